@@ -1,0 +1,1 @@
+"""Guandan (掼蛋): two teams of two race to shed 27 cards each."""

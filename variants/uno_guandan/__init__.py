@@ -1,0 +1,1 @@
+"""UNO-Guandan: Guandan with bans, reverses and a palette."""
