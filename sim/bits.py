@@ -1,0 +1,175 @@
+"""Every bit trick, by name.
+
+A word is fifteen nibbles, one for each rank, lowest first. It is read in one of three ways:
+
+- *cards*: a bit for each suit, so card `4 * rank + suit` is bit number `card`;
+- *counts*: how many cards of each rank, up to 8;
+- *ranks*: a set of ranks, each marked by its nibble's lowest bit.
+"""
+
+from typing import Any, Final
+
+from numba import types
+from numba.extending import intrinsic, overload
+
+from sim.compiled import rule
+
+EVERY_RANK: Final = 0x111_1111_1111_1111
+NIBBLE: Final = 0xF
+
+
+def bit_count(word: int) -> int:
+    return int(word).bit_count()
+
+
+def lowest_bit(word: int) -> int:
+    """The position of the lowest set bit of a word that is not zero."""
+    return int(word & -word).bit_length() - 1
+
+
+def highest_bit(word: int) -> int:
+    """The position of the highest set bit of a word that is not zero."""
+    return int(word).bit_length() - 1
+
+
+def _compile_as(function: Any, instruction: Any) -> None:
+    """Compile a function of one word as a processor instruction. All intrinsics go through here."""
+
+    def typer(_context: Any, word: Any) -> Any:
+        return types.int64(types.int64), lambda _c, builder, _s, words: instruction(builder, words[0])
+
+    native = intrinsic(typer)
+    overload(function, strict=False)(lambda word: lambda word: native(word))
+
+
+def _count_zeros(count: Any, word: Any) -> Any:
+    from llvmlite.ir import IntType
+
+    return count(word, IntType(1)(0))
+
+
+_compile_as(bit_count, lambda builder, word: builder.ctpop(word))
+_compile_as(lowest_bit, lambda builder, word: _count_zeros(builder.cttz, word))
+_compile_as(highest_bit, lambda builder, word: builder.sub(word.type(63), _count_zeros(builder.ctlz, word)))
+
+
+@rule
+def has_bit(word: int, position: int) -> bool:
+    return (word >> position) & 1 != 0
+
+
+@rule
+def nth_bit(word: int, n: int) -> int:
+    """The position of a word's set bit number n, counted from 0 at the lowest."""
+    for _ in range(n):
+        word &= word - 1
+    return lowest_bit(word)
+
+
+@rule
+def only(rank: int) -> int:
+    """The set of one rank; also the counts of one card of it."""
+    return 1 << 4 * rank
+
+
+@rule
+def count_at(counts: int, rank: int) -> int:
+    return (counts >> 4 * rank) & NIBBLE
+
+
+@rule
+def lowest_rank(word: int) -> int:
+    return lowest_bit(word) >> 2
+
+
+@rule
+def highest_rank(word: int) -> int:
+    return highest_bit(word) >> 2
+
+
+@rule
+def ranks_above(rank: int) -> int:
+    return EVERY_RANK & -(2 << 4 * rank)
+
+
+@rule
+def cards_of_ranks(ranks: int) -> int:
+    """Fill each marked nibble."""
+    return ranks * NIBBLE
+
+
+@rule
+def count_by_rank(cards: int) -> int:
+    """Count the bits of every nibble at once: first in twos, then in fours."""
+    twos = cards - ((cards >> 1) & 5 * EVERY_RANK)
+    return (twos & 3 * EVERY_RANK) + ((twos >> 2) & 3 * EVERY_RANK)
+
+
+@rule
+def at_least(counts: int, n: int) -> int:
+    """The ranks with n or more cards, for n from 1: adding 8 - n carries into their top bit."""
+    return ((counts + (8 - n) * EVERY_RANK) >> 3) & EVERY_RANK if n <= 8 else 0
+
+
+@rule
+def exactly(counts: int, n: int) -> int:
+    return at_least(counts, n) & ~at_least(counts, n + 1)
+
+
+@rule
+def largest_count(counts: int) -> int:
+    """The largest nibble, found without a branch."""
+    largest = 0
+    for n in range(1, 9):
+        largest += at_least(counts, n) != 0
+    return largest
+
+
+@rule
+def window(low: int, length: int) -> int:
+    """The set of `length` ranks in a row, from `low` up."""
+    return (EVERY_RANK & (only(length) - 1)) << 4 * low
+
+
+@rule
+def window_sums(counts: int, length: int) -> int:
+    """At each rank, the sum of the `length` counts from there up. No sum may pass 8."""
+    sums = counts
+    for step in range(1, length):
+        sums += counts >> 4 * step
+    return sums
+
+
+@rule
+def runs_of_five(cards: int, gaps: int) -> int:
+    """The lowest card of each run of five in one suit that lacks at most `gaps` cards, up to 3.
+
+    All suits and ranks advance together, with one word for each number of gaps so far.
+    """
+    none, one, two, three = cards, -1, -1, -1
+    for step in range(1, 5):
+        held = cards >> 4 * step
+        none, one, two, three = none & held, one & held | none, two & held | one, three & held | two
+    return none if gaps == 0 else one if gaps == 1 else two if gaps == 2 else three
+
+
+@rule
+def ranks_among(cards: int) -> int:
+    """The ranks of which there is any card."""
+    cards |= cards >> 2
+    return (cards | cards >> 1) & EVERY_RANK
+
+
+@rule
+def suits_among(cards: int) -> int:
+    """The suits of which there is any card, a bit each: fold the nibbles onto one."""
+    cards |= cards >> 32
+    cards |= cards >> 16
+    cards |= cards >> 8
+    return (cards | cards >> 4) & NIBBLE
+
+
+@rule
+def cards_of_suits(suits: int) -> int:
+    """Repeat a set of suits in every nibble."""
+    return suits * EVERY_RANK

@@ -1,0 +1,81 @@
+"""The dealer: builds a pack, shuffles it, and shares it out."""
+
+from typing import Annotated, Final
+
+from sim.bits import bit_count, lowest_bit, nth_bit
+from sim.cards import FUNCTION, Cards
+from sim.compiled import hot_rule, rule
+from sim.records import Record
+from sim.streams import below_at
+
+MAX_PACK: Final = 140
+MAX_SEATS: Final = 6
+
+
+class Dealer(Record):
+    count: int
+    pack: Annotated[list[int], MAX_PACK]  # in a fixed order, so that a deal depends on its key alone
+    deck: Annotated[list[int], MAX_PACK]  # shuffled
+    cuts: Annotated[list[int], MAX_SEATS + 1]  # seat s is dealt deck[cuts[s]:cuts[s + 1]]
+
+
+@rule
+def add_card(dealer: Dealer, card: int) -> None:
+    dealer.pack[dealer.count] = card
+    dealer.count += 1
+
+
+@rule
+def add_cards(dealer: Dealer, cards: int) -> None:
+    while cards:
+        add_card(dealer, lowest_bit(cards))
+        cards &= cards - 1
+
+
+@rule
+def shuffle(dealer: Dealer, key: int) -> None:
+    """Fisher and Yates's shuffle, in the inside-out form that copies as it goes."""
+    pack, deck = dealer.pack, dealer.deck
+    for place in range(dealer.count):
+        other = below_at(key, place, place + 1)
+        deck[place] = deck[other]
+        deck[other] = pack[place]
+
+
+@rule
+def deal_all(dealer: Dealer, key: int, seats: int) -> None:
+    """Shuffle and share out the whole pack. Odd cards go to different seats, chosen at random."""
+    shuffle(dealer, key)
+    share, odd = divmod(dealer.count, seats)
+    short = (1 << seats) - 1
+    for card in range(odd):
+        short ^= 1 << nth_bit(short, below_at(key, MAX_PACK + card, bit_count(short)))
+    for seat in range(seats):
+        dealer.cuts[seat + 1] = dealer.cuts[seat] + share + 1 - ((short >> seat) & 1)
+
+
+@hot_rule
+def dealt_cards(dealer: Dealer, seat: int) -> Cards:
+    """A seat's base cards."""
+    once = twice = 0
+    for place in range(dealer.cuts[seat], dealer.cuts[seat + 1]):
+        card = dealer.deck[place]
+        bit = (card < FUNCTION) << (card & (FUNCTION - 1))
+        twice |= once & bit
+        once |= bit
+    return Cards(once, twice)
+
+
+@rule
+def dealt_functions(dealer: Dealer, seat: int) -> int:
+    """A seat's function cards, as counts by their number."""
+    counts = 0
+    for place in range(dealer.cuts[seat], dealer.cuts[seat + 1]):
+        card = dealer.deck[place]
+        counts += (card >= FUNCTION) << (4 * card & (FUNCTION - 1))
+    return counts
+
+
+@rule
+def dealt_size(dealer: Dealer, seat: int) -> int:
+    return dealer.cuts[seat + 1] - dealer.cuts[seat]

@@ -1,0 +1,71 @@
+"""A kernel's place in a run.
+
+A *unit* is what is independent: a deal, or a whole match. It is played once in each seating, and
+each round of it writes one row. Kernels stop when their rows are full and go on from the job.
+"""
+
+from typing import Annotated, Final
+
+from sim.compiled import rule
+from sim.minds import Strategy
+from sim.records import Record
+from sim.streams import stream_key
+
+NO_FAULT, ILLEGAL_MOVE, ENDLESS = range(3)
+FAULTS: Final = {ILLEGAL_MOVE: "A player made an illegal move", ENDLESS: "A game would not end"}
+
+
+class Job(Record):
+    seed: int
+    unit: int
+    stop: int  # the first unit that is not this job's
+    seating: int
+    seatings: int
+    round_number: int
+    matches: int  # whether a unit is a whole match
+    players: Annotated[list[Strategy], 2]
+    recording: int  # whether to keep each round's history
+    fault: int
+
+
+class RowStart(Record):
+    """The first fields of every row."""
+
+    ends_unit: int
+    one: int  # a denominator for figures that are per row
+
+
+@rule
+def job_key(job: Job, purpose: int) -> int:
+    """The key of a stream of this round. It is the same in every seating."""
+    return stream_key(job.seed, job.unit, job.round_number, purpose)
+
+
+@rule
+def is_running(job: Job) -> bool:
+    return job.unit < job.stop and job.fault == NO_FAULT
+
+
+@rule
+def advance(job: Job, start: RowStart, match_goes_on: bool) -> None:
+    """Close a row, and move to the next round, seating or unit. After a fault, stay."""
+    start.one = 1
+    if job.fault != NO_FAULT:
+        return
+    if match_goes_on:
+        job.round_number += 1
+        return
+    job.round_number = 0
+    job.seating += 1
+    if job.seating == job.seatings:
+        job.seating = 0
+        job.unit += 1
+        start.ends_unit = 1
+
+
+@rule
+def close_hand(job: Job, start: RowStart, is_last: bool) -> None:
+    """Close a row that is one of a deal's hands."""
+    start.one = 1
+    if is_last:
+        advance(job, start, False)

@@ -1,0 +1,145 @@
+"""Integer tallies of a kernel's rows. They add up, so any split of a run gives the same result.
+
+A *cell* is one figure's numerator. For each unit, a cell gains its value x, x², and x times the
+unit's denominator: all that `sim.intervals` needs.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.compiled import Kernel, rule
+from sim.intervals import Estimate, Sums, estimate
+from sim.job import RowStart
+from sim.metrics import Histogram, Metric
+from sim.records import columns
+
+Integers = NDArray[np.int64]
+
+_SUM, _SQUARE, _CROSS, _PRESENT = _MOMENTS = range(4)
+_ENDS_UNIT: Final = int(columns(RowStart).ends_unit)
+
+
+class Layout:
+    """Which cell holds which figure: first the ratios, then the bins of each histogram."""
+
+    def __init__(self, metrics: Sequence[Metric]) -> None:
+        histograms = {metric.name: metric.histogram for metric in metrics if metric.histogram}
+        ratios = [ratio for metric in metrics for ratio in metric.ratios.values()]
+        pers = [per for _, per in ratios] + [histogram.per for histogram in histograms.values()]
+        ratios = list(dict.fromkeys(ratios + [(per, per) for per in pers]))
+        self.ratio_cells = {ratio: cell for cell, ratio in enumerate(ratios)}
+        self.first_bins: dict[str, int] = {}
+        cell_pers, sources = [per for _, per in ratios], []
+        for name, histogram in histograms.items():
+            first = self.first_bins[name] = len(cell_pers)
+            sources += [(*source, first, len(histogram.keys) - 1) for source in histogram.sources]
+            cell_pers += [histogram.per] * len(histogram.keys)
+        self.numerators = np.array([column for column, _ in ratios], np.int64)
+        self.pers = np.array(cell_pers, np.int64)
+        self.sources = np.array(sources, np.int64).reshape(-1, 4)
+
+
+class Adder:
+    """Adds up blocks of rows. A unit may span blocks."""
+
+    def __init__(self, layout: Layout, width: int) -> None:
+        cells = len(layout.pers)
+        self.totals = np.zeros((cells, len(_MOMENTS)), np.int64)
+        self._layout = layout.numerators, layout.pers, layout.sources
+        self._open_unit = np.zeros(width, np.int64), np.zeros(cells, np.int64), np.zeros(cells + 1, np.int64)
+        self._bins_in_use = 0
+
+    def add(self, rows: Integers) -> None:
+        self._bins_in_use = add_rows(rows, self.totals, *self._layout, *self._open_unit, self._bins_in_use)
+
+
+@rule
+def _add_to_cell(totals: Integers, cell: int, x: int, y: int) -> None:
+    totals[cell, _SUM] += x
+    totals[cell, _SQUARE] += x * x
+    totals[cell, _CROSS] += x * y
+    totals[cell, _PRESENT] += x != 0
+
+
+@Kernel
+def add_rows(
+    rows: Integers,
+    totals: Integers,
+    numerators: Integers,
+    pers: Integers,
+    sources: Integers,
+    unit: Integers,
+    bins: Integers,
+    in_use: Integers,
+    used: int,
+) -> int:
+    """`unit` and `bins` hold the open unit's sums, and `in_use[:used]` lists its bins."""
+    for row in range(len(rows)):
+        for column in range(len(unit)):
+            unit[column] += rows[row, column]
+        for source in range(len(sources)):
+            value, weight = rows[row, sources[source, 0]], rows[row, sources[source, 1]]
+            cell = sources[source, 2] + min(value, sources[source, 3])
+            in_use[used] = cell
+            used += (bins[cell] == 0) & (weight != 0)
+            bins[cell] += weight
+        if rows[row, _ENDS_UNIT]:
+            for cell in range(len(numerators)):
+                _add_to_cell(totals, cell, unit[numerators[cell]], unit[pers[cell]])
+            for place in range(used):
+                cell = in_use[place]
+                _add_to_cell(totals, cell, bins[cell], unit[pers[cell]])
+                bins[cell] = 0
+            used = 0
+            for column in range(len(unit)):
+                unit[column] = 0
+    return used
+
+
+class Figure(NamedTuple):
+    key: str | None
+    estimate: Estimate
+    trials: int  # the denominator's total: hands, turns, bans...
+
+
+class Tally:
+    """A run's totals, in Python integers so that they cannot overflow."""
+
+    def __init__(self, metrics: Sequence[Metric]) -> None:
+        self.layout = Layout(metrics)
+        self.units = 0
+        self.totals: NDArray[Any] = np.zeros((len(self.layout.pers), len(_MOMENTS)), object)
+
+    def add(self, units: int, totals: Integers) -> None:
+        self.units += units
+        self.totals += totals.astype(object)
+
+    def figures(self, metric: Metric, also: Iterable[str | None] = ()) -> Iterator[Figure]:
+        """A metric's figures, but for those whose denominator never arose.
+
+        A distribution runs from the least value seen to the greatest, with any keys in `also`.
+        """
+        cells = [(key, self.layout.ratio_cells[ratio], metric.scale) for key, ratio in metric.ratios.items()]
+        if metric.histogram:
+            first, keys = self.layout.first_bins[metric.name], metric.histogram.keys
+            cells += [
+                (keys[v], first + v, "share") for v in self._values(metric, metric.histogram, set(also))
+            ]
+        for key, cell, scale in cells:
+            per = self.layout.pers[cell]
+            x, y = self.totals[cell], self.totals[self.layout.ratio_cells[per, per]]
+            if y[_SUM]:
+                sums = Sums(y[_PRESENT], x[_SUM], y[_SUM], x[_SQUARE], x[_CROSS], y[_SQUARE])
+                yield Figure(key, estimate(sums, scale), sums.y)
+
+    def _values(self, metric: Metric, histogram: Histogram, also: set[str | None]) -> list[int]:
+        first, values = self.layout.first_bins[metric.name], range(len(histogram.keys))
+        if metric.form == "categories":
+            return list(values)
+        seen = [value for value in values if self.totals[first + value, _SUM]]
+        if seen and not (histogram.sparse or also):
+            return list(range(seen[0], seen[-1] + 1))
+        return sorted({*seen, *(value for value in values if histogram.keys[value] in also)})
