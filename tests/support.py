@@ -1,0 +1,56 @@
+"""Helpers shared by the tests."""
+
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from sim.players import read_players
+from sim.records import as_records
+from sim.runner import Blocks
+from tests.referees import gandengyan, guandan, uno_guandan
+from variants import load
+
+ROOT = Path(__file__).resolve().parents[1]
+REFERENCE = ROOT.parent / "shared" / "reference"
+PRESETS = ("guandan", "guandan-club", "uno-guandan", "gandengyan", "gandengyan-classic")
+REFEREES = {"guandan": guandan, "uno-guandan": uno_guandan, "gandengyan": gandengyan}
+GAMES = tuple(REFEREES)
+
+
+def random_options(game, seed):
+    """Every option at a random value, read from the options' own description of themselves."""
+    rng, chosen = Random(seed), {}
+    for name, field in load(game).options.model_json_schema()["properties"].items():
+        if "enum" in field:
+            chosen[name] = rng.choice(field["enum"])
+        elif field["type"] == "boolean":
+            chosen[name] = rng.random() < 0.5
+        elif field["type"] == "array":
+            chosen[name] = [rng.randint(2, 6) for _ in field["prefixItems"]]
+        else:
+            chosen[name] = rng.randint(field["minimum"], field["maximum"] if field["maximum"] < 100 else 3)
+    return chosen
+
+
+def rows_of(survey, units, seed=1):
+    """A survey's rows, as records."""
+    return as_records(np.concatenate([rows.copy() for rows in Blocks(survey, seed, units)]), survey.row)
+
+
+def played_rows(variant, players, games, seed=1, matches=False):
+    return rows_of(variant.play_survey(read_players(players), matches), range(games), seed)
+
+
+def transcript(variant, players, game, seed=1, matches=False):
+    return list(variant.events(read_players(players), seed, game, matches))
+
+
+def sittings(events):
+    """The events of each seating of a game."""
+    starts = [i for i, event in enumerate(events) if event["event"] == "seating"]
+    return [events[start + 1 : end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+
+
+def shapes(plays):
+    return {(play.kind, play.rank, play.size) for play in plays}

@@ -1,0 +1,110 @@
+"""The kernel that plays Gandengyan."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from sim.cards import Cards
+from sim.compiled import Kernel, rule
+from sim.dealer import MAX_SEATS, Dealer
+from sim.history import MAX_TURNS, History, log, restart
+from sim.job import ENDLESS, ILLEGAL_MOVE, NO_FAULT, Job, advance, is_running, job_key
+from sim.minds import Mind, wake
+from sim.records import Record
+from sim.shapes import NOTHING, Shapes, shape_in
+from sim.streams import CHOICES, DEAL
+from variants.gandengyan.match import Match, begin_match
+from variants.gandengyan.players.seat import choose_play
+from variants.gandengyan.plays import is_legal
+from variants.gandengyan.round import BLOCKED, PLAYING, State, begin, build_pack, deal, make_play, seat_after
+from variants.gandengyan.rows import Row, count_match, count_play, count_result, player_at
+from variants.gandengyan.rules import Rules
+
+# Events, and their details: PLAYED (kind, rank), HOLDS (none). A hand is logged whole, when it is
+# dealt and after any turn on which cards were drawn.
+HOLDS, PLAYED, PASSED = range(3)
+
+
+class Sitting(Record):
+    state: State
+    match: Match
+    minds: Annotated[list[Mind], MAX_SEATS]
+    shapes: Shapes
+    dealer: Dealer
+    history: History
+
+
+@rule
+def _log_hands(sitting: Sitting, seat: int, rules: Rules) -> None:
+    for _ in range(rules.seats):
+        log(sitting.history, HOLDS, seat, Cards(sitting.state.hands[seat], 0), 0, 0)
+        seat = seat_after(seat, rules)
+
+
+@rule
+def _open_game(sitting: Sitting, job: Job, rules: Rules) -> None:
+    if job.round_number == 0:
+        begin_match(sitting.match)
+    restart(sitting.history, job.recording)
+    deal(sitting.state, sitting.dealer, job_key(job, DEAL), sitting.match.dealer, rules)
+    for seat in range(rules.seats):
+        wake(sitting.minds[seat], job.players[player_at(seat, job.seating)], job_key(job, CHOICES + seat))
+    _log_hands(sitting, 0, rules)
+    begin(sitting.state, rules)
+
+
+@rule
+def _play_turns(sitting: Sitting, row: Row, rules: Rules) -> int:
+    """Play a game out, and return its fault."""
+    state = sitting.state
+    table = state.table
+    while table.winner == PLAYING:
+        if table.turns == MAX_TURNS:
+            return ENDLESS
+        seat, stock_size = table.seat, table.stock_size
+        play = choose_play(state.hands[seat], table, rules, sitting.minds[seat], sitting.shapes)
+        if not is_legal(play, state.hands[seat], table.wild, shape_in(table.top), rules):
+            return ILLEGAL_MOVE
+        shape = play.shape
+        if shape.kind != NOTHING:
+            count_play(row, shape, table)
+        log(
+            sitting.history,
+            PASSED if shape.kind == NOTHING else PLAYED,
+            seat,
+            play.cards,
+            shape.kind,
+            shape.rank,
+        )
+        make_play(state, play, rules)
+        if sitting.history.recording and table.stock_size != stock_size:
+            _log_hands(sitting, table.maker, rules)
+    return NO_FAULT
+
+
+@rule
+def _close_game(sitting: Sitting, job: Job, row: Row, rules: Rules) -> None:
+    match, table = sitting.match, sitting.state.table
+    count_result(row, sitting.state, job.seating, rules)
+    goes_on = job.matches != 0 and job.round_number + 1 < rules.match_games
+    if job.matches:
+        match.turns += table.turns
+        for seat in range(rules.seats):
+            match.totals[seat] += row.by_seat[seat].points
+        if table.winner != BLOCKED:
+            match.dealer = table.winner
+        if not goes_on:
+            count_match(row, match, job.seating, rules)
+    advance(job, row.start, goes_on)
+
+
+@Kernel
+def play_games(job: Job, sitting: Sitting, rules: Rules, rows: Sequence[Row]) -> int:
+    build_pack(sitting.dealer)
+    filled = 0
+    while filled < len(rows) and is_running(job):
+        _open_game(sitting, job, rules)
+        job.fault = _play_turns(sitting, rows[filled], rules)
+        if job.fault == NO_FAULT:
+            _close_game(sitting, job, rows[filled], rules)
+            filled += 1
+    return filled

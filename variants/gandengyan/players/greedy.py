@@ -1,0 +1,108 @@
+"""The greedy player.
+
+It sets its bombs aside. It leads its lowest loose card in the longest combination, wilds included,
+since they are a burden here. It follows with the cheapest play, and bombs when nothing else wins.
+"""
+
+from sim.bits import at_least, bit_count, cards_of_ranks, count_by_rank, exactly, lowest_rank, only
+from sim.cards import ACE, BIG_JOKER, THREE, TWO
+from sim.compiled import hot_rule, rule
+from sim.shapes import NO_SHAPE, NOTHING, PASS, Play, Shape
+from variants.gandengyan.plays import (
+    BOMB,
+    BOTH_JOKERS,
+    JOKER_BOMB,
+    LARGEST_BOMB,
+    PAIR,
+    PAIR_RUN,
+    RUN_RANKS,
+    SINGLE,
+    SMALLEST_BOMB,
+    STRAIGHT,
+    Holding,
+    formable,
+    holding_of,
+    playable,
+    sizes_of,
+    take,
+)
+from variants.gandengyan.rules import Rules
+
+
+@rule
+def weakest(ranks: int) -> int:
+    return lowest_rank(ranks & RUN_RANKS if ranks & RUN_RANKS else ranks)
+
+
+@rule
+def loose_cards(hand: int, wild: int, rules: Rules) -> int:
+    if not rules.bombs:
+        return hand
+    loose = hand & ~cards_of_ranks(at_least(count_by_rank(hand & ~wild), SMALLEST_BOMB))
+    return loose & ~BOTH_JOKERS if hand & BOTH_JOKERS == BOTH_JOKERS else loose
+
+
+@rule
+def cheapest_bomb(hand: int, wild: int, top: Shape, rules: Rules) -> Play:
+    """The bomb with the fewest wilds, then the weakest. It takes a whole rank."""
+    pool = hand & ~wild | loose_cards(hand, wild, rules)
+    holding = holding_of(pool, wild, bit_count(hand))
+    for wilds in range(holding.wilds + 1):
+        for size in range(max(SMALLEST_BOMB, wilds + 1), LARGEST_BOMB + 1):
+            ranks = playable(holding, BOMB, size, top, rules) & exactly(holding.counts, size - wilds)
+            if ranks:
+                return take(pool, wild, Shape(BOMB, weakest(ranks), size))
+    if playable(holding_of(hand, wild, bit_count(hand)), JOKER_BOMB, 2, top, rules):
+        return take(hand, wild, Shape(JOKER_BOMB, BIG_JOKER, 2))
+    return PASS
+
+
+@rule
+def _longest_run(holding: Holding, rank: int, kind: int, rules: Rules) -> Shape:
+    """The longest run that holds this rank, the hand's lowest. It starts there unless the ace stops it."""
+    low, end, width = sizes_of(kind, rules)
+    best = NO_SHAPE
+    for size in range(low, min(end, holding.hand_size + 1), width):
+        top = min(rank + size // width - 1, ACE)
+        if not formable(holding, kind, size, only(top), rules):
+            break
+        best = Shape(kind, top, size)
+    if (
+        best.kind == NOTHING
+        and rank == THREE
+        and kind == STRAIGHT
+        and formable(holding, kind, low, only(THREE), rules)
+    ):
+        return Shape(kind, THREE, low)
+    return best
+
+
+@rule
+def lead(hand: int, wild: int, rules: Rules) -> Play:
+    loose = loose_cards(hand, wild, rules)
+    if not loose & ~wild:
+        return cheapest_bomb(hand, wild, NO_SHAPE, rules)
+    holding = holding_of(loose, wild, bit_count(hand))
+    rank = weakest(at_least(holding.counts, 1))
+    best = Shape(PAIR, rank, 2) if formable(holding, PAIR, 2, only(rank), rules) else Shape(SINGLE, rank, 1)
+    if rank != TWO:
+        for kind in range(STRAIGHT, PAIR_RUN + 1):
+            run = _longest_run(holding, rank, kind, rules)
+            if run.size > best.size:
+                best = run
+    return take(loose, wild, best)
+
+
+@hot_rule
+def choose(hand: int, wild: int, top: Shape, rules: Rules) -> Play:
+    if top.kind == NOTHING:
+        return lead(hand, wild, rules)
+    if top.kind < BOMB:
+        loose = loose_cards(hand, wild, rules)
+        holding = holding_of(loose, wild, bit_count(hand))
+        ranks = playable(holding, top.kind, top.size, top, rules)
+        if top.kind == SINGLE:  # A wild may not stand in for a card that is kept for a bomb.
+            ranks &= ~at_least(count_by_rank(hand & ~loose & ~wild), 1)
+        if ranks:
+            return take(loose, wild, Shape(top.kind, weakest(ranks), top.size))
+    return cheapest_bomb(hand, wild, top, rules) if rules.bombs else PASS

@@ -1,0 +1,24 @@
+"""Gandengyan's options as compiled code reads them, at run time."""
+
+from typing import NamedTuple
+
+REFILL, TRICK_WINNER, EVERYONE = range(3)  # who draws
+TABLE_SPRING, EACH_LOSER, NO_SPRING = range(3)
+
+
+class Rules(NamedTuple):
+    seats: int
+    hand_size: int
+    dealer_extra: int
+    turns_a_card: bool
+    draw: int
+    wild_single: bool
+    wild_in_last_play: bool
+    ace_two_three: bool
+    pair_of_twos: bool
+    pair_runs: bool
+    bombs: bool
+    pass_is_final: bool
+    held_doubles: bool
+    spring: int
+    match_games: int

@@ -1,0 +1,47 @@
+"""The kernel that plays Guandan."""
+
+from collections.abc import Sequence
+
+from sim.compiled import Kernel, rule
+from sim.history import MAX_TURNS, log
+from sim.job import ILLEGAL_MOVE, Job, is_running
+from sim.shapes import (
+    NOTHING,
+)
+from variants.guandan.players.seat import choose_play
+from variants.guandan.plays import is_legal
+from variants.guandan.round import hand_of, is_over, make_play, top_of
+from variants.guandan.rows import Row, count_play
+from variants.guandan.rules import Rules, Terms
+from variants.guandan.sitting import PASSED, PLAYED, Sitting, build_pack, close_round, open_round
+
+
+@rule
+def _play_turns(sitting: Sitting, job: Job, row: Row, terms: Terms) -> None:
+    state = sitting.state
+    table = state.table
+    while not is_over(table) and table.turns < MAX_TURNS:
+        seat = table.seat
+        hand = hand_of(state, seat)
+        play = choose_play(hand, table, terms, sitting.minds[seat], sitting.shapes)
+        if not is_legal(play, hand, top_of(table), terms):
+            job.fault = ILLEGAL_MOVE
+            return
+        shape = play.shape
+        if shape.kind != NOTHING:
+            count_play(row, shape, table)
+        what = PASSED if shape.kind == NOTHING else PLAYED
+        log(sitting.history, what, seat, play.cards, shape.kind, shape.rank)
+        make_play(state, play, terms)
+
+
+@Kernel
+def play_rounds(job: Job, sitting: Sitting, rules: Rules, rows: Sequence[Row]) -> int:
+    build_pack(sitting.dealer)
+    filled = 0
+    while filled < len(rows) and is_running(job):
+        row = rows[filled]
+        _play_turns(sitting, job, row, open_round(sitting, job, row, rules))
+        close_round(sitting, job, row, rules)
+        filled += 1
+    return filled

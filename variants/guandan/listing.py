@@ -1,0 +1,90 @@
+"""Every distinct play of a hand. Only the random player and the Python interface need them all.
+
+A *form* is a kind and a size, as one small number, so that a set of forms fits a word.
+"""
+
+from collections.abc import Sequence
+from typing import Final
+
+from sim.bits import at_least, lowest_bit
+from sim.cards import Cards
+from sim.compiled import Kernel, rule
+from sim.minds import PLAIN_SUIT_ORDER
+from sim.shapes import (
+    NOTHING,
+    PlaySlot,
+    Shape,
+    Shapes,
+    add_shapes,
+    put_play,
+    shape_in,
+)
+from variants.guandan.plays import (
+    BOMB,
+    JOKER_BOMB,
+    KINDS,
+    PLATE,
+    SMALLEST_BOMB,
+    STRAIGHT_FLUSH,
+    Holding,
+    has_four_jokers,
+    holding_of,
+    is_bomb,
+    playable,
+    usual_size,
+)
+from variants.guandan.rules import Terms
+from variants.guandan.taking import take
+
+PLAIN_FORMS: Final = (1 << BOMB) - 1
+
+
+@rule
+def kind_and_size(form: int) -> tuple[int, int]:
+    """The forms up to the joker bomb are the kinds at their usual size. Larger bombs follow."""
+    return (form, usual_size(form)) if form < KINDS else (BOMB, form - JOKER_BOMB + SMALLEST_BOMB)
+
+
+@rule
+def forms_to_try(holding: Holding, top: Shape, terms: Terms) -> int:
+    """A set of forms outside which the holding has no play on `top`."""
+    forms = 1 << STRAIGHT_FLUSH
+    if top.kind == NOTHING:
+        forms |= PLAIN_FORMS
+    elif not is_bomb(top.kind):
+        forms |= 1 << top.kind | terms.plate_beats_more << PLATE
+    if has_four_jokers(holding.counts):
+        forms |= 1 << JOKER_BOMB
+    size, form = SMALLEST_BOMB, BOMB
+    while at_least(holding.counts, size - holding.wilds):
+        forms |= 1 << form
+        size, form = size + 1, max(form + 1, KINDS)
+    return forms
+
+
+@rule
+def has_play(holding: Holding, top: Shape, terms: Terms) -> bool:
+    forms = forms_to_try(holding, top, terms)
+    while forms:
+        kind, size = kind_and_size(lowest_bit(forms))
+        if playable(holding, kind, size, top, terms):
+            return True
+        forms &= forms - 1
+    return False
+
+
+@rule
+def list_shapes(shapes: Shapes, holding: Holding, top: Shape, terms: Terms) -> None:
+    shapes.length, forms = 0, forms_to_try(holding, top, terms)
+    while forms:
+        kind, size = kind_and_size(lowest_bit(forms))
+        add_shapes(shapes, kind, playable(holding, kind, size, top, terms), size)
+        forms &= forms - 1
+
+
+@Kernel
+def list_plays(hand: Cards, top: Shape, terms: Terms, shapes: Shapes, plays: Sequence[PlaySlot]) -> int:
+    list_shapes(shapes, holding_of(hand, terms.wild), top, terms)
+    for i in range(shapes.length):
+        put_play(plays[i], take(hand, shape_in(shapes.slots[i]), terms, PLAIN_SUIT_ORDER))
+    return shapes.length

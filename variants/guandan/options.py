@@ -1,0 +1,64 @@
+"""Guandan's options."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from sim.notation import RANK_NAMES
+from variants.guandan import rules
+from variants.options import UNLIMITED, Options
+
+_Step = Annotated[int, Field(ge=1, le=UNLIMITED)]
+_ANTI_TRIBUTE = {"payers": rules.PAYERS, "team": rules.TEAM, "none": rules.NOBODY}
+
+
+class GuandanOptions(Options):
+    level: Literal["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "random"] = Field(
+        default="2", description="Level of a single round. Matches always start at 2"
+    )
+    wilds: bool = Field(default=True, description="The two heart level cards are wild (逢人配)")
+    straight_flush_beats: int = Field(
+        default=5, ge=4, le=10, description="Largest bomb that a straight flush beats"
+    )
+    plate_beats_full_house_and_tube: bool = Field(
+        default=False, description="A plate beats any full house or tube, and the trick goes on as a plate"
+    )
+    partner_leads: bool = Field(
+        default=True,
+        description="A seat that goes out leaves its lead to its partner (接风), not to the next seat",
+    )
+    tribute: bool = Field(
+        default=True, description="Losers pay tribute in a match. Without it the first seat leads"
+    )
+    return_level_card: bool = Field(default=False, description="A level card of 10 or less may be returned")
+    tribute_leader: Literal["payer", "receiver"] = Field(
+        default="payer", description="Who leads after tribute: whoever paid the first seat, or the first seat"
+    )
+    anti_tribute: Literal["payers", "team", "none"] = Field(
+        default="payers",
+        description="Who must hold both big jokers to refuse tribute (抗贡); team: the last seat's",
+    )
+    level_steps: tuple[_Step, _Step, _Step] = Field(
+        default=(3, 2, 1), description="Levels gained for finishing 1-2, 1-3 and 1-4"
+    )
+    ace_attempts: int = Field(
+        default=0,
+        ge=0,
+        le=UNLIMITED,
+        description="Failures at its own A that drop a team to 2; 0 is unlimited",
+    )
+
+    def guandan_rules(self) -> rules.Rules:
+        return rules.Rules(
+            level=rules.RANDOM_LEVEL if self.level == "random" else RANK_NAMES.index(self.level),
+            wilds=self.wilds,
+            straight_flush_beats=self.straight_flush_beats,
+            plate_beats_more=self.plate_beats_full_house_and_tube,
+            partner_leads=self.partner_leads,
+            tribute=self.tribute,
+            return_level_card=self.return_level_card,
+            payer_leads=self.tribute_leader == "payer",
+            anti_tribute=_ANTI_TRIBUTE[self.anti_tribute],
+            level_steps=self.level_steps,
+            ace_attempts=self.ace_attempts,
+        )

@@ -1,0 +1,1 @@
+"""Guandan's scripted players. Each sees its own hand and the table, and nothing else."""

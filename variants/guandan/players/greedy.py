@@ -1,0 +1,224 @@
+"""The greedy player.
+
+It sets its bombs aside, straight flushes included. It leads its lowest loose card in the longest
+combination that needs no wild, follows with the cheapest play, leaves its partner's play alone,
+and uses a bomb when nothing else wins.
+"""
+
+from typing import Final
+
+from sim.bits import (
+    at_least,
+    cards_of_ranks,
+    cards_of_suits,
+    count_at,
+    exactly,
+    lowest_rank,
+    only,
+    ranks_among,
+)
+from sim.cards import (
+    BIG_JOKER,
+    JOKER_CARDS,
+    Cards,
+    counts_of,
+    minus,
+    size_of,
+    within,
+)
+from sim.compiled import hot_rule, rule
+from sim.minds import first_card, first_suit
+from sim.shapes import (
+    NO_SHAPE,
+    NOTHING,
+    PASS,
+    Play,
+    Shape,
+)
+from variants.guandan.plays import (
+    BOMB,
+    FULL_HOUSE,
+    JOKER_BOMB,
+    PLATE,
+    SINGLE,
+    SMALLEST_BOMB,
+    STRAIGHT,
+    STRAIGHT_FLUSH,
+    TUBE,
+    Holding,
+    beating,
+    bomb_tier,
+    flush_tops,
+    formable,
+    full_houses,
+    has_four_jokers,
+    holding_of,
+    is_bomb,
+    playable,
+    sequence_ranks,
+    sequence_steps,
+    sequences,
+    usual_size,
+    weakest,
+    weakest_of_kind,
+)
+from variants.guandan.round import Table, partner_has_top, top_of
+from variants.guandan.rules import Terms
+from variants.guandan.taking import take
+
+EVERY_CARD: Final = -1
+
+
+@rule
+def outside_rank_bombs(hand: Cards, wild: int) -> Cards:
+    counts = counts_of(within(hand, ~wild))
+    in_bombs = cards_of_ranks(at_least(counts, SMALLEST_BOMB)) & ~wild
+    return within(hand, ~(in_bombs | JOKER_CARDS if has_four_jokers(counts) else in_bombs))
+
+
+@hot_rule
+def loose_cards(hand: Cards, wild: int, suit_order: int) -> Cards:
+    """The hand without the bombs that it holds naturally. The wilds stay."""
+    loose = outside_rank_bombs(hand, wild)
+    tops = flush_tops(loose.once & ~wild, 0)
+    while tops:
+        top = lowest_rank(tops)
+        suit = first_suit(count_at(tops, top), suit_order)
+        loose = minus(loose, Cards(cards_of_ranks(sequence_ranks(top, 5)) & cards_of_suits(1 << suit), 0))
+        tops = flush_tops(loose.once & ~wild, 0)
+    return loose
+
+
+@rule
+def _sequence_through(counts: int, rank: int, kind: int) -> Shape:
+    """The lowest natural sequence of this kind that holds the rank."""
+    length, width = sequence_steps(kind)
+    tops = sequences(counts, 0, length, width)
+    while tops:
+        if sequence_ranks(lowest_rank(tops), length) & only(rank):
+            return Shape(kind, lowest_rank(tops), length * width)
+        tops &= tops - 1
+    return NO_SHAPE
+
+
+@rule
+def longest_with_lowest(counts: int, level: int) -> Shape:
+    """The longest natural combination that holds the lowest of these cards, which are no bomb."""
+    rank = weakest(at_least(counts, 1), level)
+    held = count_at(counts, rank)
+    shape = _sequence_through(counts, rank, PLATE) if held == 3 else NO_SHAPE
+    if shape.kind == NOTHING and held >= 2:
+        shape = _sequence_through(counts, rank, TUBE)
+        houses = full_houses(counts, 0, level)
+        if shape.kind == NOTHING and houses:
+            # If the lowest cards are not the triple, `take` makes them the pair.
+            shape = Shape(FULL_HOUSE, weakest(houses, level), usual_size(FULL_HOUSE))
+    if shape.kind == NOTHING:
+        shape = _sequence_through(counts, rank, STRAIGHT)
+    return shape if shape.kind != NOTHING else Shape(SINGLE + held - 1, rank, held)
+
+
+@rule
+def all_at_once(hand: Cards, terms: Terms) -> Shape:
+    """The strongest kind of play that takes the whole hand."""
+    size, holding = size_of(hand), holding_of(hand, terms.wild)
+    for kind in range(STRAIGHT_FLUSH, SINGLE - 1, -1):
+        if size == usual_size(kind) or (kind == BOMB and size > SMALLEST_BOMB):
+            ranks = formable(holding, kind, size, terms.level)
+            if ranks:
+                return Shape(kind, weakest_of_kind(ranks, kind, terms.level), size)
+    return NO_SHAPE
+
+
+@rule
+def _cheapest_bomb_with(wilds: int, counts: int, for_flush: int, top: Shape, terms: Terms) -> Shape:
+    """The weakest bomb that beats `top` and takes a whole rank, or a flush, and this many wilds."""
+    shape = NO_SHAPE
+    size = SMALLEST_BOMB
+    while shape.kind == NOTHING and at_least(counts, size - wilds):
+        ranks = exactly(counts, size - wilds) & ~JOKER_CARDS & beating(BOMB, size, top, terms)
+        if ranks:
+            shape = Shape(BOMB, weakest(ranks, terms.level), size)
+        size += 1
+    tops = flush_tops(for_flush, wilds)
+    if tops:
+        size = usual_size(STRAIGHT_FLUSH)
+        ranks = ranks_among(tops) & beating(STRAIGHT_FLUSH, size, top, terms)
+        is_weaker = bomb_tier(STRAIGHT_FLUSH, size, terms) < bomb_tier(shape.kind, shape.size, terms)
+        if ranks and (shape.kind == NOTHING or is_weaker):
+            return Shape(STRAIGHT_FLUSH, lowest_rank(ranks), size)
+    return shape
+
+
+@rule
+def cheapest_bomb(hand: Cards, top: Shape, terms: Terms, suit_order: int) -> Play:
+    """The bomb with the fewest wilds, then the weakest. It breaks no other bomb of a rank."""
+    holding, for_flush = holding_of(hand, terms.wild), outside_rank_bombs(hand, terms.wild)
+    for wilds in range(holding.wilds + 1):
+        shape = _cheapest_bomb_with(wilds, holding.counts, for_flush.once & ~terms.wild, top, terms)
+        if shape.kind != NOTHING:
+            return take(for_flush if shape.kind == STRAIGHT_FLUSH else hand, shape, terms, suit_order)
+    if has_four_jokers(holding.counts):
+        return take(hand, Shape(JOKER_BOMB, BIG_JOKER, usual_size(JOKER_BOMB)), terms, suit_order)
+    return PASS
+
+
+@rule
+def _cheapest_of_kind(holding: Holding, kind: int, top: Shape, terms: Terms) -> Shape:
+    """The answer with the fewest wilds, then the weakest."""
+    size = usual_size(kind)
+    for wilds in range(holding.wilds + 1):
+        ranks = playable(Holding(holding.counts, holding.suited, wilds), kind, size, top, terms)
+        if ranks:
+            return Shape(kind, weakest_of_kind(ranks, kind, terms.level), size)
+    return NO_SHAPE
+
+
+@hot_rule
+def follow(hand: Cards, usable: int, top: Shape, terms: Terms, suit_order: int) -> Play:
+    """The cheapest answer among the usable cards, or a pass."""
+    if not is_bomb(top.kind):
+        loose = within(loose_cards(hand, terms.wild, suit_order), usable)
+        holding = holding_of(loose, terms.wild)
+        shape = _cheapest_of_kind(holding, top.kind, top, terms)
+        if shape.kind == NOTHING and terms.plate_beats_more:
+            shape = _cheapest_of_kind(holding, PLATE, top, terms)
+        if shape.kind != NOTHING:
+            return take(loose, shape, terms, suit_order)
+    return cheapest_bomb(within(hand, usable), top, terms, suit_order)
+
+
+@rule
+def lead(hand: Cards, usable: int, terms: Terms, suit_order: int) -> Play:
+    """A lead among the usable cards. It is a pass only if there are none."""
+    free = within(hand, usable)
+    if size_of(hand) <= usual_size(PLATE) and free == hand:
+        shape = all_at_once(hand, terms)
+        if shape.kind != NOTHING:
+            return take(hand, shape, terms, suit_order)
+    pool = within(loose_cards(hand, terms.wild, suit_order), usable & ~terms.wild)
+    if not pool.once:
+        wilds = within(free, terms.wild)
+        if wilds.once:
+            return Play(all_at_once(wilds, terms), wilds)
+        bomb = cheapest_bomb(free, NO_SHAPE, terms, suit_order)
+        if bomb.shape.kind != NOTHING or not free.once:
+            return bomb
+        pool = free  # All that it may play is part of a bomb.
+    return take(pool, longest_with_lowest(counts_of(pool), terms.level), terms, suit_order)
+
+
+@hot_rule
+def choose(hand: Cards, usable: int, table: Table, terms: Terms, suit_order: int) -> Play:
+    if table.top.kind == NOTHING:
+        return lead(hand, usable, terms, suit_order)
+    return PASS if partner_has_top(table) else follow(hand, usable, top_of(table), terms, suit_order)
+
+
+@rule
+def card_to_give(hand: Cards, allowed: int, terms: Terms, suit_order: int) -> int:
+    """For tribute or its return: the weakest allowed card, a loose one if it can, and a wild last."""
+    cards = allowed & loose_cards(hand, terms.wild, suit_order).once & ~terms.wild
+    if not cards:
+        cards = allowed & ~terms.wild if allowed & ~terms.wild else allowed
+    return first_card(cards, weakest(ranks_among(cards), terms.level), suit_order)

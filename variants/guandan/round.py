@@ -1,0 +1,156 @@
+"""The course of a round of Guandan.
+
+The leader must play; the others beat the table or pass, and a pass is not final. When every other
+seat still in has passed, the last play's maker leads, or its partner if it is out (接风). The round
+ends when both seats of a team are out, and the first seat out wins it for its team.
+"""
+
+from typing import Annotated, Final
+
+from sim.bits import has_bit, lowest_bit
+from sim.cards import NO_CARDS, Cards, Pile, cards_in, minus, plus, put
+from sim.compiled import hot_rule, rule
+from sim.records import Record
+from sim.shapes import (
+    NO_SHAPE,
+    NOTHING,
+    Play,
+    Shape,
+    ShapeSlot,
+    put_shape,
+    shape_in,
+)
+from variants.guandan.rules import SEATS, Terms, partner_of, team_of
+
+FINISH_NAMES: Final = ("1-2", "1-3", "1-4")
+PARTNER_SECOND, PARTNER_THIRD, PARTNER_LAST = range(3)
+
+_EVERY_SEAT: Final = 0b1111
+_FIRST_TEAM: Final = 0b0101
+
+
+class Table(Record):
+    """All that is public. With its own hand, this is all that a player is shown."""
+
+    seat: int  # whose turn it is
+    direction: int  # 1 or -1
+    top: ShapeSlot  # the play to beat
+    maker: int  # who made it
+    done: int  # the maker and the seats that have passed since, a bit each
+    seats_in: int
+    sizes: Annotated[list[int], SEATS]
+    played: Pile
+    turns: int
+    outs: int
+    order: Annotated[list[int], SEATS]  # the seats that are out, first to last
+
+
+class State(Record):
+    table: Table
+    hands: Annotated[list[Pile], SEATS]
+
+
+@rule
+def hand_of(state: State, seat: int) -> Cards:
+    return cards_in(state.hands[seat])
+
+
+@rule
+def top_of(table: Table) -> Shape:
+    return shape_in(table.top)
+
+
+@rule
+def is_in(table: Table, seat: int) -> bool:
+    return has_bit(table.seats_in, seat)
+
+
+@rule
+def seat_after(table: Table, seat: int, direction: int) -> int:
+    """The next seat that is still in."""
+    seat = (seat + direction) % SEATS
+    while not is_in(table, seat):
+        seat = (seat + direction) % SEATS
+    return seat
+
+
+@rule
+def partner_has_top(table: Table) -> bool:
+    return table.top.kind != NOTHING and table.maker == partner_of(table.seat)
+
+
+@rule
+def clear_table(table: Table) -> None:
+    put_shape(table.top, NO_SHAPE)
+
+
+@rule
+def begin(table: Table, leader: int) -> None:
+    table.seat, table.direction, table.seats_in = leader, 1, _EVERY_SEAT
+    table.maker, table.done, table.turns, table.outs = leader, 0, 0, 0
+    put(table.played, NO_CARDS)
+    clear_table(table)
+
+
+@hot_rule
+def lay(state: State, play: Play) -> None:
+    table = state.table
+    seat = table.seat
+    put(state.hands[seat], minus(hand_of(state, seat), play.cards))
+    put(table.played, plus(cards_in(table.played), play.cards))
+    put_shape(table.top, play.shape)
+    table.sizes[seat] -= play.shape.size
+    table.maker, table.done = seat, 0
+
+
+@hot_rule
+def end_turn(table: Table, terms: Terms) -> None:
+    """See whether the seat is out and the trick over, and find who moves next."""
+    seat = table.seat
+    table.turns += 1
+    table.done |= 1 << seat
+    if table.sizes[seat] == 0:
+        table.seats_in ^= 1 << seat
+        table.order[table.outs] = seat
+        table.outs += 1
+    if table.top.kind == NOTHING or table.seats_in & ~table.done:
+        table.seat = seat_after(table, seat, table.direction)
+        return
+    clear_table(table)
+    if is_in(table, table.maker):
+        table.seat = table.maker
+    elif terms.partner_leads:
+        table.seat = partner_of(table.maker)
+    else:
+        table.seat = seat_after(table, table.maker, table.direction)
+
+
+@hot_rule
+def make_play(state: State, play: Play, terms: Terms) -> None:
+    """Take a turn: a legal play or a pass."""
+    if play.shape.kind != NOTHING:
+        lay(state, play)
+    end_turn(state.table, terms)
+
+
+@rule
+def is_over(table: Table) -> bool:
+    return table.seats_in & _FIRST_TEAM == 0 or table.seats_in & ~_FIRST_TEAM == 0
+
+
+@rule
+def winner_of(table: Table) -> int:
+    return team_of(table.order[0])
+
+
+@rule
+def finish_of(table: Table) -> int:
+    if table.outs == 2:
+        return PARTNER_SECOND
+    return PARTNER_LAST if is_in(table, partner_of(table.order[0])) else PARTNER_THIRD
+
+
+@rule
+def last_seat(table: Table) -> int:
+    """The seat left in, or after 双下 one of the two."""
+    return lowest_bit(table.seats_in)

@@ -1,0 +1,124 @@
+"""What is recorded of each round of Guandan, and the metrics made from it."""
+
+from collections.abc import Sequence
+from typing import Annotated, Final
+
+from sim.compiled import hot_rule, rule
+from sim.job import Job, RowStart
+from sim.metrics import Metric, categories, distribution, family, figure
+from sim.records import Record
+from sim.shapes import (
+    NOTHING,
+    Shape,
+)
+from variants.guandan.match import Match
+from variants.guandan.plays import (
+    BOMB,
+    JOKER_BOMB,
+    KIND_NAMES,
+    KINDS,
+    LARGEST_BOMB,
+    SMALLEST_BOMB,
+    STRAIGHT_FLUSH,
+    is_bomb,
+)
+from variants.guandan.round import FINISH_NAMES, Table, finish_of, winner_of
+from variants.guandan.rules import SEATS, team_of
+
+TRIBUTE_NAMES: Final = ("single", "double", "refused")
+SINGLE_TRIBUTE, DOUBLE_TRIBUTE, REFUSED = range(3)
+SIDE_NAMES: Final = ("0+2", "1+3")
+
+
+class Row(Record):
+    start: RowStart
+    leader: int
+    first_out: int
+    winner: int
+    leader_won: int
+    finish: int
+    turns: int
+    plays: int
+    tricks: int
+    plays_by_kind: Annotated[list[int], KINDS]
+    bombs_played: int
+    bombs_by_size: Annotated[list[int], LARGEST_BOMB + 1]
+    player_won: Annotated[list[int], 2]
+    # In matches:
+    tribute_due: int
+    tribute: int
+    tribute_refused: int
+    ends_match: int
+    match_length: int
+    player_won_match: Annotated[list[int], 2]
+
+
+@rule
+def player_at(seat: int, seating: int) -> int:
+    """Which of the job's two players sits here. They swap teams in the second seating."""
+    return team_of(seat + seating)
+
+
+@hot_rule
+def count_play(row: Row, shape: Shape, table: Table) -> None:
+    """Count a play that is about to be made."""
+    row.plays += 1
+    row.tricks += table.top.kind == NOTHING
+    row.plays_by_kind[shape.kind] += 1
+    row.bombs_played += is_bomb(shape.kind)
+    row.bombs_by_size[shape.size] += shape.kind == BOMB
+
+
+@rule
+def count_result(row: Row, table: Table, match: Match, job: Job) -> None:
+    row.first_out, row.winner, row.finish = table.order[0], winner_of(table), finish_of(table)
+    row.leader_won, row.turns = team_of(row.leader) == row.winner, table.turns
+    row.player_won[player_at(row.first_out, job.seating)] = 1
+    if match.is_won:
+        row.ends_match, row.match_length = 1, job.round_number + 1
+        row.player_won_match[player_at(row.first_out, job.seating)] = 1
+
+
+def round_metrics(c: Row, players: Sequence[str]) -> list[Metric]:
+    """The metrics of any run, given the row's columns."""
+    one = c.start.one
+    bombs = {str(size): c.bombs_by_size[size] for size in range(SMALLEST_BOMB, LARGEST_BOMB + 1)}
+    bombs |= {KIND_NAMES[kind]: c.plays_by_kind[kind] for kind in (STRAIGHT_FLUSH, JOKER_BOMB)}
+    by_kind = {name: (c.plays_by_kind[kind], one) for kind, name in enumerate(KIND_NAMES)}
+    by_size = {name: (column, one) for name, column in bombs.items()}
+    seats = [str(seat) for seat in range(SEATS)]
+    return [
+        *_by_player("player_win_rate", "Rounds won by each player", players, c.player_won, one),
+        figure("leader_win_rate", "Rounds won by the first leader's side", c.leader_won, one),
+        categories("side_win_rate", "Rounds won by each side", "Seats", c.winner, one, SIDE_NAMES),
+        categories(
+            "seat_win_rate", "Rounds in which each seat is first out", "Seat", c.first_out, one, seats
+        ),
+        categories("finish", "Places of the winning side", "Finish", c.finish, one, FINISH_NAMES),
+        distribution("turns", "Turns in a round, passes included", "Turns", c.turns, one, 500),
+        distribution("plays", "Plays in a round", "Plays", c.plays, one, 108),
+        distribution("tricks", "Tricks in a round", "Tricks", c.tricks, one, 108),
+        family("plays_by_kind", "Plays a round, by kind", "Kind of play", by_kind, "count"),
+        distribution("bombs_played", "Bombs played in a round", "Bombs", c.bombs_played, one, 27),
+        family("bombs_played_by_size", "Bombs played a round, by size", "Bomb", by_size, "count"),
+    ]
+
+
+def match_metrics(c: Row, players: Sequence[str], tribute: bool) -> list[Metric]:
+    ends, due = c.ends_match, c.tribute_due
+    metrics = [
+        *_by_player("player_match_win_rate", "Matches won by each player", players, c.player_won_match, ends),
+        categories("match_win_rate", "Matches won by each side", "Seats", c.winner, ends, SIDE_NAMES),
+        distribution("match_length", "Rounds in a match", "Rounds", c.match_length, ends, 1000),
+    ]
+    if tribute:
+        metrics += [
+            categories("tribute", "Tribute after the first round", "Tribute", c.tribute, due, TRIBUTE_NAMES),
+            figure("tribute_refusal_rate", "Tributes refused", c.tribute_refused, due),
+        ]
+    return metrics
+
+
+def _by_player(name: str, title: str, players: Sequence[str], wins: Sequence[int], per: int) -> list[Metric]:
+    ratios = {player: (column, per) for player, column in zip(players, wins, strict=False)}
+    return [family(name, title, "Player", ratios)] if len(players) > 1 else []

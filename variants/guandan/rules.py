@@ -1,0 +1,51 @@
+"""Guandan's options as compiled code reads them, at run time."""
+
+from typing import Final, NamedTuple
+
+from sim.cards import HEARTS, card_of
+from sim.compiled import rule
+
+SEATS: Final = 4
+TEAMS: Final = 2
+RANDOM_LEVEL: Final = -1
+PAYERS, TEAM, NOBODY = range(3)  # who may refuse tribute
+
+
+class Rules(NamedTuple):
+    level: int
+    wilds: bool
+    straight_flush_beats: int
+    plate_beats_more: bool
+    partner_leads: bool
+    tribute: bool
+    return_level_card: bool
+    payer_leads: bool
+    anti_tribute: int
+    level_steps: tuple[int, int, int]
+    ace_attempts: int
+
+
+class Terms(NamedTuple):
+    """All that the play of one round depends on."""
+
+    level: int
+    wild: int  # the wild card's bit, or 0 without wilds
+    straight_flush_beats: int
+    plate_beats_more: bool
+    partner_leads: bool
+
+
+@rule
+def terms_at(level: int, rules: Rules) -> Terms:
+    wild = 1 << card_of(level, HEARTS) if rules.wilds else 0
+    return Terms(level, wild, rules.straight_flush_beats, rules.plate_beats_more, rules.partner_leads)
+
+
+@rule
+def team_of(seat: int) -> int:
+    return seat & 1
+
+
+@rule
+def partner_of(seat: int) -> int:
+    return seat ^ 2

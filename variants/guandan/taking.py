@@ -1,0 +1,110 @@
+"""Which cards to take for a play whose shape is decided: natural cards first, wilds for the rest."""
+
+from sim.bits import (
+    NIBBLE,
+    at_least,
+    bit_count,
+    cards_of_ranks,
+    cards_of_suits,
+    count_at,
+    lowest_rank,
+    only,
+)
+from sim.cards import (
+    JOKER_RANKS,
+    NO_CARDS,
+    PLAIN_RANKS,
+    SMALL_JOKER,
+    Cards,
+    counts_of,
+    plus,
+    size_of,
+    within,
+)
+from sim.compiled import rule
+from sim.minds import first_cards, first_suit
+from sim.shapes import (
+    Play,
+    Shape,
+)
+from variants.guandan.plays import (
+    FULL_HOUSE,
+    JOKER_BOMB,
+    STRAIGHT_FLUSH,
+    is_sequence,
+    sequence_ranks,
+    sequence_steps,
+    weakest,
+)
+from variants.guandan.rules import Terms
+
+
+@rule
+def needs_of(shape: Shape, pair_rank: int) -> int:
+    """The counts by rank that a shape calls for. Only a full house has a use for `pair_rank`."""
+    if is_sequence(shape.kind):
+        length, width = sequence_steps(shape.kind)
+        return width * sequence_ranks(shape.rank, length)
+    if shape.kind == FULL_HOUSE:
+        return 3 * only(shape.rank) + 2 * only(pair_rank)
+    return 2 * JOKER_RANKS if shape.kind == JOKER_BOMB else shape.size * only(shape.rank)
+
+
+@rule
+def some_wilds(n: int, wild: int) -> Cards:
+    return Cards(wild if n > 0 else 0, wild if n > 1 else 0)
+
+
+@rule
+def gather(pool: Cards, needs: int, wild: int, suit_order: int) -> Cards:
+    """Cards from the pool that meet the needs, or none if it cannot meet them."""
+    taken, missing = NO_CARDS, 0
+    while needs:
+        rank = lowest_rank(needs)
+        need, of_rank = count_at(needs, rank), cards_of_ranks(only(rank))
+        naturals = within(pool, of_rank & ~wild)
+        held = size_of(naturals)
+        if held > need:
+            naturals = first_cards(naturals, rank, need, suit_order)
+        elif held < need:
+            if rank >= SMALL_JOKER:
+                return NO_CARDS
+            missing += need - held
+        taken = plus(taken, naturals)
+        needs &= ~of_rank
+    return plus(taken, some_wilds(missing, wild)) if missing <= size_of(within(pool, wild)) else NO_CARDS
+
+
+@rule
+def cheapest_pair(counts: int, triple: int, level: int) -> int:
+    """The rank for a full house's pair: the fewest wilds, then the weakest."""
+    others = ~only(triple)
+    ranks = at_least(counts, 2) & others
+    if not ranks:
+        ranks = at_least(counts, 1) & others & PLAIN_RANKS
+    return weakest(ranks if ranks else others & PLAIN_RANKS, level)
+
+
+@rule
+def fullest_suit(cards: int, suit_order: int) -> int:
+    best, most, suits = 0, -1, NIBBLE
+    while suits:
+        suit = first_suit(suits, suit_order)
+        held = bit_count(cards & cards_of_suits(1 << suit))
+        if held > most:
+            best, most = suit, held
+        suits ^= 1 << suit
+    return best
+
+
+@rule
+def take(pool: Cards, shape: Shape, terms: Terms, suit_order: int) -> Play:
+    """A play of a shape that the pool can form, with as few wilds as possible."""
+    pair_rank = 0
+    if shape.kind == FULL_HOUSE:
+        pair_rank = cheapest_pair(counts_of(within(pool, ~terms.wild)), shape.rank, terms.level)
+    needs = needs_of(shape, pair_rank)
+    if shape.kind == STRAIGHT_FLUSH:
+        suit = fullest_suit(pool.once & cards_of_ranks(needs) & ~terms.wild, suit_order)
+        pool = within(pool, cards_of_suits(1 << suit) | terms.wild)
+    return Play(shape, gather(pool, needs, terms.wild, suit_order))

@@ -1,0 +1,40 @@
+"""A recorded round of Guandan as events, in the format of `docs/formats.md`."""
+
+from collections.abc import Iterator
+
+from sim import history
+from sim.cards import cards_in
+from sim.notation import RANK_NAMES, card_names
+from variants.base import Event
+from variants.guandan import sitting as s
+from variants.guandan.plays import KIND_NAMES
+from variants.guandan.round import FINISH_NAMES
+from variants.guandan.rows import Row
+
+
+def add_event(events: list[Event], logged: history.Event) -> None:
+    seat, cards = int(logged.seat), card_names(cards_in(logged.cards))
+    match logged.what:
+        case s.DEALT if seat == 0:
+            events.append({"event": "deal", "level": RANK_NAMES[logged.first], "hands": [cards]})
+        case s.DEALT:
+            events[-1]["hands"].append(cards)
+        case s.NOT_PAID:
+            events.append({"event": "tribute_refused"})
+        case s.PAID | s.RETURNED:
+            name = "tribute" if logged.what == s.PAID else "return"
+            events.append({"event": name, "seat": seat, "to": int(logged.first), "card": cards[0]})
+        case s.PLAYED:
+            kind, rank = KIND_NAMES[logged.first], RANK_NAMES[logged.second]
+            events.append({"event": "play", "seat": seat, "kind": kind, "rank": rank, "cards": cards})
+        case s.STARTED | s.PASSED:
+            events.append({"event": "start" if logged.what == s.STARTED else "pass", "seat": seat})
+
+
+def closing_events(sitting: s.Sitting, row: Row, matches: bool) -> Iterator[Event]:
+    table, winner = sitting.state.table, int(row.winner)
+    order = [int(seat) for seat in table.order[: table.outs]]
+    levels = {"levels": [RANK_NAMES[level] for level in sitting.match.levels]} if matches else {}
+    yield {"event": "result", "order": order, "winner": winner, "finish": FINISH_NAMES[row.finish], **levels}
+    if row.ends_match:
+        yield {"event": "match_result", "winner": winner}

@@ -1,0 +1,124 @@
+"""The kernel that plays UNO-Guandan."""
+
+from collections.abc import Sequence
+
+from sim.bits import count_at, has_bit
+from sim.cards import NO_CARD, NO_CARDS
+from sim.compiled import Kernel, hot_rule, rule
+from sim.dealer import dealt_functions
+from sim.history import MAX_TURNS, History, log
+from sim.job import ILLEGAL_MOVE, Job, is_running
+from sim.records import Record
+from variants.guandan import sitting as guandan
+from variants.guandan.round import is_over, top_of
+from variants.guandan.rules import SEATS, Terms
+from variants.guandan.sitting import PASSED, PLAYED, close_round, open_round
+from variants.uno_guandan.moves import NO_COLOUR, NO_REVERSE, Move, bans_held, is_legal_play, is_play
+from variants.uno_guandan.pack import build_pack
+from variants.uno_guandan.players.seat import choose_ban, choose_discard, choose_move
+from variants.uno_guandan.round import (
+    Extras,
+    begin_restrictions,
+    decline,
+    limits_of,
+    make_move,
+    may_ban,
+    may_decline,
+    play_ban,
+    seats_asked,
+    whole_hand,
+    would_yield,
+)
+from variants.uno_guandan.rows import Row, count_ban, count_decline, count_move
+from variants.uno_guandan.rules import GameRules, Rules
+
+# Events, and their details: GIVEN (function cards), BANNED (colour), REVERSED (colour, demand),
+# PAINTED (card, colour), DISCARDED (function card, whether it yields).
+GIVEN, BANNED, REVERSED, PAINTED, YIELDED, DISCARDED = range(guandan.EVENTS, guandan.EVENTS + 6)
+
+
+class Sitting(Record):
+    plain: guandan.Sitting
+    extras: Extras
+
+
+@hot_rule
+def _ask_for_bans(sitting: Sitting, row: Row, terms: Terms, rules: Rules) -> bool:
+    """Give each seat that may ban its chance, and say whether all were legal."""
+    state, extras = sitting.plain.state, sitting.extras
+    table = state.table
+    for place in range(seats_asked(table, rules)):
+        seat = (extras.public.last_mover + place * table.direction) % SEATS
+        while may_ban(state, extras, seat):
+            hand = whole_hand(state, extras, seat)
+            colour = choose_ban(seat, hand, table, extras.public, terms, rules, sitting.plain.minds[seat])
+            if colour == NO_COLOUR:
+                break
+            if not has_bit(bans_held(hand), colour):
+                return False
+            count_ban(row, colour)
+            log(sitting.plain.history, BANNED, seat, NO_CARDS, colour, 0)
+            play_ban(table, extras, seat, colour, rules)
+    return True
+
+
+@rule
+def _log_move(history: History, seat: int, move: Move) -> None:
+    log(history, PLAYED, seat, move.play.cards, move.play.shape.kind, move.play.shape.rank)
+    if move.reverse != NO_REVERSE:
+        log(history, REVERSED, seat, NO_CARDS, move.reverse, move.demand)
+    if move.painted != NO_CARD:
+        log(history, PAINTED, seat, NO_CARDS, move.painted, move.paint)
+
+
+@hot_rule
+def _take_turn(sitting: Sitting, row: Row, terms: Terms, rules: Rules) -> bool:
+    """Take one turn, and say whether it was legal."""
+    state, extras, history = sitting.plain.state, sitting.extras, sitting.plain.history
+    table, public = state.table, extras.public
+    seat, top, limits = table.seat, top_of(table), limits_of(public)
+    hand, mind = whole_hand(state, extras, seat), sitting.plain.minds[seat]
+    move = choose_move(hand, table, public, terms, rules, mind, sitting.plain.shapes)
+    if is_play(move):
+        if not is_legal_play(move, hand, top, limits, terms, rules):
+            return False
+        count_move(row, move, top, table, public)
+        if history.recording:
+            _log_move(history, seat, move)
+        make_move(state, extras, move, terms, rules)
+        return True
+    yields = would_yield(hand, top, limits, terms, rules)
+    discard = NO_CARD if hand.cards.once else choose_discard(hand, mind)
+    if not may_decline(hand, top, yields) or (discard != NO_CARD and not count_at(hand.functions, discard)):
+        return False
+    if limits.banned | limits.demanded:
+        count_decline(row, hand, top, yields, public, terms, rules)
+    what = DISCARDED if discard != NO_CARD else YIELDED if yields else PASSED
+    log(history, what, seat, NO_CARDS, discard, int(yields))
+    decline(table, extras, yields, discard, terms)
+    return True
+
+
+@rule
+def _play_turns(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules) -> None:
+    table, extras = sitting.plain.state.table, sitting.extras
+    begin_restrictions(extras.public, table.seat)
+    for seat in range(SEATS):
+        extras.functions[seat] = dealt_functions(sitting.plain.dealer, seat)
+        log(sitting.plain.history, GIVEN, seat, NO_CARDS, extras.functions[seat], 0)
+    while not is_over(table) and table.turns < MAX_TURNS:
+        if not (_ask_for_bans(sitting, row, terms, rules) and _take_turn(sitting, row, terms, rules)):
+            job.fault = ILLEGAL_MOVE
+            return
+
+
+@Kernel
+def play_rounds(job: Job, sitting: Sitting, rules: GameRules, rows: Sequence[Row]) -> int:
+    build_pack(sitting.plain.dealer, rules.functions)
+    filled = 0
+    while filled < len(rows) and is_running(job):
+        row = rows[filled]
+        _play_turns(sitting, job, row, open_round(sitting.plain, job, row.plain, rules.plain), rules.uno)
+        close_round(sitting.plain, job, row.plain, rules.plain)
+        filled += 1
+    return filled

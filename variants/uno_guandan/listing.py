@@ -1,0 +1,110 @@
+"""Every distinct move of a hand: one for each shape and attachment.
+
+An *attachment* says whether the palette is spent, which reverse is, and what that demands. It is
+one small number, so that a set of attachments fits a word.
+"""
+
+from collections.abc import Sequence
+from typing import Final
+
+from sim.bits import NIBBLE, has_bit, lowest_bit
+from sim.cards import RED, SUITS
+from sim.compiled import Kernel, rule
+from sim.minds import PLAIN_SUIT_ORDER
+from sim.records import Record
+from sim.shapes import MAX_SHAPES, PlaySlot, Shape, Shapes, add_shapes, put_play, shape_in
+from variants.guandan.listing import list_shapes
+from variants.guandan.plays import STRAIGHT_FLUSH, holding_of, playable, usual_size
+from variants.guandan.rules import Terms
+from variants.uno_guandan.fitting import Wish, fit, ranks_to_try
+from variants.uno_guandan.moves import (
+    NO_MOVE,
+    NO_REVERSE,
+    Hand,
+    Limits,
+    Move,
+    has_palette,
+    is_play,
+    may_carry,
+    reverses_held,
+    reversing,
+)
+from variants.uno_guandan.rules import Rules
+
+_WITH_PALETTE: Final = SUITS * SUITS  # an attachment is this or 0, + SUITS * reverse + demand
+MAX_MOVES: Final = MAX_SHAPES * 2 * _WITH_PALETTE
+
+
+class MoveSlot(Record):
+    """A `Move`, kept in a record."""
+
+    play: PlaySlot
+    reverse: int
+    demand: int
+    painted: int
+    paint: int
+
+
+@rule
+def put_move(slot: MoveSlot, move: Move) -> None:
+    put_play(slot.play, move.play)
+    slot.reverse, slot.demand, slot.painted, slot.paint = move.reverse, move.demand, move.painted, move.paint
+
+
+@rule
+def attachments_of(hand: Hand, rules: Rules) -> int:
+    attachments, reverses = 1, reverses_held(hand)
+    for reverse in range(RED, SUITS):
+        if has_bit(reverses, reverse):
+            attachments |= (NIBBLE if rules.carrier_demands else 1 << reverse) << SUITS * reverse
+    return attachments | attachments << _WITH_PALETTE if has_palette(hand) else attachments
+
+
+@rule
+def list_candidates(shapes: Shapes, hand: Hand, top: Shape, terms: Terms, rules: Rules) -> None:
+    """Guandan's shapes, then the straight flushes that the palette might make."""
+    holding, size = holding_of(hand.cards, terms.wild), usual_size(STRAIGHT_FLUSH)
+    list_shapes(shapes, holding, top, terms)
+    if has_palette(hand) and rules.palette_makes_flush:
+        ranks = ranks_to_try(holding, STRAIGHT_FLUSH, size, top, True, terms)
+        add_shapes(shapes, STRAIGHT_FLUSH, ranks & ~playable(holding, STRAIGHT_FLUSH, size, top, terms), size)
+
+
+@rule
+def attach(
+    hand: Hand, shape: Shape, attachment: int, limits: Limits, suit_order: int, terms: Terms, rules: Rules
+) -> Move:
+    """The move with this shape and attachment, if it is legal."""
+    reverse, demand = divmod(attachment % _WITH_PALETTE, SUITS)
+    wanted = limits.demanded
+    if reverse != NO_REVERSE:
+        if not may_carry(shape.kind, rules):
+            return NO_MOVE
+        wanted |= rules.carrier_demands << demand
+    wish = Wish(limits.banned, wanted, attachment >= _WITH_PALETTE, suit_order)
+    move = fit(hand.cards, shape, wish, terms, rules)
+    return reversing(move, reverse, demand) if is_play(move) and reverse != NO_REVERSE else move
+
+
+@Kernel
+def list_moves(
+    hand: Hand,
+    top: Shape,
+    limits: Limits,
+    terms: Terms,
+    rules: Rules,
+    shapes: Shapes,
+    moves: Sequence[MoveSlot],
+) -> int:
+    list_candidates(shapes, hand, top, terms, rules)
+    found = 0
+    for i in range(shapes.length):
+        attachments = attachments_of(hand, rules)
+        while attachments:
+            shape = shape_in(shapes.slots[i])
+            move = attach(hand, shape, lowest_bit(attachments), limits, PLAIN_SUIT_ORDER, terms, rules)
+            if is_play(move):
+                put_move(moves[found], move)
+                found += 1
+            attachments &= attachments - 1
+    return found

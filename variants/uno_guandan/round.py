@@ -1,0 +1,154 @@
+"""What function cards add to the course of a round.
+
+A ban (枪) uses no turn, and bars its colour for the next `ban_turns` turns; a play on the last of
+them is its harvest (收). A green ban runs for no turns. A reverse (辙) flips the order of play and
+puts the next seat under a demand. A seat that yields (让) clears the table for the next seat, before
+any trick can end. A seat is out when its base cards are gone, unless it must shed them all.
+"""
+
+from typing import Annotated, Final
+
+from sim.bits import bit_count, only
+from sim.cards import BAN, GREEN, NO_CARD
+from sim.compiled import hot_rule, rule
+from sim.records import Record
+from sim.shapes import NOTHING, Shape
+from variants.guandan.round import State, Table, clear_table, end_turn, hand_of, lay
+from variants.guandan.rules import SEATS, Terms
+from variants.uno_guandan.fitting import has_move
+from variants.uno_guandan.moves import BANS, NO_LIMITS, NO_REVERSE, Hand, Limits, Move, functions_spent
+from variants.uno_guandan.rules import Rules
+
+MAX_BANS: Final = 12  # that are not green
+
+
+class Ban(Record):
+    colour: int
+    last_turn: int
+
+
+class Restrictions(Record):
+    """What is public besides Guandan's table."""
+
+    banned: int
+    demanded: int
+    last_mover: int  # before the first turn, the leader
+    spent: int  # function cards played, as counts by their number
+    # All bans last equally long, so those still running are bans[oldest:played].
+    oldest: int
+    played: int
+    bans: Annotated[list[Ban], MAX_BANS]
+
+
+class Extras(Record):
+    """What UNO-Guandan adds to Guandan's state."""
+
+    public: Restrictions
+    functions: Annotated[list[int], SEATS]
+
+
+@rule
+def begin_restrictions(public: Restrictions, leader: int) -> None:
+    public.banned = public.demanded = public.spent = public.oldest = public.played = 0
+    public.last_mover = leader
+
+
+@rule
+def whole_hand(state: State, extras: Extras, seat: int) -> Hand:
+    return Hand(hand_of(state, seat), extras.functions[seat])
+
+
+@rule
+def limits_of(public: Restrictions) -> Limits:
+    return Limits(public.banned, public.demanded)
+
+
+@rule
+def seats_asked(table: Table, rules: Rules) -> int:
+    """How many seats are asked for bans before this turn, in order of play from the last mover."""
+    return SEATS if rules.ban_any_time else min(table.turns, 1)
+
+
+@rule
+def may_ban(state: State, extras: Extras, seat: int) -> bool:
+    return extras.functions[seat] & BANS != 0 and state.hands[seat].once != 0
+
+
+@rule
+def _spend(table: Table, extras: Extras, seat: int, functions: int) -> None:
+    """Take function cards, no two alike, from a seat."""
+    extras.functions[seat] -= functions
+    extras.public.spent += functions
+    table.sizes[seat] -= bit_count(functions)
+
+
+@rule
+def play_ban(table: Table, extras: Extras, seat: int, colour: int, rules: Rules) -> None:
+    public = extras.public
+    _spend(table, extras, seat, only(BAN + colour))
+    if colour != GREEN:
+        ban = public.bans[public.played]
+        ban.colour, ban.last_turn = colour, table.turns + rules.ban_turns - 1
+        public.played += 1
+        public.banned |= 1 << colour
+
+
+@rule
+def bans_ending(table: Table, public: Restrictions) -> int:
+    """How many bans have this turn as their last."""
+    ban = public.oldest
+    while ban < public.played and public.bans[ban].last_turn == table.turns:
+        ban += 1
+    return ban - public.oldest
+
+
+@hot_rule
+def would_yield(hand: Hand, top: Shape, limits: Limits, terms: Terms, rules: Rules) -> bool:
+    """Whether not playing on this turn is a yield."""
+    if limits.demanded or (limits.banned and rules.any_pass_yields):
+        return True
+    if not limits.banned:
+        return False
+    return has_move(hand, top, NO_LIMITS, terms, rules) and not has_move(hand, top, limits, terms, rules)
+
+
+@rule
+def may_decline(hand: Hand, top: Shape, yields: bool) -> bool:
+    """A leader must play, unless it yields or has only function cards."""
+    return top.kind != NOTHING or yields or hand.cards.once == 0
+
+
+@hot_rule
+def _finish_turn(table: Table, public: Restrictions, demanded: int, terms: Terms) -> None:
+    public.demanded, public.last_mover = demanded, table.seat
+    ending = bans_ending(table, public)
+    if ending:
+        public.oldest += ending
+        public.banned = 0
+        for ban in range(public.oldest, public.played):
+            public.banned |= 1 << public.bans[ban].colour
+    end_turn(table, terms)
+
+
+@hot_rule
+def make_move(state: State, extras: Extras, move: Move, terms: Terms, rules: Rules) -> None:
+    """Take a turn with a legal play."""
+    table = state.table
+    lay(state, move.play)
+    _spend(table, extras, table.seat, functions_spent(move))
+    if state.hands[table.seat].once == 0 and not rules.must_shed_all:
+        table.sizes[table.seat] = 0
+    demanded = 0
+    if move.reverse != NO_REVERSE:
+        table.direction, demanded = -table.direction, 1 << move.demand
+    _finish_turn(table, extras.public, demanded, terms)
+
+
+@hot_rule
+def decline(table: Table, extras: Extras, yields: bool, discard: int, terms: Terms) -> None:
+    """Take a turn without a play. A seat with no base cards discards function card number `discard`."""
+    if discard != NO_CARD:
+        _spend(table, extras, table.seat, only(discard))
+    if yields:
+        clear_table(table)
+    _finish_turn(table, extras.public, 0, terms)

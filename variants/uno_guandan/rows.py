@@ -1,0 +1,158 @@
+"""What is recorded of each round of UNO-Guandan beyond Guandan's row, and the metrics made from it."""
+
+from typing import Annotated, Final
+
+from sim.bits import has_bit, lowest_bit
+from sim.cards import GREEN, NO_CARD, RED, SUITS
+from sim.compiled import hot_rule, rule
+from sim.metrics import Metric, distribution, family, figure
+from sim.notation import COLOUR_NAMES
+from sim.records import Record
+from sim.shapes import NOTHING, Shape
+from variants.guandan import rows as guandan
+from variants.guandan.plays import KIND_NAMES, KINDS
+from variants.guandan.round import Table
+from variants.guandan.rules import Terms
+from variants.uno_guandan.fitting import has_move
+from variants.uno_guandan.moves import NO_REVERSE, Hand, Limits, Move
+from variants.uno_guandan.round import Restrictions, bans_ending, limits_of
+from variants.uno_guandan.rules import Rules
+
+# What is on the table: a kind of play, or else one of these.
+LEAD, ANY_PLAY = KINDS, KINDS + 1
+TABLE_NAMES: Final = (*KIND_NAMES, "lead", "any_play")
+
+
+class Turns(Record):
+    """Turns under one restriction."""
+
+    open: int  # the seat would have a legal play without it, other restrictions kept
+    restricted: int  # and has none with it
+    declined: int  # or has one, and does not play
+
+
+class ByTable(Record):
+    on: Annotated[list[Turns], len(TABLE_NAMES)]
+
+
+class Row(Record):
+    plain: guandan.Row
+    bans: int
+    reverses: int
+    palettes: int
+    harvests: int
+    yields: int
+    voluntary_yields: int
+    cards_played: int
+    bans_by_colour: Annotated[list[int], GREEN + 1]
+    bans_that_restricted: Annotated[list[int], SUITS]
+    restricting: int  # which of the round's bans have, a bit each
+    under_demand: Annotated[list[ByTable], SUITS]
+    under_ban: Annotated[list[ByTable], SUITS]
+
+
+@rule
+def count_ban(row: Row, colour: int) -> None:
+    row.bans += 1
+    row.bans_by_colour[colour] += 1
+
+
+@rule
+def _count_open(turns: ByTable, top: Shape, restricted: bool, declined: bool) -> None:
+    for table in range(2 if top.kind != NOTHING else 1):
+        counts = turns.on[ANY_PLAY if table else LEAD if top.kind == NOTHING else top.kind]
+        counts.open += 1
+        counts.restricted += restricted
+        counts.declined += declined
+
+
+@rule
+def _count_unblocked(row: Row, limits: Limits, top: Shape, declined: bool) -> None:
+    if limits.demanded:
+        _count_open(row.under_demand[lowest_bit(limits.demanded)], top, False, declined)
+    for colour in range(RED, SUITS):
+        if has_bit(limits.banned, colour):
+            _count_open(row.under_ban[colour], top, False, declined)
+
+
+@hot_rule
+def count_move(row: Row, move: Move, top: Shape, table: Table, public: Restrictions) -> None:
+    """Count a play that is about to be made."""
+    guandan.count_play(row.plain, move.play.shape, table)
+    row.reverses += move.reverse != NO_REVERSE
+    row.palettes += move.painted != NO_CARD
+    row.cards_played += move.play.shape.size
+    if public.banned | public.demanded:
+        row.harvests += bans_ending(table, public)
+        _count_unblocked(row, limits_of(public), top, False)
+
+
+@rule
+def _count_restricting(row: Row, public: Restrictions, colour: int) -> None:
+    for ban in range(public.oldest, public.played):
+        if public.bans[ban].colour == colour and not has_bit(row.restricting, ban):
+            row.restricting |= 1 << ban
+            row.bans_that_restricted[colour] += 1
+
+
+@rule
+def count_decline(
+    row: Row, hand: Hand, top: Shape, yields: bool, public: Restrictions, terms: Terms, rules: Rules
+) -> None:
+    """Count a turn under restrictions on which the seat is not going to play."""
+    limits = limits_of(public)
+    row.yields += yields
+    # Under bans alone, where only the blocked yield, a yield has just shown that there is no play.
+    is_blocked = yields and not (limits.demanded or rules.any_pass_yields)
+    if not is_blocked and has_move(hand, top, limits, terms, rules):
+        row.voluntary_yields += yields
+        _count_unblocked(row, limits, top, True)
+    elif yields:  # A seat that a restriction blocks always yields.
+        if limits.demanded and has_move(hand, top, Limits(limits.banned, 0), terms, rules):
+            _count_open(row.under_demand[lowest_bit(limits.demanded)], top, True, False)
+        for colour in range(RED, SUITS):
+            lifted = Limits(limits.banned & ~(1 << colour), limits.demanded)
+            if lifted.banned != limits.banned and has_move(hand, top, lifted, terms, rules):
+                _count_open(row.under_ban[colour], top, True, False)
+                _count_restricting(row, public, colour)
+
+
+def function_metrics(c: Row) -> list[Metric]:
+    one = c.plain.start.one
+    by_colour = {COLOUR_NAMES[i]: (c.bans_by_colour[i], one) for i in range(RED, GREEN + 1)}
+    restricting = {
+        COLOUR_NAMES[i]: (c.bans_that_restricted[i], c.bans_by_colour[i]) for i in range(RED, SUITS)
+    }
+    return [
+        distribution("bans", "Bans played in a round", "Bans", c.bans, one, 16),
+        family("bans_by_colour", "Bans played a round, by colour", "Colour", by_colour, "count"),
+        distribution("reverses", "Reverses played in a round", "Reverses", c.reverses, one, 12),
+        distribution("palettes", "Palettes played in a round", "Palettes", c.palettes, one, 4),
+        distribution("harvests", "Harvests in a round", "Plays on a ban's last turn", c.harvests, one, 12),
+        distribution("yields", "Yields in a round", "Yields", c.yields, one, 220),
+        figure(
+            "voluntary_yield_rate", "Yields by a seat that had a legal play", c.voluntary_yields, c.yields
+        ),
+        figure("cards_per_turn", "Base cards played a turn", c.cards_played, c.plain.turns, "count"),
+        family("ban_restricted_any_turn", "Bans that restricted at least one turn", "Colour", restricting),
+        *_turn_metrics("demand", c.under_demand),
+        *_turn_metrics("ban", c.under_ban),
+    ]
+
+
+def _turn_metrics(source: str, by_colour: list[ByTable]) -> list[Metric]:
+    def rate(what: str, title: str) -> Metric:
+        ratios = {
+            f"{table}/{COLOUR_NAMES[colour]}": (
+                getattr(by_colour[colour].on[i], what),
+                by_colour[colour].on[i].open,
+            )
+            for i, table in enumerate(TABLE_NAMES)
+            for colour in range(SUITS)
+        }
+        return family(f"{source}_{what}", title, "On the table / colour", ratios)
+
+    return [
+        rate("restricted", f"Turns on which a {source} took away every legal play"),
+        rate("declined", f"Turns under a {source} on which the seat could play but did not"),
+    ]
