@@ -173,3 +173,10 @@ def suits_among(cards: int) -> int:
 def cards_of_suits(suits: int) -> int:
     """Repeat a set of suits in every nibble."""
     return suits * EVERY_RANK
+
+
+@rule
+def packed(ranks: int, length: int) -> int:
+    """The lowest `length` ranks of a set, up to four, as adjacent bits."""
+    ranks &= window(0, length)
+    return (ranks | ranks >> 3 | ranks >> 6 | ranks >> 9) & NIBBLE

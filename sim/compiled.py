@@ -19,7 +19,7 @@ import numba
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
-from sim.linking import KernelCompiler, RuleCompiler
+from sim.linking import HotRuleCompiler, KernelCompiler, RuleCompiler
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -35,9 +35,7 @@ def rule(function: _Function) -> _Function:
 
 def hot_rule(function: _Function) -> _Function:
     """A rule on the path of every turn, which is always compiled into its caller."""
-    return cast(
-        _Function, register_jitable(pipeline_class=RuleCompiler, forceinline=True, **_OPTIONS)(function)
-    )
+    return cast(_Function, register_jitable(pipeline_class=HotRuleCompiler, **_OPTIONS)(function))
 
 
 class Kernel:

@@ -24,6 +24,15 @@ class _RuleLibrary(JITCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
 
+class _HotRuleLibrary(_RuleLibrary):
+    """numba's own `forceinline` would spread to all that the rule calls."""
+
+    def finalize(self) -> None:
+        for function in self.get_defined_functions():
+            function.add_function_attribute("alwaysinline")
+        super().finalize()
+
+
 class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
     _linking_libraries: list[Any]
 
@@ -47,9 +56,9 @@ class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         for function in self.get_defined_functions():
             if function.name not in self._entry_points:
                 function.linkage = Linkage.internal
-        # numba runs a second, earlier pipeline only to prune reference counts. There are none here.
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(self._final_module, builder)
+        for _ in range(2):  # The second time tidies up what inlining brought together: about 5% faster.
+            passes, builder = self._codegen._module_pass_manager()
+            passes.run(self._final_module, builder)
 
 
 class _Compiler(Compiler):  # type: ignore[misc]
@@ -72,3 +81,7 @@ class RuleCompiler(_Compiler):
         super().__init__(*arguments)
         # In place of machine code, numba needs only some built-in function to know the rule by.
         self.state.targetctx.get_executable = lambda *_: [].copy
+
+
+class HotRuleCompiler(RuleCompiler):
+    library_type = _HotRuleLibrary

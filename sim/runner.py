@@ -65,7 +65,7 @@ class Blocks:
         survey, job = self.survey, self.job
         records = as_records(self._rows, survey.row)
         while True:
-            self._rows.fill(0)
+            self._rows.view(np.uint8).fill(0)  # as bytes, which is faster
             filled = survey.kernel(job, self.workspace, survey.rules, records)
             if job.fault:
                 raise GameError(f"{FAULTS[job.fault]}: seed {job.seed}, game {job.unit}.")

@@ -61,7 +61,7 @@ def _add_to_cell(totals: Integers, cell: int, x: int, y: int) -> None:
     totals[cell, _SUM] += x
     totals[cell, _SQUARE] += x * x
     totals[cell, _CROSS] += x * y
-    totals[cell, _PRESENT] += x != 0
+    totals[cell, _PRESENT] += 1
 
 
 @Kernel
@@ -88,7 +88,8 @@ def add_rows(
             bins[cell] += weight
         if rows[row, _ENDS_UNIT]:
             for cell in range(len(numerators)):
-                _add_to_cell(totals, cell, unit[numerators[cell]], unit[pers[cell]])
+                if unit[numerators[cell]]:
+                    _add_to_cell(totals, cell, unit[numerators[cell]], unit[pers[cell]])
             for place in range(used):
                 cell = in_use[place]
                 _add_to_cell(totals, cell, bins[cell], unit[pers[cell]])

@@ -27,6 +27,8 @@ from variants.guandan.plays import (
     SMALLEST_BOMB,
     STRAIGHT_FLUSH,
     Holding,
+    flush_tops,
+    has_bomb,
     has_four_jokers,
     holding_of,
     is_bomb,
@@ -47,8 +49,8 @@ def kind_and_size(form: int) -> tuple[int, int]:
 
 @rule
 def forms_to_try(holding: Holding, top: Shape, terms: Terms) -> int:
-    """A set of forms outside which the holding has no play on `top`."""
-    forms = 1 << STRAIGHT_FLUSH
+    """A set of forms outside which the holding has no play on `top`, even with one card repainted."""
+    forms = (flush_tops(holding.suited, holding.wilds + 1) != 0) << STRAIGHT_FLUSH
     if top.kind == NOTHING:
         forms |= PLAIN_FORMS
     elif not is_bomb(top.kind):
@@ -64,6 +66,10 @@ def forms_to_try(holding: Holding, top: Shape, terms: Terms) -> int:
 
 @rule
 def has_play(holding: Holding, top: Shape, terms: Terms) -> bool:
+    if top.kind == NOTHING:
+        return holding.counts | holding.wilds != 0
+    if not is_bomb(top.kind) and not terms.plate_beats_more:  # The usual case, without a loop.
+        return has_bomb(holding) or playable(holding, top.kind, top.size, top, terms) != 0
     forms = forms_to_try(holding, top, terms)
     while forms:
         kind, size = kind_and_size(lowest_bit(forms))

@@ -67,7 +67,7 @@ class Holding(NamedTuple):
     wilds: int
 
 
-@rule
+@hot_rule
 def holding_of(cards: Cards, wild: int) -> Holding:
     naturals = within(cards, ~wild)
     return Holding(counts_of(naturals), naturals.once, size_of(within(cards, wild)))
@@ -126,7 +126,7 @@ def full_houses(counts: int, wilds: int, level: int) -> int:
     return ranks
 
 
-@rule
+@hot_rule
 def sequences(counts: int, wilds: int, length: int, width: int) -> int:
     """The tops of the windows of ranks in which wilds can supply all that is missing."""
     useful = 0
@@ -148,6 +148,12 @@ def has_four_jokers(counts: int) -> bool:
 
 
 @rule
+def has_bomb(holding: Holding) -> bool:
+    of_a_rank = at_least(holding.counts, SMALLEST_BOMB - holding.wilds) & PLAIN_RANKS
+    return (of_a_rank | flush_tops(holding.suited, holding.wilds) | has_four_jokers(holding.counts)) != 0
+
+
+@hot_rule
 def formable(holding: Holding, kind: int, size: int, level: int) -> int:
     """The ranks at which a holding can form a play of this kind and size."""
     if kind <= TRIPLE or kind == BOMB:
@@ -196,7 +202,7 @@ def bomb_tier(kind: int, size: int, terms: Terms) -> int:
     return 2 * (LARGEST_BOMB + 1) if kind == JOKER_BOMB else 0
 
 
-@rule
+@hot_rule
 def beating(kind: int, size: int, top: Shape, terms: Terms) -> int:
     """The ranks at which a play of this kind and size may be made on `top`."""
     if kind == top.kind and size == top.size:
@@ -207,7 +213,7 @@ def beating(kind: int, size: int, top: Shape, terms: Terms) -> int:
     return EVERY_RANK if club_plate else 0
 
 
-@rule
+@hot_rule
 def playable(holding: Holding, kind: int, size: int, top: Shape, terms: Terms) -> int:
     return formable(holding, kind, size, terms.level) & beating(kind, size, top, terms)
 

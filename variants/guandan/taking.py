@@ -17,12 +17,13 @@ from sim.cards import (
     SMALL_JOKER,
     Cards,
     counts_of,
+    one_card,
     plus,
     size_of,
     within,
 )
-from sim.compiled import rule
-from sim.minds import first_cards, first_suit
+from sim.compiled import hot_rule, rule
+from sim.minds import first_card, first_cards, first_suit
 from sim.shapes import (
     Play,
     Shape,
@@ -30,6 +31,7 @@ from sim.shapes import (
 from variants.guandan.plays import (
     FULL_HOUSE,
     JOKER_BOMB,
+    SINGLE,
     STRAIGHT_FLUSH,
     is_sequence,
     sequence_ranks,
@@ -55,7 +57,7 @@ def some_wilds(n: int, wild: int) -> Cards:
     return Cards(wild if n > 0 else 0, wild if n > 1 else 0)
 
 
-@rule
+@hot_rule
 def gather(pool: Cards, needs: int, wild: int, suit_order: int) -> Cards:
     """Cards from the pool that meet the needs, or none if it cannot meet them."""
     taken, missing = NO_CARDS, 0
@@ -97,9 +99,12 @@ def fullest_suit(cards: int, suit_order: int) -> int:
     return best
 
 
-@rule
+@hot_rule
 def take(pool: Cards, shape: Shape, terms: Terms, suit_order: int) -> Play:
     """A play of a shape that the pool can form, with as few wilds as possible."""
+    if shape.kind == SINGLE:  # Most plays are, so they get a short cut.
+        naturals = pool.once & ~terms.wild & cards_of_ranks(only(shape.rank))
+        return Play(shape, one_card(first_card(naturals or terms.wild, shape.rank, suit_order)))
     pair_rank = 0
     if shape.kind == FULL_HOUSE:
         pair_rank = cheapest_pair(counts_of(within(pool, ~terms.wild)), shape.rank, terms.level)

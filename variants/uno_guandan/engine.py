@@ -13,13 +13,14 @@ from variants.guandan import sitting as guandan
 from variants.guandan.round import is_over, top_of
 from variants.guandan.rules import SEATS, Terms
 from variants.guandan.sitting import PASSED, PLAYED, close_round, open_round
-from variants.uno_guandan.moves import NO_COLOUR, NO_REVERSE, Move, bans_held, is_legal_play, is_play
+from variants.uno_guandan.moves import NEVER, NO_COLOUR, NO_REVERSE, Move, bans_held, is_legal_play, is_play
 from variants.uno_guandan.pack import build_pack
 from variants.uno_guandan.players.seat import choose_ban, choose_discard, choose_move
 from variants.uno_guandan.round import (
     Extras,
     begin_restrictions,
     decline,
+    is_blocked,
     limits_of,
     make_move,
     may_ban,
@@ -40,19 +41,26 @@ GIVEN, BANNED, REVERSED, PAINTED, YIELDED, DISCARDED = range(guandan.EVENTS, gua
 class Sitting(Record):
     plain: guandan.Sitting
     extras: Extras
+    # Seats, a bit each. Asking costs time, so a seat that has said that it will not ban is skipped.
+    may_yet_ban: int
+    asking: int
 
 
-@hot_rule
+@rule
 def _ask_for_bans(sitting: Sitting, row: Row, terms: Terms, rules: Rules) -> bool:
     """Give each seat that may ban its chance, and say whether all were legal."""
     state, extras = sitting.plain.state, sitting.extras
     table = state.table
     for place in range(seats_asked(table, rules)):
         seat = (extras.public.last_mover + place * table.direction) % SEATS
-        while may_ban(state, extras, seat):
-            hand = whole_hand(state, extras, seat)
-            colour = choose_ban(seat, hand, table, extras.public, terms, rules, sitting.plain.minds[seat])
-            if colour == NO_COLOUR:
+        while has_bit(sitting.asking, seat):
+            hand, mind = whole_hand(state, extras, seat), sitting.plain.minds[seat]
+            colour = (
+                choose_ban(seat, hand, table, extras.public, terms, rules, mind) if may_ban(hand) else NEVER
+            )
+            if colour <= NO_COLOUR:
+                sitting.asking ^= (colour != NO_COLOUR) << seat
+                sitting.may_yet_ban ^= (colour == NEVER) << seat
                 break
             if not has_bit(bans_held(hand), colour):
                 return False
@@ -87,12 +95,13 @@ def _take_turn(sitting: Sitting, row: Row, terms: Terms, rules: Rules) -> bool:
             _log_move(history, seat, move)
         make_move(state, extras, move, terms, rules)
         return True
-    yields = would_yield(hand, top, limits, terms, rules)
+    blocked = is_blocked(hand, top, limits, terms, rules)
+    yields = would_yield(hand, top, limits, blocked, terms, rules)
     discard = NO_CARD if hand.cards.once else choose_discard(hand, mind)
     if not may_decline(hand, top, yields) or (discard != NO_CARD and not count_at(hand.functions, discard)):
         return False
     if limits.banned | limits.demanded:
-        count_decline(row, hand, top, yields, public, terms, rules)
+        count_decline(row, hand, top, blocked, yields, public, terms, rules)
     what = DISCARDED if discard != NO_CARD else YIELDED if yields else PASSED
     log(history, what, seat, NO_CARDS, discard, int(yields))
     decline(table, extras, yields, discard, terms)
@@ -103,11 +112,15 @@ def _take_turn(sitting: Sitting, row: Row, terms: Terms, rules: Rules) -> bool:
 def _play_turns(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules) -> None:
     table, extras = sitting.plain.state.table, sitting.extras
     begin_restrictions(extras.public, table.seat)
+    sitting.may_yet_ban = table.seats_in
     for seat in range(SEATS):
         extras.functions[seat] = dealt_functions(sitting.plain.dealer, seat)
         log(sitting.plain.history, GIVEN, seat, NO_CARDS, extras.functions[seat], 0)
     while not is_over(table) and table.turns < MAX_TURNS:
-        if not (_ask_for_bans(sitting, row, terms, rules) and _take_turn(sitting, row, terms, rules)):
+        if not extras.public.banned:
+            sitting.asking = sitting.may_yet_ban
+        bans_are_legal = not sitting.asking or _ask_for_bans(sitting, row, terms, rules)
+        if not (bans_are_legal and _take_turn(sitting, row, terms, rules)):
             job.fault = ILLEGAL_MOVE
             return
 

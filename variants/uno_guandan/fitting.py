@@ -7,6 +7,7 @@ Each way to *pin* those is tried, and the rest is gathered as in Guandan, so no 
 from typing import NamedTuple
 
 from sim.bits import (
+    EVERY_RANK,
     NIBBLE,
     at_least,
     bit_count,
@@ -41,6 +42,7 @@ from variants.guandan.plays import (
     FULL_HOUSE,
     STRAIGHT,
     STRAIGHT_FLUSH,
+    TRIPLE,
     Holding,
     bomb_tier,
     formable,
@@ -204,6 +206,9 @@ def cheapest_fit(pool: Cards, forms: int, top: Shape, wish: Wish, terms: Terms, 
     """The weakest move on `top`, of one of these forms, that meets the wish."""
     free = holding_of(within(pool, ~showing(wish.banned, rules)), terms.wild)
     holding = holding_of(pool, terms.wild) if wish.palette else free
+    # A short cut: cards of one rank show a wanted colour only if that rank has it, or with help.
+    shown = pool.once & showing(wish.wanted, rules)
+    alike = ranks_among(shown) if wish.wanted and not (wish.palette or shown & terms.wild) else EVERY_RANK
     forms &= forms_to_try(holding, top, terms)
     best, best_tier = NO_MOVE, 0
     while forms:
@@ -213,6 +218,8 @@ def cheapest_fit(pool: Cards, forms: int, top: Shape, wish: Wish, terms: Terms, 
         if is_play(best) and tier >= best_tier:
             continue
         ranks = ranks_to_try(holding, kind, size, top, wish.palette and rules.palette_makes_flush, terms)
+        if kind <= TRIPLE or kind == BOMB:
+            ranks &= alike
         if kind == BOMB:
             ranks &= ~at_least(free.counts, size + 1)  # Where part of a bomb would do, so does all of it.
         while ranks:

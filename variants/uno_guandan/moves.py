@@ -7,7 +7,7 @@ neither breaks a ban nor meets a demand.
 
 from typing import Final, NamedTuple
 
-from sim.bits import cards_of_suits, count_at, has_bit, only, suits_among, window
+from sim.bits import cards_of_suits, count_at, has_bit, only, packed, ranks_among, suits_among, window
 from sim.cards import (
     BAN,
     BLACK,
@@ -31,6 +31,8 @@ from variants.guandan.rules import Terms
 from variants.uno_guandan.rules import Rules
 
 NO_COLOUR: Final = -1
+# Besides a colour or none, a seat asked for a ban may say that there is no need to ask it again:
+NOT_UNDER_A_BAN, NEVER = -2, -3  # until no ban is running; in this round
 NO_REVERSE: Final = BLACK  # no function card is black
 BANS: Final = window(BAN + RED, GREEN) * 0xF  # their nibbles in a count of function cards
 
@@ -80,22 +82,14 @@ def has_palette(hand: Hand) -> bool:
 
 
 @rule
-def colours_held(functions: int, first: int, end: int) -> int:
-    """The colours below `end` in which a hand has a ban (`first` is BAN) or a reverse (REVERSE)."""
-    colours = 0
-    for colour in range(RED, end):
-        colours |= (count_at(functions, first + colour) > 0) << colour
-    return colours
-
-
-@rule
 def bans_held(hand: Hand) -> int:
-    return colours_held(hand.functions, BAN, GREEN + 1)
+    """The colours in which the hand has a ban."""
+    return packed(ranks_among(hand.functions >> 4 * (BAN + RED)), GREEN) << RED
 
 
 @rule
 def reverses_held(hand: Hand) -> int:
-    return colours_held(hand.functions, REVERSE, SUITS)
+    return packed(ranks_among(hand.functions >> 4 * (REVERSE + RED)), SUITS - RED) << RED
 
 
 @rule

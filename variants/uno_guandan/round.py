@@ -70,11 +70,11 @@ def seats_asked(table: Table, rules: Rules) -> int:
 
 
 @rule
-def may_ban(state: State, extras: Extras, seat: int) -> bool:
-    return extras.functions[seat] & BANS != 0 and state.hands[seat].once != 0
+def may_ban(hand: Hand) -> bool:
+    return hand.functions & BANS != 0 and hand.cards.once != 0
 
 
-@rule
+@hot_rule
 def _spend(table: Table, extras: Extras, seat: int, functions: int) -> None:
     """Take function cards, no two alike, from a seat."""
     extras.functions[seat] -= functions
@@ -103,13 +103,17 @@ def bans_ending(table: Table, public: Restrictions) -> int:
 
 
 @hot_rule
-def would_yield(hand: Hand, top: Shape, limits: Limits, terms: Terms, rules: Rules) -> bool:
+def is_blocked(hand: Hand, top: Shape, limits: Limits, terms: Terms, rules: Rules) -> bool:
+    """Whether the seat is under a restriction and has no legal play."""
+    return limits.banned | limits.demanded != 0 and not has_move(hand, top, limits, terms, rules)
+
+
+@hot_rule
+def would_yield(hand: Hand, top: Shape, limits: Limits, blocked: bool, terms: Terms, rules: Rules) -> bool:
     """Whether not playing on this turn is a yield."""
     if limits.demanded or (limits.banned and rules.any_pass_yields):
         return True
-    if not limits.banned:
-        return False
-    return has_move(hand, top, NO_LIMITS, terms, rules) and not has_move(hand, top, limits, terms, rules)
+    return blocked and has_move(hand, top, NO_LIMITS, terms, rules)
 
 
 @rule

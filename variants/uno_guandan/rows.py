@@ -14,7 +14,7 @@ from variants.guandan.plays import KIND_NAMES, KINDS
 from variants.guandan.round import Table
 from variants.guandan.rules import Terms
 from variants.uno_guandan.fitting import has_move
-from variants.uno_guandan.moves import NO_REVERSE, Hand, Limits, Move
+from variants.uno_guandan.moves import NO_LIMITS, NO_REVERSE, Hand, Limits, Move
 from variants.uno_guandan.round import Restrictions, bans_ending, limits_of
 from variants.uno_guandan.rules import Rules
 
@@ -57,22 +57,28 @@ def count_ban(row: Row, colour: int) -> None:
     row.bans_by_colour[colour] += 1
 
 
-@rule
+@hot_rule
+def _count_turn(counts: Turns, restricted: bool, declined: bool) -> None:
+    counts.open += 1
+    counts.restricted += restricted
+    counts.declined += declined
+
+
+@hot_rule
 def _count_open(turns: ByTable, top: Shape, restricted: bool, declined: bool) -> None:
-    for table in range(2 if top.kind != NOTHING else 1):
-        counts = turns.on[ANY_PLAY if table else LEAD if top.kind == NOTHING else top.kind]
-        counts.open += 1
-        counts.restricted += restricted
-        counts.declined += declined
+    _count_turn(turns.on[LEAD if top.kind == NOTHING else top.kind], restricted, declined)
+    if top.kind != NOTHING:
+        _count_turn(turns.on[ANY_PLAY], restricted, declined)
 
 
-@rule
+@hot_rule
 def _count_unblocked(row: Row, limits: Limits, top: Shape, declined: bool) -> None:
     if limits.demanded:
         _count_open(row.under_demand[lowest_bit(limits.demanded)], top, False, declined)
-    for colour in range(RED, SUITS):
-        if has_bit(limits.banned, colour):
-            _count_open(row.under_ban[colour], top, False, declined)
+    banned = limits.banned
+    while banned:
+        _count_open(row.under_ban[lowest_bit(banned)], top, False, declined)
+        banned &= banned - 1
 
 
 @hot_rule
@@ -97,24 +103,34 @@ def _count_restricting(row: Row, public: Restrictions, colour: int) -> None:
 
 @rule
 def count_decline(
-    row: Row, hand: Hand, top: Shape, yields: bool, public: Restrictions, terms: Terms, rules: Rules
+    row: Row,
+    hand: Hand,
+    top: Shape,
+    blocked: bool,
+    yields: bool,
+    public: Restrictions,
+    terms: Terms,
+    rules: Rules,
 ) -> None:
     """Count a turn under restrictions on which the seat is not going to play."""
     limits = limits_of(public)
     row.yields += yields
-    # Under bans alone, where only the blocked yield, a yield has just shown that there is no play.
-    is_blocked = yields and not (limits.demanded or rules.any_pass_yields)
-    if not is_blocked and has_move(hand, top, limits, terms, rules):
+    if not blocked:
         row.voluntary_yields += yields
         _count_unblocked(row, limits, top, True)
     elif yields:  # A seat that a restriction blocks always yields.
         if limits.demanded and has_move(hand, top, Limits(limits.banned, 0), terms, rules):
             _count_open(row.under_demand[lowest_bit(limits.demanded)], top, True, False)
-        for colour in range(RED, SUITS):
-            lifted = Limits(limits.banned & ~(1 << colour), limits.demanded)
-            if lifted.banned != limits.banned and has_move(hand, top, lifted, terms, rules):
+        banned = limits.banned
+        while banned:
+            colour = lowest_bit(banned)
+            lifted = Limits(limits.banned ^ 1 << colour, limits.demanded)
+            # With no other restriction, a seat that yields only when blocked is known to have had a play.
+            is_known = lifted == NO_LIMITS and not rules.any_pass_yields
+            if is_known or has_move(hand, top, lifted, terms, rules):
                 _count_open(row.under_ban[colour], top, True, False)
                 _count_restricting(row, public, colour)
+            banned &= banned - 1
 
 
 def function_metrics(c: Row) -> list[Metric]:

@@ -51,6 +51,7 @@ from variants.guandan.plays import (
     flush_tops,
     formable,
     full_houses,
+    has_bomb,
     has_four_jokers,
     holding_of,
     is_bomb,
@@ -69,7 +70,7 @@ from variants.guandan.taking import take
 EVERY_CARD: Final = -1
 
 
-@rule
+@hot_rule
 def outside_rank_bombs(hand: Cards, wild: int) -> Cards:
     counts = counts_of(within(hand, ~wild))
     in_bombs = cards_of_ranks(at_least(counts, SMALLEST_BOMB)) & ~wild
@@ -163,7 +164,7 @@ def cheapest_bomb(hand: Cards, top: Shape, terms: Terms, suit_order: int) -> Pla
     return PASS
 
 
-@rule
+@hot_rule
 def _cheapest_of_kind(holding: Holding, kind: int, top: Shape, terms: Terms) -> Shape:
     """The answer with the fewest wilds, then the weakest."""
     size = usual_size(kind)
@@ -177,7 +178,12 @@ def _cheapest_of_kind(holding: Holding, kind: int, top: Shape, terms: Terms) -> 
 @hot_rule
 def follow(hand: Cards, usable: int, top: Shape, terms: Terms, suit_order: int) -> Play:
     """The cheapest answer among the usable cards, or a pass."""
-    if not is_bomb(top.kind):
+    if top.kind == SINGLE:  # Most plays are. Naming the kind lets the compiler drop all the others.
+        loose = within(loose_cards(hand, terms.wild, suit_order), usable)
+        shape = _cheapest_of_kind(holding_of(loose, terms.wild), SINGLE, Shape(SINGLE, top.rank, 1), terms)
+        if shape.kind != NOTHING:
+            return take(loose, shape, terms, suit_order)
+    elif not is_bomb(top.kind):
         loose = within(loose_cards(hand, terms.wild, suit_order), usable)
         holding = holding_of(loose, terms.wild)
         shape = _cheapest_of_kind(holding, top.kind, top, terms)
@@ -185,7 +191,8 @@ def follow(hand: Cards, usable: int, top: Shape, terms: Terms, suit_order: int) 
             shape = _cheapest_of_kind(holding, PLATE, top, terms)
         if shape.kind != NOTHING:
             return take(loose, shape, terms, suit_order)
-    return cheapest_bomb(within(hand, usable), top, terms, suit_order)
+    free = within(hand, usable)
+    return cheapest_bomb(free, top, terms, suit_order) if has_bomb(holding_of(free, terms.wild)) else PASS
 
 
 @rule

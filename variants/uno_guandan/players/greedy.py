@@ -2,27 +2,31 @@
 
 - A ban guards its own play against the opponent who moves next, or hinders an opponent who is
   nearly out. It names the colour of which it holds least.
-- A green ban stays in hand to make it look longer, unless every card must be shed.
+- A green ban stays in hand to make it look longer, unless every card must be shed: then it
+  is played at once, and the other bans before the last play.
 - A reverse goes on a play when an opponent must then answer it, or yield the lead to this side.
 - The palette is spent when nothing else answers: on a banned card, a demand or a straight flush.
 """
 
 from typing import Final
 
-from sim.bits import has_bit
-from sim.cards import GREEN, size_of, within
+from sim.bits import cards_of_ranks, has_bit, only
+from sim.cards import BAN, GREEN, size_of, within
 from sim.compiled import hot_rule, rule
 from sim.minds import first_suit
 from sim.shapes import NOTHING, Shape
 from variants.guandan.listing import PLAIN_FORMS
 from variants.guandan.players import greedy
-from variants.guandan.plays import STRAIGHT_FLUSH, is_bomb
+from variants.guandan.plays import BOMB, SINGLE, STRAIGHT_FLUSH, flush_tops, holding_of, is_bomb
 from variants.guandan.round import Table, partner_has_top, seat_after, top_of
 from variants.guandan.rules import Terms, team_of
 from variants.uno_guandan.fitting import Wish, cheapest_fit
 from variants.uno_guandan.moves import (
+    BANS,
+    NEVER,
     NO_COLOUR,
     NO_MOVE,
+    NOT_UNDER_A_BAN,
     Hand,
     Limits,
     Move,
@@ -40,6 +44,7 @@ from variants.uno_guandan.round import Restrictions
 from variants.uno_guandan.rules import Rules
 
 NEARLY_OUT: Final = 6  # cards: one play may take them all
+_GREEN_BANS: Final = cards_of_ranks(only(BAN + GREEN))
 
 
 @rule
@@ -55,28 +60,28 @@ def scarcest(colours: int, hand: Hand, rules: Rules, suit_order: int) -> int:
     return best
 
 
-@rule
-def bans_to_shed(hand: Hand, rules: Rules) -> int:
-    """Where every card must be shed: the green ones at once, and all before the last play."""
-    if not rules.must_shed_all:
-        return 0
-    return bans_held(hand) if size_of(hand.cards) <= NEARLY_OUT else bans_held(hand) & 1 << GREEN
-
-
 @hot_rule
 def choose_ban(
     seat: int, hand: Hand, table: Table, public: Restrictions, rules: Rules, suit_order: int
 ) -> int:
-    if team_of(table.seat) == team_of(seat):
-        return NO_COLOUR
-    spare = bans_to_shed(hand, rules)
-    if spare:
-        return GREEN if has_bit(spare, GREEN) else first_suit(spare, suit_order)
-    just_played = public.last_mover == seat and table.maker == seat and table.top.kind != NOTHING
-    guards = just_played and not is_bomb(table.top.kind)
-    if public.banned or not (guards or table.sizes[table.seat] <= NEARLY_OUT):
-        return NO_COLOUR
-    return scarcest(bans_held(hand) & ~(1 << GREEN), hand, rules, suit_order)
+    if rules.must_shed_all:
+        spare = bans_held(hand) if size_of(hand.cards) <= NEARLY_OUT else bans_held(hand) & 1 << GREEN
+        if spare and team_of(table.seat) != team_of(seat):
+            return GREEN if has_bit(spare, GREEN) else first_suit(spare, suit_order)
+    elif not hand.functions & BANS & ~_GREEN_BANS:
+        return NEVER
+    if public.banned:
+        return NO_COLOUR if rules.must_shed_all else NOT_UNDER_A_BAN
+    # Bitwise, since this is asked of every seat before every turn and is seldom true.
+    guards = (
+        (public.last_mover == seat)
+        & (table.maker == seat)
+        & (table.top.kind >= SINGLE)
+        & (table.top.kind < BOMB)
+    )
+    if (team_of(table.seat) != team_of(seat)) & (guards | (table.sizes[table.seat] <= NEARLY_OUT)):
+        return scarcest(bans_held(hand) & ~(1 << GREEN), hand, rules, suit_order)
+    return NO_COLOUR
 
 
 @rule
@@ -113,6 +118,13 @@ def reverse_gains(table: Table) -> bool:
     return team_of(pressed) != team_of(table.seat) and team_of(gainer) == team_of(table.seat)
 
 
+@rule
+def _palette_might_help(hand: Hand, limits: Limits, terms: Terms) -> bool:
+    """With no restriction it can only complete a straight flush."""
+    holding = holding_of(greedy.outside_rank_bombs(hand.cards, terms.wild), terms.wild)
+    return limits.banned | limits.demanded | flush_tops(holding.suited, holding.wilds + 1) != 0
+
+
 @hot_rule
 def choose(hand: Hand, table: Table, limits: Limits, terms: Terms, rules: Rules, suit_order: int) -> Move:
     top = top_of(table)
@@ -124,7 +136,7 @@ def choose(hand: Hand, table: Table, limits: Limits, terms: Terms, rules: Rules,
         return NO_MOVE
     else:
         move = bare(greedy.choose(hand.cards, ~showing(limits.banned, rules), table, terms, suit_order))
-    if not is_play(move) and has_palette(hand):
+    if not is_play(move) and has_palette(hand) and _palette_might_help(hand, limits, terms):
         wish = Wish(limits.banned, limits.demanded, True, suit_order)
         move = cheapest_answer(hand, top, wish, terms, rules)
         if not is_play(move) and top.kind == NOTHING:  # It must lead, even out of a bomb.

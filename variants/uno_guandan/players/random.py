@@ -9,7 +9,7 @@ from sim.streams import below
 from variants.guandan.rules import Terms
 from variants.uno_guandan.listing import attach, attachments_of, list_candidates
 from variants.uno_guandan.moves import NO_COLOUR, NO_MOVE, Hand, Limits, Move, bans_held, is_play
-from variants.uno_guandan.round import may_decline, would_yield
+from variants.uno_guandan.round import is_blocked, may_decline, would_yield
 from variants.uno_guandan.rules import Rules
 
 
@@ -21,7 +21,11 @@ def choose(
     list_candidates(shapes, hand, top, terms, rules)
     attachments = attachments_of(hand, rules)
     candidates = shapes.length * bit_count(attachments)
-    yields_lead = top.kind == NOTHING and would_yield(hand, top, limits, terms, rules)
+    yields_lead = False
+    if top.kind == NOTHING:
+        yields_lead = would_yield(
+            hand, top, limits, is_blocked(hand, top, limits, terms, rules), terms, rules
+        )
     choices = candidates + may_decline(hand, top, yields_lead)
     while True:
         choice = below(mind.stream, choices)
