@@ -9,7 +9,6 @@ from sim.typed import match_name, tidy
 
 LEVELS = {"random": minds.RANDOM, "greedy": minds.GREEDY}
 _COSTS = {minds.RANDOM: 2, minds.GREEDY: 1}  # rough time a game, against greedy
-DEFAULT_PLAYER = "greedy"
 
 
 @dataclass(frozen=True)

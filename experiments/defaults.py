@@ -1,0 +1,6 @@
+"""Defaults that the command line shows. This module imports nothing, so that `--help` is quick."""
+
+SEED = 1
+DEALS = 1_000_000
+GAMES = 100_000
+PLAYER = "greedy"

@@ -1,0 +1,41 @@
+"""The paper's own figures, rebuilt from its stated method: its printed numbers are not available."""
+
+from collections import Counter
+from collections.abc import Iterator
+from math import comb
+
+from experiments.result import Result, Row, computed, stamp
+from sim.cards import BLACK, BLUE, ONE_DECK, RED, YELLOW, Cards, listed, suit_of
+from sim.notation import COLOUR_NAMES
+from variants.guandan.plays import KIND_NAMES, SIZES
+
+VARIANT = "uno-guandan"
+COLOURS = tuple(COLOUR_NAMES[colour] for colour in (RED, YELLOW, BLUE, BLACK))
+BAN_COLOURS = COLOURS[:-1]
+KIND_SIZES = dict(zip(KIND_NAMES, SIZES, strict=True))
+CARDS_A_TURN = range(1, 7)
+BAN_TURNS = (4, 16)  # The paper says both "4 players" and "4 rounds".
+
+_FORMULA_TURNS = 4
+
+
+def paper_figures() -> Result:
+    return Result(stamp("paper") | {"variant": VARIANT}, list(_rows()))
+
+
+def _rows() -> Iterator[Row]:
+    cards = Counter(COLOUR_NAMES[suit_of(card)] for card in listed(Cards(ONE_DECK, ONE_DECK)))
+    deck = cards.total()
+    for colour in COLOURS:
+        share = cards[colour] / deck
+        yield computed(VARIANT, "colour_cards", colour, cards[colour], "exact", "count")
+        yield computed(VARIANT, "colour_share", colour, share, "exact", "share")
+        for k in range(1, max(SIZES) + 1):
+            hypergeometric = comb(deck - cards[colour], k) / comb(deck, k)
+            yield computed(
+                VARIANT, "draw_lacks_colour", f"{k}/{colour}", (1 - share) ** k, "formula", "share"
+            )
+            yield computed(VARIANT, "draw_lacks_colour", f"{k}/{colour}", hypergeometric, "exact", "share")
+        for n in CARDS_A_TURN if colour in BAN_COLOURS else ():
+            risk = 1 - (1 - share) ** (_FORMULA_TURNS * n)
+            yield computed(VARIANT, "ban_formula", f"{n}/{colour}", risk, "formula", "share")

@@ -1,0 +1,1 @@
+"""Presents results as tables, plots and files. Nothing here computes a figure."""

@@ -1,0 +1,57 @@
+"""Tables about cardlab itself: its presets, their options and metrics, and its speed."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from experiments import defaults
+from experiments.benchmark import REPEATS, Speed
+from experiments.present.sheets import Cell, Document, Sheet, plain_columns
+from experiments.questions import deal_study, play_study
+from variants import Variant
+from variants.options import option_text
+from variants.registry import presets
+
+
+def of_presets() -> Document:
+    lines = [[name, description] for name, (description, _) in presets().items()]
+    hint = "`cardlab variants NAME` explains a preset's options and metrics."
+    return Document("Variants", [], [Sheet("Presets", plain_columns("Preset", "Game"), lines, [hint])])
+
+
+def of_variant(variant: Variant[Any]) -> Document:
+    options = variant.options
+    settings = [
+        [name, option_text(getattr(options, name)), options.allowed(name), field.description]
+        for name, field in type(options).model_fields.items()
+    ]
+    studies = {
+        "odds": deal_study(variant, 1),
+        "simulate": play_study(variant, 1, None, defaults.PLAYER),
+        "simulate --matches": play_study(variant, None, 1, defaults.PLAYER),
+        "simulate --players A,B": play_study(variant, 1, None, [defaults.PLAYER] * 2),
+        "simulate --matches --players A,B": play_study(variant, None, 1, [defaults.PLAYER] * 2),
+    }
+    metrics: dict[str, list[Cell]] = {}
+    for command, study in studies.items():
+        for name, metric in study.metrics.items():
+            metrics.setdefault(name, [name, command, metric.title])
+    hint = "Change one with --set OPTION=VALUE."
+    return Document(
+        variant.name,
+        [],
+        [
+            Sheet("Options", plain_columns("Option", "Value", "Allowed", "Meaning"), settings, [hint]),
+            Sheet("Metrics", plain_columns("Metric", "Command", "Meaning"), list(metrics.values())),
+        ],
+    )
+
+
+def of_speeds(speeds: Sequence[Speed]) -> Document:
+    lines: list[list[Cell]] = [
+        [s.work, round(s.per_second), s.multiple and round(s.multiple, 1), s.target] for s in speeds
+    ]
+    notes = [f"One core, processor time, best of {REPEATS}."]
+    if speeds[0].multiple is None:
+        notes.append("The yardstick needs OpenSpiel: pip install open-spiel")
+    columns = plain_columns("Work", "Per second", "Times the yardstick", "Target")
+    return Document("Benchmark", notes, [Sheet("Speed", columns, lines)])

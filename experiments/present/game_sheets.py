@@ -1,0 +1,96 @@
+"""The games side by side: bombs, and the headline figures of play."""
+
+from collections.abc import Iterable, Mapping
+
+from experiments.present.numbers import sample_text
+from experiments.present.sheets import Cell, Column, Sheet, plain_columns
+from experiments.reproduction import Reproduction
+from experiments.result import Method, Result, find, rows_of
+
+
+def _side_by_side(
+    title: str,
+    results: Mapping[str, Result],
+    metrics: Mapping[str, str],
+    methods: Iterable[Method] = ("simulated",),
+) -> Sheet:
+    """A column for each game and method. A distribution gives its mean, and other metrics every key."""
+    sources = [(game, method) for game in results for method in methods]
+    lines: list[list[Cell]] = []
+    for metric, wording in metrics.items():
+        found = dict.fromkeys(row.key for result in results.values() for row in rows_of(result, metric))
+        keys = [None] if None in found else sorted(found, key=lambda key: str(key).zfill(3))
+        for key in keys:
+            cells = [find(results[game], metric, key, method) for game, method in sources]
+            lines.append([wording.format(str(key).replace("_", " ")), *cells])
+    names = [f"{game}, exact" if method == "exact" else game for game, method in sources]
+    columns = [*plain_columns("Figure"), *(Column(name.replace(", ", "_"), name) for name in names)]
+    return Sheet(
+        title, columns, lines, [f"{'. '.join(sample_text(result.run) for result in results.values())}."]
+    )
+
+
+def _with(results: Mapping[str, Result], metric: str) -> dict[str, Result]:
+    return {game: result for game, result in results.items() if metric in result.run["metrics"]}
+
+
+def bombs_dealt(done: Reproduction) -> Sheet:
+    metrics = {
+        "natural_bombs": "Natural bombs a hand",
+        "table_bombs": "Natural bombs at the table",
+        "rank_bombs_with_wilds": "Bombs a hand, with wilds",
+        "natural_bombs_by_size": "Natural bombs of {} a hand",
+        "bomb_of_size": "Can form a bomb of {}",
+        "straight_flush_natural": "Natural straight flush",
+        "straight_flush_with_wilds": "Straight flush, with wilds",
+        "four_jokers": "Four jokers",
+    }
+    return _side_by_side("Bombs dealt", _with(done.deals, "natural_bombs"), metrics, ("exact", "simulated"))
+
+
+def opening_hands(done: Reproduction) -> Sheet:
+    metrics = {
+        "wilds": "Wilds a hand",
+        "twos": "Natural 2s a hand",
+        "pairs": "Natural pairs a hand",
+        "bombs": "Natural bombs a hand",
+        "can_form_natural": "Holds a natural {}",
+        "can_form_with_wilds": "Can form a {}, with wilds",
+    }
+    return _side_by_side(
+        "Gandengyan's opening hands", _with(done.deals, "twos"), metrics, ("exact", "simulated")
+    )
+
+
+def bombs_played(done: Reproduction) -> Sheet:
+    metrics = {"bombs_played": "All bombs", "bombs_played_by_size": "{}"}
+    return _side_by_side("Bombs played a game, by size", _with(done.games, "bombs_played"), metrics)
+
+
+def play(done: Reproduction) -> Sheet:
+    metrics = {
+        "leader_win_rate": "The first leader's side wins",
+        "turns": "Turns a game",
+        "plays": "Plays a game",
+        "finish": "Finish {}",
+        "bans": "Bans a game",
+        "reverses": "Reverses a game",
+        "palettes": "Palettes a game",
+        "harvests": "Harvests a game",
+        "yields": "Yields a game",
+        "payment": "Points that a loser pays",
+        "spring_rate": "Springs",
+        "blocked_rate": "Blocked games",
+    }
+    return _side_by_side("Single games", done.games, metrics)
+
+
+def matches(done: Reproduction) -> Sheet:
+    metrics = {
+        "match_length": "Rounds a match",
+        "tribute": "Tribute: {}",
+        "match_turns": "Turns a match",
+        "match_total": "The winner's total",
+        "match_tie_rate": "Shared wins",
+    }
+    return _side_by_side("Whole matches", done.matches, metrics)

@@ -1,0 +1,168 @@
+"""The paper's tables, beside what is counted and what happens in play."""
+
+from experiments import paper
+from experiments.present.numbers import figure_text, sample_text
+from experiments.present.sheets import Cell, Column, Sheet, plain_columns
+from experiments.reproduction import Reproduction
+from experiments.result import Row, find
+from sim.notation import COLOUR_NAMES, SUIT_NAMES
+
+REBUILT = "rebuilt from the paper's method"
+WHY_REBUILT = (
+    "The paper's printed numbers are not available, so its tables are rebuilt from the method that it states."
+)
+_RESTRICTED = (
+    "Restricted: the seat had a legal play without this restriction and none with it, bombs and the palette "
+    "included and other restrictions kept. Shares are of the turns under the restriction that had such a play."
+)
+
+
+def _trials(row: Row | None) -> Cell:
+    return row.trials if row else None
+
+
+def table_1(done: Reproduction) -> Sheet:
+    lines: list[list[Cell]] = [
+        [
+            SUIT_NAMES[COLOUR_NAMES.index(colour)],
+            colour,
+            find(done.paper, "colour_cards", colour, "exact"),
+            find(done.paper, "colour_share", colour, "exact"),
+        ]
+        for colour in paper.COLOURS
+    ]
+    note = "The big jokers count as red and the small ones as black. No function card names black."
+    title = f"Table 1. The base cards by suit and colour ({REBUILT})"
+    return Sheet(title, plain_columns("Suit", "Colour", "Cards", "Share"), lines, [note])
+
+
+def table_2(done: Reproduction) -> Sheet:
+    lines: list[list[Cell]] = [
+        [kind, k, *(find(done.paper, "draw_lacks_colour", f"{k}/{c}", "formula") for c in paper.COLOURS)]
+        for kind, k in paper.KIND_SIZES.items()
+    ]
+    columns = [*plain_columns("Kind"), Column("k", "k"), *plain_columns(*(c.title() for c in paper.COLOURS))]
+    title = f"Table 2. The chance that k cards include none of a colour, (1 − p)^k ({REBUILT})"
+    return Sheet(
+        title, columns, lines, ["p is the colour's share in Table 1. A bomb is taken as four cards."]
+    )
+
+
+def table_2_in_full(done: Reproduction) -> Sheet:
+    games = done.games[paper.VARIANT]
+    columns = [
+        *plain_columns("Kind", "Colour"),
+        Column("k", "k"),
+        Column("formula", "A Formula", "Do k cards drawn blind lack the colour? The paper's (1 − p)^k."),
+        Column("hypergeometric", "B Exact draw", "The same question, exactly: drawn without replacement."),
+        Column("draw", "C Simulated draw", "The same question, by Monte Carlo."),
+        Column("hand", "D Dealt hand", "Does a dealt hand have no play of this kind that shows the colour?"),
+        Column(
+            "hand_given_kind",
+            "E Hand with kind",
+            "Does a dealt hand that holds this kind have none that shows the colour?",
+        ),
+        Column(
+            "restricted",
+            "F Restricted",
+            "In play, with this kind on the table, did a reverse's demand take away every legal play?",
+        ),
+        Column(
+            "voluntary", "G Chose to yield", "On the same turns, did the seat yield though it could play?"
+        ),
+        Column("turns", "Turns", "How many turns F and G rest on."),
+    ]
+    lines: list[list[Cell]] = []
+    for kind, k in [*paper.KIND_SIZES.items(), ("any_play", None)]:
+        for colour in paper.COLOURS:
+            draw, key = f"{k}/{colour}", f"{kind}/{colour}"
+            restricted = find(games, "demand_restricted", key)
+            figures = [
+                find(done.paper, "draw_lacks_colour", draw, "formula"),
+                find(done.paper, "draw_lacks_colour", draw, "exact"),
+                find(done.draws, "draw_lacks_colour", draw),
+                find(done.colours, "no_play_with_colour", key),
+                find(done.colours, "no_play_with_colour_given_kind", key),
+                restricted,
+                find(games, "demand_declined", key),
+            ]
+            if any(figures):
+                lines.append([kind, colour, k, *figures, _trials(restricted)])
+    notes = [
+        f"Column A is {REBUILT}. C: {sample_text(done.draws.run)}. D and E: {sample_text(done.colours.run)}; "
+        f"wilds count as red, the palette is not used, and a bomb may be of any size. "
+        f"F and G: {sample_text(games.run)}.",
+        _RESTRICTED,
+        "A demand always falls on a follower, so there are no leads here. A dash means that the case never arose: "
+        "no reverse is black, nothing beats four jokers, and a player may never put a reverse on some kinds.",
+    ]
+    return Sheet("Table 2 in full. Three different questions about lacking a colour", columns, lines, notes)
+
+
+def ban_formula(done: Reproduction) -> Sheet:
+    lines: list[list[Cell]] = [
+        [
+            f"Formula, n = {n}",
+            *(find(done.paper, "ban_formula", f"{n}/{c}", "formula") for c in paper.BAN_COLOURS),
+        ]
+        for n in paper.CARDS_A_TURN
+    ]
+    notes = [
+        "The formula is the chance that 4n cards drawn blind include the colour, for n cards a turn. The paper "
+        "offers it as the risk that a ban stops at least one turn. 'Measured' is the share of bans played that "
+        "restricted at least one of their turns."
+    ]
+    for turns, games in done.by_ban_turns.items():
+        measured = (find(games, "ban_restricted_any_turn", colour) for colour in paper.BAN_COLOURS)
+        lines.append([f"Measured, ban_turns = {turns}", *measured])
+        notes.append(
+            f"{sample_text(games.run)}. Cards a turn (n): {figure_text(find(games, 'cards_per_turn'))}."
+        )
+    columns = plain_columns("Source", *(colour.title() for colour in paper.BAN_COLOURS))
+    return Sheet(f"The ban formula, 1 − (1 − p)^(4n) ({REBUILT}), beside play", columns, lines, notes)
+
+
+def bans_in_full(done: Reproduction) -> Sheet:
+    columns = [Column("table", "On the table"), Column("colour", "Colour")]
+    for turns in done.by_ban_turns:
+        columns += [
+            Column(
+                f"restricted_{turns}",
+                f"Restricted ({turns})",
+                f"Did a ban of {turns} turns leave no legal play?",
+            ),
+            Column(
+                f"voluntary_{turns}",
+                f"Chose not to play ({turns})",
+                "Did it pass or yield though it could play?",
+            ),
+            Column(f"turns_{turns}", f"Turns ({turns})"),
+        ]
+    lines: list[list[Cell]] = []
+    for table in ("lead", *paper.KIND_SIZES, "any_play"):
+        for colour in paper.BAN_COLOURS:
+            cells: list[Cell] = []
+            for games in done.by_ban_turns.values():
+                restricted = find(games, "ban_restricted", f"{table}/{colour}")
+                cells += [restricted, find(games, "ban_declined", f"{table}/{colour}"), _trials(restricted)]
+            if any(cells):
+                lines.append([table, colour, *cells])
+    notes = [
+        f"{'. '.join(sample_text(games.run) for games in done.by_ban_turns.values())}.",
+        _RESTRICTED,
+        "'any_play' pools all kinds and leaves out leads. Under bans alone, choosing not to play is a pass.",
+    ]
+    return Sheet("Turns under a ban, by what is on the table", columns, lines, notes)
+
+
+def table_2_in_brief(done: Reproduction) -> Sheet:
+    """The full table for one colour, with a column for each question, to fit a terminal."""
+    full, colour = table_2_in_full(done), "yellow"
+    kept = [
+        i
+        for i, c in enumerate(full.columns)
+        if c.name in ("kind", "formula", "hand_given_kind", "restricted")
+    ]
+    columns = [full.columns[i] for i in kept]
+    lines = [[line[i] for i in kept] for line in full.lines if line[1] == colour]
+    return Sheet(f"From Table 2 in full: lacking {colour}", columns, lines, full.notes[:2])

@@ -1,0 +1,40 @@
+"""A progress bar on standard error."""
+
+from typing import Self
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+
+class ProgressBar:
+    """A `sim.runner.Watcher`. Away from a terminal it writes only that it is compiling."""
+
+    def __init__(self) -> None:
+        console = Console(stderr=True)
+        columns = (
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeElapsedColumn(),
+            TextColumn("{task.description}", markup=False),
+        )
+        self._bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+        self._task = self._bar.add_task("starting", total=1)
+        self._has_warned = False
+
+    def __enter__(self) -> Self:
+        if not self._bar.disable:
+            self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if not self._bar.disable:
+            self._bar.stop()
+
+    def compiling(self) -> None:
+        if not self._has_warned:
+            self._bar.console.print("Compiling the rules, which can take a minute. Later runs skip this.")
+        self._has_warned = True
+        self.advance("compiling", 0)
+
+    def advance(self, label: str, share: float) -> None:
+        self._bar.update(self._task, advance=share, description=label)
