@@ -66,7 +66,7 @@ def replay(
 ) -> None:
     unit = "match" if is_match else "game"
     number, seated = whole_number(f"The {unit}'s number", game, 0, MAX_COUNT - 1), read_players(players)
-    header = {"event": "run"} | describe("replay", variant, read_seed(seed))
+    header: dict[str, Any] = {"event": "run"} | describe("replay", variant, read_seed(seed))
     header |= {unit: number, "players": ",".join(player.name for player in seated)}
     if not variant.play_survey(seated, is_match).kernel.is_compiled:
         ProgressBar().compiling()

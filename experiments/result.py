@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
 from math import isfinite
@@ -66,7 +66,11 @@ class Result:
             ("n", "trials"), pl.Int64
         )
         schema = {name: numbers.get(name, pl.String) for name in Row.__annotations__}
-        return pl.DataFrame([asdict(row) for row in self._rows], schema)
+        return pl.DataFrame([vars(row) for row in self._rows], schema)
+
+    @cached_property
+    def _index(self) -> dict[tuple[str, str | None, Method], Row]:
+        return {(row.metric, row.key, row.method): row for row in self._rows}
 
     def plot(self, metric: str | None = None) -> "Figure":
         """One metric, or all of them in a grid, with intervals and any exact values."""
@@ -77,7 +81,7 @@ class Result:
         return plot_result(self, names if metric is None else [match_name("metric", metric, names)])
 
     def to_json(self) -> str:
-        rows = ",\n".join(json.dumps(asdict(row), ensure_ascii=False) for row in self._rows)
+        rows = ",\n".join(json.dumps(vars(row), ensure_ascii=False) for row in self._rows)
         return f'{{"run": {json.dumps(self.run, ensure_ascii=False, indent=1)},\n"rows": [\n{rows}\n]}}\n'
 
     def __repr__(self) -> str:
@@ -89,7 +93,7 @@ def rows_of(result: Result, metric: str, method: Method | None = None) -> list[R
 
 
 def find(result: Result, metric: str, key: str | None = None, method: Method = "simulated") -> Row | None:
-    return next((row for row in rows_of(result, metric, method) if row.key == key), None)
+    return result._index.get((metric, key, method))
 
 
 def joined(run: dict[str, Any], parts: Iterable[Result]) -> Result:

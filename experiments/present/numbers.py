@@ -25,7 +25,8 @@ def figure_text(row: Row | None) -> str:
     places = _places(max(below, above))
     if abs(above - below) <= 0.1 * above:
         return f"{_rounded(value, places)}{sign} ±{_rounded(max(below, above), places)}"
-    return f"{_rounded(value, places)}{sign} [{_rounded(value - below, places)}, {_rounded(value + above, places)}]"
+    low, high = _rounded(value - below, places), _rounded(value + above, places)
+    return f"{_rounded(value, places)}{sign} [{low}, {high}]"
 
 
 def _places(error: float) -> int:

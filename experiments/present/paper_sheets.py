@@ -13,7 +13,7 @@ WHY_REBUILT = (
 )
 _RESTRICTED = (
     "Restricted: the seat had a legal play without this restriction and none with it, bombs and the palette "
-    "included and other restrictions kept. Shares are of the turns under the restriction that had such a play."
+    "included and other restrictions kept. Shares are of the turns under it that had such a play."
 )
 
 
@@ -93,8 +93,8 @@ def table_2_in_full(done: Reproduction) -> Sheet:
         f"wilds count as red, the palette is not used, and a bomb may be of any size. "
         f"F and G: {sample_text(games.run)}.",
         _RESTRICTED,
-        "A demand always falls on a follower, so there are no leads here. A dash means that the case never arose: "
-        "no reverse is black, nothing beats four jokers, and a player may never put a reverse on some kinds.",
+        "A demand always falls on a follower, so there are no leads here. A dash means that the case never "
+        "arose: no reverse is black, nothing beats four jokers, and players put no reverse on some kinds.",
     ]
     return Sheet("Table 2 in full. Three different questions about lacking a colour", columns, lines, notes)
 
@@ -108,9 +108,9 @@ def ban_formula(done: Reproduction) -> Sheet:
         for n in paper.CARDS_A_TURN
     ]
     notes = [
-        "The formula is the chance that 4n cards drawn blind include the colour, for n cards a turn. The paper "
-        "offers it as the risk that a ban stops at least one turn. 'Measured' is the share of bans played that "
-        "restricted at least one of their turns."
+        "The formula is the chance that 4n cards drawn blind include the colour, for n cards a turn. The "
+        "paper offers it as the risk that a ban stops at least one turn. 'Measured' is the share of bans "
+        "played that restricted at least one of their turns."
     ]
     for turns, games in done.by_ban_turns.items():
         measured = (find(games, "ban_restricted_any_turn", colour) for colour in paper.BAN_COLOURS)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from statistics import median
+from typing import Literal
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -58,7 +59,7 @@ def draw_metric(axes: Axes, result: Result, metric: str) -> None:
     is_share = all(row.scale == "share" for row in rows or rows_of(result, metric))
     style.label(axes, title, about["axis"], "Share" if is_share else "Mean", percent=is_share)
     if rows or overall:
-        place = "lower left" if axes.get_xscale() == "log" else "best"
+        place: Literal["lower left", "best"] = "lower left" if axes.get_xscale() != "linear" else "best"
         mean = f"Mean {figure_text(overall)}" if rows and overall else None
         axes.legend(title=mean, frameon=False, loc=place, fontsize=9, title_fontsize=9, alignment="left")
 
@@ -81,10 +82,9 @@ def _draw_distribution(axes: Axes, result: Result, rows: Sequence[Row]) -> None:
     seen = [place for place, row in enumerate(rows) if row.estimate]
     rows = rows[seen[0] : seen[-1] + 1]
     xs = [int(str(row.key).rstrip("+")) for row in rows]
-    if (
-        xs[-1] - xs[0] > max(_MOST_BARS, 2 * len(xs)) and xs[0] > 0 and xs[-1] > 20 * xs[0]
-    ):  # Payments double.
-        axes.set(xscale="log", yscale="log")
+    if len(xs) <= xs[-1] - xs[0] > _MOST_BARS:  # Scattered values, such as payments that keep doubling.
+        axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+        axes.set(yscale="log", xlim=(0.8 * xs[0] - 0.1, 1.2 * xs[-1]))
         axes.xaxis.set_major_formatter("{x:g}")
         style.draw_points(axes, xs, rows, _SIMULATED, style.BLUE, ".")
         return

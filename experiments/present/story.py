@@ -64,7 +64,8 @@ def _action(event: Event) -> Text:
 def _outcome(event: Event) -> str:
     if event["event"] == "match_result":
         if "totals" in event:
-            return f"Match won by seat {' and '.join(map(str, event['winners']))}. Totals: {_by_seat(event['totals'])}."
+            winners = " and ".join(map(str, event["winners"]))
+            return f"Match won by seat {winners}. Totals: {_by_seat(event['totals'])}."
         return f"{_side(event['winner'])} take the match."
     if "finish" in event:
         levels = f" Levels: {' and '.join(event['levels'])}." if "levels" in event else ""
