@@ -25,6 +25,8 @@ class Job(Record):
     matches: int  # whether a unit is a whole match
     players: Annotated[list[Strategy], 2]
     recording: int  # whether to keep each round's history
+    pause: int  # if not 0, a kernel returns before that turn of a round, and goes on when called again
+    is_paused: int
     fault: int
 
 
@@ -69,3 +71,19 @@ def close_hand(job: Job, start: RowStart, is_last: bool) -> None:
     start.one = 1
     if is_last:
         advance(job, start, False)
+
+
+@rule
+def pauses(job: Job, turn: int) -> bool:
+    """Whether to stop before this turn."""
+    if job.pause and turn == job.pause:
+        job.pause, job.is_paused = 0, True
+        return True
+    return False
+
+
+@rule
+def resumes(job: Job) -> bool:
+    """Whether a round is under way already."""
+    was_paused, job.is_paused = job.is_paused != 0, False
+    return was_paused

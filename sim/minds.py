@@ -12,7 +12,8 @@ from sim.records import Record
 from sim.shapes import NO_SHAPE, Shape, Shapes, shape_in
 from sim.streams import Stream, below, start_stream
 
-RANDOM, GREEDY = range(2)
+RANDOM, GREEDY, PLANNER, SEARCH = range(4)
+BOMBS, BANS, REVERSES, PALETTES = 1, 2, 4, 8  # what may be forbidden to a player
 
 
 def _suit_order(suits: tuple[int, ...]) -> int:
@@ -26,10 +27,14 @@ PLAIN_SUIT_ORDER: Final = int(_SUIT_ORDERS[0])
 
 class Strategy(Record):
     level: int
+    effort: int
+    forbidden: int
 
 
 class Mind(Record):
     level: int
+    effort: int
+    forbidden: int
     stream: Stream
     # Which suit it parts with when any would do. A fixed order would bias every figure by colour.
     suit_order: int
@@ -37,7 +42,7 @@ class Mind(Record):
 
 @rule
 def wake(mind: Mind, strategy: Strategy, key: int) -> None:
-    mind.level = strategy.level
+    mind.level, mind.effort, mind.forbidden = strategy.level, strategy.effort, strategy.forbidden
     start_stream(mind.stream, key)
     mind.suit_order = _SUIT_ORDERS[below(mind.stream, len(_SUIT_ORDERS))]
 

@@ -1,31 +1,72 @@
-"""Scripted players, by name."""
+"""Scripted players, by name: `greedy`, `search:64`, `planner:no-bombs`."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 from sim import minds
 from sim.errors import InputError
-from sim.typed import match_name, tidy
+from sim.typed import match_name, tidy, whole_number
 
-LEVELS = {"random": minds.RANDOM, "greedy": minds.GREEDY}
-_COSTS = {minds.RANDOM: 2, minds.GREEDY: 1}  # rough time a game, against greedy
+LEVELS = {"random": minds.RANDOM, "greedy": minds.GREEDY, "planner": minds.PLANNER, "search": minds.SEARCH}
+RESTRICTIONS = {
+    "no-bombs": minds.BOMBS,
+    "no-bans": minds.BANS,
+    "no-reverses": minds.REVERSES,
+    "no-palette": minds.PALETTES,
+    "no-function-cards": minds.BANS | minds.REVERSES | minds.PALETTES,
+}
+DEFAULT_EFFORT = 32
+MAX_EFFORT = 100_000
+
+# Rough time a game, against greedy; for search, with one playout a move.
+_COSTS = {minds.RANDOM: 2, minds.GREEDY: 1, minds.PLANNER: 6, minds.SEARCH: 500}
 
 
 @dataclass(frozen=True)
 class Player:
     name: str
     level: int
+    effort: int = 1  # playouts for each candidate move
+    forbidden: int = 0
+    weights: Mapping[str, int] = field(default_factory=dict)  # in place of the tuned ones
 
     def describe_in(self, strategy: minds.Strategy) -> None:
-        strategy.level = self.level
+        strategy.level, strategy.effort, strategy.forbidden = self.level, self.effort, self.forbidden
 
 
 def read_players(given: str | Iterable[str]) -> list[Player]:
-    """One player for every seat, or two that face each other: `greedy` or `greedy,random`."""
+    """One player for every seat, or two that face each other: `planner` or `planner,greedy`."""
     names = tidy(given).replace("、", ",").split(",") if isinstance(given, str) else list(given)
     if not 1 <= len(names) <= 2:
         raise InputError(f"Give one player, or two to face each other, not {len(names)}.")
-    return [Player(name := match_name("player", typed, LEVELS), LEVELS[name]) for typed in names]
+    return [_read_player(name) for name in names]
+
+
+def _read_player(typed: str) -> Player:
+    first, *rest = tidy(str(typed)).split(":")
+    parts = [match_name("player", first, LEVELS)]
+    level, forbidden = LEVELS[parts[0]], 0
+    efforts: list[int] = []
+    for part in map(tidy, rest):
+        if part.lstrip("+-")[:1].isdigit():
+            if level != minds.SEARCH or efforts:
+                raise InputError(
+                    f"Only search takes an effort, and only one, as in search:64, not '{typed}'."
+                )
+            efforts.append(whole_number("The effort of search", part, 1, MAX_EFFORT))
+            parts.append(str(efforts[0]))
+        else:
+            parts.append(match_name("restriction", part, RESTRICTIONS))
+            forbidden |= RESTRICTIONS[parts[-1]]
+    effort = efforts[0] if efforts else DEFAULT_EFFORT if level == minds.SEARCH else 1
+    return Player(":".join(parts), level, effort, forbidden)
+
+
+def check_restrictions(players: Iterable[Player], possible: int, variant: str) -> None:
+    """Refuse to forbid what a game does not have, which would silently measure nothing."""
+    for player in players:
+        if player.forbidden and not player.forbidden & possible:
+            raise InputError(f"{variant} has nothing that '{player.name}' could do without.")
 
 
 def player_keys(players: Iterable[Player]) -> list[str]:
@@ -36,4 +77,4 @@ def player_keys(players: Iterable[Player]) -> list[str]:
 
 def chunk_for(players: Iterable[Player], greedy_chunk: int) -> int:
     """How many games these players get through while greedy players get through `greedy_chunk`."""
-    return max(1, greedy_chunk // max(_COSTS[player.level] for player in players))
+    return max(1, greedy_chunk // max(_COSTS.get(player.level, 1) * player.effort for player in players))

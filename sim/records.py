@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 
 class Record:
-    """A field is an `int`, another record, or `Annotated[list[one of those], length]`.
+    """A field is an `int`, annotated or not, another record, or `Annotated[list[either], length]`.
 
     The class only describes the layout. Make a value with `blank`.
     """
@@ -23,7 +23,7 @@ def dtype_of(layout: Any) -> np.dtype[Any]:
         return np.dtype(np.int64)
     if get_origin(layout) is Annotated:
         items, length = get_args(layout)
-        return np.dtype((dtype_of(get_args(items)[0]), (length,)))
+        return dtype_of(int) if items is int else np.dtype((dtype_of(get_args(items)[0]), (length,)))
     fields = get_type_hints(layout, include_extras=True)
     if hidden := [name for name in fields if hasattr(np.record, name)]:
         raise TypeError(f"numpy's own attributes would hide these fields of {layout.__name__}: {hidden}")

@@ -1,7 +1,7 @@
 """Runs kernels over many units, in chunks, on any number of processes."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
@@ -31,6 +31,9 @@ class Survey:
     players: Sequence[Player] = ()
     seatings: int = 1
     matches: bool = False
+    settings: Mapping[int, int] = field(
+        default_factory=dict
+    )  # the workspace's columns that do not start at zero
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,9 @@ class Blocks:
     """The rows of a range of units, a block at a time, in one buffer."""
 
     def __init__(self, survey: Survey, seed: int, units: range, *, recording: bool = False) -> None:
-        self.survey, self.workspace, self.job = survey, blank(survey.workspace), blank(Job)
+        memory = np.zeros(width_of(survey.workspace), np.int64)
+        memory[list(survey.settings)] = list(survey.settings.values())
+        self.survey, self.workspace, self.job = survey, as_records(memory, survey.workspace)[0], blank(Job)
         job, width = self.job, width_of(survey.row)
         job.seed, job.unit, job.stop = seed, units.start, units.stop
         job.seatings, job.matches, job.recording = survey.seatings, survey.matches, recording

@@ -49,6 +49,7 @@ class Variant(ABC, Generic[_O]):
     rules_version: ClassVar[int]
     players_version: ClassVar[int]
     kind_names: ClassVar[Sequence[str]]
+    weights: ClassVar[Any]  # the record that declares its planner's weights
 
     def with_options(self, /, **changes: object) -> Self:
         """The same game with other options, which its name then lists."""

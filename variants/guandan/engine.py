@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sim.compiled import Kernel, rule
 from sim.history import MAX_TURNS, log
-from sim.job import ILLEGAL_MOVE, Job, is_running
+from sim.job import ILLEGAL_MOVE, Job, is_running, pauses, resumes
 from sim.shapes import (
     NOTHING,
 )
@@ -12,7 +12,7 @@ from variants.guandan.players.seat import choose_play
 from variants.guandan.plays import is_legal
 from variants.guandan.round import hand_of, is_over, make_play, top_of
 from variants.guandan.rows import Row, count_play
-from variants.guandan.rules import Rules, Terms
+from variants.guandan.rules import Rules, Terms, terms_at
 from variants.guandan.sitting import PASSED, PLAYED, Sitting, build_pack, close_round, open_round
 
 
@@ -20,10 +20,10 @@ from variants.guandan.sitting import PASSED, PLAYED, Sitting, build_pack, close_
 def _play_turns(sitting: Sitting, job: Job, row: Row, terms: Terms) -> None:
     state = sitting.state
     table = state.table
-    while not is_over(table) and table.turns < MAX_TURNS:
+    while not is_over(table) and table.turns < MAX_TURNS and not pauses(job, table.turns):
         seat = table.seat
         hand = hand_of(state, seat)
-        play = choose_play(hand, table, terms, sitting.minds[seat], sitting.shapes)
+        play = choose_play(hand, table, terms, sitting.brains[seat])
         if not is_legal(play, hand, top_of(table), terms):
             job.fault = ILLEGAL_MOVE
             return
@@ -41,7 +41,11 @@ def play_rounds(job: Job, sitting: Sitting, rules: Rules, rows: Sequence[Row]) -
     filled = 0
     while filled < len(rows) and is_running(job):
         row = rows[filled]
-        _play_turns(sitting, job, row, open_round(sitting, job, row, rules))
+        if not resumes(job):
+            open_round(sitting, job, row, rules)
+        _play_turns(sitting, job, row, terms_at(sitting.state.table.level, rules))
+        if job.is_paused:
+            break
         close_round(sitting, job, row, rules)
         filled += 1
     return filled

@@ -69,7 +69,7 @@ def has_play(holding: Holding, top: Shape, terms: Terms) -> bool:
     if top.kind == NOTHING:
         return holding.counts | holding.wilds != 0
     if not is_bomb(top.kind) and not terms.plate_beats_more:  # The usual case, without a loop.
-        return has_bomb(holding) or playable(holding, top.kind, top.size, top, terms) != 0
+        return (terms.bombs and has_bomb(holding)) or playable(holding, top.kind, top.size, top, terms) != 0
     forms = forms_to_try(holding, top, terms)
     while forms:
         kind, size = kind_and_size(lowest_bit(forms))

@@ -6,7 +6,7 @@ the match by winning a round played at its own A with the partner not last.
 
 from typing import Annotated, Final
 
-from sim.bits import cards_of_ranks, lowest_bit, only, ranks_above, ranks_among
+from sim.bits import cards_of_ranks, has_bit, lowest_bit, only, ranks_above, ranks_among
 from sim.cards import ACE, BIG_JOKER_CARD, NO_CARDS, TEN, TWO, Cards, plus, rank_of
 from sim.compiled import rule
 from sim.records import Record
@@ -74,13 +74,26 @@ def has_both_big_jokers(cards: Cards) -> bool:
 
 
 @rule
-def is_refused(match: Match, state: State, rules: Rules) -> bool:
-    """抗贡."""
-    if rules.anti_tribute == NOBODY:
-        return False
+def may_refuse(match: Match, rules: Rules) -> int:
+    """The seats, a bit each, that refuse tribute (抗贡) if they hold both big jokers between them."""
     with_partner = is_double(match) or rules.anti_tribute == TEAM
-    partner = hand_of(state, partner_of(match.last)) if with_partner else NO_CARDS
-    return has_both_big_jokers(plus(hand_of(state, match.last), partner))
+    return 0 if rules.anti_tribute == NOBODY else 1 << match.last | with_partner << partner_of(match.last)
+
+
+@rule
+def is_refused(match: Match, state: State, rules: Rules) -> bool:
+    cards = NO_CARDS
+    for seat in range(SEATS):
+        if has_bit(may_refuse(match, rules), seat):
+            cards = plus(cards, hand_of(state, seat))
+    return has_both_big_jokers(cards)
+
+
+@rule
+def never_held(paid: int, terms: Terms, rules: Rules) -> int:
+    """The cards that a seat cannot hold, once it has paid this one."""
+    higher = cards_of_ranks(stronger_ranks(rank_of(paid), terms.level)) & ~terms.wild
+    return higher | (rules.anti_tribute != NOBODY) << BIG_JOKER_CARD
 
 
 @rule

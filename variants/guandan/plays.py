@@ -205,6 +205,8 @@ def bomb_tier(kind: int, size: int, terms: Terms) -> int:
 @hot_rule
 def beating(kind: int, size: int, top: Shape, terms: Terms) -> int:
     """The ranks at which a play of this kind and size may be made on `top`."""
+    if is_bomb(kind) and not terms.bombs:
+        return 0
     if kind == top.kind and size == top.size:
         return ranks_above(top.rank) if is_sequence(kind) else stronger_ranks(top.rank, terms.level)
     if top.kind == NOTHING or bomb_tier(kind, size, terms) > bomb_tier(top.kind, top.size, terms):

@@ -8,7 +8,7 @@ ends when both seats of a team are out, and the first seat out wins it for its t
 from typing import Annotated, Final
 
 from sim.bits import has_bit, lowest_bit
-from sim.cards import NO_CARDS, Cards, Pile, cards_in, minus, plus, put
+from sim.cards import NO_CARDS, QUEEN, Cards, Pile, cards_in, minus, plus, put
 from sim.compiled import hot_rule, rule
 from sim.records import Record
 from sim.shapes import (
@@ -40,7 +40,12 @@ class Table(Record):
     seats_in: int
     sizes: Annotated[list[int], SEATS]
     played: Pile
+    level: int
     turns: int
+    # What the play so far has shown of each hand.
+    known: Annotated[list[Pile], SEATS]  # cards that it holds
+    barred: Annotated[list[int], SEATS]  # cards that it does not hold, beyond those
+    passed_on: Annotated[list[int], SEATS]  # kinds on which it let an opponent's low play go
     outs: int
     order: Annotated[list[int], SEATS]  # the seats that are out, first to last
 
@@ -85,9 +90,12 @@ def clear_table(table: Table) -> None:
 
 
 @rule
-def begin(table: Table, leader: int) -> None:
-    table.seat, table.direction, table.seats_in = leader, 1, _EVERY_SEAT
-    table.maker, table.done, table.turns, table.outs = leader, 0, 0, 0
+def begin(table: Table, level: int) -> None:
+    table.level, table.direction, table.seats_in = level, 1, _EVERY_SEAT
+    table.seat = table.maker = table.done = table.turns = table.outs = 0
+    for seat in range(SEATS):
+        put(table.known[seat], NO_CARDS)
+        table.barred[seat] = table.passed_on[seat] = 0
     put(table.played, NO_CARDS)
     clear_table(table)
 
@@ -98,9 +106,19 @@ def lay(state: State, play: Play) -> None:
     seat = table.seat
     put(state.hands[seat], minus(hand_of(state, seat), play.cards))
     put(table.played, plus(cards_in(table.played), play.cards))
+    put(table.known[seat], minus(cards_in(table.known[seat]), play.cards))
     put_shape(table.top, play.shape)
     table.sizes[seat] -= play.shape.size
     table.maker, table.done = seat, 0
+
+
+@hot_rule
+def note_pass(table: Table) -> None:
+    top = table.top
+    is_telling = (
+        (team_of(table.maker) != team_of(table.seat)) & (top.rank <= QUEEN) & (top.rank != table.level)
+    )
+    table.passed_on[table.seat] |= is_telling << top.kind
 
 
 @hot_rule
@@ -130,6 +148,8 @@ def make_play(state: State, play: Play, terms: Terms) -> None:
     """Take a turn: a legal play or a pass."""
     if play.shape.kind != NOTHING:
         lay(state, play)
+    else:
+        note_pass(state.table)
     end_turn(state.table, terms)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Final
 
 from sim.compiled import hot_rule, rule
 from sim.job import Job, RowStart
-from sim.metrics import Metric, categories, distribution, family, figure
+from sim.metrics import Metric, Scale, categories, distribution, family, figure
 from sim.records import Record
 from sim.shapes import (
     NOTHING,
@@ -23,7 +23,7 @@ from variants.guandan.plays import (
     is_bomb,
 )
 from variants.guandan.round import FINISH_NAMES, Table, finish_of, winner_of
-from variants.guandan.rules import SEATS, team_of
+from variants.guandan.rules import SEATS, Rules, team_of
 
 TRIBUTE_NAMES: Final = ("single", "double", "refused")
 SINGLE_TRIBUTE, DOUBLE_TRIBUTE, REFUSED = range(3)
@@ -44,6 +44,7 @@ class Row(Record):
     bombs_played: int
     bombs_by_size: Annotated[list[int], LARGEST_BOMB + 1]
     player_won: Annotated[list[int], 2]
+    player_levels: Annotated[list[int], 2]  # won, or lost to the other
     # In matches:
     tribute_due: int
     tribute: int
@@ -70,13 +71,14 @@ def count_play(row: Row, shape: Shape, table: Table) -> None:
 
 
 @rule
-def count_result(row: Row, table: Table, match: Match, job: Job) -> None:
+def count_result(row: Row, table: Table, match: Match, job: Job, rules: Rules) -> None:
     row.first_out, row.winner, row.finish = table.order[0], winner_of(table), finish_of(table)
     row.leader_won, row.turns = team_of(row.leader) == row.winner, table.turns
-    row.player_won[player_at(row.first_out, job.seating)] = 1
+    player, levels = player_at(row.first_out, job.seating), rules.level_steps[row.finish]
+    row.player_won[player], row.player_levels[player], row.player_levels[1 - player] = 1, levels, -levels
     if match.is_won:
         row.ends_match, row.match_length = 1, job.round_number + 1
-        row.player_won_match[player_at(row.first_out, job.seating)] = 1
+        row.player_won_match[player] = 1
 
 
 def round_metrics(c: Row, players: Sequence[str]) -> list[Metric]:
@@ -89,6 +91,7 @@ def round_metrics(c: Row, players: Sequence[str]) -> list[Metric]:
     seats = [str(seat) for seat in range(SEATS)]
     return [
         *_by_player("player_win_rate", "Rounds won by each player", players, c.player_won, one),
+        *_by_player("player_levels", "Net levels won a round", players, c.player_levels, one, "signed"),
         figure("leader_win_rate", "Rounds won by the first leader's side", c.leader_won, one),
         categories("side_win_rate", "Rounds won by each side", "Seats", c.winner, one, SIDE_NAMES),
         categories(
@@ -119,6 +122,8 @@ def match_metrics(c: Row, players: Sequence[str], tribute: bool) -> list[Metric]
     return metrics
 
 
-def _by_player(name: str, title: str, players: Sequence[str], wins: Sequence[int], per: int) -> list[Metric]:
+def _by_player(
+    name: str, title: str, players: Sequence[str], wins: Sequence[int], per: int, scale: Scale = "share"
+) -> list[Metric]:
     ratios = {player: (column, per) for player, column in zip(players, wins, strict=False)}
-    return [family(name, title, "Player", ratios)] if len(players) > 1 else []
+    return [family(name, title, "Player", ratios, scale)] if len(players) > 1 else []

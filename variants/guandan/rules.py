@@ -33,12 +33,25 @@ class Terms(NamedTuple):
     straight_flush_beats: int
     plate_beats_more: bool
     partner_leads: bool
+    bombs: bool  # always, but in the terms shown to a player that is forbidden them
 
 
 @rule
 def terms_at(level: int, rules: Rules) -> Terms:
     wild = 1 << card_of(level, HEARTS) if rules.wilds else 0
-    return Terms(level, wild, rules.straight_flush_beats, rules.plate_beats_more, rules.partner_leads)
+    return Terms(level, wild, rules.straight_flush_beats, rules.plate_beats_more, rules.partner_leads, True)
+
+
+@rule
+def with_bombs(terms: Terms, bombs: bool) -> Terms:
+    return Terms(
+        terms.level,
+        terms.wild,
+        terms.straight_flush_beats,
+        terms.plate_beats_more,
+        terms.partner_leads,
+        bombs,
+    )
 
 
 @rule

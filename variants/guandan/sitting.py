@@ -3,16 +3,12 @@
 from typing import Annotated
 
 from sim.bits import has_bit
-from sim.cards import NO_CARDS, ONE_DECK, RANKS, minus, one_card, plus, put
+from sim.cards import BIG_JOKER_CARD, NO_CARDS, ONE_DECK, RANKS, cards_in, minus, one_card, plus, put
 from sim.compiled import rule
 from sim.dealer import Dealer, add_cards, deal_all, dealt_cards, dealt_size
 from sim.history import History, log, restart
 from sim.job import ENDLESS, ILLEGAL_MOVE, NO_FAULT, Job, advance, job_key
-from sim.minds import Mind, wake
 from sim.records import Record
-from sim.shapes import (
-    Shapes,
-)
 from sim.streams import CHOICES, DEAL, SETUP, below_at
 from variants.guandan.match import (
     MAX_ROUNDS,
@@ -20,13 +16,16 @@ from variants.guandan.match import (
     begin_match,
     is_double,
     is_refused,
+    may_refuse,
+    never_held,
     next_level,
     payable,
     payer_of_first,
     returnable,
     settle,
 )
-from variants.guandan.players.seat import choose_gift
+from variants.guandan.players.seat import Brain, choose_gift, sit_down
+from variants.guandan.players.weights import Weights
 from variants.guandan.round import State, begin, hand_of, is_over
 from variants.guandan.rows import DOUBLE_TRIBUTE, REFUSED, SINGLE_TRIBUTE, Row, count_result, player_at
 from variants.guandan.rules import RANDOM_LEVEL, SEATS, Rules, Terms, partner_of, terms_at
@@ -38,8 +37,8 @@ DEALT, NOT_PAID, PAID, RETURNED, STARTED, PLAYED, PASSED, EVENTS = range(8)
 class Sitting(Record):
     state: State
     match: Match
-    minds: Annotated[list[Mind], SEATS]
-    shapes: Shapes
+    weights: Annotated[list[Weights], 2]  # of the job's two players
+    brains: Annotated[list[Brain], SEATS]
     dealer: Dealer
     history: History
 
@@ -58,16 +57,17 @@ def single_level(job: Job, rules: Rules) -> int:
 
 
 @rule
-def _give(
-    sitting: Sitting, job: Job, what: int, seat: int, receiver: int, allowed: int, terms: Terms
-) -> None:
-    state = sitting.state
-    card = choose_gift(hand_of(state, seat), allowed, terms, sitting.minds[seat])
+def _give(sitting: Sitting, job: Job, what: int, seat: int, receiver: int, allowed: int, terms: Terms) -> int:
+    state, table = sitting.state, sitting.state.table
+    card = choose_gift(seat, hand_of(state, seat), allowed, table, terms, sitting.brains[seat])
     if not has_bit(allowed, card):
         job.fault = ILLEGAL_MOVE
     put(state.hands[seat], minus(hand_of(state, seat), one_card(card)))
     put(state.hands[receiver], plus(hand_of(state, receiver), one_card(card)))
+    put(table.known[seat], minus(cards_in(table.known[seat]), one_card(card)))
+    put(table.known[receiver], plus(cards_in(table.known[receiver]), one_card(card)))
     log(sitting.history, what, seat, one_card(card), receiver, 0)
+    return card
 
 
 @rule
@@ -77,6 +77,8 @@ def _exchange_tribute(sitting: Sitting, job: Job, row: Row, terms: Terms, rules:
     row.tribute_due = 1
     if is_refused(match, state, rules):
         row.tribute, row.tribute_refused = REFUSED, 1
+        for seat in range(SEATS):
+            state.table.barred[seat] = (not has_bit(may_refuse(match, rules), seat)) << BIG_JOKER_CARD
         log(sitting.history, NOT_PAID, match.last, NO_CARDS, 0, 0)
         return match.first
     row.tribute = DOUBLE_TRIBUTE if is_double(match) else SINGLE_TRIBUTE
@@ -85,7 +87,10 @@ def _exchange_tribute(sitting: Sitting, job: Job, row: Row, terms: Terms, rules:
         payer, receiver = main_payer, match.first
         for _ in range(1 + is_double(match)):
             if what == PAID:
-                _give(sitting, job, what, payer, receiver, payable(hand_of(state, payer), terms), terms)
+                paid = _give(
+                    sitting, job, what, payer, receiver, payable(hand_of(state, payer), terms), terms
+                )
+                state.table.barred[payer] = never_held(paid, terms, rules)
             else:
                 allowed = returnable(hand_of(state, receiver), terms, rules)
                 _give(sitting, job, what, receiver, payer, allowed, terms)
@@ -94,26 +99,29 @@ def _exchange_tribute(sitting: Sitting, job: Job, row: Row, terms: Terms, rules:
 
 
 @rule
-def open_round(sitting: Sitting, job: Job, row: Row, rules: Rules) -> Terms:
+def open_round(sitting: Sitting, job: Job, row: Row, rules: Rules) -> None:
     """Deal, seat the players, see to tribute, and give the first leader the turn."""
     state, match, dealer = sitting.state, sitting.match, sitting.dealer
     if job.round_number == 0:
         begin_match(match)
     terms = terms_at(next_level(match) if job.matches else single_level(job, rules), rules)
+    begin(state.table, terms.level)
     restart(sitting.history, job.recording)
     deal_all(dealer, job_key(job, DEAL), SEATS)
     for seat in range(SEATS):
         put(state.hands[seat], dealt_cards(dealer, seat))
         state.table.sizes[seat] = dealt_size(dealer, seat)
-        wake(sitting.minds[seat], job.players[player_at(seat, job.seating)], job_key(job, CHOICES + seat))
+        player = player_at(seat, job.seating)
+        sit_down(
+            sitting.brains[seat], job.players[player], sitting.weights[player], job_key(job, CHOICES + seat)
+        )
         log(sitting.history, DEALT, seat, hand_of(state, seat), terms.level, 0)
     if job.round_number > 0:
         row.leader = _exchange_tribute(sitting, job, row, terms, rules) if rules.tribute else match.first
     elif job.matches:
         row.leader = below_at(job_key(job, SETUP), 0, SEATS)
-    begin(state.table, row.leader)
+    state.table.seat = row.leader
     log(sitting.history, STARTED, row.leader, NO_CARDS, 0, 0)
-    return terms
 
 
 @rule
@@ -124,5 +132,5 @@ def close_round(sitting: Sitting, job: Job, row: Row, rules: Rules) -> None:
     if job.fault == NO_FAULT:
         if job.matches:
             settle(match, table, rules)
-        count_result(row, table, match, job)
+        count_result(row, table, match, job, rules)
     advance(job, row.start, job.matches != 0 and match.is_won == 0)

@@ -1,7 +1,7 @@
 """Guandan as a variant, and its presets."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from sim.bits import only
 from sim.cards import ONE_DECK, Cards, listed
@@ -10,16 +10,19 @@ from sim.dealer import Dealer
 from sim.errors import InputError
 from sim.history import logged
 from sim.metrics import Metric
+from sim.minds import BOMBS
 from sim.notation import base_cards, read_hand
-from sim.players import Player, chunk_for, player_keys
+from sim.players import Player, check_restrictions, chunk_for, player_keys
 from sim.records import blank, blank_array, columns
 from sim.runner import Survey
 from sim.shapes import MAX_SHAPES, PlaySlot, Shape, Shapes
+from sim.weights import settings
 from variants.base import Event, Hand, Play, ToBeat, Variant
 from variants.guandan import deals, exact, rows, transcript
 from variants.guandan.engine import play_rounds
 from variants.guandan.listing import list_plays
 from variants.guandan.options import GuandanOptions
+from variants.guandan.players.weights import Weights
 from variants.guandan.plays import KIND_NAMES, formable, holding_of, is_sized
 from variants.guandan.rules import RANDOM_LEVEL, SEATS, TEAMS, Terms, terms_at
 from variants.guandan.sitting import Sitting
@@ -33,6 +36,7 @@ class Guandan(Variant[_O]):
     rules_version = 1
     players_version = 1
     kind_names = KIND_NAMES
+    weights: ClassVar[Any] = Weights
 
     def legal_plays(self, hand: Hand, to_beat: ToBeat | None = None) -> list[Play]:
         plays = blank_array(PlaySlot, MAX_SHAPES)
@@ -54,17 +58,24 @@ class Guandan(Variant[_O]):
         return exact.METRICS[metric](exact.Deal(level, rules.wilds, sum(self._function_cards().values())))
 
     def play_survey(self, players: Sequence[Player], matches: bool) -> Survey:
+        check_restrictions(players, self._forbiddable(), self.name)
+        weights = settings(Weights, columns(Sitting).weights, players)
         metrics = self._play_metrics(columns(rows.Row), players, matches)
         seatings = TEAMS if len(players) > 1 else 1
         chunk = chunk_for(players, 40_000 // seatings // (_ROUNDS_A_MATCH if matches else 1))
         rules = self.options.guandan_rules()
-        return Survey(play_rounds, rules, Sitting, rows.Row, metrics, chunk, players, seatings, matches)
+        return Survey(
+            play_rounds, rules, Sitting, rows.Row, metrics, chunk, players, seatings, matches, weights
+        )
 
     def _play_metrics(self, c: rows.Row, players: Sequence[Player], matches: bool) -> list[Metric]:
         keys = player_keys(players)
         return (rows.match_metrics(c, keys, self.options.tribute) if matches else []) + rows.round_metrics(
             c, keys
         )
+
+    def _forbiddable(self) -> int:
+        return BOMBS
 
     def _function_cards(self) -> dict[int, int]:
         """The copies of each card that the deck has beyond the 108."""

@@ -1,21 +1,33 @@
 """The kernel that plays UNO-Guandan."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from sim.bits import count_at, has_bit
 from sim.cards import NO_CARD, NO_CARDS
 from sim.compiled import Kernel, hot_rule, rule
 from sim.dealer import dealt_functions
 from sim.history import MAX_TURNS, History, log
-from sim.job import ILLEGAL_MOVE, Job, is_running
+from sim.job import ILLEGAL_MOVE, Job, is_running, pauses, resumes
 from sim.records import Record
 from variants.guandan import sitting as guandan
 from variants.guandan.round import is_over, top_of
-from variants.guandan.rules import SEATS, Terms
+from variants.guandan.rows import player_at
+from variants.guandan.rules import SEATS, Terms, terms_at
 from variants.guandan.sitting import PASSED, PLAYED, close_round, open_round
-from variants.uno_guandan.moves import NEVER, NO_COLOUR, NO_REVERSE, Move, bans_held, is_legal_play, is_play
+from variants.uno_guandan.moves import (
+    NEVER,
+    NO_COLOUR,
+    NO_REVERSE,
+    Move,
+    bans_held,
+    is_legal_play,
+    is_play,
+    may_ban,
+)
 from variants.uno_guandan.pack import build_pack
-from variants.uno_guandan.players.seat import choose_ban, choose_discard, choose_move
+from variants.uno_guandan.players.seat import Lobe, choose_ban, choose_discard, choose_move
+from variants.uno_guandan.players.weights import Weights
 from variants.uno_guandan.round import (
     Extras,
     begin_restrictions,
@@ -23,9 +35,9 @@ from variants.uno_guandan.round import (
     is_blocked,
     limits_of,
     make_move,
-    may_ban,
     may_decline,
     play_ban,
+    seat_asked,
     seats_asked,
     whole_hand,
     would_yield,
@@ -41,28 +53,28 @@ GIVEN, BANNED, REVERSED, PAINTED, YIELDED, DISCARDED = range(guandan.EVENTS, gua
 class Sitting(Record):
     plain: guandan.Sitting
     extras: Extras
+    weights: Annotated[list[Weights], 2]  # of the job's two players
+    lobes: Annotated[list[Lobe], SEATS]
     # Seats, a bit each. Asking costs time, so a seat that has said that it will not ban is skipped.
     may_yet_ban: int
     asking: int
 
 
 @rule
-def _ask_for_bans(sitting: Sitting, row: Row, terms: Terms, rules: Rules) -> bool:
+def _ask_for_bans(sitting: Sitting, row: Row, rules: Rules) -> bool:
     """Give each seat that may ban its chance, and say whether all were legal."""
     state, extras = sitting.plain.state, sitting.extras
     table = state.table
     for place in range(seats_asked(table, rules)):
-        seat = (extras.public.last_mover + place * table.direction) % SEATS
+        seat = seat_asked(place, table, extras.public)
         while has_bit(sitting.asking, seat):
-            hand, mind = whole_hand(state, extras, seat), sitting.plain.minds[seat]
-            colour = (
-                choose_ban(seat, hand, table, extras.public, terms, rules, mind) if may_ban(hand) else NEVER
-            )
+            hand, mind = whole_hand(state, extras, seat), sitting.plain.brains[seat].mind
+            colour = choose_ban(seat, hand, table, extras.public, rules, mind, sitting.lobes[seat])
             if colour <= NO_COLOUR:
                 sitting.asking ^= (colour != NO_COLOUR) << seat
                 sitting.may_yet_ban ^= (colour == NEVER) << seat
                 break
-            if not has_bit(bans_held(hand), colour):
+            if not (may_ban(hand) and has_bit(bans_held(hand), colour)):
                 return False
             count_ban(row, colour)
             log(sitting.plain.history, BANNED, seat, NO_CARDS, colour, 0)
@@ -85,8 +97,8 @@ def _take_turn(sitting: Sitting, row: Row, terms: Terms, rules: Rules) -> bool:
     state, extras, history = sitting.plain.state, sitting.extras, sitting.plain.history
     table, public = state.table, extras.public
     seat, top, limits = table.seat, top_of(table), limits_of(public)
-    hand, mind = whole_hand(state, extras, seat), sitting.plain.minds[seat]
-    move = choose_move(hand, table, public, terms, rules, mind, sitting.plain.shapes)
+    hand, brain = whole_hand(state, extras, seat), sitting.plain.brains[seat]
+    move = choose_move(hand, table, public, terms, rules, brain, sitting.lobes[seat])
     if is_play(move):
         if not is_legal_play(move, hand, top, limits, terms, rules):
             return False
@@ -97,29 +109,36 @@ def _take_turn(sitting: Sitting, row: Row, terms: Terms, rules: Rules) -> bool:
         return True
     blocked = is_blocked(hand, top, limits, terms, rules)
     yields = would_yield(hand, top, limits, blocked, terms, rules)
-    discard = NO_CARD if hand.cards.once else choose_discard(hand, mind)
+    discard = NO_CARD if hand.cards.once else choose_discard(hand, brain.mind)
     if not may_decline(hand, top, yields) or (discard != NO_CARD and not count_at(hand.functions, discard)):
         return False
     if limits.banned | limits.demanded:
         count_decline(row, hand, top, blocked, yields, public, terms, rules)
     what = DISCARDED if discard != NO_CARD else YIELDED if yields else PASSED
     log(history, what, seat, NO_CARDS, discard, int(yields))
-    decline(table, extras, yields, discard, terms)
+    decline(table, extras, yields, discard, terms, rules)
     return True
+
+
+@rule
+def _open_round(sitting: Sitting, job: Job, row: Row, rules: GameRules) -> None:
+    open_round(sitting.plain, job, row.plain, rules.plain)
+    table, extras = sitting.plain.state.table, sitting.extras
+    begin_restrictions(extras.public, table.seat, rules.functions)
+    sitting.may_yet_ban = table.seats_in
+    for seat in range(SEATS):
+        extras.functions[seat] = dealt_functions(sitting.plain.dealer, seat)
+        sitting.lobes[seat].weights = sitting.weights[player_at(seat, job.seating)]
+        log(sitting.plain.history, GIVEN, seat, NO_CARDS, extras.functions[seat], 0)
 
 
 @rule
 def _play_turns(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules) -> None:
     table, extras = sitting.plain.state.table, sitting.extras
-    begin_restrictions(extras.public, table.seat)
-    sitting.may_yet_ban = table.seats_in
-    for seat in range(SEATS):
-        extras.functions[seat] = dealt_functions(sitting.plain.dealer, seat)
-        log(sitting.plain.history, GIVEN, seat, NO_CARDS, extras.functions[seat], 0)
-    while not is_over(table) and table.turns < MAX_TURNS:
+    while not is_over(table) and table.turns < MAX_TURNS and not pauses(job, table.turns):
         if not extras.public.banned:
             sitting.asking = sitting.may_yet_ban
-        bans_are_legal = not sitting.asking or _ask_for_bans(sitting, row, terms, rules)
+        bans_are_legal = not sitting.asking or _ask_for_bans(sitting, row, rules)
         if not (bans_are_legal and _take_turn(sitting, row, terms, rules)):
             job.fault = ILLEGAL_MOVE
             return
@@ -131,7 +150,11 @@ def play_rounds(job: Job, sitting: Sitting, rules: GameRules, rows: Sequence[Row
     filled = 0
     while filled < len(rows) and is_running(job):
         row = rows[filled]
-        _play_turns(sitting, job, row, open_round(sitting.plain, job, row.plain, rules.plain), rules.uno)
+        if not resumes(job):
+            _open_round(sitting, job, row, rules)
+        _play_turns(sitting, job, row, terms_at(sitting.plain.state.table.level, rules.plain), rules.uno)
+        if job.is_paused:
+            break
         close_round(sitting.plain, job, row.plain, rules.plain)
         filled += 1
     return filled

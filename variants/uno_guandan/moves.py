@@ -93,6 +93,11 @@ def reverses_held(hand: Hand) -> int:
 
 
 @rule
+def may_ban(hand: Hand) -> bool:
+    return hand.functions & BANS != 0 and hand.cards.once != 0
+
+
+@rule
 def functions_spent(move: Move) -> int:
     spent = only(PALETTE) if move.painted != NO_CARD else 0
     return spent + only(REVERSE + move.reverse) if move.reverse != NO_REVERSE else spent

@@ -8,15 +8,24 @@ any trick can end. A seat is out when its base cards are gone, unless it must sh
 
 from typing import Annotated, Final
 
-from sim.bits import bit_count, only
+from sim.bits import EVERY_RANK, bit_count, cards_of_ranks, only
 from sim.cards import BAN, GREEN, NO_CARD
 from sim.compiled import hot_rule, rule
 from sim.records import Record
 from sim.shapes import NOTHING, Shape
-from variants.guandan.round import State, Table, clear_table, end_turn, hand_of, lay
+from variants.guandan.plays import SINGLE, stronger_ranks
+from variants.guandan.round import State, Table, clear_table, end_turn, hand_of, lay, note_pass
 from variants.guandan.rules import SEATS, Terms
 from variants.uno_guandan.fitting import has_move
-from variants.uno_guandan.moves import BANS, NO_LIMITS, NO_REVERSE, Hand, Limits, Move, functions_spent
+from variants.uno_guandan.moves import (
+    NO_LIMITS,
+    NO_REVERSE,
+    Hand,
+    Limits,
+    Move,
+    functions_spent,
+    showing,
+)
 from variants.uno_guandan.rules import Rules
 
 MAX_BANS: Final = 12  # that are not green
@@ -33,7 +42,10 @@ class Restrictions(Record):
     banned: int
     demanded: int
     last_mover: int  # before the first turn, the leader
-    spent: int  # function cards played, as counts by their number
+    unspent: int  # the function cards not yet played, as counts by their number
+    # The colours under which each seat has yielded.
+    yielded_to_ban: Annotated[list[int], SEATS]
+    yielded_to_demand: Annotated[list[int], SEATS]
     # All bans last equally long, so those still running are bans[oldest:played].
     oldest: int
     played: int
@@ -48,9 +60,11 @@ class Extras(Record):
 
 
 @rule
-def begin_restrictions(public: Restrictions, leader: int) -> None:
-    public.banned = public.demanded = public.spent = public.oldest = public.played = 0
-    public.last_mover = leader
+def begin_restrictions(public: Restrictions, leader: int, functions: int) -> None:
+    public.banned = public.demanded = public.oldest = public.played = 0
+    public.last_mover, public.unspent = leader, functions
+    for seat in range(SEATS):
+        public.yielded_to_ban[seat] = public.yielded_to_demand[seat] = 0
 
 
 @rule
@@ -70,15 +84,15 @@ def seats_asked(table: Table, rules: Rules) -> int:
 
 
 @rule
-def may_ban(hand: Hand) -> bool:
-    return hand.functions & BANS != 0 and hand.cards.once != 0
+def seat_asked(place: int, table: Table, public: Restrictions) -> int:
+    return (public.last_mover + place * table.direction) % SEATS
 
 
 @hot_rule
 def _spend(table: Table, extras: Extras, seat: int, functions: int) -> None:
     """Take function cards, no two alike, from a seat."""
     extras.functions[seat] -= functions
-    extras.public.spent += functions
+    extras.public.unspent -= functions
     table.sizes[seat] -= bit_count(functions)
 
 
@@ -148,11 +162,27 @@ def make_move(state: State, extras: Extras, move: Move, terms: Terms, rules: Rul
     _finish_turn(table, extras.public, demanded, terms)
 
 
+@rule
+def _note_yield(table: Table, public: Restrictions, terms: Terms, rules: Rules) -> None:
+    """Keep what a yield shows. Only a forced one proves anything."""
+    seat, top = table.seat, table.top
+    public.yielded_to_demand[seat] |= public.demanded
+    if not (public.demanded or rules.any_pass_yields):
+        public.yielded_to_ban[seat] |= public.banned
+        if top.kind <= SINGLE:
+            ranks = EVERY_RANK if top.kind == NOTHING else stronger_ranks(top.rank, terms.level)
+            table.barred[seat] |= cards_of_ranks(ranks) & ~showing(public.banned, rules)
+
+
 @hot_rule
-def decline(table: Table, extras: Extras, yields: bool, discard: int, terms: Terms) -> None:
+def decline(table: Table, extras: Extras, yields: bool, discard: int, terms: Terms, rules: Rules) -> None:
     """Take a turn without a play. A seat with no base cards discards function card number `discard`."""
     if discard != NO_CARD:
         _spend(table, extras, table.seat, only(discard))
+        table.barred[table.seat] = -1
     if yields:
+        _note_yield(table, extras.public, terms, rules)
         clear_table(table)
+    elif table.top.kind != NOTHING and not extras.public.banned:
+        note_pass(table)
     _finish_turn(table, extras.public, 0, terms)

@@ -9,12 +9,14 @@ from sim.cards import FUNCTION, NO_CARD, RED, REVERSE, SUITS
 from sim.counting import Figures
 from sim.dealer import Dealer
 from sim.history import logged
+from sim.minds import BANS, PALETTES, REVERSES
 from sim.notation import COLOUR_NAMES, base_cards, card_name
 from sim.players import Player
 from sim.records import blank, blank_array, columns
 from sim.runner import Survey
 from sim.shapes import Shapes
 from sim.typed import match_name
+from sim.weights import settings
 from variants.base import Event, Hand, Play, ToBeat
 from variants.guandan.transcript import closing_events
 from variants.guandan.variant import Guandan
@@ -22,9 +24,12 @@ from variants.uno_guandan import colours, moves, rows, transcript
 from variants.uno_guandan.engine import Sitting, play_rounds
 from variants.uno_guandan.listing import MAX_MOVES, MoveSlot, list_moves
 from variants.uno_guandan.options import UnoOptions
+from variants.uno_guandan.players.weights import Weights
 
 
 class UnoGuandan(Guandan[UnoOptions]):
+    weights = Weights
+
     def legal_plays(
         self,
         hand: Hand,
@@ -55,7 +60,7 @@ class UnoGuandan(Guandan[UnoOptions]):
         return {} if is_by_colour else super().exact_odds(metric)
 
     def play_survey(self, players: Sequence[Player], matches: bool) -> Survey:
-        plain, c = super().play_survey(players, matches), columns(rows.Row)
+        plain, c, at = super().play_survey(players, matches), columns(rows.Row), columns(Sitting)
         return replace(
             plain,
             kernel=play_rounds,
@@ -63,8 +68,15 @@ class UnoGuandan(Guandan[UnoOptions]):
             workspace=Sitting,
             row=rows.Row,
             metrics=self._play_metrics(c.plain, players, matches) + rows.function_metrics(c),
+            settings=settings(Guandan.weights, at.plain.weights, players)
+            | settings(Weights, at.weights, players),
             chunk=max(1, plain.chunk // 2),
         )
+
+    def _forbiddable(self) -> int:
+        o = self.options
+        held = {BANS: o.bans_per_colour + o.green_bans, REVERSES: o.reverses_per_colour, PALETTES: o.palettes}
+        return super()._forbiddable() | sum(thing for thing, copies in held.items() if copies)
 
     def _function_cards(self) -> dict[int, int]:
         return self.options.function_cards()

@@ -71,17 +71,20 @@ EVERY_CARD: Final = -1
 
 
 @hot_rule
-def outside_rank_bombs(hand: Cards, wild: int) -> Cards:
+def outside_rank_bombs(hand: Cards, terms: Terms) -> Cards:
+    if not terms.bombs:
+        return hand
+    wild = terms.wild
     counts = counts_of(within(hand, ~wild))
     in_bombs = cards_of_ranks(at_least(counts, SMALLEST_BOMB)) & ~wild
     return within(hand, ~(in_bombs | JOKER_CARDS if has_four_jokers(counts) else in_bombs))
 
 
 @hot_rule
-def loose_cards(hand: Cards, wild: int, suit_order: int) -> Cards:
+def loose_cards(hand: Cards, terms: Terms, suit_order: int) -> Cards:
     """The hand without the bombs that it holds naturally. The wilds stay."""
-    loose = outside_rank_bombs(hand, wild)
-    tops = flush_tops(loose.once & ~wild, 0)
+    loose, wild = outside_rank_bombs(hand, terms), terms.wild
+    tops = flush_tops(loose.once & ~wild, 0) if terms.bombs else 0
     while tops:
         top = lowest_rank(tops)
         suit = first_suit(count_at(tops, top), suit_order)
@@ -104,9 +107,9 @@ def _sequence_through(counts: int, rank: int, kind: int) -> Shape:
 
 @rule
 def longest_with_lowest(counts: int, level: int) -> Shape:
-    """The longest natural combination that holds the lowest of these cards, which are no bomb."""
+    """The longest natural combination that holds the lowest of these cards, bombs aside."""
     rank = weakest(at_least(counts, 1), level)
-    held = count_at(counts, rank)
+    held = min(count_at(counts, rank), 3)
     shape = _sequence_through(counts, rank, PLATE) if held == 3 else NO_SHAPE
     if shape.kind == NOTHING and held >= 2:
         shape = _sequence_through(counts, rank, TUBE)
@@ -123,7 +126,7 @@ def longest_with_lowest(counts: int, level: int) -> Shape:
 def all_at_once(hand: Cards, terms: Terms) -> Shape:
     """The strongest kind of play that takes the whole hand."""
     size, holding = size_of(hand), holding_of(hand, terms.wild)
-    for kind in range(STRAIGHT_FLUSH, SINGLE - 1, -1):
+    for kind in range(JOKER_BOMB if terms.bombs else PLATE, SINGLE - 1, -1):
         if size == usual_size(kind) or (kind == BOMB and size > SMALLEST_BOMB):
             ranks = formable(holding, kind, size, terms.level)
             if ranks:
@@ -154,12 +157,12 @@ def _cheapest_bomb_with(wilds: int, counts: int, for_flush: int, top: Shape, ter
 @rule
 def cheapest_bomb(hand: Cards, top: Shape, terms: Terms, suit_order: int) -> Play:
     """The bomb with the fewest wilds, then the weakest. It breaks no other bomb of a rank."""
-    holding, for_flush = holding_of(hand, terms.wild), outside_rank_bombs(hand, terms.wild)
+    holding, for_flush = holding_of(hand, terms.wild), outside_rank_bombs(hand, terms)
     for wilds in range(holding.wilds + 1):
         shape = _cheapest_bomb_with(wilds, holding.counts, for_flush.once & ~terms.wild, top, terms)
         if shape.kind != NOTHING:
             return take(for_flush if shape.kind == STRAIGHT_FLUSH else hand, shape, terms, suit_order)
-    if has_four_jokers(holding.counts):
+    if has_four_jokers(holding.counts) and terms.bombs:
         return take(hand, Shape(JOKER_BOMB, BIG_JOKER, usual_size(JOKER_BOMB)), terms, suit_order)
     return PASS
 
@@ -179,12 +182,12 @@ def _cheapest_of_kind(holding: Holding, kind: int, top: Shape, terms: Terms) -> 
 def follow(hand: Cards, usable: int, top: Shape, terms: Terms, suit_order: int) -> Play:
     """The cheapest answer among the usable cards, or a pass."""
     if top.kind == SINGLE:  # Most plays are. Naming the kind lets the compiler drop all the others.
-        loose = within(loose_cards(hand, terms.wild, suit_order), usable)
+        loose = within(loose_cards(hand, terms, suit_order), usable)
         shape = _cheapest_of_kind(holding_of(loose, terms.wild), SINGLE, Shape(SINGLE, top.rank, 1), terms)
         if shape.kind != NOTHING:
             return take(loose, shape, terms, suit_order)
     elif not is_bomb(top.kind):
-        loose = within(loose_cards(hand, terms.wild, suit_order), usable)
+        loose = within(loose_cards(hand, terms, suit_order), usable)
         holding = holding_of(loose, terms.wild)
         shape = _cheapest_of_kind(holding, top.kind, top, terms)
         if shape.kind == NOTHING and terms.plate_beats_more:
@@ -203,7 +206,7 @@ def lead(hand: Cards, usable: int, terms: Terms, suit_order: int) -> Play:
         shape = all_at_once(hand, terms)
         if shape.kind != NOTHING:
             return take(hand, shape, terms, suit_order)
-    pool = within(loose_cards(hand, terms.wild, suit_order), usable & ~terms.wild)
+    pool = within(loose_cards(hand, terms, suit_order), usable & ~terms.wild)
     if not pool.once:
         wilds = within(free, terms.wild)
         if wilds.once:
@@ -225,7 +228,7 @@ def choose(hand: Cards, usable: int, table: Table, terms: Terms, suit_order: int
 @rule
 def card_to_give(hand: Cards, allowed: int, terms: Terms, suit_order: int) -> int:
     """For tribute or its return: the weakest allowed card, a loose one if it can, and a wild last."""
-    cards = allowed & loose_cards(hand, terms.wild, suit_order).once & ~terms.wild
+    cards = allowed & loose_cards(hand, terms, suit_order).once & ~terms.wild
     if not cards:
         cards = allowed & ~terms.wild if allowed & ~terms.wild else allowed
     return first_card(cards, weakest(ranks_among(cards), terms.level), suit_order)

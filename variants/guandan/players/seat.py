@@ -2,29 +2,58 @@
 
 from sim.cards import Cards
 from sim.compiled import hot_rule, rule
-from sim.minds import GREEDY, RANDOM, Mind, any_bit
-from sim.shapes import (
-    PASS,
-    Play,
-    Shapes,
-)
-from variants.guandan.players import greedy, random
+from sim.minds import BOMBS, GREEDY, PLANNER, RANDOM, SEARCH, Mind, Strategy, any_bit, wake
+from sim.records import Record
+from sim.shapes import PASS, Play, Shapes
+from variants.guandan.players import greedy, planner, random, search
+from variants.guandan.players.planner import Planner
+from variants.guandan.players.search import Search
+from variants.guandan.players.weights import Weights
 from variants.guandan.round import Table, top_of
-from variants.guandan.rules import Terms
+from variants.guandan.rules import Terms, with_bombs
 
 
-@hot_rule
-def choose_play(hand: Cards, table: Table, terms: Terms, mind: Mind, shapes: Shapes) -> Play:
-    if mind.level == GREEDY:
-        return greedy.choose(hand, greedy.EVERY_CARD, table, terms, mind.suit_order)
-    if mind.level == RANDOM:
-        return random.choose(hand, top_of(table), terms, mind, shapes)
-    return PASS
+class Brain(Record):
+    """All that one seat's player keeps, and its scratch."""
+
+    mind: Mind
+    planner: Planner
+    shapes: Shapes
+    search: Search
 
 
 @rule
-def choose_gift(hand: Cards, allowed: int, terms: Terms, mind: Mind) -> int:
+def sit_down(brain: Brain, strategy: Strategy, weights: Weights, key: int) -> None:
+    wake(brain.mind, strategy, key)
+    if strategy.level >= PLANNER:
+        brain.planner.weights = weights
+        planner.forget(brain.planner, brain.mind.suit_order)
+
+
+@rule
+def own_terms(terms: Terms, mind: Mind) -> Terms:
+    return with_bombs(terms, not mind.forbidden & BOMBS)
+
+
+@hot_rule
+def choose_play(hand: Cards, table: Table, terms: Terms, brain: Brain) -> Play:
+    mind = brain.mind
+    terms = own_terms(terms, mind)
+    if mind.level == GREEDY:
+        return greedy.choose(hand, greedy.EVERY_CARD, table, terms, mind.suit_order)
+    if mind.level == PLANNER:
+        return planner.choose(brain.planner, hand, table, terms)
+    if mind.level == SEARCH:
+        return search.choose(brain.search, brain.planner, hand, table, terms, mind)
+    return random.choose(hand, top_of(table), terms, mind, brain.shapes) if mind.level == RANDOM else PASS
+
+
+@rule
+def choose_gift(seat: int, hand: Cards, allowed: int, table: Table, terms: Terms, brain: Brain) -> int:
     """The card to pay as tribute, or to return."""
+    mind = brain.mind
     if mind.level == RANDOM:
         return any_bit(mind, allowed)
-    return greedy.card_to_give(hand, allowed, terms, mind.suit_order)
+    if mind.level == GREEDY:
+        return greedy.card_to_give(hand, allowed, own_terms(terms, mind), mind.suit_order)
+    return planner.card_to_give(brain.planner, seat, hand, allowed, table, own_terms(terms, mind))

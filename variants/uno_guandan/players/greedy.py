@@ -14,7 +14,7 @@ from sim.bits import cards_of_ranks, has_bit, only
 from sim.cards import BAN, GREEN, size_of, within
 from sim.compiled import hot_rule, rule
 from sim.minds import first_suit
-from sim.shapes import NOTHING, Shape
+from sim.shapes import Shape
 from variants.guandan.listing import PLAIN_FORMS
 from variants.guandan.players import greedy
 from variants.guandan.plays import BOMB, SINGLE, STRAIGHT_FLUSH, flush_tops, holding_of, is_bomb
@@ -60,14 +60,23 @@ def scarcest(colours: int, hand: Hand, rules: Rules, suit_order: int) -> int:
     return best
 
 
+@rule
+def ban_to_shed(hand: Hand, rules: Rules, suit_order: int) -> int:
+    """Where every card must be shed: a green ban at once, and the others before the last play."""
+    if rules.must_shed_all and has_bit(bans_held(hand), GREEN):
+        return GREEN
+    is_due = rules.must_shed_all and bans_held(hand) != 0 and size_of(hand.cards) <= NEARLY_OUT
+    return first_suit(bans_held(hand), suit_order) if is_due else NO_COLOUR
+
+
 @hot_rule
 def choose_ban(
     seat: int, hand: Hand, table: Table, public: Restrictions, rules: Rules, suit_order: int
 ) -> int:
     if rules.must_shed_all:
-        spare = bans_held(hand) if size_of(hand.cards) <= NEARLY_OUT else bans_held(hand) & 1 << GREEN
-        if spare and team_of(table.seat) != team_of(seat):
-            return GREEN if has_bit(spare, GREEN) else first_suit(spare, suit_order)
+        spare = ban_to_shed(hand, rules, suit_order)
+        if spare != NO_COLOUR and team_of(table.seat) != team_of(seat):
+            return spare
     elif not hand.functions & BANS & ~_GREEN_BANS:
         return NEVER
     if public.banned:
@@ -89,9 +98,9 @@ def cheapest_answer(hand: Hand, top: Shape, wish: Wish, terms: Terms, rules: Rul
     """The cheapest move that meets the wish and breaks no bomb."""
     flushes = 1 << STRAIGHT_FLUSH
     for pool, forms in (
-        (greedy.loose_cards(hand.cards, terms.wild, wish.suit_order), PLAIN_FORMS),
+        (greedy.loose_cards(hand.cards, terms, wish.suit_order), PLAIN_FORMS),
         (hand.cards, ~PLAIN_FORMS & ~flushes),
-        (greedy.outside_rank_bombs(hand.cards, terms.wild), flushes),
+        (greedy.outside_rank_bombs(hand.cards, terms), flushes),
     ):
         move = cheapest_fit(pool, forms, top, wish, terms, rules)
         if is_play(move):
@@ -119,9 +128,9 @@ def reverse_gains(table: Table) -> bool:
 
 
 @rule
-def _palette_might_help(hand: Hand, limits: Limits, terms: Terms) -> bool:
+def palette_might_help(hand: Hand, limits: Limits, terms: Terms) -> bool:
     """With no restriction it can only complete a straight flush."""
-    holding = holding_of(greedy.outside_rank_bombs(hand.cards, terms.wild), terms.wild)
+    holding = holding_of(greedy.outside_rank_bombs(hand.cards, terms), terms.wild)
     return limits.banned | limits.demanded | flush_tops(holding.suited, holding.wilds + 1) != 0
 
 
@@ -136,11 +145,9 @@ def choose(hand: Hand, table: Table, limits: Limits, terms: Terms, rules: Rules,
         return NO_MOVE
     else:
         move = bare(greedy.choose(hand.cards, ~showing(limits.banned, rules), table, terms, suit_order))
-    if not is_play(move) and has_palette(hand) and _palette_might_help(hand, limits, terms):
+    if not is_play(move) and has_palette(hand) and palette_might_help(hand, limits, terms):
         wish = Wish(limits.banned, limits.demanded, True, suit_order)
         move = cheapest_answer(hand, top, wish, terms, rules)
-        if not is_play(move) and top.kind == NOTHING:  # It must lead, even out of a bomb.
-            move = cheapest_fit(hand.cards, PLAIN_FORMS, top, wish, terms, rules)
     if is_play(move) and reverses_held(hand) and not is_bomb(move.play.shape.kind) and reverse_gains(table):
         return with_reverse(move, hand, rules, suit_order)
     return move

@@ -2,35 +2,58 @@
 
 from sim.bits import lowest_rank, ranks_among
 from sim.compiled import hot_rule, rule
-from sim.minds import GREEDY, RANDOM, Mind, any_bit
-from sim.shapes import Shapes
+from sim.minds import GREEDY, PLANNER, RANDOM, SEARCH, Mind, any_bit
+from sim.records import Record
+from variants.guandan.players.seat import Brain, own_terms
 from variants.guandan.round import Table, top_of
 from variants.guandan.rules import Terms
-from variants.uno_guandan.moves import NO_MOVE, Hand, Move
-from variants.uno_guandan.players import greedy, random
-from variants.uno_guandan.round import Restrictions, limits_of
+from variants.uno_guandan.moves import NEVER, NO_MOVE, Hand, Move, may_ban
+from variants.uno_guandan.players import bans, greedy, planner, random, search
+from variants.uno_guandan.players.forbidding import allowed, or_forced_lead
+from variants.uno_guandan.players.weights import Weights
+from variants.uno_guandan.round import Extras, Restrictions, limits_of
 from variants.uno_guandan.rules import Rules
+
+
+class Lobe(Record):
+    """What a seat's player keeps beside its Guandan brain."""
+
+    weights: Weights
+    imagined: Extras
 
 
 @hot_rule
 def choose_move(
-    hand: Hand, table: Table, public: Restrictions, terms: Terms, rules: Rules, mind: Mind, shapes: Shapes
+    whole: Hand, table: Table, public: Restrictions, terms: Terms, rules: Rules, brain: Brain, lobe: Lobe
 ) -> Move:
+    mind, limits, move = brain.mind, limits_of(public), NO_MOVE
+    hand, own = allowed(whole, mind.forbidden), own_terms(terms, mind)
     if mind.level == GREEDY:
-        return greedy.choose(hand, table, limits_of(public), terms, rules, mind.suit_order)
-    if mind.level == RANDOM:
-        return random.choose(hand, top_of(table), limits_of(public), terms, rules, mind, shapes)
-    return NO_MOVE
+        move = greedy.choose(hand, table, limits, own, rules, mind.suit_order)
+    elif mind.level == PLANNER:
+        move = planner.choose(brain.planner, hand, table, public, own, rules, lobe.weights)
+    elif mind.level == SEARCH:
+        move = search.choose(
+            brain.search, lobe.imagined, brain.planner, whole, table, public, terms, rules, lobe.weights, mind
+        )
+    elif mind.level == RANDOM:
+        move = random.choose(hand, top_of(table), limits, own, rules, mind, brain.shapes)
+    return or_forced_lead(move, whole, table, public, terms, rules)
 
 
 @hot_rule
 def choose_ban(
-    seat: int, hand: Hand, table: Table, public: Restrictions, terms: Terms, rules: Rules, mind: Mind
+    seat: int, whole: Hand, table: Table, public: Restrictions, rules: Rules, mind: Mind, lobe: Lobe
 ) -> int:
     """The colour of a ban to play now, if any. The seat is asked again after each."""
+    hand = allowed(whole, mind.forbidden)
+    if not may_ban(hand):
+        return NEVER
+    if mind.level == GREEDY:
+        return greedy.choose_ban(seat, hand, table, public, rules, mind.suit_order)
     if mind.level == RANDOM:
         return random.choose_ban(hand, mind)
-    return greedy.choose_ban(seat, hand, table, public, rules, mind.suit_order)
+    return bans.choose(seat, hand, table, public, rules, lobe.weights, mind.suit_order)
 
 
 @rule

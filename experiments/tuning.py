@@ -1,0 +1,110 @@
+"""Tunes a planner's weights by self-play: `python -m experiments.tuning GAME`.
+
+The method is SPSA (Spall, 1992). Each probe moves every weight up or down by its step at random, and
+plays that planner against the one moved the opposite way, on duplicate deals. The weights then move
+towards the winner. The result is the average over the second half of the run.
+
+It always starts from the declared values and uses seeds from `FIRST_SEED` up, which nothing else
+does, so the same command writes the same file for any number of jobs.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+import typer
+
+from experiments.present.progress import ProgressBar
+from experiments.study import read_jobs
+from sim.players import read_players
+from sim.runner import Watcher, in_parallel, tally_chunk
+from sim.streams import below_at
+from sim.tally import Tally
+from sim.typed import match_name
+from sim.weights import declared, weights_file
+from variants import Variant, load
+
+FIRST_SEED = 1 << 62
+PROBES = 16  # a step
+
+
+class Schedule(NamedTuple):
+    presets: tuple[str, ...]  # the probes take these in turn
+    metric: str  # what the first player is to gain over the second
+    steps: int
+    deals: int  # a probe
+    rate: float  # steps of a weight for each unit of the metric gained, at the start
+
+
+SCHEDULES = {
+    "guandan": Schedule(("guandan level=random",), "player_levels", 240, 600, 6.0),
+    "uno-guandan": Schedule(("uno-guandan level=random",), "player_levels", 120, 600, 8.0),
+}
+
+
+def _variant(text: str) -> Variant[Any]:
+    name, *changes = text.split()
+    return load(name, **dict(change.split("=") for change in changes))
+
+
+def _probe(
+    preset: str, schedule: Schedule, up: Mapping[str, int], down: Mapping[str, int], seed: int
+) -> float:
+    """By how much the planner with the first weights outdoes the one with the second."""
+    (planner,) = read_players("planner")
+    sides = [replace(planner, weights=up), replace(planner, weights=down)]
+    survey = _variant(preset).play_survey(sides, False)
+    (metric,) = (metric for metric in survey.metrics if metric.name == schedule.metric)
+    tally = Tally([metric])
+    tally.add(schedule.deals, tally_chunk(replace(survey, metrics=[metric]), seed, range(schedule.deals)))
+    return next(tally.figures(metric)).estimate.value
+
+
+def tune(schedule: Schedule, jobs: int, watcher: Watcher | None = None) -> dict[str, int]:
+    weights = declared(_variant(schedule.presets[0]).weights)
+    place = np.array([weight.start for weight in weights.values()], float)
+    steps = np.array([weight.step for weight in weights.values()])
+    lows = np.array([-np.inf if weight.low is None else weight.low for weight in weights.values()])
+
+    def named(values: Any) -> dict[str, int]:
+        return {name: round(value) for name, value in zip(weights, np.maximum(values, lows), strict=True)}
+
+    visited = []
+    for step in range(schedule.steps):
+        seeds = [FIRST_SEED + step * PROBES + probe for probe in range(PROBES)]
+        with np.errstate(over="ignore"):  # The generator's arithmetic is meant to wrap.
+            signs = np.array([[2 * below_at(seed, i, 2) - 1 for i in range(len(weights))] for seed in seeds])
+        probes = (
+            (
+                schedule.presets[seed % len(schedule.presets)],
+                schedule,
+                named(place + shift),
+                named(place - shift),
+                seed,
+            )
+            for seed, shift in zip(seeds, signs * steps, strict=True)
+        )
+        gains = list(in_parallel(_probe, probes, jobs))
+        slope = sum(gain * sign for gain, sign in zip(gains, signs, strict=True)) / PROBES
+        place = np.maximum(place + schedule.rate / (1 + 2 * step / schedule.steps) * slope * steps, lows)
+        visited.append(place)
+        if watcher:
+            watcher.advance("tuning", 1 / schedule.steps)
+    later = visited[schedule.steps // 2 :]
+    return named(sum(later) / len(later))
+
+
+def main(game: str, jobs: Annotated[int | None, typer.Option(help="Processes to use.")] = None) -> None:
+    """Tune a game's planner and rewrite its weights.json."""
+    schedule = SCHEDULES[match_name("game", game, SCHEDULES)]
+    with ProgressBar() as progress:
+        weights = tune(schedule, read_jobs(jobs), progress)
+    text = json.dumps({"schedule": schedule._asdict(), "weights": weights}, indent=2)
+    weights_file(_variant(schedule.presets[0]).weights).write_text(text + "\n", encoding="utf-8")
+    print(text)
+
+
+if __name__ == "__main__":
+    typer.run(main)

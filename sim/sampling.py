@@ -1,0 +1,79 @@
+"""Deals the cards that a seat cannot see, at random, within what is public about each holder."""
+
+from typing import Annotated, Final
+
+from sim.bits import count_at, lowest_bit, only
+from sim.cards import NO_CARDS, PALETTE, Cards, Pile, cards_in, one_card, plus, put, within
+from sim.compiled import rule
+from sim.dealer import MAX_SEATS
+from sim.records import Record
+from sim.streams import Stream, below
+
+MAX_HOLDERS: Final = MAX_SEATS + 1  # and a stock
+ATTEMPTS: Final = 200
+
+
+class Holder(Record):
+    room: int  # how many unseen cards it has
+    barred: int  # base cards that are not among them
+    left: int
+    cards: Pile
+    functions: int
+
+
+class Sample(Record):
+    count: int
+    holders: Annotated[list[Holder], MAX_HOLDERS]
+
+
+@rule
+def _draw_holder(sample: Sample, card: int, stream: Stream) -> int:
+    """A holder that may have the card, as likely as the room that it has left; or -1."""
+    room = 0
+    for holder in range(sample.count):
+        room += sample.holders[holder].left * (sample.holders[holder].barred & card == 0)
+    if room == 0:
+        return -1
+    place, chosen = below(stream, room), 0
+    for holder in range(sample.count):
+        place -= sample.holders[holder].left * (sample.holders[holder].barred & card == 0)
+        chosen += place >= 0
+    sample.holders[chosen].left -= 1
+    return chosen
+
+
+@rule
+def _deal_cards(sample: Sample, cards: int, heeded: int, stream: Stream) -> bool:
+    while cards:
+        holder = _draw_holder(sample, cards & -cards & heeded, stream)
+        if holder < 0:
+            return False
+        pile = sample.holders[holder].cards
+        put(pile, plus(cards_in(pile), one_card(lowest_bit(cards))))
+        cards &= cards - 1
+    return True
+
+
+@rule
+def deal_unseen(sample: Sample, unseen: Cards, functions: int, stream: Stream) -> None:
+    """Fill every holder. Cards that some holder cannot have go first, so a dead end is rare.
+
+    With no bars every deal is equally likely. With bars it is nearly so, and after many dead
+    ends in a row the bars are given up.
+    """
+    barred = 0
+    for holder in range(sample.count):
+        # A holder that can have no base card never takes one's place, so it needs no precedence.
+        barred |= sample.holders[holder].barred if sample.holders[holder].barred != -1 else 0
+    for attempt in range(ATTEMPTS + 1):
+        for holder in range(sample.count):
+            sample.holders[holder].left, sample.holders[holder].functions = sample.holders[holder].room, 0
+            put(sample.holders[holder].cards, NO_CARDS)
+        first, then, is_dealt = within(unseen, barred), within(unseen, ~barred), True
+        for cards in (first.once, first.twice, then.once, then.twice):
+            is_dealt = is_dealt and _deal_cards(sample, cards, -1 if attempt < ATTEMPTS else 0, stream)
+        if is_dealt:
+            break
+    for number in range(PALETTE + 1):
+        for _ in range(count_at(functions, number)):
+            sample.holders[_draw_holder(sample, 0, stream)].functions += only(number)

@@ -1,0 +1,251 @@
+"""The planner's split of a hand into few and strong plays.
+
+A plan names the sequences, straight flushes included. The rest is played by rank: its wilds go where
+they gain most, and its triples carry off its weakest pairs.
+"""
+
+from typing import Annotated, Final, NamedTuple
+
+from sim.bits import (
+    at_least,
+    bit_count,
+    cards_of_ranks,
+    cards_of_suits,
+    count_at,
+    exactly,
+    lowest_bit,
+    only,
+    ranks_among,
+)
+from sim.cards import (
+    JOKER_CARDS,
+    PLAIN_RANKS,
+    Cards,
+    Pile,
+    cards_in,
+    holds,
+    minus,
+    put,
+    rank_of,
+    suit_of,
+    within,
+)
+from sim.compiled import hot_rule, rule
+from sim.records import Record
+from sim.shapes import Play, PlaySlot, Shape, put_play, shape_in
+from variants.guandan.players.outlook import ALL_RANKS, Outlook, bomb_steps, entry, sequence_worth, worth_in
+from variants.guandan.players.weights import Weights
+from variants.guandan.plays import (
+    JOKER_BOMB,
+    SMALLEST_BOMB,
+    STRAIGHT_FLUSH,
+    flush_tops,
+    has_four_jokers,
+    holding_of,
+    sequence_ranks,
+    usual_size,
+    weakest,
+)
+from variants.guandan.rules import Terms
+from variants.guandan.runs import run_of, runs_in, without_run
+from variants.guandan.taking import take
+
+MAX_SEQUENCES: Final = 7
+_SLACK: Final = 110  # points that one sequence may lose and still be tried with others
+_STEP_BITS, _IS_FLUSH = 8, 64  # a step of a path is a run or a flush's top card, plus one
+
+
+class Plan(Record):
+    hand: Pile  # that it was made for
+    rest: Pile
+    length: int
+    sequences: Annotated[list[PlaySlot], MAX_SEQUENCES]
+
+
+class Node(Record):
+    """A step of the search for a plan."""
+
+    cards: Pile  # the natural ones, kept up only while flushes are being taken
+    counts: int
+    wilds: int
+    gained: int  # by the sequences so far
+    worth: int  # with the rest
+    path: int
+    flushes: int  # still to try
+    runs: int
+
+
+class Nodes(Record):
+    at: Annotated[list[Node], MAX_SEQUENCES + 1]
+
+
+class Rest(NamedTuple):
+    """Cards played by rank."""
+
+    entries: int
+    bombs: int
+    others: int  # plays that are not bombs
+    loose: int  # the counts of those, without the pairs that are carried off
+
+
+@rule
+def sequence_at(plan: Plan, place: int) -> Play:
+    return Play(shape_in(plan.sequences[place].declared), cards_in(plan.sequences[place].cards))
+
+
+@rule
+def _gain(outlook: Outlook, counts: int, rank: int) -> int:
+    held = min(count_at(counts, rank), 2)
+    return outlook.sets[held + 1].at[rank] - outlook.sets[held].at[rank]
+
+
+@hot_rule
+def with_wilds(counts: int, wilds: int, outlook: Outlook, terms: Terms) -> int:
+    """The counts with each wild placed: in a bomb, or else on the weakest single or the level."""
+    while wilds:
+        triples, pairs = exactly(counts, 3), exactly(counts, 2) & PLAIN_RANKS
+        singles, rank = exactly(counts, 1) & PLAIN_RANKS, terms.level
+        if terms.bombs and (triples or (pairs and wilds == 2)):
+            rank = weakest(triples or pairs, terms.level)
+        elif singles and _gain(outlook, counts, weakest(singles, rank)) > _gain(outlook, counts, rank):
+            rank = weakest(singles, rank)
+        counts += only(rank) * (count_at(counts, rank) < 8)
+        wilds -= 1
+    return counts
+
+
+@hot_rule
+def _sum_entries(counts: int, outlook: Outlook) -> int:
+    entries = 0
+    for rank in range(ALL_RANKS):
+        entries += outlook.sets[(counts >> 4 * rank) & 3].at[rank]
+    return entries
+
+
+@rule
+def by_rank(counts: int, wilds: int, outlook: Outlook, terms: Terms, weights: Weights) -> Rest:
+    counts = with_wilds(counts, wilds, outlook, terms)
+    long = at_least(counts, SMALLEST_BOMB)
+    loose, entries, bombs, others = counts & ~cards_of_ranks(long), 0, 0, 0
+    if terms.bombs:
+        bombs, steps = bit_count(long), bit_count(at_least(counts, 5)) + bit_count(at_least(counts, 6))
+        if has_four_jokers(counts):
+            loose, bombs, steps = loose & ~JOKER_CARDS, bombs + 1, steps + bomb_steps(JOKER_BOMB, 4)
+        entries = entry(bombs * weights.bomb + steps * weights.bomb_step, 0)
+    elif long:  # Each is a triple, and about one play more.
+        loose, others = loose + 3 * long, bit_count(long)
+        entries = entry(-others * weights.set_cost, 0)
+    triples, pairs = exactly(loose, 3), exactly(loose, 2)
+    while triples and pairs:
+        pair = weakest(pairs, terms.level)
+        if worth_in(outlook.sets[2].at[pair]) > 0 and pairs & (pairs - 1):
+            break
+        triples, pairs, loose = triples & (triples - 1), pairs ^ only(pair), loose - 2 * only(pair)
+    return Rest(entries + _sum_entries(loose, outlook), bombs, others + bit_count(ranks_among(loose)), loose)
+
+
+@rule
+def _expand(node: Node, runs_from: int, flushes_from: int, terms: Terms) -> None:
+    """List what may be taken next. Taking sequences in one order only, each set is reached once."""
+    node.runs = runs_in(node.counts, min(node.wilds, 1)) & -runs_from
+    node.flushes = flush_tops(node.cards.once, node.wilds) & -flushes_from if terms.bombs else 0
+
+
+@rule
+def _best_path(hand: Cards, nodes: Nodes, outlook: Outlook, terms: Terms, weights: Weights) -> int:
+    root, holding = nodes.at[0], holding_of(hand, terms.wild)
+    put(root.cards, within(hand, ~terms.wild))
+    root.counts, root.wilds, root.gained, root.path = holding.counts, holding.wilds, 0, 0
+    _expand(root, 1, 1, terms)
+    if not (root.runs | root.flushes):
+        return 0
+    best = root.worth = worth_in(by_rank(root.counts, root.wilds, outlook, terms, weights).entries)
+    best_path = depth = 0
+    while depth >= 0:
+        node, child = nodes.at[depth], nodes.at[depth + 1]
+        if node.flushes:
+            bit = node.flushes & -node.flushes
+            node.flushes ^= bit
+            kind, top, step = STRAIGHT_FLUSH, rank_of(lowest_bit(bit)), _IS_FLUSH + lowest_bit(bit)
+            suited = (
+                node.cards.once & cards_of_ranks(sequence_ranks(top, 5)) & cards_of_suits(1 << suit_of(step))
+            )
+            put(child.cards, minus(cards_in(node.cards), Cards(suited, 0)))
+            child.counts, child.wilds = node.counts - ranks_among(suited), node.wilds - 5 + bit_count(suited)
+            runs_from, flushes_from = 1, bit
+        elif node.runs:
+            bit = node.runs & -node.runs
+            node.runs ^= bit
+            step = lowest_bit(bit)
+            kind, top = run_of(step)
+            child.counts, spent = without_run(node.counts, kind, top)
+            child.wilds, runs_from, flushes_from = node.wilds - spent, bit, 0
+        else:
+            depth -= 1
+            continue
+        child.gained, child.path = (
+            node.gained + sequence_worth(kind, top, weights),
+            node.path << _STEP_BITS | step + 1,
+        )
+        child.worth = child.gained + worth_in(
+            by_rank(child.counts, child.wilds, outlook, terms, weights).entries
+        )
+        if child.worth > best:
+            best, best_path = child.worth, child.path
+        if child.worth > node.worth - _SLACK and depth + 1 < MAX_SEQUENCES:
+            _expand(child, runs_from, flushes_from, terms)
+            depth += 1
+    return best_path
+
+
+@rule
+def make_plan(
+    plan: Plan, hand: Cards, nodes: Nodes, outlook: Outlook, terms: Terms, weights: Weights, suit_order: int
+) -> None:
+    path, rest = _best_path(hand, nodes, outlook, terms, weights), hand
+    plan.length = 0
+    for depth in range(MAX_SEQUENCES - 1, -1, -1):
+        step = (path >> _STEP_BITS * depth) % (1 << _STEP_BITS) - 1
+        if step >= 0:
+            kind, top = (STRAIGHT_FLUSH, rank_of(step - _IS_FLUSH)) if step >= _IS_FLUSH else run_of(step)
+            pool = (
+                within(rest, cards_of_suits(1 << suit_of(step)) | terms.wild) if step >= _IS_FLUSH else rest
+            )
+            play = take(pool, Shape(kind, top, usual_size(kind)), terms, suit_order)
+            put_play(plan.sequences[plan.length], play)
+            plan.length += 1
+            rest = minus(rest, play.cards)
+    put(plan.hand, hand)
+    put(plan.rest, rest)
+
+
+@rule
+def sequence_of(plan: Plan, cards: Cards) -> int:
+    """The place of the plan's sequence that is made of these cards, or -1."""
+    for place in range(plan.length):
+        if cards_in(plan.sequences[place].cards) == cards:
+            return place
+    return -1
+
+
+@rule
+def carry_on(plan: Plan, hand: Cards, wild: int) -> bool:
+    """Bring a plan up to date if the last play followed it, and say whether it did."""
+    planned, rest = cards_in(plan.hand), cards_in(plan.rest)
+    if planned == hand:
+        return True
+    if not holds(planned, hand):
+        return False
+    gone = minus(planned, hand)
+    place = sequence_of(plan, gone)
+    if place >= 0:
+        plan.length -= 1
+        put_play(plan.sequences[place], sequence_at(plan, plan.length))
+    elif holds(rest, gone) and not minus(rest, gone).once & ~JOKER_CARDS & cards_of_ranks(
+        ranks_among(gone.once)
+    ):
+        put(plan.rest, minus(rest, gone))
+    else:
+        return False
+    put(plan.hand, hand)
+    return True

@@ -1,0 +1,237 @@
+"""The planner.
+
+It scores a few candidate plays, and passing, which scores nothing. A play's score is what it does to
+the worth of the hand's plan, plus what it does at the table: the weights name each consideration.
+"""
+
+from typing import Final, NamedTuple
+
+from sim.bits import exactly, has_bit, lowest_rank
+from sim.cards import NO_CARDS, Cards, cards_in, holds, minus, one_card, put
+from sim.chances import NAT, SURE, survival, times
+from sim.choices import WORST, Choices, add_choice, best_choice, play_of
+from sim.compiled import rule
+from sim.minds import first_card
+from sim.records import Record
+from sim.shapes import NOTHING, PASS, Play, Shape
+from variants.guandan.listing import has_play
+from variants.guandan.players.candidates import ANYTHING, HIGH_TOO, ON_PLAN, add_candidates
+from variants.guandan.players.greedy import EVERY_CARD
+from variants.guandan.players.outlook import (
+    Outlook,
+    doubt_in,
+    height_of,
+    hold_of,
+    look_around,
+    sequence_worth,
+    worth_in,
+)
+from variants.guandan.players.plan import Nodes, Plan, by_rank, carry_on, make_plan, sequence_at, sequence_of
+from variants.guandan.players.weights import Weights
+from variants.guandan.plays import FULL_HOUSE, SINGLE, holding_of, is_bomb, strongest, weakest
+from variants.guandan.round import Table, is_in, partner_has_top, seat_after, top_of
+from variants.guandan.rules import Terms, partner_of, team_of
+
+GOING_OUT: Final = 100_000
+_NEARLY_OUT: Final = 12  # cards, from which a seat begins to look like going out
+_ENDGAME: Final = 5  # plays
+_LAST_PLAY: Final = 6  # cards
+
+
+class Planner(Record):
+    weights: Weights
+    suit_order: int
+    plan: Plan
+    spare: Plan  # for what a play off the plan would leave
+    nodes: Nodes
+    outlook: Outlook
+    choices: Choices
+
+
+class Prospect(NamedTuple):
+    """How a hand stands."""
+
+    worth: int
+    plays: int
+    way_out: int  # the chance of going out, once on lead, without being stopped
+    loose: int
+
+
+@rule
+def forget(planner: Planner, suit_order: int) -> None:
+    planner.suit_order = suit_order
+    put(planner.plan.hand, NO_CARDS)
+
+
+@rule
+def take_stock(planner: Planner, seat: int, hand: Cards, table: Table, terms: Terms) -> None:
+    """Count the cards, and see that the plan fits the hand."""
+    look_around(planner.outlook, seat, hand, table, terms, planner.weights)
+    if not carry_on(planner.plan, hand, terms.wild):
+        make_plan(
+            planner.plan, hand, planner.nodes, planner.outlook, terms, planner.weights, planner.suit_order
+        )
+
+
+@rule
+def _prospect(planner: Planner, plan: Plan, rest: Cards, without: int, terms: Terms) -> Prospect:
+    """Of a plan's sequences, but for the one in place `without`, and this rest."""
+    outlook, weights, holding = planner.outlook, planner.weights, holding_of(rest, terms.wild)
+    entries, bombs, others, loose = by_rank(holding.counts, holding.wilds, outlook, terms, weights)
+    worth = worth_in(entries)
+    for place in range(plan.length):
+        if place != without:
+            declared = plan.sequences[place].declared
+            worth += sequence_worth(declared.kind, declared.rank, weights)
+            bombs, others = bombs + is_bomb(declared.kind), others + (not is_bomb(declared.kind))
+    if others > _ENDGAME + bombs:
+        return Prospect(worth, bombs + others, 0, loose)
+    # Every play but the weakest, which goes last, must hold or be made up for by a bomb.
+    doubt, worst = doubt_in(entries), 0
+    for size in range(1, 4):
+        if exactly(loose, size):
+            worst = max(worst, doubt_in(outlook.sets[size].at[weakest(exactly(loose, size), terms.level)]))
+    for place in range(plan.length):
+        shape = sequence_at(plan, place).shape
+        if place != without and not is_bomb(shape.kind):
+            its_doubt = SURE - hold_of(shape, outlook, weights)
+            doubt, worst = doubt + its_doubt, max(worst, its_doubt)
+    exposed = max(0, doubt - worst - bombs * weights.bomb_cover)
+    bombed = min(outlook.bomb_hazard, NAT) * max(0, bombs + others - 1) // 4
+    return Prospect(worth, bombs + others, survival(exposed // 2 + bombed), loose)
+
+
+@rule
+def prospect_after(planner: Planner, cards: Cards, terms: Terms) -> Prospect:
+    """Of the hand without these cards."""
+    plan, spare = planner.plan, planner.spare
+    rest = cards_in(plan.rest)
+    if holds(rest, cards):
+        return _prospect(planner, plan, minus(rest, cards), -1, terms)
+    place = sequence_of(plan, cards)
+    if place >= 0:
+        return _prospect(planner, plan, rest, place, terms)
+    left = minus(cards_in(plan.hand), cards)
+    make_plan(spare, left, planner.nodes, planner.outlook, terms, planner.weights, planner.suit_order)
+    return _prospect(planner, spare, cards_in(spare.rest), -1, terms)
+
+
+@rule
+def closeness(size: int) -> int:
+    """How near a seat with so many cards is to going out, as a chance."""
+    return max(0, _NEARLY_OUT - size) * SURE // _NEARLY_OUT
+
+
+@rule
+def _starving(shape: Shape, size: int, weights: Weights) -> int:
+    """What is at stake if an opponent with so many cards can answer this play."""
+    if size != shape.size or is_bomb(shape.kind):
+        return 0
+    return weights.starve_single if shape.kind == SINGLE else weights.starve_other
+
+
+@rule
+def _as_lead(shape: Shape, hold: int, after: Prospect, table: Table, planner: Planner, terms: Terms) -> int:
+    outlook, weights, partner = planner.outlook, planner.weights, partner_of(table.seat)
+    lowness = SURE - height_of(shape, outlook)
+    score = weights.lead_length * shape.size + times(weights.lead_low, lowness)
+    if shape.kind <= FULL_HOUSE:
+        size = min(shape.size, 3)
+        others = exactly(after.loose, size)
+        if others:
+            score += times(
+                weights.retake, SURE - doubt_in(outlook.sets[size].at[strongest(others, terms.level)])
+            )
+    if is_in(table, partner):
+        score -= weights.partner_passed * has_bit(table.passed_on[partner], shape.kind)
+        if table.sizes[partner] == shape.size:
+            score += times(weights.feed, lowness)
+    at_stake = max(
+        _starving(shape, outlook.rival_sizes[0], weights), _starving(shape, outlook.rival_sizes[1], weights)
+    )
+    return score - times(at_stake, SURE - hold)
+
+
+@rule
+def _as_answer(shape: Shape, hold: int, after: Prospect, table: Table, planner: Planner) -> int:
+    outlook, weights, partner = planner.outlook, planner.weights, partner_of(table.seat)
+    top, following = top_of(table), seat_after(table, table.seat, table.direction)
+    top_hold, score = hold_of(top, outlook, weights), 0
+    if not has_bit(table.done, following) and team_of(following) != team_of(table.seat):
+        score = times(_starving(top, table.sizes[following], weights), hold - top_hold)
+    if partner_has_top(table):
+        score -= weights.overtake + times(weights.overtake_control, SURE if is_bomb(shape.kind) else top_hold)
+        return score - times(weights.overtake_runner, closeness(table.sizes[partner]))
+    # A maker that is out leaves the lead to its partner.
+    runner = closeness(table.sizes[table.maker if is_in(table, table.maker) else partner_of(table.maker)])
+    if has_bit(table.done, partner) or not is_in(table, partner):
+        score += weights.last_word
+    elif table.sizes[partner] == top.size:
+        score -= times(weights.feed, height_of(shape, outlook) - height_of(top, outlook))
+    if is_bomb(shape.kind):
+        score += weights.bomb_now - weights.bomb_patience * after.plays + times(weights.bomb_threat, runner)
+        return score + times(weights.bomb_height, height_of(top, outlook))
+    return (
+        score
+        + weights.follow
+        + times(weights.lead, hold)
+        + times(times(weights.threat, runner), (SURE + hold) // 2)
+    )
+
+
+@rule
+def score_of(play: Play, worth_now: int, table: Table, planner: Planner, terms: Terms) -> int:
+    after = prospect_after(planner, play.cards, terms)
+    if after.plays == 0:
+        return GOING_OUT
+    hold = hold_of(play.shape, planner.outlook, planner.weights)
+    score = after.worth - worth_now + times(planner.weights.way_out, times(hold, after.way_out))
+    if table.top.kind == NOTHING:
+        return score + _as_lead(play.shape, hold, after, table, planner, terms)
+    return score + _as_answer(play.shape, hold, after, table, planner)
+
+
+@rule
+def weigh(planner: Planner, hand: Cards, usable: int, table: Table, terms: Terms) -> None:
+    """Score the candidates among the usable cards, and passing if there is a play to pass on."""
+    choices, outlook, top = planner.choices, planner.outlook, top_of(table)
+    choices.length = 0
+    if top.kind != NOTHING:
+        add_choice(choices, PASS, 0)
+        if not has_play(holding_of(hand, terms.wild), top, terms):
+            return
+    take_stock(planner, table.seat, hand, table, terms)
+    now, first = prospect_after(planner, NO_CARDS, terms), choices.length
+    fewest = min(outlook.rival_sizes[0] or _NEARLY_OUT, outlook.rival_sizes[1] or _NEARLY_OUT)
+    is_endgame = now.plays <= _ENDGAME
+    if top.kind == NOTHING:
+        someone_is_short = min(fewest, table.sizes[partner_of(table.seat)] or fewest) <= 3
+        width = ANYTHING if someone_is_short else HIGH_TOO if is_endgame or fewest <= _LAST_PLAY else ON_PLAN
+        with_bombs = now.plays <= 3
+    elif partner_has_top(table):
+        width, with_bombs = HIGH_TOO if is_endgame or fewest == top.size else ON_PLAN, now.plays <= 2
+    else:
+        width, with_bombs = ANYTHING if fewest <= _LAST_PLAY else HIGH_TOO, True
+    add_candidates(choices, planner.plan, usable, top, width, with_bombs, outlook, terms, planner.suit_order)
+    for place in range(first, choices.length):
+        choices.slots[place].score = score_of(play_of(choices.slots[place]), now.worth, table, planner, terms)
+
+
+@rule
+def choose(planner: Planner, hand: Cards, table: Table, terms: Terms) -> Play:
+    weigh(planner, hand, EVERY_CARD, table, terms)
+    return play_of(planner.choices.slots[best_choice(planner.choices)])
+
+
+@rule
+def card_to_give(planner: Planner, seat: int, hand: Cards, allowed: int, table: Table, terms: Terms) -> int:
+    """For tribute or its return: the card that the plan misses least."""
+    take_stock(planner, seat, hand, table, terms)
+    best, highest = 0, WORST
+    while allowed:
+        card = first_card(allowed, lowest_rank(allowed), planner.suit_order)
+        worth = prospect_after(planner, one_card(card), terms).worth
+        if worth > highest:
+            best, highest = card, worth
+        allowed ^= 1 << card
+    return best

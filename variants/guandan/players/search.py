@@ -1,0 +1,139 @@
+"""The search player: it plays out the planner's best few moves on the same random deals of the unseen cards.
+
+The planner plays every seat of a playout, seeing only that seat's hand.
+"""
+
+from typing import Annotated, Final
+
+from sim.cards import Cards, Pile, cards_in, minus, plus, put, size_of
+from sim.choices import Choices, best_choice, make_shortlist, play_of
+from sim.compiled import rule
+from sim.history import MAX_TURNS
+from sim.minds import BOMBS, Mind
+from sim.records import Record
+from sim.sampling import Sample, deal_unseen
+from sim.shapes import Play
+from variants.guandan.players import planner as planning
+from variants.guandan.players.greedy import EVERY_CARD
+from variants.guandan.players.outlook import unseen_cards
+from variants.guandan.players.plan import Plan
+from variants.guandan.players.planner import Planner
+from variants.guandan.round import (
+    PARTNER_LAST,
+    State,
+    Table,
+    finish_of,
+    hand_of,
+    is_over,
+    make_play,
+    winner_of,
+)
+from variants.guandan.rules import SEATS, Terms, team_of, with_bombs
+
+# In the planner's points: how far below its best a move is still tried, and what a result is worth.
+MARGIN: Final = 150
+PRIOR: Final = 48
+_WIN: Final = 500
+_LEVEL: Final = 125
+
+
+class Search(Record):
+    """Imagined games. Nothing here comes from the real hands of others."""
+
+    shortlist: Choices
+    sample: Sample
+    state: State
+    hands: Annotated[list[Pile], SEATS]
+    plans: Annotated[list[Plan], SEATS]
+    planners: Annotated[list[Planner], SEATS]
+
+
+@rule
+def begin_search(search: Search, planner: Planner) -> bool:
+    """Make the shortlist, and say whether there is anything to decide."""
+    make_shortlist(search.shortlist, planner.choices, MARGIN)
+    for place in range(search.shortlist.length):
+        # The planner's opinion counts as a fixed number of playouts, so more effort outweighs it.
+        search.shortlist.slots[place].score *= PRIOR
+    for seat in range(SEATS):
+        search.planners[seat].weights = planner.weights
+    return search.shortlist.length > 1
+
+
+@rule
+def describe_hidden(sample: Sample, seat: int, hand: Cards, table: Table) -> Cards:
+    """Say what is public about each other hand, and return the cards that could be anywhere."""
+    unseen = unseen_cards(hand, table)
+    sample.count = SEATS
+    for other in range(SEATS):
+        known = cards_in(table.known[other])
+        sample.holders[other].room = table.sizes[other] - size_of(known) if other != seat else 0
+        sample.holders[other].barred = table.barred[other] if other != seat else 0
+        if other != seat:
+            unseen = minus(unseen, known)
+    return unseen
+
+
+@rule
+def forbidden_to(seat: int, searcher: int, mind: Mind) -> int:
+    """Whatever is forbidden to the searcher is forbidden to its partner, and not to its opponents."""
+    return mind.forbidden if team_of(seat) == team_of(searcher) else 0
+
+
+@rule
+def terms_for(seat: int, searcher: int, terms: Terms, mind: Mind) -> Terms:
+    return with_bombs(terms, not forbidden_to(seat, searcher, mind) & BOMBS)
+
+
+@rule
+def imagine(search: Search, seat: int, hand: Cards, table: Table, terms: Terms, mind: Mind) -> None:
+    """Hand out the sample, and plan each hand once for all the playouts on it."""
+    for other in range(SEATS):
+        cards = plus(cards_in(search.sample.holders[other].cards), cards_in(table.known[other]))
+        put(search.hands[other], hand if other == seat else cards)
+        planner = search.planners[other]
+        planning.forget(planner, mind.suit_order)
+        planning.take_stock(
+            planner, other, cards_in(search.hands[other]), table, terms_for(other, seat, terms, mind)
+        )
+        search.plans[other] = planner.plan
+
+
+@rule
+def rewind(search: Search, table: Table) -> None:
+    search.state.table = table
+    for seat in range(SEATS):
+        put(search.state.hands[seat], cards_in(search.hands[seat]))
+        search.planners[seat].plan = search.plans[seat]
+
+
+@rule
+def outcome(table: Table, seat: int) -> int:
+    points = _WIN + _LEVEL * (PARTNER_LAST - finish_of(table))
+    return points if winner_of(table) == team_of(seat) else -points
+
+
+@rule
+def choose(search: Search, planner: Planner, hand: Cards, table: Table, terms: Terms, mind: Mind) -> Play:
+    planning.weigh(planner, hand, EVERY_CARD, table, terms)
+    shortlist, state, seat = search.shortlist, search.state, table.seat
+    if begin_search(search, planner):
+        unseen = describe_hidden(search.sample, seat, hand, table)
+        for _ in range(mind.effort):
+            deal_unseen(search.sample, unseen, 0, mind.stream)
+            imagine(search, seat, hand, table, terms, mind)
+            for place in range(shortlist.length):
+                rewind(search, table)
+                make_play(state, play_of(shortlist.slots[place]), terms)
+                while not is_over(state.table) and state.table.turns < MAX_TURNS:
+                    mover = state.table.seat
+                    its_terms = terms_for(mover, seat, terms, mind)
+                    make_play(
+                        state,
+                        planning.choose(
+                            search.planners[mover], hand_of(state, mover), state.table, its_terms
+                        ),
+                        terms,
+                    )
+                shortlist.slots[place].score += outcome(state.table, seat)
+    return play_of(shortlist.slots[best_choice(shortlist)])

@@ -1,0 +1,80 @@
+"""When the planner bans: when the opponent about to move may be blocked, and so yield the lead."""
+
+from sim.bits import cards_of_ranks, has_bit
+from sim.cards import GREEN, size_of, within
+from sim.chances import NAT, survival, times
+from sim.compiled import hot_rule, rule
+from sim.minds import first_suit
+from sim.shapes import NOTHING
+from variants.guandan.players.outlook import unseen_cards
+from variants.guandan.players.planner import closeness
+from variants.guandan.plays import SINGLE, is_bomb, stronger_ranks
+from variants.guandan.round import Table, seat_after
+from variants.guandan.rules import team_of
+from variants.uno_guandan.moves import NEVER, NO_COLOUR, Hand, bans_held, showing
+from variants.uno_guandan.players.greedy import ban_to_shed
+from variants.uno_guandan.players.weights import Weights
+from variants.uno_guandan.round import Restrictions
+from variants.uno_guandan.rules import Rules
+
+
+@rule
+def chance_of_none(cards: int, size: int, unseen: int) -> int:
+    """That a hand of this size, from so many unseen cards, has none of so many."""
+    return survival(cards * size * NAT // max(1, unseen - (size + cards) // 2))
+
+
+@rule
+def _best_ban(
+    colours: int,
+    seat: int,
+    hand: Hand,
+    table: Table,
+    public: Restrictions,
+    rules: Rules,
+    weights: Weights,
+    suit_order: int,
+) -> int:
+    mover, top, own = table.seat, table.top, size_of(hand.cards)
+    size, unseen = table.sizes[mover], unseen_cards(hand.cards, table)
+    stake = times(weights.ban_threat, closeness(size)) - weights.ban_keep * own
+    is_ours = top.kind != NOTHING and team_of(table.maker) == team_of(seat)
+    stake += weights.ban_guard * is_ours + weights.ban_long * top.card_count * (top.kind > SINGLE)
+    if rules.any_pass_yields and top.kind != NOTHING and not is_ours:
+        # Any pass now yields, which takes the lead from a play that this side could not answer.
+        stake += weights.ban_block // (2 if is_bomb(top.kind) else 4)
+    answers = within(unseen, ~table.barred[mover] & ~showing(public.banned, rules))
+    if top.kind == SINGLE:
+        answers = within(answers, cards_of_ranks(stronger_ranks(top.rank, table.level)))
+    total, best, highest = size_of(unseen), NO_COLOUR, 0
+    has_none = chance_of_none(size_of(answers), size, total)
+    while colours:
+        colour = first_suit(colours, suit_order)
+        of_colour = showing(1 << colour, rules)
+        score = stake - weights.ban_self * size_of(within(hand.cards, of_colour)) // own
+        score += weights.revealed * has_bit(public.yielded_to_ban[mover], colour)
+        if top.kind <= SINGLE:
+            blocked = chance_of_none(size_of(within(answers, ~of_colour)), size, total) - has_none
+            score += times(weights.ban_block, blocked)
+        if score > highest:
+            best, highest = colour, score
+        colours ^= 1 << colour
+    return best
+
+
+@hot_rule
+def choose(
+    seat: int, hand: Hand, table: Table, public: Restrictions, rules: Rules, weights: Weights, suit_order: int
+) -> int:
+    colours = bans_held(hand) & ~(1 << GREEN)
+    if not colours and not rules.must_shed_all:
+        return NEVER
+    if team_of(table.seat) == team_of(seat):
+        return NO_COLOUR
+    spare = ban_to_shed(hand, rules, suit_order)
+    if spare != NO_COLOUR:
+        return spare
+    colours &= ~public.banned
+    if not colours or team_of(seat_after(table, table.seat, table.direction)) != team_of(seat):
+        return NO_COLOUR  # A yield would not give this side the lead.
+    return _best_ban(colours, seat, hand, table, public, rules, weights, suit_order)

@@ -1,0 +1,135 @@
+"""The search player of UNO-Guandan: Guandan's, with the unseen function cards dealt too.
+
+It searches over moves. Its bans are the planner's.
+"""
+
+from sim.bits import count_at, lowest_rank
+from sim.cards import NO_CARD, PALETTE, size_of
+from sim.choices import best_choice
+from sim.compiled import rule
+from sim.history import MAX_TURNS
+from sim.minds import Mind
+from sim.sampling import ATTEMPTS, Sample, deal_unseen
+from variants.guandan.players import search as guandan
+from variants.guandan.players.planner import Planner
+from variants.guandan.players.search import Search, forbidden_to, terms_for
+from variants.guandan.round import State, Table, is_in, is_over, top_of
+from variants.guandan.rules import SEATS, Terms
+from variants.uno_guandan.moves import NO_COLOUR, Hand, Move, is_play, may_ban
+from variants.uno_guandan.players import bans
+from variants.uno_guandan.players import planner as planning
+from variants.uno_guandan.players.forbidding import allowed, or_forced_lead
+from variants.uno_guandan.players.weights import Weights
+from variants.uno_guandan.round import (
+    Extras,
+    Restrictions,
+    decline,
+    is_blocked,
+    limits_of,
+    make_move,
+    play_ban,
+    seat_asked,
+    seats_asked,
+    whole_hand,
+    would_yield,
+)
+from variants.uno_guandan.rules import Rules
+
+
+@rule
+def _deal_hidden(
+    sample: Sample, hand: Hand, table: Table, public: Restrictions, rules: Rules, mind: Mind
+) -> bool:
+    """Deal until every seat that is in has a base card, if that is what keeps it in."""
+    unseen = guandan.describe_hidden(sample, table.seat, hand.cards, table)
+    functions = public.unspent - hand.functions
+    # One more holder takes the dead function cards of the seats that are out.
+    dead = sample.holders[SEATS]
+    sample.count, dead.room, dead.barred = SEATS + 1, size_of(unseen), -1
+    for number in range(PALETTE + 1):
+        dead.room += count_at(functions, number)
+    for seat in range(SEATS):
+        dead.room -= sample.holders[seat].room
+    for _ in range(ATTEMPTS):
+        deal_unseen(sample, unseen, functions, mind.stream)
+        is_possible = True
+        for seat in range(SEATS):
+            if seat != table.seat and is_in(table, seat) and not rules.must_shed_all:
+                is_possible = is_possible and sample.holders[seat].cards.once | table.known[seat].once != 0
+        if is_possible:
+            return True
+    return False
+
+
+@rule
+def _take_turn(state: State, extras: Extras, move: Move, terms: Terms, rules: Rules) -> None:
+    table = state.table
+    if is_play(move):
+        make_move(state, extras, move, terms, rules)
+        return
+    hand, top, limits = whole_hand(state, extras, table.seat), top_of(table), limits_of(extras.public)
+    yields = would_yield(hand, top, limits, is_blocked(hand, top, limits, terms, rules), terms, rules)
+    decline(table, extras, yields, NO_CARD if hand.cards.once else lowest_rank(hand.functions), terms, rules)
+
+
+@rule
+def _play_out(
+    search: Search, extras: Extras, searcher: int, terms: Terms, rules: Rules, weights: Weights, mind: Mind
+) -> None:
+    state, table, public = search.state, search.state.table, extras.public
+    while not is_over(table) and table.turns < MAX_TURNS:
+        for place in range(seats_asked(table, rules)):
+            seat = seat_asked(place, table, public)
+            while may_ban(whole_hand(state, extras, seat)):
+                hand = allowed(whole_hand(state, extras, seat), forbidden_to(seat, searcher, mind))
+                colour = bans.choose(seat, hand, table, public, rules, weights, mind.suit_order)
+                if colour <= NO_COLOUR:
+                    break
+                play_ban(table, extras, seat, colour, rules)
+        seat = table.seat
+        whole, its_terms = whole_hand(state, extras, seat), terms_for(seat, searcher, terms, mind)
+        hand = allowed(whole, forbidden_to(seat, searcher, mind))
+        move = planning.choose(search.planners[seat], hand, table, public, its_terms, rules, weights)
+        _take_turn(state, extras, or_forced_lead(move, whole, table, public, terms, rules), terms, rules)
+
+
+@rule
+def choose(
+    search: Search,
+    extras: Extras,
+    planner: Planner,
+    hand: Hand,
+    table: Table,
+    public: Restrictions,
+    terms: Terms,
+    rules: Rules,
+    weights: Weights,
+    mind: Mind,
+) -> Move:
+    """`extras` is the search's own, to imagine in."""
+    shortlist, seat = search.shortlist, table.seat
+    planning.weigh(
+        planner,
+        allowed(hand, mind.forbidden),
+        table,
+        public,
+        terms_for(seat, seat, terms, mind),
+        rules,
+        weights,
+    )
+    if guandan.begin_search(search, planner):
+        for _ in range(mind.effort):
+            if not _deal_hidden(search.sample, hand, table, public, rules, mind):
+                continue
+            guandan.imagine(search, seat, hand.cards, table, terms, mind)
+            for place in range(shortlist.length):
+                guandan.rewind(search, table)
+                extras.public = public
+                for other in range(SEATS):
+                    extras.functions[other] = (
+                        hand.functions if other == seat else search.sample.holders[other].functions
+                    )
+                _take_turn(search.state, extras, planning.move_of(shortlist.slots[place]), terms, rules)
+                _play_out(search, extras, seat, terms, rules, weights, mind)
+                shortlist.slots[place].score += guandan.outcome(search.state.table, seat)
+    return planning.move_of(shortlist.slots[best_choice(shortlist)])
