@@ -106,6 +106,15 @@ def count_by_rank(cards: int) -> int:
 
 
 @rule
+def total_count(counts: int) -> int:
+    """The sum of the nibbles: each of their four bits is counted at its value."""
+    total = 0
+    for bit in range(4):
+        total += bit_count(counts & EVERY_RANK << bit) << bit
+    return total
+
+
+@rule
 def at_least(counts: int, n: int) -> int:
     """The ranks with n or more cards, for n from 1: adding 8 - n carries into their top bit."""
     return ((counts + (8 - n) * EVERY_RANK) >> 3) & EVERY_RANK if n <= 8 else 0

@@ -17,8 +17,8 @@ _SURVIVAL: Final = np.array([int(SURE * exp(-hazard / NAT)) for hazard in range(
 
 @rule
 def survival(hazard: int) -> int:
-    """The chance of escaping a hazard. Only no hazard at all is sure."""
-    return int(_SURVIVAL[min(max(hazard, 0), _MOST_HAZARD)])
+    """The chance of escaping a hazard, which is not negative. Only no hazard at all is sure."""
+    return int(_SURVIVAL[min(hazard, _MOST_HAZARD) & _MOST_HAZARD])  # The mask spares a check of the sign.
 
 
 @rule

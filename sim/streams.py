@@ -26,7 +26,7 @@ class Stream(Record):
 
 @rule
 def word_at(key: int, position: int) -> int:
-    word = np.uint64(key) + np.uint64(position + 1) * _GAMMA
+    word = np.uint64(np.int64(key)) + np.uint64(position + 1) * _GAMMA
     word = (word ^ (word >> np.uint64(30))) * _FIRST
     word = (word ^ (word >> np.uint64(27))) * _SECOND
     return int(np.int64(word ^ (word >> np.uint64(31))))

@@ -129,9 +129,7 @@ def full_houses(counts: int, wilds: int, level: int) -> int:
 @hot_rule
 def sequences(counts: int, wilds: int, length: int, width: int) -> int:
     """The tops of the windows of ranks in which wilds can supply all that is missing."""
-    useful = 0
-    for copy in range(1, width + 1):
-        useful += at_least(counts, copy)
+    useful = at_least(counts, 1) + (width > 1) * at_least(counts, 2) + (width > 2) * at_least(counts, 3)
     lows = at_least(window_sums(_ladder(useful), length), length * width - wilds)
     return lows << 4 * (length - 2) & PLAIN_RANKS
 

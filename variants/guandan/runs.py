@@ -28,8 +28,13 @@ def run_of(run: int) -> tuple[int, int]:
 def without_run(counts: int, kind: int, top: int) -> tuple[int, int]:
     """The counts after a sequence has taken all the natural cards that it can, and the wilds it needs."""
     length, width = sequence_steps(kind)
-    ranks, missing = sequence_ranks(top, length), length * width
-    for copy in range(3):
-        taken = at_least(counts, 1) & ranks if copy < width else 0
-        counts, missing = counts - taken, missing - bit_count(taken)
-    return counts, missing
+    ranks = sequence_ranks(top, length)
+    first, second, third = (
+        at_least(counts, 1),
+        (width > 1) * at_least(counts, 2),
+        (width > 2) * at_least(counts, 3),
+    )
+    taken = (first & ranks) + (second & ranks) + (third & ranks)
+    return counts - taken, length * width - bit_count(
+        (first & ranks) | (second & ranks) << 1 | (third & ranks) << 2
+    )

@@ -3,8 +3,8 @@
 from sim.bits import at_least, cards_of_ranks, exactly, lowest_rank, only
 from sim.cards import BIG_JOKER, JOKER_RANKS, Cards, cards_in, size_of, within
 from sim.choices import Choices, add_choice
-from sim.compiled import rule
-from sim.shapes import NO_SHAPE, NOTHING, Shape
+from sim.compiled import hot_rule, rule
+from sim.shapes import NO_SHAPE, NOTHING, Play, Shape
 from variants.guandan.players import greedy
 from variants.guandan.players.outlook import Outlook
 from variants.guandan.players.plan import Plan, sequence_at, with_wilds
@@ -47,7 +47,14 @@ def _ends(ranks: int, high_too: bool, level: int) -> int:
 @rule
 def _add_sets(choices: Choices, rest: Cards, ranks: int, size: int, terms: Terms, suit_order: int) -> None:
     while ranks:
-        _add(choices, rest, Shape(SINGLE + size - 1, lowest_rank(ranks), size), terms, suit_order)
+        shape, whole = (
+            Shape(SINGLE + size - 1, lowest_rank(ranks), size),
+            within(rest, cards_of_ranks(ranks & -ranks)),
+        )
+        if size_of(whole) == size:
+            add_choice(choices, Play(shape, whole), 0)
+        else:
+            _add(choices, rest, shape, terms, suit_order)
         ranks &= ranks - 1
 
 
@@ -81,14 +88,12 @@ def _add_bombs(
         _add(choices, rest, Shape(JOKER_BOMB, BIG_JOKER, usual_size(JOKER_BOMB)), terms, suit_order)
 
 
-@rule
-def _add_planned(
-    choices: Choices, plan: Plan, usable: int, top: Shape, with_bombs: bool, terms: Terms
-) -> None:
+@hot_rule
+def _add_planned(choices: Choices, plan: Plan, usable: int, top: Shape, bombs: bool, terms: Terms) -> None:
     for place in range(plan.length):
         play = sequence_at(plan, place)
         kind, rank, size = play.shape
-        is_free = (with_bombs or not is_bomb(kind)) and not play.cards.once & ~usable
+        is_free = is_bomb(kind) == bombs and not play.cards.once & ~usable
         if is_free and beating(kind, size, top, terms) & only(rank):
             add_choice(choices, play, 0)
 
@@ -123,11 +128,15 @@ def add_candidates(
     top: Shape,
     width: int,
     with_bombs: bool,
+    or_bombs: bool,
     outlook: Outlook,
     terms: Terms,
     suit_order: int,
 ) -> None:
-    """Add legal plays on `top` of the usable cards. On lead there is one if any card is usable."""
+    """Add legal plays on `top` of the usable cards. On lead there is one if any card is usable.
+
+    Bombs are among them `with_bombs`, and with `or_bombs` if there is nothing else.
+    """
     hand, level = cards_in(plan.hand), terms.level
     free, rest = within(hand, usable), within(cards_in(plan.rest), usable)
     if (
@@ -148,13 +157,15 @@ def add_candidates(
         _add_houses(choices, rest, loose, _ends(exactly(loose, 3), high_too, level), terms, suit_order)
     elif top.kind <= FULL_HOUSE:
         wanted, size = beating(top.kind, top.size, top, terms), min(top.size, 3)
-        whole, any_set = exactly(loose, size) & wanted, at_least(loose, size) & wanted
-        ranks = _ends(whole, high_too, level) | (_ends(any_set, True, level) if high_too else 0)
+        ranks, any_set = _ends(exactly(loose, size) & wanted, False, level), at_least(loose, size) & wanted
+        if high_too and any_set:  # The strongest, and out of a larger set if there is no whole one.
+            ranks = (ranks or only(weakest(any_set, level))) | only(strongest(any_set, level))
         if top.kind == FULL_HOUSE:
             _add_houses(choices, rest, loose, ranks, terms, suit_order)
         else:
             _add_sets(choices, rest, ranks, size, terms, suit_order)
-    _add_planned(choices, plan, usable, top, with_bombs, terms)
+    if top.kind == NOTHING or top.kind >= FULL_HOUSE:
+        _add_planned(choices, plan, usable, top, False, terms)
     lacks_sequence = high_too and is_sequence(top.kind) and choices.length == before
     if top.kind != NOTHING and not is_bomb(top.kind) and (width == ANYTHING or lacks_sequence):
         # Off the plan: a sequence that it did not mean to make, or any answer at all if need be.
@@ -163,7 +174,8 @@ def add_candidates(
         if ranks:
             rank = lowest_rank(ranks) if is_sequence(top.kind) else strongest(ranks, level)
             _add(choices, pool, Shape(top.kind, rank, top.size), terms, suit_order)
-    if with_bombs or (top.kind == NOTHING and choices.length == before):
+    if with_bombs or (or_bombs and choices.length == before):
+        _add_planned(choices, plan, usable, top, True, terms)
         _add_bombs(choices, rest, counts, top, width == ANYTHING, terms, suit_order)
     if choices.length == before and (top.kind == NOTHING or (width == ANYTHING and with_bombs)):
         if top.kind == NOTHING:

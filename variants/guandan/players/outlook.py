@@ -4,12 +4,12 @@ A play *holds* if no opponent answers it in kind. Its *doubt* is the chance that
 is zero only if no answer in kind is left among the unseen cards, or no opponent has cards enough.
 """
 
-from math import comb, log
+from math import comb, exp, factorial, log
 from typing import Annotated, Final
 
 import numpy as np
 
-from sim.bits import bit_count, count_at, has_bit, ranks_above
+from sim.bits import bit_count, cards_of_ranks, count_at, has_bit, lowest_rank, only, ranks_above, ranks_among
 from sim.cards import (
     ACE,
     BIG_JOKER,
@@ -23,7 +23,7 @@ from sim.cards import (
     within,
 )
 from sim.chances import NAT, SURE, survival, times
-from sim.compiled import rule
+from sim.compiled import hot_rule, rule
 from sim.records import Record
 from sim.shapes import Shape
 from variants.guandan.players.weights import Weights
@@ -32,23 +32,24 @@ from variants.guandan.plays import (
     FULL_HOUSE,
     JOKER_BOMB,
     LARGEST_BOMB,
+    PAIR,
     SINGLE,
     SMALLEST_BOMB,
     STRAIGHT,
     STRAIGHT_FLUSH,
     TRIPLE,
     is_bomb,
-    sequence_steps,
-    sequences,
 )
 from variants.guandan.round import Table
 from variants.guandan.rules import SEATS, Terms
+from variants.guandan.runs import runs_in
 
 ALL_RANKS: Final = BIG_JOKER + 1
 _SHARES: Final = 16  # an opponent's share of the unseen cards is rounded to sixteenths
 _LANE: Final = 16  # bits; one word holds the hazards of a single, a pair, a triple and a bomb
 _LANE_MASK: Final = (1 << _LANE) - 1
 _DOUBT_BITS: Final = 16
+_MANY: Final = 7  # cards: more than any play but a bomb
 _WILD_USE: Final = 0.25  # how often a wild that could complete an answer is spent on it
 
 
@@ -68,18 +69,39 @@ _HAZARDS: Final = np.array(
 )
 
 
+MOST_PADDING: Final = 16
+# The Poisson chance of 0 to 7 such cards in a hand, by the number of quarters expected.
+_PADDED: Final = np.array(
+    [
+        [round(SURE * exp(-q / 4) * (q / 4) ** k / factorial(k)) for k in range(8)]
+        for q in range(MOST_PADDING + 1)
+    ]
+)
+
+
 class BySize(Record):
     at: Annotated[list[int], ALL_RANKS + 1]
 
 
+class Above(Record):
+    """The hazards from all stronger ranks, for each rival."""
+
+    left: int
+    right: int
+
+
 class Outlook(Record):
-    unseen: int  # counts
+    padding: int  # the cards that form no plays, expected in another hand, in quarters
+    total: int  # of the unseen cards
+    unseen_runs: int
+    rated: int  # the ranks whose entries are current
     unseen_wilds: int
     rival_sizes: Annotated[list[int], 2]
     rival_shares: Annotated[list[int], 2]
     rival_passes: Annotated[list[int], 2]  # kinds
     bomb_hazard: int
-    heights: Annotated[list[int], ALL_RANKS]  # the share of the unseen cards that a rank outranks
+    above: Annotated[list[Above], ALL_RANKS + 1]  # and a spare
+    heights: Annotated[list[int], ALL_RANKS + 1]  # the share of the unseen cards that a rank outranks
     sets: Annotated[list[BySize], SMALLEST_BOMB]  # entries for 0 to 3 cards of each rank
 
 
@@ -105,56 +127,93 @@ def unseen_cards(hand: Cards, table: Table) -> Cards:
 
 
 @rule
+def likely_size(size: int, outlook: Outlook) -> int:
+    """How many cards that form plays are likely in another hand of this size."""
+    return max(min(size, 1), size - (outlook.padding + 2) // 4)
+
+
+@rule
+def chance_of_exactly(cards: int, size: int, outlook: Outlook) -> int:
+    """That another hand of this size has just so many cards that form plays."""
+    return int(_PADDED[outlook.padding, size - cards]) if 0 <= size - cards < 8 else 0
+
+
+@rule
 def _readiness(outlook: Outlook, rival: int, kind: int, size: int, weights: Weights) -> int:
     """How much of a rival's hazard counts, in 64ths."""
-    if outlook.rival_sizes[rival] < size:
-        return 0
-    if outlook.rival_sizes[rival] == size:
-        return NAT
-    has_passed = has_bit(outlook.rival_passes[rival], kind)
-    return max(1, weights.caution * weights.after_a_pass // NAT) if has_passed else weights.caution
+    held, has_passed = outlook.rival_sizes[rival], has_bit(outlook.rival_passes[rival], kind)
+    usual = 1 + weights.caution * weights.after_a_pass // NAT if has_passed else weights.caution
+    return (held == size) * NAT + (held > size) * usual
+
+
+@hot_rule
+def _rate_sets(outlook: Outlook, ranks: int, weights: Weights) -> None:
+    """Work out the entries of these ranks."""
+    ready = (
+        (_readiness(outlook, 0, SINGLE, 1, weights), _readiness(outlook, 1, SINGLE, 1, weights)),
+        (_readiness(outlook, 0, PAIR, 2, weights), _readiness(outlook, 1, PAIR, 2, weights)),
+        (_readiness(outlook, 0, TRIPLE, 3, weights), _readiness(outlook, 1, TRIPLE, 3, weights)),
+    )
+    costs, control = (weights.single_cost, weights.set_cost, weights.set_cost), weights.control
+    while ranks:
+        rank = lowest_rank(ranks)
+        above, height = outlook.above[rank], outlook.heights[rank]
+        left, right, for_height = above.left, above.right, times(weights.height, times(height, height))
+        for kind in range(TRIPLE + 1):
+            hazard = ((left >> _LANE * kind) & _LANE_MASK) * ready[kind][0]
+            hazard += ((right >> _LANE * kind) & _LANE_MASK) * ready[kind][1]
+            hold = survival((hazard + NAT - 1) >> 6)
+            outlook.sets[kind + 1].at[rank] = entry(
+                for_height + times(control, hold) - costs[kind], SURE - hold
+            )
+        ranks &= ranks - 1
+
+
+@hot_rule
+def _count_unseen(outlook: Outlook, unseen: Cards, terms: Terms) -> None:
+    counts, total = counts_of(unseen), max(1, size_of(unseen))
+    outlook.total, outlook.unseen_wilds = total, size_of(within(unseen, terms.wild))
+    outlook.unseen_runs = runs_in(counts, min(outlook.unseen_wilds, 1))
+    each = (SURE << 8) // total  # one card's share, in 256ths of a 256th
+    for rival in range(2):
+        share = likely_size(outlook.rival_sizes[rival], outlook) * each * _SHARES
+        outlook.rival_shares[rival] = min(_SHARES, (share + (SURE << 8) - 1) >> 16)
+    of_left = _HAZARDS[outlook.unseen_wilds, outlook.rival_shares[0]]
+    of_right = _HAZARDS[outlook.unseen_wilds, outlook.rival_shares[1]]
+    # From the strongest rank down. The level follows the jokers, and its own place goes to the spare.
+    left, right, below, plain = 0, 0, total * each, counts & ~cards_of_ranks(only(terms.level))
+    for place in range(BIG_JOKER + 1, -1, -1):
+        rank = place - 1 if place > SMALL_JOKER else terms.level if place == SMALL_JOKER else place
+        copies = count_at(counts if place == SMALL_JOKER else plain, rank)
+        below -= copies * each
+        slot = ALL_RANKS if place == terms.level else rank
+        outlook.above[slot].left, outlook.above[slot].right, outlook.heights[slot] = left, right, below >> 8
+        left, right = left + of_left[copies], right + of_right[copies]
+    outlook.bomb_hazard = (left >> _LANE * 3) * (outlook.rival_sizes[0] >= SMALLEST_BOMB)
+    outlook.bomb_hazard += (right >> _LANE * 3) * (outlook.rival_sizes[1] >= SMALLEST_BOMB)
 
 
 @rule
 def look_around(
     outlook: Outlook, seat: int, hand: Cards, table: Table, terms: Terms, weights: Weights
 ) -> None:
-    unseen = unseen_cards(hand, table)
-    counts, total = counts_of(unseen), max(1, size_of(unseen))
-    outlook.unseen, outlook.unseen_wilds = counts, size_of(within(unseen, terms.wild))
-    each = (SURE << 8) // total  # one card's share, in 256ths of a 256th
+    """Rate the ranks of the hand, the level and the play on the table.
+
+    While both rivals hold many cards the ratings move slowly, so they are kept until a good share
+    of the unseen cards has fallen.
+    """
+    unseen, fewest = unseen_cards(hand, table), _MANY
     for rival in range(2):
         at = (seat + 1 + 2 * rival) % SEATS
-        size = outlook.rival_sizes[rival] = table.sizes[at]
-        outlook.rival_shares[rival] = min(_SHARES, (size * each * _SHARES + (SURE << 8) - 1) >> 16)
-        outlook.rival_passes[rival] = table.passed_on[at]
-    left = _HAZARDS[outlook.unseen_wilds, outlook.rival_shares[0]]
-    right = _HAZARDS[outlook.unseen_wilds, outlook.rival_shares[1]]
-    ready = (
-        (_readiness(outlook, 0, SINGLE, 1, weights), _readiness(outlook, 1, SINGLE, 1, weights)),
-        (_readiness(outlook, 0, SINGLE + 1, 2, weights), _readiness(outlook, 1, SINGLE + 1, 2, weights)),
-        (_readiness(outlook, 0, TRIPLE, 3, weights), _readiness(outlook, 1, TRIPLE, 3, weights)),
-    )
-    from_left = from_right = 0
-    below = total
-    for place in range(BIG_JOKER, -1, -1):  # from the strongest rank down
-        rank = place if place > ACE else terms.level if place == ACE else place + (place >= terms.level)
-        copies = count_at(counts, rank)
-        below -= copies
-        height = outlook.heights[rank] = times(below, each)
-        for_height = times(weights.height, times(height, height))
-        for lane in range(TRIPLE + 1):
-            hazard = ((from_left >> _LANE * lane) & _LANE_MASK) * ready[lane][0]
-            hazard += ((from_right >> _LANE * lane) & _LANE_MASK) * ready[lane][1]
-            hold = survival((hazard + NAT - 1) // NAT)
-            cost = weights.set_cost if lane else weights.single_cost
-            outlook.sets[lane + 1].at[rank] = entry(
-                for_height + times(weights.control, hold) - cost, SURE - hold
-            )
-        from_left += left[copies]
-        from_right += right[copies]
-    outlook.bomb_hazard = (from_left >> _LANE * 3) * (outlook.rival_sizes[0] >= SMALLEST_BOMB)
-    outlook.bomb_hazard += (from_right >> _LANE * 3) * (outlook.rival_sizes[1] >= SMALLEST_BOMB)
+        outlook.rival_sizes[rival], outlook.rival_passes[rival] = table.sizes[at], table.passed_on[at]
+        fewest = min(fewest, table.sizes[at] or _MANY)
+    if fewest < _MANY or not 0 <= outlook.total - size_of(unseen) < outlook.total >> 2:
+        _count_unseen(outlook, unseen, terms)
+        outlook.rated = 0
+    wanted = (ranks_among(hand.once) | only(terms.level) | only(table.top.rank)) & ~outlook.rated
+    if wanted:
+        _rate_sets(outlook, wanted, weights)
+        outlook.rated |= wanted
 
 
 @rule
@@ -168,12 +227,17 @@ def bomb_steps(kind: int, size: int) -> int:
     )
 
 
-@rule
+@hot_rule
 def hold_of(shape: Shape, outlook: Outlook, weights: Weights) -> int:
     """The chance that no opponent answers in kind, or a bomb with a greater one."""
-    kind = shape.kind
-    if kind <= TRIPLE:
+    if shape.kind <= TRIPLE:
         return SURE - doubt_in(outlook.sets[shape.size].at[shape.rank])
+    return _hold_of_long(shape, outlook, weights)
+
+
+@rule
+def _hold_of_long(shape: Shape, outlook: Outlook, weights: Weights) -> int:
+    kind = shape.kind
     if is_bomb(kind):
         return (
             SURE
@@ -184,15 +248,12 @@ def hold_of(shape: Shape, outlook: Outlook, weights: Weights) -> int:
         return SURE
     if kind == FULL_HOUSE:
         return SURE - doubt_in(outlook.sets[3].at[shape.rank])
-    length, width = sequence_steps(kind)
-    higher = bit_count(
-        sequences(outlook.unseen, outlook.unseen_wilds > 0, length, width) & ranks_above(shape.rank)
-    )
+    higher = bit_count(outlook.unseen_runs & ranks_above(shape.rank) << kind - STRAIGHT)
     hazard = 0
     for rival in range(2):
         size = outlook.rival_sizes[rival]
         hazard += _readiness(outlook, rival, kind, shape.size, weights) * (size + outlook.rival_shares[rival])
-    return survival((higher * hazard + SURE - 1) // (SURE // 2 if kind == STRAIGHT else SURE))
+    return survival((higher * hazard + SURE - 1) >> (7 if kind == STRAIGHT else 8))
 
 
 @rule

@@ -7,6 +7,7 @@ they gain most, and its triples carry off its weakest pairs.
 from typing import Annotated, Final, NamedTuple
 
 from sim.bits import (
+    EVERY_RANK,
     at_least,
     bit_count,
     cards_of_ranks,
@@ -43,6 +44,7 @@ from variants.guandan.plays import (
     has_four_jokers,
     holding_of,
     sequence_ranks,
+    sequences,
     usual_size,
     weakest,
 )
@@ -51,7 +53,7 @@ from variants.guandan.runs import run_of, runs_in, without_run
 from variants.guandan.taking import take
 
 MAX_SEQUENCES: Final = 7
-_SLACK: Final = 110  # points that one sequence may lose and still be tried with others
+_SLACK: Final = 80  # points that one sequence may lose and still be tried with others
 _STEP_BITS, _IS_FLUSH = 8, 64  # a step of a path is a run or a flush's top card, plus one
 
 
@@ -147,8 +149,15 @@ def by_rank(counts: int, wilds: int, outlook: Outlook, terms: Terms, weights: We
 @rule
 def _expand(node: Node, runs_from: int, flushes_from: int, terms: Terms) -> None:
     """List what may be taken next. Taking sequences in one order only, each set is reached once."""
-    node.runs = runs_in(node.counts, min(node.wilds, 1)) & -runs_from
-    node.flushes = flush_tops(node.cards.once, node.wilds) & -flushes_from if terms.bombs else 0
+    # A wild that can make a bomb of a triple is not tried in a run, nor two such in one flush.
+    spare = max(0, node.wilds - bit_count(exactly(node.counts, 3)) * terms.bombs)
+    # Nor does a run break a bomb, and a straight must clear at least one single.
+    free = node.counts - SMALLEST_BOMB * at_least(node.counts, SMALLEST_BOMB) * terms.bombs
+    useful = ~EVERY_RANK | sequences(exactly(free, 1), 4, 5, 1)
+    node.runs = runs_in(free, min(spare, 1)) & useful & -runs_from
+    node.flushes = (
+        flush_tops(node.cards.once, min(node.wilds, spare + 1)) & -flushes_from if terms.bombs else 0
+    )
 
 
 @rule
@@ -229,8 +238,8 @@ def sequence_of(plan: Plan, cards: Cards) -> int:
 
 
 @rule
-def carry_on(plan: Plan, hand: Cards, wild: int) -> bool:
-    """Bring a plan up to date if the last play followed it, and say whether it did."""
+def carry_on(plan: Plan, hand: Cards) -> bool:
+    """Bring a plan up to date if the last play broke none of its sequences, and say whether so."""
     planned, rest = cards_in(plan.hand), cards_in(plan.rest)
     if planned == hand:
         return True
@@ -241,9 +250,7 @@ def carry_on(plan: Plan, hand: Cards, wild: int) -> bool:
     if place >= 0:
         plan.length -= 1
         put_play(plan.sequences[place], sequence_at(plan, plan.length))
-    elif holds(rest, gone) and not minus(rest, gone).once & ~JOKER_CARDS & cards_of_ranks(
-        ranks_among(gone.once)
-    ):
+    elif holds(rest, gone):
         put(plan.rest, minus(rest, gone))
     else:
         return False

@@ -7,7 +7,7 @@ the worth of the hand's plan, plus what it does at the table: the weights name e
 from typing import Final, NamedTuple
 
 from sim.bits import exactly, has_bit, lowest_rank
-from sim.cards import NO_CARDS, Cards, cards_in, holds, minus, one_card, put
+from sim.cards import JACK, NO_CARDS, Cards, cards_in, holds, minus, one_card, put, size_of
 from sim.chances import NAT, SURE, survival, times
 from sim.choices import WORST, Choices, add_choice, best_choice, play_of
 from sim.compiled import rule
@@ -19,22 +19,25 @@ from variants.guandan.players.candidates import ANYTHING, HIGH_TOO, ON_PLAN, add
 from variants.guandan.players.greedy import EVERY_CARD
 from variants.guandan.players.outlook import (
     Outlook,
+    chance_of_exactly,
     doubt_in,
     height_of,
     hold_of,
+    likely_size,
     look_around,
     sequence_worth,
     worth_in,
 )
 from variants.guandan.players.plan import Nodes, Plan, by_rank, carry_on, make_plan, sequence_at, sequence_of
 from variants.guandan.players.weights import Weights
-from variants.guandan.plays import FULL_HOUSE, SINGLE, holding_of, is_bomb, strongest, weakest
+from variants.guandan.plays import FULL_HOUSE, SINGLE, TRIPLE, holding_of, is_bomb, strongest, weakest
 from variants.guandan.round import Table, is_in, partner_has_top, seat_after, top_of
-from variants.guandan.rules import Terms, partner_of, team_of
+from variants.guandan.rules import Terms, partner_of
 
 GOING_OUT: Final = 100_000
 _NEARLY_OUT: Final = 12  # cards, from which a seat begins to look like going out
 _ENDGAME: Final = 5  # plays
+_HOPELESS: Final = 9 * SURE // 4  # doubts that leave no way out worth counting
 _LAST_PLAY: Final = 6  # cards
 
 
@@ -59,7 +62,7 @@ class Prospect(NamedTuple):
 
 @rule
 def forget(planner: Planner, suit_order: int) -> None:
-    planner.suit_order = suit_order
+    planner.suit_order, planner.outlook.padding, planner.outlook.total = suit_order, 0, 0
     put(planner.plan.hand, NO_CARDS)
 
 
@@ -67,14 +70,16 @@ def forget(planner: Planner, suit_order: int) -> None:
 def take_stock(planner: Planner, seat: int, hand: Cards, table: Table, terms: Terms) -> None:
     """Count the cards, and see that the plan fits the hand."""
     look_around(planner.outlook, seat, hand, table, terms, planner.weights)
-    if not carry_on(planner.plan, hand, terms.wild):
+    if not carry_on(planner.plan, hand):
         make_plan(
             planner.plan, hand, planner.nodes, planner.outlook, terms, planner.weights, planner.suit_order
         )
 
 
 @rule
-def _prospect(planner: Planner, plan: Plan, rest: Cards, without: int, terms: Terms) -> Prospect:
+def _prospect(
+    planner: Planner, plan: Plan, rest: Cards, without: int, with_way_out: bool, terms: Terms
+) -> Prospect:
     """Of a plan's sequences, but for the one in place `without`, and this rest."""
     outlook, weights, holding = planner.outlook, planner.weights, holding_of(rest, terms.wild)
     entries, bombs, others, loose = by_rank(holding.counts, holding.wilds, outlook, terms, weights)
@@ -84,10 +89,10 @@ def _prospect(planner: Planner, plan: Plan, rest: Cards, without: int, terms: Te
             declared = plan.sequences[place].declared
             worth += sequence_worth(declared.kind, declared.rank, weights)
             bombs, others = bombs + is_bomb(declared.kind), others + (not is_bomb(declared.kind))
-    if others > _ENDGAME + bombs:
-        return Prospect(worth, bombs + others, 0, loose)
     # Every play but the weakest, which goes last, must hold or be made up for by a bomb.
-    doubt, worst = doubt_in(entries), 0
+    doubt, worst, cover = doubt_in(entries), 0, bombs * weights.bomb_cover
+    if not with_way_out or doubt + (plan.length - (without >= 0)) * SURE // 2 > cover + _HOPELESS:
+        return Prospect(worth, bombs + others, 0, loose)
     for size in range(1, 4):
         if exactly(loose, size):
             worst = max(worst, doubt_in(outlook.sets[size].at[weakest(exactly(loose, size), terms.level)]))
@@ -96,9 +101,15 @@ def _prospect(planner: Planner, plan: Plan, rest: Cards, without: int, terms: Te
         if place != without and not is_bomb(shape.kind):
             its_doubt = SURE - hold_of(shape, outlook, weights)
             doubt, worst = doubt + its_doubt, max(worst, its_doubt)
-    exposed = max(0, doubt - worst - bombs * weights.bomb_cover)
+    exposed = max(0, doubt - worst - cover)
     bombed = min(outlook.bomb_hazard, NAT) * max(0, bombs + others - 1) // 4
     return Prospect(worth, bombs + others, survival(exposed // 2 + bombed), loose)
+
+
+@rule
+def standing(planner: Planner, terms: Terms) -> Prospect:
+    """Of the hand as it is, without its way out."""
+    return _prospect(planner, planner.plan, cards_in(planner.plan.rest), -1, False, terms)
 
 
 @rule
@@ -107,13 +118,13 @@ def prospect_after(planner: Planner, cards: Cards, terms: Terms) -> Prospect:
     plan, spare = planner.plan, planner.spare
     rest = cards_in(plan.rest)
     if holds(rest, cards):
-        return _prospect(planner, plan, minus(rest, cards), -1, terms)
+        return _prospect(planner, plan, minus(rest, cards), -1, True, terms)
     place = sequence_of(plan, cards)
     if place >= 0:
-        return _prospect(planner, plan, rest, place, terms)
+        return _prospect(planner, plan, rest, place, True, terms)
     left = minus(cards_in(plan.hand), cards)
     make_plan(spare, left, planner.nodes, planner.outlook, terms, planner.weights, planner.suit_order)
-    return _prospect(planner, spare, cards_in(spare.rest), -1, terms)
+    return _prospect(planner, spare, cards_in(spare.rest), -1, True, terms)
 
 
 @rule
@@ -123,11 +134,17 @@ def closeness(size: int) -> int:
 
 
 @rule
-def _starving(shape: Shape, size: int, weights: Weights) -> int:
+def _running(seat: int, table: Table, outlook: Outlook) -> int:
+    return closeness(likely_size(table.sizes[seat], outlook))
+
+
+@rule
+def _starving(shape: Shape, size: int, outlook: Outlook, weights: Weights) -> int:
     """What is at stake if an opponent with so many cards can answer this play."""
-    if size != shape.size or is_bomb(shape.kind):
-        return 0
-    return weights.starve_single if shape.kind == SINGLE else weights.starve_other
+    stake = (
+        weights.starve_single if shape.kind == SINGLE else weights.starve_other * (not is_bomb(shape.kind))
+    )
+    return times(stake, chance_of_exactly(shape.size, size, outlook))
 
 
 @rule
@@ -144,10 +161,12 @@ def _as_lead(shape: Shape, hold: int, after: Prospect, table: Table, planner: Pl
             )
     if is_in(table, partner):
         score -= weights.partner_passed * has_bit(table.passed_on[partner], shape.kind)
-        if table.sizes[partner] == shape.size:
-            score += times(weights.feed, lowness)
+        score += times(
+            times(weights.feed, lowness), chance_of_exactly(shape.size, table.sizes[partner], outlook)
+        )
     at_stake = max(
-        _starving(shape, outlook.rival_sizes[0], weights), _starving(shape, outlook.rival_sizes[1], weights)
+        _starving(shape, outlook.rival_sizes[0], outlook, weights),
+        _starving(shape, outlook.rival_sizes[1], outlook, weights),
     )
     return score - times(at_stake, SURE - hold)
 
@@ -156,18 +175,23 @@ def _as_lead(shape: Shape, hold: int, after: Prospect, table: Table, planner: Pl
 def _as_answer(shape: Shape, hold: int, after: Prospect, table: Table, planner: Planner) -> int:
     outlook, weights, partner = planner.outlook, planner.weights, partner_of(table.seat)
     top, following = top_of(table), seat_after(table, table.seat, table.direction)
-    top_hold, score = hold_of(top, outlook, weights), 0
-    if not has_bit(table.done, following) and team_of(following) != team_of(table.seat):
-        score = times(_starving(top, table.sizes[following], weights), hold - top_hold)
+    score = 0
+    if table.sizes[following] <= top.size + outlook.padding and not has_bit(
+        table.done | 1 << partner, following
+    ):
+        at_stake = _starving(top, table.sizes[following], outlook, weights)
+        score = times(at_stake, hold - hold_of(top, outlook, weights))
     if partner_has_top(table):
-        score -= weights.overtake + times(weights.overtake_control, SURE if is_bomb(shape.kind) else top_hold)
-        return score - times(weights.overtake_runner, closeness(table.sizes[partner]))
+        top_hold = SURE if is_bomb(shape.kind) else hold_of(top, outlook, weights)
+        score -= weights.overtake + times(weights.overtake_control, top_hold)
+        return score - times(weights.overtake_runner, _running(partner, table, outlook))
     # A maker that is out leaves the lead to its partner.
-    runner = closeness(table.sizes[table.maker if is_in(table, table.maker) else partner_of(table.maker)])
+    runner = _running(table.maker if is_in(table, table.maker) else partner_of(table.maker), table, outlook)
     if has_bit(table.done, partner) or not is_in(table, partner):
         score += weights.last_word
-    elif table.sizes[partner] == top.size:
-        score -= times(weights.feed, height_of(shape, outlook) - height_of(top, outlook))
+    elif table.sizes[partner] <= top.size + outlook.padding:
+        in_the_way = times(weights.feed, height_of(shape, outlook) - height_of(top, outlook))
+        score -= times(in_the_way, chance_of_exactly(top.size, table.sizes[partner], outlook))
     if is_bomb(shape.kind):
         score += weights.bomb_now - weights.bomb_patience * after.plays + times(weights.bomb_threat, runner)
         return score + times(weights.bomb_height, height_of(top, outlook))
@@ -198,21 +222,30 @@ def weigh(planner: Planner, hand: Cards, usable: int, table: Table, terms: Terms
     choices.length = 0
     if top.kind != NOTHING:
         add_choice(choices, PASS, 0)
+        is_partners = partner_has_top(table) and size_of(hand) > _NEARLY_OUT
+        if is_partners and (top.kind > TRIPLE or top.rank > JACK or top.rank == terms.level):
+            return  # Early on, only a low set of the partner's is worth going over.
         if not has_play(holding_of(hand, terms.wild), top, terms):
             return
     take_stock(planner, table.seat, hand, table, terms)
-    now, first = prospect_after(planner, NO_CARDS, terms), choices.length
+    now, first = standing(planner, terms), choices.length
     fewest = min(outlook.rival_sizes[0] or _NEARLY_OUT, outlook.rival_sizes[1] or _NEARLY_OUT)
+    fewest = likely_size(fewest, outlook)
     is_endgame = now.plays <= _ENDGAME
     if top.kind == NOTHING:
-        someone_is_short = min(fewest, table.sizes[partner_of(table.seat)] or fewest) <= 3
+        someone_is_short = (
+            min(fewest, likely_size(table.sizes[partner_of(table.seat)], outlook) or fewest) <= 3
+        )
         width = ANYTHING if someone_is_short else HIGH_TOO if is_endgame or fewest <= _LAST_PLAY else ON_PLAN
         with_bombs = now.plays <= 3
     elif partner_has_top(table):
         width, with_bombs = HIGH_TOO if is_endgame or fewest == top.size else ON_PLAN, now.plays <= 2
     else:
-        width, with_bombs = ANYTHING if fewest <= _LAST_PLAY else HIGH_TOO, True
-    add_candidates(choices, planner.plan, usable, top, width, with_bombs, outlook, terms, planner.suit_order)
+        width, with_bombs = ANYTHING if fewest <= _LAST_PLAY else HIGH_TOO, is_endgame or fewest < _NEARLY_OUT
+    or_bombs = not partner_has_top(table)
+    add_candidates(
+        choices, planner.plan, usable, top, width, with_bombs, or_bombs, outlook, terms, planner.suit_order
+    )
     for place in range(first, choices.length):
         choices.slots[place].score = score_of(play_of(choices.slots[place]), now.worth, table, planner, terms)
 

@@ -105,6 +105,7 @@ def rewind(search: Search, table: Table) -> None:
     for seat in range(SEATS):
         put(search.state.hands[seat], cards_in(search.hands[seat]))
         search.planners[seat].plan = search.plans[seat]
+        search.planners[seat].outlook.total = 0  # so that it counts the cards afresh
 
 
 @rule

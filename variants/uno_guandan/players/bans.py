@@ -1,21 +1,27 @@
 """When the planner bans: when the opponent about to move may be blocked, and so yield the lead."""
 
-from sim.bits import cards_of_ranks, has_bit
+from sim.bits import cards_of_ranks, has_bit, total_count
 from sim.cards import GREEN, size_of, within
 from sim.chances import NAT, survival, times
 from sim.compiled import hot_rule, rule
 from sim.minds import first_suit
 from sim.shapes import NOTHING
-from variants.guandan.players.outlook import unseen_cards
+from variants.guandan.players.outlook import MOST_PADDING, unseen_cards
 from variants.guandan.players.planner import closeness
 from variants.guandan.plays import SINGLE, is_bomb, stronger_ranks
 from variants.guandan.round import Table, seat_after
-from variants.guandan.rules import team_of
+from variants.guandan.rules import SEATS, team_of
 from variants.uno_guandan.moves import NEVER, NO_COLOUR, Hand, bans_held, showing
 from variants.uno_guandan.players.greedy import ban_to_shed
 from variants.uno_guandan.players.weights import Weights
 from variants.uno_guandan.round import Restrictions
 from variants.uno_guandan.rules import Rules
+
+
+@rule
+def padding_of(hand: Hand, public: Restrictions) -> int:
+    """The function cards to expect in each other hand, in quarters."""
+    return min(MOST_PADDING, 4 * total_count(public.unspent - hand.functions) // (SEATS - 1))
 
 
 @rule
@@ -36,7 +42,7 @@ def _best_ban(
     suit_order: int,
 ) -> int:
     mover, top, own = table.seat, table.top, size_of(hand.cards)
-    size, unseen = table.sizes[mover], unseen_cards(hand.cards, table)
+    size, unseen = max(1, table.sizes[mover] - padding_of(hand, public) // 4), unseen_cards(hand.cards, table)
     stake = times(weights.ban_threat, closeness(size)) - weights.ban_keep * own
     is_ours = top.kind != NOTHING and team_of(table.maker) == team_of(seat)
     stake += weights.ban_guard * is_ours + weights.ban_long * top.card_count * (top.kind > SINGLE)

@@ -7,14 +7,14 @@ up the hand competes with yielding, and the palette is spent only where it gains
 from typing import Final
 
 from sim.bits import has_bit, only
-from sim.cards import NO_CARD, Cards, size_of, within
+from sim.cards import NO_CARD, size_of, within
 from sim.chances import SURE, times
 from sim.choices import WORST, Choice, add_choice, best_choice, play_of
 from sim.compiled import rule
 from sim.minds import first_suit
 from sim.shapes import NOTHING, PASS, Shape
 from variants.guandan.players import planner as guandan
-from variants.guandan.players.outlook import hold_of, unseen_cards
+from variants.guandan.players.outlook import hold_of, likely_size, unseen_cards
 from variants.guandan.players.planner import GOING_OUT, Planner, closeness, prospect_after, score_of
 from variants.guandan.plays import holding_of, is_bomb, playable, weakest_of_kind
 from variants.guandan.round import Table, seat_after, top_of
@@ -31,6 +31,7 @@ from variants.uno_guandan.moves import (
     reversing,
     showing,
 )
+from variants.uno_guandan.players.bans import padding_of
 from variants.uno_guandan.players.greedy import cheapest_answer, palette_might_help, reverse_gains
 from variants.uno_guandan.players.weights import Weights
 from variants.uno_guandan.round import Restrictions, limits_of
@@ -90,7 +91,7 @@ def _add_fits(
         if is_play(move):
             if not is_counted:
                 guandan.take_stock(planner, table.seat, hand.cards, table, terms)
-                now = prospect_after(planner, Cards(0, 0), terms)
+                now = guandan.standing(planner, terms)
                 is_counted, worth = True, now.worth
                 cost = _keep(weights.palette_keep, now.plays, rules) * wish.palette
             _add_move(planner, move, score_of(move.play, worth, table, planner, terms) - cost)
@@ -136,7 +137,7 @@ def _add_reverse(
         weights.reverse_keep, after.plays + 1, rules
     )
     if gainer != table.seat and after.plays:  # The partner would lead, even if this play held.
-        gain += times(weights.reverse_runner, closeness(table.sizes[gainer]))
+        gain += times(weights.reverse_runner, closeness(likely_size(table.sizes[gainer], planner.outlook)))
         gain -= times(planner.weights.way_out, times(hold, after.way_out))
     _add_move(planner, best, score + gain)
 
@@ -152,6 +153,7 @@ def weigh(
     weights: Weights,
 ) -> None:
     choices, limits, top = planner.choices, limits_of(public), top_of(table)
+    planner.outlook.padding = padding_of(hand, public)
     plain = Wish(limits.banned, limits.demanded, False, planner.suit_order)
     painted = Wish(limits.banned, limits.demanded, True, planner.suit_order)
     if limits.demanded or not hand.cards.once:

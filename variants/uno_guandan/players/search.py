@@ -3,8 +3,8 @@
 It searches over moves. Its bans are the planner's.
 """
 
-from sim.bits import count_at, lowest_rank
-from sim.cards import NO_CARD, PALETTE, size_of
+from sim.bits import lowest_rank, total_count
+from sim.cards import NO_CARD, size_of
 from sim.choices import best_choice
 from sim.compiled import rule
 from sim.history import MAX_TURNS
@@ -45,9 +45,7 @@ def _deal_hidden(
     functions = public.unspent - hand.functions
     # One more holder takes the dead function cards of the seats that are out.
     dead = sample.holders[SEATS]
-    sample.count, dead.room, dead.barred = SEATS + 1, size_of(unseen), -1
-    for number in range(PALETTE + 1):
-        dead.room += count_at(functions, number)
+    sample.count, dead.room, dead.barred = SEATS + 1, size_of(unseen) + total_count(functions), -1
     for seat in range(SEATS):
         dead.room -= sample.holders[seat].room
     for _ in range(ATTEMPTS):
