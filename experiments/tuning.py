@@ -41,6 +41,7 @@ class Schedule(NamedTuple):
 SCHEDULES = {
     "guandan": Schedule(("guandan level=random",), "player_levels", 240, 600, 6.0),
     "uno-guandan": Schedule(("uno-guandan level=random",), "player_levels", 120, 600, 8.0),
+    "gandengyan": Schedule(("gandengyan", "gandengyan-classic"), "player_payment", 200, 1000, 1.5),
 }
 
 

@@ -48,13 +48,16 @@ def best_choice(choices: Choices) -> int:
 
 
 @rule
-def make_shortlist(shortlist: Choices, choices: Choices, margin: int) -> None:
-    """The best few different choices within a margin of the best, best first. It spoils the scores."""
+def make_shortlist(shortlist: Choices, choices: Choices, margin: int, prior: int) -> None:
+    """The best few different choices within a margin of the best, best first. It spoils the scores.
+
+    Each starts with its score as if from `prior` playouts, so more effort outweighs the planner's opinion.
+    """
     shortlist.length = 0
     for _ in range(choices.length):
         choice = choices.slots[best_choice(choices)]
         if shortlist.length == SHORTLIST or (
-            shortlist.length and choice.score < shortlist.slots[0].score - margin
+            shortlist.length and prior * (choice.score + margin) < shortlist.slots[0].score
         ):
             return
         is_new = True
@@ -63,5 +66,5 @@ def make_shortlist(shortlist: Choices, choices: Choices, margin: int) -> None:
             is_new = is_new and (play_of(listed) != play_of(choice) or listed.detail != choice.detail)
         if is_new:
             add_choice(shortlist, play_of(choice), choice.detail)
-            shortlist.slots[shortlist.length - 1].score = choice.score
+            shortlist.slots[shortlist.length - 1].score = prior * choice.score
         choice.score = WORST

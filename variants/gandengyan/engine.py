@@ -7,13 +7,13 @@ from sim.cards import Cards
 from sim.compiled import Kernel, rule
 from sim.dealer import MAX_SEATS, Dealer
 from sim.history import MAX_TURNS, History, log, restart
-from sim.job import ENDLESS, ILLEGAL_MOVE, NO_FAULT, Job, advance, is_running, job_key
-from sim.minds import Mind, wake
+from sim.job import ENDLESS, ILLEGAL_MOVE, NO_FAULT, Job, advance, is_running, job_key, pauses, resumes
 from sim.records import Record
-from sim.shapes import NOTHING, Shapes, shape_in
+from sim.shapes import NOTHING, shape_in
 from sim.streams import CHOICES, DEAL
 from variants.gandengyan.match import Match, begin_match
-from variants.gandengyan.players.seat import choose_play
+from variants.gandengyan.players.seat import Brain, choose_play, sit_down
+from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.plays import is_legal
 from variants.gandengyan.round import BLOCKED, PLAYING, State, begin, build_pack, deal, make_play, seat_after
 from variants.gandengyan.rows import Row, count_match, count_play, count_result, player_at
@@ -27,8 +27,8 @@ HOLDS, PLAYED, PASSED = range(3)
 class Sitting(Record):
     state: State
     match: Match
-    minds: Annotated[list[Mind], MAX_SEATS]
-    shapes: Shapes
+    weights: Annotated[list[Weights], 2]  # of the job's two players
+    brains: Annotated[list[Brain], MAX_SEATS]
     dealer: Dealer
     history: History
 
@@ -47,21 +47,24 @@ def _open_game(sitting: Sitting, job: Job, rules: Rules) -> None:
     restart(sitting.history, job.recording)
     deal(sitting.state, sitting.dealer, job_key(job, DEAL), sitting.match.dealer, rules)
     for seat in range(rules.seats):
-        wake(sitting.minds[seat], job.players[player_at(seat, job.seating)], job_key(job, CHOICES + seat))
+        player = player_at(seat, job.seating)
+        sit_down(
+            sitting.brains[seat], job.players[player], sitting.weights[player], job_key(job, CHOICES + seat)
+        )
     _log_hands(sitting, 0, rules)
     begin(sitting.state, rules)
 
 
 @rule
-def _play_turns(sitting: Sitting, row: Row, rules: Rules) -> int:
+def _play_turns(sitting: Sitting, job: Job, row: Row, rules: Rules) -> int:
     """Play a game out, and return its fault."""
     state = sitting.state
     table = state.table
-    while table.winner == PLAYING:
+    while table.winner == PLAYING and not pauses(job, table.turns):
         if table.turns == MAX_TURNS:
             return ENDLESS
         seat, stock_size = table.seat, table.stock_size
-        play = choose_play(state.hands[seat], table, rules, sitting.minds[seat], sitting.shapes)
+        play = choose_play(state.hands[seat], table, rules, sitting.brains[seat])
         if not is_legal(play, state.hands[seat], table.wild, shape_in(table.top), rules):
             return ILLEGAL_MOVE
         shape = play.shape
@@ -102,8 +105,11 @@ def play_games(job: Job, sitting: Sitting, rules: Rules, rows: Sequence[Row]) ->
     build_pack(sitting.dealer)
     filled = 0
     while filled < len(rows) and is_running(job):
-        _open_game(sitting, job, rules)
-        job.fault = _play_turns(sitting, rows[filled], rules)
+        if not resumes(job):
+            _open_game(sitting, job, rules)
+        job.fault = _play_turns(sitting, job, rows[filled], rules)
+        if job.is_paused:
+            break
         if job.fault == NO_FAULT:
             _close_game(sitting, job, rows[filled], rules)
             filled += 1

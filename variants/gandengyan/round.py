@@ -13,7 +13,7 @@ from sim.compiled import hot_rule, rule
 from sim.dealer import MAX_SEATS, Dealer, add_cards, shuffle
 from sim.records import Record
 from sim.shapes import NO_SHAPE, NOTHING, Play, ShapeSlot, put_shape
-from variants.gandengyan.plays import BOMB, BOTH_JOKERS, TWOS, can_lead
+from variants.gandengyan.plays import BOMB, BOTH_JOKERS, SINGLE, TWOS, can_lead
 from variants.gandengyan.rules import EACH_LOSER, EVERYONE, NO_SPRING, REFILL, Rules
 
 DECK_SIZE: Final = 54
@@ -35,6 +35,9 @@ class Table(Record):
     turns: int
     winner: int
     sizes: Annotated[list[int], MAX_SEATS]
+    # What the play so far has shown of each hand.
+    known: Annotated[list[int], MAX_SEATS]  # turned cards that it has drawn
+    barred: Annotated[list[int], MAX_SEATS]  # cards that it does not hold, beyond those
     stock_size: int
     turned_count: int
     turned: Annotated[list[int], 3]  # now the last cards of the stock
@@ -97,6 +100,7 @@ def _give_lead(state: State, seat: int, rules: Rules) -> None:
         if can_lead(state.hands[seat], table.wild, rules):
             table.seat = seat
             return
+        table.barred[seat] = ONE_DECK & ~table.wild
         seat = seat_after(seat, rules)
     table.winner = BLOCKED
 
@@ -105,6 +109,8 @@ def _give_lead(state: State, seat: int, rules: Rules) -> None:
 def begin(state: State, rules: Rules) -> None:
     table = state.table
     table.have_played = table.played = table.bombs = table.turns = 0
+    for seat in range(rules.seats):
+        table.known[seat] = table.barred[seat] = 0
     table.winner, table.maker = PLAYING, table.dealer
     _give_lead(state, table.dealer, rules)
 
@@ -114,7 +120,12 @@ def _draw(state: State, seat: int, cards: int) -> None:
     table = state.table
     for _ in range(min(cards, table.stock_size)):
         table.stock_size -= 1
-        state.hands[seat] |= 1 << state.stock[table.stock_size]
+        card = 1 << state.stock[table.stock_size]
+        state.hands[seat] |= card
+        if table.stock_size < table.turned_count:
+            table.known[seat] |= card
+        else:
+            table.barred[seat] = 0
         table.sizes[seat] += 1
 
 
@@ -142,6 +153,9 @@ def make_play(state: State, play: Play, rules: Rules) -> None:
         put_shape(table.top, play.shape)
         table.maker = seat
         table.played |= play.cards.once
+        table.known[seat] &= ~play.cards.once
+        if play.shape.kind == SINGLE and play.cards.once & table.wild:
+            table.barred[seat] |= cards_of_ranks(only(play.shape.rank)) & ~table.wild
         table.have_played |= 1 << seat
         table.bombs += play.shape.kind >= BOMB
         if not state.hands[seat]:

@@ -17,8 +17,8 @@ class Rules(NamedTuple):
     ace_two_three: bool
     pair_of_twos: bool
     pair_runs: bool
-    bombs: bool
     pass_is_final: bool
     held_doubles: bool
     spring: int
     match_games: int
+    bombs: bool  # last, where `players.forbidding` replaces it

@@ -7,16 +7,19 @@ from sim.bits import only
 from sim.cards import ONE_DECK, RANKS, Cards, listed
 from sim.counting import Figures
 from sim.errors import InputError
+from sim.minds import BOMBS
 from sim.notation import base_cards, read_hand, read_rank
-from sim.players import Player, chunk_for, player_keys
+from sim.players import Player, check_restrictions, chunk_for, player_keys
 from sim.records import blank, blank_array, columns
 from sim.runner import Survey
 from sim.shapes import MAX_SHAPES, PlaySlot, Shape, Shapes
+from sim.weights import settings
 from variants.base import Event, Hand, Play, ToBeat, Variant
 from variants.gandengyan import deals, exact, rows
 from variants.gandengyan.engine import Sitting, play_games
 from variants.gandengyan.listing import list_plays
 from variants.gandengyan.options import GandengyanOptions
+from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.plays import BOTH_JOKERS, KIND_NAMES, formable, holding_of, is_sized
 from variants.gandengyan.round import DECK_SIZE, wild_cards
 from variants.gandengyan.transcript import game_events
@@ -26,6 +29,7 @@ class Gandengyan(Variant[GandengyanOptions]):
     rules_version = 1
     players_version = 1
     kind_names = KIND_NAMES
+    weights = Weights
 
     def legal_plays(
         self, hand: Hand, to_beat: ToBeat | None = None, *, wild_rank: str | int | None = None
@@ -63,10 +67,14 @@ class Gandengyan(Variant[GandengyanOptions]):
 
     def play_survey(self, players: Sequence[Player], matches: bool) -> Survey:
         rules = self.options.game_rules()
+        check_restrictions(players, BOMBS * rules.bombs, self.name)
+        weights = settings(Weights, columns(Sitting).weights, players)
         metrics = rows.play_metrics(columns(rows.Row), player_keys(players), matches, rules)
         seatings = rules.seats if len(players) > 1 else 1
         chunk = chunk_for(players, 80_000 // seatings // (rules.match_games if matches else 1))
-        return Survey(play_games, rules, Sitting, rows.Row, metrics, chunk, players, seatings, matches)
+        return Survey(
+            play_games, rules, Sitting, rows.Row, metrics, chunk, players, seatings, matches, weights
+        )
 
     def _is_shape(self, shape: Shape) -> bool:
         rules, everything = self.options.game_rules(), holding_of(ONE_DECK, BOTH_JOKERS, DECK_SIZE)

@@ -31,10 +31,10 @@ from variants.guandan.round import (
 from variants.guandan.rules import SEATS, Terms, team_of, with_bombs
 
 # In the planner's points: how far below its best a move is still tried, and what a result is worth.
-MARGIN: Final = 150
-PRIOR: Final = 48
+_MARGIN: Final = 150
 _WIN: Final = 500
 _LEVEL: Final = 125
+_PRIOR: Final = 48  # playouts that the planner's opinion counts for
 
 
 class Search(Record):
@@ -51,10 +51,7 @@ class Search(Record):
 @rule
 def begin_search(search: Search, planner: Planner) -> bool:
     """Make the shortlist, and say whether there is anything to decide."""
-    make_shortlist(search.shortlist, planner.choices, MARGIN)
-    for place in range(search.shortlist.length):
-        # The planner's opinion counts as a fixed number of playouts, so more effort outweighs it.
-        search.shortlist.slots[place].score *= PRIOR
+    make_shortlist(search.shortlist, planner.choices, _MARGIN, _PRIOR)
     for seat in range(SEATS):
         search.planners[seat].weights = planner.weights
     return search.shortlist.length > 1

@@ -1,0 +1,143 @@
+"""The planner.
+
+It scores every legal play, and passing, by the worth of the hand that is left and by what the play
+does at the table. A hand's worth counts the plays that it needs, its 2s and wilds as means of
+winning, and the same cards as what it would have to pay for.
+"""
+
+from typing import Final, NamedTuple
+
+from sim.bits import at_least, bit_count, cards_of_ranks, count_at, count_by_rank, has_bit, ranks_among
+from sim.cards import ACE, ONE_DECK, TWO
+from sim.chances import NAT, SURE, survival, times
+from sim.choices import MAX_CHOICES, Choices, add_choice, best_choice, play_of
+from sim.compiled import rule
+from sim.records import Record
+from sim.shapes import NOTHING, PASS, Play, Shape, Shapes, shape_in
+from variants.gandengyan.listing import list_shapes
+from variants.gandengyan.players.greedy import loose_cards
+from variants.gandengyan.players.splitting import plays_needed
+from variants.gandengyan.players.weights import Weights
+from variants.gandengyan.plays import BOMB, BOTH_JOKERS, PAIR, RUN_RANKS, SINGLE, SMALLEST_BOMB, take
+from variants.gandengyan.round import Table, penalty
+from variants.gandengyan.rules import REFILL, Rules
+
+GOING_OUT: Final = 100_000
+_DEEP_STOCK: Final = 12  # cards
+_NEARLY_OUT: Final = 5
+_MOST_PENALTY: Final = 64
+
+
+class Planner(Record):
+    weights: Weights
+    shapes: Shapes
+    choices: Choices
+
+
+class Outlook(NamedTuple):
+    unseen: int  # cards
+    early: int  # how far the early weights apply, as a chance
+    danger: int  # that an opponent goes out soon
+    fewest: int  # cards that an opponent holds
+    answering: int  # cards held by the opponents that could answer this turn's play
+
+
+@rule
+def unseen_cards(hand: int, table: Table) -> int:
+    return ONE_DECK & ~(hand | table.played)
+
+
+@rule
+def _look_around(hand: int, table: Table, rules: Rules) -> Outlook:
+    fewest, answering = _NEARLY_OUT + 1, 0
+    for seat in range(rules.seats):
+        if seat != table.seat:
+            fewest = min(fewest, table.sizes[seat])
+            answering += table.sizes[seat] * (not (rules.pass_is_final and has_bit(table.passed, seat)))
+    early = min(table.stock_size, _DEEP_STOCK) * SURE // _DEEP_STOCK * (rules.draw == REFILL)
+    danger = times((_NEARLY_OUT + 1 - fewest) * SURE // _NEARLY_OUT, SURE - early)
+    return Outlook(unseen_cards(hand, table), early, danger, fewest, answering)
+
+
+@rule
+def _blend(late: int, early: int, outlook: Outlook) -> int:
+    return late + times(early - late, outlook.early)
+
+
+@rule
+def _appraise(hand: int, table: Table, outlook: Outlook, rules: Rules, weights: Weights) -> tuple[int, int]:
+    """A hand's worth, and the plays that it needs."""
+    wild, loose = table.wild, loose_cards(hand, table.wild, rules)
+    counts, wilds = count_by_rank(loose & ~wild), bit_count(loose & wild)
+    bombs = bit_count(ranks_among(hand & ~loose & ~wild)) + (hand & ~loose & BOTH_JOKERS != 0)
+    plays = plays_needed(counts, wilds, rules) + bombs
+    worth = weights.bomb * bombs
+    if hand & wild and (plays == 0 or (plays == 1 and not rules.wild_in_last_play)):
+        plays += 1
+        worth -= times(weights.lone_wilds, SURE - outlook.early) * (bit_count(hand & ~wild) <= 1)
+    worth += _blend(weights.two, weights.early_two, outlook) * count_at(counts, TWO)
+    worth += _blend(weights.wild, weights.early_wild, outlook) * wilds
+    worth -= _blend(weights.play_cost, weights.early_play_cost, outlook) * plays
+    below = cards_of_ranks(at_least(counts, 1) >> 4 & RUN_RANKS) & ~wild
+    worth += weights.answers * bit_count(outlook.unseen & below)
+    return worth - times(
+        weights.penalty * min(penalty(hand, wild, rules), _MOST_PENALTY), outlook.danger
+    ), plays
+
+
+@rule
+def _hold(shape: Shape, table: Table, outlook: Outlook, rules: Rules) -> int:
+    """The chance that nobody answers in kind. Runs and bombs so seldom are that they count as sure."""
+    if shape.kind > PAIR or shape.rank == TWO:
+        return SURE
+    counts, total = count_by_rank(outlook.unseen & ~table.wild), bit_count(outlook.unseen)
+    wilds = bit_count(outlook.unseen & table.wild) * (shape.rank < ACE)
+    higher, twos = count_at(counts, shape.rank + 1), count_at(counts, TWO)
+    if shape.kind == SINGLE:
+        cards = higher + twos + wilds * rules.wild_single
+        return survival(cards * outlook.answering * NAT // max(1, total - (cards + outlook.answering) // 2))
+    pairs = higher * (higher - 1) // 2 + higher * wilds + rules.pair_of_twos * twos * (twos - 1) // 2
+    each = outlook.answering // (rules.seats - 1)
+    return survival(pairs * outlook.answering * each * NAT // (total * total))
+
+
+@rule
+def _score(play: Play, hand: int, table: Table, outlook: Outlook, rules: Rules, weights: Weights) -> int:
+    left, shape = hand ^ play.cards.once, play.shape
+    if not left:
+        return GOING_OUT + (shape.kind >= BOMB)
+    score, plays = _appraise(left, table, outlook, rules, weights)
+    hold, is_late = _hold(shape, table, outlook, rules), rules.draw != REFILL or table.stock_size == 0
+    prize = _blend(weights.lead, weights.early_lead, outlook)
+    if is_late:
+        prize += (weights.way_out_drawing if table.stock_size else weights.way_out) // (plays * plays)
+        score -= times(weights.starve, SURE - hold) * (outlook.fewest == shape.size)
+    if shape.kind >= BOMB:
+        score += weights.stakes * (min(outlook.fewest, SMALLEST_BOMB) - plays)
+    score += weights.first_play * (not has_bit(table.have_played, table.seat))
+    return score + weights.follow + times(prize, hold)
+
+
+@rule
+def weigh(planner: Planner, hand: int, table: Table, rules: Rules) -> None:
+    choices, shapes = planner.choices, planner.shapes
+    list_shapes(shapes, hand, table.wild, shape_in(table.top), rules)
+    choices.length = 0
+    if table.top.kind != NOTHING or shapes.length == 0:
+        add_choice(choices, PASS, 0)
+    if shapes.length == 0:
+        return
+    outlook = _look_around(hand, table, rules)
+    if choices.length:
+        choices.slots[0].score = _appraise(hand, table, outlook, rules, planner.weights)[0]
+    # The longest plays come last, and go in first in case there are too many to weigh.
+    for place in range(shapes.length - 1, max(-1, shapes.length - MAX_CHOICES), -1):
+        play = take(hand, table.wild, shape_in(shapes.slots[place]))
+        add_choice(choices, play, 0)
+        choices.slots[choices.length - 1].score = _score(play, hand, table, outlook, rules, planner.weights)
+
+
+@rule
+def choose(planner: Planner, hand: int, table: Table, rules: Rules) -> Play:
+    weigh(planner, hand, table, rules)
+    return play_of(planner.choices.slots[best_choice(planner.choices)])

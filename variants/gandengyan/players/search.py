@@ -1,0 +1,93 @@
+"""The search player: it plays out the planner's best few moves on the same random deals of the unseen cards.
+
+The planner plays every seat of a playout, seeing only that seat's hand. Playouts are scored in points paid.
+"""
+
+from typing import Final
+
+from sim.bits import bit_count, lowest_bit
+from sim.cards import Cards
+from sim.choices import Choices, best_choice, make_shortlist, play_of
+from sim.compiled import rule
+from sim.minds import Mind
+from sim.records import Record
+from sim.sampling import Sample, deal_unseen
+from sim.shapes import Play
+from sim.streams import below
+from variants.gandengyan.players import planner as planning
+from variants.gandengyan.players.forbidding import or_forced_lead, own_rules
+from variants.gandengyan.players.planner import Planner
+from variants.gandengyan.round import BLOCKED, PLAYING, State, Table, make_play, payment
+from variants.gandengyan.rules import Rules
+
+_MARGIN: Final = 250  # how far below the planner's best, in its points, a move is still tried
+_POINT: Final = 25  # a point paid, in those points
+_PRIOR: Final = 8  # playouts that the planner's opinion counts for
+
+
+class Search(Record):
+    """Imagined games. Nothing here comes from the real hands of others, or the real stock."""
+
+    shortlist: Choices
+    sample: Sample
+    dealt: State
+    state: State
+
+
+@rule
+def _imagine(search: Search, hand: int, table: Table, rules: Rules, mind: Mind) -> None:
+    """Deal the other hands and the stock. Turned cards stay where they are known to be."""
+    sample, dealt, unseen = search.sample, search.dealt, planning.unseen_cards(hand, table)
+    dealt.table = table
+    bottom = min(table.turned_count, table.stock_size)
+    for place in range(bottom):
+        dealt.stock[place] = table.turned[table.turned_count - 1 - place]
+        unseen ^= 1 << dealt.stock[place]
+    for seat in range(rules.seats):
+        is_other = seat != table.seat
+        sample.holders[seat].room = (table.sizes[seat] - bit_count(table.known[seat])) * is_other
+        sample.holders[seat].barred = table.barred[seat] * is_other
+        unseen &= ~table.known[seat]
+    stock = sample.holders[rules.seats]
+    sample.count, stock.room, stock.barred = rules.seats + 1, table.stock_size - bottom, 0
+    deal_unseen(sample, Cards(unseen, 0), 0, mind.stream)
+    for seat in range(rules.seats):
+        dealt.hands[seat] = (
+            hand if seat == table.seat else sample.holders[seat].cards.once | table.known[seat]
+        )
+    cards = stock.cards.once
+    for place in range(bottom, table.stock_size):
+        other = bottom + below(mind.stream, place - bottom + 1)
+        dealt.stock[place] = dealt.stock[other]
+        dealt.stock[other] = lowest_bit(cards)
+        cards &= cards - 1
+
+
+@rule
+def _points(state: State, seat: int, rules: Rules) -> int:
+    if state.table.winner != seat:
+        return 0 if state.table.winner == BLOCKED else -payment(state, seat, rules)
+    points = 0
+    for loser in range(rules.seats):
+        points += payment(state, loser, rules)
+    return points
+
+
+@rule
+def choose(search: Search, planner: Planner, hand: int, table: Table, rules: Rules, mind: Mind) -> Play:
+    shortlist, state, own = search.shortlist, search.state, own_rules(rules, mind)
+    planning.weigh(planner, hand, table, own)
+    make_shortlist(shortlist, planner.choices, _MARGIN, _PRIOR)
+    for _ in range(mind.effort if shortlist.length > 1 else 0):
+        _imagine(search, hand, table, rules, mind)
+        for place in range(shortlist.length):
+            search.state = search.dealt
+            make_play(state, play_of(shortlist.slots[place]), rules)
+            while state.table.winner == PLAYING:
+                mover = state.table.seat
+                play = planning.choose(
+                    planner, state.hands[mover], state.table, own if mover == table.seat else rules
+                )
+                make_play(state, or_forced_lead(play, state.hands[mover], state.table), rules)
+            shortlist.slots[place].score += _POINT * _points(state, table.seat, rules)
+    return play_of(shortlist.slots[best_choice(shortlist)])

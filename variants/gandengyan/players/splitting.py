@@ -1,0 +1,45 @@
+"""About how many plays a hand needs. It takes the best straight, again and again, then sets."""
+
+from sim.bits import at_least, bit_count, count_at, lowest_rank, window
+from sim.cards import TWO
+from sim.compiled import rule
+from variants.gandengyan.plays import RUN_RANKS, SHORTEST_STRAIGHT
+from variants.gandengyan.rules import Rules
+
+
+@rule
+def _best_straight(counts: int, wilds: int) -> tuple[int, int]:
+    """The natural ranks of the straight that clears most odd cards, if two or more, and its wilds."""
+    held, odd = at_least(counts, 1) & RUN_RANKS, counts & RUN_RANKS
+    best, spent, most, starts = 0, 0, 1, odd
+    while starts & (starts - 1):
+        low = lowest_rank(starts)
+        starts &= starts - 1
+        ends = starts
+        while ends:
+            high = lowest_rank(ends)
+            ranks = window(low, high - low + 1)
+            if high - low + 1 < SHORTEST_STRAIGHT:  # Two neighbours need a third card.
+                beside = (ranks << 4 | ranks >> 4) & held & ~ranks
+                ranks |= beside & -beside
+            missing = max(bit_count(ranks), SHORTEST_STRAIGHT) - bit_count(ranks & held)
+            if missing <= wilds and bit_count(ranks & odd) > most:
+                best, spent, most = ranks & held, missing, bit_count(ranks & odd)
+            ends &= ends - 1
+    return best, spent
+
+
+@rule
+def plays_needed(counts: int, wilds: int, rules: Rules) -> int:
+    """For these natural cards, none of them a bomb. Spare wilds ride along with any play."""
+    plays = 0
+    while True:
+        ranks, spent = _best_straight(counts, wilds)
+        if not ranks:
+            break
+        counts, wilds, plays = counts - ranks, wilds - spent, plays + 1
+    pairs = at_least(counts, 2) & RUN_RANKS
+    plays += bit_count(at_least(counts, 1) & RUN_RANKS) + bit_count(at_least(counts, 3) & RUN_RANKS)
+    plays -= rules.pair_runs * bit_count(pairs & pairs >> 4)
+    twos = count_at(counts, TWO)
+    return plays + ((twos + 1) // 2 if rules.pair_of_twos else twos)
