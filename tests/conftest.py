@@ -1,0 +1,32 @@
+"""Compiles every kernel once, before xdist's workers would each do so, and sets the install tests apart."""
+
+import pytest
+
+from sim.players import read_players
+from sim.runner import Task, run
+from tests.support import GAMES
+from variants import load
+from variants.uno_guandan.draws import draw_survey
+
+
+def pytest_addoption(parser):
+    parser.addoption("--install", action="store_true", help="also run the slow tests that install cardlab")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "install: installs cardlab afresh; runs only with --install")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--install"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("install")])
+        items[:] = [item for item in items if not item.get_closest_marker("install")]
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes(specs):
+    # UNO-Guandan takes longest, so it goes first.
+    variants = [load(game) for game in sorted(GAMES, reverse=True)]
+    surveys = [variant.play_survey(read_players("greedy"), False) for variant in variants]
+    surveys += [draw_survey(), *(survey for variant in variants for survey in variant.deal_surveys())]
+    run([Task(survey, 1) for survey in surveys], seed=1, jobs=len(specs))

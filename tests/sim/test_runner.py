@@ -1,0 +1,57 @@
+"""A run's result depends on its seed alone, and a broken game stops it."""
+
+import os
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from sim.errors import GameError
+from sim.players import Player, read_players
+from sim.runner import Task, in_parallel, run, tally_chunk
+from tests.support import GAMES
+from variants import load
+
+STRANGER = Player("stranger", 99)  # of no known level, so it always passes, even on lead
+
+
+def totals(chunk, jobs, seed=5):
+    tasks = []
+    for variant in map(load, GAMES):
+        tasks += [Task(survey, 300) for survey in variant.deal_surveys()]
+        tasks.append(Task(variant.play_survey(read_players("greedy"), False), 3000))
+        tasks.append(Task(variant.play_survey(read_players("greedy,random"), True), 301))
+    tasks = [replace(task, survey=replace(task.survey, chunk=chunk)) for task in tasks]
+    return [(tally.units, tally.totals.tolist()) for tally in run(tasks, seed, jobs)]
+
+
+def test_results_depend_on_the_seed_and_not_on_jobs_or_chunks():
+    whole = totals(10_000, 1)
+    assert totals(97, 1) == whole
+    assert totals(250, 2) == whole
+    assert all(ours != theirs for ours, theirs in zip(totals(10_000, 1, seed=6), whole, strict=True))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_games_played_one_at_a_time_add_up_to_their_run(game):
+    """Nothing is carried over from one game to the next."""
+    survey = load(game).play_survey(read_players("random"), False)
+    alone = sum(tally_chunk(survey, 1, range(number, number + 1)) for number in range(40))
+    assert np.array_equal(alone, tally_chunk(survey, 1, range(40)))
+
+
+def test_jobs_are_other_processes():
+    assert os.getpid() not in set(in_parallel(os.getpid, iter([()] * 4), 2))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_an_illegal_move_stops_the_run_with_its_seed_and_game(game):
+    survey = replace(load(game).play_survey(read_players("greedy"), False), players=[STRANGER])
+    with pytest.raises(GameError, match="illegal move: seed 77, game 12"):
+        tally_chunk(survey, 77, range(12, 20))
+
+
+def test_an_illegal_move_in_a_worker_stops_the_run_too():
+    survey = replace(load("guandan").play_survey(read_players("greedy"), False), players=[STRANGER], chunk=1)
+    with pytest.raises(GameError, match=r"seed 77, game \d"):
+        run([Task(survey, 10)], 77, 2)
