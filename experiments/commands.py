@@ -1,6 +1,7 @@
 """What each command does: check all input, then work, then present."""
 
 import json
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -18,11 +19,14 @@ from sim.players import read_players
 from sim.typed import MAX_COUNT, tidy, whole_number
 from variants import Variant, load
 
+# One --set may hold several, as in level=7,wilds=false. A value may have commas too: level_steps=3,2,1.
+_BETWEEN_CHANGES = re.compile(r"[\s,;、]+(?=[a-zA-Z][\w-]*\s*=)")
+
 
 def variant_from(name: str, changes: Sequence[str] | None) -> Variant[Any]:
     options = {}
-    for change in changes or ():
-        option, equals, value = tidy(change).partition("=")
+    for change in (part for text in changes or () for part in _BETWEEN_CHANGES.split(tidy(text))):
+        option, equals, value = change.partition("=")
         if not equals:
             raise InputError(f"--set takes OPTION=VALUE, as in --set level=7, not '{change}'.")
         options[option] = value

@@ -15,6 +15,7 @@ class GameError(RuntimeError):
 def unknown(what: str, given: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one that is."""
     names = list(known)
-    nearest = get_close_matches(given.lower(), names, n=1)
+    begun = [name for name in names if given and name.startswith(given.lower())]
+    nearest = get_close_matches(given.lower(), names, n=1) or begun
     hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
     return InputError(f"Unknown {what} '{given}'.{hint} Choose from: {', '.join(names)}.")
