@@ -1,5 +1,6 @@
 """Tables for people, written once and shown in a terminal, as Markdown or as CSV."""
 
+import codecs
 import json
 import sys
 from collections.abc import Iterator, Sequence
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 Cell = Row | str | int | float | None
 _PIPED_WIDTH = 200
+_STAND_INS = {"±": "+/-", "−": "-", "×": "x", "♠": "S", "♥": "H", "♦": "D", "♣": "C"}
 
 
 class Column(NamedTuple):
@@ -91,7 +93,21 @@ def markdown(document: Document) -> str:
     )
 
 
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    return "".join(_STAND_INS.get(sign, "?") for sign in error.object[error.start : error.end]), error.end
+
+
+def _allow_any_encoding() -> None:
+    """Write ASCII in place of the signs that a terminal lacks."""
+    codecs.register_error("cardlab", _stand_in)
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="cardlab")
+
+
 def terminal() -> Console:
+    _allow_any_encoding()
     return Console(
         width=None if sys.stdout.isatty() else _PIPED_WIDTH, markup=False, highlight=False, emoji=False
     )
@@ -111,7 +127,10 @@ def _print(document: Document) -> None:
         for column in sheet.columns:
             table.add_column(column.heading, overflow="fold")
         for line in sheet.texts():
-            table.add_row(*line)
+            # Stand-ins go in first, so that the columns allow for their width.
+            table.add_row(
+                *(text.encode(console.encoding, "cardlab").decode(console.encoding) for text in line)
+            )
         console.print(table)
         for note in sheet.notes:
             console.print(note, style="dim")
@@ -119,6 +138,7 @@ def _print(document: Document) -> None:
 
 def show(document: Document, style: str) -> None:
     """Print a document. CSV can hold only its first sheet."""
+    _allow_any_encoding()
     if style == "markdown":
         sys.stdout.write(markdown(document))
     elif style == "csv":
