@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sim.errors import InputError
@@ -15,6 +15,7 @@ def staged(out: Path) -> Iterator[Path]:
     """A folder to write in, whose files move to `out` if the block ends well. Others there are left."""
     try:
         out = out.expanduser()
+        made = [folder for folder in (out, *out.parents) if not folder.exists()]
         out.mkdir(parents=True, exist_ok=True)
         stage = Path(tempfile.mkdtemp(prefix=".cardlab-", dir=out))
     except (OSError, RuntimeError) as error:
@@ -27,6 +28,9 @@ def staged(out: Path) -> Iterator[Path]:
         _move_all(new, out, stage)
     finally:
         shutil.rmtree(stage, ignore_errors=True)
+        for folder in made:
+            with suppress(OSError):  # It goes only if it was left empty.
+                folder.rmdir()
 
 
 def _move_all(new: Path, out: Path, spare: Path) -> None:
