@@ -50,4 +50,6 @@ def sample_text(run: dict[str, Any]) -> str:
     """What a result's simulated figures rest on."""
     players = f", {run['players'].replace(',', ' against ')} players" if run["players"] else ""
     seatings = f", each in {run['seatings']} seatings" if run["seatings"] > 1 else ""
-    return f"{run['variant']}: {run['count']:,} {run['unit']}{seatings}{players}, seed {run['seed']}"
+    unit = "match" if run["unit"] == "matches" else run["unit"].removesuffix("s")
+    count = f"1 {unit}" if run["count"] == 1 else f"{run['count']:,} {run['unit']}"
+    return f"{run['variant']}: {count}{seatings}{players}, seed {run['seed']}"

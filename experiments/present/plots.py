@@ -70,7 +70,8 @@ def _draw_values(axes: Axes, result: Result, xs: Sequence[float], rows: Sequence
     else:
         heights = [row.estimate for row in rows]
         axes.bar(xs, heights, 0.7, yerr=style.errors(rows), color=style.SKY, capsize=2, label=_SIMULATED)
-        axes.margins(y=0.3 if max(heights) < 0.75 or rows[0].scale != "share" else 0.05)
+        nears_all = rows[0].scale == "share" and max(row.high or 0 for row in rows) > 0.75
+        axes.margins(x=0.05 if len(rows) > 1 else 2, y=0.05 if nears_all else 0.3)
     exact = [(x, find(result, row.metric, row.key, "exact")) for x, row in zip(xs, rows, strict=True)]
     points = [(x, row.estimate) for x, row in exact if row and (row.estimate or axes.get_yscale() != "log")]
     if points:

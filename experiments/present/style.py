@@ -33,6 +33,7 @@ _PANEL = (6.4, 4.0)  # inches
 _MARGINS = (1.0, 0.2, 0.72, 0.48)  # left, right, below, above
 _CAPTION_LINE = 0.17
 _CAPTION_LETTERS = 15  # an inch
+_MANY_POINTS = 60
 
 
 def new_figure(
@@ -79,7 +80,7 @@ def label(axes: Axes, title: str, x: str, y: str, *, percent: bool) -> None:
 
 def label_keys(axes: Axes, keys: Sequence[str]) -> None:
     names = [key.replace("_", " ") for key in keys]
-    is_crowded = sum(map(len, names)) > 50
+    is_crowded = len(names) * max(map(len, names)) > 60
     axes.set_xticks(range(len(names)), [name.replace(" ", "\n") if is_crowded else name for name in names])
     axes.tick_params(axis="x", labelsize=8 if is_crowded else 10)
     axes.set_xlim(-0.6, len(names) - 0.4)
@@ -100,6 +101,8 @@ def draw_points(
     seen = [i for i, row in enumerate(rows) if row.estimate or not is_log]
     kept = [rows[i] for i in seen]
     style: dict[str, Any] = {"color": colour, "capsize": 2, "markersize": 4.5, "linewidth": 1}
+    if len(rows) > _MANY_POINTS:  # Their intervals would hide them.
+        style |= {"ecolor": SKY, "capsize": 0}
     axes.errorbar(
         [xs[i] for i in seen], [r.estimate for r in kept], errors(kept), fmt=marker, label=name, **style
     )
