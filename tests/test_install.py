@@ -1,0 +1,55 @@
+"""Installs as a user would, and runs the main job outside the checkout: `pytest --install -m install`."""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests.support import ROOT
+
+pytestmark = pytest.mark.install
+
+
+def call(*command, cwd):
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    # Both installs use one cache and one environment, whose path is in its key, so only the first compiles.
+    env["CARDLAB_CACHE"] = str(cwd.parent / "cache")
+    return subprocess.check_output(command, cwd=cwd, env=env, encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def scripts(tmp_path_factory):
+    """The programs of an environment that has only pip."""
+    folder = tmp_path_factory.mktemp("environment")
+    venv.create(folder, with_pip=True, symlinks=os.name == "posix")
+    return folder / ("Scripts" if os.name == "nt" else "bin")
+
+
+def wheel(folder):
+    """Built from the source distribution, so that is tried too."""
+    call(sys.executable, "-m", "build", "--outdir", folder / "dist", ROOT, cwd=folder)
+    (built,) = folder.glob("dist/*.whl")
+    return built
+
+
+def git_url(_):
+    if not ((ROOT / ".git").exists() and shutil.which("git")):
+        pytest.skip("this is not a git checkout")
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_an_install_reproduces_the_tables(scripts, source, tmp_path):
+    pip = scripts / "python", "-m", "pip", "--quiet"
+    call(*pip, "uninstall", "--yes", "cardlab", cwd=tmp_path)
+    call(*pip, "install", "--no-compile", source(tmp_path), cwd=tmp_path)
+    home = call(scripts / "python", "-c", "import sim; print(sim.__file__)", cwd=tmp_path)
+    assert Path(home.strip()).resolve().is_relative_to(scripts.parent.resolve())
+    assert "75.926%" in call(scripts / "cardlab", "reproduce", "--quick", cwd=tmp_path)
+    assert all(
+        (tmp_path / "results" / f"table-2.{kind}").stat().st_size for kind in ("csv", "md", "png", "svg")
+    )
