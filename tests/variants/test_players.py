@@ -62,9 +62,18 @@ def test_random_is_uniform_over_distinct_plays_and_passing(game, games):
         assert abs((happened - chances).sum()) <= 3.5 * np.sqrt((chances * (1 - chances)).sum()), name
 
 
-@pytest.mark.parametrize("player", ["random", "greedy"])
-def test_neither_yellow_nor_blue_is_favoured(player):
-    rows = played_rows(load("uno-guandan"), player, 30_000)
+@pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
+def test_random_plays_neither_yellow_nor_blue_sooner(game):
+    variant, surpluses = load(game), []
+    for number in range(100):
+        plays = [event for event in transcript(variant, "random", number) if event["event"] == "play"]
+        suits = Counter(card[0] for play in plays[: len(plays) // 2] for card in play["cards"])
+        surpluses.append(suits["D"] - suits["C"])
+    assert stats.ttest_1samp(surpluses, 0).pvalue > 0.001
+
+
+def test_neither_yellow_nor_blue_restricts_greedy_more():
+    rows = played_rows(load("uno-guandan"), "greedy", 30_000)
     restricted = (rows[f"under_{source}"]["on"]["restricted"][..., -1] for source in ("ban", "demand"))
     for by_colour in (rows.bans_that_restricted, *restricted):
         assert stats.ttest_rel(by_colour[:, 2], by_colour[:, 3]).pvalue > 0.001
