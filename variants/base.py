@@ -54,8 +54,9 @@ class Variant(ABC, Generic[_O]):
         """The same game with other options, which its name then lists."""
         options = self.options.changed(changes)
         before = self.options.model_dump()
-        differing = [f"{k}={option_text(v)}" for k, v in options.model_dump().items() if v != before[k]]
-        return type(self)(" ".join([self.name, *differing]), options)
+        words = {word.partition("=")[0]: word for word in self.name.split()}
+        words |= {k: f"{k}={option_text(v)}" for k, v in options.model_dump().items() if v != before[k]}
+        return type(self)(" ".join(words.values()), options)
 
     @abstractmethod
     def legal_plays(self, hand: Hand, to_beat: ToBeat | None = None) -> list[Play]:

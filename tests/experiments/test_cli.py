@@ -84,6 +84,10 @@ def test_options_as_people_type_them(cardlab, changes):
     assert (values["level"], values["level_steps"], values["wilds"]) == ("J", "4,2,1", "false")
 
 
+def test_a_variants_name_gives_each_changed_option_once():
+    assert load("guandan", level=7, wilds=False).with_options(level=8).name == "guandan level=8 wilds=false"
+
+
 def test_variants_lists_the_presets_and_explains_every_option(cardlab):
     assert [line["preset"] for line in json.loads(cardlab("variants --format json").out)["presets"]] == [
         *PRESETS
