@@ -61,7 +61,10 @@ def draw_metric(axes: Axes, result: Result, metric: str) -> None:
     if rows or overall:
         place: Literal["lower left", "best"] = "lower left" if axes.get_xscale() != "linear" else "best"
         mean = f"Mean {figure_text(overall)}" if rows and overall else None
-        axes.legend(title=mean, frameon=False, loc=place, fontsize=9, title_fontsize=9, alignment="left")
+        # Among points, a key without a frame would pass for one more.
+        axes.legend(
+            title=mean, frameon=not axes.patches, loc=place, fontsize=9, title_fontsize=9, alignment="left"
+        )
 
 
 def _draw_values(axes: Axes, result: Result, xs: Sequence[float], rows: Sequence[Row]) -> None:
