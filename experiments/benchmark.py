@@ -14,6 +14,7 @@ from variants import load
 
 REPEATS = 5
 _YARDSTICK_SECONDS = 0.5
+_FEWEST_GAMES = 16
 
 # The variant, its players (none for deals alone), and the target as a multiple of the yardstick.
 WORK = (
@@ -22,6 +23,11 @@ WORK = (
     ("uno-guandan", "greedy", 15),
     ("gandengyan", "greedy", 40),
     ("guandan", "random", 5),
+    ("guandan", "planner", 5),
+    ("uno-guandan", "planner", 3),
+    ("gandengyan", "planner", None),
+    ("guandan", "search", None),
+    ("uno-guandan", "search", None),
 )
 
 
@@ -49,14 +55,15 @@ def _yardstick() -> float:
 def _rate(survey: Survey) -> float:
     """One chunk just as a worker runs it, tallies included."""
     started = time.process_time()
-    tally_chunk(survey, defaults.SEED, range(survey.chunk))
-    return survey.chunk / (time.process_time() - started)
+    units = max(survey.chunk, _FEWEST_GAMES)
+    tally_chunk(survey, defaults.SEED, range(units))
+    return units / (time.process_time() - started)
 
 
 def measure_speeds(watcher: Watcher) -> list[Speed]:
     """The best of several turns each, taken in rotation so that a noisy spell hits all alike."""
     timers: dict[str, Callable[[], float]] = {}
-    targets: dict[str, float] = {}
+    targets: dict[str, float | None] = {}
     for name, players, target in WORK:
         variant = load(name)
         survey = variant.play_survey(read_players(players), False) if players else variant.deal_surveys()[0]

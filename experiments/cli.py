@@ -14,7 +14,6 @@ from sim.errors import GameError, InputError
 app = typer.Typer(
     help="Card-game rules in numbers: Guandan (掼蛋), UNO-Guandan and Gandengyan (干瞪眼).",
     add_completion=False,
-    no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -44,7 +43,12 @@ Metrics = Annotated[
     typer.Option("--metric", metavar="NAME", help="Only this metric, in full. May be repeated."),
 ]
 Players = Annotated[
-    str, typer.Option(metavar="A[,B]", help="random or greedy. Two play each deal in every seating.")
+    str,
+    typer.Option(
+        metavar="A[,B]",
+        help="random, greedy, planner or search[:EFFORT], each perhaps with a restriction such as :no-bombs. "
+        "Two play each deal in every seating.",
+    ),
 ]
 Seed = Annotated[str, typer.Option(metavar="N", help="The same seed always gives the same result.")]
 Jobs = Annotated[str | None, typer.Option(metavar="N", help="Processes to use.  [default: one a core]")]
@@ -58,7 +62,9 @@ def reproduce(
         "results"
     ),
     quick: Annotated[bool, typer.Option("--quick", help="Small samples, for a first look.")] = False,
-    full: Annotated[bool, typer.Option("--full", help="The large samples of figures/.")] = False,
+    full: Annotated[
+        bool, typer.Option("--full", help="Larger samples and the ladder of players, as in figures/.")
+    ] = False,
     seed: Seed = str(defaults.SEED),
     jobs: Jobs = None,
     style: Style = Format.table,
@@ -161,14 +167,33 @@ def bench(style: Style = Format.table) -> None:
     commands.bench(style)
 
 
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"cardlab {version('cardlab')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure") and not stream.isatty():
-            stream.reconfigure(encoding="utf-8")
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     # Exact counting multiplies small matrices, where threads only get in the workers' way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        app(prog_name="cardlab")
+        status = app(sys.argv[1:] or ["--help"], prog_name="cardlab", standalone_mode=False)
     except (InputError, GameError, OSError) as error:
         print(f"cardlab: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        status = 2 if isinstance(error, InputError) else 1
+    except typer.TyperException as error:
+        print(f"cardlab: {error.format_message()}", file=sys.stderr)
+        status = 2
+    sys.exit(status or 0)

@@ -3,4 +3,4 @@
 SEED = 1
 DEALS = 1_000_000
 GAMES = 100_000
-PLAYER = "greedy"
+PLAYER = "planner"

@@ -1,9 +1,11 @@
 """The main job: every study behind the paper's tables and each game's distributions."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from experiments import defaults, paper
+from experiments.ladder import ladder_studies
 from experiments.questions import deal_study, play_study
 from experiments.result import Result, joined, stamp
 from experiments.study import Study, conduct
@@ -24,10 +26,11 @@ class Sizes(NamedTuple):
 
 
 SIZES = {
-    "quick": Sizes(200_000, 20_000, 20_000, 10_000, 1_000),
-    "standard": Sizes(10_000_000, 1_000_000, 500_000, 200_000, 20_000),
-    "full": Sizes(20_000_000, 2_000_000, 2_000_000, 2_000_000, 100_000),
+    "quick": Sizes(100_000, 10_000, 10_000, 4_000, 300),
+    "standard": Sizes(10_000_000, 1_000_000, 300_000, 100_000, 5_000),
+    "full": Sizes(10_000_000, 2_000_000, 2_000_000, 1_000_000, 50_000),
 }
+_SIDE_SHARE = 5  # the standard run gives the classic Gandengyan and the blind draws this much less
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Reproduction:
     deals: dict[str, Result]
     games: dict[str, Result]
     matches: dict[str, Result]
+    ladders: dict[str, list[Result]]  # in the full run only
 
     @property
     def by_ban_turns(self) -> dict[int, Result]:
@@ -50,24 +54,34 @@ class Reproduction:
     def whole(self) -> Result:
         by_game = (*self.deals.values(), *self.games.values(), *self.matches.values())
         run = stamp("reproduce") | {"size": self.size, "seed": self.seed}
-        return joined(run, [self.paper, self.draws, self.colours, self.long_bans, *by_game])
+        return joined(
+            run,
+            [self.paper, self.draws, self.colours, self.long_bans, *by_game, *chain(*self.ladders.values())],
+        )
 
 
 def reproduce(size: str, seed: int, jobs: int, watcher: Watcher | None = None) -> Reproduction:
     sizes, uno = SIZES[size], load(paper.VARIANT)
     by_colour = [metric.name for metric in colour_metrics()]
     long_bans = uno.with_options(ban_turns=paper.BAN_TURNS[-1])
-    deals = [deal_study(game, sizes.deals) for game in GAMES]
+    less = _SIDE_SHARE if size == "standard" else 1
+    shares = dict.fromkeys(GAMES, 1) | {GAMES[-1]: less}
+    deals = [deal_study(game, sizes.deals // shares[game]).only(None) for game in GAMES]
+    ladders = {game: ladder_studies(load(game)) for game in GAMES} if size == "full" else {}
     studies = [
         # The slowest kernel to compile goes first, so that the others compile beside it.
         play_study(long_bans, sizes.long_ban_games, None, defaults.PLAYER),
-        Study("odds", uno, [draw_survey()], sizes.deals, "draws"),
+        Study("odds", uno, [draw_survey()], sizes.deals // less, "draws"),
         deal_study(uno, sizes.colour_deals).only(by_colour),
         *(study.only(name for name in study.metrics if name not in by_colour) for study in deals),
-        *(play_study(game, sizes.games, None, defaults.PLAYER) for game in GAMES),
+        *(play_study(game, sizes.games // shares[game], None, defaults.PLAYER) for game in GAMES),
         *(play_study(game, None, sizes.matches, defaults.PLAYER) for game in GAMES),
+        *chain(*ladders.values()),
     ]
     results = iter(conduct(studies, seed, jobs, watcher))
     under_long_bans, draws, colours = next(results), next(results), next(results)
     by_game = [{game: next(results) for game in GAMES} for _ in ("deals", "games", "matches")]
-    return Reproduction(size, seed, paper.paper_figures(), draws, colours, under_long_bans, *by_game)
+    rungs = {game: [next(results) for _ in ladder] for game, ladder in ladders.items()}
+    dealt, played, matched = by_game
+    figures = paper.paper_figures()
+    return Reproduction(size, seed, figures, draws, colours, under_long_bans, dealt, played, matched, rungs)

@@ -32,10 +32,10 @@ class Study:
         return ",".join(player.name for player in self.surveys[0].players) or None
 
     def only(self, names: str | Iterable[str] | None) -> "Study":
-        """The study of some of its metrics. A kernel that none of them needs is not run."""
+        """The study of some of its metrics. With none named, all but the optional ones."""
         listed = [] if names is None else [names] if isinstance(names, str) else list(names)
         if not listed:
-            return self
+            return replace(self, surveys=[survey for survey in self.surveys if not survey.optional])
         wanted = {match_name("metric", name, self.metrics) for text in listed for name in text.split(",")}
         kept = (replace(s, metrics=[m for m in s.metrics if m.name in wanted]) for s in self.surveys)
         return replace(self, surveys=[survey for survey in kept if survey.metrics])

@@ -1,6 +1,8 @@
 """Runs kernels over many units, in chunks, on any number of processes."""
 
+import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -34,6 +36,7 @@ class Survey:
     settings: Mapping[int, int] = field(
         default_factory=dict
     )  # the workspace's columns that do not start at zero
+    optional: bool = False  # too slow to run unless one of its metrics is asked for
 
 
 @dataclass(frozen=True)
@@ -116,5 +119,20 @@ def in_parallel(function: Callable[..., Any], calls: Iterator[tuple[Any, ...]], 
     """The function's result for each tuple of arguments, in order."""
     from joblib import Parallel, delayed
 
-    parallel = Parallel(n_jobs=jobs, return_as="generator", batch_size=1, max_nbytes=None)
-    yield from parallel(delayed(function)(*arguments) for arguments in calls)
+    with Parallel(n_jobs=jobs, return_as="generator", batch_size=1, max_nbytes=None) as parallel:
+        with _interrupts_held():
+            results = parallel(delayed(function)(*arguments) for arguments in calls)
+        yield from results
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers started meanwhile never hear Ctrl-C. This process hears it afterwards, and stops them."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

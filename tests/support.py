@@ -33,6 +33,11 @@ def random_options(game, seed):
     return chosen
 
 
+def match_options(game, seed):
+    """As `random_options`, without the one that matches refuse."""
+    return {name: value for name, value in random_options(game, seed).items() if name != "level"}
+
+
 def rows_of(survey, units, seed=1):
     """A survey's rows, as records."""
     return as_records(np.concatenate([rows.copy() for rows in Blocks(survey, seed, units)]), survey.row)

@@ -76,6 +76,10 @@ class Variant(ABC, Generic[_O]):
         """The kernel that plays. Two players play each deal in every seating."""
 
     @abstractmethod
+    def forbiddable(self) -> int:
+        """What there is to forbid a player, as flags of `sim.minds`."""
+
+    @abstractmethod
     def _round_events(self, workspace: Any, row: Any, matches: bool) -> Iterator[Event]:
         """The round just played, from its history."""
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from sim.typed import match_name
+from sim.typed import match_name, tidy
 from variants.base import Variant
 
 # A game's folder has a module `variant`, whose PRESETS lists (a description, a variant).
@@ -12,6 +12,7 @@ GAMES = (
     "uno_guandan",
     "gandengyan",
 )
+_IN_CHINESE = {"掼蛋": "guandan", "干瞪眼": "gandengyan"}
 
 
 def presets() -> dict[str, tuple[str, Variant[Any]]]:
@@ -23,4 +24,6 @@ def presets() -> dict[str, tuple[str, Variant[Any]]]:
 def load(name: str, /, **options: object) -> Variant[Any]:
     """A preset, with any options changed: `load("guandan", level="7")`."""
     known = presets()
-    return known[match_name("variant", name, known)][1].with_options(**options)
+    return known[match_name("variant", _IN_CHINESE.get(tidy(str(name)), name), known)][1].with_options(
+        **options
+    )

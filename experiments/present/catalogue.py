@@ -7,7 +7,7 @@ from experiments import defaults
 from experiments.benchmark import REPEATS, Speed
 from experiments.present.sheets import Cell, Document, Sheet, plain_columns
 from experiments.questions import deal_study, play_study
-from variants import Variant
+from variants import Variant, load
 from variants.options import option_text
 from variants.registry import presets
 
@@ -24,17 +24,21 @@ def of_variant(variant: Variant[Any]) -> Document:
         [name, option_text(getattr(options, name)), options.allowed(name), field.description]
         for name, field in type(options).model_fields.items()
     ]
+    preset = load(variant.name.split()[0])  # Some options are refused in matches.
     studies = {
         "odds": deal_study(variant, 1),
         "simulate": play_study(variant, 1, None, defaults.PLAYER),
-        "simulate --matches": play_study(variant, None, 1, defaults.PLAYER),
+        "simulate --matches": play_study(preset, None, 1, defaults.PLAYER),
         "simulate --players A,B": play_study(variant, 1, None, [defaults.PLAYER] * 2),
-        "simulate --matches --players A,B": play_study(variant, None, 1, [defaults.PLAYER] * 2),
+        "simulate --matches --players A,B": play_study(preset, None, 1, [defaults.PLAYER] * 2),
     }
     metrics: dict[str, list[Cell]] = {}
     for command, study in studies.items():
+        usual = study.only(None).metrics
         for name, metric in study.metrics.items():
-            metrics.setdefault(name, [name, command, metric.title])
+            metrics.setdefault(
+                name, [name, command if name in usual else f"{command} --metric", metric.title]
+            )
     hint = "Change one with --set OPTION=VALUE."
     return Document(
         variant.name,
@@ -48,7 +52,7 @@ def of_variant(variant: Variant[Any]) -> Document:
 
 def of_speeds(speeds: Sequence[Speed]) -> Document:
     lines: list[list[Cell]] = [
-        [s.work, round(s.per_second), s.multiple and round(s.multiple, 1), s.target] for s in speeds
+        [s.work, round(s.per_second), s.multiple and float(f"{s.multiple:.3g}"), s.target] for s in speeds
     ]
     notes = [f"One core, processor time, best of {REPEATS}."]
     if speeds[0].multiple is None:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from experiments.present import game_sheets, paper_sheets, result_sheets
+from experiments.present import game_sheets, ladder, paper_sheets, result_sheets
 from experiments.present.numbers import HOW_TO_READ, sample_text
 from experiments.present.saving import Drawing, save_plots, save_tables, write_text
 from experiments.present.sheets import Document, Sheet
@@ -58,6 +58,7 @@ _NOTES = (paper_sheets.WHY_REBUILT, HOW_TO_READ)
 def headlines(done: Reproduction) -> Document:
     sheets = [_SHEETS[name](done) for name in _HEADLINES]
     sheets.insert(_HEADLINES.index("ban-formula"), paper_sheets.table_2_in_brief(done))
+    sheets += [ladder.sheet(done)] if done.ladders else []
     return Document("The paper's tables, bombs and play", _NOTES, sheets)
 
 
@@ -87,9 +88,13 @@ def save_reproduction(done: Reproduction, folder: Path, jobs: int) -> None:
         (folder / name, partial(_paper_plot, draw, done)) for name, draw in _PLOTS.items()
     ]
     drawings += [(folder / name, partial(_main_distributions, result)) for name, result in _by_game(done)]
+    sheets = dict(_SHEETS)
+    if done.ladders:
+        sheets["ladder"] = ladder.sheet
+        drawings.insert(len(_PLOTS), (folder / "ladder", partial(ladder.plot, done)))
     save_plots(drawings, jobs)
     titles = {}
-    for name, make in _SHEETS.items():
+    for name, make in sheets.items():
         sheet = make(done)
         save_tables(
             folder / name, sheet.frame(), Document(name.replace("-", " ").capitalize(), _NOTES, [sheet])

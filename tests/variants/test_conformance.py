@@ -8,7 +8,17 @@ import pytest
 from sim.notation import COLOUR_NAMES
 from sim.players import LEVELS
 from tests.referees.cards import DECK
-from tests.support import GAMES, PRESETS, REFEREES, played_rows, random_options, shapes, sittings, transcript
+from tests.support import (
+    GAMES,
+    PRESETS,
+    REFEREES,
+    match_options,
+    played_rows,
+    random_options,
+    shapes,
+    sittings,
+    transcript,
+)
 from variants import load
 from variants.guandan.round import FINISH_NAMES
 from variants.guandan.rows import TRIBUTE_NAMES
@@ -105,16 +115,16 @@ def test_referee_accepts_rounds(game, player, seed):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(200, 210))
+@pytest.mark.parametrize("seed", range(200, 212))
 def test_referee_accepts_matches(game, seed):
-    players = ("greedy", "greedy,random", "random")[seed % 3]
-    referee(game, load(game, **random_options(game, seed)), players, 1, seed, matches=True)
+    players = ("greedy", "planner,random", "planner", "search:2,greedy")[seed % 4]
+    referee(game, load(game, **match_options(game, seed)), players, 1, seed, matches=True)
 
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_referee_accepts_presets(preset):
     game = next(game for game in GAMES if preset.startswith(game))
-    referee(game, load(preset), "greedy", 2, 7, matches=True)
+    referee(game, load(preset), "planner", 2, 7, matches=True)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -139,9 +149,11 @@ def test_uno_positions_crowded_with_wilds_jokers_and_restrictions(seed):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("player", ["random", "greedy"])
-def test_games_end_under_any_options(game, player):
+@pytest.mark.parametrize(
+    ("player", "games"), [("random", 500), ("greedy", 500), ("planner", 500), ("search:2", 4)]
+)
+def test_games_end_under_any_options(game, player, games):
     """The engine checks every move itself, and would raise."""
     for seed in range(300, 360):
-        rows = played_rows(load(game, **random_options(game, seed)), player, 500, seed)
-        assert len(rows) == 500
+        rows = played_rows(load(game, **random_options(game, seed)), player, games, seed)
+        assert len(rows) == games

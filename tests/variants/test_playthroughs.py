@@ -9,7 +9,7 @@ import pytest
 
 from experiments import simulate
 from tests.referees.cards import DECK
-from tests.support import GAMES, played_rows, random_options, sittings, transcript
+from tests.support import GAMES, match_options, played_rows, random_options, sittings, transcript
 from variants import load
 
 NO_FUNCTION_CARDS = {"bans_per_colour": 0, "green_bans": 0, "reverses_per_colour": 0, "palettes": 0}
@@ -34,14 +34,15 @@ def test_stored_playthrough(preset, player):
     assert sha256(json.dumps(events, sort_keys=True).encode()).hexdigest()[:16] == DIGESTS[preset, player]
 
 
-@pytest.mark.parametrize("players", ["random", "greedy", "greedy,random"])
+@pytest.mark.parametrize("players", ["random", "greedy", "planner,random", "search:2,planner"])
 @pytest.mark.parametrize("matches", [False, True])
 @pytest.mark.parametrize("seed", range(3))
 def test_uno_guandan_without_function_cards_is_guandan(players, matches, seed):
-    options = random_options("guandan", seed) if seed else {}
-    uno_options = (random_options("uno-guandan", seed) if seed else {}) | options | NO_FUNCTION_CARDS
+    choose = match_options if matches else random_options
+    options = choose("guandan", seed) if seed else {}
+    uno_options = (choose("uno-guandan", seed) if seed else {}) | options | NO_FUNCTION_CARDS
     plain, uno = load("guandan", **options), load("uno-guandan", **uno_options)
-    games = 50 if matches else 500
+    games = (50 if matches else 500) // (25 if "search" in players else 1)
     ours, theirs = (played_rows(variant, players, games, seed, matches) for variant in (uno, plain))
     assert np.array_equal(ours.plain, theirs)
     number = 0 if matches else 9
@@ -54,7 +55,7 @@ def test_uno_guandan_without_function_cards_is_guandan(players, matches, seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_cards_are_conserved(game, seed):
     """Every card is dealt once, and leaves only the hand that holds it."""
-    variant = load(game, **random_options(game, seed))
+    variant = load(game, **match_options(game, seed))
     for event in transcript(variant, "random", 0, seed, matches=True):
         if event["event"] == "deal":
             hands, stock = [Counter(hand) for hand in event["hands"]], Counter(event.get("stock", ()))

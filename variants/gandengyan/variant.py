@@ -67,7 +67,7 @@ class Gandengyan(Variant[GandengyanOptions]):
 
     def play_survey(self, players: Sequence[Player], matches: bool) -> Survey:
         rules = self.options.game_rules()
-        check_restrictions(players, BOMBS * rules.bombs, self.name)
+        check_restrictions(players, self.forbiddable(), self.name)
         weights = settings(Weights, columns(Sitting).weights, players)
         metrics = rows.play_metrics(columns(rows.Row), player_keys(players), matches, rules)
         seatings = rules.seats if len(players) > 1 else 1
@@ -75,6 +75,9 @@ class Gandengyan(Variant[GandengyanOptions]):
         return Survey(
             play_games, rules, Sitting, rows.Row, metrics, chunk, players, seatings, matches, weights
         )
+
+    def forbiddable(self) -> int:
+        return BOMBS * self.options.bombs
 
     def _is_shape(self, shape: Shape) -> bool:
         rules, everything = self.options.game_rules(), holding_of(ONE_DECK, BOTH_JOKERS, DECK_SIZE)

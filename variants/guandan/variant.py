@@ -18,7 +18,7 @@ from sim.runner import Survey
 from sim.shapes import MAX_SHAPES, PlaySlot, Shape, Shapes
 from sim.weights import settings
 from variants.base import Event, Hand, Play, ToBeat, Variant
-from variants.guandan import deals, exact, rows, transcript
+from variants.guandan import deals, exact, fewest, rows, transcript
 from variants.guandan.engine import play_rounds
 from variants.guandan.listing import list_plays
 from variants.guandan.options import GuandanOptions
@@ -50,15 +50,28 @@ class Guandan(Variant[_O]):
         return [
             Survey(deals.measure_bombs, rules, Dealer, deals.BombRow, deals.bomb_metrics(others), 250_000),
             Survey(deals.measure_kinds, rules, Dealer, deals.KindRow, deals.kind_metrics(), 125_000),
+            Survey(
+                fewest.measure_fewest,
+                rules,
+                fewest.Workspace,
+                fewest.Row,
+                [fewest.fewest_metric()],
+                4_000,
+                optional=True,
+            ),
         ]
 
     def exact_odds(self, metric: str) -> Figures:
+        if metric not in exact.METRICS:
+            return {}
         rules = self.options.guandan_rules()
         level = None if rules.level == RANDOM_LEVEL else rules.level
         return exact.METRICS[metric](exact.Deal(level, rules.wilds, sum(self._function_cards().values())))
 
     def play_survey(self, players: Sequence[Player], matches: bool) -> Survey:
-        check_restrictions(players, self._forbiddable(), self.name)
+        check_restrictions(players, self.forbiddable(), self.name)
+        if matches and self.options.level != GuandanOptions().level:
+            raise InputError("The option level is for single rounds. A match always starts at 2.")
         weights = settings(Weights, columns(Sitting).weights, players)
         metrics = self._play_metrics(columns(rows.Row), players, matches)
         seatings = TEAMS if len(players) > 1 else 1
@@ -74,7 +87,7 @@ class Guandan(Variant[_O]):
             c, keys
         )
 
-    def _forbiddable(self) -> int:
+    def forbiddable(self) -> int:
         return BOMBS
 
     def _function_cards(self) -> dict[int, int]:

@@ -6,7 +6,6 @@ from typing import Any
 
 from sim.bits import only
 from sim.cards import FUNCTION, NO_CARD, RED, REVERSE, SUITS
-from sim.counting import Figures
 from sim.dealer import Dealer
 from sim.history import logged
 from sim.minds import BANS, PALETTES, REVERSES
@@ -55,10 +54,6 @@ class UnoGuandan(Guandan[UnoOptions]):
         by_colour = Survey(colours.measure_colours, rules, Dealer, colours.Row, metrics, 15_000)
         return [*super().deal_surveys(), by_colour]
 
-    def exact_odds(self, metric: str) -> Figures:
-        is_by_colour = any(metric == known.name for known in colours.colour_metrics())
-        return {} if is_by_colour else super().exact_odds(metric)
-
     def play_survey(self, players: Sequence[Player], matches: bool) -> Survey:
         plain, c, at = super().play_survey(players, matches), columns(rows.Row), columns(Sitting)
         return replace(
@@ -73,10 +68,10 @@ class UnoGuandan(Guandan[UnoOptions]):
             chunk=max(1, plain.chunk // 2),
         )
 
-    def _forbiddable(self) -> int:
+    def forbiddable(self) -> int:
         o = self.options
         held = {BANS: o.bans_per_colour + o.green_bans, REVERSES: o.reverses_per_colour, PALETTES: o.palettes}
-        return super()._forbiddable() | sum(thing for thing, copies in held.items() if copies)
+        return super().forbiddable() | sum(thing for thing, copies in held.items() if copies)
 
     def _function_cards(self) -> dict[int, int]:
         return self.options.function_cards()

@@ -1,0 +1,31 @@
+"""Tuning repeats, and moves weights the right way."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from experiments import tuning
+from sim.players import read_players
+from sim.runner import Task, run
+from sim.weights import declared, weights_file
+from variants import load
+
+SHORT = tuning.SCHEDULES["gandengyan"]._replace(presets=("gandengyan",), steps=12, deals=150)
+
+
+def test_tuning_repeats_for_any_jobs_and_improves_on_its_start():
+    weights = tuning.tune(SHORT, 1)
+    assert tuning.tune(SHORT._replace(steps=2), 2) == tuning.tune(SHORT._replace(steps=2), 1)
+    variant, (planner,) = load("gandengyan"), read_players("planner")
+    start = {name: weight.start for name, weight in declared(variant.weights).items()}
+    survey = variant.play_survey([replace(planner, weights=weights), replace(planner, weights=start)], False)
+    (tally,) = run([Task(survey, 10_000)], seed=1, jobs=1)
+    (metric,) = (metric for metric in survey.metrics if metric.name == "player_payment")
+    assert next(tally.figures(metric)).estimate.low > 0
+
+
+@pytest.mark.parametrize("game", tuning.SCHEDULES)
+def test_the_stored_weights_come_from_the_current_schedule(game):
+    stored = json.loads(weights_file(load(game).weights).read_text())["schedule"]
+    assert stored == json.loads(json.dumps(tuning.SCHEDULES[game]._asdict()))

@@ -1,0 +1,124 @@
+"""No player can see hidden cards: a game is paused, they are reshuffled, and the decision is the same."""
+
+from itertools import takewhile
+from random import Random
+
+import numpy as np
+import pytest
+
+from sim.bits import count_at, only
+from sim.cards import FUNCTION, PALETTE, Cards, cards_in, listed, put
+from sim.history import logged
+from sim.notation import base_cards
+from sim.players import read_players
+from sim.records import blank_array
+from sim.runner import Blocks
+from tests.support import GAMES, match_options
+from variants import load
+from variants.gandengyan.engine import HOLDS
+from variants.uno_guandan.engine import BANNED
+
+
+class Paused:
+    """Game 0 of a seed, stopped before a turn of its second round, so that tribute has been paid."""
+
+    def __init__(self, game, player, seed, turn):
+        options = match_options(game, seed) if seed % 2 else {}
+        options |= {"match_games": 2} if game == "gandengyan" else {}
+        self.game, self.survey = game, load(game, **options).play_survey(read_players(player), True)
+        blocks = Blocks(self.survey, seed, range(1), recording=True)
+        self.job, self.whole = blocks.job, blocks.workspace
+        self.sitting = self.whole.plain if game == "uno-guandan" else self.whole
+        self.table = self.sitting.state.table
+        for pause in (0, turn):
+            self.run_to(pause)
+
+    def run_to(self, pause):
+        self.job.pause = pause
+        self.survey.kernel(self.job, self.whole, self.survey.rules, blank_array(self.survey.row, 1))
+        assert not self.job.fault
+
+    def next_turn(self):
+        before = self.sitting.history.length
+        self.run_to(self.table.turns + 1)
+        return [event.tolist() for event in logged(self.sitting.history)[before:]]
+
+    def reshuffle(self, viewer, rng):
+        """Say whether any card moved."""
+        before = self.whole.tobytes()
+        if self.game == "gandengyan":
+            self._reshuffle_gandengyan(viewer, rng)
+        else:
+            self._reshuffle_guandan(viewer, rng)
+        moved = self.whole.tobytes() != before
+        self.sitting.dealer.deck[:] = 0
+        return moved
+
+    def _reshuffle_gandengyan(self, viewer, rng):
+        state, stock_size = self.sitting.state, self.table.stock_size
+        others = [seat for seat in range(self.survey.rules.seats) if seat != viewer]
+        cards = [card for seat in others for card in listed(Cards(state.hands[seat], 0))]
+        cards += state.stock[:stock_size].tolist()
+        rng.shuffle(cards)
+        for seat in others:
+            state.hands[seat] = sum(1 << cards.pop() for _ in range(self.table.sizes[seat]))
+        state.stock[:stock_size] = cards
+
+    def _reshuffle_guandan(self, viewer, rng):
+        hands = self.sitting.state.hands
+        functions = self.whole.extras.functions if self.game == "uno-guandan" else np.zeros(4, int)
+        others = [seat for seat in range(4) if seat != viewer and self.table.sizes[seat]]
+        cards = [card for seat in others for card in listed(cards_in(hands[seat]))]
+        numbers = range(PALETTE + 1)
+        cards += [
+            FUNCTION + n for seat in others for n in numbers for _ in range(count_at(functions[seat], n))
+        ]
+        rng.shuffle(cards)
+        for seat in others:
+            hand = [cards.pop() for _ in range(self.table.sizes[seat])]
+            put(hands[seat], base_cards(hand))
+            functions[seat] = sum(only(card - FUNCTION) for card in hand if card >= FUNCTION)
+
+
+def both_ways(game, player, seed, viewer_of):
+    """The viewer, and the events of one turn with the true hidden cards and with reshuffled ones."""
+    rng = Random(seed)
+    turn = rng.randint(1, 25 if game == "gandengyan" else 70)
+    true, shuffled = (Paused(game, player, seed, turn) for _ in range(2))
+    viewer = int(viewer_of(true))
+    if true.job.is_paused and shuffled.reshuffle(viewer, rng):
+        return viewer, true.next_turn(), shuffled.next_turn()
+    return None
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("player", ["random", "greedy", "planner", "search:2"])
+def test_moves_do_not_depend_on_hidden_cards(game, player):
+    compared = 0
+    for seed in range(70):
+        if found := both_ways(game, player, seed, lambda paused: paused.table.seat):
+            viewer, *turns = found
+            if game == "gandengyan":
+                turns = [[event for event in events if event[0] != HOLDS] for events in turns]
+            # Another seat's ban comes from its own hand, and changes the position.
+            if all(event[1] == viewer for events in turns for event in events):
+                assert turns[0] == turns[1] != []
+                compared += 1
+    assert compared >= 30
+
+
+@pytest.mark.parametrize("player", ["greedy", "planner"])
+def test_bans_do_not_depend_on_hidden_cards(player):
+    """The seat that moved last is asked first, before any other seat can change the position."""
+    bans = 0
+    for seed in range(200):
+        if found := both_ways(
+            "uno-guandan", player, seed, lambda paused: paused.whole.extras.public.last_mover
+        ):
+            viewer, *turns = found
+            true, shuffled = (
+                list(takewhile(lambda e, v=viewer: e[:2] == (BANNED, v), turn)) for turn in turns
+            )
+            assert true == shuffled
+            bans += len(true)
+    assert bans >= 3

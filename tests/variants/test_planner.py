@@ -1,0 +1,161 @@
+"""The stronger players: their strength, what is forbidden to them, and what search imagines."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from experiments import simulate
+from sim.cards import Cards, cards_in, holds, listed, minus, plus
+from sim.errors import InputError
+from sim.players import read_players
+from sim.weights import declared, tuned
+from tests.support import GAMES, played_rows, random_options, transcript
+from tests.variants.test_hidden_cards import Paused
+from variants import load
+
+
+def first_player(game, players, deals, metric):
+    return simulate(game, deals, players=players, metrics=metric, seed=11, jobs=1).table.row(0, named=True)
+
+
+@pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
+@pytest.mark.parametrize(("players", "target"), [("greedy,random", 0.85), ("planner,greedy", 0.70)])
+def test_each_level_beats_the_one_below(game, players, target):
+    assert first_player(game, players, 2000, "player_win_rate")["low"] > target
+
+
+def test_search_beats_the_planner():
+    assert first_player("guandan", "search,planner", 150, "player_levels")["low"] > 0
+
+
+@pytest.mark.parametrize("game", ["gandengyan", "gandengyan-classic"])
+@pytest.mark.parametrize(
+    ("players", "deals"), [("greedy,random", 500), ("planner,greedy", 5000), ("search,planner", 300)]
+)
+def test_each_level_earns_more_than_the_one_below(game, players, deals):
+    assert first_player(game, players, deals, "player_payment")["low"] > 0
+
+
+def test_function_cards_help_the_planner():
+    assert (
+        first_player("uno-guandan", "planner,planner:no-function-cards", 10_000, "player_win_rate")["low"]
+        > 0.5
+    )
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_equal_players_come_out_exactly_even_on_duplicate_deals(game):
+    assert first_player(game, "planner,planner", 300, "player_win_rate")["estimate"] == (
+        0.25 if game == "gandengyan" else 0.5
+    )
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_weight_is_tuned(game):
+    assert set(tuned(load(game).weights)) == set(declared(load(game).weights))
+
+
+LEVELS = [("random", 300), ("greedy", 300), ("planner", 300), ("search:2", 30)]
+
+
+@pytest.mark.parametrize("game", ["guandan", "uno-guandan", "gandengyan-classic"])
+@pytest.mark.parametrize(("level", "games"), LEVELS)
+def test_no_bombs(game, level, games):
+    free, forbidden = (played_rows(load(game), player, games) for player in (level, f"{level}:no-bombs"))
+    if game == "uno-guandan":
+        free, forbidden = free.plain, forbidden.plain
+    assert free.bombs_played.sum() > 0
+    # In Gandengyan a leader with nothing but both jokers has to play them.
+    forced = forbidden.plays_by_kind[:, -1].sum() if game == "gandengyan-classic" else 0
+    assert forbidden.bombs_played.sum() == forced <= games // 30
+
+
+@pytest.mark.parametrize(("level", "games"), LEVELS)
+@pytest.mark.parametrize("restriction", ["no-bans", "no-reverses", "no-palette", "no-function-cards"])
+def test_only_what_is_forbidden_goes_unplayed(level, games, restriction):
+    rows = played_rows(load("uno-guandan", palettes=2), f"{level}:{restriction}", games)
+    for column in ("bans", "reverses", "palettes"):
+        if restriction in ("no-function-cards", f"no-{column}", f"no-{column[:-1]}"):
+            # A leader whose only play needs the palette has to use it.
+            assert rows[column].sum() <= (games // 10 if column == "palettes" and rows.bans.any() else 0)
+        else:
+            assert rows[column].sum() > games // 10
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_restricted_players_are_legal_under_any_options(game):
+    restrictions = "no-bombs:no-palette" if game == "uno-guandan" else "no-bombs"
+    for seed in range(400, 430):
+        variant = load(game, **random_options(game, seed) | ({"bombs": True} if game == "gandengyan" else {}))
+        for level, games in LEVELS:
+            assert len(played_rows(variant, f"{level}:{restrictions},planner", games // 15, seed)) > 0
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "message"),
+    [
+        ("guandan", "planer", "Did you mean 'planner'"),
+        ("guandan", "planner:no-bomb", "Did you mean 'no-bombs'"),
+        ("guandan", "planner:no-bans", "nothing that"),
+        ("gandengyan", "greedy:no-bombs", "nothing that"),
+        ("guandan", "planner:64", "Only search"),
+        ("guandan", "search:0", "from 1"),
+    ],
+)
+def test_bad_players_are_refused(game, players, message):
+    with pytest.raises(InputError, match=message):
+        simulate(game, 1, players=players)
+
+
+def test_players_as_people_type_them():
+    assert read_players(" Search：64 ， PLANNER:no_bombs") == read_players(["search:64", "planner:no-bombs"])
+    assert read_players("search:64")[0].effort == 64
+
+
+def test_effort_changes_search_and_repeats():
+    few, again, many = (
+        transcript(load("guandan"), player, 0) for player in ("search:8", "search:8", "search:64")
+    )
+    assert few == again
+    assert few[1:] != many[1:]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_what_the_table_says_of_each_hand_is_true(game):
+    facts = Counter()
+    for seed in range(120):
+        paused = Paused(game, "planner", seed, Random(seed).randint(1, 80))
+        table, hands = paused.table, paused.sitting.state.hands
+        for seat in range(paused.survey.rules.seats if game == "gandengyan" else 4):
+            if game == "gandengyan":
+                hand, known = Cards(hands[seat], 0), Cards(table.known[seat], 0)
+            else:
+                hand, known = cards_in(hands[seat]), cards_in(table.known[seat])
+            assert holds(hand, known)
+            assert not minus(hand, known).once & table.barred[seat]
+            facts.update(known=known.once != 0, barred=table.barred[seat] != 0)
+    assert facts["known"] > 0
+    assert facts["barred"] > 0
+
+
+@pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
+def test_search_imagines_the_unseen_cards_within_what_is_public(game):
+    imagined = different = 0
+    for seed in range(40):
+        paused = Paused(game, "search:1", seed, Random(seed).randint(1, 30))
+        table, seat = paused.table.copy(), int(paused.table.seat)
+        real = [cards_in(paused.sitting.state.hands[other]) for other in range(4)]
+        search = paused.sitting.brains[seat].search
+        if len(paused.next_turn()) != 1 or search.shortlist.length < 2:
+            continue
+        hands = [cards_in(search.hands[other]) for other in range(4)]
+        assert hands[seat] == real[seat]
+        assert plus(plus(*hands[:2]), plus(*hands[2:])) == plus(plus(*real[:2]), plus(*real[2:]))
+        for other, hand in enumerate(hands):
+            known = cards_in(table.known[other])
+            assert holds(hand, known)
+            assert not minus(hand, known).once & table.barred[other]
+            assert len(listed(hand)) <= table.sizes[other]
+        imagined, different = imagined + 1, different + (hands != real)
+    assert imagined == different >= 10
