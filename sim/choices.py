@@ -8,7 +8,7 @@ from sim.records import Record
 from sim.shapes import Play, PlaySlot, put_play, shape_in
 
 MAX_CHOICES: Final = 48
-SHORTLIST: Final = 4
+SHORTLIST: Final = 5
 WORST: Final = -(1 << 40)
 
 

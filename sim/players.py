@@ -15,11 +15,11 @@ RESTRICTIONS = {
     "no-palette": minds.PALETTES,
     "no-function-cards": minds.BANS | minds.REVERSES | minds.PALETTES,
 }
-DEFAULT_EFFORT = 32
+DEFAULT_EFFORT = 64
 MAX_EFFORT = 100_000
 
 # Rough time a game, against greedy; for search, with one playout a move.
-_COSTS = {minds.RANDOM: 2, minds.GREEDY: 1, minds.PLANNER: 6, minds.SEARCH: 500}
+_COSTS = {minds.RANDOM: 2, minds.GREEDY: 1, minds.PLANNER: 6, minds.SEARCH: 250}
 
 
 @dataclass(frozen=True)

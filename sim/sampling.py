@@ -2,8 +2,8 @@
 
 from typing import Annotated, Final
 
-from sim.bits import count_at, lowest_bit, only
-from sim.cards import NO_CARDS, PALETTE, Cards, Pile, cards_in, one_card, plus, put, within
+from sim.bits import cards_of_ranks, count_at, lowest_bit, only, ranks_among
+from sim.cards import NO_CARDS, PALETTE, Cards, Pile, cards_in, one_card, plus, put, size_of, within
 from sim.compiled import rule
 from sim.dealer import MAX_SEATS
 from sim.records import Record
@@ -11,33 +11,47 @@ from sim.streams import Stream, below
 
 MAX_HOLDERS: Final = MAX_SEATS + 1  # and a stock
 ATTEMPTS: Final = 200
+_LIKELY: Final = 4  # times the odds of an unlikely card
 
 
 class Holder(Record):
     room: int  # how many unseen cards it has
     barred: int  # base cards that are not among them
+    unlikely: int  # base cards that its play suggests are not
     left: int
+    odds_so_far: int
     cards: Pile
     functions: int
+    strangeness: int  # for a game that goes on to improve the deal
 
 
 class Sample(Record):
     count: int
+    clumps: int  # whether a card is half as likely again to join each card of its rank
     holders: Annotated[list[Holder], MAX_HOLDERS]
 
 
 @rule
+def _odds(holder: Holder, card: int, clumps: int) -> int:
+    """A holder's odds of having a card, given as its bit; or any card at all, given as 0."""
+    alike = size_of(within(cards_in(holder.cards), cards_of_ranks(ranks_among(card)))) * clumps
+    return (
+        holder.left * (holder.barred & card == 0) * (2 + alike) * (1 if holder.unlikely & card else _LIKELY)
+    )
+
+
+@rule
 def _draw_holder(sample: Sample, card: int, stream: Stream) -> int:
-    """A holder that may have the card, as likely as the room that it has left; or -1."""
-    room = 0
+    """A holder that may have the card, or -1 if none has room."""
+    total = 0
     for holder in range(sample.count):
-        room += sample.holders[holder].left * (sample.holders[holder].barred & card == 0)
-    if room == 0:
+        total += _odds(sample.holders[holder], card, sample.clumps)
+        sample.holders[holder].odds_so_far = total
+    if total == 0:
         return -1
-    place, chosen = below(stream, room), 0
+    place, chosen = below(stream, total), 0
     for holder in range(sample.count):
-        place -= sample.holders[holder].left * (sample.holders[holder].barred & card == 0)
-        chosen += place >= 0
+        chosen += place >= sample.holders[holder].odds_so_far
     sample.holders[chosen].left -= 1
     return chosen
 
@@ -58,8 +72,8 @@ def _deal_cards(sample: Sample, cards: int, heeded: int, stream: Stream) -> bool
 def deal_unseen(sample: Sample, unseen: Cards, functions: int, stream: Stream) -> None:
     """Fill every holder. Cards that some holder cannot have go first, so a dead end is rare.
 
-    With no bars every deal is equally likely. With bars it is nearly so, and after many dead
-    ends in a row the bars are given up.
+    With nothing barred, unlikely or clumped, every deal is equally likely. After many dead ends
+    in a row, the bars are given up.
     """
     barred = 0
     for holder in range(sample.count):

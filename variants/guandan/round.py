@@ -20,6 +20,7 @@ from sim.shapes import (
     put_shape,
     shape_in,
 )
+from variants.guandan.plays import is_sequence
 from variants.guandan.rules import SEATS, Terms, partner_of, team_of
 
 FINISH_NAMES: Final = ("1-2", "1-3", "1-4")
@@ -45,6 +46,7 @@ class Table(Record):
     # What the play so far has shown of each hand.
     known: Annotated[list[Pile], SEATS]  # cards that it holds
     barred: Annotated[list[int], SEATS]  # cards that it does not hold, beyond those
+    played_by_rank: Annotated[list[int], SEATS]  # cards that it has played outside sequences
     passed_on: Annotated[list[int], SEATS]  # kinds on which it let an opponent's low play go
     outs: int
     order: Annotated[list[int], SEATS]  # the seats that are out, first to last
@@ -95,7 +97,7 @@ def begin(table: Table, level: int) -> None:
     table.seat = table.maker = table.done = table.turns = table.outs = 0
     for seat in range(SEATS):
         put(table.known[seat], NO_CARDS)
-        table.barred[seat] = table.passed_on[seat] = 0
+        table.barred[seat] = table.played_by_rank[seat] = table.passed_on[seat] = 0
     put(table.played, NO_CARDS)
     clear_table(table)
 
@@ -107,6 +109,7 @@ def lay(state: State, play: Play) -> None:
     put(state.hands[seat], minus(hand_of(state, seat), play.cards))
     put(table.played, plus(cards_in(table.played), play.cards))
     put(table.known[seat], minus(cards_in(table.known[seat]), play.cards))
+    table.played_by_rank[seat] |= play.cards.once * (not is_sequence(play.shape.kind))
     put_shape(table.top, play.shape)
     table.sizes[seat] -= play.shape.size
     table.maker, table.done = seat, 0

@@ -5,7 +5,7 @@ The planner plays every seat of a playout, seeing only that seat's hand. Playout
 
 from typing import Final
 
-from sim.bits import bit_count, lowest_bit
+from sim.bits import bit_count, cards_of_ranks, lowest_bit
 from sim.cards import Cards
 from sim.choices import Choices, best_choice, make_shortlist, play_of
 from sim.compiled import rule
@@ -17,12 +17,14 @@ from sim.streams import below
 from variants.gandengyan.players import planner as planning
 from variants.gandengyan.players.forbidding import or_forced_lead, own_rules
 from variants.gandengyan.players.planner import Planner
+from variants.gandengyan.plays import TWOS
 from variants.gandengyan.round import BLOCKED, PLAYING, State, Table, make_play, payment
-from variants.gandengyan.rules import Rules
+from variants.gandengyan.rules import REFILL, Rules
 
-_MARGIN: Final = 250  # how far below the planner's best, in its points, a move is still tried
+_TOO_EARLY: Final = 16  # cards in a stock that refills hands; playouts from there are mostly noise
+_MARGIN: Final = 600  # how far below the planner's best, in its points, a move is still tried
 _POINT: Final = 25  # a point paid, in those points
-_PRIOR: Final = 8  # playouts that the planner's opinion counts for
+_PRIOR: Final = 12  # playouts that the planner's opinion counts for
 
 
 class Search(Record):
@@ -50,6 +52,8 @@ def _imagine(search: Search, hand: int, table: Table, rules: Rules, mind: Mind) 
         unseen &= ~table.known[seat]
     stock = sample.holders[rules.seats]
     sample.count, stock.room, stock.barred = rules.seats + 1, table.stock_size - bottom, 0
+    # Hands that have been refilled many times have kept their 2s and wilds.
+    stock.unlikely = (table.wild | cards_of_ranks(TWOS)) * (bit_count(table.played) >= _TOO_EARLY)
     deal_unseen(sample, Cards(unseen, 0), 0, mind.stream)
     for seat in range(rules.seats):
         dealt.hands[seat] = (
@@ -77,7 +81,8 @@ def _points(state: State, seat: int, rules: Rules) -> int:
 def choose(search: Search, planner: Planner, hand: int, table: Table, rules: Rules, mind: Mind) -> Play:
     shortlist, state, own = search.shortlist, search.state, own_rules(rules, mind)
     planning.weigh(planner, hand, table, own)
-    make_shortlist(shortlist, planner.choices, _MARGIN, _PRIOR)
+    is_early = rules.draw == REFILL and table.stock_size >= _TOO_EARLY
+    make_shortlist(shortlist, planner.choices, -1 if is_early else _MARGIN, _PRIOR)
     for _ in range(mind.effort if shortlist.length > 1 else 0):
         _imagine(search, hand, table, rules, mind)
         for place in range(shortlist.length):

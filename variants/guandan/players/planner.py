@@ -44,6 +44,7 @@ _LAST_PLAY: Final = 6  # cards
 class Planner(Record):
     weights: Weights
     suit_order: int
+    looks_wide: int  # whether to weigh more candidates, as search does
     plan: Plan
     spare: Plan  # for what a play off the plan would leave
     nodes: Nodes
@@ -243,6 +244,8 @@ def weigh(planner: Planner, hand: Cards, usable: int, table: Table, terms: Terms
     else:
         width, with_bombs = ANYTHING if fewest <= _LAST_PLAY else HIGH_TOO, is_endgame or fewest < _NEARLY_OUT
     or_bombs = not partner_has_top(table)
+    if planner.looks_wide:
+        width, with_bombs = ANYTHING, with_bombs or (or_bombs and top.kind != NOTHING)
     add_candidates(
         choices, planner.plan, usable, top, width, with_bombs, or_bombs, outlook, terms, planner.suit_order
     )

@@ -5,7 +5,7 @@ The planner plays every seat of a playout, seeing only that seat's hand.
 
 from typing import Annotated, Final
 
-from sim.cards import Cards, Pile, cards_in, minus, plus, put, size_of
+from sim.cards import Cards, Pile, cards_in, plus, put
 from sim.choices import Choices, best_choice, make_shortlist, play_of
 from sim.compiled import rule
 from sim.history import MAX_TURNS
@@ -15,7 +15,7 @@ from sim.sampling import Sample, deal_unseen
 from sim.shapes import Play
 from variants.guandan.players import planner as planning
 from variants.guandan.players.greedy import EVERY_CARD
-from variants.guandan.players.outlook import unseen_cards
+from variants.guandan.players.guessing import describe_hidden, make_likely
 from variants.guandan.players.plan import Plan
 from variants.guandan.players.planner import Planner
 from variants.guandan.round import (
@@ -30,11 +30,14 @@ from variants.guandan.round import (
 )
 from variants.guandan.rules import SEATS, Terms, team_of, with_bombs
 
-# In the planner's points: how far below its best a move is still tried, and what a result is worth.
-_MARGIN: Final = 150
+# With more cards than the first number left in all hands, playouts are too long and too noisy to
+# improve on the planner. From there to the second, ever more of its moves are tried.
+_TOO_EARLY, _LATE = 72, 48
+# In the planner's points: how far below its best a move is then still tried, and what a result is worth.
+_MARGIN: Final = 600
 _WIN: Final = 500
 _LEVEL: Final = 125
-_PRIOR: Final = 48  # playouts that the planner's opinion counts for
+_PRIOR: Final = 16  # playouts that the planner's opinion counts for
 
 
 class Search(Record):
@@ -49,26 +52,27 @@ class Search(Record):
 
 
 @rule
-def begin_search(search: Search, planner: Planner) -> bool:
-    """Make the shortlist, and say whether there is anything to decide."""
-    make_shortlist(search.shortlist, planner.choices, _MARGIN, _PRIOR)
+def cards_left(table: Table) -> int:
+    left = 0
     for seat in range(SEATS):
-        search.planners[seat].weights = planner.weights
-    return search.shortlist.length > 1
+        left += table.sizes[seat]
+    return left
 
 
 @rule
-def describe_hidden(sample: Sample, seat: int, hand: Cards, table: Table) -> Cards:
-    """Say what is public about each other hand, and return the cards that could be anywhere."""
-    unseen = unseen_cards(hand, table)
-    sample.count = SEATS
-    for other in range(SEATS):
-        known = cards_in(table.known[other])
-        sample.holders[other].room = table.sizes[other] - size_of(known) if other != seat else 0
-        sample.holders[other].barred = table.barred[other] if other != seat else 0
-        if other != seat:
-            unseen = minus(unseen, known)
-    return unseen
+def prepare(planner: Planner, table: Table) -> None:
+    """Have the planner offer more moves, if they are going to be tried."""
+    planner.looks_wide = cards_left(table) < _TOO_EARLY
+
+
+@rule
+def begin_search(search: Search, planner: Planner, table: Table) -> bool:
+    """Make the shortlist, and say whether there is anything to decide."""
+    lateness = min(_TOO_EARLY - cards_left(table), _TOO_EARLY - _LATE)
+    make_shortlist(search.shortlist, planner.choices, _MARGIN * lateness // (_TOO_EARLY - _LATE), _PRIOR)
+    for seat in range(SEATS):
+        search.planners[seat].weights = planner.weights
+    return search.shortlist.length > 1
 
 
 @rule
@@ -85,6 +89,7 @@ def terms_for(seat: int, searcher: int, terms: Terms, mind: Mind) -> Terms:
 @rule
 def imagine(search: Search, seat: int, hand: Cards, table: Table, terms: Terms, mind: Mind) -> None:
     """Hand out the sample, and plan each hand once for all the playouts on it."""
+    make_likely(search.sample, seat, table, terms.wild, mind)
     for other in range(SEATS):
         cards = plus(cards_in(search.sample.holders[other].cards), cards_in(table.known[other]))
         put(search.hands[other], hand if other == seat else cards)
@@ -113,10 +118,11 @@ def outcome(table: Table, seat: int) -> int:
 
 @rule
 def choose(search: Search, planner: Planner, hand: Cards, table: Table, terms: Terms, mind: Mind) -> Play:
+    prepare(planner, table)
     planning.weigh(planner, hand, EVERY_CARD, table, terms)
     shortlist, state, seat = search.shortlist, search.state, table.seat
-    if begin_search(search, planner):
-        unseen = describe_hidden(search.sample, seat, hand, table)
+    if begin_search(search, planner, table):
+        unseen = describe_hidden(search.sample, seat, hand, table, terms.wild)
         for _ in range(mind.effort):
             deal_unseen(search.sample, unseen, 0, mind.stream)
             imagine(search, seat, hand, table, terms, mind)

@@ -26,7 +26,7 @@ class Brain(Record):
 def sit_down(brain: Brain, strategy: Strategy, weights: Weights, key: int) -> None:
     wake(brain.mind, strategy, key)
     if strategy.level >= PLANNER:
-        brain.planner.weights = weights
+        brain.planner.weights, brain.planner.looks_wide = weights, False
         planner.forget(brain.planner, brain.mind.suit_order)
 
 

@@ -1,14 +1,14 @@
 """When the planner bans: when the opponent about to move may be blocked, and so yield the lead."""
 
-from sim.bits import cards_of_ranks, has_bit, total_count
+from sim.bits import bit_count, cards_of_ranks, has_bit, total_count
 from sim.cards import GREEN, size_of, within
-from sim.chances import NAT, survival, times
+from sim.chances import NAT, SURE, survival, times
 from sim.compiled import hot_rule, rule
 from sim.minds import first_suit
-from sim.shapes import NOTHING
+from sim.shapes import NOTHING, ShapeSlot
 from variants.guandan.players.outlook import MOST_PADDING, unseen_cards
 from variants.guandan.players.planner import closeness
-from variants.guandan.plays import SINGLE, is_bomb, stronger_ranks
+from variants.guandan.plays import FULL_HOUSE, SINGLE, stronger_ranks
 from variants.guandan.round import Table, seat_after
 from variants.guandan.rules import SEATS, team_of
 from variants.uno_guandan.moves import NEVER, NO_COLOUR, Hand, bans_held, showing
@@ -31,6 +31,14 @@ def chance_of_none(cards: int, size: int, unseen: int) -> int:
 
 
 @rule
+def _rough_hold(top: ShapeSlot, level: int) -> int:
+    """The chance that a play of several cards gets no answer in kind, from its rank alone."""
+    if top.kind > FULL_HOUSE:
+        return SURE * 3 // 4
+    return SURE >> min(bit_count(stronger_ranks(top.rank, level)) // 3, 3)
+
+
+@rule
 def _best_ban(
     colours: int,
     seat: int,
@@ -43,17 +51,20 @@ def _best_ban(
 ) -> int:
     mover, top, own = table.seat, table.top, size_of(hand.cards)
     size, unseen = max(1, table.sizes[mover] - padding_of(hand, public) // 4), unseen_cards(hand.cards, table)
-    stake = times(weights.ban_threat, closeness(size)) - weights.ban_keep * own
-    is_ours = top.kind != NOTHING and team_of(table.maker) == team_of(seat)
-    stake += weights.ban_guard * is_ours + weights.ban_long * top.card_count * (top.kind > SINGLE)
-    if rules.any_pass_yields and top.kind != NOTHING and not is_ours:
-        # Any pass now yields, which takes the lead from a play that this side could not answer.
-        stake += weights.ban_block // (2 if is_bomb(top.kind) else 4)
     answers = within(unseen, ~table.barred[mover] & ~showing(public.banned, rules))
     if top.kind == SINGLE:
         answers = within(answers, cards_of_ranks(stronger_ranks(top.rank, table.level)))
     total, best, highest = size_of(unseen), NO_COLOUR, 0
     has_none = chance_of_none(size_of(answers), size, total)
+    stake = times(weights.ban_threat, closeness(size)) - weights.ban_keep
+    if top.kind != NOTHING:
+        holds = has_none if top.kind == SINGLE else _rough_hold(top, table.level)
+        if team_of(table.maker) == team_of(seat):
+            stake -= times(weights.ban_wasted + weights.ban_spoils, holds)
+        else:
+            # Where any pass yields, a ban takes the lead from just the plays that would have held.
+            stake += times(weights.ban_wasted, holds) * (1 if rules.any_pass_yields else -1)
+            stake += times(weights.ban_runner, closeness(table.sizes[table.maker]))
     while colours:
         colour = first_suit(colours, suit_order)
         of_colour = showing(1 << colour, rules)
@@ -61,7 +72,7 @@ def _best_ban(
         score += weights.revealed * has_bit(public.yielded_to_ban[mover], colour)
         if top.kind <= SINGLE:
             blocked = chance_of_none(size_of(within(answers, ~of_colour)), size, total) - has_none
-            score += times(weights.ban_block, blocked)
+            score += times(times(weights.ban_block, closeness(size)), blocked)
         if score > highest:
             best, highest = colour, score
         colours ^= 1 << colour

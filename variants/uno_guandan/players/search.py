@@ -11,6 +11,7 @@ from sim.history import MAX_TURNS
 from sim.minds import Mind
 from sim.sampling import ATTEMPTS, Sample, deal_unseen
 from variants.guandan.players import search as guandan
+from variants.guandan.players.guessing import describe_hidden
 from variants.guandan.players.planner import Planner
 from variants.guandan.players.search import Search, forbidden_to, terms_for
 from variants.guandan.round import State, Table, is_in, is_over, top_of
@@ -38,10 +39,10 @@ from variants.uno_guandan.rules import Rules
 
 @rule
 def _deal_hidden(
-    sample: Sample, hand: Hand, table: Table, public: Restrictions, rules: Rules, mind: Mind
+    sample: Sample, hand: Hand, table: Table, public: Restrictions, wild: int, rules: Rules, mind: Mind
 ) -> bool:
     """Deal until every seat that is in has a base card, if that is what keeps it in."""
-    unseen = guandan.describe_hidden(sample, table.seat, hand.cards, table)
+    unseen = describe_hidden(sample, table.seat, hand.cards, table, wild)
     functions = public.unspent - hand.functions
     # One more holder takes the dead function cards of the seats that are out.
     dead = sample.holders[SEATS]
@@ -106,6 +107,7 @@ def choose(
 ) -> Move:
     """`extras` is the search's own, to imagine in."""
     shortlist, seat = search.shortlist, table.seat
+    guandan.prepare(planner, table)
     planning.weigh(
         planner,
         allowed(hand, mind.forbidden),
@@ -115,9 +117,9 @@ def choose(
         rules,
         weights,
     )
-    if guandan.begin_search(search, planner):
+    if guandan.begin_search(search, planner, table):
         for _ in range(mind.effort):
-            if not _deal_hidden(search.sample, hand, table, public, rules, mind):
+            if not _deal_hidden(search.sample, hand, table, public, terms.wild, rules, mind):
                 continue
             guandan.imagine(search, seat, hand.cards, table, terms, mind)
             for place in range(shortlist.length):

@@ -10,15 +10,16 @@ from sim.weights import Weight
 
 
 class Weights(Record):
-    yield_cost: Annotated[int, Weight(50, 25)]  # beyond a pass, when the lead goes to an opponent
+    yield_cost: Annotated[int, Weight(150, 30)]  # beyond a pass, when the lead goes to an opponent
     palette_keep: Annotated[int, Weight(20, 8)]  # against spending it, for each play still in hand
     reverse_keep: Annotated[int, Weight(10, 6)]  # the same for a reverse
-    reverse_gain: Annotated[int, Weight(120, 40)]  # for forcing a yield on a play that would be answered
-    reverse_runner: Annotated[int, Weight(80, 50)]  # for handing the lead to a partner that is nearly out
-    ban_keep: Annotated[int, Weight(4, 2)]  # against a ban, for each card still in hand
-    ban_block: Annotated[int, Weight(400, 120)]  # for the chance of blocking a single or a lead
-    ban_long: Annotated[int, Weight(8, 8)]  # for each card of a longer play on the table
-    ban_guard: Annotated[int, Weight(20, 20)]  # if that play is its own side's
-    ban_threat: Annotated[int, Weight(40, 25)]  # if the opponent to move is nearly out
-    ban_self: Annotated[int, Weight(80, 40)]  # against it, for the share of its own hand in that colour
-    revealed: Annotated[int, Weight(20, 20)]  # for a colour that has made this opponent yield before
+    reverse_gain: Annotated[int, Weight(80, 40, 0)]  # for forcing a yield on a play that would be answered
+    reverse_runner: Annotated[int, Weight(280, 50)]  # for handing the lead to a partner that is nearly out
+    ban_keep: Annotated[int, Weight(80, 30)]  # against any ban
+    ban_block: Annotated[int, Weight(200, 120, 0)]  # for the chance of blocking a short hand's lead or single
+    ban_wasted: Annotated[int, Weight(250, 60)]  # against it, if the seat to move has no answer to block
+    ban_spoils: Annotated[int, Weight(150, 60)]  # more, if its own side's play would hold anyway
+    ban_threat: Annotated[int, Weight(280, 50)]  # for it, if the opponent to move is nearly out
+    ban_runner: Annotated[int, Weight(80, 40)]  # or the one whose play is on the table
+    ban_self: Annotated[int, Weight(250, 60)]  # against it, for the share of its own hand in that colour
+    revealed: Annotated[int, Weight(25, 20)]  # for a colour that has made this opponent yield before
