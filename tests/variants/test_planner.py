@@ -129,12 +129,13 @@ def test_what_the_table_says_of_each_hand_is_true(game):
         table, hands = paused.table, paused.sitting.state.hands
         for seat in range(paused.survey.rules.seats if game == "gandengyan" else 4):
             if game == "gandengyan":
-                hand, known = Cards(hands[seat], 0), Cards(table.known[seat], 0)
+                hand, known, barred = Cards(hands[seat], 0), Cards(table.known[seat], 0), table.barred[seat]
             else:
-                hand, known = cards_in(hands[seat]), cards_in(table.known[seat])
+                clues = table.clues[seat]
+                hand, known, barred = cards_in(hands[seat]), cards_in(clues.known), clues.barred
             assert holds(hand, known)
-            assert not minus(hand, known).once & table.barred[seat]
-            facts.update(known=known.once != 0, barred=table.barred[seat] != 0)
+            assert not minus(hand, known).once & barred
+            facts.update(known=known.once != 0, barred=barred != 0)
     assert facts["known"] > 0
     assert facts["barred"] > 0
 
@@ -143,7 +144,7 @@ def test_what_the_table_says_of_each_hand_is_true(game):
 def test_search_imagines_the_unseen_cards_within_what_is_public(game):
     imagined = different = 0
     for seed in range(40):
-        paused = Paused(game, "search:1", seed, Random(seed).randint(1, 30))
+        paused = Paused(game, "search:1", seed, Random(seed).randint(25, 45))
         table, seat = paused.table.copy(), int(paused.table.seat)
         real = [cards_in(paused.sitting.state.hands[other]) for other in range(4)]
         search = paused.sitting.brains[seat].search
@@ -153,9 +154,9 @@ def test_search_imagines_the_unseen_cards_within_what_is_public(game):
         assert hands[seat] == real[seat]
         assert plus(plus(*hands[:2]), plus(*hands[2:])) == plus(plus(*real[:2]), plus(*real[2:]))
         for other, hand in enumerate(hands):
-            known = cards_in(table.known[other])
+            known = cards_in(table.clues[other].known)
             assert holds(hand, known)
-            assert not minus(hand, known).once & table.barred[other]
+            assert not minus(hand, known).once & table.clues[other].barred
             assert len(listed(hand)) <= table.sizes[other]
         imagined, different = imagined + 1, different + (hands != real)
     assert imagined == different >= 10

@@ -8,7 +8,7 @@ ends when both seats of a team are out, and the first seat out wins it for its t
 from typing import Annotated, Final
 
 from sim.bits import has_bit, lowest_bit
-from sim.cards import NO_CARDS, QUEEN, Cards, Pile, cards_in, minus, plus, put
+from sim.cards import NO_CARDS, Cards, Pile, cards_in, minus, plus, put
 from sim.compiled import hot_rule, rule
 from sim.records import Record
 from sim.shapes import (
@@ -20,7 +20,7 @@ from sim.shapes import (
     put_shape,
     shape_in,
 )
-from variants.guandan.plays import is_sequence
+from variants.guandan.clues import Clues, clear_clues, note_play, note_refusal
 from variants.guandan.rules import SEATS, Terms, partner_of, team_of
 
 FINISH_NAMES: Final = ("1-2", "1-3", "1-4")
@@ -43,11 +43,7 @@ class Table(Record):
     played: Pile
     level: int
     turns: int
-    # What the play so far has shown of each hand.
-    known: Annotated[list[Pile], SEATS]  # cards that it holds
-    barred: Annotated[list[int], SEATS]  # cards that it does not hold, beyond those
-    played_by_rank: Annotated[list[int], SEATS]  # cards that it has played outside sequences
-    passed_on: Annotated[list[int], SEATS]  # kinds on which it let an opponent's low play go
+    clues: Annotated[list[Clues], SEATS]
     outs: int
     order: Annotated[list[int], SEATS]  # the seats that are out, first to last
 
@@ -96,8 +92,7 @@ def begin(table: Table, level: int) -> None:
     table.level, table.direction, table.seats_in = level, 1, _EVERY_SEAT
     table.seat = table.maker = table.done = table.turns = table.outs = 0
     for seat in range(SEATS):
-        put(table.known[seat], NO_CARDS)
-        table.barred[seat] = table.played_by_rank[seat] = table.passed_on[seat] = 0
+        clear_clues(table.clues[seat])
     put(table.played, NO_CARDS)
     clear_table(table)
 
@@ -108,8 +103,7 @@ def lay(state: State, play: Play) -> None:
     seat = table.seat
     put(state.hands[seat], minus(hand_of(state, seat), play.cards))
     put(table.played, plus(cards_in(table.played), play.cards))
-    put(table.known[seat], minus(cards_in(table.known[seat]), play.cards))
-    table.played_by_rank[seat] |= play.cards.once * (not is_sequence(play.shape.kind))
+    note_play(table.clues[seat], play, top_of(table), table.level)
     put_shape(table.top, play.shape)
     table.sizes[seat] -= play.shape.size
     table.maker, table.done = seat, 0
@@ -117,11 +111,8 @@ def lay(state: State, play: Play) -> None:
 
 @hot_rule
 def note_pass(table: Table) -> None:
-    top = table.top
-    is_telling = (
-        (team_of(table.maker) != team_of(table.seat)) & (top.rank <= QUEEN) & (top.rank != table.level)
-    )
-    table.passed_on[table.seat] |= is_telling << top.kind
+    is_opponents = team_of(table.maker) != team_of(table.seat)
+    note_refusal(table.clues[table.seat], top_of(table), is_opponents, table.sizes[table.maker], table.level)
 
 
 @hot_rule

@@ -64,8 +64,8 @@ def _give(sitting: Sitting, job: Job, what: int, seat: int, receiver: int, allow
         job.fault = ILLEGAL_MOVE
     put(state.hands[seat], minus(hand_of(state, seat), one_card(card)))
     put(state.hands[receiver], plus(hand_of(state, receiver), one_card(card)))
-    put(table.known[seat], minus(cards_in(table.known[seat]), one_card(card)))
-    put(table.known[receiver], plus(cards_in(table.known[receiver]), one_card(card)))
+    put(table.clues[seat].known, minus(cards_in(table.clues[seat].known), one_card(card)))
+    put(table.clues[receiver].known, plus(cards_in(table.clues[receiver].known), one_card(card)))
     log(sitting.history, what, seat, one_card(card), receiver, 0)
     return card
 
@@ -78,7 +78,7 @@ def _exchange_tribute(sitting: Sitting, job: Job, row: Row, terms: Terms, rules:
     if is_refused(match, state, rules):
         row.tribute, row.tribute_refused = REFUSED, 1
         for seat in range(SEATS):
-            state.table.barred[seat] = (not has_bit(may_refuse(match, rules), seat)) << BIG_JOKER_CARD
+            state.table.clues[seat].barred = (not has_bit(may_refuse(match, rules), seat)) << BIG_JOKER_CARD
         log(sitting.history, NOT_PAID, match.last, NO_CARDS, 0, 0)
         return match.first
     row.tribute = DOUBLE_TRIBUTE if is_double(match) else SINGLE_TRIBUTE
@@ -90,7 +90,7 @@ def _exchange_tribute(sitting: Sitting, job: Job, row: Row, terms: Terms, rules:
                 paid = _give(
                     sitting, job, what, payer, receiver, payable(hand_of(state, payer), terms), terms
                 )
-                state.table.barred[payer] = never_held(paid, terms, rules)
+                state.table.clues[payer].barred = never_held(paid, terms, rules)
             else:
                 allowed = returnable(hand_of(state, receiver), terms, rules)
                 _give(sitting, job, what, receiver, payer, allowed, terms)

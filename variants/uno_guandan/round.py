@@ -171,7 +171,7 @@ def _note_yield(table: Table, public: Restrictions, terms: Terms, rules: Rules) 
         public.yielded_to_ban[seat] |= public.banned
         if top.kind <= SINGLE:
             ranks = EVERY_RANK if top.kind == NOTHING else stronger_ranks(top.rank, terms.level)
-            table.barred[seat] |= cards_of_ranks(ranks) & ~showing(public.banned, rules)
+            table.clues[seat].barred |= cards_of_ranks(ranks) & ~showing(public.banned, rules)
 
 
 @hot_rule
@@ -179,7 +179,7 @@ def decline(table: Table, extras: Extras, yields: bool, discard: int, terms: Ter
     """Take a turn without a play. A seat with no base cards discards function card number `discard`."""
     if discard != NO_CARD:
         _spend(table, extras, table.seat, only(discard))
-        table.barred[table.seat] = -1
+        table.clues[table.seat].barred = -1
     if yields:
         _note_yield(table, extras.public, terms, rules)
         clear_table(table)

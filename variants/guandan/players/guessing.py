@@ -18,6 +18,7 @@ from sim.bits import (
 )
 from sim.cards import (
     JOKER_CARDS,
+    TEN,
     Cards,
     cards_in,
     counts_of,
@@ -33,16 +34,23 @@ from sim.compiled import hot_rule, rule
 from sim.minds import Mind, any_bit
 from sim.sampling import Sample
 from sim.streams import below
+from variants.guandan.clues import Clues
 from variants.guandan.players.outlook import unseen_cards
-from variants.guandan.plays import sequences
+from variants.guandan.plays import PAIR, SMALLEST_BOMB, TRIPLE, sequences, stronger_ranks
 from variants.guandan.round import Table
-from variants.guandan.rules import SEATS
+from variants.guandan.rules import SEATS, Terms
 
-_SWAPS: Final = 120
-# How much less likely a hand is, as a hazard: for each play that it needs, by whether it is short, and
-# for each card of a rank already played. These are round figures from the planner's own games.
-_SHORT: Final = 13
-_A_PLAY_IF_SHORT, _A_PLAY, _A_PLAYED_RANK = 7 * NAT // 4, 3 * NAT // 4, 3 * NAT // 2
+# A fresh deal needs many swaps. The next few guesses go on from it with fewer.
+GUESSES_A_DEAL: Final = 8
+_FIRST_SWAPS, _LATER_SWAPS = 300, 45
+# How much less likely a hand is for each thing in it, as a hazard. These are round figures from a
+# logistic regression of the planner's real hands against the same hands with a card swapped.
+_LAST_CARDS, _FEW_CARDS, _SHORT = 3, 7, 13
+_A_PLAY_IF_SHORT, _A_PLAY = 3 * NAT // 2, 5 * NAT // 8
+_A_PLAYED_RANK: Final = 11 * NAT // 8
+_AN_AVOIDED_SET_AT_LAST, _AN_AVOIDED_SET = 2 * NAT, 3 * NAT // 4
+_A_SPARED_BOMB: Final = 2 * NAT
+_A_HIGH_CARD_AT_LAST, _A_HIGH_CARD_IF_MANY = -NAT, NAT // 2
 
 
 @rule
@@ -51,11 +59,11 @@ def describe_hidden(sample: Sample, seat: int, hand: Cards, table: Table, wild: 
     unseen = unseen_cards(hand, table)
     sample.count, sample.clumps = SEATS, True
     for other in range(SEATS):
-        holder, known = sample.holders[other], cards_in(table.known[other])
+        holder, known = sample.holders[other], cards_in(table.clues[other].known)
         holder.room = holder.barred = 0
-        holder.unlikely = cards_of_ranks(ranks_among(table.played_by_rank[other] & ~wild))
+        holder.unlikely = cards_of_ranks(ranks_among(table.clues[other].played_by_rank & ~wild))
         if other != seat:
-            holder.room, holder.barred = table.sizes[other] - size_of(known), table.barred[other]
+            holder.room, holder.barred = table.sizes[other] - size_of(known), table.clues[other].barred
             unseen = minus(unseen, known)
     return unseen
 
@@ -72,21 +80,28 @@ def _rough_plays(counts: int) -> int:
 
 
 @rule
-def _strangeness(cards: Cards, unlikely: int, wild: int) -> int:
-    a_play = _A_PLAY_IF_SHORT if size_of(cards) <= _SHORT else _A_PLAY
-    plays = _rough_plays(counts_of(within(cards, ~wild)))
-    return a_play * plays + _A_PLAYED_RANK * size_of(within(cards, unlikely))
+def _strangeness(guessed: Cards, unlikely: int, clues: Clues, terms: Terms) -> int:
+    cards = plus(guessed, cards_in(clues.known))
+    size, counts = size_of(cards), counts_of(within(cards, ~terms.wild))
+    sets = exactly(counts, 1) | exactly(counts, 2) << PAIR | exactly(counts, 3) << TRIPLE
+    high = size_of(within(cards, cards_of_ranks(stronger_ranks(TEN, terms.level)) & ~terms.wild))
+    return (
+        _rough_plays(counts) * (_A_PLAY_IF_SHORT if size <= _SHORT else _A_PLAY)
+        + size_of(within(cards, unlikely)) * _A_PLAYED_RANK
+        + bit_count(sets & clues.avoided)
+        * (_AN_AVOIDED_SET_AT_LAST if size <= _LAST_CARDS else _AN_AVOIDED_SET)
+        + (at_least(counts, SMALLEST_BOMB) != 0) * clues.spared_bomb * _A_SPARED_BOMB
+        + high * (_A_HIGH_CARD_AT_LAST if size <= _LAST_CARDS else _A_HIGH_CARD_IF_MANY * (size > _FEW_CARDS))
+    )
 
 
 @rule
-def make_likely(sample: Sample, seat: int, table: Table, wild: int, mind: Mind) -> None:
+def make_likely(sample: Sample, seat: int, table: Table, terms: Terms, is_fresh: bool, mind: Mind) -> None:
     """Swap cards between the other seats, never against what is public."""
     for other in range(SEATS):
         holder = sample.holders[other]
-        holder.strangeness = _strangeness(
-            plus(cards_in(holder.cards), cards_in(table.known[other])), holder.unlikely, wild
-        )
-    for swap in range(_SWAPS):
+        holder.strangeness = _strangeness(cards_in(holder.cards), holder.unlikely, table.clues[other], terms)
+    for swap in range(_FIRST_SWAPS if is_fresh else _LATER_SWAPS):
         one, two = (seat + 1 + swap % 3) % SEATS, (seat + 1 + (swap + 1) % 3) % SEATS
         first, second = sample.holders[one], sample.holders[two]
         givable, takable = first.cards.once & ~second.barred, second.cards.once & ~first.barred
@@ -94,8 +109,8 @@ def make_likely(sample: Sample, seat: int, table: Table, wild: int, mind: Mind) 
             given, taken = one_card(any_bit(mind, givable)), one_card(any_bit(mind, takable))
             firsts = plus(minus(cards_in(first.cards), given), taken)
             seconds = plus(minus(cards_in(second.cards), taken), given)
-            of_first = _strangeness(plus(firsts, cards_in(table.known[one])), first.unlikely, wild)
-            of_second = _strangeness(plus(seconds, cards_in(table.known[two])), second.unlikely, wild)
+            of_first = _strangeness(firsts, first.unlikely, table.clues[one], terms)
+            of_second = _strangeness(seconds, second.unlikely, table.clues[two], terms)
             stranger = of_first + of_second - first.strangeness - second.strangeness
             if below(mind.stream, SURE) < survival(max(0, stranger)):
                 put(first.cards, firsts)

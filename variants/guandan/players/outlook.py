@@ -205,7 +205,7 @@ def look_around(
     unseen, fewest = unseen_cards(hand, table), _MANY
     for rival in range(2):
         at = (seat + 1 + 2 * rival) % SEATS
-        outlook.rival_sizes[rival], outlook.rival_passes[rival] = table.sizes[at], table.passed_on[at]
+        outlook.rival_sizes[rival], outlook.rival_passes[rival] = table.sizes[at], table.clues[at].passed_on
         fewest = min(fewest, table.sizes[at] or _MANY)
     if fewest < _MANY or not 0 <= outlook.total - size_of(unseen) < outlook.total >> 2:
         _count_unseen(outlook, unseen, terms)

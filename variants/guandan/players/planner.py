@@ -161,7 +161,7 @@ def _as_lead(shape: Shape, hold: int, after: Prospect, table: Table, planner: Pl
                 weights.retake, SURE - doubt_in(outlook.sets[size].at[strongest(others, terms.level)])
             )
     if is_in(table, partner):
-        score -= weights.partner_passed * has_bit(table.passed_on[partner], shape.kind)
+        score -= weights.partner_passed * has_bit(table.clues[partner].passed_on, shape.kind)
         score += times(
             times(weights.feed, lowness), chance_of_exactly(shape.size, table.sizes[partner], outlook)
         )

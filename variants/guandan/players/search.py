@@ -15,7 +15,7 @@ from sim.sampling import Sample, deal_unseen
 from sim.shapes import Play
 from variants.guandan.players import planner as planning
 from variants.guandan.players.greedy import EVERY_CARD
-from variants.guandan.players.guessing import describe_hidden, make_likely
+from variants.guandan.players.guessing import GUESSES_A_DEAL, describe_hidden, make_likely
 from variants.guandan.players.plan import Plan
 from variants.guandan.players.planner import Planner
 from variants.guandan.round import (
@@ -28,16 +28,17 @@ from variants.guandan.round import (
     make_play,
     winner_of,
 )
-from variants.guandan.rules import SEATS, Terms, team_of, with_bombs
+from variants.guandan.rules import SEATS, Terms, partner_of, team_of, with_bombs
 
 # With more cards than the first number left in all hands, playouts are too long and too noisy to
 # improve on the planner. From there to the second, ever more of its moves are tried.
-_TOO_EARLY, _LATE = 72, 48
+_TOO_EARLY, _LATE = 88, 56
 # In the planner's points: how far below its best a move is then still tried, and what a result is worth.
 _MARGIN: Final = 600
 _WIN: Final = 500
-_LEVEL: Final = 125
-_PRIOR: Final = 16  # playouts that the planner's opinion counts for
+_LEVEL: Final = 500
+_CARD: Final = 6
+_PRIOR: Final = 48  # playouts that the planner's opinion counts for
 
 
 class Search(Record):
@@ -89,9 +90,8 @@ def terms_for(seat: int, searcher: int, terms: Terms, mind: Mind) -> Terms:
 @rule
 def imagine(search: Search, seat: int, hand: Cards, table: Table, terms: Terms, mind: Mind) -> None:
     """Hand out the sample, and plan each hand once for all the playouts on it."""
-    make_likely(search.sample, seat, table, terms.wild, mind)
     for other in range(SEATS):
-        cards = plus(cards_in(search.sample.holders[other].cards), cards_in(table.known[other]))
+        cards = plus(cards_in(search.sample.holders[other].cards), cards_in(table.clues[other].known))
         put(search.hands[other], hand if other == seat else cards)
         planner = search.planners[other]
         planning.forget(planner, mind.suit_order)
@@ -111,9 +111,20 @@ def rewind(search: Search, table: Table) -> None:
 
 
 @rule
-def outcome(table: Table, seat: int) -> int:
-    points = _WIN + _LEVEL * (PARTNER_LAST - finish_of(table))
-    return points if winner_of(table) == team_of(seat) else -points
+def is_settled(imagined: Table, real: Table) -> bool:
+    """A playout stops once the round's winner is known, or if that is known already, at the end."""
+    return is_over(imagined) or (imagined.outs > 0 and real.outs == 0) or imagined.turns >= MAX_TURNS
+
+
+@rule
+def outcome(imagined: Table, seat: int) -> int:
+    points = _WIN
+    if is_over(imagined):
+        points += _LEVEL * (PARTNER_LAST - finish_of(imagined))
+    else:  # The fewer cards the winner's partner has beside the losers, the better its place will be.
+        partner = imagined.sizes[partner_of(imagined.order[0])]
+        points += _CARD * (cards_left(imagined) - 3 * partner) // 2
+    return points if winner_of(imagined) == team_of(seat) else -points
 
 
 @rule
@@ -123,13 +134,15 @@ def choose(search: Search, planner: Planner, hand: Cards, table: Table, terms: T
     shortlist, state, seat = search.shortlist, search.state, table.seat
     if begin_search(search, planner, table):
         unseen = describe_hidden(search.sample, seat, hand, table, terms.wild)
-        for _ in range(mind.effort):
-            deal_unseen(search.sample, unseen, 0, mind.stream)
+        for guess in range(mind.effort):
+            if guess % GUESSES_A_DEAL == 0:
+                deal_unseen(search.sample, unseen, 0, mind.stream)
+            make_likely(search.sample, seat, table, terms, guess % GUESSES_A_DEAL == 0, mind)
             imagine(search, seat, hand, table, terms, mind)
             for place in range(shortlist.length):
                 rewind(search, table)
                 make_play(state, play_of(shortlist.slots[place]), terms)
-                while not is_over(state.table) and state.table.turns < MAX_TURNS:
+                while not is_settled(state.table, table):
                     mover = state.table.seat
                     its_terms = terms_for(mover, seat, terms, mind)
                     make_play(

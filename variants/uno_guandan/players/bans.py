@@ -51,7 +51,7 @@ def _best_ban(
 ) -> int:
     mover, top, own = table.seat, table.top, size_of(hand.cards)
     size, unseen = max(1, table.sizes[mover] - padding_of(hand, public) // 4), unseen_cards(hand.cards, table)
-    answers = within(unseen, ~table.barred[mover] & ~showing(public.banned, rules))
+    answers = within(unseen, ~table.clues[mover].barred & ~showing(public.banned, rules))
     if top.kind == SINGLE:
         answers = within(answers, cards_of_ranks(stronger_ranks(top.rank, table.level)))
     total, best, highest = size_of(unseen), NO_COLOUR, 0

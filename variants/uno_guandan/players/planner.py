@@ -112,7 +112,7 @@ def _add_reverse(
     """Add the move again, with the reverse that is likeliest to force a yield."""
     pressed = seat_after(table, table.seat, -table.direction)
     gainer = seat_after(table, pressed, -table.direction)
-    unseen = within(unseen_cards(hand.cards, table), ~table.barred[pressed])
+    unseen = within(unseen_cards(hand.cards, table), ~table.clues[pressed].barred)
     reverses, best, highest = reverses_held(hand), move, WORST
     while reverses:
         reverse = first_suit(reverses, planner.suit_order)

@@ -7,14 +7,13 @@ from sim.bits import lowest_rank, total_count
 from sim.cards import NO_CARD, size_of
 from sim.choices import best_choice
 from sim.compiled import rule
-from sim.history import MAX_TURNS
 from sim.minds import Mind
 from sim.sampling import ATTEMPTS, Sample, deal_unseen
 from variants.guandan.players import search as guandan
-from variants.guandan.players.guessing import describe_hidden
+from variants.guandan.players.guessing import GUESSES_A_DEAL, describe_hidden, make_likely
 from variants.guandan.players.planner import Planner
 from variants.guandan.players.search import Search, forbidden_to, terms_for
-from variants.guandan.round import State, Table, is_in, is_over, top_of
+from variants.guandan.round import State, Table, is_in, top_of
 from variants.guandan.rules import SEATS, Terms
 from variants.uno_guandan.moves import NO_COLOUR, Hand, Move, is_play, may_ban
 from variants.uno_guandan.players import bans
@@ -54,7 +53,9 @@ def _deal_hidden(
         is_possible = True
         for seat in range(SEATS):
             if seat != table.seat and is_in(table, seat) and not rules.must_shed_all:
-                is_possible = is_possible and sample.holders[seat].cards.once | table.known[seat].once != 0
+                is_possible = (
+                    is_possible and sample.holders[seat].cards.once | table.clues[seat].known.once != 0
+                )
         if is_possible:
             return True
     return False
@@ -73,10 +74,11 @@ def _take_turn(state: State, extras: Extras, move: Move, terms: Terms, rules: Ru
 
 @rule
 def _play_out(
-    search: Search, extras: Extras, searcher: int, terms: Terms, rules: Rules, weights: Weights, mind: Mind
+    search: Search, extras: Extras, real: Table, terms: Terms, rules: Rules, weights: Weights, mind: Mind
 ) -> None:
     state, table, public = search.state, search.state.table, extras.public
-    while not is_over(table) and table.turns < MAX_TURNS:
+    searcher = real.seat
+    while not guandan.is_settled(table, real):
         for place in range(seats_asked(table, rules)):
             seat = seat_asked(place, table, public)
             while may_ban(whole_hand(state, extras, seat)):
@@ -118,9 +120,11 @@ def choose(
         weights,
     )
     if guandan.begin_search(search, planner, table):
-        for _ in range(mind.effort):
-            if not _deal_hidden(search.sample, hand, table, public, terms.wild, rules, mind):
-                continue
+        for guess in range(mind.effort):
+            is_fresh = guess % GUESSES_A_DEAL == 0
+            if is_fresh and not _deal_hidden(search.sample, hand, table, public, terms.wild, rules, mind):
+                break
+            make_likely(search.sample, seat, table, terms, is_fresh, mind)
             guandan.imagine(search, seat, hand.cards, table, terms, mind)
             for place in range(shortlist.length):
                 guandan.rewind(search, table)
@@ -130,6 +134,6 @@ def choose(
                         hand.functions if other == seat else search.sample.holders[other].functions
                     )
                 _take_turn(search.state, extras, planning.move_of(shortlist.slots[place]), terms, rules)
-                _play_out(search, extras, seat, terms, rules, weights, mind)
+                _play_out(search, extras, table, terms, rules, weights, mind)
                 shortlist.slots[place].score += guandan.outcome(search.state.table, seat)
     return planning.move_of(shortlist.slots[best_choice(shortlist)])
