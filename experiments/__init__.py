@@ -4,12 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from experiments.questions import odds, simulate
+    from experiments.api import compare, odds, simulate, sweep
     from experiments.result import Result
+    from experiments.stored import read_result
 
-__all__ = ["Result", "odds", "simulate"]
+__all__ = ["Result", "compare", "odds", "read_result", "simulate", "sweep"]
 
-_HOMES = {"Result": "result", "odds": "questions", "simulate": "questions"}
+_HOMES = dict.fromkeys(__all__, "api") | {"Result": "result", "read_result": "stored"}
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from experiments import defaults
 from sim.players import read_players
-from sim.runner import Survey, Watcher, tally_chunk
+from sim.runner import Watcher
+from sim.survey import Survey
 from variants import load
 
 REPEATS = 5
@@ -56,7 +57,7 @@ def _rate(survey: Survey) -> float:
     """One chunk just as a worker runs it, tallies included."""
     started = time.process_time()
     units = max(survey.chunk, _FEWEST_GAMES)
-    tally_chunk(survey, defaults.SEED, range(units))
+    survey.tally(defaults.SEED, range(units))
     return units / (time.process_time() - started)
 
 
@@ -69,7 +70,7 @@ def measure_speeds(watcher: Watcher) -> list[Speed]:
         survey = variant.play_survey(read_players(players), False) if players else variant.deal_surveys()[0]
         if not survey.kernel.is_compiled:
             watcher.compiling()
-        tally_chunk(survey, defaults.SEED, range(1))
+        survey.tally(defaults.SEED, range(1))
         work = f"{name} games, {players}" if players else f"{name} deals, four hands measured"
         timers[work], targets[work] = partial(_rate, survey), target
     yardstick = "yardstick: OpenSpiel Dou Dizhu games, random"

@@ -2,14 +2,32 @@
 
 import os
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from experiments import defaults
-from sim.errors import GameError, InputError
+from experiments.flags import (
+    COUNT,
+    Changes,
+    Format,
+    Games,
+    Independent,
+    Jobs,
+    Lang,
+    Lineup,
+    Metrics,
+    Name,
+    Out,
+    Players,
+    Precision,
+    ReplayFormat,
+    SearchGames,
+    Seed,
+    Style,
+)
+from sim.errors import GameError, InputError, RunError
 
 app = typer.Typer(
     help="Card-game rules in numbers: Guandan (掼蛋), UNO-Guandan and Gandengyan (干瞪眼).",
@@ -20,67 +38,37 @@ app = typer.Typer(
 )
 
 
-class Format(StrEnum):
-    table = "table"
-    csv = "csv"
-    json = "json"
-    markdown = "markdown"
-
-
-class ReplayFormat(StrEnum):
-    table = "table"
-    json = "json"
-    jsonl = "jsonl"
-
-
-_COUNT = "Write it as 1000000, 1_000_000, 1e6 or 1M."
-Name = Annotated[str, typer.Argument(metavar="VARIANT", help="A preset; `cardlab variants` lists them.")]
-Changes = Annotated[
-    list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="Change an option. May be repeated.")
-]
-Metrics = Annotated[
-    list[str] | None,
-    typer.Option("--metric", metavar="NAME", help="Only this metric, in full. May be repeated."),
-]
-Players = Annotated[
-    str,
-    typer.Option(
-        metavar="A[,B]",
-        help="random, greedy, planner or search[:EFFORT], each perhaps with a restriction such as :no-bombs. "
-        "Two play each deal in every seating.",
-    ),
-]
-Seed = Annotated[str, typer.Option(metavar="N", help="The same seed always gives the same result.")]
-Jobs = Annotated[str | None, typer.Option(metavar="N", help="Processes to use.  [default: one a core]")]
-Style = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")]
-Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Also save tables and plots here.")]
-
-
 @app.command()
 def reproduce(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to save tables and plots.")] = Path(
-        "results"
-    ),
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where to save the report, tables and plots.")
+    ] = Path("results"),
     quick: Annotated[bool, typer.Option("--quick", help="Small samples, for a first look.")] = False,
     full: Annotated[
-        bool, typer.Option("--full", help="Larger samples and the ladder of players, as in figures/.")
+        bool,
+        typer.Option(
+            "--full", help="Larger samples, the ladder of players and the games compared, as in figures/."
+        ),
     ] = False,
     seed: Seed = str(defaults.SEED),
     jobs: Jobs = None,
     style: Style = Format.table,
+    lang: Lang = "en",
 ) -> None:
-    """The paper's tables, bomb frequencies and each game's distributions."""
+    """The paper's tables and claims, bomb frequencies and each game's distributions."""
     if quick and full:
         raise InputError("Give --quick or --full, not both.")
     from experiments import commands
 
-    commands.reproduce("quick" if quick else "full" if full else "standard", seed, jobs, style, out)
+    commands.reproduce(
+        "quick" if quick else "full" if full else "standard", commands.Manner(seed, jobs, style, out, lang)
+    )
 
 
 @app.command()
 def odds(
     variant: Name,
-    deals: Annotated[str, typer.Option(metavar="N", help=f"Deals to simulate. {_COUNT}")] = str(
+    deals: Annotated[str, typer.Option(metavar="N", help=f"Deals to simulate. {COUNT}")] = str(
         defaults.DEALS
     ),
     changes: Changes = None,
@@ -89,21 +77,21 @@ def odds(
     jobs: Jobs = None,
     style: Style = Format.table,
     out: Out = None,
+    lang: Lang = "en",
 ) -> None:
     """What dealt hands hold: exact and simulated, side by side."""
-    from experiments import commands, questions
+    from experiments import api, commands
 
-    study = questions.deal_study(commands.variant_from(variant, changes), deals)
-    commands.answer(study, metrics, seed, jobs, style, out)
+    answer = api.asking_odds(commands.variant_from(variant, changes), deals, metrics)
+    commands.give(answer, commands.Manner(seed, jobs, style, out, lang))
 
 
 @app.command()
 def simulate(
     variant: Name,
-    games: Annotated[
-        str | None, typer.Option(metavar="N", help=f"Single games. {_COUNT}  [default: {defaults.GAMES}]")
-    ] = None,
+    games: Games = None,
     matches: Annotated[str | None, typer.Option(metavar="N", help="Whole matches instead.")] = None,
+    precision: Precision = None,
     players: Players = defaults.PLAYER,
     changes: Changes = None,
     metrics: Metrics = None,
@@ -111,12 +99,77 @@ def simulate(
     jobs: Jobs = None,
     style: Style = Format.table,
     out: Out = None,
+    lang: Lang = "en",
 ) -> None:
     """What happens when scripted players play."""
-    from experiments import commands, questions
+    from experiments import api, commands
 
-    study = questions.play_study(commands.variant_from(variant, changes), games, matches, players)
-    commands.answer(study, metrics, seed, jobs, style, out)
+    answer = api.asking_play(
+        commands.variant_from(variant, changes), games, matches, precision, players, metrics
+    )
+    commands.give(answer, commands.Manner(seed, jobs, style, out, lang))
+
+
+@app.command()
+def compare(
+    variants: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="VARIANT...", help='Presets or TOML files, perhaps with changes: "guandan wilds=false".'
+        ),
+    ],
+    games: Games = None,
+    precision: Precision = None,
+    players: Lineup = defaults.LINEUP,
+    search_games: SearchGames = None,
+    independent: Independent = False,
+    changes: Changes = None,
+    metrics: Metrics = None,
+    seed: Seed = str(defaults.SEED),
+    jobs: Jobs = None,
+    style: Style = Format.table,
+    out: Out = None,
+    lang: Lang = "en",
+) -> None:
+    """Is each variant fairer, swingier, longer or more skilful than the first?"""
+    from experiments import api, commands, questions
+
+    inquiry = questions.comparison(
+        commands.variants_from(variants, changes), games, players, metrics, search_games, independent
+    )
+    commands.give(
+        api.asking_comparison(inquiry, games, precision), commands.Manner(seed, jobs, style, out, lang)
+    )
+
+
+@app.command()
+def sweep(
+    variant: Name,
+    vary: Annotated[
+        list[str], typer.Option(metavar="OPTION=A,B,C", help="An option's values. Give one or two.")
+    ],
+    games: Games = None,
+    precision: Precision = None,
+    players: Lineup = defaults.LINEUP,
+    search_games: SearchGames = None,
+    independent: Independent = False,
+    changes: Changes = None,
+    metrics: Metrics = None,
+    seed: Seed = str(defaults.SEED),
+    jobs: Jobs = None,
+    style: Style = Format.table,
+    out: Out = None,
+    lang: Lang = "en",
+) -> None:
+    """The same scorecard, across the values of one or two options."""
+    from experiments import api, commands, questions
+    from variants.options import read_changes
+
+    base, values = commands.variant_from(variant, changes), read_changes(vary, may_repeat=False)
+    inquiry = questions.sweeping(base, values, games, players, metrics, search_games, independent)
+    commands.give(
+        api.asking_comparison(inquiry, games, precision), commands.Manner(seed, jobs, style, out, lang)
+    )
 
 
 @app.command()
@@ -133,6 +186,7 @@ def replay(
         ReplayFormat,
         typer.Option("--format", case_sensitive=False, help="json and jsonl are both JSON Lines."),
     ] = ReplayFormat.table,
+    lang: Lang = "en",
 ) -> None:
     """Show one game of a run, move by move."""
     if (game is None) == (match is None):
@@ -141,27 +195,54 @@ def replay(
 
     number, as_json = game if match is None else match, style != ReplayFormat.table
     commands.replay(
-        commands.variant_from(variant, changes), number, match is not None, players, seed, as_json
+        commands.variant_from(variant, changes), number, match is not None, players, seed, as_json, lang
     )
 
 
 @app.command()
 def variants(
-    variant: Annotated[str | None, typer.Argument(metavar="[VARIANT]", help="A preset to explain.")] = None,
+    variant: Annotated[
+        str | None, typer.Argument(metavar="[VARIANT]", help="A preset or file to explain.")
+    ] = None,
+    toml: Annotated[
+        bool, typer.Option("--toml", help="Print a commented variant file to start from.")
+    ] = False,
     changes: Changes = None,
     style: Style = Format.table,
+    lang: Lang = "en",
 ) -> None:
-    """List the presets, or explain one's options and metrics."""
-    if changes and variant is None:
-        raise InputError("--set needs a variant to change.")
+    """List the presets, or explain one's options, metrics and columns."""
+    if (changes or toml) and variant is None:
+        raise InputError(
+            f"{'--toml' if toml else '--set'} needs a variant, as in `cardlab variants guandan --toml`."
+        )
     from experiments import commands
 
-    commands.explain(None if variant is None else commands.variant_from(variant, changes), style)
+    commands.explain(
+        None if variant is None else commands.variant_from(variant, changes), "toml" if toml else style, lang
+    )
+
+
+@app.command()
+def report(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="A folder written by --out, or one JSON file of it.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write there, and leave the folder as it is.")
+    ] = None,
+    jobs: Jobs = None,
+    lang: Lang = "en",
+) -> None:
+    """Redraw a saved result's report, tables and plots, without simulating."""
+    from experiments import commands
+
+    commands.report(folder, out, jobs, lang)
 
 
 @app.command()
 def bench(style: Style = Format.table) -> None:
-    """Measure speed on one core."""
+    """Measure speed."""
     from experiments import commands
 
     commands.bench(style)
@@ -190,7 +271,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         status = app(sys.argv[1:] or ["--help"], prog_name="cardlab", standalone_mode=False)
-    except (InputError, GameError, OSError) as error:
+    except (InputError, GameError, RunError, OSError) as error:
         print(f"cardlab: {error}", file=sys.stderr)
         status = 2 if isinstance(error, InputError) else 1
     except typer.TyperException as error:

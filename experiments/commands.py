@@ -1,74 +1,110 @@
 """What each command does: check all input, then work, then present."""
 
 import json
-import re
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from experiments import benchmark, reproduction
-from experiments.present import catalogue, figures, result_sheets, saving, sheets, story
+from experiments import stored
+from experiments.api import Answer
+from experiments.inquiry import conduct, describe, read_jobs, read_seed
+from experiments.present import catalogue, story, terminal
 from experiments.present.folder import staged
+from experiments.present.language import read_language, speaking, tr
+from experiments.present.markup import csv_text
+from experiments.present.pages import page_of
 from experiments.present.progress import ProgressBar
+from experiments.reproduction import Reproducing
 from experiments.result import Result
-from experiments.study import Study, conduct, describe, read_jobs, read_seed
-from sim.errors import InputError
 from sim.players import read_players
-from sim.typed import MAX_COUNT, tidy, whole_number
-from variants import Variant, load
+from sim.runner import Crew
+from sim.typed import MAX_COUNT, find_name, match_name, whole_number
+from variants import Variant, files, load
+from variants.options import read_changes
 
-# One --set may hold several, as in level=7,wilds=false. A value may have commas too: level_steps=3,2,1.
-_BETWEEN_CHANGES = re.compile(r"[\s,;、]+(?=[a-zA-Z][\w-]*\s*=)")
+
+class Manner(NamedTuple):
+    """The flags of every command that runs, as they were typed."""
+
+    seed: str
+    jobs: str | None
+    style: str
+    out: Path | None
+    lang: str
 
 
 def variant_from(name: str, changes: Sequence[str] | None) -> Variant[Any]:
-    options = {}
-    for change in (part for text in changes or () for part in _BETWEEN_CHANGES.split(tidy(text))):
-        option, equals, value = change.partition("=")
-        if not equals:
-            raise InputError(f"--set takes OPTION=VALUE, as in --set level=7, not '{change}'.")
-        options[option] = value
-    return load(name, **options)
+    return load(name, **read_changes(changes or ()))
 
 
-def answer(
-    study: Study, metrics: Sequence[str] | None, seed: str, jobs: str | None, style: str, out: Path | None
-) -> None:
-    study, number, workers = study.only(metrics), read_seed(seed), read_jobs(jobs)
-    with staged(out) if out else nullcontext() as folder, ProgressBar() as progress:
-        (result,) = conduct([study], number, workers, progress)
-        if folder:
-            progress.advance("plotting", 0)
-            saving.save_result(result, folder, workers)
-    _show(result, result_sheets.document(result, brief=style == "table" and not metrics), style, out)
+def variants_from(names: Sequence[str], changes: Sequence[str] | None) -> list[Variant[Any]]:
+    """Each change goes to all the variants that have its option."""
+    variants, changed = [load(name) for name in names], read_changes(changes or ())
+    options = [list(variant.options.model_dump()) for variant in variants]
+    for option in changed:
+        match_name("option", option, dict.fromkeys(name for some in options for name in some))
+    return [
+        variant.with_options(**{option: value for option, value in changed.items() if find_name(option, own)})
+        for variant, own in zip(variants, options, strict=True)
+    ]
 
 
-def reproduce(size: str, seed: str, jobs: str | None, style: str, out: Path) -> None:
-    number, workers = read_seed(seed), read_jobs(jobs)
-    with staged(out) as folder, ProgressBar() as progress:
-        done = reproduction.reproduce(size, number, workers, progress)
-        progress.advance("plotting", 0)
-        figures.save_reproduction(done, folder, workers)
-    _show(done.whole(), figures.headlines(done), style, out)
+def give(answer: Answer, manner: Manner) -> None:
+    seed, jobs, out = read_seed(manner.seed), read_jobs(manner.jobs), manner.out
+    with speaking(read_language(manner.lang)):
+        with staged(out) if out else nullcontext() as folder, ProgressBar() as progress:
+            result = answer(seed, Crew(jobs, progress))
+            if folder:
+                from experiments.present.saving import save_result
+
+                progress.advance("plotting", 0)
+                page = save_result(result, folder, jobs)
+        _show(result, manner.style)
+        if out:
+            _announce(out / page)
 
 
-def _show(result: Result, document: sheets.Document, style: str, out: Path | None) -> None:
+def reproduce(size: str, manner: Manner) -> None:
+    give(partial(conduct, Reproducing(size)), manner)
+
+
+def _show(result: Result, style: str) -> None:
     if style == "json":
         sys.stdout.write(result.to_json())
     elif style == "csv":
-        sys.stdout.write(result.table.write_csv())
+        sys.stdout.write(csv_text(result.table))
     else:
-        sheets.show(document, style)
-    if out:
-        print(f"Tables and plots are in {out}", file=sys.stderr)
+        page = page_of(result)
+        terminal.show(page.brief if style == "table" else page.whole, style)
+
+
+def _announce(page: Path) -> None:
+    print(tr("The report is {path}, with tables and plots beside it.", path=page), file=sys.stderr)
+
+
+def report(place: Path, out: Path | None, jobs: str | None, lang: str) -> None:
+    from experiments.present.saving import save_result
+
+    workers, language = read_jobs(jobs), read_language(lang)
+    results = {path: stored.read_result(path) for path in stored.results_in(place)}
+    out = out or next(iter(results)).parent
+    with speaking(language):
+        with staged(out) as folder:
+            pages = []
+            for path, result in results.items():
+                with stored.blamed_on(path):
+                    pages.append(save_result(result, folder, workers))
+        for page in pages:
+            _announce(out / page)
 
 
 def replay(
-    variant: Variant[Any], game: object, is_match: bool, players: str, seed: str, as_json: bool
+    variant: Variant[Any], game: object, is_match: bool, players: str, seed: str, as_json: bool, lang: str
 ) -> None:
-    unit = "match" if is_match else "game"
+    unit, language = "match" if is_match else "game", read_language(lang)
     number, seated = whole_number(f"The {unit}'s number", game, 0, MAX_COUNT - 1), read_players(players)
     header: dict[str, Any] = {"event": "run"} | describe("replay", variant, read_seed(seed))
     header |= {unit: number, "players": ",".join(player.name for player in seated)}
@@ -80,14 +116,21 @@ def replay(
         for event in events:
             print(json.dumps(event))
     else:
-        story.tell(header, events)
+        with speaking(language):
+            story.tell(header, events)
 
 
-def explain(variant: Variant[Any] | None, style: str) -> None:
-    sheets.show(catalogue.of_presets() if variant is None else catalogue.of_variant(variant), style)
+def explain(variant: Variant[Any] | None, style: str, lang: str) -> None:
+    with speaking(read_language(lang)):
+        if variant and style == "toml":
+            sys.stdout.write(files.template(variant, tr))
+        else:
+            terminal.show(catalogue.of_presets() if variant is None else catalogue.of_variant(variant), style)
 
 
 def bench(style: str) -> None:
+    from experiments import benchmark
+
     with ProgressBar() as progress:
         speeds = benchmark.measure_speeds(progress)
-    sheets.show(catalogue.of_speeds(speeds), style)
+    terminal.show(catalogue.of_speeds(speeds), style)

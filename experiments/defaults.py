@@ -4,3 +4,5 @@ SEED = 1
 DEALS = 1_000_000
 GAMES = 100_000
 PLAYER = "planner"
+LINEUP = "greedy,planner"
+SEARCH_GAMES = 1_000

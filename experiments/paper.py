@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from math import comb
+from typing import Any
 
 from experiments.result import Result, Row, computed, stamp
 from sim.cards import BLACK, BLUE, ONE_DECK, RED, YELLOW, Cards, listed, suit_of
@@ -17,25 +18,30 @@ CARDS_A_TURN = range(1, 7)
 BAN_TURNS = (4, 16)  # The paper says both "4 players" and "4 rounds".
 
 _FORMULA_TURNS = 4
+_CARDS = Counter(COLOUR_NAMES[suit_of(card)] for card in listed(Cards(ONE_DECK, ONE_DECK)))
 
 
 def paper_figures() -> Result:
     return Result(stamp("paper") | {"variant": VARIANT}, list(_rows()))
 
 
+def colour_share(colour: str) -> float:
+    return _CARDS[colour] / _CARDS.total()
+
+
+def ban_risk(share: float, cards_a_turn: Any) -> Any:
+    return 1 - (1 - share) ** (_FORMULA_TURNS * cards_a_turn)
+
+
 def _rows() -> Iterator[Row]:
-    cards = Counter(COLOUR_NAMES[suit_of(card)] for card in listed(Cards(ONE_DECK, ONE_DECK)))
-    deck = cards.total()
+    deck = _CARDS.total()
     for colour in COLOURS:
-        share = cards[colour] / deck
-        yield computed(VARIANT, "colour_cards", colour, cards[colour], "exact", "count")
+        share = colour_share(colour)
+        yield computed(VARIANT, "colour_cards", colour, _CARDS[colour], "exact", "count")
         yield computed(VARIANT, "colour_share", colour, share, "exact", "share")
         for k in range(1, max(SIZES) + 1):
-            hypergeometric = comb(deck - cards[colour], k) / comb(deck, k)
-            yield computed(
-                VARIANT, "draw_lacks_colour", f"{k}/{colour}", (1 - share) ** k, "formula", "share"
-            )
-            yield computed(VARIANT, "draw_lacks_colour", f"{k}/{colour}", hypergeometric, "exact", "share")
+            key, hypergeometric = f"{k}/{colour}", comb(deck - _CARDS[colour], k) / comb(deck, k)
+            yield computed(VARIANT, "draw_lacks_colour", key, (1 - share) ** k, "formula", "share")
+            yield computed(VARIANT, "draw_lacks_colour", key, hypergeometric, "exact", "share")
         for n in CARDS_A_TURN if colour in BAN_COLOURS else ():
-            risk = 1 - (1 - share) ** (_FORMULA_TURNS * n)
-            yield computed(VARIANT, "ban_formula", f"{n}/{colour}", risk, "formula", "share")
+            yield computed(VARIANT, "ban_formula", f"{n}/{colour}", ban_risk(share, n), "formula", "share")

@@ -1,59 +1,44 @@
-"""Deal odds and play statistics."""
+"""Checks each question as it was put, and makes an inquiry of it."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from math import prod
+from os import PathLike
 from typing import Any
 
-from experiments import defaults
-from experiments.result import Result
-from experiments.study import Study, conduct, read_jobs, read_seed
+from experiments import defaults, worth
+from experiments.comparison import Comparison
+from experiments.scorecard import SCORECARD
+from experiments.study import Study
+from sim import minds
 from sim.errors import InputError
-from sim.players import read_players
-from sim.typed import whole_number
+from sim.players import read_lineup, read_players
+from sim.typed import listed, match_name, tidy, whole_number
 from variants import Variant, load
+from variants.options import option_text
 
 Count = int | float | str
 Names = str | Iterable[str]
+Named = Variant[Any] | str | PathLike[str]
+MOST_VARIANTS = 100
 
 
-def odds(
-    variant: Variant[Any] | str,
-    deals: Count = defaults.DEALS,
-    *,
-    metrics: Names | None = None,
-    seed: int = defaults.SEED,
-    jobs: int | None = None,
-) -> Result:
-    """What dealt hands hold, by Monte Carlo and, wherever it is practical, by counting."""
-    return conduct([deal_study(variant, deals).only(metrics)], read_seed(seed), read_jobs(jobs))[0]
+def loaded(variant: Named) -> Variant[Any]:
+    return variant if isinstance(variant, Variant) else load(variant)
 
 
-def simulate(
-    variant: Variant[Any] | str,
-    games: Count | None = None,
-    *,
-    matches: Count | None = None,
-    players: Names = defaults.PLAYER,
-    metrics: Names | None = None,
-    seed: int = defaults.SEED,
-    jobs: int | None = None,
-) -> Result:
-    """What happens in single games, or in whole matches. Two players play each deal in every seating."""
-    study = play_study(variant, games, matches, players).only(metrics)
-    return conduct([study], read_seed(seed), read_jobs(jobs))[0]
-
-
-def deal_study(variant: Variant[Any] | str, deals: Count) -> Study:
-    game = _loaded(variant)
+def deal_study(variant: Named, deals: Count) -> Study:
+    game = loaded(variant)
     count = whole_number("The number of deals", deals)
     return Study("odds", game, game.deal_surveys(), count, "deals", with_exact=True)
 
 
-def play_study(
-    variant: Variant[Any] | str, games: Count | None, matches: Count | None, players: Names
-) -> Study:
+def play_study(variant: Named, games: Count | None, matches: Count | None, players: Names) -> Study:
     if games is not None and matches is not None:
         raise InputError("Give a number of games or of matches, not both.")
-    game = _loaded(variant)
+    game = loaded(variant)
     unit, given = (
         ("games", defaults.GAMES if games is None else games) if matches is None else ("matches", matches)
     )
@@ -61,5 +46,71 @@ def play_study(
     return Study("simulate", game, [survey], whole_number(f"The number of {unit}", given), unit)
 
 
-def _loaded(variant: Variant[Any] | str) -> Variant[Any]:
-    return variant if isinstance(variant, Variant) else load(variant)
+def comparison(
+    variants: Sequence[Named],
+    games: Count | None = None,
+    players: Names = defaults.LINEUP,
+    metrics: Names | None = None,
+    search_games: Count | None = None,
+    independent: bool = False,
+) -> Comparison:
+    if not 1 <= len(variants) <= MOST_VARIANTS:
+        raise InputError(f"Give from 1 to {MOST_VARIANTS} variants to compare, not {len(variants)}.")
+    lineup = list({player.name: player for player in read_lineup(players)}.values())
+    searching = [player.level == minds.SEARCH for player in lineup]
+    usual = defaults.SEARCH_GAMES if all(searching) else defaults.GAMES
+    count = whole_number("The number of games", usual if games is None else games)
+    if search_games is not None and not any(searching):
+        raise InputError("A number of games for search needs search among the players.")
+    if search_games is None and any(searching) and not all(searching):
+        search_games = min(count, defaults.SEARCH_GAMES)
+    for_search = (
+        None if search_games is None else whole_number("The number of games for search", search_games)
+    )
+    known = dict.fromkeys([*(measure.name for measure in SCORECARD), *worth.METRICS])
+    only = list(dict.fromkeys(match_name("metric", name, known) for name in listed(metrics)))
+    return Comparison(
+        [loaded(variant) for variant in variants],
+        lineup,
+        count,
+        for_search,
+        independent,
+        [measure for measure in SCORECARD if measure.name in (only or known)],
+        any(name in worth.METRICS for name in only or known),
+        only,
+    )
+
+
+def sweeping(
+    variant: Named, vary: Mapping[str, Iterable[object] | str], *rest: Any, **more: Any
+) -> Comparison:
+    """The other arguments are those of `comparison`."""
+    base = loaded(variant)
+    if not 1 <= len(vary) <= 2:
+        raise InputError(f"Vary one option or two, as in ban_turns=2,4,8,16, not {len(vary)}.")
+    values = dict(_values_of(base, option, given) for option, given in vary.items())
+    if len(values) < len(vary):
+        raise InputError(f"Option {next(iter(values))} is varied twice.")
+    if (count := prod(map(len, values.values()))) > MOST_VARIANTS:
+        raise InputError(f"A sweep takes at most {MOST_VARIANTS} settings, not {count}.")
+    settings = [dict(zip(values, setting, strict=True)) for setting in product(*values.values())]
+    variants = [
+        replace(base.with_options(**s), changes=tuple((dict(base.changes) | s).items())) for s in settings
+    ]
+    return replace(comparison(variants, *rest, **more), swept=base, vary=values)
+
+
+def _values_of(variant: Variant[Any], option: str, given: Iterable[object] | str) -> tuple[str, list[str]]:
+    name = match_name("option", option, variant.options.model_dump())
+    if isinstance(given, str):
+        is_list = isinstance(getattr(variant.options, name), tuple)  # Semicolons or brackets part these.
+        given = re.findall(r"[^;/\[\]()]*\d[^;/\[\]()]*" if is_list else r"[^\s,;、\[\]()]+", tidy(given))
+    typed = given if isinstance(given, Iterable) else [given]
+    values = dict.fromkeys(
+        option_text(getattr(variant.options.changed({name: value}), name)) for value in typed
+    )
+    if len(values) < 2:
+        raise InputError(
+            f"Give option {name} at least two different values. It may be {variant.options.allowed(name)}."
+        )
+    return name, list(values)

@@ -1,15 +1,20 @@
-"""The main job: every study behind the paper's tables and each game's distributions."""
+"""The main job: every study behind the paper's tables and claims, and each game's distributions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from functools import cached_property
 from typing import NamedTuple
 
-from experiments import defaults, paper
+from experiments import defaults, evidence, paper
+from experiments.claims import judge_claims
+from experiments.inquiry import Inquiry, command_line, conclude_each
 from experiments.ladder import ladder_studies
-from experiments.questions import deal_study, play_study
-from experiments.result import Result, joined, stamp
-from experiments.study import Study, conduct
-from sim.runner import Watcher
+from experiments.questions import comparison, deal_study, play_study
+from experiments.result import Result, joined, parts_of, stamp
+from experiments.study import Study
+from sim.players import read_players
+from sim.runner import Task
+from sim.totals import Tallied
 from variants import load
 from variants.uno_guandan.colours import colour_metrics
 from variants.uno_guandan.draws import draw_survey
@@ -23,65 +28,76 @@ class Sizes(NamedTuple):
     colour_deals: int  # for Table 2's dealt hands, which cost far more than other deals
     long_ban_games: int
     matches: int
+    claim_games: int
+    reading_games: int
 
 
 SIZES = {
-    "quick": Sizes(100_000, 10_000, 10_000, 4_000, 300),
-    "standard": Sizes(10_000_000, 1_000_000, 300_000, 100_000, 5_000),
-    "full": Sizes(10_000_000, 2_000_000, 2_000_000, 1_000_000, 50_000),
+    "quick": Sizes(100_000, 10_000, 10_000, 4_000, 300, 4_000, 1_000),
+    "standard": Sizes(10_000_000, 1_000_000, 300_000, 100_000, 5_000, 200_000, 30_000),
+    "full": Sizes(10_000_000, 2_000_000, 2_000_000, 1_000_000, 50_000, 1_000_000, 200_000),
 }
 _SIDE_SHARE = 5  # the standard run gives the classic Gandengyan and the blind draws this much less
+_COMPARED_GAMES = 1_000_000
 
 
 @dataclass(frozen=True)
-class Reproduction:
+class Reproducing:
+    """The inquiry."""
+
     size: str
-    seed: int
-    paper: Result
-    draws: Result
-    colours: Result
-    long_bans: Result
-    deals: dict[str, Result]
-    games: dict[str, Result]
-    matches: dict[str, Result]
-    ladders: dict[str, list[Result]]  # in the full run only
 
-    @property
-    def by_ban_turns(self) -> dict[int, Result]:
-        both = self.games[paper.VARIANT], self.long_bans
-        return {result.run["options"]["ban_turns"]: result for result in both}
-
-    def whole(self) -> Result:
-        by_game = (*self.deals.values(), *self.games.values(), *self.matches.values())
-        run = stamp("reproduce") | {"size": self.size, "seed": self.seed}
-        return joined(
-            run,
-            [self.paper, self.draws, self.colours, self.long_bans, *by_game, *chain(*self.ladders.values())],
-        )
-
-
-def reproduce(size: str, seed: int, jobs: int, watcher: Watcher | None = None) -> Reproduction:
-    sizes, uno = SIZES[size], load(paper.VARIANT)
-    by_colour = [metric.name for metric in colour_metrics()]
-    long_bans = uno.with_options(ban_turns=paper.BAN_TURNS[-1])
-    less = _SIDE_SHARE if size == "standard" else 1
-    shares = dict.fromkeys(GAMES, 1) | {GAMES[-1]: less}
-    deals = [deal_study(game, sizes.deals // shares[game]).only(None) for game in GAMES]
-    ladders = {game: ladder_studies(load(game)) for game in GAMES} if size == "full" else {}
-    studies = [
+    @cached_property
+    def _parts(self) -> dict[str, Inquiry]:
+        sizes, uno, (player,) = SIZES[self.size], load(paper.VARIANT), read_players(defaults.PLAYER)
+        by_colour = [metric.name for metric in colour_metrics()]
+        long_bans = uno.with_options(ban_turns=paper.BAN_TURNS[-1])
+        less = _SIDE_SHARE if self.size == "standard" else 1
         # The slowest kernel to compile goes first, so that the others compile beside it.
-        play_study(long_bans, sizes.long_ban_games, None, defaults.PLAYER),
-        Study("odds", uno, [draw_survey()], sizes.deals // less, "draws"),
-        deal_study(uno, sizes.colour_deals).only(by_colour),
-        *(study.only(name for name in study.metrics if name not in by_colour) for study in deals),
-        *(play_study(game, sizes.games // shares[game], None, defaults.PLAYER) for game in GAMES),
-        *(play_study(game, None, sizes.matches, defaults.PLAYER) for game in GAMES),
-        *chain(*ladders.values()),
-    ]
-    results = iter(conduct(studies, seed, jobs, watcher))
-    under_long_bans, draws, colours = next(results), next(results), next(results)
-    by_game = [{game: next(results) for game in GAMES} for _ in ("deals", "games", "matches")]
-    rungs = {game: [next(results) for _ in ladder] for game, ladder in ladders.items()}
-    dealt, played, matched = by_game
-    figures = paper.paper_figures()
-    return Reproduction(size, seed, figures, draws, colours, under_long_bans, dealt, played, matched, rungs)
+        parts: dict[str, Inquiry] = {
+            "long bans": play_study(long_bans, sizes.long_ban_games, None, player.name)
+        }
+        for game in GAMES:
+            share = less if game == GAMES[-1] else 1
+            deals = deal_study(game, sizes.deals // share).only(None)
+            parts[f"{game} games"] = play_study(game, sizes.games // share, None, player.name)
+            parts[f"{game} matches"] = play_study(game, None, sizes.matches, player.name)
+            parts[f"{game} deals"] = deals.only(name for name in deals.metrics if name not in by_colour)
+        parts["draws"] = Study("odds", uno, [draw_survey()], sizes.deals // less, "draws")
+        parts["colours"] = deal_study(uno, sizes.colour_deals).only(by_colour)
+        parts["evidence"] = evidence.of_claims(player, sizes.claim_games)
+        parts["readings"] = evidence.of_readings(player, sizes.reading_games)
+        if self.size == "full":
+            parts["comparison"] = comparison(GAMES[:-1], _COMPARED_GAMES)
+            parts |= {f"{game} ladder {s.players}": s for game in GAMES for s in ladder_studies(load(game))}
+        return parts
+
+    def tasks(self) -> list[Task]:
+        return [task for part in self._parts.values() for task in part.tasks()]
+
+    def conclude(self, seed: int, done: Sequence[Tallied]) -> Result:
+        parts = {"paper": paper.paper_figures()} | conclude_each(self._parts, seed, done)
+        for name in ("draws", "evidence", "readings"):  # No command gives these alone.
+            del parts[name].run["repeat"]
+        repeat = command_line("reproduce", quick=self.size == "quick", full=self.size == "full", seed=seed)
+        run = stamp("reproduce") | {"size": self.size, "seed": seed, "repeat": repeat}
+        return joined(run, parts | {"claims": judge_claims(parts)})
+
+
+class Reproduction:
+    """The parts of its result."""
+
+    def __init__(self, whole: Result) -> None:
+        parts = parts_of(whole)
+        self.seed, self.paper, self.claims = whole.run["seed"], parts["paper"], parts["claims"]
+        self.draws, self.colours, self.comparison = parts["draws"], parts["colours"], parts.get("comparison")
+        self.evidence, self.readings = parts["evidence"], parts["readings"]
+        self.deals, self.games, self.matches = (
+            {game: parts[f"{game} {unit}"] for game in GAMES} for unit in ("deals", "games", "matches")
+        )
+        both = self.games[paper.VARIANT], parts["long bans"]
+        self.by_ban_turns: dict[int, Result] = {result.run["options"]["ban_turns"]: result for result in both}
+        self.ladders: dict[str, list[Result]] = {}  # in the full run only
+        for name, part in parts.items():
+            if " ladder " in name:
+                self.ladders.setdefault(part.run["variant"], []).append(part)

@@ -1,10 +1,11 @@
 """The one shape that every result has."""
 
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
+from itertools import islice
 from math import isfinite
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -34,6 +35,10 @@ class Row:
     unit: str | None = None
     trials: int | None = None
     players: str | None = None
+    more: Mapping[str, Any] = field(default_factory=dict)  # columns that only some results have
+
+
+FIELDS = tuple(name for name in Row.__annotations__ if name != "more")
 
 
 def computed(variant: str, metric: str, key: str | None, value: float, method: Method, scale: Scale) -> Row:
@@ -41,8 +46,11 @@ def computed(variant: str, metric: str, key: str | None, value: float, method: M
     return Row(variant, metric, key, value, value, value, None, method, scale)
 
 
-def bound(value: float) -> float | None:
-    return value if isfinite(value) else None
+def simulated(
+    variant: str, metric: str, key: str | None, estimate: Sequence[float], scale: Scale, n: int, **rest: Any
+) -> Row:
+    value, low, high = (float(number) if isfinite(number) else None for number in estimate)
+    return Row(variant, metric, key, value or 0.0, low, high, n, "simulated", scale, **rest)
 
 
 def stamp(command: str) -> dict[str, Any]:
@@ -62,43 +70,78 @@ class Result:
         """A row for each figure."""
         import polars as pl
 
-        numbers = dict.fromkeys(("estimate", "low", "high"), pl.Float64) | dict.fromkeys(
-            ("n", "trials"), pl.Int64
-        )
-        schema = {name: numbers.get(name, pl.String) for name in Row.__annotations__}
-        return pl.DataFrame([vars(row) for row in self._rows], schema)
+        numbers = dict.fromkeys(("estimate", "low", "high"), pl.Float64)
+        numbers |= dict.fromkeys(("n", "trials"), pl.Int64)
+        types = {name: numbers.get(name, pl.String) for name in FIELDS}
+        if not self._rows:
+            return pl.DataFrame(schema=types)
+        return pl.DataFrame(list(self._records()), schema_overrides=types, infer_schema_length=None)
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        blank = dict.fromkeys(name for row in self._rows for name in row.more)
+        return ({name: getattr(row, name) for name in FIELDS} | blank | dict(row.more) for row in self._rows)
+
+    @cached_property
+    def _by_metric(self) -> dict[str, list[Row]]:
+        found: dict[str, list[Row]] = {}
+        for row in self._rows:
+            found.setdefault(row.metric, []).append(row)
+        return found
 
     @cached_property
     def _index(self) -> dict[tuple[str, str | None, Method], Row]:
         return {(row.metric, row.key, row.method): row for row in self._rows}
 
-    def plot(self, metric: str | None = None) -> "Figure":
+    def plot(self, metric: str | None = None, *, lang: str = "en") -> "Figure":
         """One metric, or all of them in a grid, with intervals and any exact values."""
-        from experiments.present.plots import plot_result
-        from sim.typed import match_name
+        from experiments.present.pages import plot
 
-        names = list(self.run["metrics"])
-        return plot_result(self, names if metric is None else [match_name("metric", metric, names)])
+        return plot(self, metric, lang)
 
     def to_json(self) -> str:
-        rows = ",\n".join(json.dumps(vars(row), ensure_ascii=False) for row in self._rows)
-        return f'{{"run": {json.dumps(self.run, ensure_ascii=False, indent=1)},\n"rows": [\n{rows}\n]}}\n'
+        rows = ",\n".join(json.dumps(record, ensure_ascii=False) for record in self._records())
+        run = json.dumps(self.run | {"rows": len(self._rows)}, ensure_ascii=False, indent=1)
+        return f'{{"run": {run},\n"rows": [\n{rows}\n]}}\n'
 
     def __repr__(self) -> str:
         return f"Result({self.run['command']}, {len(self._rows)} figures: see .table and .plot())"
 
+    def _repr_html_(self) -> str:
+        """For notebooks."""
+        from experiments.present.pages import page_of
+        from experiments.present.report import fragment
+
+        return fragment(page_of(self).brief)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what is cached, which workers have no need of."""
+        return {"run": self.run, "_rows": self._rows}
+
+
+def all_rows(result: Result) -> Sequence[Row]:
+    return result._rows
+
 
 def rows_of(result: Result, metric: str, method: Method | None = None) -> list[Row]:
-    return [row for row in result._rows if row.metric == metric and method in (None, row.method)]
+    return [row for row in result._by_metric.get(metric, ()) if method in (None, row.method)]
 
 
 def find(result: Result, metric: str, key: str | None = None, method: Method = "simulated") -> Row | None:
     return result._index.get((metric, key, method))
 
 
-def joined(run: dict[str, Any], parts: Iterable[Result]) -> Result:
-    """Several results as one. `run["parts"]` keeps what each recorded."""
-    parts = list(parts)
-    return Result(
-        run | {"parts": [part.run for part in parts]}, [row for part in parts for row in part._rows]
-    )
+def joined(run: dict[str, Any], parts: Mapping[str, Result]) -> Result:
+    """Several results as one. `run["parts"]` keeps what each recorded, and how many of the rows are its."""
+    listed = [{"part": name, "rows": len(part._rows)} | part.run for name, part in parts.items()]
+    return Result(run | {"parts": listed}, [row for part in parts.values() for row in part._rows])
+
+
+def parts_of(whole: Result) -> dict[str, Result]:
+    rows = iter(whole._rows)
+    return {
+        part["part"]: Result(
+            {name: value for name, value in part.items() if name not in ("part", "rows")},
+            list(islice(rows, part["rows"])),
+        )
+        for part in whole.run["parts"]
+    }

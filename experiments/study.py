@@ -1,17 +1,18 @@
-"""A study is a question that has been checked and is ready to run. Several can share the workers."""
+"""A study tallies the metrics of one variant: of its deals, games or matches."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from experiments.result import Result, Row, bound, computed, stamp
+from experiments.inquiry import command_line, describe
+from experiments.result import Result, Row, computed, simulated
 from sim.metrics import Metric
-from sim.runner import Survey, Task, Watcher, run
+from sim.runner import Task
+from sim.survey import Survey
 from sim.tally import Tally
-from sim.typed import MAX_SEED, match_name, whole_number
+from sim.totals import Tallied
+from sim.typed import listed, match_name
 from variants import Variant
-
-MAX_JOBS = 1024
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Study:
     count: int
     unit: str  # what is counted, and independent: deals, games or matches
     with_exact: bool = False
+    is_narrowed: bool = False
 
     @property
     def metrics(self) -> dict[str, Metric]:
@@ -33,79 +35,52 @@ class Study:
 
     def only(self, names: str | Iterable[str] | None) -> "Study":
         """The study of some of its metrics. With none named, all but the optional ones."""
-        listed = [] if names is None else [names] if isinstance(names, str) else list(names)
-        if not listed:
+        wanted = {match_name("metric", name, self.metrics) for name in listed(names)}
+        if not wanted:
             return replace(self, surveys=[survey for survey in self.surveys if not survey.optional])
-        wanted = {match_name("metric", name, self.metrics) for text in listed for name in text.split(",")}
         kept = (replace(s, metrics=[m for m in s.metrics if m.name in wanted]) for s in self.surveys)
-        return replace(self, surveys=[survey for survey in kept if survey.metrics])
+        return replace(self, surveys=[survey for survey in kept if survey.metrics], is_narrowed=True)
 
+    def tasks(self) -> list[Task]:
+        return [Task(survey, self.count) for survey in self.surveys]
 
-def read_seed(seed: object) -> int:
-    return whole_number("The seed", seed, 0, MAX_SEED)
+    def conclude(self, seed: int, done: Sequence[Tallied]) -> Result:
+        rows = []
+        for survey, tallied in zip(self.surveys, done, strict=True):
+            tally = Tally(survey.metrics, tallied.totals)
+            rows += [row for metric in survey.metrics for row in self._rows(metric, tally, tallied.units)]
+        return Result(self.record(seed, min(tallied.units for tallied in done)), rows)
 
+    def _rows(self, metric: Metric, tally: Tally, n: int) -> Iterator[Row]:
+        exact = self.variant.exact_odds(metric.name) if self.with_exact and n == self.count else {}
+        name = self.variant.name
+        for key, estimate, trials in tally.figures(metric, also=exact):
+            scale = "share" if metric.histogram and key is not None else metric.scale
+            if key in exact:
+                yield computed(name, metric.name, key, exact[key], "exact", scale)
+            yield simulated(
+                name,
+                metric.name,
+                key,
+                estimate,
+                scale,
+                n,
+                unit=self.unit,
+                trials=trials,
+                players=self.players,
+            )
 
-def read_jobs(jobs: object) -> int:
-    """The number of processes. None, or joblib's -1, is one for each core."""
-    from joblib import cpu_count
-
-    if jobs is None or str(jobs).strip() == "-1":
-        return int(cpu_count())
-    return whole_number("The number of jobs", jobs, 1, MAX_JOBS)
-
-
-def conduct(studies: Sequence[Study], seed: int, jobs: int, watcher: Watcher | None = None) -> list[Result]:
-    tasks = [Task(survey, s.count, f"{s.variant.name} {s.unit}") for s in studies for survey in s.surveys]
-    tallies = iter(run(tasks, seed, jobs, watcher))
-    results = []
-    for study in studies:
-        tallied = [(survey, next(tallies)) for survey in study.surveys]
-        rows = [row for survey, tally in tallied for m in survey.metrics for row in _rows(study, m, tally)]
-        results.append(Result(_record(study, seed), rows))
-    return results
-
-
-def _rows(study: Study, metric: Metric, tally: Tally) -> Iterator[Row]:
-    exact = study.variant.exact_odds(metric.name) if study.with_exact else {}
-    name = study.variant.name
-    for key, (value, low, high), trials in tally.figures(metric, also=exact):
-        scale = "share" if metric.histogram and key is not None else metric.scale
-        if key in exact:
-            yield computed(name, metric.name, key, exact[key], "exact", scale)
-        ends = bound(low), bound(high)
-        yield Row(
-            name,
-            metric.name,
-            key,
-            value,
-            *ends,
-            study.count,
-            "simulated",
-            scale,
-            study.unit,
-            trials,
-            study.players,
-        )
-
-
-def describe(command: str, variant: Variant[Any], seed: int) -> dict[str, Any]:
-    """What settles the games of a run, besides the players."""
-    return stamp(command) | {
-        "variant": variant.name,
-        "options": variant.options.model_dump(mode="json"),
-        "rules_version": variant.rules_version,
-        "players_version": variant.players_version,
-        "seed": seed,
-    }
-
-
-def _record(study: Study, seed: int) -> dict[str, Any]:
-    return describe(study.command, study.variant, seed) | {
-        "count": study.count,
-        "unit": study.unit,
-        "players": study.players,
-        "seatings": study.surveys[0].seatings,
-        "metrics": {
-            m.name: {"title": m.title, "form": m.form, "axis": m.axis} for m in study.metrics.values()
-        },
-    }
+    def record(self, seed: int, count: int, **flags: object) -> dict[str, Any]:
+        metrics = list(self.metrics) if self.is_narrowed else None
+        flags = {self.unit: count, "players": self.players, "metric": metrics, **flags, "seed": seed}
+        return describe(self.command, self.variant, seed) | {
+            "count": count,
+            "unit": self.unit,
+            "players": self.players,
+            "seatings": self.surveys[0].seatings,
+            "is_narrowed": self.is_narrowed,
+            "repeat": command_line(self.command, self.variant.recipe, **flags),
+            "metrics": {
+                m.name: {"title": m.title, "form": m.form, "axis": m.axis} for m in self.metrics.values()
+            },
+        }

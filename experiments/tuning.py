@@ -16,15 +16,16 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 import typer
 
+from experiments.inquiry import read_jobs
 from experiments.present.progress import ProgressBar
-from experiments.study import read_jobs
 from sim.players import read_players
-from sim.runner import Watcher, in_parallel, tally_chunk
+from sim.runner import Watcher
 from sim.streams import below_at
 from sim.tally import Tally
 from sim.typed import match_name
 from sim.weights import declared, weights_file
-from variants import Variant, load
+from sim.workers import in_parallel
+from variants import load
 
 FIRST_SEED = 1 << 62
 PROBES = 16  # a step
@@ -45,26 +46,20 @@ SCHEDULES = {
 }
 
 
-def _variant(text: str) -> Variant[Any]:
-    name, *changes = text.split()
-    return load(name, **dict(change.split("=") for change in changes))
-
-
 def _probe(
     preset: str, schedule: Schedule, up: Mapping[str, int], down: Mapping[str, int], seed: int
 ) -> float:
     """By how much the planner with the first weights outdoes the one with the second."""
     (planner,) = read_players("planner")
     sides = [replace(planner, weights=up), replace(planner, weights=down)]
-    survey = _variant(preset).play_survey(sides, False)
+    survey = load(preset).play_survey(sides, False)
     (metric,) = (metric for metric in survey.metrics if metric.name == schedule.metric)
-    tally = Tally([metric])
-    tally.add(schedule.deals, tally_chunk(replace(survey, metrics=[metric]), seed, range(schedule.deals)))
+    tally = Tally([metric], replace(survey, metrics=[metric]).tally(seed, range(schedule.deals)))
     return next(tally.figures(metric)).estimate.value
 
 
 def tune(schedule: Schedule, jobs: int, watcher: Watcher | None = None) -> dict[str, int]:
-    weights = declared(_variant(schedule.presets[0]).weights)
+    weights = declared(load(schedule.presets[0]).weights)
     place = np.array([weight.start for weight in weights.values()], float)
     steps = np.array([weight.step for weight in weights.values()])
     lows = np.array([-np.inf if weight.low is None else weight.low for weight in weights.values()])
@@ -103,7 +98,7 @@ def main(game: str, jobs: Annotated[int | None, typer.Option(help="Processes to 
     with ProgressBar() as progress:
         weights = tune(schedule, read_jobs(jobs), progress)
     text = json.dumps({"schedule": schedule._asdict(), "weights": weights}, indent=2)
-    weights_file(_variant(schedule.presets[0]).weights).write_text(text + "\n", encoding="utf-8")
+    weights_file(load(schedule.presets[0]).weights).write_text(text + "\n", encoding="utf-8")
     print(text)
 
 

@@ -1,8 +1,9 @@
 """Cards as numbers, and hands of up to two decks as two words."""
 
+from collections.abc import Mapping
 from typing import Final, NamedTuple
 
-from sim.bits import EVERY_RANK, NIBBLE, bit_count, count_by_rank, lowest_bit
+from sim.bits import EVERY_RANK, NIBBLE, bit_count, count_by_rank, lowest_bit, only
 from sim.compiled import rule
 from sim.records import Record
 
@@ -114,3 +115,8 @@ def listed(cards: Cards) -> list[int]:
             found.append(lowest_bit(word))
             word &= word - 1
     return sorted(found)
+
+
+def function_counts(copies: Mapping[int, int]) -> int:
+    """Copies of each function card, as counts by their number."""
+    return sum(count * only(card - FUNCTION) for card, count in copies.items() if card >= FUNCTION)

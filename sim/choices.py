@@ -8,14 +8,18 @@ from sim.records import Record
 from sim.shapes import Play, PlaySlot, put_play, shape_in
 
 MAX_CHOICES: Final = 48
-SHORTLIST: Final = 5
+SHORTLIST: Final = 8
 WORST: Final = -(1 << 40)
+_SIEVE_EVERY: Final = 8  # playouts
 
 
 class Choice(Record):
     play: PlaySlot
     score: int
     detail: int  # a game's own
+    # On a shortlist:
+    opinion: int  # what the planner's own score adds to each playout
+    scatter: int  # the sum of squares of its playouts' differences from the first choice's
 
 
 class Choices(Record):
@@ -48,17 +52,15 @@ def best_choice(choices: Choices) -> int:
 
 
 @rule
-def make_shortlist(shortlist: Choices, choices: Choices, margin: int, prior: int) -> None:
+def make_shortlist(shortlist: Choices, choices: Choices, margin: int, prior: int, effort: int) -> None:
     """The best few different choices within a margin of the best, best first. It spoils the scores.
 
-    Each starts with its score as if from `prior` playouts, so more effort outweighs the planner's opinion.
+    The planner's score counts for `prior` playouts in all, so more effort outweighs its opinion.
     """
-    shortlist.length = 0
+    shortlist.length, highest = 0, choices.slots[best_choice(choices)].score
     for _ in range(choices.length):
         choice = choices.slots[best_choice(choices)]
-        if shortlist.length == SHORTLIST or (
-            shortlist.length and prior * (choice.score + margin) < shortlist.slots[0].score
-        ):
+        if shortlist.length == SHORTLIST or (shortlist.length and choice.score + margin < highest):
             return
         is_new = True
         for place in range(shortlist.length):
@@ -66,5 +68,30 @@ def make_shortlist(shortlist: Choices, choices: Choices, margin: int, prior: int
             is_new = is_new and (play_of(listed) != play_of(choice) or listed.detail != choice.detail)
         if is_new:
             add_choice(shortlist, play_of(choice), choice.detail)
-            shortlist.slots[shortlist.length - 1].score = prior * choice.score
+            added = shortlist.slots[shortlist.length - 1]
+            added.opinion, added.scatter = prior * (choice.score - highest) // effort, 0
         choice.score = WORST
+
+
+@rule
+def add_playout(choice: Choice, outcome: int, of_first: int) -> None:
+    choice.score += outcome + choice.opinion
+    choice.scatter += (outcome - of_first) * (outcome - of_first)
+
+
+@rule
+def sieve(shortlist: Choices, playouts: int, swing: int) -> bool:
+    """Now and then, drop the choices that trail the best by over a standard error. Say if several are left.
+
+    `swing` is a difference that one playout might make though none has yet.
+    """
+    if playouts % _SIEVE_EVERY == 0:
+        best = shortlist.slots[best_choice(shortlist)]
+        highest, variance, kept = best.score, best.scatter + swing * swing, 0
+        for place in range(shortlist.length):
+            choice = shortlist.slots[place]
+            if (highest - choice.score) * (highest - choice.score) <= 3 * (variance + choice.scatter) // 2:
+                shortlist.slots[kept] = choice
+                kept += 1
+        shortlist.length = kept
+    return shortlist.length > 1

@@ -2,8 +2,8 @@
 
 from typing import Annotated, Final
 
-from sim.bits import bit_count, lowest_bit, nth_bit
-from sim.cards import FUNCTION, Cards
+from sim.bits import bit_count, count_at, lowest_bit, nth_bit
+from sim.cards import FUNCTION, PALETTE, Cards
 from sim.compiled import hot_rule, rule
 from sim.records import Record
 from sim.streams import below_at
@@ -30,6 +30,14 @@ def add_cards(dealer: Dealer, cards: int) -> None:
     while cards:
         add_card(dealer, lowest_bit(cards))
         cards &= cards - 1
+
+
+@rule
+def add_functions(dealer: Dealer, functions: int) -> None:
+    """Add function cards, given as counts by their number."""
+    for number in range(PALETTE + 1):
+        for _ in range(count_at(functions, number)):
+            add_card(dealer, FUNCTION + number)
 
 
 @rule

@@ -12,10 +12,18 @@ class GameError(RuntimeError):
     """A game broke the rules or would not end. The message gives its seed and number."""
 
 
+class RunError(RuntimeError):
+    """A run could not go on, through no fault of the games. The message names the cause."""
+
+
+def nearest(given: str, names: Iterable[str]) -> str | None:
+    known = list(names)
+    begun = [name for name in known if given and name.startswith(given.lower())]
+    return next(iter(get_close_matches(given.lower(), known, n=1) or begun), None)
+
+
 def unknown(what: str, given: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one that is."""
     names = list(known)
-    begun = [name for name in names if given and name.startswith(given.lower())]
-    nearest = get_close_matches(given.lower(), names, n=1) or begun
-    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    hint = f" Did you mean '{near}'?" if (near := nearest(given, names)) else ""
     return InputError(f"Unknown {what} '{given}'.{hint} Choose from: {', '.join(names)}.")

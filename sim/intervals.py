@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from sim.metrics import Scale
 
-_TAIL = 0.025
+TAIL = 0.025
 
 
 class Sums(NamedTuple):
@@ -42,13 +42,13 @@ def estimate(sums: Sums, scale: Scale) -> Estimate:
     if scale == "share" and sums.y == n:
         return _binomial(ratio, n)
     # Student's t in place of the normal quantile allows for the variance being estimated.
-    error = float(stdtrit(n - 1, 1 - _TAIL)) * sqrt(n / (n - 1) * scatter / sums.y**4)
-    variance = (error / float(ndtri(1 - _TAIL))) ** 2
+    error = float(stdtrit(n - 1, 1 - TAIL)) * sqrt(n / (n - 1) * scatter / sums.y**4)
+    variance = (error / float(ndtri(1 - TAIL))) ** 2
     if scale == "share":
         return _binomial(ratio, ratio * (1 - ratio) / variance)
     if scale == "count":
         events = ratio**2 / variance
-        low, high = gammaincinv(events, _TAIL), gammaincinv(events + 1, 1 - _TAIL)
+        low, high = gammaincinv(events, TAIL), gammaincinv(events + 1, 1 - TAIL)
         return Estimate(ratio, float(low) * ratio / events, float(high) * ratio / events)
     return Estimate(ratio, ratio - error, ratio + error)
 
@@ -58,8 +58,8 @@ def _binomial(share: float, trials: float) -> Estimate:
     from scipy.special import betaincinv
 
     hits, misses = share * trials, (1 - share) * trials
-    low = float(betaincinv(hits, misses + 1, _TAIL)) if hits else 0.0
-    high = float(betaincinv(hits + 1, misses, 1 - _TAIL)) if misses else 1.0
+    low = float(betaincinv(hits, misses + 1, TAIL)) if hits else 0.0
+    high = float(betaincinv(hits + 1, misses, 1 - TAIL)) if misses else 1.0
     return Estimate(share, low, high)
 
 
@@ -69,5 +69,10 @@ def _without_scatter(sums: Sums, scale: Scale) -> Estimate:
     if scale == "share":
         return _binomial(ratio, n)
     # Such a unit is taken to be off by one, or by the whole value if that is more.
-    reach = _binomial(0.0, n).high * max(1.0, abs(ratio)) if n > 1 else inf
+    reach = unseen_share(n) * max(1.0, abs(ratio)) if n > 1 else inf
     return Estimate(ratio, ratio - reach if scale == "signed" else max(0.0, ratio - reach), ratio + reach)
+
+
+def unseen_share(units: int) -> float:
+    """The upper bound on the share of units that would do what none of these did."""
+    return _binomial(0.0, units).high

@@ -7,9 +7,10 @@ each round of it writes one row. Kernels stop when their rows are full and go on
 from typing import Annotated, Final
 
 from sim.compiled import rule
+from sim.dealer import MAX_SEATS
 from sim.minds import Strategy
 from sim.records import Record
-from sim.streams import stream_key
+from sim.streams import CHOICES, stream_key
 
 NO_FAULT, ILLEGAL_MOVE, ENDLESS = range(3)
 FAULTS: Final = {ILLEGAL_MOVE: "A player made an illegal move", ENDLESS: "A game would not end"}
@@ -24,6 +25,8 @@ class Job(Record):
     round_number: int
     matches: int  # whether a unit is a whole match
     players: Annotated[list[Strategy], 2]
+    replaying: int  # whether the seatings are replays: the same players, making other random choices
+    watching: int  # whether to fill in each row's course and hands
     recording: int  # whether to keep each round's history
     pause: int  # if not 0, a kernel returns before that turn of a round, and goes on when called again
     is_paused: int
@@ -41,6 +44,11 @@ class RowStart(Record):
 def job_key(job: Job, purpose: int) -> int:
     """The key of a stream of this round. It is the same in every seating."""
     return stream_key(job.seed, job.unit, job.round_number, purpose)
+
+
+@rule
+def choice_key(job: Job, seat: int) -> int:
+    return job_key(job, CHOICES + seat + job.replaying * job.seating * MAX_SEATS)
 
 
 @rule

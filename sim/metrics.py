@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-# A share lies between 0 and 1, a count is never negative, and a signed figure may be anything.
-Scale = Literal["share", "count", "signed"]
+# A share lies between 0 and 1, a gap is a difference of shares, a count is never negative, and a signed
+# figure may be anything.
+Scale = Literal["share", "gap", "count", "signed"]
 Form = Literal["figure", "distribution", "categories", "family"]
 
 

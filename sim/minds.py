@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.bits import bit_count, count_at, nth_bit
 from sim.cards import NO_CARDS, SUITS, Cards, card_of, minus, one_card, plus
-from sim.compiled import rule
+from sim.compiled import hot_rule, rule
 from sim.records import Record
 from sim.shapes import NO_SHAPE, Shape, Shapes, shape_in
 from sim.streams import Stream, below, start_stream
@@ -29,12 +29,14 @@ class Strategy(Record):
     level: int
     effort: int
     forbidden: int
+    noise: int  # the percentage of its turns on which it moves at random
 
 
 class Mind(Record):
     level: int
     effort: int
     forbidden: int
+    noise: int
     stream: Stream
     # Which suit it parts with when any would do. A fixed order would bias every figure by colour.
     suit_order: int
@@ -43,8 +45,14 @@ class Mind(Record):
 @rule
 def wake(mind: Mind, strategy: Strategy, key: int) -> None:
     mind.level, mind.effort, mind.forbidden = strategy.level, strategy.effort, strategy.forbidden
+    mind.noise = strategy.noise
     start_stream(mind.stream, key)
     mind.suit_order = _SUIT_ORDERS[below(mind.stream, len(_SUIT_ORDERS))]
+
+
+@hot_rule
+def level_this_turn(mind: Mind) -> int:
+    return RANDOM if mind.noise and below(mind.stream, 100) < mind.noise else mind.level
 
 
 @rule

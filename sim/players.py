@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sim import minds
 from sim.errors import InputError
-from sim.typed import match_name, tidy, whole_number
+from sim.typed import listed, match_name, tidy, whole_number
 
 LEVELS = {"random": minds.RANDOM, "greedy": minds.GREEDY, "planner": minds.PLANNER, "search": minds.SEARCH}
 RESTRICTIONS = {
@@ -15,11 +15,11 @@ RESTRICTIONS = {
     "no-palette": minds.PALETTES,
     "no-function-cards": minds.BANS | minds.REVERSES | minds.PALETTES,
 }
-DEFAULT_EFFORT = 64
+DEFAULT_EFFORT = 192
 MAX_EFFORT = 100_000
 
 # Rough time a game, against greedy; for search, with one playout a move.
-_COSTS = {minds.RANDOM: 2, minds.GREEDY: 1, minds.PLANNER: 6, minds.SEARCH: 250}
+_COSTS = {minds.RANDOM: 2, minds.GREEDY: 1, minds.PLANNER: 6, minds.SEARCH: 80}
 
 
 @dataclass(frozen=True)
@@ -28,17 +28,25 @@ class Player:
     level: int
     effort: int = 1  # playouts for each candidate move
     forbidden: int = 0
+    noise: int = 0  # percent of turns
     weights: Mapping[str, int] = field(default_factory=dict)  # in place of the tuned ones
 
     def describe_in(self, strategy: minds.Strategy) -> None:
         strategy.level, strategy.effort, strategy.forbidden = self.level, self.effort, self.forbidden
+        strategy.noise = self.noise
 
 
 def read_players(given: str | Iterable[str]) -> list[Player]:
     """One player for every seat, or two that face each other: `planner` or `planner,greedy`."""
-    names = tidy(given).replace("、", ",").split(",") if isinstance(given, str) else list(given)
-    if not 1 <= len(names) <= 2:
-        raise InputError(f"Give one player, or two to face each other, not {len(names)}.")
+    players = read_lineup(given)
+    if len(players) > 2:
+        raise InputError(f"Give one player, or two to face each other, not {len(players)}.")
+    return players
+
+
+def read_lineup(given: str | Iterable[str]) -> list[Player]:
+    if not (names := listed(given)):
+        raise InputError("Give at least one player.")
     return [_read_player(name) for name in names]
 
 

@@ -5,7 +5,7 @@ unit's denominator: all that `sim.intervals` needs.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +15,11 @@ from sim.intervals import Estimate, Sums, estimate
 from sim.job import RowStart
 from sim.metrics import Histogram, Metric
 from sim.records import columns
+from sim.totals import Totals
 
 Integers = NDArray[np.int64]
 
+CELLS: Final = "cells"  # their name among a run's totals
 _SUM, _SQUARE, _CROSS, _PRESENT = _MOMENTS = range(4)
 _ENDS_UNIT: Final = int(columns(RowStart).ends_unit)
 
@@ -107,16 +109,10 @@ class Figure(NamedTuple):
 
 
 class Tally:
-    """A run's totals, in Python integers so that they cannot overflow."""
+    """Reads figures from what adders added up."""
 
-    def __init__(self, metrics: Sequence[Metric]) -> None:
-        self.layout = Layout(metrics)
-        self.units = 0
-        self.totals: NDArray[Any] = np.zeros((len(self.layout.pers), len(_MOMENTS)), object)
-
-    def add(self, units: int, totals: Integers) -> None:
-        self.units += units
-        self.totals += totals.astype(object)
+    def __init__(self, metrics: Sequence[Metric], totals: Totals) -> None:
+        self.layout, self.totals = Layout(metrics), totals[CELLS].astype(object)
 
     def figures(self, metric: Metric, also: Iterable[str | None] = ()) -> Iterator[Figure]:
         """A metric's figures, but for those whose denominator never arose.

@@ -21,7 +21,7 @@ def tidy(text: str) -> str:
 
 def find_name(given: object, known: Iterable[str]) -> str | None:
     """The known name that was meant, whatever the letter case, and hyphens or underscores."""
-    return {_folded(name): name for name in known}.get(_folded(str(given)))
+    return {folded(name): name for name in known}.get(folded(str(given)))
 
 
 def match_name(what: str, given: object, known: Iterable[str]) -> str:
@@ -33,7 +33,7 @@ def match_name(what: str, given: object, known: Iterable[str]) -> str:
     return name
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return tidy(name).lower().replace("-", "_")
 
 
@@ -46,3 +46,9 @@ def whole_number(what: str, given: object, low: int = 1, high: int = MAX_COUNT) 
     if not low <= value <= high:
         raise InputError(f"{what} must be from {low:,} to {high:,}, not {given}.")
     return int(value)
+
+
+def listed(given: str | Iterable[str] | None) -> list[str]:
+    """Names given in a list, or in one text with commas between them, or both."""
+    texts = [] if given is None else [given] if isinstance(given, str) else given
+    return [name for text in texts for name in re.split("[,、]", tidy(str(text)))]

@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.players import read_players
 from sim.records import as_records
-from sim.runner import Blocks
+from sim.survey import Blocks
 from tests.referees import gandengyan, guandan, uno_guandan
 from variants import load
 

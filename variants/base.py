@@ -2,17 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from sim.cards import cards_in
 from sim.counting import Figures
 from sim.errors import InputError
+from sim.ledger import Ledger
 from sim.notation import RANK_NAMES, card_names, read_rank
 from sim.players import Player
 from sim.records import as_records
-from sim.runner import Blocks, Survey
 from sim.shapes import NO_SHAPE, PlaySlot, Shape
+from sim.survey import Blocks, Survey
 from sim.typed import match_name, whole_number
 from variants.options import Options, option_text
 
@@ -42,8 +43,12 @@ class Play:
 class Variant(ABC, Generic[_O]):
     """A game with all its options settled. Make one with `variants.load`."""
 
-    name: str
+    preset: str
     options: _O
+    _: KW_ONLY
+    source: str = ""  # the file that it came from
+    title: str = ""  # that file's name for it
+    changes: tuple[tuple[str, str], ...] = ()  # made since it was loaded, as they are typed
 
     # Raised whenever the same options and seed would give other games.
     rules_version: ClassVar[int]
@@ -51,13 +56,27 @@ class Variant(ABC, Generic[_O]):
     kind_names: ClassVar[Sequence[str]]
     weights: ClassVar[Any]  # the record that declares its planner's weights
 
+    @property
+    def name(self) -> str:
+        return self._with_changes(self.title or self.preset)
+
+    @property
+    def recipe(self) -> str:
+        """What `load` and the command line take for this variant."""
+        return self._with_changes(self.source or self.preset)
+
+    def _with_changes(self, text: str) -> str:
+        return " ".join([text, *map("=".join, self.changes)])
+
     def with_options(self, /, **changes: object) -> Self:
         """The same game with other options, which its name then lists."""
-        options = self.options.changed(changes)
-        before = self.options.model_dump()
-        words = {word.partition("=")[0]: word for word in self.name.split()}
-        words |= {k: f"{k}={option_text(v)}" for k, v in options.model_dump().items() if v != before[k]}
-        return type(self)(" ".join(words.values()), options)
+        options, before = self.options.changed(changes), self.options.model_dump()
+        made = {k: option_text(v) for k, v in options.model_dump().items() if v != before[k]}
+        return replace(self, options=options, changes=tuple((dict(self.changes) | made).items()))
+
+    def for_matches(self) -> Self:
+        """The same game without any option that only single games take."""
+        return self
 
     @abstractmethod
     def legal_plays(self, hand: Hand, to_beat: ToBeat | None = None) -> list[Play]:
@@ -74,6 +93,18 @@ class Variant(ABC, Generic[_O]):
     @abstractmethod
     def play_survey(self, players: Sequence[Player], matches: bool) -> Survey:
         """The kernel that plays. Two players play each deal in every seating."""
+
+    @abstractmethod
+    def ledger(self) -> Ledger:
+        """Where the rows of `play_survey` keep each thing, and what can be counted in a hand."""
+
+    @abstractmethod
+    def hands_survey(self) -> Survey:
+        """A kernel that only deals: a row for each deal, laid out as `sim.ledger.Opening`."""
+
+    @abstractmethod
+    def deck(self) -> dict[int, int]:
+        """The copies of each card."""
 
     @abstractmethod
     def forbiddable(self) -> int:

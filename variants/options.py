@@ -1,16 +1,18 @@
 """Options that validate and describe themselves."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from sim.errors import InputError, unknown
-from sim.typed import find_name, match_name, tidy
+from sim.typed import find_name, folded, match_name, tidy
 
 # The limit of options that the rules leave open-ended.
 UNLIMITED = 1_000_000
+# One text may hold several changes, as in level=7,wilds=false. A value may have commas: level_steps=3,2,1.
+_BETWEEN_CHANGES = re.compile(r"[\s,;、]+(?=[a-zA-Z][\w-]*\s*=)")
 
 
 class Options(BaseModel):
@@ -20,9 +22,12 @@ class Options(BaseModel):
 
     def changed(self, changes: Mapping[str, object]) -> Self:
         """A copy with changes, named and valued as people type them."""
-        values = self.model_dump()
+        values, seen = self.model_dump(), set()
         for typed, given in changes.items():
             name = match_name("option", typed, values)
+            if name in seen:
+                raise InputError(f"Option {name} is given twice.")
+            seen.add(name)
             values[name] = self._read(name, given)
             try:
                 self.model_validate(values)
@@ -50,6 +55,8 @@ class Options(BaseModel):
             if value is None:
                 raise unknown(f"value for {name}", tidy(str(given)), get_args(annotation))
             return value
+        if isinstance(given, bool) and annotation is not bool:
+            return None  # which is refused, where true would pass for 1
         if not isinstance(given, str):
             return given
         if get_origin(annotation) is tuple:
@@ -66,3 +73,16 @@ def option_text(value: object) -> str:
     if isinstance(value, list | tuple):
         return ",".join(map(str, value))
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def read_changes(texts: Iterable[str], *, may_repeat: bool = True) -> dict[str, str]:
+    """Options as they are typed after `--set`. The last value given for one counts."""
+    changes = {}
+    for change in (part for text in texts for part in _BETWEEN_CHANGES.split(tidy(text))):
+        option, equals, value = change.partition("=")
+        if not equals:
+            raise InputError(f"Give an option as OPTION=VALUE, as in level=7, not '{change}'.")
+        if folded(option) in changes and not may_repeat:
+            raise InputError(f"Option {option} is given twice.")
+        changes[folded(option)] = value
+    return changes

@@ -1,10 +1,16 @@
 """Turns a name into a variant."""
 
+import re
+from dataclasses import replace
 from importlib import import_module
+from os import PathLike
 from typing import Any
 
-from sim.typed import match_name, tidy
+from sim.errors import InputError
+from sim.typed import find_name, match_name, tidy
+from variants import files
 from variants.base import Variant
+from variants.options import read_changes
 
 # A game's folder has a module `variant`, whose PRESETS lists (a description, a variant).
 GAMES = (
@@ -13,6 +19,7 @@ GAMES = (
     "gandengyan",
 )
 _IN_CHINESE = {"掼蛋": "guandan", "干瞪眼": "gandengyan"}
+_TRAILING_CHANGES = re.compile(r"\s+[a-zA-Z][\w-]*\s*=.*")
 
 
 def presets() -> dict[str, tuple[str, Variant[Any]]]:
@@ -21,9 +28,32 @@ def presets() -> dict[str, tuple[str, Variant[Any]]]:
     return {variant.name: (description, variant) for description, variant in found}
 
 
-def load(name: str, /, **options: object) -> Variant[Any]:
-    """A preset, with any options changed: `load("guandan", level="7")`."""
+def load(name: str | PathLike[str], /, **options: object) -> Variant[Any]:
+    """A preset or a TOML file, with any options changed: `load("guandan", level="7")`.
+
+    Changes may also follow the name, as a result prints them: `load("guandan level=7")`.
+    """
+    text, changes = str(name), {}
+    if not files.exists(text) and (found := _TRAILING_CHANGES.search(text)):
+        text, changes = text[: found.start()], read_changes([found[0]])
+    is_file = _find_preset(text) is None and (isinstance(name, PathLike) or files.is_meant(text))
+    variant = _from_file(text) if is_file else _preset(text)
+    return variant.with_options(**changes).with_options(**options)
+
+
+def _find_preset(name: str) -> str | None:
+    return find_name(_IN_CHINESE.get(tidy(name), name), presets())
+
+
+def _preset(name: str) -> Variant[Any]:
     known = presets()
-    return known[match_name("variant", _IN_CHINESE.get(tidy(str(name)), name), known)][1].with_options(
-        **options
-    )
+    return known[_find_preset(name) or match_name("variant", name, known)][1]
+
+
+def _from_file(path: str) -> Variant[Any]:
+    try:
+        base, title, options = files.read(path)
+        changed = _preset(base).with_options(**options)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return replace(changed, source=path, title=title, changes=())

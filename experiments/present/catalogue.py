@@ -5,26 +5,30 @@ from typing import Any
 
 from experiments import defaults
 from experiments.benchmark import REPEATS, Speed
+from experiments.present.language import Verbatim, tr, variant_text
 from experiments.present.sheets import Cell, Document, Sheet, plain_columns
 from experiments.questions import deal_study, play_study
-from variants import Variant, load
+from variants import Variant
 from variants.options import option_text
 from variants.registry import presets
 
 
 def of_presets() -> Document:
-    lines = [[name, description] for name, (description, _) in presets().items()]
+    lines = [[Verbatim(name), description] for name, (description, _) in presets().items()]
     hint = "`cardlab variants NAME` explains a preset's options and metrics."
-    return Document("Variants", [], [Sheet("Presets", plain_columns("Preset", "Game"), lines, [hint])])
+    return Document(tr("Variants"), [], [Sheet("Presets", plain_columns("Preset", "Game"), lines, [hint])])
 
 
 def of_variant(variant: Variant[Any]) -> Document:
     options = variant.options
     settings = [
-        [name, option_text(getattr(options, name)), options.allowed(name), field.description]
+        [
+            *map(Verbatim, (name, option_text(getattr(options, name)), options.allowed(name))),
+            field.description,
+        ]
         for name, field in type(options).model_fields.items()
     ]
-    preset = load(variant.name.split()[0])  # Some options are refused in matches.
+    preset = variant.for_matches()
     studies = {
         "odds": deal_study(variant, 1),
         "simulate": play_study(variant, 1, None, defaults.PLAYER),
@@ -37,11 +41,12 @@ def of_variant(variant: Variant[Any]) -> Document:
         usual = study.only(None).metrics
         for name, metric in study.metrics.items():
             metrics.setdefault(
-                name, [name, command if name in usual else f"{command} --metric", metric.title]
+                name,
+                [Verbatim(name), Verbatim(command if name in usual else f"{command} --metric"), metric.title],
             )
     hint = "Change one with --set OPTION=VALUE."
     return Document(
-        variant.name,
+        variant_text(variant.name),
         [],
         [
             Sheet("Options", plain_columns("Option", "Value", "Allowed", "Meaning"), settings, [hint]),

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from experiments.present.numbers import sample_text
+from experiments.present.language import listing, term, tr, variant_text
+from experiments.present.numbers import samples_text
 from experiments.present.sheets import Cell, Column, Sheet, plain_columns
 from experiments.reproduction import Reproduction
 from experiments.result import Method, Result, find, rows_of
@@ -22,12 +23,14 @@ def _side_by_side(
         keys = [None] if None in found else sorted(found, key=lambda key: str(key).zfill(3))
         for key in keys:
             cells = [find(results[game], metric, key, method) for game, method in sources]
-            lines.append([wording.format(str(key).replace("_", " ")), *cells])
-    names = [f"{game}, exact" if method == "exact" else game for game, method in sources]
-    columns = [*plain_columns("Figure"), *(Column(name.replace(", ", "_"), name) for name in names)]
-    return Sheet(
-        title, columns, lines, [f"{'. '.join(sample_text(result.run) for result in results.values())}."]
-    )
+            lines.append([tr(wording, key=term(str(key))), *cells])
+    columns = [
+        Column(f"{game}_exact", listing([variant_text(game), tr(method)]))
+        if method == "exact"
+        else Column(game, variant_text(game))
+        for game, method in sources
+    ]
+    return Sheet(title, [*plain_columns("Figure"), *columns], lines, [samples_text(*results.values())])
 
 
 def _with(results: Mapping[str, Result], metric: str) -> dict[str, Result]:
@@ -39,8 +42,8 @@ def bombs_dealt(done: Reproduction) -> Sheet:
         "natural_bombs": "Natural bombs a hand",
         "table_bombs": "Natural bombs at the table",
         "rank_bombs_with_wilds": "Bombs a hand, with wilds",
-        "natural_bombs_by_size": "Natural bombs of {} a hand",
-        "bomb_of_size": "Can form a bomb of {}",
+        "natural_bombs_by_size": "Natural bombs of {key} a hand",
+        "bomb_of_size": "Can form a bomb of {key}",
         "straight_flush_natural": "Natural straight flush",
         "straight_flush_with_wilds": "Straight flush, with wilds",
         "four_jokers": "Four jokers",
@@ -54,8 +57,8 @@ def opening_hands(done: Reproduction) -> Sheet:
         "twos": "Natural 2s a hand",
         "pairs": "Natural pairs a hand",
         "bombs": "Natural bombs a hand",
-        "can_form_natural": "Holds a natural {}",
-        "can_form_with_wilds": "Can form a {}, with wilds",
+        "can_form_natural": "Holds a natural {key}",
+        "can_form_with_wilds": "Can form a {key}, with wilds",
     }
     return _side_by_side(
         "Gandengyan's opening hands", _with(done.deals, "twos"), metrics, ("exact", "simulated")
@@ -63,7 +66,7 @@ def opening_hands(done: Reproduction) -> Sheet:
 
 
 def bombs_played(done: Reproduction) -> Sheet:
-    metrics = {"bombs_played": "All bombs", "bombs_played_by_size": "{}"}
+    metrics = {"bombs_played": "All bombs", "bombs_played_by_size": "{key}"}
     return _side_by_side("Bombs played a game, by size", _with(done.games, "bombs_played"), metrics)
 
 
@@ -72,7 +75,7 @@ def play(done: Reproduction) -> Sheet:
         "leader_win_rate": "The first leader's side wins",
         "turns": "Turns a game",
         "plays": "Plays a game",
-        "finish": "Finish {}",
+        "finish": "Finish {key}",
         "bans": "Bans a game",
         "reverses": "Reverses a game",
         "palettes": "Palettes a game",
@@ -88,7 +91,7 @@ def play(done: Reproduction) -> Sheet:
 def matches(done: Reproduction) -> Sheet:
     metrics = {
         "match_length": "Rounds a match",
-        "tribute": "Tribute: {}",
+        "tribute": "Tribute: {key}",
         "match_turns": "Turns a match",
         "match_total": "The winner's total",
         "match_tie_rate": "Shared wins",

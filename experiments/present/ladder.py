@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from experiments.present.language import paragraph, player_text, players_text, tr, variant_text
 from experiments.present.sheets import Cell, Column, Sheet, plain_columns
 from experiments.reproduction import Reproduction
 from experiments.result import Result, Row, rows_of
@@ -30,8 +31,8 @@ def sheet(done: Reproduction) -> Sheet:
     ]
     lines: list[list[Cell]] = [
         [
-            game,
-            *result.run["players"].split(","),
+            variant_text(game),
+            *map(player_text, result.run["players"].split(",")),
             result.run["count"],
             _first(result, "player_win_rate"),
             f"{1 / result.run['seatings']:.0%}",
@@ -41,40 +42,30 @@ def sheet(done: Reproduction) -> Sheet:
         for game, results in done.ladders.items()
         for result in results
     ]
-    return Sheet("The ladder of players", columns, lines, [f"{_METHOD} Seed {done.seed}."])
+    return Sheet(
+        "The ladder of players", columns, lines, [paragraph(_METHOD, tr("Seed {seed}.", seed=done.seed))]
+    )
 
 
 def plot(done: Reproduction) -> "Figure":
     from experiments.present import style
-    from experiments.present.plots import INTERVALS
 
-    caption = f"{_METHOD} The number of deals is in brackets; seed {done.seed}. {INTERVALS}"
-    figure, panels = style.new_figure(len(done.ladders), 2, [caption], (6.6, 3.9))
+    caption = paragraph(
+        _METHOD, "The number of deals is in brackets.", tr("Seed {seed}.", seed=done.seed), style.INTERVALS
+    )
+    figure, panels = style.new_figure(len(done.ladders), 2, [caption], (6.6, 4.3))
     for axes, (game, results) in zip(panels, done.ladders.items(), strict=True):
         by_points = "player_payment" in results[0].run["metrics"]
         rows = [
             rows_of(result, "player_payment" if by_points else "player_win_rate")[0] for result in results
         ]
-        names = [f"{row.players} ({row.n:,})".replace(",", " v ", 1) for row in rows]
-        box = axes.get_position()
-        axes.set_position((box.x0 + 0.38 * box.width, box.y0, 0.62 * box.width, box.height))
-        axes.errorbar(
-            [r.estimate for r in rows],
-            range(len(rows)),
-            xerr=style.errors(rows),
-            fmt="o",
-            color=style.BLUE,
-            capsize=2,
-            markersize=4,
+        style.draw_across(axes, range(len(rows)), rows, "", 0)
+        axes.axvline(0 if by_points else 1 / results[0].run["seatings"], **style.EVEN)
+        measure = (
+            "The first player's points a game (dashed: even)"
+            if by_points
+            else "The first player's wins (dashed: even)"
         )
-        axes.axvline(
-            0 if by_points else 1 / results[0].run["seatings"], color="black", linestyle="--", linewidth=1
-        )
-        axes.set_yticks(range(len(rows)), names, fontsize=8.5)
-        axes.invert_yaxis()
-        axes.set_title(game, loc="left", fontsize=11)
-        measure = "Points a game for" if by_points else "Rounds won by"
-        axes.set_xlabel(f"{measure} the first player (dashed: even)")
-        if not by_points:
-            axes.xaxis.set_major_formatter("{x:.0%}")
+        names = [f"{players_text(str(row.players))} ({row.n:,})" for row in rows]
+        style.label_across(axes, variant_text(game), measure, names, rows[0].scale)
     return figure

@@ -3,26 +3,35 @@
 from math import floor, log10
 from typing import Any
 
-from experiments.result import Row
+from experiments.present.language import Verbatim, listing, paragraph, players_text, tr, variant_text
+from experiments.result import Result, Row
 
 HOW_TO_READ = "Simulated figures carry 95% intervals; '< x' is the upper bound of an event never seen."
+POINTS = "Pts are percentage points."
 _SMALLEST_PLAIN = 1e-5
+_SINGULAR = {"matches": "1 match", "games": "1 game", "deals": "1 deal", "draws": "1 draw"}
 
 
 def figure_text(row: Row | None) -> str:
-    """As `75.93% ±0.03`, `0.002% [0.001, 0.005]`, `< 0.0004%`, or with no interval if there is no error."""
+    """As `75.93% ±0.03`, `0.002% [0.001, 0.005]`, `< 0.0004%` or `+4.8 ±0.1 pts`. An exact one is bare."""
     if row is None:
         return "–"
-    factor, sign = (100, "%") if row.scale == "share" else (1, "")
+    text = _bare_text(row, 100 if row.scale in ("share", "gap") else 1, "%" * (row.scale == "share"))
+    return (
+        tr("{figure} pts", figure="+" * (row.estimate > 0) + text) if row.scale == "gap" else Verbatim(text)
+    )
+
+
+def _bare_text(row: Row, factor: int, sign: str) -> str:
     value = row.estimate * factor
     if row.method != "simulated":
         return _exact_text(value, factor) + sign
     if row.low is None or row.high is None:
-        return f"{value:g}{sign} [too few to bound]"
+        return f"{value:g}{sign} [{tr('too few to bound')}]"
     below, above = value - row.low * factor, row.high * factor - value
-    if value == 0 and row.scale != "signed":
-        return f"< {_rounded(above, _places(above))}{sign}"
     places = _places(max(below, above))
+    if value == 0 and row.scale in ("share", "count"):
+        return f"< {_rounded(above, places)}{sign}"
     if abs(above - below) <= 0.1 * above:
         return f"{_rounded(value, places)}{sign} ±{_rounded(max(below, above), places)}"
     low, high = _rounded(value - below, places), _rounded(value + above, places)
@@ -31,11 +40,13 @@ def figure_text(row: Row | None) -> str:
 
 def _places(error: float) -> int:
     """Decimal places that show two digits of the error."""
-    return max(0, 1 - floor(log10(error)))
+    return max(0, 1 - floor(log10(error))) if error > 0 else 0
 
 
 def _rounded(value: float, places: int) -> str:
-    return f"{value:.{places}f}" if value == 0 or abs(value) >= _SMALLEST_PLAIN else f"{value:.1e}"
+    return (
+        f"{value:.{places}f}" if places < 7 or value == 0 or abs(value) >= _SMALLEST_PLAIN else f"{value:.1e}"
+    )
 
 
 def _exact_text(value: float, whole: int) -> str:
@@ -46,10 +57,27 @@ def _exact_text(value: float, whole: int) -> str:
     return f"{value:#.5g}" if abs(value) >= 0.001 else f"{value:.2e}"
 
 
+def count_text(count: int | None, unit: str | None) -> str:
+    return tr(_SINGULAR[str(unit)]) if count == 1 else tr("{count:,} " + str(unit), count=count)
+
+
+def basis_text(row: Row) -> str:
+    """Who played, and how much, for one figure."""
+    if row.method != "simulated":
+        return tr(row.method)
+    return listing([*([players_text(row.players)] if row.players else []), count_text(row.n, row.unit)])
+
+
 def sample_text(run: dict[str, Any]) -> str:
     """What a result's simulated figures rest on."""
-    players = f", {run['players'].replace(',', ' against ')} players" if run["players"] else ""
-    seatings = f", each in {run['seatings']} seatings" if run["seatings"] > 1 else ""
-    unit = "match" if run["unit"] == "matches" else run["unit"].removesuffix("s")
-    count = f"1 {unit}" if run["count"] == 1 else f"{run['count']:,} {run['unit']}"
-    return f"{run['variant']}: {count}{seatings}{players}, seed {run['seed']}"
+    parts = [count_text(run["count"], run["unit"])]
+    if run["seatings"] > 1:
+        parts.append(tr("each in {seatings} seatings", seatings=run["seatings"]))
+    if run["players"]:
+        parts.append(tr("{players} players", players=players_text(run["players"])))
+    parts.append(tr("seed {seed}", seed=run["seed"]))
+    return tr("{subject}: {text}", subject=variant_text(run["variant"]), text=listing(parts))
+
+
+def samples_text(*results: Result) -> str:
+    return paragraph(*(tr("{text}.", text=sample_text(result.run)) for result in results))

@@ -7,15 +7,17 @@ from matplotlib.figure import Figure
 
 from experiments import paper
 from experiments.present import style
-from experiments.present.numbers import sample_text
-from experiments.present.paper_sheets import REBUILT
-from experiments.present.plots import BOUNDS, INTERVALS, draw_metric
+from experiments.present.language import paragraph, term, tr, variant_text
+from experiments.present.numbers import samples_text
+from experiments.present.plots import draw_metric
 from experiments.reproduction import Reproduction
 from experiments.result import Method, Result, Row, find, rows_of
 
+_REBUILT = "The formula is rebuilt from the paper's method."
+
 
 def _caption(*results: Result) -> str:
-    return f"{'. '.join(sample_text(result.run) for result in results)}. {INTERVALS}"
+    return paragraph(samples_text(*results), style.INTERVALS)
 
 
 def _found(result: Result, metric: str, keys: Sequence[str], method: Method = "simulated") -> dict[int, Row]:
@@ -34,13 +36,18 @@ def _estimates(rows: dict[int, Row]) -> list[float]:
 
 def table_1(done: Reproduction) -> Figure:
     figure, (axes,) = style.new_figure(
-        1, 1, [f"Exact, and {REBUILT}. Big jokers are red, small jokers black."]
+        1, 1, ["Exact, and rebuilt from the paper's method. Big jokers are red, small jokers black."]
     )
     shares = _estimates(_found(done.paper, "colour_share", paper.COLOURS, "exact"))
     cards = _estimates(_found(done.paper, "colour_cards", paper.COLOURS, "exact"))
     bars = axes.bar(range(len(shares)), shares, 0.6, color=[style.CARD_COLOURS[c][0] for c in paper.COLOURS])
     axes.bar_label(
-        bars, [f"{n:.0f} cards, {share:.1%}" for n, share in zip(cards, shares, strict=True)], padding=3
+        bars,
+        [
+            tr("{count:.0f} cards, {share:.1%}", count=n, share=share)
+            for n, share in zip(cards, shares, strict=True)
+        ],
+        padding=3,
     )
     axes.margins(y=0.1)
     style.label_keys(axes, paper.COLOURS)
@@ -50,7 +57,7 @@ def table_1(done: Reproduction) -> Figure:
 
 def table_2(done: Reproduction) -> Figure:
     games, kinds = done.games[paper.VARIANT], list(paper.KIND_SIZES)
-    caption = f"The formula is {REBUILT}. {_caption(done.draws, done.colours, games)}"
+    caption = paragraph(_REBUILT, _caption(done.draws, done.colours, games))
     figure, panels = style.new_figure(len(paper.BAN_COLOURS), 1, [caption], (8.5, 3.1), header=0.65)
     for axes, colour in zip(panels, paper.BAN_COLOURS, strict=True):
         draws, keys = (
@@ -64,9 +71,11 @@ def table_2(done: Reproduction) -> Figure:
             _estimates(formula),
             0.75,
             color="#D9D9D9",
-            label="k cards lack it: the paper's formula",
+            label=tr("k cards lack it: the paper's formula"),
         )
-        axes.plot([x - 0.22 for x in exact], _estimates(exact), label="k cards lack it: exact", **style.EXACT)
+        axes.plot(
+            [x - 0.22 for x in exact], _estimates(exact), label=tr("k cards lack it: exact"), **style.EXACT
+        )
         series = (
             (_found(done.draws, "draw_lacks_colour", draws), "k cards lack it: simulated"),
             (
@@ -81,7 +90,11 @@ def table_2(done: Reproduction) -> Figure:
         style.label_keys(axes, kinds)
         kind_label = "Kind of play (k cards)" * (axes is panels[-1])
         style.label(
-            axes, f"Table 2 and what it is taken for: lacking {colour}", kind_label, "Chance", percent=True
+            axes,
+            tr("Table 2 and what it is taken for: lacking {colour}", colour=tr(colour)),
+            kind_label,
+            "Chance",
+            percent=True,
         )
     figure.legend(
         *panels[0].get_legend_handles_labels(), loc="upper center", ncols=2, frameon=False, fontsize=9
@@ -90,14 +103,14 @@ def table_2(done: Reproduction) -> Figure:
 
 
 def ban_formula(done: Reproduction) -> Figure:
-    caption = f"The formula is {REBUILT}. {_caption(*done.by_ban_turns.values())}"
+    caption = paragraph(_REBUILT, _caption(*done.by_ban_turns.values()))
     figure, (left, right) = style.new_figure(2, 2, [caption], (5.0, 4.0))
     for place, colour in enumerate(paper.BAN_COLOURS):
         ink, marker = style.CARD_COLOURS[colour]
         shift = 0.12 * (place - 1)
         formula = _found(done.paper, "ban_formula", [f"{n}/{colour}" for n in paper.CARDS_A_TURN], "formula")
         left.plot(
-            [n + shift for n in paper.CARDS_A_TURN], _estimates(formula), marker, color=ink, label=colour
+            [n + shift for n in paper.CARDS_A_TURN], _estimates(formula), marker, color=ink, label=tr(colour)
         )
         measured = (find(games, "ban_restricted_any_turn", colour) for games in done.by_ban_turns.values())
         _points(right, {x: row for x, row in enumerate(measured) if row}, shift, colour, ink, marker)
@@ -116,7 +129,9 @@ def bans_in_full(done: Reproduction) -> Figure:
     for axes, (turns, games) in zip(panels, results.items(), strict=True):
         draw_metric(axes, games, "ban_restricted")
         axes.set_title(
-            f"Turns on which a ban took away every legal play, ban_turns = {turns}", loc="left", fontsize=11
+            tr("Turns on which a ban took away every legal play, ban_turns = {turns}", turns=turns),
+            loc="left",
+            fontsize=11,
         )
     return figure
 
@@ -124,7 +139,7 @@ def bans_in_full(done: Reproduction) -> Figure:
 def bombs(done: Reproduction) -> Figure:
     names = ("guandan", paper.VARIANT)
     deals, games = [done.deals[name] for name in names], [done.games[name] for name in names]
-    figure, panels = style.new_figure(4, 2, [f"{_caption(*deals, *games)} {BOUNDS}"], (5.8, 3.7))
+    figure, panels = style.new_figure(4, 2, [paragraph(_caption(*deals, *games), style.BOUNDS)], (5.8, 3.7))
     shown = (
         (deals, "natural_bombs", "Share of hands", "linear"),
         (deals, "bomb_of_size", "Share of hands", "log"),
@@ -139,15 +154,15 @@ def bombs(done: Reproduction) -> Figure:
             keys.sort(key=int)
         for place, (name, result) in enumerate(zip(names, results, strict=True)):
             shift, exact = 0.3 * place - 0.15, _found(result, metric, keys, "exact")
-            _points(axes, _found(result, metric, keys), shift, name, *style.SERIES[place])
+            _points(axes, _found(result, metric, keys), shift, variant_text(name), *style.SERIES[place])
             if exact:
                 xs = [x + shift for x in exact]
                 axes.plot(
-                    xs, _estimates(exact), markersize=8, label=None if place else "exact", **style.EXACT
+                    xs, _estimates(exact), markersize=8, label=None if place else tr("exact"), **style.EXACT
                 )
         about = results[0].run["metrics"][metric]
         style.label_keys(axes, keys)
-        axes.set_xticklabels([key.replace("_", "\n") for key in keys], fontsize=8.5)
+        axes.set_xticklabels([term(key).replace(" ", "\n") for key in keys], fontsize=8.5)
         style.label(axes, about["title"], about["axis"], measure, percent=measure.startswith("Share"))
         axes.legend(frameon=False, fontsize=9)
     return figure

@@ -1,13 +1,13 @@
 """The paper's tables, beside what is counted and what happens in play."""
 
 from experiments import paper
-from experiments.present.numbers import figure_text, sample_text
+from experiments.present.language import paragraph, tr
+from experiments.present.numbers import figure_text, sample_text, samples_text
 from experiments.present.sheets import Cell, Column, Sheet, plain_columns
 from experiments.reproduction import Reproduction
 from experiments.result import Row, find
 from sim.notation import COLOUR_NAMES, SUIT_NAMES
 
-REBUILT = "rebuilt from the paper's method"
 WHY_REBUILT = (
     "The paper's printed numbers are not available, so its tables are rebuilt from the method that it states."
 )
@@ -32,7 +32,7 @@ def table_1(done: Reproduction) -> Sheet:
         for colour in paper.COLOURS
     ]
     note = "The big jokers count as red and the small ones as black. No function card names black."
-    title = f"Table 1. The base cards by suit and colour ({REBUILT})"
+    title = "Table 1. The base cards by suit and colour (rebuilt from the paper's method)"
     return Sheet(title, plain_columns("Suit", "Colour", "Cards", "Share"), lines, [note])
 
 
@@ -42,7 +42,10 @@ def table_2(done: Reproduction) -> Sheet:
         for kind, k in paper.KIND_SIZES.items()
     ]
     columns = [*plain_columns("Kind"), Column("k", "k"), *plain_columns(*(c.title() for c in paper.COLOURS))]
-    title = f"Table 2. The chance that k cards include none of a colour, (1 − p)^k ({REBUILT})"
+    title = (
+        "Table 2. The chance that k cards include none of a colour, (1 − p)^k "
+        "(rebuilt from the paper's method)"
+    )
     return Sheet(
         title, columns, lines, ["p is the colour's share in Table 1. A bomb is taken as four cards."]
     )
@@ -89,9 +92,13 @@ def table_2_in_full(done: Reproduction) -> Sheet:
             if any(figures):
                 lines.append([kind, colour, k, *figures, _trials(restricted)])
     notes = [
-        f"Column A is {REBUILT}. C: {sample_text(done.draws.run)}. D and E: {sample_text(done.colours.run)}; "
-        f"wilds count as red, the palette is not used, and a bomb may be of any size. "
-        f"F and G: {sample_text(games.run)}.",
+        tr(
+            "Column A is rebuilt from the paper's method. C: {draws}. D and E: {hands}; wilds count as red, "
+            "the palette is not used, and a bomb may be of any size. F and G: {games}.",
+            draws=sample_text(done.draws.run),
+            hands=sample_text(done.colours.run),
+            games=sample_text(games.run),
+        ),
         _RESTRICTED,
         "A demand always falls on a follower, so there are no leads here. A dash means that the case never "
         "arose: no reverse is black, nothing beats four jokers, and players put no reverse on some kinds.",
@@ -102,7 +109,7 @@ def table_2_in_full(done: Reproduction) -> Sheet:
 def ban_formula(done: Reproduction) -> Sheet:
     lines: list[list[Cell]] = [
         [
-            f"Formula, n = {n}",
+            tr("Formula, n = {n}", n=n),
             *(find(done.paper, "ban_formula", f"{n}/{c}", "formula") for c in paper.BAN_COLOURS),
         ]
         for n in paper.CARDS_A_TURN
@@ -114,12 +121,20 @@ def ban_formula(done: Reproduction) -> Sheet:
     ]
     for turns, games in done.by_ban_turns.items():
         measured = (find(games, "ban_restricted_any_turn", colour) for colour in paper.BAN_COLOURS)
-        lines.append([f"Measured, ban_turns = {turns}", *measured])
+        lines.append([tr("Measured, ban_turns = {turns}", turns=turns), *measured])
         notes.append(
-            f"{sample_text(games.run)}. Cards a turn (n): {figure_text(find(games, 'cards_per_turn'))}."
+            paragraph(
+                samples_text(games),
+                tr("Cards a turn (n): {figure}.", figure=figure_text(find(games, "cards_per_turn"))),
+            )
         )
     columns = plain_columns("Source", *(colour.title() for colour in paper.BAN_COLOURS))
-    return Sheet(f"The ban formula, 1 − (1 − p)^(4n) ({REBUILT}), beside play", columns, lines, notes)
+    return Sheet(
+        "The ban formula, 1 − (1 − p)^(4n) (rebuilt from the paper's method), beside play",
+        columns,
+        lines,
+        notes,
+    )
 
 
 def bans_in_full(done: Reproduction) -> Sheet:
@@ -128,15 +143,15 @@ def bans_in_full(done: Reproduction) -> Sheet:
         columns += [
             Column(
                 f"restricted_{turns}",
-                f"Restricted ({turns})",
-                f"Did a ban of {turns} turns leave no legal play?",
+                tr("Restricted ({turns})", turns=turns),
+                tr("Did a ban of {turns} turns leave no legal play?", turns=turns),
             ),
             Column(
                 f"voluntary_{turns}",
-                f"Chose not to play ({turns})",
+                tr("Chose not to play ({turns})", turns=turns),
                 "Did it pass or yield though it could play?",
             ),
-            Column(f"turns_{turns}", f"Turns ({turns})"),
+            Column(f"turns_{turns}", tr("Turns ({turns})", turns=turns)),
         ]
     lines: list[list[Cell]] = []
     for table in ("lead", *paper.KIND_SIZES, "any_play"):
@@ -148,7 +163,7 @@ def bans_in_full(done: Reproduction) -> Sheet:
             if any(cells):
                 lines.append([table, colour, *cells])
     notes = [
-        f"{'. '.join(sample_text(games.run) for games in done.by_ban_turns.values())}.",
+        samples_text(*done.by_ban_turns.values()),
         _RESTRICTED,
         "'any_play' pools all kinds and leaves out leads. Under bans alone, choosing not to play is a pass.",
     ]
@@ -164,5 +179,7 @@ def table_2_in_brief(done: Reproduction) -> Sheet:
         if c.name in ("kind", "formula", "hand_given_kind", "restricted")
     ]
     columns = [full.columns[i] for i in kept]
-    lines = [[line[i] for i in kept] for line in full.lines if line[1] == colour]
-    return Sheet(f"From Table 2 in full: lacking {colour}", columns, lines, full.notes[:2])
+    lines = [[line[i] for i in kept] for line in full.lines if line[1] == tr(colour)]
+    return Sheet(
+        tr("From Table 2 in full: lacking {colour}", colour=tr(colour)), columns, lines, full.notes[:2]
+    )

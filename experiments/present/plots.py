@@ -9,11 +9,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from experiments.present import style
-from experiments.present.numbers import figure_text, sample_text
+from experiments.present.language import paragraph, tr
+from experiments.present.numbers import figure_text, samples_text
+from experiments.present.study_page import key_text, title_of
 from experiments.result import Result, Row, find, rows_of
-
-INTERVALS = "Intervals are 95%, and may be too short to see."
-BOUNDS = "An arrow starts at the upper bound of an event never seen."
 
 _SIMULATED = "Simulated"
 _MOST_BARS = 30
@@ -23,7 +22,7 @@ _LOG_SPAN = 15  # of the largest figure over the median, beyond which bars would
 def plot_result(result: Result, metrics: Sequence[str], across: int = 3) -> Figure:
     logarithmic = (metric for metric in metrics if _spans_widely(result, metric))
     has_arrows = any(row.estimate == 0 for metric in logarithmic for row in _keyed(result, metric))
-    caption = f"{sample_text(result.run)}. {INTERVALS} {BOUNDS * has_arrows}"
+    caption = paragraph(samples_text(result), style.INTERVALS, style.BOUNDS * has_arrows)
     figure, panels = style.new_figure(len(metrics), across, [caption])
     for axes, metric in zip(panels, metrics, strict=True):
         draw_metric(axes, result, metric)
@@ -43,11 +42,11 @@ def _spans_widely(result: Result, metric: str) -> bool:
 
 def draw_metric(axes: Axes, result: Result, metric: str) -> None:
     about, rows = result.run["metrics"][metric], _keyed(result, metric)
-    overall, title = find(result, metric), about["title"]
+    overall, title = find(result, metric), title_of(result, metric)
     if _spans_widely(result, metric):
         axes.set_yscale("log")
     if not rows and not overall:
-        axes.text(0.5, 0.5, "Nothing arose to measure", ha="center", transform=axes.transAxes)
+        axes.text(0.5, 0.5, tr("Nothing arose to measure"), ha="center", transform=axes.transAxes)
     elif about["form"] == "distribution":
         _draw_distribution(axes, result, rows)
     elif rows and "/" in str(rows[0].key):
@@ -55,12 +54,14 @@ def draw_metric(axes: Axes, result: Result, metric: str) -> None:
     else:
         shown = rows or rows_of(result, metric, "simulated")
         _draw_values(axes, result, range(len(shown)), shown)
-        style.label_keys(axes, [row.key or figure_text(row) for row in shown])
+        style.label_keys(
+            axes, [key_text(result, metric, row.key) if row.key else figure_text(row) for row in shown]
+        )
     is_share = all(row.scale == "share" for row in rows or rows_of(result, metric))
     style.label(axes, title, about["axis"], "Share" if is_share else "Mean", percent=is_share)
     if rows or overall:
         place: Literal["lower left", "best"] = "lower left" if axes.get_xscale() != "linear" else "best"
-        mean = f"Mean {figure_text(overall)}" if rows and overall else None
+        mean = tr("Mean {figure}", figure=figure_text(overall)) if rows and overall else None
         # Among points, a key without a frame would pass for one more.
         axes.legend(
             title=mean, frameon=not axes.patches, loc=place, fontsize=9, title_fontsize=9, alignment="left"
@@ -72,13 +73,13 @@ def _draw_values(axes: Axes, result: Result, xs: Sequence[float], rows: Sequence
         style.draw_points(axes, xs, rows, _SIMULATED, *style.SERIES[0])
     else:
         heights = [row.estimate for row in rows]
-        axes.bar(xs, heights, 0.7, yerr=style.errors(rows), color=style.SKY, capsize=2, label=_SIMULATED)
+        axes.bar(xs, heights, 0.7, yerr=style.errors(rows), color=style.SKY, capsize=2, label=tr(_SIMULATED))
         nears_all = rows[0].scale == "share" and max(row.high or 0 for row in rows) > 0.75
         axes.margins(x=0.05 if len(rows) > 1 else 2, y=0.05 if nears_all else 0.3)
     exact = [(x, find(result, row.metric, row.key, "exact")) for x, row in zip(xs, rows, strict=True)]
     points = [(x, row.estimate) for x, row in exact if row and (row.estimate or axes.get_yscale() != "log")]
     if points:
-        axes.plot(*zip(*points, strict=True), label="Exact", **style.EXACT)
+        axes.plot(*zip(*points, strict=True), label=tr("Exact"), **style.EXACT)
 
 
 def _draw_distribution(axes: Axes, result: Result, rows: Sequence[Row]) -> None:
@@ -96,9 +97,14 @@ def _draw_distribution(axes: Axes, result: Result, rows: Sequence[Row]) -> None:
         _draw_values(axes, result, xs, rows)
     else:
         lows, highs = [row.low or 0 for row in rows], [row.high or 0 for row in rows]
-        axes.fill_between(xs, lows, highs, step="mid", color=style.SKY, linewidth=0, label="95% interval")
+        axes.fill_between(xs, lows, highs, step="mid", color=style.SKY, linewidth=0, label=tr("95% interval"))
         axes.step(
-            xs, [row.estimate for row in rows], where="mid", color=style.BLUE, linewidth=1, label=_SIMULATED
+            xs,
+            [row.estimate for row in rows],
+            where="mid",
+            color=style.BLUE,
+            linewidth=1,
+            label=tr(_SIMULATED),
         )
         axes.set_ylim(bottom=0)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))

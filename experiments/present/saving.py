@@ -1,63 +1,140 @@
 """A result as files."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
-from functools import partial
+import re
+import sys
+from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from experiments.present import result_sheets
-from experiments.present.sheets import Document, markdown
-from experiments.result import Result
-from sim.runner import in_parallel
+from experiments.present import fonts, report, study_page
+from experiments.present.language import language, paragraph, speaking, tr
+from experiments.present.markup import csv_text, escaped, latex, markdown
+from experiments.present.numbers import HOW_TO_READ, sample_text
+from experiments.present.pages import own_text, page_of
+from experiments.present.sheets import Document, Page, Sheet
+from experiments.result import Result, parts_of
+from sim.workers import in_parallel
 
 if TYPE_CHECKING:
     import polars as pl
     from matplotlib.figure import Figure
 
-# Where to save, without a suffix, and a function of no arguments that draws it.
-Drawing = tuple[Path, Callable[[], "Figure"]]
 _LONGEST_NAME = 80
+_WORTH_WORKERS = 4  # plots
 
 
 def stem_of(result: Result) -> str:
     """A file name that keeps the results of different variants, questions and players apart."""
     run = result.run
-    parts = [*run["variant"].split(), run["unit"], *([run["players"]] if run["players"] else [])]
-    stem = "-".join(parts).replace(",", "+").replace(":", "_")
+    if run["command"] == "reproduce":
+        return "result"
+    if "variants" in run:
+        names = (
+            [run["swept"], *run["vary"]] if run["vary"] else [",".join(v["variant"] for v in run["variants"])]
+        )
+        parts = [run["command"], *names]
+    else:
+        parts = [run["variant"], run["unit"], run["players"], run.get("tag")]
+    stem = "-".join(" ".join(filter(None, parts)).split()).replace(",", "+")
+    stem = re.sub(r"^\W|[^\w+=-]", "_", stem)
     return (
         stem
-        if len(stem) <= _LONGEST_NAME
-        else f"{stem[:_LONGEST_NAME]}-{sha256(stem.encode()).hexdigest()[:8]}"
+        if len(stem.encode()) <= _LONGEST_NAME
+        else f"{stem[:60]}-{sha256(stem.encode()).hexdigest()[:8]}"
     )
 
 
-def write_text(path: Path, text: str) -> None:
+def _write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8", newline="\n")
 
 
-def save_tables(path: Path, frame: "pl.DataFrame", document: Document) -> None:
-    write_text(Path(f"{path}.csv"), frame.write_csv())
-    write_text(Path(f"{path}.md"), markdown(document))
+def _save_tables(
+    path: Path, frame: "pl.DataFrame", document: Document, titles: "pl.Series | None" = None
+) -> None:
+    _write(
+        Path(f"{path}.csv"),
+        csv_text(frame if titles is None else frame.with_columns(titles), for_spreadsheets=True),
+    )
+    _write(Path(f"{path}.md"), markdown(document))
+    _write(Path(f"{path}.tex"), latex(document))
+    frame.write_parquet(f"{path}.parquet")
 
 
-def _draw(path: Path, draw: Callable[[], Any]) -> None:
-    from experiments.present.style import save
-
-    save(draw(), path)
-
-
-def save_plots(drawings: Iterable[Drawing], jobs: int) -> None:
-    calls = list(drawings)
-    list(in_parallel(_draw, iter(calls), jobs if len(calls) > 4 else 1))
+def _save_rows(path: Path, result: Result, document: Document) -> None:
+    """The CSV also says what each metric is, for whoever opens it in a spreadsheet."""
+    metrics = result.run["metrics"]
+    titles = {name: study_page.title_of(result, name) for name in metrics}
+    named = result.table["metric"].str.strip_suffix("_difference").replace(titles).alias("title")
+    _save_tables(path, result.table, document, named)
 
 
-def save_result(result: Result, folder: Path, jobs: int) -> None:
-    """Tables, and a plot of each metric that has several values; of plain figures only if there is none."""
-    path, metrics = folder / stem_of(result), result.run["metrics"]
-    write_text(Path(f"{path}.json"), result.to_json())
-    save_tables(path, result.table, result_sheets.document(result))
-    plotted = [name for name, about in metrics.items() if about["form"] != "figure"] or list(metrics)
-    bare = replace(result)  # without its cached table, which workers have no need of
-    save_plots(((path / name, partial(bare.plot, name)) for name in plotted), jobs)
+def _draw(path: Path, draw: Callable[[], "Figure"], spoken: str, text: str) -> report.Picture:
+    """As PNG and SVG. The same figure always gives the same bytes."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with speaking(spoken), fonts.lettering(text):
+        figure = draw()
+        figure.savefig(f"{path}.png", dpi=150)
+        figure.savefig(f"{path}.svg", metadata={"Date": None})
+    titles = (axes.get_title("left").replace("\n", " ") for axes in figure.axes)
+    return report.Picture(Path(f"{path}.svg").read_bytes(), "; ".join(filter(None, titles)))
+
+
+def save_plots(result: Result, page: Page, folder: Path, jobs: int) -> dict[str, report.Picture]:
+    text = own_text(result)
+    if fonts.needs_chinese(text) and not fonts.chinese_font():
+        print(f"cardlab: {tr(fonts.NO_FONT)}", file=sys.stderr)
+    calls = ((folder / name, draw, language(), text) for name, draw in page.plots.items())
+    pictures = in_parallel(_draw, calls, jobs if len(page.plots) > _WORTH_WORKERS else 1)
+    return dict(zip(page.plots, pictures, strict=True))
+
+
+def save_result(result: Result, folder: Path, jobs: int) -> Path:
+    """Write everything, and give the report's place in the folder."""
+    page, stem, is_main = page_of(result), stem_of(result), result.run["command"] == "reproduce"
+    inside, name = (folder, "report.html") if is_main else (folder / stem, f"{stem}.html")
+    _write(folder / f"{stem}.json", result.to_json())
+    for file, table in page.tables.items():
+        if isinstance(table, Sheet):
+            _save_tables(inside / file, table.frame(), Document(page.whole.title, [tr(HOW_TO_READ)], [table]))
+        else:
+            _save_rows(inside / file, table, study_page.document(table))
+    _write(folder / name, report.html(result, page, save_plots(result, page, inside, jobs)))
+    if not is_main:
+        _save_rows(folder / stem, result, page.whole)
+        return Path(name)
+    comparison = parts_of(result).get("comparison")
+    compared = comparison and f"comparison/{save_result(comparison, folder / 'comparison', jobs).stem}"
+    _write(folder / "README.md", _index(result, page, compared))
+    return Path(name)
+
+
+def _index(result: Result, page: Page, compared: str | None) -> str:
+    def links(name: str, *formats: str) -> str:
+        return ", ".join(f"[{form}]({name}.{form.lower().replace('latex', 'tex')})" for form in formats)
+
+    titles = {
+        name: table.title
+        if isinstance(table, Sheet)
+        else tr("Every metric of {sample}", sample=sample_text(table.run))
+        for name, table in page.tables.items()
+    }
+    lines = [
+        f"# {tr('Tables and plots')}\n",
+        escaped(paragraph(tr("Written by `{command}`.", command=result.run["repeat"]), *page.whole.notes))
+        + "\n",
+        tr("All of it is in [report.html](report.html), and every figure in [result.json](result.json).")
+        + "\n",
+        *(
+            [f"- [{tr('The three games compared')}]({compared}.md) ([HTML]({compared}.html))"]
+            if compared
+            else []
+        ),
+        *(
+            f"- [{escaped(title)}]({name}.md) ({links(name, 'CSV', 'Parquet', 'LaTeX')})"
+            for name, title in titles.items()
+        ),
+        *(f"\n![{name}]({name}.png)\n\n{links(name, 'SVG')}" for name in page.plots),
+    ]
+    return "\n".join(lines) + "\n"

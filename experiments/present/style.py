@@ -1,17 +1,19 @@
 """What all plots share. Colours are Okabe and Ito's, and never the only thing that tells series apart."""
 
-import textwrap
+import re
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
+from rich.cells import cell_len
 
+from experiments.present.fonts import CHINESE, legible
+from experiments.present.language import term, tr
 from experiments.result import Row
+from sim.metrics import Scale
 
 SKY, BLUE, ORANGE, GREEN, VERMILION, PURPLE = "#56B4E9", "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"
 SERIES = ((BLUE, "o"), (ORANGE, "s"), (GREEN, "^"), (PURPLE, "v"))
@@ -28,24 +30,26 @@ EXACT: dict[str, Any] = {
     "markerfacecolor": "none",
     "zorder": 5,
 }
+EVEN: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1}
+INTERVALS = "Intervals are 95%, and may be too short to see."
+BOUNDS = "An arrow starts at the upper bound of an event never seen."
 
-_PANEL = (6.4, 4.0)  # inches
+PANEL = (6.4, 4.0)  # inches
 _MARGINS = (1.0, 0.2, 0.72, 0.48)  # left, right, below, above
 _CAPTION_LINE = 0.17
 _CAPTION_LETTERS = 15  # an inch
 _MANY_POINTS = 60
+_LONGEST_LABEL = 36
 
 
 def new_figure(
-    panels: int, across: int, captions: Iterable[str], panel: tuple[float, float] = _PANEL, header: float = 0
+    panels: int, across: int, captions: Iterable[str], panel: tuple[float, float] = PANEL, header: float = 0
 ) -> tuple[Figure, list[Axes]]:
     """A grid of panels, above captions that say what the figures rest on."""
     across = min(across, panels)
     down, width = -(-panels // across), panel[0] * across
     lines = [
-        line
-        for caption in captions
-        for line in textwrap.wrap(caption, int(width * _CAPTION_LETTERS), break_on_hyphens=False)
+        line for caption in captions for line in wrapped(legible(tr(caption)), int(width * _CAPTION_LETTERS))
     ]
     footer = _CAPTION_LINE * len(lines) + 0.08
     height = header + panel[1] * down + footer
@@ -68,19 +72,34 @@ def new_figure(
     return figure, axes
 
 
+def wrapped(text: str, width: int) -> list[str]:
+    """Lines of at most so many letters, where a Chinese one counts as two and may end a line."""
+    lines = [""]
+    for word in re.findall(
+        rf"(?:{CHINESE.pattern}|(?:(?!{CHINESE.pattern})\S){{1,{width}}})[，。：；、）]*\s*", text
+    ):
+        if lines[-1] and cell_len((lines[-1] + word).rstrip()) > width:
+            lines.append("")
+        lines[-1] += word
+    return [line.rstrip() for line in lines]
+
+
+def tick_text(scale: Scale) -> FuncFormatter:
+    factor, sign = 100 if scale in ("share", "gap") else 1, "%" * (scale == "share")
+    return FuncFormatter(lambda tick, _: f"{round(factor * tick, 7) + 0:.7f}".rstrip("0").rstrip(".") + sign)
+
+
 def label(axes: Axes, title: str, x: str, y: str, *, percent: bool) -> None:
-    axes.set_title(textwrap.fill(title, 64), loc="left", fontsize=11, y=1.02)
-    axes.set(xlabel=x, ylabel=y + (" (log scale)" if axes.get_yscale() == "log" else ""))
-    factor, sign = (100, "%") if percent else (1, "")
-    axes.yaxis.set_major_formatter(
-        FuncFormatter(lambda tick, _: f"{factor * tick:.7f}".rstrip("0").rstrip(".") + sign)
-    )
+    axes.set_title("\n".join(wrapped(legible(tr(title)), 64)[:2]), loc="left", fontsize=11, y=1.02)
+    y = tr("{title} (log scale)", title=tr(y)) if axes.get_yscale() == "log" else tr(y)
+    axes.set(xlabel=legible(tr(x)), ylabel=legible(y))
+    axes.yaxis.set_major_formatter(tick_text("share" if percent else "count"))
     axes.minorticks_off()
 
 
 def label_keys(axes: Axes, keys: Sequence[str]) -> None:
-    names = [key.replace("_", " ") for key in keys]
-    is_crowded = len(names) * max(map(len, names)) > 60
+    names = [legible(term(key)) for key in keys]
+    is_crowded = len(names) * max(map(cell_len, names)) > 60
     axes.set_xticks(range(len(names)), [name.replace(" ", "\n") if is_crowded else name for name in names])
     axes.tick_params(axis="x", labelsize=8 if is_crowded else 10)
     axes.set_xlim(-0.6, len(names) - 0.4)
@@ -104,16 +123,49 @@ def draw_points(
     if len(rows) > _MANY_POINTS:  # Their intervals would hide them.
         style |= {"ecolor": SKY, "capsize": 0}
     axes.errorbar(
-        [xs[i] for i in seen], [r.estimate for r in kept], errors(kept), fmt=marker, label=name, **style
+        [xs[i] for i in seen],
+        [r.estimate for r in kept],
+        errors(kept),
+        fmt=marker,
+        label=legible(tr(name)),
+        **style,
     )
     for i, row in enumerate(rows):
         if i not in seen and row.high:
             axes.errorbar([xs[i]], [row.high], [row.high * 0.5], uplims=True, fmt="_", **style)
 
 
-def save(figure: Figure, path: Path) -> None:
-    """As PNG and SVG. The same figure always gives the same bytes."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    figure.savefig(f"{path}.png", dpi=150)
-    with matplotlib.rc_context({"svg.hashsalt": "cardlab"}):
-        figure.savefig(f"{path}.svg", metadata={"Date": None})
+def draw_across(axes: Axes, ys: Sequence[float], rows: Sequence[Row], name: str, series: int) -> None:
+    colour, marker = SERIES[series % len(SERIES)]
+    estimates = [row.estimate for row in rows]
+    axes.errorbar(
+        estimates,
+        ys,
+        xerr=errors(rows),
+        fmt=marker,
+        color=colour,
+        capsize=2,
+        markersize=4.5,
+        linewidth=1,
+        label=legible(name),
+    )
+
+
+def label_across(axes: Axes, title: str, x: str, names: Sequence[str], scale: Scale) -> None:
+    """For figures that lie along the x axis, with a name for each line."""
+    names = ["\n".join(wrapped(legible(name), _LONGEST_LABEL)[:3]) for name in names]
+    longest = max(cell_len(line) for name in names for line in name.split("\n"))
+    box = axes.get_position()
+    taken = max(0.0, 0.068 * longest + 0.25 - _MARGINS[0]) / axes.figure.bbox.width * axes.figure.dpi
+    axes.set_position((box.x0 + taken, box.y0, box.width - taken, box.height))
+    axes.set_title(
+        legible(tr(title)),
+        loc="left",
+        fontsize=11,
+        x=-(taken + 0.1 * box.width) / (box.width - taken),
+        pad=18,
+    )
+    axes.set_yticks(range(len(names)), names, fontsize=8.5)
+    axes.set(xlabel=legible(tr(x)), ylim=(len(names) - 0.5, -0.5))
+    axes.xaxis.set_major_formatter(tick_text(scale))
+    axes.locator_params(axis="x", nbins=6)

@@ -12,7 +12,7 @@ from sim.history import logged
 from sim.notation import base_cards
 from sim.players import read_players
 from sim.records import blank_array
-from sim.runner import Blocks
+from sim.survey import Blocks
 from tests.support import GAMES, match_options
 from variants import load
 from variants.gandengyan.engine import HOLDS

@@ -63,7 +63,7 @@ def _longest_straight(holding: Holding, rules: Rules) -> int:
 
 
 @rule
-def _measure(row: Row, hand: int, wild: int, rules: Rules) -> None:
+def note_hand(row: Row, hand: int, wild: int, rules: Rules) -> None:
     holding = holding_of(hand, wild, DECK_SIZE)  # as if no play were the hand's last
     natural = holding_of(hand & ~wild, wild, DECK_SIZE)
     row.wilds, row.twos = holding.wilds, count_at(holding.counts, TWO)
@@ -84,7 +84,7 @@ def measure_hands(job: Job, workspace: Workspace, rules: Rules, rows: Sequence[R
     while filled + rules.seats <= len(rows) and is_running(job):
         deal(state, workspace.dealer, job_key(job, DEAL), 0, rules)
         for seat in range(rules.seats):
-            _measure(rows[filled + seat], state.hands[seat], state.table.wild, rules)
+            note_hand(rows[filled + seat], state.hands[seat], state.table.wild, rules)
             close_hand(job, rows[filled + seat].start, seat == rules.seats - 1)
         filled += rules.seats
     return filled

@@ -5,17 +5,40 @@ from typing import Annotated
 
 from sim.cards import Cards
 from sim.compiled import Kernel, rule
+from sim.course import Trail, watch_end, watch_lead, watch_turn
 from sim.dealer import MAX_SEATS, Dealer
+from sim.hands import keep_hand
 from sim.history import MAX_TURNS, History, log, restart
-from sim.job import ENDLESS, ILLEGAL_MOVE, NO_FAULT, Job, advance, is_running, job_key, pauses, resumes
+from sim.job import (
+    ENDLESS,
+    ILLEGAL_MOVE,
+    NO_FAULT,
+    Job,
+    advance,
+    choice_key,
+    is_running,
+    job_key,
+    pauses,
+    resumes,
+)
 from sim.records import Record
 from sim.shapes import NOTHING, shape_in
-from sim.streams import CHOICES, DEAL
+from sim.streams import DEAL
+from variants.gandengyan.listing import list_shapes
 from variants.gandengyan.match import Match, begin_match
 from variants.gandengyan.players.seat import Brain, choose_play, sit_down
 from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.plays import is_legal
-from variants.gandengyan.round import BLOCKED, PLAYING, State, begin, build_pack, deal, make_play, seat_after
+from variants.gandengyan.round import (
+    DECK_SIZE,
+    PLAYING,
+    State,
+    begin,
+    build_pack,
+    deal,
+    make_play,
+    seat_after,
+)
 from variants.gandengyan.rows import Row, count_match, count_play, count_result, player_at
 from variants.gandengyan.rules import Rules
 
@@ -30,6 +53,7 @@ class Sitting(Record):
     weights: Annotated[list[Weights], 2]  # of the job's two players
     brains: Annotated[list[Brain], MAX_SEATS]
     dealer: Dealer
+    trail: Trail
     history: History
 
 
@@ -41,18 +65,35 @@ def _log_hands(sitting: Sitting, seat: int, rules: Rules) -> None:
 
 
 @rule
-def _open_game(sitting: Sitting, job: Job, rules: Rules) -> None:
+def _open_game(sitting: Sitting, job: Job, row: Row, rules: Rules) -> None:
     if job.round_number == 0:
         begin_match(sitting.match)
     restart(sitting.history, job.recording)
     deal(sitting.state, sitting.dealer, job_key(job, DEAL), sitting.match.dealer, rules)
     for seat in range(rules.seats):
         player = player_at(seat, job.seating)
-        sit_down(
-            sitting.brains[seat], job.players[player], sitting.weights[player], job_key(job, CHOICES + seat)
-        )
+        sit_down(sitting.brains[seat], job.players[player], sitting.weights[player], choice_key(job, seat))
+        if job.watching:
+            keep_hand(row.dealt[seat], Cards(sitting.state.hands[seat], 0), 0, sitting.state.table.wild)
     _log_hands(sitting, 0, rules)
     begin(sitting.state, rules)
+
+
+@rule
+def _watch(sitting: Sitting, row: Row, is_play: bool, rules: Rules) -> None:
+    """Note a turn that is about to be taken."""
+    table, shapes = sitting.state.table, sitting.brains[0].planner.shapes
+    fewest, trailing = DECK_SIZE, 0
+    for seat in range(rules.seats):
+        fewest = min(fewest, table.sizes[seat])
+    for seat in range(rules.seats):
+        trailing |= (table.sizes[seat] > fewest) << seat
+    list_shapes(shapes, sitting.state.hands[table.seat], table.wild, shape_in(table.top), rules)
+    watch_turn(
+        row.course, sitting.trail, row.plays, trailing, shapes.length + (table.top.kind != NOTHING) > 1
+    )
+    if is_play and table.top.kind == NOTHING:
+        watch_lead(row.course, sitting.trail, row.plays, table.seat)
 
 
 @rule
@@ -68,6 +109,8 @@ def _play_turns(sitting: Sitting, job: Job, row: Row, rules: Rules) -> int:
         if not is_legal(play, state.hands[seat], table.wild, shape_in(table.top), rules):
             return ILLEGAL_MOVE
         shape = play.shape
+        if job.watching:
+            _watch(sitting, row, shape.kind != NOTHING, rules)
         if shape.kind != NOTHING:
             count_play(row, shape, table)
         log(
@@ -88,12 +131,16 @@ def _play_turns(sitting: Sitting, job: Job, row: Row, rules: Rules) -> int:
 def _close_game(sitting: Sitting, job: Job, row: Row, rules: Rules) -> None:
     match, table = sitting.match, sitting.state.table
     count_result(row, sitting.state, job.seating, rules)
+    if job.watching and row.decided:
+        watch_end(row.course, sitting.trail, row.plays, table.winner)
     goes_on = job.matches != 0 and job.round_number + 1 < rules.match_games
     if job.matches:
         match.turns += table.turns
         for seat in range(rules.seats):
             match.totals[seat] += row.by_seat[seat].points
-        if table.winner != BLOCKED:
+        row.rematch, row.repeated = match.dealer_won & row.decided, match.dealer_won & row.leader_won
+        match.dealer_won = row.decided
+        if row.decided:
             match.dealer = table.winner
         if not goes_on:
             count_match(row, match, job.seating, rules)
@@ -106,7 +153,7 @@ def play_games(job: Job, sitting: Sitting, rules: Rules, rows: Sequence[Row]) ->
     filled = 0
     while filled < len(rows) and is_running(job):
         if not resumes(job):
-            _open_game(sitting, job, rules)
+            _open_game(sitting, job, rows[filled], rules)
         job.fault = _play_turns(sitting, job, rows[filled], rules)
         if job.is_paused:
             break

@@ -10,13 +10,14 @@ from variants.gandengyan.rules import Rules
 
 class Match(Record):
     dealer: int
+    dealer_won: int  # the last game
     turns: int
     totals: Annotated[list[int], MAX_SEATS]
 
 
 @rule
 def begin_match(match: Match) -> None:
-    match.dealer = match.turns = 0
+    match.dealer = match.dealer_won = match.turns = 0
     for seat in range(MAX_SEATS):
         match.totals[seat] = 0
 

@@ -5,7 +5,9 @@ from typing import Annotated, Final
 
 from sim.bits import bit_count, has_bit, lowest_bit
 from sim.compiled import hot_rule, rule
+from sim.course import Course
 from sim.dealer import MAX_SEATS
+from sim.hands import Dealt
 from sim.job import RowStart
 from sim.metrics import Metric, Scale, distribution, family, figure
 from sim.records import Record
@@ -39,6 +41,10 @@ class Side(Record):
 
 class Row(Record):
     start: RowStart
+    dealt: Annotated[list[Dealt], MAX_SEATS]
+    course: Course
+    leader: int
+    winner: int  # -1 if blocked
     turns: int
     plays: int
     tricks: int
@@ -55,6 +61,8 @@ class Row(Record):
     paid: Annotated[list[int], MAX_SEATS]
     by_seat: Annotated[list[Side], MAX_SEATS]
     by_player: Annotated[list[Side], 2]
+    rematch: int  # whether this game of a match and the one before both had a winner
+    repeated: int  # and it was the same
     ends_match: int
     match_turns: int
     match_total: int
@@ -82,6 +90,7 @@ def count_result(row: Row, state: State, seating: int, rules: Rules) -> None:
     table = state.table
     row.turns, row.bombs_played = table.turns, table.bombs
     row.blocked, row.decided = table.winner == BLOCKED, table.winner != BLOCKED
+    row.leader, row.winner = table.dealer, max(table.winner, -1)
     if row.decided:
         row.leader_won, row.spring = table.winner == table.dealer, silent_losers(table, rules) != 0
         row.losers = rules.seats - 1
@@ -129,6 +138,7 @@ def play_metrics(c: Row, players: Sequence[str], matches: bool, rules: Rules) ->
         ends = c.ends_match
         metrics += [
             *by_side("match_win_rate", "Matches won, ties shared", "match_won", "match_shares"),
+            figure("repeat_win_rate", "The last winner wins again", c.repeated, c.rematch),
             figure("match_tie_rate", "Matches with a shared win", c.match_tied, ends),
             distribution("match_turns", "Turns in a match", "Turns", c.match_turns, ends, 3000),
             distribution(

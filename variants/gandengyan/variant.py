@@ -7,15 +7,16 @@ from sim.bits import only
 from sim.cards import ONE_DECK, RANKS, Cards, listed
 from sim.counting import Figures
 from sim.errors import InputError
+from sim.ledger import Ledger, Opening
 from sim.minds import BOMBS
 from sim.notation import base_cards, read_hand, read_rank
 from sim.players import Player, check_restrictions, chunk_for, player_keys
 from sim.records import blank, blank_array, columns
-from sim.runner import Survey
 from sim.shapes import MAX_SHAPES, PlaySlot, Shape, Shapes
+from sim.survey import Survey
 from sim.weights import settings
 from variants.base import Event, Hand, Play, ToBeat, Variant
-from variants.gandengyan import deals, exact, rows
+from variants.gandengyan import deals, exact, ledger, rows
 from variants.gandengyan.engine import Sitting, play_games
 from variants.gandengyan.listing import list_plays
 from variants.gandengyan.options import GandengyanOptions
@@ -40,7 +41,7 @@ class Gandengyan(Variant[GandengyanOptions]):
             if not rules.turns_a_card or read_rank(wild_rank) >= RANKS:
                 raise InputError(f"{wild_rank} cannot be the wild rank in {self.name}.")
             wild = wild_cards(read_rank(wild_rank))
-        cards = base_cards(read_hand(hand, dict.fromkeys(listed(Cards(ONE_DECK, 0)), 1), DECK_SIZE))
+        cards = base_cards(read_hand(hand, self.deck(), DECK_SIZE))
         plays = blank_array(PlaySlot, MAX_SHAPES)
         found = list_plays(cards.once, wild, self._read_top(to_beat), rules, blank(Shapes), plays)
         return [self._play_in(slot) for slot in plays[:found]]
@@ -75,6 +76,15 @@ class Gandengyan(Variant[GandengyanOptions]):
         return Survey(
             play_games, rules, Sitting, rows.Row, metrics, chunk, players, seatings, matches, weights
         )
+
+    def ledger(self) -> Ledger:
+        return ledger.of_gandengyan(self.options.game_rules())
+
+    def hands_survey(self) -> Survey:
+        return Survey(ledger.deal_hands, self.options.game_rules(), deals.Workspace, Opening, [], 50_000)
+
+    def deck(self) -> dict[int, int]:
+        return dict.fromkeys(listed(Cards(ONE_DECK, 0)), 1)
 
     def forbiddable(self) -> int:
         return BOMBS * self.options.bombs

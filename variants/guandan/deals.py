@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from sim.bits import at_least, bit_count, exactly, largest_count
-from sim.cards import FUNCTION, JOKER_CARDS, Cards, counts_of, plus, size_of
+from sim.cards import JOKER_CARDS, Cards, counts_of, plus, size_of
 from sim.compiled import Kernel, hot_rule, rule
-from sim.dealer import Dealer, add_card, deal_all, dealt_cards, dealt_size
+from sim.dealer import Dealer, deal_all, dealt_cards, dealt_size
 from sim.job import Job, RowStart, close_hand, is_running, job_key
 from sim.metrics import Metric, distribution, family, figure
 from sim.records import Record, columns
@@ -33,7 +33,7 @@ MOST_OF_A_RANK = 8
 
 class DealRules(NamedTuple):
     plain: Rules
-    other_cards: int  # that form no plays
+    functions: int  # cards that form no plays, as counts by their number
 
 
 class BombRow(Record):
@@ -61,13 +61,6 @@ class KindRow(Record):
 
 
 @rule
-def fill_pack(dealer: Dealer, other_cards: int) -> None:
-    build_pack(dealer)
-    for _ in range(other_cards):
-        add_card(dealer, FUNCTION)
-
-
-@rule
 def next_deal(dealer: Dealer, job: Job, rules: Rules) -> Terms:
     deal_all(dealer, job_key(job, DEAL), SEATS)
     return terms_at(single_level(job, rules), rules)
@@ -83,7 +76,7 @@ def _bombs_at_once(holding: Holding) -> int:
 
 
 @hot_rule
-def _measure_bombs(row: BombRow, hand: Cards, partner: Cards, dealt: int, wild: int) -> None:
+def note_bombs(row: BombRow, hand: Cards, partner: Cards, dealt: int, wild: int) -> None:
     counts, holding = counts_of(hand), holding_of(hand, wild)
     row.natural_bombs = bit_count(at_least(counts, SMALLEST_BOMB))
     row.longest_natural = largest_count(counts & ~JOKER_CARDS)
@@ -100,21 +93,21 @@ def _measure_bombs(row: BombRow, hand: Cards, partner: Cards, dealt: int, wild: 
 
 @Kernel
 def measure_bombs(job: Job, dealer: Dealer, rules: DealRules, rows: Sequence[BombRow]) -> int:
-    fill_pack(dealer, rules.other_cards)
+    build_pack(dealer, rules.functions)
     filled = 0
     while filled + SEATS <= len(rows) and is_running(job):
         wild = next_deal(dealer, job, rules.plain).wild
         hands = dealt_cards(dealer, 0), dealt_cards(dealer, 1), dealt_cards(dealer, 2), dealt_cards(dealer, 3)
         for seat in range(SEATS):
             row = rows[filled + seat]
-            _measure_bombs(row, hands[seat], hands[partner_of(seat)], dealt_size(dealer, seat), wild)
+            note_bombs(row, hands[seat], hands[partner_of(seat)], dealt_size(dealer, seat), wild)
             close_hand(job, row.start, seat == SEATS - 1)
         filled += SEATS
     return filled
 
 
 @rule
-def _measure_kinds(row: KindRow, hand: Cards, terms: Terms) -> None:
+def note_kinds(row: KindRow, hand: Cards, terms: Terms) -> None:
     natural, holding = holding_of(hand, 0), holding_of(hand, terms.wild)
     for size in range(SMALLEST_BOMB, MOST_OF_A_RANK + 1):
         row.natural_bombs_by_size[size] = bit_count(exactly(natural.counts, size))
@@ -127,13 +120,13 @@ def _measure_kinds(row: KindRow, hand: Cards, terms: Terms) -> None:
 
 @Kernel
 def measure_kinds(job: Job, dealer: Dealer, rules: DealRules, rows: Sequence[KindRow]) -> int:
-    fill_pack(dealer, rules.other_cards)
+    build_pack(dealer, rules.functions)
     filled = 0
     while filled + SEATS <= len(rows) and is_running(job):
         terms = next_deal(dealer, job, rules.plain)
         for seat in range(SEATS):
             hand, row = dealt_cards(dealer, seat), rows[filled + seat]
-            _measure_kinds(row, hand, terms)
+            note_kinds(row, hand, terms)
             rows[filled + SEATS - 1].table_bombs += bit_count(at_least(counts_of(hand), SMALLEST_BOMB))
             close_hand(job, row.start, seat == SEATS - 1)
         filled += SEATS

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from sim.compiled import Kernel, rule
 from sim.history import MAX_TURNS, log
 from sim.job import ILLEGAL_MOVE, Job, is_running, pauses, resumes
-from sim.shapes import (
-    NOTHING,
-)
+from sim.shapes import NOTHING
+from variants.guandan.listing import has_choice
 from variants.guandan.players.seat import choose_play
 from variants.guandan.plays import is_legal
 from variants.guandan.round import hand_of, is_over, make_play, top_of
 from variants.guandan.rows import Row, count_play
 from variants.guandan.rules import Rules, Terms, terms_at
-from variants.guandan.sitting import PASSED, PLAYED, Sitting, build_pack, close_round, open_round
+from variants.guandan.sitting import PASSED, PLAYED, Sitting, build_pack, close_round, open_round, watch
 
 
 @rule
@@ -28,6 +27,8 @@ def _play_turns(sitting: Sitting, job: Job, row: Row, terms: Terms) -> None:
             job.fault = ILLEGAL_MOVE
             return
         shape = play.shape
+        if job.watching:
+            watch(sitting, row, shape.kind != NOTHING, has_choice(hand, top_of(table), terms))
         if shape.kind != NOTHING:
             count_play(row, shape, table)
         what = PASSED if shape.kind == NOTHING else PLAYED
@@ -37,7 +38,7 @@ def _play_turns(sitting: Sitting, job: Job, row: Row, terms: Terms) -> None:
 
 @Kernel
 def play_rounds(job: Job, sitting: Sitting, rules: Rules, rows: Sequence[Row]) -> int:
-    build_pack(sitting.dealer)
+    build_pack(sitting.dealer, 0)
     filled = 0
     while filled < len(rows) and is_running(job):
         row = rows[filled]

@@ -15,10 +15,11 @@ from sim.dealer import Dealer, dealt_cards
 from sim.job import Job, RowStart, close_hand, is_running
 from sim.metrics import Metric, distribution
 from sim.records import Record, columns
-from variants.guandan.deals import MOST_OF_A_RANK, DealRules, fill_pack, next_deal
+from variants.guandan.deals import MOST_OF_A_RANK, DealRules, next_deal
 from variants.guandan.plays import LARGEST_BOMB, has_four_jokers, holding_of
 from variants.guandan.rules import SEATS
 from variants.guandan.runs import run_of, runs_in, without_run
+from variants.guandan.sitting import build_pack
 
 _MOST_SEQUENCES: Final = 7
 
@@ -108,7 +109,7 @@ def fewest_plays(hand: Cards, wild: int, workspace: Workspace) -> int:
 
 @Kernel
 def measure_fewest(job: Job, workspace: Workspace, rules: DealRules, rows: Sequence[Row]) -> int:
-    fill_pack(workspace.dealer, rules.other_cards)
+    build_pack(workspace.dealer, rules.functions)
     filled = 0
     while filled + SEATS <= len(rows) and is_running(job):
         wild = next_deal(workspace.dealer, job, rules.plain).wild

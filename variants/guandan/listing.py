@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from sim.bits import at_least, lowest_bit
-from sim.cards import Cards
+from sim.cards import Cards, size_of
 from sim.compiled import Kernel, rule
 from sim.minds import PLAIN_SUIT_ORDER
 from sim.shapes import (
@@ -77,6 +77,12 @@ def has_play(holding: Holding, top: Shape, terms: Terms) -> bool:
             return True
         forms &= forms - 1
     return False
+
+
+@rule
+def has_choice(hand: Cards, top: Shape, terms: Terms) -> bool:
+    """Whether there is more than one thing to do. Any two cards offer a leader two distinct plays."""
+    return size_of(hand) > 1 if top.kind == NOTHING else has_play(holding_of(hand, terms.wild), top, terms)
 
 
 @rule

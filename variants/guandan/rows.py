@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import Annotated, Final
 
 from sim.compiled import hot_rule, rule
+from sim.course import Course
+from sim.hands import Dealt
 from sim.job import Job, RowStart
 from sim.metrics import Metric, Scale, categories, distribution, family, figure
 from sim.records import Record
-from sim.shapes import (
-    NOTHING,
-    Shape,
-)
+from sim.shapes import NOTHING, Shape
 from variants.guandan.match import Match
 from variants.guandan.plays import (
     BOMB,
@@ -22,7 +21,7 @@ from variants.guandan.plays import (
     STRAIGHT_FLUSH,
     is_bomb,
 )
-from variants.guandan.round import FINISH_NAMES, Table, finish_of, winner_of
+from variants.guandan.round import FINISH_NAMES, PARTNER_SECOND, Table, finish_of, winner_of
 from variants.guandan.rules import SEATS, Rules, team_of
 
 TRIBUTE_NAMES: Final = ("single", "double", "refused")
@@ -32,11 +31,14 @@ SIDE_NAMES: Final = ("0+2", "1+3")
 
 class Row(Record):
     start: RowStart
+    dealt: Annotated[list[Dealt], SEATS]
+    course: Course
     leader: int
     first_out: int
     winner: int
     leader_won: int
     finish: int
+    one_sided: int
     turns: int
     plays: int
     tricks: int
@@ -46,6 +48,8 @@ class Row(Record):
     player_won: Annotated[list[int], 2]
     player_levels: Annotated[list[int], 2]  # won, or lost to the other
     # In matches:
+    rematch: int  # whether a round came before
+    repeated: int  # and its winners won again
     tribute_due: int
     tribute: int
     tribute_refused: int
@@ -73,6 +77,7 @@ def count_play(row: Row, shape: Shape, table: Table) -> None:
 @rule
 def count_result(row: Row, table: Table, match: Match, job: Job, rules: Rules) -> None:
     row.first_out, row.winner, row.finish = table.order[0], winner_of(table), finish_of(table)
+    row.one_sided = row.finish == PARTNER_SECOND
     row.leader_won, row.turns = team_of(row.leader) == row.winner, table.turns
     player, levels = player_at(row.first_out, job.seating), rules.level_steps[row.finish]
     row.player_won[player], row.player_levels[player], row.player_levels[1 - player] = 1, levels, -levels
@@ -113,6 +118,7 @@ def match_metrics(c: Row, players: Sequence[str], tribute: bool) -> list[Metric]
         *_by_player("player_match_win_rate", "Matches won by each player", players, c.player_won_match, ends),
         categories("match_win_rate", "Matches won by each side", "Seats", c.winner, ends, SIDE_NAMES),
         distribution("match_length", "Rounds in a match", "Rounds", c.match_length, ends, 1000),
+        figure("repeat_win_rate", "The last winner wins again", c.repeated, c.rematch),
     ]
     if tribute:
         metrics += [

@@ -3,13 +3,16 @@
 from typing import Annotated
 
 from sim.bits import has_bit
-from sim.cards import BIG_JOKER_CARD, NO_CARDS, ONE_DECK, RANKS, cards_in, minus, one_card, plus, put
+from sim.cards import BIG_JOKER_CARD, NO_CARDS, ONE_DECK, RANKS, cards_in, minus, one_card, plus, put, size_of
 from sim.compiled import rule
-from sim.dealer import Dealer, add_cards, deal_all, dealt_cards, dealt_size
+from sim.course import Trail, watch_end, watch_lead, watch_turn
+from sim.dealer import Dealer, add_cards, add_functions, deal_all, dealt_cards, dealt_functions, dealt_size
+from sim.hands import keep_hand
 from sim.history import History, log, restart
-from sim.job import ENDLESS, ILLEGAL_MOVE, NO_FAULT, Job, advance, job_key
+from sim.job import ENDLESS, ILLEGAL_MOVE, NO_FAULT, Job, advance, choice_key, job_key
 from sim.records import Record
-from sim.streams import CHOICES, DEAL, SETUP, below_at
+from sim.shapes import NOTHING
+from sim.streams import DEAL, SETUP, below_at
 from variants.guandan.match import (
     MAX_ROUNDS,
     Match,
@@ -26,9 +29,9 @@ from variants.guandan.match import (
 )
 from variants.guandan.players.seat import Brain, choose_gift, sit_down
 from variants.guandan.players.weights import Weights
-from variants.guandan.round import State, begin, hand_of, is_over
+from variants.guandan.round import State, begin, hand_of, is_over, winner_of
 from variants.guandan.rows import DOUBLE_TRIBUTE, REFUSED, SINGLE_TRIBUTE, Row, count_result, player_at
-from variants.guandan.rules import RANDOM_LEVEL, SEATS, Rules, Terms, partner_of, terms_at
+from variants.guandan.rules import RANDOM_LEVEL, SEATS, Rules, Terms, partner_of, team_of, terms_at
 
 # Events, and their details: DEALT (level), PAID and RETURNED (to whom), PLAYED (kind, rank).
 DEALT, NOT_PAID, PAID, RETURNED, STARTED, PLAYED, PASSED, EVENTS = range(8)
@@ -40,14 +43,16 @@ class Sitting(Record):
     weights: Annotated[list[Weights], 2]  # of the job's two players
     brains: Annotated[list[Brain], SEATS]
     dealer: Dealer
+    trail: Trail
     history: History
 
 
 @rule
-def build_pack(dealer: Dealer) -> None:
+def build_pack(dealer: Dealer, functions: int) -> None:
     dealer.count = 0
     add_cards(dealer, ONE_DECK)
     add_cards(dealer, ONE_DECK)
+    add_functions(dealer, functions)
 
 
 @rule
@@ -112,10 +117,10 @@ def open_round(sitting: Sitting, job: Job, row: Row, rules: Rules) -> None:
         put(state.hands[seat], dealt_cards(dealer, seat))
         state.table.sizes[seat] = dealt_size(dealer, seat)
         player = player_at(seat, job.seating)
-        sit_down(
-            sitting.brains[seat], job.players[player], sitting.weights[player], job_key(job, CHOICES + seat)
-        )
+        sit_down(sitting.brains[seat], job.players[player], sitting.weights[player], choice_key(job, seat))
         log(sitting.history, DEALT, seat, hand_of(state, seat), terms.level, 0)
+        if job.watching:
+            keep_hand(row.dealt[seat], hand_of(state, seat), dealt_functions(dealer, seat), terms.level)
     if job.round_number > 0:
         row.leader = _exchange_tribute(sitting, job, row, terms, rules) if rules.tribute else match.first
     elif job.matches:
@@ -125,12 +130,27 @@ def open_round(sitting: Sitting, job: Job, row: Row, rules: Rules) -> None:
 
 
 @rule
+def watch(sitting: Sitting, row: Row, is_play: bool, is_decision: bool) -> None:
+    """Note a turn that is about to be taken."""
+    state, gap = sitting.state, 0
+    for seat in range(SEATS):
+        gap += size_of(hand_of(state, seat)) * (1 - 2 * team_of(seat))
+    watch_turn(row.course, sitting.trail, row.plays, (gap > 0) | (gap < 0) << 1, is_decision)
+    if is_play and state.table.top.kind == NOTHING:
+        watch_lead(row.course, sitting.trail, row.plays, team_of(state.table.seat))
+
+
+@rule
 def close_round(sitting: Sitting, job: Job, row: Row, rules: Rules) -> None:
     table, match = sitting.state.table, sitting.match
     if job.fault == NO_FAULT and (not is_over(table) or job.round_number >= MAX_ROUNDS):
         job.fault = ENDLESS
     if job.fault == NO_FAULT:
         if job.matches:
+            row.rematch = job.round_number > 0
+            row.repeated = row.rematch and winner_of(table) == team_of(match.first)
             settle(match, table, rules)
         count_result(row, table, match, job, rules)
+        if job.watching:
+            watch_end(row.course, sitting.trail, row.plays, row.winner)
     advance(job, row.start, job.matches != 0 and match.is_won == 0)

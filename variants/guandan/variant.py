@@ -1,24 +1,25 @@
 """Guandan as a variant, and its presets."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from sim.bits import only
-from sim.cards import ONE_DECK, Cards, listed
+from sim.cards import ONE_DECK, Cards, function_counts, listed
 from sim.counting import Figures
 from sim.dealer import Dealer
 from sim.errors import InputError
 from sim.history import logged
+from sim.ledger import Ledger, Opening
 from sim.metrics import Metric
 from sim.minds import BOMBS
 from sim.notation import base_cards, read_hand
 from sim.players import Player, check_restrictions, chunk_for, player_keys
 from sim.records import blank, blank_array, columns
-from sim.runner import Survey
 from sim.shapes import MAX_SHAPES, PlaySlot, Shape, Shapes
+from sim.survey import Survey
 from sim.weights import settings
 from variants.base import Event, Hand, Play, ToBeat, Variant
-from variants.guandan import deals, exact, fewest, rows, transcript
+from variants.guandan import deals, exact, fewest, ledger, rows, transcript
 from variants.guandan.engine import play_rounds
 from variants.guandan.listing import list_plays
 from variants.guandan.options import GuandanOptions
@@ -46,7 +47,7 @@ class Guandan(Variant[_O]):
 
     def deal_surveys(self) -> list[Survey]:
         others = sum(self._function_cards().values())
-        rules = deals.DealRules(self.options.guandan_rules(), others)
+        rules = self._deal_rules()
         return [
             Survey(deals.measure_bombs, rules, Dealer, deals.BombRow, deals.bomb_metrics(others), 250_000),
             Survey(deals.measure_kinds, rules, Dealer, deals.KindRow, deals.kind_metrics(), 125_000),
@@ -70,7 +71,7 @@ class Guandan(Variant[_O]):
 
     def play_survey(self, players: Sequence[Player], matches: bool) -> Survey:
         check_restrictions(players, self.forbiddable(), self.name)
-        if matches and self.options.level != GuandanOptions().level:
+        if matches and self.options != self.for_matches().options:
             raise InputError("The option level is for single rounds. A match always starts at 2.")
         weights = settings(Weights, columns(Sitting).weights, players)
         metrics = self._play_metrics(columns(rows.Row), players, matches)
@@ -87,6 +88,18 @@ class Guandan(Variant[_O]):
             c, keys
         )
 
+    def ledger(self) -> Ledger:
+        return ledger.of_guandan(self._deal_rules())
+
+    def hands_survey(self) -> Survey:
+        return Survey(ledger.deal_hands, self._deal_rules(), Dealer, Opening, [], 50_000)
+
+    def deck(self) -> dict[int, int]:
+        return dict.fromkeys(listed(_TWO_DECKS), 2) | {c: n for c, n in self._function_cards().items() if n}
+
+    def for_matches(self) -> Self:
+        return self.with_options(level=GuandanOptions().level)
+
     def forbiddable(self) -> int:
         return BOMBS
 
@@ -94,8 +107,11 @@ class Guandan(Variant[_O]):
         """The copies of each card that the deck has beyond the 108."""
         return {}
 
+    def _deal_rules(self) -> deals.DealRules:
+        return deals.DealRules(self.options.guandan_rules(), function_counts(self._function_cards()))
+
     def _read_hand(self, hand: Hand) -> list[int]:
-        deck = dict.fromkeys(listed(_TWO_DECKS), 2) | self._function_cards()
+        deck = self.deck()
         return read_hand(hand, deck, -(-sum(deck.values()) // SEATS))
 
     def _terms(self) -> Terms:

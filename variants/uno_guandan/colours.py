@@ -15,9 +15,9 @@ from sim.shapes import NO_SHAPE
 from variants.guandan.deals import next_deal
 from variants.guandan.plays import BOMB, KIND_NAMES, KINDS, formable, holding_of, usual_size
 from variants.guandan.rules import SEATS, Terms
+from variants.guandan.sitting import build_pack
 from variants.uno_guandan.fitting import Wish, cheapest_fit
 from variants.uno_guandan.moves import is_play
-from variants.uno_guandan.pack import build_pack
 from variants.uno_guandan.rules import GameRules, Rules
 
 _BOMB_FORMS = 1 << BOMB | -1 << KINDS

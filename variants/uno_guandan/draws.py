@@ -11,8 +11,8 @@ from sim.job import Job, RowStart, advance, is_running, job_key
 from sim.metrics import family
 from sim.notation import COLOUR_NAMES
 from sim.records import Record, columns
-from sim.runner import Survey
 from sim.streams import DEAL
+from sim.survey import Survey
 from variants.guandan.plays import SIZES
 from variants.guandan.sitting import build_pack
 
@@ -30,7 +30,7 @@ class Row(Record):
 
 @Kernel
 def draw_cards(job: Job, dealer: Dealer, _rules: tuple[()], rows: Sequence[Row]) -> int:
-    build_pack(dealer)
+    build_pack(dealer, 0)
     filled = 0
     while filled < len(rows) and is_running(job):
         shuffle(dealer, job_key(job, DEAL))

@@ -14,7 +14,8 @@ from variants.guandan import sitting as guandan
 from variants.guandan.round import is_over, top_of
 from variants.guandan.rows import player_at
 from variants.guandan.rules import SEATS, Terms, terms_at
-from variants.guandan.sitting import PASSED, PLAYED, close_round, open_round
+from variants.guandan.sitting import PASSED, PLAYED, build_pack, close_round, open_round, watch
+from variants.uno_guandan.listing import has_choice
 from variants.uno_guandan.moves import (
     NEVER,
     NO_COLOUR,
@@ -25,7 +26,6 @@ from variants.uno_guandan.moves import (
     is_play,
     may_ban,
 )
-from variants.uno_guandan.pack import build_pack
 from variants.uno_guandan.players.seat import Lobe, choose_ban, choose_discard, choose_move
 from variants.uno_guandan.players.weights import Weights
 from variants.uno_guandan.round import (
@@ -61,15 +61,15 @@ class Sitting(Record):
 
 
 @rule
-def _ask_for_bans(sitting: Sitting, row: Row, rules: Rules) -> bool:
+def _ask_for_bans(sitting: Sitting, row: Row, terms: Terms, rules: Rules) -> bool:
     """Give each seat that may ban its chance, and say whether all were legal."""
     state, extras = sitting.plain.state, sitting.extras
     table = state.table
     for place in range(seats_asked(table, rules)):
         seat = seat_asked(place, table, extras.public)
         while has_bit(sitting.asking, seat):
-            hand, mind = whole_hand(state, extras, seat), sitting.plain.brains[seat].mind
-            colour = choose_ban(seat, hand, table, extras.public, rules, mind, sitting.lobes[seat])
+            hand, brain = whole_hand(state, extras, seat), sitting.plain.brains[seat]
+            colour = choose_ban(seat, hand, table, extras.public, terms, rules, brain, sitting.lobes[seat])
             if colour <= NO_COLOUR:
                 sitting.asking ^= (colour != NO_COLOUR) << seat
                 sitting.may_yet_ban ^= (colour == NEVER) << seat
@@ -92,13 +92,16 @@ def _log_move(history: History, seat: int, move: Move) -> None:
 
 
 @hot_rule
-def _take_turn(sitting: Sitting, row: Row, terms: Terms, rules: Rules) -> bool:
+def _take_turn(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules) -> bool:
     """Take one turn, and say whether it was legal."""
     state, extras, history = sitting.plain.state, sitting.extras, sitting.plain.history
     table, public = state.table, extras.public
     seat, top, limits = table.seat, top_of(table), limits_of(public)
     hand, brain = whole_hand(state, extras, seat), sitting.plain.brains[seat]
     move = choose_move(hand, table, public, terms, rules, brain, sitting.lobes[seat])
+    if job.watching:
+        is_decision = has_choice(hand, top, limits, terms, rules, brain.shapes)
+        watch(sitting.plain, row.plain, is_play(move), is_decision)
     if is_play(move):
         if not is_legal_play(move, hand, top, limits, terms, rules):
             return False
@@ -138,8 +141,8 @@ def _play_turns(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules
     while not is_over(table) and table.turns < MAX_TURNS and not pauses(job, table.turns):
         if not extras.public.banned:
             sitting.asking = sitting.may_yet_ban
-        bans_are_legal = not sitting.asking or _ask_for_bans(sitting, row, rules)
-        if not (bans_are_legal and _take_turn(sitting, row, terms, rules)):
+        bans_are_legal = not sitting.asking or _ask_for_bans(sitting, row, terms, rules)
+        if not (bans_are_legal and _take_turn(sitting, job, row, terms, rules)):
             job.fault = ILLEGAL_MOVE
             return
 

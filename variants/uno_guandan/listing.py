@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from typing import Final
 
 from sim.bits import NIBBLE, has_bit, lowest_bit
-from sim.cards import RED, SUITS
+from sim.cards import RED, SUITS, size_of, within
 from sim.compiled import Kernel, rule
 from sim.minds import PLAIN_SUIT_ORDER
 from sim.records import Record
-from sim.shapes import MAX_SHAPES, PlaySlot, Shape, Shapes, add_shapes, put_play, shape_in
+from sim.shapes import MAX_SHAPES, NOTHING, PlaySlot, Shape, Shapes, add_shapes, put_play, shape_in
 from variants.guandan.listing import list_shapes
 from variants.guandan.plays import STRAIGHT_FLUSH, holding_of, playable, usual_size
 from variants.guandan.rules import Terms
-from variants.uno_guandan.fitting import Wish, fit, ranks_to_try
+from variants.uno_guandan.fitting import Wish, fit, has_move, ranks_to_try
 from variants.uno_guandan.moves import (
     NO_MOVE,
     NO_REVERSE,
@@ -28,6 +28,7 @@ from variants.uno_guandan.moves import (
     may_carry,
     reverses_held,
     reversing,
+    showing,
 )
 from variants.uno_guandan.rules import Rules
 
@@ -84,6 +85,26 @@ def attach(
     wish = Wish(limits.banned, wanted, attachment >= _WITH_PALETTE, suit_order)
     move = fit(hand.cards, shape, wish, terms, rules)
     return reversing(move, reverse, demand) if is_play(move) and reverse != NO_REVERSE else move
+
+
+@rule
+def has_choice(hand: Hand, top: Shape, limits: Limits, terms: Terms, rules: Rules, shapes: Shapes) -> bool:
+    """Whether there is more than one thing to do on this turn."""
+    if top.kind != NOTHING or (limits.banned and rules.any_pass_yields):
+        return has_move(hand, top, limits, terms, rules)
+    if size_of(within(hand.cards, ~showing(limits.banned, rules))) > 1:
+        return True
+    list_candidates(shapes, hand, top, terms, rules)
+    found = 0
+    for i in range(shapes.length):
+        attachments = attachments_of(hand, rules)
+        while attachments and found < 2:
+            shape = shape_in(shapes.slots[i])
+            found += is_play(
+                attach(hand, shape, lowest_bit(attachments), limits, PLAIN_SUIT_ORDER, terms, rules)
+            )
+            attachments &= attachments - 1
+    return found > 1
 
 
 @Kernel

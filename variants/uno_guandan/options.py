@@ -4,8 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from sim.bits import only
-from sim.cards import BAN, FUNCTION, GREEN, JOKER_CARDS, ONE_DECK, PALETTE, RED, REVERSE
+from sim.cards import BAN, FUNCTION, GREEN, JOKER_CARDS, ONE_DECK, PALETTE, RED, REVERSE, function_counts
 from variants.guandan.options import GuandanOptions
 from variants.uno_guandan.rules import GameRules, Rules
 
@@ -64,5 +63,4 @@ class UnoOptions(GuandanOptions):
             coloured=ONE_DECK & ~JOKER_CARDS if self.joker_colours == "none" else ONE_DECK,
             must_shed_all=self.going_out == "all_cards",
         )
-        functions = sum(count * only(card - FUNCTION) for card, count in self.function_cards().items())
-        return GameRules(self.guandan_rules(), functions, uno)
+        return GameRules(self.guandan_rules(), function_counts(self.function_cards()), uno)

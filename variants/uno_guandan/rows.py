@@ -10,7 +10,7 @@ from sim.notation import COLOUR_NAMES
 from sim.records import Record
 from sim.shapes import NOTHING, Shape
 from variants.guandan import rows as guandan
-from variants.guandan.plays import KIND_NAMES, KINDS
+from variants.guandan.plays import JOKER_BOMB, KIND_NAMES, KINDS
 from variants.guandan.round import Table
 from variants.guandan.rules import Terms
 from variants.uno_guandan.fitting import has_move
@@ -43,6 +43,7 @@ class Row(Record):
     harvests: int
     yields: int
     voluntary_yields: int
+    jokers_cleared: int  # yields to four jokers under bans alone
     cards_played: int
     bans_by_colour: Annotated[list[int], GREEN + 1]
     bans_that_restricted: Annotated[list[int], SUITS]
@@ -115,6 +116,7 @@ def count_decline(
     """Count a turn under restrictions on which the seat is not going to play."""
     limits = limits_of(public)
     row.yields += yields
+    row.jokers_cleared += yields and top.kind == JOKER_BOMB and not limits.demanded
     if not blocked:
         row.voluntary_yields += yields
         _count_unblocked(row, limits, top, True)

@@ -1,19 +1,21 @@
 """UNO-Guandan as a variant, and its preset."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sim.bits import only
-from sim.cards import FUNCTION, NO_CARD, RED, REVERSE, SUITS
+from sim.cards import FUNCTION, NO_CARD, RED, REVERSE, SUITS, function_counts
 from sim.dealer import Dealer
+from sim.hands import function_columns
 from sim.history import logged
+from sim.ledger import Ledger, metric_fields
 from sim.minds import BANS, PALETTES, REVERSES
 from sim.notation import COLOUR_NAMES, base_cards, card_name
 from sim.players import Player
 from sim.records import blank, blank_array, columns
-from sim.runner import Survey
 from sim.shapes import Shapes
+from sim.survey import Survey
 from sim.typed import match_name
 from sim.weights import settings
 from variants.base import Event, Hand, Play, ToBeat
@@ -39,7 +41,7 @@ class UnoGuandan(Guandan[UnoOptions]):
     ) -> list[Play]:
         """One play for each kind, rank, size and attachment, under bans and a demand named by colour."""
         cards = self._read_hand(hand)
-        functions = sum(only(card - FUNCTION) for card in cards if card >= FUNCTION)
+        functions = function_counts(Counter(cards))
         limits = moves.Limits(
             _colour_set(banned.replace(",", " ").split() if isinstance(banned, str) else banned, RED),
             _colour_set([demand] if demand else [], 0),
@@ -66,6 +68,16 @@ class UnoGuandan(Guandan[UnoOptions]):
             settings=settings(Guandan.weights, at.plain.weights, players)
             | settings(Weights, at.weights, players),
             chunk=max(1, plain.chunk // 2),
+        )
+
+    def ledger(self) -> Ledger:
+        plain, functions = super().ledger(), function_columns()
+        prized = [*(f"{colour}_bans" for colour in COLOUR_NAMES[RED:]), "reverse_cards", "palette_cards"]
+        return Ledger(
+            plain.sides,
+            {**plain.fields, **metric_fields(rows.function_metrics(columns(rows.Row)))},
+            {**plain.hand_columns, **functions},
+            {**plain.prized, **dict.fromkeys(prized, "function cards")},
         )
 
     def forbiddable(self) -> int:

@@ -7,7 +7,7 @@ from typing import Final
 
 from sim.bits import bit_count, cards_of_ranks, lowest_bit
 from sim.cards import Cards
-from sim.choices import Choices, best_choice, make_shortlist, play_of
+from sim.choices import Choices, add_playout, best_choice, make_shortlist, play_of
 from sim.compiled import rule
 from sim.minds import Mind
 from sim.records import Record
@@ -82,7 +82,7 @@ def choose(search: Search, planner: Planner, hand: int, table: Table, rules: Rul
     shortlist, state, own = search.shortlist, search.state, own_rules(rules, mind)
     planning.weigh(planner, hand, table, own)
     is_early = rules.draw == REFILL and table.stock_size >= _TOO_EARLY
-    make_shortlist(shortlist, planner.choices, -1 if is_early else _MARGIN, _PRIOR)
+    make_shortlist(shortlist, planner.choices, -1 if is_early else _MARGIN, _PRIOR, mind.effort)
     for _ in range(mind.effort if shortlist.length > 1 else 0):
         _imagine(search, hand, table, rules, mind)
         for place in range(shortlist.length):
@@ -94,5 +94,5 @@ def choose(search: Search, planner: Planner, hand: int, table: Table, rules: Rul
                     planner, state.hands[mover], state.table, own if mover == table.seat else rules
                 )
                 make_play(state, or_forced_lead(play, state.hands[mover], state.table), rules)
-            shortlist.slots[place].score += _POINT * _points(state, table.seat, rules)
+            add_playout(shortlist.slots[place], _POINT * _points(state, table.seat, rules), 0)
     return play_of(shortlist.slots[best_choice(shortlist)])

@@ -1,7 +1,7 @@
 """Asks whichever player sits in a seat."""
 
 from sim.compiled import hot_rule, rule
-from sim.minds import GREEDY, PLANNER, RANDOM, SEARCH, Mind, Strategy, any_shape, wake
+from sim.minds import GREEDY, PLANNER, RANDOM, SEARCH, Mind, Strategy, any_shape, level_this_turn, wake
 from sim.records import Record
 from sim.shapes import NOTHING, PASS, Play, Shapes, shape_in
 from variants.gandengyan.listing import list_shapes
@@ -41,12 +41,13 @@ def _at_random(hand: int, table: Table, rules: Rules, mind: Mind, shapes: Shapes
 def choose_play(hand: int, table: Table, rules: Rules, brain: Brain) -> Play:
     mind, play = brain.mind, PASS
     own = own_rules(rules, mind)
-    if mind.level == GREEDY:
+    level = level_this_turn(mind)
+    if level == GREEDY:
         play = greedy.choose(hand, table.wild, shape_in(table.top), own)
-    elif mind.level == PLANNER:
+    elif level == PLANNER:
         play = planner.choose(brain.planner, hand, table, own)
-    elif mind.level == SEARCH:
+    elif level == SEARCH:
         play = search.choose(brain.search, brain.planner, hand, table, rules, mind)
-    elif mind.level == RANDOM:
+    elif level == RANDOM:
         play = _at_random(hand, table, own, mind, brain.planner.shapes)
     return or_forced_lead(play, hand, table)

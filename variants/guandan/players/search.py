@@ -6,7 +6,7 @@ The planner plays every seat of a playout, seeing only that seat's hand.
 from typing import Annotated, Final
 
 from sim.cards import Cards, Pile, cards_in, plus, put
-from sim.choices import Choices, best_choice, make_shortlist, play_of
+from sim.choices import Choices, add_playout, best_choice, make_shortlist, play_of, sieve
 from sim.compiled import rule
 from sim.history import MAX_TURNS
 from sim.minds import BOMBS, Mind
@@ -32,19 +32,20 @@ from variants.guandan.rules import SEATS, Terms, partner_of, team_of, with_bombs
 
 # With more cards than the first number left in all hands, playouts are too long and too noisy to
 # improve on the planner. From there to the second, ever more of its moves are tried.
-_TOO_EARLY, _LATE = 88, 56
+_TOO_EARLY, _LATE = 88, 52
 # In the planner's points: how far below its best a move is then still tried, and what a result is worth.
-_MARGIN: Final = 600
+_MARGIN: Final = 900
 _WIN: Final = 500
 _LEVEL: Final = 500
 _CARD: Final = 6
-_PRIOR: Final = 48  # playouts that the planner's opinion counts for
+_PRIOR: Final = 36  # playouts that the planner's opinion counts for
 
 
 class Search(Record):
     """Imagined games. Nothing here comes from the real hands of others."""
 
     shortlist: Choices
+    of_first: int  # the outcome of the first choice on this sample
     sample: Sample
     state: State
     hands: Annotated[list[Pile], SEATS]
@@ -67,13 +68,18 @@ def prepare(planner: Planner, table: Table) -> None:
 
 
 @rule
-def begin_search(search: Search, planner: Planner, table: Table) -> bool:
-    """Make the shortlist, and say whether there is anything to decide."""
+def is_late(table: Table) -> bool:
+    return cards_left(table) <= _LATE
+
+
+@rule
+def begin_search(search: Search, planner: Planner, table: Table, effort: int) -> None:
+    """Make the shortlist."""
     lateness = min(_TOO_EARLY - cards_left(table), _TOO_EARLY - _LATE)
-    make_shortlist(search.shortlist, planner.choices, _MARGIN * lateness // (_TOO_EARLY - _LATE), _PRIOR)
+    margin = _MARGIN * lateness // (_TOO_EARLY - _LATE)
+    make_shortlist(search.shortlist, planner.choices, margin, _PRIOR, effort)
     for seat in range(SEATS):
         search.planners[seat].weights = planner.weights
-    return search.shortlist.length > 1
 
 
 @rule
@@ -117,7 +123,7 @@ def is_settled(imagined: Table, real: Table) -> bool:
 
 
 @rule
-def outcome(imagined: Table, seat: int) -> int:
+def _outcome(imagined: Table, seat: int) -> int:
     points = _WIN
     if is_over(imagined):
         points += _LEVEL * (PARTNER_LAST - finish_of(imagined))
@@ -128,29 +134,42 @@ def outcome(imagined: Table, seat: int) -> int:
 
 
 @rule
+def note_outcome(search: Search, place: int, seat: int) -> None:
+    outcome = _outcome(search.state.table, seat)
+    if place == 0:
+        search.of_first = outcome
+    add_playout(search.shortlist.slots[place], outcome, search.of_first)
+
+
+@rule
+def is_open(search: Search, playouts: int) -> bool:
+    return sieve(search.shortlist, playouts, 2 * _WIN + _LEVEL)
+
+
+@rule
 def choose(search: Search, planner: Planner, hand: Cards, table: Table, terms: Terms, mind: Mind) -> Play:
     prepare(planner, table)
     planning.weigh(planner, hand, EVERY_CARD, table, terms)
     shortlist, state, seat = search.shortlist, search.state, table.seat
-    if begin_search(search, planner, table):
-        unseen = describe_hidden(search.sample, seat, hand, table, terms.wild)
-        for guess in range(mind.effort):
-            if guess % GUESSES_A_DEAL == 0:
-                deal_unseen(search.sample, unseen, 0, mind.stream)
-            make_likely(search.sample, seat, table, terms, guess % GUESSES_A_DEAL == 0, mind)
-            imagine(search, seat, hand, table, terms, mind)
-            for place in range(shortlist.length):
-                rewind(search, table)
-                make_play(state, play_of(shortlist.slots[place]), terms)
-                while not is_settled(state.table, table):
-                    mover = state.table.seat
-                    its_terms = terms_for(mover, seat, terms, mind)
-                    make_play(
-                        state,
-                        planning.choose(
-                            search.planners[mover], hand_of(state, mover), state.table, its_terms
-                        ),
-                        terms,
-                    )
-                shortlist.slots[place].score += outcome(state.table, seat)
+    begin_search(search, planner, table, mind.effort)
+    unseen = describe_hidden(search.sample, seat, hand, table, terms.wild)
+    for guess in range(mind.effort if shortlist.length > 1 else 0):
+        if guess % GUESSES_A_DEAL == 0:
+            deal_unseen(search.sample, unseen, 0, mind.stream)
+        make_likely(search.sample, seat, table, terms, guess % GUESSES_A_DEAL == 0, mind)
+        imagine(search, seat, hand, table, terms, mind)
+        for place in range(shortlist.length):
+            rewind(search, table)
+            make_play(state, play_of(shortlist.slots[place]), terms)
+            while not is_settled(state.table, table):
+                mover = state.table.seat
+                its_terms = terms_for(mover, seat, terms, mind)
+                make_play(
+                    state,
+                    planning.choose(search.planners[mover], hand_of(state, mover), state.table, its_terms),
+                    terms,
+                )
+            note_outcome(search, place, seat)
+        if not is_open(search, guess + 1):
+            break
     return play_of(shortlist.slots[best_choice(shortlist)])

@@ -2,7 +2,7 @@
 
 from sim.cards import Cards
 from sim.compiled import hot_rule, rule
-from sim.minds import BOMBS, GREEDY, PLANNER, RANDOM, SEARCH, Mind, Strategy, any_bit, wake
+from sim.minds import BOMBS, GREEDY, PLANNER, RANDOM, SEARCH, Mind, Strategy, any_bit, level_this_turn, wake
 from sim.records import Record
 from sim.shapes import PASS, Play, Shapes
 from variants.guandan.players import greedy, planner, random, search
@@ -39,13 +39,14 @@ def own_terms(terms: Terms, mind: Mind) -> Terms:
 def choose_play(hand: Cards, table: Table, terms: Terms, brain: Brain) -> Play:
     mind = brain.mind
     terms = own_terms(terms, mind)
-    if mind.level == GREEDY:
+    level = level_this_turn(mind)
+    if level == GREEDY:
         return greedy.choose(hand, greedy.EVERY_CARD, table, terms, mind.suit_order)
-    if mind.level == PLANNER:
+    if level == PLANNER:
         return planner.choose(brain.planner, hand, table, terms)
-    if mind.level == SEARCH:
+    if level == SEARCH:
         return search.choose(brain.search, brain.planner, hand, table, terms, mind)
-    return random.choose(hand, top_of(table), terms, mind, brain.shapes) if mind.level == RANDOM else PASS
+    return random.choose(hand, top_of(table), terms, mind, brain.shapes) if level == RANDOM else PASS
 
 
 @rule

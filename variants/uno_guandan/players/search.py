@@ -1,21 +1,24 @@
 """The search player of UNO-Guandan: Guandan's, with the unseen function cards dealt too.
 
-It searches over moves. Its bans are the planner's.
+It searches over moves, and late in a round over bans too.
 """
 
+from typing import Final
+
 from sim.bits import lowest_rank, total_count
-from sim.cards import NO_CARD, size_of
-from sim.choices import best_choice
+from sim.cards import GREEN, NO_CARD, size_of
+from sim.choices import add_choice, best_choice
 from sim.compiled import rule
-from sim.minds import Mind
+from sim.minds import Mind, first_suit
 from sim.sampling import ATTEMPTS, Sample, deal_unseen
+from sim.shapes import PASS
 from variants.guandan.players import search as guandan
 from variants.guandan.players.guessing import GUESSES_A_DEAL, describe_hidden, make_likely
 from variants.guandan.players.planner import Planner
 from variants.guandan.players.search import Search, forbidden_to, terms_for
 from variants.guandan.round import State, Table, is_in, top_of
-from variants.guandan.rules import SEATS, Terms
-from variants.uno_guandan.moves import NO_COLOUR, Hand, Move, is_play, may_ban
+from variants.guandan.rules import SEATS, Terms, team_of
+from variants.uno_guandan.moves import NEVER, NO_COLOUR, Hand, Move, bans_held, is_play, may_ban
 from variants.uno_guandan.players import bans
 from variants.uno_guandan.players import planner as planning
 from variants.uno_guandan.players.forbidding import allowed, or_forced_lead
@@ -35,13 +38,22 @@ from variants.uno_guandan.round import (
 )
 from variants.uno_guandan.rules import Rules
 
+_PLANNED_BAN: Final = 100  # the lead that the planner's own choice starts with, in its points
+
 
 @rule
 def _deal_hidden(
-    sample: Sample, hand: Hand, table: Table, public: Restrictions, wild: int, rules: Rules, mind: Mind
+    sample: Sample,
+    searcher: int,
+    hand: Hand,
+    table: Table,
+    public: Restrictions,
+    wild: int,
+    rules: Rules,
+    mind: Mind,
 ) -> bool:
     """Deal until every seat that is in has a base card, if that is what keeps it in."""
-    unseen = describe_hidden(sample, table.seat, hand.cards, table, wild)
+    unseen = describe_hidden(sample, searcher, hand.cards, table, wild)
     functions = public.unspent - hand.functions
     # One more holder takes the dead function cards of the seats that are out.
     dead = sample.holders[SEATS]
@@ -52,7 +64,7 @@ def _deal_hidden(
         deal_unseen(sample, unseen, functions, mind.stream)
         is_possible = True
         for seat in range(SEATS):
-            if seat != table.seat and is_in(table, seat) and not rules.must_shed_all:
+            if seat != searcher and is_in(table, seat) and not rules.must_shed_all:
                 is_possible = (
                     is_possible and sample.holders[seat].cards.once | table.clues[seat].known.once != 0
                 )
@@ -74,12 +86,19 @@ def _take_turn(state: State, extras: Extras, move: Move, terms: Terms, rules: Ru
 
 @rule
 def _play_out(
-    search: Search, extras: Extras, real: Table, terms: Terms, rules: Rules, weights: Weights, mind: Mind
+    search: Search,
+    extras: Extras,
+    searcher: int,
+    real: Table,
+    terms: Terms,
+    rules: Rules,
+    weights: Weights,
+    mind: Mind,
 ) -> None:
+    """If the real turn is still to be taken, all its bans have been played."""
     state, table, public = search.state, search.state.table, extras.public
-    searcher = real.seat
     while not guandan.is_settled(table, real):
-        for place in range(seats_asked(table, rules)):
+        for place in range(seats_asked(table, rules) if table.turns > real.turns else 0):
             seat = seat_asked(place, table, public)
             while may_ban(whole_hand(state, extras, seat)):
                 hand = allowed(whole_hand(state, extras, seat), forbidden_to(seat, searcher, mind))
@@ -92,6 +111,47 @@ def _play_out(
         hand = allowed(whole, forbidden_to(seat, searcher, mind))
         move = planning.choose(search.planners[seat], hand, table, public, its_terms, rules, weights)
         _take_turn(state, extras, or_forced_lead(move, whole, table, public, terms, rules), terms, rules)
+
+
+@rule
+def _best_tried(
+    search: Search,
+    extras: Extras,
+    seat: int,
+    are_bans: bool,
+    hand: Hand,
+    table: Table,
+    public: Restrictions,
+    terms: Terms,
+    rules: Rules,
+    weights: Weights,
+    mind: Mind,
+) -> int:
+    """The best place on the shortlist. The detail of a ban is its colour."""
+    shortlist = search.shortlist
+    for guess in range(mind.effort if shortlist.length > 1 else 0):
+        is_fresh = guess % GUESSES_A_DEAL == 0
+        if is_fresh and not _deal_hidden(search.sample, seat, hand, table, public, terms.wild, rules, mind):
+            break
+        make_likely(search.sample, seat, table, terms, is_fresh, mind)
+        guandan.imagine(search, seat, hand.cards, table, terms, mind)
+        for place in range(shortlist.length):
+            choice = shortlist.slots[place]
+            guandan.rewind(search, table)
+            extras.public = public
+            for other in range(SEATS):
+                extras.functions[other] = (
+                    hand.functions if other == seat else search.sample.holders[other].functions
+                )
+            if not are_bans:
+                _take_turn(search.state, extras, planning.move_of(choice), terms, rules)
+            elif choice.detail != NO_COLOUR:
+                play_ban(search.state.table, extras, seat, choice.detail, rules)
+            _play_out(search, extras, seat, table, terms, rules, weights, mind)
+            guandan.note_outcome(search, place, seat)
+        if not guandan.is_open(search, guess + 1):
+            break
+    return best_choice(shortlist)
 
 
 @rule
@@ -108,32 +168,46 @@ def choose(
     mind: Mind,
 ) -> Move:
     """`extras` is the search's own, to imagine in."""
-    shortlist, seat = search.shortlist, table.seat
+    seat = table.seat
     guandan.prepare(planner, table)
-    planning.weigh(
-        planner,
-        allowed(hand, mind.forbidden),
-        table,
-        public,
-        terms_for(seat, seat, terms, mind),
-        rules,
-        weights,
-    )
-    if guandan.begin_search(search, planner, table):
-        for guess in range(mind.effort):
-            is_fresh = guess % GUESSES_A_DEAL == 0
-            if is_fresh and not _deal_hidden(search.sample, hand, table, public, terms.wild, rules, mind):
-                break
-            make_likely(search.sample, seat, table, terms, is_fresh, mind)
-            guandan.imagine(search, seat, hand.cards, table, terms, mind)
-            for place in range(shortlist.length):
-                guandan.rewind(search, table)
-                extras.public = public
-                for other in range(SEATS):
-                    extras.functions[other] = (
-                        hand.functions if other == seat else search.sample.holders[other].functions
-                    )
-                _take_turn(search.state, extras, planning.move_of(shortlist.slots[place]), terms, rules)
-                _play_out(search, extras, table, terms, rules, weights, mind)
-                shortlist.slots[place].score += guandan.outcome(search.state.table, seat)
-    return planning.move_of(shortlist.slots[best_choice(shortlist)])
+    own = terms_for(seat, seat, terms, mind)
+    planning.weigh(planner, allowed(hand, mind.forbidden), table, public, own, rules, weights)
+    guandan.begin_search(search, planner, table, mind.effort)
+    best = _best_tried(search, extras, seat, False, hand, table, public, terms, rules, weights, mind)
+    return planning.move_of(search.shortlist.slots[best])
+
+
+@rule
+def choose_ban(
+    search: Search,
+    extras: Extras,
+    planner: Planner,
+    seat: int,
+    hand: Hand,
+    table: Table,
+    public: Restrictions,
+    terms: Terms,
+    rules: Rules,
+    weights: Weights,
+    mind: Mind,
+) -> int:
+    own, choices = allowed(hand, mind.forbidden), planner.choices
+    planned = bans.choose(seat, own, table, public, rules, weights, mind.suit_order)
+    if (
+        planned == NEVER
+        or planned == GREEN
+        or team_of(table.seat) == team_of(seat)
+        or not guandan.is_late(table)
+    ):
+        return planned
+    choices.length = 0
+    add_choice(choices, PASS, planned)
+    choices.slots[0].score = _PLANNED_BAN
+    add_choice(choices, PASS, NO_COLOUR)
+    colours = bans_held(own) & ~(public.banned | 1 << GREEN)
+    while colours:
+        add_choice(choices, PASS, first_suit(colours, mind.suit_order))
+        colours ^= 1 << first_suit(colours, mind.suit_order)
+    guandan.begin_search(search, planner, table, mind.effort)
+    best = _best_tried(search, extras, seat, True, hand, table, public, terms, rules, weights, mind)
+    return search.shortlist.slots[best].detail

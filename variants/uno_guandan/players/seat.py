@@ -2,7 +2,7 @@
 
 from sim.bits import lowest_rank, ranks_among
 from sim.compiled import hot_rule, rule
-from sim.minds import GREEDY, PLANNER, RANDOM, SEARCH, Mind, any_bit
+from sim.minds import GREEDY, PLANNER, RANDOM, SEARCH, Mind, any_bit, level_this_turn
 from sim.records import Record
 from variants.guandan.players.seat import Brain, own_terms
 from variants.guandan.round import Table, top_of
@@ -28,24 +28,33 @@ def choose_move(
 ) -> Move:
     mind, limits, move = brain.mind, limits_of(public), NO_MOVE
     hand, own = allowed(whole, mind.forbidden), own_terms(terms, mind)
-    if mind.level == GREEDY:
+    level = level_this_turn(mind)
+    if level == GREEDY:
         move = greedy.choose(hand, table, limits, own, rules, mind.suit_order)
-    elif mind.level == PLANNER:
+    elif level == PLANNER:
         move = planner.choose(brain.planner, hand, table, public, own, rules, lobe.weights)
-    elif mind.level == SEARCH:
+    elif level == SEARCH:
         move = search.choose(
             brain.search, lobe.imagined, brain.planner, whole, table, public, terms, rules, lobe.weights, mind
         )
-    elif mind.level == RANDOM:
+    elif level == RANDOM:
         move = random.choose(hand, top_of(table), limits, own, rules, mind, brain.shapes)
     return or_forced_lead(move, whole, table, public, terms, rules)
 
 
 @hot_rule
 def choose_ban(
-    seat: int, whole: Hand, table: Table, public: Restrictions, rules: Rules, mind: Mind, lobe: Lobe
+    seat: int,
+    whole: Hand,
+    table: Table,
+    public: Restrictions,
+    terms: Terms,
+    rules: Rules,
+    brain: Brain,
+    lobe: Lobe,
 ) -> int:
     """The colour of a ban to play now, if any. The seat is asked again after each."""
+    mind = brain.mind
     hand = allowed(whole, mind.forbidden)
     if not may_ban(hand):
         return NEVER
@@ -53,6 +62,20 @@ def choose_ban(
         return greedy.choose_ban(seat, hand, table, public, rules, mind.suit_order)
     if mind.level == RANDOM:
         return random.choose_ban(hand, mind)
+    if mind.level == SEARCH:
+        return search.choose_ban(
+            brain.search,
+            lobe.imagined,
+            brain.planner,
+            seat,
+            whole,
+            table,
+            public,
+            terms,
+            rules,
+            lobe.weights,
+            mind,
+        )
     return bans.choose(seat, hand, table, public, rules, lobe.weights, mind.suit_order)
 
 

@@ -1,0 +1,65 @@
+"""The arguments and flags that commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from experiments import defaults
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+    markdown = "markdown"
+
+
+class ReplayFormat(StrEnum):
+    table = "table"
+    json = "json"
+    jsonl = "jsonl"
+
+
+COUNT = "Write it as 1000000, 1_000_000, 1e6 or 1M."
+Name = Annotated[
+    str, typer.Argument(metavar="VARIANT", help="A preset (`cardlab variants` lists them) or a TOML file.")
+]
+Changes = Annotated[
+    list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="Change an option. May be repeated.")
+]
+Metrics = Annotated[
+    list[str] | None,
+    typer.Option("--metric", metavar="NAME", help="Only this metric, in full. May be repeated."),
+]
+Players = Annotated[
+    str,
+    typer.Option(
+        metavar="A[,B]",
+        help="random, greedy, planner or search[:EFFORT], each perhaps with a restriction such as :no-bombs. "
+        "Two play each deal in every seating.",
+    ),
+]
+Seed = Annotated[str, typer.Option(metavar="N", help="The same seed always gives the same result.")]
+Jobs = Annotated[str | None, typer.Option(metavar="N", help="Processes to use.  [default: one a core]")]
+Style = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Also save a report, tables and plots here.")]
+Lang = Annotated[str, typer.Option(metavar="en|zh", help="The language of tables, plots and the report.")]
+Games = Annotated[
+    str | None, typer.Option(metavar="N", help=f"Single games. {COUNT}  [default: {defaults.GAMES}]")
+]
+Precision = Annotated[
+    str | None,
+    typer.Option(metavar="E", help="In place of --games: play enough for a win rate within ±E, as in 0.001."),
+]
+Lineup = Annotated[
+    str, typer.Option("--players", metavar="A,B,...", help="Each gets a scorecard of its own.")
+]
+SearchGames = Annotated[
+    str | None,
+    typer.Option(metavar="N", help=f"Games for search, which is slow.  [default: {defaults.SEARCH_GAMES}]"),
+]
+Independent = Annotated[
+    bool, typer.Option("--independent", help="Give each variant its own seed, not the same deals.")
+]

@@ -1,0 +1,197 @@
+"""The kinds of measure that variants are compared by, and the trials that they are taken on."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from itertools import permutations
+from math import sqrt
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim import minds
+from sim.hands import Integers
+from sim.intervals import Estimate, Sums, estimate
+from sim.ledger import Ledger
+from sim.metrics import Scale
+from sim.moments import Means
+from sim.panel import Feature
+from sim.players import LEVELS, RESTRICTIONS, Player, read_players
+from sim.survey import Survey
+from variants import Variant
+
+REPLAYS = 4
+_FEWEST_UNITS = 10
+
+
+class Trial(NamedTuple):
+    """Who plays, and how much less often than in self-play."""
+
+    divisor: int = 1
+    against: str | None = None  # "weaker", or a restriction
+    noise: int = 0  # percent of turns played at random; each deal is then replayed
+    matches: bool = False
+
+    @property
+    def unit(self) -> str:
+        return "matches" if self.matches else "deals" if self.against or self.noise else "games"
+
+    def units(self, games: int) -> int:
+        return max(games // self.divisor, min(games, _FEWEST_UNITS))
+
+    def players(self, player: Player, variant: Variant[Any]) -> list[Player] | None:
+        """None if this variant and player allow no such trial."""
+        if self.against is None:
+            return [replace(player, noise=self.noise)]
+        if self.against == "weaker":
+            return (
+                None
+                if player.level == minds.RANDOM
+                else [player, *read_players(list(LEVELS)[player.level - 1])]
+            )
+        if RESTRICTIONS[self.against] & variant.forbiddable() & ~player.forbidden:
+            return [player, *read_players(f"{player.name}:{self.against}")]
+        return None
+
+    def survey(self, players: Sequence[Player], variant: Variant[Any]) -> Survey:
+        survey = (variant.for_matches() if self.matches else variant).play_survey(players, self.matches)
+        if self.noise:
+            survey = replace(survey, seatings=REPLAYS, replaying=True, chunk=max(1, survey.chunk // REPLAYS))
+        return replace(survey, metrics=[], watching=self == SELF_PLAY)
+
+
+SELF_PLAY = Trial()
+
+
+class Term(NamedTuple):
+    """A number for each round."""
+
+    name: str
+    read: Feature
+    needs: Sequence[str] = ()  # fields of the ledger
+
+
+def term(field: str) -> Term:
+    return Term(field, itemgetter(field), [field])
+
+
+ONE = Term("one", lambda rounds: np.ones(len(rounds), np.int64))
+DECIDED = Term("decided", lambda rounds: rounds["winning_side"] >= 0)
+
+
+def _equal(field: str, value: int) -> Term:
+    return Term(f"{field} {value}", lambda rounds: rounds[field] == value)
+
+
+def even_share(ledger: Ledger) -> float:
+    return 1 / len(set(ledger.sides))
+
+
+@dataclass(frozen=True)
+class Measure(ABC):
+    name: str
+    title: str
+    meaning: str
+    _: KW_ONLY
+    key: str | None = None
+    group: str = ""
+    scale: Scale = "share"
+    trial: Trial = SELF_PLAY
+    # What it is to have more of it, and less. A measure without these is shown, but not compared.
+    phrases: Sequence[str] = ()
+
+    @abstractmethod
+    def terms(self, ledger: Ledger) -> Sequence[Term]: ...
+
+    @abstractmethod
+    def candidates(self, mean: Means, ledger: Ledger, units: int) -> Sequence[complex]:
+        """The measure is the largest of these. It has no value where this would divide by zero."""
+
+    def applies_to(self, ledger: Ledger) -> bool:
+        return all(field in ledger.fields for term in self.terms(ledger) for field in term.needs)
+
+    def derived(self, ledger: Ledger) -> dict[str, Callable[[Mapping[Hashable, Integers]], Integers]]:
+        return {}
+
+    def own_estimate(self, sums: Callable[[str, str], Sums], ledger: Ledger) -> Estimate | None:
+        """A better interval than the delta method's, where there is one."""
+        return None
+
+    def bounded(self, found: Estimate) -> Estimate:
+        """An interval without the values that the measure cannot take."""
+        return found
+
+
+@dataclass(frozen=True)
+class Ratio(Measure):
+    x: Term
+    y: Term = ONE
+    _: KW_ONLY
+    above_even: bool = False
+    root: bool = False
+
+    def terms(self, ledger: Ledger) -> Sequence[Term]:
+        return self.x, self.y
+
+    def candidates(self, mean: Means, ledger: Ledger, units: int) -> Sequence[complex]:
+        ratio = mean(self.x.name) / mean(self.y.name)
+        return [ratio**0.5 if self.root else ratio - even_share(ledger) * self.above_even]
+
+    def own_estimate(self, sums: Callable[[str, str], Sums], ledger: Ledger) -> Estimate:
+        found = estimate(sums(self.x.name, self.y.name), "share" if self.above_even else self.scale)
+        return Estimate(
+            *(sqrt(end) if self.root else end - even_share(ledger) * self.above_even for end in found)
+        )
+
+
+@dataclass(frozen=True)
+class Formula(Measure):
+    of: Sequence[Term]
+    function: Callable[..., complex]  # of their means
+
+    def terms(self, ledger: Ledger) -> Sequence[Term]:
+        return self.of
+
+    def candidates(self, mean: Means, ledger: Ledger, units: int) -> Sequence[complex]:
+        return [self.function(*(mean(term.name) for term in self.of))]
+
+
+@dataclass(frozen=True)
+class SeatSpread(Measure):
+    def terms(self, ledger: Ledger) -> Sequence[Term]:
+        return [DECIDED, *(_equal("first_out", seat) for seat in range(len(ledger.sides)))]
+
+    def candidates(self, mean: Means, ledger: Ledger, units: int) -> Sequence[complex]:
+        decided, *firsts = (mean(term.name) for term in self.terms(ledger))
+        return [(best - worst) / decided for best, worst in permutations(firsts, 2)]
+
+    def bounded(self, found: Estimate) -> Estimate:
+        return Estimate(found.value, max(0.0, found.low), min(1.0, found.high))
+
+
+@dataclass(frozen=True)
+class LuckShare(Measure):
+    """The share of the variance of who wins that lies between deals: Fleiss's kappa (1971).
+
+    Two replays of one deal have the same winner with chance A, and of different deals with chance B.
+    The share is (A - B) / (1 - B). Both chances are counted over pairs of different replays, so the
+    replays' own sampling noise, which would inflate a plain variance of deal means, drops out.
+    """
+
+    def terms(self, ledger: Ledger) -> Sequence[Term]:
+        return [_equal("winning_side", side) for side in (-1, *sorted(set(ledger.sides)))]
+
+    def derived(self, ledger: Ledger) -> dict[str, Callable[[Mapping[Hashable, Integers]], Integers]]:
+        names = [term.name for term in self.terms(ledger)]
+        return {"agreeing": lambda wins: np.sum([wins[name] * (wins[name] - 1) for name in names], axis=0)}
+
+    def candidates(self, mean: Means, ledger: Ledger, units: int) -> Sequence[complex]:
+        agreeing = mean("agreeing")
+        within = agreeing / (REPLAYS * (REPLAYS - 1))
+        any_two = sum(mean(term.name) ** 2 for term in self.terms(ledger))
+        across = (units * any_two - (agreeing + REPLAYS)) / ((units - 1) * REPLAYS**2)
+        return [(within - across) / (1 - across)]
+
+    def bounded(self, found: Estimate) -> Estimate:
+        return Estimate(*(min(1.0, max(0.0, end)) for end in found))

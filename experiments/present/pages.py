@@ -1,0 +1,59 @@
+"""Finds how a result is shown, by the command that made it."""
+
+import json
+import warnings
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from experiments.present import comparison_page, reproduction_page, study_page
+from experiments.present.language import read_language, speaking, tr
+from experiments.present.sheets import Page
+from experiments.result import Result
+from sim.typed import match_name
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_PAGES = {
+    "odds": study_page.page,
+    "simulate": study_page.page,
+    "compare": comparison_page.page,
+    "sweep": comparison_page.page,
+    "reproduce": reproduction_page.page,
+}
+
+
+def page_of(result: Result) -> Page:
+    page = _PAGES[result.run["command"]](result)
+    if "partial" not in result.run:
+        return page
+    title = tr(
+        "PARTIAL, stopped at {share:.0%} of the work. {title}",
+        share=result.run["partial"],
+        title=page.whole.title,
+    )
+    return replace(page, whole=replace(page.whole, title=title), brief=replace(page.brief, title=title))
+
+
+def own_text(result: Result) -> str:
+    """All of the users' text that its plots may show."""
+    return json.dumps(result.run, ensure_ascii=False)
+
+
+def plot(result: Result, metric: str | None, language: str) -> "Figure":
+    from experiments.present import fonts
+
+    with speaking(read_language(language)):
+        if fonts.needs_chinese(own_text(result)) and not fonts.chinese_font():
+            warnings.warn(fonts.NO_FONT, stacklevel=3)
+        with fonts.lettering(own_text(result)):
+            if "metrics" not in result.run:
+                plots = page_of(result).plots
+                return plots[next(iter(plots)) if metric is None else match_name("plot", metric, plots)]()
+            names = list(result.run["metrics"])
+            names = names if metric is None else [match_name("metric", metric, names)]
+            return (
+                comparison_page.plot(result, names)
+                if "variants" in result.run
+                else study_page.plot(result, names)
+            )

@@ -1,0 +1,85 @@
+"""A page as one HTML file that needs nothing else."""
+
+import re
+from base64 import b64encode
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from experiments.present.language import Verbatim, language, tr, variant_text
+from experiments.present.sheets import Document, Page, Sheet, plain_columns
+from experiments.result import Result
+from variants.options import option_text
+
+_WIDE = 560  # points, beyond which a plot takes a line of its own
+
+
+class Picture(NamedTuple):
+    svg: bytes
+    description: str
+
+    @property
+    def address(self) -> str:
+        return "data:image/svg+xml;base64," + b64encode(self.svg).decode()
+
+    @property
+    def is_wide(self) -> bool:
+        found = re.search(rb'width="([\d.]+)pt"', self.svg)
+        return bool(found and float(found[1]) > _WIDE)
+
+
+@cache
+def _templates() -> Environment:
+    return Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def _settings(run: Mapping[str, Any]) -> Sheet:
+    """Every variant of a run, so that it can be repeated without its file."""
+    found = {
+        variant["variant"]: variant
+        for part in run.get("parts", [run])
+        for variant in part.get("variants", [part])
+        if "options" in variant
+    }
+    lines = [
+        [
+            variant_text(name),
+            Verbatim(variant["base"]),
+            Verbatim(f"{variant['rules_version']} / {variant['players_version']}"),
+            Verbatim(
+                " ".join(f"{option}={option_text(value)}" for option, value in variant["options"].items())
+            ),
+        ]
+        for name, variant in found.items()
+    ]
+    return Sheet(
+        "Variants", plain_columns("Variant", "Preset", "Versions of rules / players", "Options"), lines
+    )
+
+
+def html(result: Result, page: Page, pictures: Mapping[str, Picture]) -> str:
+    return (
+        _templates()
+        .get_template("report.html")
+        .render(
+            tr=tr,
+            lang="zh-Hans" if language() == "zh" else "en",
+            run=result.run,
+            page=page,
+            pictures=pictures,
+            settings=_settings(result.run),
+        )
+    )
+
+
+def fragment(document: Document) -> str:
+    """Findings and tables, for a notebook."""
+    return _templates().get_template("fragment.html").render(document=document)

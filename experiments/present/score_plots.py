@@ -1,0 +1,148 @@
+"""Plots of a scorecard: dots for a comparison, curves for one option, and heat maps for two."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from experiments.present import style
+from experiments.present.fonts import legible
+from experiments.present.language import Verbatim, listing, paragraph, player_text, term, tr
+from experiments.present.numbers import basis_text, figure_text
+from experiments.present.scores import Line, Scores
+from experiments.result import Row
+
+_AXIS = {"share": "Share", "gap": "Percentage points"}
+_MOST_CELLS = 48  # that have room for their figures
+
+
+def plot_scores(scores: Scores, metrics: Sequence[str]) -> Figure:
+    lines = [line for line in scores.lines if line.metric in metrics and scores.found(line)]
+    bases = dict.fromkeys(basis_text(row) for line in lines for row in scores.found(line))
+    samples = tr(
+        "Samples: {samples}.", samples=tr("; ").join([*bases, tr("seed {seed}", seed=scores.run["seed"])])
+    )
+    meaning = lines[0].about["meaning"] if len(metrics) == 1 and lines else ""
+    size = style.PANEL
+    if len(scores.run["vary"]) == 2:
+        draws = [
+            partial(_heat_map, line, player)
+            for line in lines
+            for player in scores.players
+            if scores.found(line, player)
+        ]
+    elif scores.run["vary"]:
+        draws = [partial(_curve, line) for line in lines]
+    else:
+        groups = [[line for line in lines if line.metric == metric] for metric in metrics]
+        draws = [partial(_dots, group) for group in groups if group]
+        most = max(
+            (len({(r.variant, r.key) for line in group for r in scores.found(line)}) for group in groups),
+            default=1,
+        )
+        size = size[0], max(2.6, 1.7 + 0.11 * (len(scores.players) + 1) * most)
+    across = 2 if len(draws) <= 6 or len(scores.run["vary"]) == 2 else 3
+    figure, panels = style.new_figure(
+        max(1, len(draws)), across, [paragraph(meaning, samples, style.INTERVALS)], size
+    )
+    for axes, draw in zip(panels, draws, strict=False):
+        draw(axes, scores)
+    return figure
+
+
+def _dots(lines: Sequence[Line], axes: Axes, scores: Scores) -> None:
+    places = [
+        (v, line)
+        for v in scores.variants
+        for line in lines
+        if any(r.variant == v for r in scores.found(line))
+    ]
+    names = [
+        listing(
+            [scores.label(v)] * (len(scores.variants) > 1 or line.key is None)
+            + [term(line.key or "")] * bool(line.key)
+        )
+        for v, line in places
+    ]
+    for number, player in enumerate(scores.players):
+        rows = {y: row for y, (v, line) in enumerate(places) if (row := scores.figure(line, v, player))}
+        shift = (number - (len(scores.players) - 1) / 2) * 0.6 / len(scores.players)
+        style.draw_across(axes, [y + shift for y in rows], list(rows.values()), player_text(player), number)
+    scale = scores.found(lines[0])[0].scale
+    style.label_across(axes, lines[0].about["title"], _AXIS.get(scale, lines[0].about["title"]), names, scale)
+    if scale == "gap":
+        axes.axvline(0, **style.EVEN)
+    axes.legend(
+        loc="lower right",
+        bbox_to_anchor=(1, 0.97),
+        ncols=len(scores.players),
+        frameon=False,
+        fontsize=9,
+        borderaxespad=0,
+        columnspacing=0.6,
+        handletextpad=0,
+    )
+
+
+def _curve(line: Line, axes: Axes, scores: Scores) -> None:
+    ((option, values),) = scores.run["vary"].items()
+    is_numeric = all(isinstance(variant["options"][option], int) for variant in scores.variants.values())
+    is_numeric = is_numeric and all(value.isdigit() for value in values)
+    xs = [int(value) for value in values] if is_numeric else list(range(len(values)))
+    for number, player in enumerate(scores.players):
+        found = zip(xs, (scores.figure(line, variant, player) for variant in scores.variants), strict=True)
+        rows = {x: row for x, row in sorted(found, key=lambda pair: pair[0]) if row}
+        colour, marker = style.SERIES[number % len(style.SERIES)]
+        style.draw_points(
+            axes, list(rows), list(rows.values()), player_text(player), colour, marker + "-" * is_numeric
+        )
+    if not is_numeric:
+        style.label_keys(axes, [Verbatim(value) for value in values])
+    elif len(xs) <= 16:
+        axes.set_xticks(xs)
+    scale = scores.found(line)[0].scale
+    style.label(axes, line.label, Verbatim(option), _AXIS.get(scale, line.label), percent=scale == "share")
+    axes.yaxis.set_major_formatter(style.tick_text(scale))
+    axes.legend(fontsize=9)
+
+
+def _cell_text(row: Row) -> str:
+    return legible(
+        figure_text(row).replace(" ±", "\n±").replace(" [", "\n[").removesuffix(tr("{figure} pts", figure=""))
+    )
+
+
+def _heat_map(line: Line, player: str, axes: Axes, scores: Scores) -> None:
+    (down, lines), (across, columns) = scores.run["vary"].items()
+    rows = [scores.figure(line, variant, player) for variant in scores.variants]
+    values = np.array([row.estimate if row else np.nan for row in rows]).reshape(len(lines), len(columns))
+    # Colours span at least one interval, so that noise does not pass for a pattern.
+    reach = max((row.high or 0) - (row.low or 0) for row in rows if row)
+    low, high = np.nanmin(values) - reach / 2, np.nanmax(values) + reach / 2
+    image = axes.imshow(values, cmap="cividis", aspect="auto", vmin=low, vmax=high)
+    for place, row in enumerate(rows if len(rows) <= _MOST_CELLS and len(columns) <= 8 else ()):
+        if row:
+            ink = "black" if row.estimate > (low + high) / 2 else "white"
+            y, x = divmod(place, len(columns))
+            axes.text(
+                x,
+                y,
+                _cell_text(row),
+                ha="center",
+                va="center",
+                color=ink,
+                fontsize=8 if len(columns) < 6 else 6,
+            )
+    scale = scores.found(line)[0].scale
+    bar = axes.figure.colorbar(image, ax=axes, format=style.tick_text(scale), pad=0.02)
+    bar.set_label(tr(_AXIS.get(scale, "")))
+    style.label(
+        axes, listing([line.label, player_text(player)]), Verbatim(across), Verbatim(down), percent=False
+    )
+    axes.set_xticks(range(len(columns)), columns, fontsize=8)
+    axes.set_yticks(
+        range(len(lines)), lines, fontsize=8, rotation=60 * (max(map(len, lines)) > 8), va="center"
+    )
+    axes.grid(visible=False)

@@ -1,0 +1,128 @@
+"""Where a game's rows keep what any question may ask about, so that questions need know no game."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple
+
+import numpy as np
+
+from sim.compiled import Kernel
+from sim.course import Course
+from sim.dealer import MAX_SEATS
+from sim.hands import Dealt, HandColumn, Hands, Integers
+from sim.job import RowStart
+from sim.metrics import Metric
+from sim.records import Record, columns, width_of
+
+
+class Opening(Record):
+    """How every row of a round begins, though a game may keep fewer hands."""
+
+    start: RowStart
+    dealt: Annotated[list[Dealt], MAX_SEATS]
+
+
+_AT = columns(Opening)
+Prize = Literal["base cards", "function cards", "bombs"]
+
+
+class Field(NamedTuple):
+    meaning: str
+    at: int | Sequence[int]  # a column of the row, or one for each seat
+    is_flag: bool = False
+    labels: Sequence[str] = ()  # for its values, from 0
+    is_dealt: bool = False  # whether it lies in the `Opening`, and so is known without play
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """A measure of the scorecard applies to a game that has the fields that it reads."""
+
+    sides: Sequence[int]  # each seat's
+    fields: Mapping[str, Field]
+    hand_columns: Mapping[str, HandColumn]
+    # The hand columns whose worth is of interest, and what each counts.
+    prized: Mapping[str, Prize] = field(default_factory=dict)
+
+    def warmups(self, names: Iterable[str]) -> dict[Kernel, Callable[[], object]]:
+        gauges = (self.hand_columns[name].gauge for name in names if name in self.hand_columns)
+        return {gauge.kernel: gauge.warm_up for gauge in gauges if gauge}
+
+
+def outcome_fields(leader: int, first_out: int, winning_side: int) -> dict[str, Field]:
+    """What every game must have. The last two columns hold -1 where nobody won."""
+    return {
+        "leader": Field("The seat that led first", leader),
+        "first_out": Field("The first seat out, or -1 if there was none", first_out),
+        "winning_side": Field("The side that won, or -1: a team is named by its lower seat", winning_side),
+    }
+
+
+def course_fields(course: Course) -> dict[str, Field]:
+    return {
+        "decisions": Field("Turns with more than one legal choice", course.decisions),
+        "later_tricks": Field("Tricks after the first", course.later_tricks),
+        "lead_changes": Field("Tricks led by another side than the trick before", course.lead_changes),
+        "comeback": Field("The winner trailed after half the plays", course.comeback, is_flag=True),
+    }
+
+
+def player_fields(first_player_won: int) -> dict[str, Field]:
+    return {"first_player_won": Field("Of two players, the first one won", first_player_won, is_flag=True)}
+
+
+def match_fields(ends_match: int, rematch: int, repeated: int) -> dict[str, Field]:
+    return {
+        "ends_match": Field("The last round of a match", ends_match, is_flag=True),
+        "rematch": Field(
+            "In a match, this round and the one before both had a winner", rematch, is_flag=True
+        ),
+        "repeated": Field("The last winner won again", repeated, is_flag=True),
+    }
+
+
+def metric_fields(metrics: Iterable[Metric]) -> dict[str, Field]:
+    """A field for each count that these metrics take over rounds."""
+    return {
+        metric.name + f"_{key}" * bool(key): Field(metric.title + f": {key}" * bool(key), column)
+        for metric in metrics
+        for key, (column, per) in metric.ratios.items()
+        if metric.scale == "count" and per == _AT.start.one
+    }
+
+
+class Rounds:
+    """A block of rows, read by name. A column of hands has a line for each seat."""
+
+    def __init__(self, rows: Integers, ledger: Ledger) -> None:
+        self.rows, self.ledger = rows, ledger
+        self.ends_unit = rows[:, _AT.start.ends_unit]
+        self._read: dict[str, Integers] = {}
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, name: str) -> Integers:
+        if name not in self._read:
+            if name in self.ledger.hand_columns:
+                values = self.ledger.hand_columns[name].of(self._hands).reshape(-1, len(self.ledger.sides))
+            else:
+                values = self.rows[:, self.ledger.fields[name].at]
+            self._read[name] = np.ascontiguousarray(values.T)
+        return self._read[name]
+
+    @cached_property
+    def _hands(self) -> Hands:
+        first = _AT.dealt[0].cards.once
+        return Hands(self.rows[:, first : first + len(self.ledger.sides) * width_of(Dealt)])
+
+    @cached_property
+    def won(self) -> Integers:
+        """Whether each seat's side won."""
+        return np.equal.outer(self.ledger.sides, self["winning_side"]).astype(np.int64)
+
+    @cached_property
+    def leads(self) -> Integers:
+        """Whether each seat led first."""
+        return np.equal.outer(range(len(self.ledger.sides)), self["leader"]).astype(np.int64)
