@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from experiments import defaults, questions
 from experiments.comparison import Comparison
@@ -57,7 +58,9 @@ def compare(
     jobs: int | None = None,
 ) -> Result:
     """A scorecard of variants, given singly or in a list, with each one's differences from the first."""
-    flat = [v for given in variants for v in (given if isinstance(given, list | tuple) else [given])]
+    flat: list[Any] = [
+        v for given in variants for v in (given if isinstance(given, list | tuple) else [given])
+    ]
     inquiry = questions.comparison(flat, games, players, metrics, search_games, independent)
     return _answered(asking_comparison(inquiry, games, precision), seed, jobs)
 
@@ -114,7 +117,11 @@ def asking_comparison(inquiry: Comparison, games: Count | None, precision: objec
     sized = [player for player in inquiry.players if player.level != minds.SEARCH or not inquiry.search_games]
     if not sized:
         raise InputError("Give a precision or a number of games for search, not both.")
-    pilots = [questions.play_study(v, 1, None, player.name) for v in inquiry.variants for player in sized]
+    pilots = [
+        questions.play_study(v, 1, None, player.recipe or (player.bot.given if player.bot else player.name))
+        for v in inquiry.variants
+        for player in sized
+    ]
     return partial(to_precision, lambda n: replace(inquiry, games=n), pilots, read_precision(precision))
 
 

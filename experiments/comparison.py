@@ -17,7 +17,7 @@ from sim.ledger import Ledger
 from sim.metrics import Scale
 from sim.moments import Linear, Moments
 from sim.panel import FIRST, THIS, Panel, Probe
-from sim.players import Player
+from sim.players import Player, recipes
 from sim.runner import Task
 from sim.totals import Tallied
 from variants import Variant
@@ -191,7 +191,7 @@ class Comparison:
                     for name, values in self.vary.items()
                 ],
                 games=self.games,
-                players=players,
+                players=recipes(self.players),
                 search_games=self.search_games,
                 independent=self.independent,
                 metric=list(self.only),

@@ -42,6 +42,10 @@ class Trial(NamedTuple):
 
     def players(self, player: Player, variant: Variant[Any]) -> list[Player] | None:
         """None if this variant and player allow no such trial."""
+        if self.matches and not variant.has_matches:
+            return None
+        if player.bot and (self.noise or self.against):
+            return [player, *read_players("planner")] if self.against == "weaker" else None
         if self.against is None:
             return [replace(player, noise=self.noise)]
         if self.against == "weaker":
@@ -77,7 +81,7 @@ def term(field: str) -> Term:
 
 
 ONE = Term("one", lambda rounds: np.ones(len(rounds), np.int64))
-DECIDED = Term("decided", lambda rounds: rounds["winning_side"] >= 0)
+DECIDED = Term("decided", lambda rounds: (rounds["winning_side"] >= 0).astype(np.int64))
 
 
 def _equal(field: str, value: int) -> Term:

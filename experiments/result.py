@@ -70,7 +70,7 @@ class Result:
         """A row for each figure."""
         import polars as pl
 
-        numbers = dict.fromkeys(("estimate", "low", "high"), pl.Float64)
+        numbers: dict[str, Any] = dict.fromkeys(("estimate", "low", "high"), pl.Float64)
         numbers |= dict.fromkeys(("n", "trials"), pl.Int64)
         types = {name: numbers.get(name, pl.String) for name in FIELDS}
         if not self._rows:

@@ -169,7 +169,7 @@ SCORECARD: list[Measure] = [
         "comeback_rate",
         "Comebacks",
         "The share of wins by a side that held more base cards a seat than its best rival, "
-        "halfway through the plays.",
+        "halfway through the plays. Where hands are refilled they are then alike, so there are none.",
         term("comeback"),
         DECIDED,
         group=SWING,

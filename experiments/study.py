@@ -7,6 +7,7 @@ from typing import Any
 from experiments.inquiry import command_line, describe
 from experiments.result import Result, Row, computed, simulated
 from sim.metrics import Metric
+from sim.players import recipes
 from sim.runner import Task
 from sim.survey import Survey
 from sim.tally import Tally
@@ -72,7 +73,13 @@ class Study:
 
     def record(self, seed: int, count: int, **flags: object) -> dict[str, Any]:
         metrics = list(self.metrics) if self.is_narrowed else None
-        flags = {self.unit: count, "players": self.players, "metric": metrics, **flags, "seed": seed}
+        flags = {
+            self.unit: count,
+            "players": recipes(self.surveys[0].players) or None,
+            "metric": metrics,
+            **flags,
+            "seed": seed,
+        }
         return describe(self.command, self.variant, seed) | {
             "count": count,
             "unit": self.unit,

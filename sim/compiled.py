@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from functools import cache, update_wrapper
+from functools import cache, partial, update_wrapper
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -47,9 +47,16 @@ class Kernel:
         update_wrapper(self, function)
         self._function = function
         self._dispatcher: Any = None
+        self._entry: Any = None
 
     def __call__(self, *arguments: Any) -> int:
         return int(self._load()(*arguments))
+
+    def bound(self, *arguments: Any) -> Callable[[], int]:
+        """A call with these arguments, without numba's look at their types: most of a short call's time."""
+        if self._entry is None:
+            self._entry = self._load().compile(tuple(map(numba.typeof, arguments)))
+        return partial(self._entry, *arguments)
 
     def __reduce__(self) -> str:
         """Travel to workers by name, so that they find the cached code."""

@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Something the user gave cannot be used. The message names the cause."""
 
 
+class IllegalMove(InputError):
+    """A move may not be made. The message says why."""
+
+
 class GameError(RuntimeError):
     """A game broke the rules or would not end. The message gives its seed and number."""
 

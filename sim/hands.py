@@ -1,6 +1,7 @@
 """Dealt hands in bulk, and the columns that describe them."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from sim.bits import cards_of_ranks, cards_of_suits, count_at, only
 from sim.compiled import Kernel, rule
 from sim.job import RowStart
 from sim.metrics import Metric
-from sim.notation import RANK_NAMES, SUIT_NAMES, card_name
+from sim.notation import RANK_NAMES, SUIT_NAMES, base_cards, card_name
 from sim.records import Record, as_records, blank, columns, width_of
 
 Integers = NDArray[np.int64]
@@ -47,11 +48,11 @@ class Hands:
         """How many of these base cards each hand has."""
         at = _AT.cards
         once, twice = (np.bitwise_count(self._fields[word] & cards) for word in (at.once, at.twice))
-        return (once + twice).astype(np.int64)
+        return np.asarray(once + twice, np.int64)
 
     def functions(self, *numbers: int) -> Integers:
         counts: Any = self._fields[_AT.functions]
-        return sum((count_at(counts, number) for number in numbers), np.zeros_like(counts))
+        return np.asarray(np.sum([count_at(counts, number) for number in numbers], axis=0))
 
     def measured(self, gauge: "Gauge") -> Integers:
         """A row for each hand."""
@@ -65,6 +66,10 @@ class Hands:
 
 
 _AT = columns(Dealt)
+
+
+def one_hand(cards: Sequence[int], setting: int) -> Hands:
+    return Hands(np.array([*base_cards(cards), c.function_counts(Counter(cards)), setting], np.int64))
 
 
 class HandColumn(NamedTuple):

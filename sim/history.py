@@ -1,10 +1,11 @@
 """The events of one round, kept only when a game is replayed."""
 
-from typing import Annotated, Final
+import struct
+from typing import Annotated, Any, Final, NamedTuple
 
 from sim.cards import Cards, Pile, put
 from sim.compiled import rule
-from sim.records import Record
+from sim.records import Record, width_of
 
 # No round of any game comes near this many turns, and none has more than two events a turn.
 MAX_TURNS: Final = 1000
@@ -23,6 +24,7 @@ class Event(Record):
 
 class History(Record):
     recording: int
+    serial: int  # counts the rounds
     length: int
     events: Annotated[list[Event], MAX_EVENTS]
 
@@ -30,6 +32,7 @@ class History(Record):
 @rule
 def restart(history: History, recording: int) -> None:
     history.recording, history.length = recording, 0
+    history.serial += 1
 
 
 @rule
@@ -41,5 +44,20 @@ def log(history: History, what: int, seat: int, cards: Cards, first: int, second
         history.length += 1
 
 
-def logged(history: History) -> list[Event]:
-    return [history.events[i] for i in range(history.length)]
+class Logged(NamedTuple):
+    """An `Event`, for Python."""
+
+    what: int
+    seat: int
+    cards: Cards
+    first: int
+    second: int
+
+
+def unpacked(events: bytes) -> list[Logged]:
+    fields = struct.iter_unpack(f"{width_of(Event)}q", events)
+    return [Logged(what, seat, Cards(once, twice), *details) for what, seat, once, twice, *details in fields]
+
+
+def logged(history: Any) -> list[Logged]:
+    return unpacked(history.events[: history.length].tobytes())

@@ -6,10 +6,12 @@ each round of it writes one row. Kernels stop when their rows are full and go on
 
 from typing import Annotated, Final
 
-from sim.compiled import rule
+from sim.compiled import hot_rule, rule
 from sim.dealer import MAX_SEATS
-from sim.minds import Strategy
+from sim.desk import ADVISING, ANSWERED, IDLE, Desk
+from sim.minds import Mind, Strategy, adopt
 from sim.records import Record
+from sim.setup import Setup
 from sim.streams import CHOICES, stream_key
 
 NO_FAULT, ILLEGAL_MOVE, ENDLESS = range(3)
@@ -31,6 +33,8 @@ class Job(Record):
     pause: int  # if not 0, a kernel returns before that turn of a round, and goes on when called again
     is_paused: int
     fault: int
+    desk: Desk
+    setup: Setup
 
 
 class RowStart(Record):
@@ -95,3 +99,40 @@ def resumes(job: Job) -> bool:
     """Whether a round is under way already."""
     was_paused, job.is_paused = job.is_paused != 0, False
     return was_paused
+
+
+@hot_rule
+def waits(job: Job, mind: Mind, phase: int, seat: int) -> bool:
+    """Before a decision: whether to pause, for Python to make it."""
+    if not mind.outside or job.desk.state == ANSWERED:
+        return False
+    if job.desk.state == ADVISING:
+        adopt(mind, job.desk.adviser)
+        return False
+    job.desk.phase, job.desk.seat, job.is_paused = phase, seat, True
+    return True
+
+
+@hot_rule
+def takes_answer(job: Job) -> bool:
+    """Whether the decision is on the desk."""
+    if job.desk.state != ANSWERED:
+        return False
+    job.desk.state = IDLE
+    return True
+
+
+@hot_rule
+def advises(job: Job) -> bool:
+    """After a decision: whether it was only advice, which the caller must put on the desk, and stop."""
+    if job.desk.state != ADVISING:
+        return False
+    job.desk.state, job.is_paused = IDLE, True
+    return True
+
+
+@rule
+def force_first(job: Job) -> None:
+    """Put the setup's first move on the desk, if it has one."""
+    if job.setup.has_first:
+        job.desk.answer, job.desk.state = job.setup.first, ANSWERED

@@ -30,6 +30,7 @@ class Strategy(Record):
     effort: int
     forbidden: int
     noise: int  # the percentage of its turns on which it moves at random
+    outside: int  # whether Python decides for it
 
 
 class Mind(Record):
@@ -37,17 +38,24 @@ class Mind(Record):
     effort: int
     forbidden: int
     noise: int
+    outside: int
     stream: Stream
     # Which suit it parts with when any would do. A fixed order would bias every figure by colour.
     suit_order: int
 
 
 @rule
-def wake(mind: Mind, strategy: Strategy, key: int) -> None:
+def adopt(mind: Mind, strategy: Strategy) -> None:
     mind.level, mind.effort, mind.forbidden = strategy.level, strategy.effort, strategy.forbidden
-    mind.noise = strategy.noise
+
+
+@rule
+def wake(mind: Mind, strategy: Strategy, key: int) -> None:
+    adopt(mind, strategy)
+    mind.noise, mind.outside = strategy.noise, strategy.outside
     start_stream(mind.stream, key)
-    mind.suit_order = _SUIT_ORDERS[below(mind.stream, len(_SUIT_ORDERS))]
+    # Replays of a deal are to differ by their noise alone.
+    mind.suit_order = _SUIT_ORDERS[0 if mind.noise else below(mind.stream, len(_SUIT_ORDERS))]
 
 
 @hot_rule

@@ -62,7 +62,9 @@ class Moments:
 
     def sums(self, numerator: Hashable, denominator: Hashable) -> Sums:
         x, y, products = self._places[numerator], self._places[denominator], self._products
-        return Sums(self._present[y], *self._sums[[x, y]], products[x, x], products[x, y], products[y, y])
+        return Sums(
+            self._present[y], self._sums[x], self._sums[y], products[x, x], products[x, y], products[y, y]
+        )
 
     @cached_property
     def _covariance(self) -> NDArray[np.float64]:

@@ -1,8 +1,7 @@
 """Cards as text: written for machines, shown to people, and read as people type them."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import reduce
 
 from sim import cards as c
@@ -14,6 +13,7 @@ SUIT_LETTERS = "SHDC"
 SUIT_SYMBOLS = "♠♥♦♣"
 SUIT_NAMES = ("spades", "hearts", "diamonds", "clubs")
 COLOUR_NAMES = ("black", "red", "yellow", "blue", "green")
+BARE = 128  # and a rank: a card that was typed without its suit
 
 _NAMED = {
     c.SMALL_JOKER_CARD: "JOKER_S",
@@ -39,6 +39,7 @@ _RANKS = {name: rank for rank, name in enumerate(RANK_NAMES[: c.RANKS])} | {"T":
 _RANK, _SUIT = "10|[1-9TJQKA]", "|".join(_SUITS)
 _PIECE = re.compile(
     f"(?P<word>{'|'.join(_WORDS)})|(?P<suit>{_SUIT})(?P<run>(?:{_RANK})+)|(?P<rank>{_RANK})(?P<after>{_SUIT})"
+    f"|(?P<bare>(?:{_RANK})+)(?=$|{'|'.join(word for word in _WORDS if not word.isascii())})"
 )
 
 
@@ -65,8 +66,11 @@ def read_rank(given: object) -> int:
 
 
 def read_cards(given: str | Iterable[str]) -> list[int]:
-    """Read cards such as `S2 HQ`, `2s Qh`, `♠34567`, `红桃8、大王` or `BAN_RED`."""
-    text = tidy(given if isinstance(given, str) else " ".join(given)).upper().replace("\ufe0f", "")
+    """Read cards such as `S2 HQ`, `2s Qh`, `♠34567`, `红桃8、大王`, `BAN_RED` or `KKK`."""
+    if not isinstance(given, Iterable):
+        raise InputError(f"Cards are given as text, such as 'S10 HQ', not as {given!r}.")
+    text = tidy(given if isinstance(given, str) else " ".join(map(str, given))).upper()
+    text = text.replace("\ufe0f", "").replace("\ufe0e", "")
     return [card for token in re.findall(r"[^\s,;、+\-]+", text) for card in _read_token(token)]
 
 
@@ -76,30 +80,21 @@ def _read_token(token: str) -> list[int]:
     found, position = [], 0
     while position < len(token):
         piece = _PIECE.match(token, position)
-        if piece is None:
+        if piece is None or (
+            piece["bare"] and found and found[-1] < c.FUNCTION and token[position - 1].isascii()
+        ):
             raise InputError(
-                f"Cannot read '{token}' as cards. Give each a suit and a rank, as in S10, ♥Q or 黑桃8."
+                f"Cannot read {token[:40]!r} as cards. Write them as S10, ♥Q, 黑桃8, ♠34567 or KKK."
             )
         if piece["word"]:
             found.append(_WORDS[piece["word"]])
+        elif piece["bare"]:
+            found += [BARE + _RANKS[rank] for rank in re.findall(_RANK, piece["bare"])]
         else:
             suit = _SUITS[piece["suit"] or piece["after"]]
             found += [c.card_of(_RANKS[r], suit) for r in re.findall(_RANK, piece["run"] or piece["rank"])]
         position = piece.end()
     return found
-
-
-def read_hand(given: str | Iterable[str], deck: Mapping[int, int], most: int) -> list[int]:
-    """Read a hand of at most `most` cards that a deck, given as copies by card, can supply."""
-    hand = read_cards(given)
-    for card, copies in Counter(hand).items():
-        if copies > deck.get(card, 0):
-            raise InputError(
-                f"The hand has {copies} of {card_name(card)}, but this game's deck has {deck.get(card, 0)}."
-            )
-    if len(hand) > most:
-        raise InputError(f"The hand has {len(hand)} cards, but a hand in this game has at most {most}.")
-    return hand
 
 
 def base_cards(hand: Iterable[int]) -> c.Cards:

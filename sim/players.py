@@ -1,9 +1,12 @@
 """Scripted players, by name: `greedy`, `search:64`, `planner:no-bombs`."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from sim import minds
+from sim.bots import Bot, from_file
 from sim.errors import InputError
 from sim.typed import listed, match_name, tidy, whole_number
 
@@ -29,14 +32,17 @@ class Player:
     effort: int = 1  # playouts for each candidate move
     forbidden: int = 0
     noise: int = 0  # percent of turns
+    outside: bool = False  # whether Python decides for it
+    bot: Bot | None = None
+    recipe: str = ""  # how it is typed, if not as its name
     weights: Mapping[str, int] = field(default_factory=dict)  # in place of the tuned ones
 
     def describe_in(self, strategy: minds.Strategy) -> None:
         strategy.level, strategy.effort, strategy.forbidden = self.level, self.effort, self.forbidden
-        strategy.noise = self.noise
+        strategy.noise, strategy.outside = self.noise, self.outside
 
 
-def read_players(given: str | Iterable[str]) -> list[Player]:
+def read_players(given: Any) -> list[Player]:
     """One player for every seat, or two that face each other: `planner` or `planner,greedy`."""
     players = read_lineup(given)
     if len(players) > 2:
@@ -44,13 +50,30 @@ def read_players(given: str | Iterable[str]) -> list[Player]:
     return players
 
 
-def read_lineup(given: str | Iterable[str]) -> list[Player]:
-    if not (names := listed(given)):
+def read_lineup(given: Any) -> list[Player]:
+    """Any number of players. Besides a name, each may be `file.py:Class`, a class or an object."""
+    several = isinstance(given, Iterable) and not isinstance(given, str) and not hasattr(given, "choose")
+    each = [
+        one
+        for item in (given if several else [given])
+        for one in (listed(item) if isinstance(item, str) else [item])
+    ]
+    if not each:
         raise InputError("Give at least one player.")
-    return [_read_player(name) for name in names]
+    return [_read_player(one) if isinstance(one, str) else _own_player(one) for one in each]
+
+
+def _own_player(thing: Any) -> Player:
+    if not callable(getattr(thing, "choose", None)):
+        raise InputError(f"A player is a name, or has a method choose(view), but {thing!r} is neither.")
+    name = (thing if isinstance(thing, type) else type(thing)).__name__
+    return Player(name, minds.PLANNER, outside=True, bot=Bot(None, thing))
 
 
 def _read_player(typed: str) -> Player:
+    if in_file := re.fullmatch(r"(.*\.py)(?::(.*))?", typed.strip(), re.IGNORECASE):
+        bot = from_file(in_file[1], (in_file[2] or "").strip())
+        return Player(bot.given, minds.PLANNER, outside=True, bot=bot, recipe=f"{in_file[1]}:{bot.given}")
     first, *rest = tidy(str(typed)).split(":")
     parts = [match_name("player", first, LEVELS)]
     level, forbidden = LEVELS[parts[0]], 0
@@ -86,3 +109,8 @@ def player_keys(players: Iterable[Player]) -> list[str]:
 def chunk_for(players: Iterable[Player], greedy_chunk: int) -> int:
     """How many games these players get through while greedy players get through `greedy_chunk`."""
     return max(1, greedy_chunk // max(_COSTS.get(player.level, 1) * player.effort for player in players))
+
+
+def recipes(players: Iterable[Player]) -> str:
+    """As they are typed after `--players`."""
+    return ",".join(player.recipe or player.name for player in players)

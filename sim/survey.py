@@ -1,6 +1,6 @@
 """A kernel with all that it needs, and the rows that it writes."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -12,7 +12,8 @@ from sim.errors import GameError
 from sim.job import FAULTS, Job
 from sim.metrics import Metric
 from sim.players import Player
-from sim.records import Record, as_records, blank, width_of
+from sim.records import Record, as_records, width_of
+from sim.setup import Setup
 from sim.tally import CELLS, Adder, Integers, Layout
 from sim.totals import Totals
 
@@ -37,13 +38,24 @@ class Survey:
     replaying: bool = False
     watching: bool = False
     optional: bool = False  # too slow to run unless one of its metrics is asked for
+    setup: Integers | None = None  # a `sim.setup.Setup`
+    # Where Python plays a seat: `host(blocks, one_by_one)` plays their rounds, and `look` shows it the table.
+    host: "Callable[[Blocks, bool], Iterator[Integers]] | None" = None
+    look: Kernel | None = None
 
     def warmups(self) -> dict[Kernel, Callable[[], object]]:
-        return {self.kernel: partial(self.tally, 0, range(0))}
+        return {
+            self.look if self.look and self.kernel.is_compiled else self.kernel: partial(
+                self.tally, 0, range(0)
+            )
+        }
 
     def tally(self, seed: int, units: range) -> Totals:
+        return self.add_up(Blocks(self, seed, units))
+
+    def add_up(self, blocks: Iterable[Integers]) -> Totals:
         adder = Adder(Layout(self.metrics), width_of(self.row))
-        for rows in Blocks(self, seed, units):
+        for rows in blocks:
             adder.add(rows)
         return {CELLS: adder.totals}
 
@@ -60,26 +72,36 @@ class Blocks:
         recording: bool = False,
         integers: int = _BLOCK_INTEGERS,
     ) -> None:
-        memory = np.zeros(width_of(survey.workspace), np.int64)
-        memory[list(survey.settings)] = list(survey.settings.values())
-        self.survey, self.workspace, self.job = survey, as_records(memory, survey.workspace)[0], blank(Job)
-        job, width = self.job, width_of(survey.row)
+        self.survey, self._recording = survey, recording
+        self.memory, self.job_memory = (np.zeros(width_of(r), np.int64) for r in (survey.workspace, Job))
+        self.memory[list(survey.settings)] = list(survey.settings.values())
+        self.workspace = as_records(self.memory, survey.workspace)[0]
+        self.job: Job = as_records(self.job_memory, Job)[0]
+        # A history holds one round, so a recording stops after each.
+        job, width, recording = self.job, width_of(survey.row), recording or survey.host is not None
+        self.rows = np.empty((1 if recording else integers // width, width), np.int64)
         job.seed, job.unit, job.stop = seed, units.start, units.stop
         job.seatings, job.matches, job.recording = survey.seatings, survey.matches, recording
         job.replaying, job.watching = survey.replaying, survey.watching
+        if survey.setup is not None:
+            job.setup = as_records(survey.setup, Setup)[0]
         for slot, player in enumerate([*survey.players[:1], *survey.players[-1:]]):
             player.describe_in(job.players[slot])
-        # A history holds one round, so a recording stops after each.
-        self._rows = np.empty((1 if recording else integers // width, width), np.int64)
+
+    def check(self) -> None:
+        if self.job.fault:
+            raise GameError(f"{FAULTS[self.job.fault]}: seed {self.job.seed}, game {self.job.unit}.")
 
     def __iter__(self) -> Iterator[Integers]:
         survey, job = self.survey, self.job
-        records = as_records(self._rows, survey.row)
+        if survey.host:
+            yield from survey.host(self, self._recording)
+            return
+        fill = survey.kernel.bound(job, self.workspace, survey.rules, as_records(self.rows, survey.row))
         while True:
-            self._rows.view(np.uint8).fill(0)  # as bytes, which is faster
-            filled = survey.kernel(job, self.workspace, survey.rules, records)
-            if job.fault:
-                raise GameError(f"{FAULTS[job.fault]}: seed {job.seed}, game {job.unit}.")
-            yield self._rows[:filled]
+            self.rows.view(np.uint8).fill(0)  # as bytes, which is faster
+            filled = fill()
+            self.check()
+            yield self.rows[:filled]
             if job.unit == job.stop:
                 return

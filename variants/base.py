@@ -1,42 +1,42 @@
-"""What every game offers to the experiments and to users."""
+"""What every game offers to the experiments and to users.
 
+A new game needs only the abstract methods: see `variants/simple.py`. The rest add replays, deal odds,
+given hands and play from Python, and until a game has them each is refused by name.
+"""
+
+import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from functools import partial
+from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
-from sim.cards import cards_in
+from sim.compiled import Kernel
 from sim.counting import Figures
 from sim.errors import InputError
+from sim.history import Logged
 from sim.ledger import Ledger
-from sim.notation import RANK_NAMES, card_names, read_rank
-from sim.players import Player
-from sim.records import as_records
-from sim.shapes import NO_SHAPE, PlaySlot, Shape
+from sim.notation import RANK_NAMES, read_cards, read_rank
+from sim.players import Player, check_restrictions
+from sim.records import as_records, blank
+from sim.shapes import NO_SHAPE, Shape
+from sim.sight import Sight
+from sim.suiting import Typed, suit_up
 from sim.survey import Blocks, Survey
-from sim.typed import match_name, whole_number
+from sim.typed import MAX_COUNT, MAX_SEED, match_name, whole_number
+from variants.actions import Actions, Play
+from variants.game import Game
 from variants.options import Options, option_text
+from variants.position import Laid, Position, lay_out
+from variants.seating import host_bots
+from variants.view import View
 
 Hand = str | Iterable[str]
 ToBeat = tuple[str, str | int, int]
 Event = dict[str, Any]
 _O = TypeVar("_O", bound=Options)
-
-
-@dataclass(frozen=True)
-class Play:
-    """A legal play, with one choice of cards that makes it. The last three fields are UNO-Guandan's."""
-
-    kind: str
-    rank: str
-    cards: tuple[str, ...]
-    reverse: str | None = None  # the reverse attached
-    demand: str | None = None  # the colour that it demands
-    palette: tuple[str, str] | None = None  # the card painted, and its new colour
-
-    @property
-    def size(self) -> int:
-        return len(self.cards)
+_BOT_CHUNK = 400  # greedy's games in the time of one with a bot
 
 
 @dataclass(frozen=True)
@@ -51,14 +51,151 @@ class Variant(ABC, Generic[_O]):
     changes: tuple[tuple[str, str], ...] = ()  # made since it was loaded, as they are typed
 
     # Raised whenever the same options and seed would give other games.
-    rules_version: ClassVar[int]
-    players_version: ClassVar[int]
-    kind_names: ClassVar[Sequence[str]]
-    weights: ClassVar[Any]  # the record that declares its planner's weights
+    rules_version: ClassVar[int] = 1
+    players_version: ClassVar[int] = 1
+    kind_names: ClassVar[Sequence[str]] = ()
+    has_matches: ClassVar[bool] = True
+    weights: ClassVar[Any] = None  # the record that declares its planner's weights
+
+    # For users.
 
     @property
     def name(self) -> str:
         return self._with_changes(self.title or self.preset)
+
+    def with_options(self, /, **changes: object) -> Self:
+        """The same game with other options, which its name then lists."""
+        options, before = self.options.changed(changes), self.options.model_dump()
+        made = {k: option_text(v) for k, v in options.model_dump().items() if v != before[k]}
+        return replace(self, options=options, changes=tuple((dict(self.changes) | made).items()))
+
+    def legal_plays(self, hand: Hand, to_beat: ToBeat | None = None) -> list[Play]:
+        """One play for each kind, rank and size that the hand may lead, or play on `to_beat`."""
+        self._lacks("list of legal plays")
+
+    def new_game(
+        self,
+        seed: int = 1,
+        *,
+        game: int = 0,
+        match: bool = False,
+        hands: Sequence[Hand | int | None] | None = None,
+        **position: Any,
+    ) -> Game:
+        """Game or match number `game` of the run with this seed, or a round from given hands."""
+        numbers = (
+            whole_number("The seed", seed, 0, MAX_SEED),
+            whole_number("The game", game, 0, MAX_COUNT - 1),
+        )
+        for name in position:
+            match_name("argument", name, Position.__annotations__)
+        if match and hands is not None:
+            raise InputError("Hands can be given for a single round, not for a match.")
+        if position and hands is None:
+            raise InputError(f"Give hands too, if you give {', '.join(position)}.")
+        return Game(
+            self, *numbers, match, None if hands is None else lay_out(self, Position(hands, **position)).setup
+        )
+
+    # What every game defines.
+
+    @abstractmethod
+    def sides(self) -> Sequence[int]:
+        """Each seat's side, named by its lowest seat."""
+
+    @abstractmethod
+    def deck(self) -> dict[int, int]:
+        """The copies of each card."""
+
+    @abstractmethod
+    def playing(self, players: Sequence[Player], matches: bool) -> Survey:
+        """The kernel that plays. Two players play each deal in every seating."""
+
+    @abstractmethod
+    def seated(self, seating: int) -> list[int]:
+        """For each seat, which of two players sits there."""
+
+    @abstractmethod
+    def ledger(self) -> Ledger:
+        """Where that kernel's rows keep each thing, and what can be counted in a hand."""
+
+    # What a game may define.
+
+    def forbiddable(self) -> int:
+        """What there is to forbid a player, as flags of `sim.minds`."""
+        return 0
+
+    def for_matches(self) -> Self:
+        """The same game without any option that only single games take."""
+        return self
+
+    def deal_surveys(self) -> list[Survey]:
+        """The kernels that measure deals. Deal i is the deal of game i."""
+        self._lacks("deal odds")
+
+    def exact_odds(self, metric: str) -> Figures:
+        """A deal metric's figures by counting, or none where that is not practical."""
+        return {}
+
+    def hands_survey(self) -> Survey:
+        """A kernel that only deals: a row for each deal, laid out as `sim.ledger.Opening`."""
+        self._lacks("deal odds")
+
+    def round_events(self, workspace: Any) -> list[Event]:
+        """The round so far, from its history."""
+        self._lacks("transcripts")
+
+    def closing_events(self, workspace: Any, row: Any, matches: bool) -> Iterator[Event]:
+        self._lacks("transcripts")
+
+    def public_events(self, logged: Sequence[Logged]) -> list[Event]:
+        self._lacks("transcripts")
+
+    def look_kernel(self) -> Kernel:
+        """`kernel(job, workspace, rules, sight)` fills in a `sim.sight.Sight` and counts its actions."""
+        self._lacks("play from Python")
+
+    def wilds(self, wild_rank: str | int | None = None) -> list[str]:
+        """The wild cards, where the options do not leave them to the deal."""
+        return []
+
+    def readings(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
+        """Each play that is made of exactly these cards."""
+        return [play for play in self.legal_plays(cards) if play.size == len(cards)]
+
+    def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play] | None:
+        """Base cards as the fewest plays that shed them, if that can be done and found."""
+        return None
+
+    def objection(self, view: View, play: Play) -> str | None:
+        """Any rule of this game's own that an illegal play breaks."""
+        return None
+
+    def likely_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:
+        """The hands' sizes in a position, where only some were stated."""
+        self._lacks("given hands")
+
+    def situate(self, setup: Any, position: Position, laid: Laid) -> None:
+        """Check what only this game knows about a position, and put that in its setup."""
+        self._lacks("given hands")
+
+    def _most_cards(self) -> int:
+        """In a hand."""
+        return sum(self.deck().values())
+
+    def _suit_gain(self, cards: Sequence[int]) -> tuple[int, ...]:
+        """See `sim.suiting.Gain`."""
+        return ()
+
+    def suit_note(self, typed: Typed) -> str | None:
+        """What to tell somebody who left out suits."""
+        return None
+
+    def _is_shape(self, shape: Shape) -> bool:
+        """Whether this game has such a play."""
+        return False
+
+    # What is built on those.
 
     @property
     def recipe(self) -> str:
@@ -68,59 +205,20 @@ class Variant(ABC, Generic[_O]):
     def _with_changes(self, text: str) -> str:
         return " ".join([text, *map("=".join, self.changes)])
 
-    def with_options(self, /, **changes: object) -> Self:
-        """The same game with other options, which its name then lists."""
-        options, before = self.options.changed(changes), self.options.model_dump()
-        made = {k: option_text(v) for k, v in options.model_dump().items() if v != before[k]}
-        return replace(self, options=options, changes=tuple((dict(self.changes) | made).items()))
+    def _lacks(self, what: str) -> NoReturn:
+        raise InputError(f"{self.preset} has no {what}.")
 
-    def for_matches(self) -> Self:
-        """The same game without any option that only single games take."""
-        return self
-
-    @abstractmethod
-    def legal_plays(self, hand: Hand, to_beat: ToBeat | None = None) -> list[Play]:
-        """One play for each kind, rank and size that the hand may lead, or play on `to_beat`."""
-
-    @abstractmethod
-    def deal_surveys(self) -> list[Survey]:
-        """The kernels that measure deals. Deal i is the deal of game i."""
-
-    @abstractmethod
-    def exact_odds(self, metric: str) -> Figures:
-        """A deal metric's figures by counting, or none where that is not practical."""
-
-    @abstractmethod
     def play_survey(self, players: Sequence[Player], matches: bool) -> Survey:
-        """The kernel that plays. Two players play each deal in every seating."""
-
-    @abstractmethod
-    def ledger(self) -> Ledger:
-        """Where the rows of `play_survey` keep each thing, and what can be counted in a hand."""
-
-    @abstractmethod
-    def hands_survey(self) -> Survey:
-        """A kernel that only deals: a row for each deal, laid out as `sim.ledger.Opening`."""
-
-    @abstractmethod
-    def deck(self) -> dict[int, int]:
-        """The copies of each card."""
-
-    @abstractmethod
-    def forbiddable(self) -> int:
-        """What there is to forbid a player, as flags of `sim.minds`."""
-
-    @abstractmethod
-    def _round_events(self, workspace: Any, row: Any, matches: bool) -> Iterator[Event]:
-        """The round just played, from its history."""
-
-    @abstractmethod
-    def _seated(self, seating: int) -> list[int]:
-        """For each seat, which of two players sits there."""
-
-    @abstractmethod
-    def _is_shape(self, shape: Shape) -> bool:
-        """Whether this game has such a play."""
+        check_restrictions(players, self.forbiddable(), self.name)
+        if matches and not self.has_matches:
+            self._lacks("matches")
+        survey = self.playing(players, matches)
+        if not any(player.bot for player in players):
+            return survey
+        chunk = min(
+            survey.chunk, max(1, self.playing([Player("", 0)] * len(players), matches).chunk // _BOT_CHUNK)
+        )
+        return replace(survey, host=partial(host_bots, self), look=self.look_kernel(), chunk=chunk)
 
     def events(self, players: Sequence[Player], seed: int, game: int, matches: bool) -> Iterator[Event]:
         """All that happens in one game of a run, from the kernel that plays the run."""
@@ -128,13 +226,34 @@ class Variant(ABC, Generic[_O]):
         blocks = Blocks(survey, seed, range(game, game + 1), recording=True)
         seating, round_number = 0, 0
         for rows in blocks:
+            events = self.round_events(blocks.workspace)
             if round_number == 0:
-                names = [players[slot % len(players)].name for slot in self._seated(seating)]
+                names = [players[slot % len(players)].name for slot in self.seated(seating)]
                 yield {"event": "seating", "players": names}
-            yield from self._round_events(blocks.workspace, as_records(rows, survey.row)[0], matches)
+            yield from events
+            yield from self.closing_events(blocks.workspace, as_records(rows, survey.row)[0], matches)
             seating, round_number = int(blocks.job.seating), int(blocks.job.round_number)
 
-    def _read_top(self, to_beat: ToBeat | None) -> Shape:
+    def suited(
+        self, cards: Sequence[int], deck: Mapping[int, int], source: str = "this game's deck"
+    ) -> Typed:
+        return suit_up(cards, deck, self._suit_gain, source)
+
+    def check_size(self, size: int) -> None:
+        if size > self._most_cards():
+            raise InputError(
+                f"A hand has {size} cards, but one in this game has at most {self._most_cards()}."
+            )
+
+    def _read_hand(self, hand: Hand) -> list[int]:
+        cards = read_cards(hand)
+        self.check_size(len(cards))
+        typed = self.suited(cards, Counter(self.deck()))
+        if note := self.suit_note(typed):
+            warnings.warn(note, stacklevel=3)
+        return typed.cards
+
+    def read_top(self, to_beat: object) -> Shape:
         if to_beat is None:
             return NO_SHAPE
         if (
@@ -152,6 +271,8 @@ class Variant(ABC, Generic[_O]):
             raise InputError(f"{self.name} has no {kind} of rank {RANK_NAMES[top.rank]} and size {top.size}.")
         return top
 
-    def _play_in(self, slot: PlaySlot) -> Play:
-        kind, rank = self.kind_names[slot.declared.kind], RANK_NAMES[slot.declared.rank]
-        return Play(kind, rank, tuple(card_names(cards_in(slot.cards))))
+    def _listed(self, kernel: Kernel, *arguments: object) -> list[Play]:
+        """The actions that `kernel(*arguments, sight)` lists."""
+        sight: Any = blank(Sight)
+        found = kernel(*arguments, sight)
+        return list(Actions(sight.actions[:found].tobytes(), self.kind_names))

@@ -95,7 +95,7 @@ def variants_down(scores: Scores, title: str, lines: Sequence[Line]) -> Sheet:
 
 
 def verdict_text(row: Row) -> str:
-    return "not shown" if not row.more["real"] else "real, but small" if is_small(row) else "real"
+    return "no clear difference" if not row.more["real"] else "real, but small" if is_small(row) else "real"
 
 
 def differences(scores: Scores) -> Sheet:

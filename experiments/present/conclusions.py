@@ -36,22 +36,35 @@ def agreement(rows: Mapping[str, Row], quoted: str) -> str:
     return paragraph(*sentences)
 
 
-def _answer(scores: Scores, variant: str, signs: Mapping[str, int]) -> str:
+def _answer(scores: Scores, variant: str, player: str, signs: Mapping[str, int]) -> str | None:
     """Yes or no, if every real difference of any size to speak of points that way."""
-    tested, votes, has_real = False, set(), False
-    for line in (line for line in scores.lines if line.metric in signs):
-        for player, row in _differences(scores, line, variant).items():
-            tested, has_real = True, has_real or row.more["real"]
-            ours = scores.figure(line, variant, player)
-            # What counts is the distance from even, and an advantage may be negative.
-            further = ours and abs(ours.estimate) > abs(ours.estimate - row.estimate)
-            if row.more["real"] and not is_small(row):
-                votes.add(further == (signs[line.metric] > 0))
-    if len(votes) > 1:
-        return "In some ways, or for some players."
+    rows = {
+        line.metric: (row, scores.figure(line, variant, player))
+        for line in scores.lines
+        if line.metric in signs and (row := scores.difference(line, variant, player))
+    }
+    real = {metric: pair for metric, pair in rows.items() if pair[0].more["real"]}
+    # What counts is the distance from even, and an advantage may be negative.
+    votes = {
+        (abs(ours.estimate) > abs(ours.estimate - row.estimate)) == (signs[metric] > 0)
+        for metric, (row, ours) in real.items()
+        if ours and not is_small(row)
+    }
     if votes:
-        return "Yes." if votes.pop() else "No, the opposite."
-    return "Hardly different." if has_real else "No difference found." if tested else ""
+        return "in some ways" if len(votes) > 1 else "yes" if votes.pop() else "no, less so"
+    return "hardly different" if real else "no difference found" if rows else None
+
+
+def _answers(scores: Scores, variant: str) -> Iterator[str]:
+    for question, signs in QUESTIONS.items():
+        by_player = {p: tr(answer) for p in scores.players if (answer := _answer(scores, variant, p, signs))}
+        each = [
+            tr("with {player}, {answer}", player=player_text(p), answer=answer)
+            for p, answer in by_player.items()
+        ]
+        text = tr("; ").join(each) if len(set(by_player.values())) > 1 else next(iter(by_player.values()), "")
+        if text:
+            yield paragraph(question, tr("{text}.", text=text[0].upper() + text[1:]))
 
 
 def _against_first(scores: Scores, variant: str) -> Finding:
@@ -80,11 +93,10 @@ def _against_first(scores: Scores, variant: str) -> Finding:
         points.append(tr("No real difference was found in: {names}.", names=listing(alike)))
     if apart:
         points.append(tr("Only one of the two has: {names}.", names=listing(apart)))
-    answers = ((question, _answer(scores, variant, signs)) for question, signs in QUESTIONS.items())
     return Finding(
         tr("{ours}, set against {theirs}", ours=variant_text(variant), theirs=variant_text(scores.first)),
         points,
-        paragraph(*(paragraph(question, answer) for question, answer in answers if answer)),
+        paragraph(*_answers(scores, variant)),
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import chain
+from typing import Any
 
 import matplotlib
 from matplotlib import font_manager
@@ -55,7 +56,7 @@ def needs_chinese(text: str) -> bool:
 def lettering(text: str) -> Iterator[None]:
     """For making and saving plots that may show this text. Without a Chinese font they are in English."""
     font = chinese_font() if needs_chinese(text) else None
-    settings = {
+    settings: Any = {
         "font.family": [*filter(None, [font]), _LATIN],
         "text.parse_math": False,
         "svg.hashsalt": "cardlab",

@@ -18,7 +18,9 @@ def figure_text(row: Row | None) -> str:
         return "–"
     text = _bare_text(row, 100 if row.scale in ("share", "gap") else 1, "%" * (row.scale == "share"))
     return (
-        tr("{figure} pts", figure="+" * (row.estimate > 0) + text) if row.scale == "gap" else Verbatim(text)
+        tr("{figure} pts", figure="+" * (row.estimate > 0) + text)
+        if row.scale == "gap"
+        else Verbatim("+" * (row.scale == "signed" and row.estimate > 0) + text)
     )
 
 

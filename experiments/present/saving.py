@@ -105,7 +105,9 @@ def save_result(result: Result, folder: Path, jobs: int) -> Path:
         _save_rows(folder / stem, result, page.whole)
         return Path(name)
     comparison = parts_of(result).get("comparison")
-    compared = comparison and f"comparison/{save_result(comparison, folder / 'comparison', jobs).stem}"
+    compared = (
+        f"comparison/{save_result(comparison, folder / 'comparison', jobs).stem}" if comparison else None
+    )
     _write(folder / "README.md", _index(result, page, compared))
     return Path(name)
 

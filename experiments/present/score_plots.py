@@ -1,6 +1,7 @@
 """Plots of a scorecard: dots for a comparison, curves for one option, and heat maps for two."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -20,7 +21,13 @@ _MOST_CELLS = 48  # that have room for their figures
 
 def plot_scores(scores: Scores, metrics: Sequence[str]) -> Figure:
     lines = [line for line in scores.lines if line.metric in metrics and scores.found(line)]
-    bases = dict.fromkeys(basis_text(row) for line in lines for row in scores.found(line))
+    # The keys name any restricted opponent.
+    rows = (
+        replace(row, players=str(row.players).split(",")[0]) if row.metric == "use_worth" else row
+        for line in lines
+        for row in scores.found(line)
+    )
+    bases = dict.fromkeys(map(basis_text, rows))
     samples = tr(
         "Samples: {samples}.", samples=tr("; ").join([*bases, tr("seed {seed}", seed=scores.run["seed"])])
     )
@@ -76,7 +83,7 @@ def _dots(lines: Sequence[Line], axes: Axes, scores: Scores) -> None:
         axes.axvline(0, **style.EVEN)
     axes.legend(
         loc="lower right",
-        bbox_to_anchor=(1, 0.97),
+        bbox_to_anchor=(1, 1),
         ncols=len(scores.players),
         frameon=False,
         fontsize=9,

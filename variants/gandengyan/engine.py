@@ -7,6 +7,7 @@ from sim.cards import Cards
 from sim.compiled import Kernel, rule
 from sim.course import Trail, watch_end, watch_lead, watch_turn
 from sim.dealer import MAX_SEATS, Dealer
+from sim.desk import TURN, play_in, put_action
 from sim.hands import keep_hand
 from sim.history import MAX_TURNS, History, log, restart
 from sim.job import (
@@ -15,11 +16,15 @@ from sim.job import (
     NO_FAULT,
     Job,
     advance,
+    advises,
     choice_key,
+    force_first,
     is_running,
     job_key,
     pauses,
     resumes,
+    takes_answer,
+    waits,
 )
 from sim.records import Record
 from sim.shapes import NOTHING, shape_in
@@ -33,16 +38,18 @@ from variants.gandengyan.round import (
     DECK_SIZE,
     PLAYING,
     State,
+    arrange,
     begin,
     build_pack,
     deal,
+    deal_as_given,
     make_play,
     seat_after,
 )
 from variants.gandengyan.rows import Row, count_match, count_play, count_result, player_at
 from variants.gandengyan.rules import Rules
 
-# Events, and their details: PLAYED (kind, rank), HOLDS (none). A hand is logged whole, when it is
+# Events, and their details: PLAYED (kind, rank), HOLDS (stock size). A hand is logged whole, when it is
 # dealt and after any turn on which cards were drawn.
 HOLDS, PLAYED, PASSED = range(3)
 
@@ -60,7 +67,14 @@ class Sitting(Record):
 @rule
 def _log_hands(sitting: Sitting, seat: int, rules: Rules) -> None:
     for _ in range(rules.seats):
-        log(sitting.history, HOLDS, seat, Cards(sitting.state.hands[seat], 0), 0, 0)
+        log(
+            sitting.history,
+            HOLDS,
+            seat,
+            Cards(sitting.state.hands[seat], 0),
+            sitting.state.table.stock_size,
+            0,
+        )
         seat = seat_after(seat, rules)
 
 
@@ -69,7 +83,10 @@ def _open_game(sitting: Sitting, job: Job, row: Row, rules: Rules) -> None:
     if job.round_number == 0:
         begin_match(sitting.match)
     restart(sitting.history, job.recording)
-    deal(sitting.state, sitting.dealer, job_key(job, DEAL), sitting.match.dealer, rules)
+    if job.setup.is_given:
+        deal_as_given(sitting.state, sitting.dealer, job.setup, job_key(job, DEAL), rules)
+    else:
+        deal(sitting.state, sitting.dealer, job_key(job, DEAL), sitting.match.dealer, rules)
     for seat in range(rules.seats):
         player = player_at(seat, job.seating)
         sit_down(sitting.brains[seat], job.players[player], sitting.weights[player], choice_key(job, seat))
@@ -77,6 +94,9 @@ def _open_game(sitting: Sitting, job: Job, row: Row, rules: Rules) -> None:
             keep_hand(row.dealt[seat], Cards(sitting.state.hands[seat], 0), 0, sitting.state.table.wild)
     _log_hands(sitting, 0, rules)
     begin(sitting.state, rules)
+    if job.setup.is_given:
+        arrange(sitting.state, job.setup, rules)
+        force_first(job)
 
 
 @rule
@@ -105,8 +125,14 @@ def _play_turns(sitting: Sitting, job: Job, row: Row, rules: Rules) -> int:
         if table.turns == MAX_TURNS:
             return ENDLESS
         seat, stock_size = table.seat, table.stock_size
-        play = choose_play(state.hands[seat], table, rules, sitting.brains[seat])
-        if not is_legal(play, state.hands[seat], table.wild, shape_in(table.top), rules):
+        hand, brain = state.hands[seat], sitting.brains[seat]
+        if waits(job, brain.mind, TURN, seat):
+            break
+        play = play_in(job.desk.answer) if takes_answer(job) else choose_play(hand, table, rules, brain)
+        if advises(job):
+            put_action(job.desk.answer, play)
+            break
+        if not is_legal(play, hand, table.wild, shape_in(table.top), rules):
             return ILLEGAL_MOVE
         shape = play.shape
         if job.watching:

@@ -162,7 +162,7 @@ def is_legal(play: Play, hand: int, wild: int, top: Shape, rules: Rules) -> bool
     shape, cards = play.shape, play.cards.once
     if shape.kind == NOTHING:
         return top.kind != NOTHING
-    if cards & ~hand or bit_count(cards) != shape.size or not is_sized(shape, rules):
+    if cards & ~hand or play.cards.twice or bit_count(cards) != shape.size or not is_sized(shape, rules):
         return False
     if shape.kind == SINGLE and cards & wild and hand & ~wild & cards_of_ranks(only(shape.rank)):
         return False

@@ -10,14 +10,17 @@ from typing import Annotated, Final
 from sim.bits import bit_count, cards_of_ranks, has_bit, lowest_bit, only
 from sim.cards import JOKER_CARDS, ONE_DECK, RANKS, rank_of
 from sim.compiled import hot_rule, rule
-from sim.dealer import MAX_SEATS, Dealer, add_cards, shuffle
+from sim.dealer import MAX_SEATS, Dealer, add_cards, dealt_cards, dealt_size, shuffle
 from sim.records import Record
+from sim.setup import Setup, deal_given
 from sim.shapes import NO_SHAPE, NOTHING, Play, ShapeSlot, put_shape
+from sim.streams import word_at
 from variants.gandengyan.plays import BOMB, BOTH_JOKERS, SINGLE, TWOS, can_lead
 from variants.gandengyan.rules import EACH_LOSER, EVERYONE, NO_SPRING, REFILL, Rules
 
 DECK_SIZE: Final = 54
 PLAYING, BLOCKED = -1, -2  # in place of a winner
+_ATTEMPTS: Final = 100_000
 
 
 class Table(Record):
@@ -67,9 +70,14 @@ def wild_cards(wild_rank: int) -> int:
 
 @rule
 def deal(state: State, dealer: Dealer, key: int, first: int, rules: Rules) -> None:
+    shuffle(dealer, key)
+    _share_out(state, dealer, first, rules)
+
+
+@rule
+def _share_out(state: State, dealer: Dealer, first: int, rules: Rules) -> None:
     """Deal from seat `first`, and turn cards until one is not a joker."""
     table, deck = state.table, dealer.deck
-    shuffle(dealer, key)
     dealt, seat = 0, first
     for _ in range(rules.seats):
         table.sizes[seat] = rules.hand_size + (seat == first) * rules.dealer_extra
@@ -89,6 +97,41 @@ def deal(state: State, dealer: Dealer, key: int, first: int, rules: Rules) -> No
         state.stock[turned - 1 - depth] = table.turned[depth]
     for place in range(dealt + turned, DECK_SIZE):
         state.stock[DECK_SIZE - 1 - place + turned] = deck[place]
+
+
+@rule
+def deal_as_given(state: State, dealer: Dealer, setup: Setup, key: int, rules: Rules) -> None:
+    """An opening is dealt again until the turned card gives the wilds that are wanted."""
+    table = state.table
+    for attempt in range(_ATTEMPTS):
+        deal_given(dealer, setup, word_at(key, attempt), rules.seats)
+        if not setup.is_opening:
+            break
+        _share_out(state, dealer, 0, rules)
+        if setup.wild == 0 or table.wild == setup.wild:
+            return
+    table.dealer, table.wild, table.turned_count = setup.seat, setup.wild | BOTH_JOKERS, 0
+    table.stock_size = setup.stock_size
+    for seat in range(rules.seats):
+        state.hands[seat], table.sizes[seat] = dealt_cards(dealer, seat).once, dealt_size(dealer, seat)
+    for place in range(setup.stock_size):
+        state.stock[place] = dealer.deck[dealer.cuts[rules.seats] + place]
+
+
+@rule
+def arrange(state: State, setup: Setup, rules: Rules) -> None:
+    """Set a game that has begun as it was given. Cards that are nowhere else have been played."""
+    table = state.table
+    table.have_played, table.played = setup.have_played, ONE_DECK
+    for seat in range(rules.seats):
+        table.played ^= state.hands[seat]
+    for place in range(table.stock_size):
+        table.played ^= 1 << state.stock[place]
+    if setup.top.kind != NOTHING:
+        table.top, table.maker, table.passed, table.seat = setup.top, setup.maker, setup.passed, setup.seat
+        table.winner = PLAYING
+        for seat in range(rules.seats):
+            table.barred[seat] = 0
 
 
 @rule

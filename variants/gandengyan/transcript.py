@@ -4,21 +4,20 @@ from collections.abc import Iterator
 
 from sim.bits import has_bit, lowest_rank
 from sim.cards import JOKER_CARDS, Cards
-from sim.history import logged
+from sim.history import Logged, logged
 from sim.notation import RANK_NAMES, card_name, card_names
 from variants.base import Event
 from variants.gandengyan import engine
 from variants.gandengyan.match import match_winners
 from variants.gandengyan.plays import KIND_NAMES
-from variants.gandengyan.round import DECK_SIZE
 from variants.gandengyan.rows import Row
 from variants.gandengyan.rules import Rules
 
 
-def game_events(sitting: engine.Sitting, row: Row, rules: Rules) -> Iterator[Event]:
+def game_events(sitting: engine.Sitting, rules: Rules) -> Iterator[Event]:
     table, seats, history = sitting.state.table, range(rules.seats), logged(sitting.history)
-    hands = [int(history[seat].cards.once) for seat in seats]
-    stock = sitting.state.stock[: DECK_SIZE - sum(hand.bit_count() for hand in hands)]
+    hands = [history[seat].cards.once for seat in seats]
+    stock = sitting.state.stock[: history[0].first]
     wild_rank = table.wild & ~JOKER_CARDS
     yield {
         "event": "deal",
@@ -29,23 +28,25 @@ def game_events(sitting: engine.Sitting, row: Row, rules: Rules) -> Iterator[Eve
         "stock": [card_name(card) for card in stock[::-1]],
     }
     for event in history[rules.seats :]:
-        seat, cards = int(event.seat), int(event.cards.once)
-        if event.what == engine.PASSED:
-            yield {"event": "pass", "seat": seat}
-        elif event.what == engine.PLAYED:
+        seat, cards = event.seat, event.cards.once
+        if event.what != engine.HOLDS:
             hands[seat] ^= cards
-            kind, rank = KIND_NAMES[event.first], RANK_NAMES[event.second]
-            yield {
-                "event": "play",
-                "seat": seat,
-                "kind": kind,
-                "rank": rank,
-                "cards": card_names(Cards(cards, 0)),
-            }
+            yield move_event(event)
         elif cards != hands[seat]:
             drawn = [card_name(card) for card in stock[::-1] if has_bit(cards ^ hands[seat], card)]
             hands[seat] = cards
             yield {"event": "draw", "seat": seat, "cards": drawn}
+
+
+def move_event(event: Logged) -> Event:
+    if event.what == engine.PASSED:
+        return {"event": "pass", "seat": event.seat}
+    kind, rank = KIND_NAMES[event.first], RANK_NAMES[event.second]
+    return {"event": "play", "seat": event.seat, "kind": kind, "rank": rank, "cards": card_names(event.cards)}
+
+
+def closing_events(sitting: engine.Sitting, row: Row, rules: Rules) -> Iterator[Event]:
+    table, seats = sitting.state.table, range(rules.seats)
     scores = [int(row.by_seat[seat].points) for seat in seats]
     yield {"event": "result", "winner": None if row.blocked else int(table.winner), "scores": scores}
     if row.ends_match:

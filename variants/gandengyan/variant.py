@@ -4,31 +4,33 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sim.bits import only
-from sim.cards import ONE_DECK, RANKS, Cards, listed
+from sim.cards import ONE_DECK, RANKS, Cards, listed, rank_of
+from sim.compiled import Kernel
 from sim.counting import Figures
 from sim.errors import InputError
+from sim.history import Logged
 from sim.ledger import Ledger, Opening
 from sim.minds import BOMBS
-from sim.notation import base_cards, read_hand, read_rank
-from sim.players import Player, check_restrictions, chunk_for, player_keys
-from sim.records import blank, blank_array, columns
-from sim.shapes import MAX_SHAPES, PlaySlot, Shape, Shapes
+from sim.notation import base_cards, card_names, read_cards, read_rank
+from sim.players import Player, chunk_for, player_keys
+from sim.records import columns
+from sim.shapes import NO_SHAPE, NOTHING, Shape
 from sim.survey import Survey
+from sim.typed import whole_number
 from sim.weights import settings
-from variants.base import Event, Hand, Play, ToBeat, Variant
-from variants.gandengyan import deals, exact, ledger, rows
+from variants.actions import Play
+from variants.base import Event, Hand, ToBeat, Variant
+from variants.gandengyan import deals, exact, ledger, looking, rows, splitting, transcript
 from variants.gandengyan.engine import Sitting, play_games
-from variants.gandengyan.listing import list_plays
 from variants.gandengyan.options import GandengyanOptions
 from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.plays import BOTH_JOKERS, KIND_NAMES, formable, holding_of, is_sized
 from variants.gandengyan.round import DECK_SIZE, wild_cards
-from variants.gandengyan.transcript import game_events
+from variants.position import Laid, Position, refuse_extras
+from variants.view import View
 
 
 class Gandengyan(Variant[GandengyanOptions]):
-    rules_version = 1
-    players_version = 1
     kind_names = KIND_NAMES
     weights = Weights
 
@@ -36,15 +38,20 @@ class Gandengyan(Variant[GandengyanOptions]):
         self, hand: Hand, to_beat: ToBeat | None = None, *, wild_rank: str | int | None = None
     ) -> list[Play]:
         """One play for each kind, rank and size. Without `wild_rank`, only the jokers are wild."""
-        rules, wild = self.options.game_rules(), BOTH_JOKERS
-        if wild_rank is not None:
-            if not rules.turns_a_card or read_rank(wild_rank) >= RANKS:
-                raise InputError(f"{wild_rank} cannot be the wild rank in {self.name}.")
-            wild = wild_cards(read_rank(wild_rank))
-        cards = base_cards(read_hand(hand, self.deck(), DECK_SIZE))
-        plays = blank_array(PlaySlot, MAX_SHAPES)
-        found = list_plays(cards.once, wild, self._read_top(to_beat), rules, blank(Shapes), plays)
-        return [self._play_in(slot) for slot in plays[:found]]
+        wild, cards = self._wild(wild_rank), base_cards(self._read_hand(hand))
+        return self._listed(
+            looking.list_plays, cards.once, wild, self.read_top(to_beat), self.options.game_rules()
+        )
+
+    def _wild(self, wild_rank: str | int | None) -> int:
+        if wild_rank is None:
+            return BOTH_JOKERS
+        if not self.options.game_rules().turns_a_card or read_rank(wild_rank) >= RANKS:
+            raise InputError(f"{wild_rank} cannot be the wild rank in {self.name}.")
+        return wild_cards(read_rank(wild_rank))
+
+    def sides(self) -> Sequence[int]:
+        return range(self.options.seats)
 
     def deal_surveys(self) -> list[Survey]:
         rules = self.options.game_rules()
@@ -66,9 +73,8 @@ class Gandengyan(Variant[GandengyanOptions]):
         )
         return exact.METRICS[metric](deal)
 
-    def play_survey(self, players: Sequence[Player], matches: bool) -> Survey:
+    def playing(self, players: Sequence[Player], matches: bool) -> Survey:
         rules = self.options.game_rules()
-        check_restrictions(players, self.forbiddable(), self.name)
         weights = settings(Weights, columns(Sitting).weights, players)
         metrics = rows.play_metrics(columns(rows.Row), player_keys(players), matches, rules)
         seatings = rules.seats if len(players) > 1 else 1
@@ -96,11 +102,92 @@ class Gandengyan(Variant[GandengyanOptions]):
             and formable(everything, shape.kind, shape.size, only(shape.rank), rules) > 0
         )
 
-    def _seated(self, seating: int) -> list[int]:
+    def seated(self, seating: int) -> list[int]:
         return [rows.player_at(seat, seating) for seat in range(self.options.seats)]
 
-    def _round_events(self, workspace: Any, row: Any, matches: bool) -> Iterator[Event]:
-        return game_events(workspace, row, self.options.game_rules())
+    def round_events(self, workspace: Any) -> list[Event]:
+        return list(transcript.game_events(workspace, self.options.game_rules()))
+
+    def closing_events(self, workspace: Any, row: Any, matches: bool) -> Iterator[Event]:
+        return transcript.closing_events(workspace, row, self.options.game_rules())
+
+    def public_events(self, logged: Sequence[Logged]) -> list[Event]:
+        return [transcript.move_event(event) for event in logged]
+
+    def look_kernel(self) -> Kernel:
+        return looking.look
+
+    def wilds(self, wild_rank: str | int | None = None) -> list[str]:
+        return card_names(Cards(self._wild(wild_rank), 0))
+
+    def readings(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
+        hand, wild = (base_cards(read_cards(some)).once for some in (cards, wilds))
+        rules = self.options.game_rules()._replace(wild_in_last_play=True)
+        return [
+            play
+            for play in self._listed(looking.list_plays, hand, wild, NO_SHAPE, rules)
+            if play.size == len(cards)
+        ]
+
+    def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play] | None:
+        return splitting.split(
+            cards, () if self.options.wild_in_last_play else wilds, lambda some: self.readings(some, wilds)
+        )
+
+    def objection(self, view: View, play: Play) -> str | None:
+        if not set(play.cards) & set(view.wilds):
+            return None
+        if play.size == len(view.hand) and not self.options.wild_in_last_play:
+            return "The play that empties a hand may contain no wild."
+        if play.size > 1:
+            return None
+        if view.to_beat is None or self.options.wild_single == "never":
+            return "A wild may not be " + ("led" if view.to_beat is None else "played") + " alone."
+        return "A lone wild may only answer a single, as a rank that the hand lacks, and never as a 2."
+
+    def likely_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:
+        """As at the opening, where the maker or else seat 0 dealt."""
+        o = self.options
+        spent = on_table * (o.draw != "refill")
+        dealer = maker if on_table else 0
+        usual = [max(1, o.hand_size + (o.dealer_extra - spent) * (seat == dealer)) for seat in self.sides()]
+        return [usual[seat] if size is None else size for seat, size in enumerate(stated)]
+
+    def situate(self, setup: Any, position: Position, laid: Laid) -> None:
+        refuse_extras(position, self.preset, "direction", "banned", "demand")
+        if not all(laid.sizes):
+            raise InputError("A seat has no cards, so the game is over.")
+        dealt, left = (
+            self.likely_sizes([None] * len(laid.sizes), 0, 0),
+            DECK_SIZE - sum(laid.sizes) - len(laid.gone),
+        )
+        if self.options.draw == "refill" and any(
+            size > self.options.hand_size + self.options.dealer_extra for size in laid.sizes
+        ):
+            raise InputError(
+                f"A hand has {max(laid.sizes)} cards, but one in this game has at most {max(dealt)}."
+            )
+        is_late = self.options.draw == "refill" and min(laid.sizes) < self.options.hand_size
+        stock = (
+            (0 if is_late else left)
+            if position.stock is None
+            else whole_number("The stock", position.stock, 0, left)
+        )
+        setup.wild, setup.stock_size = (
+            position.wild_rank is not None and self._wild(position.wild_rank),
+            stock,
+        )
+        is_untouched = stock == left and len(laid.gone) <= laid.top.size
+        setup.is_opening = (
+            is_untouched and laid.top.kind == NOTHING and laid.turn == 0 and laid.sizes == dealt
+        )
+        setup.have_played = (
+            (laid.top.kind != NOTHING) << laid.maker if is_untouched else (1 << len(dealt)) - 1
+        )
+        if setup.is_opening and position.wild_rank is not None:
+            turned = (read_rank(position.wild_rank) - 1) % RANKS
+            if not any(rank_of(card) == turned for card in setup.pool[: setup.pooled]):
+                raise InputError(f"No card is left to turn that would make {position.wild_rank} wild.")
 
 
 _CLASSIC = GandengyanOptions(

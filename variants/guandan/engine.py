@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from sim.compiled import Kernel, rule
+from sim.desk import TURN, play_in, put_action
 from sim.history import MAX_TURNS, log
-from sim.job import ILLEGAL_MOVE, Job, is_running, pauses, resumes
+from sim.job import ILLEGAL_MOVE, Job, advises, is_running, pauses, resumes, takes_answer, waits
 from sim.shapes import NOTHING
 from variants.guandan.listing import has_choice
 from variants.guandan.players.seat import choose_play
@@ -12,7 +13,16 @@ from variants.guandan.plays import is_legal
 from variants.guandan.round import hand_of, is_over, make_play, top_of
 from variants.guandan.rows import Row, count_play
 from variants.guandan.rules import Rules, Terms, terms_at
-from variants.guandan.sitting import PASSED, PLAYED, Sitting, build_pack, close_round, open_round, watch
+from variants.guandan.sitting import (
+    PASSED,
+    PLAYED,
+    Sitting,
+    build_pack,
+    close_round,
+    exchange_tribute,
+    open_round,
+    watch,
+)
 
 
 @rule
@@ -21,8 +31,13 @@ def _play_turns(sitting: Sitting, job: Job, row: Row, terms: Terms) -> None:
     table = state.table
     while not is_over(table) and table.turns < MAX_TURNS and not pauses(job, table.turns):
         seat = table.seat
-        hand = hand_of(state, seat)
-        play = choose_play(hand, table, terms, sitting.brains[seat])
+        hand, brain = hand_of(state, seat), sitting.brains[seat]
+        if waits(job, brain.mind, TURN, seat):
+            return
+        play = play_in(job.desk.answer) if takes_answer(job) else choose_play(hand, table, terms, brain)
+        if advises(job):
+            put_action(job.desk.answer, play)
+            return
         if not is_legal(play, hand, top_of(table), terms):
             job.fault = ILLEGAL_MOVE
             return
@@ -44,7 +59,9 @@ def play_rounds(job: Job, sitting: Sitting, rules: Rules, rows: Sequence[Row]) -
         row = rows[filled]
         if not resumes(job):
             open_round(sitting, job, row, rules)
-        _play_turns(sitting, job, row, terms_at(sitting.state.table.level, rules))
+        terms = terms_at(sitting.state.table.level, rules)
+        if exchange_tribute(sitting, job, terms, rules):
+            _play_turns(sitting, job, row, terms)
         if job.is_paused:
             break
         close_round(sitting, job, row, rules)

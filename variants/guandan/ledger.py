@@ -84,9 +84,8 @@ def of_guandan(rules: deals.DealRules) -> Ledger:
         "match_length": Field("Rounds in the match, on its last round", c.match_length),
         "tribute_refused": Field("Tribute was refused", c.tribute_refused, is_flag=True),
     }
-    sides = [team_of(seat) for seat in range(SEATS)]
     return Ledger(
-        sides,
+        [team_of(seat) for seat in range(SEATS)],
         fields,
         hand_columns,
         {"natural_bombs": "bombs", "wilds": "base cards", "big_jokers": "base cards"},

@@ -3,21 +3,16 @@
 A *form* is a kind and a size, as one small number, so that a set of forms fits a word.
 """
 
-from collections.abc import Sequence
 from typing import Final
 
 from sim.bits import at_least, lowest_bit
 from sim.cards import Cards, size_of
-from sim.compiled import Kernel, rule
-from sim.minds import PLAIN_SUIT_ORDER
+from sim.compiled import rule
 from sim.shapes import (
     NOTHING,
-    PlaySlot,
     Shape,
     Shapes,
     add_shapes,
-    put_play,
-    shape_in,
 )
 from variants.guandan.plays import (
     BOMB,
@@ -36,7 +31,6 @@ from variants.guandan.plays import (
     usual_size,
 )
 from variants.guandan.rules import Terms
-from variants.guandan.taking import take
 
 PLAIN_FORMS: Final = (1 << BOMB) - 1
 
@@ -92,11 +86,3 @@ def list_shapes(shapes: Shapes, holding: Holding, top: Shape, terms: Terms) -> N
         kind, size = kind_and_size(lowest_bit(forms))
         add_shapes(shapes, kind, playable(holding, kind, size, top, terms), size)
         forms &= forms - 1
-
-
-@Kernel
-def list_plays(hand: Cards, top: Shape, terms: Terms, shapes: Shapes, plays: Sequence[PlaySlot]) -> int:
-    list_shapes(shapes, holding_of(hand, terms.wild), top, terms)
-    for i in range(shapes.length):
-        put_play(plays[i], take(hand, shape_in(shapes.slots[i]), terms, PLAIN_SUIT_ORDER))
-    return shapes.length

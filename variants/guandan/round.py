@@ -115,6 +115,13 @@ def note_pass(table: Table) -> None:
     note_refusal(table.clues[table.seat], top_of(table), is_opponents, table.sizes[table.maker], table.level)
 
 
+@rule
+def go_out(table: Table, seat: int) -> None:
+    table.seats_in ^= 1 << seat
+    table.order[table.outs] = seat
+    table.outs += 1
+
+
 @hot_rule
 def end_turn(table: Table, terms: Terms) -> None:
     """See whether the seat is out and the trick over, and find who moves next."""
@@ -122,9 +129,7 @@ def end_turn(table: Table, terms: Terms) -> None:
     table.turns += 1
     table.done |= 1 << seat
     if table.sizes[seat] == 0:
-        table.seats_in ^= 1 << seat
-        table.order[table.outs] = seat
-        table.outs += 1
+        go_out(table, seat)
     if table.top.kind == NOTHING or table.seats_in & ~table.done:
         table.seat = seat_after(table, seat, table.direction)
         return

@@ -3,14 +3,41 @@
 from typing import Annotated
 
 from sim.bits import has_bit
-from sim.cards import BIG_JOKER_CARD, NO_CARDS, ONE_DECK, RANKS, cards_in, minus, one_card, plus, put, size_of
+from sim.cards import (
+    BIG_JOKER_CARD,
+    FUNCTION,
+    NO_CARDS,
+    ONE_DECK,
+    RANKS,
+    Cards,
+    cards_in,
+    minus,
+    one_card,
+    plus,
+    put,
+    size_of,
+)
 from sim.compiled import rule
 from sim.course import Trail, watch_end, watch_lead, watch_turn
 from sim.dealer import Dealer, add_cards, add_functions, deal_all, dealt_cards, dealt_functions, dealt_size
+from sim.desk import GIVES, PAYING, RETURNING, put_card
 from sim.hands import keep_hand
 from sim.history import History, log, restart
-from sim.job import ENDLESS, ILLEGAL_MOVE, NO_FAULT, Job, advance, choice_key, job_key
+from sim.job import (
+    ENDLESS,
+    ILLEGAL_MOVE,
+    NO_FAULT,
+    Job,
+    advance,
+    advises,
+    choice_key,
+    force_first,
+    job_key,
+    takes_answer,
+    waits,
+)
 from sim.records import Record
+from sim.setup import Setup, deal_given
 from sim.shapes import NOTHING
 from sim.streams import DEAL, SETUP, below_at
 from variants.guandan.match import (
@@ -29,7 +56,7 @@ from variants.guandan.match import (
 )
 from variants.guandan.players.seat import Brain, choose_gift, sit_down
 from variants.guandan.players.weights import Weights
-from variants.guandan.round import State, begin, hand_of, is_over, winner_of
+from variants.guandan.round import State, begin, go_out, hand_of, is_over, winner_of
 from variants.guandan.rows import DOUBLE_TRIBUTE, REFUSED, SINGLE_TRIBUTE, Row, count_result, player_at
 from variants.guandan.rules import RANDOM_LEVEL, SEATS, Rules, Terms, partner_of, team_of, terms_at
 
@@ -43,6 +70,8 @@ class Sitting(Record):
     weights: Annotated[list[Weights], 2]  # of the job's two players
     brains: Annotated[list[Brain], SEATS]
     dealer: Dealer
+    payer: int  # of the first seat
+    gifts_due: int  # cards still to be paid or returned
     trail: Trail
     history: History
 
@@ -62,22 +91,37 @@ def single_level(job: Job, rules: Rules) -> int:
 
 
 @rule
-def _give(sitting: Sitting, job: Job, what: int, seat: int, receiver: int, allowed: int, terms: Terms) -> int:
-    state, table = sitting.state, sitting.state.table
-    card = choose_gift(seat, hand_of(state, seat), allowed, table, terms, sitting.brains[seat])
-    if not has_bit(allowed, card):
+def _give(
+    sitting: Sitting, job: Job, is_return: bool, seat: int, receiver: int, terms: Terms, rules: Rules
+) -> bool:
+    """Pay or return one card, and say whether that was done."""
+    state, table, desk = sitting.state, sitting.state.table, job.desk
+    hand, brain = hand_of(state, seat), sitting.brains[seat]
+    desk.allowed = returnable(hand, terms, rules) if is_return else payable(hand, terms)
+    if waits(job, brain.mind, RETURNING if is_return else PAYING, seat):
+        return False
+    card = (
+        desk.answer.card if takes_answer(job) else choose_gift(seat, hand, desk.allowed, table, terms, brain)
+    )
+    if advises(job):
+        put_card(desk.answer, GIVES, card)
+        return False
+    if not (0 <= card < FUNCTION and has_bit(desk.allowed, card)):
         job.fault = ILLEGAL_MOVE
-    put(state.hands[seat], minus(hand_of(state, seat), one_card(card)))
+        return False
+    put(state.hands[seat], minus(hand, one_card(card)))
     put(state.hands[receiver], plus(hand_of(state, receiver), one_card(card)))
     put(table.clues[seat].known, minus(cards_in(table.clues[seat].known), one_card(card)))
     put(table.clues[receiver].known, plus(cards_in(table.clues[receiver].known), one_card(card)))
-    log(sitting.history, what, seat, one_card(card), receiver, 0)
-    return card
+    if not is_return:
+        table.clues[seat].barred = never_held(card, terms, rules)
+    log(sitting.history, RETURNED if is_return else PAID, seat, one_card(card), receiver, 0)
+    return True
 
 
 @rule
-def _exchange_tribute(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules) -> int:
-    """Pay and return tribute, and say who leads."""
+def _call_for_tribute(sitting: Sitting, row: Row, terms: Terms, rules: Rules) -> int:
+    """See what tribute is owed, and say who will lead."""
     state, match = sitting.state, sitting.match
     row.tribute_due = 1
     if is_refused(match, state, rules):
@@ -87,32 +131,54 @@ def _exchange_tribute(sitting: Sitting, job: Job, row: Row, terms: Terms, rules:
         log(sitting.history, NOT_PAID, match.last, NO_CARDS, 0, 0)
         return match.first
     row.tribute = DOUBLE_TRIBUTE if is_double(match) else SINGLE_TRIBUTE
-    main_payer = payer_of_first(match, state, terms)
-    for what in (PAID, RETURNED):
-        payer, receiver = main_payer, match.first
-        for _ in range(1 + is_double(match)):
-            if what == PAID:
-                paid = _give(
-                    sitting, job, what, payer, receiver, payable(hand_of(state, payer), terms), terms
-                )
-                state.table.clues[payer].barred = never_held(paid, terms, rules)
-            else:
-                allowed = returnable(hand_of(state, receiver), terms, rules)
-                _give(sitting, job, what, receiver, payer, allowed, terms)
+    sitting.payer, sitting.gifts_due = payer_of_first(match, state, terms), 2 * (1 + is_double(match))
+    return sitting.payer if rules.payer_leads else match.first
+
+
+@rule
+def exchange_tribute(sitting: Sitting, job: Job, terms: Terms, rules: Rules) -> bool:
+    """Pay and then return whatever tribute is still due, and say whether play can begin."""
+    payers = 1 + is_double(sitting.match)
+    while sitting.gifts_due:
+        is_return, is_second = divmod(2 * payers - sitting.gifts_due, payers)
+        payer, receiver = sitting.payer, sitting.match.first
+        if is_second:
             payer, receiver = partner_of(payer), partner_of(receiver)
-    return main_payer if rules.payer_leads else match.first
+        seat, other = (receiver, payer) if is_return else (payer, receiver)
+        if not _give(sitting, job, is_return != 0, seat, other, terms, rules):
+            return False
+        sitting.gifts_due -= 1
+        if not sitting.gifts_due:
+            log(sitting.history, STARTED, sitting.state.table.seat, NO_CARDS, 0, 0)
+    return True
+
+
+@rule
+def _arrange(state: State, setup: Setup) -> None:
+    """Set the table as it was given. Cards that nobody holds have been played."""
+    table, played = state.table, Cards(ONE_DECK, ONE_DECK)
+    table.top, table.maker, table.direction = setup.top, setup.maker, setup.direction
+    table.done = setup.passed | 1 << setup.maker
+    for seat in range(SEATS):
+        played = minus(played, hand_of(state, seat))
+        if table.sizes[seat] == 0:
+            go_out(table, seat)
+    put(table.played, played)
 
 
 @rule
 def open_round(sitting: Sitting, job: Job, row: Row, rules: Rules) -> None:
-    """Deal, seat the players, see to tribute, and give the first leader the turn."""
+    """Deal, seat the players, call for tribute, and give the first leader the turn."""
     state, match, dealer = sitting.state, sitting.match, sitting.dealer
     if job.round_number == 0:
         begin_match(match)
     terms = terms_at(next_level(match) if job.matches else single_level(job, rules), rules)
     begin(state.table, terms.level)
     restart(sitting.history, job.recording)
-    deal_all(dealer, job_key(job, DEAL), SEATS)
+    if job.setup.is_given:
+        deal_given(dealer, job.setup, job_key(job, DEAL), SEATS)
+    else:
+        deal_all(dealer, job_key(job, DEAL), SEATS)
     for seat in range(SEATS):
         put(state.hands[seat], dealt_cards(dealer, seat))
         state.table.sizes[seat] = dealt_size(dealer, seat)
@@ -121,12 +187,18 @@ def open_round(sitting: Sitting, job: Job, row: Row, rules: Rules) -> None:
         log(sitting.history, DEALT, seat, hand_of(state, seat), terms.level, 0)
         if job.watching:
             keep_hand(row.dealt[seat], hand_of(state, seat), dealt_functions(dealer, seat), terms.level)
-    if job.round_number > 0:
-        row.leader = _exchange_tribute(sitting, job, row, terms, rules) if rules.tribute else match.first
+    sitting.gifts_due = 0
+    if job.setup.is_given:
+        _arrange(state, job.setup)
+        force_first(job)
+        row.leader = job.setup.seat
+    elif job.round_number > 0:
+        row.leader = _call_for_tribute(sitting, row, terms, rules) if rules.tribute else match.first
     elif job.matches:
         row.leader = below_at(job_key(job, SETUP), 0, SEATS)
     state.table.seat = row.leader
-    log(sitting.history, STARTED, row.leader, NO_CARDS, 0, 0)
+    if not sitting.gifts_due:
+        log(sitting.history, STARTED, row.leader, NO_CARDS, 0, 0)
 
 
 @rule

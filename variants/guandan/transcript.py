@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from sim import history
-from sim.cards import cards_in
 from sim.notation import RANK_NAMES, card_names
 from variants.base import Event
 from variants.guandan import sitting as s
@@ -12,8 +11,8 @@ from variants.guandan.round import FINISH_NAMES
 from variants.guandan.rows import Row
 
 
-def add_event(events: list[Event], logged: history.Event) -> None:
-    seat, cards = int(logged.seat), card_names(cards_in(logged.cards))
+def add_event(events: list[Event], logged: history.Logged) -> None:
+    seat, cards = logged.seat, card_names(logged.cards)
     match logged.what:
         case s.DEALT if seat == 0:
             events.append({"event": "deal", "level": RANK_NAMES[logged.first], "hands": [cards]})
@@ -23,7 +22,7 @@ def add_event(events: list[Event], logged: history.Event) -> None:
             events.append({"event": "tribute_refused"})
         case s.PAID | s.RETURNED:
             name = "tribute" if logged.what == s.PAID else "return"
-            events.append({"event": name, "seat": seat, "to": int(logged.first), "card": cards[0]})
+            events.append({"event": name, "seat": seat, "to": logged.first, "card": cards[0]})
         case s.PLAYED:
             kind, rank = KIND_NAMES[logged.first], RANK_NAMES[logged.second]
             events.append({"event": "play", "seat": seat, "kind": kind, "rank": rank, "cards": cards})

@@ -3,30 +3,34 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Self, TypeVar
 
-from sim.bits import only
-from sim.cards import ONE_DECK, Cards, function_counts, listed
+from sim.bits import bit_count, only
+from sim.cards import ONE_DECK, Cards, function_counts, listed, rank_of
+from sim.compiled import Kernel
 from sim.counting import Figures
 from sim.dealer import Dealer
 from sim.errors import InputError
-from sim.history import logged
+from sim.hands import one_hand
+from sim.history import Logged, logged
 from sim.ledger import Ledger, Opening
 from sim.metrics import Metric
 from sim.minds import BOMBS
-from sim.notation import base_cards, read_hand
-from sim.players import Player, check_restrictions, chunk_for, player_keys
-from sim.records import blank, blank_array, columns
-from sim.shapes import MAX_SHAPES, PlaySlot, Shape, Shapes
+from sim.notation import RANK_NAMES, base_cards, card_names, read_cards
+from sim.players import Player, chunk_for, player_keys
+from sim.records import columns
+from sim.shapes import NO_SHAPE, Shape
+from sim.suiting import Typed
 from sim.survey import Survey
 from sim.weights import settings
-from variants.base import Event, Hand, Play, ToBeat, Variant
-from variants.guandan import deals, exact, fewest, ledger, rows, transcript
+from variants.actions import Play
+from variants.base import Event, Hand, ToBeat, Variant
+from variants.guandan import deals, exact, fewest, ledger, looking, rows, splitting, transcript
 from variants.guandan.engine import play_rounds
-from variants.guandan.listing import list_plays
 from variants.guandan.options import GuandanOptions
 from variants.guandan.players.weights import Weights
-from variants.guandan.plays import KIND_NAMES, formable, holding_of, is_sized
-from variants.guandan.rules import RANDOM_LEVEL, SEATS, TEAMS, Terms, terms_at
+from variants.guandan.plays import KIND_NAMES, flush_tops, formable, holding_of, is_sized
+from variants.guandan.rules import RANDOM_LEVEL, SEATS, TEAMS, Terms, team_of, terms_at
 from variants.guandan.sitting import Sitting
+from variants.position import Laid, Position, refuse_extras
 
 _O = TypeVar("_O", bound=GuandanOptions)
 _TWO_DECKS = Cards(ONE_DECK, ONE_DECK)
@@ -34,16 +38,19 @@ _ROUNDS_A_MATCH = 12  # roughly; it only sizes chunks
 
 
 class Guandan(Variant[_O]):
-    rules_version = 1
-    players_version = 1
     kind_names = KIND_NAMES
     weights: ClassVar[Any] = Weights
+    _add_event = staticmethod(transcript.add_event)
+    _not_in_positions: ClassVar[Sequence[str]] = ("direction", "banned", "demand", "wild_rank", "stock")
 
     def legal_plays(self, hand: Hand, to_beat: ToBeat | None = None) -> list[Play]:
-        plays = blank_array(PlaySlot, MAX_SHAPES)
-        cards, top = base_cards(self._read_hand(hand)), self._read_top(to_beat)
-        found = list_plays(cards, top, self._terms(), blank(Shapes), plays)
-        return [self._play_in(slot) for slot in plays[:found]]
+        return self._plays_of(self._read_hand(hand), self.read_top(to_beat))
+
+    def _plays_of(self, cards: Sequence[int], top: Shape) -> list[Play]:
+        return self._listed(looking.list_plays, base_cards(cards), top, self._terms())
+
+    def sides(self) -> Sequence[int]:
+        return [team_of(seat) for seat in range(SEATS)]
 
     def deal_surveys(self) -> list[Survey]:
         others = sum(self._function_cards().values())
@@ -69,8 +76,7 @@ class Guandan(Variant[_O]):
         level = None if rules.level == RANDOM_LEVEL else rules.level
         return exact.METRICS[metric](exact.Deal(level, rules.wilds, sum(self._function_cards().values())))
 
-    def play_survey(self, players: Sequence[Player], matches: bool) -> Survey:
-        check_restrictions(players, self.forbiddable(), self.name)
+    def playing(self, players: Sequence[Player], matches: bool) -> Survey:
         if matches and self.options != self.for_matches().options:
             raise InputError("The option level is for single rounds. A match always starts at 2.")
         weights = settings(Weights, columns(Sitting).weights, players)
@@ -110,9 +116,61 @@ class Guandan(Variant[_O]):
     def _deal_rules(self) -> deals.DealRules:
         return deals.DealRules(self.options.guandan_rules(), function_counts(self._function_cards()))
 
-    def _read_hand(self, hand: Hand) -> list[int]:
-        deck = self.deck()
-        return read_hand(hand, deck, -(-sum(deck.values()) // SEATS))
+    def _most_cards(self) -> int:
+        return -(-sum(self.deck().values()) // SEATS)
+
+    def _suit_gain(self, cards: Sequence[int]) -> tuple[int, ...]:
+        holding = holding_of(base_cards(cards), 0 if self.options.level == "random" else self._terms().wild)
+        return holding.wilds, bit_count(flush_tops(holding.suited, holding.wilds))
+
+    def suit_note(self, typed: Typed) -> str | None:
+        if typed.is_forced:
+            return "Cards without suits are given suits, but none avoid every wild and straight flush."
+        return (
+            "Cards without suits are taken as neither wild nor part of a straight flush."
+            if typed.guessed
+            else None
+        )
+
+    def wilds(self, wild_rank: str | int | None = None) -> list[str]:
+        return card_names(Cards(self._terms().wild, 0))
+
+    def readings(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
+        level = RANK_NAMES[rank_of(read_cards(wilds)[0])] if wilds else "2"
+        game = self.with_options(level=level) if wilds or self.options.level == "random" else self
+        return [play for play in game._plays_of(read_cards(cards), NO_SHAPE) if play.size == len(cards)]
+
+    def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
+        count, level = self.ledger().hand_columns["fewest_plays"].of, self._terms().level
+        return splitting.split(
+            cards,
+            wilds,
+            lambda some: self._plays_of(read_cards(some), NO_SHAPE),
+            lambda some: int(count(one_hand(read_cards(some), level))[0]),
+        )
+
+    def likely_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:
+        """As many as the largest stated hand; after a full one, the rest of the deal."""
+        usual, (share, odd) = (
+            max(filter(None, stated), default=self._most_cards()),
+            divmod(sum(self.deck().values()), SEATS),
+        )
+        if usual < share:
+            return [usual if size is None else size for size in stated]
+        unstated = [seat for seat, size in enumerate(stated) if size is None]
+        longer = unstated[: max(0, odd - sum(size == share + 1 for size in stated))]
+        return [
+            share + (seat in longer) - on_table * (seat == maker) if size is None else size
+            for seat, size in enumerate(stated)
+        ]
+
+    def situate(self, setup: Any, position: Position, laid: Laid) -> None:
+        refuse_extras(position, self.preset, *self._not_in_positions)
+        if any(not laid.sizes[seat] and not laid.sizes[seat + TEAMS] for seat in range(TEAMS)):
+            raise InputError("Both seats of a team are out, so the round is over.")
+
+    def look_kernel(self) -> Kernel:
+        return looking.look
 
     def _terms(self) -> Terms:
         rules = self.options.guandan_rules()
@@ -128,15 +186,24 @@ class Guandan(Variant[_O]):
             and formable(everything, shape.kind, shape.size, terms.level) & only(shape.rank) > 0
         )
 
-    def _seated(self, seating: int) -> list[int]:
+    def seated(self, seating: int) -> list[int]:
         return [rows.player_at(seat, seating) for seat in range(SEATS)]
 
-    def _round_events(self, workspace: Any, row: Any, matches: bool) -> Iterator[Event]:
+    def round_events(self, workspace: Any) -> list[Event]:
+        return self.public_events(logged(self._plain_part(workspace).history))
+
+    def public_events(self, logged: Sequence[Logged]) -> list[Event]:
         events: list[Event] = []
-        for event in logged(workspace.history):
-            transcript.add_event(events, event)
-        yield from events
-        yield from transcript.closing_events(workspace, row, matches)
+        for event in logged:
+            self._add_event(events, event)
+        return events
+
+    def closing_events(self, workspace: Any, row: Any, matches: bool) -> Iterator[Event]:
+        return transcript.closing_events(self._plain_part(workspace), self._plain_part(row), matches)
+
+    def _plain_part(self, record: Any) -> Any:
+        """Guandan's part of a workspace or a row."""
+        return record
 
 
 PRESETS = [

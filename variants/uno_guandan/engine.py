@@ -4,17 +4,26 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from sim.bits import count_at, has_bit
-from sim.cards import NO_CARD, NO_CARDS
+from sim.cards import BAN, FUNCTION, NO_CARD, NO_CARDS
 from sim.compiled import Kernel, hot_rule, rule
 from sim.dealer import dealt_functions
+from sim.desk import BANNING, BANS, DISCARDS, PASSES, TURN, put_card
 from sim.history import MAX_TURNS, History, log
-from sim.job import ILLEGAL_MOVE, Job, is_running, pauses, resumes
+from sim.job import ILLEGAL_MOVE, Job, advises, is_running, pauses, resumes, takes_answer, waits
 from sim.records import Record
 from variants.guandan import sitting as guandan
 from variants.guandan.round import is_over, top_of
 from variants.guandan.rows import player_at
 from variants.guandan.rules import SEATS, Terms, terms_at
-from variants.guandan.sitting import PASSED, PLAYED, build_pack, close_round, open_round, watch
+from variants.guandan.sitting import (
+    PASSED,
+    PLAYED,
+    build_pack,
+    close_round,
+    exchange_tribute,
+    open_round,
+    watch,
+)
 from variants.uno_guandan.listing import has_choice
 from variants.uno_guandan.moves import (
     NEVER,
@@ -25,6 +34,8 @@ from variants.uno_guandan.moves import (
     is_legal_play,
     is_play,
     may_ban,
+    move_in,
+    put_move,
 )
 from variants.uno_guandan.players.seat import Lobe, choose_ban, choose_discard, choose_move
 from variants.uno_guandan.players.weights import Weights
@@ -37,6 +48,7 @@ from variants.uno_guandan.round import (
     make_move,
     may_decline,
     play_ban,
+    restrict_as_given,
     seat_asked,
     seats_asked,
     whole_hand,
@@ -58,27 +70,41 @@ class Sitting(Record):
     # Seats, a bit each. Asking costs time, so a seat that has said that it will not ban is skipped.
     may_yet_ban: int
     asking: int
+    asked: int  # how many seats have had their chance before this turn
 
 
 @rule
-def _ask_for_bans(sitting: Sitting, row: Row, terms: Terms, rules: Rules) -> bool:
-    """Give each seat that may ban its chance, and say whether all were legal."""
-    state, extras = sitting.plain.state, sitting.extras
+def _ask_for_bans(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules) -> bool:
+    """Give each seat that may ban its chance, and say whether the turn can be taken."""
+    state, extras, answer = sitting.plain.state, sitting.extras, job.desk.answer
     table = state.table
-    for place in range(seats_asked(table, rules)):
-        seat = seat_asked(place, table, extras.public)
+    while sitting.asked < seats_asked(table, rules):
+        seat = seat_asked(sitting.asked, table, extras.public)
         while has_bit(sitting.asking, seat):
             hand, brain = whole_hand(state, extras, seat), sitting.plain.brains[seat]
-            colour = choose_ban(seat, hand, table, extras.public, terms, rules, brain, sitting.lobes[seat])
+            if may_ban(hand) and waits(job, brain.mind, BANNING, seat):
+                return False
+            if takes_answer(job):
+                colour = answer.card - FUNCTION - BAN if answer.what == BANS else NO_COLOUR
+            else:
+                colour = choose_ban(
+                    seat, hand, table, extras.public, terms, rules, brain, sitting.lobes[seat]
+                )
+            if advises(job):
+                is_ban = colour > NO_COLOUR
+                put_card(answer, BANS if is_ban else PASSES, FUNCTION + BAN + colour if is_ban else NO_CARD)
+                return False
             if colour <= NO_COLOUR:
                 sitting.asking ^= (colour != NO_COLOUR) << seat
                 sitting.may_yet_ban ^= (colour == NEVER) << seat
                 break
             if not (may_ban(hand) and has_bit(bans_held(hand), colour)):
+                job.fault = ILLEGAL_MOVE
                 return False
             count_ban(row, colour)
             log(sitting.plain.history, BANNED, seat, NO_CARDS, colour, 0)
             play_ban(table, extras, seat, colour, rules)
+        sitting.asked += 1
     return True
 
 
@@ -93,17 +119,30 @@ def _log_move(history: History, seat: int, move: Move) -> None:
 
 @hot_rule
 def _take_turn(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules) -> bool:
-    """Take one turn, and say whether it was legal."""
+    """Take one turn, and say whether that was done."""
     state, extras, history = sitting.plain.state, sitting.extras, sitting.plain.history
-    table, public = state.table, extras.public
+    table, public, answer = state.table, extras.public, job.desk.answer
     seat, top, limits = table.seat, top_of(table), limits_of(public)
-    hand, brain = whole_hand(state, extras, seat), sitting.plain.brains[seat]
-    move = choose_move(hand, table, public, terms, rules, brain, sitting.lobes[seat])
+    hand, brain, discard = whole_hand(state, extras, seat), sitting.plain.brains[seat], NO_CARD
+    if waits(job, brain.mind, TURN, seat):
+        return False
+    if takes_answer(job):
+        move, discard = move_in(answer), answer.card - FUNCTION if answer.what == DISCARDS else NO_CARD
+    else:
+        move = choose_move(hand, table, public, terms, rules, brain, sitting.lobes[seat])
+    if discard == NO_CARD and not hand.cards.once:
+        discard = choose_discard(hand, brain.mind)
+    if advises(job):
+        put_move(answer, move)
+        if discard != NO_CARD:
+            put_card(answer, DISCARDS, FUNCTION + discard)
+        return False
     if job.watching:
         is_decision = has_choice(hand, top, limits, terms, rules, brain.shapes)
         watch(sitting.plain, row.plain, is_play(move), is_decision)
     if is_play(move):
         if not is_legal_play(move, hand, top, limits, terms, rules):
+            job.fault = ILLEGAL_MOVE
             return False
         count_move(row, move, top, table, public)
         if history.recording:
@@ -112,8 +151,9 @@ def _take_turn(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules)
         return True
     blocked = is_blocked(hand, top, limits, terms, rules)
     yields = would_yield(hand, top, limits, blocked, terms, rules)
-    discard = NO_CARD if hand.cards.once else choose_discard(hand, brain.mind)
-    if not may_decline(hand, top, yields) or (discard != NO_CARD and not count_at(hand.functions, discard)):
+    may_discard = discard == NO_CARD or (hand.cards.once == 0 and count_at(hand.functions, discard) > 0)
+    if not (may_discard and may_decline(hand, top, yields)):
+        job.fault = ILLEGAL_MOVE
         return False
     if limits.banned | limits.demanded:
         count_decline(row, hand, top, blocked, yields, public, terms, rules)
@@ -127,24 +167,29 @@ def _take_turn(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules)
 def _open_round(sitting: Sitting, job: Job, row: Row, rules: GameRules) -> None:
     open_round(sitting.plain, job, row.plain, rules.plain)
     table, extras = sitting.plain.state.table, sitting.extras
-    begin_restrictions(extras.public, table.seat, rules.functions)
-    sitting.may_yet_ban = table.seats_in
+    begin_restrictions(extras.public, table.seat)
+    sitting.may_yet_ban = sitting.asking = table.seats_in
+    sitting.asked = SEATS * job.setup.skips_bans
     for seat in range(SEATS):
         extras.functions[seat] = dealt_functions(sitting.plain.dealer, seat)
+        extras.public.unspent += extras.functions[seat]
         sitting.lobes[seat].weights = sitting.weights[player_at(seat, job.seating)]
         log(sitting.plain.history, GIVEN, seat, NO_CARDS, extras.functions[seat], 0)
+    if job.setup.is_given:
+        restrict_as_given(extras.public, job.setup, rules.uno)
 
 
 @rule
 def _play_turns(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules) -> None:
     table, extras = sitting.plain.state.table, sitting.extras
     while not is_over(table) and table.turns < MAX_TURNS and not pauses(job, table.turns):
+        if sitting.asking and not _ask_for_bans(sitting, job, row, terms, rules):
+            return
+        if not _take_turn(sitting, job, row, terms, rules):
+            return
+        sitting.asked = 0
         if not extras.public.banned:
             sitting.asking = sitting.may_yet_ban
-        bans_are_legal = not sitting.asking or _ask_for_bans(sitting, row, terms, rules)
-        if not (bans_are_legal and _take_turn(sitting, job, row, terms, rules)):
-            job.fault = ILLEGAL_MOVE
-            return
 
 
 @Kernel
@@ -155,7 +200,9 @@ def play_rounds(job: Job, sitting: Sitting, rules: GameRules, rows: Sequence[Row
         row = rows[filled]
         if not resumes(job):
             _open_round(sitting, job, row, rules)
-        _play_turns(sitting, job, row, terms_at(sitting.plain.state.table.level, rules.plain), rules.uno)
+        terms = terms_at(sitting.plain.state.table.level, rules.plain)
+        if exchange_tribute(sitting.plain, job, terms, rules.plain):
+            _play_turns(sitting, job, row, terms, rules.uno)
         if job.is_paused:
             break
         close_round(sitting.plain, job, row.plain, rules.plain)

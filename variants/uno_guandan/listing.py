@@ -4,15 +4,13 @@ An *attachment* says whether the palette is spent, which reverse is, and what th
 one small number, so that a set of attachments fits a word.
 """
 
-from collections.abc import Sequence
 from typing import Final
 
 from sim.bits import NIBBLE, has_bit, lowest_bit
 from sim.cards import RED, SUITS, size_of, within
-from sim.compiled import Kernel, rule
+from sim.compiled import rule
 from sim.minds import PLAIN_SUIT_ORDER
-from sim.records import Record
-from sim.shapes import MAX_SHAPES, NOTHING, PlaySlot, Shape, Shapes, add_shapes, put_play, shape_in
+from sim.shapes import NOTHING, Shape, Shapes, add_shapes, shape_in
 from variants.guandan.listing import list_shapes
 from variants.guandan.plays import STRAIGHT_FLUSH, holding_of, playable, usual_size
 from variants.guandan.rules import Terms
@@ -33,23 +31,6 @@ from variants.uno_guandan.moves import (
 from variants.uno_guandan.rules import Rules
 
 _WITH_PALETTE: Final = SUITS * SUITS  # an attachment is this or 0, + SUITS * reverse + demand
-MAX_MOVES: Final = MAX_SHAPES * 2 * _WITH_PALETTE
-
-
-class MoveSlot(Record):
-    """A `Move`, kept in a record."""
-
-    play: PlaySlot
-    reverse: int
-    demand: int
-    painted: int
-    paint: int
-
-
-@rule
-def put_move(slot: MoveSlot, move: Move) -> None:
-    put_play(slot.play, move.play)
-    slot.reverse, slot.demand, slot.painted, slot.paint = move.reverse, move.demand, move.painted, move.paint
 
 
 @rule
@@ -105,27 +86,3 @@ def has_choice(hand: Hand, top: Shape, limits: Limits, terms: Terms, rules: Rule
             )
             attachments &= attachments - 1
     return found > 1
-
-
-@Kernel
-def list_moves(
-    hand: Hand,
-    top: Shape,
-    limits: Limits,
-    terms: Terms,
-    rules: Rules,
-    shapes: Shapes,
-    moves: Sequence[MoveSlot],
-) -> int:
-    list_candidates(shapes, hand, top, terms, rules)
-    found = 0
-    for i in range(shapes.length):
-        attachments = attachments_of(hand, rules)
-        while attachments:
-            shape = shape_in(shapes.slots[i])
-            move = attach(hand, shape, lowest_bit(attachments), limits, PLAIN_SUIT_ORDER, terms, rules)
-            if is_play(move):
-                put_move(moves[found], move)
-                found += 1
-            attachments &= attachments - 1
-    return found

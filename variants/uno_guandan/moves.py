@@ -25,6 +25,7 @@ from sim.cards import (
     rank_of,
 )
 from sim.compiled import hot_rule, rule
+from sim.desk import Action, play_in, put_action
 from sim.shapes import NOTHING, PASS, Play, Shape
 from variants.guandan.plays import SINGLE, Holding, holding_of, may_declare
 from variants.guandan.rules import Terms
@@ -69,6 +70,17 @@ def bare(play: Play) -> Move:
 @rule
 def reversing(move: Move, reverse: int, demand: int) -> Move:
     return Move(move.play, reverse, demand, move.painted, move.paint)
+
+
+@rule
+def put_move(action: Action, move: Move) -> None:
+    put_action(action, move.play)
+    action.reverse, action.demand, action.painted, action.paint = move[1:]
+
+
+@rule
+def move_in(action: Action) -> Move:
+    return Move(play_in(action), action.reverse, action.demand, action.painted, action.paint)
 
 
 @rule

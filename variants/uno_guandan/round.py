@@ -9,9 +9,10 @@ any trick can end. A seat is out when its base cards are gone, unless it must sh
 from typing import Annotated, Final
 
 from sim.bits import EVERY_RANK, bit_count, cards_of_ranks, only
-from sim.cards import BAN, GREEN, NO_CARD
+from sim.cards import BAN, GREEN, NO_CARD, SUITS
 from sim.compiled import hot_rule, rule
 from sim.records import Record
+from sim.setup import Setup
 from sim.shapes import NOTHING, Shape
 from variants.guandan.plays import SINGLE, stronger_ranks
 from variants.guandan.round import State, Table, clear_table, end_turn, hand_of, lay, note_pass
@@ -28,7 +29,7 @@ from variants.uno_guandan.moves import (
 )
 from variants.uno_guandan.rules import Rules
 
-MAX_BANS: Final = 12  # that are not green
+MAX_BANS: Final = 15  # twelve that are not green, and one of each colour in a given position
 
 
 class Ban(Record):
@@ -60,11 +61,30 @@ class Extras(Record):
 
 
 @rule
-def begin_restrictions(public: Restrictions, leader: int, functions: int) -> None:
+def begin_restrictions(public: Restrictions, leader: int) -> None:
     public.banned = public.demanded = public.oldest = public.played = 0
-    public.last_mover, public.unspent = leader, functions
+    public.last_mover, public.unspent = leader, 0
     for seat in range(SEATS):
         public.yielded_to_ban[seat] = public.yielded_to_demand[seat] = 0
+
+
+@rule
+def _start_ban(public: Restrictions, colour: int, last_turn: int) -> None:
+    ban = public.bans[public.played]
+    ban.colour, ban.last_turn = colour, last_turn
+    public.played += 1
+    public.banned |= 1 << colour
+
+
+@rule
+def restrict_as_given(public: Restrictions, setup: Setup, rules: Rules) -> None:
+    public.demanded = setup.demanded
+    if setup.top.kind != NOTHING:
+        public.last_mover = (setup.seat - setup.direction) % SEATS
+    for turns in range(1, rules.ban_turns + 1):
+        for colour in range(SUITS):
+            if setup.ban_turns[colour] == turns:
+                _start_ban(public, colour, turns - 1)
 
 
 @rule
@@ -98,13 +118,9 @@ def _spend(table: Table, extras: Extras, seat: int, functions: int) -> None:
 
 @rule
 def play_ban(table: Table, extras: Extras, seat: int, colour: int, rules: Rules) -> None:
-    public = extras.public
     _spend(table, extras, seat, only(BAN + colour))
     if colour != GREEN:
-        ban = public.bans[public.played]
-        ban.colour, ban.last_turn = colour, table.turns + rules.ban_turns - 1
-        public.played += 1
-        public.banned |= 1 << colour
+        _start_ban(extras.public, colour, table.turns + rules.ban_turns - 1)
 
 
 @rule

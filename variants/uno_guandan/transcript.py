@@ -9,8 +9,8 @@ from variants.guandan import transcript as guandan
 from variants.uno_guandan import engine as e
 
 
-def add_event(events: list[Event], logged: history.Event) -> None:
-    seat, first, second = int(logged.seat), int(logged.first), int(logged.second)
+def add_event(events: list[Event], logged: history.Logged) -> None:
+    seat, first, second = logged.seat, logged.first, logged.second
     match logged.what:
         case e.GIVEN:
             numbers = (number for number in range(PALETTE + 1) for _ in range(count_at(first, number)))

@@ -1,63 +1,82 @@
 """UNO-Guandan as a variant, and its preset."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sim.cards import FUNCTION, NO_CARD, RED, REVERSE, SUITS, function_counts
+from sim.cards import FUNCTION, RED, SUITS, function_counts
+from sim.compiled import Kernel
 from sim.dealer import Dealer
+from sim.errors import InputError
 from sim.hands import function_columns
-from sim.history import logged
 from sim.ledger import Ledger, metric_fields
 from sim.minds import BANS, PALETTES, REVERSES
-from sim.notation import COLOUR_NAMES, base_cards, card_name
+from sim.notation import COLOUR_NAMES, base_cards
 from sim.players import Player
-from sim.records import blank, blank_array, columns
-from sim.shapes import Shapes
+from sim.records import columns
+from sim.shapes import NOTHING
+from sim.suiting import Typed
 from sim.survey import Survey
-from sim.typed import match_name
+from sim.typed import listed, match_name, whole_number
 from sim.weights import settings
-from variants.base import Event, Hand, Play, ToBeat
-from variants.guandan.transcript import closing_events
+from variants.actions import Play, action_of
+from variants.base import Hand, ToBeat
 from variants.guandan.variant import Guandan
-from variants.uno_guandan import colours, moves, rows, transcript
+from variants.position import Laid, Position
+from variants.uno_guandan import colours, looking, moves, rows, transcript
 from variants.uno_guandan.engine import Sitting, play_rounds
-from variants.uno_guandan.listing import MAX_MOVES, MoveSlot, list_moves
 from variants.uno_guandan.options import UnoOptions
 from variants.uno_guandan.players.weights import Weights
+from variants.view import View
+
+_IN_CHINESE = dict(zip("黑红黄蓝", COLOUR_NAMES, strict=False))
 
 
 class UnoGuandan(Guandan[UnoOptions]):
     weights = Weights
+    _add_event = staticmethod(transcript.add_event)
+    _not_in_positions = ("wild_rank", "stock")
 
     def legal_plays(
         self,
         hand: Hand,
         to_beat: ToBeat | None = None,
         *,
-        banned: str | Iterable[str] = (),
+        banned: str | Iterable[str] | Mapping[str, int] = (),
         demand: str | None = None,
     ) -> list[Play]:
         """One play for each kind, rank, size and attachment, under bans and a demand named by colour."""
         cards = self._read_hand(hand)
         functions = function_counts(Counter(cards))
-        limits = moves.Limits(
-            _colour_set(banned.replace(",", " ").split() if isinstance(banned, str) else banned, RED),
-            _colour_set([demand] if demand else [], 0),
+        bans, demanded = self._read_bans(banned), _demanded(demand)
+        limits = moves.Limits(sum(1 << colour for colour in bans), demanded)
+        whole, top = moves.Hand(base_cards(cards), functions), self.read_top(to_beat)
+        return self._listed(
+            looking.list_moves, whole, top, limits, self._terms(), self.options.game_rules().uno
         )
-        slots, rules = blank_array(MoveSlot, MAX_MOVES), self.options.game_rules().uno
-        whole, top = moves.Hand(base_cards(cards), functions), self._read_top(to_beat)
-        found = list_moves(whole, top, limits, self._terms(), rules, blank(Shapes), slots)
-        return [self._move_in(slot) for slot in slots[:found]]
+
+    def _read_bans(self, banned: str | Iterable[str] | Mapping[str, int]) -> dict[int, int]:
+        """The turns left, by colour: `red`, `red:2` or `{"red": 2}`. A ban is new unless that is said."""
+        texts = (
+            [f"{colour}:{turns}" for colour, turns in banned.items()]
+            if isinstance(banned, Mapping)
+            else banned
+        )
+        named = (name.partition(":") for text in listed(texts) for name in text.split())
+        most = self.options.ban_turns
+        return {
+            _colour(name, RED): whole_number("The turns left of a ban", turns or most, 1, most)
+            for name, _, turns in named
+        }
 
     def deal_surveys(self) -> list[Survey]:
         rules, metrics = self.options.game_rules(), colours.colour_metrics()
         by_colour = Survey(colours.measure_colours, rules, Dealer, colours.Row, metrics, 15_000)
         return [*super().deal_surveys(), by_colour]
 
-    def play_survey(self, players: Sequence[Player], matches: bool) -> Survey:
-        plain, c, at = super().play_survey(players, matches), columns(rows.Row), columns(Sitting)
+    def playing(self, players: Sequence[Player], matches: bool) -> Survey:
+        plain, c, at = super().playing(players, matches), columns(rows.Row), columns(Sitting)
         return replace(
             plain,
             kernel=play_rounds,
@@ -88,27 +107,60 @@ class UnoGuandan(Guandan[UnoOptions]):
     def _function_cards(self) -> dict[int, int]:
         return self.options.function_cards()
 
-    def _move_in(self, slot: MoveSlot) -> Play:
-        play = self._play_in(slot.play)
-        if slot.reverse != moves.NO_REVERSE:
-            reverse = card_name(FUNCTION + REVERSE + slot.reverse)
-            play = replace(play, reverse=reverse, demand=COLOUR_NAMES[slot.demand])
-        if slot.painted != NO_CARD:
-            play = replace(play, palette=(card_name(slot.painted), COLOUR_NAMES[slot.paint]))
-        return play
+    def look_kernel(self) -> Kernel:
+        return looking.look
 
-    def _round_events(self, workspace: Any, row: Any, matches: bool) -> Iterator[Event]:
-        events: list[Event] = []
-        for event in logged(workspace.plain.history):
-            transcript.add_event(events, event)
-        yield from events
-        yield from closing_events(workspace.plain, row.plain, matches)
+    def _plain_part(self, record: Any) -> Any:
+        return record.plain
+
+    def suit_note(self, typed: Typed) -> str | None:
+        note = super().suit_note(typed)
+        return (
+            note and "Cards without suits are given colours, as far as can be with no wild or straight flush."
+        )
+
+    def situate(self, setup: Any, position: Position, laid: Laid) -> None:
+        super().situate(setup, position, laid)
+        for colour, turns in self._read_bans(position.banned).items():
+            setup.ban_turns[colour] = turns
+        setup.demanded = _demanded(position.demand)
+        if setup.demanded and laid.top.kind == NOTHING:
+            raise InputError("A demand comes with a play to beat.")
+        for seat, (hand, size) in enumerate(zip(laid.hands, laid.sizes, strict=True)):
+            if (
+                len(hand.cards) == size > 0
+                and min(hand.cards) >= FUNCTION
+                and self.options.going_out != "all_cards"
+            ):
+                raise InputError(f"Seat {seat} has only function cards, so it is out.")
+
+    def objection(self, view: View, play: Play) -> str | None:
+        rules = self.options.game_rules().uno
+        shown = moves.colours_shown(
+            moves.move_in(action_of(replace(play, kind=self.kind_names[0], rank="2"), self.kind_names)), rules
+        )
+        colours = [COLOUR_NAMES[colour] for colour in range(SUITS) if shown >> colour & 1]
+        if banned := [colour for colour in colours if colour in view.banned]:
+            return f"The play shows {banned[0]}, which is banned."
+        if view.demand and view.demand not in colours:
+            return f"The play must show {view.demand}, which a reverse demands."
+        if (play.reverse or play.palette) and rules.singles_only and play.size > 1:
+            return "A reverse or the palette may be attached only to a single."
+        if play.reverse and play.demand not in (
+            colours if rules.carrier_demands else [play.reverse.split("_")[1].lower()]
+        ):
+            return f"{play.reverse} cannot demand {play.demand} on this play."
+        return None
 
 
-def _colour_set(names: Iterable[str], first: int) -> int:
-    return sum(
-        {1 << COLOUR_NAMES.index(match_name("colour", name, COLOUR_NAMES[first:SUITS])) for name in names}
+def _colour(name: str, first: int) -> int:
+    return COLOUR_NAMES.index(
+        match_name("colour", _IN_CHINESE.get(name.removesuffix("色"), name), COLOUR_NAMES[first:SUITS])
     )
+
+
+def _demanded(name: str | None) -> int:
+    return 1 << _colour(name, 0) if name else 0
 
 
 PRESETS = [("Guandan with the paper's twelve UNO cards", UnoGuandan("uno-guandan", UnoOptions()))]

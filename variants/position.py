@@ -1,0 +1,182 @@
+"""A position as people describe it, checked, and as a kernel's setup."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sim import cards as c
+from sim.errors import InputError
+from sim.hands import Integers
+from sim.notation import BARE, RANK_NAMES, card_name, read_cards, read_rank
+from sim.records import as_records, width_of
+from sim.setup import Setup
+from sim.shapes import NO_SHAPE, NOTHING, Shape, put_shape
+from sim.suiting import Typed
+from sim.typed import find_name, match_name, tidy, whole_number
+from variants.moving import either, settled
+
+if TYPE_CHECKING:
+    from variants.base import Hand, ToBeat, Variant
+
+_UNKNOWN = re.compile(r"\?(\d+)|\?")
+_OUT = ("out", "none", "-", "出完", "")
+
+
+@dataclass(frozen=True)
+class Position:
+    """`docs/python.md` describes the fields. Only some games have the last five."""
+
+    hands: "Sequence[Hand | int | None]"
+    to_beat: "ToBeat | Hand | None" = None
+    turn: int | str = 0
+    maker: int | str | None = None
+    played: "Hand" = ()
+    direction: int = 1
+    banned: str | Iterable[str] | Mapping[str, int] = ()
+    demand: str | None = None
+    wild_rank: str | int | None = None
+    stock: int | str | None = None
+
+
+@dataclass(frozen=True)
+class Laid:
+    """A position that has been checked."""
+
+    setup: Integers
+    hands: Sequence[Typed]  # the known cards
+    sizes: Sequence[int]
+    gone: Sequence[int]
+    top: Shape
+    turn: int
+    maker: int
+
+
+def _split(hand: "Hand | int") -> tuple[list[int], int]:
+    """A hand's cards as they were typed, and how many more it has that are unknown."""
+    if isinstance(hand, int):
+        return [], whole_number("A number of unknown cards", hand, 0, 60)
+    text = tidy(hand if isinstance(hand, str) else " ".join(hand))
+    if find_name(text, _OUT) is not None:
+        return [], 0
+    return read_cards(_UNKNOWN.sub(" ", text)), sum(int(count[:3] or 1) for count in _UNKNOWN.findall(text))
+
+
+def _table_cards(to_beat: "ToBeat | Hand | None") -> tuple[list[int], list[str]]:
+    """The cards on the table, if they were given, and what they were declared as."""
+    if to_beat is None or (
+        isinstance(to_beat, tuple | list) and len(to_beat) == 3 and isinstance(to_beat[2], int)
+    ):
+        return [], []
+    text = tidy(to_beat if isinstance(to_beat, str) else " ".join(map(str, to_beat)))
+    cards, *declared = re.split(r"\s+as\s+", text, maxsplit=1, flags=re.IGNORECASE)
+    return read_cards(cards), declared[0].split() if declared else []
+
+
+def _top(
+    variant: "Variant[Any]", cards: Sequence[int], declared: Sequence[str], wilds: Sequence[str]
+) -> Shape:
+    names = [card_name(card) for card in cards if card < c.FUNCTION]
+    readings = variant.readings(names, wilds)
+    if not readings:
+        raise InputError(f"The cards to beat, {' '.join(names) or 'none'}, are not a play.")
+    kind = match_name("kind of play", declared[0], variant.kind_names) if declared else None
+    rank = RANK_NAMES[read_rank(declared[1])] if len(declared) > 1 else None
+    meant = settled([play for play in readings if kind in (None, play.kind) and rank in (None, play.rank)])
+    if len(meant) != 1:
+        example = f"{' '.join(names)} as {either(readings[-1:])}"
+        raise InputError(f"The cards to beat could be {either(readings)}. Say which, as in '{example}'.")
+    return Shape(variant.kind_names.index(meant[0].kind), RANK_NAMES.index(meant[0].rank), len(names))
+
+
+def _suited(variant: "Variant[Any]", piles: Sequence[Sequence[int]]) -> list[Typed]:
+    """All from one deck. Cards with named suits have first claim on it."""
+    deck = Counter(variant.deck())
+    variant.suited([card for pile in piles for card in pile if card < BARE], deck)
+    deck.subtract(card for pile in piles for card in pile if card < BARE)
+    typed = []
+    for pile in piles:
+        source = (
+            "this game's deck"
+            if not any(other for other in piles if other is not pile)
+            else "the rest of the deck"
+        )
+        typed.append(variant.suited(pile, deck + Counter(card for card in pile if card < BARE), source))
+        deck.subtract(typed[-1].guessed)
+    return typed
+
+
+def lay_out(variant: "Variant[Any]", position: Position) -> Laid:
+    seats = len(variant.sides())
+    if isinstance(position.hands, str) or not 1 <= len(position.hands) <= seats:
+        raise InputError(f"Give a list of hands, one for each seat from 0, and at most {seats}.")
+    given = [None if hand is None else _split(hand) for hand in position.hands] + [None] * (
+        seats - len(position.hands)
+    )
+    on_table, declared = _table_cards(position.to_beat)
+    *hands, table, played = _suited(
+        variant, [*(hand[0] if hand else [] for hand in given), on_table, read_cards(position.played)]
+    )
+    wilds = variant.wilds(position.wild_rank)
+    is_shape = position.to_beat is not None and not on_table
+    top = (
+        variant.read_top(position.to_beat)
+        if is_shape
+        else _top(variant, table.cards, declared, wilds)
+        if on_table
+        else NO_SHAPE
+    )
+    turn = whole_number("The seat whose turn it is", position.turn, 0, seats - 1)
+    if position.direction not in (1, -1):
+        raise InputError(f"The direction is 1 or -1, not {position.direction!r}.")
+    order = [(turn - step * position.direction) % seats for step in range(1, seats)]  # back from the mover
+    stated = [hand and len(hand[0]) + hand[1] for hand in given]
+    maker = next((seat for seat in order if stated[seat] != 0), order[0])
+    if position.maker is not None:
+        maker = whole_number("The seat that made the play to beat", position.maker, 0, seats - 1)
+        if top.kind == NOTHING or maker == turn:
+            raise InputError("A maker needs a play to beat, and cannot be the seat whose turn it is.")
+    sizes = variant.likely_sizes(stated, maker, top.size)
+    for size in sizes:
+        variant.check_size(size)
+    if not sizes[turn]:
+        raise InputError(f"It is seat {turn}'s turn, but it has no cards.")
+
+    gone, memory = table.cards + played.cards, np.zeros(width_of(Setup), np.int64)
+    pool = list(
+        (Counter(variant.deck()) - Counter([card for hand in hands for card in hand.cards] + gone)).elements()
+    )
+    unknown = sum(sizes) - sum(len(hand.cards) for hand in hands)
+    if unknown > len(pool):
+        raise InputError(
+            f"The hands need {unknown} unknown cards, but only {len(pool)} are left in the deck."
+        )
+    slots = [
+        card
+        for hand, size in zip(hands, sizes, strict=True)
+        for card in hand.cards + [c.NO_CARD] * (size - len(hand.cards))
+    ]
+    slots += [c.NO_CARD] * (len(pool) - unknown) + gone
+    setup: Any = as_records(memory, Setup)[0]
+    setup.is_given, setup.seat, setup.maker, setup.direction = True, turn, maker, position.direction
+    setup.slots[: len(slots)], setup.cuts[1 : seats + 1] = slots, np.cumsum(sizes)
+    setup.pooled, setup.pool[: len(pool)] = len(pool), pool
+    put_shape(setup.top, top)
+    setup.passed = sum(1 << seat for seat in order[: order.index(maker)]) * (top.kind != NOTHING)
+    laid = Laid(memory, hands, sizes, gone, top, turn, maker)
+    variant.situate(setup, position, laid)
+    return laid
+
+
+def refuse_extras(position: Position, game: str, *names: str) -> None:
+    """Refuse what a game does not have, which would otherwise be ignored."""
+    for name in names:
+        if getattr(position, name) not in (getattr(Position, name), [], {}, ""):
+            raise InputError(
+                f"{game} has no {name.replace('_', ' ')} to give."
+                if name != "banned"
+                else f"{game} has no bans."
+            )
