@@ -3,32 +3,64 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from os import PathLike
+from typing import Any, NamedTuple
 
-from experiments import defaults, questions
+from experiments import defaults, questions, situation
 from experiments.comparison import Comparison
+from experiments.events import asking
 from experiments.inquiry import conduct, read_jobs, read_seed
+from experiments.keeping import keeping, read_target
 from experiments.precision import read_precision, target_of, to_precision
 from experiments.questions import Count, Named, Names
 from experiments.result import Result
+from experiments.study import Study
 from sim import minds
 from sim.errors import InputError
 from sim.runner import Crew
 from sim.typed import listed
+from variants.base import Hand
 
 Answer = Callable[[int, Crew], Result]  # given a seed
+
+
+class Wish(NamedTuple):
+    """What is wanted of a run of deals or games."""
+
+    metrics: Names | None = None
+    event: str | Sequence[str] | None = None
+    given: str | None = None
+    by: str | None = None
+    save_games: str | PathLike[str] | None = None
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is the user's own question, in place of the built-in metrics."""
+        return any(part not in (None, [], ()) for part in (self.event, self.given, self.by))
+
+    def of(self, study: Study) -> Answer:
+        if self.is_own and self.metrics:
+            raise InputError("Ask for built-in metrics or for an event of your own, not both.")
+        inquiry = asking(study, self.event, self.given, self.by) if self.is_own else study.only(self.metrics)
+        if self.save_games is None:
+            return partial(conduct, inquiry)
+        return partial(keeping, inquiry, read_target(self.save_games))
 
 
 def odds(
     variant: Named,
     deals: Count = defaults.DEALS,
     *,
+    event: str | Sequence[str] | None = None,
+    given: str | None = None,
+    by: str | None = None,
+    save_games: str | PathLike[str] | None = None,
     metrics: Names | None = None,
     seed: int = defaults.SEED,
     jobs: int | None = None,
 ) -> Result:
     """What dealt hands hold, by Monte Carlo and, wherever it is practical, by counting."""
-    return _answered(asking_odds(variant, deals, metrics), seed, jobs)
+    return _answered(asking_odds(variant, deals, Wish(metrics, event, given, by, save_games)), seed, jobs)
 
 
 def simulate(
@@ -37,13 +69,18 @@ def simulate(
     *,
     matches: Count | None = None,
     precision: float | str | None = None,
-    players: Names = defaults.PLAYER,
+    players: Any = defaults.PLAYER,
+    event: str | Sequence[str] | None = None,
+    given: str | None = None,
+    by: str | None = None,
+    save_games: str | PathLike[str] | None = None,
     metrics: Names | None = None,
     seed: int = defaults.SEED,
     jobs: int | None = None,
 ) -> Result:
     """What happens in single games, or in whole matches. Two players play each deal in every seating."""
-    return _answered(asking_play(variant, games, matches, precision, players, metrics), seed, jobs)
+    wish = Wish(metrics, event, given, by, save_games)
+    return _answered(asking_play(variant, games, matches, precision, players, wish), seed, jobs)
 
 
 def compare(
@@ -83,12 +120,27 @@ def sweep(
     return _answered(asking_comparison(inquiry, games, precision), seed, jobs)
 
 
+def hand(
+    cards: Hand,
+    variant: Named = defaults.HAND_VARIANT,
+    *,
+    others: Sequence[Hand | int | None] | str = (),
+    games: Count | None = None,
+    players: str = defaults.PLAYER,
+    seed: int = defaults.SEED,
+    jobs: int | None = None,
+    **position: Any,
+) -> Result:
+    """A hand's plays and chances. With the other seats' hands, each move's. `docs/hands.md` has the rest."""
+    return _answered(situation.advice(cards, variant, others, games, players, **position).give, seed, jobs)
+
+
 def _answered(answer: Answer, seed: object, jobs: object) -> Result:
     return answer(read_seed(seed), Crew(read_jobs(jobs)))
 
 
-def asking_odds(variant: Named, deals: Count, metrics: Names | None) -> Answer:
-    return partial(conduct, questions.deal_study(variant, deals).only(metrics))
+def asking_odds(variant: Named, deals: Count, wish: Wish) -> Answer:
+    return wish.of(questions.deal_study(variant, deals))
 
 
 def asking_play(
@@ -97,13 +149,17 @@ def asking_play(
     matches: Count | None,
     precision: object,
     players: Names,
-    metrics: Names | None,
+    wish: Wish,
 ) -> Answer:
     study = questions.play_study(variant, games, matches, players)
     if precision is None:
-        return partial(conduct, study.only(metrics))
+        return wish.of(study)
+    if wish.is_own or wish.save_games is not None:
+        raise InputError(
+            "A precision is that of a win rate. For an event or saved games, give a number of games."
+        )
     _refuse_both(games, matches)
-    wanted = listed(metrics)
+    wanted = listed(wish.metrics)
     shown = study.only(wanted and [*wanted, target_of(study)])
     return partial(to_precision, lambda n: replace(shown, count=n), [study], read_precision(precision))
 

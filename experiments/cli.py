@@ -10,9 +10,12 @@ import typer
 from experiments import defaults
 from experiments.flags import (
     COUNT,
+    By,
     Changes,
+    Event,
     Format,
     Games,
+    Given,
     Independent,
     Jobs,
     Lang,
@@ -23,6 +26,7 @@ from experiments.flags import (
     Players,
     Precision,
     ReplayFormat,
+    SaveGames,
     SearchGames,
     Seed,
     Style,
@@ -71,6 +75,10 @@ def odds(
     deals: Annotated[str, typer.Option(metavar="N", help=f"Deals to simulate. {COUNT}")] = str(
         defaults.DEALS
     ),
+    event: Event = None,
+    given: Given = None,
+    by: By = None,
+    save_games: SaveGames = None,
     changes: Changes = None,
     metrics: Metrics = None,
     seed: Seed = str(defaults.SEED),
@@ -82,7 +90,8 @@ def odds(
     """What dealt hands hold: exact and simulated, side by side."""
     from experiments import api, commands
 
-    answer = api.asking_odds(commands.variant_from(variant, changes), deals, metrics)
+    wish = api.Wish(metrics, event, given, by, save_games)
+    answer = api.asking_odds(commands.variant_from(variant, changes), deals, wish)
     commands.give(answer, commands.Manner(seed, jobs, style, out, lang))
 
 
@@ -93,6 +102,10 @@ def simulate(
     matches: Annotated[str | None, typer.Option(metavar="N", help="Whole matches instead.")] = None,
     precision: Precision = None,
     players: Players = defaults.PLAYER,
+    event: Event = None,
+    given: Given = None,
+    by: By = None,
+    save_games: SaveGames = None,
     changes: Changes = None,
     metrics: Metrics = None,
     seed: Seed = str(defaults.SEED),
@@ -104,8 +117,9 @@ def simulate(
     """What happens when scripted players play."""
     from experiments import api, commands
 
+    wish = api.Wish(metrics, event, given, by, save_games)
     answer = api.asking_play(
-        commands.variant_from(variant, changes), games, matches, precision, players, metrics
+        commands.variant_from(variant, changes), games, matches, precision, players, wish
     )
     commands.give(answer, commands.Manner(seed, jobs, style, out, lang))
 
@@ -173,6 +187,62 @@ def sweep(
 
 
 @app.command()
+def hand(
+    cards: Annotated[
+        list[str], typer.Argument(metavar="CARDS", help='As in "♠34567 红桃2 KKK 大王". This is seat 0.')
+    ],
+    variant: Annotated[
+        str, typer.Option(metavar="V", help="A preset or a TOML file.")
+    ] = defaults.HAND_VARIANT,
+    to_beat: Annotated[str | None, typer.Option(metavar="CARDS", help="The play on the table.")] = None,
+    others: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="HANDS",
+            help='An endgame: the next seats, as in "KK 9 / ?4 / out". ?4 is four unknown cards.',
+        ),
+    ] = None,
+    turn: Annotated[str | None, typer.Option(metavar="SEAT", help="Whose turn it is.  [default: 0]")] = None,
+    maker: Annotated[
+        str | None,
+        typer.Option(metavar="SEAT", help="Who made the play to beat.  [default: the seat before]"),
+    ] = None,
+    played: Annotated[str | None, typer.Option(metavar="CARDS", help="Cards known to be gone.")] = None,
+    banned: Annotated[
+        str | None, typer.Option(metavar="COLOURS", help="UNO-Guandan: as in red,blue:2, with turns left.")
+    ] = None,
+    demand: Annotated[
+        str | None, typer.Option(metavar="COLOUR", help="UNO-Guandan: a reverse's demand.")
+    ] = None,
+    direction: Annotated[int, typer.Option(metavar="1|-1", help="UNO-Guandan: the order of play.")] = 1,
+    wild_rank: Annotated[str | None, typer.Option(metavar="RANK", help="Gandengyan: the wild rank.")] = None,
+    stock: Annotated[str | None, typer.Option(metavar="N", help="Gandengyan: cards left to draw.")] = None,
+    games: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N", help=f"Times to play it out, for each move.  [default: {defaults.HAND_GAMES}]"
+        ),
+    ] = None,
+    players: Annotated[str, typer.Option(metavar="A", help="Who plays it out.")] = defaults.PLAYER,
+    changes: Changes = None,
+    seed: Seed = str(defaults.SEED),
+    jobs: Jobs = None,
+    style: Style = Format.table,
+    out: Out = None,
+    lang: Lang = "en",
+) -> None:
+    """A hand's plays, bombs, best split and chances, or each move's chance in an endgame."""
+    from experiments import commands, situation
+
+    table = {"to_beat": to_beat, "turn": turn, "maker": maker, "played": played, "direction": direction}
+    extras = {"banned": banned, "demand": demand, "wild_rank": wild_rank, "stock": stock}
+    advice = situation.advice(
+        cards, commands.variant_from(variant, changes), others or (), games, players, **table, **extras
+    )
+    commands.give(advice.give, commands.Manner(seed, jobs, style, out, lang))
+
+
+@app.command()
 def replay(
     variant: Name,
     game: Annotated[
@@ -207,20 +277,21 @@ def variants(
     toml: Annotated[
         bool, typer.Option("--toml", help="Print a commented variant file to start from.")
     ] = False,
+    columns: Annotated[
+        bool, typer.Option("--columns", help="List the columns that events may name.")
+    ] = False,
     changes: Changes = None,
     style: Style = Format.table,
     lang: Lang = "en",
 ) -> None:
     """List the presets, or explain one's options, metrics and columns."""
-    if (changes or toml) and variant is None:
-        raise InputError(
-            f"{'--toml' if toml else '--set'} needs a variant, as in `cardlab variants guandan --toml`."
-        )
+    if variant is None and (changes or toml or columns):
+        flag = "--toml" if toml else "--columns" if columns else "--set"
+        raise InputError(f"{flag} needs a variant, as in `cardlab variants guandan --toml`.")
     from experiments import commands
 
-    commands.explain(
-        None if variant is None else commands.variant_from(variant, changes), "toml" if toml else style, lang
-    )
+    named = None if variant is None else commands.variant_from(variant, changes)
+    commands.explain(named, "toml" if toml else style, columns, lang)
 
 
 @app.command()

@@ -120,10 +120,12 @@ def replay(
             story.tell(header, events)
 
 
-def explain(variant: Variant[Any] | None, style: str, lang: str) -> None:
+def explain(variant: Variant[Any] | None, style: str, columns: bool, lang: str) -> None:
     with speaking(read_language(lang)):
         if variant and style == "toml":
             sys.stdout.write(files.template(variant, tr))
+        elif variant and columns:
+            terminal.show(catalogue.of_columns(variant), style)
         else:
             terminal.show(catalogue.of_presets() if variant is None else catalogue.of_variant(variant), style)
 

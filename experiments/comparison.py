@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from experiments import worth
-from experiments.inquiry import command_line, describe_variant
+from experiments.inquiry import bot_digests, command_line, describe_variant
 from experiments.measures import SELF_PLAY, Measure, Trial, even_share
 from experiments.result import Result, Row, simulated, stamp
 from experiments.scorecard import SCORECARD, margin_of
@@ -183,6 +183,7 @@ class Comparison:
             "count": self.games,
             "unit": "games",
             "players": players,
+            **bot_digests(self.players),
             "repeat": command_line(
                 command,
                 *(variant.recipe for variant in ([self.swept] if self.swept else self.variants)),

@@ -6,3 +6,6 @@ GAMES = 100_000
 PLAYER = "planner"
 LINEUP = "greedy,planner"
 SEARCH_GAMES = 1_000
+HAND_GAMES = 10_000
+HAND_SEARCH_GAMES = 200
+HAND_VARIANT = "guandan"

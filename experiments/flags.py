@@ -38,7 +38,7 @@ Players = Annotated[
     typer.Option(
         metavar="A[,B]",
         help="random, greedy, planner or search[:EFFORT], each perhaps with a restriction such as :no-bombs. "
-        "Two play each deal in every seating.",
+        "Or your own, as in my_bot.py:MyBot. Two play each deal in every seating.",
     ),
 ]
 Seed = Annotated[str, typer.Option(metavar="N", help="The same seed always gives the same result.")]
@@ -62,4 +62,15 @@ SearchGames = Annotated[
 ]
 Independent = Annotated[
     bool, typer.Option("--independent", help="Give each variant its own seed, not the same deals.")
+]
+Event = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="EXPR", help='Your own question, as in "natural_bombs >= 2 AND wilds = 0". May be repeated.'
+    ),
+]
+Given = Annotated[str | None, typer.Option(metavar="EXPR", help="Count the event only where this holds.")]
+By = Annotated[str | None, typer.Option(metavar="COLUMN", help="Break it down by this column's values.")]
+SaveGames = Annotated[
+    Path | None, typer.Option(metavar="FILE.parquet", help="Also save a row for each game.")
 ]

@@ -1,10 +1,11 @@
 """An inquiry is a question that has been checked and is ready to run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, Protocol
 
 from experiments.result import Result, stamp
+from sim.players import Player
 from sim.runner import Crew, Task, run
 from sim.totals import Tallied
 from sim.typed import MAX_SEED, whole_number
@@ -68,3 +69,9 @@ def command_line(*words: object, **flags: object) -> str:
             if value is not None and value is not False:
                 parts += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
     return join(parts)
+
+
+def bot_digests(players: Iterable[Player]) -> dict[str, Any]:
+    """What tells one version of a user's player from another."""
+    digests = {player.recipe: player.bot.digest for player in players if player.bot and player.bot.file}
+    return {"bots": digests} if digests else {}

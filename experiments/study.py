@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from experiments.inquiry import command_line, describe
+from experiments.inquiry import bot_digests, command_line, describe
 from experiments.result import Result, Row, computed, simulated
 from sim.metrics import Metric
 from sim.players import recipes
@@ -84,6 +84,7 @@ class Study:
             "count": count,
             "unit": self.unit,
             "players": self.players,
+            **bot_digests(self.surveys[0].players),
             "seatings": self.surveys[0].seatings,
             "is_narrowed": self.is_narrowed,
             "repeat": command_line(self.command, self.variant.recipe, **flags),

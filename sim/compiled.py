@@ -13,10 +13,12 @@ import time
 from collections.abc import Callable, Iterator
 from functools import cache, partial, update_wrapper
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.extending import register_jitable
+from numpy import void
 from platformdirs import user_cache_path
 
 from sim.linking import HotRuleCompiler, KernelCompiler, RuleCompiler
@@ -56,7 +58,11 @@ class Kernel:
         """A call with these arguments, without numba's look at their types: most of a short call's time."""
         if self._entry is None:
             self._entry = self._load().compile(tuple(map(numba.typeof, arguments)))
-        return partial(self._entry, *arguments)
+        # numba reads only a record's `data`, which numpy would describe afresh for each call.
+        passed = (
+            SimpleNamespace(data=given.data) if isinstance(given, void) else given for given in arguments
+        )
+        return partial(self._entry, *passed)
 
     def __reduce__(self) -> str:
         """Travel to workers by name, so that they find the cached code."""

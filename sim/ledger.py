@@ -32,7 +32,7 @@ class Field(NamedTuple):
     at: int | Sequence[int]  # a column of the row, or one for each seat
     is_flag: bool = False
     labels: Sequence[str] = ()  # for its values, from 0
-    is_dealt: bool = False  # whether it lies in the `Opening`, and so is known without play
+    known_in: Literal["deals", "games", "duels", "matches"] = "games"  # the least run that fills it in
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,9 @@ class Ledger:
     hand_columns: Mapping[str, HandColumn]
     # The hand columns whose worth is of interest, and what each counts.
     prized: Mapping[str, Prize] = field(default_factory=dict)
+    # Those that a hand is judged by, with short names.
+    notable: Mapping[str, str] = field(default_factory=dict)
+    slow: Sequence[str] = ()  # those that are worked out only when they are named
 
     def warmups(self, names: Iterable[str]) -> dict[Kernel, Callable[[], object]]:
         gauges = (self.hand_columns[name].gauge for name in names if name in self.hand_columns)
@@ -55,7 +58,7 @@ def outcome_fields(leader: int, first_out: int, winning_side: int) -> dict[str, 
     return {
         "leader": Field("The seat that led first", leader),
         "first_out": Field("The first seat out, or -1 if there was none", first_out),
-        "winning_side": Field("The side that won, or -1: a team is named by its lower seat", winning_side),
+        "winning_side": Field("The side that won, or -1. A team is named by its lower seat", winning_side),
     }
 
 
@@ -69,16 +72,20 @@ def course_fields(course: Course) -> dict[str, Field]:
 
 
 def player_fields(first_player_won: int) -> dict[str, Field]:
-    return {"first_player_won": Field("Of two players, the first one won", first_player_won, is_flag=True)}
+    return {
+        "first_player_won": Field(
+            "Of two players, the first one won", first_player_won, True, known_in="duels"
+        )
+    }
 
 
 def match_fields(ends_match: int, rematch: int, repeated: int) -> dict[str, Field]:
     return {
-        "ends_match": Field("The last round of a match", ends_match, is_flag=True),
+        "ends_match": Field("The last round of a match", ends_match, True, known_in="matches"),
         "rematch": Field(
-            "In a match, this round and the one before both had a winner", rematch, is_flag=True
+            "In a match, this round and the one before both had a winner", rematch, True, known_in="matches"
         ),
-        "repeated": Field("The last winner won again", repeated, is_flag=True),
+        "repeated": Field("The last winner won again", repeated, True, known_in="matches"),
     }
 
 

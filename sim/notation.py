@@ -77,7 +77,8 @@ def read_cards(given: str | Iterable[str]) -> list[int]:
 def _read_token(token: str) -> list[int]:
     if token == "BJ":
         raise InputError("'BJ' could be the big or the black joker. Write JOKER_B or 大王, JOKER_S or 小王.")
-    found, position = [], 0
+    found: list[int] = []
+    position = 0
     while position < len(token):
         piece = _PIECE.match(token, position)
         if piece is None or (

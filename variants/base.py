@@ -159,9 +159,9 @@ class Variant(ABC, Generic[_O]):
         """The wild cards, where the options do not leave them to the deal."""
         return []
 
-    def readings(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
-        """Each play that is made of exactly these cards."""
-        return [play for play in self.legal_plays(cards) if play.size == len(cards)]
+    def leads(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
+        """Each play that these base cards can form."""
+        return self.legal_plays(cards)
 
     def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play] | None:
         """Base cards as the fewest plays that shed them, if that can be done and found."""
@@ -178,6 +178,10 @@ class Variant(ABC, Generic[_O]):
     def situate(self, setup: Any, position: Position, laid: Laid) -> None:
         """Check what only this game knows about a position, and put that in its setup."""
         self._lacks("given hands")
+
+    def position_note(self, position: Position) -> str | None:
+        """What somebody should know about how a position was understood."""
+        return None
 
     def _most_cards(self) -> int:
         """In a hand."""
@@ -238,6 +242,14 @@ class Variant(ABC, Generic[_O]):
         self, cards: Sequence[int], deck: Mapping[int, int], source: str = "this game's deck"
     ) -> Typed:
         return suit_up(cards, deck, self._suit_gain, source)
+
+    def readings(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
+        """Each play that is made of exactly these cards."""
+        return [play for play in self.leads(cards, wilds) if play.size == len(cards)]
+
+    def is_dealt_size(self, size: int) -> bool:
+        """Whether a whole dealt hand may have so many cards."""
+        return size in self.likely_sizes([None] * len(self.sides()), 0, 0)
 
     def check_size(self, size: int) -> None:
         if size > self._most_cards():

@@ -53,6 +53,11 @@ class Laid:
     top: Shape
     turn: int
     maker: int
+    on_table: Sequence[int]  # the cards of the play to beat, if they were given
+
+    @property
+    def top_rank(self) -> str:
+        return RANK_NAMES[self.top.rank]
 
 
 def _split(hand: "Hand | int") -> tuple[list[int], int]:
@@ -63,6 +68,16 @@ def _split(hand: "Hand | int") -> tuple[list[int], int]:
     if find_name(text, _OUT) is not None:
         return [], 0
     return read_cards(_UNKNOWN.sub(" ", text)), sum(int(count[:3] or 1) for count in _UNKNOWN.findall(text))
+
+
+def _named_shape(variant: "Variant[Any]", to_beat: "ToBeat | Hand | None") -> "ToBeat | Hand | None":
+    """Text such as `pair 8 2` is a kind, a rank and a size."""
+    words = tidy(to_beat).split() if isinstance(to_beat, str) else []
+    if not (words and find_name(words[0], variant.kind_names)):
+        return to_beat
+    if len(words) != 3:
+        raise InputError("Give the play to beat as cards, or as a kind, a rank and a size: 'pair 8 2'.")
+    return words[0], words[1], whole_number("A play's size", words[2], 1, 54)
 
 
 def _table_cards(to_beat: "ToBeat | Hand | None") -> tuple[list[int], list[str]]:
@@ -116,14 +131,15 @@ def lay_out(variant: "Variant[Any]", position: Position) -> Laid:
     given = [None if hand is None else _split(hand) for hand in position.hands] + [None] * (
         seats - len(position.hands)
     )
-    on_table, declared = _table_cards(position.to_beat)
+    to_beat = _named_shape(variant, position.to_beat)
+    on_table, declared = _table_cards(to_beat)
     *hands, table, played = _suited(
         variant, [*(hand[0] if hand else [] for hand in given), on_table, read_cards(position.played)]
     )
     wilds = variant.wilds(position.wild_rank)
-    is_shape = position.to_beat is not None and not on_table
+    is_shape = isinstance(to_beat, tuple | list) and len(to_beat) > 0 and not on_table
     top = (
-        variant.read_top(position.to_beat)
+        variant.read_top(to_beat)
         if is_shape
         else _top(variant, table.cards, declared, wilds)
         if on_table
@@ -166,7 +182,7 @@ def lay_out(variant: "Variant[Any]", position: Position) -> Laid:
     setup.pooled, setup.pool[: len(pool)] = len(pool), pool
     put_shape(setup.top, top)
     setup.passed = sum(1 << seat for seat in order[: order.index(maker)]) * (top.kind != NOTHING)
-    laid = Laid(memory, hands, sizes, gone, top, turn, maker)
+    laid = Laid(memory, hands, sizes, gone, top, turn, maker, table.cards)
     variant.situate(setup, position, laid)
     return laid
 

@@ -1,13 +1,19 @@
 """Tables about cardlab itself: its presets, their options and metrics, and its speed."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from experiments import defaults
 from experiments.benchmark import REPEATS, Speed
-from experiments.present.language import Verbatim, tr, variant_text
+from experiments.events import columns_of
+from experiments.present.language import Verbatim, term, tr, variant_text
 from experiments.present.sheets import Cell, Document, Sheet, plain_columns
 from experiments.questions import deal_study, play_study
+from experiments.study import Study
+from sim.columns import PREFIXES
+from sim.errors import InputError
 from variants import Variant
 from variants.options import option_text
 from variants.registry import presets
@@ -19,6 +25,62 @@ def of_presets() -> Document:
     return Document(tr("Variants"), [], [Sheet("Presets", plain_columns("Preset", "Game"), lines, [hint])])
 
 
+def _studies(variant: Variant[Any]) -> dict[str, Study]:
+    """One of each kind that the game has, by its command."""
+    preset, one, two = variant.for_matches(), defaults.PLAYER, [defaults.PLAYER] * 2
+    kinds = {
+        "odds": partial(deal_study, variant, 1),
+        "simulate": partial(play_study, variant, 1, None, one),
+        "simulate --matches": partial(play_study, preset, None, 1, one),
+        "simulate --players A,B": partial(play_study, variant, 1, None, two),
+        "simulate --matches --players A,B": partial(play_study, preset, None, 1, two),
+    }
+    studies = {}
+    for command, make in kinds.items():
+        with suppress(InputError):
+            studies[command] = make()
+    return studies
+
+
+def of_columns(variant: Variant[Any]) -> Document:
+    lines: dict[str, list[Cell]] = {}
+    prefixes: list[list[Cell]] = []
+    for command, study in _studies(variant).items():
+        columns = columns_of(variant, study.surveys[0])
+        prefixes = [
+            [Verbatim(p), meaning] for p, meaning in PREFIXES.items() if p + "jokers" in columns.named
+        ]
+        for name, column in columns.plain.items():
+            values = "true or false" if column.is_flag else "a name" if name == "player" else "a number"
+            labels = Verbatim(" ".join(f"'{label}'" for label in column.labels if name != "player"))
+            title, _, key = column.meaning.partition(": ")
+            meaning = tr("{subject}: {text}", subject=tr(title), text=term(key)) if key else title
+            lines.setdefault(
+                name,
+                [
+                    Verbatim(name),
+                    Verbatim(command),
+                    "a seat" if column.by_seat else "the game",
+                    labels or values,
+                    meaning,
+                ],
+            )
+    hint = "`simulate` has the columns of `odds` too. Hands are as dealt, before any tribute or draw."
+    return Document(
+        variant_text(variant.name),
+        [],
+        [
+            Sheet(
+                "Columns",
+                plain_columns("Column", "Command", "Of", "Values", "Meaning"),
+                list(lines.values()),
+                [hint],
+            ),
+            Sheet("Prefixes for a seat's columns", plain_columns("Prefix", "Meaning"), prefixes),
+        ],
+    )
+
+
 def of_variant(variant: Variant[Any]) -> Document:
     options = variant.options
     settings = [
@@ -28,23 +90,15 @@ def of_variant(variant: Variant[Any]) -> Document:
         ]
         for name, field in type(options).model_fields.items()
     ]
-    preset = variant.for_matches()
-    studies = {
-        "odds": deal_study(variant, 1),
-        "simulate": play_study(variant, 1, None, defaults.PLAYER),
-        "simulate --matches": play_study(preset, None, 1, defaults.PLAYER),
-        "simulate --players A,B": play_study(variant, 1, None, [defaults.PLAYER] * 2),
-        "simulate --matches --players A,B": play_study(preset, None, 1, [defaults.PLAYER] * 2),
-    }
     metrics: dict[str, list[Cell]] = {}
-    for command, study in studies.items():
+    for command, study in _studies(variant).items():
         usual = study.only(None).metrics
         for name, metric in study.metrics.items():
             metrics.setdefault(
                 name,
                 [Verbatim(name), Verbatim(command if name in usual else f"{command} --metric"), metric.title],
             )
-    hint = "Change one with --set OPTION=VALUE."
+    hint = "Change one with --set OPTION=VALUE, or in a file from --toml. --columns lists what events name."
     return Document(
         variant_text(variant.name),
         [],

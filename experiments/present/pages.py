@@ -5,10 +5,11 @@ import warnings
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from experiments.present import comparison_page, reproduction_page, study_page
+from experiments.present import comparison_page, hand_page, reproduction_page, study_page
 from experiments.present.language import read_language, speaking, tr
 from experiments.present.sheets import Page
 from experiments.result import Result
+from sim.errors import InputError
 from sim.typed import match_name
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ _PAGES = {
     "simulate": study_page.page,
     "compare": comparison_page.page,
     "sweep": comparison_page.page,
+    "hand": hand_page.page,
     "reproduce": reproduction_page.page,
 }
 
@@ -47,8 +49,9 @@ def plot(result: Result, metric: str | None, language: str) -> "Figure":
         if fonts.needs_chinese(own_text(result)) and not fonts.chinese_font():
             warnings.warn(fonts.NO_FONT, stacklevel=3)
         with fonts.lettering(own_text(result)):
-            if "metrics" not in result.run:
-                plots = page_of(result).plots
+            if result.run["command"] in ("reproduce", "hand"):
+                if not (plots := page_of(result).plots):
+                    raise InputError("There is nothing to plot: give a full hand or an endgame.")
                 return plots[next(iter(plots)) if metric is None else match_name("plot", metric, plots)]()
             names = list(result.run["metrics"])
             names = names if metric is None else [match_name("metric", metric, names)]

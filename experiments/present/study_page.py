@@ -50,7 +50,8 @@ def document(result: Result, *, brief: bool = False) -> Document:
             wording = tr("{title} (mean)", title=title) if about["form"] == "distribution" else title
             singles.append([wording, Verbatim(name), *cells(name, None)])
         elif keys:
-            lines = [[key_text(result, name, key) if key else "mean", *cells(name, key)] for key in keys]
+            whole = "mean" if about["form"] == "distribution" else "all"
+            lines = [[key_text(result, name, key) if key else whole, *cells(name, key)] for key in keys]
             sheets.append(
                 Sheet(Verbatim(f"{title} ({name})"), [Column("key", about["axis"]), *figures], lines)
             )

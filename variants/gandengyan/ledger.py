@@ -62,4 +62,12 @@ def of_gandengyan(rules: Rules) -> Ledger:
     prized: dict[str, Prize] = {"wilds": "base cards", "twos": "base cards"}
     if rules.bombs:
         prized["bombs"] = "bombs"
-    return Ledger(seats, fields, hand_columns, prized)
+    notable = {
+        "wilds": "Wilds",
+        "twos": "2s",
+        "pairs": "Natural pairs",
+        "can_form_with_wilds_straight": "A straight",
+    }
+    return Ledger(
+        seats, fields, hand_columns, prized, notable | ({"bombs": "Natural bombs"} if rules.bombs else {})
+    )

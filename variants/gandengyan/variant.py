@@ -120,14 +120,10 @@ class Gandengyan(Variant[GandengyanOptions]):
     def wilds(self, wild_rank: str | int | None = None) -> list[str]:
         return card_names(Cards(self._wild(wild_rank), 0))
 
-    def readings(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
+    def leads(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
         hand, wild = (base_cards(read_cards(some)).once for some in (cards, wilds))
         rules = self.options.game_rules()._replace(wild_in_last_play=True)
-        return [
-            play
-            for play in self._listed(looking.list_plays, hand, wild, NO_SHAPE, rules)
-            if play.size == len(cards)
-        ]
+        return self._listed(looking.list_plays, hand, wild, NO_SHAPE, rules)
 
     def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play] | None:
         return splitting.split(
@@ -152,6 +148,11 @@ class Gandengyan(Variant[GandengyanOptions]):
         dealer = maker if on_table else 0
         usual = [max(1, o.hand_size + (o.dealer_extra - spent) * (seat == dealer)) for seat in self.sides()]
         return [usual[seat] if size is None else size for seat, size in enumerate(stated)]
+
+    def position_note(self, position: Position) -> str | None:
+        if position.wild_rank is not None or not self.options.game_rules().turns_a_card:
+            return None
+        return "Without --wild-rank only jokers are wild, but an opening is played out with any turned card."
 
     def situate(self, setup: Any, position: Position, laid: Laid) -> None:
         refuse_extras(position, self.preset, "direction", "banned", "demand")

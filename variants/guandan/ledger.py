@@ -73,7 +73,7 @@ def of_guandan(rules: deals.DealRules) -> Ledger:
         | plain_hand_columns()
     )
     fields = {
-        "level": Field("The level of the round", c.dealt[0].setting, labels=RANK_NAMES, is_dealt=True),
+        "level": Field("The level of the round", c.dealt[0].setting, labels=RANK_NAMES, known_in="deals"),
         **outcome_fields(c.leader, c.first_out, c.winner),
         "finish": Field("Places of the winning side", c.finish, labels=FINISH_NAMES),
         "one_sided": Field("A 1-2 finish", c.one_sided, is_flag=True),
@@ -81,12 +81,22 @@ def of_guandan(rules: deals.DealRules) -> Ledger:
         **course_fields(c.course),
         **player_fields(c.player_won[0]),
         **match_fields(c.ends_match, c.rematch, c.repeated),
-        "match_length": Field("Rounds in the match, on its last round", c.match_length),
-        "tribute_refused": Field("Tribute was refused", c.tribute_refused, is_flag=True),
+        "match_length": Field("Rounds in the match, on its last round", c.match_length, known_in="matches"),
+        "tribute_refused": Field("Tribute was refused", c.tribute_refused, True, known_in="matches"),
     }
     return Ledger(
         [team_of(seat) for seat in range(SEATS)],
         fields,
         hand_columns,
         {"natural_bombs": "bombs", "wilds": "base cards", "big_jokers": "base cards"},
+        {
+            "fewest_plays": "Plays needed to shed it",
+            "natural_bombs": "Natural bombs",
+            "rank_bombs_with_wilds": "Bombs at once, with wilds",
+            "bomb_of_size_6": "A bomb of six or more",
+            "straight_flush_with_wilds": "A straight flush",
+            "wilds": "Wilds",
+            "big_jokers": "Big jokers",
+        },
+        ["fewest_plays"],
     )

@@ -135,10 +135,10 @@ class Guandan(Variant[_O]):
     def wilds(self, wild_rank: str | int | None = None) -> list[str]:
         return card_names(Cards(self._terms().wild, 0))
 
-    def readings(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
+    def leads(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
         level = RANK_NAMES[rank_of(read_cards(wilds)[0])] if wilds else "2"
         game = self.with_options(level=level) if wilds or self.options.level == "random" else self
-        return [play for play in game._plays_of(read_cards(cards), NO_SHAPE) if play.size == len(cards)]
+        return game._plays_of(read_cards(cards), NO_SHAPE)
 
     def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
         count, level = self.ledger().hand_columns["fewest_plays"].of, self._terms().level

@@ -97,6 +97,8 @@ class UnoGuandan(Guandan[UnoOptions]):
             {**plain.fields, **metric_fields(rows.function_metrics(columns(rows.Row)))},
             {**plain.hand_columns, **functions},
             {**plain.prized, **dict.fromkeys(prized, "function cards")},
+            {**plain.notable, "ban_cards": "Bans", "reverse_cards": "Reverses", "palette_cards": "Palettes"},
+            plain.slow,
         )
 
     def forbiddable(self) -> int:
@@ -118,6 +120,9 @@ class UnoGuandan(Guandan[UnoOptions]):
         return (
             note and "Cards without suits are given colours, as far as can be with no wild or straight flush."
         )
+
+    def position_note(self, position: Position) -> str:
+        return "Moves are those after any bans before this turn. Say which colours are banned with --banned."
 
     def situate(self, setup: Any, position: Position, laid: Laid) -> None:
         super().situate(setup, position, laid)

@@ -1,0 +1,211 @@
+"""All about one hand or endgame: its plays, and, by playing it out, its chances."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from experiments.events import columns_of
+from experiments.inquiry import describe
+from experiments.result import Result, Row, computed, simulated
+from sim.columns import Columns
+from sim.expressions import read_expression
+from sim.hands import Integers
+from sim.intervals import estimate
+from sim.ledger import Rounds
+from sim.metrics import Scale
+from sim.notation import base_cards, card_name, card_names
+from sim.players import Player, read_players
+from sim.query import Query
+from sim.records import as_records
+from sim.runner import Crew, Task, compile_ahead, run
+from sim.setup import Setup
+from sim.survey import Blocks
+from variants import Game, Play, Variant
+from variants.actions import action_of
+from variants.position import Laid
+
+RANKED_DEALS = 10_000
+TITLES = {
+    "legal_plays": "Legal plays",
+    "bombs": "Bombs",
+    "split": "A split into the fewest plays",
+    "choice": "The planner's choice",
+    "win_rate": "Chance of winning",
+    "payment": "Points a game",
+    "move_win_rate": "Each move's chance of winning",
+    "move_payment": "Each move's points a game",
+    "holds": "This hand",
+    "share_with_fewer": "Random hands with fewer",
+    "share_with_same": "With as many",
+    "share_with_more": "With more",
+    "partner_holds": "The partner has any",
+    "partner_mean": "The partner's mean",
+    "rivals_hold": "The rivals have any",
+    "rivals_mean": "The rivals' mean, together",
+}
+_BOMBS = ("bomb", "straight_flush", "joker_bomb")
+
+
+class Wanted(NamedTuple):
+    """A figure, and the expression whose mean it is."""
+
+    metric: str
+    key: str | None
+    sql: str
+    scale: Scale = "share"
+    more: Mapping[str, Any] = {}
+
+
+class Poll(NamedTuple):
+    columns: Columns
+    wanted: Sequence[Wanted]
+    given: str
+    units: int
+
+    def query(self) -> Query:
+        named = self.columns.named
+        events = [read_expression("event", each.sql, named, may_count=True) for each in self.wanted]
+        return Query(self.columns, events, read_expression("condition", self.given, named))
+
+
+def _fields(play: Play) -> dict[str, str | None]:
+    return {
+        "kind": play.kind,
+        "rank": play.rank,
+        "cards": " ".join(play.cards),
+        "reverse": play.reverse,
+        "demand": play.demand,
+        "palette": play.palette and " ".join(play.palette),
+    }
+
+
+@dataclass(frozen=True)
+class Advice:
+    variant: Variant[Any]
+    laid: Laid
+    seat: int  # whose hand is described; all its cards are known
+    wilds: Sequence[str]
+    is_endgame: bool
+    player: Player
+    games: int
+    record: Mapping[str, Any]
+
+    @property
+    def _cards(self) -> list[str]:
+        return [card_name(card) for card in sorted(self.laid.hands[self.seat].cards)]
+
+    @property
+    def _is_full(self) -> bool:
+        return not self.is_endgame and self.variant.is_dealt_size(len(self._cards))
+
+    def _setup(self, first: Play | None = None, *, as_it_stands: bool = False) -> Integers:
+        """As it stands, nobody bans first and nothing more is left to the deal, so the plays are known."""
+        memory = self.laid.setup.copy()
+        setup = as_records(memory, Setup)[0]
+        if as_it_stands or first:
+            setup.skips_bans, setup.is_opening = True, False
+        if first:
+            setup.has_first, setup.first = True, action_of(first, self.variant.kind_names)
+        return memory
+
+    def _playing(self, setup: Integers) -> Columns:
+        return columns_of(self.variant, replace(self.variant.play_survey([self.player], False), setup=setup))
+
+    @cached_property
+    def _holds(self) -> dict[str, int]:
+        ledger, survey = self.variant.ledger(), self.variant.play_survey(read_players("greedy"), False)
+        (rows,) = Blocks(replace(survey, setup=self._setup(as_it_stands=True), watching=True), 0, range(1))
+        return {name: int(Rounds(rows, ledger)[name][self.seat, 0]) for name in ledger.notable}
+
+    def _outcomes(self, prefix: str = "", play: Play | None = None) -> list[Wanted]:
+        key, more = str(play) if play else None, _fields(play) if play else {}
+        wanted = [Wanted(f"{prefix}win_rate", key, "won", "share", more)]
+        if "points" in self.variant.ledger().fields:
+            wanted.append(Wanted(f"{prefix}payment", key, "points", "signed", more))
+        return wanted
+
+    def _others(self, columns: Columns) -> Iterator[Wanted]:
+        for name in columns.ledger.notable:
+            for whose, verb in (("partner", "holds"), ("rivals", "hold")):
+                if f"{whose}_{name}" in columns.named and name not in columns.ledger.slow:
+                    yield Wanted(f"{whose}_{verb}", name, f"{whose}_{name} > 0")
+                    yield Wanted(f"{whose}_mean", name, f"{whose}_{name}", "count")
+
+    def _polls(self, moves: Sequence[Play]) -> Iterator[Poll]:
+        mine, columns = f"seat = {self.seat}", self._playing(self._setup())
+        if self._is_full or self.is_endgame:
+            yield Poll(
+                columns,
+                [*self._outcomes(), *(self._others(columns) if self._is_full else ())],
+                mine,
+                self.games,
+            )
+        for move in moves if self.is_endgame else ():
+            yield Poll(self._playing(self._setup(move)), self._outcomes("move_", move), mine, self.games)
+        if self._is_full:
+            dealt = Columns(columns.ledger, self.variant.hands_survey())
+            size = " + ".join(name for name in ("base_cards", "function_cards") if name in dealt.named)
+            wanted = [
+                Wanted(f"share_with_{word}", name, f"{name} {sign} {value}")
+                for name, value in self._holds.items()
+                for word, sign in (("fewer", "<"), ("same", "="), ("more", ">"))
+            ]
+            yield Poll(dealt, wanted, f"{size} = {len(self._cards)}", RANKED_DEALS)
+
+    def _listed(self, metric: str, plays: Sequence[Play]) -> Iterator[Row]:
+        for play in plays:
+            row = computed(self.variant.name, metric, str(play), play.size, "exact", "count")
+            yield replace(row, more=_fields(play))
+
+    def give(self, seed: int, crew: Crew) -> Result:
+        variant, name = self.variant, self.variant.name
+        compile_ahead([variant.play_survey([self.player], False)], crew)
+        game = Game(variant, seed, 0, False, self._setup(as_it_stands=True))
+        is_mine = game.seat == self.seat == self.laid.turn
+        moves, base = (
+            game.legal_actions() if is_mine else [],
+            card_names(base_cards(self.laid.hands[self.seat].cards)),
+        )
+        rows = [
+            *self._listed("legal_plays", moves),
+            *self._listed("bombs", [play for play in variant.leads(base, self.wilds) if play.kind in _BOMBS]),
+            *self._listed("split", variant.fewest_split(base, self.wilds) or []),
+            *self._listed("choice", [game.suggest("planner")] if moves else []),
+        ]
+        if self._is_full:
+            rows += [
+                computed(name, "holds", key, value, "exact", "count") for key, value in self._holds.items()
+            ]
+        polls = [(poll, poll.query()) for poll in self._polls(moves)]
+        done = run([Task(query, poll.units) for poll, query in polls], seed, crew)
+        for (poll, query), tallied in zip(polls, done, strict=True):
+            players = self.player.name if poll.columns.survey.players else None
+            for number, (metric, key, _, scale, more) in enumerate(poll.wanted):
+                sums = query.sums(tallied, number)
+                basis = {"unit": "games" if players else "deals", "trials": sums.y, "players": players}
+                rows.append(
+                    simulated(name, metric, key, estimate(sums, scale), scale, poll.units, more=more, **basis)
+                )
+        return Result(self._record(seed, rows), rows)
+
+    def _record(self, seed: int, rows: Sequence[Row]) -> dict[str, Any]:
+        laid, used, ledger = self.laid, {row.metric for row in rows}, self.variant.ledger()
+        top = laid.top.size and [self.variant.kind_names[laid.top.kind], laid.top_rank, laid.top.size]
+        return {
+            **describe("hand", self.variant, seed),
+            **self.record,
+            "repeat": f"{self.record['repeat']} --seed {seed}",
+            "count": self.games,
+            "unit": "games",
+            "players": self.player.name,
+            "seat": self.seat,
+            "turn": laid.turn,
+            "hands": [[card_name(card) for card in sorted(hand.cards)] for hand in laid.hands],
+            "sizes": list(laid.sizes),
+            "to_beat": top or None,
+            "maker": laid.maker if top else None,
+            "wilds": list(self.wilds),
+            "columns": dict(ledger.notable),
+            "metrics": {name: {"title": title} for name, title in TITLES.items() if name in used},
+        }

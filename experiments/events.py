@@ -1,0 +1,142 @@
+"""Users' own questions: how often an event happens, given a condition, and by the values of a column."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from typing import Any
+
+from experiments.result import Result, Row, simulated
+from experiments.study import Study
+from sim.columns import Columns
+from sim.errors import InputError
+from sim.expressions import find_column, read_expression
+from sim.intervals import Sums, estimate
+from sim.query import GIVEN, GROUP, LINES, Query
+from sim.runner import Task
+from sim.survey import Survey
+from sim.totals import Tallied
+from variants import Variant
+
+FEW = 100  # units that meet a condition
+
+_EVERY_SEAT = (
+    "Each seat is looked from in turn, so shares are of hands. Add seat = 0 to the condition for one."
+)
+_NEVER = "The condition was never met in this sample, so nothing can be said given it. It may be impossible."
+_RARELY = "The condition was rarely met: in only {count} of the sample. Intervals are wide; try a larger one."
+_RARE_GROUPS = "Some values of {column} were met fewer than {count} times, so their intervals are wide."
+
+
+def columns_of(variant: Variant[Any], survey: Survey) -> Columns:
+    """Those of a survey of play, or, if it has no players, of the deal."""
+    if not survey.players:
+        return Columns(variant.ledger(), variant.hands_survey())
+    seated = [variant.seated(seating) for seating in range(survey.seatings)]
+    return Columns(variant.ledger(), replace(survey, watching=True), seated)
+
+
+@dataclass(frozen=True)
+class Asking:
+    """The inquiry. The study only says what is dealt or played."""
+
+    study: Study
+    query: Query
+
+    def tasks(self) -> list[Task]:
+        return [Task(self.query, self.study.count)]
+
+    def conclude(self, seed: int, done: Sequence[Tallied]) -> Result:
+        (tallied,), query = done, self.query
+        typed = {
+            "event": [event.text for event in query.events],
+            "given": query.given and query.given.text,
+            "by": query.by,
+        }
+        run = self.study.record(seed, tallied.units, **typed) | typed
+        run |= {"metrics": dict(self._metrics()), "notes": list(self._notes(tallied)), "is_narrowed": True}
+        run["tag"] = "event-" + sha256(repr(typed).encode()).hexdigest()[:6]
+        return Result(run, list(self._rows(tallied)))
+
+    @property
+    def _events(self) -> list[str]:
+        return [f"event_{number + 1}" if number else "event" for number in range(len(self.query.events))]
+
+    def _metrics(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        query, given = self.query, self.query.given and self.query.given.text
+
+        def about(title: str, form: str, **quoting: str | None) -> dict[str, Any]:
+            return {"title": title, "form": form, "axis": query.by or "", "quoting": quoting}
+
+        for name, event in zip(self._events, query.events, strict=True):
+            title = "Chance of {event}, given {given}" if given else "Chance of {event}"
+            yield name, about(title, "family" if query.by else "figure", event=event.text, given=given)
+        if query.by:
+            title = (
+                "Share with each value of {by}, given {given}" if given else "Share with each value of {by}"
+            )
+            yield "by", about(title, "categories", by=query.by, given=given)
+        if given:
+            yield "given", about("Chance of {event}", "figure", event=given)
+
+    def _rows(self, tallied: Tallied) -> Iterator[Row]:
+        query, study = self.query, self.study
+
+        def row(metric: str, group: int | None, sums: Sums) -> Row:
+            key, found = None if group is None else self._key(group), estimate(sums, "share")
+            basis = {"unit": study.unit, "trials": sums.y, "players": study.players}
+            return simulated(study.variant.name, metric, key, found, "share", tallied.units, **basis)
+
+        groups = query.groups(tallied)
+        for number, name in enumerate(self._events):
+            each = ((group, query.sums(tallied, number, GROUP, group)) for group in (None, *groups))
+            yield from (row(name, group, sums) for group, sums in each if sums.y)
+        yield from (row("by", group, query.sums(tallied, GROUP, GIVEN, group)) for group in groups)
+        if query.given:
+            yield row("given", None, query.sums(tallied, GIVEN, LINES))
+
+    def _key(self, group: int) -> str:
+        column = self.query.columns.named[str(self.query.by)]
+        return (
+            column.labels[group] if column.labels else str(bool(group) if column.is_flag else group).lower()
+        )
+
+    def _notes(self, tallied: Tallied) -> Iterator[tuple[str, dict[str, object]]]:
+        query = self.query
+        if query.columns.are_by_seat(query.names) and "seat" not in query.names:
+            yield _EVERY_SEAT, {}
+        met, *in_groups = (
+            query.sums(tallied, GROUP, GROUP, g).present for g in (None, *query.groups(tallied))
+        )
+        if query.given and met < min(FEW, tallied.units):
+            yield (_RARELY, {"count": met}) if met else (_NEVER, {})
+        elif min(in_groups, default=FEW) < FEW:
+            yield _RARE_GROUPS, {"column": query.by, "count": FEW}
+
+
+def asking(study: Study, event: str | Sequence[str] | None, given: str | None, by: str | None) -> Asking:
+    columns = columns_of(study.variant, study.surveys[0])
+    events = [] if event is None else event if isinstance(event, list | tuple) else [event]
+    if not events and by is None:
+        raise InputError("A condition needs an event to give the chance of, or a column to break down by.")
+    try:
+        query = Query(
+            columns,
+            [read_expression("event", text, columns.named) for text in events],
+            None if given is None else read_expression("condition", given, columns.named),
+            None if by is None else find_column(str(by), columns.named),
+        )
+    except InputError as error:
+        raise _with_hint(error, study) from None
+    return Asking(study, query)
+
+
+def _with_hint(error: InputError, study: Study) -> InputError:
+    """Say so if the unknown column is one that another kind of run has."""
+    needs = {"games": "simulate", "duels": "simulate with two players", "matches": "simulate with matches"}
+    known = {name: field.known_in for name, field in study.variant.ledger().fields.items()}
+    for name, kind in (
+        known | {"won": "games", "leads": "games", "player": "duels", "round": "matches"}
+    ).items():
+        if f"unknown column '{name}'" in str(error).lower():
+            return InputError(f"The column '{name}' is not known in this run: it needs {needs[kind]}.")
+    return error

@@ -1,0 +1,91 @@
+"""Tallies users' expressions over a survey's rows, a block at a time."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sim.columns import Columns
+from sim.compiled import Kernel
+from sim.errors import InputError
+from sim.expressions import Expression, parsed
+from sim.hands import Integers
+from sim.intervals import Sums
+from sim.moments import Moments, moments_of
+from sim.survey import Blocks
+from sim.totals import Tallied, Totals
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# What is counted for each unit, besides each event by its number: all lines, those that meet the
+# condition, and those of them that are in one group of a breakdown.
+LINES, GIVEN, GROUP = "lines", "given", "group"
+_WHOLE = "="  # and then a group's value, names its totals
+
+
+@dataclass(frozen=True)
+class Query:
+    """A `sim.runner.Work`."""
+
+    columns: Columns
+    events: Sequence[Expression]
+    given: Expression | None = None
+    by: str | None = None
+
+    @property
+    def names(self) -> list[str]:
+        used = [name for found in (*self.events, self.given) if found for name in found.names]
+        return list(dict.fromkeys(used + ([self.by] if self.by else [])))
+
+    @property
+    def chunk(self) -> int:
+        is_slow = any(self.columns.named[name].source in self.columns.ledger.slow for name in self.names)
+        return min(self.columns.survey.chunk, 4_000) if is_slow else self.columns.survey.chunk
+
+    def warmups(self) -> Mapping[Kernel, Callable[[], object]]:
+        return self.columns.warmups(self.names)
+
+    def tally(self, seed: int, units: range) -> Totals:
+        return self.add_up(Blocks(self.columns.survey, seed, units), units)
+
+    def add_up(self, blocks: Iterable[Integers], units: range) -> Totals:
+        import polars as pl
+
+        counted = pl.concat(
+            self._counted(self.columns.table(rounds, self.names))
+            for rounds in self.columns.place(blocks, units.start)
+        )
+
+        def by_unit(part: "pl.DataFrame") -> Integers:
+            places, values = part["game"].to_numpy() - units.start, part.drop("game", GROUP, strict=False)
+            return np.array([np.bincount(places, v.to_numpy(), len(units)) for v in values], np.int64)
+
+        whole = by_unit(counted)
+        totals = {_WHOLE: moments_of(np.vstack([whole[:2], whole[1:]]))}
+        for (value,), part in counted.filter(pl.col(GIVEN) > 0).group_by(GROUP) if self.by else ():
+            totals[f"{_WHOLE}{value}"] = moments_of(np.vstack([whole[:2], by_unit(part)[1:]]))
+        return totals
+
+    def _counted(self, table: "pl.DataFrame") -> "pl.DataFrame":
+        import polars as pl
+
+        given = (parsed(self.given.sql).fill_null(False) if self.given else pl.lit(True)).cast(pl.Int64)
+        counts = {LINES: pl.lit(1), GIVEN: given} | {
+            str(number): parsed(event.sql).cast(pl.Int64).fill_null(0) * given
+            for number, event in enumerate(self.events)
+        }
+        groups = {GROUP: pl.col(self.by).to_physical().cast(pl.Int64)} if self.by else {}
+        try:
+            return table.select("game", **groups, **counts)
+        except pl.exceptions.PolarsError as error:
+            raise InputError(f"A condition failed for some game: {str(error).splitlines()[0]}") from None
+
+    def groups(self, tallied: Tallied) -> list[int]:
+        """The values of the breakdown's column that arose."""
+        return sorted(int(name[1:]) for name in tallied.totals if name != _WHOLE)
+
+    def sums(self, tallied: Tallied, x: int | str, y: str = GROUP, group: int | None = None) -> Sums:
+        totals = tallied.totals[_WHOLE + ("" if group is None else str(group))]
+        return Moments([LINES, GIVEN, GROUP, *range(len(self.events))], tallied.units, totals).sums(x, y)

@@ -1,0 +1,120 @@
+"""The short way to add a game: this deals, seats the players and keeps the books. See `docs/new-game.md`."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar, Final, TypeVar
+
+from sim.cards import ONE_DECK, Cards, listed
+from sim.compiled import Kernel, rule
+from sim.dealer import MAX_SEATS, Dealer, add_cards, dealt_cards, shuffle
+from sim.errors import InputError
+from sim.hands import Dealt, keep_hand, plain_hand_columns
+from sim.job import Job, RowStart, advance, choice_key, job_key
+from sim.ledger import Ledger, metric_fields, outcome_fields, player_fields
+from sim.metrics import Metric, distribution, family, figure
+from sim.minds import Mind, wake
+from sim.players import LEVELS, Player, chunk_for, player_keys
+from sim.records import Record, columns
+from sim.streams import DEAL
+from sim.survey import Survey
+from variants.base import Variant
+from variants.options import Options
+
+NOBODY: Final = -1
+MAX_COUNTS: Final = 16
+
+_O = TypeVar("_O", bound=Options)
+
+
+class Table(Record):
+    hands: Annotated[list[int], MAX_SEATS]  # cards, a bit each
+    minds: Annotated[list[Mind], MAX_SEATS]
+    dealer: Dealer  # whose deck goes on, after the hands, as the stock
+
+
+class Row(Record):
+    start: RowStart
+    dealt: Annotated[list[Dealt], MAX_SEATS]
+    turns: int
+    counts: Annotated[list[int], MAX_COUNTS]  # the game's own
+    leader: int
+    winner: int
+    leader_won: int
+    seat_won: Annotated[list[int], MAX_SEATS]
+    player_won: Annotated[list[int], 2]
+    player_seats: Annotated[list[int], 2]
+
+
+@rule
+def player_at(seat: int, seating: int) -> int:
+    """The first of two players takes each seat in turn."""
+    return int(seat != seating)
+
+
+@rule
+def open_game(job: Job, table: Table, row: Row, seats: int, hand_size: int) -> None:
+    """Deal from one deck with its jokers, and seat the players. Seat 0 is to lead."""
+    dealer = table.dealer
+    dealer.count = 0
+    add_cards(dealer, ONE_DECK)
+    shuffle(dealer, job_key(job, DEAL))
+    for seat in range(seats):
+        dealer.cuts[seat + 1] = (seat + 1) * hand_size
+        table.hands[seat] = dealt_cards(dealer, seat).once
+        keep_hand(row.dealt[seat], dealt_cards(dealer, seat), 0, 0)
+        wake(table.minds[seat], job.players[player_at(seat, job.seating)], choice_key(job, seat))
+        row.player_seats[player_at(seat, job.seating)] += 1
+
+
+@rule
+def close_game(job: Job, row: Row, winner: int) -> None:
+    row.winner, row.leader_won = winner, winner == row.leader
+    if winner != NOBODY:
+        row.seat_won[winner] = row.player_won[player_at(winner, job.seating)] = 1
+    advance(job, row.start, False)
+
+
+class SimpleGame(Variant[_O]):
+    """Single games with one deck, in which each seat plays for itself."""
+
+    has_matches = False
+    kernel: ClassVar[Kernel]
+    levels: ClassVar[Sequence[str]] = ("random", "greedy", "planner")  # the players that it has
+    counts: ClassVar[Sequence[tuple[str, str]]] = ()  # a name and a title for each of a row's counts
+
+    @abstractmethod
+    def rules(self) -> tuple[Any, ...]:
+        """The options, as the NamedTuple that the kernel reads."""
+
+    def deck(self) -> dict[int, int]:
+        return dict.fromkeys(listed(Cards(ONE_DECK, 0)), 1)
+
+    def seated(self, seating: int) -> list[int]:
+        return [player_at(seat, seating) for seat in range(len(self.sides()))]
+
+    def playing(self, players: Sequence[Player], matches: bool) -> Survey:
+        for player in players:
+            if player.outside or player.level not in [LEVELS[level] for level in self.levels]:
+                raise InputError(f"{self.preset} has no {player.name}, only {', '.join(self.levels)}.")
+        seatings = len(self.sides()) if len(players) > 1 else 1
+        chunk, metrics = chunk_for(players, 120_000 // seatings), self._metrics(player_keys(players))
+        return Survey(self.kernel, self.rules(), Table, Row, metrics, chunk, players, seatings)
+
+    def _metrics(self, players: Sequence[str]) -> list[Metric]:
+        c = columns(Row)
+        one = c.start.one
+        by_player = {name: (c.player_won[i], c.player_seats[i]) for i, name in enumerate(players)}
+        by_seat = {str(seat): (c.seat_won[seat], one) for seat in range(len(self.sides()))}
+        counted = zip(self.counts, c.counts, strict=False)
+        return [
+            *[family("player_win_rate", "Games won, by player", "Player", by_player)] * (len(players) > 1),
+            figure("leader_win_rate", "Games won by the dealer, who leads", c.leader_won, one),
+            family("seat_win_rate", "Games won, by seat", "Seat", by_seat),
+            distribution("turns", "Turns in a game, passes included", "Turns", c.turns, one, 500),
+            *(distribution(name, title, name, column, one, 500) for (name, title), column in counted),
+        ]
+
+    def ledger(self) -> Ledger:
+        c = columns(Row)
+        fields = outcome_fields(c.leader, c.winner, c.winner) | metric_fields(self._metrics([]))
+        return Ledger(self.sides(), fields | player_fields(c.player_won[0]), plain_hand_columns())
