@@ -32,9 +32,9 @@ TITLES = {
     "split": "A split into the fewest plays",
     "choice": "The planner's choice",
     "win_rate": "Chance of winning",
-    "payment": "Points a game",
+    "payment": "Net points or levels",
     "move_win_rate": "Each move's chance of winning",
-    "move_payment": "Each move's points a game",
+    "move_payment": "Each move's net points or levels",
     "holds": "This hand",
     "share_with_fewer": "Random hands with fewer",
     "share_with_same": "With as many",
@@ -121,8 +121,8 @@ class Advice:
     def _outcomes(self, prefix: str = "", play: Play | None = None) -> list[Wanted]:
         key, more = str(play) if play else None, _fields(play) if play else {}
         wanted = [Wanted(f"{prefix}win_rate", key, "won", "share", more)]
-        if "points" in self.variant.ledger().fields:
-            wanted.append(Wanted(f"{prefix}payment", key, "points", "signed", more))
+        if stake := self.variant.stake():
+            wanted.append(Wanted(f"{prefix}payment", key, stake, "signed", more))
         return wanted
 
     def _others(self, columns: Columns) -> Iterator[Wanted]:

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from experiments import defaults, questions, situation
 from experiments.comparison import Comparison
+from experiments.crews import hired
 from experiments.events import asking
-from experiments.inquiry import conduct, read_jobs, read_seed
+from experiments.inquiry import conduct, read_seed
 from experiments.keeping import keeping, read_target
 from experiments.precision import read_precision, target_of, to_precision
 from experiments.questions import Count, Named, Names
@@ -58,9 +59,17 @@ def odds(
     metrics: Names | None = None,
     seed: int = defaults.SEED,
     jobs: int | None = None,
+    scheduler: str | None = None,
+    device: str = "cpu",
 ) -> Result:
     """What dealt hands hold, by Monte Carlo and, wherever it is practical, by counting."""
-    return _answered(asking_odds(variant, deals, Wish(metrics, event, given, by, save_games)), seed, jobs)
+    return _answered(
+        asking_odds(variant, deals, Wish(metrics, event, given, by, save_games)),
+        seed,
+        jobs,
+        scheduler,
+        device,
+    )
 
 
 def simulate(
@@ -77,10 +86,14 @@ def simulate(
     metrics: Names | None = None,
     seed: int = defaults.SEED,
     jobs: int | None = None,
+    scheduler: str | None = None,
+    device: str = "cpu",
 ) -> Result:
     """What happens in single games, or in whole matches. Two players play each deal in every seating."""
     wish = Wish(metrics, event, given, by, save_games)
-    return _answered(asking_play(variant, games, matches, precision, players, wish), seed, jobs)
+    return _answered(
+        asking_play(variant, games, matches, precision, players, wish), seed, jobs, scheduler, device
+    )
 
 
 def compare(
@@ -93,13 +106,14 @@ def compare(
     metrics: Names | None = None,
     seed: int = defaults.SEED,
     jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> Result:
     """A scorecard of variants, given singly or in a list, with each one's differences from the first."""
     flat: list[Any] = [
         v for given in variants for v in (given if isinstance(given, list | tuple) else [given])
     ]
     inquiry = questions.comparison(flat, games, players, metrics, search_games, independent)
-    return _answered(asking_comparison(inquiry, games, precision), seed, jobs)
+    return _answered(asking_comparison(inquiry, games, precision), seed, jobs, scheduler)
 
 
 def sweep(
@@ -114,10 +128,11 @@ def sweep(
     metrics: Names | None = None,
     seed: int = defaults.SEED,
     jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> Result:
     """The scorecard across the values of one or two options: `vary={"ban_turns": [2, 4, 8]}`."""
     inquiry = questions.sweeping(variant, vary, games, players, metrics, search_games, independent)
-    return _answered(asking_comparison(inquiry, games, precision), seed, jobs)
+    return _answered(asking_comparison(inquiry, games, precision), seed, jobs, scheduler)
 
 
 def hand(
@@ -129,14 +144,21 @@ def hand(
     players: str = defaults.PLAYER,
     seed: int = defaults.SEED,
     jobs: int | None = None,
+    scheduler: str | None = None,
     **position: Any,
 ) -> Result:
     """A hand's plays and chances. With the other seats' hands, each move's. `docs/hands.md` has the rest."""
-    return _answered(situation.advice(cards, variant, others, games, players, **position).give, seed, jobs)
+    return _answered(
+        situation.advice(cards, variant, others, games, players, **position).give, seed, jobs, scheduler
+    )
 
 
-def _answered(answer: Answer, seed: object, jobs: object) -> Result:
-    return answer(read_seed(seed), Crew(read_jobs(jobs)))
+def _answered(
+    answer: Answer, seed: object, jobs: object, scheduler: str | None, device: str = "cpu"
+) -> Result:
+    number = read_seed(seed)
+    with hired(jobs, scheduler, device) as crew:
+        return answer(number, crew)
 
 
 def asking_odds(variant: Named, deals: Count, wish: Wish) -> Answer:

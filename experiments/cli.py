@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from experiments.flags import (
     COUNT,
     By,
     Changes,
+    Device,
     Event,
     Format,
     Games,
@@ -26,12 +28,15 @@ from experiments.flags import (
     Players,
     Precision,
     ReplayFormat,
+    Restart,
     SaveGames,
+    Scheduler,
     SearchGames,
     Seed,
     Style,
 )
 from sim.errors import GameError, InputError, RunError
+from sim.workers import ASIDE
 
 app = typer.Typer(
     help="Card-game rules in numbers: Guandan (掼蛋), UNO-Guandan and Gandengyan (干瞪眼).",
@@ -58,6 +63,8 @@ def reproduce(
     jobs: Jobs = None,
     style: Style = Format.table,
     lang: Lang = "en",
+    restart: Restart = False,
+    scheduler: Scheduler = None,
 ) -> None:
     """The paper's tables and claims, bomb frequencies and each game's distributions."""
     if quick and full:
@@ -65,7 +72,8 @@ def reproduce(
     from experiments import commands
 
     commands.reproduce(
-        "quick" if quick else "full" if full else "standard", commands.Manner(seed, jobs, style, out, lang)
+        "quick" if quick else "full" if full else "standard",
+        commands.Manner(seed, jobs, style, out, lang, restart, scheduler),
     )
 
 
@@ -86,13 +94,16 @@ def odds(
     style: Style = Format.table,
     out: Out = None,
     lang: Lang = "en",
+    restart: Restart = False,
+    scheduler: Scheduler = None,
+    device: Device = "cpu",
 ) -> None:
     """What dealt hands hold: exact and simulated, side by side."""
     from experiments import api, commands
 
     wish = api.Wish(metrics, event, given, by, save_games)
     answer = api.asking_odds(commands.variant_from(variant, changes), deals, wish)
-    commands.give(answer, commands.Manner(seed, jobs, style, out, lang))
+    commands.give(answer, commands.Manner(seed, jobs, style, out, lang, restart, scheduler, device))
 
 
 @app.command()
@@ -113,6 +124,9 @@ def simulate(
     style: Style = Format.table,
     out: Out = None,
     lang: Lang = "en",
+    restart: Restart = False,
+    scheduler: Scheduler = None,
+    device: Device = "cpu",
 ) -> None:
     """What happens when scripted players play."""
     from experiments import api, commands
@@ -121,7 +135,7 @@ def simulate(
     answer = api.asking_play(
         commands.variant_from(variant, changes), games, matches, precision, players, wish
     )
-    commands.give(answer, commands.Manner(seed, jobs, style, out, lang))
+    commands.give(answer, commands.Manner(seed, jobs, style, out, lang, restart, scheduler, device))
 
 
 @app.command()
@@ -144,6 +158,8 @@ def compare(
     style: Style = Format.table,
     out: Out = None,
     lang: Lang = "en",
+    restart: Restart = False,
+    scheduler: Scheduler = None,
 ) -> None:
     """Is each variant fairer, swingier, longer or more skilful than the first?"""
     from experiments import api, commands, questions
@@ -152,7 +168,8 @@ def compare(
         commands.variants_from(variants, changes), games, players, metrics, search_games, independent
     )
     commands.give(
-        api.asking_comparison(inquiry, games, precision), commands.Manner(seed, jobs, style, out, lang)
+        api.asking_comparison(inquiry, games, precision),
+        commands.Manner(seed, jobs, style, out, lang, restart, scheduler),
     )
 
 
@@ -174,6 +191,8 @@ def sweep(
     style: Style = Format.table,
     out: Out = None,
     lang: Lang = "en",
+    restart: Restart = False,
+    scheduler: Scheduler = None,
 ) -> None:
     """The same scorecard, across the values of one or two options."""
     from experiments import api, commands, questions
@@ -182,7 +201,8 @@ def sweep(
     base, values = commands.variant_from(variant, changes), read_changes(vary, may_repeat=False)
     inquiry = questions.sweeping(base, values, games, players, metrics, search_games, independent)
     commands.give(
-        api.asking_comparison(inquiry, games, precision), commands.Manner(seed, jobs, style, out, lang)
+        api.asking_comparison(inquiry, games, precision),
+        commands.Manner(seed, jobs, style, out, lang, restart, scheduler),
     )
 
 
@@ -230,6 +250,7 @@ def hand(
     style: Style = Format.table,
     out: Out = None,
     lang: Lang = "en",
+    scheduler: Scheduler = None,
 ) -> None:
     """A hand's plays, bombs, best split and chances, or each move's chance in an endgame."""
     from experiments import commands, situation
@@ -239,7 +260,7 @@ def hand(
     advice = situation.advice(
         cards, commands.variant_from(variant, changes), others or (), games, players, **table, **extras
     )
-    commands.give(advice.give, commands.Manner(seed, jobs, style, out, lang))
+    commands.give(advice.give, commands.Manner(seed, jobs, style, out, lang, scheduler=scheduler))
 
 
 @app.command()
@@ -348,4 +369,8 @@ def main() -> None:
     except typer.TyperException as error:
         print(f"cardlab: {error.format_message()}", file=sys.stderr)
         status = 2
+    if any(thread.name == ASIDE for thread in threading.enumerate()):
+        # A call was abandoned in compiled code, under which an orderly exit could crash.
+        sys.stdout.flush()
+        os._exit(status or 0)
     sys.exit(status or 0)

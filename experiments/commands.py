@@ -3,27 +3,32 @@
 import json
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, redirect_stdout
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from experiments import stored
 from experiments.api import Answer
-from experiments.inquiry import conduct, describe, read_jobs, read_seed
+from experiments.crews import hired, read_jobs
+from experiments.inquiry import Interrupted, conduct, describe, read_seed
 from experiments.present import catalogue, story, terminal
-from experiments.present.folder import staged
-from experiments.present.language import read_language, speaking, tr
+from experiments.present.folder import holding
+from experiments.present.language import paragraph, read_language, speaking, tr
 from experiments.present.markup import csv_text
 from experiments.present.pages import page_of
 from experiments.present.progress import ProgressBar
 from experiments.reproduction import Reproducing
 from experiments.result import Result
+from sim.checkpoints import Checkpoints
+from sim.errors import InputError, RunError
 from sim.players import read_players
-from sim.runner import Crew
 from sim.typed import MAX_COUNT, find_name, match_name, whole_number
 from variants import Variant, files, load
 from variants.options import read_changes
+
+_GOES_ON = "The work so far is saved, and the same command goes on from there."
 
 
 class Manner(NamedTuple):
@@ -34,6 +39,9 @@ class Manner(NamedTuple):
     style: str
     out: Path | None
     lang: str
+    restart: bool = False
+    scheduler: str | None = None
+    device: str = "cpu"
 
 
 def variant_from(name: str, changes: Sequence[str] | None) -> Variant[Any]:
@@ -53,18 +61,37 @@ def variants_from(names: Sequence[str], changes: Sequence[str] | None) -> list[V
 
 
 def give(answer: Answer, manner: Manner) -> None:
-    seed, jobs, out = read_seed(manner.seed), read_jobs(manner.jobs), manner.out
-    with speaking(read_language(manner.lang)):
-        with staged(out) if out else nullcontext() as folder, ProgressBar() as progress:
-            result = answer(seed, Crew(jobs, progress))
-            if folder:
-                from experiments.present.saving import save_result
+    seed, out, stdout = read_seed(manner.seed), manner.out, sys.stdout
+    if manner.restart and not out:
+        raise InputError("--restart discards the checkpoint in an output folder, so it needs --out.")
+    with speaking(read_language(manner.lang)), holding(out) if out else nullcontext() as held:
+        kept = held and Checkpoints(held.private, manner.restart)
+        try:
+            with hired(manner.jobs, manner.scheduler, manner.device) as crew, ProgressBar() as progress:
+                result = answer(seed, replace(crew, watcher=progress, checkpoints=kept, is_prompt=True))
+                if held and kept:
+                    from experiments.present.saving import save_result
 
-                progress.advance("plotting", 0)
-                page = save_result(result, folder, jobs)
+                    progress.advance("plotting", 0)
+                    with held.staged() as folder:
+                        page = held.out / save_result(result, folder, crew.jobs)
+                    kept.finish()
+        except (RunError, OSError) as error:
+            if kept and kept.can_resume:
+                raise RunError(f"{str(error).rstrip('.')}. {tr(_GOES_ON)}") from None
+            raise
+        except KeyboardInterrupt as stop:
+            if isinstance(stop, Interrupted) and (so_far := stop.so_far()):
+                with redirect_stdout(stdout):  # An abandoned bot may still have it turned aside.
+                    _show(so_far, manner.style)
+            advice = (
+                _GOES_ON if kept and kept.can_resume else "" if kept else "With --out, a run can go on later."
+            )
+            print(paragraph("Stopped. Any figures shown are partial.", advice), file=sys.stderr)
+            raise
         _show(result, manner.style)
         if out:
-            _announce(out / page)
+            _announce(page)
 
 
 def reproduce(size: str, manner: Manner) -> None:
@@ -92,7 +119,7 @@ def report(place: Path, out: Path | None, jobs: str | None, lang: str) -> None:
     results = {path: stored.read_result(path) for path in stored.results_in(place)}
     out = out or next(iter(results)).parent
     with speaking(language):
-        with staged(out) as folder:
+        with holding(out) as held, held.staged() as folder:
             pages = []
             for path, result in results.items():
                 with stored.blamed_on(path):

@@ -99,7 +99,7 @@ class Comparison:
             for number in range(len(sitting.places))
             for row in self._rows(sitting, number, tallied)
         ]
-        run = self._record(seed)
+        run = self.record(seed)
         order = {name + end: i for i, name in enumerate(run["metrics"]) for end in ("", DIFFERENCE)}
         rows = sorted((row for row in rows if row.metric in order), key=lambda row: order[row.metric])
         return Result(run, _with_verdicts(rows))
@@ -162,7 +162,7 @@ class Comparison:
             "not_applicable": list(dict.fromkeys(lacking)),  # metrics, or keys of one
         }
 
-    def _record(self, seed: int) -> dict[str, Any]:
+    def record(self, seed: int) -> dict[str, Any]:
         command, players = "sweep" if self.swept else "compare", ",".join(p.name for p in self.players)
         metrics: dict[str, dict[str, Any]] = {}
         for m in self.measures:
@@ -180,6 +180,7 @@ class Comparison:
             "vary": {name: list(values) for name, values in self.vary.items()},
             "seed": seed,
             "independent": self.independent,
+            "is_narrowed": bool(self.only),
             "count": self.games,
             "unit": "games",
             "players": players,

@@ -45,17 +45,26 @@ class Asking:
     def tasks(self) -> list[Task]:
         return [Task(self.query, self.study.count)]
 
-    def conclude(self, seed: int, done: Sequence[Tallied]) -> Result:
-        (tallied,), query = done, self.query
+    def record(self, seed: int, count: int | None = None) -> dict[str, Any]:
+        query = self.query
         typed = {
-            "event": [event.text for event in query.events],
+            "event": [e.text for e in query.events],
             "given": query.given and query.given.text,
             "by": query.by,
         }
-        run = self.study.record(seed, tallied.units, **typed) | typed
-        run |= {"metrics": dict(self._metrics()), "notes": list(self._notes(tallied)), "is_narrowed": True}
-        run["tag"] = "event-" + sha256(repr(typed).encode()).hexdigest()[:6]
-        return Result(run, list(self._rows(tallied)))
+        tag = "event-" + sha256(repr(typed).encode()).hexdigest()[:6]
+        return (
+            self.study.record(seed, count, **typed)
+            | typed
+            | {"metrics": dict(self._metrics()), "is_narrowed": True, "tag": tag}
+        )
+
+    def conclude(self, seed: int, done: Sequence[Tallied]) -> Result:
+        (tallied,) = done
+        return Result(
+            self.record(seed, tallied.units) | {"notes": list(self._notes(tallied))},
+            list(self._rows(tallied)),
+        )
 
     @property
     def _events(self) -> list[str]:

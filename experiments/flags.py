@@ -74,3 +74,6 @@ By = Annotated[str | None, typer.Option(metavar="COLUMN", help="Break it down by
 SaveGames = Annotated[
     Path | None, typer.Option(metavar="FILE.parquet", help="Also save a row for each game.")
 ]
+Restart = Annotated[bool, typer.Option("--restart", help="Discard the checkpoint in the output folder.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on the dask cluster there.")]
+Device = Annotated[str, typer.Option(metavar="cpu|cuda", help="Run on the processor or on a GPU.")]

@@ -1,28 +1,63 @@
 """An inquiry is a question that has been checked and is ready to run."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any, Protocol
 
 from experiments.result import Result, stamp
 from sim.players import Player
-from sim.runner import Crew, Task, run
+from sim.runner import Crew, Stopped, Task, run
 from sim.totals import Tallied
 from sim.typed import MAX_SEED, whole_number
 from variants import Variant
 
-MAX_JOBS = 1024
+# Parts of a record that a longer run, or a later release, may change.
+_NOT_IDENTITY = ("format", "product", "count", "repeat", "metrics", "tag", "notes", "not_applicable")
 
 
 class Inquiry(Protocol):
     def tasks(self) -> list[Task]: ...
 
+    def record(self, seed: int) -> dict[str, Any]:
+        """All that settles the result."""
+
     def conclude(self, seed: int, done: Sequence[Tallied]) -> Result:
-        """The result, from what each task came to."""
+        """The result, from what each task came to. A task may be unfinished, but has begun."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the means to make the estimates so far."""
+
+    def __init__(self, inquiry: Inquiry, seed: int, stopped: Stopped) -> None:
+        self._inquiry, self._seed, self._stopped = inquiry, seed, stopped
+
+    def so_far(self) -> Result | None:
+        if not all(tallied.units for tallied in self._stopped.done):
+            return None
+        result = self._inquiry.conclude(self._seed, self._stopped.done)
+        return replace(result, run=result.run | {"partial": self._stopped.share})
+
+
+def _identity(record: Any) -> Any:
+    if isinstance(record, list):
+        return [_identity(item) for item in record]
+    if not isinstance(record, dict):
+        return record
+    kept = {
+        name: v if name == "options" else _identity(v)
+        for name, v in record.items()
+        if name not in _NOT_IDENTITY
+    }
+    return kept | ({"only": list(record["metrics"])} if record.get("is_narrowed") else {})
 
 
 def conduct(inquiry: Inquiry, seed: int, crew: Crew) -> Result:
-    return inquiry.conclude(seed, run(inquiry.tasks(), seed, crew))
+    try:
+        done = run(inquiry.tasks(), seed, crew, _identity(inquiry.record(seed)) if crew.checkpoints else None)
+    except Stopped as stopped:
+        raise Interrupted(inquiry, seed, stopped) from None
+    return inquiry.conclude(seed, done)
 
 
 def conclude_each(parts: Mapping[str, Inquiry], seed: int, done: Sequence[Tallied]) -> dict[str, Result]:
@@ -33,15 +68,6 @@ def conclude_each(parts: Mapping[str, Inquiry], seed: int, done: Sequence[Tallie
 
 def read_seed(seed: object) -> int:
     return whole_number("The seed", seed, 0, MAX_SEED)
-
-
-def read_jobs(jobs: object) -> int:
-    """The number of processes. None, or joblib's -1, is one for each core."""
-    if jobs is None or str(jobs).strip() == "-1":
-        from joblib import cpu_count
-
-        return int(cpu_count())
-    return whole_number("The number of jobs", jobs, 1, MAX_JOBS)
 
 
 def describe_variant(variant: Variant[Any]) -> dict[str, Any]:

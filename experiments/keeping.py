@@ -1,23 +1,30 @@
 """Saves a row for each game of a run, as Parquet. Workers write parts, which are joined at the end."""
 
+import io
 import json
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from experiments.events import Asking, columns_of
+from experiments.inquiry import conduct
 from experiments.result import Result
 from experiments.study import Study
+from sim.checkpoints import write_whole
 from sim.columns import Columns
 from sim.compiled import Kernel
-from sim.errors import InputError
+from sim.errors import InputError, RunError
 from sim.hands import Integers
 from sim.query import Query
-from sim.runner import Crew, Task, run
+from sim.runner import Crew, Task
 from sim.survey import Blocks, Survey
-from sim.totals import Totals
+from sim.totals import Tallied, Totals
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _MOST_UNITS = 20_000  # of a part, which is in memory whole
 
@@ -62,7 +69,9 @@ class Keeper:
                 table.insert_column(1, pl.Series("seating", rounds.seating, pl.Int32))
             tables.append(table.rename({"game": "match"}) if self.columns.survey.matches else table)
             yield rounds.rows
-        pl.concat(tables).write_parquet(self.folder / f"{units.start:013}.parquet")
+        pl.concat(tables).write_parquet(part := io.BytesIO())
+        self.folder.mkdir(exist_ok=True)
+        write_whole(self.folder / f"{units.start:013}-{units.stop}.parquet", part.getvalue())
 
 
 def read_target(given: str | os.PathLike[str]) -> Path:
@@ -74,35 +83,69 @@ def read_target(given: str | os.PathLike[str]) -> Path:
     return path
 
 
+@dataclass(frozen=True)
+class Keeping:
+    """The inquiry, with a keeper among its tasks."""
+
+    inquiry: Study | Asking
+    folder: Path
+
+    def tasks(self) -> list[Task]:
+        inquiry = self.inquiry
+        study = inquiry if isinstance(inquiry, Study) else inquiry.study
+        # The kernels of built-in deal metrics keep no hands, so those are dealt again.
+        inner = inquiry.query if isinstance(inquiry, Asking) else study.surveys[0] if study.players else None
+        keeper = Keeper(columns_of(study.variant, study.surveys[0]), self.folder, inner)
+        return [*([] if inner else inquiry.tasks()), Task(keeper, study.count)]
+
+    def record(self, seed: int) -> dict[str, Any]:
+        return self.inquiry.record(seed) | {"save_games": True}
+
+    def conclude(self, seed: int, done: Sequence[Tallied]) -> Result:
+        return self.inquiry.conclude(seed, done[: len(self.inquiry.tasks())])
+
+
 def keeping(inquiry: Study | Asking, path: Path, seed: int, crew: Crew) -> Result:
-    """Conduct the inquiry, and replace the file once all has gone well."""
+    """Conduct the inquiry, and replace the file once all has gone well. Parts stay with any checkpoint."""
+    if crew.cluster:
+        raise InputError("Only tallies come back from a cluster, so games cannot be saved from one.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         stage = tempfile.TemporaryDirectory(prefix=".cardlab-", dir=path.parent)
     except OSError as error:
         raise InputError(f"Cannot write '{path}': {error.strerror}.") from None
-    study, tasks = inquiry if isinstance(inquiry, Study) else inquiry.study, inquiry.tasks()
-    # The kernels of built-in deal metrics keep no hands, so those are dealt again.
-    inner = inquiry.query if isinstance(inquiry, Asking) else study.surveys[0] if study.players else None
-    with stage as folder:
-        keeper = Keeper(columns_of(study.variant, study.surveys[0]), Path(folder).absolute(), inner)
-        done = run([*([] if inner else tasks), Task(keeper, study.count)], seed, crew)
-        result = inquiry.conclude(seed, done[: len(tasks)])
+    with stage as spare:
+        folder = (crew.checkpoints.files if crew.checkpoints else Path(spare) / "parts").absolute()
+        result = conduct(Keeping(inquiry, folder), seed, crew)
         if crew.watcher:
             crew.watcher.advance("saving games", 0)
-        _join(sorted(Path(folder).iterdir()), Path(folder) / "all", result).replace(path)
+        _join(folder, Path(spare) / "all", result).replace(path)
     return result
 
 
-def _join(parts: list[Path], path: Path, result: Result) -> Path:
+def _parts(folder: Path, count: int) -> Iterator["pl.DataFrame"]:
+    """Each unit once. After a stop, parts may overlap, or lie beyond the run."""
+    import polars as pl
+
+    done = 0
+    for path in sorted(folder.glob("*.parquet")):
+        first, stop = map(int, path.stem.split("-"))
+        if first <= done < min(stop, count):
+            yield pl.read_parquet(path).filter(pl.first().is_between(done, count - 1))
+            done = stop
+    if done < count:
+        raise RunError(f"Saved games are missing from '{folder}'. Add --restart.")
+
+
+def _join(folder: Path, path: Path, result: Result) -> Path:
     """One part at a time, so that memory stays flat."""
     import polars as pl
     from polars.io.plugins import register_io_source
 
-    record = json.dumps({name: value for name, value in result.run.items() if name != "metrics"})
-    rows = register_io_source(lambda *_: map(pl.read_parquet, parts), schema=pl.read_parquet_schema(parts[0]))
+    record, count = json.dumps({k: v for k, v in result.run.items() if k != "metrics"}), result.run["count"]
+    rows = register_io_source(lambda *_: _parts(folder, count), schema=next(_parts(folder, count)).schema)
     try:
         rows.sink_parquet(path, metadata={"cardlab": record}, row_group_size=_MOST_UNITS)
     except pl.exceptions.ComputeError as error:
-        raise OSError(f"Cannot save the games: {str(error).splitlines()[0]}") from None
+        raise RunError(f"Cannot save the games: {str(error).splitlines()[0]}") from None
     return path

@@ -51,7 +51,9 @@ def to_precision(
     target, count = target_of(pilots[0]), _FEWEST_GAMES
     trial = min(max(ceil(1 / precision**2 / _PILOT_SHARE), _PILOT_GAMES[0]), _PILOT_GAMES[1])
     for pilot in pilots:
-        result = conduct(replace(pilot.only(target), count=trial), seed ^ _PILOT_SEED, crew)
+        result = conduct(
+            replace(pilot.only(target), count=trial), seed ^ _PILOT_SEED, replace(crew, checkpoints=None)
+        )
         needed = trial * (_half_width(rows_of(result, target)) / precision) ** 2
         count = max(count, ceil(needed * (1 + 4 / sqrt(trial))))
     while True:

@@ -62,7 +62,7 @@ def advice(
     known = [seat for seat in (laid.turn, 0) if 0 < laid.sizes[seat] == len(laid.hands[seat].cards)]
     if not known:
         raise InputError("Give all the cards of the first hand, or of the seat whose turn it is.")
-    notes = [game.suit_note(hand) for hand in laid.hands] + [game.position_note(whole)]
+    notes = [game.suit_note(hand) for hand in laid.hands] + game.position_notes(whole, laid)
     flags = {name: _text(value) for name, value in given.items()}
     if laid.top.size and not laid.on_table:
         flags["to_beat"] = f"{game.kind_names[laid.top.kind]} {laid.top_rank} {laid.top.size}"

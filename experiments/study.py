@@ -71,7 +71,8 @@ class Study:
                 players=self.players,
             )
 
-    def record(self, seed: int, count: int, **flags: object) -> dict[str, Any]:
+    def record(self, seed: int, count: int | None = None, **flags: object) -> dict[str, Any]:
+        count = count or self.count
         metrics = list(self.metrics) if self.is_narrowed else None
         flags = {
             self.unit: count,

@@ -16,7 +16,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 import typer
 
-from experiments.inquiry import read_jobs
+from experiments.crews import read_jobs
 from experiments.present.progress import ProgressBar
 from sim.players import read_players
 from sim.runner import Watcher

@@ -9,6 +9,7 @@ A word is fifteen nibbles, one for each rank, lowest first. It is read in one of
 
 from typing import Any, Final
 
+from llvmlite.ir import IntType
 from numba import types
 from numba.extending import intrinsic, overload
 
@@ -32,25 +33,30 @@ def highest_bit(word: int) -> int:
     return int(word).bit_length() - 1
 
 
-def _compile_as(function: Any, instruction: Any) -> None:
-    """Compile a function of one word as a processor instruction. All intrinsics go through here."""
-
-    def typer(_context: Any, word: Any) -> Any:
-        return types.int64(types.int64), lambda _c, builder, _s, words: instruction(builder, words[0])
-
-    native = intrinsic(typer)
-    overload(function, strict=False)(lambda word: lambda word: native(word))
-
-
 def _count_zeros(count: Any, word: Any) -> Any:
-    from llvmlite.ir import IntType
-
     return count(word, IntType(1)(0))
 
 
-_compile_as(bit_count, lambda builder, word: builder.ctpop(word))
-_compile_as(lowest_bit, lambda builder, word: _count_zeros(builder.cttz, word))
-_compile_as(highest_bit, lambda builder, word: builder.sub(word.type(63), _count_zeros(builder.ctlz, word)))
+# Compiled, each is one instruction. All intrinsics go through here.
+INSTRUCTIONS: Final[dict[Any, Any]] = {
+    bit_count: lambda builder, word: builder.ctpop(word),
+    lowest_bit: lambda builder, word: _count_zeros(builder.cttz, word),
+    highest_bit: lambda builder, word: builder.sub(word.type(63), _count_zeros(builder.ctlz, word)),
+}
+
+
+def as_instruction(function: Any, intrinsic: Any, int64: Any) -> Any:
+    """An overload, made with the processor's decorator and type or with the GPU's."""
+
+    def typer(_context: Any, word: Any) -> Any:
+        return int64(int64), lambda _c, builder, _s, words: INSTRUCTIONS[function](builder, words[0])
+
+    native = intrinsic(typer)
+    return lambda word: lambda word: native(word)
+
+
+for _function in INSTRUCTIONS:
+    overload(_function, strict=False, target="cpu")(as_instruction(_function, intrinsic, types.int64))
 
 
 @rule

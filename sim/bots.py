@@ -16,27 +16,32 @@ from sim.errors import InputError, unknown
 
 @dataclass(frozen=True)
 class Bot:
-    """Either a file and the name of a class in it, which travel to workers by name, or the thing itself."""
+    """Either a file and the name of a class in it, or the thing itself."""
 
     file: Path | None
     given: Any
-    digest: str = ""  # of the file
+    code: bytes = b""  # of the file, as it was when the run began
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.code).hexdigest()[:16]
 
     def make(self) -> Any:
         """A new one, which remembers nothing."""
-        source = self.given if self.file is None else getattr(_module(self.file, self.digest), self.given)
+        source = self.given if self.file is None else getattr(_module(self.file, self.code), self.given)
         return source() if isinstance(source, type) else copy.deepcopy(source)
 
 
 @cache
-def _module(file: Path, digest: str) -> Any:
+def _module(file: Path, code: bytes) -> Any:
+    digest = Bot(file, None, code).digest
     spec = importlib.util.spec_from_loader(f"cardlab_bot_{digest}", None, origin=str(file))
     module: Any = spec and importlib.util.module_from_spec(spec)
     module.__file__, sys.modules[module.__name__] = str(file), module
     if str(file.parent) not in sys.path:
         sys.path.append(str(file.parent))  # for the files beside it
     with redirect_stdout(sys.stderr):
-        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+        exec(compile(code, file, "exec"), vars(module))
     return module
 
 
@@ -58,11 +63,11 @@ def _is_ours(file: str) -> bool:
 def from_file(path: str, name: str) -> Bot:
     file = Path(path).expanduser().absolute()
     try:
-        digest = hashlib.sha256(file.read_bytes()).hexdigest()[:16]
+        code = file.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read the player's file '{path}': {error.strerror}.") from None
     try:
-        names = vars(_module(file, digest))
+        names = vars(_module(file, code))
     except (Exception, SystemExit) as error:
         raise InputError(f"Cannot load '{path}': {what_went_wrong(error)}") from None
     players = [
@@ -72,4 +77,4 @@ def from_file(path: str, name: str) -> Bot:
         raise InputError(f"'{path}' has no class with a method choose(view).")
     if name not in players and (name or len(players) > 1):
         raise unknown(f"player in {path}", name, players)
-    return Bot(file, name or players[0], digest)
+    return Bot(file, name or players[0], code)

@@ -9,15 +9,17 @@ import hashlib
 import os
 import sys
 import tempfile
+import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import cache, partial, update_wrapper
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numba
-from numba.extending import register_jitable
+from numba.extending import overload
 from numpy import void
 from platformdirs import user_cache_path
 
@@ -28,16 +30,25 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Without numba's runtime nothing can allocate, and no reference is counted.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _STARTED = time.time()
+_LOADING = threading.Lock()
+RULES: list[Callable[..., Any]] = []  # for other targets than the processor
+
+
+def _compiled_by(compiler: type, function: _Function) -> _Function:
+    RULES.append(function)
+    options = {"pipeline_class": compiler, **_OPTIONS}
+    overload(function, jit_options=options, strict=False, target="cpu")(lambda *_, **__: function)
+    return function
 
 
 def rule(function: _Function) -> _Function:
     """Let kernels call this function. From Python it stays an ordinary function."""
-    return cast(_Function, register_jitable(pipeline_class=RuleCompiler, **_OPTIONS)(function))
+    return _compiled_by(RuleCompiler, function)
 
 
 def hot_rule(function: _Function) -> _Function:
     """A rule on the path of every turn, which is always compiled into its caller."""
-    return cast(_Function, register_jitable(pipeline_class=HotRuleCompiler, **_OPTIONS)(function))
+    return _compiled_by(HotRuleCompiler, function)
 
 
 class Kernel:
@@ -47,17 +58,16 @@ class Kernel:
 
     def __init__(self, function: Callable[..., int]) -> None:
         update_wrapper(self, function)
-        self._function = function
+        self.function = function
         self._dispatcher: Any = None
         self._entry: Any = None
 
     def __call__(self, *arguments: Any) -> int:
-        return int(self._load()(*arguments))
+        return int(self._ready(arguments)(*arguments))
 
     def bound(self, *arguments: Any) -> Callable[[], int]:
         """A call with these arguments, without numba's look at their types: most of a short call's time."""
-        if self._entry is None:
-            self._entry = self._load().compile(tuple(map(numba.typeof, arguments)))
+        self._ready(arguments)
         # numba reads only a record's `data`, which numpy would describe afresh for each call.
         passed = (
             SimpleNamespace(data=given.data) if isinstance(given, void) else given for given in arguments
@@ -71,23 +81,31 @@ class Kernel:
     @property
     def is_compiled(self) -> bool:
         """Whether a call would find machine code, in this process or on disk."""
-        if self._dispatcher is not None and self._dispatcher.signatures:
+        if self._entry is not None:
             return True
-        folder = _cache_folder(self._function)
+        folder = _cache_folder(self.function)
         return folder is not None and any(folder.glob("*/*.nbc"))
 
-    def _load(self) -> Any:
-        if self._dispatcher is None:
-            folder = _cache_folder(self._function)
-            usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-            try:
-                decorate = numba.njit(
-                    cache=folder is not None, pipeline_class=KernelCompiler, no_cfunc_wrapper=True, **_OPTIONS
-                )
-                self._dispatcher = decorate(self._function)
-            finally:
-                numba.config.CACHE_DIR = usual
+    def _ready(self, arguments: Sequence[Any]) -> Any:
+        """Of several processes that need it, one compiles it, and the others then find it in the cache."""
+        with _LOADING:
+            if self._entry is None:
+                folder = _cache_folder(self.function)
+                usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+                try:
+                    options = {"pipeline_class": KernelCompiler, "no_cfunc_wrapper": True, "nogil": True}
+                    self._dispatcher = numba.njit(cache=bool(folder), **options, **_OPTIONS)(self.function)
+                finally:
+                    numba.config.CACHE_DIR = usual
+                with _alone_in(folder) if folder and not self.is_compiled else nullcontext():
+                    self._entry = self._dispatcher.compile(tuple(map(numba.typeof, arguments)))
         return self._dispatcher
+
+
+def _alone_in(folder: Path) -> Any:
+    from filelock import FileLock
+
+    return FileLock(folder / "lock")
 
 
 def _cache_folder(function: Callable[..., int]) -> Path | None:

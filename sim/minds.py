@@ -45,6 +45,12 @@ class Mind(Record):
 
 
 @rule
+def can_search() -> bool:
+    """False on a GPU, whose code is then much smaller."""
+    return True
+
+
+@rule
 def adopt(mind: Mind, strategy: Strategy) -> None:
     mind.level, mind.effort, mind.forbidden = strategy.level, strategy.effort, strategy.forbidden
 

@@ -1,17 +1,25 @@
-"""Runs tasks in chunks. The result depends on neither the workers nor the size of a chunk."""
+"""Runs tasks in chunks. The result depends on neither who does them, nor their size, nor any stop."""
 
 import heapq
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from operator import call
-from typing import Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
+from sim.checkpoints import Checkpoints
 from sim.compiled import Kernel
-from sim.totals import Tallied, Totals
-from sim.workers import in_parallel
+from sim.errors import GameError, RunError
+from sim.totals import Tallied, Totals, digest_of
+from sim.workers import aside, in_parallel
+
+if TYPE_CHECKING:
+    from sim.cluster import Cluster
 
 _WORTH_WORKERS = 6  # chunks; fewer are done sooner than workers can start
+_SAMPLE = 20  # times smaller is a task's first chunk
+_MOST_SAMPLE = 2_000
 
 
 class Work(Protocol):
@@ -35,8 +43,11 @@ class Watcher(Protocol):
     def compiling(self) -> None:
         """Kernels must be compiled first."""
 
+    def resuming(self, share: float) -> None:
+        """So much of the work was done before."""
+
     def advance(self, label: str, share: float) -> None:
-        """A further share of all the work is done. A negative share takes some back."""
+        """A further share of the work that was left is done."""
 
 
 @dataclass(frozen=True)
@@ -45,37 +56,103 @@ class Crew:
 
     jobs: int = 1
     watcher: Watcher | None = None
+    checkpoints: Checkpoints | None = None
+    cluster: "Cluster | None" = None
+    device: Callable[[Work], Work] | None = None  # moves work to a GPU
+    is_prompt: bool = False  # whether Ctrl-C abandons a call that this process is in
+
+    def make(self, calls: Iterator[Callable[[], Any]], is_small: bool) -> Generator[Any, None, None]:
+        if self.cluster:
+            return self.cluster.make(calls)
+        jobs = 1 if is_small or self.device else self.jobs
+        return in_parallel(aside if jobs == 1 and self.is_prompt else call, zip(calls), jobs)
 
 
-def run(tasks: Sequence[Task], seed: int, crew: Crew) -> list[Tallied]:
-    done = [Tallied() for _ in tasks]
-    firsts = [tallied.units for tallied in done]
-    compile_ahead([task.work for task in tasks], crew)
-    left = sum((task.units - first) / task.work.chunk for task, first in zip(tasks, firsts, strict=True))
-    calls = ((tasks[number].work.tally, seed, units) for number, units in _chunks(tasks, firsts))
-    with closing(in_parallel(call, calls, crew.jobs if left > _WORTH_WORKERS else 1)) as results:
+class Stopped(KeyboardInterrupt):
+    """Ctrl-C, with what each task had come to."""
+
+    def __init__(self, done: Sequence[Tallied], share: float) -> None:
+        self.done, self.share = done, share
+
+
+def run(
+    tasks: Sequence[Task], seed: int, crew: Crew, identity: Mapping[str, Any] | None = None
+) -> list[Tallied]:
+    """A run with an identity goes on from any checkpoint, and leaves one."""
+    tasks = [replace(task, work=crew.device(task.work)) if crew.device else task for task in tasks]
+    kept = crew.checkpoints if identity else None
+    done = (
+        kept.load(identity, [task.units for task in tasks]) if kept and identity else [Tallied()] * len(tasks)
+    )
+    if not crew.cluster:
+        compile_ahead([task.work for task in tasks], crew)
+    done = _still_true(tasks, done, seed, crew)
+    if crew.watcher and any(tallied.units for tallied in done):
+        crew.watcher.resuming(1 - _left(tasks, done) / _left(tasks))
+    try:
+        _go_on(tasks, done, seed, crew, kept)
+    except BaseException as error:
+        if kept:
+            with suppress(RunError):
+                kept.save(done)
+            if isinstance(error, GameError):  # It could never end, so it need not hold the folder.
+                kept.finish()
+        if isinstance(error, KeyboardInterrupt):
+            raise Stopped(done, 1 - _left(tasks, done) / _left(tasks)) from None
+        raise
+    if kept:
+        kept.save(done)
+    return done
+
+
+def _go_on(
+    tasks: Sequence[Task], done: list[Tallied], seed: int, crew: Crew, kept: Checkpoints | None
+) -> None:
+    firsts, left = [tallied.units for tallied in done], _left(tasks, done)
+    calls = (partial(tasks[number].work.tally, seed, units) for number, units in _chunks(tasks, firsts))
+    with closing(crew.make(calls, left <= _WORTH_WORKERS)) as results:
         for (number, units), totals in zip(_chunks(tasks, firsts), results, strict=True):
             done[number] = done[number].plus(len(units), totals)
+            if kept:
+                kept.save(done, if_due=True)
             if crew.watcher:
                 crew.watcher.advance("simulating", len(units) / tasks[number].work.chunk / left)
-    return done
+
+
+def _left(tasks: Sequence[Task], done: Sequence[Tallied] = ()) -> float:
+    """In chunks."""
+    pairs = zip(tasks, done or [Tallied()] * len(tasks), strict=True)
+    return sum((task.units - tallied.units) / task.work.chunk for task, tallied in pairs)
+
+
+def _still_true(tasks: Sequence[Task], done: Sequence[Tallied], seed: int, crew: Crew) -> list[Tallied]:
+    """A task starts again if its first games now give other totals, as after an edit to a rule."""
+    begun = [number for number, tallied in enumerate(done) if tallied.units]
+    calls = (partial(tasks[number].work.tally, seed, range(done[number].sample)) for number in begun)
+    checks = dict(zip(begun, map(digest_of, crew.make(calls, len(begun) <= _WORTH_WORKERS)), strict=True))
+    return [
+        tallied if checks.get(number) == tallied.check else Tallied() for number, tallied in enumerate(done)
+    ]
 
 
 def compile_ahead(works: Sequence[Work], crew: Crew) -> None:
     """Compile each kernel once, side by side. Every worker then finds them in the cache."""
     warmups = {kernel: warmup for work in works for kernel, warmup in work.warmups().items()}
-    if needed := [(warmup,) for kernel, warmup in warmups.items() if not kernel.is_compiled]:
+    if needed := [warmup for kernel, warmup in warmups.items() if not kernel.is_compiled]:
         if crew.watcher:
             crew.watcher.compiling()
-        list(in_parallel(call, iter(needed), crew.jobs if len(needed) > 1 else 1))
+        list(replace(crew, cluster=None).make(iter(needed), len(needed) == 1))
 
 
 def _chunks(tasks: Sequence[Task], firsts: Sequence[int]) -> Iterator[tuple[int, range]]:
     """Each task's chunks in order, and all tasks abreast, so that a stopped run has some of each."""
 
     def of_task(number: int) -> Iterator[tuple[int, range]]:
-        units, chunk = tasks[number].units, tasks[number].work.chunk
-        for first in range(firsts[number], units, chunk):
+        units, chunk, start = tasks[number].units, tasks[number].work.chunk, firsts[number]
+        if not start:
+            start = min(units, chunk // _SAMPLE + 1, _MOST_SAMPLE)
+            yield number, range(start)
+        for first in range(start, units, chunk):
             yield number, range(first, min(first + chunk, units))
 
     return heapq.merge(*map(of_task, range(len(tasks))), key=lambda c: c[1].start / tasks[c[0]].units)

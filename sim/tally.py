@@ -5,12 +5,12 @@ unit's denominator: all that `sim.intervals` needs.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.compiled import Kernel, rule
+from sim.compiled import Kernel, hot_rule, rule
 from sim.intervals import Estimate, Sums, estimate
 from sim.job import RowStart
 from sim.metrics import Histogram, Metric
@@ -20,7 +20,12 @@ from sim.totals import Totals
 Integers = NDArray[np.int64]
 
 CELLS: Final = "cells"  # their name among a run's totals
-_SUM, _SQUARE, _CROSS, _PRESENT = _MOMENTS = range(4)
+_SUM, _SQUARE, _CROSS, _PRESENT = range(4)
+# A product of large numbers is kept in three digits of this many bits, the upper two after the moments.
+# So a chunk of 2**19 units cannot overflow while no unit's value exceeds 2**42.
+_DIGIT: Final = 21
+_MIDDLE, _HIGH = 3, 5  # how much further on they are
+MOMENTS: Final = 8
 _ENDS_UNIT: Final = int(columns(RowStart).ends_unit)
 
 
@@ -49,21 +54,48 @@ class Adder:
 
     def __init__(self, layout: Layout, width: int) -> None:
         cells = len(layout.pers)
-        self.totals = np.zeros((cells, len(_MOMENTS)), np.int64)
+        self._digits = np.zeros((cells, MOMENTS), np.int64)
         self._layout = layout.numerators, layout.pers, layout.sources
         self._open_unit = np.zeros(width, np.int64), np.zeros(cells, np.int64), np.zeros(cells + 1, np.int64)
         self._bins_in_use = 0
 
+    @property
+    def totals(self) -> NDArray[Any]:
+        return exact_totals(self._digits)
+
     def add(self, rows: Integers) -> None:
-        self._bins_in_use = add_rows(rows, self.totals, *self._layout, *self._open_unit, self._bins_in_use)
+        self._bins_in_use = add_rows(rows, self._digits, *self._layout, *self._open_unit, self._bins_in_use)
+
+
+def exact_totals(digits: NDArray[Any]) -> NDArray[Any]:
+    totals = digits[:, : _PRESENT + 1]
+    if digits[:, _PRESENT + 1 :].any():
+        totals, digits = totals.astype(object), digits.astype(object)
+        for moment in (_SQUARE, _CROSS):
+            totals[:, moment] += (
+                digits[:, moment + _MIDDLE] + (digits[:, moment + _HIGH] << _DIGIT)
+            ) << _DIGIT
+    return totals
 
 
 @rule
+def _add_large(totals: Integers, cell: int, moment: int, x: int, y: int) -> None:
+    (x_high, x_low), (y_high, y_low) = divmod(x, 1 << _DIGIT), divmod(y, 1 << _DIGIT)
+    totals[cell, moment] += x_low * y_low
+    totals[cell, moment + _MIDDLE] += x_high * y_low + x_low * y_high
+    totals[cell, moment + _HIGH] += x_high * y_high
+
+
+@hot_rule
 def _add_to_cell(totals: Integers, cell: int, x: int, y: int) -> None:
     totals[cell, _SUM] += x
-    totals[cell, _SQUARE] += x * x
-    totals[cell, _CROSS] += x * y
     totals[cell, _PRESENT] += 1
+    if (abs(x) | y) >> _DIGIT:
+        _add_large(totals, cell, _SQUARE, x, x)
+        _add_large(totals, cell, _CROSS, x, y)
+    else:
+        totals[cell, _SQUARE] += x * x
+        totals[cell, _CROSS] += x * y
 
 
 @Kernel

@@ -1,11 +1,18 @@
 """All that comes back from a chunk of work: named arrays of integers, which add up."""
 
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Any
 
 from numpy.typing import NDArray
 
 Totals = dict[str, NDArray[Any]]
+
+
+def digest_of(totals: Totals) -> str:
+    return sha256(
+        repr(sorted((name, array.tolist()) for name, array in totals.items())).encode()
+    ).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -14,7 +21,12 @@ class Tallied:
 
     units: int = 0
     totals: Totals = field(default_factory=dict)
+    # The size and digest of its first chunk, which show whether the code still gives what it gave.
+    sample: int = 0
+    check: str = ""
 
     def plus(self, units: int, totals: Totals) -> "Tallied":
         sums = {name: self.totals.get(name, 0) + more.astype(object) for name, more in totals.items()}
-        return Tallied(self.units + units, self.totals | sums)
+        return Tallied(
+            self.units + units, self.totals | sums, self.sample or units, self.check or digest_of(totals)
+        )

@@ -1,9 +1,24 @@
-"""Calls a function many times over, on worker processes."""
+"""Makes many calls on this machine's worker processes, or through any other back end of joblib."""
 
+import os
 import signal
+import threading
+import time
+import warnings
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
-from typing import Any
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import islice
+from typing import Any, TypeVar
+
+from sim.errors import RunError
+
+_T = TypeVar("_T")
+
+ASIDE = "cardlab-aside"  # names the threads of `aside`
+_WAVE = 100  # calls for each worker
+_POLL = 0.2  # seconds
 
 
 def in_parallel(
@@ -13,12 +28,61 @@ def in_parallel(
     if jobs == 1:
         yield from (function(*arguments) for arguments in calls)
         return
+    try:
+        yield from in_waves(
+            (partial(function, *arguments) for arguments in calls),
+            lambda: jobs,
+            initializer=_end_with_parent,
+            initargs=(os.getpid(),),
+        )
+    except BrokenExecutor:
+        raise RunError("A worker process died. It may have been killed, or have run out of memory.") from None
+
+
+def in_waves(
+    calls: Iterator[Callable[[], _T]], workers: Callable[[], int], **backend: Any
+) -> Generator[_T, None, None]:
+    """joblib starts a call whenever one ends, so only waves keep results from piling up behind a slow one."""
     from joblib import Parallel, delayed
 
-    with Parallel(n_jobs=jobs, return_as="generator", batch_size=1, max_nbytes=None) as parallel:
-        with _interrupts_held():
-            results = parallel(delayed(function)(*arguments) for arguments in calls)
-        yield from results
+    while wave := list(islice(calls, _WAVE * (jobs := workers()))):
+        with Parallel(jobs, return_as="generator", batch_size=1, max_nbytes=None, **backend) as parallel:
+            with _interrupts_held():
+                results = parallel(delayed(call)() for call in wave)
+            with warnings.catch_warnings(), closing(results):
+                warnings.filterwarnings("ignore", ".*adjusting the input task iterator")  # when stopped
+                yield from results
+
+
+def _end_with_parent(parent: int) -> None:
+    """In a worker, which would otherwise outlive a run that was killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(_POLL)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def aside(call: Callable[[], _T], check: Callable[[], None] = lambda: None) -> _T:
+    """Make a call in another thread, since compiled code and the compiler cannot hear Ctrl-C."""
+    outcome: Future[_T] = Future()
+
+    def make() -> None:
+        try:
+            outcome.set_result(call())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    thread = threading.Thread(target=make, name=ASIDE, daemon=True)
+    thread.start()
+    thread.join(_POLL)
+    while thread.is_alive():
+        check()
+        thread.join(_POLL)
+    return outcome.result()
 
 
 @contextmanager

@@ -179,9 +179,13 @@ class Variant(ABC, Generic[_O]):
         """Check what only this game knows about a position, and put that in its setup."""
         self._lacks("given hands")
 
-    def position_note(self, position: Position) -> str | None:
-        """What somebody should know about how a position was understood."""
+    def stake(self) -> str | None:
+        """What a seat wins in a game, as an expression over its columns."""
         return None
+
+    def position_notes(self, position: Position, laid: Laid) -> list[str]:
+        """What somebody should know about how a position was understood."""
+        return []
 
     def _most_cards(self) -> int:
         """In a hand."""

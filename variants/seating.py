@@ -2,6 +2,7 @@
 
 import random
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Any
@@ -22,18 +23,19 @@ if TYPE_CHECKING:
 _JOB = columns(Job)
 _PLACE = [int(column) for column in (_JOB.seed, _JOB.unit, _JOB.stop, _JOB.seating, _JOB.round_number)]
 _BLOCK_ROUNDS = 256
+_ONE_THREAD = threading.RLock()  # The generators are global, and a cluster's worker may have several.
 
 
 @contextmanager
 def _apart() -> Iterator[None]:
     """What bots print does not mix with results, and the caller gets its random generators back."""
-    states = random.getstate(), np.random.get_state()  # noqa: NPY002
-    try:
-        with redirect_stdout(sys.stderr):
+    with _ONE_THREAD, redirect_stdout(sys.stderr):
+        states = random.getstate(), np.random.get_state()  # noqa: NPY002
+        try:
             yield
-    finally:
-        random.setstate(states[0])
-        np.random.set_state(states[1])  # noqa: NPY002
+        finally:
+            random.setstate(states[0])
+            np.random.set_state(states[1])  # noqa: NPY002
 
 
 def _play_round(host: Host, bots: dict[int, Any], seed: int, game: int, seating: int) -> None:

@@ -1,36 +1,65 @@
-"""Writes a run's files all together or not at all."""
+"""An output folder. One run holds it at a time, and writes its files all together or not at all."""
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from sim.errors import InputError
 
+PRIVATE = ".checkpoints"
+
+
+class Held(NamedTuple):
+    out: Path
+    private: Path  # for checkpoints, and for files on their way
+
+    @contextmanager
+    def staged(self) -> Iterator[Path]:
+        """A folder to write in, whose files move to `out` if the block ends well. Others there are left."""
+        stage = self.private / "stage"
+        shutil.rmtree(stage, ignore_errors=True)  # A run that was killed may have left one.
+        try:
+            (stage / "new").mkdir(parents=True)
+            yield stage / "new"
+            _move_all(stage / "new", self.out, stage)
+        finally:
+            shutil.rmtree(stage, ignore_errors=True)
+
 
 @contextmanager
-def staged(out: Path) -> Iterator[Path]:
-    """A folder to write in, whose files move to `out` if the block ends well. Others there are left."""
-    try:
-        out = out.expanduser()
-        made = [folder for folder in (out, *out.parents) if not folder.exists()]
-        out.mkdir(parents=True, exist_ok=True)
-        stage = Path(tempfile.mkdtemp(prefix=".cardlab-", dir=out))
-    except (OSError, RuntimeError) as error:
-        reason = "it is a file" if os.path.isfile(out) else getattr(error, "strerror", error)
-        raise InputError(f"Cannot write to the folder '{out}': {reason}.") from None
-    try:
-        new = stage / "new"
-        new.mkdir()
-        yield new
-        _move_all(new, out, stage)
-    finally:
-        shutil.rmtree(stage, ignore_errors=True)
-        for folder in made:
-            with suppress(OSError):  # It goes only if it was left empty.
-                folder.rmdir()
+def holding(out: Path) -> Iterator[Held]:
+    """The system releases the lock however the process ends."""
+    from filelock import FileLock, Timeout
+
+    with ExitStack() as stack:
+        try:
+            out = out.expanduser()
+            private = out / PRIVATE
+            made = [folder for folder in (private, *private.parents) if not folder.exists()]
+            private.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(private / "lock", blocking=False))
+            stack.callback(_tidy, private, made)
+            (private / ".gitignore").write_text("*\n")
+        except Timeout:
+            raise InputError(
+                f"Another run is using the folder '{out}'. Wait for it, or use another."
+            ) from None
+        except (OSError, RuntimeError) as error:
+            reason = "it is a file" if os.path.isfile(out) else getattr(error, "strerror", error)
+            raise InputError(f"Cannot write to the folder '{out}': {reason}.") from None
+        yield Held(out, private)
+
+
+def _tidy(private: Path, made: list[Path]) -> None:
+    """A run that has nothing to keep leaves nothing."""
+    if not any(private.glob("*.json")):
+        shutil.rmtree(private, ignore_errors=True)
+    for folder in made:
+        with suppress(OSError):  # It goes only if it was left empty.
+            folder.rmdir()
 
 
 def _move_all(new: Path, out: Path, spare: Path) -> None:

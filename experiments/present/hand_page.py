@@ -61,7 +61,9 @@ def _situation(result: Result) -> Iterator[str]:
 
 
 def _moves(result: Result) -> list[Row]:
-    return sorted(rows_of(result, "move_win_rate"), key=lambda row: -row.estimate)
+    """The likeliest to win first, and among equals the one that gains most."""
+    gains = {row.key: row.estimate for row in rows_of(result, "move_payment")}
+    return sorted(rows_of(result, "move_win_rate"), key=lambda row: (-row.estimate, -gains.get(row.key, 0)))
 
 
 def _points(result: Result) -> Iterator[str]:
@@ -86,7 +88,8 @@ def _points(result: Result) -> Iterator[str]:
             figure=figure_text(row),
             basis=basis_text(row),
         )
-    if len(moves := _moves(result)) > 1:
+    if len({row.estimate for row in _moves(result)}) > 1:
+        moves = _moves(result)
         is_clear = (moves[0].low or 0) > (moves[1].high or 1)
         yield paragraph(
             tr(

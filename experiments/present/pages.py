@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from experiments.present import comparison_page, hand_page, reproduction_page, study_page
 from experiments.present.language import read_language, speaking, tr
-from experiments.present.sheets import Page
-from experiments.result import Result
+from experiments.present.numbers import HOW_TO_READ
+from experiments.present.sheets import Document, Page, Sheet
+from experiments.result import Result, parts_of
 from sim.errors import InputError
 from sim.typed import match_name
 
@@ -25,10 +26,18 @@ _PAGES = {
 }
 
 
+def _of_parts(result: Result) -> Page:
+    """Of a run that stopped before its own tables could be made: each part's single figures."""
+    documents = [study_page.document(part, brief=True) for part in parts_of(result).values()]
+    sheets = [Sheet(each.title, each.sheets[0].columns, each.sheets[0].lines) for each in documents]
+    whole = Document(result.run["repeat"], [tr(HOW_TO_READ)], sheets)
+    return Page(whole, whole, {}, [])
+
+
 def page_of(result: Result) -> Page:
-    page = _PAGES[result.run["command"]](result)
     if "partial" not in result.run:
-        return page
+        return _PAGES[result.run["command"]](result)
+    page = _of_parts(result) if "parts" in result.run else _PAGES[result.run["command"]](result)
     title = tr(
         "PARTIAL, stopped at {share:.0%} of the work. {title}",
         share=result.run["partial"],

@@ -5,9 +5,11 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
+from experiments.present.language import tr
+
 
 class ProgressBar:
-    """A `sim.runner.Watcher`. Away from a terminal it writes only that it is compiling."""
+    """A `sim.runner.Watcher`. Away from a terminal it writes only that it is compiling or resuming."""
 
     def __init__(self) -> None:
         console = Console(stderr=True)
@@ -32,9 +34,14 @@ class ProgressBar:
 
     def compiling(self) -> None:
         if not self._has_warned:
-            self._bar.console.print("Compiling the rules, which can take a minute. Later runs skip this.")
+            self._bar.console.print(tr("Compiling the rules, which can take a minute. Later runs skip this."))
         self._has_warned = True
         self.advance("compiling", 0)
+
+    def resuming(self, share: float) -> None:
+        self._bar.console.print(
+            tr("Going on from a checkpoint, with {share:.0%} of the work done.", share=share)
+        )
 
     def advance(self, label: str, share: float) -> None:
         self._bar.update(self._task, advance=share, description=label)

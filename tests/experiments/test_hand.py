@@ -67,8 +67,14 @@ def test_the_odds_of_the_other_hands_and_the_rank_agree_with_counting():
 
 def test_an_endgame_with_one_right_move():
     """Seat 1 goes out on a low single, but cannot answer the pair or the ace."""
-    result = hand("S3 SA DA", others=["S9", "out", "SK"], games=50, jobs=1)
+    result = hand("S3 SA DA", others=["S9", "S4", "SK"], games=50, jobs=1)
     assert column(result, "move_win_rate") == {"single 3: S3": 0, "single A: SA": 1, "pair A: SA DA": 1}
+
+
+def test_once_a_seat_is_out_only_the_levels_are_at_stake():
+    result = hand("S3 SA DA", others=["S9", "out", "SK"], games=50, jobs=1)
+    assert set(column(result, "move_win_rate").values()) == {1}
+    assert column(result, "move_payment") == {"single 3: S3": 2, "single A: SA": 3, "pair A: SA DA": 3}
 
 
 def test_unknown_cards_are_dealt_from_the_rest_of_the_deck():

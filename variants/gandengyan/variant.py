@@ -149,10 +149,12 @@ class Gandengyan(Variant[GandengyanOptions]):
         usual = [max(1, o.hand_size + (o.dealer_extra - spent) * (seat == dealer)) for seat in self.sides()]
         return [usual[seat] if size is None else size for seat, size in enumerate(stated)]
 
-    def position_note(self, position: Position) -> str | None:
-        if position.wild_rank is not None or not self.options.game_rules().turns_a_card:
-            return None
-        return "Without --wild-rank only jokers are wild, but an opening is played out with any turned card."
+    def stake(self) -> str:
+        return "points"
+
+    def position_notes(self, position: Position, laid: Laid) -> list[str]:
+        note = "Without --wild-rank only jokers are wild, but an opening is played out with any turned card."
+        return [note] if position.wild_rank is None and self.options.game_rules().turns_a_card else []
 
     def situate(self, setup: Any, position: Position, laid: Laid) -> None:
         refuse_extras(position, self.preset, "direction", "banned", "demand")

@@ -28,6 +28,7 @@ from variants.guandan.engine import play_rounds
 from variants.guandan.options import GuandanOptions
 from variants.guandan.players.weights import Weights
 from variants.guandan.plays import KIND_NAMES, flush_tops, formable, holding_of, is_sized
+from variants.guandan.round import FINISH_NAMES
 from variants.guandan.rules import RANDOM_LEVEL, SEATS, TEAMS, Terms, team_of, terms_at
 from variants.guandan.sitting import Sitting
 from variants.position import Laid, Position, refuse_extras
@@ -168,6 +169,15 @@ class Guandan(Variant[_O]):
         refuse_extras(position, self.preset, *self._not_in_positions)
         if any(not laid.sizes[seat] and not laid.sizes[seat + TEAMS] for seat in range(TEAMS)):
             raise InputError("Both seats of a team are out, so the round is over.")
+
+    def stake(self) -> str:
+        steps = zip(FINISH_NAMES, self.options.level_steps, strict=True)
+        cases = " ".join(f"WHEN finish = '{name}' THEN {step}" for name, step in steps)
+        return f"IF(won, 1, -1) * CASE {cases} END"
+
+    def position_notes(self, position: Position, laid: Laid) -> list[str]:
+        note = "A seat is out, which settles who wins: the lowest such seat is taken to have been first."
+        return [] if all(laid.sizes) else [note]
 
     def look_kernel(self) -> Kernel:
         return looking.look

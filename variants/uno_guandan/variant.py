@@ -121,8 +121,9 @@ class UnoGuandan(Guandan[UnoOptions]):
             note and "Cards without suits are given colours, as far as can be with no wild or straight flush."
         )
 
-    def position_note(self, position: Position) -> str:
-        return "Moves are those after any bans before this turn. Say which colours are banned with --banned."
+    def position_notes(self, position: Position, laid: Laid) -> list[str]:
+        note = "Moves are those after any bans before this turn. Say which colours are banned with --banned."
+        return [*super().position_notes(position, laid), note]
 
     def situate(self, setup: Any, position: Position, laid: Laid) -> None:
         super().situate(setup, position, laid)

@@ -1,7 +1,18 @@
 """Asks whichever player sits in a seat."""
 
 from sim.compiled import hot_rule, rule
-from sim.minds import GREEDY, PLANNER, RANDOM, SEARCH, Mind, Strategy, any_shape, level_this_turn, wake
+from sim.minds import (
+    GREEDY,
+    PLANNER,
+    RANDOM,
+    SEARCH,
+    Mind,
+    Strategy,
+    any_shape,
+    can_search,
+    level_this_turn,
+    wake,
+)
 from sim.records import Record
 from sim.shapes import NOTHING, PASS, Play, Shapes, shape_in
 from variants.gandengyan.listing import list_shapes
@@ -46,7 +57,7 @@ def choose_play(hand: int, table: Table, rules: Rules, brain: Brain) -> Play:
         play = greedy.choose(hand, table.wild, shape_in(table.top), own)
     elif level == PLANNER:
         play = planner.choose(brain.planner, hand, table, own)
-    elif level == SEARCH:
+    elif level == SEARCH and can_search():
         play = search.choose(brain.search, brain.planner, hand, table, rules, mind)
     elif level == RANDOM:
         play = _at_random(hand, table, own, mind, brain.planner.shapes)

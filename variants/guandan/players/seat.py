@@ -2,7 +2,19 @@
 
 from sim.cards import Cards
 from sim.compiled import hot_rule, rule
-from sim.minds import BOMBS, GREEDY, PLANNER, RANDOM, SEARCH, Mind, Strategy, any_bit, level_this_turn, wake
+from sim.minds import (
+    BOMBS,
+    GREEDY,
+    PLANNER,
+    RANDOM,
+    SEARCH,
+    Mind,
+    Strategy,
+    any_bit,
+    can_search,
+    level_this_turn,
+    wake,
+)
 from sim.records import Record
 from sim.shapes import PASS, Play, Shapes
 from variants.guandan.players import greedy, planner, random, search
@@ -44,7 +56,7 @@ def choose_play(hand: Cards, table: Table, terms: Terms, brain: Brain) -> Play:
         return greedy.choose(hand, greedy.EVERY_CARD, table, terms, mind.suit_order)
     if level == PLANNER:
         return planner.choose(brain.planner, hand, table, terms)
-    if level == SEARCH:
+    if level == SEARCH and can_search():
         return search.choose(brain.search, brain.planner, hand, table, terms, mind)
     return random.choose(hand, top_of(table), terms, mind, brain.shapes) if level == RANDOM else PASS
 

@@ -2,7 +2,7 @@
 
 from sim.bits import lowest_rank, ranks_among
 from sim.compiled import hot_rule, rule
-from sim.minds import GREEDY, PLANNER, RANDOM, SEARCH, Mind, any_bit, level_this_turn
+from sim.minds import GREEDY, PLANNER, RANDOM, SEARCH, Mind, any_bit, can_search, level_this_turn
 from sim.records import Record
 from variants.guandan.players.seat import Brain, own_terms
 from variants.guandan.round import Table, top_of
@@ -33,7 +33,7 @@ def choose_move(
         move = greedy.choose(hand, table, limits, own, rules, mind.suit_order)
     elif level == PLANNER:
         move = planner.choose(brain.planner, hand, table, public, own, rules, lobe.weights)
-    elif level == SEARCH:
+    elif level == SEARCH and can_search():
         move = search.choose(
             brain.search, lobe.imagined, brain.planner, whole, table, public, terms, rules, lobe.weights, mind
         )
@@ -62,7 +62,7 @@ def choose_ban(
         return greedy.choose_ban(seat, hand, table, public, rules, mind.suit_order)
     if mind.level == RANDOM:
         return random.choose_ban(hand, mind)
-    if mind.level == SEARCH:
+    if mind.level == SEARCH and can_search():
         return search.choose_ban(
             brain.search,
             lobe.imagined,

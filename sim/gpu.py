@@ -1,0 +1,215 @@
+"""Runs a survey on a CUDA device, from the same functions as on the processor.
+
+Each thread is a small worker: it has its own job, workspace and rows, plays a range of units with the
+survey's kernel, and adds them up with `sim.tally.add_rows`. The threads' totals are then summed exactly.
+"""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, Final
+
+import numpy as np
+from numba import cuda
+
+from sim import bits, minds
+from sim.compiled import RULES, Kernel
+from sim.dealer import MAX_SEATS
+from sim.errors import GameError, InputError, RunError
+from sim.job import FAULTS, Job, is_running
+from sim.records import dtype_of, width_of
+from sim.runner import Work
+from sim.survey import Blocks, Survey
+from sim.tally import CELLS, MOMENTS, Layout, add_rows, exact_totals
+from sim.totals import Totals
+
+_BLOCK: Final = 128  # threads
+_BLOCKS_A_PROCESSOR: Final = 4
+_SIMULATED_THREADS: Final = 3
+_MEMORY_SHARE: Final = 8  # A survey takes at most this part of the device's memory, since a run has several.
+_SLOWER: Final = 200  # roughly, is a thread than a core; it only sizes chunks
+_PARTS: Final = 32  # of the threads, which are summed side by side
+_LOW_BITS: Final = 32
+
+
+IS_SIMULATED: Final = "simulator" in cuda.jit.__module__
+
+
+def is_available() -> bool:
+    """numba's own CUDA code is older than numba-cuda's, and only its simulator is used."""
+    return bool(IS_SIMULATED or ("numba_cuda" in cuda.__file__ and cuda.is_available()))
+
+
+def moved(work: Work) -> Work:
+    if not isinstance(work, Survey):
+        raise InputError("A GPU tallies only the built-in metrics, without events or saved games.")
+    for player in work.players:
+        if player.outside or player.level == minds.SEARCH:
+            raise InputError(f"A GPU runs random, greedy and planner, but not {player.name}.")
+    return OnDevice(work)
+
+
+@cache
+def _known_to_cuda(function: Any) -> None:
+    """Let device code call a function by its Python name."""
+    from numba.cuda.extending import intrinsic, overload
+    from numba.cuda.types import int64
+
+    if function in bits.INSTRUCTIONS:
+        overload(function, strict=False, target="cuda")(bits.as_instruction(function, intrinsic, int64))
+    else:
+        body = (lambda: False) if function is minds.can_search else function
+        overload(function, strict=False, target="cuda")(lambda *_: body)
+
+
+def device_function(kernel: Kernel, workspace: type, row: type) -> Callable[..., None]:
+    """What each thread does. Each array of `memory` has a part for each thread."""
+    fill, add = kernel.function, add_rows.function
+    for function in () if IS_SIMULATED else (*bits.INSTRUCTIONS, *RULES, fill, add):
+        _known_to_cuda(function)
+    job_type, workspace_type, row_type = (np.dtype((np.record, dtype_of(r))) for r in (Job, workspace, row))
+
+    def play(start: Any, rules: Any, layout: Any, memory: Any, share: int) -> None:
+        (first_job, first_workspace), (jobs, workspaces, blocks, totals, units, bins, in_use, faults) = (
+            start,
+            memory,
+        )
+        thread = cuda.grid(1)
+        if thread >= len(jobs):
+            return
+        for place in range(len(first_job)):
+            jobs[thread, place] = first_job[place]
+        for place in range(len(first_workspace)):
+            workspaces[thread, first_workspace[place, 0]] = first_workspace[place, 1]
+        job, own = jobs[thread].view(job_type)[0], workspaces[thread].view(workspace_type)[0]
+        block, used = blocks[thread], 0
+        job.unit += thread * share
+        job.stop = min(job.stop, job.unit + share)
+        while is_running(job):
+            for place in range(len(block)):
+                block[place] = 0
+            filled = fill(job, own, rules, block.view(row_type))
+            rows = block.reshape(MAX_SEATS, len(units))[:filled]
+            open_unit = units[:, thread], bins[:, thread], in_use[:, thread]
+            used = add(
+                rows,
+                totals[:, :, thread],
+                layout[0],
+                layout[1],
+                layout[2],
+                open_unit[0],
+                open_unit[1],
+                open_unit[2],
+                used,
+            )
+        faults[thread, 0], faults[thread, 1] = job.fault, job.unit
+
+    return play
+
+
+def collect(totals: Any, sums: Any) -> None:
+    """Add up and clear the threads' totals, in two halves that cannot overflow."""
+    parts = sums.shape[2]
+    for task in range(cuda.grid(1), sums.size // 2, cuda.gridsize(1)):
+        line, part = divmod(task, parts)
+        cell, moment = divmod(line, MOMENTS)
+        high = low = 0
+        for thread in range(part, totals.shape[2], parts):
+            total = totals[cell, moment, thread]
+            if total:
+                high, low = high + (total >> _LOW_BITS), low + (total & ((1 << _LOW_BITS) - 1))
+                totals[cell, moment, thread] = 0
+        sums[cell, moment, part, 0], sums[cell, moment, part, 1] = high, low
+
+
+def clear(integers: Any) -> None:
+    integers[cuda.grid(1) :: cuda.gridsize(1)] = 0
+
+
+@cache
+def _compiled(kernel: Kernel, workspace: type, row: type) -> Any:
+    return cuda.jit(device_function(kernel, workspace, row))
+
+
+@contextmanager
+def _on_device() -> Iterator[None]:
+    """Integers are meant to wrap, and the first chunk is meant to be small."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except Exception as error:
+        raise RunError(f"The GPU failed ({type(error).__name__}: {str(error).strip()[:300]}).") from error
+
+
+@dataclass(frozen=True)
+class OnDevice:
+    """A `sim.runner.Work`."""
+
+    survey: Survey
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self.survey.metrics)
+
+    def _shapes(self, threads: int) -> list[tuple[int, ...]]:
+        """Threads that add to the same cell at once touch neighbouring memory."""
+        cells, width = len(self._layout.pers), width_of(self.survey.row)
+        records = [width_of(Job), width_of(self.survey.workspace), MAX_SEATS * width]
+        sums = [(cells, MOMENTS), (width,), (cells,), (cells + 1,)]
+        return [*((threads, size) for size in records), *((*shape, threads) for shape in sums), (threads, 2)]
+
+    @cached_property
+    def _threads(self) -> int:
+        if IS_SIMULATED:
+            return _SIMULATED_THREADS
+        each = 8 * sum(int(np.prod(shape)) for shape in self._shapes(1))
+        room = cuda.current_context().get_memory_info().total // _MEMORY_SHARE // each // _BLOCK
+        return _BLOCK * max(
+            1, min(int(room), _BLOCKS_A_PROCESSOR * int(cuda.get_current_device().MULTIPROCESSOR_COUNT))
+        )
+
+    @property
+    def _grid(self) -> tuple[int, int]:
+        return -(-self._threads // _BLOCK), min(self._threads, _BLOCK)
+
+    @cached_property
+    def _memory(self) -> tuple[Any, ...]:
+        shapes = self._shapes(self._threads)
+        arrays = [cuda.device_array(int(np.prod(shape)), np.int64) for shape in shapes]
+        for array in arrays:
+            _helper(clear)[self._grid](array)
+        return tuple(array.reshape(shape) for array, shape in zip(arrays, shapes, strict=True))
+
+    @property
+    def chunk(self) -> int:
+        return self._threads * max(1, self.survey.chunk // _SLOWER)
+
+    def warmups(self) -> Mapping[Any, Callable[[], object]]:
+        """Device code is compiled afresh in each run."""
+        return {_Uncached(): lambda: self.tally(0, range(0))}
+
+    def tally(self, seed: int, units: range) -> Totals:
+        survey, layout = self.survey, self._layout
+        settings = np.array([*survey.settings.items()], np.int64).reshape(-1, 2)
+        with _on_device():
+            start = tuple(map(cuda.to_device, (Blocks(survey, seed, units).job_memory, settings)))
+            cells = tuple(map(cuda.to_device, (layout.numerators, layout.pers, layout.sources)))
+            play = _compiled(survey.kernel, survey.workspace, survey.row)
+            play[self._grid](start, survey.rules, cells, self._memory, -(-len(units) // self._threads))
+            sums = cuda.device_array((len(layout.pers), MOMENTS, min(_PARTS, self._grid[0]), 2), np.int64)
+            _helper(collect)[self._grid](self._memory[3], sums)
+            halves, faults = sums.copy_to_host().sum(axis=2).astype(object), self._memory[-1].copy_to_host()
+        for fault, unit in faults[faults[:, 0] != 0][:1]:
+            raise GameError(f"{FAULTS[fault]}: seed {seed}, game {unit}.")
+        return {CELLS: exact_totals((halves[..., 0] << _LOW_BITS) + halves[..., 1])}
+
+
+class _Uncached:
+    is_compiled = False
+
+
+@cache
+def _helper(function: Callable[..., None]) -> Any:
+    return cuda.jit(function)
