@@ -28,7 +28,6 @@ from sim.totals import Totals
 _BLOCK: Final = 128  # threads
 _BLOCKS_A_PROCESSOR: Final = 4
 _SIMULATED_THREADS: Final = 3
-_MEMORY_SHARE: Final = 8  # A survey takes at most this part of the device's memory, since a run has several.
 _SLOWER: Final = 200  # roughly, is a thread than a core; it only sizes chunks
 _PARTS: Final = 32  # of the threads, which are summed side by side
 _LOW_BITS: Final = 32
@@ -72,7 +71,7 @@ def device_function(kernel: Kernel, workspace: type, row: type) -> Callable[...,
     job_type, workspace_type, row_type = (np.dtype((np.record, dtype_of(r))) for r in (Job, workspace, row))
 
     def play(start: Any, rules: Any, layout: Any, memory: Any, share: int) -> None:
-        (first_job, first_workspace), (jobs, workspaces, blocks, totals, units, bins, in_use, faults) = (
+        (first_job, settings), (jobs, workspaces, blocks, totals, units, bins, in_use, faults) = (
             start,
             memory,
         )
@@ -81,29 +80,17 @@ def device_function(kernel: Kernel, workspace: type, row: type) -> Callable[...,
             return
         for place in range(len(first_job)):
             jobs[thread, place] = first_job[place]
-        for place in range(len(first_workspace)):
-            workspaces[thread, first_workspace[place, 0]] = first_workspace[place, 1]
+        for place in range(len(settings)):
+            workspaces[thread, settings[place, 0]] = settings[place, 1]
         job, own = jobs[thread].view(job_type)[0], workspaces[thread].view(workspace_type)[0]
-        block, used = blocks[thread], 0
+        rows, sums, used = blocks[thread], totals[:, :, thread], 0
         job.unit += thread * share
         job.stop = min(job.stop, job.unit + share)
         while is_running(job):
-            for place in range(len(block)):
-                block[place] = 0
-            filled = fill(job, own, rules, block.view(row_type))
-            rows = block.reshape(MAX_SEATS, len(units))[:filled]
+            rows[:] = 0
+            filled = fill(job, own, rules, rows.view(row_type)[:, 0])
             open_unit = units[:, thread], bins[:, thread], in_use[:, thread]
-            used = add(
-                rows,
-                totals[:, :, thread],
-                layout[0],
-                layout[1],
-                layout[2],
-                open_unit[0],
-                open_unit[1],
-                open_unit[2],
-                used,
-            )
+            used = add(rows[:filled], sums, *layout, *open_unit, used)
         faults[thread, 0], faults[thread, 1] = job.fault, job.unit
 
     return play
@@ -156,16 +143,21 @@ class OnDevice:
     def _shapes(self, threads: int) -> list[tuple[int, ...]]:
         """Threads that add to the same cell at once touch neighbouring memory."""
         cells, width = len(self._layout.pers), width_of(self.survey.row)
-        records = [width_of(Job), width_of(self.survey.workspace), MAX_SEATS * width]
+        records = [(width_of(Job),), (width_of(self.survey.workspace),), (MAX_SEATS, width)]
         sums = [(cells, MOMENTS), (width,), (cells,), (cells + 1,)]
-        return [*((threads, size) for size in records), *((*shape, threads) for shape in sums), (threads, 2)]
+        return [
+            *((threads, *shape) for shape in records),
+            *((*shape, threads) for shape in sums),
+            (threads, 2),
+        ]
 
     @cached_property
     def _threads(self) -> int:
         if IS_SIMULATED:
             return _SIMULATED_THREADS
         each = 8 * sum(int(np.prod(shape)) for shape in self._shapes(1))
-        room = cuda.current_context().get_memory_info().total // _MEMORY_SHARE // each // _BLOCK
+        part = 2 if self.survey.players else 8  # of the device's memory; a run of deals has several surveys
+        room = cuda.current_context().get_memory_info().total // part // each // _BLOCK
         return _BLOCK * max(
             1, min(int(room), _BLOCKS_A_PROCESSOR * int(cuda.get_current_device().MULTIPROCESSOR_COUNT))
         )

@@ -1,0 +1,64 @@
+"""Runs the command as a real process, which can be stopped at a known point of its work."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+
+import psutil
+
+from tests.support import ROOT
+
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
+
+# With small chunks, saved after each. After the twelfth it says so, and waits for a line of input.
+PAUSING = """
+import sys
+from experiments.cli import main
+from experiments.present.progress import ProgressBar
+from sim import checkpoints, minds, players
+checkpoints._EVERY, checkpoints._COST, chunks = 0, 1e9, []
+players._COSTS[minds.GREEDY] = 40
+
+def advance(self, label, share):
+    chunks.append(share)
+    if sum(map(bool, chunks)) == 12 and share:
+        print(flush=True)
+        sys.stdin.readline()
+
+ProgressBar.advance = advance
+main()
+"""
+
+
+@contextmanager
+def paused(line):
+    with subprocess.Popen(
+        [sys.executable, "-c", PAUSING, *line.split()],
+        env=ENVIRONMENT,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # Background jobs ignore it.
+    ) as process:
+        try:
+            assert process.stdout.readline() == "\n", process.stderr.read()
+            yield process
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def go_on(process):
+    """Its status, output and errors. The pipes close only once every worker has ended too."""
+    out, err = process.communicate("\n", timeout=120)
+    return process.returncode, out, err
+
+
+def workers_of(process):
+    return [
+        child for child in psutil.Process(process.pid).children() if "LokyProcess" in str(child.cmdline())
+    ]
