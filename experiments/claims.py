@@ -48,11 +48,13 @@ def overall(verdicts: Sequence[str]) -> str:
 
 def _odds_unchanged(done: Mapping[str, Result]) -> Iterator[Part]:
     uno, plain = done[f"{paper.VARIANT} deals"], done["guandan deals"]
-    for metric, key in [
-        *(("can_form_with_wilds", kind) for kind in paper.KIND_SIZES),
-        ("natural_bombs", None),
-    ]:
-        yield Part(key or metric, find(uno, metric, key, "exact"), find(plain, metric, key, "exact"), "near")
+    figures = {
+        f"{kind}/{how}": (f"can_form_{how}", kind)
+        for how in ("natural", "with_wilds")
+        for kind in paper.KIND_SIZES
+    }
+    for name, (metric, key) in [*figures.items(), ("natural_bombs", ("natural_bombs", None))]:
+        yield Part(name, find(uno, metric, key, "exact"), find(plain, metric, key, "exact"), "near")
 
 
 def _red_restricts_less(done: Mapping[str, Result]) -> Iterator[Part]:
@@ -116,15 +118,16 @@ CLAIMS = {
         "Function cards leave the odds of each kind of play unchanged.",
         "the chance that a UNO-Guandan hand can form the play, or its mean of natural bombs",
         "the same in Guandan",
-        "A hand still holds 27 base cards on average, but now sometimes more and sometimes fewer.",
+        "A hand still holds 27 base cards on average. It now holds sometimes more and sometimes fewer, "
+        "which moves the odds a little.",
         _odds_unchanged,
     ),
     "claim_2": Claim(
         "Red restricts slightly less than yellow and blue, and bans behave like reverses in this.",
-        "the share of turns under red that were restricted",
+        "the share of turns under a red reverse or ban on which it took away every legal play",
         "the same for yellow and blue",
-        "More cards are red, the big jokers among them. That makes a demand for red easier to meet, but it "
-        "gives a ban on red more to take away. Players also choose when to use each colour.",
+        "More cards are red, the big jokers and the wilds among them. That should make a demand for red "
+        "easier to meet, but give a ban on red more to take away, so the two need not agree.",
         _red_restricts_less,
     ),
     "claim_3": Claim(
@@ -138,13 +141,13 @@ CLAIMS = {
         "Table 2 approximates the risk of being unable to answer a reverse.",
         "the share of turns on which a demand took away every legal play",
         "Table 2",
-        "Table 2 asks about one play drawn blind. A seat chooses among all the answers in its hand, "
-        "and may bomb.",
+        "Table 2 asks about one play drawn blind. A seat chooses among all its plays that beat the table, "
+        "bombs included. Those may be many or few, so the real risk can lie on either side.",
         _table_2_in_play,
     ),
     "claim_5": Claim(
         "1 − (1 − p)^(4n) approximates the risk under a ban.",
-        "the share of bans that restricted at least one turn",
+        "the share of bans that restricted at least one of their four turns",
         "the formula, with n the measured cards a turn",
         "The formula counts any card of the colour as a stoppage. A seat is stopped only if it could have "
         "played and all its plays show the colour.",
@@ -152,7 +155,7 @@ CLAIMS = {
     ),
     "claim_6": Claim(
         "Function cards give control of the lead without card strength, and make suits matter.",
-        "three figures that are zero without function cards",
+        "three figures that would be zero without function cards",
         "zero",
         "A forced yield moves the lead though the seat could have played. Spades, diamonds and clubs are "
         "alike in Guandan, but no function card names spades.",
@@ -163,7 +166,8 @@ CLAIMS = {
         "the change in the chance of winning from a green ban in place of an average base card",
         "zero",
         "Scripted players neither bluff nor take fright, so they cannot test this. What can be measured "
-        "is its effect through hand length: it need not be shed, and it makes a hand look longer.",
+        "is its effect through hand length: it makes a hand look longer than it is, and it takes the "
+        "place of a base card, which has to be shed but might have helped to form a play.",
         _green_ban,
     ),
 }

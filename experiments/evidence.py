@@ -18,16 +18,16 @@ from variants.guandan.plays import JOKER_BOMB
 from variants.uno_guandan.rows import ANY_PLAY, LEAD, Row
 
 # Each way to read the paper other than the default.
-READINGS = (
-    "ban_turns=16",
-    "ban_timing=after_own_turn",
-    "yield_when=any_pass",
-    "bundle=single",
-    "demand=carrier_suit",
-    "palette_makes_flush=false",
-    "joker_colours=none",
-    "going_out=all_cards",
-)
+READINGS = {
+    "ban_turns=16": "A ban lasts four turns of each seat, not four in all.",
+    "ban_timing=after_own_turn": "Only the seat that just moved may ban.",
+    "yield_when=any_pass": "Every pass under a ban is a yield, so a ban can clear even four jokers.",
+    "bundle=single": "A reverse or the palette goes only with a single.",
+    "demand=carrier_suit": "A reverse demands a colour of the play that carries it, not its own.",
+    "palette_makes_flush=false": "The palette cannot complete a straight flush.",
+    "joker_colours=none": "Jokers escape bans and meet no demand.",
+    "going_out=all_cards": "A seat must shed its function cards too.",
+}
 SOURCES = {"reverse": "under_demand", "ban": "under_ban"}
 _C = columns(Row)
 _COMPARED = ("More", "Less")
@@ -144,7 +144,7 @@ def of_readings(player: Player, games: int) -> Comparison:
         Ratio(
             "ban_restricted",
             "Restricted by a ban",
-            "The same, for turns under a ban.",
+            "Of the turns under a ban that had a legal play without it, those left with none.",
             *_restricted("ban", *paper.BAN_COLOURS),
         ),
         Ratio(

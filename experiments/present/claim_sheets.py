@@ -1,22 +1,28 @@
-"""The paper's claims with their verdicts, and how the results move under each reading of its rules."""
+"""The paper's claims, with their figures and verdicts."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from experiments.claims import FOUND, HOLDS, REFERENCE, UNTESTABLE
-from experiments.present import comparison_page
-from experiments.present.language import Verbatim, paragraph, term, tr
-from experiments.present.numbers import POINTS, basis_text, figure_text
-from experiments.present.scores import Scores
-from experiments.present.sheets import Cell, Column, Finding, Sheet, plain_columns
+from experiments.claims import FAILS, FOUND, HOLDS, REFERENCE, UNDECIDED, UNTESTABLE
+from experiments.present.language import listing, paragraph, term, tr
+from experiments.present.numbers import POINTS, basis_text, count_text, figure_text
+from experiments.present.sheets import Cell, Finding, Sheet, plain_columns
 from experiments.result import Result, Row, rows_of
 
 RULE = (
     "An approximation or an 'unchanged' holds when the whole interval of the difference lies within the "
     "margin, fails when it lies wholly outside, and is otherwise undecided. A claim of direction is judged "
-    "by the side of zero on which the interval lies. A claim holds only if all its parts do."
+    "by the side of zero on which the interval lies. A claim fails if any of its parts does, and holds only "
+    "if all do."
 )
-_TESTS = {"below": "below 0", "above": "above 0", "apart": "not 0", UNTESTABLE: "–"}
+_TESTS = {"below": "below 0", "above": "above 0", "apart": "other than 0", UNTESTABLE: "–"}
+_SUMMARIES = {
+    HOLDS: "Claims that hold: {numbers}.",
+    FAILS: "Claims that fail: {numbers}.",
+    UNDECIDED: "Undecided at this sample size: {numbers}.",
+    UNTESTABLE: "Not testable by simulation: {numbers}.",
+}
 _FEW_PARTS = 3
 
 
@@ -26,16 +32,59 @@ class Part(NamedTuple):
     difference: Row
 
     @property
+    def name(self) -> str:
+        pieces = str(self.difference.key).split("/")
+        return listing(
+            count_text(int(piece), "cards") if piece.isdigit() else term(piece) for piece in pieces
+        )
+
+    @property
+    def verdict(self) -> str:
+        return str(self.difference.more["verdict"])
+
+    @property
     def criterion(self) -> str:
         row = self.difference
         if row.more["test"] != "near":
             return tr(_TESTS[row.more["test"]])
         margin = (
-            tr("{figure} pts", figure=f"{100 * row.more['margin']:g}")
+            tr("{figure} pts", figure=f"{100 * row.more['margin']:.1f}")
             if row.scale == "gap"
             else f"{row.more['margin']:.3g}"
         )
         return tr("within ±{margin}", margin=margin)
+
+    @property
+    def excess(self) -> float:
+        """How many margins from zero the difference surely lies."""
+        row = self.difference
+        return max(row.low or 0, -(row.high or 0)) / float(row.more["margin"] or 1)
+
+    @property
+    def text(self) -> str:
+        if self.verdict == UNTESTABLE:
+            wording = "{part}: {found} ({basis})."
+        elif self.reference.estimate == 0 and self.reference.method != "simulated":
+            wording = "{part}: {found} ({basis}). The claim needs it {criterion}, so this part {verdict}."
+        else:
+            wording = (
+                "{part}: {found} against {reference} ({basis}). The difference is {difference} and the "
+                "claim needs it {criterion}, so this part {verdict}."
+            )
+        return tr(
+            wording,
+            part=self.name[0].upper() + self.name[1:],
+            found=figure_text(self.found),
+            reference=figure_text(self.reference),
+            difference=figure_text(self.difference),
+            basis=basis_text(self.found),
+            criterion=self.criterion,
+            verdict=_predicate(self.verdict),
+        )
+
+
+def _predicate(verdict: str) -> str:
+    return tr({UNDECIDED: "is undecided", UNTESTABLE: "is not testable"}.get(verdict, verdict))
 
 
 def _parts(claims: Result, name: str) -> list[Part]:
@@ -45,62 +94,49 @@ def _parts(claims: Result, name: str) -> list[Part]:
     ]
 
 
-def _telling(parts: Sequence[Part]) -> Sequence[Part]:
-    """All of a few parts, or else the one that is surest to lie furthest out."""
-
-    def beyond(part: Part) -> float:
-        row = part.difference
-        return max(row.low or 0, -(row.high or 0)) / float(row.more["margin"] or 1)
-
-    return parts if len(parts) <= _FEW_PARTS else [max(parts, key=beyond)]
-
-
-def _part_text(part: Part) -> str:
-    row = part.difference
-    fields = {"part": term(str(row.key)), "found": figure_text(part.found), "basis": basis_text(part.found)}
-    if row.more["test"] in ("near", "below"):
-        fields |= {
-            "reference": figure_text(part.reference),
-            "difference": figure_text(row),
-            "criterion": part.criterion,
-        }
-        return tr(
-            "For {part}: {found} against {reference}, a difference of {difference}, which should be "
-            "{criterion} ({basis}).",
-            **fields,
-        )
-    return tr("For {part}: {found} ({basis}).", **fields)
-
-
-def findings(claims: Result) -> Finding:
-    points = []
-    for number, (name, claim) in enumerate(claims.run["claims"].items(), 1):
-        parts = _parts(claims, name)
-        held = sum(part.difference.more["verdict"] == HOLDS for part in parts)
-        count = tr("{held} of {count} parts hold; this one is furthest out.", held=held, count=len(parts))
-        points.append(
-            paragraph(
-                tr(
-                    "Claim {number}, {verdict}: “{claim}”",
-                    number=number,
-                    verdict=tr(claim["verdict"]),
-                    claim=tr(claim["claim"]),
-                ),
-                tr("Measured: {found}.", found=tr(claim["found"])),
-                count * (len(parts) > _FEW_PARTS),
-                *map(_part_text, _telling(parts)),
-                claim["reason"],
-            )
-        )
-    verdicts = [claim["verdict"] for claim in claims.run["claims"].values()]
-    by_verdict = {
-        v: tr(", ").join(str(i) for i, other in enumerate(verdicts, 1) if other == v) for v in verdicts
-    }
-    lead = (
-        tr("{title}: {figure}.", title=tr(v).capitalize(), figure=numbers)
-        for v, numbers in by_verdict.items()
+def _heading(number: int, claim: Mapping[str, str]) -> str:
+    return tr(
+        "Claim {number} {verdict}: “{claim}”",
+        number=number,
+        verdict=_predicate(claim["verdict"]),
+        claim=tr(claim["claim"]),
     )
-    return Finding(tr("The paper's claims"), points, paragraph(*lead))
+
+
+def _measured(claim: Mapping[str, str]) -> str:
+    return tr(
+        "Measured: {found}. Set against: {reference}.",
+        found=tr(claim["found"]),
+        reference=tr(claim["reference"]),
+    )
+
+
+def _figures(parts: Sequence[Part]) -> list[str]:
+    if len(parts) <= _FEW_PARTS:
+        return [part.text for part in parts]
+    verdicts = Counter(part.verdict for part in parts)
+    count = tr(
+        "Of its {count} parts, {held} hold, {failed} fail and {undecided} are undecided. The furthest out:",
+        count=len(parts),
+        held=verdicts[HOLDS],
+        failed=verdicts[FAILS],
+        undecided=verdicts[UNDECIDED],
+    )
+    return [paragraph(count, max(parts, key=lambda part: part.excess).text)]
+
+
+def findings(claims: Result) -> Iterator[Finding]:
+    """The verdicts, then each claim with its reason and figures."""
+    numbered = dict(enumerate(claims.run["claims"].items(), 1))
+    summaries = (
+        tr(wording, numbers=numbers)
+        for verdict, wording in _SUMMARIES.items()
+        if (numbers := listing(str(n) for n, (_, claim) in numbered.items() if claim["verdict"] == verdict))
+    )
+    yield Finding(tr("The paper's claims"), [], paragraph(*summaries))
+    for number, (name, claim) in numbered.items():
+        points = [tr(claim["reason"]), _measured(claim), *_figures(_parts(claims, name))]
+        yield Finding(_heading(number, claim), points)
 
 
 def sheet(claims: Result) -> Sheet:
@@ -108,64 +144,11 @@ def sheet(claims: Result) -> Sheet:
     notes = [paragraph(RULE, POINTS)]
     for number, (name, claim) in enumerate(claims.run["claims"].items(), 1):
         lines += [
-            [
-                number,
-                term(str(p.difference.key)),
-                *p,
-                p.criterion,
-                p.difference.more["verdict"],
-                basis_text(p.found),
-            ]
-            for p in _parts(claims, name)
+            [number, part.name, *part, part.criterion, part.verdict, basis_text(part.found)]
+            for part in _parts(claims, name)
         ]
-        notes.append(
-            paragraph(
-                tr(
-                    "Claim {number}, {verdict}: “{claim}”",
-                    number=number,
-                    verdict=tr(claim["verdict"]),
-                    claim=tr(claim["claim"]),
-                ),
-                tr("Measured: {found}.", found=tr(claim["found"])),
-                tr("Set against: {reference}.", reference=tr(claim["reference"])),
-                claim["reason"],
-            )
-        )
+        notes.append(paragraph(_heading(number, claim), _measured(claim), claim["reason"]))
     columns = plain_columns(
         "Claim", "Part", "Measured", "Set against", "Difference", "Should be", "Verdict", "Sample"
     )
     return Sheet("The paper's claims, part by part", columns, lines, notes)
-
-
-class _Readings(Scores):
-    def label(self, variant: str) -> str:
-        return Verbatim(variant.partition(" ")[2]) or tr("the default")
-
-
-def readings(result: Result) -> Sheet:
-    scores = _Readings(result)
-    laid = comparison_page.variants_down(
-        scores, "Headline results under each reading of the paper", scores.lines
-    )
-    moved = (
-        [
-            line.label
-            for line in scores.lines
-            if (row := scores.difference(line, variant, scores.players[0])) and row.more["real"]
-        ]
-        for variant in scores.variants
-    )
-    lines = [
-        [line[0], *line[2:], Verbatim(tr(", ").join(names)) or None]
-        for line, names in zip(laid.lines, moved, strict=True)
-    ]
-    columns = [
-        Column("reading", "Reading"),
-        *laid.columns[2:],
-        Column("moved", "Really moved", "Which figures differ from the default's, after Holm's correction."),
-    ]
-    return Sheet(laid.title, columns, lines, laid.notes)
-
-
-def reading_differences(result: Result) -> Sheet:
-    return comparison_page.differences(_Readings(result))

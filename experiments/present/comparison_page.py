@@ -7,12 +7,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from experiments.present import conclusions, study_page
-from experiments.present.language import Verbatim, listing, player_text, players_text, term, tr, variant_text
-from experiments.present.numbers import HOW_TO_READ, POINTS, count_text
+from experiments.present.language import Verbatim, listing, player_text, players_text, tr, variant_text
+from experiments.present.numbers import HOW_TO_READ, POINTS, basis_text, count_text
 from experiments.present.scores import Line, Scores, is_small
 from experiments.present.sheets import NOT_APPLICABLE, Cell, Column, Document, Page, Sheet, plain_columns
 from experiments.result import Result, Row
-from experiments.scorecard import FAIRNESS, GROUPS
+from experiments.scorecard import FAIRNESS
 from experiments.worth import FEWEST_GAMES
 
 if TYPE_CHECKING:
@@ -50,10 +50,6 @@ def _meanings(lines: Sequence[Line]) -> list[str]:
     return list(dict.fromkeys(texts))
 
 
-def _short_label(line: Line) -> str:
-    return line.label if line.about["group"] in GROUPS or line.key is None else term(line.key)
-
-
 def variants_across(scores: Scores, title: str, lines: Sequence[Line]) -> Sheet:
     body: list[list[Cell]] = []
     for line in lines:
@@ -61,7 +57,7 @@ def variants_across(scores: Scores, title: str, lines: Sequence[Line]) -> Sheet:
             cells = [_cell(scores, line, variant, player) for variant in scores.variants]
             if rows := scores.found(line, player):
                 basis = players_text(str(rows[0].players)), count_text(rows[0].n, rows[0].unit)
-                body.append([_short_label(line), *basis, *cells])
+                body.append([scores.short_label(line), *basis, *cells])
         if not scores.found(line):
             body.append([line.label, None, None, *(_cell(scores, line, v, "") for v in scores.variants)])
     notes = _meanings(lines)
@@ -82,13 +78,9 @@ def variants_down(scores: Scores, title: str, lines: Sequence[Line]) -> Sheet:
         for player in scores.players
         for variant in scores.variants
     ]
-    columns = [Column(f"{line.metric} {line.key or ''}".strip(), _short_label(line)) for line in kept]
-    bases = (
-        f"{players_text(str(row.players))} {count_text(row.n, row.unit)}"
-        for line in kept
-        for row in scores.found(line)
-    )
-    notes = [*_meanings(kept), tr("Samples: {samples}.", samples=listing(dict.fromkeys(bases)))]
+    columns = [Column(f"{line.metric} {line.key or ''}".strip(), scores.short_label(line)) for line in kept]
+    bases = dict.fromkeys(basis_text(row) for line in kept for row in scores.found(line))
+    notes = [*_meanings(kept), tr("Samples: {samples}.", samples=tr("; ").join(bases))]
     if lacking := [line.label for line in lines if line not in kept]:
         notes.append(tr("Not measured here: {names}.", names=listing(lacking)))
     return Sheet(title, [*plain_columns("Variant", "Players"), *columns], body, notes)
@@ -143,6 +135,14 @@ def page(result: Result) -> Page:
         notes.append(tr(REAL, count=len(compared.lines)))
     if "card_worth" in scores.run["metrics"] and scores.run["count"] < FEWEST_GAMES:
         notes.append(tr("What a card is worth needs at least {count} games.", count=FEWEST_GAMES))
+    if "precision" in scores.run:
+        notes.append(
+            tr(
+                "It took {count:,} games to give the first leader's win rate within ±{precision}.",
+                count=scores.run["count"],
+                precision=f"{100 * scores.run['precision']:g}%",
+            )
+        )
     whole = Document(_title(scores), notes, list(tables.values()), conclusions.findings(scores))
     plotted = dict.fromkeys(line.metric for line in scores.lines if scores.found(line))
     brief = replace(whole, sheets=cards) if scores.run["vary"] else whole

@@ -4,11 +4,22 @@ from collections.abc import Iterator, Mapping
 
 from experiments.present.language import listing, paragraph, player_text, term, tr, variant_text
 from experiments.present.numbers import basis_text, figure_text
-from experiments.present.scores import Line, Scores, is_small
+from experiments.present.scores import Line, Scores, is_small, without_opponent
 from experiments.present.sheets import Finding
 from experiments.result import Row
 from experiments.scorecard import GROUPS, QUESTIONS
-from experiments.worth import GROUP
+
+_LESS = {
+    "Fairer?": "less fair",
+    "Swingier?": "less swingy",
+    "Longer?": "shorter",
+    "More skilful?": "less skilful",
+}
+_WORTHS = {
+    "card_worth": "What one more card is worth, against an average base card, in the chance of winning",
+    "card_worth_over_green_ban": "What a function card is worth, against a green ban, which does nothing",
+    "use_worth": "What using a card is worth: the edge over the same player with that use forbidden",
+}
 
 
 def _differences(scores: Scores, line: Line, variant: str) -> dict[str, Row]:
@@ -36,8 +47,9 @@ def agreement(rows: Mapping[str, Row], quoted: str) -> str:
     return paragraph(*sentences)
 
 
-def _answer(scores: Scores, variant: str, player: str, signs: Mapping[str, int]) -> str | None:
+def _answer(scores: Scores, variant: str, player: str, question: str) -> str | None:
     """Yes or no, if every real difference of any size to speak of points that way."""
+    signs = QUESTIONS[question]
     rows = {
         line.metric: (row, scores.figure(line, variant, player))
         for line in scores.lines
@@ -51,13 +63,15 @@ def _answer(scores: Scores, variant: str, player: str, signs: Mapping[str, int])
         if ours and not is_small(row)
     }
     if votes:
-        return "in some ways" if len(votes) > 1 else "yes" if votes.pop() else "no, less so"
+        return "in some ways only" if len(votes) > 1 else "yes" if votes.pop() else _LESS[question]
     return "hardly different" if real else "no difference found" if rows else None
 
 
 def _answers(scores: Scores, variant: str) -> Iterator[str]:
-    for question, signs in QUESTIONS.items():
-        by_player = {p: tr(answer) for p in scores.players if (answer := _answer(scores, variant, p, signs))}
+    for question in QUESTIONS:
+        by_player = {
+            p: tr(answer) for p in scores.players if (answer := _answer(scores, variant, p, question))
+        }
         each = [
             tr("with {player}, {answer}", player=player_text(p), answer=answer)
             for p, answer in by_player.items()
@@ -67,24 +81,32 @@ def _answers(scores: Scores, variant: str) -> Iterator[str]:
             yield paragraph(question, tr("{text}.", text=text[0].upper() + text[1:]))
 
 
+def _difference_text(scores: Scores, line: Line, variant: str, player: str) -> str:
+    """A real difference: in words, in figures, and whether the other players bear it out."""
+    rows = _differences(scores, line, variant)
+    row, (more, less) = rows[player], line.about["phrases"]
+    return paragraph(
+        tr("{text}.", text=tr(more if row.estimate > 0 else less)),
+        tr(
+            "{title}: {ours} against {theirs}, a difference of {difference} ({basis}).",
+            title=line.label,
+            ours=figure_text(scores.figure(line, variant, player)),
+            theirs=figure_text(scores.figure(line, scores.first, player)),
+            difference=figure_text(row),
+            basis=basis_text(row),
+        ),
+        "The difference is small." * is_small(row),
+        agreement(rows, player),
+    )
+
+
 def _against_first(scores: Scores, variant: str) -> Finding:
     points, alike, apart = [], [], []
     for line in scores.lines:
         rows = _differences(scores, line, variant)
         real = {player: row for player, row in rows.items() if row.more["real"]}
         if real:
-            player = _spokesman(real)
-            row, (more, less) = real[player], line.about["phrases"]
-            sentence = tr(
-                "{phrase}: {ours} against {theirs} ({basis}).",
-                phrase=tr(more if row.estimate > 0 else less),
-                ours=figure_text(scores.figure(line, variant, player)),
-                theirs=figure_text(scores.figure(line, scores.first, player)),
-                basis=basis_text(row),
-            )
-            points.append(
-                paragraph(sentence, "The difference is small." * is_small(row), agreement(rows, player))
-            )
+            points.append(_difference_text(scores, line, variant, _spokesman(real)))
         elif rows:
             alike.append(tr(line.about["title"]))
         elif "phrases" in line.about and scores.applies(line, variant) != scores.applies(line, scores.first):
@@ -107,25 +129,23 @@ def _across_sweep(scores: Scores) -> Finding:
         real = {player: row for _, rows in tested for player, row in rows.items() if row.more["real"]}
         if real:
             player = _spokesman(real)
-            found = sorted(scores.found(line, player), key=lambda row: row.estimate)
-            moved = [rows for _, rows in tested if player in rows and rows[player].more["real"]]
-            furthest = max(moved, key=lambda rows: abs(rows[player].estimate))
-            sentence = tr(
-                "{title} runs from {low} at {first} to {high} at {second} ({basis}).",
-                title=line.label,
-                low=figure_text(found[0]),
-                first=scores.label(found[0].variant),
-                high=figure_text(found[-1]),
-                second=scores.label(found[-1].variant),
-                basis=basis_text(found[0]),
+            moved = {v: rows[player] for v, rows in tested if player in rows and rows[player].more["real"]}
+            furthest, *rest = sorted(moved, key=lambda v: -abs(moved[v].estimate))
+            text = _difference_text(scores, line, furthest, player)
+            points.append(
+                paragraph(
+                    tr("At {setting}: {text}", setting=scores.label(furthest), text=text),
+                    tr("Other settings with a real difference: {count}.", count=len(rest)) if rest else "",
+                )
             )
-            small = "The difference is small." * is_small(furthest[player])
-            points.append(paragraph(sentence, small, agreement(furthest, player)))
         elif any(rows for _, rows in tested):
             alike.append(tr(line.about["title"]))
     if alike:
         points.append(tr("No real difference was found in: {names}.", names=listing(alike)))
-    return Finding(tr("What changes, set against {first}", first=scores.label(scores.first)), points)
+    return Finding(
+        tr("The largest change in each measure, set against {first}", first=scores.label(scores.first)),
+        points,
+    )
 
 
 def _quoted(scores: Scores, line: Line, variant: str) -> Row | None:
@@ -133,36 +153,40 @@ def _quoted(scores: Scores, line: Line, variant: str) -> Row | None:
     return rows[_spokesman(rows)] if rows else None
 
 
-def _alone(scores: Scores) -> Finding:
-    rows = (
-        (line, _quoted(scores, line, scores.first)) for line in scores.lines if line.about["group"] in GROUPS
-    )
+def _alone(scores: Scores, variant: str) -> Finding:
+    rows = ((line, _quoted(scores, line, variant)) for line in scores.lines if line.about["group"] in GROUPS)
     points = [
         tr("{title}: {figure} ({basis}).", title=line.label, figure=figure_text(row), basis=basis_text(row))
         for line, row in rows
         if row
     ]
-    return Finding(variant_text(scores.first), points)
+    return Finding(scores.label(variant), points)
 
 
-def worth_points(scores: Scores) -> Iterator[str]:
+def _worth_points(scores: Scores, metric: str) -> Iterator[str]:
     for variant in scores.variants:
-        found = (_quoted(scores, line, variant) for line in scores.lines if line.metric == "card_worth")
+        found = (_quoted(scores, line, variant) for line in scores.lines if line.metric == metric)
         if rows := sorted(filter(None, found), key=lambda row: -row.estimate):
-            each = listing(f"{term(str(row.key))} {figure_text(row)}" for row in rows)
+            each = tr("; ").join(f"{term(str(row.key))} {figure_text(row)}" for row in rows)
             yield tr(
                 "{title}: {figure} ({basis}).",
                 title=scores.label(variant),
                 figure=each,
-                basis=basis_text(rows[0]),
+                basis=basis_text(without_opponent(rows[0])),
             )
+
+
+def worths(scores: Scores) -> list[Finding]:
+    found = (Finding(tr(heading), list(_worth_points(scores, metric))) for metric, heading in _WORTHS.items())
+    return [finding for finding in found if finding.points]
 
 
 def findings(scores: Scores) -> list[Finding]:
     if scores.run["vary"]:
-        return [_across_sweep(scores)]
-    found = [_against_first(scores, variant) for variant in scores.others] or [_alone(scores)]
-    found.append(
-        Finding(tr("{title}, in the chance of winning", title=tr(GROUP)), list(worth_points(scores)))
-    )
-    return [finding for finding in found if finding.points]
+        found = [_across_sweep(scores)]
+    else:
+        found = [_against_first(scores, variant) for variant in scores.others]
+    if not any(finding.points for finding in found):  # One variant, or no measure that is compared.
+        found = [_alone(scores, variant) for variant in scores.variants]
+    found = [finding for finding in found if finding.points]
+    return found if found and scores.run["vary"] else found + worths(scores)

@@ -1,9 +1,9 @@
 """The games side by side: bombs, and the headline figures of play."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
-from experiments.present.language import listing, term, tr, variant_text
-from experiments.present.numbers import samples_text
+from experiments.present.language import key_under, listing, term, tr, variant_text
+from experiments.present.numbers import count_text, samples_text
 from experiments.present.sheets import Cell, Column, Sheet, plain_columns
 from experiments.reproduction import Reproduction
 from experiments.result import Method, Result, find, rows_of
@@ -13,21 +13,24 @@ def _side_by_side(
     title: str,
     results: Mapping[str, Result],
     metrics: Mapping[str, str],
-    methods: Iterable[Method] = ("simulated",),
+    methods: Sequence[Method] = ("simulated",),
 ) -> Sheet:
     """A column for each game and method. A distribution gives its mean, and other metrics every key."""
     sources = [(game, method) for game in results for method in methods]
     lines: list[list[Cell]] = []
     for metric, wording in metrics.items():
         found = dict.fromkeys(row.key for result in results.values() for row in rows_of(result, metric))
-        keys = [None] if None in found else sorted(found, key=lambda key: str(key).zfill(3))
-        for key in keys:
+        axis = next((r.run["metrics"][metric]["axis"] for r in results.values() if rows_of(r, metric)), "")
+        sizes = sorted(filter(lambda key: str(key).isdigit(), found), key=lambda key: int(str(key)))
+        for key in [None] if None in found else dict.fromkeys([*sizes, *found]):
             cells = [find(results[game], metric, key, method) for game, method in sources]
-            lines.append([tr(wording, key=term(str(key))), *cells])
+            name = count_text(int(str(key)), "cards") if key in sizes else key and term(key_under(axis, key))
+            lines.append([tr(wording, key=name), *cells])
     columns = [
-        Column(f"{game}_exact", listing([variant_text(game), tr(method)]))
-        if method == "exact"
-        else Column(game, variant_text(game))
+        Column(
+            f"{game}_exact" if method == "exact" else game,
+            listing([variant_text(game), tr(method)]) if len(methods) > 1 else variant_text(game),
+        )
         for game, method in sources
     ]
     return Sheet(title, [*plain_columns("Figure"), *columns], lines, [samples_text(*results.values())])
@@ -42,8 +45,8 @@ def bombs_dealt(done: Reproduction) -> Sheet:
         "natural_bombs": "Natural bombs a hand",
         "table_bombs": "Natural bombs at the table",
         "rank_bombs_with_wilds": "Bombs a hand, with wilds",
-        "natural_bombs_by_size": "Natural bombs of {key} a hand",
-        "bomb_of_size": "Can form a bomb of {key}",
+        "natural_bombs_by_size": "Natural bombs a hand, of {key}",
+        "bomb_of_size": "Can form a bomb of {key}, with wilds",
         "straight_flush_natural": "Natural straight flush",
         "straight_flush_with_wilds": "Straight flush, with wilds",
         "four_jokers": "Four jokers",

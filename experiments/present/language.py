@@ -53,6 +53,12 @@ def term(key: str) -> str:
     return Verbatim(key if isinstance(key, Verbatim) else tr(key).replace("_", " "))
 
 
+def key_under(axis: str, key: str) -> str:
+    """A key whose Chinese depends on what it is a key of: a single tribute is not a single card."""
+    special = f"{axis}: {key}"
+    return tr(special) if language() == "zh" and special in chinese() else key
+
+
 def variant_text(name: str) -> str:
     first, space, rest = name.partition(" ")
     return Verbatim((chinese().get(f"preset {first}", first) if language() == "zh" else first) + space + rest)

@@ -9,7 +9,14 @@ from experiments.result import Result, Row
 HOW_TO_READ = "Simulated figures carry 95% intervals; '< x' is the upper bound of an event never seen."
 POINTS = "Pts are percentage points."
 _SMALLEST_PLAIN = 1e-5
-_SINGULAR = {"matches": "1 match", "games": "1 game", "deals": "1 deal", "draws": "1 draw"}
+_ROUNDING_ERROR = 1e-10
+_COUNTS = {
+    "matches": ("1 match", "{count:,} matches"),
+    "games": ("1 game", "{count:,} games"),
+    "deals": ("1 deal", "{count:,} deals"),
+    "draws": ("1 draw", "{count:,} draws"),
+    "cards": ("1 card", "{count:,} cards"),
+}
 
 
 def figure_text(row: Row | None) -> str:
@@ -17,15 +24,14 @@ def figure_text(row: Row | None) -> str:
     if row is None:
         return "–"
     text = _bare_text(row, 100 if row.scale in ("share", "gap") else 1, "%" * (row.scale == "share"))
-    return (
-        tr("{figure} pts", figure="+" * (row.estimate > 0) + text)
-        if row.scale == "gap"
-        else Verbatim("+" * (row.scale == "signed" and row.estimate > 0) + text)
-    )
+    text = "+" * (row.scale in ("gap", "signed") and row.estimate > _ROUNDING_ERROR) + text
+    return tr("{figure} pts", figure=text) if row.scale == "gap" else Verbatim(text)
 
 
 def _bare_text(row: Row, factor: int, sign: str) -> str:
     value = row.estimate * factor
+    if row.method != "simulated" and row.scale in ("gap", "signed"):
+        return f"{value:z.3g}" if abs(value) > _ROUNDING_ERROR else "0"
     if row.method != "simulated":
         return _exact_text(value, factor) + sign
     if row.low is None or row.high is None:
@@ -47,7 +53,9 @@ def _places(error: float) -> int:
 
 def _rounded(value: float, places: int) -> str:
     return (
-        f"{value:.{places}f}" if places < 7 or value == 0 or abs(value) >= _SMALLEST_PLAIN else f"{value:.1e}"
+        f"{value:z.{places}f}"
+        if places < 7 or value == 0 or abs(value) >= _SMALLEST_PLAIN
+        else f"{value:.1e}"
     )
 
 
@@ -60,7 +68,7 @@ def _exact_text(value: float, whole: int) -> str:
 
 
 def count_text(count: int | None, unit: str | None) -> str:
-    return tr(_SINGULAR[str(unit)]) if count == 1 else tr("{count:,} " + str(unit), count=count)
+    return tr(_COUNTS[str(unit)][count != 1], count=count)
 
 
 def basis_text(row: Row) -> str:

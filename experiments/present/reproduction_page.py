@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from experiments import worth
 from experiments.present import (
     claim_sheets,
     comparison_page,
@@ -11,15 +12,15 @@ from experiments.present import (
     game_sheets,
     ladder,
     paper_sheets,
+    readings,
     study_page,
 )
 from experiments.present.language import tr
 from experiments.present.numbers import HOW_TO_READ, POINTS
 from experiments.present.scores import Scores
-from experiments.present.sheets import Document, Finding, Page, Sheet
+from experiments.present.sheets import Document, Page, Sheet
 from experiments.reproduction import Reproduction
 from experiments.result import Result
-from experiments.worth import GROUP
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,8 +32,8 @@ _SHEETS: dict[str, Callable[[Reproduction], Sheet]] = {
     "ban-formula": paper_sheets.ban_formula,
     "bans-in-full": paper_sheets.bans_in_full,
     "claims": lambda done: claim_sheets.sheet(done.claims),
-    "readings": lambda done: claim_sheets.readings(done.readings),
-    "readings-differences": lambda done: claim_sheets.reading_differences(done.readings),
+    "readings": lambda done: readings.sheet(done.readings),
+    "readings-differences": lambda done: readings.differences(done.readings),
     "bombs-dealt": game_sheets.bombs_dealt,
     "bombs-played": game_sheets.bombs_played,
     "opening-hands": game_sheets.opening_hands,
@@ -83,7 +84,8 @@ def _paper_plot(name: str, done: Reproduction) -> "Figure":
 
 def _plots(done: Reproduction) -> dict[str, Callable[[], "Figure"]]:
     plots: dict[str, Callable[[], Figure]] = {name: partial(_paper_plot, name, done) for name in _PLOTS}
-    plots["card-worth"] = partial(comparison_page.plot, done.evidence, ["card_worth", "use_worth"])
+    plots["card-worth"] = partial(comparison_page.plot, done.evidence, list(worth.METRICS))
+    plots["use-worth"] = partial(comparison_page.plot, done.evidence, ["use_worth"])
     if done.ladders:
         plots["ladder"] = partial(ladder.plot, done)
     for name, result in _by_game(done):
@@ -101,10 +103,9 @@ def page(result: Result) -> Page:
     if done.ladders:
         sheets["ladder"] = ladder.sheet(done)
     findings = [
-        claim_sheets.findings(done.claims),
-        Finding(
-            tr("{title}, in the chance of winning", title=tr(GROUP)), list(conclusions.worth_points(evidence))
-        ),
+        *claim_sheets.findings(done.claims),
+        readings.finding(done.readings),
+        *conclusions.worths(evidence),
     ]
     title, notes = (
         tr("The paper's tables and claims, bombs and play"),

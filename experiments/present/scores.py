@@ -1,5 +1,6 @@
 """Looks things up in a result of `compare` or `sweep`."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from experiments.comparison import DIFFERENCE
@@ -16,9 +17,13 @@ class Line(NamedTuple):
     about: dict[str, Any]
 
     @property
+    def key_text(self) -> str:
+        return tr("{share} noise", share=self.key) if self.metric == "luck_share" else term(self.key or "")
+
+    @property
     def label(self) -> str:
         title = tr(self.about["title"])
-        return title if self.key is None else tr("{title} ({key})", title=title, key=term(self.key))
+        return title if self.key is None else tr("{title} ({key})", title=title, key=self.key_text)
 
 
 class Scores:
@@ -69,6 +74,15 @@ class Scores:
         return Verbatim(
             " ".join(f"{name}={value}" for name, value in self.variants[variant]["setting"].items())
         )
+
+    def short_label(self, line: Line) -> str:
+        """Within its section."""
+        return line.label if line.about["group"] in GROUPS or line.key is None else line.key_text
+
+
+def without_opponent(row: Row) -> Row:
+    """Where its key already names the restricted opponent."""
+    return replace(row, players=str(row.players).partition(",")[0]) if row.metric == "use_worth" else row
 
 
 def is_small(difference: Row) -> bool:

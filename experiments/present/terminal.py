@@ -44,7 +44,8 @@ def _print_finding(console: Console, finding: Finding) -> None:
     points.columns[1].overflow = "fold"
     for point in finding.points:
         points.add_row(" -", point)
-    console.print(points)
+    if finding.points:
+        console.print(points)
 
 
 def _print_sheet(console: Console, sheet: Sheet) -> None:
