@@ -48,6 +48,7 @@ def table_1(done: Reproduction) -> Figure:
             for n, share in zip(cards, shares, strict=True)
         ],
         padding=3,
+        fontsize=9,
     )
     axes.margins(y=0.1)
     style.label_keys(axes, paper.COLOURS)
@@ -80,9 +81,12 @@ def table_2(done: Reproduction) -> Figure:
             (_found(done.draws, "draw_lacks_colour", draws), "k cards lack it: simulated"),
             (
                 _found(done.colours, "no_play_with_colour_given_kind", keys),
-                "A hand that holds the kind has none in it",
+                "A dealt hand holds the kind, but none in this colour",
             ),
-            (_found(games, "demand_restricted", keys), "In play, a demand for it left no legal play"),
+            (
+                _found(games, "demand_restricted", keys),
+                "In play, a demand for this colour left no legal play",
+            ),
         )
         for place, (rows, name) in enumerate(series):
             _points(axes, rows, 0.22 * (place - 1), name, *style.SERIES[place])
@@ -91,7 +95,7 @@ def table_2(done: Reproduction) -> Figure:
         kind_label = "Kind of play (k cards)" * (axes is panels[-1])
         style.label(
             axes,
-            tr("Table 2 and what it is taken for: lacking {colour}", colour=tr(colour)),
+            tr("Table 2 beside dealt hands and real play: {colour}", colour=tr(colour)),
             kind_label,
             "Chance",
             percent=True,
@@ -116,10 +120,16 @@ def ban_formula(done: Reproduction) -> Figure:
         _points(right, {x: row for x, row in enumerate(measured) if row}, shift, colour, ink, marker)
     style.label_keys(right, [str(turns) for turns in done.by_ban_turns])
     style.label(left, "The paper's ban formula, 1 − (1 − p)⁴ⁿ", "Cards a turn (n)", "Chance", percent=True)
-    style.label(right, "Bans that restricted at least one turn", "ban_turns", "Share of bans", percent=True)
+    style.label(
+        right,
+        "Bans that restricted at least one turn",
+        "Turns that a ban lasts",
+        "Share of bans",
+        percent=True,
+    )
     for axes in (left, right):
         axes.set_ylim(0, 1.03)
-    left.legend(frameon=False, loc="lower right")
+        axes.legend(frameon=False, loc="lower right")
     return figure
 
 
@@ -128,6 +138,7 @@ def bans_in_full(done: Reproduction) -> Figure:
     figure, panels = style.new_figure(len(results), 1, [_caption(*results.values())], (8.5, 3.4))
     for axes, (turns, games) in zip(panels, results.items(), strict=True):
         draw_metric(axes, games, "ban_restricted")
+        axes.set(xlabel=tr("On the table"), ylim=(-0.03, 1.03))
         axes.set_title(
             tr("Turns on which a ban took away every legal play, ban_turns = {turns}", turns=turns),
             loc="left",

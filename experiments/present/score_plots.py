@@ -1,7 +1,6 @@
 """Plots of a scorecard: dots for a comparison, curves for one option, and heat maps for two."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,9 +9,9 @@ from matplotlib.figure import Figure
 
 from experiments.present import style
 from experiments.present.fonts import legible
-from experiments.present.language import Verbatim, listing, paragraph, player_text, term, tr
+from experiments.present.language import Verbatim, listing, paragraph, player_text, tr, variant_text
 from experiments.present.numbers import basis_text, figure_text
-from experiments.present.scores import Line, Scores
+from experiments.present.scores import Line, Scores, without_opponent
 from experiments.result import Row
 
 _AXIS = {"share": "Share", "gap": "Percentage points"}
@@ -21,17 +20,15 @@ _MOST_CELLS = 48  # that have room for their figures
 
 def plot_scores(scores: Scores, metrics: Sequence[str]) -> Figure:
     lines = [line for line in scores.lines if line.metric in metrics and scores.found(line)]
-    # The keys name any restricted opponent.
-    rows = (
-        replace(row, players=str(row.players).split(",")[0]) if row.metric == "use_worth" else row
-        for line in lines
-        for row in scores.found(line)
-    )
-    bases = dict.fromkeys(map(basis_text, rows))
+    if metrics == ["luck_share"]:
+        lines.sort(key=lambda line: float(str(line.key).rstrip("%")))
+    bases = dict.fromkeys(basis_text(without_opponent(row)) for line in lines for row in scores.found(line))
     samples = tr(
         "Samples: {samples}.", samples=tr("; ").join([*bases, tr("seed {seed}", seed=scores.run["seed"])])
     )
     meaning = lines[0].about["meaning"] if len(metrics) == 1 and lines else ""
+    if len(metrics) == 1 and lines and lines[0].metric.endswith("_win_rate") and not scores.run["vary"]:
+        meaning = paragraph(meaning, "A dashed line marks an even share.")
     size = style.PANEL
     if len(scores.run["vary"]) == 2:
         draws = [
@@ -51,9 +48,10 @@ def plot_scores(scores: Scores, metrics: Sequence[str]) -> Figure:
         )
         size = size[0], max(2.6, 1.7 + 0.11 * (len(scores.players) + 1) * most)
     across = 2 if len(draws) <= 6 or len(scores.run["vary"]) == 2 else 3
-    figure, panels = style.new_figure(
-        max(1, len(draws)), across, [paragraph(meaning, samples, style.INTERVALS)], size
-    )
+    caption, swept = paragraph(meaning, samples, style.INTERVALS), scores.run["swept"]
+    figure, panels = style.new_figure(max(1, len(draws)), across, [caption], size, style.HEADER * bool(swept))
+    if swept:
+        style.head(figure, variant_text(swept))
     for axes, draw in zip(panels, draws, strict=False):
         draw(axes, scores)
     return figure
@@ -69,7 +67,7 @@ def _dots(lines: Sequence[Line], axes: Axes, scores: Scores) -> None:
     names = [
         listing(
             [scores.label(v)] * (len(scores.variants) > 1 or line.key is None)
-            + [term(line.key or "")] * bool(line.key)
+            + [line.key_text] * bool(line.key)
         )
         for v, line in places
     ]
@@ -81,6 +79,9 @@ def _dots(lines: Sequence[Line], axes: Axes, scores: Scores) -> None:
     style.label_across(axes, lines[0].about["title"], _AXIS.get(scale, lines[0].about["title"]), names, scale)
     if scale == "gap":
         axes.axvline(0, **style.EVEN)
+    elif lines[0].metric.endswith("_win_rate"):
+        for y, (variant, _) in enumerate(places):
+            axes.plot([scores.variants[variant]["even"]] * 2, [y - 0.5, y + 0.5], **style.EVEN)
     axes.legend(
         loc="lower right",
         bbox_to_anchor=(1, 1),
@@ -102,8 +103,13 @@ def _curve(line: Line, axes: Axes, scores: Scores) -> None:
         found = zip(xs, (scores.figure(line, variant, player) for variant in scores.variants), strict=True)
         rows = {x: row for x, row in sorted(found, key=lambda pair: pair[0]) if row}
         colour, marker = style.SERIES[number % len(style.SERIES)]
+        # A little apart, so that no interval hides another.
+        shift = (number - (len(scores.players) - 1) / 2) * (
+            0.012 * (max(xs) - min(xs)) if is_numeric else 0.1
+        )
+        shifted = [x + shift for x in rows]
         style.draw_points(
-            axes, list(rows), list(rows.values()), player_text(player), colour, marker + "-" * is_numeric
+            axes, shifted, list(rows.values()), player_text(player), colour, marker + "-" * is_numeric
         )
     if not is_numeric:
         style.label_keys(axes, [Verbatim(value) for value in values])
@@ -112,6 +118,8 @@ def _curve(line: Line, axes: Axes, scores: Scores) -> None:
     scale = scores.found(line)[0].scale
     style.label(axes, line.label, Verbatim(option), _AXIS.get(scale, line.label), percent=scale == "share")
     axes.yaxis.set_major_formatter(style.tick_text(scale))
+    if scale == "gap":
+        axes.axhline(0, **style.EVEN)
     axes.legend(fontsize=9)
 
 
@@ -125,13 +133,13 @@ def _heat_map(line: Line, player: str, axes: Axes, scores: Scores) -> None:
     (down, lines), (across, columns) = scores.run["vary"].items()
     rows = [scores.figure(line, variant, player) for variant in scores.variants]
     values = np.array([row.estimate if row else np.nan for row in rows]).reshape(len(lines), len(columns))
-    # Colours span at least one interval, so that noise does not pass for a pattern.
-    reach = max((row.high or 0) - (row.low or 0) for row in rows if row)
-    low, high = np.nanmin(values) - reach / 2, np.nanmax(values) + reach / 2
-    image = axes.imshow(values, cmap="cividis", aspect="auto", vmin=low, vmax=high)
+    # Colours span every player's intervals: panels compare, and noise does not pass for a pattern.
+    ends = [end for row in scores.found(line) for end in (row.low, row.estimate, row.high) if end is not None]
+    low, high = min(ends), max(ends)
+    image = axes.imshow(values, cmap="Blues", aspect="auto", vmin=low, vmax=high)
     for place, row in enumerate(rows if len(rows) <= _MOST_CELLS and len(columns) <= 8 else ()):
         if row:
-            ink = "black" if row.estimate > (low + high) / 2 else "white"
+            ink = "white" if row.estimate > low + 0.62 * (high - low) else "black"
             y, x = divmod(place, len(columns))
             axes.text(
                 x,
@@ -140,7 +148,7 @@ def _heat_map(line: Line, player: str, axes: Axes, scores: Scores) -> None:
                 ha="center",
                 va="center",
                 color=ink,
-                fontsize=8 if len(columns) < 6 else 6,
+                fontsize=9 if len(columns) < 5 and len(lines) < 7 else 6,
             )
     scale = scores.found(line)[0].scale
     bar = axes.figure.colorbar(image, ax=axes, format=style.tick_text(scale), pad=0.02)

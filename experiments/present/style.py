@@ -35,10 +35,11 @@ INTERVALS = "Intervals are 95%, and may be too short to see."
 BOUNDS = "An arrow starts at the upper bound of an event never seen."
 
 PANEL = (6.4, 4.0)  # inches
+HEADER = 0.3
 _MARGINS = (1.0, 0.2, 0.72, 0.48)  # left, right, below, above
 _CAPTION_LINE = 0.17
 _CAPTION_LETTERS = 15  # an inch
-_MANY_POINTS = 60
+_HEAD_LETTERS = 7
 _LONGEST_LABEL = 36
 
 
@@ -70,6 +71,14 @@ def new_figure(
         panel_axes.set_axisbelow(True)
         panel_axes.grid(axis="y", color="#E4E4E4")
     return figure, axes
+
+
+def head(figure: Figure, text: str) -> None:
+    """A line over all the panels, for which `HEADER` leaves room."""
+    width, height = figure.get_size_inches()
+    line, *rest = wrapped(legible(text), int(width * _HEAD_LETTERS))
+    place = _MARGINS[0] / width, 1 - 0.12 / height
+    figure.text(*place, line + "…" * bool(rest), fontsize=13, color=BLUE, va="top")
 
 
 def wrapped(text: str, width: int) -> list[str]:
@@ -120,8 +129,6 @@ def draw_points(
     seen = [i for i, row in enumerate(rows) if row.estimate or not is_log]
     kept = [rows[i] for i in seen]
     style: dict[str, Any] = {"color": colour, "capsize": 2, "markersize": 4.5, "linewidth": 1}
-    if len(rows) > _MANY_POINTS:  # Their intervals would hide them.
-        style |= {"ecolor": SKY, "capsize": 0}
     axes.errorbar(
         [xs[i] for i in seen],
         [r.estimate for r in kept],
