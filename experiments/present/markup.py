@@ -1,8 +1,11 @@
 """Documents as Markdown and LaTeX, and tables as CSV. In each, whatever is text stays text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from math import floor
 from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
 
 from experiments.present.sheets import Document, Sheet
 
@@ -10,7 +13,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 BYTE_ORDER_MARK = "\ufeff"  # without which Excel misreads UTF-8
-_LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
+_LATEX = {sign: f"\\{sign}" for sign in "&%$#{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
@@ -23,8 +26,17 @@ _LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
     "−": "$-$",
     "×": r"$\times$",
     "–": "--",
+    "“": "``",
+    "”": "''",
+    "`": r"\textasciigrave{}",
+    "_": r"\_\allowbreak{}",
+    "=": r"=\allowbreak{}",
 }
-_LONG_CELL = 36  # letters, beyond which a column of LaTeX wraps
+_MARKDOWN = re.compile(
+    r"(?P<command>`cardlab [\w -]+`)|[\\|*~$`]|(?<![^\W_])_|_(?![^\W_])|\](?=[(:\[])|^[#>]|^[+-](?=\s)|#$"
+)
+_LETTERS_A_LINE = 75  # of a LaTeX table, beyond which its columns wrap
+_LONGEST_WORD = 14
 
 
 def csv_text(frame: "pl.DataFrame", *, for_spreadsheets: bool = False) -> str:
@@ -40,10 +52,10 @@ def csv_text(frame: "pl.DataFrame", *, for_spreadsheets: bool = False) -> str:
 
 
 def escaped(text: str) -> str:
-    """For Markdown. An underscore inside a word, and a bracket that opens no link, mean nothing there."""
-    return (
-        re.sub(r"[\\|*~$]|(?<!\w)_|\](?=[(:])", r"\\\g<0>", text).replace("&", "&amp;").replace("<", "&lt;")
-    )
+    """For Markdown. Signs that can mean nothing where they stand are left, so that it reads well raw."""
+    text = _MARKDOWN.sub(lambda found: found["command"] or f"\\{found[0]}", text)
+    text = re.sub(r"^(\d+)([.)]\s)", r"\1\\\2", text)
+    return re.sub(r"<(?=\S)", "&lt;", re.sub(r"&(?=\S)", "&amp;", text))
 
 
 def _sheet_markdown(sheet: Sheet) -> Iterator[str]:
@@ -73,13 +85,29 @@ def _tex(text: str) -> str:
     return text.translate(str.maketrans(_LATEX))
 
 
+def _latex_columns(lines: Sequence[Sequence[str]]) -> tuple[str, str]:
+    """The size of type and the columns. A wide table shares out the line, and wraps."""
+    columns = list(zip(*lines, strict=True))
+    if sum(max(map(cell_len, column)) + 2 for column in columns) <= _LETTERS_A_LINE:
+        return r"\small", "l" * len(columns)
+    needs = []
+    for heading, *cells in columns:
+        word = max(len(word) for text in (heading, *cells) for word in re.split(r"[\s_=]", text))
+        whole = max(map(cell_len, cells), default=0)
+        needs.append(3 + max(min(word, _LONGEST_WORD), min(whole, 2 * _LONGEST_WORD) * 0.6))
+    size = r"\scriptsize" if sum(needs) > _LETTERS_A_LINE else r"\footnotesize"
+    widths = (f"\\dimexpr{floor(1000 * need / sum(needs)) / 1000}\\linewidth-2\\tabcolsep" for need in needs)
+    shape = "".join(f">{{\\raggedright\\arraybackslash}}p{{{width}}}" for width in widths)
+    return size + r"\setlength{\tabcolsep}{2pt}", shape
+
+
 def _sheet_latex(sheet: Sheet) -> Iterator[str]:
     lines = [[column.heading for column in sheet.columns], *sheet.texts()]
-    long = [max(map(len, column)) > _LONG_CELL for column in zip(*lines, strict=True)]
-    shape = "".join(f"p{{{0.5 / sum(long):.2f}\\linewidth}}" if is_long else "l" for is_long in long)
+    size, shape = _latex_columns(lines)
     heading, *body = (" & ".join(map(_tex, line)) + r" \\" for line in lines)
-    yield from (r"{\small", f"\\begin{{longtable}}{{{shape}}}", f"\\caption{{{_tex(sheet.title)}}} \\\\")
-    yield from (r"\toprule", heading, r"\midrule", r"\endhead", *body, r"\bottomrule", r"\end{longtable}")
+    head = r"\toprule", heading, r"\midrule"
+    yield from ("{" + size, f"\\begin{{longtable}}{{{shape}}}", f"\\caption{{{_tex(sheet.title)}}} \\\\")
+    yield from (*head, r"\endfirsthead", *head, r"\endhead", *body, r"\bottomrule", r"\end{longtable}")
     notes = [f"{column.heading}: {column.question}" for column in sheet.columns if column.question]
     yield from (f"\\noindent {_tex(note)}\\par" for note in [*notes, *sheet.notes])
     yield "}\n"
@@ -87,6 +115,6 @@ def _sheet_latex(sheet: Sheet) -> Iterator[str]:
 
 def latex(document: Document) -> str:
     """Tables to be input into a document."""
-    lines = [r"% Needs \usepackage{booktabs,longtable}. For Chinese, also \usepackage{ctex} and XeLaTeX."]
+    lines = [r"% Needs \usepackage{array,booktabs,longtable}. For Chinese, also ctex and XeLaTeX."]
     lines += [f"\\noindent {_tex(text)}\\par" for text in (document.title, *document.notes)]
     return "\n".join([*lines, *(line for sheet in document.sheets for line in _sheet_latex(sheet))])

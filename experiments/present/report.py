@@ -25,9 +25,13 @@ class Picture(NamedTuple):
         return "data:image/svg+xml;base64," + b64encode(self.svg).decode()
 
     @property
-    def is_wide(self) -> bool:
+    def width(self) -> float:
         found = re.search(rb'width="([\d.]+)pt"', self.svg)
-        return bool(found and float(found[1]) > _WIDE)
+        return float(found[1]) if found else 0
+
+    @property
+    def is_wide(self) -> bool:
+        return self.width > _WIDE
 
 
 @cache
