@@ -1,10 +1,12 @@
 """Finds a font for Chinese, and sees that a plot never has a letter that it cannot draw."""
 
+import logging
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from io import BytesIO
 from itertools import chain
 from typing import Any
 
@@ -48,6 +50,25 @@ def chinese_font() -> str | None:
     return None
 
 
+def embedded_font(text: str) -> bytes | None:
+    """A WOFF font of just this text's Chinese, for a page that is read where no such font is installed."""
+    letters = "".join(sorted(set(CHINESE.findall(text))))
+    if not (letters and (family := chinese_font())):
+        return None
+    from fontTools import subset, ttLib  # type: ignore[import-untyped]
+
+    logging.getLogger("fontTools").setLevel(logging.ERROR)  # It names every table that it drops.
+    file = font_manager.findfont(font_manager.FontProperties(family=[family]))
+    with suppress(ttLib.TTLibError), ttLib.TTFont(str(file), fontNumber=0, recalcTimestamp=False) as font:
+        cutter = subset.Subsetter(subset.Options(layout_features=[], hinting=False))
+        cutter.populate(text=letters)
+        cutter.subset(font)
+        font.flavor, saved = "woff", BytesIO()
+        font.save(saved)
+        return saved.getvalue()
+    return None
+
+
 def needs_chinese(text: str) -> bool:
     return language() == "zh" or bool(CHINESE.search(text))
 
@@ -68,7 +89,8 @@ def lettering(text: str) -> Iterator[None]:
 @cache
 def _letters(*families: str) -> frozenset[int]:
     fonts = (
-        font_manager.get_font(font_manager.findfont(font_manager.FontProperties([name]))) for name in families
+        font_manager.get_font(font_manager.findfont(font_manager.FontProperties(family=[name])))
+        for name in families
     )
     return frozenset(chain(*(font.get_charmap() for font in fonts), [ord("\n")]))
 

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _METHOD = (
-    "Each deal is played in every seating, and intervals are over deals. In Gandengyan one of the first "
-    "player faces the second in every other seat."
+    "Each deal is played in every seating, and intervals are over deals. In Gandengyan the first "
+    "player has one seat, and the second has all the others."
 )
 
 
@@ -53,7 +53,7 @@ def plot(done: Reproduction) -> "Figure":
     caption = paragraph(
         _METHOD, "The number of deals is in brackets.", tr("Seed {seed}.", seed=done.seed), style.INTERVALS
     )
-    figure, panels = style.new_figure(len(done.ladders), 2, [caption], (6.6, 4.3))
+    figure, panels = style.new_figure(len(done.ladders), 2, [caption], (6.6, 5.2))
     for axes, (game, results) in zip(panels, done.ladders.items(), strict=True):
         by_points = "player_payment" in results[0].run["metrics"]
         rows = [

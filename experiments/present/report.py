@@ -3,7 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -70,18 +70,22 @@ def _settings(run: Mapping[str, Any]) -> Sheet:
 
 
 def html(result: Result, page: Page, pictures: Mapping[str, Picture]) -> str:
-    return (
-        _templates()
-        .get_template("report.html")
-        .render(
-            tr=tr,
-            lang="zh-Hans" if language() == "zh" else "en",
-            run=result.run,
-            page=page,
-            pictures=pictures,
-            settings=_settings(result.run),
-        )
+    from experiments.present import fonts
+
+    render = partial(
+        _templates().get_template("report.html").render,
+        tr=tr,
+        lang="zh-Hans" if language() == "zh" else "en",
+        run=result.run,
+        page=page,
+        pictures=pictures,
+        settings=_settings(result.run),
     )
+    plain = render(font=None, warning=None)
+    if not fonts.CHINESE.search(plain):
+        return plain
+    font = fonts.embedded_font(plain)
+    return render(font=font and b64encode(font).decode(), warning=not fonts.chinese_font() and fonts.NO_FONT)
 
 
 def fragment(document: Document) -> str:
