@@ -10,11 +10,12 @@ from matplotlib.figure import Figure
 from experiments.present import style
 from experiments.present.fonts import legible
 from experiments.present.language import Verbatim, listing, paragraph, player_text, tr, variant_text
-from experiments.present.numbers import basis_text, figure_text
+from experiments.present.numbers import HOW_TO_READ, basis_text, figure_text
 from experiments.present.scores import Line, Scores, without_opponent
 from experiments.result import Row
 
 _AXIS = {"share": "Share", "gap": "Percentage points"}
+_MOST_MEANINGS = 2  # that a caption has room for
 _MOST_CELLS = 48  # that have room for their figures
 
 
@@ -22,13 +23,6 @@ def plot_scores(scores: Scores, metrics: Sequence[str]) -> Figure:
     lines = [line for line in scores.lines if line.metric in metrics and scores.found(line)]
     if metrics == ["luck_share"]:
         lines.sort(key=lambda line: float(str(line.key).rstrip("%")))
-    bases = dict.fromkeys(basis_text(without_opponent(row)) for line in lines for row in scores.found(line))
-    samples = tr(
-        "Samples: {samples}.", samples=tr("; ").join([*bases, tr("seed {seed}", seed=scores.run["seed"])])
-    )
-    meaning = lines[0].about["meaning"] if len(metrics) == 1 and lines else ""
-    if len(metrics) == 1 and lines and lines[0].metric.endswith("_win_rate") and not scores.run["vary"]:
-        meaning = paragraph(meaning, "A dashed line marks an even share.")
     size = style.PANEL
     if len(scores.run["vary"]) == 2:
         draws = [
@@ -48,13 +42,33 @@ def plot_scores(scores: Scores, metrics: Sequence[str]) -> Figure:
         )
         size = size[0], max(2.6, 1.7 + 0.11 * (len(scores.players) + 1) * most)
     across = 2 if len(draws) <= 6 or len(scores.run["vary"]) == 2 else 3
-    caption, swept = paragraph(meaning, samples, style.INTERVALS), scores.run["swept"]
-    figure, panels = style.new_figure(max(1, len(draws)), across, [caption], size, style.HEADER * bool(swept))
-    if swept:
-        style.head(figure, variant_text(swept))
+    subject = scores.run["swept"] or (None if scores.others else scores.first)
+    caption = _caption(scores, lines)
+    figure, panels = style.new_figure(
+        max(1, len(draws)), across, [caption], size, style.HEADER * bool(subject)
+    )
+    if subject:
+        style.head(figure, variant_text(subject))
     for axes, draw in zip(panels, draws, strict=False):
         draw(axes, scores)
     return figure
+
+
+def _caption(scores: Scores, lines: Sequence[Line]) -> str:
+    meanings = dict.fromkeys(line.about["meaning"] for line in lines)
+    bases = dict.fromkeys(basis_text(without_opponent(row)) for line in lines for row in scores.found(line))
+    samples = tr("; ").join([*bases, tr("seed {seed}", seed=scores.run["seed"])])
+    has_even = not scores.run["vary"] and any(map(_is_win_rate, lines))
+    return paragraph(
+        *(meanings if len(meanings) <= _MOST_MEANINGS else ()),
+        "A dashed line marks an even share." * has_even,
+        tr("Samples: {samples}.", samples=samples),
+        HOW_TO_READ if len(scores.run["vary"]) == 2 else style.INTERVALS,
+    )
+
+
+def _is_win_rate(line: Line) -> bool:
+    return line.metric.endswith("_win_rate")
 
 
 def _dots(lines: Sequence[Line], axes: Axes, scores: Scores) -> None:
@@ -79,7 +93,7 @@ def _dots(lines: Sequence[Line], axes: Axes, scores: Scores) -> None:
     style.label_across(axes, lines[0].about["title"], _AXIS.get(scale, lines[0].about["title"]), names, scale)
     if scale == "gap":
         axes.axvline(0, **style.EVEN)
-    elif lines[0].metric.endswith("_win_rate"):
+    elif _is_win_rate(lines[0]):
         for y, (variant, _) in enumerate(places):
             axes.plot([scores.variants[variant]["even"]] * 2, [y - 0.5, y + 0.5], **style.EVEN)
     axes.legend(

@@ -39,7 +39,7 @@ HEADER = 0.3
 _MARGINS = (1.0, 0.2, 0.72, 0.48)  # left, right, below, above
 _CAPTION_LINE = 0.17
 _CAPTION_LETTERS = 15  # an inch
-_HEAD_LETTERS = 7
+_HEAD_LETTERS = 8
 _LONGEST_LABEL = 36
 
 
@@ -55,7 +55,8 @@ def new_figure(
     footer = _CAPTION_LINE * len(lines) + 0.08
     height = header + panel[1] * down + footer
     figure = Figure(figsize=(width, height))
-    figure.text(0.1 / width, 0.07 / height, "\n".join(lines), fontsize=8, color="#444444", va="bottom")
+    corner = 0.1 / width, 0.07 / height
+    figure.text(*corner, "\n".join(lines), fontsize=8, linespacing=1.4, color="#444444", va="bottom")
     # Fixed margins: a layout engine would double the time that a plot takes.
     left, right, below, above = _MARGINS
     size = (panel[0] - left - right) / width, (panel[1] - below - above) / height
@@ -77,7 +78,7 @@ def head(figure: Figure, text: str) -> None:
     """A line over all the panels, for which `HEADER` leaves room."""
     width, height = figure.get_size_inches()
     line, *rest = wrapped(legible(text), int(width * _HEAD_LETTERS))
-    place = _MARGINS[0] / width, 1 - 0.12 / height
+    place = 0.1 / width, 1 - 0.12 / height
     figure.text(*place, line + "…" * bool(rest), fontsize=13, color=BLUE, va="top")
 
 
