@@ -38,6 +38,8 @@ def read_result(path: str | Path) -> Result:
         raise damaged(path, f"the {' '.join(map(str, field))} of row {number} is missing or wrong") from None
     except (KeyError, TypeError, AttributeError):
         raise damaged(path, "it has no list of rows") from None
+    if any(isinstance(value, list | dict) for row in rows for value in row.more.values()):
+        raise damaged(path, "a row holds a list where a value should be")
     if len(rows) != run.pop("rows", len(rows)):
         raise damaged(path, "rows have been lost or added")
     return Result(run, rows)
