@@ -10,8 +10,13 @@ from math import prod
 import polars as pl
 import pytest
 
-from experiments import simulate
+from experiments import read_result, simulate
+from experiments.claims import overall, verdict
+from experiments.evidence import READINGS
+from experiments.present.language import speaking
+from experiments.present.pages import page_of
 from experiments.reproduction import SIZES
+from tests.experiments.texts import misses
 from tests.support import GAMES, ROOT
 from variants import load
 
@@ -29,6 +34,8 @@ def check_printed(text):
 def check_files(folder):
     linked = set(re.findall(r"\]\((.+?)\)", (folder / "README.md").read_text("utf-8")))
     assert linked | {"README.md"} == {path.name for path in folder.iterdir()}
+    for name in ("claims", "readings", "card-worth", "card-worth-over-green-ban", "use-worth"):
+        assert linked >= {f"{name}.{suffix}" for suffix in ("csv", "md", "parquet", "tex")}
     for name in (
         "table-1",
         "table-2",
@@ -63,7 +70,8 @@ def check_draws(table):
 def check_play(table, parts):
     """Each column of measured figures is the run that its heading names."""
     for turns in (4, 16):
-        (run,) = (p for p in parts if p.get("unit") == "games" and p["options"].get("ban_turns") == turns)
+        played = (part for part in parts if part["command"] == "simulate" and part["unit"] == "games")
+        (run,) = (part for part in played if part["options"].get("ban_turns") == turns)
         again = simulate(load("uno-guandan", ban_turns=turns), run["count"], players=run["players"], jobs=1)
         found = {
             (metric, key): value for metric, key, value in again.table["metric", "key", "estimate"].rows()
@@ -77,6 +85,33 @@ def check_play(table, parts):
             line = table("table-2-in-full").filter(kind="single", colour="yellow")
             assert line["restricted"].item() == found["demand_restricted", "single/yellow"]
             assert line["voluntary"].item() == found["demand_declined", "single/yellow"]
+
+
+def check_claims(table, printed):
+    claims = table("claims")
+    assert claims["claim"].unique(maintain_order=True).to_list() == [1, 2, 3, 4, 5, 6, 7]
+    assert claims["difference"].to_list() == pytest.approx(list(claims["measured"] - claims["set_against"]))
+    for part in claims.filter(should_be="within ±1.0 pts").to_dicts():
+        low, high = (part[f"difference_{end}"] or part["difference"] for end in ("low", "high"))
+        is_within, is_outside = low >= -0.01 and high <= 0.01, low > 0.01 or high < -0.01
+        assert part["verdict"] == ("holds" if is_within else "fails" if is_outside else "undecided")
+    # These lie so far from their margins that a quick run settles them.
+    for heading in ("1 holds", "2 fails", "3 holds", "4 fails", "5 fails", "7 is not testable"):
+        assert f"Claim {heading}:" in printed
+
+
+def check_readings(table):
+    readings = table("readings")
+    assert readings["reading"].to_list() == ["the default", *READINGS]
+    yields = dict(readings["reading", "yields"].rows())
+    assert yields["ban_turns=16"] > yields["yield_when=any_pass"] > yields["the default"]
+
+
+def check_chinese(result):
+    with speaking("zh"), misses() as missed:
+        for sheet in page_of(result).whole.sheets:
+            sheet.frame()
+    assert missed == set()
 
 
 def test_reproduce_quick(tmp_path):
@@ -93,6 +128,38 @@ def test_reproduce_quick(tmp_path):
     check_formulas(table)
     check_draws(table)
     check_play(table, json.loads((folder / "result.json").read_text("utf-8"))["run"]["parts"])
+    check_claims(table, printed)
+    check_readings(table)
+    check_chinese(read_result(folder / "result.json"))
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "test", "expected"),
+    [
+        (-0.01, 0.01, "near", "holds"),
+        (0.005, 0.015, "near", "undecided"),
+        (-0.02, 0.02, "near", "undecided"),
+        (0.011, 0.02, "near", "fails"),
+        (-0.02, -0.011, "near", "fails"),
+        (None, None, "near", "undecided"),
+        (-0.002, -0.001, "below", "holds"),
+        (-0.002, 0.001, "below", "undecided"),
+        (0.001, 0.002, "below", "fails"),
+        (0.001, 0.002, "above", "holds"),
+        (-0.002, -0.001, "above", "fails"),
+        (-0.002, -0.001, "apart", "holds"),
+        (-0.002, 0.001, "apart", "undecided"),
+    ],
+)
+def test_a_verdict_follows_the_interval(low, high, test, expected):
+    assert verdict(low, high, test, 0.01) == expected
+
+
+def test_a_claim_is_as_good_as_its_worst_part():
+    assert overall(["holds", "holds"]) == "holds"
+    assert overall(["holds", "undecided"]) == "undecided"
+    assert overall(["holds", "fails", "undecided"]) == "fails"
+    assert overall([]) == "undecided"
 
 
 @pytest.mark.parametrize("size", ["standard", "full"])
