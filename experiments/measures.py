@@ -198,4 +198,6 @@ class LuckShare(Measure):
         return [(within - across) / (1 - across)]
 
     def bounded(self, found: Estimate) -> Estimate:
-        return Estimate(*(min(1.0, max(0.0, end)) for end in found))
+        """An estimate below zero is raised with its upper end, or the interval could shrink to nothing."""
+        lift = max(0.0, -found.value)
+        return Estimate(found.value + lift, max(0.0, found.low), min(1.0, found.high + lift))

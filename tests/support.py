@@ -5,6 +5,7 @@ from random import Random
 
 import numpy as np
 
+from sim.moments import Moments, moments_of
 from sim.players import read_players
 from sim.records import as_records
 from sim.survey import Blocks
@@ -38,6 +39,10 @@ def match_options(game, seed):
     return {name: value for name, value in random_options(game, seed).items() if name != "level"}
 
 
+def short_matches(game):
+    return load(game, match_games=3) if game == "gandengyan" else load(game, level_steps=(12, 12, 12))
+
+
 def rows_of(survey, units, seed=1):
     """A survey's rows, as records."""
     return as_records(np.concatenate([rows.copy() for rows in Blocks(survey, seed, units)]), survey.row)
@@ -51,10 +56,23 @@ def transcript(variant, players, game, seed=1, matches=False):
     return list(variant.events(read_players(players), seed, game, matches))
 
 
+def played_out(game, player="greedy"):
+    """The history of a step-by-step game, once a scripted player has finished it."""
+    while not game.is_over:
+        game.apply(game.suggest(player))
+    return game.history
+
+
 def sittings(events):
     """The events of each seating of a game."""
     starts = [i for i, event in enumerate(events) if event["event"] == "seating"]
     return [events[start + 1 : end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+
+
+def tallied_moments(features):
+    """From each feature's value in each unit."""
+    lines = np.array(list(features.values()), np.int64)
+    return Moments(list(features), lines.shape[1], moments_of(lines))
 
 
 def shapes(plays):
