@@ -1,9 +1,13 @@
-"""Compiles every kernel once, before xdist's workers would each do so, and sets the install tests apart."""
+"""Compiles the kernels that many tests use, before xdist's workers each would, and sets the install tests apart."""
+
+from functools import partial
+from operator import call
 
 import pytest
 
 from sim.players import read_players
-from sim.runner import Task, run
+from sim.runner import Crew, Task, run
+from sim.workers import in_parallel
 from tests.support import GAMES
 from variants import load
 from variants.uno_guandan.draws import draw_survey
@@ -29,4 +33,17 @@ def pytest_xdist_setupnodes(specs):
     variants = [load(game) for game in sorted(GAMES, reverse=True)]
     surveys = [variant.play_survey(read_players("greedy"), False) for variant in variants]
     surveys += [draw_survey(), *(survey for variant in variants for survey in variant.deal_surveys())]
-    run([Task(survey, 1) for survey in surveys], seed=1, jobs=len(specs))
+    run([Task(survey, 1) for survey in surveys], 1, Crew(len(specs)))
+    # These need the kernels above, or are small.
+    calls = [
+        partial(_look_and_list, variant) for variant in variants if not variant.look_kernel().is_compiled
+    ]
+    ledgers = [variant.ledger() for variant in variants]
+    gauges = {kernel: warm for ledger in ledgers for kernel, warm in ledger.warmups(ledger.prized).items()}
+    calls += [warm for kernel, warm in gauges.items() if not kernel.is_compiled]
+    list(in_parallel(call, ((each,) for each in calls), len(specs)))
+
+
+def _look_and_list(variant):
+    variant.legal_plays("S3")
+    variant.new_game()

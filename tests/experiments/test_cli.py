@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from experiments import benchmark, simulate, study
-from experiments.present import sheets
+from experiments import benchmark, inquiry, simulate
+from experiments.present import sheets, terminal
 from tests.support import GAMES, PRESETS, REFEREES, ROOT, sittings
 from variants import load
 
@@ -43,6 +43,21 @@ from variants import load
         ("simulate guandan --players gready", "Did you mean 'greedy'?"),
         ("simulate guandan --players greedy,random,random", "not 3"),
         ("simulate guandan --out file/inside", "file/inside"),
+        ("simulate guandan --precision 0", "precision must be from"),
+        ("simulate guandan --precision fine", "'fine'"),
+        ("simulate guandan --precision 0.01 --games 5", "not both"),
+        ("simulate guandan --players missing.py:Bot", "'missing.py'"),
+        ("compare guandan gandenyan", "Did you mean 'gandengyan'?"),
+        ("compare guandan gandengyan --set ban_turns=4", "'ban_turns'"),
+        ("compare guandan gandengyan --metric comeback", "Did you mean 'comeback_rate'?"),
+        ("compare guandan gandengyan --search-games 5", "search among the players"),
+        ("compare guandan gandengyan --precision 0.01 --metric turns", "leader_win_rate"),
+        ("sweep uno-guandan --vary ban_turn=2,4", "Did you mean 'ban_turns'?"),
+        ("sweep uno-guandan --vary ban_turns=2,17", "from 1 to 16"),
+        ("sweep uno-guandan --vary ban_turns=4,4", "two different values"),
+        ("sweep uno-guandan --vary ban_turns=2,4 --vary Ban-Turns=8,16", "twice"),
+        ("sweep guandan --vary level=2,3 --vary wilds=on,off --vary tribute=on,off", "not 3"),
+        ("variants --toml", "needs a variant"),
         ("replay guandan", "--game"),
         ("replay guandan --game -1", "from 0"),
         ("reproduce --quick --full", "not both"),
@@ -51,7 +66,7 @@ from variants import load
     ],
 )
 def test_bad_input_is_refused_in_one_line_before_any_work(cardlab, monkeypatch, line, named):
-    monkeypatch.setattr(study, "run", lambda *_: pytest.fail("work began"))
+    monkeypatch.setattr(inquiry, "run", lambda *_: pytest.fail("work began"))
     Path("file").touch()
     code, out, err = cardlab(line)
     assert (code, out, err.count("\n")) == (2, "", 1)
@@ -130,7 +145,7 @@ def test_a_terminal_without_unicode_gets_stand_ins(monkeypatch):
     monkeypatch.setattr(sys, "stdout", screen := io.TextIOWrapper(io.BytesIO(), "ascii"))
     sheet = sheets.Sheet("1 − p", sheets.plain_columns("Figure"), [["5 ±1"], ["♠A"]])
     for style in ("table", "markdown"):
-        sheets.show(sheets.Document("掼蛋", [], [sheet]), style)
+        terminal.show(sheets.Document("掼蛋", [], [sheet]), style)
     screen.flush()
     assert [screen.buffer.getvalue().count(text) for text in (b"1 - p", b"5 +/-1", b"SA")] == [2, 2, 2]
 

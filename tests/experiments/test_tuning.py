@@ -7,7 +7,8 @@ import pytest
 
 from experiments import tuning
 from sim.players import read_players
-from sim.runner import Task, run
+from sim.runner import Crew, Task, run
+from sim.tally import Tally
 from sim.weights import declared, weights_file
 from variants import load
 
@@ -20,9 +21,9 @@ def test_tuning_repeats_for_any_jobs_and_improves_on_its_start():
     variant, (planner,) = load("gandengyan"), read_players("planner")
     start = {name: weight.start for name, weight in declared(variant.weights).items()}
     survey = variant.play_survey([replace(planner, weights=weights), replace(planner, weights=start)], False)
-    (tally,) = run([Task(survey, 10_000)], seed=1, jobs=1)
+    (done,) = run([Task(survey, 10_000)], 1, Crew())
     (metric,) = (metric for metric in survey.metrics if metric.name == "player_payment")
-    assert next(tally.figures(metric)).estimate.low > 0
+    assert next(Tally(survey.metrics, done.totals).figures(metric)).estimate.low > 0
 
 
 @pytest.mark.parametrize("game", tuning.SCHEDULES)

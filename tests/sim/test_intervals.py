@@ -7,7 +7,6 @@ import pytest
 from scipy import stats
 
 from sim.intervals import Sums, estimate
-from sim.runner import tally_chunk
 from sim.tally import Tally
 from variants import load
 
@@ -59,8 +58,7 @@ def test_real_deals_cover_exact_odds():
     }
     metrics, covered = [m for m in survey.metrics if m.name in dict(list(truths))], dict.fromkeys(truths, 0)
     for seed in range(runs):
-        tally = Tally(survey.metrics)
-        tally.add(1000, tally_chunk(survey, seed, range(1000)))
+        tally = Tally(survey.metrics, survey.tally(seed, range(1000)))
         for metric in metrics:
             for key, (_, low, high), _ in tally.figures(metric):
                 if (metric.name, key) in truths:

@@ -8,7 +8,9 @@ import pytest
 
 from sim.errors import GameError
 from sim.players import Player, read_players
-from sim.runner import Task, in_parallel, run, tally_chunk
+from sim.runner import Crew, Task, run
+from sim.tally import CELLS
+from sim.workers import in_parallel
 from tests.support import GAMES
 from variants import load
 
@@ -21,8 +23,8 @@ def totals(chunk, jobs, seed=5):
         tasks += [Task(survey, 300) for survey in variant.deal_surveys()]
         tasks.append(Task(variant.play_survey(read_players("greedy"), False), 3000))
         tasks.append(Task(variant.play_survey(read_players("greedy,random"), True), 301))
-    tasks = [replace(task, survey=replace(task.survey, chunk=chunk)) for task in tasks]
-    return [(tally.units, tally.totals.tolist()) for tally in run(tasks, seed, jobs)]
+    tasks = [replace(task, work=replace(task.work, chunk=chunk)) for task in tasks]
+    return [(done.units, done.totals[CELLS].tolist()) for done in run(tasks, seed, Crew(jobs))]
 
 
 def test_results_depend_on_the_seed_and_not_on_jobs_or_chunks():
@@ -36,8 +38,8 @@ def test_results_depend_on_the_seed_and_not_on_jobs_or_chunks():
 def test_games_played_one_at_a_time_add_up_to_their_run(game):
     """Nothing is carried over from one game to the next."""
     survey = load(game).play_survey(read_players("random"), False)
-    alone = sum(tally_chunk(survey, 1, range(number, number + 1)) for number in range(40))
-    assert np.array_equal(alone, tally_chunk(survey, 1, range(40)))
+    alone = sum(survey.tally(1, range(number, number + 1))[CELLS] for number in range(40))
+    assert np.array_equal(alone, survey.tally(1, range(40))[CELLS])
 
 
 def test_jobs_are_other_processes():
@@ -48,10 +50,10 @@ def test_jobs_are_other_processes():
 def test_an_illegal_move_stops_the_run_with_its_seed_and_game(game):
     survey = replace(load(game).play_survey(read_players("greedy"), False), players=[STRANGER])
     with pytest.raises(GameError, match="illegal move: seed 77, game 12"):
-        tally_chunk(survey, 77, range(12, 20))
+        survey.tally(77, range(12, 20))
 
 
 def test_an_illegal_move_in_a_worker_stops_the_run_too():
     survey = replace(load("guandan").play_survey(read_players("greedy"), False), players=[STRANGER], chunk=1)
     with pytest.raises(GameError, match=r"seed 77, game \d"):
-        run([Task(survey, 10)], 77, 2)
+        run([Task(survey, 10)], 77, Crew(2))

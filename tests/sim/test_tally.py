@@ -5,7 +5,8 @@ import pytest
 
 from sim.intervals import Sums, estimate
 from sim.metrics import categories, distribution, figure
-from sim.tally import Adder, Layout, Tally
+from sim.tally import CELLS, Adder, Layout, Tally
+from sim.totals import Tallied
 
 ENDS_UNIT, ONE, VALUE, CHANCES, HITS, SIGNED = range(6)
 METRICS = [
@@ -17,11 +18,10 @@ METRICS = [
 
 
 def tallied(rows, block):
-    adder, tally = Adder(Layout(METRICS), rows.shape[1]), Tally(METRICS)
+    adder = Adder(Layout(METRICS), rows.shape[1])
     for first in range(0, len(rows), block):
         adder.add(rows[first : first + block])
-    tally.add(rows[:, ENDS_UNIT].sum(), adder.totals)
-    return tally
+    return Tally(METRICS, {CELLS: adder.totals})
 
 
 @pytest.mark.parametrize("block", [1, 7, 500])
@@ -53,9 +53,9 @@ def test_a_rate_whose_denominator_never_arose_is_left_out():
 
 
 def test_totals_do_not_overflow():
-    adder, tally = Adder(Layout(METRICS), 6), Tally(METRICS)
+    adder, done = Adder(Layout(METRICS), 6), Tallied()
     adder.add(np.array([[1, 1, 0, 0, 0, 2**30], [1, 1, 0, 0, 0, -(2**30)]]))
     for _ in range(5000):
-        tally.add(2, adder.totals)
-    (found,) = tally.figures(METRICS[2])
+        done = done.plus(2, {CELLS: adder.totals})
+    (found,) = Tally(METRICS, done.totals).figures(METRICS[2])
     assert found.estimate.high == pytest.approx(1.96 * 2**30 / 100, rel=1e-3)

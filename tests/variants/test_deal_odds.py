@@ -37,7 +37,8 @@ def is_near(row, value):
 )
 def test_every_metric_agrees_with_counting(game, options):
     variant = load(game, **options)
-    metrics = [m.name for s in variant.deal_surveys() for m in s.metrics if m.name not in BY_COLOUR]
+    surveys = [survey for survey in variant.deal_surveys() if not survey.optional]
+    metrics = [m.name for survey in surveys for m in survey.metrics if m.name not in BY_COLOUR]
     rows = odds(variant, 100_000, metrics=metrics, seed=3, jobs=1).table.to_dicts()
     exact = {(row["metric"], row["key"]): row["estimate"] for row in rows if row["method"] == "exact"}
     assert {metric for metric, _ in exact} == set(metrics)

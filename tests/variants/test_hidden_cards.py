@@ -41,7 +41,7 @@ class Paused:
     def next_turn(self):
         before = self.sitting.history.length
         self.run_to(self.table.turns + 1)
-        return [event.tolist() for event in logged(self.sitting.history)[before:]]
+        return logged(self.sitting.history)[before:]
 
     def reshuffle(self, viewer, rng):
         """Say whether any card moved."""
@@ -99,9 +99,9 @@ def test_moves_do_not_depend_on_hidden_cards(game, player):
         if found := both_ways(game, player, seed, lambda paused: paused.table.seat):
             viewer, *turns = found
             if game == "gandengyan":
-                turns = [[event for event in events if event[0] != HOLDS] for events in turns]
+                turns = [[event for event in events if event.what != HOLDS] for events in turns]
             # Another seat's ban comes from its own hand, and changes the position.
-            if all(event[1] == viewer for events in turns for event in events):
+            if all(event.seat == viewer for events in turns for event in events):
                 assert turns[0] == turns[1] != []
                 compared += 1
     assert compared >= 30

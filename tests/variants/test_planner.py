@@ -3,6 +3,7 @@
 from collections import Counter
 from random import Random
 
+import numpy as np
 import pytest
 
 from experiments import simulate
@@ -10,6 +11,8 @@ from sim.cards import Cards, cards_in, holds, listed, minus, plus
 from sim.errors import InputError
 from sim.players import read_players
 from sim.weights import declared, tuned
+from tests.referees.transcript import reading
+from tests.referees.uno_round import UnoRound
 from tests.support import GAMES, played_rows, random_options, transcript
 from tests.variants.test_hidden_cards import Paused
 from variants import load
@@ -71,14 +74,32 @@ def test_no_bombs(game, level, games):
     assert forbidden.bombs_played.sum() == forced <= games // 30
 
 
+def forced_palettes(variant, player, number):
+    """The leads of a game at which the referee finds no play without the palette."""
+    (_, deal, start, *moves, _), forced = transcript(variant, player, number), []
+    round_ = UnoRound(deal["hands"], deal["level"], start["seat"], variant.options.model_dump())
+    with reading(moves) as told:
+        while not round_.over():
+            round_.before_turn(told)
+            if round_.table is None and round_.bans:
+                forced.append({painted for *_, painted in round_.legal()} == {True})
+            round_.take_turn(told.take(*round_.TURN_EVENTS))
+    return sum(forced)
+
+
 @pytest.mark.parametrize(("level", "games"), LEVELS)
 @pytest.mark.parametrize("restriction", ["no-bans", "no-reverses", "no-palette", "no-function-cards"])
 def test_only_what_is_forbidden_goes_unplayed(level, games, restriction):
-    rows = played_rows(load("uno-guandan", palettes=2), f"{level}:{restriction}", games)
+    variant, player = load("uno-guandan", palettes=2), f"{level}:{restriction}"
+    rows = played_rows(variant, player, games)
     for column in ("bans", "reverses", "palettes"):
         if restriction in ("no-function-cards", f"no-{column}", f"no-{column[:-1]}"):
-            # A leader whose only play needs the palette has to use it.
-            assert rows[column].sum() <= (games // 10 if column == "palettes" and rows.bans.any() else 0)
+            forced = (
+                [forced_palettes(variant, player, number) for number in np.flatnonzero(rows.palettes)]
+                if column == "palettes"
+                else []
+            )
+            assert rows[column].sum() == sum(forced)
         else:
             assert rows[column].sum() > games // 10
 

@@ -17,14 +17,24 @@ NO_FUNCTION_CARDS = {"bans_per_colour": 0, "green_bans": 0, "reverses_per_colour
 DIGESTS = {
     ("guandan", "random"): "09a08de033f5329b",
     ("guandan", "greedy"): "606fea7a9a220a13",
+    ("guandan", "planner"): "93efcfafc5b944b7",
+    ("guandan", "search:2"): "a6509ed89d539f8e",
     ("guandan-club", "random"): "6b7e8c0ac145556f",
     ("guandan-club", "greedy"): "22fad59748619384",
+    ("guandan-club", "planner"): "cefe0adcf7712b44",
+    ("guandan-club", "search:2"): "67e0627aed615702",
     ("uno-guandan", "random"): "ddc03c9f8f2440e7",
     ("uno-guandan", "greedy"): "2ff4e9ce16e622cf",
+    ("uno-guandan", "planner"): "45c14ee66f561e5a",
+    ("uno-guandan", "search:2"): "61f65f2e11707307",
     ("gandengyan", "random"): "42d778579a2c6b32",
     ("gandengyan", "greedy"): "c85afa5de0814f32",
+    ("gandengyan", "planner"): "0ef84c8801558f8a",
+    ("gandengyan", "search:2"): "24e414d304f0245d",
     ("gandengyan-classic", "random"): "e8f50b82a92a25e5",
     ("gandengyan-classic", "greedy"): "437db61fd8b3454b",
+    ("gandengyan-classic", "planner"): "d705dde48413bdd2",
+    ("gandengyan-classic", "search:2"): "6109d479b8ad7a47",
 }
 
 
