@@ -1,0 +1,139 @@
+"""Variant files, as people save them."""
+
+import codecs
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from experiments import compare, simulate
+from tests.support import GAMES, PRESETS, random_options
+from variants import InputError, load
+
+TEXT = """# 我们的规则
+base = "uno-guandan"
+name = "周五牌局"
+level = "J"
+ban_turns = 8
+wilds = false
+yield_when = "any_pass"
+level_steps = [4, 2, 1]
+"""
+MEANT = load("uno-guandan", level="J", ban_turns=8, wilds=False, yield_when="any_pass", level_steps=(4, 2, 1))
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(data, name="house.toml"):
+        (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
+        return tmp_path / name
+
+    return save
+
+
+def assert_is_meant(variant):
+    assert (variant.preset, variant.name, variant.options) == ("uno-guandan", "周五牌局", MEANT.options)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        (b"", "utf-8"),
+        (codecs.BOM_UTF8, "utf-8"),
+        (codecs.BOM_UTF16_LE, "utf-16-le"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+        (b"", "gbk"),
+    ],
+)
+def test_encodings_and_line_ends(saved, mark, encoding, newline):
+    assert_is_meant(load(saved(mark + TEXT.replace("\n", newline).encode(encoding))))
+
+
+@pytest.mark.parametrize(
+    ("usual", "typed"),
+    [
+        ('base = "uno-guandan"', 'Base = "UNO_Guandan"'),
+        ('base = "uno-guandan"', "base = uno-guandan"),
+        ('level = "J"', "LEVEL = 'j'"),
+        ('level = "J"', "level = J  # the jack"),
+        ('level = "J"', "level ＝ “Ｊ”"),
+        ('level = "J"', '[options]\nlevel = "J"'),
+        ("ban_turns = 8", 'ban-turns = "8"'),
+        ("ban_turns = 8", "\tBan_Turns=8 "),
+        ("wilds = false", 'wilds = "false"'),
+        ("wilds = false", "wilds = False"),
+        ('"any_pass"', '"Any-Pass"'),
+        ("[4, 2, 1]", '["4", "2", "1"]'),
+        ("[4, 2, 1]", "4，2，1"),
+        ("[4, 2, 1]", "[\n  4,\n  2,\n  1,\n]"),
+    ],
+)
+def test_spellings(saved, usual, typed):
+    assert usual in TEXT
+    assert_is_meant(load(saved(TEXT.replace(usual, typed))))
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (TEXT.replace("ban_turns", "ban_trns"), "Did you mean 'ban_turns'"),
+        (TEXT.replace("any_pass", "anypass"), "Did you mean 'any_pass'"),
+        (TEXT.replace("uno-guandan", "uno-guandn"), "Did you mean 'uno-guandan'"),
+        (TEXT.replace("uno-guandan", "guandan"), "'ban_turns'"),
+        (TEXT.replace("base", "bse"), "'bse' misspelt"),
+        (TEXT.replace("= 8", "= 17"), "from 1 to 16"),
+        (TEXT.replace("= 8", "= 8.5"), "from 1 to 16"),
+        (TEXT.replace("= 8", "= true"), "from 1 to 16"),
+        (TEXT.replace("= 8", "="), "line 5"),
+        (TEXT + "Ban-Turns = 2", "given twice"),
+        (TEXT + "ban_turns = 2", "line 9|end of document"),
+        (TEXT + "[rules]\nban_turns = 2", "'rules'"),
+        (TEXT + "format = 2", "format is 2"),
+        (TEXT + "#" * 1_000_000, "over 1 MB"),
+        ("", "base = "),
+        (b"\x89PNG\r\n\x1a\n\xff\xff", "not text"),
+    ],
+    ids=lambda given: given if len(given) < 30 else "",
+)
+def test_a_bad_file_is_refused_with_its_name_and_the_cause(saved, data, message):
+    with pytest.raises(InputError, match=rf"house\.toml: .*({message})"):
+        load(saved(data))
+
+
+def test_a_file_that_notepad_gave_another_ending_is_pointed_out(saved):
+    with pytest.raises(InputError, match=r"There is a '.*house\.toml\.txt'"):
+        load(saved(TEXT, "house.toml.txt").with_suffix(""))
+
+
+@pytest.mark.parametrize(
+    ("preset", "options", "lang"),
+    [*((preset, {}, "en") for preset in PRESETS), *((game, random_options(game, 3), "zh") for game in GAMES)],
+)
+def test_a_written_file_is_plain_toml_and_gives_the_variant_back(cardlab, preset, options, lang):
+    variant = load(preset, **options)
+    text = cardlab(f"variants --toml --lang {lang}", variant.name).out
+    assert tomllib.loads(text) == {"format": 1, "base": preset} | variant.options.model_dump(mode="json")
+    Path("mine.toml").write_text(text, "utf-8")
+    assert (load("mine.toml").name, load("mine.toml").options) == ("mine", variant.options)
+
+
+def test_a_file_works_wherever_a_preset_does(cardlab, saved):
+    path, asked = (
+        saved(TEXT, "house rules.toml"),
+        {"games": 40, "players": "greedy", "metrics": "turns", "jobs": 1},
+    )
+    assert (
+        simulate(path, **asked).table.drop("variant").equals(simulate(MEANT, **asked).table.drop("variant"))
+    )
+    assert compare(MEANT, path, **asked).table.filter(metric="turns_difference")["estimate"].item() == 0
+    assert load(path, ban_turns=2).name == "周五牌局 ban_turns=2"
+    for line in (
+        "odds --deals 5 --metric wilds",
+        "sweep --vary ban_turns=2,4 --games 5 --metric turns",
+        "replay --game 0",
+        "variants",
+    ):
+        code, out, _ = cardlab(line, path.name)
+        assert code == 0
+        assert "周五牌局" in out
