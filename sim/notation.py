@@ -77,7 +77,8 @@ def read_cards(given: str | Iterable[str]) -> list[int]:
 def _read_token(token: str) -> list[int]:
     if token == "BJ":
         raise InputError("'BJ' could be the big or the black joker. Write JOKER_B or 大王, JOKER_S or 小王.")
-    found, position = [], 0
+    found: list[int] = []
+    position = 0
     while position < len(token):
         piece = _PIECE.match(token, position)
         if piece is None or (
@@ -86,6 +87,8 @@ def _read_token(token: str) -> list[int]:
             raise InputError(
                 f"Cannot read {token[:40]!r} as cards. Write them as S10, ♥Q, 黑桃8, ♠34567 or KKK."
             )
+        if (piece["run"] or piece["bare"]) in ("11", "12", "13"):
+            raise InputError(f"{token[:40]!r} could be a court card or two cards. Write J, Q, K and A.")
         if piece["word"]:
             found.append(_WORDS[piece["word"]])
         elif piece["bare"]:
