@@ -1,7 +1,7 @@
 """Reads a move as a person or a bot gives it, and says why one is illegal. Only kernels say whether it is."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,7 @@ from sim import cards as c
 from sim.desk import ACTION_NAMES
 from sim.errors import IllegalMove, InputError
 from sim.notation import COLOUR_NAMES, RANK_NAMES, card_name, read_cards, read_rank
-from sim.suiting import suit_up
+from sim.suiting import Gain, suit_up
 from sim.typed import find_name, match_name
 from variants.actions import PASS, Play
 from variants.view import View
@@ -17,6 +17,7 @@ from variants.view import View
 Move = Play | str | Iterable[str] | None
 _PASSING = ("pass", "yield", "过", "不要", "不出", "让")
 _LONE_CARD = {"ban": "ban", "tribute": "give", "return": "give"}  # the action, by phase
+_FLUSH_SIZE = 5
 
 
 def candidates(view: View, move: Move, **declared: Any) -> list[Play]:
@@ -48,16 +49,11 @@ def _read(
 ) -> list[Play]:
     variant, held = view.variant, Counter(read_cards(view.hand))
     kind = kind and match_name("kind of play", kind, [*variant.kind_names, *ACTION_NAMES[1:]])
-    given = read_cards(typed)
-    given += [
-        card
-        for card in read_cards(reverse or "") + [c.FUNCTION + c.PALETTE] * bool(palette)
-        if card not in given
-    ]
-    wilds = read_cards(view.wilds)
-    cards = sorted(
-        suit_up(given, held, lambda some: (sum(card in wilds for card in some),), f"seat {view.seat}").cards
-    )
+    given, reverses = read_cards(typed), read_cards(reverse or "")
+    if not all(map(_is_reverse, reverses)):
+        raise InputError(f"A reverse is a card such as REVERSE_RED, not '{reverse}'.")
+    given += [card for card in reverses + [c.FUNCTION + c.PALETTE] * bool(palette) if card not in given]
+    cards = sorted(suit_up(given, held, _drawbacks(view, kind), f"seat {view.seat}").cards)
     if not cards:
         if kind and kind != PASS.kind:
             raise InputError(f"A {kind} needs cards.")
@@ -84,8 +80,31 @@ def _read(
     return found
 
 
+def _drawbacks(view: View, kind: str | None) -> Gain:
+    """Ranks typed alone get suits that are allowed, with no wild or undeclared flush if that can be."""
+    wilds, banned, demand = read_cards(view.wilds), view.banned, view.demand
+
+    def of(cards: Sequence[int]) -> tuple[int, ...]:
+        base = [card for card in cards if card < c.FUNCTION]
+        colours = [COLOUR_NAMES[c.suit_of(card)] for card in base]
+        suits = len({c.suit_of(card) for card in base if card not in wilds})
+        return (
+            sum(colour in banned for colour in colours),
+            demand is not None and demand not in colours,
+            kind == "straight_flush" and suits > 1,
+            sum(card in wilds for card in base),
+            kind != "straight_flush" and len(base) == _FLUSH_SIZE and suits == 1,
+        )
+
+    return of
+
+
+def _is_reverse(card: int) -> bool:
+    return c.REVERSE + c.RED <= card - c.FUNCTION < c.PALETTE
+
+
 def _attached(play: Play, functions: list[int], demand: str | None, palette: tuple[str, str] | None) -> Play:
-    reverses = [card for card in functions if c.REVERSE + c.RED <= card - c.FUNCTION < c.PALETTE]
+    reverses = [card for card in functions if _is_reverse(card)]
     palettes = functions.count(c.FUNCTION + c.PALETTE)
     if len(reverses) + palettes < len(functions):
         raise InputError("A ban is played alone, when the seat is asked for one before a turn.")

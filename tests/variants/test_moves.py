@@ -124,6 +124,7 @@ def position(name, hand, **given):
         ("guandan", GUANDAN, {}, "D9 C9", {"kind": "pear"}, "Did you mean 'pair'"),
         ("guandan", GUANDAN, {}, "D3 C3 D9 C9 H2", {}, "full_house 3 or full_house 9"),
         ("guandan", GUANDAN, {}, "S3", {"reverse": "REVERSE_RED"}, "REVERSE_RED"),
+        ("guandan", GUANDAN, {}, "S3", {"reverse": "D3"}, "not 'D3'"),
         ("guandan", GUANDAN, {}, Play("give", "", ("S3",)), {}, "must now choose one of: single"),
         ("guandan", GUANDAN, {}, Play("bomb", "A", ("S3",)), {}, "no bomb A"),
         ("guandan", GUANDAN, {"to_beat": "SK HK"}, "D9 C9", {}, "does not beat the pair of rank K"),
@@ -153,6 +154,13 @@ def test_an_illegal_move_says_why_and_changes_nothing(name, hand, given, move, d
     [
         ("guandan", GUANDAN, {}, "♠34567", {}, {"kind": "straight_flush", "rank": "7"}),
         ("guandan", GUANDAN, {}, "♠34567", {"kind": "Straight"}, {"kind": "straight"}),
+        ("guandan", "S34567 D3", {}, "34567", {}, {"kind": "straight"}),
+        ("guandan", "S34567 D3456 C3456", {}, "34567", {"kind": "straight_flush"}, {"rank": "7"}),
+        *(
+            ("uno-guandan", "S9 H9 D9 C9", {"to_beat": "S3", "demand": colour}, "9", {}, {"cards": [card]})
+            for colour, card in (("red", "H9"), ("yellow", "D9"), ("blue", "C9"))
+        ),
+        ("uno-guandan", "S9 H9 D9 C9", {"banned": "yellow blue"}, "99", {}, {"cards": ["S9", "H9"]}),
         ("guandan", GUANDAN, {}, "99", {}, {"cards": ["D9", "C9"]}),
         ("guandan", GUANDAN, {}, ["d9", "红桃2"], {}, {"kind": "pair", "rank": "9"}),
         ("guandan", GUANDAN, {}, "D3 C3 D9 C9 H2", {"rank": 3}, {"kind": "full_house", "rank": "3"}),
