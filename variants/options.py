@@ -55,7 +55,8 @@ class Options(BaseModel):
             if value is None:
                 raise unknown(f"value for {name}", tidy(str(given)), get_args(annotation))
             return value
-        if isinstance(given, bool) and annotation is not bool:
+        parts = given if isinstance(given, list | tuple) else [given]
+        if annotation is not bool and any(isinstance(part, bool) for part in parts):
             return None  # which is refused, where true would pass for 1
         if not isinstance(given, str):
             return given

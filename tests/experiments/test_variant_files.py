@@ -85,6 +85,7 @@ def test_spellings(saved, usual, typed):
         (TEXT.replace("= 8", "= 17"), "from 1 to 16"),
         (TEXT.replace("= 8", "= 8.5"), "from 1 to 16"),
         (TEXT.replace("= 8", "= true"), "from 1 to 16"),
+        (TEXT.replace("2, 1]", "2, true]"), "3 numbers"),
         (TEXT.replace("= 8", "="), "line 5"),
         (TEXT + "Ban-Turns = 2", "given twice"),
         (TEXT + "ban_turns = 2", "line 9|end of document"),
