@@ -1,4 +1,4 @@
-"""Compiles the kernels that many tests use, before xdist's workers each would, and sets the install tests apart."""
+"""Compiles common kernels once, before xdist's workers would each do so, and sets the install tests apart."""
 
 from functools import partial
 from operator import call
