@@ -87,6 +87,8 @@ def _read_token(token: str) -> list[int]:
             raise InputError(
                 f"Cannot read {token[:40]!r} as cards. Write them as S10, ♥Q, 黑桃8, ♠34567 or KKK."
             )
+        if (piece["run"] or piece["bare"]) in ("11", "12", "13"):
+            raise InputError(f"{token[:40]!r} could be a court card or two cards. Write J, Q, K and A.")
         if piece["word"]:
             found.append(_WORDS[piece["word"]])
         elif piece["bare"]:
