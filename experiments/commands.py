@@ -1,6 +1,7 @@
 """What each command does: check all input, then work, then present."""
 
 import json
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext, redirect_stdout
@@ -95,6 +96,9 @@ def give(answer: Answer, manner: Manner) -> None:
 
 
 def reproduce(size: str, manner: Manner) -> None:
+    index = os.path.expanduser(manner.out / "README.md") if manner.out else ""
+    if os.path.isfile(index) and b"(result.json)" not in Path(index).read_bytes():
+        raise InputError(f"This would replace '{index}', which cardlab did not write. Use another folder.")
     give(partial(conduct, Reproducing(size)), manner)
 
 

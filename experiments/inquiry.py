@@ -1,6 +1,6 @@
 """An inquiry is a question that has been checked and is ready to run."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any, Protocol
@@ -60,10 +60,13 @@ def conduct(inquiry: Inquiry, seed: int, crew: Crew) -> Result:
     return inquiry.conclude(seed, done)
 
 
-def conclude_each(parts: Mapping[str, Inquiry], seed: int, done: Sequence[Tallied]) -> dict[str, Result]:
+def conclude_each(
+    parts: Mapping[str, Inquiry], seed: int, done: Sequence[Tallied], wanted: Container[str]
+) -> dict[str, Result]:
     """For inquiries whose tasks were run as one list."""
     left = iter(done)
-    return {name: part.conclude(seed, list(islice(left, len(part.tasks())))) for name, part in parts.items()}
+    shares = {name: list(islice(left, len(part.tasks()))) for name, part in parts.items()}
+    return {name: part.conclude(seed, shares[name]) for name, part in parts.items() if name in wanted}
 
 
 def read_seed(seed: object) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from experiments import defaults, evidence, paper
 from experiments.claims import judge_claims
@@ -75,13 +75,24 @@ class Reproducing:
     def tasks(self) -> list[Task]:
         return [task for part in self._parts.values() for task in part.tasks()]
 
+    def _heading(self, seed: int) -> dict[str, Any]:
+        repeat = command_line("reproduce", quick=self.size == "quick", full=self.size == "full", seed=seed)
+        return stamp("reproduce") | {"size": self.size, "seed": seed, "repeat": repeat}
+
+    def record(self, seed: int) -> dict[str, Any]:
+        return self._heading(seed) | {
+            "parts": {name: part.record(seed) for name, part in self._parts.items()}
+        }
+
     def conclude(self, seed: int, done: Sequence[Tallied]) -> Result:
-        parts = {"paper": paper.paper_figures()} | conclude_each(self._parts, seed, done)
+        if any(tallied.units < task.units for tallied, task in zip(done, self.tasks(), strict=True)):
+            # No claim is judged on a part of its sample.
+            wanted = [f"{game} games" for game in GAMES]
+            return joined(self._heading(seed), conclude_each(self._parts, seed, done, wanted))
+        parts = {"paper": paper.paper_figures()} | conclude_each(self._parts, seed, done, self._parts)
         for name in ("draws", "evidence", "readings"):  # No command gives these alone.
             del parts[name].run["repeat"]
-        repeat = command_line("reproduce", quick=self.size == "quick", full=self.size == "full", seed=seed)
-        run = stamp("reproduce") | {"size": self.size, "seed": seed, "repeat": repeat}
-        return joined(run, parts | {"claims": judge_claims(parts)})
+        return joined(self._heading(seed), parts | {"claims": judge_claims(parts)})
 
 
 class Reproduction:

@@ -30,7 +30,7 @@ METRICS = {
     ),
     "card_worth_over_green_ban": (
         "Worth against a green ban",
-        "The same, less what any function card gains by replacing a base card that had to be shed.",
+        "The change in the chance of winning from one of these in place of a green ban, which does nothing.",
     ),
 }
 _CONTROLS = ("one", "leads", "size")

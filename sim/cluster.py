@@ -53,7 +53,7 @@ def _connect(address: str) -> Any:
         raise InputError(
             "A cluster needs dask. Install cardlab with its extra: pip install '.[cluster]'."
         ) from None
-    for name in ("distributed", "tornado", "asyncio"):
+    for name in ("distributed", "distributed.client", "tornado", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -45,6 +45,7 @@ FUNCTIONS = [
 
 _JOINING = ["AND", "OR", "XOR", "NOT", "WHEN", "THEN", "ELSE", ","]
 _COMPARING = ["=", "<>", "<", "<=", ">", ">=", "BETWEEN", "IN", "LIKE"]
+_VALUES_AFTER = dict.fromkeys(_COMPARING, 1) | {"BETWEEN": 2, "IN": MAX_LENGTH, "LIKE": 0, ")": 0}
 _OPERATORS = [*_JOINING[:-1], *_COMPARING, *["+", "-", "*", "/", "%", "::", "IS"]]
 _WORDS = {
     *_OPERATORS,
@@ -119,12 +120,17 @@ def find_column(given: str, columns: Mapping[str, Column]) -> str:
 
 def _tokens(text: str, columns: Mapping[str, Column]) -> Iterator[str]:
     """In the end a column is a name in double quotes. A value is matched to the last column's labels."""
-    typed, last = _TOKEN.findall(text), ""
+    typed, last, values_due = _TOKEN.findall(text), "", 0
     for token, following in zip(typed, [*typed[1:], ""], strict=True):
-        word, labels = _SPELLINGS.get(token, token.upper()), columns[last].labels if last else ()
+        word, labels = (
+            _SPELLINGS.get(token, token.upper()),
+            columns[last].labels if last and values_due else (),
+        )
         if word in _WORDS or (word in FUNCTIONS and following == "("):
+            values_due = _VALUES_AFTER.get(word, values_due)
             yield word
         elif labels and (token[0] in "'0123456789" or find_name(token, labels)):
+            values_due -= 1
             yield "'" + match_name(f"value of {last}", token, labels).replace("'", "''") + "'"
         elif re.fullmatch(r"'.*'|[\d.]+(e[+-]?\d+)?", token, re.IGNORECASE | re.DOTALL):
             yield token
@@ -138,7 +144,7 @@ def _tokens(text: str, columns: Mapping[str, Column]) -> Iterator[str]:
         elif "-" in token and token[0] != '"' and not find_name(token, columns):
             yield from _tokens(token.replace("-", " - "), columns)
         else:
-            last = find_column(token, columns)
+            last, values_due = find_column(token, columns), 0
             yield f'"{last}"'
 
 

@@ -92,7 +92,7 @@ def template(variant: Variant[Any], translate: Callable[[str], str] = str) -> st
         lines += [
             "",
             f"# {translate(str(meaning))}",
-            f"# {translate('Allowed')}: {options.allowed(name)}",
+            f"# {translate('Allowed')}: {options.allowed(name, translate)}",
             f"{name} = {json.dumps(value)}",
         ]
     return "\n".join(lines) + "\n"

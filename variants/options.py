@@ -1,8 +1,8 @@
 """Options that validate and describe themselves."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any, Literal, Self, get_args, get_origin
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -36,16 +36,21 @@ class Options(BaseModel):
         return self.model_validate(values)
 
     @classmethod
-    def allowed(cls, name: str) -> str:
+    def allowed(cls, name: str, translate: Callable[[str], str] = str) -> str:
         """An option's values, in words."""
         schema = cls.model_json_schema()["properties"][name]
         if "enum" in schema:
-            return f"{', '.join(schema['enum'][:-1])} or {schema['enum'][-1]}"
+            return translate("{some} or {last}").format(
+                some=", ".join(schema["enum"][:-1]), last=schema["enum"][-1]
+            )
         if schema["type"] == "boolean":
-            return "true or false"
+            return translate("true or false")
         if "prefixItems" in schema:
-            return f"{len(schema['prefixItems'])} numbers, each {_bounds(schema['prefixItems'][0])}"
-        return _bounds(schema)
+            items = schema["prefixItems"]
+            return translate("{count} numbers, each from {minimum} to {maximum:,}").format(
+                count=len(items), **items[0]
+            )
+        return translate("from {minimum} to {maximum:,}").format(**schema)
 
     @classmethod
     def _read(cls, name: str, given: object) -> object:
@@ -63,10 +68,6 @@ class Options(BaseModel):
         if get_origin(annotation) is tuple:
             return re.findall(r"[^\s,、\[\]()]+", tidy(given))
         return tidy(given)
-
-
-def _bounds(schema: Mapping[str, Any]) -> str:
-    return f"from {schema['minimum']} to {schema['maximum']:,}"
 
 
 def option_text(value: object) -> str:

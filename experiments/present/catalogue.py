@@ -85,7 +85,7 @@ def of_variant(variant: Variant[Any]) -> Document:
     options = variant.options
     settings = [
         [
-            *map(Verbatim, (name, option_text(getattr(options, name)), options.allowed(name))),
+            *map(Verbatim, (name, option_text(getattr(options, name)), options.allowed(name, tr))),
             field.description,
         ]
         for name, field in type(options).model_fields.items()

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Callable
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -59,7 +60,9 @@ def _save_tables(
     )
     _write(Path(f"{path}.md"), markdown(document))
     _write(Path(f"{path}.tex"), latex(document))
-    frame.write_parquet(f"{path}.parquet")
+    with open(f"{path}.parquet", "wb") as file:  # Written by polars, a full disk would be no OSError.
+        frame.write_parquet(data := BytesIO())
+        file.write(data.getvalue())
 
 
 def _save_rows(path: Path, result: Result, document: Document) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from experiments.present.language import Verbatim, listing, player_text, term, tr
+from experiments.present.language import Verbatim, key_under, listing, player_text, term, tr
 from experiments.present.numbers import HOW_TO_READ, figure_text, sample_text
 from experiments.present.sheets import Cell, Column, Document, Finding, Page, Sheet, plain_columns
 from experiments.result import Method, Result, all_rows, find, rows_of
@@ -27,7 +27,8 @@ def title_of(result: Result, metric: str) -> str:
 
 
 def key_text(result: Result, metric: str, key: str) -> str:
-    return player_text(key) if result.run["metrics"][metric]["axis"] == "Player" else key
+    axis = result.run["metrics"][metric]["axis"]
+    return player_text(key) if axis in ("Player", "player") else key_under(axis, key)
 
 
 def document(result: Result, *, brief: bool = False) -> Document:

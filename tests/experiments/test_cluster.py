@@ -19,7 +19,12 @@ from tests.support import ROOT
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 
 RUN = "simulate guandan --players greedy --games 150k --format json"
-BOT = "import random\nclass Any:\n    def choose(self, view):\n        return random.choice(view.legal_actions)\n"
+BOT = """
+import random
+class Any:
+    def choose(self, view):
+        return random.choice(view.legal_actions)
+"""
 
 
 def free_port():

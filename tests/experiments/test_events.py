@@ -132,8 +132,12 @@ def test_expressions_as_people_type_them(typed):
     assert read_expression("event", typed, named).sql == clean.sql
 
 
-def test_levels_compare_in_the_order_of_ranks():
-    result = odds("guandan level=random", 500, event="level > 9", by="level", jobs=1)
+@pytest.mark.parametrize(
+    "event",
+    ["level > 9 AND 0 <= wilds", "level BETWEEN 10 AND A", "IF(level IN (10, j, Q, K, 'A'), 1, 0) = 1"],
+)
+def test_levels_compare_in_the_order_of_ranks(event):
+    result = odds("guandan level=random", 500, event=event, by="level", jobs=1)
     assert [key for key, row in figures(result).items() if key and row["estimate"]] == [
         "10",
         "J",

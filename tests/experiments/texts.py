@@ -7,20 +7,20 @@ from pathlib import Path
 from unittest.mock import patch
 
 import experiments
-from experiments.present import language
+from experiments.present import catalogue, language
 from experiments.questions import play_study
 from variants import files, load
 from variants.registry import presets
 from variants.uno_guandan.draws import draw_survey
 
 _HOME = Path(experiments.__file__).parent
-_WORDED = ("claims.py", "evidence.py", "scorecard.py", "worth.py")
+_WORDED = ("advice.py", "claims.py", "events.py", "evidence.py", "scorecard.py", "worth.py")
 _UNWORDED = ("folder.py", "markup.py", "progress.py")
 _PROSE = re.compile(r"^[A-Z][a-z]|[a-z] [a-zA-Z\d{]|\{[a-z]+[}:]")
 # Strings that read as prose, but are names, commands or pieces.
 _NOT_TEXTS = re.compile(
     r"(upper|lower) \w+|simulate --.*|DejaVu Sans|Regular|Blues|Date|Parquet|LaTeX|More|Less| and yields"
-    r"|guandan deals|blackness \w+|(base|function) cards"
+    r"|guandan deals|blackness \w+|(base|function) cards|simulate with .*"
 )
 
 
@@ -51,6 +51,10 @@ def _of_preset(name):
     variant, asked = load(name), []
     files.template(variant, lambda text: asked.append(text) or "")
     yield from (f"preset {name}", presets()[name][0], *asked, *variant.ledger().prized)
+    yield from variant.ledger().notable.values()
+    with language.speaking("zh"), misses() as missed:
+        catalogue.of_columns(variant)
+    yield from missed
     surveys = [draw_survey(), *variant.deal_surveys()]
     for players in ("greedy", "greedy,random"):
         surveys += play_study(variant, 1, None, players).surveys
