@@ -1,5 +1,6 @@
 """Helpers shared by the tests."""
 
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -19,10 +20,15 @@ REFEREES = {"guandan": guandan, "uno-guandan": uno_guandan, "gandengyan": ganden
 GAMES = tuple(REFEREES)
 
 
+@cache
+def _described_options(game):
+    return load(game).options.model_json_schema()["properties"]
+
+
 def random_options(game, seed):
     """Every option at a random value, read from the options' own description of themselves."""
     rng, chosen = Random(seed), {}
-    for name, field in load(game).options.model_json_schema()["properties"].items():
+    for name, field in _described_options(game).items():
         if "enum" in field:
             chosen[name] = rng.choice(field["enum"])
         elif field["type"] == "boolean":

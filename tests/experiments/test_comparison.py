@@ -9,7 +9,9 @@ import polars as pl
 import pytest
 from scipy import stats
 
-from experiments import compare
+from experiments import compare, questions
+from experiments.inquiry import conduct
+from experiments.scorecard import SCORECARD
 from sim import runner
 from tests.support import played_rows
 from variants import load
@@ -31,24 +33,10 @@ def differences(result):
 
 def test_a_variant_differs_from_itself_no_more_often_than_stated():
     runs, variant = 100, load("gandengyan-classic", match_games=3)
-    metrics = [
-        name for name, about in compare(variant, games=1, jobs=1).run["metrics"].items() if "phrases" in about
-    ]
-    found = [
-        differences(
-            compare(
-                variant,
-                variant,
-                games=1500,
-                players="greedy",
-                metrics=metrics,
-                independent=True,
-                seed=seed,
-                jobs=1,
-            )
-        )
-        for seed in range(0, 2 * runs, 2)  # The second variant takes the next seed.
-    ]
+    metrics = [measure.name for measure in SCORECARD if measure.phrases]
+    inquiry = questions.comparison([variant, variant], 1500, "greedy", metrics, independent=True)
+    # The second variant takes the next seed.
+    found = [differences(conduct(inquiry, seed, runner.Crew())) for seed in range(0, 2 * runs, 2)]
     assert all(len(table) >= 12 for table in found)
     alarms = sum(table["real"].any() for table in found)
     assert stats.binomtest(alarms, runs, 0.05, alternative="greater").pvalue > 0.01

@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 from sim.notation import COLOUR_NAMES
-from sim.players import LEVELS
 from tests.referees.cards import DECK
 from tests.support import (
     GAMES,
@@ -108,7 +107,7 @@ def test_legal_plays_agree_at_every_turn(game, seed):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("player", LEVELS)
+@pytest.mark.parametrize("player", ["random", "greedy", "planner", "search:6"])
 @pytest.mark.parametrize("seed", range(100, 110))
 def test_referee_accepts_rounds(game, player, seed):
     referee(game, load(game, **random_options(game, seed)), player, 3, seed)

@@ -1,5 +1,6 @@
 """No player can see hidden cards: a game is paused, they are reshuffled, and the decision is the same."""
 
+from functools import lru_cache
 from itertools import takewhile
 from random import Random
 
@@ -19,13 +20,18 @@ from variants.gandengyan.engine import HOLDS
 from variants.uno_guandan.engine import BANNED
 
 
+@lru_cache(maxsize=2)
+def survey_of(game, player, options_seed):
+    options = {} if options_seed is None else match_options(game, options_seed)
+    options |= {"match_games": 2} if game == "gandengyan" else {}
+    return load(game, **options).play_survey(read_players(player), True)
+
+
 class Paused:
     """Game 0 of a seed, stopped before a turn of its second round, so that tribute has been paid."""
 
     def __init__(self, game, player, seed, turn):
-        options = match_options(game, seed) if seed % 2 else {}
-        options |= {"match_games": 2} if game == "gandengyan" else {}
-        self.game, self.survey = game, load(game, **options).play_survey(read_players(player), True)
+        self.game, self.survey = game, survey_of(game, player, seed if seed % 2 else None)
         blocks = Blocks(self.survey, seed, range(1), recording=True)
         self.job, self.whole = blocks.job, blocks.workspace
         self.sitting = self.whole.plain if game == "uno-guandan" else self.whole

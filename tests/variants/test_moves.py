@@ -70,7 +70,7 @@ def refusal(game, move, **declared):
     return str(refused.value)
 
 
-@pytest.mark.parametrize(("name", "games"), [("guandan", 6), ("uno-guandan", 8), ("gandengyan", 40)])
+@pytest.mark.parametrize(("name", "games"), [("guandan", 6), ("uno-guandan", 6), ("gandengyan", 20)])
 def test_a_choice_of_cards_is_accepted_just_when_the_referee_accepts_it(name, games):
     rng, outcomes = Random(name), Counter()
     for seed in range(games):

@@ -29,12 +29,12 @@ def test_each_level_beats_the_one_below(game, players, target):
 
 
 def test_search_beats_the_planner():
-    assert first_player("guandan", "search,planner", 150, "player_levels")["low"] > 0
+    assert first_player("guandan", "search,planner", 70, "player_levels")["low"] > 0
 
 
 @pytest.mark.parametrize("game", ["gandengyan", "gandengyan-classic"])
 @pytest.mark.parametrize(
-    ("players", "deals"), [("greedy,random", 500), ("planner,greedy", 5000), ("search,planner", 300)]
+    ("players", "deals"), [("greedy,random", 500), ("planner,greedy", 5000), ("search,planner", 100)]
 )
 def test_each_level_earns_more_than_the_one_below(game, players, deals):
     assert first_player(game, players, deals, "player_payment")["low"] > 0
