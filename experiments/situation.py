@@ -12,9 +12,9 @@ from experiments.questions import Count, Named, loaded
 from sim import minds
 from sim.errors import InputError
 from sim.players import read_players, recipes
-from sim.typed import match_name, tidy, whole_number
+from sim.typed import tidy, whole_number
 from variants.base import Hand
-from variants.position import Position, lay_out
+from variants.position import Position, lay_out, named_parts
 
 
 def _text(given: object) -> str:
@@ -53,9 +53,7 @@ def advice(
         raise InputError('Give the hand\'s cards, as in "♠34567 红桃2 KKK 大王".')
     usual = defaults.HAND_SEARCH_GAMES if lineup[0].level == minds.SEARCH else defaults.HAND_GAMES
     count = whole_number("The number of games", usual if games is None else games)
-    position = {
-        match_name("argument", name, list(Position.__annotations__)[1:]): v for name, v in position.items()
-    }
+    position = named_parts(position)
     given = {name: value for name, value in position.items() if value not in (None, getattr(Position, name))}
     whole = Position(hands, **given)
     laid = lay_out(game, whole)

@@ -21,9 +21,9 @@ class RunError(RuntimeError):
 
 
 def nearest(given: str, names: Iterable[str]) -> str | None:
-    known = list(names)
+    known = {name.lower(): name for name in names}
     begun = [name for name in known if given and name.startswith(given.lower())]
-    return next(iter(get_close_matches(given.lower(), known, n=1) or begun), None)
+    return next((known[name] for name in get_close_matches(given.lower(), known, n=1) or begun), None)
 
 
 def unknown(what: str, given: str, known: Iterable[str]) -> InputError:

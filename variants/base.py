@@ -28,7 +28,7 @@ from sim.typed import MAX_COUNT, MAX_SEED, match_name, whole_number
 from variants.actions import Actions, Play
 from variants.game import Game
 from variants.options import Options, option_text
-from variants.position import Laid, Position, lay_out
+from variants.position import Laid, Position, lay_out, named_parts
 from variants.seating import host_bots
 from variants.view import View
 
@@ -87,8 +87,7 @@ class Variant(ABC, Generic[_O]):
             whole_number("The seed", seed, 0, MAX_SEED),
             whole_number("The game", game, 0, MAX_COUNT - 1),
         )
-        for name in position:
-            match_name("argument", name, Position.__annotations__)
+        position = named_parts(position)
         if match and hands is not None:
             raise InputError("Hands can be given for a single round, not for a match.")
         if position and hands is None:

@@ -60,11 +60,16 @@ class Laid:
         return RANK_NAMES[self.top.rank]
 
 
+def named_parts(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Keyword arguments for a position, besides its hands."""
+    return {match_name("argument", name, list(Position.__annotations__)[1:]): v for name, v in given.items()}
+
+
 def _split(hand: "Hand | int") -> tuple[list[int], int]:
     """A hand's cards as they were typed, and how many more it has that are unknown."""
-    if isinstance(hand, int):
+    if not isinstance(hand, Iterable):
         return [], whole_number("A number of unknown cards", hand, 0, 60)
-    text = tidy(hand if isinstance(hand, str) else " ".join(hand))
+    text = tidy(hand if isinstance(hand, str) else " ".join(map(str, hand)))
     if find_name(text, _OUT) is not None:
         return [], 0
     return read_cards(_UNKNOWN.sub(" ", text)), sum(int(count[:3] or 1) for count in _UNKNOWN.findall(text))
@@ -82,7 +87,7 @@ def _named_shape(variant: "Variant[Any]", to_beat: "ToBeat | Hand | None") -> "T
 
 def _table_cards(to_beat: "ToBeat | Hand | None") -> tuple[list[int], list[str]]:
     """The cards on the table, if they were given, and what they were declared as."""
-    if to_beat is None or (
+    if not isinstance(to_beat, Iterable) or (
         isinstance(to_beat, tuple | list) and len(to_beat) == 3 and isinstance(to_beat[2], int)
     ):
         return [], []
@@ -126,7 +131,8 @@ def _suited(variant: "Variant[Any]", piles: Sequence[Sequence[int]]) -> list[Typ
 
 def lay_out(variant: "Variant[Any]", position: Position) -> Laid:
     seats = len(variant.sides())
-    if isinstance(position.hands, str) or not 1 <= len(position.hands) <= seats:
+    is_list = isinstance(position.hands, Sequence) and not isinstance(position.hands, str)
+    if not is_list or not 1 <= len(position.hands) <= seats:
         raise InputError(f"Give a list of hands, one for each seat from 0, and at most {seats}.")
     given = [None if hand is None else _split(hand) for hand in position.hands] + [None] * (
         seats - len(position.hands)
@@ -137,7 +143,7 @@ def lay_out(variant: "Variant[Any]", position: Position) -> Laid:
         variant, [*(hand[0] if hand else [] for hand in given), on_table, read_cards(position.played)]
     )
     wilds = variant.wilds(position.wild_rank)
-    is_shape = isinstance(to_beat, tuple | list) and len(to_beat) > 0 and not on_table
+    is_shape = to_beat is not None and to_beat not in ("", [], ()) and not on_table
     top = (
         variant.read_top(to_beat)
         if is_shape
