@@ -148,11 +148,8 @@ def window(low: int, length: int) -> int:
 
 @rule
 def window_sums(counts: int, length: int) -> int:
-    """At each rank, the sum of the `length` counts from there up. No sum may pass 8."""
-    sums = counts
-    for step in range(1, length):
-        sums += counts >> 4 * step
-    return sums
+    """At each rank, the sum of the `length` counts from there down, by one product. No sum may pass 8."""
+    return counts * window(0, length)
 
 
 @rule

@@ -23,7 +23,7 @@ from numba.extending import overload
 from numpy import void
 from platformdirs import user_cache_path
 
-from sim.linking import HotRuleCompiler, KernelCompiler, RuleCompiler
+from sim.linking import HotRuleCompiler, KernelCompiler, LoopCompiler, RuleCompiler
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -49,6 +49,11 @@ def rule(function: _Function) -> _Function:
 def hot_rule(function: _Function) -> _Function:
     """A rule on the path of every turn, which is always compiled into its caller."""
     return _compiled_by(HotRuleCompiler, function)
+
+
+def loop_rule(function: _Function) -> _Function:
+    """A rule whose loops are long and regular enough to gain from vector instructions."""
+    return _compiled_by(LoopCompiler, function)
 
 
 class Kernel:

@@ -4,18 +4,20 @@ from typing import Annotated, Final
 
 from sim.bits import bit_count, count_at, lowest_bit, nth_bit
 from sim.cards import FUNCTION, PALETTE, Cards
-from sim.compiled import hot_rule, rule
+from sim.compiled import hot_rule, loop_rule, rule
 from sim.records import Record
 from sim.streams import below_at
 
 MAX_PACK: Final = 140
 MAX_SEATS: Final = 6
+_LANES: Final = 8  # of the widest vector
 
 
 class Dealer(Record):
     count: int
     pack: Annotated[list[int], MAX_PACK]  # in a fixed order, so that a deal depends on its key alone
     deck: Annotated[list[int], MAX_PACK]  # shuffled
+    places: Annotated[list[int], MAX_PACK + _LANES]  # scratch
     cuts: Annotated[list[int], MAX_SEATS + 1]  # seat s is dealt deck[cuts[s]:cuts[s + 1]]
 
 
@@ -40,12 +42,20 @@ def add_functions(dealer: Dealer, functions: int) -> None:
             add_card(dealer, FUNCTION + number)
 
 
+@loop_rule
+def _draw_places(dealer: Dealer, key: int) -> None:
+    places = dealer.places
+    for place in range((dealer.count + _LANES - 1) & -_LANES):
+        places[place] = below_at(key, place, place + 1)
+
+
 @rule
 def shuffle(dealer: Dealer, key: int) -> None:
     """Fisher and Yates's shuffle, in the inside-out form that copies as it goes."""
     pack, deck = dealer.pack, dealer.deck
+    _draw_places(dealer, key)
     for place in range(dealer.count):
-        other = below_at(key, place, place + 1)
+        other = dealer.places[place]
         deck[place] = deck[other]
         deck[other] = pack[place]
 
@@ -65,13 +75,12 @@ def deal_all(dealer: Dealer, key: int, seats: int) -> None:
 @hot_rule
 def dealt_cards(dealer: Dealer, seat: int) -> Cards:
     """A seat's base cards."""
-    once = twice = 0
+    held = odd = 0
     for place in range(dealer.cuts[seat], dealer.cuts[seat + 1]):
         card = dealer.deck[place]
         bit = (card < FUNCTION) << (card & (FUNCTION - 1))
-        twice |= once & bit
-        once |= bit
-    return Cards(once, twice)
+        held, odd = held | bit, odd ^ bit
+    return Cards(held, held ^ odd)
 
 
 @rule

@@ -61,6 +61,16 @@ def is_running(job: Job) -> bool:
 
 
 @rule
+def is_plain(job: Job, level: int) -> bool:
+    """Whether every seat is an unaltered player of this level, and nothing but the rows is wanted."""
+    others = job.watching | job.recording | job.pause | job.setup.is_given
+    for slot in range(len(job.players)):
+        player = job.players[slot]
+        others |= (player.level != level) | player.forbidden | player.noise | player.outside
+    return others == 0
+
+
+@rule
 def advance(job: Job, start: RowStart, match_goes_on: bool) -> None:
     """Close a row, and move to the next round, seating or unit. After a fault, stay."""
     start.one = 1

@@ -7,11 +7,15 @@ rule in once, as a private function, and is optimised whole.
 This is the only file that uses numba's internals, and the reason why its version is pinned.
 """
 
+from operator import floordiv, getitem, setitem
 from typing import Any
 
-from llvmlite.binding import Linkage
+from llvmlite.binding import Linkage, set_option
+from numba import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+
+_INLINE_THRESHOLD, _USUAL_THRESHOLD = 700, 250
 
 
 class _RuleLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -35,6 +39,7 @@ class _HotRuleLibrary(_RuleLibrary):
 
 class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
     _linking_libraries: list[Any]
+    has_long_loops = False  # Vector code only slows a game's short loops.
 
     def finalize(self) -> None:
         self._entry_points = {function.name for function in self.get_defined_functions()}
@@ -56,9 +61,44 @@ class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         for function in self.get_defined_functions():
             if function.name not in self._entry_points:
                 function.linkage = Linkage.internal
-        for _ in range(2):  # The second time tidies up what inlining brought together: about 5% faster.
-            passes, builder = self._codegen._module_pass_manager()
+        # The second time tidies up what inlining brought together. Each of these choices gains about 5%.
+        for threshold in (_INLINE_THRESHOLD, _USUAL_THRESHOLD):
+            set_option("cardlab", f"-inline-threshold={threshold}")
+            passes, builder = self._codegen._module_pass_manager(loop_vectorize=self.has_long_loops)
             passes.run(self._final_module, builder)
+
+
+class _LoopLibrary(_KernelLibrary):
+    has_long_loops = True
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, types.BaseTuple):
+        return types.BaseTuple.from_types([_unsigned(each) for each in index])
+    return types.uintp if types.unliteral(index) == types.intp else index
+
+
+def _floor_divide(builder: Any, operands: Any) -> Any:
+    """By flipping the bits of a negative dividend, before and after."""
+    dividend, divisor = operands
+    sign = builder.ashr(dividend, dividend.type(63))
+    safe = builder.select(builder.icmp_signed(">", divisor, divisor.type(0)), divisor, divisor.type(1))
+    return builder.xor(builder.udiv(builder.xor(dividend, sign), safe), sign)
+
+
+def _with_fewer_signs(get_function: Any) -> Any:
+    """No rule counts from the end of an array, or divides by anything but a positive number."""
+
+    def lowering(function: Any, signature: Any, *rest: Any, **more: Any) -> Any:
+        key = getattr(function, "typing_key", function)
+        if key is floordiv and signature.args == (types.int64, types.int64):
+            return _floor_divide
+        if key in (getitem, setitem) and isinstance(signature.args[0], types.Array):
+            array, index, *value = signature.args
+            function, signature = key, signature.replace(args=(array, _unsigned(index), *value))
+        return get_function(function, signature, *rest, **more)
+
+    return lowering
 
 
 class _Compiler(Compiler):  # type: ignore[misc]
@@ -68,10 +108,16 @@ class _Compiler(Compiler):  # type: ignore[misc]
         super().__init__(*arguments)
         self.state.library = self.library_type(self.state.targetctx.codegen(), "cardlab")
         self.state.library.enable_object_caching()
+        self.state.targetctx = context = self.state.targetctx.subtarget()
+        context.get_function = _with_fewer_signs(context.get_function)
 
 
 class KernelCompiler(_Compiler):
     library_type = _KernelLibrary
+
+
+class LoopCompiler(_Compiler):
+    library_type = _LoopLibrary
 
 
 class RuleCompiler(_Compiler):

@@ -17,7 +17,7 @@ from sim.setup import Setup
 from sim.tally import CELLS, Adder, Integers, Layout
 from sim.totals import Totals
 
-_BLOCK_INTEGERS = 1 << 18  # 2 MB of rows, which stay in the processor's cache until they are tallied
+_BLOCK_INTEGERS = 1 << 16  # 512 kB of rows, which stay in the processor's cache until they are tallied
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ _SUM, _SQUARE, _CROSS, _PRESENT = range(4)
 _DIGIT: Final = 21
 _MIDDLE, _HIGH = 3, 5  # how much further on they are
 MOMENTS: Final = 8
-_ENDS_UNIT: Final = int(columns(RowStart).ends_unit)
+_ENDS_UNIT, _ONE = int(columns(RowStart).ends_unit), int(columns(RowStart).one)
 
 
 class Layout:
@@ -50,7 +50,7 @@ class Layout:
 
 
 class Adder:
-    """Adds up blocks of rows. A unit may span blocks."""
+    """Adds up blocks of rows, which it spoils. A unit may span blocks."""
 
     def __init__(self, layout: Layout, width: int) -> None:
         cells = len(layout.pers)
@@ -98,6 +98,38 @@ def _add_to_cell(totals: Integers, cell: int, x: int, y: int) -> None:
         totals[cell, _CROSS] += x * y
 
 
+@hot_rule
+def _fill_bins(
+    rows: Integers, row: int, sources: Integers, bins: Integers, in_use: Integers, used: int
+) -> int:
+    for source in range(len(sources)):
+        value, weight = rows[row, sources[source, 0]], rows[row, sources[source, 1]]
+        cell = sources[source, 2] + min(value, sources[source, 3])
+        in_use[used] = cell
+        used += (bins[cell] == 0) & (weight != 0)
+        bins[cell] += weight
+    return used
+
+
+@hot_rule
+def _add_ratio(units: Integers, count: int, totals: Integers, cell: int, numerator: int, per: int) -> None:
+    """Down two columns, so that the sums stay in registers."""
+    total = square = cross = present = largest = 0
+    for unit in range(count):
+        x, y = units[unit, numerator], units[unit, per]
+        total, square, cross, present = total + x, square + x * x, cross + x * y, present + (x != 0)
+        largest |= abs(x) | y
+    if largest >> _DIGIT:
+        for unit in range(count):
+            if units[unit, numerator]:
+                _add_to_cell(totals, cell, units[unit, numerator], units[unit, per])
+    elif present:
+        totals[cell, _SUM] += total
+        totals[cell, _SQUARE] += square
+        totals[cell, _CROSS] += cross
+        totals[cell, _PRESENT] += present
+
+
 @Kernel
 def add_rows(
     rows: Integers,
@@ -110,27 +142,27 @@ def add_rows(
     in_use: Integers,
     used: int,
 ) -> int:
-    """`unit` and `bins` hold the open unit's sums, and `in_use[:used]` lists its bins."""
+    """`unit` and `bins` hold the open unit's sums, and `in_use[:used]` lists its bins.
+
+    The sums of the units that close take the place of the first rows.
+    """
+    closed = 0
     for row in range(len(rows)):
-        for column in range(len(unit)):
-            unit[column] += rows[row, column]
-        for source in range(len(sources)):
-            value, weight = rows[row, sources[source, 0]], rows[row, sources[source, 1]]
-            cell = sources[source, 2] + min(value, sources[source, 3])
-            in_use[used] = cell
-            used += (bins[cell] == 0) & (weight != 0)
-            bins[cell] += weight
-        if rows[row, _ENDS_UNIT]:
-            for cell in range(len(numerators)):
-                if unit[numerators[cell]]:
-                    _add_to_cell(totals, cell, unit[numerators[cell]], unit[pers[cell]])
-            for place in range(used):
-                cell = in_use[place]
-                _add_to_cell(totals, cell, bins[cell], unit[pers[cell]])
-                bins[cell] = 0
-            used = 0
+        used = _fill_bins(rows, row, sources, bins, in_use, used)
+        if not rows[row, _ENDS_UNIT]:
             for column in range(len(unit)):
-                unit[column] = 0
+                unit[column] += rows[row, column]
+            continue
+        if closed != row or unit[_ONE]:
+            for column in range(len(unit)):
+                rows[closed, column], unit[column] = unit[column] + rows[row, column], 0
+        for place in range(used):
+            cell = in_use[place]
+            _add_to_cell(totals, cell, bins[cell], rows[closed, pers[cell]])
+            bins[cell] = 0
+        closed, used = closed + 1, 0
+    for cell in range(len(numerators) if closed else 0):
+        _add_ratio(rows, closed, totals, cell, numerators[cell], pers[cell])
     return used
 
 

@@ -42,5 +42,5 @@ def play_singles(hands, moves, **options):
     for move in moves.split():
         assert not guandan.is_over(state.table)
         assert move == "-" or move in card_names(guandan.hand_of(state, state.table.seat))
-        guandan.make_play(state, PASS if move == "-" else single(move), terms)
+        guandan.make_play(state, PASS if move == "-" else single(move), terms, True)
     return state.table

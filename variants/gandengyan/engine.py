@@ -19,6 +19,7 @@ from sim.job import (
     advises,
     choice_key,
     force_first,
+    is_plain,
     is_running,
     job_key,
     pauses,
@@ -26,11 +27,13 @@ from sim.job import (
     takes_answer,
     waits,
 )
+from sim.minds import GREEDY
 from sim.records import Record
 from sim.shapes import NOTHING, shape_in
 from sim.streams import DEAL
 from variants.gandengyan.listing import list_shapes
 from variants.gandengyan.match import Match, begin_match
+from variants.gandengyan.players import greedy
 from variants.gandengyan.players.seat import Brain, choose_play, sit_down
 from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.plays import is_legal
@@ -154,6 +157,21 @@ def _play_turns(sitting: Sitting, job: Job, row: Row, rules: Rules) -> int:
 
 
 @rule
+def _play_greedy_turns(state: State, row: Row, rules: Rules) -> int:
+    """The same, without all that a plain run of greedy players never uses."""
+    table = state.table
+    while table.winner == PLAYING and table.turns < MAX_TURNS:
+        hand, top = state.hands[table.seat], shape_in(table.top)
+        play = greedy.choose(hand, table.wild, top, rules)
+        if not is_legal(play, hand, table.wild, top, rules):
+            return ILLEGAL_MOVE
+        if play.shape.kind != NOTHING:
+            count_play(row, play.shape, table)
+        make_play(state, play, rules)
+    return ENDLESS if table.winner == PLAYING else NO_FAULT
+
+
+@rule
 def _close_game(sitting: Sitting, job: Job, row: Row, rules: Rules) -> None:
     match, table = sitting.match, sitting.state.table
     count_result(row, sitting.state, job.seating, rules)
@@ -180,7 +198,10 @@ def play_games(job: Job, sitting: Sitting, rules: Rules, rows: Sequence[Row]) ->
     while filled < len(rows) and is_running(job):
         if not resumes(job):
             _open_game(sitting, job, rows[filled], rules)
-        job.fault = _play_turns(sitting, job, rows[filled], rules)
+        if is_plain(job, GREEDY):
+            job.fault = _play_greedy_turns(sitting.state, rows[filled], rules)
+        else:
+            job.fault = _play_turns(sitting, job, rows[filled], rules)
         if job.is_paused:
             break
         if job.fault == NO_FAULT:

@@ -19,6 +19,7 @@ from sim.bits import (
     only,
     ranks_above,
     window,
+    window_sums,
 )
 from sim.cards import ACE, BIG_JOKER, FIVE, JOKER_CARDS, ONE_DECK, PLAIN_RANKS, THREE, TWO, Cards
 from sim.compiled import hot_rule, rule
@@ -88,14 +89,18 @@ def naturals_in_run(counts: int, ranks: int, width: int) -> int:
 
 @rule
 def usable_wilds(holding: Holding, size: int, rules: Rules) -> int:
-    return holding.wilds if rules.wild_in_last_play or size < holding.hand_size else 0
+    return holding.wilds * (rules.wild_in_last_play | (size < holding.hand_size))
 
 
 @rule
 def _runs(counts: int, wilds: int, kind: int, size: int, among: int, rules: Rules) -> int:
     width = width_of(kind)
     length, found = size >> (width - 1), 0
-    tops = ranks_above(THREE + length - 2) & PLAIN_RANKS
+    # A short cut: only those tops are tried whose highest few ranks the wilds could fill.
+    few, useful = min(length, 4), at_least(counts, 1) + (width - 1) * at_least(counts, 2)
+    needed = few * width - wilds
+    tops = at_least(window_sums(useful, few), needed) if needed > 0 else EVERY_RANK
+    tops &= ranks_above(THREE + length - 2) & PLAIN_RANKS
     if rules.ace_two_three and size == SHORTEST_STRAIGHT and count_at(counts, TWO):
         tops |= only(THREE)
     tops &= among
@@ -144,8 +149,8 @@ def answering(kind: int, size: int, top: Shape) -> int:
 def playable(holding: Holding, kind: int, size: int, top: Shape, rules: Rules) -> int:
     wanted = answering(kind, size, top)
     ranks = formable(holding, kind, size, wanted, rules)
-    if kind == SINGLE and top.kind == SINGLE and rules.wild_single and usable_wilds(holding, size, rules):
-        return ranks | wanted & RUN_RANKS
+    if kind == SINGLE and top.kind == SINGLE and rules.wild_single:
+        return ranks | wanted & RUN_RANKS * (usable_wilds(holding, size, rules) > 0)
     return ranks
 
 
@@ -164,9 +169,11 @@ def is_legal(play: Play, hand: int, wild: int, top: Shape, rules: Rules) -> bool
         return top.kind != NOTHING
     if cards & ~hand or play.cards.twice or bit_count(cards) != shape.size or not is_sized(shape, rules):
         return False
-    if shape.kind == SINGLE and cards & wild and hand & ~wild & cards_of_ranks(only(shape.rank)):
-        return False
     reading = holding_of(cards, wild, bit_count(hand))
+    if shape.kind == SINGLE:  # Most plays are. Naming the kind lets the compiler drop all the others.
+        has_rank = hand & ~wild & cards_of_ranks(only(shape.rank)) != 0
+        is_answer = playable(reading, SINGLE, 1, top, rules) & only(shape.rank) != 0
+        return is_answer & ((cards & wild == 0) | (not has_rank))
     return playable(reading, shape.kind, shape.size, top, rules) & only(shape.rank) != 0
 
 
@@ -179,9 +186,12 @@ def _lowest_cards(cards: int, n: int) -> int:
     return cards ^ rest
 
 
-@rule
+@hot_rule
 def take(pool: int, wild: int, shape: Shape) -> Play:
     """Cards for a shape that the pool can form: natural ones, then the wild rank, then jokers."""
+    if shape.kind == SINGLE:  # Most plays are, so they get a short cut.
+        cards = pool & ~wild & cards_of_ranks(only(shape.rank)) or pool & wild
+        return Play(shape, Cards(cards & -cards, 0))
     if shape.kind == JOKER_BOMB:
         return Play(shape, Cards(BOTH_JOKERS, 0))
     ranks, each, cards = only(shape.rank), shape.size, 0

@@ -197,8 +197,8 @@ def make_play(state: State, play: Play, rules: Rules) -> None:
         table.maker = seat
         table.played |= play.cards.once
         table.known[seat] &= ~play.cards.once
-        if play.shape.kind == SINGLE and play.cards.once & table.wild:
-            table.barred[seat] |= cards_of_ranks(only(play.shape.rank)) & ~table.wild
+        is_lone_wild = (play.shape.kind == SINGLE) & (play.cards.once & table.wild != 0)
+        table.barred[seat] |= cards_of_ranks(only(play.shape.rank) * is_lone_wild) & ~table.wild
         table.have_played |= 1 << seat
         table.bombs += play.shape.kind >= BOMB
         if not state.hands[seat]:

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from sim.compiled import Kernel, rule
 from sim.desk import TURN, play_in, put_action
 from sim.history import MAX_TURNS, log
-from sim.job import ILLEGAL_MOVE, Job, advises, is_running, pauses, resumes, takes_answer, waits
+from sim.job import ILLEGAL_MOVE, Job, advises, is_plain, is_running, pauses, resumes, takes_answer, waits
+from sim.minds import GREEDY
 from sim.shapes import NOTHING
 from variants.guandan.listing import has_choice
+from variants.guandan.players import greedy
 from variants.guandan.players.seat import choose_play
 from variants.guandan.plays import is_legal
 from variants.guandan.round import hand_of, is_over, make_play, top_of
 from variants.guandan.rows import Row, count_play
-from variants.guandan.rules import Rules, Terms, terms_at
+from variants.guandan.rules import Rules, Terms, terms_at, with_bombs
 from variants.guandan.sitting import (
     PASSED,
     PLAYED,
@@ -48,7 +50,22 @@ def _play_turns(sitting: Sitting, job: Job, row: Row, terms: Terms) -> None:
             count_play(row, shape, table)
         what = PASSED if shape.kind == NOTHING else PLAYED
         log(sitting.history, what, seat, play.cards, shape.kind, shape.rank)
-        make_play(state, play, terms)
+        make_play(state, play, terms, True)
+
+
+@rule
+def _play_greedy_turns(sitting: Sitting, job: Job, row: Row, terms: Terms) -> None:
+    """The same, without all that a plain run of greedy players never uses."""
+    state, table, terms = sitting.state, sitting.state.table, with_bombs(terms, True)
+    while not is_over(table) and table.turns < MAX_TURNS:
+        hand, suit_order = hand_of(state, table.seat), sitting.brains[table.seat].mind.suit_order
+        play = greedy.choose(hand, greedy.EVERY_CARD, table, terms, suit_order)
+        if not is_legal(play, hand, top_of(table), terms):
+            job.fault = ILLEGAL_MOVE
+            return
+        if play.shape.kind != NOTHING:
+            count_play(row, play.shape, table)
+        make_play(state, play, terms, False)
 
 
 @Kernel
@@ -61,7 +78,10 @@ def play_rounds(job: Job, sitting: Sitting, rules: Rules, rows: Sequence[Row]) -
             open_round(sitting, job, row, rules)
         terms = terms_at(sitting.state.table.level, rules)
         if exchange_tribute(sitting, job, terms, rules):
-            _play_turns(sitting, job, row, terms)
+            if is_plain(job, GREEDY):
+                _play_greedy_turns(sitting, job, row, terms)
+            else:
+                _play_turns(sitting, job, row, terms)
         if job.is_paused:
             break
         close_round(sitting, job, row, rules)

@@ -130,8 +130,8 @@ def full_houses(counts: int, wilds: int, level: int) -> int:
 def sequences(counts: int, wilds: int, length: int, width: int) -> int:
     """The tops of the windows of ranks in which wilds can supply all that is missing."""
     useful = at_least(counts, 1) + (width > 1) * at_least(counts, 2) + (width > 2) * at_least(counts, 3)
-    lows = at_least(window_sums(_ladder(useful), length), length * width - wilds)
-    return lows << 4 * (length - 2) & PLAIN_RANKS
+    tops = at_least(window_sums(_ladder(useful), length), length * width - wilds) >> 4
+    return tops & PLAIN_RANKS & -only(length - 2)
 
 
 @rule
@@ -232,6 +232,8 @@ def may_declare(play: Play, reading: Holding, top: Shape, terms: Terms) -> bool:
     shape = play.shape
     if not is_sized(shape) or size_of(play.cards) != shape.size:
         return False
+    if shape.kind == SINGLE:  # Most plays are. Naming the kind lets the compiler drop all the others.
+        return playable(reading, SINGLE, 1, top, terms) & only(shape.rank) != 0
     return playable(reading, shape.kind, shape.size, top, terms) & only(shape.rank) != 0
 
 

@@ -7,6 +7,8 @@ ends when both seats of a team are out, and the first seat out wins it for its t
 
 from typing import Annotated, Final
 
+import numpy as np
+
 from sim.bits import has_bit, lowest_bit
 from sim.cards import NO_CARDS, Cards, Pile, cards_in, minus, plus, put
 from sim.compiled import hot_rule, rule
@@ -28,6 +30,19 @@ PARTNER_SECOND, PARTNER_THIRD, PARTNER_LAST = range(3)
 
 _EVERY_SEAT: Final = 0b1111
 _FIRST_TEAM: Final = 0b0101
+
+
+def _seats_after(seats_in: int) -> int:
+    """Two bits for each seat, going forwards and then backwards."""
+    ways = (
+        [(seat + step * way) % SEATS for step in range(1, SEATS + 1)]
+        for way in (1, -1)
+        for seat in range(SEATS)
+    )
+    return sum(next((s for s in way if seats_in >> s & 1), 0) << 2 * place for place, way in enumerate(ways))
+
+
+_SEAT_AFTER: Final = np.array([_seats_after(seats_in) for seats_in in range(_EVERY_SEAT + 1)])
 
 
 class Table(Record):
@@ -71,10 +86,7 @@ def is_in(table: Table, seat: int) -> bool:
 @rule
 def seat_after(table: Table, seat: int, direction: int) -> int:
     """The next seat that is still in."""
-    seat = (seat + direction) % SEATS
-    while not is_in(table, seat):
-        seat = (seat + direction) % SEATS
-    return seat
+    return int(_SEAT_AFTER[table.seats_in] >> 8 * (direction < 0) + 2 * seat) & (SEATS - 1)
 
 
 @rule
@@ -103,16 +115,19 @@ def lay(state: State, play: Play) -> None:
     seat = table.seat
     put(state.hands[seat], minus(hand_of(state, seat), play.cards))
     put(table.played, plus(cards_in(table.played), play.cards))
-    note_play(table.clues[seat], play, top_of(table), table.level)
     put_shape(table.top, play.shape)
     table.sizes[seat] -= play.shape.size
     table.maker, table.done = seat, 0
 
 
 @hot_rule
-def note_pass(table: Table) -> None:
-    is_opponents = team_of(table.maker) != team_of(table.seat)
-    note_refusal(table.clues[table.seat], top_of(table), is_opponents, table.sizes[table.maker], table.level)
+def note_turn(table: Table, play: Play) -> None:
+    """Keep what a play or a pass that is about to be made shows, for the players that read clues."""
+    clues, is_opponents = table.clues[table.seat], team_of(table.maker) != team_of(table.seat)
+    if play.shape.kind != NOTHING:
+        note_play(clues, play, top_of(table), table.level)
+    else:
+        note_refusal(clues, top_of(table), is_opponents, table.sizes[table.maker], table.level)
 
 
 @rule
@@ -143,12 +158,12 @@ def end_turn(table: Table, terms: Terms) -> None:
 
 
 @hot_rule
-def make_play(state: State, play: Play, terms: Terms) -> None:
+def make_play(state: State, play: Play, terms: Terms, with_clues: bool) -> None:
     """Take a turn: a legal play or a pass."""
+    if with_clues:
+        note_turn(state.table, play)
     if play.shape.kind != NOTHING:
         lay(state, play)
-    else:
-        note_pass(state.table)
     end_turn(state.table, terms)
 
 

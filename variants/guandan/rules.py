@@ -62,3 +62,9 @@ def team_of(seat: int) -> int:
 @rule
 def partner_of(seat: int) -> int:
     return seat ^ 2
+
+
+@rule
+def rivals_of(seat: int) -> int:
+    """The other team's seats, a bit each."""
+    return 0b1010 >> team_of(seat)

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from sim.bits import count_at, has_bit
+from sim.bits import count_at, has_bit, lowest_bit
 from sim.cards import BAN, FUNCTION, NO_CARD, NO_CARDS
 from sim.compiled import Kernel, hot_rule, rule
 from sim.dealer import dealt_functions
 from sim.desk import BANNING, BANS, DISCARDS, PASSES, TURN, put_card
 from sim.history import MAX_TURNS, History, log
-from sim.job import ILLEGAL_MOVE, Job, advises, is_running, pauses, resumes, takes_answer, waits
+from sim.job import ILLEGAL_MOVE, Job, advises, is_plain, is_running, pauses, resumes, takes_answer, waits
+from sim.minds import GREEDY, PLANNER
 from sim.records import Record
 from variants.guandan import sitting as guandan
 from variants.guandan.round import is_over, top_of
 from variants.guandan.rows import player_at
-from variants.guandan.rules import SEATS, Terms, terms_at
+from variants.guandan.rules import SEATS, Terms, rivals_of, terms_at, with_bombs
 from variants.guandan.sitting import (
     PASSED,
     PLAYED,
@@ -37,6 +38,8 @@ from variants.uno_guandan.moves import (
     move_in,
     put_move,
 )
+from variants.uno_guandan.players import greedy
+from variants.uno_guandan.players.forbidding import or_forced_lead
 from variants.uno_guandan.players.seat import Lobe, choose_ban, choose_discard, choose_move
 from variants.uno_guandan.players.weights import Weights
 from variants.uno_guandan.round import (
@@ -47,10 +50,10 @@ from variants.uno_guandan.round import (
     limits_of,
     make_move,
     may_decline,
+    places_asked,
     play_ban,
     restrict_as_given,
     seat_asked,
-    seats_asked,
     whole_hand,
     would_yield,
 )
@@ -70,6 +73,7 @@ class Sitting(Record):
     # Seats, a bit each. Asking costs time, so a seat that has said that it will not ban is skipped.
     may_yet_ban: int
     asking: int
+    eager: int  # those that may ban before their own side's turn, which greedy and planner never do
     asked: int  # how many seats have had their chance before this turn
 
 
@@ -78,7 +82,10 @@ def _ask_for_bans(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rul
     """Give each seat that may ban its chance, and say whether the turn can be taken."""
     state, extras, answer = sitting.plain.state, sitting.extras, job.desk.answer
     table = state.table
-    while sitting.asked < seats_asked(table, rules):
+    seats = sitting.asking & (sitting.eager | rivals_of(table.seat))
+    places = places_asked(seats, table, extras.public, rules) & -(1 << sitting.asked)
+    while places:
+        sitting.asked, places = lowest_bit(places), places & (places - 1)
         seat = seat_asked(sitting.asked, table, extras.public)
         while has_bit(sitting.asking, seat):
             hand, brain = whole_hand(state, extras, seat), sitting.plain.brains[seat]
@@ -104,7 +111,7 @@ def _ask_for_bans(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rul
             count_ban(row, colour)
             log(sitting.plain.history, BANNED, seat, NO_CARDS, colour, 0)
             play_ban(table, extras, seat, colour, rules)
-        sitting.asked += 1
+    sitting.asked = SEATS
     return True
 
 
@@ -120,7 +127,7 @@ def _log_move(history: History, seat: int, move: Move) -> None:
 @hot_rule
 def _take_turn(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules) -> bool:
     """Take one turn, and say whether that was done."""
-    state, extras, history = sitting.plain.state, sitting.extras, sitting.plain.history
+    state, extras = sitting.plain.state, sitting.extras
     table, public, answer = state.table, extras.public, job.desk.answer
     seat, top, limits = table.seat, top_of(table), limits_of(public)
     hand, brain, discard = whole_hand(state, extras, seat), sitting.plain.brains[seat], NO_CARD
@@ -140,14 +147,26 @@ def _take_turn(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules)
     if job.watching:
         is_decision = has_choice(hand, top, limits, terms, rules, brain.shapes)
         watch(sitting.plain, row.plain, is_play(move), is_decision)
+    return _make(sitting, job, row, move, discard, terms, rules, True)
+
+
+@hot_rule
+def _make(
+    sitting: Sitting, job: Job, row: Row, move: Move, discard: int, terms: Terms, rules: Rules, in_full: bool
+) -> bool:
+    """Check a move, count it and make it. In full, the history and the clues are kept too."""
+    state, extras, history = sitting.plain.state, sitting.extras, sitting.plain.history
+    table, public = state.table, extras.public
+    seat, top, limits = table.seat, top_of(table), limits_of(public)
+    hand = whole_hand(state, extras, seat)
     if is_play(move):
         if not is_legal_play(move, hand, top, limits, terms, rules):
             job.fault = ILLEGAL_MOVE
             return False
         count_move(row, move, top, table, public)
-        if history.recording:
+        if in_full and history.recording:
             _log_move(history, seat, move)
-        make_move(state, extras, move, terms, rules)
+        make_move(state, extras, move, terms, rules, in_full)
         return True
     blocked = is_blocked(hand, top, limits, terms, rules)
     yields = would_yield(hand, top, limits, blocked, terms, rules)
@@ -157,9 +176,10 @@ def _take_turn(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules)
         return False
     if limits.banned | limits.demanded:
         count_decline(row, hand, top, blocked, yields, public, terms, rules)
-    what = DISCARDED if discard != NO_CARD else YIELDED if yields else PASSED
-    log(history, what, seat, NO_CARDS, discard, int(yields))
-    decline(table, extras, yields, discard, terms, rules)
+    if in_full:
+        what = DISCARDED if discard != NO_CARD else YIELDED if yields else PASSED
+        log(history, what, seat, NO_CARDS, discard, int(yields))
+    decline(table, extras, yields, discard, terms, rules, in_full)
     return True
 
 
@@ -169,8 +189,10 @@ def _open_round(sitting: Sitting, job: Job, row: Row, rules: GameRules) -> None:
     table, extras = sitting.plain.state.table, sitting.extras
     begin_restrictions(extras.public, table.seat)
     sitting.may_yet_ban = sitting.asking = table.seats_in
-    sitting.asked = SEATS * job.setup.skips_bans
+    sitting.asked, sitting.eager = SEATS * job.setup.skips_bans, 0
     for seat in range(SEATS):
+        mind = sitting.plain.brains[seat].mind
+        sitting.eager |= (mind.outside != 0 or (mind.level != GREEDY and mind.level != PLANNER)) << seat
         extras.functions[seat] = dealt_functions(sitting.plain.dealer, seat)
         extras.public.unspent += extras.functions[seat]
         sitting.lobes[seat].weights = sitting.weights[player_at(seat, job.seating)]
@@ -192,6 +214,25 @@ def _play_turns(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules
             sitting.asking = sitting.may_yet_ban
 
 
+@rule
+def _play_greedy_turns(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules) -> None:
+    """The same, for a plain run of greedy players, who are asked for bans only when they might play one."""
+    state, extras, terms = sitting.plain.state, sitting.extras, with_bombs(terms, True)
+    table, public = state.table, extras.public
+    while not is_over(table) and table.turns < MAX_TURNS:
+        sitting.asking, sitting.asked = sitting.may_yet_ban & greedy.ready_to_ban(table, public), 0
+        if sitting.asking and not _ask_for_bans(sitting, job, row, terms, rules):
+            return
+        hand, suit_order = (
+            whole_hand(state, extras, table.seat),
+            sitting.plain.brains[table.seat].mind.suit_order,
+        )
+        move = greedy.choose(hand, table, limits_of(public), terms, rules, suit_order)
+        move = or_forced_lead(move, hand, table, public, terms, rules)
+        if not _make(sitting, job, row, move, NO_CARD, terms, rules, False):
+            return
+
+
 @Kernel
 def play_rounds(job: Job, sitting: Sitting, rules: GameRules, rows: Sequence[Row]) -> int:
     build_pack(sitting.plain.dealer, rules.functions)
@@ -202,7 +243,10 @@ def play_rounds(job: Job, sitting: Sitting, rules: GameRules, rows: Sequence[Row
             _open_round(sitting, job, row, rules)
         terms = terms_at(sitting.plain.state.table.level, rules.plain)
         if exchange_tribute(sitting.plain, job, terms, rules.plain):
-            _play_turns(sitting, job, row, terms, rules.uno)
+            if is_plain(job, GREEDY) and not rules.uno.must_shed_all:
+                _play_greedy_turns(sitting, job, row, terms, rules.uno)
+            else:
+                _play_turns(sitting, job, row, terms, rules.uno)
         if job.is_paused:
             break
         close_round(sitting.plain, job, row.plain, rules.plain)

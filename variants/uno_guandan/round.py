@@ -13,9 +13,9 @@ from sim.cards import BAN, GREEN, NO_CARD, SUITS
 from sim.compiled import hot_rule, rule
 from sim.records import Record
 from sim.setup import Setup
-from sim.shapes import NOTHING, Shape
+from sim.shapes import NOTHING, PASS, Shape
 from variants.guandan.plays import SINGLE, stronger_ranks
-from variants.guandan.round import State, Table, clear_table, end_turn, hand_of, lay, note_pass
+from variants.guandan.round import State, Table, clear_table, end_turn, hand_of, lay, note_turn
 from variants.guandan.rules import SEATS, Terms
 from variants.uno_guandan.fitting import has_move
 from variants.uno_guandan.moves import (
@@ -105,7 +105,16 @@ def seats_asked(table: Table, rules: Rules) -> int:
 
 @rule
 def seat_asked(place: int, table: Table, public: Restrictions) -> int:
-    return (public.last_mover + place * table.direction) % SEATS
+    return (public.last_mover + place * table.direction) & (SEATS - 1)
+
+
+@hot_rule
+def places_asked(seats: int, table: Table, public: Restrictions, rules: Rules) -> int:
+    """The places in that order, a bit each, at which any of these seats is asked."""
+    places = 0
+    for place in range(SEATS):
+        places |= (seats >> seat_asked(place, table, public) & 1) << place
+    return places & ((1 << seats_asked(table, rules)) - 1)
 
 
 @hot_rule
@@ -165,9 +174,11 @@ def _finish_turn(table: Table, public: Restrictions, demanded: int, terms: Terms
 
 
 @hot_rule
-def make_move(state: State, extras: Extras, move: Move, terms: Terms, rules: Rules) -> None:
+def make_move(state: State, extras: Extras, move: Move, terms: Terms, rules: Rules, with_clues: bool) -> None:
     """Take a turn with a legal play."""
     table = state.table
+    if with_clues:
+        note_turn(table, move.play)
     lay(state, move.play)
     _spend(table, extras, table.seat, functions_spent(move))
     if state.hands[table.seat].once == 0 and not rules.must_shed_all:
@@ -191,7 +202,9 @@ def _note_yield(table: Table, public: Restrictions, terms: Terms, rules: Rules) 
 
 
 @hot_rule
-def decline(table: Table, extras: Extras, yields: bool, discard: int, terms: Terms, rules: Rules) -> None:
+def decline(
+    table: Table, extras: Extras, yields: bool, discard: int, terms: Terms, rules: Rules, with_clues: bool
+) -> None:
     """Take a turn without a play. A seat with no base cards discards function card number `discard`."""
     if discard != NO_CARD:
         _spend(table, extras, table.seat, only(discard))
@@ -199,6 +212,6 @@ def decline(table: Table, extras: Extras, yields: bool, discard: int, terms: Ter
     if yields:
         _note_yield(table, extras.public, terms, rules)
         clear_table(table)
-    elif table.top.kind != NOTHING and not extras.public.banned:
-        note_pass(table)
+    elif with_clues and table.top.kind != NOTHING and not extras.public.banned:
+        note_turn(table, PASS)
     _finish_turn(table, extras.public, 0, terms)

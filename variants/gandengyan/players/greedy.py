@@ -4,7 +4,16 @@ It sets its bombs aside. It leads its lowest loose card in the longest combinati
 since they are a burden here. It follows with the cheapest play, and bombs when nothing else wins.
 """
 
-from sim.bits import at_least, bit_count, cards_of_ranks, count_by_rank, exactly, lowest_rank, only
+from sim.bits import (
+    at_least,
+    bit_count,
+    cards_of_ranks,
+    count_by_rank,
+    exactly,
+    lowest_rank,
+    only,
+    ranks_among,
+)
 from sim.cards import ACE, BIG_JOKER, THREE, TWO
 from sim.compiled import hot_rule, rule
 from sim.shapes import NO_SHAPE, NOTHING, PASS, Play, Shape
@@ -57,16 +66,16 @@ def cheapest_bomb(hand: int, wild: int, top: Shape, rules: Rules) -> Play:
     return PASS
 
 
-@rule
+@hot_rule
 def _longest_run(holding: Holding, rank: int, kind: int, rules: Rules) -> Shape:
     """The longest run that holds this rank, the hand's lowest. It starts there unless the ace stops it."""
     low, end, width = sizes_of(kind, rules)
-    best = NO_SHAPE
-    for size in range(low, min(end, holding.hand_size + 1), width):
+    best, size = NO_SHAPE, low
+    while size < min(end, holding.hand_size + 1):
         top = min(rank + size // width - 1, ACE)
         if not formable(holding, kind, size, only(top), rules):
             break
-        best = Shape(kind, top, size)
+        best, size = Shape(kind, top, size), size + width
     if (
         best.kind == NOTHING
         and rank == THREE
@@ -86,8 +95,10 @@ def lead(hand: int, wild: int, rules: Rules) -> Play:
     rank = weakest(at_least(holding.counts, 1))
     best = Shape(PAIR, rank, 2) if formable(holding, PAIR, 2, only(rank), rules) else Shape(SINGLE, rank, 1)
     if rank != TWO:
-        for kind in range(STRAIGHT, PAIR_RUN + 1):
-            run = _longest_run(holding, rank, kind, rules)
+        for run in (
+            _longest_run(holding, rank, STRAIGHT, rules),
+            _longest_run(holding, rank, PAIR_RUN, rules),
+        ):
             if run.size > best.size:
                 best = run
     return take(loose, wild, best)
@@ -97,12 +108,15 @@ def lead(hand: int, wild: int, rules: Rules) -> Play:
 def choose(hand: int, wild: int, top: Shape, rules: Rules) -> Play:
     if top.kind == NOTHING:
         return lead(hand, wild, rules)
-    if top.kind < BOMB:
-        loose = loose_cards(hand, wild, rules)
-        holding = holding_of(loose, wild, bit_count(hand))
+    loose = loose_cards(hand, wild, rules)
+    holding = holding_of(loose, wild, bit_count(hand))
+    if top.kind == SINGLE:  # A wild may not stand in for a card that is kept for a bomb.
+        ranks = playable(holding, SINGLE, 1, Shape(SINGLE, top.rank, 1), rules)
+        ranks &= ~ranks_among(hand & ~loose & ~wild)
+        if ranks:
+            return take(loose, wild, Shape(SINGLE, weakest(ranks), 1))
+    elif top.kind < BOMB:
         ranks = playable(holding, top.kind, top.size, top, rules)
-        if top.kind == SINGLE:  # A wild may not stand in for a card that is kept for a bomb.
-            ranks &= ~at_least(count_by_rank(hand & ~loose & ~wild), 1)
         if ranks:
             return take(loose, wild, Shape(top.kind, weakest(ranks), top.size))
     return cheapest_bomb(hand, wild, top, rules) if rules.bombs else PASS

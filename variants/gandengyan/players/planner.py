@@ -11,7 +11,7 @@ from sim.bits import at_least, bit_count, cards_of_ranks, count_at, count_by_ran
 from sim.cards import ACE, ONE_DECK, TWO
 from sim.chances import NAT, SURE, survival, times
 from sim.choices import MAX_CHOICES, Choices, add_choice, best_choice, play_of
-from sim.compiled import rule
+from sim.compiled import hot_rule, rule
 from sim.records import Record
 from sim.shapes import NOTHING, PASS, Play, Shape, Shapes, shape_in
 from variants.gandengyan.listing import list_shapes
@@ -40,6 +40,11 @@ class Outlook(NamedTuple):
     danger: int  # that an opponent goes out soon
     fewest: int  # cards that an opponent holds
     answering: int  # cards held by the opponents that could answer this turn's play
+    # Weights, between their early and late values.
+    two: int
+    wild: int
+    play_cost: int
+    lead: int
 
 
 @rule
@@ -48,41 +53,49 @@ def unseen_cards(hand: int, table: Table) -> int:
 
 
 @rule
-def _look_around(hand: int, table: Table, rules: Rules) -> Outlook:
-    fewest, answering = _NEARLY_OUT + 1, 0
+def _look_around(hand: int, table: Table, rules: Rules, weights: Weights) -> Outlook:
+    fewest, answering, silent = _NEARLY_OUT + 1, 0, 1 << table.seat | table.passed * rules.pass_is_final
     for seat in range(rules.seats):
-        if seat != table.seat:
-            fewest = min(fewest, table.sizes[seat])
-            answering += table.sizes[seat] * (not (rules.pass_is_final and has_bit(table.passed, seat)))
+        fewest = min(fewest, table.sizes[seat] + _NEARLY_OUT * (seat == table.seat))
+        answering += table.sizes[seat] * (1 - (silent >> seat & 1))
     early = min(table.stock_size, _DEEP_STOCK) * SURE // _DEEP_STOCK * (rules.draw == REFILL)
     danger = times((_NEARLY_OUT + 1 - fewest) * SURE // _NEARLY_OUT, SURE - early)
-    return Outlook(unseen_cards(hand, table), early, danger, fewest, answering)
+    return Outlook(
+        unseen_cards(hand, table),
+        early,
+        danger,
+        fewest,
+        answering,
+        _blend(weights.two, weights.early_two, early),
+        _blend(weights.wild, weights.early_wild, early),
+        _blend(weights.play_cost, weights.early_play_cost, early),
+        _blend(weights.lead, weights.early_lead, early),
+    )
 
 
 @rule
-def _blend(late: int, early: int, outlook: Outlook) -> int:
-    return late + times(early - late, outlook.early)
+def _blend(late: int, early: int, how_early: int) -> int:
+    return late + times(early - late, how_early)
 
 
-@rule
+@hot_rule
 def _appraise(hand: int, table: Table, outlook: Outlook, rules: Rules, weights: Weights) -> tuple[int, int]:
     """A hand's worth, and the plays that it needs."""
     wild, loose = table.wild, loose_cards(hand, table.wild, rules)
     counts, wilds = count_by_rank(loose & ~wild), bit_count(loose & wild)
-    bombs = bit_count(ranks_among(hand & ~loose & ~wild)) + (hand & ~loose & BOTH_JOKERS != 0)
+    kept = hand & ~loose
+    bombs = bit_count(ranks_among(kept & ~wild)) + (kept & BOTH_JOKERS != 0) if kept else 0
     plays = plays_needed(counts, wilds, rules) + bombs
     worth = weights.bomb * bombs
-    if hand & wild and (plays == 0 or (plays == 1 and not rules.wild_in_last_play)):
+    if (hand & wild != 0) & (plays + rules.wild_in_last_play <= 1):
         plays += 1
         worth -= times(weights.lone_wilds, SURE - outlook.early) * (bit_count(hand & ~wild) <= 1)
-    worth += _blend(weights.two, weights.early_two, outlook) * count_at(counts, TWO)
-    worth += _blend(weights.wild, weights.early_wild, outlook) * wilds
-    worth -= _blend(weights.play_cost, weights.early_play_cost, outlook) * plays
+    worth += outlook.two * count_at(counts, TWO) + outlook.wild * wilds - outlook.play_cost * plays
     below = cards_of_ranks(at_least(counts, 1) >> 4 & RUN_RANKS) & ~wild
     worth += weights.answers * bit_count(outlook.unseen & below)
-    return worth - times(
-        weights.penalty * min(penalty(hand, wild, rules), _MOST_PENALTY), outlook.danger
-    ), plays
+    if outlook.danger:
+        worth -= times(weights.penalty * min(penalty(hand, wild, rules), _MOST_PENALTY), outlook.danger)
+    return worth, plays
 
 
 @rule
@@ -108,7 +121,7 @@ def _score(play: Play, hand: int, table: Table, outlook: Outlook, rules: Rules, 
         return GOING_OUT + (shape.kind >= BOMB)
     score, plays = _appraise(left, table, outlook, rules, weights)
     hold, is_late = _hold(shape, table, outlook, rules), rules.draw != REFILL or table.stock_size == 0
-    prize = _blend(weights.lead, weights.early_lead, outlook)
+    prize = outlook.lead
     if is_late:
         prize += (weights.way_out_drawing if table.stock_size else weights.way_out) // (plays * plays)
         score -= times(weights.starve, SURE - hold) * (outlook.fewest == shape.size)
@@ -119,15 +132,14 @@ def _score(play: Play, hand: int, table: Table, outlook: Outlook, rules: Rules, 
 
 
 @rule
-def weigh(planner: Planner, hand: int, table: Table, rules: Rules) -> None:
+def _weigh_listed(planner: Planner, hand: int, table: Table, rules: Rules) -> None:
     choices, shapes = planner.choices, planner.shapes
-    list_shapes(shapes, hand, table.wild, shape_in(table.top), rules)
     choices.length = 0
     if table.top.kind != NOTHING or shapes.length == 0:
         add_choice(choices, PASS, 0)
     if shapes.length == 0:
         return
-    outlook = _look_around(hand, table, rules)
+    outlook = _look_around(hand, table, rules, planner.weights)
     if choices.length:
         choices.slots[0].score = _appraise(hand, table, outlook, rules, planner.weights)[0]
     # The longest plays come last, and go in first in case there are too many to weigh.
@@ -138,6 +150,15 @@ def weigh(planner: Planner, hand: int, table: Table, rules: Rules) -> None:
 
 
 @rule
+def weigh(planner: Planner, hand: int, table: Table, rules: Rules) -> None:
+    list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
+    _weigh_listed(planner, hand, table, rules)
+
+
+@hot_rule
 def choose(planner: Planner, hand: int, table: Table, rules: Rules) -> Play:
-    weigh(planner, hand, table, rules)
+    list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
+    if planner.shapes.length == 0:  # as on half of all turns
+        return PASS
+    _weigh_listed(planner, hand, table, rules)
     return play_of(planner.choices.slots[best_choice(planner.choices)])

@@ -1,8 +1,8 @@
 """About how many plays a hand needs. It takes the best straight, again and again, then sets."""
 
-from sim.bits import at_least, bit_count, count_at, lowest_rank, window
+from sim.bits import at_least, bit_count, count_at, lowest_rank, window, window_sums
 from sim.cards import TWO
-from sim.compiled import rule
+from sim.compiled import hot_rule, rule
 from variants.gandengyan.plays import RUN_RANKS, SHORTEST_STRAIGHT
 from variants.gandengyan.rules import Rules
 
@@ -30,10 +30,17 @@ def _best_straight(counts: int, wilds: int) -> tuple[int, int]:
 
 
 @rule
+def _may_have_straight(counts: int, wilds: int) -> bool:
+    """A short cut: most hands have no three ranks in a row, even with their wilds."""
+    threes = window_sums(at_least(counts, 1) & RUN_RANKS, SHORTEST_STRAIGHT)
+    return at_least(threes, max(SHORTEST_STRAIGHT - wilds, 1)) != 0
+
+
+@hot_rule
 def plays_needed(counts: int, wilds: int, rules: Rules) -> int:
     """For these natural cards, none of them a bomb. Spare wilds ride along with any play."""
     plays = 0
-    while True:
+    while _may_have_straight(counts, wilds):
         ranks, spent = _best_straight(counts, wilds)
         if not ranks:
             break

@@ -13,6 +13,7 @@ from sim.bits import (
     cards_of_ranks,
     exactly,
     largest_count,
+    only,
     ranks_among,
     window_sums,
 )
@@ -74,7 +75,7 @@ def _rough_plays(counts: int) -> int:
     pairs, straights = exactly(counts, 2), sequences(counts, 0, 5, 1)
     plays = bit_count(at_least(counts, 1)) - min(bit_count(pairs), bit_count(exactly(counts, 3)))
     if straights:
-        singles = window_sums((exactly(counts, 1) & ~JOKER_CARDS) << 4, 5) << 4 * 3
+        singles = window_sums(exactly(counts, 1) & ~JOKER_CARDS, 5) & -only(3)
         plays -= max(0, largest_count(singles & cards_of_ranks(straights)) - 1)
     return plays - 2 * (pairs & pairs >> 4 & pairs >> 8 != 0)
 

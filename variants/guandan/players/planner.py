@@ -46,6 +46,8 @@ class Planner(Record):
     suit_order: int
     looks_wide: int  # whether to weigh more candidates, as search does
     plan: Plan
+    worth: int  # of the hand as it stands on this turn
+    plays: int  # and the plays that it needs, or 0 until they are counted
     spare: Plan  # for what a play off the plan would leave
     nodes: Nodes
     outlook: Outlook
@@ -71,6 +73,7 @@ def forget(planner: Planner, suit_order: int) -> None:
 def take_stock(planner: Planner, seat: int, hand: Cards, table: Table, terms: Terms) -> None:
     """Count the cards, and see that the plan fits the hand."""
     look_around(planner.outlook, seat, hand, table, terms, planner.weights)
+    put(planner.spare.hand, NO_CARDS)  # It was made with another outlook.
     if not carry_on(planner.plan, hand):
         make_plan(
             planner.plan, hand, planner.nodes, planner.outlook, terms, planner.weights, planner.suit_order
@@ -108,9 +111,12 @@ def _prospect(
 
 
 @rule
-def standing(planner: Planner, terms: Terms) -> Prospect:
-    """Of the hand as it is, without its way out."""
-    return _prospect(planner, planner.plan, cards_in(planner.plan.rest), -1, False, terms)
+def see_how_it_stands(planner: Planner, hand: Cards, table: Table, terms: Terms) -> None:
+    """Take stock for a turn, unless that has been done."""
+    if not planner.plays:
+        take_stock(planner, table.seat, hand, table, terms)
+        now = _prospect(planner, planner.plan, cards_in(planner.plan.rest), -1, False, terms)
+        planner.worth, planner.plays = now.worth, now.plays
 
 
 @rule
@@ -124,7 +130,8 @@ def prospect_after(planner: Planner, cards: Cards, terms: Terms) -> Prospect:
     if place >= 0:
         return _prospect(planner, plan, rest, place, True, terms)
     left = minus(cards_in(plan.hand), cards)
-    make_plan(spare, left, planner.nodes, planner.outlook, terms, planner.weights, planner.suit_order)
+    if left != cards_in(spare.hand) or not left.once:
+        make_plan(spare, left, planner.nodes, planner.outlook, terms, planner.weights, planner.suit_order)
     return _prospect(planner, spare, cards_in(spare.rest), -1, True, terms)
 
 
@@ -205,12 +212,12 @@ def _as_answer(shape: Shape, hold: int, after: Prospect, table: Table, planner: 
 
 
 @rule
-def score_of(play: Play, worth_now: int, table: Table, planner: Planner, terms: Terms) -> int:
+def score_of(play: Play, table: Table, planner: Planner, terms: Terms) -> int:
     after = prospect_after(planner, play.cards, terms)
     if after.plays == 0:
         return GOING_OUT
     hold = hold_of(play.shape, planner.outlook, planner.weights)
-    score = after.worth - worth_now + times(planner.weights.way_out, times(hold, after.way_out))
+    score = after.worth - planner.worth + times(planner.weights.way_out, times(hold, after.way_out))
     if table.top.kind == NOTHING:
         return score + _as_lead(play.shape, hold, after, table, planner, terms)
     return score + _as_answer(play.shape, hold, after, table, planner)
@@ -220,7 +227,7 @@ def score_of(play: Play, worth_now: int, table: Table, planner: Planner, terms: 
 def weigh(planner: Planner, hand: Cards, usable: int, table: Table, terms: Terms) -> None:
     """Score the candidates among the usable cards, and passing if there is a play to pass on."""
     choices, outlook, top = planner.choices, planner.outlook, top_of(table)
-    choices.length = 0
+    choices.length = planner.plays = 0
     if top.kind != NOTHING:
         add_choice(choices, PASS, 0)
         is_partners = partner_has_top(table) and size_of(hand) > _NEARLY_OUT
@@ -228,19 +235,19 @@ def weigh(planner: Planner, hand: Cards, usable: int, table: Table, terms: Terms
             return  # Early on, only a low set of the partner's is worth going over.
         if not has_play(holding_of(hand, terms.wild), top, terms):
             return
-    take_stock(planner, table.seat, hand, table, terms)
-    now, first = standing(planner, terms), choices.length
+    see_how_it_stands(planner, hand, table, terms)
+    first = choices.length
     fewest = min(outlook.rival_sizes[0] or _NEARLY_OUT, outlook.rival_sizes[1] or _NEARLY_OUT)
     fewest = likely_size(fewest, outlook)
-    is_endgame = now.plays <= _ENDGAME
+    is_endgame = planner.plays <= _ENDGAME
     if top.kind == NOTHING:
         someone_is_short = (
             min(fewest, likely_size(table.sizes[partner_of(table.seat)], outlook) or fewest) <= 3
         )
         width = ANYTHING if someone_is_short else HIGH_TOO if is_endgame or fewest <= _LAST_PLAY else ON_PLAN
-        with_bombs = now.plays <= 3
+        with_bombs = planner.plays <= 3
     elif partner_has_top(table):
-        width, with_bombs = HIGH_TOO if is_endgame or fewest == top.size else ON_PLAN, now.plays <= 2
+        width, with_bombs = HIGH_TOO if is_endgame or fewest == top.size else ON_PLAN, planner.plays <= 2
     else:
         width, with_bombs = ANYTHING if fewest <= _LAST_PLAY else HIGH_TOO, is_endgame or fewest < _NEARLY_OUT
     or_bombs = not partner_has_top(table)
@@ -250,7 +257,7 @@ def weigh(planner: Planner, hand: Cards, usable: int, table: Table, terms: Terms
         choices, planner.plan, usable, top, width, with_bombs, or_bombs, outlook, terms, planner.suit_order
     )
     for place in range(first, choices.length):
-        choices.slots[place].score = score_of(play_of(choices.slots[place]), now.worth, table, planner, terms)
+        choices.slots[place].score = score_of(play_of(choices.slots[place]), table, planner, terms)
 
 
 @rule

@@ -160,7 +160,7 @@ def choose(search: Search, planner: Planner, hand: Cards, table: Table, terms: T
         imagine(search, seat, hand, table, terms, mind)
         for place in range(shortlist.length):
             rewind(search, table)
-            make_play(state, play_of(shortlist.slots[place]), terms)
+            make_play(state, play_of(shortlist.slots[place]), terms, True)
             while not is_settled(state.table, table):
                 mover = state.table.seat
                 its_terms = terms_for(mover, seat, terms, mind)
@@ -168,6 +168,7 @@ def choose(search: Search, planner: Planner, hand: Cards, table: Table, terms: T
                     state,
                     planning.choose(search.planners[mover], hand_of(state, mover), state.table, its_terms),
                     terms,
+                    True,
                 )
             note_outcome(search, place, seat)
         if not is_open(search, guess + 1):

@@ -39,6 +39,13 @@ def _rough_hold(top: ShapeSlot, level: int) -> int:
 
 
 @rule
+def _never_pays(weights: Weights) -> bool:
+    """A short cut: whether nothing can make up for spending a ban on a seat that is far from out."""
+    least_cost = min(weights.ban_wasted, weights.ban_spoils, weights.ban_self)
+    return least_cost >= 0 and max(weights.ban_runner, 0) + max(weights.revealed, 0) <= weights.ban_keep
+
+
+@rule
 def _best_ban(
     colours: int,
     seat: int,
@@ -50,7 +57,10 @@ def _best_ban(
     suit_order: int,
 ) -> int:
     mover, top, own = table.seat, table.top, size_of(hand.cards)
-    size, unseen = max(1, table.sizes[mover] - padding_of(hand, public) // 4), unseen_cards(hand.cards, table)
+    size = max(1, table.sizes[mover] - padding_of(hand, public) // 4)
+    if not (closeness(size) or rules.any_pass_yields) and _never_pays(weights):
+        return NO_COLOUR
+    unseen = unseen_cards(hand.cards, table)
     answers = within(unseen, ~table.clues[mover].barred & ~showing(public.banned, rules))
     if top.kind == SINGLE:
         answers = within(answers, cards_of_ranks(stronger_ranks(top.rank, table.level)))

@@ -10,7 +10,7 @@
 
 from typing import Final
 
-from sim.bits import cards_of_ranks, has_bit, only
+from sim.bits import NIBBLE, cards_of_ranks, has_bit, only
 from sim.cards import BAN, GREEN, size_of, within
 from sim.compiled import hot_rule, rule
 from sim.minds import first_suit
@@ -19,7 +19,7 @@ from variants.guandan.listing import PLAIN_FORMS
 from variants.guandan.players import greedy
 from variants.guandan.plays import BOMB, SINGLE, STRAIGHT_FLUSH, flush_tops, holding_of, is_bomb
 from variants.guandan.round import Table, partner_has_top, seat_after, top_of
-from variants.guandan.rules import Terms, team_of
+from variants.guandan.rules import Terms, rivals_of, team_of
 from variants.uno_guandan.fitting import Wish, cheapest_fit
 from variants.uno_guandan.moves import (
     BANS,
@@ -70,6 +70,14 @@ def ban_to_shed(hand: Hand, rules: Rules, suit_order: int) -> int:
 
 
 @hot_rule
+def ready_to_ban(table: Table, public: Restrictions) -> int:
+    """The seats, a bit each, that would ban now if they could. Bitwise, since there are seldom any."""
+    guards = (public.last_mover == table.maker) & (table.top.kind >= SINGLE) & (table.top.kind < BOMB)
+    seats = guards << table.maker | NIBBLE * (table.sizes[table.seat] <= NEARLY_OUT)
+    return (seats & rivals_of(table.seat)) * (public.banned == 0)
+
+
+@hot_rule
 def choose_ban(
     seat: int, hand: Hand, table: Table, public: Restrictions, rules: Rules, suit_order: int
 ) -> int:
@@ -81,14 +89,7 @@ def choose_ban(
         return NEVER
     if public.banned:
         return NO_COLOUR if rules.must_shed_all else NOT_UNDER_A_BAN
-    # Bitwise, since this is asked of every seat before every turn and is seldom true.
-    guards = (
-        (public.last_mover == seat)
-        & (table.maker == seat)
-        & (table.top.kind >= SINGLE)
-        & (table.top.kind < BOMB)
-    )
-    if (team_of(table.seat) != team_of(seat)) & (guards | (table.sizes[table.seat] <= NEARLY_OUT)):
+    if has_bit(ready_to_ban(table, public), seat):
         return scarcest(bans_held(hand) & ~(1 << GREEN), hand, rules, suit_order)
     return NO_COLOUR
 

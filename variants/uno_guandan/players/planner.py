@@ -75,8 +75,7 @@ def _add_fits(
     planner: Planner, hand: Hand, wish: Wish, table: Table, terms: Terms, rules: Rules, weights: Weights
 ) -> None:
     """Add moves that meet the wish: of the kind on the table, and the cheapest that breaks no bomb."""
-    top, is_counted, worth, cost = top_of(table), False, 0, 0
-    ranks = 0
+    top, ranks = top_of(table), 0
     if top.kind != NOTHING and not is_bomb(top.kind) and wish.wanted | wish.banned:
         ranks = playable(holding_of(hand.cards, terms.wild), top.kind, top.size, top, terms)
     for attempt in range(_MOST_FITS):
@@ -89,12 +88,9 @@ def _add_fits(
         else:
             return
         if is_play(move):
-            if not is_counted:
-                guandan.take_stock(planner, table.seat, hand.cards, table, terms)
-                now = guandan.standing(planner, terms)
-                is_counted, worth = True, now.worth
-                cost = _keep(weights.palette_keep, now.plays, rules) * wish.palette
-            _add_move(planner, move, score_of(move.play, worth, table, planner, terms) - cost)
+            guandan.see_how_it_stands(planner, hand.cards, table, terms)
+            cost = _keep(weights.palette_keep, planner.plays, rules) * wish.palette
+            _add_move(planner, move, score_of(move.play, table, planner, terms) - cost)
 
 
 @rule
@@ -157,7 +153,7 @@ def weigh(
     plain = Wish(limits.banned, limits.demanded, False, planner.suit_order)
     painted = Wish(limits.banned, limits.demanded, True, planner.suit_order)
     if limits.demanded or not hand.cards.once:
-        choices.length = 0
+        choices.length = planner.plays = 0
         add_choice(choices, PASS, 0)
         if not hand.cards.once:
             return

@@ -77,11 +77,13 @@ def _deal_hidden(
 def _take_turn(state: State, extras: Extras, move: Move, terms: Terms, rules: Rules) -> None:
     table = state.table
     if is_play(move):
-        make_move(state, extras, move, terms, rules)
+        make_move(state, extras, move, terms, rules, True)
         return
     hand, top, limits = whole_hand(state, extras, table.seat), top_of(table), limits_of(extras.public)
     yields = would_yield(hand, top, limits, is_blocked(hand, top, limits, terms, rules), terms, rules)
-    decline(table, extras, yields, NO_CARD if hand.cards.once else lowest_rank(hand.functions), terms, rules)
+    decline(
+        table, extras, yields, NO_CARD if hand.cards.once else lowest_rank(hand.functions), terms, rules, True
+    )
 
 
 @rule
