@@ -1,6 +1,9 @@
-"""Speed on one core, against a yardstick measured in the same run."""
+"""Speed on one core, against a yardstick measured in the same run, and how runs scale."""
 
 import random
+import re
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -9,27 +12,39 @@ from typing import NamedTuple
 
 from experiments import defaults
 from sim.players import read_players
-from sim.runner import Watcher
+from sim.runner import Crew, Task, Watcher, run
 from sim.survey import Survey
-from variants import load
+from variants import Play, View, load
 
 REPEATS = 5
 _YARDSTICK_SECONDS = 0.5
 _FEWEST_GAMES = 16
+_GAMES = 500_000
+_BOT = "a bot in Python"
 
 # The variant, its players (none for deals alone), and the target as a multiple of the yardstick.
 WORK = (
-    ("guandan", None, 200),
-    ("guandan", "greedy", 25),
-    ("uno-guandan", "greedy", 15),
-    ("gandengyan", "greedy", 40),
-    ("guandan", "random", 5),
-    ("guandan", "planner", 5),
-    ("uno-guandan", "planner", 3),
-    ("gandengyan", "planner", None),
+    ("guandan", None, 300),
+    ("guandan", "random", 10),
+    ("guandan", "greedy", 40),
+    ("guandan", "planner", 8),
+    ("uno-guandan", "greedy", 25),
+    ("uno-guandan", "planner", 5),
+    ("gandengyan", "greedy", 80),
+    ("gandengyan", "planner", 30),
     ("guandan", "search", None),
     ("uno-guandan", "search", None),
+    ("gandengyan", "search", None),
+    ("guandan", _BOT, None),
 )
+
+_REPORTING = """
+import atexit, os, sys
+from experiments.cli import main
+if os.path.exists("/proc/self/status"):
+    atexit.register(lambda: print(open("/proc/self/status").read(), file=sys.stderr))
+main()
+"""
 
 
 class Speed(NamedTuple):
@@ -67,7 +82,11 @@ def measure_speeds(watcher: Watcher) -> list[Speed]:
     targets: dict[str, float | None] = {}
     for name, players, target in WORK:
         variant = load(name)
-        survey = variant.play_survey(read_players(players), False) if players else variant.deal_surveys()[0]
+        survey = (
+            variant.play_survey(read_players(_First if players == _BOT else players), False)
+            if players
+            else variant.deal_surveys()[0]
+        )
         if not survey.kernel.is_compiled:
             watcher.compiling()
         survey.tally(defaults.SEED, range(1))
@@ -84,4 +103,51 @@ def measure_speeds(watcher: Watcher) -> list[Speed]:
     unit = best.get(yardstick)
     return [
         Speed(work, rate, rate / unit if unit else None, targets.get(work)) for work, rate in best.items()
+    ]
+
+
+class Check(NamedTuple):
+    what: str
+    measured: float | None
+    target: str
+
+
+class _First:
+    """A bot that does not think."""
+
+    def choose(self, view: View) -> Play:
+        return view.legal_actions[0]
+
+
+def _command(games: int, players: str) -> tuple[float, float | None]:
+    """The seconds that a whole command takes, and its peak memory in MB where the system tells."""
+    line = f"simulate guandan --games {games} --players {players} --jobs 1".split()
+    started = time.perf_counter()
+    done = subprocess.run([sys.executable, "-c", _REPORTING, *line], capture_output=True, check=True)
+    peak = re.search(rb"VmHWM:\s+(\d+)", done.stderr)
+    return time.perf_counter() - started, int(peak[1]) / 1000 if peak else None
+
+
+def _seconds(survey: Survey, games: int, jobs: int) -> float:
+    started = time.perf_counter()
+    run([Task(survey, games)], defaults.SEED, Crew(jobs))
+    return time.perf_counter() - started
+
+
+def measure_scaling(watcher: Watcher) -> list[Check]:
+    """By the clock, with greedy Guandan rounds unless the line says otherwise."""
+    watcher.advance("timing whole runs", 0)
+    survey = load("guandan").play_survey(read_players("greedy"), False)
+    small = min(_command(1000, defaults.PLAYER)[0] for _ in range(3))
+    (short, memory), (long, more_memory) = (_command(games, "greedy") for games in (_GAMES, 10 * _GAMES))
+    _seconds(survey, _GAMES, 2)  # starts the workers
+    one, two = map(
+        min, zip(*([_seconds(survey, 3 * _GAMES, jobs) for jobs in (1, 2)] for _ in range(3)), strict=True)
+    )
+    return [
+        Check("Seconds for the command that plays 1,000 planner rounds", small, "< 2"),
+        Check("Speed of two running workers, against one", one / two, ">= 1.8"),
+        Check(f"Time for {10 * _GAMES:,} rounds, against a tenth of them", long / short, "<= 10.5"),
+        Check("Peak memory of the shorter run, in MB", memory, "< 500"),
+        Check("Peak memory of the longer run, in MB", more_memory, "< 500"),
     ]

@@ -165,5 +165,5 @@ def bench(style: str) -> None:
     from experiments import benchmark
 
     with ProgressBar() as progress:
-        speeds = benchmark.measure_speeds(progress)
-    terminal.show(catalogue.of_speeds(speeds), style)
+        speeds, checks = benchmark.measure_speeds(progress), benchmark.measure_scaling(progress)
+    terminal.show(catalogue.of_speeds(speeds, checks), style)

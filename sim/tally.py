@@ -116,9 +116,11 @@ def _add_ratio(units: Integers, count: int, totals: Integers, cell: int, numerat
     """Down two columns, so that the sums stay in registers."""
     total = square = cross = present = largest = 0
     for unit in range(count):
-        x, y = units[unit, numerator], units[unit, per]
-        total, square, cross, present = total + x, square + x * x, cross + x * y, present + (x != 0)
-        largest |= abs(x) | y
+        x = units[unit, numerator]
+        if x:  # Most columns are nearly always zero, or nearly never.
+            y = units[unit, per]
+            total, square, cross, present = total + x, square + x * x, cross + x * y, present + 1
+            largest |= abs(x) | y
     if largest >> _DIGIT:
         for unit in range(count):
             if units[unit, numerator]:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from experiments import defaults
-from experiments.benchmark import REPEATS, Speed
+from experiments.benchmark import REPEATS, Check, Speed
 from experiments.events import columns_of
 from experiments.present.language import Verbatim, term, tr, variant_text
 from experiments.present.sheets import Cell, Document, Sheet, plain_columns
@@ -109,7 +109,7 @@ def of_variant(variant: Variant[Any]) -> Document:
     )
 
 
-def of_speeds(speeds: Sequence[Speed]) -> Document:
+def of_speeds(speeds: Sequence[Speed], checks: Sequence[Check]) -> Document:
     lines: list[list[Cell]] = [
         [s.work, round(s.per_second), s.multiple and float(f"{s.multiple:.3g}"), s.target] for s in speeds
     ]
@@ -117,4 +117,11 @@ def of_speeds(speeds: Sequence[Speed]) -> Document:
     if speeds[0].multiple is None:
         notes.append("The yardstick needs OpenSpiel: pip install open-spiel")
     columns = plain_columns("Work", "Per second", "Times the yardstick", "Target")
-    return Document("Benchmark", notes, [Sheet("Speed", columns, lines)])
+    scaling: list[list[Cell]] = [
+        [c.what, c.measured and float(f"{c.measured:.3g}"), c.target] for c in checks
+    ]
+    sheets = [
+        Sheet("Speed", columns, lines),
+        Sheet("Scaling", plain_columns("Measure", "Value", "Target"), scaling),
+    ]
+    return Document("Benchmark", notes, sheets)

@@ -156,12 +156,15 @@ def test_bench_gives_best_rates_as_multiples_of_the_yardstick(cardlab, monkeypat
     monkeypatch.setattr(benchmark, "find_spec", lambda _: has_yardstick)
     monkeypatch.setattr(benchmark, "_yardstick", lambda: next(yardsticks))
     monkeypatch.setattr(benchmark, "_rate", lambda survey: 1000 if survey.players else 8000)
-    lines = json.loads(cardlab("bench --format json").out)["speed"]
+    monkeypatch.setattr(benchmark, "_command", lambda games, _: (1 + games / 1e6, 200))
+    monkeypatch.setattr(benchmark, "_seconds", lambda _, games, jobs: games / jobs)
+    lines, scaling = json.loads(cardlab("bench --format json").out).values()
+    assert [line["value"] for line in scaling] == [1, 2, 4, 200, 200]
     found = {
         line["work"]: (line["per_second"], line["times_the_yardstick"], line["target"]) for line in lines
     }
-    assert found["guandan deals, four hands measured"] == (8000, 160 if has_yardstick else None, 200)
-    assert found["guandan games, greedy"] == (1000, 20 if has_yardstick else None, 25)
+    assert found["guandan deals, four hands measured"] == (8000, 160 if has_yardstick else None, 300)
+    assert found["guandan games, greedy"] == (1000, 20 if has_yardstick else None, 40)
 
 
 def test_help_imports_nothing_heavy():

@@ -150,7 +150,7 @@ def _play_turns(sitting: Sitting, job: Job, row: Row, rules: Rules) -> int:
             shape.kind,
             shape.rank,
         )
-        make_play(state, play, rules)
+        make_play(state, play, rules, True)
         if sitting.history.recording and table.stock_size != stock_size:
             _log_hands(sitting, table.maker, rules)
     return NO_FAULT
@@ -167,7 +167,7 @@ def _play_greedy_turns(state: State, row: Row, rules: Rules) -> int:
             return ILLEGAL_MOVE
         if play.shape.kind != NOTHING:
             count_play(row, play.shape, table)
-        make_play(state, play, rules)
+        make_play(state, play, rules, False)
     return ENDLESS if table.winner == PLAYING else NO_FAULT
 
 

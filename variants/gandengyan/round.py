@@ -182,9 +182,16 @@ def _end_trick(state: State, rules: Rules) -> None:
     _give_lead(state, winner, rules)
 
 
+@rule
+def _note_play(table: Table, play: Play) -> None:
+    is_lone_wild = (play.shape.kind == SINGLE) & (play.cards.once & table.wild != 0)
+    table.known[table.seat] &= ~play.cards.once
+    table.barred[table.seat] |= cards_of_ranks(only(play.shape.rank) * is_lone_wild) & ~table.wild
+
+
 @hot_rule
-def make_play(state: State, play: Play, rules: Rules) -> None:
-    """Take a turn: a legal play or a pass."""
+def make_play(state: State, play: Play, rules: Rules, with_clues: bool) -> None:
+    """Take a turn: a legal play or a pass. Only search reads the clues."""
     table = state.table
     seat = table.seat
     table.turns += 1
@@ -196,9 +203,8 @@ def make_play(state: State, play: Play, rules: Rules) -> None:
         put_shape(table.top, play.shape)
         table.maker = seat
         table.played |= play.cards.once
-        table.known[seat] &= ~play.cards.once
-        is_lone_wild = (play.shape.kind == SINGLE) & (play.cards.once & table.wild != 0)
-        table.barred[seat] |= cards_of_ranks(only(play.shape.rank) * is_lone_wild) & ~table.wild
+        if with_clues:
+            _note_play(table, play)
         table.have_played |= 1 << seat
         table.bombs += play.shape.kind >= BOMB
         if not state.hands[seat]:

@@ -7,7 +7,7 @@ from typing import Final
 
 from sim.bits import at_least, lowest_bit
 from sim.cards import Cards, size_of
-from sim.compiled import rule
+from sim.compiled import hot_rule, rule
 from sim.shapes import (
     NOTHING,
     Shape,
@@ -58,12 +58,17 @@ def forms_to_try(holding: Holding, top: Shape, terms: Terms) -> int:
     return forms
 
 
-@rule
+@hot_rule
 def has_play(holding: Holding, top: Shape, terms: Terms) -> bool:
     if top.kind == NOTHING:
         return holding.counts | holding.wilds != 0
     if not is_bomb(top.kind) and not terms.plate_beats_more:  # The usual case, without a loop.
         return (terms.bombs and has_bomb(holding)) or playable(holding, top.kind, top.size, top, terms) != 0
+    return _has_any_form(holding, top, terms)
+
+
+@rule
+def _has_any_form(holding: Holding, top: Shape, terms: Terms) -> bool:
     forms = forms_to_try(holding, top, terms)
     while forms:
         kind, size = kind_and_size(lowest_bit(forms))

@@ -14,6 +14,7 @@ from sim.bits import (
     NIBBLE,
     at_least,
     count_at,
+    exactly,
     highest_rank,
     lowest_rank,
     only,
@@ -76,6 +77,12 @@ def holding_of(cards: Cards, wild: int) -> Holding:
 @rule
 def usual_size(kind: int) -> int:
     return count_at(_SIZE_COUNTS, kind)
+
+
+@rule
+def kinds_of_size(size: int) -> int:
+    """As a set of ranks."""
+    return exactly(_SIZE_COUNTS, size) | only(BOMB) * (size > SMALLEST_BOMB) if size else 0
 
 
 @rule

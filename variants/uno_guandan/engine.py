@@ -38,7 +38,7 @@ from variants.uno_guandan.moves import (
     move_in,
     put_move,
 )
-from variants.uno_guandan.players import greedy
+from variants.uno_guandan.players import bans, greedy
 from variants.uno_guandan.players.forbidding import or_forced_lead
 from variants.uno_guandan.players.seat import Lobe, choose_ban, choose_discard, choose_move
 from variants.uno_guandan.players.weights import Weights
@@ -74,7 +74,15 @@ class Sitting(Record):
     may_yet_ban: int
     asking: int
     eager: int  # those that may ban before their own side's turn, which greedy and planner never do
+    patient: int  # planners that never ban before the turn of a seat with many cards
     asked: int  # how many seats have had their chance before this turn
+
+
+@hot_rule
+def _worth_asking(sitting: Sitting) -> int:
+    table = sitting.plain.state.table
+    seats = sitting.asking & (sitting.eager | rivals_of(table.seat))
+    return seats & ~(sitting.patient * bans.is_far_from_out(table, sitting.extras.public))
 
 
 @rule
@@ -82,8 +90,7 @@ def _ask_for_bans(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rul
     """Give each seat that may ban its chance, and say whether the turn can be taken."""
     state, extras, answer = sitting.plain.state, sitting.extras, job.desk.answer
     table = state.table
-    seats = sitting.asking & (sitting.eager | rivals_of(table.seat))
-    places = places_asked(seats, table, extras.public, rules) & -(1 << sitting.asked)
+    places = places_asked(_worth_asking(sitting), table, extras.public, rules) & -(1 << sitting.asked)
     while places:
         sitting.asked, places = lowest_bit(places), places & (places - 1)
         seat = seat_asked(sitting.asked, table, extras.public)
@@ -189,13 +196,15 @@ def _open_round(sitting: Sitting, job: Job, row: Row, rules: GameRules) -> None:
     table, extras = sitting.plain.state.table, sitting.extras
     begin_restrictions(extras.public, table.seat)
     sitting.may_yet_ban = sitting.asking = table.seats_in
-    sitting.asked, sitting.eager = SEATS * job.setup.skips_bans, 0
+    sitting.asked, sitting.eager, sitting.patient = SEATS * job.setup.skips_bans, 0, 0
     for seat in range(SEATS):
         mind = sitting.plain.brains[seat].mind
         sitting.eager |= (mind.outside != 0 or (mind.level != GREEDY and mind.level != PLANNER)) << seat
         extras.functions[seat] = dealt_functions(sitting.plain.dealer, seat)
         extras.public.unspent += extras.functions[seat]
         sitting.lobes[seat].weights = sitting.weights[player_at(seat, job.seating)]
+        is_planner = mind.level == PLANNER and not mind.outside
+        sitting.patient |= (is_planner and bans.is_patient(sitting.lobes[seat].weights, rules.uno)) << seat
         log(sitting.plain.history, GIVEN, seat, NO_CARDS, extras.functions[seat], 0)
     if job.setup.is_given:
         restrict_as_given(extras.public, job.setup, rules.uno)
@@ -205,7 +214,7 @@ def _open_round(sitting: Sitting, job: Job, row: Row, rules: GameRules) -> None:
 def _play_turns(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules) -> None:
     table, extras = sitting.plain.state.table, sitting.extras
     while not is_over(table) and table.turns < MAX_TURNS and not pauses(job, table.turns):
-        if sitting.asking and not _ask_for_bans(sitting, job, row, terms, rules):
+        if _worth_asking(sitting) and not _ask_for_bans(sitting, job, row, terms, rules):
             return
         if not _take_turn(sitting, job, row, terms, rules):
             return

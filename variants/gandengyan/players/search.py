@@ -87,12 +87,12 @@ def choose(search: Search, planner: Planner, hand: int, table: Table, rules: Rul
         _imagine(search, hand, table, rules, mind)
         for place in range(shortlist.length):
             search.state = search.dealt
-            make_play(state, play_of(shortlist.slots[place]), rules)
+            make_play(state, play_of(shortlist.slots[place]), rules, False)
             while state.table.winner == PLAYING:
                 mover = state.table.seat
                 play = planning.choose(
                     planner, state.hands[mover], state.table, own if mover == table.seat else rules
                 )
-                make_play(state, or_forced_lead(play, state.hands[mover], state.table), rules)
+                make_play(state, or_forced_lead(play, state.hands[mover], state.table), rules, False)
             add_playout(shortlist.slots[place], _POINT * _points(state, table.seat, rules), 0)
     return play_of(shortlist.slots[best_choice(shortlist)])

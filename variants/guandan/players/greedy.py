@@ -8,11 +8,14 @@ and uses a bomb when nothing else wins.
 from typing import Final
 
 from sim.bits import (
+    EVERY_RANK,
     at_least,
+    bit_count,
     cards_of_ranks,
     cards_of_suits,
     count_at,
     exactly,
+    highest_rank,
     lowest_rank,
     only,
     ranks_among,
@@ -55,6 +58,7 @@ from variants.guandan.plays import (
     has_four_jokers,
     holding_of,
     is_bomb,
+    kinds_of_size,
     playable,
     sequence_ranks,
     sequence_steps,
@@ -126,11 +130,15 @@ def longest_with_lowest(counts: int, level: int) -> Shape:
 def all_at_once(hand: Cards, terms: Terms) -> Shape:
     """The strongest kind of play that takes the whole hand."""
     size, holding = size_of(hand), holding_of(hand, terms.wild)
-    for kind in range(JOKER_BOMB if terms.bombs else PLATE, SINGLE - 1, -1):
-        if size == usual_size(kind) or (kind == BOMB and size > SMALLEST_BOMB):
-            ranks = formable(holding, kind, size, terms.level)
-            if ranks:
-                return Shape(kind, weakest_of_kind(ranks, kind, terms.level), size)
+    kinds = kinds_of_size(size) & (EVERY_RANK if terms.bombs else only(BOMB) - 1)
+    if bit_count(ranks_among(holding.suited)) > 3 and size != usual_size(STRAIGHT):
+        return NO_SHAPE  # A short cut: only straights have so many ranks.
+    while kinds:
+        kind = highest_rank(kinds)
+        ranks = formable(holding, kind, size, terms.level)
+        if ranks:
+            return Shape(kind, weakest_of_kind(ranks, kind, terms.level), size)
+        kinds ^= only(kind)
     return NO_SHAPE
 
 

@@ -124,7 +124,7 @@ def _sum_entries(counts: int, outlook: Outlook) -> int:
     return entries
 
 
-@rule
+@hot_rule
 def by_rank(counts: int, wilds: int, outlook: Outlook, terms: Terms, weights: Weights) -> Rest:
     counts = with_wilds(counts, wilds, outlook, terms)
     long = at_least(counts, SMALLEST_BOMB)
@@ -146,7 +146,7 @@ def by_rank(counts: int, wilds: int, outlook: Outlook, terms: Terms, weights: We
     return Rest(entries + _sum_entries(loose, outlook), bombs, others + bit_count(ranks_among(loose)), loose)
 
 
-@rule
+@hot_rule
 def _expand(node: Node, runs_from: int, flushes_from: int, terms: Terms) -> None:
     """List what may be taken next. Taking sequences in one order only, each set is reached once."""
     # A wild that can make a bomb of a triple is not tried in a run, nor two such in one flush.

@@ -10,7 +10,7 @@ from sim.bits import exactly, has_bit, lowest_rank
 from sim.cards import JACK, NO_CARDS, Cards, cards_in, holds, minus, one_card, put, size_of
 from sim.chances import NAT, SURE, survival, times
 from sim.choices import WORST, Choices, add_choice, best_choice, play_of
-from sim.compiled import rule
+from sim.compiled import hot_rule, rule
 from sim.minds import first_card
 from sim.records import Record
 from sim.shapes import NOTHING, PASS, Play, Shape
@@ -80,7 +80,7 @@ def take_stock(planner: Planner, seat: int, hand: Cards, table: Table, terms: Te
         )
 
 
-@rule
+@hot_rule
 def _prospect(
     planner: Planner, plan: Plan, rest: Cards, without: int, with_way_out: bool, terms: Terms
 ) -> Prospect:

@@ -1,7 +1,7 @@
 """When the planner bans: when the opponent about to move may be blocked, and so yield the lead."""
 
 from sim.bits import bit_count, cards_of_ranks, has_bit, total_count
-from sim.cards import GREEN, size_of, within
+from sim.cards import GREEN, NO_CARDS, size_of, within
 from sim.chances import NAT, SURE, survival, times
 from sim.compiled import hot_rule, rule
 from sim.minds import first_suit
@@ -39,10 +39,18 @@ def _rough_hold(top: ShapeSlot, level: int) -> int:
 
 
 @rule
-def _never_pays(weights: Weights) -> bool:
-    """A short cut: whether nothing can make up for spending a ban on a seat that is far from out."""
+def is_patient(weights: Weights, rules: Rules) -> bool:
+    """Whether nothing can make up for spending a ban on a seat that is far from out."""
     least_cost = min(weights.ban_wasted, weights.ban_spoils, weights.ban_self)
-    return least_cost >= 0 and max(weights.ban_runner, 0) + max(weights.revealed, 0) <= weights.ban_keep
+    if least_cost < 0 or rules.any_pass_yields or rules.must_shed_all:
+        return False
+    return max(weights.ban_runner, 0) + max(weights.revealed, 0) <= weights.ban_keep
+
+
+@hot_rule
+def is_far_from_out(table: Table, public: Restrictions) -> bool:
+    """Whether the seat to move is, whoever guesses at its function cards."""
+    return closeness(table.sizes[table.seat] - padding_of(Hand(NO_CARDS, 0), public) // 4) == 0
 
 
 @rule
@@ -58,8 +66,6 @@ def _best_ban(
 ) -> int:
     mover, top, own = table.seat, table.top, size_of(hand.cards)
     size = max(1, table.sizes[mover] - padding_of(hand, public) // 4)
-    if not (closeness(size) or rules.any_pass_yields) and _never_pays(weights):
-        return NO_COLOUR
     unseen = unseen_cards(hand.cards, table)
     answers = within(unseen, ~table.clues[mover].barred & ~showing(public.banned, rules))
     if top.kind == SINGLE:
