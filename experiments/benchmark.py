@@ -123,7 +123,7 @@ def _command(games: int, players: str) -> tuple[float, float | None]:
     """The seconds that a whole command takes, and its peak memory in MB where the system tells."""
     line = f"simulate guandan --games {games} --players {players} --jobs 1".split()
     started = time.perf_counter()
-    done = subprocess.run([sys.executable, "-c", _REPORTING, *line], capture_output=True, check=True)
+    done = subprocess.run([sys.executable, "-P", "-c", _REPORTING, *line], capture_output=True, check=True)
     peak = re.search(rb"VmHWM:\s+(\d+)", done.stderr)
     return time.perf_counter() - started, int(peak[1]) / 1000 if peak else None
 

@@ -1,5 +1,7 @@
 """The command line: arguments only. Heavy modules are imported after they are parsed."""
 
+import atexit
+import gc
 import os
 import sys
 import threading
@@ -361,6 +363,9 @@ def main() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     # Exact counting multiplies small matrices, where threads only get in the workers' way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and no garbage, and at the end none of them is worth collecting.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         status = app(sys.argv[1:] or ["--help"], prog_name="cardlab", standalone_mode=False)
     except (InputError, GameError, RunError, OSError) as error:

@@ -41,6 +41,10 @@ class Keeper:
     def chunk(self) -> int:
         return min((self.inner or self.columns.survey).chunk, _MOST_UNITS)
 
+    @property
+    def surveys(self) -> list[Survey]:
+        return [self.columns.survey]
+
     def warmups(self) -> Mapping[Kernel, Callable[[], object]]:
         return {
             **self.columns.warmups(self.columns.of_a_round()),

@@ -9,7 +9,7 @@ from sim.players import LEVELS, RESTRICTIONS
 from variants import Variant
 
 _DEALS = 100_000
-_SEARCH_DEALS = 2_000  # against the planner, where the gap is smallest
+_SEARCH_DEALS = 6_000  # against the planner, where the gap is smallest
 _EASY_SEARCH_DEALS = 300
 
 

@@ -23,7 +23,7 @@ from numba.extending import overload
 from numpy import void
 from platformdirs import user_cache_path
 
-from sim.linking import HotRuleCompiler, KernelCompiler, LoopCompiler, RuleCompiler
+from sim.linking import HotRuleCompiler, KernelCompiler, LoopCompiler, RuleCompiler, keep_in
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -89,7 +89,7 @@ class Kernel:
         if self._entry is not None:
             return True
         folder = _cache_folder(self.function)
-        return folder is not None and any(folder.glob("*/*.nbc"))
+        return folder is not None and any(folder.glob("*.nbc"))
 
     def _ready(self, arguments: Sequence[Any]) -> Any:
         """Of several processes that need it, one compiles it, and the others then find it in the cache."""
@@ -102,6 +102,8 @@ class Kernel:
                     self._dispatcher = numba.njit(cache=bool(folder), **options, **_OPTIONS)(self.function)
                 finally:
                     numba.config.CACHE_DIR = usual
+                if folder:
+                    keep_in(self._dispatcher, folder)
                 with _alone_in(folder) if folder and not self.is_compiled else nullcontext():
                     self._entry = self._dispatcher.compile(tuple(map(numba.typeof, arguments)))
         return self._dispatcher
@@ -120,7 +122,7 @@ def _cache_folder(function: Callable[..., int]) -> Path | None:
         return None  # Edited while running: the files may not be what this process imported.
     digest = hashlib.sha256(f"{sys.version} {numba.__version__}".encode())
     for path in sources:
-        digest.update(bytes(path) + path.read_bytes())
+        digest.update(path.name.encode() + path.read_bytes())
     root = Path(os.environ.get("CARDLAB_CACHE") or user_cache_path("cardlab"))
     folder = root.absolute() / f"{function.__module__}.{function.__name__}-{digest.hexdigest()[:20]}"
     try:
@@ -142,7 +144,7 @@ def _sources(module: str) -> list[Path]:
         if name.partition(".")[0] in packages and file and Path(file) not in found:
             found.add(Path(file))
             waiting += _imports(Path(file))
-    return sorted(found)
+    return sorted(found, key=lambda path: path.parts[::-1])
 
 
 @cache

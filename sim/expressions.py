@@ -128,10 +128,11 @@ def _tokens(text: str, columns: Mapping[str, Column]) -> Iterator[str]:
         )
         if word in _WORDS or (word in FUNCTIONS and following == "("):
             values_due = _VALUES_AFTER.get(word, values_due)
+            last = last if values_due or word == "NOT" else ""
             yield word
         elif labels and (token[0] in "'0123456789" or find_name(token, labels)):
-            values_due -= 1
             yield "'" + match_name(f"value of {last}", token, labels).replace("'", "''") + "'"
+            last, values_due = last * (values_due > 1), values_due - 1
         elif re.fullmatch(r"'.*'|[\d.]+(e[+-]?\d+)?", token, re.IGNORECASE | re.DOTALL):
             yield token
         elif word == "SELECT" or (following == "(" and token.isidentifier() and token not in columns):

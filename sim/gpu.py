@@ -116,7 +116,7 @@ def clear(integers: Any) -> None:
 
 
 @cache
-def _compiled(kernel: Kernel, workspace: type, row: type) -> Any:
+def _compiled(kernel: Kernel, workspace: Any, row: Any) -> Any:
     return cuda.jit(device_function(kernel, workspace, row))
 
 
@@ -178,6 +178,10 @@ class OnDevice:
     def chunk(self) -> int:
         return self._threads * max(1, self.survey.chunk // _SLOWER)
 
+    @property
+    def surveys(self) -> list[Survey]:
+        return [self.survey]
+
     def warmups(self) -> Mapping[Any, Callable[[], object]]:
         """Device code is compiled afresh in each run."""
         return {_Uncached(): lambda: self.tally(0, range(0))}
@@ -188,7 +192,8 @@ class OnDevice:
         with _on_device():
             start = tuple(map(cuda.to_device, (Blocks(survey, seed, units).job_memory, settings)))
             cells = tuple(map(cuda.to_device, (layout.numerators, layout.pers, layout.sources)))
-            play = _compiled(survey.kernel, survey.workspace, survey.row)
+            records: Any = survey.workspace, survey.row
+            play = _compiled(survey.kernel, *records)
             play[self._grid](start, survey.rules, cells, self._memory, -(-len(units) // self._threads))
             sums = cuda.device_array((len(layout.pers), MOMENTS, min(_PARTS, self._grid[0]), 2), np.int64)
             _helper(collect)[self._grid](self._memory[3], sums)

@@ -12,7 +12,7 @@ from sim.desk import ADVISING, ANSWERED, IDLE, Desk
 from sim.minds import Mind, Strategy, adopt
 from sim.records import Record
 from sim.setup import Setup
-from sim.streams import CHOICES, stream_key
+from sim.streams import CHOICES, round_key, stream_key, word_at
 
 NO_FAULT, ILLEGAL_MOVE, ENDLESS = range(3)
 FAULTS: Final = {ILLEGAL_MOVE: "A player made an illegal move", ENDLESS: "A game would not end"}
@@ -51,8 +51,14 @@ def job_key(job: Job, purpose: int) -> int:
 
 
 @rule
-def choice_key(job: Job, seat: int) -> int:
-    return job_key(job, CHOICES + seat + job.replaying * job.seating * MAX_SEATS)
+def choice_keys(job: Job) -> tuple[int, int]:
+    """For `choice_key`: what the seats' keys have in common."""
+    return round_key(job.seed, job.unit, job.round_number), CHOICES + job.replaying * job.seating * MAX_SEATS
+
+
+@rule
+def choice_key(keys: tuple[int, int], seat: int) -> int:
+    return word_at(keys[0], keys[1] + seat)
 
 
 @rule
@@ -61,13 +67,13 @@ def is_running(job: Job) -> bool:
 
 
 @rule
-def is_plain(job: Job, level: int) -> bool:
-    """Whether every seat is an unaltered player of this level, and nothing but the rows is wanted."""
-    others = job.watching | job.recording | job.pause | job.setup.is_given
+def plain_level(job: Job) -> int:
+    """The level of all the players if they are alike and unaltered and only the rows are wanted, or -1."""
+    level, others = job.players[0].level, job.watching | job.recording | job.pause | job.setup.is_given
     for slot in range(len(job.players)):
         player = job.players[slot]
         others |= (player.level != level) | player.forbidden | player.noise | player.outside
-    return others == 0
+    return -1 if others else level
 
 
 @rule

@@ -8,10 +8,12 @@ This is the only file that uses numba's internals, and the reason why its versio
 """
 
 from operator import floordiv, getitem, setitem
+from pathlib import Path
 from typing import Any
 
 from llvmlite.binding import Linkage, set_option
 from numba import types
+from numba.core.caching import IndexDataCacheFile
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
@@ -131,3 +133,8 @@ class RuleCompiler(_Compiler):
 
 class HotRuleCompiler(RuleCompiler):
     library_type = _HotRuleLibrary
+
+
+def keep_in(dispatcher: Any, folder: Path) -> None:
+    """numba would also go by the source file's place and date, which say nothing of its code."""
+    dispatcher._cache._cache_file = IndexDataCacheFile(str(folder), "kernel", source_stamp=0)

@@ -60,6 +60,10 @@ class Panel:
     def chunk(self) -> int:
         return max(1, min(probe.survey.chunk for probe in self.probes) // min(len(self.probes), 4))
 
+    @property
+    def surveys(self) -> list[Survey]:
+        return [probe.survey for probe in self.probes]
+
     def warmups(self) -> dict[Kernel, Callable[[], object]]:
         found = (p.survey.warmups() | p.ledger.warmups(p.hand_columns) for p in self.probes)
         return {kernel: warmup for some in found for kernel, warmup in some.items()}

@@ -13,7 +13,7 @@ from sim.expressions import Expression, parsed
 from sim.hands import Integers
 from sim.intervals import Sums
 from sim.moments import Moments, moments_of
-from sim.survey import Blocks
+from sim.survey import Blocks, Survey
 from sim.totals import Tallied, Totals
 
 if TYPE_CHECKING:
@@ -43,6 +43,10 @@ class Query:
     def chunk(self) -> int:
         is_slow = any(self.columns.named[name].source in self.columns.ledger.slow for name in self.names)
         return min(self.columns.survey.chunk, 4_000) if is_slow else self.columns.survey.chunk
+
+    @property
+    def surveys(self) -> list[Survey]:
+        return [self.columns.survey]
 
     def warmups(self) -> Mapping[Kernel, Callable[[], object]]:
         return self.columns.warmups(self.names)

@@ -16,6 +16,7 @@ from sim.workers import aside, in_parallel
 
 if TYPE_CHECKING:
     from sim.cluster import Cluster
+    from sim.survey import Survey
 
 _WORTH_WORKERS = 6  # chunks; fewer are done sooner than workers can start
 _SAMPLE = 20  # times smaller is a task's first chunk
@@ -26,6 +27,9 @@ class Work(Protocol):
     @property
     def chunk(self) -> int:
         """Units that take roughly a fifth of a second."""
+
+    @property
+    def surveys(self) -> Sequence["Survey"]: ...
 
     def warmups(self) -> Mapping[Kernel, Callable[[], object]]:
         """For each kernel that it uses, a call that does nothing but compile it."""
@@ -61,9 +65,11 @@ class Crew:
     device: Callable[[Work], Work] | None = None  # moves work to a GPU
     is_prompt: bool = False  # whether Ctrl-C abandons a call that this process is in
 
-    def make(self, calls: Iterator[Callable[[], Any]], is_small: bool) -> Generator[Any, None, None]:
+    def make(
+        self, calls: Iterator[Callable[[], Any]], is_small: bool, has_bots: bool = False
+    ) -> Generator[Any, None, None]:
         if self.cluster:
-            return self.cluster.make(calls)
+            return self.cluster.make(calls, has_bots)
         jobs = 1 if is_small or self.device else self.jobs
         return in_parallel(aside if jobs == 1 and self.is_prompt else call, zip(calls), jobs)
 
@@ -110,13 +116,17 @@ def _go_on(
 ) -> None:
     firsts, left = [tallied.units for tallied in done], _left(tasks, done)
     calls = (partial(tasks[number].work.tally, seed, units) for number, units in _chunks(tasks, firsts))
-    with closing(crew.make(calls, left <= _WORTH_WORKERS)) as results:
+    with closing(crew.make(calls, left <= _WORTH_WORKERS, _has_bots(tasks))) as results:
         for (number, units), totals in zip(_chunks(tasks, firsts), results, strict=True):
             done[number] = done[number].plus(len(units), totals)
             if kept:
                 kept.save(done, if_due=True)
             if crew.watcher:
                 crew.watcher.advance("simulating", len(units) / tasks[number].work.chunk / left)
+
+
+def _has_bots(tasks: Sequence[Task]) -> bool:
+    return any(survey.host for task in tasks for survey in task.work.surveys)
 
 
 def _left(tasks: Sequence[Task], done: Sequence[Tallied] = ()) -> float:
@@ -129,7 +139,13 @@ def _still_true(tasks: Sequence[Task], done: Sequence[Tallied], seed: int, crew:
     """A task starts again if its first games now give other totals, as after an edit to a rule."""
     begun = [number for number, tallied in enumerate(done) if tallied.units]
     calls = (partial(tasks[number].work.tally, seed, range(done[number].sample)) for number in begun)
-    checks = dict(zip(begun, map(digest_of, crew.make(calls, len(begun) <= _WORTH_WORKERS)), strict=True))
+    checks = dict(
+        zip(
+            begun,
+            map(digest_of, crew.make(calls, len(begun) <= _WORTH_WORKERS, _has_bots(tasks))),
+            strict=True,
+        )
+    )
     return [
         tallied if checks.get(number) == tallied.check else Tallied() for number, tallied in enumerate(done)
     ]

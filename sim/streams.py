@@ -33,8 +33,13 @@ def word_at(key: int, position: int) -> int:
 
 
 @rule
+def round_key(seed: int, game: int, round_number: int) -> int:
+    return word_at(word_at(word_at(seed, 0), game), round_number)
+
+
+@rule
 def stream_key(seed: int, game: int, round_number: int, purpose: int) -> int:
-    return word_at(word_at(word_at(word_at(seed, 0), game), round_number), purpose)
+    return word_at(round_key(seed, game, round_number), purpose)
 
 
 @rule

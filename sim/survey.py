@@ -43,6 +43,10 @@ class Survey:
     host: "Callable[[Blocks, bool], Iterator[Integers]] | None" = None
     look: Kernel | None = None
 
+    @property
+    def surveys(self) -> list["Survey"]:
+        return [self]
+
     def warmups(self) -> dict[Kernel, Callable[[], object]]:
         return {
             self.look if self.look and self.kernel.is_compiled else self.kernel: partial(

@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, Future
 from contextlib import closing, contextmanager
 from functools import partial
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from sim.errors import RunError
 
@@ -19,6 +19,8 @@ _T = TypeVar("_T")
 ASIDE = "cardlab-aside"  # names the threads of `aside`
 _WAVE = 100  # calls for each worker
 _POLL = 0.2  # seconds
+_DIED = "A worker process died. It may have been killed, or have run out of memory."
+_OWN = threading.local()
 
 
 def in_parallel(
@@ -36,7 +38,7 @@ def in_parallel(
             initargs=(os.getpid(),),
         )
     except BrokenExecutor:
-        raise RunError("A worker process died. It may have been killed, or have run out of memory.") from None
+        raise RunError(_DIED) from None
 
 
 def in_waves(
@@ -64,6 +66,22 @@ def _end_with_parent(parent: int) -> None:
 
     if os.name == "posix":
         threading.Thread(target=watch, daemon=True).start()
+
+
+def in_own_process(call: Callable[[], _T]) -> _T:
+    """For bots on a cluster, whose workers' other threads also draw from the global random generators."""
+    from multiprocessing import current_process
+
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    if not hasattr(_OWN, "process"):
+        current_process().daemon = False  # or it could start none. The child ends with it anyway.
+        _OWN.process = ProcessPoolExecutor(1, initializer=_end_with_parent, initargs=(os.getpid(),))
+    try:
+        return cast(_T, _OWN.process.submit(call).result())
+    except BrokenExecutor:
+        del _OWN.process
+        raise RunError(_DIED) from None
 
 
 def aside(call: Callable[[], _T], check: Callable[[], None] = lambda: None) -> _T:

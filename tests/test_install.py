@@ -16,8 +16,7 @@ pytestmark = pytest.mark.install
 
 def call(*command, cwd):
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    # Both installs use one cache and one environment, whose path is in its key, so only the first compiles.
-    env["CARDLAB_CACHE"] = str(cwd.parent / "cache")
+    # The compile cache goes by the code alone, so an install with all the checkout's code compiles nothing.
     return subprocess.check_output(command, cwd=cwd, env=env, encoding="utf-8")
 
 

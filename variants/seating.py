@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _JOB = columns(Job)
 _PLACE = [int(column) for column in (_JOB.seed, _JOB.unit, _JOB.stop, _JOB.seating, _JOB.round_number)]
 _BLOCK_ROUNDS = 256
-_ONE_THREAD = threading.RLock()  # The generators are global, and a cluster's worker may have several.
+_ONE_THREAD = threading.RLock()  # The generators are global.
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from sim.compiled import Kernel, rule
 from sim.dealer import MAX_SEATS, Dealer, add_cards, dealt_cards, shuffle
 from sim.errors import InputError
 from sim.hands import Dealt, keep_hand, plain_hand_columns
-from sim.job import Job, RowStart, advance, choice_key, job_key
+from sim.job import Job, RowStart, advance, choice_key, choice_keys, job_key
 from sim.ledger import Ledger, metric_fields, outcome_fields, player_fields
 from sim.metrics import Metric, distribution, family, figure
 from sim.minds import Mind, wake
@@ -58,11 +58,12 @@ def open_game(job: Job, table: Table, row: Row, seats: int, hand_size: int) -> N
     dealer.count = 0
     add_cards(dealer, ONE_DECK)
     shuffle(dealer, job_key(job, DEAL))
+    keys = choice_keys(job)
     for seat in range(seats):
         dealer.cuts[seat + 1] = (seat + 1) * hand_size
         table.hands[seat] = dealt_cards(dealer, seat).once
         keep_hand(row.dealt[seat], dealt_cards(dealer, seat), 0, 0)
-        wake(table.minds[seat], job.players[player_at(seat, job.seating)], choice_key(job, seat))
+        wake(table.minds[seat], job.players[player_at(seat, job.seating)], choice_key(keys, seat))
         row.player_seats[player_at(seat, job.seating)] += 1
 
 

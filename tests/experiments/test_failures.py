@@ -23,7 +23,11 @@ main()
 
 
 def contents():
-    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+    return {
+        path: path.is_file() and path.read_bytes()
+        for path in Path().rglob("*")
+        if ".checkpoints" not in path.parts
+    }
 
 
 @pytest.fixture
@@ -53,7 +57,9 @@ def test_a_full_disk_after_the_tables_are_written(cardlab, earlier, monkeypatch)
         raise OSError("No space left on device")
 
     monkeypatch.setattr(saving, "save_plots", fail)
-    assert cardlab(f"{RUN} --games 20") == (1, "", "cardlab: No space left on device\n")
+    code, out, err = cardlab(f"{RUN} --games 20")
+    assert (code, out, err.count("\n")) == (1, "", 1)
+    assert err.startswith("cardlab: No space left on device. The work so far is saved")
     assert contents() == earlier
 
 

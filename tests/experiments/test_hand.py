@@ -74,7 +74,7 @@ def test_an_endgame_with_one_right_move():
 def test_once_a_seat_is_out_only_the_levels_are_at_stake():
     result = hand("S3 SA DA", others=["S9", "out", "SK"], games=50, jobs=1)
     assert set(column(result, "move_win_rate").values()) == {1}
-    assert column(result, "move_payment") == {"single 3: S3": 2, "single A: SA": 3, "pair A: SA DA": 3}
+    assert column(result, "move_payment") == {"single 3: S3": 1, "single A: SA": 3, "pair A: SA DA": 3}
 
 
 def test_unknown_cards_are_dealt_from_the_rest_of_the_deck():

@@ -33,7 +33,7 @@ def check_printed(text):
 
 def check_files(folder):
     linked = set(re.findall(r"\]\((.+?)\)", (folder / "README.md").read_text("utf-8")))
-    assert linked | {"README.md"} == {path.name for path in folder.iterdir()}
+    assert linked | {"README.md", ".checkpoints"} == {path.name for path in folder.iterdir()}
     for name in ("claims", "readings", "card-worth", "card-worth-over-green-ban", "use-worth"):
         assert linked >= {f"{name}.{suffix}" for suffix in ("csv", "md", "parquet", "tex")}
     for name in (

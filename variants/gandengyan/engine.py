@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from sim.cards import Cards
-from sim.compiled import Kernel, rule
+from sim.compiled import Kernel, hot_rule, rule
 from sim.course import Trail, watch_end, watch_lead, watch_turn
 from sim.dealer import MAX_SEATS, Dealer
 from sim.desk import TURN, play_in, put_action
@@ -18,22 +18,23 @@ from sim.job import (
     advance,
     advises,
     choice_key,
+    choice_keys,
     force_first,
-    is_plain,
     is_running,
     job_key,
     pauses,
+    plain_level,
     resumes,
     takes_answer,
     waits,
 )
-from sim.minds import GREEDY
+from sim.minds import GREEDY, PLANNER
 from sim.records import Record
 from sim.shapes import NOTHING, shape_in
 from sim.streams import DEAL
 from variants.gandengyan.listing import list_shapes
 from variants.gandengyan.match import Match, begin_match
-from variants.gandengyan.players import greedy
+from variants.gandengyan.players import greedy, planner
 from variants.gandengyan.players.seat import Brain, choose_play, sit_down
 from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.plays import is_legal
@@ -90,9 +91,10 @@ def _open_game(sitting: Sitting, job: Job, row: Row, rules: Rules) -> None:
         deal_as_given(sitting.state, sitting.dealer, job.setup, job_key(job, DEAL), rules)
     else:
         deal(sitting.state, sitting.dealer, job_key(job, DEAL), sitting.match.dealer, rules)
+    keys = choice_keys(job)
     for seat in range(rules.seats):
         player = player_at(seat, job.seating)
-        sit_down(sitting.brains[seat], job.players[player], sitting.weights[player], choice_key(job, seat))
+        sit_down(sitting.brains[seat], job.players[player], sitting.weights[player], choice_key(keys, seat))
         if job.watching:
             keep_hand(row.dealt[seat], Cards(sitting.state.hands[seat], 0), 0, sitting.state.table.wild)
     _log_hands(sitting, 0, rules)
@@ -156,13 +158,16 @@ def _play_turns(sitting: Sitting, job: Job, row: Row, rules: Rules) -> int:
     return NO_FAULT
 
 
-@rule
-def _play_greedy_turns(state: State, row: Row, rules: Rules) -> int:
-    """The same, without all that a plain run of greedy players never uses."""
-    table = state.table
+@hot_rule
+def _play_plain_turns(sitting: Sitting, row: Row, rules: Rules, level: int) -> int:
+    """The same, without all that a plain run of greedy players, or of planners, never uses."""
+    state, table = sitting.state, sitting.state.table
     while table.winner == PLAYING and table.turns < MAX_TURNS:
         hand, top = state.hands[table.seat], shape_in(table.top)
-        play = greedy.choose(hand, table.wild, top, rules)
+        if level == GREEDY:
+            play = greedy.choose(hand, table.wild, top, rules)
+        else:
+            play = planner.choose(sitting.brains[table.seat].planner, hand, table, rules)
         if not is_legal(play, hand, table.wild, top, rules):
             return ILLEGAL_MOVE
         if play.shape.kind != NOTHING:
@@ -198,8 +203,10 @@ def play_games(job: Job, sitting: Sitting, rules: Rules, rows: Sequence[Row]) ->
     while filled < len(rows) and is_running(job):
         if not resumes(job):
             _open_game(sitting, job, rows[filled], rules)
-        if is_plain(job, GREEDY):
-            job.fault = _play_greedy_turns(sitting.state, rows[filled], rules)
+        if plain_level(job) == GREEDY:
+            job.fault = _play_plain_turns(sitting, rows[filled], rules, GREEDY)
+        elif plain_level(job) == PLANNER:
+            job.fault = _play_plain_turns(sitting, rows[filled], rules, PLANNER)
         else:
             job.fault = _play_turns(sitting, job, rows[filled], rules)
         if job.is_paused:

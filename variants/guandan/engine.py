@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sim.compiled import Kernel, rule
 from sim.desk import TURN, play_in, put_action
 from sim.history import MAX_TURNS, log
-from sim.job import ILLEGAL_MOVE, Job, advises, is_plain, is_running, pauses, resumes, takes_answer, waits
+from sim.job import ILLEGAL_MOVE, Job, advises, is_running, pauses, plain_level, resumes, takes_answer, waits
 from sim.minds import GREEDY
 from sim.shapes import NOTHING
 from variants.guandan.listing import has_choice
@@ -78,7 +78,7 @@ def play_rounds(job: Job, sitting: Sitting, rules: Rules, rows: Sequence[Row]) -
             open_round(sitting, job, row, rules)
         terms = terms_at(sitting.state.table.level, rules)
         if exchange_tribute(sitting, job, terms, rules):
-            if is_plain(job, GREEDY):
+            if plain_level(job) == GREEDY:
                 _play_greedy_turns(sitting, job, row, terms)
             else:
                 _play_turns(sitting, job, row, terms)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sim.cards import NO_CARDS, cards_in, size_of
+from sim.cards import NO_CARDS, RANKS, cards_in, size_of
 from sim.compiled import Kernel
 from sim.dealer import Dealer, dealt_cards, dealt_functions
 from sim.hands import Dealt, Gauge, keep_hand, plain_hand_columns
@@ -73,7 +73,9 @@ def of_guandan(rules: deals.DealRules) -> Ledger:
         | plain_hand_columns()
     )
     fields = {
-        "level": Field("The level of the round", c.dealt[0].setting, labels=RANK_NAMES, known_in="deals"),
+        "level": Field(
+            "The level of the round", c.dealt[0].setting, labels=RANK_NAMES[:RANKS], known_in="deals"
+        ),
         **outcome_fields(c.leader, c.first_out, c.winner),
         "finish": Field("Places of the winning side", c.finish, labels=FINISH_NAMES),
         "one_sided": Field("A 1-2 finish", c.one_sided, is_flag=True),

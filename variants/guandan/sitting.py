@@ -31,6 +31,7 @@ from sim.job import (
     advance,
     advises,
     choice_key,
+    choice_keys,
     force_first,
     job_key,
     takes_answer,
@@ -179,11 +180,12 @@ def open_round(sitting: Sitting, job: Job, row: Row, rules: Rules) -> None:
         deal_given(dealer, job.setup, job_key(job, DEAL), SEATS)
     else:
         deal_all(dealer, job_key(job, DEAL), SEATS)
+    keys = choice_keys(job)
     for seat in range(SEATS):
         put(state.hands[seat], dealt_cards(dealer, seat))
         state.table.sizes[seat] = dealt_size(dealer, seat)
         player = player_at(seat, job.seating)
-        sit_down(sitting.brains[seat], job.players[player], sitting.weights[player], choice_key(job, seat))
+        sit_down(sitting.brains[seat], job.players[player], sitting.weights[player], choice_key(keys, seat))
         log(sitting.history, DEALT, seat, hand_of(state, seat), terms.level, 0)
         if job.watching:
             keep_hand(row.dealt[seat], hand_of(state, seat), dealt_functions(dealer, seat), terms.level)

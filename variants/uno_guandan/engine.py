@@ -9,7 +9,7 @@ from sim.compiled import Kernel, hot_rule, rule
 from sim.dealer import dealt_functions
 from sim.desk import BANNING, BANS, DISCARDS, PASSES, TURN, put_card
 from sim.history import MAX_TURNS, History, log
-from sim.job import ILLEGAL_MOVE, Job, advises, is_plain, is_running, pauses, resumes, takes_answer, waits
+from sim.job import ILLEGAL_MOVE, Job, advises, is_running, pauses, plain_level, resumes, takes_answer, waits
 from sim.minds import GREEDY, PLANNER
 from sim.records import Record
 from variants.guandan import sitting as guandan
@@ -252,7 +252,7 @@ def play_rounds(job: Job, sitting: Sitting, rules: GameRules, rows: Sequence[Row
             _open_round(sitting, job, row, rules)
         terms = terms_at(sitting.plain.state.table.level, rules.plain)
         if exchange_tribute(sitting.plain, job, terms, rules.plain):
-            if is_plain(job, GREEDY) and not rules.uno.must_shed_all:
+            if plain_level(job) == GREEDY and not rules.uno.must_shed_all:
                 _play_greedy_turns(sitting, job, row, terms, rules.uno)
             else:
                 _play_turns(sitting, job, row, terms, rules.uno)

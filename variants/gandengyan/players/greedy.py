@@ -8,6 +8,7 @@ from sim.bits import (
     at_least,
     bit_count,
     cards_of_ranks,
+    count_at,
     count_by_rank,
     exactly,
     lowest_rank,
@@ -94,7 +95,8 @@ def lead(hand: int, wild: int, rules: Rules) -> Play:
     holding = holding_of(loose, wild, bit_count(hand))
     rank = weakest(at_least(holding.counts, 1))
     best = Shape(PAIR, rank, 2) if formable(holding, PAIR, 2, only(rank), rules) else Shape(SINGLE, rank, 1)
-    if rank != TWO:
+    # A short cut: a run from the lowest rank needs a wild or the next rank, unless it is A-2-3.
+    if (rank != TWO) & (holding.wilds | count_at(holding.counts, rank + 1) | rules.ace_two_three != 0):
         for run in (
             _longest_run(holding, rank, STRAIGHT, rules),
             _longest_run(holding, rank, PAIR_RUN, rules),
@@ -112,7 +114,8 @@ def choose(hand: int, wild: int, top: Shape, rules: Rules) -> Play:
     holding = holding_of(loose, wild, bit_count(hand))
     if top.kind == SINGLE:  # A wild may not stand in for a card that is kept for a bomb.
         ranks = playable(holding, SINGLE, 1, Shape(SINGLE, top.rank, 1), rules)
-        ranks &= ~ranks_among(hand & ~loose & ~wild)
+        if loose != hand:
+            ranks &= ~ranks_among(hand & ~loose & ~wild)
         if ranks:
             return take(loose, wild, Shape(SINGLE, weakest(ranks), 1))
     elif top.kind < BOMB:

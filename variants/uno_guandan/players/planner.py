@@ -21,6 +21,7 @@ from variants.guandan.round import Table, seat_after, top_of
 from variants.guandan.rules import Terms, team_of
 from variants.uno_guandan.fitting import Wish, fit
 from variants.uno_guandan.moves import (
+    BANS,
     Hand,
     Move,
     colours_shown,
@@ -167,6 +168,8 @@ def weigh(
     elif top.kind != NOTHING and (limits.demanded or (limits.banned and rules.any_pass_yields)):
         goes_to_opponent = team_of(seat_after(table, table.seat, table.direction)) != team_of(table.seat)
         choices.slots[0].score = -weights.yield_cost if goes_to_opponent else weights.yield_cost
+    if not hand.functions & ~BANS:  # There is nothing to attach.
+        return
     best = choices.slots[best_choice(choices)]
     move, score = move_of(best), best.score
     if not is_play(move) or not may_carry(move.play.shape.kind, rules):
