@@ -149,7 +149,7 @@ def window(low: int, length: int) -> int:
 @rule
 def window_sums(counts: int, length: int) -> int:
     """At each rank, the sum of the `length` counts from there down, by one product. No sum may pass 8."""
-    return int(counts) * int(window(0, length))
+    return int(counts) * int(window(0, length)) & NIBBLE * EVERY_RANK
 
 
 @rule

@@ -28,7 +28,7 @@ _OUT = ("out", "none", "-", "出完", "")
 
 @dataclass(frozen=True)
 class Position:
-    """`docs/python.md` describes the fields. Only some games have the last five."""
+    """`docs/hands.md` describes the fields. Only some games have the last five."""
 
     hands: "Sequence[Hand | int | None]"
     to_beat: "ToBeat | Hand | None" = None

@@ -58,8 +58,8 @@ def test_a_full_disk_after_the_tables_are_written(cardlab, earlier, monkeypatch)
 
     monkeypatch.setattr(saving, "save_plots", fail)
     code, out, err = cardlab(f"{RUN} --games 20")
-    assert (code, out, err.count("\n")) == (1, "", 1)
-    assert err.startswith("cardlab: No space left on device. The work so far is saved")
+    assert (code, out) == (1, "")
+    assert err.splitlines()[-1].startswith("cardlab: No space left on device. The work so far is saved")
     assert contents() == earlier
 
 

@@ -7,6 +7,7 @@ from base64 import b64decode
 from dataclasses import replace
 from html.parser import HTMLParser
 from io import BytesIO
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -18,6 +19,7 @@ from experiments.present import conclusions, fonts
 from experiments.present.markup import escaped
 from experiments.present.scores import Scores
 from experiments.result import Result, all_rows
+from tests.support import ROOT
 
 NAME = r"=1+1 <script>x</script> $a^$ \bf *b* [c](d) `e` | {f} 5% #_&"
 QUICK = "--games 60 --players greedy --metric turns --jobs 1"
@@ -42,7 +44,11 @@ def only(folder, pattern):
 
 
 def contents(folder):
-    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+    return {
+        file.relative_to(folder): file.read_bytes()
+        for file in folder.rglob("*")
+        if file.is_file() and ".checkpoints" not in file.parts
+    }
 
 
 def drawn(figure):
@@ -276,3 +282,9 @@ def test_a_sweep_gives_curves_or_heat_maps():
 def test_a_plot_names_its_game_sample_and_players():
     text = drawn(simulate("gandengyan", 50, metrics="turns", players="greedy", jobs=1).plot())
     assert "gandengyan: 50 games, greedy players, seed 1." in text
+
+
+def test_a_result_of_format_1_still_opens(cardlab):
+    assert cardlab("report --out out", str(ROOT / "tests" / "stored" / "result-1.json")).code == 0
+    (page,) = Path("out").glob("*.html")
+    assert "51.83% ±0.98" in page.read_text("utf-8")

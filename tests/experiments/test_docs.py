@@ -1,0 +1,57 @@
+"""The docs' commands and code run, and their links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests.support import ROOT
+
+RECIPES = (ROOT / "docs" / "cookbook.md").read_text("utf-8").split("\n## ")[1:]
+
+
+def blocks(text):
+    """Each block's file name, if it is one, its language and its code."""
+    return re.findall(r"(?:`(\S+)`:\s+)?```(\w+)\n(.*?)```", text, re.DOTALL)
+
+
+@pytest.mark.parametrize("number", range(1, 11))
+def test_a_recipe_of_the_cookbook(cardlab, capsys, number):
+    ran = 0
+    for name, language, code in blocks(RECIPES[number - 1]):
+        if name:
+            Path(name).write_text(code, "utf-8")
+        elif language == "sh":
+            status, out, err = cardlab("", *shlex.split(code)[1:])
+            assert (status, "±" in out) == (0, True), err
+            ran += 1
+        else:
+            exec(code, found := {})
+            turns = sum(event["event"] in ("play", "pass") for event in found["game"].history)
+            assert capsys.readouterr().out.startswith(f"{turns} turns")
+            ran += 1
+    assert ran == 1
+
+
+def test_the_python_page(capsys):
+    names = {}
+    for _, _, code in blocks((ROOT / "docs" / "python.md").read_text("utf-8")):
+        exec(code, names)
+    assert "does not beat the pair of rank 8" in capsys.readouterr().out
+    assert names["trial"].history[-1]["cards"] == ["H9", "D9"]
+    assert "<table" in names["result"]._repr_html_()
+
+
+@pytest.mark.parametrize(
+    "page", sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]), ids=lambda page: page.name
+)
+def test_links(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8"))
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+            ]
