@@ -20,7 +20,7 @@ from sim.errors import InputError, RunError
 from sim.hands import Integers
 from sim.query import Query
 from sim.runner import Crew, Task
-from sim.survey import Blocks, Survey
+from sim.survey import FOR_ARRAYS, Blocks, Survey
 from sim.totals import Tallied, Totals
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Keeper:
         }
 
     def tally(self, seed: int, units: range) -> Totals:
-        blocks = self._written(Blocks(self.columns.survey, seed, units), units)
+        blocks = self._written(Blocks(self.columns.survey, seed, units, integers=FOR_ARRAYS), units)
         if isinstance(self.inner, Query):
             return self.inner.add_up(blocks, units)
         if self.inner:

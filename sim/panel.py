@@ -9,13 +9,12 @@ from sim.compiled import Kernel
 from sim.hands import Integers
 from sim.ledger import Ledger, Rounds
 from sim.moments import Moments, moments_of
-from sim.survey import Blocks, Survey
+from sim.survey import FOR_ARRAYS, Blocks, Survey
 from sim.totals import Tallied, Totals
 from sim.typed import MAX_SEED
 
 Feature = Callable[[Rounds], Integers]  # a number for each row; a unit's are added up
 FIRST, THIS = "first", "this"
-_BLOCK_INTEGERS = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Probe:
         """The shared and the private features: a line for each, and a column for each unit."""
         features = [*self.features.values(), *self.private.values()]
         sums, done = np.zeros((len(features), len(units)), np.int64), 0
-        for rows in Blocks(self.survey, (seed + self.seed_shift) & MAX_SEED, units, integers=_BLOCK_INTEGERS):
+        for rows in Blocks(self.survey, (seed + self.seed_shift) & MAX_SEED, units, integers=FOR_ARRAYS):
             rounds = Rounds(rows, self.ledger)
             block = np.array([feature(rounds) for feature in features], np.int64)
             starts = np.flatnonzero(np.r_[1, rounds.ends_unit[:-1]])

@@ -13,7 +13,7 @@ from sim.expressions import Expression, parsed
 from sim.hands import Integers
 from sim.intervals import Sums
 from sim.moments import Moments, moments_of
-from sim.survey import Blocks, Survey
+from sim.survey import FOR_ARRAYS, Blocks, Survey
 from sim.totals import Tallied, Totals
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Query:
         return self.columns.warmups(self.names)
 
     def tally(self, seed: int, units: range) -> Totals:
-        return self.add_up(Blocks(self.columns.survey, seed, units), units)
+        return self.add_up(Blocks(self.columns.survey, seed, units, integers=FOR_ARRAYS), units)
 
     def add_up(self, blocks: Iterable[Integers], units: range) -> Totals:
         import polars as pl

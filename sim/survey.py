@@ -18,6 +18,7 @@ from sim.tally import CELLS, Adder, Integers, Layout
 from sim.totals import Totals
 
 _BLOCK_INTEGERS = 1 << 16  # 512 kB of rows, which stay in the processor's cache until they are tallied
+FOR_ARRAYS = 1 << 20  # a block that is read with numpy or polars, whose calls cost more
 
 
 @dataclass(frozen=True)
