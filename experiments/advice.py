@@ -1,5 +1,6 @@
 """All about one hand or endgame: its plays, and, by playing it out, its chances."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -26,6 +27,7 @@ from variants.actions import action_of
 from variants.position import Laid
 
 RANKED_DEALS = 10_000
+_ASKED = 51  # times, for the planner's choice
 TITLES = {
     "legal_plays": "Legal plays",
     "bombs": "Bombs",
@@ -158,6 +160,12 @@ class Advice:
             row = computed(self.variant.name, metric, str(play), play.size, "exact", "count")
             yield replace(row, more=_fields(play))
 
+    def _choice(self, seed: int) -> Play:
+        """The planner counts cards, so its choice is the commonest over deals of the unknown ones."""
+        setup = self._setup(as_it_stands=True)
+        games = (Game(self.variant, seed, number, False, setup) for number in range(_ASKED))
+        return Counter(game.suggest("planner") for game in games).most_common(1)[0][0]
+
     def give(self, seed: int, crew: Crew) -> Result:
         variant, name = self.variant, self.variant.name
         compile_ahead([variant.play_survey([self.player], False)], crew)
@@ -171,7 +179,7 @@ class Advice:
             *self._listed("legal_plays", moves),
             *self._listed("bombs", [play for play in variant.leads(base, self.wilds) if play.kind in _BOMBS]),
             *self._listed("split", variant.fewest_split(base, self.wilds) or []),
-            *self._listed("choice", [game.suggest("planner")] if moves else []),
+            *self._listed("choice", [self._choice(seed)] if moves else []),
         ]
         if self._is_full:
             rows += [

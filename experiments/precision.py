@@ -12,6 +12,7 @@ from math import ceil, sqrt
 from experiments.inquiry import Inquiry, conduct
 from experiments.result import Result, Row, rows_of
 from experiments.study import Study
+from sim.checkpoints import Outgrown
 from sim.errors import InputError
 from sim.runner import Crew
 from sim.typed import MAX_COUNT, tidy
@@ -20,6 +21,7 @@ _PILOT_SEED = 1 << 61
 _PILOT_SHARE = 25
 _PILOT_GAMES = 100, 20_000
 _FEWEST_GAMES = 30
+_RARE = 7.4  # Near 0 or 1 an interval shrinks as one over the count, not over its root.
 _FINEST, _COARSEST = 2e-6, 0.5
 
 
@@ -54,10 +56,15 @@ def to_precision(
         result = conduct(
             replace(pilot.only(target), count=trial), seed ^ _PILOT_SEED, replace(crew, checkpoints=None)
         )
-        needed = trial * (_half_width(rows_of(result, target)) / precision) ** 2
-        count = max(count, ceil(needed * (1 + 4 / sqrt(trial))))
+        rows = rows_of(result, target)
+        needed = trial * (_half_width(rows) / precision) ** 2 * (1 + 4 / sqrt(trial))
+        lopsided = max(abs(1 - 2 * row.estimate) for row in rows)
+        count = max(count, ceil(needed), ceil(lopsided * _RARE / precision))
     while True:
-        result = conduct(sized(min(count, MAX_COUNT)), seed, crew)
+        try:
+            result = conduct(sized(min(count, MAX_COUNT)), seed, crew)
+        except Outgrown:  # The run was stopped at a later step.
+            result = conduct(sized(min(count, MAX_COUNT)), seed, replace(crew, checkpoints=None))
         width = _half_width(
             [row for row in rows_of(result, target) if row.players in {p.players for p in pilots}]
         )

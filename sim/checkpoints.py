@@ -20,6 +20,10 @@ _COST = 0.02  # of a run's time, at most
 _RESTART = "Run its command again to finish it, use another folder, or add --restart to discard it."
 
 
+class Outgrown(InputError):
+    """The unfinished run has already done more than is asked for."""
+
+
 def write_whole(path: Path, data: bytes) -> None:
     """The file is whole at every moment: it is written apart, flushed to the disk, and then renamed."""
     new = path.with_suffix(".new")
@@ -65,6 +69,13 @@ def _read(path: Path) -> dict[str, Any]:
     raise InputError(f"The checkpoint '{path}' is damaged. Add --restart to discard it.")
 
 
+def _units_in(path: Path) -> int:
+    try:
+        return sum(task["units"] for task in _read(path)["tasks"])
+    except (InputError, OSError):
+        return 0
+
+
 class Checkpoints:
     """A folder that the caller has locked. It holds at most one unfinished run, and any finished ones."""
 
@@ -96,7 +107,7 @@ class Checkpoints:
         if stored and any(
             task["units"] > units for task, units in zip(stored["tasks"], wanted, strict=False)
         ):
-            raise InputError(f"'{self._folder.parent}' holds a larger unfinished run of this. {_RESTART}")
+            raise Outgrown(f"'{self._folder.parent}' holds a larger unfinished run of this. {_RESTART}")
         self._identity, self._due = ours, time.monotonic() + _EVERY
         if self._restart:
             self._open.unlink(missing_ok=True)
@@ -137,5 +148,7 @@ class Checkpoints:
         if self.can_resume and self.files.exists():
             self._open.unlink()
             shutil.rmtree(self.files)
+        elif self.can_resume and _units_in(self._finished) > _units_in(self._open):
+            self._open.unlink()  # A quick look does not cost a long run its totals.
         elif self.can_resume:
             self._open.replace(self._finished)

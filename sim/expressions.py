@@ -22,26 +22,21 @@ if TYPE_CHECKING:
 
 MAX_LENGTH = 10_000
 MAX_OPERATORS = 200  # polars takes time in the cube of a chain's length
-FUNCTIONS = [
+# None of these can give NaN, which polars takes to be greater than any number.
+FUNCTIONS = (
     "ABS",
     "CAST",
     "CEIL",
     "COALESCE",
-    "EXP",
     "FLOOR",
     "GREATEST",
     "IF",
     "LEAST",
-    "LN",
-    "LOG",
     "MOD",
     "NULLIF",
-    "POW",
-    "POWER",
     "ROUND",
     "SIGN",
-    "SQRT",
-]
+)
 
 _JOINING = ["AND", "OR", "XOR", "NOT", "WHEN", "THEN", "ELSE", ","]
 _COMPARING = ["=", "<>", "<", "<=", ">", ">=", "BETWEEN", "IN", "LIKE"]
@@ -168,6 +163,20 @@ def _check_shape(tokens: list[str]) -> None:
         raise InputError("Its brackets do not match.")
 
 
+def _with_safe_division(tokens: list[str]) -> Iterator[str]:
+    """What is divided by zero becomes unknown, so that no comparison with it holds."""
+    depth, divisors = 0, []  # the depth at which each open divisor began
+    for token in tokens:
+        yield token
+        depth += (token in ("(", "CASE")) - (token in (")", "END"))
+        if token == "/":
+            yield "NULLIF ("
+            divisors.append(depth)
+        elif divisors and divisors[-1] == depth and token not in ("+", "-", *FUNCTIONS):
+            yield ", 0 )"
+            divisors.pop()
+
+
 def _check_type(found: Expression, columns: Mapping[str, Column], may_count: bool) -> None:
     import polars as pl
 
@@ -198,7 +207,9 @@ def read_expression(
         tokens = list(_tokens(text, columns))
         _check_shape(tokens)
         found = Expression(
-            text, " ".join(tokens), tuple(dict.fromkeys(t[1:-1] for t in tokens if t[0] == '"'))
+            text,
+            " ".join(_with_safe_division(tokens)),
+            tuple(dict.fromkeys(t[1:-1] for t in tokens if t[0] == '"')),
         )
         _check_type(found, columns, may_count)
     except InputError as error:

@@ -92,4 +92,8 @@ class Query:
 
     def sums(self, tallied: Tallied, x: int | str, y: str = GROUP, group: int | None = None) -> Sums:
         totals = tallied.totals[_WHOLE + ("" if group is None else str(group))]
-        return Moments([LINES, GIVEN, GROUP, *range(len(self.events))], tallied.units, totals).sums(x, y)
+        found = Moments([LINES, GIVEN, GROUP, *range(len(self.events))], tallied.units, totals).sums(x, y)
+        if group is None or y == GROUP:
+            return found
+        # A group's totals lack the chunks in which it did not arise, which count for the denominator.
+        return self.sums(tallied, x, y)._replace(x=found.x, xx=found.xx, xy=found.xy)

@@ -72,12 +72,21 @@ def _split(hand: "Hand | int") -> tuple[list[int], int]:
     text = tidy(hand if isinstance(hand, str) else " ".join(map(str, hand)))
     if find_name(text, _OUT) is not None:
         return [], 0
-    return read_cards(_UNKNOWN.sub(" ", text)), sum(int(count[:3] or 1) for count in _UNKNOWN.findall(text))
+    return read_cards(_UNKNOWN.sub(" ", text)), sum(
+        _split(int(count[:12] or 1))[1] for count in _UNKNOWN.findall(text)
+    )
+
+
+def _kind_joined(variant: "Variant[Any]", words: Sequence[str]) -> list[str]:
+    """A kind may be typed as two words, as it is shown."""
+    joined = "_".join(words[:2])
+    return [joined, *words[2:]] if find_name(joined, variant.kind_names) else list(words)
 
 
 def _named_shape(variant: "Variant[Any]", to_beat: "ToBeat | Hand | None") -> "ToBeat | Hand | None":
     """Text such as `pair 8 2` is a kind, a rank and a size."""
     words = tidy(to_beat).split() if isinstance(to_beat, str) else []
+    words = _kind_joined(variant, words)
     if not (words and find_name(words[0], variant.kind_names)):
         return to_beat
     if len(words) != 3:
@@ -100,7 +109,7 @@ def _top(
     variant: "Variant[Any]", cards: Sequence[int], declared: Sequence[str], wilds: Sequence[str]
 ) -> Shape:
     names = [card_name(card) for card in cards if card < c.FUNCTION]
-    readings = variant.readings(names, wilds)
+    readings, declared = variant.readings(names, wilds), _kind_joined(variant, declared)
     if not readings:
         raise InputError(f"The cards to beat, {' '.join(names) or 'none'}, are not a play.")
     kind = match_name("kind of play", declared[0], variant.kind_names) if declared else None

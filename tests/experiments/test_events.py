@@ -234,3 +234,28 @@ def test_every_listed_column_can_be_asked_about(cardlab):
     events = [f"{name} IS NOT NULL" for name in listed]
     table = simulate("gandengyan", matches=2, players="greedy,random", event=events, jobs=1).table
     assert table["estimate"].to_list() == [1] * len(listed) != []
+
+
+def test_a_value_that_some_chunks_lack_has_its_true_share():
+    by = figures(odds("guandan", 120_000, by="longest_natural", jobs=1), "by")["8"]
+    direct = figures(odds("guandan", 120_000, event="longest_natural = 8", jobs=1))[None]
+    rare = figures(odds("guandan", 120_000, by="natural_bombs", jobs=1), "by")
+    assert (by["estimate"], by["high"]) == (direct["estimate"], direct["high"])
+    assert {row["trials"] for row in rare.values()} == {480_000}
+    assert {
+        row["trials"] for row in figures(odds("guandan", 60_000, by="spades", jobs=1), "by").values()
+    } == {240_000}
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        "big_jokers / jokers > 0.5",
+        "big_jokers / (big_jokers + small_jokers) * 2 > 1",
+        "-big_jokers / -ABS(jokers / 1) > 1 / 2",
+        "big_jokers / CASE WHEN TRUE THEN jokers END > 0.5",
+    ],
+)
+def test_nothing_divided_by_zero_is_large(event):
+    found, plain = odds("guandan", 500, event=[event, "2 * big_jokers > jokers"], jobs=1).table["estimate"]
+    assert 0 < found == plain

@@ -105,6 +105,17 @@ def test_the_command_that_it_records_repeats_it(cardlab, game):
     assert cardlab("report out").code == 0
 
 
+def test_the_planners_choice_does_not_hang_on_one_deal():
+    asked = (
+        hand("S3 S9 D9 SA", others="KK ?1 / ?2 / ?3", games=1, seed=seed, jobs=1) for seed in range(1, 4)
+    )
+    assert len({choice for result in asked for choice in column(result, "choice")}) == 1
+
+
+def test_a_kind_may_be_typed_as_it_is_shown():
+    assert hand("33", to_beat="full house 8 5", jobs=1).run["to_beat"] == ["full_house", "8", 5]
+
+
 def test_missing_suits_are_pointed_out(cardlab):
     out = cardlab("hand 234567").out
     assert "neither wild nor part of a straight flush" in out
@@ -124,6 +135,9 @@ def test_missing_suits_are_pointed_out(cardlab):
         ("33 --turn 4", "from 0 to 3"),
         ("33 --banned red", "no bans"),
         ("33 --others out/3/out", "round is over"),
+        ("S9 --variant uno-guandan --to-beat S8+REVERSE_BLUE", "demand"),
+        ("S9 --variant uno-guandan --to-beat S8+BAN_RED", "banned"),
+        ("33 --others ?1000", "not 1000"),
         ("?3", "all the cards"),
     ],
 )

@@ -11,6 +11,7 @@ import polars as pl
 import psutil
 import pytest
 
+from experiments import precision
 from sim import minds, players, survey
 from tests.experiments.processes import go_on, paused, workers_of
 from tests.support import ROOT
@@ -102,6 +103,19 @@ def test_more_games_extend_a_finished_run(cardlab, monkeypatch):
     assert played[1] == range(30_000, 40_000)
     fewer = f"{QUESTION} --games 100 --jobs 1"
     assert cardlab(fewer, "--out", "out").out == cardlab(fewer).out
+    assert "100% of the work done" in cardlab(f"{RUN} --jobs 1").err
+
+
+def test_a_run_to_a_precision_resumes_after_it_was_enlarged(cardlab, stopped, monkeypatch):
+    monkeypatch.setattr(precision, "_PILOT_GAMES", (2, 2))
+    monkeypatch.setattr(
+        precision, "_half_width", lambda rows: 0 if rows[0].n == 2 else rows[0].high - rows[0].estimate
+    )
+    monkeypatch.setattr(precision, "_RARE", 0)
+    question = "simulate guandan --players greedy --metric leader_win_rate --precision 0.008 --format json"
+    stopped(f"{question} --out out", 6)
+    assert json.loads(UNFINISHED.read_text())["tasks"][0]["units"] > 30
+    resumes_exactly(cardlab, question)
 
 
 @pytest.mark.parametrize(
