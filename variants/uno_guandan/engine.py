@@ -38,7 +38,7 @@ from variants.uno_guandan.moves import (
     move_in,
     put_move,
 )
-from variants.uno_guandan.players import bans, greedy
+from variants.uno_guandan.players import bans, greedy, planner
 from variants.uno_guandan.players.forbidding import or_forced_lead
 from variants.uno_guandan.players.seat import Lobe, choose_ban, choose_discard, choose_move
 from variants.uno_guandan.players.weights import Weights
@@ -242,6 +242,24 @@ def _play_greedy_turns(sitting: Sitting, job: Job, row: Row, terms: Terms, rules
             return
 
 
+@rule
+def _play_planned_turns(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules) -> None:
+    """And for a plain run of planners."""
+    state, extras = sitting.plain.state, sitting.extras
+    table, public = state.table, extras.public
+    while not is_over(table) and table.turns < MAX_TURNS:
+        sitting.asking, sitting.asked = sitting.may_yet_ban, 0
+        if _worth_asking(sitting) and not _ask_for_bans(sitting, job, row, terms, rules):
+            return
+        hand, brain = whole_hand(state, extras, table.seat), sitting.plain.brains[table.seat]
+        move = planner.choose(
+            brain.planner, hand, table, public, terms, rules, sitting.lobes[table.seat].weights
+        )
+        move = or_forced_lead(move, hand, table, public, terms, rules)
+        if not _make(sitting, job, row, move, NO_CARD, terms, rules, True):
+            return
+
+
 @Kernel
 def play_rounds(job: Job, sitting: Sitting, rules: GameRules, rows: Sequence[Row]) -> int:
     build_pack(sitting.plain.dealer, rules.functions)
@@ -252,8 +270,11 @@ def play_rounds(job: Job, sitting: Sitting, rules: GameRules, rows: Sequence[Row
             _open_round(sitting, job, row, rules)
         terms = terms_at(sitting.plain.state.table.level, rules.plain)
         if exchange_tribute(sitting.plain, job, terms, rules.plain):
-            if plain_level(job) == GREEDY and not rules.uno.must_shed_all:
+            level = -1 if rules.uno.must_shed_all else plain_level(job)
+            if level == GREEDY:
                 _play_greedy_turns(sitting, job, row, terms, rules.uno)
+            elif level == PLANNER:
+                _play_planned_turns(sitting, job, row, terms, rules.uno)
             else:
                 _play_turns(sitting, job, row, terms, rules.uno)
         if job.is_paused:

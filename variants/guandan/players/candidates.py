@@ -90,7 +90,7 @@ def _add_bombs(
 
 @hot_rule
 def _add_planned(choices: Choices, plan: Plan, usable: int, top: Shape, bombs: bool, terms: Terms) -> None:
-    for place in range(plan.length):
+    for place in range(plan.length if (plan.flushes if bombs else plan.length - plan.flushes) else 0):
         play = sequence_at(plan, place)
         kind, rank, size = play.shape
         is_free = is_bomb(kind) == bombs and not play.cards.once & ~usable

@@ -61,6 +61,8 @@ class Plan(Record):
     hand: Pile  # that it was made for
     rest: Pile
     length: int
+    worth: int  # of the sequences
+    flushes: int  # among them
     sequences: Annotated[list[PlaySlot], MAX_SEQUENCES]
 
 
@@ -93,6 +95,13 @@ class Rest(NamedTuple):
 @rule
 def sequence_at(plan: Plan, place: int) -> Play:
     return Play(shape_in(plan.sequences[place].declared), cards_in(plan.sequences[place].cards))
+
+
+@rule
+def _count_in(plan: Plan, sequence: Shape, sign: int, weights: Weights) -> None:
+    plan.length += sign
+    plan.worth += sign * sequence_worth(sequence.kind, sequence.rank, weights)
+    plan.flushes += sign * (sequence.kind == STRAIGHT_FLUSH)
 
 
 @rule
@@ -212,7 +221,7 @@ def make_plan(
     plan: Plan, hand: Cards, nodes: Nodes, outlook: Outlook, terms: Terms, weights: Weights, suit_order: int
 ) -> None:
     path, rest = _best_path(hand, nodes, outlook, terms, weights), hand
-    plan.length = 0
+    plan.length = plan.worth = plan.flushes = 0
     for depth in range(MAX_SEQUENCES - 1, -1, -1):
         step = (path >> _STEP_BITS * depth) % (1 << _STEP_BITS) - 1
         if step >= 0:
@@ -222,7 +231,7 @@ def make_plan(
             )
             play = take(pool, Shape(kind, top, usual_size(kind)), terms, suit_order)
             put_play(plan.sequences[plan.length], play)
-            plan.length += 1
+            _count_in(plan, play.shape, 1, weights)
             rest = minus(rest, play.cards)
     put(plan.hand, hand)
     put(plan.rest, rest)
@@ -238,7 +247,7 @@ def sequence_of(plan: Plan, cards: Cards) -> int:
 
 
 @rule
-def carry_on(plan: Plan, hand: Cards) -> bool:
+def carry_on(plan: Plan, hand: Cards, weights: Weights) -> bool:
     """Bring a plan up to date if the last play broke none of its sequences, and say whether so."""
     planned, rest = cards_in(plan.hand), cards_in(plan.rest)
     if planned == hand:
@@ -248,7 +257,7 @@ def carry_on(plan: Plan, hand: Cards) -> bool:
     gone = minus(planned, hand)
     place = sequence_of(plan, gone)
     if place >= 0:
-        plan.length -= 1
+        _count_in(plan, sequence_at(plan, place).shape, -1, weights)
         put_play(plan.sequences[place], sequence_at(plan, plan.length))
     elif holds(rest, gone):
         put(plan.rest, minus(rest, gone))

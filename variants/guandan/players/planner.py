@@ -74,7 +74,7 @@ def take_stock(planner: Planner, seat: int, hand: Cards, table: Table, terms: Te
     """Count the cards, and see that the plan fits the hand."""
     look_around(planner.outlook, seat, hand, table, terms, planner.weights)
     put(planner.spare.hand, NO_CARDS)  # It was made with another outlook.
-    if not carry_on(planner.plan, hand):
+    if not carry_on(planner.plan, hand, planner.weights):
         make_plan(
             planner.plan, hand, planner.nodes, planner.outlook, terms, planner.weights, planner.suit_order
         )
@@ -87,20 +87,20 @@ def _prospect(
     """Of a plan's sequences, but for the one in place `without`, and this rest."""
     outlook, weights, holding = planner.outlook, planner.weights, holding_of(rest, terms.wild)
     entries, bombs, others, loose = by_rank(holding.counts, holding.wilds, outlook, terms, weights)
-    worth = worth_in(entries)
-    for place in range(plan.length):
-        if place != without:
-            declared = plan.sequences[place].declared
-            worth += sequence_worth(declared.kind, declared.rank, weights)
-            bombs, others = bombs + is_bomb(declared.kind), others + (not is_bomb(declared.kind))
+    worth, sequences, flushes = worth_in(entries) + plan.worth, plan.length, plan.flushes
+    if without >= 0:
+        declared = plan.sequences[without].declared
+        worth -= sequence_worth(declared.kind, declared.rank, weights)
+        sequences, flushes = sequences - 1, flushes - is_bomb(declared.kind)
+    bombs, others = bombs + flushes, others + sequences - flushes
     # Every play but the weakest, which goes last, must hold or be made up for by a bomb.
     doubt, worst, cover = doubt_in(entries), 0, bombs * weights.bomb_cover
-    if not with_way_out or doubt + (plan.length - (without >= 0)) * SURE // 2 > cover + _HOPELESS:
+    if not with_way_out or doubt + sequences * SURE // 2 > cover + _HOPELESS:
         return Prospect(worth, bombs + others, 0, loose)
     for size in range(1, 4):
         if exactly(loose, size):
             worst = max(worst, doubt_in(outlook.sets[size].at[weakest(exactly(loose, size), terms.level)]))
-    for place in range(plan.length):
+    for place in range(plan.length if sequences > flushes else 0):
         shape = sequence_at(plan, place).shape
         if place != without and not is_bomb(shape.kind):
             its_doubt = SURE - hold_of(shape, outlook, weights)
