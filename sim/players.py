@@ -22,7 +22,7 @@ DEFAULT_EFFORT = 192
 MAX_EFFORT = 100_000
 
 # Rough time a game, against greedy; for search, with one playout a move.
-_COSTS = {minds.RANDOM: 2, minds.GREEDY: 1, minds.PLANNER: 6, minds.SEARCH: 80}
+_COSTS = {minds.RANDOM: 3, minds.GREEDY: 1, minds.PLANNER: 8, minds.SEARCH: 120}
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,7 @@ class Gandengyan(Variant[GandengyanOptions]):
         weights = settings(Weights, columns(Sitting).weights, players)
         metrics = rows.play_metrics(columns(rows.Row), player_keys(players), matches, rules)
         seatings = rules.seats if len(players) > 1 else 1
-        chunk = chunk_for(players, 80_000 // seatings // (rules.match_games if matches else 1))
+        chunk = chunk_for(players, 120_000 // seatings // (rules.match_games if matches else 1))
         return Survey(
             play_games, rules, Sitting, rows.Row, metrics, chunk, players, seatings, matches, weights
         )

@@ -248,4 +248,9 @@ def may_declare(play: Play, reading: Holding, top: Shape, terms: Terms) -> bool:
 def is_legal(play: Play, hand: Cards, top: Shape, terms: Terms) -> bool:
     if play.shape.kind == NOTHING:
         return top.kind != NOTHING
+    if (play.shape.kind == SINGLE) & (play.cards.twice == 0):  # The compiler can then do half the counting.
+        card = Cards(play.cards.once, 0)
+        return holds(hand, card) and may_declare(
+            Play(play.shape, card), holding_of(card, terms.wild), top, terms
+        )
     return holds(hand, play.cards) and may_declare(play, holding_of(play.cards, terms.wild), top, terms)

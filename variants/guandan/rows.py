@@ -19,7 +19,6 @@ from variants.guandan.plays import (
     LARGEST_BOMB,
     SMALLEST_BOMB,
     STRAIGHT_FLUSH,
-    is_bomb,
 )
 from variants.guandan.round import FINISH_NAMES, PARTNER_SECOND, Table, finish_of, winner_of
 from variants.guandan.rules import SEATS, Rules, team_of
@@ -70,13 +69,14 @@ def count_play(row: Row, shape: Shape, table: Table) -> None:
     row.plays += 1
     row.tricks += table.top.kind == NOTHING
     row.plays_by_kind[shape.kind] += 1
-    row.bombs_played += is_bomb(shape.kind)
     row.bombs_by_size[shape.size] += shape.kind == BOMB
 
 
 @rule
 def count_result(row: Row, table: Table, match: Match, job: Job, rules: Rules) -> None:
     row.first_out, row.winner, row.finish = table.order[0], winner_of(table), finish_of(table)
+    for kind in range(BOMB, KINDS):
+        row.bombs_played += row.plays_by_kind[kind]
     row.one_sided = row.finish == PARTNER_SECOND
     row.leader_won, row.turns = team_of(row.leader) == row.winner, table.turns
     player, levels = player_at(row.first_out, job.seating), rules.level_steps[row.finish]

@@ -57,7 +57,7 @@ class Guandan(Variant[_O]):
         others = sum(self._function_cards().values())
         rules = self._deal_rules()
         return [
-            Survey(deals.measure_bombs, rules, Dealer, deals.BombRow, deals.bomb_metrics(others), 250_000),
+            Survey(deals.measure_bombs, rules, Dealer, deals.BombRow, deals.bomb_metrics(others), 400_000),
             Survey(deals.measure_kinds, rules, Dealer, deals.KindRow, deals.kind_metrics(), 125_000),
             Survey(
                 fewest.measure_fewest,
@@ -83,7 +83,7 @@ class Guandan(Variant[_O]):
         weights = settings(Weights, columns(Sitting).weights, players)
         metrics = self._play_metrics(columns(rows.Row), players, matches)
         seatings = TEAMS if len(players) > 1 else 1
-        chunk = chunk_for(players, 40_000 // seatings // (_ROUNDS_A_MATCH if matches else 1))
+        chunk = chunk_for(players, 60_000 // seatings // (_ROUNDS_A_MATCH if matches else 1))
         rules = self.options.guandan_rules()
         return Survey(
             play_rounds, rules, Sitting, rows.Row, metrics, chunk, players, seatings, matches, weights

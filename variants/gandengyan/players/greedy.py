@@ -87,7 +87,7 @@ def _longest_run(holding: Holding, rank: int, kind: int, rules: Rules) -> Shape:
     return best
 
 
-@rule
+@hot_rule
 def lead(hand: int, wild: int, rules: Rules) -> Play:
     loose = loose_cards(hand, wild, rules)
     if not loose & ~wild:

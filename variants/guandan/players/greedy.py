@@ -162,7 +162,7 @@ def _cheapest_bomb_with(wilds: int, counts: int, for_flush: int, top: Shape, ter
     return shape
 
 
-@rule
+@hot_rule
 def cheapest_bomb(hand: Cards, top: Shape, terms: Terms, suit_order: int) -> Play:
     """The bomb with the fewest wilds, then the weakest. It breaks no other bomb of a rank."""
     holding, for_flush = holding_of(hand, terms.wild), outside_rank_bombs(hand, terms)
@@ -206,7 +206,7 @@ def follow(hand: Cards, usable: int, top: Shape, terms: Terms, suit_order: int) 
     return cheapest_bomb(free, top, terms, suit_order) if has_bomb(holding_of(free, terms.wild)) else PASS
 
 
-@rule
+@hot_rule
 def lead(hand: Cards, usable: int, terms: Terms, suit_order: int) -> Play:
     """A lead among the usable cards. It is a pass only if there are none."""
     free = within(hand, usable)
