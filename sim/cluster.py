@@ -7,6 +7,7 @@ import time
 import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -53,8 +54,9 @@ def _connect(address: str) -> Any:
         raise InputError(
             "A cluster needs dask. Install cardlab with its extra: pip install '.[cluster]'."
         ) from None
-    for name in ("distributed", "distributed.client", "tornado", "asyncio"):
-        logging.getLogger(name).setLevel(logging.CRITICAL)
+    for name in list(logging.root.manager.loggerDict):  # What goes wrong is told in one message instead.
+        if name.partition(".")[0] in ("distributed", "tornado", "asyncio"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         with warnings.catch_warnings(action="ignore"):
             return Client(tidy(address) or "no address", timeout=_CONNECT, set_as_default=False)
@@ -129,4 +131,5 @@ class Cluster:
 
     def close(self) -> None:
         """The scheduler then drops whatever is left."""
-        self._client.close(timeout=1)
+        with suppress(OSError):  # It may be gone.
+            self._client.close(timeout=1)
