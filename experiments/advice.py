@@ -118,7 +118,8 @@ class Advice:
     def _holds(self) -> dict[str, int]:
         ledger, survey = self.variant.ledger(), self.variant.play_survey(read_players("greedy"), False)
         (rows,) = Blocks(replace(survey, setup=self._setup(as_it_stands=True), watching=True), 0, range(1))
-        return {name: int(Rounds(rows, ledger)[name][self.seat, 0]) for name in ledger.notable}
+        rounds = Rounds(rows, ledger)
+        return {name: int(rounds[name][self.seat, 0]) for name in ledger.notable}
 
     def _outcomes(self, prefix: str = "", play: Play | None = None) -> list[Wanted]:
         key, more = str(play) if play else None, _fields(play) if play else {}

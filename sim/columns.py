@@ -106,7 +106,7 @@ class Columns:
         yield from ((f"seat{seat}_", of_seat(seat)) for seat in range(len(sides)))
         if not column.labels:
             if (team != alone).any():
-                yield from [("partner_", summed(team != alone)._replace(is_flag=column.is_flag))]
+                yield "partner_", summed(team != alone)._replace(is_flag=column.is_flag)
                 yield "team_", summed(team)
             yield "rivals_", summed(~team)
             yield (

@@ -151,8 +151,10 @@ def _check_shape(tokens: list[str]) -> None:
     for token in tokens:
         if token == "(":
             compared.append(False)
-        elif token == ")" and not (compared.pop(), compared)[1]:
-            break
+        elif token == ")":
+            compared.pop()
+            if not compared:
+                break
         elif token in _COMPARING and compared[-1]:
             raise InputError(
                 "Comparisons cannot be chained. Join them with AND or OR, as in a > 1 AND a < 5."

@@ -77,6 +77,12 @@ def plain_level(job: Job) -> int:
 
 
 @rule
+def player_at(seat: int, seating: int) -> int:
+    """Which of two players sits here, where there are no teams: the first takes each seat in turn."""
+    return int(seat != seating)
+
+
+@rule
 def advance(job: Job, start: RowStart, match_goes_on: bool) -> None:
     """Close a row, and move to the next round, seating or unit. After a fault, stay."""
     start.one = 1

@@ -94,7 +94,7 @@ def run(
         compile_ahead([task.work for task in tasks], crew)
     done = _still_true(tasks, done, seed, crew)
     if crew.watcher and any(tallied.units for tallied in done):
-        crew.watcher.resuming(1 - _left(tasks, done) / _left(tasks))
+        crew.watcher.resuming(_share_done(tasks, done))
     try:
         _go_on(tasks, done, seed, crew, kept)
     except BaseException as error:
@@ -104,7 +104,7 @@ def run(
             if isinstance(error, GameError):  # It could never end, so it need not hold the folder.
                 kept.finish()
         if isinstance(error, KeyboardInterrupt):
-            raise Stopped(done, 1 - _left(tasks, done) / _left(tasks)) from None
+            raise Stopped(done, _share_done(tasks, done)) from None
         raise
     if kept:
         kept.save(done)
@@ -133,6 +133,10 @@ def _left(tasks: Sequence[Task], done: Sequence[Tallied] = ()) -> float:
     """In chunks."""
     pairs = zip(tasks, done or [Tallied()] * len(tasks), strict=True)
     return sum((task.units - tallied.units) / task.work.chunk for task, tallied in pairs)
+
+
+def _share_done(tasks: Sequence[Task], done: Sequence[Tallied]) -> float:
+    return 1 - _left(tasks, done) / _left(tasks)
 
 
 def _still_true(tasks: Sequence[Task], done: Sequence[Tallied], seed: int, crew: Crew) -> list[Tallied]:

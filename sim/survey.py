@@ -9,12 +9,13 @@ import numpy as np
 
 from sim.compiled import Kernel
 from sim.errors import GameError
+from sim.hands import Integers
 from sim.job import FAULTS, Job
 from sim.metrics import Metric
 from sim.players import Player
 from sim.records import Record, as_records, width_of
 from sim.setup import Setup
-from sim.tally import CELLS, Adder, Integers, Layout
+from sim.tally import CELLS, Adder, Layout
 from sim.totals import Totals
 
 _BLOCK_INTEGERS = 1 << 16  # 512 kB of rows, which stay in the processor's cache until they are tallied

@@ -11,13 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.compiled import Kernel, hot_rule, rule
+from sim.hands import Integers
 from sim.intervals import Estimate, Sums, estimate
 from sim.job import RowStart
 from sim.metrics import Histogram, Metric
 from sim.records import columns
 from sim.totals import Totals
-
-Integers = NDArray[np.int64]
 
 CELLS: Final = "cells"  # their name among a run's totals
 _SUM, _SQUARE, _CROSS, _PRESENT = range(4)

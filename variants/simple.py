@@ -9,7 +9,7 @@ from sim.compiled import Kernel, rule
 from sim.dealer import MAX_SEATS, Dealer, add_cards, dealt_cards, shuffle
 from sim.errors import InputError
 from sim.hands import Dealt, keep_hand, plain_hand_columns
-from sim.job import Job, RowStart, advance, choice_key, choice_keys, job_key
+from sim.job import Job, RowStart, advance, choice_key, choice_keys, job_key, player_at
 from sim.ledger import Ledger, metric_fields, outcome_fields, player_fields
 from sim.metrics import Metric, distribution, family, figure
 from sim.minds import Mind, wake
@@ -43,12 +43,6 @@ class Row(Record):
     seat_won: Annotated[list[int], MAX_SEATS]
     player_won: Annotated[list[int], 2]
     player_seats: Annotated[list[int], 2]
-
-
-@rule
-def player_at(seat: int, seating: int) -> int:
-    """The first of two players takes each seat in turn."""
-    return int(seat != seating)
 
 
 @rule

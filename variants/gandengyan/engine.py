@@ -24,6 +24,7 @@ from sim.job import (
     job_key,
     pauses,
     plain_level,
+    player_at,
     resumes,
     takes_answer,
     waits,
@@ -50,7 +51,7 @@ from variants.gandengyan.round import (
     make_play,
     seat_after,
 )
-from variants.gandengyan.rows import Row, count_match, count_play, count_result, player_at
+from variants.gandengyan.rows import Row, count_match, count_play, count_result
 from variants.gandengyan.rules import Rules
 
 # Events, and their details: PLAYED (kind, rank), HOLDS (stock size). A hand is logged whole, when it is

@@ -8,7 +8,7 @@ from sim.compiled import hot_rule, rule
 from sim.course import Course
 from sim.dealer import MAX_SEATS
 from sim.hands import Dealt
-from sim.job import RowStart
+from sim.job import RowStart, player_at
 from sim.metrics import Metric, Scale, distribution, family, figure
 from sim.records import Record
 from sim.shapes import NOTHING, Shape
@@ -67,12 +67,6 @@ class Row(Record):
     match_turns: int
     match_total: int
     match_tied: int
-
-
-@rule
-def player_at(seat: int, seating: int) -> int:
-    """Which of the job's two players sits here: the first takes each seat in turn."""
-    return int(seat != seating)
 
 
 @hot_rule

@@ -9,6 +9,7 @@ from sim.compiled import Kernel
 from sim.counting import Figures
 from sim.errors import InputError
 from sim.history import Logged
+from sim.job import player_at
 from sim.ledger import Ledger, Opening
 from sim.minds import BOMBS
 from sim.notation import base_cards, card_names, read_cards, read_rank
@@ -103,7 +104,7 @@ class Gandengyan(Variant[GandengyanOptions]):
         )
 
     def seated(self, seating: int) -> list[int]:
-        return [rows.player_at(seat, seating) for seat in range(self.options.seats)]
+        return [player_at(seat, seating) for seat in range(self.options.seats)]
 
     def round_events(self, workspace: Any) -> list[Event]:
         return list(transcript.game_events(workspace, self.options.game_rules()))
