@@ -37,6 +37,7 @@ from experiments.flags import (
     Seed,
     Style,
 )
+from sim import interrupts
 from sim.errors import GameError, InputError, RunError
 from sim.workers import ASIDE
 
@@ -367,7 +368,10 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     try:
-        status = app(sys.argv[1:] or ["--help"], prog_name="cardlab", standalone_mode=False)
+        with interrupts.between_imports():
+            status = app(sys.argv[1:] or ["--help"], prog_name="cardlab", standalone_mode=False)
+    except KeyboardInterrupt:
+        status = 130
     except (InputError, GameError, RunError, OSError) as error:
         print(f"cardlab: {error}", file=sys.stderr)
         status = 2 if isinstance(error, InputError) else 1

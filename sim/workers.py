@@ -7,11 +7,12 @@ import time
 import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from functools import partial
 from itertools import islice
 from typing import Any, TypeVar, cast
 
+from sim import interrupts
 from sim.errors import RunError
 
 _T = TypeVar("_T")
@@ -34,7 +35,8 @@ def in_parallel(
         yield from in_waves(
             (partial(function, *arguments) for arguments in calls),
             lambda: jobs,
-            initializer=_end_with_parent,
+            interrupts.held,
+            initializer=_serve,
             initargs=(os.getpid(),),
         )
     except BrokenExecutor:
@@ -42,22 +44,44 @@ def in_parallel(
 
 
 def in_waves(
-    calls: Iterator[Callable[[], _T]], workers: Callable[[], int], **backend: Any
+    calls: Iterator[Callable[[], _T]],
+    workers: Callable[[], int],
+    starting: Callable[[], AbstractContextManager[None]] = nullcontext,
+    **backend: Any,
 ) -> Generator[_T, None, None]:
     """joblib starts a call whenever one ends, so only waves keep results from piling up behind a slow one."""
     from joblib import Parallel, delayed
 
     while wave := list(islice(calls, _WAVE * (jobs := workers()))):
-        with Parallel(jobs, return_as="generator", batch_size=1, max_nbytes=None, **backend) as parallel:
-            with _interrupts_held():
-                results = parallel(delayed(call)() for call in wave)
-            with warnings.catch_warnings(), closing(results):
-                warnings.filterwarnings("ignore", ".*adjusting the input task iterator")  # when stopped
-                yield from results
+        with _stopping_quietly(), ExitStack() as stack:
+            with starting():
+                parallel = Parallel(jobs, return_as="generator", batch_size=1, max_nbytes=None, **backend)
+                stack.enter_context(parallel)
+                results = stack.enter_context(closing(parallel(delayed(call)() for call in wave)))
+            yield from results
 
 
-def _end_with_parent(parent: int) -> None:
-    """In a worker, which would otherwise outlive a run that was killed."""
+@contextmanager
+def _stopping_quietly() -> Iterator[None]:
+    """Stopped early, joblib warns, and loky may trip over a call just handed in, after killing workers."""
+    report = threading.excepthook
+
+    def hook(crash: threading.ExceptHookArgs) -> None:
+        if (crash.exc_type, crash.thread and crash.thread.name) != (KeyError, "ExecutorManagerThread"):
+            report(crash)
+
+    threading.excepthook = hook
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*adjusting the input task iterator")
+            yield
+    finally:
+        threading.excepthook = report
+
+
+def _serve(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and does not outlive one that was killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -76,7 +100,7 @@ def in_own_process(call: Callable[[], _T]) -> _T:
 
     if not hasattr(_OWN, "process"):
         current_process().daemon = False  # or it could start none. The child ends with it anyway.
-        _OWN.process = ProcessPoolExecutor(1, initializer=_end_with_parent, initargs=(os.getpid(),))
+        _OWN.process = ProcessPoolExecutor(1, initializer=_serve, initargs=(os.getpid(),))
     try:
         return cast(_T, _OWN.process.submit(call).result())
     except BrokenExecutor:
@@ -101,16 +125,3 @@ def aside(call: Callable[[], _T], check: Callable[[], None] = lambda: None) -> _
         check()
         thread.join(_POLL)
     return outcome.result()
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Workers started meanwhile never hear Ctrl-C. This process hears it afterwards, and stops them."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)

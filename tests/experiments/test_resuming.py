@@ -67,6 +67,16 @@ def test_ctrl_c_shows_partial_figures_and_the_run_goes_on_later(cardlab, jobs):
     resumes_exactly(cardlab)
 
 
+def test_workers_leave_ctrl_c_to_the_run(cardlab):
+    """A terminal sends it to them too, and one that heard it between two chunks would print a traceback."""
+    with paused(f"{QUESTION} --games 400k --jobs 2") as process:
+        first, second = workers_of(process)
+        first.send_signal(signal.SIGINT)
+        second.send_signal(signal.SIGINT)
+        outcome = go_on(process)
+    assert outcome == (0, cardlab(f"{QUESTION} --games 400k --jobs 1").out, "")
+
+
 def test_kill_9_and_a_folder_in_use(cardlab):
     with paused(f"{RUN} --jobs 2") as process:
         code, _, err = cardlab(RUN)
