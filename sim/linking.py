@@ -137,4 +137,7 @@ class HotRuleCompiler(RuleCompiler):
 
 def keep_in(dispatcher: Any, folder: Path) -> None:
     """numba would also go by the source file's place and date, which say nothing of its code."""
-    dispatcher._cache._cache_file = IndexDataCacheFile(str(folder), "kernel", source_stamp=0)
+    cache = dispatcher._cache
+    cache._cache_file = IndexDataCacheFile(str(folder), "kernel", source_stamp=0)
+    # Before loading, it would also import all that it can compile, which is a fifth of a small run's time.
+    cache.load_overload = cache._load_overload
