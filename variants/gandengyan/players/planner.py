@@ -10,13 +10,13 @@ from typing import Final, NamedTuple
 from sim.bits import at_least, bit_count, cards_of_ranks, count_at, count_by_rank, has_bit, ranks_among
 from sim.cards import ACE, ONE_DECK, TWO
 from sim.chances import NAT, SURE, survival, times
-from sim.choices import MAX_CHOICES, Choices, add_choice, best_choice, play_of
+from sim.choices import MAX_CHOICES, WORST, Choices, add_choice
 from sim.compiled import hot_rule, rule
 from sim.records import Record
 from sim.shapes import NOTHING, PASS, Play, Shape, Shapes, shape_in
 from variants.gandengyan.listing import list_shapes
 from variants.gandengyan.players.greedy import loose_cards
-from variants.gandengyan.players.splitting import plays_needed
+from variants.gandengyan.players.splitting import may_have_straight, plays_needed
 from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.plays import BOMB, BOTH_JOKERS, PAIR, RUN_RANKS, SINGLE, SMALLEST_BOMB, take
 from variants.gandengyan.round import Table, penalty
@@ -36,6 +36,7 @@ class Planner(Record):
 
 class Outlook(NamedTuple):
     unseen: int  # cards
+    may_run: bool  # whether any part of the hand might make a straight
     early: int  # how far the early weights apply, as a chance
     danger: int  # that an opponent goes out soon
     fewest: int  # cards that an opponent holds
@@ -62,6 +63,7 @@ def _look_around(hand: int, table: Table, rules: Rules, weights: Weights) -> Out
     danger = times((_NEARLY_OUT + 1 - fewest) * SURE // _NEARLY_OUT, SURE - early)
     return Outlook(
         unseen_cards(hand, table),
+        may_have_straight(count_by_rank(hand & ~table.wild), bit_count(hand & table.wild)),
         early,
         danger,
         fewest,
@@ -85,7 +87,7 @@ def _appraise(hand: int, table: Table, outlook: Outlook, rules: Rules, weights: 
     counts, wilds = count_by_rank(loose & ~wild), bit_count(loose & wild)
     kept = hand & ~loose
     bombs = bit_count(ranks_among(kept & ~wild)) + (kept & BOTH_JOKERS != 0) if kept else 0
-    plays = plays_needed(counts, wilds, rules) + bombs
+    plays = plays_needed(counts, wilds, outlook.may_run, rules) + bombs
     worth = weights.bomb * bombs
     if (hand & wild != 0) & (plays + rules.wild_in_last_play <= 1):
         plays += 1
@@ -98,7 +100,7 @@ def _appraise(hand: int, table: Table, outlook: Outlook, rules: Rules, weights: 
     return worth, plays
 
 
-@rule
+@hot_rule
 def _hold(shape: Shape, table: Table, outlook: Outlook, rules: Rules) -> int:
     """The chance that nobody answers in kind. Runs and bombs so seldom are that they count as sure."""
     if shape.kind > PAIR or shape.rank == TWO:
@@ -114,7 +116,7 @@ def _hold(shape: Shape, table: Table, outlook: Outlook, rules: Rules) -> int:
     return survival(pairs * outlook.answering * each * NAT // (total * total))
 
 
-@rule
+@hot_rule
 def _score(play: Play, hand: int, table: Table, outlook: Outlook, rules: Rules, weights: Weights) -> int:
     left, shape = hand ^ play.cards.once, play.shape
     if not left:
@@ -131,28 +133,48 @@ def _score(play: Play, hand: int, table: Table, outlook: Outlook, rules: Rules, 
     return score + weights.follow + times(prize, hold)
 
 
-@rule
-def _weigh_listed(planner: Planner, hand: int, table: Table, rules: Rules) -> None:
-    choices, shapes = planner.choices, planner.shapes
-    choices.length = 0
-    if table.top.kind != NOTHING or shapes.length == 0:
-        add_choice(choices, PASS, 0)
-    if shapes.length == 0:
-        return
-    outlook = _look_around(hand, table, rules, planner.weights)
-    if choices.length:
-        choices.slots[0].score = _appraise(hand, table, outlook, rules, planner.weights)[0]
-    # The longest plays come last, and go in first in case there are too many to weigh.
+@hot_rule
+def _weigh_listed(planner: Planner, hand: int, table: Table, rules: Rules, keeps_all: bool) -> Play:
+    """The first of the best plays. Search also wants all of them, with their scores."""
+    shapes, weights, outlook = (
+        planner.shapes,
+        planner.weights,
+        _look_around(hand, table, rules, planner.weights),
+    )
+    best, highest = -1, WORST
+    if table.top.kind != NOTHING:
+        highest = _appraise(hand, table, outlook, rules, weights)[0]
+        if keeps_all:
+            _keep(planner.choices, PASS, highest)
+    # The longest plays come last, and go first in case there are too many to weigh.
     for place in range(shapes.length - 1, max(-1, shapes.length - MAX_CHOICES), -1):
-        play = take(hand, table.wild, shape_in(shapes.slots[place]))
-        add_choice(choices, play, 0)
-        choices.slots[choices.length - 1].score = _score(play, hand, table, outlook, rules, planner.weights)
+        shape = shape_in(shapes.slots[place])
+        if shape.kind == SINGLE:  # Most are. Naming the kind lets the compiler drop all the others.
+            play = take(hand, table.wild, Shape(SINGLE, shape.rank, 1))
+            score = _score(play, hand, table, outlook, rules, weights)
+        else:
+            play = take(hand, table.wild, shape)
+            score = _score(play, hand, table, outlook, rules, weights)
+        best, highest = (place, score) if score > highest else (best, highest)
+        if keeps_all:
+            _keep(planner.choices, play, score)
+    return PASS if best < 0 else take(hand, table.wild, shape_in(shapes.slots[best]))
+
+
+@rule
+def _keep(choices: Choices, play: Play, score: int) -> None:
+    add_choice(choices, play, 0)
+    choices.slots[choices.length - 1].score = score
 
 
 @rule
 def weigh(planner: Planner, hand: int, table: Table, rules: Rules) -> None:
     list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
-    _weigh_listed(planner, hand, table, rules)
+    planner.choices.length = 0
+    if planner.shapes.length == 0:
+        _keep(planner.choices, PASS, 0)
+    else:
+        _weigh_listed(planner, hand, table, rules, True)
 
 
 @hot_rule
@@ -160,5 +182,4 @@ def choose(planner: Planner, hand: int, table: Table, rules: Rules) -> Play:
     list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
     if planner.shapes.length == 0:  # as on half of all turns
         return PASS
-    _weigh_listed(planner, hand, table, rules)
-    return play_of(planner.choices.slots[best_choice(planner.choices)])
+    return _weigh_listed(planner, hand, table, rules, False)

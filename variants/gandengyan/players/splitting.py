@@ -1,6 +1,6 @@
 """About how many plays a hand needs. It takes the best straight, again and again, then sets."""
 
-from sim.bits import at_least, bit_count, count_at, lowest_rank, window, window_sums
+from sim.bits import EVERY_RANK, at_least, bit_count, count_at, highest_bit, window_sums
 from sim.cards import TWO
 from sim.compiled import hot_rule, rule
 from variants.gandengyan.plays import RUN_RANKS, SHORTEST_STRAIGHT
@@ -13,34 +13,34 @@ def _best_straight(counts: int, wilds: int) -> tuple[int, int]:
     held, odd = at_least(counts, 1) & RUN_RANKS, counts & RUN_RANKS
     best, spent, most, starts = 0, 0, 1, odd
     while starts & (starts - 1):
-        low = lowest_rank(starts)
-        starts &= starts - 1
-        ends = starts
-        while ends:
-            high = lowest_rank(ends)
-            ranks = window(low, high - low + 1)
-            if high - low + 1 < SHORTEST_STRAIGHT:  # Two neighbours need a third card.
-                beside = (ranks << 4 | ranks >> 4) & held & ~ranks
-                ranks |= beside & -beside
-            missing = max(bit_count(ranks), SHORTEST_STRAIGHT) - bit_count(ranks & held)
-            if missing <= wilds and bit_count(ranks & odd) > most:
-                best, spent, most = ranks & held, missing, bit_count(ranks & odd)
-            ends &= ends - 1
+        # From each odd card, reach up to the last one before the first gap that no wild is left for.
+        low = starts & -starts
+        gaps = EVERY_RANK & ~held & -low
+        for _ in range(wilds):
+            gaps &= gaps - 1
+        cleared = starts & ((gaps & -gaps) - 1)
+        ranks = EVERY_RANK & ((2 << highest_bit(cleared)) - low)
+        beside = (ranks << 4 | ranks >> 4) & held & ~ranks  # Two neighbours need a third card.
+        ranks |= (beside & -beside) * (bit_count(ranks) < SHORTEST_STRAIGHT)
+        missing = max(bit_count(ranks), SHORTEST_STRAIGHT) - bit_count(ranks & held)
+        if (missing <= wilds) & (bit_count(cleared) > most):
+            best, spent, most = ranks & held, missing, bit_count(cleared)
+        starts ^= low
     return best, spent
 
 
 @rule
-def _may_have_straight(counts: int, wilds: int) -> bool:
+def may_have_straight(counts: int, wilds: int) -> bool:
     """A short cut: most hands have no three ranks in a row, even with their wilds."""
     threes = window_sums(at_least(counts, 1) & RUN_RANKS, SHORTEST_STRAIGHT)
     return at_least(threes, max(SHORTEST_STRAIGHT - wilds, 1)) != 0
 
 
 @hot_rule
-def plays_needed(counts: int, wilds: int, rules: Rules) -> int:
+def plays_needed(counts: int, wilds: int, may_run: bool, rules: Rules) -> int:
     """For these natural cards, none of them a bomb. Spare wilds ride along with any play."""
     plays = 0
-    while _may_have_straight(counts, wilds):
+    while may_run and may_have_straight(counts, wilds):
         ranks, spent = _best_straight(counts, wilds)
         if not ranks:
             break
