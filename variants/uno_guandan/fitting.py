@@ -13,6 +13,7 @@ from sim.bits import (
     bit_count,
     cards_of_ranks,
     cards_of_suits,
+    count_at,
     highest_rank,
     lowest_bit,
     lowest_rank,
@@ -45,6 +46,7 @@ from variants.guandan.plays import (
     TRIPLE,
     Holding,
     bomb_tier,
+    flush_tops,
     formable,
     holding_of,
     playable,
@@ -174,8 +176,10 @@ def fit(pool: Cards, shape: Shape, wish: Wish, terms: Terms, rules: Rules) -> Mo
     # What is still open: a full house's pair (a set of ranks), or a straight flush's suit.
     holding = holding_of(pool, terms.wild)
     pairs, suits = at_least(holding.counts, 2), NIBBLE
-    choices = NIBBLE if shape.kind == STRAIGHT_FLUSH else 1
-    if shape.kind == FULL_HOUSE:
+    choices = 1
+    if shape.kind == STRAIGHT_FLUSH:
+        choices = count_at(flush_tops(holding.suited, holding.wilds + wish.palette), shape.rank)
+    elif shape.kind == FULL_HOUSE:
         choices = (pairs | PLAIN_RANKS if holding.wilds else pairs) & ~only(shape.rank)
     while choices:
         pair_rank, choice = 0, 1

@@ -36,6 +36,7 @@ class Planner(Record):
 
 class Outlook(NamedTuple):
     unseen: int  # cards
+    unseen_naturals: int  # counts
     may_run: bool  # whether any part of the hand might make a straight
     early: int  # how far the early weights apply, as a chance
     danger: int  # that an opponent goes out soon
@@ -53,7 +54,7 @@ def unseen_cards(hand: int, table: Table) -> int:
     return ONE_DECK & ~(hand | table.played)
 
 
-@rule
+@hot_rule
 def _look_around(hand: int, table: Table, rules: Rules, weights: Weights) -> Outlook:
     fewest, answering, silent = _NEARLY_OUT + 1, 0, 1 << table.seat | table.passed * rules.pass_is_final
     for seat in range(rules.seats):
@@ -63,6 +64,7 @@ def _look_around(hand: int, table: Table, rules: Rules, weights: Weights) -> Out
     danger = times((_NEARLY_OUT + 1 - fewest) * SURE // _NEARLY_OUT, SURE - early)
     return Outlook(
         unseen_cards(hand, table),
+        count_by_rank(unseen_cards(hand, table) & ~table.wild),
         may_have_straight(count_by_rank(hand & ~table.wild), bit_count(hand & table.wild)),
         early,
         danger,
@@ -103,17 +105,17 @@ def _appraise(hand: int, table: Table, outlook: Outlook, rules: Rules, weights: 
 @hot_rule
 def _hold(shape: Shape, table: Table, outlook: Outlook, rules: Rules) -> int:
     """The chance that nobody answers in kind. Runs and bombs so seldom are that they count as sure."""
-    if shape.kind > PAIR or shape.rank == TWO:
+    if shape.kind > PAIR:
         return SURE
-    counts, total = count_by_rank(outlook.unseen & ~table.wild), bit_count(outlook.unseen)
+    counts, total = outlook.unseen_naturals, bit_count(outlook.unseen)
     wilds = bit_count(outlook.unseen & table.wild) * (shape.rank < ACE)
     higher, twos = count_at(counts, shape.rank + 1), count_at(counts, TWO)
     if shape.kind == SINGLE:
-        cards = higher + twos + wilds * rules.wild_single
+        cards = (higher + twos + wilds * rules.wild_single) * (shape.rank != TWO)
         return survival(cards * outlook.answering * NAT // max(1, total - (cards + outlook.answering) // 2))
     pairs = higher * (higher - 1) // 2 + higher * wilds + rules.pair_of_twos * twos * (twos - 1) // 2
     each = outlook.answering // (rules.seats - 1)
-    return survival(pairs * outlook.answering * each * NAT // (total * total))
+    return survival((shape.rank != TWO) * pairs * outlook.answering * each * NAT // max(1, total * total))
 
 
 @hot_rule

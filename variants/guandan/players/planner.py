@@ -6,7 +6,7 @@ the worth of the hand's plan, plus what it does at the table: the weights name e
 
 from typing import Final, NamedTuple
 
-from sim.bits import exactly, has_bit, lowest_rank
+from sim.bits import exactly, has_bit, lowest_rank, only
 from sim.cards import JACK, NO_CARDS, Cards, cards_in, holds, minus, one_card, put, size_of
 from sim.chances import NAT, SURE, survival, times
 from sim.choices import WORST, Choices, add_choice, best_choice, play_of
@@ -18,6 +18,7 @@ from variants.guandan.listing import has_play
 from variants.guandan.players.candidates import ANYTHING, HIGH_TOO, ON_PLAN, add_candidates
 from variants.guandan.players.greedy import EVERY_CARD
 from variants.guandan.players.outlook import (
+    ALL_RANKS,
     Outlook,
     chance_of_exactly,
     doubt_in,
@@ -98,8 +99,8 @@ def _prospect(
     if not with_way_out or doubt + sequences * SURE // 2 > cover + _HOPELESS:
         return Prospect(worth, bombs + others, 0, loose)
     for size in range(1, 4):
-        if exactly(loose, size):
-            worst = max(worst, doubt_in(outlook.sets[size].at[weakest(exactly(loose, size), terms.level)]))
+        rank = weakest(exactly(loose, size) | only(ALL_RANKS), terms.level)  # The spare has no doubt.
+        worst = max(worst, doubt_in(outlook.sets[size].at[rank]))
     for place in range(plan.length if sequences > flushes else 0):
         shape = sequence_at(plan, place).shape
         if place != without and not is_bomb(shape.kind):
