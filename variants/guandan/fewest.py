@@ -18,7 +18,7 @@ from sim.records import Record, columns
 from variants.guandan.deals import MOST_OF_A_RANK, DealRules, next_deal
 from variants.guandan.plays import LARGEST_BOMB, has_four_jokers, holding_of
 from variants.guandan.rules import SEATS
-from variants.guandan.runs import run_of, runs_in, without_run
+from variants.guandan.runs import runs_in, without_run
 from variants.guandan.sitting import build_pack
 
 _MOST_SEQUENCES: Final = 7
@@ -98,8 +98,7 @@ def fewest_plays(hand: Cards, wild: int, workspace: Workspace) -> int:
             continue
         run, after = step.runs & -step.runs, workspace.steps[depth + 1]
         step.runs ^= run
-        kind, top = run_of(lowest_bit(run))
-        after.counts, spent = without_run(step.counts, kind, top)
+        after.counts, spent = without_run(step.counts, lowest_bit(run))
         after.wilds = step.wilds - spent
         after.runs = runs_in(after.counts, after.wilds) & -run  # in one order only
         depth += 1

@@ -3,7 +3,12 @@
 A *run* is 4 * its top rank + its kind counted from the straight, so that a set of runs fits a word.
 """
 
+from typing import Final
+
+import numpy as np
+
 from sim.bits import at_least, bit_count
+from sim.cards import RANKS
 from sim.compiled import hot_rule, rule
 from variants.guandan.plays import PLATE, STRAIGHT, TUBE, sequence_ranks, sequence_steps, sequences
 
@@ -24,17 +29,19 @@ def run_of(run: int) -> tuple[int, int]:
     return STRAIGHT + (run & 3), run >> 2
 
 
-@hot_rule
-def without_run(counts: int, kind: int, top: int) -> tuple[int, int]:
-    """The counts after a sequence has taken all the natural cards that it can, and the wilds it needs."""
+def _layers(run: int) -> list[int]:
+    """The ranks of which a run needs a first card, a second and a third, and its size."""
+    kind, top = run_of(run)
     length, width = sequence_steps(kind)
-    ranks = sequence_ranks(top, length)
-    first, second, third = (
-        at_least(counts, 1),
-        (width > 1) * at_least(counts, 2),
-        (width > 2) * at_least(counts, 3),
-    )
-    taken = (first & ranks) + (second & ranks) + (third & ranks)
-    return counts - taken, length * width - bit_count(
-        (first & ranks) | (second & ranks) << 1 | (third & ranks) << 2
-    )
+    return [sequence_ranks(top, length) * (width > layer) for layer in range(3)] + [length * width]
+
+
+_LAYERS: Final = np.array([_layers(run) for run in range(4 * RANKS)])
+
+
+@hot_rule
+def without_run(counts: int, run: int) -> tuple[int, int]:
+    """The counts after a run has taken all the natural cards that it can, and the wilds that it needs."""
+    first, second = at_least(counts, 1) & _LAYERS[run, 0], at_least(counts, 2) & _LAYERS[run, 1]
+    third = at_least(counts, 3) & _LAYERS[run, 2]
+    return counts - first - second - third, _LAYERS[run, 3] - bit_count(first | second << 1 | third << 2)

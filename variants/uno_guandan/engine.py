@@ -82,7 +82,7 @@ class Sitting(Record):
 def _worth_asking(sitting: Sitting) -> int:
     table = sitting.plain.state.table
     seats = sitting.asking & (sitting.eager | rivals_of(table.seat))
-    return seats & ~(sitting.patient * bans.is_far_from_out(table, sitting.extras.public))
+    return seats & ~(sitting.patient * bans.is_far_from_out(table, sitting.extras.public)) if seats else 0
 
 
 @rule
@@ -232,11 +232,8 @@ def _play_greedy_turns(sitting: Sitting, job: Job, row: Row, terms: Terms, rules
         sitting.asking, sitting.asked = sitting.may_yet_ban & greedy.ready_to_ban(table, public), 0
         if sitting.asking and not _ask_for_bans(sitting, job, row, terms, rules):
             return
-        hand, suit_order = (
-            whole_hand(state, extras, table.seat),
-            sitting.plain.brains[table.seat].mind.suit_order,
-        )
-        move = greedy.choose(hand, table, limits_of(public), terms, rules, suit_order)
+        hand, mind = whole_hand(state, extras, table.seat), sitting.plain.brains[table.seat].mind
+        move = greedy.choose(hand, table, limits_of(public), terms, rules, mind.suit_order)
         move = or_forced_lead(move, hand, table, public, terms, rules)
         if not _make(sitting, job, row, move, NO_CARD, terms, rules, False):
             return

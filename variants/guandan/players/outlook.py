@@ -142,7 +142,8 @@ def chance_of_exactly(cards: int, size: int, outlook: Outlook) -> int:
 def _readiness(outlook: Outlook, rival: int, kind: int, size: int, weights: Weights) -> int:
     """How much of a rival's hazard counts, in 64ths."""
     held, has_passed = outlook.rival_sizes[rival], has_bit(outlook.rival_passes[rival], kind)
-    usual = 1 + weights.caution * weights.after_a_pass // NAT if has_passed else weights.caution
+    after_a_pass = 1 + weights.caution * weights.after_a_pass // NAT
+    usual = weights.caution + has_passed * (after_a_pass - weights.caution)
     return (held == size) * NAT + (held > size) * usual
 
 

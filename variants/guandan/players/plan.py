@@ -165,7 +165,9 @@ def _expand(node: Node, runs_from: int, flushes_from: int, terms: Terms) -> None
     useful = ~EVERY_RANK | sequences(exactly(free, 1), 4, 5, 1)
     node.runs = runs_in(free, min(spare, 1)) & useful & -runs_from
     node.flushes = (
-        flush_tops(node.cards.once, min(node.wilds, spare + 1)) & -flushes_from if terms.bombs else 0
+        flush_tops(node.cards.once, min(node.wilds, spare + 1)) & -flushes_from
+        if terms.bombs and flushes_from
+        else 0
     )
 
 
@@ -196,7 +198,7 @@ def _best_path(hand: Cards, nodes: Nodes, outlook: Outlook, terms: Terms, weight
             node.runs ^= bit
             step = lowest_bit(bit)
             kind, top = run_of(step)
-            child.counts, spent = without_run(node.counts, kind, top)
+            child.counts, spent = without_run(node.counts, step)
             child.wilds, runs_from, flushes_from = node.wilds - spent, bit, 0
         else:
             depth -= 1
