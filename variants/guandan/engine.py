@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from sim.compiled import Kernel, rule
+from sim.compiled import Kernel, hot_rule, rule
 from sim.desk import TURN, play_in, put_action
 from sim.history import MAX_TURNS, log
 from sim.job import ILLEGAL_MOVE, Job, advises, is_running, pauses, plain_level, resumes, takes_answer, waits
-from sim.minds import GREEDY
+from sim.minds import GREEDY, PLANNER
 from sim.shapes import NOTHING
 from variants.guandan.listing import has_choice
-from variants.guandan.players import greedy
+from variants.guandan.players import greedy, planner
 from variants.guandan.players.seat import choose_play
 from variants.guandan.plays import is_legal
 from variants.guandan.round import hand_of, is_over, make_play, top_of
@@ -53,19 +53,22 @@ def _play_turns(sitting: Sitting, job: Job, row: Row, terms: Terms) -> None:
         make_play(state, play, terms, True)
 
 
-@rule
-def _play_greedy_turns(sitting: Sitting, job: Job, row: Row, terms: Terms) -> None:
-    """The same, without all that a plain run of greedy players never uses."""
+@hot_rule
+def _play_plain_turns(sitting: Sitting, job: Job, row: Row, terms: Terms, level: int) -> None:
+    """The same, without all that a plain run of greedy players, or of planners, never uses."""
     state, table, terms = sitting.state, sitting.state.table, with_bombs(terms, True)
     while not is_over(table) and table.turns < MAX_TURNS:
-        hand, suit_order = hand_of(state, table.seat), sitting.brains[table.seat].mind.suit_order
-        play = greedy.choose(hand, greedy.EVERY_CARD, table, terms, suit_order)
+        hand, brain = hand_of(state, table.seat), sitting.brains[table.seat]
+        if level == GREEDY:
+            play = greedy.choose(hand, greedy.EVERY_CARD, table, terms, brain.mind.suit_order)
+        else:
+            play = planner.choose(brain.planner, hand, table, terms)
         if not is_legal(play, hand, top_of(table), terms):
             job.fault = ILLEGAL_MOVE
             return
         if play.shape.kind != NOTHING:
             count_play(row, play.shape, table)
-        make_play(state, play, terms, False)
+        make_play(state, play, terms, level == PLANNER)
 
 
 @Kernel
@@ -79,7 +82,9 @@ def play_rounds(job: Job, sitting: Sitting, rules: Rules, rows: Sequence[Row]) -
         terms = terms_at(sitting.state.table.level, rules)
         if exchange_tribute(sitting, job, terms, rules):
             if plain_level(job) == GREEDY:
-                _play_greedy_turns(sitting, job, row, terms)
+                _play_plain_turns(sitting, job, row, terms, GREEDY)
+            elif plain_level(job) == PLANNER:
+                _play_plain_turns(sitting, job, row, terms, PLANNER)
             else:
                 _play_turns(sitting, job, row, terms)
         if job.is_paused:
