@@ -66,9 +66,8 @@ class Poll(NamedTuple):
     units: int
 
     def query(self) -> Query:
-        named = self.columns.named
-        events = [read_expression("event", each.sql, named, may_count=True) for each in self.wanted]
-        return Query(self.columns, events, read_expression("condition", self.given, named))
+        events = [read_expression("event", each.sql, self.columns, may_count=True) for each in self.wanted]
+        return Query(self.columns, events, read_expression("condition", self.given, self.columns))
 
 
 def _fields(play: Play) -> dict[str, str | None]:

@@ -196,8 +196,8 @@ def asking_comparison(inquiry: Comparison, games: Count | None, precision: objec
     if not sized:
         raise InputError("Give a precision or a number of games for search, not both.")
     pilots = [
-        questions.play_study(v, 1, None, player.recipe or (player.bot.given if player.bot else player.name))
-        for v in inquiry.variants
+        Study("simulate", variant, [variant.play_survey([player], False)], 1, "games")
+        for variant in inquiry.variants
         for player in sized
     ]
     return partial(to_precision, lambda n: replace(inquiry, games=n), pilots, read_precision(precision))

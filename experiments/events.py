@@ -127,25 +127,10 @@ def asking(study: Study, event: str | Sequence[str] | None, given: str | None, b
     events = [] if event is None else event if isinstance(event, list | tuple) else [event]
     if not events and by is None:
         raise InputError("A condition needs an event to give the chance of, or a column to break down by.")
-    try:
-        query = Query(
-            columns,
-            [read_expression("event", text, columns.named) for text in events],
-            None if given is None else read_expression("condition", given, columns.named),
-            None if by is None else find_column(str(by), columns.named),
-        )
-    except InputError as error:
-        raise _with_hint(error, study) from None
+    query = Query(
+        columns,
+        [read_expression("event", text, columns) for text in events],
+        None if given is None else read_expression("condition", given, columns),
+        None if by is None else find_column(str(by), columns),
+    )
     return Asking(study, query)
-
-
-def _with_hint(error: InputError, study: Study) -> InputError:
-    """Say so if the unknown column is one that another kind of run has."""
-    needs = {"games": "simulate", "duels": "simulate with two players", "matches": "simulate with matches"}
-    known = {name: field.known_in for name, field in study.variant.ledger().fields.items()}
-    for name, kind in (
-        known | {"won": "games", "leads": "games", "player": "duels", "round": "matches"}
-    ).items():
-        if f"unknown column '{name}'" in str(error).lower():
-            return InputError(f"The column '{name}' is not known in this run: it needs {needs[kind]}.")
-    return error

@@ -57,34 +57,48 @@ class Columns:
     def __init__(self, ledger: Ledger, survey: Survey, seated: Sequence[Sequence[int]] = ()) -> None:
         self.ledger, self.survey, self._seated = ledger, survey, np.array(seated)
 
+    def _of_any_run(self) -> Iterator[tuple[str, Column, str]]:
+        """Each name and its column, and the kind of run that has it."""
+        ledger, seats = self.ledger, np.arange(len(self.ledger.sides))
+        yield (
+            "seat",
+            Column("The seat that is looking", lambda r: np.outer(seats, r.unit * 0 + 1), True),
+            "deals",
+        )
+        for name, column in ledger.hand_columns.items():
+            yield name, Column(column.meaning, itemgetter(name), True, column.is_flag, source=name), "deals"
+        yield "won", Column("This seat's side won", attrgetter("won"), True, True), "games"
+        yield "leads", Column("This seat led first", attrgetter("leads"), True, True), "games"
+        keys = player_keys(self.survey.players)
+        yield (
+            "player",
+            Column("Who sits here", lambda r: self._seated[r.seating].T, True, labels=keys),
+            "duels",
+        )
+        yield "round", Column("The round's number in its match, from 0", attrgetter("number")), "matches"
+        for name, field in ledger.fields.items():
+            by_seat = isinstance(field.at, Sequence)
+            yield (
+                name,
+                Column(field.meaning, itemgetter(name), by_seat, field.is_flag, field.labels),
+                field.known_in,
+            )
+
+    @cached_property
+    def absent(self) -> dict[str, str]:
+        """The columns that only another kind of run has, and what each needs."""
+        survey = self.survey
+        needs = {
+            "games": None if survey.players else "simulate",
+            "duels": None if survey.seatings > 1 else "simulate with two players",
+            "matches": None if survey.matches else "simulate with matches",
+        }
+        return {name: need for name, _, run in self._of_any_run() if (need := needs.get(run))}
+
     @cached_property
     def plain(self) -> dict[str, Column]:
         """All but those with a prefix."""
-        ledger, survey, seats = self.ledger, self.survey, np.arange(len(self.ledger.sides))
-        found = {"seat": Column("The seat that is looking", lambda r: np.outer(seats, r.unit * 0 + 1), True)}
-        for name, column in ledger.hand_columns.items():
-            found[name] = Column(column.meaning, itemgetter(name), True, column.is_flag, source=name)
-        if survey.players:
-            found |= {
-                "won": Column("This seat's side won", attrgetter("won"), True, True),
-                "leads": Column("This seat led first", attrgetter("leads"), True, True),
-            }
-        if survey.seatings > 1:
-            keys = player_keys(survey.players)
-            found["player"] = Column("Who sits here", lambda r: self._seated[r.seating].T, True, labels=keys)
-        if survey.matches:
-            found["round"] = Column("The round's number in its match, from 0", attrgetter("number"))
-        has = {
-            "deals": True,
-            "games": survey.players,
-            "duels": survey.seatings > 1,
-            "matches": survey.matches,
-        }
-        for name, field in ledger.fields.items():
-            if has[field.known_in]:
-                by_seat = isinstance(field.at, Sequence)
-                found[name] = Column(field.meaning, itemgetter(name), by_seat, field.is_flag, field.labels)
-        return found
+        return {name: column for name, column, _ in self._of_any_run() if name not in self.absent}
 
     @cached_property
     def named(self) -> dict[str, Column]:

@@ -6,14 +6,14 @@ another meaning than was intended is refused: `1 < a < 3`, a forgotten AND, or a
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from sim.columns import Column
+from sim.columns import Columns
 from sim.errors import InputError
 from sim.typed import find_name, match_name
 
@@ -101,25 +101,28 @@ def parsed(sql: str) -> "pl.Expr":
     return pl.sql_expr(f"({sql})")  # Without the brackets, a last word would pass for an alias.
 
 
-def find_column(given: str, columns: Mapping[str, Column]) -> str:
-    if name := find_name(given, columns):
+def find_column(given: str, columns: Columns) -> str:
+    names = columns.named
+    if name := find_name(given, names):
         return name
+    if name := find_name(given, columns.absent):
+        raise InputError(f"The column '{name}' is not known in this run: it needs {columns.absent[name]}.")
     typed = given.lower()[:80]
-    near = [*get_close_matches(typed, columns, 3, 0.7), *sorted((n for n in columns if typed in n), key=len)]
-    near = list(dict.fromkeys(near or get_close_matches(typed, columns, 3, 0.5)))[:5]
+    near = [*get_close_matches(typed, names, 3, 0.7), *sorted((n for n in names if typed in n), key=len)]
+    near = list(dict.fromkeys(near or get_close_matches(typed, names, 3, 0.5)))[:5]
     hint = f" Near matches: {', '.join(near)}." * bool(near)
     raise InputError(
         f"Unknown column '{given[:80]}'.{hint} `cardlab variants NAME --columns` lists them all."
     )
 
 
-def _tokens(text: str, columns: Mapping[str, Column]) -> Iterator[str]:
+def _tokens(text: str, columns: Columns) -> Iterator[str]:
     """In the end a column is a name in double quotes. A value is matched to the last column's labels."""
     typed, last, values_due = _TOKEN.findall(text), "", 0
     for token, following in zip(typed, [*typed[1:], ""], strict=True):
         word, labels = (
             _SPELLINGS.get(token, token.upper()),
-            columns[last].labels if last and values_due else (),
+            columns.named[last].labels if last and values_due else (),
         )
         if word in _WORDS or (word in FUNCTIONS and following == "("):
             values_due = _VALUES_AFTER.get(word, values_due)
@@ -130,14 +133,14 @@ def _tokens(text: str, columns: Mapping[str, Column]) -> Iterator[str]:
             last, values_due = last * (values_due > 1), values_due - 1
         elif re.fullmatch(r"'.*'|[\d.]+(e[+-]?\d+)?", token, re.IGNORECASE | re.DOTALL):
             yield token
-        elif word == "SELECT" or (following == "(" and token.isidentifier() and token not in columns):
+        elif word == "SELECT" or (following == "(" and token.isidentifier() and token not in columns.named):
             raise InputError(
                 f"{word[:40]} cannot be used in a condition, which is about one game at a time. "
                 f"These functions can: {', '.join(FUNCTIONS)}."
             )
         elif len(token) == 1 and not token.isalnum():
             raise InputError(f"The sign {token!r} has no meaning here, or lacks its other half.")
-        elif "-" in token and token[0] != '"' and not find_name(token, columns):
+        elif "-" in token and token[0] != '"' and not find_name(token, columns.named):
             yield from _tokens(token.replace("-", " - "), columns)
         else:
             last, values_due = find_column(token, columns), 0
@@ -179,10 +182,10 @@ def _with_safe_division(tokens: list[str]) -> Iterator[str]:
             divisors.pop()
 
 
-def _check_type(found: Expression, columns: Mapping[str, Column], may_count: bool) -> None:
+def _check_type(found: Expression, columns: Columns, may_count: bool) -> None:
     import polars as pl
 
-    sample = pl.DataFrame([columns[name].series(name, np.zeros(2, np.int64)) for name in found.names])
+    sample = pl.DataFrame([columns.named[name].series(name, np.zeros(2, np.int64)) for name in found.names])
     try:
         kind = sample.select(parsed(found.sql)).dtypes[0]
     except pl.exceptions.PolarsError as error:
@@ -194,9 +197,7 @@ def _check_type(found: Expression, columns: Mapping[str, Column], may_count: boo
         raise InputError("It must be true or false, so compare it with something, as in wilds >= 1.")
 
 
-def read_expression(
-    what: str, given: object, columns: Mapping[str, Column], may_count: bool = False
-) -> Expression:
+def read_expression(what: str, given: object, columns: Columns, may_count: bool = False) -> Expression:
     text = str(given)
     if len(text) > MAX_LENGTH:
         raise InputError(f"The {what} has {len(text):,} characters, but may have at most {MAX_LENGTH:,}.")

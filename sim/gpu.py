@@ -17,11 +17,11 @@ from numba import cuda
 from sim import bits, minds
 from sim.compiled import RULES, Kernel
 from sim.dealer import MAX_SEATS
-from sim.errors import GameError, InputError, RunError
-from sim.job import FAULTS, Job, is_running
+from sim.errors import InputError, RunError
+from sim.job import Job, is_running
 from sim.records import dtype_of, width_of
 from sim.runner import Work
-from sim.survey import Blocks, Survey
+from sim.survey import Blocks, Survey, fault_error
 from sim.tally import CELLS, MOMENTS, Layout, add_rows, exact_totals
 from sim.totals import Totals
 
@@ -199,7 +199,7 @@ class OnDevice:
             _helper(collect)[self._grid](self._memory[3], sums)
             halves, faults = sums.copy_to_host().sum(axis=2).astype(object), self._memory[-1].copy_to_host()
         for fault, unit in faults[faults[:, 0] != 0][:1]:
-            raise GameError(f"{FAULTS[fault]}: seed {seed}, game {unit}.")
+            raise fault_error(fault, seed, unit)
         return {CELLS: exact_totals((halves[..., 0] << _LOW_BITS) + halves[..., 1])}
 
 

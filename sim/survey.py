@@ -50,11 +50,9 @@ class Survey:
         return [self]
 
     def warmups(self) -> dict[Kernel, Callable[[], object]]:
-        return {
-            self.look if self.look and self.kernel.is_compiled else self.kernel: partial(
-                self.tally, 0, range(0)
-            )
-        }
+        """A tally of no units compiles the kernel, and `look` too if there is one."""
+        needed = self.look if self.look and self.kernel.is_compiled else self.kernel
+        return {needed: partial(self.tally, 0, range(0))}
 
     def tally(self, seed: int, units: range) -> Totals:
         return self.add_up(Blocks(self, seed, units))
@@ -64,6 +62,10 @@ class Survey:
         for rows in blocks:
             adder.add(rows)
         return {CELLS: adder.totals}
+
+
+def fault_error(fault: int, seed: int, unit: int) -> GameError:
+    return GameError(f"{FAULTS[fault]}: seed {seed}, game {unit}.")
 
 
 class Blocks:
@@ -96,7 +98,7 @@ class Blocks:
 
     def check(self) -> None:
         if self.job.fault:
-            raise GameError(f"{FAULTS[self.job.fault]}: seed {self.job.seed}, game {self.job.unit}.")
+            raise fault_error(self.job.fault, self.job.seed, self.job.unit)
 
     def __iter__(self) -> Iterator[Integers]:
         survey, job = self.survey, self.job

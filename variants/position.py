@@ -138,66 +138,74 @@ def _suited(variant: "Variant[Any]", piles: Sequence[Sequence[int]]) -> list[Typ
     return typed
 
 
-def lay_out(variant: "Variant[Any]", position: Position) -> Laid:
-    seats = len(variant.sides())
-    is_list = isinstance(position.hands, Sequence) and not isinstance(position.hands, str)
-    if not is_list or not 1 <= len(position.hands) <= seats:
-        raise InputError(f"Give a list of hands, one for each seat from 0, and at most {seats}.")
-    given = [None if hand is None else _split(hand) for hand in position.hands] + [None] * (
-        seats - len(position.hands)
-    )
-    to_beat = _named_shape(variant, position.to_beat)
-    on_table, declared = _table_cards(to_beat)
-    *hands, table, played = _suited(
-        variant, [*(hand[0] if hand else [] for hand in given), on_table, read_cards(position.played)]
-    )
-    wilds = variant.wilds(position.wild_rank)
-    is_shape = to_beat is not None and to_beat not in ("", [], ()) and not on_table
-    top = (
-        variant.read_top(to_beat)
-        if is_shape
-        else _top(variant, table.cards, declared, wilds)
-        if on_table
-        else NO_SHAPE
-    )
-    turn = whole_number("The seat whose turn it is", position.turn, 0, seats - 1)
+def _seats_before(position: Position, turn: int, seats: int) -> list[int]:
+    """The others, back from the seat whose turn it is."""
     if position.direction not in (1, -1):
         raise InputError(f"The direction is 1 or -1, not {position.direction!r}.")
-    order = [(turn - step * position.direction) % seats for step in range(1, seats)]  # back from the mover
-    stated = [hand and len(hand[0]) + hand[1] for hand in given]
-    maker = next((seat for seat in order if stated[seat] != 0), order[0])
-    if position.maker is not None:
-        maker = whole_number("The seat that made the play to beat", position.maker, 0, seats - 1)
-        if top.kind == NOTHING or maker == turn:
-            raise InputError("A maker needs a play to beat, and cannot be the seat whose turn it is.")
-    sizes = variant.likely_sizes(stated, maker, top.size)
-    for size in sizes:
-        variant.check_size(size)
-    if not sizes[turn]:
-        raise InputError(f"It is seat {turn}'s turn, but it has no cards.")
+    return [(turn - step * position.direction) % seats for step in range(1, seats)]
 
-    gone, memory = table.cards + played.cards, np.zeros(width_of(Setup), np.int64)
-    pool = list(
-        (Counter(variant.deck()) - Counter([card for hand in hands for card in hand.cards] + gone)).elements()
-    )
-    unknown = sum(sizes) - sum(len(hand.cards) for hand in hands)
+
+def _maker(position: Position, before: Sequence[int], stated: Sequence[int | None], top: Shape) -> int:
+    if position.maker is None:
+        return next((seat for seat in before if stated[seat] != 0), before[0])
+    maker = whole_number("The seat that made the play to beat", position.maker, 0, len(stated) - 1)
+    if top.kind == NOTHING or maker not in before:
+        raise InputError("A maker needs a play to beat, and cannot be the seat whose turn it is.")
+    return maker
+
+
+def _place_cards(setup: Any, laid: Laid, deck: Counter[int]) -> None:
+    """Known cards get their slots, and the rest of the deck is pooled for the slots that are left."""
+    known = [card for hand in laid.hands for card in hand.cards]
+    pool, unknown = list((deck - Counter([*known, *laid.gone])).elements()), sum(laid.sizes) - len(known)
     if unknown > len(pool):
         raise InputError(
             f"The hands need {unknown} unknown cards, but only {len(pool)} are left in the deck."
         )
     slots = [
         card
-        for hand, size in zip(hands, sizes, strict=True)
+        for hand, size in zip(laid.hands, laid.sizes, strict=True)
         for card in hand.cards + [c.NO_CARD] * (size - len(hand.cards))
     ]
-    slots += [c.NO_CARD] * (len(pool) - unknown) + gone
-    setup: Any = as_records(memory, Setup)[0]
-    setup.is_given, setup.seat, setup.maker, setup.direction = True, turn, maker, position.direction
-    setup.slots[: len(slots)], setup.cuts[1 : seats + 1] = slots, np.cumsum(sizes)
+    slots += [c.NO_CARD] * (len(pool) - unknown) + list(laid.gone)
+    setup.slots[: len(slots)], setup.cuts[1 : len(laid.sizes) + 1] = slots, np.cumsum(laid.sizes)
     setup.pooled, setup.pool[: len(pool)] = len(pool), pool
+
+
+def lay_out(variant: "Variant[Any]", position: Position) -> Laid:
+    seats = len(variant.sides())
+    is_list = isinstance(position.hands, Sequence) and not isinstance(position.hands, str)
+    if not is_list or not 1 <= len(position.hands) <= seats:
+        raise InputError(f"Give a list of hands, one for each seat from 0, and at most {seats}.")
+    given = [None if hand is None else _split(hand) for hand in position.hands]
+    given += [None] * (seats - len(given))
+    to_beat = _named_shape(variant, position.to_beat)
+    on_table, declared = _table_cards(to_beat)
+    *hands, table, played = _suited(
+        variant, [*(hand[0] if hand else [] for hand in given), on_table, read_cards(position.played)]
+    )
+    wilds = variant.wilds(position.wild_rank)
+    if on_table:
+        top = _top(variant, table.cards, declared, wilds)
+    else:
+        top = NO_SHAPE if to_beat is None or to_beat in ("", [], ()) else variant.read_top(to_beat)
+
+    turn = whole_number("The seat whose turn it is", position.turn, 0, seats - 1)
+    before, stated = _seats_before(position, turn, seats), [hand and len(hand[0]) + hand[1] for hand in given]
+    maker = _maker(position, before, stated, top)
+    sizes = variant.likely_sizes(stated, maker, top.size)
+    for size in sizes:
+        variant.check_size(size)
+    if not sizes[turn]:
+        raise InputError(f"It is seat {turn}'s turn, but it has no cards.")
+
+    memory = np.zeros(width_of(Setup), np.int64)
+    laid = Laid(memory, hands, sizes, table.cards + played.cards, top, turn, maker, table.cards)
+    setup: Any = as_records(memory, Setup)[0]
+    _place_cards(setup, laid, Counter(variant.deck()))
+    setup.is_given, setup.seat, setup.maker, setup.direction = True, turn, maker, position.direction
     put_shape(setup.top, top)
-    setup.passed = sum(1 << seat for seat in order[: order.index(maker)]) * (top.kind != NOTHING)
-    laid = Laid(memory, hands, sizes, gone, top, turn, maker, table.cards)
+    setup.passed = sum(1 << seat for seat in before[: before.index(maker)]) * (top.kind != NOTHING)
     variant.situate(setup, position, laid)
     return laid
 

@@ -127,9 +127,9 @@ def test_the_player_column_follows_the_seating():
     ],
 )
 def test_expressions_as_people_type_them(typed):
-    named = columns().named
-    clean = read_expression("event", "natural_bombs >= 2 AND level = '7' AND finish <> '1-2'", named)
-    assert read_expression("event", typed, named).sql == clean.sql
+    known = columns()
+    clean = read_expression("event", "natural_bombs >= 2 AND level = '7' AND finish <> '1-2'", known)
+    assert read_expression("event", typed, known).sql == clean.sql
 
 
 @pytest.mark.parametrize(
@@ -153,6 +153,7 @@ def test_levels_compare_in_the_order_of_ranks(event):
         ("natural_bomb > 1", "Near matches: natural_bombs"),
         ("bombs > 1", "natural_bombs"),
         ("won", "needs simulate"),
+        ("Round > 1", "needs simulate with matches"),
         ("1 < wilds < 3", "chained"),
         ("wilds > 1 jokers", "AND"),
         ("wilds > 1) OR (jokers > 1", "brackets"),
@@ -213,10 +214,10 @@ def test_a_bad_expression_is_refused_in_one_line(cardlab, event, named):
 )
 def test_any_text_is_an_expression_or_is_refused(words):
     with suppress(InputError):
-        assert read_expression("event", " ".join(words), NAMED).sql
+        assert read_expression("event", " ".join(words), COLUMNS).sql
 
 
-NAMED = columns().named
+COLUMNS = columns()
 
 
 @pytest.mark.parametrize(("condition", "note"), [("wilds = 3", "never met"), ("four_jokers", "rarely met")])
