@@ -378,6 +378,7 @@ def main() -> None:
     except typer.TyperException as error:
         print(f"cardlab: {error.format_message()}", file=sys.stderr)
         status = 2
+    interrupts.let_exit()
     if any(thread.name == ASIDE for thread in threading.enumerate()):
         # A call was abandoned in compiled code, under which an orderly exit could crash.
         sys.stdout.flush()

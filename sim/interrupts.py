@@ -12,12 +12,14 @@ _PATIENCE = 1.0  # seconds that Ctrl-C waits for an import
 _RETRY = 0.02  # seconds
 
 
+def _is_listening() -> bool:
+    """Only the main thread hears Ctrl-C, and a background job does not."""
+    return threading.current_thread() is threading.main_thread() and callable(signal.getsignal(signal.SIGINT))
+
+
 @contextmanager
 def _handled_by(handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
-    """Unless Python is not listening for it here."""
-    if threading.current_thread() is not threading.main_thread() or not callable(
-        signal.getsignal(signal.SIGINT)
-    ):
+    if not _is_listening():
         yield
         return
     before = signal.signal(signal.SIGINT, handler)
@@ -72,3 +74,9 @@ def between_imports() -> Iterator[None]:
 
     with _handled_by(hear):
         yield
+
+
+def let_exit() -> None:
+    """For a process that has only its workers left to stop. It takes a second Ctrl-C to cut that short."""
+    if _is_listening():
+        signal.signal(signal.SIGINT, lambda number, _: signal.signal(number, signal.SIG_DFL))

@@ -1,5 +1,6 @@
 """Compiles common kernels once, before xdist's workers would each do so, and sets the install tests apart."""
 
+import signal
 from functools import partial
 from operator import call
 
@@ -42,6 +43,14 @@ def pytest_xdist_setupnodes(specs):
     gauges = {kernel: warm for ledger in ledgers for kernel, warm in ledger.warmups(ledger.prized).items()}
     calls += [warm for kernel, warm in gauges.items() if not kernel.is_compiled]
     list(in_parallel(call, ((each,) for each in calls), len(specs)))
+
+
+@pytest.fixture(autouse=True)
+def _ctrl_c_as_before():
+    """A command that runs in this process expects it to exit, and changes the handler for that."""
+    before = signal.getsignal(signal.SIGINT)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 def _look_and_list(variant):

@@ -44,14 +44,21 @@ print(list(workers.in_parallel(abs, zip([-1, -2, -3]), 2)))
 @pytest.fixture(autouse=True)
 def listening():
     """Background jobs ignore Ctrl-C."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def test_workers_that_are_starting_do_not_hear_it():
     done = subprocess.run([sys.executable, "-c", STARTING], cwd=ROOT, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("[1, 2, 3]\n", "")
+
+
+def test_a_command_that_is_exiting_is_left_to_it():
+    exiting = "import atexit, signal; atexit.register(signal.raise_signal, signal.SIGINT)"
+    script = f"{exiting}; from experiments.cli import main; main()"
+    done = subprocess.run(
+        [sys.executable, "-c", script, "--version"], cwd=ROOT, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stdout.split()[0], done.stderr) == (0, "cardlab", "")
 
 
 def test_it_is_heard_after_the_hold_even_if_another_thread_took_it():
