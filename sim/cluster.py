@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from sim.errors import GameError, InputError, RunError
 from sim.typed import tidy
-from sim.workers import aside, in_own_process, in_waves
+from sim.workers import aside, in_waves
 
 _T = TypeVar("_T")
 
@@ -116,8 +116,7 @@ class Cluster:
         if self._asked - self._staffed > _PATIENCE:
             raise RunError(f"The cluster has had no workers for {_PATIENCE} seconds.")
 
-    def make(self, calls: Iterator[Callable[[], _T]], has_bots: bool) -> Generator[_T, None, None]:
-        calls = (partial(in_own_process, call) for call in calls) if has_bots else calls
+    def make(self, calls: Iterator[Callable[[], _T]]) -> Generator[_T, None, None]:
         checked = (partial(_checked, edition(), call) for call in calls)
         results = in_waves(checked, self._count_threads, backend=_backend(self._client))
         try:

@@ -1,7 +1,7 @@
 """Runs tasks in chunks. The result depends on neither who does them, nor their size, nor any stop."""
 
 import heapq
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,7 +12,7 @@ from sim.checkpoints import Checkpoints
 from sim.compiled import Kernel
 from sim.errors import GameError, RunError
 from sim.totals import Tallied, Totals, digest_of
-from sim.workers import aside, in_parallel
+from sim.workers import aside, in_own_process, in_parallel
 
 if TYPE_CHECKING:
     from sim.cluster import Cluster
@@ -65,11 +65,9 @@ class Crew:
     device: Callable[[Work], Work] | None = None  # moves work to a GPU
     is_prompt: bool = False  # whether Ctrl-C abandons a call that this process is in
 
-    def make(
-        self, calls: Iterator[Callable[[], Any]], is_small: bool, has_bots: bool = False
-    ) -> Generator[Any, None, None]:
+    def make(self, calls: Iterator[Callable[[], Any]], is_small: bool) -> Generator[Any, None, None]:
         if self.cluster:
-            return self.cluster.make(calls, has_bots)
+            return self.cluster.make(calls)
         jobs = 1 if is_small or self.device else self.jobs
         return in_parallel(aside if jobs == 1 and self.is_prompt else call, zip(calls), jobs)
 
@@ -115,8 +113,7 @@ def _go_on(
     tasks: Sequence[Task], done: list[Tallied], seed: int, crew: Crew, kept: Checkpoints | None
 ) -> None:
     firsts, left = [tallied.units for tallied in done], _left(tasks, done)
-    calls = (partial(tasks[number].work.tally, seed, units) for number, units in _chunks(tasks, firsts))
-    with closing(crew.make(calls, left <= _WORTH_WORKERS, _has_bots(tasks))) as results:
+    with closing(_tallies(tasks, _chunks(tasks, firsts), seed, crew, left <= _WORTH_WORKERS)) as results:
         for (number, units), totals in zip(_chunks(tasks, firsts), results, strict=True):
             done[number] = done[number].plus(len(units), totals)
             if kept:
@@ -125,8 +122,14 @@ def _go_on(
                 crew.watcher.advance("simulating", len(units) / tasks[number].work.chunk / left)
 
 
-def _has_bots(tasks: Sequence[Task]) -> bool:
-    return any(survey.host for task in tasks for survey in task.work.surveys)
+def _tallies(
+    tasks: Sequence[Task], chunks: Iterable[tuple[int, range]], seed: int, crew: Crew, is_small: bool
+) -> Generator[Totals, None, None]:
+    """The totals of each chunk, which is a task's number and some of its units."""
+    calls = (partial(tasks[number].work.tally, seed, units) for number, units in chunks)
+    if crew.cluster and any(survey.host for task in tasks for survey in task.work.surveys):
+        calls = (partial(in_own_process, each) for each in calls)
+    return crew.make(calls, is_small)
 
 
 def _left(tasks: Sequence[Task], done: Sequence[Tallied] = ()) -> float:
@@ -141,15 +144,9 @@ def _share_done(tasks: Sequence[Task], done: Sequence[Tallied]) -> float:
 
 def _still_true(tasks: Sequence[Task], done: Sequence[Tallied], seed: int, crew: Crew) -> list[Tallied]:
     """A task starts again if its first games now give other totals, as after an edit to a rule."""
-    begun = [number for number, tallied in enumerate(done) if tallied.units]
-    calls = (partial(tasks[number].work.tally, seed, range(done[number].sample)) for number in begun)
-    checks = dict(
-        zip(
-            begun,
-            map(digest_of, crew.make(calls, len(begun) <= _WORTH_WORKERS, _has_bots(tasks))),
-            strict=True,
-        )
-    )
+    samples = {number: range(tallied.sample) for number, tallied in enumerate(done) if tallied.units}
+    results = _tallies(tasks, samples.items(), seed, crew, len(samples) <= _WORTH_WORKERS)
+    checks = dict(zip(samples, map(digest_of, results), strict=True))
     return [
         tallied if checks.get(number) == tallied.check else Tallied() for number, tallied in enumerate(done)
     ]
