@@ -42,6 +42,12 @@ def add_choice(choices: Choices, play: Play, detail: int) -> None:
 
 
 @rule
+def add_scored(choices: Choices, play: Play, detail: int, score: int) -> None:
+    add_choice(choices, play, detail)
+    choices.slots[choices.length - 1].score = score
+
+
+@rule
 def best_choice(choices: Choices) -> int:
     """The place of the first of the highest scores."""
     best, highest = 0, WORST

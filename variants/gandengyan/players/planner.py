@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 from sim.bits import at_least, bit_count, cards_of_ranks, count_at, count_by_rank, has_bit, ranks_among
 from sim.cards import ACE, ONE_DECK, TWO
 from sim.chances import NAT, SURE, survival, times
-from sim.choices import MAX_CHOICES, WORST, Choices, add_choice
+from sim.choices import MAX_CHOICES, WORST, Choices, add_scored
 from sim.compiled import hot_rule, rule
 from sim.records import Record
 from sim.shapes import NOTHING, PASS, Play, Shape, Shapes, shape_in
@@ -138,16 +138,13 @@ def _score(play: Play, hand: int, table: Table, outlook: Outlook, rules: Rules, 
 @hot_rule
 def _weigh_listed(planner: Planner, hand: int, table: Table, rules: Rules, keeps_all: bool) -> Play:
     """The first of the best plays. Search also wants all of them, with their scores."""
-    shapes, weights, outlook = (
-        planner.shapes,
-        planner.weights,
-        _look_around(hand, table, rules, planner.weights),
-    )
+    shapes, weights = planner.shapes, planner.weights
+    outlook = _look_around(hand, table, rules, weights)
     best, highest = -1, WORST
     if table.top.kind != NOTHING:
         highest = _appraise(hand, table, outlook, rules, weights)[0]
         if keeps_all:
-            _keep(planner.choices, PASS, highest)
+            add_scored(planner.choices, PASS, 0, highest)
     # The longest plays come last, and go first in case there are too many to weigh.
     for place in range(shapes.length - 1, max(-1, shapes.length - MAX_CHOICES), -1):
         shape = shape_in(shapes.slots[place])
@@ -159,14 +156,8 @@ def _weigh_listed(planner: Planner, hand: int, table: Table, rules: Rules, keeps
             score = _score(play, hand, table, outlook, rules, weights)
         best, highest = (place, score) if score > highest else (best, highest)
         if keeps_all:
-            _keep(planner.choices, play, score)
+            add_scored(planner.choices, play, 0, score)
     return PASS if best < 0 else take(hand, table.wild, shape_in(shapes.slots[best]))
-
-
-@rule
-def _keep(choices: Choices, play: Play, score: int) -> None:
-    add_choice(choices, play, 0)
-    choices.slots[choices.length - 1].score = score
 
 
 @rule
@@ -174,7 +165,7 @@ def weigh(planner: Planner, hand: int, table: Table, rules: Rules) -> None:
     list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
     planner.choices.length = 0
     if planner.shapes.length == 0:
-        _keep(planner.choices, PASS, 0)
+        add_scored(planner.choices, PASS, 0, 0)
     else:
         _weigh_listed(planner, hand, table, rules, True)
 

@@ -9,7 +9,7 @@ from typing import Final
 from sim.bits import has_bit, only
 from sim.cards import NO_CARD, size_of, within
 from sim.chances import SURE, times
-from sim.choices import WORST, Choice, add_choice, best_choice, play_of
+from sim.choices import WORST, Choice, add_choice, add_scored, best_choice, play_of
 from sim.compiled import rule
 from sim.minds import first_suit
 from sim.shapes import NOTHING, PASS, Shape
@@ -45,10 +45,8 @@ _SHEDDING_PLAYS: Final = 4  # where every card must be shed, function cards beco
 
 @rule
 def _add_move(planner: Planner, move: Move, score: int) -> None:
-    choices = planner.choices
     detail = move.reverse | (move.demand + 1) << _FIELD | (move.painted + 1) << 2 * _FIELD
-    add_choice(choices, move.play, detail | (move.paint + 1) << 3 * _FIELD)
-    choices.slots[choices.length - 1].score = score
+    add_scored(planner.choices, move.play, detail | (move.paint + 1) << 3 * _FIELD, score)
 
 
 @rule
