@@ -117,6 +117,10 @@ def listed(cards: Cards) -> list[int]:
     return sorted(found)
 
 
+def is_reverse(card: int) -> bool:
+    return REVERSE + RED <= card - FUNCTION < PALETTE
+
+
 def function_counts(copies: Mapping[int, int]) -> int:
     """Copies of each function card, as counts by their number."""
     return sum(count * only(card - FUNCTION) for card, count in copies.items() if card >= FUNCTION)

@@ -50,7 +50,7 @@ def _read(
     variant, held = view.variant, Counter(read_cards(view.hand))
     kind = kind and match_name("kind of play", kind, [*variant.kind_names, *ACTION_NAMES[1:]])
     given, reverses = read_cards(typed), read_cards(reverse or "")
-    if not all(map(_is_reverse, reverses)):
+    if not all(map(c.is_reverse, reverses)):
         raise InputError(f"A reverse is a card such as REVERSE_RED, not '{reverse}'.")
     given += [card for card in reverses + [c.FUNCTION + c.PALETTE] * bool(palette) if card not in given]
     cards = sorted(suit_up(given, held, _drawbacks(view, kind), f"seat {view.seat}").cards)
@@ -99,12 +99,8 @@ def _drawbacks(view: View, kind: str | None) -> Gain:
     return of
 
 
-def _is_reverse(card: int) -> bool:
-    return c.REVERSE + c.RED <= card - c.FUNCTION < c.PALETTE
-
-
 def _attached(play: Play, functions: list[int], demand: str | None, palette: tuple[str, str] | None) -> Play:
-    reverses = [card for card in functions if _is_reverse(card)]
+    reverses = [card for card in functions if c.is_reverse(card)]
     palettes = functions.count(c.FUNCTION + c.PALETTE)
     if len(reverses) + palettes < len(functions):
         raise InputError("A ban is played alone, when the seat is asked for one before a turn.")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sim.cards import BAN, FUNCTION, GREEN, PALETTE, RED, SUITS, function_counts
+from sim.cards import BAN, FUNCTION, GREEN, RED, SUITS, function_counts, is_reverse
 from sim.compiled import Kernel
 from sim.dealer import Dealer
 from sim.errors import InputError
@@ -130,10 +130,9 @@ class UnoGuandan(Guandan[UnoOptions]):
         for colour, turns in self._read_bans(position.banned).items():
             setup.ban_turns[colour] = turns
         setup.demanded = _demanded(position.demand)
-        functions = [card - FUNCTION for card in laid.on_table if card >= FUNCTION]
-        if any(number <= BAN + GREEN for number in functions):
+        if any(BAN + RED <= card - FUNCTION <= BAN + GREEN for card in laid.on_table):
             raise InputError("A ban is no part of the play to beat. Give its colour as banned.")
-        if any(number < PALETTE for number in functions) and not setup.demanded:
+        if any(map(is_reverse, laid.on_table)) and not setup.demanded:
             raise InputError("With a reverse on the table, give its demand too, and the direction of play.")
         if setup.demanded and laid.top.kind == NOTHING:
             raise InputError("A demand comes with a play to beat.")
