@@ -241,7 +241,7 @@ def _play_greedy_turns(sitting: Sitting, job: Job, row: Row, terms: Terms, rules
 
 @rule
 def _play_planned_turns(sitting: Sitting, job: Job, row: Row, terms: Terms, rules: Rules) -> None:
-    """And for a plain run of planners."""
+    """And for a plain run of planners. One loop for both would cost greedy about 2% of its speed."""
     state, extras = sitting.plain.state, sitting.extras
     table, public = state.table, extras.public
     while not is_over(table) and table.turns < MAX_TURNS:
