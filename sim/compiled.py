@@ -1,35 +1,23 @@
-"""How rules are compiled, and how compiled code is kept from going stale.
+"""The decorators that mark what is compiled: rules, and the kernels that Python calls."""
 
-numba's own cache notices edits only in the cached function's file. Here each kernel is cached in
-a folder named by a hash of every project file that its module imports, however indirectly.
-"""
-
-import ast
-import hashlib
-import os
-import sys
-import tempfile
 import threading
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from functools import cache, partial, update_wrapper
-from pathlib import Path
+from functools import partial, update_wrapper
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import numba
 from numba.extending import overload
 from numpy import void
-from platformdirs import user_cache_path
 
+from sim.cache import CacheFolder, cache_folder
 from sim.linking import HotRuleCompiler, KernelCompiler, LoopCompiler, RuleCompiler, keep_in
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Without numba's runtime nothing can allocate, and no reference is counted.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
-_STARTED = time.time()
 _LOADING = threading.Lock()
 RULES: list[Callable[..., Any]] = []  # for other targets than the processor
 
@@ -88,73 +76,21 @@ class Kernel:
         """Whether a call would find machine code, in this process or on disk."""
         if self._entry is not None:
             return True
-        folder = _cache_folder(self.function)
-        return folder is not None and any(folder.glob("*.nbc"))
+        folder = self._cache_folder()
+        return folder is not None and folder.has_code
+
+    def _cache_folder(self) -> CacheFolder | None:
+        return cache_folder(self.function.__module__, self.function.__name__)
 
     def _ready(self, arguments: Sequence[Any]) -> Any:
         """Of several processes that need it, one compiles it, and the others then find it in the cache."""
         with _LOADING:
             if self._entry is None:
-                folder = _cache_folder(self.function)
-                usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-                try:
-                    options = {"pipeline_class": KernelCompiler, "no_cfunc_wrapper": True, "nogil": True}
-                    self._dispatcher = numba.njit(cache=bool(folder), **options, **_OPTIONS)(self.function)
-                finally:
-                    numba.config.CACHE_DIR = usual
+                options = {"pipeline_class": KernelCompiler, "no_cfunc_wrapper": True, "nogil": True}
+                self._dispatcher = numba.njit(**options, **_OPTIONS)(self.function)
+                folder = self._cache_folder()
                 if folder:
                     keep_in(self._dispatcher, folder)
-                with _alone_in(folder) if folder and not self.is_compiled else nullcontext():
+                with folder.locked() if folder and not folder.has_code else nullcontext():
                     self._entry = self._dispatcher.compile(tuple(map(numba.typeof, arguments)))
         return self._dispatcher
-
-
-def _alone_in(folder: Path) -> Any:
-    from filelock import FileLock
-
-    return FileLock(folder / "lock")
-
-
-def _cache_folder(function: Callable[..., int]) -> Path | None:
-    """Where to cache a kernel, or None if that is impossible or unsafe."""
-    sources = _sources(function.__module__)
-    if any(_STARTED < path.stat().st_mtime <= time.time() for path in sources):
-        return None  # Edited while running: the files may not be what this process imported.
-    digest = hashlib.sha256(f"{sys.version} {numba.__version__}".encode())
-    for path in sources:
-        digest.update(path.name.encode() + path.read_bytes())
-    root = Path(os.environ.get("CARDLAB_CACHE") or user_cache_path("cardlab"))
-    folder = root.absolute() / f"{function.__module__}.{function.__name__}-{digest.hexdigest()[:20]}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
-
-
-def _sources(module: str) -> list[Path]:
-    """The files of a module and of all that it imports from `sim` and from its own package."""
-    packages = {"sim", module.partition(".")[0]}
-    found: set[Path] = set()
-    waiting = [module]
-    while waiting:
-        name = waiting.pop()
-        file = getattr(sys.modules.get(name), "__file__", None)
-        if name.partition(".")[0] in packages and file and Path(file) not in found:
-            found.add(Path(file))
-            waiting += _imports(Path(file))
-    return sorted(found, key=lambda path: path.parts[::-1])
-
-
-@cache
-def _imports(path: Path) -> list[str]:
-    def names(node: ast.AST) -> Iterator[str]:
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield str(node.module)
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-    # Compiled code sees only a module's globals, so imports inside functions cannot affect it.
-    return [name for node in ast.parse(path.read_bytes()).body for name in names(node)]

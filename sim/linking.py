@@ -8,14 +8,14 @@ This is the only file that uses numba's internals, and the reason why its versio
 """
 
 from operator import floordiv, getitem, setitem
-from pathlib import Path
 from typing import Any
 
 from llvmlite.binding import Linkage, set_option
-from numba import types
-from numba.core.caching import IndexDataCacheFile
+from numba import config, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+
+from sim.cache import CacheFolder
 
 _INLINE_THRESHOLD, _USUAL_THRESHOLD = 700, 250
 
@@ -135,9 +135,14 @@ class HotRuleCompiler(RuleCompiler):
     library_type = _HotRuleLibrary
 
 
-def keep_in(dispatcher: Any, folder: Path) -> None:
-    """numba would also go by the source file's place and date, which say nothing of its code."""
+def keep_in(dispatcher: Any, folder: CacheFolder) -> None:
+    """Have numba keep a kernel in our folder. It would go by the source file's place and date."""
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(folder.path)
+    try:
+        dispatcher.enable_caching()
+    finally:
+        config.CACHE_DIR = usual
     cache = dispatcher._cache
-    cache._cache_file = IndexDataCacheFile(str(folder), "kernel", source_stamp=0)
+    cache._cache_file = folder
     # Before loading, it would also import all that it can compile, which is a fifth of a small run's time.
     cache.load_overload = cache._load_overload
