@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar, cast
 
 from sim import interrupts
@@ -27,8 +27,10 @@ _OWN = threading.local()
 def in_parallel(
     function: Callable[..., Any], calls: Iterator[tuple[Any, ...]], jobs: int
 ) -> Generator[Any, None, None]:
-    """The function's result for each tuple of arguments, in order."""
-    if jobs == 1:
+    """The function's result for each tuple of arguments, in order. No worker starts without a call."""
+    first = list(islice(calls, jobs))
+    calls, jobs = chain(first, calls), len(first)
+    if jobs <= 1:
         yield from (function(*arguments) for arguments in calls)
         return
     try:

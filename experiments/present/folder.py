@@ -1,5 +1,6 @@
 """An output folder. One run holds it at a time, and writes its files all together or not at all."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -10,6 +11,8 @@ from typing import NamedTuple
 from sim.errors import InputError
 
 PRIVATE = ".checkpoints"
+# Some network drives have no locks, but can be written.
+_NO_LOCKS = (errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP)
 
 
 class Held(NamedTuple):
@@ -40,8 +43,13 @@ def holding(out: Path) -> Iterator[Held]:
             private = out / PRIVATE
             made = [folder for folder in (private, *private.parents) if not folder.exists()]
             private.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(private / "lock", blocking=False))
-            stack.callback(_tidy, private, made)
+            stack.callback(_remove_empty, made)  # only after the lock, which Windows cannot delete while open
+            try:
+                stack.enter_context(FileLock(private / "lock", blocking=False))
+            except OSError as error:
+                if error.errno not in _NO_LOCKS:
+                    raise
+            stack.callback(_tidy, private)
             (private / ".gitignore").write_text("*\n")
         except Timeout:
             raise InputError(
@@ -53,10 +61,13 @@ def holding(out: Path) -> Iterator[Held]:
         yield Held(out, private)
 
 
-def _tidy(private: Path, made: list[Path]) -> None:
+def _tidy(private: Path) -> None:
     """A run that has nothing to keep leaves nothing."""
     if not any(private.glob("*.json")):
         shutil.rmtree(private, ignore_errors=True)
+
+
+def _remove_empty(made: list[Path]) -> None:
     for folder in made:
         with suppress(OSError):  # It goes only if it was left empty.
             folder.rmdir()

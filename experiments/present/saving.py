@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from hashlib import sha256
 from io import BytesIO
+from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _LONGEST_NAME = 80
-_WORTH_WORKERS = 4  # plots
+_PLOTS_A_WORKER = 4  # which take about as long to draw as a worker takes to start
 
 
 def stem_of(result: Result) -> str:
@@ -89,7 +90,7 @@ def save_plots(result: Result, page: Page, folder: Path, jobs: int) -> dict[str,
     if fonts.needs_chinese(text) and not fonts.chinese_font():
         print(f"cardlab: {tr(fonts.NO_FONT)}", file=sys.stderr)
     calls = ((folder / name, draw, language(), text) for name, draw in page.plots.items())
-    pictures = in_parallel(_draw, calls, jobs if len(page.plots) > _WORTH_WORKERS else 1)
+    pictures = in_parallel(_draw, calls, min(jobs, ceil(len(page.plots) / _PLOTS_A_WORKER)) or 1)
     return dict(zip(page.plots, pictures, strict=True))
 
 

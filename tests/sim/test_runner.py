@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from sim import workers
 from sim.errors import GameError
 from sim.players import Player, read_players
 from sim.runner import Crew, Task, run
@@ -44,6 +45,19 @@ def test_games_played_one_at_a_time_add_up_to_their_run(game):
 
 def test_jobs_are_other_processes():
     assert os.getpid() not in set(in_parallel(os.getpid, iter([()] * 4), 2))
+
+
+@pytest.mark.parametrize(("calls", "started"), [(0, []), (1, []), (3, [3]), (30, [24])])
+def test_no_more_workers_start_than_there_are_calls(monkeypatch, calls, started):
+    asked = []
+
+    def in_waves(calls, count, *_, **__):
+        asked.append(count())
+        return [call() for call in calls]
+
+    monkeypatch.setattr(workers, "in_waves", in_waves)
+    assert list(in_parallel(abs, zip(range(0, -calls, -1)), 24)) == list(range(calls))
+    assert asked == started
 
 
 @pytest.mark.parametrize("game", GAMES)
