@@ -30,8 +30,8 @@ class Wish(NamedTuple):
 
     metrics: Names | None = None
     event: str | Sequence[str] | None = None
-    given: str | None = None
-    by: str | None = None
+    given: str | Sequence[str] | None = None
+    by: Names | None = None
     save_games: str | PathLike[str] | None = None
 
     @property
@@ -53,8 +53,8 @@ def odds(
     deals: Count = defaults.DEALS,
     *,
     event: str | Sequence[str] | None = None,
-    given: str | None = None,
-    by: str | None = None,
+    given: str | Sequence[str] | None = None,
+    by: Names | None = None,
     save_games: str | PathLike[str] | None = None,
     metrics: Names | None = None,
     seed: int = defaults.SEED,
@@ -80,8 +80,8 @@ def simulate(
     precision: float | str | None = None,
     players: Any = defaults.PLAYER,
     event: str | Sequence[str] | None = None,
-    given: str | None = None,
-    by: str | None = None,
+    given: str | Sequence[str] | None = None,
+    by: Names | None = None,
     save_games: str | PathLike[str] | None = None,
     metrics: Names | None = None,
     seed: int = defaults.SEED,
@@ -141,7 +141,7 @@ def hand(
     *,
     others: Sequence[Hand | int | None] | str = (),
     games: Count | None = None,
-    players: str = defaults.PLAYER,
+    players: Names = defaults.PLAYER,
     seed: int = defaults.SEED,
     jobs: int | None = None,
     scheduler: str | None = None,

@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -35,6 +36,7 @@ from experiments.flags import (
     Scheduler,
     SearchGames,
     Seed,
+    StrictCommand,
     Style,
 )
 from sim import interrupts
@@ -48,9 +50,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+command = partial(app.command, cls=StrictCommand)
 
 
-@app.command()
+@command()
 def reproduce(
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="Where to save the report, tables and plots.")
@@ -80,7 +83,7 @@ def reproduce(
     )
 
 
-@app.command()
+@command()
 def odds(
     variant: Name,
     deals: Annotated[str, typer.Option(metavar="N", help=f"Deals to simulate. {COUNT}")] = str(
@@ -109,13 +112,13 @@ def odds(
     commands.give(answer, commands.Manner(seed, jobs, style, out, lang, restart, scheduler, device))
 
 
-@app.command()
+@command()
 def simulate(
     variant: Name,
     games: Games = None,
     matches: Annotated[str | None, typer.Option(metavar="N", help="Whole matches instead.")] = None,
     precision: Precision = None,
-    players: Players = defaults.PLAYER,
+    players: Players = None,
     event: Event = None,
     given: Given = None,
     by: By = None,
@@ -136,12 +139,12 @@ def simulate(
 
     wish = api.Wish(metrics, event, given, by, save_games)
     answer = api.asking_play(
-        commands.variant_from(variant, changes), games, matches, precision, players, wish
+        commands.variant_from(variant, changes), games, matches, precision, players or defaults.PLAYER, wish
     )
     commands.give(answer, commands.Manner(seed, jobs, style, out, lang, restart, scheduler, device))
 
 
-@app.command()
+@command()
 def compare(
     variants: Annotated[
         list[str],
@@ -151,7 +154,7 @@ def compare(
     ],
     games: Games = None,
     precision: Precision = None,
-    players: Lineup = defaults.LINEUP,
+    players: Lineup = None,
     search_games: SearchGames = None,
     independent: Independent = False,
     changes: Changes = None,
@@ -168,7 +171,12 @@ def compare(
     from experiments import api, commands, questions
 
     inquiry = questions.comparison(
-        commands.variants_from(variants, changes), games, players, metrics, search_games, independent
+        commands.variants_from(variants, changes),
+        games,
+        players or defaults.LINEUP,
+        metrics,
+        search_games,
+        independent,
     )
     commands.give(
         api.asking_comparison(inquiry, games, precision),
@@ -176,7 +184,7 @@ def compare(
     )
 
 
-@app.command()
+@command()
 def sweep(
     variant: Name,
     vary: Annotated[
@@ -184,7 +192,7 @@ def sweep(
     ],
     games: Games = None,
     precision: Precision = None,
-    players: Lineup = defaults.LINEUP,
+    players: Lineup = None,
     search_games: SearchGames = None,
     independent: Independent = False,
     changes: Changes = None,
@@ -202,14 +210,16 @@ def sweep(
     from variants.options import read_changes
 
     base, values = commands.variant_from(variant, changes), read_changes(vary, may_repeat=False)
-    inquiry = questions.sweeping(base, values, games, players, metrics, search_games, independent)
+    inquiry = questions.sweeping(
+        base, values, games, players or defaults.LINEUP, metrics, search_games, independent
+    )
     commands.give(
         api.asking_comparison(inquiry, games, precision),
         commands.Manner(seed, jobs, style, out, lang, restart, scheduler),
     )
 
 
-@app.command()
+@command()
 def hand(
     cards: Annotated[
         list[str], typer.Argument(metavar="CARDS", help='As in "♠34567 红桃2 KKK 大王". This is seat 0.')
@@ -230,9 +240,14 @@ def hand(
         str | None,
         typer.Option(metavar="SEAT", help="Who made the play to beat.  [default: the seat before]"),
     ] = None,
-    played: Annotated[str | None, typer.Option(metavar="CARDS", help="Cards known to be gone.")] = None,
+    played: Annotated[
+        list[str] | None, typer.Option(metavar="CARDS", help="Cards known to be gone. May be repeated.")
+    ] = None,
     banned: Annotated[
-        str | None, typer.Option(metavar="COLOURS", help="UNO-Guandan: as in red,blue:2, with turns left.")
+        list[str] | None,
+        typer.Option(
+            metavar="COLOURS", help="UNO-Guandan: as in red,blue:2, with turns left. May be repeated."
+        ),
     ] = None,
     demand: Annotated[
         str | None, typer.Option(metavar="COLOUR", help="UNO-Guandan: a reverse's demand.")
@@ -246,7 +261,9 @@ def hand(
             metavar="N", help=f"Times to play it out, for each move.  [default: {defaults.HAND_GAMES}]"
         ),
     ] = None,
-    players: Annotated[str, typer.Option(metavar="A", help="Who plays it out.")] = defaults.PLAYER,
+    players: Annotated[
+        list[str] | None, typer.Option(metavar="A", help=f"Who plays it out.  [default: {defaults.PLAYER}]")
+    ] = None,
     changes: Changes = None,
     seed: Seed = str(defaults.SEED),
     jobs: Jobs = None,
@@ -261,19 +278,25 @@ def hand(
     table = {"to_beat": to_beat, "turn": turn, "maker": maker, "played": played, "direction": direction}
     extras = {"banned": banned, "demand": demand, "wild_rank": wild_rank, "stock": stock}
     advice = situation.advice(
-        cards, commands.variant_from(variant, changes), others or (), games, players, **table, **extras
+        cards,
+        commands.variant_from(variant, changes),
+        others or (),
+        games,
+        players or defaults.PLAYER,
+        **table,
+        **extras,
     )
     commands.give(advice.give, commands.Manner(seed, jobs, style, out, lang, scheduler=scheduler))
 
 
-@app.command()
+@command()
 def replay(
     variant: Name,
     game: Annotated[
         str | None, typer.Option(metavar="I", help="The game's number in its run, from 0.")
     ] = None,
     match: Annotated[str | None, typer.Option(metavar="I", help="A match's number instead.")] = None,
-    players: Players = defaults.PLAYER,
+    players: Players = None,
     changes: Changes = None,
     seed: Seed = str(defaults.SEED),
     style: Annotated[
@@ -289,11 +312,17 @@ def replay(
 
     number, as_json = game if match is None else match, style != ReplayFormat.table
     commands.replay(
-        commands.variant_from(variant, changes), number, match is not None, players, seed, as_json, lang
+        commands.variant_from(variant, changes),
+        number,
+        match is not None,
+        players or defaults.PLAYER,
+        seed,
+        as_json,
+        lang,
     )
 
 
-@app.command()
+@command()
 def variants(
     variant: Annotated[
         str | None, typer.Argument(metavar="[VARIANT]", help="A preset or file to explain.")
@@ -318,7 +347,7 @@ def variants(
     commands.explain(named, "toml" if toml else style, columns, lang)
 
 
-@app.command()
+@command()
 def report(
     folder: Annotated[
         Path, typer.Argument(metavar="DIR", help="A folder written by --out, or one JSON file of it.")
@@ -335,7 +364,7 @@ def report(
     commands.report(folder, out, jobs, lang)
 
 
-@app.command()
+@command()
 def bench(style: Style = Format.table) -> None:
     """Measure speed."""
     from experiments import commands

@@ -20,6 +20,7 @@ from experiments.present.language import paragraph, read_language, speaking, tr
 from experiments.present.markup import csv_text
 from experiments.present.pages import page_of
 from experiments.present.progress import ProgressBar
+from experiments.questions import Names
 from experiments.reproduction import Reproducing
 from experiments.result import Result
 from sim.checkpoints import Checkpoints
@@ -46,12 +47,12 @@ class Manner(NamedTuple):
 
 
 def variant_from(name: str, changes: Sequence[str] | None) -> Variant[Any]:
-    return load(name, **read_changes(changes or ()))
+    return load(name, **read_changes(changes or (), may_repeat=False))
 
 
 def variants_from(names: Sequence[str], changes: Sequence[str] | None) -> list[Variant[Any]]:
     """Each change goes to all the variants that have its option."""
-    variants, changed = [load(name) for name in names], read_changes(changes or ())
+    variants, changed = [load(name) for name in names], read_changes(changes or (), may_repeat=False)
     options = [list(variant.options.model_dump()) for variant in variants]
     for option in changed:
         match_name("option", option, dict.fromkeys(name for some in options for name in some))
@@ -68,7 +69,10 @@ def give(answer: Answer, manner: Manner) -> None:
     with speaking(read_language(manner.lang)), holding(out) if out else nullcontext() as held:
         kept = held and Checkpoints(held.private, manner.restart)
         try:
-            with hired(manner.jobs, manner.scheduler, manner.device) as crew, ProgressBar() as progress:
+            with (
+                hired(manner.jobs, manner.scheduler, manner.device) as crew,
+                ProgressBar(on_gpu=crew.device is not None) as progress,
+            ):
                 result = answer(seed, replace(crew, watcher=progress, checkpoints=kept, is_prompt=True))
                 if held and kept:
                     from experiments.present.saving import save_result
@@ -133,7 +137,7 @@ def report(place: Path, out: Path | None, jobs: str | None, lang: str) -> None:
 
 
 def replay(
-    variant: Variant[Any], game: object, is_match: bool, players: str, seed: str, as_json: bool, lang: str
+    variant: Variant[Any], game: object, is_match: bool, players: Names, seed: str, as_json: bool, lang: str
 ) -> None:
     unit, language = "match" if is_match else "game", read_language(lang)
     number, seated = whole_number(f"The {unit}'s number", game, 0, MAX_COUNT - 1), read_players(players)

@@ -1,6 +1,6 @@
-"""Users' own questions: how often an event happens, given a condition, and by the values of a column."""
+"""Users' own questions: how often an event happens, given a condition, and by the values of columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Any
@@ -9,12 +9,13 @@ from experiments.result import Result, Row, simulated
 from experiments.study import Study
 from sim.columns import Columns
 from sim.errors import InputError
-from sim.expressions import find_column, read_expression
+from sim.expressions import Expression, find_column, read_expression
 from sim.intervals import Sums, estimate
-from sim.query import GIVEN, GROUP, LINES, Query
+from sim.query import GIVEN, GROUP, LINES, Group, Query
 from sim.runner import Task
 from sim.survey import Survey
 from sim.totals import Tallied
+from sim.typed import listed
 from variants import Variant
 
 FEW = 100  # units that meet a condition
@@ -50,7 +51,7 @@ class Asking:
         typed = {
             "event": [e.text for e in query.events],
             "given": query.given and query.given.text,
-            "by": query.by,
+            "by": ",".join(query.by) or None,
         }
         tag = "event-" + sha256(repr(typed).encode()).hexdigest()[:6]
         return (
@@ -70,11 +71,15 @@ class Asking:
     def _events(self) -> list[str]:
         return [f"event_{number + 1}" if number else "event" for number in range(len(self.query.events))]
 
+    @property
+    def _by(self) -> str:
+        return ", ".join(self.query.by)
+
     def _metrics(self) -> Iterator[tuple[str, dict[str, Any]]]:
         query, given = self.query, self.query.given and self.query.given.text
 
         def about(title: str, form: str, **quoting: str | None) -> dict[str, Any]:
-            return {"title": title, "form": form, "axis": query.by or "", "quoting": quoting}
+            return {"title": title, "form": form, "axis": self._by, "quoting": quoting}
 
         for name, event in zip(self._events, query.events, strict=True):
             title = "Chance of {event}, given {given}" if given else "Chance of {event}"
@@ -83,14 +88,14 @@ class Asking:
             title = (
                 "Share with each value of {by}, given {given}" if given else "Share with each value of {by}"
             )
-            yield "by", about(title, "categories", by=query.by, given=given)
+            yield "by", about(title, "categories", by=self._by, given=given)
         if given:
             yield "given", about("Chance of {event}", "figure", event=given)
 
     def _rows(self, tallied: Tallied) -> Iterator[Row]:
         query, study = self.query, self.study
 
-        def row(metric: str, group: int | None, sums: Sums) -> Row:
+        def row(metric: str, group: Group | None, sums: Sums) -> Row:
             key, found = None if group is None else self._key(group), estimate(sums, "share")
             basis = {"unit": study.unit, "trials": sums.y, "players": study.players}
             return simulated(study.variant.name, metric, key, found, "share", tallied.units, **basis)
@@ -103,10 +108,13 @@ class Asking:
         if query.given:
             yield row("given", None, query.sums(tallied, GIVEN, LINES))
 
-    def _key(self, group: int) -> str:
-        column = self.query.columns.named[str(self.query.by)]
+    def _key(self, group: Group) -> str:
+        return ", ".join(map(self._value_text, self.query.by, group))
+
+    def _value_text(self, name: str, value: int) -> str:
+        column = self.query.columns.named[name]
         return (
-            column.labels[group] if column.labels else str(bool(group) if column.is_flag else group).lower()
+            column.labels[value] if column.labels else str(bool(value) if column.is_flag else value).lower()
         )
 
     def _notes(self, tallied: Tallied) -> Iterator[tuple[str, dict[str, object]]]:
@@ -119,18 +127,34 @@ class Asking:
         if query.given and met < min(FEW, tallied.units):
             yield (_RARELY, {"count": met}) if met else (_NEVER, {})
         elif min(in_groups, default=FEW) < FEW:
-            yield _RARE_GROUPS, {"column": query.by, "count": FEW}
+            yield _RARE_GROUPS, {"column": self._by, "count": FEW}
 
 
-def asking(study: Study, event: str | Sequence[str] | None, given: str | None, by: str | None) -> Asking:
+def _read_each(what: str, texts: str | Sequence[str] | None, columns: Columns) -> list[Expression]:
+    if texts is None:
+        return []
+    return [
+        read_expression(what, text, columns)
+        for text in (texts if isinstance(texts, list | tuple) else [texts])
+    ]
+
+
+def _all_of(conditions: Sequence[Expression], columns: Columns) -> Expression | None:
+    if len(conditions) > 1:
+        return read_expression("condition", " AND ".join(f"({each.text})" for each in conditions), columns)
+    return conditions[0] if conditions else None
+
+
+def asking(
+    study: Study,
+    event: str | Sequence[str] | None,
+    given: str | Sequence[str] | None,
+    by: str | Iterable[str] | None,
+) -> Asking:
     columns = columns_of(study.variant, study.surveys[0])
-    events = [] if event is None else event if isinstance(event, list | tuple) else [event]
-    if not events and by is None:
+    events = _read_each("event", event, columns)
+    breakdown = list(dict.fromkeys(find_column(name, columns) for name in listed(by)))
+    if not events and not breakdown:
         raise InputError("A condition needs an event to give the chance of, or a column to break down by.")
-    query = Query(
-        columns,
-        [read_expression("event", text, columns) for text in events],
-        None if given is None else read_expression("condition", given, columns),
-        None if by is None else find_column(str(by), columns),
-    )
-    return Asking(study, query)
+    condition = _all_of(_read_each("condition", given, columns), columns)
+    return Asking(study, Query(columns, events, condition, breakdown))

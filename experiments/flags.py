@@ -1,12 +1,27 @@
 """The arguments and flags that commands share."""
 
+from collections import Counter
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from experiments import defaults
+from sim.errors import InputError
+
+
+class StrictCommand(TyperCommand):
+    """A flag that takes a list may be repeated. Any other is refused, where typer would keep the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        left = super().parse_args(ctx, list(args))
+        _, _, given = self.make_parser(ctx).parse_args(args)
+        for flag, times in Counter(given).items():
+            if times > 1 and not flag.multiple:
+                raise InputError(f"{flag.opts[0]} is given {times} times. Give it only once.")
+        return left
 
 
 class Format(StrEnum):
@@ -34,11 +49,12 @@ Metrics = Annotated[
     typer.Option("--metric", metavar="NAME", help="Only this metric, in full. May be repeated."),
 ]
 Players = Annotated[
-    str,
+    list[str] | None,
     typer.Option(
         metavar="A[,B]",
         help="random, greedy, planner or search[:EFFORT], each perhaps with a restriction such as :no-bombs. "
-        "Or your own, as in my_bot.py:MyBot. Two play each deal in every seating.",
+        "Or your own, as in my_bot.py:MyBot. Two play each deal in every seating. May be repeated."
+        f"  [default: {defaults.PLAYER}]",
     ),
 ]
 Seed = Annotated[str, typer.Option(metavar="N", help="The same seed always gives the same result.")]
@@ -54,7 +70,12 @@ Precision = Annotated[
     typer.Option(metavar="E", help="In place of --games: play enough for a win rate within ±E, as in 0.001."),
 ]
 Lineup = Annotated[
-    str, typer.Option("--players", metavar="A,B,...", help="Each gets a scorecard of its own.")
+    list[str] | None,
+    typer.Option(
+        "--players",
+        metavar="A,B,...",
+        help=f"Each gets a scorecard of its own. May be repeated.  [default: {defaults.LINEUP}]",
+    ),
 ]
 SearchGames = Annotated[
     str | None,
@@ -69,8 +90,14 @@ Event = Annotated[
         metavar="EXPR", help='Your own question, as in "natural_bombs >= 2 AND wilds = 0". May be repeated.'
     ),
 ]
-Given = Annotated[str | None, typer.Option(metavar="EXPR", help="Count the event only where this holds.")]
-By = Annotated[str | None, typer.Option(metavar="COLUMN", help="Break it down by this column's values.")]
+Given = Annotated[
+    list[str] | None,
+    typer.Option(metavar="EXPR", help="Count the event only where this holds. If repeated, all must hold."),
+]
+By = Annotated[
+    list[str] | None,
+    typer.Option(metavar="COLUMN", help="Break it down by this column's values. May be repeated."),
+]
 SaveGames = Annotated[
     Path | None, typer.Option(metavar="FILE.parquet", help="Also save a row for each game.")
 ]

@@ -22,7 +22,13 @@ if TYPE_CHECKING:
 # What is counted for each unit, besides each event by its number: all lines, those that meet the
 # condition, and those of them that are in one group of a breakdown.
 LINES, GIVEN, GROUP = "lines", "given", "group"
-_WHOLE = "="  # and then a group's value, names its totals
+_WHOLE = "="  # and then a group's values, names its totals
+
+Group = tuple[int, ...]  # a value for each column of a breakdown
+
+
+def _totals_name(group: Group | None) -> str:
+    return _WHOLE + ",".join(map(str, group or ()))
 
 
 @dataclass(frozen=True)
@@ -32,12 +38,17 @@ class Query:
     columns: Columns
     events: Sequence[Expression]
     given: Expression | None = None
-    by: str | None = None
+    by: Sequence[str] = ()
 
     @property
     def names(self) -> list[str]:
         used = [name for found in (*self.events, self.given) if found for name in found.names]
-        return list(dict.fromkeys(used + ([self.by] if self.by else [])))
+        return list(dict.fromkeys([*used, *self.by]))
+
+    @property
+    def _grouping(self) -> dict[str, str]:
+        """The breakdown's columns, each under a name that no count has."""
+        return {f"{GROUP} {name}": name for name in self.by}
 
     @property
     def chunk(self) -> int:
@@ -63,13 +74,13 @@ class Query:
         )
 
         def by_unit(part: "pl.DataFrame") -> Integers:
-            places, values = part["game"].to_numpy() - units.start, part.drop("game", GROUP, strict=False)
+            places, values = part["game"].to_numpy() - units.start, part.drop("game", *self._grouping)
             return np.array([np.bincount(places, v.to_numpy(), len(units)) for v in values], np.int64)
 
         whole = by_unit(counted)
         totals = {_WHOLE: moments_of(np.vstack([whole[:2], whole[1:]]))}
-        for (value,), part in counted.filter(pl.col(GIVEN) > 0).group_by(GROUP) if self.by else ():
-            totals[f"{_WHOLE}{value}"] = moments_of(np.vstack([whole[:2], by_unit(part)[1:]]))
+        for group, part in counted.filter(pl.col(GIVEN) > 0).group_by(*self._grouping) if self.by else ():
+            totals[_totals_name(group)] = moments_of(np.vstack([whole[:2], by_unit(part)[1:]]))
         return totals
 
     def _counted(self, table: "pl.DataFrame") -> "pl.DataFrame":
@@ -80,18 +91,18 @@ class Query:
             str(number): parsed(event.sql).cast(pl.Int64).fill_null(0) * given
             for number, event in enumerate(self.events)
         }
-        groups = {GROUP: pl.col(self.by).to_physical().cast(pl.Int64)} if self.by else {}
+        groups = {alias: pl.col(name).to_physical().cast(pl.Int64) for alias, name in self._grouping.items()}
         try:
             return table.select("game", **groups, **counts)
         except pl.exceptions.PolarsError as error:
             raise InputError(f"A condition failed for some game: {str(error).splitlines()[0]}") from None
 
-    def groups(self, tallied: Tallied) -> list[int]:
-        """The values of the breakdown's column that arose."""
-        return sorted(int(name[1:]) for name in tallied.totals if name != _WHOLE)
+    def groups(self, tallied: Tallied) -> list[Group]:
+        """The values of the breakdown's columns that arose."""
+        return sorted(tuple(map(int, name[1:].split(","))) for name in tallied.totals if name != _WHOLE)
 
-    def sums(self, tallied: Tallied, x: int | str, y: str = GROUP, group: int | None = None) -> Sums:
-        totals = tallied.totals[_WHOLE + ("" if group is None else str(group))]
+    def sums(self, tallied: Tallied, x: int | str, y: str = GROUP, group: Group | None = None) -> Sums:
+        totals = tallied.totals[_totals_name(group)]
         found = Moments([LINES, GIVEN, GROUP, *range(len(self.events))], tallied.units, totals).sums(x, y)
         if group is None or y == GROUP:
             return found

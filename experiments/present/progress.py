@@ -7,11 +7,14 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 from experiments.present.language import tr
 
+_COMPILING = "Compiling the rules, which can take a minute. Later runs skip this."
+_COMPILING_FOR_GPU = "Compiling the rules for the GPU, which can take two minutes in every run."
+
 
 class ProgressBar:
     """A `sim.runner.Watcher`. Away from a terminal it writes only that it is compiling or resuming."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, on_gpu: bool = False) -> None:
         console = Console(stderr=True)
         columns = (
             BarColumn(),
@@ -22,6 +25,7 @@ class ProgressBar:
         self._bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
         self._task = self._bar.add_task("starting", total=1)
         self._has_warned = False
+        self._compiling_text = _COMPILING_FOR_GPU if on_gpu else _COMPILING
 
     def __enter__(self) -> Self:
         if not self._bar.disable:
@@ -34,7 +38,7 @@ class ProgressBar:
 
     def compiling(self) -> None:
         if not self._has_warned:
-            self._bar.console.print(tr("Compiling the rules, which can take a minute. Later runs skip this."))
+            self._bar.console.print(tr(self._compiling_text))
         self._has_warned = True
         self.advance("compiling", 0)
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -163,7 +164,8 @@ def test_saved_games_are_whole_after_a_stop(cardlab, stopped):
 def test_another_runs_checkpoint_is_refused_until_it_is_discarded(cardlab, stopped, change, named):
     stopped()
     before = UNFINISHED.read_bytes()
-    code, out, err = cardlab(f"{RUN} --jobs 1 {change}")
+    changed = re.sub(rf" {change.split()[0]} \S+", "", RUN) + f" --jobs 1 {change}"
+    code, out, err = cardlab(changed)
     assert (code, out, named in err, "--restart" in err, UNFINISHED.read_bytes()) == (
         2,
         "",
@@ -172,9 +174,7 @@ def test_another_runs_checkpoint_is_refused_until_it_is_discarded(cardlab, stopp
         before,
     )
     if named == "larger":
-        assert (
-            cardlab(f"{RUN} --jobs 1 {change} --restart").out == cardlab(f"{QUESTION} --jobs 1 {change}").out
-        )
+        assert cardlab(f"{changed} --restart").out == cardlab(f"{QUESTION} --jobs 1 {change}").out
 
 
 @pytest.mark.parametrize("version", ["rules_version", "players_version"])

@@ -65,10 +65,12 @@ class UnoGuandan(Guandan[UnoOptions]):
         )
         named = (name.partition(":") for text in listed(texts) for name in text.split())
         most = self.options.ban_turns
-        return {
-            _colour(name, RED): whole_number("The turns left of a ban", turns or most, 1, most)
-            for name, _, turns in named
-        }
+        bans: dict[int, int] = {}
+        for name, _, turns in named:
+            colour, left = _colour(name, RED), whole_number("The turns left of a ban", turns or most, 1, most)
+            if bans.setdefault(colour, left) != left:
+                raise InputError(f"The ban of {name} is given twice, with different turns left.")
+        return bans
 
     def deal_surveys(self) -> list[Survey]:
         rules, metrics = self.options.game_rules(), colours.colour_metrics()
