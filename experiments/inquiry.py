@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, Protocol
 
 from experiments.result import Result, stamp
+from experiments.shell import quoted_command
 from sim.players import Player
 from sim.runner import Crew, Stopped, Task, run
 from sim.totals import Tallied
@@ -90,14 +91,12 @@ def describe(command: str, variant: Variant[Any], seed: int) -> dict[str, Any]:
 
 def command_line(*words: object, **flags: object) -> str:
     """As it would be typed. A flag that is None or False is left out, and a list repeats its flag."""
-    from shlex import join
-
     parts = ["cardlab", *map(str, words)]
     for name, given in flags.items():
         for value in given if isinstance(given, list) else [given]:
             if value is not None and value is not False:
                 parts += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
-    return join(parts)
+    return quoted_command(parts)
 
 
 def bot_digests(players: Iterable[Player]) -> dict[str, Any]:

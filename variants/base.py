@@ -39,6 +39,10 @@ _O = TypeVar("_O", bound=Options)
 _BOT_CHUNK = 400  # greedy's games in the time of one with a bot
 
 
+def _with_changes(name: str, changes: Mapping[str, str]) -> str:
+    return " ".join([name, *map("=".join, changes.items())])
+
+
 @dataclass(frozen=True)
 class Variant(ABC, Generic[_O]):
     """A game with all its options settled. Make one with `variants.load`."""
@@ -46,8 +50,8 @@ class Variant(ABC, Generic[_O]):
     preset: str
     options: _O
     _: KW_ONLY
-    source: str = ""  # the file that it came from
-    title: str = ""  # that file's name for it
+    title: str = ""  # the name that its file gives it
+    file_changes: tuple[tuple[str, str], ...] = ()  # which that file made to the preset
     changes: tuple[tuple[str, str], ...] = ()  # made since it was loaded, as they are typed
 
     # Raised whenever the same options and seed would give other games.
@@ -61,7 +65,7 @@ class Variant(ABC, Generic[_O]):
 
     @property
     def name(self) -> str:
-        return self._with_changes(self.title or self.preset)
+        return _with_changes(self.title or self.preset, dict(self.changes))
 
     def with_options(self, /, **changes: object) -> Self:
         """The same game with other options, which its name then lists."""
@@ -206,11 +210,8 @@ class Variant(ABC, Generic[_O]):
 
     @property
     def recipe(self) -> str:
-        """What `load` and the command line take for this variant."""
-        return self._with_changes(self.source or self.preset)
-
-    def _with_changes(self, text: str) -> str:
-        return " ".join([text, *map("=".join, self.changes)])
+        """What `load` and the command line take for these rules. It needs no file that they came from."""
+        return _with_changes(self.preset, dict(self.file_changes + self.changes))
 
     def _lacks(self, what: str) -> NoReturn:
         raise InputError(f"{self.preset} has no {what}.")

@@ -56,4 +56,4 @@ def _from_file(path: str) -> Variant[Any]:
         changed = _preset(base).with_options(**options)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    return replace(changed, source=path, title=title, changes=())
+    return replace(changed, title=title, file_changes=changed.changes, changes=())
