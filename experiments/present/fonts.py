@@ -25,28 +25,39 @@ NO_FONT = (
 _LATIN = "DejaVu Sans"  # which comes with matplotlib
 _SAMPLE = "掼蛋干瞪眼炸弹级贡"
 _LIKELY = re.compile(r"sans.?(cjk|sc)|sourcehansans|pingfang|hiragino sans gb|msyh|simhei|wqy", re.IGNORECASE)
+_SIMPLIFIED = re.compile(r"\b(SC|GB|CN)\b|YaHei|SimHei|WenQuanYi")  # in the name of a family
 
 
-def _font_files() -> Iterator[str]:
-    yield os.environ.get("CARDLAB_FONT", "")
+def _font_sources() -> Iterator[list[str]]:
+    """The files of each place to look in: the user's choice, the extra, and the system."""
+    yield [os.environ.get("CARDLAB_FONT", "")]
     with suppress(ImportError):
         from pylopdf_fonts_zh_cn import sans_path
 
-        yield str(sans_path())
+        yield [str(sans_path())]
     # Not matplotlib's own list, which misses fonts that were installed after it was made.
     installed = (file for file in font_manager.findSystemFonts() if "lastresort" not in file.lower())
-    yield from sorted(installed, key=lambda file: (not _LIKELY.search(file), "Regular" not in file, file))
+    yield sorted(installed, key=lambda file: (not _LIKELY.search(file), "Regular" not in file, file))
+
+
+def _chinese_families(file: str) -> Iterator[str]:
+    """A collection has several faces, which draw the same letters in the manner of different countries."""
+    with suppress(OSError, RuntimeError):
+        for index in range(FT2Font(file).num_faces):
+            face = FT2Font(file, face_index=index)
+            if all(face.get_char_index(ord(letter)) for letter in _SAMPLE):
+                yield face.family_name
 
 
 @cache
 def chinese_font() -> str | None:
-    """The name of a family, which matplotlib then knows."""
-    for file in filter(None, _font_files()):
-        with suppress(OSError, RuntimeError):
-            font = FT2Font(file)
-            if all(font.get_char_index(ord(letter)) for letter in _SAMPLE):
+    """The name of a family, which matplotlib then knows. One for Simplified Chinese is preferred."""
+    for files in _font_sources():
+        found = [(family, file) for file in files if file for family in _chinese_families(file)]
+        for family, file in sorted(found, key=lambda face: not _SIMPLIFIED.search(face[0])):
+            with suppress(OSError, RuntimeError):
                 font_manager.fontManager.addfont(file)
-                return font.family_name
+                return family
     return None
 
 
@@ -59,7 +70,10 @@ def embedded_font(text: str) -> bytes | None:
 
     logging.getLogger("fontTools").setLevel(logging.ERROR)  # It names every table that it drops.
     file = font_manager.findfont(font_manager.FontProperties(family=[family]))
-    with suppress(ttLib.TTLibError), ttLib.TTFont(str(file), fontNumber=0, recalcTimestamp=False) as font:
+    with (
+        suppress(ttLib.TTLibError),
+        ttLib.TTFont(str(file), fontNumber=file.face_index, recalcTimestamp=False) as font,
+    ):
         cutter = subset.Subsetter(subset.Options(layout_features=[], hinting=False))
         cutter.populate(text=letters)
         cutter.subset(font)

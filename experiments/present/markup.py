@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
+from experiments.present.language import language
 from experiments.present.sheets import Document, Sheet
 
 if TYPE_CHECKING:
@@ -25,13 +26,31 @@ _LATEX = {sign: f"\\{sign}" for sign in "&%$#{}"} | {
     "±": r"$\pm$",
     "−": "$-$",
     "×": r"$\times$",
+    "≥": r"$\geq$",
+    "≤": r"$\leq$",
+    "≠": r"$\neq$",
+    "→": r"$\rightarrow$",
+    "·": r"$\cdot$",
+    "Σ": r"$\Sigma$",
+    "²": "$^2$",
+    "⁴": "$^4$",
+    "ⁿ": "$^n$",
+    **dict.fromkeys("♠♤", r"$\spadesuit$"),
+    **dict.fromkeys("♥♡", r"$\heartsuit$"),
+    **dict.fromkeys("♦♢", r"$\diamondsuit$"),
+    **dict.fromkeys("♣♧", r"$\clubsuit$"),
+    "…": r"\ldots{}",
+    "—": "---",
     "–": "--",
+    "‘": "`",
+    "’": "'",
     "“": "``",
     "”": "''",
     "`": r"\textasciigrave{}",
     "_": r"\_\allowbreak{}",
     "=": r"=\allowbreak{}",
 }
+_BEYOND_PDFLATEX = re.compile("[^\x00-\x7fÀ-ÏÑ-Ýß-ïñ-ýÿ]+")
 _MARKDOWN = re.compile(
     r"(?P<command>`cardlab [\w -]+`)|[\\|*~$`]|(?<![^\W_])_|_(?![^\W_])|\](?=[(:\[])|^[#>]|^[+-](?=\s)|#$"
 )
@@ -82,7 +101,15 @@ def markdown(document: Document) -> str:
 
 
 def _tex(text: str) -> str:
-    return text.translate(str.maketrans(_LATEX))
+    """English compiles with pdflatex, even where users' own names and conditions are in Chinese."""
+    text = text.translate(str.maketrans(_LATEX))
+    return _BEYOND_PDFLATEX.sub(_letters_or_codes, text) if language() == "en" else text
+
+
+def _letters_or_codes(letters: re.Match[str]) -> str:
+    """A document that is set up for Chinese shows the letters. Any other shows their codes, as plots do."""
+    codes = "".join(f"{{[}}{ord(letter):X}]" for letter in letters[0])
+    return rf"\ifdefined\CJKfamily{{}}{letters[0]}\else{codes}\fi{{}}"
 
 
 def _latex_columns(lines: Sequence[Sequence[str]]) -> tuple[str, str]:

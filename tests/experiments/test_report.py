@@ -15,9 +15,10 @@ from fontTools.ttLib import TTFont
 from matplotlib.text import Text
 
 from experiments import compare, inquiry, read_result, simulate, sweep
-from experiments.present import conclusions, fonts
+from experiments.present import conclusions, fonts, saving
 from experiments.present.markup import escaped
 from experiments.present.scores import Scores
+from experiments.present.sheets import Page
 from experiments.result import Result, all_rows
 from tests.support import ROOT
 
@@ -80,7 +81,7 @@ def stored(tmp_path):
 
 @pytest.fixture
 def no_font(monkeypatch):
-    monkeypatch.setattr(fonts, "_font_files", lambda: iter(["no-such-font.otf"]))
+    monkeypatch.setattr(fonts, "_font_sources", lambda: [["no-such-font.otf"]])
     fonts.chinese_font.cache_clear()
     yield
     fonts.chinese_font.cache_clear()
@@ -148,6 +149,15 @@ def test_a_folder_without_results_is_refused(cardlab, folder, message):
     assert message in done.err
 
 
+@pytest.mark.parametrize(("plots", "workers"), [(0, 1), (4, 1), (7, 2), (200, 24)])
+def test_a_worker_starts_only_for_several_plots(monkeypatch, tmp_path, plots, workers):
+    asked = []
+    monkeypatch.setattr(saving, "in_parallel", lambda _, calls, jobs: asked.append(jobs) or list(calls))
+    page = Page(None, None, dict.fromkeys(map(str, range(plots))), [])
+    saving.save_plots(Result({}, []), page, tmp_path, 24)
+    assert asked == [workers]
+
+
 def test_a_name_stays_text(save):
     folder = save(NAME)
     page = Parsed(only(folder, "*.html"))
@@ -206,7 +216,9 @@ def test_the_page_needs_nothing_else(save):
     assert all(address.startswith("data:") or address[1:] in anchors for address in addresses)
     assert not re.search(r"https?:|@import|url\(|<script", page.source)
     assert [attributes["alt"] for tag, attributes in page.tags if tag == "img"] == ["Turns a game"]
-    assert any(text.startswith("cardlab compare gandengyan ours.toml --games 60") for text in page.texts)
+    assert any(
+        text.startswith("cardlab compare gandengyan 'gandengyan seats=3' --games 60") for text in page.texts
+    )
 
 
 def test_chinese_reaches_excel_and_any_browser(save):
