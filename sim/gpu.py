@@ -26,7 +26,9 @@ from sim.tally import CELLS, MOMENTS, Layout, add_rows, exact_totals
 from sim.totals import Totals
 
 _BLOCK: Final = 128  # threads
-_BLOCKS_A_PROCESSOR: Final = 4
+_PROCESSOR_REGISTERS: Final = 65_536
+_THREAD_REGISTERS: Final = 256  # A game's kernel needs up to 254, and they are handed out in eights.
+_BLOCKS_A_PROCESSOR: Final = _PROCESSOR_REGISTERS // (_THREAD_REGISTERS * _BLOCK)
 _SIMULATED_THREADS: Final = 3
 _SLOWER: Final = 200  # roughly, is a thread than a core; it only sizes chunks
 _PARTS: Final = 32  # of the threads, which are summed side by side
@@ -156,8 +158,8 @@ class OnDevice:
         if IS_SIMULATED:
             return _SIMULATED_THREADS
         each = 8 * sum(int(np.prod(shape)) for shape in self._shapes(1))
-        part = 2 if self.survey.players else 8  # of the device's memory; a run of deals has several surveys
-        room = cuda.current_context().get_memory_info().total // part // each // _BLOCK
+        part = 2 if self.survey.players else 8  # of the free memory; a run of deals has several surveys
+        room = cuda.current_context().get_memory_info().free // part // each // _BLOCK
         return _BLOCK * max(
             1, min(int(room), _BLOCKS_A_PROCESSOR * int(cuda.get_current_device().MULTIPROCESSOR_COUNT))
         )

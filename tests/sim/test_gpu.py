@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from experiments import odds, simulate
+from experiments.present.progress import ProgressBar
 from sim.errors import InputError
 from sim.players import read_players
 from tests.support import GAMES, ROOT
@@ -66,6 +67,35 @@ def test_the_simulator_plays_matches_and_refuses_what_does_not_port():
     assert played == simulate(variant, **matches).table.to_dicts()
     assert "not search" in search
     assert "without events" in event
+
+
+def threads_launched(monkeypatch, free):
+    """On a made-up H100 with so many bytes free, and the bytes that they take."""
+    from sim import gpu
+
+    memory = SimpleNamespace(free=free, total=80 * 10**9)
+    device = SimpleNamespace(
+        current_context=lambda: SimpleNamespace(get_memory_info=lambda: memory),
+        get_current_device=lambda: SimpleNamespace(MULTIPROCESSOR_COUNT=132),
+    )
+    monkeypatch.setattr(gpu, "cuda", device)
+    monkeypatch.setattr(gpu, "IS_SIMULATED", False)
+    work = gpu.OnDevice(load("guandan").play_survey(read_players("greedy"), False))
+    return work._threads, sum(8 * np.prod(shape) for shape in work._shapes(work._threads))
+
+
+def test_a_launch_fills_the_registers_once(monkeypatch):
+    assert threads_launched(monkeypatch, 80 * 10**9)[0] == 132 * 256
+
+
+def test_a_launch_takes_at_most_half_of_the_free_memory(monkeypatch):
+    free = 10**9
+    assert free / 4 < threads_launched(monkeypatch, free)[1] <= free / 2
+
+
+def test_a_run_on_a_gpu_does_not_promise_that_later_ones_skip_compiling(capsys):
+    ProgressBar(on_gpu=True).compiling()
+    assert "in every run" in capsys.readouterr().err
 
 
 def test_without_a_gpu_the_flag_is_refused():
