@@ -29,7 +29,7 @@ def _gpu() -> Callable[[Work], Work]:
             return gpu.moved
     raise InputError(
         "No CUDA GPU can be used here. It needs an NVIDIA GPU with its driver, and cardlab's extra: "
-        "pip install '.[gpu]'. The processor gives the same result."
+        'pip install ".[gpu]". The processor gives the same result.'
     )
 
 

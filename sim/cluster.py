@@ -52,7 +52,7 @@ def _connect(address: str) -> Any:
         from distributed import Client
     except ImportError:
         raise InputError(
-            "A cluster needs dask. Install cardlab with its extra: pip install '.[cluster]'."
+            'A cluster needs dask. Install cardlab with its extra: pip install ".[cluster]".'
         ) from None
     for name in list(logging.root.manager.loggerDict):  # What goes wrong is told in one message instead.
         if name.partition(".")[0] in ("distributed", "tornado", "asyncio"):
