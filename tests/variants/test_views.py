@@ -53,6 +53,8 @@ def test_all_seats_see_the_same_public_facts_throughout_a_match(name):
             history = game.history
             deals = [place for place, event in enumerate(history) if event["event"] == "deal"]
             public = [event for event in history[deals[-1] + 1 :] if event["event"] != "draw"]
+            if views[0].phase in ("tribute", "return") and public and public[-1]["event"] == views[0].phase:
+                public.pop()  # The first of two payments or returns lies face down.
             plays, rounds = [event for event in public if event["event"] == "play"], len(deals)
             results = [event for event in history if event["event"] == "result"]
             if name == "gandengyan":

@@ -13,7 +13,7 @@ from variants.guandan.listing import list_shapes
 from variants.guandan.plays import holding_of
 from variants.guandan.round import hand_of, top_of
 from variants.guandan.rules import SEATS, Rules, Terms, team_of, terms_at
-from variants.guandan.sitting import DEALT, Sitting
+from variants.guandan.sitting import DEALT, Sitting, has_card_face_down
 from variants.guandan.taking import take
 
 PRIVATE: Final = 1 << DEALT
@@ -37,6 +37,8 @@ def look_around(job: Job, sitting: Sitting, terms: Terms, private: int, sight: S
     """Fill in the scene and any gifts, and say whether this seat is to decide."""
     table, scene = sitting.state.table, sight.scene
     decides = begin_sight(sight, job, sitting.history, private)
+    if has_card_face_down(sitting):  # Its event is the last. A later look copies it again.
+        sight.copied, scene.events = sight.copied - 1, scene.events - 1
     put(scene.hand, hand_of(sitting.state, scene.seat))
     scene.wild, scene.level, scene.maker, scene.direction = (
         terms.wild,

@@ -6,6 +6,7 @@ from sim.bits import has_bit
 from sim.cards import (
     BIG_JOKER_CARD,
     FUNCTION,
+    NO_CARD,
     NO_CARDS,
     ONE_DECK,
     RANKS,
@@ -73,6 +74,7 @@ class Sitting(Record):
     dealer: Dealer
     payer: int  # of the first seat
     gifts_due: int  # cards still to be paid or returned
+    face_down: int  # the first of two such cards, until the second is chosen
     trail: Trail
     history: History
 
@@ -92,32 +94,42 @@ def single_level(job: Job, rules: Rules) -> int:
 
 
 @rule
-def _give(
-    sitting: Sitting, job: Job, is_return: bool, seat: int, receiver: int, terms: Terms, rules: Rules
-) -> bool:
-    """Pay or return one card, and say whether that was done."""
+def _ask_for_gift(sitting: Sitting, job: Job, is_return: bool, seat: int, terms: Terms, rules: Rules) -> int:
+    """The card that a seat pays or returns, or `NO_CARD` if it has yet to choose."""
     state, table, desk = sitting.state, sitting.state.table, job.desk
     hand, brain = hand_of(state, seat), sitting.brains[seat]
     desk.allowed = returnable(hand, terms, rules) if is_return else payable(hand, terms)
     if waits(job, brain.mind, RETURNING if is_return else PAYING, seat):
-        return False
+        return NO_CARD
     card = (
         desk.answer.card if takes_answer(job) else choose_gift(seat, hand, desk.allowed, table, terms, brain)
     )
     if advises(job):
         put_card(desk.answer, GIVES, card)
-        return False
+        return NO_CARD
     if not (0 <= card < FUNCTION and has_bit(desk.allowed, card)):
         job.fault = ILLEGAL_MOVE
-        return False
-    put(state.hands[seat], minus(hand, one_card(card)))
+        return NO_CARD
+    return card
+
+
+@rule
+def _hand_over(
+    state: State, card: int, is_return: bool, seat: int, receiver: int, terms: Terms, rules: Rules
+) -> None:
+    table = state.table
+    put(state.hands[seat], minus(hand_of(state, seat), one_card(card)))
     put(state.hands[receiver], plus(hand_of(state, receiver), one_card(card)))
     put(table.clues[seat].known, minus(cards_in(table.clues[seat].known), one_card(card)))
     put(table.clues[receiver].known, plus(cards_in(table.clues[receiver].known), one_card(card)))
     if not is_return:
         table.clues[seat].barred = never_held(card, terms, rules)
-    log(sitting.history, RETURNED if is_return else PAID, seat, one_card(card), receiver, 0)
-    return True
+
+
+@rule
+def has_card_face_down(sitting: Sitting) -> bool:
+    """Whether one of two payments or returns is chosen. Nobody is shown it until the other one is."""
+    return is_double(sitting.match) and sitting.gifts_due % 2 == 1
 
 
 @rule
@@ -146,9 +158,18 @@ def exchange_tribute(sitting: Sitting, job: Job, terms: Terms, rules: Rules) -> 
         if is_second:
             payer, receiver = partner_of(payer), partner_of(receiver)
         seat, other = (receiver, payer) if is_return else (payer, receiver)
-        if not _give(sitting, job, is_return != 0, seat, other, terms, rules):
+        card = _ask_for_gift(sitting, job, is_return != 0, seat, terms, rules)
+        if card == NO_CARD:
             return False
+        log(sitting.history, RETURNED if is_return else PAID, seat, one_card(card), other, 0)
         sitting.gifts_due -= 1
+        if has_card_face_down(sitting):
+            sitting.face_down = card
+            continue
+        if is_second:
+            giver, taker = partner_of(seat), partner_of(other)
+            _hand_over(sitting.state, sitting.face_down, is_return != 0, giver, taker, terms, rules)
+        _hand_over(sitting.state, card, is_return != 0, seat, other, terms, rules)
         if not sitting.gifts_due:
             log(sitting.history, STARTED, sitting.state.table.seat, NO_CARDS, 0, 0)
     return True
