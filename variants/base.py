@@ -170,6 +170,14 @@ class Variant(ABC, Generic[_O]):
         """Base cards as the fewest plays that shed them, if that can be done and found."""
         return None
 
+    def fewest_plays_bombs_free(self, cards: Sequence[str], wilds: Sequence[str]) -> int | None:
+        """The fewest plays besides bombs that shed base cards, if there are bombs and that can be found."""
+        return None
+
+    def arrangement(self, workspace: Any, seat: int) -> list[Play]:
+        """A seat's base cards as the planner groups them. It may change the players' memory."""
+        return []
+
     def objection(self, view: View, play: Play) -> str | None:
         """Any rule of this game's own that an illegal play breaks."""
         return None

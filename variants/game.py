@@ -118,6 +118,10 @@ class Game:
         self._host.restore(before)
         return self._advised[0]
 
+    def arrangement(self, seat: int | None = None) -> list[Play]:
+        """How the planner groups a seat's base cards: by default, those of the seat that is to decide."""
+        return self._host.arrangement(self.view(seat).seat)
+
     def copy(self) -> Self:
         """A game that goes its own way from here."""
         twin = object.__new__(type(self))

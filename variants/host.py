@@ -85,6 +85,13 @@ class Host:
         self._play()
         return decode(self._job_bytes[_ANSWER].tobytes(), self.variant.kind_names)
 
+    def arrangement(self, seat: int) -> list[Play]:
+        """A seat's base cards as the planner groups them. It changes nothing."""
+        before = self.saved()
+        plays = self.variant.arrangement(self.blocks.workspace, seat)
+        self.restore(before)
+        return plays
+
     def _try(self, code: bytes) -> bool:
         job = self._job
         if code[0] not in _EXPECTED[job[_PHASE]]:

@@ -5,12 +5,20 @@ from functools import cache
 from itertools import combinations
 
 from variants.actions import Play
+from variants.gandengyan.plays import BOMB, KIND_NAMES
 
 _MOST_CARDS = 11
 
 
+def besides_bombs(plays: Sequence[Play]) -> int:
+    return sum(KIND_NAMES.index(play.kind) < BOMB for play in plays)
+
+
 def split(
-    cards: Sequence[str], never_last: Sequence[str], readings: Callable[[Sequence[str]], list[Play]]
+    cards: Sequence[str],
+    never_last: Sequence[str],
+    readings: Callable[[Sequence[str]], list[Play]],
+    count: Callable[[Sequence[Play]], int] = len,
 ) -> list[Play] | None:
     """None if the hand is too large to try, or cannot be shed by leading alone."""
     if len(cards) > _MOST_CARDS:
@@ -20,12 +28,11 @@ def split(
 
     @cache
     def best(left: frozenset[str]) -> tuple[Play, ...] | None:
-        if left in plays and left.isdisjoint(never_last):
-            return (plays[left],)
+        at_once = [(plays[left],)] if left in plays and left.isdisjoint(never_last) else []
         ways = (
             (play, *rest) for group, play in plays.items() if group < left and (rest := best(left - group))
         )
-        return min(ways, key=len, default=None)
+        return min([*at_once, *ways], key=count, default=None)
 
     found_way = best(frozenset(cards))
     return list(found_way) if found_way else None

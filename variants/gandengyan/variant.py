@@ -1,6 +1,6 @@
 """Gandengyan as a variant, and its presets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from sim.bits import only
@@ -21,7 +21,7 @@ from sim.typed import whole_number
 from sim.weights import settings
 from variants.actions import Play
 from variants.base import Event, Hand, ToBeat, Variant
-from variants.gandengyan import deals, exact, ledger, looking, rows, splitting, transcript
+from variants.gandengyan import arranging, deals, exact, ledger, looking, rows, splitting, transcript
 from variants.gandengyan.engine import Sitting, play_games
 from variants.gandengyan.options import GandengyanOptions
 from variants.gandengyan.players.weights import Weights
@@ -127,9 +127,21 @@ class Gandengyan(Variant[GandengyanOptions]):
         return self._listed(looking.list_plays, hand, wild, NO_SHAPE, rules)
 
     def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play] | None:
-        return splitting.split(
-            cards, () if self.options.wild_in_last_play else wilds, lambda some: self.readings(some, wilds)
-        )
+        return self._split(cards, wilds, len)
+
+    def fewest_plays_bombs_free(self, cards: Sequence[str], wilds: Sequence[str]) -> int | None:
+        plays = self._split(cards, wilds, splitting.besides_bombs) if self.options.bombs else None
+        return splitting.besides_bombs(plays) if plays else None
+
+    def _split(
+        self, cards: Sequence[str], wilds: Sequence[str], count: Callable[[Sequence[Play]], int]
+    ) -> list[Play] | None:
+        never_last = () if self.options.wild_in_last_play else wilds
+        return splitting.split(cards, never_last, lambda some: self.readings(some, wilds), count)
+
+    def arrangement(self, workspace: Any, seat: int) -> list[Play]:
+        hand, wild = int(workspace.state.hands[seat]), int(workspace.state.table.wild)
+        return arranging.arrange(hand, wild, self.options.game_rules())
 
     def objection(self, view: View, play: Play) -> str | None:
         if not set(play.cards) & set(view.wilds):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sim.cards import NO_CARDS, RANKS, cards_in, size_of
-from sim.compiled import Kernel
+from sim.compiled import Kernel, rule
 from sim.dealer import Dealer, dealt_cards, dealt_functions
 from sim.hands import Dealt, Gauge, keep_hand, plain_hand_columns
 from sim.job import Job, advance, is_running
@@ -53,14 +53,32 @@ def gauge_kinds(hands: Sequence[Dealt], _: Dealer, rules: Rules, rows: Sequence[
     return len(hands)
 
 
+@rule
+def _gauge_plays(
+    hands: Sequence[Dealt],
+    workspace: fewest.Workspace,
+    rules: Rules,
+    rows: Sequence[fewest.Row],
+    bombs_free: bool,
+) -> int:
+    for i in range(len(hands)):
+        wild = terms_at(hands[i].setting, rules).wild
+        rows[i].fewest_plays = fewest.count_plays(cards_in(hands[i].cards), wild, bombs_free, workspace)
+    return len(hands)
+
+
 @Kernel
 def gauge_fewest(
     hands: Sequence[Dealt], workspace: fewest.Workspace, rules: Rules, rows: Sequence[fewest.Row]
 ) -> int:
-    for i in range(len(hands)):
-        wild = terms_at(hands[i].setting, rules).wild
-        rows[i].fewest_plays = fewest.fewest_plays(cards_in(hands[i].cards), wild, workspace)
-    return len(hands)
+    return _gauge_plays(hands, workspace, rules, rows, False)
+
+
+@Kernel
+def gauge_bombs_free(
+    hands: Sequence[Dealt], workspace: fewest.Workspace, rules: Rules, rows: Sequence[fewest.Row]
+) -> int:
+    return _gauge_plays(hands, workspace, rules, rows, True)
 
 
 def of_guandan(rules: deals.DealRules) -> Ledger:
@@ -70,6 +88,7 @@ def of_guandan(rules: deals.DealRules) -> Ledger:
         Gauge(gauge_bombs, Dealer, plain, deals.BombRow).columns(of_one_hand)
         | Gauge(gauge_kinds, Dealer, plain, deals.KindRow).columns(deals.kind_metrics())
         | Gauge(gauge_fewest, fewest.Workspace, plain, fewest.Row).columns([fewest.fewest_metric()])
+        | Gauge(gauge_bombs_free, fewest.Workspace, plain, fewest.Row).columns([fewest.bombs_free_metric()])
         | plain_hand_columns()
     )
     fields = {
@@ -93,6 +112,7 @@ def of_guandan(rules: deals.DealRules) -> Ledger:
         {"natural_bombs": "bombs", "wilds": "base cards", "big_jokers": "base cards"},
         {
             "fewest_plays": "Plays needed to shed it",
+            "fewest_plays_bombs_free": "Plays needed, not counting bombs",
             "natural_bombs": "Natural bombs",
             "rank_bombs_with_wilds": "Bombs at once, with wilds",
             "bomb_of_size_6": "A bomb of six or more",
@@ -100,5 +120,5 @@ def of_guandan(rules: deals.DealRules) -> Ledger:
             "wilds": "Wilds",
             "big_jokers": "Big jokers",
         },
-        ["fewest_plays"],
+        ["fewest_plays", "fewest_plays_bombs_free"],
     )

@@ -7,8 +7,8 @@ from typing import Final
 
 import numpy as np
 
-from sim.bits import at_least, bit_count
-from sim.cards import RANKS
+from sim.bits import at_least, bit_count, cards_of_ranks, cards_of_suits
+from sim.cards import RANKS, rank_of, suit_of
 from sim.compiled import hot_rule, rule
 from variants.guandan.plays import PLATE, STRAIGHT, TUBE, sequence_ranks, sequence_steps, sequences
 
@@ -27,6 +27,12 @@ def runs_in(counts: int, wilds: int) -> int:
 def run_of(run: int) -> tuple[int, int]:
     """A run's kind and top rank."""
     return STRAIGHT + (run & 3), run >> 2
+
+
+@hot_rule
+def flush_cards(top_card: int) -> int:
+    """The five cards of the straight flush with this top card."""
+    return cards_of_ranks(sequence_ranks(rank_of(top_card), 5)) & cards_of_suits(1 << suit_of(top_card))
 
 
 def _layers(run: int) -> list[int]:

@@ -23,7 +23,7 @@ from sim.survey import Survey
 from sim.weights import settings
 from variants.actions import Play
 from variants.base import Event, Hand, ToBeat, Variant
-from variants.guandan import deals, exact, fewest, ledger, looking, rows, splitting, transcript
+from variants.guandan import arranging, deals, exact, fewest, ledger, looking, rows, splitting, transcript
 from variants.guandan.engine import play_rounds
 from variants.guandan.options import GuandanOptions
 from variants.guandan.players.weights import Weights
@@ -59,14 +59,12 @@ class Guandan(Variant[_O]):
         return [
             Survey(deals.measure_bombs, rules, Dealer, deals.BombRow, deals.bomb_metrics(others), 400_000),
             Survey(deals.measure_kinds, rules, Dealer, deals.KindRow, deals.kind_metrics(), 125_000),
-            Survey(
-                fewest.measure_fewest,
-                rules,
-                fewest.Workspace,
-                fewest.Row,
-                [fewest.fewest_metric()],
-                4_000,
-                optional=True,
+            *(
+                Survey(kernel, rules, fewest.Workspace, fewest.Row, [metric], 4_000, optional=True)
+                for kernel, metric in (
+                    (fewest.measure_fewest, fewest.fewest_metric()),
+                    (fewest.measure_bombs_free, fewest.bombs_free_metric()),
+                )
             ),
         ]
 
@@ -149,6 +147,15 @@ class Guandan(Variant[_O]):
             lambda some: self._plays_of(read_cards(some), NO_SHAPE),
             lambda some: int(count(one_hand(read_cards(some), level))[0]),
         )
+
+    def fewest_plays_bombs_free(self, cards: Sequence[str], wilds: Sequence[str]) -> int | None:
+        count = self.ledger().hand_columns["fewest_plays_bombs_free"].of
+        return int(count(one_hand(read_cards(cards), self._terms().level))[0])
+
+    def arrangement(self, workspace: Any, seat: int) -> list[Play]:
+        sitting = self._plain_part(workspace)
+        planner, rules = sitting.brains[seat].planner, self.options.guandan_rules()
+        return self._listed(arranging.list_plan, planner, seat, sitting.state, rules)
 
     def likely_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:
         """As many as the largest stated hand; after a full one, the rest of the deal."""

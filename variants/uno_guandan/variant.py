@@ -27,7 +27,9 @@ from variants.position import Laid, Position
 from variants.uno_guandan import colours, looking, moves, rows, transcript
 from variants.uno_guandan.engine import Sitting, play_rounds
 from variants.uno_guandan.options import UnoOptions
+from variants.uno_guandan.players.bans import padding_of
 from variants.uno_guandan.players.weights import Weights
+from variants.uno_guandan.round import whole_hand
 from variants.view import View
 
 _IN_CHINESE = dict(zip("黑红黄蓝", COLOUR_NAMES, strict=False))
@@ -116,6 +118,11 @@ class UnoGuandan(Guandan[UnoOptions]):
 
     def _plain_part(self, record: Any) -> Any:
         return record.plain
+
+    def arrangement(self, workspace: Any, seat: int) -> list[Play]:
+        hand = whole_hand(workspace.plain.state, workspace.extras, seat)
+        workspace.plain.brains[seat].planner.outlook.padding = padding_of(hand, workspace.extras.public)
+        return super().arrangement(workspace, seat)
 
     def suit_note(self, typed: Typed) -> str | None:
         note = super().suit_note(typed)

@@ -8,7 +8,7 @@ from variants.gandengyan.rules import Rules
 
 
 @rule
-def _best_straight(counts: int, wilds: int) -> tuple[int, int]:
+def best_straight(counts: int, wilds: int) -> tuple[int, int]:
     """The natural ranks of the straight that clears most odd cards, if two or more, and its wilds."""
     held, odd = at_least(counts, 1) & RUN_RANKS, counts & RUN_RANKS
     best, spent, most, starts = 0, 0, 1, odd
@@ -41,7 +41,7 @@ def plays_needed(counts: int, wilds: int, may_run: bool, rules: Rules) -> int:
     """For these natural cards, none of them a bomb. Spare wilds ride along with any play."""
     plays = 0
     while may_run and may_have_straight(counts, wilds):
-        ranks, spent = _best_straight(counts, wilds)
+        ranks, spent = best_straight(counts, wilds)
         if not ranks:
             break
         counts, wilds, plays = counts - ranks, wilds - spent, plays + 1

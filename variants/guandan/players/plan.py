@@ -43,13 +43,12 @@ from variants.guandan.plays import (
     flush_tops,
     has_four_jokers,
     holding_of,
-    sequence_ranks,
     sequences,
     usual_size,
     weakest,
 )
 from variants.guandan.rules import Terms
-from variants.guandan.runs import run_of, runs_in, without_run
+from variants.guandan.runs import flush_cards, run_of, runs_in, without_run
 from variants.guandan.taking import take
 
 MAX_SEQUENCES: Final = 7
@@ -187,9 +186,7 @@ def _best_path(hand: Cards, nodes: Nodes, outlook: Outlook, terms: Terms, weight
             bit = node.flushes & -node.flushes
             node.flushes ^= bit
             kind, top, step = STRAIGHT_FLUSH, rank_of(lowest_bit(bit)), _IS_FLUSH + lowest_bit(bit)
-            suited = (
-                node.cards.once & cards_of_ranks(sequence_ranks(top, 5)) & cards_of_suits(1 << suit_of(step))
-            )
+            suited = node.cards.once & flush_cards(lowest_bit(bit))
             put(child.cards, minus(cards_in(node.cards), Cards(suited, 0)))
             child.counts, child.wilds = node.counts - ranks_among(suited), node.wilds - 5 + bit_count(suited)
             runs_from, flushes_from = 1, bit

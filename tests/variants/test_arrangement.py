@@ -1,0 +1,67 @@
+"""The planner's arrangement of a hand is made of legal plays, and is the one that it plays by."""
+
+from collections import Counter
+
+import pytest
+
+from sim.bits import bit_count, count_by_rank
+from sim.notation import base_cards as as_pile
+from sim.notation import read_cards
+from tests.referees.cards import base_cards
+from tests.support import PRESETS, played_out, shapes
+from variants import load
+from variants.gandengyan.players.splitting import plays_needed
+
+
+def described(plays):
+    return sorted((play.kind, play.rank, play.size) for play in plays)
+
+
+@pytest.mark.parametrize("name", [*PRESETS, "gandengyan hand_size=8 pair_runs=true", "guandan level=9"])
+def test_every_base_card_is_in_one_legal_play(name):
+    variant = load(name)
+    for number in range(25):
+        game = variant.new_game(game=number)
+        for seat in range(4):
+            view, plays = game.view(seat), game.arrangement(seat)
+            assert Counter(card for play in plays for card in play.cards) == Counter(base_cards(view.hand))
+            for play in plays:
+                if play.kind == "spare_wilds":
+                    assert set(play.cards) <= set(view.wilds)
+                else:
+                    assert shapes([play]) <= shapes(variant.readings(play.cards, view.wilds)), play
+
+
+def test_guandans_planner_counts_as_many_plays_when_it_leads():
+    for number in range(100):
+        game = load("guandan").new_game(game=number)
+        plays = game.arrangement()
+        game.apply(game.suggest("planner"))
+        assert len(plays) == game._host.blocks.workspace.brains[0].planner.plays
+
+
+@pytest.mark.parametrize("name", ["gandengyan hand_size=8", "gandengyan-classic hand_size=8"])
+def test_gandengyans_planner_counts_as_many_plays(name):
+    variant = load(name)
+    for number in range(200):
+        game = variant.new_game(game=number)
+        loose = [play for play in game.arrangement() if "bomb" not in play.kind]
+        cards = as_pile(read_cards([card for play in loose for card in play.cards])).once
+        wild = as_pile(read_cards(game.view().wilds)).once
+        counts, wilds = count_by_rank(cards & ~wild), bit_count(cards & wild)
+        needed = plays_needed(counts, wilds, True, variant.options.game_rules())
+        assert sum(play.kind != "spare_wilds" for play in loose) == needed
+
+
+@pytest.mark.parametrize("name", ["guandan", "uno-guandan"])
+def test_a_bomb_is_kept_where_breaking_it_would_save_a_play(name):
+    game = load(name).new_game(hands=["S3 H3 D3 S7 H7 D7 SK HK DK CK"])
+    assert described(game.arrangement(0)) == [("bomb", "K", 4), ("triple", "3", 3), ("triple", "7", 3)]
+
+
+def test_asking_changes_nothing():
+    game, twin = (load("guandan").new_game(4) for _ in range(2))
+    while not game.is_over:
+        game.arrangement(game.seat ^ 1)
+        game.apply(game.suggest("planner"))
+    assert game.history == played_out(twin, "planner")
