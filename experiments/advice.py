@@ -27,12 +27,16 @@ from variants.actions import action_of
 from variants.position import Laid
 
 RANKED_DEALS = 10_000
-_ASKED = 51  # times, for the planner's choice
+_ASKED = 51  # times, for the planner's choice and its arrangement
 TITLES = {
     "legal_plays": "Legal plays",
     "bombs": "Bombs",
     "split": "A split into the fewest plays",
+    "fewest_plays_bombs_free": "Plays needed, not counting bombs",
+    "arrangement": "How the planner arranges it",
     "choice": "The planner's choice",
+    "choice_win_rate": "Chance of winning after the planner's choice",
+    "choice_payment": "Net points or levels after the planner's choice",
     "win_rate": "Chance of winning",
     "payment": "Net points or levels",
     "move_win_rate": "Each move's chance of winning",
@@ -46,7 +50,7 @@ TITLES = {
     "rivals_hold": "The rivals have any",
     "rivals_mean": "The rivals' mean, together",
 }
-_BOMBS = ("bomb", "straight_flush", "joker_bomb")
+BOMB_KINDS = ("bomb", "straight_flush", "joker_bomb")
 
 
 class Wanted(NamedTuple):
@@ -134,7 +138,7 @@ class Advice:
                     yield Wanted(f"{whose}_{verb}", name, f"{whose}_{name} > 0")
                     yield Wanted(f"{whose}_mean", name, f"{whose}_{name}", "count")
 
-    def _polls(self, moves: Sequence[Play]) -> Iterator[Poll]:
+    def _polls(self, moves: Sequence[Play], chosen: Sequence[Play]) -> Iterator[Poll]:
         mine, columns = f"seat = {self.seat}", self._playing(self._setup())
         if self._is_full or self.is_endgame:
             yield Poll(
@@ -143,8 +147,10 @@ class Advice:
                 mine,
                 self.games,
             )
-        for move in moves if self.is_endgame else ():
-            yield Poll(self._playing(self._setup(move)), self._outcomes("move_", move), mine, self.games)
+        # The planner may choose other cards than the listed move of the same kind and rank.
+        for prefix, plays in (("move_", moves), ("choice_", chosen)) if self.is_endgame else ():
+            for play in plays:
+                yield Poll(self._playing(self._setup(play)), self._outcomes(prefix, play), mine, self.games)
         if self._is_full:
             dealt = Columns(columns.ledger, self.variant.hands_survey())
             size = " + ".join(name for name in ("base_cards", "function_cards") if name in dealt.named)
@@ -160,11 +166,22 @@ class Advice:
             row = computed(self.variant.name, metric, str(play), play.size, "exact", "count")
             yield replace(row, more=_fields(play))
 
-    def _choice(self, seed: int) -> Play:
-        """The planner counts cards, so its choice is the commonest over deals of the unknown ones."""
+    def _deals(self, seed: int) -> Iterator[Game]:
+        """The planner counts cards, so it is asked over many deals of the unknown ones."""
         setup = self._setup(as_it_stands=True)
-        games = (Game(self.variant, seed, number, False, setup) for number in range(_ASKED))
-        return Counter(game.suggest("planner") for game in games).most_common(1)[0][0]
+        return (Game(self.variant, seed, number, False, setup) for number in range(_ASKED))
+
+    def _choice(self, seed: int) -> Play:
+        return Counter(game.suggest("planner") for game in self._deals(seed)).most_common(1)[0][0]
+
+    def _arrangement(self, seed: int) -> list[Play]:
+        """The commonest, whatever suits it takes, with bombs first and then the longest plays."""
+        alike: dict[tuple[tuple[str, str, int], ...], list[list[Play]]] = {}
+        for game in self._deals(seed):
+            plays = game.arrangement(self.seat)
+            alike.setdefault(tuple(sorted((p.kind, p.rank, p.size) for p in plays)), []).append(plays)
+        commonest = max(alike.values(), key=len)[0]
+        return sorted(commonest, key=lambda play: (not play.rank, play.kind not in BOMB_KINDS, -play.size))
 
     def give(self, seed: int, crew: Crew) -> Result:
         variant, name = self.variant, self.variant.name
@@ -175,17 +192,23 @@ class Advice:
             game.legal_actions() if is_mine else [],
             card_names(base_cards(self.laid.hands[self.seat].cards)),
         )
+        chosen = [self._choice(seed)] if moves else []
         rows = [
             *self._listed("legal_plays", moves),
-            *self._listed("bombs", [play for play in variant.leads(base, self.wilds) if play.kind in _BOMBS]),
+            *self._listed(
+                "bombs", [play for play in variant.leads(base, self.wilds) if play.kind in BOMB_KINDS]
+            ),
             *self._listed("split", variant.fewest_split(base, self.wilds) or []),
-            *self._listed("choice", [self._choice(seed)] if moves else []),
+            *self._listed("choice", chosen),
+            *self._listed("arrangement", self._arrangement(seed)),
         ]
+        if (count := variant.fewest_plays_bombs_free(base, self.wilds)) is not None:
+            rows.append(computed(name, "fewest_plays_bombs_free", None, count, "exact", "count"))
         if self._is_full:
             rows += [
                 computed(name, "holds", key, value, "exact", "count") for key, value in self._holds.items()
             ]
-        polls = [(poll, poll.query()) for poll in self._polls(moves)]
+        polls = [(poll, poll.query()) for poll in self._polls(moves, chosen)]
         done = run([Task(query, poll.units) for poll, query in polls], seed, crew)
         for (poll, query), tallied in zip(polls, done, strict=True):
             players = self.player.name if poll.columns.survey.players else None

@@ -2,13 +2,18 @@
 
 import json
 import shlex
+import shutil
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
 from experiments import hand
-from tests.support import GAMES, transcript
+from tests.experiments.texts import misses
+from tests.support import GAMES, ROOT, transcript
 from variants import load
+
+ENDGAME = ("3 99 A", "--others", "KK 4 / ?3 / 7", "--to-beat", "8", "--jobs", "1")
 
 
 def column(result, metric, name="estimate"):
@@ -50,6 +55,8 @@ def test_a_dealt_hand_gets_a_split_a_rank_and_its_chances(game):
     )
     if game != "gandengyan":
         assert column(result, "holds")["fewest_plays"] == len(result.table.filter(metric="split"))
+        free = column(result, "fewest_plays_bombs_free")[None]
+        assert column(result, "holds")["fewest_plays_bombs_free"] == free
     assert result.plot().axes
 
 
@@ -110,6 +117,64 @@ def test_the_planners_choice_does_not_hang_on_one_deal():
         hand("S3 S9 D9 SA", others="KK ?1 / ?2 / ?3", games=1, seed=seed, jobs=1) for seed in range(1, 4)
     )
     assert len({choice for result in asked for choice in column(result, "choice")}) == 1
+
+
+def findings(out):
+    """The sentences at the top of what a terminal shows."""
+    return [" ".join(point.split()) for point in out.split("\n\n")[1].split("\n - ")[1:]]
+
+
+def test_the_best_move_comes_first_and_then_the_planners(cardlab):
+    best, planners, overall, *_ = findings(cardlab("", "hand", *ENDGAME, "--games", "1k").out)
+    assert best.startswith("Best move: pass, with a chance of winning of 58.2% ±3.1 (planner, 1,000 games).")
+    assert best.endswith("9 (single, 9), at 36.9% ±3.1.")
+    assert "The next best is" in best
+    assert planners.startswith("The planner's choice:")
+    assert planners.endswith("A (single, A), with a chance of winning of 3.3% [2.3, 4.6].")
+    assert overall.startswith("Chance of winning, if this move too is left to the scripted player: 3.3%")
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("3 99 A --others KK4/?3/7 --to-beat 8 --games 5", "cannot tell it from the next best"),
+        ("S3 SA DA --others S9/S4/SK --games 50", "cannot tell it from the next best"),
+        ("S3 SA --others S9/out/SK --games 50", "wins as often but gains less"),
+        ("S3 --others S9/S4/SK --to-beat 8 --games 50", "The only move: pass"),
+    ],
+)
+def test_it_says_how_the_best_move_stands_to_the_next(cardlab, line, said):
+    assert said in findings(cardlab(f"hand {line} --jobs 1").out)[0]
+    with misses() as missed:
+        assert cardlab(f"hand {line} --jobs 1 --lang zh").code == 0
+    assert missed == set()
+
+
+def test_the_planners_arrangement_keeps_the_bombs_that_the_fewest_plays_break(cardlab):
+    cards = "S3 H3 D3 S7 H7 D7 SK HK DK CK S9"
+    result = hand(cards, jobs=1)
+    assert Counter(result.table.filter(metric="split")["kind"]) == {"full_house": 2, "single": 1}
+    assert result.table.filter(metric="arrangement")["kind"].to_list() == [
+        "bomb",
+        "triple",
+        "triple",
+        "single",
+    ]
+    assert column(result, "fewest_plays_bombs_free") == {None: 3}
+    out = cardlab(f"hand {cards} --jobs 1").out
+    assert "How the planner arranges it" in out
+    assert "A split into the fewest plays" not in out
+    assert "may break bombs" in cardlab(f"hand {cards} --jobs 1 --format markdown").out
+
+
+def test_a_result_without_the_newer_rows_is_redrawn(cardlab):
+    shutil.copy(ROOT / "tests" / "stored" / "hand-1.json", "old.json")
+    done = cardlab("report old.json")
+    (page,) = Path().glob("*.html")
+    text = page.read_text("utf-8")
+    assert done.code == 0
+    assert text.index("Best move: pass") < text.index("with a chance of winning of 3.3%")
+    assert "A split into the fewest plays" in text
 
 
 def test_a_kind_may_be_typed_as_it_is_shown():
