@@ -29,6 +29,7 @@ from sim.players import read_players
 from sim.typed import MAX_COUNT, find_name, match_name, whole_number
 from variants import Variant, files, load
 from variants.options import read_changes
+from variants.registry import with_default_options
 
 _GOES_ON = "The work so far is saved, and the same command goes on from there."
 
@@ -67,7 +68,7 @@ def give(answer: Answer, manner: Manner) -> None:
     if manner.restart and not out:
         raise InputError("--restart discards the checkpoint in an output folder, so it needs --out.")
     with speaking(read_language(manner.lang)), holding(out) if out else nullcontext() as held:
-        kept = held and Checkpoints(held.private, manner.restart)
+        kept = held and Checkpoints(held.private, manner.restart, with_default_options)
         try:
             with (
                 hired(manner.jobs, manner.scheduler, manner.device) as crew,

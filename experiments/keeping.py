@@ -1,19 +1,18 @@
 """Saves a row for each game of a run, as Parquet. Workers write parts, which are joined at the end."""
 
-import io
 import json
 import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from experiments.events import Asking, columns_of
 from experiments.inquiry import conduct
+from experiments.parts import Parts
 from experiments.result import Result
 from experiments.study import Study
-from sim.checkpoints import write_whole
 from sim.columns import Columns
 from sim.compiled import Kernel
 from sim.errors import InputError, RunError
@@ -23,9 +22,6 @@ from sim.runner import Crew, Task
 from sim.survey import FOR_ARRAYS, Blocks, Survey
 from sim.totals import Tallied, Totals
 
-if TYPE_CHECKING:
-    import polars as pl
-
 _MOST_UNITS = 20_000  # of a part, which is in memory whole
 
 
@@ -34,8 +30,9 @@ class Keeper:
     """A `sim.runner.Work` that writes each chunk's rows, and passes them on to the run's own work."""
 
     columns: Columns
-    folder: Path
+    parts: Parts
     inner: Survey | Query | None
+    is_writing: bool = True
 
     @property
     def chunk(self) -> int:
@@ -51,8 +48,16 @@ class Keeper:
             **(self.inner.warmups() if self.inner else {}),
         }
 
+    def without_files(self) -> "Keeper":
+        return replace(self, is_writing=False)
+
+    def keep_whole_files(self, units: int) -> list[range]:
+        return self.parts.keep_whole(units)
+
     def tally(self, seed: int, units: range) -> Totals:
-        blocks = self._written(Blocks(self.columns.survey, seed, units, integers=FOR_ARRAYS), units)
+        blocks: Iterable[Integers] = Blocks(self.columns.survey, seed, units, integers=FOR_ARRAYS)
+        if self.is_writing:
+            blocks = self._written(blocks, units)
         if isinstance(self.inner, Query):
             return self.inner.add_up(blocks, units)
         if self.inner:
@@ -73,13 +78,11 @@ class Keeper:
                 table.insert_column(1, pl.Series("seating", rounds.seating, pl.Int32))
             tables.append(table.rename({"game": "match"}) if self.columns.survey.matches else table)
             yield rounds.rows
-        pl.concat(tables).write_parquet(part := io.BytesIO())
-        self.folder.mkdir(exist_ok=True)
-        write_whole(self.folder / f"{units.start:013}-{units.stop}.parquet", part.getvalue())
+        self.parts.write(units, pl.concat(tables))
 
 
 def read_target(given: str | os.PathLike[str]) -> Path:
-    path = Path(given).expanduser()
+    path = Path(os.path.expanduser(given))
     if path.suffix.lower() != ".parquet":
         raise InputError(f"Games are saved as Parquet, so the name must end in .parquet, unlike '{given}'.")
     if os.path.isdir(path):
@@ -94,13 +97,18 @@ class Keeping:
     inquiry: Study | Asking
     folder: Path
 
-    def tasks(self) -> list[Task]:
+    @property
+    def keeper(self) -> Keeper:
         inquiry = self.inquiry
         study = inquiry if isinstance(inquiry, Study) else inquiry.study
         # The kernels of built-in deal metrics keep no hands, so those are dealt again.
         inner = inquiry.query if isinstance(inquiry, Asking) else study.surveys[0] if study.players else None
-        keeper = Keeper(columns_of(study.variant, study.surveys[0]), self.folder, inner)
-        return [*([] if inner else inquiry.tasks()), Task(keeper, study.count)]
+        columns = columns_of(study.variant, study.surveys[0])
+        return Keeper(columns, Parts(self.folder, columns.of_a_round()), inner)
+
+    def tasks(self) -> list[Task]:
+        keeper, own = self.keeper, self.inquiry.tasks()
+        return [*([] if keeper.inner else own), Task(keeper, own[0].units)]
 
     def record(self, seed: int) -> dict[str, Any]:
         return self.inquiry.record(seed) | {"save_games": True}
@@ -120,34 +128,21 @@ def keeping(inquiry: Study | Asking, path: Path, seed: int, crew: Crew) -> Resul
         raise InputError(f"Cannot write '{path}': {error.strerror}.") from None
     with stage as spare:
         folder = (crew.checkpoints.files if crew.checkpoints else Path(spare) / "parts").absolute()
-        result = conduct(Keeping(inquiry, folder), seed, crew)
+        saving = Keeping(inquiry, folder)
+        result = conduct(saving, seed, crew)
         if crew.watcher:
             crew.watcher.advance("saving games", 0)
-        _join(folder, Path(spare) / "all", result).replace(path)
+        _join(saving.keeper.parts, Path(spare) / "all", result).replace(path)
     return result
 
 
-def _parts(folder: Path, count: int) -> Iterator["pl.DataFrame"]:
-    """Each unit once. After a stop, parts may overlap, or lie beyond the run."""
-    import polars as pl
-
-    done = 0
-    for path in sorted(folder.glob("*.parquet")):
-        first, stop = map(int, path.stem.split("-"))
-        if first <= done < min(stop, count):
-            yield pl.read_parquet(path).filter(pl.first().is_between(done, count - 1))
-            done = stop
-    if done < count:
-        raise RunError(f"Saved games are missing from '{folder}'. Add --restart.")
-
-
-def _join(folder: Path, path: Path, result: Result) -> Path:
+def _join(parts: Parts, path: Path, result: Result) -> Path:
     """One part at a time, so that memory stays flat."""
     import polars as pl
     from polars.io.plugins import register_io_source
 
-    record, count = json.dumps({k: v for k, v in result.run.items() if k != "metrics"}), result.run["count"]
-    rows = register_io_source(lambda *_: _parts(folder, count), schema=next(_parts(folder, count)).schema)
+    record = json.dumps({k: v for k, v in result.run.items() if k != "metrics"})
+    rows = register_io_source(lambda *_: parts.tables(), schema=next(parts.tables()).schema)
     try:
         rows.sink_parquet(path, metadata={"cardlab": record}, row_group_size=_MOST_UNITS)
     except pl.exceptions.ComputeError as error:

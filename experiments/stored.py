@@ -1,6 +1,7 @@
 """Reads saved results."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from experiments.result import FIELDS, FORMAT, Result, Row
 from sim.errors import InputError
+from variants.registry import with_default_options
 
 _ROWS = TypeAdapter(list[Row])
 
@@ -18,7 +20,7 @@ _ROWS = TypeAdapter(list[Row])
 def read_result(path: str | Path) -> Result:
     """The result in a JSON file that `--out`, `--format json` or `Result.to_json` wrote."""
     try:
-        stored = json.loads(Path(path).expanduser().read_bytes())
+        stored = json.loads(Path(os.path.expanduser(path)).read_bytes(), object_hook=with_default_options)
     except OSError as error:
         raise InputError(f"Cannot read '{path}': {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
@@ -65,7 +67,7 @@ def blamed_on(path: Path) -> Iterator[None]:
 
 def results_in(place: Path) -> list[Path]:
     """A result's file, or those of a folder. Other JSON files there are passed over."""
-    place = place.expanduser()
+    place = Path(os.path.expanduser(place))
     if not place.exists():
         raise InputError(f"There is no folder '{place}'.")
     if not place.is_dir():

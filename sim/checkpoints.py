@@ -4,7 +4,8 @@ import json
 import os
 import shutil
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -76,18 +77,48 @@ def _units_in(path: Path) -> int:
         return 0
 
 
-class Checkpoints:
-    """A folder that the caller has locked. It holds at most one unfinished run, and any finished ones."""
+def _from_stored(task: Mapping[str, Any]) -> Tallied:
+    totals = {name: np.array(values, object) for name, values in task["totals"].items()}
+    moves = {int(unit): digest for unit, digest in task.get("moves", {}).items()}
+    return Tallied(task["units"], totals, task["sample"], task["check"], moves)
 
-    def __init__(self, folder: Path, restart: bool = False) -> None:
-        self._folder, self._restart = folder, restart
+
+def _to_stored(tallied: Tallied) -> dict[str, Any]:
+    totals = {name: array.tolist() for name, array in tallied.totals.items()}
+    task = {"units": tallied.units, "totals": totals, "sample": tallied.sample, "check": tallied.check}
+    if tallied.moves:
+        task["moves"] = {str(unit): digest for unit, digest in tallied.moves.items()}
+    return task
+
+
+class Checkpoints:
+    """A folder that the caller has locked. It holds at most one unfinished run, and any finished ones.
+
+    `complete` is given each object within a stored identity, and adds what an earlier release left out.
+    """
+
+    def __init__(
+        self, folder: Path, restart: bool = False, complete: Callable[[dict[str, Any]], Any] = dict
+    ) -> None:
+        self._folder, self._restart, self._complete = folder, restart, complete
         self._open = folder / "unfinished.json"
+        self._finished: Path | None = None  # where this run's totals are kept afterwards, if they are
         self._identity: Any = None
         self._due = 0.0
 
-    @property
-    def _finished(self) -> Path:
-        return self._folder / f"{_digest(self._identity)}.json"
+    def _identity_in(self, stored: Mapping[str, Any]) -> Any:
+        return json.loads(json.dumps(stored["identity"]), object_hook=self._complete)
+
+    def _finished_file(self) -> Path:
+        """A file is named after its identity when it was first written, which may have had fewer options."""
+        named = self._folder / f"{_digest(self._identity)}.json"
+        if named.exists():
+            return named
+        for path in sorted(set(self._folder.glob("*.json")) - {self._open}):
+            with suppress(InputError, OSError):  # Another run's damage is not this one's concern.
+                if self._identity_in(_read(path)) == self._identity:
+                    return path
+        return named
 
     @property
     def files(self) -> Path:
@@ -98,43 +129,44 @@ class Checkpoints:
     def can_resume(self) -> bool:
         return self._identity is not None and self._open.exists()
 
-    def load(self, identity: Mapping[str, Any], wanted: Sequence[int]) -> list[Tallied]:
-        """What has been done of each task. The identity is all that settles a run but its size."""
+    def load(
+        self, identity: Mapping[str, Any], wanted: Sequence[int], *, is_reusable: bool = True
+    ) -> list[Tallied]:
+        """What has been done of each task. The identity is all that settles a run but its size.
+
+        A run that is not reusable goes on only from an unfinished run, and is not kept once it is finished.
+        """
         ours, is_open = json.loads(json.dumps(identity)), self._open.exists() and not self._restart
         stored = _read(self._open) if is_open else None
-        if stored and (difference := _difference(stored["identity"], ours)):
+        if stored and (difference := _difference(self._identity_in(stored), ours)):
             raise InputError(f"'{self._folder.parent}' holds an unfinished run with {difference}. {_RESTART}")
         if stored and any(
             task["units"] > units for task, units in zip(stored["tasks"], wanted, strict=False)
         ):
             raise Outgrown(f"'{self._folder.parent}' holds a larger unfinished run of this. {_RESTART}")
         self._identity, self._due = ours, time.monotonic() + _EVERY
+        self._finished = self._finished_file() if is_reusable else None
         if self._restart:
             self._open.unlink(missing_ok=True)
-            self._finished.unlink(missing_ok=True)
+            if self._finished:
+                self._finished.unlink(missing_ok=True)
             self._restart = False
         if not is_open:
             shutil.rmtree(self.files, ignore_errors=True)
-            stored = _read(self._finished) if self._finished.exists() else None
-        done = [
-            Tallied(
-                t["units"],
-                {name: np.array(a, object) for name, a in t["totals"].items()},
-                t["sample"],
-                t["check"],
-            )
-            for t in (stored["tasks"] if stored and len(stored["tasks"]) == len(wanted) else ())
-        ]
-        return [t if t.units <= units else Tallied() for t, units in zip(done, wanted, strict=False)] or [
-            Tallied()
-        ] * len(wanted)
+            stored = _read(self._finished) if self._finished and self._finished.exists() else None
+        if not stored or len(stored["tasks"]) != len(wanted):
+            return [Tallied()] * len(wanted)
+        done = zip(map(_from_stored, stored["tasks"]), wanted, strict=True)
+        return [tallied if tallied.units <= units else Tallied() for tallied, units in done]
 
     def save(self, done: Sequence[Tallied], *, if_due: bool = False) -> None:
         started = time.monotonic()
-        if (if_due and started < self._due) or not any(tallied.units for tallied in done):
+        if if_due and started < self._due:
             return
-        tasks = [vars(t) | {"totals": {name: a.tolist() for name, a in t.totals.items()}} for t in done]
-        stored = {"format": FORMAT, "identity": self._identity, "tasks": tasks}
+        if not any(tallied.units for tallied in done):
+            self._open.unlink(missing_ok=True)
+            return
+        stored = {"format": FORMAT, "identity": self._identity, "tasks": list(map(_to_stored, done))}
         try:
             write_whole(
                 self._open, json.dumps(stored | {"digest": _digest(stored)}, separators=(",", ":")).encode()
@@ -144,11 +176,13 @@ class Checkpoints:
         self._due = time.monotonic() + max(_EVERY, (time.monotonic() - started) / _COST)
 
     def finish(self) -> None:
-        """The run no longer holds the folder. Its totals are kept for a longer one, unless it had files."""
-        if self.can_resume and self.files.exists():
+        """The run no longer holds the folder. If it is reusable and had no files, its totals are kept."""
+        if not self.can_resume:
+            return
+        if self._finished is None or self.files.exists():
             self._open.unlink()
-            shutil.rmtree(self.files)
-        elif self.can_resume and _units_in(self._finished) > _units_in(self._open):
+            shutil.rmtree(self.files, ignore_errors=True)
+        elif _units_in(self._finished) > _units_in(self._open):
             self._open.unlink()  # A quick look does not cost a long run its totals.
-        elif self.can_resume:
+        else:
             self._open.replace(self._finished)

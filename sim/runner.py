@@ -6,11 +6,12 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import call
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from sim.checkpoints import Checkpoints
 from sim.compiled import Kernel
 from sim.errors import GameError, RunError
+from sim.move_digests import MoveDigests, with_move_digests
 from sim.totals import Tallied, Totals, digest_of
 from sim.workers import aside, in_own_process, in_parallel
 
@@ -37,10 +38,25 @@ class Work(Protocol):
     def tally(self, seed: int, units: range) -> Totals: ...
 
 
+@runtime_checkable
+class WritesFiles(Protocol):
+    """Work that writes a file for each chunk that it tallies."""
+
+    def without_files(self) -> Work:
+        """The same work, writing nothing."""
+
+    def keep_whole_files(self, units: int) -> list[range]:
+        """Delete the files that are damaged or go beyond so many units, and return the units left without."""
+
+
 @dataclass(frozen=True)
 class Task:
     work: Work
     units: int
+
+    @property
+    def has_bots(self) -> bool:
+        return any(survey.host for survey in self.work.surveys)
 
 
 class Watcher(Protocol):
@@ -49,6 +65,15 @@ class Watcher(Protocol):
 
     def resuming(self, share: float) -> None:
         """So much of the work was done before."""
+
+    def found_changes(self) -> None:
+        """Games that were played again came out differently, so their work starts afresh."""
+
+    def found_no_moves(self) -> None:
+        """The checkpoint has no record of a bot's moves, so that bot's work starts afresh."""
+
+    def rewriting(self, units: int) -> None:
+        """The files of so many units are damaged or missing, and will be written again."""
 
     def advance(self, label: str, share: float) -> None:
         """A further share of the work that was left is done."""
@@ -85,16 +110,22 @@ def run(
     """A run with an identity goes on from any checkpoint, and leaves one."""
     tasks = [replace(task, work=crew.device(task.work)) if crew.device else task for task in tasks]
     kept = crew.checkpoints if identity else None
-    done = (
-        kept.load(identity, [task.units for task in tasks]) if kept and identity else [Tallied()] * len(tasks)
-    )
+    done = [Tallied()] * len(tasks)
+    if kept and identity:
+        # Nothing can know all that a bot reads, so its finished run is not used again.
+        is_reusable = not any(task.has_bots for task in tasks)
+        done = kept.load(identity, [task.units for task in tasks], is_reusable=is_reusable)
     if not crew.cluster:
         compile_ahead([task.work for task in tasks], crew)
-    done = _still_true(tasks, done, seed, crew)
+    stored, done = done, _still_true(tasks, done, seed, crew)
+    if kept and _left(tasks, done) > _left(tasks, stored):
+        kept.save(done)  # What was discarded must not be found later beside new files.
     if crew.watcher and any(tallied.units for tallied in done):
         crew.watcher.resuming(_share_done(tasks, done))
     try:
+        _mend_files(tasks, done, seed, crew)
         _go_on(tasks, done, seed, crew, kept)
+        _mend_files(tasks, done, seed, crew)
     except BaseException as error:
         if kept:
             with suppress(RunError):
@@ -114,8 +145,8 @@ def _go_on(
 ) -> None:
     firsts, left = [tallied.units for tallied in done], _left(tasks, done)
     with closing(_tallies(tasks, _chunks(tasks, firsts), seed, crew, left <= _WORTH_WORKERS)) as results:
-        for (number, units), totals in zip(_chunks(tasks, firsts), results, strict=True):
-            done[number] = done[number].plus(len(units), totals)
+        for (number, units), (totals, moves) in zip(_chunks(tasks, firsts), results, strict=True):
+            done[number] = done[number].plus(len(units), totals, moves)
             if kept:
                 kept.save(done, if_due=True)
             if crew.watcher:
@@ -124,10 +155,11 @@ def _go_on(
 
 def _tallies(
     tasks: Sequence[Task], chunks: Iterable[tuple[int, range]], seed: int, crew: Crew, is_small: bool
-) -> Generator[Totals, None, None]:
-    """The totals of each chunk, which is a task's number and some of its units."""
-    calls = (partial(tasks[number].work.tally, seed, units) for number, units in chunks)
-    if crew.cluster and any(survey.host for task in tasks for survey in task.work.surveys):
+) -> Generator[tuple[Totals, MoveDigests], None, None]:
+    """The totals and the bots' moves of each chunk, which is a task's number and some of its units."""
+    plays = (partial(tasks[number].work.tally, seed, units) for number, units in chunks)
+    calls = (partial(with_move_digests, play) for play in plays)
+    if crew.cluster and any(task.has_bots for task in tasks):
         calls = (partial(in_own_process, each) for each in calls)
     return crew.make(calls, is_small)
 
@@ -142,14 +174,62 @@ def _share_done(tasks: Sequence[Task], done: Sequence[Tallied]) -> float:
     return 1 - _left(tasks, done) / _left(tasks)
 
 
+def _are_few(tasks: Sequence[Task], chunks: Iterable[tuple[int, range]]) -> bool:
+    return sum(len(units) / tasks[number].work.chunk for number, units in chunks) <= _WORTH_WORKERS
+
+
 def _still_true(tasks: Sequence[Task], done: Sequence[Tallied], seed: int, crew: Crew) -> list[Tallied]:
-    """A task starts again if its first games now give other totals, as after an edit to a rule."""
-    samples = {number: range(tallied.sample) for number, tallied in enumerate(done) if tallied.units}
-    results = _tallies(tasks, samples.items(), seed, crew, len(samples) <= _WORTH_WORKERS)
-    checks = dict(zip(samples, map(digest_of, results), strict=True))
-    return [
-        tallied if checks.get(number) == tallied.check else Tallied() for number, tallied in enumerate(done)
+    """A task starts again if its games now come out differently, as after an edit to a rule or to a bot."""
+    tasks = [
+        replace(task, work=task.work.without_files()) if isinstance(task.work, WritesFiles) else task
+        for task in tasks
     ]
+    begun = {number: tallied for number, tallied in enumerate(done) if tallied.units}
+    with_bots = {number for number in begun if tasks[number].has_bots}
+    unrecorded = with_bots if any(not begun[number].moves for number in with_bots) else set()
+    checkable = {number: tallied for number, tallied in begun.items() if number not in unrecorded}
+    changed = _with_other_totals(tasks, checkable, seed, crew)
+    if changed & with_bots or not _moves_repeat(tasks, checkable, seed, crew):
+        changed |= with_bots  # A bot that has changed in one task cannot be trusted in another.
+    if crew.watcher and unrecorded:
+        crew.watcher.found_no_moves()
+    if crew.watcher and changed:
+        crew.watcher.found_changes()
+    return [Tallied() if number in changed | unrecorded else tallied for number, tallied in enumerate(done)]
+
+
+def _with_other_totals(tasks: Sequence[Task], done: Mapping[int, Tallied], seed: int, crew: Crew) -> set[int]:
+    """Play each task's first chunk again, and return the numbers of the tasks whose totals differ."""
+    chunks = [(number, range(tallied.sample)) for number, tallied in done.items()]
+    results = zip(done, _tallies(tasks, chunks, seed, crew, len(chunks) <= _WORTH_WORKERS), strict=True)
+    return {number for number, (totals, _) in results if digest_of(totals) != done[number].check}
+
+
+def _moves_repeat(tasks: Sequence[Task], done: Mapping[int, Tallied], seed: int, crew: Crew) -> bool:
+    """Play again each unit whose moves were recorded, and return whether all the moves are the same."""
+    chunks = [(number, range(unit, unit + 1)) for number, tallied in done.items() for unit in tallied.moves]
+    if crew.watcher and chunks:
+        crew.watcher.advance("checking the bot's moves", 0)
+    with closing(_tallies(tasks, chunks, seed, crew, _are_few(tasks, chunks))) as results:
+        return all(
+            moves.get(units.start) == done[number].moves[units.start]
+            for (number, units), (_, moves) in zip(chunks, results, strict=True)
+        )
+
+
+def _mend_files(tasks: Sequence[Task], done: Sequence[Tallied], seed: int, crew: Crew) -> None:
+    """Play again the units that are done but have no whole file. Their totals are already counted."""
+    chunks = [
+        (number, gap[first : first + task.work.chunk])
+        for number, task in enumerate(tasks)
+        if isinstance(task.work, WritesFiles)
+        for gap in task.work.keep_whole_files(done[number].units)
+        for first in range(0, len(gap), task.work.chunk)
+    ]
+    if crew.watcher and chunks:
+        crew.watcher.rewriting(sum(len(units) for _, units in chunks))
+    for _ in _tallies(tasks, chunks, seed, crew, _are_few(tasks, chunks)):
+        pass
 
 
 def compile_ahead(works: Sequence[Work], crew: Crew) -> None:

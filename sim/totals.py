@@ -6,6 +6,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from sim.move_digests import MoveDigests, even_sample
+
 Totals = dict[str, NDArray[Any]]
 
 
@@ -24,9 +26,14 @@ class Tallied:
     # The size and digest of its first chunk, which show whether the code still gives what it gave.
     sample: int = 0
     check: str = ""
+    moves: MoveDigests = field(default_factory=dict)  # of a sample of the units, if a bot played them
 
-    def plus(self, units: int, totals: Totals) -> "Tallied":
+    def plus(self, units: int, totals: Totals, moves: MoveDigests | None = None) -> "Tallied":
         sums = {name: self.totals.get(name, 0) + more.astype(object) for name, more in totals.items()}
         return Tallied(
-            self.units + units, self.totals | sums, self.sample or units, self.check or digest_of(totals)
+            self.units + units,
+            self.totals | sums,
+            self.sample or units,
+            self.check or digest_of(totals),
+            even_sample({**self.moves, **(moves or {})}, self.units + units),
         )

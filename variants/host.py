@@ -55,6 +55,11 @@ class Host:
         """Who is to decide, until the round is over."""
         return self._job[_SEAT] if self._job[_PAUSED] else None
 
+    @property
+    def last_answer(self) -> bytes:
+        """The code of the move that was last made from Python."""
+        return self._job_bytes[_ANSWER].tobytes()
+
     def open_round(self) -> None:
         self.blocks.rows.fill(0)
         self._play()

@@ -13,6 +13,7 @@ from sim.bots import what_went_wrong
 from sim.errors import GameError, IllegalMove
 from sim.hands import Integers
 from sim.job import Job
+from sim.move_digests import record_moves
 from sim.records import columns
 from sim.survey import Blocks
 from variants.host import Host
@@ -56,6 +57,8 @@ def _play_round(host: Host, bots: dict[int, Any], seed: int, game: int, seating:
             host.answer(move)
         except IllegalMove as error:
             raise _stopped(host, seat, f"made an illegal move: {error}", seed, game, seating) from None
+        record_moves(game, host.last_answer)
+    record_moves(game, host.blocks.rows.tobytes())
 
 
 def _stopped(host: Host, seat: int, what: str, seed: int, game: int, seating: int) -> GameError:

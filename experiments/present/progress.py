@@ -12,7 +12,7 @@ _COMPILING_FOR_GPU = "Compiling the rules for the GPU, which can take two minute
 
 
 class ProgressBar:
-    """A `sim.runner.Watcher`. Away from a terminal it writes only that it is compiling or resuming."""
+    """A `sim.runner.Watcher`. Away from a terminal it writes only its notices."""
 
     def __init__(self, *, on_gpu: bool = False) -> None:
         console = Console(stderr=True)
@@ -46,6 +46,18 @@ class ProgressBar:
         self._bar.console.print(
             tr("Going on from a checkpoint, with {share:.0%} of the work done.", share=share)
         )
+
+    def found_changes(self) -> None:
+        self._say(tr("Games in the checkpoint now come out differently, so that work starts afresh."))
+
+    def found_no_moves(self) -> None:
+        self._say(tr("The checkpoint has no record of the bot's moves, so its games start afresh."))
+
+    def rewriting(self, units: int) -> None:
+        self._say(tr("Some saved games are damaged or missing. Playing {count:,} again.", count=units))
+
+    def _say(self, notice: str) -> None:
+        self._bar.console.print(notice, soft_wrap=True)
 
     def advance(self, label: str, share: float) -> None:
         self._bar.update(self._task, advance=share, description=label)

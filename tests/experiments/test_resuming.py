@@ -1,21 +1,27 @@
 """Nothing is lost, and nothing is mixed, when a run is stopped. With real processes and signals."""
 
+import importlib
 import json
 import os
 import re
 import shutil
 import signal
 import subprocess
+import sys
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 import psutil
 import pytest
 
-from experiments import precision
-from sim import minds, players, survey
+from experiments import keeping, precision
+from experiments.parts import Parts
+from experiments.stored import read_result
+from sim import checkpoints, minds, move_digests, players, survey
 from tests.experiments.processes import go_on, paused, workers_of
 from tests.support import ROOT
+from variants import base, load
 from variants.guandan.variant import Guandan
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
@@ -206,6 +212,202 @@ def test_a_checkpoint_of_format_1_still_resumes(cardlab):
     UNFINISHED.parent.mkdir(parents=True)
     shutil.copy(ROOT / "tests" / "stored" / "checkpoint-1.json", UNFINISHED)
     resumes_exactly(cardlab)
+
+
+def rewrite(path, change):
+    """Edit a checkpoint and mend its digest, as if another release had written it."""
+    stored = json.loads(path.read_text(), object_hook=change)
+    del stored["digest"]
+    path.write_text(json.dumps(stored | {"digest": checkpoints._digest(stored)}))
+    return stored
+
+
+def without(option):
+    return lambda found: {name: value for name, value in found.items() if name != option}
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "simulate guandan-club --players greedy --metric finish",
+        "compare guandan guandan-club --players greedy --metric turns",
+        "sweep guandan-club --vary wilds=true,false --players greedy --metric turns",
+    ],
+)
+def test_an_option_that_a_checkpoint_lacks_is_read_as_its_presets(cardlab, stopped, question):
+    question += " --games 20k --format json"
+    stopped(f"{question} --out out")
+    rewrite(UNFINISHED, without("tribute_leader"))
+    refused = cardlab(f"{question} --out out --set tribute_leader=payer")
+    assert (refused.code, 'tribute_leader "receiver", not "payer"' in refused.err) == (2, True)
+    resumes_exactly(cardlab, question)
+
+
+def test_a_finished_run_is_found_after_its_game_gains_an_option(cardlab):
+    cardlab(f"{QUESTION} --games 30k --out out --jobs 1")
+    (path,) = UNFINISHED.parent.glob("*.json")
+    older = rewrite(path, without("ace_attempts"))
+    path.rename(path.with_stem(checkpoints._digest(older["identity"])))
+    path.with_stem("0" * 16).write_text("another run's damaged file")
+    assert "Going on" not in cardlab(f"{RUN} --jobs 1 --set ace_attempts=3").err
+    assert "75% of the work done" in cardlab(f"{RUN} --jobs 1").err
+    assert len(list(UNFINISHED.parent.glob("*.json"))) == 3
+
+
+def test_an_option_that_a_result_lacks_is_read_as_its_presets(cardlab):
+    whole = json.loads(
+        cardlab("compare guandan guandan-club --players greedy --metric turns --games 50 --format json").out
+    )
+    older = json.loads(json.dumps(whole), object_hook=without("tribute_leader"))
+    older["run"] |= {"parts": [older["run"].copy()]}
+    Path("older.json").write_text(json.dumps(older))
+    run = read_result("older.json").run
+    assert run["variants"] == run["parts"][0]["variants"] == whole["run"]["variants"]
+    assert [variant["options"]["tribute_leader"] for variant in run["variants"]] == ["payer", "receiver"]
+
+
+def flip_a_bit(path):
+    data = bytearray(path.read_bytes())
+    data[len(data) // 4] ^= 1
+    path.write_bytes(data)
+
+
+def drop_the_digest(path):
+    return path.rename(path.with_stem(path.stem.rpartition("-")[0]))
+
+
+def truncate(path):
+    path.write_bytes(path.read_bytes()[:-20])
+
+
+@pytest.mark.parametrize(
+    ("damage", "is_redone"),
+    [
+        (Path.unlink, True),
+        (flip_a_bit, True),
+        (truncate, True),
+        (drop_the_digest, False),
+        (lambda path: truncate(drop_the_digest(path)), True),
+    ],
+)
+def test_a_damaged_part_of_the_saved_games_is_redone_first(cardlab, stopped, monkeypatch, damage, is_redone):
+    monkeypatch.setattr(keeping, "_MOST_UNITS", 100)
+    line, out = f"{QUESTION} --games 500 --jobs 1 --save-games", "--out 结果[1]"
+    whole = cardlab(f"{line} whole.parquet").out
+    stopped(f"{line} resumed.parquet {out}", 4)
+    _, second, third = sorted(Path("结果[1]/.checkpoints/files").iterdir())
+    (start, stop), done = map(int, second.stem.split("-")[:2]), int(third.stem.split("-")[1])
+    damage(second)
+    real, written = Parts.write, []
+    monkeypatch.setattr(Parts, "write", lambda *given: written.extend(given[1]) or real(*given))
+    code, shown, err = cardlab(f"{line} resumed.parquet {out}")
+    assert (code, shown, "damaged or missing" in err) == (0, whole, is_redone)
+    assert written == [*(range(start, stop) if is_redone else ()), *range(done, 500)]
+    assert pl.read_parquet("resumed.parquet").equals(pl.read_parquet("whole.parquet"))
+
+
+def test_a_part_that_is_damaged_during_the_run_is_redone(cardlab, monkeypatch):
+    monkeypatch.setattr(keeping, "_MOST_UNITS", 100)
+    line, real = f"{QUESTION} --games 300 --jobs 1 --save-games", Parts.write
+    cardlab(f"{line} whole.parquet")
+
+    def write(parts, units, table):
+        if units.stop == 300:
+            flip_a_bit(min(parts.folder.iterdir()))
+        real(parts, units, table)
+
+    monkeypatch.setattr(Parts, "write", write)
+    assert "Playing 6 again" in cardlab(f"{line} mended.parquet").err
+    assert pl.read_parquet("mended.parquet").equals(pl.read_parquet("whole.parquet"))
+
+
+BOT = """
+class Helped:
+    def choose(self, view):
+        import helper
+
+        return helper.choose(view)
+"""
+BOT_QUESTION = "simulate gandengyan --players bot.py:Helped --metric turns --games 60 --format json"
+AFRESH = "starts afresh"
+
+
+@pytest.fixture
+def helper(cardlab, monkeypatch):
+    """Writes the module that a bot imports. The bot's own file never changes."""
+    Path("bot.py").write_text(BOT)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setattr(move_digests, "_FEWEST_SAMPLED", 5)
+    real = base.Variant.play_survey
+    monkeypatch.setattr(base.Variant, "play_survey", lambda *given: replace(real(*given), chunk=10))
+
+    def write(choice="view.legal_actions[0]"):
+        Path("helper.py").write_text(f"def choose(view):\n    return {choice}\n")
+        sys.modules.pop("helper", None)
+        importlib.invalidate_caches()
+
+    write()
+    yield write
+    sys.modules.pop("helper", None)
+
+
+def test_a_finished_run_of_a_bot_is_never_reused(cardlab, helper):
+    line = f"{BOT_QUESTION} --jobs 1"
+    before = cardlab(f"{line} --out out").out
+    assert not list(Path("out").glob(".checkpoints/*.json"))
+    helper("max(view.legal_actions, key=lambda action: action.size)")
+    after = cardlab(f"{line} --out out")
+    assert before != after.out == cardlab(line).out
+    assert "Going on" not in after.err
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        BOT_QUESTION,
+        f"{BOT_QUESTION} --save-games games.parquet",
+        "simulate gandengyan --players bot.py,greedy --event won --games 60 --format json",
+        "compare gandengyan gandengyan-classic --players bot.py --metric turns --games 60 --format json",
+    ],
+)
+def test_an_unchanged_bot_resumes(cardlab, stopped, helper, question):
+    stopped(f"{question} --out out", 6)
+    resumes_exactly(cardlab, question)
+
+
+@pytest.mark.parametrize("save", ["", "--save-games games.parquet"])
+def test_a_bot_that_changed_only_in_a_late_game_starts_afresh(cardlab, stopped, helper, save):
+    line = f"{BOT_QUESTION} --jobs 1 {save}"
+    stopped(f"{BOT_QUESTION} {save} --out out", 6)
+    (task,) = json.loads(UNFINISHED.read_text())["tasks"]
+    assert (task["units"], list(task["moves"])) == (41, ["0", "8", "16", "24", "32", "40"])
+    hand = load("gandengyan").new_game(1, game=32).view().hand
+    helper(f"view.legal_actions[-1 if view.hand == {hand!r} else 0]")
+    _, out, err = cardlab(f"{line} --out out")
+    assert (AFRESH in err, "Going on" in err) == (True, False)
+    saved = [pl.read_parquet(path) for path in Path().glob("*.parquet")]
+    assert out == cardlab(line).out
+    assert all(table.equals(pl.read_parquet("games.parquet")) for table in saved)
+
+
+def test_other_moves_are_noticed_where_the_totals_are_the_same(cardlab, stopped, helper):
+    question = "simulate gandengyan --players bot.py --event turns>0 --games 60"
+    stopped(f"{question} --out out")
+    helper("max(view.legal_actions, key=lambda action: action.size)")
+    assert AFRESH in cardlab(f"{question} --out out --jobs 1").err
+
+
+def test_a_stored_run_of_a_bot_with_no_record_of_moves_starts_afresh(cardlab):
+    Path("bot.py").write_text(
+        "class First:\n    def choose(self, view):\n        return view.legal_actions[0]\n"
+    )
+    UNFINISHED.parent.mkdir(parents=True)
+    shutil.copy(ROOT / "tests" / "stored" / "checkpoint-1-bot.json", UNFINISHED)
+    line = "simulate gandengyan --players bot.py:First --metric turns --games 1000 --jobs 1 --format json"
+    code, out, err = cardlab(f"{line} --out out")
+    assert (code, out, "no record of the bot's moves" in err) == (0, cardlab(line).out, True)
+    assert "Going on" not in err
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
