@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import importlib.util
+import os
 import sys
 import traceback
 from contextlib import redirect_stdout
@@ -61,7 +62,7 @@ def _is_ours(file: str) -> bool:
 
 
 def from_file(path: str, name: str) -> Bot:
-    file = Path(path).expanduser().absolute()
+    file = Path(os.path.expanduser(path)).absolute()
     try:
         code = file.read_bytes()
     except OSError as error:

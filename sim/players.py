@@ -1,14 +1,15 @@
 """Scripted players, by name: `greedy`, `search:64`, `planner:no-bombs`."""
 
+import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from sim import minds
 from sim.bots import Bot, from_file
 from sim.errors import InputError
-from sim.typed import listed, match_name, tidy, whole_number
+from sim.typed import match_name, tidy, whole_number
 
 LEVELS = {"random": minds.RANDOM, "greedy": minds.GREEDY, "planner": minds.PLANNER, "search": minds.SEARCH}
 RESTRICTIONS = {
@@ -20,6 +21,9 @@ RESTRICTIONS = {
 }
 DEFAULT_EFFORT = 192
 MAX_EFFORT = 100_000
+
+_COMMA = re.compile("[,，、﹐﹑､]")
+_IN_FILE = re.compile(r"(.*[.．][pｐ][yｙ])[\s\"'“”‘’]*(?:[:：](.*))?", re.IGNORECASE)
 
 # Rough time a game, against greedy; for search, with one playout a move.
 _COSTS = {minds.RANDOM: 3, minds.GREEDY: 1, minds.PLANNER: 8, minds.SEARCH: 120}
@@ -56,11 +60,32 @@ def read_lineup(given: Any) -> list[Player]:
     each = [
         one
         for item in (given if several else [given])
-        for one in (listed(item) if isinstance(item, str) else [item])
+        for one in (_split(item) if isinstance(item, str) else [item])
     ]
     if not each:
         raise InputError("Give at least one player.")
     return [_read_player(one) if isinstance(one, str) else _own_player(one) for one in each]
+
+
+def _split(text: str) -> Iterator[str]:
+    """Split a list of players at its commas, except those in the path of a file that exists."""
+    ends = [*(comma.start() for comma in _COMMA.finditer(text)), len(text)]
+    start = 0
+    while later := [end for end in ends if end >= start]:
+        end = next((end for end in later if _names_a_file(text[start:end])), later[0])
+        yield text[start:end]
+        start = end + 1
+
+
+def _names_a_file(typed: str) -> bool:
+    in_file = _IN_FILE.fullmatch(typed)
+    return in_file is not None and _existing(in_file[1]) is not None
+
+
+def _existing(path: str) -> str | None:
+    """The path as it was typed. Only if there is no such file are quotes and full-width forms taken off."""
+    spellings = (path.lstrip(), path.lstrip().lstrip("\"'“”‘’").lstrip(), tidy(path))
+    return next((spelling for spelling in spellings if os.path.isfile(os.path.expanduser(spelling))), None)
 
 
 def _own_player(thing: Any) -> Player:
@@ -71,9 +96,10 @@ def _own_player(thing: Any) -> Player:
 
 
 def _read_player(typed: str) -> Player:
-    if in_file := re.fullmatch(r"(.*\.py)(?::(.*))?", typed.strip(), re.IGNORECASE):
-        bot = from_file(in_file[1], (in_file[2] or "").strip())
-        return Player(bot.given, minds.PLANNER, outside=True, bot=bot, recipe=f"{in_file[1]}:{bot.given}")
+    if in_file := _IN_FILE.fullmatch(typed):
+        path = _existing(in_file[1]) or in_file[1].lstrip()
+        bot = from_file(path, tidy(in_file[2] or ""))
+        return Player(bot.given, minds.PLANNER, outside=True, bot=bot, recipe=f"{path}:{bot.given}")
     first, *rest = tidy(str(typed)).split(":")
     parts = [match_name("player", first, LEVELS)]
     level, forbidden = LEVELS[parts[0]], 0

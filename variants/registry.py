@@ -19,7 +19,7 @@ GAMES = (
     "gandengyan",
 )
 _IN_CHINESE = {"掼蛋": "guandan", "干瞪眼": "gandengyan"}
-_TRAILING_CHANGES = re.compile(r"\s+[a-zA-Z][\w-]*\s*=.*")
+_CHANGE = re.compile(r"\s+[a-zA-Z][\w-]*\s*=")
 
 
 def presets() -> dict[str, tuple[str, Variant[Any]]]:
@@ -33,9 +33,7 @@ def load(name: str | PathLike[str], /, **options: object) -> Variant[Any]:
 
     Changes may also follow the name, as a result prints them: `load("guandan level=7")`.
     """
-    text, changes = str(name), {}
-    if not files.exists(text) and (found := _TRAILING_CHANGES.search(text)):
-        text, changes = text[: found.start()], read_changes([found[0]])
+    text, changes = _split_changes(str(name))
     is_file = _find_preset(text) is None and (isinstance(name, PathLike) or files.is_meant(text))
     variant = _from_file(text) if is_file else _preset(text)
     return variant.with_options(**changes).with_options(**options)
@@ -50,6 +48,15 @@ def with_default_options(record: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(base, str) or not isinstance(options, dict) or base not in presets():
         return record
     return record | {"options": _preset(base).options.model_dump(mode="json") | options}
+
+
+def _split_changes(text: str) -> tuple[str, dict[str, str]]:
+    """Split a name from the option changes after it. A file name may itself contain `x=y`."""
+    starts = [found.start() for found in _CHANGE.finditer(text)]
+    if not starts or files.exists(text):
+        return text, {}
+    end = next((start for start in reversed(starts) if files.exists(text[:start])), starts[0])
+    return text[:end], read_changes([text[end:]])
 
 
 def _find_preset(name: str) -> str | None:

@@ -39,7 +39,7 @@ def holding(out: Path) -> Iterator[Held]:
 
     with ExitStack() as stack:
         try:
-            out = out.expanduser()
+            out = Path(os.path.expanduser(out))
             private = out / PRIVATE
             made = [folder for folder in (private, *private.parents) if not folder.exists()]
             private.mkdir(parents=True, exist_ok=True)
@@ -55,8 +55,8 @@ def holding(out: Path) -> Iterator[Held]:
             raise InputError(
                 f"Another run is using the folder '{out}'. Wait for it, or use another."
             ) from None
-        except (OSError, RuntimeError) as error:
-            reason = "it is a file" if os.path.isfile(out) else getattr(error, "strerror", error)
+        except OSError as error:
+            reason = "it is a file" if os.path.isfile(out) else error.strerror
             raise InputError(f"Cannot write to the folder '{out}': {reason}.") from None
         yield Held(out, private)
 
