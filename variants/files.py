@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import charset_normalizer
+
 from sim.errors import InputError, nearest
 from sim.typed import find_name, folded, tidy
 from variants.base import Variant
@@ -15,6 +17,8 @@ from variants.base import Variant
 FORMAT = 1
 MAX_BYTES = 1_000_000
 _LONGEST_TITLE = 100
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030"]
+_ANY_MESS = 1.0  # By default a short file with many symbols, such as ♠♥♦♣, would not count as text.
 # A value that TOML would want in plain quotes: A, True, any_pass, “guandan” or 3,2,1.
 _BARE_VALUE = re.compile(r"(?m)^([^\S\n]*+[\w-]++)[^\S\n]*+[=＝][^\S\n]*+([^\s\"'\[{#][^#\n]*+)")
 
@@ -58,12 +62,10 @@ def _text_of(path: str) -> str:
         raise InputError(f"Cannot read this file: {error.strerror}.{notepad}") from None
     if len(data) > MAX_BYTES:
         raise InputError("It is over 1 MB, which no variant file needs.")
-    for encoding in (json.detect_encoding(data), "gb18030"):
-        try:
-            return re.sub(r"\r\n?", "\n", data.decode(encoding))
-        except UnicodeError:
-            continue
-    raise InputError("It is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.")
+    text = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS).best()
+    if text is None:
+        raise InputError("It is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.")
+    return re.sub(r"\r\n?", "\n", str(text))
 
 
 def _parse(text: str) -> dict[str, Any]:

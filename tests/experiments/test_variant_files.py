@@ -43,11 +43,18 @@ def assert_is_meant(variant):
         (codecs.BOM_UTF8, "utf-8"),
         (codecs.BOM_UTF16_LE, "utf-16-le"),
         (codecs.BOM_UTF16_BE, "utf-16-be"),
+        (b"", "utf-16-le"),
         (b"", "gbk"),
     ],
 )
 def test_encodings_and_line_ends(saved, mark, encoding, newline):
     assert_is_meant(load(saved(mark + TEXT.replace("\n", newline).encode(encoding))))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gbk"])
+@pytest.mark.parametrize("name", ["掼蛋", "甲", "南京打法（新）", "规则 ★★★ →→→", "Café"])
+def test_a_short_file_keeps_its_name(saved, name, encoding):
+    assert load(saved(f'base = "guandan"\nname = "{name}"\n'.encode(encoding))).name == name
 
 
 @pytest.mark.parametrize(
