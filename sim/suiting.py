@@ -1,4 +1,4 @@
-"""Finds suits for cards that were typed by rank alone."""
+"""Finds suits for cards that were typed by rank alone, and cards for those typed as a wild or a joker."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sim import cards as c
 from sim.errors import InputError
-from sim.notation import BARE, RANK_NAMES, card_name
+from sim.notation import ANY_JOKER, ANY_WILD, BARE, RANK_NAMES, card_name, read_cards
 
 _ATTEMPTS = 100
 # What a hand gains from its suits, worst first: each should stay as the named cards alone have it.
@@ -18,6 +18,33 @@ class Typed(NamedTuple):
     cards: list[int]
     guessed: list[int]  # those of them whose suits were chosen here
     is_forced: bool = False  # whether every choice tried gained something
+
+
+def name_cards(
+    typed: Sequence[int], deck: Mapping[int, int], wilds: Sequence[str], source: str = "this game's deck"
+) -> list[int]:
+    """The cards, with one from the deck in place of each `wild` and each joker of unstated size."""
+    cards = list(typed)
+    if ANY_JOKER not in cards and ANY_WILD not in cards:
+        return cards
+    wild_cards, jokers = sorted(read_cards(wilds)), [c.SMALL_JOKER_CARD, c.BIG_JOKER_CARD]
+    if ANY_JOKER in cards and not set(jokers) <= set(wild_cards):
+        raise InputError("'王' could be either joker. Write 大王 or JOKER_B, 小王 or JOKER_S.")
+    if not wild_cards:
+        raise InputError("The cards include a wild, but this game has none.")
+
+    def is_free(card: int) -> bool:
+        rank = c.rank_of(card)
+        spare = [deck.get(each, 0) - cards.count(each) for each in deck if c.rank_of(each) == rank]
+        return cards.count(card) < deck.get(card, 0) and sum(spare) > cards.count(BARE + rank)
+
+    for vague, choices, what in ((ANY_JOKER, jokers, "jokers"), (ANY_WILD, wild_cards, "wilds")):
+        while vague in cards:
+            card = next(filter(is_free, choices), None)
+            if card is None:
+                raise InputError(f"The cards include more {what} than {source} has.")
+            cards[cards.index(vague)] = card
+    return cards
 
 
 def suit_up(

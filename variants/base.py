@@ -6,7 +6,6 @@ given hands and play from Python, and until a game has them each is refused by n
 
 import warnings
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
@@ -28,7 +27,7 @@ from sim.typed import MAX_COUNT, MAX_SEED, match_name, whole_number
 from variants.actions import Actions, Play
 from variants.game import Game
 from variants.options import Options, option_text
-from variants.position import Laid, Position, lay_out, named_parts
+from variants.position import Laid, Position, lay_out, named_parts, read_table
 from variants.seating import host_bots
 from variants.view import View
 
@@ -73,7 +72,7 @@ class Variant(ABC, Generic[_O]):
         made = {k: option_text(v) for k, v in options.model_dump().items() if v != before[k]}
         return replace(self, options=options, changes=tuple((dict(self.changes) | made).items()))
 
-    def legal_plays(self, hand: Hand, to_beat: ToBeat | None = None) -> list[Play]:
+    def legal_plays(self, hand: Hand, to_beat: ToBeat | Hand | None = None) -> list[Play]:
         """One play for each kind, rank and size that the hand may lead, or play on `to_beat`."""
         self._lacks("list of legal plays")
 
@@ -269,13 +268,16 @@ class Variant(ABC, Generic[_O]):
                 f"A hand has {size} cards, but one in this game has at most {self._most_cards()}."
             )
 
-    def _read_hand(self, hand: Hand) -> list[int]:
+    def _read_turn(
+        self, hand: Hand, to_beat: ToBeat | Hand | None, wild_rank: str | int | None = None
+    ) -> tuple[list[int], Shape]:
+        """A hand's cards, and the play that it must beat."""
         cards = read_cards(hand)
         self.check_size(len(cards))
-        typed = self.suited(cards, Counter(self.deck()))
+        (typed, *_), top = read_table(self, [cards], to_beat, self.wilds(wild_rank))
         if note := self.suit_note(typed):
             warnings.warn(note, stacklevel=3)
-        return typed.cards
+        return typed.cards, top
 
     def read_top(self, to_beat: object) -> Shape:
         if to_beat is None:
@@ -286,7 +288,7 @@ class Variant(ABC, Generic[_O]):
             or len(to_beat) != len(Shape._fields)
         ):
             raise InputError(
-                f"to_beat must be a kind, a rank and a size, as ('pair', '8', 2), not {to_beat!r}."
+                f"to_beat must be cards, or a kind, a rank and a size, as ('pair', '8', 2), not {to_beat!r}."
             )
         kind, rank, size = to_beat
         kind = match_name("kind of play", kind, self.kind_names)

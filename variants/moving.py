@@ -9,7 +9,7 @@ from sim import cards as c
 from sim.desk import ACTION_NAMES
 from sim.errors import IllegalMove, InputError
 from sim.notation import COLOUR_NAMES, RANK_NAMES, card_name, read_cards, read_rank
-from sim.suiting import Gain, suit_up
+from sim.suiting import Gain, name_cards, suit_up
 from sim.typed import find_name, match_name
 from variants.actions import PASS, Play
 from variants.view import View
@@ -28,7 +28,7 @@ def candidates(view: View, move: Move, **declared: Any) -> list[Play]:
             return _read(
                 view, move.cards, **{name: declared.get(name) or given for name, given in fields.items()}
             )
-        if move is None or (isinstance(move, str) and find_name(move, _PASSING)):
+        if move is None or (isinstance(move, str) and find_name(move.rstrip(".。!！"), _PASSING)):
             return [PASS]
         cards = move if isinstance(move, str) else list(move) if isinstance(move, Iterable) else None
         if cards is None or not all(isinstance(card, str) for card in cards):
@@ -53,7 +53,9 @@ def _read(
     if not all(map(c.is_reverse, reverses)):
         raise InputError(f"A reverse is a card such as REVERSE_RED, not '{reverse}'.")
     given += [card for card in reverses + [c.FUNCTION + c.PALETTE] * bool(palette) if card not in given]
-    cards = sorted(suit_up(given, held, _drawbacks(view, kind), f"seat {view.seat}").cards)
+    source = f"seat {view.seat}"
+    given = name_cards(given, held, view.wilds, source)
+    cards = sorted(suit_up(given, held, _drawbacks(view, kind), source).cards)
     if not cards:
         if kind and kind != PASS.kind:
             raise InputError(f"A {kind} needs cards.")

@@ -7,7 +7,7 @@ from typing import Literal, Self, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from sim.errors import InputError, unknown
-from sim.typed import find_name, folded, match_name, tidy
+from sim.typed import TRUTHS, find_name, folded, match_name, read_number, tidy
 
 # The limit of options that the rules leave open-ended.
 UNLIMITED = 1_000_000
@@ -60,14 +60,23 @@ class Options(BaseModel):
             if value is None:
                 raise unknown(f"value for {name}", tidy(str(given)), get_args(annotation))
             return value
-        parts = given if isinstance(given, list | tuple) else [given]
-        if annotation is not bool and any(isinstance(part, bool) for part in parts):
-            return None  # which is refused, where true would pass for 1
-        if not isinstance(given, str):
-            return given
-        if get_origin(annotation) is tuple:
-            return re.findall(r"[^\s,、\[\]()]+", tidy(given))
-        return tidy(given)
+        if annotation is bool:
+            return TRUTHS.get(tidy(given), tidy(given)) if isinstance(given, str) else given
+        if get_origin(annotation) is not tuple:
+            return _count(name, given)
+        if isinstance(given, str):
+            given = re.findall(r"[^\s,、\[\]()]+", tidy(given))
+        return [_count(name, part) for part in given] if isinstance(given, list | tuple) else given
+
+
+def _count(name: str, given: object) -> object:
+    """A whole number, or else something that validation refuses."""
+    if isinstance(given, bool):
+        return None  # True would pass for 1.
+    if not isinstance(given, str):
+        return given
+    value = read_number(f"Option {name}", given)
+    return int(value) if value is not None and value == int(value) else None
 
 
 def option_text(value: object) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from sim.notation import BARE, RANK_NAMES, card_name, read_cards, read_rank
 from sim.records import as_records, width_of
 from sim.setup import Setup
 from sim.shapes import NO_SHAPE, NOTHING, Shape, put_shape
-from sim.suiting import Typed
+from sim.suiting import Typed, name_cards
 from sim.typed import find_name, match_name, tidy, whole_number
 from variants.moving import either, settled
 
@@ -84,7 +85,9 @@ def _kind_joined(variant: "Variant[Any]", words: Sequence[str]) -> list[str]:
 
 
 def _named_shape(variant: "Variant[Any]", to_beat: "ToBeat | Hand | None") -> "ToBeat | Hand | None":
-    """Text such as `pair 8 2` is a kind, a rank and a size."""
+    """Text such as `pair 8 2` is a kind, a rank and a size, and so is a list of those words."""
+    if isinstance(to_beat, tuple | list) and to_beat and find_name(to_beat[0], variant.kind_names):
+        to_beat = " ".join(map(str, to_beat))
     words = tidy(to_beat).split() if isinstance(to_beat, str) else []
     words = _kind_joined(variant, words)
     if not (words and find_name(words[0], variant.kind_names)):
@@ -121,9 +124,11 @@ def _top(
     return Shape(variant.kind_names.index(meant[0].kind), RANK_NAMES.index(meant[0].rank), len(names))
 
 
-def _suited(variant: "Variant[Any]", piles: Sequence[Sequence[int]]) -> list[Typed]:
+def _suited(variant: "Variant[Any]", piles: Sequence[Sequence[int]], wilds: Sequence[str]) -> list[Typed]:
     """All from one deck. Cards with named suits have first claim on it."""
     deck = Counter(variant.deck())
+    named = iter(name_cards([card for pile in piles for card in pile], deck, wilds))
+    piles = [list(islice(named, len(pile))) for pile in piles]
     variant.suited([card for pile in piles for card in pile if card < BARE], deck)
     deck.subtract(card for pile in piles for card in pile if card < BARE)
     typed = []
@@ -136,6 +141,22 @@ def _suited(variant: "Variant[Any]", piles: Sequence[Sequence[int]]) -> list[Typ
         typed.append(variant.suited(pile, deck + Counter(card for card in pile if card < BARE), source))
         deck.subtract(typed[-1].guessed)
     return typed
+
+
+def read_table(
+    variant: "Variant[Any]",
+    hands: Sequence[Sequence[int]],
+    to_beat: "ToBeat | Hand | None",
+    wilds: Sequence[str],
+    played: "Hand" = (),
+) -> tuple[list[Typed], Shape]:
+    """The hands, the cards to beat and those played, all from one deck; and the play to beat."""
+    to_beat = _named_shape(variant, to_beat)
+    on_table, declared = _table_cards(to_beat)
+    piles = _suited(variant, [*hands, on_table, read_cards(played)], wilds)
+    if on_table:
+        return piles, _top(variant, piles[-2].cards, declared, wilds)
+    return piles, NO_SHAPE if to_beat in ("", [], ()) else variant.read_top(to_beat)
 
 
 def _seats_before(position: Position, turn: int, seats: int) -> list[int]:
@@ -179,16 +200,8 @@ def lay_out(variant: "Variant[Any]", position: Position) -> Laid:
         raise InputError(f"Give a list of hands, one for each seat from 0, and at most {seats}.")
     given = [None if hand is None else _split(hand) for hand in position.hands]
     given += [None] * (seats - len(given))
-    to_beat = _named_shape(variant, position.to_beat)
-    on_table, declared = _table_cards(to_beat)
-    *hands, table, played = _suited(
-        variant, [*(hand[0] if hand else [] for hand in given), on_table, read_cards(position.played)]
-    )
-    wilds = variant.wilds(position.wild_rank)
-    if on_table:
-        top = _top(variant, table.cards, declared, wilds)
-    else:
-        top = NO_SHAPE if to_beat is None or to_beat in ("", [], ()) else variant.read_top(to_beat)
+    known, wilds = [hand[0] if hand else [] for hand in given], variant.wilds(position.wild_rank)
+    (*hands, table, played), top = read_table(variant, known, position.to_beat, wilds, position.played)
 
     turn = whole_number("The seat whose turn it is", position.turn, 0, seats - 1)
     before, stated = _seats_before(position, turn, seats), [hand and len(hand[0]) + hand[1] for hand in given]

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sim.errors import InputError
-from sim.notation import BARE, card_name, read_cards, shown
+from sim.notation import ANY_JOKER, ANY_WILD, BARE, card_name, read_cards, shown
 from sim.typed import whole_number
 from tests.referees.cards import DECK
 from tests.referees.uno_plays import BANS, PALETTE, REVERSES
@@ -45,7 +45,7 @@ RANKS_ALONE = [
 CARDS = [*DECK, *BANS, *REVERSES, PALETTE]
 PIECES = [
     *CARDS,
-    *"SHDCTJQKAB0123456789♠♥♦♣ ,+-、_\ufe0f",
+    *"SHDCTJQKAB0123456789♠♥♦♣ ,+-、对个三王_\ufe0f",
     "10",
     "黑桃",
     "红心",
@@ -111,7 +111,8 @@ def test_any_text_gives_cards_or_a_refusal_in_one_line(text, game):
     variant = load(game)
     try:
         cards = read_cards(text)
-        assert all(card - BARE in range(13) or card_name(card) in CARDS for card in cards)
+        vague = [*range(BARE, BARE + 13), ANY_JOKER, ANY_WILD]
+        assert all(card in vague or card_name(card) in CARDS for card in cards)
         assert all(play.size <= len(cards) for play in variant.legal_plays(text))
     except InputError as refusal:
         (line,) = str(refusal).splitlines()

@@ -36,13 +36,12 @@ class Gandengyan(Variant[GandengyanOptions]):
     weights = Weights
 
     def legal_plays(
-        self, hand: Hand, to_beat: ToBeat | None = None, *, wild_rank: str | int | None = None
+        self, hand: Hand, to_beat: ToBeat | Hand | None = None, *, wild_rank: str | int | None = None
     ) -> list[Play]:
         """One play for each kind, rank and size. Without `wild_rank`, only the jokers are wild."""
-        wild, cards = self._wild(wild_rank), base_cards(self._read_hand(hand))
-        return self._listed(
-            looking.list_plays, cards.once, wild, self.read_top(to_beat), self.options.game_rules()
-        )
+        cards, top = self._read_turn(hand, to_beat, wild_rank)
+        wild, rules = self._wild(wild_rank), self.options.game_rules()
+        return self._listed(looking.list_plays, base_cards(cards).once, wild, top, rules)
 
     def _wild(self, wild_rank: str | int | None) -> int:
         if wild_rank is None:

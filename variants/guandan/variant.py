@@ -44,8 +44,8 @@ class Guandan(Variant[_O]):
     _add_event = staticmethod(transcript.add_event)
     _not_in_positions: ClassVar[Sequence[str]] = ("direction", "banned", "demand", "wild_rank", "stock")
 
-    def legal_plays(self, hand: Hand, to_beat: ToBeat | None = None) -> list[Play]:
-        return self._plays_of(self._read_hand(hand), self.read_top(to_beat))
+    def legal_plays(self, hand: Hand, to_beat: ToBeat | Hand | None = None) -> list[Play]:
+        return self._plays_of(*self._read_turn(hand, to_beat))
 
     def _plays_of(self, cards: Sequence[int], top: Shape) -> list[Play]:
         return self._listed(looking.list_plays, base_cards(cards), top, self._terms())

@@ -43,17 +43,17 @@ class UnoGuandan(Guandan[UnoOptions]):
     def legal_plays(
         self,
         hand: Hand,
-        to_beat: ToBeat | None = None,
+        to_beat: ToBeat | Hand | None = None,
         *,
         banned: str | Iterable[str] | Mapping[str, int] = (),
         demand: str | None = None,
     ) -> list[Play]:
         """One play for each kind, rank, size and attachment, under bans and a demand named by colour."""
-        cards = self._read_hand(hand)
+        cards, top = self._read_turn(hand, to_beat)
         functions = function_counts(Counter(cards))
         bans, demanded = self._read_bans(banned), _demanded(demand)
         limits = moves.Limits(sum(1 << colour for colour in bans), demanded)
-        whole, top = moves.Hand(base_cards(cards), functions), self.read_top(to_beat)
+        whole = moves.Hand(base_cards(cards), functions)
         return self._listed(
             looking.list_moves, whole, top, limits, self._terms(), self.options.game_rules().uno
         )
