@@ -2,6 +2,7 @@
 
 Before polars sees one, its names are matched as people type them, and whatever SQL would accept with
 another meaning than was intended is refused: `1 < a < 3`, a forgotten AND, or a sum over the chunk.
+It is then rewritten so that arithmetic cannot wrap round, and every comparison is either true or false.
 """
 
 import re
@@ -15,7 +16,7 @@ import numpy as np
 
 from sim.columns import Columns
 from sim.errors import InputError
-from sim.typed import find_name, match_name
+from sim.typed import CHINESE_DIGITS, CHINESE_UNITS, DASHES, TRUTHS, find_name, match_name, read_number
 
 if TYPE_CHECKING:
     import polars as pl
@@ -41,7 +42,8 @@ FUNCTIONS = (
 _JOINING = ["AND", "OR", "XOR", "NOT", "WHEN", "THEN", "ELSE", ","]
 _COMPARING = ["=", "<>", "<", "<=", ">", ">=", "BETWEEN", "IN", "LIKE"]
 _VALUES_AFTER = dict.fromkeys(_COMPARING, 1) | {"BETWEEN": 2, "IN": MAX_LENGTH, "LIKE": 0, ")": 0}
-_OPERATORS = [*_JOINING[:-1], *_COMPARING, *["+", "-", "*", "/", "%", "::", "IS"]]
+_LOGICAL, _ARITHMETIC = _JOINING[:4], ["+", "-", "*", "/", "%"]
+_OPERATORS = [*_JOINING[:-1], *_COMPARING, *_ARITHMETIC, "::", "IS"]
 _WORDS = {
     *_OPERATORS,
     *[
@@ -79,9 +81,12 @@ _SPELLINGS = {
         ),
     )
     for spelling in spellings
-}
+} | {spelling: str(truth).upper() for spelling, truth in TRUTHS.items()}
+_NUMERALS = "".join([*CHINESE_DIGITS, *CHINESE_UNITS])
+_COUNT = rf"[\d.]*+[{_NUMERALS}][\d{_NUMERALS}]*|\d[\d.]*+[kwmbKWMB]\b|\d+(?:_\d+)+\b"  # as in 1万 or 20k
 _TOKEN = re.compile(
-    r"""'[^']*'|"[^"]*"|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?(?![a-zA-Z_])|[a-zA-Z_\d]+(?:-[a-zA-Z]\w*)*|"""
+    _COUNT
+    + r"""|'[^']*'|"[^"]*"|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?(?![a-zA-Z_])|[a-zA-Z_\d]+(?:-[a-zA-Z]\w*)*|"""
     + "|".join(map(re.escape, sorted([*_SPELLINGS, "<>", "<=", ">=", "::"], key=len, reverse=True)))
     + r"|\S",
     re.ASCII,
@@ -110,7 +115,7 @@ def find_column(given: str, columns: Columns) -> str:
     typed = given.lower()[:80]
     near = [*get_close_matches(typed, names, 3, 0.7), *sorted((n for n in names if typed in n), key=len)]
     near = list(dict.fromkeys(near or get_close_matches(typed, names, 3, 0.5)))[:5]
-    hint = f" Near matches: {', '.join(near)}." * bool(near)
+    hint = f" Near matches: {', '.join(near)}." if near else ""
     raise InputError(
         f"Unknown column '{given[:80]}'.{hint} `cardlab variants NAME --columns` lists them all."
     )
@@ -133,6 +138,8 @@ def _tokens(text: str, columns: Columns) -> Iterator[str]:
             last, values_due = last * (values_due > 1), values_due - 1
         elif re.fullmatch(r"'.*'|[\d.]+(e[+-]?\d+)?", token, re.IGNORECASE | re.DOTALL):
             yield token
+        elif re.fullmatch(_COUNT, token) and (count := read_number("A number", token)) is not None:
+            yield f"{count.normalize():f}"
         elif word == "SELECT" or (following == "(" and token.isidentifier() and token not in columns.named):
             raise InputError(
                 f"{word[:40]} cannot be used in a condition, which is about one game at a time. "
@@ -168,24 +175,125 @@ def _check_shape(tokens: list[str]) -> None:
         raise InputError("Its brackets do not match.")
 
 
-def _with_safe_division(tokens: list[str]) -> Iterator[str]:
-    """What is divided by zero becomes unknown, so that no comparison with it holds."""
-    depth, divisors = 0, []  # the depth at which each open divisor began
-    for token in tokens:
-        yield token
-        depth += (token in ("(", "CASE")) - (token in (")", "END"))
-        if token == "/":
-            yield "NULLIF ("
-            divisors.append(depth)
-        elif divisors and divisors[-1] == depth and token not in ("+", "-", *FUNCTIONS):
-            yield ", 0 )"
-            divisors.pop()
+class _Rewriter:
+    """Rewrites tokens from the innermost brackets out. What has been rewritten is then a single token.
+
+    polars adds true and false as unsigned numbers, lets whole numbers overflow, and makes a comparison with
+    an unknown value unknown. Its decimals are exact to 38 digits and fail beyond them, so sums use those.
+    """
+
+    def __init__(self, sample: "pl.DataFrame") -> None:
+        self._sample = sample
+
+    def rewrite(self, tokens: list[str]) -> str:
+        stack: list[list[str]] = [[]]
+        for token in tokens:
+            if token in ("(", "CASE"):
+                stack.append([])
+            elif token == "END" and len(stack) > 1:
+                inside = self._clauses(stack.pop(), "CASE")
+                stack[-1].append(f"CASE {inside} END")
+            elif token == ")" and len(stack) > 1:
+                inner, outer = stack.pop(), stack[-1]
+                name = outer.pop() if outer and outer[-1] in FUNCTIONS else ""
+                inside = self._clauses(inner, name or "".join(outer[-1:]))
+                outer.append(f"{name}({inside})")
+            else:
+                stack[-1].append(token)
+        if len(stack) > 1:
+            raise InputError("It has a CASE without an END.")
+        return self._clauses(stack[0])
+
+    def _type(self, sql: str) -> "pl.DataType":
+        import polars as pl
+
+        try:
+            return self._sample.select(parsed(sql)).dtypes[0]
+        except pl.exceptions.PolarsError:
+            return pl.Null()  # The check of the whole expression says what is wrong.
+
+    def _clauses(self, tokens: list[str], within: str = "") -> str:
+        """Clauses, and the words such as AND that join them. `within` is the word before their bracket."""
+        clauses: list[list[str]] = [[]]
+        joints = [""]
+        for token in tokens:
+            clause = clauses[-1]
+            is_inside = (token == "NOT" and bool(clause)) or (
+                token == "AND" and "BETWEEN" in clause and "AND" not in clause
+            )
+            if token in _JOINING and not is_inside:
+                joints.append(token)
+                clauses.append([])
+            else:
+                clause.append(token)
+        parts, values = [], []  # and the places of the parts that must be of one type
+        for clause, before, after in zip(clauses, joints, [*joints[1:], ""], strict=True):
+            sql = self._clause(clause)
+            if sql and (before in _LOGICAL or after in _LOGICAL):
+                sql = self._truth(sql)
+            elif within == "MOD":
+                sql = f"NULLIF({self._exact(sql)}, 0)" if before else self._exact(sql)
+            elif within in ("IN", "ABS") and not sql[:1].isdigit():
+                sql = self._comparable(sql)
+            elif before in ("THEN", "ELSE") or (within in FUNCTIONS and (before or within != "IF")):
+                values.append(len(parts) + 1)
+            parts += [before, sql]
+        if len(values) > 1 and any(self._type(parts[place]).is_numeric() for place in values):
+            for place in values:
+                parts[place] = self._comparable(parts[place])
+        return " ".join(filter(None, parts))
+
+    def _clause(self, tokens: list[str]) -> str:
+        """Arithmetic, and at most one comparison."""
+        terms: list[str] = []
+        for token in tokens:
+            if terms and (token == "::" or terms[-1].endswith("::")):
+                terms[-1] += token
+            else:
+                terms.append(token)
+        compares, parts, division = any(term in _COMPARING for term in terms), [], ""
+        for before, term, after in zip(["", *terms], terms, [*terms[1:], ""], strict=False):
+            if term in _WORDS and term not in ("TRUE", "FALSE"):
+                division = term if term in ("/", "%") else division
+                parts.append(term)
+                continue
+            if division == "/":
+                term = f"NULLIF(CAST({self._comparable(term)} AS DOUBLE), 0)"
+            elif division == "%":
+                term = f"NULLIF({self._exact(term)}, 0)"
+            elif before in _ARITHMETIC or after in _ARITHMETIC:
+                term = self._exact(term)
+            elif compares and before not in ("IN", "IS") and not (before == "NOT" and "IS" in terms):
+                term = self._comparable(term)
+            parts.append(term)
+            division = ""
+        sql = " ".join(parts)
+        return f"COALESCE({sql}, FALSE)" if compares else sql
+
+    def _comparable(self, sql: str) -> str:
+        """True and false as 1 and 0."""
+        import polars as pl
+
+        return f"CAST({sql} AS BIGINT)" if self._type(sql) == pl.Boolean else sql
+
+    def _exact(self, sql: str) -> str:
+        sql = self._comparable(sql)
+        return f"CAST({sql} AS DECIMAL(38, 0))" if self._type(sql).is_integer() else sql
+
+    def _truth(self, sql: str) -> str:
+        """What is unknown is false, and a number is true unless it is 0."""
+        return f"COALESCE(({sql}) <> 0, FALSE)" if self._type(sql).is_numeric() else f"COALESCE({sql}, FALSE)"
 
 
-def _check_type(found: Expression, columns: Columns, may_count: bool) -> None:
+def _sample(names: tuple[str, ...], columns: Columns) -> "pl.DataFrame":
     import polars as pl
 
-    sample = pl.DataFrame([columns.named[name].series(name, np.zeros(2, np.int64)) for name in found.names])
+    return pl.DataFrame([columns.named[name].series(name, np.zeros(2, np.int64)) for name in names])
+
+
+def _check_type(found: Expression, sample: "pl.DataFrame", may_count: bool) -> None:
+    import polars as pl
+
     try:
         kind = sample.select(parsed(found.sql)).dtypes[0]
     except pl.exceptions.PolarsError as error:
@@ -207,14 +315,12 @@ def read_expression(what: str, given: object, columns: Columns, may_count: bool 
     if not text:
         raise InputError(f"The {what} is empty. Give a condition, such as wilds >= 1.")
     try:
-        tokens = list(_tokens(text, columns))
+        tokens = list(_tokens(text.translate(DASHES).removesuffix("。"), columns))
         _check_shape(tokens)
-        found = Expression(
-            text,
-            " ".join(_with_safe_division(tokens)),
-            tuple(dict.fromkeys(t[1:-1] for t in tokens if t[0] == '"')),
-        )
-        _check_type(found, columns, may_count)
+        names = tuple(dict.fromkeys(token[1:-1] for token in tokens if token[0] == '"'))
+        sample = _sample(names, columns)
+        found = Expression(text, _Rewriter(sample).rewrite(tokens), names)
+        _check_type(found, sample, may_count)
     except InputError as error:
         raise InputError(f'In the {what} "{text[:60]}{"..." * (len(text) > 60)}": {error}') from None
     return found
