@@ -226,7 +226,8 @@ class _Rewriter:
                 clauses.append([])
             else:
                 clause.append(token)
-        parts, values = [], []  # and the places of the parts that must be of one type
+        parts: list[str] = []
+        values = []  # the places of the parts that must be of one type
         for clause, before, after in zip(clauses, joints, [*joints[1:], ""], strict=True):
             sql = self._clause(clause)
             if sql and (before in _LOGICAL or after in _LOGICAL):

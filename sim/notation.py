@@ -170,7 +170,7 @@ def _with_suits_carried(groups: list[_Group]) -> list[int]:
     for place, group in enumerate(groups):
         if not group.cards and not any(after.is_bare for after in groups[place + 1 : place + 2]):
             raise InputError(f"The suit {group.text} needs ranks after it, as in '{group.text} 3 4 5'.")
-        if leader is None or leader.suit is None or not group.is_bare:
+        if leader is None or (suit := leader.suit) is None or not group.is_bare:
             leader, start = group, place
             found += group.cards
             continue
@@ -187,10 +187,10 @@ def _with_suits_carried(groups: list[_Group]) -> list[int]:
         elif is_doubtful:
             so_far = sum(len(each.cards) for each in groups[start:place])
             before = " ".join(_typed_name(card) for card in found[-so_far:])
-            suited = _spelt(ranks, leader.suit)
+            suited = _spelt(ranks, suit)
             raise _in_doubt(groups[start : place + 1], f"{before} {suited}", f"{before} {group.text}")
         else:
-            found += [c.card_of(rank, leader.suit) for rank in ranks]
+            found += [c.card_of(rank, suit) for rank in ranks]
     return found
 
 
