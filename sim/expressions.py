@@ -313,10 +313,11 @@ def read_expression(what: str, given: object, columns: Columns, may_count: bool 
     text = " ".join(unicodedata.normalize("NFKC", text).translate(str.maketrans("‘’“”", "''\"\"")).split())
     if len(text) > 1 and text[0] == text[-1] in "'\"" and text.count(text[0]) == 2:
         text = text[1:-1].strip()  # Quotes that the shell left on.
+    text = text.removesuffix("。")
     if not text:
         raise InputError(f"The {what} is empty. Give a condition, such as wilds >= 1.")
     try:
-        tokens = list(_tokens(text.translate(DASHES).removesuffix("。"), columns))
+        tokens = list(_tokens(text.translate(DASHES), columns))
         _check_shape(tokens)
         names = tuple(dict.fromkeys(token[1:-1] for token in tokens if token[0] == '"'))
         sample = _sample(names, columns)
