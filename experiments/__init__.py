@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from experiments.api import compare, hand, odds, simulate, sweep
+    from experiments.core.storage import read_result
     from experiments.result import Result
-    from experiments.stored import read_result
 
 __all__ = ["Result", "compare", "hand", "odds", "read_result", "simulate", "sweep"]
 

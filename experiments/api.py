@@ -6,23 +6,23 @@ from functools import partial
 from os import PathLike
 from typing import Any, NamedTuple
 
-from experiments import defaults, questions, situation
-from experiments.comparison import Comparison
-from experiments.crews import hired
-from experiments.events import asking
-from experiments.inquiry import conduct, read_seed
-from experiments.keeping import keeping, read_target
-from experiments.precision import read_precision, target_of, to_precision
+from experiments import defaults, questions
+from experiments.advice import situation
+from experiments.comparison.experiment import Comparison
+from experiments.core.backends import open_backend
+from experiments.core.experiment import read_seed, run_experiment
 from experiments.questions import Count, Named, Names
 from experiments.result import Result
-from experiments.study import Study
-from sim import minds
+from experiments.simulation.events import asking
+from experiments.simulation.experiment import MetricExperiment
+from experiments.simulation.game_log import keeping, read_target
+from experiments.simulation.precision import read_precision, target_of, to_precision
 from sim.errors import InputError
-from sim.runner import Crew
-from sim.typed import listed
+from sim.execution.runner import Backend
+from sim.parsing import split_list
 from variants.base import Hand
 
-Answer = Callable[[int, Crew], Result]  # given a seed
+Answer = Callable[[int, Backend], Result]  # given a seed
 
 
 class Wish(NamedTuple):
@@ -39,13 +39,15 @@ class Wish(NamedTuple):
         """Whether it is the user's own question, in place of the built-in metrics."""
         return any(part not in (None, [], ()) for part in (self.event, self.given, self.by))
 
-    def of(self, study: Study) -> Answer:
+    def of(self, study: MetricExperiment) -> Answer:
         if self.is_own and self.metrics:
             raise InputError("Ask for built-in metrics or for an event of your own, not both.")
-        inquiry = asking(study, self.event, self.given, self.by) if self.is_own else study.only(self.metrics)
+        experiment = (
+            asking(study, self.event, self.given, self.by) if self.is_own else study.only(self.metrics)
+        )
         if self.save_games is None:
-            return partial(conduct, inquiry)
-        return partial(keeping, inquiry, read_target(self.save_games))
+            return partial(run_experiment, experiment)
+        return partial(keeping, experiment, read_target(self.save_games))
 
 
 def odds(
@@ -112,8 +114,8 @@ def compare(
     flat: list[Any] = [
         v for given in variants for v in (given if isinstance(given, list | tuple) else [given])
     ]
-    inquiry = questions.comparison(flat, games, players, metrics, search_games, independent)
-    return _answered(asking_comparison(inquiry, games, precision), seed, jobs, scheduler)
+    experiment = questions.comparison(flat, games, players, metrics, search_games, independent)
+    return _answered(asking_comparison(experiment, games, precision), seed, jobs, scheduler)
 
 
 def sweep(
@@ -131,8 +133,8 @@ def sweep(
     scheduler: str | None = None,
 ) -> Result:
     """The scorecard across the values of one or two options: `vary={"ban_turns": [2, 4, 8]}`."""
-    inquiry = questions.sweeping(variant, vary, games, players, metrics, search_games, independent)
-    return _answered(asking_comparison(inquiry, games, precision), seed, jobs, scheduler)
+    experiment = questions.sweeping(variant, vary, games, players, metrics, search_games, independent)
+    return _answered(asking_comparison(experiment, games, precision), seed, jobs, scheduler)
 
 
 def hand(
@@ -157,8 +159,8 @@ def _answered(
     answer: Answer, seed: object, jobs: object, scheduler: str | None, device: str = "cpu"
 ) -> Result:
     number = read_seed(seed)
-    with hired(jobs, scheduler, device) as crew:
-        return answer(number, crew)
+    with open_backend(jobs, scheduler, device) as backend:
+        return answer(number, backend)
 
 
 def asking_odds(variant: Named, deals: Count, wish: Wish) -> Answer:
@@ -181,26 +183,28 @@ def asking_play(
             "A precision is that of a win rate. For an event or saved games, give a number of games."
         )
     _refuse_both(games, matches)
-    wanted = listed(wish.metrics)
+    wanted = split_list(wish.metrics)
     shown = study.only(wanted and [*wanted, target_of(study)])
     return partial(to_precision, lambda n: replace(shown, count=n), [study], read_precision(precision))
 
 
-def asking_comparison(inquiry: Comparison, games: Count | None, precision: object) -> Answer:
+def asking_comparison(experiment: Comparison, games: Count | None, precision: object) -> Answer:
     if precision is None:
-        return partial(conduct, inquiry)
+        return partial(run_experiment, experiment)
     _refuse_both(games)
-    if inquiry.only and "leader_win_rate" not in inquiry.only:
+    if experiment.only and "leader_win_rate" not in experiment.only:
         raise InputError("A precision is that of leader_win_rate, so that must be among the metrics.")
-    sized = [player for player in inquiry.players if player.level != minds.SEARCH or not inquiry.search_games]
+    sized = [
+        player for player in experiment.players if not player.kind.is_slow or not experiment.search_games
+    ]
     if not sized:
         raise InputError("Give a precision or a number of games for search, not both.")
     pilots = [
-        Study("simulate", variant, [variant.play_survey([player], False)], 1, "games")
-        for variant in inquiry.variants
+        MetricExperiment("simulate", variant, [variant.play_simulation([player], False)], 1, "games")
+        for variant in experiment.variants
         for player in sized
     ]
-    return partial(to_precision, lambda n: replace(inquiry, games=n), pilots, read_precision(precision))
+    return partial(to_precision, lambda n: replace(experiment, games=n), pilots, read_precision(precision))
 
 
 def _refuse_both(*counts: object) -> None:

@@ -11,9 +11,9 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from experiments import defaults
-from sim.players import read_players
-from sim.runner import Crew, Task, Watcher, run
-from sim.survey import Survey
+from sim.engine.simulation import Simulation
+from sim.execution.runner import Backend, Progress, Task, run_tasks
+from sim.players.spec import read_players
 from variants import Play, View, load
 
 REPEATS = 5
@@ -68,30 +68,30 @@ def _yardstick() -> float:
     return finished / (time.process_time() - started)
 
 
-def _rate(survey: Survey) -> float:
+def _rate(simulation: Simulation) -> float:
     """One chunk just as a worker runs it, tallies included."""
     started = time.process_time()
-    units = max(survey.chunk, _FEWEST_GAMES)
-    survey.tally(defaults.SEED, range(units))
+    units = max(simulation.chunk, _FEWEST_GAMES)
+    simulation.tally(defaults.SEED, range(units))
     return units / (time.process_time() - started)
 
 
-def measure_speeds(watcher: Watcher) -> list[Speed]:
+def measure_speeds(progress: Progress) -> list[Speed]:
     """The best of several turns each, taken in rotation so that a noisy spell hits all alike."""
     timers: dict[str, Callable[[], float]] = {}
     targets: dict[str, float | None] = {}
     for name, players, target in WORK:
         variant = load(name)
-        survey = (
-            variant.play_survey(read_players(_First if players == _BOT else players), False)
+        simulation = (
+            variant.play_simulation(read_players(_First if players == _BOT else players), False)
             if players
-            else variant.deal_surveys()[0]
+            else variant.deal_simulations()[0]
         )
-        if not survey.kernel.is_compiled:
-            watcher.compiling()
-        survey.tally(defaults.SEED, range(1))
+        if not simulation.kernel.is_compiled:
+            progress.compiling()
+        simulation.tally(defaults.SEED, range(1))
         work = f"{name} games, {players}" if players else f"{name} deals, four hands measured"
-        timers[work], targets[work] = partial(_rate, survey), target
+        timers[work], targets[work] = partial(_rate, simulation), target
     yardstick = "yardstick: OpenSpiel Dou Dizhu games, random"
     if find_spec("pyspiel"):
         timers[yardstick] = _yardstick
@@ -99,7 +99,7 @@ def measure_speeds(watcher: Watcher) -> list[Speed]:
     for _ in range(REPEATS):
         for work, timer in timers.items():
             best[work] = max(best[work], timer())
-            watcher.advance("timing", 1 / (REPEATS * len(timers)))
+            progress.advance("timing", 1 / (REPEATS * len(timers)))
     unit = best.get(yardstick)
     return [
         Speed(work, rate, rate / unit if unit else None, targets.get(work)) for work, rate in best.items()
@@ -128,21 +128,22 @@ def _command(games: int, players: str) -> tuple[float, float | None]:
     return time.perf_counter() - started, int(peak[1]) / 1000 if peak else None
 
 
-def _seconds(survey: Survey, games: int, jobs: int) -> float:
+def _seconds(simulation: Simulation, games: int, jobs: int) -> float:
     started = time.perf_counter()
-    run([Task(survey, games)], defaults.SEED, Crew(jobs))
+    run_tasks([Task(simulation, games)], defaults.SEED, Backend(jobs))
     return time.perf_counter() - started
 
 
-def measure_scaling(watcher: Watcher) -> list[Check]:
+def measure_scaling(progress: Progress) -> list[Check]:
     """By the clock, with greedy Guandan rounds unless the line says otherwise."""
-    watcher.advance("timing whole runs", 0)
-    survey = load("guandan").play_survey(read_players("greedy"), False)
+    progress.advance("timing whole runs", 0)
+    simulation = load("guandan").play_simulation(read_players("greedy"), False)
     small = min(_command(1000, defaults.PLAYER)[0] for _ in range(3))
     (short, memory), (long, more_memory) = (_command(games, "greedy") for games in (_GAMES, 10 * _GAMES))
-    _seconds(survey, _GAMES, 2)  # starts the workers
+    _seconds(simulation, _GAMES, 2)  # starts the workers
     one, two = map(
-        min, zip(*([_seconds(survey, 3 * _GAMES, jobs) for jobs in (1, 2)] for _ in range(3)), strict=True)
+        min,
+        zip(*([_seconds(simulation, 3 * _GAMES, jobs) for jobs in (1, 2)] for _ in range(3)), strict=True),
     )
     return [
         Check("Seconds for the command that plays 1,000 planner rounds", small, "< 2"),

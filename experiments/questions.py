@@ -8,14 +8,14 @@ from math import prod
 from os import PathLike
 from typing import Any
 
-from experiments import defaults, worth
-from experiments.comparison import Comparison
-from experiments.scorecard import SCORECARD
-from experiments.study import Study
-from sim import minds
+from experiments import defaults
+from experiments.comparison import card_value
+from experiments.comparison.experiment import Comparison
+from experiments.comparison.scorecard import SCORECARD
+from experiments.simulation.experiment import MetricExperiment
 from sim.errors import InputError
-from sim.players import read_lineup, read_players
-from sim.typed import listed, match_name, tidy, whole_number
+from sim.parsing import match_name, split_list, tidy, whole_number
+from sim.players.spec import distinct_players, read_lineup, read_players
 from variants import Variant, load
 from variants.options import option_text
 
@@ -29,21 +29,25 @@ def loaded(variant: Named) -> Variant[Any]:
     return variant if isinstance(variant, Variant) else load(variant)
 
 
-def deal_study(variant: Named, deals: Count) -> Study:
+def deal_study(variant: Named, deals: Count) -> MetricExperiment:
     game = loaded(variant)
     count = whole_number("The number of deals", deals)
-    return Study("odds", game, game.deal_surveys(), count, "deals", with_exact=True)
+    return MetricExperiment("odds", game, game.deal_simulations(), count, "deals", with_exact=True)
 
 
-def play_study(variant: Named, games: Count | None, matches: Count | None, players: Names) -> Study:
+def play_study(
+    variant: Named, games: Count | None, matches: Count | None, players: Names
+) -> MetricExperiment:
     if games is not None and matches is not None:
         raise InputError("Give a number of games or of matches, not both.")
     game = loaded(variant)
     unit, given = (
         ("games", defaults.GAMES if games is None else games) if matches is None else ("matches", matches)
     )
-    survey = game.play_survey(read_players(players), matches is not None)
-    return Study("simulate", game, [survey], whole_number(f"The number of {unit}", given), unit)
+    simulation = game.play_simulation(read_players(players), matches is not None)
+    return MetricExperiment(
+        "simulate", game, [simulation], whole_number(f"The number of {unit}", given), unit
+    )
 
 
 def comparison(
@@ -56,8 +60,8 @@ def comparison(
 ) -> Comparison:
     if not 1 <= len(variants) <= MOST_VARIANTS:
         raise InputError(f"Give from 1 to {MOST_VARIANTS} variants to compare, not {len(variants)}.")
-    lineup = list({player.name: player for player in read_lineup(players)}.values())
-    searching = [player.level == minds.SEARCH for player in lineup]
+    lineup = distinct_players(read_lineup(players))
+    searching = [player.kind.is_slow for player in lineup]
     usual = defaults.SEARCH_GAMES if all(searching) else defaults.GAMES
     count = whole_number("The number of games", usual if games is None else games)
     if search_games is not None and not any(searching):
@@ -67,8 +71,8 @@ def comparison(
     for_search = (
         None if search_games is None else whole_number("The number of games for search", search_games)
     )
-    known = dict.fromkeys([*(measure.name for measure in SCORECARD), *worth.METRICS])
-    only = list(dict.fromkeys(match_name("metric", name, known) for name in listed(metrics)))
+    known = dict.fromkeys([*(measure.name for measure in SCORECARD), *card_value.METRICS])
+    only = list(dict.fromkeys(match_name("metric", name, known) for name in split_list(metrics)))
     return Comparison(
         [loaded(variant) for variant in variants],
         lineup,
@@ -76,7 +80,7 @@ def comparison(
         for_search,
         independent,
         [measure for measure in SCORECARD if measure.name in (only or known)],
-        any(name in worth.METRICS for name in only or known),
+        any(name in card_value.METRICS for name in only or known),
         only,
     )
 

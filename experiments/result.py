@@ -9,7 +9,7 @@ from itertools import islice
 from math import isfinite
 from typing import TYPE_CHECKING, Any, Literal
 
-from sim.metrics import Scale
+from sim.stats.metrics import Scale
 
 if TYPE_CHECKING:
     import polars as pl
@@ -20,7 +20,7 @@ Method = Literal["exact", "simulated", "formula"]
 
 
 @dataclass(frozen=True)
-class Row:
+class ResultRow:
     """One figure. `docs/formats.md` describes the fields."""
 
     variant: str
@@ -38,19 +38,21 @@ class Row:
     more: Mapping[str, Any] = field(default_factory=dict)  # columns that only some results have
 
 
-FIELDS = tuple(name for name in Row.__annotations__ if name != "more")
+FIELDS = tuple(name for name in ResultRow.__annotations__ if name != "more")
 
 
-def computed(variant: str, metric: str, key: str | None, value: float, method: Method, scale: Scale) -> Row:
+def computed(
+    variant: str, metric: str, key: str | None, value: float, method: Method, scale: Scale
+) -> ResultRow:
     """A figure with no sampling error."""
-    return Row(variant, metric, key, value, value, value, None, method, scale)
+    return ResultRow(variant, metric, key, value, value, value, None, method, scale)
 
 
 def simulated(
     variant: str, metric: str, key: str | None, estimate: Sequence[float], scale: Scale, n: int, **rest: Any
-) -> Row:
+) -> ResultRow:
     value, low, high = (float(number) if isfinite(number) else None for number in estimate)
-    return Row(variant, metric, key, value or 0.0, low, high, n, "simulated", scale, **rest)
+    return ResultRow(variant, metric, key, value or 0.0, low, high, n, "simulated", scale, **rest)
 
 
 def stamp(command: str) -> dict[str, Any]:
@@ -63,7 +65,7 @@ class Result:
     """Figures, and in `run` all that is needed to repeat them."""
 
     run: dict[str, Any]
-    _rows: Sequence[Row]
+    _rows: Sequence[ResultRow]
 
     @cached_property
     def table(self) -> "pl.DataFrame":
@@ -82,19 +84,19 @@ class Result:
         return ({name: getattr(row, name) for name in FIELDS} | blank | dict(row.more) for row in self._rows)
 
     @cached_property
-    def _by_metric(self) -> dict[str, list[Row]]:
-        found: dict[str, list[Row]] = {}
+    def _by_metric(self) -> dict[str, list[ResultRow]]:
+        found: dict[str, list[ResultRow]] = {}
         for row in self._rows:
             found.setdefault(row.metric, []).append(row)
         return found
 
     @cached_property
-    def _index(self) -> dict[tuple[str, str | None, Method], Row]:
+    def _index(self) -> dict[tuple[str, str | None, Method], ResultRow]:
         return {(row.metric, row.key, row.method): row for row in self._rows}
 
     def plot(self, metric: str | None = None, *, lang: str = "en") -> "Figure":
         """One metric, or all of them in a grid, with intervals and any exact values."""
-        from experiments.present.pages import plot
+        from experiments.output.pages import plot
 
         return plot(self, metric, lang)
 
@@ -108,8 +110,8 @@ class Result:
 
     def _repr_html_(self) -> str:
         """For notebooks."""
-        from experiments.present.pages import page_of
-        from experiments.present.report import fragment
+        from experiments.output.pages import page_of
+        from experiments.render.html import fragment
 
         return fragment(page_of(self).brief)
 
@@ -118,15 +120,17 @@ class Result:
         return {"run": self.run, "_rows": self._rows}
 
 
-def all_rows(result: Result) -> Sequence[Row]:
+def all_rows(result: Result) -> Sequence[ResultRow]:
     return result._rows
 
 
-def rows_of(result: Result, metric: str, method: Method | None = None) -> list[Row]:
+def rows_of(result: Result, metric: str, method: Method | None = None) -> list[ResultRow]:
     return [row for row in result._by_metric.get(metric, ()) if method in (None, row.method)]
 
 
-def find(result: Result, metric: str, key: str | None = None, method: Method = "simulated") -> Row | None:
+def find(
+    result: Result, metric: str, key: str | None = None, method: Method = "simulated"
+) -> ResultRow | None:
     return result._index.get((metric, key, method))
 
 

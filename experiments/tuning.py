@@ -16,15 +16,15 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 import typer
 
-from experiments.crews import read_jobs
-from experiments.present.progress import ProgressBar
-from sim.players import read_players
-from sim.runner import Watcher
-from sim.streams import below_at
-from sim.tally import Tally
-from sim.typed import match_name
-from sim.weights import declared, weights_file
-from sim.workers import in_parallel
+from experiments.core.backends import read_jobs
+from experiments.render.progress import ProgressBar
+from sim.execution.runner import Progress
+from sim.execution.workers import in_parallel
+from sim.parsing import match_name
+from sim.players.spec import read_players
+from sim.players.weights import declared, weights_file
+from sim.rng import below_at
+from sim.stats.tally import Tally
 from variants import load
 
 FIRST_SEED = 1 << 62
@@ -52,13 +52,13 @@ def _probe(
     """By how much the planner with the first weights outdoes the one with the second."""
     (planner,) = read_players("planner")
     sides = [replace(planner, weights=up), replace(planner, weights=down)]
-    survey = load(preset).play_survey(sides, False)
-    (metric,) = (metric for metric in survey.metrics if metric.name == schedule.metric)
-    tally = Tally([metric], replace(survey, metrics=[metric]).tally(seed, range(schedule.deals)))
+    simulation = load(preset).play_simulation(sides, False)
+    (metric,) = (metric for metric in simulation.metrics if metric.name == schedule.metric)
+    tally = Tally([metric], replace(simulation, metrics=[metric]).tally(seed, range(schedule.deals)))
     return next(tally.figures(metric)).estimate.value
 
 
-def tune(schedule: Schedule, jobs: int, watcher: Watcher | None = None) -> dict[str, int]:
+def tune(schedule: Schedule, jobs: int, progress: Progress | None = None) -> dict[str, int]:
     weights = declared(load(schedule.presets[0]).weights)
     place = np.array([weight.start for weight in weights.values()], float)
     steps = np.array([weight.step for weight in weights.values()])
@@ -86,8 +86,8 @@ def tune(schedule: Schedule, jobs: int, watcher: Watcher | None = None) -> dict[
         slope = sum(gain * sign for gain, sign in zip(gains, signs, strict=True)) / PROBES
         place = np.maximum(place + schedule.rate / (1 + 2 * step / schedule.steps) * slope * steps, lows)
         visited.append(place)
-        if watcher:
-            watcher.advance("tuning", 1 / schedule.steps)
+        if progress:
+            progress.advance("tuning", 1 / schedule.steps)
     later = visited[schedule.steps // 2 :]
     return named(sum(later) / len(later))
 

@@ -6,12 +6,12 @@ from operator import call
 
 import pytest
 
-from sim.players import read_players
-from sim.runner import Crew, Task, run
-from sim.workers import in_parallel
+from sim.execution.runner import Backend, Task, run_tasks
+from sim.execution.workers import in_parallel
+from sim.players.spec import read_players
 from tests.support import GAMES
 from variants import load
-from variants.uno_guandan.draws import draw_survey
+from variants.uno_guandan.deals.draws import draw_simulation
 
 
 def pytest_addoption(parser):
@@ -32,16 +32,21 @@ def pytest_collection_modifyitems(config, items):
 def pytest_xdist_setupnodes(specs):
     # UNO-Guandan takes longest, so it goes first.
     variants = [load(game) for game in sorted(GAMES, reverse=True)]
-    surveys = [variant.play_survey(read_players("greedy"), False) for variant in variants]
-    surveys += [draw_survey(), *(survey for variant in variants for survey in variant.deal_surveys())]
-    run([Task(survey, 1) for survey in surveys], 1, Crew(len(specs)))
+    simulations = [variant.play_simulation(read_players("greedy"), False) for variant in variants]
+    simulations += [
+        draw_simulation(),
+        *(simulation for variant in variants for simulation in variant.deal_simulations()),
+    ]
+    run_tasks([Task(simulation, 1) for simulation in simulations], 1, Backend(len(specs)))
     # These need the kernels above, or are small.
     calls = [
         partial(_look_and_list, variant) for variant in variants if not variant.look_kernel().is_compiled
     ]
-    ledgers = [variant.ledger() for variant in variants]
-    gauges = {kernel: warm for ledger in ledgers for kernel, warm in ledger.warmups(ledger.prized).items()}
-    calls += [warm for kernel, warm in gauges.items() if not kernel.is_compiled]
+    schemas = [variant.schema() for variant in variants]
+    evaluators = {
+        kernel: warm for schema in schemas for kernel, warm in schema.warmups(schema.valued).items()
+    }
+    calls += [warm for kernel, warm in evaluators.items() if not kernel.is_compiled]
     list(in_parallel(call, ((each,) for each in calls), len(specs)))
 
 

@@ -6,11 +6,13 @@ from random import Random
 
 import numpy as np
 
-from sim.moments import Moments, moments_of
-from sim.players import read_players
-from sim.records import as_records
-from sim.survey import Blocks
-from tests.referees import gandengyan, guandan, uno_guandan
+from sim.compiled.records import as_records
+from sim.engine.simulation import RowBatches
+from sim.players.spec import read_players
+from sim.stats.moments import Moments, moments_of
+from tests.referees.gandengyan import referee as gandengyan
+from tests.referees.guandan import referee as guandan
+from tests.referees.uno_guandan import referee as uno_guandan
 from variants import load
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -49,13 +51,15 @@ def short_matches(game):
     return load(game, match_games=3) if game == "gandengyan" else load(game, level_steps=(12, 12, 12))
 
 
-def rows_of(survey, units, seed=1):
+def rows_of(simulation, units, seed=1):
     """A survey's rows, as records."""
-    return as_records(np.concatenate([rows.copy() for rows in Blocks(survey, seed, units)]), survey.row)
+    return as_records(
+        np.concatenate([rows.copy() for rows in RowBatches(simulation, seed, units)]), simulation.row
+    )
 
 
 def played_rows(variant, players, games, seed=1, matches=False):
-    return rows_of(variant.play_survey(read_players(players), matches), range(games), seed)
+    return rows_of(variant.play_simulation(read_players(players), matches), range(games), seed)
 
 
 def transcript(variant, players, game, seed=1, matches=False):

@@ -11,25 +11,26 @@ from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
+from sim.analysis.schema import Schema
+from sim.cards.notation import RANK_NAMES, read_cards, read_rank
+from sim.cards.plays import NO_SHAPE, Shape
+from sim.cards.suits import Typed, suit_up
 from sim.compiled import Kernel
-from sim.counting import Figures
+from sim.compiled.records import as_records, blank
+from sim.engine.history import LoggedEvent
+from sim.engine.observation import ObservationBuffer
+from sim.engine.simulation import RowBatches, Simulation
 from sim.errors import InputError
-from sim.history import Logged
-from sim.ledger import Ledger
-from sim.notation import RANK_NAMES, read_cards, read_rank
-from sim.players import Player, check_restrictions
-from sim.records import as_records, blank
-from sim.shapes import NO_SHAPE, Shape
-from sim.sight import Sight
-from sim.suiting import Typed, suit_up
-from sim.survey import Blocks, Survey
-from sim.typed import MAX_COUNT, MAX_SEED, match_name, whole_number
-from variants.actions import Actions, Play
-from variants.game import Game
+from sim.parsing import MAX_COUNT, MAX_SEED, match_name, whole_number
+from sim.players.kinds import KINDS
+from sim.players.spec import Player, check_restrictions
+from sim.stats.counting import Figures
+from variants.interactive.actions import Actions, Play
+from variants.interactive.bot_runner import run_bots
+from variants.interactive.game import Game
+from variants.interactive.position import CheckedPosition, Position, check_position, named_parts, read_table
+from variants.interactive.view import View
 from variants.options import Options, option_text
-from variants.position import Laid, Position, lay_out, named_parts, read_table
-from variants.seating import host_bots
-from variants.view import View
 
 Hand = str | Iterable[str]
 ToBeat = tuple[str, str | int, int]
@@ -96,7 +97,10 @@ class Variant(ABC, Generic[_O]):
         if position and hands is None:
             raise InputError(f"Give hands too, if you give {', '.join(position)}.")
         return Game(
-            self, *numbers, match, None if hands is None else lay_out(self, Position(hands, **position)).setup
+            self,
+            *numbers,
+            match,
+            None if hands is None else check_position(self, Position(hands, **position)).start_position,
         )
 
     # What every game defines.
@@ -110,7 +114,7 @@ class Variant(ABC, Generic[_O]):
         """The copies of each card."""
 
     @abstractmethod
-    def playing(self, players: Sequence[Player], matches: bool) -> Survey:
+    def playing(self, players: Sequence[Player], matches: bool) -> Simulation:
         """The kernel that plays. Two players play each deal in every seating."""
 
     @abstractmethod
@@ -118,20 +122,20 @@ class Variant(ABC, Generic[_O]):
         """For each seat, which of two players sits there."""
 
     @abstractmethod
-    def ledger(self) -> Ledger:
+    def schema(self) -> Schema:
         """Where that kernel's rows keep each thing, and what can be counted in a hand."""
 
     # What a game may define.
 
     def forbiddable(self) -> int:
-        """What there is to forbid a player, as flags of `sim.minds`."""
+        """What there is to forbid a player, as flags of `sim.players.state`."""
         return 0
 
     def for_matches(self) -> Self:
         """The same game without any option that only single games take."""
         return self
 
-    def deal_surveys(self) -> list[Survey]:
+    def deal_simulations(self) -> list[Simulation]:
         """The kernels that measure deals. Deal i is the deal of game i."""
         self._lacks("deal odds")
 
@@ -139,8 +143,8 @@ class Variant(ABC, Generic[_O]):
         """A deal metric's figures by counting, or none where that is not practical."""
         return {}
 
-    def hands_survey(self) -> Survey:
-        """A kernel that only deals: a row for each deal, laid out as `sim.ledger.Opening`."""
+    def hands_simulation(self) -> Simulation:
+        """A kernel that only deals: a row for each deal, laid out as `sim.analysis.schema.Opening`."""
         self._lacks("deal odds")
 
     def round_events(self, workspace: Any) -> list[Event]:
@@ -150,11 +154,11 @@ class Variant(ABC, Generic[_O]):
     def closing_events(self, workspace: Any, row: Any, matches: bool) -> Iterator[Event]:
         self._lacks("transcripts")
 
-    def public_events(self, logged: Sequence[Logged]) -> list[Event]:
+    def public_events(self, logged: Sequence[LoggedEvent]) -> list[Event]:
         self._lacks("transcripts")
 
     def look_kernel(self) -> Kernel:
-        """`kernel(job, workspace, rules, sight)` fills in a `sim.sight.Sight` and counts its actions."""
+        """`kernel(job, workspace, rules, buffer)` fills in an `ObservationBuffer` and counts its actions."""
         self._lacks("play from Python")
 
     def wilds(self, wild_rank: str | int | None = None) -> list[str]:
@@ -177,7 +181,7 @@ class Variant(ABC, Generic[_O]):
         """A seat's base cards as the planner groups them. It may change the players' memory."""
         return []
 
-    def objection(self, view: View, play: Play) -> str | None:
+    def why_illegal(self, view: View, play: Play) -> str | None:
         """Any rule of this game's own that an illegal play breaks."""
         return None
 
@@ -185,7 +189,7 @@ class Variant(ABC, Generic[_O]):
         """The hands' sizes in a position, where only some were stated."""
         self._lacks("given hands")
 
-    def situate(self, setup: Any, position: Position, laid: Laid) -> None:
+    def complete_position(self, start_position: Any, position: Position, checked: CheckedPosition) -> None:
         """Check what only this game knows about a position, and put that in its setup."""
         self._lacks("given hands")
 
@@ -193,7 +197,7 @@ class Variant(ABC, Generic[_O]):
         """What a seat wins in a game, as an expression over its columns."""
         return None
 
-    def position_notes(self, position: Position, laid: Laid) -> list[str]:
+    def position_notes(self, position: Position, checked: CheckedPosition) -> list[str]:
         """What somebody should know about how a position was understood."""
         return []
 
@@ -202,7 +206,7 @@ class Variant(ABC, Generic[_O]):
         return sum(self.deck().values())
 
     def _suit_gain(self, cards: Sequence[int]) -> tuple[int, ...]:
-        """See `sim.suiting.Gain`."""
+        """See `sim.cards.suits.Gain`."""
         return ()
 
     def suit_note(self, typed: Typed) -> str | None:
@@ -216,38 +220,39 @@ class Variant(ABC, Generic[_O]):
     # What is built on those.
 
     @property
-    def recipe(self) -> str:
+    def spec(self) -> str:
         """What `load` and the command line take for these rules. It needs no file that they came from."""
         return _with_changes(self.preset, dict(self.file_changes + self.changes))
 
     def _lacks(self, what: str) -> NoReturn:
         raise InputError(f"{self.preset} has no {what}.")
 
-    def play_survey(self, players: Sequence[Player], matches: bool) -> Survey:
+    def play_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         check_restrictions(players, self.forbiddable(), self.name)
         if matches and not self.has_matches:
             self._lacks("matches")
-        survey = self.playing(players, matches)
+        simulation = self.playing(players, matches)
         if not any(player.bot for player in players):
-            return survey
+            return simulation
         chunk = min(
-            survey.chunk, max(1, self.playing([Player("", 0)] * len(players), matches).chunk // _BOT_CHUNK)
+            simulation.chunk,
+            max(1, self.playing([Player("", KINDS["random"])] * len(players), matches).chunk // _BOT_CHUNK),
         )
-        return replace(survey, host=partial(host_bots, self), look=self.look_kernel(), chunk=chunk)
+        return replace(simulation, bot_runner=partial(run_bots, self), look=self.look_kernel(), chunk=chunk)
 
     def events(self, players: Sequence[Player], seed: int, game: int, matches: bool) -> Iterator[Event]:
         """All that happens in one game of a run, from the kernel that plays the run."""
-        survey = self.play_survey(players, matches)
-        blocks = Blocks(survey, seed, range(game, game + 1), recording=True)
+        simulation = self.play_simulation(players, matches)
+        batches = RowBatches(simulation, seed, range(game, game + 1), recording=True)
         seating, round_number = 0, 0
-        for rows in blocks:
-            events = self.round_events(blocks.workspace)
+        for rows in batches:
+            events = self.round_events(batches.workspace)
             if round_number == 0:
                 names = [players[slot % len(players)].name for slot in self.seated(seating)]
                 yield {"event": "seating", "players": names}
             yield from events
-            yield from self.closing_events(blocks.workspace, as_records(rows, survey.row)[0], matches)
-            seating, round_number = int(blocks.job.seating), int(blocks.job.round_number)
+            yield from self.closing_events(batches.workspace, as_records(rows, simulation.row)[0], matches)
+            seating, round_number = int(batches.job.seating), int(batches.job.round_number)
 
     def suited(
         self, cards: Sequence[int], deck: Mapping[int, int], source: str = "this game's deck"
@@ -299,6 +304,6 @@ class Variant(ABC, Generic[_O]):
 
     def _listed(self, kernel: Kernel, *arguments: object) -> list[Play]:
         """The actions that `kernel(*arguments, sight)` lists."""
-        sight: Any = blank(Sight)
-        found = kernel(*arguments, sight)
-        return list(Actions(sight.actions[:found].tobytes(), self.kind_names))
+        buffer: Any = blank(ObservationBuffer)
+        found = kernel(*arguments, buffer)
+        return list(Actions(buffer.actions[:found].tobytes(), self.kind_names))

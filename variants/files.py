@@ -11,7 +11,7 @@ from typing import Any
 import charset_normalizer
 
 from sim.errors import InputError, nearest
-from sim.typed import find_name, folded, tidy
+from sim.parsing import find_name, folded, tidy
 from variants.base import Variant
 
 FORMAT = 1

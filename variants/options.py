@@ -7,7 +7,7 @@ from typing import Literal, Self, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from sim.errors import InputError, unknown
-from sim.typed import TRUTHS, find_name, folded, match_name, read_number, tidy
+from sim.parsing import TRUTHS, find_name, folded, match_name, read_number, tidy
 
 # The limit of options that the rules leave open-ended.
 UNLIMITED = 1_000_000

@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any
 
 from sim.errors import InputError
-from sim.typed import find_name, match_name, tidy
+from sim.parsing import find_name, match_name, tidy
 from variants import files
 from variants.base import Variant
 from variants.options import read_changes

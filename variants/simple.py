@@ -4,19 +4,19 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Final, TypeVar
 
-from sim.cards import ONE_DECK, Cards, listed
+from sim.analysis.hands import Dealt, keep_hand, plain_hand_columns
+from sim.analysis.schema import Schema, metric_fields, outcome_fields, player_fields
+from sim.cards import ONE_DECK, Cards, card_numbers
+from sim.cards.dealer import MAX_SEATS, Dealer, add_cards, dealt_cards, shuffle
 from sim.compiled import Kernel, rule
-from sim.dealer import MAX_SEATS, Dealer, add_cards, dealt_cards, shuffle
+from sim.compiled.records import Record, column_numbers
+from sim.engine.job import Job, advance, choice_key, choice_keys, job_key, player_at
+from sim.engine.simulation import Simulation
 from sim.errors import InputError
-from sim.hands import Dealt, keep_hand, plain_hand_columns
-from sim.job import Job, RowStart, advance, choice_key, choice_keys, job_key, player_at
-from sim.ledger import Ledger, metric_fields, outcome_fields, player_fields
-from sim.metrics import Metric, distribution, family, figure
-from sim.minds import Mind, wake
-from sim.players import LEVELS, Player, chunk_for, player_keys
-from sim.records import Record, columns
-from sim.streams import DEAL
-from sim.survey import Survey
+from sim.players.spec import Player, chunk_for, player_keys
+from sim.players.state import PlayerState, init_player
+from sim.rng import DEAL
+from sim.stats.metrics import Metric, RowHeader, distribution, family, figure
 from variants.base import Variant
 from variants.options import Options
 
@@ -28,12 +28,12 @@ _O = TypeVar("_O", bound=Options)
 
 class Table(Record):
     hands: Annotated[list[int], MAX_SEATS]  # cards, a bit each
-    minds: Annotated[list[Mind], MAX_SEATS]
+    minds: Annotated[list[PlayerState], MAX_SEATS]
     dealer: Dealer  # whose deck goes on, after the hands, as the stock
 
 
 class Row(Record):
-    start: RowStart
+    header: RowHeader
     dealt: Annotated[list[Dealt], MAX_SEATS]
     turns: int
     counts: Annotated[list[int], MAX_COUNTS]  # the game's own
@@ -57,7 +57,7 @@ def open_game(job: Job, table: Table, row: Row, seats: int, hand_size: int) -> N
         dealer.cuts[seat + 1] = (seat + 1) * hand_size
         table.hands[seat] = dealt_cards(dealer, seat).once
         keep_hand(row.dealt[seat], dealt_cards(dealer, seat), 0, 0)
-        wake(table.minds[seat], job.players[player_at(seat, job.seating)], choice_key(keys, seat))
+        init_player(table.minds[seat], job.players[player_at(seat, job.seating)], choice_key(keys, seat))
         row.player_seats[player_at(seat, job.seating)] += 1
 
 
@@ -66,7 +66,7 @@ def close_game(job: Job, row: Row, winner: int) -> None:
     row.winner, row.leader_won = winner, winner == row.leader
     if winner != NOBODY:
         row.seat_won[winner] = row.player_won[player_at(winner, job.seating)] = 1
-    advance(job, row.start, False)
+    advance(job, row.header, False)
 
 
 class SimpleGame(Variant[_O]):
@@ -82,22 +82,22 @@ class SimpleGame(Variant[_O]):
         """The options, as the NamedTuple that the kernel reads."""
 
     def deck(self) -> dict[int, int]:
-        return dict.fromkeys(listed(Cards(ONE_DECK, 0)), 1)
+        return dict.fromkeys(card_numbers(Cards(ONE_DECK, 0)), 1)
 
     def seated(self, seating: int) -> list[int]:
         return [player_at(seat, seating) for seat in range(len(self.sides()))]
 
-    def playing(self, players: Sequence[Player], matches: bool) -> Survey:
+    def playing(self, players: Sequence[Player], matches: bool) -> Simulation:
         for player in players:
-            if player.outside or player.level not in [LEVELS[level] for level in self.levels]:
+            if player.kind.name not in self.levels:
                 raise InputError(f"{self.preset} has no {player.name}, only {', '.join(self.levels)}.")
         seatings = len(self.sides()) if len(players) > 1 else 1
         chunk, metrics = chunk_for(players, 120_000 // seatings), self._metrics(player_keys(players))
-        return Survey(self.kernel, self.rules(), Table, Row, metrics, chunk, players, seatings)
+        return Simulation(self.kernel, self.rules(), Table, Row, metrics, chunk, players, seatings)
 
     def _metrics(self, players: Sequence[str]) -> list[Metric]:
-        c = columns(Row)
-        one = c.start.one
+        c = column_numbers(Row)
+        one = c.header.one
         by_player = {name: (c.player_won[i], c.player_seats[i]) for i, name in enumerate(players)}
         by_seat = {str(seat): (c.seat_won[seat], one) for seat in range(len(self.sides()))}
         counted = zip(self.counts, c.counts, strict=False)
@@ -109,7 +109,7 @@ class SimpleGame(Variant[_O]):
             *(distribution(name, title, name, column, one, 500) for (name, title), column in counted),
         ]
 
-    def ledger(self) -> Ledger:
-        c = columns(Row)
+    def schema(self) -> Schema:
+        c = column_numbers(Row)
         fields = outcome_fields(c.leader, c.winner, c.winner) | metric_fields(self._metrics([]))
-        return Ledger(self.sides(), fields | player_fields(c.player_won[0]), plain_hand_columns())
+        return Schema(self.sides(), fields | player_fields(c.player_won[0]), plain_hand_columns())

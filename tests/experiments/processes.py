@@ -16,10 +16,12 @@ ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
 PAUSING = """
 import sys
 from experiments.cli import main
-from experiments.present.progress import ProgressBar
-from sim import checkpoints, minds, players
+from experiments.render.progress import ProgressBar
+from dataclasses import replace
+from sim.execution import checkpoints
+from sim.players.kinds import KINDS
 checkpoints._EVERY, checkpoints._COST, chunks = 0, 1e9, []
-players._COSTS[minds.GREEDY] = 40
+KINDS["greedy"] = replace(KINDS["greedy"], cost=40)
 
 def advance(self, label, share):
     chunks.append(share)

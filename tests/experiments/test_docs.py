@@ -8,10 +8,10 @@ import pytest
 
 from tests.support import ROOT
 
-RECIPES = (ROOT / "docs" / "cookbook.md").read_text("utf-8").split("\n## ")[1:]
+SPECS = (ROOT / "docs" / "cookbook.md").read_text("utf-8").split("\n## ")[1:]
 
 
-def blocks(text):
+def batches(text):
     """Each block's file name, if it is one, its language and its code."""
     return re.findall(r"(?:`(\S+)`:\s+)?```(\w+)\n(.*?)```", text, re.DOTALL)
 
@@ -19,7 +19,7 @@ def blocks(text):
 @pytest.mark.parametrize("number", range(1, 11))
 def test_a_recipe_of_the_cookbook(cardlab, capsys, number):
     ran = 0
-    for name, language, code in blocks(RECIPES[number - 1]):
+    for name, language, code in batches(SPECS[number - 1]):
         if name:
             Path(name).write_text(code, "utf-8")
         elif language == "sh":
@@ -36,7 +36,7 @@ def test_a_recipe_of_the_cookbook(cardlab, capsys, number):
 
 def test_the_python_page(capsys):
     names = {}
-    for _, _, code in blocks((ROOT / "docs" / "python.md").read_text("utf-8")):
+    for _, _, code in batches((ROOT / "docs" / "python.md").read_text("utf-8")):
         exec(code, names)
     assert "does not beat the pair of rank 8" in capsys.readouterr().out
     assert names["trial"].history[-1]["cards"] == ["H9", "D9"]

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from experiments import tuning
-from sim.players import read_players
-from sim.runner import Crew, Task, run
-from sim.tally import Tally
-from sim.weights import declared, weights_file
+from sim.execution.runner import Backend, Task, run_tasks
+from sim.players.spec import read_players
+from sim.players.weights import declared, weights_file
+from sim.stats.tally import Tally
 from variants import load
 
 SHORT = tuning.SCHEDULES["gandengyan"]._replace(presets=("gandengyan",), steps=12, deals=150)
@@ -20,10 +20,12 @@ def test_tuning_repeats_for_any_jobs_and_improves_on_its_start():
     assert tuning.tune(SHORT._replace(steps=2), 2) == tuning.tune(SHORT._replace(steps=2), 1)
     variant, (planner,) = load("gandengyan"), read_players("planner")
     start = {name: weight.start for name, weight in declared(variant.weights).items()}
-    survey = variant.play_survey([replace(planner, weights=weights), replace(planner, weights=start)], False)
-    (done,) = run([Task(survey, 10_000)], 1, Crew())
-    (metric,) = (metric for metric in survey.metrics if metric.name == "player_payment")
-    assert next(Tally(survey.metrics, done.totals).figures(metric)).estimate.low > 0
+    simulation = variant.play_simulation(
+        [replace(planner, weights=weights), replace(planner, weights=start)], False
+    )
+    (done,) = run_tasks([Task(simulation, 10_000)], 1, Backend())
+    (metric,) = (metric for metric in simulation.metrics if metric.name == "player_payment")
+    assert next(Tally(simulation.metrics, done.totals).figures(metric)).estimate.low > 0
 
 
 @pytest.mark.parametrize("game", tuning.SCHEDULES)

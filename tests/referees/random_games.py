@@ -4,15 +4,15 @@ That a referee accepts these shows only that the plays it lists and the plays it
 """
 
 from tests.referees.cards import DECK, JOKERS, RANKS, Play, base_cards
-from tests.referees.gandengyan import rank_made_wild
-from tests.referees.gandengyan_game import Game
-from tests.referees.gandengyan_plays import best_cards
-from tests.referees.guandan_levels import Levels
-from tests.referees.guandan_plays import card_choices
-from tests.referees.guandan_tribute import debts, follow_tribute, payable, returnable
+from tests.referees.gandengyan.game import Game
+from tests.referees.gandengyan.plays import best_cards
+from tests.referees.gandengyan.referee import rank_made_wild
+from tests.referees.guandan.levels import Levels
+from tests.referees.guandan.plays import card_choices
+from tests.referees.guandan.tribute import debts, follow_tribute, payable, returnable
 from tests.referees.transcript import Foul, Transcript
-from tests.referees.uno_plays import BANS, COLOURS, colours_shown, demands_open, obeys
-from tests.referees.uno_round import UnoRound
+from tests.referees.uno_guandan.plays import BANS, COLOURS, colours_shown, demands_open, obeys
+from tests.referees.uno_guandan.round import UnoRound
 
 
 def guandan_events(round_class, options, match, rng):

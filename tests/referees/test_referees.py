@@ -4,25 +4,27 @@ import json
 from collections import Counter
 from functools import cache
 from itertools import combinations
-from pathlib import Path
 from random import Random
 
 import pytest
 
-from tests.referees import gandengyan, guandan, uno_guandan
+from tests import support
 from tests.referees.cards import DECK, Play, base_cards
-from tests.referees.gandengyan_game import Game
-from tests.referees.gandengyan_plays import objection, shapes
-from tests.referees.guandan_levels import Levels
-from tests.referees.guandan_plays import beats, card_choices
-from tests.referees.guandan_round import Round
-from tests.referees.guandan_tribute import debts, payable, returnable
+from tests.referees.gandengyan import referee as gandengyan
+from tests.referees.gandengyan.game import Game
+from tests.referees.gandengyan.plays import shapes, why_illegal
+from tests.referees.guandan import referee as guandan
+from tests.referees.guandan.levels import Levels
+from tests.referees.guandan.plays import beats, card_choices
+from tests.referees.guandan.round import Round
+from tests.referees.guandan.tribute import debts, payable, returnable
 from tests.referees.random_games import gandengyan_events, guandan_events
 from tests.referees.transcript import Foul, Transcript
-from tests.referees.uno_plays import COLOURS
-from tests.referees.uno_round import UnoRound
+from tests.referees.uno_guandan import referee as uno_guandan
+from tests.referees.uno_guandan.plays import COLOURS
+from tests.referees.uno_guandan.round import UnoRound
 
-REFERENCE = Path(__file__).resolve().parents[3] / "shared" / "reference" / "legal_plays.jsonl"
+REFERENCE = support.REFERENCE / "legal_plays.jsonl"
 
 GUANDAN = {
     "level": "2",
@@ -355,7 +357,7 @@ def test_gandengyan_lists_exactly_the_plays_it_accepts(options):
             shape
             for shape in shapes(options)
             for cards in combinations(hand, shape.size)
-            if objection(cards, shape, position, options) is None
+            if why_illegal(cards, shape, position, options) is None
         }
         assert accepted == gandengyan.legal_plays(position, options)
 

@@ -5,12 +5,12 @@ from collections import Counter
 import pytest
 
 from sim.bits import bit_count, count_by_rank
-from sim.notation import base_cards as as_pile
-from sim.notation import read_cards
+from sim.cards.notation import base_cards as as_pile
+from sim.cards.notation import read_cards
 from tests.referees.cards import base_cards
 from tests.support import PRESETS, played_out, shapes
 from variants import load
-from variants.gandengyan.players.splitting import plays_needed
+from variants.gandengyan.players.evaluation import plays_needed
 
 
 def described(plays):
@@ -37,7 +37,7 @@ def test_guandans_planner_counts_as_many_plays_when_it_leads():
         game = load("guandan").new_game(game=number)
         plays = game.arrangement()
         game.apply(game.suggest("planner"))
-        assert len(plays) == game._host.blocks.workspace.brains[0].planner.plays
+        assert len(plays) == game._stepper.batches.workspace.seat_states[0].planner.plays
 
 
 @pytest.mark.parametrize("name", ["gandengyan hand_size=8", "gandengyan-classic hand_size=8"])

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from sim.notation import COLOUR_NAMES
+from sim.cards.notation import COLOUR_NAMES
 from tests.referees.cards import DECK
 from tests.support import (
     GAMES,
@@ -19,9 +19,9 @@ from tests.support import (
     transcript,
 )
 from variants import load
-from variants.guandan.round import FINISH_NAMES
-from variants.guandan.rows import TRIBUTE_NAMES
-from variants.uno_guandan.rows import TABLE_NAMES
+from variants.guandan.metrics import TRIBUTE_NAMES
+from variants.guandan.rules.round import FINISH_NAMES
+from variants.uno_guandan.metrics import TABLE_NAMES
 
 
 def engine_legal(game, variant, position):

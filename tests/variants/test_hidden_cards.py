@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from sim.bits import count_at, only
-from sim.cards import FUNCTION, PALETTE, Cards, cards_in, listed, put
-from sim.history import logged
-from sim.notation import base_cards
-from sim.players import read_players
-from sim.records import blank_array
-from sim.survey import Blocks
+from sim.cards import FUNCTION, PALETTE, Cards, card_numbers, cards_in, put
+from sim.cards.notation import base_cards
+from sim.compiled.records import blank_array
+from sim.engine.history import logged
+from sim.engine.simulation import RowBatches
+from sim.players.spec import read_players
 from tests.support import GAMES, match_options
 from variants import load
 from variants.gandengyan.engine import HOLDS
@@ -21,33 +21,35 @@ from variants.uno_guandan.engine import BANNED
 
 
 @lru_cache(maxsize=2)
-def survey_of(game, player, options_seed):
+def simulation_of(game, player, options_seed):
     options = {} if options_seed is None else match_options(game, options_seed)
     options |= {"match_games": 2} if game == "gandengyan" else {}
-    return load(game, **options).play_survey(read_players(player), True)
+    return load(game, **options).play_simulation(read_players(player), True)
 
 
 class Paused:
     """Game 0 of a seed, stopped before a turn of its second round, so that tribute has been paid."""
 
     def __init__(self, game, player, seed, turn):
-        self.game, self.survey = game, survey_of(game, player, seed if seed % 2 else None)
-        blocks = Blocks(self.survey, seed, range(1), recording=True)
-        self.job, self.whole = blocks.job, blocks.workspace
-        self.sitting = self.whole.plain if game == "uno-guandan" else self.whole
-        self.table = self.sitting.state.table
+        self.game, self.simulation = game, simulation_of(game, player, seed if seed % 2 else None)
+        batches = RowBatches(self.simulation, seed, range(1), recording=True)
+        self.job, self.whole = batches.job, batches.workspace
+        self.session = self.whole.plain if game == "uno-guandan" else self.whole
+        self.table = self.session.state.table
         for pause in (0, turn):
             self.run_to(pause)
 
     def run_to(self, pause):
         self.job.pause = pause
-        self.survey.kernel(self.job, self.whole, self.survey.rules, blank_array(self.survey.row, 1))
+        self.simulation.kernel(
+            self.job, self.whole, self.simulation.rules, blank_array(self.simulation.row, 1)
+        )
         assert not self.job.fault
 
     def next_turn(self):
-        before = self.sitting.history.length
+        before = self.session.history.length
         self.run_to(self.table.turns + 1)
-        return logged(self.sitting.history)[before:]
+        return logged(self.session.history)[before:]
 
     def reshuffle(self, viewer, rng):
         """Say whether any card moved."""
@@ -57,13 +59,13 @@ class Paused:
         else:
             self._reshuffle_guandan(viewer, rng)
         moved = self.whole.tobytes() != before
-        self.sitting.dealer.deck[:] = 0
+        self.session.dealer.deck[:] = 0
         return moved
 
     def _reshuffle_gandengyan(self, viewer, rng):
-        state, stock_size = self.sitting.state, self.table.stock_size
-        others = [seat for seat in range(self.survey.rules.seats) if seat != viewer]
-        cards = [card for seat in others for card in listed(Cards(state.hands[seat], 0))]
+        state, stock_size = self.session.state, self.table.stock_size
+        others = [seat for seat in range(self.simulation.rules.seats) if seat != viewer]
+        cards = [card for seat in others for card in card_numbers(Cards(state.hands[seat], 0))]
         cards += state.stock[:stock_size].tolist()
         rng.shuffle(cards)
         for seat in others:
@@ -71,10 +73,10 @@ class Paused:
         state.stock[:stock_size] = cards
 
     def _reshuffle_guandan(self, viewer, rng):
-        hands = self.sitting.state.hands
+        hands = self.session.state.hands
         functions = self.whole.extras.functions if self.game == "uno-guandan" else np.zeros(4, int)
         others = [seat for seat in range(4) if seat != viewer and self.table.sizes[seat]]
-        cards = [card for seat in others for card in listed(cards_in(hands[seat]))]
+        cards = [card for seat in others for card in card_numbers(cards_in(hands[seat]))]
         numbers = range(PALETTE + 1)
         cards += [
             FUNCTION + n for seat in others for n in numbers for _ in range(count_at(functions[seat], n))

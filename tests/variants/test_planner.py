@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from experiments import simulate
-from sim.cards import Cards, cards_in, holds, listed, minus, plus
+from sim.cards import Cards, card_numbers, cards_in, holds, minus, plus
 from sim.errors import InputError
-from sim.players import read_players
-from sim.weights import declared, tuned
+from sim.players.spec import read_players
+from sim.players.weights import declared, tuned
 from tests.referees.transcript import reading
-from tests.referees.uno_round import UnoRound
+from tests.referees.uno_guandan.round import UnoRound
 from tests.support import GAMES, played_rows, random_options, transcript
 from tests.variants.test_hidden_cards import Paused
 from variants import load
@@ -147,8 +147,8 @@ def test_what_the_table_says_of_each_hand_is_true(game):
     facts = Counter()
     for seed in range(120):
         paused = Paused(game, "planner", seed, Random(seed).randint(1, 80))
-        table, hands = paused.table, paused.sitting.state.hands
-        for seat in range(paused.survey.rules.seats if game == "gandengyan" else 4):
+        table, hands = paused.table, paused.session.state.hands
+        for seat in range(paused.simulation.rules.seats if game == "gandengyan" else 4):
             if game == "gandengyan":
                 hand, known, barred = Cards(hands[seat], 0), Cards(table.known[seat], 0), table.barred[seat]
             else:
@@ -167,8 +167,8 @@ def test_search_imagines_the_unseen_cards_within_what_is_public(game):
     for seed in range(40):
         paused = Paused(game, "search:1", seed, Random(seed).randint(25, 45))
         table, seat = paused.table.copy(), int(paused.table.seat)
-        real = [cards_in(paused.sitting.state.hands[other]) for other in range(4)]
-        search = paused.sitting.brains[seat].search
+        real = [cards_in(paused.session.state.hands[other]) for other in range(4)]
+        search = paused.session.seat_states[seat].search
         if len(paused.next_turn()) != 1 or search.shortlist.length < 2:
             continue
         hands = [cards_in(search.hands[other]) for other in range(4)]
@@ -178,6 +178,6 @@ def test_search_imagines_the_unseen_cards_within_what_is_public(game):
             known = cards_in(table.clues[other].known)
             assert holds(hand, known)
             assert not minus(hand, known).once & table.clues[other].barred
-            assert len(listed(hand)) <= table.sizes[other]
+            assert len(card_numbers(hand)) <= table.sizes[other]
         imagined, different = imagined + 1, different + (hands != real)
     assert imagined == different >= 10

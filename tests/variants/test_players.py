@@ -8,13 +8,13 @@ import pytest
 from scipy import stats
 
 from experiments import simulate
-from sim.minds import PLAIN_SUIT_ORDER
-from sim.notation import card_names, read_rank
-from sim.shapes import NO_SHAPE, Shape, put_shape
+from sim.cards.notation import card_names, read_rank
+from sim.cards.plays import NO_SHAPE, Shape, put_shape
+from sim.players.state import PLAIN_SUIT_ORDER
 from tests.referees.cards import BOMB_KINDS, rank_of
-from tests.referees.uno_plays import BANS
+from tests.referees.uno_guandan.plays import BANS
 from tests.support import GAMES, REFEREES, played_rows, transcript
-from tests.variants.positions import cards, guandan_state, rules_and_terms
+from tests.variants.guandan.positions import both_rules, cards, guandan_state
 from variants import load
 from variants.gandengyan.players import greedy as gandengyan_greedy
 from variants.guandan.players import greedy
@@ -104,13 +104,13 @@ def test_neither_yellow_nor_blue_restricts_greedy_more():
     ],
 )
 def test_greedy_in_guandan(hand, top, expected):
-    table, (_, terms) = guandan_state(hand).table, rules_and_terms()
+    table, (_, rules) = guandan_state(hand).table, both_rules()
     put_shape(table.top, shape(load("guandan"), top))
     table.maker = 3
-    assert ranks(greedy.choose(cards(hand), greedy.EVERY_CARD, table, terms, PLAIN_SUIT_ORDER)) == expected
+    assert ranks(greedy.choose(cards(hand), greedy.EVERY_CARD, table, rules, PLAIN_SUIT_ORDER)) == expected
     if top:
         table.maker = 2
-        assert not ranks(greedy.choose(cards(hand), greedy.EVERY_CARD, table, terms, PLAIN_SUIT_ORDER))
+        assert not ranks(greedy.choose(cards(hand), greedy.EVERY_CARD, table, rules, PLAIN_SUIT_ORDER))
 
 
 @pytest.mark.parametrize(

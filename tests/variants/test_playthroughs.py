@@ -104,9 +104,9 @@ def test_results_by_seat_and_by_player_stay_separate():
         events = transcript(variant, "greedy,random", number)
         seatings = [event["players"] for event in events if event["event"] == "seating"]
         assert seatings == [["greedy", "random"] * 2, ["random", "greedy"] * 2]
-        for players, sitting in zip(seatings, sittings(events), strict=True):
-            by_side[("0+2", "1+3")[sitting[-1]["winner"]]] += 1
-            by_player[players[sitting[-1]["winner"]]] += 1
+        for players, session in zip(seatings, sittings(events), strict=True):
+            by_side[("0+2", "1+3")[session[-1]["winner"]]] += 1
+            by_player[players[session[-1]["winner"]]] += 1
     metrics = ["side_win_rate", "player_win_rate"]
     table = simulate(variant, games, players="greedy,random", metrics=metrics, jobs=1).table
     assert {key: round(2 * games * rate) for key, rate in table["key", "estimate"].rows() if rate} == (

@@ -4,11 +4,11 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from variants.gandengyan import rules
+from variants.gandengyan.rules import params
 from variants.options import UNLIMITED, Options
 
-_DRAWS = {"refill": rules.REFILL, "trick_winner": rules.TRICK_WINNER, "everyone": rules.EVERYONE}
-_SPRINGS = {"table": rules.TABLE_SPRING, "each_loser": rules.EACH_LOSER, "none": rules.NO_SPRING}
+_DRAWS = {"refill": params.REFILL, "trick_winner": params.TRICK_WINNER, "everyone": params.EVERYONE}
+_SPRINGS = {"table": params.TABLE_SPRING, "each_loser": params.EACH_LOSER, "none": params.NO_SPRING}
 
 
 class GandengyanOptions(Options):
@@ -50,11 +50,11 @@ class GandengyanOptions(Options):
         default=10, ge=1, le=UNLIMITED, description="Games in a match, blocked ones included"
     )
 
-    def game_rules(self) -> rules.Rules:
+    def game_rules(self) -> params.Rules:
         translated: dict[str, Any] = {
             "turns_a_card": self.wilds == "jokers_and_turned_rank",
             "draw": _DRAWS[self.draw],
             "wild_single": self.wild_single == "when_lacking",
             "spring": _SPRINGS[self.spring],
         }
-        return rules.Rules(**self.model_dump(exclude={"wilds"}) | translated)
+        return params.Rules(**self.model_dump(exclude={"wilds"}) | translated)

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 
 from sim.bits import has_bit, lowest_rank
 from sim.cards import JOKER_CARDS, Cards
-from sim.history import Logged, logged
-from sim.notation import RANK_NAMES, card_name, card_names
+from sim.cards.notation import RANK_NAMES, card_name, card_names
+from sim.engine.history import LoggedEvent, logged
 from variants.base import Event
 from variants.gandengyan import engine
-from variants.gandengyan.match import match_winners
-from variants.gandengyan.plays import KIND_NAMES
-from variants.gandengyan.rows import Row
-from variants.gandengyan.rules import Rules
+from variants.gandengyan.metrics import GameRow
+from variants.gandengyan.rules.match import match_winners
+from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.plays import KIND_NAMES
 
 
-def game_events(sitting: engine.Sitting, rules: Rules) -> Iterator[Event]:
-    table, seats, history = sitting.state.table, range(rules.seats), logged(sitting.history)
+def game_events(session: engine.Session, rules: Rules) -> Iterator[Event]:
+    table, seats, history = session.state.table, range(rules.seats), logged(session.history)
     hands = [history[seat].cards.once for seat in seats]
-    stock = sitting.state.stock[: history[0].first]
+    stock = session.state.stock[: history[0].first]
     wild_rank = table.wild & ~JOKER_CARDS
     yield {
         "event": "deal",
@@ -38,18 +38,18 @@ def game_events(sitting: engine.Sitting, rules: Rules) -> Iterator[Event]:
             yield {"event": "draw", "seat": seat, "cards": drawn}
 
 
-def move_event(event: Logged) -> Event:
+def move_event(event: LoggedEvent) -> Event:
     if event.what == engine.PASSED:
         return {"event": "pass", "seat": event.seat}
     kind, rank = KIND_NAMES[event.first], RANK_NAMES[event.second]
     return {"event": "play", "seat": event.seat, "kind": kind, "rank": rank, "cards": card_names(event.cards)}
 
 
-def closing_events(sitting: engine.Sitting, row: Row, rules: Rules) -> Iterator[Event]:
-    table, seats = sitting.state.table, range(rules.seats)
+def closing_events(session: engine.Session, row: GameRow, rules: Rules) -> Iterator[Event]:
+    table, seats = session.state.table, range(rules.seats)
     scores = [int(row.by_seat[seat].points) for seat in seats]
     yield {"event": "result", "winner": None if row.blocked else int(table.winner), "scores": scores}
     if row.ends_match:
-        winners = [seat for seat in seats if has_bit(match_winners(sitting.match, rules), seat)]
-        totals = [int(sitting.match.totals[seat]) for seat in seats]
+        winners = [seat for seat in seats if has_bit(match_winners(session.match, rules), seat)]
+        totals = [int(session.match.totals[seat]) for seat in seats]
         yield {"event": "match_result", "totals": totals, "winners": winners}

@@ -3,32 +3,35 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from sim.analysis.schema import Opening, Schema
 from sim.bits import only
-from sim.cards import ONE_DECK, RANKS, Cards, listed, rank_of
+from sim.cards import ONE_DECK, RANKS, Cards, card_numbers, rank_of
+from sim.cards.notation import base_cards, card_names, read_cards, read_rank
+from sim.cards.plays import NO_SHAPE, NOTHING, Shape
 from sim.compiled import Kernel
-from sim.counting import Figures
+from sim.compiled.records import column_numbers
+from sim.engine.history import LoggedEvent
+from sim.engine.job import player_at
+from sim.engine.simulation import Simulation
 from sim.errors import InputError
-from sim.history import Logged
-from sim.job import player_at
-from sim.ledger import Ledger, Opening
-from sim.minds import BOMBS
-from sim.notation import base_cards, card_names, read_cards, read_rank
-from sim.players import Player, chunk_for, player_keys
-from sim.records import columns
-from sim.shapes import NO_SHAPE, NOTHING, Shape
-from sim.survey import Survey
-from sim.typed import whole_number
-from sim.weights import settings
-from variants.actions import Play
+from sim.parsing import whole_number
+from sim.players.spec import Player, chunk_for, player_keys
+from sim.players.state import FORBID_BOMBS
+from sim.players.weights import settings
+from sim.stats.counting import Figures
 from variants.base import Event, Hand, ToBeat, Variant
-from variants.gandengyan import arranging, deals, exact, ledger, looking, rows, splitting, transcript
-from variants.gandengyan.engine import Sitting, play_games
+from variants.gandengyan import metrics as rows
+from variants.gandengyan import observation, schema, transcript
+from variants.gandengyan.deals import exact, fewest, sampled
+from variants.gandengyan.engine import Session, play_games
 from variants.gandengyan.options import GandengyanOptions
+from variants.gandengyan.players import arrangement
 from variants.gandengyan.players.weights import Weights
-from variants.gandengyan.plays import BOTH_JOKERS, KIND_NAMES, formable, holding_of, is_sized
-from variants.gandengyan.round import DECK_SIZE, wild_cards
-from variants.position import Laid, Position, refuse_extras
-from variants.view import View
+from variants.gandengyan.rules.plays import BOTH_JOKERS, KIND_NAMES, formable, holding_of, is_sized
+from variants.gandengyan.rules.round import DECK_SIZE, wild_cards
+from variants.interactive.actions import Play
+from variants.interactive.position import CheckedPosition, Position, refuse_extras
+from variants.interactive.view import View
 
 
 class Gandengyan(Variant[GandengyanOptions]):
@@ -41,7 +44,7 @@ class Gandengyan(Variant[GandengyanOptions]):
         """One play for each kind, rank and size. Without `wild_rank`, only the jokers are wild."""
         cards, top = self._read_turn(hand, to_beat, wild_rank)
         wild, rules = self._wild(wild_rank), self.options.game_rules()
-        return self._listed(looking.list_plays, base_cards(cards).once, wild, top, rules)
+        return self._listed(observation.list_plays, base_cards(cards).once, wild, top, rules)
 
     def _wild(self, wild_rank: str | int | None) -> int:
         if wild_rank is None:
@@ -53,10 +56,17 @@ class Gandengyan(Variant[GandengyanOptions]):
     def sides(self) -> Sequence[int]:
         return range(self.options.seats)
 
-    def deal_surveys(self) -> list[Survey]:
+    def deal_simulations(self) -> list[Simulation]:
         rules = self.options.game_rules()
         return [
-            Survey(deals.measure_hands, rules, deals.Workspace, deals.Row, deals.hand_metrics(rules), 150_000)
+            Simulation(
+                sampled.measure_hands,
+                rules,
+                sampled.Workspace,
+                sampled.HandRow,
+                sampled.hand_metrics(rules),
+                150_000,
+            )
         ]
 
     def exact_odds(self, metric: str) -> Figures:
@@ -73,27 +83,29 @@ class Gandengyan(Variant[GandengyanOptions]):
         )
         return exact.METRICS[metric](deal)
 
-    def playing(self, players: Sequence[Player], matches: bool) -> Survey:
+    def playing(self, players: Sequence[Player], matches: bool) -> Simulation:
         rules = self.options.game_rules()
-        weights = settings(Weights, columns(Sitting).weights, players)
-        metrics = rows.play_metrics(columns(rows.Row), player_keys(players), matches, rules)
+        weights = settings(Weights, column_numbers(Session).weights, players)
+        metrics = rows.play_metrics(column_numbers(rows.GameRow), player_keys(players), matches, rules)
         seatings = rules.seats if len(players) > 1 else 1
         chunk = chunk_for(players, 120_000 // seatings // (rules.match_games if matches else 1))
-        return Survey(
-            play_games, rules, Sitting, rows.Row, metrics, chunk, players, seatings, matches, weights
+        return Simulation(
+            play_games, rules, Session, rows.GameRow, metrics, chunk, players, seatings, matches, weights
         )
 
-    def ledger(self) -> Ledger:
-        return ledger.of_gandengyan(self.options.game_rules())
+    def schema(self) -> Schema:
+        return schema.of_gandengyan(self.options.game_rules())
 
-    def hands_survey(self) -> Survey:
-        return Survey(ledger.deal_hands, self.options.game_rules(), deals.Workspace, Opening, [], 50_000)
+    def hands_simulation(self) -> Simulation:
+        return Simulation(
+            schema.deal_hands, self.options.game_rules(), sampled.Workspace, Opening, [], 50_000
+        )
 
     def deck(self) -> dict[int, int]:
-        return dict.fromkeys(listed(Cards(ONE_DECK, 0)), 1)
+        return dict.fromkeys(card_numbers(Cards(ONE_DECK, 0)), 1)
 
     def forbiddable(self) -> int:
-        return BOMBS * self.options.bombs
+        return FORBID_BOMBS * self.options.bombs
 
     def _is_shape(self, shape: Shape) -> bool:
         rules, everything = self.options.game_rules(), holding_of(ONE_DECK, BOTH_JOKERS, DECK_SIZE)
@@ -111,11 +123,11 @@ class Gandengyan(Variant[GandengyanOptions]):
     def closing_events(self, workspace: Any, row: Any, matches: bool) -> Iterator[Event]:
         return transcript.closing_events(workspace, row, self.options.game_rules())
 
-    def public_events(self, logged: Sequence[Logged]) -> list[Event]:
+    def public_events(self, logged: Sequence[LoggedEvent]) -> list[Event]:
         return [transcript.move_event(event) for event in logged]
 
     def look_kernel(self) -> Kernel:
-        return looking.look
+        return observation.look
 
     def wilds(self, wild_rank: str | int | None = None) -> list[str]:
         return card_names(Cards(self._wild(wild_rank), 0))
@@ -123,26 +135,26 @@ class Gandengyan(Variant[GandengyanOptions]):
     def leads(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
         hand, wild = (base_cards(read_cards(some)).once for some in (cards, wilds))
         rules = self.options.game_rules()._replace(wild_in_last_play=True)
-        return self._listed(looking.list_plays, hand, wild, NO_SHAPE, rules)
+        return self._listed(observation.list_plays, hand, wild, NO_SHAPE, rules)
 
     def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play] | None:
         return self._split(cards, wilds, len)
 
     def fewest_plays_bombs_free(self, cards: Sequence[str], wilds: Sequence[str]) -> int | None:
-        plays = self._split(cards, wilds, splitting.besides_bombs) if self.options.bombs else None
-        return splitting.besides_bombs(plays) if plays else None
+        plays = self._split(cards, wilds, fewest.besides_bombs) if self.options.bombs else None
+        return fewest.besides_bombs(plays) if plays else None
 
     def _split(
         self, cards: Sequence[str], wilds: Sequence[str], count: Callable[[Sequence[Play]], int]
     ) -> list[Play] | None:
         never_last = () if self.options.wild_in_last_play else wilds
-        return splitting.split(cards, never_last, lambda some: self.readings(some, wilds), count)
+        return fewest.split(cards, never_last, lambda some: self.readings(some, wilds), count)
 
     def arrangement(self, workspace: Any, seat: int) -> list[Play]:
         hand, wild = int(workspace.state.hands[seat]), int(workspace.state.table.wild)
-        return arranging.arrange(hand, wild, self.options.game_rules())
+        return arrangement.arrange(hand, wild, self.options.game_rules())
 
-    def objection(self, view: View, play: Play) -> str | None:
+    def why_illegal(self, view: View, play: Play) -> str | None:
         if not set(play.cards) & set(view.wilds):
             return None
         if play.size == len(view.hand) and not self.options.wild_in_last_play:
@@ -164,44 +176,44 @@ class Gandengyan(Variant[GandengyanOptions]):
     def stake(self) -> str:
         return "points"
 
-    def position_notes(self, position: Position, laid: Laid) -> list[str]:
+    def position_notes(self, position: Position, checked: CheckedPosition) -> list[str]:
         note = "Without --wild-rank only jokers are wild, but an opening is played out with any turned card."
         return [note] if position.wild_rank is None and self.options.game_rules().turns_a_card else []
 
-    def situate(self, setup: Any, position: Position, laid: Laid) -> None:
+    def complete_position(self, start_position: Any, position: Position, checked: CheckedPosition) -> None:
         refuse_extras(position, self.preset, "direction", "banned", "demand")
-        if not all(laid.sizes):
+        if not all(checked.sizes):
             raise InputError("A seat has no cards, so the game is over.")
         dealt, left = (
-            self.likely_sizes([None] * len(laid.sizes), 0, 0),
-            DECK_SIZE - sum(laid.sizes) - len(laid.gone),
+            self.likely_sizes([None] * len(checked.sizes), 0, 0),
+            DECK_SIZE - sum(checked.sizes) - len(checked.gone),
         )
         if self.options.draw == "refill" and any(
-            size > self.options.hand_size + self.options.dealer_extra for size in laid.sizes
+            size > self.options.hand_size + self.options.dealer_extra for size in checked.sizes
         ):
             raise InputError(
-                f"A hand has {max(laid.sizes)} cards, but one in this game has at most {max(dealt)}."
+                f"A hand has {max(checked.sizes)} cards, but one in this game has at most {max(dealt)}."
             )
-        is_late = self.options.draw == "refill" and min(laid.sizes) < self.options.hand_size
+        is_late = self.options.draw == "refill" and min(checked.sizes) < self.options.hand_size
         stock = (
             (0 if is_late else left)
             if position.stock is None
             else whole_number("The stock", position.stock, 0, left)
         )
-        setup.wild, setup.stock_size = (
+        start_position.wild, start_position.stock_size = (
             position.wild_rank is not None and self._wild(position.wild_rank),
             stock,
         )
-        is_untouched = stock == left and len(laid.gone) <= laid.top.size
-        setup.is_opening = (
-            is_untouched and laid.top.kind == NOTHING and laid.turn == 0 and laid.sizes == dealt
+        is_untouched = stock == left and len(checked.gone) <= checked.top.size
+        start_position.is_opening = (
+            is_untouched and checked.top.kind == NOTHING and checked.turn == 0 and checked.sizes == dealt
         )
-        setup.have_played = (
-            (laid.top.kind != NOTHING) << laid.maker if is_untouched else (1 << len(dealt)) - 1
+        start_position.have_played = (
+            (checked.top.kind != NOTHING) << checked.maker if is_untouched else (1 << len(dealt)) - 1
         )
-        if setup.is_opening and position.wild_rank is not None:
+        if start_position.is_opening and position.wild_rank is not None:
             turned = (read_rank(position.wild_rank) - 1) % RANKS
-            if not any(rank_of(card) == turned for card in setup.pool[: setup.pooled]):
+            if not any(rank_of(card) == turned for card in start_position.pool[: start_position.pooled]):
                 raise InputError(f"No card is left to turn that would make {position.wild_rank} wild.")
 
 

@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from sim.notation import RANK_NAMES
-from variants.guandan import rules
+from sim.cards.notation import RANK_NAMES
+from variants.guandan.rules import params
 from variants.options import UNLIMITED, Options
 
 _Step = Annotated[int, Field(ge=1, le=UNLIMITED)]
-_ANTI_TRIBUTE = {"payers": rules.PAYERS, "team": rules.TEAM, "none": rules.NOBODY}
+_ANTI_TRIBUTE = {"payers": params.PAYERS, "team": params.TEAM, "none": params.NOBODY}
 
 
 class GuandanOptions(Options):
@@ -48,9 +48,9 @@ class GuandanOptions(Options):
         description="Failures at its own A that drop a team to 2; 0 is unlimited",
     )
 
-    def guandan_rules(self) -> rules.Rules:
-        return rules.Rules(
-            level=rules.RANDOM_LEVEL if self.level == "random" else RANK_NAMES.index(self.level),
+    def guandan_rules(self) -> params.GameRules:
+        return params.GameRules(
+            level=params.RANDOM_LEVEL if self.level == "random" else RANK_NAMES.index(self.level),
             wilds=self.wilds,
             straight_flush_beats=self.straight_flush_beats,
             plate_beats_more=self.plate_beats_full_house_and_tube,

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from sim import history
-from sim.notation import RANK_NAMES, card_names
+from sim.cards.notation import RANK_NAMES, card_names
+from sim.engine import history
 from variants.base import Event
-from variants.guandan import sitting as s
-from variants.guandan.plays import KIND_NAMES
-from variants.guandan.round import FINISH_NAMES
-from variants.guandan.rows import Row
+from variants.guandan import session as s
+from variants.guandan.metrics import RoundRow
+from variants.guandan.rules.plays import KIND_NAMES
+from variants.guandan.rules.round import FINISH_NAMES
 
 
-def add_event(events: list[Event], logged: history.Logged) -> None:
+def add_event(events: list[Event], logged: history.LoggedEvent) -> None:
     seat, cards = logged.seat, card_names(logged.cards)
     match logged.what:
         case s.DEALT if seat == 0:
@@ -30,10 +30,10 @@ def add_event(events: list[Event], logged: history.Logged) -> None:
             events.append({"event": "start" if logged.what == s.STARTED else "pass", "seat": seat})
 
 
-def closing_events(sitting: s.Sitting, row: Row, matches: bool) -> Iterator[Event]:
-    table, winner = sitting.state.table, int(row.winner)
+def closing_events(session: s.Session, row: RoundRow, matches: bool) -> Iterator[Event]:
+    table, winner = session.state.table, int(row.winner)
     order = [int(seat) for seat in table.order[: table.outs]]
-    levels = {"levels": [RANK_NAMES[level] for level in sitting.match.levels]} if matches else {}
+    levels = {"levels": [RANK_NAMES[level] for level in session.match.levels]} if matches else {}
     yield {"event": "result", "order": order, "winner": winner, "finish": FINISH_NAMES[row.finish], **levels}
     if row.ends_match:
         yield {"event": "match_result", "winner": winner}

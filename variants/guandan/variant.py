@@ -3,35 +3,38 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Self, TypeVar
 
+from sim.analysis.hands import one_hand
+from sim.analysis.schema import Opening, Schema
 from sim.bits import bit_count, only
-from sim.cards import ONE_DECK, Cards, function_counts, listed, rank_of
+from sim.cards import ONE_DECK, Cards, card_numbers, function_counts, rank_of
+from sim.cards.dealer import Dealer
+from sim.cards.notation import RANK_NAMES, base_cards, card_names, read_cards
+from sim.cards.plays import NO_SHAPE, Shape
+from sim.cards.suits import Typed
 from sim.compiled import Kernel
-from sim.counting import Figures
-from sim.dealer import Dealer
+from sim.compiled.records import column_numbers
+from sim.engine.history import LoggedEvent, logged
+from sim.engine.simulation import Simulation
 from sim.errors import InputError
-from sim.hands import one_hand
-from sim.history import Logged, logged
-from sim.ledger import Ledger, Opening
-from sim.metrics import Metric
-from sim.minds import BOMBS
-from sim.notation import RANK_NAMES, base_cards, card_names, read_cards
-from sim.players import Player, chunk_for, player_keys
-from sim.records import columns
-from sim.shapes import NO_SHAPE, Shape
-from sim.suiting import Typed
-from sim.survey import Survey
-from sim.weights import settings
-from variants.actions import Play
+from sim.players.spec import Player, chunk_for, player_keys
+from sim.players.state import FORBID_BOMBS
+from sim.players.weights import settings
+from sim.stats.counting import Figures
+from sim.stats.metrics import Metric
 from variants.base import Event, Hand, ToBeat, Variant
-from variants.guandan import arranging, deals, exact, fewest, ledger, looking, rows, splitting, transcript
+from variants.guandan import metrics as rows
+from variants.guandan import observation, schema, transcript
+from variants.guandan.deals import exact, fewest, sampled, splitting
 from variants.guandan.engine import play_rounds
 from variants.guandan.options import GuandanOptions
+from variants.guandan.players import arrangement
 from variants.guandan.players.weights import Weights
-from variants.guandan.plays import KIND_NAMES, flush_tops, formable, holding_of, is_sized
-from variants.guandan.round import FINISH_NAMES
-from variants.guandan.rules import RANDOM_LEVEL, SEATS, TEAMS, Terms, team_of, terms_at
-from variants.guandan.sitting import Sitting
-from variants.position import Laid, Position, refuse_extras
+from variants.guandan.rules.params import RANDOM_LEVEL, SEATS, TEAMS, RoundRules, round_rules, team_of
+from variants.guandan.rules.plays import KIND_NAMES, flush_tops, formable, holding_of, is_sized
+from variants.guandan.rules.round import FINISH_NAMES
+from variants.guandan.session import Session
+from variants.interactive.actions import Play
+from variants.interactive.position import CheckedPosition, Position, refuse_extras
 
 _O = TypeVar("_O", bound=GuandanOptions)
 _TWO_DECKS = Cards(ONE_DECK, ONE_DECK)
@@ -48,19 +51,25 @@ class Guandan(Variant[_O]):
         return self._plays_of(*self._read_turn(hand, to_beat))
 
     def _plays_of(self, cards: Sequence[int], top: Shape) -> list[Play]:
-        return self._listed(looking.list_plays, base_cards(cards), top, self._terms())
+        return self._listed(observation.list_plays, base_cards(cards), top, self._round_rules())
 
     def sides(self) -> Sequence[int]:
         return [team_of(seat) for seat in range(SEATS)]
 
-    def deal_surveys(self) -> list[Survey]:
+    def deal_simulations(self) -> list[Simulation]:
         others = sum(self._function_cards().values())
         rules = self._deal_rules()
         return [
-            Survey(deals.measure_bombs, rules, Dealer, deals.BombRow, deals.bomb_metrics(others), 400_000),
-            Survey(deals.measure_kinds, rules, Dealer, deals.KindRow, deals.kind_metrics(), 125_000),
+            Simulation(
+                sampled.measure_bombs, rules, Dealer, sampled.BombRow, sampled.bomb_metrics(others), 400_000
+            ),
+            Simulation(
+                sampled.measure_kinds, rules, Dealer, sampled.KindRow, sampled.kind_metrics(), 125_000
+            ),
             *(
-                Survey(kernel, rules, fewest.Workspace, fewest.Row, [metric], 4_000, optional=True)
+                Simulation(
+                    kernel, rules, fewest.FewestWorkspace, fewest.FewestRow, [metric], 4_000, optional=True
+                )
                 for kernel, metric in (
                     (fewest.measure_fewest, fewest.fewest_metric()),
                     (fewest.measure_bombs_free, fewest.bombs_free_metric()),
@@ -75,51 +84,55 @@ class Guandan(Variant[_O]):
         level = None if rules.level == RANDOM_LEVEL else rules.level
         return exact.METRICS[metric](exact.Deal(level, rules.wilds, sum(self._function_cards().values())))
 
-    def playing(self, players: Sequence[Player], matches: bool) -> Survey:
+    def playing(self, players: Sequence[Player], matches: bool) -> Simulation:
         if matches and self.options != self.for_matches().options:
             raise InputError("The option level is for single rounds. A match always starts at 2.")
-        weights = settings(Weights, columns(Sitting).weights, players)
-        metrics = self._play_metrics(columns(rows.Row), players, matches)
+        weights = settings(Weights, column_numbers(Session).weights, players)
+        metrics = self._play_metrics(column_numbers(rows.RoundRow), players, matches)
         seatings = TEAMS if len(players) > 1 else 1
         chunk = chunk_for(players, 60_000 // seatings // (_ROUNDS_A_MATCH if matches else 1))
         rules = self.options.guandan_rules()
-        return Survey(
-            play_rounds, rules, Sitting, rows.Row, metrics, chunk, players, seatings, matches, weights
+        return Simulation(
+            play_rounds, rules, Session, rows.RoundRow, metrics, chunk, players, seatings, matches, weights
         )
 
-    def _play_metrics(self, c: rows.Row, players: Sequence[Player], matches: bool) -> list[Metric]:
+    def _play_metrics(self, c: rows.RoundRow, players: Sequence[Player], matches: bool) -> list[Metric]:
         keys = player_keys(players)
         return (rows.match_metrics(c, keys, self.options.tribute) if matches else []) + rows.round_metrics(
             c, keys
         )
 
-    def ledger(self) -> Ledger:
-        return ledger.of_guandan(self._deal_rules())
+    def schema(self) -> Schema:
+        return schema.of_guandan(self._deal_rules())
 
-    def hands_survey(self) -> Survey:
-        return Survey(ledger.deal_hands, self._deal_rules(), Dealer, Opening, [], 50_000)
+    def hands_simulation(self) -> Simulation:
+        return Simulation(schema.deal_hands, self._deal_rules(), Dealer, Opening, [], 50_000)
 
     def deck(self) -> dict[int, int]:
-        return dict.fromkeys(listed(_TWO_DECKS), 2) | {c: n for c, n in self._function_cards().items() if n}
+        return dict.fromkeys(card_numbers(_TWO_DECKS), 2) | {
+            c: n for c, n in self._function_cards().items() if n
+        }
 
     def for_matches(self) -> Self:
         return self.with_options(level=GuandanOptions().level)
 
     def forbiddable(self) -> int:
-        return BOMBS
+        return FORBID_BOMBS
 
     def _function_cards(self) -> dict[int, int]:
         """The copies of each card that the deck has beyond the 108."""
         return {}
 
-    def _deal_rules(self) -> deals.DealRules:
-        return deals.DealRules(self.options.guandan_rules(), function_counts(self._function_cards()))
+    def _deal_rules(self) -> sampled.DealRules:
+        return sampled.DealRules(self.options.guandan_rules(), function_counts(self._function_cards()))
 
     def _most_cards(self) -> int:
         return -(-sum(self.deck().values()) // SEATS)
 
     def _suit_gain(self, cards: Sequence[int]) -> tuple[int, ...]:
-        holding = holding_of(base_cards(cards), 0 if self.options.level == "random" else self._terms().wild)
+        holding = holding_of(
+            base_cards(cards), 0 if self.options.level == "random" else self._round_rules().wild
+        )
         return holding.wilds, bit_count(flush_tops(holding.suited, holding.wilds))
 
     def suit_note(self, typed: Typed) -> str | None:
@@ -132,7 +145,7 @@ class Guandan(Variant[_O]):
         )
 
     def wilds(self, wild_rank: str | int | None = None) -> list[str]:
-        return card_names(Cards(self._terms().wild, 0))
+        return card_names(Cards(self._round_rules().wild, 0))
 
     def leads(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
         level = RANK_NAMES[rank_of(read_cards(wilds)[0])] if wilds else "2"
@@ -140,7 +153,7 @@ class Guandan(Variant[_O]):
         return game._plays_of(read_cards(cards), NO_SHAPE)
 
     def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
-        count, level = self.ledger().hand_columns["fewest_plays"].of, self._terms().level
+        count, level = self.schema().hand_columns["fewest_plays"].of, self._round_rules().level
         return splitting.split(
             cards,
             wilds,
@@ -149,13 +162,13 @@ class Guandan(Variant[_O]):
         )
 
     def fewest_plays_bombs_free(self, cards: Sequence[str], wilds: Sequence[str]) -> int | None:
-        count = self.ledger().hand_columns["fewest_plays_bombs_free"].of
-        return int(count(one_hand(read_cards(cards), self._terms().level))[0])
+        count = self.schema().hand_columns["fewest_plays_bombs_free"].of
+        return int(count(one_hand(read_cards(cards), self._round_rules().level))[0])
 
     def arrangement(self, workspace: Any, seat: int) -> list[Play]:
-        sitting = self._plain_part(workspace)
-        planner, rules = sitting.brains[seat].planner, self.options.guandan_rules()
-        return self._listed(arranging.list_plan, planner, seat, sitting.state, rules)
+        session = self._plain_part(workspace)
+        planner, rules = session.seat_states[seat].planner, self.options.guandan_rules()
+        return self._listed(arrangement.list_plan, planner, seat, session.state, rules)
 
     def likely_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:
         """As many as the largest stated hand; after a full one, the rest of the deal."""
@@ -172,9 +185,9 @@ class Guandan(Variant[_O]):
             for seat, size in enumerate(stated)
         ]
 
-    def situate(self, setup: Any, position: Position, laid: Laid) -> None:
+    def complete_position(self, start_position: Any, position: Position, checked: CheckedPosition) -> None:
         refuse_extras(position, self.preset, *self._not_in_positions)
-        if any(not laid.sizes[seat] and not laid.sizes[seat + TEAMS] for seat in range(TEAMS)):
+        if any(not checked.sizes[seat] and not checked.sizes[seat + TEAMS] for seat in range(TEAMS)):
             raise InputError("Both seats of a team are out, so the round is over.")
 
     def stake(self) -> str:
@@ -182,25 +195,25 @@ class Guandan(Variant[_O]):
         cases = " ".join(f"WHEN finish = '{name}' THEN {step}" for name, step in steps)
         return f"IF(won, 1, -1) * CASE {cases} END"
 
-    def position_notes(self, position: Position, laid: Laid) -> list[str]:
+    def position_notes(self, position: Position, checked: CheckedPosition) -> list[str]:
         note = "A seat is out, which settles who wins: the lowest such seat is taken to have been first."
-        return [] if all(laid.sizes) else [note]
+        return [] if all(checked.sizes) else [note]
 
     def look_kernel(self) -> Kernel:
-        return looking.look
+        return observation.look
 
-    def _terms(self) -> Terms:
+    def _round_rules(self) -> RoundRules:
         rules = self.options.guandan_rules()
         if rules.level == RANDOM_LEVEL:
             raise InputError("Legal plays depend on the level: set the option level to a rank, not random.")
-        return terms_at(rules.level, rules)
+        return round_rules(rules.level, rules)
 
     def _is_shape(self, shape: Shape) -> bool:
-        terms = self._terms()
-        everything = holding_of(_TWO_DECKS, terms.wild)
+        rules = self._round_rules()
+        everything = holding_of(_TWO_DECKS, rules.wild)
         return (
             is_sized(shape)
-            and formable(everything, shape.kind, shape.size, terms.level) & only(shape.rank) > 0
+            and formable(everything, shape.kind, shape.size, rules.level) & only(shape.rank) > 0
         )
 
     def seated(self, seating: int) -> list[int]:
@@ -209,7 +222,7 @@ class Guandan(Variant[_O]):
     def round_events(self, workspace: Any) -> list[Event]:
         return self.public_events(logged(self._plain_part(workspace).history))
 
-    def public_events(self, logged: Sequence[Logged]) -> list[Event]:
+    def public_events(self, logged: Sequence[LoggedEvent]) -> list[Event]:
         events: list[Event] = []
         for event in logged:
             self._add_event(events, event)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from sim.cards import BAN, FUNCTION, GREEN, JOKER_CARDS, ONE_DECK, PALETTE, RED, REVERSE, function_counts
 from variants.guandan.options import GuandanOptions
-from variants.uno_guandan.rules import GameRules, Rules
+from variants.uno_guandan.rules.params import UnoGameRules, UnoRules
 
 
 class UnoOptions(GuandanOptions):
@@ -52,8 +52,8 @@ class UnoOptions(GuandanOptions):
             copies |= {BAN + colour: self.bans_per_colour, REVERSE + colour: self.reverses_per_colour}
         return {FUNCTION + number: count for number, count in copies.items()}
 
-    def game_rules(self) -> GameRules:
-        uno = Rules(
+    def game_rules(self) -> UnoGameRules:
+        uno = UnoRules(
             ban_turns=self.ban_turns,
             ban_any_time=self.ban_timing == "any_time",
             any_pass_yields=self.yield_when == "any_pass",
@@ -63,4 +63,4 @@ class UnoOptions(GuandanOptions):
             coloured=ONE_DECK & ~JOKER_CARDS if self.joker_colours == "none" else ONE_DECK,
             must_shed_all=self.going_out == "all_cards",
         )
-        return GameRules(self.guandan_rules(), function_counts(self.function_cards()), uno)
+        return UnoGameRules(self.guandan_rules(), function_counts(self.function_cards()), uno)

@@ -1,15 +1,15 @@
 """A recorded round of UNO-Guandan as events, in the format of `docs/formats.md`."""
 
-from sim import history
 from sim.bits import count_at
 from sim.cards import BAN, FUNCTION, PALETTE, REVERSE
-from sim.notation import COLOUR_NAMES, card_name
+from sim.cards.notation import COLOUR_NAMES, card_name
+from sim.engine import history
 from variants.base import Event
 from variants.guandan import transcript as guandan
 from variants.uno_guandan import engine as e
 
 
-def add_event(events: list[Event], logged: history.Logged) -> None:
+def add_event(events: list[Event], logged: history.LoggedEvent) -> None:
     seat, first, second = logged.seat, logged.first, logged.second
     match logged.what:
         case e.GIVEN:

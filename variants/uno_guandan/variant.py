@@ -5,32 +5,35 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from sim.analysis.hands import function_columns
+from sim.analysis.schema import Schema, metric_fields
 from sim.cards import BAN, FUNCTION, GREEN, RED, SUITS, function_counts, is_reverse
+from sim.cards.dealer import Dealer
+from sim.cards.notation import COLOUR_NAMES, base_cards
+from sim.cards.plays import NOTHING
+from sim.cards.suits import Typed
 from sim.compiled import Kernel
-from sim.dealer import Dealer
+from sim.compiled.records import column_numbers
+from sim.engine.simulation import Simulation
 from sim.errors import InputError
-from sim.hands import function_columns
-from sim.ledger import Ledger, metric_fields
-from sim.minds import BANS, PALETTES, REVERSES
-from sim.notation import COLOUR_NAMES, base_cards
-from sim.players import Player
-from sim.records import columns
-from sim.shapes import NOTHING
-from sim.suiting import Typed
-from sim.survey import Survey
-from sim.typed import listed, match_name, whole_number
-from sim.weights import settings
-from variants.actions import Play, action_of
+from sim.parsing import match_name, split_list, whole_number
+from sim.players.spec import Player
+from sim.players.state import FORBID_BANS, FORBID_PALETTES, FORBID_REVERSES
+from sim.players.weights import settings
 from variants.base import Hand, ToBeat
 from variants.guandan.variant import Guandan
-from variants.position import Laid, Position
-from variants.uno_guandan import colours, looking, moves, rows, transcript
-from variants.uno_guandan.engine import Sitting, play_rounds
+from variants.interactive.actions import Play, action_of
+from variants.interactive.position import CheckedPosition, Position
+from variants.interactive.view import View
+from variants.uno_guandan import metrics as rows
+from variants.uno_guandan import observation, transcript
+from variants.uno_guandan.deals import colours
+from variants.uno_guandan.engine import UnoSession, play_rounds
 from variants.uno_guandan.options import UnoOptions
 from variants.uno_guandan.players.bans import padding_of
 from variants.uno_guandan.players.weights import Weights
-from variants.uno_guandan.round import whole_hand
-from variants.view import View
+from variants.uno_guandan.rules import moves
+from variants.uno_guandan.rules.round import whole_hand
 
 _IN_CHINESE = dict(zip("黑红黄蓝", COLOUR_NAMES, strict=False))
 
@@ -55,7 +58,7 @@ class UnoGuandan(Guandan[UnoOptions]):
         limits = moves.Limits(sum(1 << colour for colour in bans), demanded)
         whole = moves.Hand(base_cards(cards), functions)
         return self._listed(
-            looking.list_moves, whole, top, limits, self._terms(), self.options.game_rules().uno
+            observation.list_moves, whole, top, limits, self._round_rules(), self.options.game_rules().uno
         )
 
     def _read_bans(self, banned: str | Iterable[str] | Mapping[str, int]) -> dict[int, int]:
@@ -65,7 +68,7 @@ class UnoGuandan(Guandan[UnoOptions]):
             if isinstance(banned, Mapping)
             else banned
         )
-        named = (name.partition(":") for text in listed(texts) for name in text.split())
+        named = (name.partition(":") for text in split_list(texts) for name in text.split())
         most = self.options.ban_turns
         bans: dict[int, int] = {}
         for name, _, turns in named:
@@ -74,54 +77,64 @@ class UnoGuandan(Guandan[UnoOptions]):
                 raise InputError(f"The ban of {name} is given twice, with different turns left.")
         return bans
 
-    def deal_surveys(self) -> list[Survey]:
+    def deal_simulations(self) -> list[Simulation]:
         rules, metrics = self.options.game_rules(), colours.colour_metrics()
-        by_colour = Survey(colours.measure_colours, rules, Dealer, colours.Row, metrics, 15_000)
-        return [*super().deal_surveys(), by_colour]
+        by_colour = Simulation(colours.measure_colours, rules, Dealer, colours.ColourRow, metrics, 15_000)
+        return [*super().deal_simulations(), by_colour]
 
-    def playing(self, players: Sequence[Player], matches: bool) -> Survey:
-        plain, c, at = super().playing(players, matches), columns(rows.Row), columns(Sitting)
+    def playing(self, players: Sequence[Player], matches: bool) -> Simulation:
+        plain, c, at = (
+            super().playing(players, matches),
+            column_numbers(rows.UnoRoundRow),
+            column_numbers(UnoSession),
+        )
         return replace(
             plain,
             kernel=play_rounds,
             rules=self.options.game_rules(),
-            workspace=Sitting,
-            row=rows.Row,
+            workspace=UnoSession,
+            row=rows.UnoRoundRow,
             metrics=self._play_metrics(c.plain, players, matches) + rows.function_metrics(c),
             settings=settings(Guandan.weights, at.plain.weights, players)
             | settings(Weights, at.weights, players),
             chunk=max(1, plain.chunk // 2),
         )
 
-    def ledger(self) -> Ledger:
-        plain, functions = super().ledger(), function_columns()
-        prized = [*(f"{colour}_bans" for colour in COLOUR_NAMES[RED:]), "reverse_cards", "palette_cards"]
-        return Ledger(
+    def schema(self) -> Schema:
+        plain, functions = super().schema(), function_columns()
+        valued = [*(f"{colour}_bans" for colour in COLOUR_NAMES[RED:]), "reverse_cards", "palette_cards"]
+        return Schema(
             plain.sides,
-            {**plain.fields, **metric_fields(rows.function_metrics(columns(rows.Row)))},
+            {**plain.fields, **metric_fields(rows.function_metrics(column_numbers(rows.UnoRoundRow)))},
             {**plain.hand_columns, **functions},
-            {**plain.prized, **dict.fromkeys(prized, "function cards")},
+            {**plain.valued, **dict.fromkeys(valued, "function cards")},
             {**plain.notable, "ban_cards": "Bans", "reverse_cards": "Reverses", "palette_cards": "Palettes"},
             plain.slow,
         )
 
     def forbiddable(self) -> int:
         o = self.options
-        held = {BANS: o.bans_per_colour + o.green_bans, REVERSES: o.reverses_per_colour, PALETTES: o.palettes}
+        held = {
+            FORBID_BANS: o.bans_per_colour + o.green_bans,
+            FORBID_REVERSES: o.reverses_per_colour,
+            FORBID_PALETTES: o.palettes,
+        }
         return super().forbiddable() | sum(thing for thing, copies in held.items() if copies)
 
     def _function_cards(self) -> dict[int, int]:
         return self.options.function_cards()
 
     def look_kernel(self) -> Kernel:
-        return looking.look
+        return observation.look
 
     def _plain_part(self, record: Any) -> Any:
         return record.plain
 
     def arrangement(self, workspace: Any, seat: int) -> list[Play]:
         hand = whole_hand(workspace.plain.state, workspace.extras, seat)
-        workspace.plain.brains[seat].planner.outlook.padding = padding_of(hand, workspace.extras.public)
+        workspace.plain.seat_states[seat].planner.evaluation.padding = padding_of(
+            hand, workspace.extras.public
+        )
         return super().arrangement(workspace, seat)
 
     def suit_note(self, typed: Typed) -> str | None:
@@ -130,22 +143,22 @@ class UnoGuandan(Guandan[UnoOptions]):
             note and "Cards without suits are given colours, as far as can be with no wild or straight flush."
         )
 
-    def position_notes(self, position: Position, laid: Laid) -> list[str]:
+    def position_notes(self, position: Position, checked: CheckedPosition) -> list[str]:
         note = "Moves are those after any bans before this turn. Say which colours are banned with --banned."
-        return [*super().position_notes(position, laid), note]
+        return [*super().position_notes(position, checked), note]
 
-    def situate(self, setup: Any, position: Position, laid: Laid) -> None:
-        super().situate(setup, position, laid)
+    def complete_position(self, start_position: Any, position: Position, checked: CheckedPosition) -> None:
+        super().complete_position(start_position, position, checked)
         for colour, turns in self._read_bans(position.banned).items():
-            setup.ban_turns[colour] = turns
-        setup.demanded = _demanded(position.demand)
-        if any(BAN + RED <= card - FUNCTION <= BAN + GREEN for card in laid.on_table):
+            start_position.ban_turns[colour] = turns
+        start_position.demanded = _demanded(position.demand)
+        if any(BAN + RED <= card - FUNCTION <= BAN + GREEN for card in checked.on_table):
             raise InputError("A ban is no part of the play to beat. Give its colour as banned.")
-        if any(map(is_reverse, laid.on_table)) and not setup.demanded:
+        if any(map(is_reverse, checked.on_table)) and not start_position.demanded:
             raise InputError("With a reverse on the table, give its demand too, and the direction of play.")
-        if setup.demanded and laid.top.kind == NOTHING:
+        if start_position.demanded and checked.top.kind == NOTHING:
             raise InputError("A demand comes with a play to beat.")
-        for seat, (hand, size) in enumerate(zip(laid.hands, laid.sizes, strict=True)):
+        for seat, (hand, size) in enumerate(zip(checked.hands, checked.sizes, strict=True)):
             if (
                 len(hand.cards) == size > 0
                 and min(hand.cards) >= FUNCTION
@@ -153,7 +166,7 @@ class UnoGuandan(Guandan[UnoOptions]):
             ):
                 raise InputError(f"Seat {seat} has only function cards, so it is out.")
 
-    def objection(self, view: View, play: Play) -> str | None:
+    def why_illegal(self, view: View, play: Play) -> str | None:
         rules = self.options.game_rules().uno
         shown = moves.colours_shown(
             moves.move_in(action_of(replace(play, kind=self.kind_names[0], rank="2"), self.kind_names)), rules

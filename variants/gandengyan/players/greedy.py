@@ -16,9 +16,10 @@ from sim.bits import (
     ranks_among,
 )
 from sim.cards import ACE, BIG_JOKER, THREE, TWO
+from sim.cards.plays import NO_SHAPE, NOTHING, PASS, Play, Shape
 from sim.compiled import hot_rule, rule
-from sim.shapes import NO_SHAPE, NOTHING, PASS, Play, Shape
-from variants.gandengyan.plays import (
+from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.plays import (
     BOMB,
     BOTH_JOKERS,
     JOKER_BOMB,
@@ -36,7 +37,6 @@ from variants.gandengyan.plays import (
     sizes_of,
     take,
 )
-from variants.gandengyan.rules import Rules
 
 
 @rule

@@ -9,18 +9,18 @@ from typing import Final, NamedTuple
 
 from sim.bits import at_least, bit_count, cards_of_ranks, count_at, count_by_rank, has_bit, ranks_among
 from sim.cards import ACE, ONE_DECK, TWO
-from sim.chances import NAT, SURE, survival, times
-from sim.choices import MAX_CHOICES, WORST, Choices, add_scored
+from sim.cards.plays import NOTHING, PASS, Play, Shape, Shapes, shape_in
 from sim.compiled import hot_rule, rule
-from sim.records import Record
-from sim.shapes import NOTHING, PASS, Play, Shape, Shapes, shape_in
-from variants.gandengyan.listing import list_shapes
+from sim.compiled.records import Record
+from sim.players.candidates import MAX_CANDIDATES, WORST, Candidates, add_scored
+from sim.players.probability import NAT, SURE, survival, times
+from variants.gandengyan.players.evaluation import may_have_straight, plays_needed
 from variants.gandengyan.players.greedy import loose_cards
-from variants.gandengyan.players.splitting import may_have_straight, plays_needed
 from variants.gandengyan.players.weights import Weights
-from variants.gandengyan.plays import BOMB, BOTH_JOKERS, PAIR, RUN_RANKS, SINGLE, SMALLEST_BOMB, take
-from variants.gandengyan.round import Table, penalty
-from variants.gandengyan.rules import REFILL, Rules
+from variants.gandengyan.rules.legal import list_shapes
+from variants.gandengyan.rules.params import REFILL, Rules
+from variants.gandengyan.rules.plays import BOMB, BOTH_JOKERS, PAIR, RUN_RANKS, SINGLE, SMALLEST_BOMB, take
+from variants.gandengyan.rules.round import PublicState, penalty
 
 GOING_OUT: Final = 100_000
 _DEEP_STOCK: Final = 12  # cards
@@ -31,10 +31,10 @@ _MOST_PENALTY: Final = 64
 class Planner(Record):
     weights: Weights
     shapes: Shapes
-    choices: Choices
+    candidates: Candidates
 
 
-class Outlook(NamedTuple):
+class Evaluation(NamedTuple):
     unseen: int  # cards
     unseen_naturals: int  # counts
     may_run: bool  # whether any part of the hand might make a straight
@@ -50,19 +50,19 @@ class Outlook(NamedTuple):
 
 
 @rule
-def unseen_cards(hand: int, table: Table) -> int:
+def unseen_cards(hand: int, table: PublicState) -> int:
     return ONE_DECK & ~(hand | table.played)
 
 
 @hot_rule
-def _look_around(hand: int, table: Table, rules: Rules, weights: Weights) -> Outlook:
+def _evaluate_table(hand: int, table: PublicState, rules: Rules, weights: Weights) -> Evaluation:
     fewest, answering, silent = _NEARLY_OUT + 1, 0, 1 << table.seat | table.passed * rules.pass_is_final
     for seat in range(rules.seats):
         fewest = min(fewest, table.sizes[seat] + _NEARLY_OUT * (seat == table.seat))
         answering += table.sizes[seat] * (1 - (silent >> seat & 1))
     early = min(table.stock_size, _DEEP_STOCK) * SURE // _DEEP_STOCK * (rules.draw == REFILL)
     danger = times((_NEARLY_OUT + 1 - fewest) * SURE // _NEARLY_OUT, SURE - early)
-    return Outlook(
+    return Evaluation(
         unseen_cards(hand, table),
         count_by_rank(unseen_cards(hand, table) & ~table.wild),
         may_have_straight(count_by_rank(hand & ~table.wild), bit_count(hand & table.wild)),
@@ -83,96 +83,102 @@ def _blend(late: int, early: int, how_early: int) -> int:
 
 
 @hot_rule
-def _appraise(hand: int, table: Table, outlook: Outlook, rules: Rules, weights: Weights) -> tuple[int, int]:
+def _evaluate_hand(
+    hand: int, table: PublicState, evaluation: Evaluation, rules: Rules, weights: Weights
+) -> tuple[int, int]:
     """A hand's worth, and the plays that it needs."""
     wild, loose = table.wild, loose_cards(hand, table.wild, rules)
     counts, wilds = count_by_rank(loose & ~wild), bit_count(loose & wild)
     kept = hand & ~loose
     bombs = bit_count(ranks_among(kept & ~wild)) + (kept & BOTH_JOKERS != 0) if kept else 0
-    plays = plays_needed(counts, wilds, outlook.may_run, rules) + bombs
+    plays = plays_needed(counts, wilds, evaluation.may_run, rules) + bombs
     worth = weights.bomb * bombs
     if (hand & wild != 0) & (plays + rules.wild_in_last_play <= 1):
         plays += 1
-        worth -= times(weights.lone_wilds, SURE - outlook.early) * (bit_count(hand & ~wild) <= 1)
-    worth += outlook.two * count_at(counts, TWO) + outlook.wild * wilds - outlook.play_cost * plays
+        worth -= times(weights.lone_wilds, SURE - evaluation.early) * (bit_count(hand & ~wild) <= 1)
+    worth += evaluation.two * count_at(counts, TWO) + evaluation.wild * wilds - evaluation.play_cost * plays
     below = cards_of_ranks(at_least(counts, 1) >> 4 & RUN_RANKS) & ~wild
-    worth += weights.answers * bit_count(outlook.unseen & below)
-    if outlook.danger:
-        worth -= times(weights.penalty * min(penalty(hand, wild, rules), _MOST_PENALTY), outlook.danger)
+    worth += weights.answers * bit_count(evaluation.unseen & below)
+    if evaluation.danger:
+        worth -= times(weights.penalty * min(penalty(hand, wild, rules), _MOST_PENALTY), evaluation.danger)
     return worth, plays
 
 
 @hot_rule
-def _hold(shape: Shape, table: Table, outlook: Outlook, rules: Rules) -> int:
+def _hold(shape: Shape, table: PublicState, evaluation: Evaluation, rules: Rules) -> int:
     """The chance that nobody answers in kind. Runs and bombs so seldom are that they count as sure."""
     if shape.kind > PAIR:
         return SURE
-    counts, total = outlook.unseen_naturals, bit_count(outlook.unseen)
-    wilds = bit_count(outlook.unseen & table.wild) * (shape.rank < ACE)
+    counts, total = evaluation.unseen_naturals, bit_count(evaluation.unseen)
+    wilds = bit_count(evaluation.unseen & table.wild) * (shape.rank < ACE)
     higher, twos = count_at(counts, shape.rank + 1), count_at(counts, TWO)
     if shape.kind == SINGLE:
         cards = (higher + twos + wilds * rules.wild_single) * (shape.rank != TWO)
-        return survival(cards * outlook.answering * NAT // max(1, total - (cards + outlook.answering) // 2))
+        return survival(
+            cards * evaluation.answering * NAT // max(1, total - (cards + evaluation.answering) // 2)
+        )
     pairs = higher * (higher - 1) // 2 + higher * wilds + rules.pair_of_twos * twos * (twos - 1) // 2
-    each = outlook.answering // (rules.seats - 1)
-    return survival((shape.rank != TWO) * pairs * outlook.answering * each * NAT // max(1, total * total))
+    each = evaluation.answering // (rules.seats - 1)
+    return survival((shape.rank != TWO) * pairs * evaluation.answering * each * NAT // max(1, total * total))
 
 
 @hot_rule
-def _score(play: Play, hand: int, table: Table, outlook: Outlook, rules: Rules, weights: Weights) -> int:
+def _score(
+    play: Play, hand: int, table: PublicState, evaluation: Evaluation, rules: Rules, weights: Weights
+) -> int:
     left, shape = hand ^ play.cards.once, play.shape
     if not left:
         return GOING_OUT + (shape.kind >= BOMB)
-    score, plays = _appraise(left, table, outlook, rules, weights)
-    hold, is_late = _hold(shape, table, outlook, rules), rules.draw != REFILL or table.stock_size == 0
-    prize = outlook.lead
+    score, plays = _evaluate_hand(left, table, evaluation, rules, weights)
+    hold, is_late = _hold(shape, table, evaluation, rules), rules.draw != REFILL or table.stock_size == 0
+    prize = evaluation.lead
     if is_late:
         prize += (weights.way_out_drawing if table.stock_size else weights.way_out) // (plays * plays)
-        score -= times(weights.starve, SURE - hold) * (outlook.fewest == shape.size)
+        score -= times(weights.starve, SURE - hold) * (evaluation.fewest == shape.size)
     if shape.kind >= BOMB:
-        score += weights.stakes * (min(outlook.fewest, SMALLEST_BOMB) - plays)
+        score += weights.stakes * (min(evaluation.fewest, SMALLEST_BOMB) - plays)
     score += weights.first_play * (not has_bit(table.have_played, table.seat))
     return score + weights.follow + times(prize, hold)
 
 
 @hot_rule
-def _weigh_listed(planner: Planner, hand: int, table: Table, rules: Rules, keeps_all: bool) -> Play:
+def _score_listed(planner: Planner, hand: int, table: PublicState, rules: Rules, keeps_all: bool) -> Play:
     """The first of the best plays. Search also wants all of them, with their scores."""
     shapes, weights = planner.shapes, planner.weights
-    outlook = _look_around(hand, table, rules, weights)
+    evaluation = _evaluate_table(hand, table, rules, weights)
     best, highest = -1, WORST
     if table.top.kind != NOTHING:
-        highest = _appraise(hand, table, outlook, rules, weights)[0]
+        highest = _evaluate_hand(hand, table, evaluation, rules, weights)[0]
         if keeps_all:
-            add_scored(planner.choices, PASS, 0, highest)
+            add_scored(planner.candidates, PASS, 0, highest)
     # The longest plays come last, and go first in case there are too many to weigh.
-    for place in range(shapes.length - 1, max(-1, shapes.length - MAX_CHOICES), -1):
+    for place in range(shapes.length - 1, max(-1, shapes.length - MAX_CANDIDATES), -1):
         shape = shape_in(shapes.slots[place])
         if shape.kind == SINGLE:  # Most are. Naming the kind lets the compiler drop all the others.
             play = take(hand, table.wild, Shape(SINGLE, shape.rank, 1))
-            score = _score(play, hand, table, outlook, rules, weights)
+            score = _score(play, hand, table, evaluation, rules, weights)
         else:
             play = take(hand, table.wild, shape)
-            score = _score(play, hand, table, outlook, rules, weights)
+            score = _score(play, hand, table, evaluation, rules, weights)
         best, highest = (place, score) if score > highest else (best, highest)
         if keeps_all:
-            add_scored(planner.choices, play, 0, score)
+            add_scored(planner.candidates, play, 0, score)
     return PASS if best < 0 else take(hand, table.wild, shape_in(shapes.slots[best]))
 
 
 @rule
-def weigh(planner: Planner, hand: int, table: Table, rules: Rules) -> None:
+def score_candidates(planner: Planner, hand: int, table: PublicState, rules: Rules) -> None:
     list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
-    planner.choices.length = 0
+    planner.candidates.length = 0
     if planner.shapes.length == 0:
-        add_scored(planner.choices, PASS, 0, 0)
+        add_scored(planner.candidates, PASS, 0, 0)
     else:
-        _weigh_listed(planner, hand, table, rules, True)
+        _score_listed(planner, hand, table, rules, True)
 
 
 @hot_rule
-def choose(planner: Planner, hand: int, table: Table, rules: Rules) -> Play:
+def choose(planner: Planner, hand: int, table: PublicState, rules: Rules) -> Play:
     list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
     if planner.shapes.length == 0:  # as on half of all turns
         return PASS
-    return _weigh_listed(planner, hand, table, rules, False)
+    return _score_listed(planner, hand, table, rules, False)

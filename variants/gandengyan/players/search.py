@@ -7,19 +7,19 @@ from typing import Final
 
 from sim.bits import bit_count, cards_of_ranks, lowest_bit
 from sim.cards import Cards
-from sim.choices import Choices, add_playout, best_choice, make_shortlist, play_of
+from sim.cards.plays import Play
 from sim.compiled import rule
-from sim.minds import Mind
-from sim.records import Record
-from sim.sampling import Sample, deal_unseen
-from sim.shapes import Play
-from sim.streams import below
+from sim.compiled.records import Record
+from sim.players.candidates import Candidates, add_playout, best_candidate, make_shortlist, play_of
+from sim.players.determinize import Sample, deal_unseen
+from sim.players.state import PlayerState
+from sim.rng import below
 from variants.gandengyan.players import planner as planning
-from variants.gandengyan.players.forbidding import or_forced_lead, own_rules
 from variants.gandengyan.players.planner import Planner
-from variants.gandengyan.plays import TWOS
-from variants.gandengyan.round import BLOCKED, PLAYING, State, Table, make_play, payment
-from variants.gandengyan.rules import REFILL, Rules
+from variants.gandengyan.players.restrictions import or_forced_lead, own_rules
+from variants.gandengyan.rules.params import REFILL, Rules
+from variants.gandengyan.rules.plays import TWOS
+from variants.gandengyan.rules.round import BLOCKED, PLAYING, PublicState, State, make_play, payment
 
 _TOO_EARLY: Final = 16  # cards in a stock that refills hands; playouts from there are mostly noise
 _MARGIN: Final = 600  # how far below the planner's best, in its points, a move is still tried
@@ -30,14 +30,14 @@ _PRIOR: Final = 12  # playouts that the planner's opinion counts for
 class Search(Record):
     """Imagined games. Nothing here comes from the real hands of others, or the real stock."""
 
-    shortlist: Choices
+    shortlist: Candidates
     sample: Sample
     dealt: State
     state: State
 
 
 @rule
-def _imagine(search: Search, hand: int, table: Table, rules: Rules, mind: Mind) -> None:
+def _determinize(search: Search, hand: int, table: PublicState, rules: Rules, player: PlayerState) -> None:
     """Deal the other hands and the stock. Turned cards stay where they are known to be."""
     sample, dealt, unseen = search.sample, search.dealt, planning.unseen_cards(hand, table)
     dealt.table = table
@@ -54,14 +54,14 @@ def _imagine(search: Search, hand: int, table: Table, rules: Rules, mind: Mind) 
     sample.count, stock.room, stock.barred = rules.seats + 1, table.stock_size - bottom, 0
     # Hands that have been refilled many times have kept their 2s and wilds.
     stock.unlikely = (table.wild | cards_of_ranks(TWOS)) * (bit_count(table.played) >= _TOO_EARLY)
-    deal_unseen(sample, Cards(unseen, 0), 0, mind.stream)
+    deal_unseen(sample, Cards(unseen, 0), 0, player.stream)
     for seat in range(rules.seats):
         dealt.hands[seat] = (
             hand if seat == table.seat else sample.holders[seat].cards.once | table.known[seat]
         )
     cards = stock.cards.once
     for place in range(bottom, table.stock_size):
-        other = bottom + below(mind.stream, place - bottom + 1)
+        other = bottom + below(player.stream, place - bottom + 1)
         dealt.stock[place] = dealt.stock[other]
         dealt.stock[other] = lowest_bit(cards)
         cards &= cards - 1
@@ -78,13 +78,15 @@ def _points(state: State, seat: int, rules: Rules) -> int:
 
 
 @rule
-def choose(search: Search, planner: Planner, hand: int, table: Table, rules: Rules, mind: Mind) -> Play:
-    shortlist, state, own = search.shortlist, search.state, own_rules(rules, mind)
-    planning.weigh(planner, hand, table, own)
+def choose(
+    search: Search, planner: Planner, hand: int, table: PublicState, rules: Rules, player: PlayerState
+) -> Play:
+    shortlist, state, own = search.shortlist, search.state, own_rules(rules, player)
+    planning.score_candidates(planner, hand, table, own)
     is_early = rules.draw == REFILL and table.stock_size >= _TOO_EARLY
-    make_shortlist(shortlist, planner.choices, -1 if is_early else _MARGIN, _PRIOR, mind.effort)
-    for _ in range(mind.effort if shortlist.length > 1 else 0):
-        _imagine(search, hand, table, rules, mind)
+    make_shortlist(shortlist, planner.candidates, -1 if is_early else _MARGIN, _PRIOR, player.effort)
+    for _ in range(player.effort if shortlist.length > 1 else 0):
+        _determinize(search, hand, table, rules, player)
         for place in range(shortlist.length):
             search.state = search.dealt
             make_play(state, play_of(shortlist.slots[place]), rules, False)
@@ -95,4 +97,4 @@ def choose(search: Search, planner: Planner, hand: int, table: Table, rules: Rul
                 )
                 make_play(state, or_forced_lead(play, state.hands[mover], state.table), rules, False)
             add_playout(shortlist.slots[place], _POINT * _points(state, table.seat, rules), 0)
-    return play_of(shortlist.slots[best_choice(shortlist)])
+    return play_of(shortlist.slots[best_candidate(shortlist)])

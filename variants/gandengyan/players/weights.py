@@ -6,8 +6,8 @@ are refilled from a deep stock, and gives way to the other weights as the stock 
 
 from typing import Annotated
 
-from sim.records import Record
-from sim.weights import Weight
+from sim.compiled.records import Record
+from sim.players.weights import Weight
 
 
 class Weights(Record):

@@ -20,25 +20,12 @@ from sim.bits import (
     only,
     ranks_among,
 )
-from sim.cards import (
-    BIG_JOKER,
-    JOKER_CARDS,
-    Cards,
-    counts_of,
-    minus,
-    size_of,
-    within,
-)
+from sim.cards import BIG_JOKER, JOKER_CARDS, Cards, counts_of, minus, size_of, within
+from sim.cards.plays import NO_SHAPE, NOTHING, PASS, Play, Shape
 from sim.compiled import hot_rule, rule
-from sim.minds import first_card, first_suit
-from sim.shapes import (
-    NO_SHAPE,
-    NOTHING,
-    PASS,
-    Play,
-    Shape,
-)
-from variants.guandan.plays import (
+from sim.players.state import first_card, first_suit
+from variants.guandan.rules.params import RoundRules
+from variants.guandan.rules.plays import (
     BOMB,
     FULL_HOUSE,
     JOKER_BOMB,
@@ -67,28 +54,27 @@ from variants.guandan.plays import (
     weakest,
     weakest_of_kind,
 )
-from variants.guandan.round import Table, partner_has_top, top_of
-from variants.guandan.rules import Terms
-from variants.guandan.taking import take
+from variants.guandan.rules.round import PublicState, partner_has_top, top_of
+from variants.guandan.rules.selection import take
 
 EVERY_CARD: Final = -1
 
 
 @hot_rule
-def outside_rank_bombs(hand: Cards, terms: Terms) -> Cards:
-    if not terms.bombs:
+def outside_rank_bombs(hand: Cards, rules: RoundRules) -> Cards:
+    if not rules.bombs:
         return hand
-    wild = terms.wild
+    wild = rules.wild
     counts = counts_of(within(hand, ~wild))
     in_bombs = cards_of_ranks(at_least(counts, SMALLEST_BOMB)) & ~wild
     return within(hand, ~(in_bombs | JOKER_CARDS if has_four_jokers(counts) else in_bombs))
 
 
 @hot_rule
-def loose_cards(hand: Cards, terms: Terms, suit_order: int) -> Cards:
+def loose_cards(hand: Cards, rules: RoundRules, suit_order: int) -> Cards:
     """The hand without the bombs that it holds naturally. The wilds stay."""
-    loose, wild = outside_rank_bombs(hand, terms), terms.wild
-    tops = flush_tops(loose.once & ~wild, 0) if terms.bombs else 0
+    loose, wild = outside_rank_bombs(hand, rules), rules.wild
+    tops = flush_tops(loose.once & ~wild, 0) if rules.bombs else 0
     while tops:
         top = lowest_rank(tops)
         suit = first_suit(count_at(tops, top), suit_order)
@@ -127,116 +113,116 @@ def longest_with_lowest(counts: int, level: int) -> Shape:
 
 
 @rule
-def all_at_once(hand: Cards, terms: Terms) -> Shape:
+def all_at_once(hand: Cards, rules: RoundRules) -> Shape:
     """The strongest kind of play that takes the whole hand."""
-    size, holding = size_of(hand), holding_of(hand, terms.wild)
-    kinds = kinds_of_size(size) & (EVERY_RANK if terms.bombs else only(BOMB) - 1)
+    size, holding = size_of(hand), holding_of(hand, rules.wild)
+    kinds = kinds_of_size(size) & (EVERY_RANK if rules.bombs else only(BOMB) - 1)
     if bit_count(ranks_among(holding.suited)) > 3 and size != usual_size(STRAIGHT):
         return NO_SHAPE  # A short cut: only straights have so many ranks.
     while kinds:
         kind = highest_rank(kinds)
-        ranks = formable(holding, kind, size, terms.level)
+        ranks = formable(holding, kind, size, rules.level)
         if ranks:
-            return Shape(kind, weakest_of_kind(ranks, kind, terms.level), size)
+            return Shape(kind, weakest_of_kind(ranks, kind, rules.level), size)
         kinds ^= only(kind)
     return NO_SHAPE
 
 
 @rule
-def _cheapest_bomb_with(wilds: int, counts: int, for_flush: int, top: Shape, terms: Terms) -> Shape:
+def _cheapest_bomb_with(wilds: int, counts: int, for_flush: int, top: Shape, rules: RoundRules) -> Shape:
     """The weakest bomb that beats `top` and takes a whole rank, or a flush, and this many wilds."""
     shape = NO_SHAPE
     size = SMALLEST_BOMB
     while shape.kind == NOTHING and at_least(counts, size - wilds):
-        ranks = exactly(counts, size - wilds) & ~JOKER_CARDS & beating(BOMB, size, top, terms)
+        ranks = exactly(counts, size - wilds) & ~JOKER_CARDS & beating(BOMB, size, top, rules)
         if ranks:
-            shape = Shape(BOMB, weakest(ranks, terms.level), size)
+            shape = Shape(BOMB, weakest(ranks, rules.level), size)
         size += 1
     tops = flush_tops(for_flush, wilds)
     if tops:
         size = usual_size(STRAIGHT_FLUSH)
-        ranks = ranks_among(tops) & beating(STRAIGHT_FLUSH, size, top, terms)
-        is_weaker = bomb_tier(STRAIGHT_FLUSH, size, terms) < bomb_tier(shape.kind, shape.size, terms)
+        ranks = ranks_among(tops) & beating(STRAIGHT_FLUSH, size, top, rules)
+        is_weaker = bomb_tier(STRAIGHT_FLUSH, size, rules) < bomb_tier(shape.kind, shape.size, rules)
         if ranks and (shape.kind == NOTHING or is_weaker):
             return Shape(STRAIGHT_FLUSH, lowest_rank(ranks), size)
     return shape
 
 
 @hot_rule
-def cheapest_bomb(hand: Cards, top: Shape, terms: Terms, suit_order: int) -> Play:
+def cheapest_bomb(hand: Cards, top: Shape, rules: RoundRules, suit_order: int) -> Play:
     """The bomb with the fewest wilds, then the weakest. It breaks no other bomb of a rank."""
-    holding, for_flush = holding_of(hand, terms.wild), outside_rank_bombs(hand, terms)
+    holding, for_flush = holding_of(hand, rules.wild), outside_rank_bombs(hand, rules)
     for wilds in range(holding.wilds + 1):
-        shape = _cheapest_bomb_with(wilds, holding.counts, for_flush.once & ~terms.wild, top, terms)
+        shape = _cheapest_bomb_with(wilds, holding.counts, for_flush.once & ~rules.wild, top, rules)
         if shape.kind != NOTHING:
-            return take(for_flush if shape.kind == STRAIGHT_FLUSH else hand, shape, terms, suit_order)
-    if has_four_jokers(holding.counts) and terms.bombs:
-        return take(hand, Shape(JOKER_BOMB, BIG_JOKER, usual_size(JOKER_BOMB)), terms, suit_order)
+            return take(for_flush if shape.kind == STRAIGHT_FLUSH else hand, shape, rules, suit_order)
+    if has_four_jokers(holding.counts) and rules.bombs:
+        return take(hand, Shape(JOKER_BOMB, BIG_JOKER, usual_size(JOKER_BOMB)), rules, suit_order)
     return PASS
 
 
 @hot_rule
-def _cheapest_of_kind(holding: Holding, kind: int, top: Shape, terms: Terms) -> Shape:
+def _cheapest_of_kind(holding: Holding, kind: int, top: Shape, rules: RoundRules) -> Shape:
     """The answer with the fewest wilds, then the weakest."""
     size = usual_size(kind)
     for wilds in range(holding.wilds + 1):
-        ranks = playable(Holding(holding.counts, holding.suited, wilds), kind, size, top, terms)
+        ranks = playable(Holding(holding.counts, holding.suited, wilds), kind, size, top, rules)
         if ranks:
-            return Shape(kind, weakest_of_kind(ranks, kind, terms.level), size)
+            return Shape(kind, weakest_of_kind(ranks, kind, rules.level), size)
     return NO_SHAPE
 
 
 @hot_rule
-def follow(hand: Cards, usable: int, top: Shape, terms: Terms, suit_order: int) -> Play:
+def follow(hand: Cards, usable: int, top: Shape, rules: RoundRules, suit_order: int) -> Play:
     """The cheapest answer among the usable cards, or a pass."""
     if top.kind == SINGLE:  # Most plays are. Naming the kind lets the compiler drop all the others.
-        loose = within(loose_cards(hand, terms, suit_order), usable)
-        shape = _cheapest_of_kind(holding_of(loose, terms.wild), SINGLE, Shape(SINGLE, top.rank, 1), terms)
+        loose = within(loose_cards(hand, rules, suit_order), usable)
+        shape = _cheapest_of_kind(holding_of(loose, rules.wild), SINGLE, Shape(SINGLE, top.rank, 1), rules)
         if shape.kind != NOTHING:
-            return take(loose, shape, terms, suit_order)
+            return take(loose, shape, rules, suit_order)
     elif not is_bomb(top.kind):
-        loose = within(loose_cards(hand, terms, suit_order), usable)
-        holding = holding_of(loose, terms.wild)
-        shape = _cheapest_of_kind(holding, top.kind, top, terms)
-        if shape.kind == NOTHING and terms.plate_beats_more:
-            shape = _cheapest_of_kind(holding, PLATE, top, terms)
+        loose = within(loose_cards(hand, rules, suit_order), usable)
+        holding = holding_of(loose, rules.wild)
+        shape = _cheapest_of_kind(holding, top.kind, top, rules)
+        if shape.kind == NOTHING and rules.plate_beats_more:
+            shape = _cheapest_of_kind(holding, PLATE, top, rules)
         if shape.kind != NOTHING:
-            return take(loose, shape, terms, suit_order)
+            return take(loose, shape, rules, suit_order)
     free = within(hand, usable)
-    return cheapest_bomb(free, top, terms, suit_order) if has_bomb(holding_of(free, terms.wild)) else PASS
+    return cheapest_bomb(free, top, rules, suit_order) if has_bomb(holding_of(free, rules.wild)) else PASS
 
 
 @hot_rule
-def lead(hand: Cards, usable: int, terms: Terms, suit_order: int) -> Play:
+def lead(hand: Cards, usable: int, rules: RoundRules, suit_order: int) -> Play:
     """A lead among the usable cards. It is a pass only if there are none."""
     free = within(hand, usable)
     if size_of(hand) <= usual_size(PLATE) and free == hand:
-        shape = all_at_once(hand, terms)
+        shape = all_at_once(hand, rules)
         if shape.kind != NOTHING:
-            return take(hand, shape, terms, suit_order)
-    pool = within(loose_cards(hand, terms, suit_order), usable & ~terms.wild)
+            return take(hand, shape, rules, suit_order)
+    pool = within(loose_cards(hand, rules, suit_order), usable & ~rules.wild)
     if not pool.once:
-        wilds = within(free, terms.wild)
+        wilds = within(free, rules.wild)
         if wilds.once:
-            return Play(all_at_once(wilds, terms), wilds)
-        bomb = cheapest_bomb(free, NO_SHAPE, terms, suit_order)
+            return Play(all_at_once(wilds, rules), wilds)
+        bomb = cheapest_bomb(free, NO_SHAPE, rules, suit_order)
         if bomb.shape.kind != NOTHING or not free.once:
             return bomb
         pool = free  # All that it may play is part of a bomb.
-    return take(pool, longest_with_lowest(counts_of(pool), terms.level), terms, suit_order)
+    return take(pool, longest_with_lowest(counts_of(pool), rules.level), rules, suit_order)
 
 
 @hot_rule
-def choose(hand: Cards, usable: int, table: Table, terms: Terms, suit_order: int) -> Play:
+def choose(hand: Cards, usable: int, table: PublicState, rules: RoundRules, suit_order: int) -> Play:
     if table.top.kind == NOTHING:
-        return lead(hand, usable, terms, suit_order)
-    return PASS if partner_has_top(table) else follow(hand, usable, top_of(table), terms, suit_order)
+        return lead(hand, usable, rules, suit_order)
+    return PASS if partner_has_top(table) else follow(hand, usable, top_of(table), rules, suit_order)
 
 
 @rule
-def card_to_give(hand: Cards, allowed: int, terms: Terms, suit_order: int) -> int:
+def card_to_give(hand: Cards, allowed: int, rules: RoundRules, suit_order: int) -> int:
     """For tribute or its return: the weakest allowed card, a loose one if it can, and a wild last."""
-    cards = allowed & loose_cards(hand, terms, suit_order).once & ~terms.wild
+    cards = allowed & loose_cards(hand, rules, suit_order).once & ~rules.wild
     if not cards:
-        cards = allowed & ~terms.wild if allowed & ~terms.wild else allowed
-    return first_card(cards, weakest(ranks_among(cards), terms.level), suit_order)
+        cards = allowed & ~rules.wild if allowed & ~rules.wild else allowed
+    return first_card(cards, weakest(ranks_among(cards), rules.level), suit_order)

@@ -31,12 +31,20 @@ from sim.cards import (
     suit_of,
     within,
 )
+from sim.cards.plays import Play, PlaySlot, Shape, put_play, shape_in
 from sim.compiled import hot_rule, rule
-from sim.records import Record
-from sim.shapes import Play, PlaySlot, Shape, put_play, shape_in
-from variants.guandan.players.outlook import ALL_RANKS, Outlook, bomb_steps, entry, sequence_worth, worth_in
+from sim.compiled.records import Record
+from variants.guandan.players.evaluation import (
+    ALL_RANKS,
+    Evaluation,
+    bomb_steps,
+    entry,
+    sequence_worth,
+    worth_in,
+)
 from variants.guandan.players.weights import Weights
-from variants.guandan.plays import (
+from variants.guandan.rules.params import RoundRules
+from variants.guandan.rules.plays import (
     JOKER_BOMB,
     SMALLEST_BOMB,
     STRAIGHT_FLUSH,
@@ -47,9 +55,8 @@ from variants.guandan.plays import (
     usual_size,
     weakest,
 )
-from variants.guandan.rules import Terms
-from variants.guandan.runs import flush_cards, run_of, runs_in, without_run
-from variants.guandan.taking import take
+from variants.guandan.rules.selection import take
+from variants.guandan.rules.sequences import flush_cards, run_of, runs_in, without_run
 
 MAX_SEQUENCES: Final = 7
 _SLACK: Final = 80  # points that one sequence may lose and still be tried with others
@@ -104,20 +111,20 @@ def _count_in(plan: Plan, sequence: Shape, sign: int, weights: Weights) -> None:
 
 
 @rule
-def _gain(outlook: Outlook, counts: int, rank: int) -> int:
+def _gain(evaluation: Evaluation, counts: int, rank: int) -> int:
     held = min(count_at(counts, rank), 2)
-    return outlook.sets[held + 1].at[rank] - outlook.sets[held].at[rank]
+    return evaluation.sets[held + 1].at[rank] - evaluation.sets[held].at[rank]
 
 
 @hot_rule
-def with_wilds(counts: int, wilds: int, outlook: Outlook, terms: Terms) -> int:
+def with_wilds(counts: int, wilds: int, evaluation: Evaluation, rules: RoundRules) -> int:
     """The counts with each wild placed: in a bomb, or else on the weakest single or the level."""
     while wilds:
         triples, pairs = exactly(counts, 3), exactly(counts, 2) & PLAIN_RANKS
-        singles, rank = exactly(counts, 1) & PLAIN_RANKS, terms.level
-        if terms.bombs and (triples or (pairs and wilds == 2)):
-            rank = weakest(triples or pairs, terms.level)
-        elif singles and _gain(outlook, counts, weakest(singles, rank)) > _gain(outlook, counts, rank):
+        singles, rank = exactly(counts, 1) & PLAIN_RANKS, rules.level
+        if rules.bombs and (triples or (pairs and wilds == 2)):
+            rank = weakest(triples or pairs, rules.level)
+        elif singles and _gain(evaluation, counts, weakest(singles, rank)) > _gain(evaluation, counts, rank):
             rank = weakest(singles, rank)
         counts += only(rank) * (count_at(counts, rank) < 8)
         wilds -= 1
@@ -125,19 +132,19 @@ def with_wilds(counts: int, wilds: int, outlook: Outlook, terms: Terms) -> int:
 
 
 @hot_rule
-def _sum_entries(counts: int, outlook: Outlook) -> int:
+def _sum_entries(counts: int, evaluation: Evaluation) -> int:
     entries = 0
     for rank in range(ALL_RANKS):
-        entries += outlook.sets[(counts >> 4 * rank) & 3].at[rank]
+        entries += evaluation.sets[(counts >> 4 * rank) & 3].at[rank]
     return entries
 
 
 @hot_rule
-def by_rank(counts: int, wilds: int, outlook: Outlook, terms: Terms, weights: Weights) -> Rest:
-    counts = with_wilds(counts, wilds, outlook, terms)
+def by_rank(counts: int, wilds: int, evaluation: Evaluation, rules: RoundRules, weights: Weights) -> Rest:
+    counts = with_wilds(counts, wilds, evaluation, rules)
     long = at_least(counts, SMALLEST_BOMB)
     loose, entries, bombs, others = counts & ~cards_of_ranks(long), 0, 0, 0
-    if terms.bombs:
+    if rules.bombs:
         bombs, steps = bit_count(long), bit_count(at_least(counts, 5)) + bit_count(at_least(counts, 6))
         if has_four_jokers(counts):
             loose, bombs, steps = loose & ~JOKER_CARDS, bombs + 1, steps + bomb_steps(JOKER_BOMB, 4)
@@ -147,38 +154,40 @@ def by_rank(counts: int, wilds: int, outlook: Outlook, terms: Terms, weights: We
         entries = entry(-others * weights.set_cost, 0)
     triples, pairs = exactly(loose, 3), exactly(loose, 2)
     while triples and pairs:
-        pair = weakest(pairs, terms.level)
-        if worth_in(outlook.sets[2].at[pair]) > 0 and pairs & (pairs - 1):
+        pair = weakest(pairs, rules.level)
+        if worth_in(evaluation.sets[2].at[pair]) > 0 and pairs & (pairs - 1):
             break
         triples, pairs, loose = triples & (triples - 1), pairs ^ only(pair), loose - 2 * only(pair)
-    return Rest(entries + _sum_entries(loose, outlook), bombs, others + bit_count(ranks_among(loose)), loose)
+    return Rest(
+        entries + _sum_entries(loose, evaluation), bombs, others + bit_count(ranks_among(loose)), loose
+    )
 
 
 @hot_rule
-def _expand(node: Node, runs_from: int, flushes_from: int, terms: Terms) -> None:
+def _expand(node: Node, runs_from: int, flushes_from: int, rules: RoundRules) -> None:
     """List what may be taken next. Taking sequences in one order only, each set is reached once."""
     # A wild that can make a bomb of a triple is not tried in a run, nor two such in one flush.
-    spare = max(0, node.wilds - bit_count(exactly(node.counts, 3)) * terms.bombs)
+    spare = max(0, node.wilds - bit_count(exactly(node.counts, 3)) * rules.bombs)
     # Nor does a run break a bomb, and a straight must clear at least one single.
-    free = node.counts - SMALLEST_BOMB * at_least(node.counts, SMALLEST_BOMB) * terms.bombs
+    free = node.counts - SMALLEST_BOMB * at_least(node.counts, SMALLEST_BOMB) * rules.bombs
     useful = ~EVERY_RANK | sequences(exactly(free, 1), 4, 5, 1)
     node.runs = runs_in(free, min(spare, 1)) & useful & -runs_from
     node.flushes = (
         flush_tops(node.cards.once, min(node.wilds, spare + 1)) & -flushes_from
-        if terms.bombs and flushes_from
+        if rules.bombs and flushes_from
         else 0
     )
 
 
 @rule
-def _best_path(hand: Cards, nodes: Nodes, outlook: Outlook, terms: Terms, weights: Weights) -> int:
-    root, holding = nodes.at[0], holding_of(hand, terms.wild)
-    put(root.cards, within(hand, ~terms.wild))
+def _best_path(hand: Cards, nodes: Nodes, evaluation: Evaluation, rules: RoundRules, weights: Weights) -> int:
+    root, holding = nodes.at[0], holding_of(hand, rules.wild)
+    put(root.cards, within(hand, ~rules.wild))
     root.counts, root.wilds, root.gained, root.path = holding.counts, holding.wilds, 0, 0
-    _expand(root, 1, 1, terms)
+    _expand(root, 1, 1, rules)
     if not (root.runs | root.flushes):
         return 0
-    best = root.worth = worth_in(by_rank(root.counts, root.wilds, outlook, terms, weights).entries)
+    best = root.worth = worth_in(by_rank(root.counts, root.wilds, evaluation, rules, weights).entries)
     best_path = depth = 0
     while depth >= 0:
         node, child = nodes.at[depth], nodes.at[depth + 1]
@@ -205,30 +214,36 @@ def _best_path(hand: Cards, nodes: Nodes, outlook: Outlook, terms: Terms, weight
             node.path << _STEP_BITS | step + 1,
         )
         child.worth = child.gained + worth_in(
-            by_rank(child.counts, child.wilds, outlook, terms, weights).entries
+            by_rank(child.counts, child.wilds, evaluation, rules, weights).entries
         )
         if child.worth > best:
             best, best_path = child.worth, child.path
         if child.worth > node.worth - _SLACK and depth + 1 < MAX_SEQUENCES:
-            _expand(child, runs_from, flushes_from, terms)
+            _expand(child, runs_from, flushes_from, rules)
             depth += 1
     return best_path
 
 
 @rule
 def make_plan(
-    plan: Plan, hand: Cards, nodes: Nodes, outlook: Outlook, terms: Terms, weights: Weights, suit_order: int
+    plan: Plan,
+    hand: Cards,
+    nodes: Nodes,
+    evaluation: Evaluation,
+    rules: RoundRules,
+    weights: Weights,
+    suit_order: int,
 ) -> None:
-    path, rest = _best_path(hand, nodes, outlook, terms, weights), hand
+    path, rest = _best_path(hand, nodes, evaluation, rules, weights), hand
     plan.length = plan.worth = plan.flushes = 0
     for depth in range(MAX_SEQUENCES - 1, -1, -1):
         step = (path >> _STEP_BITS * depth) % (1 << _STEP_BITS) - 1
         if step >= 0:
             kind, top = (STRAIGHT_FLUSH, rank_of(step - _IS_FLUSH)) if step >= _IS_FLUSH else run_of(step)
             pool = (
-                within(rest, cards_of_suits(1 << suit_of(step)) | terms.wild) if step >= _IS_FLUSH else rest
+                within(rest, cards_of_suits(1 << suit_of(step)) | rules.wild) if step >= _IS_FLUSH else rest
             )
-            play = take(pool, Shape(kind, top, usual_size(kind)), terms, suit_order)
+            play = take(pool, Shape(kind, top, usual_size(kind)), rules, suit_order)
             put_play(plan.sequences[plan.length], play)
             _count_in(plan, play.shape, 1, weights)
             rest = minus(rest, play.cards)

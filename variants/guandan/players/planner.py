@@ -8,32 +8,32 @@ from typing import Final, NamedTuple
 
 from sim.bits import exactly, has_bit, lowest_rank, only
 from sim.cards import JACK, NO_CARDS, Cards, cards_in, holds, minus, one_card, put, size_of
-from sim.chances import NAT, SURE, survival, times
-from sim.choices import WORST, Choices, add_choice, best_choice, play_of
+from sim.cards.plays import NOTHING, PASS, Play, Shape
 from sim.compiled import hot_rule, rule
-from sim.minds import first_card
-from sim.records import Record
-from sim.shapes import NOTHING, PASS, Play, Shape
-from variants.guandan.listing import has_play
+from sim.compiled.records import Record
+from sim.players.candidates import WORST, Candidates, add_candidate, best_candidate, play_of
+from sim.players.probability import NAT, SURE, survival, times
+from sim.players.state import first_card
 from variants.guandan.players.candidates import ANYTHING, HIGH_TOO, ON_PLAN, add_candidates
-from variants.guandan.players.greedy import EVERY_CARD
-from variants.guandan.players.outlook import (
+from variants.guandan.players.evaluation import (
     ALL_RANKS,
-    Outlook,
+    Evaluation,
     chance_of_exactly,
     doubt_in,
+    evaluate_table,
     height_of,
     hold_of,
     likely_size,
-    look_around,
     sequence_worth,
     worth_in,
 )
+from variants.guandan.players.greedy import EVERY_CARD
 from variants.guandan.players.plan import Nodes, Plan, by_rank, carry_on, make_plan, sequence_at, sequence_of
 from variants.guandan.players.weights import Weights
-from variants.guandan.plays import FULL_HOUSE, SINGLE, TRIPLE, holding_of, is_bomb, strongest, weakest
-from variants.guandan.round import Table, is_in, partner_has_top, seat_after, top_of
-from variants.guandan.rules import Terms, partner_of
+from variants.guandan.rules.legal import has_play
+from variants.guandan.rules.params import RoundRules, partner_of
+from variants.guandan.rules.plays import FULL_HOUSE, SINGLE, TRIPLE, holding_of, is_bomb, strongest, weakest
+from variants.guandan.rules.round import PublicState, is_in, partner_has_top, seat_after, top_of
 
 GOING_OUT: Final = 100_000
 _NEARLY_OUT: Final = 12  # cards, from which a seat begins to look like going out
@@ -51,11 +51,11 @@ class Planner(Record):
     plays: int  # and the plays that it needs, or 0 until they are counted
     spare: Plan  # for what a play off the plan would leave
     nodes: Nodes
-    outlook: Outlook
-    choices: Choices
+    evaluation: Evaluation
+    candidates: Candidates
 
 
-class Prospect(NamedTuple):
+class HandValue(NamedTuple):
     """How a hand stands."""
 
     worth: int
@@ -65,29 +65,29 @@ class Prospect(NamedTuple):
 
 
 @rule
-def forget(planner: Planner, suit_order: int) -> None:
-    planner.suit_order, planner.outlook.padding, planner.outlook.total = suit_order, 0, 0
+def reset(planner: Planner, suit_order: int) -> None:
+    planner.suit_order, planner.evaluation.padding, planner.evaluation.total = suit_order, 0, 0
     put(planner.plan.hand, NO_CARDS)
 
 
 @rule
-def take_stock(planner: Planner, seat: int, hand: Cards, table: Table, terms: Terms) -> None:
+def update_plan(planner: Planner, seat: int, hand: Cards, table: PublicState, rules: RoundRules) -> None:
     """Count the cards, and see that the plan fits the hand."""
-    look_around(planner.outlook, seat, hand, table, terms, planner.weights)
+    evaluate_table(planner.evaluation, seat, hand, table, rules, planner.weights)
     put(planner.spare.hand, NO_CARDS)  # It was made with another outlook.
     if not carry_on(planner.plan, hand, planner.weights):
         make_plan(
-            planner.plan, hand, planner.nodes, planner.outlook, terms, planner.weights, planner.suit_order
+            planner.plan, hand, planner.nodes, planner.evaluation, rules, planner.weights, planner.suit_order
         )
 
 
 @hot_rule
-def _prospect(
-    planner: Planner, plan: Plan, rest: Cards, without: int, with_way_out: bool, terms: Terms
-) -> Prospect:
+def _hand_value(
+    planner: Planner, plan: Plan, rest: Cards, without: int, with_way_out: bool, rules: RoundRules
+) -> HandValue:
     """Of a plan's sequences, but for the one in place `without`, and this rest."""
-    outlook, weights, holding = planner.outlook, planner.weights, holding_of(rest, terms.wild)
-    entries, bombs, others, loose = by_rank(holding.counts, holding.wilds, outlook, terms, weights)
+    evaluation, weights, holding = planner.evaluation, planner.weights, holding_of(rest, rules.wild)
+    entries, bombs, others, loose = by_rank(holding.counts, holding.wilds, evaluation, rules, weights)
     worth, sequences, flushes = worth_in(entries) + plan.worth, plan.length, plan.flushes
     if without >= 0:
         declared = plan.sequences[without].declared
@@ -97,43 +97,43 @@ def _prospect(
     # Every play but the weakest, which goes last, must hold or be made up for by a bomb.
     doubt, worst, cover = doubt_in(entries), 0, bombs * weights.bomb_cover
     if not with_way_out or doubt + sequences * SURE // 2 > cover + _HOPELESS:
-        return Prospect(worth, bombs + others, 0, loose)
+        return HandValue(worth, bombs + others, 0, loose)
     for size in range(1, 4):
-        rank = weakest(exactly(loose, size) | only(ALL_RANKS), terms.level)  # The spare has no doubt.
-        worst = max(worst, doubt_in(outlook.sets[size].at[rank]))
+        rank = weakest(exactly(loose, size) | only(ALL_RANKS), rules.level)  # The spare has no doubt.
+        worst = max(worst, doubt_in(evaluation.sets[size].at[rank]))
     for place in range(plan.length if sequences > flushes else 0):
         shape = sequence_at(plan, place).shape
         if place != without and not is_bomb(shape.kind):
-            its_doubt = SURE - hold_of(shape, outlook, weights)
+            its_doubt = SURE - hold_of(shape, evaluation, weights)
             doubt, worst = doubt + its_doubt, max(worst, its_doubt)
     exposed = max(0, doubt - worst - cover)
-    bombed = min(outlook.bomb_hazard, NAT) * max(0, bombs + others - 1) // 4
-    return Prospect(worth, bombs + others, survival(exposed // 2 + bombed), loose)
+    bombed = min(evaluation.bomb_hazard, NAT) * max(0, bombs + others - 1) // 4
+    return HandValue(worth, bombs + others, survival(exposed // 2 + bombed), loose)
 
 
 @rule
-def see_how_it_stands(planner: Planner, hand: Cards, table: Table, terms: Terms) -> None:
+def evaluate_hand(planner: Planner, hand: Cards, table: PublicState, rules: RoundRules) -> None:
     """Take stock for a turn, unless that has been done."""
     if not planner.plays:
-        take_stock(planner, table.seat, hand, table, terms)
-        now = _prospect(planner, planner.plan, cards_in(planner.plan.rest), -1, False, terms)
+        update_plan(planner, table.seat, hand, table, rules)
+        now = _hand_value(planner, planner.plan, cards_in(planner.plan.rest), -1, False, rules)
         planner.worth, planner.plays = now.worth, now.plays
 
 
 @rule
-def prospect_after(planner: Planner, cards: Cards, terms: Terms) -> Prospect:
+def value_after(planner: Planner, cards: Cards, rules: RoundRules) -> HandValue:
     """Of the hand without these cards."""
     plan, spare = planner.plan, planner.spare
     rest = cards_in(plan.rest)
     if holds(rest, cards):
-        return _prospect(planner, plan, minus(rest, cards), -1, True, terms)
+        return _hand_value(planner, plan, minus(rest, cards), -1, True, rules)
     place = sequence_of(plan, cards)
     if place >= 0:
-        return _prospect(planner, plan, rest, place, True, terms)
+        return _hand_value(planner, plan, rest, place, True, rules)
     left = minus(cards_in(plan.hand), cards)
     if left != cards_in(spare.hand) or not left.once:
-        make_plan(spare, left, planner.nodes, planner.outlook, terms, planner.weights, planner.suit_order)
-    return _prospect(planner, spare, cards_in(spare.rest), -1, True, terms)
+        make_plan(spare, left, planner.nodes, planner.evaluation, rules, planner.weights, planner.suit_order)
+    return _hand_value(planner, spare, cards_in(spare.rest), -1, True, rules)
 
 
 @rule
@@ -143,67 +143,71 @@ def closeness(size: int) -> int:
 
 
 @rule
-def _running(seat: int, table: Table, outlook: Outlook) -> int:
-    return closeness(likely_size(table.sizes[seat], outlook))
+def _running(seat: int, table: PublicState, evaluation: Evaluation) -> int:
+    return closeness(likely_size(table.sizes[seat], evaluation))
 
 
 @rule
-def _starving(shape: Shape, size: int, outlook: Outlook, weights: Weights) -> int:
+def _starving(shape: Shape, size: int, evaluation: Evaluation, weights: Weights) -> int:
     """What is at stake if an opponent with so many cards can answer this play."""
     stake = (
         weights.starve_single if shape.kind == SINGLE else weights.starve_other * (not is_bomb(shape.kind))
     )
-    return times(stake, chance_of_exactly(shape.size, size, outlook))
+    return times(stake, chance_of_exactly(shape.size, size, evaluation))
 
 
 @rule
-def _as_lead(shape: Shape, hold: int, after: Prospect, table: Table, planner: Planner, terms: Terms) -> int:
-    outlook, weights, partner = planner.outlook, planner.weights, partner_of(table.seat)
-    lowness = SURE - height_of(shape, outlook)
+def _as_lead(
+    shape: Shape, hold: int, after: HandValue, table: PublicState, planner: Planner, rules: RoundRules
+) -> int:
+    evaluation, weights, partner = planner.evaluation, planner.weights, partner_of(table.seat)
+    lowness = SURE - height_of(shape, evaluation)
     score = weights.lead_length * shape.size + times(weights.lead_low, lowness)
     if shape.kind <= FULL_HOUSE:
         size = min(shape.size, 3)
         others = exactly(after.loose, size)
         if others:
             score += times(
-                weights.retake, SURE - doubt_in(outlook.sets[size].at[strongest(others, terms.level)])
+                weights.retake, SURE - doubt_in(evaluation.sets[size].at[strongest(others, rules.level)])
             )
     if is_in(table, partner):
         score -= weights.partner_passed * has_bit(table.clues[partner].passed_on, shape.kind)
         score += times(
-            times(weights.feed, lowness), chance_of_exactly(shape.size, table.sizes[partner], outlook)
+            times(weights.feed, lowness), chance_of_exactly(shape.size, table.sizes[partner], evaluation)
         )
     at_stake = max(
-        _starving(shape, outlook.rival_sizes[0], outlook, weights),
-        _starving(shape, outlook.rival_sizes[1], outlook, weights),
+        _starving(shape, evaluation.rival_sizes[0], evaluation, weights),
+        _starving(shape, evaluation.rival_sizes[1], evaluation, weights),
     )
     return score - times(at_stake, SURE - hold)
 
 
 @rule
-def _as_answer(shape: Shape, hold: int, after: Prospect, table: Table, planner: Planner) -> int:
-    outlook, weights, partner = planner.outlook, planner.weights, partner_of(table.seat)
+def _as_answer(shape: Shape, hold: int, after: HandValue, table: PublicState, planner: Planner) -> int:
+    evaluation, weights, partner = planner.evaluation, planner.weights, partner_of(table.seat)
     top, following = top_of(table), seat_after(table, table.seat, table.direction)
     score = 0
-    if table.sizes[following] <= top.size + outlook.padding and not has_bit(
+    if table.sizes[following] <= top.size + evaluation.padding and not has_bit(
         table.done | 1 << partner, following
     ):
-        at_stake = _starving(top, table.sizes[following], outlook, weights)
-        score = times(at_stake, hold - hold_of(top, outlook, weights))
+        at_stake = _starving(top, table.sizes[following], evaluation, weights)
+        score = times(at_stake, hold - hold_of(top, evaluation, weights))
     if partner_has_top(table):
-        top_hold = SURE if is_bomb(shape.kind) else hold_of(top, outlook, weights)
+        top_hold = SURE if is_bomb(shape.kind) else hold_of(top, evaluation, weights)
         score -= weights.overtake + times(weights.overtake_control, top_hold)
-        return score - times(weights.overtake_runner, _running(partner, table, outlook))
+        return score - times(weights.overtake_runner, _running(partner, table, evaluation))
     # A maker that is out leaves the lead to its partner.
-    runner = _running(table.maker if is_in(table, table.maker) else partner_of(table.maker), table, outlook)
+    runner = _running(
+        table.maker if is_in(table, table.maker) else partner_of(table.maker), table, evaluation
+    )
     if has_bit(table.done, partner) or not is_in(table, partner):
         score += weights.last_word
-    elif table.sizes[partner] <= top.size + outlook.padding:
-        in_the_way = times(weights.feed, height_of(shape, outlook) - height_of(top, outlook))
-        score -= times(in_the_way, chance_of_exactly(top.size, table.sizes[partner], outlook))
+    elif table.sizes[partner] <= top.size + evaluation.padding:
+        in_the_way = times(weights.feed, height_of(shape, evaluation) - height_of(top, evaluation))
+        score -= times(in_the_way, chance_of_exactly(top.size, table.sizes[partner], evaluation))
     if is_bomb(shape.kind):
         score += weights.bomb_now - weights.bomb_patience * after.plays + times(weights.bomb_threat, runner)
-        return score + times(weights.bomb_height, height_of(top, outlook))
+        return score + times(weights.bomb_height, height_of(top, evaluation))
     return (
         score
         + weights.follow
@@ -213,37 +217,39 @@ def _as_answer(shape: Shape, hold: int, after: Prospect, table: Table, planner: 
 
 
 @rule
-def score_of(play: Play, table: Table, planner: Planner, terms: Terms) -> int:
-    after = prospect_after(planner, play.cards, terms)
+def score_of(play: Play, table: PublicState, planner: Planner, rules: RoundRules) -> int:
+    after = value_after(planner, play.cards, rules)
     if after.plays == 0:
         return GOING_OUT
-    hold = hold_of(play.shape, planner.outlook, planner.weights)
+    hold = hold_of(play.shape, planner.evaluation, planner.weights)
     score = after.worth - planner.worth + times(planner.weights.way_out, times(hold, after.way_out))
     if table.top.kind == NOTHING:
-        return score + _as_lead(play.shape, hold, after, table, planner, terms)
+        return score + _as_lead(play.shape, hold, after, table, planner, rules)
     return score + _as_answer(play.shape, hold, after, table, planner)
 
 
 @rule
-def weigh(planner: Planner, hand: Cards, usable: int, table: Table, terms: Terms) -> None:
+def score_candidates(
+    planner: Planner, hand: Cards, usable: int, table: PublicState, rules: RoundRules
+) -> None:
     """Score the candidates among the usable cards, and passing if there is a play to pass on."""
-    choices, outlook, top = planner.choices, planner.outlook, top_of(table)
-    choices.length = planner.plays = 0
+    candidates, evaluation, top = planner.candidates, planner.evaluation, top_of(table)
+    candidates.length = planner.plays = 0
     if top.kind != NOTHING:
-        add_choice(choices, PASS, 0)
+        add_candidate(candidates, PASS, 0)
         is_partners = partner_has_top(table) and size_of(hand) > _NEARLY_OUT
-        if is_partners and (top.kind > TRIPLE or top.rank > JACK or top.rank == terms.level):
+        if is_partners and (top.kind > TRIPLE or top.rank > JACK or top.rank == rules.level):
             return  # Early on, only a low set of the partner's is worth going over.
-        if not has_play(holding_of(hand, terms.wild), top, terms):
+        if not has_play(holding_of(hand, rules.wild), top, rules):
             return
-    see_how_it_stands(planner, hand, table, terms)
-    first = choices.length
-    fewest = min(outlook.rival_sizes[0] or _NEARLY_OUT, outlook.rival_sizes[1] or _NEARLY_OUT)
-    fewest = likely_size(fewest, outlook)
+    evaluate_hand(planner, hand, table, rules)
+    first = candidates.length
+    fewest = min(evaluation.rival_sizes[0] or _NEARLY_OUT, evaluation.rival_sizes[1] or _NEARLY_OUT)
+    fewest = likely_size(fewest, evaluation)
     is_endgame = planner.plays <= _ENDGAME
     if top.kind == NOTHING:
         someone_is_short = (
-            min(fewest, likely_size(table.sizes[partner_of(table.seat)], outlook) or fewest) <= 3
+            min(fewest, likely_size(table.sizes[partner_of(table.seat)], evaluation) or fewest) <= 3
         )
         width = ANYTHING if someone_is_short else HIGH_TOO if is_endgame or fewest <= _LAST_PLAY else ON_PLAN
         with_bombs = planner.plays <= 3
@@ -255,26 +261,37 @@ def weigh(planner: Planner, hand: Cards, usable: int, table: Table, terms: Terms
     if planner.looks_wide:
         width, with_bombs = ANYTHING, with_bombs or (or_bombs and top.kind != NOTHING)
     add_candidates(
-        choices, planner.plan, usable, top, width, with_bombs, or_bombs, outlook, terms, planner.suit_order
+        candidates,
+        planner.plan,
+        usable,
+        top,
+        width,
+        with_bombs,
+        or_bombs,
+        evaluation,
+        rules,
+        planner.suit_order,
     )
-    for place in range(first, choices.length):
-        choices.slots[place].score = score_of(play_of(choices.slots[place]), table, planner, terms)
+    for place in range(first, candidates.length):
+        candidates.slots[place].score = score_of(play_of(candidates.slots[place]), table, planner, rules)
 
 
 @rule
-def choose(planner: Planner, hand: Cards, table: Table, terms: Terms) -> Play:
-    weigh(planner, hand, EVERY_CARD, table, terms)
-    return play_of(planner.choices.slots[best_choice(planner.choices)])
+def choose(planner: Planner, hand: Cards, table: PublicState, rules: RoundRules) -> Play:
+    score_candidates(planner, hand, EVERY_CARD, table, rules)
+    return play_of(planner.candidates.slots[best_candidate(planner.candidates)])
 
 
 @rule
-def card_to_give(planner: Planner, seat: int, hand: Cards, allowed: int, table: Table, terms: Terms) -> int:
+def card_to_give(
+    planner: Planner, seat: int, hand: Cards, allowed: int, table: PublicState, rules: RoundRules
+) -> int:
     """For tribute or its return: the card that the plan misses least."""
-    take_stock(planner, seat, hand, table, terms)
+    update_plan(planner, seat, hand, table, rules)
     best, highest = 0, WORST
     while allowed:
         card = first_card(allowed, lowest_rank(allowed), planner.suit_order)
-        worth = prospect_after(planner, one_card(card), terms).worth
+        worth = value_after(planner, one_card(card), rules).worth
         if worth > highest:
             best, highest = card, worth
         allowed ^= 1 << card

@@ -5,8 +5,8 @@
 
 from typing import Annotated
 
-from sim.records import Record
-from sim.weights import Weight
+from sim.compiled.records import Record
+from sim.players.weights import Weight
 
 
 class Weights(Record):

@@ -7,25 +7,26 @@ from typing import Final
 
 from sim.bits import lowest_rank, total_count
 from sim.cards import GREEN, NO_CARD, size_of
-from sim.choices import add_choice, best_choice
+from sim.cards.plays import PASS
 from sim.compiled import rule
-from sim.minds import Mind, first_suit
-from sim.sampling import ATTEMPTS, Sample, deal_unseen
-from sim.shapes import PASS
+from sim.players.candidates import add_candidate, best_candidate
+from sim.players.determinize import ATTEMPTS, Sample, deal_unseen
+from sim.players.state import PlayerState, first_suit
 from variants.guandan.players import search as guandan
-from variants.guandan.players.guessing import GUESSES_A_DEAL, describe_hidden, make_likely
+from variants.guandan.players.determinize import GUESSES_A_DEAL, describe_hidden, make_likely
 from variants.guandan.players.planner import Planner
-from variants.guandan.players.search import Search, forbidden_to, terms_for
-from variants.guandan.round import State, Table, is_in, top_of
-from variants.guandan.rules import SEATS, Terms, team_of
-from variants.uno_guandan.moves import NEVER, NO_COLOUR, Hand, Move, bans_held, is_play, may_ban
+from variants.guandan.players.search import Search, forbidden_to, rules_for
+from variants.guandan.rules.params import SEATS, RoundRules, team_of
+from variants.guandan.rules.round import PublicState, State, is_in, top_of
 from variants.uno_guandan.players import bans
 from variants.uno_guandan.players import planner as planning
-from variants.uno_guandan.players.forbidding import allowed, or_forced_lead
+from variants.uno_guandan.players.restrictions import allowed, or_forced_lead
 from variants.uno_guandan.players.weights import Weights
-from variants.uno_guandan.round import (
+from variants.uno_guandan.rules.moves import NEVER, NO_COLOUR, Hand, Move, bans_held, is_play, may_ban
+from variants.uno_guandan.rules.params import UnoRules
+from variants.uno_guandan.rules.round import (
     Extras,
-    Restrictions,
+    UnoPublicState,
     decline,
     is_blocked,
     limits_of,
@@ -36,7 +37,6 @@ from variants.uno_guandan.round import (
     whole_hand,
     would_yield,
 )
-from variants.uno_guandan.rules import Rules
 
 _PLANNED_BAN: Final = 100  # the lead that the planner's own choice starts with, in its points
 
@@ -46,11 +46,11 @@ def _deal_hidden(
     sample: Sample,
     searcher: int,
     hand: Hand,
-    table: Table,
-    public: Restrictions,
+    table: PublicState,
+    public: UnoPublicState,
     wild: int,
-    rules: Rules,
-    mind: Mind,
+    uno: UnoRules,
+    player: PlayerState,
 ) -> bool:
     """Deal until every seat that is in has a base card, if that is what keeps it in."""
     unseen = describe_hidden(sample, searcher, hand.cards, table, wild)
@@ -61,10 +61,10 @@ def _deal_hidden(
     for seat in range(SEATS):
         dead.room -= sample.holders[seat].room
     for _ in range(ATTEMPTS):
-        deal_unseen(sample, unseen, functions, mind.stream)
+        deal_unseen(sample, unseen, functions, player.stream)
         is_possible = True
         for seat in range(SEATS):
-            if seat != searcher and is_in(table, seat) and not rules.must_shed_all:
+            if seat != searcher and is_in(table, seat) and not uno.must_shed_all:
                 is_possible = (
                     is_possible and sample.holders[seat].cards.once | table.clues[seat].known.once != 0
                 )
@@ -74,15 +74,15 @@ def _deal_hidden(
 
 
 @rule
-def _take_turn(state: State, extras: Extras, move: Move, terms: Terms, rules: Rules) -> None:
+def _take_turn(state: State, extras: Extras, move: Move, rules: RoundRules, uno: UnoRules) -> None:
     table = state.table
     if is_play(move):
-        make_move(state, extras, move, terms, rules, True)
+        make_move(state, extras, move, rules, uno, True)
         return
     hand, top, limits = whole_hand(state, extras, table.seat), top_of(table), limits_of(extras.public)
-    yields = would_yield(hand, top, limits, is_blocked(hand, top, limits, terms, rules), terms, rules)
+    yields = would_yield(hand, top, limits, is_blocked(hand, top, limits, rules, uno), rules, uno)
     decline(
-        table, extras, yields, NO_CARD if hand.cards.once else lowest_rank(hand.functions), terms, rules, True
+        table, extras, yields, NO_CARD if hand.cards.once else lowest_rank(hand.functions), rules, uno, True
     )
 
 
@@ -91,28 +91,28 @@ def _play_out(
     search: Search,
     extras: Extras,
     searcher: int,
-    real: Table,
-    terms: Terms,
-    rules: Rules,
+    real: PublicState,
+    rules: RoundRules,
+    uno: UnoRules,
     weights: Weights,
-    mind: Mind,
+    player: PlayerState,
 ) -> None:
     """If the real turn is still to be taken, all its bans have been played."""
     state, table, public = search.state, search.state.table, extras.public
     while not guandan.is_settled(table, real):
-        for place in range(seats_asked(table, rules) if table.turns > real.turns else 0):
+        for place in range(seats_asked(table, uno) if table.turns > real.turns else 0):
             seat = seat_asked(place, table, public)
             while may_ban(whole_hand(state, extras, seat)):
-                hand = allowed(whole_hand(state, extras, seat), forbidden_to(seat, searcher, mind))
-                colour = bans.choose(seat, hand, table, public, rules, weights, mind.suit_order)
+                hand = allowed(whole_hand(state, extras, seat), forbidden_to(seat, searcher, player))
+                colour = bans.choose(seat, hand, table, public, uno, weights, player.suit_order)
                 if colour <= NO_COLOUR:
                     break
-                play_ban(table, extras, seat, colour, rules)
+                play_ban(table, extras, seat, colour, uno)
         seat = table.seat
-        whole, its_terms = whole_hand(state, extras, seat), terms_for(seat, searcher, terms, mind)
-        hand = allowed(whole, forbidden_to(seat, searcher, mind))
-        move = planning.choose(search.planners[seat], hand, table, public, its_terms, rules, weights)
-        _take_turn(state, extras, or_forced_lead(move, whole, table, public, terms, rules), terms, rules)
+        whole, its_rules = whole_hand(state, extras, seat), rules_for(seat, searcher, rules, player)
+        hand = allowed(whole, forbidden_to(seat, searcher, player))
+        move = planning.choose(search.planners[seat], hand, table, public, its_rules, uno, weights)
+        _take_turn(state, extras, or_forced_lead(move, whole, table, public, rules, uno), rules, uno)
 
 
 @rule
@@ -122,23 +122,23 @@ def _best_tried(
     seat: int,
     are_bans: bool,
     hand: Hand,
-    table: Table,
-    public: Restrictions,
-    terms: Terms,
-    rules: Rules,
+    table: PublicState,
+    public: UnoPublicState,
+    rules: RoundRules,
+    uno: UnoRules,
     weights: Weights,
-    mind: Mind,
+    player: PlayerState,
 ) -> int:
     """The best place on the shortlist. The detail of a ban is its colour."""
     shortlist = search.shortlist
-    for guess in range(mind.effort if shortlist.length > 1 else 0):
+    for guess in range(player.effort if shortlist.length > 1 else 0):
         is_fresh = guess % GUESSES_A_DEAL == 0
-        if is_fresh and not _deal_hidden(search.sample, seat, hand, table, public, terms.wild, rules, mind):
+        if is_fresh and not _deal_hidden(search.sample, seat, hand, table, public, rules.wild, uno, player):
             break
-        make_likely(search.sample, seat, table, terms, is_fresh, mind)
-        guandan.imagine(search, seat, hand.cards, table, terms, mind)
+        make_likely(search.sample, seat, table, rules, is_fresh, player)
+        guandan.determinize(search, seat, hand.cards, table, rules, player)
         for place in range(shortlist.length):
-            choice = shortlist.slots[place]
+            candidate = shortlist.slots[place]
             guandan.rewind(search, table)
             extras.public = public
             for other in range(SEATS):
@@ -146,14 +146,14 @@ def _best_tried(
                     hand.functions if other == seat else search.sample.holders[other].functions
                 )
             if not are_bans:
-                _take_turn(search.state, extras, planning.move_of(choice), terms, rules)
-            elif choice.detail != NO_COLOUR:
-                play_ban(search.state.table, extras, seat, choice.detail, rules)
-            _play_out(search, extras, seat, table, terms, rules, weights, mind)
+                _take_turn(search.state, extras, planning.move_of(candidate), rules, uno)
+            elif candidate.detail != NO_COLOUR:
+                play_ban(search.state.table, extras, seat, candidate.detail, uno)
+            _play_out(search, extras, seat, table, rules, uno, weights, player)
             guandan.note_outcome(search, place, seat)
         if not guandan.is_open(search, guess + 1):
             break
-    return best_choice(shortlist)
+    return best_candidate(shortlist)
 
 
 @rule
@@ -162,20 +162,20 @@ def choose(
     extras: Extras,
     planner: Planner,
     hand: Hand,
-    table: Table,
-    public: Restrictions,
-    terms: Terms,
-    rules: Rules,
+    table: PublicState,
+    public: UnoPublicState,
+    rules: RoundRules,
+    uno: UnoRules,
     weights: Weights,
-    mind: Mind,
+    player: PlayerState,
 ) -> Move:
     """`extras` is the search's own, to imagine in."""
     seat = table.seat
     guandan.prepare(planner, table)
-    own = terms_for(seat, seat, terms, mind)
-    planning.weigh(planner, allowed(hand, mind.forbidden), table, public, own, rules, weights)
-    guandan.begin_search(search, planner, table, mind.effort)
-    best = _best_tried(search, extras, seat, False, hand, table, public, terms, rules, weights, mind)
+    own = rules_for(seat, seat, rules, player)
+    planning.score_candidates(planner, allowed(hand, player.forbidden), table, public, own, uno, weights)
+    guandan.begin_search(search, planner, table, player.effort)
+    best = _best_tried(search, extras, seat, False, hand, table, public, rules, uno, weights, player)
     return planning.move_of(search.shortlist.slots[best])
 
 
@@ -186,15 +186,15 @@ def choose_ban(
     planner: Planner,
     seat: int,
     hand: Hand,
-    table: Table,
-    public: Restrictions,
-    terms: Terms,
-    rules: Rules,
+    table: PublicState,
+    public: UnoPublicState,
+    rules: RoundRules,
+    uno: UnoRules,
     weights: Weights,
-    mind: Mind,
+    player: PlayerState,
 ) -> int:
-    own, choices = allowed(hand, mind.forbidden), planner.choices
-    planned = bans.choose(seat, own, table, public, rules, weights, mind.suit_order)
+    own, candidates = allowed(hand, player.forbidden), planner.candidates
+    planned = bans.choose(seat, own, table, public, uno, weights, player.suit_order)
     if (
         planned == NEVER
         or planned == GREEN
@@ -202,14 +202,14 @@ def choose_ban(
         or not guandan.is_late(table)
     ):
         return planned
-    choices.length = 0
-    add_choice(choices, PASS, planned)
-    choices.slots[0].score = _PLANNED_BAN
-    add_choice(choices, PASS, NO_COLOUR)
+    candidates.length = 0
+    add_candidate(candidates, PASS, planned)
+    candidates.slots[0].score = _PLANNED_BAN
+    add_candidate(candidates, PASS, NO_COLOUR)
     colours = bans_held(own) & ~(public.banned | 1 << GREEN)
     while colours:
-        add_choice(choices, PASS, first_suit(colours, mind.suit_order))
-        colours ^= 1 << first_suit(colours, mind.suit_order)
-    guandan.begin_search(search, planner, table, mind.effort)
-    best = _best_tried(search, extras, seat, True, hand, table, public, terms, rules, weights, mind)
+        add_candidate(candidates, PASS, first_suit(colours, player.suit_order))
+        colours ^= 1 << first_suit(colours, player.suit_order)
+    guandan.begin_search(search, planner, table, player.effort)
+    best = _best_tried(search, extras, seat, True, hand, table, public, rules, uno, weights, player)
     return search.shortlist.slots[best].detail

@@ -1,0 +1,253 @@
+"""All about one hand or endgame: its plays, and, by playing it out, its chances."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from experiments.core.experiment import describe
+from experiments.result import Result, ResultRow, computed, simulated
+from experiments.simulation.events import columns_of
+from sim.analysis.expressions import read_expression
+from sim.analysis.query import Query
+from sim.analysis.schema import Rounds
+from sim.analysis.tables import Columns
+from sim.cards.notation import base_cards, card_name, card_names
+from sim.compiled.records import Integers, as_records
+from sim.engine.position import StartPosition
+from sim.engine.simulation import RowBatches
+from sim.execution.runner import Backend, Task, compile_ahead, run_tasks
+from sim.players.spec import Player, read_players
+from sim.stats.intervals import estimate
+from sim.stats.metrics import Scale
+from variants import Game, Play, Variant
+from variants.interactive.actions import action_of
+from variants.interactive.position import CheckedPosition
+
+RANKED_DEALS = 10_000
+_ASKED = 51  # times, for the planner's choice and its arrangement
+TITLES = {
+    "legal_plays": "Legal plays",
+    "bombs": "Bombs",
+    "split": "A split into the fewest plays",
+    "fewest_plays_bombs_free": "Plays needed, not counting bombs",
+    "arrangement": "How the planner arranges it",
+    "choice": "The planner's choice",
+    "choice_win_rate": "Chance of winning after the planner's choice",
+    "choice_payment": "Net points or levels after the planner's choice",
+    "win_rate": "Chance of winning",
+    "payment": "Net points or levels",
+    "move_win_rate": "Each move's chance of winning",
+    "move_payment": "Each move's net points or levels",
+    "holds": "This hand",
+    "share_with_fewer": "Random hands with fewer",
+    "share_with_same": "With as many",
+    "share_with_more": "With more",
+    "partner_holds": "The partner has any",
+    "partner_mean": "The partner's mean",
+    "rivals_hold": "The rivals have any",
+    "rivals_mean": "The rivals' mean, together",
+}
+BOMB_KINDS = ("bomb", "straight_flush", "joker_bomb")
+
+
+class Wanted(NamedTuple):
+    """A figure, and the expression whose mean it is."""
+
+    metric: str
+    key: str | None
+    sql: str
+    scale: Scale = "share"
+    more: Mapping[str, Any] = {}
+
+
+class Poll(NamedTuple):
+    columns: Columns
+    wanted: Sequence[Wanted]
+    given: str
+    units: int
+
+    def query(self) -> Query:
+        events = [read_expression("event", each.sql, self.columns, may_count=True) for each in self.wanted]
+        return Query(self.columns, events, read_expression("condition", self.given, self.columns))
+
+
+def _fields(play: Play) -> dict[str, str | None]:
+    return {
+        "kind": play.kind,
+        "rank": play.rank,
+        "cards": " ".join(play.cards),
+        "reverse": play.reverse,
+        "demand": play.demand,
+        "palette": play.palette and " ".join(play.palette),
+    }
+
+
+@dataclass(frozen=True)
+class Advice:
+    variant: Variant[Any]
+    checked: CheckedPosition
+    seat: int  # whose hand is described; all its cards are known
+    wilds: Sequence[str]
+    is_endgame: bool
+    player: Player
+    games: int
+    record: Mapping[str, Any]
+
+    @property
+    def _cards(self) -> list[str]:
+        return [card_name(card) for card in sorted(self.checked.hands[self.seat].cards)]
+
+    @property
+    def _is_full(self) -> bool:
+        return not self.is_endgame and self.variant.is_dealt_size(len(self._cards))
+
+    def _setup(self, first: Play | None = None, *, as_it_stands: bool = False) -> Integers:
+        """As it stands, nobody bans first and nothing more is left to the deal, so the plays are known."""
+        memory = self.checked.start_position.copy()
+        start_position = as_records(memory, StartPosition)[0]
+        if as_it_stands or first:
+            start_position.skips_bans, start_position.is_opening = True, False
+        if first:
+            start_position.has_first, start_position.first = True, action_of(first, self.variant.kind_names)
+        return memory
+
+    def _playing(self, start_position: Integers) -> Columns:
+        return columns_of(
+            self.variant,
+            replace(self.variant.play_simulation([self.player], False), start_position=start_position),
+        )
+
+    @cached_property
+    def _holds(self) -> dict[str, int]:
+        schema, simulation = (
+            self.variant.schema(),
+            self.variant.play_simulation(read_players("greedy"), False),
+        )
+        (rows,) = RowBatches(
+            replace(simulation, start_position=self._setup(as_it_stands=True), watching=True), 0, range(1)
+        )
+        rounds = Rounds(rows, schema)
+        return {name: int(rounds[name][self.seat, 0]) for name in schema.notable}
+
+    def _outcomes(self, prefix: str = "", play: Play | None = None) -> list[Wanted]:
+        key, more = str(play) if play else None, _fields(play) if play else {}
+        wanted = [Wanted(f"{prefix}win_rate", key, "won", "share", more)]
+        if stake := self.variant.stake():
+            wanted.append(Wanted(f"{prefix}payment", key, stake, "signed", more))
+        return wanted
+
+    def _others(self, columns: Columns) -> Iterator[Wanted]:
+        for name in columns.schema.notable:
+            for whose, verb in (("partner", "holds"), ("rivals", "hold")):
+                if f"{whose}_{name}" in columns.named and name not in columns.schema.slow:
+                    yield Wanted(f"{whose}_{verb}", name, f"{whose}_{name} > 0")
+                    yield Wanted(f"{whose}_mean", name, f"{whose}_{name}", "count")
+
+    def _polls(self, moves: Sequence[Play], chosen: Sequence[Play]) -> Iterator[Poll]:
+        mine, columns = f"seat = {self.seat}", self._playing(self._setup())
+        if self._is_full or self.is_endgame:
+            yield Poll(
+                columns,
+                [*self._outcomes(), *(self._others(columns) if self._is_full else ())],
+                mine,
+                self.games,
+            )
+        # The planner may choose other cards than the listed move of the same kind and rank.
+        for prefix, plays in (("move_", moves), ("choice_", chosen)) if self.is_endgame else ():
+            for play in plays:
+                yield Poll(self._playing(self._setup(play)), self._outcomes(prefix, play), mine, self.games)
+        if self._is_full:
+            dealt = Columns(columns.schema, self.variant.hands_simulation())
+            size = " + ".join(name for name in ("base_cards", "function_cards") if name in dealt.named)
+            wanted = [
+                Wanted(f"share_with_{word}", name, f"{name} {sign} {value}")
+                for name, value in self._holds.items()
+                for word, sign in (("fewer", "<"), ("same", "="), ("more", ">"))
+            ]
+            yield Poll(dealt, wanted, f"{size} = {len(self._cards)}", RANKED_DEALS)
+
+    def _listed(self, metric: str, plays: Sequence[Play]) -> Iterator[ResultRow]:
+        for play in plays:
+            row = computed(self.variant.name, metric, str(play), play.size, "exact", "count")
+            yield replace(row, more=_fields(play))
+
+    def _deals(self, seed: int) -> Iterator[Game]:
+        """The planner counts cards, so it is asked over many deals of the unknown ones."""
+        start_position = self._setup(as_it_stands=True)
+        return (Game(self.variant, seed, number, False, start_position) for number in range(_ASKED))
+
+    def _choice(self, seed: int) -> Play:
+        return Counter(game.suggest("planner") for game in self._deals(seed)).most_common(1)[0][0]
+
+    def _arrangement(self, seed: int) -> list[Play]:
+        """The commonest, whatever suits it takes, with bombs first and then the longest plays."""
+        alike: dict[tuple[tuple[str, str, int], ...], list[list[Play]]] = {}
+        for game in self._deals(seed):
+            plays = game.arrangement(self.seat)
+            alike.setdefault(tuple(sorted((p.kind, p.rank, p.size) for p in plays)), []).append(plays)
+        commonest = max(alike.values(), key=len)[0]
+        return sorted(commonest, key=lambda play: (not play.rank, play.kind not in BOMB_KINDS, -play.size))
+
+    def give(self, seed: int, backend: Backend) -> Result:
+        variant, name = self.variant, self.variant.name
+        compile_ahead([variant.play_simulation([self.player], False)], backend)
+        game = Game(variant, seed, 0, False, self._setup(as_it_stands=True))
+        is_mine = game.seat == self.seat == self.checked.turn
+        moves, base = (
+            game.legal_actions() if is_mine else [],
+            card_names(base_cards(self.checked.hands[self.seat].cards)),
+        )
+        chosen = [self._choice(seed)] if moves else []
+        rows = [
+            *self._listed("legal_plays", moves),
+            *self._listed(
+                "bombs", [play for play in variant.leads(base, self.wilds) if play.kind in BOMB_KINDS]
+            ),
+            *self._listed("split", variant.fewest_split(base, self.wilds) or []),
+            *self._listed("choice", chosen),
+            *self._listed("arrangement", self._arrangement(seed)),
+        ]
+        if (count := variant.fewest_plays_bombs_free(base, self.wilds)) is not None:
+            rows.append(computed(name, "fewest_plays_bombs_free", None, count, "exact", "count"))
+        if self._is_full:
+            rows += [
+                computed(name, "holds", key, value, "exact", "count") for key, value in self._holds.items()
+            ]
+        polls = [(poll, poll.query()) for poll in self._polls(moves, chosen)]
+        done = run_tasks([Task(query, poll.units) for poll, query in polls], seed, backend)
+        for (poll, query), tallied in zip(polls, done, strict=True):
+            players = self.player.name if poll.columns.simulation.players else None
+            for number, (metric, key, _, scale, more) in enumerate(poll.wanted):
+                sums = query.sums(tallied, number)
+                basis = {"unit": "games" if players else "deals", "trials": sums.y, "players": players}
+                rows.append(
+                    simulated(name, metric, key, estimate(sums, scale), scale, poll.units, more=more, **basis)
+                )
+        return Result(self._record(seed, rows), rows)
+
+    def _record(self, seed: int, rows: Sequence[ResultRow]) -> dict[str, Any]:
+        checked, used, schema = self.checked, {row.metric for row in rows}, self.variant.schema()
+        top = checked.top.size and [
+            self.variant.kind_names[checked.top.kind],
+            checked.top_rank,
+            checked.top.size,
+        ]
+        return {
+            **describe("hand", self.variant, seed),
+            **self.record,
+            "repeat": f"{self.record['repeat']} --seed {seed}",
+            "count": self.games,
+            "unit": "games",
+            "players": self.player.name,
+            "seat": self.seat,
+            "turn": checked.turn,
+            "hands": [[card_name(card) for card in sorted(hand.cards)] for hand in checked.hands],
+            "sizes": list(checked.sizes),
+            "to_beat": top or None,
+            "maker": checked.maker if top else None,
+            "wilds": list(self.wilds),
+            "columns": dict(schema.notable),
+            "metrics": {name: {"title": title} for name, title in TITLES.items() if name in used},
+        }

@@ -1,0 +1,287 @@
+"""A result of `hand`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from experiments.advice.experiment import BOMB_KINDS, TITLES
+from experiments.render import transcript
+from experiments.render.document import Cell, Column, Document, Finding, Page, Table, plain_columns
+from experiments.render.i18n import Verbatim, listing, paragraph, term, tr, variant_text
+from experiments.render.numbers import HOW_TO_READ, basis_text, figure_text
+from experiments.result import Result, ResultRow, find, rows_of
+from experiments.simulation import page as study_page
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_PLAYED_OUT = (
+    "Unknown cards are dealt at random, and the scripted players play the game out, each seeing only its own "
+    "hand. So a chance is theirs, not that of perfect play."
+)
+_SPLIT_NOTE = "This counts a bomb as a play like any other, so it may break bombs that a player would keep."
+_MOST_PLOTTED = 25
+_BRIEF_LINES = 40
+
+
+def _cards_text(names: Sequence[str]) -> str:
+    return Verbatim(transcript.cards_text(names).plain)
+
+
+def _play_text(row: ResultRow) -> str:
+    more = row.more
+    cards = more["cards"].split()
+    if not more["rank"]:
+        return Verbatim(" ".join([term(more["kind"]), *filter(None, [_cards_text(cards)])]))
+    painted = more.get("palette") and dict(zip(("card", "colour"), more["palette"].split(), strict=True))
+    return Verbatim(transcript.play_text({**more, "cards": cards, "palette": painted}).plain)
+
+
+def _situation(result: Result) -> Iterator[str]:
+    run = result.run
+    if run["wilds"]:
+        yield tr("Wild: {cards}.", cards=_cards_text(run["wilds"]))
+    others = (
+        tr(
+            "seat {seat} {what}",
+            seat=seat,
+            what=_cards_text(hand) + f" ?{size - len(hand)}" * (size > len(hand))
+            if hand
+            else tr("holds {count}", count=size),
+        )
+        for seat, (hand, size) in enumerate(zip(run["hands"], run["sizes"], strict=True))
+        if seat != run["seat"]
+    )
+    yield tr("The other hands are taken to be: {hands}.", hands=listing(others))
+    if run["to_beat"]:
+        kind, rank, size = run["to_beat"]
+        wording = (
+            "Seat {turn} is to beat seat {maker}'s {rank}."
+            if size == 1
+            else "Seat {turn} is to beat seat {maker}'s {kind} ({size} cards, rank {rank})."
+        )
+        yield tr(wording, turn=run["turn"], maker=run["maker"], kind=term(kind), rank=term(rank), size=size)
+    else:
+        yield tr("Seat {turn} leads.", turn=run["turn"])
+
+
+def _moves(result: Result) -> list[ResultRow]:
+    """The likeliest to win first, and among equals the one that gains most."""
+    gains = {row.key: row.estimate for row in rows_of(result, "move_payment")}
+    return sorted(rows_of(result, "move_win_rate"), key=lambda row: (-row.estimate, -gains.get(row.key, 0)))
+
+
+def _is_clearly_above(row: ResultRow | None, other: ResultRow | None) -> bool:
+    """Whether both figures are there, and the first one's interval lies wholly above the other's."""
+    if row is None or other is None or row.low is None or other.high is None:
+        return False
+    return row.low > other.high
+
+
+def _gain(result: Result, move: ResultRow) -> ResultRow | None:
+    return find(result, "move_payment", move.key)
+
+
+def _against_next(result: Result, best: ResultRow, second: ResultRow) -> str:
+    gain, its_gain, play = _gain(result, best), _gain(result, second), _play_text(second)
+    if best.estimate == second.estimate and _is_clearly_above(gain, its_gain):
+        wording = "The next best, {play}, wins as often but gains less: {figure}, against {best}."
+        return tr(wording, play=play, figure=figure_text(its_gain), best=figure_text(gain))
+    wording = (
+        "The next best is {play}, at {figure}."
+        if _is_clearly_above(best, second)
+        else "This sample cannot tell it from the next best, {play}, at {figure}."
+    )
+    return tr(wording, play=play, figure=figure_text(second))
+
+
+def _best_move(result: Result) -> Iterator[str]:
+    if not (moves := _moves(result)):
+        return
+    best, *others = moves
+    wording = (
+        "Best move: {play}, with a chance of winning of {figure} ({basis})."
+        if others
+        else "The only move: {play}, with a chance of winning of {figure} ({basis})."
+    )
+    yield paragraph(
+        tr(wording, play=_play_text(best), figure=figure_text(best), basis=basis_text(best)),
+        _against_next(result, best, others[0]) if others else "",
+    )
+    richest = max(rows_of(result, "move_payment"), key=lambda row: row.estimate, default=None)
+    if richest and _is_clearly_above(richest, _gain(result, best)):
+        yield tr(
+            "Another move wins less often but gains more: {play}, at {figure}, against {best}.",
+            play=_play_text(richest),
+            figure=figure_text(richest),
+            best=figure_text(_gain(result, best)),
+        )
+
+
+def _planners_move(result: Result) -> Iterator[str]:
+    moves = _moves(result)
+    for row in rows_of(result, "choice"):
+        chance = find(result, "choice_win_rate", row.key) or find(result, "move_win_rate", row.key)
+        if chance is None:
+            yield tr("The planner's choice: {play}.", play=_play_text(row))
+        elif row.key != moves[0].key:
+            wording = "The planner's choice: {play}, with a chance of winning of {figure}."
+            yield tr(wording, play=_play_text(row), figure=figure_text(chance))
+        elif len(moves) > 1:
+            yield tr("That is the planner's choice too.")
+
+
+def _chances(result: Result) -> Iterator[str]:
+    wording = (
+        "{title}, if this move too is left to the scripted player: {figure} ({basis})."
+        if _moves(result)
+        else "{title}: {figure} ({basis})."
+    )
+    for row in (*rows_of(result, "win_rate"), *rows_of(result, "payment")):
+        yield tr(wording, title=tr(TITLES[row.metric]), figure=figure_text(row), basis=basis_text(row))
+
+
+def _plays_needed(result: Result) -> Iterator[str]:
+    split, free = rows_of(result, "split"), find(result, "fewest_plays_bombs_free", None, "exact")
+    if not split:
+        yield tr("No split into plays was found.")
+    elif free and rows_of(result, "bombs"):
+        wording = "Fewest plays to shed it: {free} if bombs are free, or {count} if each bomb is a play."
+        yield tr(wording, free=figure_text(free), count=len(split))
+    else:
+        yield tr("Fewest plays to shed it: {count}.", count=len(split))
+    kinds = [row.more["kind"] for row in rows_of(result, "arrangement") if row.more["rank"]]
+    if bombs := sum(kind in BOMB_KINDS for kind in kinds):
+        wording = "Bombs in the planner's arrangement: {bombs}. Other plays: {others}."
+        yield tr(wording, bombs=bombs, others=len(kinds) - bombs)
+    if not rows_of(result, "bombs"):
+        yield tr("It has no bomb.")
+
+
+def _points(result: Result) -> Iterator[str]:
+    yield from _best_move(result)
+    yield from _planners_move(result)
+    if result.run["seat"] == result.run["turn"] and not any(
+        r.estimate for r in rows_of(result, "legal_plays")
+    ):
+        yield tr("The hand has no legal play.")
+    yield from _chances(result)
+    yield from _plays_needed(result)
+
+
+def _sample(rows: Sequence[ResultRow]) -> list[str]:
+    return [tr("Samples: {samples}.", samples=basis_text(rows[0]))]
+
+
+def _by_column(result: Result, title: str, metrics: Sequence[str]) -> Iterator[Table]:
+    metrics = [metric for metric in metrics if rows_of(result, metric)]
+    if metrics:
+        lines: list[list[Cell]] = [
+            [
+                result.run["columns"][row.key],
+                *(find(result, m, row.key) or find(result, m, row.key, "exact") for m in metrics),
+            ]
+            for row in rows_of(result, metrics[0])
+        ]
+        columns = [*plain_columns("Measure"), *(Column(metric, TITLES[metric]) for metric in metrics)]
+        yield Table(title, columns, lines, _sample(rows_of(result, metrics[-1])))
+
+
+def _by_kind(rows: Sequence[ResultRow]) -> Table:
+    """A long list, for a terminal: the ranks that each kind can have."""
+    ranks: dict[str, dict[str, None]] = {}
+    for row in rows:
+        size = f"×{row.estimate:.0f}" * (row.more["kind"] == "bomb")
+        ranks.setdefault(row.more["kind"], {})[tr(row.more["rank"]) + size] = None
+    lines = [[term(kind), Verbatim(" ".join(found))] for kind, found in ranks.items()]
+    note = tr("All {count} moves, with their cards, are in --format markdown.", count=len(rows))
+    return Table(TITLES["legal_plays"], plain_columns("Kind of play", "Ranks"), lines, [note])
+
+
+def _lists(result: Result, *, brief: bool) -> Iterator[str]:
+    """The lists of plays to show. A terminal gets the shortest split only for want of an arrangement."""
+    yield "arrangement"
+    yield "bombs"
+    if not (brief and rows_of(result, "arrangement")):
+        yield "split"
+    if not _moves(result):
+        yield "legal_plays"
+
+
+def _sheets(result: Result, *, brief: bool = False) -> Iterator[Table]:
+    if moves := _moves(result):
+        metrics = [metric for metric in ("win_rate", "payment") if rows_of(result, metric)]
+        lines: list[list[Cell]] = [
+            [_play_text(row), *(find(result, f"move_{m}", row.key) for m in metrics)] for row in moves
+        ]
+        columns = [*plain_columns("Move"), *(Column(metric, TITLES[metric]) for metric in metrics)]
+        yield Table(TITLES["move_win_rate"], columns, lines, _sample(moves))
+    for metric in _lists(result, brief=brief):
+        if brief and len(rows_of(result, metric)) > _BRIEF_LINES and metric == "legal_plays":
+            yield _by_kind(rows_of(result, metric))
+        elif rows := rows_of(result, metric):
+            notes = [tr(_SPLIT_NOTE)] if metric == "split" and rows_of(result, "bombs") else []
+            yield Table(TITLES[metric], plain_columns("Move"), [[_play_text(row)] for row in rows], notes)
+    yield from _by_column(
+        result, "Among random hands", ["holds", *(m for m in TITLES if m.startswith("share_"))]
+    )
+    yield from _by_column(
+        result, "What the others hold", [m for m in TITLES if m.startswith(("partner", "rivals"))]
+    )
+
+
+def _plot(result: Result, title: str, metrics: Sequence[str]) -> "Figure":
+    from experiments.render import style
+
+    is_moves = metrics[0] == "move_win_rate"
+    series = [_moves(result)[:_MOST_PLOTTED] if is_moves else rows_of(result, metric) for metric in metrics]
+    names = [_play_text(row) if is_moves else tr(result.run["columns"][row.key]) for row in series[0]]
+    caption = paragraph(*_sample(series[0]), style.INTERVALS)
+    figure, (axes,) = style.new_figure(1, 1, [caption], (8.0, 1.6 + 0.42 * len(names)))
+    for number, (metric, rows) in enumerate(zip(metrics, series, strict=True)):
+        ys = [place + 0.2 * (number - (len(series) - 1) / 2) for place in range(len(rows))]
+        style.draw_across(axes, ys, rows, tr(TITLES[metric]), number)
+    style.label_across(axes, title, "Share", names, "share")
+    if len(series) > 1:
+        axes.legend(
+            fontsize=8, loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, borderaxespad=0
+        )
+    return figure
+
+
+def _moves_title(result: Result) -> str:
+    moves = _moves(result)
+    if len(moves) < 2:
+        return TITLES["move_win_rate"]
+    if _is_clearly_above(moves[0], moves[1]):
+        return tr("The move that wins most often: {play}", play=_play_text(moves[0]))
+    return tr("No one move clearly wins most often")
+
+
+def page(result: Result) -> Page:
+    run = result.run
+    title = tr(
+        "{subject}: {text}", subject=variant_text(run["variant"]), text=_cards_text(run["hands"][run["seat"]])
+    )
+    notes = [paragraph(*_situation(result)), *map(tr, run["notes"])]
+    if rows_of(result, "win_rate"):
+        notes += [tr(_PLAYED_OUT), tr(HOW_TO_READ)]
+    heading = tr("The hand of seat {seat}", seat=run["seat"])
+    whole = Document(title, notes, list(_sheets(result)), [Finding(heading, list(_points(result)))])
+    wanted = {
+        "move_win_rate": (_moves_title(result), ["move_win_rate"]),
+        "rank": ("Among random hands", [metric for metric in TITLES if metric.startswith("share_")]),
+        "others": ("What the others hold", ["partner_holds", "rivals_hold"]),
+    }
+    plots = {
+        name: partial(_plot, result, title, found)
+        for name, (title, metrics) in wanted.items()
+        if (found := [metric for metric in metrics if rows_of(result, metric)])
+    }
+    return Page(
+        whole,
+        replace(whole, sheets=list(_sheets(result, brief=True))),
+        plots,
+        [_PLAYED_OUT, *study_page.METHOD],
+    )

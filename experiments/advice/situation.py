@@ -1,0 +1,74 @@
+"""Checks a hand or an endgame as it was typed, and makes `Advice` of it."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import sha256
+from typing import Any
+
+from experiments import defaults
+from experiments.advice.experiment import Advice
+from experiments.core.experiment import command_line
+from experiments.questions import Count, Named, loaded
+from sim.errors import InputError
+from sim.parsing import tidy, whole_number
+from sim.players.spec import read_players, specs
+from variants.base import Hand
+from variants.interactive.position import Position, check_position, named_parts
+
+
+def _text(given: object) -> str:
+    if isinstance(given, Mapping):
+        return " ".join(f"{name}:{value}" for name, value in given.items())
+    return (
+        " ".join(map(str, given))
+        if isinstance(given, Iterable) and not isinstance(given, str)
+        else str(given)
+    )
+
+
+def _hands(cards: Hand, others: Sequence[Hand | int | None] | str) -> list[str | None]:
+    """A slash also parts hands, and a lone question mark is a hand of which nothing is known."""
+    each = [cards, *([others] if isinstance(others, str) else others)]
+    texts = ("?" if hand is None else f"?{hand}" if isinstance(hand, int) else _text(hand) for hand in each)
+    return [
+        None if part.strip() == "?" else part.strip()
+        for text in texts
+        for part in re.split("[/|]", tidy(text))
+    ]
+
+
+def advice(
+    cards: Hand,
+    variant: Named,
+    others: Sequence[Hand | int | None] | str,
+    games: Count | None,
+    players: Any,
+    **position: Any,
+) -> Advice:
+    game, hands, lineup = loaded(variant), _hands(cards, others), read_players(players)
+    if len(lineup) > 1 or lineup[0].bot:
+        raise InputError("A hand is played out by one scripted player in every seat.")
+    if hands == [""]:
+        raise InputError('Give the hand\'s cards, as in "♠34567 红桃2 KKK 大王".')
+    usual = defaults.HAND_SEARCH_GAMES if lineup[0].kind.is_slow else defaults.HAND_GAMES
+    count = whole_number("The number of games", usual if games is None else games)
+    position = named_parts(position)
+    given = {name: value for name, value in position.items() if value not in (None, getattr(Position, name))}
+    whole = Position(hands, **given)
+    checked = check_position(game, whole)
+    known = [seat for seat in (checked.turn, 0) if 0 < checked.sizes[seat] == len(checked.hands[seat].cards)]
+    if not known:
+        raise InputError("Give all the cards of the first hand, or of the seat whose turn it is.")
+    notes = [game.suit_note(hand) for hand in checked.hands] + game.position_notes(whole, checked)
+    flags = {name: _text(value) for name, value in given.items()}
+    if checked.top.size and not checked.on_table:
+        flags["to_beat"] = f"{game.kind_names[checked.top.kind]} {checked.top_rank} {checked.top.size}"
+    typed = " / ".join("?" if hand is None else hand or "out" for hand in hands)
+    repeat = command_line("hand", typed, variant=game.spec, **flags, games=count, players=specs(lineup))
+    record = {
+        "repeat": repeat,
+        "tag": "hand-" + sha256(repr((typed, flags)).encode()).hexdigest()[:6],
+        "notes": list(dict.fromkeys(filter(None, notes))),
+    }
+    is_endgame = len(hands) > 1 or not given.keys().isdisjoint(["played", "stock"])
+    return Advice(game, checked, known[0], game.wilds(whole.wild_rank), is_endgame, lineup[0], count, record)

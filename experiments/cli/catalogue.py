@@ -1,0 +1,127 @@
+"""Tables about cardlab itself: its presets, their options and metrics, and its speed."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from experiments import defaults
+from experiments.benchmark import REPEATS, Check, Speed
+from experiments.questions import deal_study, play_study
+from experiments.render.document import Cell, Document, Table, plain_columns
+from experiments.render.i18n import Verbatim, term, tr, variant_text
+from experiments.simulation.events import columns_of
+from experiments.simulation.experiment import MetricExperiment
+from sim.analysis.tables import PREFIXES
+from sim.errors import InputError
+from variants import Variant
+from variants.options import option_text
+from variants.registry import presets
+
+
+def of_presets() -> Document:
+    lines = [[Verbatim(name), description] for name, (description, _) in presets().items()]
+    hint = "`cardlab variants NAME` explains a preset's options and metrics."
+    return Document(tr("Variants"), [], [Table("Presets", plain_columns("Preset", "Game"), lines, [hint])])
+
+
+def _studies(variant: Variant[Any]) -> dict[str, MetricExperiment]:
+    """One of each kind that the game has, by its command."""
+    preset, one, two = variant.for_matches(), defaults.PLAYER, [defaults.PLAYER] * 2
+    kinds = {
+        "odds": partial(deal_study, variant, 1),
+        "simulate": partial(play_study, variant, 1, None, one),
+        "simulate --matches": partial(play_study, preset, None, 1, one),
+        "simulate --players A,B": partial(play_study, variant, 1, None, two),
+        "simulate --matches --players A,B": partial(play_study, preset, None, 1, two),
+    }
+    studies = {}
+    for command, make in kinds.items():
+        with suppress(InputError):
+            studies[command] = make()
+    return studies
+
+
+def of_columns(variant: Variant[Any]) -> Document:
+    lines: dict[str, list[Cell]] = {}
+    prefixes: list[list[Cell]] = []
+    for command, study in _studies(variant).items():
+        columns = columns_of(variant, study.simulations[0])
+        prefixes = [
+            [Verbatim(p), meaning] for p, meaning in PREFIXES.items() if p + "jokers" in columns.named
+        ]
+        for name, column in columns.plain.items():
+            values = "true or false" if column.is_flag else "a name" if name == "player" else "a number"
+            labels = Verbatim(" ".join(f"'{label}'" for label in column.labels if name != "player"))
+            title, _, key = column.meaning.partition(": ")
+            meaning = tr("{subject}: {text}", subject=tr(title), text=term(key)) if key else title
+            lines.setdefault(
+                name,
+                [
+                    Verbatim(name),
+                    Verbatim(command),
+                    "a seat" if column.by_seat else "the game",
+                    labels or values,
+                    meaning,
+                ],
+            )
+    hint = "`simulate` has the columns of `odds` too. Hands are as dealt, before any tribute or draw."
+    return Document(
+        variant_text(variant.name),
+        [],
+        [
+            Table(
+                "Columns",
+                plain_columns("Column", "Command", "Of", "Values", "Meaning"),
+                list(lines.values()),
+                [hint],
+            ),
+            Table("Prefixes for a seat's columns", plain_columns("Prefix", "Meaning"), prefixes),
+        ],
+    )
+
+
+def of_variant(variant: Variant[Any]) -> Document:
+    options = variant.options
+    settings = [
+        [
+            *map(Verbatim, (name, option_text(getattr(options, name)), options.allowed(name, tr))),
+            field.description,
+        ]
+        for name, field in type(options).model_fields.items()
+    ]
+    metrics: dict[str, list[Cell]] = {}
+    for command, study in _studies(variant).items():
+        usual = study.only(None).metrics
+        for name, metric in study.metrics.items():
+            metrics.setdefault(
+                name,
+                [Verbatim(name), Verbatim(command if name in usual else f"{command} --metric"), metric.title],
+            )
+    hint = "Change one with --set OPTION=VALUE, or in a file from --toml. --columns lists what events name."
+    return Document(
+        variant_text(variant.name),
+        [],
+        [
+            Table("Options", plain_columns("Option", "Value", "Allowed", "Meaning"), settings, [hint]),
+            Table("Metrics", plain_columns("Metric", "Command", "Meaning"), list(metrics.values())),
+        ],
+    )
+
+
+def of_speeds(speeds: Sequence[Speed], checks: Sequence[Check]) -> Document:
+    lines: list[list[Cell]] = [
+        [s.work, round(s.per_second), s.multiple and float(f"{s.multiple:.3g}"), s.target] for s in speeds
+    ]
+    notes = [f"One core, processor time, best of {REPEATS}."]
+    if speeds[0].multiple is None:
+        notes.append("The yardstick needs OpenSpiel: pip install open-spiel")
+    columns = plain_columns("Work", "Per second", "Times the yardstick", "Target")
+    scaling: list[list[Cell]] = [
+        [c.what, c.measured and float(f"{c.measured:.3g}"), c.target] for c in checks
+    ]
+    sheets = [
+        Table("Speed", columns, lines),
+        Table("Scaling", plain_columns("Measure", "Value", "Target"), scaling),
+    ]
+    return Document("Benchmark", notes, sheets)

@@ -1,0 +1,108 @@
+"""What a card is worth: a regression of winning on the hand that a seat was dealt.
+
+The deal is random, so a slope is the effect of holding one more of something, which somebody else or
+the stock then lacks. Every seat is an observation, and errors are clustered by deal. A card's slope
+lets the hand's bombs vary with it, since a card that is swapped out may have been part of one. A
+bomb's slope holds the cards fixed.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
+from itertools import combinations_with_replacement
+from typing import Any
+
+import numpy as np
+
+from sim.analysis.paired import Feature
+from sim.analysis.schema import Rounds, Schema
+from sim.compiled.records import Integers
+from sim.stats.inference import judge
+from sim.stats.intervals import Estimate
+from sim.stats.moments import Means, Moments
+
+YARDSTICK = "green_bans"  # a function card that does nothing
+FEWEST_GAMES = 500  # below which the errors of a regression on rare cards cannot be trusted
+GROUP = "What a card is worth"
+METRICS = {
+    "card_worth": (
+        "Worth against an average base card",
+        "The change in the chance of winning from being dealt one more of these.",
+    ),
+    "card_worth_over_green_ban": (
+        "Worth against a green ban",
+        "The change in the chance of winning from one of these in place of a green ban, which does nothing.",
+    ),
+}
+_CONTROLS = ("one", "leads", "size")
+
+
+def _column(name: str, rounds: Rounds) -> Integers:
+    if name == "one":
+        return np.ones_like(rounds.won)
+    if name == "size":
+        return rounds["base_cards"] + (
+            rounds["function_cards"] if "function_cards" in rounds.schema.hand_columns else 0
+        )
+    return rounds.won if name == "won" else rounds.leads if name == "leads" else rounds[name]
+
+
+def _product(first: str, second: str, rounds: Rounds) -> Integers:
+    return np.asarray(np.einsum("sr,sr->r", _column(first, rounds), _column(second, rounds)))
+
+
+def features(schema: Schema) -> dict[Hashable, Feature]:
+    """The sums of squares and products that least squares needs, over the seats of a deal."""
+    names = sorted([*_CONTROLS, *schema.valued, "won"])
+    pairs = [*combinations_with_replacement(names, 2), ("base_cards", "one")]
+    return {pair: partial(_product, *pair) for pair in pairs} if schema.valued else {}
+
+
+def _matrix(mean: Means, rows: Sequence[str], columns: Sequence[str]) -> Any:
+    return np.array([[mean(tuple(sorted((row, column)))) for column in columns] for row in rows])
+
+
+def _varying(moments: Moments, names: Sequence[str]) -> list[str]:
+    """Without those that the earlier ones settle, such as a card that the deck lacks."""
+    kept: list[str] = []
+    for name in names:
+        trial = [*kept, name]
+        if np.linalg.matrix_rank(_matrix(moments.total, trial, trial).astype(float)) == len(trial):
+            kept.append(name)
+    return kept
+
+
+def _worths(mean: Means, names: Sequence[str], schema: Schema) -> dict[str, complex]:
+    def slopes(among: Sequence[str]) -> dict[str, complex]:
+        return dict(
+            zip(
+                among,
+                np.linalg.solve(_matrix(mean, among, among), _matrix(mean, among, ["won"]))[:, 0],
+                strict=True,
+            )
+        )
+
+    kinds = {name: schema.valued[name] for name in names if name in schema.valued}
+    cards, whole = slopes([name for name in names if kinds.get(name) != "bombs"]), slopes(names)
+    # Slopes are against the base cards that are not named. An average one is now and then a named one.
+    named = [name for name, kind in kinds.items() if kind == "base cards"]
+    average = sum(cards[name] * _matrix(mean, [name], ["one"]).item() for name in named) / mean(
+        ("base_cards", "one")
+    )
+    return {name: whole[name] if kind == "bombs" else cards[name] - average for name, kind in kinds.items()}
+
+
+def estimates(moments: Moments, schema: Schema) -> Iterator[tuple[str, str, Estimate]]:
+    """Each metric, key and estimate."""
+    if moments.units < FEWEST_GAMES or not schema.valued:
+        return
+    names = _varying(moments, [*_CONTROLS, *schema.valued])
+    valued = [name for name in names if name in schema.valued]
+    slopes = dict(
+        zip(valued, moments.linearise(lambda mean: [*_worths(mean, names, schema).values()]), strict=True)
+    )
+    plain, over = METRICS
+    for name, slope in slopes.items():
+        yield plain, name, judge(moments, [slope]).estimate
+    for name, slope in slopes.items() if YARDSTICK in slopes else ():
+        if schema.valued[name] == "function cards" and name != YARDSTICK:
+            yield over, name, judge(moments, [slope], [slopes[YARDSTICK]]).estimate

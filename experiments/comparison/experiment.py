@@ -1,0 +1,224 @@
+"""Variants side by side. Each is measured on the same game numbers, and set against the first."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from experiments.comparison import card_value
+from experiments.comparison.measures import SELF_PLAY, Matchup, Measure, even_share
+from experiments.comparison.scorecard import SCORECARD, margin_of
+from experiments.core.experiment import bot_digests, command_line, describe_variant
+from experiments.result import Result, ResultRow, simulated, stamp
+from sim.analysis.paired import FIRST, THIS, Arm, PairedRun
+from sim.analysis.schema import Schema
+from sim.execution.runner import Task
+from sim.players.spec import Player, specs
+from sim.stats.inference import LEVEL, holm, judge
+from sim.stats.intervals import Estimate
+from sim.stats.metrics import Scale
+from sim.stats.moments import Linear, Moments
+from sim.stats.totals import TaskTotals
+from variants import Variant
+from variants.options import option_text
+
+DIFFERENCE = "_difference"  # ends the name of a metric's difference from the first variant
+
+
+class Condition(NamedTuple):
+    """One trial of one player, in the variants that allow it."""
+
+    trial: Matchup
+    player: Player
+    places: Sequence[int]  # of those variants
+    panel: PairedRun
+
+
+@dataclass(frozen=True)
+class Comparison:
+    variants: Sequence[Variant[Any]]
+    players: Sequence[Player]
+    games: int
+    search_games: int | None = None  # for search, in place of `games`
+    independent: bool = False  # whether each variant gets its own seed
+    measures: Sequence[Measure] = field(default_factory=lambda: SCORECARD)
+    with_worth: bool = True
+    only: Sequence[str] = ()  # the metrics that were asked for by name
+    # Of a sweep: what was changed, and the values of each option, whose product the variants are.
+    swept: Variant[Any] | None = None
+    vary: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    @cached_property
+    def names(self) -> list[str]:
+        names = [variant.name for variant in self.variants]
+        return [name + f" ({place + 1})" * (name in names[:place]) for place, name in enumerate(names)]
+
+    @cached_property
+    def _schemas(self) -> list[Schema]:
+        return [variant.schema() for variant in self.variants]
+
+    def _measures(self, trial: Matchup, place: int) -> list[Measure]:
+        return [m for m in self.measures if m.trial == trial and m.applies_to(self._schemas[place])]
+
+    def _probe(self, trial: Matchup, player: Player, place: int) -> Arm | None:
+        variant, schema, measures = self.variants[place], self._schemas[place], self._measures(trial, place)
+        players, with_worth = trial.players(player, variant), self.with_worth and trial == SELF_PLAY
+        if not (players and (measures or with_worth)):
+            return None
+        return Arm(
+            trial.simulation(players, variant),
+            schema,
+            {term.name: term.read for measure in measures for term in measure.terms(schema)},
+            {name: derive for measure in measures for name, derive in measure.derived(schema).items()},
+            card_value.features(schema) if with_worth else {},
+            list(schema.valued) if with_worth else [],
+            place * self.independent,
+        )
+
+    @cached_property
+    def _sittings(self) -> list[Condition]:
+        sittings = []
+        for player in self.players:
+            for trial in dict.fromkeys([SELF_PLAY, *(measure.trial for measure in self.measures)]):
+                probes = {i: p for i in range(len(self.variants)) if (p := self._probe(trial, player, i))}
+                if probes:
+                    sittings.append(Condition(trial, player, list(probes), PairedRun(list(probes.values()))))
+        return sittings
+
+    def tasks(self) -> list[Task]:
+        def games(player: Player) -> int:
+            return self.search_games if self.search_games and player.kind.is_slow else self.games
+
+        return [Task(s.panel, s.trial.units(games(s.player))) for s in self._sittings]
+
+    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Result:
+        rows = [
+            row
+            for session, tallied in zip(self._sittings, done, strict=True)
+            for number in range(len(session.places))
+            for row in self._rows(session, number, tallied)
+        ]
+        run = self.record(seed)
+        order = {name + end: i for i, name in enumerate(run["metrics"]) for end in ("", DIFFERENCE)}
+        rows = sorted((row for row in rows if row.metric in order), key=lambda row: order[row.metric])
+        return Result(run, _with_verdicts(rows))
+
+    def _rows(self, session: Condition, number: int, tallied: TaskTotals) -> Iterator[ResultRow]:
+        place, moments = session.places[number], session.panel.shared(number, tallied)
+        schema, probe = self._schemas[place], session.panel.probes[number]
+        options = self.variants[place].options.model_dump(mode="json")
+        settings = {
+            name: str(options[name]) if type(options[name]) is list else options[name] for name in self.vary
+        }
+        players = ",".join(player.name for player in probe.simulation.players)
+
+        def row(metric: str, key: str | None, found: Estimate, scale: Scale, **more: object) -> ResultRow:
+            return simulated(
+                self.names[place],
+                metric,
+                key,
+                found,
+                scale,
+                tallied.units,
+                unit=session.trial.unit,
+                players=players,
+                more=settings | more,
+            )
+
+        for measure in self._measures(session.trial, place):
+            if not (ours := _candidates(measure, moments, THIS, schema)):
+                continue
+            own = measure.own_estimate(lambda x, y: moments.sums((THIS, x), (THIS, y)), schema)
+            yield row(
+                measure.name,
+                measure.key,
+                own or measure.bounded(judge(moments, ours).estimate),
+                measure.scale,
+            )
+            is_compared = (
+                place and measure.phrases and session.places[0] == 0 and measure.applies_to(self._schemas[0])
+            )
+            if is_compared and (theirs := _candidates(measure, moments, FIRST, self._schemas[0])):
+                test, scale = judge(moments, ours, theirs), _DIFFERENCE_SCALES[measure.scale]
+                margin = margin_of(measure.scale, max(candidate.value for candidate in theirs))
+                more = {"against": self.names[0], "margin": margin, "p_value": test.p}
+                yield row(measure.name + DIFFERENCE, measure.key, test.estimate, scale, **more)
+        if probe.private:
+            for metric, key, found in card_value.estimates(session.panel.private(number, tallied), schema):
+                yield row(metric, key, found, "gap")
+
+    def _about(self, place: int) -> dict[str, Any]:
+        variant, schema = self.variants[place], self._schemas[place]
+        allowed = (m for m in self.measures if any(m.trial.players(p, variant) for p in self.players))
+        measured = [measure for measure in allowed if measure.applies_to(schema)]
+        lacking = [measure.key or measure.name for measure in self.measures if measure not in measured]
+        lacking += [key for other in self._schemas for key in other.valued if key not in schema.valued]
+        return describe_variant(variant) | {
+            "variant": self.names[place],
+            "setting": {name: option_text(getattr(variant.options, name)) for name in self.vary},
+            "even": even_share(schema),
+            "paired": variant.deck() == self.variants[0].deck() and not self.independent,
+            "not_applicable": list(dict.fromkeys(lacking)),  # metrics, or keys of one
+        }
+
+    def record(self, seed: int) -> dict[str, Any]:
+        command, players = "sweep" if self.swept else "compare", ",".join(p.name for p in self.players)
+        metrics: dict[str, dict[str, Any]] = {}
+        for m in self.measures:
+            about = metrics.setdefault(
+                m.name, {"title": m.title, "meaning": m.meaning, "group": m.group, "keys": []}
+            )
+            about["keys"].append(m.key)
+            about |= {"phrases": list(m.phrases)} if m.phrases else {}
+        for name, (title, meaning) in card_value.METRICS.items() if self.with_worth else ():
+            keys = list(dict.fromkeys(key for schema in self._schemas for key in schema.valued))
+            metrics[name] = {"title": title, "meaning": meaning, "group": card_value.GROUP, "keys": keys}
+        return stamp(command) | {
+            "variants": [self._about(place) for place in range(len(self.variants))],
+            "swept": self.swept and self.swept.name,
+            "vary": {name: list(values) for name, values in self.vary.items()},
+            "seed": seed,
+            "independent": self.independent,
+            "is_narrowed": bool(self.only),
+            "count": self.games,
+            "unit": "games",
+            "players": players,
+            **bot_digests(self.players),
+            "repeat": command_line(
+                command,
+                *(variant.spec for variant in ([self.swept] if self.swept else self.variants)),
+                vary=[
+                    f"{name}={(';' if ',' in values[0] else ',').join(values)}"
+                    for name, values in self.vary.items()
+                ],
+                games=self.games,
+                players=specs(self.players),
+                search_games=self.search_games,
+                independent=self.independent,
+                metric=list(self.only),
+                seed=seed,
+            ),
+            "metrics": {name: about for name, about in metrics.items() if name in (self.only or metrics)},
+        }
+
+
+_DIFFERENCE_SCALES: dict[Scale, Scale] = {"share": "gap", "gap": "gap", "count": "signed", "signed": "signed"}
+
+
+def _candidates(measure: Measure, moments: Moments, whose: str, schema: Schema) -> list[Linear]:
+    """None if nothing arose to measure."""
+    try:
+        return moments.linearise(
+            lambda mean: measure.candidates(lambda name: mean((whose, name)), schema, moments.units)
+        )
+    except ZeroDivisionError:
+        return []
+
+
+def _with_verdicts(rows: Sequence[ResultRow]) -> list[ResultRow]:
+    """All the differences of a result are one family of tests."""
+    tested = [place for place, row in enumerate(rows) if "p_value" in row.more]
+    judged = list(rows)
+    for place, p in zip(tested, holm([rows[place].more["p_value"] for place in tested]), strict=True):
+        judged[place] = replace(rows[place], more={**rows[place].more, "p_holm": p, "real": p < LEVEL})
+    return judged

@@ -1,0 +1,89 @@
+"""Looks things up in a result of `compare` or `sweep`."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from experiments.comparison.experiment import DIFFERENCE
+from experiments.comparison.scorecard import GROUPS
+from experiments.render.i18n import Verbatim, term, tr, variant_text
+from experiments.result import Result, ResultRow, all_rows
+
+
+class Line(NamedTuple):
+    """One figure that each variant may have."""
+
+    metric: str
+    key: str | None
+    about: dict[str, Any]
+
+    @property
+    def key_text(self) -> str:
+        return tr("{share} noise", share=self.key) if self.metric == "luck_share" else term(self.key or "")
+
+    @property
+    def label(self) -> str:
+        title = tr(self.about["title"])
+        return title if self.key is None else tr("{title} ({key})", title=title, key=self.key_text)
+
+
+class Scores:
+    def __init__(self, result: Result) -> None:
+        self.run = run = result.run
+        self.variants: dict[str, dict[str, Any]] = {
+            variant["variant"]: variant for variant in run["variants"]
+        }
+        self.first, *self.others = self.variants
+        self.players: list[str] = run["players"].split(",")
+        self._rows = {
+            (r.metric, r.key, r.variant, str(r.players).partition(",")[0]): r for r in all_rows(result)
+        }
+        self.lines = [
+            Line(name, key, about) for name, about in run["metrics"].items() for key in about["keys"]
+        ]
+
+    def figure(self, line: Line, variant: str, player: str) -> ResultRow | None:
+        return self._rows.get((line.metric, line.key, variant, player))
+
+    def difference(self, line: Line, variant: str, player: str) -> ResultRow | None:
+        return self._rows.get((line.metric + DIFFERENCE, line.key, variant, player))
+
+    def found(self, line: Line, player: str | None = None) -> list[ResultRow]:
+        rows = (
+            self.figure(line, v, p) for v in self.variants for p in ([player] if player else self.players)
+        )
+        return [row for row in rows if row]
+
+    def applies(self, line: Line, variant: str) -> bool:
+        lacking = self.variants[variant]["not_applicable"]
+        return line.metric not in lacking and line.key not in lacking
+
+    def sections(self) -> dict[str, list[Line]]:
+        """The scorecard's lines by group, then each other metric that has any figure on its own."""
+        sections: dict[str, list[Line]] = {}
+        for line in self.lines:
+            if line.about["group"] in GROUPS:
+                sections.setdefault(line.about["group"], []).append(line)
+            elif self.found(line):
+                sections.setdefault(line.about["title"], []).append(line)
+        return sections
+
+    def label(self, variant: str) -> str:
+        """In a sweep, only what sets it apart."""
+        if not self.run["vary"]:
+            return variant_text(variant)
+        return Verbatim(
+            " ".join(f"{name}={value}" for name, value in self.variants[variant]["setting"].items())
+        )
+
+    def short_label(self, line: Line) -> str:
+        """Within its section."""
+        return line.label if line.about["group"] in GROUPS or line.key is None else line.key_text
+
+
+def without_opponent(row: ResultRow) -> ResultRow:
+    """Where its key already names the restricted opponent."""
+    return replace(row, players=str(row.players).partition(",")[0]) if row.metric == "use_worth" else row
+
+
+def is_small(difference: ResultRow) -> bool:
+    return bool(abs(difference.estimate) < difference.more["margin"])

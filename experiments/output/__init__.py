@@ -1,0 +1,1 @@
+"""Chooses a result's page, and writes it to a folder."""

@@ -1,0 +1,74 @@
+"""Finds how a result is shown, by the command that made it."""
+
+import json
+import warnings
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from experiments.advice import page as hand_page
+from experiments.comparison import page as comparison_page
+from experiments.paper.report import page as reproduction_page
+from experiments.render.document import Document, Page, Table
+from experiments.render.i18n import read_language, tr, use_language
+from experiments.render.numbers import HOW_TO_READ
+from experiments.result import Result, parts_of
+from experiments.simulation import page as study_page
+from sim.errors import InputError
+from sim.parsing import match_name
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_PAGES = {
+    "odds": study_page.page,
+    "simulate": study_page.page,
+    "compare": comparison_page.page,
+    "sweep": comparison_page.page,
+    "hand": hand_page.page,
+    "reproduce": reproduction_page.page,
+}
+
+
+def _of_parts(result: Result) -> Page:
+    """Of a run that stopped before its own tables could be made: each part's single figures."""
+    documents = [study_page.document(part, brief=True) for part in parts_of(result).values()]
+    sheets = [Table(each.title, each.sheets[0].columns, each.sheets[0].lines) for each in documents]
+    whole = Document(result.run["repeat"], [tr(HOW_TO_READ)], sheets)
+    return Page(whole, whole, {}, [])
+
+
+def page_of(result: Result) -> Page:
+    if "partial" not in result.run:
+        return _PAGES[result.run["command"]](result)
+    page = _of_parts(result) if "parts" in result.run else _PAGES[result.run["command"]](result)
+    title = tr(
+        "PARTIAL, stopped at {share:.0%} of the work. {title}",
+        share=result.run["partial"],
+        title=page.whole.title,
+    )
+    return replace(page, whole=replace(page.whole, title=title), brief=replace(page.brief, title=title))
+
+
+def own_text(result: Result) -> str:
+    """All of the users' text that its plots may show."""
+    return json.dumps(result.run, ensure_ascii=False)
+
+
+def plot(result: Result, metric: str | None, language: str) -> "Figure":
+    from experiments.render import fonts
+
+    with use_language(read_language(language)):
+        if fonts.needs_chinese(own_text(result)) and not fonts.chinese_font():
+            warnings.warn(fonts.NO_FONT, stacklevel=3)
+        with fonts.lettering(own_text(result)):
+            if result.run["command"] in ("reproduce", "hand"):
+                if not (plots := page_of(result).plots):
+                    raise InputError("There is nothing to plot: give a full hand or an endgame.")
+                return plots[next(iter(plots)) if metric is None else match_name("plot", metric, plots)]()
+            names = list(result.run["metrics"])
+            names = names if metric is None else [match_name("metric", metric, names)]
+            return (
+                comparison_page.plot(result, names)
+                if "variants" in result.run
+                else study_page.plot(result, names)
+            )

@@ -1,0 +1,1 @@
+"""The `reproduce` command, which checks the paper's tables and claims."""

@@ -1,0 +1,160 @@
+"""The measures of UNO-Guandan that the paper's claims and its readings are judged by."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from experiments.comparison.experiment import Comparison
+from experiments.comparison.measures import ONE, Formula, Measure, Ratio, Term, term
+from experiments.comparison.scorecard import SCORECARD, use_worth
+from experiments.paper import formulas
+from sim.analysis.schema import Rounds
+from sim.cards.notation import COLOUR_NAMES
+from sim.compiled.records import column_numbers
+from sim.players.spec import RESTRICTIONS, Player
+from variants import load
+from variants.guandan.rules.plays import JOKER_BOMB
+from variants.uno_guandan.metrics import ANY_PLAY, LEAD, UnoRoundRow
+
+# Each way to read the paper other than the default.
+READINGS = {
+    "ban_turns=16": "A ban lasts four turns of each seat, not four in all.",
+    "ban_timing=after_own_turn": "Only the seat that just moved may ban.",
+    "yield_when=any_pass": "Every pass under a ban is a yield, so a ban can clear even four jokers.",
+    "bundle=single": "A reverse or the palette goes only with a single.",
+    "demand=carrier_suit": "A reverse demands a colour of the play that carries it, not its own.",
+    "palette_makes_flush=false": "The palette cannot complete a straight flush.",
+    "joker_colours=none": "Jokers escape bans and meet no demand.",
+    "going_out=all_cards": "A seat must shed its function cards too.",
+}
+SOURCES = {"reverse": "under_demand", "ban": "under_ban"}
+_C = column_numbers(UnoRoundRow)
+_COMPARED = ("More", "Less")
+
+
+def _total(name: str, *places: int) -> Term:
+    return Term(name, lambda rounds: rounds.rows[:, places].sum(axis=1))
+
+
+def _turns(source: str, what: str, *colours: str) -> Term:
+    """Turns under a restriction in these colours, leads included."""
+    by_colour = [getattr(_C, SOURCES[source])[COLOUR_NAMES.index(colour)] for colour in colours]
+    places = (getattr(turns.on[table], what) for turns in by_colour for table in (ANY_PLAY, LEAD))
+    return _total(" ".join((source, what, *colours)), *places)
+
+
+def _restricted(source: str, *colours: str) -> tuple[Term, Term]:
+    return _turns(source, "restricted", *colours), _turns(source, "open", *colours)
+
+
+def _colour_measures(source: str) -> list[Measure]:
+    red, others = _restricted(source, "red"), _restricted(source, "yellow", "blue")
+    return [
+        Ratio("red_restricts", "Turns restricted by red", "", *red, key=source),
+        Ratio("others_restrict", "Turns restricted by yellow or blue", "", *others, key=source),
+        Formula(
+            "red_less_others",
+            "The difference",
+            "",
+            [*red, *others],
+            lambda a, b, c, d: a / b - c / d,
+            key=source,
+            scale="gap",
+        ),
+    ]
+
+
+def _ban_measures(colour: str) -> list[Measure]:
+    place = COLOUR_NAMES.index(colour)
+    bans = (
+        _total(f"restricting {colour}", _C.bans_that_restricted[place]),
+        _total(f"bans {colour}", _C.bans_by_colour[place]),
+    )
+    pace = _total("cards_played", _C.cards_played), term("turns")
+    risk = partial(formulas.ban_risk, formulas.colour_share(colour))
+    return [
+        Ratio("bans_that_restricted", "Bans that restricted at least one turn", "", *bans, key=colour),
+        Formula(
+            "ban_formula",
+            "The formula at the measured cards a turn",
+            "",
+            pace,
+            lambda a, b: risk(a / b),
+            key=colour,
+        ),
+        Formula(
+            "ban_less_formula",
+            "The difference",
+            "",
+            [*bans, *pace],
+            lambda a, b, c, d: a / b - risk(c / d),
+            key=colour,
+            scale="gap",
+        ),
+    ]
+
+
+def _blackness(rounds: Rounds) -> np.ndarray:
+    """Three more for each spade in place of a diamond or a club. In Guandan those three suits are alike."""
+    return 2 * rounds["spades"] - rounds["diamonds"] - rounds["clubs"]
+
+
+_FORCED_YIELDS = Term("forced_yields", lambda rounds: rounds["yields"] - rounds.rows[:, _C.voluntary_yields])
+# By symmetry its mean is zero, and it is uncorrelated with the ranks held, so it needs no other regressor.
+_SUIT_TERMS = (
+    Term("blackness won", lambda rounds: (_blackness(rounds) * (2 * rounds.won - 1)).sum(axis=0)),
+    Term("blackness squared", lambda rounds: (_blackness(rounds) ** 2).sum(axis=0)),
+)
+
+
+def of_claims(player: Player, games: int) -> Comparison:
+    measures: list[Measure] = [
+        *(measure for source in SOURCES for measure in _colour_measures(source)),
+        *(measure for colour in formulas.BAN_COLOURS for measure in _ban_measures(colour)),
+        Ratio("leads_by_yield", "Tricks ended by a forced yield", "", _FORCED_YIELDS, term("tricks")),
+        Formula(
+            "spade_worth",
+            "Worth of a spade in place of a diamond or a club",
+            "",
+            _SUIT_TERMS,
+            lambda xy, xx: 1.5 * xy / xx,
+            scale="gap",
+        ),
+        *(use_worth(restriction, 10) for restriction in RESTRICTIONS),
+    ]
+    return Comparison([load(formulas.VARIANT)], [player], games, measures=measures)
+
+
+def of_readings(player: Player, games: int) -> Comparison:
+    headlines = ("leader_win_rate", "turns", "bombs_played", "one_sided_rate")
+    jokers = (
+        _total("jokers_cleared", _C.jokers_cleared),
+        _total("jokers_played", _C.plain.plays_by_kind[JOKER_BOMB]),
+    )
+    measures: list[Measure] = [
+        *(measure for measure in SCORECARD if measure.name in headlines),
+        Ratio("yields", "Yields a game", "Tricks ended by a yield.", term("yields"), ONE, scale="count"),
+        Ratio(
+            "reverse_restricted",
+            "Restricted by a reverse",
+            "Of the turns under a demand that had a legal play without it, those left with none.",
+            *_restricted("reverse", *formulas.COLOURS),
+        ),
+        Ratio(
+            "ban_restricted",
+            "Restricted by a ban",
+            "Of the turns under a ban that had a legal play without it, those left with none.",
+            *_restricted("ban", *formulas.BAN_COLOURS),
+        ),
+        Ratio(
+            "jokers_cleared",
+            "Four jokers cleared by a ban",
+            "Of the joker bombs played, those whose trick a ban ended with a yield.",
+            *jokers,
+        ),
+        use_worth("no-function-cards", 4),
+    ]
+    variants = [load(f"{formulas.VARIANT} {reading}".strip()) for reading in ("", *READINGS)]
+    compared = [replace(measure, phrases=_COMPARED) for measure in measures]
+    return Comparison(variants, [player], games, measures=compared, with_worth=False)

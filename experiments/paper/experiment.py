@@ -1,0 +1,115 @@
+"""The main job: every study behind the paper's tables and claims, and each game's distributions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from experiments import defaults
+from experiments.core.experiment import Experiment, command_line, summarize_each
+from experiments.paper import evidence, formulas
+from experiments.paper.claims import judge_claims
+from experiments.paper.ladder import ladder_studies
+from experiments.questions import comparison, deal_study, play_study
+from experiments.result import Result, joined, parts_of, stamp
+from experiments.simulation.experiment import MetricExperiment
+from sim.execution.runner import Task
+from sim.players.spec import read_players
+from sim.stats.totals import TaskTotals
+from variants import load
+from variants.uno_guandan.deals.colours import colour_metrics
+from variants.uno_guandan.deals.draws import draw_simulation
+
+GAMES = ("guandan", "uno-guandan", "gandengyan", "gandengyan-classic")
+
+
+class Sizes(NamedTuple):
+    deals: int
+    games: int
+    colour_deals: int  # for Table 2's dealt hands, which cost far more than other deals
+    long_ban_games: int
+    matches: int
+    claim_games: int
+    reading_games: int
+
+
+SIZES = {
+    "quick": Sizes(100_000, 10_000, 10_000, 4_000, 300, 4_000, 1_000),
+    "standard": Sizes(10_000_000, 1_000_000, 300_000, 100_000, 5_000, 200_000, 30_000),
+    "full": Sizes(10_000_000, 2_000_000, 2_000_000, 1_000_000, 50_000, 1_000_000, 200_000),
+}
+_SIDE_SHARE = 5  # the standard run gives the classic Gandengyan and the blind draws this much less
+_COMPARED_GAMES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Reproducing:
+    """The inquiry."""
+
+    size: str
+
+    @cached_property
+    def _parts(self) -> dict[str, Experiment]:
+        sizes, uno, (player,) = SIZES[self.size], load(formulas.VARIANT), read_players(defaults.PLAYER)
+        by_colour = [metric.name for metric in colour_metrics()]
+        long_bans = uno.with_options(ban_turns=formulas.BAN_TURNS[-1])
+        less = _SIDE_SHARE if self.size == "standard" else 1
+        # The slowest kernel to compile goes first, so that the others compile beside it.
+        parts: dict[str, Experiment] = {
+            "long bans": play_study(long_bans, sizes.long_ban_games, None, player.name)
+        }
+        for game in GAMES:
+            share = less if game == GAMES[-1] else 1
+            deals = deal_study(game, sizes.deals // share).only(None)
+            parts[f"{game} games"] = play_study(game, sizes.games // share, None, player.name)
+            parts[f"{game} matches"] = play_study(game, None, sizes.matches, player.name)
+            parts[f"{game} deals"] = deals.only(name for name in deals.metrics if name not in by_colour)
+        parts["draws"] = MetricExperiment("odds", uno, [draw_simulation()], sizes.deals // less, "draws")
+        parts["colours"] = deal_study(uno, sizes.colour_deals).only(by_colour)
+        parts["evidence"] = evidence.of_claims(player, sizes.claim_games)
+        parts["readings"] = evidence.of_readings(player, sizes.reading_games)
+        if self.size == "full":
+            parts["comparison"] = comparison(GAMES[:-1], _COMPARED_GAMES)
+            parts |= {f"{game} ladder {s.players}": s for game in GAMES for s in ladder_studies(load(game))}
+        return parts
+
+    def tasks(self) -> list[Task]:
+        return [task for part in self._parts.values() for task in part.tasks()]
+
+    def _heading(self, seed: int) -> dict[str, Any]:
+        repeat = command_line("reproduce", quick=self.size == "quick", full=self.size == "full", seed=seed)
+        return stamp("reproduce") | {"size": self.size, "seed": seed, "repeat": repeat}
+
+    def record(self, seed: int) -> dict[str, Any]:
+        return self._heading(seed) | {
+            "parts": {name: part.record(seed) for name, part in self._parts.items()}
+        }
+
+    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Result:
+        if any(tallied.units < task.units for tallied, task in zip(done, self.tasks(), strict=True)):
+            # No claim is judged on a part of its sample.
+            wanted = [f"{game} games" for game in GAMES]
+            return joined(self._heading(seed), summarize_each(self._parts, seed, done, wanted))
+        parts = {"paper": formulas.paper_figures()} | summarize_each(self._parts, seed, done, self._parts)
+        for name in ("draws", "evidence", "readings"):  # No command gives these alone.
+            del parts[name].run["repeat"]
+        return joined(self._heading(seed), parts | {"claims": judge_claims(parts)})
+
+
+class Reproduction:
+    """The parts of its result."""
+
+    def __init__(self, whole: Result) -> None:
+        parts = parts_of(whole)
+        self.seed, self.paper, self.claims = whole.run["seed"], parts["paper"], parts["claims"]
+        self.draws, self.colours, self.comparison = parts["draws"], parts["colours"], parts.get("comparison")
+        self.evidence, self.readings = parts["evidence"], parts["readings"]
+        self.deals, self.games, self.matches = (
+            {game: parts[f"{game} {unit}"] for game in GAMES} for unit in ("deals", "games", "matches")
+        )
+        both = self.games[formulas.VARIANT], parts["long bans"]
+        self.by_ban_turns: dict[int, Result] = {result.run["options"]["ban_turns"]: result for result in both}
+        self.ladders: dict[str, list[Result]] = {}  # in the full run only
+        for name, part in parts.items():
+            if " ladder " in name:
+                self.ladders.setdefault(part.run["variant"], []).append(part)

@@ -1,0 +1,47 @@
+"""The paper's own figures, rebuilt from its stated method: its printed numbers are not available."""
+
+from collections import Counter
+from collections.abc import Iterator
+from math import comb
+from typing import Any
+
+from experiments.result import Result, ResultRow, computed, stamp
+from sim.cards import BLACK, BLUE, ONE_DECK, RED, YELLOW, Cards, card_numbers, suit_of
+from sim.cards.notation import COLOUR_NAMES
+from variants.guandan.rules.plays import KIND_NAMES, SIZES
+
+VARIANT = "uno-guandan"
+COLOURS = tuple(COLOUR_NAMES[colour] for colour in (RED, YELLOW, BLUE, BLACK))
+BAN_COLOURS = COLOURS[:-1]
+KIND_SIZES = dict(zip(KIND_NAMES, SIZES, strict=True))
+CARDS_A_TURN = range(1, 7)
+BAN_TURNS = (4, 16)  # The paper says both "4 players" and "4 rounds".
+
+_FORMULA_TURNS = 4
+_CARDS = Counter(COLOUR_NAMES[suit_of(card)] for card in card_numbers(Cards(ONE_DECK, ONE_DECK)))
+
+
+def paper_figures() -> Result:
+    return Result(stamp("paper") | {"variant": VARIANT}, list(_rows()))
+
+
+def colour_share(colour: str) -> float:
+    return _CARDS[colour] / _CARDS.total()
+
+
+def ban_risk(share: float, cards_a_turn: Any) -> Any:
+    return 1 - (1 - share) ** (_FORMULA_TURNS * cards_a_turn)
+
+
+def _rows() -> Iterator[ResultRow]:
+    deck = _CARDS.total()
+    for colour in COLOURS:
+        share = colour_share(colour)
+        yield computed(VARIANT, "colour_cards", colour, _CARDS[colour], "exact", "count")
+        yield computed(VARIANT, "colour_share", colour, share, "exact", "share")
+        for k in range(1, max(SIZES) + 1):
+            key, hypergeometric = f"{k}/{colour}", comb(deck - _CARDS[colour], k) / comb(deck, k)
+            yield computed(VARIANT, "draw_lacks_colour", key, (1 - share) ** k, "formula", "share")
+            yield computed(VARIANT, "draw_lacks_colour", key, hypergeometric, "exact", "share")
+        for n in CARDS_A_TURN if colour in BAN_COLOURS else ():
+            yield computed(VARIANT, "ban_formula", f"{n}/{colour}", ban_risk(share, n), "formula", "share")

@@ -1,0 +1,30 @@
+"""Each player against each weaker one, and the planner against itself with something forbidden."""
+
+from typing import Any
+
+from experiments.questions import play_study
+from experiments.simulation.experiment import MetricExperiment
+from sim.players.kinds import KINDS, weaker_kinds
+from sim.players.spec import RESTRICTIONS
+from variants import Variant
+
+_DEALS = 100_000
+_SEARCH_DEALS = 6_000  # against the planner, where the gap is smallest
+_EASY_SEARCH_DEALS = 300
+
+
+def ladder_studies(variant: Variant[Any]) -> list[MetricExperiment]:
+    pairs = [
+        (stronger.name, weaker.name)
+        for weaker in KINDS.values()
+        for stronger in KINDS.values()
+        if weaker in weaker_kinds(stronger)
+    ]
+    possible = variant.forbiddable()
+    pairs += [("planner", f"planner:{name}") for name, things in RESTRICTIONS.items() if things & possible]
+    studies = (play_study(variant, _deals(*pair), None, pair) for pair in pairs)
+    return [study.only(name for name in study.metrics if name.startswith("player_")) for study in studies]
+
+
+def _deals(first: str, second: str) -> int:
+    return _DEALS if first != "search" else _SEARCH_DEALS if second == "planner" else _EASY_SEARCH_DEALS

@@ -1,0 +1,102 @@
+"""The games side by side: bombs, and the headline figures of play."""
+
+from collections.abc import Mapping, Sequence
+
+from experiments.paper.experiment import Reproduction
+from experiments.render.document import Cell, Column, Table, plain_columns
+from experiments.render.i18n import key_under, listing, term, tr, variant_text
+from experiments.render.numbers import count_text, samples_text
+from experiments.result import Method, Result, find, rows_of
+
+
+def _side_by_side(
+    title: str,
+    results: Mapping[str, Result],
+    metrics: Mapping[str, str],
+    methods: Sequence[Method] = ("simulated",),
+) -> Table:
+    """A column for each game and method. A distribution gives its mean, and other metrics every key."""
+    sources = [(game, method) for game in results for method in methods]
+    lines: list[list[Cell]] = []
+    for metric, wording in metrics.items():
+        found = dict.fromkeys(row.key for result in results.values() for row in rows_of(result, metric))
+        axis = next((r.run["metrics"][metric]["axis"] for r in results.values() if rows_of(r, metric)), "")
+        sizes = sorted(filter(lambda key: str(key).isdigit(), found), key=lambda key: int(str(key)))
+        for key in [None] if None in found else dict.fromkeys([*sizes, *found]):
+            cells = [find(results[game], metric, key, method) for game, method in sources]
+            name = count_text(int(str(key)), "cards") if key in sizes else key and term(key_under(axis, key))
+            lines.append([tr(wording, key=name), *cells])
+    columns = [
+        Column(
+            f"{game}_exact" if method == "exact" else game,
+            listing([variant_text(game), tr(method)]) if len(methods) > 1 else variant_text(game),
+        )
+        for game, method in sources
+    ]
+    return Table(title, [*plain_columns("Figure"), *columns], lines, [samples_text(*results.values())])
+
+
+def _with(results: Mapping[str, Result], metric: str) -> dict[str, Result]:
+    return {game: result for game, result in results.items() if metric in result.run["metrics"]}
+
+
+def bombs_dealt(done: Reproduction) -> Table:
+    metrics = {
+        "natural_bombs": "Natural bombs a hand",
+        "table_bombs": "Natural bombs at the table",
+        "rank_bombs_with_wilds": "Bombs a hand, with wilds",
+        "natural_bombs_by_size": "Natural bombs a hand, of {key}",
+        "bomb_of_size": "Can form a bomb of {key}, with wilds",
+        "straight_flush_natural": "Natural straight flush",
+        "straight_flush_with_wilds": "Straight flush, with wilds",
+        "four_jokers": "Four jokers",
+    }
+    return _side_by_side("Bombs dealt", _with(done.deals, "natural_bombs"), metrics, ("exact", "simulated"))
+
+
+def opening_hands(done: Reproduction) -> Table:
+    metrics = {
+        "wilds": "Wilds a hand",
+        "twos": "Natural 2s a hand",
+        "pairs": "Natural pairs a hand",
+        "bombs": "Natural bombs a hand",
+        "can_form_natural": "Holds a natural {key}",
+        "can_form_with_wilds": "Can form a {key}, with wilds",
+    }
+    return _side_by_side(
+        "Gandengyan's opening hands", _with(done.deals, "twos"), metrics, ("exact", "simulated")
+    )
+
+
+def bombs_played(done: Reproduction) -> Table:
+    metrics = {"bombs_played": "All bombs", "bombs_played_by_size": "{key}"}
+    return _side_by_side("Bombs played a game, by size", _with(done.games, "bombs_played"), metrics)
+
+
+def play(done: Reproduction) -> Table:
+    metrics = {
+        "leader_win_rate": "The first leader's side wins",
+        "turns": "Turns a game",
+        "plays": "Plays a game",
+        "finish": "Finish {key}",
+        "bans": "Bans a game",
+        "reverses": "Reverses a game",
+        "palettes": "Palettes a game",
+        "harvests": "Harvests a game",
+        "yields": "Yields a game",
+        "payment": "Points that a loser pays",
+        "spring_rate": "Springs",
+        "blocked_rate": "Blocked games",
+    }
+    return _side_by_side("Single games", done.games, metrics)
+
+
+def matches(done: Reproduction) -> Table:
+    metrics = {
+        "match_length": "Rounds a match",
+        "tribute": "Tribute: {key}",
+        "match_turns": "Turns a match",
+        "match_total": "The winner's total",
+        "match_tie_rate": "Shared wins",
+    }
+    return _side_by_side("Whole matches", done.matches, metrics)

@@ -1,0 +1,1 @@
+"""Tables, plots and text for people. Nothing here knows any one experiment."""

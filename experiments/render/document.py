@@ -1,0 +1,96 @@
+"""Tables and findings for people, written once for every format."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from experiments.render.i18n import language, tr
+from experiments.render.numbers import figure_text
+from experiments.result import Result, ResultRow
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.figure import Figure
+
+Cell = ResultRow | str | int | float | None
+NOT_APPLICABLE = "n/a"
+
+
+class Column(NamedTuple):
+    name: str  # in CSV
+    heading: str
+    question: str = ""  # that the column answers
+
+
+class Table:
+    """Its texts are put into the current language as it is made."""
+
+    def __init__(
+        self,
+        title: str,
+        columns: Sequence[Column],
+        lines: Sequence[Sequence[Cell]],
+        notes: Sequence[str] = (),
+    ) -> None:
+        self.title, self.notes = tr(title), [tr(note) for note in notes]
+        self.columns = [Column(name, tr(heading), tr(question)) for name, heading, question in columns]
+        self.lines = [[tr(cell) if isinstance(cell, str) else cell for cell in line] for line in lines]
+
+    def texts(self) -> list[list[str]]:
+        return [[_text(cell) for cell in line] for line in self.lines]
+
+    def frame(self) -> "pl.DataFrame":
+        """Numbers in full. A simulated figure spreads over columns for its interval, sample and players."""
+        import polars as pl
+
+        columns: dict[str, list[object]] = {}
+        for column, cells in zip(self.columns, zip(*self.lines, strict=True), strict=False):
+            name = column.name if language() == "en" else column.heading
+            while name in columns:
+                name += "_"
+            values = [cell.estimate if isinstance(cell, ResultRow) else cell for cell in cells]
+            has_figures = any(isinstance(cell, ResultRow) for cell in cells)
+            columns[name] = [None if has_figures and isinstance(value, str) else value for value in values]
+            rows = [
+                cell if isinstance(cell, ResultRow) and cell.method == "simulated" else None for cell in cells
+            ]
+            for part in ("low", "high", "n", "trials", "players"):
+                values = [getattr(row, part, None) for row in rows]
+                if any(value is not None for value in values):
+                    columns[name + tr(f"_{part}")] = list(values)
+        return pl.DataFrame(columns, strict=False)
+
+
+class Finding(NamedTuple):
+    heading: str
+    points: Sequence[str]
+    lead: str = ""  # the short answer
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    notes: Sequence[str]
+    sheets: Sequence[Table]
+    findings: Sequence[Finding] = ()
+
+
+@dataclass(frozen=True)
+class Page:
+    """All that is shown of a result."""
+
+    whole: Document
+    brief: Document  # for a terminal
+    plots: Mapping[str, Callable[[], "Figure"]]  # by file name
+    method: Sequence[str]
+    tables: Mapping[str, Table | Result] = field(default_factory=dict)  # that get files of their own
+
+
+def plain_columns(*headings: str) -> list[Column]:
+    return [Column(heading.lower().replace(" ", "_"), heading) for heading in headings]
+
+
+def _text(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return cell
+    return f"{cell:,}" if isinstance(cell, int | float) else figure_text(cell)

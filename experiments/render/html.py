@@ -1,0 +1,93 @@
+"""A page as one HTML file that needs nothing else."""
+
+import re
+from base64 import b64encode
+from collections.abc import Mapping
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from experiments.render.document import Document, Page, Table, plain_columns
+from experiments.render.i18n import Verbatim, language, tr, variant_text
+from experiments.result import Result
+from variants.options import option_text
+
+_WIDE = 560  # points, beyond which a plot takes a line of its own
+
+
+class Picture(NamedTuple):
+    svg: bytes
+    description: str
+
+    @property
+    def address(self) -> str:
+        return "data:image/svg+xml;base64," + b64encode(self.svg).decode()
+
+    @property
+    def width(self) -> float:
+        found = re.search(rb'width="([\d.]+)pt"', self.svg)
+        return float(found[1]) if found else 0
+
+    @property
+    def is_wide(self) -> bool:
+        return self.width > _WIDE
+
+
+@cache
+def _templates() -> Environment:
+    return Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def _settings(run: Mapping[str, Any]) -> Table:
+    """Every variant of a run, so that it can be repeated without its file."""
+    found = {
+        variant["variant"]: variant
+        for part in run.get("parts", [run])
+        for variant in part.get("variants", [part])
+        if "options" in variant
+    }
+    lines = [
+        [
+            variant_text(name),
+            Verbatim(variant["base"]),
+            Verbatim(f"{variant['rules_version']} / {variant['players_version']}"),
+            Verbatim(
+                " ".join(f"{option}={option_text(value)}" for option, value in variant["options"].items())
+            ),
+        ]
+        for name, variant in found.items()
+    ]
+    return Table(
+        "Variants", plain_columns("Variant", "Preset", "Versions of rules / players", "Options"), lines
+    )
+
+
+def html(result: Result, page: Page, pictures: Mapping[str, Picture]) -> str:
+    from experiments.render import fonts
+
+    render = partial(
+        _templates().get_template("report.html").render,
+        tr=tr,
+        lang="zh-Hans" if language() == "zh" else "en",
+        run=result.run,
+        page=page,
+        pictures=pictures,
+        settings=_settings(result.run),
+    )
+    plain = render(font=None, warning=None)
+    if not fonts.CHINESE.search(plain):
+        return plain
+    font = fonts.embedded_font(plain)
+    return render(font=font and b64encode(font).decode(), warning=not fonts.chinese_font() and fonts.NO_FONT)
+
+
+def fragment(document: Document) -> str:
+    """Findings and tables, for a notebook."""
+    return _templates().get_template("fragment.html").render(document=document)

@@ -1,0 +1,93 @@
+"""Figures as text, with as many digits as their intervals justify."""
+
+from math import floor, log10
+from typing import Any
+
+from experiments.render.i18n import Verbatim, listing, paragraph, players_text, tr, variant_text
+from experiments.result import Result, ResultRow
+
+HOW_TO_READ = "Simulated figures carry 95% intervals; '< x' is the upper bound of an event never seen."
+POINTS = "Pts are percentage points."
+_SMALLEST_PLAIN = 1e-5
+_ROUNDING_ERROR = 1e-10
+_COUNTS = {
+    "matches": ("1 match", "{count:,} matches"),
+    "games": ("1 game", "{count:,} games"),
+    "deals": ("1 deal", "{count:,} deals"),
+    "draws": ("1 draw", "{count:,} draws"),
+    "cards": ("1 card", "{count:,} cards"),
+}
+
+
+def figure_text(row: ResultRow | None) -> str:
+    """As `75.93% ±0.03`, `0.002% [0.001, 0.005]`, `< 0.0004%` or `+4.8 ±0.1 pts`. An exact one is bare."""
+    if row is None:
+        return "–"
+    text = _bare_text(row, 100 if row.scale in ("share", "gap") else 1, "%" * (row.scale == "share"))
+    text = "+" * (row.scale in ("gap", "signed") and row.estimate > _ROUNDING_ERROR) + text
+    return tr("{figure} pts", figure=text) if row.scale == "gap" else Verbatim(text)
+
+
+def _bare_text(row: ResultRow, factor: int, sign: str) -> str:
+    value = row.estimate * factor
+    if row.method != "simulated" and row.scale in ("gap", "signed"):
+        return f"{value:z.3g}" if abs(value) > _ROUNDING_ERROR else "0"
+    if row.method != "simulated":
+        return _exact_text(value, factor) + sign
+    if row.low is None or row.high is None:
+        return f"{value:g}{sign} [{tr('too few to bound')}]"
+    below, above = value - row.low * factor, row.high * factor - value
+    places = _places(max(below, above))
+    if value == 0 and row.scale in ("share", "count"):
+        return f"< {_rounded(above, places)}{sign}"
+    if abs(above - below) <= 0.1 * above:
+        return f"{_rounded(value, places)}{sign} ±{_rounded(max(below, above), places)}"
+    low, high = _rounded(value - below, places), _rounded(value + above, places)
+    return f"{_rounded(value, places)}{sign} [{low}, {high}]"
+
+
+def _places(error: float) -> int:
+    """Decimal places that show two digits of the error."""
+    return max(0, 1 - floor(log10(error))) if error > 0 else 0
+
+
+def _rounded(value: float, places: int) -> str:
+    return (
+        f"{value:z.{places}f}"
+        if places < 7 or value == 0 or abs(value) >= _SMALLEST_PLAIN
+        else f"{value:.1e}"
+    )
+
+
+def _exact_text(value: float, whole: int) -> str:
+    if value == round(value):
+        return f"{value:.0f}"
+    if whole > 1 and value > whole - 0.0005:
+        return f"> {whole - 0.001}"
+    return f"{value:#.5g}" if abs(value) >= 0.001 else f"{value:.2e}"
+
+
+def count_text(count: int | None, unit: str | None) -> str:
+    return tr(_COUNTS[str(unit)][count != 1], count=count)
+
+
+def basis_text(row: ResultRow) -> str:
+    """Who played, and how much, for one figure."""
+    if row.method != "simulated":
+        return tr(row.method)
+    return listing([*([players_text(row.players)] if row.players else []), count_text(row.n, row.unit)])
+
+
+def sample_text(run: dict[str, Any]) -> str:
+    """What a result's simulated figures rest on."""
+    parts = [count_text(run["count"], run["unit"])]
+    if run["seatings"] > 1:
+        parts.append(tr("each in {seatings} seatings", seatings=run["seatings"]))
+    if run["players"]:
+        parts.append(tr("{players} players", players=players_text(run["players"])))
+    parts.append(tr("seed {seed}", seed=run["seed"]))
+    return tr("{subject}: {text}", subject=variant_text(run["variant"]), text=listing(parts))
+
+
+def samples_text(*results: Result) -> str:
+    return paragraph(*(tr("{text}.", text=sample_text(result.run)) for result in results))

@@ -1,0 +1,63 @@
+"""A progress bar on standard error."""
+
+from typing import Self
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+from experiments.render.i18n import tr
+
+_COMPILING = "Compiling the rules, which can take a minute. Later runs skip this."
+_COMPILING_FOR_GPU = "Compiling the rules for the GPU, which can take two minutes in every run."
+
+
+class ProgressBar:
+    """A `sim.runner.Watcher`. Away from a terminal it writes only its notices."""
+
+    def __init__(self, *, on_gpu: bool = False) -> None:
+        console = Console(stderr=True)
+        columns = (
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeElapsedColumn(),
+            TextColumn("{task.description}", markup=False),
+        )
+        self._bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+        self._task = self._bar.add_task("starting", total=1)
+        self._has_warned = False
+        self._compiling_text = _COMPILING_FOR_GPU if on_gpu else _COMPILING
+
+    def __enter__(self) -> Self:
+        if not self._bar.disable:
+            self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if not self._bar.disable:
+            self._bar.stop()
+
+    def compiling(self) -> None:
+        if not self._has_warned:
+            self._bar.console.print(tr(self._compiling_text))
+        self._has_warned = True
+        self.advance("compiling", 0)
+
+    def resuming(self, share: float) -> None:
+        self._bar.console.print(
+            tr("Going on from a checkpoint, with {share:.0%} of the work done.", share=share)
+        )
+
+    def found_changes(self) -> None:
+        self._say(tr("Games in the checkpoint now come out differently, so that work starts afresh."))
+
+    def found_no_moves(self) -> None:
+        self._say(tr("The checkpoint has no record of the bot's moves, so its games start afresh."))
+
+    def rewriting(self, units: int) -> None:
+        self._say(tr("Some saved games are damaged or missing. Playing {count:,} again.", count=units))
+
+    def _say(self, notice: str) -> None:
+        self._bar.console.print(notice, soft_wrap=True)
+
+    def advance(self, label: str, share: float) -> None:
+        self._bar.update(self._task, advance=share, description=label)

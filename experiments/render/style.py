@@ -1,0 +1,179 @@
+"""What all plots share. Colours are Okabe and Ito's, and never the only thing that tells series apart."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+from rich.cells import cell_len
+
+from experiments.render.fonts import CHINESE, legible
+from experiments.render.i18n import term, tr
+from experiments.result import ResultRow
+from sim.stats.metrics import Scale
+
+SKY, BLUE, ORANGE, GREEN, VERMILION, PURPLE = "#56B4E9", "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"
+SERIES = ((BLUE, "o"), (ORANGE, "s"), (GREEN, "^"), (PURPLE, "v"))
+CARD_COLOURS = {
+    "red": (VERMILION, "o"),
+    "yellow": (ORANGE, "s"),
+    "blue": (BLUE, "^"),
+    "black": ("#444444", "v"),
+}
+EXACT: dict[str, Any] = {
+    "marker": "D",
+    "linestyle": "",
+    "color": "black",
+    "markerfacecolor": "none",
+    "zorder": 5,
+}
+EVEN: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1}
+INTERVALS = "Intervals are 95%, and may be too short to see."
+BOUNDS = "An arrow starts at the upper bound of an event never seen."
+
+PANEL = (6.4, 4.0)  # inches
+HEADER = 0.3
+_MARGINS = (1.0, 0.2, 0.72, 0.48)  # left, right, below, above
+_CAPTION_LINE = 0.17
+_CAPTION_LETTERS = 15  # an inch
+_HEAD_LETTERS = 8
+_LONGEST_LABEL = 36
+
+
+def new_figure(
+    panels: int, across: int, captions: Iterable[str], panel: tuple[float, float] = PANEL, header: float = 0
+) -> tuple[Figure, list[Axes]]:
+    """A grid of panels, above captions that say what the figures rest on."""
+    across = min(across, panels)
+    down, width = -(-panels // across), panel[0] * across
+    lines = [
+        line for caption in captions for line in wrapped(legible(tr(caption)), int(width * _CAPTION_LETTERS))
+    ]
+    footer = _CAPTION_LINE * len(lines) + 0.08
+    height = header + panel[1] * down + footer
+    figure = Figure(figsize=(width, height))
+    corner = 0.1 / width, 0.07 / height
+    figure.text(*corner, "\n".join(lines), fontsize=8, linespacing=1.4, color="#444444", va="bottom")
+    # Fixed margins: a layout engine would double the time that a plot takes.
+    left, right, below, above = _MARGINS
+    size = (panel[0] - left - right) / width, (panel[1] - below - above) / height
+    corners = (divmod(place, across) for place in range(panels))
+    axes = [
+        figure.add_axes(
+            ((x * panel[0] + left) / width, (footer + (down - 1 - y) * panel[1] + below) / height, *size)
+        )
+        for y, x in corners
+    ]
+    for panel_axes in axes:
+        panel_axes.spines[["top", "right"]].set_visible(False)
+        panel_axes.set_axisbelow(True)
+        panel_axes.grid(axis="y", color="#E4E4E4")
+    return figure, axes
+
+
+def head(figure: Figure, text: str) -> None:
+    """A line over all the panels, for which `HEADER` leaves room."""
+    width, height = figure.get_size_inches()
+    line, *rest = wrapped(legible(text), int(width * _HEAD_LETTERS))
+    place = 0.1 / width, 1 - 0.12 / height
+    figure.text(*place, line + "…" * bool(rest), fontsize=13, color=BLUE, va="top")
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """Lines of at most so many letters, where a Chinese one counts as two and may end a line."""
+    lines = [""]
+    for word in re.findall(
+        rf"(?:{CHINESE.pattern}|(?:(?!{CHINESE.pattern})\S){{1,{width}}})[，。：；、）]*\s*", text
+    ):
+        if lines[-1] and cell_len((lines[-1] + word).rstrip()) > width:
+            lines.append("")
+        lines[-1] += word
+    return [line.rstrip() for line in lines]
+
+
+def tick_text(scale: Scale) -> FuncFormatter:
+    factor, sign = 100 if scale in ("share", "gap") else 1, "%" * (scale == "share")
+    return FuncFormatter(lambda tick, _: f"{round(factor * tick, 7) + 0:.7f}".rstrip("0").rstrip(".") + sign)
+
+
+def label(axes: Axes, title: str, x: str, y: str, *, percent: bool) -> None:
+    axes.set_title("\n".join(wrapped(legible(tr(title)), 64)[:2]), loc="left", fontsize=11, y=1.02)
+    y = tr("{title} (log scale)", title=tr(y)) if axes.get_yscale() == "log" else tr(y)
+    axes.set(xlabel=legible(tr(x)), ylabel=legible(y))
+    axes.yaxis.set_major_formatter(tick_text("share" if percent else "count"))
+    axes.minorticks_off()
+
+
+def label_keys(axes: Axes, keys: Sequence[str]) -> None:
+    names = [legible(term(key)) for key in keys]
+    is_crowded = len(names) * max(map(cell_len, names)) > 60
+    axes.set_xticks(range(len(names)), [name.replace(" ", "\n") if is_crowded else name for name in names])
+    axes.tick_params(axis="x", labelsize=8 if is_crowded else 10)
+    axes.set_xlim(-0.6, len(names) - 0.4)
+
+
+def errors(rows: Sequence[ResultRow]) -> Any:
+    """The distances from estimates to the ends of their intervals."""
+    below = [row.estimate - row.low if row.low is not None else np.nan for row in rows]
+    above = [row.high - row.estimate if row.high is not None else np.nan for row in rows]
+    return np.maximum([below, above], 0)
+
+
+def draw_points(
+    axes: Axes, xs: Sequence[float], rows: Sequence[ResultRow], name: str, colour: str, marker: str
+) -> None:
+    """Estimates with intervals. On a log scale, an event never seen is an arrow down from its bound."""
+    is_log = axes.get_yscale() == "log"
+    seen = [i for i, row in enumerate(rows) if row.estimate or not is_log]
+    kept = [rows[i] for i in seen]
+    style: dict[str, Any] = {"color": colour, "capsize": 2, "markersize": 4.5, "linewidth": 1}
+    axes.errorbar(
+        [xs[i] for i in seen],
+        [r.estimate for r in kept],
+        errors(kept),
+        fmt=marker,
+        label=legible(tr(name)),
+        **style,
+    )
+    for i, row in enumerate(rows):
+        if i not in seen and row.high:
+            axes.errorbar([xs[i]], [row.high], [row.high * 0.5], uplims=True, fmt="_", **style)
+
+
+def draw_across(axes: Axes, ys: Sequence[float], rows: Sequence[ResultRow], name: str, series: int) -> None:
+    colour, marker = SERIES[series % len(SERIES)]
+    estimates = [row.estimate for row in rows]
+    axes.errorbar(
+        estimates,
+        ys,
+        xerr=errors(rows),
+        fmt=marker,
+        color=colour,
+        capsize=2,
+        markersize=4.5,
+        linewidth=1,
+        label=legible(name),
+    )
+
+
+def label_across(axes: Axes, title: str, x: str, names: Sequence[str], scale: Scale) -> None:
+    """For figures that lie along the x axis, with a name for each line."""
+    names = ["\n".join(wrapped(legible(name), _LONGEST_LABEL)[:3]) for name in names]
+    longest = max(cell_len(line) for name in names for line in name.split("\n"))
+    box = axes.get_position()
+    taken = max(0.0, 0.068 * longest + 0.25 - _MARGINS[0]) / axes.figure.bbox.width * axes.figure.dpi
+    axes.set_position((box.x0 + taken, box.y0, box.width - taken, box.height))
+    axes.set_title(
+        legible(tr(title)),
+        loc="left",
+        fontsize=11,
+        x=-(taken + 0.1 * box.width) / (box.width - taken),
+        pad=18,
+    )
+    axes.set_yticks(range(len(names)), names, fontsize=8.5)
+    axes.set(xlabel=legible(tr(x)), ylim=(len(names) - 0.5, -0.5))
+    axes.xaxis.set_major_formatter(tick_text(scale))
+    axes.locator_params(axis="x", nbins=6)

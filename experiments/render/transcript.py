@@ -1,0 +1,118 @@
+"""A replayed game, for people."""
+
+from collections.abc import Iterable, Iterator
+from string import Formatter
+
+from rich.text import Text
+
+from experiments.render.i18n import listing, paragraph, player_text, term, tr, variant_text
+from experiments.render.terminal import terminal
+from sim.cards.notation import shown
+from variants.base import Event
+
+_STYLES = {"black": "default"}
+_ACTIONS = {
+    "tribute": "pays {cards} to seat {to}",
+    "return": "returns {cards} to seat {to}",
+    "ban": "plays {cards}",
+    "discard": "discards {cards}",
+    "draw": "draws {cards}",
+    "start": "leads",
+    "pass": "passes",
+    "yield": "yields",
+}
+
+
+def cards_text(names: Iterable[str]) -> Text:
+    return Text(" ").join(Text(tr(text), _STYLES.get(colour, colour)) for text, colour in map(shown, names))
+
+
+def _told(wording: str, style: str = "", **fields: object) -> Text:
+    """A field that is a list holds cards, which keep their colours."""
+    text = Text(style=style)
+    for words, name, _, _ in Formatter().parse(tr(wording)):
+        value = fields[name] if name else ""
+        text += Text.assemble(words, cards_text(value) if isinstance(value, list) else str(value))
+    return text
+
+
+def _by_seat(values: Iterable[object]) -> str:
+    return listing(tr("seat {seat} {what}", seat=seat, what=value) for seat, value in enumerate(values))
+
+
+def _deal(event: Event) -> Iterator[Text]:
+    yield Text()
+    yield _told("Deal, at level {level}" if "level" in event else "Deal, by seat {dealer}", "bold", **event)
+    for seat, hand in enumerate(event["hands"]):
+        yield _told("  seat {seat}: {cards}", seat=seat, cards=hand)
+    if event.get("turned"):
+        yield _told("  turned: {turned}, so {wild_rank} is wild", **event)
+
+
+def play_text(event: Event) -> Text:
+    text = _told(
+        "{cards}  ({kind}, {rank})", cards=event["cards"], kind=term(event["kind"]), rank=tr(event["rank"])
+    )
+    if painted := event.get("palette"):
+        text += _told(", painting {card} {colour}", card=[painted["card"]], colour=tr(painted["colour"]))
+    if event.get("reverse"):
+        text += _told(", with {card} demanding {colour}", card=[event["reverse"]], colour=tr(event["demand"]))
+    return text
+
+
+def action_text(event: Event) -> Text:
+    if event["event"] == "play":
+        return play_text(event)
+    cards = event.get("cards") or [event[field] for field in ("card",) if field in event]
+    wording = _ACTIONS[event["event"]] + " and yields" * event.get("yields", False)
+    return _told(wording, "" if cards else "dim", cards=cards, to=event.get("to"))
+
+
+def _outcome(event: Event) -> str:
+    if "totals" in event:
+        winners = listing(map(str, event["winners"]))
+        return tr(
+            "Match won by seat {seats}. Totals: {totals}.", seats=winners, totals=_by_seat(event["totals"])
+        )
+    if event["winner"] is None:
+        return tr("Blocked: no seat can lead, and nobody pays.")
+    if "scores" in event:
+        points = _by_seat(f"{score:+}" for score in event["scores"])
+        return tr("Seat {seat} wins. Points: {points}.", seat=event["winner"], points=points)
+    side = {"first": event["winner"], "second": event["winner"] + 2}
+    if event["event"] == "match_result":
+        return tr("Seats {first} and {second} take the match.", **side)
+    order = listing(map(str, event["order"]))
+    return paragraph(
+        tr(
+            "Seats {first} and {second} win, {finish}. Out, in order: {order}.",
+            finish=event["finish"],
+            order=order,
+            **side,
+        ),
+        tr("Levels: {levels}.", levels=listing(event["levels"])) if "levels" in event else "",
+    )
+
+
+def _lines(event: Event) -> Iterator[Text]:
+    if "seat" in event:
+        yield _told("seat {seat} {what}", seat=event["seat"], what="") + action_text(event)
+    elif event["event"] == "deal":
+        yield from _deal(event)
+    elif event["event"] == "seating":
+        yield _told("Players: {players}", players=_by_seat(map(player_text, event["players"])))
+    elif event["event"] == "tribute_refused":
+        yield _told("Tribute is refused (抗贡)")
+    else:
+        yield Text(_outcome(event), "bold")
+
+
+def tell(header: Event, events: Iterable[Event]) -> None:
+    console, name = terminal(), variant_text(header["variant"])
+    wording = (
+        "{name}: match {match} of seed {seed}" if "match" in header else "{name}: game {game} of seed {seed}"
+    )
+    console.print(tr(wording, name=name, **header), style="bold")
+    for event in events:
+        for line in _lines(event):
+            console.print(line)

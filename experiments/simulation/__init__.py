@@ -1,0 +1,1 @@
+"""The `odds` and `simulate` commands."""

@@ -1,0 +1,158 @@
+"""Saves a row for each game of a run, as Parquet. Workers write parts, which are joined at the end."""
+
+import json
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from experiments.core.experiment import run_experiment
+from experiments.result import Result
+from experiments.simulation.events import EventExperiment, columns_of
+from experiments.simulation.experiment import MetricExperiment
+from experiments.simulation.parts import Parts
+from sim.analysis.query import Query
+from sim.analysis.tables import Columns
+from sim.compiled import Kernel
+from sim.compiled.records import Integers
+from sim.engine.simulation import FOR_ARRAYS, RowBatches, Simulation
+from sim.errors import InputError, RunError
+from sim.execution.runner import Backend, Task
+from sim.stats.totals import TaskTotals, Totals
+
+_MOST_UNITS = 20_000  # of a part, which is in memory whole
+
+
+@dataclass(frozen=True)
+class ParquetWriter:
+    """A `Work` that writes each chunk's rows, and passes them on to the run's own work."""
+
+    columns: Columns
+    parts: Parts
+    inner: Simulation | Query | None
+    is_writing: bool = True
+
+    @property
+    def chunk(self) -> int:
+        return min((self.inner or self.columns.simulation).chunk, _MOST_UNITS)
+
+    @property
+    def simulations(self) -> list[Simulation]:
+        return [self.columns.simulation]
+
+    def warmups(self) -> Mapping[Kernel, Callable[[], object]]:
+        return {
+            **self.columns.warmups(self.columns.of_a_round()),
+            **(self.inner.warmups() if self.inner else {}),
+        }
+
+    def without_files(self) -> "ParquetWriter":
+        return replace(self, is_writing=False)
+
+    def keep_whole_files(self, units: int) -> list[range]:
+        return self.parts.keep_whole(units)
+
+    def tally(self, seed: int, units: range) -> Totals:
+        batches: Iterable[Integers] = RowBatches(self.columns.simulation, seed, units, integers=FOR_ARRAYS)
+        if self.is_writing:
+            batches = self._written(batches, units)
+        if isinstance(self.inner, Query):
+            return self.inner.add_up(batches, units)
+        if self.inner:
+            return self.inner.add_up(batches)
+        sum(map(len, batches))
+        return {}
+
+    def _written(self, batches: Iterable[Integers], units: range) -> Iterator[Integers]:
+        import polars as pl
+
+        names, tables = self.columns.of_a_round(), []
+        wide = ("game", *(name for name in names if name.endswith("points")))
+        for rounds in self.columns.place(batches, units.start):
+            table = self.columns.table(rounds, names).with_columns(
+                pl.col(pl.Int64).exclude(wide).cast(pl.Int32)
+            )
+            if self.columns.simulation.seatings > 1:
+                table.insert_column(1, pl.Series("seating", rounds.seating, pl.Int32))
+            tables.append(table.rename({"game": "match"}) if self.columns.simulation.matches else table)
+            yield rounds.rows
+        self.parts.write(units, pl.concat(tables))
+
+
+def read_target(given: str | os.PathLike[str]) -> Path:
+    path = Path(os.path.expanduser(given))
+    if path.suffix.lower() != ".parquet":
+        raise InputError(f"Games are saved as Parquet, so the name must end in .parquet, unlike '{given}'.")
+    if os.path.isdir(path):
+        raise InputError(f"Cannot write '{path}': it is a folder.")
+    return path
+
+
+@dataclass(frozen=True)
+class Keeping:
+    """The inquiry, with a keeper among its tasks."""
+
+    experiment: MetricExperiment | EventExperiment
+    folder: Path
+
+    @property
+    def keeper(self) -> ParquetWriter:
+        experiment = self.experiment
+        study = experiment if isinstance(experiment, MetricExperiment) else experiment.study
+        # The kernels of built-in deal metrics keep no hands, so those are dealt again.
+        inner = (
+            experiment.query
+            if isinstance(experiment, EventExperiment)
+            else study.simulations[0]
+            if study.players
+            else None
+        )
+        columns = columns_of(study.variant, study.simulations[0])
+        return ParquetWriter(columns, Parts(self.folder, columns.of_a_round()), inner)
+
+    def tasks(self) -> list[Task]:
+        keeper, own = self.keeper, self.experiment.tasks()
+        return [*([] if keeper.inner else own), Task(keeper, own[0].units)]
+
+    def record(self, seed: int) -> dict[str, Any]:
+        return self.experiment.record(seed) | {"save_games": True}
+
+    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Result:
+        return self.experiment.summarize(seed, done[: len(self.experiment.tasks())])
+
+
+def keeping(
+    experiment: MetricExperiment | EventExperiment, path: Path, seed: int, backend: Backend
+) -> Result:
+    """Conduct the inquiry, and replace the file once all has gone well. Parts stay with any checkpoint."""
+    if backend.cluster:
+        raise InputError("Only tallies come back from a cluster, so games cannot be saved from one.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        stage = tempfile.TemporaryDirectory(prefix=".cardlab-", dir=path.parent)
+    except OSError as error:
+        raise InputError(f"Cannot write '{path}': {error.strerror}.") from None
+    with stage as spare:
+        folder = (backend.checkpoints.files if backend.checkpoints else Path(spare) / "parts").absolute()
+        saving = Keeping(experiment, folder)
+        result = run_experiment(saving, seed, backend)
+        if backend.progress:
+            backend.progress.advance("saving games", 0)
+        _join(saving.keeper.parts, Path(spare) / "all", result).replace(path)
+    return result
+
+
+def _join(parts: Parts, path: Path, result: Result) -> Path:
+    """One part at a time, so that memory stays flat."""
+    import polars as pl
+    from polars.io.plugins import register_io_source
+
+    record = json.dumps({k: v for k, v in result.run.items() if k != "metrics"})
+    rows = register_io_source(lambda *_: parts.tables(), schema=next(parts.tables()).schema)
+    try:
+        rows.sink_parquet(path, metadata={"cardlab": record}, row_group_size=_MOST_UNITS)
+    except pl.exceptions.ComputeError as error:
+        raise RunError(f"Cannot save the games: {str(error).splitlines()[0]}") from None
+    return path

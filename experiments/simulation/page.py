@@ -1,0 +1,114 @@
+"""Any result of `odds` or `simulate`: exact and simulated figures side by side."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from experiments.render.document import Cell, Column, Document, Finding, Page, Table, plain_columns
+from experiments.render.i18n import Verbatim, key_under, listing, player_text, term, tr
+from experiments.render.numbers import HOW_TO_READ, figure_text, sample_text
+from experiments.result import Method, Result, all_rows, find, rows_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+METHOD = (
+    "Each game depends only on the seed and its number, so the same command always gives the same figures.",
+    "The independent unit is the deal, with all its hands and seatings, or the whole match. Intervals cover "
+    "sampling error only: figures of play also depend on the scripted players. Of twenty intervals, expect "
+    "one to miss.",
+)
+_BRIEF_LINES = 14
+_MOST_FINDINGS = 8
+
+
+def title_of(result: Result, metric: str) -> str:
+    about = result.run["metrics"][metric]
+    return tr(about["title"], **about.get("quoting", {}))
+
+
+def key_text(result: Result, metric: str, key: str) -> str:
+    axis = result.run["metrics"][metric]["axis"]
+    return player_text(key) if axis in ("Player", "player") else key_under(axis, key)
+
+
+def document(result: Result, *, brief: bool = False) -> Document:
+    """If brief, long distributions show only their means."""
+    metrics = result.run["metrics"]
+    has_exact = any(row.method == "exact" for row in all_rows(result))
+    methods: list[Method] = ["exact", "simulated"] if has_exact else ["simulated"]
+    figures = plain_columns(*(method.title() for method in methods))
+
+    def cells(name: str, key: str | None) -> list[Cell]:
+        return [find(result, name, key, method) for method in methods]
+
+    singles, sheets, cut = [], [], []
+    for name, about in metrics.items():
+        keys, title = [row.key for row in rows_of(result, name, "simulated")], title_of(result, name)
+        if brief and len(keys) > _BRIEF_LINES:
+            cut.append(name)
+            keys = [key for key in keys if key is None]
+        if keys == [None]:
+            wording = tr("{title} (mean)", title=title) if about["form"] == "distribution" else title
+            singles.append([wording, Verbatim(name), *cells(name, None)])
+        elif keys:
+            whole = "mean" if about["form"] == "distribution" else "all"
+            lines = [[key_text(result, name, key) if key else whole, *cells(name, key)] for key in keys]
+            sheets.append(
+                Table(Verbatim(f"{title} ({name})"), [Column("key", about["axis"]), *figures], lines)
+            )
+    if singles:
+        sheets.insert(0, Table("Single figures", [*plain_columns("Figure", "Metric"), *figures], singles))
+    notes = [tr(HOW_TO_READ), *(tr(text, **fields) for text, fields in result.run.get("notes", ()))]
+    if cut:
+        notes.append(
+            tr(
+                "Too long to show here, but in full with --metric NAME, --format or --out: {names}.",
+                names=", ".join(cut),
+            )
+        )
+    if unmeasured := [name for name in metrics if not rows_of(result, name)]:
+        notes.append(tr("Nothing arose to measure for: {names}.", names=", ".join(unmeasured)))
+    return Document(sample_text(result.run), notes, sheets)
+
+
+def _findings(result: Result) -> Finding:
+    points = []
+    for name, about in list(result.run["metrics"].items())[:_MOST_FINDINGS]:
+        rows, title = rows_of(result, name, "simulated"), title_of(result, name)
+        if whole := find(result, name):
+            wording = (
+                "{title}: {figure} on average." if about["form"] == "distribution" else "{title}: {figure}."
+            )
+            points.append(tr(wording, title=title, figure=figure_text(whole)))
+        elif rows and len(rows) <= _BRIEF_LINES:
+            each = (f"{term(key_text(result, name, str(row.key)))} → {figure_text(row)}" for row in rows)
+            points.append(tr("{title}: {figure}.", title=title, figure=listing(each)))
+    pairs = [(row, find(result, row.metric, row.key)) for row in all_rows(result) if row.method == "exact"]
+    if pairs:
+        covered = sum(bool(s and (s.low or 0) <= e.estimate <= (s.high or e.estimate)) for e, s in pairs)
+        points.append(
+            tr(
+                "{covered} of the {count} exact values lie within the simulated interval.",
+                covered=covered,
+                count=len(pairs),
+            )
+        )
+    return Finding(tr("Main figures"), points)
+
+
+def plot(result: Result, metrics: list[str], across: int = 3) -> "Figure":
+    from experiments.simulation.plots import plot_result
+
+    return plot_result(result, metrics, across)
+
+
+def page(result: Result) -> Page:
+    """Plots are of each metric that has several values; of plain figures only if there is none."""
+    metrics, whole = result.run["metrics"], document(result)
+    plotted = [name for name, about in metrics.items() if about["form"] != "figure"] or list(metrics)
+    return Page(
+        Document(whole.title, whole.notes, whole.sheets, [_findings(result)]),
+        whole if result.run["is_narrowed"] else document(result, brief=True),
+        {name: partial(plot, result, [name]) for name in plotted},
+        METHOD,
+    )

@@ -1,0 +1,1 @@
+"""Users' questions about the rows that kernels write."""

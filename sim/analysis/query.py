@@ -1,0 +1,110 @@
+"""Tallies users' expressions over a survey's rows, a block at a time."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sim.analysis.expressions import Expression, parsed
+from sim.analysis.tables import Columns
+from sim.compiled import Kernel
+from sim.compiled.records import Integers
+from sim.engine.simulation import FOR_ARRAYS, RowBatches, Simulation
+from sim.errors import InputError
+from sim.stats.intervals import Sums
+from sim.stats.moments import Moments, moments_of
+from sim.stats.totals import TaskTotals, Totals
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# What is counted for each unit, besides each event by its number: all lines, those that meet the
+# condition, and those of them that are in one group of a breakdown.
+LINES, GIVEN, GROUP = "lines", "given", "group"
+_WHOLE = "="  # and then a group's values, names its totals
+
+Group = tuple[int, ...]  # a value for each column of a breakdown
+
+
+def _totals_name(group: Group | None) -> str:
+    return _WHOLE + ",".join(map(str, group or ()))
+
+
+@dataclass(frozen=True)
+class Query:
+    """A `sim.execution.runner.Work`."""
+
+    columns: Columns
+    events: Sequence[Expression]
+    given: Expression | None = None
+    by: Sequence[str] = ()
+
+    @property
+    def names(self) -> list[str]:
+        used = [name for found in (*self.events, self.given) if found for name in found.names]
+        return list(dict.fromkeys([*used, *self.by]))
+
+    @property
+    def _grouping(self) -> dict[str, str]:
+        """The breakdown's columns, each under a name that no count has."""
+        return {f"{GROUP} {name}": name for name in self.by}
+
+    @property
+    def chunk(self) -> int:
+        is_slow = any(self.columns.named[name].source in self.columns.schema.slow for name in self.names)
+        return min(self.columns.simulation.chunk, 4_000) if is_slow else self.columns.simulation.chunk
+
+    @property
+    def simulations(self) -> list[Simulation]:
+        return [self.columns.simulation]
+
+    def warmups(self) -> Mapping[Kernel, Callable[[], object]]:
+        return self.columns.warmups(self.names)
+
+    def tally(self, seed: int, units: range) -> Totals:
+        return self.add_up(RowBatches(self.columns.simulation, seed, units, integers=FOR_ARRAYS), units)
+
+    def add_up(self, batches: Iterable[Integers], units: range) -> Totals:
+        import polars as pl
+
+        counted = pl.concat(
+            self._counted(self.columns.table(rounds, self.names))
+            for rounds in self.columns.place(batches, units.start)
+        )
+
+        def by_unit(part: "pl.DataFrame") -> Integers:
+            places, values = part["game"].to_numpy() - units.start, part.drop("game", *self._grouping)
+            return np.array([np.bincount(places, v.to_numpy(), len(units)) for v in values], np.int64)
+
+        whole = by_unit(counted)
+        totals = {_WHOLE: moments_of(np.vstack([whole[:2], whole[1:]]))}
+        for group, part in counted.filter(pl.col(GIVEN) > 0).group_by(*self._grouping) if self.by else ():
+            totals[_totals_name(group)] = moments_of(np.vstack([whole[:2], by_unit(part)[1:]]))
+        return totals
+
+    def _counted(self, table: "pl.DataFrame") -> "pl.DataFrame":
+        import polars as pl
+
+        given = (parsed(self.given.sql).fill_null(False) if self.given else pl.lit(True)).cast(pl.Int64)
+        counts = {LINES: pl.lit(1), GIVEN: given} | {
+            str(number): parsed(event.sql).cast(pl.Int64).fill_null(0) * given
+            for number, event in enumerate(self.events)
+        }
+        groups = {alias: pl.col(name).to_physical().cast(pl.Int64) for alias, name in self._grouping.items()}
+        try:
+            return table.select("game", **groups, **counts)
+        except pl.exceptions.PolarsError as error:
+            raise InputError(f"A condition failed for some game: {str(error).splitlines()[0]}") from None
+
+    def groups(self, tallied: TaskTotals) -> list[Group]:
+        """The values of the breakdown's columns that arose."""
+        return sorted(tuple(map(int, name[1:].split(","))) for name in tallied.totals if name != _WHOLE)
+
+    def sums(self, tallied: TaskTotals, x: int | str, y: str = GROUP, group: Group | None = None) -> Sums:
+        totals = tallied.totals[_totals_name(group)]
+        found = Moments([LINES, GIVEN, GROUP, *range(len(self.events))], tallied.units, totals).sums(x, y)
+        if group is None or y == GROUP:
+            return found
+        # A group's totals lack the chunks in which it did not arise, which count for the denominator.
+        return self.sums(tallied, x, y)._replace(x=found.x, xx=found.xx, xy=found.xy)

@@ -1,0 +1,3 @@
+"""Cards: their numbers, their names, the dealer, and plays."""
+
+from sim.cards.core import *  # noqa: F403

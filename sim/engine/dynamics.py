@@ -1,0 +1,50 @@
+"""How a round went, turn by turn. Kernels keep this only when the job is watching, since it costs time.
+
+A *side* is a team, or a seat that plays for itself.
+"""
+
+from typing import Annotated, Final
+
+from sim.bits import has_bit
+from sim.compiled import rule
+from sim.compiled.records import Record
+
+_MOST_PLAYS: Final = 108
+
+
+class Dynamics(Record):
+    """Part of a row."""
+
+    decisions: int  # turns with more than one legal choice
+    later_tricks: int  # after the first
+    lead_changes: int  # those led by another side than the trick before
+    comeback: int  # whether the winner trailed after half the plays
+
+
+class DynamicsScratch(Record):
+    """Part of a workspace."""
+
+    leading: int  # the side that led this trick
+    trailing: Annotated[list[int], _MOST_PLAYS + 1]  # after so many plays: sides, a bit each
+
+
+@rule
+def watch_turn(
+    dynamics: Dynamics, dynamics_scratch: DynamicsScratch, plays: int, trailing: int, is_decision: bool
+) -> None:
+    """A side trails if it holds more base cards a seat than the best of its rivals."""
+    dynamics.decisions += is_decision
+    dynamics_scratch.trailing[plays] = trailing
+
+
+@rule
+def watch_lead(dynamics: Dynamics, dynamics_scratch: DynamicsScratch, plays: int, side: int) -> None:
+    if plays:
+        dynamics.later_tricks += 1
+        dynamics.lead_changes += side != dynamics_scratch.leading
+    dynamics_scratch.leading = side
+
+
+@rule
+def watch_end(dynamics: Dynamics, dynamics_scratch: DynamicsScratch, plays: int, winner: int) -> None:
+    dynamics.comeback = has_bit(dynamics_scratch.trailing[plays // 2], winner)

@@ -1,0 +1,157 @@
+"""A kernel's place in a run.
+
+A *unit* is what is independent: a deal, or a whole match. It is played once in each seating, and
+each round of it writes one row. Kernels stop when their rows are full and go on from the job.
+"""
+
+from typing import Annotated, Final
+
+from sim.cards.dealer import MAX_SEATS
+from sim.compiled import hot_rule, rule
+from sim.compiled.records import Record
+from sim.engine.decision import ADVISING, ANSWERED, IDLE, PendingDecision
+from sim.engine.position import StartPosition
+from sim.players.state import PlayerConfig, PlayerState, configure
+from sim.rng import CHOICES, round_key, stream_key, word_at
+from sim.stats.metrics import RowHeader
+
+NO_FAULT, ILLEGAL_MOVE, ENDLESS = range(3)
+FAULTS: Final = {ILLEGAL_MOVE: "A player made an illegal move", ENDLESS: "A game would not end"}
+
+
+class Job(Record):
+    seed: int
+    unit: int
+    stop: int  # the first unit that is not this job's
+    seating: int
+    seatings: int
+    round_number: int
+    matches: int  # whether a unit is a whole match
+    players: Annotated[list[PlayerConfig], 2]
+    replaying: int  # whether the seatings are replays: the same players, making other random choices
+    watching: int  # whether to fill in each row's course and hands
+    recording: int  # whether to keep each round's history
+    pause: int  # if not 0, a kernel returns before that turn of a round, and goes on when called again
+    is_paused: int
+    fault: int
+    decision: PendingDecision
+    start_position: StartPosition
+
+
+@rule
+def job_key(job: Job, purpose: int) -> int:
+    """The key of a stream of this round. It is the same in every seating."""
+    return stream_key(job.seed, job.unit, job.round_number, purpose)
+
+
+@rule
+def choice_keys(job: Job) -> tuple[int, int]:
+    """For `choice_key`: what the seats' keys have in common."""
+    return round_key(job.seed, job.unit, job.round_number), CHOICES + job.replaying * job.seating * MAX_SEATS
+
+
+@rule
+def choice_key(keys: tuple[int, int], seat: int) -> int:
+    return word_at(keys[0], keys[1] + seat)
+
+
+@rule
+def is_running(job: Job) -> bool:
+    return job.unit < job.stop and job.fault == NO_FAULT
+
+
+@rule
+def plain_level(job: Job) -> int:
+    """The level of all the players if they are alike and unaltered and only the rows are wanted, or -1."""
+    level, others = (
+        job.players[0].kind,
+        job.watching | job.recording | job.pause | job.start_position.is_given,
+    )
+    for slot in range(len(job.players)):
+        player = job.players[slot]
+        others |= (player.kind != level) | player.forbidden | player.noise | player.outside
+    return -1 if others else level
+
+
+@rule
+def player_at(seat: int, seating: int) -> int:
+    """Which of two players sits here, where there are no teams: the first takes each seat in turn."""
+    return int(seat != seating)
+
+
+@rule
+def advance(job: Job, header: RowHeader, match_goes_on: bool) -> None:
+    """Close a row, and move to the next round, seating or unit. After a fault, stay."""
+    header.one = 1
+    if job.fault != NO_FAULT:
+        return
+    if match_goes_on:
+        job.round_number += 1
+        return
+    job.round_number = 0
+    job.seating += 1
+    if job.seating == job.seatings:
+        job.seating = 0
+        job.unit += 1
+        header.ends_unit = 1
+
+
+@rule
+def close_hand(job: Job, header: RowHeader, is_last: bool) -> None:
+    """Close a row that is one of a deal's hands."""
+    header.one = 1
+    if is_last:
+        advance(job, header, False)
+
+
+@rule
+def pauses(job: Job, turn: int) -> bool:
+    """Whether to stop before this turn."""
+    if job.pause and turn == job.pause:
+        job.pause, job.is_paused = 0, True
+        return True
+    return False
+
+
+@rule
+def resumes(job: Job) -> bool:
+    """Whether a round is under way already."""
+    was_paused, job.is_paused = job.is_paused != 0, False
+    return was_paused
+
+
+@hot_rule
+def waits(job: Job, player: PlayerState, phase: int, seat: int) -> bool:
+    """Before a decision: whether to pause, for Python to make it."""
+    if not player.outside or job.decision.state == ANSWERED:
+        return False
+    if job.decision.state == ADVISING:
+        configure(player, job.decision.adviser)
+        return False
+    job.decision.phase, job.decision.seat, job.is_paused = phase, seat, True
+    return True
+
+
+@hot_rule
+def takes_answer(job: Job) -> bool:
+    """Whether the decision is on the desk."""
+    if job.decision.state != ANSWERED:
+        return False
+    job.decision.state = IDLE
+    return True
+
+
+@hot_rule
+def advises(job: Job) -> bool:
+    """After a decision: whether it was only advice, which the caller must put on the desk, and stop."""
+    if job.decision.state != ADVISING:
+        return False
+    job.decision.state, job.is_paused = IDLE, True
+    return True
+
+
+@rule
+def force_first(job: Job) -> None:
+    """Put the setup's first move on the desk, if it has one."""
+    if job.start_position.has_first:
+        job.decision.answer, job.decision.state = job.start_position.first, ANSWERED

@@ -1,0 +1,120 @@
+"""A kernel with all that it needs, and the rows that it writes."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from sim.compiled import Kernel
+from sim.compiled.records import Integers, Record, as_records, width_of
+from sim.engine.job import FAULTS, Job
+from sim.engine.position import StartPosition
+from sim.errors import GameError
+from sim.players.spec import Player
+from sim.stats.metrics import Metric
+from sim.stats.tally import CELLS, Accumulator, Layout
+from sim.stats.totals import Totals
+
+_BLOCK_INTEGERS = 1 << 16  # 512 kB of rows, which stay in the processor's cache until they are tallied
+FOR_ARRAYS = 1 << 20  # a block that is read with numpy or polars, whose calls cost more
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """A kernel, ready to run: `kernel(job, workspace, rules, rows)` fills zeroed rows and counts them."""
+
+    kernel: Kernel
+    rules: tuple[Any, ...]
+    workspace: type[Record]
+    row: type[Record]
+    metrics: Sequence[Metric]
+    chunk: int  # units that take roughly a fifth of a second
+    players: Sequence[Player] = ()
+    seatings: int = 1
+    matches: bool = False
+    # The workspace's columns that do not start at zero.
+    settings: Mapping[int, int] = field(default_factory=dict)
+    replaying: bool = False
+    watching: bool = False
+    optional: bool = False  # too slow to run unless one of its metrics is asked for
+    start_position: Integers | None = None  # a `sim.engine.position.Setup`
+    # Where Python plays a seat, `bot_runner(batches, one_by_one)` plays the rounds and `look` observes them.
+    bot_runner: "Callable[[RowBatches, bool], Iterator[Integers]] | None" = None
+    look: Kernel | None = None
+
+    @property
+    def simulations(self) -> list["Simulation"]:
+        return [self]
+
+    def warmups(self) -> dict[Kernel, Callable[[], object]]:
+        """A tally of no units compiles the kernel, and `look` too if there is one."""
+        needed = self.look if self.look and self.kernel.is_compiled else self.kernel
+        return {needed: partial(self.tally, 0, range(0))}
+
+    def tally(self, seed: int, units: range) -> Totals:
+        return self.add_up(RowBatches(self, seed, units))
+
+    def add_up(self, batches: Iterable[Integers]) -> Totals:
+        accumulator = Accumulator(Layout(self.metrics), width_of(self.row))
+        for rows in batches:
+            accumulator.add(rows)
+        return {CELLS: accumulator.totals}
+
+
+def fault_error(fault: int, seed: int, unit: int) -> GameError:
+    return GameError(f"{FAULTS[fault]}: seed {seed}, game {unit}.")
+
+
+class RowBatches:
+    """The rows of a range of units, a block at a time, in one buffer."""
+
+    def __init__(
+        self,
+        simulation: Simulation,
+        seed: int,
+        units: range,
+        *,
+        recording: bool = False,
+        integers: int = _BLOCK_INTEGERS,
+    ) -> None:
+        self.simulation, self._recording = simulation, recording
+        self.memory, self.job_memory = (np.zeros(width_of(r), np.int64) for r in (simulation.workspace, Job))
+        self.memory[list(simulation.settings)] = list(simulation.settings.values())
+        self.workspace = as_records(self.memory, simulation.workspace)[0]
+        self.job: Job = as_records(self.job_memory, Job)[0]
+        # A history holds one round, so a recording stops after each.
+        job, width, recording = (
+            self.job,
+            width_of(simulation.row),
+            recording or simulation.bot_runner is not None,
+        )
+        self.rows = np.empty((1 if recording else integers // width, width), np.int64)
+        job.seed, job.unit, job.stop = seed, units.start, units.stop
+        job.seatings, job.matches, job.recording = simulation.seatings, simulation.matches, recording
+        job.replaying, job.watching = simulation.replaying, simulation.watching
+        if simulation.start_position is not None:
+            job.start_position = as_records(simulation.start_position, StartPosition)[0]
+        for slot, player in enumerate([*simulation.players[:1], *simulation.players[-1:]]):
+            player.describe_in(job.players[slot])
+
+    def check(self) -> None:
+        if self.job.fault:
+            raise fault_error(self.job.fault, self.job.seed, self.job.unit)
+
+    def __iter__(self) -> Iterator[Integers]:
+        simulation, job = self.simulation, self.job
+        if simulation.bot_runner:
+            yield from simulation.bot_runner(self, self._recording)
+            return
+        fill = simulation.kernel.bound(
+            job, self.workspace, simulation.rules, as_records(self.rows, simulation.row)
+        )
+        while True:
+            self.rows.view(np.uint8).fill(0)  # as bytes, which is faster
+            filled = fill()
+            self.check()
+            yield self.rows[:filled]
+            if job.unit == job.stop:
+                return

@@ -1,0 +1,1 @@
+"""Runs work in chunks: in local processes, on a cluster or on a GPU."""

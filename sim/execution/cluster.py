@@ -1,0 +1,134 @@
+"""Makes calls on a dask.distributed cluster. Its scheduler gives a dead worker's calls to another."""
+
+import hashlib
+import logging
+import platform
+import time
+import warnings
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from functools import cache, partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sim.errors import GameError, InputError, RunError
+from sim.execution.workers import aside, in_waves
+from sim.parsing import tidy
+
+_T = TypeVar("_T")
+
+_CONNECT = 5  # seconds
+_PATIENCE = 60  # seconds without any worker, once a run has begun
+_DONE: Any = object()
+
+
+@cache
+def edition() -> str:
+    """What must be alike on all machines: the version, the code itself, and Python, whose objects travel."""
+    root, digest = Path(__file__).parents[2], hashlib.sha256()
+    files = (file for package in ("sim", "variants", "experiments") for file in (root / package).rglob("*"))
+    for file in sorted((f for f in files if f.suffix in (".py", ".json")), key=lambda f: f.parts):
+        digest.update(file.read_bytes().replace(b"\r", b""))
+    python = ".".join(platform.python_version_tuple()[:2])
+    return f"cardlab {version('cardlab')} (code {digest.hexdigest()[:8]}, Python {python})"
+
+
+def _other_edition(worker: str, theirs: object, ours: str) -> str:
+    has = theirs if isinstance(theirs, str) else "no cardlab that it can load"
+    return f"{worker} has {has}, but this is {ours}. Install the same version on every worker."
+
+
+def _checked(wanted: str, call: Callable[[], _T]) -> _T:
+    """For workers that join later."""
+    if edition() != wanted:
+        raise RunError(_other_edition("A worker", edition(), wanted))
+    return call()
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            'A cluster needs dask. Install cardlab with its extra: pip install ".[cluster]".'
+        ) from None
+    for name in list(logging.root.manager.loggerDict):  # What goes wrong is told in one message instead.
+        if name.partition(".")[0] in ("distributed", "tornado", "asyncio"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return Client(tidy(address) or "no address", timeout=_CONNECT, set_as_default=False)
+    except Exception:
+        raise InputError(
+            f"No dask scheduler answers at '{address}'. Give its address, as in tcp://host:8786."
+        ) from None
+
+
+def _backend(client: Any) -> Any:
+    from joblib._dask import DaskDistributedBackend
+
+    class Backend(DaskDistributedBackend):  # type: ignore[misc]
+        def effective_n_jobs(self, n_jobs: int) -> int:
+            return max(2, n_jobs)  # With one, joblib would make the calls here.
+
+        def submit(self, call: Any, callback: Any) -> Any:
+            """joblib would wait for ever for a call that the scheduler has given up on."""
+            future = super().submit(call, callback)
+            future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+            return future
+
+    return Backend(client=client)
+
+
+class Cluster:
+    """Connects at once, and refuses a cluster that could not do the work."""
+
+    def __init__(self, address: str) -> None:
+        self._address, self._client = address, _connect(address)
+        self._threads, self._asked, self._staffed = 0, 0.0, time.monotonic()
+        try:
+            self._inspect()
+        except BaseException:
+            self.close()
+            raise
+
+    def _inspect(self) -> None:
+        try:
+            self._client.wait_for_workers(1, timeout=_CONNECT)
+        except TimeoutError:
+            raise InputError(f"The scheduler at '{self._address}' has no workers.") from None
+        for worker, theirs in self._client.run(edition, on_error="return").items():
+            if theirs != edition():
+                raise InputError(_other_edition(f"The worker at {worker}", theirs, edition()))
+
+    def _count_threads(self) -> int:
+        """At most once a second."""
+        if time.monotonic() - self._asked > 1:
+            self._threads = sum(self._client.nthreads(callback_timeout=_PATIENCE).values())
+            self._asked = time.monotonic()
+            self._staffed = self._asked if self._threads else self._staffed
+        return max(1, self._threads)
+
+    def _check(self) -> None:
+        self._count_threads()
+        if self._asked - self._staffed > _PATIENCE:
+            raise RunError(f"The cluster has had no workers for {_PATIENCE} seconds.")
+
+    def make(self, calls: Iterator[Callable[[], _T]]) -> Generator[_T, None, None]:
+        checked = (partial(_checked, edition(), call) for call in calls)
+        results = in_waves(checked, self._count_threads, backend=_backend(self._client))
+        try:
+            while (result := aside(partial(next, results, _DONE), self._check)) is not _DONE:
+                yield result
+        except (GameError, InputError, RunError):
+            raise
+        except (Exception, CancelledError) as error:
+            reason = f"{type(error).__name__}: {error}".splitlines()[0][:200]
+            raise RunError(f"The cluster at '{self._address}' was lost, or failed ({reason}).") from None
+
+    def close(self) -> None:
+        """The scheduler then drops whatever is left."""
+        with suppress(OSError):  # It may be gone.
+            self._client.close(timeout=1)

@@ -1,0 +1,216 @@
+"""Runs a survey on a CUDA device, from the same functions as on the processor.
+
+Each thread is a small worker: it has its own job, workspace and rows, plays a range of units with the
+survey's kernel, and adds them up with `tally.add_rows`. The threads' totals are then summed exactly.
+"""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, Final
+
+import numpy as np
+from numba import cuda
+
+from sim import bits
+from sim.cards.dealer import MAX_SEATS
+from sim.compiled import Kernel
+from sim.compiled.kernel import RULES
+from sim.compiled.records import dtype_of, width_of
+from sim.engine.job import Job, is_running
+from sim.engine.simulation import RowBatches, Simulation, fault_error
+from sim.errors import InputError, RunError
+from sim.execution.runner import Work
+from sim.players import state
+from sim.stats.tally import CELLS, MOMENTS, Layout, add_rows, exact_totals
+from sim.stats.totals import Totals
+
+_BLOCK: Final = 128  # threads
+_PROCESSOR_REGISTERS: Final = 65_536
+_THREAD_REGISTERS: Final = 256  # A game's kernel needs up to 254, and they are handed out in eights.
+_BLOCKS_A_PROCESSOR: Final = _PROCESSOR_REGISTERS // (_THREAD_REGISTERS * _BLOCK)
+_SIMULATED_THREADS: Final = 3
+_SLOWER: Final = 200  # roughly, is a thread than a core; it only sizes chunks
+_PARTS: Final = 32  # of the threads, which are summed side by side
+_LOW_BITS: Final = 32
+
+
+IS_SIMULATED: Final = "simulator" in cuda.jit.__module__
+
+
+def is_available() -> bool:
+    """numba's own CUDA code is older than numba-cuda's, and only its simulator is used."""
+    return bool(IS_SIMULATED or ("numba_cuda" in cuda.__file__ and cuda.is_available()))
+
+
+def moved(work: Work) -> Work:
+    if not isinstance(work, Simulation):
+        raise InputError("A GPU tallies only the built-in metrics, without events or saved games.")
+    for player in work.players:
+        if not player.kind.runs_on_gpu:
+            raise InputError(f"A GPU runs random, greedy and planner, but not {player.name}.")
+    return OnDevice(work)
+
+
+@cache
+def _known_to_cuda(function: Any) -> None:
+    """Let device code call a function by its Python name."""
+    from numba.cuda.extending import intrinsic, overload
+    from numba.cuda.types import int64
+
+    if function in bits.INSTRUCTIONS:
+        overload(function, strict=False, target="cuda")(bits.as_instruction(function, intrinsic, int64))
+    else:
+        body = (lambda: False) if function is state.can_search else function
+        overload(function, strict=False, target="cuda")(lambda *_: body)
+
+
+def device_function(kernel: Kernel, workspace: type, row: type) -> Callable[..., None]:
+    """What each thread does. Each array of `memory` has a part for each thread."""
+    fill, add = kernel.function, add_rows.function
+    for function in () if IS_SIMULATED else (*bits.INSTRUCTIONS, *RULES, fill, add):
+        _known_to_cuda(function)
+    job_type, workspace_type, row_type = (np.dtype((np.record, dtype_of(r))) for r in (Job, workspace, row))
+
+    def play(start: Any, rules: Any, layout: Any, memory: Any, share: int) -> None:
+        (first_job, settings), (jobs, workspaces, batches, totals, units, bins, in_use, faults) = (
+            start,
+            memory,
+        )
+        thread = cuda.grid(1)
+        if thread >= len(jobs):
+            return
+        for place in range(len(first_job)):
+            jobs[thread, place] = first_job[place]
+        for place in range(len(settings)):
+            workspaces[thread, settings[place, 0]] = settings[place, 1]
+        job, own = jobs[thread].view(job_type)[0], workspaces[thread].view(workspace_type)[0]
+        rows, sums, used = batches[thread], totals[:, :, thread], 0
+        job.unit += thread * share
+        job.stop = min(job.stop, job.unit + share)
+        while is_running(job):
+            rows[:] = 0
+            filled = fill(job, own, rules, rows.view(row_type)[:, 0])
+            open_unit = units[:, thread], bins[:, thread], in_use[:, thread]
+            used = add(rows[:filled], sums, *layout, *open_unit, used)
+        faults[thread, 0], faults[thread, 1] = job.fault, job.unit
+
+    return play
+
+
+def collect(totals: Any, sums: Any) -> None:
+    """Add up and clear the threads' totals, in two halves that cannot overflow."""
+    parts = sums.shape[2]
+    for task in range(cuda.grid(1), sums.size // 2, cuda.gridsize(1)):
+        line, part = divmod(task, parts)
+        cell, moment = divmod(line, MOMENTS)
+        high = low = 0
+        for thread in range(part, totals.shape[2], parts):
+            total = totals[cell, moment, thread]
+            if total:
+                high, low = high + (total >> _LOW_BITS), low + (total & ((1 << _LOW_BITS) - 1))
+                totals[cell, moment, thread] = 0
+        sums[cell, moment, part, 0], sums[cell, moment, part, 1] = high, low
+
+
+def clear(integers: Any) -> None:
+    integers[cuda.grid(1) :: cuda.gridsize(1)] = 0
+
+
+@cache
+def _compiled(kernel: Kernel, workspace: Any, row: Any) -> Any:
+    return cuda.jit(device_function(kernel, workspace, row))
+
+
+@contextmanager
+def _on_device() -> Iterator[None]:
+    """Integers are meant to wrap, and the first chunk is meant to be small."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except Exception as error:
+        raise RunError(f"The GPU failed ({type(error).__name__}: {str(error).strip()[:300]}).") from error
+
+
+@dataclass(frozen=True)
+class OnDevice:
+    """A `sim.execution.runner.Work`."""
+
+    simulation: Simulation
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self.simulation.metrics)
+
+    def _shapes(self, threads: int) -> list[tuple[int, ...]]:
+        """Threads that add to the same cell at once touch neighbouring memory."""
+        cells, width = len(self._layout.pers), width_of(self.simulation.row)
+        records = [(width_of(Job),), (width_of(self.simulation.workspace),), (MAX_SEATS, width)]
+        sums = [(cells, MOMENTS), (width,), (cells,), (cells + 1,)]
+        return [
+            *((threads, *shape) for shape in records),
+            *((*shape, threads) for shape in sums),
+            (threads, 2),
+        ]
+
+    @cached_property
+    def _threads(self) -> int:
+        if IS_SIMULATED:
+            return _SIMULATED_THREADS
+        each = 8 * sum(int(np.prod(shape)) for shape in self._shapes(1))
+        part = 2 if self.simulation.players else 8  # of the free memory; a run of deals has several surveys
+        room = cuda.current_context().get_memory_info().free // part // each // _BLOCK
+        return _BLOCK * max(
+            1, min(int(room), _BLOCKS_A_PROCESSOR * int(cuda.get_current_device().MULTIPROCESSOR_COUNT))
+        )
+
+    @property
+    def _grid(self) -> tuple[int, int]:
+        return -(-self._threads // _BLOCK), min(self._threads, _BLOCK)
+
+    @cached_property
+    def _memory(self) -> tuple[Any, ...]:
+        shapes = self._shapes(self._threads)
+        arrays = [cuda.device_array(int(np.prod(shape)), np.int64) for shape in shapes]
+        for array in arrays:
+            _helper(clear)[self._grid](array)
+        return tuple(array.reshape(shape) for array, shape in zip(arrays, shapes, strict=True))
+
+    @property
+    def chunk(self) -> int:
+        return self._threads * max(1, self.simulation.chunk // _SLOWER)
+
+    @property
+    def simulations(self) -> list[Simulation]:
+        return [self.simulation]
+
+    def warmups(self) -> Mapping[Any, Callable[[], object]]:
+        """Device code is compiled afresh in each run."""
+        return {_Uncached(): lambda: self.tally(0, range(0))}
+
+    def tally(self, seed: int, units: range) -> Totals:
+        simulation, layout = self.simulation, self._layout
+        settings = np.array([*simulation.settings.items()], np.int64).reshape(-1, 2)
+        with _on_device():
+            start = tuple(map(cuda.to_device, (RowBatches(simulation, seed, units).job_memory, settings)))
+            cells = tuple(map(cuda.to_device, (layout.numerators, layout.pers, layout.sources)))
+            records: Any = simulation.workspace, simulation.row
+            play = _compiled(simulation.kernel, *records)
+            play[self._grid](start, simulation.rules, cells, self._memory, -(-len(units) // self._threads))
+            sums = cuda.device_array((len(layout.pers), MOMENTS, min(_PARTS, self._grid[0]), 2), np.int64)
+            _helper(collect)[self._grid](self._memory[3], sums)
+            halves, faults = sums.copy_to_host().sum(axis=2).astype(object), self._memory[-1].copy_to_host()
+        for fault, unit in faults[faults[:, 0] != 0][:1]:
+            raise fault_error(fault, seed, unit)
+        return {CELLS: exact_totals((halves[..., 0] << _LOW_BITS) + halves[..., 1])}
+
+
+class _Uncached:
+    is_compiled = False
+
+
+@cache
+def _helper(function: Callable[..., None]) -> Any:
+    return cuda.jit(function)

@@ -1,0 +1,1 @@
+"""The kinds of player, and the tools that every game's players share."""

@@ -1,0 +1,107 @@
+"""The moves that a planner is weighing, each with its score."""
+
+from typing import Annotated, Final
+
+from sim.cards import cards_in
+from sim.cards.plays import Play, PlaySlot, put_play, shape_in
+from sim.compiled import rule
+from sim.compiled.records import Record
+
+MAX_CANDIDATES: Final = 48
+SHORTLIST: Final = 8
+WORST: Final = -(1 << 40)
+_SIEVE_EVERY: Final = 8  # playouts
+
+
+class Candidate(Record):
+    play: PlaySlot
+    score: int
+    detail: int  # a game's own
+    # On a shortlist:
+    opinion: int  # what the planner's own score adds to each playout
+    scatter: int  # the sum of squares of its playouts' differences from the first choice's
+
+
+class Candidates(Record):
+    length: int
+    slots: Annotated[list[Candidate], MAX_CANDIDATES]
+
+
+@rule
+def play_of(candidate: Candidate) -> Play:
+    return Play(shape_in(candidate.play.declared), cards_in(candidate.play.cards))
+
+
+@rule
+def add_candidate(candidates: Candidates, play: Play, detail: int) -> None:
+    if candidates.length < MAX_CANDIDATES:
+        candidate = candidates.slots[candidates.length]
+        put_play(candidate.play, play)
+        candidate.score, candidate.detail = 0, detail
+        candidates.length += 1
+
+
+@rule
+def add_scored(candidates: Candidates, play: Play, detail: int, score: int) -> None:
+    add_candidate(candidates, play, detail)
+    candidates.slots[candidates.length - 1].score = score
+
+
+@rule
+def best_candidate(candidates: Candidates) -> int:
+    """The place of the first of the highest scores."""
+    best, highest = 0, WORST
+    for place in range(candidates.length):
+        score = candidates.slots[place].score
+        best, highest = (place, score) if score > highest else (best, highest)
+    return best
+
+
+@rule
+def make_shortlist(
+    shortlist: Candidates, candidates: Candidates, margin: int, prior: int, effort: int
+) -> None:
+    """The best few different choices within a margin of the best, best first. It spoils the scores.
+
+    The planner's score counts for `prior` playouts in all, so more effort outweighs its opinion.
+    """
+    shortlist.length, highest = 0, candidates.slots[best_candidate(candidates)].score
+    for _ in range(candidates.length):
+        candidate = candidates.slots[best_candidate(candidates)]
+        if shortlist.length == SHORTLIST or (shortlist.length and candidate.score + margin < highest):
+            return
+        is_new = True
+        for place in range(shortlist.length):
+            listed = shortlist.slots[place]
+            is_new = is_new and (play_of(listed) != play_of(candidate) or listed.detail != candidate.detail)
+        if is_new:
+            add_candidate(shortlist, play_of(candidate), candidate.detail)
+            added = shortlist.slots[shortlist.length - 1]
+            added.opinion, added.scatter = prior * (candidate.score - highest) // effort, 0
+        candidate.score = WORST
+
+
+@rule
+def add_playout(candidate: Candidate, outcome: int, of_first: int) -> None:
+    candidate.score += outcome + candidate.opinion
+    candidate.scatter += (outcome - of_first) * (outcome - of_first)
+
+
+@rule
+def prune(shortlist: Candidates, playouts: int, swing: int) -> bool:
+    """Now and then, drop the choices that trail the best by over a standard error. Say if several are left.
+
+    `swing` is a difference that one playout might make though none has yet.
+    """
+    if playouts % _SIEVE_EVERY == 0:
+        best = shortlist.slots[best_candidate(shortlist)]
+        highest, variance, kept = best.score, best.scatter + swing * swing, 0
+        for place in range(shortlist.length):
+            candidate = shortlist.slots[place]
+            if (highest - candidate.score) * (highest - candidate.score) <= 3 * (
+                variance + candidate.scatter
+            ) // 2:
+                shortlist.slots[kept] = candidate
+                kept += 1
+        shortlist.length = kept
+    return shortlist.length > 1

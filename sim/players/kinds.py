@@ -1,0 +1,48 @@
+"""The kinds of player, and what the rest of the program needs to know about each."""
+
+from dataclasses import dataclass
+from typing import Final
+
+# The numbers by which compiled code tells the kinds apart. Their order means nothing.
+RANDOM, GREEDY, PLANNER, SEARCH = range(4)
+
+
+@dataclass(frozen=True)
+class PlayerKind:
+    name: str
+    number: int
+    cost: int  # the rough time of a game, where greedy's is 1, for each unit of effort
+    baseline: str | None = None  # the next weaker kind, against which its skill is measured
+    default_effort: int | None = None  # playouts for each candidate move, if it takes an effort
+    is_slow: bool = False  # whether commands give it fewer games by default
+    runs_on_gpu: bool = True
+
+
+KINDS: Final = {
+    kind.name: kind
+    for kind in (
+        PlayerKind("random", RANDOM, cost=3),
+        PlayerKind("greedy", GREEDY, cost=1, baseline="random"),
+        PlayerKind("planner", PLANNER, cost=8, baseline="greedy"),
+        PlayerKind(
+            "search",
+            SEARCH,
+            cost=120,
+            baseline="planner",
+            default_effort=192,
+            is_slow=True,
+            runs_on_gpu=False,
+        ),
+    )
+}
+
+# A seat that Python plays. The engine keeps a planner's notes for it, so that any player can advise it.
+BOT: Final = PlayerKind("bot", PLANNER, cost=8, baseline="planner", runs_on_gpu=False)
+
+
+def weaker_kinds(kind: PlayerKind) -> list[PlayerKind]:
+    """Return a kind's baseline, the baseline of that, and so on, with the weakest first."""
+    if kind.baseline is None:
+        return []
+    baseline = KINDS[kind.baseline]
+    return [*weaker_kinds(baseline), baseline]

@@ -1,0 +1,152 @@
+"""Scripted players, by name: `greedy`, `search:64`, `planner:no-bombs`."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sim.errors import InputError
+from sim.parsing import match_name, tidy, whole_number
+from sim.players import state
+from sim.players.bots import Bot, from_file
+from sim.players.kinds import BOT, KINDS, PlayerKind
+
+RESTRICTIONS = {
+    "no-bombs": state.FORBID_BOMBS,
+    "no-bans": state.FORBID_BANS,
+    "no-reverses": state.FORBID_REVERSES,
+    "no-palette": state.FORBID_PALETTES,
+    "no-function-cards": state.FORBID_BANS | state.FORBID_REVERSES | state.FORBID_PALETTES,
+}
+MAX_EFFORT = 100_000
+
+_COMMA = re.compile("[,，、﹐﹑､]")
+_IN_FILE = re.compile(r"(.*[.．][pｐ][yｙ])[\s\"'“”‘’]*(?:[:：](.*))?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    kind: PlayerKind
+    effort: int = 1  # playouts for each candidate move
+    forbidden: int = 0
+    noise: int = 0  # percent of turns
+    outside: bool = False  # whether Python decides for it
+    bot: Bot | None = None
+    spec: str = ""  # how it is typed, if not as its name
+    weights: Mapping[str, int] = field(default_factory=dict)  # in place of the tuned ones
+
+    def describe_in(self, config: state.PlayerConfig) -> None:
+        config.kind, config.effort, config.forbidden = self.kind.number, self.effort, self.forbidden
+        config.noise, config.outside = self.noise, self.outside
+
+
+def read_players(given: Any) -> list[Player]:
+    """One player for every seat, or two that face each other: `planner` or `planner,greedy`."""
+    players = read_lineup(given)
+    if len(players) > 2:
+        raise InputError(f"Give one player, or two to face each other, not {len(players)}.")
+    return players
+
+
+def read_lineup(given: Any) -> list[Player]:
+    """Any number of players. Besides a name, each may be `file.py:Class`, a class or an object."""
+    several = isinstance(given, Iterable) and not isinstance(given, str) and not hasattr(given, "choose")
+    each = [
+        one
+        for item in (given if several else [given])
+        for one in (_split(item) if isinstance(item, str) else [item])
+    ]
+    if not each:
+        raise InputError("Give at least one player.")
+    return [_read_player(one) if isinstance(one, str) else _own_player(one) for one in each]
+
+
+def _split(text: str) -> Iterator[str]:
+    """Split a list of players at its commas, except those in the path of a file that exists."""
+    ends = [*(comma.start() for comma in _COMMA.finditer(text)), len(text)]
+    start = 0
+    while later := [end for end in ends if end >= start]:
+        end = next((end for end in later if _names_a_file(text[start:end])), later[0])
+        yield text[start:end]
+        start = end + 1
+
+
+def _names_a_file(typed: str) -> bool:
+    in_file = _IN_FILE.fullmatch(typed)
+    return in_file is not None and _existing(in_file[1]) is not None
+
+
+def _existing(path: str) -> str | None:
+    """The path as it was typed. Only if there is no such file are quotes and full-width forms taken off."""
+    spellings = (path.lstrip(), path.lstrip().lstrip("\"'“”‘’").lstrip(), tidy(path))
+    return next((spelling for spelling in spellings if os.path.isfile(os.path.expanduser(spelling))), None)
+
+
+def _own_player(thing: Any) -> Player:
+    if not callable(getattr(thing, "choose", None)):
+        raise InputError(f"A player is a name, or has a method choose(view), but {thing!r} is neither.")
+    name = (thing if isinstance(thing, type) else type(thing)).__name__
+    return Player(name, BOT, outside=True, bot=Bot(None, thing))
+
+
+def _read_player(typed: str) -> Player:
+    if in_file := _IN_FILE.fullmatch(typed):
+        path = _existing(in_file[1]) or in_file[1].lstrip()
+        bot = from_file(path, tidy(in_file[2] or ""))
+        return Player(bot.given, BOT, outside=True, bot=bot, spec=f"{path}:{bot.given}")
+    first, *rest = tidy(str(typed)).split(":")
+    parts = [match_name("player", first, KINDS)]
+    kind, forbidden = KINDS[parts[0]], 0
+    efforts: list[int] = []
+    for part in map(tidy, rest):
+        if part.lstrip("+-")[:1].isdigit():
+            if kind.default_effort is None or efforts:
+                raise InputError(
+                    f"Only search takes an effort, and only one, as in search:64, not '{typed}'."
+                )
+            efforts.append(whole_number("The effort of search", part, 1, MAX_EFFORT))
+            parts.append(str(efforts[0]))
+        else:
+            parts.append(match_name("restriction", part, RESTRICTIONS))
+            forbidden |= RESTRICTIONS[parts[-1]]
+    effort = efforts[0] if efforts else kind.default_effort or 1
+    return Player(":".join(parts), kind, effort, forbidden)
+
+
+def check_restrictions(players: Iterable[Player], possible: int, variant: str) -> None:
+    """Refuse to forbid what a game does not have, which would silently measure nothing."""
+    for player in players:
+        if player.forbidden and not player.forbidden & possible:
+            raise InputError(f"{variant} has nothing that '{player.name}' could do without.")
+
+
+def distinct_players(players: Iterable[Player]) -> list[Player]:
+    """Drop any player that is given twice. Different bots with one name are told apart by a number."""
+    distinct: dict[object, Player] = {}
+    for player in players:
+        distinct.setdefault(player.spec or (id(player.bot.given) if player.bot else player.name), player)
+    names = [player.name for player in distinct.values()]
+    return [
+        replace(player, name=f"{player.name} ({names[: place + 1].count(player.name)})")
+        if names.count(player.name) > 1
+        else player
+        for place, player in enumerate(distinct.values())
+    ]
+
+
+def player_keys(players: Iterable[Player]) -> list[str]:
+    """Names that tell two players apart, even if they are alike."""
+    names = [player.name for player in players]
+    return names if len(set(names)) == len(names) else [f"{name} ({i})" for i, name in enumerate(names, 1)]
+
+
+def chunk_for(players: Iterable[Player], greedy_chunk: int) -> int:
+    """How many games these players get through while greedy players get through `greedy_chunk`."""
+    return max(1, greedy_chunk // max(player.kind.cost * player.effort for player in players))
+
+
+def specs(players: Iterable[Player]) -> str:
+    """As they are typed after `--players`."""
+    return ",".join(player.spec or player.name for player in players)

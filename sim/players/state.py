@@ -1,0 +1,102 @@
+"""What a scripted player keeps to itself during a round."""
+
+from itertools import permutations
+from typing import Final
+
+import numpy as np
+
+from sim.bits import bit_count, count_at, nth_bit
+from sim.cards import NO_CARDS, SUITS, Cards, card_of, minus, one_card, plus
+from sim.cards.plays import NO_SHAPE, Shape, Shapes, shape_in
+from sim.compiled import hot_rule, rule
+from sim.compiled.records import Record
+from sim.players.kinds import RANDOM
+from sim.rng import Stream, below, start_stream
+
+FORBID_BOMBS, FORBID_BANS, FORBID_REVERSES, FORBID_PALETTES = 1, 2, 4, 8  # what may be forbidden to a player
+
+
+def _suit_order(suits: tuple[int, ...]) -> int:
+    """An order of the suits, as a table of two bits for each set of suits: its first member."""
+    return sum(next(s for s in suits if among >> s & 1) << 2 * among for among in range(1, 1 << SUITS))
+
+
+_SUIT_ORDERS: Final = np.array([_suit_order(suits) for suits in permutations(range(SUITS))])
+PLAIN_SUIT_ORDER: Final = int(_SUIT_ORDERS[0])
+
+
+class PlayerConfig(Record):
+    kind: int
+    effort: int
+    forbidden: int
+    noise: int  # the percentage of its turns on which it moves at random
+    outside: int  # whether Python decides for it
+
+
+class PlayerState(Record):
+    kind: int
+    effort: int
+    forbidden: int
+    noise: int
+    outside: int
+    stream: Stream
+    # Which suit it parts with when any would do. A fixed order would bias every figure by colour.
+    suit_order: int
+
+
+@rule
+def can_search() -> bool:
+    """False on a GPU, whose code is then much smaller."""
+    return True
+
+
+@rule
+def configure(player: PlayerState, config: PlayerConfig) -> None:
+    player.kind, player.effort, player.forbidden = config.kind, config.effort, config.forbidden
+
+
+@rule
+def init_player(player: PlayerState, config: PlayerConfig, key: int) -> None:
+    configure(player, config)
+    player.noise, player.outside = config.noise, config.outside
+    start_stream(player.stream, key)
+    # Replays of a deal are to differ by their noise alone.
+    player.suit_order = _SUIT_ORDERS[0 if player.noise else below(player.stream, len(_SUIT_ORDERS))]
+
+
+@hot_rule
+def kind_this_turn(player: PlayerState) -> int:
+    return RANDOM if player.noise and below(player.stream, 100) < player.noise else player.kind
+
+
+@rule
+def first_suit(suits: int, suit_order: int) -> int:
+    return (suit_order >> 2 * suits) & (SUITS - 1)
+
+
+@rule
+def first_card(cards: int, rank: int, suit_order: int) -> int:
+    """The first card of a rank that is among `cards`."""
+    return card_of(rank, first_suit(count_at(cards, rank), suit_order))
+
+
+@rule
+def first_cards(cards: Cards, rank: int, n: int, suit_order: int) -> Cards:
+    """The first n cards of a rank of which there are that many."""
+    taken = NO_CARDS
+    for _ in range(n):
+        taken = plus(taken, one_card(first_card(minus(cards, taken).once, rank, suit_order)))
+    return taken
+
+
+@rule
+def any_bit(player: PlayerState, word: int) -> int:
+    """One of a word's set bits, each as likely."""
+    return nth_bit(word, below(player.stream, bit_count(word)))
+
+
+@rule
+def any_shape(player: PlayerState, shapes: Shapes, may_pass: bool) -> Shape:
+    """One of the shapes, or a pass, each as likely."""
+    choice = below(player.stream, shapes.length + may_pass)
+    return shape_in(shapes.slots[choice]) if choice < shapes.length else NO_SHAPE

@@ -1,0 +1,1 @@
+"""Tallies, intervals, tests and exact counting. Nothing here knows about cards."""

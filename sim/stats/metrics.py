@@ -1,0 +1,80 @@
+"""Metrics: what to add up from a kernel's rows, and what to call it.
+
+Every figure is a ratio of two totals. Columns are named with `sim.compiled.records.columns`.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sim.compiled.records import Record
+
+# A share lies between 0 and 1, a gap is a difference of shares, a count is never negative, and a signed
+# figure may be anything.
+Scale = Literal["share", "gap", "count", "signed"]
+Form = Literal["figure", "distribution", "categories", "family"]
+
+
+class RowHeader(Record):
+    """The first fields of every row."""
+
+    ends_unit: int
+    one: int  # a denominator for figures that are per row
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """How often each value occurs, as a share of column `per`."""
+
+    sources: Sequence[tuple[int, int]]  # a column of values, and one that is 1 where the value counts
+    per: int
+    keys: Sequence[str]  # of the values from 0; larger values count as the last
+    sparse: bool = False  # whether to leave out the values that never occurred
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    title: str
+    form: Form
+    scale: Scale  # of the ratios
+    axis: str = ""  # what the keys are
+    ratios: Mapping[str | None, tuple[int, int]] = field(default_factory=dict)
+    histogram: Histogram | None = None
+
+
+def figure(name: str, title: str, column: int, per: int, scale: Scale = "share") -> Metric:
+    return Metric(name, title, "figure", scale, ratios={None: (column, per)})
+
+
+def family(
+    name: str, title: str, axis: str, ratios: Mapping[str, tuple[int, int]], scale: Scale = "share"
+) -> Metric:
+    """One figure for each key. They need not add up to anything."""
+    return Metric(name, title, "family", scale, axis, dict(ratios.items()))
+
+
+def categories(name: str, title: str, axis: str, column: int, per: int, keys: Sequence[str]) -> Metric:
+    """The share of each outcome, where the column holds the outcome's number."""
+    return Metric(name, title, "categories", "share", axis, histogram=Histogram([(column, per)], per, keys))
+
+
+def distribution(
+    name: str,
+    title: str,
+    axis: str,
+    column: int,
+    per: int,
+    top: int,
+    *,
+    parts: Sequence[tuple[int, int]] | None = None,
+    sparse: bool = False,
+) -> Metric:
+    """A count's mean, and the share of each value up to `top`; any more go under one last key.
+
+    The column is zero where `per` is. If a row holds several values, `parts` gives their sources,
+    `column` their sum and `per` their number.
+    """
+    keys = [*map(str, range(top + 1)), f"{top + 1}+"]
+    histogram = Histogram(parts or [(column, per)], per, keys, sparse)
+    return Metric(name, title, "distribution", "count", axis, {None: (column, per)}, histogram)

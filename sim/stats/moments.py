@@ -1,0 +1,99 @@
+"""Any smooth function of several means, with its standard error.
+
+Each independent unit gives a vector of integers. Their sums and sums of products add up exactly, and
+give the covariance of the means. The delta method (Oehlert, 1992) carries that through a function.
+So one tally serves ratios, differences paired by deal, and regressions, whose errors come out as
+the sandwich estimator clustered by unit.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from math import inf, sqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.stats.intervals import Sums
+
+Means = Callable[[Any], complex]  # a feature's mean, by its name
+
+_EXACT_IN_FLOATS = 1 << 53
+_HALF = 16  # bits
+_STEP = 1e-30
+
+
+def moments_of(features: NDArray[np.int64]) -> NDArray[Any]:
+    """From a line for each feature: its products with each, its sum, and how often it is not zero."""
+    sums = [features.sum(axis=1), np.count_nonzero(features, axis=1)]
+    return np.vstack([_products(features, features), *sums])
+
+
+def _products(a: NDArray[np.int64], b: NDArray[np.int64]) -> NDArray[Any]:
+    """Exactly a @ b.T. Floats are much faster, so numbers too large for them are taken in pieces."""
+    largest = [max(int(x.max(initial=0)), -int(x.min(initial=0))) for x in (a, b)]
+    if largest[0] * largest[1] * a.shape[1] < _EXACT_IN_FLOATS:
+        floats = a.astype(float)
+        return np.asarray(floats @ (floats if b is a else b.astype(float)).T).astype(np.int64)
+    if largest[0] < largest[1]:
+        return _products(b, a).T
+    high, low = (_products(piece, b).astype(object) for piece in divmod(a, 1 << _HALF))
+    return np.asarray((high << _HALF) + low)
+
+
+class Linear(NamedTuple):
+    """A figure, and how it moves with each mean."""
+
+    value: float
+    gradient: NDArray[np.float64]
+
+    def minus(self, other: "Linear") -> "Linear":
+        return Linear(self.value - other.value, self.gradient - other.gradient)
+
+
+class Moments:
+    def __init__(self, names: Sequence[Hashable], units: int, totals: NDArray[Any]) -> None:
+        self.units, self._places = units, {name: place for place, name in enumerate(names)}
+        exact = totals.astype(object)
+        self._products, self._sums, self._present = exact[:-2], exact[-2], exact[-1]
+
+    def total(self, name: Hashable) -> int:
+        return int(self._sums[self._places[name]])
+
+    def sums(self, numerator: Hashable, denominator: Hashable) -> Sums:
+        x, y, products = self._places[numerator], self._places[denominator], self._products
+        return Sums(
+            self._present[y], self._sums[x], self._sums[y], products[x, x], products[x, y], products[y, y]
+        )
+
+    @cached_property
+    def _covariance(self) -> NDArray[np.float64]:
+        """Of the means."""
+        n = self.units
+        scatter = n * self._products - np.outer(self._sums, self._sums)
+        return np.asarray(scatter.astype(float) / (float(n) * n * (n - 1)))
+
+    def linearise(self, function: Callable[[Means], Sequence[complex]]) -> list[Linear]:
+        """A function's values at the means. Slopes come from a complex step (Squire and Trapp, 1998)."""
+        means, read = [complex(total / self.units) for total in self._sums], set()
+
+        def mean(name: Hashable) -> complex:
+            read.add(self._places[name])
+            return means[self._places[name]]
+
+        values = np.real(function(mean))
+        gradients = np.zeros((len(values), len(means)))
+        for place in sorted(read):
+            means[place] += _STEP * 1j
+            gradients[:, place] = np.imag(function(mean)) / _STEP
+            means[place] = complex(means[place].real)
+        return [Linear(float(value), gradient) for value, gradient in zip(values, gradients, strict=True)]
+
+    def error(self, figure: Linear) -> float:
+        """Zero if the figure did not vary from unit to unit, up to rounding."""
+        if self.units < 2:
+            return inf
+        used = np.flatnonzero(figure.gradient)
+        terms = np.outer(figure.gradient[used], figure.gradient[used]) * self._covariance[np.ix_(used, used)]
+        variance = terms.sum()
+        return sqrt(variance) if variance > 1e-12 * np.abs(terms).sum() else 0.0

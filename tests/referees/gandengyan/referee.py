@@ -1,0 +1,58 @@
+"""The Gandengyan referee: deals, results and matches."""
+
+from tests.referees.cards import DECK, JOKERS, rank_of, require_deck
+from tests.referees.gandengyan.game import Game
+from tests.referees.gandengyan.plays import ORDER, legal_plays
+from tests.referees.transcript import Foul, reading, require, require_stated
+
+__all__ = ["Foul", "check", "legal_plays"]
+
+
+def check(events, options, match, on_turn=None):
+    """Follow one game or one match, raising Foul at the first fault. Returns each game's statistics."""
+    statistics, dealer = [], 0
+    with reading(events) as transcript:
+        for _ in range(options["match_games"] if match else 1):
+            statistics.append(_follow_game(transcript, dealer, options, on_turn))
+            if not statistics[-1]["blocked"]:
+                dealer = statistics[-1]["winner"]
+        if match:
+            totals = [sum(game["scores"][seat] for game in statistics) for seat in range(options["seats"])]
+            winners = [seat for seat, total in enumerate(totals) if total == max(totals)]
+            event = transcript.take("match_result")
+            require_stated(event, totals=totals)
+            require(sorted(event["winners"]) == winners, f"winners should be {winners}")
+    return statistics
+
+
+def rank_made_wild(turned_card):
+    return ORDER[(ORDER.index(rank_of(turned_card)) + 1) % len(ORDER)]
+
+
+def _follow_game(transcript, dealer, options, on_turn):
+    deal = transcript.take("deal")
+    _check_deal(deal, dealer, options)
+    game = Game(deal["hands"], deal["stock"], deal["wild_rank"], dealer, options)
+    while not game.over():
+        game.follow_turn(transcript, on_turn)
+    result = {"winner": game.winner, "scores": game.scores()}
+    require_stated(transcript.take("result"), **result)
+    return game.counts | result | {"dealer": dealer, "blocked": game.blocked, "spring": game.spring()}
+
+
+def _check_deal(deal, dealer, options):
+    require_stated(deal, dealer=dealer)
+    require_deck([*deal["hands"], deal["stock"]], DECK)
+    sizes = [options["hand_size"]] * options["seats"]
+    sizes[dealer] += options["dealer_extra"]
+    require([len(hand) for hand in deal["hands"]] == sizes, f"hand sizes should be {sizes}")
+    if options["wilds"] == "jokers":
+        require_stated(deal, turned=[], wild_rank=None)
+        return
+    turned = list(deal["turned"])
+    require(
+        turned and all(card in JOKERS for card in turned[:-1]) and turned[-1] not in JOKERS,
+        "cards are turned until the first that is not a joker",
+    )
+    require(list(deal["stock"][-len(turned) :]) == turned, "the turned cards go under the stock, in order")
+    require_stated(deal, wild_rank=rank_made_wild(turned[-1]))

@@ -1,0 +1,75 @@
+"""The Guandan referee: deals, results and matches."""
+
+from tests.referees.cards import RANKS, require_deck
+from tests.referees.guandan.levels import Levels
+from tests.referees.guandan.plays import legal_plays
+from tests.referees.guandan.round import SEATS, Round
+from tests.referees.guandan.tribute import follow_tribute
+from tests.referees.transcript import Foul, reading, require, require_stated
+
+__all__ = ["Foul", "check", "legal_plays"]
+
+
+def check(events, options, match, on_turn=None):
+    """Follow one round or one match, raising Foul at the first fault. Returns each round's statistics."""
+    return follow(Round, events, options, match, on_turn)
+
+
+def follow(round_class, events, options, match, on_turn):
+    """`check`, for a game whose deck and turns are those of `round_class`."""
+    with reading(events) as transcript:
+        if match:
+            return _follow_match(round_class, transcript, options, on_turn)
+        return [_follow_single_round(round_class, transcript, options, on_turn)]
+
+
+def _follow_single_round(round_class, transcript, options, on_turn):
+    allowed_levels = RANKS if options["level"] == "random" else [options["level"]]
+    hands, level = _follow_deal(transcript, round_class.deck(options), allowed_levels)
+    require_stated(transcript.take("start"), seat=0)
+    round_ = round_class(hands, level, 0, options)
+    _follow_turns(transcript, round_, on_turn)
+    return _statistics(round_, "none")
+
+
+def _follow_match(round_class, transcript, options, on_turn):
+    levels, last_order, statistics = Levels(options), None, []
+    while levels.champion is None:
+        hands, level = _follow_deal(transcript, round_class.deck(options), [levels.next_level()])
+        if last_order is None:
+            tribute, leader = "none", transcript.take("start")["seat"]
+            require(leader in SEATS, f"there is no seat {leader}")
+        else:
+            tribute, leader = follow_tribute(transcript, hands, level, last_order, options)
+            require_stated(transcript.take("start"), seat=leader)
+        round_ = round_class(hands, level, leader, options)
+        result = _follow_turns(transcript, round_, on_turn)
+        levels.record(result["winner"], result["finish"])
+        require_stated(result, levels=levels.levels)
+        last_order = round_.order
+        statistics.append(_statistics(round_, tribute))
+    require_stated(transcript.take("match_result"), winner=levels.champion)
+    return statistics
+
+
+def _follow_deal(transcript, deck, allowed_levels):
+    deal = transcript.take("deal")
+    require(deal["level"] in allowed_levels, f"the level should be {' or '.join(allowed_levels)}")
+    require_deck(deal["hands"], deck)
+    sizes = [len(hand) for hand in deal["hands"]]
+    require(len(sizes) == 4 and max(sizes) - min(sizes) <= 1, f"wrong hand sizes: {sizes}")
+    return [list(hand) for hand in deal["hands"]], deal["level"]
+
+
+def _follow_turns(transcript, round_, on_turn):
+    """Play the round out. Returns its result event, checked."""
+    while not round_.over():
+        round_.follow_turn(transcript, on_turn)
+    event = transcript.take("result")
+    require_stated(event, **round_.result())
+    return event
+
+
+def _statistics(round_, tribute):
+    result = round_.result()
+    return round_.statistics | {"winner": result["winner"], "finish": result["finish"], "tribute": tribute}

@@ -1,0 +1,146 @@
+"""The GPU's tallies are the processor's: in numba's simulator, and on any real GPU."""
+
+import json
+import os
+import subprocess
+import sys
+from importlib.util import find_spec
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from experiments import odds, simulate
+from experiments.render.progress import ProgressBar
+from sim.errors import InputError
+from sim.players.spec import read_players
+from tests.support import GAMES, ROOT
+from variants import load
+
+# The simulator must be chosen before numba is imported, so it gets a process of its own.
+SIMULATED = """
+import json, sys
+import experiments
+from sim.errors import InputError
+for name, variant, arguments in json.loads(sys.argv[1]):
+    try:
+        print(json.dumps(getattr(experiments, name)(variant, device="cuda", **arguments).table.to_dicts()))
+    except InputError as error:
+        print(json.dumps(str(error)))
+"""
+
+
+def in_simulator(*questions):
+    printed = subprocess.check_output(
+        [sys.executable, "-c", SIMULATED, json.dumps(questions)],
+        env=os.environ | {"NUMBA_ENABLE_CUDASIM": "1", "PYTHONPATH": str(ROOT)},
+        encoding="utf-8",
+    )
+    return [json.loads(line) for line in printed.splitlines()]
+
+
+def has_gpu():
+    if not find_spec("numba_cuda"):
+        return False
+    from sim.execution import gpu
+
+    return gpu.is_available()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_simulator_gives_the_processors_result(game):
+    deals = {"deals": 7, "metrics": ["wilds", "can_form_with_wilds"]}
+    greedy = {"games": 5, "players": "greedy", "seed": 3}
+    duel = {"games": 1, "players": "planner,random", "metrics": ["turns", "plays_by_kind"]}
+    expected = [odds(game, **deals), simulate(game, **greedy), simulate(game, **duel)]
+    found = in_simulator(("odds", game, deals), ("simulate", game, greedy), ("simulate", game, duel))
+    assert found == [result.table.to_dicts() for result in expected]
+
+
+def test_the_simulator_plays_matches_and_refuses_what_does_not_port():
+    variant, matches = "gandengyan match_games=8", {"matches": 2, "players": "greedy", "metrics": "turns"}
+    played, search, event = in_simulator(
+        ("simulate", variant, matches),
+        ("simulate", variant, {"players": "search"}),
+        ("odds", variant, {"event": "wilds > 0"}),
+    )
+    assert played == simulate(variant, **matches).table.to_dicts()
+    assert "not search" in search
+    assert "without events" in event
+
+
+def threads_launched(monkeypatch, free):
+    """On a made-up H100 with so many bytes free, and the bytes that they take."""
+    from sim.execution import gpu
+
+    memory = SimpleNamespace(free=free, total=80 * 10**9)
+    device = SimpleNamespace(
+        current_context=lambda: SimpleNamespace(get_memory_info=lambda: memory),
+        get_current_device=lambda: SimpleNamespace(MULTIPROCESSOR_COUNT=132),
+    )
+    monkeypatch.setattr(gpu, "cuda", device)
+    monkeypatch.setattr(gpu, "IS_SIMULATED", False)
+    work = gpu.OnDevice(load("guandan").play_simulation(read_players("greedy"), False))
+    return work._threads, sum(8 * np.prod(shape) for shape in work._shapes(work._threads))
+
+
+def test_a_launch_fills_the_registers_once(monkeypatch):
+    assert threads_launched(monkeypatch, 80 * 10**9)[0] == 132 * 256
+
+
+def test_a_launch_takes_at_most_half_of_the_free_memory(monkeypatch):
+    free = 10**9
+    assert free / 4 < threads_launched(monkeypatch, free)[1] <= free / 2
+
+
+def test_a_run_on_a_gpu_does_not_promise_that_later_ones_skip_compiling(capsys):
+    ProgressBar(on_gpu=True).compiling()
+    assert "in every run" in capsys.readouterr().err
+
+
+def test_without_a_gpu_the_flag_is_refused():
+    if has_gpu():
+        pytest.skip("there is a GPU")
+    with pytest.raises(InputError, match="No CUDA GPU"):
+        odds("guandan", device="cuda")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_real_gpu_gives_the_processors_result(game):
+    if not has_gpu():
+        pytest.skip("needs a GPU")
+    assert odds(game, "3M", device="cuda").table.equals(odds(game, "3M").table)
+    for players in ("greedy", "planner,random"):
+        assert simulate(game, "100k", players=players, device="cuda").table.equals(
+            simulate(game, "100k", players=players).table
+        )
+
+
+@pytest.mark.skipif(not find_spec("numba_cuda"), reason="needs the extra gpu, but no GPU")
+@pytest.mark.parametrize("game", GAMES)
+def test_every_kernel_compiles_for_an_h100(game, monkeypatch):
+    from numba import cuda
+    from numba.cuda import dispatcher
+    from numba.cuda.typing.typeof import typeof
+
+    from sim.execution import gpu
+
+    def compiled(function, *arguments):
+        ptx, _ = cuda.compile_ptx(function, tuple(map(typeof, arguments)), cc=(9, 0))
+        return ".entry" in ptx and ".extern .func" not in ptx
+
+    def zeros(dimensions):
+        return np.zeros([2] * dimensions, np.int64)
+
+    monkeypatch.setattr(dispatcher, "get_current_device", lambda: SimpleNamespace(compute_capability=(9, 0)))
+    assert compiled(gpu.clear, zeros(1))
+    assert compiled(gpu.collect, zeros(3), zeros(4))
+    for simulation in (
+        *load(game).deal_simulations(),
+        load(game).play_simulation(read_players("greedy"), False),
+    ):
+        play = gpu.device_function(simulation.kernel, simulation.workspace, simulation.row)
+        memory = tuple(zeros(len(shape)) for shape in gpu.OnDevice(simulation)._shapes(2))
+        assert compiled(
+            play, (zeros(1), zeros(2)), simulation.rules, (zeros(1), zeros(1), zeros(2)), memory, 1
+        )

@@ -1,0 +1,78 @@
+"""The worked examples of Gandengyan's rule text."""
+
+import pytest
+
+from sim.cards.notation import RANK_NAMES, read_rank
+from sim.compiled.records import blank
+from tests.support import transcript
+from tests.variants.guandan.positions import cards
+from variants import load
+from variants.gandengyan.rules import round as game
+
+
+@pytest.mark.parametrize(
+    ("hand", "wild", "top", "options", "expected"),
+    [
+        ("S7 S9 H8 DK", "8", None, {}, "single 7, single 9, single K, pair 7, pair 9, pair K, straight 9"),
+        ("H8 S4", "8", ("single", "J", 1), {}, "single Q"),
+        ("H8 S4", "8", ("single", "J", 1), {"wild_single": "never"}, ""),
+        ("H8 S4", "8", ("single", "A", 1), {}, ""),
+        ("SK SA S4", "8", ("single", "J", 1), {}, ""),
+        ("S2 S4", "8", ("single", "A", 1), {}, "single 2"),
+        ("S2 S4", "8", ("single", "3", 1), {}, "single 4, single 2"),
+        ("S2 S4", "8", ("single", "2", 1), {}, ""),
+        ("S2 H2 S4", "2", ("single", "A", 1), {}, ""),
+        ("S2 H2 S4", "8", None, {}, "single 2, single 4"),
+        ("S2 H2 S4", "8", ("pair", "5", 2), {"pair_of_twos": True}, "pair 2"),
+        ("SA H8", "8", None, {}, "single A"),
+        ("SA H8", "8", None, {"wild_in_last_play": True}, "single A, pair A"),
+        ("H8 JOKER_B", "8", None, {}, ""),
+        ("S8 H8 S4", "8", ("pair", "7", 2), {}, ""),
+        ("SQKA2", "8", None, {}, "single Q, single K, single A, single 2, straight A"),
+        ("SA23", "8", None, {}, "single A, single 2, single 3"),
+        ("SA23", "8", None, {"ace_two_three": True}, "single A, single 2, single 3, straight 3"),
+        ("S345", "8", ("straight", "3", 3), {"ace_two_three": True}, "straight 5"),
+        ("S4567", "8", ("straight", "5", 3), {}, "straight 6"),
+        ("S9 H9 D9 C9", "8", ("single", "5", 1), {}, ""),
+        ("S9 H9 D9 C9", "8", ("single", "2", 1), {"bombs": True}, "bomb 9"),
+    ],
+)
+def test_what_may_be_played(hand, wild, top, options, expected):
+    plays = load("gandengyan", **options).legal_plays(hand, top, wild_rank=wild)
+    assert {f"{play.kind} {play.rank}" for play in plays} == set(filter(None, expected.split(", ")))
+
+
+def test_a_wild_stands_in_for_a_single_only_if_the_natural_card_is_lacking():
+    (play,) = load("gandengyan").legal_plays("SJ H8 S4", ("single", "10", 1), wild_rank="8")
+    assert play.cards == ("SJ",)
+
+
+def test_the_rank_after_the_turned_card_is_wild():
+    variant = load("gandengyan")
+    deals = [transcript(variant, "greedy", number)[1] for number in range(70)]
+    found = {(deal["turned"][-1][1:], deal["wild_rank"]) for deal in deals}
+    assert found == set(zip(RANK_NAMES[:13], [*RANK_NAMES[1:13], "2"], strict=True))
+    assert found >= {("5", "6"), ("K", "A"), ("A", "2"), ("2", "3")}
+
+
+@pytest.mark.parametrize(
+    ("hand", "wild", "have_played", "bombs", "options", "points"),
+    [
+        ("S5 S6 S7", "8", 0b1111, 0, {}, 3),
+        ("S5 S6 S2", "8", 0b1111, 0, {}, 6),
+        ("S5 S8 S2", "8", 0b1111, 0, {}, 12),
+        ("H2 JOKER_S S2", "8", 0b1111, 0, {}, 24),
+        ("S5 S6 S2", "2", 0b1111, 0, {}, 6),
+        ("S5 S8 S2", "8", 0b0001, 0, {}, 24),
+        ("S5 S8 S2", "8", 0b0101, 0, {}, 12),
+        ("S5 S8 S2", "8", 0b0101, 0, {"spring": "each_loser"}, 24),
+        ("S5 S8 S2", "8", 0b0011, 0, {"spring": "each_loser"}, 12),
+        ("S5 S8 S2", "8", 0b0001, 0, {"spring": "none"}, 12),
+        ("S5 S8 S2", "8", 0b1111, 2, {"bombs": True, "held_doubles": False}, 12),
+    ],
+)
+def test_what_seat_one_pays_seat_zero(hand, wild, have_played, bombs, options, points):
+    state = blank(game.State)
+    state.hands[1], state.table.wild = cards(hand).once, game.wild_cards(read_rank(wild))
+    state.table.have_played, state.table.bombs = have_played, bombs
+    assert game.payment(state, 1, load("gandengyan", **options).options.game_rules()) == points

@@ -1,0 +1,46 @@
+"""Positions set up by hand, for calling rules as ordinary Python."""
+
+from sim.cards import put, size_of
+from sim.cards.notation import base_cards, card_names, read_cards, read_rank
+from sim.cards.plays import PASS, Play, Shape
+from sim.compiled.records import blank
+from variants import load
+from variants.guandan.rules import round as guandan
+from variants.guandan.rules.params import round_rules
+from variants.guandan.rules.plays import KIND_NAMES
+
+
+def cards(text):
+    return base_cards(read_cards(text))
+
+
+def names(text):
+    return card_names(cards(text))
+
+
+def both_rules(preset="guandan", **options):
+    rules = load(preset, **options).options.guandan_rules()
+    return rules, round_rules(rules.level, rules)
+
+
+def guandan_state(*hands, leader=0):
+    state = blank(guandan.State)
+    for seat, hand in enumerate(hands):
+        put(state.hands[seat], cards(hand))
+        state.table.sizes[seat] = size_of(cards(hand))
+    guandan.begin(state.table, leader)
+    return state
+
+
+def single(card):
+    return Play(Shape(KIND_NAMES.index("single"), read_rank(card[1:]), 1), cards(card))
+
+
+def play_singles(hands, moves, **options):
+    """The table after these turns, each a card or `-` for a pass."""
+    state, (_, rules) = guandan_state(*hands), both_rules(**options)
+    for move in moves.split():
+        assert not guandan.is_over(state.table)
+        assert move == "-" or move in card_names(guandan.hand_of(state, state.table.seat))
+        guandan.make_play(state, PASS if move == "-" else single(move), rules, True)
+    return state.table

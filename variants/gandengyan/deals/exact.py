@@ -1,0 +1,159 @@
+"""Exact odds of the opening hand of a uniformly chosen Gandengyan seat.
+
+Suits never matter, so a hand is its natural cards by rank, its jokers and its wilds. There are few
+enough of those (about a million for the largest hands) to list them all with their chances, and to
+apply each rule to the whole list at once.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from math import comb
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.stats.counting import Figures, Ways, chance, compositions, distribution
+
+RANKS = 13
+SUITS = 4
+JOKERS = 2
+DECK = RANKS * SUITS + JOKERS
+THREE, ACE, TWO = 0, 11, 12
+SHORTEST_STRAIGHT = 3
+BOMB = 3
+
+Counts = NDArray[np.int8]
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Deal:
+    """The options that decide the odds of a deal."""
+
+    seats: int
+    hand_size: int
+    dealer_extra: int
+    turned_rank: bool
+    """A card is turned, and the next rank is wild along with the jokers."""
+    ace_two_three: bool
+    pair_of_twos: bool
+    pair_runs: bool
+    bombs: bool
+
+    def __post_init__(self) -> None:
+        if min(self.seats, self.hand_size) < 1 or self.dealer_extra < 0:
+            raise ValueError("seats and hand_size must be positive, and dealer_extra not negative")
+        if self.seats * self.hand_size + self.dealer_extra >= DECK - JOKERS:
+            raise ValueError("the stock must keep a card that is not a joker")
+
+
+class _Hands(NamedTuple):
+    """A list of hands: the last axis of each array runs over them."""
+
+    naturals: Counts
+    """One row a rank, from 3 to A and then 2. The wild rank's row is zero."""
+    wilds: Counts
+    both_jokers: Flags
+    odds: Ways
+
+    def weights(self, values: NDArray[Any]) -> dict[int, float]:
+        """The chance of each value, given every hand's."""
+        return {value: float(self.odds[values == value].sum()) for value in range(int(values.max()) + 1)}
+
+
+def _hands_of_size(size: int, share: float, turned_rank: bool) -> Iterator[_Hands]:
+    """Every hand of `size` cards, with chances that add up to `share`; one list for each joker count.
+
+    The turned card is any non-joker outside the hand. The wild rank need not be listed: it can be
+    any rank with no natural card, and each is weighted by the cards of the rank below left to turn.
+    """
+    naturals = compositions(RANKS, SUITS, size)
+    suit_choices = np.array([comb(SUITS, held) for held in range(max(size, SUITS) + 1)], float)
+    wilds = size - naturals.sum(axis=0, dtype=np.int8)
+    ways = np.ones(len(wilds))
+    for held in naturals:
+        ways *= suit_choices[held]
+    if turned_rank:
+        ways *= ((SUITS - naturals) * (np.roll(naturals, -1, axis=0) == 0)).sum(axis=0)
+    for jokers in range(min(JOKERS, size) + 1):
+        of_wild_rank = wilds - jokers
+        fits = (of_wild_rank >= 0) & (of_wild_rank <= (SUITS if turned_rank else 0))
+        turnable = RANKS * SUITS - (size - jokers) if turned_rank else 1
+        scale = share * comb(JOKERS, jokers) / (comb(DECK, size) * turnable)
+        odds = scale * ways[fits] * suit_choices[of_wild_rank[fits]]
+        yield _Hands(naturals.compress(fits, axis=1), wilds[fits], np.full(len(odds), jokers == JOKERS), odds)
+
+
+@lru_cache(maxsize=1)  # The list can take 25 MB, and a sweep meets many.
+def _hands(deal: Deal) -> _Hands:
+    shares = {deal.hand_size: 1.0}
+    if deal.dealer_extra:
+        shares = {deal.hand_size: 1 - 1 / deal.seats, deal.hand_size + deal.dealer_extra: 1 / deal.seats}
+    lists = [part for size, share in shares.items() for part in _hands_of_size(size, share, deal.turned_rank)]
+    return _Hands(*(np.concatenate(field, axis=-1) for field in zip(*lists, strict=True)))
+
+
+def _without_wilds(hands: _Hands) -> _Hands:
+    return hands._replace(wilds=np.zeros_like(hands.wilds))
+
+
+def _ranks_with(hands: _Hands, cards: int, twos: bool) -> Counts:
+    """The number of ranks that can supply this many cards, at least one natural. No wild is a 2."""
+    ranks: Counts = (hands.naturals[:TWO] >= np.maximum(cards - hands.wilds, 1)).sum(axis=0, dtype=np.int8)
+    return ranks + (hands.naturals[TWO] >= cards) if twos else ranks
+
+
+def _has_run(hands: _Hands, length: int, width: int) -> Flags:
+    """Whether `length` ranks in a row, within 3 to A, can have `width` cards each, one being natural."""
+    usable = np.minimum(hands.naturals[:TWO], width)
+    needed = np.maximum(length * width - hands.wilds, 1)
+    found = np.zeros(len(needed), bool)
+    for low in range(len(usable) - length + 1):
+        found |= usable[low : low + length].sum(axis=0, dtype=np.int8) >= needed
+    return found
+
+
+def _longest_straight(deal: Deal, hands: _Hands) -> Counts:
+    longest = np.zeros_like(hands.wilds)
+    if deal.ace_two_three:
+        lacking = (hands.naturals[[ACE, THREE]] == 0).sum(axis=0)
+        longest[(hands.naturals[TWO] > 0) & (lacking <= hands.wilds)] = SHORTEST_STRAIGHT
+    for length in range(SHORTEST_STRAIGHT, deal.hand_size + deal.dealer_extra + 1):
+        longest[_has_run(hands, length, width=1)] = length
+    return longest
+
+
+def _pairs(deal: Deal, hands: _Hands) -> Counts:
+    return _ranks_with(hands, 2, twos=deal.pair_of_twos)
+
+
+def _bombs(hands: _Hands) -> Counts:
+    return _ranks_with(hands, BOMB, twos=True)
+
+
+def _can_form(deal: Deal, hands: _Hands) -> Figures:
+    kinds = {"pair": _pairs(deal, hands) > 0, "straight": _longest_straight(deal, hands) > 0}
+    if deal.pair_runs:
+        kinds["pair_run"] = _has_run(hands, length=2, width=2)  # Any longer one contains such a run.
+    if deal.bombs:
+        kinds["bomb"] = _bombs(hands) > 0
+        kinds["joker_bomb"] = hands.both_jokers
+    return {kind: chance(hands.weights(formed)) for kind, formed in kinds.items()}
+
+
+def _distribution_of(value: Callable[[Deal, _Hands], Counts]) -> Callable[[Deal], Figures]:
+    return lambda deal: distribution(_hands(deal).weights(value(deal, _hands(deal))))
+
+
+METRICS: dict[str, Callable[[Deal], Figures]] = {
+    "wilds": _distribution_of(lambda _, hands: hands.wilds),
+    "twos": _distribution_of(lambda _, hands: hands.naturals[TWO]),
+    "pairs": _distribution_of(lambda deal, hands: _pairs(deal, _without_wilds(hands))),
+    "longest_straight": _distribution_of(lambda deal, hands: _longest_straight(deal, _without_wilds(hands))),
+    "longest_straight_with_wilds": _distribution_of(_longest_straight),
+    "bombs": _distribution_of(lambda _, hands: _bombs(_without_wilds(hands)) + hands.both_jokers),
+    "can_form_natural": lambda deal: _can_form(deal, _without_wilds(_hands(deal))),
+    "can_form_with_wilds": lambda deal: _can_form(deal, _hands(deal)),
+}

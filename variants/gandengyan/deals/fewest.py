@@ -1,0 +1,38 @@
+"""A small hand as the fewest plays that shed it, by trying every way."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import combinations
+
+from variants.gandengyan.rules.plays import BOMB, KIND_NAMES
+from variants.interactive.actions import Play
+
+_MOST_CARDS = 11
+
+
+def besides_bombs(plays: Sequence[Play]) -> int:
+    return sum(KIND_NAMES.index(play.kind) < BOMB for play in plays)
+
+
+def split(
+    cards: Sequence[str],
+    never_last: Sequence[str],
+    readings: Callable[[Sequence[str]], list[Play]],
+    count: Callable[[Sequence[Play]], int] = len,
+) -> list[Play] | None:
+    """None if the hand is too large to try, or cannot be shed by leading alone."""
+    if len(cards) > _MOST_CARDS:
+        return None
+    groups = (group for size in range(len(cards), 0, -1) for group in combinations(cards, size))
+    plays = {frozenset(group): found[-1] for group in groups if (found := readings(group))}
+
+    @cache
+    def best(left: frozenset[str]) -> tuple[Play, ...] | None:
+        at_once = [(plays[left],)] if left in plays and left.isdisjoint(never_last) else []
+        ways = (
+            (play, *rest) for group, play in plays.items() if group < left and (rest := best(left - group))
+        )
+        return min([*at_once, *ways], key=count, default=None)
+
+    found_way = best(frozenset(cards))
+    return list(found_way) if found_way else None

@@ -1,0 +1,180 @@
+"""What is recorded of each game of Gandengyan, and the metrics made from it."""
+
+from collections.abc import Sequence
+from typing import Annotated, Final
+
+from sim.analysis.hands import Dealt
+from sim.bits import bit_count, has_bit, lowest_bit
+from sim.cards.dealer import MAX_SEATS
+from sim.cards.plays import NOTHING, Shape
+from sim.compiled import hot_rule, rule
+from sim.compiled.records import Record
+from sim.engine.dynamics import Dynamics
+from sim.engine.job import player_at
+from sim.stats.metrics import Metric, RowHeader, Scale, distribution, family, figure
+from variants.gandengyan.rules.match import Match, match_winners
+from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.plays import (
+    BOMB,
+    JOKER_BOMB,
+    KIND_NAMES,
+    KINDS,
+    LARGEST_BOMB,
+    SMALLEST_BOMB,
+    sizes_of,
+)
+from variants.gandengyan.rules.round import BLOCKED, PublicState, State, payment, silent_losers
+
+_SHARES: Final = 60  # of a match, which any number of tied seats can split
+_TOP_POINTS: Final = 2000
+
+
+class Side(Record):
+    """A seat, or all the seats of one player."""
+
+    seats: int
+    won: int
+    points: int
+    match_won: int  # in shares
+    match_shares: int
+
+
+class GameRow(Record):
+    header: RowHeader
+    dealt: Annotated[list[Dealt], MAX_SEATS]
+    dynamics: Dynamics
+    leader: int
+    winner: int  # -1 if blocked
+    turns: int
+    plays: int
+    tricks: int
+    plays_by_kind: Annotated[list[int], KINDS]
+    bombs_played: int
+    bombs_by_size: Annotated[list[int], LARGEST_BOMB + 1]
+    blocked: int
+    decided: int
+    leader_won: int
+    spring: int
+    winnings: int
+    losers: int
+    lost: Annotated[list[int], MAX_SEATS]
+    paid: Annotated[list[int], MAX_SEATS]
+    by_seat: Annotated[list[Side], MAX_SEATS]
+    by_player: Annotated[list[Side], 2]
+    rematch: int  # whether this game of a match and the one before both had a winner
+    repeated: int  # and it was the same
+    ends_match: int
+    match_turns: int
+    match_total: int
+    match_tied: int
+
+
+@hot_rule
+def count_play(row: GameRow, shape: Shape, table: PublicState) -> None:
+    """Count a play that is about to be made."""
+    row.plays += 1
+    row.tricks += table.top.kind == NOTHING
+    row.plays_by_kind[shape.kind] += 1
+    if shape.kind == BOMB:
+        row.bombs_by_size[shape.size] += 1
+
+
+@rule
+def count_result(row: GameRow, state: State, seating: int, rules: Rules) -> None:
+    table = state.table
+    row.turns, row.bombs_played = table.turns, table.bombs
+    row.blocked, row.decided = table.winner == BLOCKED, table.winner != BLOCKED
+    row.leader, row.winner = table.dealer, max(table.winner, -1)
+    if row.decided:
+        row.leader_won, row.spring = table.winner == table.dealer, silent_losers(table, rules) != 0
+        row.losers = rules.seats - 1
+        for seat in range(rules.seats):
+            row.lost[seat], row.paid[seat] = seat != table.winner, payment(state, seat, rules)
+            row.winnings += row.paid[seat]
+    for seat in range(rules.seats):
+        won = seat == table.winner
+        for side in (row.by_seat[seat], row.by_player[player_at(seat, seating)]):
+            side.seats += 1
+            side.won += won
+            side.points += row.winnings if won else -row.paid[seat]
+
+
+@rule
+def count_match(row: GameRow, match: Match, seating: int, rules: Rules) -> None:
+    winners = match_winners(match, rules)
+    row.ends_match, row.match_turns = 1, match.turns
+    row.match_total, row.match_tied = match.totals[lowest_bit(winners)], bit_count(winners) > 1
+    for seat in range(rules.seats):
+        for side in (row.by_seat[seat], row.by_player[player_at(seat, seating)]):
+            side.match_shares += _SHARES
+            side.match_won += has_bit(winners, seat) * _SHARES // bit_count(winners)
+
+
+def play_metrics(c: GameRow, players: Sequence[str], matches: bool, rules: Rules) -> list[Metric]:
+    sides = [("seat", [str(seat) for seat in range(rules.seats)], c.by_seat)]
+    if len(players) > 1:
+        sides.insert(0, ("player", list(players), c.by_player))
+
+    def by_side(name: str, title: str, column: str, per: str, scale: Scale = "share") -> list[Metric]:
+        return [
+            family(
+                f"{who}_{name}",
+                f"{title}, by {who}",
+                who.title(),
+                {key: (getattr(of[i], column), getattr(of[i], per)) for i, key in enumerate(keys)},
+                scale,
+            )
+            for who, keys, of in sides
+        ]
+
+    metrics = []
+    if matches:
+        ends = c.ends_match
+        metrics += [
+            *by_side("match_win_rate", "Matches won, ties shared", "match_won", "match_shares"),
+            figure("repeat_win_rate", "The last winner wins again", c.repeated, c.rematch),
+            figure("match_tie_rate", "Matches with a shared win", c.match_tied, ends),
+            distribution("match_turns", "Turns in a match", "Turns", c.match_turns, ends, 3000),
+            distribution(
+                "match_total", "The match winner's total", "Points", c.match_total, ends, 5000, sparse=True
+            ),
+        ]
+    metrics += by_side("win_rate", "Games won", "won", "seats")
+    metrics += by_side("payment", "Points won a game", "points", "seats", "signed")
+    return metrics + _game_metrics(c, rules)
+
+
+def _game_metrics(c: GameRow, rules: Rules) -> list[Metric]:
+    one = c.header.one
+    kinds = {KIND_NAMES[k]: (c.plays_by_kind[k], one) for k in range(KINDS) if range(*sizes_of(k, rules))}
+    paid = [(c.paid[seat], c.lost[seat]) for seat in range(rules.seats)]
+    metrics = [
+        figure("leader_win_rate", "Games won by the dealer, who leads", c.leader_won, one),
+        figure("blocked_rate", "Games blocked, with no winner", c.blocked, one),
+        figure("spring_rate", "Games with a spring", c.spring, one),
+        distribution("turns", "Turns in a game, passes included", "Turns", c.turns, one, 400),
+        distribution("plays", "Plays in a game", "Plays", c.plays, one, 54),
+        distribution("tricks", "Tricks in a game", "Tricks", c.tricks, one, 54),
+        family("plays_by_kind", "Plays a game, by kind", "Kind of play", kinds, "count"),
+        distribution(
+            "payment",
+            "What a loser pays",
+            "Points",
+            c.winnings,
+            c.losers,
+            _TOP_POINTS,
+            parts=paid,
+            sparse=True,
+        ),
+        distribution(
+            "winnings", "What the winner is paid", "Points", c.winnings, c.decided, _TOP_POINTS, sparse=True
+        ),
+    ]
+    if rules.bombs:
+        sizes = {str(size): (c.bombs_by_size[size], one) for size in range(SMALLEST_BOMB, LARGEST_BOMB + 1)}
+        sizes[KIND_NAMES[JOKER_BOMB]] = c.plays_by_kind[JOKER_BOMB], one
+        metrics += [
+            distribution("bombs_played", "Bombs played in a game", "Bombs", c.bombs_played, one, 18),
+            family("bombs_played_by_size", "Bombs played a game, by size", "Bomb", sizes, "count"),
+        ]
+    return metrics

@@ -1,0 +1,93 @@
+"""A hand as the plays that the planner counts in it: bombs, its best straights, and then sets.
+
+The planner keeps no plan from turn to turn, and leaves open where a spare wild will go.
+"""
+
+from collections.abc import Iterator
+from typing import Final
+
+from sim.bits import (
+    at_least,
+    bit_count,
+    count_at,
+    count_by_rank,
+    highest_rank,
+    lowest_rank,
+    only,
+    ranks_among,
+)
+from sim.cards import BIG_JOKER, THREE, TWO, Cards
+from sim.cards.notation import RANK_NAMES, card_names
+from sim.cards.plays import Shape
+from variants.gandengyan.players.evaluation import best_straight, may_have_straight
+from variants.gandengyan.players.greedy import loose_cards
+from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.plays import (
+    BOMB,
+    BOTH_JOKERS,
+    JOKER_BOMB,
+    KIND_NAMES,
+    PAIR,
+    PAIR_RUN,
+    RUN_RANKS,
+    SINGLE,
+    STRAIGHT,
+    run_ranks,
+    take,
+)
+from variants.interactive.actions import Play
+
+SPARE_WILDS: Final = "spare_wilds"
+
+
+def _ranks_in(counts: int) -> Iterator[int]:
+    ranks = ranks_among(counts)
+    while ranks:
+        yield lowest_rank(ranks)
+        ranks &= ranks - 1
+
+
+def _bombs(kept: int, wild: int) -> Iterator[Shape]:
+    if kept & BOTH_JOKERS:
+        yield Shape(JOKER_BOMB, BIG_JOKER, 2)
+    counts = count_by_rank(kept & ~wild)
+    for rank in _ranks_in(counts):
+        yield Shape(BOMB, rank, count_at(counts, rank))
+
+
+def _sets(counts: int, rules: Rules) -> Iterator[Shape]:
+    pairs = at_least(counts, 2) & RUN_RANKS if rules.pair_runs else 0
+    while pairs:
+        low = top = lowest_rank(pairs)
+        while pairs & only(top + 1):
+            top += 1
+        ranks = run_ranks(top, top - low + 1) if top > low else only(low)
+        pairs ^= ranks
+        if top > low:
+            counts -= 2 * ranks
+            yield Shape(PAIR_RUN, top, 2 * bit_count(ranks))
+    for rank in _ranks_in(counts):
+        held = count_at(counts, rank)
+        paired = held // 2 if rank != TWO or rules.pair_of_twos else 0
+        yield from [Shape(PAIR, rank, 2)] * paired + [Shape(SINGLE, rank, 1)] * (held - 2 * paired)
+
+
+def _loose_plays(loose: int, wild: int, rules: Rules) -> Iterator[Shape]:
+    counts, wilds = count_by_rank(loose & ~wild), bit_count(loose & wild)
+    while may_have_straight(counts, wilds):
+        ranks, spent = best_straight(counts, wilds)
+        if not ranks:
+            break
+        size = bit_count(ranks) + spent
+        yield Shape(STRAIGHT, max(highest_rank(ranks), THREE + size - 1), size)
+        counts, wilds = counts - ranks, wilds - spent
+    yield from _sets(counts, rules)
+
+
+def arrange(hand: int, wild: int, rules: Rules) -> list[Play]:
+    loose, plays = loose_cards(hand, wild, rules), []
+    for shape in (*_bombs(hand & ~loose, wild), *_loose_plays(loose, wild, rules)):
+        cards = take(hand, wild, shape).cards
+        plays.append(Play(KIND_NAMES[shape.kind], RANK_NAMES[shape.rank], tuple(card_names(cards))))
+        hand ^= cards.once
+    return [*plays, Play(SPARE_WILDS, "", tuple(card_names(Cards(hand, 0))))] if hand else plays

@@ -1,0 +1,52 @@
+"""About how many plays a hand needs. It takes the best straight, again and again, then sets."""
+
+from sim.bits import EVERY_RANK, at_least, bit_count, count_at, highest_bit, window_sums
+from sim.cards import TWO
+from sim.compiled import hot_rule, rule
+from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.plays import RUN_RANKS, SHORTEST_STRAIGHT
+
+
+@rule
+def best_straight(counts: int, wilds: int) -> tuple[int, int]:
+    """The natural ranks of the straight that clears most odd cards, if two or more, and its wilds."""
+    held, odd = at_least(counts, 1) & RUN_RANKS, counts & RUN_RANKS
+    best, spent, most, starts = 0, 0, 1, odd
+    while starts & (starts - 1):
+        # From each odd card, reach up to the last one before the first gap that no wild is left for.
+        low = starts & -starts
+        gaps = EVERY_RANK & ~held & -low
+        for _ in range(wilds):
+            gaps &= gaps - 1
+        cleared = starts & ((gaps & -gaps) - 1)
+        ranks = EVERY_RANK & ((2 << highest_bit(cleared)) - low)
+        beside = (ranks << 4 | ranks >> 4) & held & ~ranks  # Two neighbours need a third card.
+        ranks |= (beside & -beside) * (bit_count(ranks) < SHORTEST_STRAIGHT)
+        missing = max(bit_count(ranks), SHORTEST_STRAIGHT) - bit_count(ranks & held)
+        if (missing <= wilds) & (bit_count(cleared) > most):
+            best, spent, most = ranks & held, missing, bit_count(cleared)
+        starts ^= low
+    return best, spent
+
+
+@rule
+def may_have_straight(counts: int, wilds: int) -> bool:
+    """A short cut: most hands have no three ranks in a row, even with their wilds."""
+    threes = window_sums(at_least(counts, 1) & RUN_RANKS, SHORTEST_STRAIGHT)
+    return at_least(threes, max(SHORTEST_STRAIGHT - wilds, 1)) != 0
+
+
+@hot_rule
+def plays_needed(counts: int, wilds: int, may_run: bool, rules: Rules) -> int:
+    """For these natural cards, none of them a bomb. Spare wilds ride along with any play."""
+    plays = 0
+    while may_run and may_have_straight(counts, wilds):
+        ranks, spent = best_straight(counts, wilds)
+        if not ranks:
+            break
+        counts, wilds, plays = counts - ranks, wilds - spent, plays + 1
+    pairs = at_least(counts, 2) & RUN_RANKS
+    plays += bit_count(at_least(counts, 1) & RUN_RANKS) + bit_count(at_least(counts, 3) & RUN_RANKS)
+    plays -= rules.pair_runs * bit_count(pairs & pairs >> 4)
+    twos = count_at(counts, TWO)
+    return plays + ((twos + 1) // 2 if rules.pair_of_twos else twos)

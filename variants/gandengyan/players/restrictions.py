@@ -1,0 +1,23 @@
+"""How bombs are forbidden to a player: it is shown rules without them."""
+
+from sim.cards import BIG_JOKER
+from sim.cards.plays import NOTHING, Play, Shape
+from sim.compiled import hot_rule
+from sim.players.state import FORBID_BOMBS, PlayerState
+from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.plays import JOKER_BOMB, take
+from variants.gandengyan.rules.round import PublicState
+
+
+@hot_rule
+def own_rules(rules: Rules, player: PlayerState) -> Rules:
+    values = rules[:-1] + (rules.bombs and not player.forbidden & FORBID_BOMBS,)  # noqa: RUF005 (numba cannot unpack here)
+    return Rules(*values)
+
+
+@hot_rule
+def or_forced_lead(play: Play, hand: int, table: PublicState) -> Play:
+    """A seat with only wilds is on lead only if it holds both jokers, and then it must lead them."""
+    if play.shape.kind == NOTHING and table.top.kind == NOTHING and not hand & ~table.wild:
+        return take(hand, table.wild, Shape(JOKER_BOMB, BIG_JOKER, 2))
+    return play

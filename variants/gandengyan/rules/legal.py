@@ -1,0 +1,52 @@
+"""Every distinct play of a hand."""
+
+from sim.bits import EVERY_RANK, bit_count
+from sim.cards.plays import NO_SHAPE, NOTHING, Shape, Shapes, add_shapes
+from sim.compiled import hot_rule
+from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.plays import (
+    BOMB,
+    JOKER_BOMB,
+    PAIR,
+    PAIR_RUN,
+    SINGLE,
+    STRAIGHT,
+    Holding,
+    answering,
+    formable,
+    holding_of,
+    playable,
+    sizes_of,
+)
+
+
+@hot_rule
+def _add_kind(shapes: Shapes, holding: Holding, kind: int, top: Shape, rules: Rules) -> None:
+    """Where one size cannot be formed, no larger one can."""
+    low, end, step = sizes_of(kind, rules)
+    size = low
+    while size < min(end, holding.hand_size + 1):
+        ranks = formable(holding, kind, size, EVERY_RANK, rules)
+        if not ranks:
+            return
+        add_shapes(shapes, kind, ranks & answering(kind, size, top), size)
+        size += step
+
+
+@hot_rule
+def list_shapes(shapes: Shapes, hand: int, wild: int, top: Shape, rules: Rules) -> None:
+    """Each kind is named, so that the compiler drops the code of the others."""
+    holding = holding_of(hand, wild, bit_count(hand))
+    shapes.length = 0
+    if top.kind == SINGLE:
+        add_shapes(shapes, SINGLE, playable(holding, SINGLE, 1, Shape(SINGLE, top.rank, 1), rules), 1)
+    elif top.kind == NOTHING:
+        _add_kind(shapes, holding, SINGLE, NO_SHAPE, rules)
+        _add_kind(shapes, holding, PAIR, NO_SHAPE, rules)
+        _add_kind(shapes, holding, STRAIGHT, NO_SHAPE, rules)
+        _add_kind(shapes, holding, PAIR_RUN, NO_SHAPE, rules)
+    elif top.kind < BOMB and top.size <= holding.hand_size:
+        add_shapes(shapes, top.kind, playable(holding, top.kind, top.size, top, rules), top.size)
+    if rules.bombs:
+        _add_kind(shapes, holding, BOMB, top, rules)
+        _add_kind(shapes, holding, JOKER_BOMB, top, rules)

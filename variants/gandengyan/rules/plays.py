@@ -1,0 +1,204 @@
+"""Gandengyan's plays: what a hand can form, and what answers what.
+
+Ranks run 3 to A, then 2. A follower plays the same kind and length exactly one rank higher, a
+single 2 on any other single, or a bomb where there are bombs. A wild stands for any rank but 2, in
+a bomb too, and a card of the wild rank is only a wild. Every play needs a natural card, except both
+jokers as a bomb and a wild that answers a single.
+"""
+
+from typing import Final, NamedTuple
+
+from sim.bits import (
+    EVERY_RANK,
+    at_least,
+    bit_count,
+    cards_of_ranks,
+    count_at,
+    count_by_rank,
+    lowest_rank,
+    only,
+    ranks_above,
+    window,
+    window_sums,
+)
+from sim.cards import ACE, BIG_JOKER, FIVE, JOKER_CARDS, ONE_DECK, PLAIN_RANKS, THREE, TWO, Cards
+from sim.cards.plays import NOTHING, Play, Shape
+from sim.compiled import hot_rule, rule
+from variants.gandengyan.rules.params import Rules
+
+KIND_NAMES: Final = ("single", "pair", "straight", "pair_run", "bomb", "joker_bomb")
+SINGLE, PAIR, STRAIGHT, PAIR_RUN, BOMB, JOKER_BOMB = range(6)
+KINDS: Final = len(KIND_NAMES)
+SMALLEST_BOMB, LARGEST_BOMB = 3, 4
+SHORTEST_STRAIGHT, LONGEST_RUN = 3, 12
+
+TWOS: Final = only(TWO)
+RUN_RANKS: Final = PLAIN_RANKS & ~TWOS
+BOTH_JOKERS: Final = ONE_DECK & JOKER_CARDS
+ACE_TWO_THREE: Final = only(ACE) | only(TWO) | only(THREE)
+
+
+class Holding(NamedTuple):
+    """Cards that may be played, from a hand that may hold more."""
+
+    counts: int  # of the natural cards
+    wilds: int
+    has_jokers: bool  # both
+    hand_size: int
+
+
+@rule
+def holding_of(cards: int, wild: int, hand_size: int) -> Holding:
+    has_jokers = cards & BOTH_JOKERS == BOTH_JOKERS
+    return Holding(count_by_rank(cards & ~wild), bit_count(cards & wild), has_jokers, hand_size)
+
+
+@rule
+def sizes_of(kind: int, rules: Rules) -> tuple[int, int, int]:
+    """The sizes in which a kind comes, as the arguments of `range`."""
+    if kind == SINGLE or kind == PAIR:
+        return kind + 1, kind + 2, 1
+    if kind == STRAIGHT:
+        return SHORTEST_STRAIGHT, LONGEST_RUN + 1, 1
+    if kind == PAIR_RUN:
+        return 4, (2 * LONGEST_RUN + 1) * rules.pair_runs, 2
+    return (SMALLEST_BOMB, (LARGEST_BOMB + 1) * rules.bombs, 1) if kind == BOMB else (2, 3 * rules.bombs, 1)
+
+
+@rule
+def is_sized(shape: Shape, rules: Rules) -> bool:
+    low, end, step = sizes_of(shape.kind, rules)
+    return 0 <= shape.kind < KINDS and low <= shape.size < end and shape.size & (step - 1) == 0
+
+
+@rule
+def width_of(kind: int) -> int:
+    """A run's cards of each rank."""
+    return 2 if kind == PAIR_RUN else 1
+
+
+@rule
+def run_ranks(top: int, length: int) -> int:
+    return ACE_TWO_THREE if top == THREE else window(top - length + 1, length)
+
+
+@rule
+def naturals_in_run(counts: int, ranks: int, width: int) -> int:
+    return bit_count(at_least(counts, 1) & ranks) + (width - 1) * bit_count(at_least(counts, 2) & ranks)
+
+
+@rule
+def usable_wilds(holding: Holding, size: int, rules: Rules) -> int:
+    return holding.wilds * (rules.wild_in_last_play | (size < holding.hand_size))
+
+
+@rule
+def _runs(counts: int, wilds: int, kind: int, size: int, among: int, rules: Rules) -> int:
+    width = width_of(kind)
+    length, found = size >> (width - 1), 0
+    # A short cut: only those tops are tried whose highest few ranks the wilds could fill.
+    few, useful = min(length, 4), at_least(counts, 1) + (width - 1) * at_least(counts, 2)
+    needed = few * width - wilds
+    tops = at_least(window_sums(useful, few), needed) if needed > 0 else EVERY_RANK
+    tops &= ranks_above(THREE + length - 2) & PLAIN_RANKS
+    if rules.ace_two_three and size == SHORTEST_STRAIGHT and count_at(counts, TWO):
+        tops |= only(THREE)
+    tops &= among
+    while tops:
+        top = lowest_rank(tops)
+        if naturals_in_run(counts, run_ranks(top, length), width) >= max(size - wilds, 1):
+            found |= only(top)
+        tops &= tops - 1
+    return found
+
+
+@hot_rule
+def formable(holding: Holding, kind: int, size: int, among: int, rules: Rules) -> int:
+    """Those of the ranks `among` at which the holding can form a play of a kind and a size that exist."""
+    counts, wilds = holding.counts, usable_wilds(holding, size, rules)
+    if kind == STRAIGHT or kind == PAIR_RUN:
+        return _runs(counts, wilds, kind, size, among, rules)
+    if kind == JOKER_BOMB:
+        return only(BIG_JOKER) & among if holding.has_jokers and wilds else 0
+    twos = at_least(counts, size) & TWOS if kind != PAIR or rules.pair_of_twos else 0
+    return (at_least(counts, max(size - wilds, 1)) & RUN_RANKS | twos) & among
+
+
+@rule
+def bomb_tier(kind: int, size: int) -> int:
+    return size if kind == BOMB else LARGEST_BOMB + 1 if kind == JOKER_BOMB else 0
+
+
+@hot_rule
+def answering(kind: int, size: int, top: Shape) -> int:
+    """The ranks at which a play of this kind and size may be made on `top`."""
+    if kind != top.kind or size != top.size:
+        return (
+            EVERY_RANK if top.kind == NOTHING or bomb_tier(kind, size) > bomb_tier(top.kind, top.size) else 0
+        )
+    if top.rank == TWO or kind == JOKER_BOMB:
+        return 0
+    if kind == BOMB:
+        return ranks_above(top.rank) | TWOS
+    if kind == STRAIGHT and top.rank == THREE:
+        return only(FIVE)
+    return only(top.rank + 1) & RUN_RANKS | (TWOS if kind <= PAIR else 0)
+
+
+@hot_rule
+def playable(holding: Holding, kind: int, size: int, top: Shape, rules: Rules) -> int:
+    wanted = answering(kind, size, top)
+    ranks = formable(holding, kind, size, wanted, rules)
+    if kind == SINGLE and top.kind == SINGLE and rules.wild_single:
+        return ranks | wanted & RUN_RANKS * (usable_wilds(holding, size, rules) > 0)
+    return ranks
+
+
+@rule
+def can_lead(hand: int, wild: int, rules: Rules) -> bool:
+    if hand & ~wild:
+        return True
+    holding = holding_of(hand, wild, bit_count(hand))
+    return rules.bombs and formable(holding, JOKER_BOMB, 2, EVERY_RANK, rules) != 0
+
+
+@hot_rule
+def is_legal(play: Play, hand: int, wild: int, top: Shape, rules: Rules) -> bool:
+    shape, cards = play.shape, play.cards.once
+    if shape.kind == NOTHING:
+        return top.kind != NOTHING
+    if cards & ~hand or play.cards.twice or bit_count(cards) != shape.size or not is_sized(shape, rules):
+        return False
+    reading = holding_of(cards, wild, bit_count(hand))
+    if shape.kind == SINGLE:  # Most plays are. Naming the kind lets the compiler drop all the others.
+        has_rank = hand & ~wild & cards_of_ranks(only(shape.rank)) != 0
+        is_answer = playable(reading, SINGLE, 1, top, rules) & only(shape.rank) != 0
+        return is_answer & ((cards & wild == 0) | (not has_rank))
+    return playable(reading, shape.kind, shape.size, top, rules) & only(shape.rank) != 0
+
+
+@rule
+def _lowest_cards(cards: int, n: int) -> int:
+    """The n lowest of these cards, or all if there are fewer."""
+    rest = cards
+    for _ in range(n):
+        rest &= rest - 1
+    return cards ^ rest
+
+
+@hot_rule
+def take(pool: int, wild: int, shape: Shape) -> Play:
+    """Cards for a shape that the pool can form: natural ones, then the wild rank, then jokers."""
+    if shape.kind == SINGLE:  # Most plays are, so they get a short cut.
+        cards = pool & ~wild & cards_of_ranks(only(shape.rank)) or pool & wild
+        return Play(shape, Cards(cards & -cards, 0))
+    if shape.kind == JOKER_BOMB:
+        return Play(shape, Cards(BOTH_JOKERS, 0))
+    ranks, each, cards = only(shape.rank), shape.size, 0
+    if shape.kind == STRAIGHT or shape.kind == PAIR_RUN:
+        each = width_of(shape.kind)
+        ranks = run_ranks(shape.rank, shape.size // each)
+    while ranks:
+        cards |= _lowest_cards(pool & ~wild & cards_of_ranks(ranks & -ranks), each)
+        ranks &= ranks - 1
+    return Play(shape, Cards(cards | _lowest_cards(pool & wild, shape.size - bit_count(cards)), 0))

@@ -1,0 +1,41 @@
+"""A hand as the fewest plays that shed it. The exact count is the judge of each play that is tried."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, groupby
+
+from sim.cards import rank_of
+from sim.cards.notation import read_cards
+from variants.guandan.rules.plays import KIND_NAMES, is_bomb
+from variants.interactive.actions import Play
+
+Lister = Callable[[Sequence[str]], list[Play]]
+
+
+def _without(cards: Sequence[str], play: Play) -> list[str]:
+    return list((Counter(cards) - Counter(play.cards)).elements())
+
+
+def _plays_to_try(cards: Sequence[str], wilds: Sequence[str], plays_of: Lister) -> Iterator[Play]:
+    """A list has one full house for each triple, so those of any two ranks are listed too."""
+    held, naturals = [card for card in cards if card in wilds], [card for card in cards if card not in wilds]
+    ranks = [list(group) for _, group in groupby(naturals, lambda card: rank_of(read_cards(card)[0]))]
+    yield from sorted(plays_of(cards), key=lambda p: (not is_bomb(KIND_NAMES.index(p.kind)), -p.size))
+    for first, second in combinations([[], *ranks], 2):
+        for count in range(len(held) + 1):
+            yield from plays_of([*first, *second, *held[:count]])
+    yield from plays_of(held)
+
+
+def split(
+    cards: Sequence[str], wilds: Sequence[str], plays_of: Lister, fewest: Callable[[Sequence[str]], int]
+) -> list[Play]:
+    """Of the best splits, one that takes bombs first."""
+    plays = []
+    while cards:
+        wanted = fewest(cards) - 1
+        plays.append(
+            next(p for p in _plays_to_try(cards, wilds, plays_of) if fewest(_without(cards, p)) == wanted)
+        )
+        cards = _without(cards, plays[-1])
+    return plays

@@ -1,0 +1,59 @@
+"""The planner's plan for a hand, spelt out as the plays that it stands for."""
+
+from sim.bits import count_at, exactly, lowest_rank, ranks_among
+from sim.cards import BIG_JOKER, Cards, cards_in, minus
+from sim.cards.plays import Play, Shape
+from sim.compiled import Kernel, rule
+from sim.engine.decision import put_action
+from sim.engine.observation import ObservationBuffer, next_action
+from variants.guandan.players.plan import by_rank, sequence_at, with_wilds
+from variants.guandan.players.planner import Planner, update_plan
+from variants.guandan.rules.params import GameRules, RoundRules, round_rules
+from variants.guandan.rules.plays import (
+    BOMB,
+    FULL_HOUSE,
+    JOKER_BOMB,
+    SINGLE,
+    SMALLEST_BOMB,
+    has_four_jokers,
+    holding_of,
+    usual_size,
+    weakest,
+)
+from variants.guandan.rules.round import State, hand_of
+from variants.guandan.rules.selection import gather, needs_of
+
+
+@rule
+def _next_shape(counts: int, carried: int, level: int) -> tuple[Shape, int]:
+    """A play of these counts, and its pair's rank if it is a full house, which takes one of `carried`."""
+    if has_four_jokers(counts):
+        return Shape(JOKER_BOMB, BIG_JOKER, usual_size(JOKER_BOMB)), 0
+    if carried:
+        triple = weakest(exactly(counts, 3), level)
+        return Shape(FULL_HOUSE, triple, usual_size(FULL_HOUSE)), weakest(carried, level)
+    rank = lowest_rank(ranks_among(counts))
+    size = count_at(counts, rank)
+    return Shape(BOMB if size >= SMALLEST_BOMB else SINGLE + size - 1, rank, size), 0
+
+
+@rule
+def _add_by_rank(buffer: ObservationBuffer, rest: Cards, planner: Planner, rules: RoundRules) -> None:
+    holding, evaluation = holding_of(rest, rules.wild), planner.evaluation
+    counts = with_wilds(holding.counts, holding.wilds, evaluation, rules)
+    loose = by_rank(holding.counts, holding.wilds, evaluation, rules, planner.weights).loose
+    while counts:
+        shape, pair = _next_shape(counts, exactly(counts, 2) & ~exactly(loose, 2), rules.level)
+        cards = gather(rest, needs_of(shape, pair), rules.wild, planner.suit_order)
+        put_action(next_action(buffer), Play(shape, cards))
+        rest, counts = minus(rest, cards), counts - needs_of(shape, pair)
+
+
+@Kernel
+def list_plan(planner: Planner, seat: int, state: State, game: GameRules, buffer: ObservationBuffer) -> int:
+    rules, plan = round_rules(state.table.level, game), planner.plan
+    update_plan(planner, seat, hand_of(state, seat), state.table, rules)
+    for place in range(plan.length):
+        put_action(next_action(buffer), sequence_at(plan, place))
+    _add_by_rank(buffer, cards_in(plan.rest), planner, rules)
+    return buffer.observation.actions

@@ -1,0 +1,281 @@
+"""What the planner makes of the cards that it has not seen: what each play would be worth.
+
+A play *holds* if no opponent answers it in kind. Its *doubt* is the chance that it does not, which
+is zero only if no answer in kind is left among the unseen cards, or no opponent has cards enough.
+"""
+
+from math import comb, exp, factorial, log
+from typing import Annotated, Final
+
+import numpy as np
+
+from sim.bits import bit_count, cards_of_ranks, count_at, has_bit, lowest_rank, only, ranks_above, ranks_among
+from sim.cards import (
+    ACE,
+    BIG_JOKER,
+    ONE_DECK,
+    SMALL_JOKER,
+    Cards,
+    cards_in,
+    counts_of,
+    minus,
+    size_of,
+    within,
+)
+from sim.cards.plays import Shape
+from sim.compiled import hot_rule, rule
+from sim.compiled.records import Record
+from sim.players.probability import NAT, SURE, survival, times
+from variants.guandan.players.weights import Weights
+from variants.guandan.rules.params import SEATS, RoundRules
+from variants.guandan.rules.plays import (
+    BOMB,
+    FULL_HOUSE,
+    JOKER_BOMB,
+    LARGEST_BOMB,
+    PAIR,
+    SINGLE,
+    SMALLEST_BOMB,
+    STRAIGHT,
+    STRAIGHT_FLUSH,
+    TRIPLE,
+    is_bomb,
+)
+from variants.guandan.rules.round import PublicState
+from variants.guandan.rules.sequences import runs_in
+
+ALL_RANKS: Final = BIG_JOKER + 1
+_SHARES: Final = 16  # an opponent's share of the unseen cards is rounded to sixteenths
+_LANE: Final = 16  # bits; one word holds the hazards of a single, a pair, a triple and a bomb
+_LANE_MASK: Final = (1 << _LANE) - 1
+_DOUBT_BITS: Final = 16
+_MANY: Final = 7  # cards: more than any play but a bomb
+_WILD_USE: Final = 0.25  # how often a wild that could complete an answer is spent on it
+
+
+def _hazards(wilds: int, share: float, copies: int) -> int:
+    """That a hand with this share of the unseen cards has 1, 2, 3 or 4 of a rank with so many copies."""
+    holds = [comb(copies, n) * share**n * (1 - share) ** (copies - n) for n in range(copies + 1)] + [0] * 4
+    word, has_wild = 0, 1 - (1 - share) ** wilds
+    for size in range(1, SMALLEST_BOMB + 1):
+        helped = holds[size - 1] * has_wild * (1 if size == SMALLEST_BOMB else _WILD_USE) * (size > 1)
+        chance = min(sum(holds[size:]) + helped, 0.98)
+        word |= (max(1, round(-NAT * log(1 - chance))) if chance else 0) << _LANE * (size - 1)
+    return word
+
+
+_HAZARDS: Final = np.array(
+    [[[_hazards(w, s / _SHARES, c) for c in range(9)] for s in range(_SHARES + 1)] for w in range(3)]
+)
+
+
+MOST_PADDING: Final = 16
+# The Poisson chance of 0 to 7 such cards in a hand, by the number of quarters expected.
+_PADDED: Final = np.array(
+    [
+        [round(SURE * exp(-q / 4) * (q / 4) ** k / factorial(k)) for k in range(8)]
+        for q in range(MOST_PADDING + 1)
+    ]
+)
+
+
+class BySize(Record):
+    at: Annotated[list[int], ALL_RANKS + 1]
+
+
+class Above(Record):
+    """The hazards from all stronger ranks, for each rival."""
+
+    left: int
+    right: int
+
+
+class Evaluation(Record):
+    padding: int  # the cards that form no plays, expected in another hand, in quarters
+    total: int  # of the unseen cards
+    unseen_runs: int
+    rated: int  # the ranks whose entries are current
+    unseen_wilds: int
+    rival_sizes: Annotated[list[int], 2]
+    rival_shares: Annotated[list[int], 2]
+    rival_passes: Annotated[list[int], 2]  # kinds
+    bomb_hazard: int
+    above: Annotated[list[Above], ALL_RANKS + 1]  # and a spare
+    heights: Annotated[list[int], ALL_RANKS + 1]  # the share of the unseen cards that a rank outranks
+    sets: Annotated[list[BySize], SMALLEST_BOMB]  # entries for 0 to 3 cards of each rank
+
+
+@rule
+def entry(worth: int, doubt: int) -> int:
+    """A worth and a doubt in one number. Entries add up as both do."""
+    return (worth << _DOUBT_BITS) + doubt
+
+
+@rule
+def worth_in(entries: int) -> int:
+    return entries >> _DOUBT_BITS
+
+
+@rule
+def doubt_in(entries: int) -> int:
+    return entries & ((1 << _DOUBT_BITS) - 1)
+
+
+@rule
+def unseen_cards(hand: Cards, table: PublicState) -> Cards:
+    return minus(minus(Cards(ONE_DECK, ONE_DECK), cards_in(table.played)), hand)
+
+
+@rule
+def likely_size(size: int, evaluation: Evaluation) -> int:
+    """How many cards that form plays are likely in another hand of this size."""
+    return max(min(size, 1), size - (evaluation.padding + 2) // 4)
+
+
+@rule
+def chance_of_exactly(cards: int, size: int, evaluation: Evaluation) -> int:
+    """That another hand of this size has just so many cards that form plays."""
+    return int(_PADDED[evaluation.padding, size - cards]) if 0 <= size - cards < 8 else 0
+
+
+@rule
+def _readiness(evaluation: Evaluation, rival: int, kind: int, size: int, weights: Weights) -> int:
+    """How much of a rival's hazard counts, in 64ths."""
+    held, has_passed = evaluation.rival_sizes[rival], has_bit(evaluation.rival_passes[rival], kind)
+    after_a_pass = 1 + weights.caution * weights.after_a_pass // NAT
+    usual = weights.caution + has_passed * (after_a_pass - weights.caution)
+    return (held == size) * NAT + (held > size) * usual
+
+
+@hot_rule
+def _rate_sets(evaluation: Evaluation, ranks: int, weights: Weights) -> None:
+    """Work out the entries of these ranks."""
+    ready = (
+        (_readiness(evaluation, 0, SINGLE, 1, weights), _readiness(evaluation, 1, SINGLE, 1, weights)),
+        (_readiness(evaluation, 0, PAIR, 2, weights), _readiness(evaluation, 1, PAIR, 2, weights)),
+        (_readiness(evaluation, 0, TRIPLE, 3, weights), _readiness(evaluation, 1, TRIPLE, 3, weights)),
+    )
+    costs, control = (weights.single_cost, weights.set_cost, weights.set_cost), weights.control
+    while ranks:
+        rank = lowest_rank(ranks)
+        above, height = evaluation.above[rank], evaluation.heights[rank]
+        left, right, for_height = above.left, above.right, times(weights.height, times(height, height))
+        for kind in range(TRIPLE + 1):
+            hazard = ((left >> _LANE * kind) & _LANE_MASK) * ready[kind][0]
+            hazard += ((right >> _LANE * kind) & _LANE_MASK) * ready[kind][1]
+            hold = survival((hazard + NAT - 1) >> 6)
+            evaluation.sets[kind + 1].at[rank] = entry(
+                for_height + times(control, hold) - costs[kind], SURE - hold
+            )
+        ranks &= ranks - 1
+
+
+@hot_rule
+def _count_unseen(evaluation: Evaluation, unseen: Cards, rules: RoundRules) -> None:
+    counts, total = counts_of(unseen), max(1, size_of(unseen))
+    evaluation.total, evaluation.unseen_wilds = total, size_of(within(unseen, rules.wild))
+    evaluation.unseen_runs = runs_in(counts, min(evaluation.unseen_wilds, 1))
+    each = (SURE << 8) // total  # one card's share, in 256ths of a 256th
+    for rival in range(2):
+        share = likely_size(evaluation.rival_sizes[rival], evaluation) * each * _SHARES
+        evaluation.rival_shares[rival] = min(_SHARES, (share + (SURE << 8) - 1) >> 16)
+    of_left = _HAZARDS[evaluation.unseen_wilds, evaluation.rival_shares[0]]
+    of_right = _HAZARDS[evaluation.unseen_wilds, evaluation.rival_shares[1]]
+    # From the strongest rank down. The level follows the jokers, and its own place goes to the spare.
+    left, right, below, plain = 0, 0, total * each, counts & ~cards_of_ranks(only(rules.level))
+    for place in range(BIG_JOKER + 1, -1, -1):
+        rank = place - 1 if place > SMALL_JOKER else rules.level if place == SMALL_JOKER else place
+        copies = count_at(counts if place == SMALL_JOKER else plain, rank)
+        below -= copies * each
+        slot = ALL_RANKS if place == rules.level else rank
+        evaluation.above[slot].left, evaluation.above[slot].right, evaluation.heights[slot] = (
+            left,
+            right,
+            below >> 8,
+        )
+        left, right = left + of_left[copies], right + of_right[copies]
+    evaluation.bomb_hazard = (left >> _LANE * 3) * (evaluation.rival_sizes[0] >= SMALLEST_BOMB)
+    evaluation.bomb_hazard += (right >> _LANE * 3) * (evaluation.rival_sizes[1] >= SMALLEST_BOMB)
+
+
+@rule
+def evaluate_table(
+    evaluation: Evaluation, seat: int, hand: Cards, table: PublicState, rules: RoundRules, weights: Weights
+) -> None:
+    """Rate the ranks of the hand, the level and the play on the table.
+
+    While both rivals hold many cards the ratings move slowly, so they are kept until a good share
+    of the unseen cards has fallen.
+    """
+    unseen, fewest = unseen_cards(hand, table), _MANY
+    for rival in range(2):
+        at = (seat + 1 + 2 * rival) % SEATS
+        evaluation.rival_sizes[rival], evaluation.rival_passes[rival] = (
+            table.sizes[at],
+            table.clues[at].passed_on,
+        )
+        fewest = min(fewest, table.sizes[at] or _MANY)
+    if fewest < _MANY or not 0 <= evaluation.total - size_of(unseen) < evaluation.total >> 2:
+        _count_unseen(evaluation, unseen, rules)
+        evaluation.rated = 0
+    wanted = (ranks_among(hand.once) | only(rules.level) | only(table.top.rank)) & ~evaluation.rated
+    if wanted:
+        _rate_sets(evaluation, wanted, weights)
+        evaluation.rated |= wanted
+
+
+@rule
+def bomb_steps(kind: int, size: int) -> int:
+    return (
+        size - SMALLEST_BOMB
+        if kind == BOMB
+        else 2
+        if kind == STRAIGHT_FLUSH
+        else LARGEST_BOMB - SMALLEST_BOMB
+    )
+
+
+@hot_rule
+def hold_of(shape: Shape, evaluation: Evaluation, weights: Weights) -> int:
+    """The chance that no opponent answers in kind, or a bomb with a greater one."""
+    if shape.kind <= TRIPLE:
+        return SURE - doubt_in(evaluation.sets[shape.size].at[shape.rank])
+    return _hold_of_long(shape, evaluation, weights)
+
+
+@rule
+def _hold_of_long(shape: Shape, evaluation: Evaluation, weights: Weights) -> int:
+    kind = shape.kind
+    if is_bomb(kind):
+        return (
+            SURE
+            if kind == JOKER_BOMB
+            else survival(evaluation.bomb_hazard >> (1 + bomb_steps(kind, shape.size)))
+        )
+    if max(evaluation.rival_sizes[0], evaluation.rival_sizes[1]) < shape.size:
+        return SURE
+    if kind == FULL_HOUSE:
+        return SURE - doubt_in(evaluation.sets[3].at[shape.rank])
+    higher = bit_count(evaluation.unseen_runs & ranks_above(shape.rank) << kind - STRAIGHT)
+    hazard = 0
+    for rival in range(2):
+        size = evaluation.rival_sizes[rival]
+        hazard += _readiness(evaluation, rival, kind, shape.size, weights) * (
+            size + evaluation.rival_shares[rival]
+        )
+    return survival((higher * hazard + SURE - 1) >> (7 if kind == STRAIGHT else 8))
+
+
+@rule
+def height_of(shape: Shape, evaluation: Evaluation) -> int:
+    if shape.kind <= FULL_HOUSE:
+        return evaluation.heights[shape.rank]
+    return SURE if is_bomb(shape.kind) else shape.rank * SURE // SMALL_JOKER
+
+
+@rule
+def sequence_worth(kind: int, top: int, weights: Weights) -> int:
+    """The same in every position, so that a plan stays good as the cards fall."""
+    if kind == STRAIGHT_FLUSH:
+        return weights.bomb + weights.bomb_step * bomb_steps(kind, 5)
+    return weights.height * top * top // (ACE * ACE) - weights.sequence_cost

@@ -1,0 +1,1 @@
+"""The rules of Guandan, as compiled functions."""

@@ -1,0 +1,49 @@
+"""What a seat's public moves have shown of its hand. The first two fields are facts; the rest are hints."""
+
+from typing import Final
+
+from sim.bits import EVERY_RANK, only
+from sim.cards import NO_CARDS, QUEEN, Pile, cards_in, minus, put
+from sim.cards.plays import NOTHING, Play, Shape
+from sim.compiled import hot_rule, rule
+from sim.compiled.records import Record
+from variants.guandan.rules.plays import BOMB, FULL_HOUSE, TRIPLE, is_sequence, stronger_ranks
+
+_ONE_PLAY: Final = 6  # cards
+
+
+class Clues(Record):
+    known: Pile  # cards that it holds
+    barred: int  # cards that it does not hold, beyond those
+    played_by_rank: int  # cards that it has played outside sequences
+    passed_on: int  # kinds on which it let an opponent's low play go
+    avoided: int  # sets that it could well have played and did not: a rank's bits are single, pair, triple
+    spared_bomb: int  # whether it let an opponent that was nearly out go unbombed
+
+
+@rule
+def clear_clues(clues: Clues) -> None:
+    put(clues.known, NO_CARDS)
+    clues.barred = clues.played_by_rank = clues.passed_on = clues.avoided = clues.spared_bomb = 0
+
+
+@hot_rule
+def _as_sets(ranks: int, kind: int) -> int:
+    return (ranks << min(kind, TRIPLE)) * (kind <= FULL_HOUSE)
+
+
+@hot_rule
+def note_play(clues: Clues, play: Play, top: Shape, level: int) -> None:
+    kind, rank, _ = play.shape
+    put(clues.known, minus(cards_in(clues.known), play.cards))
+    clues.played_by_rank |= play.cards.once * (not is_sequence(kind))
+    answers = EVERY_RANK if top.kind == NOTHING else stronger_ranks(top.rank, level)
+    clues.avoided |= _as_sets(answers & ~(stronger_ranks(rank, level) | only(rank)), kind)
+
+
+@hot_rule
+def note_refusal(clues: Clues, top: Shape, is_opponents: bool, its_cards: int, level: int) -> None:
+    """A pass says something only if the play was an opponent's. Bitwise, as most turns come here."""
+    clues.passed_on |= (is_opponents & (top.rank <= QUEEN) & (top.rank != level)) << top.kind
+    clues.avoided |= _as_sets(stronger_ranks(top.rank, level), top.kind) * is_opponents
+    clues.spared_bomb |= is_opponents & (top.kind < BOMB) & (its_cards <= _ONE_PLAY)

@@ -1,0 +1,88 @@
+"""Every distinct play of a hand. Only the random player and the Python interface need them all.
+
+A *form* is a kind and a size, as one small number, so that a set of forms fits a word.
+"""
+
+from typing import Final
+
+from sim.bits import at_least, lowest_bit
+from sim.cards import Cards, size_of
+from sim.cards.plays import NOTHING, Shape, Shapes, add_shapes
+from sim.compiled import hot_rule, rule
+from variants.guandan.rules.params import RoundRules
+from variants.guandan.rules.plays import (
+    BOMB,
+    JOKER_BOMB,
+    KINDS,
+    PLATE,
+    SMALLEST_BOMB,
+    STRAIGHT_FLUSH,
+    Holding,
+    flush_tops,
+    has_bomb,
+    has_four_jokers,
+    holding_of,
+    is_bomb,
+    playable,
+    usual_size,
+)
+
+PLAIN_FORMS: Final = (1 << BOMB) - 1
+
+
+@rule
+def kind_and_size(form: int) -> tuple[int, int]:
+    """The forms up to the joker bomb are the kinds at their usual size. Larger bombs follow."""
+    return (form, usual_size(form)) if form < KINDS else (BOMB, form - JOKER_BOMB + SMALLEST_BOMB)
+
+
+@rule
+def forms_to_try(holding: Holding, top: Shape, rules: RoundRules) -> int:
+    """A set of forms outside which the holding has no play on `top`, even with one card repainted."""
+    forms = (flush_tops(holding.suited, holding.wilds + 1) != 0) << STRAIGHT_FLUSH
+    if top.kind == NOTHING:
+        forms |= PLAIN_FORMS
+    elif not is_bomb(top.kind):
+        forms |= 1 << top.kind | rules.plate_beats_more << PLATE
+    if has_four_jokers(holding.counts):
+        forms |= 1 << JOKER_BOMB
+    size, form = SMALLEST_BOMB, BOMB
+    while at_least(holding.counts, size - holding.wilds):
+        forms |= 1 << form
+        size, form = size + 1, max(form + 1, KINDS)
+    return forms
+
+
+@hot_rule
+def has_play(holding: Holding, top: Shape, rules: RoundRules) -> bool:
+    if top.kind == NOTHING:
+        return holding.counts | holding.wilds != 0
+    if not is_bomb(top.kind) and not rules.plate_beats_more:  # The usual case, without a loop.
+        return (rules.bombs and has_bomb(holding)) or playable(holding, top.kind, top.size, top, rules) != 0
+    return _has_any_form(holding, top, rules)
+
+
+@rule
+def _has_any_form(holding: Holding, top: Shape, rules: RoundRules) -> bool:
+    forms = forms_to_try(holding, top, rules)
+    while forms:
+        kind, size = kind_and_size(lowest_bit(forms))
+        if playable(holding, kind, size, top, rules):
+            return True
+        forms &= forms - 1
+    return False
+
+
+@rule
+def has_choice(hand: Cards, top: Shape, rules: RoundRules) -> bool:
+    """Whether there is more than one thing to do. Any two cards offer a leader two distinct plays."""
+    return size_of(hand) > 1 if top.kind == NOTHING else has_play(holding_of(hand, rules.wild), top, rules)
+
+
+@rule
+def list_shapes(shapes: Shapes, holding: Holding, top: Shape, rules: RoundRules) -> None:
+    shapes.length, forms = 0, forms_to_try(holding, top, rules)
+    while forms:
+        kind, size = kind_and_size(lowest_bit(forms))
+        add_shapes(shapes, kind, playable(holding, kind, size, top, rules), size)
+        forms &= forms - 1

@@ -1,0 +1,70 @@
+"""Guandan's options as compiled code reads them, at run time."""
+
+from typing import Final, NamedTuple
+
+from sim.cards import HEARTS, card_of
+from sim.compiled import rule
+
+SEATS: Final = 4
+TEAMS: Final = 2
+RANDOM_LEVEL: Final = -1
+PAYERS, TEAM, NOBODY = range(3)  # who may refuse tribute
+
+
+class GameRules(NamedTuple):
+    level: int
+    wilds: bool
+    straight_flush_beats: int
+    plate_beats_more: bool
+    partner_leads: bool
+    tribute: bool
+    return_level_card: bool
+    payer_leads: bool
+    anti_tribute: int
+    level_steps: tuple[int, int, int]
+    ace_attempts: int
+
+
+class RoundRules(NamedTuple):
+    """All that the play of one round depends on."""
+
+    level: int
+    wild: int  # the wild card's bit, or 0 without wilds
+    straight_flush_beats: int
+    plate_beats_more: bool
+    partner_leads: bool
+    bombs: bool  # always, but in the terms shown to a player that is forbidden them
+
+
+@rule
+def round_rules(level: int, game: GameRules) -> RoundRules:
+    wild = 1 << card_of(level, HEARTS) if game.wilds else 0
+    return RoundRules(level, wild, game.straight_flush_beats, game.plate_beats_more, game.partner_leads, True)
+
+
+@rule
+def with_bombs(rules: RoundRules, bombs: bool) -> RoundRules:
+    return RoundRules(
+        rules.level,
+        rules.wild,
+        rules.straight_flush_beats,
+        rules.plate_beats_more,
+        rules.partner_leads,
+        bombs,
+    )
+
+
+@rule
+def team_of(seat: int) -> int:
+    return seat & 1
+
+
+@rule
+def partner_of(seat: int) -> int:
+    return seat ^ 2
+
+
+@rule
+def rivals_of(seat: int) -> int:
+    """The other team's seats, a bit each."""
+    return 0b1010 >> team_of(seat)

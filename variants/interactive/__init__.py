@@ -1,0 +1,1 @@
+"""Play from Python, one decision at a time."""

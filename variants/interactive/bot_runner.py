@@ -1,0 +1,88 @@
+"""Seats players written in Python at the table of a run."""
+
+import random
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sim.compiled.records import Integers, column_numbers
+from sim.engine.job import Job
+from sim.engine.move_digests import record_moves
+from sim.engine.simulation import RowBatches
+from sim.errors import GameError, IllegalMove
+from sim.players.bots import what_went_wrong
+from variants.interactive.stepper import Stepper
+
+if TYPE_CHECKING:
+    from variants.base import Variant
+
+_JOB = column_numbers(Job)
+_PLACE = [int(column) for column in (_JOB.seed, _JOB.unit, _JOB.stop, _JOB.seating, _JOB.round_number)]
+_BLOCK_ROUNDS = 256
+_ONE_THREAD = threading.RLock()  # The generators are global.
+
+
+@contextmanager
+def _apart() -> Iterator[None]:
+    """What bots print does not mix with results, and the caller gets its random generators back."""
+    with _ONE_THREAD, redirect_stdout(sys.stderr):
+        states = random.getstate(), np.random.get_state()  # noqa: NPY002
+        try:
+            yield
+        finally:
+            random.setstate(states[0])
+            np.random.set_state(states[1])  # noqa: NPY002
+
+
+def _play_round(stepper: Stepper, bots: dict[int, Any], seed: int, game: int, seating: int) -> None:
+    players, seated = stepper.batches.simulation.players, stepper.variant.seated(seating)
+    stepper.open_round()
+    while (seat := stepper.seat) is not None:
+        view = stepper.view(seat)
+        try:
+            if seat not in bots:
+                bot = players[seated[seat] % len(players)].bot
+                bots[seat] = bot and bot.make()
+            move = bots[seat].choose(view)
+        except (Exception, SystemExit) as error:
+            raise _stopped(stepper, seat, f"raised {what_went_wrong(error)}", seed, game, seating) from error
+        try:
+            if move is None:
+                raise IllegalMove("It returned None. To pass, return 'pass'.")
+            stepper.answer(move)
+        except IllegalMove as error:
+            raise _stopped(stepper, seat, f"made an illegal move: {error}", seed, game, seating) from None
+        record_moves(game, stepper.last_answer)
+    record_moves(game, stepper.batches.rows.tobytes())
+
+
+def _stopped(stepper: Stepper, seat: int, what: str, seed: int, game: int, seating: int) -> GameError:
+    simulation = stepper.batches.simulation
+    name = simulation.players[stepper.variant.seated(seating)[seat] % len(simulation.players)].name
+    return GameError(
+        f"At seed {seed}, {'match' if simulation.matches else 'game'} {game}, {name} in seat {seat} {what}"
+    )
+
+
+def run_bots(variant: "Variant[Any]", batches: RowBatches, one_by_one: bool) -> Iterator[Integers]:
+    """Each seat gets a new bot for each game or match, and the global generators a seed, so runs repeat."""
+    stepper, job = Stepper(variant, batches), batches.job_memory
+    bots: dict[int, Any] = {}
+    while job[_PLACE[1]] < job[_PLACE[2]]:
+        rows: list[Integers] = []
+        with _apart():
+            while len(rows) < _BLOCK_ROUNDS and not (rows and one_by_one):
+                seed, game, stop, seating, round_number = job[_PLACE].tolist()
+                if game == stop:
+                    break
+                if round_number == 0:
+                    bots.clear()
+                    random.seed((seed << 64 | game) << 8 | seating)
+                    np.random.seed(random.getrandbits(32))  # noqa: NPY002
+                _play_round(stepper, bots, seed, game, seating)
+                rows.append(batches.rows.copy())
+        yield np.concatenate(rows)

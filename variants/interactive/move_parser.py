@@ -1,0 +1,173 @@
+"""Reads a move as a person or a bot gives it, and says why one is illegal. Only kernels say whether it is."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sim import cards as c
+from sim.cards.notation import COLOUR_NAMES, RANK_NAMES, card_name, read_cards, read_rank
+from sim.cards.suits import Gain, name_cards, suit_up
+from sim.engine.decision import ACTION_NAMES
+from sim.errors import IllegalMove, InputError
+from sim.parsing import find_name, match_name
+from variants.interactive.actions import PASS, Play
+from variants.interactive.view import View
+
+Move = Play | str | Iterable[str] | None
+_PASSING = ("pass", "yield", "过", "不要", "不出", "让")
+_LONE_CARD = {"ban": "ban", "tribute": "give", "return": "give"}  # the action, by phase
+_FLUSH_SIZE = 5
+
+
+def candidates(view: View, move: Move, **declared: Any) -> list[Play]:
+    """Each action that may be meant, in printed form: several, if the cards can be read several ways."""
+    try:
+        if isinstance(move, Play):
+            fields = {name: getattr(move, name) for name in ("kind", "rank", "reverse", "demand", "palette")}
+            return _read(
+                view, move.cards, **{name: declared.get(name) or given for name, given in fields.items()}
+            )
+        if move is None or (isinstance(move, str) and find_name(move.rstrip(".。!！"), _PASSING)):
+            return [PASS]
+        cards = move if isinstance(move, str) else list(move) if isinstance(move, Iterable) else None
+        if cards is None or not all(isinstance(card, str) for card in cards):
+            raise InputError(f"A move is one of the legal actions, some cards or 'pass', not {move!r}.")
+        return _read(view, cards, **declared)
+    except InputError as error:
+        raise IllegalMove(str(error)) from None
+
+
+def _read(
+    view: View,
+    typed: str | Iterable[str],
+    kind: str | None = None,
+    rank: str | int | None = None,
+    reverse: str | None = None,
+    demand: str | None = None,
+    palette: tuple[str, str] | None = None,
+) -> list[Play]:
+    variant, held = view.variant, Counter(read_cards(view.hand))
+    kind = kind and match_name("kind of play", kind, [*variant.kind_names, *ACTION_NAMES[1:]])
+    given, reverses = read_cards(typed), read_cards(reverse or "")
+    if not all(map(c.is_reverse, reverses)):
+        raise InputError(f"A reverse is a card such as REVERSE_RED, not '{reverse}'.")
+    given += [card for card in reverses + [c.FUNCTION + c.PALETTE] * bool(palette) if card not in given]
+    source = f"seat {view.seat}"
+    given = name_cards(given, held, view.wilds, source)
+    cards = sorted(suit_up(given, held, _drawbacks(view, kind), source).cards)
+    if not cards:
+        if kind and kind != PASS.kind:
+            raise InputError(f"A {kind} needs cards.")
+        return [PASS]
+    base, functions = (
+        [card for card in cards if card < c.FUNCTION],
+        [card for card in cards if card >= c.FUNCTION],
+    )
+    lone = _LONE_CARD.get(str(view.phase)) or ("discard" if min(held) >= c.FUNCTION else None)
+    if lone:
+        if (
+            len(cards) > 1
+            or kind not in (None, lone)
+            or not any(a.cards == (card_name(cards[0]),) for a in view.legal_actions)
+        ):
+            raise InputError(_only_these(view))
+        return [Play(lone, "", (card_name(cards[0]),))]
+    play = _attached(Play("", "", tuple(map(card_name, base))), functions, demand, palette)
+    shapes = dict.fromkeys((a.kind, a.rank) for a in view.legal_actions if a.size == len(base))
+    named = None if rank in (None, "") else RANK_NAMES[read_rank(rank)]
+    found = [replace(play, kind=k, rank=r) for k, r in shapes if kind in (None, k) and named in (None, r)]
+    if not found:
+        raise InputError(why_illegal(view, replace(play, kind=kind or "", rank=named or "")))
+    return found
+
+
+def _drawbacks(view: View, kind: str | None) -> Gain:
+    """Ranks typed alone get suits that are allowed, with no wild or undeclared flush if that can be."""
+    wilds, banned, demand = read_cards(view.wilds), view.banned, view.demand
+
+    def of(cards: Sequence[int]) -> tuple[int, ...]:
+        base = [card for card in cards if card < c.FUNCTION]
+        colours = [COLOUR_NAMES[c.suit_of(card)] for card in base]
+        suits = len({c.suit_of(card) for card in base if card not in wilds})
+        return (
+            sum(colour in banned for colour in colours),
+            demand is not None and demand not in colours,
+            kind == "straight_flush" and suits > 1,
+            sum(card in wilds for card in base),
+            kind != "straight_flush" and len(base) == _FLUSH_SIZE and suits == 1,
+        )
+
+    return of
+
+
+def _attached(play: Play, functions: list[int], demand: str | None, palette: tuple[str, str] | None) -> Play:
+    reverses = [card for card in functions if c.is_reverse(card)]
+    palettes = functions.count(c.FUNCTION + c.PALETTE)
+    if len(reverses) + palettes < len(functions):
+        raise InputError("A ban is played alone, when the seat is asked for one before a turn.")
+    if not play.cards or len(reverses) > 1 or palettes > 1:
+        raise InputError("A reverse or the palette must be attached to a play, at most one of each.")
+    if demand and not reverses:
+        raise InputError("Only a reverse makes a demand.")
+    if reverses:
+        own = COLOUR_NAMES[reverses[0] - c.FUNCTION - c.REVERSE]
+        play = replace(play, reverse=card_name(reverses[0]), demand=_colour(demand or own))
+    if palettes:
+        painted = read_cards(palette[0]) if isinstance(palette, tuple | list) and len(palette) == 2 else []
+        if (
+            not palette
+            or len(painted) != 1
+            or painted[0] >= c.FUNCTION
+            or card_name(painted[0]) not in play.cards
+        ):
+            raise InputError("Say which card of the play is painted, and how, as in palette=('S9', 'red').")
+        play = replace(play, palette=(card_name(painted[0]), _colour(palette[1])))
+    return play
+
+
+def _colour(name: str) -> str:
+    return match_name("colour", name, COLOUR_NAMES[: c.SUITS])
+
+
+def _only_these(view: View) -> str:
+    return f"Seat {view.seat} must now choose one of: {', '.join(map(str, view.legal_actions))}."
+
+
+def why_illegal(view: View, play: Play) -> str:
+    """Why an action is illegal. Its kind and rank are empty if they were not declared."""
+    if view.phase != "play" or play.kind in ACTION_NAMES[2:]:
+        return _only_these(view)
+    if play.kind == PASS.kind:
+        return f"Seat {view.seat} leads, and may not pass."
+    cards = " ".join(play.cards)
+    if missing := Counter(play.cards) - Counter(view.hand):
+        return f"Seat {view.seat} does not hold {' '.join(missing.elements())}."
+    if own := view.variant.why_illegal(view, play):
+        return own
+    readings = view.variant.readings(play.cards, view.wilds)
+    meant = [p for p in readings if play.kind in ("", p.kind) and play.rank in ("", p.rank)]
+    if not readings:
+        return f"{cards} is not a play."
+    if not meant:
+        declared = f"{play.kind or 'play of rank'} {play.rank}".strip()
+        return f"{cards} is no {declared}, but {either(readings)}."
+    if view.to_beat:
+        kind, rank, size = view.to_beat
+        return f"{cards}, as {either(meant)}, does not beat the {kind} of rank {rank} and size {size}."
+    return f"{cards} may not be played so."
+
+
+def either(plays: Iterable[Play]) -> str:
+    return " or ".join(f"{play.kind} {play.rank}" for play in plays)
+
+
+def settled(plays: list[Play]) -> list[Play]:
+    """Cards that make a straight flush are taken as one, unless they are declared a straight."""
+    flushes = {play.rank for play in plays if play.kind == "straight_flush"}
+    return [play for play in plays if not (play.kind == "straight" and play.rank in flushes)]
+
+
+def as_declared(play: Play, kind: str, rank: object) -> Play:
+    """Without the kind and rank that were only tried for it."""
+    return replace(play, kind=play.kind * bool(kind), rank=play.rank * bool(rank))

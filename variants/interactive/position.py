@@ -1,0 +1,244 @@
+"""A position as people describe it, checked, and as a kernel's setup."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sim import cards as c
+from sim.cards.notation import BARE, RANK_NAMES, card_name, read_cards, read_rank
+from sim.cards.plays import NO_SHAPE, NOTHING, Shape, put_shape
+from sim.cards.suits import Typed, name_cards
+from sim.compiled.records import Integers, as_records, width_of
+from sim.engine.position import StartPosition
+from sim.errors import InputError
+from sim.parsing import find_name, match_name, tidy, whole_number
+from variants.interactive.move_parser import either, settled
+
+if TYPE_CHECKING:
+    from variants.base import Hand, ToBeat, Variant
+
+_UNKNOWN = re.compile(r"\?(\d+)|\?")
+_OUT = ("out", "none", "-", "出完", "")
+
+
+@dataclass(frozen=True)
+class Position:
+    """`docs/hands.md` describes the fields. Only some games have the last five."""
+
+    hands: "Sequence[Hand | int | None]"
+    to_beat: "ToBeat | Hand | None" = None
+    turn: int | str = 0
+    maker: int | str | None = None
+    played: "Hand" = ()
+    direction: int = 1
+    banned: str | Iterable[str] | Mapping[str, int] = ()
+    demand: str | None = None
+    wild_rank: str | int | None = None
+    stock: int | str | None = None
+
+
+@dataclass(frozen=True)
+class CheckedPosition:
+    """A position that has been checked."""
+
+    start_position: Integers
+    hands: Sequence[Typed]  # the known cards
+    sizes: Sequence[int]
+    gone: Sequence[int]
+    top: Shape
+    turn: int
+    maker: int
+    on_table: Sequence[int]  # the cards of the play to beat, if they were given
+
+    @property
+    def top_rank(self) -> str:
+        return RANK_NAMES[self.top.rank]
+
+
+def named_parts(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Keyword arguments for a position, besides its hands."""
+    return {match_name("argument", name, list(Position.__annotations__)[1:]): v for name, v in given.items()}
+
+
+def _split(hand: "Hand | int") -> tuple[list[int], int]:
+    """A hand's cards as they were typed, and how many more it has that are unknown."""
+    if not isinstance(hand, Iterable):
+        return [], whole_number("A number of unknown cards", hand, 0, 60)
+    text = tidy(hand if isinstance(hand, str) else " ".join(map(str, hand)))
+    if find_name(text, _OUT) is not None:
+        return [], 0
+    return read_cards(_UNKNOWN.sub(" ", text)), sum(
+        _split(int(count[:12] or 1))[1] for count in _UNKNOWN.findall(text)
+    )
+
+
+def _kind_joined(variant: "Variant[Any]", words: Sequence[str]) -> list[str]:
+    """A kind may be typed as two words, as it is shown."""
+    joined = "_".join(words[:2])
+    return [joined, *words[2:]] if find_name(joined, variant.kind_names) else list(words)
+
+
+def _named_shape(variant: "Variant[Any]", to_beat: "ToBeat | Hand | None") -> "ToBeat | Hand | None":
+    """Text such as `pair 8 2` is a kind, a rank and a size, and so is a list of those words."""
+    if isinstance(to_beat, tuple | list) and to_beat and find_name(to_beat[0], variant.kind_names):
+        to_beat = " ".join(map(str, to_beat))
+    words = tidy(to_beat).split() if isinstance(to_beat, str) else []
+    words = _kind_joined(variant, words)
+    if not (words and find_name(words[0], variant.kind_names)):
+        return to_beat
+    if len(words) != 3:
+        raise InputError("Give the play to beat as cards, or as a kind, a rank and a size: 'pair 8 2'.")
+    return words[0], words[1], whole_number("A play's size", words[2], 1, 54)
+
+
+def _table_cards(to_beat: "ToBeat | Hand | None") -> tuple[list[int], list[str]]:
+    """The cards on the table, if they were given, and what they were declared as."""
+    if not isinstance(to_beat, Iterable) or (
+        isinstance(to_beat, tuple | list) and len(to_beat) == 3 and isinstance(to_beat[2], int)
+    ):
+        return [], []
+    text = tidy(to_beat if isinstance(to_beat, str) else " ".join(map(str, to_beat)))
+    cards, *declared = re.split(r"\s+as\s+", text, maxsplit=1, flags=re.IGNORECASE)
+    return read_cards(cards), declared[0].split() if declared else []
+
+
+def _top(
+    variant: "Variant[Any]", cards: Sequence[int], declared: Sequence[str], wilds: Sequence[str]
+) -> Shape:
+    names = [card_name(card) for card in cards if card < c.FUNCTION]
+    readings, declared = variant.readings(names, wilds), _kind_joined(variant, declared)
+    if not readings:
+        raise InputError(f"The cards to beat, {' '.join(names) or 'none'}, are not a play.")
+    kind = match_name("kind of play", declared[0], variant.kind_names) if declared else None
+    rank = RANK_NAMES[read_rank(declared[1])] if len(declared) > 1 else None
+    meant = settled([play for play in readings if kind in (None, play.kind) and rank in (None, play.rank)])
+    if len(meant) != 1:
+        example = f"{' '.join(names)} as {either(readings[-1:])}"
+        raise InputError(f"The cards to beat could be {either(readings)}. Say which, as in '{example}'.")
+    return Shape(variant.kind_names.index(meant[0].kind), RANK_NAMES.index(meant[0].rank), len(names))
+
+
+def _suited(variant: "Variant[Any]", piles: Sequence[Sequence[int]], wilds: Sequence[str]) -> list[Typed]:
+    """All from one deck. Cards with named suits have first claim on it."""
+    deck = Counter(variant.deck())
+    named = iter(name_cards([card for pile in piles for card in pile], deck, wilds))
+    piles = [list(islice(named, len(pile))) for pile in piles]
+    variant.suited([card for pile in piles for card in pile if card < BARE], deck)
+    deck.subtract(card for pile in piles for card in pile if card < BARE)
+    typed = []
+    for pile in piles:
+        source = (
+            "this game's deck"
+            if not any(other for other in piles if other is not pile)
+            else "the rest of the deck"
+        )
+        typed.append(variant.suited(pile, deck + Counter(card for card in pile if card < BARE), source))
+        deck.subtract(typed[-1].guessed)
+    return typed
+
+
+def read_table(
+    variant: "Variant[Any]",
+    hands: Sequence[Sequence[int]],
+    to_beat: "ToBeat | Hand | None",
+    wilds: Sequence[str],
+    played: "Hand" = (),
+) -> tuple[list[Typed], Shape]:
+    """The hands, the cards to beat and those played, all from one deck; and the play to beat."""
+    to_beat = _named_shape(variant, to_beat)
+    on_table, declared = _table_cards(to_beat)
+    piles = _suited(variant, [*hands, on_table, read_cards(played)], wilds)
+    if on_table:
+        return piles, _top(variant, piles[-2].cards, declared, wilds)
+    return piles, NO_SHAPE if to_beat in ("", [], ()) else variant.read_top(to_beat)
+
+
+def _seats_before(position: Position, turn: int, seats: int) -> list[int]:
+    """The others, back from the seat whose turn it is."""
+    if position.direction not in (1, -1):
+        raise InputError(f"The direction is 1 or -1, not {position.direction!r}.")
+    return [(turn - step * position.direction) % seats for step in range(1, seats)]
+
+
+def _maker(position: Position, before: Sequence[int], stated: Sequence[int | None], top: Shape) -> int:
+    if position.maker is None:
+        return next((seat for seat in before if stated[seat] != 0), before[0])
+    maker = whole_number("The seat that made the play to beat", position.maker, 0, len(stated) - 1)
+    if top.kind == NOTHING or maker not in before:
+        raise InputError("A maker needs a play to beat, and cannot be the seat whose turn it is.")
+    return maker
+
+
+def _place_cards(start_position: Any, checked: CheckedPosition, deck: Counter[int]) -> None:
+    """Known cards get their slots, and the rest of the deck is pooled for the slots that are left."""
+    known = [card for hand in checked.hands for card in hand.cards]
+    pool, unknown = (
+        list((deck - Counter([*known, *checked.gone])).elements()),
+        sum(checked.sizes) - len(known),
+    )
+    if unknown > len(pool):
+        raise InputError(
+            f"The hands need {unknown} unknown cards, but only {len(pool)} are left in the deck."
+        )
+    slots = [
+        card
+        for hand, size in zip(checked.hands, checked.sizes, strict=True)
+        for card in hand.cards + [c.NO_CARD] * (size - len(hand.cards))
+    ]
+    slots += [c.NO_CARD] * (len(pool) - unknown) + list(checked.gone)
+    start_position.slots[: len(slots)], start_position.cuts[1 : len(checked.sizes) + 1] = (
+        slots,
+        np.cumsum(checked.sizes),
+    )
+    start_position.pooled, start_position.pool[: len(pool)] = len(pool), pool
+
+
+def check_position(variant: "Variant[Any]", position: Position) -> CheckedPosition:
+    seats = len(variant.sides())
+    is_list = isinstance(position.hands, Sequence) and not isinstance(position.hands, str)
+    if not is_list or not 1 <= len(position.hands) <= seats:
+        raise InputError(f"Give a list of hands, one for each seat from 0, and at most {seats}.")
+    given = [None if hand is None else _split(hand) for hand in position.hands]
+    given += [None] * (seats - len(given))
+    known, wilds = [hand[0] if hand else [] for hand in given], variant.wilds(position.wild_rank)
+    (*hands, table, played), top = read_table(variant, known, position.to_beat, wilds, position.played)
+
+    turn = whole_number("The seat whose turn it is", position.turn, 0, seats - 1)
+    before, stated = _seats_before(position, turn, seats), [hand and len(hand[0]) + hand[1] for hand in given]
+    maker = _maker(position, before, stated, top)
+    sizes = variant.likely_sizes(stated, maker, top.size)
+    for size in sizes:
+        variant.check_size(size)
+    if not sizes[turn]:
+        raise InputError(f"It is seat {turn}'s turn, but it has no cards.")
+
+    memory = np.zeros(width_of(StartPosition), np.int64)
+    checked = CheckedPosition(memory, hands, sizes, table.cards + played.cards, top, turn, maker, table.cards)
+    start_position: Any = as_records(memory, StartPosition)[0]
+    _place_cards(start_position, checked, Counter(variant.deck()))
+    start_position.is_given, start_position.seat, start_position.maker, start_position.direction = (
+        True,
+        turn,
+        maker,
+        position.direction,
+    )
+    put_shape(start_position.top, top)
+    start_position.passed = sum(1 << seat for seat in before[: before.index(maker)]) * (top.kind != NOTHING)
+    variant.complete_position(start_position, position, checked)
+    return checked
+
+
+def refuse_extras(position: Position, game: str, *names: str) -> None:
+    """Refuse what a game does not have, which would otherwise be ignored."""
+    for name in names:
+        if getattr(position, name) not in (getattr(Position, name), [], {}, ""):
+            raise InputError(
+                f"{game} has no {name.replace('_', ' ')} to give."
+                if name != "banned"
+                else f"{game} has no bans."
+            )

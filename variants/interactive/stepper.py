@@ -1,0 +1,140 @@
+"""Puts a paused kernel's question to Python, and the answer to the kernel."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sim.compiled.records import as_records, column_numbers, width_of
+from sim.engine import decision
+from sim.engine.history import EventRecord
+from sim.engine.job import ILLEGAL_MOVE, Job
+from sim.engine.observation import ObservationBuffer
+from sim.engine.simulation import RowBatches
+from sim.errors import IllegalMove
+from sim.players.spec import Player
+from variants.interactive import move_parser
+from variants.interactive.actions import ACTION_BYTES, Play, decode, encode
+from variants.interactive.view import OBSERVATION_BYTES, View
+
+if TYPE_CHECKING:
+    from variants.base import Variant
+
+# Plain integers and memoryviews, since a record's attributes would take most of a turn's time.
+_JOB, _BUFFER = column_numbers(Job), column_numbers(ObservationBuffer)
+_STATE, _SEAT, _PHASE = int(_JOB.decision.state), int(_JOB.decision.seat), int(_JOB.decision.phase)
+_FAULT, _PAUSED = int(_JOB.fault), int(_JOB.is_paused)
+_ANSWER = slice(8 * _JOB.decision.answer.what, 8 * _JOB.decision.answer.what + ACTION_BYTES)
+_VIEWER, _ACTIONS, _EVENTS = (
+    int(_BUFFER.observation.seat),
+    int(_BUFFER.observation.actions),
+    int(_BUFFER.observation.events),
+)
+_FIRST_EVENT, _EVENT_BYTES = 8 * int(_BUFFER.events[0].what), 8 * width_of(EventRecord)
+# What may be answered in each phase, by the first byte of its code.
+_EXPECTED = {
+    decision.PLAY_PHASE: (decision.PLAY_ACTION, decision.PASS_ACTION, decision.DISCARD_ACTION),
+    decision.BAN_PHASE: (decision.BAN_ACTION, decision.PASS_ACTION),
+    decision.TRIBUTE_PHASE: (decision.GIVE_ACTION,),
+    decision.RETURN_PHASE: (decision.GIVE_ACTION,),
+}
+
+
+class Stepper:
+    """It plays one round at a time, into the one row of its blocks."""
+
+    def __init__(self, variant: "Variant[Any]", batches: RowBatches) -> None:
+        self.variant, self.batches, simulation = variant, batches, batches.simulation
+        buffer = np.zeros(width_of(ObservationBuffer), np.int64)
+        self._buffer, self._buffer_bytes = buffer.data, buffer.data.cast("B")
+        self._job, self._job_bytes = batches.job_memory.data, batches.job_memory.data.cast("B")
+        self._play = simulation.kernel.bound(
+            batches.job, batches.workspace, simulation.rules, as_records(batches.rows, simulation.row)
+        )
+        self._look = variant.look_kernel().bound(
+            batches.job, batches.workspace, simulation.rules, as_records(buffer, ObservationBuffer)[0]
+        )
+
+    @property
+    def seat(self) -> int | None:
+        """Who is to decide, until the round is over."""
+        return self._job[_SEAT] if self._job[_PAUSED] else None
+
+    @property
+    def last_answer(self) -> bytes:
+        """The code of the move that was last made from Python."""
+        return self._job_bytes[_ANSWER].tobytes()
+
+    def open_round(self) -> None:
+        self.batches.rows.fill(0)
+        self._play()
+        self.batches.check()
+
+    def view(self, seat: int) -> View:
+        buffer, raw = self._buffer, self._buffer_bytes
+        buffer[_VIEWER] = seat
+        actions = raw[OBSERVATION_BYTES : OBSERVATION_BYTES + ACTION_BYTES * self._look()]
+        events = raw[_FIRST_EVENT : _FIRST_EVENT + _EVENT_BYTES * buffer[_EVENTS]]
+        return View(self.variant, raw[:OBSERVATION_BYTES].tobytes(), actions.tobytes(), events.tobytes())
+
+    def memory(self) -> list[Any]:
+        """All that the game's state is."""
+        return [self.batches.memory, self.batches.job_memory, self.batches.rows]
+
+    def saved(self) -> list[Any]:
+        return [array.copy() for array in self.memory()]
+
+    def restore(self, saved: list[Any]) -> None:
+        for array, earlier in zip(self.memory(), saved, strict=True):
+            array[:] = earlier
+
+    def advice(self, player: Player) -> Play:
+        """A scripted player's choice. The seat keeps that player's thoughts."""
+        player.describe_in(self.batches.job.decision.adviser)
+        self._job[_STATE] = decision.ADVISING
+        self._play()
+        return decode(self._job_bytes[_ANSWER].tobytes(), self.variant.kind_names)
+
+    def arrangement(self, seat: int) -> list[Play]:
+        """A seat's base cards as the planner groups them. It changes nothing."""
+        before = self.saved()
+        plays = self.variant.arrangement(self.batches.workspace, seat)
+        self.restore(before)
+        return plays
+
+    def _try(self, code: bytes) -> bool:
+        job = self._job
+        if code[0] not in _EXPECTED[job[_PHASE]]:
+            return False
+        self._job_bytes[_ANSWER], job[_STATE] = code, decision.ANSWERED
+        self._play()
+        if job[_FAULT]:
+            if job[_FAULT] != ILLEGAL_MOVE:
+                self.batches.check()
+            job[_FAULT], job[_PAUSED] = 0, 1
+            return False
+        return True
+
+    def answer(self, move: move_parser.Move, **declared: Any) -> None:
+        """Make the move, and play on to the next question. An illegal one changes nothing."""
+        if type(move) is Play and move._code and not declared and self._try(move._code):
+            return
+        view, kinds = self.view(self._job[_SEAT]), self.variant.kind_names
+        meant = move_parser.candidates(view, move, **declared)
+        if len(meant) > 1:
+            before, legal = self.saved(), []
+            for play in meant:
+                legal += [play] * self._try(encode(play, kinds))
+                self.restore(before)
+            if len(legal := move_parser.settled(legal)) > 1:
+                raise IllegalMove(
+                    f"These cards could be {move_parser.either(legal)}. Say which, with kind= and rank=."
+                )
+            meant = legal or meant
+        if not self._try(encode(meant[0], kinds)):
+            asked = {name: declared.get(name) or getattr(move, name, "") for name in ("kind", "rank")}
+            is_play = meant[0].kind in kinds
+            raise IllegalMove(
+                move_parser.why_illegal(
+                    view, move_parser.as_declared(meant[0], **asked) if is_play else meant[0]
+                )
+            )

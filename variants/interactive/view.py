@@ -1,0 +1,129 @@
+"""What one seat sees. It is a copy, with nothing hidden in it, and stays as it is when the game goes on."""
+
+from typing import TYPE_CHECKING, Any
+
+from sim import cards as c
+from sim.bits import count_at, lowest_bit
+from sim.cards.notation import COLOUR_NAMES, RANK_NAMES, card_name, card_names
+from sim.cards.plays import NOTHING
+from sim.compiled.records import column_numbers, width_of
+from sim.engine.decision import PHASE_NAMES
+from sim.engine.history import unpacked
+from sim.engine.observation import NOBODY, Observation
+from variants.interactive.actions import Actions
+
+if TYPE_CHECKING:
+    from variants.base import Event, Variant
+
+_AT = column_numbers(Observation)
+_PLACES = {name: _AT[name].tolist() for name in Observation.__annotations__}  # type: ignore[index]
+OBSERVATION_BYTES = 8 * width_of(Observation)
+
+
+class View:
+    __slots__ = ("_events", "_observation", "legal_actions", "variant")
+
+    def __init__(self, variant: "Variant[Any]", observation: bytes, actions: bytes, events: bytes) -> None:
+        self.variant, self._observation, self._events = variant, observation, events
+        #: One action for each kind, rank, size and attachment, then any pass. Empty if it is not to decide.
+        self.legal_actions = Actions(actions, variant.kind_names)
+
+    def _read(self, name: str) -> Any:
+        integers, place = memoryview(self._observation).cast("q"), _PLACES[name]
+        return integers[place] if isinstance(place, int) else [integers[each] for each in place]
+
+    def _by_seat(self, name: str) -> tuple[int, ...]:
+        return tuple(self._read(name)[: len(self.variant.sides())])
+
+    @property
+    def seat(self) -> int:
+        return int(self._read("seat"))
+
+    @property
+    def partner(self) -> int | None:
+        sides = self.variant.sides()
+        return next(
+            (seat for seat, side in enumerate(sides) if side == sides[self.seat] and seat != self.seat), None
+        )
+
+    @property
+    def to_move(self) -> int | None:
+        """The seat that is to decide."""
+        return None if self._read("mover") == NOBODY else int(self._read("mover"))
+
+    @property
+    def phase(self) -> str | None:
+        """What is to be decided: `play`, `ban`, `tribute` or `return`."""
+        return None if self.to_move is None else str(PHASE_NAMES[self._read("phase")])
+
+    @property
+    def hand(self) -> tuple[str, ...]:
+        counts = self._read("functions")
+        functions = (c.FUNCTION + n for n in range(c.PALETTE + 1) for _ in range(count_at(counts, n)))
+        return (*card_names(c.Cards(*self._read("hand"))), *map(card_name, functions))
+
+    @property
+    def to_beat(self) -> tuple[str, str, int] | None:
+        """The kind, rank and size of the play on the table."""
+        kind, rank, size = self._read("top")
+        return None if kind == NOTHING else (self.variant.kind_names[kind], RANK_NAMES[rank], size)
+
+    @property
+    def maker(self) -> int | None:
+        """The seat that made it."""
+        return int(self._read("maker")) if self.to_beat else None
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """How many cards each seat holds."""
+        return self._by_seat("sizes")
+
+    @property
+    def played(self) -> tuple[str, ...]:
+        """The base cards that are gone."""
+        return tuple(card_names(c.Cards(*self._read("played"))))
+
+    @property
+    def wilds(self) -> tuple[str, ...]:
+        return tuple(card_names(c.Cards(self._read("wild"), 0)))
+
+    @property
+    def level(self) -> str | None:
+        return None if self._read("level") < 0 else str(RANK_NAMES[self._read("level")])
+
+    @property
+    def direction(self) -> int:
+        """1, or -1 after a reverse."""
+        return int(self._read("direction"))
+
+    @property
+    def banned(self) -> dict[str, int]:
+        """The turns, this one included, for which each banned colour stays so."""
+        return {COLOUR_NAMES[colour]: turns for colour, turns in enumerate(self._read("ban_turns")) if turns}
+
+    @property
+    def demand(self) -> str | None:
+        return COLOUR_NAMES[lowest_bit(self._read("demanded"))] if self._read("demanded") else None
+
+    @property
+    def stock_size(self) -> int:
+        return int(self._read("stock_size"))
+
+    @property
+    def round_number(self) -> int:
+        """In a match, from 0."""
+        return int(self._read("round_number"))
+
+    @property
+    def standings(self) -> tuple[str | int, ...]:
+        """In a match, for each seat: its team's level, or its total of points."""
+        return tuple(RANK_NAMES[value] if self.level else value for value in self._by_seat("standings"))
+
+    @property
+    def history(self) -> "list[Event]":
+        """This round's public events, as in a transcript."""
+        return self.variant.public_events(unpacked(self._events))
+
+    def __repr__(self) -> str:
+        hand = " ".join(self.hand)
+        return f"View(seat={self.seat}, phase={self.phase!r}, to_beat={self.to_beat}, hand={hand!r})"

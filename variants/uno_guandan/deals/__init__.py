@@ -1,0 +1,1 @@
+"""What a dealt hand of UNO-Guandan holds."""

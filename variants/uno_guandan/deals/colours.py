@@ -1,0 +1,83 @@
+"""Whether a dealt hand could answer a demand at all: by kind of play and colour, a row for each hand."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from sim.cards import SUITS, Cards
+from sim.cards.dealer import Dealer, dealt_cards
+from sim.cards.notation import COLOUR_NAMES
+from sim.cards.plays import NO_SHAPE
+from sim.compiled import Kernel, rule
+from sim.compiled.records import Record, column_numbers
+from sim.engine.job import Job, close_hand, is_running
+from sim.players.state import PLAIN_SUIT_ORDER
+from sim.stats.metrics import Metric, RowHeader, family
+from variants.guandan.deals.sampled import next_deal
+from variants.guandan.rules.params import SEATS, RoundRules
+from variants.guandan.rules.plays import BOMB, KIND_NAMES, KINDS, formable, holding_of, usual_size
+from variants.guandan.session import build_pack
+from variants.uno_guandan.rules.moves import is_play
+from variants.uno_guandan.rules.params import UnoGameRules, UnoRules
+from variants.uno_guandan.rules.selection import ColourConstraint, cheapest_fit
+
+_BOMB_FORMS = 1 << BOMB | -1 << KINDS
+
+
+class Kind(Record):
+    held: int
+    lacks: Annotated[list[int], SUITS]  # no play of this kind shows the colour
+    held_but_lacks: Annotated[list[int], SUITS]
+
+
+class ColourRow(Record):
+    header: RowHeader
+    kinds: Annotated[list[Kind], KINDS]
+
+
+@rule
+def _measure(row: ColourRow, hand: Cards, rules: RoundRules, uno: UnoRules) -> None:
+    holding = holding_of(hand, rules.wild)
+    for kind in range(KINDS):
+        counts, forms = row.kinds[kind], _BOMB_FORMS if kind == BOMB else 1 << kind
+        held = formable(holding, kind, usual_size(kind), rules.level) != 0
+        counts.held = held
+        for colour in range(SUITS):
+            constraint = ColourConstraint(0, 1 << colour, False, PLAIN_SUIT_ORDER)
+            lacks = not (held and is_play(cheapest_fit(hand, forms, NO_SHAPE, constraint, rules, uno)))
+            counts.lacks[colour], counts.held_but_lacks[colour] = lacks, held and lacks
+
+
+@Kernel
+def measure_colours(job: Job, dealer: Dealer, game: UnoGameRules, rows: Sequence[ColourRow]) -> int:
+    build_pack(dealer, game.functions)
+    filled = 0
+    while filled + SEATS <= len(rows) and is_running(job):
+        rules = next_deal(dealer, job, game.plain)
+        for seat in range(SEATS):
+            _measure(rows[filled + seat], dealt_cards(dealer, seat), rules, game.uno)
+            close_hand(job, rows[filled + seat].header, seat == SEATS - 1)
+        filled += SEATS
+    return filled
+
+
+def colour_metrics() -> list[Metric]:
+    c = column_numbers(ColourRow)
+    cells = [
+        (f"{name}/{COLOUR_NAMES[i]}", c.kinds[k], i)
+        for k, name in enumerate(KIND_NAMES)
+        for i in range(SUITS)
+    ]
+    return [
+        family(
+            "no_play_with_colour",
+            "A dealt hand has no play of a kind that shows a colour",
+            "Kind of play / colour",
+            {key: (kind.lacks[colour], c.header.one) for key, kind, colour in cells},
+        ),
+        family(
+            "no_play_with_colour_given_kind",
+            "A dealt hand that holds a kind of play has none that shows a colour",
+            "Kind of play / colour",
+            {key: (kind.held_but_lacks[colour], kind.held) for key, kind, colour in cells},
+        ),
+    ]

@@ -1,0 +1,176 @@
+"""What is recorded of each round of UNO-Guandan beyond Guandan's row, and the metrics made from it."""
+
+from typing import Annotated, Final
+
+from sim.bits import has_bit, lowest_bit
+from sim.cards import GREEN, NO_CARD, RED, SUITS
+from sim.cards.notation import COLOUR_NAMES
+from sim.cards.plays import NOTHING, Shape
+from sim.compiled import hot_rule, rule
+from sim.compiled.records import Record
+from sim.stats.metrics import Metric, distribution, family, figure
+from variants.guandan import metrics as guandan
+from variants.guandan.rules.params import RoundRules
+from variants.guandan.rules.plays import JOKER_BOMB, KIND_NAMES, KINDS
+from variants.guandan.rules.round import PublicState
+from variants.uno_guandan.rules.moves import NO_LIMITS, NO_REVERSE, Hand, Limits, Move
+from variants.uno_guandan.rules.params import UnoRules
+from variants.uno_guandan.rules.round import UnoPublicState, bans_ending, limits_of
+from variants.uno_guandan.rules.selection import has_move
+
+# What is on the table: a kind of play, or else one of these.
+LEAD, ANY_PLAY = KINDS, KINDS + 1
+TABLE_NAMES: Final = (*KIND_NAMES, "lead", "any_play")
+
+
+class Turns(Record):
+    """Turns under one restriction."""
+
+    open: int  # the seat would have a legal play without it, other restrictions kept
+    restricted: int  # and has none with it
+    declined: int  # or has one, and does not play
+
+
+class ByTable(Record):
+    on: Annotated[list[Turns], len(TABLE_NAMES)]
+
+
+class UnoRoundRow(Record):
+    plain: guandan.RoundRow
+    bans: int
+    reverses: int
+    palettes: int
+    harvests: int
+    yields: int
+    voluntary_yields: int
+    jokers_cleared: int  # yields to four jokers under bans alone
+    cards_played: int
+    bans_by_colour: Annotated[list[int], GREEN + 1]
+    bans_that_restricted: Annotated[list[int], SUITS]
+    restricting: int  # which of the round's bans have, a bit each
+    under_demand: Annotated[list[ByTable], SUITS]
+    under_ban: Annotated[list[ByTable], SUITS]
+
+
+@rule
+def count_ban(row: UnoRoundRow, colour: int) -> None:
+    row.bans += 1
+    row.bans_by_colour[colour] += 1
+
+
+@hot_rule
+def _count_turn(counts: Turns, restricted: bool, declined: bool) -> None:
+    counts.open += 1
+    counts.restricted += restricted
+    counts.declined += declined
+
+
+@hot_rule
+def _count_open(turns: ByTable, top: Shape, restricted: bool, declined: bool) -> None:
+    _count_turn(turns.on[LEAD if top.kind == NOTHING else top.kind], restricted, declined)
+    if top.kind != NOTHING:
+        _count_turn(turns.on[ANY_PLAY], restricted, declined)
+
+
+@hot_rule
+def _count_unblocked(row: UnoRoundRow, limits: Limits, top: Shape, declined: bool) -> None:
+    if limits.demanded:
+        _count_open(row.under_demand[lowest_bit(limits.demanded)], top, False, declined)
+    banned = limits.banned
+    while banned:
+        _count_open(row.under_ban[lowest_bit(banned)], top, False, declined)
+        banned &= banned - 1
+
+
+@hot_rule
+def count_move(row: UnoRoundRow, move: Move, top: Shape, table: PublicState, public: UnoPublicState) -> None:
+    """Count a play that is about to be made."""
+    guandan.count_play(row.plain, move.play.shape, table)
+    row.reverses += move.reverse != NO_REVERSE
+    row.palettes += move.painted != NO_CARD
+    row.cards_played += move.play.shape.size
+    if public.banned | public.demanded:
+        row.harvests += bans_ending(table, public)
+        _count_unblocked(row, limits_of(public), top, False)
+
+
+@rule
+def _count_restricting(row: UnoRoundRow, public: UnoPublicState, colour: int) -> None:
+    for ban in range(public.oldest, public.played):
+        if public.bans[ban].colour == colour and not has_bit(row.restricting, ban):
+            row.restricting |= 1 << ban
+            row.bans_that_restricted[colour] += 1
+
+
+@rule
+def count_decline(
+    row: UnoRoundRow,
+    hand: Hand,
+    top: Shape,
+    blocked: bool,
+    yields: bool,
+    public: UnoPublicState,
+    rules: RoundRules,
+    uno: UnoRules,
+) -> None:
+    """Count a turn under restrictions on which the seat is not going to play."""
+    limits = limits_of(public)
+    row.yields += yields
+    row.jokers_cleared += yields and top.kind == JOKER_BOMB and not limits.demanded
+    if not blocked:
+        row.voluntary_yields += yields
+        _count_unblocked(row, limits, top, True)
+    elif yields:  # A seat that a restriction blocks always yields.
+        if limits.demanded and has_move(hand, top, Limits(limits.banned, 0), rules, uno):
+            _count_open(row.under_demand[lowest_bit(limits.demanded)], top, True, False)
+        banned = limits.banned
+        while banned:
+            colour = lowest_bit(banned)
+            lifted = Limits(limits.banned ^ 1 << colour, limits.demanded)
+            # With no other restriction, a seat that yields only when blocked is known to have had a play.
+            is_known = lifted == NO_LIMITS and not uno.any_pass_yields
+            if is_known or has_move(hand, top, lifted, rules, uno):
+                _count_open(row.under_ban[colour], top, True, False)
+                _count_restricting(row, public, colour)
+            banned &= banned - 1
+
+
+def function_metrics(c: UnoRoundRow) -> list[Metric]:
+    one = c.plain.header.one
+    by_colour = {COLOUR_NAMES[i]: (c.bans_by_colour[i], one) for i in range(RED, GREEN + 1)}
+    restricting = {
+        COLOUR_NAMES[i]: (c.bans_that_restricted[i], c.bans_by_colour[i]) for i in range(RED, SUITS)
+    }
+    return [
+        distribution("bans", "Bans played in a round", "Bans", c.bans, one, 16),
+        family("bans_by_colour", "Bans played a round, by colour", "Colour", by_colour, "count"),
+        distribution("reverses", "Reverses played in a round", "Reverses", c.reverses, one, 12),
+        distribution("palettes", "Palettes played in a round", "Palettes", c.palettes, one, 4),
+        distribution("harvests", "Harvests in a round", "Plays on a ban's last turn", c.harvests, one, 12),
+        distribution("yields", "Yields in a round", "Yields", c.yields, one, 220),
+        figure(
+            "voluntary_yield_rate", "Yields by a seat that had a legal play", c.voluntary_yields, c.yields
+        ),
+        figure("cards_per_turn", "Base cards played a turn", c.cards_played, c.plain.turns, "count"),
+        family("ban_restricted_any_turn", "Bans that restricted at least one turn", "Colour", restricting),
+        *_turn_metrics("demand", c.under_demand),
+        *_turn_metrics("ban", c.under_ban),
+    ]
+
+
+def _turn_metrics(source: str, by_colour: list[ByTable]) -> list[Metric]:
+    def rate(what: str, title: str) -> Metric:
+        ratios = {
+            f"{table}/{COLOUR_NAMES[colour]}": (
+                getattr(by_colour[colour].on[i], what),
+                by_colour[colour].on[i].open,
+            )
+            for i, table in enumerate(TABLE_NAMES)
+            for colour in range(SUITS)
+        }
+        return family(f"{source}_{what}", title, "On the table / colour", ratios)
+
+    return [
+        rate("restricted", f"Turns on which a {source} took away every legal play"),
+        rate("declined", f"Turns under a {source} on which the seat could play but did not"),
+    ]

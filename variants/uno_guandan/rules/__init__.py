@@ -1,0 +1,1 @@
+"""The rules of UNO-Guandan, as compiled functions."""
