@@ -63,6 +63,7 @@ def stopped(cardlab, monkeypatch):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_ctrl_c_shows_partial_figures_and_the_run_goes_on_later(cardlab, jobs):
+    cardlab(f"{QUESTION} --jobs 1 --games 10")  # Compiling would add a line of its own.
     with paused(f"{RUN} --jobs {jobs}") as process:
         workers = workers_of(process)
         os.killpg(process.pid, signal.SIGINT)

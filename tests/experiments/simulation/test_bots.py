@@ -157,6 +157,20 @@ def test_a_bot_gets_a_scorecard():
     assert table.filter(metric="turns", variant="gandengyan")["estimate"].item() == mean
 
 
+def test_two_bots_of_one_name_are_both_compared(cardlab):
+    for name, place in (("a.py", 0), ("b.py", -1)):
+        Path(name).write_text(
+            f"class Bot:\n    def choose(self, view):\n        return view.legal_actions[{place}]"
+        )
+    both = compare("gandengyan", games=20, players="a.py,b.py,a.py", metrics="turns", jobs=1).table
+    alone = [
+        compare("gandengyan", games=20, players=name, metrics="turns", jobs=1).table
+        for name in ("a.py", "b.py")
+    ]
+    assert both["players"].to_list() == ["Bot (1)", "Bot (2)"]
+    assert both["estimate"].to_list() == [table["estimate"].item() for table in alone]
+
+
 @pytest.mark.parametrize(
     ("answer", "reason"),
     [
