@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Result", "compare", "hand", "odds", "read_result", "simulate", "sweep"]
 
-_HOMES = dict.fromkeys(__all__, "api") | {"Result": "result", "read_result": "stored"}
+_HOMES = dict.fromkeys(__all__, "api") | {"Result": "result", "read_result": "core.storage"}
 
 
 def __getattr__(name: str) -> Any:

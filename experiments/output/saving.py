@@ -131,7 +131,8 @@ def _index(result: Result, page: Page, compared: str | None) -> str:
         f"# {tr('Tables and plots')}\n",
         escaped(paragraph(tr("Written by `{command}`.", command=result.run["repeat"]), *page.whole.notes))
         + "\n",
-        tr("All of it is in [html.html](html.html), and every figure in [result.json](result.json).") + "\n",
+        tr("All of it is in [report.html](report.html), and every figure in [result.json](result.json).")
+        + "\n",
         *(
             [f"- [{tr('The three games compared')}]({compared}.md) ([HTML]({compared}.html))"]
             if compared

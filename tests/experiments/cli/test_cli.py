@@ -67,7 +67,7 @@ from variants import load
     ],
 )
 def test_bad_input_is_refused_in_one_line_before_any_work(cardlab, monkeypatch, line, named):
-    monkeypatch.setattr(experiment, "run", lambda *_: pytest.fail("work began"))
+    monkeypatch.setattr(experiment, "run_tasks", lambda *_: pytest.fail("work began"))
     Path("file").touch()
     code, out, err = cardlab(line)
     assert (code, out, err.count("\n")) == (2, "", 1)

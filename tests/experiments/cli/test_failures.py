@@ -12,7 +12,8 @@ from experiments.output import saving
 from sim.players import spec
 from tests.support import ROOT
 
-RUN = "simulate guandan --players greedy --metric finish --jobs 1 --out out"
+QUESTION = "simulate guandan --players greedy --metric finish"
+RUN = f"{QUESTION} --jobs 1 --out out"
 # The command, which also says when the workers have done some of the work.
 ANNOUNCING = """
 from experiments.cli import main
@@ -46,8 +47,8 @@ def test_a_good_run_replaces_its_own_files_and_no_others(cardlab, earlier):
 
 @pytest.mark.parametrize("out", ["out", "new/folder"])
 def test_an_illegal_move(cardlab, earlier, monkeypatch, out):
-    monkeypatch.setattr(spec.Player, "describe_in", lambda _, strategy: setattr(strategy, "level", 99))
-    outcome = cardlab(f"{RUN} --games 20 --seed 4 --out {out}")
+    monkeypatch.setattr(spec.Player, "describe_in", lambda _, config: setattr(config, "kind", 99))
+    outcome = cardlab(f"{QUESTION} --jobs 1 --games 20 --seed 4 --out {out}")
     assert outcome == (1, "", "cardlab: A player made an illegal move: seed 4, game 0.\n")
     assert contents() == earlier
 
@@ -76,7 +77,7 @@ def test_a_failure_while_files_are_moved_into_place(cardlab, earlier):
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_ctrl_c(earlier, jobs):
     with subprocess.Popen(
-        [sys.executable, "-c", ANNOUNCING, *RUN.split(), "--games", "1B", "--jobs", jobs],
+        [sys.executable, "-c", ANNOUNCING, *f"{QUESTION} --out out --games 1B --jobs {jobs}".split()],
         env=os.environ | {"PYTHONPATH": str(ROOT)},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

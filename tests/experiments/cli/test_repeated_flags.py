@@ -8,7 +8,7 @@ import pytest
 from typer.main import get_command
 
 from experiments import odds
-from experiments.cli import app
+from experiments.cli.app import app
 
 COMMANDS = get_command(app).commands
 LISTS = {"set", "metric", "event", "given", "by", "players", "vary", "others", "played", "banned"}

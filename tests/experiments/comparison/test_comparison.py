@@ -24,7 +24,7 @@ class Stacked(Guandan):
 
     def playing(self, players, matches):
         stacked = check_position(self, Position(["大王 大王 小王 小王 H2 H2 ?21", 27, 27, 27]))
-        return replace(super().playing(players, matches), setup=stacked.setup)
+        return replace(super().playing(players, matches), start_position=stacked.start_position)
 
 
 def differences(result):

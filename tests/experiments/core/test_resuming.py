@@ -20,7 +20,7 @@ from experiments.simulation import game_log, precision
 from experiments.simulation.parts import Parts
 from sim.engine import move_digests, simulation
 from sim.execution import checkpoints
-from tests.experiments.paper.test_reproduce import KINDS
+from sim.players.kinds import KINDS
 from tests.experiments.processes import go_on, paused, workers_of
 from tests.support import ROOT
 from variants import base, load

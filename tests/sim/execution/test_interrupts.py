@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signal masks")
 # In a new process, since the first workers of all are the ones that Python's resource tracker exposes.
 STARTING = """
 import os, psutil, signal
-from sim import workers
+from sim.execution import workers
 real = workers.in_waves
 
 def interrupting(calls, jobs, starting, **backend):

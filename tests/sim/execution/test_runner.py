@@ -10,12 +10,15 @@ from sim.errors import GameError
 from sim.execution import workers
 from sim.execution.runner import Backend, Task, run_tasks
 from sim.execution.workers import in_parallel
+from sim.players.kinds import PlayerKind
 from sim.players.spec import Player, read_players
 from sim.stats.tally import CELLS
 from tests.support import GAMES
 from variants import load
 
-STRANGER = Player("stranger", 99)  # of no known level, so it always passes, even on lead
+STRANGER = Player(
+    "stranger", PlayerKind("stranger", 99, cost=1)
+)  # No game knows it, so it passes even on lead.
 
 
 def totals(chunk, jobs, seed=5):

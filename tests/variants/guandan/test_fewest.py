@@ -23,7 +23,7 @@ BOMBS = frozenset({"bomb", "straight_flush", "joker_bomb"})
 
 def counted(hand, level="2", bombs_free=False):
     wild = 1 << card_of(read_rank(level), HEARTS)
-    return fewest.count_plays(base_cards(read_cards(hand)), wild, bombs_free, blank(fewest.Workspace))
+    return fewest.count_plays(base_cards(read_cards(hand)), wild, bombs_free, blank(fewest.FewestWorkspace))
 
 
 @cache
