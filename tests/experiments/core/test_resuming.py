@@ -56,7 +56,7 @@ def stopped(cardlab, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(simulation.RowBatches, "__iter__", batches)
             patch.setitem(KINDS, "greedy", replace(KINDS["greedy"], cost=8))
-            assert cardlab(f"{line} --jobs 1").code == 130
+            assert cardlab(line if "--jobs" in line else f"{line} --jobs 1").code == 130
 
     return stop
 
@@ -345,7 +345,7 @@ def helper(cardlab, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.setattr(move_digests, "_FEWEST_SAMPLED", 5)
     real = base.Variant.play_simulation
-    monkeypatch.setattr(base.Variant, "play_survey", lambda *given: replace(real(*given), chunk=10))
+    monkeypatch.setattr(base.Variant, "play_simulation", lambda *given: replace(real(*given), chunk=10))
 
     def write(choice="view.legal_actions[0]"):
         Path("helper.py").write_text(f"def choose(view):\n    return {choice}\n")

@@ -106,7 +106,7 @@ def test_report_redraws_the_same_files_without_simulating(cardlab, save, monkeyp
     for path in before:
         if path.suffix != ".json":
             (folder / path).unlink()
-    monkeypatch.setattr(experiment, "run", lambda *_: pytest.fail("It simulated."))
+    monkeypatch.setattr(experiment, "run_tasks", lambda *_: pytest.fail("It simulated."))
     assert cardlab("report out --jobs 1").code == 0
     assert contents(folder) == before
 

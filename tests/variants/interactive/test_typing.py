@@ -94,7 +94,7 @@ def test_a_joker_is_one_that_no_other_hand_has():
 )
 def test_a_move_may_name_a_wild_or_a_joker(game, hand, move):
     played = load(game).new_game(hands=[hand], to_beat="QQ")
-    played.play(move)
+    played.apply(move)
     assert played.view().to_beat == ("pair", "K", 2)
 
 
