@@ -144,7 +144,7 @@ class Variant(ABC, Generic[_O]):
         return {}
 
     def hands_simulation(self) -> Simulation:
-        """A kernel that only deals: a row for each deal, laid out as `sim.analysis.schema.Opening`."""
+        """A kernel that only deals: a row for each deal, laid out as `sim.engine.dealt.Opening`."""
         self._lacks("deal odds")
 
     def round_events(self, workspace: Any) -> list[Event]:

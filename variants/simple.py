@@ -4,12 +4,13 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Final, TypeVar
 
-from sim.analysis.hands import Dealt, keep_hand, plain_hand_columns
+from sim.analysis.hands import plain_hand_columns
 from sim.analysis.schema import Schema, metric_fields, outcome_fields, player_fields
 from sim.cards import ONE_DECK, Cards, card_numbers
 from sim.cards.dealer import MAX_SEATS, Dealer, add_cards, dealt_cards, shuffle
 from sim.compiled import Kernel, rule
 from sim.compiled.records import Record, column_numbers
+from sim.engine.dealt import Dealt, keep_hand
 from sim.engine.job import Job, advance, choice_key, choice_keys, job_key, player_at
 from sim.engine.simulation import Simulation
 from sim.errors import InputError

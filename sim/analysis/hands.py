@@ -10,23 +10,10 @@ import numpy as np
 from sim import cards as c
 from sim.bits import cards_of_ranks, cards_of_suits, count_at, only
 from sim.cards.notation import RANK_NAMES, SUIT_NAMES, base_cards, card_name
-from sim.compiled import Kernel, rule
+from sim.compiled import Kernel
 from sim.compiled.records import Integers, Record, as_records, blank, column_numbers, width_of
+from sim.engine.dealt import Dealt
 from sim.stats.metrics import Metric, RowHeader
-
-
-class Dealt(Record):
-    """One seat's hand as it was dealt, before any tribute."""
-
-    cards: c.Pile
-    functions: int  # counts by their number
-    setting: int  # what else the deal settled, in the game's own terms: the level, or the wilds
-
-
-@rule
-def keep_hand(dealt: Dealt, cards: c.Cards, functions: int, setting: int) -> None:
-    c.put(dealt.cards, cards)
-    dealt.functions, dealt.setting = functions, setting
 
 
 class Hands:

@@ -3,24 +3,16 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sim.analysis.hands import Dealt, HandColumn, Hands
-from sim.cards.dealer import MAX_SEATS
+from sim.analysis.hands import HandColumn, Hands
 from sim.compiled import Kernel
-from sim.compiled.records import Integers, Record, column_numbers, width_of
+from sim.compiled.records import Integers, column_numbers, width_of
+from sim.engine.dealt import Dealt, Opening
 from sim.engine.dynamics import Dynamics
-from sim.stats.metrics import Metric, RowHeader
-
-
-class Opening(Record):
-    """How every row of a round begins, though a game may keep fewer hands."""
-
-    header: RowHeader
-    dealt: Annotated[list[Dealt], MAX_SEATS]
-
+from sim.stats.metrics import Metric
 
 _AT = column_numbers(Opening)
 Prize = Literal["base cards", "function cards", "bombs"]

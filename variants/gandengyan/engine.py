@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from sim.analysis.hands import keep_hand
 from sim.cards import Cards
 from sim.cards.dealer import MAX_SEATS, Dealer
 from sim.cards.plays import NOTHING, shape_in
 from sim.compiled import Kernel, hot_rule, rule
 from sim.compiled.records import Record
+from sim.engine.dealt import keep_hand
 from sim.engine.decision import PLAY_PHASE, play_in, put_action
 from sim.engine.dynamics import DynamicsScratch, watch_end, watch_lead, watch_turn
 from sim.engine.history import MAX_TURNS, History, log, restart

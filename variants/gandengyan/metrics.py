@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Annotated, Final
 
-from sim.analysis.hands import Dealt
 from sim.bits import bit_count, has_bit, lowest_bit
 from sim.cards.dealer import MAX_SEATS
 from sim.cards.plays import NOTHING, Shape
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
+from sim.engine.dealt import Dealt
 from sim.engine.dynamics import Dynamics
 from sim.engine.job import player_at
 from sim.stats.metrics import Metric, RowHeader, Scale, distribution, family, figure

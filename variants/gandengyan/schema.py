@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from sim.analysis.hands import Dealt, HandEvaluator, keep_hand, plain_hand_columns
+from sim.analysis.hands import HandEvaluator, plain_hand_columns
 from sim.analysis.schema import (
     Field,
-    Opening,
     Prize,
     Schema,
     dynamics_fields,
@@ -17,6 +16,7 @@ from sim.analysis.schema import (
 from sim.cards import Cards
 from sim.compiled import Kernel
 from sim.compiled.records import column_numbers
+from sim.engine.dealt import Dealt, Opening, keep_hand
 from sim.engine.job import Job, advance, is_running, job_key
 from sim.rng import DEAL
 from variants.gandengyan import metrics as rows

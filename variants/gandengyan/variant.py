@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from sim.analysis.schema import Opening, Schema
+from sim.analysis.schema import Schema
 from sim.bits import only
 from sim.cards import ONE_DECK, RANKS, Cards, card_numbers, rank_of
 from sim.cards.notation import base_cards, card_names, read_cards, read_rank
 from sim.cards.plays import NO_SHAPE, NOTHING, Shape
 from sim.compiled import Kernel
 from sim.compiled.records import column_numbers
+from sim.engine.dealt import Opening
 from sim.engine.history import LoggedEvent
 from sim.engine.job import player_at
 from sim.engine.simulation import Simulation

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Annotated, Final
 
-from sim.analysis.hands import Dealt
 from sim.cards.plays import NOTHING, Shape
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
+from sim.engine.dealt import Dealt
 from sim.engine.dynamics import Dynamics
 from sim.engine.job import Job
 from sim.stats.metrics import Metric, RowHeader, Scale, categories, distribution, family, figure

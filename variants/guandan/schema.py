@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from sim.analysis.hands import Dealt, HandEvaluator, keep_hand, plain_hand_columns
+from sim.analysis.hands import HandEvaluator, plain_hand_columns
 from sim.analysis.schema import (
     Field,
-    Opening,
     Schema,
     dynamics_fields,
     match_fields,
@@ -18,6 +17,7 @@ from sim.cards.dealer import Dealer, dealt_cards, dealt_functions
 from sim.cards.notation import RANK_NAMES
 from sim.compiled import Kernel, rule
 from sim.compiled.records import column_numbers
+from sim.engine.dealt import Dealt, Opening, keep_hand
 from sim.engine.job import Job, advance, is_running
 from variants.guandan import metrics as rows
 from variants.guandan.deals import fewest, sampled

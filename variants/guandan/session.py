@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from sim.analysis.hands import keep_hand
 from sim.bits import has_bit
 from sim.cards import (
     BIG_JOKER_CARD,
@@ -31,6 +30,7 @@ from sim.cards.dealer import (
 from sim.cards.plays import NOTHING
 from sim.compiled import rule
 from sim.compiled.records import Record
+from sim.engine.dealt import keep_hand
 from sim.engine.decision import GIVE_ACTION, RETURN_PHASE, TRIBUTE_PHASE, put_card
 from sim.engine.dynamics import DynamicsScratch, watch_end, watch_lead, watch_turn
 from sim.engine.history import History, log, restart

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Self, TypeVar
 
 from sim.analysis.hands import one_hand
-from sim.analysis.schema import Opening, Schema
+from sim.analysis.schema import Schema
 from sim.bits import bit_count, only
 from sim.cards import ONE_DECK, Cards, card_numbers, function_counts, rank_of
 from sim.cards.dealer import Dealer
@@ -13,6 +13,7 @@ from sim.cards.plays import NO_SHAPE, Shape
 from sim.cards.suits import Typed
 from sim.compiled import Kernel
 from sim.compiled.records import column_numbers
+from sim.engine.dealt import Opening
 from sim.engine.history import LoggedEvent, logged
 from sim.engine.simulation import Simulation
 from sim.errors import InputError

@@ -1,0 +1,30 @@
+"""Where a row of a round keeps the hands as they were dealt."""
+
+from typing import Annotated
+
+from sim import cards as c
+from sim.cards.dealer import MAX_SEATS
+from sim.compiled import rule
+from sim.compiled.records import Record
+from sim.stats.metrics import RowHeader
+
+
+class Dealt(Record):
+    """One seat's hand as it was dealt, before any tribute."""
+
+    cards: c.Pile
+    functions: int  # counts by their number
+    setting: int  # what else the deal settled, in the game's own terms: the level, or the wilds
+
+
+class Opening(Record):
+    """How every row of a round begins, though a game may keep fewer hands."""
+
+    header: RowHeader
+    dealt: Annotated[list[Dealt], MAX_SEATS]
+
+
+@rule
+def keep_hand(dealt: Dealt, cards: c.Cards, functions: int, setting: int) -> None:
+    c.put(dealt.cards, cards)
+    dealt.functions, dealt.setting = functions, setting
