@@ -1,16 +1,15 @@
-"""The questions. Each returns a `Result`."""
+"""The experiments. Each answers a question about a game's rules, and returns a `Result`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from experiments.api import compare, hand, odds, simulate, sweep
-    from experiments.core.storage import read_result
-    from experiments.result import Result
+    from experiments.result import Result, read_result
 
 __all__ = ["Result", "compare", "hand", "odds", "read_result", "simulate", "sweep"]
 
-_HOMES = dict.fromkeys(__all__, "api") | {"Result": "result", "read_result": "core.storage"}
+_HOMES = dict.fromkeys(__all__, "api") | {"Result": "result", "read_result": "result"}
 
 
 def __getattr__(name: str) -> Any:

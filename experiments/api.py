@@ -1,125 +1,174 @@
-"""The questions, as Python functions. The command line asks the same ones."""
+"""The experiments as Python functions. The command line calls these too."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any
 
-from experiments import defaults, questions
-from experiments.advice import situation
-from experiments.comparison.experiment import Comparison
+from experiments import defaults
+from experiments.advice.build import hand_experiment
+from experiments.comparison import build as comparisons
+from experiments.core.arguments import Count, Expressions, Names, VariantLike, read_seed
 from experiments.core.backends import open_backend
-from experiments.core.experiment import read_seed, run_experiment
-from experiments.questions import Count, Named, Names
-from experiments.result import Result
-from experiments.simulation.events import asking
-from experiments.simulation.experiment import MetricExperiment
-from experiments.simulation.game_log import keeping, read_target
-from experiments.simulation.precision import read_precision, target_of, to_precision
-from sim.errors import InputError
-from sim.execution.runner import Backend
-from sim.parsing import split_list
+from experiments.core.experiment import Experiment
+from experiments.result import Result, as_result
+from experiments.simulation.build import deal_experiment, measuring, play_experiment
+from experiments.simulation.precision import refuse_count
 from variants.base import Hand
-
-Answer = Callable[[int, Backend], Result]  # given a seed
-
-
-class Wish(NamedTuple):
-    """What is wanted of a run of deals or games."""
-
-    metrics: Names | None = None
-    event: str | Sequence[str] | None = None
-    given: str | Sequence[str] | None = None
-    by: Names | None = None
-    save_games: str | PathLike[str] | None = None
-
-    @property
-    def is_own(self) -> bool:
-        """Whether it is the user's own question, in place of the built-in metrics."""
-        return any(part not in (None, [], ()) for part in (self.event, self.given, self.by))
-
-    def of(self, study: MetricExperiment) -> Answer:
-        if self.is_own and self.metrics:
-            raise InputError("Ask for built-in metrics or for an event of your own, not both.")
-        experiment = (
-            asking(study, self.event, self.given, self.by) if self.is_own else study.only(self.metrics)
-        )
-        if self.save_games is None:
-            return partial(run_experiment, experiment)
-        return partial(keeping, experiment, read_target(self.save_games))
 
 
 def odds(
-    variant: Named,
+    variant: VariantLike,
     deals: Count = defaults.DEALS,
     *,
-    event: str | Sequence[str] | None = None,
-    given: str | Sequence[str] | None = None,
+    event: Expressions | None = None,
+    given: Expressions | None = None,
     by: Names | None = None,
     save_games: str | PathLike[str] | None = None,
     metrics: Names | None = None,
-    seed: int = defaults.SEED,
-    jobs: int | None = None,
+    seed: Count = defaults.SEED,
+    jobs: Count | None = None,
     scheduler: str | None = None,
     device: str = "cpu",
 ) -> Result:
-    """What dealt hands hold, by Monte Carlo and, wherever it is practical, by counting."""
-    return _answered(
-        asking_odds(variant, deals, Wish(metrics, event, given, by, save_games)),
-        seed,
-        jobs,
-        scheduler,
-        device,
-    )
+    """Estimate what dealt hands hold, by Monte Carlo and, wherever it is practical, by exact counting.
+
+    Args:
+        variant: A `Variant`, a preset's name or the path of a TOML file.
+        deals: The number of deals, such as 10_000, 1e6 or "1M".
+        event: An expression whose chance is wanted, such as "wilds >= 2", or a list of them.
+            `docs/events.md` describes expressions.
+        given: A condition under which to count the event. Of a list, all must hold.
+        by: The columns by whose values to break the result down.
+        save_games: A `.parquet` file to which to write a row for each deal or game.
+        metrics: The only metrics to measure. `cardlab variants NAME` lists them.
+        seed: The same seed always gives the same result.
+        jobs: The number of processes, by default one for each core. It does not change the result.
+        scheduler: The address of a dask cluster to run on.
+        device: "cpu", or "cuda" for a GPU.
+
+    Returns:
+        The built-in metrics of the deal, or the chance of each event.
+
+    Raises:
+        InputError: An argument is wrong. The message says which, and why.
+
+    Example:
+        >>> import cardlab
+        >>> result = cardlab.odds("guandan", deals=1000, event="base_cards = 27", jobs=1)
+        >>> result.table.select("metric", "estimate", "n").rows()
+        [('event', 1.0, 1000)]
+    """
+    experiment = measuring(deal_experiment(variant, deals), metrics, event, given, by, save_games)
+    return _run(experiment, seed, jobs, scheduler, device)
 
 
 def simulate(
-    variant: Named,
+    variant: VariantLike,
     games: Count | None = None,
     *,
     matches: Count | None = None,
     precision: float | str | None = None,
     players: Any = defaults.PLAYER,
-    event: str | Sequence[str] | None = None,
-    given: str | Sequence[str] | None = None,
+    event: Expressions | None = None,
+    given: Expressions | None = None,
     by: Names | None = None,
     save_games: str | PathLike[str] | None = None,
     metrics: Names | None = None,
-    seed: int = defaults.SEED,
-    jobs: int | None = None,
+    seed: Count = defaults.SEED,
+    jobs: Count | None = None,
     scheduler: str | None = None,
     device: str = "cpu",
 ) -> Result:
-    """What happens in single games, or in whole matches. Two players play each deal in every seating."""
-    wish = Wish(metrics, event, given, by, save_games)
-    return _answered(
-        asking_play(variant, games, matches, precision, players, wish), seed, jobs, scheduler, device
-    )
+    """Estimate what happens in single games, or in whole matches.
+
+    Args:
+        variant: A `Variant`, a preset's name or the path of a TOML file.
+        games: The number of single games, by default 100,000.
+        matches: A number of whole matches to play instead.
+        precision: In place of a count, play enough games for a win rate within this much, such as 0.01.
+        players: One player for all seats, or two, who play each deal in every seating. A player is a name,
+            such as "greedy", or a class with a method `choose(view)`.
+        event: An expression whose chance is wanted, such as "wilds >= 2", or a list of them.
+            `docs/events.md` describes expressions.
+        given: A condition under which to count the event. Of a list, all must hold.
+        by: The columns by whose values to break the result down.
+        save_games: A `.parquet` file to which to write a row for each deal or game.
+        metrics: The only metrics to measure. `cardlab variants NAME` lists them.
+        seed: The same seed always gives the same result.
+        jobs: The number of processes, by default one for each core. It does not change the result.
+        scheduler: The address of a dask cluster to run on.
+        device: "cpu", or "cuda" for a GPU.
+
+    Returns:
+        The built-in metrics of play, or the chance of each event.
+
+    Raises:
+        InputError: An argument is wrong. The message says which, and why.
+        GameError: A player failed or made an illegal move, or a game would not end.
+
+    Example:
+        >>> import cardlab
+        >>> result = cardlab.simulate("guandan", games=100, players="greedy", metrics="finish", jobs=1)
+        >>> result.table["key"].to_list()
+        ['1-2', '1-3', '1-4']
+    """
+    if precision is not None:
+        refuse_count(games, matches)
+    base = play_experiment(variant, games, matches, players)
+    experiment = measuring(base, metrics, event, given, by, save_games, precision)
+    return _run(experiment, seed, jobs, scheduler, device)
 
 
 def compare(
-    *variants: Named | Sequence[Named],
+    *variants: VariantLike | Sequence[VariantLike],
     games: Count | None = None,
     precision: float | str | None = None,
     players: Names = defaults.LINEUP,
     search_games: Count | None = None,
     independent: bool = False,
     metrics: Names | None = None,
-    seed: int = defaults.SEED,
-    jobs: int | None = None,
+    seed: Count = defaults.SEED,
+    jobs: Count | None = None,
     scheduler: str | None = None,
 ) -> Result:
-    """A scorecard of variants, given singly or in a list, with each one's differences from the first."""
-    flat: list[Any] = [
-        v for given in variants for v in (given if isinstance(given, list | tuple) else [given])
-    ]
-    experiment = questions.comparison(flat, games, players, metrics, search_games, independent)
-    return _answered(asking_comparison(experiment, games, precision), seed, jobs, scheduler)
+    """Score variants on fairness, swing, length and skill, and test how each differs from the first.
+
+    Args:
+        *variants: Variants, presets or TOML files, singly or in a list. A name may be followed by changes,
+            as in "guandan wilds=false".
+        games: The number of games for each variant and player.
+        precision: In place of a count, play enough games for a win rate within this much, such as 0.01.
+        players: The players, each of whom gets a scorecard.
+        search_games: The number of games for `search`, which is slow.
+        independent: Whether each variant gets its own seed, in place of the same deals.
+        metrics: The only measures to report. `docs/comparing.md` lists them.
+        seed: The same seed always gives the same result.
+        jobs: The number of processes, by default one for each core. It does not change the result.
+        scheduler: The address of a dask cluster to run on.
+
+    Returns:
+        Each variant's scorecard. A metric that ends in `_difference` is a difference from the first variant.
+
+    Raises:
+        InputError: An argument is wrong. The message says which, and why.
+        GameError: A player failed or made an illegal move, or a game would not end.
+
+    Example:
+        >>> import cardlab
+        >>> both = ["guandan", "guandan wilds=false"]
+        >>> result = cardlab.compare(both, games=100, players="greedy", metrics="turns", jobs=1)
+        >>> result.table["metric"].to_list()
+        ['turns', 'turns', 'turns_difference']
+    """
+    flat: list[Any] = []
+    for given in variants:
+        flat += given if isinstance(given, list | tuple) else [given]
+    experiment = comparisons.comparison(flat, games, players, metrics, search_games, independent)
+    return _run(comparisons.to_precision(experiment, games, precision), seed, jobs, scheduler)
 
 
 def sweep(
-    variant: Named,
+    variant: VariantLike,
     vary: Mapping[str, Iterable[object] | str],
     *,
     games: Count | None = None,
@@ -128,85 +177,95 @@ def sweep(
     search_games: Count | None = None,
     independent: bool = False,
     metrics: Names | None = None,
-    seed: int = defaults.SEED,
-    jobs: int | None = None,
+    seed: Count = defaults.SEED,
+    jobs: Count | None = None,
     scheduler: str | None = None,
 ) -> Result:
-    """The scorecard across the values of one or two options: `vary={"ban_turns": [2, 4, 8]}`."""
-    experiment = questions.sweeping(variant, vary, games, players, metrics, search_games, independent)
-    return _answered(asking_comparison(experiment, games, precision), seed, jobs, scheduler)
+    """Compare a variant with itself, across the values of one or two options.
+
+    Args:
+        variant: A `Variant`, a preset's name or the path of a TOML file.
+        vary: The values of each option. With two options, every combination is played.
+        games: The number of games for each variant and player.
+        precision: In place of a count, play enough games for a win rate within this much, such as 0.01.
+        players: The players, each of whom gets a scorecard.
+        search_games: The number of games for `search`, which is slow.
+        independent: Whether each variant gets its own seed, in place of the same deals.
+        metrics: The only measures to report. `docs/comparing.md` lists them.
+        seed: The same seed always gives the same result.
+        jobs: The number of processes, by default one for each core. It does not change the result.
+        scheduler: The address of a dask cluster to run on.
+
+    Returns:
+        The scorecard of `compare`, with a column for each option.
+
+    Raises:
+        InputError: An argument is wrong. The message says which, and why.
+        GameError: A player failed or made an illegal move, or a game would not end.
+
+    Example:
+        >>> import cardlab
+        >>> vary = {"wilds": [True, False]}
+        >>> result = cardlab.sweep("guandan", vary, games=100, players="greedy", metrics="turns", jobs=1)
+        >>> result.table.filter(metric="turns")["wilds"].to_list()
+        [True, False]
+    """
+    experiment = comparisons.sweep(variant, vary, games, players, metrics, search_games, independent)
+    return _run(comparisons.to_precision(experiment, games, precision), seed, jobs, scheduler)
 
 
 def hand(
     cards: Hand,
-    variant: Named = defaults.HAND_VARIANT,
+    variant: VariantLike = defaults.HAND_VARIANT,
     *,
     others: Sequence[Hand | int | None] | str = (),
     games: Count | None = None,
     players: Names = defaults.PLAYER,
-    seed: int = defaults.SEED,
-    jobs: int | None = None,
+    seed: Count = defaults.SEED,
+    jobs: Count | None = None,
     scheduler: str | None = None,
     **position: Any,
 ) -> Result:
-    """A hand's plays and chances. With the other seats' hands, each move's. `docs/hands.md` has the rest."""
-    return _answered(
-        situation.advice(cards, variant, others, games, players, **position).give, seed, jobs, scheduler
-    )
+    """List a hand's plays, and estimate its chances or, in an endgame, those of each move.
+
+    Args:
+        cards: The hand of seat 0, such as "S3 99 A".
+        variant: A `Variant`, a preset's name or the path of a TOML file.
+        others: The next seats' hands, which make it an endgame. Each is cards, a number of unknown cards,
+            or None if nothing is known.
+        games: The number of times to play the position out, for each move.
+        players: The one built-in player who takes every seat.
+        seed: The same seed always gives the same result.
+        jobs: The number of processes, by default one for each core. It does not change the result.
+        scheduler: The address of a dask cluster to run on.
+        **position: `to_beat`, `turn`, `maker` and `played`; in UNO-Guandan `banned`, `demand` and
+            `direction`; in Gandengyan `wild_rank` and `stock`. `docs/hands.md` describes them.
+
+    Returns:
+        The legal plays, the bombs, the best split and the planner's choice, with the chances of winning.
+
+    Raises:
+        InputError: An argument is wrong. The message says which, and why.
+
+    Example:
+        >>> import cardlab
+        >>> result = cardlab.hand("S3 S9 SA", others=["KK", 3, "7"], to_beat="8", games=50, jobs=1)
+        >>> result.table.filter(metric="legal_plays", kind="single")["cards"].to_list()
+        ['S9', 'SA']
+    """
+    return _run(hand_experiment(cards, variant, others, games, players, **position), seed, jobs, scheduler)
 
 
-def _answered(
-    answer: Answer, seed: object, jobs: object, scheduler: str | None, device: str = "cpu"
+def reproduce(size: str, *, seed: Count, jobs: Count | None, scheduler: str | None) -> Result:
+    """Run all the experiments behind the paper's tables, at the size "quick", "standard" or "full"."""
+    from experiments.paper.experiment import PaperExperiment
+
+    return _run(PaperExperiment(size), seed, jobs, scheduler)
+
+
+def _run(
+    experiment: Experiment, seed: object, jobs: object, scheduler: str | None, device: str = "cpu"
 ) -> Result:
     number = read_seed(seed)
     with open_backend(jobs, scheduler, device) as backend:
-        return answer(number, backend)
-
-
-def asking_odds(variant: Named, deals: Count, wish: Wish) -> Answer:
-    return wish.of(questions.deal_study(variant, deals))
-
-
-def asking_play(
-    variant: Named,
-    games: Count | None,
-    matches: Count | None,
-    precision: object,
-    players: Names,
-    wish: Wish,
-) -> Answer:
-    study = questions.play_study(variant, games, matches, players)
-    if precision is None:
-        return wish.of(study)
-    if wish.is_own or wish.save_games is not None:
-        raise InputError(
-            "A precision is that of a win rate. For an event or saved games, give a number of games."
-        )
-    _refuse_both(games, matches)
-    wanted = split_list(wish.metrics)
-    shown = study.only(wanted and [*wanted, target_of(study)])
-    return partial(to_precision, lambda n: replace(shown, count=n), [study], read_precision(precision))
-
-
-def asking_comparison(experiment: Comparison, games: Count | None, precision: object) -> Answer:
-    if precision is None:
-        return partial(run_experiment, experiment)
-    _refuse_both(games)
-    if experiment.only and "leader_win_rate" not in experiment.only:
-        raise InputError("A precision is that of leader_win_rate, so that must be among the metrics.")
-    sized = [
-        player for player in experiment.players if not player.kind.is_slow or not experiment.search_games
-    ]
-    if not sized:
-        raise InputError("Give a precision or a number of games for search, not both.")
-    pilots = [
-        MetricExperiment("simulate", variant, [variant.play_simulation([player], False)], 1, "games")
-        for variant in experiment.variants
-        for player in sized
-    ]
-    return partial(to_precision, lambda n: replace(experiment, games=n), pilots, read_precision(precision))
-
-
-def _refuse_both(*counts: object) -> None:
-    if any(count is not None for count in counts):
-        raise InputError("Give a precision or a number of games or matches, not both.")
+        return as_result(experiment.run(number, backend))

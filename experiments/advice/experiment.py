@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from experiments.core.experiment import describe
-from experiments.result import Result, ResultRow, computed, simulated
+from experiments.core.estimates import Estimates, ResultRow, Run, computed, simulated
+from experiments.core.experiment import Experiment, describe
 from experiments.simulation.events import columns_of
 from sim.analysis.expressions import read_expression
 from sim.analysis.query import Query
@@ -17,10 +17,11 @@ from sim.cards.notation import base_cards, card_name, card_names
 from sim.compiled.records import Integers, as_records
 from sim.engine.position import StartPosition
 from sim.engine.simulation import RowBatches
-from sim.execution.runner import Backend, Task, compile_ahead, run_tasks
+from sim.execution.runner import Backend, Task, compile_ahead
 from sim.players.spec import Player, read_players
 from sim.stats.intervals import estimate
 from sim.stats.metrics import Scale
+from sim.stats.totals import TaskTotals
 from variants import Game, Play, Variant
 from variants.interactive.actions import action_of
 from variants.interactive.position import CheckedPosition
@@ -52,8 +53,8 @@ TITLES = {
 BOMB_KINDS = ("bomb", "straight_flush", "joker_bomb")
 
 
-class Wanted(NamedTuple):
-    """A figure, and the expression whose mean it is."""
+class Mean(NamedTuple):
+    """A figure that is estimated as the mean of an expression."""
 
     metric: str
     key: str | None
@@ -62,14 +63,16 @@ class Wanted(NamedTuple):
     more: Mapping[str, Any] = {}
 
 
-class Poll(NamedTuple):
+class Sample(NamedTuple):
+    """Deals or games to simulate, and the means to take over those that meet the condition `given`."""
+
     columns: Columns
-    wanted: Sequence[Wanted]
+    means: Sequence[Mean]
     given: str
     units: int
 
     def query(self) -> Query:
-        events = [read_expression("event", each.sql, self.columns, may_count=True) for each in self.wanted]
+        events = [read_expression("event", each.sql, self.columns, may_count=True) for each in self.means]
         return Query(self.columns, events, read_expression("condition", self.given, self.columns))
 
 
@@ -85,7 +88,9 @@ def _fields(play: Play) -> dict[str, str | None]:
 
 
 @dataclass(frozen=True)
-class Advice:
+class HandExperiment(Experiment):
+    """Lists what a hand can play, and estimates its chances by playing the position out."""
+
     variant: Variant[Any]
     checked: CheckedPosition
     seat: int  # whose hand is described; all its cards are known
@@ -93,7 +98,7 @@ class Advice:
     is_endgame: bool
     player: Player
     games: int
-    record: Mapping[str, Any]
+    typed: Run  # the repeat command, tag and notes, which depend on how the position was typed
 
     @property
     def _cards(self) -> list[str]:
@@ -103,7 +108,7 @@ class Advice:
     def _is_full(self) -> bool:
         return not self.is_endgame and self.variant.is_dealt_size(len(self._cards))
 
-    def _setup(self, first: Play | None = None, *, as_it_stands: bool = False) -> Integers:
+    def _start_position(self, first: Play | None = None, *, as_it_stands: bool = False) -> Integers:
         """As it stands, nobody bans first and nothing more is left to the deal, so the plays are known."""
         memory = self.checked.start_position.copy()
         start_position = as_records(memory, StartPosition)[0]
@@ -126,29 +131,31 @@ class Advice:
             self.variant.play_simulation(read_players("greedy"), False),
         )
         (rows,) = RowBatches(
-            replace(simulation, start_position=self._setup(as_it_stands=True), watching=True), 0, range(1)
+            replace(simulation, start_position=self._start_position(as_it_stands=True), watching=True),
+            0,
+            range(1),
         )
         rounds = Rounds(rows, schema)
         return {name: int(rounds[name][self.seat, 0]) for name in schema.notable}
 
-    def _outcomes(self, prefix: str = "", play: Play | None = None) -> list[Wanted]:
+    def _outcomes(self, prefix: str = "", play: Play | None = None) -> list[Mean]:
         key, more = str(play) if play else None, _fields(play) if play else {}
-        wanted = [Wanted(f"{prefix}win_rate", key, "won", "share", more)]
+        means = [Mean(f"{prefix}win_rate", key, "won", "share", more)]
         if stake := self.variant.stake():
-            wanted.append(Wanted(f"{prefix}payment", key, stake, "signed", more))
-        return wanted
+            means.append(Mean(f"{prefix}payment", key, stake, "signed", more))
+        return means
 
-    def _others(self, columns: Columns) -> Iterator[Wanted]:
+    def _others(self, columns: Columns) -> Iterator[Mean]:
         for name in columns.schema.notable:
             for whose, verb in (("partner", "holds"), ("rivals", "hold")):
                 if f"{whose}_{name}" in columns.named and name not in columns.schema.slow:
-                    yield Wanted(f"{whose}_{verb}", name, f"{whose}_{name} > 0")
-                    yield Wanted(f"{whose}_mean", name, f"{whose}_{name}", "count")
+                    yield Mean(f"{whose}_{verb}", name, f"{whose}_{name} > 0")
+                    yield Mean(f"{whose}_mean", name, f"{whose}_{name}", "count")
 
-    def _polls(self, moves: Sequence[Play], chosen: Sequence[Play]) -> Iterator[Poll]:
-        mine, columns = f"seat = {self.seat}", self._playing(self._setup())
+    def _samples(self, moves: Sequence[Play], chosen: Sequence[Play]) -> Iterator[Sample]:
+        mine, columns = f"seat = {self.seat}", self._playing(self._start_position())
         if self._is_full or self.is_endgame:
-            yield Poll(
+            yield Sample(
                 columns,
                 [*self._outcomes(), *(self._others(columns) if self._is_full else ())],
                 mine,
@@ -157,16 +164,18 @@ class Advice:
         # The planner may choose other cards than the listed move of the same kind and rank.
         for prefix, plays in (("move_", moves), ("choice_", chosen)) if self.is_endgame else ():
             for play in plays:
-                yield Poll(self._playing(self._setup(play)), self._outcomes(prefix, play), mine, self.games)
+                yield Sample(
+                    self._playing(self._start_position(play)), self._outcomes(prefix, play), mine, self.games
+                )
         if self._is_full:
             dealt = Columns(columns.schema, self.variant.hands_simulation())
             size = " + ".join(name for name in ("base_cards", "function_cards") if name in dealt.named)
-            wanted = [
-                Wanted(f"share_with_{word}", name, f"{name} {sign} {value}")
+            means = [
+                Mean(f"share_with_{word}", name, f"{name} {sign} {value}")
                 for name, value in self._holds.items()
                 for word, sign in (("fewer", "<"), ("same", "="), ("more", ">"))
             ]
-            yield Poll(dealt, wanted, f"{size} = {len(self._cards)}", RANKED_DEALS)
+            yield Sample(dealt, means, f"{size} = {len(self._cards)}", RANKED_DEALS)
 
     def _listed(self, metric: str, plays: Sequence[Play]) -> Iterator[ResultRow]:
         for play in plays:
@@ -175,7 +184,7 @@ class Advice:
 
     def _deals(self, seed: int) -> Iterator[Game]:
         """The planner counts cards, so it is asked over many deals of the unknown ones."""
-        start_position = self._setup(as_it_stands=True)
+        start_position = self._start_position(as_it_stands=True)
         return (Game(self.variant, seed, number, False, start_position) for number in range(_ASKED))
 
     def _choice(self, seed: int) -> Play:
@@ -190,45 +199,53 @@ class Advice:
         commonest = max(alike.values(), key=len)[0]
         return sorted(commonest, key=lambda play: (not play.rank, play.kind not in BOMB_KINDS, -play.size))
 
-    def give(self, seed: int, backend: Backend) -> Result:
-        variant, name = self.variant, self.variant.name
-        compile_ahead([variant.play_simulation([self.player], False)], backend)
-        game = Game(variant, seed, 0, False, self._setup(as_it_stands=True))
-        is_mine = game.seat == self.seat == self.checked.turn
-        moves, base = (
-            game.legal_actions() if is_mine else [],
-            card_names(base_cards(self.checked.hands[self.seat].cards)),
-        )
-        chosen = [self._choice(seed)] if moves else []
-        rows = [
-            *self._listed("legal_plays", moves),
-            *self._listed(
-                "bombs", [play for play in variant.leads(base, self.wilds) if play.kind in BOMB_KINDS]
-            ),
-            *self._listed("split", variant.fewest_split(base, self.wilds) or []),
-            *self._listed("choice", chosen),
-            *self._listed("arrangement", self._arrangement(seed)),
-        ]
+    def _moves(self, seed: int) -> tuple[list[Play], list[Play]]:
+        """Return the hand's legal moves and, in a list, the planner's choice. Out of turn both are empty."""
+        game = Game(self.variant, seed, 0, False, self._start_position(as_it_stands=True))
+        moves = game.legal_actions() if game.seat == self.seat == self.checked.turn else []
+        return moves, [self._choice(seed)] if moves else []
+
+    def _exact_rows(self, seed: int) -> Iterator[ResultRow]:
+        variant, name, (moves, chosen) = self.variant, self.variant.name, self._moves(seed)
+        base = card_names(base_cards(self.checked.hands[self.seat].cards))
+        yield from self._listed("legal_plays", moves)
+        yield from self._listed("bombs", [p for p in variant.leads(base, self.wilds) if p.kind in BOMB_KINDS])
+        yield from self._listed("split", variant.fewest_split(base, self.wilds) or [])
+        yield from self._listed("choice", chosen)
+        yield from self._listed("arrangement", self._arrangement(seed))
         if (count := variant.fewest_plays_bombs_free(base, self.wilds)) is not None:
-            rows.append(computed(name, "fewest_plays_bombs_free", None, count, "exact", "count"))
+            yield computed(name, "fewest_plays_bombs_free", None, count, "exact", "count")
         if self._is_full:
-            rows += [
-                computed(name, "holds", key, value, "exact", "count") for key, value in self._holds.items()
-            ]
-        polls = [(poll, poll.query()) for poll in self._polls(moves, chosen)]
-        done = run_tasks([Task(query, poll.units) for poll, query in polls], seed, backend)
-        for (poll, query), tallied in zip(polls, done, strict=True):
-            players = self.player.name if poll.columns.simulation.players else None
-            for number, (metric, key, _, scale, more) in enumerate(poll.wanted):
+            for key, value in self._holds.items():
+                yield computed(name, "holds", key, value, "exact", "count")
+
+    def run(self, seed: int, backend: Backend) -> Estimates:
+        """The tasks depend on the legal moves, so the game's kernel is needed before they are."""
+        compile_ahead([self.variant.play_simulation([self.player], False)], backend)
+        return super().run(seed, backend)
+
+    def tasks(self, seed: int) -> list[Task]:
+        return [Task(sample.query(), sample.units) for sample in self._samples(*self._moves(seed))]
+
+    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
+        name, rows = self.variant.name, list(self._exact_rows(seed))
+        for sample, tallied in zip(self._samples(*self._moves(seed)), done, strict=True):
+            query, players = sample.query(), self.player.name if sample.columns.simulation.players else None
+            for number, (metric, key, _, scale, more) in enumerate(sample.means):
                 sums = query.sums(tallied, number)
                 basis = {"unit": "games" if players else "deals", "trials": sums.y, "players": players}
-                rows.append(
-                    simulated(name, metric, key, estimate(sums, scale), scale, poll.units, more=more, **basis)
-                )
-        return Result(self._record(seed, rows), rows)
+                found = estimate(sums, scale)
+                rows.append(simulated(name, metric, key, found, scale, tallied.units, more=more, **basis))
+        used = {row.metric for row in rows}
+        titles = {metric: {"title": title} for metric, title in TITLES.items() if metric in used}
+        return Estimates(self.record(seed) | {"metrics": titles}, rows)
 
-    def _record(self, seed: int, rows: Sequence[ResultRow]) -> dict[str, Any]:
-        checked, used, schema = self.checked, {row.metric for row in rows}, self.variant.schema()
+    def identity(self, seed: int) -> dict[str, Any]:
+        """Only the tag covers every part of the position, such as bans and cards that are gone."""
+        return super().identity(seed) | {"position": self.typed["tag"]}
+
+    def record(self, seed: int) -> Run:
+        checked, schema = self.checked, self.variant.schema()
         top = checked.top.size and [
             self.variant.kind_names[checked.top.kind],
             checked.top_rank,
@@ -236,8 +253,8 @@ class Advice:
         ]
         return {
             **describe("hand", self.variant, seed),
-            **self.record,
-            "repeat": f"{self.record['repeat']} --seed {seed}",
+            **self.typed,
+            "repeat": f"{self.typed['repeat']} --seed {seed}",
             "count": self.games,
             "unit": "games",
             "players": self.player.name,
@@ -249,5 +266,4 @@ class Advice:
             "maker": checked.maker if top else None,
             "wilds": list(self.wilds),
             "columns": dict(schema.notable),
-            "metrics": {name: {"title": title} for name, title in TITLES.items() if name in used},
         }

@@ -6,11 +6,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from experiments.advice.experiment import BOMB_KINDS, TITLES
+from experiments.core.estimates import Estimates, ResultRow, find, rows_of
 from experiments.render import transcript
 from experiments.render.document import Cell, Column, Document, Finding, Page, Table, plain_columns
 from experiments.render.i18n import Verbatim, listing, paragraph, term, tr, variant_text
 from experiments.render.numbers import HOW_TO_READ, basis_text, figure_text
-from experiments.result import Result, ResultRow, find, rows_of
 from experiments.simulation import page as study_page
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def _play_text(row: ResultRow) -> str:
     return Verbatim(transcript.play_text({**more, "cards": cards, "palette": painted}).plain)
 
 
-def _situation(result: Result) -> Iterator[str]:
+def _situation(result: Estimates) -> Iterator[str]:
     run = result.run
     if run["wilds"]:
         yield tr("Wild: {cards}.", cards=_cards_text(run["wilds"]))
@@ -66,7 +66,7 @@ def _situation(result: Result) -> Iterator[str]:
         yield tr("Seat {turn} leads.", turn=run["turn"])
 
 
-def _moves(result: Result) -> list[ResultRow]:
+def _moves(result: Estimates) -> list[ResultRow]:
     """The likeliest to win first, and among equals the one that gains most."""
     gains = {row.key: row.estimate for row in rows_of(result, "move_payment")}
     return sorted(rows_of(result, "move_win_rate"), key=lambda row: (-row.estimate, -gains.get(row.key, 0)))
@@ -79,11 +79,11 @@ def _is_clearly_above(row: ResultRow | None, other: ResultRow | None) -> bool:
     return row.low > other.high
 
 
-def _gain(result: Result, move: ResultRow) -> ResultRow | None:
+def _gain(result: Estimates, move: ResultRow) -> ResultRow | None:
     return find(result, "move_payment", move.key)
 
 
-def _against_next(result: Result, best: ResultRow, second: ResultRow) -> str:
+def _against_next(result: Estimates, best: ResultRow, second: ResultRow) -> str:
     gain, its_gain, play = _gain(result, best), _gain(result, second), _play_text(second)
     if best.estimate == second.estimate and _is_clearly_above(gain, its_gain):
         wording = "The next best, {play}, wins as often but gains less: {figure}, against {best}."
@@ -96,7 +96,7 @@ def _against_next(result: Result, best: ResultRow, second: ResultRow) -> str:
     return tr(wording, play=play, figure=figure_text(second))
 
 
-def _best_move(result: Result) -> Iterator[str]:
+def _best_move(result: Estimates) -> Iterator[str]:
     if not (moves := _moves(result)):
         return
     best, *others = moves
@@ -119,7 +119,7 @@ def _best_move(result: Result) -> Iterator[str]:
         )
 
 
-def _planners_move(result: Result) -> Iterator[str]:
+def _planners_move(result: Estimates) -> Iterator[str]:
     moves = _moves(result)
     for row in rows_of(result, "choice"):
         chance = find(result, "choice_win_rate", row.key) or find(result, "move_win_rate", row.key)
@@ -132,7 +132,7 @@ def _planners_move(result: Result) -> Iterator[str]:
             yield tr("That is the planner's choice too.")
 
 
-def _chances(result: Result) -> Iterator[str]:
+def _chances(result: Estimates) -> Iterator[str]:
     wording = (
         "{title}, if this move too is left to the scripted player: {figure} ({basis})."
         if _moves(result)
@@ -142,7 +142,7 @@ def _chances(result: Result) -> Iterator[str]:
         yield tr(wording, title=tr(TITLES[row.metric]), figure=figure_text(row), basis=basis_text(row))
 
 
-def _plays_needed(result: Result) -> Iterator[str]:
+def _plays_needed(result: Estimates) -> Iterator[str]:
     split, free = rows_of(result, "split"), find(result, "fewest_plays_bombs_free", None, "exact")
     if not split:
         yield tr("No split into plays was found.")
@@ -159,7 +159,7 @@ def _plays_needed(result: Result) -> Iterator[str]:
         yield tr("It has no bomb.")
 
 
-def _points(result: Result) -> Iterator[str]:
+def _points(result: Estimates) -> Iterator[str]:
     yield from _best_move(result)
     yield from _planners_move(result)
     if result.run["seat"] == result.run["turn"] and not any(
@@ -174,7 +174,7 @@ def _sample(rows: Sequence[ResultRow]) -> list[str]:
     return [tr("Samples: {samples}.", samples=basis_text(rows[0]))]
 
 
-def _by_column(result: Result, title: str, metrics: Sequence[str]) -> Iterator[Table]:
+def _by_column(result: Estimates, title: str, metrics: Sequence[str]) -> Iterator[Table]:
     metrics = [metric for metric in metrics if rows_of(result, metric)]
     if metrics:
         lines: list[list[Cell]] = [
@@ -199,7 +199,7 @@ def _by_kind(rows: Sequence[ResultRow]) -> Table:
     return Table(TITLES["legal_plays"], plain_columns("Kind of play", "Ranks"), lines, [note])
 
 
-def _lists(result: Result, *, brief: bool) -> Iterator[str]:
+def _lists(result: Estimates, *, brief: bool) -> Iterator[str]:
     """The lists of plays to show. A terminal gets the shortest split only for want of an arrangement."""
     yield "arrangement"
     yield "bombs"
@@ -209,7 +209,7 @@ def _lists(result: Result, *, brief: bool) -> Iterator[str]:
         yield "legal_plays"
 
 
-def _sheets(result: Result, *, brief: bool = False) -> Iterator[Table]:
+def _sheets(result: Estimates, *, brief: bool = False) -> Iterator[Table]:
     if moves := _moves(result):
         metrics = [metric for metric in ("win_rate", "payment") if rows_of(result, metric)]
         lines: list[list[Cell]] = [
@@ -231,7 +231,7 @@ def _sheets(result: Result, *, brief: bool = False) -> Iterator[Table]:
     )
 
 
-def _plot(result: Result, title: str, metrics: Sequence[str]) -> "Figure":
+def _plot(result: Estimates, title: str, metrics: Sequence[str]) -> "Figure":
     from experiments.render import style
 
     is_moves = metrics[0] == "move_win_rate"
@@ -250,7 +250,7 @@ def _plot(result: Result, title: str, metrics: Sequence[str]) -> "Figure":
     return figure
 
 
-def _moves_title(result: Result) -> str:
+def _moves_title(result: Estimates) -> str:
     moves = _moves(result)
     if len(moves) < 2:
         return TITLES["move_win_rate"]
@@ -259,7 +259,7 @@ def _moves_title(result: Result) -> str:
     return tr("No one move clearly wins most often")
 
 
-def page(result: Result) -> Page:
+def page(result: Estimates) -> Page:
     run = result.run
     title = tr(
         "{subject}: {text}", subject=variant_text(run["variant"]), text=_cards_text(run["hands"][run["seat"]])

@@ -7,9 +7,9 @@ from typing import Any
 
 from experiments import defaults
 from experiments.benchmark import REPEATS, Check, Speed
-from experiments.questions import deal_study, play_study
 from experiments.render.document import Cell, Document, Table, plain_columns
 from experiments.render.i18n import Verbatim, term, tr, variant_text
+from experiments.simulation.build import deal_experiment, play_experiment
 from experiments.simulation.events import columns_of
 from experiments.simulation.experiment import MetricExperiment
 from sim.analysis.tables import PREFIXES
@@ -29,11 +29,11 @@ def _studies(variant: Variant[Any]) -> dict[str, MetricExperiment]:
     """One of each kind that the game has, by its command."""
     preset, one, two = variant.for_matches(), defaults.PLAYER, [defaults.PLAYER] * 2
     kinds = {
-        "odds": partial(deal_study, variant, 1),
-        "simulate": partial(play_study, variant, 1, None, one),
-        "simulate --matches": partial(play_study, preset, None, 1, one),
-        "simulate --players A,B": partial(play_study, variant, 1, None, two),
-        "simulate --matches --players A,B": partial(play_study, preset, None, 1, two),
+        "odds": partial(deal_experiment, variant, 1),
+        "simulate": partial(play_experiment, variant, 1, None, one),
+        "simulate --matches": partial(play_experiment, preset, None, 1, one),
+        "simulate --players A,B": partial(play_experiment, variant, 1, None, two),
+        "simulate --matches --players A,B": partial(play_experiment, preset, None, 1, two),
     }
     studies = {}
     for command, make in kinds.items():

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from experiments.comparison.lookup import Line, Scores, is_small, without_opponent
 from experiments.comparison.scorecard import GROUPS, QUESTIONS
+from experiments.core.estimates import ResultRow
 from experiments.render.document import Finding
 from experiments.render.i18n import listing, paragraph, player_text, term, tr, variant_text
 from experiments.render.numbers import basis_text, figure_text
-from experiments.result import ResultRow
 
 _LESS = {
     "Fairer?": "less fair",

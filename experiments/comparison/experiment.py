@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from experiments.comparison import card_value
 from experiments.comparison.measures import SELF_PLAY, Matchup, Measure, even_share
 from experiments.comparison.scorecard import SCORECARD, margin_of
-from experiments.core.experiment import bot_digests, command_line, describe_variant
-from experiments.result import Result, ResultRow, simulated, stamp
+from experiments.core.estimates import Estimates, ResultRow, Run, simulated, stamp
+from experiments.core.experiment import Experiment, bot_digests, command_line, describe_variant
 from sim.analysis.paired import FIRST, THIS, Arm, PairedRun
 from sim.analysis.schema import Schema
 from sim.execution.runner import Task
@@ -35,7 +35,7 @@ class Condition(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Experiment):
     variants: Sequence[Variant[Any]]
     players: Sequence[Player]
     games: int
@@ -85,13 +85,13 @@ class Comparison:
                     sittings.append(Condition(trial, player, list(probes), PairedRun(list(probes.values()))))
         return sittings
 
-    def tasks(self) -> list[Task]:
+    def tasks(self, seed: int) -> list[Task]:
         def games(player: Player) -> int:
             return self.search_games if self.search_games and player.kind.is_slow else self.games
 
         return [Task(s.panel, s.trial.units(games(s.player))) for s in self._sittings]
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Result:
+    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
         rows = [
             row
             for session, tallied in zip(self._sittings, done, strict=True)
@@ -101,7 +101,7 @@ class Comparison:
         run = self.record(seed)
         order = {name + end: i for i, name in enumerate(run["metrics"]) for end in ("", DIFFERENCE)}
         rows = sorted((row for row in rows if row.metric in order), key=lambda row: order[row.metric])
-        return Result(run, _with_verdicts(rows))
+        return Estimates(run, _with_verdicts(rows))
 
     def _rows(self, session: Condition, number: int, tallied: TaskTotals) -> Iterator[ResultRow]:
         place, moments = session.places[number], session.panel.shared(number, tallied)
@@ -153,7 +153,8 @@ class Comparison:
         measured = [measure for measure in allowed if measure.applies_to(schema)]
         lacking = [measure.key or measure.name for measure in self.measures if measure not in measured]
         lacking += [key for other in self._schemas for key in other.valued if key not in schema.valued]
-        return describe_variant(variant) | {
+        return {
+            **describe_variant(variant),
             "variant": self.names[place],
             "setting": {name: option_text(getattr(variant.options, name)) for name in self.vary},
             "even": even_share(schema),
@@ -161,7 +162,7 @@ class Comparison:
             "not_applicable": list(dict.fromkeys(lacking)),  # metrics, or keys of one
         }
 
-    def record(self, seed: int) -> dict[str, Any]:
+    def record(self, seed: int) -> Run:
         command, players = "sweep" if self.swept else "compare", ",".join(p.name for p in self.players)
         metrics: dict[str, dict[str, Any]] = {}
         for m in self.measures:
@@ -175,7 +176,7 @@ class Comparison:
             metrics[name] = {"title": title, "meaning": meaning, "group": card_value.GROUP, "keys": keys}
         return stamp(command) | {
             "variants": [self._about(place) for place in range(len(self.variants))],
-            "swept": self.swept and self.swept.name,
+            "swept": self.swept.name if self.swept else None,
             "vary": {name: list(values) for name, values in self.vary.items()},
             "seed": seed,
             "independent": self.independent,

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from experiments.comparison.experiment import DIFFERENCE
 from experiments.comparison.scorecard import GROUPS
+from experiments.core.estimates import Estimates, ResultRow, all_rows
 from experiments.render.i18n import Verbatim, term, tr, variant_text
-from experiments.result import Result, ResultRow, all_rows
 
 
 class Line(NamedTuple):
@@ -27,13 +27,13 @@ class Line(NamedTuple):
 
 
 class Scores:
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Estimates) -> None:
         self.run = run = result.run
         self.variants: dict[str, dict[str, Any]] = {
             variant["variant"]: variant for variant in run["variants"]
         }
         self.first, *self.others = self.variants
-        self.players: list[str] = run["players"].split(",")
+        self.players: list[str] = str(run["players"]).split(",")
         self._rows = {
             (r.metric, r.key, r.variant, str(r.players).partition(",")[0]): r for r in all_rows(result)
         }

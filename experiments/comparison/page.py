@@ -10,10 +10,10 @@ from experiments.comparison import conclusions
 from experiments.comparison.card_value import FEWEST_GAMES
 from experiments.comparison.lookup import Line, Scores, is_small
 from experiments.comparison.scorecard import FAIRNESS
+from experiments.core.estimates import Estimates, ResultRow
 from experiments.render.document import NOT_APPLICABLE, Cell, Column, Document, Page, Table, plain_columns
 from experiments.render.i18n import Verbatim, listing, player_text, players_text, tr, variant_text
 from experiments.render.numbers import HOW_TO_READ, POINTS, basis_text, count_text
-from experiments.result import Result, ResultRow
 from experiments.simulation import page as study_page
 
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ def differences(scores: Scores) -> Table:
     return Table(tr("Differences from {first}", first=scores.label(scores.first)), columns, body, notes)
 
 
-def plot(result: Result, metrics: list[str]) -> "Figure":
+def plot(result: Estimates, metrics: list[str]) -> "Figure":
     from experiments.comparison.plots import plot_scores
 
     return plot_scores(Scores(result), metrics)
@@ -123,7 +123,7 @@ def _title(scores: Scores) -> str:
     return tr("Scorecard of {names}", names=listing(map(variant_text, scores.variants)))
 
 
-def page(result: Result) -> Page:
+def page(result: Estimates) -> Page:
     scores = Scores(result)
     check_position = (
         variants_down if scores.run["vary"] or len(scores.variants) > _MOST_COLUMNS else variants_across

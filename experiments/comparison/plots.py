@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from experiments.comparison.lookup import Line, Scores, without_opponent
+from experiments.core.estimates import ResultRow
 from experiments.render import style
 from experiments.render.fonts import legible
 from experiments.render.i18n import Verbatim, listing, paragraph, player_text, tr, variant_text
 from experiments.render.numbers import HOW_TO_READ, basis_text, figure_text
-from experiments.result import ResultRow
 
 _AXIS = {"share": "Share", "gap": "Percentage points"}
 _MOST_MEANINGS = 2  # that a caption has room for

@@ -1,14 +1,14 @@
-"""An inquiry is a question that has been checked and is ready to run."""
+"""What every experiment is, and the helpers that describe a run in its record."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any
 
+from experiments.core.estimates import Estimates, Run, VariantRecord, stamp
 from experiments.core.shell import quoted_command
-from experiments.result import Result, stamp
 from sim.execution.runner import Backend, Stopped, Task, run_tasks
-from sim.parsing import MAX_SEED, whole_number
 from sim.players.spec import Player
 from sim.stats.totals import TaskTotals
 from variants import Variant
@@ -17,23 +17,45 @@ from variants import Variant
 _NOT_IDENTITY = ("format", "product", "count", "repeat", "metrics", "tag", "notes", "not_applicable")
 
 
-class Experiment(Protocol):
-    def tasks(self) -> list[Task]: ...
+class Experiment(ABC):
+    """A question whose arguments have been checked, and which is ready to run.
 
-    def record(self, seed: int) -> dict[str, Any]:
-        """All that settles the result."""
+    Each folder of experiments has a module `build`, whose functions check what a user gave and make one.
+    """
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Result:
-        """The result, from what each task came to. A task may be unfinished, but has begun."""
+    @abstractmethod
+    def tasks(self, seed: int) -> list[Task]:
+        """Return the simulations to run, each with its number of deals, games or matches."""
+
+    @abstractmethod
+    def record(self, seed: int) -> Run:
+        """Return everything that determines the result."""
+
+    @abstractmethod
+    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
+        """Turn each task's totals into figures. A task may be unfinished, but has begun."""
+
+    def identity(self, seed: int) -> dict[str, Any]:
+        """Return what a checkpoint must match for this run to go on from it."""
+        return dict(_identity(self.record(seed)))
+
+    def run(self, seed: int, backend: Backend) -> Estimates:
+        """Run the tasks and summarize them. Ctrl-C raises `Interrupted`."""
+        identity = self.identity(seed) if backend.checkpoints else None
+        try:
+            done = run_tasks(self.tasks(seed), seed, backend, identity)
+        except Stopped as stopped:
+            raise Interrupted(self, seed, stopped) from None
+        return self.summarize(seed, done)
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C, with the means to make the estimates so far."""
+    """Raised on Ctrl-C. `so_far` gives the estimates from the work that was done."""
 
     def __init__(self, experiment: Experiment, seed: int, stopped: Stopped) -> None:
         self._experiment, self._seed, self._stopped = experiment, seed, stopped
 
-    def so_far(self) -> Result | None:
+    def so_far(self) -> Estimates | None:
         if not all(tallied.units for tallied in self._stopped.done):
             return None
         result = self._experiment.summarize(self._seed, self._stopped.done)
@@ -53,33 +75,16 @@ def _identity(record: Any) -> Any:
     return kept | ({"only": list(record["metrics"])} if record.get("is_narrowed") else {})
 
 
-def run_experiment(experiment: Experiment, seed: int, backend: Backend) -> Result:
-    try:
-        done = run_tasks(
-            experiment.tasks(),
-            seed,
-            backend,
-            _identity(experiment.record(seed)) if backend.checkpoints else None,
-        )
-    except Stopped as stopped:
-        raise Interrupted(experiment, seed, stopped) from None
-    return experiment.summarize(seed, done)
-
-
 def summarize_each(
     parts: Mapping[str, Experiment], seed: int, done: Sequence[TaskTotals], wanted: Container[str]
-) -> dict[str, Result]:
-    """For inquiries whose tasks were run as one list."""
+) -> dict[str, Estimates]:
+    """Summarize the wanted ones of several experiments whose tasks were run as one list."""
     left = iter(done)
-    shares = {name: list(islice(left, len(part.tasks()))) for name, part in parts.items()}
+    shares = {name: list(islice(left, len(part.tasks(seed)))) for name, part in parts.items()}
     return {name: part.summarize(seed, shares[name]) for name, part in parts.items() if name in wanted}
 
 
-def read_seed(seed: object) -> int:
-    return whole_number("The seed", seed, 0, MAX_SEED)
-
-
-def describe_variant(variant: Variant[Any]) -> dict[str, Any]:
+def describe_variant(variant: Variant[Any]) -> VariantRecord:
     return {
         "variant": variant.name,
         "base": variant.preset,
@@ -89,13 +94,13 @@ def describe_variant(variant: Variant[Any]) -> dict[str, Any]:
     }
 
 
-def describe(command: str, variant: Variant[Any], seed: int) -> dict[str, Any]:
-    """What settles the games of a run, besides the players."""
-    return stamp(command) | describe_variant(variant) | {"seed": seed}
+def describe(command: str, variant: Variant[Any], seed: int) -> Run:
+    """Return what determines the games of a run, besides the players."""
+    return {**stamp(command), **describe_variant(variant), "seed": seed}
 
 
 def command_line(*words: object, **flags: object) -> str:
-    """As it would be typed. A flag that is None or False is left out, and a list repeats its flag."""
+    """Write a command as it would be typed. None and False leave a flag out, and a list repeats it."""
     parts = ["cardlab", *map(str, words)]
     for name, given in flags.items():
         for value in given if isinstance(given, list) else [given]:
@@ -104,7 +109,7 @@ def command_line(*words: object, **flags: object) -> str:
     return quoted_command(parts)
 
 
-def bot_digests(players: Iterable[Player]) -> dict[str, Any]:
-    """What tells one version of a user's player from another."""
+def bot_digests(players: Iterable[Player]) -> Run:
+    """Return the digests that tell one version of a user's player from another."""
     digests = {player.spec: player.bot.digest for player in players if player.bot and player.bot.file}
     return {"bots": digests} if digests else {}

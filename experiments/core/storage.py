@@ -5,20 +5,20 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import UndefinedError
 from pydantic import TypeAdapter, ValidationError
 
-from experiments.result import FIELDS, FORMAT, Result, ResultRow
+from experiments.core.estimates import FIELDS, FORMAT, Estimates, ResultRow, Run
 from sim.errors import InputError
 from variants.registry import with_default_options
 
 _ROWS = TypeAdapter(list[ResultRow])
 
 
-def read_result(path: str | Path) -> Result:
-    """The result in a JSON file that `--out`, `--format json` or `Result.to_json` wrote."""
+def read_estimates(path: str | Path) -> Estimates:
+    """Read a result's JSON file, and refuse one that is damaged or in a newer format."""
     try:
         stored = json.loads(Path(os.path.expanduser(path)).read_bytes(), object_hook=with_default_options)
     except OSError as error:
@@ -44,7 +44,7 @@ def read_result(path: str | Path) -> Result:
         raise damaged(path, "a row holds a list where a value should be")
     if len(rows) != run.pop("rows", len(rows)):
         raise damaged(path, "rows have been lost or added")
-    return Result(run, rows)
+    return Estimates(cast(Run, run), rows)
 
 
 def _nested(record: dict[str, Any]) -> dict[str, Any]:
@@ -57,8 +57,8 @@ def damaged(path: str | Path, reason: str) -> InputError:
 
 
 @contextmanager
-def blamed_on(path: Path) -> Iterator[None]:
-    """For showing a result: whatever it then turns out to lack is the file's fault."""
+def errors_as_damage(path: Path) -> Iterator[None]:
+    """Report an error in showing a stored result as damage to its file."""
     try:
         yield
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, UndefinedError) as error:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from experiments.advice import page as hand_page
 from experiments.comparison import page as comparison_page
+from experiments.core.estimates import Estimates, parts_of
 from experiments.paper.report import page as reproduction_page
 from experiments.render.document import Document, Page, Table
 from experiments.render.i18n import read_language, tr, use_language
 from experiments.render.numbers import HOW_TO_READ
-from experiments.result import Result, parts_of
 from experiments.simulation import page as study_page
 from sim.errors import InputError
 from sim.parsing import match_name
@@ -29,7 +29,7 @@ _PAGES = {
 }
 
 
-def _of_parts(result: Result) -> Page:
+def _of_parts(result: Estimates) -> Page:
     """Of a run that stopped before its own tables could be made: each part's single figures."""
     documents = [study_page.document(part, brief=True) for part in parts_of(result).values()]
     sheets = [Table(each.title, each.sheets[0].columns, each.sheets[0].lines) for each in documents]
@@ -37,7 +37,7 @@ def _of_parts(result: Result) -> Page:
     return Page(whole, whole, {}, [])
 
 
-def page_of(result: Result) -> Page:
+def page_of(result: Estimates) -> Page:
     if "partial" not in result.run:
         return _PAGES[result.run["command"]](result)
     page = _of_parts(result) if "parts" in result.run else _PAGES[result.run["command"]](result)
@@ -49,12 +49,12 @@ def page_of(result: Result) -> Page:
     return replace(page, whole=replace(page.whole, title=title), brief=replace(page.brief, title=title))
 
 
-def own_text(result: Result) -> str:
+def own_text(result: Estimates) -> str:
     """All of the users' text that its plots may show."""
     return json.dumps(result.run, ensure_ascii=False)
 
 
-def plot(result: Result, metric: str | None, language: str) -> "Figure":
+def plot(result: Estimates, metric: str | None, language: str) -> "Figure":
     from experiments.render import fonts
 
     with use_language(read_language(language)):

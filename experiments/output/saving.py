@@ -9,14 +9,15 @@ from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from experiments.core.estimates import Estimates, parts_of
 from experiments.output.pages import own_text, page_of
 from experiments.render import fonts, html
 from experiments.render.document import Document, Page, Table
 from experiments.render.i18n import language, paragraph, tr, use_language
 from experiments.render.markup import csv_text, escaped, latex, markdown
 from experiments.render.numbers import HOW_TO_READ, sample_text
-from experiments.result import Result, parts_of
 from experiments.simulation import page as study_page
+from experiments.simulation.labels import title_of
 from sim.execution.workers import in_parallel
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ _LONGEST_NAME = 80
 _PLOTS_A_WORKER = 4  # which take about as long to draw as a worker takes to start
 
 
-def stem_of(result: Result) -> str:
+def stem_of(result: Estimates) -> str:
     """A file name that keeps the results of different variants, questions and players apart."""
     run = result.run
     if run["command"] == "reproduce":
@@ -67,10 +68,10 @@ def _save_tables(
         file.write(data.getvalue())
 
 
-def _save_rows(path: Path, result: Result, document: Document) -> None:
+def _save_rows(path: Path, result: Estimates, document: Document) -> None:
     """The CSV also says what each metric is, for whoever opens it in a spreadsheet."""
     metrics = result.run["metrics"]
-    titles = {name: study_page.title_of(result, name) for name in metrics}
+    titles = {name: title_of(result, name) for name in metrics}
     named = result.table["metric"].str.strip_suffix("_difference").replace(titles).alias("title")
     _save_tables(path, result.table, document, named)
 
@@ -86,7 +87,7 @@ def _draw(path: Path, draw: Callable[[], "Figure"], spoken: str, text: str) -> h
     return html.Picture(Path(f"{path}.svg").read_bytes(), "; ".join(filter(None, titles)))
 
 
-def save_plots(result: Result, page: Page, folder: Path, jobs: int) -> dict[str, html.Picture]:
+def save_plots(result: Estimates, page: Page, folder: Path, jobs: int) -> dict[str, html.Picture]:
     text = own_text(result)
     if fonts.needs_chinese(text) and not fonts.chinese_font():
         print(f"cardlab: {tr(fonts.NO_FONT)}", file=sys.stderr)
@@ -95,7 +96,7 @@ def save_plots(result: Result, page: Page, folder: Path, jobs: int) -> dict[str,
     return dict(zip(page.plots, pictures, strict=True))
 
 
-def save_result(result: Result, folder: Path, jobs: int) -> Path:
+def save_result(result: Estimates, folder: Path, jobs: int) -> Path:
     """Write everything, and give the report's place in the folder."""
     page, stem, is_main = page_of(result), stem_of(result), result.run["command"] == "reproduce"
     inside, name = (folder, "report.html") if is_main else (folder / stem, f"{stem}.html")
@@ -117,7 +118,7 @@ def save_result(result: Result, folder: Path, jobs: int) -> Path:
     return Path(name)
 
 
-def _index(result: Result, page: Page, compared: str | None) -> str:
+def _index(result: Estimates, page: Page, compared: str | None) -> str:
     def links(name: str, *formats: str) -> str:
         return ", ".join(f"[{form}]({name}.{form.lower().replace('latex', 'tex')})" for form in formats)
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from experiments.comparison.card_value import YARDSTICK
 from experiments.comparison.scorecard import margin_of
+from experiments.core.estimates import Estimates, Method, ResultRow, computed, find, rows_of, stamp
 from experiments.paper import evidence, formulas
-from experiments.result import Method, Result, ResultRow, computed, find, rows_of, stamp
 
 HOLDS, FAILS, UNDECIDED, UNTESTABLE = "holds", "fails", "undecided", "not testable"
 FOUND, REFERENCE = "_found", "_reference"  # end the names of the two figures whose difference is judged
@@ -26,7 +26,7 @@ class Claim(NamedTuple):
     found: str  # what is measured
     reference: str  # what it is set against
     reason: str
-    parts: Callable[[Mapping[str, Result]], Iterator[Part]]
+    parts: Callable[[Mapping[str, Estimates]], Iterator[Part]]
 
 
 def verdict(low: float | None, high: float | None, test: str, margin: float) -> str:
@@ -46,7 +46,7 @@ def overall(verdicts: Sequence[str]) -> str:
     return next((worst for worst in (UNTESTABLE, FAILS, UNDECIDED, HOLDS) if worst in verdicts), UNDECIDED)
 
 
-def _odds_unchanged(done: Mapping[str, Result]) -> Iterator[Part]:
+def _odds_unchanged(done: Mapping[str, Estimates]) -> Iterator[Part]:
     uno, plain = done[f"{formulas.VARIANT} deals"], done["guandan deals"]
     figures = {
         f"{kind}/{how}": (f"can_form_{how}", kind)
@@ -57,7 +57,7 @@ def _odds_unchanged(done: Mapping[str, Result]) -> Iterator[Part]:
         yield Part(name, find(uno, metric, key, "exact"), find(plain, metric, key, "exact"), "near")
 
 
-def _red_restricts_less(done: Mapping[str, Result]) -> Iterator[Part]:
+def _red_restricts_less(done: Mapping[str, Estimates]) -> Iterator[Part]:
     for source in evidence.SOURCES:
         red, others, gap = (
             find(done["evidence"], m, source) for m in ("red_restricts", "others_restrict", "red_less_others")
@@ -65,11 +65,11 @@ def _red_restricts_less(done: Mapping[str, Result]) -> Iterator[Part]:
         yield Part(source, red if gap else None, others, "below", gap)
 
 
-def _draw(done: Mapping[str, Result], size: int, colour: str, method: Method) -> ResultRow | None:
+def _draw(done: Mapping[str, Estimates], size: int, colour: str, method: Method) -> ResultRow | None:
     return find(done["paper"], "draw_lacks_colour", f"{size}/{colour}", method)
 
 
-def _independent_draws(done: Mapping[str, Result]) -> Iterator[Part]:
+def _independent_draws(done: Mapping[str, Estimates]) -> Iterator[Part]:
     for size in sorted(set(formulas.KIND_SIZES.values())):
         for colour in formulas.COLOURS:
             yield Part(
@@ -80,14 +80,14 @@ def _independent_draws(done: Mapping[str, Result]) -> Iterator[Part]:
             )
 
 
-def _table_2_in_play(done: Mapping[str, Result]) -> Iterator[Part]:
+def _table_2_in_play(done: Mapping[str, Estimates]) -> Iterator[Part]:
     for kind, size in formulas.KIND_SIZES.items():
         for colour in formulas.BAN_COLOURS:
             if found := find(done[f"{formulas.VARIANT} games"], "demand_restricted", f"{kind}/{colour}"):
                 yield Part(f"{kind}/{colour}", found, _draw(done, size, colour, "formula"), "near")
 
 
-def _ban_formula_in_play(done: Mapping[str, Result]) -> Iterator[Part]:
+def _ban_formula_in_play(done: Mapping[str, Estimates]) -> Iterator[Part]:
     for colour in formulas.BAN_COLOURS:
         found, formula, gap = (
             find(done["evidence"], m, colour)
@@ -96,7 +96,7 @@ def _ban_formula_in_play(done: Mapping[str, Result]) -> Iterator[Part]:
         yield Part(colour, found, formula, "near", gap)
 
 
-def _control_and_suits(done: Mapping[str, Result]) -> Iterator[Part]:
+def _control_and_suits(done: Mapping[str, Estimates]) -> Iterator[Part]:
     yield Part("tricks_ended_by_a_forced_yield", find(done["evidence"], "leads_by_yield"), None, "above")
     yield Part(
         "edge_from_using_function_cards",
@@ -109,7 +109,7 @@ def _control_and_suits(done: Mapping[str, Result]) -> Iterator[Part]:
     )
 
 
-def _green_ban(done: Mapping[str, Result]) -> Iterator[Part]:
+def _green_ban(done: Mapping[str, Estimates]) -> Iterator[Part]:
     yield Part("worth_of_a_green_ban", find(done["evidence"], "card_worth", YARDSTICK), None, UNTESTABLE)
 
 
@@ -197,10 +197,10 @@ def _rows(name: str, part: Part) -> Iterator[ResultRow]:
     )
 
 
-def judge_claims(done: Mapping[str, Result]) -> Result:
+def judge_claims(done: Mapping[str, Estimates]) -> Estimates:
     """From the other parts of a reproduction."""
     rows = [row for name, claim in CLAIMS.items() for part in claim.parts(done) for row in _rows(name, part)]
-    judged = Result({}, rows)
+    judged = Estimates({}, rows)
     claims = {
         name: {
             "claim": claim.text,
@@ -211,4 +211,4 @@ def judge_claims(done: Mapping[str, Result]) -> Result:
         | {"verdict": overall([row.more["verdict"] for row in rows_of(judged, name)])}
         for name, claim in CLAIMS.items()
     }
-    return Result(stamp("claims") | {"claims": claims}, rows)
+    return Estimates(stamp("claims") | {"claims": claims}, rows)

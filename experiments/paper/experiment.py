@@ -1,17 +1,18 @@
-"""The main job: every study behind the paper's tables and claims, and each game's distributions."""
+"""Every experiment behind the paper's tables and claims, and each game's distributions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from experiments import defaults
+from experiments.comparison.build import comparison
+from experiments.core.estimates import Estimates, Run, joined, parts_of, stamp
 from experiments.core.experiment import Experiment, command_line, summarize_each
 from experiments.paper import evidence, formulas
 from experiments.paper.claims import judge_claims
 from experiments.paper.ladder import ladder_studies
-from experiments.questions import comparison, deal_study, play_study
-from experiments.result import Result, joined, parts_of, stamp
+from experiments.simulation.build import deal_experiment, play_experiment
 from experiments.simulation.experiment import MetricExperiment
 from sim.execution.runner import Task
 from sim.players.spec import read_players
@@ -43,8 +44,8 @@ _COMPARED_GAMES = 1_000_000
 
 
 @dataclass(frozen=True)
-class Reproducing:
-    """The inquiry."""
+class PaperExperiment(Experiment):
+    """Runs all those experiments as one, at the sample sizes that `size` names."""
 
     size: str
 
@@ -56,16 +57,16 @@ class Reproducing:
         less = _SIDE_SHARE if self.size == "standard" else 1
         # The slowest kernel to compile goes first, so that the others compile beside it.
         parts: dict[str, Experiment] = {
-            "long bans": play_study(long_bans, sizes.long_ban_games, None, player.name)
+            "long bans": play_experiment(long_bans, sizes.long_ban_games, None, player.name)
         }
         for game in GAMES:
             share = less if game == GAMES[-1] else 1
-            deals = deal_study(game, sizes.deals // share).only(None)
-            parts[f"{game} games"] = play_study(game, sizes.games // share, None, player.name)
-            parts[f"{game} matches"] = play_study(game, None, sizes.matches, player.name)
+            deals = deal_experiment(game, sizes.deals // share).only(None)
+            parts[f"{game} games"] = play_experiment(game, sizes.games // share, None, player.name)
+            parts[f"{game} matches"] = play_experiment(game, None, sizes.matches, player.name)
             parts[f"{game} deals"] = deals.only(name for name in deals.metrics if name not in by_colour)
         parts["draws"] = MetricExperiment("odds", uno, [draw_simulation()], sizes.deals // less, "draws")
-        parts["colours"] = deal_study(uno, sizes.colour_deals).only(by_colour)
+        parts["colours"] = deal_experiment(uno, sizes.colour_deals).only(by_colour)
         parts["evidence"] = evidence.of_claims(player, sizes.claim_games)
         parts["readings"] = evidence.of_readings(player, sizes.reading_games)
         if self.size == "full":
@@ -73,20 +74,19 @@ class Reproducing:
             parts |= {f"{game} ladder {s.players}": s for game in GAMES for s in ladder_studies(load(game))}
         return parts
 
-    def tasks(self) -> list[Task]:
-        return [task for part in self._parts.values() for task in part.tasks()]
+    def tasks(self, seed: int) -> list[Task]:
+        return [task for part in self._parts.values() for task in part.tasks(seed)]
 
-    def _heading(self, seed: int) -> dict[str, Any]:
+    def _heading(self, seed: int) -> Run:
         repeat = command_line("reproduce", quick=self.size == "quick", full=self.size == "full", seed=seed)
         return stamp("reproduce") | {"size": self.size, "seed": seed, "repeat": repeat}
 
-    def record(self, seed: int) -> dict[str, Any]:
-        return self._heading(seed) | {
-            "parts": {name: part.record(seed) for name, part in self._parts.items()}
-        }
+    def record(self, seed: int) -> Run:
+        parts = {name: part.record(seed) for name, part in self._parts.items()}
+        return {**self._heading(seed), "parts": parts}
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Result:
-        if any(tallied.units < task.units for tallied, task in zip(done, self.tasks(), strict=True)):
+    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
+        if any(tallied.units < task.units for tallied, task in zip(done, self.tasks(seed), strict=True)):
             # No claim is judged on a part of its sample.
             wanted = [f"{game} games" for game in GAMES]
             return joined(self._heading(seed), summarize_each(self._parts, seed, done, wanted))
@@ -99,7 +99,7 @@ class Reproducing:
 class Reproduction:
     """The parts of its result."""
 
-    def __init__(self, whole: Result) -> None:
+    def __init__(self, whole: Estimates) -> None:
         parts = parts_of(whole)
         self.seed, self.paper, self.claims = whole.run["seed"], parts["paper"], parts["claims"]
         self.draws, self.colours, self.comparison = parts["draws"], parts["colours"], parts.get("comparison")
@@ -108,8 +108,10 @@ class Reproduction:
             {game: parts[f"{game} {unit}"] for game in GAMES} for unit in ("deals", "games", "matches")
         )
         both = self.games[formulas.VARIANT], parts["long bans"]
-        self.by_ban_turns: dict[int, Result] = {result.run["options"]["ban_turns"]: result for result in both}
-        self.ladders: dict[str, list[Result]] = {}  # in the full run only
+        self.by_ban_turns: dict[int, Estimates] = {
+            result.run["options"]["ban_turns"]: result for result in both
+        }
+        self.ladders: dict[str, list[Estimates]] = {}  # in the full run only
         for name, part in parts.items():
             if " ladder " in name:
                 self.ladders.setdefault(part.run["variant"], []).append(part)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import comb
 from typing import Any
 
-from experiments.result import Result, ResultRow, computed, stamp
+from experiments.core.estimates import Estimates, ResultRow, computed, stamp
 from sim.cards import BLACK, BLUE, ONE_DECK, RED, YELLOW, Cards, card_numbers, suit_of
 from sim.cards.notation import COLOUR_NAMES
 from variants.guandan.rules.plays import KIND_NAMES, SIZES
@@ -21,8 +21,8 @@ _FORMULA_TURNS = 4
 _CARDS = Counter(COLOUR_NAMES[suit_of(card)] for card in card_numbers(Cards(ONE_DECK, ONE_DECK)))
 
 
-def paper_figures() -> Result:
-    return Result(stamp("paper") | {"variant": VARIANT}, list(_rows()))
+def paper_figures() -> Estimates:
+    return Estimates(stamp("paper") | {"variant": VARIANT}, list(_rows()))
 
 
 def colour_share(colour: str) -> float:

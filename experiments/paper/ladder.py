@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from experiments.questions import play_study
+from experiments.simulation.build import play_experiment
 from experiments.simulation.experiment import MetricExperiment
 from sim.players.kinds import KINDS, weaker_kinds
 from sim.players.spec import RESTRICTIONS
@@ -22,7 +22,7 @@ def ladder_studies(variant: Variant[Any]) -> list[MetricExperiment]:
     ]
     possible = variant.forbiddable()
     pairs += [("planner", f"planner:{name}") for name, things in RESTRICTIONS.items() if things & possible]
-    studies = (play_study(variant, _deals(*pair), None, pair) for pair in pairs)
+    studies = (play_experiment(variant, _deals(*pair), None, pair) for pair in pairs)
     return [study.only(name for name in study.metrics if name.startswith("player_")) for study in studies]
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from experiments.core.estimates import Estimates, ResultRow
 from experiments.render.i18n import language, tr
 from experiments.render.numbers import figure_text
-from experiments.result import Result, ResultRow
 
 if TYPE_CHECKING:
     import polars as pl
@@ -83,7 +83,7 @@ class Page:
     brief: Document  # for a terminal
     plots: Mapping[str, Callable[[], "Figure"]]  # by file name
     method: Sequence[str]
-    tables: Mapping[str, Table | Result] = field(default_factory=dict)  # that get files of their own
+    tables: Mapping[str, Table | Estimates] = field(default_factory=dict)  # that get files of their own
 
 
 def plain_columns(*headings: str) -> list[Column]:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from experiments.core.estimates import Estimates
 from experiments.render.document import Document, Page, Table, plain_columns
 from experiments.render.i18n import Verbatim, language, tr, variant_text
-from experiments.result import Result
 from variants.options import option_text
 
 _WIDE = 560  # points, beyond which a plot takes a line of its own
@@ -69,7 +69,7 @@ def _settings(run: Mapping[str, Any]) -> Table:
     )
 
 
-def html(result: Result, page: Page, pictures: Mapping[str, Picture]) -> str:
+def html(result: Estimates, page: Page, pictures: Mapping[str, Picture]) -> str:
     from experiments.render import fonts
 
     render = partial(

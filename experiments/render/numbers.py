@@ -3,8 +3,8 @@
 from math import floor, log10
 from typing import Any
 
+from experiments.core.estimates import Estimates, ResultRow, Run
 from experiments.render.i18n import Verbatim, listing, paragraph, players_text, tr, variant_text
-from experiments.result import Result, ResultRow
 
 HOW_TO_READ = "Simulated figures carry 95% intervals; '< x' is the upper bound of an event never seen."
 POINTS = "Pts are percentage points."
@@ -78,7 +78,7 @@ def basis_text(row: ResultRow) -> str:
     return listing([*([players_text(row.players)] if row.players else []), count_text(row.n, row.unit)])
 
 
-def sample_text(run: dict[str, Any]) -> str:
+def sample_text(run: Run) -> str:
     """What a result's simulated figures rest on."""
     parts = [count_text(run["count"], run["unit"])]
     if run["seatings"] > 1:
@@ -89,5 +89,5 @@ def sample_text(run: dict[str, Any]) -> str:
     return tr("{subject}: {text}", subject=variant_text(run["variant"]), text=listing(parts))
 
 
-def samples_text(*results: Result) -> str:
+def samples_text(*results: Estimates) -> str:
     return paragraph(*(tr("{text}.", text=sample_text(result.run)) for result in results))

@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 from rich.cells import cell_len
 
+from experiments.core.estimates import ResultRow
 from experiments.render.fonts import CHINESE, legible
 from experiments.render.i18n import term, tr
-from experiments.result import ResultRow
 from sim.stats.metrics import Scale
 
 SKY, BLUE, ORANGE, GREEN, VERMILION, PURPLE = "#56B4E9", "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"

@@ -1,19 +1,17 @@
 """Users' own questions: how often an event happens, given a condition, and by the values of columns."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
-from typing import Any
+from typing import Any, cast
 
-from experiments.result import Result, ResultRow, simulated
+from experiments.core.estimates import Estimates, ResultRow, Run, simulated
+from experiments.core.experiment import Experiment
 from experiments.simulation.experiment import MetricExperiment
-from sim.analysis.expressions import Expression, find_column, read_expression
 from sim.analysis.query import GIVEN, GROUP, LINES, Group, Query
 from sim.analysis.tables import Columns
 from sim.engine.simulation import Simulation
-from sim.errors import InputError
 from sim.execution.runner import Task
-from sim.parsing import split_list
 from sim.stats.intervals import Sums, estimate
 from sim.stats.totals import TaskTotals
 from variants import Variant
@@ -29,7 +27,7 @@ _RARE_GROUPS = "Some values of {column} were met fewer than {count} times, so th
 
 
 def columns_of(variant: Variant[Any], simulation: Simulation) -> Columns:
-    """Those of a survey of play, or, if it has no players, of the deal."""
+    """Return the columns that events may name: those of play, or of the deal if there are no players."""
     if not simulation.players:
         return Columns(variant.schema(), variant.hands_simulation())
     seated = [variant.seated(seating) for seating in range(simulation.seatings)]
@@ -37,32 +35,32 @@ def columns_of(variant: Variant[Any], simulation: Simulation) -> Columns:
 
 
 @dataclass(frozen=True)
-class EventExperiment:
-    """The inquiry. The study only says what is dealt or played."""
+class EventExperiment(Experiment):
+    """Estimates the chances of a user's events. The base experiment only says what is dealt or played."""
 
-    study: MetricExperiment
+    base: MetricExperiment
     query: Query
 
-    def tasks(self) -> list[Task]:
-        return [Task(self.query, self.study.count)]
+    def tasks(self, seed: int) -> list[Task]:
+        return [Task(self.query, self.base.count)]
 
-    def record(self, seed: int, count: int | None = None) -> dict[str, Any]:
+    def record(self, seed: int, count: int | None = None) -> Run:
         query = self.query
-        typed = {
+        typed: dict[str, Any] = {
             "event": [e.text for e in query.events],
             "given": query.given and query.given.text,
             "by": ",".join(query.by) or None,
         }
         tag = "event-" + sha256(repr(typed).encode()).hexdigest()[:6]
         return (
-            self.study.record(seed, count, **typed)
-            | typed
+            self.base.record(seed, count, **typed)
+            | cast(Run, typed)
             | {"metrics": dict(self._metrics()), "is_narrowed": True, "tag": tag}
         )
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Result:
+    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
         (tallied,) = done
-        return Result(
+        return Estimates(
             self.record(seed, tallied.units) | {"notes": list(self._notes(tallied))},
             list(self._rows(tallied)),
         )
@@ -93,12 +91,12 @@ class EventExperiment:
             yield "given", about("Chance of {event}", "figure", event=given)
 
     def _rows(self, tallied: TaskTotals) -> Iterator[ResultRow]:
-        query, study = self.query, self.study
+        query, base = self.query, self.base
 
         def row(metric: str, group: Group | None, sums: Sums) -> ResultRow:
             key, found = None if group is None else self._key(group), estimate(sums, "share")
-            basis = {"unit": study.unit, "trials": sums.y, "players": study.players}
-            return simulated(study.variant.name, metric, key, found, "share", tallied.units, **basis)
+            basis = {"unit": base.unit, "trials": sums.y, "players": base.players}
+            return simulated(base.variant.name, metric, key, found, "share", tallied.units, **basis)
 
         groups = query.groups(tallied)
         for number, name in enumerate(self._events):
@@ -128,33 +126,3 @@ class EventExperiment:
             yield (_RARELY, {"count": met}) if met else (_NEVER, {})
         elif min(in_groups, default=FEW) < FEW:
             yield _RARE_GROUPS, {"column": self._by, "count": FEW}
-
-
-def _read_each(what: str, texts: str | Sequence[str] | None, columns: Columns) -> list[Expression]:
-    if texts is None:
-        return []
-    return [
-        read_expression(what, text, columns)
-        for text in (texts if isinstance(texts, list | tuple) else [texts])
-    ]
-
-
-def _all_of(conditions: Sequence[Expression], columns: Columns) -> Expression | None:
-    if len(conditions) > 1:
-        return read_expression("condition", " AND ".join(f"({each.text})" for each in conditions), columns)
-    return conditions[0] if conditions else None
-
-
-def asking(
-    study: MetricExperiment,
-    event: str | Sequence[str] | None,
-    given: str | Sequence[str] | None,
-    by: str | Iterable[str] | None,
-) -> EventExperiment:
-    columns = columns_of(study.variant, study.simulations[0])
-    events = _read_each("event", event, columns)
-    breakdown = list(dict.fromkeys(find_column(name, columns) for name in split_list(by)))
-    if not events and not breakdown:
-        raise InputError("A condition needs an event to give the chance of, or a column to break down by.")
-    condition = _all_of(_read_each("condition", given, columns), columns)
-    return EventExperiment(study, Query(columns, events, condition, breakdown))

@@ -1,11 +1,11 @@
-"""A study tallies the metrics of one variant: of its deals, games or matches."""
+"""The experiment that estimates one variant's built-in metrics, from its deals, games or matches."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from experiments.core.experiment import bot_digests, command_line, describe
-from experiments.result import Result, ResultRow, computed, simulated
+from experiments.core.estimates import Estimates, ResultRow, Run, computed, simulated
+from experiments.core.experiment import Experiment, bot_digests, command_line, describe
 from sim.engine.simulation import Simulation
 from sim.execution.runner import Task
 from sim.parsing import match_name, split_list
@@ -17,7 +17,7 @@ from variants import Variant
 
 
 @dataclass(frozen=True)
-class MetricExperiment:
+class MetricExperiment(Experiment):
     command: str
     variant: Variant[Any]
     simulations: Sequence[Simulation]
@@ -35,7 +35,7 @@ class MetricExperiment:
         return ",".join(player.name for player in self.simulations[0].players) or None
 
     def only(self, names: str | Iterable[str] | None) -> "MetricExperiment":
-        """The study of some of its metrics. With none named, all but the optional ones."""
+        """Keep only the named metrics. With none named, keep all but the optional ones."""
         wanted = {match_name("metric", name, self.metrics) for name in split_list(names)}
         if not wanted:
             return replace(
@@ -46,15 +46,15 @@ class MetricExperiment:
             self, simulations=[simulation for simulation in kept if simulation.metrics], is_narrowed=True
         )
 
-    def tasks(self) -> list[Task]:
+    def tasks(self, seed: int) -> list[Task]:
         return [Task(simulation, self.count) for simulation in self.simulations]
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Result:
+    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
         rows = []
         for simulation, tallied in zip(self.simulations, done, strict=True):
             tally = Tally(simulation.metrics, tallied.totals)
             rows += [row for metric in simulation.metrics for row in self._rows(metric, tally, tallied.units)]
-        return Result(self.record(seed, min(tallied.units for tallied in done)), rows)
+        return Estimates(self.record(seed, min(tallied.units for tallied in done)), rows)
 
     def _rows(self, metric: Metric, tally: Tally, n: int) -> Iterator[ResultRow]:
         exact = self.variant.exact_odds(metric.name) if self.with_exact and n == self.count else {}
@@ -75,7 +75,7 @@ class MetricExperiment:
                 players=self.players,
             )
 
-    def record(self, seed: int, count: int | None = None, **flags: object) -> dict[str, Any]:
+    def record(self, seed: int, count: int | None = None, **flags: object) -> Run:
         count = count or self.count
         metrics = list(self.metrics) if self.is_narrowed else None
         flags = {

@@ -6,10 +6,10 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from experiments.core.experiment import run_experiment
-from experiments.result import Result
+from experiments.core.estimates import Estimates, Run
+from experiments.core.experiment import Experiment
+from experiments.core.staging import staged
 from experiments.simulation.events import EventExperiment, columns_of
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.parts import Parts
@@ -91,61 +91,59 @@ def read_target(given: str | os.PathLike[str]) -> Path:
 
 
 @dataclass(frozen=True)
-class Keeping:
-    """The inquiry, with a keeper among its tasks."""
+class SavingExperiment(Experiment):
+    """Runs an experiment, and also writes each of its games to a Parquet file."""
 
     experiment: MetricExperiment | EventExperiment
-    folder: Path
+    path: Path
+    folder: Path = Path()  # for the file's parts, chosen when the run begins
 
     @property
-    def keeper(self) -> ParquetWriter:
+    def writer(self) -> ParquetWriter:
         experiment = self.experiment
-        study = experiment if isinstance(experiment, MetricExperiment) else experiment.study
+        base = experiment if isinstance(experiment, MetricExperiment) else experiment.base
         # The kernels of built-in deal metrics keep no hands, so those are dealt again.
         inner = (
             experiment.query
             if isinstance(experiment, EventExperiment)
-            else study.simulations[0]
-            if study.players
+            else base.simulations[0]
+            if base.players
             else None
         )
-        columns = columns_of(study.variant, study.simulations[0])
+        columns = columns_of(base.variant, base.simulations[0])
         return ParquetWriter(columns, Parts(self.folder, columns.of_a_round()), inner)
 
-    def tasks(self) -> list[Task]:
-        keeper, own = self.keeper, self.experiment.tasks()
-        return [*([] if keeper.inner else own), Task(keeper, own[0].units)]
+    def tasks(self, seed: int) -> list[Task]:
+        writer, own = self.writer, self.experiment.tasks(seed)
+        return [*([] if writer.inner else own), Task(writer, own[0].units)]
 
-    def record(self, seed: int) -> dict[str, Any]:
+    def record(self, seed: int) -> Run:
         return self.experiment.record(seed) | {"save_games": True}
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Result:
-        return self.experiment.summarize(seed, done[: len(self.experiment.tasks())])
+    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
+        return self.experiment.summarize(seed, done[: len(self.experiment.tasks(seed))])
+
+    def run(self, seed: int, backend: Backend) -> Estimates:
+        """The file is replaced only once all has gone well. Until then its parts stay with any checkpoint."""
+        if backend.cluster:
+            raise InputError("Only tallies come back from a cluster, so games cannot be saved from one.")
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            scratch = Path(tempfile.mkdtemp(prefix=".cardlab-", dir=self.path.parent))
+        except OSError as error:
+            raise InputError(f"Cannot write '{self.path}': {error.strerror}.") from None
+        with staged(self.path.parent, scratch) as new:
+            folder = backend.checkpoints.files if backend.checkpoints else scratch / "parts"
+            placed = replace(self, folder=folder.absolute())
+            result = Experiment.run(placed, seed, backend)
+            if backend.progress:
+                backend.progress.advance("saving games", 0)
+            _join(placed.writer.parts, new / self.path.name, result)
+        return result
 
 
-def keeping(
-    experiment: MetricExperiment | EventExperiment, path: Path, seed: int, backend: Backend
-) -> Result:
-    """Conduct the inquiry, and replace the file once all has gone well. Parts stay with any checkpoint."""
-    if backend.cluster:
-        raise InputError("Only tallies come back from a cluster, so games cannot be saved from one.")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        stage = tempfile.TemporaryDirectory(prefix=".cardlab-", dir=path.parent)
-    except OSError as error:
-        raise InputError(f"Cannot write '{path}': {error.strerror}.") from None
-    with stage as spare:
-        folder = (backend.checkpoints.files if backend.checkpoints else Path(spare) / "parts").absolute()
-        saving = Keeping(experiment, folder)
-        result = run_experiment(saving, seed, backend)
-        if backend.progress:
-            backend.progress.advance("saving games", 0)
-        _join(saving.keeper.parts, Path(spare) / "all", result).replace(path)
-    return result
-
-
-def _join(parts: Parts, path: Path, result: Result) -> Path:
-    """One part at a time, so that memory stays flat."""
+def _join(parts: Parts, path: Path, result: Estimates) -> None:
+    """Join the parts one at a time, so that memory stays flat."""
     import polars as pl
     from polars.io.plugins import register_io_source
 
@@ -155,4 +153,3 @@ def _join(parts: Parts, path: Path, result: Result) -> Path:
         rows.sink_parquet(path, metadata={"cardlab": record}, row_group_size=_MOST_UNITS)
     except pl.exceptions.ComputeError as error:
         raise RunError(f"Cannot save the games: {str(error).splitlines()[0]}") from None
-    return path

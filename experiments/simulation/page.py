@@ -3,10 +3,11 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from experiments.core.estimates import Estimates, Method, all_rows, find, rows_of
 from experiments.render.document import Cell, Column, Document, Finding, Page, Table, plain_columns
-from experiments.render.i18n import Verbatim, key_under, listing, player_text, term, tr
+from experiments.render.i18n import Verbatim, listing, term, tr
 from experiments.render.numbers import HOW_TO_READ, figure_text, sample_text
-from experiments.result import Method, Result, all_rows, find, rows_of
+from experiments.simulation.labels import key_text, title_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,17 +22,7 @@ _BRIEF_LINES = 14
 _MOST_FINDINGS = 8
 
 
-def title_of(result: Result, metric: str) -> str:
-    about = result.run["metrics"][metric]
-    return tr(about["title"], **about.get("quoting", {}))
-
-
-def key_text(result: Result, metric: str, key: str) -> str:
-    axis = result.run["metrics"][metric]["axis"]
-    return player_text(key) if axis in ("Player", "player") else key_under(axis, key)
-
-
-def document(result: Result, *, brief: bool = False) -> Document:
+def document(result: Estimates, *, brief: bool = False) -> Document:
     """If brief, long distributions show only their means."""
     metrics = result.run["metrics"]
     has_exact = any(row.method == "exact" for row in all_rows(result))
@@ -71,7 +62,7 @@ def document(result: Result, *, brief: bool = False) -> Document:
     return Document(sample_text(result.run), notes, sheets)
 
 
-def _findings(result: Result) -> Finding:
+def _findings(result: Estimates) -> Finding:
     points = []
     for name, about in list(result.run["metrics"].items())[:_MOST_FINDINGS]:
         rows, title = rows_of(result, name, "simulated"), title_of(result, name)
@@ -96,13 +87,13 @@ def _findings(result: Result) -> Finding:
     return Finding(tr("Main figures"), points)
 
 
-def plot(result: Result, metrics: list[str], across: int = 3) -> "Figure":
+def plot(result: Estimates, metrics: list[str], across: int = 3) -> "Figure":
     from experiments.simulation.plots import plot_result
 
     return plot_result(result, metrics, across)
 
 
-def page(result: Result) -> Page:
+def page(result: Estimates) -> Page:
     """Plots are of each metric that has several values; of plain figures only if there is none."""
     metrics, whole = result.run["metrics"], document(result)
     plotted = [name for name, about in metrics.items() if about["form"] != "figure"] or list(metrics)

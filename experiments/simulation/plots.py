@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from experiments.core.estimates import Estimates, ResultRow, find, rows_of
 from experiments.render import style
 from experiments.render.i18n import key_under, paragraph, tr, variant_text
 from experiments.render.numbers import figure_text, samples_text
-from experiments.result import Result, ResultRow, find, rows_of
-from experiments.simulation.page import key_text, title_of
+from experiments.simulation.labels import key_text, title_of
 
 _SIMULATED = "Simulated"
 _MOST_BARS = 30
@@ -22,7 +22,7 @@ _LOG_TICKS = [step * 10**power for power in range(9) for step in (1, 2, 5)]
 _LOG_SPAN = 15  # of the largest figure over the median, beyond which bars would hide most of them
 
 
-def plot_result(result: Result, metrics: Sequence[str], across: int = 3) -> Figure:
+def plot_result(result: Estimates, metrics: Sequence[str], across: int = 3) -> Figure:
     logarithmic = (metric for metric in metrics if _spans_widely(result, metric))
     has_arrows = any(row.estimate == 0 for metric in logarithmic for row in _keyed(result, metric))
     caption = paragraph(samples_text(result), style.INTERVALS, style.BOUNDS * has_arrows)
@@ -33,18 +33,18 @@ def plot_result(result: Result, metrics: Sequence[str], across: int = 3) -> Figu
     return figure
 
 
-def _keyed(result: Result, metric: str) -> list[ResultRow]:
+def _keyed(result: Estimates, metric: str) -> list[ResultRow]:
     return [row for row in rows_of(result, metric, "simulated") if row.key is not None]
 
 
-def _spans_widely(result: Result, metric: str) -> bool:
+def _spans_widely(result: Estimates, metric: str) -> bool:
     rows = _keyed(result, metric)
     seen = [row.estimate for row in rows if row.estimate > 0]
     is_family = result.run["metrics"][metric]["form"] == "family"
     return is_family and bool(seen) and rows[0].scale != "signed" and max(seen) > _LOG_SPAN * median(seen)
 
 
-def draw_metric(axes: Axes, result: Result, metric: str) -> None:
+def draw_metric(axes: Axes, result: Estimates, metric: str) -> None:
     about, rows = result.run["metrics"][metric], _keyed(result, metric)
     overall, title = find(result, metric), title_of(result, metric)
     axis = about["axis"]
@@ -73,7 +73,7 @@ def draw_metric(axes: Axes, result: Result, metric: str) -> None:
         )
 
 
-def _draw_values(axes: Axes, result: Result, xs: Sequence[float], rows: Sequence[ResultRow]) -> None:
+def _draw_values(axes: Axes, result: Estimates, xs: Sequence[float], rows: Sequence[ResultRow]) -> None:
     if axes.get_yscale() == "log":
         style.draw_points(axes, xs, rows, _SIMULATED, *style.SERIES[0])
     else:
@@ -88,7 +88,7 @@ def _draw_values(axes: Axes, result: Result, xs: Sequence[float], rows: Sequence
         axes.plot(*zip(*points, strict=True), label=tr("Exact"), **style.EXACT)
 
 
-def _draw_distribution(axes: Axes, result: Result, rows: Sequence[ResultRow]) -> bool:
+def _draw_distribution(axes: Axes, result: Estimates, rows: Sequence[ResultRow]) -> bool:
     """Says whether a long tail was left out."""
     # Values too rare to have been seen would only stretch the axis. The tables list them.
     seen = [place for place, row in enumerate(rows) if row.estimate]

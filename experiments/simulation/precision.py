@@ -6,16 +6,17 @@ Its interval then has a fixed sample's coverage. In the rare case that it is sti
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import ceil, sqrt
 
-from experiments.core.experiment import Experiment, run_experiment
-from experiments.result import Result, ResultRow, rows_of
+from experiments.core.estimates import Estimates, ResultRow, Run, rows_of
+from experiments.core.experiment import Experiment
 from experiments.simulation.experiment import MetricExperiment
 from sim.errors import InputError
 from sim.execution.checkpoints import Outgrown
-from sim.execution.runner import Backend
+from sim.execution.runner import Backend, Task
 from sim.parsing import MAX_COUNT, tidy
+from sim.stats.totals import TaskTotals
 
 _PILOT_SEED = 1 << 61
 _PILOT_SHARE = 25
@@ -46,32 +47,49 @@ def _half_width(rows: Sequence[ResultRow]) -> float:
     return max(max((row.high or 1) - row.estimate, row.estimate - (row.low or 0)) for row in rows)
 
 
-def to_precision(
-    sized: Callable[[int], Experiment],
-    pilots: Sequence[MetricExperiment],
-    precision: float,
-    seed: int,
-    backend: Backend,
-) -> Result:
-    """Run the inquiry at a size that gives each pilot's question this precision."""
-    target, count = target_of(pilots[0]), _FEWEST_GAMES
-    trial = min(max(ceil(1 / precision**2 / _PILOT_SHARE), _PILOT_GAMES[0]), _PILOT_GAMES[1])
-    for pilot in pilots:
-        result = run_experiment(
-            replace(pilot.only(target), count=trial), seed ^ _PILOT_SEED, replace(backend, checkpoints=None)
-        )
-        rows = rows_of(result, target)
-        needed = trial * (_half_width(rows) / precision) ** 2 * (1 + 4 / sqrt(trial))
+@dataclass(frozen=True)
+class PrecisionExperiment(Experiment):
+    """Runs an experiment at a size that gives each pilot's win rate the wanted precision."""
+
+    sized: Callable[[int], Experiment]  # makes the experiment for a number of games
+    pilots: Sequence[MetricExperiment]
+    precision: float
+    count: int = _FEWEST_GAMES  # raised as the run goes on
+
+    def tasks(self, seed: int) -> list[Task]:
+        return self.sized(self.count).tasks(seed)
+
+    def record(self, seed: int) -> Run:
+        return self.sized(self.count).record(seed)
+
+    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
+        return self.sized(self.count).summarize(seed, done)
+
+    def run(self, seed: int, backend: Backend) -> Estimates:
+        unsaved = replace(backend, checkpoints=None)
+        count = max(self.count, *(self._games_needed(pilot, seed, unsaved) for pilot in self.pilots))
+        target, players = target_of(self.pilots[0]), {pilot.players for pilot in self.pilots}
+        while True:
+            step = replace(self, count=min(count, MAX_COUNT))
+            try:
+                result = Experiment.run(step, seed, backend)
+            except Outgrown:  # The run was stopped at a later step.
+                result = Experiment.run(step, seed, unsaved)
+            width = _half_width([row for row in rows_of(result, target) if row.players in players])
+            if width <= self.precision or count >= MAX_COUNT:
+                return replace(result, run=result.run | {"precision": self.precision})
+            count = ceil(count * (width / self.precision) ** 2 * 1.1)
+
+    def _games_needed(self, pilot: MetricExperiment, seed: int, backend: Backend) -> int:
+        target, precision = target_of(self.pilots[0]), self.precision
+        games = min(max(ceil(1 / precision**2 / _PILOT_SHARE), _PILOT_GAMES[0]), _PILOT_GAMES[1])
+        rows = rows_of(replace(pilot.only(target), count=games).run(seed ^ _PILOT_SEED, backend), target)
+        needed = games * (_half_width(rows) / precision) ** 2 * (1 + 4 / sqrt(games))
         lopsided = max(abs(1 - 2 * row.estimate) for row in rows)
-        count = max(count, ceil(needed), ceil(lopsided * _RARE / precision))
-    while True:
-        try:
-            result = run_experiment(sized(min(count, MAX_COUNT)), seed, backend)
-        except Outgrown:  # The run was stopped at a later step.
-            result = run_experiment(sized(min(count, MAX_COUNT)), seed, replace(backend, checkpoints=None))
-        width = _half_width(
-            [row for row in rows_of(result, target) if row.players in {p.players for p in pilots}]
-        )
-        if width <= precision or count >= MAX_COUNT:
-            return replace(result, run=result.run | {"precision": precision})
-        count = ceil(count * (width / precision) ** 2 * 1.1)
+        return max(ceil(needed), ceil(lopsided * _RARE / precision))
+
+
+def refuse_count(*counts: object) -> None:
+    """Refuse a number of games or matches that was given beside a precision."""
+    if any(count is not None for count in counts):
+        raise InputError("Give a precision or a number of games or matches, not both.")

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from experiments.core.estimates import Estimates, ResultRow, rows_of
 from experiments.paper.claims import FAILS, FOUND, HOLDS, REFERENCE, UNDECIDED, UNTESTABLE
 from experiments.render.document import Cell, Finding, Table, plain_columns
 from experiments.render.i18n import listing, paragraph, term, tr
 from experiments.render.numbers import POINTS, basis_text, count_text, figure_text
-from experiments.result import Result, ResultRow, rows_of
 
 RULE = (
     "An approximation or an 'unchanged' holds when the whole interval of the difference lies within the "
@@ -87,7 +87,7 @@ def _predicate(verdict: str) -> str:
     return tr({UNDECIDED: "is undecided", UNTESTABLE: "is not testable"}.get(verdict, verdict))
 
 
-def _parts(claims: Result, name: str) -> list[Part]:
+def _parts(claims: Estimates, name: str) -> list[Part]:
     return [
         Part(*rows)
         for rows in zip(*(rows_of(claims, name + end) for end in (FOUND, REFERENCE, "")), strict=True)
@@ -125,7 +125,7 @@ def _figures(parts: Sequence[Part]) -> list[str]:
     return [paragraph(count, max(parts, key=lambda part: part.excess).text)]
 
 
-def findings(claims: Result) -> Iterator[Finding]:
+def findings(claims: Estimates) -> Iterator[Finding]:
     """The verdicts, then each claim with its reason and figures."""
     numbered = dict(enumerate(claims.run["claims"].items(), 1))
     summaries = (
@@ -139,7 +139,7 @@ def findings(claims: Result) -> Iterator[Finding]:
         yield Finding(_heading(number, claim), points)
 
 
-def sheet(claims: Result) -> Table:
+def sheet(claims: Estimates) -> Table:
     lines: list[list[Cell]] = []
     notes = [paragraph(RULE, POINTS)]
     for number, (name, claim) in enumerate(claims.run["claims"].items(), 1):

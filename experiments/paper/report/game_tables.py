@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
+from experiments.core.estimates import Estimates, Method, find, rows_of
 from experiments.paper.experiment import Reproduction
 from experiments.render.document import Cell, Column, Table, plain_columns
 from experiments.render.i18n import key_under, listing, term, tr, variant_text
 from experiments.render.numbers import count_text, samples_text
-from experiments.result import Method, Result, find, rows_of
 
 
 def _side_by_side(
     title: str,
-    results: Mapping[str, Result],
+    results: Mapping[str, Estimates],
     metrics: Mapping[str, str],
     methods: Sequence[Method] = ("simulated",),
 ) -> Table:
@@ -36,7 +36,7 @@ def _side_by_side(
     return Table(title, [*plain_columns("Figure"), *columns], lines, [samples_text(*results.values())])
 
 
-def _with(results: Mapping[str, Result], metric: str) -> dict[str, Result]:
+def _with(results: Mapping[str, Estimates], metric: str) -> dict[str, Estimates]:
     return {game: result for game, result in results.items() if metric in result.run["metrics"]}
 
 

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from experiments.core.estimates import Estimates, ResultRow, rows_of
 from experiments.paper.experiment import Reproduction
 from experiments.render.document import Cell, Column, Table, plain_columns
 from experiments.render.i18n import paragraph, player_text, players_text, tr, variant_text
-from experiments.result import Result, ResultRow, rows_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -16,7 +16,7 @@ _METHOD = (
 )
 
 
-def _first(result: Result, metric: str) -> ResultRow | None:
+def _first(result: Estimates, metric: str) -> ResultRow | None:
     """The first player's figure."""
     return next(iter(rows_of(result, metric)), None)
 
@@ -32,7 +32,7 @@ def sheet(done: Reproduction) -> Table:
     lines: list[list[Cell]] = [
         [
             variant_text(game),
-            *map(player_text, result.run["players"].split(",")),
+            *map(player_text, str(result.run["players"]).split(",")),
             result.run["count"],
             _first(result, "player_win_rate"),
             f"{1 / result.run['seatings']:.0%}",

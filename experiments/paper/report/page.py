@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from experiments.comparison import card_value, conclusions
 from experiments.comparison import page as comparison_page
 from experiments.comparison.lookup import Scores
+from experiments.core.estimates import Estimates
 from experiments.paper.experiment import Reproduction
 from experiments.paper.report import claim_tables, game_tables, ladder, paper_tables, readings
 from experiments.render.document import Document, Page, Table
 from experiments.render.i18n import tr
 from experiments.render.numbers import HOW_TO_READ, POINTS
-from experiments.result import Result
 from experiments.simulation import page as study_page
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ _MAIN = {
 _METHOD = (paper_tables.WHY_REBUILT, *study_page.METHOD, claim_tables.RULE, comparison_page.WORTH_METHOD)
 
 
-def _by_game(done: Reproduction) -> Iterator[tuple[str, Result]]:
+def _by_game(done: Reproduction) -> Iterator[tuple[str, Estimates]]:
     for game in done.games:
         for results in (done.deals, done.games, done.matches):
             yield f"{game}-{results[game].run['unit']}", results[game]
@@ -87,7 +87,7 @@ def _plots(done: Reproduction) -> dict[str, Callable[[], "Figure"]]:
     return plots
 
 
-def page(result: Result) -> Page:
+def page(result: Estimates) -> Page:
     done = Reproduction(result)
     sheets, evidence = {name: make(done) for name, make in _SHEETS.items()}, Scores(done.evidence)
     for name, metric in _WORTH.items():

@@ -1,11 +1,11 @@
 """The paper's tables, beside what is counted and what happens in play."""
 
+from experiments.core.estimates import ResultRow, find
 from experiments.paper import formulas
 from experiments.paper.experiment import Reproduction
 from experiments.render.document import Cell, Column, Table, plain_columns
 from experiments.render.i18n import paragraph, tr
 from experiments.render.numbers import figure_text, sample_text, samples_text
-from experiments.result import ResultRow, find
 from sim.cards.notation import COLOUR_NAMES, SUIT_NAMES
 
 WHY_REBUILT = (

@@ -5,23 +5,23 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from experiments.core.estimates import Estimates, Method, ResultRow, find, rows_of
 from experiments.paper import formulas
 from experiments.paper.experiment import Reproduction
 from experiments.render import style
 from experiments.render.i18n import paragraph, term, tr, variant_text
 from experiments.render.numbers import samples_text
-from experiments.result import Method, Result, ResultRow, find, rows_of
 from experiments.simulation.plots import draw_metric
 
 _REBUILT = "The formula is rebuilt from the paper's method."
 
 
-def _caption(*results: Result) -> str:
+def _caption(*results: Estimates) -> str:
     return paragraph(samples_text(*results), style.INTERVALS)
 
 
 def _found(
-    result: Result, metric: str, keys: Sequence[str], method: Method = "simulated"
+    result: Estimates, metric: str, keys: Sequence[str], method: Method = "simulated"
 ) -> dict[int, ResultRow]:
     """The rows that there are, by their key's place."""
     rows = (find(result, metric, key, method) for key in keys)

@@ -2,10 +2,10 @@
 
 from experiments.comparison import page as comparison_page
 from experiments.comparison.lookup import Line, Scores, is_small
+from experiments.core.estimates import Estimates
 from experiments.paper.evidence import READINGS
 from experiments.render.document import Column, Finding, Table
 from experiments.render.i18n import Verbatim, listing, paragraph, tr
-from experiments.result import Result
 
 _TITLE = "Headline results under each reading of the paper"
 
@@ -36,7 +36,7 @@ def _moves(scores: _Readings, variant: str) -> str:
     )
 
 
-def finding(result: Result) -> Finding:
+def finding(result: Estimates) -> Finding:
     scores = _Readings(result)
     return Finding(
         tr("What changes if the paper's rules are read another way"),
@@ -44,7 +44,7 @@ def finding(result: Result) -> Finding:
     )
 
 
-def sheet(result: Result) -> Table:
+def sheet(result: Estimates) -> Table:
     scores = _Readings(result)
     checked = comparison_page.variants_down(scores, _TITLE, scores.lines)
     notes = [
@@ -56,5 +56,5 @@ def sheet(result: Result) -> Table:
     return Table(checked.title, [Column("reading", "Reading"), *checked.columns[2:]], lines, notes)
 
 
-def differences(result: Result) -> Table:
+def differences(result: Estimates) -> Table:
     return comparison_page.differences(_Readings(result))

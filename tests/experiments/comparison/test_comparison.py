@@ -9,9 +9,9 @@ import polars as pl
 import pytest
 from scipy import stats
 
-from experiments import compare, questions
+from experiments import compare
+from experiments.comparison.build import comparison
 from experiments.comparison.scorecard import SCORECARD
-from experiments.core.experiment import run_experiment
 from sim.execution import runner
 from tests.support import played_rows
 from variants import load
@@ -34,11 +34,9 @@ def differences(result):
 def test_a_variant_differs_from_itself_no_more_often_than_stated():
     runs, variant = 100, load("gandengyan-classic", match_games=3)
     metrics = [measure.name for measure in SCORECARD if measure.phrases]
-    experiment = questions.comparison([variant, variant], 1500, "greedy", metrics, independent=True)
+    experiment = comparison([variant, variant], 1500, "greedy", metrics, independent=True)
     # The second variant takes the next seed.
-    found = [
-        differences(run_experiment(experiment, seed, runner.Backend())) for seed in range(0, 2 * runs, 2)
-    ]
+    found = [differences(experiment.run(seed, runner.Backend())) for seed in range(0, 2 * runs, 2)]
     assert all(len(table) >= 12 for table in found)
     alarms = sum(table["real"].any() for table in found)
     assert stats.binomtest(alarms, runs, 0.05, alternative="greater").pvalue > 0.01

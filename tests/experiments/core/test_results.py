@@ -11,8 +11,8 @@ import pytest
 from matplotlib.figure import Figure
 
 from experiments import odds, simulate
+from experiments.core.estimates import ResultRow
 from experiments.render.numbers import figure_text
-from experiments.result import ResultRow
 from tests.support import GAMES, PRESETS, played_rows
 from variants import load
 

@@ -5,7 +5,7 @@ import errno
 import pytest
 from filelock import FileLock
 
-from experiments.output.folder import holding
+from experiments.output.folder import locked_folder
 from sim.errors import InputError
 
 
@@ -19,13 +19,13 @@ def fail_to_lock(monkeypatch, number):
 @pytest.mark.parametrize("number", [errno.ENOLCK, errno.ENOTSUP])
 def test_a_folder_without_locks_is_still_written(monkeypatch, tmp_path, number):
     fail_to_lock(monkeypatch, number)
-    with holding(tmp_path / "out") as held, held.staged() as folder:
+    with locked_folder(tmp_path / "out") as held, held.staged() as folder:
         (folder / "report.html").touch()
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["report.html"]
 
 
 def test_any_other_failure_to_lock_is_reported_and_leaves_nothing(monkeypatch, tmp_path):
     fail_to_lock(monkeypatch, errno.EACCES)
-    with pytest.raises(InputError, match="No luck"), holding(tmp_path / "out"):
+    with pytest.raises(InputError, match="No luck"), locked_folder(tmp_path / "out"):
         pass
     assert list(tmp_path.iterdir()) == []

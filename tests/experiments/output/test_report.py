@@ -18,11 +18,11 @@ from experiments import compare, read_result, simulate, sweep
 from experiments.comparison import conclusions
 from experiments.comparison.lookup import Scores
 from experiments.core import experiment as experiment
+from experiments.core.estimates import Estimates, all_rows
 from experiments.output import saving
 from experiments.render import fonts
 from experiments.render.document import Page
 from experiments.render.markup import escaped
-from experiments.result import Result, all_rows
 from tests.support import ROOT
 
 NAME = r"=1+1 <script>x</script> $a^$ \bf *b* [c](d) `e` | {f} 5% #_&"
@@ -157,7 +157,7 @@ def test_a_worker_starts_only_for_several_plots(monkeypatch, tmp_path, plots, wo
     asked = []
     monkeypatch.setattr(saving, "in_parallel", lambda _, calls, jobs: asked.append(jobs) or list(calls))
     page = Page(None, None, dict.fromkeys(map(str, range(plots))), [])
-    saving.save_plots(Result({}, []), page, tmp_path, 24)
+    saving.save_plots(Estimates({}, []), page, tmp_path, 24)
     assert asked == [workers]
 
 
@@ -275,7 +275,7 @@ def test_players_that_disagree_are_both_heard():
         replace(row, estimate=-row.estimate) if row.players == "greedy" and "real" in row.more else row
         for row in all_rows(result)
     ]
-    (finding,) = conclusions.findings(Scores(Result(result.run, rows)))
+    (finding,) = conclusions.findings(Scores(Estimates(result.run, rows)))
     assert finding.lead == "Longer? With greedy, yes; with planner, shorter."
     assert finding.points[0].endswith("With greedy it is the other way round.")
 

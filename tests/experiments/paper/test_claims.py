@@ -2,6 +2,7 @@
 
 import pytest
 
+from experiments.core.estimates import computed, simulated
 from experiments.paper import claims
 from experiments.paper.claims import (
     FAILS,
@@ -14,7 +15,6 @@ from experiments.paper.claims import (
     overall,
     verdict,
 )
-from experiments.result import computed, simulated
 
 
 @pytest.mark.parametrize(

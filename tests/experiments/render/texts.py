@@ -8,8 +8,8 @@ from unittest.mock import patch
 
 import experiments
 from experiments.cli import catalogue
-from experiments.questions import play_study
 from experiments.render import i18n
+from experiments.simulation.build import play_experiment
 from variants import files, load
 from variants.registry import presets
 from variants.uno_guandan.deals.draws import draw_simulation
@@ -62,8 +62,8 @@ def _of_preset(name):
     yield from missed
     simulations = [draw_simulation(), *variant.deal_simulations()]
     for players in ("greedy", "greedy,random"):
-        simulations += play_study(variant, 1, None, players).simulations
-        simulations += play_study(variant.for_matches(), None, 1, players).simulations
+        simulations += play_experiment(variant, 1, None, players).simulations
+        simulations += play_experiment(variant.for_matches(), None, 1, players).simulations
     for metric in (metric for simulation in simulations for metric in simulation.metrics):
         yield from filter(None, (metric.title, metric.axis))
         keys = [*metric.ratios, *(metric.histogram.keys if metric.histogram else ())]

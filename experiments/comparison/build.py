@@ -1,57 +1,31 @@
-"""Checks each question as it was put, and makes an inquiry of it."""
+"""Checks the arguments of `compare` and `sweep`, and makes their experiments."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from math import prod
-from os import PathLike
 from typing import Any
 
 from experiments import defaults
 from experiments.comparison import card_value
 from experiments.comparison.experiment import Comparison
 from experiments.comparison.scorecard import SCORECARD
+from experiments.core.arguments import Count, Names, VariantLike, as_variant
+from experiments.core.experiment import Experiment
 from experiments.simulation.experiment import MetricExperiment
+from experiments.simulation.precision import PrecisionExperiment, read_precision, refuse_count
 from sim.errors import InputError
 from sim.parsing import match_name, split_list, tidy, whole_number
-from sim.players.spec import distinct_players, read_lineup, read_players
-from variants import Variant, load
+from sim.players.spec import distinct_players, read_lineup
+from variants import Variant
 from variants.options import option_text
 
-Count = int | float | str
-Names = str | Iterable[str]
-Named = Variant[Any] | str | PathLike[str]
 MOST_VARIANTS = 100
 
 
-def loaded(variant: Named) -> Variant[Any]:
-    return variant if isinstance(variant, Variant) else load(variant)
-
-
-def deal_study(variant: Named, deals: Count) -> MetricExperiment:
-    game = loaded(variant)
-    count = whole_number("The number of deals", deals)
-    return MetricExperiment("odds", game, game.deal_simulations(), count, "deals", with_exact=True)
-
-
-def play_study(
-    variant: Named, games: Count | None, matches: Count | None, players: Names
-) -> MetricExperiment:
-    if games is not None and matches is not None:
-        raise InputError("Give a number of games or of matches, not both.")
-    game = loaded(variant)
-    unit, given = (
-        ("games", defaults.GAMES if games is None else games) if matches is None else ("matches", matches)
-    )
-    simulation = game.play_simulation(read_players(players), matches is not None)
-    return MetricExperiment(
-        "simulate", game, [simulation], whole_number(f"The number of {unit}", given), unit
-    )
-
-
 def comparison(
-    variants: Sequence[Named],
+    variants: Sequence[VariantLike],
     games: Count | None = None,
     players: Names = defaults.LINEUP,
     metrics: Names | None = None,
@@ -74,7 +48,7 @@ def comparison(
     known = dict.fromkeys([*(measure.name for measure in SCORECARD), *card_value.METRICS])
     only = list(dict.fromkeys(match_name("metric", name, known) for name in split_list(metrics)))
     return Comparison(
-        [loaded(variant) for variant in variants],
+        [as_variant(variant) for variant in variants],
         lineup,
         count,
         for_search,
@@ -85,11 +59,11 @@ def comparison(
     )
 
 
-def sweeping(
-    variant: Named, vary: Mapping[str, Iterable[object] | str], *rest: Any, **more: Any
+def sweep(
+    variant: VariantLike, vary: Mapping[str, Iterable[object] | str], *rest: Any, **more: Any
 ) -> Comparison:
-    """The other arguments are those of `comparison`."""
-    base = loaded(variant)
+    """Compare a variant's settings of one or two options. The other arguments are those of `comparison`."""
+    base = as_variant(variant)
     if not 1 <= len(vary) <= 2:
         raise InputError(f"Vary one option or two, as in ban_turns=2,4,8,16, not {len(vary)}.")
     values = dict(_values_of(base, option, given) for option, given in vary.items())
@@ -118,3 +92,23 @@ def _values_of(variant: Variant[Any], option: str, given: Iterable[object] | str
             f"Give option {name} at least two different values. It may be {variant.options.allowed(name)}."
         )
     return name, list(values)
+
+
+def to_precision(experiment: Comparison, games: Count | None, precision: object) -> Experiment:
+    """Size the comparison for a precision of `leader_win_rate`, if one is given."""
+    if precision is None:
+        return experiment
+    refuse_count(games)
+    if experiment.only and "leader_win_rate" not in experiment.only:
+        raise InputError("A precision is that of leader_win_rate, so that must be among the metrics.")
+    sized = [
+        player for player in experiment.players if not player.kind.is_slow or not experiment.search_games
+    ]
+    if not sized:
+        raise InputError("Give a precision or a number of games for search, not both.")
+    pilots = [
+        MetricExperiment("simulate", variant, [variant.play_simulation([player], False)], 1, "games")
+        for variant in experiment.variants
+        for player in sized
+    ]
+    return PrecisionExperiment(lambda n: replace(experiment, games=n), pilots, read_precision(precision))

@@ -1,4 +1,4 @@
-"""Checks a hand or an endgame as it was typed, and makes `Advice` of it."""
+"""Checks a hand or an endgame as it was typed, and makes its experiment."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,9 +6,10 @@ from hashlib import sha256
 from typing import Any
 
 from experiments import defaults
-from experiments.advice.experiment import Advice
+from experiments.advice.experiment import HandExperiment
+from experiments.core.arguments import Count, VariantLike, as_variant
+from experiments.core.estimates import Run
 from experiments.core.experiment import command_line
-from experiments.questions import Count, Named, loaded
 from sim.errors import InputError
 from sim.parsing import tidy, whole_number
 from sim.players.spec import read_players, specs
@@ -37,15 +38,15 @@ def _hands(cards: Hand, others: Sequence[Hand | int | None] | str) -> list[str |
     ]
 
 
-def advice(
+def hand_experiment(
     cards: Hand,
-    variant: Named,
+    variant: VariantLike,
     others: Sequence[Hand | int | None] | str,
     games: Count | None,
     players: Any,
     **position: Any,
-) -> Advice:
-    game, hands, lineup = loaded(variant), _hands(cards, others), read_players(players)
+) -> HandExperiment:
+    game, hands, lineup = as_variant(variant), _hands(cards, others), read_players(players)
     if len(lineup) > 1 or lineup[0].bot:
         raise InputError("A hand is played out by one scripted player in every seat.")
     if hands == [""]:
@@ -65,10 +66,12 @@ def advice(
         flags["to_beat"] = f"{game.kind_names[checked.top.kind]} {checked.top_rank} {checked.top.size}"
     typed = " / ".join("?" if hand is None else hand or "out" for hand in hands)
     repeat = command_line("hand", typed, variant=game.spec, **flags, games=count, players=specs(lineup))
-    record = {
+    record: Run = {
         "repeat": repeat,
         "tag": "hand-" + sha256(repr((typed, flags)).encode()).hexdigest()[:6],
         "notes": list(dict.fromkeys(filter(None, notes))),
     }
     is_endgame = len(hands) > 1 or not given.keys().isdisjoint(["played", "stock"])
-    return Advice(game, checked, known[0], game.wilds(whole.wild_rank), is_endgame, lineup[0], count, record)
+    return HandExperiment(
+        game, checked, known[0], game.wilds(whole.wild_rank), is_endgame, lineup[0], count, record
+    )

@@ -1,0 +1,189 @@
+"""The data of a result: a row for each figure, and the record of the run that made them."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.metadata import version
+from itertools import islice
+from math import isfinite
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast
+
+from sim.stats.metrics import Scale
+
+if TYPE_CHECKING:
+    import polars as pl
+
+FORMAT = 1
+Method = Literal["exact", "simulated", "formula"]
+
+
+class VariantRecord(TypedDict, total=False):
+    """The part of a run's record that describes one variant."""
+
+    variant: str
+    base: str
+    options: dict[str, Any]
+    rules_version: int
+    players_version: int
+
+
+class Run(VariantRecord, total=False):
+    """The record of a run. Which fields it has depends on the command; `docs/formats.md` describes them."""
+
+    format: int
+    product: str
+    command: str
+    repeat: str
+    seed: int
+    count: int
+    unit: str
+    players: str | None
+    bots: dict[str, str]
+    seatings: int
+    metrics: dict[str, dict[str, Any]]
+    is_narrowed: bool  # whether the user chose the metrics
+    notes: list[Any]
+    tag: str  # keeps the files of different questions apart
+    partial: float
+    precision: float
+    # From `odds` and `simulate`:
+    event: list[str]
+    given: str | None
+    by: str | None
+    save_games: bool
+    # From `compare` and `sweep`:
+    variants: list[dict[str, Any]]
+    swept: str | None
+    vary: dict[str, list[str]]
+    independent: bool
+    # From `hand`:
+    seat: int
+    turn: int
+    hands: list[list[str]]
+    sizes: list[int]
+    to_beat: list[Any] | None
+    maker: int | None
+    wilds: list[str]
+    columns: dict[str, str]
+    # From `reproduce`:
+    size: str
+    parts: Any  # a list of runs in a result, and runs by name in a checkpoint
+    claims: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ResultRow:
+    """One figure. `docs/formats.md` describes the fields."""
+
+    variant: str
+    metric: str
+    key: str | None
+    estimate: float
+    low: float | None
+    high: float | None
+    n: int | None
+    method: Method
+    scale: Scale
+    unit: str | None = None
+    trials: int | None = None
+    players: str | None = None
+    more: Mapping[str, Any] = field(default_factory=dict)  # columns that only some results have
+
+
+FIELDS = tuple(name for name in ResultRow.__annotations__ if name != "more")
+
+
+def computed(
+    variant: str, metric: str, key: str | None, value: float, method: Method, scale: Scale
+) -> ResultRow:
+    """A figure with no sampling error."""
+    return ResultRow(variant, metric, key, value, value, value, None, method, scale)
+
+
+def simulated(
+    variant: str, metric: str, key: str | None, estimate: Sequence[float], scale: Scale, n: int, **rest: Any
+) -> ResultRow:
+    value, low, high = (float(number) if isfinite(number) else None for number in estimate)
+    return ResultRow(variant, metric, key, value or 0.0, low, high, n, "simulated", scale, **rest)
+
+
+def stamp(command: str) -> Run:
+    """What every stored format begins with."""
+    return {"format": FORMAT, "product": f"cardlab {version('cardlab')}", "command": command}
+
+
+@dataclass(frozen=True, repr=False)
+class Estimates:
+    """Figures, and in `run` all that is needed to repeat them. The public `Result` adds plots."""
+
+    run: Run
+    _rows: Sequence[ResultRow]
+
+    @cached_property
+    def table(self) -> "pl.DataFrame":
+        """A polars DataFrame with a row for each figure. `docs/formats.md` describes the columns."""
+        import polars as pl
+
+        numbers: dict[str, Any] = dict.fromkeys(("estimate", "low", "high"), pl.Float64)
+        numbers |= dict.fromkeys(("n", "trials"), pl.Int64)
+        types = {name: numbers.get(name, pl.String) for name in FIELDS}
+        if not self._rows:
+            return pl.DataFrame(schema=types)
+        return pl.DataFrame(list(self._records()), schema_overrides=types, infer_schema_length=None)
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        blank = dict.fromkeys(name for row in self._rows for name in row.more)
+        return ({name: getattr(row, name) for name in FIELDS} | blank | dict(row.more) for row in self._rows)
+
+    @cached_property
+    def _by_metric(self) -> dict[str, list[ResultRow]]:
+        found: dict[str, list[ResultRow]] = {}
+        for row in self._rows:
+            found.setdefault(row.metric, []).append(row)
+        return found
+
+    @cached_property
+    def _index(self) -> dict[tuple[str, str | None, Method], ResultRow]:
+        return {(row.metric, row.key, row.method): row for row in self._rows}
+
+    def to_json(self) -> str:
+        """Return the result as JSON text, which `read_result` can open once it is in a file."""
+        rows = ",\n".join(json.dumps(record, ensure_ascii=False) for record in self._records())
+        run = json.dumps({**self.run, "rows": len(self._rows)}, ensure_ascii=False, indent=1)
+        return f'{{"run": {run},\n"rows": [\n{rows}\n]}}\n'
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave the cached tables out of a pickle, since workers do not need them."""
+        return {"run": self.run, "_rows": self._rows}
+
+
+def all_rows(result: Estimates) -> Sequence[ResultRow]:
+    return result._rows
+
+
+def rows_of(result: Estimates, metric: str, method: Method | None = None) -> list[ResultRow]:
+    return [row for row in result._by_metric.get(metric, ()) if method in (None, row.method)]
+
+
+def find(
+    result: Estimates, metric: str, key: str | None = None, method: Method = "simulated"
+) -> ResultRow | None:
+    return result._index.get((metric, key, method))
+
+
+def joined(run: Run, parts: Mapping[str, Estimates]) -> Estimates:
+    """Several results as one. `run["parts"]` keeps what each recorded, and how many of the rows are its."""
+    listed = [{"part": name, "rows": len(part._rows), **part.run} for name, part in parts.items()]
+    return Estimates(run | {"parts": listed}, [row for part in parts.values() for row in part._rows])
+
+
+def parts_of(whole: Estimates) -> dict[str, Estimates]:
+    rows = iter(whole._rows)
+    return {
+        part["part"]: Estimates(
+            cast(Run, {name: value for name, value in part.items() if name not in ("part", "rows")}),
+            list(islice(rows, part["rows"])),
+        )
+        for part in whole.run["parts"]
+    }

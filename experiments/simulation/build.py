@@ -1,0 +1,95 @@
+"""Checks the arguments of `odds` and `simulate`, and makes their experiments."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+
+from experiments import defaults
+from experiments.core.arguments import Count, Expressions, Names, VariantLike, as_variant
+from experiments.core.experiment import Experiment
+from experiments.simulation.events import EventExperiment, columns_of
+from experiments.simulation.experiment import MetricExperiment
+from experiments.simulation.game_log import SavingExperiment, read_target
+from experiments.simulation.precision import PrecisionExperiment, read_precision, target_of
+from sim.analysis.expressions import Expression, find_column, read_expression
+from sim.analysis.query import Query
+from sim.analysis.tables import Columns
+from sim.errors import InputError
+from sim.parsing import split_list, whole_number
+from sim.players.spec import read_players
+
+
+def deal_experiment(variant: VariantLike, deals: Count) -> MetricExperiment:
+    game = as_variant(variant)
+    count = whole_number("The number of deals", deals)
+    return MetricExperiment("odds", game, game.deal_simulations(), count, "deals", with_exact=True)
+
+
+def play_experiment(
+    variant: VariantLike, games: Count | None, matches: Count | None, players: Names
+) -> MetricExperiment:
+    if games is not None and matches is not None:
+        raise InputError("Give a number of games or of matches, not both.")
+    game = as_variant(variant)
+    unit, given = (
+        ("games", defaults.GAMES if games is None else games) if matches is None else ("matches", matches)
+    )
+    simulation = game.play_simulation(read_players(players), matches is not None)
+    return MetricExperiment(
+        "simulate", game, [simulation], whole_number(f"The number of {unit}", given), unit
+    )
+
+
+def measuring(
+    base: MetricExperiment,
+    metrics: Names | None,
+    event: Expressions | None,
+    given: Expressions | None,
+    by: Names | None,
+    save_games: str | PathLike[str] | None,
+    precision: float | str | None = None,
+) -> Experiment:
+    """Return the experiment that measures what was asked for, on the deals or games of `base`."""
+    has_event = any(part not in (None, [], ()) for part in (event, given, by))
+    if precision is not None:
+        if has_event or save_games is not None:
+            raise InputError(
+                "A precision is that of a win rate. For an event or saved games, give a number of games."
+            )
+        names = split_list(metrics)
+        shown = base.only(names and [*names, target_of(base)])
+        return PrecisionExperiment(lambda n: replace(shown, count=n), [base], read_precision(precision))
+    if has_event and metrics:
+        raise InputError("Ask for built-in metrics or for an event of your own, not both.")
+    experiment = _event_experiment(base, event, given, by) if has_event else base.only(metrics)
+    return experiment if save_games is None else SavingExperiment(experiment, read_target(save_games))
+
+
+def _read_each(what: str, texts: Expressions | None, columns: Columns) -> list[Expression]:
+    if texts is None:
+        return []
+    return [
+        read_expression(what, text, columns)
+        for text in (texts if isinstance(texts, list | tuple) else [texts])
+    ]
+
+
+def _all_of(conditions: Sequence[Expression], columns: Columns) -> Expression | None:
+    if len(conditions) > 1:
+        return read_expression("condition", " AND ".join(f"({each.text})" for each in conditions), columns)
+    return conditions[0] if conditions else None
+
+
+def _event_experiment(
+    base: MetricExperiment,
+    event: Expressions | None,
+    given: Expressions | None,
+    by: Names | None,
+) -> EventExperiment:
+    columns = columns_of(base.variant, base.simulations[0])
+    events = _read_each("event", event, columns)
+    breakdown = list(dict.fromkeys(find_column(name, columns) for name in split_list(by)))
+    if not events and not breakdown:
+        raise InputError("A condition needs an event to give the chance of, or a column to break down by.")
+    condition = _all_of(_read_each("condition", given, columns), columns)
+    return EventExperiment(base, Query(columns, events, condition, breakdown))
