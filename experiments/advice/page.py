@@ -179,7 +179,7 @@ def _by_column(result: Estimates, title: str, metrics: Sequence[str]) -> Iterato
     if metrics:
         lines: list[list[Cell]] = [
             [
-                result.run["columns"][row.key],
+                result.run["columns"][str(row.key)],
                 *(find(result, m, row.key) or find(result, m, row.key, "exact") for m in metrics),
             ]
             for row in rows_of(result, metrics[0])
@@ -236,7 +236,7 @@ def _plot(result: Estimates, title: str, metrics: Sequence[str]) -> "Figure":
 
     is_moves = metrics[0] == "move_win_rate"
     series = [_moves(result)[:_MOST_PLOTTED] if is_moves else rows_of(result, metric) for metric in metrics]
-    names = [_play_text(row) if is_moves else tr(result.run["columns"][row.key]) for row in series[0]]
+    names = [_play_text(row) if is_moves else tr(result.run["columns"][str(row.key)]) for row in series[0]]
     caption = paragraph(*_sample(series[0]), style.INTERVALS)
     figure, (axes,) = style.new_figure(1, 1, [caption], (8.0, 1.6 + 0.42 * len(names)))
     for number, (metric, rows) in enumerate(zip(metrics, series, strict=True)):

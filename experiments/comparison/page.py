@@ -114,10 +114,10 @@ def plot(result: Estimates, metrics: list[str]) -> "Figure":
 
 
 def _title(scores: Scores) -> str:
-    if scores.run["vary"]:
+    if swept := scores.run["swept"]:
         return tr(
             "{variant}, by {options}",
-            variant=variant_text(scores.run["swept"]),
+            variant=variant_text(swept),
             options=listing(scores.run["vary"]),
         )
     return tr("Scorecard of {names}", names=listing(map(variant_text, scores.variants)))

@@ -1,7 +1,6 @@
 """Figures as text, with as many digits as their intervals justify."""
 
 from math import floor, log10
-from typing import Any
 
 from experiments.core.estimates import Estimates, ResultRow, Run
 from experiments.render.i18n import Verbatim, listing, paragraph, players_text, tr, variant_text
