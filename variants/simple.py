@@ -4,8 +4,8 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Final, TypeVar
 
-from sim.analysis.hands import plain_hand_columns
-from sim.analysis.schema import Schema, metric_fields, outcome_fields, player_fields
+from sim.analysis.columns import base_card_columns, count_columns, duel_column, outcome_columns
+from sim.analysis.schema import Schema
 from sim.cards import ONE_DECK, Cards, card_numbers
 from sim.cards.dealer import MAX_SEATS, Dealer, add_cards, dealt_cards, shuffle
 from sim.compiled import Kernel, rule
@@ -17,9 +17,10 @@ from sim.errors import InputError
 from sim.players.spec import Player, chunk_for, player_keys
 from sim.players.state import PlayerState, init_player
 from sim.rng import DEAL
-from sim.stats.metrics import Metric, RowHeader, distribution, family, figure
+from sim.stats.metrics import Metric, RowHeader, distribution, family
 from variants.base import Variant
 from variants.options import Options
+from variants.outcomes import count_metric, leader_win_rate
 
 NOBODY: Final = -1
 MAX_COUNTS: Final = 16
@@ -102,15 +103,21 @@ class SimpleGame(Variant[_O]):
         by_player = {name: (c.player_won[i], c.player_seats[i]) for i, name in enumerate(players)}
         by_seat = {str(seat): (c.seat_won[seat], one) for seat in range(len(self.sides()))}
         counted = zip(self.counts, c.counts, strict=False)
-        return [
-            *[family("player_win_rate", "Games won, by player", "Player", by_player)] * (len(players) > 1),
-            figure("leader_win_rate", "Games won by the dealer, who leads", c.leader_won, one),
+        metrics = [
+            leader_win_rate(c, has_teams=False),
             family("seat_win_rate", "Games won, by seat", "Seat", by_seat),
-            distribution("turns", "Turns in a game, passes included", "Turns", c.turns, one, 500),
+            count_metric("turns", c, "game", top=500),
             *(distribution(name, title, name, column, one, 500) for (name, title), column in counted),
         ]
+        if len(players) > 1:
+            metrics.insert(0, family("player_win_rate", "Games won, by player", "Player", by_player))
+        return metrics
 
     def schema(self) -> Schema:
-        c = column_numbers(Row)
-        fields = outcome_fields(c.leader, c.winner, c.winner) | metric_fields(self._metrics([]))
-        return Schema(self.sides(), fields | player_fields(c.player_won[0]), plain_hand_columns())
+        c, metrics = column_numbers(Row), self._metrics([])
+        round_columns = [
+            *outcome_columns(c.leader, c.winner, c.winner),
+            *count_columns(metrics),
+            duel_column(c.player_won[0]),
+        ]
+        return Schema(self.sides(), base_card_columns(), round_columns, metrics)

@@ -36,22 +36,22 @@ METRICS = {
 _CONTROLS = ("one", "leads", "size")
 
 
-def _column(name: str, rounds: Rounds) -> Integers:
+def _regressor(name: str, rounds: Rounds) -> Integers:
     if name == "one":
-        return np.ones_like(rounds.won)
-    if name == "size":
-        return rounds["base_cards"] + (
-            rounds["function_cards"] if "function_cards" in rounds.schema.hand_columns else 0
-        )
-    return rounds.won if name == "won" else rounds.leads if name == "leads" else rounds[name]
+        return np.ones_like(rounds["won"])
+    if name != "size":
+        return rounds[name]
+    if "function_cards" in rounds.schema.columns:
+        return rounds["base_cards"] + rounds["function_cards"]
+    return rounds["base_cards"]
 
 
 def _product(first: str, second: str, rounds: Rounds) -> Integers:
-    return np.asarray(np.einsum("sr,sr->r", _column(first, rounds), _column(second, rounds)))
+    return np.asarray(np.einsum("sr,sr->r", _regressor(first, rounds), _regressor(second, rounds)))
 
 
 def features(schema: Schema) -> dict[Hashable, Feature]:
-    """The sums of squares and products that least squares needs, over the seats of a deal."""
+    """Return the sums of squares and products that least squares needs, over the seats of a deal."""
     names = sorted([*_CONTROLS, *schema.valued, "won"])
     pairs = [*combinations_with_replacement(names, 2), ("base_cards", "one")]
     return {pair: partial(_product, *pair) for pair in pairs} if schema.valued else {}
@@ -62,24 +62,19 @@ def _matrix(mean: Means, rows: Sequence[str], columns: Sequence[str]) -> Any:
 
 
 def _varying(moments: Moments, names: Sequence[str]) -> list[str]:
-    """Without those that the earlier ones settle, such as a card that the deck lacks."""
+    """Drop each regressor that the earlier ones determine, such as a card that the deck lacks."""
     kept: list[str] = []
     for name in names:
-        trial = [*kept, name]
-        if np.linalg.matrix_rank(_matrix(moments.total, trial, trial).astype(float)) == len(trial):
+        tried = [*kept, name]
+        if np.linalg.matrix_rank(_matrix(moments.total, tried, tried).astype(float)) == len(tried):
             kept.append(name)
     return kept
 
 
 def _worths(mean: Means, names: Sequence[str], schema: Schema) -> dict[str, complex]:
     def slopes(among: Sequence[str]) -> dict[str, complex]:
-        return dict(
-            zip(
-                among,
-                np.linalg.solve(_matrix(mean, among, among), _matrix(mean, among, ["won"]))[:, 0],
-                strict=True,
-            )
-        )
+        solved = np.linalg.solve(_matrix(mean, among, among), _matrix(mean, among, ["won"]))
+        return dict(zip(among, solved[:, 0], strict=True))
 
     kinds = {name: schema.valued[name] for name in names if name in schema.valued}
     cards, whole = slopes([name for name in names if kinds.get(name) != "bombs"]), slopes(names)
@@ -92,7 +87,7 @@ def _worths(mean: Means, names: Sequence[str], schema: Schema) -> dict[str, comp
 
 
 def estimates(moments: Moments, schema: Schema) -> Iterator[tuple[str, str, Estimate]]:
-    """Each metric, key and estimate."""
+    """Yield the metric, key and estimate of each worth. Too small a sample yields none."""
     if moments.units < FEWEST_GAMES or not schema.valued:
         return
     names = _varying(moments, [*_CONTROLS, *schema.valued])
@@ -103,6 +98,8 @@ def estimates(moments: Moments, schema: Schema) -> Iterator[tuple[str, str, Esti
     plain, over = METRICS
     for name, slope in slopes.items():
         yield plain, name, judge(moments, [slope]).estimate
-    for name, slope in slopes.items() if YARDSTICK in slopes else ():
+    if YARDSTICK not in slopes:
+        return
+    for name, slope in slopes.items():
         if schema.valued[name] == "function cards" and name != YARDSTICK:
             yield over, name, judge(moments, [slope], [slopes[YARDSTICK]]).estimate

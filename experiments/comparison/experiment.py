@@ -58,7 +58,7 @@ class Comparison(Experiment):
         return [variant.schema() for variant in self.variants]
 
     def _measures(self, trial: Matchup, place: int) -> list[Measure]:
-        return [m for m in self.measures if m.trial == trial and m.applies_to(self._schemas[place])]
+        return [m for m in self.measures if m.matchup == trial and m.applies_to(self._schemas[place])]
 
     def _probe(self, trial: Matchup, player: Player, place: int) -> Arm | None:
         variant, schema, measures = self.variants[place], self._schemas[place], self._measures(trial, place)
@@ -68,7 +68,7 @@ class Comparison(Experiment):
         return Arm(
             trial.simulation(players, variant),
             schema,
-            {term.name: term.read for measure in measures for term in measure.terms(schema)},
+            {column.name: column.read for measure in measures for column in measure.columns(schema)},
             {name: derive for measure in measures for name, derive in measure.derived(schema).items()},
             card_value.features(schema) if with_worth else {},
             list(schema.valued) if with_worth else [],
@@ -79,7 +79,7 @@ class Comparison(Experiment):
     def _sittings(self) -> list[Condition]:
         sittings = []
         for player in self.players:
-            for trial in dict.fromkeys([SELF_PLAY, *(measure.trial for measure in self.measures)]):
+            for trial in dict.fromkeys([SELF_PLAY, *(measure.matchup for measure in self.measures)]):
                 probes = {i: p for i in range(len(self.variants)) if (p := self._probe(trial, player, i))}
                 if probes:
                     sittings.append(Condition(trial, player, list(probes), PairedRun(list(probes.values()))))
@@ -105,7 +105,7 @@ class Comparison(Experiment):
 
     def _rows(self, session: Condition, number: int, tallied: TaskTotals) -> Iterator[ResultRow]:
         place, moments = session.places[number], session.panel.shared(number, tallied)
-        schema, probe = self._schemas[place], session.panel.probes[number]
+        schema, probe = self._schemas[place], session.panel.arms[number]
         options = self.variants[place].options.model_dump(mode="json")
         settings = {
             name: str(options[name]) if type(options[name]) is list else options[name] for name in self.vary
@@ -149,7 +149,7 @@ class Comparison(Experiment):
 
     def _about(self, place: int) -> dict[str, Any]:
         variant, schema = self.variants[place], self._schemas[place]
-        allowed = (m for m in self.measures if any(m.trial.players(p, variant) for p in self.players))
+        allowed = (m for m in self.measures if any(m.matchup.players(p, variant) for p in self.players))
         measured = [measure for measure in allowed if measure.applies_to(schema)]
         lacking = [measure.key or measure.name for measure in self.measures if measure not in measured]
         lacking += [key for other in self._schemas for key in other.valued if key not in schema.valued]

@@ -1,18 +1,16 @@
-"""The kinds of measure that variants are compared by, and the trials that they are taken on."""
+"""The kinds of measure that variants are compared by, and the matchups that they are taken in."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import permutations
 from math import sqrt
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.analysis.paired import Feature
-from sim.analysis.schema import Schema
-from sim.compiled.records import Integers
+from sim.analysis.paired import UnitFeature
+from sim.analysis.schema import ONE, Column, Schema
 from sim.engine.simulation import Simulation
 from sim.players.spec import RESTRICTIONS, Player, read_players
 from sim.stats.intervals import Estimate, Sums, estimate
@@ -25,22 +23,24 @@ _FEWEST_UNITS = 10
 
 
 class Matchup(NamedTuple):
-    """Who plays, and how much less often than in self-play."""
+    """Who plays whom when a measure is taken. The default is one player in every seat."""
 
-    divisor: int = 1
+    divisor: int = 1  # It plays this many times fewer units than self-play does.
     against: str | None = None  # "weaker", or a restriction
     noise: int = 0  # percent of turns played at random; each deal is then replayed
     matches: bool = False
 
     @property
     def unit(self) -> str:
-        return "matches" if self.matches else "deals" if self.against or self.noise else "games"
+        if self.matches:
+            return "matches"
+        return "deals" if self.against or self.noise else "games"
 
     def units(self, games: int) -> int:
         return max(games // self.divisor, min(games, _FEWEST_UNITS))
 
     def players(self, player: Player, variant: Variant[Any]) -> list[Player] | None:
-        """None if this variant and player allow no such trial."""
+        """Return the players, or None if this variant and player allow no such matchup."""
         if self.matches and not variant.has_matches:
             return None
         if self.against == "weaker":
@@ -54,9 +54,9 @@ class Matchup(NamedTuple):
         return None
 
     def simulation(self, players: Sequence[Player], variant: Variant[Any]) -> Simulation:
-        simulation = (variant.for_matches() if self.matches else variant).play_simulation(
-            players, self.matches
-        )
+        if self.matches:
+            variant = variant.for_matches()
+        simulation = variant.play_simulation(players, self.matches)
         if self.noise:
             simulation = replace(
                 simulation, seatings=REPLAYS, replaying=True, chunk=max(1, simulation.chunk // REPLAYS)
@@ -67,32 +67,29 @@ class Matchup(NamedTuple):
 SELF_PLAY = Matchup()
 
 
-class Term(NamedTuple):
-    """A number for each round."""
+# A column of the game's schema is given by its name. Any other is given whole.
+ColumnOrName = Column | str
 
-    name: str
-    read: Feature
-    needs: Sequence[str] = ()  # fields of the ledger
+DECIDED = Column("decided", lambda rounds: (rounds["winning_side"] >= 0).astype(np.int64))
 
 
-def term(field: str) -> Term:
-    return Term(field, itemgetter(field), [field])
+def _equal(name: str, value: int) -> Column:
+    return Column(f"{name} {value}", lambda rounds: rounds[name] == value)
 
 
-ONE = Term("one", lambda rounds: np.ones(len(rounds), np.int64))
-DECIDED = Term("decided", lambda rounds: (rounds["winning_side"] >= 0).astype(np.int64))
-
-
-def _equal(field: str, value: int) -> Term:
-    return Term(f"{field} {value}", lambda rounds: rounds[field] == value)
+def _looked_up(columns: Sequence[ColumnOrName], schema: Schema) -> list[Column]:
+    return [schema.columns[column] if isinstance(column, str) else column for column in columns]
 
 
 def even_share(schema: Schema) -> float:
+    """Return the share of games that each side would win if all were equal."""
     return 1 / len(set(schema.sides))
 
 
 @dataclass(frozen=True)
 class Measure(ABC):
+    """One line of a scorecard: a function of the means of some columns, taken in one matchup."""
+
     name: str
     title: str
     meaning: str
@@ -100,73 +97,105 @@ class Measure(ABC):
     key: str | None = None
     group: str = ""
     scale: Scale = "share"
-    trial: Matchup = SELF_PLAY
-    # What it is to have more of it, and less. A measure without these is shown, but not compared.
+    matchup: Matchup = SELF_PLAY
+    # How to say that a variant has more of it, and less. A measure without these is shown, but not compared.
     phrases: Sequence[str] = ()
 
     @abstractmethod
-    def terms(self, schema: Schema) -> Sequence[Term]: ...
+    def columns(self, schema: Schema) -> Sequence[Column]:
+        """Return the columns whose means it needs. Raise KeyError if the game lacks one."""
 
     @abstractmethod
     def candidates(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
-        """The measure is the largest of these. It has no value where this would divide by zero."""
+        """Return figures of which the measure is the largest. It has no value if this divides by zero."""
 
     def applies_to(self, schema: Schema) -> bool:
-        return all(field in schema.fields for term in self.terms(schema) for field in term.needs)
+        """Return whether the game has all that the measure reads."""
+        try:
+            return all(name in schema.columns for column in self.columns(schema) for name in column.needs)
+        except KeyError:
+            return False
 
-    def derived(self, schema: Schema) -> dict[str, Callable[[Mapping[Hashable, Integers]], Integers]]:
+    def derived(self, schema: Schema) -> dict[str, UnitFeature]:
+        """Return any further features that are made from a whole unit's sums of the columns."""
         return {}
 
     def own_estimate(self, sums: Callable[[str, str], Sums], schema: Schema) -> Estimate | None:
-        """A better interval than the delta method's, where there is one."""
+        """Return a better interval than the delta method's, where there is one."""
         return None
 
     def bounded(self, found: Estimate) -> Estimate:
-        """An interval without the values that the measure cannot take."""
+        """Return the interval without the values that the measure cannot take."""
         return found
 
 
-@dataclass(frozen=True)
-class Ratio(Measure):
-    x: Term
-    y: Term = ONE
-    _: KW_ONLY
-    above_even: bool = False
-    root: bool = False
+@dataclass(frozen=True, kw_only=True)
+class _Quotient(Measure):
+    """The total of its first column divided by the total of its second."""
 
-    def terms(self, schema: Schema) -> Sequence[Term]:
-        return self.x, self.y
+    above_even: bool = False  # whether to subtract an even share
+    root: bool = False  # whether to take the square root
+
+    def _origin(self, schema: Schema) -> float:
+        return even_share(schema) if self.above_even else 0
 
     def candidates(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
-        ratio = mean(self.x.name) / mean(self.y.name)
-        return [ratio**0.5 if self.root else ratio - even_share(schema) * self.above_even]
+        x, y = self.columns(schema)
+        ratio = mean(x.name) / mean(y.name)
+        return [ratio**0.5 if self.root else ratio - self._origin(schema)]
 
     def own_estimate(self, sums: Callable[[str, str], Sums], schema: Schema) -> Estimate:
-        found = estimate(sums(self.x.name, self.y.name), "share" if self.above_even else self.scale)
-        return Estimate(
-            *(sqrt(end) if self.root else end - even_share(schema) * self.above_even for end in found)
-        )
+        x, y = self.columns(schema)
+        found = estimate(sums(x.name, y.name), "share" if self.above_even else self.scale)
+        return Estimate(*(sqrt(end) if self.root else end - self._origin(schema) for end in found))
+
+
+@dataclass(frozen=True, kw_only=True)
+class OfMetric(_Quotient):
+    """A metric that `simulate` reports too. It applies to every game that defines the metric."""
+
+    metric: str = ""  # the metric's name, if that is not the measure's own
+    per: Column | None = None  # a denominator to use in place of the metric's own
+
+    def columns(self, schema: Schema) -> Sequence[Column]:
+        x, y = schema.ratio_of(self.metric or self.name)
+        return x, self.per or y
+
+
+@dataclass(frozen=True)
+class Ratio(_Quotient):
+    """The ratio of two columns that no metric divides."""
+
+    x: ColumnOrName
+    y: ColumnOrName = ONE
+
+    def columns(self, schema: Schema) -> Sequence[Column]:
+        return _looked_up([self.x, self.y], schema)
 
 
 @dataclass(frozen=True)
 class Formula(Measure):
-    of: Sequence[Term]
-    function: Callable[..., complex]  # of their means
+    """Any smooth function of the means of some columns."""
 
-    def terms(self, schema: Schema) -> Sequence[Term]:
-        return self.of
+    of: Sequence[ColumnOrName]
+    function: Callable[..., complex]
+
+    def columns(self, schema: Schema) -> Sequence[Column]:
+        return _looked_up(self.of, schema)
 
     def candidates(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
-        return [self.function(*(mean(term.name) for term in self.of))]
+        return [self.function(*(mean(column.name) for column in self.columns(schema)))]
 
 
 @dataclass(frozen=True)
 class SeatSpread(Measure):
-    def terms(self, schema: Schema) -> Sequence[Term]:
+    """The largest gap between two seats' shares of going out first."""
+
+    def columns(self, schema: Schema) -> Sequence[Column]:
         return [DECIDED, *(_equal("first_out", seat) for seat in range(len(schema.sides)))]
 
     def candidates(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
-        decided, *firsts = (mean(term.name) for term in self.terms(schema))
+        decided, *firsts = (mean(column.name) for column in self.columns(schema))
         return [(best - worst) / decided for best, worst in permutations(firsts, 2)]
 
     def bounded(self, found: Estimate) -> Estimate:
@@ -182,17 +211,17 @@ class LuckShare(Measure):
     replays' own sampling noise, which would inflate a plain variance of deal means, drops out.
     """
 
-    def terms(self, schema: Schema) -> Sequence[Term]:
+    def columns(self, schema: Schema) -> Sequence[Column]:
         return [_equal("winning_side", side) for side in (-1, *sorted(set(schema.sides)))]
 
-    def derived(self, schema: Schema) -> dict[str, Callable[[Mapping[Hashable, Integers]], Integers]]:
-        names = [term.name for term in self.terms(schema)]
+    def derived(self, schema: Schema) -> dict[str, UnitFeature]:
+        names = [column.name for column in self.columns(schema)]
         return {"agreeing": lambda wins: np.sum([wins[name] * (wins[name] - 1) for name in names], axis=0)}
 
     def candidates(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
         agreeing = mean("agreeing")
         within = agreeing / (REPLAYS * (REPLAYS - 1))
-        any_two = sum(mean(term.name) ** 2 for term in self.terms(schema))
+        any_two = sum(mean(column.name) ** 2 for column in self.columns(schema))
         across = (units * any_two - (agreeing + REPLAYS)) / ((units - 1) * REPLAYS**2)
         return [(within - across) / (1 - across)]
 

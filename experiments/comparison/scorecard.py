@@ -7,11 +7,11 @@ from experiments.comparison.measures import (
     LuckShare,
     Matchup,
     Measure,
+    OfMetric,
     Ratio,
     SeatSpread,
-    Term,
-    term,
 )
+from sim.analysis.schema import Column
 from sim.players.spec import RESTRICTIONS
 from sim.stats.metrics import Scale
 
@@ -26,45 +26,46 @@ USE = "What using a card is worth"
 NOISES = (5, 2, 10)  # percent; variants are compared at the first
 
 _AGAINST_WEAKER, _MATCHES = Matchup(10, "weaker"), Matchup(100, matches=True)
-_LEADER_WON = Term("leader_won", lambda rounds: np.sum(rounds.won * rounds.leads, axis=0))
-_SQUARED_POINTS = Term("squared_points", lambda rounds: np.sum(rounds["points"] ** 2, axis=0), ["points"])
-_SEATS = Term("seats", lambda rounds: np.full(len(rounds), len(rounds.schema.sides)))
+_SQUARED_POINTS = Column(
+    "squared_points", lambda rounds: np.sum(rounds["points"] ** 2, axis=0), needs=["points"]
+)
+_SEATS = Column("seats", lambda rounds: np.full(len(rounds), rounds.seats))
 
 
 def margin_of(scale: Scale, reference: float) -> float:
-    """Within which two figures count as alike: one percentage point, or 2% of a mean."""
+    """Return how close two figures must be to count as alike: one percentage point, or 2% of a mean."""
     return 0.01 if scale in ("share", "gap") else 0.02 * abs(reference)
 
 
 def use_worth(restriction: str, divisor: int) -> Measure:
+    """Describe how much a player gains over a copy of itself that has this restriction."""
     return Ratio(
         "use_worth",
         "Edge over a restricted player",
         "How much more than an even share a player wins against itself with one thing forbidden.",
-        term("first_player_won"),
+        "first_player_won",
         DECIDED,
         key=restriction,
         group=USE,
         scale="gap",
-        trial=Matchup(divisor, restriction),
+        matchup=Matchup(divisor, restriction),
         above_even=True,
     )
 
 
 SCORECARD: list[Measure] = [
-    Ratio(
+    OfMetric(
         "leader_win_rate",
         "First leader's side wins",
         "The share of games won by the side that leads first.",
-        _LEADER_WON,
         group=FAIRNESS,
     ),
-    Ratio(
+    OfMetric(
         "leader_advantage",
         "First leader's advantage",
         "How much more than an even share of the decided games the first leader's side wins. Even is 0.",
-        _LEADER_WON,
-        DECIDED,
+        metric="leader_win_rate",
+        per=DECIDED,
         group=FAIRNESS,
         scale="gap",
         above_even=True,
@@ -82,19 +83,19 @@ SCORECARD: list[Measure] = [
         "skill_win_rate",
         "Stronger player wins",
         "The share of games won against the player one level below, on duplicate deals.",
-        term("first_player_won"),
+        "first_player_won",
         group=SKILL,
-        trial=_AGAINST_WEAKER,
+        matchup=_AGAINST_WEAKER,
     ),
     Ratio(
         "skill_edge",
         "Stronger player's edge",
         "How much more than an even share of the decided games the stronger player wins.",
-        term("first_player_won"),
+        "first_player_won",
         DECIDED,
         group=SKILL,
         scale="gap",
-        trial=_AGAINST_WEAKER,
+        matchup=_AGAINST_WEAKER,
         above_even=True,
         phrases=("Skill counts for more", "Skill counts for less"),
     ),
@@ -106,16 +107,15 @@ SCORECARD: list[Measure] = [
             "played at random. It depends on that noise and on these players.",
             key=f"{noise}%",
             group=SKILL,
-            trial=Matchup(50, noise=noise),
+            matchup=Matchup(50, noise=noise),
             phrases=("The deal decides more", "The deal decides less") if noise == NOISES[0] else (),
         )
         for noise in NOISES
     ),
-    Ratio(
+    OfMetric(
         "turns",
         "Turns a game",
         "The length of a game, passes included.",
-        term("turns"),
         group=PACE,
         scale="count",
         phrases=("Games are longer", "Games are shorter"),
@@ -124,8 +124,8 @@ SCORECARD: list[Measure] = [
         "decision_rate",
         "Turns with a real decision",
         "The share of turns with more than one legal choice, passing included.",
-        term("decisions"),
-        term("turns"),
+        "decisions",
+        "turns",
         group=PACE,
         phrases=("More turns offer a choice", "Fewer turns offer a choice"),
     ),
@@ -133,8 +133,8 @@ SCORECARD: list[Measure] = [
         "lead_change_rate",
         "Lead changes sides",
         "The share of tricks led by another side than the trick before.",
-        term("lead_changes"),
-        term("later_tricks"),
+        "lead_changes",
+        "later_tricks",
         group=PACE,
         phrases=("The lead changes sides more often", "The lead changes sides less often"),
     ),
@@ -142,15 +142,14 @@ SCORECARD: list[Measure] = [
         "blocked_rate",
         "Blocked games",
         "The share of games that end with no winner, because nobody can lead.",
-        term("blocked"),
+        "blocked",
         group=PACE,
         phrases=("More games are blocked", "Fewer games are blocked"),
     ),
-    Ratio(
+    OfMetric(
         "bombs_played",
         "Bombs a game",
         "Bombs played, of every kind.",
-        term("bombs_played"),
         group=SWING,
         scale="count",
         phrases=("More bombs are played", "Fewer bombs are played"),
@@ -159,7 +158,7 @@ SCORECARD: list[Measure] = [
         "one_sided_rate",
         "One-sided finishes",
         "The share of games that end 1-2 in Guandan, or in a spring in Gandengyan.",
-        term("one_sided"),
+        "one_sided",
         group=SWING,
         phrases=("More finishes are one-sided", "Fewer finishes are one-sided"),
     ),
@@ -179,51 +178,46 @@ SCORECARD: list[Measure] = [
         "Comebacks",
         "The share of wins by a side that held more base cards a seat than its best rival, "
         "halfway through the plays. Where hands are refilled they are then alike, so there are none.",
-        term("comeback"),
+        "comeback",
         DECIDED,
         group=SWING,
         phrases=("Comebacks are more common", "Comebacks are rarer"),
     ),
-    Ratio(
+    OfMetric(
         "match_length",
         "Rounds a match",
         "How many rounds it takes to pass A.",
-        term("match_length"),
-        term("ends_match"),
         group=MATCHES,
         scale="count",
-        trial=_MATCHES,
+        matchup=_MATCHES,
         phrases=("Matches take more rounds", "Matches take fewer rounds"),
     ),
     Ratio(
         "match_turns",
         "Turns a match",
         "The length of a whole match, passes included.",
-        term("turns"),
-        term("ends_match"),
+        "turns",
+        "ends_match",
         group=MATCHES,
         scale="count",
-        trial=_MATCHES,
+        matchup=_MATCHES,
         phrases=("Matches take more turns", "Matches take fewer turns"),
     ),
-    Ratio(
+    OfMetric(
         "repeat_win_rate",
         "Last winner wins again",
         "The share of a match's games won by the winner of the game before.",
-        term("repeated"),
-        term("rematch"),
         group=MATCHES,
-        trial=_MATCHES,
+        matchup=_MATCHES,
     ),
-    Ratio(
+    OfMetric(
         "snowball",
         "Snowballing",
         "How much more than an even share the last winner wins, through tribute or dealing. Even is 0.",
-        term("repeated"),
-        term("rematch"),
+        metric="repeat_win_rate",
         group=MATCHES,
         scale="gap",
-        trial=_MATCHES,
+        matchup=_MATCHES,
         above_even=True,
         phrases=("A win snowballs more", "A win snowballs less"),
     ),

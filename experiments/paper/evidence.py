@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 
 from experiments.comparison.experiment import Comparison
-from experiments.comparison.measures import ONE, Formula, Measure, Ratio, Term, term
+from experiments.comparison.measures import Formula, Measure, Ratio
 from experiments.comparison.scorecard import SCORECARD, use_worth
 from experiments.paper import formulas
-from sim.analysis.schema import Rounds
+from sim.analysis.schema import Column, Rounds
 from sim.cards.notation import COLOUR_NAMES
 from sim.compiled.records import column_numbers
 from sim.players.spec import RESTRICTIONS, Player
@@ -33,18 +33,18 @@ _C = column_numbers(UnoRoundRow)
 _COMPARED = ("More", "Less")
 
 
-def _total(name: str, *places: int) -> Term:
-    return Term(name, lambda rounds: rounds.rows[:, places].sum(axis=1))
+def _total(name: str, *places: int) -> Column:
+    return Column(name, lambda rounds: rounds.rows[:, places].sum(axis=1))
 
 
-def _turns(source: str, what: str, *colours: str) -> Term:
+def _turns(source: str, what: str, *colours: str) -> Column:
     """Turns under a restriction in these colours, leads included."""
     by_colour = [getattr(_C, SOURCES[source])[COLOUR_NAMES.index(colour)] for colour in colours]
     places = (getattr(turns.on[table], what) for turns in by_colour for table in (ANY_PLAY, LEAD))
     return _total(" ".join((source, what, *colours)), *places)
 
 
-def _restricted(source: str, *colours: str) -> tuple[Term, Term]:
+def _restricted(source: str, *colours: str) -> tuple[Column, Column]:
     return _turns(source, "restricted", *colours), _turns(source, "open", *colours)
 
 
@@ -71,7 +71,7 @@ def _ban_measures(colour: str) -> list[Measure]:
         _total(f"restricting {colour}", _C.bans_that_restricted[place]),
         _total(f"bans {colour}", _C.bans_by_colour[place]),
     )
-    pace = _total("cards_played", _C.cards_played), term("turns")
+    pace = _total("cards_played", _C.cards_played), "turns"
     risk = partial(formulas.ban_risk, formulas.colour_share(colour))
     return [
         Ratio("bans_that_restricted", "Bans that restricted at least one turn", "", *bans, key=colour),
@@ -100,11 +100,13 @@ def _blackness(rounds: Rounds) -> np.ndarray:
     return 2 * rounds["spades"] - rounds["diamonds"] - rounds["clubs"]
 
 
-_FORCED_YIELDS = Term("forced_yields", lambda rounds: rounds["yields"] - rounds.rows[:, _C.voluntary_yields])
+_FORCED_YIELDS = Column(
+    "forced_yields", lambda rounds: rounds["yields"] - rounds.rows[:, _C.voluntary_yields]
+)
 # By symmetry its mean is zero, and it is uncorrelated with the ranks held, so it needs no other regressor.
 _SUIT_TERMS = (
-    Term("blackness won", lambda rounds: (_blackness(rounds) * (2 * rounds.won - 1)).sum(axis=0)),
-    Term("blackness squared", lambda rounds: (_blackness(rounds) ** 2).sum(axis=0)),
+    Column("blackness won", lambda rounds: (_blackness(rounds) * (2 * rounds["won"] - 1)).sum(axis=0)),
+    Column("blackness squared", lambda rounds: (_blackness(rounds) ** 2).sum(axis=0)),
 )
 
 
@@ -112,7 +114,7 @@ def of_claims(player: Player, games: int) -> Comparison:
     measures: list[Measure] = [
         *(measure for source in SOURCES for measure in _colour_measures(source)),
         *(measure for colour in formulas.BAN_COLOURS for measure in _ban_measures(colour)),
-        Ratio("leads_by_yield", "Tricks ended by a forced yield", "", _FORCED_YIELDS, term("tricks")),
+        Ratio("leads_by_yield", "Tricks ended by a forced yield", "", _FORCED_YIELDS, "tricks"),
         Formula(
             "spade_worth",
             "Worth of a spade in place of a diamond or a club",
@@ -134,7 +136,7 @@ def of_readings(player: Player, games: int) -> Comparison:
     )
     measures: list[Measure] = [
         *(measure for measure in SCORECARD if measure.name in headlines),
-        Ratio("yields", "Yields a game", "Tricks ended by a yield.", term("yields"), ONE, scale="count"),
+        Ratio("yields", "Yields a game", "Tricks ended by a yield.", "yields", scale="count"),
         Ratio(
             "reverse_restricted",
             "Restricted by a reverse",

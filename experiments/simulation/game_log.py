@@ -3,7 +3,7 @@
 import json
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,10 +14,10 @@ from experiments.simulation.events import EventExperiment, columns_of
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.parts import Parts
 from sim.analysis.query import Query
+from sim.analysis.reducer import Reducer, Source
 from sim.analysis.tables import Columns
-from sim.compiled import Kernel
 from sim.compiled.records import Integers
-from sim.engine.simulation import FOR_ARRAYS, RowBatches, Simulation
+from sim.engine.simulation import Simulation
 from sim.errors import InputError, RunError
 from sim.execution.runner import Backend, Task
 from sim.stats.totals import TaskTotals, Totals
@@ -26,27 +26,22 @@ _MOST_UNITS = 20_000  # of a part, which is in memory whole
 
 
 @dataclass(frozen=True)
-class ParquetWriter:
-    """A `Work` that writes each chunk's rows, and passes them on to the run's own work."""
+class ParquetWriter(Reducer):
+    """Writes each chunk's rows to a file, and passes them on to the run's own work, if that reads them."""
 
     columns: Columns
     parts: Parts
     inner: Simulation | Query | None
     is_writing: bool = True
 
-    @property
-    def chunk(self) -> int:
-        return min((self.inner or self.columns.simulation).chunk, _MOST_UNITS)
+    largest_chunk = _MOST_UNITS
 
     @property
-    def simulations(self) -> list[Simulation]:
-        return [self.columns.simulation]
-
-    def warmups(self) -> Mapping[Kernel, Callable[[], object]]:
-        return {
-            **self.columns.warmups(self.columns.of_a_round()),
-            **(self.inner.warmups() if self.inner else {}),
-        }
+    def sources(self) -> list[Source]:
+        names = self.columns.of_a_round()
+        if isinstance(self.inner, Query):
+            names += self.inner.names
+        return [Source(self.columns.simulation, [self.columns.named[name] for name in names])]
 
     def without_files(self) -> "ParquetWriter":
         return replace(self, is_writing=False)
@@ -54,15 +49,12 @@ class ParquetWriter:
     def keep_whole_files(self, units: int) -> list[range]:
         return self.parts.keep_whole(units)
 
-    def tally(self, seed: int, units: range) -> Totals:
-        batches: Iterable[Integers] = RowBatches(self.columns.simulation, seed, units, integers=FOR_ARRAYS)
-        if self.is_writing:
-            batches = self._written(batches, units)
-        if isinstance(self.inner, Query):
-            return self.inner.add_up(batches, units)
+    def add_up(self, units: range, *batches: Iterable[Integers]) -> Totals:
+        rows = self._written(batches[0], units) if self.is_writing else batches[0]
         if self.inner:
-            return self.inner.add_up(batches)
-        sum(map(len, batches))
+            return self.inner.add_up(units, rows)
+        for _ in rows:
+            pass
         return {}
 
     def _written(self, batches: Iterable[Integers], units: range) -> Iterator[Integers]:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from sim.analysis.tables import Columns
+from sim.analysis.tables import Columns, series_of
 from sim.errors import InputError
 from sim.parsing import CHINESE_DIGITS, CHINESE_UNITS, DASHES, TRUTHS, find_name, match_name, read_number
 
@@ -289,7 +289,7 @@ class _Rewriter:
 def _sample(names: tuple[str, ...], columns: Columns) -> "pl.DataFrame":
     import polars as pl
 
-    return pl.DataFrame([columns.named[name].series(name, np.zeros(2, np.int64)) for name in names])
+    return pl.DataFrame([series_of(columns.named[name], np.zeros(2, np.int64)) for name in names])
 
 
 def _check_type(found: Expression, sample: "pl.DataFrame", may_count: bool) -> None:

@@ -1,16 +1,15 @@
-"""Tallies users' expressions over a survey's rows, a block at a time."""
+"""Tallies users' expressions over a simulation's rows."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sim.analysis.expressions import Expression, parsed
+from sim.analysis.reducer import Reducer, Source
 from sim.analysis.tables import Columns
-from sim.compiled import Kernel
 from sim.compiled.records import Integers
-from sim.engine.simulation import FOR_ARRAYS, RowBatches, Simulation
 from sim.errors import InputError
 from sim.stats.intervals import Sums
 from sim.stats.moments import Moments, moments_of
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
 # What is counted for each unit, besides each event by its number: all lines, those that meet the
 # condition, and those of them that are in one group of a breakdown.
 LINES, GIVEN, GROUP = "lines", "given", "group"
-_WHOLE = "="  # and then a group's values, names its totals
+_WHOLE = "="  # names the totals of all lines. A group's totals have its values after this sign.
 
 Group = tuple[int, ...]  # a value for each column of a breakdown
 
@@ -32,8 +31,8 @@ def _totals_name(group: Group | None) -> str:
 
 
 @dataclass(frozen=True)
-class Query:
-    """A `sim.execution.runner.Work`."""
+class Query(Reducer):
+    """Counts events among the lines that meet a condition, in all and for each value of some columns."""
 
     columns: Columns
     events: Sequence[Expression]
@@ -42,6 +41,7 @@ class Query:
 
     @property
     def names(self) -> list[str]:
+        """The names of the columns that the query reads."""
         used = [name for found in (*self.events, self.given) if found for name in found.names]
         return list(dict.fromkeys([*used, *self.by]))
 
@@ -51,26 +51,15 @@ class Query:
         return {f"{GROUP} {name}": name for name in self.by}
 
     @property
-    def chunk(self) -> int:
-        is_slow = any(self.columns.named[name].source in self.columns.schema.slow for name in self.names)
-        return min(self.columns.simulation.chunk, 4_000) if is_slow else self.columns.simulation.chunk
+    def sources(self) -> list[Source]:
+        return [Source(self.columns.simulation, [self.columns.named[name] for name in self.names])]
 
-    @property
-    def simulations(self) -> list[Simulation]:
-        return [self.columns.simulation]
-
-    def warmups(self) -> Mapping[Kernel, Callable[[], object]]:
-        return self.columns.warmups(self.names)
-
-    def tally(self, seed: int, units: range) -> Totals:
-        return self.add_up(RowBatches(self.columns.simulation, seed, units, integers=FOR_ARRAYS), units)
-
-    def add_up(self, batches: Iterable[Integers], units: range) -> Totals:
+    def add_up(self, units: range, *batches: Iterable[Integers]) -> Totals:
         import polars as pl
 
         counted = pl.concat(
             self._counted(self.columns.table(rounds, self.names))
-            for rounds in self.columns.place(batches, units.start)
+            for rounds in self.columns.place(batches[0], units.start)
         )
 
         def by_unit(part: "pl.DataFrame") -> Integers:
@@ -79,11 +68,13 @@ class Query:
 
         whole = by_unit(counted)
         totals = {_WHOLE: moments_of(np.vstack([whole[:2], whole[1:]]))}
-        for group, part in counted.filter(pl.col(GIVEN) > 0).group_by(*self._grouping) if self.by else ():
-            totals[_totals_name(group)] = moments_of(np.vstack([whole[:2], by_unit(part)[1:]]))
+        if self.by:
+            for group, part in counted.filter(pl.col(GIVEN) > 0).group_by(*self._grouping):
+                totals[_totals_name(group)] = moments_of(np.vstack([whole[:2], by_unit(part)[1:]]))
         return totals
 
     def _counted(self, table: "pl.DataFrame") -> "pl.DataFrame":
+        """Turn each line into what it adds to each count, keeping its game and its group."""
         import polars as pl
 
         given = (parsed(self.given.sql).fill_null(False) if self.given else pl.lit(True)).cast(pl.Int64)
@@ -97,14 +88,15 @@ class Query:
         except pl.exceptions.PolarsError as error:
             raise InputError(f"A condition failed for some game: {str(error).splitlines()[0]}") from None
 
-    def groups(self, tallied: TaskTotals) -> list[Group]:
-        """The values of the breakdown's columns that arose."""
-        return sorted(tuple(map(int, name[1:].split(","))) for name in tallied.totals if name != _WHOLE)
+    def groups(self, done: TaskTotals) -> list[Group]:
+        """Return the combinations of values that the breakdown's columns took."""
+        return sorted(tuple(map(int, name[1:].split(","))) for name in done.totals if name != _WHOLE)
 
-    def sums(self, tallied: TaskTotals, x: int | str, y: str = GROUP, group: Group | None = None) -> Sums:
-        totals = tallied.totals[_totals_name(group)]
-        found = Moments([LINES, GIVEN, GROUP, *range(len(self.events))], tallied.units, totals).sums(x, y)
+    def sums(self, done: TaskTotals, x: int | str, y: str = GROUP, group: Group | None = None) -> Sums:
+        """Return the sums of the ratio x / y. Each is an event's number, `LINES`, `GIVEN` or `GROUP`."""
+        totals = done.totals[_totals_name(group)]
+        found = Moments([LINES, GIVEN, GROUP, *range(len(self.events))], done.units, totals).sums(x, y)
         if group is None or y == GROUP:
             return found
         # A group's totals lack the chunks in which it did not arise, which count for the denominator.
-        return self.sums(tallied, x, y)._replace(x=found.x, xx=found.xx, xy=found.xy)
+        return self.sums(done, x, y)._replace(x=found.x, xx=found.xx, xy=found.xy)

@@ -1,100 +1,125 @@
-"""Where a game's rows keep what any question may ask about, so that questions need know no game."""
+"""The columns of a game, by name. Questions read a kernel's rows through them, and so know no game."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from operator import attrgetter
+from typing import Any, Literal
 
 import numpy as np
 
-from sim.analysis.hands import HandColumn, Hands
+from sim.analysis.hands import HandEvaluator, Hands
+from sim.cards import function_counts
+from sim.cards.notation import base_cards
 from sim.compiled import Kernel
 from sim.compiled.records import Integers, column_numbers, width_of
 from sim.engine.dealt import Dealt, Opening
-from sim.engine.dynamics import Dynamics
 from sim.stats.metrics import Metric
 
 _AT = column_numbers(Opening)
-Prize = Literal["base cards", "function cards", "bombs"]
+_FIRST_HAND = _AT.dealt[0].cards.once
+
+Per = Literal["round", "seat"]
+RunKind = Literal["deals", "games", "duels", "matches"]  # A duel is a game between two different players.
+ValuedKind = Literal["base cards", "function cards", "bombs"]
 
 
-class Field(NamedTuple):
-    meaning: str
-    at: int | Sequence[int]  # a column of the row, or one for each seat
-    is_flag: bool = False
-    labels: Sequence[str] = ()  # for its values, from 0
-    known_in: Literal["deals", "games", "duels", "matches"] = "games"  # the least run that fills it in
+@dataclass(frozen=True)
+class Column:
+    """A named whole number that can be read from rounds.
+
+    `read` returns a value for each round or, for a column per seat, a line of such values for each seat.
+    """
+
+    name: str
+    read: Callable[["Rounds"], Integers]
+    meaning: str = ""
+    _: KW_ONLY
+    per: Per = "round"
+    is_flag: bool = False  # whether its values are false and true
+    labels: Sequence[str] = ()  # the names of its values, from 0
+    known_in: RunKind = "games"  # the simplest kind of run that has it
+    needs: Sequence[str] = ()  # the columns that `read` reads, if some game may lack them
+    position: int | None = None  # its place in the row, if the kernel writes it there
+    evaluator: HandEvaluator | None = None  # the kernel that `read` runs, if there is one
+
+    @property
+    def by_seat(self) -> bool:
+        return self.per == "seat"
+
+    @property
+    def is_slow(self) -> bool:
+        return self.evaluator is not None and self.evaluator.is_slow
+
+
+def stored(name: str, position: int, meaning: str = "", **details: Any) -> Column:
+    """Describe a number that the kernel writes at this place in its row."""
+    return Column(name, lambda rounds: rounds.rows[:, position], meaning, position=position, **details)
+
+
+ONE = stored("one", _AT.header.one)
 
 
 @dataclass(frozen=True)
 class Schema:
-    """A measure of the scorecard applies to a game that has the fields that it reads."""
+    """All that can be asked about the rounds of one game."""
 
-    sides: Sequence[int]  # each seat's
-    fields: Mapping[str, Field]
-    hand_columns: Mapping[str, HandColumn]
-    # The hand columns whose worth is of interest, and what each counts.
-    valued: Mapping[str, Prize] = field(default_factory=dict)
-    # Those that a hand is judged by, with short names.
+    sides: Sequence[int]  # each seat's side
+    hand_columns: Sequence[Column] = ()  # what can be counted in a dealt hand
+    round_columns: Sequence[Column] = ()  # what the kernel records of a round
+    metrics: Sequence[Metric] = ()  # those of self-play, in single games and in matches
+    # The hand columns whose worth `compare` estimates, and what each of them counts.
+    valued: Mapping[str, ValuedKind] = field(default_factory=dict)
+    # The hand columns that `hand` judges a hand by, with their short titles.
     notable: Mapping[str, str] = field(default_factory=dict)
-    slow: Sequence[str] = ()  # those that are worked out only when they are named
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        """Every column by its name, in the order in which they are listed and saved."""
+        columns = (_SEAT, *self.hand_columns, *_IN_EVERY_GAME, *self.round_columns)
+        return {column.name: column for column in columns}
+
+    @property
+    def slow(self) -> list[str]:
+        """The names of the columns that are worked out only when they are asked for."""
+        return [column.name for column in self.hand_columns if column.is_slow]
+
+    def ratio_of(self, metric_name: str) -> tuple[Column, Column]:
+        """Return the numerator and the denominator of a metric's mean. Raise KeyError if there is none."""
+        by_position = {column.position: column for column in (ONE, *self.round_columns)}
+        metrics = {metric.name: metric for metric in self.metrics}
+        x, y = (by_position.get(at) or stored(f"row[{at}]", at) for at in metrics[metric_name].ratios[None])
+        return x, y
+
+    def count_in_hand(self, name: str, cards: Sequence[int], setting: int) -> int:
+        """Work out a hand column for one hand. The setting is that of `Dealt`."""
+        row = np.zeros((1, _FIRST_HAND + width_of(Dealt)), np.int64)
+        row[0, _FIRST_HAND:] = *base_cards(cards), function_counts(Counter(cards)), setting
+        return int(self.columns[name].read(Rounds(row, Schema(sides=[0]))).item())
 
     def warmups(self, names: Iterable[str]) -> dict[Kernel, Callable[[], object]]:
-        evaluators = (self.hand_columns[name].evaluate for name in names if name in self.hand_columns)
-        return {evaluate.kernel: evaluate.warm_up for evaluate in evaluators if evaluate}
+        """For each kernel that these columns run, return a call that compiles it."""
+        return warmups_of(self.columns[name] for name in names)
 
 
-def outcome_fields(leader: int, first_out: int, winning_side: int) -> dict[str, Field]:
-    """What every game must have. The last two columns hold -1 where nobody won."""
-    return {
-        "leader": Field("The seat that led first", leader),
-        "first_out": Field("The first seat out, or -1 if there was none", first_out),
-        "winning_side": Field("The side that won, or -1. A team is named by its lower seat", winning_side),
-    }
-
-
-def dynamics_fields(dynamics: Dynamics) -> dict[str, Field]:
-    return {
-        "decisions": Field("Turns with more than one legal choice", dynamics.decisions),
-        "later_tricks": Field("Tricks after the first", dynamics.later_tricks),
-        "lead_changes": Field("Tricks led by another side than the trick before", dynamics.lead_changes),
-        "comeback": Field("The winner trailed after half the plays", dynamics.comeback, is_flag=True),
-    }
-
-
-def player_fields(first_player_won: int) -> dict[str, Field]:
-    return {
-        "first_player_won": Field(
-            "Of two players, the first one won", first_player_won, True, known_in="duels"
-        )
-    }
-
-
-def match_fields(ends_match: int, rematch: int, repeated: int) -> dict[str, Field]:
-    return {
-        "ends_match": Field("The last round of a match", ends_match, True, known_in="matches"),
-        "rematch": Field(
-            "In a match, this round and the one before both had a winner", rematch, True, known_in="matches"
-        ),
-        "repeated": Field("The last winner won again", repeated, True, known_in="matches"),
-    }
-
-
-def metric_fields(metrics: Iterable[Metric]) -> dict[str, Field]:
-    """A field for each count that these metrics take over rounds."""
-    return {
-        metric.name + f"_{key}" * bool(key): Field(metric.title + f": {key}" * bool(key), column)
-        for metric in metrics
-        for key, (column, per) in metric.ratios.items()
-        if metric.scale == "count" and per == _AT.header.one
-    }
+def warmups_of(columns: Iterable[Column]) -> dict[Kernel, Callable[[], object]]:
+    """For each kernel that these columns run, return a call that compiles it."""
+    return {column.evaluator.kernel: column.evaluator.warm_up for column in columns if column.evaluator}
 
 
 class Rounds:
-    """A block of rows, read by name. A column of hands has a line for each seat."""
+    """A batch of a kernel's rows. `rounds["turns"]` reads a column, and keeps it for the next time."""
+
+    # Where each round lies in its run. `sim.analysis.tables.Columns.place` fills these in.
+    unit: Integers  # the number of its deal or match
+    seating: Integers
+    number: Integers  # its number within its match
+    seated: Integers  # For each seating of the run, this has a line that says which player is in each seat.
 
     def __init__(self, rows: Integers, schema: Schema) -> None:
         self.rows, self.schema = rows, schema
+        self.seats = len(schema.sides)
         self.ends_unit = rows[:, _AT.header.ends_unit]
         self._read: dict[str, Integers] = {}
 
@@ -103,24 +128,35 @@ class Rounds:
 
     def __getitem__(self, name: str) -> Integers:
         if name not in self._read:
-            if name in self.schema.hand_columns:
-                values = self.schema.hand_columns[name].of(self._hands).reshape(-1, len(self.schema.sides))
-            else:
-                values = self.rows[:, self.schema.fields[name].at]
-            self._read[name] = np.ascontiguousarray(values.T)
+            self._read[name] = np.ascontiguousarray(self.schema.columns[name].read(self))
         return self._read[name]
 
     @cached_property
-    def _hands(self) -> Hands:
-        first = _AT.dealt[0].cards.once
-        return Hands(self.rows[:, first : first + len(self.schema.sides) * width_of(Dealt)])
+    def hands(self) -> Hands:
+        """The dealt hands, round by round and, within a round, seat by seat."""
+        return Hands(self.rows[:, _FIRST_HAND : _FIRST_HAND + self.seats * width_of(Dealt)])
 
-    @cached_property
-    def won(self) -> Integers:
-        """Whether each seat's side won."""
-        return np.equal.outer(self.schema.sides, self["winning_side"]).astype(np.int64)
 
-    @cached_property
-    def leads(self) -> Integers:
-        """Whether each seat led first."""
-        return np.equal.outer(range(len(self.schema.sides)), self["leader"]).astype(np.int64)
+def _seat_numbers(rounds: Rounds) -> Integers:
+    return np.repeat(np.arange(rounds.seats)[:, None], len(rounds), axis=1)
+
+
+def _side_won(rounds: Rounds) -> Integers:
+    return np.equal.outer(rounds.schema.sides, rounds["winning_side"]).astype(np.int64)
+
+
+def _led_first(rounds: Rounds) -> Integers:
+    return np.equal.outer(range(rounds.seats), rounds["leader"]).astype(np.int64)
+
+
+def _players(rounds: Rounds) -> Integers:
+    return rounds.seated[rounds.seating].T
+
+
+_SEAT = Column("seat", _seat_numbers, "The seat that is looking", per="seat", known_in="deals")
+_IN_EVERY_GAME = (
+    Column("won", _side_won, "This seat's side won", per="seat", is_flag=True),
+    Column("leads", _led_first, "This seat led first", per="seat", is_flag=True),
+    Column("player", _players, "Who sits here", per="seat", known_in="duels"),
+    Column("round", attrgetter("number"), "The round's number in its match, from 0", known_in="matches"),
+)

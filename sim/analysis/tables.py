@@ -1,16 +1,17 @@
-"""The columns that users' expressions may name, and the tables that they are read into.
+"""The columns that one run offers to users' expressions, and the tables that they are read into.
 
-A table has a line for each round, or, where a column depends on who is looking, for each seat of each round.
+A table has a line for each round or, if any of its columns is per seat, for each seat of each round.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
-from operator import attrgetter, itemgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sim.analysis.schema import Rounds, Schema
+from sim.analysis.schema import Column, Per, Rounds, Schema
 from sim.compiled.records import Integers
 from sim.engine.simulation import Simulation
 from sim.players.spec import player_keys
@@ -25,144 +26,115 @@ PREFIXES = {
     "table_": "The sum over all seats",
     "seat0_": "That seat's, whoever is looking. There is one for each seat",
 }
+_GAME = Column("game", lambda rounds: rounds.unit)
 
 
-class Placed(Rounds):
-    """Rounds that know where they lie in their run."""
+def series_of(column: Column, values: Integers) -> "pl.Series":
+    """Turn a column's whole numbers into its labels, into true and false, or into numbers."""
+    import polars as pl
 
-    unit: Integers
-    seating: Integers
-    number: Integers  # in a match
+    if column.labels:
+        return pl.Series(column.name, column.labels, pl.Enum(column.labels)).gather(values)
+    return pl.Series(column.name, values != 0 if column.is_flag else values)
 
 
-class Column(NamedTuple):
-    meaning: str
-    read: Callable[[Placed], Integers]
-    by_seat: bool = False  # whether it gives a line for each seat
-    is_flag: bool = False
-    labels: Sequence[str] = ()
-    source: str = ""  # the hand column or field that it is made from
+def _with_prefixes(column: Column, sides: Sequence[int]) -> Iterator[Column]:
+    """Yield the columns that the prefixes make of a column per seat. Labels cannot be added up."""
+    name, is_flag = column.name, column.is_flag
 
-    def series(self, name: str, values: Integers) -> "pl.Series":
-        import polars as pl
+    def made(prefix: str, combine: Callable[[Integers], Integers], per: Per, is_flag: bool = False) -> Column:
+        return replace(
+            column, name=prefix + name, read=lambda rounds: combine(rounds[name]), per=per, is_flag=is_flag
+        )
 
-        if self.labels:
-            return pl.Series(name, self.labels, pl.Enum(self.labels)).gather(values)
-        return pl.Series(name, values != 0 if self.is_flag else values)
+    def sum_over(seats: Any) -> Callable[[Integers], Integers]:
+        return lambda values: seats.astype(np.int64) @ values
+
+    for seat in range(len(sides)):
+        yield made(f"seat{seat}_", itemgetter(seat), "round", is_flag)
+    if column.labels:
+        return
+    team = np.equal.outer(sides, sides)
+    partner = team & ~np.eye(len(sides), dtype=bool)
+    if partner.any():
+        yield made("partner_", sum_over(partner), "seat", is_flag)
+        yield made("team_", sum_over(team), "seat")
+    yield made("rivals_", sum_over(~team), "seat")
+    yield made("table_", lambda values: values.sum(axis=0), "round")
 
 
 class Columns:
-    """Those of one survey, whose rows the ledger describes. `seated` has a line for each seating."""
+    """The columns of a schema that one simulation fills in, with those that prefixes make of them.
+
+    For each seating, `seated` has a line that says which player is in each seat.
+    """
 
     def __init__(self, schema: Schema, simulation: Simulation, seated: Sequence[Sequence[int]] = ()) -> None:
         self.schema, self.simulation, self._seated = schema, simulation, np.array(seated)
 
-    def _of_any_run(self) -> Iterator[tuple[str, Column, str]]:
-        """Each name and its column, and the kind of run that has it."""
-        schema, seats = self.schema, np.arange(len(self.schema.sides))
-        yield (
-            "seat",
-            Column("The seat that is looking", lambda r: np.outer(seats, r.unit * 0 + 1), True),
-            "deals",
-        )
-        for name, column in schema.hand_columns.items():
-            yield name, Column(column.meaning, itemgetter(name), True, column.is_flag, source=name), "deals"
-        yield "won", Column("This seat's side won", attrgetter("won"), True, True), "games"
-        yield "leads", Column("This seat led first", attrgetter("leads"), True, True), "games"
-        keys = player_keys(self.simulation.players)
-        yield (
-            "player",
-            Column("Who sits here", lambda r: self._seated[r.seating].T, True, labels=keys),
-            "duels",
-        )
-        yield "round", Column("The round's number in its match, from 0", attrgetter("number")), "matches"
-        for name, field in schema.fields.items():
-            by_seat = isinstance(field.at, Sequence)
-            yield (
-                name,
-                Column(field.meaning, itemgetter(name), by_seat, field.is_flag, field.labels),
-                field.known_in,
-            )
-
     @cached_property
     def absent(self) -> dict[str, str]:
-        """The columns that only another kind of run has, and what each needs."""
-        simulation = self.simulation
-        needs = {
-            "games": None if simulation.players else "simulate",
-            "duels": None if simulation.seatings > 1 else "simulate with two players",
-            "matches": None if simulation.matches else "simulate with matches",
-        }
-        return {name: need for name, _, run in self._of_any_run() if (need := needs.get(run))}
+        """The names of the columns that only another kind of run has, and the command that each needs."""
+        needs = {}
+        if not self.simulation.players:
+            needs["games"] = "simulate"
+        if self.simulation.seatings == 1:
+            needs["duels"] = "simulate with two players"
+        if not self.simulation.matches:
+            needs["matches"] = "simulate with matches"
+        return {name: needs[c.known_in] for name, c in self.schema.columns.items() if c.known_in in needs}
 
     @cached_property
     def plain(self) -> dict[str, Column]:
-        """All but those with a prefix."""
-        return {name: column for name, column, _ in self._of_any_run() if name not in self.absent}
+        """The run's columns that have no prefix, by name."""
+        columns = {name: column for name, column in self.schema.columns.items() if name not in self.absent}
+        if "player" in columns:
+            columns["player"] = replace(columns["player"], labels=player_keys(self.simulation.players))
+        return columns
 
     @cached_property
     def named(self) -> dict[str, Column]:
-        found = dict(self.plain)
+        """Every column that an expression may name."""
+        columns = dict(self.plain)
         for name, column in self.plain.items():
             if column.by_seat and name != "seat":
-                found |= {prefix + name: made for prefix, made in self._prefixed(column)}
-        return found
-
-    def _prefixed(self, column: Column) -> Iterator[tuple[str, Column]]:
-        def summed(whose: Any) -> Column:
-            return column._replace(read=lambda r: whose.astype(np.int64) @ column.read(r), is_flag=False)
-
-        def of_seat(seat: int) -> Column:
-            return column._replace(read=lambda rounds: column.read(rounds)[seat], by_seat=False)
-
-        sides = self.schema.sides
-        team, alone = np.equal.outer(sides, sides), np.eye(len(sides), dtype=bool)
-        yield from ((f"seat{seat}_", of_seat(seat)) for seat in range(len(sides)))
-        if not column.labels:
-            if (team != alone).any():
-                yield "partner_", summed(team != alone)._replace(is_flag=column.is_flag)
-                yield "team_", summed(team)
-            yield "rivals_", summed(~team)
-            yield (
-                "table_",
-                column._replace(read=lambda r: column.read(r).sum(0), by_seat=False, is_flag=False),
-            )
+                columns |= {made.name: made for made in _with_prefixes(column, self.schema.sides)}
+        return columns
 
     def of_a_round(self) -> list[str]:
-        """What describes a whole round once: each seat's columns apart, and none that is slow."""
-        kept = {n: c for n, c in self.plain.items() if n != "seat" and n not in self.schema.slow}
+        """Name the columns that describe a round in one line: one for each seat, and none that is slow."""
+        kept = [column for column in self.plain.values() if column.name != "seat" and not column.is_slow]
         seats = range(len(self.schema.sides))
-        return [name for name, column in kept.items() if not column.by_seat] + [
-            f"seat{seat}_{name}" for name, column in kept.items() if column.by_seat for seat in seats
+        return [column.name for column in kept if not column.by_seat] + [
+            f"seat{seat}_{column.name}" for column in kept if column.by_seat for seat in seats
         ]
 
-    def warmups(self, names: Iterable[str]) -> Mapping[Any, Callable[[], object]]:
-        return self.simulation.warmups() | self.schema.warmups(self.named[name].source for name in names)
-
-    def place(self, batches: Iterable[Integers], first: int) -> Iterator[Placed]:
-        """The blocks of a run of units, from this one on."""
-        sittings = carried = 0
-        for rows in filter(len, batches):
-            rounds, index = Placed(rows, self.schema), np.arange(len(rows))
-            ends = rounds["ends_match"] if self.simulation.matches else np.ones_like(index)
-            units, rounds.seating = np.divmod(sittings + np.cumsum(ends) - ends, self.simulation.seatings)
-            starts = np.maximum.accumulate(np.where(np.r_[0, ends[:-1]], index, -carried))
-            rounds.unit, rounds.number = first + units, index - starts
-            sittings, carried = sittings + int(ends.sum()), 0 if ends[-1] else int(rounds.number[-1]) + 1
-            yield rounds
-
     def are_by_seat(self, names: Iterable[str]) -> bool:
+        """Return whether a table of these columns has a line for each seat."""
         return any(self.named[name].by_seat for name in names)
 
-    def table(self, rounds: Placed, names: Sequence[str]) -> "pl.DataFrame":
-        """The named columns, after `game`: the number of the deal or match."""
+    def place(self, batches: Iterable[Integers], first_unit: int) -> Iterator[Rounds]:
+        """Yield each batch as rounds that know their unit, their seating and their number in a match."""
+        finished = 0  # games or matches in earlier batches, counting each seating
+        carried = 0  # rounds that the unfinished match has had in earlier batches
+        for rows in filter(len, batches):
+            rounds, index = Rounds(rows, self.schema), np.arange(len(rows))
+            ends = rounds["ends_match"] if self.simulation.matches else np.ones_like(index)
+            units, rounds.seating = np.divmod(finished + np.cumsum(ends) - ends, self.simulation.seatings)
+            starts = np.maximum.accumulate(np.where(np.r_[0, ends[:-1]], index, -carried))
+            rounds.unit, rounds.number, rounds.seated = first_unit + units, index - starts, self._seated
+            finished += int(ends.sum())
+            carried = 0 if ends[-1] else int(rounds.number[-1]) + 1
+            yield rounds
+
+    def table(self, rounds: Rounds, names: Sequence[str]) -> "pl.DataFrame":
+        """Read the named columns into a table. The first column, `game`, numbers the deal or match."""
         import polars as pl
 
-        shape = (len(self.schema.sides) if self.are_by_seat(names) else 1, len(rounds))
-        columns = {"game": Column("", attrgetter("unit"))} | {name: self.named[name] for name in names}
-        return pl.DataFrame(
-            [c.series(name, np.broadcast_to(c.read(rounds), shape).ravel()) for name, c in columns.items()]
-        )
+        shape = (rounds.seats if self.are_by_seat(names) else 1, len(rounds))
+        columns = [_GAME, *(self.named[name] for name in names)]
+        return pl.DataFrame([series_of(c, np.broadcast_to(c.read(rounds), shape).ravel()) for c in columns])
 
     def __getstate__(self) -> dict[str, Any]:
+        """Workers make the prefixed columns again, which is quicker than sending them."""
         return {name: value for name, value in vars(self).items() if name not in ("plain", "named")}

@@ -1,17 +1,15 @@
 """Digests of the moves that bots make, which show whether a bot still plays as it did."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextvars import ContextVar
 from hashlib import sha256
 from typing import Any, TypeVar
 
+from sim.stats.totals import MoveDigests
+
 _T = TypeVar("_T")
 
-MoveDigests = Mapping[int, str]  # by the number of the game or match
-
-# A change that alters one game in a hundred shows in so many games 95 times in a hundred.
-_FEWEST_SAMPLED = 300
 _HASHES: ContextVar[defaultdict[int, Any]] = ContextVar("hashes")
 
 
@@ -29,11 +27,3 @@ def record_moves(game: int, moves: bytes) -> None:
     """Add to the digest of a game, if digests are being taken."""
     if (hashes := _HASHES.get(None)) is not None:
         hashes[game].update(moves)
-
-
-def even_sample(digests: MoveDigests, games: int) -> MoveDigests:
-    """Keep evenly spaced games. The spacing only ever doubles, so no dropped game is wanted later."""
-    spacing = 1
-    while games >= 2 * spacing * _FEWEST_SAMPLED:
-        spacing *= 2
-    return {game: digest for game, digest in digests.items() if game % spacing == 0}

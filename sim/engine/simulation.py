@@ -18,7 +18,6 @@ from sim.stats.tally import CELLS, Accumulator, Layout
 from sim.stats.totals import Totals
 
 _BLOCK_INTEGERS = 1 << 16  # 512 kB of rows, which stay in the processor's cache until they are tallied
-FOR_ARRAYS = 1 << 20  # a block that is read with numpy or polars, whose calls cost more
 
 
 @dataclass(frozen=True)
@@ -54,9 +53,10 @@ class Simulation:
         return {needed: partial(self.tally, 0, range(0))}
 
     def tally(self, seed: int, units: range) -> Totals:
-        return self.add_up(RowBatches(self, seed, units))
+        return self.add_up(units, RowBatches(self, seed, units))
 
-    def add_up(self, batches: Iterable[Integers]) -> Totals:
+    def add_up(self, units: range, batches: Iterable[Integers]) -> Totals:
+        """Add up the metrics. A `sim.analysis.reducer.Reducer` adds up other things from the same rows."""
         accumulator = Accumulator(Layout(self.metrics), width_of(self.row))
         for rows in batches:
             accumulator.add(rows)

@@ -9,11 +9,11 @@ from operator import call
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from sim.compiled import Kernel
-from sim.engine.move_digests import MoveDigests, with_move_digests
+from sim.engine.move_digests import with_move_digests
 from sim.errors import GameError, RunError
 from sim.execution.checkpoints import Checkpoints
 from sim.execution.workers import aside, in_own_process, in_parallel
-from sim.stats.totals import TaskTotals, Totals, digest_of
+from sim.stats.totals import MoveDigests, TaskTotals, Totals, digest_of
 
 if TYPE_CHECKING:
     from sim.engine.simulation import Simulation

@@ -1,14 +1,25 @@
 """All that comes back from a chunk of work: named arrays of integers, which add up."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
 
 from numpy.typing import NDArray
 
-from sim.engine.move_digests import MoveDigests, even_sample
-
 Totals = dict[str, NDArray[Any]]
+MoveDigests = Mapping[int, str]  # digests of the moves that bots made, by the number of the game or match
+
+# A change that alters one game in a hundred shows in so many games 95 times in a hundred.
+_FEWEST_SAMPLED = 300
+
+
+def _even_sample(digests: MoveDigests, games: int) -> MoveDigests:
+    """Keep evenly spaced games. The spacing only ever doubles, so no dropped game is wanted later."""
+    spacing = 1
+    while games >= 2 * spacing * _FEWEST_SAMPLED:
+        spacing *= 2
+    return {game: digest for game, digest in digests.items() if game % spacing == 0}
 
 
 def digest_of(totals: Totals) -> str:
@@ -26,14 +37,15 @@ class TaskTotals:
     # The size and digest of its first chunk, which show whether the code still gives what it gave.
     sample: int = 0
     check: str = ""
-    moves: MoveDigests = field(default_factory=dict)  # of a sample of the units, if a bot played them
+    moves: MoveDigests = field(default_factory=dict)  # These cover a sample of the units that a bot played.
 
     def plus(self, units: int, totals: Totals, moves: MoveDigests | None = None) -> "TaskTotals":
+        """Return the totals with one more chunk added."""
         sums = {name: self.totals.get(name, 0) + more.astype(object) for name, more in totals.items()}
         return TaskTotals(
             self.units + units,
             self.totals | sums,
             self.sample or units,
             self.check or digest_of(totals),
-            even_sample({**self.moves, **(moves or {})}, self.units + units),
+            _even_sample({**self.moves, **(moves or {})}, self.units + units),
         )

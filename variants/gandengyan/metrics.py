@@ -24,6 +24,7 @@ from variants.gandengyan.rules.plays import (
     sizes_of,
 )
 from variants.gandengyan.rules.round import BLOCKED, PublicState, State, payment, silent_losers
+from variants.outcomes import count_metric, leader_win_rate, repeat_win_rate
 
 _SHARES: Final = 60  # of a match, which any number of tied seats can split
 _TOP_POINTS: Final = 2000
@@ -132,7 +133,7 @@ def play_metrics(c: GameRow, players: Sequence[str], matches: bool, rules: Rules
         ends = c.ends_match
         metrics += [
             *by_side("match_win_rate", "Matches won, ties shared", "match_won", "match_shares"),
-            figure("repeat_win_rate", "The last winner wins again", c.repeated, c.rematch),
+            repeat_win_rate(c),
             figure("match_tie_rate", "Matches with a shared win", c.match_tied, ends),
             distribution("match_turns", "Turns in a match", "Turns", c.match_turns, ends, 3000),
             distribution(
@@ -149,12 +150,12 @@ def _game_metrics(c: GameRow, rules: Rules) -> list[Metric]:
     kinds = {KIND_NAMES[k]: (c.plays_by_kind[k], one) for k in range(KINDS) if range(*sizes_of(k, rules))}
     paid = [(c.paid[seat], c.lost[seat]) for seat in range(rules.seats)]
     metrics = [
-        figure("leader_win_rate", "Games won by the dealer, who leads", c.leader_won, one),
+        leader_win_rate(c, has_teams=False),
         figure("blocked_rate", "Games blocked, with no winner", c.blocked, one),
         figure("spring_rate", "Games with a spring", c.spring, one),
-        distribution("turns", "Turns in a game, passes included", "Turns", c.turns, one, 400),
-        distribution("plays", "Plays in a game", "Plays", c.plays, one, 54),
-        distribution("tricks", "Tricks in a game", "Tricks", c.tricks, one, 54),
+        count_metric("turns", c, "game", top=400),
+        count_metric("plays", c, "game", top=54),
+        count_metric("tricks", c, "game", top=54),
         family("plays_by_kind", "Plays a game, by kind", "Kind of play", kinds, "count"),
         distribution(
             "payment",
@@ -174,7 +175,7 @@ def _game_metrics(c: GameRow, rules: Rules) -> list[Metric]:
         sizes = {str(size): (c.bombs_by_size[size], one) for size in range(SMALLEST_BOMB, LARGEST_BOMB + 1)}
         sizes[KIND_NAMES[JOKER_BOMB]] = c.plays_by_kind[JOKER_BOMB], one
         metrics += [
-            distribution("bombs_played", "Bombs played in a game", "Bombs", c.bombs_played, one, 18),
+            count_metric("bombs_played", c, "game", top=18),
             family("bombs_played_by_size", "Bombs played a game, by size", "Bomb", sizes, "count"),
         ]
     return metrics

@@ -23,7 +23,7 @@ from sim.stats.counting import Figures
 from variants.base import Event, Hand, ToBeat, Variant
 from variants.gandengyan import metrics as rows
 from variants.gandengyan import observation, schema, transcript
-from variants.gandengyan.deals import exact, fewest, sampled
+from variants.gandengyan.deals import dealt, exact, fewest, sampled
 from variants.gandengyan.engine import Session, play_games
 from variants.gandengyan.options import GandengyanOptions
 from variants.gandengyan.players import arrangement
@@ -98,9 +98,7 @@ class Gandengyan(Variant[GandengyanOptions]):
         return schema.of_gandengyan(self.options.game_rules())
 
     def hands_simulation(self) -> Simulation:
-        return Simulation(
-            schema.deal_hands, self.options.game_rules(), sampled.Workspace, Opening, [], 50_000
-        )
+        return Simulation(dealt.deal_hands, self.options.game_rules(), sampled.Workspace, Opening, [], 50_000)
 
     def deck(self) -> dict[int, int]:
         return dict.fromkeys(card_numbers(Cards(ONE_DECK, 0)), 1)

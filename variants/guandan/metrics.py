@@ -22,6 +22,7 @@ from variants.guandan.rules.plays import (
     STRAIGHT_FLUSH,
 )
 from variants.guandan.rules.round import FINISH_NAMES, PARTNER_SECOND, PublicState, finish_of, winner_of
+from variants.outcomes import count_metric, leader_win_rate, repeat_win_rate
 
 TRIBUTE_NAMES: Final = ("single", "double", "refused")
 SINGLE_TRIBUTE, DOUBLE_TRIBUTE, REFUSED = range(3)
@@ -97,17 +98,17 @@ def round_metrics(c: RoundRow, players: Sequence[str]) -> list[Metric]:
     return [
         *_by_player("player_win_rate", "Rounds won by each player", players, c.player_won, one),
         *_by_player("player_levels", "Net levels won a round", players, c.player_levels, one, "signed"),
-        figure("leader_win_rate", "Rounds won by the first leader's side", c.leader_won, one),
+        leader_win_rate(c, has_teams=True),
         categories("side_win_rate", "Rounds won by each side", "Seats", c.winner, one, SIDE_NAMES),
         categories(
             "seat_win_rate", "Rounds in which each seat is first out", "Seat", c.first_out, one, seats
         ),
         categories("finish", "Places of the winning side", "Finish", c.finish, one, FINISH_NAMES),
-        distribution("turns", "Turns in a round, passes included", "Turns", c.turns, one, 500),
-        distribution("plays", "Plays in a round", "Plays", c.plays, one, 108),
-        distribution("tricks", "Tricks in a round", "Tricks", c.tricks, one, 108),
+        count_metric("turns", c, "round", top=500),
+        count_metric("plays", c, "round", top=108),
+        count_metric("tricks", c, "round", top=108),
         family("plays_by_kind", "Plays a round, by kind", "Kind of play", by_kind, "count"),
-        distribution("bombs_played", "Bombs played in a round", "Bombs", c.bombs_played, one, 27),
+        count_metric("bombs_played", c, "round", top=27),
         family("bombs_played_by_size", "Bombs played a round, by size", "Bomb", by_size, "count"),
     ]
 
@@ -118,7 +119,7 @@ def match_metrics(c: RoundRow, players: Sequence[str], tribute: bool) -> list[Me
         *_by_player("player_match_win_rate", "Matches won by each player", players, c.player_won_match, ends),
         categories("match_win_rate", "Matches won by each side", "Seats", c.winner, ends, SIDE_NAMES),
         distribution("match_length", "Rounds in a match", "Rounds", c.match_length, ends, 1000),
-        figure("repeat_win_rate", "The last winner wins again", c.repeated, c.rematch),
+        repeat_win_rate(c),
     ]
     if tribute:
         metrics += [

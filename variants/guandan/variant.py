@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Self, TypeVar
 
-from sim.analysis.hands import one_hand
 from sim.analysis.schema import Schema
 from sim.bits import bit_count, only
 from sim.cards import ONE_DECK, Cards, card_numbers, function_counts, rank_of
@@ -25,7 +24,7 @@ from sim.stats.metrics import Metric
 from variants.base import Event, Hand, ToBeat, Variant
 from variants.guandan import metrics as rows
 from variants.guandan import observation, schema, transcript
-from variants.guandan.deals import exact, fewest, sampled, splitting
+from variants.guandan.deals import dealt, exact, fewest, sampled, splitting
 from variants.guandan.engine import play_rounds
 from variants.guandan.options import GuandanOptions
 from variants.guandan.players import arrangement
@@ -107,7 +106,7 @@ class Guandan(Variant[_O]):
         return schema.of_guandan(self._deal_rules())
 
     def hands_simulation(self) -> Simulation:
-        return Simulation(schema.deal_hands, self._deal_rules(), Dealer, Opening, [], 50_000)
+        return Simulation(dealt.deal_hands, self._deal_rules(), Dealer, Opening, [], 50_000)
 
     def deck(self) -> dict[int, int]:
         return dict.fromkeys(card_numbers(_TWO_DECKS), 2) | {
@@ -154,17 +153,17 @@ class Guandan(Variant[_O]):
         return game._plays_of(read_cards(cards), NO_SHAPE)
 
     def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
-        count, level = self.schema().hand_columns["fewest_plays"].of, self._round_rules().level
+        count, level = self.schema().count_in_hand, self._round_rules().level
         return splitting.split(
             cards,
             wilds,
             lambda some: self._plays_of(read_cards(some), NO_SHAPE),
-            lambda some: int(count(one_hand(read_cards(some), level))[0]),
+            lambda some: count("fewest_plays", read_cards(some), level),
         )
 
     def fewest_plays_bombs_free(self, cards: Sequence[str], wilds: Sequence[str]) -> int | None:
-        count = self.schema().hand_columns["fewest_plays_bombs_free"].of
-        return int(count(one_hand(read_cards(cards), self._round_rules().level))[0])
+        level = self._round_rules().level
+        return self.schema().count_in_hand("fewest_plays_bombs_free", read_cards(cards), level)
 
     def arrangement(self, workspace: Any, seat: int) -> list[Play]:
         session = self._plain_part(workspace)

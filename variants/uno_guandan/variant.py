@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sim.analysis.hands import function_columns
-from sim.analysis.schema import Schema, metric_fields
+from sim.analysis.schema import Schema
 from sim.cards import BAN, FUNCTION, GREEN, RED, SUITS, function_counts, is_reverse
 from sim.cards.dealer import Dealer
 from sim.cards.notation import COLOUR_NAMES, base_cards
@@ -34,6 +33,7 @@ from variants.uno_guandan.players.bans import padding_of
 from variants.uno_guandan.players.weights import Weights
 from variants.uno_guandan.rules import moves
 from variants.uno_guandan.rules.round import whole_hand
+from variants.uno_guandan.schema import with_function_cards
 
 _IN_CHINESE = dict(zip("黑红黄蓝", COLOUR_NAMES, strict=False))
 
@@ -101,16 +101,7 @@ class UnoGuandan(Guandan[UnoOptions]):
         )
 
     def schema(self) -> Schema:
-        plain, functions = super().schema(), function_columns()
-        valued = [*(f"{colour}_bans" for colour in COLOUR_NAMES[RED:]), "reverse_cards", "palette_cards"]
-        return Schema(
-            plain.sides,
-            {**plain.fields, **metric_fields(rows.function_metrics(column_numbers(rows.UnoRoundRow)))},
-            {**plain.hand_columns, **functions},
-            {**plain.valued, **dict.fromkeys(valued, "function cards")},
-            {**plain.notable, "ban_cards": "Bans", "reverse_cards": "Reverses", "palette_cards": "Palettes"},
-            plain.slow,
-        )
+        return with_function_cards(super().schema())
 
     def forbiddable(self) -> int:
         o = self.options

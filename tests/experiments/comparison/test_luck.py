@@ -21,7 +21,7 @@ LUCK = next(measure for measure in SCORECARD if measure.name == "luck_share")
 def luck_of(winners, game):
     """From a line of winning sides for each deal."""
     schema = load(game).schema()
-    wins = {term.name: term.read({"winning_side": winners}).sum(axis=1) for term in LUCK.terms(schema)}
+    wins = {c.name: c.read({"winning_side": winners}).sum(axis=1) for c in LUCK.columns(schema)}
     moments = tallied_moments(wins | {name: derive(wins) for name, derive in LUCK.derived(schema).items()})
     return judge(
         moments, moments.linearise(lambda mean: LUCK.candidates(mean, schema, len(winners)))

@@ -1,0 +1,140 @@
+"""The columns that games have in common, from which each game puts its schema together."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import methodcaller
+from typing import Any
+
+from sim import cards as c
+from sim.analysis.hands import HandEvaluator, Hands
+from sim.analysis.schema import ONE, Column, Rounds, stored
+from sim.bits import cards_of_ranks, cards_of_suits, only
+from sim.cards.notation import RANK_NAMES, SUIT_NAMES, card_name
+from sim.compiled.records import Integers
+from sim.engine.dynamics import Dynamics
+from sim.stats.metrics import Metric
+
+# Columns of a round. The arguments are places in the game's row.
+
+
+def stored_by_seat(name: str, positions: Sequence[int], meaning: str) -> Column:
+    """Describe a number that the kernel writes once for each seat, at these places in its row."""
+    return Column(name, lambda rounds: rounds.rows[:, positions].T, meaning, per="seat")
+
+
+def outcome_columns(leader: int, first_out: int, winning_side: int) -> list[Column]:
+    """Describe the columns that every game must have. The last two hold -1 where nobody won."""
+    return [
+        stored("leader", leader, "The seat that led first"),
+        stored("first_out", first_out, "The first seat out, or -1 if there was none"),
+        stored("winning_side", winning_side, "The side that won, or -1. A team is named by its lower seat"),
+    ]
+
+
+def dynamics_columns(dynamics: Dynamics) -> list[Column]:
+    return [
+        stored("decisions", dynamics.decisions, "Turns with more than one legal choice"),
+        stored("later_tricks", dynamics.later_tricks, "Tricks after the first"),
+        stored("lead_changes", dynamics.lead_changes, "Tricks led by another side than the trick before"),
+        stored("comeback", dynamics.comeback, "The winner trailed after half the plays", is_flag=True),
+    ]
+
+
+def duel_column(first_player_won: int) -> Column:
+    meaning = "Of two players, the first one won"
+    return stored("first_player_won", first_player_won, meaning, is_flag=True, known_in="duels")
+
+
+def match_columns(ends_match: int, rematch: int, repeated: int) -> list[Column]:
+    flags = [
+        ("ends_match", ends_match, "The last round of a match"),
+        ("rematch", rematch, "In a match, this round and the one before both had a winner"),
+        ("repeated", repeated, "The last winner won again"),
+    ]
+    return [stored(*flag, is_flag=True, known_in="matches") for flag in flags]
+
+
+def count_columns(metrics: Iterable[Metric]) -> list[Column]:
+    """Offer as a column each count that these metrics average over rounds, so that it is declared once."""
+    return [
+        stored(name, position, meaning)
+        for metric in metrics
+        if metric.scale == "count"
+        for name, position, meaning in _averaged(metric)
+    ]
+
+
+def _averaged(metric: Metric) -> Iterator[tuple[str, int, str]]:
+    """Yield the name, place and meaning of each number that the metric averages over all rows."""
+    for key, (position, per) in metric.ratios.items():
+        if per != ONE.position:
+            continue
+        if key:
+            yield f"{metric.name}_{key}", position, f"{metric.title}: {key}"
+        else:
+            yield metric.name, position, metric.title
+
+
+# Columns of a dealt hand.
+
+
+def hand_column(name: str, count: Callable[[Hands], Integers], meaning: str, **details: Any) -> Column:
+    """Describe a column of each seat, given a function that returns a number for each of many hands."""
+
+    def read(rounds: Rounds) -> Integers:
+        return count(rounds.hands).reshape(-1, rounds.seats).T
+
+    return Column(name, read, meaning, per="seat", known_in="deals", **details)
+
+
+def evaluated_columns(evaluator: HandEvaluator, metrics: Iterable[Metric]) -> list[Column]:
+    """Offer as a column each number of the evaluator's row that these metrics average over hands."""
+
+    def reader(position: int) -> Callable[[Hands], Integers]:
+        return lambda hands: hands.evaluated(evaluator)[:, position]
+
+    return [
+        hand_column(name, reader(position), meaning, is_flag=metric.scale == "share", evaluator=evaluator)
+        for metric in metrics
+        for name, position, meaning in _averaged(metric)
+    ]
+
+
+def base_card_columns() -> list[Column]:
+    """Describe what can be counted in a hand of any game. Wilds count at their face value."""
+
+    def held(name: str, meaning: str, cards: int) -> Column:
+        return hand_column(name, methodcaller("holding", cards), meaning)
+
+    return [
+        held("base_cards", "Cards, without function cards", c.ONE_DECK),
+        held("big_jokers", "Big jokers", 1 << c.BIG_JOKER_CARD),
+        held("small_jokers", "Small jokers", 1 << c.SMALL_JOKER_CARD),
+        held("jokers", "Jokers of either size", c.JOKER_CARDS),
+        *(
+            held(name, f"{name.title()}, without jokers", cards_of_suits(1 << suit) & ~c.JOKER_CARDS)
+            for suit, name in enumerate(SUIT_NAMES)
+        ),
+        *(
+            held(f"rank_{name.lower()}", f"Cards of rank {name}", cards_of_ranks(only(rank)))
+            for rank, name in enumerate(RANK_NAMES[: c.RANKS])
+        ),
+    ]
+
+
+def function_card_columns() -> list[Column]:
+    """Describe the counts of a hand's function cards: in all, by kind, and by kind and colour."""
+
+    def held(name: str, meaning: str, *numbers: int) -> Column:
+        return hand_column(name, methodcaller("functions", *numbers), meaning)
+
+    bans, reverses = range(c.BAN + c.RED, c.BAN + c.GREEN + 1), range(c.REVERSE + c.RED, c.REVERSE + c.GREEN)
+    columns = [
+        held("function_cards", "Function cards", *bans, *reverses, c.PALETTE),
+        held("ban_cards", "Bans, green ones too", *bans),
+        held("reverse_cards", "Reverses", *reverses),
+        held("palette_cards", "Palettes", c.PALETTE),
+    ]
+    for number in (*bans, *reverses):
+        kind, colour = card_name(c.FUNCTION + number).lower().split("_")
+        columns.append(held(f"{colour}_{kind}s", f"{colour.title()} {kind}s", number))
+    return columns
