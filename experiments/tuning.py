@@ -1,7 +1,7 @@
 """Tunes a planner's weights by self-play: `python -m experiments.tuning GAME`.
 
-The method is SPSA (Spall, 1992). Each probe moves every weight up or down by its step at random, and
-plays that planner against the one moved the opposite way, on duplicate deals. The weights then move
+The method is SPSA (Spall, 1992). Each perturbation moves every weight up or down by its step at random,
+and plays that planner against the one moved the opposite way, on duplicate deals. The weights then move
 towards the winner. The result is the average over the second half of the run.
 
 It always starts from the declared values and uses seeds from `FIRST_SEED` up, which nothing else
@@ -28,14 +28,14 @@ from sim.stats.tally import Tally
 from variants import load
 
 FIRST_SEED = 1 << 62
-PROBES = 16  # a step
+PERTURBATIONS = 16  # a step
 
 
 class Schedule(NamedTuple):
-    presets: tuple[str, ...]  # the probes take these in turn
+    presets: tuple[str, ...]  # the perturbations take these in turn
     metric: str  # what the first player is to gain over the second
     steps: int
-    deals: int  # a probe
+    deals: int  # a perturbation
     rate: float  # steps of a weight for each unit of the metric gained, at the start
 
 
@@ -46,7 +46,7 @@ SCHEDULES = {
 }
 
 
-def _probe(
+def _gain(
     preset: str, schedule: Schedule, up: Mapping[str, int], down: Mapping[str, int], seed: int
 ) -> float:
     """By how much the planner with the first weights outdoes the one with the second."""
@@ -69,10 +69,10 @@ def tune(schedule: Schedule, jobs: int, progress: Progress | None = None) -> dic
 
     visited = []
     for step in range(schedule.steps):
-        seeds = [FIRST_SEED + step * PROBES + probe for probe in range(PROBES)]
+        seeds = [FIRST_SEED + step * PERTURBATIONS + perturbation for perturbation in range(PERTURBATIONS)]
         with np.errstate(over="ignore"):  # The generator's arithmetic is meant to wrap.
             signs = np.array([[2 * below_at(seed, i, 2) - 1 for i in range(len(weights))] for seed in seeds])
-        probes = (
+        perturbations = (
             (
                 schedule.presets[seed % len(schedule.presets)],
                 schedule,
@@ -82,8 +82,8 @@ def tune(schedule: Schedule, jobs: int, progress: Progress | None = None) -> dic
             )
             for seed, shift in zip(seeds, signs * steps, strict=True)
         )
-        gains = list(in_parallel(_probe, probes, jobs))
-        slope = sum(gain * sign for gain, sign in zip(gains, signs, strict=True)) / PROBES
+        gains = list(in_parallel(_gain, perturbations, jobs))
+        slope = sum(gain * sign for gain, sign in zip(gains, signs, strict=True)) / PERTURBATIONS
         place = np.maximum(place + schedule.rate / (1 + 2 * step / schedule.steps) * slope * steps, lows)
         visited.append(place)
         if progress:

@@ -1,4 +1,4 @@
-"""All about one hand or endgame: its plays, and, by playing it out, its chances."""
+"""The experiment of `hand`: the plays of one hand or endgame, and its chances when played out."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -109,7 +109,10 @@ class HandExperiment(Experiment):
         return not self.is_endgame and self.variant.is_dealt_size(len(self._cards))
 
     def _start_position(self, first: Play | None = None, *, as_it_stands: bool = False) -> Integers:
-        """As it stands, nobody bans first and nothing more is left to the deal, so the plays are known."""
+        """Return the position for the kernel, perhaps with a first move forced.
+
+        With `as_it_stands`, nobody bans first and nothing is left to the deal, so the legal plays are known.
+        """
         memory = self.checked.start_position.copy()
         start_position = as_records(memory, StartPosition)[0]
         if as_it_stands or first:
@@ -191,7 +194,7 @@ class HandExperiment(Experiment):
         return Counter(game.suggest("planner") for game in self._deals(seed)).most_common(1)[0][0]
 
     def _arrangement(self, seed: int) -> list[Play]:
-        """The commonest, whatever suits it takes, with bombs first and then the longest plays."""
+        """Return the planner's commonest arrangement, suits aside, with bombs first and long plays next."""
         alike: dict[tuple[tuple[str, str, int], ...], list[list[Play]]] = {}
         for game in self._deals(seed):
             plays = game.arrangement(self.seat)

@@ -1,4 +1,4 @@
-"""A result of `hand`."""
+"""The findings, tables and plots of a result of `hand`."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from experiments.render import transcript
 from experiments.render.document import Cell, Column, Document, Finding, Page, Table, plain_columns
 from experiments.render.i18n import Verbatim, listing, paragraph, term, tr, variant_text
 from experiments.render.numbers import HOW_TO_READ, basis_text, figure_text
-from experiments.simulation import page as study_page
+from experiments.simulation import page as simulation_page
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -38,18 +38,18 @@ def _play_text(row: ResultRow) -> str:
     return Verbatim(transcript.play_text({**more, "cards": cards, "palette": painted}).plain)
 
 
+def _hand_text(known: Sequence[str], size: int) -> str:
+    if not known:
+        return tr("holds {count}", count=size)
+    return f"{_cards_text(known)} ?{size - len(known)}" if size > len(known) else _cards_text(known)
+
+
 def _situation(result: Estimates) -> Iterator[str]:
     run = result.run
     if run["wilds"]:
         yield tr("Wild: {cards}.", cards=_cards_text(run["wilds"]))
     others = (
-        tr(
-            "seat {seat} {what}",
-            seat=seat,
-            what=_cards_text(hand) + f" ?{size - len(hand)}" * (size > len(hand))
-            if hand
-            else tr("holds {count}", count=size),
-        )
+        tr("seat {seat} {what}", seat=seat, what=_hand_text(hand, size))
         for seat, (hand, size) in enumerate(zip(run["hands"], run["sizes"], strict=True))
         if seat != run["seat"]
     )
@@ -67,7 +67,7 @@ def _situation(result: Estimates) -> Iterator[str]:
 
 
 def _moves(result: Estimates) -> list[ResultRow]:
-    """The likeliest to win first, and among equals the one that gains most."""
+    """Return the moves, the likeliest to win first, and among equals the one that gains most."""
     gains = {row.key: row.estimate for row in rows_of(result, "move_payment")}
     return sorted(rows_of(result, "move_win_rate"), key=lambda row: (-row.estimate, -gains.get(row.key, 0)))
 
@@ -189,10 +189,10 @@ def _by_column(result: Estimates, title: str, metrics: Sequence[str]) -> Iterato
 
 
 def _by_kind(rows: Sequence[ResultRow]) -> Table:
-    """A long list, for a terminal: the ranks that each kind can have."""
+    """Shorten a long list of plays for a terminal, to the ranks that each kind can have."""
     ranks: dict[str, dict[str, None]] = {}
     for row in rows:
-        size = f"×{row.estimate:.0f}" * (row.more["kind"] == "bomb")
+        size = f"×{row.estimate:.0f}" if row.more["kind"] == "bomb" else ""
         ranks.setdefault(row.more["kind"], {})[tr(row.more["rank"]) + size] = None
     lines = [[term(kind), Verbatim(" ".join(found))] for kind, found in ranks.items()]
     note = tr("All {count} moves, with their cards, are in --format markdown.", count=len(rows))
@@ -209,7 +209,7 @@ def _lists(result: Estimates, *, brief: bool) -> Iterator[str]:
         yield "legal_plays"
 
 
-def _sheets(result: Estimates, *, brief: bool = False) -> Iterator[Table]:
+def _tables(result: Estimates, *, brief: bool = False) -> Iterator[Table]:
     if moves := _moves(result):
         metrics = [metric for metric in ("win_rate", "payment") if rows_of(result, metric)]
         lines: list[list[Cell]] = [
@@ -268,7 +268,7 @@ def page(result: Estimates) -> Page:
     if rows_of(result, "win_rate"):
         notes += [tr(_PLAYED_OUT), tr(HOW_TO_READ)]
     heading = tr("The hand of seat {seat}", seat=run["seat"])
-    whole = Document(title, notes, list(_sheets(result)), [Finding(heading, list(_points(result)))])
+    whole = Document(title, notes, list(_tables(result)), [Finding(heading, list(_points(result)))])
     wanted = {
         "move_win_rate": (_moves_title(result), ["move_win_rate"]),
         "rank": ("Among random hands", [metric for metric in TITLES if metric.startswith("share_")]),
@@ -281,7 +281,7 @@ def page(result: Estimates) -> Page:
     }
     return Page(
         whole,
-        replace(whole, sheets=list(_sheets(result, brief=True))),
+        replace(whole, tables=list(_tables(result, brief=True))),
         plots,
-        [_PLAYED_OUT, *study_page.METHOD],
+        [_PLAYED_OUT, *simulation_page.METHOD],
     )

@@ -25,8 +25,8 @@ def of_presets() -> Document:
     return Document(tr("Variants"), [], [Table("Presets", plain_columns("Preset", "Game"), lines, [hint])])
 
 
-def _studies(variant: Variant[Any]) -> dict[str, MetricExperiment]:
-    """One of each kind that the game has, by its command."""
+def _experiments(variant: Variant[Any]) -> dict[str, MetricExperiment]:
+    """Return one experiment of each kind that the game allows, by the command that runs it."""
     preset, one, two = variant.for_matches(), defaults.PLAYER, [defaults.PLAYER] * 2
     kinds = {
         "odds": partial(deal_experiment, variant, 1),
@@ -35,18 +35,18 @@ def _studies(variant: Variant[Any]) -> dict[str, MetricExperiment]:
         "simulate --players A,B": partial(play_experiment, variant, 1, None, two),
         "simulate --matches --players A,B": partial(play_experiment, preset, None, 1, two),
     }
-    studies = {}
+    experiments = {}
     for command, make in kinds.items():
         with suppress(InputError):
-            studies[command] = make()
-    return studies
+            experiments[command] = make()
+    return experiments
 
 
 def of_columns(variant: Variant[Any]) -> Document:
     lines: dict[str, list[Cell]] = {}
     prefixes: list[list[Cell]] = []
-    for command, study in _studies(variant).items():
-        columns = columns_of(variant, study.simulations[0])
+    for command, experiment in _experiments(variant).items():
+        columns = columns_of(variant, experiment.simulations[0])
         prefixes = [
             [Verbatim(p), meaning] for p, meaning in PREFIXES.items() if p + "jokers" in columns.named
         ]
@@ -91,9 +91,9 @@ def of_variant(variant: Variant[Any]) -> Document:
         for name, field in type(options).model_fields.items()
     ]
     metrics: dict[str, list[Cell]] = {}
-    for command, study in _studies(variant).items():
-        usual = study.only(None).metrics
-        for name, metric in study.metrics.items():
+    for command, experiment in _experiments(variant).items():
+        usual = experiment.only(None).metrics
+        for name, metric in experiment.metrics.items():
             metrics.setdefault(
                 name,
                 [Verbatim(name), Verbatim(command if name in usual else f"{command} --metric"), metric.title],
@@ -120,8 +120,8 @@ def of_speeds(speeds: Sequence[Speed], checks: Sequence[Check]) -> Document:
     scaling: list[list[Cell]] = [
         [c.what, c.measured and float(f"{c.measured:.3g}"), c.target] for c in checks
     ]
-    sheets = [
+    tables = [
         Table("Speed", columns, lines),
         Table("Scaling", plain_columns("Measure", "Value", "Target"), scaling),
     ]
-    return Document("Benchmark", notes, sheets)
+    return Document("Benchmark", notes, tables)

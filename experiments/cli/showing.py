@@ -52,7 +52,7 @@ def replay(
             print(json.dumps(event))
     else:
         with use_language(language):
-            transcript.tell(header, events)
+            transcript.print_transcript(header, events)
 
 
 def explain(variant: Variant[Any] | None, style: str, columns: bool, lang: str) -> None:

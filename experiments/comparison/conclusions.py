@@ -15,7 +15,7 @@ _LESS = {
     "Longer?": "shorter",
     "More skilful?": "less skilful",
 }
-_WORTHS = {
+_VALUE_HEADINGS = {
     "card_worth": "What one more card is worth, against an average base card, in the chance of winning",
     "card_worth_over_green_ban": "What a function card is worth, against a green ban, which does nothing",
     "use_worth": "What using a card is worth: the edge over the same player with that use forbidden",
@@ -26,13 +26,13 @@ def _differences(scores: Scores, line: Line, variant: str) -> dict[str, ResultRo
     return {player: row for player in scores.players if (row := scores.difference(line, variant, player))}
 
 
-def _spokesman(rows: Mapping[str, ResultRow]) -> str:
+def _quoted_player(rows: Mapping[str, ResultRow]) -> str:
     """The player whose figure is quoted: the planner if it can be, and otherwise the last."""
     return "planner" if "planner" in rows else list(rows)[-1]
 
 
 def agreement(rows: Mapping[str, ResultRow], quoted: str) -> str:
-    """Whether the other players found the quoted one's difference too."""
+    """Say whether the other players' games show the same difference as the quoted player's."""
     sentences = []
     for player, row in rows.items():
         if player != quoted:
@@ -48,7 +48,7 @@ def agreement(rows: Mapping[str, ResultRow], quoted: str) -> str:
 
 
 def _answer(scores: Scores, variant: str, player: str, question: str) -> str | None:
-    """Yes or no, if every real difference of any size to speak of points that way."""
+    """Answer a question such as "Fairer?" from the differences that are real and not small."""
     signs = QUESTIONS[question]
     rows = {
         line.metric: (row, scores.figure(line, variant, player))
@@ -82,7 +82,7 @@ def _answers(scores: Scores, variant: str) -> Iterator[str]:
 
 
 def _difference_text(scores: Scores, line: Line, variant: str, player: str) -> str:
-    """A real difference: in words, in figures, and whether the other players bear it out."""
+    """Describe a real difference in words and figures, and say whether the other players bear it out."""
     rows = _differences(scores, line, variant)
     row, (more, less) = rows[player], line.about["phrases"]
     return paragraph(
@@ -95,7 +95,7 @@ def _difference_text(scores: Scores, line: Line, variant: str, player: str) -> s
             difference=figure_text(row),
             basis=basis_text(row),
         ),
-        "The difference is small." * is_small(row),
+        "The difference is small." if is_small(row) else "",
         agreement(rows, player),
     )
 
@@ -106,7 +106,7 @@ def _against_first(scores: Scores, variant: str) -> Finding:
         rows = _differences(scores, line, variant)
         real = {player: row for player, row in rows.items() if row.more["real"]}
         if real:
-            points.append(_difference_text(scores, line, variant, _spokesman(real)))
+            points.append(_difference_text(scores, line, variant, _quoted_player(real)))
         elif rows:
             alike.append(tr(line.about["title"]))
         elif "phrases" in line.about and scores.applies(line, variant) != scores.applies(line, scores.first):
@@ -128,7 +128,7 @@ def _across_sweep(scores: Scores) -> Finding:
         tested = [(variant, _differences(scores, line, variant)) for variant in scores.others]
         real = {player: row for _, rows in tested for player, row in rows.items() if row.more["real"]}
         if real:
-            player = _spokesman(real)
+            player = _quoted_player(real)
             moved = {v: rows[player] for v, rows in tested if player in rows and rows[player].more["real"]}
             furthest, *rest = sorted(moved, key=lambda v: -abs(moved[v].estimate))
             text = _difference_text(scores, line, furthest, player)
@@ -150,7 +150,7 @@ def _across_sweep(scores: Scores) -> Finding:
 
 def _quoted(scores: Scores, line: Line, variant: str) -> ResultRow | None:
     rows = {player: row for player in scores.players if (row := scores.figure(line, variant, player))}
-    return rows[_spokesman(rows)] if rows else None
+    return rows[_quoted_player(rows)] if rows else None
 
 
 def _alone(scores: Scores, variant: str) -> Finding:
@@ -163,7 +163,7 @@ def _alone(scores: Scores, variant: str) -> Finding:
     return Finding(scores.label(variant), points)
 
 
-def _worth_points(scores: Scores, metric: str) -> Iterator[str]:
+def _value_points(scores: Scores, metric: str) -> Iterator[str]:
     for variant in scores.variants:
         found = (_quoted(scores, line, variant) for line in scores.lines if line.metric == metric)
         if rows := sorted(filter(None, found), key=lambda row: -row.estimate):
@@ -176,8 +176,11 @@ def _worth_points(scores: Scores, metric: str) -> Iterator[str]:
             )
 
 
-def worths(scores: Scores) -> list[Finding]:
-    found = (Finding(tr(heading), list(_worth_points(scores, metric))) for metric, heading in _WORTHS.items())
+def card_values(scores: Scores) -> list[Finding]:
+    found = (
+        Finding(tr(heading), list(_value_points(scores, metric)))
+        for metric, heading in _VALUE_HEADINGS.items()
+    )
     return [finding for finding in found if finding.points]
 
 
@@ -189,4 +192,4 @@ def findings(scores: Scores) -> list[Finding]:
     if not any(finding.points for finding in found):  # One variant, or no measure that is compared.
         found = [_alone(scores, variant) for variant in scores.variants]
     found = [finding for finding in found if finding.points]
-    return found if found and scores.run["vary"] else found + worths(scores)
+    return found if found and scores.run["vary"] else found + card_values(scores)

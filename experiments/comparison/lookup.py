@@ -27,6 +27,8 @@ class Line(NamedTuple):
 
 
 class Scores:
+    """A result of `compare` or `sweep`, indexed by measure, variant and player."""
+
     def __init__(self, result: Estimates) -> None:
         self.run = run = result.run
         self.variants: dict[str, dict[str, Any]] = {
@@ -68,7 +70,7 @@ class Scores:
         return sections
 
     def label(self, variant: str) -> str:
-        """In a sweep, only what sets it apart."""
+        """Return a variant's name or, in a sweep, only the settings that set it apart."""
         if not self.run["vary"]:
             return variant_text(variant)
         return Verbatim(
@@ -76,12 +78,12 @@ class Scores:
         )
 
     def short_label(self, line: Line) -> str:
-        """Within its section."""
+        """Return a line's label, without what its section's title already says."""
         return line.label if line.about["group"] in GROUPS or line.key is None else line.key_text
 
 
 def without_opponent(row: ResultRow) -> ResultRow:
-    """Where its key already names the restricted opponent."""
+    """Drop the opponent from a row's players, where its key already names that opponent."""
     return replace(row, players=str(row.players).partition(",")[0]) if row.metric == "use_worth" else row
 
 

@@ -14,7 +14,7 @@ from experiments.core.estimates import Estimates, ResultRow
 from experiments.render.document import NOT_APPLICABLE, Cell, Column, Document, Page, Table, plain_columns
 from experiments.render.i18n import Verbatim, listing, player_text, players_text, tr, variant_text
 from experiments.render.numbers import HOW_TO_READ, POINTS, basis_text, count_text
-from experiments.simulation import page as study_page
+from experiments.simulation import page as simulation_page
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,18 +23,18 @@ REAL = (
     "A difference is called real if it passes Holm's correction for all {count} comparisons here, which "
     "keeps the chance of any false one below 5%. It is small if under one percentage point, or 2% of a mean."
 )
-WORTH_METHOD = (
+VALUE_METHOD = (
     "A card's worth is its slope in a regression of winning on the hand that a seat was dealt, with errors "
     "clustered by deal. What using a card is worth is another question: it is the edge over the same player "
     "with that use forbidden."
 )
 _METHOD = (
-    *study_page.METHOD,
+    *simulation_page.METHOD,
     "Variants with the same deck play the same deals, and their differences are paired by deal. An interval "
     "of a difference is for that one difference; only the verdicts are corrected.",
     "For the share that the deal explains, each deal is replayed four times with some turns played at "
     "random. The share is Fleiss's kappa of the winners, which is free of the replays' own sampling noise.",
-    WORTH_METHOD,
+    VALUE_METHOD,
 )
 _MOST_COLUMNS = 5
 
@@ -125,11 +125,9 @@ def _title(scores: Scores) -> str:
 
 def page(result: Estimates) -> Page:
     scores = Scores(result)
-    check_position = (
-        variants_down if scores.run["vary"] or len(scores.variants) > _MOST_COLUMNS else variants_across
-    )
+    layout = variants_down if scores.run["vary"] or len(scores.variants) > _MOST_COLUMNS else variants_across
     tables = {
-        re.sub(r"\W+", "-", title.lower()): check_position(scores, title, lines)
+        re.sub(r"\W+", "-", title.lower()): layout(scores, title, lines)
         for title, lines in scores.sections().items()
     }
     cards, notes = list(tables.values()), [tr(HOW_TO_READ), tr(POINTS)]
@@ -148,5 +146,5 @@ def page(result: Estimates) -> Page:
         )
     whole = Document(_title(scores), notes, list(tables.values()), conclusions.findings(scores))
     plotted = dict.fromkeys(line.metric for line in scores.lines if scores.found(line))
-    brief = replace(whole, sheets=cards) if scores.run["vary"] else whole
+    brief = replace(whole, tables=cards) if scores.run["vary"] else whole
     return Page(whole, brief, {name: partial(plot, result, [name]) for name in plotted}, _METHOD, tables)

@@ -45,7 +45,7 @@ def plot_scores(scores: Scores, metrics: Sequence[str]) -> Figure:
     subject = scores.run["swept"] or (None if scores.others else scores.first)
     caption = _caption(scores, lines)
     figure, panels = style.new_figure(
-        max(1, len(draws)), across, [caption], size, style.HEADER * bool(subject)
+        max(1, len(draws)), across, [caption], size, style.HEADER if subject else 0
     )
     if subject:
         style.head(figure, variant_text(subject))
@@ -61,7 +61,7 @@ def _caption(scores: Scores, lines: Sequence[Line]) -> str:
     has_even = not scores.run["vary"] and any(map(_is_win_rate, lines))
     return paragraph(
         *(meanings if len(meanings) <= _MOST_MEANINGS else ()),
-        "A dashed line marks an even share." * has_even,
+        "A dashed line marks an even share." if has_even else "",
         tr("Samples: {samples}.", samples=samples),
         HOW_TO_READ if len(scores.run["vary"]) == 2 else style.INTERVALS,
     )
@@ -71,6 +71,12 @@ def _is_win_rate(line: Line) -> bool:
     return line.metric.endswith("_win_rate")
 
 
+def _dot_label(scores: Scores, variant: str, line: Line) -> str:
+    if not line.key:
+        return scores.label(variant)
+    return listing([scores.label(variant), line.key_text]) if scores.others else line.key_text
+
+
 def _dots(lines: Sequence[Line], axes: Axes, scores: Scores) -> None:
     places = [
         (v, line)
@@ -78,13 +84,7 @@ def _dots(lines: Sequence[Line], axes: Axes, scores: Scores) -> None:
         for line in lines
         if any(r.variant == v for r in scores.found(line))
     ]
-    names = [
-        listing(
-            [scores.label(v)] * (len(scores.variants) > 1 or line.key is None)
-            + [line.key_text] * bool(line.key)
-        )
-        for v, line in places
-    ]
+    names = [_dot_label(scores, variant, line) for variant, line in places]
     for number, player in enumerate(scores.players):
         rows = {y: row for y, (v, line) in enumerate(places) if (row := scores.figure(line, v, player))}
         shift = (number - (len(scores.players) - 1) / 2) * 0.6 / len(scores.players)
@@ -123,7 +123,12 @@ def _curve(line: Line, axes: Axes, scores: Scores) -> None:
         )
         shifted = [x + shift for x in rows]
         style.draw_points(
-            axes, shifted, list(rows.values()), player_text(player), colour, marker + "-" * is_numeric
+            axes,
+            shifted,
+            list(rows.values()),
+            player_text(player),
+            colour,
+            f"{marker}-" if is_numeric else marker,
         )
     if not is_numeric:
         style.label_keys(axes, [Verbatim(value) for value in values])
@@ -151,8 +156,9 @@ def _heat_map(line: Line, player: str, axes: Axes, scores: Scores) -> None:
     ends = [end for row in scores.found(line) for end in (row.low, row.estimate, row.high) if end is not None]
     low, high = min(ends), max(ends)
     image = axes.imshow(values, cmap="Blues", aspect="auto", vmin=low, vmax=high)
-    for place, row in enumerate(rows if len(rows) <= _MOST_CELLS and len(columns) <= 8 else ()):
-        if row:
+    has_room = len(rows) <= _MOST_CELLS and len(columns) <= 8
+    for place, row in enumerate(rows):
+        if row and has_room:
             ink = "white" if row.estimate > low + 0.62 * (high - low) else "black"
             y, x = divmod(place, len(columns))
             axes.text(
@@ -172,6 +178,6 @@ def _heat_map(line: Line, player: str, axes: Axes, scores: Scores) -> None:
     )
     axes.set_xticks(range(len(columns)), columns, fontsize=8)
     axes.set_yticks(
-        range(len(lines)), lines, fontsize=8, rotation=60 * (max(map(len, lines)) > 8), va="center"
+        range(len(lines)), lines, fontsize=8, rotation=60 if max(map(len, lines)) > 8 else 0, va="center"
     )
     axes.grid(visible=False)

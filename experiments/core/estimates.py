@@ -97,7 +97,7 @@ FIELDS = tuple(name for name in ResultRow.__annotations__ if name != "more")
 def computed(
     variant: str, metric: str, key: str | None, value: float, method: Method, scale: Scale
 ) -> ResultRow:
-    """A figure with no sampling error."""
+    """Make the row of a figure that has no sampling error."""
     return ResultRow(variant, metric, key, value, value, value, None, method, scale)
 
 
@@ -109,7 +109,7 @@ def simulated(
 
 
 def stamp(command: str) -> Run:
-    """What every stored format begins with."""
+    """Return the fields that every stored format begins with."""
     return {"format": FORMAT, "product": f"cardlab {version('cardlab')}", "command": command}
 
 
@@ -173,7 +173,7 @@ def find(
 
 
 def joined(run: Run, parts: Mapping[str, Estimates]) -> Estimates:
-    """Several results as one. `run["parts"]` keeps what each recorded, and how many of the rows are its."""
+    """Join results into one. `run["parts"]` keeps each one's record and its number of rows."""
     listed = [{"part": name, "rows": len(part._rows), **part.run} for name, part in parts.items()]
     return Estimates(run | {"parts": listed}, [row for part in parts.values() for row in part._rows])
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from experiments.advice import page as hand_page
 from experiments.comparison import page as comparison_page
 from experiments.core.estimates import Estimates, parts_of
-from experiments.paper.report import page as reproduction_page
+from experiments.paper.report import page as paper_page
 from experiments.render.document import Document, Page, Table
 from experiments.render.i18n import read_language, tr, use_language
 from experiments.render.numbers import HOW_TO_READ
-from experiments.simulation import page as study_page
+from experiments.simulation import page as simulation_page
 from sim.errors import InputError
 from sim.parsing import match_name
 
@@ -20,20 +20,20 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _PAGES = {
-    "odds": study_page.page,
-    "simulate": study_page.page,
+    "odds": simulation_page.page,
+    "simulate": simulation_page.page,
     "compare": comparison_page.page,
     "sweep": comparison_page.page,
     "hand": hand_page.page,
-    "reproduce": reproduction_page.page,
+    "reproduce": paper_page.page,
 }
 
 
 def _of_parts(result: Estimates) -> Page:
-    """Of a run that stopped before its own tables could be made: each part's single figures."""
-    documents = [study_page.document(part, brief=True) for part in parts_of(result).values()]
-    sheets = [Table(each.title, each.sheets[0].columns, each.sheets[0].lines) for each in documents]
-    whole = Document(result.run["repeat"], [tr(HOW_TO_READ)], sheets)
+    """Show each part's single figures, for a run that stopped before its own tables could be made."""
+    documents = [simulation_page.document(part, brief=True) for part in parts_of(result).values()]
+    tables = [Table(each.title, each.tables[0].columns, each.tables[0].lines) for each in documents]
+    whole = Document(result.run["repeat"], [tr(HOW_TO_READ)], tables)
     return Page(whole, whole, {}, [])
 
 
@@ -50,7 +50,7 @@ def page_of(result: Estimates) -> Page:
 
 
 def own_text(result: Estimates) -> str:
-    """All of the users' text that its plots may show."""
+    """Return all of the user's own text that the result's plots may show, for choosing fonts."""
     return json.dumps(result.run, ensure_ascii=False)
 
 
@@ -70,5 +70,5 @@ def plot(result: Estimates, metric: str | None, language: str) -> "Figure":
             return (
                 comparison_page.plot(result, names)
                 if "variants" in result.run
-                else study_page.plot(result, names)
+                else simulation_page.plot(result, names)
             )

@@ -1,4 +1,4 @@
-"""A result as files."""
+"""Writes a result's report, tables and plots to a folder."""
 
 import re
 import sys
@@ -16,7 +16,7 @@ from experiments.render.document import Document, Page, Table
 from experiments.render.i18n import language, paragraph, tr, use_language
 from experiments.render.markup import csv_text, escaped, latex, markdown
 from experiments.render.numbers import HOW_TO_READ, sample_text
-from experiments.simulation import page as study_page
+from experiments.simulation import page as simulation_page
 from experiments.simulation.labels import title_of
 from sim.execution.workers import in_parallel
 
@@ -76,10 +76,10 @@ def _save_rows(path: Path, result: Estimates, document: Document) -> None:
     _save_tables(path, result.table, document, named)
 
 
-def _draw(path: Path, draw: Callable[[], "Figure"], spoken: str, text: str) -> html.Picture:
-    """As PNG and SVG. The same figure always gives the same bytes."""
+def _draw(path: Path, draw: Callable[[], "Figure"], lang: str, text: str) -> html.Picture:
+    """Draw a plot, and save it as PNG and SVG. The same figure always gives the same bytes."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with use_language(spoken), fonts.lettering(text):
+    with use_language(lang), fonts.lettering(text):
         figure = draw()
         figure.savefig(f"{path}.png", dpi=150)
         figure.savefig(f"{path}.svg", metadata={"Date": None})
@@ -101,11 +101,11 @@ def save_result(result: Estimates, folder: Path, jobs: int) -> Path:
     page, stem, is_main = page_of(result), stem_of(result), result.run["command"] == "reproduce"
     inside, name = (folder, "report.html") if is_main else (folder / stem, f"{stem}.html")
     _write(folder / f"{stem}.json", result.to_json())
-    for file, table in page.tables.items():
+    for file, table in page.exports.items():
         if isinstance(table, Table):
             _save_tables(inside / file, table.frame(), Document(page.whole.title, [tr(HOW_TO_READ)], [table]))
         else:
-            _save_rows(inside / file, table, study_page.document(table))
+            _save_rows(inside / file, table, simulation_page.document(table))
     _write(folder / name, html.html(result, page, save_plots(result, page, inside, jobs)))
     if not is_main:
         _save_rows(folder / stem, result, page.whole)
@@ -126,7 +126,7 @@ def _index(result: Estimates, page: Page, compared: str | None) -> str:
         name: table.title
         if isinstance(table, Table)
         else tr("Every metric of {sample}", sample=sample_text(table.run))
-        for name, table in page.tables.items()
+        for name, table in page.exports.items()
     }
     lines = [
         f"# {tr('Tables and plots')}\n",

@@ -1,4 +1,4 @@
-"""The paper's claims, each put to figures. A verdict is computed from the interval of a difference."""
+"""Tests the paper's claims against figures. A verdict is computed from the interval of a difference."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -198,7 +198,7 @@ def _rows(name: str, part: Part) -> Iterator[ResultRow]:
 
 
 def judge_claims(done: Mapping[str, Estimates]) -> Estimates:
-    """From the other parts of a reproduction."""
+    """Judge each claim by the other parts of a reproduction."""
     rows = [row for name, claim in CLAIMS.items() for part in claim.parts(done) for row in _rows(name, part)]
     judged = Estimates({}, rows)
     claims = {

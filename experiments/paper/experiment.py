@@ -11,7 +11,7 @@ from experiments.core.estimates import Estimates, Run, joined, parts_of, stamp
 from experiments.core.experiment import Experiment, command_line, summarize_each
 from experiments.paper import evidence, formulas
 from experiments.paper.claims import judge_claims
-from experiments.paper.ladder import ladder_studies
+from experiments.paper.ladder import ladder_experiments
 from experiments.simulation.build import deal_experiment, play_experiment
 from experiments.simulation.experiment import MetricExperiment
 from sim.execution.runner import Task
@@ -71,7 +71,9 @@ class PaperExperiment(Experiment):
         parts["readings"] = evidence.of_readings(player, sizes.reading_games)
         if self.size == "full":
             parts["comparison"] = comparison(GAMES[:-1], _COMPARED_GAMES)
-            parts |= {f"{game} ladder {s.players}": s for game in GAMES for s in ladder_studies(load(game))}
+            parts |= {
+                f"{game} ladder {s.players}": s for game in GAMES for s in ladder_experiments(load(game))
+            }
         return parts
 
     def tasks(self, seed: int) -> list[Task]:
@@ -97,7 +99,7 @@ class PaperExperiment(Experiment):
 
 
 class Reproduction:
-    """The parts of its result."""
+    """A result of `reproduce`, split into its parts."""
 
     def __init__(self, whole: Estimates) -> None:
         parts = parts_of(whole)

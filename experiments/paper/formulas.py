@@ -43,5 +43,7 @@ def _rows() -> Iterator[ResultRow]:
             key, hypergeometric = f"{k}/{colour}", comb(deck - _CARDS[colour], k) / comb(deck, k)
             yield computed(VARIANT, "draw_lacks_colour", key, (1 - share) ** k, "formula", "share")
             yield computed(VARIANT, "draw_lacks_colour", key, hypergeometric, "exact", "share")
-        for n in CARDS_A_TURN if colour in BAN_COLOURS else ():
-            yield computed(VARIANT, "ban_formula", f"{n}/{colour}", ban_risk(share, n), "formula", "share")
+        if colour in BAN_COLOURS:
+            for n in CARDS_A_TURN:
+                risk = ban_risk(share, n)
+                yield computed(VARIANT, "ban_formula", f"{n}/{colour}", risk, "formula", "share")

@@ -1,4 +1,4 @@
-"""Each player against each weaker one, and the planner against itself with something forbidden."""
+"""Plays each player against each weaker one, and the planner against itself with something forbidden."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ _SEARCH_DEALS = 6_000  # against the planner, where the gap is smallest
 _EASY_SEARCH_DEALS = 300
 
 
-def ladder_studies(variant: Variant[Any]) -> list[MetricExperiment]:
+def ladder_experiments(variant: Variant[Any]) -> list[MetricExperiment]:
     pairs = [
         (stronger.name, weaker.name)
         for weaker in KINDS.values()
@@ -22,8 +22,11 @@ def ladder_studies(variant: Variant[Any]) -> list[MetricExperiment]:
     ]
     possible = variant.forbiddable()
     pairs += [("planner", f"planner:{name}") for name, things in RESTRICTIONS.items() if things & possible]
-    studies = (play_experiment(variant, _deals(*pair), None, pair) for pair in pairs)
-    return [study.only(name for name in study.metrics if name.startswith("player_")) for study in studies]
+    experiments = (play_experiment(variant, _deals(*pair), None, pair) for pair in pairs)
+    return [
+        experiment.only(name for name in experiment.metrics if name.startswith("player_"))
+        for experiment in experiments
+    ]
 
 
 def _deals(first: str, second: str) -> int:

@@ -23,7 +23,7 @@ class Column(NamedTuple):
 
 
 class Table:
-    """Its texts are put into the current language as it is made."""
+    """A titled table with notes. Its texts are put into the current language as it is made."""
 
     def __init__(
         self,
@@ -40,7 +40,7 @@ class Table:
         return [[_text(cell) for cell in line] for line in self.lines]
 
     def frame(self) -> "pl.DataFrame":
-        """Numbers in full. A simulated figure spreads over columns for its interval, sample and players."""
+        """Return the table with unrounded numbers, and columns for intervals, samples and players."""
         import polars as pl
 
         columns: dict[str, list[object]] = {}
@@ -71,7 +71,7 @@ class Finding(NamedTuple):
 class Document:
     title: str
     notes: Sequence[str]
-    sheets: Sequence[Table]
+    tables: Sequence[Table]
     findings: Sequence[Finding] = ()
 
 
@@ -83,7 +83,7 @@ class Page:
     brief: Document  # for a terminal
     plots: Mapping[str, Callable[[], "Figure"]]  # by file name
     method: Sequence[str]
-    tables: Mapping[str, Table | Estimates] = field(default_factory=dict)  # that get files of their own
+    exports: Mapping[str, Table | Estimates] = field(default_factory=dict)  # saved as files of these names
 
 
 def plain_columns(*headings: str) -> list[Column]:

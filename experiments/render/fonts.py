@@ -41,7 +41,7 @@ def _font_sources() -> Iterator[list[str]]:
 
 
 def _chinese_families(file: str) -> Iterator[str]:
-    """A collection has several faces, which draw the same letters in the manner of different countries."""
+    """A collection has several faces, which draw the same letters in the styles of different countries."""
     with suppress(OSError, RuntimeError):
         for index in range(FT2Font(file).num_faces):
             face = FT2Font(file, face_index=index)
@@ -89,7 +89,7 @@ def needs_chinese(text: str) -> bool:
 
 @contextmanager
 def lettering(text: str) -> Iterator[None]:
-    """For making and saving plots that may show this text. Without a Chinese font they are in English."""
+    """Set the fonts for plots that may show this text. Without a Chinese font, plots are in English."""
     font = chinese_font() if needs_chinese(text) else None
     settings: Any = {
         "font.family": [*filter(None, [font]), _LATIN],
@@ -110,6 +110,6 @@ def _letters(*families: str) -> frozenset[int]:
 
 
 def legible(text: str) -> str:
-    """With its code in place of any letter that the fonts lack, so that different names stay different."""
+    """Replace each letter that the fonts lack by its code, so that different names stay different."""
     known = _letters(*matplotlib.rcParams["font.family"])
     return "".join(letter if ord(letter) in known else f"[{ord(letter):X}]" for letter in text)

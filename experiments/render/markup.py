@@ -1,7 +1,8 @@
 """Documents as Markdown and LaTeX, and tables as CSV. In each, whatever is text stays text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cache
 from math import floor
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from experiments.render.i18n import language
 
 if TYPE_CHECKING:
     import polars as pl
+    from jinja2 import Template
 
 BYTE_ORDER_MARK = "\ufeff"  # without which Excel misreads UTF-8
 _LATEX = {sign: f"\\{sign}" for sign in "&%$#{}"} | {
@@ -59,45 +61,45 @@ _LONGEST_WORD = 14
 
 
 def csv_text(frame: "pl.DataFrame", *, for_spreadsheets: bool = False) -> str:
-    """Text that would pass for a formula gets an apostrophe; in a file, 1-2 gets a dash, to be no date."""
+    """Write CSV in which a spreadsheet takes no text for a formula, nor a key such as 1-2 for a date."""
     import polars as pl
 
     texts = pl.col(pl.String).str.replace(r"^(\s*[=@]|\s*[+-].*[^\d.])", "'$1")
     if for_spreadsheets:
         texts = texts.str.replace(r"^(\d+)-(\d+)$", "${1}–${2}")
-    safe = frame.with_columns(texts).rename(lambda name: "'" * bool(re.match(r"\s*[=+@-]", name)) + name)
+    safe = frame.with_columns(texts).rename(lambda name: re.sub(r"^(?=\s*[=+@-])", "'", name))
     text = safe.write_csv()
-    return BYTE_ORDER_MARK * (for_spreadsheets or not text.isascii()) + text
+    return BYTE_ORDER_MARK + text if for_spreadsheets or not text.isascii() else text
 
 
 def escaped(text: str) -> str:
-    """For Markdown. Signs that can mean nothing where they stand are left, so that it reads well raw."""
+    """Escape text for Markdown. Signs that are harmless where they stand are left, so it reads well raw."""
     text = _MARKDOWN.sub(lambda found: found["command"] or f"\\{found[0]}", text)
     text = re.sub(r"^(\d+)([.)]\s)", r"\1\\\2", text)
     return re.sub(r"<(?=\S)", "&lt;", re.sub(r"&(?=\S)", "&amp;", text))
 
 
-def _sheet_markdown(sheet: Table) -> Iterator[str]:
-    yield f"## {escaped(sheet.title)}"
+def _table_markdown(table: Table) -> Iterator[str]:
+    yield f"## {escaped(table.title)}"
     if questions := [
-        f"- **{escaped(c.heading)}:** {escaped(c.question)}" for c in sheet.columns if c.question
+        f"- **{escaped(c.heading)}:** {escaped(c.question)}" for c in table.columns if c.question
     ]:
         yield "\n".join(questions)
-    lines = [[column.heading for column in sheet.columns], ["---"] * len(sheet.columns), *sheet.texts()]
+    lines = [[column.heading for column in table.columns], ["---"] * len(table.columns), *table.texts()]
     yield "\n".join(f"| {' | '.join(map(escaped, line))} |" for line in lines)
-    yield from map(escaped, sheet.notes)
+    yield from map(escaped, table.notes)
 
 
 def markdown(document: Document) -> str:
-    batches = [f"# {escaped(document.title)}", *map(escaped, document.notes)]
+    blocks = [f"# {escaped(document.title)}", *map(escaped, document.notes)]
     for heading, points, lead in document.findings:
-        batches += [
+        blocks += [
             f"## {escaped(heading)}",
             escaped(lead),
             "\n".join(f"- {escaped(point)}" for point in points),
         ]
-    batches += [block for sheet in document.sheets for block in _sheet_markdown(sheet)]
-    return "\n\n".join(filter(None, batches)) + "\n"
+    blocks += [block for table in document.tables for block in _table_markdown(table)]
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _tex(text: str) -> str:
@@ -112,36 +114,42 @@ def _letters_or_codes(letters: re.Match[str]) -> str:
     return rf"\ifdefined\CJKfamily{{}}{letters[0]}\else{codes}\fi{{}}"
 
 
-def _latex_columns(lines: Sequence[Sequence[str]]) -> tuple[str, str]:
-    """The size of type and the columns. A wide table shares out the line, and wraps."""
-    columns = list(zip(*lines, strict=True))
+def _column_layout(table: Table) -> tuple[list[float], bool]:
+    """Return each column's share of the line, and whether the table needs the smallest type.
+
+    A table that is narrow enough not to wrap gets no shares.
+    """
+    columns = list(zip([column.heading for column in table.columns], *table.texts(), strict=True))
     if sum(max(map(cell_len, column)) + 2 for column in columns) <= _LETTERS_A_LINE:
-        return r"\small", "l" * len(columns)
+        return [], False
     needs = []
     for heading, *cells in columns:
         word = max(len(word) for text in (heading, *cells) for word in re.split(r"[\s_=]", text))
         whole = max(map(cell_len, cells), default=0)
         needs.append(3 + max(min(word, _LONGEST_WORD), min(whole, 2 * _LONGEST_WORD) * 0.6))
-    size = r"\scriptsize" if sum(needs) > _LETTERS_A_LINE else r"\footnotesize"
-    widths = (f"\\dimexpr{floor(1000 * need / sum(needs)) / 1000}\\linewidth-2\\tabcolsep" for need in needs)
-    shape = "".join(f">{{\\raggedright\\arraybackslash}}p{{{width}}}" for width in widths)
-    return size + r"\setlength{\tabcolsep}{2pt}", shape
+    return [floor(1000 * need / sum(needs)) / 1000 for need in needs], sum(needs) > _LETTERS_A_LINE
 
 
-def _sheet_latex(sheet: Table) -> Iterator[str]:
-    lines = [[column.heading for column in sheet.columns], *sheet.texts()]
-    size, shape = _latex_columns(lines)
-    heading, *body = (" & ".join(map(_tex, line)) + r" \\" for line in lines)
-    head = r"\toprule", heading, r"\midrule"
-    yield from ("{" + size, f"\\begin{{longtable}}{{{shape}}}", f"\\caption{{{_tex(sheet.title)}}} \\\\")
-    yield from (*head, r"\endfirsthead", *head, r"\endhead", *body, r"\bottomrule", r"\end{longtable}")
-    notes = [f"{column.heading}: {column.question}" for column in sheet.columns if column.question]
-    yield from (f"\\noindent {_tex(note)}\\par" for note in [*notes, *sheet.notes])
-    yield "}\n"
+@cache
+def _latex_template() -> "Template":
+    """Jinja's usual delimiters are braces, which LaTeX is full of, so this template has angle brackets."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        "<%",
+        "%>",
+        "<<",
+        ">>",
+        "<#",
+        "#>",
+        trim_blocks=True,
+        undefined=StrictUndefined,
+        loader=PackageLoader(__package__),
+    )
+    environment.filters["tex"] = _tex
+    return environment.get_template("tables.tex")
 
 
 def latex(document: Document) -> str:
-    """Tables to be input into a document."""
-    lines = [r"% Needs \usepackage{array,booktabs,longtable}. For Chinese, also ctex and XeLaTeX."]
-    lines += [f"\\noindent {_tex(text)}\\par" for text in (document.title, *document.notes)]
-    return "\n".join([*lines, *(line for sheet in document.sheets for line in _sheet_latex(sheet))])
+    """Return the tables, to be input into a LaTeX document."""
+    return _latex_template().render(document=document, column_layout=_column_layout)

@@ -19,11 +19,12 @@ _COUNTS = {
 
 
 def figure_text(row: ResultRow | None) -> str:
-    """As `75.93% ±0.03`, `0.002% [0.001, 0.005]`, `< 0.0004%` or `+4.8 ±0.1 pts`. An exact one is bare."""
+    """Write a figure as `75.93% ±0.03`, `0.002% [0.001, 0.005]`, `< 0.0004%` or `+4.8 ±0.1 pts`."""
     if row is None:
         return "–"
-    text = _bare_text(row, 100 if row.scale in ("share", "gap") else 1, "%" * (row.scale == "share"))
-    text = "+" * (row.scale in ("gap", "signed") and row.estimate > _ROUNDING_ERROR) + text
+    text = _bare_text(row, 100 if row.scale in ("share", "gap") else 1, "%" if row.scale == "share" else "")
+    if row.scale in ("gap", "signed") and row.estimate > _ROUNDING_ERROR:
+        text = "+" + text
     return tr("{figure} pts", figure=text) if row.scale == "gap" else Verbatim(text)
 
 
@@ -71,14 +72,14 @@ def count_text(count: int | None, unit: str | None) -> str:
 
 
 def basis_text(row: ResultRow) -> str:
-    """Who played, and how much, for one figure."""
+    """Say who played, and how many games, for one figure."""
     if row.method != "simulated":
         return tr(row.method)
     return listing([*([players_text(row.players)] if row.players else []), count_text(row.n, row.unit)])
 
 
 def sample_text(run: Run) -> str:
-    """What a result's simulated figures rest on."""
+    """Describe a run's sample: its variant, size, players and seed."""
     parts = [count_text(run["count"], run["unit"])]
     if run["seatings"] > 1:
         parts.append(tr("each in {seatings} seatings", seatings=run["seatings"]))

@@ -12,7 +12,7 @@ _COMPILING_FOR_GPU = "Compiling the rules for the GPU, which can take two minute
 
 
 class ProgressBar:
-    """A `sim.runner.Watcher`. Away from a terminal it writes only its notices."""
+    """Shows a run's progress. When standard error is no terminal, it writes only notices."""
 
     def __init__(self, *, on_gpu: bool = False) -> None:
         console = Console(stderr=True)

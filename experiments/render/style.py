@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -48,7 +49,7 @@ def new_figure(
 ) -> tuple[Figure, list[Axes]]:
     """A grid of panels, above captions that say what the figures rest on."""
     across = min(across, panels)
-    down, width = -(-panels // across), panel[0] * across
+    down, width = ceil(panels / across), panel[0] * across
     lines = [
         line for caption in captions for line in wrapped(legible(tr(caption)), int(width * _CAPTION_LETTERS))
     ]
@@ -75,11 +76,11 @@ def new_figure(
 
 
 def head(figure: Figure, text: str) -> None:
-    """A line over all the panels, for which `HEADER` leaves room."""
+    """Write a heading over all the panels, for which `HEADER` leaves room."""
     width, height = figure.get_size_inches()
     line, *rest = wrapped(legible(text), int(width * _HEAD_LETTERS))
     place = 0.1 / width, 1 - 0.12 / height
-    figure.text(*place, line + "…" * bool(rest), fontsize=13, color=BLUE, va="top")
+    figure.text(*place, line + "…" if rest else line, fontsize=13, color=BLUE, va="top")
 
 
 def wrapped(text: str, width: int) -> list[str]:
@@ -95,7 +96,8 @@ def wrapped(text: str, width: int) -> list[str]:
 
 
 def tick_text(scale: Scale) -> FuncFormatter:
-    factor, sign = 100 if scale in ("share", "gap") else 1, "%" * (scale == "share")
+    factor = 100 if scale in ("share", "gap") else 1
+    sign = "%" if scale == "share" else ""
     return FuncFormatter(lambda tick, _: f"{round(factor * tick, 7) + 0:.7f}".rstrip("0").rstrip(".") + sign)
 
 
@@ -125,7 +127,7 @@ def errors(rows: Sequence[ResultRow]) -> Any:
 def draw_points(
     axes: Axes, xs: Sequence[float], rows: Sequence[ResultRow], name: str, colour: str, marker: str
 ) -> None:
-    """Estimates with intervals. On a log scale, an event never seen is an arrow down from its bound."""
+    """Draw estimates with intervals. On a log scale, an event never seen is an arrow down from its bound."""
     is_log = axes.get_yscale() == "log"
     seen = [i for i, row in enumerate(rows) if row.estimate or not is_log]
     kept = [rows[i] for i in seen]
@@ -160,7 +162,7 @@ def draw_across(axes: Axes, ys: Sequence[float], rows: Sequence[ResultRow], name
 
 
 def label_across(axes: Axes, title: str, x: str, names: Sequence[str], scale: Scale) -> None:
-    """For figures that lie along the x axis, with a name for each line."""
+    """Label a plot whose values lie along the x axis, with a name for each line."""
     names = ["\n".join(wrapped(legible(name), _LONGEST_LABEL)[:3]) for name in names]
     longest = max(cell_len(line) for name in names for line in name.split("\n"))
     box = axes.get_position()

@@ -48,37 +48,37 @@ def _print_finding(console: Console, finding: Finding) -> None:
         console.print(points)
 
 
-def _print_sheet(console: Console, sheet: Table) -> None:
-    console.print(f"\n{sheet.title}", style="bold")
-    for column in sheet.columns:
+def _print_table(console: Console, table: Table) -> None:
+    console.print(f"\n{table.title}", style="bold")
+    for column in table.columns:
         if column.question:
             console.print(Text.assemble((f"  {column.heading}: ", "bold"), column.question))
-    table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for column in sheet.columns:
-        table.add_column(column.heading, overflow="fold")
-    for line in sheet.texts():
+    grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column in table.columns:
+        grid.add_column(column.heading, overflow="fold")
+    for line in table.texts():
         # Stand-ins go in first, so that the columns allow for their width.
-        table.add_row(*(text.encode(console.encoding, "cardlab").decode(console.encoding) for text in line))
-    console.print(table)
-    for note in sheet.notes:
+        grid.add_row(*(text.encode(console.encoding, "cardlab").decode(console.encoding) for text in line))
+    console.print(grid)
+    for note in table.notes:
         console.print(note, style="dim")
 
 
 def show(document: Document, style: str) -> None:
-    """Print a document. CSV can hold only its first sheet."""
+    """Print a document. CSV can hold only its first table."""
     console = terminal()
     if style == "markdown":
         sys.stdout.write(markdown(document))
     elif style == "csv":
-        sys.stdout.write(csv_text(document.sheets[0].frame()))
+        sys.stdout.write(csv_text(document.tables[0].frame()))
     elif style == "json":
-        tables = {sheet.title.lower(): sheet.frame().to_dicts() for sheet in document.sheets}
-        print(json.dumps(tables, ensure_ascii=False, indent=1))
+        by_title = {table.title.lower(): table.frame().to_dicts() for table in document.tables}
+        print(json.dumps(by_title, ensure_ascii=False, indent=1))
     else:
         console.print(document.title, style="bold")
         for note in document.notes:
             console.print(note)
         for finding in document.findings:
             _print_finding(console, finding)
-        for sheet in document.sheets:
-            _print_sheet(console, sheet)
+        for table in document.tables:
+            _print_table(console, table)

@@ -1,4 +1,4 @@
-"""A replayed game, for people."""
+"""Prints a replayed game move by move."""
 
 from collections.abc import Iterable, Iterator
 from string import Formatter
@@ -27,8 +27,8 @@ def cards_text(names: Iterable[str]) -> Text:
     return Text(" ").join(Text(tr(text), _STYLES.get(colour, colour)) for text, colour in map(shown, names))
 
 
-def _told(wording: str, style: str = "", **fields: object) -> Text:
-    """A field that is a list holds cards, which keep their colours."""
+def _styled(wording: str, style: str = "", **fields: object) -> Text:
+    """Translate a text and fill in its fields. A list holds cards, which keep their colours."""
     text = Text(style=style)
     for words, name, _, _ in Formatter().parse(tr(wording)):
         value = fields[name] if name else ""
@@ -42,21 +42,23 @@ def _by_seat(values: Iterable[object]) -> str:
 
 def _deal(event: Event) -> Iterator[Text]:
     yield Text()
-    yield _told("Deal, at level {level}" if "level" in event else "Deal, by seat {dealer}", "bold", **event)
+    yield _styled("Deal, at level {level}" if "level" in event else "Deal, by seat {dealer}", "bold", **event)
     for seat, hand in enumerate(event["hands"]):
-        yield _told("  seat {seat}: {cards}", seat=seat, cards=hand)
+        yield _styled("  seat {seat}: {cards}", seat=seat, cards=hand)
     if event.get("turned"):
-        yield _told("  turned: {turned}, so {wild_rank} is wild", **event)
+        yield _styled("  turned: {turned}, so {wild_rank} is wild", **event)
 
 
 def play_text(event: Event) -> Text:
-    text = _told(
+    text = _styled(
         "{cards}  ({kind}, {rank})", cards=event["cards"], kind=term(event["kind"]), rank=tr(event["rank"])
     )
-    if painted := event.get("palette"):
-        text += _told(", painting {card} {colour}", card=[painted["card"]], colour=tr(painted["colour"]))
+    if palette := event.get("palette"):
+        text += _styled(", painting {card} {colour}", card=[palette["card"]], colour=tr(palette["colour"]))
     if event.get("reverse"):
-        text += _told(", with {card} demanding {colour}", card=[event["reverse"]], colour=tr(event["demand"]))
+        text += _styled(
+            ", with {card} demanding {colour}", card=[event["reverse"]], colour=tr(event["demand"])
+        )
     return text
 
 
@@ -64,8 +66,8 @@ def action_text(event: Event) -> Text:
     if event["event"] == "play":
         return play_text(event)
     cards = event.get("cards") or [event[field] for field in ("card",) if field in event]
-    wording = _ACTIONS[event["event"]] + " and yields" * event.get("yields", False)
-    return _told(wording, "" if cards else "dim", cards=cards, to=event.get("to"))
+    wording = "discards {cards} and yields" if event.get("yields") else _ACTIONS[event["event"]]
+    return _styled(wording, "" if cards else "dim", cards=cards, to=event.get("to"))
 
 
 def _outcome(event: Event) -> str:
@@ -96,18 +98,18 @@ def _outcome(event: Event) -> str:
 
 def _lines(event: Event) -> Iterator[Text]:
     if "seat" in event:
-        yield _told("seat {seat} {what}", seat=event["seat"], what="") + action_text(event)
+        yield _styled("seat {seat} {what}", seat=event["seat"], what="") + action_text(event)
     elif event["event"] == "deal":
         yield from _deal(event)
     elif event["event"] == "seating":
-        yield _told("Players: {players}", players=_by_seat(map(player_text, event["players"])))
+        yield _styled("Players: {players}", players=_by_seat(map(player_text, event["players"])))
     elif event["event"] == "tribute_refused":
-        yield _told("Tribute is refused (抗贡)")
+        yield _styled("Tribute is refused (抗贡)")
     else:
         yield Text(_outcome(event), "bold")
 
 
-def tell(header: Event, events: Iterable[Event]) -> None:
+def print_transcript(header: Event, events: Iterable[Event]) -> None:
     console, name = terminal(), variant_text(header["variant"])
     wording = (
         "{name}: match {match} of seed {seed}" if "match" in header else "{name}: game {game} of seed {seed}"

@@ -23,7 +23,7 @@ _MOST_FINDINGS = 8
 
 
 def document(result: Estimates, *, brief: bool = False) -> Document:
-    """If brief, long distributions show only their means."""
+    """Make the result's tables. If brief, long distributions show only their means."""
     metrics = result.run["metrics"]
     has_exact = any(row.method == "exact" for row in all_rows(result))
     methods: list[Method] = ["exact", "simulated"] if has_exact else ["simulated"]
@@ -32,7 +32,7 @@ def document(result: Estimates, *, brief: bool = False) -> Document:
     def cells(name: str, key: str | None) -> list[Cell]:
         return [find(result, name, key, method) for method in methods]
 
-    singles, sheets, cut = [], [], []
+    singles, tables, cut = [], [], []
     for name, about in metrics.items():
         keys, title = [row.key for row in rows_of(result, name, "simulated")], title_of(result, name)
         if brief and len(keys) > _BRIEF_LINES:
@@ -44,11 +44,11 @@ def document(result: Estimates, *, brief: bool = False) -> Document:
         elif keys:
             whole = "mean" if about["form"] == "distribution" else "all"
             lines = [[key_text(result, name, key) if key else whole, *cells(name, key)] for key in keys]
-            sheets.append(
+            tables.append(
                 Table(Verbatim(f"{title} ({name})"), [Column("key", about["axis"]), *figures], lines)
             )
     if singles:
-        sheets.insert(0, Table("Single figures", [*plain_columns("Figure", "Metric"), *figures], singles))
+        tables.insert(0, Table("Single figures", [*plain_columns("Figure", "Metric"), *figures], singles))
     notes = [tr(HOW_TO_READ), *(tr(text, **fields) for text, fields in result.run.get("notes", ()))]
     if cut:
         notes.append(
@@ -59,7 +59,7 @@ def document(result: Estimates, *, brief: bool = False) -> Document:
         )
     if unmeasured := [name for name in metrics if not rows_of(result, name)]:
         notes.append(tr("Nothing arose to measure for: {names}.", names=", ".join(unmeasured)))
-    return Document(sample_text(result.run), notes, sheets)
+    return Document(sample_text(result.run), notes, tables)
 
 
 def _findings(result: Estimates) -> Finding:
@@ -98,7 +98,7 @@ def page(result: Estimates) -> Page:
     metrics, whole = result.run["metrics"], document(result)
     plotted = [name for name, about in metrics.items() if about["form"] != "figure"] or list(metrics)
     return Page(
-        Document(whole.title, whole.notes, whole.sheets, [_findings(result)]),
+        Document(whole.title, whole.notes, whole.tables, [_findings(result)]),
         whole if result.run["is_narrowed"] else document(result, brief=True),
         {name: partial(plot, result, [name]) for name in plotted},
         METHOD,

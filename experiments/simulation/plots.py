@@ -25,7 +25,7 @@ _LOG_SPAN = 15  # of the largest figure over the median, beyond which bars would
 def plot_result(result: Estimates, metrics: Sequence[str], across: int = 3) -> Figure:
     logarithmic = (metric for metric in metrics if _spans_widely(result, metric))
     has_arrows = any(row.estimate == 0 for metric in logarithmic for row in _keyed(result, metric))
-    caption = paragraph(samples_text(result), style.INTERVALS, style.BOUNDS * has_arrows)
+    caption = paragraph(samples_text(result), style.INTERVALS, style.BOUNDS if has_arrows else "")
     figure, panels = style.new_figure(len(metrics), across, [caption], header=style.HEADER)
     style.head(figure, variant_text(result.run["variant"]))
     for axes, metric in zip(panels, metrics, strict=True):
@@ -89,7 +89,7 @@ def _draw_values(axes: Axes, result: Estimates, xs: Sequence[float], rows: Seque
 
 
 def _draw_distribution(axes: Axes, result: Estimates, rows: Sequence[ResultRow]) -> bool:
-    """Says whether a long tail was left out."""
+    """Draw a distribution, and return whether a long tail was left out."""
     # Values too rare to have been seen would only stretch the axis. The tables list them.
     seen = [place for place, row in enumerate(rows) if row.estimate]
     rows = rows[seen[0] : seen[-1] + 1]
@@ -112,7 +112,7 @@ def _draw_distribution(axes: Axes, result: Estimates, rows: Sequence[ResultRow])
 
 
 def _draw_outline(axes: Axes, rows: Mapping[int, ResultRow]) -> bool:
-    """For too many values to have a bar each. Says whether a long tail was left out."""
+    """Draw a distribution with too many values for bars, and return whether a long tail was left out."""
     first, last = min(rows), max(rows)
     totals = zip(rows, accumulate(row.estimate for row in rows.values()), strict=True)
     bulk = next((x for x, total in totals if total >= 0.999), last)
@@ -130,7 +130,7 @@ def _draw_outline(axes: Axes, rows: Mapping[int, ResultRow]) -> bool:
 
 
 def _draw_by_colour(axes: Axes, rows: Sequence[ResultRow]) -> None:
-    """Keys such as `pair/red`: a place for each group, and a series for each colour."""
+    """Draw keys such as `pair/red`, with a place for each group and a series for each colour."""
     groups = list(dict.fromkeys(str(row.key).partition("/")[0] for row in rows))
     for place, (colour, (ink, marker)) in enumerate(style.CARD_COLOURS.items()):
         series = [row for row in rows if str(row.key).endswith(f"/{colour}")]

@@ -39,8 +39,8 @@ def read_precision(given: object) -> float:
     return precision
 
 
-def target_of(study: MetricExperiment) -> str:
-    return "player_win_rate" if "player_win_rate" in study.metrics else "leader_win_rate"
+def target_of(experiment: MetricExperiment) -> str:
+    return "player_win_rate" if "player_win_rate" in experiment.metrics else "leader_win_rate"
 
 
 def _half_width(rows: Sequence[ResultRow]) -> float:

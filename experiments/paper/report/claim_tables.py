@@ -139,7 +139,7 @@ def findings(claims: Estimates) -> Iterator[Finding]:
         yield Finding(_heading(number, claim), points)
 
 
-def sheet(claims: Estimates) -> Table:
+def table(claims: Estimates) -> Table:
     lines: list[list[Cell]] = []
     notes = [paragraph(RULE, POINTS)]
     for number, (name, claim) in enumerate(claims.run["claims"].items(), 1):

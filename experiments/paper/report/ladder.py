@@ -21,7 +21,7 @@ def _first(result: Estimates, metric: str) -> ResultRow | None:
     return next(iter(rows_of(result, metric)), None)
 
 
-def sheet(done: Reproduction) -> Table:
+def table(done: Reproduction) -> Table:
     columns = [
         *plain_columns("Game", "Player", "Against", "Deals"),
         Column("win_rate", "Wins", "The share of games that the player wins."),

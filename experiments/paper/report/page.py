@@ -13,19 +13,19 @@ from experiments.paper.report import claim_tables, game_tables, ladder, paper_ta
 from experiments.render.document import Document, Page, Table
 from experiments.render.i18n import tr
 from experiments.render.numbers import HOW_TO_READ, POINTS
-from experiments.simulation import page as study_page
+from experiments.simulation import page as simulation_page
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_SHEETS: dict[str, Callable[[Reproduction], Table]] = {
+_TABLES: dict[str, Callable[[Reproduction], Table]] = {
     "table-1": paper_tables.table_1,
     "table-2": paper_tables.table_2,
     "table-2-in-full": paper_tables.table_2_in_full,
     "ban-formula": paper_tables.ban_formula,
     "bans-in-full": paper_tables.bans_in_full,
-    "claims": lambda done: claim_tables.sheet(done.claims),
-    "readings": lambda done: readings.sheet(done.readings),
+    "claims": lambda done: claim_tables.table(done.claims),
+    "readings": lambda done: readings.table(done.readings),
     "readings-differences": lambda done: readings.differences(done.readings),
     "bombs-dealt": game_tables.bombs_dealt,
     "bombs-played": game_tables.bombs_played,
@@ -45,7 +45,7 @@ _HEADLINES = (
 )
 # Each is also the name of the function of `paper_plots` that draws it.
 _PLOTS = ("table-1", "table-2", "ban-formula", "bans-in-full", "bombs")
-_WORTH = {
+_VALUE_TABLES = {
     "card-worth": "card_worth",
     "card-worth-over-green-ban": "card_worth_over_green_ban",
     "use-worth": "use_worth",
@@ -59,7 +59,7 @@ _MAIN = {
     "games": ("turns", "plays_by_kind", "finish", "seat_win_rate", "payment", "bombs_played", "yields"),
     "matches": ("match_length", "tribute", "match_total", "seat_match_win_rate"),
 }
-_METHOD = (paper_tables.WHY_REBUILT, *study_page.METHOD, claim_tables.RULE, comparison_page.WORTH_METHOD)
+_METHOD = (paper_tables.WHY_REBUILT, *simulation_page.METHOD, claim_tables.RULE, comparison_page.VALUE_METHOD)
 
 
 def _by_game(done: Reproduction) -> Iterator[tuple[str, Estimates]]:
@@ -83,32 +83,32 @@ def _plots(done: Reproduction) -> dict[str, Callable[[], "Figure"]]:
         plots["ladder"] = partial(ladder.plot, done)
     for name, result in _by_game(done):
         metrics = [metric for metric in _MAIN[result.run["unit"]] if metric in result.run["metrics"]]
-        plots[name] = partial(study_page.plot, result, metrics, 2)
+        plots[name] = partial(simulation_page.plot, result, metrics, 2)
     return plots
 
 
 def page(result: Estimates) -> Page:
     done = Reproduction(result)
-    sheets, evidence = {name: make(done) for name, make in _SHEETS.items()}, Scores(done.evidence)
-    for name, metric in _WORTH.items():
+    tables, evidence = {name: make(done) for name, make in _TABLES.items()}, Scores(done.evidence)
+    for name, metric in _VALUE_TABLES.items():
         if lines := [line for line in evidence.lines if line.metric == metric and evidence.found(line)]:
-            sheets[name] = comparison_page.variants_across(evidence, lines[0].about["title"], lines)
+            tables[name] = comparison_page.variants_across(evidence, lines[0].about["title"], lines)
     if done.ladders:
-        sheets["ladder"] = ladder.sheet(done)
+        tables["ladder"] = ladder.table(done)
     findings = [
         *claim_tables.findings(done.claims),
         readings.finding(done.readings),
-        *conclusions.worths(evidence),
+        *conclusions.card_values(evidence),
     ]
     title, notes = (
         tr("The paper's tables and claims, bombs and play"),
         [tr(paper_tables.WHY_REBUILT), tr(HOW_TO_READ), tr(POINTS)],
     )
-    in_brief = sheets | {"table-2-in-full": paper_tables.table_2_in_brief(done)}
+    in_brief = tables | {"table-2-in-full": paper_tables.table_2_in_brief(done)}
     return Page(
-        Document(title, notes, list(sheets.values()), findings),
-        Document(title, notes, [in_brief[name] for name in _HEADLINES if name in sheets], findings),
+        Document(title, notes, list(tables.values()), findings),
+        Document(title, notes, [in_brief[name] for name in _HEADLINES if name in tables], findings),
         _plots(done),
         _METHOD,
-        {**sheets, **dict(_by_game(done))},
+        {**tables, **dict(_by_game(done))},
     )

@@ -98,7 +98,7 @@ def table_2(done: Reproduction) -> Figure:
             _points(axes, rows, 0.22 * (place - 1), name, *style.SERIES[place])
         axes.set_ylim(-0.03, 1.03)
         style.label_keys(axes, kinds)
-        kind_label = "Kind of play (k cards)" * (axes is panels[-1])
+        kind_label = "Kind of play (k cards)" if axes is panels[-1] else ""
         style.label(
             axes,
             tr("Table 2 beside dealt hands and real play: {colour}", colour=tr(colour)),

@@ -44,16 +44,16 @@ def finding(result: Estimates) -> Finding:
     )
 
 
-def sheet(result: Estimates) -> Table:
+def table(result: Estimates) -> Table:
     scores = _Readings(result)
-    checked = comparison_page.variants_down(scores, _TITLE, scores.lines)
+    full = comparison_page.variants_down(scores, _TITLE, scores.lines)
     notes = [
         *(_moves(scores, variant) for variant in scores.others),
         "Higher and lower are against the default, on the same deals, after Holm's correction.",
-        *checked.notes,
+        *full.notes,
     ]
-    lines = [[line[0], *line[2:]] for line in checked.lines]
-    return Table(checked.title, [Column("reading", "Reading"), *checked.columns[2:]], lines, notes)
+    lines = [[line[0], *line[2:]] for line in full.lines]
+    return Table(full.title, [Column("reading", "Reading"), *full.columns[2:]], lines, notes)
 
 
 def differences(result: Estimates) -> Table:

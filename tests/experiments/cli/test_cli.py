@@ -144,9 +144,9 @@ def test_a_replay_for_people_tells_every_move(cardlab, line):
 
 def test_a_terminal_without_unicode_gets_stand_ins(monkeypatch):
     monkeypatch.setattr(sys, "stdout", screen := io.TextIOWrapper(io.BytesIO(), "ascii"))
-    sheet = document.Table("1 − p", document.plain_columns("Figure"), [["5 ±1"], ["♠A"]])
+    table = document.Table("1 − p", document.plain_columns("Figure"), [["5 ±1"], ["♠A"]])
     for style in ("table", "markdown"):
-        terminal.show(document.Document("掼蛋", [], [sheet]), style)
+        terminal.show(document.Document("掼蛋", [], [table]), style)
     screen.flush()
     assert [screen.buffer.getvalue().count(text) for text in (b"1 - p", b"5 +/-1", b"SA")] == [2, 2, 2]
 

@@ -109,8 +109,8 @@ def check_readings(table):
 
 def check_chinese(result):
     with use_language("zh"), misses() as missed:
-        for sheet in page_of(result).whole.sheets:
-            sheet.frame()
+        for table in page_of(result).whole.tables:
+            table.frame()
     assert missed == set()
 
 

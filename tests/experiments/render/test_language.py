@@ -54,8 +54,8 @@ def test_pages_lack_nothing(question, monkeypatch):
     monkeypatch.setattr(fonts, "embedded_font", lambda _: None)
     with use_language("zh"), misses() as missed:
         page = page_of(result)
-        for sheet in page.whole.sheets:
-            sheet.frame()
+        for table in page.whole.tables:
+            table.frame()
         assert "置信区间" in markdown(page.whole)
         assert 'lang="zh-Hans"' in html(result, page, {})
     assert missed == set()
