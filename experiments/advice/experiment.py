@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple
 
 from experiments.core.estimates import Estimates, ResultRow, Run, computed, simulated
 from experiments.core.experiment import Experiment, describe
+from experiments.core.marks import N_
 from experiments.simulation.events import columns_of
 from sim.analysis.expressions import read_expression
 from sim.analysis.query import Query
@@ -29,26 +31,26 @@ from variants.interactive.position import CheckedPosition
 RANKED_DEALS = 10_000
 _ASKED = 51  # times, for the planner's choice and its arrangement
 TITLES = {
-    "legal_plays": "Legal plays",
-    "bombs": "Bombs",
-    "split": "A split into the fewest plays",
-    "fewest_plays_bombs_free": "Plays needed, not counting bombs",
-    "arrangement": "How the planner arranges it",
-    "choice": "The planner's choice",
-    "choice_win_rate": "Chance of winning after the planner's choice",
-    "choice_payment": "Net points or levels after the planner's choice",
-    "win_rate": "Chance of winning",
-    "payment": "Net points or levels",
-    "move_win_rate": "Each move's chance of winning",
-    "move_payment": "Each move's net points or levels",
-    "holds": "This hand",
-    "share_with_fewer": "Random hands with fewer",
-    "share_with_same": "With as many",
-    "share_with_more": "With more",
-    "partner_holds": "The partner has any",
-    "partner_mean": "The partner's mean",
-    "rivals_hold": "The rivals have any",
-    "rivals_mean": "The rivals' mean, together",
+    "legal_plays": N_("Legal plays"),
+    "bombs": N_("Bombs"),
+    "split": N_("A split into the fewest plays"),
+    "fewest_plays_bombs_free": N_("Plays needed, not counting bombs"),
+    "arrangement": N_("How the planner arranges it"),
+    "choice": N_("The planner's choice"),
+    "choice_win_rate": N_("Chance of winning after the planner's choice"),
+    "choice_payment": N_("Net points or levels after the planner's choice"),
+    "win_rate": N_("Chance of winning"),
+    "payment": N_("Net points or levels"),
+    "move_win_rate": N_("Each move's chance of winning"),
+    "move_payment": N_("Each move's net points or levels"),
+    "holds": N_("This hand"),
+    "share_with_fewer": N_("Random hands with fewer"),
+    "share_with_same": N_("With as many"),
+    "share_with_more": N_("With more"),
+    "partner_holds": N_("The partner has any"),
+    "partner_mean": N_("The partner's mean"),
+    "rivals_hold": N_("The rivals have any"),
+    "rivals_mean": N_("The rivals' mean, together"),
 }
 BOMB_KINDS = ("bomb", "straight_flush", "joker_bomb")
 
@@ -165,8 +167,8 @@ class HandExperiment(Experiment):
                 self.games,
             )
         # The planner may choose other cards than the listed move of the same kind and rank.
-        for prefix, plays in (("move_", moves), ("choice_", chosen)) if self.is_endgame else ():
-            for play in plays:
+        if self.is_endgame:
+            for prefix, play in (*product(["move_"], moves), *product(["choice_"], chosen)):
                 yield Sample(
                     self._playing(self._start_position(play)), self._outcomes(prefix, play), mine, self.games
                 )
@@ -232,13 +234,13 @@ class HandExperiment(Experiment):
 
     def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
         name, rows = self.variant.name, list(self._exact_rows(seed))
-        for sample, tallied in zip(self._samples(*self._moves(seed)), done, strict=True):
+        for sample, task_totals in zip(self._samples(*self._moves(seed)), done, strict=True):
             query, players = sample.query(), self.player.name if sample.columns.simulation.players else None
             for number, (metric, key, _, scale, more) in enumerate(sample.means):
-                sums = query.sums(tallied, number)
+                sums = query.sums(task_totals, number)
                 basis = {"unit": "games" if players else "deals", "trials": sums.y, "players": players}
                 found = estimate(sums, scale)
-                rows.append(simulated(name, metric, key, found, scale, tallied.units, more=more, **basis))
+                rows.append(simulated(name, metric, key, found, scale, task_totals.units, more=more, **basis))
         used = {row.metric for row in rows}
         titles = {metric: {"title": title} for metric, title in TITLES.items() if metric in used}
         return Estimates(self.record(seed) | {"metrics": titles}, rows)

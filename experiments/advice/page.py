@@ -7,20 +7,25 @@ from typing import TYPE_CHECKING
 
 from experiments.advice.experiment import BOMB_KINDS, TITLES
 from experiments.core.estimates import Estimates, ResultRow, find, rows_of
+from experiments.core.marks import N_
 from experiments.render import transcript
 from experiments.render.document import Cell, Column, Document, Finding, Page, Table, plain_columns
-from experiments.render.i18n import Verbatim, listing, paragraph, term, tr, variant_text
+from experiments.render.i18n import Verbatim, listing, paragraph, term, tr, translate, variant_text
 from experiments.render.numbers import HOW_TO_READ, basis_text, figure_text
 from experiments.simulation import page as simulation_page
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_PLAYED_OUT = (
+    pass
+
+_PLAYED_OUT = N_(
     "Unknown cards are dealt at random, and the scripted players play the game out, each seeing only its own "
     "hand. So a chance is theirs, not that of perfect play."
 )
-_SPLIT_NOTE = "This counts a bomb as a play like any other, so it may break bombs that a player would keep."
+_SPLIT_NOTE = N_(
+    "This counts a bomb as a play like any other, so it may break bombs that a player would keep."
+)
 _MOST_PLOTTED = 25
 _BRIEF_LINES = 40
 
@@ -57,11 +62,13 @@ def _situation(result: Estimates) -> Iterator[str]:
     if run["to_beat"]:
         kind, rank, size = run["to_beat"]
         wording = (
-            "Seat {turn} is to beat seat {maker}'s {rank}."
+            N_("Seat {turn} is to beat seat {maker}'s {rank}.")
             if size == 1
-            else "Seat {turn} is to beat seat {maker}'s {kind} ({size} cards, rank {rank})."
+            else N_("Seat {turn} is to beat seat {maker}'s {kind} ({size} cards, rank {rank}).")
         )
-        yield tr(wording, turn=run["turn"], maker=run["maker"], kind=term(kind), rank=term(rank), size=size)
+        yield translate(
+            wording, turn=run["turn"], maker=run["maker"], kind=term(kind), rank=term(rank), size=size
+        )
     else:
         yield tr("Seat {turn} leads.", turn=run["turn"])
 
@@ -86,14 +93,14 @@ def _gain(result: Estimates, move: ResultRow) -> ResultRow | None:
 def _against_next(result: Estimates, best: ResultRow, second: ResultRow) -> str:
     gain, its_gain, play = _gain(result, best), _gain(result, second), _play_text(second)
     if best.estimate == second.estimate and _is_clearly_above(gain, its_gain):
-        wording = "The next best, {play}, wins as often but gains less: {figure}, against {best}."
-        return tr(wording, play=play, figure=figure_text(its_gain), best=figure_text(gain))
+        wording = N_("The next best, {play}, wins as often but gains less: {figure}, against {best}.")
+        return translate(wording, play=play, figure=figure_text(its_gain), best=figure_text(gain))
     wording = (
-        "The next best is {play}, at {figure}."
+        N_("The next best is {play}, at {figure}.")
         if _is_clearly_above(best, second)
-        else "This sample cannot tell it from the next best, {play}, at {figure}."
+        else N_("This sample cannot tell it from the next best, {play}, at {figure}.")
     )
-    return tr(wording, play=play, figure=figure_text(second))
+    return translate(wording, play=play, figure=figure_text(second))
 
 
 def _best_move(result: Estimates) -> Iterator[str]:
@@ -101,12 +108,12 @@ def _best_move(result: Estimates) -> Iterator[str]:
         return
     best, *others = moves
     wording = (
-        "Best move: {play}, with a chance of winning of {figure} ({basis})."
+        N_("Best move: {play}, with a chance of winning of {figure} ({basis}).")
         if others
-        else "The only move: {play}, with a chance of winning of {figure} ({basis})."
+        else N_("The only move: {play}, with a chance of winning of {figure} ({basis}).")
     )
     yield paragraph(
-        tr(wording, play=_play_text(best), figure=figure_text(best), basis=basis_text(best)),
+        translate(wording, play=_play_text(best), figure=figure_text(best), basis=basis_text(best)),
         _against_next(result, best, others[0]) if others else "",
     )
     richest = max(rows_of(result, "move_payment"), key=lambda row: row.estimate, default=None)
@@ -126,20 +133,22 @@ def _planners_move(result: Estimates) -> Iterator[str]:
         if chance is None:
             yield tr("The planner's choice: {play}.", play=_play_text(row))
         elif row.key != moves[0].key:
-            wording = "The planner's choice: {play}, with a chance of winning of {figure}."
-            yield tr(wording, play=_play_text(row), figure=figure_text(chance))
+            wording = N_("The planner's choice: {play}, with a chance of winning of {figure}.")
+            yield translate(wording, play=_play_text(row), figure=figure_text(chance))
         elif len(moves) > 1:
             yield tr("That is the planner's choice too.")
 
 
 def _chances(result: Estimates) -> Iterator[str]:
     wording = (
-        "{title}, if this move too is left to the scripted player: {figure} ({basis})."
+        N_("{title}, if this move too is left to the scripted player: {figure} ({basis}).")
         if _moves(result)
-        else "{title}: {figure} ({basis})."
+        else N_("{title}: {figure} ({basis}).")
     )
     for row in (*rows_of(result, "win_rate"), *rows_of(result, "payment")):
-        yield tr(wording, title=tr(TITLES[row.metric]), figure=figure_text(row), basis=basis_text(row))
+        yield translate(
+            wording, title=translate(TITLES[row.metric]), figure=figure_text(row), basis=basis_text(row)
+        )
 
 
 def _plays_needed(result: Estimates) -> Iterator[str]:
@@ -147,14 +156,14 @@ def _plays_needed(result: Estimates) -> Iterator[str]:
     if not split:
         yield tr("No split into plays was found.")
     elif free and rows_of(result, "bombs"):
-        wording = "Fewest plays to shed it: {free} if bombs are free, or {count} if each bomb is a play."
-        yield tr(wording, free=figure_text(free), count=len(split))
+        wording = N_("Fewest plays to shed it: {free} if bombs are free, or {count} if each bomb is a play.")
+        yield translate(wording, free=figure_text(free), count=len(split))
     else:
         yield tr("Fewest plays to shed it: {count}.", count=len(split))
     kinds = [row.more["kind"] for row in rows_of(result, "arrangement") if row.more["rank"]]
     if bombs := sum(kind in BOMB_KINDS for kind in kinds):
-        wording = "Bombs in the planner's arrangement: {bombs}. Other plays: {others}."
-        yield tr(wording, bombs=bombs, others=len(kinds) - bombs)
+        wording = N_("Bombs in the planner's arrangement: {bombs}. Other plays: {others}.")
+        yield translate(wording, bombs=bombs, others=len(kinds) - bombs)
     if not rows_of(result, "bombs"):
         yield tr("It has no bomb.")
 
@@ -184,7 +193,7 @@ def _by_column(result: Estimates, title: str, metrics: Sequence[str]) -> Iterato
             ]
             for row in rows_of(result, metrics[0])
         ]
-        columns = [*plain_columns("Measure"), *(Column(metric, TITLES[metric]) for metric in metrics)]
+        columns = [*plain_columns(N_("Measure")), *(Column(metric, TITLES[metric]) for metric in metrics)]
         yield Table(title, columns, lines, _sample(rows_of(result, metrics[-1])))
 
 
@@ -193,10 +202,10 @@ def _by_kind(rows: Sequence[ResultRow]) -> Table:
     ranks: dict[str, dict[str, None]] = {}
     for row in rows:
         size = f"×{row.estimate:.0f}" if row.more["kind"] == "bomb" else ""
-        ranks.setdefault(row.more["kind"], {})[tr(row.more["rank"]) + size] = None
+        ranks.setdefault(row.more["kind"], {})[translate(row.more["rank"]) + size] = None
     lines = [[term(kind), Verbatim(" ".join(found))] for kind, found in ranks.items()]
     note = tr("All {count} moves, with their cards, are in --format markdown.", count=len(rows))
-    return Table(TITLES["legal_plays"], plain_columns("Kind of play", "Ranks"), lines, [note])
+    return Table(TITLES["legal_plays"], plain_columns(N_("Kind of play"), N_("Ranks")), lines, [note])
 
 
 def _lists(result: Estimates, *, brief: bool) -> Iterator[str]:
@@ -215,19 +224,19 @@ def _tables(result: Estimates, *, brief: bool = False) -> Iterator[Table]:
         lines: list[list[Cell]] = [
             [_play_text(row), *(find(result, f"move_{m}", row.key) for m in metrics)] for row in moves
         ]
-        columns = [*plain_columns("Move"), *(Column(metric, TITLES[metric]) for metric in metrics)]
+        columns = [*plain_columns(N_("Move")), *(Column(metric, TITLES[metric]) for metric in metrics)]
         yield Table(TITLES["move_win_rate"], columns, lines, _sample(moves))
     for metric in _lists(result, brief=brief):
         if brief and len(rows_of(result, metric)) > _BRIEF_LINES and metric == "legal_plays":
             yield _by_kind(rows_of(result, metric))
         elif rows := rows_of(result, metric):
-            notes = [tr(_SPLIT_NOTE)] if metric == "split" and rows_of(result, "bombs") else []
-            yield Table(TITLES[metric], plain_columns("Move"), [[_play_text(row)] for row in rows], notes)
+            notes = [translate(_SPLIT_NOTE)] if metric == "split" and rows_of(result, "bombs") else []
+            yield Table(TITLES[metric], plain_columns(N_("Move")), [[_play_text(row)] for row in rows], notes)
     yield from _by_column(
-        result, "Among random hands", ["holds", *(m for m in TITLES if m.startswith("share_"))]
+        result, N_("Among random hands"), ["holds", *(m for m in TITLES if m.startswith("share_"))]
     )
     yield from _by_column(
-        result, "What the others hold", [m for m in TITLES if m.startswith(("partner", "rivals"))]
+        result, N_("What the others hold"), [m for m in TITLES if m.startswith(("partner", "rivals"))]
     )
 
 
@@ -236,13 +245,15 @@ def _plot(result: Estimates, title: str, metrics: Sequence[str]) -> "Figure":
 
     is_moves = metrics[0] == "move_win_rate"
     series = [_moves(result)[:_MOST_PLOTTED] if is_moves else rows_of(result, metric) for metric in metrics]
-    names = [_play_text(row) if is_moves else tr(result.run["columns"][str(row.key)]) for row in series[0]]
+    names = [
+        _play_text(row) if is_moves else translate(result.run["columns"][str(row.key)]) for row in series[0]
+    ]
     caption = paragraph(*_sample(series[0]), style.INTERVALS)
     figure, (axes,) = style.new_figure(1, 1, [caption], (8.0, 1.6 + 0.42 * len(names)))
     for number, (metric, rows) in enumerate(zip(metrics, series, strict=True)):
         ys = [place + 0.2 * (number - (len(series) - 1) / 2) for place in range(len(rows))]
-        style.draw_across(axes, ys, rows, tr(TITLES[metric]), number)
-    style.label_across(axes, title, "Share", names, "share")
+        style.draw_across(axes, ys, rows, translate(TITLES[metric]), number)
+    style.label_across(axes, title, N_("Share"), names, "share")
     if len(series) > 1:
         axes.legend(
             fontsize=8, loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, borderaxespad=0
@@ -266,13 +277,13 @@ def page(result: Estimates) -> Page:
     )
     notes = [paragraph(*_situation(result)), *map(tr, run["notes"])]
     if rows_of(result, "win_rate"):
-        notes += [tr(_PLAYED_OUT), tr(HOW_TO_READ)]
+        notes += [translate(_PLAYED_OUT), translate(HOW_TO_READ)]
     heading = tr("The hand of seat {seat}", seat=run["seat"])
     whole = Document(title, notes, list(_tables(result)), [Finding(heading, list(_points(result)))])
     wanted = {
         "move_win_rate": (_moves_title(result), ["move_win_rate"]),
-        "rank": ("Among random hands", [metric for metric in TITLES if metric.startswith("share_")]),
-        "others": ("What the others hold", ["partner_holds", "rivals_hold"]),
+        "rank": (N_("Among random hands"), [metric for metric in TITLES if metric.startswith("share_")]),
+        "others": (N_("What the others hold"), ["partner_holds", "rivals_hold"]),
     }
     plots = {
         name: partial(_plot, result, title, found)

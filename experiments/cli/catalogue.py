@@ -7,8 +7,9 @@ from typing import Any
 
 from experiments import defaults
 from experiments.benchmark import REPEATS, Check, Speed
+from experiments.core.marks import N_
 from experiments.render.document import Cell, Document, Table, plain_columns
-from experiments.render.i18n import Verbatim, term, tr, variant_text
+from experiments.render.i18n import Verbatim, term, tr, translate, variant_text
 from experiments.simulation.build import deal_experiment, play_experiment
 from experiments.simulation.events import columns_of
 from experiments.simulation.experiment import MetricExperiment
@@ -21,11 +22,13 @@ from variants.registry import presets
 
 def of_presets() -> Document:
     lines = [[Verbatim(name), description] for name, (description, _) in presets().items()]
-    hint = "`cardlab variants NAME` explains a preset's options and metrics."
-    return Document(tr("Variants"), [], [Table("Presets", plain_columns("Preset", "Game"), lines, [hint])])
+    hint = N_("`cardlab variants NAME` explains a preset's options and metrics.")
+    return Document(
+        tr("Variants"), [], [Table(N_("Presets"), plain_columns(N_("Preset"), N_("Game")), lines, [hint])]
+    )
 
 
-def _experiments(variant: Variant[Any]) -> dict[str, MetricExperiment]:
+def experiments_by_command(variant: Variant[Any]) -> dict[str, MetricExperiment]:
     """Return one experiment of each kind that the game allows, by the command that runs it."""
     preset, one, two = variant.for_matches(), defaults.PLAYER, [defaults.PLAYER] * 2
     kinds = {
@@ -45,38 +48,44 @@ def _experiments(variant: Variant[Any]) -> dict[str, MetricExperiment]:
 def of_columns(variant: Variant[Any]) -> Document:
     lines: dict[str, list[Cell]] = {}
     prefixes: list[list[Cell]] = []
-    for command, experiment in _experiments(variant).items():
+    for command, experiment in experiments_by_command(variant).items():
         columns = columns_of(variant, experiment.simulations[0])
         prefixes = [
             [Verbatim(p), meaning] for p, meaning in PREFIXES.items() if p + "jokers" in columns.named
         ]
         for name, column in columns.plain.items():
-            values = "true or false" if column.is_flag else "a name" if name == "player" else "a number"
+            values = (
+                N_("true or false")
+                if column.is_flag
+                else N_("a name")
+                if name == "player"
+                else N_("a number")
+            )
             labels = Verbatim(" ".join(f"'{label}'" for label in column.labels if name != "player"))
             title, _, key = column.meaning.partition(": ")
-            meaning = tr("{subject}: {text}", subject=tr(title), text=term(key)) if key else title
+            meaning = tr("{subject}: {text}", subject=translate(title), text=term(key)) if key else title
             lines.setdefault(
                 name,
                 [
                     Verbatim(name),
                     Verbatim(command),
-                    "a seat" if column.by_seat else "the game",
+                    N_("a seat") if column.by_seat else N_("the game"),
                     labels or values,
                     meaning,
                 ],
             )
-    hint = "`simulate` has the columns of `odds` too. Hands are as dealt, before any tribute or draw."
+    hint = N_("`simulate` has the columns of `odds` too. Hands are as dealt, before any tribute or draw.")
     return Document(
         variant_text(variant.name),
         [],
         [
             Table(
-                "Columns",
-                plain_columns("Column", "Command", "Of", "Values", "Meaning"),
+                N_("Columns"),
+                plain_columns(N_("Column"), N_("Command"), N_("Of"), N_("Values"), N_("Meaning")),
                 list(lines.values()),
                 [hint],
             ),
-            Table("Prefixes for a seat's columns", plain_columns("Prefix", "Meaning"), prefixes),
+            Table(N_("Prefixes for a seat's columns"), plain_columns(N_("Prefix"), N_("Meaning")), prefixes),
         ],
     )
 
@@ -91,20 +100,31 @@ def of_variant(variant: Variant[Any]) -> Document:
         for name, field in type(options).model_fields.items()
     ]
     metrics: dict[str, list[Cell]] = {}
-    for command, experiment in _experiments(variant).items():
+    for command, experiment in experiments_by_command(variant).items():
         usual = experiment.only(None).metrics
         for name, metric in experiment.metrics.items():
             metrics.setdefault(
                 name,
                 [Verbatim(name), Verbatim(command if name in usual else f"{command} --metric"), metric.title],
             )
-    hint = "Change one with --set OPTION=VALUE, or in a file from --toml. --columns lists what events name."
+    hint = N_(
+        "Change one with --set OPTION=VALUE, or in a file from --toml. --columns lists what events name."
+    )
     return Document(
         variant_text(variant.name),
         [],
         [
-            Table("Options", plain_columns("Option", "Value", "Allowed", "Meaning"), settings, [hint]),
-            Table("Metrics", plain_columns("Metric", "Command", "Meaning"), list(metrics.values())),
+            Table(
+                N_("Options"),
+                plain_columns(N_("Option"), N_("Value"), N_("Allowed"), N_("Meaning")),
+                settings,
+                [hint],
+            ),
+            Table(
+                N_("Metrics"),
+                plain_columns(N_("Metric"), N_("Command"), N_("Meaning")),
+                list(metrics.values()),
+            ),
         ],
     )
 
@@ -115,13 +135,13 @@ def of_speeds(speeds: Sequence[Speed], checks: Sequence[Check]) -> Document:
     ]
     notes = [f"One core, processor time, best of {REPEATS}."]
     if speeds[0].multiple is None:
-        notes.append("The yardstick needs OpenSpiel: pip install open-spiel")
-    columns = plain_columns("Work", "Per second", "Times the yardstick", "Target")
+        notes.append(N_("The yardstick needs OpenSpiel: pip install open-spiel"))
+    columns = plain_columns(N_("Work"), N_("Per second"), N_("Times the yardstick"), N_("Target"))
     scaling: list[list[Cell]] = [
         [c.what, c.measured and float(f"{c.measured:.3g}"), c.target] for c in checks
     ]
     tables = [
-        Table("Speed", columns, lines),
-        Table("Scaling", plain_columns("Measure", "Value", "Target"), scaling),
+        Table(N_("Speed"), columns, lines),
+        Table(N_("Scaling"), plain_columns(N_("Measure"), N_("Value"), N_("Target")), scaling),
     ]
-    return Document("Benchmark", notes, tables)
+    return Document(N_("Benchmark"), notes, tables)

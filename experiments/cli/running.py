@@ -10,10 +10,11 @@ from typing import Any
 from experiments.core.backends import interactive_runs, is_gpu, read_jobs
 from experiments.core.estimates import Estimates
 from experiments.core.experiment import Interrupted
+from experiments.core.marks import N_
 from experiments.output.folder import locked_folder
 from experiments.output.pages import page_of
 from experiments.render import terminal
-from experiments.render.i18n import paragraph, read_language, tr, use_language
+from experiments.render.i18n import paragraph, read_language, tr, translate, use_language
 from experiments.render.markup import csv_text
 from experiments.render.progress import ProgressBar
 from sim.errors import InputError, RunError
@@ -23,7 +24,7 @@ from variants import Variant, load
 from variants.options import read_changes
 from variants.registry import with_default_options
 
-_GOES_ON = "The work so far is saved, and the same command goes on from there."
+_GOES_ON = N_("The work so far is saved, and the same command goes on from there.")
 
 
 def variant_from(name: str, changes: Sequence[str] | None) -> Variant[Any]:
@@ -69,14 +70,14 @@ def run_and_show(
                     checkpoints.finish()
         except (RunError, OSError) as error:
             if checkpoints and checkpoints.can_resume:
-                raise RunError(f"{str(error).rstrip('.')}. {tr(_GOES_ON)}") from None
+                raise RunError(f"{str(error).rstrip('.')}. {translate(_GOES_ON)}") from None
             raise
         except KeyboardInterrupt as stop:
             if isinstance(stop, Interrupted) and (so_far := stop.so_far()):
                 with redirect_stdout(stdout):  # An abandoned bot may still have it redirected.
                     _show(so_far, style)
             advice = _how_to_go_on(checkpoints)
-            print(paragraph("Stopped. Any figures shown are partial.", advice), file=sys.stderr)
+            print(paragraph(N_("Stopped. Any figures shown are partial."), advice), file=sys.stderr)
             raise
         _show(result, style)
         if out:
@@ -85,7 +86,7 @@ def run_and_show(
 
 def _how_to_go_on(checkpoints: Checkpoints | None) -> str:
     if checkpoints is None:
-        return "With --out, a run can go on later."
+        return N_("With --out, a run can go on later.")
     return _GOES_ON if checkpoints.can_resume else ""
 
 

@@ -5,20 +5,21 @@ from collections.abc import Iterator, Mapping
 from experiments.comparison.lookup import Line, Scores, is_small, without_opponent
 from experiments.comparison.scorecard import GROUPS, QUESTIONS
 from experiments.core.estimates import ResultRow
+from experiments.core.marks import N_
 from experiments.render.document import Finding
-from experiments.render.i18n import listing, paragraph, player_text, term, tr, variant_text
+from experiments.render.i18n import listing, paragraph, player_text, term, tr, translate, variant_text
 from experiments.render.numbers import basis_text, figure_text
 
 _LESS = {
-    "Fairer?": "less fair",
-    "Swingier?": "less swingy",
-    "Longer?": "shorter",
-    "More skilful?": "less skilful",
+    "Fairer?": N_("less fair"),
+    "Swingier?": N_("less swingy"),
+    "Longer?": N_("shorter"),
+    "More skilful?": N_("less skilful"),
 }
 _VALUE_HEADINGS = {
-    "card_worth": "What one more card is worth, against an average base card, in the chance of winning",
-    "card_worth_over_green_ban": "What a function card is worth, against a green ban, which does nothing",
-    "use_worth": "What using a card is worth: the edge over the same player with that use forbidden",
+    "card_worth": N_("What one more card is worth, against an average base card, in the chance of winning"),
+    "card_worth_over_green_ban": N_("What a function card is worth, against a green ban, which does nothing"),
+    "use_worth": N_("What using a card is worth: the edge over the same player with that use forbidden"),
 }
 
 
@@ -37,10 +38,12 @@ def agreement(rows: Mapping[str, ResultRow], quoted: str) -> str:
     for player, row in rows.items():
         if player != quoted:
             same = (row.estimate > 0) == (rows[quoted].estimate > 0)
-            wording = "It holds for {player} too." if same else "With {player} it is the other way round."
+            wording = (
+                N_("It holds for {player} too.") if same else N_("With {player} it is the other way round.")
+            )
             sentences.append(
-                tr(
-                    wording if row.more["real"] else "With {player} no difference shows.",
+                translate(
+                    wording if row.more["real"] else N_("With {player} no difference shows."),
                     player=player_text(player),
                 )
             )
@@ -63,14 +66,14 @@ def _answer(scores: Scores, variant: str, player: str, question: str) -> str | N
         if ours and not is_small(row)
     }
     if votes:
-        return "in some ways only" if len(votes) > 1 else "yes" if votes.pop() else _LESS[question]
-    return "hardly different" if real else "no difference found" if rows else None
+        return N_("in some ways only") if len(votes) > 1 else N_("yes") if votes.pop() else _LESS[question]
+    return N_("hardly different") if real else N_("no difference found") if rows else None
 
 
 def _answers(scores: Scores, variant: str) -> Iterator[str]:
     for question in QUESTIONS:
         by_player = {
-            p: tr(answer) for p in scores.players if (answer := _answer(scores, variant, p, question))
+            p: translate(answer) for p in scores.players if (answer := _answer(scores, variant, p, question))
         }
         each = [
             tr("with {player}, {answer}", player=player_text(p), answer=answer)
@@ -86,7 +89,7 @@ def _difference_text(scores: Scores, line: Line, variant: str, player: str) -> s
     rows = _differences(scores, line, variant)
     row, (more, less) = rows[player], line.about["phrases"]
     return paragraph(
-        tr("{text}.", text=tr(more if row.estimate > 0 else less)),
+        tr("{text}.", text=translate(more if row.estimate > 0 else less)),
         tr(
             "{title}: {ours} against {theirs}, a difference of {difference} ({basis}).",
             title=line.label,
@@ -95,7 +98,7 @@ def _difference_text(scores: Scores, line: Line, variant: str, player: str) -> s
             difference=figure_text(row),
             basis=basis_text(row),
         ),
-        "The difference is small." if is_small(row) else "",
+        N_("The difference is small.") if is_small(row) else "",
         agreement(rows, player),
     )
 
@@ -108,7 +111,7 @@ def _against_first(scores: Scores, variant: str) -> Finding:
         if real:
             points.append(_difference_text(scores, line, variant, _quoted_player(real)))
         elif rows:
-            alike.append(tr(line.about["title"]))
+            alike.append(translate(line.about["title"]))
         elif "phrases" in line.about and scores.applies(line, variant) != scores.applies(line, scores.first):
             apart.append(line.label)
     if alike:
@@ -139,7 +142,7 @@ def _across_sweep(scores: Scores) -> Finding:
                 )
             )
         elif any(rows for _, rows in tested):
-            alike.append(tr(line.about["title"]))
+            alike.append(translate(line.about["title"]))
     if alike:
         points.append(tr("No real difference was found in: {names}.", names=listing(alike)))
     return Finding(
@@ -178,7 +181,7 @@ def _value_points(scores: Scores, metric: str) -> Iterator[str]:
 
 def card_values(scores: Scores) -> list[Finding]:
     found = (
-        Finding(tr(heading), list(_value_points(scores, metric)))
+        Finding(translate(heading), list(_value_points(scores, metric)))
         for metric, heading in _VALUE_HEADINGS.items()
     )
     return [finding for finding in found if finding.points]

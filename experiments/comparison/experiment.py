@@ -26,12 +26,12 @@ DIFFERENCE = "_difference"  # ends the name of a metric's difference from the fi
 
 
 class Condition(NamedTuple):
-    """One trial of one player, in the variants that allow it."""
+    """One player in one matchup, played in every variant that allows it."""
 
-    trial: Matchup
+    matchup: Matchup
     player: Player
     places: Sequence[int]  # of those variants
-    panel: PairedRun
+    run: PairedRun
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Comparison(Experiment):
     search_games: int | None = None  # for search, in place of `games`
     independent: bool = False  # whether each variant gets its own seed
     measures: Sequence[Measure] = field(default_factory=lambda: SCORECARD)
-    with_worth: bool = True
+    with_card_values: bool = True
     only: Sequence[str] = ()  # the metrics that were asked for by name
     # Of a sweep: what was changed, and the values of each option, whose product the variants are.
     swept: Variant[Any] | None = None
@@ -51,66 +51,71 @@ class Comparison(Experiment):
     @cached_property
     def names(self) -> list[str]:
         names = [variant.name for variant in self.variants]
-        return [name + f" ({place + 1})" * (name in names[:place]) for place, name in enumerate(names)]
+        return [
+            f"{name} ({place + 1})" if name in names[:place] else name for place, name in enumerate(names)
+        ]
 
     @cached_property
     def _schemas(self) -> list[Schema]:
         return [variant.schema() for variant in self.variants]
 
-    def _measures(self, trial: Matchup, place: int) -> list[Measure]:
-        return [m for m in self.measures if m.matchup == trial and m.applies_to(self._schemas[place])]
+    def _measures(self, matchup: Matchup, place: int) -> list[Measure]:
+        return [m for m in self.measures if m.matchup == matchup and m.applies_to(self._schemas[place])]
 
-    def _probe(self, trial: Matchup, player: Player, place: int) -> Arm | None:
-        variant, schema, measures = self.variants[place], self._schemas[place], self._measures(trial, place)
-        players, with_worth = trial.players(player, variant), self.with_worth and trial == SELF_PLAY
-        if not (players and (measures or with_worth)):
+    def _arm(self, matchup: Matchup, player: Player, place: int) -> Arm | None:
+        variant, schema, measures = self.variants[place], self._schemas[place], self._measures(matchup, place)
+        players, with_card_values = (
+            matchup.players(player, variant),
+            self.with_card_values and matchup == SELF_PLAY,
+        )
+        if not (players and (measures or with_card_values)):
             return None
         return Arm(
-            trial.simulation(players, variant),
+            matchup.simulation(players, variant),
             schema,
             {column.name: column.read for measure in measures for column in measure.columns(schema)},
             {name: derive for measure in measures for name, derive in measure.derived(schema).items()},
-            card_value.features(schema) if with_worth else {},
-            list(schema.valued) if with_worth else [],
-            place * self.independent,
+            card_value.features(schema) if with_card_values else {},
+            list(schema.valued) if with_card_values else [],
+            place if self.independent else 0,
         )
 
     @cached_property
-    def _sittings(self) -> list[Condition]:
-        sittings = []
+    def _conditions(self) -> list[Condition]:
+        conditions = []
         for player in self.players:
-            for trial in dict.fromkeys([SELF_PLAY, *(measure.matchup for measure in self.measures)]):
-                probes = {i: p for i in range(len(self.variants)) if (p := self._probe(trial, player, i))}
-                if probes:
-                    sittings.append(Condition(trial, player, list(probes), PairedRun(list(probes.values()))))
-        return sittings
+            for matchup in dict.fromkeys([SELF_PLAY, *(measure.matchup for measure in self.measures)]):
+                arms = {i: p for i in range(len(self.variants)) if (p := self._arm(matchup, player, i))}
+                if arms:
+                    conditions.append(Condition(matchup, player, list(arms), PairedRun(list(arms.values()))))
+        return conditions
 
     def tasks(self, seed: int) -> list[Task]:
         def games(player: Player) -> int:
             return self.search_games if self.search_games and player.kind.is_slow else self.games
 
-        return [Task(s.panel, s.trial.units(games(s.player))) for s in self._sittings]
+        return [Task(s.run, s.matchup.units(games(s.player))) for s in self._conditions]
 
     def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
         rows = [
             row
-            for session, tallied in zip(self._sittings, done, strict=True)
-            for number in range(len(session.places))
-            for row in self._rows(session, number, tallied)
+            for condition, task_totals in zip(self._conditions, done, strict=True)
+            for number in range(len(condition.places))
+            for row in self._rows(condition, number, task_totals)
         ]
         run = self.record(seed)
         order = {name + end: i for i, name in enumerate(run["metrics"]) for end in ("", DIFFERENCE)}
         rows = sorted((row for row in rows if row.metric in order), key=lambda row: order[row.metric])
         return Estimates(run, _with_verdicts(rows))
 
-    def _rows(self, session: Condition, number: int, tallied: TaskTotals) -> Iterator[ResultRow]:
-        place, moments = session.places[number], session.panel.shared(number, tallied)
-        schema, probe = self._schemas[place], session.panel.arms[number]
+    def _rows(self, condition: Condition, number: int, task_totals: TaskTotals) -> Iterator[ResultRow]:
+        place, moments = condition.places[number], condition.run.shared(number, task_totals)
+        schema, arm = self._schemas[place], condition.run.arms[number]
         options = self.variants[place].options.model_dump(mode="json")
         settings = {
             name: str(options[name]) if type(options[name]) is list else options[name] for name in self.vary
         }
-        players = ",".join(player.name for player in probe.simulation.players)
+        players = ",".join(player.name for player in arm.simulation.players)
 
         def row(metric: str, key: str | None, found: Estimate, scale: Scale, **more: object) -> ResultRow:
             return simulated(
@@ -119,13 +124,13 @@ class Comparison(Experiment):
                 key,
                 found,
                 scale,
-                tallied.units,
-                unit=session.trial.unit,
+                task_totals.units,
+                unit=condition.matchup.unit,
                 players=players,
                 more=settings | more,
             )
 
-        for measure in self._measures(session.trial, place):
+        for measure in self._measures(condition.matchup, place):
             if not (ours := _candidates(measure, moments, THIS, schema)):
                 continue
             own = measure.own_estimate(lambda x, y: moments.sums((THIS, x), (THIS, y)), schema)
@@ -136,15 +141,20 @@ class Comparison(Experiment):
                 measure.scale,
             )
             is_compared = (
-                place and measure.phrases and session.places[0] == 0 and measure.applies_to(self._schemas[0])
+                place
+                and measure.phrases
+                and condition.places[0] == 0
+                and measure.applies_to(self._schemas[0])
             )
             if is_compared and (theirs := _candidates(measure, moments, FIRST, self._schemas[0])):
                 test, scale = judge(moments, ours, theirs), _DIFFERENCE_SCALES[measure.scale]
                 margin = margin_of(measure.scale, max(candidate.value for candidate in theirs))
                 more = {"against": self.names[0], "margin": margin, "p_value": test.p}
                 yield row(measure.name + DIFFERENCE, measure.key, test.estimate, scale, **more)
-        if probe.private:
-            for metric, key, found in card_value.estimates(session.panel.private(number, tallied), schema):
+        if arm.private:
+            for metric, key, found in card_value.estimates(
+                condition.run.private(number, task_totals), schema
+            ):
                 yield row(metric, key, found, "gap")
 
     def _about(self, place: int) -> dict[str, Any]:
@@ -171,9 +181,10 @@ class Comparison(Experiment):
             )
             about["keys"].append(m.key)
             about |= {"phrases": list(m.phrases)} if m.phrases else {}
-        for name, (title, meaning) in card_value.METRICS.items() if self.with_worth else ():
+        if self.with_card_values:
             keys = list(dict.fromkeys(key for schema in self._schemas for key in schema.valued))
-            metrics[name] = {"title": title, "meaning": meaning, "group": card_value.GROUP, "keys": keys}
+            for name, (title, meaning) in card_value.METRICS.items():
+                metrics[name] = {"title": title, "meaning": meaning, "group": card_value.GROUP, "keys": keys}
         return stamp(command) | {
             "variants": [self._about(place) for place in range(len(self.variants))],
             "swept": self.swept.name if self.swept else None,
@@ -207,7 +218,7 @@ _DIFFERENCE_SCALES: dict[Scale, Scale] = {"share": "gap", "gap": "gap", "count":
 
 
 def _candidates(measure: Measure, moments: Moments, whose: str, schema: Schema) -> list[Linear]:
-    """None if nothing arose to measure."""
+    """Return the figures that the measure is the largest of, or none if nothing arose to measure."""
     try:
         return moments.linearise(
             lambda mean: measure.candidates(lambda name: mean((whose, name)), schema, moments.units)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from experiments.comparison.experiment import DIFFERENCE
 from experiments.comparison.scorecard import GROUPS
 from experiments.core.estimates import Estimates, ResultRow, all_rows
-from experiments.render.i18n import Verbatim, term, tr, variant_text
+from experiments.render.i18n import Verbatim, term, tr, translate, variant_text
 
 
 class Line(NamedTuple):
@@ -22,7 +22,7 @@ class Line(NamedTuple):
 
     @property
     def label(self) -> str:
-        title = tr(self.about["title"])
+        title = translate(self.about["title"])
         return title if self.key is None else tr("{title} ({key})", title=title, key=self.key_text)
 
 

@@ -11,29 +11,37 @@ from experiments.comparison.card_value import FEWEST_GAMES
 from experiments.comparison.lookup import Line, Scores, is_small
 from experiments.comparison.scorecard import FAIRNESS
 from experiments.core.estimates import Estimates, ResultRow
+from experiments.core.marks import N_
 from experiments.render.document import NOT_APPLICABLE, Cell, Column, Document, Page, Table, plain_columns
-from experiments.render.i18n import Verbatim, listing, player_text, players_text, tr, variant_text
+from experiments.render.i18n import Verbatim, listing, player_text, players_text, tr, translate, variant_text
 from experiments.render.numbers import HOW_TO_READ, POINTS, basis_text, count_text
 from experiments.simulation import page as simulation_page
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-REAL = (
+    pass
+
+REAL = N_(
     "A difference is called real if it passes Holm's correction for all {count} comparisons here, which "
     "keeps the chance of any false one below 5%. It is small if under one percentage point, or 2% of a mean."
 )
-VALUE_METHOD = (
+VALUE_METHOD = N_(
     "A card's worth is its slope in a regression of winning on the hand that a seat was dealt, with errors "
     "clustered by deal. What using a card is worth is another question: it is the edge over the same player "
     "with that use forbidden."
 )
 _METHOD = (
     *simulation_page.METHOD,
-    "Variants with the same deck play the same deals, and their differences are paired by deal. An interval "
-    "of a difference is for that one difference; only the verdicts are corrected.",
-    "For the share that the deal explains, each deal is replayed four times with some turns played at "
-    "random. The share is Fleiss's kappa of the winners, which is free of the replays' own sampling noise.",
+    N_(
+        "Variants with the same deck play the same deals, and their differences are paired by deal. An "
+        "interval of a difference is for that one difference; only the verdicts are corrected."
+    ),
+    N_(
+        "For the share that the deal explains, each deal is replayed four times with some turns played at "
+        "random. The share is Fleiss's kappa of the winners, which is free of the replays' own sampling "
+        "noise."
+    ),
     VALUE_METHOD,
 )
 _MOST_COLUMNS = 5
@@ -45,7 +53,7 @@ def _cell(scores: Scores, line: Line, variant: str, player: str) -> Cell:
 
 def _meanings(lines: Sequence[Line]) -> list[str]:
     texts = (
-        tr("{subject}: {text}", subject=tr(line.about["title"]), text=tr(line.about["meaning"]))
+        tr("{subject}: {text}", subject=translate(line.about["title"]), text=translate(line.about["meaning"]))
         for line in lines
     )
     return list(dict.fromkeys(texts))
@@ -66,7 +74,7 @@ def variants_across(scores: Scores, title: str, lines: Sequence[Line]) -> Table:
         evens = (f"{scores.label(name)} {variant['even']:.1%}" for name, variant in scores.variants.items())
         notes.append(tr("An even share of the wins: {shares}.", shares=listing(evens)))
     columns = [
-        *plain_columns("Measure", "Players", "Sample"),
+        *plain_columns(N_("Measure"), N_("Players"), N_("Sample")),
         *(Column(v, scores.label(v)) for v in scores.variants),
     ]
     return Table(title, columns, body, notes)
@@ -84,11 +92,17 @@ def variants_down(scores: Scores, title: str, lines: Sequence[Line]) -> Table:
     notes = [*_meanings(kept), tr("Samples: {samples}.", samples=tr("; ").join(bases))]
     if lacking := [line.label for line in lines if line not in kept]:
         notes.append(tr("Not measured here: {names}.", names=listing(lacking)))
-    return Table(title, [*plain_columns("Variant", "Players"), *columns], body, notes)
+    return Table(title, [*plain_columns(N_("Variant"), N_("Players")), *columns], body, notes)
 
 
 def verdict_text(row: ResultRow) -> str:
-    return "no clear difference" if not row.more["real"] else "real, but small" if is_small(row) else "real"
+    return (
+        N_("no clear difference")
+        if not row.more["real"]
+        else N_("real, but small")
+        if is_small(row)
+        else N_("real")
+    )
 
 
 def differences(scores: Scores) -> Table:
@@ -100,8 +114,16 @@ def differences(scores: Scores) -> Table:
                     p = Verbatim("< 0.001" if row.more["p_holm"] < 0.001 else f"{row.more['p_holm']:.3f}")
                     basis = players_text(str(row.players)), count_text(row.n, row.unit)
                     body.append([scores.label(variant), line.label, *basis, row, p, verdict_text(row)])
-    columns = plain_columns("Variant", "Measure", "Players", "Sample", "Difference", "Corrected p", "Verdict")
-    notes = [tr(REAL, count=len(body))]
+    columns = plain_columns(
+        N_("Variant"),
+        N_("Measure"),
+        N_("Players"),
+        N_("Sample"),
+        N_("Difference"),
+        N_("Corrected p"),
+        N_("Verdict"),
+    )
+    notes = [translate(REAL, count=len(body))]
     if paired := [scores.label(name) for name in scores.others if scores.variants[name]["paired"]]:
         notes.append(tr("On the same deals: {names}.", names=listing(paired)))
     return Table(tr("Differences from {first}", first=scores.label(scores.first)), columns, body, notes)
@@ -130,18 +152,19 @@ def page(result: Estimates) -> Page:
         re.sub(r"\W+", "-", title.lower()): layout(scores, title, lines)
         for title, lines in scores.sections().items()
     }
-    cards, notes = list(tables.values()), [tr(HOW_TO_READ), tr(POINTS)]
+    cards, notes = list(tables.values()), [translate(HOW_TO_READ), translate(POINTS)]
     if (compared := differences(scores)).lines:
         tables["differences"] = compared
-        notes.append(tr(REAL, count=len(compared.lines)))
+        notes.append(translate(REAL, count=len(compared.lines)))
     if "card_worth" in scores.run["metrics"] and scores.run["count"] < FEWEST_GAMES:
         notes.append(tr("What a card is worth needs at least {count} games.", count=FEWEST_GAMES))
     if "precision" in scores.run:
+        precision = f"{100 * scores.run['precision']:g}%"
         notes.append(
             tr(
                 "It took {count:,} games to give the first leader's win rate within ±{precision}.",
                 count=scores.run["count"],
-                precision=f"{100 * scores.run['precision']:g}%",
+                precision=precision,
             )
         )
     whole = Document(_title(scores), notes, list(tables.values()), conclusions.findings(scores))

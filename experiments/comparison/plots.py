@@ -9,12 +9,13 @@ from matplotlib.figure import Figure
 
 from experiments.comparison.lookup import Line, Scores, without_opponent
 from experiments.core.estimates import ResultRow
+from experiments.core.marks import N_
 from experiments.render import style
 from experiments.render.fonts import legible
-from experiments.render.i18n import Verbatim, listing, paragraph, player_text, tr, variant_text
+from experiments.render.i18n import Verbatim, listing, paragraph, player_text, tr, translate, variant_text
 from experiments.render.numbers import HOW_TO_READ, basis_text, figure_text
 
-_AXIS = {"share": "Share", "gap": "Percentage points"}
+_AXIS = {"share": N_("Share"), "gap": N_("Percentage points")}
 _MOST_MEANINGS = 2  # that a caption has room for
 _MOST_CELLS = 48  # that have room for their figures
 
@@ -61,7 +62,7 @@ def _caption(scores: Scores, lines: Sequence[Line]) -> str:
     has_even = not scores.run["vary"] and any(map(_is_win_rate, lines))
     return paragraph(
         *(meanings if len(meanings) <= _MOST_MEANINGS else ()),
-        "A dashed line marks an even share." if has_even else "",
+        N_("A dashed line marks an even share.") if has_even else "",
         tr("Samples: {samples}.", samples=samples),
         HOW_TO_READ if len(scores.run["vary"]) == 2 else style.INTERVALS,
     )
@@ -172,7 +173,7 @@ def _heat_map(line: Line, player: str, axes: Axes, scores: Scores) -> None:
             )
     scale = scores.found(line)[0].scale
     bar = axes.figure.colorbar(image, ax=axes, format=style.tick_text(scale), pad=0.02)
-    bar.set_label(tr(_AXIS.get(scale, "")))
+    bar.set_label(translate(_AXIS.get(scale, "")))
     style.label(
         axes, listing([line.label, player_text(player)]), Verbatim(across), Verbatim(down), percent=False
     )

@@ -56,7 +56,7 @@ class Interrupted(KeyboardInterrupt):
         self._experiment, self._seed, self._stopped = experiment, seed, stopped
 
     def so_far(self) -> Estimates | None:
-        if not all(tallied.units for tallied in self._stopped.done):
+        if not all(task_totals.units for task_totals in self._stopped.done):
             return None
         result = self._experiment.summarize(self._seed, self._stopped.done)
         return replace(result, run=result.run | {"partial": self._stopped.share})

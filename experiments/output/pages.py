@@ -10,7 +10,7 @@ from experiments.comparison import page as comparison_page
 from experiments.core.estimates import Estimates, parts_of
 from experiments.paper.report import page as paper_page
 from experiments.render.document import Document, Page, Table
-from experiments.render.i18n import read_language, tr, use_language
+from experiments.render.i18n import read_language, tr, translate, use_language
 from experiments.render.numbers import HOW_TO_READ
 from experiments.simulation import page as simulation_page
 from sim.errors import InputError
@@ -18,6 +18,8 @@ from sim.parsing import match_name
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    pass
 
 _PAGES = {
     "odds": simulation_page.page,
@@ -33,7 +35,7 @@ def _of_parts(result: Estimates) -> Page:
     """Show each part's single figures, for a run that stopped before its own tables could be made."""
     documents = [simulation_page.document(part, brief=True) for part in parts_of(result).values()]
     tables = [Table(each.title, each.tables[0].columns, each.tables[0].lines) for each in documents]
-    whole = Document(result.run["repeat"], [tr(HOW_TO_READ)], tables)
+    whole = Document(result.run["repeat"], [translate(HOW_TO_READ)], tables)
     return Page(whole, whole, {}, [])
 
 

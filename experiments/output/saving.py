@@ -13,7 +13,7 @@ from experiments.core.estimates import Estimates, parts_of
 from experiments.output.pages import own_text, page_of
 from experiments.render import fonts, html
 from experiments.render.document import Document, Page, Table
-from experiments.render.i18n import language, paragraph, tr, use_language
+from experiments.render.i18n import language, paragraph, tr, translate, use_language
 from experiments.render.markup import csv_text, escaped, latex, markdown
 from experiments.render.numbers import HOW_TO_READ, sample_text
 from experiments.simulation import page as simulation_page
@@ -90,7 +90,7 @@ def _draw(path: Path, draw: Callable[[], "Figure"], lang: str, text: str) -> htm
 def save_plots(result: Estimates, page: Page, folder: Path, jobs: int) -> dict[str, html.Picture]:
     text = own_text(result)
     if fonts.needs_chinese(text) and not fonts.chinese_font():
-        print(f"cardlab: {tr(fonts.NO_FONT)}", file=sys.stderr)
+        print(f"cardlab: {translate(fonts.NO_FONT)}", file=sys.stderr)
     calls = ((folder / name, draw, language(), text) for name, draw in page.plots.items())
     pictures = in_parallel(_draw, calls, min(jobs, ceil(len(page.plots) / _PLOTS_A_WORKER)) or 1)
     return dict(zip(page.plots, pictures, strict=True))
@@ -103,7 +103,9 @@ def save_result(result: Estimates, folder: Path, jobs: int) -> Path:
     _write(folder / f"{stem}.json", result.to_json())
     for file, table in page.exports.items():
         if isinstance(table, Table):
-            _save_tables(inside / file, table.frame(), Document(page.whole.title, [tr(HOW_TO_READ)], [table]))
+            _save_tables(
+                inside / file, table.frame(), Document(page.whole.title, [translate(HOW_TO_READ)], [table])
+            )
         else:
             _save_rows(inside / file, table, simulation_page.document(table))
     _write(folder / name, html.html(result, page, save_plots(result, page, inside, jobs)))
@@ -128,17 +130,14 @@ def _index(result: Estimates, page: Page, compared: str | None) -> str:
         else tr("Every metric of {sample}", sample=sample_text(table.run))
         for name, table in page.exports.items()
     }
+    heading, compared_title = tr("Tables and plots"), tr("The three games compared")
     lines = [
-        f"# {tr('Tables and plots')}\n",
+        f"# {heading}\n",
         escaped(paragraph(tr("Written by `{command}`.", command=result.run["repeat"]), *page.whole.notes))
         + "\n",
         tr("All of it is in [report.html](report.html), and every figure in [result.json](result.json).")
         + "\n",
-        *(
-            [f"- [{tr('The three games compared')}]({compared}.md) ([HTML]({compared}.html))"]
-            if compared
-            else []
-        ),
+        *([f"- [{compared_title}]({compared}.md) ([HTML]({compared}.html))"] if compared else []),
         *(
             f"- [{escaped(title)}]({name}.md) ({links(name, 'CSV', 'Parquet', 'LaTeX')})"
             for name, title in titles.items()

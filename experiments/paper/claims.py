@@ -7,9 +7,10 @@ from typing import NamedTuple
 from experiments.comparison.card_value import YARDSTICK
 from experiments.comparison.scorecard import margin_of
 from experiments.core.estimates import Estimates, Method, ResultRow, computed, find, rows_of, stamp
+from experiments.core.marks import N_
 from experiments.paper import evidence, formulas
 
-HOLDS, FAILS, UNDECIDED, UNTESTABLE = "holds", "fails", "undecided", "not testable"
+HOLDS, FAILS, UNDECIDED, UNTESTABLE = N_("holds"), N_("fails"), N_("undecided"), N_("not testable")
 FOUND, REFERENCE = "_found", "_reference"  # end the names of the two figures whose difference is judged
 
 
@@ -50,7 +51,7 @@ def _odds_unchanged(done: Mapping[str, Estimates]) -> Iterator[Part]:
     uno, plain = done[f"{formulas.VARIANT} deals"], done["guandan deals"]
     figures = {
         f"{kind}/{how}": (f"can_form_{how}", kind)
-        for how in ("natural", "with_wilds")
+        for how in (N_("natural"), N_("with_wilds"))
         for kind in formulas.KIND_SIZES
     }
     for name, (metric, key) in [*figures.items(), ("natural_bombs", ("natural_bombs", None))]:
@@ -97,77 +98,89 @@ def _ban_formula_in_play(done: Mapping[str, Estimates]) -> Iterator[Part]:
 
 
 def _control_and_suits(done: Mapping[str, Estimates]) -> Iterator[Part]:
-    yield Part("tricks_ended_by_a_forced_yield", find(done["evidence"], "leads_by_yield"), None, "above")
+    yield Part(N_("tricks_ended_by_a_forced_yield"), find(done["evidence"], "leads_by_yield"), None, "above")
     yield Part(
-        "edge_from_using_function_cards",
+        N_("edge_from_using_function_cards"),
         find(done["evidence"], "use_worth", "no-function-cards"),
         None,
         "above",
     )
     yield Part(
-        "worth_of_a_spade_over_a_diamond_or_club", find(done["evidence"], "spade_worth"), None, "apart"
+        N_("worth_of_a_spade_over_a_diamond_or_club"), find(done["evidence"], "spade_worth"), None, "apart"
     )
 
 
 def _green_ban(done: Mapping[str, Estimates]) -> Iterator[Part]:
-    yield Part("worth_of_a_green_ban", find(done["evidence"], "card_worth", YARDSTICK), None, UNTESTABLE)
+    yield Part(N_("worth_of_a_green_ban"), find(done["evidence"], "card_worth", YARDSTICK), None, UNTESTABLE)
 
 
 CLAIMS = {
     "claim_1": Claim(
-        "Function cards leave the odds of each kind of play unchanged.",
-        "the chance that a UNO-Guandan hand can form the play, or its mean of natural bombs",
-        "the same in Guandan",
-        "A hand still holds 27 base cards on average. It now holds sometimes more and sometimes fewer, "
-        "which moves the odds a little.",
+        N_("Function cards leave the odds of each kind of play unchanged."),
+        N_("the chance that a UNO-Guandan hand can form the play, or its mean of natural bombs"),
+        N_("the same in Guandan"),
+        N_(
+            "A hand still holds 27 base cards on average. It now holds sometimes more and sometimes fewer, "
+            "which moves the odds a little."
+        ),
         _odds_unchanged,
     ),
     "claim_2": Claim(
-        "Red restricts slightly less than yellow and blue, and bans behave like reverses in this.",
-        "the share of turns under a red reverse or ban on which it took away every legal play",
-        "the same for yellow and blue",
-        "More cards are red, the big jokers and the wilds among them. That should make a demand for red "
-        "easier to meet, but give a ban on red more to take away, so the two need not agree.",
+        N_("Red restricts slightly less than yellow and blue, and bans behave like reverses in this."),
+        N_("the share of turns under a red reverse or ban on which it took away every legal play"),
+        N_("the same for yellow and blue"),
+        N_(
+            "More cards are red, the big jokers and the wilds among them. That should make a demand for red "
+            "easier to meet, but give a ban on red more to take away, so the two need not agree."
+        ),
         _red_restricts_less,
     ),
     "claim_3": Claim(
-        "Treating cards as independent draws is a good approximation.",
-        "the exact chance that so many cards lack the colour",
-        "the paper's formula",
-        "A play takes few cards from 108, so one card hardly changes the odds of the next.",
+        N_("Treating cards as independent draws is a good approximation."),
+        N_("the exact chance that so many cards lack the colour"),
+        N_("the paper's formula"),
+        N_("A play takes few cards from 108, so one card hardly changes the odds of the next."),
         _independent_draws,
     ),
     "claim_4": Claim(
-        "Table 2 approximates the risk of being unable to answer a reverse.",
-        "the share of turns on which a demand took away every legal play",
-        "Table 2",
-        "Table 2 asks about one play drawn blind. A seat chooses among all its plays that beat the table, "
-        "bombs included. Those may be many or few, so the real risk can lie on either side.",
+        N_("Table 2 approximates the risk of being unable to answer a reverse."),
+        N_("the share of turns on which a demand took away every legal play"),
+        N_("Table 2"),
+        N_(
+            "Table 2 asks about one play drawn blind. A seat chooses among all its plays that beat the "
+            "table, bombs included. Those may be many or few, so the real risk can lie on either side."
+        ),
         _table_2_in_play,
     ),
     "claim_5": Claim(
-        "1 − (1 − p)^(4n) approximates the risk under a ban.",
-        "the share of bans that restricted at least one of their four turns",
-        "the formula, with n the measured cards a turn",
-        "The formula counts any card of the colour as a stoppage. A seat is stopped only if it could have "
-        "played and all its plays show the colour.",
+        N_("1 − (1 − p)^(4n) approximates the risk under a ban."),
+        N_("the share of bans that restricted at least one of their four turns"),
+        N_("the formula, with n the measured cards a turn"),
+        N_(
+            "The formula counts any card of the colour as a stoppage. A seat is stopped only if it could "
+            "have played and all its plays show the colour."
+        ),
         _ban_formula_in_play,
     ),
     "claim_6": Claim(
-        "Function cards give control of the lead without card strength, and make suits matter.",
-        "three figures that would be zero without function cards",
-        "zero",
-        "A forced yield moves the lead though the seat could have played. Spades, diamonds and clubs are "
-        "alike in Guandan, but no function card names spades.",
+        N_("Function cards give control of the lead without card strength, and make suits matter."),
+        N_("three figures that would be zero without function cards"),
+        N_("zero"),
+        N_(
+            "A forced yield moves the lead though the seat could have played. Spades, diamonds and clubs are "
+            "alike in Guandan, but no function card names spades."
+        ),
         _control_and_suits,
     ),
     "claim_7": Claim(
-        "The green ban deters.",
-        "the change in the chance of winning from a green ban in place of an average base card",
-        "zero",
-        "Scripted players neither bluff nor take fright, so they cannot test this. What can be measured "
-        "is its effect through hand length: it makes a hand look longer than it is, and it takes the "
-        "place of a base card, which has to be shed but might have helped to form a play.",
+        N_("The green ban deters."),
+        N_("the change in the chance of winning from a green ban in place of an average base card"),
+        N_("zero"),
+        N_(
+            "Scripted players neither bluff nor take fright, so they cannot test this. What can be measured "
+            "is its effect through hand length: it makes a hand look longer than it is, and it takes the "
+            "place of a base card, which has to be shed but might have helped to form a play."
+        ),
         _green_ban,
     ),
 }

@@ -8,6 +8,7 @@ import numpy as np
 from experiments.comparison.experiment import Comparison
 from experiments.comparison.measures import Formula, Measure, Ratio
 from experiments.comparison.scorecard import SCORECARD, use_worth
+from experiments.core.marks import N_
 from experiments.paper import formulas
 from sim.analysis.schema import Column, Rounds
 from sim.cards.notation import COLOUR_NAMES
@@ -19,14 +20,14 @@ from variants.uno_guandan.metrics import ANY_PLAY, LEAD, UnoRoundRow
 
 # Each way to read the paper other than the default.
 READINGS = {
-    "ban_turns=16": "A ban lasts four turns of each seat, not four in all.",
-    "ban_timing=after_own_turn": "Only the seat that just moved may ban.",
-    "yield_when=any_pass": "Every pass under a ban is a yield, so a ban can clear even four jokers.",
-    "bundle=single": "A reverse or the palette goes only with a single.",
-    "demand=carrier_suit": "A reverse demands a colour of the play that carries it, not its own.",
-    "palette_makes_flush=false": "The palette cannot complete a straight flush.",
-    "joker_colours=none": "Jokers escape bans and meet no demand.",
-    "going_out=all_cards": "A seat must shed its function cards too.",
+    "ban_turns=16": N_("A ban lasts four turns of each seat, not four in all."),
+    "ban_timing=after_own_turn": N_("Only the seat that just moved may ban."),
+    "yield_when=any_pass": N_("Every pass under a ban is a yield, so a ban can clear even four jokers."),
+    "bundle=single": N_("A reverse or the palette goes only with a single."),
+    "demand=carrier_suit": N_("A reverse demands a colour of the play that carries it, not its own."),
+    "palette_makes_flush=false": N_("The palette cannot complete a straight flush."),
+    "joker_colours=none": N_("Jokers escape bans and meet no demand."),
+    "going_out=all_cards": N_("A seat must shed its function cards too."),
 }
 SOURCES = {"reverse": "under_demand", "ban": "under_ban"}
 _C = column_numbers(UnoRoundRow)
@@ -51,11 +52,11 @@ def _restricted(source: str, *colours: str) -> tuple[Column, Column]:
 def _colour_measures(source: str) -> list[Measure]:
     red, others = _restricted(source, "red"), _restricted(source, "yellow", "blue")
     return [
-        Ratio("red_restricts", "Turns restricted by red", "", *red, key=source),
-        Ratio("others_restrict", "Turns restricted by yellow or blue", "", *others, key=source),
+        Ratio("red_restricts", N_("Turns restricted by red"), "", *red, key=source),
+        Ratio("others_restrict", N_("Turns restricted by yellow or blue"), "", *others, key=source),
         Formula(
             "red_less_others",
-            "The difference",
+            N_("The difference"),
             "",
             [*red, *others],
             lambda a, b, c, d: a / b - c / d,
@@ -74,10 +75,10 @@ def _ban_measures(colour: str) -> list[Measure]:
     pace = _total("cards_played", _C.cards_played), "turns"
     risk = partial(formulas.ban_risk, formulas.colour_share(colour))
     return [
-        Ratio("bans_that_restricted", "Bans that restricted at least one turn", "", *bans, key=colour),
+        Ratio("bans_that_restricted", N_("Bans that restricted at least one turn"), "", *bans, key=colour),
         Formula(
             "ban_formula",
-            "The formula at the measured cards a turn",
+            N_("The formula at the measured cards a turn"),
             "",
             pace,
             lambda a, b: risk(a / b),
@@ -85,7 +86,7 @@ def _ban_measures(colour: str) -> list[Measure]:
         ),
         Formula(
             "ban_less_formula",
-            "The difference",
+            N_("The difference"),
             "",
             [*bans, *pace],
             lambda a, b, c, d: a / b - risk(c / d),
@@ -114,10 +115,10 @@ def of_claims(player: Player, games: int) -> Comparison:
     measures: list[Measure] = [
         *(measure for source in SOURCES for measure in _colour_measures(source)),
         *(measure for colour in formulas.BAN_COLOURS for measure in _ban_measures(colour)),
-        Ratio("leads_by_yield", "Tricks ended by a forced yield", "", _FORCED_YIELDS, "tricks"),
+        Ratio("leads_by_yield", N_("Tricks ended by a forced yield"), "", _FORCED_YIELDS, "tricks"),
         Formula(
             "spade_worth",
-            "Worth of a spade in place of a diamond or a club",
+            N_("Worth of a spade in place of a diamond or a club"),
             "",
             _SUIT_TERMS,
             lambda xy, xx: 1.5 * xy / xx,
@@ -136,27 +137,27 @@ def of_readings(player: Player, games: int) -> Comparison:
     )
     measures: list[Measure] = [
         *(measure for measure in SCORECARD if measure.name in headlines),
-        Ratio("yields", "Yields a game", "Tricks ended by a yield.", "yields", scale="count"),
+        Ratio("yields", N_("Yields a game"), N_("Tricks ended by a yield."), "yields", scale="count"),
         Ratio(
             "reverse_restricted",
-            "Restricted by a reverse",
-            "Of the turns under a demand that had a legal play without it, those left with none.",
+            N_("Restricted by a reverse"),
+            N_("Of the turns under a demand that had a legal play without it, those left with none."),
             *_restricted("reverse", *formulas.COLOURS),
         ),
         Ratio(
             "ban_restricted",
-            "Restricted by a ban",
-            "Of the turns under a ban that had a legal play without it, those left with none.",
+            N_("Restricted by a ban"),
+            N_("Of the turns under a ban that had a legal play without it, those left with none."),
             *_restricted("ban", *formulas.BAN_COLOURS),
         ),
         Ratio(
             "jokers_cleared",
-            "Four jokers cleared by a ban",
-            "Of the joker bombs played, those whose trick a ban ended with a yield.",
+            N_("Four jokers cleared by a ban"),
+            N_("Of the joker bombs played, those whose trick a ban ended with a yield."),
             *jokers,
         ),
         use_worth("no-function-cards", 4),
     ]
     variants = [load(f"{formulas.VARIANT} {reading}".strip()) for reading in ("", *READINGS)]
     compared = [replace(measure, phrases=_COMPARED) for measure in measures]
-    return Comparison(variants, [player], games, measures=compared, with_worth=False)
+    return Comparison(variants, [player], games, measures=compared, with_card_values=False)

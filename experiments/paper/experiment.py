@@ -88,7 +88,9 @@ class PaperExperiment(Experiment):
         return {**self._heading(seed), "parts": parts}
 
     def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
-        if any(tallied.units < task.units for tallied, task in zip(done, self.tasks(seed), strict=True)):
+        if any(
+            task_totals.units < task.units for task_totals, task in zip(done, self.tasks(seed), strict=True)
+        ):
             # No claim is judged on a part of its sample.
             wanted = [f"{game} games" for game in GAMES]
             return joined(self._heading(seed), summarize_each(self._parts, seed, done, wanted))

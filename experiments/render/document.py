@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from experiments.core.estimates import Estimates, ResultRow
-from experiments.render.i18n import language, tr
+from experiments.core.marks import N_
+from experiments.render.i18n import language, translate
 from experiments.render.numbers import figure_text
 
 if TYPE_CHECKING:
@@ -13,7 +14,14 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Cell = ResultRow | str | int | float | None
-NOT_APPLICABLE = "n/a"
+NOT_APPLICABLE = N_("n/a")
+_SUFFIXES = {
+    "low": N_("_low"),
+    "high": N_("_high"),
+    "n": N_("_n"),
+    "trials": N_("_trials"),
+    "players": N_("_players"),
+}
 
 
 class Column(NamedTuple):
@@ -32,9 +40,11 @@ class Table:
         lines: Sequence[Sequence[Cell]],
         notes: Sequence[str] = (),
     ) -> None:
-        self.title, self.notes = tr(title), [tr(note) for note in notes]
-        self.columns = [Column(name, tr(heading), tr(question)) for name, heading, question in columns]
-        self.lines = [[tr(cell) if isinstance(cell, str) else cell for cell in line] for line in lines]
+        self.title, self.notes = translate(title), [translate(note) for note in notes]
+        self.columns = [
+            Column(name, translate(heading), translate(question)) for name, heading, question in columns
+        ]
+        self.lines = [[translate(cell) if isinstance(cell, str) else cell for cell in line] for line in lines]
 
     def texts(self) -> list[list[str]]:
         return [[_text(cell) for cell in line] for line in self.lines]
@@ -54,10 +64,10 @@ class Table:
             rows = [
                 cell if isinstance(cell, ResultRow) and cell.method == "simulated" else None for cell in cells
             ]
-            for part in ("low", "high", "n", "trials", "players"):
+            for part, suffix in _SUFFIXES.items():
                 values = [getattr(row, part, None) for row in rows]
                 if any(value is not None for value in values):
-                    columns[name + tr(f"_{part}")] = list(values)
+                    columns[name + translate(suffix)] = list(values)
         return pl.DataFrame(columns, strict=False)
 
 

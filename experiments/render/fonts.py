@@ -14,10 +14,11 @@ import matplotlib
 from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
+from experiments.core.marks import N_
 from experiments.render.i18n import language, use_language
 
 CHINESE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
-NO_FONT = (
+NO_FONT = N_(
     "No Chinese font was found, so plots are drawn without Chinese. Get one with `pip install "
     "pylopdf-fonts-zh-cn`, or set CARDLAB_FONT to a font file. `cardlab report DIR` then redraws a "
     "saved result."

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from experiments.core.estimates import Estimates
+from experiments.core.marks import N_
 from experiments.render.document import Document, Page, Table, plain_columns
 from experiments.render.i18n import Verbatim, language, tr, variant_text
 from variants.options import option_text
@@ -65,7 +66,9 @@ def _settings(run: Mapping[str, Any]) -> Table:
         for name, variant in found.items()
     ]
     return Table(
-        "Variants", plain_columns("Variant", "Preset", "Versions of rules / players", "Options"), lines
+        N_("Variants"),
+        plain_columns(N_("Variant"), N_("Preset"), N_("Versions of rules / players"), N_("Options")),
+        lines,
     )
 
 
@@ -75,6 +78,7 @@ def html(result: Estimates, page: Page, pictures: Mapping[str, Picture]) -> str:
     render = partial(
         _templates().get_template("report.html").render,
         tr=tr,
+        translate=tr,
         lang="zh-Hans" if language() == "zh" else "en",
         run=result.run,
         page=page,

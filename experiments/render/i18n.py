@@ -1,15 +1,21 @@
-"""Text for people, in English or Chinese. `zh.toml` has the Chinese for each English text."""
+"""Text for people, in English or Chinese. The gettext catalogue `zh.po` has the Chinese.
+
+Write `tr("A text")` to translate a text where it stands. Mark one that is translated later with `N_`, and
+pass it to `translate` then. `python -m experiments.translations` brings the catalogue up to date.
+"""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from io import BytesIO
 from pathlib import Path
 
 from sim.parsing import find_name, match_name
 
+CATALOGUE = Path(__file__).with_name("zh.po")
 LANGUAGES = ("en", "zh")
 _ALSO_CHINESE = ("zh-cn", "zh-hans", "cn", "chinese", "中文")
 _language = ContextVar("language", default="en")
@@ -37,31 +43,58 @@ def language() -> str:
 
 
 @cache
-def chinese() -> dict[str, str]:
-    return tomllib.loads(Path(__file__).with_name("zh.toml").read_text(encoding="utf-8"))
+def _translations(language: str) -> NullTranslations:
+    """The catalogue is compiled as it is loaded, so that no binary file can fall out of date."""
+    if language == "en":
+        return NullTranslations()
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
+    with CATALOGUE.open("rb") as file:
+        write_mo(compiled := BytesIO(), read_po(file))
+    return GNUTranslations(BytesIO(compiled.getvalue()))
 
 
-def tr(text: str, /, **fields: object) -> str:
-    """A text in the current language, with any fields filled in. An unknown one stays as it is."""
-    if language() == "zh" and not isinstance(text, Verbatim):
-        text = chinese().get(text) or "/".join(chinese().get(part, part) for part in text.split("/"))
+def _gettext(text: str) -> str:
+    return _translations(language()).gettext(text) if text else ""  # The empty text is the header's key.
+
+
+def translate(text: str, /, **fields: object) -> str:
+    """Return a text in the current language, with any fields filled in.
+
+    A key such as `pair/red` is translated part by part. A text that the catalogue lacks stays as it is.
+    """
+    if not isinstance(text, Verbatim):
+        whole = _gettext(text)
+        text = whole if whole != text else "/".join(map(_gettext, text.split("/")))
     return Verbatim(text.format(**fields) if fields else text)
 
 
+tr = translate  # for a literal text, which Babel's extractor finds by this name
+
+
+def pgettext(context: str, text: str) -> str:
+    """Translate a text whose Chinese depends on its context: a single tribute is not a single card.
+
+    A text with no entry for this context is returned as it is, and can still be translated without one.
+    """
+    found = _translations(language()).pgettext(context, text)
+    return text if found == text else Verbatim(found)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    """Translate the form that suits the count, and fill in its field `count`."""
+    return Verbatim(_translations(language()).ngettext(singular, plural, count).format(count=count))
+
+
 def term(key: str) -> str:
-    """A key such as `full_house/red`, in words."""
+    """Put a key such as `full_house/red` into words."""
     return Verbatim(key if isinstance(key, Verbatim) else tr(key).replace("_", " "))
-
-
-def key_under(axis: str, key: str) -> str:
-    """A key whose Chinese depends on what it is a key of: a single tribute is not a single card."""
-    special = f"{axis}: {key}"
-    return tr(special) if language() == "zh" and special in chinese() else key
 
 
 def variant_text(name: str) -> str:
     first, space, rest = name.partition(" ")
-    return Verbatim((chinese().get(f"preset {first}", first) if language() == "zh" else first) + space + rest)
+    return Verbatim(pgettext("preset", first) + space + rest)
 
 
 def player_text(name: str) -> str:

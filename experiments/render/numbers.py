@@ -3,19 +3,23 @@
 from math import floor, log10
 
 from experiments.core.estimates import Estimates, ResultRow, Run
-from experiments.render.i18n import Verbatim, listing, paragraph, players_text, tr, variant_text
+from experiments.core.marks import N_
+from experiments.render.i18n import (
+    Verbatim,
+    listing,
+    ngettext,
+    paragraph,
+    players_text,
+    tr,
+    translate,
+    variant_text,
+)
 
-HOW_TO_READ = "Simulated figures carry 95% intervals; '< x' is the upper bound of an event never seen."
-POINTS = "Pts are percentage points."
+HOW_TO_READ = N_("Simulated figures carry 95% intervals; '< x' is the upper bound of an event never seen.")
+POINTS = N_("Pts are percentage points.")
+METHOD_NAMES = {"exact": N_("exact"), "formula": N_("formula"), "simulated": N_("simulated")}
 _SMALLEST_PLAIN = 1e-5
 _ROUNDING_ERROR = 1e-10
-_COUNTS = {
-    "matches": ("1 match", "{count:,} matches"),
-    "games": ("1 game", "{count:,} games"),
-    "deals": ("1 deal", "{count:,} deals"),
-    "draws": ("1 draw", "{count:,} draws"),
-    "cards": ("1 card", "{count:,} cards"),
-}
 
 
 def figure_text(row: ResultRow | None) -> str:
@@ -35,7 +39,8 @@ def _bare_text(row: ResultRow, factor: int, sign: str) -> str:
     if row.method != "simulated":
         return _exact_text(value, factor) + sign
     if row.low is None or row.high is None:
-        return f"{value:g}{sign} [{tr('too few to bound')}]"
+        note = tr("too few to bound")
+        return f"{value:g}{sign} [{note}]"
     below, above = value - row.low * factor, row.high * factor - value
     places = _places(max(below, above))
     if value == 0 and row.scale in ("share", "count"):
@@ -68,13 +73,20 @@ def _exact_text(value: float, whole: int) -> str:
 
 
 def count_text(count: int | None, unit: str | None) -> str:
-    return tr(_COUNTS[str(unit)][count != 1], count=count)
+    count = count or 0
+    return {
+        "matches": ngettext("1 match", "{count:,} matches", count),
+        "games": ngettext("1 game", "{count:,} games", count),
+        "deals": ngettext("1 deal", "{count:,} deals", count),
+        "draws": ngettext("1 draw", "{count:,} draws", count),
+        "cards": ngettext("1 card", "{count:,} cards", count),
+    }[str(unit)]
 
 
 def basis_text(row: ResultRow) -> str:
     """Say who played, and how many games, for one figure."""
     if row.method != "simulated":
-        return tr(row.method)
+        return translate(METHOD_NAMES[row.method])
     return listing([*([players_text(row.players)] if row.players else []), count_text(row.n, row.unit)])
 
 

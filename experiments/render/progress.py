@@ -5,10 +5,11 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-from experiments.render.i18n import tr
+from experiments.core.marks import N_
+from experiments.render.i18n import tr, translate
 
-_COMPILING = "Compiling the rules, which can take a minute. Later runs skip this."
-_COMPILING_FOR_GPU = "Compiling the rules for the GPU, which can take two minutes in every run."
+_COMPILING = N_("Compiling the rules, which can take a minute. Later runs skip this.")
+_COMPILING_FOR_GPU = N_("Compiling the rules for the GPU, which can take two minutes in every run.")
 
 
 class ProgressBar:
@@ -38,7 +39,7 @@ class ProgressBar:
 
     def compiling(self) -> None:
         if not self._has_warned:
-            self._bar.console.print(tr(self._compiling_text))
+            self._bar.console.print(translate(self._compiling_text))
         self._has_warned = True
         self.advance("compiling", 0)
 

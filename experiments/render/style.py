@@ -12,8 +12,9 @@ from matplotlib.ticker import FuncFormatter
 from rich.cells import cell_len
 
 from experiments.core.estimates import ResultRow
+from experiments.core.marks import N_
 from experiments.render.fonts import CHINESE, legible
-from experiments.render.i18n import term, tr
+from experiments.render.i18n import term, tr, translate
 from sim.stats.metrics import Scale
 
 SKY, BLUE, ORANGE, GREEN, VERMILION, PURPLE = "#56B4E9", "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"
@@ -32,8 +33,8 @@ EXACT: dict[str, Any] = {
     "zorder": 5,
 }
 EVEN: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1}
-INTERVALS = "Intervals are 95%, and may be too short to see."
-BOUNDS = "An arrow starts at the upper bound of an event never seen."
+INTERVALS = N_("Intervals are 95%, and may be too short to see.")
+BOUNDS = N_("An arrow starts at the upper bound of an event never seen.")
 
 PANEL = (6.4, 4.0)  # inches
 HEADER = 0.3
@@ -51,7 +52,9 @@ def new_figure(
     across = min(across, panels)
     down, width = ceil(panels / across), panel[0] * across
     lines = [
-        line for caption in captions for line in wrapped(legible(tr(caption)), int(width * _CAPTION_LETTERS))
+        line
+        for caption in captions
+        for line in wrapped(legible(translate(caption)), int(width * _CAPTION_LETTERS))
     ]
     footer = _CAPTION_LINE * len(lines) + 0.08
     height = header + panel[1] * down + footer
@@ -102,9 +105,9 @@ def tick_text(scale: Scale) -> FuncFormatter:
 
 
 def label(axes: Axes, title: str, x: str, y: str, *, percent: bool) -> None:
-    axes.set_title("\n".join(wrapped(legible(tr(title)), 64)[:2]), loc="left", fontsize=11, y=1.02)
-    y = tr("{title} (log scale)", title=tr(y)) if axes.get_yscale() == "log" else tr(y)
-    axes.set(xlabel=legible(tr(x)), ylabel=legible(y))
+    axes.set_title("\n".join(wrapped(legible(translate(title)), 64)[:2]), loc="left", fontsize=11, y=1.02)
+    y = tr("{title} (log scale)", title=translate(y)) if axes.get_yscale() == "log" else translate(y)
+    axes.set(xlabel=legible(translate(x)), ylabel=legible(y))
     axes.yaxis.set_major_formatter(tick_text("share" if percent else "count"))
     axes.minorticks_off()
 
@@ -137,7 +140,7 @@ def draw_points(
         [r.estimate for r in kept],
         errors(kept),
         fmt=marker,
-        label=legible(tr(name)),
+        label=legible(translate(name)),
         **style,
     )
     for i, row in enumerate(rows):
@@ -169,13 +172,13 @@ def label_across(axes: Axes, title: str, x: str, names: Sequence[str], scale: Sc
     taken = max(0.0, 0.068 * longest + 0.25 - _MARGINS[0]) / axes.figure.bbox.width * axes.figure.dpi
     axes.set_position((box.x0 + taken, box.y0, box.width - taken, box.height))
     axes.set_title(
-        legible(tr(title)),
+        legible(translate(title)),
         loc="left",
         fontsize=11,
         x=-(taken + 0.1 * box.width) / (box.width - taken),
         pad=18,
     )
     axes.set_yticks(range(len(names)), names, fontsize=8.5)
-    axes.set(xlabel=legible(tr(x)), ylim=(len(names) - 0.5, -0.5))
+    axes.set(xlabel=legible(translate(x)), ylim=(len(names) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(tick_text(scale))
     axes.locator_params(axis="x", nbins=6)

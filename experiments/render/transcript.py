@@ -5,32 +5,35 @@ from string import Formatter
 
 from rich.text import Text
 
-from experiments.render.i18n import listing, paragraph, player_text, term, tr, variant_text
+from experiments.core.marks import N_
+from experiments.render.i18n import listing, paragraph, player_text, term, tr, translate, variant_text
 from experiments.render.terminal import terminal
 from sim.cards.notation import shown
 from variants.base import Event
 
 _STYLES = {"black": "default"}
 _ACTIONS = {
-    "tribute": "pays {cards} to seat {to}",
-    "return": "returns {cards} to seat {to}",
-    "ban": "plays {cards}",
-    "discard": "discards {cards}",
-    "draw": "draws {cards}",
-    "start": "leads",
-    "pass": "passes",
+    "tribute": N_("pays {cards} to seat {to}"),
+    "return": N_("returns {cards} to seat {to}"),
+    "ban": N_("plays {cards}"),
+    "discard": N_("discards {cards}"),
+    "draw": N_("draws {cards}"),
+    "start": N_("leads"),
+    "pass": N_("passes"),
     "yield": "yields",
 }
 
 
 def cards_text(names: Iterable[str]) -> Text:
-    return Text(" ").join(Text(tr(text), _STYLES.get(colour, colour)) for text, colour in map(shown, names))
+    return Text(" ").join(
+        Text(translate(text), _STYLES.get(colour, colour)) for text, colour in map(shown, names)
+    )
 
 
 def _styled(wording: str, style: str = "", **fields: object) -> Text:
     """Translate a text and fill in its fields. A list holds cards, which keep their colours."""
     text = Text(style=style)
-    for words, name, _, _ in Formatter().parse(tr(wording)):
+    for words, name, _, _ in Formatter().parse(translate(wording)):
         value = fields[name] if name else ""
         text += Text.assemble(words, cards_text(value) if isinstance(value, list) else str(value))
     return text
@@ -42,22 +45,29 @@ def _by_seat(values: Iterable[object]) -> str:
 
 def _deal(event: Event) -> Iterator[Text]:
     yield Text()
-    yield _styled("Deal, at level {level}" if "level" in event else "Deal, by seat {dealer}", "bold", **event)
+    yield _styled(
+        N_("Deal, at level {level}") if "level" in event else N_("Deal, by seat {dealer}"), "bold", **event
+    )
     for seat, hand in enumerate(event["hands"]):
-        yield _styled("  seat {seat}: {cards}", seat=seat, cards=hand)
+        yield _styled(N_("  seat {seat}: {cards}"), seat=seat, cards=hand)
     if event.get("turned"):
-        yield _styled("  turned: {turned}, so {wild_rank} is wild", **event)
+        yield _styled(N_("  turned: {turned}, so {wild_rank} is wild"), **event)
 
 
 def play_text(event: Event) -> Text:
     text = _styled(
-        "{cards}  ({kind}, {rank})", cards=event["cards"], kind=term(event["kind"]), rank=tr(event["rank"])
+        N_("{cards}  ({kind}, {rank})"),
+        cards=event["cards"],
+        kind=term(event["kind"]),
+        rank=translate(event["rank"]),
     )
     if palette := event.get("palette"):
-        text += _styled(", painting {card} {colour}", card=[palette["card"]], colour=tr(palette["colour"]))
+        text += _styled(
+            N_(", painting {card} {colour}"), card=[palette["card"]], colour=translate(palette["colour"])
+        )
     if event.get("reverse"):
         text += _styled(
-            ", with {card} demanding {colour}", card=[event["reverse"]], colour=tr(event["demand"])
+            N_(", with {card} demanding {colour}"), card=[event["reverse"]], colour=translate(event["demand"])
         )
     return text
 
@@ -66,7 +76,7 @@ def action_text(event: Event) -> Text:
     if event["event"] == "play":
         return play_text(event)
     cards = event.get("cards") or [event[field] for field in ("card",) if field in event]
-    wording = "discards {cards} and yields" if event.get("yields") else _ACTIONS[event["event"]]
+    wording = N_("discards {cards} and yields") if event.get("yields") else _ACTIONS[event["event"]]
     return _styled(wording, "" if cards else "dim", cards=cards, to=event.get("to"))
 
 
@@ -98,13 +108,13 @@ def _outcome(event: Event) -> str:
 
 def _lines(event: Event) -> Iterator[Text]:
     if "seat" in event:
-        yield _styled("seat {seat} {what}", seat=event["seat"], what="") + action_text(event)
+        yield _styled(N_("seat {seat} {what}"), seat=event["seat"], what="") + action_text(event)
     elif event["event"] == "deal":
         yield from _deal(event)
     elif event["event"] == "seating":
-        yield _styled("Players: {players}", players=_by_seat(map(player_text, event["players"])))
+        yield _styled(N_("Players: {players}"), players=_by_seat(map(player_text, event["players"])))
     elif event["event"] == "tribute_refused":
-        yield _styled("Tribute is refused (抗贡)")
+        yield _styled(N_("Tribute is refused (抗贡)"))
     else:
         yield Text(_outcome(event), "bold")
 
@@ -112,9 +122,11 @@ def _lines(event: Event) -> Iterator[Text]:
 def print_transcript(header: Event, events: Iterable[Event]) -> None:
     console, name = terminal(), variant_text(header["variant"])
     wording = (
-        "{name}: match {match} of seed {seed}" if "match" in header else "{name}: game {game} of seed {seed}"
+        N_("{name}: match {match} of seed {seed}")
+        if "match" in header
+        else N_("{name}: game {game} of seed {seed}")
     )
-    console.print(tr(wording, name=name, **header), style="bold")
+    console.print(translate(wording, name=name, **header), style="bold")
     for event in events:
         for line in _lines(event):
             console.print(line)

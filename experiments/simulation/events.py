@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from experiments.core.estimates import Estimates, ResultRow, Run, simulated
 from experiments.core.experiment import Experiment
+from experiments.core.marks import N_
 from experiments.simulation.experiment import MetricExperiment
 from sim.analysis.query import GIVEN, GROUP, LINES, Group, Query
 from sim.analysis.tables import Columns
@@ -18,12 +19,16 @@ from variants import Variant
 
 FEW = 100  # units that meet a condition
 
-_EVERY_SEAT = (
+_EVERY_SEAT = N_(
     "Each seat is looked from in turn, so shares are of hands. Add seat = 0 to the condition for one."
 )
-_NEVER = "The condition was never met in this sample, so nothing can be said given it. It may be impossible."
-_RARELY = "The condition was rarely met: in only {count} of the sample. Intervals are wide; try a larger one."
-_RARE_GROUPS = "Some values of {column} were met fewer than {count} times, so their intervals are wide."
+_NEVER = N_(
+    "The condition was never met in this sample, so nothing can be said given it. It may be impossible."
+)
+_RARELY = N_(
+    "The condition was rarely met: in only {count} of the sample. Intervals are wide; try a larger one."
+)
+_RARE_GROUPS = N_("Some values of {column} were met fewer than {count} times, so their intervals are wide.")
 
 
 def columns_of(variant: Variant[Any], simulation: Simulation) -> Columns:
@@ -59,10 +64,10 @@ class EventExperiment(Experiment):
         )
 
     def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
-        (tallied,) = done
+        (task_totals,) = done
         return Estimates(
-            self.record(seed, tallied.units) | {"notes": list(self._notes(tallied))},
-            list(self._rows(tallied)),
+            self.record(seed, task_totals.units) | {"notes": list(self._notes(task_totals))},
+            list(self._rows(task_totals)),
         )
 
     @property
@@ -80,49 +85,53 @@ class EventExperiment(Experiment):
             return {"title": title, "form": form, "axis": self._by, "quoting": quoting}
 
         for name, event in zip(self._events, query.events, strict=True):
-            title = "Chance of {event}, given {given}" if given else "Chance of {event}"
+            title = N_("Chance of {event}, given {given}") if given else N_("Chance of {event}")
             yield name, about(title, "family" if query.by else "figure", event=event.text, given=given)
         if query.by:
             title = (
-                "Share with each value of {by}, given {given}" if given else "Share with each value of {by}"
+                N_("Share with each value of {by}, given {given}")
+                if given
+                else N_("Share with each value of {by}")
             )
             yield "by", about(title, "categories", by=self._by, given=given)
         if given:
-            yield "given", about("Chance of {event}", "figure", event=given)
+            yield "given", about(N_("Chance of {event}"), "figure", event=given)
 
-    def _rows(self, tallied: TaskTotals) -> Iterator[ResultRow]:
+    def _rows(self, task_totals: TaskTotals) -> Iterator[ResultRow]:
         query, base = self.query, self.base
 
         def row(metric: str, group: Group | None, sums: Sums) -> ResultRow:
             key, found = None if group is None else self._key(group), estimate(sums, "share")
             basis = {"unit": base.unit, "trials": sums.y, "players": base.players}
-            return simulated(base.variant.name, metric, key, found, "share", tallied.units, **basis)
+            return simulated(base.variant.name, metric, key, found, "share", task_totals.units, **basis)
 
-        groups = query.groups(tallied)
+        groups = query.groups(task_totals)
         for number, name in enumerate(self._events):
-            each = ((group, query.sums(tallied, number, GROUP, group)) for group in (None, *groups))
+            each = ((group, query.sums(task_totals, number, GROUP, group)) for group in (None, *groups))
             yield from (row(name, group, sums) for group, sums in each if sums.y)
-        yield from (row("by", group, query.sums(tallied, GROUP, GIVEN, group)) for group in groups)
+        yield from (row("by", group, query.sums(task_totals, GROUP, GIVEN, group)) for group in groups)
         if query.given:
-            yield row("given", None, query.sums(tallied, GIVEN, LINES))
+            yield row("given", None, query.sums(task_totals, GIVEN, LINES))
 
     def _key(self, group: Group) -> str:
         return ", ".join(map(self._value_text, self.query.by, group))
 
     def _value_text(self, name: str, value: int) -> str:
         column = self.query.columns.named[name]
-        return (
-            column.labels[value] if column.labels else str(bool(value) if column.is_flag else value).lower()
-        )
+        if column.labels:
+            return column.labels[value]
+        if column.is_flag:
+            return N_("true") if value else N_("false")
+        return str(value)
 
-    def _notes(self, tallied: TaskTotals) -> Iterator[tuple[str, dict[str, object]]]:
+    def _notes(self, task_totals: TaskTotals) -> Iterator[tuple[str, dict[str, object]]]:
         query = self.query
         if query.columns.are_by_seat(query.names) and "seat" not in query.names:
             yield _EVERY_SEAT, {}
         met, *in_groups = (
-            query.sums(tallied, GROUP, GROUP, g).present for g in (None, *query.groups(tallied))
+            query.sums(task_totals, GROUP, GROUP, g).present for g in (None, *query.groups(task_totals))
         )
-        if query.given and met < min(FEW, tallied.units):
+        if query.given and met < min(FEW, task_totals.units):
             yield (_RARELY, {"count": met}) if met else (_NEVER, {})
         elif min(in_groups, default=FEW) < FEW:
             yield _RARE_GROUPS, {"column": self._by, "count": FEW}

@@ -51,10 +51,12 @@ class MetricExperiment(Experiment):
 
     def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
         rows = []
-        for simulation, tallied in zip(self.simulations, done, strict=True):
-            tally = Tally(simulation.metrics, tallied.totals)
-            rows += [row for metric in simulation.metrics for row in self._rows(metric, tally, tallied.units)]
-        return Estimates(self.record(seed, min(tallied.units for tallied in done)), rows)
+        for simulation, task_totals in zip(self.simulations, done, strict=True):
+            tally = Tally(simulation.metrics, task_totals.totals)
+            rows += [
+                row for metric in simulation.metrics for row in self._rows(metric, tally, task_totals.units)
+            ]
+        return Estimates(self.record(seed, min(task_totals.units for task_totals in done)), rows)
 
     def _rows(self, metric: Metric, tally: Tally, n: int) -> Iterator[ResultRow]:
         exact = self.variant.exact_odds(metric.name) if self.with_exact and n == self.count else {}

@@ -4,19 +4,27 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from experiments.core.estimates import Estimates, Method, all_rows, find, rows_of
+from experiments.core.marks import N_
 from experiments.render.document import Cell, Column, Document, Finding, Page, Table, plain_columns
-from experiments.render.i18n import Verbatim, listing, term, tr
+from experiments.render.i18n import Verbatim, listing, term, tr, translate
 from experiments.render.numbers import HOW_TO_READ, figure_text, sample_text
 from experiments.simulation.labels import key_text, title_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    pass
+
 METHOD = (
-    "Each game depends only on the seed and its number, so the same command always gives the same figures.",
-    "The independent unit is the deal, with all its hands and seatings, or the whole match. Intervals cover "
-    "sampling error only: figures of play also depend on the scripted players. Of twenty intervals, expect "
-    "one to miss.",
+    N_(
+        "Each game depends only on the seed and its number, so the same command always gives the same "
+        "figures."
+    ),
+    N_(
+        "The independent unit is the deal, with all its hands and seatings, or the whole match. Intervals "
+        "cover sampling error only: figures of play also depend on the scripted players. Of twenty "
+        "intervals, expect one to miss."
+    ),
 )
 _BRIEF_LINES = 14
 _MOST_FINDINGS = 8
@@ -42,14 +50,19 @@ def document(result: Estimates, *, brief: bool = False) -> Document:
             wording = tr("{title} (mean)", title=title) if about["form"] == "distribution" else title
             singles.append([wording, Verbatim(name), *cells(name, None)])
         elif keys:
-            whole = "mean" if about["form"] == "distribution" else "all"
+            whole = N_("mean") if about["form"] == "distribution" else N_("all")
             lines = [[key_text(result, name, key) if key else whole, *cells(name, key)] for key in keys]
             tables.append(
                 Table(Verbatim(f"{title} ({name})"), [Column("key", about["axis"]), *figures], lines)
             )
     if singles:
-        tables.insert(0, Table("Single figures", [*plain_columns("Figure", "Metric"), *figures], singles))
-    notes = [tr(HOW_TO_READ), *(tr(text, **fields) for text, fields in result.run.get("notes", ()))]
+        tables.insert(
+            0, Table(N_("Single figures"), [*plain_columns(N_("Figure"), N_("Metric")), *figures], singles)
+        )
+    notes = [
+        translate(HOW_TO_READ),
+        *(translate(text, **fields) for text, fields in result.run.get("notes", ())),
+    ]
     if cut:
         notes.append(
             tr(
@@ -68,9 +81,11 @@ def _findings(result: Estimates) -> Finding:
         rows, title = rows_of(result, name, "simulated"), title_of(result, name)
         if whole := find(result, name):
             wording = (
-                "{title}: {figure} on average." if about["form"] == "distribution" else "{title}: {figure}."
+                N_("{title}: {figure} on average.")
+                if about["form"] == "distribution"
+                else N_("{title}: {figure}.")
             )
-            points.append(tr(wording, title=title, figure=figure_text(whole)))
+            points.append(translate(wording, title=title, figure=figure_text(whole)))
         elif rows and len(rows) <= _BRIEF_LINES:
             each = (f"{term(key_text(result, name, str(row.key)))} → {figure_text(row)}" for row in rows)
             points.append(tr("{title}: {figure}.", title=title, figure=listing(each)))

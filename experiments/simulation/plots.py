@@ -10,12 +10,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from experiments.core.estimates import Estimates, ResultRow, find, rows_of
+from experiments.core.marks import N_
 from experiments.render import style
-from experiments.render.i18n import key_under, paragraph, tr, variant_text
+from experiments.render.i18n import paragraph, pgettext, tr, translate, variant_text
 from experiments.render.numbers import figure_text, samples_text
 from experiments.simulation.labels import key_text, title_of
 
-_SIMULATED = "Simulated"
+_SIMULATED = N_("Simulated")
 _MOST_BARS = 30
 _MOST_SCATTERED = 60
 _LOG_TICKS = [step * 10**power for power in range(9) for step in (1, 2, 5)]
@@ -54,16 +55,16 @@ def draw_metric(axes: Axes, result: Estimates, metric: str) -> None:
         axes.text(0.5, 0.5, tr("Nothing arose to measure"), ha="center", transform=axes.transAxes)
     elif about["form"] == "distribution":
         if _draw_distribution(axes, result, rows):
-            axis = tr("{title} (the highest 0.1% are not shown)", title=tr(axis))
+            axis = tr("{title} (the highest 0.1% are not shown)", title=translate(axis))
     elif rows and "/" in str(rows[0].key):
         _draw_by_colour(axes, rows)
     else:
         shown = rows or rows_of(result, metric, "simulated")
         _draw_values(axes, result, range(len(shown)), shown)
         names = (key_text(result, metric, row.key) if row.key else figure_text(row) for row in shown)
-        style.label_keys(axes, [key_under(axis, name) for name in names])
+        style.label_keys(axes, [pgettext(axis, name) for name in names])
     is_share = all(row.scale == "share" for row in rows or rows_of(result, metric))
-    style.label(axes, title, axis, "Share" if is_share else "Mean", percent=is_share)
+    style.label(axes, title, axis, N_("Share") if is_share else N_("Mean"), percent=is_share)
     mean = tr("Mean {figure}", figure=figure_text(overall)) if rows and overall else None
     if mean or len(axes.get_legend_handles_labels()[0]) > 1:
         place: Literal["lower left", "best"] = "lower left" if axes.get_xscale() != "linear" else "best"
@@ -78,7 +79,9 @@ def _draw_values(axes: Axes, result: Estimates, xs: Sequence[float], rows: Seque
         style.draw_points(axes, xs, rows, _SIMULATED, *style.SERIES[0])
     else:
         heights = [row.estimate for row in rows]
-        axes.bar(xs, heights, 0.7, yerr=style.errors(rows), color=style.SKY, capsize=2, label=tr(_SIMULATED))
+        axes.bar(
+            xs, heights, 0.7, yerr=style.errors(rows), color=style.SKY, capsize=2, label=translate(_SIMULATED)
+        )
         axes.margins(x=0.05 if len(rows) > 1 else 2, y=0.3)
         if rows[0].scale == "share" and max(row.high or 0 for row in rows) > 0.75:
             axes.set_yticks([0, 0.2, 0.4, 0.6, 0.8, 1])  # The room above them is the legend's.
@@ -124,7 +127,7 @@ def _draw_outline(axes: Axes, rows: Mapping[int, ResultRow]) -> bool:
         [getattr(shown.get(x), end, 0) or 0 for x in xs] for end in ("low", "estimate", "high")
     )
     axes.fill_between(xs, lows, highs, step="mid", color=style.SKY, linewidth=0, label=tr("95% interval"))
-    axes.step(xs, estimates, where="mid", color=style.BLUE, linewidth=1, label=tr(_SIMULATED))
+    axes.step(xs, estimates, where="mid", color=style.BLUE, linewidth=1, label=translate(_SIMULATED))
     axes.set_ylim(bottom=0)
     return is_cut
 

@@ -5,23 +5,24 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from experiments.core.estimates import Estimates, ResultRow, rows_of
+from experiments.core.marks import N_
 from experiments.paper.claims import FAILS, FOUND, HOLDS, REFERENCE, UNDECIDED, UNTESTABLE
 from experiments.render.document import Cell, Finding, Table, plain_columns
-from experiments.render.i18n import listing, paragraph, term, tr
+from experiments.render.i18n import listing, paragraph, term, tr, translate
 from experiments.render.numbers import POINTS, basis_text, count_text, figure_text
 
-RULE = (
+RULE = N_(
     "An approximation or an 'unchanged' holds when the whole interval of the difference lies within the "
     "margin, fails when it lies wholly outside, and is otherwise undecided. A claim of direction is judged "
     "by the side of zero on which the interval lies. A claim fails if any of its parts does, and holds only "
     "if all do."
 )
-_TESTS = {"below": "below 0", "above": "above 0", "apart": "other than 0", UNTESTABLE: "–"}
+_TESTS = {"below": N_("below 0"), "above": N_("above 0"), "apart": N_("other than 0"), UNTESTABLE: "–"}
 _SUMMARIES = {
-    HOLDS: "Claims that hold: {numbers}.",
-    FAILS: "Claims that fail: {numbers}.",
-    UNDECIDED: "Undecided at this sample size: {numbers}.",
-    UNTESTABLE: "Not testable by simulation: {numbers}.",
+    HOLDS: N_("Claims that hold: {numbers}."),
+    FAILS: N_("Claims that fail: {numbers}."),
+    UNDECIDED: N_("Undecided at this sample size: {numbers}."),
+    UNTESTABLE: N_("Not testable by simulation: {numbers}."),
 }
 _FEW_PARTS = 3
 
@@ -46,12 +47,10 @@ class Part(NamedTuple):
     def criterion(self) -> str:
         row = self.difference
         if row.more["test"] != "near":
-            return tr(_TESTS[row.more["test"]])
-        margin = (
-            tr("{figure} pts", figure=f"{100 * row.more['margin']:.1f}")
-            if row.scale == "gap"
-            else f"{row.more['margin']:.3g}"
-        )
+            return translate(_TESTS[row.more["test"]])
+        points, margin = f"{100 * row.more['margin']:.1f}", f"{row.more['margin']:.3g}"
+        if row.scale == "gap":
+            margin = tr("{figure} pts", figure=points)
         return tr("within ±{margin}", margin=margin)
 
     @property
@@ -63,15 +62,15 @@ class Part(NamedTuple):
     @property
     def text(self) -> str:
         if self.verdict == UNTESTABLE:
-            wording = "{part}: {found} ({basis})."
+            wording = N_("{part}: {found} ({basis}).")
         elif self.reference.estimate == 0 and self.reference.method != "simulated":
-            wording = "{part}: {found} ({basis}). The claim needs it {criterion}, so this part {verdict}."
+            wording = N_("{part}: {found} ({basis}). The claim needs it {criterion}, so this part {verdict}.")
         else:
-            wording = (
+            wording = N_(
                 "{part}: {found} against {reference} ({basis}). The difference is {difference} and the "
                 "claim needs it {criterion}, so this part {verdict}."
             )
-        return tr(
+        return translate(
             wording,
             part=self.name[0].upper() + self.name[1:],
             found=figure_text(self.found),
@@ -84,7 +83,7 @@ class Part(NamedTuple):
 
 
 def _predicate(verdict: str) -> str:
-    return tr({UNDECIDED: "is undecided", UNTESTABLE: "is not testable"}.get(verdict, verdict))
+    return translate({UNDECIDED: N_("is undecided"), UNTESTABLE: N_("is not testable")}.get(verdict, verdict))
 
 
 def _parts(claims: Estimates, name: str) -> list[Part]:
@@ -99,15 +98,15 @@ def _heading(number: int, claim: Mapping[str, str]) -> str:
         "Claim {number} {verdict}: “{claim}”",
         number=number,
         verdict=_predicate(claim["verdict"]),
-        claim=tr(claim["claim"]),
+        claim=translate(claim["claim"]),
     )
 
 
 def _measured(claim: Mapping[str, str]) -> str:
     return tr(
         "Measured: {found}. Set against: {reference}.",
-        found=tr(claim["found"]),
-        reference=tr(claim["reference"]),
+        found=translate(claim["found"]),
+        reference=translate(claim["reference"]),
     )
 
 
@@ -129,13 +128,13 @@ def findings(claims: Estimates) -> Iterator[Finding]:
     """The verdicts, then each claim with its reason and figures."""
     numbered = dict(enumerate(claims.run["claims"].items(), 1))
     summaries = (
-        tr(wording, numbers=numbers)
+        translate(wording, numbers=numbers)
         for verdict, wording in _SUMMARIES.items()
         if (numbers := listing(str(n) for n, (_, claim) in numbered.items() if claim["verdict"] == verdict))
     )
     yield Finding(tr("The paper's claims"), [], paragraph(*summaries))
     for number, (name, claim) in numbered.items():
-        points = [tr(claim["reason"]), _measured(claim), *_figures(_parts(claims, name))]
+        points = [translate(claim["reason"]), _measured(claim), *_figures(_parts(claims, name))]
         yield Finding(_heading(number, claim), points)
 
 
@@ -149,6 +148,13 @@ def table(claims: Estimates) -> Table:
         ]
         notes.append(paragraph(_heading(number, claim), _measured(claim), claim["reason"]))
     columns = plain_columns(
-        "Claim", "Part", "Measured", "Set against", "Difference", "Should be", "Verdict", "Sample"
+        N_("Claim"),
+        N_("Part"),
+        N_("Measured"),
+        N_("Set against"),
+        N_("Difference"),
+        N_("Should be"),
+        N_("Verdict"),
+        N_("Sample"),
     )
-    return Table("The paper's claims, part by part", columns, lines, notes)
+    return Table(N_("The paper's claims, part by part"), columns, lines, notes)

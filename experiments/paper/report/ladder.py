@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from experiments.core.estimates import Estimates, ResultRow, rows_of
+from experiments.core.marks import N_
 from experiments.paper.experiment import Reproduction
 from experiments.render.document import Cell, Column, Table, plain_columns
 from experiments.render.i18n import paragraph, player_text, players_text, tr, variant_text
@@ -10,7 +11,9 @@ from experiments.render.i18n import paragraph, player_text, players_text, tr, va
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_METHOD = (
+    pass
+
+_METHOD = N_(
     "Each deal is played in every seating, and intervals are over deals. In Gandengyan the first "
     "player has one seat, and the second has all the others."
 )
@@ -23,11 +26,11 @@ def _first(result: Estimates, metric: str) -> ResultRow | None:
 
 def table(done: Reproduction) -> Table:
     columns = [
-        *plain_columns("Game", "Player", "Against", "Deals"),
-        Column("win_rate", "Wins", "The share of games that the player wins."),
-        Column("even", "Even", "What that would be between equals."),
-        Column("levels", "Levels", "Levels won a round, less those lost."),
-        Column("payment", "Points", "Points won a game, less those paid."),
+        *plain_columns(N_("Game"), N_("Player"), N_("Against"), N_("Deals")),
+        Column("win_rate", N_("Wins"), N_("The share of games that the player wins.")),
+        Column("even", N_("Even"), N_("What that would be between equals.")),
+        Column("levels", N_("Levels"), N_("Levels won a round, less those lost.")),
+        Column("payment", N_("Points"), N_("Points won a game, less those paid.")),
     ]
     lines: list[list[Cell]] = [
         [
@@ -43,7 +46,7 @@ def table(done: Reproduction) -> Table:
         for result in results
     ]
     return Table(
-        "The ladder of players", columns, lines, [paragraph(_METHOD, tr("Seed {seed}.", seed=done.seed))]
+        N_("The ladder of players"), columns, lines, [paragraph(_METHOD, tr("Seed {seed}.", seed=done.seed))]
     )
 
 
@@ -51,7 +54,10 @@ def plot(done: Reproduction) -> "Figure":
     from experiments.render import style
 
     caption = paragraph(
-        _METHOD, "The number of deals is in brackets.", tr("Seed {seed}.", seed=done.seed), style.INTERVALS
+        _METHOD,
+        N_("The number of deals is in brackets."),
+        tr("Seed {seed}.", seed=done.seed),
+        style.INTERVALS,
     )
     figure, panels = style.new_figure(len(done.ladders), 2, [caption], (6.6, 5.2))
     for axes, (game, results) in zip(panels, done.ladders.items(), strict=True):
@@ -62,9 +68,9 @@ def plot(done: Reproduction) -> "Figure":
         style.draw_across(axes, range(len(rows)), rows, "", 0)
         axes.axvline(0 if by_points else 1 / results[0].run["seatings"], **style.EVEN)
         measure = (
-            "The first player's points a game (dashed: even)"
+            N_("The first player's points a game (dashed: even)")
             if by_points
-            else "The first player's wins (dashed: even)"
+            else N_("The first player's wins (dashed: even)")
         )
         names = [f"{players_text(str(row.players))} ({row.n:,})" for row in rows]
         style.label_across(axes, variant_text(game), measure, names, rows[0].scale)

@@ -11,7 +11,7 @@ from experiments.core.estimates import Estimates
 from experiments.paper.experiment import Reproduction
 from experiments.paper.report import claim_tables, game_tables, ladder, paper_tables, readings
 from experiments.render.document import Document, Page, Table
-from experiments.render.i18n import tr
+from experiments.render.i18n import tr, translate
 from experiments.render.numbers import HOW_TO_READ, POINTS
 from experiments.simulation import page as simulation_page
 
@@ -102,7 +102,7 @@ def page(result: Estimates) -> Page:
     ]
     title, notes = (
         tr("The paper's tables and claims, bombs and play"),
-        [tr(paper_tables.WHY_REBUILT), tr(HOW_TO_READ), tr(POINTS)],
+        [translate(paper_tables.WHY_REBUILT), translate(HOW_TO_READ), translate(POINTS)],
     )
     in_brief = tables | {"table-2-in-full": paper_tables.table_2_in_brief(done)}
     return Page(

@@ -1,20 +1,22 @@
 """The paper's tables, beside what is counted and what happens in play."""
 
 from experiments.core.estimates import ResultRow, find
+from experiments.core.marks import N_
 from experiments.paper import formulas
 from experiments.paper.experiment import Reproduction
 from experiments.render.document import Cell, Column, Table, plain_columns
-from experiments.render.i18n import paragraph, tr
+from experiments.render.i18n import paragraph, tr, translate
 from experiments.render.numbers import figure_text, sample_text, samples_text
 from sim.cards.notation import COLOUR_NAMES, SUIT_NAMES
 
-WHY_REBUILT = (
+WHY_REBUILT = N_(
     "The paper's printed numbers are not available, so its tables are rebuilt from the method that it states."
 )
-_RESTRICTED = (
+_RESTRICTED = N_(
     "Restricted: the seat had a legal play without this restriction and none with it, bombs and the palette "
     "included and other restrictions kept. Shares are of the turns under it that had such a play."
 )
+_COLOUR_HEADINGS = {"black": N_("Black"), "blue": N_("Blue"), "red": N_("Red"), "yellow": N_("Yellow")}
 
 
 def _trials(row: ResultRow | None) -> Cell:
@@ -31,9 +33,9 @@ def table_1(done: Reproduction) -> Table:
         ]
         for colour in formulas.COLOURS
     ]
-    note = "The big jokers count as red and the small ones as black. No function card names black."
-    title = "Table 1. The base cards by suit and colour (rebuilt from the paper's method)"
-    return Table(title, plain_columns("Suit", "Colour", "Cards", "Share"), lines, [note])
+    note = N_("The big jokers count as red and the small ones as black. No function card names black.")
+    title = N_("Table 1. The base cards by suit and colour (rebuilt from the paper's method)")
+    return Table(title, plain_columns(N_("Suit"), N_("Colour"), N_("Cards"), N_("Share")), lines, [note])
 
 
 def table_2(done: Reproduction) -> Table:
@@ -42,42 +44,52 @@ def table_2(done: Reproduction) -> Table:
         for kind, k in formulas.KIND_SIZES.items()
     ]
     columns = [
-        *plain_columns("Kind"),
+        *plain_columns(N_("Kind")),
         Column("k", "k"),
-        *plain_columns(*(c.title() for c in formulas.COLOURS)),
+        *plain_columns(*(_COLOUR_HEADINGS[colour] for colour in formulas.COLOURS)),
     ]
-    title = (
+    title = N_(
         "Table 2. The chance that k cards include none of a colour, (1 − p)^k "
         "(rebuilt from the paper's method)"
     )
     return Table(
-        title, columns, lines, ["p is the colour's share in Table 1. A bomb is taken as four cards."]
+        title, columns, lines, [N_("p is the colour's share in Table 1. A bomb is taken as four cards.")]
     )
 
 
 def table_2_in_full(done: Reproduction) -> Table:
     games = done.games[formulas.VARIANT]
     columns = [
-        *plain_columns("Kind", "Colour"),
+        *plain_columns(N_("Kind"), N_("Colour")),
         Column("k", "k"),
-        Column("formula", "A Formula", "Do k cards drawn blind lack the colour? The paper's (1 − p)^k."),
-        Column("hypergeometric", "B Exact draw", "The same question, exactly: drawn without replacement."),
-        Column("draw", "C Simulated draw", "The same question, by Monte Carlo."),
-        Column("hand", "D Dealt hand", "Does a dealt hand have no play of this kind that shows the colour?"),
+        Column(
+            "formula", N_("A Formula"), N_("Do k cards drawn blind lack the colour? The paper's (1 − p)^k.")
+        ),
+        Column(
+            "hypergeometric", N_("B Exact draw"), N_("The same question, exactly: drawn without replacement.")
+        ),
+        Column("draw", N_("C Simulated draw"), N_("The same question, by Monte Carlo.")),
+        Column(
+            "hand",
+            N_("D Dealt hand"),
+            N_("Does a dealt hand have no play of this kind that shows the colour?"),
+        ),
         Column(
             "hand_given_kind",
-            "E Hand with kind",
-            "Does a dealt hand that holds this kind have none that shows the colour?",
+            N_("E Hand with kind"),
+            N_("Does a dealt hand that holds this kind have none that shows the colour?"),
         ),
         Column(
             "restricted",
-            "F Restricted",
-            "In play, with this kind on the table, did a reverse's demand take away every legal play?",
+            N_("F Restricted"),
+            N_("In play, with this kind on the table, did a reverse's demand take away every legal play?"),
         ),
         Column(
-            "voluntary", "G Chose to yield", "On the same turns, did the seat yield though it could play?"
+            "voluntary",
+            N_("G Chose to yield"),
+            N_("On the same turns, did the seat yield though it could play?"),
         ),
-        Column("turns", "Turns", "How many turns F and G rest on."),
+        Column("turns", N_("Turns"), N_("How many turns F and G rest on.")),
     ]
     lines: list[list[Cell]] = []
     for kind, k in [*formulas.KIND_SIZES.items(), ("any_play", None)]:
@@ -104,10 +116,15 @@ def table_2_in_full(done: Reproduction) -> Table:
             games=sample_text(games.run),
         ),
         _RESTRICTED,
-        "A demand always falls on a follower, so there are no leads here. A dash means that the case never "
-        "arose: no reverse is black, nothing beats four jokers, and players put no reverse on some kinds.",
+        N_(
+            "A demand always falls on a follower, so there are no leads here. A dash means that the case "
+            "never arose: no reverse is black, nothing beats four jokers, and players put no reverse on some "
+            "kinds."
+        ),
     ]
-    return Table("Table 2 in full. Three different questions about lacking a colour", columns, lines, notes)
+    return Table(
+        N_("Table 2 in full. Three different questions about lacking a colour"), columns, lines, notes
+    )
 
 
 def ban_formula(done: Reproduction) -> Table:
@@ -119,9 +136,11 @@ def ban_formula(done: Reproduction) -> Table:
         for n in formulas.CARDS_A_TURN
     ]
     notes = [
-        "The formula is the chance that 4n cards drawn blind include the colour, for n cards a turn. The "
-        "paper offers it as the risk that a ban stops at least one turn. 'Measured' is the share of bans "
-        "played that restricted at least one of their turns."
+        N_(
+            "The formula is the chance that 4n cards drawn blind include the colour, for n cards a turn. The "
+            "paper offers it as the risk that a ban stops at least one turn. 'Measured' is the share of bans "
+            "played that restricted at least one of their turns."
+        )
     ]
     for turns, games in done.by_ban_turns.items():
         measured = (find(games, "ban_restricted_any_turn", colour) for colour in formulas.BAN_COLOURS)
@@ -132,9 +151,9 @@ def ban_formula(done: Reproduction) -> Table:
                 tr("Cards a turn (n): {figure}.", figure=figure_text(find(games, "cards_per_turn"))),
             )
         )
-    columns = plain_columns("Source", *(colour.title() for colour in formulas.BAN_COLOURS))
+    columns = plain_columns(N_("Source"), *(_COLOUR_HEADINGS[colour] for colour in formulas.BAN_COLOURS))
     return Table(
-        "The ban formula, 1 − (1 − p)^(4n) (rebuilt from the paper's method), beside play",
+        N_("The ban formula, 1 − (1 − p)^(4n) (rebuilt from the paper's method), beside play"),
         columns,
         lines,
         notes,
@@ -142,7 +161,7 @@ def ban_formula(done: Reproduction) -> Table:
 
 
 def bans_in_full(done: Reproduction) -> Table:
-    columns = [Column("table", "On the table"), Column("colour", "Colour")]
+    columns = [Column("table", N_("On the table")), Column("colour", N_("Colour"))]
     for turns in done.by_ban_turns:
         columns += [
             Column(
@@ -153,7 +172,7 @@ def bans_in_full(done: Reproduction) -> Table:
             Column(
                 f"voluntary_{turns}",
                 tr("Chose not to play ({turns})", turns=turns),
-                "Did it pass or yield though it could play?",
+                N_("Did it pass or yield though it could play?"),
             ),
             Column(f"turns_{turns}", tr("Turns ({turns})", turns=turns)),
         ]
@@ -169,9 +188,12 @@ def bans_in_full(done: Reproduction) -> Table:
     notes = [
         samples_text(*done.by_ban_turns.values()),
         _RESTRICTED,
-        "'any_play' pools all kinds and leaves out leads. Under bans alone, choosing not to play is a pass.",
+        N_(
+            "'any_play' pools all kinds and leaves out leads. Under bans alone, choosing not to play is a "
+            "pass."
+        ),
     ]
-    return Table("Turns under a ban, by what is on the table", columns, lines, notes)
+    return Table(N_("Turns under a ban, by what is on the table"), columns, lines, notes)
 
 
 def table_2_in_brief(done: Reproduction) -> Table:
@@ -183,7 +205,7 @@ def table_2_in_brief(done: Reproduction) -> Table:
         if c.name in ("kind", "formula", "hand_given_kind", "restricted")
     ]
     columns = [full.columns[i] for i in kept]
-    lines = [[line[i] for i in kept] for line in full.lines if line[1] == tr(colour)]
+    lines = [[line[i] for i in kept] for line in full.lines if line[1] == translate(colour)]
     return Table(
-        tr("From Table 2 in full: lacking {colour}", colour=tr(colour)), columns, lines, full.notes[:2]
+        tr("From Table 2 in full: lacking {colour}", colour=translate(colour)), columns, lines, full.notes[:2]
     )

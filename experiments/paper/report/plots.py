@@ -6,14 +6,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from experiments.core.estimates import Estimates, Method, ResultRow, find, rows_of
+from experiments.core.marks import N_
 from experiments.paper import formulas
 from experiments.paper.experiment import Reproduction
 from experiments.render import style
-from experiments.render.i18n import paragraph, term, tr, variant_text
+from experiments.render.i18n import paragraph, term, tr, translate, variant_text
 from experiments.render.numbers import samples_text
 from experiments.simulation.plots import draw_metric
 
-_REBUILT = "The formula is rebuilt from the paper's method."
+_REBUILT = N_("The formula is rebuilt from the paper's method.")
 
 
 def _caption(*results: Estimates) -> str:
@@ -40,7 +41,7 @@ def _estimates(rows: dict[int, ResultRow]) -> list[float]:
 
 def table_1(done: Reproduction) -> Figure:
     figure, (axes,) = style.new_figure(
-        1, 1, ["Exact, and rebuilt from the paper's method. Big jokers are red, small jokers black."]
+        1, 1, [N_("Exact, and rebuilt from the paper's method. Big jokers are red, small jokers black.")]
     )
     shares = _estimates(_found(done.paper, "colour_share", formulas.COLOURS, "exact"))
     cards = _estimates(_found(done.paper, "colour_cards", formulas.COLOURS, "exact"))
@@ -58,7 +59,13 @@ def table_1(done: Reproduction) -> Figure:
     )
     axes.margins(y=0.1)
     style.label_keys(axes, formulas.COLOURS)
-    style.label(axes, "Table 1. The base cards by colour", "Colour", "Share of the base cards", percent=True)
+    style.label(
+        axes,
+        N_("Table 1. The base cards by colour"),
+        N_("Colour"),
+        N_("Share of the base cards"),
+        percent=True,
+    )
     return figure
 
 
@@ -84,26 +91,26 @@ def table_2(done: Reproduction) -> Figure:
             [x - 0.22 for x in exact], _estimates(exact), label=tr("k cards lack it: exact"), **style.EXACT
         )
         series = (
-            (_found(done.draws, "draw_lacks_colour", draws), "k cards lack it: simulated"),
+            (_found(done.draws, "draw_lacks_colour", draws), N_("k cards lack it: simulated")),
             (
                 _found(done.colours, "no_play_with_colour_given_kind", keys),
-                "A dealt hand holds the kind, but none in this colour",
+                N_("A dealt hand holds the kind, but none in this colour"),
             ),
             (
                 _found(games, "demand_restricted", keys),
-                "In play, a demand for this colour left no legal play",
+                N_("In play, a demand for this colour left no legal play"),
             ),
         )
         for place, (rows, name) in enumerate(series):
             _points(axes, rows, 0.22 * (place - 1), name, *style.SERIES[place])
         axes.set_ylim(-0.03, 1.03)
         style.label_keys(axes, kinds)
-        kind_label = "Kind of play (k cards)" if axes is panels[-1] else ""
+        kind_label = N_("Kind of play (k cards)") if axes is panels[-1] else ""
         style.label(
             axes,
-            tr("Table 2 beside dealt hands and real play: {colour}", colour=tr(colour)),
+            tr("Table 2 beside dealt hands and real play: {colour}", colour=translate(colour)),
             kind_label,
-            "Chance",
+            N_("Chance"),
             percent=True,
         )
     figure.legend(
@@ -126,17 +133,19 @@ def ban_formula(done: Reproduction) -> Figure:
             _estimates(formula),
             marker,
             color=ink,
-            label=tr(colour),
+            label=translate(colour),
         )
         measured = (find(games, "ban_restricted_any_turn", colour) for games in done.by_ban_turns.values())
         _points(right, {x: row for x, row in enumerate(measured) if row}, shift, colour, ink, marker)
     style.label_keys(right, [str(turns) for turns in done.by_ban_turns])
-    style.label(left, "The paper's ban formula, 1 − (1 − p)⁴ⁿ", "Cards a turn (n)", "Chance", percent=True)
+    style.label(
+        left, N_("The paper's ban formula, 1 − (1 − p)⁴ⁿ"), N_("Cards a turn (n)"), N_("Chance"), percent=True
+    )
     style.label(
         right,
-        "Bans that restricted at least one turn",
-        "Turns that a ban lasts",
-        "Share of bans",
+        N_("Bans that restricted at least one turn"),
+        N_("Turns that a ban lasts"),
+        N_("Share of bans"),
         percent=True,
     )
     for axes in (left, right):
@@ -164,10 +173,10 @@ def bombs(done: Reproduction) -> Figure:
     deals, games = [done.deals[name] for name in names], [done.games[name] for name in names]
     figure, panels = style.new_figure(4, 2, [paragraph(_caption(*deals, *games), style.BOUNDS)], (5.8, 3.7))
     shown = (
-        (deals, "natural_bombs", "Share of hands", "linear"),
-        (deals, "bomb_of_size", "Share of hands", "log"),
-        (games, "bombs_played", "Share of rounds", "linear"),
-        (games, "bombs_played_by_size", "Bombs a round", "log"),
+        (deals, "natural_bombs", N_("Share of hands"), "linear"),
+        (deals, "bomb_of_size", N_("Share of hands"), "log"),
+        (games, "bombs_played", N_("Share of rounds"), "linear"),
+        (games, "bombs_played_by_size", N_("Bombs a round"), "log"),
     )
     for axes, (results, metric, measure, scale) in zip(panels, shown, strict=True):
         axes.set_yscale(scale)
@@ -186,6 +195,6 @@ def bombs(done: Reproduction) -> Figure:
         about = results[0].run["metrics"][metric]
         style.label_keys(axes, keys)
         axes.set_xticklabels([term(key).replace(" ", "\n") for key in keys], fontsize=8.5)
-        style.label(axes, about["title"], about["axis"], measure, percent=measure.startswith("Share"))
+        style.label(axes, about["title"], about["axis"], measure, percent=measure.startswith(N_("Share")))
         axes.legend(frameon=False, fontsize=9)
     return figure

@@ -3,11 +3,12 @@
 from experiments.comparison import page as comparison_page
 from experiments.comparison.lookup import Line, Scores, is_small
 from experiments.core.estimates import Estimates
+from experiments.core.marks import N_
 from experiments.paper.evidence import READINGS
 from experiments.render.document import Column, Finding, Table
-from experiments.render.i18n import Verbatim, listing, paragraph, tr
+from experiments.render.i18n import Verbatim, listing, paragraph, tr, translate
 
-_TITLE = "Headline results under each reading of the paper"
+_TITLE = N_("Headline results under each reading of the paper")
 
 
 class _Readings(Scores):
@@ -29,10 +30,10 @@ def _moves(scores: _Readings, variant: str) -> str:
             (higher if row.estimate > 0 else lower).append(name)
     reading = scores.label(variant)
     return paragraph(
-        tr("{subject}: {text}", subject=reading, text=tr(READINGS.get(reading, ""))),
+        tr("{subject}: {text}", subject=reading, text=translate(READINGS.get(reading, ""))),
         tr("Higher: {names}.", names=listing(higher)) if higher else "",
         tr("Lower: {names}.", names=listing(lower)) if lower else "",
-        "" if higher or lower else "No headline figure clearly moves.",
+        "" if higher or lower else N_("No headline figure clearly moves."),
     )
 
 
@@ -49,11 +50,11 @@ def table(result: Estimates) -> Table:
     full = comparison_page.variants_down(scores, _TITLE, scores.lines)
     notes = [
         *(_moves(scores, variant) for variant in scores.others),
-        "Higher and lower are against the default, on the same deals, after Holm's correction.",
+        N_("Higher and lower are against the default, on the same deals, after Holm's correction."),
         *full.notes,
     ]
     lines = [[line[0], *line[2:]] for line in full.lines]
-    return Table(full.title, [Column("reading", "Reading"), *full.columns[2:]], lines, notes)
+    return Table(full.title, [Column("reading", N_("Reading")), *full.columns[2:]], lines, notes)
 
 
 def differences(result: Estimates) -> Table:

@@ -5,13 +5,14 @@ from string import Formatter
 
 import pytest
 
-from experiments import compare, odds, simulate, sweep
+from experiments import compare, odds, simulate, sweep, translations
 from experiments.output.pages import page_of
 from experiments.render import fonts
 from experiments.render.html import html
-from experiments.render.i18n import chinese, key_under, term, use_language
+from experiments.render.i18n import CATALOGUE, pgettext, term, use_language
 from experiments.render.markup import markdown
-from tests.experiments.render.texts import misses, written
+from experiments.render.numbers import count_text
+from tests.experiments.render.texts import misses
 
 _CHECKED = {"players": "greedy,planner", "jobs": 1}
 _QUESTIONS = {
@@ -27,23 +28,71 @@ def fields(text):
     return sorted((name, spec) for _, name, spec, _ in Formatter().parse(text) if name is not None)
 
 
-def test_every_written_text_has_its_chinese():
-    texts = written()
-    assert texts >= {"Findings", "preset guandan", "full_house", "Seats at the table", "{count:,} games"}
-    assert sorted(texts - set(chinese())) == []
+def keys(catalogue):
+    return {(message.context, message.id) for message in catalogue if message.id}
+
+
+def chinese():
+    """Each English text with its Chinese. Of a count, that is the plural."""
+    return [
+        (message.id[1], message.string[0]) if message.pluralizable else (message.id, message.string)
+        for message in translations.stored()
+        if message.id
+    ]
+
+
+def test_the_catalogue_has_just_the_texts_in_use():
+    used = keys(translations.in_use())
+    assert used >= {
+        (None, "Findings"),
+        ("preset", "guandan"),
+        (None, "full_house"),
+        (None, "Seats at the table"),
+        (None, ("1 game", "{count:,} games")),
+    }
+    assert keys(translations.stored()) == used, "Run python -m experiments.translations"
+
+
+def test_no_translation_is_empty_or_fuzzy():
+    assert [english for english, text in chinese() if not text] == []
+    assert [message.id for message in translations.stored() if message.id and message.fuzzy] == []
+
+
+def test_updating_changes_nothing_in_a_current_catalogue():
+    assert translations.updated().decode() == CATALOGUE.read_text("utf-8")
+
+
+def test_updating_adds_a_missing_text_and_drops_an_unused_one(monkeypatch, tmp_path):
+    current = keys(translations.stored())
+    monkeypatch.setattr(translations, "CATALOGUE", stale := tmp_path / "zh.po")
+    stale.write_bytes(CATALOGUE.read_bytes().replace(b'msgid "Findings"', b'msgid "Zzz"'))
+    stale.write_bytes(translations.updated())
+    catalogue = translations.stored()
+    assert keys(catalogue) == current
+    assert catalogue["Findings"].fuzzy or not catalogue["Findings"].string
+
+
+def test_counts_agree_with_their_number():
+    assert [count_text(n, "games") for n in (1, 2000)] == ["1 game", "2,000 games"]
+    with use_language("zh"):
+        assert [count_text(n, "games") for n in (1, 2000)] == ["1 局", "2,000 局"]
 
 
 def test_translations_keep_their_fields():
-    assert [english for english, text in chinese().items() if fields(english) != fields(text)] == []
+    assert [english for english, text in chinese() if fields(english) != fields(text)] == []
 
 
 def test_translations_are_chinese():
-    worded = (english for english in chinese() if re.search("[A-Za-z]", re.sub(r"\{.*?\}", "", english)))
-    assert [english for english in worded if not fonts.CHINESE.search(chinese()[english])] == []
+    worded = (
+        (english, text)
+        for english, text in chinese()
+        if re.search("[A-Za-z]", re.sub(r"\{.*?\}", "", english))
+    )
+    assert [english for english, text in worded if not fonts.CHINESE.search(text)] == []
 
 
 def test_plots_can_draw_every_translation():
-    letters = "".join(chinese().values())
+    letters = "".join(text for _, text in chinese())
     with use_language("zh"), fonts.lettering(""):
         assert fonts.legible(letters) == letters
 
@@ -81,11 +130,10 @@ def test_commands_lack_nothing(cardlab, line, word):
 def test_a_missing_text_is_noticed():
     with use_language("zh"), misses() as missed:
         assert (term("pair/red"), term("pair/mauve")) == ("对子/红色", "对子/mauve")
-    assert "pair/mauve" in missed
-    assert "pair/red" not in missed
+    assert missed == {"mauve"}
 
 
 def test_a_single_tribute_is_not_a_single_card():
     with use_language("zh"):
-        assert [term(key_under(axis, "single")) for axis in ("Tribute", "Kind of play")] == ["单贡", "单张"]
-    assert key_under("Tribute", "single") == "single"
+        assert [term(pgettext(axis, "single")) for axis in ("Tribute", "Kind of play")] == ["单贡", "单张"]
+    assert pgettext("Tribute", "single") == "single"
