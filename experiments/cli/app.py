@@ -4,7 +4,6 @@ import atexit
 import gc
 import os
 import sys
-import threading
 from typing import Annotated
 
 import typer
@@ -13,7 +12,6 @@ from experiments.cli import experiment_commands, other_commands
 from experiments.cli.flags import StrictCommand
 from sim.errors import GameError, InputError, RunError
 from sim.execution import interrupts
-from sim.execution.workers import ASIDE
 
 app = typer.Typer(
     help="Card-game rules in numbers: Guandan (掼蛋), UNO-Guandan and Gandengyan (干瞪眼).",
@@ -62,8 +60,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     try:
-        with interrupts.between_imports():
-            status = app(sys.argv[1:] or ["--help"], prog_name="cardlab", standalone_mode=False)
+        status = app(sys.argv[1:] or ["--help"], prog_name="cardlab", standalone_mode=False)
     except KeyboardInterrupt:
         status = 130
     except (InputError, GameError, RunError, OSError) as error:
@@ -73,7 +70,7 @@ def main() -> None:
         print(f"cardlab: {error.format_message()}", file=sys.stderr)
         status = 2
     interrupts.let_exit()
-    if any(thread.name == ASIDE for thread in threading.enumerate()):
+    if interrupts.has_abandoned_call():
         # A call was abandoned in compiled code, under which an orderly exit could crash.
         sys.stdout.flush()
         os._exit(status or 0)

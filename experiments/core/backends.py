@@ -44,7 +44,7 @@ def is_gpu(device: str) -> bool:
 @contextmanager
 def interactive_runs(progress: Progress, checkpoints: Checkpoints | None) -> Iterator[None]:
     """Make the runs in this block report progress, keep checkpoints and stop at once on Ctrl-C."""
-    token = _base.set(Backend(progress=progress, checkpoints=checkpoints, is_prompt=True))
+    token = _base.set(Backend(progress=progress, checkpoints=checkpoints, is_interruptible=True))
     try:
         yield
     finally:

@@ -11,9 +11,9 @@ from experiments.simulation.events import EventExperiment, columns_of
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.game_log import SavingExperiment, read_target
 from experiments.simulation.precision import PrecisionExperiment, read_precision, target_of
-from sim.analysis.expressions import Expression, find_column, read_expression
+from sim.analysis.expressions import Expression, read_expression
 from sim.analysis.query import Query
-from sim.analysis.tables import Columns
+from sim.analysis.tables import Columns, find_column
 from sim.errors import InputError
 from sim.parsing import split_list, whole_number
 from sim.players.spec import read_players

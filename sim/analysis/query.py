@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sim.analysis.expressions import Expression, parsed
+from sim.analysis.expressions import Expression
 from sim.analysis.reducer import Reducer, Source
+from sim.analysis.sql_rewriting import parsed
 from sim.analysis.tables import Columns
 from sim.compiled.records import Integers
 from sim.errors import InputError

@@ -5,6 +5,7 @@ A table has a line for each round or, if any of its columns is per seat, for eac
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import cached_property
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,8 @@ import numpy as np
 from sim.analysis.schema import Column, Per, Rounds, Schema
 from sim.compiled.records import Integers
 from sim.engine.simulation import Simulation
+from sim.errors import InputError
+from sim.parsing import find_name
 from sim.players.spec import player_keys
 
 if TYPE_CHECKING:
@@ -138,3 +141,19 @@ class Columns:
     def __getstate__(self) -> dict[str, Any]:
         """Workers make the prefixed columns again, which is quicker than sending them."""
         return {name: value for name, value in vars(self).items() if name not in ("plain", "named")}
+
+
+def find_column(given: str, columns: Columns) -> str:
+    """Return the name of the column that a user means, or raise InputError with the nearest names."""
+    names = columns.named
+    if name := find_name(given, names):
+        return name
+    if name := find_name(given, columns.absent):
+        raise InputError(f"The column '{name}' is not known in this run: it needs {columns.absent[name]}.")
+    typed = given.lower()[:80]
+    near = [*get_close_matches(typed, names, 3, 0.7), *sorted((n for n in names if typed in n), key=len)]
+    near = list(dict.fromkeys(near or get_close_matches(typed, names, 3, 0.5)))[:5]
+    hint = f" Near matches: {', '.join(near)}." if near else ""
+    raise InputError(
+        f"Unknown column '{given[:80]}'.{hint} `cardlab variants NAME --columns` lists them all."
+    )

@@ -17,7 +17,7 @@ from sim.stats.totals import TaskTotals
 
 FORMAT = 1
 _EVERY = 1.0  # seconds between saves, at least
-_COST = 0.02  # of a run's time, at most
+_COST = 0.02  # the largest share of a run's time that saving may take
 _RESTART = "Run its command again to finish it, use another folder, or add --restart to discard it."
 
 
@@ -26,7 +26,7 @@ class Outgrown(InputError):
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """The file is whole at every moment: it is written apart, flushed to the disk, and then renamed."""
+    """Write a file so that it is never half written: under another name, to the disk, and then renamed."""
     new = path.with_suffix(".new")
     try:
         with new.open("wb") as file:
@@ -43,7 +43,7 @@ def _digest(value: object) -> str:
 
 
 def _difference(theirs: Any, ours: Any, name: str = "question") -> str | None:
-    """The first thing in which two identities differ."""
+    """Describe the first thing in which two identities differ, or return None."""
     if isinstance(theirs, dict) and isinstance(ours, dict):
         pairs = [(theirs.get(key), ours.get(key), key) for key in {**ours, **theirs}]
         pairs.sort(key=lambda pair: pair[2] == "variant")  # A name only repeats what its options say.
@@ -83,11 +83,11 @@ def _from_stored(task: Mapping[str, Any]) -> TaskTotals:
     return TaskTotals(task["units"], totals, task["sample"], task["check"], moves)
 
 
-def _to_stored(tallied: TaskTotals) -> dict[str, Any]:
-    totals = {name: array.tolist() for name, array in tallied.totals.items()}
-    task = {"units": tallied.units, "totals": totals, "sample": tallied.sample, "check": tallied.check}
-    if tallied.moves:
-        task["moves"] = {str(unit): digest for unit, digest in tallied.moves.items()}
+def _to_stored(so_far: TaskTotals) -> dict[str, Any]:
+    totals = {name: array.tolist() for name, array in so_far.totals.items()}
+    task = {"units": so_far.units, "totals": totals, "sample": so_far.sample, "check": so_far.check}
+    if so_far.moves:
+        task["moves"] = {str(unit): digest for unit, digest in so_far.moves.items()}
     return task
 
 
@@ -101,7 +101,7 @@ class Checkpoints:
         self, folder: Path, restart: bool = False, complete: Callable[[dict[str, Any]], Any] = dict
     ) -> None:
         self._folder, self._restart, self._complete = folder, restart, complete
-        self._open = folder / "unfinished.json"
+        self._unfinished = folder / "unfinished.json"
         self._finished: Path | None = None  # where this run's totals are kept afterwards, if they are
         self._identity: Any = None
         self._due = 0.0
@@ -110,11 +110,11 @@ class Checkpoints:
         return json.loads(json.dumps(stored["identity"]), object_hook=self._complete)
 
     def _finished_file(self) -> Path:
-        """A file is named after its identity when it was first written, which may have had fewer options."""
+        """Find this run's file. It may have been named by an earlier release, which had fewer options."""
         named = self._folder / f"{_digest(self._identity)}.json"
         if named.exists():
             return named
-        for path in sorted(set(self._folder.glob("*.json")) - {self._open}):
+        for path in sorted(set(self._folder.glob("*.json")) - {self._unfinished}):
             with suppress(InputError, OSError):  # Another run's damage is not this one's concern.
                 if self._identity_in(_read(path)) == self._identity:
                     return path
@@ -127,17 +127,17 @@ class Checkpoints:
 
     @property
     def can_resume(self) -> bool:
-        return self._identity is not None and self._open.exists()
+        return self._identity is not None and self._unfinished.exists()
 
     def load(
         self, identity: Mapping[str, Any], wanted: Sequence[int], *, is_reusable: bool = True
     ) -> list[TaskTotals]:
-        """What has been done of each task. The identity is all that settles a run but its size.
+        """Return what has been done of each task. The identity is all that settles a run but its size.
 
         A run that is not reusable goes on only from an unfinished run, and is not kept once it is finished.
         """
-        ours, is_open = json.loads(json.dumps(identity)), self._open.exists() and not self._restart
-        stored = _read(self._open) if is_open else None
+        ours, is_resuming = json.loads(json.dumps(identity)), self._unfinished.exists() and not self._restart
+        stored = _read(self._unfinished) if is_resuming else None
         if stored and (difference := _difference(self._identity_in(stored), ours)):
             raise InputError(f"'{self._folder.parent}' holds an unfinished run with {difference}. {_RESTART}")
         if stored and any(
@@ -147,42 +147,44 @@ class Checkpoints:
         self._identity, self._due = ours, time.monotonic() + _EVERY
         self._finished = self._finished_file() if is_reusable else None
         if self._restart:
-            self._open.unlink(missing_ok=True)
+            self._unfinished.unlink(missing_ok=True)
             if self._finished:
                 self._finished.unlink(missing_ok=True)
             self._restart = False
-        if not is_open:
+        if not is_resuming:
             shutil.rmtree(self.files, ignore_errors=True)
             stored = _read(self._finished) if self._finished and self._finished.exists() else None
         if not stored or len(stored["tasks"]) != len(wanted):
             return [TaskTotals()] * len(wanted)
         done = zip(map(_from_stored, stored["tasks"]), wanted, strict=True)
-        return [tallied if tallied.units <= units else TaskTotals() for tallied, units in done]
+        return [so_far if so_far.units <= units else TaskTotals() for so_far, units in done]
 
     def save(self, done: Sequence[TaskTotals], *, if_due: bool = False) -> None:
+        """Write the totals so far. With `if_due`, do nothing if the last save was too recent."""
         started = time.monotonic()
         if if_due and started < self._due:
             return
-        if not any(tallied.units for tallied in done):
-            self._open.unlink(missing_ok=True)
+        if not any(so_far.units for so_far in done):
+            self._unfinished.unlink(missing_ok=True)
             return
         stored = {"format": FORMAT, "identity": self._identity, "tasks": list(map(_to_stored, done))}
         try:
             write_whole(
-                self._open, json.dumps(stored | {"digest": _digest(stored)}, separators=(",", ":")).encode()
+                self._unfinished,
+                json.dumps(stored | {"digest": _digest(stored)}, separators=(",", ":")).encode(),
             )
         except OSError as error:
             raise RunError(f"Cannot save a checkpoint in '{self._folder}': {error.strerror}.") from None
         self._due = time.monotonic() + max(_EVERY, (time.monotonic() - started) / _COST)
 
     def finish(self) -> None:
-        """The run no longer holds the folder. If it is reusable and had no files, its totals are kept."""
+        """Free the folder for another run. If it is reusable and had no files, its totals are kept."""
         if not self.can_resume:
             return
         if self._finished is None or self.files.exists():
-            self._open.unlink()
+            self._unfinished.unlink()
             shutil.rmtree(self.files, ignore_errors=True)
-        elif _units_in(self._finished) > _units_in(self._open):
-            self._open.unlink()  # A quick look does not cost a long run its totals.
+        elif _units_in(self._finished) > _units_in(self._unfinished):
+            self._unfinished.unlink()  # A short run must not replace the totals of a longer one.
         else:
-            self._open.replace(self._finished)
+            self._unfinished.replace(self._finished)

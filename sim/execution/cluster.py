@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sim.errors import GameError, InputError, RunError
-from sim.execution.workers import aside, in_waves
+from sim.execution.interrupts import interruptible
+from sim.execution.workers import in_waves
 from sim.parsing import tidy
 
 _T = TypeVar("_T")
@@ -25,8 +26,8 @@ _DONE: Any = object()
 
 
 @cache
-def edition() -> str:
-    """What must be alike on all machines: the version, the code itself, and Python, whose objects travel."""
+def code_version() -> str:
+    """Describe what must be alike on all machines: cardlab's version, its code, and Python's version."""
     root, digest = Path(__file__).parents[2], hashlib.sha256()
     files = (file for package in ("sim", "variants", "experiments") for file in (root / package).rglob("*"))
     for file in sorted((f for f in files if f.suffix in (".py", ".json")), key=lambda f: f.parts):
@@ -35,15 +36,15 @@ def edition() -> str:
     return f"cardlab {version('cardlab')} (code {digest.hexdigest()[:8]}, Python {python})"
 
 
-def _other_edition(worker: str, theirs: object, ours: str) -> str:
+def _other_version(worker: str, theirs: object, ours: str) -> str:
     has = theirs if isinstance(theirs, str) else "no cardlab that it can load"
     return f"{worker} has {has}, but this is {ours}. Install the same version on every worker."
 
 
 def _checked(wanted: str, call: Callable[[], _T]) -> _T:
-    """For workers that join later."""
-    if edition() != wanted:
-        raise RunError(_other_edition("A worker", edition(), wanted))
+    """Make a call on a worker if it has the wanted code. It may have joined after the first check."""
+    if code_version() != wanted:
+        raise RunError(_other_version("A worker", code_version(), wanted))
     return call()
 
 
@@ -83,44 +84,46 @@ def _backend(client: Any) -> Any:
 
 
 class Cluster:
-    """Connects at once, and refuses a cluster that could not do the work."""
+    """A connection to a dask scheduler. It refuses a cluster that could not do the work."""
 
     def __init__(self, address: str) -> None:
         self._address, self._client = address, _connect(address)
-        self._threads, self._asked, self._staffed = 0, 0.0, time.monotonic()
+        self._threads, self._asked_at, self._had_workers_at = 0, 0.0, time.monotonic()
         try:
-            self._inspect()
+            self._check_workers()
         except BaseException:
             self.close()
             raise
 
-    def _inspect(self) -> None:
+    def _check_workers(self) -> None:
         try:
             self._client.wait_for_workers(1, timeout=_CONNECT)
         except TimeoutError:
             raise InputError(f"The scheduler at '{self._address}' has no workers.") from None
-        for worker, theirs in self._client.run(edition, on_error="return").items():
-            if theirs != edition():
-                raise InputError(_other_edition(f"The worker at {worker}", theirs, edition()))
+        for worker, theirs in self._client.run(code_version, on_error="return").items():
+            if theirs != code_version():
+                raise InputError(_other_version(f"The worker at {worker}", theirs, code_version()))
 
     def _count_threads(self) -> int:
-        """At most once a second."""
-        if time.monotonic() - self._asked > 1:
+        """Count the workers' threads, asking the scheduler at most once a second."""
+        if time.monotonic() - self._asked_at > 1:
             self._threads = sum(self._client.nthreads(callback_timeout=_PATIENCE).values())
-            self._asked = time.monotonic()
-            self._staffed = self._asked if self._threads else self._staffed
+            self._asked_at = time.monotonic()
+            if self._threads:
+                self._had_workers_at = self._asked_at
         return max(1, self._threads)
 
-    def _check(self) -> None:
+    def _check_alive(self) -> None:
         self._count_threads()
-        if self._asked - self._staffed > _PATIENCE:
+        if self._asked_at - self._had_workers_at > _PATIENCE:
             raise RunError(f"The cluster has had no workers for {_PATIENCE} seconds.")
 
-    def make(self, calls: Iterator[Callable[[], _T]]) -> Generator[_T, None, None]:
-        checked = (partial(_checked, edition(), call) for call in calls)
+    def run_calls(self, calls: Iterator[Callable[[], _T]]) -> Generator[_T, None, None]:
+        """Yield the calls' results in order."""
+        checked = (partial(_checked, code_version(), call) for call in calls)
         results = in_waves(checked, self._count_threads, backend=_backend(self._client))
         try:
-            while (result := aside(partial(next, results, _DONE), self._check)) is not _DONE:
+            while (result := interruptible(partial(next, results, _DONE), self._check_alive)) is not _DONE:
                 yield result
         except (GameError, InputError, RunError):
             raise
@@ -129,6 +132,6 @@ class Cluster:
             raise RunError(f"The cluster at '{self._address}' was lost, or failed ({reason}).") from None
 
     def close(self) -> None:
-        """The scheduler then drops whatever is left."""
+        """Disconnect. The scheduler then drops any calls that are left."""
         with suppress(OSError):  # It may be gone.
             self._client.close(timeout=1)

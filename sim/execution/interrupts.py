@@ -1,19 +1,21 @@
-"""Keeps Ctrl-C from the moments at which it would end in a traceback."""
+"""Makes Ctrl-C stop a run at once and cleanly, even while workers start or compiled code runs."""
 
 import signal
 import threading
-import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
-from traceback import walk_stack
 from types import FrameType
+from typing import TypeVar
 
-_PATIENCE = 1.0  # seconds that Ctrl-C waits for an import
-_RETRY = 0.02  # seconds
+_T = TypeVar("_T")
+
+_THREAD_NAME = "cardlab-interruptible"
+_POLL = 0.2  # seconds
 
 
 def _is_listening() -> bool:
-    """Only the main thread hears Ctrl-C, and a background job does not."""
+    """Return whether this thread gets Ctrl-C. Only the main one does, and none in a background job."""
     return threading.current_thread() is threading.main_thread() and callable(signal.getsignal(signal.SIGINT))
 
 
@@ -31,7 +33,7 @@ def _handled_by(handler: Callable[[int, FrameType | None], object]) -> Iterator[
 
 @contextmanager
 def _masked() -> Iterator[None]:
-    """Processes started meanwhile inherit the mask."""
+    """Block Ctrl-C in this thread, and in the processes that it starts meanwhile."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -47,7 +49,7 @@ def _masked() -> Iterator[None]:
 
 @contextmanager
 def held() -> Iterator[None]:
-    """Workers started meanwhile never hear Ctrl-C. This process hears it afterwards, and stops them."""
+    """Hold Ctrl-C back until the end of the context. Workers that start within it never get Ctrl-C."""
     heard: list[int] = []
     try:
         with _handled_by(lambda number, _: heard.append(number)), _masked():
@@ -57,26 +59,34 @@ def held() -> Iterator[None]:
             signal.raise_signal(signal.SIGINT)
 
 
-@contextmanager
-def between_imports() -> Iterator[None]:
-    """Ctrl-C lets an import end first. A compiled library would report it as a failure to load."""
-    deadline: float | None = None
+def interruptible(call: Callable[[], _T], check: Callable[[], None] = lambda: None) -> _T:
+    """Make a call in another thread and wait for it, since compiled code and the compiler ignore Ctrl-C.
 
-    def hear(number: int, frame: FrameType | None) -> None:
-        nonlocal deadline
-        deadline = deadline or time.monotonic() + _PATIENCE
-        is_importing = any("importlib._bootstrap" in at.f_code.co_filename for at, _ in walk_stack(frame))
-        if not is_importing or time.monotonic() > deadline:
-            raise KeyboardInterrupt
-        retry = threading.Timer(_RETRY, signal.raise_signal, [number])
-        retry.daemon = True
-        retry.start()
+    `check` is called now and then meanwhile, and may end the wait by raising an error.
+    """
+    outcome: Future[_T] = Future()
 
-    with _handled_by(hear):
-        yield
+    def make() -> None:
+        try:
+            outcome.set_result(call())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    thread = threading.Thread(target=make, name=_THREAD_NAME, daemon=True)
+    thread.start()
+    thread.join(_POLL)
+    while thread.is_alive():
+        check()
+        thread.join(_POLL)
+    return outcome.result()
+
+
+def has_abandoned_call() -> bool:
+    """Return whether a call that Ctrl-C cut short in `interruptible` is still running."""
+    return any(thread.name == _THREAD_NAME for thread in threading.enumerate())
 
 
 def let_exit() -> None:
-    """For a process that has only its workers left to stop. It takes a second Ctrl-C to cut that short."""
+    """Ignore one Ctrl-C, so that a process that has only its workers left to stop can finish."""
     if _is_listening():
         signal.signal(signal.SIGINT, lambda number, _: signal.signal(number, signal.SIG_DFL))

@@ -6,7 +6,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from functools import partial
 from itertools import chain, islice
@@ -17,8 +17,7 @@ from sim.execution import interrupts
 
 _T = TypeVar("_T")
 
-ASIDE = "cardlab-aside"  # names the threads of `aside`
-_WAVE = 100  # calls for each worker
+_WAVE = 100  # how many calls are handed out at once for each worker
 _POLL = 0.2  # seconds
 _DIED = "A worker process died. It may have been killed, or have run out of memory."
 _OWN = threading.local()
@@ -27,7 +26,7 @@ _OWN = threading.local()
 def in_parallel(
     function: Callable[..., Any], calls: Iterator[tuple[Any, ...]], jobs: int
 ) -> Generator[Any, None, None]:
-    """The function's result for each tuple of arguments, in order. No worker starts without a call."""
+    """Yield the function's result for each tuple of arguments, in order. No worker starts without a call."""
     first = list(islice(calls, jobs))
     calls, jobs = chain(first, calls), len(first)
     if jobs <= 1:
@@ -38,7 +37,7 @@ def in_parallel(
             (partial(function, *arguments) for arguments in calls),
             lambda: jobs,
             interrupts.held,
-            initializer=_serve,
+            initializer=_prepare_worker,
             initargs=(os.getpid(),),
         )
     except BrokenExecutor:
@@ -51,7 +50,11 @@ def in_waves(
     starting: Callable[[], AbstractContextManager[None]] = nullcontext,
     **backend: Any,
 ) -> Generator[_T, None, None]:
-    """joblib starts a call whenever one ends, so only waves keep results from piling up behind a slow one."""
+    """Yield the calls' results in order, handing joblib a limited number of calls at a time.
+
+    joblib starts a call whenever one ends, so without a limit results would pile up behind a slow one.
+    `workers` counts the workers before each wave, and they are started within the context `starting`.
+    """
     from joblib import Parallel, delayed
 
     while wave := list(islice(calls, _WAVE * (jobs := workers()))):
@@ -65,7 +68,7 @@ def in_waves(
 
 @contextmanager
 def _stopping_quietly() -> Iterator[None]:
-    """Stopped early, joblib warns, and loky may trip over a call just handed in, after killing workers."""
+    """Hide the noise of an early stop: joblib's warning, and loky's error over a call just handed in."""
     report = threading.excepthook
 
     def hook(crash: threading.ExceptHookArgs) -> None:
@@ -81,49 +84,33 @@ def _stopping_quietly() -> Iterator[None]:
         threading.excepthook = report
 
 
-def _serve(parent: int) -> None:
-    """A worker leaves Ctrl-C to its parent, and does not outlive one that was killed."""
+def _prepare_worker(parent: int) -> None:
+    """Make a worker leave Ctrl-C to its parent, and exit if the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
-    def watch() -> None:
+    def exit_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(_POLL)
         os._exit(1)
 
     if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
+        threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 def in_own_process(call: Callable[[], _T]) -> _T:
-    """For bots on a cluster, whose workers' other threads also draw from the global random generators."""
+    """Make a call in a process that belongs to this thread.
+
+    Bots on a cluster need one, since a worker's other threads also draw from the global random generators.
+    """
     from multiprocessing import current_process
 
     from joblib.externals.loky import ProcessPoolExecutor
 
     if not hasattr(_OWN, "process"):
-        current_process().daemon = False  # or it could start none. The child ends with it anyway.
-        _OWN.process = ProcessPoolExecutor(1, initializer=_serve, initargs=(os.getpid(),))
+        current_process().daemon = False  # A daemon may start no process. The child still ends with it.
+        _OWN.process = ProcessPoolExecutor(1, initializer=_prepare_worker, initargs=(os.getpid(),))
     try:
         return cast(_T, _OWN.process.submit(call).result())
     except BrokenExecutor:
         del _OWN.process
         raise RunError(_DIED) from None
-
-
-def aside(call: Callable[[], _T], check: Callable[[], None] = lambda: None) -> _T:
-    """Make a call in another thread, since compiled code and the compiler cannot hear Ctrl-C."""
-    outcome: Future[_T] = Future()
-
-    def make() -> None:
-        try:
-            outcome.set_result(call())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    thread = threading.Thread(target=make, name=ASIDE, daemon=True)
-    thread.start()
-    thread.join(_POLL)
-    while thread.is_alive():
-        check()
-        thread.join(_POLL)
-    return outcome.result()

@@ -1,6 +1,7 @@
 """Metrics: what to add up from a kernel's rows, and what to call it.
 
-Every figure is a ratio of two totals. Columns are named with `sim.compiled.records.columns`.
+Every figure is a ratio of two totals. A column is given by its place in the row, which
+`sim.compiled.records.column_numbers` tells.
 """
 
 from collections.abc import Mapping, Sequence
@@ -34,28 +35,32 @@ class Histogram:
 
 @dataclass(frozen=True)
 class Metric:
+    """Figures under one name. Make one with `figure`, `family`, `categories` or `distribution`."""
+
     name: str
     title: str
     form: Form
     scale: Scale  # of the ratios
     axis: str = ""  # what the keys are
+    # The columns of each figure's numerator and denominator. None is the key of a plain figure or a mean.
     ratios: Mapping[str | None, tuple[int, int]] = field(default_factory=dict)
     histogram: Histogram | None = None
 
 
 def figure(name: str, title: str, column: int, per: int, scale: Scale = "share") -> Metric:
+    """Describe one figure: the total of `column` divided by the total of `per`."""
     return Metric(name, title, "figure", scale, ratios={None: (column, per)})
 
 
 def family(
     name: str, title: str, axis: str, ratios: Mapping[str, tuple[int, int]], scale: Scale = "share"
 ) -> Metric:
-    """One figure for each key. They need not add up to anything."""
+    """Describe one figure for each key. They need not add up to anything."""
     return Metric(name, title, "family", scale, axis, dict(ratios.items()))
 
 
 def categories(name: str, title: str, axis: str, column: int, per: int, keys: Sequence[str]) -> Metric:
-    """The share of each outcome, where the column holds the outcome's number."""
+    """Describe the share of each outcome, where the column holds the outcome's number."""
     return Metric(name, title, "categories", "share", axis, histogram=Histogram([(column, per)], per, keys))
 
 
@@ -70,7 +75,7 @@ def distribution(
     parts: Sequence[tuple[int, int]] | None = None,
     sparse: bool = False,
 ) -> Metric:
-    """A count's mean, and the share of each value up to `top`; any more go under one last key.
+    """Describe a count's mean, and the share of each value up to `top`. Larger values share one last key.
 
     The column is zero where `per` is. If a row holds several values, `parts` gives their sources,
     `column` their sum and `per` their number.

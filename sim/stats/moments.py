@@ -24,13 +24,13 @@ _STEP = 1e-30
 
 
 def moments_of(features: NDArray[np.int64]) -> NDArray[Any]:
-    """From a line for each feature: its products with each, its sum, and how often it is not zero."""
+    """Given a line for each feature, return its products with each, its sum, and how often it is not zero."""
     sums = [features.sum(axis=1), np.count_nonzero(features, axis=1)]
     return np.vstack([_products(features, features), *sums])
 
 
 def _products(a: NDArray[np.int64], b: NDArray[np.int64]) -> NDArray[Any]:
-    """Exactly a @ b.T. Floats are much faster, so numbers too large for them are taken in pieces."""
+    """Return a @ b.T exactly. Floats are much faster, so numbers too large for them are taken in pieces."""
     largest = [max(int(x.max(initial=0)), -int(x.min(initial=0))) for x in (a, b)]
     if largest[0] * largest[1] * a.shape[1] < _EXACT_IN_FLOATS:
         floats = a.astype(float)
@@ -52,6 +52,8 @@ class Linear(NamedTuple):
 
 
 class Moments:
+    """Reads means, their covariance and functions of them from totals that `moments_of` made."""
+
     def __init__(self, names: Sequence[Hashable], units: int, totals: NDArray[Any]) -> None:
         self.units, self._places = units, {name: place for place, name in enumerate(names)}
         exact = totals.astype(object)
@@ -68,13 +70,13 @@ class Moments:
 
     @cached_property
     def _covariance(self) -> NDArray[np.float64]:
-        """Of the means."""
+        """The covariance matrix of the means."""
         n = self.units
         scatter = n * self._products - np.outer(self._sums, self._sums)
         return np.asarray(scatter.astype(float) / (float(n) * n * (n - 1)))
 
     def linearise(self, function: Callable[[Means], Sequence[complex]]) -> list[Linear]:
-        """A function's values at the means. Slopes come from a complex step (Squire and Trapp, 1998)."""
+        """Evaluate a function at the means. Slopes come from a complex step (Squire and Trapp, 1998)."""
         means, read = [complex(total / self.units) for total in self._sums], set()
 
         def mean(name: Hashable) -> complex:
@@ -90,7 +92,7 @@ class Moments:
         return [Linear(float(value), gradient) for value, gradient in zip(values, gradients, strict=True)]
 
     def error(self, figure: Linear) -> float:
-        """Zero if the figure did not vary from unit to unit, up to rounding."""
+        """Return the figure's standard error. It is zero if the figure did not vary, up to rounding."""
         if self.units < 2:
             return inf
         used = np.flatnonzero(figure.gradient)

@@ -27,7 +27,7 @@ _ENDS_UNIT, _ONE = int(column_numbers(RowHeader).ends_unit), int(column_numbers(
 
 
 class Layout:
-    """Which cell holds which figure: first the ratios, then the bins of each histogram."""
+    """Says which cell holds which figure: first the ratios, then the bins of each histogram."""
 
     def __init__(self, metrics: Sequence[Metric]) -> None:
         histograms = {metric.name: metric.histogram for metric in metrics if metric.histogram}
@@ -47,7 +47,7 @@ class Layout:
 
 
 class Accumulator:
-    """Adds up blocks of rows, which it spoils. A unit may span blocks."""
+    """Adds up batches of rows, and overwrites them as it goes. A unit may span several batches."""
 
     def __init__(self, layout: Layout, width: int) -> None:
         cells = len(layout.pers)
@@ -65,6 +65,7 @@ class Accumulator:
 
 
 def exact_totals(digits: NDArray[Any]) -> NDArray[Any]:
+    """Join the digits of large products. If there are any, the totals are Python integers."""
     totals = digits[:, : _PRESENT + 1]
     if digits[:, _PRESENT + 1 :].any():
         totals, digits = totals.astype(object), digits.astype(object)
@@ -99,6 +100,7 @@ def _add_to_cell(totals: Integers, cell: int, x: int, y: int) -> None:
 def _fill_bins(
     rows: Integers, row: int, sources: Integers, bins: Integers, in_use: Integers, used: int
 ) -> int:
+    """Add a row to the open unit's histograms, and return how many bins are now in use."""
     for source in range(len(sources)):
         value, weight = rows[row, sources[source, 0]], rows[row, sources[source, 1]]
         cell = sources[source, 2] + min(value, sources[source, 3])
@@ -110,7 +112,7 @@ def _fill_bins(
 
 @hot_rule
 def _add_ratio(units: Integers, count: int, totals: Integers, cell: int, numerator: int, per: int) -> None:
-    """Down two columns, so that the sums stay in registers."""
+    """Add many units to one cell. Going down its two columns keeps the sums in the processor's registers."""
     total = square = cross = present = largest = 0
     for unit in range(count):
         x = units[unit, numerator]
@@ -141,9 +143,10 @@ def add_rows(
     in_use: Integers,
     used: int,
 ) -> int:
-    """`unit` and `bins` hold the open unit's sums, and `in_use[:used]` lists its bins.
+    """Add rows to the totals, and return the new value of `used`.
 
-    The sums of the units that close take the place of the first rows.
+    `unit` and `bins` hold the sums of the unit that has not ended yet, and `in_use[:used]` lists its bins.
+    The sums of the units that end are written over the first rows.
     """
     closed = 0
     for row in range(len(rows)):
@@ -172,13 +175,13 @@ class MetricValue(NamedTuple):
 
 
 class Tally:
-    """Reads figures from what adders added up."""
+    """Reads the figures of metrics from the totals of an `Accumulator`."""
 
     def __init__(self, metrics: Sequence[Metric], totals: Totals) -> None:
         self.layout, self.totals = Layout(metrics), totals[CELLS].astype(object)
 
     def figures(self, metric: Metric, also: Iterable[str | None] = ()) -> Iterator[MetricValue]:
-        """A metric's figures, but for those whose denominator never arose.
+        """Yield a metric's figures, leaving out any whose denominator is zero.
 
         A distribution runs from the least value seen to the greatest, with any keys in `also`.
         """

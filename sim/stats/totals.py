@@ -23,6 +23,7 @@ def _even_sample(digests: MoveDigests, games: int) -> MoveDigests:
 
 
 def digest_of(totals: Totals) -> str:
+    """Return a short hash, which tells whether a chunk gave the same totals as before."""
     return sha256(
         repr(sorted((name, array.tolist()) for name, array in totals.items())).encode()
     ).hexdigest()[:16]

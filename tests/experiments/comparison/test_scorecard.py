@@ -7,7 +7,9 @@ from math import sqrt
 import numpy as np
 import pytest
 
-from experiments import compare
+from experiments import compare, simulate
+from experiments.comparison.measures import SELF_PLAY, OfMetric
+from experiments.comparison.scorecard import SCORECARD
 from tests.referees.cards import base_cards
 from tests.support import GAMES, REFEREES, match_options, random_options, sittings, transcript
 from variants import load
@@ -135,3 +137,15 @@ def test_edges_on_duplicate_deals(preset, metric, rival, games):
                 wins.append(names[result["winner"]] == "planner")
     edge = np.mean(wins) - (0.5 if preset == "guandan" else 0.25)
     assert measured(variant, "planner", games, [metric]) == pytest.approx({metric: edge})
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_measure_that_names_a_metric_agrees_with_simulate(game):
+    named = [m for m in SCORECARD if isinstance(m, OfMetric) and not m.metric and m.matchup == SELF_PLAY]
+    names = [measure.name for measure in named]
+    assert len(names) >= 3
+    compared = compare(game, games=300, players="greedy", metrics=names, jobs=1).table
+    simulated = simulate(game, 300, players="greedy", metrics=names, jobs=1).table
+    means = simulated.filter(simulated["key"].is_null())
+    figures = "metric", "estimate", "low", "high"
+    assert sorted(compared[figures].rows()) == sorted(means[figures].rows())

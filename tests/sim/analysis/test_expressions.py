@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from experiments.simulation.events import columns_of
-from sim.analysis.expressions import parsed, read_expression
+from sim.analysis.expressions import read_expression
+from sim.analysis.sql_rewriting import parsed
 from sim.errors import InputError
 from sim.players.spec import read_players
 from variants import load

@@ -1,6 +1,5 @@
 """Ctrl-C, at the moments that timing alone would seldom hit."""
 
-import importlib
 import os
 import signal
 import subprocess
@@ -77,21 +76,16 @@ def test_it_is_heard_after_the_hold_even_if_another_thread_took_it():
     assert steps == ["started"]
 
 
-@pytest.mark.parametrize(("patience", "is_imported"), [(600, True), (-1, False)])
-def test_it_waits_for_an_import_but_not_for_ever(tmp_path, monkeypatch, patience, is_imported):
-    (tmp_path / "slow_library.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)\n")
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(interrupts, "_PATIENCE", patience)
-
-    def work():
-        with interrupts.between_imports():
-            importlib.import_module("slow_library")
-            for _ in range(6000):
-                time.sleep(0.01)
-
-    with pytest.raises(KeyboardInterrupt):
-        work()
-    assert bool(sys.modules.pop("slow_library", None)) == is_imported
+def test_it_abandons_a_call_that_cannot_hear_it():
+    release = threading.Event()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            interrupts.interruptible(release.wait, check=lambda: signal.raise_signal(signal.SIGINT))
+        assert interrupts.has_abandoned_call()
+    finally:
+        release.set()
+    while interrupts.has_abandoned_call():  # Later tests run commands, which would then end this process.
+        time.sleep(0.01)
 
 
 def test_stopping_just_as_a_call_is_handed_in_is_quiet(monkeypatch):
