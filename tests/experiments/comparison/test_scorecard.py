@@ -142,8 +142,8 @@ def test_edges_on_duplicate_deals(preset, metric, rival, games):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_measure_that_names_a_metric_agrees_with_simulate(game):
     named = [m for m in SCORECARD if isinstance(m, OfMetric) and not m.metric and m.matchup == SELF_PLAY]
-    names = [measure.name for measure in named]
-    assert len(names) >= 3
+    names = [measure.name for measure in named if measure.applies_to(load(game).schema())]
+    assert {"leader_win_rate", "turns"} <= set(names)
     compared = compare(game, games=300, players="greedy", metrics=names, jobs=1).table
     simulated = simulate(game, 300, players="greedy", metrics=names, jobs=1).table
     means = simulated.filter(simulated["key"].is_null())

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from experiments.simulation.events import columns_of
 from sim.analysis.expressions import read_expression
 from sim.analysis.sql_rewriting import parsed
+from sim.analysis.tables import series_of
 from sim.errors import InputError
 from sim.players.spec import read_players
 from variants import load
@@ -23,7 +24,7 @@ LINES = [dict(zip(VALUES, line, strict=True)) for line in product(*VALUES.values
 
 
 def table_of(**values):
-    return pl.DataFrame([COLUMNS.named[name].series(name, np.array(some)) for name, some in values.items()])
+    return pl.DataFrame([series_of(COLUMNS.named[name], np.array(some)) for name, some in values.items()])
 
 
 TABLE = table_of(**{name: [line[name] for line in LINES] for name in VALUES})
