@@ -48,6 +48,8 @@ def test_an_install_reproduces_the_tables(scripts, source, tmp_path):
     call(*pip, "install", "--no-compile", source(tmp_path), cwd=tmp_path)
     home = call(scripts / "python", "-c", "import sim; print(sim.__file__)", cwd=tmp_path)
     assert Path(home.strip()).resolve().is_relative_to(scripts.parent.resolve())
+    call(scripts / "python", "-c", "from cardlab import load, simulate", cwd=tmp_path)
+    assert "掼蛋" in call(scripts / "cardlab", "variants", "--lang", "zh", cwd=tmp_path)
     assert "75.926%" in call(scripts / "cardlab", "reproduce", "--quick", cwd=tmp_path)
     assert all(
         (tmp_path / "results" / f"table-2.{kind}").stat().st_size for kind in ("csv", "md", "png", "svg")

@@ -148,7 +148,10 @@ class Estimates:
         return {(row.metric, row.key, row.method): row for row in self._rows}
 
     def to_json(self) -> str:
-        """Return the result as JSON text, which `read_result` can open once it is in a file."""
+        """Return the result as JSON text, which `read_result` can open once it is in a file.
+
+        `read_result` has an example.
+        """
         rows = ",\n".join(json.dumps(record, ensure_ascii=False) for record in self._records())
         run = json.dumps({**self.run, "rows": len(self._rows)}, ensure_ascii=False, indent=1)
         return f'{{"run": {run},\n"rows": [\n{rows}\n]}}\n'

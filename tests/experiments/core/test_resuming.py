@@ -15,7 +15,7 @@ import polars as pl
 import psutil
 import pytest
 
-from experiments.core.storage import read_result
+from experiments import read_result
 from experiments.simulation import game_log, precision
 from experiments.simulation.parts import Parts
 from sim.engine import move_digests, simulation
@@ -151,6 +151,14 @@ def test_a_run_to_a_precision_resumes_after_it_was_enlarged(cardlab, stopped, mo
 def test_other_questions_resume_too(cardlab, stopped, question):
     question += " --format json"
     stopped(f"{question} --out out", 4)
+    resumes_exactly(cardlab, question)
+
+
+def test_a_hand_resumes_only_from_the_same_position(cardlab, stopped):
+    question = "hand S3S9SA/?3/?3/?3 --to-beat 8 --players greedy --games 3k --format json"
+    stopped(f"{question} --out out", 3)
+    code, _, err = cardlab(f"{question} --played KK --out out --jobs 1")
+    assert (code, "unfinished run" in err) == (2, True)
     resumes_exactly(cardlab, question)
 
 
