@@ -15,10 +15,10 @@ import polars as pl
 import psutil
 import pytest
 
-from experiments import read_result
+from experiments.result import read_result
 from experiments.simulation import game_log, precision
 from experiments.simulation.parts import Parts
-from sim.engine import move_digests, simulation
+from sim.engine import simulation
 from sim.execution import checkpoints
 from sim.players.kinds import KINDS
 from tests.experiments.processes import go_on, paused, workers_of
@@ -304,7 +304,7 @@ def truncate(path):
     ],
 )
 def test_a_damaged_part_of_the_saved_games_is_redone_first(cardlab, stopped, monkeypatch, damage, is_redone):
-    monkeypatch.setattr(game_log, "_MOST_UNITS", 100)
+    monkeypatch.setattr(game_log.ParquetWriter, "largest_chunk", 100)
     line, out = f"{QUESTION} --games 500 --jobs 1 --save-games", "--out 结果[1]"
     whole = cardlab(f"{line} whole.parquet").out
     stopped(f"{line} resumed.parquet {out}", 4)
@@ -320,7 +320,7 @@ def test_a_damaged_part_of_the_saved_games_is_redone_first(cardlab, stopped, mon
 
 
 def test_a_part_that_is_damaged_during_the_run_is_redone(cardlab, monkeypatch):
-    monkeypatch.setattr(game_log, "_MOST_UNITS", 100)
+    monkeypatch.setattr(game_log.ParquetWriter, "largest_chunk", 100)
     line, real = f"{QUESTION} --games 300 --jobs 1 --save-games", Parts.write
     cardlab(f"{line} whole.parquet")
 
@@ -351,7 +351,7 @@ def helper(cardlab, monkeypatch):
     Path("bot.py").write_text(BOT)
     monkeypatch.setattr(sys, "path", sys.path.copy())
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.setattr(move_digests, "_FEWEST_SAMPLED", 5)
+    monkeypatch.setattr("sim.stats.totals._FEWEST_SAMPLED", 5)
     real = base.Variant.play_simulation
     monkeypatch.setattr(base.Variant, "play_simulation", lambda *given: replace(real(*given), chunk=10))
 
