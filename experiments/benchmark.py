@@ -87,7 +87,7 @@ def measure_speeds(progress: Progress) -> list[Speed]:
             if players
             else variant.deal_simulations()[0]
         )
-        if not simulation.kernel.is_compiled:
+        if not simulation.build().is_compiled:
             progress.compiling()
         simulation.tally(defaults.SEED, range(1))
         work = f"{name} games, {players}" if players else f"{name} deals, four hands measured"

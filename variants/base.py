@@ -17,8 +17,8 @@ from sim.cards.plays import NO_SHAPE, Shape
 from sim.cards.suits import Typed, suit_up
 from sim.compiled import Kernel
 from sim.compiled.records import as_records, blank
+from sim.engine.decision import ActionList
 from sim.engine.history import LoggedEvent
-from sim.engine.observation import ObservationBuffer
 from sim.engine.simulation import RowBatches, Simulation
 from sim.errors import InputError
 from sim.parsing import MAX_COUNT, MAX_SEED, match_name, whole_number
@@ -181,9 +181,9 @@ class Variant(ABC, Generic[_O]):
         """A seat's base cards as the planner groups them. It may change the players' memory."""
         return []
 
-    def why_illegal(self, view: View, play: Play) -> str | None:
-        """Any rule of this game's own that an illegal play breaks."""
-        return None
+    def reason_text(self, reason: int, view: View, play: Play) -> str:
+        """Put into words one of this game's own reasons why a play is illegal."""
+        self._lacks("reasons of its own")
 
     def likely_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:
         """The hands' sizes in a position, where only some were stated."""
@@ -303,7 +303,7 @@ class Variant(ABC, Generic[_O]):
         return top
 
     def _listed(self, kernel: Kernel, *arguments: object) -> list[Play]:
-        """The actions that `kernel(*arguments, sight)` lists."""
-        buffer: Any = blank(ObservationBuffer)
-        found = kernel(*arguments, buffer)
-        return list(Actions(buffer.actions[:found].tobytes(), self.kind_names))
+        """Return the actions that `kernel(*arguments, actions)` lists."""
+        actions: Any = blank(ActionList)
+        found = kernel(*arguments, actions)
+        return list(Actions(actions.slots[:found].tobytes(), self.kind_names))

@@ -133,7 +133,7 @@ def of_readings(player: Player, games: int) -> Comparison:
     headlines = ("leader_win_rate", "turns", "bombs_played", "one_sided_rate")
     jokers = (
         _total("jokers_cleared", _C.jokers_cleared),
-        _total("jokers_played", _C.plain.plays_by_kind[JOKER_BOMB]),
+        _total("jokers_played", _C.plays_by_kind[JOKER_BOMB]),
     )
     measures: list[Measure] = [
         *(measure for measure in SCORECARD if measure.name in headlines),

@@ -28,6 +28,7 @@ NO_CARD: Final = -1
 # Function card number f is card FUNCTION + f. A ban is BAN + colour, a reverse REVERSE + colour.
 FUNCTION: Final = 64
 BAN, REVERSE, PALETTE = 0, 4, 8
+FUNCTION_NUMBERS: Final = PALETTE + 1
 
 
 class Cards(NamedTuple):

@@ -3,7 +3,7 @@
 from typing import Annotated, Final
 
 from sim.bits import bit_count, count_at, lowest_bit, nth_bit
-from sim.cards.core import FUNCTION, PALETTE, Cards
+from sim.cards.core import FUNCTION, FUNCTION_NUMBERS, Cards
 from sim.compiled import hot_rule, loop_rule, rule
 from sim.compiled.records import Record
 from sim.rng import below_at
@@ -37,7 +37,7 @@ def add_cards(dealer: Dealer, cards: int) -> None:
 @rule
 def add_functions(dealer: Dealer, functions: int) -> None:
     """Add function cards, given as counts by their number."""
-    for number in range(PALETTE + 1):
+    for number in range(FUNCTION_NUMBERS):
         for _ in range(count_at(functions, number)):
             add_card(dealer, FUNCTION + number)
 

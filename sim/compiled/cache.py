@@ -34,12 +34,12 @@ _DIGEST_BYTES = hashlib.sha256().digest_size
 class CacheFolder:
     """One kernel's machine code. Each file begins with a checksum, and a damaged file counts as missing."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, build: str) -> None:
+        self.path, self._build = path, build  # The builds of a kernel share its folder.
 
     @property
     def has_code(self) -> bool:
-        return any(_intact(file) for file in self.path.glob("*.nbc"))
+        return any(_intact(file) for file in self.path.glob(f"{self._build}_*.nbc"))
 
     def load(self, key: object) -> Any:
         """Return what numba saved under this key, or None."""
@@ -53,7 +53,7 @@ class CacheFolder:
             self._file(key).write_bytes(hashlib.sha256(data).digest() + data)
 
     def _file(self, key: object) -> Path:
-        return self.path / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.nbc"
+        return self.path / f"{self._build}_{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.nbc"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -62,7 +62,7 @@ class CacheFolder:
 
         with ExitStack() as stack:
             with suppress(OSError, NotImplementedError):
-                stack.enter_context(FileLock(self.path / "lock"))
+                stack.enter_context(FileLock(self.path / f"{self._build}_lock"))
             yield
 
 
@@ -75,7 +75,7 @@ def _intact(file: Path) -> bytes | None:
     return data if hashlib.sha256(data).digest() == checksum else None
 
 
-def cache_folder(module: str, name: str) -> CacheFolder | None:
+def cache_folder(module: str, name: str, build: str) -> CacheFolder | None:
     """Return the folder for a module's kernel, or None if caching it is impossible or unsafe."""
     sources = _sources(module)
     if not sources or any(_STARTED < path.stat().st_mtime <= time.time() for path in sources):
@@ -90,7 +90,7 @@ def cache_folder(module: str, name: str) -> CacheFolder | None:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
         return None
-    return CacheFolder(folder)
+    return CacheFolder(folder, build)
 
 
 @cache

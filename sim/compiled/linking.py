@@ -12,10 +12,15 @@ from typing import Any
 
 from llvmlite.binding import Linkage, set_option
 from numba import config, types
+from numba.core import ir
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import Compiler, DefaultPassBuilder
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.ir_utils import build_definitions
+from numba.core.untyped_passes import IRProcessing
 
 from sim.compiled.cache import CacheFolder
+from sim.compiled.features import Features
 
 _INLINE_THRESHOLD, _USUAL_THRESHOLD = 700, 250
 
@@ -103,8 +108,43 @@ def _with_fewer_signs(get_function: Any) -> Any:
     return lowering
 
 
+def as_argument(features: Features) -> Features:
+    """Return the features with None for False. Their type then tells the compiler which are on."""
+    return Features._make(is_on or None for is_on in features)
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _SettleFeatures(FunctionPass):  # type: ignore[misc]
+    """Replaces each `features.name` by a constant, so that numba drops the branches that are not taken."""
+
+    _name = "cardlab_settle_features"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        function = state.func_ir
+        given: Any = dict(zip(function.arg_names, state.args, strict=False)).get("features")
+        if getattr(given, "instance_class", None) is not Features:
+            return False
+        is_on = {name: kind != types.none for name, kind in zip(Features._fields, given, strict=True)}
+        for block in function.blocks.values():
+            for assignment in block.find_insts(ir.Assign):
+                value = assignment.value
+                if isinstance(value, ir.Expr) and value.op == "getattr" and value.value.name == "features":
+                    assignment.value = ir.Const(is_on[value.attr], value.loc)
+        function._definitions = build_definitions(function.blocks)
+        return True
+
+
 class _Compiler(Compiler):  # type: ignore[misc]
     library_type: Any
+
+    def define_pipelines(self) -> list[Any]:
+        pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.add_pass_after(_SettleFeatures, IRProcessing)
+        pipeline.finalize()
+        return [pipeline]
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)

@@ -7,11 +7,11 @@ each round of it writes one row. Kernels stop when their rows are full and go on
 from typing import Annotated, Final
 
 from sim.cards.dealer import MAX_SEATS
-from sim.compiled import hot_rule, rule
+from sim.compiled import rule
 from sim.compiled.records import Record
-from sim.engine.decision import ADVISING, ANSWERED, IDLE, PendingDecision
+from sim.engine.decision import PendingDecision
 from sim.engine.position import StartPosition
-from sim.players.state import PlayerConfig, PlayerState, configure
+from sim.players.state import PlayerConfig
 from sim.rng import CHOICES, round_key, stream_key, word_at
 from sim.stats.metrics import RowHeader
 
@@ -29,7 +29,7 @@ class Job(Record):
     matches: int  # whether a unit is a whole match
     players: Annotated[list[PlayerConfig], 2]
     replaying: int  # whether the seatings are replays: the same players, making other random choices
-    watching: int  # whether to fill in each row's course and hands
+    watching: int  # whether to fill in each row's dynamics and hands
     recording: int  # whether to keep each round's history
     pause: int  # if not 0, a kernel returns before that turn of a round, and goes on when called again
     is_paused: int
@@ -61,19 +61,6 @@ def is_running(job: Job) -> bool:
 
 
 @rule
-def plain_level(job: Job) -> int:
-    """The level of all the players if they are alike and unaltered and only the rows are wanted, or -1."""
-    level, others = (
-        job.players[0].kind,
-        job.watching | job.recording | job.pause | job.start_position.is_given,
-    )
-    for slot in range(len(job.players)):
-        player = job.players[slot]
-        others |= (player.kind != level) | player.forbidden | player.noise | player.outside
-    return -1 if others else level
-
-
-@rule
 def player_at(seat: int, seating: int) -> int:
     """Which of two players sits here, where there are no teams: the first takes each seat in turn."""
     return int(seat != seating)
@@ -102,56 +89,3 @@ def close_hand(job: Job, header: RowHeader, is_last: bool) -> None:
     header.one = 1
     if is_last:
         advance(job, header, False)
-
-
-@rule
-def pauses(job: Job, turn: int) -> bool:
-    """Whether to stop before this turn."""
-    if job.pause and turn == job.pause:
-        job.pause, job.is_paused = 0, True
-        return True
-    return False
-
-
-@rule
-def resumes(job: Job) -> bool:
-    """Whether a round is under way already."""
-    was_paused, job.is_paused = job.is_paused != 0, False
-    return was_paused
-
-
-@hot_rule
-def waits(job: Job, player: PlayerState, phase: int, seat: int) -> bool:
-    """Before a decision: whether to pause, for Python to make it."""
-    if not player.outside or job.decision.state == ANSWERED:
-        return False
-    if job.decision.state == ADVISING:
-        configure(player, job.decision.adviser)
-        return False
-    job.decision.phase, job.decision.seat, job.is_paused = phase, seat, True
-    return True
-
-
-@hot_rule
-def takes_answer(job: Job) -> bool:
-    """Whether the decision is on the desk."""
-    if job.decision.state != ANSWERED:
-        return False
-    job.decision.state = IDLE
-    return True
-
-
-@hot_rule
-def advises(job: Job) -> bool:
-    """After a decision: whether it was only advice, which the caller must put on the desk, and stop."""
-    if job.decision.state != ADVISING:
-        return False
-    job.decision.state, job.is_paused = IDLE, True
-    return True
-
-
-@rule
-def force_first(job: Job) -> None:
-    """Put the setup's first move on the desk, if it has one."""
-    if job.start_position.has_first:
-        job.decision.answer, job.decision.state = job.start_position.first, ANSWERED

@@ -2,17 +2,15 @@
 
 from typing import Annotated, Final
 
-from sim.bits import has_bit, lowest_bit
+from sim.bits import has_bit
 from sim.cards import SUITS, Pile
 from sim.cards.dealer import MAX_SEATS
-from sim.cards.plays import MAX_SHAPES, Shapes, ShapeSlot
+from sim.cards.plays import ShapeSlot
 from sim.compiled import rule
 from sim.compiled.records import Record
-from sim.engine.decision import GIVE_ACTION, Action, put_card
+from sim.engine.decision import ActionList
 from sim.engine.history import MAX_EVENTS, EventRecord, History
-from sim.engine.job import Job
 
-MAX_ACTIONS: Final = 32 * MAX_SHAPES  # each shape with each attachment
 NOBODY: Final = -1
 
 
@@ -34,42 +32,25 @@ class Observation(Record):
     stock_size: int
     standings: Annotated[list[int], MAX_SEATS]  # in the match, by seat
     round_number: int
-    events: int
-    actions: int
+    events: int  # how many are public
 
 
 class ObservationBuffer(Record):
     observation: Observation
-    actions: Annotated[list[Action], MAX_ACTIONS]
+    actions: ActionList
     events: Annotated[list[EventRecord], MAX_EVENTS]
-    shapes: Shapes  # scratch
     serial: int  # of the history that the events are from
-    copied: int
+    copied: int  # how much of that history has been read
 
 
 @rule
-def begin_observation(buffer: ObservationBuffer, job: Job, history: History, private: int) -> bool:
-    """Copy the new events but for the private kinds, a bit each. Say whether this seat is to decide."""
+def copy_events(buffer: ObservationBuffer, history: History, length: int, private: int) -> None:
+    """Copy the new events among the history's first `length`, but for the private kinds, a bit each."""
     observation = buffer.observation
     if buffer.serial != history.serial:
         buffer.serial, buffer.copied, observation.events = history.serial, 0, 0
-    for place in range(buffer.copied, history.length):
+    for place in range(buffer.copied, length):
         if not has_bit(private, history.events[place].what):
             buffer.events[observation.events] = history.events[place]
             observation.events += 1
-    buffer.copied, observation.actions, observation.round_number = history.length, 0, job.round_number
-    observation.mover, observation.phase = job.decision.seat if job.is_paused else NOBODY, job.decision.phase
-    return observation.mover == observation.seat
-
-
-@rule
-def next_action(buffer: ObservationBuffer) -> Action:
-    buffer.observation.actions += 1
-    return buffer.actions[buffer.observation.actions - 1]
-
-
-@rule
-def add_gifts(buffer: ObservationBuffer, cards: int) -> None:
-    while cards:
-        put_card(next_action(buffer), GIVE_ACTION, lowest_bit(cards))
-        cards &= cards - 1
+    buffer.copied = length

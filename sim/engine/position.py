@@ -7,7 +7,7 @@ from sim.cards.dealer import MAX_PACK, MAX_SEATS, Dealer
 from sim.cards.plays import ShapeSlot
 from sim.compiled import rule
 from sim.compiled.records import Record
-from sim.engine.decision import Action
+from sim.engine.decision import ActionSlot
 from sim.rng import below_at, word_at
 
 _ATTEMPTS: Final = 10_000
@@ -28,7 +28,7 @@ class StartPosition(Record):
     direction: int
     skips_bans: int  # before the first turn
     has_first: int
-    first: Action  # a move that is made for the first seat
+    first: ActionSlot  # a move that is made for the first seat
     # What only some games have.
     ban_turns: Annotated[list[int], SUITS]  # left, by colour
     demanded: int

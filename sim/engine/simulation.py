@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from sim.compiled import Kernel
+from sim.compiled.features import Features
 from sim.compiled.records import Integers, Record, as_records, width_of
 from sim.engine.job import FAULTS, Job
 from sim.engine.position import StartPosition
 from sim.errors import GameError
-from sim.players.spec import Player
+from sim.players.spec import Player, features_for
 from sim.stats.metrics import Metric
 from sim.stats.tally import CELLS, Accumulator, Layout
 from sim.stats.totals import Totals
@@ -47,10 +48,17 @@ class Simulation:
     def simulations(self) -> list["Simulation"]:
         return [self]
 
+    def features(self, recording: bool = False) -> Features:
+        """Return the parts of the kernel that this simulation uses."""
+        return features_for(self.players, not (recording or self.watching or self.start_position is not None))
+
+    def build(self, recording: bool = False) -> Kernel:
+        return self.kernel.built_for(self.features(recording))
+
     def warmups(self) -> dict[Kernel, Callable[[], object]]:
         """A tally of no units compiles the kernel, and `look` too if there is one."""
-        needed = self.look if self.look and self.kernel.is_compiled else self.kernel
-        return {needed: partial(self.tally, 0, range(0))}
+        build = self.build()
+        return {self.look if self.look and build.is_compiled else build: partial(self.tally, 0, range(0))}
 
     def tally(self, seed: int, units: range) -> Totals:
         return self.add_up(units, RowBatches(self, seed, units))
@@ -80,6 +88,7 @@ class RowBatches:
         integers: int = _BLOCK_INTEGERS,
     ) -> None:
         self.simulation, self._recording = simulation, recording
+        self.features = simulation.features(recording)
         self.memory, self.job_memory = (np.zeros(width_of(r), np.int64) for r in (simulation.workspace, Job))
         self.memory[list(simulation.settings)] = list(simulation.settings.values())
         self.workspace = as_records(self.memory, simulation.workspace)[0]
@@ -99,6 +108,12 @@ class RowBatches:
         for slot, player in enumerate([*simulation.players[:1], *simulation.players[-1:]]):
             player.describe_in(job.players[slot])
 
+    def bound_kernel(self, features: Features) -> Callable[[], int]:
+        """Return a call that fills the rows, and says how many it filled."""
+        simulation = self.simulation
+        rows = as_records(self.rows, simulation.row)
+        return simulation.kernel.built_for(features).bound(self.job, self.workspace, simulation.rules, rows)
+
     def check(self) -> None:
         if self.job.fault:
             raise fault_error(self.job.fault, self.job.seed, self.job.unit)
@@ -108,9 +123,7 @@ class RowBatches:
         if simulation.bot_runner:
             yield from simulation.bot_runner(self, self._recording)
             return
-        fill = simulation.kernel.bound(
-            job, self.workspace, simulation.rules, as_records(self.rows, simulation.row)
-        )
+        fill = self.bound_kernel(self.features)
         while True:
             self.rows.view(np.uint8).fill(0)  # as bytes, which is faster
             filled = fill()

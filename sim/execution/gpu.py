@@ -23,7 +23,6 @@ from sim.engine.job import Job, is_running
 from sim.engine.simulation import RowBatches, Simulation, fault_error
 from sim.errors import InputError, RunError
 from sim.execution.runner import Work
-from sim.players import state
 from sim.stats.tally import CELLS, MOMENTS, Layout, add_rows, exact_totals
 from sim.stats.totals import Totals
 
@@ -63,14 +62,18 @@ def _known_to_cuda(function: Any) -> None:
     if function in bits.INSTRUCTIONS:
         overload(function, strict=False, target="cuda")(bits.as_instruction(function, intrinsic, int64))
     else:
-        body = (lambda: False) if function is state.can_search else function
-        overload(function, strict=False, target="cuda")(lambda *_: body)
+        overload(function, strict=False, target="cuda")(lambda *_: function)
 
 
 def device_function(kernel: Kernel, workspace: type, row: type) -> Callable[..., None]:
     """What each thread does. Each array of `memory` has a part for each thread."""
-    fill, add = kernel.function, add_rows.function
-    for function in () if IS_SIMULATED else (*bits.INSTRUCTIONS, *RULES, fill, add):
+    plain, add, features = kernel.function, add_rows.function, kernel.features
+
+    def with_features(job: Job, session: Any, rules: Any, rows: Any) -> int:
+        return plain(job, session, rules, rows, features)
+
+    fill = with_features if features else plain
+    for function in () if IS_SIMULATED else (*bits.INSTRUCTIONS, *RULES, plain, fill, add):
         _known_to_cuda(function)
     job_type, workspace_type, row_type = (np.dtype((np.record, dtype_of(r))) for r in (Job, workspace, row))
 
@@ -197,7 +200,7 @@ class OnDevice:
             start = tuple(map(cuda.to_device, (RowBatches(simulation, seed, units).job_memory, settings)))
             cells = tuple(map(cuda.to_device, (layout.numerators, layout.pers, layout.sources)))
             records: Any = simulation.workspace, simulation.row
-            play = _compiled(simulation.kernel, *records)
+            play = _compiled(simulation.kernel.with_only(simulation.features()), *records)
             play[self._grid](start, simulation.rules, cells, self._memory, -(-len(units) // self._threads))
             sums = cuda.device_array((len(layout.pers), MOMENTS, min(_PARTS, self._grid[0]), 2), np.int64)
             _helper(collect)[self._grid](self._memory[3], sums)
@@ -209,6 +212,9 @@ class OnDevice:
 
 class _Uncached:
     is_compiled = False
+
+    def can_replace(self, other: object) -> bool:
+        return False
 
 
 @cache

@@ -262,7 +262,10 @@ def _rewrite_files(tasks: Sequence[Task], done: Sequence[TaskTotals], seed: int,
 def compile_ahead(works: Sequence[Work], backend: Backend) -> None:
     """Compile each kernel once, side by side. Every worker then finds them in the cache."""
     warmups = {kernel: warmup for work in works for kernel, warmup in work.warmups().items()}
-    if needed := [warmup for kernel, warmup in warmups.items() if not kernel.is_compiled]:
+    spare = {kernel for kernel in warmups if any(other.can_replace(kernel) for other in warmups)}
+    if needed := [
+        warmup for kernel, warmup in warmups.items() if not (kernel.is_compiled or kernel in spare)
+    ]:
         if backend.progress:
             backend.progress.compiling()
         list(replace(backend, cluster=None).run_calls(iter(needed), len(needed) == 1))

@@ -3,7 +3,18 @@
 from typing import Annotated, Final
 
 from sim.bits import cards_of_ranks, count_at, lowest_bit, only, ranks_among
-from sim.cards import NO_CARDS, PALETTE, Cards, Pile, cards_in, one_card, plus, put, size_of, within
+from sim.cards import (
+    FUNCTION_NUMBERS,
+    NO_CARDS,
+    Cards,
+    Pile,
+    cards_in,
+    one_card,
+    plus,
+    put,
+    size_of,
+    within,
+)
 from sim.cards.dealer import MAX_SEATS
 from sim.compiled import rule
 from sim.compiled.records import Record
@@ -88,6 +99,6 @@ def deal_unseen(sample: Sample, unseen: Cards, functions: int, stream: Stream) -
             is_dealt = is_dealt and _deal_cards(sample, cards, -1 if attempt < ATTEMPTS else 0, stream)
         if is_dealt:
             break
-    for number in range(PALETTE + 1):
+    for number in range(FUNCTION_NUMBERS):
         for _ in range(count_at(functions, number)):
             sample.holders[_draw_holder(sample, 0, stream)].functions += only(number)

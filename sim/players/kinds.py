@@ -12,22 +12,25 @@ class PlayerKind:
     name: str
     number: int
     cost: int  # the rough time of a game, where greedy's is 1, for each unit of effort
+    features: tuple[str, ...] = ()  # the parts of a kernel that it needs: see `Features`
     baseline: str | None = None  # the next weaker kind, against which its skill is measured
     default_effort: int | None = None  # playouts for each candidate move, if it takes an effort
     is_slow: bool = False  # whether commands give it fewer games by default
     runs_on_gpu: bool = True
+    in_python: bool = False  # whether the kernel pauses for Python to decide
 
 
 KINDS: Final = {
     kind.name: kind
     for kind in (
-        PlayerKind("random", RANDOM, cost=3),
-        PlayerKind("greedy", GREEDY, cost=1, baseline="random"),
-        PlayerKind("planner", PLANNER, cost=8, baseline="greedy"),
+        PlayerKind("random", RANDOM, cost=3, features=("general",)),
+        PlayerKind("greedy", GREEDY, cost=1, features=("greedy",), baseline="random"),
+        PlayerKind("planner", PLANNER, cost=8, features=("planner",), baseline="greedy"),
         PlayerKind(
             "search",
             SEARCH,
             cost=120,
+            features=("general", "planner", "search"),
             baseline="planner",
             default_effort=192,
             is_slow=True,
@@ -37,7 +40,9 @@ KINDS: Final = {
 }
 
 # A seat that Python plays. The engine keeps a planner's notes for it, so that any player can advise it.
-BOT: Final = PlayerKind("bot", PLANNER, cost=8, baseline="planner", runs_on_gpu=False)
+BOT: Final = PlayerKind(
+    "bot", PLANNER, cost=8, features=("general",), baseline="planner", runs_on_gpu=False, in_python=True
+)
 
 
 def weaker_kinds(kind: PlayerKind) -> list[PlayerKind]:

@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sim.compiled.features import Features, features_named
 from sim.errors import InputError
 from sim.parsing import match_name, tidy, whole_number
 from sim.players import state
@@ -19,6 +20,7 @@ RESTRICTIONS = {
     "no-palette": state.FORBID_PALETTES,
     "no-function-cards": state.FORBID_BANS | state.FORBID_REVERSES | state.FORBID_PALETTES,
 }
+TRUE_PAYOFF = "true-payoff"
 MAX_EFFORT = 100_000
 
 _COMMA = re.compile("[,，、﹐﹑､]")
@@ -31,15 +33,15 @@ class Player:
     kind: PlayerKind
     effort: int = 1  # playouts for each candidate move
     forbidden: int = 0
+    true_payoff: bool = False  # whether search plays for the variant's own stakes
     noise: int = 0  # percent of turns
-    outside: bool = False  # whether Python decides for it
     bot: Bot | None = None
     spec: str = ""  # how it is typed, if not as its name
     weights: Mapping[str, int] = field(default_factory=dict)  # in place of the tuned ones
 
     def describe_in(self, config: state.PlayerConfig) -> None:
         config.kind, config.effort, config.forbidden = self.kind.number, self.effort, self.forbidden
-        config.noise, config.outside = self.noise, self.outside
+        config.true_payoff, config.noise, config.in_python = self.true_payoff, self.noise, self.kind.in_python
 
 
 def read_players(given: Any) -> list[Player]:
@@ -88,14 +90,14 @@ def _own_player(thing: Any) -> Player:
     if not callable(getattr(thing, "choose", None)):
         raise InputError(f"A player is a name, or has a method choose(view), but {thing!r} is neither.")
     name = (thing if isinstance(thing, type) else type(thing)).__name__
-    return Player(name, BOT, outside=True, bot=Bot(None, thing))
+    return Player(name, BOT, bot=Bot(None, thing))
 
 
 def _read_player(typed: str) -> Player:
     if in_file := _IN_FILE.fullmatch(typed):
         path = _existing(in_file[1]) or in_file[1].lstrip()
         bot = from_file(path, tidy(in_file[2] or ""))
-        return Player(bot.given, BOT, outside=True, bot=bot, spec=f"{path}:{bot.given}")
+        return Player(bot.given, BOT, bot=bot, spec=f"{path}:{bot.given}")
     first, *rest = tidy(str(typed)).split(":")
     parts = [match_name("player", first, KINDS)]
     kind, forbidden = KINDS[parts[0]], 0
@@ -109,10 +111,11 @@ def _read_player(typed: str) -> Player:
             efforts.append(whole_number("The effort of search", part, 1, MAX_EFFORT))
             parts.append(str(efforts[0]))
         else:
-            parts.append(match_name("restriction", part, RESTRICTIONS))
-            forbidden |= RESTRICTIONS[parts[-1]]
+            known = [*RESTRICTIONS, TRUE_PAYOFF] if kind.default_effort else RESTRICTIONS
+            parts.append(match_name("restriction", part, known))
+            forbidden |= RESTRICTIONS.get(parts[-1], 0)
     effort = efforts[0] if efforts else kind.default_effort or 1
-    return Player(":".join(parts), kind, effort, forbidden)
+    return Player(":".join(parts), kind, effort, forbidden, TRUE_PAYOFF in parts)
 
 
 def check_restrictions(players: Iterable[Player], possible: int, variant: str) -> None:
@@ -134,6 +137,15 @@ def distinct_players(players: Iterable[Player]) -> list[Player]:
         else player
         for place, player in enumerate(distinct.values())
     ]
+
+
+def features_for(players: Sequence[Player], is_plain: bool) -> Features:
+    """Return the parts of a kernel that these players need. A plain run keeps only rows of fresh deals."""
+    names = {name for player in players for name in player.kind.features}
+    is_altered = any(player.forbidden or player.noise for player in players)
+    if len(names) != 1 or "general" in names or is_altered or not is_plain:
+        names |= {"general", "greedy"}  # Greedy is small, and having it always saves a build.
+    return features_named(names)
 
 
 def player_keys(players: Iterable[Player]) -> list[str]:

@@ -9,8 +9,9 @@ from sim.bits import bit_count, count_at, nth_bit
 from sim.cards import NO_CARDS, SUITS, Cards, card_of, minus, one_card, plus
 from sim.cards.plays import NO_SHAPE, Shape, Shapes, shape_in
 from sim.compiled import hot_rule, rule
+from sim.compiled.features import Features
 from sim.compiled.records import Record
-from sim.players.kinds import RANDOM
+from sim.players.kinds import GREEDY, PLANNER, RANDOM
 from sim.rng import Stream, below, start_stream
 
 FORBID_BOMBS, FORBID_BANS, FORBID_REVERSES, FORBID_PALETTES = 1, 2, 4, 8  # what may be forbidden to a player
@@ -26,39 +27,30 @@ PLAIN_SUIT_ORDER: Final = int(_SUIT_ORDERS[0])
 
 
 class PlayerConfig(Record):
-    kind: int
+    kind: int  # see `sim.players.kinds`
     effort: int
     forbidden: int
+    true_payoff: int  # whether search plays for the variant's own stakes, and not the usual ones
     noise: int  # the percentage of its turns on which it moves at random
-    outside: int  # whether Python decides for it
+    in_python: int  # whether Python decides for it
 
 
-class PlayerState(Record):
-    kind: int
-    effort: int
-    forbidden: int
-    noise: int
-    outside: int
+class PlayerState(PlayerConfig):
     stream: Stream
     # Which suit it parts with when any would do. A fixed order would bias every figure by colour.
     suit_order: int
 
 
 @rule
-def can_search() -> bool:
-    """False on a GPU, whose code is then much smaller."""
-    return True
-
-
-@rule
 def configure(player: PlayerState, config: PlayerConfig) -> None:
     player.kind, player.effort, player.forbidden = config.kind, config.effort, config.forbidden
+    player.true_payoff = config.true_payoff
 
 
 @rule
 def init_player(player: PlayerState, config: PlayerConfig, key: int) -> None:
     configure(player, config)
-    player.noise, player.outside = config.noise, config.outside
+    player.noise, player.in_python = config.noise, config.in_python
     start_stream(player.stream, key)
     # Replays of a deal are to differ by their noise alone.
     player.suit_order = _SUIT_ORDERS[0 if player.noise else below(player.stream, len(_SUIT_ORDERS))]
@@ -67,6 +59,25 @@ def init_player(player: PlayerState, config: PlayerConfig, key: int) -> None:
 @hot_rule
 def kind_this_turn(player: PlayerState) -> int:
     return RANDOM if player.noise and below(player.stream, 100) < player.noise else player.kind
+
+
+@hot_rule
+def built_kind(player: PlayerState, features: Features) -> int:
+    """Return the player's kind. A kernel that has only one kind knows it while compiling."""
+    if features.general:
+        return player.kind
+    return PLANNER if features.planner else GREEDY
+
+
+@hot_rule
+def acting_kind(player: PlayerState, features: Features) -> int:
+    """Return the kind of player that takes this turn, which is random on a noisy player's noisy turns."""
+    return kind_this_turn(player) if features.general else built_kind(player, features)
+
+
+@hot_rule
+def forbidden_to(player: PlayerState, features: Features) -> int:
+    return player.forbidden if features.general else 0
 
 
 @rule

@@ -19,8 +19,8 @@ from tests.support import (
     transcript,
 )
 from variants import load
-from variants.guandan.metrics import TRIBUTE_NAMES
 from variants.guandan.rules.round import FINISH_NAMES
+from variants.guandan.rules.tribute import TRIBUTE_NAMES
 from variants.uno_guandan.metrics import TABLE_NAMES
 
 
@@ -47,7 +47,7 @@ def counted(names, counts):
 
 
 def engine_statistics(game, variant, row):
-    base = row.plain if game == "uno-guandan" else row
+    base = row
     found = {name: base[name] for name in ("turns", "plays", "tricks", "bombs_played")}
     found["plays_by_kind"] = counted(variant.kind_names, base.plays_by_kind)
     if game == "gandengyan":

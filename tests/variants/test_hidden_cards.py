@@ -16,8 +16,8 @@ from sim.engine.simulation import RowBatches
 from sim.players.spec import read_players
 from tests.support import GAMES, match_options
 from variants import load
-from variants.gandengyan.engine import HOLDS
-from variants.uno_guandan.engine import BANNED
+from variants.gandengyan.session import HOLDS
+from variants.uno_guandan.session import BANNED
 
 
 @lru_cache(maxsize=2)
@@ -33,16 +33,15 @@ class Paused:
     def __init__(self, game, player, seed, turn):
         self.game, self.simulation = game, simulation_of(game, player, seed if seed % 2 else None)
         batches = RowBatches(self.simulation, seed, range(1), recording=True)
-        self.job, self.whole = batches.job, batches.workspace
-        self.session = self.whole.plain if game == "uno-guandan" else self.whole
+        self.job, self.session = batches.job, batches.workspace
         self.table = self.session.state.table
         for pause in (0, turn):
             self.run_to(pause)
 
     def run_to(self, pause):
         self.job.pause = pause
-        self.simulation.kernel(
-            self.job, self.whole, self.simulation.rules, blank_array(self.simulation.row, 1)
+        self.simulation.build(recording=True)(
+            self.job, self.session, self.simulation.rules, blank_array(self.simulation.row, 1)
         )
         assert not self.job.fault
 
@@ -53,12 +52,12 @@ class Paused:
 
     def reshuffle(self, viewer, rng):
         """Say whether any card moved."""
-        before = self.whole.tobytes()
+        before = self.session.tobytes()
         if self.game == "gandengyan":
             self._reshuffle_gandengyan(viewer, rng)
         else:
             self._reshuffle_guandan(viewer, rng)
-        moved = self.whole.tobytes() != before
+        moved = self.session.tobytes() != before
         self.session.dealer.deck[:] = 0
         return moved
 
@@ -74,7 +73,7 @@ class Paused:
 
     def _reshuffle_guandan(self, viewer, rng):
         hands = self.session.state.hands
-        functions = self.whole.extras.functions if self.game == "uno-guandan" else np.zeros(4, int)
+        functions = self.session.state.functions if self.game == "uno-guandan" else np.zeros(4, int)
         others = [seat for seat in range(4) if seat != viewer and self.table.sizes[seat]]
         cards = [card for seat in others for card in card_numbers(cards_in(hands[seat]))]
         numbers = range(PALETTE + 1)
@@ -120,9 +119,7 @@ def test_bans_do_not_depend_on_hidden_cards(player):
     """The seat that moved last is asked first, before any other seat can change the position."""
     bans = 0
     for seed in range(200):
-        if found := both_ways(
-            "uno-guandan", player, seed, lambda paused: paused.whole.extras.public.last_mover
-        ):
+        if found := both_ways("uno-guandan", player, seed, lambda paused: paused.table.last_mover):
             viewer, *turns = found
             true, shuffled = (
                 list(takewhile(lambda e, v=viewer: e[:2] == (BANNED, v), turn)) for turn in turns

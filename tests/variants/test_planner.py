@@ -66,8 +66,6 @@ LEVELS = [("random", 300), ("greedy", 300), ("planner", 300), ("search:2", 30)]
 @pytest.mark.parametrize(("level", "games"), LEVELS)
 def test_no_bombs(game, level, games):
     free, forbidden = (played_rows(load(game), player, games) for player in (level, f"{level}:no-bombs"))
-    if game == "uno-guandan":
-        free, forbidden = free.plain, forbidden.plain
     assert free.bombs_played.sum() > 0
     # In Gandengyan a leader with nothing but both jokers has to play them.
     forced = forbidden.plays_by_kind[:, -1].sum() if game == "gandengyan-classic" else 0

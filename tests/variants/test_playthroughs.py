@@ -54,7 +54,7 @@ def test_uno_guandan_without_function_cards_is_guandan(players, matches, seed):
     plain, uno = load("guandan", **options), load("uno-guandan", **uno_options)
     games = (50 if matches else 500) // (25 if "search" in players else 1)
     ours, theirs = (played_rows(variant, players, games, seed, matches) for variant in (uno, plain))
-    assert np.array_equal(ours.plain, theirs)
+    assert all(np.array_equal(ours[name], theirs[name]) for name in theirs.dtype.names)
     number = 0 if matches else 9
     assert transcript(uno, players, number, seed, matches) == transcript(
         plain, players, number, seed, matches

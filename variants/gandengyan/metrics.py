@@ -12,6 +12,7 @@ from sim.engine.dealt import Dealt
 from sim.engine.dynamics import Dynamics
 from sim.engine.job import player_at
 from sim.stats.metrics import Metric, RowHeader, Scale, distribution, family, figure
+from variants.gandengyan.rules import step
 from variants.gandengyan.rules.match import Match, match_winners
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import (
@@ -23,7 +24,7 @@ from variants.gandengyan.rules.plays import (
     SMALLEST_BOMB,
     sizes_of,
 )
-from variants.gandengyan.rules.round import BLOCKED, PublicState, State, payment, silent_losers
+from variants.gandengyan.rules.round import BLOCKED, PublicState, State, silent_losers
 from variants.outcomes import count_metric, leader_win_rate, repeat_win_rate
 
 _SHARES: Final = 60  # of a match, which any number of tied seats can split
@@ -90,14 +91,15 @@ def count_result(row: GameRow, state: State, seating: int, rules: Rules) -> None
         row.leader_won, row.spring = table.winner == table.dealer, silent_losers(table, rules) != 0
         row.losers = rules.seats - 1
         for seat in range(rules.seats):
-            row.lost[seat], row.paid[seat] = seat != table.winner, payment(state, seat, rules)
-            row.winnings += row.paid[seat]
+            row.lost[seat] = seat != table.winner
     for seat in range(rules.seats):
-        won = seat == table.winner
+        won, points = seat == table.winner, step.payoff(state, seat, rules)
+        row.winnings += points if won else 0
+        row.paid[seat] = 0 if won else -points
         for side in (row.by_seat[seat], row.by_player[player_at(seat, seating)]):
             side.seats += 1
             side.won += won
-            side.points += row.winnings if won else -row.paid[seat]
+            side.points += points
 
 
 @rule

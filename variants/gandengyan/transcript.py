@@ -7,14 +7,14 @@ from sim.cards import JOKER_CARDS, Cards
 from sim.cards.notation import RANK_NAMES, card_name, card_names
 from sim.engine.history import LoggedEvent, logged
 from variants.base import Event
-from variants.gandengyan import engine
 from variants.gandengyan.metrics import GameRow
 from variants.gandengyan.rules.match import match_winners
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import KIND_NAMES
+from variants.gandengyan.session import HOLDS, PASSED, Session
 
 
-def game_events(session: engine.Session, rules: Rules) -> Iterator[Event]:
+def game_events(session: Session, rules: Rules) -> Iterator[Event]:
     table, seats, history = session.state.table, range(rules.seats), logged(session.history)
     hands = [history[seat].cards.once for seat in seats]
     stock = session.state.stock[: history[0].first]
@@ -29,7 +29,7 @@ def game_events(session: engine.Session, rules: Rules) -> Iterator[Event]:
     }
     for event in history[rules.seats :]:
         seat, cards = event.seat, event.cards.once
-        if event.what != engine.HOLDS:
+        if event.what != HOLDS:
             hands[seat] ^= cards
             yield move_event(event)
         elif cards != hands[seat]:
@@ -39,13 +39,13 @@ def game_events(session: engine.Session, rules: Rules) -> Iterator[Event]:
 
 
 def move_event(event: LoggedEvent) -> Event:
-    if event.what == engine.PASSED:
+    if event.what == PASSED:
         return {"event": "pass", "seat": event.seat}
     kind, rank = KIND_NAMES[event.first], RANK_NAMES[event.second]
     return {"event": "play", "seat": event.seat, "kind": kind, "rank": rank, "cards": card_names(event.cards)}
 
 
-def closing_events(session: engine.Session, row: GameRow, rules: Rules) -> Iterator[Event]:
+def closing_events(session: Session, row: GameRow, rules: Rules) -> Iterator[Event]:
     table, seats = session.state.table, range(rules.seats)
     scores = [int(row.by_seat[seat].points) for seat in seats]
     yield {"event": "result", "winner": None if row.blocked else int(table.winner), "scores": scores}

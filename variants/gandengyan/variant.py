@@ -22,14 +22,23 @@ from sim.players.weights import settings
 from sim.stats.counting import Figures
 from variants.base import Event, Hand, ToBeat, Variant
 from variants.gandengyan import metrics as rows
-from variants.gandengyan import observation, schema, transcript
+from variants.gandengyan import schema, transcript
 from variants.gandengyan.deals import dealt, exact, fewest, sampled
-from variants.gandengyan.engine import Session, play_games
+from variants.gandengyan.engine import look, play_rounds
 from variants.gandengyan.options import GandengyanOptions
 from variants.gandengyan.players import arrangement
 from variants.gandengyan.players.weights import Weights
-from variants.gandengyan.rules.plays import BOTH_JOKERS, KIND_NAMES, formable, holding_of, is_sized
+from variants.gandengyan.rules.legal import list_plays
+from variants.gandengyan.rules.plays import (
+    BOTH_JOKERS,
+    KIND_NAMES,
+    WILD_IN_LAST_PLAY,
+    formable,
+    holding_of,
+    is_sized,
+)
 from variants.gandengyan.rules.round import DECK_SIZE, wild_cards
+from variants.gandengyan.session import Session
 from variants.interactive.actions import Play
 from variants.interactive.position import CheckedPosition, Position, refuse_extras
 from variants.interactive.view import View
@@ -45,7 +54,7 @@ class Gandengyan(Variant[GandengyanOptions]):
         """One play for each kind, rank and size. Without `wild_rank`, only the jokers are wild."""
         cards, top = self._read_turn(hand, to_beat, wild_rank)
         wild, rules = self._wild(wild_rank), self.options.game_rules()
-        return self._listed(observation.list_plays, base_cards(cards).once, wild, top, rules)
+        return self._listed(list_plays, base_cards(cards).once, wild, top, rules)
 
     def _wild(self, wild_rank: str | int | None) -> int:
         if wild_rank is None:
@@ -91,7 +100,7 @@ class Gandengyan(Variant[GandengyanOptions]):
         seatings = rules.seats if len(players) > 1 else 1
         chunk = chunk_for(players, 120_000 // seatings // (rules.match_games if matches else 1))
         return Simulation(
-            play_games, rules, Session, rows.GameRow, metrics, chunk, players, seatings, matches, weights
+            play_rounds, rules, Session, rows.GameRow, metrics, chunk, players, seatings, matches, weights
         )
 
     def schema(self) -> Schema:
@@ -126,7 +135,7 @@ class Gandengyan(Variant[GandengyanOptions]):
         return [transcript.move_event(event) for event in logged]
 
     def look_kernel(self) -> Kernel:
-        return observation.look
+        return look
 
     def wilds(self, wild_rank: str | int | None = None) -> list[str]:
         return card_names(Cards(self._wild(wild_rank), 0))
@@ -134,7 +143,7 @@ class Gandengyan(Variant[GandengyanOptions]):
     def leads(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
         hand, wild = (base_cards(read_cards(some)).once for some in (cards, wilds))
         rules = self.options.game_rules()._replace(wild_in_last_play=True)
-        return self._listed(observation.list_plays, hand, wild, NO_SHAPE, rules)
+        return self._listed(list_plays, hand, wild, NO_SHAPE, rules)
 
     def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play] | None:
         return self._split(cards, wilds, len)
@@ -153,15 +162,13 @@ class Gandengyan(Variant[GandengyanOptions]):
         hand, wild = int(workspace.state.hands[seat]), int(workspace.state.table.wild)
         return arrangement.arrange(hand, wild, self.options.game_rules())
 
-    def why_illegal(self, view: View, play: Play) -> str | None:
-        if not set(play.cards) & set(view.wilds):
-            return None
-        if play.size == len(view.hand) and not self.options.wild_in_last_play:
+    def reason_text(self, reason: int, view: View, play: Play) -> str:
+        if reason == WILD_IN_LAST_PLAY:
             return "The play that empties a hand may contain no wild."
-        if play.size > 1:
-            return None
-        if view.to_beat is None or self.options.wild_single == "never":
-            return "A wild may not be " + ("led" if view.to_beat is None else "played") + " alone."
+        if view.to_beat is None:
+            return "A wild may not be led alone."
+        if self.options.wild_single == "never":
+            return "A wild may not be played alone."
         return "A lone wild may only answer a single, as a rank that the hand lacks, and never as a 2."
 
     def likely_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:

@@ -10,6 +10,7 @@ from sim.engine.dealt import Dealt
 from sim.engine.dynamics import Dynamics
 from sim.engine.job import Job
 from sim.stats.metrics import Metric, RowHeader, Scale, categories, distribution, family, figure
+from variants.guandan.rules import step
 from variants.guandan.rules.match import Match
 from variants.guandan.rules.params import SEATS, GameRules, team_of
 from variants.guandan.rules.plays import (
@@ -21,11 +22,17 @@ from variants.guandan.rules.plays import (
     SMALLEST_BOMB,
     STRAIGHT_FLUSH,
 )
-from variants.guandan.rules.round import FINISH_NAMES, PARTNER_SECOND, PublicState, finish_of, winner_of
+from variants.guandan.rules.round import (
+    FINISH_NAMES,
+    PARTNER_SECOND,
+    PublicState,
+    State,
+    finish_of,
+    winner_of,
+)
+from variants.guandan.rules.tribute import TRIBUTE_NAMES
 from variants.outcomes import count_metric, leader_win_rate, repeat_win_rate
 
-TRIBUTE_NAMES: Final = ("single", "double", "refused")
-SINGLE_TRIBUTE, DOUBLE_TRIBUTE, REFUSED = range(3)
 SIDE_NAMES: Final = ("0+2", "1+3")
 
 
@@ -45,6 +52,7 @@ class RoundRow(Record):
     plays_by_kind: Annotated[list[int], KINDS]
     bombs_played: int
     bombs_by_size: Annotated[list[int], LARGEST_BOMB + 1]
+    levels: Annotated[list[int], SEATS]  # each seat's payoff
     player_won: Annotated[list[int], 2]
     player_levels: Annotated[list[int], 2]  # won, or lost to the other
     # In matches:
@@ -74,14 +82,17 @@ def count_play(row: RoundRow, shape: Shape, table: PublicState) -> None:
 
 
 @rule
-def count_result(row: RoundRow, table: PublicState, match: Match, job: Job, game: GameRules) -> None:
+def count_result(row: RoundRow, state: State, match: Match, job: Job, game: GameRules) -> None:
+    table = state.table
     row.first_out, row.winner, row.finish = table.order[0], winner_of(table), finish_of(table)
     for kind in range(BOMB, KINDS):
         row.bombs_played += row.plays_by_kind[kind]
     row.one_sided = row.finish == PARTNER_SECOND
     row.leader_won, row.turns = team_of(row.leader) == row.winner, table.turns
-    player, levels = player_at(row.first_out, job.seating), game.level_steps[row.finish]
-    row.player_won[player], row.player_levels[player], row.player_levels[1 - player] = 1, levels, -levels
+    for seat in range(SEATS):
+        row.levels[seat] = row.player_levels[player_at(seat, job.seating)] = step.payoff(state, seat, game)
+    player = player_at(row.first_out, job.seating)
+    row.player_won[player] = 1
     if match.is_won:
         row.ends_match, row.match_length = 1, job.round_number + 1
         row.player_won_match[player] = 1

@@ -23,12 +23,13 @@ from sim.stats.counting import Figures
 from sim.stats.metrics import Metric
 from variants.base import Event, Hand, ToBeat, Variant
 from variants.guandan import metrics as rows
-from variants.guandan import observation, schema, transcript
+from variants.guandan import schema, transcript
 from variants.guandan.deals import dealt, exact, fewest, sampled, splitting
-from variants.guandan.engine import play_rounds
+from variants.guandan.engine import look, play_rounds
 from variants.guandan.options import GuandanOptions
 from variants.guandan.players import arrangement
 from variants.guandan.players.weights import Weights
+from variants.guandan.rules.legal import list_plays
 from variants.guandan.rules.params import RANDOM_LEVEL, SEATS, TEAMS, RoundRules, round_rules, team_of
 from variants.guandan.rules.plays import KIND_NAMES, flush_tops, formable, holding_of, is_sized
 from variants.guandan.rules.round import FINISH_NAMES
@@ -44,6 +45,7 @@ _ROUNDS_A_MATCH = 12  # roughly; it only sizes chunks
 class Guandan(Variant[_O]):
     kind_names = KIND_NAMES
     weights: ClassVar[Any] = Weights
+    _list_plan: ClassVar[Kernel] = arrangement.list_plan
     _add_event = staticmethod(transcript.add_event)
     _not_in_positions: ClassVar[Sequence[str]] = ("direction", "banned", "demand", "wild_rank", "stock")
 
@@ -51,7 +53,7 @@ class Guandan(Variant[_O]):
         return self._plays_of(*self._read_turn(hand, to_beat))
 
     def _plays_of(self, cards: Sequence[int], top: Shape) -> list[Play]:
-        return self._listed(observation.list_plays, base_cards(cards), top, self._round_rules())
+        return self._listed(list_plays, base_cards(cards), top, self._round_rules())
 
     def sides(self) -> Sequence[int]:
         return [team_of(seat) for seat in range(SEATS)]
@@ -166,9 +168,8 @@ class Guandan(Variant[_O]):
         return self.schema().count_in_hand("fewest_plays_bombs_free", read_cards(cards), level)
 
     def arrangement(self, workspace: Any, seat: int) -> list[Play]:
-        session = self._plain_part(workspace)
-        planner, rules = session.seat_states[seat].planner, self.options.guandan_rules()
-        return self._listed(arrangement.list_plan, planner, seat, session.state, rules)
+        planner, rules = workspace.seat_states[seat].planner, self.options.guandan_rules()
+        return self._listed(self._list_plan, planner, seat, workspace.state, rules)
 
     def likely_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:
         """As many as the largest stated hand; after a full one, the rest of the deal."""
@@ -200,7 +201,7 @@ class Guandan(Variant[_O]):
         return [] if all(checked.sizes) else [note]
 
     def look_kernel(self) -> Kernel:
-        return observation.look
+        return look
 
     def _round_rules(self) -> RoundRules:
         rules = self.options.guandan_rules()
@@ -220,7 +221,7 @@ class Guandan(Variant[_O]):
         return [rows.player_at(seat, seating) for seat in range(SEATS)]
 
     def round_events(self, workspace: Any) -> list[Event]:
-        return self.public_events(logged(self._plain_part(workspace).history))
+        return self.public_events(logged(workspace.history))
 
     def public_events(self, logged: Sequence[LoggedEvent]) -> list[Event]:
         events: list[Event] = []
@@ -229,11 +230,7 @@ class Guandan(Variant[_O]):
         return events
 
     def closing_events(self, workspace: Any, row: Any, matches: bool) -> Iterator[Event]:
-        return transcript.closing_events(self._plain_part(workspace), self._plain_part(row), matches)
-
-    def _plain_part(self, record: Any) -> Any:
-        """Guandan's part of a workspace or a row."""
-        return record
+        return transcript.closing_events(workspace, row, matches)
 
 
 PRESETS = [

@@ -14,7 +14,7 @@ from sim.cards.plays import NOTHING
 from sim.compiled.records import as_records, width_of
 from sim.engine import decision
 
-_INTEGERS = struct.Struct(f"{width_of(decision.Action)}q")
+_INTEGERS = struct.Struct(f"{width_of(decision.ActionSlot)}q")
 ACTION_BYTES = _INTEGERS.size
 
 
@@ -82,8 +82,10 @@ def encode(play: Play, kinds: Sequence[str]) -> bytes:
     return _INTEGERS.pack(decision.PLAY_ACTION, *shape, *base_cards(cards), none, reverse, demand, *painted)
 
 
-def action_of(play: Play, kinds: Sequence[str]) -> decision.Action:
-    action: decision.Action = as_records(np.frombuffer(encode(play, kinds), np.int64), decision.Action)[0]
+def action_of(play: Play, kinds: Sequence[str]) -> decision.ActionSlot:
+    action: decision.ActionSlot = as_records(
+        np.frombuffer(encode(play, kinds), np.int64), decision.ActionSlot
+    )[0]
     return action
 
 

@@ -8,7 +8,7 @@ from sim.compiled.records import Integers, as_records
 from sim.engine.simulation import RowBatches
 from sim.errors import IllegalMove, InputError
 from sim.parsing import whole_number
-from sim.players.kinds import BOT
+from sim.players.kinds import BOT, KINDS
 from sim.players.spec import Player, check_restrictions, read_players
 from variants.interactive.actions import Play
 from variants.interactive.move_parser import Move
@@ -18,7 +18,7 @@ from variants.interactive.view import View
 if TYPE_CHECKING:
     from variants.base import Event, Variant
 
-_CALLER = Player("you", BOT, outside=True)
+_CALLER = Player("you", replace(BOT, features=KINDS["planner"].features + BOT.features))  # to suggest moves
 
 
 class Game:

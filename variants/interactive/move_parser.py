@@ -1,4 +1,4 @@
-"""Reads a move as a person or a bot gives it, and says why one is illegal. Only kernels say whether it is."""
+"""Reads a move as a person or a bot gives it, and words the reason why the rules refuse one."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ from typing import Any
 from sim import cards as c
 from sim.cards.notation import COLOUR_NAMES, RANK_NAMES, card_name, read_cards, read_rank
 from sim.cards.suits import Gain, name_cards, suit_up
-from sim.engine.decision import ACTION_NAMES
+from sim.engine.decision import ACTION_NAMES, GAME_REASONS, MUST_LEAD, NOT_HELD, NOT_OFFERED
 from sim.errors import IllegalMove, InputError
 from sim.parsing import find_name, match_name
 from variants.interactive.actions import PASS, Play
@@ -77,9 +77,9 @@ def _read(
     shapes = dict.fromkeys((a.kind, a.rank) for a in view.legal_actions if a.size == len(base))
     named = None if rank in (None, "") else RANK_NAMES[read_rank(rank)]
     found = [replace(play, kind=k, rank=r) for k, r in shapes if kind in (None, k) and named in (None, r)]
-    if not found:
-        raise InputError(why_illegal(view, replace(play, kind=kind or "", rank=named or "")))
-    return found
+    # With no legal reading, any reading will do for the rules to say what is wrong.
+    any_kind = variant.kind_names[0 if len(base) == 1 else 1]
+    return found or [replace(play, kind=kind or any_kind, rank=named or RANK_NAMES[0])]
 
 
 def _drawbacks(view: View, kind: str | None) -> Gain:
@@ -134,17 +134,18 @@ def _only_these(view: View) -> str:
     return f"Seat {view.seat} must now choose one of: {', '.join(map(str, view.legal_actions))}."
 
 
-def why_illegal(view: View, play: Play) -> str:
-    """Why an action is illegal. Its kind and rank are empty if they were not declared."""
-    if view.phase != "play" or play.kind in ACTION_NAMES[2:]:
+def why_illegal(reason: int, view: View, play: Play, kind: object, rank: object) -> str:
+    """Put the rules' reason into words. `kind` and `rank` say whether the mover declared those."""
+    if reason == NOT_OFFERED:
         return _only_these(view)
-    if play.kind == PASS.kind:
+    if reason == MUST_LEAD:
         return f"Seat {view.seat} leads, and may not pass."
+    if reason == NOT_HELD:
+        return f"Seat {view.seat} does not hold all of {play}."
+    if reason >= GAME_REASONS:
+        return view.variant.reason_text(reason, view, play)
+    play = replace(play, kind=play.kind if kind else "", rank=play.rank if rank else "")
     cards = " ".join(play.cards)
-    if missing := Counter(play.cards) - Counter(view.hand):
-        return f"Seat {view.seat} does not hold {' '.join(missing.elements())}."
-    if own := view.variant.why_illegal(view, play):
-        return own
     readings = view.variant.readings(play.cards, view.wilds)
     meant = [p for p in readings if play.kind in ("", p.kind) and play.rank in ("", p.rank)]
     if not readings:
@@ -166,8 +167,3 @@ def settled(plays: list[Play]) -> list[Play]:
     """Cards that make a straight flush are taken as one, unless they are declared a straight."""
     flushes = {play.rank for play in plays if play.kind == "straight_flush"}
     return [play for play in plays if not (play.kind == "straight" and play.rank in flushes)]
-
-
-def as_declared(play: Play, kind: str, rank: object) -> Play:
-    """Without the kind and rank that were only tried for it."""
-    return replace(play, kind=play.kind * bool(kind), rank=play.rank * bool(rank))

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from sim.compiled.features import features_named
 from sim.compiled.records import as_records, column_numbers, width_of
 from sim.engine import decision
 from sim.engine.history import EventRecord
@@ -21,22 +22,12 @@ if TYPE_CHECKING:
 
 # Plain integers and memoryviews, since a record's attributes would take most of a turn's time.
 _JOB, _BUFFER = column_numbers(Job), column_numbers(ObservationBuffer)
-_STATE, _SEAT, _PHASE = int(_JOB.decision.state), int(_JOB.decision.seat), int(_JOB.decision.phase)
+_STATE, _SEAT, _REASON = int(_JOB.decision.state), int(_JOB.decision.seat), int(_JOB.decision.reason)
 _FAULT, _PAUSED = int(_JOB.fault), int(_JOB.is_paused)
 _ANSWER = slice(8 * _JOB.decision.answer.what, 8 * _JOB.decision.answer.what + ACTION_BYTES)
-_VIEWER, _ACTIONS, _EVENTS = (
-    int(_BUFFER.observation.seat),
-    int(_BUFFER.observation.actions),
-    int(_BUFFER.observation.events),
-)
+_VIEWER, _EVENTS = int(_BUFFER.observation.seat), int(_BUFFER.observation.events)
+_FIRST_ACTION = 8 * int(_BUFFER.actions.slots[0].what)
 _FIRST_EVENT, _EVENT_BYTES = 8 * int(_BUFFER.events[0].what), 8 * width_of(EventRecord)
-# What may be answered in each phase, by the first byte of its code.
-_EXPECTED = {
-    decision.PLAY_PHASE: (decision.PLAY_ACTION, decision.PASS_ACTION, decision.DISCARD_ACTION),
-    decision.BAN_PHASE: (decision.BAN_ACTION, decision.PASS_ACTION),
-    decision.TRIBUTE_PHASE: (decision.GIVE_ACTION,),
-    decision.RETURN_PHASE: (decision.GIVE_ACTION,),
-}
 
 
 class Stepper:
@@ -47,9 +38,8 @@ class Stepper:
         buffer = np.zeros(width_of(ObservationBuffer), np.int64)
         self._buffer, self._buffer_bytes = buffer.data, buffer.data.cast("B")
         self._job, self._job_bytes = batches.job_memory.data, batches.job_memory.data.cast("B")
-        self._play = simulation.kernel.bound(
-            batches.job, batches.workspace, simulation.rules, as_records(batches.rows, simulation.row)
-        )
+        self._features = batches.features
+        self._play = batches.bound_kernel(self._features)
         self._look = variant.look_kernel().bound(
             batches.job, batches.workspace, simulation.rules, as_records(buffer, ObservationBuffer)[0]
         )
@@ -72,7 +62,7 @@ class Stepper:
     def view(self, seat: int) -> View:
         buffer, raw = self._buffer, self._buffer_bytes
         buffer[_VIEWER] = seat
-        actions = raw[OBSERVATION_BYTES : OBSERVATION_BYTES + ACTION_BYTES * self._look()]
+        actions = raw[_FIRST_ACTION : _FIRST_ACTION + ACTION_BYTES * self._look()]
         events = raw[_FIRST_EVENT : _FIRST_EVENT + _EVENT_BYTES * buffer[_EVENTS]]
         return View(self.variant, raw[:OBSERVATION_BYTES].tobytes(), actions.tobytes(), events.tobytes())
 
@@ -89,6 +79,9 @@ class Stepper:
 
     def advice(self, player: Player) -> Play:
         """A scripted player's choice. The seat keeps that player's thoughts."""
+        if not set(player.kind.features) <= set(self._features.names):
+            self._features = features_named([*self._features.names, *player.kind.features])
+            self._play = self.batches.bound_kernel(self._features)
         player.describe_in(self.batches.job.decision.adviser)
         self._job[_STATE] = decision.ADVISING
         self._play()
@@ -103,8 +96,6 @@ class Stepper:
 
     def _try(self, code: bytes) -> bool:
         job = self._job
-        if code[0] not in _EXPECTED[job[_PHASE]]:
-            return False
         self._job_bytes[_ANSWER], job[_STATE] = code, decision.ANSWERED
         self._play()
         if job[_FAULT]:
@@ -123,7 +114,8 @@ class Stepper:
         if len(meant) > 1:
             before, legal = self.saved(), []
             for play in meant:
-                legal += [play] * self._try(encode(play, kinds))
+                if self._try(encode(play, kinds)):
+                    legal.append(play)
                 self.restore(before)
             if len(legal := move_parser.settled(legal)) > 1:
                 raise IllegalMove(
@@ -131,10 +123,5 @@ class Stepper:
                 )
             meant = legal or meant
         if not self._try(encode(meant[0], kinds)):
-            asked = {name: declared.get(name) or getattr(move, name, "") for name in ("kind", "rank")}
-            is_play = meant[0].kind in kinds
-            raise IllegalMove(
-                move_parser.why_illegal(
-                    view, move_parser.as_declared(meant[0], **asked) if is_play else meant[0]
-                )
-            )
+            kind, rank = (declared.get(name) or getattr(move, name, "") for name in ("kind", "rank"))
+            raise IllegalMove(move_parser.why_illegal(self._job[_REASON], view, meant[0], kind, rank))

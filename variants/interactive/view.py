@@ -59,7 +59,7 @@ class View:
     @property
     def hand(self) -> tuple[str, ...]:
         counts = self._read("functions")
-        functions = (c.FUNCTION + n for n in range(c.PALETTE + 1) for _ in range(count_at(counts, n)))
+        functions = (c.FUNCTION + n for n in range(c.FUNCTION_NUMBERS) for _ in range(count_at(counts, n)))
         return (*card_names(c.Cards(*self._read("hand"))), *map(card_name, functions))
 
     @property

@@ -12,7 +12,6 @@ from sim.stats.metrics import Metric, distribution, family, figure
 from variants.guandan import metrics as guandan
 from variants.guandan.rules.params import RoundRules
 from variants.guandan.rules.plays import JOKER_BOMB, KIND_NAMES, KINDS
-from variants.guandan.rules.round import PublicState
 from variants.uno_guandan.rules.moves import NO_LIMITS, NO_REVERSE, Hand, Limits, Move
 from variants.uno_guandan.rules.params import UnoRules
 from variants.uno_guandan.rules.round import UnoPublicState, bans_ending, limits_of
@@ -35,8 +34,7 @@ class ByTable(Record):
     on: Annotated[list[Turns], len(TABLE_NAMES)]
 
 
-class UnoRoundRow(Record):
-    plain: guandan.RoundRow
+class UnoRoundRow(guandan.RoundRow):
     bans: int
     reverses: int
     palettes: int
@@ -83,21 +81,21 @@ def _count_unblocked(row: UnoRoundRow, limits: Limits, top: Shape, declined: boo
 
 
 @hot_rule
-def count_move(row: UnoRoundRow, move: Move, top: Shape, table: PublicState, public: UnoPublicState) -> None:
+def count_move(row: UnoRoundRow, move: Move, top: Shape, table: UnoPublicState) -> None:
     """Count a play that is about to be made."""
-    guandan.count_play(row.plain, move.play.shape, table)
+    guandan.count_play(row, move.play.shape, table)
     row.reverses += move.reverse != NO_REVERSE
     row.palettes += move.painted != NO_CARD
     row.cards_played += move.play.shape.size
-    if public.banned | public.demanded:
-        row.harvests += bans_ending(table, public)
-        _count_unblocked(row, limits_of(public), top, False)
+    if table.banned | table.demanded:
+        row.harvests += bans_ending(table)
+        _count_unblocked(row, limits_of(table), top, False)
 
 
 @rule
-def _count_restricting(row: UnoRoundRow, public: UnoPublicState, colour: int) -> None:
-    for ban in range(public.oldest, public.played):
-        if public.bans[ban].colour == colour and not has_bit(row.restricting, ban):
+def _count_restricting(row: UnoRoundRow, table: UnoPublicState, colour: int) -> None:
+    for ban in range(table.oldest_ban, table.bans_played):
+        if table.bans[ban].colour == colour and not has_bit(row.restricting, ban):
             row.restricting |= 1 << ban
             row.bans_that_restricted[colour] += 1
 
@@ -109,12 +107,12 @@ def count_decline(
     top: Shape,
     blocked: bool,
     yields: bool,
-    public: UnoPublicState,
+    table: UnoPublicState,
     rules: RoundRules,
     uno: UnoRules,
 ) -> None:
     """Count a turn under restrictions on which the seat is not going to play."""
-    limits = limits_of(public)
+    limits = limits_of(table)
     row.yields += yields
     row.jokers_cleared += yields and top.kind == JOKER_BOMB and not limits.demanded
     if not blocked:
@@ -131,12 +129,12 @@ def count_decline(
             is_known = lifted == NO_LIMITS and not uno.any_pass_yields
             if is_known or has_move(hand, top, lifted, rules, uno):
                 _count_open(row.under_ban[colour], top, True, False)
-                _count_restricting(row, public, colour)
+                _count_restricting(row, table, colour)
             banned &= banned - 1
 
 
 def function_metrics(c: UnoRoundRow) -> list[Metric]:
-    one = c.plain.header.one
+    one = c.header.one
     by_colour = {COLOUR_NAMES[i]: (c.bans_by_colour[i], one) for i in range(RED, GREEN + 1)}
     restricting = {
         COLOUR_NAMES[i]: (c.bans_that_restricted[i], c.bans_by_colour[i]) for i in range(RED, SUITS)
@@ -151,7 +149,7 @@ def function_metrics(c: UnoRoundRow) -> list[Metric]:
         figure(
             "voluntary_yield_rate", "Yields by a seat that had a legal play", c.voluntary_yields, c.yields
         ),
-        figure("cards_per_turn", "Base cards played a turn", c.cards_played, c.plain.turns, "count"),
+        figure("cards_per_turn", "Base cards played a turn", c.cards_played, c.turns, "count"),
         family("ban_restricted_any_turn", "Bans that restricted at least one turn", "Colour", restricting),
         *_turn_metrics("demand", c.under_demand),
         *_turn_metrics("ban", c.under_ban),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from sim.analysis.schema import Schema
+from sim.bits import has_bit
 from sim.cards import BAN, FUNCTION, GREEN, RED, SUITS, function_counts, is_reverse
 from sim.cards.dealer import Dealer
 from sim.cards.notation import COLOUR_NAMES, base_cards
@@ -13,6 +14,7 @@ from sim.cards.plays import NOTHING
 from sim.cards.suits import Typed
 from sim.compiled import Kernel
 from sim.compiled.records import column_numbers
+from sim.engine.decision import action_in
 from sim.engine.simulation import Simulation
 from sim.errors import InputError
 from sim.parsing import match_name, split_list, whole_number
@@ -25,21 +27,23 @@ from variants.interactive.actions import Play, action_of
 from variants.interactive.position import CheckedPosition, Position
 from variants.interactive.view import View
 from variants.uno_guandan import metrics as rows
-from variants.uno_guandan import observation, transcript
+from variants.uno_guandan import transcript
 from variants.uno_guandan.deals import colours
-from variants.uno_guandan.engine import UnoSession, play_rounds
+from variants.uno_guandan.engine import look, play_rounds
 from variants.uno_guandan.options import UnoOptions
-from variants.uno_guandan.players.bans import padding_of
+from variants.uno_guandan.players import arrangement
 from variants.uno_guandan.players.weights import Weights
 from variants.uno_guandan.rules import moves
-from variants.uno_guandan.rules.round import whole_hand
+from variants.uno_guandan.rules.legal import list_moves
 from variants.uno_guandan.schema import with_function_cards
+from variants.uno_guandan.session import UnoSession
 
 _IN_CHINESE = dict(zip("黑红黄蓝", COLOUR_NAMES, strict=False))
 
 
 class UnoGuandan(Guandan[UnoOptions]):
     weights = Weights
+    _list_plan = arrangement.list_plan
     _add_event = staticmethod(transcript.add_event)
     _not_in_positions = ("wild_rank", "stock")
 
@@ -58,7 +62,7 @@ class UnoGuandan(Guandan[UnoOptions]):
         limits = moves.Limits(sum(1 << colour for colour in bans), demanded)
         whole = moves.Hand(base_cards(cards), functions)
         return self._listed(
-            observation.list_moves, whole, top, limits, self._round_rules(), self.options.game_rules().uno
+            list_moves, whole, top, limits, self._round_rules(), self.options.game_rules().uno
         )
 
     def _read_bans(self, banned: str | Iterable[str] | Mapping[str, int]) -> dict[int, int]:
@@ -94,9 +98,9 @@ class UnoGuandan(Guandan[UnoOptions]):
             rules=self.options.game_rules(),
             workspace=UnoSession,
             row=rows.UnoRoundRow,
-            metrics=self._play_metrics(c.plain, players, matches) + rows.function_metrics(c),
-            settings=settings(Guandan.weights, at.plain.weights, players)
-            | settings(Weights, at.weights, players),
+            metrics=self._play_metrics(c, players, matches) + rows.function_metrics(c),
+            settings=settings(Guandan.weights, at.weights, players)
+            | settings(Weights, at.uno_weights, players),
             chunk=max(1, plain.chunk // 2),
         )
 
@@ -116,17 +120,7 @@ class UnoGuandan(Guandan[UnoOptions]):
         return self.options.function_cards()
 
     def look_kernel(self) -> Kernel:
-        return observation.look
-
-    def _plain_part(self, record: Any) -> Any:
-        return record.plain
-
-    def arrangement(self, workspace: Any, seat: int) -> list[Play]:
-        hand = whole_hand(workspace.plain.state, workspace.extras, seat)
-        workspace.plain.seat_states[seat].planner.evaluation.padding = padding_of(
-            hand, workspace.extras.public
-        )
-        return super().arrangement(workspace, seat)
+        return look
 
     def suit_note(self, typed: Typed) -> str | None:
         note = super().suit_note(typed)
@@ -157,23 +151,17 @@ class UnoGuandan(Guandan[UnoOptions]):
             ):
                 raise InputError(f"Seat {seat} has only function cards, so it is out.")
 
-    def why_illegal(self, view: View, play: Play) -> str | None:
-        rules = self.options.game_rules().uno
-        shown = moves.colours_shown(
-            moves.move_in(action_of(replace(play, kind=self.kind_names[0], rank="2"), self.kind_names)), rules
-        )
-        colours = [COLOUR_NAMES[colour] for colour in range(SUITS) if shown >> colour & 1]
-        if banned := [colour for colour in colours if colour in view.banned]:
-            return f"The play shows {banned[0]}, which is banned."
-        if view.demand and view.demand not in colours:
-            return f"The play must show {view.demand}, which a reverse demands."
-        if (play.reverse or play.palette) and rules.singles_only and play.size > 1:
-            return "A reverse or the palette may be attached only to a single."
-        if play.reverse and play.demand not in (
-            colours if rules.carrier_demands else [play.reverse.split("_")[1].lower()]
-        ):
-            return f"{play.reverse} cannot demand {play.demand} on this play."
-        return None
+    def reason_text(self, reason: int, view: View, play: Play) -> str:
+        if reason == moves.SHOWS_BANNED:
+            move = moves.move_in(action_in(action_of(play, self.kind_names)))
+            shown = moves.colours_shown(move, self.options.game_rules().uno)
+            colour = next(name for name in view.banned if has_bit(shown, COLOUR_NAMES.index(name)))
+            return f"The play shows {colour}, which is banned."
+        return {
+            moves.MISSES_DEMAND: f"The play must show {view.demand}, which a reverse demands.",
+            moves.CANNOT_CARRY: "A reverse or the palette may be attached only to a single.",
+            moves.CANNOT_DEMAND: f"{play.reverse} cannot demand {play.demand} on this play.",
+        }[reason]
 
 
 def _colour(name: str, first: int) -> int:

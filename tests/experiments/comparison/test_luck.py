@@ -64,7 +64,7 @@ def replays(variant, noise, deals):
     trial, (greedy,) = Matchup(noise=noise), read_players("greedy")
     simulation = replace(trial.simulation(trial.players(greedy, variant), variant), watching=True)
     rows = rows_of(simulation, range(deals))
-    return (rows.plain if variant.preset == "uno-guandan" else rows).reshape(deals, REPLAYS)
+    return rows.reshape(deals, REPLAYS)
 
 
 @pytest.mark.parametrize("game", GAMES)

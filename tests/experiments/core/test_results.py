@@ -49,7 +49,7 @@ def test_every_result_has_the_one_shape(preset, count):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_distribution_is_that_of_the_games(game):
     rows = played_rows(load(game), "greedy", 500, seed=4)
-    turns = (rows.plain if game == "uno-guandan" else rows).turns
+    turns = rows.turns
     table = simulate(game, 500, players="greedy", metrics="turns", seed=4, jobs=1).table
     shares = {str(n): np.mean(turns == n) for n in range(turns.min(), turns.max() + 1)}
     assert dict(table["key", "estimate"].rows()) == pytest.approx({None: turns.mean()} | shares)

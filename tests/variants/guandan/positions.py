@@ -4,8 +4,10 @@ from sim.cards import put, size_of
 from sim.cards.notation import base_cards, card_names, read_cards, read_rank
 from sim.cards.plays import PASS, Play, Shape
 from sim.compiled.records import blank
+from sim.engine.decision import LEGAL, Ruling, play_action
 from variants import load
 from variants.guandan.rules import round as guandan
+from variants.guandan.rules import step
 from variants.guandan.rules.params import round_rules
 from variants.guandan.rules.plays import KIND_NAMES
 
@@ -38,9 +40,10 @@ def single(card):
 
 def play_singles(hands, moves, **options):
     """The table after these turns, each a card or `-` for a pass."""
-    state, (_, rules) = guandan_state(*hands), both_rules(**options)
+    state, (game, _) = guandan_state(*hands), both_rules(**options)
     for move in moves.split():
-        assert not guandan.is_over(state.table)
+        assert not step.is_over(state)
         assert move == "-" or move in card_names(guandan.hand_of(state, state.table.seat))
-        guandan.make_play(state, PASS if move == "-" else single(move), rules, True)
+        decision, action = step.next_decision(state), play_action(PASS if move == "-" else single(move))
+        step.apply(state, decision, action, Ruling(LEGAL), game, True)
     return state.table

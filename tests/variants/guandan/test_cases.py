@@ -12,7 +12,8 @@ from tests.support import shapes
 from tests.variants.guandan.positions import both_rules, cards, guandan_state, names, play_singles
 from variants import load
 from variants.guandan.rules import match as m
-from variants.guandan.rules.round import FINISH_NAMES, finish_of, is_over, winner_of
+from variants.guandan.rules import tribute
+from variants.guandan.rules.round import FINISH_NAMES, finish_of, has_ended, winner_of
 
 RANKS = RANK_NAMES[:13]
 JOKERS = "JOKER_S JOKER_S JOKER_B JOKER_B"
@@ -198,7 +199,7 @@ def test_the_partner_takes_the_lead_of_a_seat_that_went_out():
 )
 def test_a_round_ends_as_soon_as_a_team_is_out(hands, moves, winner, finish):
     table = play_singles(hands, moves)
-    assert is_over(table)
+    assert has_ended(table)
     assert (winner_of(table), FINISH_NAMES[finish_of(table)]) == (winner, finish)
 
 
@@ -251,14 +252,14 @@ def test_the_last_failure_at_ace_drops_a_team_to_two():
 )
 def test_cards_that_may_be_paid_and_returned_at_level_seven(hand, options, paid, returned):
     game_rules, rules = both_rules(level="7", **options)
-    assert card_names(Cards(m.payable(cards(hand), rules), 0)) == names(paid)
-    assert card_names(Cards(m.returnable(cards(hand), rules, game_rules), 0)) == names(returned)
+    assert card_names(Cards(tribute.payable(cards(hand), rules), 0)) == names(paid)
+    assert card_names(Cards(tribute.returnable(cards(hand), rules, game_rules), 0)) == names(returned)
 
 
 @pytest.mark.parametrize("level", RANKS)
 def test_a_wild_is_never_paid(level):
     other = "SK" if level == "A" else "SA"
-    assert m.payable(cards(f"H{level} {other}"), both_rules(level=level)[1]) == cards(other).once
+    assert tribute.payable(cards(f"H{level} {other}"), both_rules(level=level)[1]) == cards(other).once
 
 
 @pytest.mark.parametrize(
@@ -276,7 +277,7 @@ def test_a_wild_is_never_paid(level):
 def test_who_may_refuse_tribute(finish, holders, refused_at):
     state = guandan_state(*("S3" + " JOKER_B" * holders.count(seat) for seat in range(4)))
     for preset in ("guandan", "guandan-club"):
-        refused = m.is_refused(match_after([(0, finish)]), state, both_rules(preset)[0])
+        refused = tribute.is_refused(match_after([(0, finish)]), state, both_rules(preset)[0])
         assert refused == (preset in refused_at)
 
 
@@ -285,4 +286,4 @@ def test_who_may_refuse_tribute(finish, holders, refused_at):
 )
 def test_the_first_seat_takes_the_higher_of_two_tributes(second, fourth, payer):
     state = guandan_state("S3", second, "S3", fourth)
-    assert m.payer_of_first(match_after([(0, "1-2")]), state, both_rules()[1]) == payer
+    assert tribute.payer_of_first(match_after([(0, "1-2")]), state, both_rules()[1]) == payer

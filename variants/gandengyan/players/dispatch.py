@@ -2,9 +2,17 @@
 
 from sim.cards.plays import NOTHING, PASS, Play, Shapes, shape_in
 from sim.compiled import hot_rule, rule
+from sim.compiled.features import Features
 from sim.compiled.records import Record
 from sim.players.kinds import GREEDY, PLANNER, RANDOM, SEARCH
-from sim.players.state import PlayerConfig, PlayerState, any_shape, can_search, init_player, kind_this_turn
+from sim.players.state import (
+    PlayerConfig,
+    PlayerState,
+    acting_kind,
+    any_shape,
+    forbidden_to,
+    init_player,
+)
 from variants.gandengyan.players import greedy, planner, search
 from variants.gandengyan.players.planner import Planner
 from variants.gandengyan.players.restrictions import or_forced_lead, own_rules
@@ -25,9 +33,12 @@ class SeatState(Record):
 
 
 @rule
-def init_seat(seat_state: SeatState, config: PlayerConfig, weights: Weights, key: int) -> None:
-    init_player(seat_state.player, config, key)
-    if config.kind >= PLANNER:
+def init_seat(
+    seat_state: SeatState, config: PlayerConfig, weights: Weights, key: int, features: Features
+) -> None:
+    if features.general:  # Greedy and the planner make no random choice.
+        init_player(seat_state.player, config, key)
+    if features.general or features.planner:
         seat_state.planner.weights = weights
 
 
@@ -39,16 +50,17 @@ def _at_random(hand: int, table: PublicState, rules: Rules, player: PlayerState,
 
 
 @hot_rule
-def choose_play(hand: int, table: PublicState, rules: Rules, seat_state: SeatState) -> Play:
+def choose_play(
+    hand: int, table: PublicState, rules: Rules, seat_state: SeatState, features: Features
+) -> Play:
     player, play = seat_state.player, PASS
-    own = own_rules(rules, player)
-    level = kind_this_turn(player)
-    if level == GREEDY:
+    own, kind = own_rules(rules, forbidden_to(player, features)), acting_kind(player, features)
+    if features.greedy and kind == GREEDY:
         play = greedy.choose(hand, table.wild, shape_in(table.top), own)
-    elif level == PLANNER:
+    elif features.planner and kind == PLANNER:
         play = planner.choose(seat_state.planner, hand, table, own)
-    elif level == SEARCH and can_search():
+    elif features.search and kind == SEARCH:
         play = search.choose(seat_state.search, seat_state.planner, hand, table, rules, player)
-    elif level == RANDOM:
+    elif features.general and kind == RANDOM:
         play = _at_random(hand, table, own, player, seat_state.planner.shapes)
-    return or_forced_lead(play, hand, table)
+    return or_forced_lead(play, hand, table) if features.general else play

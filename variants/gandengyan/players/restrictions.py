@@ -3,15 +3,15 @@
 from sim.cards import BIG_JOKER
 from sim.cards.plays import NOTHING, Play, Shape
 from sim.compiled import hot_rule
-from sim.players.state import FORBID_BOMBS, PlayerState
+from sim.players.state import FORBID_BOMBS
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import JOKER_BOMB, take
 from variants.gandengyan.rules.round import PublicState
 
 
 @hot_rule
-def own_rules(rules: Rules, player: PlayerState) -> Rules:
-    values = rules[:-1] + (rules.bombs and not player.forbidden & FORBID_BOMBS,)  # noqa: RUF005 (numba cannot unpack here)
+def own_rules(rules: Rules, forbidden: int) -> Rules:
+    values = rules[:-1] + (rules.bombs and not forbidden & FORBID_BOMBS,)  # noqa: RUF005 (numba cannot unpack here)
     return Rules(*values)
 
 

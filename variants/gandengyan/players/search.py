@@ -9,7 +9,9 @@ from sim.bits import bit_count, cards_of_ranks, lowest_bit
 from sim.cards import Cards
 from sim.cards.plays import Play
 from sim.compiled import rule
+from sim.compiled.kernel import hot_rule
 from sim.compiled.records import Record
+from sim.engine.decision import LEGAL, Ruling, play_action
 from sim.players.candidates import Candidates, add_playout, best_candidate, make_shortlist, play_of
 from sim.players.determinize import Sample, deal_unseen
 from sim.players.state import PlayerState
@@ -17,9 +19,10 @@ from sim.rng import below
 from variants.gandengyan.players import planner as planning
 from variants.gandengyan.players.planner import Planner
 from variants.gandengyan.players.restrictions import or_forced_lead, own_rules
+from variants.gandengyan.rules import step
 from variants.gandengyan.rules.params import REFILL, Rules
 from variants.gandengyan.rules.plays import TWOS
-from variants.gandengyan.rules.round import BLOCKED, PLAYING, PublicState, State, make_play, payment
+from variants.gandengyan.rules.round import PublicState, State
 
 _TOO_EARLY: Final = 16  # cards in a stock that refills hands; playouts from there are mostly noise
 _MARGIN: Final = 600  # how far below the planner's best, in its points, a move is still tried
@@ -67,21 +70,16 @@ def _determinize(search: Search, hand: int, table: PublicState, rules: Rules, pl
         cards &= cards - 1
 
 
-@rule
-def _points(state: State, seat: int, rules: Rules) -> int:
-    if state.table.winner != seat:
-        return 0 if state.table.winner == BLOCKED else -payment(state, seat, rules)
-    points = 0
-    for loser in range(rules.seats):
-        points += payment(state, loser, rules)
-    return points
+@hot_rule
+def _take_turn(state: State, play: Play, rules: Rules) -> None:
+    step.apply(state, step.next_decision(state), play_action(play), Ruling(LEGAL), rules, False)
 
 
 @rule
 def choose(
     search: Search, planner: Planner, hand: int, table: PublicState, rules: Rules, player: PlayerState
 ) -> Play:
-    shortlist, state, own = search.shortlist, search.state, own_rules(rules, player)
+    shortlist, state, own = search.shortlist, search.state, own_rules(rules, player.forbidden)
     planning.score_candidates(planner, hand, table, own)
     is_early = rules.draw == REFILL and table.stock_size >= _TOO_EARLY
     make_shortlist(shortlist, planner.candidates, -1 if is_early else _MARGIN, _PRIOR, player.effort)
@@ -89,12 +87,12 @@ def choose(
         _determinize(search, hand, table, rules, player)
         for place in range(shortlist.length):
             search.state = search.dealt
-            make_play(state, play_of(shortlist.slots[place]), rules, False)
-            while state.table.winner == PLAYING:
+            _take_turn(state, play_of(shortlist.slots[place]), rules)
+            while not step.is_over(state):
                 mover = state.table.seat
                 play = planning.choose(
                     planner, state.hands[mover], state.table, own if mover == table.seat else rules
                 )
-                make_play(state, or_forced_lead(play, state.hands[mover], state.table), rules, False)
-            add_playout(shortlist.slots[place], _POINT * _points(state, table.seat, rules), 0)
+                _take_turn(state, or_forced_lead(play, state.hands[mover], state.table), rules)
+            add_playout(shortlist.slots[place], _POINT * step.payoff(state, table.seat, rules), 0)
     return play_of(shortlist.slots[best_candidate(shortlist)])

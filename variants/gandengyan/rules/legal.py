@@ -1,8 +1,10 @@
 """Every distinct play of a hand."""
 
 from sim.bits import EVERY_RANK, bit_count
-from sim.cards.plays import NO_SHAPE, NOTHING, Shape, Shapes, add_shapes
+from sim.cards.plays import NO_SHAPE, NOTHING, Shape, Shapes, add_shapes, shape_in
 from sim.compiled import hot_rule
+from sim.compiled.kernel import Kernel, rule
+from sim.engine.decision import ActionList, add_action, play_action
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import (
     BOMB,
@@ -17,6 +19,7 @@ from variants.gandengyan.rules.plays import (
     holding_of,
     playable,
     sizes_of,
+    take,
 )
 
 
@@ -50,3 +53,16 @@ def list_shapes(shapes: Shapes, hand: int, wild: int, top: Shape, rules: Rules) 
     if rules.bombs:
         _add_kind(shapes, holding, BOMB, top, rules)
         _add_kind(shapes, holding, JOKER_BOMB, top, rules)
+
+
+@rule
+def add_plays(actions: ActionList, hand: int, wild: int, top: Shape, rules: Rules) -> None:
+    list_shapes(actions.shapes, hand, wild, top, rules)
+    for i in range(actions.shapes.length):
+        add_action(actions, play_action(take(hand, wild, shape_in(actions.shapes.slots[i]))))
+
+
+@Kernel
+def list_plays(hand: int, wild: int, top: Shape, rules: Rules, actions: ActionList) -> int:
+    add_plays(actions, hand, wild, top, rules)
+    return actions.length

@@ -24,6 +24,7 @@ from sim.bits import (
 from sim.cards import ACE, BIG_JOKER, FIVE, JOKER_CARDS, ONE_DECK, PLAIN_RANKS, THREE, TWO, Cards
 from sim.cards.plays import NOTHING, Play, Shape
 from sim.compiled import hot_rule, rule
+from sim.engine.decision import GAME_REASONS, LEGAL, MUST_LEAD, NOT_HELD, NOT_PLAYABLE
 from variants.gandengyan.rules.params import Rules
 
 KIND_NAMES: Final = ("single", "pair", "straight", "pair_run", "bomb", "joker_bomb")
@@ -36,6 +37,7 @@ TWOS: Final = only(TWO)
 RUN_RANKS: Final = PLAIN_RANKS & ~TWOS
 BOTH_JOKERS: Final = ONE_DECK & JOKER_CARDS
 ACE_TWO_THREE: Final = only(ACE) | only(TWO) | only(THREE)
+WILD_IN_LAST_PLAY, LONE_WILD = range(GAME_REASONS, GAME_REASONS + 2)  # why a play is illegal
 
 
 class Holding(NamedTuple):
@@ -163,18 +165,27 @@ def can_lead(hand: int, wild: int, rules: Rules) -> bool:
 
 
 @hot_rule
-def is_legal(play: Play, hand: int, wild: int, top: Shape, rules: Rules) -> bool:
+def check_play(play: Play, hand: int, wild: int, top: Shape, rules: Rules) -> int:
+    """Return `LEGAL`, or the reason why this play or pass is not."""
     shape, cards = play.shape, play.cards.once
     if shape.kind == NOTHING:
-        return top.kind != NOTHING
-    if cards & ~hand or play.cards.twice or bit_count(cards) != shape.size or not is_sized(shape, rules):
-        return False
+        return LEGAL if top.kind != NOTHING else MUST_LEAD
+    if cards & ~hand or play.cards.twice:
+        return NOT_HELD
     reading = holding_of(cards, wild, bit_count(hand))
-    if shape.kind == SINGLE:  # Most plays are. Naming the kind lets the compiler drop all the others.
+    if bit_count(cards) != shape.size or not is_sized(shape, rules):
+        is_playable = False
+    elif shape.kind == SINGLE:  # Most plays are. Naming the kind lets the compiler drop all the others.
         has_rank = hand & ~wild & cards_of_ranks(only(shape.rank)) != 0
         is_answer = playable(reading, SINGLE, 1, top, rules) & only(shape.rank) != 0
-        return is_answer & ((cards & wild == 0) | (not has_rank))
-    return playable(reading, shape.kind, shape.size, top, rules) & only(shape.rank) != 0
+        is_playable = is_answer & ((cards & wild == 0) | (not has_rank))
+    else:
+        is_playable = playable(reading, shape.kind, shape.size, top, rules) & only(shape.rank) != 0
+    if is_playable:
+        return LEGAL
+    if usable_wilds(reading, shape.size, rules) < reading.wilds:
+        return WILD_IN_LAST_PLAY
+    return LONE_WILD if reading.wilds == shape.size == 1 else NOT_PLAYABLE
 
 
 @rule

@@ -9,7 +9,7 @@ from sim.engine.dealt import Dealt, Opening, keep_hand
 from sim.engine.job import Job, advance, is_running
 from variants.guandan.deals import fewest, sampled
 from variants.guandan.rules.params import SEATS, GameRules, round_rules
-from variants.guandan.session import build_pack
+from variants.guandan.rules.round import build_pack
 
 
 @Kernel

@@ -32,8 +32,8 @@ from sim.stats.metrics import Metric, RowHeader, distribution
 from variants.guandan.deals.sampled import MOST_OF_A_RANK, DealRules, next_deal
 from variants.guandan.rules.params import SEATS
 from variants.guandan.rules.plays import LARGEST_BOMB, flush_tops, has_four_jokers, holding_of
+from variants.guandan.rules.round import build_pack
 from variants.guandan.rules.sequences import flush_cards, runs_in, without_run
-from variants.guandan.session import build_pack
 
 _MOST_SEQUENCES: Final = 7
 

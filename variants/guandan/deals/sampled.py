@@ -11,7 +11,7 @@ from sim.compiled.records import Record, column_numbers
 from sim.engine.job import Job, close_hand, is_running, job_key
 from sim.rng import DEAL
 from sim.stats.metrics import Metric, RowHeader, distribution, family, figure
-from variants.guandan.rules.match import has_both_big_jokers
+from variants.guandan.rules.match import single_level
 from variants.guandan.rules.params import SEATS, GameRules, RoundRules, partner_of, round_rules
 from variants.guandan.rules.plays import (
     BOMB,
@@ -26,7 +26,8 @@ from variants.guandan.rules.plays import (
     holding_of,
     usual_size,
 )
-from variants.guandan.session import build_pack, single_level
+from variants.guandan.rules.round import build_pack
+from variants.guandan.rules.tribute import has_both_big_jokers
 
 MOST_OF_A_RANK = 8
 

@@ -4,8 +4,7 @@ from sim.bits import count_at, exactly, lowest_rank, ranks_among
 from sim.cards import BIG_JOKER, Cards, cards_in, minus
 from sim.cards.plays import Play, Shape
 from sim.compiled import Kernel, rule
-from sim.engine.decision import put_action
-from sim.engine.observation import ObservationBuffer, next_action
+from sim.engine.decision import ActionList, add_action, play_action
 from variants.guandan.players.plan import by_rank, sequence_at, with_wilds
 from variants.guandan.players.planner import Planner, update_plan
 from variants.guandan.rules.params import GameRules, RoundRules, round_rules
@@ -38,22 +37,27 @@ def _next_shape(counts: int, carried: int, level: int) -> tuple[Shape, int]:
 
 
 @rule
-def _add_by_rank(buffer: ObservationBuffer, rest: Cards, planner: Planner, rules: RoundRules) -> None:
+def _add_by_rank(actions: ActionList, rest: Cards, planner: Planner, rules: RoundRules) -> None:
     holding, evaluation = holding_of(rest, rules.wild), planner.evaluation
     counts = with_wilds(holding.counts, holding.wilds, evaluation, rules)
     loose = by_rank(holding.counts, holding.wilds, evaluation, rules, planner.weights).loose
     while counts:
         shape, pair = _next_shape(counts, exactly(counts, 2) & ~exactly(loose, 2), rules.level)
         cards = gather(rest, needs_of(shape, pair), rules.wild, planner.suit_order)
-        put_action(next_action(buffer), Play(shape, cards))
+        add_action(actions, play_action(Play(shape, cards)))
         rest, counts = minus(rest, cards), counts - needs_of(shape, pair)
 
 
-@Kernel
-def list_plan(planner: Planner, seat: int, state: State, game: GameRules, buffer: ObservationBuffer) -> int:
+@rule
+def add_plan(actions: ActionList, planner: Planner, seat: int, state: State, game: GameRules) -> int:
     rules, plan = round_rules(state.table.level, game), planner.plan
     update_plan(planner, seat, hand_of(state, seat), state.table, rules)
     for place in range(plan.length):
-        put_action(next_action(buffer), sequence_at(plan, place))
-    _add_by_rank(buffer, cards_in(plan.rest), planner, rules)
-    return buffer.observation.actions
+        add_action(actions, play_action(sequence_at(plan, place)))
+    _add_by_rank(actions, cards_in(plan.rest), planner, rules)
+    return actions.length
+
+
+@Kernel
+def list_plan(planner: Planner, seat: int, state: State, game: GameRules, actions: ActionList) -> int:
+    return add_plan(actions, planner, seat, state, game)

@@ -1,24 +1,26 @@
 """Asks whichever player sits in a seat."""
 
-from sim.cards import Cards
+from sim.cards import NO_CARD, Cards
 from sim.cards.plays import PASS, Play, Shapes
 from sim.compiled import hot_rule, rule
+from sim.compiled.features import Features
 from sim.compiled.records import Record
 from sim.players.kinds import GREEDY, PLANNER, RANDOM, SEARCH
 from sim.players.state import (
     FORBID_BOMBS,
     PlayerConfig,
     PlayerState,
+    acting_kind,
     any_bit,
-    can_search,
+    built_kind,
+    forbidden_to,
     init_player,
-    kind_this_turn,
 )
 from variants.guandan.players import greedy, planner, random, search
 from variants.guandan.players.planner import Planner
 from variants.guandan.players.search import Search
 from variants.guandan.players.weights import Weights
-from variants.guandan.rules.params import RoundRules, with_bombs
+from variants.guandan.rules.params import GameRules, RoundRules, round_rules, with_bombs
 from variants.guandan.rules.round import PublicState, top_of
 
 
@@ -32,40 +34,55 @@ class SeatState(Record):
 
 
 @rule
-def init_seat(seat_state: SeatState, config: PlayerConfig, weights: Weights, key: int) -> None:
+def init_seat(
+    seat_state: SeatState, config: PlayerConfig, weights: Weights, key: int, features: Features
+) -> None:
     init_player(seat_state.player, config, key)
-    if config.kind >= PLANNER:
+    if features.general or features.planner:  # A planner may be asked to advise any seat.
         seat_state.planner.weights, seat_state.planner.looks_wide = weights, False
         planner.reset(seat_state.planner, seat_state.player.suit_order)
 
 
-@rule
-def own_rules(rules: RoundRules, player: PlayerState) -> RoundRules:
-    return with_bombs(rules, not player.forbidden & FORBID_BOMBS)
+@hot_rule
+def own_rules(table: PublicState, game: GameRules, player: PlayerState, features: Features) -> RoundRules:
+    """Return the rules as this player is shown them: without bombs, if those are forbidden to it."""
+    return with_bombs(round_rules(table.level, game), not forbidden_to(player, features) & FORBID_BOMBS)
 
 
 @hot_rule
-def choose_play(hand: Cards, table: PublicState, rules: RoundRules, seat_state: SeatState) -> Play:
+def choose_play(
+    hand: Cards, table: PublicState, game: GameRules, seat_state: SeatState, features: Features
+) -> Play:
     player = seat_state.player
-    rules = own_rules(rules, player)
-    level = kind_this_turn(player)
-    if level == GREEDY:
+    rules, kind = own_rules(table, game, player, features), acting_kind(player, features)
+    if features.greedy and kind == GREEDY:
         return greedy.choose(hand, greedy.EVERY_CARD, table, rules, player.suit_order)
-    if level == PLANNER:
+    if features.planner and kind == PLANNER:
         return planner.choose(seat_state.planner, hand, table, rules)
-    if level == SEARCH and can_search():
-        return search.choose(seat_state.search, seat_state.planner, hand, table, rules, player)
-    return random.choose(hand, top_of(table), rules, player, seat_state.shapes) if level == RANDOM else PASS
+    if features.search and kind == SEARCH:
+        return search.choose(seat_state.search, seat_state.planner, hand, table, game, player)
+    if features.general and kind == RANDOM:
+        return random.choose(hand, top_of(table), rules, player, seat_state.shapes)
+    return PASS
 
 
 @rule
 def choose_gift(
-    seat: int, hand: Cards, allowed: int, table: PublicState, rules: RoundRules, seat_state: SeatState
+    seat: int,
+    hand: Cards,
+    allowed: int,
+    table: PublicState,
+    game: GameRules,
+    seat_state: SeatState,
+    features: Features,
 ) -> int:
-    """The card to pay as tribute, or to return."""
+    """Return the card to pay as tribute, or to give back."""
     player = seat_state.player
-    if player.kind == RANDOM:
+    rules, kind = own_rules(table, game, player, features), built_kind(player, features)
+    if features.general and kind == RANDOM:
         return any_bit(player, allowed)
-    if player.kind == GREEDY:
-        return greedy.card_to_give(hand, allowed, own_rules(rules, player), player.suit_order)
-    return planner.card_to_give(seat_state.planner, seat, hand, allowed, table, own_rules(rules, player))
+    if features.greedy and kind == GREEDY:
+        return greedy.card_to_give(hand, allowed, rules, player.suit_order)
+    if features.planner:
+        return planner.card_to_give(seat_state.planner, seat, hand, allowed, table, rules)
+    return NO_CARD

@@ -8,7 +8,9 @@ from typing import Annotated, Final
 from sim.cards import Cards, Pile, cards_in, plus, put
 from sim.cards.plays import Play
 from sim.compiled import rule
+from sim.compiled.kernel import hot_rule
 from sim.compiled.records import Record
+from sim.engine.decision import LEGAL, PLAY_PHASE, Decision, Ruling, play_action
 from sim.engine.history import MAX_TURNS
 from sim.players.candidates import Candidates, add_playout, best_candidate, make_shortlist, play_of, prune
 from sim.players.determinize import Sample, deal_unseen
@@ -18,15 +20,24 @@ from variants.guandan.players.determinize import GUESSES_A_DEAL, describe_hidden
 from variants.guandan.players.greedy import EVERY_CARD
 from variants.guandan.players.plan import Plan
 from variants.guandan.players.planner import Planner
-from variants.guandan.rules.params import SEATS, RoundRules, partner_of, team_of, with_bombs
+from variants.guandan.rules import step
+from variants.guandan.rules.params import (
+    SEATS,
+    GameRules,
+    RoundRules,
+    partner_of,
+    round_rules,
+    team_of,
+    with_bombs,
+)
 from variants.guandan.rules.round import (
     PARTNER_LAST,
+    PARTNER_SECOND,
     PublicState,
     State,
-    finish_of,
     hand_of,
-    is_over,
-    make_play,
+    has_ended,
+    levels_won,
     winner_of,
 )
 
@@ -35,10 +46,11 @@ from variants.guandan.rules.round import (
 _TOO_EARLY, _LATE = 88, 52
 # In the planner's points: how far below its best a move is then still tried, and what a result is worth.
 _MARGIN: Final = 900
-_WIN: Final = 500
-_LEVEL: Final = 500
+_BEST_RESULT: Final = 1500
 _CARD: Final = 6
 _PRIOR: Final = 36  # playouts that the planner's opinion counts for
+# Search plays for these stakes under any rules, so that its games stay the same, unless it is told not to.
+_USUAL_STEPS: Final = (3, 2, 1)
 
 
 class Search(Record):
@@ -83,14 +95,14 @@ def begin_search(search: Search, planner: Planner, table: PublicState, effort: i
 
 
 @rule
-def forbidden_to(seat: int, searcher: int, player: PlayerState) -> int:
+def forbidden_in_playout(seat: int, searcher: int, player: PlayerState) -> int:
     """Whatever is forbidden to the searcher is forbidden to its partner, and not to its opponents."""
     return player.forbidden if team_of(seat) == team_of(searcher) else 0
 
 
 @rule
 def rules_for(seat: int, searcher: int, rules: RoundRules, player: PlayerState) -> RoundRules:
-    return with_bombs(rules, not forbidden_to(seat, searcher, player) & FORBID_BOMBS)
+    return with_bombs(rules, not forbidden_in_playout(seat, searcher, player) & FORBID_BOMBS)
 
 
 @rule
@@ -121,23 +133,25 @@ def rewind(search: Search, table: PublicState) -> None:
 @rule
 def is_settled(imagined: PublicState, real: PublicState) -> bool:
     """A playout stops once the round's winner is known, or if that is known already, at the end."""
-    return is_over(imagined) or (imagined.outs > 0 and real.outs == 0) or imagined.turns >= MAX_TURNS
+    return has_ended(imagined) or (imagined.outs > 0 and real.outs == 0) or imagined.turns >= MAX_TURNS
 
 
 @rule
-def _outcome(imagined: PublicState, seat: int) -> int:
-    points = _WIN
-    if is_over(imagined):
-        points += _LEVEL * (PARTNER_LAST - finish_of(imagined))
-    else:  # The fewer cards the winner's partner has beside the losers, the better its place will be.
-        partner = imagined.sizes[partner_of(imagined.order[0])]
-        points += _CARD * (cards_left(imagined) - 3 * partner) // 2
+def _outcome(imagined: PublicState, seat: int, steps: tuple[int, int, int]) -> int:
+    """Return the payoff of a playout in the planner's points, or an estimate if it has not ended."""
+    most = max(steps[0], steps[1], steps[2])
+    if has_ended(imagined):
+        return _BEST_RESULT * levels_won(imagined, seat, steps) // most
+    # The fewer cards the winner's partner has beside the losers, the better its place will be.
+    lead = _CARD * (cards_left(imagined) - 3 * imagined.sizes[partner_of(imagined.order[0])]) // 2
+    spread = steps[PARTNER_SECOND] - steps[PARTNER_LAST]
+    points = _BEST_RESULT * steps[PARTNER_LAST] // most + lead * spread * 3 // (2 * most)
     return points if winner_of(imagined) == team_of(seat) else -points
 
 
 @rule
-def note_outcome(search: Search, place: int, seat: int) -> None:
-    outcome = _outcome(search.state.table, seat)
+def note_outcome(search: Search, place: int, seat: int, game: GameRules, player: PlayerState) -> None:
+    outcome = _outcome(search.state.table, seat, game.level_steps if player.true_payoff else _USUAL_STEPS)
     if place == 0:
         search.of_first = outcome
     add_playout(search.shortlist.slots[place], outcome, search.of_first)
@@ -145,13 +159,19 @@ def note_outcome(search: Search, place: int, seat: int) -> None:
 
 @rule
 def is_open(search: Search, playouts: int) -> bool:
-    return prune(search.shortlist, playouts, 2 * _WIN + _LEVEL)
+    return prune(search.shortlist, playouts, _BEST_RESULT)
+
+
+@hot_rule
+def _take_turn(state: State, play: Play, game: GameRules) -> None:
+    step.apply(state, Decision(state.table.seat, PLAY_PHASE), play_action(play), Ruling(LEGAL), game, True)
 
 
 @rule
 def choose(
-    search: Search, planner: Planner, hand: Cards, table: PublicState, rules: RoundRules, player: PlayerState
+    search: Search, planner: Planner, hand: Cards, table: PublicState, game: GameRules, player: PlayerState
 ) -> Play:
+    rules = rules_for(table.seat, table.seat, round_rules(table.level, game), player)
     prepare(planner, table)
     planning.score_candidates(planner, hand, EVERY_CARD, table, rules)
     shortlist, state, seat = search.shortlist, search.state, table.seat
@@ -164,17 +184,13 @@ def choose(
         determinize(search, seat, hand, table, rules, player)
         for place in range(shortlist.length):
             rewind(search, table)
-            make_play(state, play_of(shortlist.slots[place]), rules, True)
+            _take_turn(state, play_of(shortlist.slots[place]), game)
             while not is_settled(state.table, table):
                 mover = state.table.seat
                 its_rules = rules_for(mover, seat, rules, player)
-                make_play(
-                    state,
-                    planning.choose(search.planners[mover], hand_of(state, mover), state.table, its_rules),
-                    rules,
-                    True,
-                )
-            note_outcome(search, place, seat)
+                play = planning.choose(search.planners[mover], hand_of(state, mover), state.table, its_rules)
+                _take_turn(state, play, game)
+            note_outcome(search, place, seat, game, player)
         if not is_open(search, guess + 1):
             break
     return play_of(shortlist.slots[best_candidate(shortlist)])

@@ -7,8 +7,11 @@ from typing import Final
 
 from sim.bits import at_least, lowest_bit
 from sim.cards import Cards, size_of
-from sim.cards.plays import NOTHING, Shape, Shapes, add_shapes
+from sim.cards.plays import NOTHING, Shape, Shapes, add_shapes, shape_in
 from sim.compiled import hot_rule, rule
+from sim.compiled.kernel import Kernel
+from sim.engine.decision import ActionList, add_action, play_action
+from sim.players.state import PLAIN_SUIT_ORDER
 from variants.guandan.rules.params import RoundRules
 from variants.guandan.rules.plays import (
     BOMB,
@@ -26,6 +29,7 @@ from variants.guandan.rules.plays import (
     playable,
     usual_size,
 )
+from variants.guandan.rules.selection import take
 
 PLAIN_FORMS: Final = (1 << BOMB) - 1
 
@@ -86,3 +90,17 @@ def list_shapes(shapes: Shapes, holding: Holding, top: Shape, rules: RoundRules)
         kind, size = kind_and_size(lowest_bit(forms))
         add_shapes(shapes, kind, playable(holding, kind, size, top, rules), size)
         forms &= forms - 1
+
+
+@rule
+def add_plays(actions: ActionList, hand: Cards, top: Shape, rules: RoundRules) -> None:
+    list_shapes(actions.shapes, holding_of(hand, rules.wild), top, rules)
+    for i in range(actions.shapes.length):
+        shape = shape_in(actions.shapes.slots[i])
+        add_action(actions, play_action(take(hand, shape, rules, PLAIN_SUIT_ORDER)))
+
+
+@Kernel
+def list_plays(hand: Cards, top: Shape, rules: RoundRules, actions: ActionList) -> int:
+    add_plays(actions, hand, top, rules)
+    return actions.length

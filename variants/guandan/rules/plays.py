@@ -40,6 +40,7 @@ from sim.cards import (
 )
 from sim.cards.plays import NOTHING, Play, Shape
 from sim.compiled import hot_rule, rule
+from sim.engine.decision import LEGAL, MUST_LEAD, NOT_HELD, NOT_PLAYABLE
 from variants.guandan.rules.params import RoundRules
 
 KIND_NAMES: Final = (
@@ -241,12 +242,15 @@ def may_declare(play: Play, reading: Holding, top: Shape, rules: RoundRules) -> 
 
 
 @hot_rule
-def is_legal(play: Play, hand: Cards, top: Shape, rules: RoundRules) -> bool:
+def check_play(play: Play, hand: Cards, top: Shape, rules: RoundRules) -> int:
+    """Return `LEGAL`, or the reason why this play or pass is not."""
     if play.shape.kind == NOTHING:
-        return top.kind != NOTHING
+        return LEGAL if top.kind != NOTHING else MUST_LEAD
+    if not holds(hand, play.cards):
+        return NOT_HELD
     if (play.shape.kind == SINGLE) & (play.cards.twice == 0):  # The compiler can then do half the counting.
         card = Cards(play.cards.once, 0)
-        return holds(hand, card) and may_declare(
-            Play(play.shape, card), holding_of(card, rules.wild), top, rules
-        )
-    return holds(hand, play.cards) and may_declare(play, holding_of(play.cards, rules.wild), top, rules)
+        is_playable = may_declare(Play(play.shape, card), holding_of(card, rules.wild), top, rules)
+    else:
+        is_playable = may_declare(play, holding_of(play.cards, rules.wild), top, rules)
+    return LEGAL if is_playable else NOT_PLAYABLE

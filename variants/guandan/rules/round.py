@@ -10,10 +10,12 @@ from typing import Annotated, Final
 import numpy as np
 
 from sim.bits import has_bit, lowest_bit
-from sim.cards import NO_CARDS, Cards, Pile, cards_in, minus, plus, put
+from sim.cards import NO_CARDS, ONE_DECK, Cards, Pile, cards_in, minus, plus, put
+from sim.cards.dealer import Dealer, add_cards, add_functions
 from sim.cards.plays import NO_SHAPE, NOTHING, Play, Shape, ShapeSlot, put_shape, shape_in
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
+from sim.engine.position import StartPosition
 from variants.guandan.rules.clues import Clues, clear_clues, note_play, note_refusal
 from variants.guandan.rules.params import SEATS, RoundRules, partner_of, team_of
 
@@ -55,9 +57,28 @@ class PublicState(Record):
     order: Annotated[list[int], SEATS]  # the seats that are out, first to last
 
 
+class Tribute(Record):
+    """The cards that change hands before the first turn. See `tribute.py`."""
+
+    first: int  # the seat that was first out
+    payer: int  # the seat that pays it
+    payers: int  # one, or two if their partners exchange cards as well
+    due: int  # cards still to be paid or returned
+    face_down: int  # the first of two such cards, until the second is chosen
+
+
 class State(Record):
     table: PublicState
     hands: Annotated[list[Pile], SEATS]
+    tribute: Tribute
+
+
+@rule
+def build_pack(dealer: Dealer, functions: int) -> None:
+    dealer.count = 0
+    add_cards(dealer, ONE_DECK)
+    add_cards(dealer, ONE_DECK)
+    add_functions(dealer, functions)
 
 
 @rule
@@ -129,6 +150,23 @@ def go_out(table: PublicState, seat: int) -> None:
     table.outs += 1
 
 
+@rule
+def arrange(state: State, start_position: StartPosition) -> None:
+    """Set the table as it was given. Cards that nobody holds have been played."""
+    table, played = state.table, Cards(ONE_DECK, ONE_DECK)
+    table.top, table.maker, table.direction = (
+        start_position.top,
+        start_position.maker,
+        start_position.direction,
+    )
+    table.seat, table.done = start_position.seat, start_position.passed | 1 << start_position.maker
+    for seat in range(SEATS):
+        played = minus(played, hand_of(state, seat))
+        if table.sizes[seat] == 0:
+            go_out(table, seat)
+    put(table.played, played)
+
+
 @hot_rule
 def end_turn(table: PublicState, rules: RoundRules) -> None:
     """See whether the seat is out and the trick over, and find who moves next."""
@@ -149,18 +187,8 @@ def end_turn(table: PublicState, rules: RoundRules) -> None:
         table.seat = seat_after(table, table.maker, table.direction)
 
 
-@hot_rule
-def make_play(state: State, play: Play, rules: RoundRules, with_clues: bool) -> None:
-    """Take a turn: a legal play or a pass."""
-    if with_clues:
-        note_turn(state.table, play)
-    if play.shape.kind != NOTHING:
-        lay(state, play)
-    end_turn(state.table, rules)
-
-
 @rule
-def is_over(table: PublicState) -> bool:
+def has_ended(table: PublicState) -> bool:
     return table.seats_in & _FIRST_TEAM == 0 or table.seats_in & ~_FIRST_TEAM == 0
 
 
@@ -174,6 +202,13 @@ def finish_of(table: PublicState) -> int:
     if table.outs == 2:
         return PARTNER_SECOND
     return PARTNER_LAST if is_in(table, partner_of(table.order[0])) else PARTNER_THIRD
+
+
+@rule
+def levels_won(table: PublicState, seat: int, level_steps: tuple[int, int, int]) -> int:
+    """Return the levels that a seat's team gains in a finished round, or less those that its rivals gain."""
+    levels = level_steps[finish_of(table)]
+    return levels if winner_of(table) == team_of(seat) else -levels
 
 
 @rule

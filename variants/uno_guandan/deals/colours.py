@@ -15,7 +15,7 @@ from sim.stats.metrics import Metric, RowHeader, family
 from variants.guandan.deals.sampled import next_deal
 from variants.guandan.rules.params import SEATS, RoundRules
 from variants.guandan.rules.plays import BOMB, KIND_NAMES, KINDS, formable, holding_of, usual_size
-from variants.guandan.session import build_pack
+from variants.guandan.rules.round import build_pack
 from variants.uno_guandan.rules.moves import is_play
 from variants.uno_guandan.rules.params import UnoGameRules, UnoRules
 from variants.uno_guandan.rules.selection import ColourConstraint, cheapest_fit
@@ -52,7 +52,7 @@ def measure_colours(job: Job, dealer: Dealer, game: UnoGameRules, rows: Sequence
     build_pack(dealer, game.functions)
     filled = 0
     while filled + SEATS <= len(rows) and is_running(job):
-        rules = next_deal(dealer, job, game.plain)
+        rules = next_deal(dealer, job, game.guandan)
         for seat in range(SEATS):
             _measure(rows[filled + seat], dealt_cards(dealer, seat), rules, game.uno)
             close_hand(job, rows[filled + seat].header, seat == SEATS - 1)

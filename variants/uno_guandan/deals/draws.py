@@ -14,7 +14,7 @@ from sim.engine.simulation import Simulation
 from sim.rng import DEAL
 from sim.stats.metrics import RowHeader, family
 from variants.guandan.rules.plays import SIZES
-from variants.guandan.session import build_pack
+from variants.guandan.rules.round import build_pack
 
 MOST_DRAWN: Final = max(SIZES)
 

@@ -10,7 +10,7 @@ from variants.guandan.players.evaluation import MOST_PADDING, unseen_cards
 from variants.guandan.players.planner import closeness
 from variants.guandan.rules.params import SEATS, team_of
 from variants.guandan.rules.plays import FULL_HOUSE, SINGLE, stronger_ranks
-from variants.guandan.rules.round import PublicState, seat_after
+from variants.guandan.rules.round import seat_after
 from variants.uno_guandan.players.greedy import ban_to_shed
 from variants.uno_guandan.players.weights import Weights
 from variants.uno_guandan.rules.moves import NEVER, NO_COLOUR, Hand, bans_held, showing
@@ -19,9 +19,9 @@ from variants.uno_guandan.rules.round import UnoPublicState
 
 
 @rule
-def padding_of(hand: Hand, public: UnoPublicState) -> int:
+def padding_of(hand: Hand, table: UnoPublicState) -> int:
     """The function cards to expect in each other hand, in quarters."""
-    return min(MOST_PADDING, 4 * total_count(public.unspent - hand.functions) // (SEATS - 1))
+    return min(MOST_PADDING, 4 * total_count(table.unspent - hand.functions) // (SEATS - 1))
 
 
 @rule
@@ -48,9 +48,9 @@ def is_patient(weights: Weights, uno: UnoRules) -> bool:
 
 
 @hot_rule
-def is_far_from_out(table: PublicState, public: UnoPublicState) -> bool:
+def is_far_from_out(table: UnoPublicState) -> bool:
     """Whether the seat to move is, whoever guesses at its function cards."""
-    return closeness(table.sizes[table.seat] - padding_of(Hand(NO_CARDS, 0), public) // 4) == 0
+    return closeness(table.sizes[table.seat] - padding_of(Hand(NO_CARDS, 0), table) // 4) == 0
 
 
 @rule
@@ -58,16 +58,15 @@ def _best_ban(
     colours: int,
     seat: int,
     hand: Hand,
-    table: PublicState,
-    public: UnoPublicState,
+    table: UnoPublicState,
     uno: UnoRules,
     weights: Weights,
     suit_order: int,
 ) -> int:
     mover, top, own = table.seat, table.top, size_of(hand.cards)
-    size = max(1, table.sizes[mover] - padding_of(hand, public) // 4)
+    size = max(1, table.sizes[mover] - padding_of(hand, table) // 4)
     unseen = unseen_cards(hand.cards, table)
-    answers = within(unseen, ~table.clues[mover].barred & ~showing(public.banned, uno))
+    answers = within(unseen, ~table.clues[mover].barred & ~showing(table.banned, uno))
     if top.kind == SINGLE:
         answers = within(answers, cards_of_ranks(stronger_ranks(top.rank, table.level)))
     total, best, highest = size_of(unseen), NO_COLOUR, 0
@@ -85,7 +84,7 @@ def _best_ban(
         colour = first_suit(colours, suit_order)
         of_colour = showing(1 << colour, uno)
         score = stake - weights.ban_self * size_of(within(hand.cards, of_colour)) // own
-        score += weights.revealed * has_bit(public.yielded_to_ban[mover], colour)
+        score += weights.revealed * has_bit(table.yielded_to_ban[mover], colour)
         if top.kind <= SINGLE:
             blocked = chance_of_none(size_of(within(answers, ~of_colour)), size, total) - has_none
             score += times(times(weights.ban_block, closeness(size)), blocked)
@@ -99,8 +98,7 @@ def _best_ban(
 def choose(
     seat: int,
     hand: Hand,
-    table: PublicState,
-    public: UnoPublicState,
+    table: UnoPublicState,
     uno: UnoRules,
     weights: Weights,
     suit_order: int,
@@ -113,7 +111,7 @@ def choose(
     spare = ban_to_shed(hand, uno, suit_order)
     if spare != NO_COLOUR:
         return spare
-    colours &= ~public.banned
+    colours &= ~table.banned
     if not colours or team_of(seat_after(table, table.seat, table.direction)) != team_of(seat):
         return NO_COLOUR  # A yield would not give this side the lead.
-    return _best_ban(colours, seat, hand, table, public, uno, weights, suit_order)
+    return _best_ban(colours, seat, hand, table, uno, weights, suit_order)

@@ -2,97 +2,74 @@
 
 from sim.bits import lowest_rank, ranks_among
 from sim.compiled import hot_rule, rule
-from sim.compiled.records import Record
+from sim.compiled.features import Features
 from sim.players.kinds import GREEDY, PLANNER, RANDOM, SEARCH
-from sim.players.state import PlayerState, any_bit, can_search, kind_this_turn
+from sim.players.state import PlayerState, acting_kind, any_bit, built_kind, forbidden_to
 from variants.guandan.players.dispatch import SeatState, own_rules
-from variants.guandan.rules.params import RoundRules
-from variants.guandan.rules.round import PublicState, top_of
+from variants.guandan.rules.params import round_rules
+from variants.guandan.rules.round import top_of
 from variants.uno_guandan.players import bans, greedy, planner, random, search
 from variants.uno_guandan.players.restrictions import allowed, or_forced_lead
+from variants.uno_guandan.players.search import UnoSearch
 from variants.uno_guandan.players.weights import Weights
 from variants.uno_guandan.rules.moves import NEVER, NO_MOVE, Hand, Move, may_ban
-from variants.uno_guandan.rules.params import UnoRules
-from variants.uno_guandan.rules.round import Extras, UnoPublicState, limits_of
+from variants.uno_guandan.rules.params import UnoGameRules
+from variants.uno_guandan.rules.round import UnoPublicState, limits_of
 
 
-class UnoSeatState(Record):
-    """What a seat's player keeps beside its Guandan brain."""
-
-    weights: Weights
-    imagined: Extras
+class UnoSeatState(SeatState):
+    search: UnoSearch
+    weights: Weights  # for function cards
 
 
 @hot_rule
 def choose_move(
-    whole: Hand,
-    table: PublicState,
-    public: UnoPublicState,
-    rules: RoundRules,
-    uno: UnoRules,
-    seat_state: SeatState,
-    uno_seat_state: UnoSeatState,
+    whole: Hand, table: UnoPublicState, game: UnoGameRules, seat_state: UnoSeatState, features: Features
 ) -> Move:
-    player, limits, move = seat_state.player, limits_of(public), NO_MOVE
-    hand, own = allowed(whole, player.forbidden), own_rules(rules, player)
-    level = kind_this_turn(player)
-    if level == GREEDY:
+    player, limits, uno, move = seat_state.player, limits_of(table), game.uno, NO_MOVE
+    hand, own = (
+        allowed(whole, forbidden_to(player, features)),
+        own_rules(table, game.guandan, player, features),
+    )
+    kind = acting_kind(player, features)
+    if features.greedy and kind == GREEDY:
         move = greedy.choose(hand, table, limits, own, uno, player.suit_order)
-    elif level == PLANNER:
-        move = planner.choose(seat_state.planner, hand, table, public, own, uno, uno_seat_state.weights)
-    elif level == SEARCH and can_search():
+    elif features.planner and kind == PLANNER:
+        move = planner.choose(seat_state.planner, hand, table, own, uno, seat_state.weights)
+    elif features.search and kind == SEARCH:
         move = search.choose(
-            seat_state.search,
-            uno_seat_state.imagined,
-            seat_state.planner,
-            whole,
-            table,
-            public,
-            rules,
-            uno,
-            uno_seat_state.weights,
-            player,
+            seat_state.search, seat_state.planner, whole, table, game, seat_state.weights, player
         )
-    elif level == RANDOM:
+    elif features.general and kind == RANDOM:
         move = random.choose(hand, top_of(table), limits, own, uno, player, seat_state.shapes)
-    return or_forced_lead(move, whole, table, public, rules, uno)
+    return or_forced_lead(move, whole, table, round_rules(table.level, game.guandan), uno)
 
 
 @hot_rule
 def choose_ban(
     seat: int,
     whole: Hand,
-    table: PublicState,
-    public: UnoPublicState,
-    rules: RoundRules,
-    uno: UnoRules,
-    seat_state: SeatState,
-    uno_seat_state: UnoSeatState,
+    table: UnoPublicState,
+    game: UnoGameRules,
+    seat_state: UnoSeatState,
+    features: Features,
 ) -> int:
-    """The colour of a ban to play now, if any. The seat is asked again after each."""
-    player = seat_state.player
-    hand = allowed(whole, player.forbidden)
+    """Return the colour of a ban to play now, `NO_COLOUR` or `NEVER`."""
+    player, weights = seat_state.player, seat_state.weights
+    hand, kind = allowed(whole, forbidden_to(player, features)), built_kind(player, features)
     if not may_ban(hand):
         return NEVER
-    if player.kind == GREEDY:
-        return greedy.choose_ban(seat, hand, table, public, uno, player.suit_order)
-    if player.kind == RANDOM:
-        return random.choose_ban(hand, player)
-    if player.kind == SEARCH and can_search():
+    if features.greedy and kind == GREEDY:
+        return greedy.choose_ban(seat, hand, table, game.uno, player.suit_order)
+    if features.planner and kind == PLANNER:
+        return bans.choose(seat, hand, table, game.uno, weights, player.suit_order)
+    if features.search and kind == SEARCH:
         return search.choose_ban(
-            seat_state.search,
-            uno_seat_state.imagined,
-            seat_state.planner,
-            seat,
-            whole,
-            table,
-            public,
-            rules,
-            uno,
-            uno_seat_state.weights,
-            player,
+            seat_state.search, seat_state.planner, seat, whole, table, game, weights, player
         )
-    return bans.choose(seat, hand, table, public, uno, uno_seat_state.weights, player.suit_order)
+    if features.general and kind == RANDOM:
+        return random.choose_ban(hand, player)
+    return NEVER
 
 
 @rule

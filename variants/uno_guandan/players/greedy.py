@@ -25,7 +25,6 @@ from variants.uno_guandan.rules.moves import (
     NEVER,
     NO_COLOUR,
     NO_MOVE,
-    NOT_UNDER_A_BAN,
     Hand,
     Limits,
     Move,
@@ -70,26 +69,24 @@ def ban_to_shed(hand: Hand, uno: UnoRules, suit_order: int) -> int:
 
 
 @hot_rule
-def ready_to_ban(table: PublicState, public: UnoPublicState) -> int:
+def ready_to_ban(table: UnoPublicState) -> int:
     """The seats, a bit each, that would ban now if they could. Bitwise, since there are seldom any."""
-    guards = (public.last_mover == table.maker) & (table.top.kind >= SINGLE) & (table.top.kind < BOMB)
+    guards = (table.last_mover == table.maker) & (table.top.kind >= SINGLE) & (table.top.kind < BOMB)
     seats = guards << table.maker | NIBBLE * (table.sizes[table.seat] <= NEARLY_OUT)
-    return (seats & rivals_of(table.seat)) * (public.banned == 0)
+    return (seats & rivals_of(table.seat)) * (table.banned == 0)
 
 
 @hot_rule
-def choose_ban(
-    seat: int, hand: Hand, table: PublicState, public: UnoPublicState, uno: UnoRules, suit_order: int
-) -> int:
+def choose_ban(seat: int, hand: Hand, table: UnoPublicState, uno: UnoRules, suit_order: int) -> int:
     if uno.must_shed_all:
         spare = ban_to_shed(hand, uno, suit_order)
         if spare != NO_COLOUR and team_of(table.seat) != team_of(seat):
             return spare
     elif not hand.functions & BAN_COUNTS & ~_GREEN_BANS:
         return NEVER
-    if public.banned:
-        return NO_COLOUR if uno.must_shed_all else NOT_UNDER_A_BAN
-    if has_bit(ready_to_ban(table, public), seat):
+    if table.banned:
+        return NO_COLOUR
+    if has_bit(ready_to_ban(table), seat):
         return scarcest(bans_held(hand) & ~(1 << GREEN), hand, uno, suit_order)
     return NO_COLOUR
 

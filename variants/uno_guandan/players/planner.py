@@ -104,8 +104,7 @@ def _add_reverse(
     move: Move,
     score: int,
     hand: Hand,
-    table: PublicState,
-    public: UnoPublicState,
+    table: UnoPublicState,
     rules: RoundRules,
     uno: UnoRules,
     weights: Weights,
@@ -123,10 +122,10 @@ def _add_reverse(
             demand = first_suit(demands, planner.suit_order)
             demands ^= 1 << demand
             # An answer has about one chance in each card of showing the colour, and none if it is banned.
-            shown = size_of(within(unseen, showing(1 << demand & ~public.banned, uno))) * SURE
-            batches = SURE - min(SURE * 3 // 4, 2 * shown // max(1, size_of(unseen)))
-            gain = times(weights.reverse_gain, batches) + weights.revealed * has_bit(
-                public.yielded_to_demand[pressed], demand
+            shown = size_of(within(unseen, showing(1 << demand & ~table.banned, uno))) * SURE
+            blocks = SURE - min(SURE * 3 // 4, 2 * shown // max(1, size_of(unseen)))
+            gain = times(weights.reverse_gain, blocks) + weights.revealed * has_bit(
+                table.yielded_to_demand[pressed], demand
             )
             if gain > highest:
                 best, highest = reversing(move, reverse, demand), gain
@@ -147,14 +146,13 @@ def _add_reverse(
 def score_candidates(
     planner: Planner,
     hand: Hand,
-    table: PublicState,
-    public: UnoPublicState,
+    table: UnoPublicState,
     rules: RoundRules,
     uno: UnoRules,
     weights: Weights,
 ) -> None:
-    candidates, limits, top = planner.candidates, limits_of(public), top_of(table)
-    planner.evaluation.padding = padding_of(hand, public)
+    candidates, limits, top = planner.candidates, limits_of(table), top_of(table)
+    planner.evaluation.padding = padding_of(hand, table)
     plain = ColourConstraint(limits.banned, limits.demanded, False, planner.suit_order)
     painted = ColourConstraint(limits.banned, limits.demanded, True, planner.suit_order)
     if limits.demanded or not hand.cards.once:
@@ -185,18 +183,17 @@ def score_candidates(
             move, score = spending, score + gain
             _add_move(planner, move, score)
     if reverses_held(hand) and (reverse_gains(table) or (uno.must_shed_all and score >= GOING_OUT)):
-        _add_reverse(planner, move, score, hand, table, public, rules, uno, weights)
+        _add_reverse(planner, move, score, hand, table, rules, uno, weights)
 
 
 @rule
 def choose(
     planner: Planner,
     hand: Hand,
-    table: PublicState,
-    public: UnoPublicState,
+    table: UnoPublicState,
     rules: RoundRules,
     uno: UnoRules,
     weights: Weights,
 ) -> Move:
-    score_candidates(planner, hand, table, public, rules, uno, weights)
+    score_candidates(planner, hand, table, rules, uno, weights)
     return move_of(planner.candidates.slots[best_candidate(planner.candidates)])

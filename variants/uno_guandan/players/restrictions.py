@@ -8,7 +8,6 @@ from sim.players import state
 from sim.players.state import PLAIN_SUIT_ORDER
 from variants.guandan.rules.legal import PLAIN_FORMS
 from variants.guandan.rules.params import RoundRules
-from variants.guandan.rules.round import PublicState
 from variants.uno_guandan.rules.moves import BAN_COUNTS, Hand, Move, has_palette, is_play
 from variants.uno_guandan.rules.params import UnoRules
 from variants.uno_guandan.rules.round import UnoPublicState
@@ -27,9 +26,7 @@ def allowed(hand: Hand, forbidden: int) -> Hand:
 
 
 @hot_rule
-def or_forced_lead(
-    move: Move, hand: Hand, table: PublicState, public: UnoPublicState, rules: RoundRules, uno: UnoRules
-) -> Move:
+def or_forced_lead(move: Move, hand: Hand, table: UnoPublicState, rules: RoundRules, uno: UnoRules) -> Move:
     """A leader whose only play needs the palette must make it, even out of a bomb or if forbidden."""
     if is_play(move) or table.top.kind != NOTHING or uno.any_pass_yields or not has_palette(hand):
         return move
@@ -37,7 +34,7 @@ def or_forced_lead(
         hand.cards,
         PLAIN_FORMS,
         NO_SHAPE,
-        ColourConstraint(public.banned, 0, True, PLAIN_SUIT_ORDER),
+        ColourConstraint(table.banned, 0, True, PLAIN_SUIT_ORDER),
         rules,
         uno,
     )

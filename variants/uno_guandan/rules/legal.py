@@ -10,6 +10,8 @@ from sim.bits import NIBBLE, has_bit, lowest_bit
 from sim.cards import RED, SUITS, size_of, within
 from sim.cards.plays import NOTHING, Shape, Shapes, add_shapes, shape_in
 from sim.compiled import rule
+from sim.compiled.kernel import Kernel
+from sim.engine.decision import ActionList, add_action
 from sim.players.state import PLAIN_SUIT_ORDER
 from variants.guandan.rules.legal import list_shapes
 from variants.guandan.rules.params import RoundRules
@@ -23,6 +25,7 @@ from variants.uno_guandan.rules.moves import (
     has_palette,
     is_play,
     may_carry,
+    move_action,
     reverses_held,
     reversing,
     showing,
@@ -94,3 +97,25 @@ def has_choice(
             )
             attachments &= attachments - 1
     return found > 1
+
+
+@rule
+def add_moves(
+    actions: ActionList, hand: Hand, top: Shape, limits: Limits, rules: RoundRules, uno: UnoRules
+) -> None:
+    list_candidates(actions.shapes, hand, top, rules, uno)
+    for i in range(actions.shapes.length):
+        shape, attachments = shape_in(actions.shapes.slots[i]), attachments_of(hand, uno)
+        while attachments:
+            move = attach(hand, shape, lowest_bit(attachments), limits, PLAIN_SUIT_ORDER, rules, uno)
+            if is_play(move):
+                add_action(actions, move_action(move))
+            attachments &= attachments - 1
+
+
+@Kernel
+def list_moves(
+    hand: Hand, top: Shape, limits: Limits, rules: RoundRules, uno: UnoRules, actions: ActionList
+) -> int:
+    add_moves(actions, hand, top, limits, rules, uno)
+    return actions.length

@@ -11,6 +11,7 @@ from sim.bits import cards_of_suits, count_at, has_bit, only, packed, ranks_amon
 from sim.cards import (
     BAN,
     BLACK,
+    FUNCTION,
     GREEN,
     NO_CARD,
     PALETTE,
@@ -26,14 +27,26 @@ from sim.cards import (
 )
 from sim.cards.plays import NOTHING, PASS, Play, Shape
 from sim.compiled import hot_rule, rule
-from sim.engine.decision import Action, play_in, put_action
+from sim.engine.decision import (
+    BAN_ACTION,
+    GAME_REASONS,
+    LEGAL,
+    NOT_HELD,
+    NOT_PLAYABLE,
+    PASS_ACTION,
+    PLAY_ACTION,
+    Action,
+    card_action,
+    play_action,
+)
 from variants.guandan.rules.params import RoundRules
 from variants.guandan.rules.plays import SINGLE, Holding, holding_of, may_declare
 from variants.uno_guandan.rules.params import UnoRules
 
 NO_COLOUR: Final = -1
-# Besides a colour or none, a seat asked for a ban may say that there is no need to ask it again:
-NOT_UNDER_A_BAN, NEVER = -2, -3  # until no ban is running; in this round
+NEVER: Final = -2  # a player's answer when asked for a ban, if it need not be asked again in this round
+# Why a play is illegal.
+SHOWS_BANNED, MISSES_DEMAND, CANNOT_CARRY, CANNOT_DEMAND = range(GAME_REASONS, GAME_REASONS + 4)
 NO_REVERSE: Final = BLACK  # no function card is black
 BAN_COUNTS: Final = window(BAN + RED, GREEN) * 0xF  # their nibbles in a count of function cards
 
@@ -72,15 +85,21 @@ def reversing(move: Move, reverse: int, demand: int) -> Move:
     return Move(move.play, reverse, demand, move.painted, move.paint)
 
 
-@rule
-def put_move(action: Action, move: Move) -> None:
-    put_action(action, move.play)
-    action.reverse, action.demand, action.painted, action.paint = move[1:]
+@hot_rule
+def move_action(move: Move) -> Action:
+    what = PLAY_ACTION if is_play(move) else PASS_ACTION
+    return Action(what, move.play, NO_CARD, move.reverse, move.demand, move.painted, move.paint)
 
 
-@rule
+@hot_rule
+def ban_action(colour: int) -> Action:
+    """Return the action that bans a colour, or else that declines to ban."""
+    return card_action(BAN_ACTION, FUNCTION + BAN + colour) if colour > NO_COLOUR else play_action(PASS)
+
+
+@hot_rule
 def move_in(action: Action) -> Move:
-    return Move(play_in(action), action.reverse, action.demand, action.painted, action.paint)
+    return Move(action.play, action.reverse, action.demand, action.painted, action.paint)
 
 
 @rule
@@ -150,23 +169,28 @@ def _painted_reading(move: Move, rules: RoundRules, uno: UnoRules) -> Holding:
 
 
 @rule
-def _may_attach(move: Move, hand: Hand, shown: int, uno: UnoRules) -> bool:
+def _check_attached(move: Move, hand: Hand, shown: int, uno: UnoRules) -> int:
     if move.painted != NO_CARD and not (has_palette(hand) and has_bit(move.play.cards.once, move.painted)):
-        return False
-    if move.reverse != NO_REVERSE:
-        may_demand = shown if uno.carrier_demands else 1 << move.reverse
-        if not (has_bit(reverses_held(hand), move.reverse) and has_bit(may_demand, move.demand)):
-            return False
-    return may_carry(move.play.shape.kind, uno)
+        return NOT_HELD
+    if move.reverse != NO_REVERSE and not has_bit(reverses_held(hand), move.reverse):
+        return NOT_HELD
+    if not may_carry(move.play.shape.kind, uno):
+        return CANNOT_CARRY
+    may_demand = shown if uno.carrier_demands else 1 << move.reverse
+    return LEGAL if move.reverse == NO_REVERSE or has_bit(may_demand, move.demand) else CANNOT_DEMAND
 
 
 @hot_rule
-def is_legal_play(
-    move: Move, hand: Hand, top: Shape, limits: Limits, rules: RoundRules, uno: UnoRules
-) -> bool:
+def check_move(move: Move, hand: Hand, top: Shape, limits: Limits, rules: RoundRules, uno: UnoRules) -> int:
+    """Return `LEGAL`, or the reason why this play is not."""
+    if not holds(hand.cards, move.play.cards):
+        return NOT_HELD
     shown = colours_shown(move, uno)
-    if shown & limits.banned or limits.demanded & ~shown or not holds(hand.cards, move.play.cards):
-        return False
-    if functions_spent(move) and not _may_attach(move, hand, shown, uno):
-        return False
-    return may_declare(move.play, _painted_reading(move, rules, uno), top, rules)
+    if shown & limits.banned:
+        return SHOWS_BANNED
+    if limits.demanded & ~shown:
+        return MISSES_DEMAND
+    reason = _check_attached(move, hand, shown, uno) if functions_spent(move) else LEGAL
+    if reason != LEGAL:
+        return reason
+    return LEGAL if may_declare(move.play, _painted_reading(move, rules, uno), top, rules) else NOT_PLAYABLE

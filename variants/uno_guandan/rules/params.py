@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from variants.guandan.rules import params as guandan
+from variants.guandan.rules.params import GameRules
 
 
 class UnoRules(NamedTuple):
@@ -17,6 +17,6 @@ class UnoRules(NamedTuple):
 
 
 class UnoGameRules(NamedTuple):
-    plain: guandan.GameRules
+    guandan: GameRules
     functions: int  # the deck's function cards, as counts by their number
     uno: UnoRules

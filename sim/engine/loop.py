@@ -1,0 +1,147 @@
+"""The turn loop, which plays the rounds of every game: in bulk, for a replay, and a step at a time.
+
+A *session* is a game's workspace. Its `state` is the round, and its `seat_states` hold the players.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from sim.compiled import hot_rule, rule
+from sim.compiled.features import Features
+from sim.engine.decision import (
+    ADVISING,
+    ANSWERED,
+    IDLE,
+    LEGAL,
+    Action,
+    Decision,
+    action_in,
+    put_action,
+)
+from sim.engine.history import MAX_TURNS
+from sim.engine.job import ENDLESS, ILLEGAL_MOVE, NO_FAULT, Job, is_running
+from sim.engine.observation import NOBODY, ObservationBuffer
+from sim.engine.step import Step
+from sim.players.state import PlayerState, configure
+
+
+@hot_rule
+def _do_nothing(session: Any, game: Any, features: Features) -> None:
+    pass
+
+
+@hot_rule
+def _as_given(session: Any, decision: Decision, action: Action) -> Action:
+    return action
+
+
+@hot_rule
+def _pauses(job: Job, turn: int, decision: Decision, player: PlayerState) -> bool:
+    """Say whether to stop before this decision: at the turn that the job names, or to ask Python."""
+    if job.pause and turn == job.pause:
+        job.pause = 0
+        return True
+    if not player.in_python or job.decision.state == ANSWERED:
+        return False
+    if job.decision.state == ADVISING:
+        configure(player, job.decision.adviser)
+        return False
+    job.decision.seat, job.decision.phase = decision
+    return True
+
+
+def turn_loop(
+    step: Step,
+    *,
+    open_round: Callable[[Any, Job, Any, Any, Features], None],
+    choose: Callable[[Any, Decision, Any, Features], Action],
+    record: Callable[[Any, Job, Any, Decision, Action, Any, Any, Features], None],
+    keeps_clues: Callable[[Features], bool],
+    close_round: Callable[[Any, Job, Any, Any, Features], None],
+    amend_answer: Callable[[Any, Decision, Action], Action] = _as_given,
+    after_action: Callable[[Any, Any, Features], None] = _do_nothing,
+) -> Callable[[Job, Any, Any, Sequence[Any], Features], int]:
+    """Return a rule that fills a row for each round, until the rows are full or the job ends or pauses.
+
+    Args:
+        step: The game's rules.
+        open_round: Deals, and seats the players.
+        choose: Asks the scripted player whose decision it is.
+        record: Counts an action in the row and adds it to the history, before it is taken.
+        keeps_clues: Says whether any player in this kernel reads clues.
+        close_round: Finishes the row, and moves the job on.
+        amend_answer: Completes an action that came from Python.
+        after_action: Runs when an action has been taken.
+    """
+
+    @hot_rule
+    def play_round(job: Job, session: Any, row: Any, game: Any, features: Features) -> None:
+        state, pending = session.state, job.decision
+        while not step.is_over(state):
+            if state.table.turns >= MAX_TURNS:
+                job.fault = ENDLESS
+                return
+            decision = step.next_decision(state)
+            player = session.seat_states[decision.seat].player
+            if features.general and _pauses(job, state.table.turns, decision, player):
+                job.is_paused = True
+                return
+            if features.general and pending.state == ANSWERED:
+                action, pending.state = amend_answer(session, decision, action_in(pending.answer)), IDLE
+            else:
+                action = choose(session, decision, game, features)
+            if features.general and pending.state == ADVISING:
+                put_action(pending.answer, action)
+                pending.state, job.is_paused = IDLE, True
+                return
+            ruling = step.check(state, decision, action, game)
+            if ruling.reason != LEGAL:
+                job.fault, pending.reason = ILLEGAL_MOVE, ruling.reason
+                return
+            record(session, job, row, decision, action, ruling, game, features)
+            step.apply(state, decision, action, ruling, game, keeps_clues(features))
+            after_action(session, game, features)
+
+    @hot_rule
+    def play_rounds(job: Job, session: Any, game: Any, rows: Sequence[Any], features: Features) -> int:
+        filled = 0
+        while filled < len(rows) and is_running(job):
+            row = rows[filled]
+            if not job.is_paused:
+                open_round(session, job, row, game, features)
+                if features.general and job.start_position.has_first:
+                    job.decision.answer, job.decision.state = job.start_position.first, ANSWERED
+            job.is_paused = False
+            play_round(job, session, row, game, features)
+            if job.is_paused or job.fault != NO_FAULT:
+                break
+            close_round(session, job, row, game, features)
+            filled += 1
+        return filled
+
+    return play_rounds
+
+
+def observer(
+    step: Step, observe_session: Callable[[Any, Any, ObservationBuffer], None]
+) -> Callable[[Job, Any, Any, ObservationBuffer], int]:
+    """Return a rule that shows a paused game to the seat that the buffer names, and counts its actions.
+
+    Args:
+        step: The game's rules.
+        observe_session: Adds what is kept outside the round's state: the history and the standings.
+    """
+
+    @rule
+    def look(job: Job, session: Any, game: Any, buffer: ObservationBuffer) -> int:
+        observation, pending = buffer.observation, job.decision
+        step.observe(session.state, observation.seat, game, observation)
+        observe_session(session, game, buffer)
+        observation.mover = pending.seat if job.is_paused else NOBODY
+        observation.phase, observation.round_number = pending.phase, job.round_number
+        buffer.actions.length = 0
+        if observation.mover == observation.seat:
+            step.legal_actions(session.state, Decision(pending.seat, pending.phase), game, buffer.actions)
+        return buffer.actions.length
+
+    return look

@@ -1,0 +1,76 @@
+"""Gandengyan, one decision at a time. `sim/engine/step.py` says what each function does."""
+
+from sim.cards import Cards, put
+from sim.cards.plays import NOTHING, PASS, shape_in
+from sim.compiled.kernel import hot_rule, rule
+from sim.engine.decision import (
+    NOT_OFFERED,
+    PASS_ACTION,
+    PLAY_ACTION,
+    PLAY_PHASE,
+    Action,
+    ActionList,
+    Decision,
+    Ruling,
+    add_action,
+    play_action,
+)
+from sim.engine.observation import Observation
+from variants.gandengyan.rules.legal import add_plays
+from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.plays import check_play
+from variants.gandengyan.rules.round import BLOCKED, PLAYING, State, make_play, payment
+
+
+@hot_rule
+def next_decision(state: State) -> Decision:
+    return Decision(state.table.seat, PLAY_PHASE)
+
+
+@rule
+def legal_actions(state: State, decision: Decision, rules: Rules, actions: ActionList) -> None:
+    table = state.table
+    add_plays(actions, state.hands[decision.seat], table.wild, shape_in(table.top), rules)
+    if table.top.kind != NOTHING:
+        add_action(actions, play_action(PASS))
+
+
+@hot_rule
+def check(state: State, decision: Decision, action: Action, rules: Rules) -> Ruling:
+    table = state.table
+    if action.what != PLAY_ACTION and action.what != PASS_ACTION:
+        return Ruling(NOT_OFFERED)
+    return Ruling(check_play(action.play, state.hands[decision.seat], table.wild, shape_in(table.top), rules))
+
+
+@hot_rule
+def apply(
+    state: State, decision: Decision, action: Action, ruling: Ruling, rules: Rules, with_clues: bool
+) -> None:
+    make_play(state, action.play, rules, with_clues)
+
+
+@rule
+def observe(state: State, seat: int, rules: Rules, observation: Observation) -> None:
+    table = state.table
+    put(observation.hand, Cards(state.hands[seat], 0))
+    put(observation.played, Cards(table.played, 0))
+    observation.wild, observation.level, observation.direction = table.wild, -1, 1
+    observation.top, observation.maker, observation.stock_size = table.top, table.maker, table.stock_size
+    for other in range(rules.seats):
+        observation.sizes[other] = table.sizes[other]
+
+
+@hot_rule
+def is_over(state: State) -> bool:
+    return state.table.winner != PLAYING
+
+
+@rule
+def payoff(state: State, seat: int, rules: Rules) -> int:
+    if state.table.winner != seat:
+        return 0 if state.table.winner == BLOCKED else -payment(state, seat, rules)
+    points = 0
+    for loser in range(rules.seats):
+        points += payment(state, loser, rules)
+    return points

@@ -1,0 +1,171 @@
+"""All that a run of Gandengyan does around the rules: it deals, asks the players, and keeps the records."""
+
+from typing import Annotated
+
+from sim.cards import Cards
+from sim.cards.dealer import MAX_SEATS, Dealer
+from sim.cards.plays import NOTHING, shape_in
+from sim.compiled import hot_rule, rule
+from sim.compiled.features import Features
+from sim.compiled.records import Record
+from sim.engine.dealt import keep_hand
+from sim.engine.decision import Action, Decision, Ruling, play_action
+from sim.engine.dynamics import DynamicsScratch, watch_end, watch_lead, watch_turn
+from sim.engine.history import History, log, restart
+from sim.engine.job import Job, advance, choice_key, choice_keys, job_key, player_at
+from sim.engine.observation import ObservationBuffer, copy_events
+from sim.rng import DEAL
+from variants.gandengyan.metrics import GameRow, count_match, count_play, count_result
+from variants.gandengyan.players.dispatch import SeatState, choose_play, init_seat
+from variants.gandengyan.players.weights import Weights
+from variants.gandengyan.rules.legal import list_shapes
+from variants.gandengyan.rules.match import Match, begin_match
+from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.round import (
+    DECK_SIZE,
+    State,
+    arrange,
+    begin,
+    deal,
+    deal_as_given,
+    seat_after,
+)
+
+# Events, and their details: PLAYED (kind, rank), HOLDS (stock size). A hand is logged whole, when it is
+# dealt and after any turn on which cards were drawn.
+HOLDS, PLAYED, PASSED = range(3)
+
+
+class Session(Record):
+    state: State
+    match: Match
+    weights: Annotated[list[Weights], 2]  # of the job's two players
+    seat_states: Annotated[list[SeatState], MAX_SEATS]
+    dealer: Dealer
+    dynamics_scratch: DynamicsScratch
+    history: History
+    stock_logged: int  # the size of the stock when the hands were last logged
+
+
+@rule
+def _log_hands(session: Session, seat: int, rules: Rules) -> None:
+    state = session.state
+    session.stock_logged = state.table.stock_size
+    for _ in range(rules.seats):
+        log(session.history, HOLDS, seat, Cards(state.hands[seat], 0), state.table.stock_size, 0)
+        seat = seat_after(seat, rules)
+
+
+@rule
+def open_round(session: Session, job: Job, row: GameRow, rules: Rules, features: Features) -> None:
+    state = session.state
+    if job.round_number == 0:
+        begin_match(session.match)
+    if features.general and job.start_position.is_given:
+        deal_as_given(state, session.dealer, job.start_position, job_key(job, DEAL), rules)
+    else:
+        deal(state, session.dealer, job_key(job, DEAL), session.match.dealer, rules)
+    keys = choice_keys(job)
+    for seat in range(rules.seats):
+        player = player_at(seat, job.seating)
+        config, weights = job.players[player], session.weights[player]
+        init_seat(session.seat_states[seat], config, weights, choice_key(keys, seat), features)
+        if features.general and job.watching:
+            keep_hand(row.dealt[seat], Cards(state.hands[seat], 0), 0, state.table.wild)
+    begin(state, rules)
+    if features.general:
+        restart(session.history, job.recording)
+        _log_hands(session, 0, rules)
+        if job.start_position.is_given:
+            arrange(state, job.start_position, rules)
+
+
+@hot_rule
+def choose(session: Session, decision: Decision, rules: Rules, features: Features) -> Action:
+    """Ask a seat's player, which is shown only its own hand and the table."""
+    state, seat = session.state, decision.seat
+    return play_action(
+        choose_play(state.hands[seat], state.table, rules, session.seat_states[seat], features)
+    )
+
+
+@hot_rule
+def keeps_clues(features: Features) -> bool:
+    """Only search reads clues, but it may be asked for advice in any general kernel's game."""
+    return bool(features.general)
+
+
+@rule
+def _watch(session: Session, row: GameRow, is_play: bool, rules: Rules) -> None:
+    """Note a turn that is about to be taken."""
+    table, shapes = session.state.table, session.seat_states[0].planner.shapes
+    fewest, trailing = DECK_SIZE, 0
+    for seat in range(rules.seats):
+        fewest = min(fewest, table.sizes[seat])
+    for seat in range(rules.seats):
+        trailing |= (table.sizes[seat] > fewest) << seat
+    list_shapes(shapes, session.state.hands[table.seat], table.wild, shape_in(table.top), rules)
+    watch_turn(
+        row.dynamics,
+        session.dynamics_scratch,
+        row.plays,
+        trailing,
+        shapes.length + (table.top.kind != NOTHING) > 1,
+    )
+    if is_play and table.top.kind == NOTHING:
+        watch_lead(row.dynamics, session.dynamics_scratch, row.plays, table.seat)
+
+
+@hot_rule
+def record(
+    session: Session,
+    job: Job,
+    row: GameRow,
+    decision: Decision,
+    action: Action,
+    ruling: Ruling,
+    rules: Rules,
+    features: Features,
+) -> None:
+    shape = action.play.shape
+    if features.general:
+        if job.watching:
+            _watch(session, row, shape.kind != NOTHING, rules)
+        what = PASSED if shape.kind == NOTHING else PLAYED
+        log(session.history, what, decision.seat, action.play.cards, shape.kind, shape.rank)
+    if shape.kind != NOTHING:
+        count_play(row, shape, session.state.table)
+
+
+@hot_rule
+def log_draws(session: Session, rules: Rules, features: Features) -> None:
+    table = session.state.table
+    if features.general and session.history.recording and table.stock_size != session.stock_logged:
+        _log_hands(session, table.maker, rules)
+
+
+@rule
+def close_round(session: Session, job: Job, row: GameRow, rules: Rules, features: Features) -> None:
+    match, table = session.match, session.state.table
+    count_result(row, session.state, job.seating, rules)
+    if features.general and job.watching and row.decided:
+        watch_end(row.dynamics, session.dynamics_scratch, row.plays, table.winner)
+    goes_on = job.matches != 0 and job.round_number + 1 < rules.match_games
+    if job.matches:
+        match.turns += table.turns
+        for seat in range(rules.seats):
+            match.totals[seat] += row.by_seat[seat].points
+        row.rematch, row.repeated = match.dealer_won & row.decided, match.dealer_won & row.leader_won
+        match.dealer_won = row.decided
+        if row.decided:
+            match.dealer = table.winner
+        if not goes_on:
+            count_match(row, match, job.seating, rules)
+    advance(job, row.header, goes_on)
+
+
+@rule
+def observe_session(session: Session, rules: Rules, buffer: ObservationBuffer) -> None:
+    copy_events(buffer, session.history, session.history.length, 1 << HOLDS)
+    for seat in range(rules.seats):
+        buffer.observation.standings[seat] = session.match.totals[seat]

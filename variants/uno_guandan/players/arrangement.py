@@ -1,0 +1,15 @@
+"""The planner's plan for the base cards of a hand of UNO-Guandan."""
+
+from sim.compiled.kernel import Kernel
+from sim.engine.decision import ActionList
+from variants.guandan.players.arrangement import add_plan
+from variants.guandan.players.planner import Planner
+from variants.guandan.rules.params import GameRules
+from variants.uno_guandan.players.bans import padding_of
+from variants.uno_guandan.rules.round import UnoState, whole_hand
+
+
+@Kernel
+def list_plan(planner: Planner, seat: int, state: UnoState, game: GameRules, actions: ActionList) -> int:
+    planner.evaluation.padding = padding_of(whole_hand(state, seat), state.table)
+    return add_plan(actions, planner, seat, state, game)

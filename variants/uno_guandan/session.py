@@ -1,0 +1,208 @@
+"""What a run of UNO-Guandan does around the rules, beyond what a run of Guandan does."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from sim.bits import only
+from sim.cards import BAN, FUNCTION, NO_CARD, NO_CARDS
+from sim.cards.dealer import dealt_functions
+from sim.compiled.features import Features
+from sim.compiled.kernel import hot_rule, rule
+from sim.engine.decision import (
+    BAN_ACTION,
+    BAN_PHASE,
+    DISCARD_ACTION,
+    GIVE_ACTION,
+    PASS_ACTION,
+    PLAY_ACTION,
+    PLAY_PHASE,
+    Action,
+    Decision,
+    card_action,
+)
+from sim.engine.history import log
+from sim.engine.job import Job
+from sim.engine.observation import ObservationBuffer
+from sim.players.kinds import GREEDY, PLANNER
+from variants.guandan import session as guandan
+from variants.guandan.metrics import player_at
+from variants.guandan.rules.params import SEATS, rivals_of, round_rules
+from variants.guandan.rules.round import top_of
+from variants.guandan.session import PASSED, PLAYED, Session
+from variants.uno_guandan.metrics import UnoRoundRow, count_ban, count_decline, count_move
+from variants.uno_guandan.players import bans, greedy
+from variants.uno_guandan.players.dispatch import UnoSeatState, choose_ban, choose_discard, choose_move
+from variants.uno_guandan.players.weights import Weights
+from variants.uno_guandan.rules.legal import has_choice
+from variants.uno_guandan.rules.moves import (
+    BAN_COUNTS,
+    NEVER,
+    NO_COLOUR,
+    NO_REVERSE,
+    ban_action,
+    move_action,
+    move_in,
+)
+from variants.uno_guandan.rules.params import UnoGameRules
+from variants.uno_guandan.rules.round import (
+    UnoState,
+    begin_restrictions,
+    limits_of,
+    open_ban_window,
+    restrict_as_given,
+    whole_hand,
+)
+from variants.uno_guandan.rules.step import UnoRuling
+
+# Events, and their details: GIVEN (function cards), BANNED (colour), REVERSED (colour, demand),
+# PAINTED (card, colour), DISCARDED (function card, whether it yields).
+GIVEN, BANNED, REVERSED, PAINTED, YIELDED, DISCARDED = range(guandan.EVENTS, guandan.EVENTS + 6)
+
+
+class UnoSession(Session):
+    state: UnoState
+    seat_states: Annotated[Sequence[UnoSeatState], SEATS]
+    uno_weights: Annotated[list[Weights], 2]  # of the job's two players
+    # Asking for bans costs time, so a seat whose player is sure to pass is skipped. Each of these is a set
+    # of seats, a bit each.
+    might_ban: int
+    eager: int  # those that may ban before their own side's turn, which greedy and the planner never do
+    patient: int  # planners that never ban before the turn of a seat with many cards
+
+
+@hot_rule
+def skip_idle_seats(session: UnoSession, game: UnoGameRules, features: Features) -> None:
+    """Pass for each seat whose player is sure not to ban before this turn."""
+    state, table = session.state, session.state.table
+    seats = state.to_ask & session.might_ban
+    if not (features.general or features.planner) and not game.uno.must_shed_all:
+        state.to_ask = seats & greedy.ready_to_ban(table)
+        return
+    seats &= session.eager | rivals_of(table.seat)
+    state.to_ask = seats & ~session.patient if seats and bans.is_far_from_out(table) else seats
+
+
+@rule
+def open_round(
+    session: UnoSession, job: Job, row: UnoRoundRow, game: UnoGameRules, features: Features
+) -> None:
+    guandan.open_round(session, job, row, game.guandan, features)
+    state, table = session.state, session.state.table
+    begin_restrictions(table, table.seat)
+    session.might_ban = session.eager = session.patient = 0
+    for seat in range(SEATS):
+        seat_state = session.seat_states[seat]
+        state.functions[seat] = dealt_functions(session.dealer, seat)
+        table.unspent += state.functions[seat]
+        session.might_ban |= (state.functions[seat] & BAN_COUNTS != 0) << seat
+        if features.general or features.planner:
+            seat_state.weights = session.uno_weights[player_at(seat, job.seating)]
+            kind = seat_state.player.kind
+            if seat_state.player.in_python or (kind != GREEDY and kind != PLANNER):
+                session.eager |= 1 << seat
+            elif kind == PLANNER and bans.is_patient(seat_state.weights, game.uno):
+                session.patient |= 1 << seat
+        if features.general:
+            log(session.history, GIVEN, seat, NO_CARDS, state.functions[seat], 0)
+    open_ban_window(state, game.uno)
+    if features.general and job.start_position.is_given:
+        restrict_as_given(table, job.start_position, game.uno)
+        if job.start_position.skips_bans:
+            state.to_ask = 0
+    skip_idle_seats(session, game, features)
+
+
+@rule
+def _ask_for_ban(session: UnoSession, seat: int, game: UnoGameRules, features: Features) -> Action:
+    hand, seat_state = whole_hand(session.state, seat), session.seat_states[seat]
+    colour = choose_ban(seat, hand, session.state.table, game, seat_state, features)
+    is_last = colour > NO_COLOUR and hand.functions & BAN_COUNTS == only(BAN + colour)
+    if (colour == NEVER or is_last) and not seat_state.player.in_python:
+        session.might_ban &= ~(1 << seat)
+    return ban_action(colour)
+
+
+@hot_rule
+def amend_answer(session: UnoSession, decision: Decision, action: Action) -> Action:
+    """Turn the pass of a seat that has only function cards into a discard."""
+    hand = whole_hand(session.state, decision.seat)
+    if action.what == PASS_ACTION and not hand.cards.once:
+        discard = choose_discard(hand, session.seat_states[decision.seat].player)
+        return card_action(DISCARD_ACTION, FUNCTION + discard)
+    return action
+
+
+@hot_rule
+def choose(session: UnoSession, decision: Decision, game: UnoGameRules, features: Features) -> Action:
+    """Ask a seat's player, which is shown only its own hand and the table."""
+    state, seat = session.state, decision.seat
+    if decision.phase == BAN_PHASE:
+        return _ask_for_ban(session, seat, game, features)
+    if decision.phase != PLAY_PHASE:
+        return guandan.ask_for_gift(session, decision, game.guandan, features)
+    move = choose_move(whole_hand(state, seat), state.table, game, session.seat_states[seat], features)
+    return amend_answer(session, decision, move_action(move))
+
+
+@hot_rule
+def keeps_clues(features: Features) -> bool:
+    return guandan.keeps_clues(features)
+
+
+@rule
+def _log_action(session: UnoSession, decision: Decision, action: Action, yields: bool) -> None:
+    history, seat, play = session.history, decision.seat, action.play
+    if action.what == GIVE_ACTION:
+        guandan.log_gift(session, decision, action.card)
+    elif action.what == BAN_ACTION:
+        log(history, BANNED, seat, NO_CARDS, action.card - FUNCTION - BAN, 0)
+    elif action.what == DISCARD_ACTION:
+        log(history, DISCARDED, seat, NO_CARDS, action.card - FUNCTION, int(yields))
+    elif action.what == PLAY_ACTION:
+        log(history, PLAYED, seat, play.cards, play.shape.kind, play.shape.rank)
+        if action.reverse != NO_REVERSE:
+            log(history, REVERSED, seat, NO_CARDS, action.reverse, action.demand)
+        if action.painted != NO_CARD:
+            log(history, PAINTED, seat, NO_CARDS, action.painted, action.paint)
+    elif decision.phase == PLAY_PHASE:
+        log(history, YIELDED if yields else PASSED, seat, NO_CARDS, 0, 0)
+
+
+@hot_rule
+def record(
+    session: UnoSession,
+    job: Job,
+    row: UnoRoundRow,
+    decision: Decision,
+    action: Action,
+    ruling: UnoRuling,
+    game: UnoGameRules,
+    features: Features,
+) -> None:
+    table, uno = session.state.table, game.uno
+    hand, top = whole_hand(session.state, decision.seat), top_of(table)
+    rules = round_rules(table.level, game.guandan)
+    if features.general and session.history.recording:
+        _log_action(session, decision, action, ruling.yields)
+    if features.general and job.watching and decision.phase == PLAY_PHASE:
+        shapes = session.seat_states[decision.seat].shapes
+        is_decision = has_choice(hand, top, limits_of(table), rules, uno, shapes)
+        guandan.watch(session, row, action.what == PLAY_ACTION, is_decision)
+    if action.what == PLAY_ACTION:
+        count_move(row, move_in(action), top, table)
+    elif action.what == BAN_ACTION:
+        count_ban(row, action.card - FUNCTION - BAN)
+    elif decision.phase == PLAY_PHASE and table.banned | table.demanded:
+        count_decline(row, hand, top, ruling.is_blocked, ruling.yields, table, rules, uno)
+
+
+@hot_rule
+def close_round(
+    session: UnoSession, job: Job, row: UnoRoundRow, game: UnoGameRules, features: Features
+) -> None:
+    guandan.close_round(session, job, row, game.guandan, features)
+
+
+@rule
+def observe_session(session: UnoSession, game: UnoGameRules, buffer: ObservationBuffer) -> None:
+    guandan.show_records(session, guandan.PRIVATE_EVENTS | 1 << GIVEN, buffer)
