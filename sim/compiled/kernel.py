@@ -1,8 +1,9 @@
 """The decorators that mark what is compiled: rules, and the kernels that Python calls."""
 
+import gc
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import partial, update_wrapper
 from inspect import signature
 from itertools import chain, product
@@ -27,7 +28,7 @@ from sim.compiled.linking import (
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Without numba's runtime nothing can allocate, and no reference is counted.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _LOADING = threading.Lock()
 RULES: list[Callable[..., Any]] = []  # every rule, so that a GPU can compile them too
 
@@ -52,6 +53,18 @@ def hot_rule(function: _Function) -> _Function:
 def loop_rule(function: _Function) -> _Function:
     """A rule whose loops are long and regular enough to gain from vector instructions."""
     return _compiled_by(LoopCompiler, function)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Pause the garbage collector, which would take a tenth of the time of compiling and free little."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Kernel:
@@ -130,11 +143,14 @@ class Kernel:
         """Of several processes that need it, one compiles it, and the others then find it in the cache."""
         with _LOADING:
             if self._entry is None:
-                options = {"pipeline_class": KernelCompiler, "no_cfunc_wrapper": True, "nogil": True}
+                options = {"pipeline_class": KernelCompiler, "nogil": True}
                 self._dispatcher = numba.njit(**options, **_OPTIONS)(self.function)
                 folder = self._cache_folder()
                 if folder:
                     keep_in(self._dispatcher, folder)
-                with folder.locked() if folder and not folder.has_code else nullcontext():
+                with (
+                    folder.locked() if folder and not folder.has_code else nullcontext(),
+                    _without_collection(),
+                ):
                     self._entry = self._dispatcher.compile(tuple(map(numba.typeof, arguments)))
         return self._dispatcher

@@ -8,6 +8,7 @@ This is the only file that uses numba's internals, and the reason why its versio
 """
 
 from operator import floordiv, getitem, setitem
+from types import CodeType
 from typing import Any
 
 from llvmlite.binding import Linkage, set_option
@@ -23,6 +24,8 @@ from sim.compiled.cache import CacheFolder
 from sim.compiled.features import Features
 
 _INLINE_THRESHOLD, _USUAL_THRESHOLD = 700, 250
+# numba's passes for inner functions and array expressions, which take time even where there are none.
+_IDLE_PASSES = {"InlineClosureLikes", "MakeFunctionToJitFunction", "NopythonRewrites"}
 
 
 class _RuleLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -142,6 +145,8 @@ class _Compiler(Compiler):  # type: ignore[misc]
 
     def define_pipelines(self) -> list[Any]:
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        if not any(isinstance(constant, CodeType) for constant in self.state.func_id.code.co_consts):
+            pipeline.passes = [each for each in pipeline.passes if each[0].__name__ not in _IDLE_PASSES]
         pipeline.add_pass_after(_SettleFeatures, IRProcessing)
         pipeline.finalize()
         return [pipeline]
