@@ -32,7 +32,15 @@ def pytest_collection_modifyitems(config, items):
 def pytest_xdist_setupnodes(specs):
     # UNO-Guandan takes longest, so it goes first.
     variants = [load(game) for game in sorted(GAMES, reverse=True)]
-    simulations = [variant.play_simulation(read_players("greedy"), False) for variant in variants]
+    simulations = [
+        variant.play_simulation(read_players(players), False)
+        for players in (
+            "search:1",
+            "planner",
+            "greedy",
+        )  # The first build serves every run that is not plain.
+        for variant in variants
+    ]
     simulations += [
         draw_simulation(),
         *(simulation for variant in variants for simulation in variant.deal_simulations()),

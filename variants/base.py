@@ -58,6 +58,7 @@ class Variant(ABC, Generic[_O]):
     rules_version: ClassVar[int] = 1
     players_version: ClassVar[int] = 1
     kind_names: ClassVar[Sequence[str]] = ()
+    payoff_column: ClassVar[str | None] = None  # the column that holds what a seat wins in a round
     has_matches: ClassVar[bool] = True
     weights: ClassVar[Any] = None  # the record that declares its planner's weights
 
@@ -192,10 +193,6 @@ class Variant(ABC, Generic[_O]):
     def complete_position(self, start_position: Any, position: Position, checked: CheckedPosition) -> None:
         """Check what only this game knows about a position, and put that in its setup."""
         self._lacks("given hands")
-
-    def stake(self) -> str | None:
-        """What a seat wins in a game, as an expression over its columns."""
-        return None
 
     def position_notes(self, position: Position, checked: CheckedPosition) -> list[str]:
         """What somebody should know about how a position was understood."""

@@ -146,8 +146,8 @@ class HandExperiment(Experiment):
     def _outcomes(self, prefix: str = "", play: Play | None = None) -> list[Mean]:
         key, more = str(play) if play else None, _fields(play) if play else {}
         means = [Mean(f"{prefix}win_rate", key, "won", "share", more)]
-        if stake := self.variant.stake():
-            means.append(Mean(f"{prefix}payment", key, stake, "signed", more))
+        if payoff := self.variant.payoff_column:
+            means.append(Mean(f"{prefix}payment", key, payoff, "signed", more))
         return means
 
     def _others(self, columns: Columns) -> Iterator[Mean]:

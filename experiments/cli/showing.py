@@ -43,7 +43,7 @@ def replay(
     number, seated = whole_number(f"The {unit}'s number", game, 0, MAX_COUNT - 1), read_players(players)
     header: dict[str, Any] = {"event": "run", **describe("replay", variant, read_seed(seed))}
     header |= {unit: number, "players": ",".join(player.name for player in seated)}
-    if not variant.play_simulation(seated, is_match).kernel.is_compiled:
+    if not variant.play_simulation(seated, is_match).build(recording=True).is_compiled:
         ProgressBar().compiling()
     events = variant.events(seated, header["seed"], number, is_match)
     if as_json:

@@ -179,3 +179,14 @@ def test_search_imagines_the_unseen_cards_within_what_is_public(game):
             assert len(card_numbers(hand)) <= table.sizes[other]
         imagined, different = imagined + 1, different + (hands != real)
     assert imagined == different >= 10
+
+
+@pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
+def test_search_plays_for_the_variants_own_stakes_only_when_asked(game):
+    def turns(player, **options):
+        return played_rows(load(game, **options), player, 12).turns.tolist()
+
+    usual = turns("search:8")
+    assert turns("search:8", level_steps=(1, 1, 9)) == usual == turns("search:8:true-payoff")
+    assert turns("search:8:true-payoff", level_steps=(6, 4, 2)) == usual
+    assert turns("search:8:true-payoff", level_steps=(1, 1, 9)) != usual

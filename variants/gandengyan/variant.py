@@ -46,6 +46,7 @@ from variants.interactive.view import View
 
 class Gandengyan(Variant[GandengyanOptions]):
     kind_names = KIND_NAMES
+    payoff_column = "points"
     weights = Weights
 
     def legal_plays(
@@ -178,9 +179,6 @@ class Gandengyan(Variant[GandengyanOptions]):
         dealer = maker if on_table else 0
         usual = [max(1, o.hand_size + (o.dealer_extra - spent) * (seat == dealer)) for seat in self.sides()]
         return [usual[seat] if size is None else size for seat, size in enumerate(stated)]
-
-    def stake(self) -> str:
-        return "points"
 
     def position_notes(self, position: Position, checked: CheckedPosition) -> list[str]:
         note = "Without --wild-rank only jokers are wild, but an opening is played out with any turned card."

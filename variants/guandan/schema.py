@@ -42,6 +42,7 @@ def of_guandan(deal: sampled.DealRules) -> Schema:
         ),
         *columns.outcome_columns(c.leader, c.first_out, c.winner),
         stored("finish", c.finish, "Places of the winning side", labels=FINISH_NAMES),
+        columns.stored_by_seat("levels", c.levels, "Levels won by this seat's team, or lost to the other"),
         stored("one_sided", c.one_sided, "A 1-2 finish", is_flag=True),
         *columns.count_columns(metrics),
         *columns.dynamics_columns(c.dynamics),

@@ -32,7 +32,6 @@ from variants.guandan.players.weights import Weights
 from variants.guandan.rules.legal import list_plays
 from variants.guandan.rules.params import RANDOM_LEVEL, SEATS, TEAMS, RoundRules, round_rules, team_of
 from variants.guandan.rules.plays import KIND_NAMES, flush_tops, formable, holding_of, is_sized
-from variants.guandan.rules.round import FINISH_NAMES
 from variants.guandan.session import Session
 from variants.interactive.actions import Play
 from variants.interactive.position import CheckedPosition, Position, refuse_extras
@@ -44,6 +43,7 @@ _ROUNDS_A_MATCH = 12  # roughly; it only sizes chunks
 
 class Guandan(Variant[_O]):
     kind_names = KIND_NAMES
+    payoff_column = "levels"
     weights: ClassVar[Any] = Weights
     _list_plan: ClassVar[Kernel] = arrangement.list_plan
     _add_event = staticmethod(transcript.add_event)
@@ -190,11 +190,6 @@ class Guandan(Variant[_O]):
         refuse_extras(position, self.preset, *self._not_in_positions)
         if any(not checked.sizes[seat] and not checked.sizes[seat + TEAMS] for seat in range(TEAMS)):
             raise InputError("Both seats of a team are out, so the round is over.")
-
-    def stake(self) -> str:
-        steps = zip(FINISH_NAMES, self.options.level_steps, strict=True)
-        cases = " ".join(f"WHEN finish = '{name}' THEN {step}" for name, step in steps)
-        return f"IF(won, 1, -1) * CASE {cases} END"
 
     def position_notes(self, position: Position, checked: CheckedPosition) -> list[str]:
         note = "A seat is out, which settles who wins: the lowest such seat is taken to have been first."
