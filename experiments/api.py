@@ -13,7 +13,7 @@ from experiments.core.experiment import Experiment
 from experiments.result import Result, as_result
 from experiments.simulation.build import deal_experiment, measuring, play_experiment
 from experiments.simulation.precision import refuse_count
-from variants.base import Hand
+from variants.interactive.protocol import Hand
 
 
 def odds(

@@ -24,12 +24,12 @@ def bit_count(word: int) -> int:
 
 
 def lowest_bit(word: int) -> int:
-    """The position of the lowest set bit of a word that is not zero."""
+    """Return the position of the lowest set bit of a word that is not zero."""
     return int(word & -word).bit_length() - 1
 
 
 def highest_bit(word: int) -> int:
-    """The position of the highest set bit of a word that is not zero."""
+    """Return the position of the highest set bit of a word that is not zero."""
     return int(word).bit_length() - 1
 
 
@@ -46,7 +46,7 @@ INSTRUCTIONS: Final[dict[Any, Any]] = {
 
 
 def as_instruction(function: Any, intrinsic: Any, int64: Any) -> Any:
-    """An overload, made with the processor's decorator and type or with the GPU's."""
+    """Make the overload that emits the instruction, for the processor or for a GPU."""
 
     def typer(_context: Any, word: Any) -> Any:
         return int64(int64), lambda _c, builder, _s, words: INSTRUCTIONS[function](builder, words[0])
@@ -66,7 +66,7 @@ def has_bit(word: int, position: int) -> bool:
 
 @rule
 def nth_bit(word: int, n: int) -> int:
-    """The position of a word's set bit number n, counted from 0 at the lowest."""
+    """Return the position of a word's set bit number n, counted from 0 at the lowest."""
     for _ in range(n):
         word &= word - 1
     return lowest_bit(word)
@@ -74,7 +74,7 @@ def nth_bit(word: int, n: int) -> int:
 
 @rule
 def only(rank: int) -> int:
-    """The set of one rank; also the counts of one card of it."""
+    """Return the set that holds just this rank. Read as counts, it is one card of that rank."""
     return 1 << 4 * rank
 
 
@@ -100,7 +100,7 @@ def ranks_above(rank: int) -> int:
 
 @rule
 def cards_of_ranks(ranks: int) -> int:
-    """Fill each marked nibble."""
+    """Return all four cards of each of these ranks."""
     return ranks * NIBBLE
 
 
@@ -113,7 +113,7 @@ def count_by_rank(cards: int) -> int:
 
 @rule
 def total_count(counts: int) -> int:
-    """The sum of the nibbles: each of their four bits is counted at its value."""
+    """Add up the counts of all ranks. Each of a nibble's four bits is counted at its value."""
     total = 0
     for bit in range(4):
         total += bit_count(counts & EVERY_RANK << bit) << bit
@@ -122,7 +122,7 @@ def total_count(counts: int) -> int:
 
 @rule
 def at_least(counts: int, n: int) -> int:
-    """The ranks with n or more cards, for n from 1: adding 8 - n carries into their top bit."""
+    """Return the ranks with n or more cards, for n from 1. Adding 8 - n carries into their top bit."""
     return ((counts + (8 - n) * EVERY_RANK) >> 3) & EVERY_RANK if n <= 8 else 0
 
 
@@ -133,7 +133,7 @@ def exactly(counts: int, n: int) -> int:
 
 @rule
 def largest_count(counts: int) -> int:
-    """The largest nibble, found without a branch."""
+    """Return the largest count of any rank, without a branch."""
     largest = 0
     for n in range(1, 9):
         largest += at_least(counts, n) != 0
@@ -142,19 +142,19 @@ def largest_count(counts: int) -> int:
 
 @rule
 def window(low: int, length: int) -> int:
-    """The set of `length` ranks in a row, from `low` up."""
+    """Return the set of `length` ranks in a row, from `low` up."""
     return (EVERY_RANK & (only(length) - 1)) << 4 * low
 
 
 @rule
 def window_sums(counts: int, length: int) -> int:
-    """At each rank, the sum of the `length` counts from there down, by one product. No sum may pass 8."""
+    """Return, at each rank, the sum of the `length` counts from there down. No sum may pass 8."""
     return int(counts) * int(window(0, length)) & NIBBLE * EVERY_RANK
 
 
 @rule
 def runs_of_five(cards: int, gaps: int) -> int:
-    """The lowest card of each run of five in one suit that lacks at most `gaps` cards, up to 3.
+    """Return the lowest card of each run of five in one suit that lacks at most `gaps` cards, up to 3.
 
     All suits and ranks advance together, with one word for each number of gaps so far.
     """
@@ -167,14 +167,14 @@ def runs_of_five(cards: int, gaps: int) -> int:
 
 @rule
 def ranks_among(cards: int) -> int:
-    """The ranks of which there is any card."""
+    """Return the ranks of which there is any card."""
     cards |= cards >> 2
     return (cards | cards >> 1) & EVERY_RANK
 
 
 @rule
 def suits_among(cards: int) -> int:
-    """The suits of which there is any card, a bit each: fold the nibbles onto one."""
+    """Return the suits of which there is any card, a bit each, by folding the nibbles onto one."""
     cards |= cards >> 32
     cards |= cards >> 16
     cards |= cards >> 8
@@ -183,12 +183,12 @@ def suits_among(cards: int) -> int:
 
 @rule
 def cards_of_suits(suits: int) -> int:
-    """Repeat a set of suits in every nibble."""
+    """Return every card of these suits."""
     return suits * EVERY_RANK
 
 
 @rule
 def packed(ranks: int, length: int) -> int:
-    """The lowest `length` ranks of a set, up to four, as adjacent bits."""
+    """Return the lowest `length` ranks of a set, up to four, as adjacent bits."""
     ranks &= window(0, length)
     return (ranks | ranks >> 3 | ranks >> 6 | ranks >> 9) & NIBBLE

@@ -5,15 +5,52 @@ from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """Something the user gave cannot be used. The message names the cause."""
+    """Something the user gave cannot be used. The message names the cause.
+
+    It is a `ValueError`.
+
+    Example:
+        >>> import cardlab
+        >>> try:
+        ...     cardlab.load("guandan", wilds="maybe")
+        ... except cardlab.InputError as error:
+        ...     print(error)
+        Option wilds must be true or false, not 'maybe'.
+    """
 
 
 class IllegalMove(InputError):
-    """A move may not be made. The message says why."""
+    """A move may not be made. The message says why.
+
+    It is an `InputError`, and leaves the game as it was.
+
+    Example:
+        >>> import cardlab
+        >>> game = cardlab.load("guandan").new_game(hands=["S3 S9", 5, 5, 5])
+        >>> try:
+        ...     game.apply("pass")
+        ... except cardlab.IllegalMove as error:
+        ...     print(error)
+        Seat 0 leads, and may not pass.
+    """
 
 
 class GameError(RuntimeError):
-    """A game broke the rules or would not end. The message gives its seed and number."""
+    """A game of a run broke the rules or would not end. The message gives its seed and number.
+
+    It is a `RuntimeError`. The usual cause is a player written in Python that fails or moves illegally.
+
+    Example:
+        >>> import cardlab
+        >>> class AlwaysPasses:
+        ...     def choose(self, view):
+        ...         return "pass"
+        >>> try:
+        ...     cardlab.simulate("guandan", games=1, players=AlwaysPasses, jobs=1)
+        ... except cardlab.GameError as error:
+        ...     print(str(error).split(" in seat")[0])
+        At seed 1, game 0, AlwaysPasses
+    """
 
 
 class RunError(RuntimeError):
@@ -27,7 +64,7 @@ def nearest(given: str, names: Iterable[str]) -> str | None:
 
 
 def unknown(what: str, given: str, known: Iterable[str]) -> InputError:
-    """The error for a name that is not among `known`, with the nearest one that is."""
+    """Make the error for a name that is not among `known`. It suggests the nearest one that is."""
     names = list(known)
     hint = f" Did you mean '{near}'?" if (near := nearest(given, names)) else ""
     return InputError(f"Unknown {what} '{given}'.{hint} Choose from: {', '.join(names)}.")

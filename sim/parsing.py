@@ -22,18 +22,18 @@ _OTHER_NAMES = {"t": "10"}
 
 
 def tidy(text: str) -> str:
-    """Text without full-width forms, or spaces and quotes around it."""
+    """Return the text without full-width forms, and without spaces and quotes around it."""
     return unicodedata.normalize("NFKC", text).strip().strip("\"'“”‘’").strip()
 
 
 def find_name(given: object, known: Iterable[str]) -> str | None:
-    """The known name that was meant, whatever the letter case, and hyphens or underscores."""
+    """Return the known name that was meant, or None. Letter case, hyphens and underscores do not matter."""
     names, typed = {folded(name): name for name in known}, folded(str(given))
     return names.get(typed if typed in names else _OTHER_NAMES.get(typed, typed))
 
 
 def match_name(what: str, given: object, known: Iterable[str]) -> str:
-    """As `find_name`, but an unknown name is refused."""
+    """Return the known name that was meant, as `find_name` does, but refuse an unknown one."""
     names = list(known)
     name = find_name(given, names)
     if name is None:
@@ -46,7 +46,7 @@ def folded(name: str) -> str:
 
 
 def _number(text: str, below: int = 10**9) -> Decimal | None:
-    """Digits, or a Chinese number whose units are all smaller than `below`."""
+    """Read digits, or a Chinese number whose units are all smaller than `below`."""
     if found := _COUNT.fullmatch(text):
         return Decimal(found[1].replace(",", "")) * _MULTIPLES[found[2]]
     if text in CHINESE_DIGITS:
@@ -65,7 +65,7 @@ def _number(text: str, below: int = 10**9) -> Decimal | None:
 
 
 def read_number(what: str, given: object) -> Decimal | None:
-    """Read 20000, 20_000, 20,000, 2e4, 20k, 2w, 2万 or 两万. What is no number gives None."""
+    """Read 20000, 20_000, 20,000, 2e4, 20k, 2w, 2万 or 两万. Return None for anything that is no number."""
     text = tidy(str(given)).lower().removesuffix("。")
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
         small, large = f"{Decimal(text).normalize():f}", text.replace(".", "")
@@ -74,7 +74,7 @@ def read_number(what: str, given: object) -> Decimal | None:
 
 
 def whole_number(what: str, given: object, low: int = 1, high: int = MAX_COUNT) -> int:
-    """As `read_number`, but anything other than a whole number in the range is refused."""
+    """Read a number as `read_number` does, and refuse it unless it is whole and within the range."""
     value = read_number(what, given)
     if value is None or value != int(value):
         raise InputError(f"{what} must be a whole number, such as 5, 20000, 2e4 or 20k, not '{given}'.")
@@ -84,6 +84,6 @@ def whole_number(what: str, given: object, low: int = 1, high: int = MAX_COUNT) 
 
 
 def split_list(given: str | Iterable[str] | None) -> list[str]:
-    """Names given in a list, or in one text with commas between them, or both."""
+    """Return the names that are given in a list, or in one text with commas between them, or both."""
     texts = [] if given is None else [given] if isinstance(given, str) else given
     return [name for text in texts for name in re.split("[,、]", tidy(str(text)))]

@@ -11,7 +11,8 @@ import numpy as np
 from sim.compiled import rule
 from sim.compiled.records import Record
 
-# What a stream is for. Seat s makes its choices on stream CHOICES + s.
+# What a stream is for: the shuffle, the draws before play (a random level, the first leader), and the
+# players' choices. Seat s makes its choices on stream CHOICES + s.
 DEAL, SETUP, CHOICES = range(3)
 
 _GAMMA: Final = np.uint64(0x9E3779B97F4A7C15)
@@ -44,7 +45,10 @@ def stream_key(seed: int, game: int, round_number: int, purpose: int) -> int:
 
 @rule
 def below_at(key: int, position: int, n: int) -> int:
-    """A number below n (at most 2**15), by scaling 48 bits: no chance is off by more than 2**-48."""
+    """Return a stream's draw at a position, as a number below n, which is at most 2**15.
+
+    It scales 48 bits, so no chance is off by more than 2**-48.
+    """
     return (((word_at(key, position) >> 16) & ((1 << 48) - 1)) * n) >> 48
 
 
@@ -55,6 +59,6 @@ def start_stream(stream: Stream, key: int) -> None:
 
 @rule
 def below(stream: Stream, n: int) -> int:
-    """The stream's next number below n."""
+    """Draw the stream's next number below n."""
     stream.drawn += 1
     return below_at(stream.key, stream.drawn - 1, n)

@@ -48,7 +48,9 @@ def pytest_xdist_setupnodes(specs):
     run_tasks([Task(simulation, 1) for simulation in simulations], 1, Backend(len(specs)))
     # These need the kernels above, or are small.
     calls = [
-        partial(_look_and_list, variant) for variant in variants if not variant.look_kernel().is_compiled
+        partial(_look_and_list, variant)
+        for variant in variants
+        if not variant.observation_kernel().is_compiled
     ]
     schemas = [variant.schema() for variant in variants]
     evaluators = {

@@ -28,12 +28,12 @@ def exists(path: str) -> bool:
 
 
 def is_meant(name: str) -> bool:
-    """Whether a name that is no preset was meant as a file."""
+    """Say whether a name that is no preset was meant as a file."""
     return ".toml" in name.lower() or os.sep in name or os.path.isfile(os.path.expanduser(name))
 
 
 def read(path: str) -> tuple[str, str, dict[str, Any]]:
-    """A file's base, its title and its options."""
+    """Return a file's base preset, its title and its options."""
     fields: dict[str, Any] = {}
     for key, value in _parse(_text_of(path)).items():
         for name, given in (
@@ -46,7 +46,8 @@ def read(path: str) -> tuple[str, str, dict[str, Any]]:
         raise InputError(f"Its format is {version}, but this cardlab reads format {FORMAT}. Try upgrading.")
     if "base" not in fields:
         hint = nearest("base", fields)
-        raise InputError('It needs a line such as base = "guandan".' + f" Is '{hint}' misspelt?" * bool(hint))
+        question = f" Is '{hint}' misspelt?" if hint else ""
+        raise InputError(f'It needs a line such as base = "guandan".{question}')
     title = str(fields.pop("name", "")).strip() or Path(path).stem
     if len(title) > _LONGEST_TITLE or re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", title):
         raise InputError(f"Its name must be one line of text, of at most {_LONGEST_TITLE} characters.")
@@ -58,7 +59,7 @@ def _text_of(path: str) -> str:
         with open(os.path.expanduser(path), "rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        notepad = f" There is a '{path}.txt'." * exists(f"{path}.txt")
+        notepad = f" There is a '{path}.txt'." if exists(f"{path}.txt") else ""
         raise InputError(f"Cannot read this file: {error.strerror}.{notepad}") from None
     if len(data) > MAX_BYTES:
         raise InputError("It is over 1 MB, which no variant file needs.")
@@ -79,7 +80,7 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def template(variant: Variant[Any], translate: Callable[[str], str] = str) -> str:
-    """A commented file that gives this variant."""
+    """Return the text of a commented file that gives this variant."""
     lines = [
         "# " + translate("A cardlab variant. Change any value; an option that is left out is the base's."),
         f"format = {FORMAT}",

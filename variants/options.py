@@ -16,12 +16,12 @@ _BETWEEN_CHANGES = re.compile(r"[\s,;、]+(?=[a-zA-Z][\w-]*\s*=)")
 
 
 class Options(BaseModel):
-    """Each field is a bool, a `Literal` of names, a bounded int or a tuple of them, with a description."""
+    """A game's options. Each is a bool, a `Literal`, a bounded int or a tuple of ints, with a description."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     def changed(self, changes: Mapping[str, object]) -> Self:
-        """A copy with changes, named and valued as people type them."""
+        """Return a copy with changes, whose names and values are as people type them."""
         values, seen = self.model_dump(), set()
         for typed, given in changes.items():
             name = match_name("option", typed, values)
@@ -37,7 +37,7 @@ class Options(BaseModel):
 
     @classmethod
     def allowed(cls, name: str, translate: Callable[[str], str] = str) -> str:
-        """An option's values, in words."""
+        """Describe in words the values that an option may take."""
         schema = cls.model_json_schema()["properties"][name]
         if "enum" in schema:
             return translate("{some} or {last}").format(
@@ -70,7 +70,7 @@ class Options(BaseModel):
 
 
 def _count(name: str, given: object) -> object:
-    """A whole number, or else something that validation refuses."""
+    """Return a whole number, or else something that validation will refuse."""
     if isinstance(given, bool):
         return None  # True would pass for 1.
     if not isinstance(given, str):
@@ -80,14 +80,14 @@ def _count(name: str, given: object) -> object:
 
 
 def option_text(value: object) -> str:
-    """A value as it is typed after `--set`."""
+    """Return a value as it is typed after `--set`."""
     if isinstance(value, list | tuple):
         return ",".join(map(str, value))
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def read_changes(texts: Iterable[str], *, may_repeat: bool = True) -> dict[str, str]:
-    """Options as they are typed after `--set`. The last value given for one counts."""
+    """Read options as they are typed after `--set`. The last value given for one counts."""
     changes = {}
     for change in (part for text in texts for part in _BETWEEN_CHANGES.split(tidy(text))):
         option, equals, value = change.partition("=")

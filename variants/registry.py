@@ -23,15 +23,29 @@ _CHANGE = re.compile(r"\s+[a-zA-Z][\w-]*\s*=")
 
 
 def presets() -> dict[str, tuple[str, Variant[Any]]]:
-    """Each preset's description and variant, by name."""
+    """Return each preset's description and variant, by name."""
     found = (preset for game in GAMES for preset in import_module(f"variants.{game}.variant").PRESETS)
     return {variant.name: (description, variant) for description, variant in found}
 
 
 def load(name: str | PathLike[str], /, **options: object) -> Variant[Any]:
-    """A preset or a TOML file, with any options changed: `load("guandan", level="7")`.
+    """Load a built-in variant or a variant file, with any options changed.
 
-    Changes may also follow the name, as a result prints them: `load("guandan level=7")`.
+    Args:
+        name: A preset's name or the path of a TOML file. Changes may follow it, as a result prints them:
+            "guandan level=7". `cardlab variants` lists the presets.
+        options: The new value of each option. `cardlab variants NAME` lists the options.
+
+    Returns:
+        The variant.
+
+    Raises:
+        InputError: The name or an option is unknown, a value is not allowed, or the file cannot be read.
+
+    Example:
+        >>> import cardlab
+        >>> cardlab.load("guandan", level="7") == cardlab.load("guandan level=7")
+        True
     """
     text, changes = _split_changes(str(name))
     is_file = _find_preset(text) is None and (isinstance(name, PathLike) or files.is_meant(text))

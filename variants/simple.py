@@ -1,4 +1,7 @@
-"""The short way to add a game: this deals, seats the players and keeps the books. See `docs/new-game.md`."""
+"""The short way to add a game. This module deals, seats the players and records the results.
+
+`docs/new-game.md` is the guide.
+"""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -29,12 +32,16 @@ _O = TypeVar("_O", bound=Options)
 
 
 class Table(Record):
+    """The state of one game."""
+
     hands: Annotated[list[int], MAX_SEATS]  # cards, a bit each
     minds: Annotated[list[PlayerState], MAX_SEATS]
     dealer: Dealer  # whose deck goes on, after the hands, as the stock
 
 
 class Row(Record):
+    """What is recorded about one game."""
+
     header: RowHeader
     dealt: Annotated[list[Dealt], MAX_SEATS]
     turns: int
@@ -65,6 +72,7 @@ def open_game(job: Job, table: Table, row: Row, seats: int, hand_size: int) -> N
 
 @rule
 def close_game(job: Job, row: Row, winner: int) -> None:
+    """Record the winner, which may be `NOBODY`, and move the job on to the next game."""
     row.winner, row.leader_won = winner, winner == row.leader
     if winner != NOBODY:
         row.seat_won[winner] = row.player_won[player_at(winner, job.seating)] = 1
@@ -76,23 +84,23 @@ class SimpleGame(Variant[_O]):
 
     has_matches = False
     kernel: ClassVar[Kernel]
-    levels: ClassVar[Sequence[str]] = ("random", "greedy", "planner")  # the players that it has
+    player_kinds: ClassVar[Sequence[str]] = ("random", "greedy", "planner")
     counts: ClassVar[Sequence[tuple[str, str]]] = ()  # a name and a title for each of a row's counts
 
     @abstractmethod
     def rules(self) -> tuple[Any, ...]:
-        """The options, as the NamedTuple that the kernel reads."""
+        """Return the options as the NamedTuple that the kernel reads."""
 
     def deck(self) -> dict[int, int]:
         return dict.fromkeys(card_numbers(Cards(ONE_DECK, 0)), 1)
 
-    def seated(self, seating: int) -> list[int]:
+    def players_by_seat(self, seating: int) -> list[int]:
         return [player_at(seat, seating) for seat in range(len(self.sides()))]
 
-    def playing(self, players: Sequence[Player], matches: bool) -> Simulation:
+    def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         for player in players:
-            if player.kind.name not in self.levels:
-                raise InputError(f"{self.preset} has no {player.name}, only {', '.join(self.levels)}.")
+            if player.kind.name not in self.player_kinds:
+                raise InputError(f"{self.preset} has no {player.name}, only {', '.join(self.player_kinds)}.")
         seatings = len(self.sides()) if len(players) > 1 else 1
         chunk, metrics = chunk_for(players, 120_000 // seatings), self._metrics(player_keys(players))
         return Simulation(self.kernel, self.rules(), Table, Row, metrics, chunk, players, seatings)

@@ -13,8 +13,8 @@ from experiments.core.experiment import command_line
 from sim.errors import InputError
 from sim.parsing import tidy, whole_number
 from sim.players.spec import read_players, specs
-from variants.base import Hand
 from variants.interactive.position import Position, check_position, named_parts
+from variants.interactive.protocol import Hand
 
 
 def _text(given: object) -> str:
@@ -60,7 +60,7 @@ def hand_experiment(
     known = [seat for seat in (checked.turn, 0) if 0 < checked.sizes[seat] == len(checked.hands[seat].cards)]
     if not known:
         raise InputError("Give all the cards of the first hand, or of the seat whose turn it is.")
-    notes = [game.suit_note(hand) for hand in checked.hands] + game.position_notes(whole, checked)
+    notes = [game.note_on_suits(hand) for hand in checked.hands] + game.position_notes(whole, checked)
     flags = {name: _text(value) for name, value in given.items()}
     if checked.top.size and not checked.on_table:
         flags["to_beat"] = f"{game.kind_names[checked.top.kind]} {checked.top_rank} {checked.top.size}"

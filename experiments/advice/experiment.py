@@ -214,7 +214,9 @@ class HandExperiment(Experiment):
         variant, name, (moves, chosen) = self.variant, self.variant.name, self._moves(seed)
         base = card_names(base_cards(self.checked.hands[self.seat].cards))
         yield from self._listed("legal_plays", moves)
-        yield from self._listed("bombs", [p for p in variant.leads(base, self.wilds) if p.kind in BOMB_KINDS])
+        yield from self._listed(
+            "bombs", [p for p in variant.possible_leads(base, self.wilds) if p.kind in BOMB_KINDS]
+        )
         yield from self._listed("split", variant.fewest_split(base, self.wilds) or [])
         yield from self._listed("choice", chosen)
         yield from self._listed("arrangement", self._arrangement(seed))

@@ -49,7 +49,7 @@ class Matchup(NamedTuple):
             return None
         if self.against is None:
             return [replace(player, noise=self.noise)]
-        if RESTRICTIONS[self.against] & variant.forbiddable() & ~player.forbidden:
+        if RESTRICTIONS[self.against] & variant.possible_restrictions() & ~player.forbidden:
             return [player, *read_players(f"{player.name}:{self.against}")]
         return None
 

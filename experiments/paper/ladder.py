@@ -20,7 +20,7 @@ def ladder_experiments(variant: Variant[Any]) -> list[MetricExperiment]:
         for stronger in KINDS.values()
         if weaker in weaker_kinds(stronger)
     ]
-    possible = variant.forbiddable()
+    possible = variant.possible_restrictions()
     pairs += [("planner", f"planner:{name}") for name, things in RESTRICTIONS.items() if things & possible]
     experiments = (play_experiment(variant, _deals(*pair), None, pair) for pair in pairs)
     return [

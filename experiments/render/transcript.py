@@ -9,7 +9,7 @@ from experiments.core.marks import N_
 from experiments.render.i18n import listing, paragraph, player_text, term, tr, translate, variant_text
 from experiments.render.terminal import terminal
 from sim.cards.notation import shown
-from variants.base import Event
+from variants.interactive.protocol import Event
 
 _STYLES = {"black": "default"}
 _ACTIONS = {

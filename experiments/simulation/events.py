@@ -35,7 +35,7 @@ def columns_of(variant: Variant[Any], simulation: Simulation) -> Columns:
     """Return the columns that events may name: those of play, or of the deal if there are no players."""
     if not simulation.players:
         return Columns(variant.schema(), variant.hands_simulation())
-    seated = [variant.seated(seating) for seating in range(simulation.seatings)]
+    seated = [variant.players_by_seat(seating) for seating in range(simulation.seatings)]
     return Columns(variant.schema(), replace(simulation, watching=True), seated)
 
 

@@ -32,14 +32,14 @@ FUNCTION_NUMBERS: Final = PALETTE + 1
 
 
 class Cards(NamedTuple):
-    """Base cards: those held at least once, and those held twice."""
+    """A hand's base cards as two words: the cards held at least once, and those held twice."""
 
     once: int
     twice: int
 
 
 class Pile(Record):
-    """`Cards`, kept in a record."""
+    """The form of `Cards` that can be stored in a record."""
 
     once: int
     twice: int
@@ -109,7 +109,7 @@ def holds(cards: Cards, part: Cards) -> bool:
 
 
 def card_numbers(cards: Cards) -> list[int]:
-    """Each card's number, lowest first."""
+    """Return the number of each card, lowest first."""
     found = []
     for word in map(int, cards):
         while word:
@@ -123,5 +123,5 @@ def is_reverse(card: int) -> bool:
 
 
 def function_counts(copies: Mapping[int, int]) -> int:
-    """Copies of each function card, as counts by their number."""
+    """Pack the copies of each function card into one word, a nibble for each card."""
     return sum(count * only(card - FUNCTION) for card, count in copies.items() if card >= FUNCTION)

@@ -51,7 +51,7 @@ def _draw_places(dealer: Dealer, key: int) -> None:
 
 @rule
 def shuffle(dealer: Dealer, key: int) -> None:
-    """Fisher and Yates's shuffle, in the inside-out form that copies as it goes."""
+    """Shuffle by Fisher and Yates's method, in the inside-out form that copies as it goes."""
     pack, deck = dealer.pack, dealer.deck
     _draw_places(dealer, key)
     for place in range(dealer.count):
@@ -74,7 +74,7 @@ def deal_all(dealer: Dealer, key: int, seats: int) -> None:
 
 @hot_rule
 def dealt_cards(dealer: Dealer, seat: int) -> Cards:
-    """A seat's base cards."""
+    """Return the base cards that were dealt to a seat."""
     held = odd = 0
     for place in range(dealer.cuts[seat], dealer.cuts[seat + 1]):
         card = dealer.deck[place]
@@ -85,7 +85,7 @@ def dealt_cards(dealer: Dealer, seat: int) -> Cards:
 
 @rule
 def dealt_functions(dealer: Dealer, seat: int) -> int:
-    """A seat's function cards, as counts by their number."""
+    """Return the function cards that were dealt to a seat, as counts by their number."""
     counts = 0
     for place in range(dealer.cuts[seat], dealer.cuts[seat + 1]):
         card = dealer.deck[place]

@@ -76,7 +76,7 @@ class _Group(NamedTuple):
 
     @property
     def suit(self) -> int | None:
-        """The suit that it ends with, if that was typed."""
+        """The suit that the group ends with, if one was typed."""
         if not self.cards:
             return _SUITS[self.text]
         return c.suit_of(self.cards[-1]) if self.cards[-1] < c.SMALL_JOKER_CARD else None
@@ -91,7 +91,7 @@ def card_names(cards: c.Cards) -> list[str]:
 
 
 def shown(name: str) -> tuple[str, str]:
-    """A card's name for people, and its colour."""
+    """Return a card's name as people read it, and its colour."""
     (card,) = read_cards(name)
     if card < c.FUNCTION:
         suit = c.suit_of(card)
@@ -156,7 +156,7 @@ def _refuse_ranges(groups: list[_Group]) -> None:
 
 
 def _span(first: int, last: int) -> list[int]:
-    """The ranks from one to another, with an ace at whichever end is nearer."""
+    """Return the ranks from one to another, with an ace at whichever end is nearer."""
     if min(first, last) < c.EIGHT:
         first, last = (-1 if rank == c.ACE else rank for rank in (first, last))
     step = 1 if first <= last else -1
@@ -164,7 +164,10 @@ def _span(first: int, last: int) -> list[int]:
 
 
 def _with_suits_carried(groups: list[_Group]) -> list[int]:
-    """A suit leads single ranks that are joined to its card, or all the ranks after it if it stands alone."""
+    """Give a typed suit to the ranks that it covers.
+
+    It covers single ranks that are joined to its card, or all the ranks after it if it stands alone.
+    """
     found: list[int] = []
     leader, start = None, 0  # the group whose suit may carry on, and its place
     for place, group in enumerate(groups):

@@ -27,7 +27,7 @@ PASS: Final = Play(NO_SHAPE, NO_CARDS)
 
 
 class ShapeSlot(Record):
-    """A `Shape`, kept in a record."""
+    """The form of a `Shape` that can be stored in a record."""
 
     kind: int
     rank: int
@@ -35,7 +35,7 @@ class ShapeSlot(Record):
 
 
 class PlaySlot(Record):
-    """A `Play`, kept in a record."""
+    """The form of a `Play` that can be stored in a record."""
 
     declared: ShapeSlot
     cards: Pile

@@ -23,7 +23,7 @@ class Typed(NamedTuple):
 def name_cards(
     typed: Sequence[int], deck: Mapping[int, int], wilds: Sequence[str], source: str = "this game's deck"
 ) -> list[int]:
-    """The cards, with one from the deck in place of each `wild` and each joker of unstated size."""
+    """Replace each typed `wild`, and each joker of unstated size, with a card from the deck."""
     cards = list(typed)
     if ANY_JOKER not in cards and ANY_WILD not in cards:
         return cards
@@ -50,7 +50,10 @@ def name_cards(
 def suit_up(
     typed: Sequence[int], deck: Mapping[int, int], gain: Gain, source: str = "this game's deck"
 ) -> Typed:
-    """Cards that a deck, given as copies by card, can supply, with suits that gain as little as they can."""
+    """Choose suits that the deck can supply, and that help the hand as little as possible.
+
+    The deck is given as the number of copies of each card.
+    """
     named = [card for card in typed if card < BARE]
     ranks = [card - BARE for card in typed if card >= BARE]
     for card, copies in Counter(named).items():

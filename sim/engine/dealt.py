@@ -14,11 +14,11 @@ class Dealt(Record):
 
     cards: c.Pile
     functions: int  # counts by their number
-    setting: int  # what else the deal settled, in the game's own terms: the level, or the wilds
+    setting: int  # whatever else the deal settled: Guandan's level, or Gandengyan's wilds
 
 
 class Opening(Record):
-    """How every row of a round begins, though a game may keep fewer hands."""
+    """The fields with which every row of a round begins. A game may keep fewer hands."""
 
     header: RowHeader
     dealt: Annotated[list[Dealt], MAX_SEATS]

@@ -48,7 +48,7 @@ class Ruling(NamedTuple):
 
 
 class ActionSlot(Record):
-    """An `Action`, kept in a record."""
+    """The form of an `Action` that can be stored in a record."""
 
     what: int
     play: PlaySlot

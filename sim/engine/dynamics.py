@@ -13,7 +13,7 @@ _MOST_PLAYS: Final = 108
 
 
 class Dynamics(Record):
-    """Part of a row."""
+    """The counts of choices and changes of lead that a round's row keeps."""
 
     decisions: int  # turns with more than one legal choice
     later_tricks: int  # after the first
@@ -22,7 +22,7 @@ class Dynamics(Record):
 
 
 class DynamicsScratch(Record):
-    """Part of a workspace."""
+    """What a kernel remembers during a round in order to work out its `Dynamics`."""
 
     leading: int  # the side that led this trick
     trailing: Annotated[list[int], _MOST_PLAYS + 1]  # after so many plays: sides, a bit each
@@ -32,7 +32,10 @@ class DynamicsScratch(Record):
 def watch_turn(
     dynamics: Dynamics, dynamics_scratch: DynamicsScratch, plays: int, trailing: int, is_decision: bool
 ) -> None:
-    """A side trails if it holds more base cards a seat than the best of its rivals."""
+    """Count a turn, and note which sides trail.
+
+    A side trails if it holds more base cards a seat than the best of its rivals.
+    """
     dynamics.decisions += is_decision
     dynamics_scratch.trailing[plays] = trailing
 

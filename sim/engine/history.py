@@ -13,7 +13,7 @@ MAX_EVENTS: Final = 2 * MAX_TURNS
 
 
 class EventRecord(Record):
-    """Each game numbers its own kinds of event, and says what their two details are."""
+    """One event as a kernel logs it. Each game numbers its kinds of event, and defines their details."""
 
     what: int
     seat: int
@@ -45,7 +45,7 @@ def log(history: History, what: int, seat: int, cards: Cards, first: int, second
 
 
 class LoggedEvent(NamedTuple):
-    """An `EventRecord`, for Python."""
+    """An `EventRecord` that has been copied out for Python."""
 
     what: int
     seat: int

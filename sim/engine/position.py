@@ -40,7 +40,7 @@ class StartPosition(Record):
 
 @rule
 def deal_given(dealer: Dealer, start_position: StartPosition, key: int, seats: int) -> None:
-    """Deal again if a hand with unknown cards got no base card, since its seat would be out."""
+    """Deal a given position's unknown cards, and again if that would leave a seat with no base card."""
     for seat in range(seats + 1):
         dealer.cuts[seat] = start_position.cuts[seat]
     for attempt in range(_ATTEMPTS):

@@ -39,7 +39,7 @@ class Simulation:
     replaying: bool = False
     watching: bool = False
     optional: bool = False  # too slow to run unless one of its metrics is asked for
-    start_position: Integers | None = None  # a `sim.engine.position.Setup`
+    start_position: Integers | None = None  # a `sim.engine.position.StartPosition`
     # Where Python plays a seat, `bot_runner(batches, one_by_one)` plays the rounds and `look` observes them.
     bot_runner: "Callable[[RowBatches, bool], Iterator[Integers]] | None" = None
     look: Kernel | None = None

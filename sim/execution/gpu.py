@@ -1,7 +1,7 @@
-"""Runs a survey on a CUDA device, from the same functions as on the processor.
+"""Runs a simulation on a CUDA device, from the same functions as on the processor.
 
 Each thread is a small worker: it has its own job, workspace and rows, plays a range of units with the
-survey's kernel, and adds them up with `tally.add_rows`. The threads' totals are then summed exactly.
+simulation's kernel, and adds them up with `tally.add_rows`. The threads' totals are then summed exactly.
 """
 
 import warnings
@@ -40,7 +40,7 @@ IS_SIMULATED: Final = "simulator" in cuda.jit.__module__
 
 
 def is_available() -> bool:
-    """numba's own CUDA code is older than numba-cuda's, and only its simulator is used."""
+    """Say whether there is a GPU and numba-cuda, or else numba's CUDA simulator."""
     return bool(IS_SIMULATED or ("numba_cuda" in cuda.__file__ and cuda.is_available()))
 
 
@@ -66,7 +66,7 @@ def _known_to_cuda(function: Any) -> None:
 
 
 def device_function(kernel: Kernel, workspace: type, row: type) -> Callable[..., None]:
-    """What each thread does. Each array of `memory` has a part for each thread."""
+    """Make the function that each thread runs. Each array of `memory` has a part for each thread."""
     plain, add, features = kernel.function, add_rows.function, kernel.features
 
     def with_features(job: Job, session: Any, rules: Any, rows: Any) -> int:
@@ -129,7 +129,7 @@ def _compiled(kernel: Kernel, workspace: Any, row: Any) -> Any:
 
 @contextmanager
 def _on_device() -> Iterator[None]:
-    """Integers are meant to wrap, and the first chunk is meant to be small."""
+    """Silence the warnings about integers that wrap and about small launches, which are both intended."""
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
@@ -139,7 +139,7 @@ def _on_device() -> Iterator[None]:
 
 @dataclass(frozen=True)
 class OnDevice:
-    """A `sim.execution.runner.Work`."""
+    """The `sim.execution.runner.Work` that tallies a simulation on a GPU."""
 
     simulation: Simulation
 
@@ -148,7 +148,10 @@ class OnDevice:
         return Layout(self.simulation.metrics)
 
     def _shapes(self, threads: int) -> list[tuple[int, ...]]:
-        """Threads that add to the same cell at once touch neighbouring memory."""
+        """Return the shape of each array on the device.
+
+        Sums have the thread as their last axis, so that threads that add to one cell touch adjacent memory.
+        """
         cells, width = len(self._layout.pers), width_of(self.simulation.row)
         records = [(width_of(Job),), (width_of(self.simulation.workspace),), (MAX_SEATS, width)]
         sums = [(cells, MOMENTS), (width,), (cells,), (cells + 1,)]
@@ -163,7 +166,7 @@ class OnDevice:
         if IS_SIMULATED:
             return _SIMULATED_THREADS
         each = 8 * sum(int(np.prod(shape)) for shape in self._shapes(1))
-        part = 2 if self.simulation.players else 8  # of the free memory; a run of deals has several surveys
+        part = 2 if self.simulation.players else 8  # of the free memory; deal odds run several at once
         room = cuda.current_context().get_memory_info().free // part // each // _BLOCK
         return _BLOCK * max(
             1, min(int(room), _BLOCKS_A_PROCESSOR * int(cuda.get_current_device().MULTIPROCESSOR_COUNT))
@@ -190,7 +193,7 @@ class OnDevice:
         return [self.simulation]
 
     def warmups(self) -> Mapping[Any, Callable[[], object]]:
-        """Device code is compiled afresh in each run."""
+        """Return a call that compiles the device code, which is done afresh in each run."""
         return {_Uncached(): lambda: self.tally(0, range(0))}
 
     def tally(self, seed: int, units: range) -> Totals:

@@ -17,7 +17,7 @@ from sim.errors import InputError, unknown
 
 @dataclass(frozen=True)
 class Bot:
-    """Either a file and the name of a class in it, or the thing itself."""
+    """A player written in Python, given as a file and a class's name, or as the class or object itself."""
 
     file: Path | None
     given: Any
@@ -28,7 +28,7 @@ class Bot:
         return hashlib.sha256(self.code).hexdigest()[:16]
 
     def make(self) -> Any:
-        """A new one, which remembers nothing."""
+        """Return a new instance of the bot, which remembers nothing."""
         source = self.given if self.file is None else getattr(_module(self.file, self.code), self.given)
         return source() if isinstance(source, type) else copy.deepcopy(source)
 
@@ -47,7 +47,7 @@ def _module(file: Path, code: bytes) -> Any:
 
 
 def what_went_wrong(error: BaseException) -> str:
-    """An error in a user's code, and the last line of that code, on one line."""
+    """Describe on one line an error in a user's code, with the last line of that code that ran."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not _is_ours(frame.filename)]
     place = f" at {Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else ""
     return " ".join(f"{type(error).__name__}{place}: {error}".split())

@@ -10,7 +10,7 @@ from sim.compiled.records import Record
 MAX_CANDIDATES: Final = 48
 SHORTLIST: Final = 8
 WORST: Final = -(1 << 40)
-_SIEVE_EVERY: Final = 8  # playouts
+_PRUNE_EVERY: Final = 8  # playouts
 
 
 class Candidate(Record):
@@ -49,7 +49,7 @@ def add_scored(candidates: Candidates, play: Play, detail: int, score: int) -> N
 
 @rule
 def best_candidate(candidates: Candidates) -> int:
-    """The place of the first of the highest scores."""
+    """Return the place of the candidate with the highest score, or of the first if several tie."""
     best, highest = 0, WORST
     for place in range(candidates.length):
         score = candidates.slots[place].score
@@ -61,7 +61,7 @@ def best_candidate(candidates: Candidates) -> int:
 def make_shortlist(
     shortlist: Candidates, candidates: Candidates, margin: int, prior: int, effort: int
 ) -> None:
-    """The best few different choices within a margin of the best, best first. It spoils the scores.
+    """List the best few distinct candidates within a margin of the best, and overwrite their scores.
 
     The planner's score counts for `prior` playouts in all, so more effort outweighs its opinion.
     """
@@ -83,6 +83,7 @@ def make_shortlist(
 
 @rule
 def add_playout(candidate: Candidate, outcome: int, of_first: int) -> None:
+    """Add a playout's outcome to a candidate. `of_first` is the first candidate's on the same deal."""
     candidate.score += outcome + candidate.opinion
     candidate.scatter += (outcome - of_first) * (outcome - of_first)
 
@@ -93,7 +94,7 @@ def prune(shortlist: Candidates, playouts: int, swing: int) -> bool:
 
     `swing` is a difference that one playout might make though none has yet.
     """
-    if playouts % _SIEVE_EVERY == 0:
+    if playouts % _PRUNE_EVERY == 0:
         best = shortlist.slots[best_candidate(shortlist)]
         highest, variance, kept = best.score, best.scatter + swing * swing, 0
         for place in range(shortlist.length):

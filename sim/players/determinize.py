@@ -44,7 +44,7 @@ class Sample(Record):
 
 @rule
 def _odds(holder: Holder, card: int, clumps: int) -> int:
-    """A holder's odds of having a card, given as its bit; or any card at all, given as 0."""
+    """Return a holder's odds of having a card, which is given as its bit, or as 0 for any card at all."""
     alike = size_of(within(cards_in(holder.cards), cards_of_ranks(ranks_among(card)))) * clumps
     return (
         holder.left * (holder.barred & card == 0) * (2 + alike) * (1 if holder.unlikely & card else _LIKELY)
@@ -53,7 +53,7 @@ def _odds(holder: Holder, card: int, clumps: int) -> int:
 
 @rule
 def _draw_holder(sample: Sample, card: int, stream: Stream) -> int:
-    """A holder that may have the card, or -1 if none has room."""
+    """Draw a holder that may have the card, or return -1 if none has room."""
     total = 0
     for holder in range(sample.count):
         total += _odds(sample.holders[holder], card, sample.clumps)

@@ -17,7 +17,7 @@ _SURVIVAL: Final = np.array([int(SURE * exp(-hazard / NAT)) for hazard in range(
 
 @rule
 def survival(hazard: int) -> int:
-    """The chance of escaping a hazard, which is not negative. Only no hazard at all is sure."""
+    """Return the chance of escaping a hazard, which is not negative. It is sure only for a hazard of 0."""
     return int(_SURVIVAL[min(hazard, _MOST_HAZARD) & _MOST_HAZARD])  # The mask spares a check of the sign.
 
 

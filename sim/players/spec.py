@@ -45,7 +45,7 @@ class Player:
 
 
 def read_players(given: Any) -> list[Player]:
-    """One player for every seat, or two that face each other: `planner` or `planner,greedy`."""
+    """Read one player for every seat, or two that face each other: `planner` or `planner,greedy`."""
     players = read_lineup(given)
     if len(players) > 2:
         raise InputError(f"Give one player, or two to face each other, not {len(players)}.")
@@ -53,7 +53,7 @@ def read_players(given: Any) -> list[Player]:
 
 
 def read_lineup(given: Any) -> list[Player]:
-    """Any number of players. Besides a name, each may be `file.py:Class`, a class or an object."""
+    """Read any number of players. Each is a name, `file.py:Class`, a class or an object."""
     several = isinstance(given, Iterable) and not isinstance(given, str) and not hasattr(given, "choose")
     each = [
         one
@@ -81,7 +81,7 @@ def _names_a_file(typed: str) -> bool:
 
 
 def _existing(path: str) -> str | None:
-    """The path as it was typed. Only if there is no such file are quotes and full-width forms taken off."""
+    """Return the path as it was typed, or without quotes and full-width forms if there is no such file."""
     spellings = (path.lstrip(), path.lstrip().lstrip("\"'“”‘’").lstrip(), tidy(path))
     return next((spelling for spelling in spellings if os.path.isfile(os.path.expanduser(spelling))), None)
 
@@ -149,16 +149,16 @@ def features_for(players: Sequence[Player], is_plain: bool) -> Features:
 
 
 def player_keys(players: Iterable[Player]) -> list[str]:
-    """Names that tell two players apart, even if they are alike."""
+    """Return names that tell two players apart, even if they are alike."""
     names = [player.name for player in players]
     return names if len(set(names)) == len(names) else [f"{name} ({i})" for i, name in enumerate(names, 1)]
 
 
 def chunk_for(players: Iterable[Player], greedy_chunk: int) -> int:
-    """How many games these players get through while greedy players get through `greedy_chunk`."""
+    """Estimate how many games these players finish while greedy players finish `greedy_chunk`."""
     return max(1, greedy_chunk // max(player.kind.cost * player.effort for player in players))
 
 
 def specs(players: Iterable[Player]) -> str:
-    """As they are typed after `--players`."""
+    """Return the players as they are typed after `--players`."""
     return ",".join(player.spec or player.name for player in players)

@@ -18,7 +18,7 @@ FORBID_BOMBS, FORBID_BANS, FORBID_REVERSES, FORBID_PALETTES = 1, 2, 4, 8  # what
 
 
 def _suit_order(suits: tuple[int, ...]) -> int:
-    """An order of the suits, as a table of two bits for each set of suits: its first member."""
+    """Encode an order of the suits as a table that gives, in two bits, the first of each set of suits."""
     return sum(next(s for s in suits if among >> s & 1) << 2 * among for among in range(1, 1 << SUITS))
 
 
@@ -87,13 +87,13 @@ def first_suit(suits: int, suit_order: int) -> int:
 
 @rule
 def first_card(cards: int, rank: int, suit_order: int) -> int:
-    """The first card of a rank that is among `cards`."""
+    """Return the card of a rank among `cards` that comes first in the player's order of suits."""
     return card_of(rank, first_suit(count_at(cards, rank), suit_order))
 
 
 @rule
 def first_cards(cards: Cards, rank: int, n: int, suit_order: int) -> Cards:
-    """The first n cards of a rank of which there are that many."""
+    """Return the first n cards of a rank in the player's order of suits. There must be that many."""
     taken = NO_CARDS
     for _ in range(n):
         taken = plus(taken, one_card(first_card(minus(cards, taken).once, rank, suit_order)))
@@ -102,12 +102,12 @@ def first_cards(cards: Cards, rank: int, n: int, suit_order: int) -> Cards:
 
 @rule
 def any_bit(player: PlayerState, word: int) -> int:
-    """One of a word's set bits, each as likely."""
+    """Draw the position of one of a word's set bits, each with the same chance."""
     return nth_bit(word, below(player.stream, bit_count(word)))
 
 
 @rule
 def any_shape(player: PlayerState, shapes: Shapes, may_pass: bool) -> Shape:
-    """One of the shapes, or a pass, each as likely."""
+    """Draw one of the shapes, or a pass, each with the same chance."""
     choice = below(player.stream, shapes.length + may_pass)
     return shape_in(shapes.slots[choice]) if choice < shapes.length else NO_SHAPE

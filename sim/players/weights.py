@@ -33,7 +33,7 @@ def tuned(layout: Any) -> dict[str, int]:
 
 
 def settings(layout: Any, columns: Sequence[Any], players: Sequence[Player]) -> dict[int, int]:
-    """Both players' weights, by the workspace's columns that hold them."""
+    """Return both players' weights, keyed by the columns of the workspace that hold them."""
     usual = {name: weight.start for name, weight in declared(layout).items()} | tuned(layout)
     return {
         int(columns[slot][name]): player.weights.get(name, usual[name])

@@ -6,12 +6,12 @@ from sim.bits import has_bit, lowest_rank
 from sim.cards import JOKER_CARDS, Cards
 from sim.cards.notation import RANK_NAMES, card_name, card_names
 from sim.engine.history import LoggedEvent, logged
-from variants.base import Event
 from variants.gandengyan.metrics import GameRow
 from variants.gandengyan.rules.match import match_winners
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import KIND_NAMES
 from variants.gandengyan.session import HOLDS, PASSED, Session
+from variants.interactive.protocol import Event
 
 
 def game_events(session: Session, rules: Rules) -> Iterator[Event]:

@@ -20,7 +20,7 @@ from sim.players.spec import Player, chunk_for, player_keys
 from sim.players.state import FORBID_BOMBS
 from sim.players.weights import settings
 from sim.stats.counting import Figures
-from variants.base import Event, Hand, ToBeat, Variant
+from variants.base import Variant
 from variants.gandengyan import metrics as rows
 from variants.gandengyan import schema, transcript
 from variants.gandengyan.deals import dealt, exact, fewest, sampled
@@ -41,6 +41,7 @@ from variants.gandengyan.rules.round import DECK_SIZE, wild_cards
 from variants.gandengyan.session import Session
 from variants.interactive.actions import Play
 from variants.interactive.position import CheckedPosition, Position, refuse_extras
+from variants.interactive.protocol import Event, Hand, ToBeat
 from variants.interactive.view import View
 
 
@@ -52,10 +53,10 @@ class Gandengyan(Variant[GandengyanOptions]):
     def legal_plays(
         self, hand: Hand, to_beat: ToBeat | Hand | None = None, *, wild_rank: str | int | None = None
     ) -> list[Play]:
-        """One play for each kind, rank and size. Without `wild_rank`, only the jokers are wild."""
-        cards, top = self._read_turn(hand, to_beat, wild_rank)
+        """List the plays that a hand may make. Without `wild_rank`, only the jokers are wild."""
+        cards, top = self._read_hand_and_top(hand, to_beat, wild_rank)
         wild, rules = self._wild(wild_rank), self.options.game_rules()
-        return self._listed(list_plays, base_cards(cards).once, wild, top, rules)
+        return self._list_actions(list_plays, base_cards(cards).once, wild, top, rules)
 
     def _wild(self, wild_rank: str | int | None) -> int:
         if wild_rank is None:
@@ -94,7 +95,7 @@ class Gandengyan(Variant[GandengyanOptions]):
         )
         return exact.METRICS[metric](deal)
 
-    def playing(self, players: Sequence[Player], matches: bool) -> Simulation:
+    def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         rules = self.options.game_rules()
         weights = settings(Weights, column_numbers(Session).weights, players)
         metrics = rows.play_metrics(column_numbers(rows.GameRow), player_keys(players), matches, rules)
@@ -113,17 +114,17 @@ class Gandengyan(Variant[GandengyanOptions]):
     def deck(self) -> dict[int, int]:
         return dict.fromkeys(card_numbers(Cards(ONE_DECK, 0)), 1)
 
-    def forbiddable(self) -> int:
-        return FORBID_BOMBS * self.options.bombs
+    def possible_restrictions(self) -> int:
+        return FORBID_BOMBS if self.options.bombs else 0
 
-    def _is_shape(self, shape: Shape) -> bool:
+    def has_shape(self, shape: Shape) -> bool:
         rules, everything = self.options.game_rules(), holding_of(ONE_DECK, BOTH_JOKERS, DECK_SIZE)
         return (
             is_sized(shape, rules)
             and formable(everything, shape.kind, shape.size, only(shape.rank), rules) > 0
         )
 
-    def seated(self, seating: int) -> list[int]:
+    def players_by_seat(self, seating: int) -> list[int]:
         return [player_at(seat, seating) for seat in range(self.options.seats)]
 
     def round_events(self, workspace: Any) -> list[Event]:
@@ -135,16 +136,16 @@ class Gandengyan(Variant[GandengyanOptions]):
     def public_events(self, logged: Sequence[LoggedEvent]) -> list[Event]:
         return [transcript.move_event(event) for event in logged]
 
-    def look_kernel(self) -> Kernel:
+    def observation_kernel(self) -> Kernel:
         return look
 
     def wilds(self, wild_rank: str | int | None = None) -> list[str]:
         return card_names(Cards(self._wild(wild_rank), 0))
 
-    def leads(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
+    def possible_leads(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
         hand, wild = (base_cards(read_cards(some)).once for some in (cards, wilds))
         rules = self.options.game_rules()._replace(wild_in_last_play=True)
-        return self._listed(list_plays, hand, wild, NO_SHAPE, rules)
+        return self._list_actions(list_plays, hand, wild, NO_SHAPE, rules)
 
     def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play] | None:
         return self._split(cards, wilds, len)
@@ -157,13 +158,13 @@ class Gandengyan(Variant[GandengyanOptions]):
         self, cards: Sequence[str], wilds: Sequence[str], count: Callable[[Sequence[Play]], int]
     ) -> list[Play] | None:
         never_last = () if self.options.wild_in_last_play else wilds
-        return fewest.split(cards, never_last, lambda some: self.readings(some, wilds), count)
+        return fewest.split(cards, never_last, lambda some: self.plays_made_of(some, wilds), count)
 
     def arrangement(self, workspace: Any, seat: int) -> list[Play]:
         hand, wild = int(workspace.state.hands[seat]), int(workspace.state.table.wild)
         return arrangement.arrange(hand, wild, self.options.game_rules())
 
-    def reason_text(self, reason: int, view: View, play: Play) -> str:
+    def why_illegal(self, reason: int, view: View, play: Play) -> str:
         if reason == WILD_IN_LAST_PLAY:
             return "The play that empties a hand may contain no wild."
         if view.to_beat is None:
@@ -172,12 +173,13 @@ class Gandengyan(Variant[GandengyanOptions]):
             return "A wild may not be played alone."
         return "A lone wild may only answer a single, as a rank that the hand lacks, and never as a 2."
 
-    def likely_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:
-        """As at the opening, where the maker or else seat 0 dealt."""
+    def fill_hand_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:
+        """Give each unstated hand its opening size. The dealer is the maker of the play, or else seat 0."""
         o = self.options
-        spent = on_table * (o.draw != "refill")
+        spent = 0 if o.draw == "refill" else on_table
         dealer = maker if on_table else 0
-        usual = [max(1, o.hand_size + (o.dealer_extra - spent) * (seat == dealer)) for seat in self.sides()]
+        usual = [o.hand_size] * o.seats
+        usual[dealer] = max(1, o.hand_size + o.dealer_extra - spent)
         return [usual[seat] if size is None else size for seat, size in enumerate(stated)]
 
     def position_notes(self, position: Position, checked: CheckedPosition) -> list[str]:
@@ -188,10 +190,8 @@ class Gandengyan(Variant[GandengyanOptions]):
         refuse_extras(position, self.preset, "direction", "banned", "demand")
         if not all(checked.sizes):
             raise InputError("A seat has no cards, so the game is over.")
-        dealt, left = (
-            self.likely_sizes([None] * len(checked.sizes), 0, 0),
-            DECK_SIZE - sum(checked.sizes) - len(checked.gone),
-        )
+        dealt = self.fill_hand_sizes([None] * len(checked.sizes), 0, 0)
+        left = DECK_SIZE - sum(checked.sizes) - len(checked.gone)
         if self.options.draw == "refill" and any(
             size > self.options.hand_size + self.options.dealer_extra for size in checked.sizes
         ):
@@ -199,22 +199,20 @@ class Gandengyan(Variant[GandengyanOptions]):
                 f"A hand has {max(checked.sizes)} cards, but one in this game has at most {max(dealt)}."
             )
         is_late = self.options.draw == "refill" and min(checked.sizes) < self.options.hand_size
-        stock = (
-            (0 if is_late else left)
-            if position.stock is None
-            else whole_number("The stock", position.stock, 0, left)
-        )
-        start_position.wild, start_position.stock_size = (
-            position.wild_rank is not None and self._wild(position.wild_rank),
-            stock,
-        )
+        if position.stock is None:
+            stock = 0 if is_late else left
+        else:
+            stock = whole_number("The stock", position.stock, 0, left)
+        start_position.wild = 0 if position.wild_rank is None else self._wild(position.wild_rank)
+        start_position.stock_size = stock
         is_untouched = stock == left and len(checked.gone) <= checked.top.size
         start_position.is_opening = (
             is_untouched and checked.top.kind == NOTHING and checked.turn == 0 and checked.sizes == dealt
         )
-        start_position.have_played = (
-            (checked.top.kind != NOTHING) << checked.maker if is_untouched else (1 << len(dealt)) - 1
-        )
+        if not is_untouched:
+            start_position.have_played = (1 << len(dealt)) - 1
+        elif checked.top.kind != NOTHING:
+            start_position.have_played = 1 << checked.maker
         if start_position.is_opening and position.wild_rank is not None:
             turned = (read_rank(position.wild_rank) - 1) % RANKS
             if not any(rank_of(card) == turned for card in start_position.pool[: start_position.pooled]):

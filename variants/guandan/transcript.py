@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from sim.cards.notation import RANK_NAMES, card_names
 from sim.engine import history
-from variants.base import Event
 from variants.guandan import session as s
 from variants.guandan.metrics import RoundRow
 from variants.guandan.rules.plays import KIND_NAMES
 from variants.guandan.rules.round import FINISH_NAMES
+from variants.interactive.protocol import Event
 
 
 def add_event(events: list[Event], logged: history.LoggedEvent) -> None:

@@ -21,7 +21,7 @@ from sim.players.state import FORBID_BOMBS
 from sim.players.weights import settings
 from sim.stats.counting import Figures
 from sim.stats.metrics import Metric
-from variants.base import Event, Hand, ToBeat, Variant
+from variants.base import Variant
 from variants.guandan import metrics as rows
 from variants.guandan import schema, transcript
 from variants.guandan.deals import dealt, exact, fewest, sampled, splitting
@@ -35,6 +35,7 @@ from variants.guandan.rules.plays import KIND_NAMES, flush_tops, formable, holdi
 from variants.guandan.session import Session
 from variants.interactive.actions import Play
 from variants.interactive.position import CheckedPosition, Position, refuse_extras
+from variants.interactive.protocol import Event, Hand, ToBeat
 
 _O = TypeVar("_O", bound=GuandanOptions)
 _TWO_DECKS = Cards(ONE_DECK, ONE_DECK)
@@ -50,10 +51,10 @@ class Guandan(Variant[_O]):
     _not_in_positions: ClassVar[Sequence[str]] = ("direction", "banned", "demand", "wild_rank", "stock")
 
     def legal_plays(self, hand: Hand, to_beat: ToBeat | Hand | None = None) -> list[Play]:
-        return self._plays_of(*self._read_turn(hand, to_beat))
+        return self._plays_of(*self._read_hand_and_top(hand, to_beat))
 
     def _plays_of(self, cards: Sequence[int], top: Shape) -> list[Play]:
-        return self._listed(list_plays, base_cards(cards), top, self._round_rules())
+        return self._list_actions(list_plays, base_cards(cards), top, self._round_rules())
 
     def sides(self) -> Sequence[int]:
         return [team_of(seat) for seat in range(SEATS)]
@@ -86,7 +87,7 @@ class Guandan(Variant[_O]):
         level = None if rules.level == RANDOM_LEVEL else rules.level
         return exact.METRICS[metric](exact.Deal(level, rules.wilds, sum(self._function_cards().values())))
 
-    def playing(self, players: Sequence[Player], matches: bool) -> Simulation:
+    def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         if matches and self.options != self.for_matches().options:
             raise InputError("The option level is for single rounds. A match always starts at 2.")
         weights = settings(Weights, column_numbers(Session).weights, players)
@@ -118,26 +119,26 @@ class Guandan(Variant[_O]):
     def for_matches(self) -> Self:
         return self.with_options(level=GuandanOptions().level)
 
-    def forbiddable(self) -> int:
+    def possible_restrictions(self) -> int:
         return FORBID_BOMBS
 
     def _function_cards(self) -> dict[int, int]:
-        """The copies of each card that the deck has beyond the 108."""
+        """Return the copies of each card that the deck has beyond the usual 108."""
         return {}
 
     def _deal_rules(self) -> sampled.DealRules:
         return sampled.DealRules(self.options.guandan_rules(), function_counts(self._function_cards()))
 
-    def _most_cards(self) -> int:
+    def max_hand_size(self) -> int:
         return -(-sum(self.deck().values()) // SEATS)
 
-    def _suit_gain(self, cards: Sequence[int]) -> tuple[int, ...]:
+    def suit_advantages(self, cards: Sequence[int]) -> tuple[int, ...]:
         holding = holding_of(
             base_cards(cards), 0 if self.options.level == "random" else self._round_rules().wild
         )
         return holding.wilds, bit_count(flush_tops(holding.suited, holding.wilds))
 
-    def suit_note(self, typed: Typed) -> str | None:
+    def note_on_suits(self, typed: Typed) -> str | None:
         if typed.is_forced:
             return "Cards without suits are given suits, but none avoid every wild and straight flush."
         return (
@@ -149,7 +150,7 @@ class Guandan(Variant[_O]):
     def wilds(self, wild_rank: str | int | None = None) -> list[str]:
         return card_names(Cards(self._round_rules().wild, 0))
 
-    def leads(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
+    def possible_leads(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
         level = RANK_NAMES[rank_of(read_cards(wilds)[0])] if wilds else "2"
         game = self.with_options(level=level) if wilds or self.options.level == "random" else self
         return game._plays_of(read_cards(cards), NO_SHAPE)
@@ -169,22 +170,19 @@ class Guandan(Variant[_O]):
 
     def arrangement(self, workspace: Any, seat: int) -> list[Play]:
         planner, rules = workspace.seat_states[seat].planner, self.options.guandan_rules()
-        return self._listed(self._list_plan, planner, seat, workspace.state, rules)
+        return self._list_actions(self._list_plan, planner, seat, workspace.state, rules)
 
-    def likely_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:
-        """As many as the largest stated hand; after a full one, the rest of the deal."""
-        usual, (share, odd) = (
-            max(filter(None, stated), default=self._most_cards()),
-            divmod(sum(self.deck().values()), SEATS),
-        )
+    def fill_hand_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:
+        """Give each unstated hand the largest stated size, or its dealt size if a stated hand is full."""
+        usual = max(filter(None, stated), default=self.max_hand_size())
+        share, odd = divmod(sum(self.deck().values()), SEATS)
         if usual < share:
             return [usual if size is None else size for size in stated]
         unstated = [seat for seat, size in enumerate(stated) if size is None]
         longer = unstated[: max(0, odd - sum(size == share + 1 for size in stated))]
-        return [
-            share + (seat in longer) - on_table * (seat == maker) if size is None else size
-            for seat, size in enumerate(stated)
-        ]
+        dealt = [share + 1 if seat in longer else share for seat in range(SEATS)]
+        dealt[maker] -= on_table
+        return [dealt[seat] if size is None else size for seat, size in enumerate(stated)]
 
     def complete_position(self, start_position: Any, position: Position, checked: CheckedPosition) -> None:
         refuse_extras(position, self.preset, *self._not_in_positions)
@@ -195,7 +193,7 @@ class Guandan(Variant[_O]):
         note = "A seat is out, which settles who wins: the lowest such seat is taken to have been first."
         return [] if all(checked.sizes) else [note]
 
-    def look_kernel(self) -> Kernel:
+    def observation_kernel(self) -> Kernel:
         return look
 
     def _round_rules(self) -> RoundRules:
@@ -204,7 +202,7 @@ class Guandan(Variant[_O]):
             raise InputError("Legal plays depend on the level: set the option level to a rank, not random.")
         return round_rules(rules.level, rules)
 
-    def _is_shape(self, shape: Shape) -> bool:
+    def has_shape(self, shape: Shape) -> bool:
         rules = self._round_rules()
         everything = holding_of(_TWO_DECKS, rules.wild)
         return (
@@ -212,7 +210,7 @@ class Guandan(Variant[_O]):
             and formable(everything, shape.kind, shape.size, rules.level) & only(shape.rank) > 0
         )
 
-    def seated(self, seating: int) -> list[int]:
+    def players_by_seat(self, seating: int) -> list[int]:
         return [rows.player_at(seat, seating) for seat in range(SEATS)]
 
     def round_events(self, workspace: Any) -> list[Event]:

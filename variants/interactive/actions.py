@@ -1,4 +1,4 @@
-"""What a seat can do, for Python, and the integers that kernels know it by."""
+"""The actions that a seat can take, as Python objects and as the integers that kernels use."""
 
 import struct
 from collections.abc import Sequence
@@ -20,7 +20,24 @@ ACTION_BYTES = _INTEGERS.size
 
 @dataclass(frozen=True, slots=True)
 class Play:
-    """An action: a play of some kind with the cards that make it, or a `pass`, `ban`, `give` or `discard`."""
+    """An action: a play with the cards that make it, or a `pass`, `ban`, `give` or `discard`.
+
+    `PASS` is the action that passes.
+
+    Attributes:
+        kind: The kind of play, such as "pair", or the name of another action.
+        rank: The rank by which the play is compared, such as "9".
+        cards: The names of its cards.
+        reverse: In UNO-Guandan, the reverse card that is attached.
+        demand: The colour that the reverse demands.
+        palette: In UNO-Guandan, the card that the palette paints, and its new colour.
+
+    Example:
+        >>> import cardlab
+        >>> play = cardlab.Play("pair", "9", ("S9", "D9"))
+        >>> print(play, "/", play.size, "/", cardlab.PASS)
+        pair 9: S9 D9 / 2 / pass
+    """
 
     kind: str
     rank: str = ""
@@ -33,6 +50,7 @@ class Play:
 
     @property
     def size(self) -> int:
+        """The number of cards, without any that are attached."""
         return len(self.cards)
 
     def __str__(self) -> str:
@@ -47,6 +65,7 @@ PASS = Play("pass")
 
 @lru_cache(maxsize=1 << 16)
 def decode(code: bytes, kinds: Sequence[str]) -> Play:
+    """Turn a kernel's integers into an action."""
     what, kind, rank, _, once, twice, card, reverse, demand, painted, paint = _INTEGERS.unpack(code)
     if what == decision.PLAY_ACTION:
         play = Play(
@@ -66,7 +85,7 @@ def decode(code: bytes, kinds: Sequence[str]) -> Play:
 
 
 def encode(play: Play, kinds: Sequence[str]) -> bytes:
-    """Of an action whose names are all in their printed form."""
+    """Turn an action into a kernel's integers. Its names must all be in their printed form."""
     cards, none = read_cards(play.cards), c.NO_CARD
     if play.kind not in kinds:
         what = decision.ACTION_NAMES.index(play.kind)
@@ -90,7 +109,7 @@ def action_of(play: Play, kinds: Sequence[str]) -> decision.ActionSlot:
 
 
 class Actions(Sequence[Play]):
-    """Actions that are made only when they are looked at."""
+    """A list of actions, each of which is decoded only when it is read."""
 
     __slots__ = ("_codes", "_kinds")
 

@@ -1,11 +1,11 @@
-"""Seats players written in Python at the table of a run."""
+"""Lets players written in Python take part in a run."""
 
 import random
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,20 +15,18 @@ from sim.engine.move_digests import record_moves
 from sim.engine.simulation import RowBatches
 from sim.errors import GameError, IllegalMove
 from sim.players.bots import what_went_wrong
+from variants.interactive.protocol import Playable
 from variants.interactive.stepper import Stepper
 
-if TYPE_CHECKING:
-    from variants.base import Variant
-
 _JOB = column_numbers(Job)
-_PLACE = [int(column) for column in (_JOB.seed, _JOB.unit, _JOB.stop, _JOB.seating, _JOB.round_number)]
-_BLOCK_ROUNDS = 256
+_PROGRESS = [int(column) for column in (_JOB.seed, _JOB.unit, _JOB.stop, _JOB.seating, _JOB.round_number)]
+_BATCH_ROUNDS = 256
 _ONE_THREAD = threading.RLock()  # The generators are global.
 
 
 @contextmanager
-def _apart() -> Iterator[None]:
-    """What bots print does not mix with results, and the caller gets its random generators back."""
+def _isolated() -> Iterator[None]:
+    """Send what bots print to stderr, and restore the global random generators afterwards."""
     with _ONE_THREAD, redirect_stdout(sys.stderr):
         states = random.getstate(), np.random.get_state()  # noqa: NPY002
         try:
@@ -39,7 +37,7 @@ def _apart() -> Iterator[None]:
 
 
 def _play_round(stepper: Stepper, bots: dict[int, Any], seed: int, game: int, seating: int) -> None:
-    players, seated = stepper.batches.simulation.players, stepper.variant.seated(seating)
+    players, seated = stepper.batches.simulation.players, stepper.variant.players_by_seat(seating)
     stepper.open_round()
     while (seat := stepper.seat) is not None:
         view = stepper.view(seat)
@@ -49,34 +47,39 @@ def _play_round(stepper: Stepper, bots: dict[int, Any], seed: int, game: int, se
                 bots[seat] = bot and bot.make()
             move = bots[seat].choose(view)
         except (Exception, SystemExit) as error:
-            raise _stopped(stepper, seat, f"raised {what_went_wrong(error)}", seed, game, seating) from error
+            raise _bot_error(
+                stepper, seat, f"raised {what_went_wrong(error)}", seed, game, seating
+            ) from error
         try:
             if move is None:
                 raise IllegalMove("It returned None. To pass, return 'pass'.")
             stepper.answer(move)
         except IllegalMove as error:
-            raise _stopped(stepper, seat, f"made an illegal move: {error}", seed, game, seating) from None
+            raise _bot_error(stepper, seat, f"made an illegal move: {error}", seed, game, seating) from None
         record_moves(game, stepper.last_answer)
     record_moves(game, stepper.batches.rows.tobytes())
 
 
-def _stopped(stepper: Stepper, seat: int, what: str, seed: int, game: int, seating: int) -> GameError:
+def _bot_error(stepper: Stepper, seat: int, what: str, seed: int, game: int, seating: int) -> GameError:
     simulation = stepper.batches.simulation
-    name = simulation.players[stepper.variant.seated(seating)[seat] % len(simulation.players)].name
+    name = simulation.players[stepper.variant.players_by_seat(seating)[seat] % len(simulation.players)].name
     return GameError(
         f"At seed {seed}, {'match' if simulation.matches else 'game'} {game}, {name} in seat {seat} {what}"
     )
 
 
-def run_bots(variant: "Variant[Any]", batches: RowBatches, one_by_one: bool) -> Iterator[Integers]:
-    """Each seat gets a new bot for each game or match, and the global generators a seed, so runs repeat."""
+def run_bots(variant: Playable, batches: RowBatches, one_by_one: bool) -> Iterator[Integers]:
+    """Play a range of games in which bots sit, and yield their rows in batches.
+
+    Each seat gets a new bot for each game or match, and the global generators get a seed, so runs repeat.
+    """
     stepper, job = Stepper(variant, batches), batches.job_memory
     bots: dict[int, Any] = {}
-    while job[_PLACE[1]] < job[_PLACE[2]]:
+    while job[_PROGRESS[1]] < job[_PROGRESS[2]]:
         rows: list[Integers] = []
-        with _apart():
-            while len(rows) < _BLOCK_ROUNDS and not (rows and one_by_one):
-                seed, game, stop, seating, round_number = job[_PLACE].tolist()
+        with _isolated():
+            while len(rows) < _BATCH_ROUNDS and not (rows and one_by_one):
+                seed, game, stop, seating, round_number = job[_PROGRESS].tolist()
                 if game == stop:
                     break
                 if round_number == 0:

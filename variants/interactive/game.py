@@ -2,7 +2,7 @@
 
 import copy
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from sim.compiled.records import Integers, as_records
 from sim.engine.simulation import RowBatches
@@ -12,43 +12,55 @@ from sim.players.kinds import BOT, KINDS
 from sim.players.spec import Player, check_restrictions, read_players
 from variants.interactive.actions import Play
 from variants.interactive.move_parser import Move
+from variants.interactive.protocol import Event, Playable
 from variants.interactive.stepper import Stepper
 from variants.interactive.view import View
-
-if TYPE_CHECKING:
-    from variants.base import Event, Variant
 
 _CALLER = Player("you", replace(BOT, features=KINDS["planner"].features + BOT.features))  # to suggest moves
 
 
 class Game:
-    """Make one with `Variant.new_game`."""
+    """A game or match that is played one decision at a time. Make one with `Variant.new_game`.
+
+    Attributes:
+        variant: The rules of the game.
+
+    Example:
+        >>> import cardlab
+        >>> game = cardlab.load("guandan").new_game(seed=1)
+        >>> while not game.is_over:
+        ...     game.apply(game.suggest("greedy"))
+        >>> game.result["event"]
+        'result'
+    """
 
     def __init__(
-        self, variant: "Variant[Any]", seed: int, number: int, is_match: bool, start_position: Integers | None
+        self, variant: Playable, seed: int, number: int, is_match: bool, start_position: Integers | None
     ) -> None:
         self.variant = variant
         self._start = (
-            replace(variant.playing([_CALLER], is_match), start_position=start_position),
+            replace(variant.build_simulation([_CALLER], is_match), start_position=start_position),
             seed,
             range(number, number + 1),
         )
         self._stepper = self._new_stepper()
-        self._past: list[Event] = []  # the rounds that are over
+        self._past_events: list[Event] = []  # the rounds that are over
         self._advised: tuple[Play, list[Any]] | None = None
         self._stepper.open_round()
-        self._go_on()
+        self._advance()
 
     def _new_stepper(self) -> Stepper:
         return Stepper(self.variant, RowBatches(*self._start, recording=True))
 
-    def _go_on(self) -> None:
+    def _advance(self) -> None:
         """Close any round that is over, and open the next."""
         batches = self._stepper.batches
         while self._stepper.seat is None:
             row = as_records(batches.rows, batches.simulation.row)[0]
-            self._past += self.variant.round_events(batches.workspace)
-            self._past += self.variant.closing_events(batches.workspace, row, batches.simulation.matches)
+            self._past_events += self.variant.round_events(batches.workspace)
+            self._past_events += self.variant.closing_events(
+                batches.workspace, row, batches.simulation.matches
+            )
             if batches.job.unit == batches.job.stop:
                 return
             self._stepper.open_round()
@@ -60,26 +72,53 @@ class Game:
 
     @property
     def is_over(self) -> bool:
+        """Whether the game, or the whole match, has ended."""
         return self.seat is None
 
     @property
-    def history(self) -> "list[Event]":
-        """Everything so far, the deal included, as in a transcript. A view has only what is public."""
+    def history(self) -> list[Event]:
+        """Every event so far, as in a transcript, the deal included. A view has only the public ones."""
         current = [] if self.is_over else self.variant.round_events(self._stepper.batches.workspace)
-        return copy.deepcopy(self._past) + current
+        return copy.deepcopy(self._past_events) + current
 
     @property
-    def result(self) -> "Event | None":
-        """The last event, once it is over."""
-        return copy.deepcopy(self._past[-1]) if self.is_over else None
+    def result(self) -> Event | None:
+        """The last event, which says who won, or None until the game is over."""
+        return copy.deepcopy(self._past_events[-1]) if self.is_over else None
 
     def view(self, seat: int | None = None) -> View:
-        """What a seat sees: by default, the one that is to decide."""
+        """Show what a seat sees.
+
+        Args:
+            seat: The seat, by default the one that is to decide.
+
+        Returns:
+            That seat's hand and all that is public.
+
+        Raises:
+            InputError: There is no such seat.
+
+        Example:
+            >>> import cardlab
+            >>> cardlab.load("guandan").new_game(hands=["S3", "DK SA", 5, 5]).view(1).hand
+            ('DK', 'SA')
+        """
         last = len(self.variant.sides()) - 1
         return self._stepper.view(self.seat or 0 if seat is None else whole_number("The seat", seat, 0, last))
 
     def legal_actions(self) -> list[Play]:
-        """One for each kind, rank, size and attachment, then any pass. `apply` takes other cards too."""
+        """List what the seat that is to decide may do.
+
+        Returns:
+            One action for each kind, rank, size and attachment, then any pass. `apply` also takes other cards
+                that make the same play.
+
+        Example:
+            >>> import cardlab
+            >>> game = cardlab.load("guandan").new_game(hands=["S3 S9", 5, 5, 5], to_beat="D8")
+            >>> [str(action) for action in game.legal_actions()]
+            ['single 9: S9', 'pass']
+        """
         return list(self.view().legal_actions)
 
     def apply(
@@ -92,7 +131,26 @@ class Game:
         demand: str | None = None,
         palette: tuple[str, str] | None = None,
     ) -> None:
-        """Make a move: an action, any cards of the hand, or "pass". An illegal one raises `IllegalMove`."""
+        """Make a move for the seat that is to decide.
+
+        Args:
+            move: One of the legal actions, any cards of the hand that make a legal play, or "pass".
+            kind: The kind of play that is meant, where the cards could make several.
+            rank: The rank that is meant, where the cards could make several.
+            reverse: In UNO-Guandan, a reverse card to attach, such as "REVERSE_RED".
+            demand: The colour that the reverse demands, by default its own.
+            palette: In UNO-Guandan, a card of the play and the colour to paint it, such as ("S9", "red").
+
+        Raises:
+            IllegalMove: The move is illegal or ambiguous, or the game is over. Nothing has changed.
+
+        Example:
+            >>> import cardlab
+            >>> game = cardlab.load("guandan").new_game(hands=["S3 S9 D9", 5, 5, 5])
+            >>> game.apply("S9 D9")
+            >>> game.seat, game.view().to_beat
+            (1, ('pair', '9', 2))
+        """
         if self.is_over:
             raise IllegalMove("The game is over.")
         given = {"kind": kind, "rank": rank, "reverse": reverse, "demand": demand, "palette": palette}
@@ -102,29 +160,73 @@ class Game:
             self._stepper.restore(self._advised[1])
         self._stepper.answer(move, **declared)
         self._advised = None
-        self._go_on()
+        self._advance()
 
     def suggest(self, player: str = "planner") -> Play:
-        """What a scripted player would do here, seeing only this seat's view. It changes nothing."""
+        """Ask what a scripted player would do here, seeing only this seat's view. Nothing changes.
+
+        Args:
+            player: The player, such as "greedy", "planner" or "search:64".
+
+        Returns:
+            Its action, which `apply` takes.
+
+        Raises:
+            InputError: The game is over, or `player` is not one scripted player.
+
+        Example:
+            >>> import cardlab
+            >>> game = cardlab.load("guandan").new_game(hands=["S3 S9 SK", 5, 5, 5], to_beat="D8")
+            >>> print(game.suggest("greedy"))
+            single 9: S9
+        """
         if self.is_over:
             raise InputError("The game is over.")
         players = read_players(player)
         if len(players) > 1 or players[0].bot:
             raise InputError(f"Ask one scripted player, such as planner or search:64, not '{player}'.")
-        check_restrictions(players, self.variant.forbiddable(), self.variant.name)
+        check_restrictions(players, self.variant.possible_restrictions(), self.variant.name)
         before = self._stepper.saved()
         self._advised = self._stepper.advice(players[0]), self._stepper.saved()
         self._stepper.restore(before)
         return self._advised[0]
 
     def arrangement(self, seat: int | None = None) -> list[Play]:
-        """How the planner groups a seat's base cards: by default, those of the seat that is to decide."""
+        """Show how the planner groups a seat's base cards. Nothing changes.
+
+        Args:
+            seat: The seat, by default the one that is to decide.
+
+        Returns:
+            Plays that together use each of those cards once.
+
+        Raises:
+            InputError: There is no such seat.
+
+        Example:
+            >>> import cardlab
+            >>> game = cardlab.load("guandan").new_game(hands=["S3 D4 S5 C6 S7 SK DK", 9, 9, 9])
+            >>> sorted(play.kind for play in game.arrangement())
+            ['pair', 'straight']
+        """
         return self._stepper.arrangement(self.view(seat).seat)
 
     def copy(self) -> Self:
-        """A game that goes its own way from here."""
+        """Copy the game, for example to try a move.
+
+        Returns:
+            A game in the same state, which goes on independently of this one.
+
+        Example:
+            >>> import cardlab
+            >>> game = cardlab.load("guandan").new_game(hands=["S3 S9", 5, 5, 5])
+            >>> trial = game.copy()
+            >>> trial.apply("S3")
+            >>> game.seat, trial.seat
+            (0, 1)
+        """
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _past=list(self._past), _stepper=self._new_stepper())
+        vars(twin).update(vars(self), _past_events=list(self._past_events), _stepper=self._new_stepper())
         twin._stepper.restore(self._stepper.memory())
         return twin
 

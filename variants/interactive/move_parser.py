@@ -20,8 +20,8 @@ _LONE_CARD = {"ban": "ban", "tribute": "give", "return": "give"}  # the action, 
 _FLUSH_SIZE = 5
 
 
-def candidates(view: View, move: Move, **declared: Any) -> list[Play]:
-    """Each action that may be meant, in printed form: several, if the cards can be read several ways."""
+def read_move(view: View, move: Move, **declared: Any) -> list[Play]:
+    """Return each action that a move may mean. There are several if its cards can form several plays."""
     try:
         if isinstance(move, Play):
             fields = {name: getattr(move, name) for name in ("kind", "rank", "reverse", "demand", "palette")}
@@ -52,7 +52,8 @@ def _read(
     given, reverses = read_cards(typed), read_cards(reverse or "")
     if not all(map(c.is_reverse, reverses)):
         raise InputError(f"A reverse is a card such as REVERSE_RED, not '{reverse}'.")
-    given += [card for card in reverses + [c.FUNCTION + c.PALETTE] * bool(palette) if card not in given]
+    attached = [*reverses, c.FUNCTION + c.PALETTE] if palette else reverses
+    given += [card for card in attached if card not in given]
     source = f"seat {view.seat}"
     given = name_cards(given, held, view.wilds, source)
     cards = sorted(suit_up(given, held, _drawbacks(view, kind), source).cards)
@@ -60,10 +61,8 @@ def _read(
         if kind and kind != PASS.kind:
             raise InputError(f"A {kind} needs cards.")
         return [PASS]
-    base, functions = (
-        [card for card in cards if card < c.FUNCTION],
-        [card for card in cards if card >= c.FUNCTION],
-    )
+    base = [card for card in cards if card < c.FUNCTION]
+    functions = [card for card in cards if card >= c.FUNCTION]
     lone = _LONE_CARD.get(str(view.phase)) or ("discard" if min(held) >= c.FUNCTION else None)
     if lone:
         if (
@@ -71,9 +70,9 @@ def _read(
             or kind not in (None, lone)
             or not any(a.cards == (card_name(cards[0]),) for a in view.legal_actions)
         ):
-            raise InputError(_only_these(view))
+            raise InputError(_choices_message(view))
         return [Play(lone, "", (card_name(cards[0]),))]
-    play = _attached(Play("", "", tuple(map(card_name, base))), functions, demand, palette)
+    play = _attach_functions(Play("", "", tuple(map(card_name, base))), functions, demand, palette)
     shapes = dict.fromkeys((a.kind, a.rank) for a in view.legal_actions if a.size == len(base))
     named = None if rank in (None, "") else RANK_NAMES[read_rank(rank)]
     found = [replace(play, kind=k, rank=r) for k, r in shapes if kind in (None, k) and named in (None, r)]
@@ -83,7 +82,10 @@ def _read(
 
 
 def _drawbacks(view: View, kind: str | None) -> Gain:
-    """Ranks typed alone get suits that are allowed, with no wild or undeclared flush if that can be."""
+    """Make the function that scores a choice of suits for cards that were typed by rank alone.
+
+    It prefers suits that the rules allow, and then those that use no wild and form no undeclared flush.
+    """
     wilds, banned, demand = read_cards(view.wilds), view.banned, view.demand
 
     def of(cards: Sequence[int]) -> tuple[int, ...]:
@@ -101,7 +103,9 @@ def _drawbacks(view: View, kind: str | None) -> Gain:
     return of
 
 
-def _attached(play: Play, functions: list[int], demand: str | None, palette: tuple[str, str] | None) -> Play:
+def _attach_functions(
+    play: Play, functions: list[int], demand: str | None, palette: tuple[str, str] | None
+) -> Play:
     reverses = [card for card in functions if c.is_reverse(card)]
     palettes = functions.count(c.FUNCTION + c.PALETTE)
     if len(reverses) + palettes < len(functions):
@@ -130,40 +134,41 @@ def _colour(name: str) -> str:
     return match_name("colour", name, COLOUR_NAMES[: c.SUITS])
 
 
-def _only_these(view: View) -> str:
+def _choices_message(view: View) -> str:
     return f"Seat {view.seat} must now choose one of: {', '.join(map(str, view.legal_actions))}."
 
 
 def why_illegal(reason: int, view: View, play: Play, kind: object, rank: object) -> str:
     """Put the rules' reason into words. `kind` and `rank` say whether the mover declared those."""
     if reason == NOT_OFFERED:
-        return _only_these(view)
+        return _choices_message(view)
     if reason == MUST_LEAD:
         return f"Seat {view.seat} leads, and may not pass."
     if reason == NOT_HELD:
         return f"Seat {view.seat} does not hold all of {play}."
     if reason >= GAME_REASONS:
-        return view.variant.reason_text(reason, view, play)
+        return view.variant.why_illegal(reason, view, play)
     play = replace(play, kind=play.kind if kind else "", rank=play.rank if rank else "")
     cards = " ".join(play.cards)
-    readings = view.variant.readings(play.cards, view.wilds)
+    readings = view.variant.plays_made_of(play.cards, view.wilds)
     meant = [p for p in readings if play.kind in ("", p.kind) and play.rank in ("", p.rank)]
     if not readings:
         return f"{cards} is not a play."
     if not meant:
         declared = f"{play.kind or 'play of rank'} {play.rank}".strip()
-        return f"{cards} is no {declared}, but {either(readings)}."
+        return f"{cards} is no {declared}, but {list_alternatives(readings)}."
     if view.to_beat:
         kind, rank, size = view.to_beat
-        return f"{cards}, as {either(meant)}, does not beat the {kind} of rank {rank} and size {size}."
+        played = list_alternatives(meant)
+        return f"{cards}, as {played}, does not beat the {kind} of rank {rank} and size {size}."
     return f"{cards} may not be played so."
 
 
-def either(plays: Iterable[Play]) -> str:
+def list_alternatives(plays: Iterable[Play]) -> str:
     return " or ".join(f"{play.kind} {play.rank}" for play in plays)
 
 
-def settled(plays: list[Play]) -> list[Play]:
-    """Cards that make a straight flush are taken as one, unless they are declared a straight."""
+def prefer_flushes(plays: list[Play]) -> list[Play]:
+    """Drop each straight whose cards also make a straight flush of that rank."""
     flushes = {play.rank for play in plays if play.kind == "straight_flush"}
     return [play for play in plays if not (play.kind == "straight" and play.rank in flushes)]

@@ -1,40 +1,39 @@
-"""A position as people describe it, checked, and as a kernel's setup."""
+"""Checks a position as people describe it, and turns it into a kernel's `StartPosition`."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from sim import cards as c
 from sim.cards.notation import BARE, RANK_NAMES, card_name, read_cards, read_rank
 from sim.cards.plays import NO_SHAPE, NOTHING, Shape, put_shape
-from sim.cards.suits import Typed, name_cards
+from sim.cards.suits import Typed, name_cards, suit_up
 from sim.compiled.records import Integers, as_records, width_of
 from sim.engine.position import StartPosition
 from sim.errors import InputError
 from sim.parsing import find_name, match_name, tidy, whole_number
-from variants.interactive.move_parser import either, settled
-
-if TYPE_CHECKING:
-    from variants.base import Hand, ToBeat, Variant
+from variants.interactive.move_parser import list_alternatives, prefer_flushes
+from variants.interactive.protocol import CardRules, Hand, ToBeat
 
 _UNKNOWN = re.compile(r"\?(\d+)|\?")
+_WHOLE_DECK = "this game's deck"
 _OUT = ("out", "none", "-", "出完", "")
 
 
 @dataclass(frozen=True)
 class Position:
-    """`docs/hands.md` describes the fields. Only some games have the last five."""
+    """A position as it was given. `docs/hands.md` describes the fields. Some games lack the last five."""
 
-    hands: "Sequence[Hand | int | None]"
-    to_beat: "ToBeat | Hand | None" = None
+    hands: Sequence[Hand | int | None]
+    to_beat: ToBeat | Hand | None = None
     turn: int | str = 0
     maker: int | str | None = None
-    played: "Hand" = ()
+    played: Hand = ()
     direction: int = 1
     banned: str | Iterable[str] | Mapping[str, int] = ()
     demand: str | None = None
@@ -60,13 +59,28 @@ class CheckedPosition:
         return RANK_NAMES[self.top.rank]
 
 
+class PositionRules(CardRules, Protocol):
+    """A game that can start from a given position."""
+
+    def fill_hand_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]: ...
+    def complete_position(
+        self, start_position: Any, position: Position, checked: CheckedPosition
+    ) -> None: ...
+
+
+def check_hand_size(variant: CardRules, size: int) -> None:
+    most = variant.max_hand_size()
+    if size > most:
+        raise InputError(f"A hand has {size} cards, but one in this game has at most {most}.")
+
+
 def named_parts(given: Mapping[str, Any]) -> dict[str, Any]:
-    """Keyword arguments for a position, besides its hands."""
+    """Check the names of the keyword arguments that describe a position, besides its hands."""
     return {match_name("argument", name, list(Position.__annotations__)[1:]): v for name, v in given.items()}
 
 
-def _split(hand: "Hand | int") -> tuple[list[int], int]:
-    """A hand's cards as they were typed, and how many more it has that are unknown."""
+def _split(hand: Hand | int) -> tuple[list[int], int]:
+    """Return a hand's cards as they were typed, and how many more it has that are unknown."""
     if not isinstance(hand, Iterable):
         return [], whole_number("A number of unknown cards", hand, 0, 60)
     text = tidy(hand if isinstance(hand, str) else " ".join(map(str, hand)))
@@ -77,14 +91,14 @@ def _split(hand: "Hand | int") -> tuple[list[int], int]:
     )
 
 
-def _kind_joined(variant: "Variant[Any]", words: Sequence[str]) -> list[str]:
-    """A kind may be typed as two words, as it is shown."""
+def _kind_joined(variant: CardRules, words: Sequence[str]) -> list[str]:
+    """Join the first two words if together they name a kind, such as `full house`."""
     joined = "_".join(words[:2])
     return [joined, *words[2:]] if find_name(joined, variant.kind_names) else list(words)
 
 
-def _named_shape(variant: "Variant[Any]", to_beat: "ToBeat | Hand | None") -> "ToBeat | Hand | None":
-    """Text such as `pair 8 2` is a kind, a rank and a size, and so is a list of those words."""
+def _named_shape(variant: CardRules, to_beat: ToBeat | Hand | None) -> ToBeat | Hand | None:
+    """Read text such as `pair 8 2`, or a list of those words, as a kind, a rank and a size."""
     if isinstance(to_beat, tuple | list) and to_beat and find_name(to_beat[0], variant.kind_names):
         to_beat = " ".join(map(str, to_beat))
     words = tidy(to_beat).split() if isinstance(to_beat, str) else []
@@ -96,8 +110,22 @@ def _named_shape(variant: "Variant[Any]", to_beat: "ToBeat | Hand | None") -> "T
     return words[0], words[1], whole_number("A play's size", words[2], 1, 54)
 
 
-def _table_cards(to_beat: "ToBeat | Hand | None") -> tuple[list[int], list[str]]:
-    """The cards on the table, if they were given, and what they were declared as."""
+def _read_shape(variant: CardRules, to_beat: object) -> Shape:
+    """Read a play that is given as a kind, a rank and a size, and check that the game has it."""
+    if not isinstance(to_beat, Sequence) or isinstance(to_beat, str) or len(to_beat) != len(Shape._fields):
+        raise InputError(
+            f"to_beat must be cards, or a kind, a rank and a size, as ('pair', '8', 2), not {to_beat!r}."
+        )
+    kind, rank, size = to_beat
+    kind = match_name("kind of play", kind, variant.kind_names)
+    top = Shape(variant.kind_names.index(kind), read_rank(rank), whole_number("A play's size", size, 1, 54))
+    if not variant.has_shape(top):
+        raise InputError(f"{variant.name} has no {kind} of rank {RANK_NAMES[top.rank]} and size {top.size}.")
+    return top
+
+
+def _table_cards(to_beat: ToBeat | Hand | None) -> tuple[list[int], list[str]]:
+    """Return the cards on the table, if they were given, and the words that declare their play."""
     if not isinstance(to_beat, Iterable) or (
         isinstance(to_beat, tuple | list) and len(to_beat) == 3 and isinstance(to_beat[2], int)
     ):
@@ -107,59 +135,65 @@ def _table_cards(to_beat: "ToBeat | Hand | None") -> tuple[list[int], list[str]]
     return read_cards(cards), declared[0].split() if declared else []
 
 
-def _top(
-    variant: "Variant[Any]", cards: Sequence[int], declared: Sequence[str], wilds: Sequence[str]
+def _shape_of_cards(
+    variant: CardRules, cards: Sequence[int], declared: Sequence[str], wilds: Sequence[str]
 ) -> Shape:
     names = [card_name(card) for card in cards if card < c.FUNCTION]
-    readings, declared = variant.readings(names, wilds), _kind_joined(variant, declared)
+    readings, declared = variant.plays_made_of(names, wilds), _kind_joined(variant, declared)
     if not readings:
         raise InputError(f"The cards to beat, {' '.join(names) or 'none'}, are not a play.")
     kind = match_name("kind of play", declared[0], variant.kind_names) if declared else None
     rank = RANK_NAMES[read_rank(declared[1])] if len(declared) > 1 else None
-    meant = settled([play for play in readings if kind in (None, play.kind) and rank in (None, play.rank)])
+    meant = prefer_flushes(
+        [play for play in readings if kind in (None, play.kind) and rank in (None, play.rank)]
+    )
     if len(meant) != 1:
-        example = f"{' '.join(names)} as {either(readings[-1:])}"
-        raise InputError(f"The cards to beat could be {either(readings)}. Say which, as in '{example}'.")
+        example = f"{' '.join(names)} as {list_alternatives(readings[-1:])}"
+        choices = list_alternatives(readings)
+        raise InputError(f"The cards to beat could be {choices}. Say which, as in '{example}'.")
     return Shape(variant.kind_names.index(meant[0].kind), RANK_NAMES.index(meant[0].rank), len(names))
 
 
-def _suited(variant: "Variant[Any]", piles: Sequence[Sequence[int]], wilds: Sequence[str]) -> list[Typed]:
-    """All from one deck. Cards with named suits have first claim on it."""
+def _assign_suits(variant: CardRules, piles: Sequence[Sequence[int]], wilds: Sequence[str]) -> list[Typed]:
+    """Give suits to several groups of cards from one deck. Cards typed with suits are served first."""
     deck = Counter(variant.deck())
     named = iter(name_cards([card for pile in piles for card in pile], deck, wilds))
     piles = [list(islice(named, len(pile))) for pile in piles]
-    variant.suited([card for pile in piles for card in pile if card < BARE], deck)
+    suit_up(
+        [card for pile in piles for card in pile if card < BARE], deck, variant.suit_advantages, _WHOLE_DECK
+    )
     deck.subtract(card for pile in piles for card in pile if card < BARE)
     typed = []
     for pile in piles:
-        source = (
-            "this game's deck"
-            if not any(other for other in piles if other is not pile)
-            else "the rest of the deck"
-        )
-        typed.append(variant.suited(pile, deck + Counter(card for card in pile if card < BARE), source))
+        is_shared = any(other for other in piles if other is not pile)
+        source = "the rest of the deck" if is_shared else _WHOLE_DECK
+        available = deck + Counter(card for card in pile if card < BARE)
+        typed.append(suit_up(pile, available, variant.suit_advantages, source))
         deck.subtract(typed[-1].guessed)
     return typed
 
 
 def read_table(
-    variant: "Variant[Any]",
+    variant: CardRules,
     hands: Sequence[Sequence[int]],
-    to_beat: "ToBeat | Hand | None",
+    to_beat: ToBeat | Hand | None,
     wilds: Sequence[str],
-    played: "Hand" = (),
+    played: Hand = (),
 ) -> tuple[list[Typed], Shape]:
-    """The hands, the cards to beat and those played, all from one deck; and the play to beat."""
+    """Read the hands, the cards to beat and the played cards, all from one deck.
+
+    Return those groups of cards in that order, and the shape of the play to beat.
+    """
     to_beat = _named_shape(variant, to_beat)
     on_table, declared = _table_cards(to_beat)
-    piles = _suited(variant, [*hands, on_table, read_cards(played)], wilds)
+    piles = _assign_suits(variant, [*hands, on_table, read_cards(played)], wilds)
     if on_table:
-        return piles, _top(variant, piles[-2].cards, declared, wilds)
-    return piles, NO_SHAPE if to_beat in ("", [], ()) else variant.read_top(to_beat)
+        return piles, _shape_of_cards(variant, piles[-2].cards, declared, wilds)
+    return piles, NO_SHAPE if to_beat in (None, "", [], ()) else _read_shape(variant, to_beat)
 
 
 def _seats_before(position: Position, turn: int, seats: int) -> list[int]:
-    """The others, back from the seat whose turn it is."""
+    """Return the other seats, going back from the one whose turn it is."""
     if position.direction not in (1, -1):
         raise InputError(f"The direction is 1 or -1, not {position.direction!r}.")
     return [(turn - step * position.direction) % seats for step in range(1, seats)]
@@ -175,12 +209,10 @@ def _maker(position: Position, before: Sequence[int], stated: Sequence[int | Non
 
 
 def _place_cards(start_position: Any, checked: CheckedPosition, deck: Counter[int]) -> None:
-    """Known cards get their slots, and the rest of the deck is pooled for the slots that are left."""
+    """Put the known cards in their slots, and pool the rest of the deck for the slots that are left."""
     known = [card for hand in checked.hands for card in hand.cards]
-    pool, unknown = (
-        list((deck - Counter([*known, *checked.gone])).elements()),
-        sum(checked.sizes) - len(known),
-    )
+    pool = list((deck - Counter([*known, *checked.gone])).elements())
+    unknown = sum(checked.sizes) - len(known)
     if unknown > len(pool):
         raise InputError(
             f"The hands need {unknown} unknown cards, but only {len(pool)} are left in the deck."
@@ -191,14 +223,12 @@ def _place_cards(start_position: Any, checked: CheckedPosition, deck: Counter[in
         for card in hand.cards + [c.NO_CARD] * (size - len(hand.cards))
     ]
     slots += [c.NO_CARD] * (len(pool) - unknown) + list(checked.gone)
-    start_position.slots[: len(slots)], start_position.cuts[1 : len(checked.sizes) + 1] = (
-        slots,
-        np.cumsum(checked.sizes),
-    )
+    start_position.slots[: len(slots)] = slots
+    start_position.cuts[1 : len(checked.sizes) + 1] = np.cumsum(checked.sizes)
     start_position.pooled, start_position.pool[: len(pool)] = len(pool), pool
 
 
-def check_position(variant: "Variant[Any]", position: Position) -> CheckedPosition:
+def check_position(variant: PositionRules, position: Position) -> CheckedPosition:
     seats = len(variant.sides())
     is_list = isinstance(position.hands, Sequence) and not isinstance(position.hands, str)
     if not is_list or not 1 <= len(position.hands) <= seats:
@@ -211,9 +241,9 @@ def check_position(variant: "Variant[Any]", position: Position) -> CheckedPositi
     turn = whole_number("The seat whose turn it is", position.turn, 0, seats - 1)
     before, stated = _seats_before(position, turn, seats), [hand and len(hand[0]) + hand[1] for hand in given]
     maker = _maker(position, before, stated, top)
-    sizes = variant.likely_sizes(stated, maker, top.size)
+    sizes = variant.fill_hand_sizes(stated, maker, top.size)
     for size in sizes:
-        variant.check_size(size)
+        check_hand_size(variant, size)
     if not sizes[turn]:
         raise InputError(f"It is seat {turn}'s turn, but it has no cards.")
 
@@ -221,14 +251,11 @@ def check_position(variant: "Variant[Any]", position: Position) -> CheckedPositi
     checked = CheckedPosition(memory, hands, sizes, table.cards + played.cards, top, turn, maker, table.cards)
     start_position: Any = as_records(memory, StartPosition)[0]
     _place_cards(start_position, checked, Counter(variant.deck()))
-    start_position.is_given, start_position.seat, start_position.maker, start_position.direction = (
-        True,
-        turn,
-        maker,
-        position.direction,
-    )
+    start_position.is_given, start_position.direction = True, position.direction
+    start_position.seat, start_position.maker = turn, maker
     put_shape(start_position.top, top)
-    start_position.passed = sum(1 << seat for seat in before[: before.index(maker)]) * (top.kind != NOTHING)
+    if top.kind != NOTHING:
+        start_position.passed = sum(1 << seat for seat in before[: before.index(maker)])
     variant.complete_position(start_position, position, checked)
     return checked
 

@@ -1,6 +1,6 @@
-"""Puts a paused kernel's question to Python, and the answer to the kernel."""
+"""Passes each decision from a paused kernel to Python, and the answer back."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,10 +15,8 @@ from sim.errors import IllegalMove
 from sim.players.spec import Player
 from variants.interactive import move_parser
 from variants.interactive.actions import ACTION_BYTES, Play, decode, encode
+from variants.interactive.protocol import Playable
 from variants.interactive.view import OBSERVATION_BYTES, View
-
-if TYPE_CHECKING:
-    from variants.base import Variant
 
 # Plain integers and memoryviews, since a record's attributes would take most of a turn's time.
 _JOB, _BUFFER = column_numbers(Job), column_numbers(ObservationBuffer)
@@ -31,22 +29,22 @@ _FIRST_EVENT, _EVENT_BYTES = 8 * int(_BUFFER.events[0].what), 8 * width_of(Event
 
 
 class Stepper:
-    """It plays one round at a time, into the one row of its blocks."""
+    """Drives a kernel one decision at a time. Each round is written into the same single row."""
 
-    def __init__(self, variant: "Variant[Any]", batches: RowBatches) -> None:
+    def __init__(self, variant: Playable, batches: RowBatches) -> None:
         self.variant, self.batches, simulation = variant, batches, batches.simulation
         buffer = np.zeros(width_of(ObservationBuffer), np.int64)
         self._buffer, self._buffer_bytes = buffer.data, buffer.data.cast("B")
         self._job, self._job_bytes = batches.job_memory.data, batches.job_memory.data.cast("B")
         self._features = batches.features
         self._play = batches.bound_kernel(self._features)
-        self._look = variant.look_kernel().bound(
+        self._observe = variant.observation_kernel().bound(
             batches.job, batches.workspace, simulation.rules, as_records(buffer, ObservationBuffer)[0]
         )
 
     @property
     def seat(self) -> int | None:
-        """Who is to decide, until the round is over."""
+        """The seat that is to decide, or None once the round is over."""
         return self._job[_SEAT] if self._job[_PAUSED] else None
 
     @property
@@ -55,6 +53,7 @@ class Stepper:
         return self._job_bytes[_ANSWER].tobytes()
 
     def open_round(self) -> None:
+        """Start the next round, and play on to the first decision that is Python's."""
         self.batches.rows.fill(0)
         self._play()
         self.batches.check()
@@ -62,12 +61,12 @@ class Stepper:
     def view(self, seat: int) -> View:
         buffer, raw = self._buffer, self._buffer_bytes
         buffer[_VIEWER] = seat
-        actions = raw[_FIRST_ACTION : _FIRST_ACTION + ACTION_BYTES * self._look()]
+        actions = raw[_FIRST_ACTION : _FIRST_ACTION + ACTION_BYTES * self._observe()]
         events = raw[_FIRST_EVENT : _FIRST_EVENT + _EVENT_BYTES * buffer[_EVENTS]]
         return View(self.variant, raw[:OBSERVATION_BYTES].tobytes(), actions.tobytes(), events.tobytes())
 
     def memory(self) -> list[Any]:
-        """All that the game's state is."""
+        """Return the arrays that together hold the game's whole state."""
         return [self.batches.memory, self.batches.job_memory, self.batches.rows]
 
     def saved(self) -> list[Any]:
@@ -78,7 +77,7 @@ class Stepper:
             array[:] = earlier
 
     def advice(self, player: Player) -> Play:
-        """A scripted player's choice. The seat keeps that player's thoughts."""
+        """Return a scripted player's choice. This changes that seat's plan and random stream."""
         if not set(player.kind.features) <= set(self._features.names):
             self._features = features_named([*self._features.names, *player.kind.features])
             self._play = self.batches.bound_kernel(self._features)
@@ -88,13 +87,14 @@ class Stepper:
         return decode(self._job_bytes[_ANSWER].tobytes(), self.variant.kind_names)
 
     def arrangement(self, seat: int) -> list[Play]:
-        """A seat's base cards as the planner groups them. It changes nothing."""
+        """Return a seat's base cards as the planner groups them, and leave the game as it was."""
         before = self.saved()
         plays = self.variant.arrangement(self.batches.workspace, seat)
         self.restore(before)
         return plays
 
     def _try(self, code: bytes) -> bool:
+        """Give the kernel an action, and say whether it was legal."""
         job = self._job
         self._job_bytes[_ANSWER], job[_STATE] = code, decision.ANSWERED
         self._play()
@@ -106,21 +106,20 @@ class Stepper:
         return True
 
     def answer(self, move: move_parser.Move, **declared: Any) -> None:
-        """Make the move, and play on to the next question. An illegal one changes nothing."""
+        """Make the move, and play on to the next decision. An illegal one raises and changes nothing."""
         if type(move) is Play and move._code and not declared and self._try(move._code):
             return
         view, kinds = self.view(self._job[_SEAT]), self.variant.kind_names
-        meant = move_parser.candidates(view, move, **declared)
+        meant = move_parser.read_move(view, move, **declared)
         if len(meant) > 1:
             before, legal = self.saved(), []
             for play in meant:
                 if self._try(encode(play, kinds)):
                     legal.append(play)
                 self.restore(before)
-            if len(legal := move_parser.settled(legal)) > 1:
-                raise IllegalMove(
-                    f"These cards could be {move_parser.either(legal)}. Say which, with kind= and rank=."
-                )
+            if len(legal := move_parser.prefer_flushes(legal)) > 1:
+                choices = move_parser.list_alternatives(legal)
+                raise IllegalMove(f"These cards could be {choices}. Say which, with kind= and rank=.")
             meant = legal or meant
         if not self._try(encode(meant[0], kinds)):
             kind, rank = (declared.get(name) or getattr(move, name, "") for name in ("kind", "rank"))

@@ -1,6 +1,6 @@
-"""What one seat sees. It is a copy, with nothing hidden in it, and stays as it is when the game goes on."""
+"""What one seat sees."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sim import cards as c
 from sim.bits import count_at, lowest_bit
@@ -11,9 +11,7 @@ from sim.engine.decision import PHASE_NAMES
 from sim.engine.history import unpacked
 from sim.engine.observation import NOBODY, Observation
 from variants.interactive.actions import Actions
-
-if TYPE_CHECKING:
-    from variants.base import Event, Variant
+from variants.interactive.protocol import Event, Playable
 
 _AT = column_numbers(Observation)
 _PLACES = {name: _AT[name].tolist() for name in Observation.__annotations__}  # type: ignore[index]
@@ -21,9 +19,27 @@ OBSERVATION_BYTES = 8 * width_of(Observation)
 
 
 class View:
+    """What one seat sees at one moment. `Game.view` returns one, and a bot's `choose` is given one.
+
+    It is a copy with nothing hidden in it, and stays as it is when the game goes on.
+
+    Attributes:
+        variant: The rules of the game.
+        legal_actions: One action for each kind, rank, size and attachment, then any pass. It is empty unless
+            this seat is to decide.
+
+    Example:
+        >>> import cardlab
+        >>> view = cardlab.load("guandan").new_game(hands=["S3 S9", 5, 4, 6], to_beat="D8").view()
+        >>> view.hand, view.to_beat, view.maker, view.partner
+        (('S3', 'S9'), ('single', '8', 1), 3, 2)
+        >>> [str(action) for action in view.legal_actions]
+        ['single 9: S9', 'pass']
+    """
+
     __slots__ = ("_events", "_observation", "legal_actions", "variant")
 
-    def __init__(self, variant: "Variant[Any]", observation: bytes, actions: bytes, events: bytes) -> None:
+    def __init__(self, variant: Playable, observation: bytes, actions: bytes, events: bytes) -> None:
         self.variant, self._observation, self._events = variant, observation, events
         #: One action for each kind, rank, size and attachment, then any pass. Empty if it is not to decide.
         self.legal_actions = Actions(actions, variant.kind_names)
@@ -37,10 +53,12 @@ class View:
 
     @property
     def seat(self) -> int:
+        """The seat whose view this is."""
         return int(self._read("seat"))
 
     @property
     def partner(self) -> int | None:
+        """The other seat of its team, or None in a game without teams."""
         sides = self.variant.sides()
         return next(
             (seat for seat, side in enumerate(sides) if side == sides[self.seat] and seat != self.seat), None
@@ -48,7 +66,7 @@ class View:
 
     @property
     def to_move(self) -> int | None:
-        """The seat that is to decide."""
+        """The seat that is to decide, or None when the game is over."""
         return None if self._read("mover") == NOBODY else int(self._read("mover"))
 
     @property
@@ -58,19 +76,20 @@ class View:
 
     @property
     def hand(self) -> tuple[str, ...]:
+        """The names of this seat's cards, with any function cards last."""
         counts = self._read("functions")
         functions = (c.FUNCTION + n for n in range(c.FUNCTION_NUMBERS) for _ in range(count_at(counts, n)))
         return (*card_names(c.Cards(*self._read("hand"))), *map(card_name, functions))
 
     @property
     def to_beat(self) -> tuple[str, str, int] | None:
-        """The kind, rank and size of the play on the table."""
+        """The kind, rank and size of the play on the table, or None at a lead."""
         kind, rank, size = self._read("top")
         return None if kind == NOTHING else (self.variant.kind_names[kind], RANK_NAMES[rank], size)
 
     @property
     def maker(self) -> int | None:
-        """The seat that made it."""
+        """The seat that made the play on the table, or None at a lead."""
         return int(self._read("maker")) if self.to_beat else None
 
     @property
@@ -80,20 +99,22 @@ class View:
 
     @property
     def played(self) -> tuple[str, ...]:
-        """The base cards that are gone."""
+        """The base cards that have been played in this round."""
         return tuple(card_names(c.Cards(*self._read("played"))))
 
     @property
     def wilds(self) -> tuple[str, ...]:
+        """The names of the cards that are wild in this round."""
         return tuple(card_names(c.Cards(self._read("wild"), 0)))
 
     @property
     def level(self) -> str | None:
+        """The rank at which this round is played, or None in a game without levels."""
         return None if self._read("level") < 0 else str(RANK_NAMES[self._read("level")])
 
     @property
     def direction(self) -> int:
-        """1, or -1 after a reverse."""
+        """The direction of play, which is 1, or -1 after a reverse."""
         return int(self._read("direction"))
 
     @property
@@ -103,24 +124,26 @@ class View:
 
     @property
     def demand(self) -> str | None:
+        """The colour that a reverse demands of the next play, or None."""
         return COLOUR_NAMES[lowest_bit(self._read("demanded"))] if self._read("demanded") else None
 
     @property
     def stock_size(self) -> int:
+        """The number of cards that are left to draw."""
         return int(self._read("stock_size"))
 
     @property
     def round_number(self) -> int:
-        """In a match, from 0."""
+        """The number of this round in its match, from 0."""
         return int(self._read("round_number"))
 
     @property
     def standings(self) -> tuple[str | int, ...]:
-        """In a match, for each seat: its team's level, or its total of points."""
+        """Each seat's standing in a match: its team's level, or its total of points."""
         return tuple(RANK_NAMES[value] if self.level else value for value in self._by_seat("standings"))
 
     @property
-    def history(self) -> "list[Event]":
+    def history(self) -> list[Event]:
         """This round's public events, as in a transcript."""
         return self.variant.public_events(unpacked(self._events))
 

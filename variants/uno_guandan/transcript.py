@@ -4,8 +4,8 @@ from sim.bits import count_at
 from sim.cards import BAN, FUNCTION, FUNCTION_NUMBERS, REVERSE
 from sim.cards.notation import COLOUR_NAMES, card_name
 from sim.engine import history
-from variants.base import Event
 from variants.guandan import transcript as guandan
+from variants.interactive.protocol import Event
 from variants.uno_guandan import session as s
 
 

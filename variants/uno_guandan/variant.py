@@ -21,10 +21,10 @@ from sim.parsing import match_name, split_list, whole_number
 from sim.players.spec import Player
 from sim.players.state import FORBID_BANS, FORBID_PALETTES, FORBID_REVERSES
 from sim.players.weights import settings
-from variants.base import Hand, ToBeat
 from variants.guandan.variant import Guandan
 from variants.interactive.actions import Play, action_of
 from variants.interactive.position import CheckedPosition, Position
+from variants.interactive.protocol import Hand, ToBeat
 from variants.interactive.view import View
 from variants.uno_guandan import metrics as rows
 from variants.uno_guandan import transcript
@@ -56,12 +56,12 @@ class UnoGuandan(Guandan[UnoOptions]):
         demand: str | None = None,
     ) -> list[Play]:
         """One play for each kind, rank, size and attachment, under bans and a demand named by colour."""
-        cards, top = self._read_turn(hand, to_beat)
+        cards, top = self._read_hand_and_top(hand, to_beat)
         functions = function_counts(Counter(cards))
         bans, demanded = self._read_bans(banned), _demanded(demand)
         limits = moves.Limits(sum(1 << colour for colour in bans), demanded)
         whole = moves.Hand(base_cards(cards), functions)
-        return self._listed(
+        return self._list_actions(
             list_moves, whole, top, limits, self._round_rules(), self.options.game_rules().uno
         )
 
@@ -86,9 +86,9 @@ class UnoGuandan(Guandan[UnoOptions]):
         by_colour = Simulation(colours.measure_colours, rules, Dealer, colours.ColourRow, metrics, 15_000)
         return [*super().deal_simulations(), by_colour]
 
-    def playing(self, players: Sequence[Player], matches: bool) -> Simulation:
+    def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         plain, c, at = (
-            super().playing(players, matches),
+            super().build_simulation(players, matches),
             column_numbers(rows.UnoRoundRow),
             column_numbers(UnoSession),
         )
@@ -107,23 +107,23 @@ class UnoGuandan(Guandan[UnoOptions]):
     def schema(self) -> Schema:
         return with_function_cards(super().schema())
 
-    def forbiddable(self) -> int:
+    def possible_restrictions(self) -> int:
         o = self.options
         held = {
             FORBID_BANS: o.bans_per_colour + o.green_bans,
             FORBID_REVERSES: o.reverses_per_colour,
             FORBID_PALETTES: o.palettes,
         }
-        return super().forbiddable() | sum(thing for thing, copies in held.items() if copies)
+        return super().possible_restrictions() | sum(thing for thing, copies in held.items() if copies)
 
     def _function_cards(self) -> dict[int, int]:
         return self.options.function_cards()
 
-    def look_kernel(self) -> Kernel:
+    def observation_kernel(self) -> Kernel:
         return look
 
-    def suit_note(self, typed: Typed) -> str | None:
-        note = super().suit_note(typed)
+    def note_on_suits(self, typed: Typed) -> str | None:
+        note = super().note_on_suits(typed)
         return (
             note and "Cards without suits are given colours, as far as can be with no wild or straight flush."
         )
@@ -151,7 +151,7 @@ class UnoGuandan(Guandan[UnoOptions]):
             ):
                 raise InputError(f"Seat {seat} has only function cards, so it is out.")
 
-    def reason_text(self, reason: int, view: View, play: Play) -> str:
+    def why_illegal(self, reason: int, view: View, play: Play) -> str:
         if reason == moves.SHOWS_BANNED:
             move = moves.move_in(action_in(action_of(play, self.kind_names)))
             shown = moves.colours_shown(move, self.options.game_rules().uno)

@@ -22,9 +22,9 @@ from variants.interactive.position import Position, check_position
 class Stacked(Guandan):
     """Guandan in which the first leader is always dealt the four jokers and both wilds."""
 
-    def playing(self, players, matches):
+    def build_simulation(self, players, matches):
         stacked = check_position(self, Position(["大王 大王 小王 小王 H2 H2 ?21", 27, 27, 27]))
-        return replace(super().playing(players, matches), start_position=stacked.start_position)
+        return replace(super().build_simulation(players, matches), start_position=stacked.start_position)
 
 
 def differences(result):

@@ -59,12 +59,12 @@ class _Hands(NamedTuple):
     odds: Ways
 
     def weights(self, values: NDArray[Any]) -> dict[int, float]:
-        """The chance of each value, given every hand's."""
+        """Return the chance of each value, given the value of every hand."""
         return {value: float(self.odds[values == value].sum()) for value in range(int(values.max()) + 1)}
 
 
 def _hands_of_size(size: int, share: float, turned_rank: bool) -> Iterator[_Hands]:
-    """Every hand of `size` cards, with chances that add up to `share`; one list for each joker count.
+    """List every hand of `size` cards, by its number of jokers, with chances that add up to `share`.
 
     The turned card is any non-joker outside the hand. The wild rank need not be listed: it can be
     any rank with no natural card, and each is weighted by the cards of the rank below left to turn.
@@ -100,13 +100,13 @@ def _without_wilds(hands: _Hands) -> _Hands:
 
 
 def _ranks_with(hands: _Hands, cards: int, twos: bool) -> Counts:
-    """The number of ranks that can supply this many cards, at least one natural. No wild is a 2."""
+    """Count the ranks that can supply this many cards, at least one natural. A wild cannot be a 2."""
     ranks: Counts = (hands.naturals[:TWO] >= np.maximum(cards - hands.wilds, 1)).sum(axis=0, dtype=np.int8)
     return ranks + (hands.naturals[TWO] >= cards) if twos else ranks
 
 
 def _has_run(hands: _Hands, length: int, width: int) -> Flags:
-    """Whether `length` ranks in a row, within 3 to A, can have `width` cards each, one being natural."""
+    """Say whether `length` ranks in a row, within 3 to A, can have `width` cards each, one being natural."""
     usable = np.minimum(hands.naturals[:TWO], width)
     needed = np.maximum(length * width - hands.wilds, 1)
     found = np.zeros(len(needed), bool)

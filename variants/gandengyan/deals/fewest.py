@@ -20,7 +20,7 @@ def split(
     readings: Callable[[Sequence[str]], list[Play]],
     count: Callable[[Sequence[Play]], int] = len,
 ) -> list[Play] | None:
-    """None if the hand is too large to try, or cannot be shed by leading alone."""
+    """Return the best split, or None if the hand is too large to try or cannot be shed by leading alone."""
     if len(cards) > _MOST_CARDS:
         return None
     groups = (group for size in range(len(cards), 0, -1) for group in combinations(cards, size))

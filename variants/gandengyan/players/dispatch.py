@@ -1,4 +1,4 @@
-"""Asks whichever player sits in a seat."""
+"""Passes each decision to the kind of player that sits in the seat."""
 
 from sim.cards.plays import NOTHING, PASS, Play, Shapes, shape_in
 from sim.compiled import hot_rule, rule
@@ -25,7 +25,7 @@ from variants.gandengyan.rules.round import PublicState
 
 
 class SeatState(Record):
-    """All that one seat's player keeps, and its scratch."""
+    """All that one seat's player remembers, and its working memory."""
 
     player: PlayerState
     planner: Planner

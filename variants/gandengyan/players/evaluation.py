@@ -1,4 +1,4 @@
-"""About how many plays a hand needs. It takes the best straight, again and again, then sets."""
+"""Estimates how many plays a hand needs, by taking the best straight repeatedly, and then sets."""
 
 from sim.bits import EVERY_RANK, at_least, bit_count, count_at, highest_bit, window_sums
 from sim.cards import TWO
@@ -9,7 +9,7 @@ from variants.gandengyan.rules.plays import RUN_RANKS, SHORTEST_STRAIGHT
 
 @rule
 def best_straight(counts: int, wilds: int) -> tuple[int, int]:
-    """The natural ranks of the straight that clears most odd cards, if two or more, and its wilds."""
+    """Find the straight that clears most odd cards, if two or more. Return its natural ranks and wilds."""
     held, odd = at_least(counts, 1) & RUN_RANKS, counts & RUN_RANKS
     best, spent, most, starts = 0, 0, 1, odd
     while starts & (starts - 1):
@@ -31,14 +31,14 @@ def best_straight(counts: int, wilds: int) -> tuple[int, int]:
 
 @rule
 def may_have_straight(counts: int, wilds: int) -> bool:
-    """A short cut: most hands have no three ranks in a row, even with their wilds."""
+    """Say quickly whether a straight is possible. Most hands have none, even with their wilds."""
     threes = window_sums(at_least(counts, 1) & RUN_RANKS, SHORTEST_STRAIGHT)
     return at_least(threes, max(SHORTEST_STRAIGHT - wilds, 1)) != 0
 
 
 @hot_rule
 def plays_needed(counts: int, wilds: int, may_run: bool, rules: Rules) -> int:
-    """For these natural cards, none of them a bomb. Spare wilds ride along with any play."""
+    """Estimate the plays for these natural cards, which hold no bomb. Spare wilds join any play."""
     plays = 0
     while may_run and may_have_straight(counts, wilds):
         ranks, spent = best_straight(counts, wilds)

@@ -54,7 +54,7 @@ def loose_cards(hand: int, wild: int, rules: Rules) -> int:
 
 @rule
 def cheapest_bomb(hand: int, wild: int, top: Shape, rules: Rules) -> Play:
-    """The bomb with the fewest wilds, then the weakest. It takes a whole rank."""
+    """Find the bomb with the fewest wilds, then the weakest. It takes a whole rank."""
     pool = hand & ~wild | loose_cards(hand, wild, rules)
     holding = holding_of(pool, wild, bit_count(hand))
     for wilds in range(holding.wilds + 1):
@@ -69,7 +69,7 @@ def cheapest_bomb(hand: int, wild: int, top: Shape, rules: Rules) -> Play:
 
 @hot_rule
 def _longest_run(holding: Holding, rank: int, kind: int, rules: Rules) -> Shape:
-    """The longest run that holds this rank, the hand's lowest. It starts there unless the ace stops it."""
+    """Find the longest run that holds the hand's lowest rank. It starts there unless the ace stops it."""
     low, end, width = sizes_of(kind, rules)
     best, size = NO_SHAPE, low
     while size < min(end, holding.hand_size + 1):

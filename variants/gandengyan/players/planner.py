@@ -86,7 +86,7 @@ def _blend(late: int, early: int, how_early: int) -> int:
 def _evaluate_hand(
     hand: int, table: PublicState, evaluation: Evaluation, rules: Rules, weights: Weights
 ) -> tuple[int, int]:
-    """A hand's worth, and the plays that it needs."""
+    """Return a hand's worth, and the number of plays that it needs."""
     wild, loose = table.wild, loose_cards(hand, table.wild, rules)
     counts, wilds = count_by_rank(loose & ~wild), bit_count(loose & wild)
     kept = hand & ~loose
@@ -106,7 +106,7 @@ def _evaluate_hand(
 
 @hot_rule
 def _hold(shape: Shape, table: PublicState, evaluation: Evaluation, rules: Rules) -> int:
-    """The chance that nobody answers in kind. Runs and bombs so seldom are that they count as sure."""
+    """Return the chance that nobody answers in kind. Runs and bombs count as never answered."""
     if shape.kind > PAIR:
         return SURE
     counts, total = evaluation.unseen_naturals, bit_count(evaluation.unseen)
@@ -143,7 +143,7 @@ def _score(
 
 @hot_rule
 def _score_listed(planner: Planner, hand: int, table: PublicState, rules: Rules, keeps_all: bool) -> Play:
-    """The first of the best plays. Search also wants all of them, with their scores."""
+    """Return the best of the listed plays. For search, also keep each of them with its score."""
     shapes, weights = planner.shapes, planner.weights
     evaluation = _evaluate_table(hand, table, rules, weights)
     best, highest = -1, WORST

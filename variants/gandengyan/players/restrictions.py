@@ -17,7 +17,7 @@ def own_rules(rules: Rules, forbidden: int) -> Rules:
 
 @hot_rule
 def or_forced_lead(play: Play, hand: int, table: PublicState) -> Play:
-    """A seat with only wilds is on lead only if it holds both jokers, and then it must lead them."""
+    """Replace a pass on lead with both jokers, which are then the only lead that the seat has."""
     if play.shape.kind == NOTHING and table.top.kind == NOTHING and not hand & ~table.wild:
         return take(hand, table.wild, Shape(JOKER_BOMB, BIG_JOKER, 2))
     return play

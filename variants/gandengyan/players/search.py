@@ -31,7 +31,7 @@ _PRIOR: Final = 12  # playouts that the planner's opinion counts for
 
 
 class Search(Record):
-    """Imagined games. Nothing here comes from the real hands of others, or the real stock."""
+    """The state of the playouts. Nothing here comes from the real hands of others, or the real stock."""
 
     shortlist: Candidates
     sample: Sample

@@ -25,7 +25,7 @@ from variants.gandengyan.rules.plays import (
 
 @hot_rule
 def _add_kind(shapes: Shapes, holding: Holding, kind: int, top: Shape, rules: Rules) -> None:
-    """Where one size cannot be formed, no larger one can."""
+    """Add the shapes of one kind, up to the first size that cannot be formed, since no larger one can."""
     low, end, step = sizes_of(kind, rules)
     size = low
     while size < min(end, holding.hand_size + 1):
@@ -38,7 +38,7 @@ def _add_kind(shapes: Shapes, holding: Holding, kind: int, top: Shape, rules: Ru
 
 @hot_rule
 def list_shapes(shapes: Shapes, hand: int, wild: int, top: Shape, rules: Rules) -> None:
-    """Each kind is named, so that the compiler drops the code of the others."""
+    """List the shapes that may be played. Each kind has its own call, so that it is compiled separately."""
     holding = holding_of(hand, wild, bit_count(hand))
     shapes.length = 0
     if top.kind == SINGLE:

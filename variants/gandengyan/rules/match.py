@@ -24,7 +24,7 @@ def begin_match(match: Match) -> None:
 
 @rule
 def match_winners(match: Match, rules: Rules) -> int:
-    """The seats that share the highest total, a bit each."""
+    """Return the seats that share the highest total, a bit each."""
     best, winners = 0, 0  # Totals add up to zero, so the highest is never below it.
     for seat in range(rules.seats):
         if match.totals[seat] > best:

@@ -57,7 +57,7 @@ def holding_of(cards: int, wild: int, hand_size: int) -> Holding:
 
 @rule
 def sizes_of(kind: int, rules: Rules) -> tuple[int, int, int]:
-    """The sizes in which a kind comes, as the arguments of `range`."""
+    """Return the sizes in which a kind comes, as the arguments of `range`."""
     if kind == SINGLE or kind == PAIR:
         return kind + 1, kind + 2, 1
     if kind == STRAIGHT:
@@ -75,7 +75,7 @@ def is_sized(shape: Shape, rules: Rules) -> bool:
 
 @rule
 def width_of(kind: int) -> int:
-    """A run's cards of each rank."""
+    """Return how many cards of each rank a run has."""
     return 2 if kind == PAIR_RUN else 1
 
 
@@ -116,7 +116,7 @@ def _runs(counts: int, wilds: int, kind: int, size: int, among: int, rules: Rule
 
 @hot_rule
 def formable(holding: Holding, kind: int, size: int, among: int, rules: Rules) -> int:
-    """Those of the ranks `among` at which the holding can form a play of a kind and a size that exist."""
+    """Return the ranks in `among` at which the holding can form a play of a valid kind and size."""
     counts, wilds = holding.counts, usable_wilds(holding, size, rules)
     if kind == STRAIGHT or kind == PAIR_RUN:
         return _runs(counts, wilds, kind, size, among, rules)
@@ -133,7 +133,7 @@ def bomb_tier(kind: int, size: int) -> int:
 
 @hot_rule
 def answering(kind: int, size: int, top: Shape) -> int:
-    """The ranks at which a play of this kind and size may be made on `top`."""
+    """Return the ranks at which a play of this kind and size may be made on `top`."""
     if kind != top.kind or size != top.size:
         return (
             EVERY_RANK if top.kind == NOTHING or bomb_tier(kind, size) > bomb_tier(top.kind, top.size) else 0
@@ -190,7 +190,7 @@ def check_play(play: Play, hand: int, wild: int, top: Shape, rules: Rules) -> in
 
 @rule
 def _lowest_cards(cards: int, n: int) -> int:
-    """The n lowest of these cards, or all if there are fewer."""
+    """Return the n lowest of these cards, or all of them if there are fewer."""
     rest = cards
     for _ in range(n):
         rest &= rest - 1
@@ -199,7 +199,7 @@ def _lowest_cards(cards: int, n: int) -> int:
 
 @hot_rule
 def take(pool: int, wild: int, shape: Shape) -> Play:
-    """Cards for a shape that the pool can form: natural ones, then the wild rank, then jokers."""
+    """Choose the cards for a shape that the pool can form: natural ones, then the wild rank, then jokers."""
     if shape.kind == SINGLE:  # Most plays are, so they get a short cut.
         cards = pool & ~wild & cards_of_ranks(only(shape.rank)) or pool & wild
         return Play(shape, Cards(cards & -cards, 0))

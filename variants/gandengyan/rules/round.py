@@ -1,4 +1,4 @@
-"""The course of a game of Gandengyan.
+"""How a game of Gandengyan is played.
 
 The dealer leads. A trick ends when all other seats have passed, and the last play's maker leads. A
 leader that cannot lead hands the lead on; if no seat can, the game is blocked. An empty hand wins
@@ -103,7 +103,7 @@ def _share_out(state: State, dealer: Dealer, first: int, rules: Rules) -> None:
 def deal_as_given(
     state: State, dealer: Dealer, start_position: StartPosition, key: int, rules: Rules
 ) -> None:
-    """An opening is dealt again until the turned card gives the wilds that are wanted."""
+    """Deal a given opening, again and again until the turned card gives the wilds that are wanted."""
     table = state.table
     for attempt in range(_ATTEMPTS):
         deal_given(dealer, start_position, word_at(key, attempt), rules.seats)
@@ -122,7 +122,7 @@ def deal_as_given(
 
 @rule
 def arrange(state: State, start_position: StartPosition, rules: Rules) -> None:
-    """Set a game that has begun as it was given. Cards that are nowhere else have been played."""
+    """Set up a given position in a game that has begun. Cards that are nowhere else count as played."""
     table = state.table
     table.have_played, table.played = start_position.have_played, ONE_DECK
     for seat in range(rules.seats):
@@ -231,20 +231,23 @@ def make_play(state: State, play: Play, rules: Rules, with_clues: bool) -> None:
 
 @rule
 def silent_losers(table: PublicState, rules: Rules) -> int:
-    """The losers that never played, if that is a spring (春天). Without doubling it is the table's kind."""
+    """Return the losers that never played, a bit each, if that is a spring (春天).
+
+    Unless the rules count a spring for each loser, it is one only if no loser played.
+    """
     silent = ((1 << rules.seats) - 1) & ~table.have_played
     return silent if rules.spring == EACH_LOSER or bit_count(silent) == rules.seats - 1 else 0
 
 
 @rule
 def penalty(hand: int, wild: int, rules: Rules) -> int:
-    """What a hand costs, before bombs and springs."""
+    """Return what a hand costs its holder, before bombs and springs double it."""
     return bit_count(hand) << (bit_count(hand & (wild | cards_of_ranks(TWOS))) if rules.held_doubles else 0)
 
 
 @rule
 def payment(state: State, seat: int, rules: Rules) -> int:
-    """What a seat pays the winner."""
+    """Return what a seat pays the winner."""
     table = state.table
     sprung = rules.spring != NO_SPRING and has_bit(silent_losers(table, rules), seat)
     return penalty(state.hands[seat], table.wild, rules) << (table.bombs + sprung)

@@ -64,7 +64,7 @@ def _holds_all(draw: Draw, cards: int) -> float:
 
 
 def _of_a_rank(deal: Deal, cards: int) -> float:
-    """The chance that a hand can play this many cards of one rank."""
+    """Return the chance that a hand can play this many cards of one rank."""
     return _at_least(deal.hand, hands.longest(deal.wild_cards), cards)
 
 
@@ -81,7 +81,7 @@ def _rank_bombs(deal: Deal) -> Figures:
 
 
 def _natural_bombs_by_size(deal: Deal) -> Figures:
-    """Means add up over the ranks, however they depend on each other."""
+    """Return the mean number of natural bombs of each size, which is a sum over the ranks."""
     one_rank = deal.hand.odds(pile(RANK_CARDS))
     return {str(size): RANKS * one_rank[size] for size in range(BOMB, RANK_CARDS + 1)}
 
@@ -92,7 +92,7 @@ def _bomb_of_size(deal: Deal) -> Figures:
 
 @cache
 def _table_bombs(deck: int) -> dict[int, float]:
-    """The total is the same whichever seats get the odd cards, so the first ones do."""
+    """Count the bombs in all four hands. It does not matter which seats get the odd cards."""
     each, odd = divmod(deck, SEATS)
     sizes = [each + (seat < odd) for seat in range(SEATS)]
     return table_total(sizes, RANKS, [int(held >= BOMB) for held in range(RANK_CARDS + 1)])
@@ -115,7 +115,7 @@ def _can_form(deal: Deal) -> Figures:
 
 
 def _natural(metric: Callable[[Deal], Figures]) -> Callable[[Deal], Figures]:
-    """The metric with wilds at face value."""
+    """Turn a metric into the same one with wilds taken at face value."""
     return lambda deal: metric(replace(deal, wilds=False))
 
 

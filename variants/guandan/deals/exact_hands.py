@@ -35,14 +35,14 @@ PLATE = Run(length=2, width=3)
 
 @cache
 def longest(wilds: int) -> Pile[int]:
-    """The most cards of one rank that a hand can play together."""
+    """Count hands by the most cards of one rank that they can play together."""
     naturals = fold(map(pile, _naturals(wilds)), 0, max)
     return _with_wilds(naturals, wilds, lambda most, held: most + held)
 
 
 @cache
 def rank_bombs(wilds: int) -> Pile[int]:
-    """The most ranks that can be bombs at once: wilds go first to the ranks that lack the fewest."""
+    """Count hands by the most ranks that can be bombs at once. Wilds go to the ranks that lack fewest."""
 
     def add_rank(state: tuple[int, tuple[int, ...]], held: int) -> tuple[int, tuple[int, ...]]:
         bombs, gaps = state
@@ -59,13 +59,13 @@ def rank_bombs(wilds: int) -> Pile[int]:
 
 
 def pair(wilds: int) -> Pile[bool]:
-    """Whether a hand can form a pair, of a rank or of jokers."""
+    """Count hands by whether they can form a pair, of a rank or of jokers."""
     return regroup(join(longest(wilds), _joker_pair()), lambda held: held[0] >= 2 or held[1])
 
 
 @cache
 def full_house(wilds: int) -> Pile[bool]:
-    """Whether a hand can form a full house: its longest rank, with the next or with two jokers."""
+    """Count hands by whether their longest rank forms a full house with the next, or with two jokers."""
 
     def add_rank(top_two: tuple[int, ...], held: int) -> tuple[int, ...]:
         return tuple(sorted((*top_two, held), reverse=True)[:2])
@@ -80,13 +80,13 @@ def full_house(wilds: int) -> Pile[bool]:
 
 
 def sequence(run: Run, wilds: int, levels: Sequence[int]) -> Pile[bool]:
-    """Whether a hand can form `run` in any suits, at one of some equally likely levels."""
+    """Count hands by whether they can form `run` in any suits, at one of some equally likely levels."""
     gaps = mixture([_smallest_gap(run, _naturals(wilds, level)) for level in levels])
     return _can_fill(gaps, wilds)
 
 
 def straight_flush(wilds: int, levels: Sequence[int]) -> Pile[bool]:
-    """Whether a hand can form a straight in its best suit, at one of some equally likely levels."""
+    """Count hands by whether they can form a straight flush, at one of some equally likely levels."""
     hearts = mixture([_smallest_gap(STRAIGHT, _naturals(wilds, level, DECKS)) for level in levels])
     other_suit = _smallest_gap(STRAIGHT, (DECKS,) * RANKS)
     return _can_fill(fold([hearts] + [other_suit] * (SUITS - 1), OUT_OF_REACH, min), wilds)
@@ -110,14 +110,14 @@ def _advance(run: Run, scan: _Scan, gap: int) -> _Scan:
 
 @cache
 def _smallest_gap(run: Run, naturals: tuple[int, ...]) -> Pile[int]:
-    """The fewest wilds that complete `run`. The scan starts at the ace, and ends on it again."""
+    """Count hands by the fewest wilds that complete `run`. The scan starts and ends at the ace."""
     *below_ace, ace = (regroup(pile(cards, run.width), lambda held: run.width - held) for cards in naturals)
     scans = fold([ace, *below_ace], _Scan(), partial(_advance, run))
     return regroup(scans, lambda scan: _advance(run, scan, scan.ace_gap or 0).smallest)
 
 
 def _naturals(wilds: int, level: int = 0, copies: int = RANK_CARDS) -> tuple[int, ...]:
-    """The cards of each rank, 2 to A, that are not wild."""
+    """Return the number of cards of each rank, 2 to A, that are not wild."""
     return tuple(copies - wilds if rank == level else copies for rank in range(RANKS))
 
 

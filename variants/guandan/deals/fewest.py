@@ -63,7 +63,7 @@ class FewestRow(Record):
 
 @rule
 def _by_rank(lengths: int, joker_singles: int, joker_pairs: int, bombs_free: bool) -> int:
-    """The plays for ranks of these lengths, given as a count of ranks for each length.
+    """Count the plays for ranks of these lengths, which are given as a number of ranks for each length.
 
     Each rank is one play, and a triple carries off a pair. A bomb is worth breaking only if all of
     it can join full houses: into pairs for spare triples, or into triples for spare pairs.
@@ -83,13 +83,13 @@ def _by_rank(lengths: int, joker_singles: int, joker_pairs: int, bombs_free: boo
 
 @rule
 def _lengthened(lengths: int, length: int) -> int:
-    """One more card for a rank of this length. Length 0 starts a new rank."""
+    """Add a card to one rank of this length. Length 0 starts a new rank."""
     return lengths + only(length + 1) - (only(length) if length else 0)
 
 
 @rule
 def _without_sequences(counts: int, wilds: int, to_beat: int, bombs_free: bool) -> int:
-    """The fewest plays by rank, trying each wild on a rank of each length, if fewer than `to_beat`."""
+    """Count the fewest plays by rank, if fewer than `to_beat`, trying each wild on each length of rank."""
     plain, lengths, best = counts & ~JOKER_CARDS, 0, to_beat
     for length in range(1, MOST_OF_A_RANK + 1):
         lengths += bit_count(exactly(plain, length)) * only(length)
@@ -114,7 +114,7 @@ def _without_sequences(counts: int, wilds: int, to_beat: int, bombs_free: bool) 
 def _with_sequences(
     counts: int, wilds: int, to_beat: int, bombs_free: bool, workspace: FewestWorkspace
 ) -> int:
-    """The fewest plays, whatever the suits, if fewer than `to_beat`."""
+    """Count the fewest plays whatever the suits, if they are fewer than `to_beat`."""
     root = workspace.steps[0]
     root.counts, root.wilds, root.runs = counts, wilds, runs_in(counts, wilds)
     best, depth = _without_sequences(counts, wilds, to_beat, bombs_free), 0
@@ -141,7 +141,7 @@ def fewest_plays(hand: Cards, wild: int, workspace: FewestWorkspace) -> int:
 
 @rule
 def fewest_plays_bombs_free(hand: Cards, wild: int, workspace: FewestWorkspace) -> int:
-    """Bombs of a rank, straight flushes and the four jokers count as no play."""
+    """Count the fewest plays, where bombs, straight flushes and the four jokers count as none."""
     holding, root = holding_of(hand, wild), workspace.flush_steps[0]
     put(root.naturals, within(hand, ~wild))
     root.wilds, root.flushes = holding.wilds, flush_tops(holding.suited, holding.wilds)

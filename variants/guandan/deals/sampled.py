@@ -69,7 +69,7 @@ def next_deal(dealer: Dealer, job: Job, game: GameRules) -> RoundRules:
 
 @rule
 def _bombs_at_once(holding: Holding) -> int:
-    """Wilds go to triples first, one each. Two that find no triple make a bomb of a pair."""
+    """Count the bombs that a hand can hold together. Wilds go to triples first, or both to a pair."""
     counts = holding.counts & ~JOKER_CARDS
     triples = bit_count(exactly(counts, 3))
     from_a_pair = (holding.wilds == 2) & (triples == 0) & (exactly(counts, 2) != 0)

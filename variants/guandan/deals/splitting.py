@@ -1,4 +1,4 @@
-"""A hand as the fewest plays that shed it. The exact count is the judge of each play that is tried."""
+"""Splits a hand into the fewest plays, by taking any play after which the exact count is one less."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -17,7 +17,7 @@ def _without(cards: Sequence[str], play: Play) -> list[str]:
 
 
 def _plays_to_try(cards: Sequence[str], wilds: Sequence[str], plays_of: Lister) -> Iterator[Play]:
-    """A list has one full house for each triple, so those of any two ranks are listed too."""
+    """List the plays of these cards, with a full house for every triple and pair, not one a triple."""
     held, naturals = [card for card in cards if card in wilds], [card for card in cards if card not in wilds]
     ranks = [list(group) for _, group in groupby(naturals, lambda card: rank_of(read_cards(card)[0]))]
     yield from sorted(plays_of(cards), key=lambda p: (not is_bomb(KIND_NAMES.index(p.kind)), -p.size))
@@ -30,7 +30,7 @@ def _plays_to_try(cards: Sequence[str], wilds: Sequence[str], plays_of: Lister) 
 def split(
     cards: Sequence[str], wilds: Sequence[str], plays_of: Lister, fewest: Callable[[Sequence[str]], int]
 ) -> list[Play]:
-    """Of the best splits, one that takes bombs first."""
+    """Return a split into the fewest plays, with bombs taken first where there is a choice."""
     plays = []
     while cards:
         wanted = fewest(cards) - 1

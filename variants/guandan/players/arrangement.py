@@ -25,7 +25,7 @@ from variants.guandan.rules.selection import gather, needs_of
 
 @rule
 def _next_shape(counts: int, carried: int, level: int) -> tuple[Shape, int]:
-    """A play of these counts, and its pair's rank if it is a full house, which takes one of `carried`."""
+    """Choose a play from these counts. Return its shape and, for a full house, a pair from `carried`."""
     if has_four_jokers(counts):
         return Shape(JOKER_BOMB, BIG_JOKER, usual_size(JOKER_BOMB)), 0
     if carried:

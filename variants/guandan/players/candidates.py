@@ -84,7 +84,7 @@ def _add_bombs(
     rules: RoundRules,
     suit_order: int,
 ) -> None:
-    """The weakest planned bomb of a rank, or the weakest of each size."""
+    """Add the weakest planned bomb of a rank, or the weakest of each size."""
     size, found = SMALLEST_BOMB, False
     while at_least(counts, size) and (all_sizes or not found):
         ranks = exactly(counts, size) & beating(BOMB, size, top, rules)

@@ -71,7 +71,7 @@ def describe_hidden(sample: Sample, seat: int, hand: Cards, table: PublicState, 
 
 @hot_rule
 def _rough_plays(counts: int) -> int:
-    """A play for each rank, less what the best straight, a tube and full houses would save."""
+    """Estimate a hand's plays: one for each rank, less what a straight, a tube and full houses save."""
     pairs, straights = exactly(counts, 2), sequences(counts, 0, 5, 1)
     plays = bit_count(at_least(counts, 1)) - min(bit_count(pairs), bit_count(exactly(counts, 3)))
     if straights:

@@ -1,4 +1,4 @@
-"""Asks whichever player sits in a seat."""
+"""Passes each decision to the kind of player that sits in the seat."""
 
 from sim.cards import NO_CARD, Cards
 from sim.cards.plays import PASS, Play, Shapes
@@ -25,7 +25,7 @@ from variants.guandan.rules.round import PublicState, top_of
 
 
 class SeatState(Record):
-    """All that one seat's player keeps, and its scratch."""
+    """All that one seat's player remembers, and its working memory."""
 
     player: PlayerState
     planner: Planner

@@ -1,4 +1,4 @@
-"""What the planner makes of the cards that it has not seen: what each play would be worth.
+"""How the planner rates each play, given the cards that it has not seen.
 
 A play *holds* if no opponent answers it in kind. Its *doubt* is the chance that it does not, which
 is zero only if no answer in kind is left among the unseen cards, or no opponent has cards enough.
@@ -54,11 +54,15 @@ _WILD_USE: Final = 0.25  # how often a wild that could complete an answer is spe
 
 
 def _hazards(wilds: int, share: float, copies: int) -> int:
-    """That a hand with this share of the unseen cards has 1, 2, 3 or 4 of a rank with so many copies."""
+    """Return the hazards that a hand has 1, 2, 3 and 4 cards of a rank, packed into one word.
+
+    The hand has this share of the unseen cards, among which the rank has so many copies.
+    """
     holds = [comb(copies, n) * share**n * (1 - share) ** (copies - n) for n in range(copies + 1)] + [0] * 4
     word, has_wild = 0, 1 - (1 - share) ** wilds
     for size in range(1, SMALLEST_BOMB + 1):
-        helped = holds[size - 1] * has_wild * (1 if size == SMALLEST_BOMB else _WILD_USE) * (size > 1)
+        wild_use = 1 if size == SMALLEST_BOMB else _WILD_USE
+        helped = holds[size - 1] * has_wild * wild_use if size > 1 else 0
         chance = min(sum(holds[size:]) + helped, 0.98)
         word |= (max(1, round(-NAT * log(1 - chance))) if chance else 0) << _LANE * (size - 1)
     return word
@@ -107,7 +111,7 @@ class Evaluation(Record):
 
 @rule
 def entry(worth: int, doubt: int) -> int:
-    """A worth and a doubt in one number. Entries add up as both do."""
+    """Pack a worth and a doubt into one number, so that adding entries adds both."""
     return (worth << _DOUBT_BITS) + doubt
 
 
@@ -128,19 +132,19 @@ def unseen_cards(hand: Cards, table: PublicState) -> Cards:
 
 @rule
 def likely_size(size: int, evaluation: Evaluation) -> int:
-    """How many cards that form plays are likely in another hand of this size."""
+    """Estimate how many of the cards in another hand of this size can form plays."""
     return max(min(size, 1), size - (evaluation.padding + 2) // 4)
 
 
 @rule
 def chance_of_exactly(cards: int, size: int, evaluation: Evaluation) -> int:
-    """That another hand of this size has just so many cards that form plays."""
+    """Return the chance that another hand of this size has exactly so many cards that form plays."""
     return int(_PADDED[evaluation.padding, size - cards]) if 0 <= size - cards < 8 else 0
 
 
 @rule
 def _readiness(evaluation: Evaluation, rival: int, kind: int, size: int, weights: Weights) -> int:
-    """How much of a rival's hazard counts, in 64ths."""
+    """Return how much of a rival's hazard counts, in 64ths."""
     held, has_passed = evaluation.rival_sizes[rival], has_bit(evaluation.rival_passes[rival], kind)
     after_a_pass = 1 + weights.caution * weights.after_a_pass // NAT
     usual = weights.caution + has_passed * (after_a_pass - weights.caution)
@@ -237,7 +241,7 @@ def bomb_steps(kind: int, size: int) -> int:
 
 @hot_rule
 def hold_of(shape: Shape, evaluation: Evaluation, weights: Weights) -> int:
-    """The chance that no opponent answers in kind, or a bomb with a greater one."""
+    """Return the chance that no opponent answers a play in kind, or a bomb with a greater one."""
     if shape.kind <= TRIPLE:
         return SURE - doubt_in(evaluation.sets[shape.size].at[shape.rank])
     return _hold_of_long(shape, evaluation, weights)
@@ -275,7 +279,7 @@ def height_of(shape: Shape, evaluation: Evaluation) -> int:
 
 @rule
 def sequence_worth(kind: int, top: int, weights: Weights) -> int:
-    """The same in every position, so that a plan stays good as the cards fall."""
+    """Return a sequence's worth. It ignores the position, so a plan stays good as cards are played."""
     if kind == STRAIGHT_FLUSH:
         return weights.bomb + weights.bomb_step * bomb_steps(kind, 5)
     return weights.height * top * top // (ACE * ACE) - weights.sequence_cost

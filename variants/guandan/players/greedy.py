@@ -72,7 +72,7 @@ def outside_rank_bombs(hand: Cards, rules: RoundRules) -> Cards:
 
 @hot_rule
 def loose_cards(hand: Cards, rules: RoundRules, suit_order: int) -> Cards:
-    """The hand without the bombs that it holds naturally. The wilds stay."""
+    """Return the hand without its natural bombs, but with its wilds."""
     loose, wild = outside_rank_bombs(hand, rules), rules.wild
     tops = flush_tops(loose.once & ~wild, 0) if rules.bombs else 0
     while tops:
@@ -85,7 +85,7 @@ def loose_cards(hand: Cards, rules: RoundRules, suit_order: int) -> Cards:
 
 @rule
 def _sequence_through(counts: int, rank: int, kind: int) -> Shape:
-    """The lowest natural sequence of this kind that holds the rank."""
+    """Find the lowest natural sequence of this kind that holds the rank."""
     length, width = sequence_steps(kind)
     tops = sequences(counts, 0, length, width)
     while tops:
@@ -97,7 +97,7 @@ def _sequence_through(counts: int, rank: int, kind: int) -> Shape:
 
 @rule
 def longest_with_lowest(counts: int, level: int) -> Shape:
-    """The longest natural combination that holds the lowest of these cards, bombs aside."""
+    """Find the longest natural combination that holds the lowest of these cards, bombs aside."""
     rank = weakest(at_least(counts, 1), level)
     held = min(count_at(counts, rank), 3)
     shape = _sequence_through(counts, rank, PLATE) if held == 3 else NO_SHAPE
@@ -114,7 +114,7 @@ def longest_with_lowest(counts: int, level: int) -> Shape:
 
 @rule
 def all_at_once(hand: Cards, rules: RoundRules) -> Shape:
-    """The strongest kind of play that takes the whole hand."""
+    """Find the strongest kind of play that takes the whole hand."""
     size, holding = size_of(hand), holding_of(hand, rules.wild)
     kinds = kinds_of_size(size) & (EVERY_RANK if rules.bombs else only(BOMB) - 1)
     if bit_count(ranks_among(holding.suited)) > 3 and size != usual_size(STRAIGHT):
@@ -130,7 +130,7 @@ def all_at_once(hand: Cards, rules: RoundRules) -> Shape:
 
 @rule
 def _cheapest_bomb_with(wilds: int, counts: int, for_flush: int, top: Shape, rules: RoundRules) -> Shape:
-    """The weakest bomb that beats `top` and takes a whole rank, or a flush, and this many wilds."""
+    """Find the weakest bomb that beats `top` with this many wilds and a whole rank or a flush."""
     shape = NO_SHAPE
     size = SMALLEST_BOMB
     while shape.kind == NOTHING and at_least(counts, size - wilds):
@@ -150,7 +150,7 @@ def _cheapest_bomb_with(wilds: int, counts: int, for_flush: int, top: Shape, rul
 
 @hot_rule
 def cheapest_bomb(hand: Cards, top: Shape, rules: RoundRules, suit_order: int) -> Play:
-    """The bomb with the fewest wilds, then the weakest. It breaks no other bomb of a rank."""
+    """Find the bomb with the fewest wilds, then the weakest, that breaks no other bomb of a rank."""
     holding, for_flush = holding_of(hand, rules.wild), outside_rank_bombs(hand, rules)
     for wilds in range(holding.wilds + 1):
         shape = _cheapest_bomb_with(wilds, holding.counts, for_flush.once & ~rules.wild, top, rules)
@@ -163,7 +163,7 @@ def cheapest_bomb(hand: Cards, top: Shape, rules: RoundRules, suit_order: int) -
 
 @hot_rule
 def _cheapest_of_kind(holding: Holding, kind: int, top: Shape, rules: RoundRules) -> Shape:
-    """The answer with the fewest wilds, then the weakest."""
+    """Find the answer with the fewest wilds, then the weakest."""
     size = usual_size(kind)
     for wilds in range(holding.wilds + 1):
         ranks = playable(Holding(holding.counts, holding.suited, wilds), kind, size, top, rules)
@@ -174,7 +174,7 @@ def _cheapest_of_kind(holding: Holding, kind: int, top: Shape, rules: RoundRules
 
 @hot_rule
 def follow(hand: Cards, usable: int, top: Shape, rules: RoundRules, suit_order: int) -> Play:
-    """The cheapest answer among the usable cards, or a pass."""
+    """Return the cheapest answer among the usable cards, or a pass."""
     if top.kind == SINGLE:  # Most plays are. Naming the kind lets the compiler drop all the others.
         loose = within(loose_cards(hand, rules, suit_order), usable)
         shape = _cheapest_of_kind(holding_of(loose, rules.wild), SINGLE, Shape(SINGLE, top.rank, 1), rules)
@@ -194,7 +194,7 @@ def follow(hand: Cards, usable: int, top: Shape, rules: RoundRules, suit_order: 
 
 @hot_rule
 def lead(hand: Cards, usable: int, rules: RoundRules, suit_order: int) -> Play:
-    """A lead among the usable cards. It is a pass only if there are none."""
+    """Choose a lead among the usable cards. It is a pass only if there are none."""
     free = within(hand, usable)
     if size_of(hand) <= usual_size(PLATE) and free == hand:
         shape = all_at_once(hand, rules)
@@ -221,7 +221,7 @@ def choose(hand: Cards, usable: int, table: PublicState, rules: RoundRules, suit
 
 @rule
 def card_to_give(hand: Cards, allowed: int, rules: RoundRules, suit_order: int) -> int:
-    """For tribute or its return: the weakest allowed card, a loose one if it can, and a wild last."""
+    """Choose a tribute or its return: the weakest allowed card, outside bombs if possible, a wild last."""
     cards = allowed & loose_cards(hand, rules, suit_order).once & ~rules.wild
     if not cards:
         cards = allowed & ~rules.wild if allowed & ~rules.wild else allowed

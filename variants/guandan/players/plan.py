@@ -90,7 +90,7 @@ class Nodes(Record):
 
 
 class Rest(NamedTuple):
-    """Cards played by rank."""
+    """The cards outside a plan's sequences, which are played by rank."""
 
     entries: int
     bombs: int
@@ -118,7 +118,7 @@ def _gain(evaluation: Evaluation, counts: int, rank: int) -> int:
 
 @hot_rule
 def with_wilds(counts: int, wilds: int, evaluation: Evaluation, rules: RoundRules) -> int:
-    """The counts with each wild placed: in a bomb, or else on the weakest single or the level."""
+    """Return the counts with each wild placed in a bomb, or else on the weakest single or the level."""
     while wilds:
         triples, pairs = exactly(counts, 3), exactly(counts, 2) & PLAIN_RANKS
         singles, rank = exactly(counts, 1) & PLAIN_RANKS, rules.level
@@ -253,7 +253,7 @@ def make_plan(
 
 @rule
 def sequence_of(plan: Plan, cards: Cards) -> int:
-    """The place of the plan's sequence that is made of these cards, or -1."""
+    """Return the place in the plan of the sequence that is made of these cards, or -1."""
     for place in range(plan.length):
         if cards_in(plan.sequences[place].cards) == cards:
             return place

@@ -56,7 +56,7 @@ class Planner(Record):
 
 
 class HandValue(NamedTuple):
-    """How a hand stands."""
+    """What a hand is worth under a plan."""
 
     worth: int
     plays: int
@@ -74,7 +74,7 @@ def reset(planner: Planner, suit_order: int) -> None:
 def update_plan(planner: Planner, seat: int, hand: Cards, table: PublicState, rules: RoundRules) -> None:
     """Count the cards, and see that the plan fits the hand."""
     evaluate_table(planner.evaluation, seat, hand, table, rules, planner.weights)
-    put(planner.spare.hand, NO_CARDS)  # It was made with another outlook.
+    put(planner.spare.hand, NO_CARDS)  # It was made with another evaluation.
     if not carry_on(planner.plan, hand, planner.weights):
         make_plan(
             planner.plan, hand, planner.nodes, planner.evaluation, rules, planner.weights, planner.suit_order
@@ -85,7 +85,7 @@ def update_plan(planner: Planner, seat: int, hand: Cards, table: PublicState, ru
 def _hand_value(
     planner: Planner, plan: Plan, rest: Cards, without: int, with_way_out: bool, rules: RoundRules
 ) -> HandValue:
-    """Of a plan's sequences, but for the one in place `without`, and this rest."""
+    """Value a hand that consists of this rest and the plan's sequences, except the one at `without`."""
     evaluation, weights, holding = planner.evaluation, planner.weights, holding_of(rest, rules.wild)
     entries, bombs, others, loose = by_rank(holding.counts, holding.wilds, evaluation, rules, weights)
     worth, sequences, flushes = worth_in(entries) + plan.worth, plan.length, plan.flushes
@@ -113,7 +113,7 @@ def _hand_value(
 
 @rule
 def evaluate_hand(planner: Planner, hand: Cards, table: PublicState, rules: RoundRules) -> None:
-    """Take stock for a turn, unless that has been done."""
+    """Rate the table and the hand for this turn, unless that has been done."""
     if not planner.plays:
         update_plan(planner, table.seat, hand, table, rules)
         now = _hand_value(planner, planner.plan, cards_in(planner.plan.rest), -1, False, rules)
@@ -122,7 +122,7 @@ def evaluate_hand(planner: Planner, hand: Cards, table: PublicState, rules: Roun
 
 @rule
 def value_after(planner: Planner, cards: Cards, rules: RoundRules) -> HandValue:
-    """Of the hand without these cards."""
+    """Value the hand that is left when these cards are played."""
     plan, spare = planner.plan, planner.spare
     rest = cards_in(plan.rest)
     if holds(rest, cards):
@@ -138,7 +138,7 @@ def value_after(planner: Planner, cards: Cards, rules: RoundRules) -> HandValue:
 
 @rule
 def closeness(size: int) -> int:
-    """How near a seat with so many cards is to going out, as a chance."""
+    """Return how near a seat with so many cards is to going out, as a chance."""
     return max(0, _NEARLY_OUT - size) * SURE // _NEARLY_OUT
 
 
@@ -148,12 +148,10 @@ def _running(seat: int, table: PublicState, evaluation: Evaluation) -> int:
 
 
 @rule
-def _starving(shape: Shape, size: int, evaluation: Evaluation, weights: Weights) -> int:
-    """What is at stake if an opponent with so many cards can answer this play."""
-    stake = (
-        weights.starve_single if shape.kind == SINGLE else weights.starve_other * (not is_bomb(shape.kind))
-    )
-    return times(stake, chance_of_exactly(shape.size, size, evaluation))
+def _cost_of_feeding(shape: Shape, size: int, evaluation: Evaluation, weights: Weights) -> int:
+    """Return the expected loss if an opponent with so many cards can answer this play."""
+    cost = weights.starve_single if shape.kind == SINGLE else weights.starve_other * (not is_bomb(shape.kind))
+    return times(cost, chance_of_exactly(shape.size, size, evaluation))
 
 
 @rule
@@ -175,11 +173,11 @@ def _as_lead(
         score += times(
             times(weights.feed, lowness), chance_of_exactly(shape.size, table.sizes[partner], evaluation)
         )
-    at_stake = max(
-        _starving(shape, evaluation.rival_sizes[0], evaluation, weights),
-        _starving(shape, evaluation.rival_sizes[1], evaluation, weights),
+    at_risk = max(
+        _cost_of_feeding(shape, evaluation.rival_sizes[0], evaluation, weights),
+        _cost_of_feeding(shape, evaluation.rival_sizes[1], evaluation, weights),
     )
-    return score - times(at_stake, SURE - hold)
+    return score - times(at_risk, SURE - hold)
 
 
 @rule
@@ -190,8 +188,8 @@ def _as_answer(shape: Shape, hold: int, after: HandValue, table: PublicState, pl
     if table.sizes[following] <= top.size + evaluation.padding and not has_bit(
         table.done | 1 << partner, following
     ):
-        at_stake = _starving(top, table.sizes[following], evaluation, weights)
-        score = times(at_stake, hold - hold_of(top, evaluation, weights))
+        at_risk = _cost_of_feeding(top, table.sizes[following], evaluation, weights)
+        score = times(at_risk, hold - hold_of(top, evaluation, weights))
     if partner_has_top(table):
         top_hold = SURE if is_bomb(shape.kind) else hold_of(top, evaluation, weights)
         score -= weights.overtake + times(weights.overtake_control, top_hold)
@@ -286,7 +284,7 @@ def choose(planner: Planner, hand: Cards, table: PublicState, rules: RoundRules)
 def card_to_give(
     planner: Planner, seat: int, hand: Cards, allowed: int, table: PublicState, rules: RoundRules
 ) -> int:
-    """For tribute or its return: the card that the plan misses least."""
+    """Choose a tribute or its return: the card whose loss harms the plan least."""
     update_plan(planner, seat, hand, table, rules)
     best, highest = 0, WORST
     while allowed:

@@ -54,7 +54,7 @@ _USUAL_STEPS: Final = (3, 2, 1)
 
 
 class Search(Record):
-    """Imagined games. Nothing here comes from the real hands of others."""
+    """The state of the playouts. Nothing here comes from the real hands of others."""
 
     shortlist: Candidates
     of_first: int  # the outcome of the first choice on this sample
@@ -86,7 +86,7 @@ def is_late(table: PublicState) -> bool:
 
 @rule
 def begin_search(search: Search, planner: Planner, table: PublicState, effort: int) -> None:
-    """Make the shortlist."""
+    """Shortlist the planner's best moves for playouts."""
     lateness = min(_TOO_EARLY - cards_left(table), _TOO_EARLY - _LATE)
     margin = _MARGIN * lateness // (_TOO_EARLY - _LATE)
     make_shortlist(search.shortlist, planner.candidates, margin, _PRIOR, effort)
@@ -96,7 +96,7 @@ def begin_search(search: Search, planner: Planner, table: PublicState, effort: i
 
 @rule
 def forbidden_in_playout(seat: int, searcher: int, player: PlayerState) -> int:
-    """Whatever is forbidden to the searcher is forbidden to its partner, and not to its opponents."""
+    """Return a seat's restrictions in a playout. The searcher's apply to its partner, but not to rivals."""
     return player.forbidden if team_of(seat) == team_of(searcher) else 0
 
 
@@ -109,7 +109,7 @@ def rules_for(seat: int, searcher: int, rules: RoundRules, player: PlayerState) 
 def determinize(
     search: Search, seat: int, hand: Cards, table: PublicState, rules: RoundRules, player: PlayerState
 ) -> None:
-    """Hand out the sample, and plan each hand once for all the playouts on it."""
+    """Give each seat its sampled hand, and plan it once for all the playouts on that deal."""
     for other in range(SEATS):
         cards = plus(cards_in(search.sample.holders[other].cards), cards_in(table.clues[other].known))
         put(search.hands[other], hand if other == seat else cards)
@@ -132,7 +132,7 @@ def rewind(search: Search, table: PublicState) -> None:
 
 @rule
 def is_settled(imagined: PublicState, real: PublicState) -> bool:
-    """A playout stops once the round's winner is known, or if that is known already, at the end."""
+    """Say whether a playout can stop: when it decides the winner, or at the end if that was known before."""
     return has_ended(imagined) or (imagined.outs > 0 and real.outs == 0) or imagined.turns >= MAX_TURNS
 
 

@@ -43,7 +43,7 @@ def note_play(clues: Clues, play: Play, top: Shape, level: int) -> None:
 
 @hot_rule
 def note_refusal(clues: Clues, top: Shape, is_opponents: bool, its_cards: int, level: int) -> None:
-    """A pass says something only if the play was an opponent's. Bitwise, as most turns come here."""
+    """Note what a pass on an opponent's play suggests. It avoids branches, since most turns come here."""
     clues.passed_on |= (is_opponents & (top.rank <= QUEEN) & (top.rank != level)) << top.kind
     clues.avoided |= _as_sets(stronger_ranks(top.rank, level), top.kind) * is_opponents
     clues.spared_bomb |= is_opponents & (top.kind < BOMB) & (its_cards <= _ONE_PLAY)

@@ -36,13 +36,16 @@ PLAIN_FORMS: Final = (1 << BOMB) - 1
 
 @rule
 def kind_and_size(form: int) -> tuple[int, int]:
-    """The forms up to the joker bomb are the kinds at their usual size. Larger bombs follow."""
+    """Return a form's kind and size.
+
+    The forms up to the joker bomb are the kinds at their usual size. Larger bombs follow.
+    """
     return (form, usual_size(form)) if form < KINDS else (BOMB, form - JOKER_BOMB + SMALLEST_BOMB)
 
 
 @rule
 def forms_to_try(holding: Holding, top: Shape, rules: RoundRules) -> int:
-    """A set of forms outside which the holding has no play on `top`, even with one card repainted."""
+    """Return a set of forms that has every play of the holding on `top`, even with a card repainted."""
     forms = (flush_tops(holding.suited, holding.wilds + 1) != 0) << STRAIGHT_FLUSH
     if top.kind == NOTHING:
         forms |= PLAIN_FORMS
@@ -79,7 +82,7 @@ def _has_any_form(holding: Holding, top: Shape, rules: RoundRules) -> bool:
 
 @rule
 def has_choice(hand: Cards, top: Shape, rules: RoundRules) -> bool:
-    """Whether there is more than one thing to do. Any two cards offer a leader two distinct plays."""
+    """Say whether there are several legal actions. Any two cards offer a leader two distinct plays."""
     return size_of(hand) > 1 if top.kind == NOTHING else has_play(holding_of(hand, rules.wild), top, rules)
 
 

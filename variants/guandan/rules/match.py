@@ -53,7 +53,7 @@ def next_level(match: Match) -> int:
 
 @rule
 def settle(match: Match, table: PublicState, game: GameRules) -> None:
-    """Count a finished round."""
+    """Update the match's levels after a finished round."""
     owner, winner, finish = team_of(match.first), winner_of(table), finish_of(table)
     at_own_ace = match.levels[owner] == ACE
     match.first, match.last, match.finish = table.order[0], last_seat(table), finish
@@ -67,5 +67,5 @@ def settle(match: Match, table: PublicState, game: GameRules) -> None:
 
 @rule
 def single_level(job: Job, game: GameRules) -> int:
-    """The level of a round outside a match."""
+    """Return the level of a round that is not part of a match."""
     return below_at(job_key(job, SETUP), 0, RANKS) if game.level == RANDOM_LEVEL else game.level

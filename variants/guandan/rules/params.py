@@ -33,7 +33,7 @@ class RoundRules(NamedTuple):
     straight_flush_beats: int
     plate_beats_more: bool
     partner_leads: bool
-    bombs: bool  # always, but in the terms shown to a player that is forbidden them
+    bombs: bool  # true, except in the copy that is shown to a player that is forbidden bombs
 
 
 @rule
@@ -66,5 +66,5 @@ def partner_of(seat: int) -> int:
 
 @rule
 def rivals_of(seat: int) -> int:
-    """The other team's seats, a bit each."""
+    """Return the other team's seats, a bit each."""
     return 0b1010 >> team_of(seat)

@@ -58,7 +58,7 @@ _FLUSH_TOPS: Final = (ranks_above(FIVE - 1) & PLAIN_RANKS) * NIBBLE
 
 
 class Holding(NamedTuple):
-    """Cards, sorted into natural and wild."""
+    """The cards that may be played, sorted into natural and wild."""
 
     counts: int  # of the natural cards
     suited: int  # which natural cards there are
@@ -78,7 +78,7 @@ def usual_size(kind: int) -> int:
 
 @rule
 def kinds_of_size(size: int) -> int:
-    """As a set of ranks."""
+    """Return the kinds of play that have this size, in the bit layout of a set of ranks."""
     return exactly(_SIZE_COUNTS, size) | only(BOMB) * (size > SMALLEST_BOMB) if size else 0
 
 
@@ -94,7 +94,7 @@ def is_sequence(kind: int) -> bool:
 
 @rule
 def sequence_steps(kind: int) -> tuple[int, int]:
-    """A sequence's number of ranks, and its cards of each."""
+    """Return a sequence's number of ranks, and its number of cards of each."""
     return (3, 2) if kind == TUBE else (2, 3) if kind == PLATE else (5, 1)
 
 
@@ -112,7 +112,7 @@ def _ladder(word: int) -> int:
 
 @rule
 def sets_of(counts: int, wilds: int, size: int, level: int) -> int:
-    """The ranks at which `size` cards can be alike."""
+    """Return the ranks of which the holding can play `size` cards together."""
     ranks = at_least(counts, size) | at_least(counts, max(size - wilds, 1)) & PLAIN_RANKS
     return ranks | only(level) if wilds >= size else ranks
 
@@ -132,7 +132,7 @@ def full_houses(counts: int, wilds: int, level: int) -> int:
 
 @hot_rule
 def sequences(counts: int, wilds: int, length: int, width: int) -> int:
-    """The tops of the windows of ranks in which wilds can supply all that is missing."""
+    """Return the top rank of each sequence for which wilds can supply all that is missing."""
     useful = at_least(counts, 1) + (width > 1) * at_least(counts, 2) + (width > 2) * at_least(counts, 3)
     tops = at_least(window_sums(_ladder(useful), length), length * width - wilds) >> 4
     return tops & PLAIN_RANKS & -only(length - 2)
@@ -140,7 +140,7 @@ def sequences(counts: int, wilds: int, length: int, width: int) -> int:
 
 @rule
 def flush_tops(suited: int, wilds: int) -> int:
-    """The top card of each straight flush, with its suit."""
+    """Return the top card of each straight flush that can be formed."""
     return runs_of_five(_ladder(suited), wilds) << 4 * FIVE & _FLUSH_TOPS
 
 
@@ -157,7 +157,7 @@ def has_bomb(holding: Holding) -> bool:
 
 @hot_rule
 def formable(holding: Holding, kind: int, size: int, level: int) -> int:
-    """The ranks at which a holding can form a play of this kind and size."""
+    """Return the ranks at which a holding can form a play of this kind and size."""
     if kind <= TRIPLE or kind == BOMB:
         return sets_of(holding.counts, holding.wilds, size, level)
     if kind == FULL_HOUSE:
@@ -172,7 +172,7 @@ def formable(holding: Holding, kind: int, size: int, level: int) -> int:
 
 @rule
 def stronger_ranks(rank: int, level: int) -> int:
-    """The ranks above this one, with the level lifted over the ace."""
+    """Return the ranks that beat this one, given that the level ranks above the ace."""
     if rank == level:
         return JOKER_RANKS
     return ranks_above(rank) | only(level) if rank < SMALL_JOKER else ranks_above(rank)
@@ -196,7 +196,7 @@ def weakest_of_kind(ranks: int, kind: int, level: int) -> int:
 
 @rule
 def bomb_tier(kind: int, size: int, rules: RoundRules) -> int:
-    """A play beats any of a lower tier. All but bombs are tier 0."""
+    """Return a play's tier. It beats any play of a lower tier, and all but bombs are tier 0."""
     if kind == BOMB:
         return 2 * size
     if kind == STRAIGHT_FLUSH:
@@ -206,7 +206,7 @@ def bomb_tier(kind: int, size: int, rules: RoundRules) -> int:
 
 @hot_rule
 def beating(kind: int, size: int, top: Shape, rules: RoundRules) -> int:
-    """The ranks at which a play of this kind and size may be made on `top`."""
+    """Return the ranks at which a play of this kind and size may be made on `top`."""
     if is_bomb(kind) and not rules.bombs:
         return 0
     if kind == top.kind and size == top.size:
@@ -224,7 +224,7 @@ def playable(holding: Holding, kind: int, size: int, top: Shape, rules: RoundRul
 
 @rule
 def is_sized(shape: Shape) -> bool:
-    """Whether plays of this kind come in this size."""
+    """Say whether plays of this kind come in this size."""
     if shape.kind == BOMB:
         return SMALLEST_BOMB <= shape.size <= LARGEST_BOMB
     return 0 <= shape.kind < KINDS and shape.size == usual_size(shape.kind)
@@ -232,7 +232,7 @@ def is_sized(shape: Shape) -> bool:
 
 @hot_rule
 def may_declare(play: Play, reading: Holding, top: Shape, rules: RoundRules) -> bool:
-    """Whether the play's cards, read as `reading`, are all used in its shape, and it beats `top`."""
+    """Say whether the play's cards, read as `reading`, exactly form its shape, and that beats `top`."""
     shape = play.shape
     if not is_sized(shape) or size_of(play.cards) != shape.size:
         return False

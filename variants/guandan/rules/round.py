@@ -1,4 +1,4 @@
-"""The course of a round of Guandan.
+"""How a round of Guandan is played.
 
 The leader must play; the others beat the table or pass, and a pass is not final. When every other
 seat still in has passed, the last play's maker leads, or its partner if it is out (接风). The round
@@ -27,7 +27,7 @@ _FIRST_TEAM: Final = 0b0101
 
 
 def _seats_after(seats_in: int) -> int:
-    """Two bits for each seat, going forwards and then backwards."""
+    """Encode the next seat after each seat in two bits, going forwards and then backwards."""
     ways = (
         [(seat + step * way) % SEATS for step in range(1, SEATS + 1)]
         for way in (1, -1)
@@ -98,7 +98,7 @@ def is_in(table: PublicState, seat: int) -> bool:
 
 @rule
 def seat_after(table: PublicState, seat: int, direction: int) -> int:
-    """The next seat that is still in."""
+    """Return the next seat that still holds cards."""
     return int(_SEAT_AFTER[table.seats_in] >> 8 * (direction < 0) + 2 * seat) & (SEATS - 1)
 
 
@@ -152,7 +152,7 @@ def go_out(table: PublicState, seat: int) -> None:
 
 @rule
 def arrange(state: State, start_position: StartPosition) -> None:
-    """Set the table as it was given. Cards that nobody holds have been played."""
+    """Set up a given position. Cards that nobody holds count as played."""
     table, played = state.table, Cards(ONE_DECK, ONE_DECK)
     table.top, table.maker, table.direction = (
         start_position.top,
@@ -206,12 +206,12 @@ def finish_of(table: PublicState) -> int:
 
 @rule
 def levels_won(table: PublicState, seat: int, level_steps: tuple[int, int, int]) -> int:
-    """Return the levels that a seat's team gains in a finished round, or less those that its rivals gain."""
+    """Return the levels that a seat's team gains in a finished round, or minus those that its rivals gain."""
     levels = level_steps[finish_of(table)]
     return levels if winner_of(table) == team_of(seat) else -levels
 
 
 @rule
 def last_seat(table: PublicState) -> int:
-    """The seat left in, or after 双下 one of the two."""
+    """Return the seat that is left holding cards, or one of the two after a 1-2 finish (双下)."""
     return lowest_bit(table.seats_in)

@@ -31,7 +31,7 @@ from variants.guandan.rules.plays import (
 
 @rule
 def needs_of(shape: Shape, pair_rank: int) -> int:
-    """The counts by rank that a shape calls for. Only a full house has a use for `pair_rank`."""
+    """Return the counts by rank that a shape calls for. Only a full house uses `pair_rank`."""
     if is_sequence(shape.kind):
         length, width = sequence_steps(shape.kind)
         return width * sequence_ranks(shape.rank, length)
@@ -47,7 +47,7 @@ def some_wilds(n: int, wild: int) -> Cards:
 
 @hot_rule
 def gather(pool: Cards, needs: int, wild: int, suit_order: int) -> Cards:
-    """Cards from the pool that meet the needs, or none if it cannot meet them."""
+    """Return cards from the pool that meet the needs, or no cards if it cannot meet them."""
     taken, missing = NO_CARDS, 0
     while needs:
         rank = lowest_rank(needs)
@@ -67,7 +67,7 @@ def gather(pool: Cards, needs: int, wild: int, suit_order: int) -> Cards:
 
 @rule
 def cheapest_pair(counts: int, triple: int, level: int) -> int:
-    """The rank for a full house's pair: the fewest wilds, then the weakest."""
+    """Choose the rank of a full house's pair: the one that needs the fewest wilds, then the weakest."""
     others = ~only(triple)
     ranks = at_least(counts, 2) & others
     if not ranks:
@@ -89,7 +89,7 @@ def fullest_suit(cards: int, suit_order: int) -> int:
 
 @hot_rule
 def take(pool: Cards, shape: Shape, rules: RoundRules, suit_order: int) -> Play:
-    """A play of a shape that the pool can form, with as few wilds as possible."""
+    """Choose the cards for a shape that the pool can form, with as few wilds as possible."""
     if shape.kind == SINGLE:  # Most plays are, so they get a short cut.
         naturals = pool.once & ~rules.wild & cards_of_ranks(only(shape.rank))
         return Play(shape, one_card(first_card(naturals or rules.wild, shape.rank, suit_order)))

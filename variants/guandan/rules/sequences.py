@@ -25,21 +25,21 @@ def runs_in(counts: int, wilds: int) -> int:
 
 @rule
 def run_of(run: int) -> tuple[int, int]:
-    """A run's kind and top rank."""
+    """Return a run's kind and top rank."""
     return STRAIGHT + (run & 3), run >> 2
 
 
 @hot_rule
 def flush_cards(top_card: int) -> int:
-    """The five cards of the straight flush with this top card."""
+    """Return the five cards of the straight flush with this top card."""
     return cards_of_ranks(sequence_ranks(rank_of(top_card), 5)) & cards_of_suits(1 << suit_of(top_card))
 
 
 def _layers(run: int) -> list[int]:
-    """The ranks of which a run needs a first card, a second and a third, and its size."""
+    """Return the ranks of which a run needs a first card, a second and a third, and then its size."""
     kind, top = run_of(run)
     length, width = sequence_steps(kind)
-    return [sequence_ranks(top, length) * (width > layer) for layer in range(3)] + [length * width]
+    return [sequence_ranks(top, length) if width > layer else 0 for layer in range(3)] + [length * width]
 
 
 _LAYERS: Final = np.array([_layers(run) for run in range(4 * RANKS)])
@@ -47,7 +47,7 @@ _LAYERS: Final = np.array([_layers(run) for run in range(4 * RANKS)])
 
 @hot_rule
 def without_run(counts: int, run: int) -> tuple[int, int]:
-    """The counts after a run has taken all the natural cards that it can, and the wilds that it needs."""
+    """Take a run's natural cards out of the counts. Return what is left, and the wilds that it needs."""
     first, second = at_least(counts, 1) & _LAYERS[run, 0], at_least(counts, 2) & _LAYERS[run, 1]
     third = at_least(counts, 3) & _LAYERS[run, 2]
     return counts - first - second - third, _LAYERS[run, 3] - bit_count(first | second << 1 | third << 2)

@@ -20,7 +20,7 @@ SINGLE_TRIBUTE, DOUBLE_TRIBUTE, REFUSED = range(3)
 
 @rule
 def is_double(match: Match) -> bool:
-    """Whether both losers owe tribute."""
+    """Say whether both losers owe tribute."""
     return match.finish == PARTNER_SECOND
 
 
@@ -31,7 +31,7 @@ def has_both_big_jokers(cards: Cards) -> bool:
 
 @rule
 def may_refuse(match: Match, game: GameRules) -> int:
-    """The seats, a bit each, that refuse tribute (抗贡) if they hold both big jokers between them."""
+    """Return the seats, a bit each, that refuse tribute (抗贡) if they hold both big jokers between them."""
     with_partner = is_double(match) or game.anti_tribute == TEAM
     return 0 if game.anti_tribute == NOBODY else 1 << match.last | with_partner << partner_of(match.last)
 
@@ -47,21 +47,21 @@ def is_refused(match: Match, state: State, game: GameRules) -> bool:
 
 @rule
 def never_held(paid: int, rules: RoundRules, game: GameRules) -> int:
-    """The cards that a seat cannot hold, once it has paid this one."""
+    """Return the cards that a seat cannot hold, given that it paid this one as its highest."""
     higher = cards_of_ranks(stronger_ranks(rank_of(paid), rules.level)) & ~rules.wild
     return higher | (game.anti_tribute != NOBODY) << BIG_JOKER_CARD
 
 
 @rule
 def payable(hand: Cards, rules: RoundRules) -> int:
-    """The cards of which a payer must give one: its highest, wilds exempt."""
+    """Return the cards of which a payer must give one: its highest, apart from wilds."""
     cards = hand.once & ~rules.wild
     return cards & cards_of_ranks(only(strongest(ranks_among(cards), rules.level)))
 
 
 @rule
 def payer_of_first(match: Match, state: State, rules: RoundRules) -> int:
-    """Of two payers it is the one with the higher card, or on a tie the seat after the first."""
+    """Return who pays the first seat out: the payer of the higher card, or on a tie the seat after it."""
     if not is_double(match):
         return match.last
     after = (match.first + 1) % SEATS
@@ -74,7 +74,7 @@ def payer_of_first(match: Match, state: State, rules: RoundRules) -> int:
 
 @rule
 def returnable(hand: Cards, rules: RoundRules, game: GameRules) -> int:
-    """The cards of which a receiver must give one back: 2 to 10 but no level card, or else its lowest."""
+    """Return the cards that a receiver may give back: 2 to 10 but no level card, or else its lowest."""
     barred = ranks_above(TEN) if game.return_level_card else ranks_above(TEN) | only(rules.level)
     cards = hand.once & ~cards_of_ranks(barred)
     return cards if cards else hand.once & cards_of_ranks(only(weakest(ranks_among(hand.once), rules.level)))
