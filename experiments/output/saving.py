@@ -121,9 +121,7 @@ def save_result(result: Estimates, folder: Path, jobs: int) -> Path:
 
 
 def _index(result: Estimates, page: Page, compared: str | None) -> str:
-    def links(name: str, *formats: str) -> str:
-        return ", ".join(f"[{form}]({name}.{form.lower().replace('latex', 'tex')})" for form in formats)
-
+    """List the tables and plots. Only the formats that are worth keeping in version control are linked."""
     titles = {
         name: table.title
         if isinstance(table, Table)
@@ -135,13 +133,13 @@ def _index(result: Estimates, page: Page, compared: str | None) -> str:
         f"# {heading}\n",
         escaped(paragraph(tr("Written by `{command}`.", command=result.run["repeat"]), *page.whole.notes))
         + "\n",
-        tr("All of it is in [report.html](report.html), and every figure in [result.json](result.json).")
+        tr(
+            "Every figure is in [result.json](result.json). From it, `cardlab report` on this folder writes "
+            "`report.html`, each table as Parquet and LaTeX, and each plot as SVG, if those are missing."
+        )
         + "\n",
-        *([f"- [{compared_title}]({compared}.md) ([HTML]({compared}.html))"] if compared else []),
-        *(
-            f"- [{escaped(title)}]({name}.md) ({links(name, 'CSV', 'Parquet', 'LaTeX')})"
-            for name, title in titles.items()
-        ),
-        *(f"\n![{name}]({name}.png)\n\n{links(name, 'SVG')}" for name in page.plots),
+        *([f"- [{compared_title}]({compared}.md)"] if compared else []),
+        *(f"- [{escaped(title)}]({name}.md) ([CSV]({name}.csv))" for name, title in titles.items()),
+        *(f"\n![{name}]({name}.png)" for name in page.plots),
     ]
     return "\n".join(lines) + "\n"

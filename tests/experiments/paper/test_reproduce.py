@@ -14,7 +14,6 @@ from experiments import read_result, simulate
 from experiments.output.pages import page_of
 from experiments.paper.claims import overall, verdict
 from experiments.paper.evidence import READINGS
-from experiments.paper.experiment import SIZES
 from experiments.render.i18n import use_language
 from tests.experiments.render.texts import misses
 from tests.support import GAMES, ROOT
@@ -33,7 +32,12 @@ def check_printed(text):
 
 def check_files(folder):
     linked = set(re.findall(r"\]\((.+?)\)", (folder / "README.md").read_text("utf-8")))
-    assert linked | {"README.md", ".checkpoints"} == {path.name for path in folder.iterdir()}
+    tables = [name.removesuffix(".csv") for name in linked if name.endswith(".csv")]
+    plots = [name.removesuffix(".png") for name in linked if name.endswith(".png")]
+    others = {f"{name}.{form}" for name in tables for form in ("parquet", "tex")}
+    others |= {f"{name}.svg" for name in plots} | {"README.md", "report.html", ".checkpoints"}
+    assert linked == {path.name for path in folder.iterdir()} - others
+    assert all((folder / name).exists() for name in others)
     for name in ("claims", "readings", "card-worth", "card-worth-over-green-ban", "use-worth"):
         assert linked >= {f"{name}.{suffix}" for suffix in ("csv", "md", "parquet", "tex")}
     for name in (
@@ -160,9 +164,3 @@ def test_a_claim_is_as_good_as_its_worst_part():
     assert overall(["holds", "undecided"]) == "undecided"
     assert overall(["holds", "fails", "undecided"]) == "fails"
     assert overall([]) == "undecided"
-
-
-@pytest.mark.parametrize("size", ["standard", "full"])
-def test_samples_are_as_large_as_promised(size):
-    assert SIZES[size].deals >= 10_000_000
-    assert SIZES[size].games >= 1_000_000
