@@ -52,7 +52,7 @@ def short_matches(game):
 
 
 def rows_of(simulation, units, seed=1):
-    """A survey's rows, as records."""
+    """Return a simulation's rows, as records."""
     return as_records(
         np.concatenate([rows.copy() for rows in RowBatches(simulation, seed, units)]), simulation.row
     )
@@ -73,7 +73,7 @@ def played_out(game, player="greedy"):
     return game.history
 
 
-def sittings(events):
+def by_seating(events):
     """The events of each seating of a game."""
     starts = [i for i, event in enumerate(events) if event["event"] == "seating"]
     return [events[start + 1 : end] for start, end in zip(starts, [*starts[1:], None], strict=True)]

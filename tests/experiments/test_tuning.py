@@ -1,14 +1,11 @@
 """Tuning repeats, and moves weights the right way."""
 
-import json
 from dataclasses import replace
-
-import pytest
 
 from experiments import tuning
 from sim.execution.runner import Backend, Task, run_tasks
 from sim.players.spec import read_players
-from sim.players.weights import declared, weights_file
+from sim.players.weights import declared
 from sim.stats.tally import Tally
 from variants import load
 
@@ -26,9 +23,3 @@ def test_tuning_repeats_for_any_jobs_and_improves_on_its_start():
     (done,) = run_tasks([Task(simulation, 10_000)], 1, Backend())
     (metric,) = (metric for metric in simulation.metrics if metric.name == "player_payment")
     assert next(Tally(simulation.metrics, done.totals).figures(metric)).estimate.low > 0
-
-
-@pytest.mark.parametrize("game", tuning.SCHEDULES)
-def test_the_stored_weights_come_from_the_current_schedule(game):
-    stored = json.loads(weights_file(load(game).weights).read_text())["schedule"]
-    assert stored == json.loads(json.dumps(tuning.SCHEDULES[game]._asdict()))

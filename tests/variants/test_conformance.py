@@ -11,11 +11,11 @@ from tests.support import (
     GAMES,
     PRESETS,
     REFEREES,
+    by_seating,
     match_options,
     played_rows,
     random_options,
     shapes,
-    sittings,
     transcript,
 )
 from variants import load
@@ -82,7 +82,7 @@ def referee(game, variant, players, games, seed, matches=False, on_turn=None):
     judged = [
         statistics
         for number in range(games)
-        for events in sittings(transcript(variant, players, number, seed, matches))
+        for events in by_seating(transcript(variant, players, number, seed, matches))
         for statistics in REFEREES[game].check(events, options, matches, on_turn)
     ]
     rows = played_rows(variant, players, games, seed, matches)

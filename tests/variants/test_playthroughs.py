@@ -1,47 +1,41 @@
 """Whole games: what must hold of them, and digests that catch any change of behaviour."""
 
-import json
 from collections import Counter
-from hashlib import sha256
 
 import numpy as np
 import pytest
 
 from experiments import simulate
 from tests.referees.cards import DECK
-from tests.support import GAMES, match_options, played_rows, random_options, sittings, transcript
+from tests.support import GAMES, by_seating, match_options, played_rows, random_options, transcript
+from tests.variants import playthroughs
 from variants import load
 
 NO_FUNCTION_CARDS = {"bans_per_colour": 0, "green_bans": 0, "reverses_per_colour": 0, "palettes": 0}
-# Match 0 of seed 1. Whoever changes one on purpose must also raise the game's rules or players version.
-DIGESTS = {
-    ("guandan", "random"): "09a08de033f5329b",
-    ("guandan", "greedy"): "606fea7a9a220a13",
-    ("guandan", "planner"): "93efcfafc5b944b7",
-    ("guandan", "search:2"): "a6509ed89d539f8e",
-    ("guandan-club", "random"): "6b7e8c0ac145556f",
-    ("guandan-club", "greedy"): "22fad59748619384",
-    ("guandan-club", "planner"): "cefe0adcf7712b44",
-    ("guandan-club", "search:2"): "67e0627aed615702",
-    ("uno-guandan", "random"): "ddc03c9f8f2440e7",
-    ("uno-guandan", "greedy"): "2ff4e9ce16e622cf",
-    ("uno-guandan", "planner"): "45c14ee66f561e5a",
-    ("uno-guandan", "search:2"): "61f65f2e11707307",
-    ("gandengyan", "random"): "42d778579a2c6b32",
-    ("gandengyan", "greedy"): "c85afa5de0814f32",
-    ("gandengyan", "planner"): "0ef84c8801558f8a",
-    ("gandengyan", "search:2"): "24e414d304f0245d",
-    ("gandengyan-classic", "random"): "e8f50b82a92a25e5",
-    ("gandengyan-classic", "greedy"): "437db61fd8b3454b",
-    ("gandengyan-classic", "planner"): "d705dde48413bdd2",
-    ("gandengyan-classic", "search:2"): "6109d479b8ad7a47",
-}
 
 
-@pytest.mark.parametrize(("preset", "player"), DIGESTS)
+@pytest.mark.parametrize(("preset", "player"), playthroughs.CASES)
 def test_stored_playthrough(preset, player):
-    events = transcript(load(preset), player, 0, matches=True)
-    assert sha256(json.dumps(events, sort_keys=True).encode()).hexdigest()[:16] == DIGESTS[preset, player]
+    """If this fails by design, raise the game's version: `playthroughs.py` says how."""
+    variant = load(preset)
+    path = playthroughs.path_of(variant, player)
+    assert path.exists(), "This version has no playthroughs. Run `python -m tests.variants.playthroughs`."
+    assert playthroughs.playthrough(variant, player) == path.read_text("utf-8")
+
+
+def test_a_playthrough_is_stored_anew_only_under_a_new_version(monkeypatch, tmp_path):
+    variant = load("gandengyan")
+    monkeypatch.setattr(playthroughs, "ROOT", tmp_path)
+    monkeypatch.setattr(playthroughs, "FOLDER", tmp_path)
+    monkeypatch.setattr(playthroughs, "CASES", [("gandengyan", "greedy")])
+    old = playthroughs.path_of(variant, "greedy")
+    old.parent.mkdir(parents=True)
+    old.write_text("other games")
+    playthroughs.store_missing()
+    monkeypatch.setattr(type(variant), "players_version", variant.players_version + 1)
+    playthroughs.store_missing()
+    assert old.read_text() == "other games"
+    assert playthroughs.path_of(variant, "greedy").read_text().startswith("seating")
 
 
 @pytest.mark.parametrize("players", ["random", "greedy", "planner,random", "search:2,planner"])
@@ -104,7 +98,7 @@ def test_results_by_seat_and_by_player_stay_separate():
         events = transcript(variant, "greedy,random", number)
         seatings = [event["players"] for event in events if event["event"] == "seating"]
         assert seatings == [["greedy", "random"] * 2, ["random", "greedy"] * 2]
-        for players, session in zip(seatings, sittings(events), strict=True):
+        for players, session in zip(seatings, by_seating(events), strict=True):
             by_side[("0+2", "1+3")[session[-1]["winner"]]] += 1
             by_player[players[session[-1]["winner"]]] += 1
     metrics = ["side_win_rate", "player_win_rate"]

@@ -12,7 +12,7 @@ import pytest
 from experiments import benchmark, simulate
 from experiments.core import experiment as experiment
 from experiments.render import document, terminal
-from tests.support import GAMES, PRESETS, REFEREES, ROOT, sittings
+from tests.support import GAMES, PRESETS, REFEREES, ROOT, by_seating
 from variants import load
 
 
@@ -122,7 +122,7 @@ def test_replays_are_legal_and_are_the_games_of_the_run(cardlab, game, unit, pla
     for number in range(count):
         header, *events = map(json.loads, cardlab(line, str(number), "--format", "jsonl").out.splitlines())
         assert (header["seed"], header[unit]) == (8, number)
-        for session in sittings(events):
+        for session in by_seating(events):
             judged += REFEREES[game].check(session, header["options"], unit == "match")
     size = {"games" if unit == "game" else "matches": count}
     mean = simulate(game, **size, players=players, metrics="turns", seed=8, jobs=1).table["estimate"][0]

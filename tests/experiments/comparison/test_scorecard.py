@@ -11,7 +11,7 @@ from experiments import compare, simulate
 from experiments.comparison.measures import SELF_PLAY, OfMetric
 from experiments.comparison.scorecard import SCORECARD
 from tests.referees.cards import base_cards
-from tests.support import GAMES, REFEREES, match_options, random_options, sittings, transcript
+from tests.support import GAMES, REFEREES, by_seating, match_options, random_options, transcript
 from variants import load
 
 TURNS = ("play", "pass", "yield", "discard")
@@ -132,7 +132,7 @@ def test_edges_on_duplicate_deals(preset, metric, rival, games):
     for number in range(20):
         events = transcript(variant, f"planner,{rival}", number)
         seatings = [event["players"] for event in events if event["event"] == "seating"]
-        for names, (*_, result) in zip(seatings, sittings(events), strict=True):
+        for names, (*_, result) in zip(seatings, by_seating(events), strict=True):
             if result["winner"] is not None:
                 wins.append(names[result["winner"]] == "planner")
     edge = np.mean(wins) - (0.5 if preset == "guandan" else 0.25)

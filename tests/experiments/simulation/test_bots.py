@@ -11,7 +11,7 @@ import pytest
 
 from experiments import compare, simulate
 from sim.execution import runner
-from tests.support import GAMES, REFEREES, short_matches, sittings, transcript
+from tests.support import GAMES, REFEREES, by_seating, short_matches, transcript
 from variants import GameError, InputError, Play, load
 
 FILE = """
@@ -69,8 +69,8 @@ def test_duplicate_deals_against_a_scripted_player_are_legal_and_counted(name, u
         events = transcript(variant, players, number, matches=unit == "matches")
         seatings = [event["players"] for event in events if event["event"] == "seating"]
         assert [names.index("First") for names in seatings] == list(range(sides))
-        assert len({str(session[0]) for session in sittings(events)}) == 1
-        for names, session in zip(seatings, sittings(events), strict=True):
+        assert len({str(session[0]) for session in by_seating(events)}) == 1
+        for names, session in zip(seatings, by_seating(events), strict=True):
             rounds = REFEREES[name].check(session, options, unit == "matches")
             judged += rounds
             wins += sum(one["winner"] is not None and names[one["winner"]] == "First" for one in rounds)

@@ -17,7 +17,7 @@ from sim.analysis.expressions import read_expression
 from sim.engine.simulation import RowBatches
 from sim.errors import InputError
 from sim.players.spec import read_players
-from tests.support import GAMES, sittings, transcript
+from tests.support import GAMES, by_seating, transcript
 from variants import load
 
 
@@ -63,7 +63,9 @@ def test_a_breakdown_is_the_built_in_distribution(game):
 def test_wins_by_bombs_and_saved_games_are_those_of_the_transcripts(tmp_path, players, matches):
     count, lines, won, seen = 2 if matches else 25, [], Counter(), Counter()
     for number in range(count):
-        for seating, events in enumerate(sittings(transcript(load("guandan"), players, number, 5, matches))):
+        for seating, events in enumerate(
+            by_seating(transcript(load("guandan"), players, number, 5, matches))
+        ):
             deals, ends = ([e for e in events if e["event"] == name] for name in ("deal", "result"))
             for round_number, (deal, end) in enumerate(zip(deals, ends, strict=True)):
                 lines.append(

@@ -1,0 +1,115 @@
+"""The figures that the READMEs quote are those of figures/result.json, and links lead to tracked files.
+
+Every number with a decimal point under the findings' heading is checked, so rewriting the findings needs no
+change here. A simulated figure needs its margin, and its sample size in the same paragraph or table row.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import cardlab
+from tests.support import ROOT
+
+FINDINGS = {"README.md": "Findings", "README.zh.md": "主要结果"}
+# A figure in a table's column with one of these headings must be that variant's.
+VARIANTS = {
+    "Guandan": "guandan",
+    "掼蛋": "guandan",
+    "UNO-Guandan": "uno-guandan",
+    "UNO 掼蛋": "uno-guandan",
+    "Gandengyan": "gandengyan",
+    "干瞪眼": "gandengyan",
+}
+FIGURE = re.compile(r"(\d+\.\d+)%?(?: ±(\d+(?:\.\d+)?))?")
+TRACKED = {".json", ".md", ".csv", ".png"}
+
+
+@pytest.fixture(scope="module")
+def rows():
+    return cardlab.read_result(ROOT / "figures" / "result.json").table.rows(named=True)
+
+
+def findings(name):
+    return (ROOT / name).read_text("utf-8").split(f"\n## {FINDINGS[name]}\n")[1].split("\n## ")[0]
+
+
+def passages(text):
+    """Yield each paragraph or table cell, the text that must give its sample, and its column's variant."""
+    for paragraph in text.strip().split("\n\n"):
+        if not paragraph.startswith("|"):
+            yield paragraph, paragraph, None
+            continue
+        header, _, *lines = paragraph.splitlines()
+        for line in lines:
+            for heading, cell in zip(header.split("|"), line.split("|"), strict=True):
+                yield cell, line, VARIANTS.get(heading.strip())
+
+
+def rounds_to(number, text):
+    return abs(abs(number) - float(text)) <= 0.5001 * 10 ** -len(text.partition(".")[2])
+
+
+def gives(row, value, margin, context):
+    factor = 100 if row["scale"] in ("share", "gap") else 1
+    if not rounds_to(factor * row["estimate"], value):
+        return False
+    if row["method"] != "simulated":
+        return not margin
+    if not margin or row["low"] is None or row["high"] is None:
+        return False
+    has_sample = f"{row['n']:,}" in re.findall(r"\d+(?:,\d{3})*", context)
+    return has_sample and rounds_to(factor * (row["high"] - row["low"]) / 2, margin)
+
+
+def unsupported(text, rows):
+    """Return the figures in a text that no row of the result gives."""
+    return [
+        value
+        for passage, context, variant in passages(text)
+        for value, margin in FIGURE.findall(passage)
+        if not any(variant in (None, row["variant"]) and gives(row, value, margin, context) for row in rows)
+    ]
+
+
+@pytest.mark.parametrize("name", FINDINGS)
+def test_a_readme_quotes_the_stored_result(name, rows):
+    assert FIGURE.search(findings(name))
+    assert unsupported(findings(name), rows) == []
+
+
+def test_both_readmes_quote_the_same_figures():
+    english, chinese = (sorted(FIGURE.findall(findings(name))) for name in FINDINGS)
+    assert english == chinese
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "sample", "is_right"),
+    [
+        ("Guandan", "51.9% ±0.1", "1,000", True),
+        ("Guandan", "51.8% ±0.1", "1,000", False),
+        ("Guandan", "51.9% ±0.2", "1,000", False),
+        ("Guandan", "51.9%", "1,000", False),
+        ("Guandan", "51.9% ±0.1", "1,000,000", False),
+        ("Gandengyan", "51.9% ±0.1", "1,000", False),
+    ],
+)
+def test_a_wrong_value_margin_sample_or_column_is_caught(heading, cell, sample, is_right):
+    row = {"variant": "guandan", "method": "simulated", "scale": "share", "n": 1000}
+    row |= {"estimate": 0.5194, "low": 0.5184, "high": 0.5204}
+    table = f"| {heading} | Sample |\n|---|---|\n| {cell} | {sample} games |"
+    assert (unsupported(table, [row]) == []) == is_right
+
+
+def test_links_into_figures_lead_to_tracked_files():
+    folder = ROOT / "figures"
+    pages = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), *folder.rglob("*.md")]
+    targets = {
+        Path(page.parent, link).resolve()
+        for page in pages
+        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    }
+    figures = [target for target in targets if target.is_relative_to(folder)]
+    assert figures
+    assert [target for target in figures if target.suffix not in TRACKED or not target.exists()] == []
