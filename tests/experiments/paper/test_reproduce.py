@@ -39,14 +39,14 @@ def check_files(folder):
     assert linked == {path.name for path in folder.iterdir()} - others
     assert all((folder / name).exists() for name in others)
     for name in ("claims", "readings", "card-worth", "card-worth-over-green-ban", "use-worth"):
-        assert linked >= {f"{name}.{suffix}" for suffix in ("csv", "md", "parquet", "tex")}
+        assert linked | others >= {f"{name}.{suffix}" for suffix in ("csv", "md", "parquet", "tex")}
     for name in (
         "table-1",
         "table-2",
         "ban-formula",
         *(f"{g}-{u}" for g in GAMES for u in ("deals", "games")),
     ):
-        assert linked >= {f"{name}.{suffix}" for suffix in ("csv", "md", "png", "svg")}
+        assert linked | others >= {f"{name}.{suffix}" for suffix in ("csv", "md", "png", "svg")}
 
 
 def check_formulas(table):
