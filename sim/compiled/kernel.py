@@ -16,14 +16,8 @@ from numpy import void
 
 from sim.compiled.cache import CacheFolder, cache_folder
 from sim.compiled.features import EVERY_FEATURE, Features
-from sim.compiled.linking import (
-    HotRuleCompiler,
-    KernelCompiler,
-    LoopCompiler,
-    RuleCompiler,
-    as_argument,
-    keep_in,
-)
+from sim.compiled.linking import HotRuleCompiler, KernelCompiler, LoopCompiler, RuleCompiler, keep_in
+from sim.compiled.passes import as_argument
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 

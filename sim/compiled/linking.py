@@ -4,28 +4,21 @@ Left alone, numba optimises and assembles every function together with all that 
 ten calls deep is compiled ten times over. Here a rule only becomes LLVM code. The kernel links each
 rule in once, as a private function, and is optimised whole.
 
-This is the only file that uses numba's internals, and the reason why its version is pinned.
+This file and `passes.py` use numba's internals, and are the reason why its version is pinned.
 """
 
 from operator import floordiv, getitem, setitem
-from types import CodeType
 from typing import Any
 
 from llvmlite.binding import Linkage, set_option
 from numba import config, types
-from numba.core import ir
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler, DefaultPassBuilder
-from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.ir_utils import build_definitions
-from numba.core.untyped_passes import IRProcessing
+from numba.core.compiler import Compiler
 
 from sim.compiled.cache import CacheFolder
-from sim.compiled.features import Features
+from sim.compiled.passes import pipeline_for
 
 _INLINE_THRESHOLD, _USUAL_THRESHOLD = 700, 250
-# numba's passes for inner functions and array expressions, which take time even where there are none.
-_IDLE_PASSES = {"InlineClosureLikes", "MakeFunctionToJitFunction", "NopythonRewrites"}
 
 
 class _RuleLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -111,45 +104,11 @@ def _with_fewer_signs(get_function: Any) -> Any:
     return lowering
 
 
-def as_argument(features: Features) -> Features:
-    """Return the features with None for False. Their type then tells the compiler which are on."""
-    return Features._make(is_on or None for is_on in features)
-
-
-@register_pass(mutates_CFG=False, analysis_only=False)
-class _SettleFeatures(FunctionPass):  # type: ignore[misc]
-    """Replaces each `features.name` by a constant, so that numba drops the branches that are not taken."""
-
-    _name = "cardlab_settle_features"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        function = state.func_ir
-        given: Any = dict(zip(function.arg_names, state.args, strict=False)).get("features")
-        if getattr(given, "instance_class", None) is not Features:
-            return False
-        is_on = {name: kind != types.none for name, kind in zip(Features._fields, given, strict=True)}
-        for block in function.blocks.values():
-            for assignment in block.find_insts(ir.Assign):
-                value = assignment.value
-                if isinstance(value, ir.Expr) and value.op == "getattr" and value.value.name == "features":
-                    assignment.value = ir.Const(is_on[value.attr], value.loc)
-        function._definitions = build_definitions(function.blocks)
-        return True
-
-
 class _Compiler(Compiler):  # type: ignore[misc]
     library_type: Any
 
     def define_pipelines(self) -> list[Any]:
-        pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        if not any(isinstance(constant, CodeType) for constant in self.state.func_id.code.co_consts):
-            pipeline.passes = [each for each in pipeline.passes if each[0].__name__ not in _IDLE_PASSES]
-        pipeline.add_pass_after(_SettleFeatures, IRProcessing)
-        pipeline.finalize()
-        return [pipeline]
+        return [pipeline_for(self.state)]
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
