@@ -112,7 +112,7 @@ def turn_loop(
                 if features.general and job.start_position.has_first:
                     job.decision.answer, job.decision.state = job.start_position.first, ANSWERED
             job.is_paused = False
-            play_round(job, session, row, game, features)
+            play_round(job, session, row, step.settle_options(session.state, game), features)
             if job.is_paused or job.fault != NO_FAULT:
                 break
             close_round(session, job, row, game, features)
@@ -135,6 +135,7 @@ def observer(
     @rule
     def look(job: Job, session: Any, game: Any, buffer: ObservationBuffer) -> int:
         observation, pending = buffer.observation, job.decision
+        game = step.settle_options(session.state, game)
         step.observe(session.state, observation.seat, game, observation)
         observe_session(session, game, buffer)
         observation.mover = pending.seat if job.is_paused else NOBODY

@@ -14,6 +14,9 @@ from sim.engine.observation import Observation
 
 
 class Step(Protocol):
+    def settle_options(self, state: Any, game: Any) -> Any:
+        """Return the options with what this round's deal settled, such as its level. The rest take these."""
+
     def next_decision(self, state: Any) -> Decision:
         """Return who is to act next, and on what. The round must not be over."""
 

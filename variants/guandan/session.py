@@ -31,7 +31,7 @@ from variants.guandan.players.dispatch import SeatState, choose_gift, choose_pla
 from variants.guandan.players.weights import Weights
 from variants.guandan.rules.legal import has_choice
 from variants.guandan.rules.match import MAX_ROUNDS, Match, begin_match, next_level, settle, single_level
-from variants.guandan.rules.params import SEATS, GameRules, round_rules, team_of
+from variants.guandan.rules.params import SEATS, GameRules, round_rules, rules_in_force, team_of
 from variants.guandan.rules.round import State, arrange, begin, hand_of, top_of, winner_of
 from variants.guandan.rules.tribute import (
     REFUSED,
@@ -160,7 +160,7 @@ def record(
         log_gift(session, decision, action.card)
     elif features.general:
         if job.watching:
-            hand, rules = hand_of(session.state, decision.seat), round_rules(table.level, game)
+            hand, rules = hand_of(session.state, decision.seat), rules_in_force(game)
             watch(session, row, shape.kind != NOTHING, has_choice(hand, top_of(table), rules))
         what = PASSED if shape.kind == NOTHING else PLAYED
         log(session.history, what, decision.seat, action.play.cards, shape.kind, shape.rank)

@@ -26,7 +26,7 @@ from sim.engine.observation import ObservationBuffer
 from sim.players.kinds import GREEDY, PLANNER
 from variants.guandan import session as guandan
 from variants.guandan.metrics import player_at
-from variants.guandan.rules.params import SEATS, rivals_of, round_rules
+from variants.guandan.rules.params import SEATS, rivals_of, rules_in_force
 from variants.guandan.rules.round import top_of
 from variants.guandan.session import PASSED, PLAYED, Session
 from variants.uno_guandan.metrics import UnoRoundRow, count_ban, count_decline, count_move
@@ -181,7 +181,7 @@ def record(
 ) -> None:
     table, uno = session.state.table, game.uno
     hand, top = whole_hand(session.state, decision.seat), top_of(table)
-    rules = round_rules(table.level, game.guandan)
+    rules = rules_in_force(game.guandan)
     if features.general and session.history.recording:
         _log_action(session, decision, action, ruling.yields)
     if features.general and job.watching and decision.phase == PLAY_PHASE:

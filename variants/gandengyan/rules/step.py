@@ -23,6 +23,11 @@ from variants.gandengyan.rules.round import BLOCKED, PLAYING, State, make_play, 
 
 
 @hot_rule
+def settle_options(state: State, rules: Rules) -> Rules:
+    return rules
+
+
+@hot_rule
 def next_decision(state: State) -> Decision:
     return Decision(state.table.seat, PLAY_PHASE)
 

@@ -20,7 +20,7 @@ from variants.guandan.players import greedy, planner, random, search
 from variants.guandan.players.planner import Planner
 from variants.guandan.players.search import Search
 from variants.guandan.players.weights import Weights
-from variants.guandan.rules.params import GameRules, RoundRules, round_rules, with_bombs
+from variants.guandan.rules.params import GameRules, RoundRules, rules_in_force, with_bombs
 from variants.guandan.rules.round import PublicState, top_of
 
 
@@ -44,9 +44,9 @@ def init_seat(
 
 
 @hot_rule
-def own_rules(table: PublicState, game: GameRules, player: PlayerState, features: Features) -> RoundRules:
+def own_rules(game: GameRules, player: PlayerState, features: Features) -> RoundRules:
     """Return the rules as this player is shown them: without bombs, if those are forbidden to it."""
-    return with_bombs(round_rules(table.level, game), not forbidden_to(player, features) & FORBID_BOMBS)
+    return with_bombs(rules_in_force(game), not forbidden_to(player, features) & FORBID_BOMBS)
 
 
 @hot_rule
@@ -54,7 +54,7 @@ def choose_play(
     hand: Cards, table: PublicState, game: GameRules, seat_state: SeatState, features: Features
 ) -> Play:
     player = seat_state.player
-    rules, kind = own_rules(table, game, player, features), acting_kind(player, features)
+    rules, kind = own_rules(game, player, features), acting_kind(player, features)
     if features.greedy and kind == GREEDY:
         return greedy.choose(hand, greedy.EVERY_CARD, table, rules, player.suit_order)
     if features.planner and kind == PLANNER:
@@ -78,7 +78,7 @@ def choose_gift(
 ) -> int:
     """Return the card to pay as tribute, or to give back."""
     player = seat_state.player
-    rules, kind = own_rules(table, game, player, features), built_kind(player, features)
+    rules, kind = own_rules(game, player, features), built_kind(player, features)
     if features.general and kind == RANDOM:
         return any_bit(player, allowed)
     if features.greedy and kind == GREEDY:

@@ -26,7 +26,7 @@ from variants.guandan.rules.params import (
     GameRules,
     RoundRules,
     partner_of,
-    round_rules,
+    rules_in_force,
     team_of,
     with_bombs,
 )
@@ -171,7 +171,7 @@ def _take_turn(state: State, play: Play, game: GameRules) -> None:
 def choose(
     search: Search, planner: Planner, hand: Cards, table: PublicState, game: GameRules, player: PlayerState
 ) -> Play:
-    rules = rules_for(table.seat, table.seat, round_rules(table.level, game), player)
+    rules = rules_for(table.seat, table.seat, rules_in_force(game), player)
     prepare(planner, table)
     planning.score_candidates(planner, hand, EVERY_CARD, table, rules)
     shortlist, state, seat = search.shortlist, search.state, table.seat

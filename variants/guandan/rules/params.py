@@ -43,6 +43,17 @@ def round_rules(level: int, game: GameRules) -> RoundRules:
 
 
 @rule
+def at_level(game: GameRules, level: int) -> GameRules:
+    return GameRules(*((level,) + game[1:]))  # noqa: RUF005 (numba cannot unpack here)
+
+
+@rule
+def rules_in_force(game: GameRules) -> RoundRules:
+    """Return the rules of play, given options whose level is that of the round."""
+    return round_rules(game.level, game)
+
+
+@rule
 def with_bombs(rules: RoundRules, bombs: bool) -> RoundRules:
     return RoundRules(
         rules.level,

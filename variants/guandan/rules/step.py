@@ -21,7 +21,7 @@ from sim.engine.decision import (
 )
 from sim.engine.observation import Observation
 from variants.guandan.rules.legal import add_plays
-from variants.guandan.rules.params import SEATS, GameRules, round_rules
+from variants.guandan.rules.params import SEATS, GameRules, at_level, rules_in_force
 from variants.guandan.rules.plays import check_play
 from variants.guandan.rules.round import (
     State,
@@ -34,6 +34,11 @@ from variants.guandan.rules.round import (
     top_of,
 )
 from variants.guandan.rules.tribute import allowed_gifts, give, next_gift
+
+
+@hot_rule
+def settle_options(state: State, game: GameRules) -> GameRules:
+    return at_level(game, state.table.level)
 
 
 @hot_rule
@@ -57,7 +62,7 @@ def legal_actions(state: State, decision: Decision, game: GameRules, actions: Ac
     if decision.phase != PLAY_PHASE:
         add_gifts(state, decision, game, actions)
         return
-    add_plays(actions, hand_of(state, decision.seat), top_of(table), round_rules(table.level, game))
+    add_plays(actions, hand_of(state, decision.seat), top_of(table), rules_in_force(game))
     if table.top.kind != NOTHING:
         add_action(actions, play_action(PASS))
 
@@ -75,7 +80,7 @@ def check(state: State, decision: Decision, action: Action, game: GameRules) -> 
         return Ruling(check_gift(state, decision, action, game))
     if action.what != PLAY_ACTION and action.what != PASS_ACTION:
         return Ruling(NOT_OFFERED)
-    hand, rules = hand_of(state, decision.seat), round_rules(table.level, game)
+    hand, rules = hand_of(state, decision.seat), rules_in_force(game)
     return Ruling(check_play(action.play, hand, top_of(table), rules))
 
 
@@ -90,14 +95,14 @@ def apply(
         note_turn(state.table, action.play)
     if action.play.shape.kind != NOTHING:
         lay(state, action.play)
-    end_turn(state.table, round_rules(state.table.level, game))
+    end_turn(state.table, rules_in_force(game))
 
 
 @rule
 def observe(state: State, seat: int, game: GameRules, observation: Observation) -> None:
     table = state.table
     put(observation.hand, hand_of(state, seat))
-    observation.wild, observation.level = round_rules(table.level, game).wild, table.level
+    observation.wild, observation.level = rules_in_force(game).wild, table.level
     observation.top, observation.maker = table.top, table.maker
     observation.played, observation.direction = table.played, table.direction
     for other in range(SEATS):

@@ -6,7 +6,7 @@ from sim.compiled.features import Features
 from sim.players.kinds import GREEDY, PLANNER, RANDOM, SEARCH
 from sim.players.state import PlayerState, acting_kind, any_bit, built_kind, forbidden_to
 from variants.guandan.players.dispatch import SeatState, own_rules
-from variants.guandan.rules.params import round_rules
+from variants.guandan.rules.params import rules_in_force
 from variants.guandan.rules.round import top_of
 from variants.uno_guandan.players import bans, greedy, planner, random, search
 from variants.uno_guandan.players.restrictions import allowed, or_forced_lead
@@ -29,7 +29,7 @@ def choose_move(
     player, limits, uno, move = seat_state.player, limits_of(table), game.uno, NO_MOVE
     hand, own = (
         allowed(whole, forbidden_to(player, features)),
-        own_rules(table, game.guandan, player, features),
+        own_rules(game.guandan, player, features),
     )
     kind = acting_kind(player, features)
     if features.greedy and kind == GREEDY:
@@ -42,7 +42,7 @@ def choose_move(
         )
     elif features.general and kind == RANDOM:
         move = random.choose(hand, top_of(table), limits, own, uno, player, seat_state.shapes)
-    return or_forced_lead(move, whole, table, round_rules(table.level, game.guandan), uno)
+    return or_forced_lead(move, whole, table, rules_in_force(game.guandan), uno)
 
 
 @hot_rule

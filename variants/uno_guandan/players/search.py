@@ -18,7 +18,7 @@ from variants.guandan.players import search as guandan
 from variants.guandan.players.determinize import GUESSES_A_DEAL, describe_hidden, make_likely
 from variants.guandan.players.planner import Planner
 from variants.guandan.players.search import Search, forbidden_in_playout, rules_for
-from variants.guandan.rules.params import SEATS, rivals_of, round_rules, team_of
+from variants.guandan.rules.params import SEATS, rivals_of, rules_in_force, team_of
 from variants.guandan.rules.round import is_in
 from variants.uno_guandan.players import bans
 from variants.uno_guandan.players import planner as planning
@@ -102,7 +102,7 @@ def _play_out(
     player: PlayerState,
 ) -> None:
     state, table, uno = search.state, search.state.table, game.uno
-    rules = round_rules(table.level, game.guandan)
+    rules = rules_in_force(game.guandan)
     while not guandan.is_settled(table, real):
         state.to_ask &= rivals_of(table.seat)  # The planner never bans before its own side's turn.
         seat, phase = step.next_decision(state)
@@ -130,7 +130,7 @@ def _best_tried(
 ) -> int:
     """The best place on the shortlist. The detail of a ban is its colour."""
     shortlist, state, uno = search.shortlist, search.state, game.uno
-    rules = round_rules(table.level, game.guandan)
+    rules = rules_in_force(game.guandan)
     for guess in range(player.effort if shortlist.length > 1 else 0):
         is_fresh = guess % GUESSES_A_DEAL == 0
         if is_fresh and not _deal_hidden(search.sample, seat, hand, table, rules.wild, uno, player):
@@ -167,7 +167,7 @@ def choose(
 ) -> Move:
     seat = table.seat
     guandan.prepare(planner, table)
-    own = rules_for(seat, seat, round_rules(table.level, game.guandan), player)
+    own = rules_for(seat, seat, rules_in_force(game.guandan), player)
     planning.score_candidates(planner, allowed(hand, player.forbidden), table, own, game.uno, weights)
     guandan.begin_search(search, planner, table, player.effort)
     best = _best_tried(search, seat, False, hand, table, game, weights, player)

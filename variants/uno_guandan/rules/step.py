@@ -30,7 +30,7 @@ from sim.engine.decision import (
 from sim.engine.observation import NOBODY, Observation
 from variants.guandan.deals.exact_hands import SUITS
 from variants.guandan.rules import step as guandan
-from variants.guandan.rules.params import round_rules
+from variants.guandan.rules.params import rules_in_force
 from variants.guandan.rules.round import top_of
 from variants.guandan.rules.tribute import give
 from variants.uno_guandan.rules.legal import add_moves
@@ -58,6 +58,11 @@ class UnoRuling(NamedTuple):
 
 
 @hot_rule
+def settle_options(state: UnoState, game: UnoGameRules) -> UnoGameRules:
+    return UnoGameRules(guandan.settle_options(state, game.guandan), game.functions, game.uno)
+
+
+@hot_rule
 def next_decision(state: UnoState) -> Decision:
     if state.to_ask and not state.tribute.due:
         seat = next_to_ask(state)
@@ -71,7 +76,7 @@ def _check_decline(state: UnoState, action: Action, game: UnoGameRules) -> UnoRu
     """Check a pass or a discard, and find whether it is a yield."""
     table = state.table
     hand, top, limits = whole_hand(state, table.seat), top_of(table), limits_of(table)
-    rules = round_rules(table.level, game.guandan)
+    rules = rules_in_force(game.guandan)
     blocked = is_blocked(hand, top, limits, rules, game.uno)
     yields = would_yield(hand, top, limits, blocked, rules, game.uno)
     if hand.cards.once:
@@ -102,7 +107,7 @@ def check(state: UnoState, decision: Decision, action: Action, game: UnoGameRule
     elif decision.phase != PLAY_PHASE:
         reason = guandan.check_gift(state, decision, action, game.guandan)
     elif action.what == PLAY_ACTION:
-        rules = round_rules(table.level, game.guandan)
+        rules = rules_in_force(game.guandan)
         reason = check_move(move_in(action), hand, top_of(table), limits_of(table), rules, game.uno)
     else:
         return _check_decline(state, action, game)
@@ -116,7 +121,7 @@ def legal_actions(state: UnoState, decision: Decision, game: UnoGameRules, actio
         guandan.add_gifts(state, decision, game.guandan, actions)
         return
     if decision.phase == PLAY_PHASE and hand.cards.once:
-        rules = round_rules(table.level, game.guandan)
+        rules = rules_in_force(game.guandan)
         add_moves(actions, hand, top_of(table), limits_of(table), rules, game.uno)
     what = BAN_ACTION if decision.phase == BAN_PHASE else DISCARD_ACTION
     for choice in range(FUNCTION_NUMBERS + 1):
@@ -134,7 +139,7 @@ def apply(
     game: UnoGameRules,
     with_clues: bool,
 ) -> None:
-    rules = round_rules(state.table.level, game.guandan)
+    rules = rules_in_force(game.guandan)
     if decision.phase == BAN_PHASE:
         if action.what == BAN_ACTION:
             play_ban(state, decision.seat, action.card - FUNCTION - BAN, game.uno)
