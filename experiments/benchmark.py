@@ -1,9 +1,11 @@
 """Speed on one core, against a yardstick measured in the same run, and how runs scale."""
 
+import os
 import random
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -20,6 +22,7 @@ REPEATS = 5
 _YARDSTICK_SECONDS = 0.5
 _FEWEST_GAMES = 16
 _GAMES = 500_000
+_FIRST_RUNS = {"guandan": 12.5, "uno-guandan": 17.5, "gandengyan": 9}  # the most seconds
 _BOT = "a bot in Python"
 
 # The variant, its players (none for deals alone), and the target as a multiple of the yardstick.
@@ -119,13 +122,26 @@ class _First:
         return view.legal_actions[0]
 
 
-def _command(games: int, players: str) -> tuple[float, float | None]:
+def _command(
+    games: int, players: str, variant: str = "guandan", **environment: str
+) -> tuple[float, float | None]:
     """The seconds that a whole command takes, and its peak memory in MB where the system tells."""
-    line = f"simulate guandan --games {games} --players {players} --jobs 1".split()
+    line = f"simulate {variant} --games {games} --players {players} --jobs 1".split()
     started = time.perf_counter()
-    done = subprocess.run([sys.executable, "-P", "-c", _REPORTING, *line], capture_output=True, check=True)
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", _REPORTING, *line],
+        capture_output=True,
+        check=True,
+        env=os.environ | environment,
+    )
     peak = re.search(rb"VmHWM:\s+(\d+)", done.stderr)
     return time.perf_counter() - started, int(peak[1]) / 1000 if peak else None
+
+
+def _first_run(variant: str, target: float) -> Check:
+    with tempfile.TemporaryDirectory() as empty:
+        seconds, _ = _command(1000, defaults.PLAYER, variant, CARDLAB_CACHE=empty)
+    return Check(f"Seconds for 1,000 games of {variant}, with nothing compiled", seconds, f"<= {target}")
 
 
 def _seconds(simulation: Simulation, games: int, jobs: int) -> float:
@@ -151,4 +167,5 @@ def measure_scaling(progress: Progress) -> list[Check]:
         Check(f"Time for {10 * _GAMES:,} rounds, against a tenth of them", long / short, "<= 10.5"),
         Check("Peak memory of the shorter run, in MB", memory, "< 500"),
         Check("Peak memory of the longer run, in MB", more_memory, "< 500"),
+        *(_first_run(variant, target) for variant, target in _FIRST_RUNS.items()),
     ]

@@ -10,7 +10,7 @@ from sim.cards.notation import read_cards
 from tests.referees.cards import base_cards
 from tests.support import PRESETS, played_out, shapes
 from variants import load
-from variants.gandengyan.players.evaluation import plays_needed
+from variants.gandengyan.players.evaluation import count_plays
 
 
 def described(plays):
@@ -49,7 +49,7 @@ def test_gandengyans_planner_counts_as_many_plays(name):
         cards = as_pile(read_cards([card for play in loose for card in play.cards])).once
         wild = as_pile(read_cards(game.view().wilds)).once
         counts, wilds = count_by_rank(cards & ~wild), bit_count(cards & wild)
-        needed = plays_needed(counts, wilds, True, variant.options.game_rules())
+        needed = count_plays(counts, wilds, variant.options.game_rules())
         assert sum(play.kind != "spare_wilds" for play in loose) == needed
 
 

@@ -17,6 +17,7 @@ from sim.engine.observation import ObservationBuffer, copy_events
 from sim.rng import DEAL
 from variants.gandengyan.metrics import GameRow, count_match, count_play, count_result
 from variants.gandengyan.players.dispatch import SeatState, choose_play, init_seat
+from variants.gandengyan.players.evaluation import PlayCounts
 from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.rules.legal import list_shapes
 from variants.gandengyan.rules.match import Match, begin_match
@@ -41,6 +42,7 @@ class Session(Record):
     match: Match
     weights: Annotated[list[Weights], 2]  # of the job's two players
     seat_states: Annotated[list[SeatState], MAX_SEATS]
+    play_counts: PlayCounts  # a function of the cards alone, so the players can share it
     dealer: Dealer
     dynamics_scratch: DynamicsScratch
     history: History
@@ -85,7 +87,9 @@ def choose(session: Session, decision: Decision, rules: Rules, features: Feature
     """Ask a seat's player, which is shown only its own hand and the table."""
     state, seat = session.state, decision.seat
     return play_action(
-        choose_play(state.hands[seat], state.table, rules, session.seat_states[seat], features)
+        choose_play(
+            state.hands[seat], state.table, rules, session.seat_states[seat], session.play_counts, features
+        )
     )
 
 

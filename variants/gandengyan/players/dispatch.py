@@ -14,6 +14,7 @@ from sim.players.state import (
     init_player,
 )
 from variants.gandengyan.players import greedy, planner, search
+from variants.gandengyan.players.evaluation import PlayCounts
 from variants.gandengyan.players.planner import Planner
 from variants.gandengyan.players.restrictions import or_forced_lead, own_rules
 from variants.gandengyan.players.search import Search
@@ -51,16 +52,16 @@ def _at_random(hand: int, table: PublicState, rules: Rules, player: PlayerState,
 
 @hot_rule
 def choose_play(
-    hand: int, table: PublicState, rules: Rules, seat_state: SeatState, features: Features
+    hand: int, table: PublicState, rules: Rules, seat_state: SeatState, known: PlayCounts, features: Features
 ) -> Play:
     player, play = seat_state.player, PASS
     own, kind = own_rules(rules, forbidden_to(player, features)), acting_kind(player, features)
     if features.greedy and kind == GREEDY:
         play = greedy.choose(hand, table.wild, shape_in(table.top), own)
     elif features.planner and kind == PLANNER:
-        play = planner.choose(seat_state.planner, hand, table, own)
+        play = planner.choose(seat_state.planner, known, hand, table, own)
     elif features.search and kind == SEARCH:
-        play = search.choose(seat_state.search, seat_state.planner, hand, table, rules, player)
+        play = search.choose(seat_state.search, seat_state.planner, known, hand, table, rules, player)
     elif features.general and kind == RANDOM:
         play = _at_random(hand, table, own, player, seat_state.planner.shapes)
     return or_forced_lead(play, hand, table) if features.general else play

@@ -1,10 +1,23 @@
 """Estimates how many plays a hand needs, by taking the best straight repeatedly, and then sets."""
 
+from typing import Annotated, Final
+
 from sim.bits import EVERY_RANK, at_least, bit_count, count_at, highest_bit, window_sums
 from sim.cards import TWO
 from sim.compiled import hot_rule, rule
+from sim.compiled.records import Record
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import RUN_RANKS, SHORTEST_STRAIGHT
+
+_SLOT_BITS: Final = 15
+_WILDS_AT, _PLAYS_AT = 52, 56  # bits of an entry, above the counts of the thirteen ranks
+_MIXER: Final = 0x2545F4914F6CDD1D
+
+
+class PlayCounts(Record):
+    """A hash table of hands whose plays have been counted. Hands are small, so the same ones recur."""
+
+    entries: Annotated[list[int], 1 << _SLOT_BITS]
 
 
 @rule
@@ -36,11 +49,11 @@ def may_have_straight(counts: int, wilds: int) -> bool:
     return at_least(threes, max(SHORTEST_STRAIGHT - wilds, 1)) != 0
 
 
-@hot_rule
-def plays_needed(counts: int, wilds: int, may_run: bool, rules: Rules) -> int:
+@rule
+def count_plays(counts: int, wilds: int, rules: Rules) -> int:
     """Estimate the plays for these natural cards, which hold no bomb. Spare wilds join any play."""
     plays = 0
-    while may_run and may_have_straight(counts, wilds):
+    while may_have_straight(counts, wilds):
         ranks, spent = best_straight(counts, wilds)
         if not ranks:
             break
@@ -50,3 +63,12 @@ def plays_needed(counts: int, wilds: int, may_run: bool, rules: Rules) -> int:
     plays -= rules.pair_runs * bit_count(pairs & pairs >> 4)
     twos = count_at(counts, TWO)
     return plays + ((twos + 1) // 2 if rules.pair_of_twos else twos)
+
+
+@hot_rule
+def plays_needed(counts: int, wilds: int, known: PlayCounts, rules: Rules) -> int:
+    hand = counts | wilds << _WILDS_AT
+    slot = (hand * _MIXER >> 64 - _SLOT_BITS) & ((1 << _SLOT_BITS) - 1)
+    if known.entries[slot] & ((1 << _PLAYS_AT) - 1) != hand:
+        known.entries[slot] = hand | count_plays(counts, wilds, rules) << _PLAYS_AT
+    return known.entries[slot] >> _PLAYS_AT

@@ -14,7 +14,7 @@ from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.players.candidates import MAX_CANDIDATES, WORST, Candidates, add_scored
 from sim.players.probability import NAT, SURE, survival, times
-from variants.gandengyan.players.evaluation import may_have_straight, plays_needed
+from variants.gandengyan.players.evaluation import PlayCounts, plays_needed
 from variants.gandengyan.players.greedy import loose_cards
 from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.rules.legal import list_shapes
@@ -37,7 +37,6 @@ class Planner(Record):
 class Evaluation(NamedTuple):
     unseen: int  # cards
     unseen_naturals: int  # counts
-    may_run: bool  # whether any part of the hand might make a straight
     early: int  # how far the early weights apply, as a chance
     danger: int  # that an opponent goes out soon
     fewest: int  # cards that an opponent holds
@@ -65,7 +64,6 @@ def _evaluate_table(hand: int, table: PublicState, rules: Rules, weights: Weight
     return Evaluation(
         unseen_cards(hand, table),
         count_by_rank(unseen_cards(hand, table) & ~table.wild),
-        may_have_straight(count_by_rank(hand & ~table.wild), bit_count(hand & table.wild)),
         early,
         danger,
         fewest,
@@ -84,14 +82,14 @@ def _blend(late: int, early: int, how_early: int) -> int:
 
 @hot_rule
 def _evaluate_hand(
-    hand: int, table: PublicState, evaluation: Evaluation, rules: Rules, weights: Weights
+    hand: int, table: PublicState, evaluation: Evaluation, rules: Rules, weights: Weights, known: PlayCounts
 ) -> tuple[int, int]:
     """Return a hand's worth, and the number of plays that it needs."""
     wild, loose = table.wild, loose_cards(hand, table.wild, rules)
     counts, wilds = count_by_rank(loose & ~wild), bit_count(loose & wild)
     kept = hand & ~loose
     bombs = bit_count(ranks_among(kept & ~wild)) + (kept & BOTH_JOKERS != 0) if kept else 0
-    plays = plays_needed(counts, wilds, evaluation.may_run, rules) + bombs
+    plays = plays_needed(counts, wilds, known, rules) + bombs
     worth = weights.bomb * bombs
     if (hand & wild != 0) & (plays + rules.wild_in_last_play <= 1):
         plays += 1
@@ -124,12 +122,18 @@ def _hold(shape: Shape, table: PublicState, evaluation: Evaluation, rules: Rules
 
 @hot_rule
 def _score(
-    play: Play, hand: int, table: PublicState, evaluation: Evaluation, rules: Rules, weights: Weights
+    play: Play,
+    hand: int,
+    table: PublicState,
+    evaluation: Evaluation,
+    rules: Rules,
+    weights: Weights,
+    known: PlayCounts,
 ) -> int:
     left, shape = hand ^ play.cards.once, play.shape
     if not left:
         return GOING_OUT + (shape.kind >= BOMB)
-    score, plays = _evaluate_hand(left, table, evaluation, rules, weights)
+    score, plays = _evaluate_hand(left, table, evaluation, rules, weights, known)
     hold, is_late = _hold(shape, table, evaluation, rules), rules.draw != REFILL or table.stock_size == 0
     prize = evaluation.lead
     if is_late:
@@ -142,13 +146,15 @@ def _score(
 
 
 @hot_rule
-def _score_listed(planner: Planner, hand: int, table: PublicState, rules: Rules, keeps_all: bool) -> Play:
+def _score_listed(
+    planner: Planner, known: PlayCounts, hand: int, table: PublicState, rules: Rules, keeps_all: bool
+) -> Play:
     """Return the best of the listed plays. For search, also keep each of them with its score."""
     shapes, weights = planner.shapes, planner.weights
     evaluation = _evaluate_table(hand, table, rules, weights)
     best, highest = -1, WORST
     if table.top.kind != NOTHING:
-        highest = _evaluate_hand(hand, table, evaluation, rules, weights)[0]
+        highest = _evaluate_hand(hand, table, evaluation, rules, weights, known)[0]
         if keeps_all:
             add_scored(planner.candidates, PASS, 0, highest)
     # The longest plays come last, and go first in case there are too many to weigh.
@@ -156,10 +162,10 @@ def _score_listed(planner: Planner, hand: int, table: PublicState, rules: Rules,
         shape = shape_in(shapes.slots[place])
         if shape.kind == SINGLE:  # Most are. Naming the kind lets the compiler drop all the others.
             play = take(hand, table.wild, Shape(SINGLE, shape.rank, 1))
-            score = _score(play, hand, table, evaluation, rules, weights)
+            score = _score(play, hand, table, evaluation, rules, weights, known)
         else:
             play = take(hand, table.wild, shape)
-            score = _score(play, hand, table, evaluation, rules, weights)
+            score = _score(play, hand, table, evaluation, rules, weights, known)
         best, highest = (place, score) if score > highest else (best, highest)
         if keeps_all:
             add_scored(planner.candidates, play, 0, score)
@@ -167,18 +173,20 @@ def _score_listed(planner: Planner, hand: int, table: PublicState, rules: Rules,
 
 
 @rule
-def score_candidates(planner: Planner, hand: int, table: PublicState, rules: Rules) -> None:
+def score_candidates(
+    planner: Planner, known: PlayCounts, hand: int, table: PublicState, rules: Rules
+) -> None:
     list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
     planner.candidates.length = 0
     if planner.shapes.length == 0:
         add_scored(planner.candidates, PASS, 0, 0)
     else:
-        _score_listed(planner, hand, table, rules, True)
+        _score_listed(planner, known, hand, table, rules, True)
 
 
 @hot_rule
-def choose(planner: Planner, hand: int, table: PublicState, rules: Rules) -> Play:
+def choose(planner: Planner, known: PlayCounts, hand: int, table: PublicState, rules: Rules) -> Play:
     list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
     if planner.shapes.length == 0:  # as on half of all turns
         return PASS
-    return _score_listed(planner, hand, table, rules, False)
+    return _score_listed(planner, known, hand, table, rules, False)

@@ -17,6 +17,7 @@ from sim.players.determinize import Sample, deal_unseen
 from sim.players.state import PlayerState
 from sim.rng import below
 from variants.gandengyan.players import planner as planning
+from variants.gandengyan.players.evaluation import PlayCounts
 from variants.gandengyan.players.planner import Planner
 from variants.gandengyan.players.restrictions import or_forced_lead, own_rules
 from variants.gandengyan.rules import step
@@ -77,10 +78,16 @@ def _take_turn(state: State, play: Play, rules: Rules) -> None:
 
 @rule
 def choose(
-    search: Search, planner: Planner, hand: int, table: PublicState, rules: Rules, player: PlayerState
+    search: Search,
+    planner: Planner,
+    known: PlayCounts,
+    hand: int,
+    table: PublicState,
+    rules: Rules,
+    player: PlayerState,
 ) -> Play:
     shortlist, state, own = search.shortlist, search.state, own_rules(rules, player.forbidden)
-    planning.score_candidates(planner, hand, table, own)
+    planning.score_candidates(planner, known, hand, table, own)
     is_early = rules.draw == REFILL and table.stock_size >= _TOO_EARLY
     make_shortlist(shortlist, planner.candidates, -1 if is_early else _MARGIN, _PRIOR, player.effort)
     for _ in range(player.effort if shortlist.length > 1 else 0):
@@ -91,7 +98,7 @@ def choose(
             while not step.is_over(state):
                 mover = state.table.seat
                 play = planning.choose(
-                    planner, state.hands[mover], state.table, own if mover == table.seat else rules
+                    planner, known, state.hands[mover], state.table, own if mover == table.seat else rules
                 )
                 _take_turn(state, or_forced_lead(play, state.hands[mover], state.table), rules)
             add_playout(shortlist.slots[place], _POINT * step.payoff(state, table.seat, rules), 0)
