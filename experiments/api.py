@@ -69,6 +69,7 @@ def simulate(
     matches: Count | None = None,
     precision: float | str | None = None,
     players: Any = defaults.PLAYER,
+    per: str = "game",
     event: Expressions | None = None,
     given: Expressions | None = None,
     by: Names | None = None,
@@ -88,6 +89,7 @@ def simulate(
         precision: In place of a count, play enough games for a win rate within this much, such as 0.01.
         players: One player for all seats, or two, who play each deal in every seating. A player is a name,
             such as "greedy", or a class with a method `choose(view)`.
+        per: "turn" makes events, conditions, breakdowns and saved rows about each turn, not each game.
         event: An expression whose chance is wanted, such as "wilds >= 2", or a list of them.
             `docs/events.md` describes expressions.
         given: A condition under which to count the event. Of a list, all must hold.
@@ -115,7 +117,7 @@ def simulate(
     if precision is not None:
         refuse_count(games, matches)
     base = play_experiment(variant, games, matches, players)
-    experiment = measuring(base, metrics, event, given, by, save_games, precision)
+    experiment = measuring(base, metrics, event, given, by, save_games, precision, per)
     return _run(experiment, seed, jobs, scheduler, device)
 
 

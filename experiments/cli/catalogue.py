@@ -45,11 +45,14 @@ def experiments_by_command(variant: Variant[Any]) -> dict[str, MetricExperiment]
     return experiments
 
 
+_SUBJECTS = {"round": N_("the game"), "seat": N_("a seat"), "turn": N_("a turn")}
+
+
 def of_columns(variant: Variant[Any]) -> Document:
     lines: dict[str, list[Cell]] = {}
     prefixes: list[list[Cell]] = []
     for command, experiment in experiments_by_command(variant).items():
-        columns = columns_of(variant, experiment.simulations[0])
+        columns = columns_of(variant, experiment.simulations[0], per_turn=command != "odds")
         prefixes = [
             [Verbatim(p), meaning] for p, meaning in PREFIXES.items() if p + "jokers" in columns.named
         ]
@@ -68,8 +71,8 @@ def of_columns(variant: Variant[Any]) -> Document:
                 name,
                 [
                     Verbatim(name),
-                    Verbatim(command),
-                    N_("a seat") if column.by_seat else N_("the game"),
+                    Verbatim("simulate --per turn" if column.per == "turn" else command),
+                    _SUBJECTS[column.per],
                     labels or values,
                     meaning,
                 ],

@@ -120,6 +120,9 @@ def simulate(
     matches: Annotated[str | None, typer.Option(metavar="N", help="Whole matches instead.")] = None,
     precision: Precision = None,
     players: Players = None,
+    per: Annotated[
+        str, typer.Option(metavar="game|turn", help="What events and saved rows are about.")
+    ] = "game",
     event: Event = None,
     given: Given = None,
     by: By = None,
@@ -146,6 +149,7 @@ def simulate(
         matches=matches,
         precision=precision,
         players=players or defaults.PLAYER,
+        per=per,
         event=event,
         given=given,
         by=by,

@@ -51,6 +51,7 @@ class Run(VariantRecord, total=False):
     event: list[str]
     given: str | None
     by: str | None
+    per: str  # "turn", in a run per turn
     save_games: bool
     # From `compare` and `sweep`:
     variants: list[dict[str, Any]]

@@ -15,7 +15,7 @@ from sim.analysis.expressions import Expression, read_expression
 from sim.analysis.query import Query
 from sim.analysis.tables import Columns, find_column
 from sim.errors import InputError
-from sim.parsing import split_list, whole_number
+from sim.parsing import match_name, split_list, whole_number
 from sim.players.spec import read_players
 
 
@@ -48,8 +48,16 @@ def measuring(
     by: Names | None,
     save_games: str | PathLike[str] | None,
     precision: float | str | None = None,
+    per: str = "game",
 ) -> Experiment:
     """Return the experiment that measures what was asked for, on the deals or games of `base`."""
+    per_turn = match_name("unit", per, ("game", "round", "turn")) == "turn"
+    if per_turn and not base.variant.schema().turn_columns:
+        raise InputError(f"{base.variant.name} has no columns for turns.")
+    if per_turn and (metrics or precision is not None):
+        raise InputError("A run per turn takes events, conditions and columns, but no metric or precision.")
+    if per_turn and not (event or by):
+        by = "action"
     has_event = any(part not in (None, [], ()) for part in (event, given, by))
     if precision is not None:
         if has_event or save_games is not None:
@@ -61,7 +69,7 @@ def measuring(
         return PrecisionExperiment(lambda n: replace(shown, count=n), [base], read_precision(precision))
     if has_event and metrics:
         raise InputError("Ask for built-in metrics or for an event of your own, not both.")
-    experiment = _event_experiment(base, event, given, by) if has_event else base.only(metrics)
+    experiment = _event_experiment(base, event, given, by, per_turn) if has_event else base.only(metrics)
     return experiment if save_games is None else SavingExperiment(experiment, read_target(save_games))
 
 
@@ -85,8 +93,9 @@ def _event_experiment(
     event: Expressions | None,
     given: Expressions | None,
     by: Names | None,
+    per_turn: bool,
 ) -> EventExperiment:
-    columns = columns_of(base.variant, base.simulations[0])
+    columns = columns_of(base.variant, base.simulations[0], per_turn)
     events = _read_each("event", event, columns)
     breakdown = list(dict.fromkeys(find_column(name, columns) for name in split_list(by)))
     if not events and not breakdown:

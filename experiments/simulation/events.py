@@ -22,6 +22,7 @@ FEW = 100  # units that meet a condition
 _EVERY_SEAT = N_(
     "Each seat is looked from in turn, so shares are of hands. Add seat = 0 to the condition for one."
 )
+_EVERY_TURN = N_("Shares are of turns, and a seat's columns are the mover's. Intervals are over whole games.")
 _NEVER = N_(
     "The condition was never met in this sample, so nothing can be said given it. It may be impossible."
 )
@@ -31,12 +32,12 @@ _RARELY = N_(
 _RARE_GROUPS = N_("Some values of {column} were met fewer than {count} times, so their intervals are wide.")
 
 
-def columns_of(variant: Variant[Any], simulation: Simulation) -> Columns:
+def columns_of(variant: Variant[Any], simulation: Simulation, per_turn: bool = False) -> Columns:
     """Return the columns that events may name: those of play, or of the deal if there are no players."""
     if not simulation.players:
         return Columns(variant.schema(), variant.hands_simulation())
     seated = [variant.players_by_seat(seating) for seating in range(simulation.seatings)]
-    return Columns(variant.schema(), replace(simulation, watching=True), seated)
+    return Columns(variant.schema(), replace(simulation, turn_details=0 if per_turn else None), seated)
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class EventExperiment(Experiment):
             "given": query.given and query.given.text,
             "by": ",".join(query.by) or None,
         }
+        if query.columns.per_turn:
+            typed = {"per": "turn"} | typed
         tag = "event-" + sha256(repr(typed).encode()).hexdigest()[:6]
         return (
             self.base.record(seed, count, **typed)
@@ -126,6 +129,8 @@ class EventExperiment(Experiment):
 
     def _notes(self, task_totals: TaskTotals) -> Iterator[tuple[str, dict[str, object]]]:
         query = self.query
+        if query.columns.per_turn:
+            yield _EVERY_TURN, {}
         if query.columns.are_by_seat(query.names) and "seat" not in query.names:
             yield _EVERY_SEAT, {}
         met, *in_groups = (

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from experiments.core.estimates import Estimates, Run
 from experiments.core.experiment import Experiment
@@ -16,13 +17,13 @@ from experiments.simulation.parts import Parts
 from sim.analysis.query import Query
 from sim.analysis.reducer import Reducer, Source
 from sim.analysis.tables import Columns
-from sim.compiled.records import Integers
 from sim.engine.simulation import Simulation
 from sim.errors import InputError, RunError
 from sim.execution.runner import Backend, Task
 from sim.stats.totals import TaskTotals, Totals
 
-_MOST_UNITS = 20_000  # of a part, which is in memory whole
+_MOST_UNITS = 20_000  # of a part
+_TURN_PARTS = 8  # in a usual chunk of turns
 
 
 @dataclass(frozen=True)
@@ -34,14 +35,19 @@ class ParquetWriter(Reducer):
     inner: Simulation | Query | None
     is_writing: bool = True
 
-    largest_chunk = _MOST_UNITS
+    @property
+    def chunk(self) -> int:
+        """A part is in memory whole, and saved turns have many lines and many columns."""
+        return (
+            max(1, super().chunk // _TURN_PARTS) if self.columns.per_turn else min(super().chunk, _MOST_UNITS)
+        )
 
     @property
     def sources(self) -> list[Source]:
-        names = self.columns.of_a_round()
+        names = list(self.parts.columns)
         if isinstance(self.inner, Query):
             names += self.inner.names
-        return [Source(self.columns.simulation, [self.columns.named[name] for name in names])]
+        return [self.columns.source(names)]
 
     def without_files(self) -> "ParquetWriter":
         return replace(self, is_writing=False)
@@ -49,7 +55,7 @@ class ParquetWriter(Reducer):
     def keep_whole_files(self, units: int) -> list[range]:
         return self.parts.keep_whole(units)
 
-    def add_up(self, units: range, *batches: Iterable[Integers]) -> Totals:
+    def add_up(self, units: range, *batches: Iterable[Any]) -> Totals:
         rows = self._written(batches[0], units) if self.is_writing else batches[0]
         if self.inner:
             return self.inner.add_up(units, rows)
@@ -57,19 +63,20 @@ class ParquetWriter(Reducer):
             pass
         return {}
 
-    def _written(self, batches: Iterable[Integers], units: range) -> Iterator[Integers]:
+    def _written(self, batches: Iterable[Any], units: range) -> Iterator[Any]:
         import polars as pl
 
-        names, tables = self.columns.of_a_round(), []
+        names, tables = self.parts.columns, []
         wide = ("game", *(name for name in names if name.endswith("points")))
         for rounds in self.columns.place(batches, units.start):
             table = self.columns.table(rounds, names).with_columns(
                 pl.col(pl.Int64).exclude(wide).cast(pl.Int32)
             )
             if self.columns.simulation.seatings > 1:
-                table.insert_column(1, pl.Series("seating", rounds.seating, pl.Int32))
+                seating = rounds.seating[rounds.round_of_turn] if self.columns.per_turn else rounds.seating
+                table.insert_column(1, pl.Series("seating", seating, pl.Int32))
             tables.append(table.rename({"game": "match"}) if self.columns.simulation.matches else table)
-            yield rounds.rows
+            yield rounds.batch
         self.parts.write(units, pl.concat(tables))
 
 
@@ -93,16 +100,15 @@ class SavingExperiment(Experiment):
     @property
     def writer(self) -> ParquetWriter:
         experiment = self.experiment
-        base = experiment if isinstance(experiment, MetricExperiment) else experiment.base
+        if isinstance(experiment, EventExperiment):
+            query, columns = experiment.query, experiment.query.columns
+            slow = [name for name in query.names if columns.named[name].per == "turn"]
+            names = list(dict.fromkeys([*columns.of_a_round(), *slow]))
+            return ParquetWriter(columns, Parts(self.folder, names), query)
+        simulation = experiment.simulations[0]
+        columns = columns_of(experiment.variant, simulation)
         # The kernels of built-in deal metrics keep no hands, so those are dealt again.
-        inner = (
-            experiment.query
-            if isinstance(experiment, EventExperiment)
-            else base.simulations[0]
-            if base.players
-            else None
-        )
-        columns = columns_of(base.variant, base.simulations[0])
+        inner = simulation if simulation.players else None
         return ParquetWriter(columns, Parts(self.folder, columns.of_a_round()), inner)
 
     def tasks(self, seed: int) -> list[Task]:

@@ -1,6 +1,7 @@
 """The columns that games have in common, from which each game puts its schema together."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from operator import methodcaller
 from typing import Any
 
@@ -31,12 +32,13 @@ def outcome_columns(leader: int, first_out: int, winning_side: int) -> list[Colu
 
 
 def dynamics_columns(dynamics: Dynamics) -> list[Column]:
-    return [
+    columns = [
         stored("decisions", dynamics.decisions, "Turns with more than one legal choice"),
         stored("later_tricks", dynamics.later_tricks, "Tricks after the first"),
         stored("lead_changes", dynamics.lead_changes, "Tricks led by another side than the trick before"),
         stored("comeback", dynamics.comeback, "The winner trailed after half the plays", is_flag=True),
     ]
+    return [replace(column, is_watched=True) for column in columns]
 
 
 def duel_column(first_player_won: int) -> Column:
@@ -83,7 +85,7 @@ def hand_column(name: str, count: Callable[[Hands], Integers], meaning: str, **d
     def read(rounds: Rounds) -> Integers:
         return count(rounds.hands).reshape(-1, rounds.seats).T
 
-    return Column(name, read, meaning, per="seat", known_in="deals", **details)
+    return Column(name, read, meaning, per="seat", known_in="deals", is_watched=True, **details)
 
 
 def evaluated_columns(evaluator: HandEvaluator, metrics: Iterable[Metric]) -> list[Column]:

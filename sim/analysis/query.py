@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -53,9 +53,9 @@ class Query(Reducer):
 
     @property
     def sources(self) -> list[Source]:
-        return [Source(self.columns.simulation, [self.columns.named[name] for name in self.names])]
+        return [self.columns.source(self.names)]
 
-    def add_up(self, units: range, *batches: Iterable[Integers]) -> Totals:
+    def add_up(self, units: range, *batches: Iterable[Any]) -> Totals:
         import polars as pl
 
         counted = pl.concat(
@@ -65,7 +65,10 @@ class Query(Reducer):
 
         def by_unit(part: "pl.DataFrame") -> Integers:
             places, values = part["game"].to_numpy() - units.start, part.drop("game", *self._grouping)
-            return np.array([np.bincount(places, v.to_numpy(), len(units)) for v in values], np.int64)
+            # Lines of one unit mostly come together, and adding up each such run first is much faster.
+            starts = np.flatnonzero(np.r_[True, places[1:] != places[:-1]])
+            runs = (np.add.reduceat(column.to_numpy(), starts) for column in values)
+            return np.array([np.bincount(places[starts], each, len(units)) for each in runs], np.int64)
 
         whole = by_unit(counted)
         totals = {_WHOLE: moments_of(np.vstack([whole[:2], whole[1:]]))}

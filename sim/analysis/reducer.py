@@ -2,17 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from sim.analysis.schema import Column, warmups_of
 from sim.compiled import Kernel
 from sim.compiled.records import Integers
 from sim.engine.simulation import RowBatches, Simulation
-from sim.parsing import MAX_COUNT, MAX_SEED
+from sim.engine.turns import TurnBatch
+from sim.parsing import MAX_SEED
 from sim.stats.totals import Totals
 
 _BATCH_INTEGERS = 1 << 20  # Each call of numpy or polars has a cost, so their batches are large.
+_TURN_INTEGERS = 1 << 17  # The log of turns is full before the rows are.
 _SLOW_CHUNK = 4_000  # the most units in a chunk that reads a slow column
+_TURN_CHUNK = 2_000  # the most rounds in a chunk that reads turns
+_ROUNDS = 12  # of a match, roughly
 _MOST_SPLITS = 4  # Several simulations share a chunk's time, down to this fraction of it for each.
 
 
@@ -27,16 +31,14 @@ class Source(NamedTuple):
 class Reducer(ABC):
     """A `sim.execution.runner.Work` that only has to say which rows it reads, and how it adds them up."""
 
-    largest_chunk: ClassVar[int] = MAX_COUNT
-
     @property
     @abstractmethod
     def sources(self) -> Sequence[Source]:
         """The simulations to run. Each plays all the units."""
 
     @abstractmethod
-    def add_up(self, units: range, *batches: Iterable[Integers]) -> Totals:
-        """Reduce the rows of these units to totals. Each source gives one series of batches."""
+    def add_up(self, units: range, *batches: Iterable[Any]) -> Totals:
+        """Reduce the rows of these units to totals. Each source gives batches of rows, or `TurnBatch`es."""
 
     @property
     def simulations(self) -> list[Simulation]:
@@ -48,7 +50,12 @@ class Reducer(ABC):
         chunk = min(source.simulation.chunk for source in sources) // min(len(sources), _MOST_SPLITS)
         if any(column.is_slow for source in sources for column in source.columns):
             chunk = min(chunk, _SLOW_CHUNK)
-        return max(1, min(chunk, self.largest_chunk))
+        for simulation in self.simulations:
+            if simulation.turn_details is not None:  # A chunk's lines are all in memory at once.
+                chunk = min(
+                    chunk, _TURN_CHUNK // simulation.seatings // (_ROUNDS if simulation.matches else 1)
+                )
+        return max(1, chunk)
 
     def warmups(self) -> dict[Kernel, Callable[[], object]]:
         found: dict[Kernel, Callable[[], object]] = {}
@@ -57,9 +64,14 @@ class Reducer(ABC):
         return found
 
     def tally(self, seed: int, units: range) -> Totals:
-        def batches(source: Source) -> Iterator[Integers]:
+        def batches(source: Source) -> Iterator[Integers | TurnBatch]:
             """As a generator, this holds a buffer only while the source is being read."""
             own_seed = (seed + source.seed_shift) & MAX_SEED
-            yield from RowBatches(source.simulation, own_seed, units, integers=_BATCH_INTEGERS)
+            if source.simulation.turn_details is None:
+                yield from RowBatches(source.simulation, own_seed, units, integers=_BATCH_INTEGERS)
+            else:
+                yield from RowBatches(
+                    source.simulation, own_seed, units, integers=_TURN_INTEGERS
+                ).with_turns()
 
         return self.add_up(units, *map(batches, self.sources))

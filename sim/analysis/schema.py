@@ -15,13 +15,14 @@ from sim.cards.notation import base_cards
 from sim.compiled import Kernel
 from sim.compiled.records import Integers, column_numbers, width_of
 from sim.engine.dealt import Dealt, Opening
+from sim.engine.turns import COLOURS, TurnBatch
 from sim.stats.metrics import Metric
 
 _AT = column_numbers(Opening)
 _FIRST_HAND = _AT.dealt[0].cards.once
 
-Per = Literal["round", "seat"]
-RunKind = Literal["deals", "games", "duels", "matches"]  # A duel is a game between two different players.
+Per = Literal["round", "seat", "turn"]
+RunKind = Literal["deals", "games", "duels", "matches", "turns"]  # A duel is between two players.
 ValuedKind = Literal["base cards", "function cards", "bombs"]
 
 
@@ -30,6 +31,7 @@ class Column:
     """A named whole number that can be read from rounds.
 
     `read` returns a value for each round or, for a column per seat, a line of such values for each seat.
+    For a column per turn, it returns a value for each turn of the rounds.
     """
 
     name: str
@@ -43,6 +45,8 @@ class Column:
     needs: Sequence[str] = ()  # the columns that `read` reads, if some game may lack them
     position: int | None = None  # its place in the row, if the kernel writes it there
     evaluator: HandEvaluator | None = None  # the kernel that `read` runs, if there is one
+    is_watched: bool = False  # whether the kernel fills it in only when the job is watching
+    details: int = 0  # those that it needs of each turn: see `sim.engine.turns`
 
     @property
     def by_seat(self) -> bool:
@@ -50,7 +54,7 @@ class Column:
 
     @property
     def is_slow(self) -> bool:
-        return self.evaluator is not None and self.evaluator.is_slow
+        return bool(self.details & COLOURS) or (self.evaluator is not None and self.evaluator.is_slow)
 
 
 def stored(name: str, position: int, meaning: str = "", **details: Any) -> Column:
@@ -73,11 +77,12 @@ class Schema:
     valued: Mapping[str, ValuedKind] = field(default_factory=dict)
     # The hand columns that `hand` judges a hand by, with their short titles.
     notable: Mapping[str, str] = field(default_factory=dict)
+    turn_columns: Sequence[Column] = ()  # what the kernel records of a turn
 
     @cached_property
     def columns(self) -> dict[str, Column]:
         """Every column by its name, in the order in which they are listed and saved."""
-        columns = (_SEAT, *self.hand_columns, *_IN_EVERY_GAME, *self.round_columns)
+        columns = (_SEAT, *self.hand_columns, *_IN_EVERY_GAME, *self.round_columns, *self.turn_columns)
         return {column.name: column for column in columns}
 
     @property
@@ -117,8 +122,10 @@ class Rounds:
     number: Integers  # its number within its match
     seated: Integers  # For each seating of the run, this has a line that says which player is in each seat.
 
-    def __init__(self, rows: Integers, schema: Schema) -> None:
-        self.rows, self.schema = rows, schema
+    def __init__(self, batch: Integers | TurnBatch, schema: Schema) -> None:
+        self.batch, self.schema = batch, schema
+        rows, self.turns = batch if isinstance(batch, TurnBatch) else (batch, batch[:0])
+        self.rows: Integers = rows
         self.seats = len(schema.sides)
         self.ends_unit = rows[:, _AT.header.ends_unit]
         self._read: dict[str, Integers] = {}
@@ -130,6 +137,11 @@ class Rounds:
         if name not in self._read:
             self._read[name] = np.ascontiguousarray(self.schema.columns[name].read(self))
         return self._read[name]
+
+    @cached_property
+    def round_of_turn(self) -> Integers:
+        """For each turn, the place of its round in this batch."""
+        return np.repeat(np.arange(len(self)), self["turns"])
 
     @cached_property
     def hands(self) -> Hands:

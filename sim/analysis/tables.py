@@ -1,20 +1,23 @@
 """The columns that one run offers to users' expressions, and the tables that they are read into.
 
 A table has a line for each round or, if any of its columns is per seat, for each seat of each round.
+A run per turn has a line for each turn instead, and there a seat's columns are those of the mover.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import cached_property
-from operator import itemgetter
+from functools import cached_property, reduce
+from operator import itemgetter, or_
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from sim.analysis.reducer import Source
 from sim.analysis.schema import Column, Per, Rounds, Schema
-from sim.compiled.records import Integers
+from sim.compiled.records import Integers, column_numbers
 from sim.engine.simulation import Simulation
+from sim.engine.turns import Turn, TurnBatch
 from sim.errors import InputError
 from sim.parsing import find_name
 from sim.players.spec import player_keys
@@ -29,6 +32,7 @@ PREFIXES = {
     "table_": "The sum over all seats",
     "seat0_": "That seat's, whoever is looking. There is one for each seat",
 }
+_MOVER = column_numbers(Turn).seat
 _GAME = Column("game", lambda rounds: rounds.unit)
 
 
@@ -39,6 +43,16 @@ def series_of(column: Column, values: Integers) -> "pl.Series":
     if column.labels:
         return pl.Series(column.name, column.labels, pl.Enum(column.labels)).gather(values)
     return pl.Series(column.name, values != 0 if column.is_flag else values)
+
+
+def by_turn(column: Column, rounds: Rounds) -> Integers:
+    """Read a column's value on each turn. A seat's column is read for the seat that moves."""
+    values = column.read(rounds)
+    if column.per == "turn":
+        return values
+    if column.per == "seat":
+        return np.asarray(values[rounds.turns[:, _MOVER], rounds.round_of_turn])
+    return np.repeat(values, rounds["turns"])
 
 
 def _with_prefixes(column: Column, sides: Sequence[int]) -> Iterator[Column]:
@@ -75,6 +89,17 @@ class Columns:
     def __init__(self, schema: Schema, simulation: Simulation, seated: Sequence[Sequence[int]] = ()) -> None:
         self.schema, self.simulation, self._seated = schema, simulation, np.array(seated)
 
+    @property
+    def per_turn(self) -> bool:
+        return self.simulation.turn_details is not None
+
+    def source(self, names: Iterable[str]) -> Source:
+        """Return the simulation, set to record just what these columns need."""
+        columns = [self.named[name] for name in names]
+        watching = any(column.is_watched for column in columns)
+        details = reduce(or_, (column.details for column in columns), 0) if self.per_turn else None
+        return Source(replace(self.simulation, watching=watching, turn_details=details), columns)
+
     @cached_property
     def absent(self) -> dict[str, str]:
         """The names of the columns that only another kind of run has, and the command that each needs."""
@@ -85,6 +110,8 @@ class Columns:
             needs["duels"] = "simulate with two players"
         if not self.simulation.matches:
             needs["matches"] = "simulate with matches"
+        if not self.per_turn:
+            needs["turns"] = "simulate --per turn"
         return {name: needs[c.known_in] for name, c in self.schema.columns.items() if c.known_in in needs}
 
     @cached_property
@@ -105,7 +132,9 @@ class Columns:
         return columns
 
     def of_a_round(self) -> list[str]:
-        """Name the columns that describe a round in one line: one for each seat, and none that is slow."""
+        """Name the columns that describe a round or a turn in one line, but none that is slow."""
+        if self.per_turn:
+            return [name for name, column in self.plain.items() if not column.is_slow]
         kept = [column for column in self.plain.values() if column.name != "seat" and not column.is_slow]
         seats = range(len(self.schema.sides))
         return [column.name for column in kept if not column.by_seat] + [
@@ -114,14 +143,14 @@ class Columns:
 
     def are_by_seat(self, names: Iterable[str]) -> bool:
         """Return whether a table of these columns has a line for each seat."""
-        return any(self.named[name].by_seat for name in names)
+        return not self.per_turn and any(self.named[name].by_seat for name in names)
 
-    def place(self, batches: Iterable[Integers], first_unit: int) -> Iterator[Rounds]:
+    def place(self, batches: Iterable[Integers | TurnBatch], first_unit: int) -> Iterator[Rounds]:
         """Yield each batch as rounds that know their unit, their seating and their number in a match."""
         finished = 0  # games or matches in earlier batches, counting each seating
         carried = 0  # rounds that the unfinished match has had in earlier batches
-        for rows in filter(len, batches):
-            rounds, index = Rounds(rows, self.schema), np.arange(len(rows))
+        for rounds in filter(len, (Rounds(batch, self.schema) for batch in batches)):
+            index = np.arange(len(rounds))
             ends = rounds["ends_match"] if self.simulation.matches else np.ones_like(index)
             units, rounds.seating = np.divmod(finished + np.cumsum(ends) - ends, self.simulation.seatings)
             starts = np.maximum.accumulate(np.where(np.r_[0, ends[:-1]], index, -carried))
@@ -134,8 +163,10 @@ class Columns:
         """Read the named columns into a table. The first column, `game`, numbers the deal or match."""
         import polars as pl
 
-        shape = (rounds.seats if self.are_by_seat(names) else 1, len(rounds))
         columns = [_GAME, *(self.named[name] for name in names)]
+        if self.per_turn:
+            return pl.DataFrame([series_of(column, by_turn(column, rounds)) for column in columns])
+        shape = (rounds.seats if self.are_by_seat(names) else 1, len(rounds))
         return pl.DataFrame([series_of(c, np.broadcast_to(c.read(rounds), shape).ravel()) for c in columns])
 
     def __getstate__(self) -> dict[str, Any]:

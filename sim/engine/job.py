@@ -10,6 +10,7 @@ from sim.cards.dealer import MAX_SEATS
 from sim.compiled import rule
 from sim.compiled.records import Record
 from sim.engine.decision import PendingDecision
+from sim.engine.history import MAX_TURNS
 from sim.engine.position import StartPosition
 from sim.players.state import PlayerConfig
 from sim.rng import CHOICES, round_key, stream_key, word_at
@@ -31,6 +32,8 @@ class Job(Record):
     replaying: int  # whether the seatings are replays: the same players, making other random choices
     watching: int  # whether to fill in each row's dynamics and hands
     recording: int  # whether to keep each round's history
+    turn_details: int  # see `sim.engine.turns`
+    turns_logged: int
     pause: int  # if not 0, a kernel returns before that turn of a round, and goes on when called again
     is_paused: int
     fault: int
@@ -89,3 +92,9 @@ def close_hand(job: Job, header: RowHeader, is_last: bool) -> None:
     header.one = 1
     if is_last:
         advance(job, header, False)
+
+
+@rule
+def has_room_for_round(job: Job, most_turns: int) -> bool:
+    """Say whether a log of so many turns, if there is one, is sure to hold those of another round."""
+    return most_turns == 0 or job.turns_logged + MAX_TURNS <= most_turns

@@ -13,15 +13,17 @@ from sim.engine.decision import (
     ANSWERED,
     IDLE,
     LEGAL,
+    PLAY_PHASE,
     Action,
     Decision,
     action_in,
     put_action,
 )
 from sim.engine.history import MAX_TURNS
-from sim.engine.job import ENDLESS, ILLEGAL_MOVE, NO_FAULT, Job, is_running
+from sim.engine.job import ENDLESS, ILLEGAL_MOVE, NO_FAULT, Job, has_room_for_round, is_running
 from sim.engine.observation import NOBODY, ObservationBuffer
 from sim.engine.step import Step
+from sim.engine.turns import Turn
 from sim.players.state import PlayerState, configure
 
 
@@ -56,18 +58,22 @@ def turn_loop(
     open_round: Callable[[Any, Job, Any, Any, Features], None],
     choose: Callable[[Any, Decision, Any, Features], Action],
     record: Callable[[Any, Job, Any, Decision, Action, Any, Any, Features], None],
+    describe_turn: Callable[[Turn, Any, Any, Action, Any, Any, int], None],
     keeps_clues: Callable[[Features], bool],
     close_round: Callable[[Any, Job, Any, Any, Features], None],
     amend_answer: Callable[[Any, Decision, Action], Action] = _as_given,
     after_action: Callable[[Any, Any, Features], None] = _do_nothing,
-) -> Callable[[Job, Any, Any, Sequence[Any], Features], int]:
+) -> Callable[[Job, Any, Any, Sequence[Any], Sequence[Turn] | None, Features], int]:
     """Return a rule that fills a row for each round, until the rows are full or the job ends or pauses.
+
+    If it is handed any room for turns, it also fills in a record for each turn.
 
     Args:
         step: The game's rules.
         open_round: Deals, and seats the players.
         choose: Asks the scripted player whose decision it is.
         record: Counts an action in the row and adds it to the history, before it is taken.
+        describe_turn: Fills in the record of a turn that is about to be taken, with the details asked for.
         keeps_clues: Says whether any player in this kernel reads clues.
         close_round: Finishes the row, and moves the job on.
         amend_answer: Completes an action that came from Python.
@@ -75,7 +81,9 @@ def turn_loop(
     """
 
     @hot_rule
-    def play_round(job: Job, session: Any, row: Any, game: Any, features: Features) -> None:
+    def play_round(
+        job: Job, session: Any, row: Any, game: Any, turns: Sequence[Turn] | None, features: Features
+    ) -> None:
         state, pending = session.state, job.decision
         while not step.is_over(state):
             if state.table.turns >= MAX_TURNS:
@@ -98,21 +106,35 @@ def turn_loop(
             if ruling.reason != LEGAL:
                 job.fault, pending.reason = ILLEGAL_MOVE, ruling.reason
                 return
+            if features.general and turns is not None and len(turns) and decision.phase == PLAY_PHASE:
+                turn = turns[job.turns_logged]
+                turn.number, turn.seat = state.table.turns + 1, decision.seat
+                describe_turn(turn, session, row, action, ruling, game, job.turn_details)
+                job.turns_logged += 1
             record(session, job, row, decision, action, ruling, game, features)
             step.apply(state, decision, action, ruling, game, keeps_clues(features))
             after_action(session, game, features)
 
     @hot_rule
-    def play_rounds(job: Job, session: Any, game: Any, rows: Sequence[Any], features: Features) -> int:
+    def play_rounds(
+        job: Job,
+        session: Any,
+        game: Any,
+        rows: Sequence[Any],
+        turns: Sequence[Turn] | None,
+        features: Features,
+    ) -> int:
         filled = 0
         while filled < len(rows) and is_running(job):
             row = rows[filled]
             if not job.is_paused:
+                if features.general and turns is not None and not has_room_for_round(job, len(turns)):
+                    break
                 open_round(session, job, row, game, features)
                 if features.general and job.start_position.has_first:
                     job.decision.answer, job.decision.state = job.start_position.first, ANSWERED
             job.is_paused = False
-            play_round(job, session, row, step.settle_options(session.state, game), features)
+            play_round(job, session, row, step.settle_options(session.state, game), turns, features)
             if job.is_paused or job.fault != NO_FAULT:
                 break
             close_round(session, job, row, game, features)

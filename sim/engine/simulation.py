@@ -12,6 +12,7 @@ from sim.compiled.features import Features
 from sim.compiled.records import Integers, Record, as_records, width_of
 from sim.engine.job import FAULTS, Job
 from sim.engine.position import StartPosition
+from sim.engine.turns import Turn, TurnBatch
 from sim.errors import GameError
 from sim.players.spec import Player, features_for
 from sim.stats.metrics import Metric
@@ -19,6 +20,7 @@ from sim.stats.tally import CELLS, Accumulator, Layout
 from sim.stats.totals import Totals
 
 _BLOCK_INTEGERS = 1 << 16  # 512 kB of rows, which stay in the processor's cache until they are tallied
+_BATCH_TURNS = 1 << 15
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Simulation:
     settings: Mapping[int, int] = field(default_factory=dict)
     replaying: bool = False
     watching: bool = False
+    turn_details: int | None = None  # which details of each turn to log, or None to log no turns
     optional: bool = False  # too slow to run unless one of its metrics is asked for
     start_position: Integers | None = None  # a `sim.engine.position.StartPosition`
     # Where Python plays a seat, `bot_runner(batches, one_by_one)` plays the rounds and `look` observes them.
@@ -50,7 +53,8 @@ class Simulation:
 
     def features(self, recording: bool = False) -> Features:
         """Return the parts of the kernel that this simulation uses."""
-        return features_for(self.players, not (recording or self.watching or self.start_position is not None))
+        keeps_more = recording or self.watching or self.turn_details is not None
+        return features_for(self.players, not keeps_more and self.start_position is None)
 
     def build(self, recording: bool = False) -> Kernel:
         return self.kernel.built_for(self.features(recording))
@@ -100,6 +104,10 @@ class RowBatches:
             recording or simulation.bot_runner is not None,
         )
         self.rows = np.empty((1 if recording else integers // width, width), np.int64)
+        self.turns = np.zeros(
+            (0 if simulation.turn_details is None else _BATCH_TURNS, width_of(Turn)), np.int64
+        )
+        job.turn_details = simulation.turn_details or 0
         job.seed, job.unit, job.stop = seed, units.start, units.stop
         job.seatings, job.matches, job.recording = simulation.seatings, simulation.matches, recording
         job.replaying, job.watching = simulation.replaying, simulation.watching
@@ -111,8 +119,15 @@ class RowBatches:
     def bound_kernel(self, features: Features) -> Callable[[], int]:
         """Return a call that fills the rows, and says how many it filled."""
         simulation = self.simulation
-        rows = as_records(self.rows, simulation.row)
-        return simulation.kernel.built_for(features).bound(self.job, self.workspace, simulation.rules, rows)
+        arguments = [self.job, self.workspace, simulation.rules, as_records(self.rows, simulation.row)]
+        if simulation.kernel.features is not None:  # It runs on the turn loop.
+            arguments.append(as_records(self.turns, Turn))
+        return simulation.kernel.built_for(features).bound(*arguments)
+
+    def with_turns(self) -> Iterator[TurnBatch]:
+        for rows in self:
+            yield TurnBatch(rows, self.turns[: self.job.turns_logged])
+            self.job.turns_logged = 0
 
     def check(self) -> None:
         if self.job.fault:

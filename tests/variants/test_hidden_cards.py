@@ -13,6 +13,7 @@ from sim.cards.notation import base_cards
 from sim.compiled.records import blank_array
 from sim.engine.history import logged
 from sim.engine.simulation import RowBatches
+from sim.engine.turns import Turn
 from sim.players.spec import read_players
 from tests.support import GAMES, match_options
 from variants import load
@@ -41,7 +42,11 @@ class Paused:
     def run_to(self, pause):
         self.job.pause = pause
         self.simulation.build(recording=True)(
-            self.job, self.session, self.simulation.rules, blank_array(self.simulation.row, 1)
+            self.job,
+            self.session,
+            self.simulation.rules,
+            blank_array(self.simulation.row, 1),
+            blank_array(Turn, 0),
         )
         assert not self.job.fault
 

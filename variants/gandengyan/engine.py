@@ -7,18 +7,21 @@ from sim.compiled.features import Features
 from sim.engine.job import Job
 from sim.engine.loop import observer, turn_loop
 from sim.engine.observation import ObservationBuffer
+from sim.engine.turns import Turn
 from variants.gandengyan import session as hooks
 from variants.gandengyan.metrics import GameRow
 from variants.gandengyan.rules import step
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.round import build_pack
 from variants.gandengyan.session import Session
+from variants.gandengyan.turns import describe_turn
 
 _play = turn_loop(
     step,
     open_round=hooks.open_round,
     choose=hooks.choose,
     record=hooks.record,
+    describe_turn=describe_turn,
     keeps_clues=hooks.keeps_clues,
     close_round=hooks.close_round,
     after_action=hooks.log_draws,
@@ -27,9 +30,16 @@ _look = observer(step, hooks.observe_session)
 
 
 @Kernel
-def play_rounds(job: Job, session: Session, game: Rules, rows: Sequence[GameRow], features: Features) -> int:
+def play_rounds(
+    job: Job,
+    session: Session,
+    game: Rules,
+    rows: Sequence[GameRow],
+    turns: Sequence[Turn] | None,
+    features: Features,
+) -> int:
     build_pack(session.dealer)
-    return _play(job, session, game, rows, features)
+    return _play(job, session, game, rows, turns, features)
 
 
 @Kernel

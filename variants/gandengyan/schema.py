@@ -3,10 +3,24 @@
 from sim.analysis import columns
 from sim.analysis.hands import HandEvaluator
 from sim.analysis.schema import Schema, ValuedKind, stored
+from sim.analysis.turn_columns import play_columns
 from sim.compiled.records import column_numbers
 from variants.gandengyan import metrics as rows
-from variants.gandengyan.deals import dealt, sampled
+from variants.gandengyan.deals import dealt, plays_needed, sampled
 from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.plays import KIND_NAMES
+
+
+def _fewest_plays(rules: Rules) -> HandEvaluator:
+    """Plays are found in no special order, so each may hold wilds, and the last play is checked apart."""
+    in_any_order = rules._replace(wild_in_last_play=True), rules.wild_in_last_play
+    return HandEvaluator(
+        plays_needed.evaluate_fewest,
+        plays_needed.Workspace,
+        in_any_order,
+        plays_needed.PlaysNeeded,
+        is_slow=True,
+    )
 
 
 def of_gandengyan(rules: Rules) -> Schema:
@@ -34,4 +48,6 @@ def of_gandengyan(rules: Rules) -> Schema:
     }
     if rules.bombs:
         valued["bombs"], notable["bombs"] = "bombs", "Natural bombs"
-    return Schema(seats, hand_columns + columns.base_card_columns(), round_columns, metrics, valued, notable)
+    turn_columns = play_columns(KIND_NAMES, _fewest_plays(rules), 0)
+    hand_columns += columns.base_card_columns()
+    return Schema(seats, hand_columns, round_columns, metrics, valued, notable, turn_columns)

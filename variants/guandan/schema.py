@@ -3,6 +3,7 @@
 from sim.analysis import columns
 from sim.analysis.hands import HandEvaluator
 from sim.analysis.schema import Column, Schema, stored
+from sim.analysis.turn_columns import play_columns
 from sim.cards import RANKS
 from sim.cards.dealer import Dealer
 from sim.cards.notation import RANK_NAMES
@@ -12,7 +13,12 @@ from sim.stats.metrics import Metric
 from variants.guandan import metrics as rows
 from variants.guandan.deals import dealt, fewest, sampled
 from variants.guandan.rules.params import SEATS, GameRules, team_of
+from variants.guandan.rules.plays import KIND_NAMES
 from variants.guandan.rules.round import FINISH_NAMES
+
+
+def _fewest(kernel: Kernel, game: GameRules) -> HandEvaluator:
+    return HandEvaluator(kernel, fewest.FewestWorkspace, game, fewest.FewestRow, is_slow=True)
 
 
 def _hand_columns(game: GameRules) -> list[Column]:
@@ -20,8 +26,7 @@ def _hand_columns(game: GameRules) -> list[Column]:
         return columns.evaluated_columns(HandEvaluator(kernel, Dealer, game, row), metrics)
 
     def plays_needed(kernel: Kernel, metric: Metric) -> list[Column]:
-        evaluator = HandEvaluator(kernel, fewest.FewestWorkspace, game, fewest.FewestRow, is_slow=True)
-        return columns.evaluated_columns(evaluator, [metric])
+        return columns.evaluated_columns(_fewest(kernel, game), [metric])
 
     of_one_hand = [metric for metric in sampled.bomb_metrics(0) if not metric.name.startswith("both_big")]
     return [
@@ -38,7 +43,12 @@ def of_guandan(deal: sampled.DealRules) -> Schema:
     metrics = rows.round_metrics(c, []) + rows.match_metrics(c, [], tribute=True)
     round_columns = [
         stored(
-            "level", c.dealt[0].setting, "The level of the round", labels=RANK_NAMES[:RANKS], known_in="deals"
+            "level",
+            c.dealt[0].setting,
+            "The level of the round",
+            labels=RANK_NAMES[:RANKS],
+            known_in="deals",
+            is_watched=True,
         ),
         *columns.outcome_columns(c.leader, c.first_out, c.winner),
         stored("finish", c.finish, "Places of the winning side", labels=FINISH_NAMES),
@@ -67,4 +77,9 @@ def of_guandan(deal: sampled.DealRules) -> Schema:
             "wilds": "Wilds",
             "big_jokers": "Big jokers",
         },
+        turn_columns=play_columns(
+            KIND_NAMES,
+            _fewest(dealt.evaluate_fewest, deal.plain),
+            column_numbers(fewest.FewestRow).fewest_plays,
+        ),
     )

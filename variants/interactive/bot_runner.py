@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from sim.compiled.records import Integers, column_numbers
-from sim.engine.job import Job
+from sim.engine.job import Job, has_room_for_round
 from sim.engine.move_digests import record_moves
 from sim.engine.simulation import RowBatches
 from sim.errors import GameError, IllegalMove
@@ -80,7 +80,7 @@ def run_bots(variant: Playable, batches: RowBatches, one_by_one: bool) -> Iterat
         with _isolated():
             while len(rows) < _BATCH_ROUNDS and not (rows and one_by_one):
                 seed, game, stop, seating, round_number = job[_PROGRESS].tolist()
-                if game == stop:
+                if game == stop or not has_room_for_round(batches.job, len(batches.turns)):
                     break
                 if round_number == 0:
                     bots.clear()

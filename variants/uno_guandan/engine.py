@@ -7,18 +7,21 @@ from sim.compiled.features import Features
 from sim.engine.job import Job
 from sim.engine.loop import observer, turn_loop
 from sim.engine.observation import ObservationBuffer
+from sim.engine.turns import Turn
 from variants.guandan.rules.round import build_pack
 from variants.uno_guandan import session as hooks
 from variants.uno_guandan.metrics import UnoRoundRow
 from variants.uno_guandan.rules import step
 from variants.uno_guandan.rules.params import UnoGameRules
 from variants.uno_guandan.session import UnoSession
+from variants.uno_guandan.turns import describe_turn
 
 _play = turn_loop(
     step,
     open_round=hooks.open_round,
     choose=hooks.choose,
     record=hooks.record,
+    describe_turn=describe_turn,
     keeps_clues=hooks.keeps_clues,
     close_round=hooks.close_round,
     amend_answer=hooks.amend_answer,
@@ -29,10 +32,15 @@ _look = observer(step, hooks.observe_session)
 
 @Kernel
 def play_rounds(
-    job: Job, session: UnoSession, game: UnoGameRules, rows: Sequence[UnoRoundRow], features: Features
+    job: Job,
+    session: UnoSession,
+    game: UnoGameRules,
+    rows: Sequence[UnoRoundRow],
+    turns: Sequence[Turn] | None,
+    features: Features,
 ) -> int:
     build_pack(session.dealer, game.functions)
-    return _play(job, session, game, rows, features)
+    return _play(job, session, game, rows, turns, features)
 
 
 @Kernel

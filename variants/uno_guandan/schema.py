@@ -2,6 +2,7 @@
 
 from sim.analysis.columns import count_columns, function_card_columns
 from sim.analysis.schema import Schema
+from sim.analysis.turn_columns import restriction_columns
 from sim.cards import RED
 from sim.cards.notation import COLOUR_NAMES
 from sim.compiled.records import column_numbers
@@ -18,4 +19,5 @@ def with_function_cards(guandan: Schema) -> Schema:
         [*guandan.metrics, *metrics],
         {**guandan.valued, **dict.fromkeys(valued, "function cards")},
         {**guandan.notable, "ban_cards": "Bans", "reverse_cards": "Reverses", "palette_cards": "Palettes"},
+        [*guandan.turn_columns, *restriction_columns()],
     )

@@ -1,0 +1,143 @@
+"""The columns of a turn, read from the records of `sim.engine.turns`."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from sim.analysis.hands import HandEvaluator, Hands
+from sim.analysis.schema import Column, Rounds
+from sim.cards import RED, SUITS, Cards, minus
+from sim.cards.notation import COLOUR_NAMES, RANK_NAMES
+from sim.cards.plays import NOTHING
+from sim.compiled.records import Integers, column_numbers, width_of
+from sim.engine.dealt import Dealt
+from sim.engine.turns import COLOURS, HANDS, LEGALITY, PLAYS, TURN_ACTIONS, Turn
+
+_AT = column_numbers(Turn)
+_NONE = "none"
+
+
+def _column(name: str, read: Callable[[Rounds], Any], meaning: str, **details: Any) -> Column:
+    return Column(name, read, meaning, per="turn", known_in="turns", **details)
+
+
+def _stored(name: str, position: int, meaning: str, **details: Any) -> Column:
+    return _column(name, lambda rounds: rounds.turns[:, position], meaning, **details)
+
+
+def _flag(name: str, position: int, meaning: str, details: int = 0) -> Column:
+    return _stored(name, position, meaning, is_flag=True, details=details)
+
+
+def _kind(name: str, position: int, kinds: Sequence[str], meaning: str) -> Column:
+    return _column(name, lambda rounds: rounds.turns[:, position] - NOTHING, meaning, labels=(_NONE, *kinds))
+
+
+def _rank(name: str, kind: int, rank: int, meaning: str) -> Column:
+    def read(rounds: Rounds) -> Integers:
+        return np.where(rounds.turns[:, kind] == NOTHING, 0, rounds.turns[:, rank] + 1)
+
+    return _column(name, read, meaning, labels=(_NONE, *RANK_NAMES))
+
+
+def _colour(name: str, position: int, colour: int, meaning: str, details: int = 0) -> Column:
+    def read(rounds: Rounds) -> Integers:
+        return rounds.turns[:, position] >> colour & 1
+
+    return _column(name, read, meaning, is_flag=True, details=details)
+
+
+def _on_turn_before(rounds: Rounds, values: Integers) -> Integers:
+    """Shift values by a turn, with 0 on the first turn of each round."""
+    return np.where(rounds["turn"] == 1, 0, np.roll(values, 1))
+
+
+def _answers_first(rounds: Rounds) -> Integers:
+    follows_play = _on_turn_before(rounds, np.equal(rounds["action"], PLAYS).astype(np.int64))
+    return np.where(rounds.turns[:, _AT.top_kind] == NOTHING, 0, follows_play)
+
+
+def _breaks_up(evaluator: HandEvaluator, position: int) -> Column:
+    def read(rounds: Rounds) -> Integers:
+        is_play = rounds["action"] == PLAYS
+        turns, first = rounds.turns[is_play], _AT.held.cards.once
+        before = turns[:, first : first + width_of(Dealt)]
+        held: Any = Cards(before[:, 0], before[:, 1])
+        played: Any = Cards(turns[:, _AT.played.once], turns[:, _AT.played.twice])
+        after = np.column_stack([*minus(held, played), before[:, 2:]])
+        # Most hands that a play leaves are the same seat's hand at its next play, so each is measured once.
+        hands, places = np.unique(np.vstack([before, after]), axis=0, return_inverse=True)
+        needed = Hands(hands).evaluated(evaluator)[places, position]
+        found = np.zeros(len(is_play), np.int64)
+        found[is_play] = needed[len(before) :] >= needed[: len(before)]
+        return found
+
+    meaning = "The play leaves the hand needing as many plays as before, or more"
+    return _column("breaks_up", read, meaning, is_flag=True, evaluator=evaluator, details=HANDS)
+
+
+def play_columns(kinds: Sequence[str], fewest_plays: HandEvaluator, position: int) -> list[Column]:
+    """Describe the columns of any game's turn. The evaluator writes a hand's fewest plays at `position`."""
+    return [
+        _stored("turn", _AT.number, "The turn's number in its round, from 1"),
+        _stored("hand_size", _AT.hand_size, "The mover's base cards before the turn"),
+        _stored("rival_cards", _AT.rival_cards, "The fewest cards that an opponent still holds"),
+        _kind("to_beat", _AT.top_kind, kinds, "The kind of play on the table"),
+        _rank("to_beat_rank", _AT.top_kind, _AT.top_rank, "The rank of the play on the table"),
+        _flag("against_rival", _AT.top_is_rivals, "An opponent made the play on the table"),
+        _column("answers_first", _answers_first, "That play was made on the turn before", is_flag=True),
+        _stored("action", _AT.action, "What the mover does", labels=TURN_ACTIONS),
+        _kind("kind", _AT.kind, kinds, "The kind of play that it makes"),
+        _rank("rank", _AT.kind, _AT.rank, "The rank of the play that it makes"),
+        _stored("size", _AT.card_count, "The base cards that it plays"),
+        _flag("can_play", _AT.can_play, "It has a legal play", LEGALITY),
+        _flag("could_play", _AT.could_play, "It would have a legal play with no ban or demand", LEGALITY),
+        _breaks_up(fewest_plays, position),
+    ]
+
+
+def _demand(rounds: Rounds) -> Integers:
+    """Number the demanded colour from 1, by the length of its bit."""
+    return np.frexp(rounds.turns[:, _AT.demanded])[1].astype(np.int64)
+
+
+def _new_bans(rounds: Rounds) -> Integers:
+    so_far = rounds.turns[:, _AT.bans_so_far]
+    return so_far - _on_turn_before(rounds, so_far)
+
+
+def restriction_columns() -> list[Column]:
+    """Describe the columns of a turn that function cards add."""
+    colours = list(enumerate(COLOUR_NAMES[:SUITS]))
+    return [
+        _column("demand", _demand, "The colour demanded", labels=(_NONE, *COLOUR_NAMES[:SUITS])),
+        *(
+            _colour(f"ban_{name}", _AT.banned, i, f"This colour is banned: {name}")
+            for i, name in colours[RED:]
+        ),
+        _column("new_bans", _new_bans, "Bans played just before this turn"),
+        _flag("with_reverse", _AT.reverse, "The play carries a reverse"),
+        _flag("with_palette", _AT.palette, "The play carries the palette"),
+        _flag(
+            "could_play_without_demand",
+            _AT.without_demand,
+            "It would have a play without the demand",
+            LEGALITY,
+        ),
+        _flag("could_play_without_bans", _AT.without_bans, "It would have a play without the bans", LEGALITY),
+        *(
+            _colour(f"can_show_{name}", _AT.can_show, i, f"It could meet this demand: {name}", COLOURS)
+            for i, name in colours
+        ),
+        *(
+            _colour(
+                f"could_show_{name}",
+                _AT.could_show,
+                i,
+                f"It could meet this demand with no ban: {name}",
+                COLOURS,
+            )
+            for i, name in colours
+        ),
+    ]
