@@ -53,7 +53,7 @@ def _texts_of_variant(variant: Variant[Any]) -> Iterator[str]:
     yield from (*asked, *variant.schema().valued, *variant.schema().notable.values())
     yield from (name for name in map(card_name, variant.deck()) if "_" in name)  # such as BAN_RED
     for experiment in experiments_by_command(variant).values():
-        for column in columns_of(variant, experiment.simulations[0]).plain.values():
+        for column in columns_of(variant, experiment.simulations[0], per_turn=True).plain.values():
             yield column.meaning.partition(": ")[0]
         for metric in experiment.metrics.values():
             yield from (metric.title, metric.axis)

@@ -2,27 +2,27 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from sim.analysis.expressions import Expression
+from sim.analysis.lines import distinct_lines, sums_by_unit
 from sim.analysis.reducer import Reducer, Source
 from sim.analysis.sql_rewriting import parsed
-from sim.analysis.tables import Columns
+from sim.analysis.tables import Columns, series_of
 from sim.compiled.records import Integers
 from sim.errors import InputError
 from sim.stats.intervals import Sums
 from sim.stats.moments import Moments, moments_of
 from sim.stats.totals import TaskTotals, Totals
 
-if TYPE_CHECKING:
-    import polars as pl
-
 # What is counted for each unit, besides each event by its number: all lines, those that meet the
 # condition, and those of them that are in one group of a breakdown.
 LINES, GIVEN, GROUP = "lines", "given", "group"
 _WHOLE = "="  # names the totals of all lines. A group's totals have its values after this sign.
+_ONE = "one line"  # No user's column has a space in its name.
 
 Group = tuple[int, ...]  # a value for each column of a breakdown
 
@@ -47,50 +47,43 @@ class Query(Reducer):
         return list(dict.fromkeys([*used, *self.by]))
 
     @property
-    def _grouping(self) -> dict[str, str]:
-        """The breakdown's columns, each under a name that no count has."""
-        return {f"{GROUP} {name}": name for name in self.by}
-
-    @property
     def sources(self) -> list[Source]:
         return [self.columns.source(self.names)]
 
     def add_up(self, units: range, *batches: Iterable[Any]) -> Totals:
-        import polars as pl
-
-        counted = pl.concat(
-            self._counted(self.columns.table(rounds, self.names))
-            for rounds in self.columns.place(batches[0], units.start)
-        )
-
-        def by_unit(part: "pl.DataFrame") -> Integers:
-            places, values = part["game"].to_numpy() - units.start, part.drop("game", *self._grouping)
-            # Lines of one unit mostly come together, and adding up each such run first is much faster.
-            starts = np.flatnonzero(np.r_[True, places[1:] != places[:-1]])
-            runs = (np.add.reduceat(column.to_numpy(), starts) for column in values)
-            return np.array([np.bincount(places[starts], each, len(units)) for each in runs], np.int64)
-
-        whole = by_unit(counted)
+        """The expressions are worked out only once for each distinct line."""
+        names = self.names
+        read = [np.array(self.columns.values(r, names), np.int64) for r in self.columns.place(batches[0], 0)]
+        table = np.hstack(read)
+        lines, numbers = distinct_lines(table[1:])
+        counts = self._counts(lines)
+        by_unit = partial(sums_by_unit, table[0], len(units), numbers)
+        (whole,) = by_unit(np.zeros(len(counts), np.int64), counts)
         totals = {_WHOLE: moments_of(np.vstack([whole[:2], whole[1:]]))}
         if self.by:
-            for group, part in counted.filter(pl.col(GIVEN) > 0).group_by(*self._grouping):
-                totals[_totals_name(group)] = moments_of(np.vstack([whole[:2], by_unit(part)[1:]]))
+            is_given, groups = counts[:, 1] > 0, np.full(len(counts), -1)
+            values = lines[[names.index(name) for name in self.by]].T[is_given]
+            found, groups[is_given] = np.unique(values, axis=0, return_inverse=True)
+            for group, part in zip(found.tolist(), by_unit(groups, counts[:, 1:].copy()), strict=True):
+                totals[_totals_name(group)] = moments_of(np.vstack([whole[:2], part]))
         return totals
 
-    def _counted(self, table: "pl.DataFrame") -> "pl.DataFrame":
-        """Turn each line into what it adds to each count, keeping its game and its group."""
+    def _counts(self, lines: Integers) -> Integers:
+        """Return what each line adds to the count of lines, of those that are given, and of each event."""
         import polars as pl
 
-        given = (parsed(self.given.sql).fill_null(False) if self.given else pl.lit(True)).cast(pl.Int64)
-        counts = {LINES: pl.lit(1), GIVEN: given} | {
-            str(number): parsed(event.sql).cast(pl.Int64).fill_null(0) * given
-            for number, event in enumerate(self.events)
-        }
-        groups = {alias: pl.col(name).to_physical().cast(pl.Int64) for alias, name in self._grouping.items()}
+        columns = [
+            series_of(self.columns.named[name], line) for name, line in zip(self.names, lines, strict=True)
+        ]
+        table = pl.DataFrame([pl.Series(_ONE, np.ones(lines.shape[1], np.int64)), *columns])
+        given = pl.col(_ONE) * (parsed(self.given.sql).fill_null(False).cast(pl.Int64) if self.given else 1)
+        events = (parsed(event.sql).cast(pl.Int64).fill_null(0) * given for event in self.events)
+        counts = [pl.col(_ONE), given, *events]
         try:
-            return table.select("game", **groups, **counts)
+            counted = table.select(count.alias(str(place)) for place, count in enumerate(counts))
         except pl.exceptions.PolarsError as error:
             raise InputError(f"A condition failed for some game: {str(error).splitlines()[0]}") from None
+        return np.array(counted.to_numpy(), np.int64, order="C")
 
     def groups(self, done: TaskTotals) -> list[Group]:
         """Return the combinations of values that the breakdown's columns took."""

@@ -45,7 +45,7 @@ def series_of(column: Column, values: Integers) -> "pl.Series":
     return pl.Series(column.name, values != 0 if column.is_flag else values)
 
 
-def by_turn(column: Column, rounds: Rounds) -> Integers:
+def _by_turn(column: Column, rounds: Rounds) -> Integers:
     """Read a column's value on each turn. A seat's column is read for the seat that moves."""
     values = column.read(rounds)
     if column.per == "turn":
@@ -159,15 +159,20 @@ class Columns:
             carried = 0 if ends[-1] else int(rounds.number[-1]) + 1
             yield rounds
 
+    def values(self, rounds: Rounds, names: Sequence[str]) -> list[Integers]:
+        """Read the number of the deal or match, and then the named columns, for each line of a table."""
+        columns = [_GAME, *(self.named[name] for name in names)]
+        if self.per_turn:
+            return [_by_turn(column, rounds) for column in columns]
+        shape = (rounds.seats if self.are_by_seat(names) else 1, len(rounds))
+        return [np.broadcast_to(column.read(rounds), shape).ravel() for column in columns]
+
     def table(self, rounds: Rounds, names: Sequence[str]) -> "pl.DataFrame":
         """Read the named columns into a table. The first column, `game`, numbers the deal or match."""
         import polars as pl
 
         columns = [_GAME, *(self.named[name] for name in names)]
-        if self.per_turn:
-            return pl.DataFrame([series_of(column, by_turn(column, rounds)) for column in columns])
-        shape = (rounds.seats if self.are_by_seat(names) else 1, len(rounds))
-        return pl.DataFrame([series_of(c, np.broadcast_to(c.read(rounds), shape).ravel()) for c in columns])
+        return pl.DataFrame(list(map(series_of, columns, self.values(rounds, names))))
 
     def __getstate__(self) -> dict[str, Any]:
         """Workers make the prefixed columns again, which is quicker than sending them."""

@@ -235,7 +235,7 @@ def test_every_listed_column_can_be_asked_about(cardlab):
         for line in json.loads(cardlab("variants gandengyan --columns --format json").out)["columns"]
     ]
     events = [f"{name} IS NOT NULL" for name in listed]
-    table = simulate("gandengyan", matches=2, players="greedy,random", event=events, jobs=1).table
+    table = simulate("gandengyan", matches=2, players="greedy,random", per="turn", event=events, jobs=1).table
     assert table["estimate"].to_list() == [1] * len(listed) != []
 
 
