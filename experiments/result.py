@@ -4,8 +4,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from experiments.core.estimates import Estimates
+from sim.errors import InputError
+from sim.parsing import match_name
 
 if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
@@ -25,18 +29,21 @@ class Result(Estimates):
         ['variant', 'metric', 'key', 'estimate', 'low', 'high']
     """
 
-    def plot(self, metric: str | None = None, *, lang: str = "en") -> "Figure":
+    def plot(self, metric: str | None = None, *, lang: str = "en", ax: "Axes | None" = None) -> "Figure":
         """Plot figures with their intervals, and any exact values.
 
         Args:
-            metric: The metric to plot. By default all are plotted, in a grid.
+            metric: The metric to plot. By default all are plotted, in a grid. A comparison also has
+                "differences", and overlays such as "turns_distribution".
             lang: The language of the labels, "en" or "zh".
+            ax: Matplotlib axes to draw on, in place of a new figure. They hold one panel.
 
         Returns:
             A matplotlib figure.
 
         Raises:
-            InputError: The metric or the language is unknown, or the result has nothing to plot.
+            InputError: The metric or the language is unknown, the result has nothing to plot, or the
+                plot has more panels than `ax` holds.
 
         Example:
             >>> import cardlab
@@ -46,7 +53,42 @@ class Result(Estimates):
         """
         from experiments.output.pages import plot
 
-        return plot(self, metric, lang)
+        return plot(self, metric, lang, ax)
+
+    def distribution(self, metric: str) -> "pl.DataFrame":
+        """Return a distribution with its values as numbers.
+
+        Args:
+            metric: A metric whose keys are whole numbers, such as "turns".
+
+        Returns:
+            Its rows of `table`, without the mean. In place of `key` they have an integer `value`, and
+            `or_more`, which is true where the row also gathers all larger values.
+
+        Raises:
+            InputError: The result has no such distribution.
+
+        Example:
+            >>> import cardlab
+            >>> result = cardlab.odds("guandan", deals=100, metrics="wilds", jobs=1)
+            >>> result.distribution("wilds").filter(method="exact")["value"].to_list()
+            [0, 1, 2]
+        """
+        import polars as pl
+
+        key = pl.col("key")
+        value = key.str.strip_suffix("+").cast(pl.Int64, strict=False)
+        rows = self.table.filter(key.is_not_null()).filter(value.is_not_null().all().over("metric"))
+        names = {
+            name.removesuffix("_distribution"): name for name in rows["metric"].unique(maintain_order=True)
+        }
+        if not names:
+            raise InputError(
+                "This result has no distribution. A comparison keeps one for turns_distribution."
+            )
+        name = names[match_name("distribution", str(metric).removesuffix("_distribution"), names)]
+        rows = rows.filter(metric=name).with_columns(value=value, or_more=key.str.ends_with("+"))
+        return rows.select(*(first := ["variant", "metric", "value", "or_more"]), pl.exclude("key", *first))
 
     def __repr__(self) -> str:
         return f"Result({self.run['command']}, {len(self._rows)} figures: see .table and .plot())"

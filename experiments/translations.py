@@ -17,7 +17,7 @@ from babel.messages.pofile import read_po, write_po
 
 from experiments.cli.catalogue import experiments_by_command
 from experiments.comparison.build import comparison
-from experiments.comparison.scorecard import QUESTIONS, SCORECARD
+from experiments.comparison.scorecard import SCORECARD
 from experiments.paper.experiment import PaperExperiment
 from experiments.render.i18n import CATALOGUE
 from experiments.simulation.events import columns_of
@@ -64,7 +64,7 @@ def _texts_of_variant(variant: Variant[Any]) -> Iterator[str]:
 
 def _texts_of_measures() -> Iterator[str]:
     """Yield the texts that the scorecard and the paper's experiments put in their records."""
-    yield from (*QUESTIONS, *(phrase for measure in SCORECARD for phrase in measure.phrases))
+    yield from (phrase for measure in SCORECARD for phrase in measure.phrases)
     records = [comparison(list(presets())).record(1), *PaperExperiment("quick").record(1)["parts"].values()]
     for about in (about for record in records for about in record["metrics"].values()):
         yield from (about.get(field, "") for field in ("title", "meaning", "group", "axis"))

@@ -1,6 +1,6 @@
 """The findings, tables and plots of a result of `hand`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -9,15 +9,25 @@ from experiments.advice.experiment import BOMB_KINDS, TITLES
 from experiments.core.estimates import Estimates, ResultRow, find, rows_of
 from experiments.core.marks import N_
 from experiments.render import transcript
-from experiments.render.document import Cell, Column, Document, Finding, Page, Table, plain_columns
+from experiments.render.cards import cards_text
+from experiments.render.document import (
+    MOST_FINDINGS,
+    CardRow,
+    Cell,
+    Column,
+    Document,
+    Page,
+    Position,
+    Section,
+    Table,
+    plain_columns,
+)
 from experiments.render.i18n import Verbatim, listing, paragraph, term, tr, translate, variant_text
-from experiments.render.numbers import HOW_TO_READ, basis_text, figure_text
+from experiments.render.numbers import HOW_TO_READ, basis_text, figure_text, value_text
 from experiments.simulation import page as simulation_page
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-    pass
 
 _PLAYED_OUT = N_(
     "Unknown cards are dealt at random, and the scripted players play the game out, each seeing only its own "
@@ -27,11 +37,11 @@ _SPLIT_NOTE = N_(
     "This counts a bomb as a play like any other, so it may break bombs that a player would keep."
 )
 _MOST_PLOTTED = 25
-_BRIEF_LINES = 40
+_BRIEF_LINES = 14
 
 
 def _cards_text(names: Sequence[str]) -> str:
-    return Verbatim(transcript.cards_text(names).plain)
+    return Verbatim(cards_text(names).plain)
 
 
 def _play_text(row: ResultRow) -> str:
@@ -39,6 +49,8 @@ def _play_text(row: ResultRow) -> str:
     cards = more["cards"].split()
     if not more["rank"]:
         return Verbatim(" ".join([term(more["kind"]), *filter(None, [_cards_text(cards)])]))
+    if len(cards) == 1 and not (more.get("palette") or more.get("reverse")):
+        return _cards_text(cards)
     painted = more.get("palette") and dict(zip(("card", "colour"), more["palette"].split(), strict=True))
     return Verbatim(transcript.play_text({**more, "cards": cards, "palette": painted}).plain)
 
@@ -64,7 +76,7 @@ def _situation(result: Estimates) -> Iterator[str]:
         wording = (
             N_("Seat {turn} is to beat seat {maker}'s {rank}.")
             if size == 1
-            else N_("Seat {turn} is to beat seat {maker}'s {kind} ({size} cards, rank {rank}).")
+            else N_("Seat {turn} is to beat seat {maker}'s {size}-card {kind} ({rank}).")
         )
         yield translate(
             wording, turn=run["turn"], maker=run["maker"], kind=term(kind), rank=term(rank), size=size
@@ -218,7 +230,7 @@ def _lists(result: Estimates, *, brief: bool) -> Iterator[str]:
         yield "legal_plays"
 
 
-def _tables(result: Estimates, *, brief: bool = False) -> Iterator[Table]:
+def _move_tables(result: Estimates) -> Iterator[Table]:
     if moves := _moves(result):
         metrics = [metric for metric in ("win_rate", "payment") if rows_of(result, metric)]
         lines: list[list[Cell]] = [
@@ -226,15 +238,24 @@ def _tables(result: Estimates, *, brief: bool = False) -> Iterator[Table]:
         ]
         columns = [*plain_columns(N_("Move")), *(Column(metric, TITLES[metric]) for metric in metrics)]
         yield Table(TITLES["move_win_rate"], columns, lines, _sample(moves))
+
+
+def _play_tables(result: Estimates, *, brief: bool = False) -> Iterator[Table]:
     for metric in _lists(result, brief=brief):
         if brief and len(rows_of(result, metric)) > _BRIEF_LINES and metric == "legal_plays":
             yield _by_kind(rows_of(result, metric))
         elif rows := rows_of(result, metric):
             notes = [translate(_SPLIT_NOTE)] if metric == "split" and rows_of(result, "bombs") else []
             yield Table(TITLES[metric], plain_columns(N_("Move")), [[_play_text(row)] for row in rows], notes)
+
+
+def _rank_tables(result: Estimates) -> Iterator[Table]:
     yield from _by_column(
         result, N_("Among random hands"), ["holds", *(m for m in TITLES if m.startswith("share_"))]
     )
+
+
+def _others_tables(result: Estimates) -> Iterator[Table]:
     yield from _by_column(
         result, N_("What the others hold"), [m for m in TITLES if m.startswith(("partner", "rivals"))]
     )
@@ -249,15 +270,13 @@ def _plot(result: Estimates, title: str, metrics: Sequence[str]) -> "Figure":
         _play_text(row) if is_moves else translate(result.run["columns"][str(row.key)]) for row in series[0]
     ]
     caption = paragraph(*_sample(series[0]), style.INTERVALS)
-    figure, (axes,) = style.new_figure(1, 1, [caption], (8.0, 1.6 + 0.42 * len(names)))
+    figure, (axes,) = style.new_figure(1, 1, [caption], (6.4, 1.9 + 0.36 * len(names)))
     for number, (metric, rows) in enumerate(zip(metrics, series, strict=True)):
         ys = [place + 0.2 * (number - (len(series) - 1) / 2) for place in range(len(rows))]
         style.draw_across(axes, ys, rows, translate(TITLES[metric]), number)
     style.label_across(axes, title, N_("Share"), names, "share")
     if len(series) > 1:
-        axes.legend(
-            fontsize=8, loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, borderaxespad=0
-        )
+        style.legend_above(axes)
     return figure
 
 
@@ -270,29 +289,72 @@ def _moves_title(result: Estimates) -> str:
     return tr("No one move clearly wins most often")
 
 
+def _likeliest_title(result: Estimates, metric: str, wording: str) -> str:
+    """State the largest of a plot's figures."""
+    row = max(rows_of(result, metric), key=lambda row: row.estimate)
+    return translate(wording, share=value_text(row), measure=translate(result.run["columns"][str(row.key)]))
+
+
+def _plots(result: Estimates) -> dict[str, Callable[[], "Figure"]]:
+    def measured(*metrics: str) -> list[str]:
+        return [metric for metric in metrics if rows_of(result, metric)]
+
+    plots: dict[str, Callable[[], Figure]] = {}
+    if metrics := measured("move_win_rate"):
+        plots["move_win_rate"] = partial(_plot, result, _moves_title(result), metrics)
+    if metrics := measured(*(metric for metric in TITLES if metric.startswith("share_"))):
+        title = _likeliest_title(result, metrics[0], N_("{measure}: {share} of random hands have fewer"))
+        plots["rank"] = partial(_plot, result, title, metrics)
+    if metrics := measured("partner_holds", "rivals_hold"):
+        title = _likeliest_title(
+            result, metrics[-1], N_("{measure}: the rivals have some {share} of the time")
+        )
+        plots["others"] = partial(_plot, result, title, metrics)
+    return plots
+
+
+def _cards_of(result: Estimates, seat: int) -> CardRow:
+    hand = result.run["hands"][seat]
+    return CardRow(tr("Seat {seat}", seat=seat), hand, result.run["sizes"][seat] - len(hand))
+
+
+def _sections(result: Estimates, points: Sequence[str]) -> Iterator[Section]:
+    seats = Position([_cards_of(result, seat) for seat, size in enumerate(result.run["sizes"]) if size])
+    yield Section(tr("What is the position?"), positions=[seats])
+    if tables := list(_move_tables(result)):
+        yield Section(tr("Which move is best?"), tables=tables)
+    yield Section(tr("How does the hand split into plays?"), points, details=list(_play_tables(result)))
+    if tables := list(_rank_tables(result)):
+        yield Section(tr("How good is the hand?"), plots=["rank"], details=tables)
+    if tables := list(_others_tables(result)):
+        yield Section(tr("What the others hold"), plots=["others"], details=tables)
+
+
 def page(result: Estimates) -> Page:
-    run = result.run
-    title = tr(
-        "{subject}: {text}", subject=variant_text(run["variant"]), text=_cards_text(run["hands"][run["seat"]])
-    )
+    run, points, plots = result.run, list(_points(result)), _plots(result)
     notes = [paragraph(*_situation(result)), *map(tr, run["notes"])]
     if rows_of(result, "win_rate"):
         notes += [translate(_PLAYED_OUT), translate(HOW_TO_READ)]
     heading = tr("The hand of seat {seat}", seat=run["seat"])
-    whole = Document(title, notes, list(_tables(result)), [Finding(heading, list(_points(result)))])
-    wanted = {
-        "move_win_rate": (_moves_title(result), ["move_win_rate"]),
-        "rank": (N_("Among random hands"), [metric for metric in TITLES if metric.startswith("share_")]),
-        "others": (N_("What the others hold"), ["partner_holds", "rivals_hold"]),
-    }
-    plots = {
-        name: partial(_plot, result, title, found)
-        for name, (title, metrics) in wanted.items()
-        if (found := [metric for metric in metrics if rows_of(result, metric)])
-    }
-    return Page(
-        whole,
-        replace(whole, tables=list(_tables(result, brief=True))),
-        plots,
-        [_PLAYED_OUT, *simulation_page.METHOD],
+    needed = list(_plays_needed(result))
+    whole = Document(
+        tr("{subject}: {text}", subject=variant_text(run["variant"]), text=heading),
+        notes,
+        [],
+        list(
+            _sections(
+                result,
+                [point for place, point in enumerate(points) if place >= MOST_FINDINGS or point in needed],
+            )
+        ),
+        summary=points[:MOST_FINDINGS],
+        position=Position([_cards_of(result, run["seat"])]),
     )
+    tables = [
+        *_move_tables(result),
+        *_play_tables(result, brief=True),
+        *_rank_tables(result),
+        *_others_tables(result),
+    ]
+    brief = replace(whole, sections=[], tables=tables)
+    return Page(whole, brief, plots, [_PLAYED_OUT, *simulation_page.METHOD], lead=next(iter(plots), None))

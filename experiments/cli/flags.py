@@ -26,6 +26,7 @@ class StrictCommand(TyperCommand):
 
 class Format(StrEnum):
     table = "table"
+    full = "full"
     csv = "csv"
     json = "json"
     markdown = "markdown"
@@ -59,7 +60,14 @@ Players = Annotated[
 ]
 Seed = Annotated[str, typer.Option(metavar="N", help="The same seed always gives the same result.")]
 Jobs = Annotated[str | None, typer.Option(metavar="N", help="Processes to use.  [default: one a core]")]
-Style = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")]
+Style = Annotated[
+    Format,
+    typer.Option(
+        "--format",
+        case_sensitive=False,
+        help="How to print the result. table is one screen, and full is all.",
+    ),
+]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Also save a report, tables and plots here.")]
 Lang = Annotated[str, typer.Option(metavar="en|zh", help="The language of tables, plots and the report.")]
 Games = Annotated[

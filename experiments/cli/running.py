@@ -102,9 +102,11 @@ def _show(result: Estimates, style: str) -> None:
         sys.stdout.write(result.to_json())
     elif style == "csv":
         sys.stdout.write(csv_text(result.table))
-    else:
+    elif style == "table":
         page = page_of(result)
-        terminal.show(page.brief if style == "table" else page.whole, style)
+        terminal.show_screen(page.brief, limited=page.one_screen)
+    else:
+        terminal.show(page_of(result).whole, style)
 
 
 def announce(page: Path) -> None:

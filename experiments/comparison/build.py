@@ -9,6 +9,7 @@ from typing import Any
 
 from experiments import defaults
 from experiments.comparison import card_value
+from experiments.comparison.distributions import DISTRIBUTIONS
 from experiments.comparison.experiment import Comparison
 from experiments.comparison.scorecard import SCORECARD
 from experiments.core.arguments import Count, Names, VariantLike, as_variant
@@ -45,7 +46,7 @@ def comparison(
     for_search = (
         None if search_games is None else whole_number("The number of games for search", search_games)
     )
-    known = dict.fromkeys([*(measure.name for measure in SCORECARD), *card_value.METRICS])
+    known = dict.fromkeys([*(measure.name for measure in SCORECARD), *card_value.METRICS, *DISTRIBUTIONS])
     only = list(dict.fromkeys(match_name("metric", name, known) for name in split_list(metrics)))
     return Comparison(
         [as_variant(variant) for variant in variants],
@@ -56,6 +57,7 @@ def comparison(
         [measure for measure in SCORECARD if measure.name in (only or known)],
         any(name in card_value.METRICS for name in only or known),
         only,
+        distributions=[name for name in DISTRIBUTIONS if name in (only or known)],
     )
 
 

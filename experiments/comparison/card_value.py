@@ -1,9 +1,10 @@
 """What a card is worth: a regression of winning on the hand that a seat was dealt.
 
-The deal is random, so a slope is the effect of holding one more of something, which somebody else or
+The deal is random, so a card's slope is the effect of holding one more of something, which somebody else or
 the stock then lacks. Every seat is an observation, and errors are clustered by deal. A card's slope
 lets the hand's bombs vary with it, since a card that is swapped out may have been part of one. A
-bomb's slope holds the cards fixed.
+bomb's slope holds the cards fixed. It is only an association: a hand with one more bomb also has fewer
+pairs and runs, and the slope takes in all of that.
 """
 
 from collections.abc import Hashable, Iterator, Sequence

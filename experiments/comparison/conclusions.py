@@ -1,21 +1,31 @@
 """What a comparison or a sweep found, in plain words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from experiments.comparison import extremes
 from experiments.comparison.lookup import Line, Scores, is_small, without_opponent
-from experiments.comparison.scorecard import GROUPS, QUESTIONS
+from experiments.comparison.scorecard import FAIRNESS, GROUPS, PACE, SKILL, SWING
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
-from experiments.render.document import Finding
-from experiments.render.i18n import listing, paragraph, player_text, term, tr, translate, variant_text
+from experiments.render.document import MOST_FINDINGS, Section
+from experiments.render.i18n import listing, paragraph, player_text, tr, translate
 from experiments.render.numbers import basis_text, figure_text
 
-_LESS = {
-    "Fairer?": N_("less fair"),
-    "Swingier?": N_("less swingy"),
-    "Longer?": N_("shorter"),
-    "More skilful?": N_("less skilful"),
+# For each group: whether more of a measure speaks for the first verdict or the second, and those verdicts.
+# The luck share has no vote, since random play has a low one too.
+_VERDICTS = {
+    FAIRNESS: ({"leader_advantage": -1, "seat_spread": -1}, N_("fairer"), N_("less fair")),
+    SKILL: ({"skill_edge": 1}, N_("skill counts for more"), N_("skill counts for less")),
+    PACE: ({"turns": 1}, N_("longer"), N_("shorter")),
+    SWING: (
+        {"bombs_played": 1, "one_sided_rate": 1, "payment_spread": 1, "comeback_rate": 1},
+        N_("swingier"),
+        N_("less swingy"),
+    ),
 }
+# The measures that the first screen takes first, where they have something to show.
+_FOREMOST = ("turns", "leader_advantage", "skill_edge", "one_sided_rate", "decision_rate", "bombs_played")
 _VALUE_HEADINGS = {
     "card_worth": N_("What one more card is worth, against an average base card, in the chance of winning"),
     "card_worth_over_green_ban": N_("What a function card is worth, against a green ban, which does nothing"),
@@ -23,176 +33,183 @@ _VALUE_HEADINGS = {
 }
 
 
+def _ended(text: str) -> str:
+    return tr("{text}.", text=text)
+
+
 def _differences(scores: Scores, line: Line, variant: str) -> dict[str, ResultRow]:
     return {player: row for player in scores.players if (row := scores.difference(line, variant, player))}
 
 
-def _quoted_player(rows: Mapping[str, ResultRow]) -> str:
-    """The player whose figure is quoted: the planner if it can be, and otherwise the last."""
-    return "planner" if "planner" in rows else list(rows)[-1]
+def _verdict(scores: Scores, variant: str, player: str, group: str) -> str | None:
+    """Judge a group of measures by the differences that are real and not small."""
+    signs, more, less = _VERDICTS[group]
+    lines = [line for line in scores.lines if line.metric in signs]
+    rows = {line.metric: row for line in lines if (row := scores.difference(line, variant, player))}
+    votes = set()
+    for line in lines:
+        row, ours = rows.get(line.metric), scores.figure(line, variant, player)
+        if row and ours and row.more["real"]:
+            # What counts is the distance from even, and an advantage may be negative.
+            further = abs(ours.estimate) - abs(ours.estimate - row.estimate)
+            if not is_small(replace(row, estimate=further)):
+                votes.add((further > 0) == (signs[line.metric] > 0))
+    if len(votes) > 1:
+        return N_("the measures disagree")
+    if votes:
+        return more if votes.pop() else less
+    if any(row.more["real"] for row in rows.values()):
+        return N_("hardly different")
+    if rows:
+        return N_("no clear difference")
+    return N_("no verdict") if any(scores.is_incomparable(line, variant) for line in lines) else None
 
 
-def agreement(rows: Mapping[str, ResultRow], quoted: str) -> str:
-    """Say whether the other players' games show the same difference as the quoted player's."""
+def answer(scores: Scores, group: str) -> str:
+    """Give each variant's verdict on a group of measures."""
     sentences = []
-    for player, row in rows.items():
-        if player != quoted:
-            same = (row.estimate > 0) == (rows[quoted].estimate > 0)
-            wording = (
-                N_("It holds for {player} too.") if same else N_("With {player} it is the other way round.")
-            )
-            sentences.append(
-                translate(
-                    wording if row.more["real"] else N_("With {player} no difference shows."),
-                    player=player_text(player),
-                )
-            )
+    for variant in scores.others if group in _VERDICTS else ():
+        verdicts = {p: translate(v) for p in scores.players if (v := _verdict(scores, variant, p, group))}
+        each = [tr("with {player}, {answer}", player=player_text(p), answer=v) for p, v in verdicts.items()]
+        if verdicts:
+            text = tr("; ").join(each if len(set(verdicts.values())) > 1 else [*verdicts.values()][:1])
+            names = {"ours": scores.label(variant), "theirs": scores.label(scores.first)}
+            sentences.append(tr("{ours} against {theirs}: {text}.", text=text, **names))
     return paragraph(*sentences)
 
 
-def _answer(scores: Scores, variant: str, player: str, question: str) -> str | None:
-    """Answer a question such as "Fairer?" from the differences that are real and not small."""
-    signs = QUESTIONS[question]
-    rows = {
-        line.metric: (row, scores.figure(line, variant, player))
-        for line in scores.lines
-        if line.metric in signs and (row := scores.difference(line, variant, player))
-    }
-    real = {metric: pair for metric, pair in rows.items() if pair[0].more["real"]}
-    # What counts is the distance from even, and an advantage may be negative.
-    votes = {
-        (abs(ours.estimate) > abs(ours.estimate - row.estimate)) == (signs[metric] > 0)
-        for metric, (row, ours) in real.items()
-        if ours and not is_small(row)
-    }
-    if votes:
-        return N_("in some ways only") if len(votes) > 1 else N_("yes") if votes.pop() else _LESS[question]
-    return N_("hardly different") if real else N_("no difference found") if rows else None
-
-
-def _answers(scores: Scores, variant: str) -> Iterator[str]:
-    for question in QUESTIONS:
-        by_player = {
-            p: translate(answer) for p in scores.players if (answer := _answer(scores, variant, p, question))
-        }
-        each = [
-            tr("with {player}, {answer}", player=player_text(p), answer=answer)
-            for p, answer in by_player.items()
-        ]
-        text = tr("; ").join(each) if len(set(by_player.values())) > 1 else next(iter(by_player.values()), "")
-        if text:
-            yield paragraph(question, tr("{text}.", text=text[0].upper() + text[1:]))
-
-
-def _difference_text(scores: Scores, line: Line, variant: str, player: str) -> str:
-    """Describe a real difference in words and figures, and say whether the other players bear it out."""
+def _difference_text(scores: Scores, line: Line, variant: str, *, brief: bool = False) -> str | None:
+    """Put a real difference into words, and say whether the other players bear it out."""
     rows = _differences(scores, line, variant)
-    row, (more, less) = rows[player], line.about["phrases"]
-    return paragraph(
-        tr("{text}.", text=translate(more if row.estimate > 0 else less)),
+    if not (real := [player for player, row in rows.items() if row.more["real"]]):
+        return None
+    player = scores.quoted if scores.quoted in real else real[-1]
+    row, (more, less) = rows.pop(player), line.about["phrases"]
+    sentences = [
         tr(
-            "{title}: {ours} against {theirs}, a difference of {difference} ({basis}).",
-            title=line.label,
+            "{phrase} in {variant}: {ours} against {theirs} ({basis}).",
+            phrase=translate(more if row.estimate > 0 else less),
+            variant=scores.label(variant),
             ours=figure_text(scores.figure(line, variant, player)),
             theirs=figure_text(scores.figure(line, scores.first, player)),
-            difference=figure_text(row),
             basis=basis_text(row),
         ),
         N_("The difference is small.") if is_small(row) else "",
-        agreement(rows, player),
-    )
-
-
-def _against_first(scores: Scores, variant: str) -> Finding:
-    points, alike, apart = [], [], []
-    for line in scores.lines:
-        rows = _differences(scores, line, variant)
-        real = {player: row for player, row in rows.items() if row.more["real"]}
-        if real:
-            points.append(_difference_text(scores, line, variant, _quoted_player(real)))
-        elif rows:
-            alike.append(translate(line.about["title"]))
-        elif "phrases" in line.about and scores.applies(line, variant) != scores.applies(line, scores.first):
-            apart.append(line.label)
-    if alike:
-        points.append(tr("No real difference was found in: {names}.", names=listing(alike)))
-    if apart:
-        points.append(tr("Only one of the two has: {names}.", names=listing(apart)))
-    return Finding(
-        tr("{ours}, set against {theirs}", ours=variant_text(variant), theirs=variant_text(scores.first)),
-        points,
-        paragraph(*_answers(scores, variant)),
-    )
-
-
-def _across_sweep(scores: Scores) -> Finding:
-    points, alike = [], []
-    for line in scores.lines:
-        tested = [(variant, _differences(scores, line, variant)) for variant in scores.others]
-        real = {player: row for _, rows in tested for player, row in rows.items() if row.more["real"]}
-        if real:
-            player = _quoted_player(real)
-            moved = {v: rows[player] for v, rows in tested if player in rows and rows[player].more["real"]}
-            furthest, *rest = sorted(moved, key=lambda v: -abs(moved[v].estimate))
-            text = _difference_text(scores, line, furthest, player)
-            points.append(
-                paragraph(
-                    tr("At {setting}: {text}", setting=scores.label(furthest), text=text),
-                    tr("Other settings with a real difference: {count}.", count=len(rest)) if rest else "",
-                )
-            )
-        elif any(rows for _, rows in tested):
-            alike.append(translate(line.about["title"]))
-    if alike:
-        points.append(tr("No real difference was found in: {names}.", names=listing(alike)))
-    return Finding(
-        tr("The largest change in each measure, set against {first}", first=scores.label(scores.first)),
-        points,
-    )
-
-
-def _quoted(scores: Scores, line: Line, variant: str) -> ResultRow | None:
-    rows = {player: row for player in scores.players if (row := scores.figure(line, variant, player))}
-    return rows[_quoted_player(rows)] if rows else None
-
-
-def _alone(scores: Scores, variant: str) -> Finding:
-    rows = ((line, _quoted(scores, line, variant)) for line in scores.lines if line.about["group"] in GROUPS)
-    points = [
-        tr("{title}: {figure} ({basis}).", title=line.label, figure=figure_text(row), basis=basis_text(row))
-        for line, row in rows
-        if row
     ]
-    return Finding(scores.label(variant), points)
+    for other, theirs in rows.items():
+        if not theirs.more["real"]:
+            sentences.append(tr("With {player} no difference shows.", player=player_text(other)))
+        elif (theirs.estimate > 0) != (row.estimate > 0):
+            sentences.append(tr("With {player} it is the other way round.", player=player_text(other)))
+        elif not brief:
+            sentences.append(tr("It holds for {player} too.", player=player_text(other)))
+    return paragraph(*sentences)
 
 
-def _value_points(scores: Scores, metric: str) -> Iterator[str]:
+def _figures_text(scores: Scores, line: Line) -> str | None:
+    """List a measure's figures, with no verdict."""
+    if not (rows := scores.found(line, scores.quoted)):
+        return None
+    each = [
+        tr("{figure} in {variant}", figure=figure_text(row), variant=scores.label(row.variant))
+        for row in rows
+    ]
+    text = listing(each) if scores.others else figure_text(rows[0])
+    return tr("{title}: {figure} ({basis}).", title=line.label, figure=text, basis=basis_text(rows[0]))
+
+
+def _without_verdict(scores: Scores, lines: Sequence[Line]) -> Iterator[str]:
+    for variant in scores.others:
+        if names := [line.label for line in lines if scores.is_incomparable(line, variant)]:
+            yield tr(
+                "These do not mean the same in {ours} as in {theirs}, so they get no verdict: {names}.",
+                ours=scores.label(variant),
+                theirs=scores.label(scores.first),
+                names=listing(names),
+            )
+
+
+def points(scores: Scores, lines: Sequence[Line]) -> list[str]:
+    """Say what each of these measures shows."""
+    if scores.run["vary"]:
+        return [_setting_text(scores, line) for line in lines if scores.found(line, scores.quoted)]
+    real, rest = [], []
+    for line in lines:
+        found = [text for v in scores.others if (text := _difference_text(scores, line, v))]
+        real += found
+        if not (found and scores.is_alike(line)) and (text := _figures_text(scores, line)):
+            rest.append(text)
+    return [*real, *_without_verdict(scores, lines), *rest]
+
+
+def _setting_text(scores: Scores, line: Line) -> str:
+    return _ended(extremes.sentence(scores, line))
+
+
+def foremost(scores: Scores) -> list[Line]:
+    """Return the scorecard's measured lines, the most telling first."""
+    order = {metric: place for place, metric in enumerate(_FOREMOST)}
+    lines = [line for line in scores.lines if line.about["group"] in GROUPS and scores.found(line)]
+    lines.sort(key=lambda line: (order.get(line.metric, len(order)), "phrases" not in line.about))
+    if scores.run["vary"]:
+        lines.sort(key=lambda line: not scores.is_alike(line) or extremes.is_flat(scores, line))
+    return lines
+
+
+def _main_differences(scores: Scores, lines: Sequence[Line]) -> list[str]:
+    """The real differences, with the small ones last. The variants take turns, so that each is heard."""
+    ranked = []
+    for variant in scores.others:
+        texts = [
+            (line, text) for line in lines if (text := _difference_text(scores, line, variant, brief=True))
+        ]
+        for place, (line, text) in enumerate(texts):
+            real = [row for row in _differences(scores, line, variant).values() if row.more["real"]]
+            ranked.append((all(map(is_small, real)), place, text))
+    return [text for *_, text in sorted(ranked, key=lambda entry: entry[:2])]
+
+
+def summary(scores: Scores) -> list[str]:
+    """Return the findings of the first screen. There is room for one fewer than usual above a tall plot."""
+    lines, most = foremost(scores), MOST_FINDINGS - 1
+    if not lines:
+        return [point for section in card_values(scores) for point in section.points][:most]
+    if scores.run["vary"]:
+        return [_setting_text(scores, line) for line in lines[:most]]
+    real, closing = _main_differences(scores, lines), []
+    tested = [rows for line in lines for v in scores.others if (rows := _differences(scores, line, v))]
+    if tested and not real:
+        closing.append(tr("No measure clearly differs from {first}.", first=scores.label(scores.first)))
+    if unlike := [v for v in scores.others if any(scores.is_incomparable(line, v) for line in lines)]:
+        closing.append(
+            tr(
+                "Measures that mean something else in {names} get no verdict.",
+                names=listing(map(scores.label, unlike)),
+            )
+        )
+    unsaid = [line for line in lines if not any(_difference_text(scores, line, v) for v in scores.others)]
+    figures = [text for line in unsaid if (text := _figures_text(scores, line))]
+    if not real:
+        return [*closing, *figures][:most]
+    return [*real[: most - len(closing)], *closing, *figures[: max(0, 3 - len(real) - len(closing))]]
+
+
+def value_points(scores: Scores, metric: str) -> Iterator[str]:
+    lines = [line for line in scores.lines if line.metric == metric]
     for variant in scores.variants:
-        found = (_quoted(scores, line, variant) for line in scores.lines if line.metric == metric)
-        if rows := sorted(filter(None, found), key=lambda row: -row.estimate):
-            each = tr("; ").join(f"{term(str(row.key))} {figure_text(row)}" for row in rows)
+        rows = {line.key_text: row for line in lines if (row := scores.figure(line, variant, scores.quoted))}
+        if ranked := sorted(rows, key=lambda name: -rows[name].estimate):
             yield tr(
                 "{title}: {figure} ({basis}).",
                 title=scores.label(variant),
-                figure=each,
-                basis=basis_text(without_opponent(rows[0])),
+                figure=tr("; ").join(f"{name} {figure_text(rows[name])}" for name in ranked),
+                basis=basis_text(without_opponent(rows[ranked[0]])),
             )
 
 
-def card_values(scores: Scores) -> list[Finding]:
+def card_values(scores: Scores) -> list[Section]:
     found = (
-        Finding(translate(heading), list(_value_points(scores, metric)))
+        Section(translate(heading), list(value_points(scores, metric)), plots=[metric.replace("_", "-")])
         for metric, heading in _VALUE_HEADINGS.items()
     )
-    return [finding for finding in found if finding.points]
-
-
-def findings(scores: Scores) -> list[Finding]:
-    if scores.run["vary"]:
-        found = [_across_sweep(scores)]
-    else:
-        found = [_against_first(scores, variant) for variant in scores.others]
-    if not any(finding.points for finding in found):  # One variant, or no measure that is compared.
-        found = [_alone(scores, variant) for variant in scores.variants]
-    found = [finding for finding in found if finding.points]
-    return found if found and scores.run["vary"] else found + card_values(scores)
+    return [section for section in found if section.points]

@@ -6,12 +6,14 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from experiments.comparison import card_value
+from experiments.comparison.distributions import DISTRIBUTION, DISTRIBUTIONS, TalliedRun
+from experiments.comparison.likeness import incomparable
 from experiments.comparison.measures import SELF_PLAY, Matchup, Measure, even_share
 from experiments.comparison.scorecard import SCORECARD, margin_of
 from experiments.core.estimates import Estimates, ResultRow, Run, simulated, stamp
 from experiments.core.experiment import Experiment, bot_digests, command_line, describe_variant
-from sim.analysis.paired import FIRST, THIS, Arm, PairedRun
-from sim.analysis.schema import Schema
+from sim.analysis.paired import FIRST, THIS, Arm
+from sim.analysis.schema import ONE, Schema
 from sim.execution.runner import Task
 from sim.players.spec import Player, specs
 from sim.stats.inference import LEVEL, holm, judge
@@ -31,7 +33,7 @@ class Condition(NamedTuple):
     matchup: Matchup
     player: Player
     places: Sequence[int]  # of those variants
-    run: PairedRun
+    run: TalliedRun
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Comparison(Experiment):
     # Of a sweep: what was changed, and the values of each option, whose product the variants are.
     swept: Variant[Any] | None = None
     vary: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    distributions: Sequence[str] = ()  # names in `DISTRIBUTIONS`
 
     @cached_property
     def names(self) -> list[str]:
@@ -59,6 +62,10 @@ class Comparison(Experiment):
     def _schemas(self) -> list[Schema]:
         return [variant.schema() for variant in self.variants]
 
+    @cached_property
+    def _incomparable(self) -> list[list[str]]:
+        return [incomparable(variant, self.variants[0]) for variant in self.variants]
+
     def _measures(self, matchup: Matchup, place: int) -> list[Measure]:
         return [m for m in self.measures if m.matchup == matchup and m.applies_to(self._schemas[place])]
 
@@ -68,12 +75,20 @@ class Comparison(Experiment):
             matchup.players(player, variant),
             self.with_card_values and matchup == SELF_PLAY,
         )
-        if not (players and (measures or with_card_values)):
+        if not players:
             return None
+        kept = [
+            n.removesuffix(DISTRIBUTION) for n in self.distributions if DISTRIBUTIONS[n].matchup == matchup
+        ]
+        simulation = matchup.simulation(players, variant, kept)
+        if not (measures or with_card_values or simulation.metrics):
+            return None
+        # An arm needs at least one feature.
+        columns = [column for measure in measures for column in measure.columns(schema)] or [ONE]
         return Arm(
-            matchup.simulation(players, variant),
+            simulation,
             schema,
-            {column.name: column.read for measure in measures for column in measure.columns(schema)},
+            {column.name: column.read for column in columns},
             {name: derive for measure in measures for name, derive in measure.derived(schema).items()},
             card_value.features(schema) if with_card_values else {},
             list(schema.valued) if with_card_values else [],
@@ -83,11 +98,15 @@ class Comparison(Experiment):
     @cached_property
     def _conditions(self) -> list[Condition]:
         conditions = []
+        matchups = [
+            *(m.matchup for m in self.measures),
+            *(DISTRIBUTIONS[n].matchup for n in self.distributions),
+        ]
         for player in self.players:
-            for matchup in dict.fromkeys([SELF_PLAY, *(measure.matchup for measure in self.measures)]):
+            for matchup in dict.fromkeys([SELF_PLAY, *matchups]):
                 arms = {i: p for i in range(len(self.variants)) if (p := self._arm(matchup, player, i))}
                 if arms:
-                    conditions.append(Condition(matchup, player, list(arms), PairedRun(list(arms.values()))))
+                    conditions.append(Condition(matchup, player, list(arms), TalliedRun(list(arms.values()))))
         return conditions
 
     def tasks(self, seed: int) -> list[Task]:
@@ -143,6 +162,7 @@ class Comparison(Experiment):
             is_compared = (
                 place
                 and measure.phrases
+                and measure.name not in self._incomparable[place]
                 and condition.places[0] == 0
                 and measure.applies_to(self._schemas[0])
             )
@@ -151,6 +171,10 @@ class Comparison(Experiment):
                 margin = margin_of(measure.scale, max(candidate.value for candidate in theirs))
                 more = {"against": self.names[0], "margin": margin, "p_value": test.p}
                 yield row(measure.name + DIFFERENCE, measure.key, test.estimate, scale, **more)
+        for kept in arm.simulation.metrics:
+            for key, found, trials in condition.run.tally_of(number, task_totals).figures(kept):
+                if key is not None:
+                    yield replace(row(kept.name + DISTRIBUTION, key, found, "share"), trials=trials)
         if arm.private:
             for metric, key, found in card_value.estimates(
                 condition.run.private(number, task_totals), schema
@@ -170,6 +194,7 @@ class Comparison(Experiment):
             "even": even_share(schema),
             "paired": variant.deck() == self.variants[0].deck() and not self.independent,
             "not_applicable": list(dict.fromkeys(lacking)),  # metrics, or keys of one
+            "incomparable": self._incomparable[place],  # with the first variant
         }
 
     def record(self, seed: int) -> Run:
@@ -185,6 +210,9 @@ class Comparison(Experiment):
             keys = list(dict.fromkeys(key for schema in self._schemas for key in schema.valued))
             for name, (title, meaning) in card_value.METRICS.items():
                 metrics[name] = {"title": title, "meaning": meaning, "group": card_value.GROUP, "keys": keys}
+        for name in self.distributions:
+            title, axis, _ = DISTRIBUTIONS[name]
+            metrics[name] = {"title": title, "form": "distribution", "axis": axis, "keys": []}
         return stamp(command) | {
             "variants": [self._about(place) for place in range(len(self.variants))],
             "swept": self.swept.name if self.swept else None,

@@ -1,12 +1,19 @@
 """Looks things up in a result of `compare` or `sweep`."""
 
+from copy import copy
 from dataclasses import replace
+from itertools import product
 from typing import Any, NamedTuple
 
 from experiments.comparison.experiment import DIFFERENCE
-from experiments.comparison.scorecard import GROUPS
-from experiments.core.estimates import Estimates, ResultRow, all_rows
+from experiments.comparison.likeness import incomparable_in_record
+from experiments.comparison.scorecard import GROUPS, SCORECARD
+from experiments.core.estimates import Estimates, ResultRow, all_rows, rows_of
 from experiments.render.i18n import Verbatim, term, tr, translate, variant_text
+
+# A saved result is shown in today's words, which are the ones that have translations.
+_WORDING = {m.name: {"title": m.title, "meaning": m.meaning} for m in SCORECARD}
+_PHRASES = {m.name: {"phrases": m.phrases} for m in SCORECARD if m.phrases}
 
 
 class Line(NamedTuple):
@@ -18,6 +25,8 @@ class Line(NamedTuple):
 
     @property
     def key_text(self) -> str:
+        if self.metric == "card_worth" and str(self.key).endswith("bombs"):
+            return tr("{key} (an association)", key=term(str(self.key)))
         return tr("{share} noise", share=self.key) if self.metric == "luck_share" else term(self.key or "")
 
     @property
@@ -36,18 +45,54 @@ class Scores:
         }
         self.first, *self.others = self.variants
         self.players: list[str] = str(run["players"]).split(",")
+        self.quoted = "planner" if "planner" in self.players else self.players[-1]  # in findings and titles
+        self._result = result
+        first = self.variants[self.first]
+        self._incomparable = {v: incomparable_in_record(self.variants[v], first) for v in self.others}
         self._rows = {
             (r.metric, r.key, r.variant, str(r.players).partition(",")[0]): r for r in all_rows(result)
         }
         self.lines = [
-            Line(name, key, about) for name, about in run["metrics"].items() for key in about["keys"]
+            Line(name, key, about | _WORDING.get(name, {}) | _PHRASES.get(name, {}))
+            for name, about in run["metrics"].items()
+            for key in about["keys"]
         ]
+
+    def quoting(self, player: str) -> "Scores":
+        """Return the same scores for just this player."""
+        scores = copy(self)
+        scores.players, scores.quoted = [player], player
+        return scores
 
     def figure(self, line: Line, variant: str, player: str) -> ResultRow | None:
         return self._rows.get((line.metric, line.key, variant, player))
 
     def difference(self, line: Line, variant: str, player: str) -> ResultRow | None:
+        if self.is_incomparable(line, variant):  # An older result has such differences.
+            return None
         return self._rows.get((line.metric + DIFFERENCE, line.key, variant, player))
+
+    def is_incomparable(self, line: Line, variant: str) -> bool:
+        """Whether this variant and the first both have the measure, but it means something else in each."""
+        is_in_both = self.applies(line, variant) and self.applies(line, self.first)
+        return is_in_both and line.metric in self._incomparable.get(variant, ())
+
+    @property
+    def compared(self) -> list[Line]:
+        """The lines that have any difference from the first variant."""
+        pairs = list(product(self.others, self.players))
+        return [line for line in self.lines if any(self.difference(line, *pair) for pair in pairs)]
+
+    def is_alike(self, line: Line) -> bool:
+        return not any(line.metric in self._incomparable.get(row.variant, ()) for row in self.found(line))
+
+    def distributions(self, metric: str, player: str) -> dict[str, list[ResultRow]]:
+        """Return the rows of each variant that has this distribution."""
+        found: dict[str, list[ResultRow]] = {}
+        for row in rows_of(self._result, metric):
+            if row.players == player:
+                found.setdefault(row.variant, []).append(row)
+        return found
 
     def found(self, line: Line, player: str | None = None) -> list[ResultRow]:
         rows = (

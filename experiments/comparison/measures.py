@@ -53,7 +53,10 @@ class Matchup(NamedTuple):
             return [player, *read_players(f"{player.name}:{self.against}")]
         return None
 
-    def simulation(self, players: Sequence[Player], variant: Variant[Any]) -> Simulation:
+    def simulation(
+        self, players: Sequence[Player], variant: Variant[Any], kept: Sequence[str] = ()
+    ) -> Simulation:
+        """Return the simulation, with only the distributions that `kept` names among its metrics."""
         if self.matches:
             variant = variant.for_matches()
         simulation = variant.play_simulation(players, self.matches)
@@ -61,7 +64,8 @@ class Matchup(NamedTuple):
             simulation = replace(
                 simulation, seatings=REPLAYS, replaying=True, chunk=max(1, simulation.chunk // REPLAYS)
             )
-        return replace(simulation, metrics=[], watching=self == SELF_PLAY)
+        metrics = [m for m in simulation.metrics if m.name in kept and m.form == "distribution"]
+        return replace(simulation, metrics=metrics, watching=self == SELF_PLAY)
 
 
 SELF_PLAY = Matchup()

@@ -7,13 +7,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from experiments.comparison import extremes
 from experiments.comparison.lookup import Line, Scores, without_opponent
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.render import style
 from experiments.render.fonts import legible
 from experiments.render.i18n import Verbatim, listing, paragraph, player_text, tr, translate, variant_text
-from experiments.render.numbers import HOW_TO_READ, basis_text, figure_text
+from experiments.render.numbers import HOW_TO_READ, basis_text, figure_text, value_text
 
 _AXIS = {"share": N_("Share"), "gap": N_("Percentage points")}
 _MOST_MEANINGS = 2  # that a caption has room for
@@ -25,6 +26,8 @@ def plot_scores(scores: Scores, metrics: Sequence[str]) -> Figure:
     if metrics == ["luck_share"]:
         lines.sort(key=lambda line: float(str(line.key).rstrip("%")))
     size = style.PANEL
+    if len(scores.run["vary"]) == 2 and style.has_given_axes():
+        scores = scores.quoting(scores.quoted)
     if len(scores.run["vary"]) == 2:
         draws = [
             partial(_heat_map, line, player)
@@ -41,7 +44,7 @@ def plot_scores(scores: Scores, metrics: Sequence[str]) -> Figure:
             (len({(r.variant, r.key) for line in group for r in scores.found(line)}) for group in groups),
             default=1,
         )
-        size = size[0], max(2.6, 1.7 + 0.11 * (len(scores.players) + 1) * most)
+        size = size[0], max(2.8, 1.9 + 0.11 * (len(scores.players) + 1) * most)
     across = 2 if len(draws) <= 6 or len(scores.run["vary"]) == 2 else 3
     subject = scores.run["swept"] or (None if scores.others else scores.first)
     caption = _caption(scores, lines)
@@ -64,8 +67,21 @@ def _caption(scores: Scores, lines: Sequence[Line]) -> str:
         *(meanings if len(meanings) <= _MOST_MEANINGS else ()),
         N_("A dashed line marks an even share.") if has_even else "",
         tr("Samples: {samples}.", samples=samples),
+        tr("Titles quote {player}.", player=player_text(scores.quoted))
+        if scores.players[1:] and len(scores.run["vary"]) < 2
+        else "",
         HOW_TO_READ if len(scores.run["vary"]) == 2 else style.INTERVALS,
     )
+
+
+def _title(scores: Scores, lines: Sequence[Line]) -> str:
+    """State what the quoted player's figures show."""
+    found = [(row, line) for line in lines for row in scores.found(line, scores.quoted)]
+    if len(lines) == 1 or not found:
+        return extremes.sentence(scores, lines[0], is_title=True)
+    low, high = (pick((row for row, _ in found), key=lambda row: row.estimate) for pick in (min, max))
+    title = translate(lines[0].about["title"])
+    return tr("{title}: from {low} to {high}", title=title, low=value_text(low), high=value_text(high))
 
 
 def _is_win_rate(line: Line) -> bool:
@@ -91,22 +107,13 @@ def _dots(lines: Sequence[Line], axes: Axes, scores: Scores) -> None:
         shift = (number - (len(scores.players) - 1) / 2) * 0.6 / len(scores.players)
         style.draw_across(axes, [y + shift for y in rows], list(rows.values()), player_text(player), number)
     scale = scores.found(lines[0])[0].scale
-    style.label_across(axes, lines[0].about["title"], _AXIS.get(scale, lines[0].about["title"]), names, scale)
+    style.label_across(axes, _title(scores, lines), _AXIS.get(scale, lines[0].about["title"]), names, scale)
     if scale == "gap":
         axes.axvline(0, **style.EVEN)
     elif _is_win_rate(lines[0]):
         for y, (variant, _) in enumerate(places):
             axes.plot([scores.variants[variant]["even"]] * 2, [y - 0.5, y + 0.5], **style.EVEN)
-    axes.legend(
-        loc="lower right",
-        bbox_to_anchor=(1, 1),
-        ncols=len(scores.players),
-        frameon=False,
-        fontsize=9,
-        borderaxespad=0,
-        columnspacing=0.6,
-        handletextpad=0,
-    )
+    style.legend_above(axes)
 
 
 def _curve(line: Line, axes: Axes, scores: Scores) -> None:
@@ -136,7 +143,9 @@ def _curve(line: Line, axes: Axes, scores: Scores) -> None:
     elif len(xs) <= 16:
         axes.set_xticks(xs)
     scale = scores.found(line)[0].scale
-    style.label(axes, line.label, Verbatim(option), _AXIS.get(scale, line.label), percent=scale == "share")
+    style.label(
+        axes, _title(scores, [line]), Verbatim(option), _AXIS.get(scale, line.label), percent=scale == "share"
+    )
     axes.yaxis.set_major_formatter(style.tick_text(scale))
     if scale == "gap":
         axes.axhline(0, **style.EVEN)
@@ -175,7 +184,11 @@ def _heat_map(line: Line, player: str, axes: Axes, scores: Scores) -> None:
     bar = axes.figure.colorbar(image, ax=axes, format=style.tick_text(scale), pad=0.02)
     bar.set_label(translate(_AXIS.get(scale, "")))
     style.label(
-        axes, listing([line.label, player_text(player)]), Verbatim(across), Verbatim(down), percent=False
+        axes,
+        _title(scores.quoting(player), [line]),
+        Verbatim(f"{across} ({player_text(player)})"),
+        Verbatim(down),
+        percent=False,
     )
     axes.set_xticks(range(len(columns)), columns, fontsize=8)
     axes.set_yticks(

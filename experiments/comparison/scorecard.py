@@ -25,7 +25,7 @@ FAIRNESS, SKILL, PACE, SWING, MATCHES = GROUPS = (
 USE = "What using a card is worth"
 NOISES = (5, 2, 10)  # percent; variants are compared at the first
 
-_AGAINST_WEAKER, _MATCHES = Matchup(10, "weaker"), Matchup(100, matches=True)
+_AGAINST_WEAKER, IN_MATCHES = Matchup(10, "weaker"), Matchup(100, matches=True)
 _SQUARED_POINTS = Column(
     "squared_points", lambda rounds: np.sum(rounds["points"] ** 2, axis=0), needs=["points"]
 )
@@ -104,7 +104,8 @@ SCORECARD: list[Measure] = [
             "luck_share",
             "Share that the deal explains",
             "How much of who wins is settled by the deal, when it is replayed with this share of turns "
-            "played at random. It depends on that noise and on these players.",
+            "played at random. It depends on that noise and on these players. A low share does not show "
+            "skill, since random play has one too.",
             key=f"{noise}%",
             group=SKILL,
             matchup=Matchup(50, noise=noise),
@@ -118,7 +119,7 @@ SCORECARD: list[Measure] = [
         "The length of a game, passes included.",
         group=PACE,
         scale="count",
-        phrases=("Games are longer", "Games are shorter"),
+        phrases=("Games take more turns", "Games take fewer turns"),
     ),
     Ratio(
         "decision_rate",
@@ -152,7 +153,7 @@ SCORECARD: list[Measure] = [
         "Bombs played, of every kind.",
         group=SWING,
         scale="count",
-        phrases=("More bombs are played", "Fewer bombs are played"),
+        phrases=("Games have more bombs", "Games have fewer bombs"),
     ),
     Ratio(
         "one_sided_rate",
@@ -189,7 +190,7 @@ SCORECARD: list[Measure] = [
         "How many rounds it takes to pass A.",
         group=MATCHES,
         scale="count",
-        matchup=_MATCHES,
+        matchup=IN_MATCHES,
         phrases=("Matches take more rounds", "Matches take fewer rounds"),
     ),
     Ratio(
@@ -200,7 +201,7 @@ SCORECARD: list[Measure] = [
         "ends_match",
         group=MATCHES,
         scale="count",
-        matchup=_MATCHES,
+        matchup=IN_MATCHES,
         phrases=("Matches take more turns", "Matches take fewer turns"),
     ),
     OfMetric(
@@ -208,7 +209,8 @@ SCORECARD: list[Measure] = [
         "Last winner wins again",
         "The share of a match's games won by the winner of the game before.",
         group=MATCHES,
-        matchup=_MATCHES,
+        matchup=IN_MATCHES,
+        phrases=("The last winner wins again more often", "The last winner wins again less often"),
     ),
     OfMetric(
         "snowball",
@@ -217,17 +219,9 @@ SCORECARD: list[Measure] = [
         metric="repeat_win_rate",
         group=MATCHES,
         scale="gap",
-        matchup=_MATCHES,
+        matchup=IN_MATCHES,
         above_even=True,
         phrases=("A win snowballs more", "A win snowballs less"),
     ),
     *(use_worth(restriction, 100) for restriction in RESTRICTIONS),
 ]
-
-# The short questions, and whether more of each measure speaks for a yes or a no.
-QUESTIONS = {
-    "Fairer?": {"leader_advantage": -1, "seat_spread": -1},
-    "Swingier?": {"bombs_played": 1, "one_sided_rate": 1, "payment_spread": 1, "comeback_rate": 1},
-    "Longer?": {"turns": 1},
-    "More skilful?": {"skill_edge": 1, "luck_share": -1},
-}

@@ -11,15 +11,14 @@ from experiments.core.estimates import Estimates, parts_of
 from experiments.paper.report import page as paper_page
 from experiments.render.document import Document, Page, Table
 from experiments.render.i18n import read_language, tr, translate, use_language
-from experiments.render.numbers import HOW_TO_READ
+from experiments.render.numbers import HOW_TO_READ, sample_text
 from experiments.simulation import page as simulation_page
 from sim.errors import InputError
 from sim.parsing import match_name
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
-
-    pass
 
 _PAGES = {
     "odds": simulation_page.page,
@@ -33,10 +32,12 @@ _PAGES = {
 
 def _of_parts(result: Estimates) -> Page:
     """Show each part's single figures, for a run that stopped before its own tables could be made."""
-    documents = [simulation_page.document(part, brief=True) for part in parts_of(result).values()]
-    tables = [Table(each.title, each.tables[0].columns, each.tables[0].lines) for each in documents]
+    firsts = (
+        (part, simulation_page.document(part, brief=True).tables[0]) for part in parts_of(result).values()
+    )
+    tables = [Table(sample_text(part.run), first.columns, first.lines) for part, first in firsts]
     whole = Document(result.run["repeat"], [translate(HOW_TO_READ)], tables)
-    return Page(whole, whole, {}, [])
+    return Page(whole, whole, {}, [], one_screen=False)
 
 
 def page_of(result: Estimates) -> Page:
@@ -56,19 +57,20 @@ def own_text(result: Estimates) -> str:
     return json.dumps(result.run, ensure_ascii=False)
 
 
-def plot(result: Estimates, metric: str | None, language: str) -> "Figure":
-    from experiments.render import fonts
+def plot(result: Estimates, metric: str | None, language: str, axes: "Axes | None" = None) -> "Figure":
+    from experiments.render import fonts, style
 
     with use_language(read_language(language)):
         if fonts.needs_chinese(own_text(result)) and not fonts.chinese_font():
             warnings.warn(fonts.NO_FONT, stacklevel=3)
-        with fonts.lettering(own_text(result)):
+        with fonts.lettering(own_text(result)), style.drawing_on(axes):
             if result.run["command"] in ("reproduce", "hand"):
                 if not (plots := page_of(result).plots):
                     raise InputError("There is nothing to plot: give a full hand or an endgame.")
                 return plots[next(iter(plots)) if metric is None else match_name("plot", metric, plots)]()
             names = list(result.run["metrics"])
-            names = names if metric is None else [match_name("metric", metric, names)]
+            known = [*names, comparison_page.DIFFERENCES] if "variants" in result.run else names
+            names = names if metric is None else [match_name("metric", metric, known)]
             return (
                 comparison_page.plot(result, names)
                 if "variants" in result.run

@@ -103,9 +103,8 @@ def save_result(result: Estimates, folder: Path, jobs: int) -> Path:
     _write(folder / f"{stem}.json", result.to_json())
     for file, table in page.exports.items():
         if isinstance(table, Table):
-            _save_tables(
-                inside / file, table.frame(), Document(page.whole.title, [translate(HOW_TO_READ)], [table])
-            )
+            notes = [translate(HOW_TO_READ)] if table.is_simulated else []
+            _save_tables(inside / file, table.frame(), Document(page.whole.title, notes, [table]))
         else:
             _save_rows(inside / file, table, simulation_page.document(table))
     _write(folder / name, html.html(result, page, save_plots(result, page, inside, jobs)))

@@ -1,7 +1,7 @@
 """Tables and findings for people, written once for every format."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from experiments.core.estimates import Estimates, ResultRow
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Cell = ResultRow | str | int | float | None
+MOST_FINDINGS = 5  # that fit a phone's first screen above a plot
 NOT_APPLICABLE = N_("n/a")
 _SUFFIXES = {
     "low": N_("_low"),
@@ -46,6 +47,11 @@ class Table:
         ]
         self.lines = [[translate(cell) if isinstance(cell, str) else cell for cell in line] for line in lines]
 
+    @property
+    def is_simulated(self) -> bool:
+        cells = (cell for line in self.lines for cell in line)
+        return any(isinstance(cell, ResultRow) and cell.method == "simulated" for cell in cells)
+
     def texts(self) -> list[list[str]]:
         return [[_text(cell) for cell in line] for line in self.lines]
 
@@ -71,18 +77,54 @@ class Table:
         return pl.DataFrame(columns, strict=False)
 
 
-class Finding(NamedTuple):
+class CardRow(NamedTuple):
+    """Some cards of a position, such as a hand or the play on the table."""
+
+    label: str
+    cards: Sequence[str]  # named as in transcripts: S10, JOKER_B, BAN_RED
+    hidden: int = 0  # how many more lie face down
+
+
+class Position(NamedTuple):
+    """A moment of a game. A page draws its cards, and other formats name them."""
+
+    rows: Sequence[CardRow]
+    caption: str = ""
+    command: str = ""  # that replays it
+
+
+@dataclass(frozen=True)
+class Section:
+    """One question and its answer. Its texts are already in the current language.
+
+    A page shows the heading, the answer, the first plot, the points, the positions and the `tables`. It folds
+    away the other plots and the `details`.
+    """
+
     heading: str
-    points: Sequence[str]
-    lead: str = ""  # the short answer
+    points: Sequence[str] = ()
+    answer: str = ""
+    _: KW_ONLY
+    plots: Sequence[str] = ()  # keys of `Page.plots`
+    positions: Sequence[Position] = ()
+    tables: Sequence[Table] = ()
+    details: Sequence[Table] = ()
 
 
 @dataclass(frozen=True)
 class Document:
     title: str
     notes: Sequence[str]
-    tables: Sequence[Table]
-    findings: Sequence[Finding] = ()
+    tables: Sequence[Table]  # those that belong to no section
+    sections: Sequence[Section] = ()
+    _: KW_ONLY
+    summary: Sequence[str] = ()  # up to `MOST_FINDINGS` short findings with their numbers, which come first
+    position: Position | None = None  # what the findings are about
+
+    @property
+    def all_tables(self) -> list[Table]:
+        inside = (table for section in self.sections for table in (*section.tables, *section.details))
+        return [*inside, *self.tables]
 
 
 @dataclass(frozen=True)
@@ -94,6 +136,9 @@ class Page:
     plots: Mapping[str, Callable[[], "Figure"]]  # by file name
     method: Sequence[str]
     exports: Mapping[str, Table | Estimates] = field(default_factory=dict)  # saved as files of these names
+    _: KW_ONLY
+    lead: str | None = None  # the plot that stands beside the summary
+    one_screen: bool = True  # whether a terminal leaves out the parts of `brief` that would overflow a screen
 
 
 def plain_columns(*headings: str) -> list[Column]:

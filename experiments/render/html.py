@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from experiments.core.estimates import Estimates
 from experiments.core.marks import N_
+from experiments.render.cards import face_of
 from experiments.render.document import Document, Page, Table, plain_columns
 from experiments.render.i18n import Verbatim, language, tr, variant_text
 from variants.options import option_text
@@ -37,13 +38,16 @@ class Picture(NamedTuple):
 
 @cache
 def _templates() -> Environment:
-    return Environment(
+    environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals.update(tr=tr, translate=tr)
+    environment.filters["face"] = face_of
+    return environment
 
 
 def _settings(run: Mapping[str, Any]) -> Table:
@@ -75,14 +79,14 @@ def _settings(run: Mapping[str, Any]) -> Table:
 def html(result: Estimates, page: Page, pictures: Mapping[str, Picture]) -> str:
     from experiments.render import fonts
 
+    placed = {page.lead, *(name for section in page.whole.sections for name in section.plots)}
     render = partial(
         _templates().get_template("report.html").render,
-        tr=tr,
-        translate=tr,
         lang="zh-Hans" if language() == "zh" else "en",
         run=result.run,
         page=page,
         pictures=pictures,
+        other_plots=[name for name in pictures if name not in placed],
         settings=_settings(result.run),
     )
     plain = render(font=None, warning=None)

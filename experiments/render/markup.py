@@ -1,15 +1,17 @@
 """Documents as Markdown and LaTeX, and tables as CSV. In each, whatever is text stays text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from math import floor
+from textwrap import indent
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
-from experiments.render.document import Document, Table
-from experiments.render.i18n import language
+from experiments.render.cards import row_text
+from experiments.render.document import Document, Position, Table
+from experiments.render.i18n import language, tr
 
 if TYPE_CHECKING:
     import polars as pl
@@ -56,6 +58,15 @@ _BEYOND_PDFLATEX = re.compile("[^\x00-\x7fÀ-ÏÑ-Ýß-ïñ-ýÿ]+")
 _MARKDOWN = re.compile(
     r"(?P<command>`cardlab [\w -]+`)|[\\|*~$`]|(?<![^\W_])_|_(?![^\W_])|\](?=[(:\[])|^[#>]|^[+-](?=\s)|#$"
 )
+# What is set as mathematics: a power such as 1 − (1 − p)^(4n), a lone k, n or p, and a number's minus sign.
+_MATHS = re.compile(
+    r"((?:\d+ [−+] )?\([\da-z −+/]+\)\^(?:\(\w+\)|\w)"
+    r"|(?<![\w'’=.\\{-])\d*[knp](?![\w/'’=-])"
+    r"|(?<![^\s\[(])-(?=\d))",
+    re.ASCII,
+)
+_OWN_NUMBER = re.compile(r"^(Table \d+\.|表 ?\d+[.．：:\s])\s*")  # LaTeX numbers a caption itself.
+_LONGEST_FLOAT = 30  # lines
 _LETTERS_A_LINE = 75  # of a LaTeX table, beyond which its columns wrap
 _LONGEST_WORD = 14
 
@@ -79,8 +90,8 @@ def escaped(text: str) -> str:
     return re.sub(r"<(?=\S)", "&lt;", re.sub(r"&(?=\S)", "&amp;", text))
 
 
-def _table_markdown(table: Table) -> Iterator[str]:
-    yield f"## {escaped(table.title)}"
+def _table_markdown(table: Table, level: str = "##") -> Iterator[str]:
+    yield f"{level} {escaped(table.title)}"
     if questions := [
         f"- **{escaped(c.heading)}:** {escaped(c.question)}" for c in table.columns if c.question
     ]:
@@ -90,21 +101,47 @@ def _table_markdown(table: Table) -> Iterator[str]:
     yield from map(escaped, table.notes)
 
 
+def _points_markdown(points: Sequence[str]) -> str:
+    return "\n".join(f"- {escaped(point)}" for point in points)
+
+
+def _position_markdown(position: Position) -> Iterator[str]:
+    yield _points_markdown(
+        [tr("{subject}: {text}", subject=row.label, text=row_text(row)) for row in position.rows]
+    )
+    yield escaped(position.caption)
+    yield indent(position.command, "    ")
+
+
 def markdown(document: Document) -> str:
-    blocks = [f"# {escaped(document.title)}", *map(escaped, document.notes)]
-    for heading, points, lead in document.findings:
+    blocks = [f"# {escaped(document.title)}"]
+    if document.position:
+        blocks += _position_markdown(document.position)
+    blocks += [_points_markdown(document.summary), *map(escaped, document.notes)]
+    for section in document.sections:
         blocks += [
-            f"## {escaped(heading)}",
-            escaped(lead),
-            "\n".join(f"- {escaped(point)}" for point in points),
+            f"## {escaped(section.heading)}",
+            escaped(section.answer),
+            _points_markdown(section.points),
         ]
+        for position in section.positions:
+            blocks += _position_markdown(position)
+        for table in (*section.tables, *section.details):
+            blocks += _table_markdown(table, "###")
     blocks += [block for table in document.tables for block in _table_markdown(table)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
+def _maths(formula: str) -> str:
+    return "$" + re.sub(r"\^\((\w+)\)", r"^{\1}", formula.replace("−", "-")) + "$"
+
+
 def _tex(text: str) -> str:
     """English compiles with pdflatex, even where users' own names and conditions are in Chinese."""
-    text = text.translate(str.maketrans(_LATEX))
+    signs = str.maketrans(_LATEX)
+    # Splitting on a group puts the formulas at the odd places.
+    pieces = enumerate(_MATHS.split(text))
+    text = "".join(_maths(piece) if place % 2 else piece.translate(signs) for place, piece in pieces)
     return _BEYOND_PDFLATEX.sub(_letters_or_codes, text) if language() == "en" else text
 
 
@@ -147,9 +184,17 @@ def _latex_template() -> "Template":
         loader=PackageLoader(__package__),
     )
     environment.filters["tex"] = _tex
+    environment.filters["unnumbered"] = lambda title: _OWN_NUMBER.sub("", title)
     return environment.get_template("tables.tex")
 
 
 def latex(document: Document) -> str:
-    """Return the tables, to be input into a LaTeX document."""
-    return _latex_template().render(document=document, column_layout=_column_layout)
+    """Return the tables and their notes, to be input into a LaTeX document.
+
+    One short table is an ordinary float. Longer ones, or several, stay in place and may break across pages.
+    """
+    tables = document.all_tables
+    floats = len(tables) == 1 and len(tables[0].lines) <= _LONGEST_FLOAT
+    return _latex_template().render(
+        tables=tables, notes=document.notes, floats=floats, column_layout=_column_layout
+    )

@@ -1,5 +1,6 @@
 """Figures as text, with as many digits as their intervals justify."""
 
+import re
 from math import floor, log10
 
 from experiments.core.estimates import Estimates, ResultRow, Run
@@ -30,6 +31,11 @@ def figure_text(row: ResultRow | None) -> str:
     if row.scale in ("gap", "signed") and row.estimate > _ROUNDING_ERROR:
         text = "+" + text
     return tr("{figure} pts", figure=text) if row.scale == "gap" else Verbatim(text)
+
+
+def value_text(row: ResultRow) -> str:
+    """Write a figure without its interval, for the title of a plot that draws the interval."""
+    return Verbatim(re.sub(r" (±\S+|\[.*\])", "", figure_text(row)))
 
 
 def _bare_text(row: ResultRow, factor: int, sign: str) -> str:

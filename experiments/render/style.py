@@ -1,20 +1,24 @@
 """What all plots share. Colours are Okabe and Ito's, and never the only thing that tells series apart."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from math import ceil
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 from rich.cells import cell_len
 
+from experiments.core.distributions import Bin
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.render.fonts import CHINESE, legible
 from experiments.render.i18n import term, tr, translate
+from sim.errors import InputError
 from sim.stats.metrics import Scale
 
 SKY, BLUE, ORANGE, GREEN, VERMILION, PURPLE = "#56B4E9", "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"
@@ -43,19 +47,58 @@ _CAPTION_LINE = 0.17
 _CAPTION_LETTERS = 15  # an inch
 _HEAD_LETTERS = 8
 _LONGEST_LABEL = 36
+_TITLE_LETTERS = 10.5  # an inch
+_given_axes: ContextVar[Axes | None] = ContextVar("given_axes", default=None)
+
+
+@contextmanager
+def drawing_on(axes: Axes | None) -> Iterator[None]:
+    """Make plots in this block use the caller's own axes, if there are any, in place of a new figure."""
+    token = _given_axes.set(axes)
+    try:
+        yield
+    finally:
+        _given_axes.reset(token)
+
+
+def has_given_axes() -> bool:
+    return _given_axes.get() is not None
+
+
+def _on_given_axes(axes: Axes, panels: int, captions: Iterable[str]) -> tuple[Figure, list[Axes]]:
+    if panels > 1:
+        raise InputError(
+            f"This plot has {panels} panels, and ax= holds one. Name one metric, or leave out ax=."
+        )
+    text = "\n".join(_caption_lines(captions, _inches(axes)))
+    place: Any = ("axes fraction", axes.xaxis.label)
+    axes.annotate(text, (0, 0), (0, -4), xycoords=place, textcoords="offset points", va="top", fontsize=7)
+    return cast(Figure, axes.get_figure(root=True)), [axes]
+
+
+def _inches(axes: Axes) -> float:
+    return axes.bbox.width / axes.figure.dpi
+
+
+def _caption_lines(captions: Iterable[str], width: float) -> list[str]:
+    letters = max(10, int(width * _CAPTION_LETTERS))
+    return [line for caption in captions for line in wrapped(legible(translate(caption)), letters)]
+
+
+def _title_lines(title: str, width: float) -> str:
+    lines = wrapped(legible(translate(title)), max(10, int(width * _TITLE_LETTERS)))
+    return "\n".join(lines[:2]) + "…" if lines[2:] and not has_given_axes() else "\n".join(lines)
 
 
 def new_figure(
     panels: int, across: int, captions: Iterable[str], panel: tuple[float, float] = PANEL, header: float = 0
 ) -> tuple[Figure, list[Axes]]:
     """A grid of panels, above captions that say what the figures rest on."""
+    if given := _given_axes.get():
+        return _on_given_axes(given, panels, captions)
     across = min(across, panels)
     down, width = ceil(panels / across), panel[0] * across
-    lines = [
-        line
-        for caption in captions
-        for line in wrapped(legible(translate(caption)), int(width * _CAPTION_LETTERS))
-    ]
+    lines = _caption_lines(captions, width)
     footer = _CAPTION_LINE * len(lines) + 0.08
     height = header + panel[1] * down + footer
     figure = Figure(figsize=(width, height))
@@ -80,6 +123,8 @@ def new_figure(
 
 def head(figure: Figure, text: str) -> None:
     """Write a heading over all the panels, for which `HEADER` leaves room."""
+    if has_given_axes():
+        return
     width, height = figure.get_size_inches()
     line, *rest = wrapped(legible(text), int(width * _HEAD_LETTERS))
     place = 0.1 / width, 1 - 0.12 / height
@@ -105,7 +150,7 @@ def tick_text(scale: Scale) -> FuncFormatter:
 
 
 def label(axes: Axes, title: str, x: str, y: str, *, percent: bool) -> None:
-    axes.set_title("\n".join(wrapped(legible(translate(title)), 64)[:2]), loc="left", fontsize=11, y=1.02)
+    axes.set_title(_title_lines(title, _inches(axes) + 0.6), loc="left", fontsize=10.5, y=1.02)
     y = tr("{title} (log scale)", title=translate(y)) if axes.get_yscale() == "log" else translate(y)
     axes.set(xlabel=legible(translate(x)), ylabel=legible(y))
     axes.yaxis.set_major_formatter(tick_text("share" if percent else "count"))
@@ -168,17 +213,41 @@ def label_across(axes: Axes, title: str, x: str, names: Sequence[str], scale: Sc
     """Label a plot whose values lie along the x axis, with a name for each line."""
     names = ["\n".join(wrapped(legible(name), _LONGEST_LABEL)[:3]) for name in names]
     longest = max(cell_len(line) for name in names for line in name.split("\n"))
-    box = axes.get_position()
-    taken = max(0.0, 0.068 * longest + 0.25 - _MARGINS[0]) / axes.figure.bbox.width * axes.figure.dpi
-    axes.set_position((box.x0 + taken, box.y0, box.width - taken, box.height))
-    axes.set_title(
-        legible(translate(title)),
-        loc="left",
-        fontsize=11,
-        x=-(taken + 0.1 * box.width) / (box.width - taken),
-        pad=18,
-    )
+    width, start = _inches(axes), 0.0
+    if not has_given_axes():
+        # The names get room at the left, and a legend gets a line under the title.
+        box = axes.get_position()
+        across, down = (pixels / axes.figure.dpi for pixels in axes.figure.bbox.size)
+        taken = max(0.0, 0.068 * longest + 0.25 - _MARGINS[0])
+        axes.set_position(
+            (box.x0 + taken / across, box.y0, box.width - taken / across, box.height - 0.2 / down)
+        )
+        width, start = width + _MARGINS[0], -(taken + _MARGINS[0] - 0.1) / (width - taken)
+    axes.set_title(_title_lines(title, width), loc="left", fontsize=10.5, x=start, y=1, pad=20)
     axes.set_yticks(range(len(names)), names, fontsize=8.5)
     axes.set(xlabel=legible(translate(x)), ylim=(len(names) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(tick_text(scale))
     axes.locator_params(axis="x", nbins=6)
+
+
+def legend_above(axes: Axes) -> None:
+    """Put the legend in the line that `label_across` leaves under the title."""
+    spacing: dict[str, Any] = {"borderaxespad": 0, "columnspacing": 0.6, "handletextpad": 0}
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, frameon=False, fontsize=8.5, **spacing)
+
+
+def label_bins(axes: Axes, bins: Sequence[Bin], axis: str) -> str:
+    """Set up the x axis for bins, and return its title."""
+    widths = {each.stop - each.start for each in bins}
+    if len(widths) > 1:
+        axes.set_xscale("symlog", base=2, linthresh=1, linscale=0.5)
+        axes.set_xticks([each.start for each in bins])
+        axes.xaxis.set_major_formatter(tick_text("count"))
+        axis = tr("{title} (log scale)", title=translate(axis))
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+        if (width := widths.pop()) > 1:
+            axis = tr("{title}, in bins of {width}", title=translate(axis), width=width)
+    if str(bins[-1].row.key).endswith("+"):
+        axis = tr("{title}; the last bin is {key}", title=translate(axis), key=bins[-1].row.key)
+    return axis

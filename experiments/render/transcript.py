@@ -6,12 +6,11 @@ from string import Formatter
 from rich.text import Text
 
 from experiments.core.marks import N_
+from experiments.render.cards import cards_text
 from experiments.render.i18n import listing, paragraph, player_text, term, tr, translate, variant_text
 from experiments.render.terminal import terminal
-from sim.cards.notation import shown
 from variants.interactive.protocol import Event
 
-_STYLES = {"black": "default"}
 _ACTIONS = {
     "tribute": N_("pays {cards} to seat {to}"),
     "return": N_("returns {cards} to seat {to}"),
@@ -22,12 +21,6 @@ _ACTIONS = {
     "pass": N_("passes"),
     "yield": "yields",
 }
-
-
-def cards_text(names: Iterable[str]) -> Text:
-    return Text(" ").join(
-        Text(translate(text), _STYLES.get(colour, colour)) for text, colour in map(shown, names)
-    )
 
 
 def _styled(wording: str, style: str = "", **fields: object) -> Text:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from experiments.core.estimates import Estimates, ResultRow, rows_of
 from experiments.core.marks import N_
 from experiments.paper.claims import FAILS, FOUND, HOLDS, REFERENCE, UNDECIDED, UNTESTABLE
-from experiments.render.document import Cell, Finding, Table, plain_columns
+from experiments.render.document import Cell, Section, Table, plain_columns
 from experiments.render.i18n import listing, paragraph, term, tr, translate
 from experiments.render.numbers import POINTS, basis_text, count_text, figure_text
 
@@ -124,7 +124,7 @@ def _figures(parts: Sequence[Part]) -> list[str]:
     return [paragraph(count, max(parts, key=lambda part: part.excess).text)]
 
 
-def findings(claims: Estimates) -> Iterator[Finding]:
+def findings(claims: Estimates) -> Iterator[Section]:
     """The verdicts, then each claim with its reason and figures."""
     numbered = dict(enumerate(claims.run["claims"].items(), 1))
     summaries = (
@@ -132,10 +132,10 @@ def findings(claims: Estimates) -> Iterator[Finding]:
         for verdict, wording in _SUMMARIES.items()
         if (numbers := listing(str(n) for n, (_, claim) in numbered.items() if claim["verdict"] == verdict))
     )
-    yield Finding(tr("The paper's claims"), [], paragraph(*summaries))
+    yield Section(tr("The paper's claims"), [], paragraph(*summaries))
     for number, (name, claim) in numbered.items():
         points = [translate(claim["reason"]), _measured(claim), *_figures(_parts(claims, name))]
-        yield Finding(_heading(number, claim), points)
+        yield Section(_heading(number, claim), points)
 
 
 def table(claims: Estimates) -> Table:

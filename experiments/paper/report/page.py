@@ -111,4 +111,5 @@ def page(result: Estimates) -> Page:
         _plots(done),
         _METHOD,
         {**tables, **dict(_by_game(done))},
+        one_screen=False,
     )

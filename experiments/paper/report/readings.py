@@ -5,7 +5,7 @@ from experiments.comparison.lookup import Line, Scores, is_small
 from experiments.core.estimates import Estimates
 from experiments.core.marks import N_
 from experiments.paper.evidence import READINGS
-from experiments.render.document import Column, Finding, Table
+from experiments.render.document import Column, Section, Table
 from experiments.render.i18n import Verbatim, listing, paragraph, tr, translate
 
 _TITLE = N_("Headline results under each reading of the paper")
@@ -37,9 +37,9 @@ def _moves(scores: _Readings, variant: str) -> str:
     )
 
 
-def finding(result: Estimates) -> Finding:
+def finding(result: Estimates) -> Section:
     scores = _Readings(result)
-    return Finding(
+    return Section(
         tr("What changes if the paper's rules are read another way"),
         [_moves(scores, variant) for variant in scores.others],
     )

@@ -121,16 +121,16 @@ def test_the_planners_choice_does_not_hang_on_one_deal():
 
 def findings(out):
     """The sentences at the top of what a terminal shows."""
-    return [" ".join(point.split()) for point in out.split("\n\n")[1].split("\n - ")[1:]]
+    return [" ".join(point.split()) for point in ("\n" + out.split("\n\n")[1]).split("\n - ")[1:]]
 
 
 def test_the_best_move_comes_first_and_then_the_planners(cardlab):
     best, planners, overall, *_ = findings(cardlab("", "hand", *ENDGAME, "--games", "1k").out)
     assert best.startswith("Best move: pass, with a chance of winning of 58.2% ±3.1 (planner, 1,000 games).")
-    assert best.endswith("9 (single, 9), at 36.9% ±3.1.")
+    assert best.endswith("9, at 36.9% ±3.1.")
     assert "The next best is" in best
     assert planners.startswith("The planner's choice:")
-    assert planners.endswith("A (single, A), with a chance of winning of 3.3% [2.3, 4.6].")
+    assert planners.endswith("A, with a chance of winning of 3.3% [2.3, 4.6].")
     assert overall.startswith("Chance of winning, if this move too is left to the scripted player: 3.3%")
 
 

@@ -15,11 +15,10 @@ from fontTools.ttLib import TTFont
 from matplotlib.text import Text
 
 from experiments import compare, read_result, simulate, sweep
-from experiments.comparison import conclusions
-from experiments.comparison.lookup import Scores
 from experiments.core import experiment as experiment
 from experiments.core.estimates import Estimates, all_rows
 from experiments.output import saving
+from experiments.output.pages import page_of
 from experiments.render import fonts
 from experiments.render.document import Page
 from experiments.render.markup import escaped
@@ -201,9 +200,10 @@ def test_latex_is_well_formed(save):
         tex = re.sub(r"\\[&%${}]", "", file.read_text("utf-8").split("\n", 1)[1])
         assert (tex.count("{"), tex.count("$") % 2, tex.count("%")) == (tex.count("}"), 0, 0)
         tables = re.findall(
-            r"\\begin\{longtable\}\{(.*?)\}\n\\caption.*?\n(.*?)\\end\{longtable\}", tex, re.S
+            r"\\begin\{(?:longtable|tabular)\}\{([^\n]*)\}\n.*?\\toprule(.*?)\\bottomrule", tex, re.S
         )
-        assert len(tables) == tex.count(r"\begin") > 0
+        assert len(tables) == tex.count(r"\caption") > 0
+        assert sorted(re.findall(r"\\begin(\{\w+\})", tex)) == sorted(re.findall(r"\\end(\{\w+\})", tex))
         for shape, body in tables:
             widths = [float(width) for width in re.findall(r"([\d.]+)\\linewidth", shape)]
             assert sum(widths) <= 1 + 1e-9
@@ -212,13 +212,17 @@ def test_latex_is_well_formed(save):
 
 
 def test_the_page_needs_nothing_else(save):
-    page = Parsed(only(save(), "*.html"))
+    folder = save()
+    page = Parsed(only(folder, "*.html"))
+    real = read_result(only(folder, "*.json")).table["real"].sum()
     anchors = [attributes["id"] for _, attributes in page.tags if "id" in attributes]
-    assert anchors == ["findings", "plots", *anchors[2:-2], "method", "repeat"]
+    assert anchors == ["findings", *anchors[1:-2], "method", "repeat"]
     addresses = [value for _, given in page.tags for name, value in given.items() if name in ("src", "href")]
     assert all(address.startswith("data:") or address[1:] in anchors for address in addresses)
     assert not re.search(r"https?:|@import|url\(|<script", page.source)
-    assert [attributes["alt"] for tag, attributes in page.tags if tag == "img"] == ["Turns a game"]
+    lead, turns = (attributes["alt"] for tag, attributes in page.tags if tag == "img")
+    assert lead == f"Measures that clearly differ from gandengyan: {real} of 1"
+    assert turns.startswith("Turns a game: highest with " if real else "Turns a game: from ")
     assert any(
         text.startswith("cardlab compare gandengyan 'gandengyan seats=3' --games 60") for text in page.texts
     )
@@ -257,32 +261,44 @@ def test_without_a_font_it_says_how_to_get_one_and_draws_no_boxes(cardlab, save)
 
 def test_findings_follow_the_figures():
     def words(*variants):
-        result = compare(*variants, games=300, metrics="turns", jobs=1)
-        (finding,) = conclusions.findings(Scores(result))
-        return finding.lead, *finding.points
+        whole = page_of(compare(*variants, games=300, metrics="turns", jobs=1)).whole
+        return whole.sections[0].answer, whole.summary[0], *whole.sections[0].points
 
-    lead, point = words("gandengyan", "gandengyan-classic")
-    assert lead == "Longer? Shorter."
-    assert re.match(r"Games are shorter\. .* a difference of -\S+ ±\S+ \(planner, 300 games\)", point)
-    assert point.endswith("It holds for greedy too.")
-    assert words("gandengyan-classic", "gandengyan")[0] == "Longer? Yes."
-    assert words("gandengyan", "gandengyan")[0] == "Longer? No difference found."
+    answer, first, point = words("gandengyan", "gandengyan-classic")
+    assert answer == "gandengyan-classic against gandengyan: shorter."
+    found = re.fullmatch(
+        r"Games take fewer turns in \S+: (\S+) ±\S+ against (\S+) ±\S+ \(planner, 300 games\).", first
+    )
+    assert float(found[1]) < float(found[2])
+    assert point == f"{first} It holds for greedy too."
+    assert words("gandengyan-classic", "gandengyan")[0].endswith(": longer.")
+    assert words("gandengyan", "gandengyan")[0].endswith(": no clear difference.")
+
+
+def with_differences(change):
+    result = compare("gandengyan", "gandengyan-classic", games=300, metrics="turns", jobs=1)
+    rows = [change(row) if "real" in row.more else row for row in all_rows(result)]
+    return page_of(Estimates(result.run, rows)).whole
 
 
 def test_players_that_disagree_are_both_heard():
-    result = compare("gandengyan", "gandengyan-classic", games=300, metrics="turns", jobs=1)
-    rows = [
-        replace(row, estimate=-row.estimate) if row.players == "greedy" and "real" in row.more else row
-        for row in all_rows(result)
-    ]
-    (finding,) = conclusions.findings(Scores(Estimates(result.run, rows)))
-    assert finding.lead == "Longer? With greedy, yes; with planner, shorter."
-    assert finding.points[0].endswith("With greedy it is the other way round.")
+    whole = with_differences(
+        lambda row: replace(row, estimate=-row.estimate) if row.players == "greedy" else row
+    )
+    assert whole.sections[0].answer.endswith("with greedy, longer; with planner, shorter.")
+    assert whole.summary[0].endswith("With greedy it is the other way round.")
+
+
+def test_a_small_difference_gives_no_verdict_either_way():
+    whole = with_differences(lambda row: replace(row, estimate=row.more["margin"] / 2))
+    assert whole.sections[0].answer.endswith(": hardly different.")
+    assert whole.summary[0].endswith("The difference is small.")
 
 
 def test_measures_that_are_not_compared_still_give_findings():
     result = compare("gandengyan", "gandengyan-classic", games=50, metrics="leader_win_rate", jobs=1)
-    assert [len(finding.points) for finding in conclusions.findings(Scores(result))] == [1, 1]
+    (finding,) = page_of(result).whole.summary
+    assert re.search(r"%.* in gandengyan, .*%.* in gandengyan-classic", finding)
 
 
 def test_a_sweep_gives_curves_or_heat_maps():

@@ -113,7 +113,7 @@ def check_readings(table):
 
 def check_chinese(result):
     with use_language("zh"), misses() as missed:
-        for table in page_of(result).whole.tables:
+        for table in page_of(result).whole.all_tables:
             table.frame()
     assert missed == set()
 

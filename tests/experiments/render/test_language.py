@@ -44,7 +44,7 @@ def chinese():
 def test_the_catalogue_has_just_the_texts_in_use():
     used = keys(translations.in_use())
     assert used >= {
-        (None, "Findings"),
+        (None, "Method"),
         ("preset", "guandan"),
         (None, "full_house"),
         (None, "Seats at the table"),
@@ -65,11 +65,11 @@ def test_updating_changes_nothing_in_a_current_catalogue():
 def test_updating_adds_a_missing_text_and_drops_an_unused_one(monkeypatch, tmp_path):
     current = keys(translations.stored())
     monkeypatch.setattr(translations, "CATALOGUE", stale := tmp_path / "zh.po")
-    stale.write_bytes(CATALOGUE.read_bytes().replace(b'msgid "Findings"', b'msgid "Zzz"'))
+    stale.write_bytes(CATALOGUE.read_bytes().replace(b'msgid "Method"', b'msgid "Zzz"'))
     stale.write_bytes(translations.updated())
     catalogue = translations.stored()
     assert keys(catalogue) == current
-    assert catalogue["Findings"].fuzzy or not catalogue["Findings"].string
+    assert catalogue["Method"].fuzzy or not catalogue["Method"].string
 
 
 def test_counts_agree_with_their_number():
@@ -103,7 +103,7 @@ def test_pages_lack_nothing(question, monkeypatch):
     monkeypatch.setattr(fonts, "embedded_font", lambda _: None)
     with use_language("zh"), misses() as missed:
         page = page_of(result)
-        for table in page.whole.tables:
+        for table in page.whole.all_tables:
             table.frame()
         assert "置信区间" in markdown(page.whole)
         assert 'lang="zh-Hans"' in html(result, page, {})

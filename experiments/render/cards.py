@@ -1,0 +1,42 @@
+"""The cards of a position: their faces for a page, and their names for other formats."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rich.text import Text
+
+from experiments.core.marks import N_
+from experiments.render.document import CardRow
+from experiments.render.i18n import translate
+from sim.cards.notation import SUIT_SYMBOLS, shown
+
+_WORDS = {"JOKER": N_("Joker"), "BAN": N_("Ban"), "REVERSE": N_("Reverse"), "PALETTE": N_("Palette")}
+_STYLES = {"black": "default"}
+_JOKER_COLOURS = {"JOKER_S": "black", "JOKER_B": "red"}
+
+
+class Face(NamedTuple):
+    name: str  # the whole name, for a reader who cannot see the colour
+    colour: str
+    rank: str  # or the word that a joker or a function card bears
+    suit: str = ""
+
+
+def face_of(card: str) -> Face:
+    name, colour = shown(card)
+    if name[0] in SUIT_SYMBOLS:
+        return Face(name, colour, name[1:], name[0])
+    word = translate(_WORDS.get(name.partition("_")[0], name))
+    return Face(translate(name), _JOKER_COLOURS.get(name, colour), word)
+
+
+def cards_text(names: Iterable[str]) -> Text:
+    return Text(" ").join(
+        Text(translate(text), _STYLES.get(colour, colour)) for text, colour in map(shown, names)
+    )
+
+
+def row_text(row: CardRow) -> str:
+    """Name a row's cards. Those that lie face down are written as `hand` reads them: ?4 is four."""
+    names = [face_of(card).name for card in row.cards]
+    return " ".join([*names, f"?{row.hidden}"] if row.hidden else names)

@@ -1,0 +1,120 @@
+"""Like is compared with like, a sweep names its best settings, and distributions are kept."""
+
+import json
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+from experiments import compare, simulate, sweep
+from experiments.core.distributions import bin_edges, binned, quantile
+from experiments.core.estimates import Estimates, all_rows
+from experiments.output.pages import page_of
+from experiments.simulation.labels import keyed_rows
+from sim.errors import InputError
+from tests.support import played_rows
+from variants import load
+
+ASKED = {"games": 300, "players": "greedy", "jobs": 1}
+UNLIKE = ["leader_advantage", "skill_edge", "one_sided_rate", "comeback_rate", "repeat_win_rate"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "compared"),
+    [
+        ("guandan", "uno-guandan", UNLIKE),
+        ("guandan", "gandengyan", []),
+        ("gandengyan", "gandengyan-classic", [name for name in UNLIKE if name != "comeback_rate"]),
+        ("gandengyan", "gandengyan seats=3", ["one_sided_rate"]),
+    ],
+)
+def test_only_what_means_the_same_gets_a_difference(first, second, compared):
+    metrics = set(compare(first, second, metrics=[*UNLIKE, "turns"], **ASKED).table["metric"])
+    assert metrics == {*UNLIKE, "turns", *(f"{name}_difference" for name in [*compared, "turns"])}
+
+
+def test_an_older_result_loses_its_verdicts_on_unlike_things():
+    result = compare("guandan", "gandengyan", metrics="one_sided_rate", **ASKED)
+    run = json.loads(json.dumps(result.run))
+    for about in run["variants"]:
+        del about["incomparable"]
+    more = {"real": True, "margin": 0.01, "p_holm": 0.0}
+    old = replace(all_rows(result)[-1], metric="one_sided_rate_difference", estimate=-0.5, more=more)
+    (section,) = page_of(Estimates(run, [*all_rows(result), old])).whole.sections
+    assert section.answer == "gandengyan against guandan: no verdict."
+
+
+def test_the_luck_share_does_not_vote_for_skill():
+    result = compare("guandan", "gandengyan", metrics="luck_share", **ASKED)
+    rows = [
+        replace(r, estimate=-0.3, more={**r.more, "real": True}) if r.more else r for r in all_rows(result)
+    ]
+    whole = page_of(Estimates(result.run, rows)).whole
+    assert whole.summary[0].startswith("The deal decides less")
+    assert not any(section.answer for section in whole.sections)
+
+
+def test_the_lead_plot_has_every_difference_and_its_interval():
+    result = compare("guandan", "uno-guandan", metrics=["leader_advantage", "turns"], **ASKED)
+    rows = {metric: ends for metric, *ends in result.table["metric", "low", "high"].rows()}
+    turns = result.table.filter(metric="turns", variant="guandan")["estimate"].item()
+    (axes,) = result.plot(page_of(result).lead).axes
+    drawn = [bar.get_segments()[0][:, 0] for bar in axes.collections]
+    expected = [rows["leader_advantage_difference"], np.divide(rows["turns_difference"], turns)]
+    assert np.array(drawn) == pytest.approx(np.array(expected))
+
+
+def test_a_sweep_leads_with_the_best_setting_or_says_that_none_stands_out():
+    result = sweep(
+        "gandengyan", {"hand_size": [5, 3, 8]}, metrics=["turns", "decision_rate", "blocked_rate"], **ASKED
+    )
+    turns, choice, blocked = page_of(result).whole.summary
+    order = {
+        m: result.table.filter(metric=m).sort("estimate")["hand_size"] for m in ("turns", "decision_rate")
+    }
+    assert re.findall(r"(\w+) with hand_size=(\d)", turns) == [
+        ("highest", str(order["turns"][-1])),
+        ("lowest", str(order["turns"][0])),
+    ]
+    assert f"best (highest) with hand_size={order['decision_rate'][-1]}" in choice
+    assert blocked.endswith("with no clear difference.")
+
+
+def test_distributions_are_those_of_the_games_played():
+    result = compare("guandan", "gandengyan", metrics="turns_distribution", **ASKED)
+    for name in ("guandan", "gandengyan"):
+        frame = result.distribution("turns").filter(variant=name)
+        counts = np.bincount(played_rows(load(name), "greedy", 300, 1).turns)
+        assert frame["estimate"].to_numpy() == pytest.approx(counts[frame["value"].to_numpy()] / 300)
+        assert frame["estimate"].sum() == pytest.approx(1)
+    assert result.plot("turns_distribution").axes[0].get_legend_handles_labels()[1] == [
+        "guandan",
+        "gandengyan",
+    ]
+
+
+def test_bins_and_quantiles_agree_with_numpy():
+    rows = keyed_rows(simulate("guandan", metrics="turns", **ASKED), "turns")
+    turns, edges = played_rows(load("guandan"), "greedy", 300, 1).turns, bin_edges([rows])
+    bins = binned(rows, edges)
+    assert 10 <= len(bins) <= 30
+    assert [each.row.estimate for each in bins] == pytest.approx(np.histogram(turns, edges)[0] / 300)
+    for share in (0.05, 0.5, 0.95):
+        assert int(quantile(rows, share).value) == np.quantile(turns, share, method="inverted_cdf")
+    # For 300 values, the median's 95% interval runs from the 133rd to the 168th.
+    assert [int(end) for end in quantile(rows, 0.5)[1:]] == np.sort(turns)[[132, 167]].tolist()
+
+
+def test_a_plot_can_be_drawn_on_ones_own_axes():
+    figure = Figure()
+    left, right = figure.subplots(1, 2)
+    place, result = right.get_position().bounds, simulate("guandan", metrics=["turns", "finish"], **ASKED)
+    assert result.plot("finish", ax=left) is figure
+    compare("guandan", "uno-guandan", metrics="turns", **ASKED).plot("differences", ax=right)
+    figure.draw_without_rendering()
+    assert (len(left.patches), len(right.collections), len(figure.axes)) == (3, 1, 2)
+    assert right.get_position().bounds == place
+    with pytest.raises(InputError, match="2 panels"):
+        result.plot(ax=left)
