@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 
 from experiments.comparison import extremes
 from experiments.comparison.lookup import Line, Scores, is_small, without_opponent
@@ -157,21 +158,22 @@ def foremost(scores: Scores) -> list[Line]:
 
 
 def _main_differences(scores: Scores, lines: Sequence[Line]) -> list[str]:
-    """The real differences, with the small ones last. The variants take turns, so that each is heard."""
+    """The real differences. The variants take turns, and small or disputed differences come last."""
     ranked = []
     for variant in scores.others:
-        texts = [
-            (line, text) for line in lines if (text := _difference_text(scores, line, variant, brief=True))
-        ]
-        for place, (line, text) in enumerate(texts):
-            real = [row for row in _differences(scores, line, variant).values() if row.more["real"]]
-            ranked.append((all(map(is_small, real)), place, text))
+        places = count()
+        for line in lines:
+            if text := _difference_text(scores, line, variant, brief=True):
+                rows = _differences(scores, line, variant).values()
+                is_agreed = len({row.estimate > 0 for row in rows}) == 1
+                is_firm = is_agreed and all(row.more["real"] and not is_small(row) for row in rows)
+                ranked.append((not is_firm, next(places) if is_firm else 0, text))
     return [text for *_, text in sorted(ranked, key=lambda entry: entry[:2])]
 
 
 def summary(scores: Scores) -> list[str]:
-    """Return the findings of the first screen. There is room for one fewer than usual above a tall plot."""
-    lines, most = foremost(scores), MOST_FINDINGS - 1
+    """Return the findings of the first screen."""
+    lines, most = foremost(scores), MOST_FINDINGS
     if not lines:
         return [point for section in card_values(scores) for point in section.points][:most]
     if scores.run["vary"]:
