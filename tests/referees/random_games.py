@@ -6,7 +6,7 @@ That a referee accepts these shows only that the plays it lists and the plays it
 from tests.referees.cards import DECK, JOKERS, RANKS, Play, base_cards
 from tests.referees.gandengyan.game import Game
 from tests.referees.gandengyan.plays import best_cards
-from tests.referees.gandengyan.referee import rank_made_wild
+from tests.referees.gandengyan.referee import next_dealer, rank_made_wild
 from tests.referees.guandan.levels import Levels
 from tests.referees.guandan.plays import card_choices
 from tests.referees.guandan.tribute import debts, follow_tribute, payable, returnable
@@ -17,7 +17,7 @@ from tests.referees.uno_guandan.round import UnoRound
 
 def guandan_events(round_class, options, match, rng):
     events, levels, last_order = [], Levels(options), None
-    while levels.champion is None:
+    while not levels.over():
         deck = round_class.deck(options)
         rng.shuffle(deck)
         hands = [deck[seat::4] for seat in range(4)]
@@ -39,7 +39,7 @@ def guandan_events(round_class, options, match, rng):
         levels.record(result["winner"], result["finish"])
         events.append(result | {"levels": list(levels.levels)})
         last_order = round_.order
-    return [*events, {"event": "match_result", "winner": levels.champion}]
+    return [*events, {"event": "match_result", "winner": levels.match_winner()}]
 
 
 def _tribute_events(hands, level, last_order, options, rng):
@@ -112,13 +112,14 @@ def gandengyan_events(options, match, rng):
             events += [{"event": "draw", "seat": s, "cards": drawn} for s, drawn in game.take_turn(event)]
         events.append({"event": "result", "winner": game.winner, "scores": game.scores()})
         totals = [total + score for total, score in zip(totals, game.scores(), strict=True)]
-        dealer = dealer if game.blocked else game.winner
+        dealer = next_dealer(dealer, game.winner, options)
     winners = [seat for seat, total in enumerate(totals) if total == max(totals)]
     return [*events, {"event": "match_result", "totals": totals, "winners": winners}] if match else events
 
 
 def _gandengyan_deal(dealer, options, rng):
-    stock = rng.sample(DECK, len(DECK))
+    deck = DECK * options.get("decks", 1)
+    stock = rng.sample(deck, len(deck))
     hands = [[stock.pop() for _ in range(options["hand_size"])] for _ in range(options["seats"])]
     hands[dealer] += [stock.pop() for _ in range(options["dealer_extra"])]
     turned = []

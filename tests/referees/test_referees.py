@@ -397,6 +397,13 @@ def test_gandengyan_scores(changes, scores):
 # Whole transcripts
 
 SHORT_MATCH = {"level_steps": [7, 6, 4]}
+COMPETITION = {
+    "start_level": "9",
+    "match_rounds": 3,
+    "return_limit": "any",
+    "without_kinds": ["pair", "bomb"],
+}
+FAMILY = {"decks": 2, "wild_as_two": True, "payment_cap": 5, "dealer": "rotates", "match_games": 3}
 CASES = {
     "guandan": (guandan, GUANDAN, False),
     "club match": (guandan, CLUB | SHORT_MATCH, True),
@@ -405,6 +412,8 @@ CASES = {
     "uno match": (uno_guandan, UNO | SHORT_MATCH, True),
     "gandengyan": (gandengyan, GANDENGYAN, False),
     "classic match": (gandengyan, CLASSIC | {"match_games": 3}, True),
+    "competition": (guandan, GUANDAN | COMPETITION, True),
+    "family match": (gandengyan, CLASSIC | FAMILY, True),
     "everyone draws": (gandengyan, GANDENGYAN | {"draw": "everyone", "seats": 6}, False),
 }
 OTHER_VALUES = {

@@ -107,7 +107,10 @@ class Game:
     def scores(self):
         scores = [0] * len(self.hands)
         for seat in self._losers():
-            hand, doublings = self.hands[seat], self.counts["bombs_played"]
+            hand = self.hands[seat]
+            if len(hand) == 1 and self.options.get("last_card_free", False):
+                continue
+            doublings = self.counts["bombs_played"] if self.options.get("bombs_double", True) else 0
             if self.options["held_doubles"]:
                 doublings += sum(rank_of(card) == "2" or is_wild(card, self.wild_rank) for card in hand)
             if self.options["spring"] == "table":
@@ -115,6 +118,8 @@ class Game:
             elif self.options["spring"] == "each_loser":
                 doublings += seat not in self.have_played
             payment = len(hand) * 2**doublings
+            if self.options.get("payment_cap", 0):
+                payment = min(payment, self.options["payment_cap"])
             scores[seat] -= payment
             scores[self.winner] += payment
         return scores

@@ -17,11 +17,12 @@ def is_wild(card, wild_rank):
 
 def shapes(options):
     """{play: the number of cards it needs of each rank}, for every play that the options allow."""
-    return _shapes(options["pair_of_twos"], options["ace_two_three"], options["pair_runs"], options["bombs"])
+    switches = (options[name] for name in ("pair_of_twos", "ace_two_three", "pair_runs", "bombs"))
+    return _shapes(*switches, options.get("decks", 1))
 
 
 @cache
-def _shapes(pair_of_twos, ace_two_three, pair_runs, bombs):
+def _shapes(pair_of_twos, ace_two_three, pair_runs, bombs, decks):
     found = {Play("single", rank, 1): [rank] for rank in ORDER}
     found |= {Play("pair", rank, 2): [rank] * 2 for rank in (ORDER if pair_of_twos else THREE_TO_ACE)}
     for length in range(2, len(THREE_TO_ACE) + 1):
@@ -33,7 +34,9 @@ def _shapes(pair_of_twos, ace_two_three, pair_runs, bombs):
     if ace_two_three:
         found[ACE_TWO_THREE] = ["A", "2", "3"]
     if bombs:
-        found |= {Play("bomb", rank, size): [rank] * size for rank in ORDER for size in (3, 4)}
+        found |= {
+            Play("bomb", rank, size): [rank] * size for rank in ORDER for size in range(3, 4 * decks + 1)
+        }
         found[JOKER_BOMB] = JOKERS
     return {play: Counter(ranks) for play, ranks in found.items()}
 
@@ -57,7 +60,7 @@ def answers(play, to_beat):
 def _bomb_strength(play):
     if play.kind == "bomb":
         return play.size, ORDER.index(play.rank)
-    return (5, 0) if play == JOKER_BOMB else (0, 0)
+    return (9, 0) if play == JOKER_BOMB else (0, 0)
 
 
 def why_illegal(cards, play, position, options):
@@ -72,10 +75,10 @@ def why_illegal(cards, play, position, options):
     if naturals.total() < len(cards) == len(hand) and not options["wild_in_last_play"]:
         return "the last play may contain no wild"
     if play == JOKER_BOMB:
-        return None if set(cards) == set(JOKERS) else f"the cards do not make {play}"
+        return None if set(cards) <= set(JOKERS) else f"the cards do not make {play}"
     if not naturals <= needs:
         return f"the cards do not make {play}"
-    if naturals["2"] < needs["2"]:
+    if naturals["2"] < needs["2"] and not options.get("wild_as_two", False):
         return "a wild cannot stand for a 2"
     if naturals:
         return None
@@ -94,7 +97,8 @@ def best_cards(play, position, options):
     """The choice with the fewest wilds, which is legal if any choice is; None if the hand falls short."""
     hand, wild_rank = position["hand"], position["wild_rank"]
     if play == JOKER_BOMB:
-        return list(JOKERS) if set(JOKERS) <= set(hand) else None
+        jokers = [card for card in hand if card in JOKERS]
+        return jokers[:2] if len(jokers) >= 2 else None
     cards = []
     for rank, count in shapes(options)[play].items():
         cards += [card for card in hand if rank_of(card) == rank and not is_wild(card, wild_rank)][:count]

@@ -14,8 +14,7 @@ def check(events, options, match, on_turn=None):
     with reading(events) as transcript:
         for _ in range(options["match_games"] if match else 1):
             statistics.append(_follow_game(transcript, dealer, options, on_turn))
-            if not statistics[-1]["blocked"]:
-                dealer = statistics[-1]["winner"]
+            dealer = next_dealer(dealer, statistics[-1]["winner"], options)
         if match:
             totals = [sum(game["scores"][seat] for game in statistics) for seat in range(options["seats"])]
             winners = [seat for seat, total in enumerate(totals) if total == max(totals)]
@@ -23,6 +22,13 @@ def check(events, options, match, on_turn=None):
             require_stated(event, totals=totals)
             require(sorted(event["winners"]) == winners, f"winners should be {winners}")
     return statistics
+
+
+def next_dealer(dealer, winner, options):
+    """The seat that deals the next game. `winner` is None after a blocked game."""
+    if options.get("dealer", "winner") == "rotates":
+        return (dealer + 1) % options["seats"]
+    return dealer if winner is None else winner
 
 
 def rank_made_wild(turned_card):
@@ -42,7 +48,7 @@ def _follow_game(transcript, dealer, options, on_turn):
 
 def _check_deal(deal, dealer, options):
     require_stated(deal, dealer=dealer)
-    require_deck([*deal["hands"], deal["stock"]], DECK)
+    require_deck([*deal["hands"], deal["stock"]], DECK * options.get("decks", 1))
     sizes = [options["hand_size"]] * options["seats"]
     sizes[dealer] += options["dealer_extra"]
     require([len(hand) for hand in deal["hands"]] == sizes, f"hand sizes should be {sizes}")

@@ -3,23 +3,40 @@
 from tests.referees.cards import RANKS
 
 FINISHES = ("1-2", "1-3", "1-4")
+PASSING_FINISHES = {"partner_not_last": ("1-2", "1-3"), "partner_second": ("1-2",)}
 
 
 class Levels:
     def __init__(self, options):
         self.options = options
-        self.levels = ["2", "2"]
+        self.levels = [options.get("start_level", "2")] * 2
         self.failures = [0, 0]
         self.last_winner = None
-        self.champion = None
+        self.champion = None  # The team that has passed A.
+        self.rounds = 0
+
+    def over(self):
+        return self.champion is not None or 0 < self.options.get("match_rounds", 0) <= self.rounds
+
+    def match_winner(self):
+        """The team that takes a finished match, or None if it is drawn."""
+        if self.champion is not None:
+            return self.champion
+        if self.levels[0] == self.levels[1]:
+            return None
+        return max((0, 1), key=lambda team: RANKS.index(self.levels[team]))
 
     def next_level(self):
         """The level at which the next round is played."""
-        return "2" if self.last_winner is None else self.levels[self.last_winner]
+        return self.levels[0] if self.last_winner is None else self.levels[self.last_winner]
 
     def record(self, winner, finish):
         at_own_ace = self.last_winner if self.next_level() == "A" else None
-        if winner == at_own_ace and finish != "1-4":
+        self.rounds += 1
+        if (
+            winner == at_own_ace
+            and finish in PASSING_FINISHES[self.options.get("pass_ace", "partner_not_last")]
+        ):
             self.champion = winner
             return
         reached = RANKS.index(self.levels[winner]) + self.options["level_steps"][FINISHES.index(finish)]

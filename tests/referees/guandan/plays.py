@@ -44,6 +44,8 @@ def height(rank, level):
 
 def beats(play, to_beat, level, options):
     """Whether the play may be made on `to_beat`, which is None on lead."""
+    if play.kind in options.get("without_kinds", ()):
+        return False
     if to_beat is None:
         return True
     to_beat = Play(*to_beat)

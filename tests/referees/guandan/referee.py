@@ -34,7 +34,7 @@ def _follow_single_round(round_class, transcript, options, on_turn):
 
 def _follow_match(round_class, transcript, options, on_turn):
     levels, last_order, statistics = Levels(options), None, []
-    while levels.champion is None:
+    while not levels.over():
         hands, level = _follow_deal(transcript, round_class.deck(options), [levels.next_level()])
         if last_order is None:
             tribute, leader = "none", transcript.take("start")["seat"]
@@ -48,7 +48,7 @@ def _follow_match(round_class, transcript, options, on_turn):
         require_stated(result, levels=levels.levels)
         last_order = round_.order
         statistics.append(_statistics(round_, tribute))
-    require_stated(transcript.take("match_result"), winner=levels.champion)
+    require_stated(transcript.take("match_result"), winner=levels.match_winner())
     return statistics
 
 

@@ -79,6 +79,7 @@ class Round:
 
     def lay(self, play):
         """Put on the table a play whose cards have left the hand."""
+        require(beats(play, None, self.level, self.options), f"these rules have no {play.kind}")
         require(beats(play, self.table, self.level, self.options), f"{play} does not beat {self.table}")
         count_play(self.statistics, play, leads=self.table is None)
         if play.kind == "bomb":

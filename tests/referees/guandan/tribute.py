@@ -1,11 +1,9 @@
 """Guandan: tribute, its return, and who then leads."""
 
-from tests.referees.cards import RANKS, base_cards, rank_of, spend
+from tests.referees.cards import JOKERS, RANKS, base_cards, rank_of, spend
 from tests.referees.guandan.plays import height, wild_card
 from tests.referees.guandan.round import SEATS, partner
 from tests.referees.transcript import require, require_stated
-
-TWO_TO_TEN = RANKS[: RANKS.index("10") + 1]
 
 
 def payable(hand, level, options):
@@ -18,7 +16,9 @@ def payable(hand, level, options):
 def returnable(hand, level, options):
     """The cards that a hand may return."""
     cards = base_cards(hand)
-    ranks = [rank for rank in TWO_TO_TEN if rank != level or options["return_level_card"]]
+    limit = options.get("return_limit", "10")
+    low_enough = RANKS + JOKERS if limit == "any" else RANKS[: RANKS.index(limit) + 1]
+    ranks = [rank for rank in low_enough if rank != level or options["return_level_card"]]
     lowest = min(map(rank_of, cards), key=lambda rank: height(rank, level))
     small_cards = [card for card in cards if rank_of(card) in ranks]
     return small_cards or [card for card in cards if rank_of(card) == lowest]
