@@ -35,9 +35,7 @@ class GandengyanOptions(Options):
     )
     pair_of_twos: bool = Field(default=False, description="Two natural 2s are a pair that beats any other")
     pair_runs: bool = Field(default=False, description="Two or more consecutive pairs are a play")
-    bombs: bool = Field(
-        default=False, description="Three or four of a rank, and both jokers, are bombs that double payments"
-    )
+    bombs: bool = Field(default=False, description="Three or more of a rank, and two jokers, are bombs")
     pass_is_final: bool = Field(default=True, description="A seat that passes is out of the trick")
     held_doubles: bool = Field(
         default=True, description="Each 2 and each wild that a loser holds doubles its payment"
@@ -49,6 +47,20 @@ class GandengyanOptions(Options):
     match_games: int = Field(
         default=10, ge=1, le=UNLIMITED, description="Games in a match, blocked ones included"
     )
+    wild_as_two: bool = Field(
+        default=False, description="A wild may stand for a 2, wherever a natural 2 may be played"
+    )
+    bombs_double: bool = Field(default=True, description="Each bomb that is played doubles the payments")
+    last_card_free: bool = Field(default=False, description="A loser with one card left pays nothing")
+    payment_cap: int = Field(
+        default=0,
+        ge=0,
+        le=UNLIMITED,
+        description="The most that one loser pays for a game, after all doubling; 0 is unlimited",
+    )
+    dealer: Literal["winner", "rotates"] = Field(
+        default="winner", description="Who deals the next game of a match: the winner, or the next seat"
+    )
 
     def game_rules(self) -> params.Rules:
         translated: dict[str, Any] = {
@@ -56,5 +68,6 @@ class GandengyanOptions(Options):
             "draw": _DRAWS[self.draw],
             "wild_single": self.wild_single == "when_lacking",
             "spring": _SPRINGS[self.spring],
+            "dealer_rotates": self.dealer == "rotates",
         }
-        return params.Rules(**self.model_dump(exclude={"wilds"}) | translated)
+        return params.Rules(**self.model_dump(exclude={"wilds", "dealer"}) | translated)

@@ -159,9 +159,12 @@ def close_round(session: Session, job: Job, row: GameRow, rules: Rules, features
         match.turns += table.turns
         for seat in range(rules.seats):
             match.totals[seat] += row.by_seat[seat].points
-        row.rematch, row.repeated = match.dealer_won & row.decided, match.dealer_won & row.leader_won
-        match.dealer_won = row.decided
-        if row.decided:
+        row.rematch = row.decided and match.last_winner >= 0
+        row.repeated = row.rematch and match.last_winner == table.winner
+        match.last_winner = table.winner
+        if rules.dealer_rotates:
+            match.dealer = seat_after(match.dealer, rules)
+        elif row.decided:
             match.dealer = table.winner
         if not goes_on:
             count_match(row, match, job.seating, rules)

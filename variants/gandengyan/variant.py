@@ -92,6 +92,7 @@ class Gandengyan(Variant[GandengyanOptions]):
             r.pair_of_twos,
             r.pair_runs,
             r.bombs,
+            r.wild_as_two,
         )
         return exact.METRICS[metric](deal)
 
@@ -171,6 +172,8 @@ class Gandengyan(Variant[GandengyanOptions]):
             return "A wild may not be led alone."
         if self.options.wild_single == "never":
             return "A wild may not be played alone."
+        if self.options.wild_as_two:
+            return "A lone wild may only answer a single, as a rank that the hand lacks."
         return "A lone wild may only answer a single, as a rank that the hand lacks, and never as a 2."
 
     def fill_hand_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:

@@ -1,13 +1,18 @@
 """The worked examples of Gandengyan's rule text."""
 
+from itertools import pairwise
+
 import pytest
 
 from sim.cards.notation import RANK_NAMES, read_rank
 from sim.compiled.records import blank
-from tests.support import transcript
+from tests.support import played_rows, transcript
 from tests.variants.guandan.positions import cards
 from variants import load
 from variants.gandengyan.rules import round as game
+
+WILD_TWO = {"wild_as_two": True}
+LEADS_OF_A_3_9 = "single A, single 3, single 9, pair A, pair 3, pair 9"
 
 
 @pytest.mark.parametrize(
@@ -35,6 +40,17 @@ from variants.gandengyan.rules import round as game
         ("S4567", "8", ("straight", "5", 3), {}, "straight 6"),
         ("S9 H9 D9 C9", "8", ("single", "5", 1), {}, ""),
         ("S9 H9 D9 C9", "8", ("single", "2", 1), {"bombs": True}, "bomb 9"),
+        ("H8 S4", "8", ("single", "A", 1), WILD_TWO, "single 2"),
+        ("H8 S4", "8", ("single", "J", 1), WILD_TWO, "single Q, single 2"),
+        ("H8 S4", "8", ("single", "2", 1), WILD_TWO, ""),
+        ("H8 S4", "8", ("single", "A", 1), WILD_TWO | {"wild_single": "never"}, ""),
+        ("H8 S2 S4", "8", ("pair", "5", 2), WILD_TWO, ""),
+        ("H8 S2 S4", "8", ("pair", "5", 2), WILD_TWO | {"pair_of_twos": True}, "pair 2"),
+        ("H8 S8 S4", "8", ("pair", "5", 2), WILD_TWO | {"pair_of_twos": True}, ""),
+        ("H8 S2 H2 S4", "8", ("bomb", "A", 3), {"bombs": True}, ""),
+        ("H8 S2 H2 S4", "8", ("bomb", "A", 3), WILD_TWO | {"bombs": True}, "bomb 2"),
+        ("SA H8 S3 S9", "8", None, WILD_TWO | {"ace_two_three": True}, f"{LEADS_OF_A_3_9}, straight 3"),
+        ("SA H8 S3 S9", "8", None, {"ace_two_three": True}, LEADS_OF_A_3_9),
     ],
 )
 def test_what_may_be_played(hand, wild, top, options, expected):
@@ -69,6 +85,12 @@ def test_the_rank_after_the_turned_card_is_wild():
         ("S5 S8 S2", "8", 0b0011, 0, {"spring": "each_loser"}, 12),
         ("S5 S8 S2", "8", 0b0001, 0, {"spring": "none"}, 12),
         ("S5 S8 S2", "8", 0b1111, 2, {"bombs": True, "held_doubles": False}, 12),
+        ("S5 S8 S2", "8", 0b1111, 2, {"bombs": True, "bombs_double": False}, 12),
+        ("S2", "8", 0b0001, 1, {"bombs": True}, 8),
+        ("S2", "8", 0b0001, 1, {"bombs": True, "last_card_free": True}, 0),
+        ("S5 S6", "8", 0b1111, 0, {"last_card_free": True}, 2),
+        ("S5 S8 S2", "8", 0b0001, 1, {"bombs": True, "payment_cap": 20}, 20),
+        ("S5 S8 S2", "8", 0b1111, 0, {"payment_cap": 20}, 12),
     ],
 )
 def test_what_seat_one_pays_seat_zero(hand, wild, have_played, bombs, options, points):
@@ -76,3 +98,16 @@ def test_what_seat_one_pays_seat_zero(hand, wild, have_played, bombs, options, p
     state.hands[1], state.table.wild = cards(hand).once, game.wild_cards(read_rank(wild))
     state.table.have_played, state.table.bombs = have_played, bombs
     assert game.payment(state, 1, load("gandengyan", **options).options.game_rules()) == points
+
+
+@pytest.mark.parametrize("dealer", ["winner", "rotates"])
+def test_who_deals_and_who_wins_again(dealer):
+    rows = played_rows(load("gandengyan", dealer=dealer, seats=3, match_games=60), "greedy", 1, 1, True)
+    assert len(rows) == 60
+    for before, row in pairwise(rows):
+        if dealer == "rotates":
+            assert row.leader == (before.leader + 1) % 3
+        else:
+            assert row.leader == (before.leader if before.blocked else before.winner)
+        assert row.rematch == (not before.blocked and not row.blocked)
+        assert row.repeated == (before.winner == row.winner != -1)

@@ -77,7 +77,9 @@ def referee(deal, naturals, wilds, both_jokers):
             sizes = [
                 len(play)
                 for play in spelt
-                if len(rest := left_to_wilds(play, naturals)) <= spare and rest != play and "2" not in rest
+                if len(rest := left_to_wilds(play, naturals)) <= spare
+                and rest != play
+                and (deal.wild_as_two or "2" not in rest)
             ]
             figures[can_form, kind] = bool(sizes)
             if kind == "straight":
@@ -121,6 +123,7 @@ def every_hand(deal):
         replace(STANDARD, seats=2, hand_size=3, bombs=True, pair_runs=True),
         replace(CLASSIC, seats=2, hand_size=4),
         replace(LARGEST, seats=3, hand_size=3),
+        replace(LARGEST, seats=3, hand_size=3, wild_as_two=True),
     ],
 )
 def test_small_hands_agree_with_listing_every_hand_and_turned_card(deal):

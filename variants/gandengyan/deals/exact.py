@@ -41,6 +41,7 @@ class Deal:
     pair_of_twos: bool
     pair_runs: bool
     bombs: bool
+    wild_as_two: bool = False
 
     def __post_init__(self) -> None:
         if min(self.seats, self.hand_size) < 1 or self.dealer_extra < 0:
@@ -99,10 +100,11 @@ def _without_wilds(hands: _Hands) -> _Hands:
     return hands._replace(wilds=np.zeros_like(hands.wilds))
 
 
-def _ranks_with(hands: _Hands, cards: int, twos: bool) -> Counts:
-    """Count the ranks that can supply this many cards, at least one natural. A wild cannot be a 2."""
-    ranks: Counts = (hands.naturals[:TWO] >= np.maximum(cards - hands.wilds, 1)).sum(axis=0, dtype=np.int8)
-    return ranks + (hands.naturals[TWO] >= cards) if twos else ranks
+def _ranks_with(deal: Deal, hands: _Hands, cards: int, twos: bool) -> Counts:
+    """Count the ranks that can supply this many cards, at least one natural."""
+    needed = np.maximum(cards - hands.wilds, 1)
+    ranks: Counts = (hands.naturals[:TWO] >= needed).sum(axis=0, dtype=np.int8)
+    return ranks + (hands.naturals[TWO] >= (needed if deal.wild_as_two else cards)) if twos else ranks
 
 
 def _has_run(hands: _Hands, length: int, width: int) -> Flags:
@@ -118,19 +120,20 @@ def _has_run(hands: _Hands, length: int, width: int) -> Flags:
 def _longest_straight(deal: Deal, hands: _Hands) -> Counts:
     longest = np.zeros_like(hands.wilds)
     if deal.ace_two_three:
-        lacking = (hands.naturals[[ACE, THREE]] == 0).sum(axis=0)
-        longest[(hands.naturals[TWO] > 0) & (lacking <= hands.wilds)] = SHORTEST_STRAIGHT
+        held = (hands.naturals[[ACE, TWO, THREE]] > 0).sum(axis=0)
+        has_two = (hands.naturals[TWO] > 0) | deal.wild_as_two
+        longest[has_two & (held >= np.maximum(SHORTEST_STRAIGHT - hands.wilds, 1))] = SHORTEST_STRAIGHT
     for length in range(SHORTEST_STRAIGHT, deal.hand_size + deal.dealer_extra + 1):
         longest[_has_run(hands, length, width=1)] = length
     return longest
 
 
 def _pairs(deal: Deal, hands: _Hands) -> Counts:
-    return _ranks_with(hands, 2, twos=deal.pair_of_twos)
+    return _ranks_with(deal, hands, 2, twos=deal.pair_of_twos)
 
 
-def _bombs(hands: _Hands) -> Counts:
-    return _ranks_with(hands, BOMB, twos=True)
+def _bombs(deal: Deal, hands: _Hands) -> Counts:
+    return _ranks_with(deal, hands, BOMB, twos=True)
 
 
 def _can_form(deal: Deal, hands: _Hands) -> Figures:
@@ -138,7 +141,7 @@ def _can_form(deal: Deal, hands: _Hands) -> Figures:
     if deal.pair_runs:
         kinds["pair_run"] = _has_run(hands, length=2, width=2)  # Any longer one contains such a run.
     if deal.bombs:
-        kinds["bomb"] = _bombs(hands) > 0
+        kinds["bomb"] = _bombs(deal, hands) > 0
         kinds["joker_bomb"] = hands.both_jokers
     return {kind: chance(hands.weights(formed)) for kind, formed in kinds.items()}
 
@@ -153,7 +156,7 @@ METRICS: dict[str, Callable[[Deal], Figures]] = {
     "pairs": _distribution_of(lambda deal, hands: _pairs(deal, _without_wilds(hands))),
     "longest_straight": _distribution_of(lambda deal, hands: _longest_straight(deal, _without_wilds(hands))),
     "longest_straight_with_wilds": _distribution_of(_longest_straight),
-    "bombs": _distribution_of(lambda _, hands: _bombs(_without_wilds(hands)) + hands.both_jokers),
+    "bombs": _distribution_of(lambda deal, hands: _bombs(deal, _without_wilds(hands)) + hands.both_jokers),
     "can_form_natural": lambda deal: _can_form(deal, _without_wilds(_hands(deal))),
     "can_form_with_wilds": lambda deal: _can_form(deal, _hands(deal)),
 }

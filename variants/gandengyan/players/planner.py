@@ -98,7 +98,7 @@ def _evaluate_hand(
     below = cards_of_ranks(at_least(counts, 1) >> 4 & RUN_RANKS) & ~wild
     worth += weights.answers * bit_count(evaluation.unseen & below)
     if evaluation.danger:
-        worth -= times(weights.penalty * min(penalty(hand, wild, rules), _MOST_PENALTY), evaluation.danger)
+        worth -= times(weights.penalty * min(penalty(hand, wild, 0, rules), _MOST_PENALTY), evaluation.danger)
     return worth, plays
 
 
@@ -108,14 +108,16 @@ def _hold(shape: Shape, table: PublicState, evaluation: Evaluation, rules: Rules
     if shape.kind > PAIR:
         return SURE
     counts, total = evaluation.unseen_naturals, bit_count(evaluation.unseen)
-    wilds = bit_count(evaluation.unseen & table.wild) * (shape.rank < ACE)
+    wilds = bit_count(evaluation.unseen & table.wild) * ((shape.rank < ACE) | rules.wild_as_two)
     higher, twos = count_at(counts, shape.rank + 1), count_at(counts, TWO)
     if shape.kind == SINGLE:
         cards = (higher + twos + wilds * rules.wild_single) * (shape.rank != TWO)
         return survival(
             cards * evaluation.answering * NAT // max(1, total - (cards + evaluation.answering) // 2)
         )
-    pairs = higher * (higher - 1) // 2 + higher * wilds + rules.pair_of_twos * twos * (twos - 1) // 2
+    pairs = higher * (higher - 1) // 2 + higher * wilds
+    if rules.pair_of_twos:
+        pairs += twos * (twos - 1) // 2 + twos * wilds * rules.wild_as_two
     each = evaluation.answering // (rules.seats - 1)
     return survival((shape.rank != TWO) * pairs * evaluation.answering * each * NAT // max(1, total * total))
 
@@ -139,7 +141,7 @@ def _score(
     if is_late:
         prize += (weights.way_out_drawing if table.stock_size else weights.way_out) // (plays * plays)
         score -= times(weights.starve, SURE - hold) * (evaluation.fewest == shape.size)
-    if shape.kind >= BOMB:
+    if shape.kind >= BOMB and rules.bombs_double:
         score += weights.stakes * (min(evaluation.fewest, SMALLEST_BOMB) - plays)
     score += weights.first_play * (not has_bit(table.have_played, table.seat))
     return score + weights.follow + times(prize, hold)

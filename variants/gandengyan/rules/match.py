@@ -1,4 +1,4 @@
-"""A match of Gandengyan: a fixed number of games, each dealt by the last winner. The highest total wins."""
+"""A match of Gandengyan: a fixed number of games, in which the highest total wins."""
 
 from typing import Annotated
 
@@ -10,14 +10,14 @@ from variants.gandengyan.rules.params import Rules
 
 class Match(Record):
     dealer: int
-    dealer_won: int  # the last game
+    last_winner: int  # negative before the first game, and after a blocked one
     turns: int
     totals: Annotated[list[int], MAX_SEATS]
 
 
 @rule
 def begin_match(match: Match) -> None:
-    match.dealer = match.dealer_won = match.turns = 0
+    match.dealer, match.last_winner, match.turns = 0, -1, 0
     for seat in range(MAX_SEATS):
         match.totals[seat] = 0
 

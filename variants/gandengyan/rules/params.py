@@ -21,4 +21,9 @@ class Rules(NamedTuple):
     held_doubles: bool
     spring: int
     match_games: int
+    wild_as_two: bool
+    bombs_double: bool
+    last_card_free: bool
+    payment_cap: int  # 0 if there is none
+    dealer_rotates: bool
     bombs: bool  # last, where `players.forbidding` replaces it

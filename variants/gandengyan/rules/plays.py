@@ -1,9 +1,9 @@
 """Gandengyan's plays: what a hand can form, and what answers what.
 
 Ranks run 3 to A, then 2. A follower plays the same kind and length exactly one rank higher, a
-single 2 on any other single, or a bomb where there are bombs. A wild stands for any rank but 2, in
-a bomb too, and a card of the wild rank is only a wild. Every play needs a natural card, except both
-jokers as a bomb and a wild that answers a single.
+single 2 on any other single, or a bomb where there are bombs. A wild stands for any rank, in a bomb
+too, but for a 2 only where the options say so. A card of the wild rank is only a wild. Every play needs
+a natural card, except two jokers as a bomb and a wild that answers a single.
 """
 
 from typing import Final, NamedTuple
@@ -95,6 +95,12 @@ def usable_wilds(holding: Holding, size: int, rules: Rules) -> int:
 
 
 @rule
+def wild_ranks(rules: Rules) -> int:
+    """Return the ranks that a wild may stand for."""
+    return PLAIN_RANKS if rules.wild_as_two else RUN_RANKS
+
+
+@rule
 def _runs(counts: int, wilds: int, kind: int, size: int, among: int, rules: Rules) -> int:
     width = width_of(kind)
     length, found = size >> (width - 1), 0
@@ -103,7 +109,7 @@ def _runs(counts: int, wilds: int, kind: int, size: int, among: int, rules: Rule
     needed = few * width - wilds
     tops = at_least(window_sums(useful, few), needed) if needed > 0 else EVERY_RANK
     tops &= ranks_above(THREE + length - 2) & PLAIN_RANKS
-    if rules.ace_two_three and size == SHORTEST_STRAIGHT and count_at(counts, TWO):
+    if rules.ace_two_three and size == SHORTEST_STRAIGHT and (rules.wild_as_two or count_at(counts, TWO)):
         tops |= only(THREE)
     tops &= among
     while tops:
@@ -122,8 +128,8 @@ def formable(holding: Holding, kind: int, size: int, among: int, rules: Rules) -
         return _runs(counts, wilds, kind, size, among, rules)
     if kind == JOKER_BOMB:
         return only(BIG_JOKER) & among if holding.has_jokers and wilds else 0
-    twos = at_least(counts, size) & TWOS if kind != PAIR or rules.pair_of_twos else 0
-    return (at_least(counts, max(size - wilds, 1)) & RUN_RANKS | twos) & among
+    ranks = at_least(counts, max(size - wilds, 1)) & wild_ranks(rules) | at_least(counts, size) & TWOS
+    return ranks & among if kind != PAIR or rules.pair_of_twos else ranks & among & RUN_RANKS
 
 
 @rule
@@ -152,7 +158,7 @@ def playable(holding: Holding, kind: int, size: int, top: Shape, rules: Rules) -
     wanted = answering(kind, size, top)
     ranks = formable(holding, kind, size, wanted, rules)
     if kind == SINGLE and top.kind == SINGLE and rules.wild_single:
-        return ranks | wanted & RUN_RANKS * (usable_wilds(holding, size, rules) > 0)
+        return ranks | wanted & wild_ranks(rules) * (usable_wilds(holding, size, rules) > 0)
     return ranks
 
 

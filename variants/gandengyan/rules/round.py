@@ -240,9 +240,14 @@ def silent_losers(table: PublicState, rules: Rules) -> int:
 
 
 @rule
-def penalty(hand: int, wild: int, rules: Rules) -> int:
-    """Return what a hand costs its holder, before bombs and springs double it."""
-    return bit_count(hand) << (bit_count(hand & (wild | cards_of_ranks(TWOS))) if rules.held_doubles else 0)
+def penalty(hand: int, wild: int, doublings: int, rules: Rules) -> int:
+    """Return what a hand costs its holder, when bombs and a spring have doubled it so many times."""
+    if rules.last_card_free and bit_count(hand) == 1:
+        return 0
+    if rules.held_doubles:
+        doublings += bit_count(hand & (wild | cards_of_ranks(TWOS)))
+    points = bit_count(hand) << doublings
+    return min(points, rules.payment_cap) if rules.payment_cap else points
 
 
 @rule
@@ -250,4 +255,4 @@ def payment(state: State, seat: int, rules: Rules) -> int:
     """Return what a seat pays the winner."""
     table = state.table
     sprung = rules.spring != NO_SPRING and has_bit(silent_losers(table, rules), seat)
-    return penalty(state.hands[seat], table.wild, rules) << (table.bombs + sprung)
+    return penalty(state.hands[seat], table.wild, table.bombs * rules.bombs_double + sprung, rules)
