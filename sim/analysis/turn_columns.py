@@ -127,6 +127,10 @@ def restriction_columns() -> list[Column]:
         ),
         _flag("could_play_without_bans", _AT.without_bans, "It would have a play without the bans", LEGALITY),
         *(
+            _colour(f"stopped_by_{name}", _AT.stopped_by, i, f"This ban leaves it no play: {name}", LEGALITY)
+            for i, name in colours[RED:]
+        ),
+        *(
             _colour(f"can_show_{name}", _AT.can_show, i, f"It could meet this demand: {name}", COLOURS)
             for i, name in colours
         ),

@@ -39,6 +39,7 @@ class Turn(Record):
     could_play: int
     without_demand: int
     without_bans: int
+    stopped_by: int  # the colours whose ban takes away every legal play, other restrictions kept
     # With COLOURS: the colours whose demand could be met, under the running bans and without them.
     can_show: int
     could_show: int

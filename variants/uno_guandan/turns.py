@@ -1,5 +1,6 @@
 """Describes a turn of UNO-Guandan, for questions about turns."""
 
+from sim.bits import has_bit
 from sim.cards import NO_CARD
 from sim.cards.plays import Shape
 from sim.compiled.kernel import hot_rule, rule
@@ -41,6 +42,12 @@ def _describe_legality(turn: Turn, hand: Hand, top: Shape, ruling: UnoRuling, ga
         turn.without_bans = has_move(hand, top, Limits(0, demanded), rules, uno)
     else:
         turn.without_demand, turn.without_bans = can if banned else could, can if demanded else could
+    turn.stopped_by = 0
+    if turn.without_bans and not can:
+        for colour in range(SUITS):
+            if has_bit(banned, colour):
+                lifted = Limits(banned ^ 1 << colour, demanded)
+                turn.stopped_by |= has_move(hand, top, lifted, rules, uno) << colour
 
 
 @hot_rule
