@@ -66,7 +66,7 @@ def _texts_of_measures() -> Iterator[str]:
     """Yield the texts that the scorecard and the paper's experiments put in their records."""
     yield from (phrase for measure in SCORECARD for phrase in measure.phrases)
     records = [comparison(list(presets())).record(1), *PaperExperiment("quick").record(1)["parts"].values()]
-    for about in (about for record in records for about in record["metrics"].values()):
+    for about in (about for record in records for about in record.get("metrics", {}).values()):
         yield from (about.get(field, "") for field in ("title", "meaning", "group", "axis"))
 
 

@@ -71,6 +71,7 @@ class Run(VariantRecord, total=False):
     size: str
     parts: Any  # a list of runs in a result, and runs by name in a checkpoint
     claims: dict[str, Any]
+    positions: dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from experiments import defaults
 from experiments.comparison.card_value import YARDSTICK
 from experiments.comparison.scorecard import margin_of
 from experiments.core.estimates import Estimates, Method, ResultRow, computed, find, rows_of, stamp
 from experiments.core.marks import N_
 from experiments.paper import evidence, formulas
+from experiments.paper.choices import GAIN
+from experiments.paper.restrictions import ANY, RESTRICTED, UNABLE
 
 HOLDS, FAILS, UNDECIDED, UNTESTABLE = N_("holds"), N_("fails"), N_("undecided"), N_("not testable")
+IN_PART = N_("holds in part")
 FOUND, REFERENCE = "_found", "_reference"  # end the names of the two figures whose difference is judged
 
 
@@ -19,15 +23,13 @@ class Part(NamedTuple):
     found: ResultRow | None
     reference: ResultRow | None  # none where it is simply zero
     test: str  # the difference should be "near" zero, "below" it, "above" it or "apart" from it
-    difference: ResultRow | None = None  # needed if both figures are simulated
+    difference: ResultRow | None = None  # Without it, the two intervals' widths are added.
 
 
 class Claim(NamedTuple):
     text: str
-    found: str  # what is measured
-    reference: str  # what it is set against
-    reason: str
     parts: Callable[[Mapping[str, Estimates]], Iterator[Part]]
+    is_divisible: bool = False  # whether its parts are separate statements, so that it may hold in part
 
 
 def verdict(low: float | None, high: float | None, test: str, margin: float) -> str:
@@ -42,9 +44,19 @@ def verdict(low: float | None, high: float | None, test: str, margin: float) -> 
     return HOLDS if holds else FAILS if fails else UNDECIDED
 
 
-def overall(verdicts: Sequence[str]) -> str:
-    """A claim is as good as its worst part."""
+def overall(verdicts: Sequence[str], is_divisible: bool = False) -> str:
+    """A claim is as good as its worst part, unless it can be divided."""
+    if is_divisible and HOLDS in verdicts and FAILS in verdicts:
+        return IN_PART
     return next((worst for worst in (UNTESTABLE, FAILS, UNDECIDED, HOLDS) if worst in verdicts), UNDECIDED)
+
+
+def _studied(
+    done: Mapping[str, Estimates], study: str, metric: str, key: str | None = None
+) -> ResultRow | None:
+    """Find a figure of the default player's turns. Results stored by cardlab 0.1.0 have none."""
+    part = done.get(f"{study} {defaults.PLAYER}")
+    return find(part, metric, key) if part else None
 
 
 def _odds_unchanged(done: Mapping[str, Estimates]) -> Iterator[Part]:
@@ -64,6 +76,10 @@ def _red_restricts_less(done: Mapping[str, Estimates]) -> Iterator[Part]:
             find(done["evidence"], m, source) for m in ("red_restricts", "others_restrict", "red_less_others")
         )
         yield Part(source, red if gap else None, others, "below", gap)
+    red, yellow = (_studied(done, "turns", f"{colour}_demand_stops") for colour in ("red", "yellow"))
+    yield Part(N_("reverse_on_the_same_turns"), red, yellow, "below")
+    red, yellow = (find(done["paper"], "ban_formula", f"1/{c}", "formula") for c in ("red", "yellow"))
+    yield Part(N_("the_ban_formula"), red, yellow, "below")
 
 
 def _draw(done: Mapping[str, Estimates], size: int, colour: str, method: Method) -> ResultRow | None:
@@ -84,17 +100,26 @@ def _independent_draws(done: Mapping[str, Estimates]) -> Iterator[Part]:
 def _table_2_in_play(done: Mapping[str, Estimates]) -> Iterator[Part]:
     for kind, size in formulas.KIND_SIZES.items():
         for colour in formulas.BAN_COLOURS:
-            if found := find(done[f"{formulas.VARIANT} games"], "demand_restricted", f"{kind}/{colour}"):
-                yield Part(f"{kind}/{colour}", found, _draw(done, size, colour, "formula"), "near")
+            key, formula = f"{kind}/{colour}", _draw(done, size, colour, "formula")
+            restricted = find(done[f"{formulas.VARIANT} games"], "demand_restricted", key)
+            yield Part(f"{key}/{UNABLE}", _studied(done, "turns", "reverse_unable", key), formula, "near")
+            yield Part(f"{key}/{RESTRICTED}", restricted, formula, "near")
+
+
+def ban_formula_at(pace: ResultRow, colour: str, turns: int = formulas.FORMULA_TURNS) -> ResultRow:
+    """Return the formula over so many of a player's turns, with n the measured cards a turn."""
+    share, ends = formulas.colour_share(colour), (pace.estimate, pace.low, pace.high)
+    estimate, low, high = (formulas.ban_risk(share, n or pace.estimate, turns) for n in ends)
+    return replace(pace, estimate=estimate, low=low, high=high, scale="share", trials=None)
 
 
 def _ban_formula_in_play(done: Mapping[str, Estimates]) -> Iterator[Part]:
+    (pace,) = rows_of(done["long bans"], "cards_per_turn")
     for colour in formulas.BAN_COLOURS:
-        found, formula, gap = (
-            find(done["evidence"], m, colour)
-            for m in ("bans_that_restricted", "ban_formula", "ban_less_formula")
-        )
-        yield Part(colour, found, formula, "near", gap)
+        for share in (UNABLE, RESTRICTED):
+            study, key = f"bans {formulas.BAN_TURNS[-1]}", f"{formulas.FORMULA_TURNS}/{colour}"
+            found = _studied(done, study, f"player_{share}", key)
+            yield Part(f"{colour}/{share}", found, ban_formula_at(pace, colour), "near")
 
 
 def _control_and_suits(done: Mapping[str, Estimates]) -> Iterator[Part]:
@@ -114,76 +139,68 @@ def _green_ban(done: Mapping[str, Estimates]) -> Iterator[Part]:
     yield Part(N_("worth_of_a_green_ban"), find(done["evidence"], "card_worth", YARDSTICK), None, UNTESTABLE)
 
 
+def _endgame_control(done: Mapping[str, Estimates]) -> Iterator[Part]:
+    for card in evidence.SOURCES:
+        yield Part(card, _studied(done, "choices", f"endgame_{card}{GAIN}"), None, "above")
+
+
+def _break_up_or_yield(done: Mapping[str, Estimates]) -> Iterator[Part]:
+    """The choice is a real one if each way is the better in positions that a player can tell apart."""
+    yield Part(
+        N_("gain_from_breaking_up"), _studied(done, "choices", "answer" + GAIN, "breaking_up"), None, "above"
+    )
+    yield Part(N_("gain_from_yielding"), _studied(done, "choices", "yield" + GAIN), None, "above")
+
+
+def _compound_restrictions(done: Mapping[str, Estimates]) -> Iterator[Part]:
+    found = _studied(done, "turns", "stopped_only_by_both")
+    yield Part(N_("stopped_by_both_and_by_neither_alone"), found, None, "above")
+
+
+def _punishment(done: Mapping[str, Estimates]) -> Iterator[Part]:
+    yield Part(N_("cost_of_a_yield"), _studied(done, "choices", "answer" + GAIN), None, "above")
+
+
+def _ban_outweighs_reverse(done: Mapping[str, Estimates]) -> Iterator[Part]:
+    reverse = _studied(done, "turns", "reverse_stops")
+    for turns in formulas.BAN_TURNS:
+        ban = _studied(done, f"bans {turns}", "player_restricted", f"{turns // formulas.FORMULA_TURNS}/{ANY}")
+        yield Part(f"ban_turns={turns}", ban, reverse, "above")
+
+
 CLAIMS = {
-    "claim_1": Claim(
-        N_("Function cards leave the odds of each kind of play unchanged."),
-        N_("the chance that a UNO-Guandan hand can form the play, or its mean of natural bombs"),
-        N_("the same in Guandan"),
-        N_(
-            "A hand still holds 27 base cards on average. It now holds sometimes more and sometimes fewer, "
-            "which moves the odds a little."
-        ),
-        _odds_unchanged,
-    ),
+    "claim_1": Claim(N_("Function cards leave the odds of each kind of play unchanged."), _odds_unchanged),
     "claim_2": Claim(
         N_("Red restricts slightly less than yellow and blue, and bans behave like reverses in this."),
-        N_("the share of turns under a red reverse or ban on which it took away every legal play"),
-        N_("the same for yellow and blue"),
-        N_(
-            "More cards are red, the big jokers and the wilds among them. That should make a demand for red "
-            "easier to meet, but give a ban on red more to take away, so the two need not agree."
-        ),
         _red_restricts_less,
+        is_divisible=True,
     ),
-    "claim_3": Claim(
-        N_("Treating cards as independent draws is a good approximation."),
-        N_("the exact chance that so many cards lack the colour"),
-        N_("the paper's formula"),
-        N_("A play takes few cards from 108, so one card hardly changes the odds of the next."),
-        _independent_draws,
-    ),
+    "claim_3": Claim(N_("Treating cards as independent draws is a good approximation."), _independent_draws),
     "claim_4": Claim(
-        N_("Table 2 approximates the risk of being unable to answer a reverse."),
-        N_("the share of turns on which a demand took away every legal play"),
-        N_("Table 2"),
-        N_(
-            "Table 2 asks about one play drawn blind. A seat chooses among all its plays that beat the "
-            "table, bombs included. Those may be many or few, so the real risk can lie on either side."
-        ),
-        _table_2_in_play,
+        N_("Table 2 approximates the risk of being unable to answer a reverse."), _table_2_in_play
     ),
     "claim_5": Claim(
-        N_("1 − (1 − p)^(4n) approximates the risk under a ban."),
-        N_("the share of bans that restricted at least one of their four turns"),
-        N_("the formula, with n the measured cards a turn"),
-        N_(
-            "The formula counts any card of the colour as a stoppage. A seat is stopped only if it could "
-            "have played and all its plays show the colour."
-        ),
-        _ban_formula_in_play,
+        N_("The ban formula gives one player's risk over four rounds of a ban."), _ban_formula_in_play
     ),
     "claim_6": Claim(
         N_("Function cards give control of the lead without card strength, and make suits matter."),
-        N_("three figures that would be zero without function cards"),
-        N_("zero"),
-        N_(
-            "A forced yield moves the lead though the seat could have played. Spades, diamonds and clubs are "
-            "alike in Guandan, but no function card names spades."
-        ),
         _control_and_suits,
     ),
-    "claim_7": Claim(
-        N_("The green ban deters."),
-        N_("the change in the chance of winning from a green ban in place of an average base card"),
-        N_("zero"),
-        N_(
-            "Scripted players neither bluff nor take fright, so they cannot test this. What can be measured "
-            "is its effect through hand length: it makes a hand look longer than it is, and it takes the "
-            "place of a base card, which has to be shed but might have helped to form a play."
-        ),
-        _green_ban,
+    "claim_7": Claim(N_("The green ban deters."), _green_ban),
+    "claim_8": Claim(N_("Function cards give control of the endgame."), _endgame_control, is_divisible=True),
+    "claim_9": Claim(N_("Breaking up a hand or yielding is a real choice."), _break_up_or_yield),
+    "claim_10": Claim(N_("Restrictions combine into something new."), _compound_restrictions),
+    "claim_11": Claim(N_("A yield is a real punishment."), _punishment),
+    "claim_12": Claim(
+        N_("A ban's cumulative risk is markedly higher than a reverse's."),
+        _ban_outweighs_reverse,
+        is_divisible=True,
     ),
 }
+
+
+def _less(end: float | None, other: float | None) -> float | None:
+    return None if end is None or other is None else end - other
 
 
 def _rows(name: str, part: Part) -> Iterator[ResultRow]:
@@ -191,12 +208,11 @@ def _rows(name: str, part: Part) -> Iterator[ResultRow]:
         return
     found = part.found
     reference = part.reference or computed(found.variant, name, None, 0, "exact", found.scale)
-    low, high = (None if end is None else end - reference.estimate for end in (found.low, found.high))
     difference = part.difference or replace(
         found,
         estimate=found.estimate - reference.estimate,
-        low=low,
-        high=high,
+        low=_less(found.low, reference.high),
+        high=_less(found.high, reference.low),
         scale="signed" if found.scale == "count" else "gap",
     )
     margin = margin_of(found.scale, reference.estimate) if part.test == "near" else 0.0
@@ -217,11 +233,8 @@ def judge_claims(done: Mapping[str, Estimates]) -> Estimates:
     claims = {
         name: {
             "claim": claim.text,
-            "found": claim.found,
-            "reference": claim.reference,
-            "reason": claim.reason,
+            "verdict": overall([row.more["verdict"] for row in rows_of(judged, name)], claim.is_divisible),
         }
-        | {"verdict": overall([row.more["verdict"] for row in rows_of(judged, name)])}
         for name, claim in CLAIMS.items()
     }
     return Estimates(stamp("claims") | {"claims": claims}, rows)

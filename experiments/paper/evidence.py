@@ -1,7 +1,6 @@
 """The measures of UNO-Guandan that the paper's claims and its readings are judged by."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -66,36 +65,6 @@ def _colour_measures(source: str) -> list[Measure]:
     ]
 
 
-def _ban_measures(colour: str) -> list[Measure]:
-    place = COLOUR_NAMES.index(colour)
-    bans = (
-        _total(f"restricting {colour}", _C.bans_that_restricted[place]),
-        _total(f"bans {colour}", _C.bans_by_colour[place]),
-    )
-    pace = _total("cards_played", _C.cards_played), "turns"
-    risk = partial(formulas.ban_risk, formulas.colour_share(colour))
-    return [
-        Ratio("bans_that_restricted", N_("Bans that restricted at least one turn"), "", *bans, key=colour),
-        Formula(
-            "ban_formula",
-            N_("The formula at the measured cards a turn"),
-            "",
-            pace,
-            lambda a, b: risk(a / b),
-            key=colour,
-        ),
-        Formula(
-            "ban_less_formula",
-            N_("The difference"),
-            "",
-            [*bans, *pace],
-            lambda a, b, c, d: a / b - risk(c / d),
-            key=colour,
-            scale="gap",
-        ),
-    ]
-
-
 def _blackness(rounds: Rounds) -> np.ndarray:
     """Three more for each spade in place of a diamond or a club. In Guandan those three suits are alike."""
     return 2 * rounds["spades"] - rounds["diamonds"] - rounds["clubs"]
@@ -114,7 +83,6 @@ _SUIT_TERMS = (
 def of_claims(player: Player, games: int) -> Comparison:
     measures: list[Measure] = [
         *(measure for source in SOURCES for measure in _colour_measures(source)),
-        *(measure for colour in formulas.BAN_COLOURS for measure in _ban_measures(colour)),
         Ratio("leads_by_yield", N_("Tricks ended by a forced yield"), "", _FORCED_YIELDS, "tricks"),
         Formula(
             "spade_worth",

@@ -3,25 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from experiments import defaults
 from experiments.comparison.build import comparison
 from experiments.core.estimates import Estimates, Run, joined, parts_of, stamp
 from experiments.core.experiment import Experiment, command_line, summarize_each
 from experiments.paper import evidence, formulas
+from experiments.paper.choices import BothWays
 from experiments.paper.claims import judge_claims
+from experiments.paper.examples import Examples
 from experiments.paper.ladder import ladder_experiments
+from experiments.paper.restrictions import UNDER_REVERSES, BanRisks
+from experiments.paper.turn_shares import TurnExperiment, TurnShares, turn_columns
 from experiments.simulation.build import deal_experiment, play_experiment
 from experiments.simulation.experiment import MetricExperiment
 from sim.execution.runner import Task
 from sim.players.spec import read_players
 from sim.stats.totals import TaskTotals
 from variants import load
+from variants.base import Variant
 from variants.uno_guandan.deals.colours import colour_metrics
 from variants.uno_guandan.deals.draws import draw_simulation
 
 GAMES = ("guandan", "uno-guandan", "gandengyan", "gandengyan-classic")
+PLAYERS = (defaults.PLAYER, "greedy", "random")  # whose turns are studied. Claims are judged by the first.
 
 
 class Sizes(NamedTuple):
@@ -32,15 +38,35 @@ class Sizes(NamedTuple):
     matches: int
     claim_games: int
     reading_games: int
+    turn_games: int
+    choice_games: int  # which are played on both ways at each choice
 
 
 SIZES = {
-    "quick": Sizes(100_000, 10_000, 10_000, 4_000, 300, 4_000, 1_000),
-    "standard": Sizes(10_000_000, 1_000_000, 300_000, 100_000, 5_000, 200_000, 30_000),
-    "full": Sizes(10_000_000, 2_000_000, 2_000_000, 1_000_000, 50_000, 1_000_000, 200_000),
+    "quick": Sizes(100_000, 10_000, 10_000, 4_000, 300, 4_000, 1_000, 4_000, 1_000),
+    "standard": Sizes(10_000_000, 1_000_000, 300_000, 50_000, 5_000, 100_000, 20_000, 40_000, 10_000),
+    "full": Sizes(10_000_000, 2_000_000, 2_000_000, 1_000_000, 50_000, 1_000_000, 200_000, 500_000, 200_000),
 }
 _SIDE_SHARE = 5  # the standard run gives the classic Gandengyan and the blind draws this much less
+_OTHERS_SHARE = 4  # Players other than the first play this many times fewer games.
+_BAN_SHARE = 4  # So does the study of bans, since a game has many cases of a player under one.
 _COMPARED_GAMES = 1_000_000
+
+
+def _turn_experiments(uno: Variant[Any], long_bans: Variant[Any], sizes: Sizes) -> dict[str, Experiment]:
+    parts: dict[str, Experiment] = {}
+    for player in PLAYERS:
+        share = 1 if player == PLAYERS[0] else _OTHERS_SHARE
+        columns, games = turn_columns(uno, player), sizes.turn_games // share
+        parts[f"turns {player}"] = TurnExperiment(uno, TurnShares(columns, UNDER_REVERSES), games)
+        for variant, turns in zip((uno, long_bans), formulas.BAN_TURNS, strict=True):
+            risks = BanRisks(turn_columns(variant, player), turns)
+            parts[f"bans {turns} {player}"] = TurnExperiment(variant, risks, games // _BAN_SHARE)
+        if player != "random":  # Its choices have no purpose to judge.
+            parts[f"choices {player}"] = TurnExperiment(
+                uno, BothWays(columns, uno), sizes.choice_games // share
+            )
+    return parts
 
 
 @dataclass(frozen=True)
@@ -69,6 +95,8 @@ class PaperExperiment(Experiment):
         parts["colours"] = deal_experiment(uno, sizes.colour_deals).only(by_colour)
         parts["evidence"] = evidence.of_claims(player, sizes.claim_games)
         parts["readings"] = evidence.of_readings(player, sizes.reading_games)
+        parts |= _turn_experiments(uno, long_bans, sizes)
+        parts["examples"] = Examples(uno, player.name)
         if self.size == "full":
             parts["comparison"] = comparison(GAMES[:-1], _COMPARED_GAMES)
             parts |= {

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from math import comb
-from typing import Any
 
 from experiments.core.estimates import Estimates, ResultRow, computed, stamp
 from sim.cards import BLACK, BLUE, ONE_DECK, RED, YELLOW, Cards, card_numbers, suit_of
@@ -17,7 +16,7 @@ KIND_SIZES = dict(zip(KIND_NAMES, SIZES, strict=True))
 CARDS_A_TURN = range(1, 7)
 BAN_TURNS = (4, 16)  # The paper says both "4 players" and "4 rounds".
 
-_FORMULA_TURNS = 4
+FORMULA_TURNS = 4
 _CARDS = Counter(COLOUR_NAMES[suit_of(card)] for card in card_numbers(Cards(ONE_DECK, ONE_DECK)))
 
 
@@ -29,8 +28,8 @@ def colour_share(colour: str) -> float:
     return _CARDS[colour] / _CARDS.total()
 
 
-def ban_risk(share: float, cards_a_turn: Any) -> Any:
-    return 1 - (1 - share) ** (_FORMULA_TURNS * cards_a_turn)
+def ban_risk(share: float, cards_a_turn: float, turns: int = FORMULA_TURNS) -> float:
+    return float(1 - (1 - share) ** (turns * cards_a_turn))
 
 
 def _rows() -> Iterator[ResultRow]:

@@ -102,14 +102,6 @@ def _heading(number: int, claim: Mapping[str, str]) -> str:
     )
 
 
-def _measured(claim: Mapping[str, str]) -> str:
-    return tr(
-        "Measured: {found}. Set against: {reference}.",
-        found=translate(claim["found"]),
-        reference=translate(claim["reference"]),
-    )
-
-
 def _figures(parts: Sequence[Part]) -> list[str]:
     if len(parts) <= _FEW_PARTS:
         return [part.text for part in parts]
@@ -134,7 +126,7 @@ def findings(claims: Estimates) -> Iterator[Section]:
     )
     yield Section(tr("The paper's claims"), [], paragraph(*summaries))
     for number, (name, claim) in numbered.items():
-        points = [translate(claim["reason"]), _measured(claim), *_figures(_parts(claims, name))]
+        points = _figures(_parts(claims, name))
         yield Section(_heading(number, claim), points)
 
 
@@ -146,7 +138,7 @@ def table(claims: Estimates) -> Table:
             [number, part.name, *part, part.criterion, part.verdict, basis_text(part.found)]
             for part in _parts(claims, name)
         ]
-        notes.append(paragraph(_heading(number, claim), _measured(claim), claim["reason"]))
+        notes.append(_heading(number, claim))
     columns = plain_columns(
         N_("Claim"),
         N_("Part"),

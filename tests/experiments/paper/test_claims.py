@@ -78,7 +78,7 @@ def test_the_margin_is_a_point_for_a_share_and_two_percent_for_a_mean(
         computed("v", "m", None, reference, "formula", scale),
         "near",
     )
-    monkeypatch.setattr(claims, "CLAIMS", {"claim": Claim("", "", "", "", lambda _: [part])})
+    monkeypatch.setattr(claims, "CLAIMS", {"claim": Claim("", lambda _: [part])})
     result = judge_claims({})
     (row,) = result.table.filter(metric="claim").to_dicts()
     assert row["verdict"] == result.run["claims"]["claim"]["verdict"] == expected

@@ -93,14 +93,14 @@ def check_play(table, parts):
 
 def check_claims(table, printed):
     claims = table("claims")
-    assert claims["claim"].unique(maintain_order=True).to_list() == [1, 2, 3, 4, 5, 6, 7]
+    assert claims["claim"].unique(maintain_order=True).to_list() == list(range(1, 13))
     assert claims["difference"].to_list() == pytest.approx(list(claims["measured"] - claims["set_against"]))
     for part in claims.filter(should_be="within ±1.0 pts").to_dicts():
         low, high = (part[f"difference_{end}"] or part["difference"] for end in ("low", "high"))
         is_within, is_outside = low >= -0.01 and high <= 0.01, low > 0.01 or high < -0.01
         assert part["verdict"] == ("holds" if is_within else "fails" if is_outside else "undecided")
     # These lie so far from their margins that a quick run settles them.
-    for heading in ("1 holds", "2 fails", "3 holds", "4 fails", "5 fails", "7 is not testable"):
+    for heading in ("1 holds", "2 holds in part", "3 holds", "4 fails", "5 fails", "7 is not testable"):
         assert f"Claim {heading}:" in printed
 
 

@@ -1,0 +1,106 @@
+"""What a choice is worth: a game is played on both ways, from one position with the same hidden cards.
+
+A position is picked by what happens on its own turn, never by how the game ends. So the difference between
+the two endings is the effect of the choice, for these players. Only turns before any seat is out are used.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from experiments.paper.replays import Replays
+from experiments.paper.restrictions import DEMANDED, ENDGAME
+from experiments.paper.turn_shares import Share, TurnReducer, sums_of, while_open
+from sim.analysis.schema import Rounds
+from sim.compiled.records import Integers
+from sim.players.spec import read_players
+from sim.stats.metrics import Scale
+from sim.stats.totals import Totals
+from variants import Variant
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# Each ends a metric's name: the side's wins as the game went, with the other choice, and the difference.
+CHOSEN, OTHER, GAIN = "_chosen", "_other", "_gain"
+(_GREEDY,) = read_players("greedy")
+_ANSWERS = f"{DEMANDED} AND action = 'play'"
+
+
+class Choice(NamedTuple):
+    given: str  # the turns on which it is made
+    other: Callable[[Replays, int, int, int], Integers | None]  # of the game, the turn and the mover
+    is_movers: bool = True  # whether the mover's side makes the choice, and not its opponents
+    subsets: tuple[tuple[str, str], ...] = ()  # keys and conditions of figures for some of those turns
+
+
+def _greedy_answers(replays: Replays, game: int, turn: int, seat: int) -> Integers | None:
+    return replays.with_move_of(_GREEDY, game, turn, seat)
+
+
+def _no_bans(replays: Replays, game: int, turn: int, seat: int) -> Integers:
+    return replays.with_restriction("no-bans", game, turn, 1 - seat % 2)
+
+
+def _no_reverses(replays: Replays, game: int, turn: int, seat: int) -> Integers:
+    return replays.with_restriction("no-reverses", game, turn, seat % 2)
+
+
+CHOICES = {
+    # To answer a reverse, or to yield as a seat with no answer must.
+    "answer": Choice(
+        _ANSWERS,
+        Replays.with_yield,
+        subsets=(
+            ("breaking_up", "breaks_up"),
+            ("intact", "NOT breaks_up"),
+            ("endgame", f"hand_size <= {ENDGAME}"),
+        ),
+    ),
+    # To yield though there is an answer, or to make the cheapest one.
+    "yield": Choice(f"{DEMANDED} AND can_play AND action = 'yield'", _greedy_answers),
+    # To use a function card on an opponent who is nearly out, or to use none of its kind from then on.
+    "endgame_ban": Choice(f"new_bans > 0 AND hand_size <= {ENDGAME}", _no_bans, is_movers=False),
+    "endgame_reverse": Choice(f"with_reverse AND rival_cards <= {ENDGAME}", _no_reverses),
+}
+_HOW_OFTEN = Share(
+    {"answers_breaking_up": "breaks_up", "yields_by_choice": "action = 'yield'"}, f"{DEMANDED} AND can_play"
+)
+
+
+@dataclass(frozen=True)
+class BothWays(TurnReducer):
+    variant: Variant[Any]
+
+    @property
+    def expressions(self) -> Iterable[str]:
+        subsets = (sql for choice in CHOICES.values() for _, sql in choice.subsets)
+        return "turn seat won size hand_size", *(choice.given for choice in CHOICES.values()), *subsets
+
+    def scale_of(self, metric: str) -> Scale:
+        return "gap" if metric.endswith(GAIN) else "share"
+
+    def reduce(self, turns: "pl.DataFrame", seed: int) -> Totals:
+        replays, totals = Replays(self.variant, self.columns.simulation, seed), sums_of(turns, _HOW_OFTEN)
+        for name, choice in CHOICES.items():
+            endings = self._endings(while_open(turns, f"turn > 1 AND {choice.given}"), choice, replays)
+            events = {name + CHOSEN: "chosen", name + OTHER: "other", name + GAIN: "chosen - other"}
+            for key, given in (("", "turn > 0"), *choice.subsets):
+                totals |= sums_of(endings, Share(events, f"other IS NOT NULL AND {given}", [repr(key)]))
+        return totals
+
+    def _endings(self, turns: "pl.DataFrame", choice: Choice, replays: Replays) -> "pl.DataFrame":
+        """Add whether the side that chooses won as the game went, and whether it wins the other way."""
+        import polars as pl
+
+        def mover_wins(game: int, turn: int, seat: int) -> int | None:
+            row = choice.other(replays, game, turn, seat)
+            return None if row is None else int(Rounds(row, self.columns.schema)["won"][seat, 0])
+
+        other = pl.Series(
+            [mover_wins(*line) for line in turns["game", "turn", "seat"].rows()], dtype=pl.Int64
+        )
+        wins = turns.with_columns(chosen=pl.col("won").cast(pl.Int64), other=other)
+        if choice.is_movers:
+            return wins
+        return wins.with_columns(chosen=1 - pl.col("chosen"), other=1 - pl.col("other"))
