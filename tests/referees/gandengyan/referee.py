@@ -10,10 +10,15 @@ __all__ = ["Foul", "check", "legal_plays"]
 
 def check(events, options, match, on_turn=None):
     """Follow one game or one match, raising Foul at the first fault. Returns each game's statistics."""
+    return follow(Game, events, options, match, on_turn)
+
+
+def follow(game_class, events, options, match, on_turn):
+    """`check`, with each game followed by a `game_class`."""
     statistics, dealer = [], 0
     with reading(events) as transcript:
         for _ in range(options["match_games"] if match else 1):
-            statistics.append(_follow_game(transcript, dealer, options, on_turn))
+            statistics.append(_follow_game(game_class, transcript, dealer, options, on_turn))
             dealer = next_dealer(dealer, statistics[-1]["winner"], options)
         if match:
             totals = [sum(game["scores"][seat] for game in statistics) for seat in range(options["seats"])]
@@ -35,10 +40,10 @@ def rank_made_wild(turned_card):
     return ORDER[(ORDER.index(rank_of(turned_card)) + 1) % len(ORDER)]
 
 
-def _follow_game(transcript, dealer, options, on_turn):
+def _follow_game(game_class, transcript, dealer, options, on_turn):
     deal = transcript.take("deal")
     _check_deal(deal, dealer, options)
-    game = Game(deal["hands"], deal["stock"], deal["wild_rank"], dealer, options)
+    game = game_class(deal["hands"], deal["stock"], deal["wild_rank"], dealer, options)
     while not game.over():
         game.follow_turn(transcript, on_turn)
     result = {"winner": game.winner, "scores": game.scores()}

@@ -34,6 +34,7 @@ class UnoRound(Round):
         self.bans = []  # Those still running; never a green one.
         self.demand = None
         self.last_mover = None
+        self.new_bans = 0  # Those played just before this turn, green ones too.
         self.statistics |= {
             "bans": Counter(),
             "reverses": 0,
@@ -79,7 +80,7 @@ class UnoRound(Round):
         return [seat for seat in seats if base_cards(self.hands[seat])]
 
     def before_turn(self, transcript):
-        asked = self.seats_asked()
+        asked, self.new_bans = self.seats_asked(), 0
         while transcript.upcoming() == "ban":
             event = transcript.take("ban")
             seat, card = event["seat"], event["card"]
@@ -87,6 +88,7 @@ class UnoRound(Round):
             asked = asked[asked.index(seat) :]  # The seats before it have had their chance.
             require(card in BANS, f"{card} is not a ban")
             spend(self.hands[seat], [card])
+            self.new_bans += 1
             self.statistics["bans"][BANS[card]] += 1
             if BANS[card] != "green":
                 self.bans.append(Ban(BANS[card], self.options["ban_turns"]))
