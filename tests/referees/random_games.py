@@ -10,8 +10,17 @@ from tests.referees.gandengyan.referee import next_dealer, rank_made_wild
 from tests.referees.guandan.levels import Levels
 from tests.referees.guandan.plays import card_choices
 from tests.referees.guandan.tribute import debts, follow_tribute, payable, returnable
-from tests.referees.transcript import Foul, Transcript
-from tests.referees.uno_guandan.plays import BANS, COLOURS, colours_shown, demands_open, obeys
+from tests.referees.transcript import Event, Foul, Transcript
+from tests.referees.uno_guandan.function_cards import held
+from tests.referees.uno_guandan.plays import (
+    COLOURS,
+    PALETTE,
+    colours_shown,
+    final_demands,
+    legal_looks,
+    may_bundle,
+    obeys,
+)
 from tests.referees.uno_guandan.round import UnoRound
 
 
@@ -55,32 +64,85 @@ def _tribute_events(hands, level, last_order, options, rng):
 
 
 def _turn_events(round_, rng):
-    uno, bans = isinstance(round_, UnoRound), []
-    if uno:
-        held = [(seat, card) for seat in round_.seats_asked() for card in round_.hands[seat] if card in BANS]
-        bans = [{"event": "ban", "seat": seat, "card": card} for seat, card in held if rng.random() < 0.02]
-        round_.before_turn(Transcript(bans))
-    legal, hand = sorted(round_.legal(), key=str), round_.hands[round_.seat]
+    if isinstance(round_, UnoRound):
+        return [*_cards_before_turn(round_, rng), *_uno_turn_events(round_, rng)]
+    event, legal = {"event": "pass", "seat": round_.seat}, sorted(round_.legal())
     if legal and (round_.table is None or rng.random() < 0.8):
-        event = _play_event(round_, rng.choice(legal), rng)
+        play = Play(*rng.choice(legal))
+        cards = rng.choice(sorted(card_choices(round_.hands[round_.seat], round_.wild)[play]))
+        event |= {"event": "play", "kind": play.kind, "rank": play.rank, "cards": list(cards)}
+    round_.take_turn(event)
+    return [event]
+
+
+def _cards_before_turn(round_, rng):
+    events, asked = [], []
+    while waiting := [seat for seat in round_.seats_asked() if seat not in asked]:
+        seat = waiting[0]
+        asked.append(seat)
+        for card in held(round_.hands[seat], "before_turn", round_.options):
+            if rng.random() < 0.02:
+                round_.hands[seat].remove(card.name)
+                round_.play_before_turn(seat, card)
+                events += [
+                    {"event": card.event_name(), "seat": seat, "card": card.name},
+                    *_draws(round_, rng),
+                ]
+    return events
+
+
+def _uno_turn_events(round_, rng):
+    hand, options = round_.hands[round_.seat], round_.options
+    legal = sorted({(play, painted) for play, _, painted in legal_looks(round_.position(), options)})
+    if round_.skips:
+        event = {"event": "pass", "skipped": True}
+    elif legal and (round_.table is None or rng.random() < 0.8):
+        event = _uno_play_event(round_, *rng.choice(legal), rng)
     elif not base_cards(hand):
         event = {"event": "discard", "card": rng.choice(hand), "yields": round_.must_yield()}
+    elif round_.must_yield():
+        event = {"event": "yield"}
+    elif (cards := held(hand, "as_turn", options)) and rng.random() < 0.3:
+        event = {"event": "pass", "card": rng.choice(cards).name}
     else:
-        event = {"event": "yield" if uno and round_.must_yield() else "pass"}
+        event = {"event": "pass"}
     event["seat"] = round_.seat
-    round_.follow_turn(Transcript([event]))
-    return [*bans, event]
+    round_.take_turn(Event(event))
+    return [event, *_draws(round_, rng)]
 
 
-def _play_event(round_, move, rng):
-    play, attachments = Play(*move[:3]), move[3:]
-    event = {"event": "play", "kind": play.kind, "rank": play.rank}
+def _draws(round_, rng):
+    count, source = round_.draw_due
+    events = [{"event": "draw", "seat": round_.seat, "cards": rng.sample(source, count)}] if count else []
+    round_.follow_draw(Transcript(events))
+    return events
+
+
+def _uno_play_event(round_, play, painted, rng):
+    cards, palette, colours = _cards_to_show(round_, play, painted, rng)
+    event = {"event": "play", "kind": play.kind, "rank": play.rank, "cards": list(cards)}
+    attachable, by_row = held(round_.hands[round_.seat], "with_play", round_.options), {}
+    for card in attachable:
+        allowed = may_bundle(play, round_.options) and final_demands([card], colours, round_.options)
+        if allowed and not card.paint and rng.random() < 0.4:
+            by_row[card.row] = card
+    if painted:
+        painter = rng.choice([card for card in attachable if card.paint])
+        by_row[painter.row] = painter
+        event["palette"] = {"card": palette[0], "colour": palette[1]}
+    attached = [card for card in attachable if card in by_row.values()]
+    for card in attached:
+        if card.row == "reverse":
+            event["reverse"] = card.name
+        elif not (card.name == PALETTE and card.paint):
+            event.setdefault("attached", []).append(card.name)
+    demand = rng.choice(sorted(final_demands(attached, colours, round_.options)))
+    return event | {"demand": demand} if demand else event
+
+
+def _cards_to_show(round_, play, painted, rng):
+    """Cards that make a legal play, how one of them is painted, and the colours that they then show."""
     choices = card_choices(round_.hands[round_.seat], round_.wild)
-    if not attachments:
-        return event | {"cards": list(rng.choice(sorted(choices[play])))}
-    reverse, demand, painted = attachments
-    if reverse:
-        event |= {"reverse": reverse, "demand": demand}
     choices = sorted(choices[play._replace(kind="straight") if play.kind == "straight_flush" else play])
     for cards in rng.sample(choices, len(choices)):
         for palette in [(card, colour) for card in cards for colour in COLOURS] if painted else [None]:
@@ -88,12 +150,9 @@ def _play_event(round_, move, rng):
                 colours = colours_shown(cards, play, palette, round_.wild, round_.options)
             except Foul:
                 continue
-            if reverse and demand not in demands_open(reverse, colours, round_.options):
-                continue
             if obeys(colours, round_.banned(), round_.demand):
-                named = {"palette": {"card": palette[0], "colour": palette[1]}} if palette else {}
-                return event | {"cards": list(cards)} | named
-    raise AssertionError(f"{move} is listed, but no cards make it in {round_.position()}")
+                return cards, palette, colours
+    raise AssertionError(f"{play} is listed, but no cards make it in {round_.position()}")
 
 
 def gandengyan_events(options, match, rng):

@@ -434,6 +434,8 @@ OTHER_VALUES = {
     "reverse": lambda card: "BAN_RED",
     "demand": lambda colour: "green",
     "palette": lambda palette: palette | {"colour": "green"},
+    "attached": lambda cards: [*cards, cards[0]],
+    "skipped": lambda flag: not flag,
     "yields": lambda flag: not flag,
     "order": lambda order: order[::-1],
     "finish": lambda finish: "1-3" if finish == "1-2" else "1-2",

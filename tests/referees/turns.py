@@ -12,8 +12,8 @@ from tests.referees.gandengyan.plays import is_wild, shapes, why_illegal
 from tests.referees.guandan import referee as guandan
 from tests.referees.guandan.plays import beats, card_choices
 from tests.referees.guandan.round import Round
-from tests.referees.uno_guandan.plays import COLOURS
-from tests.referees.uno_guandan.round import UnoRound
+from tests.referees.uno_guandan.plays import COLOURS, PALETTE
+from tests.referees.uno_guandan.round import NO_BANS, UnoRound
 
 # Brute force is too slow for larger hands, whose plays are left without `breaks_up`.
 LARGEST_GUANDAN_HAND = 13
@@ -94,21 +94,27 @@ def _guandan_columns(round_, event, can_play=None):
 
 
 def _uno_columns(round_, event):
-    return (
+    attached = [round_.cards[name] for name in [event.get("reverse"), *event.get("attached", ())] if name]
+    if "palette" in event and not any(card.paint for card in attached):
+        attached.append(round_.cards[PALETTE])
+    columns = (
         _guandan_columns(round_, event, round_.can_play())
         | {f"ban_{colour}": colour in round_.banned() for colour in ("red", "yellow", "blue")}
         | {f"can_show_{colour}": round_.can_play(demand=colour) for colour in COLOURS}
-        | {f"could_show_{colour}": round_.can_play(demand=colour, banned=[]) for colour in COLOURS}
+        | {f"could_show_{colour}": round_.can_play(demand=colour, **NO_BANS) for colour in COLOURS}
         | {
             "demand": round_.demand or "none",
             "new_bans": round_.new_bans,
-            "with_reverse": "reverse" in event,
+            "with_reverse": any(card.reverse for card in attached),
             "with_palette": "palette" in event,
-            "could_play": round_.can_play(demand=None, banned=[]),
+            "could_play": round_.can_play(demand=None, **NO_BANS),
             "could_play_without_demand": round_.can_play(demand=None),
-            "could_play_without_bans": round_.can_play(banned=[]),
+            "could_play_without_bans": round_.can_play(**NO_BANS),
         }
     )
+    if round_.skips:  # The rules do not say what a seat could have played on a turn that it lost.
+        return {name: value for name, value in columns.items() if not name.startswith(("can_", "could_"))}
+    return columns
 
 
 def _gandengyan_columns(game, event):

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from tests.referees.cards import JOKERS, Play
 from tests.referees.guandan.plays import beats, card_choices, makes, wild_card
 from tests.referees.transcript import require
+from tests.referees.uno_guandan.function_cards import function_cards, held
 
 SUIT_COLOURS = {"H": "red", "D": "yellow", "C": "blue", "S": "black"}
 JOKER_COLOURS = {"JOKER_B": "red", "JOKER_S": "black"}
@@ -45,13 +47,13 @@ def _is_flush(printed, shown, palette_makes_flush):
 
 
 def may_bundle(play, options):
-    """Whether a reverse or the palette may be attached to the play."""
+    """Whether function cards may be attached to the play."""
     return options["bundle"] == "any_play" or play.kind == "single"
 
 
-def demands_open(reverse, colours, options):
-    """The colours that a reverse may demand when attached to a play that shows `colours`."""
-    return colours if options["demand"] == "carrier_suit" else {REVERSES[reverse]}
+def demands_open(card, colours, options):
+    """The colours that the named card may demand when attached to a play that shows `colours`."""
+    return colours if options["demand"] == "carrier_suit" else {function_cards(options)[card].colour}
 
 
 def obeys(colours, banned, demand):
@@ -88,27 +90,32 @@ def _looks(printed, palette_held, flush, palette_makes_flush):
 
 
 @lru_cache(maxsize=64)
-def _looks_by_play(hand, wild, joker_colours, palette_makes_flush):
+def _looks_by_play(hand, wild, palette_held, joker_colours, palette_makes_flush):
     """{play: each (colours shown, palette used) with which the hand can make it}."""
     found = defaultdict(set)
     for play, choices in card_choices(hand, wild).items():
         if play.kind == "straight_flush":
             continue  # Found again from the straights, since the palette makes and breaks flushes.
         for faces in {tuple(sorted(_face(card, wild, joker_colours) for card in cards)) for cards in choices}:
-            found[play] |= _looks(faces, PALETTE in hand, False, palette_makes_flush)
+            found[play] |= _looks(faces, palette_held, False, palette_makes_flush)
             if play.kind == "straight":
                 flush = Play("straight_flush", play.rank, 5)
-                found[flush] |= _looks(faces, PALETTE in hand, True, palette_makes_flush)
+                found[flush] |= _looks(faces, palette_held, True, palette_makes_flush)
     return dict(found)
 
 
-def _legal_looks(position, options):
-    """Every legal (play, colours shown, palette used), before any reverse is attached."""
+def legal_looks(position, options):
+    """Every legal (play, colours shown, palette used), before any other card is attached."""
     hand, level = tuple(sorted(position["hand"])), position["level"]
     wild = wild_card(level, options)
-    looks_by_play = _looks_by_play(hand, wild, options["joker_colours"], options["palette_makes_flush"])
+    palette_held = any(card.paint for card in held(hand, "with_play", options))
+    looks_by_play = _looks_by_play(
+        hand, wild, palette_held, options["joker_colours"], options["palette_makes_flush"]
+    )
     for play, looks in looks_by_play.items():
-        if not beats(play, position["to_beat"], level, options):
+        if play.kind in position.get("banned_kinds", ()) or not beats(
+            play, position["to_beat"], level, options
+        ):
             continue
         for colours, painted in looks:
             if painted and not may_bundle(play, options):
@@ -118,16 +125,26 @@ def _legal_looks(position, options):
 
 
 def can_play(position, options):
-    return any(_legal_looks(position, options))
+    return any(legal_looks(position, options))
+
+
+def final_demands(attached, colours, options):
+    """What a play that shows `colours` may demand with these cards, which are in the order of cards."""
+    demanding = [card for card in attached if card.demand]
+    return demands_open(demanding[-1].name, colours, options) if demanding else {None}
 
 
 def legal_plays(position, options):
-    """The set of (kind, rank, size, reverse or None, colour demanded or None, palette used)."""
-    reverses = [card for card in REVERSES if card in position["hand"]]
-    legal = set()
-    for play, colours, painted in _legal_looks(position, options):
-        legal.add((*play, None, None, painted))
-        if may_bundle(play, options):
-            for reverse in reverses:
-                legal.update((*play, reverse, c, painted) for c in demands_open(reverse, colours, options))
+    """The set of (kind, rank, size, attached card or None, colour demanded or None, whether one is painted).
+
+    A play is listed with at most one card that paints, and at most one other, which is the one named.
+    """
+    attachable, legal = held(position["hand"], "with_play", options), set()
+    for play, colours, painted in legal_looks(position, options):
+        painters = [card for card in attachable if card.paint] if painted else [None]
+        others = [card for card in attachable if not card.paint and may_bundle(play, options)]
+        for painter, other in product(painters, [None, *others]):
+            attached = [card for card in attachable if card in (painter, other)]
+            for demand in final_demands(attached, colours, options):
+                legal.add((*play, other and other.name, demand, painted))
     return legal
