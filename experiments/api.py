@@ -68,7 +68,8 @@ def simulate(
     *,
     matches: Count | None = None,
     precision: float | str | None = None,
-    players: Any = defaults.PLAYER,
+    players: Any = None,
+    lineup: Any = None,
     per: str = "game",
     event: Expressions | None = None,
     given: Expressions | None = None,
@@ -88,7 +89,9 @@ def simulate(
         matches: A number of whole matches to play instead.
         precision: In place of a count, play enough games for a win rate within this much, such as 0.01.
         players: One player for all seats, or two, who play each deal in every seating. A player is a name,
-            such as "greedy", or a class with a method `choose(view)`.
+            such as "greedy", or a class with a method `choose(view)`. The default is "planner".
+        lineup: In place of `players`, a player for each seat, such as "planner,greedy,random,greedy". Each
+            deal is played again with every player one seat on, until all are back in place.
         per: "turn" makes events, conditions, breakdowns and saved rows about each turn, not each game.
         event: An expression whose chance is wanted, such as "wilds >= 2", or a list of them.
             `docs/events.md` describes expressions.
@@ -116,7 +119,7 @@ def simulate(
     """
     if precision is not None:
         refuse_count(games, matches)
-    base = play_experiment(variant, games, matches, players)
+    base = play_experiment(variant, games, matches, players, lineup)
     experiment = measuring(base, metrics, event, given, by, save_games, precision, per)
     return _run(experiment, seed, jobs, scheduler, device)
 

@@ -1,6 +1,6 @@
 """What every game offers to the experiments and to users.
 
-A new game defines the five abstract methods, as `variants/simple.py` does. The parts in
+A new game defines the four abstract methods, as `variants/simple.py` does. The parts in
 `variants/optional.py` then add deal odds, transcripts, given hands and play from Python.
 """
 
@@ -21,6 +21,7 @@ from sim.engine.simulation import RowBatches, Simulation
 from sim.errors import InputError
 from sim.parsing import MAX_COUNT, MAX_SEED, whole_number
 from sim.players.kinds import KINDS
+from sim.players.lineup import players_by_seat, with_seats
 from sim.players.spec import Player, check_restrictions
 from variants.interactive.actions import Actions, Play
 from variants.interactive.bot_runner import run_bots
@@ -177,11 +178,7 @@ class Variant(DealOdds, Transcripts, Stepping, GivenHands, HandAnalysis, ABC, Ge
 
     @abstractmethod
     def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
-        """Describe the kernel that plays games or matches. Two players play each deal in every seating."""
-
-    @abstractmethod
-    def players_by_seat(self, seating: int) -> list[int]:
-        """Return which of two players, 0 or 1, sits in each seat in this seating."""
+        """Describe the kernel that plays games or matches. Each deal is played in every seating."""
 
     @abstractmethod
     def schema(self) -> Schema:
@@ -217,10 +214,13 @@ class Variant(DealOdds, Transcripts, Stepping, GivenHands, HandAnalysis, ABC, Ge
         check_restrictions(players, self.possible_restrictions(), self.name)
         if matches and not self.has_matches:
             self._refuse("matches")
+        players = with_seats(players, self.sides())
         simulation = self.build_simulation(players, matches)
         if not any(player.bot for player in players):
             return simulation
-        compiled = self.build_simulation([Player("", KINDS["random"])] * len(players), matches)
+        compiled = self.build_simulation(
+            [Player("", KINDS["random"], seats=p.seats) for p in players], matches
+        )
         chunk = min(simulation.chunk, max(1, compiled.chunk // _BOT_COST))
         return replace(
             simulation, bot_runner=partial(run_bots, self), look=self.observation_kernel(), chunk=chunk
@@ -234,7 +234,7 @@ class Variant(DealOdds, Transcripts, Stepping, GivenHands, HandAnalysis, ABC, Ge
         for rows in batches:
             events = self.round_events(batches.workspace)
             if round_number == 0:
-                names = [players[slot % len(players)].name for slot in self.players_by_seat(seating)]
+                names = [player.name for player in players_by_seat(simulation.players, seating)]
                 yield {"event": "seating", "players": names}
             yield from events
             yield from self.closing_events(batches.workspace, as_records(rows, simulation.row)[0], matches)

@@ -14,9 +14,10 @@ from sim.cards.dealer import MAX_SEATS, Dealer, add_cards, dealt_cards, shuffle
 from sim.compiled import Kernel, rule
 from sim.compiled.records import Record, column_numbers
 from sim.engine.dealt import Dealt, keep_hand
-from sim.engine.job import Job, advance, choice_key, choice_keys, job_key, player_at
+from sim.engine.job import Job, advance, choice_key, choice_keys, job_key
 from sim.engine.simulation import Simulation
 from sim.errors import InputError
+from sim.players.lineup import seatings_of
 from sim.players.spec import Player, chunk_for, player_keys
 from sim.players.state import PlayerState, init_player
 from sim.rng import DEAL
@@ -50,8 +51,8 @@ class Row(Record):
     winner: int
     leader_won: int
     seat_won: Annotated[list[int], MAX_SEATS]
-    player_won: Annotated[list[int], 2]
-    player_seats: Annotated[list[int], 2]
+    player_won: Annotated[list[int], MAX_SEATS]
+    player_seats: Annotated[list[int], MAX_SEATS]
 
 
 @rule
@@ -66,8 +67,8 @@ def open_game(job: Job, table: Table, row: Row, seats: int, hand_size: int) -> N
         dealer.cuts[seat + 1] = (seat + 1) * hand_size
         table.hands[seat] = dealt_cards(dealer, seat).once
         keep_hand(row.dealt[seat], dealt_cards(dealer, seat), 0, 0)
-        init_player(table.minds[seat], job.players[player_at(seat, job.seating)], choice_key(keys, seat))
-        row.player_seats[player_at(seat, job.seating)] += 1
+        init_player(table.minds[seat], job.players[job.seated[seat]], choice_key(keys, seat))
+        row.player_seats[job.seated[seat]] += 1
 
 
 @rule
@@ -75,7 +76,7 @@ def close_game(job: Job, row: Row, winner: int) -> None:
     """Record the winner, which may be `NOBODY`, and move the job on to the next game."""
     row.winner, row.leader_won = winner, winner == row.leader
     if winner != NOBODY:
-        row.seat_won[winner] = row.player_won[player_at(winner, job.seating)] = 1
+        row.seat_won[winner] = row.player_won[job.seated[winner]] = 1
     advance(job, row.header, False)
 
 
@@ -94,14 +95,11 @@ class SimpleGame(Variant[_O]):
     def deck(self) -> dict[int, int]:
         return dict.fromkeys(card_numbers(Cards(ONE_DECK, 0)), 1)
 
-    def players_by_seat(self, seating: int) -> list[int]:
-        return [player_at(seat, seating) for seat in range(len(self.sides()))]
-
     def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         for player in players:
             if player.kind.name not in self.player_kinds:
                 raise InputError(f"{self.preset} has no {player.name}, only {', '.join(self.player_kinds)}.")
-        seatings = len(self.sides()) if len(players) > 1 else 1
+        seatings = seatings_of(players)
         chunk, metrics = chunk_for(players, 120_000 // seatings), self._metrics(player_keys(players))
         return Simulation(self.kernel, self.rules(), Table, Row, metrics, chunk, players, seatings)
 

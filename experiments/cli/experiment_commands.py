@@ -32,6 +32,7 @@ from experiments.cli.flags import (
     SaveGames,
     Scheduler,
     SearchGames,
+    Seats,
     Seed,
     Style,
 )
@@ -120,6 +121,7 @@ def simulate(
     matches: Annotated[str | None, typer.Option(metavar="N", help="Whole matches instead.")] = None,
     precision: Precision = None,
     players: Players = None,
+    lineup: Seats = None,
     per: Annotated[
         str, typer.Option(metavar="game|turn", help="What events and saved rows are about.")
     ] = "game",
@@ -148,7 +150,8 @@ def simulate(
         games,
         matches=matches,
         precision=precision,
-        players=players or defaults.PLAYER,
+        players=players or None,
+        lineup=lineup or None,
         per=per,
         event=event,
         given=given,

@@ -53,9 +53,18 @@ Players = Annotated[
     list[str] | None,
     typer.Option(
         metavar="A[,B]",
-        help="random, greedy, planner or search[:EFFORT], each perhaps with a restriction such as :no-bombs. "
+        help="random, greedy, planner or search[:EFFORT], each perhaps with a restriction such as :no-bombs "
+        "or a share of random moves such as :5%. "
         "Or your own, as in my_bot.py:MyBot. Two play each deal in every seating. May be repeated."
         f"  [default: {defaults.PLAYER}]",
+    ),
+]
+Seats = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--lineup",
+        metavar="A,B,C,D",
+        help="In place of --players: a player for each seat. They move round the table for each deal.",
     ),
 ]
 Seed = Annotated[str, typer.Option(metavar="N", help="The same seed always gives the same result.")]

@@ -14,6 +14,7 @@ from experiments.cli.flags import (
     Name,
     Players,
     ReplayFormat,
+    Seats,
     Seed,
     Style,
 )
@@ -27,6 +28,7 @@ def replay(
     ] = None,
     match: Annotated[str | None, typer.Option(metavar="I", help="A match's number instead.")] = None,
     players: Players = None,
+    lineup: Seats = None,
     changes: Changes = None,
     seed: Seed = str(defaults.SEED),
     style: Annotated[
@@ -45,7 +47,8 @@ def replay(
         running.variant_from(variant, changes),
         number,
         match is not None,
-        players or defaults.PLAYER,
+        players or None,
+        lineup or None,
         seed,
         as_json,
         lang,

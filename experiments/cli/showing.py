@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from experiments import defaults
 from experiments.cli import catalogue
 from experiments.cli.running import announce
 from experiments.core import storage
@@ -16,7 +17,7 @@ from experiments.render import terminal, transcript
 from experiments.render.i18n import read_language, tr, use_language
 from experiments.render.progress import ProgressBar
 from sim.parsing import MAX_COUNT, whole_number
-from sim.players.spec import read_players
+from sim.players.lineup import players_by_seat, read_seated
 from variants import Variant, files
 
 
@@ -37,12 +38,21 @@ def report(place: Path, out: Path | None, jobs: str | None, lang: str) -> None:
 
 
 def replay(
-    variant: Variant[Any], game: object, is_match: bool, players: Names, seed: str, as_json: bool, lang: str
+    variant: Variant[Any],
+    game: object,
+    is_match: bool,
+    players: Names | None,
+    lineup: Names | None,
+    seed: str,
+    as_json: bool,
+    lang: str,
 ) -> None:
     unit, language = "match" if is_match else "game", read_language(lang)
-    number, seated = whole_number(f"The {unit}'s number", game, 0, MAX_COUNT - 1), read_players(players)
+    number = whole_number(f"The {unit}'s number", game, 0, MAX_COUNT - 1)
+    seated = read_seated(players, lineup, len(variant.sides()), defaults.PLAYER)
+    names = [player.name for player in (players_by_seat(seated) if lineup else seated)]
     header: dict[str, Any] = {"event": "run", **describe("replay", variant, read_seed(seed))}
-    header |= {unit: number, "players": ",".join(player.name for player in seated)}
+    header |= {unit: number, "players": ",".join(names)} | ({"lineup": names} if lineup else {})
     if not variant.play_simulation(seated, is_match).build(recording=True).is_compiled:
         ProgressBar().compiling()
     events = variant.events(seated, header["seed"], number, is_match)

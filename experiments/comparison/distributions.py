@@ -9,8 +9,8 @@ from experiments.comparison.scorecard import IN_MATCHES
 from experiments.core.marks import N_
 from sim.analysis.paired import PairedRun
 from sim.compiled.records import Integers, width_of
-from sim.stats.tally import CELLS, Accumulator, Layout, Tally
-from sim.stats.totals import TaskTotals, Totals
+from sim.stats.tally import Accumulator, Layout, Tally
+from sim.stats.totals import CELLS, TaskTotals, Totals
 
 DISTRIBUTION = "_distribution"  # added to the name of a metric of `simulate`
 

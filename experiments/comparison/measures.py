@@ -48,7 +48,7 @@ class Matchup(NamedTuple):
         if player.bot and (self.noise or self.against):
             return None
         if self.against is None:
-            return [replace(player, noise=self.noise)]
+            return [replace(player, noise=min(100, player.noise + self.noise), fixed_suits=self.noise > 0)]
         if RESTRICTIONS[self.against] & variant.possible_restrictions() & ~player.forbidden:
             return [player, *read_players(f"{player.name}:{self.against}")]
         return None

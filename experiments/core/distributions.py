@@ -14,6 +14,7 @@ from sim.stats.intervals import TAIL
 
 MOST_BINS = 30
 _BULK = 0.999  # The values above this quantile share the last bin.
+_SIGNED_BULK = 0.99
 _LONG_TAIL = 10  # times the median, beyond which each bin is twice as wide as the one before
 _ROUNDING = 1e-9
 
@@ -61,24 +62,37 @@ def bin_edges(distributions: Iterable[Sequence[ResultRow]]) -> list[int]:
     first, last = min(value_of(rows[0]) for rows in seen), max(value_of(rows[-1]) for rows in seen)
     if last - first < MOST_BINS:
         return list(range(first, last + 2))
+    if first < 0:  # Both tails may be long, so both are gathered.
+        first = min(value_of(_row_at(rows, 1 - _SIGNED_BULK)) for rows in seen)
+        return _even_edges(first, max(value_of(_row_at(rows, _SIGNED_BULK)) for rows in seen))
     median, bulk = (max(value_of(_row_at(rows, share)) for rows in seen) for share in (0.5, _BULK))
     if bulk > _LONG_TAIL * max(median, 1):
         return [0, *(2**power for power in range(bulk.bit_length() + 1))][first.bit_length() :]
+    return _even_edges(first, bulk)
+
+
+def _even_edges(first: int, bulk: int) -> list[int]:
     widths = (step * 10**power for power in count() for step in (1, 2, 5))
     width = next(width for width in widths if bulk // width - first // width < MOST_BINS)
     return list(range(first - first % width, bulk + width + 1, width))
 
 
 def binned(rows: Sequence[ResultRow], edges: Sequence[int]) -> list[Bin]:
-    """Gather the values between each two edges. The last bin also takes all that lie beyond it."""
+    """Gather the values between each two edges. The first and last bins also take all beyond them."""
     from scipy.stats import beta
 
     bins, units = [], _units(rows)
     for start, stop in pairwise(edges):
-        is_last = stop == edges[-1]
-        inside = [row for row in rows if start <= value_of(row) and (value_of(row) < stop or is_last)]
+        is_first, is_last = start == edges[0], stop == edges[-1]
+        inside = [
+            row for row in rows if (start <= value_of(row) or is_first) and (value_of(row) < stop or is_last)
+        ]
         if any(row.estimate and (value_of(row) >= stop or str(row.key).endswith("+")) for row in inside):
             key = f"{start}+"
+        elif any(row.estimate and value_of(row) < start for row in inside):
+            key = f"≤ {stop - 1}"
+        elif start < 0 and stop - start > 1:
+            key = f"{start} … {stop - 1}"
         else:
             key = f"{start}–{stop - 1}" if stop - start > 1 else str(start)
         if len(inside) == 1:

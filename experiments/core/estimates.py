@@ -39,6 +39,7 @@ class Run(VariantRecord, total=False):
     count: int
     unit: str
     players: str | None
+    lineup: list[str]
     bots: dict[str, str]
     seatings: int
     metrics: dict[str, dict[str, Any]]

@@ -103,6 +103,8 @@ def player_text(name: str) -> str:
 
 def players_text(names: str) -> str:
     first, *others = map(player_text, names.split(","))
+    if len(others) > 1:
+        return listing([first, *others])
     return tr("{first} against {second}", first=first, second=others[0]) if others else first
 
 

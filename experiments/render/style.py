@@ -248,6 +248,8 @@ def label_bins(axes: Axes, bins: Sequence[Bin], axis: str) -> str:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
         if (width := widths.pop()) > 1:
             axis = tr("{title}, in bins of {width}", title=translate(axis), width=width)
+    if str(bins[0].row.key).startswith("≤"):
+        axis = tr("{title}; the first bin is {key}", title=translate(axis), key=bins[0].row.key)
     if str(bins[-1].row.key).endswith("+"):
         axis = tr("{title}; the last bin is {key}", title=translate(axis), key=bins[-1].row.key)
     return axis

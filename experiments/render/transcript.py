@@ -79,6 +79,8 @@ def _outcome(event: Event) -> str:
         return tr(
             "Match won by seat {seats}. Totals: {totals}.", seats=winners, totals=_by_seat(event["totals"])
         )
+    if event["winner"] is None and event["event"] == "match_result":
+        return tr("The match is drawn.")
     if event["winner"] is None:
         return tr("Blocked: no seat can lead, and nobody pays.")
     if "scores" in event:

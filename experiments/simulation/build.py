@@ -16,7 +16,7 @@ from sim.analysis.query import Query
 from sim.analysis.tables import Columns, find_column
 from sim.errors import InputError
 from sim.parsing import match_name, split_list, whole_number
-from sim.players.spec import read_players
+from sim.players.lineup import read_seated
 
 
 def deal_experiment(variant: VariantLike, deals: Count) -> MetricExperiment:
@@ -26,7 +26,11 @@ def deal_experiment(variant: VariantLike, deals: Count) -> MetricExperiment:
 
 
 def play_experiment(
-    variant: VariantLike, games: Count | None, matches: Count | None, players: Names
+    variant: VariantLike,
+    games: Count | None,
+    matches: Count | None,
+    players: Names | None,
+    lineup: Names | None = None,
 ) -> MetricExperiment:
     if games is not None and matches is not None:
         raise InputError("Give a number of games or of matches, not both.")
@@ -34,9 +38,15 @@ def play_experiment(
     unit, given = (
         ("games", defaults.GAMES if games is None else games) if matches is None else ("matches", matches)
     )
-    simulation = game.play_simulation(read_players(players), matches is not None)
+    seated = read_seated(players, lineup, len(game.sides()), defaults.PLAYER)
+    simulation = game.play_simulation(seated, matches is not None)
     return MetricExperiment(
-        "simulate", game, [simulation], whole_number(f"The number of {unit}", given), unit
+        "simulate",
+        game,
+        [simulation],
+        whole_number(f"The number of {unit}", given),
+        unit,
+        has_lineup=lineup is not None,
     )
 
 

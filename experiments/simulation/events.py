@@ -13,6 +13,7 @@ from sim.analysis.query import GIVEN, GROUP, LINES, Group, Query
 from sim.analysis.tables import Columns
 from sim.engine.simulation import Simulation
 from sim.execution.runner import Task
+from sim.players.lineup import numbers_by_seat
 from sim.stats.intervals import Sums, estimate
 from sim.stats.totals import TaskTotals
 from variants import Variant
@@ -36,7 +37,7 @@ def columns_of(variant: Variant[Any], simulation: Simulation, per_turn: bool = F
     """Return the columns that events may name: those of play, or of the deal if there are no players."""
     if not simulation.players:
         return Columns(variant.schema(), variant.hands_simulation())
-    seated = [variant.players_by_seat(seating) for seating in range(simulation.seatings)]
+    seated = [numbers_by_seat(simulation.players, seating) for seating in range(simulation.seatings)]
     return Columns(variant.schema(), replace(simulation, turn_details=0 if per_turn else None), seated)
 
 

@@ -2,18 +2,28 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any
 
+from experiments.core.distributions import quantile
 from experiments.core.estimates import Estimates, ResultRow, Run, computed, simulated
 from experiments.core.experiment import Experiment, bot_digests, command_line, describe
+from experiments.core.marks import N_
 from sim.engine.simulation import Simulation
 from sim.execution.runner import Task
 from sim.parsing import match_name, split_list
-from sim.players.spec import specs
-from sim.stats.metrics import Metric
+from sim.players.lineup import players_by_seat
+from sim.players.spec import Player, specs
+from sim.stats.metrics import Metric, rounding_of
 from sim.stats.tally import Tally
-from sim.stats.totals import TaskTotals
+from sim.stats.totals import CELLS, TaskTotals
 from variants import Variant
+
+_QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
+_FEWER = N_(
+    "This run went on from a checkpoint that lacked some metrics, so these cover only the last {count:,} "
+    "of the sample: {names}. Add --restart to measure them over all of it."
+)
 
 
 @dataclass(frozen=True)
@@ -25,14 +35,20 @@ class MetricExperiment(Experiment):
     unit: str  # what is counted, and independent: deals, games or matches
     with_exact: bool = False
     is_narrowed: bool = False
+    has_lineup: bool = False  # whether the user named a player for each seat
 
     @property
     def metrics(self) -> dict[str, Metric]:
         return {metric.name: metric for simulation in self.simulations for metric in simulation.metrics}
 
     @property
+    def _as_named(self) -> Sequence[Player]:
+        players = self.simulations[0].players
+        return players_by_seat(players) if self.has_lineup else players
+
+    @property
     def players(self) -> str | None:
-        return ",".join(player.name for player in self.simulations[0].players) or None
+        return ",".join(player.name for player in self._as_named) or None
 
     def only(self, names: str | Iterable[str] | None) -> "MetricExperiment":
         """Keep only the named metrics. With none named, keep all but the optional ones."""
@@ -50,15 +66,34 @@ class MetricExperiment(Experiment):
         return [Task(simulation, self.count) for simulation in self.simulations]
 
     def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
-        rows = []
+        rows, fewer = list[ResultRow](), dict[str, int]()
         for simulation, task_totals in zip(self.simulations, done, strict=True):
             tally = Tally(simulation.metrics, task_totals.totals)
-            rows += [
-                row for metric in simulation.metrics for row in self._rows(metric, tally, task_totals.units)
-            ]
-        return Estimates(self.record(seed, min(task_totals.units for task_totals in done)), rows)
+            for metric in simulation.metrics:
+                n = task_totals.units if metric.group == CELLS else tally.units_of(metric.group)
+                rows += self._rows(metric, tally, n)
+                if n < task_totals.units:
+                    fewer[metric.name] = n
+        record = self.record(seed, min(task_totals.units for task_totals in done))
+        if fewer:
+            record["notes"] = [(_FEWER, {"count": min(fewer.values()), "names": ", ".join(fewer)})]
+        return Estimates(record, rows)
+
+    def _quantile_rows(self, metric: Metric, tally: Tally, n: int) -> Iterator[ResultRow]:
+        for whose, sample in metric.samples.items():
+            rows = [row for row in self._rows(sample, tally, n) if row.key is not None]
+            for share in _QUANTILES if rows else ():
+                value, low, high = quantile(rows, share)
+                key = f"{whose}, {share:.0%}" if whose else f"{share:.0%}"
+                least = -inf if low is None else int(low) - rounding_of(int(low))
+                most = inf if high is None else int(high) + rounding_of(int(high))
+                basis = {"unit": self.unit, "trials": rows[0].trials, "players": self.players}
+                yield simulated(
+                    self.variant.name, metric.name, key, (int(value), least, most), "signed", n, **basis
+                )
 
     def _rows(self, metric: Metric, tally: Tally, n: int) -> Iterator[ResultRow]:
+        yield from self._quantile_rows(metric, tally, n)
         exact = self.variant.exact_odds(metric.name) if self.with_exact and n == self.count else {}
         name = self.variant.name
         for key, estimate, trials in tally.figures(metric, also=exact):
@@ -82,15 +117,17 @@ class MetricExperiment(Experiment):
         metrics = list(self.metrics) if self.is_narrowed else None
         flags = {
             self.unit: count,
-            "players": specs(self.simulations[0].players) or None,
+            "lineup" if self.has_lineup else "players": specs(self._as_named) or None,
             "metric": metrics,
             **flags,
             "seed": seed,
         }
+        lineup: Run = {"lineup": [player.name for player in self._as_named]} if self.has_lineup else {}
         return describe(self.command, self.variant, seed) | {
             "count": count,
             "unit": self.unit,
             "players": self.players,
+            **lineup,
             **bot_digests(self.simulations[0].players),
             "seatings": self.simulations[0].seatings,
             "is_narrowed": self.is_narrowed,

@@ -67,7 +67,7 @@ class ParquetWriter(Reducer):
         import polars as pl
 
         names, tables = self.parts.columns, []
-        wide = ("game", *(name for name in names if name.endswith("points")))
+        wide = ("game", *(name for name in names if name.endswith(("points", "total"))))
         for rounds in self.columns.place(batches, units.start):
             table = self.columns.table(rounds, names).with_columns(
                 pl.col(pl.Int64).exclude(wide).cast(pl.Int32)

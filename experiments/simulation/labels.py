@@ -16,6 +16,9 @@ def title_of(result: Estimates, metric: str) -> str:
 
 def key_text(result: Estimates, metric: str, key: str) -> str:
     axis = result.run["metrics"][metric]["axis"]
+    if axis == N_("Player, quantile"):
+        player, _, share = key.rpartition(", ")
+        return listing([player_text(player), share])
     return player_text(key) if axis in (N_("Player"), "player") else pgettext(axis, key)
 
 

@@ -42,7 +42,7 @@ def dynamics_columns(dynamics: Dynamics) -> list[Column]:
 
 
 def duel_column(first_player_won: int) -> Column:
-    meaning = "Of two players, the first one won"
+    meaning = "The player that was named first won, in any of its seats"
     return stored("first_player_won", first_player_won, meaning, is_flag=True, known_in="duels")
 
 
@@ -53,6 +53,10 @@ def match_columns(ends_match: int, rematch: int, repeated: int) -> list[Column]:
         ("repeated", repeated, "The last winner won again"),
     ]
     return [stored(*flag, is_flag=True, known_in="matches") for flag in flags]
+
+
+def total_column(positions: Sequence[int], meaning: str) -> Column:
+    return replace(stored_by_seat("total", positions, meaning), known_in="matches")
 
 
 def count_columns(metrics: Iterable[Metric]) -> list[Column]:

@@ -22,7 +22,7 @@ _AT = column_numbers(Opening)
 _FIRST_HAND = _AT.dealt[0].cards.once
 
 Per = Literal["round", "seat", "turn"]
-RunKind = Literal["deals", "games", "duels", "matches", "turns"]  # A duel is between two players.
+RunKind = Literal["deals", "games", "duels", "matches", "turns"]  # A duel has several players.
 ValuedKind = Literal["base cards", "function cards", "bombs"]
 
 

@@ -107,7 +107,7 @@ class Columns:
         if not self.simulation.players:
             needs["games"] = "simulate"
         if self.simulation.seatings == 1:
-            needs["duels"] = "simulate with two players"
+            needs["duels"] = "simulate with two players or a lineup"
         if not self.simulation.matches:
             needs["matches"] = "simulate with matches"
         if not self.per_turn:

@@ -28,7 +28,9 @@ class Job(Record):
     seatings: int
     round_number: int
     matches: int  # whether a unit is a whole match
-    players: Annotated[list[PlayerConfig], 2]
+    players: Annotated[list[PlayerConfig], MAX_SEATS]
+    seats: int
+    seated: Annotated[list[int], MAX_SEATS]  # the number of the player in each seat, in this seating
     replaying: int  # whether the seatings are replays: the same players, making other random choices
     watching: int  # whether to fill in each row's dynamics and hands
     recording: int  # whether to keep each round's history
@@ -64,9 +66,9 @@ def is_running(job: Job) -> bool:
 
 
 @rule
-def player_at(seat: int, seating: int) -> int:
-    """Which of two players sits here, where there are no teams: the first takes each seat in turn."""
-    return int(seat != seating)
+def _move_one_seat_on(job: Job) -> None:
+    for seat in range(job.seats - 1, 0, -1):
+        job.seated[seat], job.seated[seat - 1] = job.seated[seat - 1], job.seated[seat]
 
 
 @rule
@@ -80,6 +82,8 @@ def advance(job: Job, header: RowHeader, match_goes_on: bool) -> None:
         return
     job.round_number = 0
     job.seating += 1
+    if job.seatings > 1:
+        _move_one_seat_on(job)
     if job.seating == job.seatings:
         job.seating = 0
         job.unit += 1

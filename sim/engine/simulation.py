@@ -14,9 +14,10 @@ from sim.engine.job import FAULTS, Job
 from sim.engine.position import StartPosition
 from sim.engine.turns import Turn, TurnBatch
 from sim.errors import GameError
+from sim.players.lineup import numbers_by_seat
 from sim.players.spec import Player, features_for
 from sim.stats.metrics import Metric
-from sim.stats.tally import CELLS, Accumulator, Layout
+from sim.stats.tally import Accumulator, Layout
 from sim.stats.totals import Totals
 
 _BLOCK_INTEGERS = 1 << 16  # 512 kB of rows, which stay in the processor's cache until they are tallied
@@ -46,6 +47,7 @@ class Simulation:
     # Where Python plays a seat, `bot_runner(batches, one_by_one)` plays the rounds and `look` observes them.
     bot_runner: "Callable[[RowBatches, bool], Iterator[Integers]] | None" = None
     look: Kernel | None = None
+    is_general: bool = False  # whether its options are ones that only the general build's players follow
 
     @property
     def simulations(self) -> list["Simulation"]:
@@ -54,7 +56,7 @@ class Simulation:
     def features(self, recording: bool = False) -> Features:
         """Return the parts of the kernel that this simulation uses."""
         keeps_more = recording or self.watching or self.turn_details is not None
-        return features_for(self.players, not keeps_more and self.start_position is None)
+        return features_for(self.players, not (keeps_more or self.is_general) and self.start_position is None)
 
     def build(self, recording: bool = False) -> Kernel:
         return self.kernel.built_for(self.features(recording))
@@ -69,10 +71,11 @@ class Simulation:
 
     def add_up(self, units: range, batches: Iterable[Integers]) -> Totals:
         """Add up the metrics. A `sim.analysis.reducer.Reducer` adds up other things from the same rows."""
-        accumulator = Accumulator(Layout(self.metrics), width_of(self.row))
+        layout = Layout(self.metrics)
+        accumulator = Accumulator(layout, width_of(self.row))
         for rows in batches:
             accumulator.add(rows)
-        return {CELLS: accumulator.totals}
+        return layout.split(accumulator.totals)
 
 
 def fault_error(fault: int, seed: int, unit: int) -> GameError:
@@ -113,8 +116,10 @@ class RowBatches:
         job.replaying, job.watching = simulation.replaying, simulation.watching
         if simulation.start_position is not None:
             job.start_position = as_records(simulation.start_position, StartPosition)[0]
-        for slot, player in enumerate([*simulation.players[:1], *simulation.players[-1:]]):
+        for slot, player in enumerate(simulation.players):
             player.describe_in(job.players[slot])
+        seated = numbers_by_seat(simulation.players)
+        job.seats, job.seated[: len(seated)] = len(seated), seated
 
     def bound_kernel(self, features: Features) -> Callable[[], int]:
         """Return a call that fills the rows, and says how many it filled."""

@@ -23,7 +23,7 @@ from sim.engine.job import Job, is_running
 from sim.engine.simulation import RowBatches, Simulation, fault_error
 from sim.errors import InputError, RunError
 from sim.execution.runner import Work
-from sim.stats.tally import CELLS, MOMENTS, Layout, add_rows, exact_totals
+from sim.stats.tally import MOMENTS, Layout, add_rows, exact_totals
 from sim.stats.totals import Totals
 
 _BLOCK: Final = 128  # threads
@@ -210,7 +210,7 @@ class OnDevice:
             halves, faults = sums.copy_to_host().sum(axis=2).astype(object), self._memory[-1].copy_to_host()
         for fault, unit in faults[faults[:, 0] != 0][:1]:
             raise fault_error(fault, seed, unit)
-        return {CELLS: exact_totals((halves[..., 0] << _LOW_BITS) + halves[..., 1])}
+        return layout.split(exact_totals((halves[..., 0] << _LOW_BITS) + halves[..., 1]))
 
 
 class _Uncached:

@@ -1,4 +1,4 @@
-"""Scripted players, by name: `greedy`, `search:64`, `planner:no-bombs`."""
+"""Scripted players, by name: `greedy`, `search:64`, `planner:no-bombs`, `planner:5%`."""
 
 import os
 import re
@@ -38,10 +38,13 @@ class Player:
     bot: Bot | None = None
     spec: str = ""  # how it is typed, if not as its name
     weights: Mapping[str, int] = field(default_factory=dict)  # in place of the tuned ones
+    seats: tuple[int, ...] = ()  # in the first seating: see `sim.players.lineup`
+    fixed_suits: bool = False  # whether it always parts with suits in the same order
 
     def describe_in(self, config: state.PlayerConfig) -> None:
         config.kind, config.effort, config.forbidden = self.kind.number, self.effort, self.forbidden
         config.true_payoff, config.noise, config.in_python = self.true_payoff, self.noise, self.kind.in_python
+        config.fixed_suits = self.fixed_suits
 
 
 def read_players(given: Any) -> list[Player]:
@@ -102,8 +105,14 @@ def _read_player(typed: str) -> Player:
     parts = [match_name("player", first, KINDS)]
     kind, forbidden = KINDS[parts[0]], 0
     efforts: list[int] = []
+    noises: list[int] = []
     for part in map(tidy, rest):
-        if part.lstrip("+-")[:1].isdigit():
+        if part.endswith("%"):
+            if noises:
+                raise InputError(f"Give one share of random moves, as in planner:5%, not '{typed}'.")
+            noises.append(whole_number("The percentage of random moves", part[:-1], 0, 100))
+            parts.append(f"{noises[0]}%")
+        elif part.lstrip("+-")[:1].isdigit():
             if kind.default_effort is None or efforts:
                 raise InputError(
                     f"Only search takes an effort, and only one, as in search:64, not '{typed}'."
@@ -115,7 +124,7 @@ def _read_player(typed: str) -> Player:
             parts.append(match_name("restriction", part, known))
             forbidden |= RESTRICTIONS.get(parts[-1], 0)
     effort = efforts[0] if efforts else kind.default_effort or 1
-    return Player(":".join(parts), kind, effort, forbidden, TRUE_PAYOFF in parts)
+    return Player(":".join(parts), kind, effort, forbidden, TRUE_PAYOFF in parts, sum(noises))
 
 
 def check_restrictions(players: Iterable[Player], possible: int, variant: str) -> None:
@@ -125,11 +134,16 @@ def check_restrictions(players: Iterable[Player], possible: int, variant: str) -
             raise InputError(f"{variant} has nothing that '{player.name}' could do without.")
 
 
+def identity_of(player: Player) -> object:
+    """Return what is equal for two players only if they are the same."""
+    return player.spec or (id(player.bot.given) if player.bot else player.name)
+
+
 def distinct_players(players: Iterable[Player]) -> list[Player]:
     """Drop any player that is given twice. Different bots with one name are told apart by a number."""
     distinct: dict[object, Player] = {}
     for player in players:
-        distinct.setdefault(player.spec or (id(player.bot.given) if player.bot else player.name), player)
+        distinct.setdefault(identity_of(player), player)
     names = [player.name for player in distinct.values()]
     return [
         replace(player, name=f"{player.name} ({names[: place + 1].count(player.name)})")

@@ -33,6 +33,7 @@ class PlayerConfig(Record):
     true_payoff: int  # whether search plays for the variant's own stakes, and not the usual ones
     noise: int  # the percentage of its turns on which it moves at random
     in_python: int  # whether Python decides for it
+    fixed_suits: int  # whether its order of suits is never drawn, so that replays differ by noise alone
 
 
 class PlayerState(PlayerConfig):
@@ -44,16 +45,15 @@ class PlayerState(PlayerConfig):
 @rule
 def configure(player: PlayerState, config: PlayerConfig) -> None:
     player.kind, player.effort, player.forbidden = config.kind, config.effort, config.forbidden
-    player.true_payoff = config.true_payoff
+    player.true_payoff, player.noise = config.true_payoff, config.noise
 
 
 @rule
 def init_player(player: PlayerState, config: PlayerConfig, key: int) -> None:
     configure(player, config)
-    player.noise, player.in_python = config.noise, config.in_python
+    player.in_python = config.in_python
     start_stream(player.stream, key)
-    # Replays of a deal are to differ by their noise alone.
-    player.suit_order = _SUIT_ORDERS[0 if player.noise else below(player.stream, len(_SUIT_ORDERS))]
+    player.suit_order = _SUIT_ORDERS[0 if config.fixed_suits else below(player.stream, len(_SUIT_ORDERS))]
 
 
 @hot_rule

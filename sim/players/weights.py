@@ -33,10 +33,10 @@ def tuned(layout: Any) -> dict[str, int]:
 
 
 def settings(layout: Any, columns: Sequence[Any], players: Sequence[Player]) -> dict[int, int]:
-    """Return both players' weights, keyed by the columns of the workspace that hold them."""
+    """Return every player's weights, keyed by the columns of the workspace that hold them."""
     usual = {name: weight.start for name, weight in declared(layout).items()} | tuned(layout)
     return {
         int(columns[slot][name]): player.weights.get(name, usual[name])
-        for slot, player in enumerate((players[0], players[-1]))
+        for slot, player in enumerate(players)
         for name in declared(layout)
     }

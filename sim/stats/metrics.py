@@ -6,14 +6,19 @@ Every figure is a ratio of two totals. A column is given by its place in the row
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Final, Literal
 
+from sim.compiled import rule
 from sim.compiled.records import Record
+from sim.stats.totals import CELLS
 
 # A share lies between 0 and 1, a gap is a difference of shares, a count is never negative, and a signed
 # figure may be anything.
 Scale = Literal["share", "gap", "count", "signed"]
-Form = Literal["figure", "distribution", "categories", "family"]
+Form = Literal["figure", "distribution", "categories", "family", "quantiles"]
+
+# A signed value is counted in a bin for its first two digits, up to ten thousand million either way.
+BINS_A_SIGN: Final = 100 + 8 * 90
 
 
 class RowHeader(Record):
@@ -31,6 +36,7 @@ class Histogram:
     per: int
     keys: Sequence[str]  # of the values from 0; larger values count as the last
     sparse: bool = False  # whether to leave out the values that never occurred
+    signed: bool = False  # whether `signed_bin` says which key a value has
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,11 @@ class Metric:
     # The columns of each figure's numerator and denominator. None is the key of a plain figure or a mean.
     ratios: Mapping[str | None, tuple[int, int]] = field(default_factory=dict)
     histogram: Histogram | None = None
+    # For quantiles: the distributions that they are of, each under the text that begins its keys.
+    samples: Mapping[str, "Metric"] = field(default_factory=dict)
+    # The name under which its totals are kept. Metrics that join a released run need a new one, which
+    # begins with `ADDED`, so that the run's checkpoints still resume.
+    group: str = CELLS
 
 
 def figure(name: str, title: str, column: int, per: int, scale: Scale = "share") -> Metric:
@@ -83,3 +94,35 @@ def distribution(
     keys = [*map(str, range(top + 1)), f"{top + 1}+"]
     histogram = Histogram(parts or [(column, per)], per, keys, sparse)
     return Metric(name, title, "distribution", "count", axis, {None: (column, per)}, histogram)
+
+
+def rounding_of(value: int) -> int:
+    """Return how far a signed value may lie from the key of its bin."""
+    return int(10 ** max(0, len(str(abs(value))) - 2) // 2)
+
+
+@rule
+def signed_bin(value: int) -> int:
+    """Return the place of a value's key among those of a `signed_distribution`."""
+    unit, skipped = 1, 0
+    while abs(value) // unit >= 100:
+        unit, skipped = 10 * unit, skipped + 90
+    steps = min(skipped + (abs(value) + unit // 2) // unit, BINS_A_SIGN)
+    return BINS_A_SIGN - steps if value < 0 else BINS_A_SIGN + steps
+
+
+def signed_distribution(
+    name: str, title: str, axis: str, column: int, per: int, parts: Sequence[tuple[int, int]]
+) -> Metric:
+    """Describe a `distribution` of values of any sign and size. Its keys have two significant digits."""
+    sizes = [*range(1, 100), *(digits * 10**zeros for zeros in range(1, 10) for digits in range(10, 100))]
+    keys = [f"-{size}" for size in reversed(sizes[:BINS_A_SIGN])] + [
+        str(n) for n in (0, *sizes[:BINS_A_SIGN])
+    ]
+    histogram = Histogram(parts, per, keys, sparse=True, signed=True)
+    return Metric(name, title, "distribution", "signed", axis, {None: (column, per)}, histogram)
+
+
+def quantiles(name: str, title: str, axis: str, samples: Mapping[str, Metric]) -> Metric:
+    """Describe the quantiles of one or more signed distributions."""
+    return Metric(name, title, "quantiles", "signed", axis, samples=samples)

@@ -5,6 +5,7 @@ unit's denominator: all that `sim.stats.intervals` needs.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, Final, NamedTuple
 
 import numpy as np
@@ -13,10 +14,9 @@ from numpy.typing import NDArray
 from sim.compiled import Kernel, hot_rule, rule
 from sim.compiled.records import Integers, column_numbers
 from sim.stats.intervals import Estimate, Sums, estimate
-from sim.stats.metrics import Histogram, Metric, RowHeader
-from sim.stats.totals import Totals
+from sim.stats.metrics import Histogram, Metric, RowHeader, signed_bin
+from sim.stats.totals import CELLS, Totals
 
-CELLS: Final = "cells"  # their name among a run's totals
 _SUM, _SQUARE, _CROSS, _PRESENT = range(4)
 # A product of large numbers is kept in three digits of this many bits, the upper two after the moments.
 # So a chunk of 2**19 units cannot overflow while no unit's value exceeds 2**42.
@@ -30,20 +30,38 @@ class Layout:
     """Says which cell holds which figure: first the ratios, then the bins of each histogram."""
 
     def __init__(self, metrics: Sequence[Metric]) -> None:
+        self._metrics = metrics
+        metrics = [part for metric in metrics for part in metric.samples.values() or [metric]]
         histograms = {metric.name: metric.histogram for metric in metrics if metric.histogram}
         ratios = [ratio for metric in metrics for ratio in metric.ratios.values()]
         pers = [per for _, per in ratios] + [histogram.per for histogram in histograms.values()]
         ratios = list(dict.fromkeys(ratios + [(per, per) for per in pers]))
         self.ratio_cells = {ratio: cell for cell, ratio in enumerate(ratios)}
-        self.first_bins: dict[str, int] = {}
+        self.bins: dict[str, range] = {}
         cell_pers, sources = [per for _, per in ratios], []
         for name, histogram in histograms.items():
-            first = self.first_bins[name] = len(cell_pers)
-            sources += [(*source, first, len(histogram.keys) - 1) for source in histogram.sources]
+            first = len(cell_pers)
+            sources += [
+                (*source, first, len(histogram.keys) - 1, histogram.signed) for source in histogram.sources
+            ]
             cell_pers += [histogram.per] * len(histogram.keys)
+            self.bins[name] = range(first, len(cell_pers))
         self.numerators = np.array([column for column, _ in ratios], np.int64)
         self.pers = np.array(cell_pers, np.int64)
-        self.sources = np.array(sources, np.int64).reshape(-1, 4)
+        self.sources = np.array(sources, np.int64).reshape(-1, 5)
+
+    def groups(self) -> dict[str, "Layout"]:
+        """Return the layout that each group of the metrics would have alone."""
+        names = dict.fromkeys(metric.group for metric in self._metrics) or [CELLS]
+        return {name: Layout([metric for metric in self._metrics if metric.group == name]) for name in names}
+
+    def split(self, totals: NDArray[Any]) -> Totals:
+        """Share the cells out among the groups, so that no group's totals depend on what others there are."""
+        return {name: totals[self._cells_of(group)] for name, group in self.groups().items()}
+
+    def _cells_of(self, group: "Layout") -> list[int]:
+        ratios = [self.ratio_cells[ratio] for ratio in group.ratio_cells]
+        return [*ratios, *chain.from_iterable(self.bins[name] for name in group.bins)]
 
 
 class Accumulator:
@@ -103,6 +121,8 @@ def _fill_bins(
     """Add a row to the open unit's histograms, and return how many bins are now in use."""
     for source in range(len(sources)):
         value, weight = rows[row, sources[source, 0]], rows[row, sources[source, 1]]
+        if sources[source, 4]:
+            value = signed_bin(value)
         cell = sources[source, 2] + min(value, sources[source, 3])
         in_use[used] = cell
         used += (bins[cell] == 0) & (weight != 0)
@@ -178,31 +198,43 @@ class Tally:
     """Reads the figures of metrics from the totals of an `Accumulator`."""
 
     def __init__(self, metrics: Sequence[Metric], totals: Totals) -> None:
-        self.layout, self.totals = Layout(metrics), totals[CELLS].astype(object)
+        self._groups = {
+            name: (layout, totals[name].astype(object))
+            for name, layout in Layout(metrics).groups().items()
+            if name in totals
+        }
+
+    def units_of(self, group: str) -> int:
+        """Count the units that added to a group. A later group lacks those of an older checkpoint."""
+        return int(max(self._groups[group][1][:, _PRESENT])) if group in self._groups else 0
 
     def figures(self, metric: Metric, also: Iterable[str | None] = ()) -> Iterator[MetricValue]:
         """Yield a metric's figures, leaving out any whose denominator is zero.
 
         A distribution runs from the least value seen to the greatest, with any keys in `also`.
         """
-        cells = [(key, self.layout.ratio_cells[ratio], metric.scale) for key, ratio in metric.ratios.items()]
+        if metric.group not in self._groups:
+            return
+        layout, totals = self._groups[metric.group]
+        cells = [(key, layout.ratio_cells[ratio], metric.scale) for key, ratio in metric.ratios.items()]
         if metric.histogram:
-            first, keys = self.layout.first_bins[metric.name], metric.histogram.keys
-            cells += [
-                (keys[v], first + v, "share") for v in self._values(metric, metric.histogram, set(also))
-            ]
+            bins, keys = layout.bins[metric.name], metric.histogram.keys
+            values = _values(metric, metric.histogram, totals[bins, _SUM], set(also))
+            cells += [(keys[value], bins[value], "share") for value in values]
         for key, cell, scale in cells:
-            per = self.layout.pers[cell]
-            x, y = self.totals[cell], self.totals[self.layout.ratio_cells[per, per]]
+            per = layout.pers[cell]
+            x, y = totals[cell], totals[layout.ratio_cells[per, per]]
             if y[_SUM]:
                 sums = Sums(y[_PRESENT], x[_SUM], y[_SUM], x[_SQUARE], x[_CROSS], y[_SQUARE])
                 yield MetricValue(key, estimate(sums, scale), sums.y)
 
-    def _values(self, metric: Metric, histogram: Histogram, also: set[str | None]) -> list[int]:
-        first, values = self.layout.first_bins[metric.name], range(len(histogram.keys))
-        if metric.form == "categories":
-            return list(values)
-        seen = [value for value in values if self.totals[first + value, _SUM]]
-        if seen and not (histogram.sparse or also):
-            return list(range(seen[0], seen[-1] + 1))
-        return sorted({*seen, *(value for value in values if histogram.keys[value] in also)})
+
+def _values(metric: Metric, histogram: Histogram, counts: NDArray[Any], also: set[str | None]) -> list[int]:
+    """Return the values of a histogram that get a figure."""
+    values = range(len(histogram.keys))
+    if metric.form == "categories":
+        return list(values)
+    seen = [value for value in values if counts[value]]
+    if seen and not (histogram.sparse or also):
+        return list(range(seen[0], seen[-1] + 1))
+    return sorted({*seen, *(value for value in values if histogram.keys[value] in also)})

@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import Any
+from typing import Any, Final
 
 from numpy.typing import NDArray
+
+CELLS: Final = "cells"  # the name of the built-in metrics' totals, apart from those of later groups
+ADDED: Final = "added "  # begins the name of a later group: see `Metric.group`
 
 Totals = dict[str, NDArray[Any]]
 MoveDigests = Mapping[int, str]  # digests of the moves that bots made, by the number of the game or match
@@ -23,7 +26,12 @@ def _even_sample(digests: MoveDigests, games: int) -> MoveDigests:
 
 
 def digest_of(totals: Totals) -> str:
-    """Return a short hash, which tells whether a chunk gave the same totals as before."""
+    """Return a short hash, which tells whether a chunk gave the same totals as before.
+
+    Later groups of metrics are left out where there are others, since an older checkpoint lacks them.
+    """
+    if CELLS in totals:
+        totals = {name: array for name, array in totals.items() if not name.startswith(ADDED)}
     return sha256(
         repr(sorted((name, array.tolist()) for name, array in totals.items())).encode()
     ).hexdigest()[:16]

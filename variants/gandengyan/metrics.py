@@ -10,7 +10,7 @@ from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.engine.dealt import Dealt
 from sim.engine.dynamics import Dynamics
-from sim.engine.job import player_at
+from sim.engine.job import Job
 from sim.stats.metrics import Metric, RowHeader, Scale, distribution, family, figure
 from variants.gandengyan.rules import step
 from variants.gandengyan.rules.match import Match, match_winners
@@ -25,7 +25,7 @@ from variants.gandengyan.rules.plays import (
     sizes_of,
 )
 from variants.gandengyan.rules.round import BLOCKED, PublicState, State, silent_losers
-from variants.outcomes import count_metric, leader_win_rate, repeat_win_rate
+from variants.outcomes import MatchTotals, count_metric, count_total, leader_win_rate, repeat_win_rate
 
 _SHARES: Final = 60  # of a match, which any number of tied seats can split
 _TOP_POINTS: Final = 2000
@@ -62,13 +62,14 @@ class GameRow(Record):
     lost: Annotated[list[int], MAX_SEATS]
     paid: Annotated[list[int], MAX_SEATS]
     by_seat: Annotated[list[Side], MAX_SEATS]
-    by_player: Annotated[list[Side], 2]
+    by_player: Annotated[list[Side], MAX_SEATS]
     rematch: int  # whether this game of a match and the one before both had a winner
     repeated: int  # and it was the same
     ends_match: int
     match_turns: int
     match_total: int
     match_tied: int
+    totals: MatchTotals
 
 
 @hot_rule
@@ -82,7 +83,7 @@ def count_play(row: GameRow, shape: Shape, table: PublicState) -> None:
 
 
 @rule
-def count_result(row: GameRow, state: State, seating: int, rules: Rules) -> None:
+def count_result(row: GameRow, state: State, job: Job, rules: Rules) -> None:
     table = state.table
     row.turns, row.bombs_played = table.turns, table.bombs
     row.blocked, row.decided = table.winner == BLOCKED, table.winner != BLOCKED
@@ -96,19 +97,20 @@ def count_result(row: GameRow, state: State, seating: int, rules: Rules) -> None
         won, points = seat == table.winner, step.payoff(state, seat, rules)
         row.winnings += points if won else 0
         row.paid[seat] = 0 if won else -points
-        for side in (row.by_seat[seat], row.by_player[player_at(seat, seating)]):
+        for side in (row.by_seat[seat], row.by_player[job.seated[seat]]):
             side.seats += 1
             side.won += won
             side.points += points
 
 
 @rule
-def count_match(row: GameRow, match: Match, seating: int, rules: Rules) -> None:
+def count_match(row: GameRow, match: Match, job: Job, rules: Rules) -> None:
     winners = match_winners(match, rules)
     row.ends_match, row.match_turns = 1, match.turns
     row.match_total, row.match_tied = match.totals[lowest_bit(winners)], bit_count(winners) > 1
     for seat in range(rules.seats):
-        for side in (row.by_seat[seat], row.by_player[player_at(seat, seating)]):
+        count_total(row.totals, job, seat, rules.seats, match.totals[seat])
+        for side in (row.by_seat[seat], row.by_player[job.seated[seat]]):
             side.match_shares += _SHARES
             side.match_won += has_bit(winners, seat) * _SHARES // bit_count(winners)
 

@@ -38,6 +38,7 @@ def of_gandengyan(rules: Rules) -> Schema:
         *columns.dynamics_columns(c.dynamics),
         columns.duel_column(c.by_player[0].won),
         *columns.match_columns(c.ends_match, c.rematch, c.repeated),
+        columns.total_column(c.totals.by_seat[: rules.seats], "Points for the match, on its last game"),
     ]
     valued: dict[str, ValuedKind] = {"wilds": "base cards", "twos": "base cards"}
     notable = {

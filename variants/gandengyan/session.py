@@ -12,7 +12,7 @@ from sim.engine.dealt import keep_hand
 from sim.engine.decision import Action, Decision, Ruling, play_action
 from sim.engine.dynamics import DynamicsScratch, watch_end, watch_lead, watch_turn
 from sim.engine.history import History, log, restart
-from sim.engine.job import Job, advance, choice_key, choice_keys, job_key, player_at
+from sim.engine.job import Job, advance, choice_key, choice_keys, job_key
 from sim.engine.observation import ObservationBuffer, copy_events
 from sim.rng import DEAL
 from variants.gandengyan.metrics import GameRow, count_match, count_play, count_result
@@ -40,7 +40,7 @@ HOLDS, PLAYED, PASSED = range(3)
 class Session(Record):
     state: State
     match: Match
-    weights: Annotated[list[Weights], 2]  # of the job's two players
+    weights: Annotated[list[Weights], MAX_SEATS]  # of the job's players
     seat_states: Annotated[list[SeatState], MAX_SEATS]
     play_counts: PlayCounts  # a function of the cards alone, so the players can share it
     dealer: Dealer
@@ -69,7 +69,7 @@ def open_round(session: Session, job: Job, row: GameRow, rules: Rules, features:
         deal(state, session.dealer, job_key(job, DEAL), session.match.dealer, rules)
     keys = choice_keys(job)
     for seat in range(rules.seats):
-        player = player_at(seat, job.seating)
+        player = job.seated[seat]
         config, weights = job.players[player], session.weights[player]
         init_seat(session.seat_states[seat], config, weights, choice_key(keys, seat), features)
         if features.general and job.watching:
@@ -151,7 +151,7 @@ def log_draws(session: Session, rules: Rules, features: Features) -> None:
 @rule
 def close_round(session: Session, job: Job, row: GameRow, rules: Rules, features: Features) -> None:
     match, table = session.match, session.state.table
-    count_result(row, session.state, job.seating, rules)
+    count_result(row, session.state, job, rules)
     if features.general and job.watching and row.decided:
         watch_end(row.dynamics, session.dynamics_scratch, row.plays, table.winner)
     goes_on = job.matches != 0 and job.round_number + 1 < rules.match_games
@@ -167,7 +167,7 @@ def close_round(session: Session, job: Job, row: GameRow, rules: Rules, features
         elif row.decided:
             match.dealer = table.winner
         if not goes_on:
-            count_match(row, match, job.seating, rules)
+            count_match(row, match, job, rules)
     advance(job, row.header, goes_on)
 
 

@@ -12,10 +12,10 @@ from sim.compiled import Kernel
 from sim.compiled.records import column_numbers
 from sim.engine.dealt import Opening
 from sim.engine.history import LoggedEvent
-from sim.engine.job import player_at
 from sim.engine.simulation import Simulation
 from sim.errors import InputError
 from sim.parsing import whole_number
+from sim.players.lineup import seatings_of
 from sim.players.spec import Player, chunk_for, player_keys
 from sim.players.state import FORBID_BOMBS
 from sim.players.weights import settings
@@ -43,6 +43,7 @@ from variants.interactive.actions import Play
 from variants.interactive.position import CheckedPosition, Position, refuse_extras
 from variants.interactive.protocol import Event, Hand, ToBeat
 from variants.interactive.view import View
+from variants.outcomes import total_metrics
 
 
 class Gandengyan(Variant[GandengyanOptions]):
@@ -100,7 +101,9 @@ class Gandengyan(Variant[GandengyanOptions]):
         rules = self.options.game_rules()
         weights = settings(Weights, column_numbers(Session).weights, players)
         metrics = rows.play_metrics(column_numbers(rows.GameRow), player_keys(players), matches, rules)
-        seatings = rules.seats if len(players) > 1 else 1
+        if matches:
+            metrics += total_metrics(column_numbers(rows.GameRow), players, "Total for the match", "Points")
+        seatings = seatings_of(players)
         chunk = chunk_for(players, 120_000 // seatings // (rules.match_games if matches else 1))
         return Simulation(
             play_rounds, rules, Session, rows.GameRow, metrics, chunk, players, seatings, matches, weights
@@ -124,9 +127,6 @@ class Gandengyan(Variant[GandengyanOptions]):
             is_sized(shape, rules)
             and formable(everything, shape.kind, shape.size, only(shape.rank), rules) > 0
         )
-
-    def players_by_seat(self, seating: int) -> list[int]:
-        return [player_at(seat, seating) for seat in range(self.options.seats)]
 
     def round_events(self, workspace: Any) -> list[Event]:
         return list(transcript.game_events(workspace, self.options.game_rules()))

@@ -1,18 +1,23 @@
 """What is recorded of each round of Guandan, and the metrics made from it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Final
 
+from sim.cards import RANKS
+from sim.cards.notation import RANK_NAMES
 from sim.cards.plays import NOTHING, Shape
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.engine.dealt import Dealt
 from sim.engine.dynamics import Dynamics
 from sim.engine.job import Job
-from sim.stats.metrics import Metric, RowHeader, Scale, categories, distribution, family, figure
+from sim.players.lineup import seatings_of
+from sim.players.spec import Player, player_keys
+from sim.stats.metrics import Histogram, Metric, RowHeader, Scale, categories, distribution, family, figure
 from variants.guandan.rules import step
-from variants.guandan.rules.match import Match
-from variants.guandan.rules.params import SEATS, GameRules, team_of
+from variants.guandan.rules.match import DRAW, Match, match_winner
+from variants.guandan.rules.params import SEATS, TEAMS, GameRules, team_of
 from variants.guandan.rules.plays import (
     BOMB,
     JOKER_BOMB,
@@ -31,9 +36,18 @@ from variants.guandan.rules.round import (
     winner_of,
 )
 from variants.guandan.rules.tribute import TRIBUTE_NAMES
-from variants.outcomes import count_metric, leader_win_rate, repeat_win_rate
+from variants.outcomes import (
+    MATCH_TOTALS,
+    MatchTotals,
+    count_metric,
+    count_total,
+    leader_win_rate,
+    repeat_win_rate,
+    total_metrics,
+)
 
 SIDE_NAMES: Final = ("0+2", "1+3")
+_LONGEST_LIMIT: Final = 20  # rounds, of the limits under which each match is also scored
 
 
 class RoundRow(Record):
@@ -53,8 +67,9 @@ class RoundRow(Record):
     bombs_played: int
     bombs_by_size: Annotated[list[int], LARGEST_BOMB + 1]
     levels: Annotated[list[int], SEATS]  # each seat's payoff
-    player_won: Annotated[list[int], 2]
-    player_levels: Annotated[list[int], 2]  # won, or lost to the other
+    player_seats: Annotated[list[int], SEATS]  # those that are counted: see `_counted_seats`
+    player_won: Annotated[list[int], SEATS]
+    player_levels: Annotated[list[int], SEATS]  # won, or lost to the other team
     # In matches:
     rematch: int  # whether a round came before
     repeated: int  # and its winners won again
@@ -63,13 +78,21 @@ class RoundRow(Record):
     tribute_refused: int
     ends_match: int
     match_length: int
-    player_won_match: Annotated[list[int], 2]
+    match_winner: int
+    match_drawn: int
+    player_won_match: Annotated[list[int], SEATS]
+    levels_before: Annotated[list[int], TEAMS]
+    levels_after: Annotated[list[int], TEAMS]
+    totals: MatchTotals  # how many levels each seat's team ends above the other
+    won_if_limited: Annotated[
+        list[int], _LONGEST_LIMIT
+    ]  # by the first player, with a limit of 1, 2... rounds
 
 
 @rule
-def player_at(seat: int, seating: int) -> int:
-    """Which of the job's two players sits here. They swap teams in the second seating."""
-    return team_of(seat + seating)
+def _counted_seats(job: Job) -> int:
+    """Return how many seats count for their players. Where partners are alike, one stands for its team."""
+    return TEAMS if job.seatings <= TEAMS else SEATS
 
 
 @hot_rule
@@ -82,7 +105,7 @@ def count_play(row: RoundRow, shape: Shape, table: PublicState) -> None:
 
 
 @rule
-def count_result(row: RoundRow, state: State, match: Match, job: Job, game: GameRules) -> None:
+def count_result(row: RoundRow, state: State, job: Job, game: GameRules) -> None:
     table = state.table
     row.first_out, row.winner, row.finish = table.order[0], winner_of(table), finish_of(table)
     for kind in range(BOMB, KINDS):
@@ -90,15 +113,38 @@ def count_result(row: RoundRow, state: State, match: Match, job: Job, game: Game
     row.one_sided = row.finish == PARTNER_SECOND
     row.leader_won, row.turns = team_of(row.leader) == row.winner, table.turns
     for seat in range(SEATS):
-        row.levels[seat] = row.player_levels[player_at(seat, job.seating)] = step.payoff(state, seat, game)
-    player = player_at(row.first_out, job.seating)
-    row.player_won[player] = 1
-    if match.is_won:
-        row.ends_match, row.match_length = 1, job.round_number + 1
-        row.player_won_match[player] = 1
+        row.levels[seat] = step.payoff(state, seat, game)
+    for seat in range(_counted_seats(job)):
+        player = job.seated[seat]
+        row.player_seats[player] += 1
+        row.player_won[player] += team_of(seat) == row.winner
+        row.player_levels[player] += row.levels[seat]
 
 
-def round_metrics(c: RoundRow, players: Sequence[str]) -> list[Metric]:
+@rule
+def count_standings(row: RoundRow, match: Match, job: Job) -> None:
+    """Record where a match stands after a round, and its result if it is over."""
+    winner = match_winner(match)
+    for team in range(TEAMS):
+        row.levels_after[team] = match.levels[team]
+    if winner != DRAW and job.seated[winner] == 0:
+        # A match that is over would have ended in the same way under any longer limit.
+        last = _LONGEST_LIMIT if match.is_over else min(match.rounds, _LONGEST_LIMIT)
+        for limit in range(match.rounds, last + 1):
+            row.won_if_limited[limit - 1] = 1
+    if not match.is_over:
+        return
+    row.ends_match, row.match_length = 1, match.rounds
+    row.match_winner, row.match_drawn = winner, winner == DRAW
+    for seat in range(SEATS):
+        count_total(
+            row.totals, job, seat, SEATS, match.levels[team_of(seat)] - match.levels[team_of(seat + 1)]
+        )
+    for seat in range(_counted_seats(job)):
+        row.player_won_match[job.seated[seat]] += team_of(seat) == winner
+
+
+def round_metrics(c: RoundRow, players: Sequence[Player]) -> list[Metric]:
     """The metrics of any run, given the row's columns."""
     one = c.header.one
     bombs = {str(size): c.bombs_by_size[size] for size in range(SMALLEST_BOMB, LARGEST_BOMB + 1)}
@@ -106,9 +152,10 @@ def round_metrics(c: RoundRow, players: Sequence[str]) -> list[Metric]:
     by_kind = {name: (c.plays_by_kind[kind], one) for kind, name in enumerate(KIND_NAMES)}
     by_size = {name: (column, one) for name, column in bombs.items()}
     seats = [str(seat) for seat in range(SEATS)]
+    per = _seats_held(players, one, c.player_seats)
     return [
-        *_by_player("player_win_rate", "Rounds won by each player", players, c.player_won, one),
-        *_by_player("player_levels", "Net levels won a round", players, c.player_levels, one, "signed"),
+        *_by_player("player_win_rate", "Rounds won by each player", players, c.player_won, per),
+        *_by_player("player_levels", "Net levels won a round", players, c.player_levels, per, "signed"),
         leader_win_rate(c, has_teams=True),
         categories("side_win_rate", "Rounds won by each side", "Seats", c.winner, one, SIDE_NAMES),
         categories(
@@ -124,11 +171,17 @@ def round_metrics(c: RoundRow, players: Sequence[str]) -> list[Metric]:
     ]
 
 
-def match_metrics(c: RoundRow, players: Sequence[str], tribute: bool) -> list[Metric]:
+def match_metrics(c: RoundRow, players: Sequence[Player], tribute: bool, limit: int) -> list[Metric]:
+    """The metrics of matches, which can be drawn if they have a limit of rounds."""
     ends, due = c.ends_match, c.tribute_due
+    per, sides = (
+        _seats_held(players, ends, c.totals.player_seats),
+        [*SIDE_NAMES, *(["draw"] if limit else [])],
+    )
     metrics = [
-        *_by_player("player_match_win_rate", "Matches won by each player", players, c.player_won_match, ends),
-        categories("match_win_rate", "Matches won by each side", "Seats", c.winner, ends, SIDE_NAMES),
+        *_by_player("player_match_win_rate", "Matches won by each player", players, c.player_won_match, per),
+        categories("match_win_rate", "Matches won by each side", "Seats", c.match_winner, ends, sides),
+        *([figure("match_draw_rate", "Matches drawn", c.match_drawn, ends)] if limit else []),
         distribution("match_length", "Rounds in a match", "Rounds", c.match_length, ends, 1000),
         repeat_win_rate(c),
     ]
@@ -140,8 +193,35 @@ def match_metrics(c: RoundRow, players: Sequence[str], tribute: bool) -> list[Me
     return metrics
 
 
+def standing_metrics(c: RoundRow, players: Sequence[Player], limit: int) -> list[Metric]:
+    """The metrics of the levels that the teams reach in a match."""
+    ends = c.ends_match
+    by_seat = [(c.levels_after[team_of(seat)], ends) for seat in range(SEATS)]
+    levels = Histogram(by_seat, c.totals.seats, RANK_NAMES[:RANKS])
+    title = "A team's level at the end of a match"
+    metrics = [
+        *total_metrics(c, players, "Levels ahead at the end of a match", "Levels"),
+        Metric("final_level", title, "categories", "share", "Level", histogram=levels),
+    ]
+    if seatings_of(players) == TEAMS:
+        wins = {str(n): (won, ends) for n, won in enumerate(c.won_if_limited[: limit or None], 1)}
+        title = "Matches won by the first player, if they end after so many rounds"
+        metrics.append(family("match_win_rate_by_rounds", title, "Rounds", wins))
+    return [replace(metric, group=MATCH_TOTALS) for metric in metrics]
+
+
+def _seats_held(players: Sequence[Player], one: int, by_player: Sequence[int]) -> Sequence[int]:
+    """Return the columns that hold how many seats count for each player."""
+    return [one] * TEAMS if seatings_of(players) <= TEAMS else by_player
+
+
 def _by_player(
-    name: str, title: str, players: Sequence[str], wins: Sequence[int], per: int, scale: Scale = "share"
+    name: str,
+    title: str,
+    players: Sequence[Player],
+    wins: Sequence[int],
+    per: Sequence[int],
+    scale: Scale = "share",
 ) -> list[Metric]:
-    ratios = {player: (column, per) for player, column in zip(players, wins, strict=False)}
+    ratios = {key: (wins[number], per[number]) for number, key in enumerate(player_keys(players))}
     return [family(name, title, "Player", ratios, scale)] if len(players) > 1 else []

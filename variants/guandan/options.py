@@ -4,17 +4,21 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from sim.cards import BIG_JOKER
 from sim.cards.notation import RANK_NAMES
 from variants.guandan.rules import params
+from variants.guandan.rules.match import MAX_ROUNDS
+from variants.guandan.rules.round import PARTNER_SECOND, PARTNER_THIRD
 from variants.options import UNLIMITED, Options
 
 _Step = Annotated[int, Field(ge=1, le=UNLIMITED)]
+_Rank = Literal["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 _ANTI_TRIBUTE = {"payers": params.PAYERS, "team": params.TEAM, "none": params.NOBODY}
 
 
 class GuandanOptions(Options):
-    level: Literal["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "random"] = Field(
-        default="2", description="Level of a single round. Matches always start at 2"
+    level: Literal[_Rank, "random"] = Field(
+        default="2", description="Level of a single round. Matches begin at start_level"
     )
     wilds: bool = Field(default=True, description="The two heart level cards are wild (逢人配)")
     straight_flush_beats: int = Field(
@@ -30,7 +34,9 @@ class GuandanOptions(Options):
     tribute: bool = Field(
         default=True, description="Losers pay tribute in a match. Without it the first seat leads"
     )
-    return_level_card: bool = Field(default=False, description="A level card of 10 or less may be returned")
+    return_level_card: bool = Field(
+        default=False, description="A level card may be returned, if it is within return_limit"
+    )
     tribute_leader: Literal["payer", "receiver"] = Field(
         default="payer", description="Who leads after tribute: whoever paid the first seat, or the first seat"
     )
@@ -47,6 +53,20 @@ class GuandanOptions(Options):
         le=UNLIMITED,
         description="Failures at its own A that drop a team to 2; 0 is unlimited",
     )
+    pass_ace: Literal["partner_not_last", "partner_second"] = Field(
+        default="partner_not_last",
+        description="The finish that passes A. Any other at its own A is a failure",
+    )
+    start_level: _Rank = Field(default="2", description="The level at which both teams start a match")
+    match_rounds: int = Field(
+        default=0,
+        ge=0,
+        le=MAX_ROUNDS,
+        description="Rounds after which the higher level wins a match, or equal levels draw; 0 is unlimited",
+    )
+    return_limit: Literal[_Rank, "any"] = Field(
+        default="10", description="The highest card that may be returned for tribute; any allows jokers too"
+    )
 
     def guandan_rules(self) -> params.GameRules:
         return params.GameRules(
@@ -61,4 +81,8 @@ class GuandanOptions(Options):
             anti_tribute=_ANTI_TRIBUTE[self.anti_tribute],
             level_steps=self.level_steps,
             ace_attempts=self.ace_attempts,
+            passing_finish=PARTNER_SECOND if self.pass_ace == "partner_second" else PARTNER_THIRD,
+            start_level=RANK_NAMES.index(self.start_level),
+            match_rounds=self.match_rounds,
+            return_limit=BIG_JOKER if self.return_limit == "any" else RANK_NAMES.index(self.return_limit),
         )

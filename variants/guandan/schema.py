@@ -40,7 +40,7 @@ def _hand_columns(game: GameRules) -> list[Column]:
 
 def of_guandan(deal: sampled.DealRules) -> Schema:
     c = column_numbers(rows.RoundRow)
-    metrics = rows.round_metrics(c, []) + rows.match_metrics(c, [], tribute=True)
+    metrics = rows.round_metrics(c, []) + rows.match_metrics(c, [], tribute=True, limit=0)
     round_columns = [
         stored(
             "level",
@@ -59,6 +59,19 @@ def of_guandan(deal: sampled.DealRules) -> Schema:
         columns.duel_column(c.player_won[0]),
         *columns.match_columns(c.ends_match, c.rematch, c.repeated),
         stored("match_length", c.match_length, "Rounds in the match, on its last round", known_in="matches"),
+        stored("match_drawn", c.match_drawn, "The match ended in a draw", is_flag=True, known_in="matches"),
+        columns.total_column(
+            c.totals.by_seat[:SEATS], "Levels ahead at the end of the match, on its last round"
+        ),
+        *(
+            stored(name, at, meaning, labels=RANK_NAMES[:RANKS], known_in="matches")
+            for name, at, meaning in (
+                ("side0_level", c.levels_before[0], "The level of seats 0 and 2 as the round begins"),
+                ("side1_level", c.levels_before[1], "The level of seats 1 and 3 as the round begins"),
+                ("side0_level_after", c.levels_after[0], "The level of seats 0 and 2 after the round"),
+                ("side1_level_after", c.levels_after[1], "The level of seats 1 and 3 after the round"),
+            )
+        ),
         stored("tribute_refused", c.tribute_refused, "Tribute was refused", is_flag=True, known_in="matches"),
     ]
     return Schema(

@@ -26,12 +26,12 @@ from sim.engine.job import ENDLESS, Job, advance, choice_key, choice_keys, job_k
 from sim.engine.observation import ObservationBuffer, copy_events
 from sim.engine.position import deal_given
 from sim.rng import DEAL, SETUP, below_at
-from variants.guandan.metrics import RoundRow, count_play, count_result, player_at
+from variants.guandan.metrics import RoundRow, count_play, count_result, count_standings
 from variants.guandan.players.dispatch import SeatState, choose_gift, choose_play, init_seat
 from variants.guandan.players.weights import Weights
 from variants.guandan.rules.legal import has_choice
 from variants.guandan.rules.match import MAX_ROUNDS, Match, begin_match, next_level, settle, single_level
-from variants.guandan.rules.params import SEATS, GameRules, round_rules, rules_in_force, team_of
+from variants.guandan.rules.params import SEATS, TEAMS, GameRules, round_rules, rules_in_force, team_of
 from variants.guandan.rules.round import State, arrange, begin, hand_of, top_of, winner_of
 from variants.guandan.rules.tribute import (
     REFUSED,
@@ -49,7 +49,7 @@ PRIVATE_EVENTS: Final = 1 << DEALT
 class Session(Record):
     state: State
     match: Match
-    weights: Annotated[list[Weights], 2]  # of the job's two players
+    weights: Annotated[list[Weights], SEATS]  # of the job's players
     seat_states: Annotated[Sequence[SeatState], SEATS]
     dealer: Dealer
     dynamics_scratch: DynamicsScratch
@@ -67,7 +67,7 @@ def _deal(session: Session, job: Job, row: RoundRow, features: Features) -> None
     for seat in range(SEATS):
         put(state.hands[seat], dealt_cards(dealer, seat))
         state.table.sizes[seat] = dealt_size(dealer, seat)
-        player = player_at(seat, job.seating)
+        player = job.seated[seat]
         config, weights = job.players[player], session.weights[player]
         init_seat(session.seat_states[seat], config, weights, choice_key(keys, seat), features)
         if features.general:
@@ -81,7 +81,7 @@ def open_round(session: Session, job: Job, row: RoundRow, game: GameRules, featu
     """Deal, seat the players, call for tribute, and give the first leader the turn."""
     state, table, match = session.state, session.state.table, session.match
     if job.round_number == 0:
-        begin_match(match)
+        begin_match(match, game)
     begin(table, next_level(match) if job.matches else single_level(job, game))
     state.tribute.due = 0
     restart(session.history, job.recording)
@@ -176,11 +176,14 @@ def close_round(session: Session, job: Job, row: RoundRow, game: GameRules, feat
     if job.matches:
         row.rematch = job.round_number > 0
         row.repeated = row.rematch and winner_of(table) == team_of(match.first)
+        for team in range(TEAMS):
+            row.levels_before[team] = match.levels[team]
         settle(match, table, game)
-    count_result(row, session.state, match, job, game)
+        count_standings(row, match, job)
+    count_result(row, session.state, job, game)
     if features.general and job.watching:
         watch_end(row.dynamics, session.dynamics_scratch, row.plays, row.winner)
-    advance(job, row.header, job.matches != 0 and match.is_won == 0)
+    advance(job, row.header, job.matches != 0 and match.is_over == 0)
 
 
 @rule

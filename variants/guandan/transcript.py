@@ -36,4 +36,4 @@ def closing_events(session: s.Session, row: RoundRow, matches: bool) -> Iterator
     levels = {"levels": [RANK_NAMES[level] for level in session.match.levels]} if matches else {}
     yield {"event": "result", "order": order, "winner": winner, "finish": FINISH_NAMES[row.finish], **levels}
     if row.ends_match:
-        yield {"event": "match_result", "winner": winner}
+        yield {"event": "match_result", "winner": None if row.match_drawn else int(row.match_winner)}

@@ -16,7 +16,8 @@ from sim.engine.dealt import Opening
 from sim.engine.history import LoggedEvent, logged
 from sim.engine.simulation import Simulation
 from sim.errors import InputError
-from sim.players.spec import Player, chunk_for, player_keys
+from sim.players.lineup import seatings_of
+from sim.players.spec import Player, chunk_for
 from sim.players.state import FORBID_BOMBS
 from sim.players.weights import settings
 from sim.stats.counting import Figures
@@ -89,10 +90,10 @@ class Guandan(Variant[_O]):
 
     def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         if matches and self.options != self.for_matches().options:
-            raise InputError("The option level is for single rounds. A match always starts at 2.")
+            raise InputError("The option level is for single rounds. For a match, set start_level.")
         weights = settings(Weights, column_numbers(Session).weights, players)
         metrics = self._play_metrics(column_numbers(rows.RoundRow), players, matches)
-        seatings = TEAMS if len(players) > 1 else 1
+        seatings = seatings_of(players)
         chunk = chunk_for(players, 60_000 // seatings // (_ROUNDS_A_MATCH if matches else 1))
         rules = self.options.guandan_rules()
         return Simulation(
@@ -100,10 +101,14 @@ class Guandan(Variant[_O]):
         )
 
     def _play_metrics(self, c: rows.RoundRow, players: Sequence[Player], matches: bool) -> list[Metric]:
-        keys = player_keys(players)
-        return (rows.match_metrics(c, keys, self.options.tribute) if matches else []) + rows.round_metrics(
-            c, keys
-        )
+        if not matches:
+            return rows.round_metrics(c, players)
+        limit = self.options.match_rounds
+        return [
+            *rows.match_metrics(c, players, self.options.tribute, limit),
+            *rows.round_metrics(c, players),
+            *rows.standing_metrics(c, players, limit),
+        ]
 
     def schema(self) -> Schema:
         return schema.of_guandan(self._deal_rules())
@@ -209,9 +214,6 @@ class Guandan(Variant[_O]):
             is_sized(shape)
             and formable(everything, shape.kind, shape.size, rules.level) & only(shape.rank) > 0
         )
-
-    def players_by_seat(self, seating: int) -> list[int]:
-        return [rows.player_at(seat, seating) for seat in range(SEATS)]
 
     def round_events(self, workspace: Any) -> list[Event]:
         return self.public_events(logged(workspace.history))

@@ -15,6 +15,7 @@ from sim.engine.move_digests import record_moves
 from sim.engine.simulation import RowBatches
 from sim.errors import GameError, IllegalMove
 from sim.players.bots import what_went_wrong
+from sim.players.lineup import players_by_seat
 from variants.interactive.protocol import Playable
 from variants.interactive.stepper import Stepper
 
@@ -37,13 +38,13 @@ def _isolated() -> Iterator[None]:
 
 
 def _play_round(stepper: Stepper, bots: dict[int, Any], seed: int, game: int, seating: int) -> None:
-    players, seated = stepper.batches.simulation.players, stepper.variant.players_by_seat(seating)
+    seated = players_by_seat(stepper.batches.simulation.players, seating)
     stepper.open_round()
     while (seat := stepper.seat) is not None:
         view = stepper.view(seat)
         try:
             if seat not in bots:
-                bot = players[seated[seat] % len(players)].bot
+                bot = seated[seat].bot
                 bots[seat] = bot and bot.make()
             move = bots[seat].choose(view)
         except (Exception, SystemExit) as error:
@@ -62,7 +63,7 @@ def _play_round(stepper: Stepper, bots: dict[int, Any], seed: int, game: int, se
 
 def _bot_error(stepper: Stepper, seat: int, what: str, seed: int, game: int, seating: int) -> GameError:
     simulation = stepper.batches.simulation
-    name = simulation.players[stepper.variant.players_by_seat(seating)[seat] % len(simulation.players)].name
+    name = players_by_seat(simulation.players, seating)[seat].name
     return GameError(
         f"At seed {seed}, {'match' if simulation.matches else 'game'} {game}, {name} in seat {seat} {what}"
     )

@@ -25,7 +25,6 @@ from sim.engine.job import Job
 from sim.engine.observation import ObservationBuffer
 from sim.players.kinds import GREEDY, PLANNER
 from variants.guandan import session as guandan
-from variants.guandan.metrics import player_at
 from variants.guandan.rules.params import SEATS, rivals_of, rules_in_force
 from variants.guandan.rules.round import top_of
 from variants.guandan.session import PASSED, PLAYED, Session
@@ -62,7 +61,7 @@ GIVEN, BANNED, REVERSED, PAINTED, YIELDED, DISCARDED = range(guandan.EVENTS, gua
 class UnoSession(Session):
     state: UnoState
     seat_states: Annotated[Sequence[UnoSeatState], SEATS]
-    uno_weights: Annotated[list[Weights], 2]  # of the job's two players
+    uno_weights: Annotated[list[Weights], SEATS]  # of the job's players
     # Asking for bans costs time, so a seat whose player is sure to pass is skipped. Each of these is a set
     # of seats, a bit each.
     might_ban: int
@@ -96,7 +95,7 @@ def open_round(
         table.unspent += state.functions[seat]
         session.might_ban |= (state.functions[seat] & BAN_COUNTS != 0) << seat
         if features.general or features.planner:
-            seat_state.weights = session.uno_weights[player_at(seat, job.seating)]
+            seat_state.weights = session.uno_weights[job.seated[seat]]
             kind = seat_state.player.kind
             if seat_state.player.in_python or (kind != GREEDY and kind != PLANNER):
                 session.eager |= 1 << seat

@@ -12,7 +12,7 @@ from sim.execution.runner import Backend, Task, run_tasks
 from sim.execution.workers import in_parallel
 from sim.players.kinds import PlayerKind
 from sim.players.spec import Player, read_players
-from sim.stats.tally import CELLS
+from sim.stats.totals import CELLS
 from tests.support import GAMES
 from variants import load
 

@@ -5,8 +5,8 @@ import pytest
 
 from sim.stats.intervals import Sums, estimate
 from sim.stats.metrics import categories, distribution, figure
-from sim.stats.tally import CELLS, Accumulator, Layout, Tally
-from sim.stats.totals import TaskTotals
+from sim.stats.tally import Accumulator, Layout, Tally
+from sim.stats.totals import CELLS, TaskTotals
 
 ENDS_UNIT, ONE, VALUE, CHANCES, HITS, SIGNED = range(6)
 METRICS = [

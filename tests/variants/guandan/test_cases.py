@@ -207,6 +207,7 @@ def match_after(results, levels=("2", "2"), last_winner=0, **options):
     """A match after rounds given as a winning team and its finish."""
     match, (rules, _) = blank(m.Match), both_rules(**options)
     match.levels[:], match.first = [RANKS.index(level) for level in levels], last_winner
+    match.rounds = 1  # The last winner has won one.
     for team, finish in results:
         assert not match.is_won
         table, order = guandan_state().table, [seat + team & 3 for seat in ORDERS[finish]]

@@ -23,6 +23,10 @@ class GameRules(NamedTuple):
     anti_tribute: int
     level_steps: tuple[int, int, int]
     ace_attempts: int
+    passing_finish: int  # the worst finish that passes A
+    start_level: int
+    match_rounds: int
+    return_limit: int
 
 
 class RoundRules(NamedTuple):

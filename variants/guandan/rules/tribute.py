@@ -6,7 +6,7 @@ All payments come before any return. Where two seats pay or return, both cards a
 from typing import Final
 
 from sim.bits import cards_of_ranks, has_bit, lowest_bit, only, ranks_above, ranks_among
-from sim.cards import BIG_JOKER_CARD, NO_CARDS, TEN, Cards, cards_in, minus, one_card, plus, put, rank_of
+from sim.cards import BIG_JOKER_CARD, NO_CARDS, Cards, cards_in, minus, one_card, plus, put, rank_of
 from sim.compiled.kernel import rule
 from sim.engine.decision import RETURN_PHASE, TRIBUTE_PHASE, Decision
 from variants.guandan.rules.match import Match
@@ -74,8 +74,9 @@ def payer_of_first(match: Match, state: State, rules: RoundRules) -> int:
 
 @rule
 def returnable(hand: Cards, rules: RoundRules, game: GameRules) -> int:
-    """Return the cards that a receiver may give back: 2 to 10 but no level card, or else its lowest."""
-    barred = ranks_above(TEN) if game.return_level_card else ranks_above(TEN) | only(rules.level)
+    """Return the cards that a receiver may give back: low, but no level card, or else its lowest."""
+    too_high = ranks_above(game.return_limit)
+    barred = too_high if game.return_level_card else too_high | only(rules.level)
     cards = hand.once & ~cards_of_ranks(barred)
     return cards if cards else hand.once & cards_of_ranks(only(weakest(ranks_among(hand.once), rules.level)))
 
