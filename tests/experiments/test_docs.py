@@ -16,7 +16,7 @@ def batches(text):
     return re.findall(r"(?:`(\S+)`:\s+)?```(\w+)\n(.*?)```", text, re.DOTALL)
 
 
-@pytest.mark.parametrize("number", range(1, 11))
+@pytest.mark.parametrize("number", range(1, len(SPECS) + 1))
 def test_a_recipe_of_the_cookbook(cardlab, capsys, number):
     ran = 0
     for name, language, code in batches(SPECS[number - 1]):

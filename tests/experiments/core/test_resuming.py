@@ -227,6 +227,26 @@ def test_a_checkpoint_of_format_1_still_resumes(cardlab):
     resumes_exactly(cardlab)
 
 
+@pytest.mark.parametrize("game", ["guandan", "gandengyan"])
+def test_matches_of_format_1_resume_and_later_metrics_say_what_they_cover(cardlab, game):
+    """The stored checkpoints hold 30 matches, and were written before matches reported totals."""
+    UNFINISHED.parent.mkdir(parents=True)
+    shutil.copy(ROOT / "tests" / "stored" / f"checkpoint-1-{game}-matches.json", UNFINISHED)
+    for matches in (30, 40, 50):
+        question = f"simulate {game} --matches {matches} --players greedy,random --jobs 1 --format json"
+        code, out, err = cardlab(f"{question} --out out")
+        resumed, fresh = json.loads(out), json.loads(cardlab(question).out)
+        ((_, note),) = resumed["run"]["notes"]
+        later = note["names"].split(", ")
+        assert (code, note["count"], "total" in later, "turns" in later) == (0, matches - 30, True, False)
+        assert "Going on from a checkpoint" in err
+        assert all(row["n"] == matches - 30 for row in resumed["rows"] if row["metric"] in later)
+        assert [row for row in resumed["rows"] if row["metric"] not in later] == [
+            row for row in fresh["rows"] if row["metric"] not in later
+        ]
+    assert any(row["metric"] == "total" for row in resumed["rows"])
+
+
 def rewrite(path, change):
     """Edit a checkpoint and mend its digest, as if another release had written it."""
     stored = json.loads(path.read_text(), object_hook=change)

@@ -158,7 +158,9 @@ def test_totals_and_their_quantiles_are_those_of_the_transcripts(variant):
     every = np.concatenate(list(totals["seat"].values()))
     check("total_quantiles", "", every)
     shares = {key: share for key, share in figures(result, "total").items() if key and abs(int(key)) < 100}
-    assert shares == pytest.approx({str(total): np.mean(every == total) for total in every if abs(total) < 100})
+    assert shares == pytest.approx(
+        {str(total): np.mean(every == total) for total in every if abs(total) < 100}
+    )
 
 
 def test_saved_rounds_carry_both_teams_levels(tmp_path):
