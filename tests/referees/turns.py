@@ -100,6 +100,7 @@ def _uno_columns(round_, event):
     columns = (
         _guandan_columns(round_, event, round_.can_play())
         | {f"ban_{colour}": colour in round_.banned() for colour in ("red", "yellow", "blue")}
+        | {f"stopped_by_{colour}": _stopped_by(round_, colour) for colour in ("red", "yellow", "blue")}
         | {f"can_show_{colour}": round_.can_play(demand=colour) for colour in COLOURS}
         | {f"could_show_{colour}": round_.can_play(demand=colour, **NO_BANS) for colour in COLOURS}
         | {
@@ -113,8 +114,16 @@ def _uno_columns(round_, event):
         }
     )
     if round_.skips:  # The rules do not say what a seat could have played on a turn that it lost.
-        return {name: value for name, value in columns.items() if not name.startswith(("can_", "could_"))}
+        return {
+            name: value
+            for name, value in columns.items()
+            if not name.startswith(("can_", "could_", "stopped_"))
+        }
     return columns
+
+
+def _stopped_by(round_, colour):
+    return not round_.can_play() and round_.can_play(banned=set(round_.banned()) - {colour})
 
 
 def _gandengyan_columns(game, event):
