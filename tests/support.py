@@ -42,6 +42,8 @@ def random_options(game, seed):
             chosen[name] = rng.choice(field["enum"])
         elif field["type"] == "boolean":
             chosen[name] = rng.random() < 0.5
+        elif "items" in field:
+            chosen[name] = rng.sample(field["items"]["enum"], rng.choice([0, 0, 1, 2, 4, 7]))
         elif field["type"] == "array":
             chosen[name] = [rng.randint(2, 6) for _ in field["prefixItems"]]
         else:

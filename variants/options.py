@@ -1,7 +1,7 @@
 """Options that validate and describe themselves."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -16,7 +16,7 @@ _BETWEEN_CHANGES = re.compile(r"[\s,;、]+(?=[a-zA-Z][\w-]*\s*=)")
 
 
 class Options(BaseModel):
-    """A game's options. Each is a bool, a `Literal`, a bounded int or a tuple of ints, with a description."""
+    """A game's options. Each is a bool, a `Literal`, a bounded int, or a tuple of ints or of names."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -50,7 +50,15 @@ class Options(BaseModel):
             return translate("{count} numbers, each from {minimum} to {maximum:,}").format(
                 count=len(items), **items[0]
             )
+        if "items" in schema:
+            return translate("none, or any of {names}").format(names=", ".join(schema["items"]["enum"]))
         return translate("from {minimum} to {maximum:,}").format(**schema)
+
+    @classmethod
+    def holds_names(cls, name: str) -> bool:
+        """Say whether an option is a list of names."""
+        annotation = cls.model_fields[name].annotation
+        return get_origin(annotation) is tuple and get_origin(get_args(annotation)[0]) is Literal
 
     @classmethod
     def _read(cls, name: str, given: object) -> object:
@@ -66,7 +74,16 @@ class Options(BaseModel):
             return _count(name, given)
         if isinstance(given, str):
             given = re.findall(r"[^\s,、\[\]()]+", tidy(given))
+        if cls.holds_names(name) and isinstance(given, list | tuple | set | frozenset):
+            return _names(name, given, get_args(get_args(annotation)[0]))
         return [_count(name, part) for part in given] if isinstance(given, list | tuple) else given
+
+
+def _names(option: str, given: Iterable[object], known: Sequence[str]) -> list[str]:
+    """Read a list of names, and return each once, in the known order. The word none is an empty list."""
+    typed = [part for part in given if not find_name(part, ["none", "无"])]
+    found = {match_name(f"value for {option}", part, known) for part in typed}
+    return [name for name in known if name in found]
 
 
 def _count(name: str, given: object) -> object:
@@ -82,7 +99,7 @@ def _count(name: str, given: object) -> object:
 def option_text(value: object) -> str:
     """Return a value as it is typed after `--set`."""
     if isinstance(value, list | tuple):
-        return ",".join(map(str, value))
+        return ",".join(map(str, value)) or "none"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 

@@ -84,7 +84,11 @@ def _values_of(variant: Variant[Any], option: str, given: Iterable[object] | str
     name = match_name("option", option, variant.options.model_dump())
     if isinstance(given, str):
         is_list = isinstance(getattr(variant.options, name), tuple)  # Semicolons or brackets part these.
-        given = re.findall(r"[^;/\[\]()]*\d[^;/\[\]()]*" if is_list else r"[^\s,;、\[\]()]+", tidy(given))
+        if variant.options.holds_names(name) and not re.search(r"[;/\[(]", tidy(given)):
+            is_list = False  # As in none,tube,plate, each name is then a list of its own.
+        given = re.findall(
+            r"\[\s*\]|[^;/\[\]()]*\w[^;/\[\]()]*" if is_list else r"[^\s,;、\[\]()]+", tidy(given)
+        )
     typed = given if isinstance(given, Iterable) else [given]
     values = dict.fromkeys(
         option_text(getattr(variant.options.changed({name: value}), name)) for value in typed

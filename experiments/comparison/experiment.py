@@ -228,7 +228,7 @@ class Comparison(Experiment):
                 command,
                 *(variant.spec for variant in ([self.swept] if self.swept else self.variants)),
                 vary=[
-                    f"{name}={(';' if ',' in values[0] else ',').join(values)}"
+                    f"{name}={(';' if ',' in ''.join(values) else ',').join(values)}"
                     for name, values in self.vary.items()
                 ],
                 games=self.games,

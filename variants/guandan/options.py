@@ -8,11 +8,15 @@ from sim.cards import BIG_JOKER
 from sim.cards.notation import RANK_NAMES
 from variants.guandan.rules import params
 from variants.guandan.rules.match import MAX_ROUNDS
+from variants.guandan.rules.plays import KIND_NAMES
 from variants.guandan.rules.round import PARTNER_SECOND, PARTNER_THIRD
 from variants.options import UNLIMITED, Options
 
 _Step = Annotated[int, Field(ge=1, le=UNLIMITED)]
 _Rank = Literal["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+_Kind = Literal[
+    "pair", "triple", "full_house", "straight", "tube", "plate", "bomb", "straight_flush", "joker_bomb"
+]
 _ANTI_TRIBUTE = {"payers": params.PAYERS, "team": params.TEAM, "none": params.NOBODY}
 
 
@@ -67,6 +71,10 @@ class GuandanOptions(Options):
     return_limit: Literal[_Rank, "any"] = Field(
         default="10", description="The highest card that may be returned for tribute; any allows jokers too"
     )
+    without_kinds: tuple[_Kind, ...] = Field(
+        default=(),
+        description="Kinds that may not be played. Without straight_flush, such cards are a straight",
+    )
 
     def guandan_rules(self) -> params.GameRules:
         return params.GameRules(
@@ -85,4 +93,5 @@ class GuandanOptions(Options):
             start_level=RANK_NAMES.index(self.start_level),
             match_rounds=self.match_rounds,
             return_limit=BIG_JOKER if self.return_limit == "any" else RANK_NAMES.index(self.return_limit),
+            without_kinds=sum(1 << KIND_NAMES.index(kind) for kind in self.without_kinds),
         )

@@ -31,8 +31,8 @@ from variants.guandan.options import GuandanOptions
 from variants.guandan.players import arrangement
 from variants.guandan.players.weights import Weights
 from variants.guandan.rules.legal import list_plays
-from variants.guandan.rules.params import RANDOM_LEVEL, SEATS, TEAMS, RoundRules, round_rules, team_of
-from variants.guandan.rules.plays import KIND_NAMES, flush_tops, formable, holding_of, is_sized
+from variants.guandan.rules.params import RANDOM_LEVEL, SEATS, TEAMS, RoundRules, allows, round_rules, team_of
+from variants.guandan.rules.plays import BOMB_KINDS, KIND_NAMES, flush_tops, formable, holding_of, is_sized
 from variants.guandan.session import Session
 from variants.interactive.actions import Play
 from variants.interactive.position import CheckedPosition, Position, refuse_extras
@@ -86,7 +86,8 @@ class Guandan(Variant[_O]):
             return {}
         rules = self.options.guandan_rules()
         level = None if rules.level == RANDOM_LEVEL else rules.level
-        return exact.METRICS[metric](exact.Deal(level, rules.wilds, sum(self._function_cards().values())))
+        others, without = sum(self._function_cards().values()), frozenset(self.options.without_kinds)
+        return exact.METRICS[metric](exact.Deal(level, rules.wilds, others, without))
 
     def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         if matches and self.options != self.for_matches().options:
@@ -97,7 +98,17 @@ class Guandan(Variant[_O]):
         chunk = chunk_for(players, 60_000 // seatings // (_ROUNDS_A_MATCH if matches else 1))
         rules = self.options.guandan_rules()
         return Simulation(
-            play_rounds, rules, Session, rows.RoundRow, metrics, chunk, players, seatings, matches, weights
+            play_rounds,
+            rules,
+            Session,
+            rows.RoundRow,
+            metrics,
+            chunk,
+            players,
+            seatings,
+            matches,
+            weights,
+            is_general=bool(rules.without_kinds),
         )
 
     def _play_metrics(self, c: rows.RoundRow, players: Sequence[Player], matches: bool) -> list[Metric]:
@@ -125,7 +136,7 @@ class Guandan(Variant[_O]):
         return self.with_options(level=GuandanOptions().level)
 
     def possible_restrictions(self) -> int:
-        return FORBID_BOMBS
+        return FORBID_BOMBS if BOMB_KINDS & ~self.options.guandan_rules().without_kinds else 0
 
     def _function_cards(self) -> dict[int, int]:
         """Return the copies of each card that the deck has beyond the usual 108."""
@@ -212,6 +223,7 @@ class Guandan(Variant[_O]):
         everything = holding_of(_TWO_DECKS, rules.wild)
         return (
             is_sized(shape)
+            and allows(rules, shape.kind)
             and formable(everything, shape.kind, shape.size, rules.level) & only(shape.rank) > 0
         )
 

@@ -8,7 +8,6 @@ from random import Random
 import pytest
 
 from experiments import odds
-from sim.cards import HEARTS, card_of
 from sim.cards.notation import base_cards, card_names, read_cards, read_rank
 from sim.compiled.records import blank
 from tests.referees.cards import DECK
@@ -16,14 +15,16 @@ from tests.referees.guandan.plays import legal_plays
 from tests.support import rows_of, transcript
 from variants import load
 from variants.guandan.deals import fewest
+from variants.guandan.rules.params import round_rules
+from variants.guandan.rules.plays import KIND_NAMES
 
 OPTIONS = load("guandan").options.model_dump(mode="json")
 BOMBS = frozenset({"bomb", "straight_flush", "joker_bomb"})
 
 
-def counted(hand, level="2", bombs_free=False):
-    wild = 1 << card_of(read_rank(level), HEARTS)
-    return fewest.count_plays(base_cards(read_cards(hand)), wild, bombs_free, blank(fewest.FewestWorkspace))
+def counted(hand, level="2", bombs_free=False, without=()):
+    rules = round_rules(read_rank(level), load("guandan", without_kinds=without).options.guandan_rules())
+    return fewest.count_plays(base_cards(read_cards(hand)), rules, bombs_free, blank(fewest.FewestWorkspace))
 
 
 @cache
@@ -33,16 +34,34 @@ def kinds_of(cards, level):
 
 
 @cache
-def brute_force(hand, level, free=frozenset()):
+def brute_force(hand, level, free=frozenset(), without=frozenset()):
     """The first card goes in some play that the referee accepts. The `free` kinds count as no play."""
     if not hand:
         return 0
     parts = {(hand[0], *rest) for size in range(len(hand)) for rest in combinations(hand[1:], size)}
-    lefts = {part: Counter(hand) - Counter(part) for part in parts if kinds_of(part, level)}
+    lefts = {part: Counter(hand) - Counter(part) for part in parts if kinds_of(part, level) - without}
     return min(
-        free.isdisjoint(kinds_of(part, level)) + brute_force(tuple(sorted(left.elements())), level, free)
+        free.isdisjoint(kinds_of(part, level) - without)
+        + brute_force(tuple(sorted(left.elements())), level, free, without)
         for part, left in lefts.items()
     )
+
+
+@pytest.mark.parametrize(
+    "near", ["S34 H34 D34 C34", "S39K H39K D39K", "S345 H345", "S34567 D4567", "S9 H9 D9 SK HK HR SB"]
+)
+def test_without_some_kinds_small_hands_agree_with_brute_force(near):
+    rng, changed = Random(near), 0
+    for _ in range(40):
+        without = frozenset(rng.sample(KIND_NAMES[1:], rng.randint(1, 5)))
+        wilds = ["HQ"] * rng.choice([0, 0, 1, 2])
+        pool = card_names(base_cards(read_cards(near))) * 2
+        hand = tuple(sorted(rng.sample(pool, rng.randint(7, 10) - len(wilds)) + wilds))
+        for free in (frozenset(), BOMBS):
+            expected = brute_force(hand, "Q", free, without)
+            assert counted(hand, "Q", bool(free), without) == expected, (hand, without, free)
+            changed += expected != counted(hand, "Q", bool(free))
+    assert changed
 
 
 @pytest.mark.parametrize("ranks", ["3 4", "3 4 5", "A 2 3 4 5 6", "9 J K JOKER", "10 J Q K A"])

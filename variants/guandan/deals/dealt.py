@@ -31,7 +31,7 @@ def evaluate_bombs(
 ) -> int:
     for i in range(len(hands)):
         hand = cards_in(hands[i].cards)
-        sampled.note_bombs(rows[i], hand, NO_CARDS, size_of(hand), round_rules(hands[i].setting, game).wild)
+        sampled.note_bombs(rows[i], hand, NO_CARDS, size_of(hand), round_rules(hands[i].setting, game))
     return len(hands)
 
 
@@ -53,8 +53,8 @@ def _evaluate_plays(
     bombs_free: bool,
 ) -> int:
     for i in range(len(hands)):
-        wild = round_rules(hands[i].setting, game).wild
-        rows[i].fewest_plays = fewest.count_plays(cards_in(hands[i].cards), wild, bombs_free, workspace)
+        rules = round_rules(hands[i].setting, game)
+        rows[i].fewest_plays = fewest.count_plays(cards_in(hands[i].cards), rules, bombs_free, workspace)
     return len(hands)
 
 

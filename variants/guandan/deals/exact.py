@@ -16,6 +16,7 @@ from variants.guandan.deals.exact_hands import BOMB, DECKS, JOKERS, RANK_CARDS, 
 SEATS = 4
 TEAM_SEATS = 2
 BASE_CARDS = RANKS * RANK_CARDS + JOKERS
+_NONE = {0: 1.0}  # the odds of a count that is always zero
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Deal:
     wilds: bool
     function_cards: int
     """Extra cards that form no plays. Odd cards go to distinct seats chosen at random."""
+    without_kinds: frozenset[str] = frozenset()
+    """No hand can form a play of these kinds."""
 
     def __post_init__(self) -> None:
         if self.level is not None and self.level not in range(RANKS):
@@ -51,6 +54,10 @@ class Deal:
         return WILDS if self.wilds else 0
 
     @property
+    def has_bombs(self) -> bool:
+        return "bomb" not in self.without_kinds
+
+    @property
     def levels(self) -> Sequence[int]:
         return range(RANKS) if self.level is None else [self.level]
 
@@ -69,6 +76,8 @@ def _of_a_rank(deal: Deal, cards: int) -> float:
 
 
 def _straight_flush(deal: Deal) -> Figures:
+    if "straight_flush" in deal.without_kinds:
+        return {None: 0.0}
     return {None: chance(deal.hand.odds(hands.straight_flush(deal.wild_cards, deal.levels)))}
 
 
@@ -77,17 +86,20 @@ def _longest(deal: Deal) -> Figures:
 
 
 def _rank_bombs(deal: Deal) -> Figures:
-    return distribution(deal.hand.odds(hands.rank_bombs(deal.wild_cards)))
+    return distribution(deal.hand.odds(hands.rank_bombs(deal.wild_cards)) if deal.has_bombs else _NONE)
 
 
 def _natural_bombs_by_size(deal: Deal) -> Figures:
     """Return the mean number of natural bombs of each size, which is a sum over the ranks."""
     one_rank = deal.hand.odds(pile(RANK_CARDS))
-    return {str(size): RANKS * one_rank[size] for size in range(BOMB, RANK_CARDS + 1)}
+    return {
+        str(size): RANKS * one_rank[size] if deal.has_bombs else 0.0 for size in range(BOMB, RANK_CARDS + 1)
+    }
 
 
 def _bomb_of_size(deal: Deal) -> Figures:
-    return {str(size): _of_a_rank(deal, size) for size in range(BOMB, RANK_CARDS + WILDS + 1)}
+    sizes = range(BOMB, RANK_CARDS + WILDS + 1)
+    return {str(size): _of_a_rank(deal, size) if deal.has_bombs else 0.0 for size in sizes}
 
 
 @cache
@@ -100,7 +112,7 @@ def _table_bombs(deck: int) -> dict[int, float]:
 
 def _can_form(deal: Deal) -> Figures:
     hand, wilds, levels = deal.hand, deal.wild_cards, deal.levels
-    return {
+    chances: Figures = {
         "single": _at_least(hand, pile(BASE_CARDS, 1), 1),
         "pair": chance(hand.odds(hands.pair(wilds))),
         "triple": _of_a_rank(deal, 3),
@@ -112,6 +124,7 @@ def _can_form(deal: Deal) -> Figures:
         "straight_flush": _straight_flush(deal)[None],
         "joker_bomb": _holds_all(hand, JOKERS),
     }
+    return {kind: 0.0 if kind in deal.without_kinds else found for kind, found in chances.items()}
 
 
 def _natural(metric: Callable[[Deal], Figures]) -> Callable[[Deal], Figures]:
@@ -133,7 +146,7 @@ METRICS: dict[str, Callable[[Deal], Figures]] = {
     "function_cards": lambda deal: distribution(deal.hand.odds(pile(deal.function_cards))),
     "natural_bombs_by_size": _natural_bombs_by_size,
     "bomb_of_size": _bomb_of_size,
-    "table_bombs": lambda deal: distribution(_table_bombs(deal.deck)),
+    "table_bombs": lambda deal: distribution(_table_bombs(deal.deck) if deal.has_bombs else _NONE),
     "can_form_natural": _natural(_can_form),
     "can_form_with_wilds": _can_form,
 }

@@ -12,13 +12,14 @@ from sim.engine.job import Job, close_hand, is_running, job_key
 from sim.rng import DEAL
 from sim.stats.metrics import Metric, RowHeader, distribution, family, figure
 from variants.guandan.rules.match import single_level
-from variants.guandan.rules.params import SEATS, GameRules, RoundRules, partner_of, round_rules
+from variants.guandan.rules.params import SEATS, GameRules, RoundRules, allows, partner_of, round_rules
 from variants.guandan.rules.plays import (
     BOMB,
     KIND_NAMES,
     KINDS,
     LARGEST_BOMB,
     SMALLEST_BOMB,
+    STRAIGHT_FLUSH,
     Holding,
     flush_tops,
     formable,
@@ -77,8 +78,8 @@ def _bombs_at_once(holding: Holding) -> int:
 
 
 @hot_rule
-def note_bombs(row: BombRow, hand: Cards, partner: Cards, dealt: int, wild: int) -> None:
-    counts, holding = counts_of(hand), holding_of(hand, wild)
+def note_bombs(row: BombRow, hand: Cards, partner: Cards, dealt: int, rules: RoundRules) -> None:
+    counts, holding = counts_of(hand), holding_of(hand, rules.wild)
     row.natural_bombs = bit_count(at_least(counts, SMALLEST_BOMB))
     row.longest_natural = largest_count(counts & ~JOKER_CARDS)
     row.longest_with_wilds = largest_count(holding.counts & ~JOKER_CARDS) + holding.wilds
@@ -90,6 +91,10 @@ def note_bombs(row: BombRow, hand: Cards, partner: Cards, dealt: int, wild: int)
     row.straight_flush_natural = flush_tops(hand.once, 0) != 0
     row.straight_flush_with_wilds = flush_tops(holding.suited, holding.wilds) != 0
     row.function_cards = dealt - size_of(hand)
+    if not allows(rules, BOMB):
+        row.natural_bombs = row.rank_bombs_with_wilds = 0
+    if not allows(rules, STRAIGHT_FLUSH):
+        row.straight_flush_natural = row.straight_flush_with_wilds = 0
 
 
 @Kernel
@@ -97,11 +102,11 @@ def measure_bombs(job: Job, dealer: Dealer, deal: DealRules, rows: Sequence[Bomb
     build_pack(dealer, deal.functions)
     filled = 0
     while filled + SEATS <= len(rows) and is_running(job):
-        wild = next_deal(dealer, job, deal.plain).wild
+        rules = next_deal(dealer, job, deal.plain)
         hands = dealt_cards(dealer, 0), dealt_cards(dealer, 1), dealt_cards(dealer, 2), dealt_cards(dealer, 3)
         for seat in range(SEATS):
             row = rows[filled + seat]
-            note_bombs(row, hands[seat], hands[partner_of(seat)], dealt_size(dealer, seat), wild)
+            note_bombs(row, hands[seat], hands[partner_of(seat)], dealt_size(dealer, seat), rules)
             close_hand(job, row.header, seat == SEATS - 1)
         filled += SEATS
     return filled
@@ -110,13 +115,15 @@ def measure_bombs(job: Job, dealer: Dealer, deal: DealRules, rows: Sequence[Bomb
 @rule
 def note_kinds(row: KindRow, hand: Cards, rules: RoundRules) -> None:
     natural, holding = holding_of(hand, 0), holding_of(hand, rules.wild)
-    for size in range(SMALLEST_BOMB, MOST_OF_A_RANK + 1):
-        row.natural_bombs_by_size[size] = bit_count(exactly(natural.counts, size))
-    for size in range(SMALLEST_BOMB, LARGEST_BOMB + 1):
-        row.bomb_of_size[size] = formable(holding, BOMB, size, rules.level) != 0
+    if allows(rules, BOMB):
+        for size in range(SMALLEST_BOMB, MOST_OF_A_RANK + 1):
+            row.natural_bombs_by_size[size] = bit_count(exactly(natural.counts, size))
+        for size in range(SMALLEST_BOMB, LARGEST_BOMB + 1):
+            row.bomb_of_size[size] = formable(holding, BOMB, size, rules.level) != 0
     for kind in range(KINDS):
-        row.can_form_natural[kind] = formable(natural, kind, usual_size(kind), rules.level) != 0
-        row.can_form_with_wilds[kind] = formable(holding, kind, usual_size(kind), rules.level) != 0
+        if allows(rules, kind):
+            row.can_form_natural[kind] = formable(natural, kind, usual_size(kind), rules.level) != 0
+            row.can_form_with_wilds[kind] = formable(holding, kind, usual_size(kind), rules.level) != 0
 
 
 @Kernel
@@ -128,7 +135,8 @@ def measure_kinds(job: Job, dealer: Dealer, deal: DealRules, rows: Sequence[Kind
         for seat in range(SEATS):
             hand, row = dealt_cards(dealer, seat), rows[filled + seat]
             note_kinds(row, hand, rules)
-            rows[filled + SEATS - 1].table_bombs += bit_count(at_least(counts_of(hand), SMALLEST_BOMB))
+            if allows(rules, BOMB):
+                rows[filled + SEATS - 1].table_bombs += bit_count(at_least(counts_of(hand), SMALLEST_BOMB))
             close_hand(job, row.header, seat == SEATS - 1)
         filled += SEATS
     return filled

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, groupby
 
-from sim.cards import rank_of
+from sim.cards import SUITS, rank_of, suit_of
 from sim.cards.notation import read_cards
 from variants.guandan.rules.plays import KIND_NAMES, is_bomb
 from variants.interactive.actions import Play
@@ -25,6 +25,8 @@ def _plays_to_try(cards: Sequence[str], wilds: Sequence[str], plays_of: Lister) 
         for count in range(len(held) + 1):
             yield from plays_of([*first, *second, *held[:count]])
     yield from plays_of(held)
+    for suit in range(SUITS):  # Without straights, a straight flush's suit may matter.
+        yield from plays_of([*(card for card in naturals if suit_of(read_cards(card)[0]) == suit), *held])
 
 
 def split(

@@ -1,13 +1,13 @@
 """The planner's plan for a hand, spelt out as the plays that it stands for."""
 
-from sim.bits import count_at, exactly, lowest_rank, ranks_among
+from sim.bits import at_least, count_at, exactly, lowest_rank, ranks_among
 from sim.cards import BIG_JOKER, Cards, cards_in, minus
 from sim.cards.plays import Play, Shape
 from sim.compiled import Kernel, rule
 from sim.engine.decision import ActionList, add_action, play_action
 from variants.guandan.players.plan import by_rank, sequence_at, with_wilds
 from variants.guandan.players.planner import Planner, update_plan
-from variants.guandan.rules.params import GameRules, RoundRules, round_rules
+from variants.guandan.rules.params import GameRules, RoundRules, allows, round_rules
 from variants.guandan.rules.plays import (
     BOMB,
     FULL_HOUSE,
@@ -16,6 +16,7 @@ from variants.guandan.rules.plays import (
     SMALLEST_BOMB,
     has_four_jokers,
     holding_of,
+    largest_set,
     usual_size,
     weakest,
 )
@@ -24,16 +25,20 @@ from variants.guandan.rules.selection import gather, needs_of
 
 
 @rule
-def _next_shape(counts: int, carried: int, level: int) -> tuple[Shape, int]:
+def _next_shape(counts: int, carried: int, rules: RoundRules) -> tuple[Shape, int]:
     """Choose a play from these counts. Return its shape and, for a full house, a pair from `carried`."""
-    if has_four_jokers(counts):
+    if has_four_jokers(counts) and allows(rules, JOKER_BOMB):
         return Shape(JOKER_BOMB, BIG_JOKER, usual_size(JOKER_BOMB)), 0
     if carried:
-        triple = weakest(exactly(counts, 3), level)
-        return Shape(FULL_HOUSE, triple, usual_size(FULL_HOUSE)), weakest(carried, level)
+        triples = exactly(counts, 3) if allows(rules, BOMB) else at_least(counts, 3)
+        triple = weakest(triples, rules.level)
+        return Shape(FULL_HOUSE, triple, usual_size(FULL_HOUSE)), weakest(carried, rules.level)
     rank = lowest_rank(ranks_among(counts))
     size = count_at(counts, rank)
-    return Shape(BOMB if size >= SMALLEST_BOMB else SINGLE + size - 1, rank, size), 0
+    if size >= SMALLEST_BOMB and allows(rules, BOMB):
+        return Shape(BOMB, rank, size), 0
+    size = largest_set(size, rules)
+    return Shape(SINGLE + size - 1, rank, size), 0
 
 
 @rule
@@ -41,11 +46,13 @@ def _add_by_rank(actions: ActionList, rest: Cards, planner: Planner, rules: Roun
     holding, evaluation = holding_of(rest, rules.wild), planner.evaluation
     counts = with_wilds(holding.counts, holding.wilds, evaluation, rules)
     loose = by_rank(holding.counts, holding.wilds, evaluation, rules, planner.weights).loose
+    carried = exactly(counts, 2) & ~exactly(loose, 2)
     while counts:
-        shape, pair = _next_shape(counts, exactly(counts, 2) & ~exactly(loose, 2), rules.level)
+        shape, pair = _next_shape(counts, carried, rules)
         cards = gather(rest, needs_of(shape, pair), rules.wild, planner.suit_order)
         add_action(actions, play_action(Play(shape, cards)))
         rest, counts = minus(rest, cards), counts - needs_of(shape, pair)
+        carried &= exactly(counts, 2)
 
 
 @rule

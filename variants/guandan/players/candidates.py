@@ -8,19 +8,22 @@ from sim.players.candidates import Candidates, add_candidate
 from variants.guandan.players import greedy
 from variants.guandan.players.evaluation import Evaluation
 from variants.guandan.players.plan import Plan, sequence_at, with_wilds
-from variants.guandan.rules.params import RoundRules
+from variants.guandan.rules.params import RoundRules, allows
 from variants.guandan.rules.plays import (
     BOMB,
     FULL_HOUSE,
     JOKER_BOMB,
     LARGEST_BOMB,
+    PAIR,
     SINGLE,
     SMALLEST_BOMB,
+    TRIPLE,
     beating,
     has_four_jokers,
     holding_of,
     is_bomb,
     is_sequence,
+    largest_set,
     playable,
     strongest,
     usual_size,
@@ -92,7 +95,7 @@ def _add_bombs(
             _add(candidates, rest, Shape(BOMB, weakest(ranks, rules.level), size), rules, suit_order)
             found = True
         size += 1
-    if has_four_jokers(counts) and rules.bombs:
+    if has_four_jokers(counts) and allows(rules, JOKER_BOMB):
         _add(candidates, rest, Shape(JOKER_BOMB, BIG_JOKER, usual_size(JOKER_BOMB)), rules, suit_order)
 
 
@@ -126,10 +129,22 @@ def _add_last_play(
 
 @rule
 def _without_bombs(counts: int, rules: RoundRules) -> int:
-    if not rules.bombs:
-        long = at_least(counts, SMALLEST_BOMB)
-        return counts & ~cards_of_ranks(long) | 3 * long
-    return counts & ~cards_of_ranks(at_least(counts, SMALLEST_BOMB) | has_four_jokers(counts) * JOKER_RANKS)
+    """Take the bombs out of the counts. Where they are barred, a long rank counts as a triple."""
+    long = at_least(counts, SMALLEST_BOMB)
+    jokers = JOKER_RANKS if has_four_jokers(counts) and allows(rules, JOKER_BOMB) else 0
+    loose = counts & ~cards_of_ranks(long | jokers)
+    return loose if allows(rules, BOMB) else loose | 3 * long
+
+
+@hot_rule
+def _played_as(loose: int, size: int, rules: RoundRules) -> int:
+    """Return the ranks that are played in sets of this size: those of that size, and any too long to play."""
+    ranks = exactly(loose, size)
+    if not (allows(rules, PAIR) and allows(rules, TRIPLE)):
+        for held in range(size + 1, 4):
+            if largest_set(held, rules) == size:
+                ranks |= exactly(loose, held)
+    return ranks
 
 
 @rule
@@ -162,19 +177,23 @@ def add_candidates(
     loose, high_too, before = _without_bombs(counts, rules), width >= HIGH_TOO, candidates.length
     if top.kind == NOTHING:
         for size in range(1, 4):
+            if not allows(rules, SINGLE + size - 1):
+                continue
             split = _ends(at_least(loose, size), False, level) if width == ANYTHING else 0
             _add_sets(
                 candidates,
                 rest,
-                _ends(exactly(loose, size), high_too, level) | split,
+                _ends(_played_as(loose, size, rules), high_too, level) | split,
                 size,
                 rules,
                 suit_order,
             )
-        _add_houses(candidates, rest, loose, _ends(exactly(loose, 3), high_too, level), rules, suit_order)
+        if allows(rules, FULL_HOUSE):
+            _add_houses(candidates, rest, loose, _ends(exactly(loose, 3), high_too, level), rules, suit_order)
     elif top.kind <= FULL_HOUSE:
         wanted, size = beating(top.kind, top.size, top, rules), min(top.size, 3)
-        ranks, any_set = _ends(exactly(loose, size) & wanted, False, level), at_least(loose, size) & wanted
+        whole = exactly(loose, 3) if top.kind == FULL_HOUSE else _played_as(loose, size, rules)
+        ranks, any_set = _ends(whole & wanted, False, level), at_least(loose, size) & wanted
         if high_too and any_set:  # The strongest, and out of a larger set if there is no whole one.
             ranks = (ranks or only(weakest(any_set, level))) | only(strongest(any_set, level))
         if top.kind == FULL_HOUSE:

@@ -20,7 +20,8 @@ from variants.guandan.players import greedy, planner, random, search
 from variants.guandan.players.planner import Planner
 from variants.guandan.players.search import Search
 from variants.guandan.players.weights import Weights
-from variants.guandan.rules.params import GameRules, RoundRules, rules_in_force, with_bombs
+from variants.guandan.rules.params import GameRules, RoundRules, rules_in_force, with_kinds
+from variants.guandan.rules.plays import BOMB_KINDS
 from variants.guandan.rules.round import PublicState, top_of
 
 
@@ -45,8 +46,12 @@ def init_seat(
 
 @hot_rule
 def own_rules(game: GameRules, player: PlayerState, features: Features) -> RoundRules:
-    """Return the rules as this player is shown them: without bombs, if those are forbidden to it."""
-    return with_bombs(rules_in_force(game), not forbidden_to(player, features) & FORBID_BOMBS)
+    """Return the rules as this player is shown them: without bombs, if those are forbidden to it.
+
+    A game that lacks any kind of play uses the general build, so that the others need not look.
+    """
+    barred = BOMB_KINDS if forbidden_to(player, features) & FORBID_BOMBS else 0
+    return with_kinds(rules_in_force(game), game.without_kinds if features.general else 0, barred)
 
 
 @hot_rule

@@ -200,6 +200,8 @@ def _count_unseen(evaluation: Evaluation, unseen: Cards, rules: RoundRules) -> N
         left, right = left + of_left[copies], right + of_right[copies]
     evaluation.bomb_hazard = (left >> _LANE * 3) * (evaluation.rival_sizes[0] >= SMALLEST_BOMB)
     evaluation.bomb_hazard += (right >> _LANE * 3) * (evaluation.rival_sizes[1] >= SMALLEST_BOMB)
+    if has_bit(rules.without_kinds, BOMB):
+        evaluation.bomb_hazard = 0
 
 
 @rule

@@ -8,7 +8,6 @@ and uses a bomb when nothing else wins.
 from typing import Final
 
 from sim.bits import (
-    EVERY_RANK,
     at_least,
     bit_count,
     cards_of_ranks,
@@ -24,7 +23,7 @@ from sim.cards import BIG_JOKER, JOKER_CARDS, Cards, counts_of, minus, size_of, 
 from sim.cards.plays import NO_SHAPE, NOTHING, PASS, Play, Shape
 from sim.compiled import hot_rule, rule
 from sim.players.state import first_card, first_suit
-from variants.guandan.rules.params import RoundRules
+from variants.guandan.rules.params import RoundRules, allows
 from variants.guandan.rules.plays import (
     BOMB,
     FULL_HOUSE,
@@ -46,6 +45,7 @@ from variants.guandan.rules.plays import (
     holding_of,
     is_bomb,
     kinds_of_size,
+    largest_set,
     playable,
     sequence_ranks,
     sequence_steps,
@@ -55,26 +55,26 @@ from variants.guandan.rules.plays import (
     weakest_of_kind,
 )
 from variants.guandan.rules.round import PublicState, partner_has_top, top_of
-from variants.guandan.rules.selection import take
+from variants.guandan.rules.selection import some_wilds, take
 
 EVERY_CARD: Final = -1
 
 
 @hot_rule
 def outside_rank_bombs(hand: Cards, rules: RoundRules) -> Cards:
-    if not rules.bombs:
-        return hand
     wild = rules.wild
     counts = counts_of(within(hand, ~wild))
-    in_bombs = cards_of_ranks(at_least(counts, SMALLEST_BOMB)) & ~wild
-    return within(hand, ~(in_bombs | JOKER_CARDS if has_four_jokers(counts) else in_bombs))
+    in_bombs = cards_of_ranks(at_least(counts, SMALLEST_BOMB)) & ~wild if allows(rules, BOMB) else 0
+    if has_four_jokers(counts) and allows(rules, JOKER_BOMB):
+        in_bombs |= JOKER_CARDS
+    return within(hand, ~in_bombs)
 
 
 @hot_rule
 def loose_cards(hand: Cards, rules: RoundRules, suit_order: int) -> Cards:
     """Return the hand without its natural bombs, but with its wilds."""
     loose, wild = outside_rank_bombs(hand, rules), rules.wild
-    tops = flush_tops(loose.once & ~wild, 0) if rules.bombs else 0
+    tops = flush_tops(loose.once & ~wild, 0) if allows(rules, STRAIGHT_FLUSH) else 0
     while tops:
         top = lowest_rank(tops)
         suit = first_suit(count_at(tops, top), suit_order)
@@ -84,10 +84,10 @@ def loose_cards(hand: Cards, rules: RoundRules, suit_order: int) -> Cards:
 
 
 @rule
-def _sequence_through(counts: int, rank: int, kind: int) -> Shape:
+def _sequence_through(counts: int, rank: int, kind: int, rules: RoundRules) -> Shape:
     """Find the lowest natural sequence of this kind that holds the rank."""
     length, width = sequence_steps(kind)
-    tops = sequences(counts, 0, length, width)
+    tops = sequences(counts, 0, length, width) if allows(rules, kind) else 0
     while tops:
         if sequence_ranks(lowest_rank(tops), length) & only(rank):
             return Shape(kind, lowest_rank(tops), length * width)
@@ -96,33 +96,35 @@ def _sequence_through(counts: int, rank: int, kind: int) -> Shape:
 
 
 @rule
-def longest_with_lowest(counts: int, level: int) -> Shape:
+def longest_with_lowest(counts: int, rules: RoundRules) -> Shape:
     """Find the longest natural combination that holds the lowest of these cards, bombs aside."""
+    level = rules.level
     rank = weakest(at_least(counts, 1), level)
     held = min(count_at(counts, rank), 3)
-    shape = _sequence_through(counts, rank, PLATE) if held == 3 else NO_SHAPE
+    shape = _sequence_through(counts, rank, PLATE, rules) if held == 3 else NO_SHAPE
     if shape.kind == NOTHING and held >= 2:
-        shape = _sequence_through(counts, rank, TUBE)
-        houses = full_houses(counts, 0, level)
+        shape = _sequence_through(counts, rank, TUBE, rules)
+        houses = full_houses(counts, 0, level) if allows(rules, FULL_HOUSE) else 0
         if shape.kind == NOTHING and houses:
             # If the lowest cards are not the triple, `take` makes them the pair.
             shape = Shape(FULL_HOUSE, weakest(houses, level), usual_size(FULL_HOUSE))
     if shape.kind == NOTHING:
-        shape = _sequence_through(counts, rank, STRAIGHT)
-    return shape if shape.kind != NOTHING else Shape(SINGLE + held - 1, rank, held)
+        shape = _sequence_through(counts, rank, STRAIGHT, rules)
+    size = largest_set(held, rules)
+    return shape if shape.kind != NOTHING else Shape(SINGLE + size - 1, rank, size)
 
 
 @rule
 def all_at_once(hand: Cards, rules: RoundRules) -> Shape:
     """Find the strongest kind of play that takes the whole hand."""
     size, holding = size_of(hand), holding_of(hand, rules.wild)
-    kinds = kinds_of_size(size) & (EVERY_RANK if rules.bombs else only(BOMB) - 1)
+    kinds = kinds_of_size(size)
     if bit_count(ranks_among(holding.suited)) > 3 and size != usual_size(STRAIGHT):
         return NO_SHAPE  # A short cut: only straights have so many ranks.
     while kinds:
         kind = highest_rank(kinds)
         ranks = formable(holding, kind, size, rules.level)
-        if ranks:
+        if ranks and allows(rules, kind):
             return Shape(kind, weakest_of_kind(ranks, kind, rules.level), size)
         kinds ^= only(kind)
     return NO_SHAPE
@@ -156,7 +158,7 @@ def cheapest_bomb(hand: Cards, top: Shape, rules: RoundRules, suit_order: int) -
         shape = _cheapest_bomb_with(wilds, holding.counts, for_flush.once & ~rules.wild, top, rules)
         if shape.kind != NOTHING:
             return take(for_flush if shape.kind == STRAIGHT_FLUSH else hand, shape, rules, suit_order)
-    if has_four_jokers(holding.counts) and rules.bombs:
+    if has_four_jokers(holding.counts) and allows(rules, JOKER_BOMB):
         return take(hand, Shape(JOKER_BOMB, BIG_JOKER, usual_size(JOKER_BOMB)), rules, suit_order)
     return PASS
 
@@ -204,12 +206,13 @@ def lead(hand: Cards, usable: int, rules: RoundRules, suit_order: int) -> Play:
     if not pool.once:
         wilds = within(free, rules.wild)
         if wilds.once:
-            return Play(all_at_once(wilds, rules), wilds)
+            size = largest_set(size_of(wilds), rules)
+            return Play(Shape(SINGLE + size - 1, rules.level, size), some_wilds(size, rules.wild))
         bomb = cheapest_bomb(free, NO_SHAPE, rules, suit_order)
         if bomb.shape.kind != NOTHING or not free.once:
             return bomb
         pool = free  # All that it may play is part of a bomb.
-    return take(pool, longest_with_lowest(counts_of(pool), rules.level), rules, suit_order)
+    return take(pool, longest_with_lowest(counts_of(pool), rules), rules, suit_order)
 
 
 @hot_rule

@@ -15,6 +15,7 @@ from sim.bits import (
     count_at,
     exactly,
     lowest_bit,
+    lowest_rank,
     only,
     ranks_among,
 )
@@ -43,11 +44,15 @@ from variants.guandan.players.evaluation import (
     worth_in,
 )
 from variants.guandan.players.weights import Weights
-from variants.guandan.rules.params import RoundRules
+from variants.guandan.rules.params import RoundRules, allows
 from variants.guandan.rules.plays import (
+    BOMB,
+    FULL_HOUSE,
     JOKER_BOMB,
+    PAIR,
     SMALLEST_BOMB,
     STRAIGHT_FLUSH,
+    TRIPLE,
     flush_tops,
     has_four_jokers,
     holding_of,
@@ -56,7 +61,7 @@ from variants.guandan.rules.plays import (
     weakest,
 )
 from variants.guandan.rules.selection import take
-from variants.guandan.rules.sequences import flush_cards, run_of, runs_in, without_run
+from variants.guandan.rules.sequences import flush_cards, run_of, runs_allowed, runs_in, without_run
 
 MAX_SEQUENCES: Final = 7
 _SLACK: Final = 80  # points that one sequence may lose and still be tried with others
@@ -121,8 +126,8 @@ def with_wilds(counts: int, wilds: int, evaluation: Evaluation, rules: RoundRule
     """Return the counts with each wild placed in a bomb, or else on the weakest single or the level."""
     while wilds:
         triples, pairs = exactly(counts, 3), exactly(counts, 2) & PLAIN_RANKS
-        singles, rank = exactly(counts, 1) & PLAIN_RANKS, rules.level
-        if rules.bombs and (triples or (pairs and wilds == 2)):
+        singles, rank = exactly(counts, 1) & PLAIN_RANKS if allows(rules, PAIR) else 0, rules.level
+        if allows(rules, BOMB) and (triples or (pairs and wilds == 2)):
             rank = weakest(triples or pairs, rules.level)
         elif singles and _gain(evaluation, counts, weakest(singles, rank)) > _gain(evaluation, counts, rank):
             rank = weakest(singles, rank)
@@ -139,25 +144,41 @@ def _sum_entries(counts: int, evaluation: Evaluation) -> int:
     return entries
 
 
+@rule
+def _break_up(triples: int, pairs: int, evaluation: Evaluation, rules: RoundRules) -> tuple[int, int]:
+    """Take a single off each of these sets that is barred. Return the entries and plays that this adds."""
+    entries = plays = 0
+    triples = 0 if allows(rules, TRIPLE) else triples
+    pairs = 0 if allows(rules, PAIR) else pairs | triples
+    for size, ranks in ((3, triples), (2, pairs)):
+        while ranks:
+            rank, sets = lowest_rank(ranks), evaluation.sets
+            entries += sets[1].at[rank] + sets[size - 1].at[rank] - sets[size].at[rank]
+            plays, ranks = plays + 1, ranks & (ranks - 1)
+    return entries, plays
+
+
 @hot_rule
 def by_rank(counts: int, wilds: int, evaluation: Evaluation, rules: RoundRules, weights: Weights) -> Rest:
     counts = with_wilds(counts, wilds, evaluation, rules)
     long = at_least(counts, SMALLEST_BOMB)
-    loose, entries, bombs, others = counts & ~cards_of_ranks(long), 0, 0, 0
-    if rules.bombs:
+    loose, bombs, steps, others = counts & ~cards_of_ranks(long), 0, 0, 0
+    if allows(rules, BOMB):
         bombs, steps = bit_count(long), bit_count(at_least(counts, 5)) + bit_count(at_least(counts, 6))
-        if has_four_jokers(counts):
-            loose, bombs, steps = loose & ~JOKER_CARDS, bombs + 1, steps + bomb_steps(JOKER_BOMB, 4)
-        entries = entry(bombs * weights.bomb + steps * weights.bomb_step, 0)
-    elif long:  # Each is a triple, and about one play more.
+    else:  # Each is a triple, and about one play more.
         loose, others = loose + 3 * long, bit_count(long)
-        entries = entry(-others * weights.set_cost, 0)
+    if has_four_jokers(counts) and allows(rules, JOKER_BOMB):
+        loose, bombs, steps = loose & ~JOKER_CARDS, bombs + 1, steps + bomb_steps(JOKER_BOMB, 4)
+    entries = entry(bombs * weights.bomb + steps * weights.bomb_step - others * weights.set_cost, 0)
     triples, pairs = exactly(loose, 3), exactly(loose, 2)
-    while triples and pairs:
+    while triples and pairs and allows(rules, FULL_HOUSE):
         pair = weakest(pairs, rules.level)
         if worth_in(evaluation.sets[2].at[pair]) > 0 and pairs & (pairs - 1):
             break
         triples, pairs, loose = triples & (triples - 1), pairs ^ only(pair), loose - 2 * only(pair)
+    if not (allows(rules, PAIR) and allows(rules, TRIPLE)):
+        more_entries, more_plays = _break_up(triples, pairs, evaluation, rules)
+        entries, others = entries + more_entries, others + more_plays
     return Rest(
         entries + _sum_entries(loose, evaluation), bombs, others + bit_count(ranks_among(loose)), loose
     )
@@ -167,14 +188,15 @@ def by_rank(counts: int, wilds: int, evaluation: Evaluation, rules: RoundRules, 
 def _expand(node: Node, runs_from: int, flushes_from: int, rules: RoundRules) -> None:
     """List what may be taken next. Taking sequences in one order only, each set is reached once."""
     # A wild that can make a bomb of a triple is not tried in a run, nor two such in one flush.
-    spare = max(0, node.wilds - bit_count(exactly(node.counts, 3)) * rules.bombs)
+    bombs = allows(rules, BOMB)
+    spare = max(0, node.wilds - bit_count(exactly(node.counts, 3)) * bombs)
     # Nor does a run break a bomb, and a straight must clear at least one single.
-    free = node.counts - SMALLEST_BOMB * at_least(node.counts, SMALLEST_BOMB) * rules.bombs
-    useful = ~EVERY_RANK | sequences(exactly(free, 1), 4, 5, 1)
-    node.runs = runs_in(free, min(spare, 1)) & useful & -runs_from
+    free = node.counts - SMALLEST_BOMB * at_least(node.counts, SMALLEST_BOMB) * bombs
+    useful = ~EVERY_RANK | sequences(exactly(free, 1), 4, 5, 1) if allows(rules, PAIR) else -1
+    node.runs = runs_in(free, min(spare, 1)) & useful & -runs_from & runs_allowed(rules.barred)
     node.flushes = (
         flush_tops(node.cards.once, min(node.wilds, spare + 1)) & -flushes_from
-        if rules.bombs and flushes_from
+        if allows(rules, STRAIGHT_FLUSH) and flushes_from
         else 0
     )
 

@@ -28,8 +28,9 @@ from variants.guandan.rules.params import (
     partner_of,
     rules_in_force,
     team_of,
-    with_bombs,
+    with_kinds,
 )
+from variants.guandan.rules.plays import BOMB_KINDS
 from variants.guandan.rules.round import (
     PARTNER_LAST,
     PARTNER_SECOND,
@@ -102,7 +103,8 @@ def forbidden_in_playout(seat: int, searcher: int, player: PlayerState) -> int:
 
 @rule
 def rules_for(seat: int, searcher: int, rules: RoundRules, player: PlayerState) -> RoundRules:
-    return with_bombs(rules, not forbidden_in_playout(seat, searcher, player) & FORBID_BOMBS)
+    barred = BOMB_KINDS if forbidden_in_playout(seat, searcher, player) & FORBID_BOMBS else 0
+    return with_kinds(rules, rules.without_kinds, barred)
 
 
 @rule

@@ -5,19 +5,20 @@ A *form* is a kind and a size, as one small number, so that a set of forms fits 
 
 from typing import Final
 
-from sim.bits import at_least, lowest_bit
-from sim.cards import Cards, size_of
+from sim.bits import at_least, bit_count, lowest_bit, ranks_among
+from sim.cards import Cards
 from sim.cards.plays import NOTHING, Shape, Shapes, add_shapes, shape_in
 from sim.compiled import hot_rule, rule
 from sim.compiled.kernel import Kernel
 from sim.engine.decision import ActionList, add_action, play_action
 from sim.players.state import PLAIN_SUIT_ORDER
-from variants.guandan.rules.params import RoundRules
+from variants.guandan.rules.params import RoundRules, barring
 from variants.guandan.rules.plays import (
     BOMB,
     JOKER_BOMB,
     KINDS,
     PLATE,
+    SINGLE,
     SMALLEST_BOMB,
     STRAIGHT_FLUSH,
     Holding,
@@ -62,10 +63,12 @@ def forms_to_try(holding: Holding, top: Shape, rules: RoundRules) -> int:
 
 @hot_rule
 def has_play(holding: Holding, top: Shape, rules: RoundRules) -> bool:
+    if rules.barred:
+        return _has_any_form(holding, top, rules)
     if top.kind == NOTHING:
         return holding.counts | holding.wilds != 0
     if not is_bomb(top.kind) and not rules.plate_beats_more:  # The usual case, without a loop.
-        return (rules.bombs and has_bomb(holding)) or playable(holding, top.kind, top.size, top, rules) != 0
+        return has_bomb(holding) or playable(holding, top.kind, top.size, top, rules) != 0
     return _has_any_form(holding, top, rules)
 
 
@@ -82,8 +85,12 @@ def _has_any_form(holding: Holding, top: Shape, rules: RoundRules) -> bool:
 
 @rule
 def has_choice(hand: Cards, top: Shape, rules: RoundRules) -> bool:
-    """Say whether there are several legal actions. Any two cards offer a leader two distinct plays."""
-    return size_of(hand) > 1 if top.kind == NOTHING else has_play(holding_of(hand, rules.wild), top, rules)
+    """Say whether there are several legal actions. A leader needs two ranks, or more than a single."""
+    if top.kind == NOTHING and bit_count(ranks_among(hand.once)) > 1:
+        return True
+    return has_play(
+        holding_of(hand, rules.wild), top, barring(rules, 1 << SINGLE) if top.kind == NOTHING else rules
+    )
 
 
 @rule

@@ -3,7 +3,7 @@
 from typing import Final, NamedTuple
 
 from sim.cards import HEARTS, card_of
-from sim.compiled import rule
+from sim.compiled import hot_rule, rule
 
 SEATS: Final = 4
 TEAMS: Final = 2
@@ -27,6 +27,7 @@ class GameRules(NamedTuple):
     start_level: int
     match_rounds: int
     return_limit: int
+    without_kinds: int  # a bit each
 
 
 class RoundRules(NamedTuple):
@@ -37,13 +38,17 @@ class RoundRules(NamedTuple):
     straight_flush_beats: int
     plate_beats_more: bool
     partner_leads: bool
-    bombs: bool  # true, except in the copy that is shown to a player that is forbidden bombs
+    without_kinds: int  # the kinds of play that this game lacks, a bit each
+    barred: int  # those, and any more that the seat which is shown these rules may not play
 
 
 @rule
 def round_rules(level: int, game: GameRules) -> RoundRules:
     wild = 1 << card_of(level, HEARTS) if game.wilds else 0
-    return RoundRules(level, wild, game.straight_flush_beats, game.plate_beats_more, game.partner_leads, True)
+    without = game.without_kinds
+    return RoundRules(
+        level, wild, game.straight_flush_beats, game.plate_beats_more, game.partner_leads, without, without
+    )
 
 
 @rule
@@ -58,15 +63,28 @@ def rules_in_force(game: GameRules) -> RoundRules:
 
 
 @rule
-def with_bombs(rules: RoundRules, bombs: bool) -> RoundRules:
+def with_kinds(rules: RoundRules, without_kinds: int, barred: int) -> RoundRules:
+    """Return the rules of a game without some kinds, for a seat to which some more are barred."""
     return RoundRules(
         rules.level,
         rules.wild,
         rules.straight_flush_beats,
         rules.plate_beats_more,
         rules.partner_leads,
-        bombs,
+        without_kinds,
+        without_kinds | barred,
     )
+
+
+@rule
+def barring(rules: RoundRules, kinds: int) -> RoundRules:
+    """Return the same rules with these kinds barred too, a bit each."""
+    return with_kinds(rules, rules.without_kinds, rules.barred | kinds)
+
+
+@hot_rule
+def allows(rules: RoundRules, kind: int) -> bool:
+    return rules.barred & 1 << kind == 0
 
 
 @rule

@@ -41,7 +41,7 @@ from sim.cards import (
 from sim.cards.plays import NOTHING, Play, Shape
 from sim.compiled import hot_rule, rule
 from sim.engine.decision import LEGAL, MUST_LEAD, NOT_HELD, NOT_PLAYABLE
-from variants.guandan.rules.params import RoundRules
+from variants.guandan.rules.params import RoundRules, allows
 
 KIND_NAMES: Final = (
     *("single", "pair", "triple", "full_house", "straight", "tube", "plate"),
@@ -51,6 +51,7 @@ SINGLE, PAIR, TRIPLE, FULL_HOUSE, STRAIGHT, TUBE, PLATE, BOMB, STRAIGHT_FLUSH, J
 KINDS: Final = len(KIND_NAMES)
 SIZES: Final = (1, 2, 3, 5, 5, 6, 6, 4, 5, 4)  # by kind; a bomb may be larger
 SMALLEST_BOMB, LARGEST_BOMB = 4, 10
+BOMB_KINDS: Final = 1 << BOMB | 1 << STRAIGHT_FLUSH | 1 << JOKER_BOMB
 
 _SIZE_COUNTS: Final = sum(size * only(kind) for kind, size in enumerate(SIZES))
 _FOUR_JOKERS: Final = 2 * JOKER_RANKS
@@ -85,6 +86,14 @@ def kinds_of_size(size: int) -> int:
 @rule
 def is_bomb(kind: int) -> bool:
     return kind >= BOMB
+
+
+@rule
+def largest_set(held: int, rules: RoundRules) -> int:
+    """Return the size of the largest single, pair or triple that may be played of so many cards of a rank."""
+    if held >= 3 and allows(rules, TRIPLE):
+        return 3
+    return 2 if held >= 2 and allows(rules, PAIR) else 1
 
 
 @rule
@@ -207,7 +216,7 @@ def bomb_tier(kind: int, size: int, rules: RoundRules) -> int:
 @hot_rule
 def beating(kind: int, size: int, top: Shape, rules: RoundRules) -> int:
     """Return the ranks at which a play of this kind and size may be made on `top`."""
-    if is_bomb(kind) and not rules.bombs:
+    if not allows(rules, kind):
         return 0
     if kind == top.kind and size == top.size:
         return ranks_above(top.rank) if is_sequence(kind) else stronger_ranks(top.rank, rules.level)

@@ -7,7 +7,7 @@ from typing import Final
 
 import numpy as np
 
-from sim.bits import at_least, bit_count, cards_of_ranks, cards_of_suits
+from sim.bits import EVERY_RANK, at_least, bit_count, cards_of_ranks, cards_of_suits
 from sim.cards import RANKS, rank_of, suit_of
 from sim.compiled import hot_rule, rule
 from variants.guandan.rules.plays import PLATE, STRAIGHT, TUBE, sequence_ranks, sequence_steps, sequences
@@ -21,6 +21,12 @@ def runs_in(counts: int, wilds: int) -> int:
         sequences(counts, wilds, 2, 3),
     )
     return straights | tubes << TUBE - STRAIGHT | plates << PLATE - STRAIGHT
+
+
+@hot_rule
+def runs_allowed(barred: int) -> int:
+    """Return the set of all runs that are not of these kinds."""
+    return ~(EVERY_RANK * (barred >> STRAIGHT & 0b111))
 
 
 @rule

@@ -13,7 +13,7 @@ from sim.engine.job import Job, close_hand, is_running
 from sim.players.state import PLAIN_SUIT_ORDER
 from sim.stats.metrics import Metric, RowHeader, family
 from variants.guandan.deals.sampled import next_deal
-from variants.guandan.rules.params import SEATS, RoundRules
+from variants.guandan.rules.params import SEATS, RoundRules, allows
 from variants.guandan.rules.plays import BOMB, KIND_NAMES, KINDS, formable, holding_of, usual_size
 from variants.guandan.rules.round import build_pack
 from variants.uno_guandan.rules.moves import is_play
@@ -39,7 +39,7 @@ def _measure(row: ColourRow, hand: Cards, rules: RoundRules, uno: UnoRules) -> N
     holding = holding_of(hand, rules.wild)
     for kind in range(KINDS):
         counts, forms = row.kinds[kind], _BOMB_FORMS if kind == BOMB else 1 << kind
-        held = formable(holding, kind, usual_size(kind), rules.level) != 0
+        held = allows(rules, kind) and formable(holding, kind, usual_size(kind), rules.level) != 0
         counts.held = held
         for colour in range(SUITS):
             constraint = ColourConstraint(0, 1 << colour, False, PLAIN_SUIT_ORDER)
