@@ -54,8 +54,8 @@ def overall(verdicts: Sequence[str], is_divisible: bool = False) -> str:
 def _studied(
     done: Mapping[str, Estimates], study: str, metric: str, key: str | None = None
 ) -> ResultRow | None:
-    """Find a figure of the default player's turns. Results stored by cardlab 0.1.0 have none."""
-    part = done.get(f"{study} {defaults.PLAYER}")
+    """Find a figure of a study of turns. Results stored by cardlab 0.1.0 have none."""
+    part = done.get(study)
     return find(part, metric, key) if part else None
 
 
@@ -226,8 +226,9 @@ def _rows(name: str, part: Part) -> Iterator[ResultRow]:
     )
 
 
-def judge_claims(done: Mapping[str, Estimates]) -> Estimates:
-    """Judge each claim by the other parts of a reproduction."""
+def judge_claims(parts: Mapping[str, Estimates], player: str = defaults.PLAYER) -> Estimates:
+    """Judge each claim by the other parts of a reproduction, with this player's studies of turns."""
+    done = {name.removesuffix(f" {player}"): part for name, part in parts.items()}
     rows = [row for name, claim in CLAIMS.items() for part in claim.parts(done) for row in _rows(name, part)]
     judged = Estimates({}, rows)
     claims = {

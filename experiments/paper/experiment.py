@@ -132,8 +132,11 @@ class Reproduction:
     """A result of `reproduce`, split into its parts."""
 
     def __init__(self, whole: Estimates) -> None:
-        parts = parts_of(whole)
-        self.seed, self.paper, self.claims = whole.run["seed"], parts["paper"], parts["claims"]
+        self.parts = parts = parts_of(whole)
+        self.seed, self.paper = whole.run["seed"], parts["paper"]
+        # They are judged afresh, since a result of cardlab 0.1.0 has other claims and no studies of turns.
+        self.claims = {player: judge_claims(parts, player) for player in PLAYERS}
+        self.has_turns = "examples" in parts
         self.draws, self.colours, self.comparison = parts["draws"], parts["colours"], parts.get("comparison")
         self.evidence, self.readings = parts["evidence"], parts["readings"]
         self.deals, self.games, self.matches = (

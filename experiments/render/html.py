@@ -93,7 +93,8 @@ def html(result: Estimates, page: Page, pictures: Mapping[str, Picture]) -> str:
     if not fonts.CHINESE.search(plain):
         return plain
     font = fonts.embedded_font(plain)
-    return render(font=font and b64encode(font).decode(), warning=not fonts.chinese_font() and fonts.NO_FONT)
+    plots_lack_font = fonts.needs_chinese(str(result.run)) and not fonts.chinese_font()
+    return render(font=font and b64encode(font).decode(), warning=plots_lack_font and fonts.NO_FONT)
 
 
 def fragment(document: Document) -> str:

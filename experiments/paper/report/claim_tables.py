@@ -1,43 +1,41 @@
-"""The paper's claims, with their figures and verdicts."""
+"""The paper's claims: its own words, the verdicts with their figures, and sentences to put in their place."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from experiments.core.estimates import Estimates, ResultRow, rows_of
+from experiments.core.estimates import ResultRow, find, rows_of
 from experiments.core.marks import N_
-from experiments.paper.claims import FAILS, FOUND, HOLDS, REFERENCE, UNDECIDED, UNTESTABLE
-from experiments.render.document import Cell, Section, Table, plain_columns
-from experiments.render.i18n import listing, paragraph, term, tr, translate
+from experiments.paper.claims import CLAIMS, FAILS, FOUND, HOLDS, IN_PART, REFERENCE, UNDECIDED, UNTESTABLE
+from experiments.paper.experiment import PLAYERS, Reproduction
+from experiments.paper.report.across import RANGE, Across, across, with_range
+from experiments.paper.report.quotes import QUOTES
+from experiments.paper.report.turn_tables import ban_risk
+from experiments.paper.restrictions import HAND_SIZES
+from experiments.render.document import Cell, Column, Section, Table, plain_columns
+from experiments.render.i18n import Verbatim, language, listing, paragraph, term, tr, translate
 from experiments.render.numbers import POINTS, basis_text, count_text, figure_text
 
 RULE = N_(
     "An approximation or an 'unchanged' holds when the whole interval of the difference lies within the "
     "margin, fails when it lies wholly outside, and is otherwise undecided. A claim of direction is judged "
-    "by the side of zero on which the interval lies. A claim fails if any of its parts does, and holds only "
-    "if all do."
+    "by the side of zero on which the interval lies. A claim holds only if all its parts do. It fails if "
+    "any part does, unless its parts are separate statements and another holds. Verdicts go by the "
+    "planner's play."
 )
 _TESTS = {"below": N_("below 0"), "above": N_("above 0"), "apart": N_("other than 0"), UNTESTABLE: "–"}
-_SUMMARIES = {
-    HOLDS: N_("Claims that hold: {numbers}."),
-    FAILS: N_("Claims that fail: {numbers}."),
-    UNDECIDED: N_("Undecided at this sample size: {numbers}."),
-    UNTESTABLE: N_("Not testable by simulation: {numbers}."),
-}
-_FEW_PARTS = 3
+_FEW_PARTS = 4
 
 
 class Part(NamedTuple):
-    found: ResultRow
+    found: Across
     reference: ResultRow
     difference: ResultRow
 
     @property
     def name(self) -> str:
         pieces = str(self.difference.key).split("/")
-        return listing(
-            count_text(int(piece), "cards") if piece.isdigit() else term(piece) for piece in pieces
-        )
+        return listing(map(_piece_text, pieces))
 
     @property
     def verdict(self) -> str:
@@ -61,92 +59,187 @@ class Part(NamedTuple):
 
     @property
     def text(self) -> str:
-        if self.verdict == UNTESTABLE:
-            wording = N_("{part}: {found} ({basis}).")
-        elif self.reference.estimate == 0 and self.reference.method != "simulated":
-            wording = N_("{part}: {found} ({basis}). The claim needs it {criterion}, so this part {verdict}.")
-        else:
-            wording = N_(
-                "{part}: {found} against {reference} ({basis}). The difference is {difference} and the "
-                "claim needs it {criterion}, so this part {verdict}."
-            )
-        return translate(
-            wording,
-            part=self.name[0].upper() + self.name[1:],
-            found=figure_text(self.found),
-            reference=figure_text(self.reference),
-            difference=figure_text(self.difference),
-            basis=basis_text(self.found),
-            criterion=self.criterion,
-            verdict=_predicate(self.verdict),
-        )
+        name = self.name if "=" in self.name else self.name[0].upper() + self.name[1:]
+        if self.reference.estimate == 0 and self.reference.method != "simulated":
+            return tr("{part}: {found}.", part=name, found=self.found)
+        reference = figure_text(self.reference)
+        return tr("{part}: {found} against {reference}.", part=name, found=self.found, reference=reference)
 
 
-def _predicate(verdict: str) -> str:
-    return translate({UNDECIDED: N_("is undecided"), UNTESTABLE: N_("is not testable")}.get(verdict, verdict))
+def _piece_text(piece: str) -> str:
+    if piece.isdigit():
+        return count_text(int(piece), "cards")
+    return Verbatim(piece) if "=" in piece else term(piece)
 
 
-def _parts(claims: Estimates, name: str) -> list[Part]:
-    return [
-        Part(*rows)
-        for rows in zip(*(rows_of(claims, name + end) for end in (FOUND, REFERENCE, "")), strict=True)
-    ]
+def parts_of_claim(done: Reproduction, name: str) -> list[Part]:
+    def found(main: ResultRow) -> Across:
+        rows = {p: find(done.claims[p], main.metric, main.key) for p in PLAYERS[1:]}
+        return Across([main, *(row if row and row.players == p else None for p, row in rows.items())])
+
+    columns = (rows_of(done.claims[PLAYERS[0]], name + end) for end in (FOUND, REFERENCE, ""))
+    return [Part(found(main), *rest) for main, *rest in zip(*columns, strict=True)]
 
 
-def _heading(number: int, claim: Mapping[str, str]) -> str:
-    return tr(
-        "Claim {number} {verdict}: “{claim}”",
-        number=number,
-        verdict=_predicate(claim["verdict"]),
-        claim=translate(claim["claim"]),
-    )
+def verdict_of(done: Reproduction, number: int) -> str:
+    return str(done.claims[PLAYERS[0]].run["claims"][f"claim_{number}"]["verdict"])
 
 
-def _figures(parts: Sequence[Part]) -> list[str]:
+def heading(done: Reproduction, number: int) -> str:
+    verdict = verdict_of(done, number)
+    predicate = {UNDECIDED: N_("is undecided"), UNTESTABLE: N_("is not testable")}.get(verdict, verdict)
+    claim = translate(CLAIMS[f"claim_{number}"].text)
+    return tr("Claim {number} {verdict}: “{claim}”", number=number, verdict=translate(predicate), claim=claim)
+
+
+def _figures(parts: Sequence[Part]) -> str:
+    if not parts:
+        return tr("This stored result does not measure it.")
     if len(parts) <= _FEW_PARTS:
-        return [part.text for part in parts]
-    verdicts = Counter(part.verdict for part in parts)
+        return paragraph(*(part.text for part in parts))
     count = tr(
-        "Of its {count} parts, {held} hold, {failed} fail and {undecided} are undecided. The furthest out:",
+        "{held} of {count} figures are close enough. The furthest off is this.",
         count=len(parts),
-        held=verdicts[HOLDS],
-        failed=verdicts[FAILS],
-        undecided=verdicts[UNDECIDED],
+        held=sum(part.verdict == HOLDS for part in parts),
     )
-    return [paragraph(count, max(parts, key=lambda part: part.excess).text)]
+    return paragraph(count, max(parts, key=lambda part: part.excess).text)
 
 
-def findings(claims: Estimates) -> Iterator[Section]:
-    """The verdicts, then each claim with its reason and figures."""
-    numbered = dict(enumerate(claims.run["claims"].items(), 1))
-    summaries = (
-        translate(wording, numbers=numbers)
-        for verdict, wording in _SUMMARIES.items()
-        if (numbers := listing(str(n) for n, (_, claim) in numbered.items() if claim["verdict"] == verdict))
-    )
-    yield Section(tr("The paper's claims"), [], paragraph(*summaries))
-    for number, (name, claim) in numbered.items():
-        points = _figures(_parts(claims, name))
-        yield Section(_heading(number, claim), points)
-
-
-def table(claims: Estimates) -> Table:
+def verdicts(done: Reproduction) -> Table:
+    is_translated = language() != "zh"
     lines: list[list[Cell]] = []
-    notes = [paragraph(RULE, POINTS)]
-    for number, (name, claim) in enumerate(claims.run["claims"].items(), 1):
-        lines += [
-            [number, part.name, *part, part.criterion, part.verdict, basis_text(part.found)]
-            for part in _parts(claims, name)
-        ]
-        notes.append(_heading(number, claim))
-    columns = plain_columns(
-        N_("Claim"),
-        N_("Part"),
-        N_("Measured"),
-        N_("Set against"),
-        N_("Difference"),
-        N_("Should be"),
-        N_("Verdict"),
-        N_("Sample"),
+    for number, name in enumerate(CLAIMS, 1):
+        section, words, translation = QUOTES[name]
+        texts = [f"{words} ({translate(section)})", *([translation] if is_translated else [])]
+        figures = _figures(parts_of_claim(done, name))
+        lines.append([number, verdict_of(done, number), *map(Verbatim, texts), figures])
+    columns = [
+        *plain_columns(N_("Claim"), N_("Verdict")),
+        Column("words", N_("The paper's words")),
+        *([Column("translation", "Translation (not the paper's)")] if is_translated else []),
+        *plain_columns(N_("Figures")),
+    ]
+    notes = [
+        N_("The table of the claims part by part gives each figure's sample, and what it must be to hold."),
+        N_(
+            "Claim 2 contradicts the paper's own ban formula, which grows with a colour's share. Claim 5 "
+            "speaks of a suit that is required, but a ban forbids one, and is judged so. Claim 7 cannot be "
+            "tested, because scripted players neither bluff nor take fright."
+        ),
+    ]
+    return Table(N_("The paper's claims in its own words, with verdicts"), columns, lines, notes)
+
+
+def _how_often(part: Part) -> str:
+    """Compare red with the other colours, by the verdict on its restricting less."""
+    words = {HOLDS: N_("less often than"), FAILS: N_("more often than"), UNDECIDED: N_("about as often as")}
+    return translate(words[part.verdict])
+
+
+def _red_corrected(done: Reproduction) -> str:
+    reverse, ban, *_ = parts_of_claim(done, "claim_2")
+    return tr(
+        "Red has slightly more cards. A red reverse restricts a player {reverse} a yellow or blue one "
+        "({a} against {b}). A red ban restricts a player {ban} a yellow or blue one ({c} against {d}).",
+        reverse=_how_often(reverse),
+        ban=_how_often(ban),
+        a=reverse.found,
+        b=figure_text(reverse.reference),
+        c=ban.found,
+        d=figure_text(ban.reference),
     )
+
+
+def _table_2_corrected(done: Reproduction) -> str:
+    few, *_, many = (across(done, "turns", "in_play_unable", band) for band in HAND_SIZES)
+    return tr(
+        "Table 2 is the chance that k cards drawn at random lack a colour, not the risk of being unable to "
+        "answer a reverse. For a single and yellow, that risk in simulated play is {all}: {many} with over "
+        "20 cards in hand, and {few} with five or fewer. The corrected Table 2 gives the other kinds of "
+        "play.",
+        all=across(done, "turns", "in_play_unable"),
+        many=many,
+        few=few,
+    )
+
+
+def _ban_formula_corrected(done: Reproduction) -> str:
+    return tr(
+        "1 − (1 − p)^(4n) is the chance that 4n cards drawn at random include the colour. In four rounds of "
+        "a yellow ban, a player has no legal play at least once in {unable} of cases, and that ban is the "
+        "cause at least once in {restricted}.",
+        unable=ban_risk(done, "unable"),
+        restricted=ban_risk(done, "restricted"),
+    )
+
+
+def ban_against_reverse(done: Reproduction) -> str:
+    short, long = parts_of_claim(done, "claim_12")
+    return tr(
+        "A reverse takes away the next player's every play in {reverse} of cases. A ban does so to a given "
+        "player in {short} if it lasts four turns in all, and in {long} if it lasts four rounds.",
+        reverse=across(done, "turns", "reverse_stops"),
+        short=short.found,
+        long=long.found,
+    )
+
+
+_CORRECTIONS: dict[int, Callable[[Reproduction], str]] = {
+    2: _red_corrected,
+    4: _table_2_corrected,
+    5: _ban_formula_corrected,
+    12: ban_against_reverse,
+}
+
+
+def corrections(done: Reproduction) -> Table:
+    """A claim that has no sentence of its own is corrected by its figures."""
+    lines: list[list[Cell]] = [
+        [
+            number,
+            _CORRECTIONS[number](done) if number in _CORRECTIONS else _figures(parts_of_claim(done, name)),
+        ]
+        for number, name in enumerate(CLAIMS, 1)
+        if verdict_of(done, number) in (FAILS, IN_PART)
+    ]
+    columns = plain_columns(N_("Claim"), N_("Corrected sentence"))
+    note = N_("The table of the claims part by part gives each figure's sample, and what it must be to hold.")
+    return Table(N_("Sentences that the author could use instead"), columns, lines, [note])
+
+
+def table(done: Reproduction) -> Table:
+    lines: list[list[Cell]] = [
+        [
+            number,
+            part.name,
+            *part.found.cells,
+            part.reference,
+            part.difference,
+            part.criterion,
+            part.verdict,
+            basis_text(part.difference),
+        ]
+        for number, name in enumerate(CLAIMS, 1)
+        for part in parts_of_claim(done, name)
+    ]
+    columns = [
+        *plain_columns(N_("Claim"), N_("Part")),
+        *with_range("measured", N_("Measured")),
+        *plain_columns(N_("Set against"), N_("Difference"), N_("Should be"), N_("Verdict"), N_("Sample")),
+    ]
+    notes = [paragraph(RULE, RANGE, POINTS), *(heading(done, number + 1) for number in range(len(CLAIMS)))]
     return Table(N_("The paper's claims, part by part"), columns, lines, notes)
+
+
+def section(done: Reproduction, tables: Sequence[Table], details: Sequence[Table]) -> Section:
+    found = Counter(verdict_of(done, number + 1) for number in range(len(CLAIMS)))
+    answer = tr(
+        "Of {count} claims, the figures support {held} wholly and {partly} in part, contradict {failed}, "
+        "and leave {open} open.",
+        count=len(CLAIMS),
+        held=found[HOLDS],
+        partly=found[IN_PART],
+        failed=found[FAILS],
+        open=found[UNDECIDED] + found[UNTESTABLE],
+    )
+    return Section(tr("Which of the paper's claims hold?"), answer=answer, tables=tables, details=details)

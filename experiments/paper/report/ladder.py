@@ -11,8 +11,6 @@ from experiments.render.i18n import paragraph, player_text, players_text, tr, va
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    pass
-
 _METHOD = N_(
     "Each deal is played in every seating, and intervals are over deals. In Gandengyan the first "
     "player has one seat, and the second has all the others."

@@ -1,18 +1,31 @@
 """What `reproduce` shows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from experiments.comparison import card_value, conclusions
 from experiments.comparison import page as comparison_page
 from experiments.comparison.lookup import Scores
 from experiments.core.estimates import Estimates
-from experiments.paper.experiment import Reproduction
-from experiments.paper.report import claim_tables, game_tables, ladder, paper_tables, readings
-from experiments.render.document import Document, Page, Table
-from experiments.render.i18n import tr, translate
-from experiments.render.numbers import HOW_TO_READ, POINTS
+from experiments.core.marks import N_
+from experiments.paper import formulas
+from experiments.paper.experiment import PLAYERS, Reproduction
+from experiments.paper.report import (
+    across,
+    claim_tables,
+    findings,
+    game_tables,
+    ladder,
+    paper_tables,
+    readings,
+    turn_tables,
+)
+from experiments.render.document import Document, Page, Section, Table
+from experiments.render.i18n import paragraph, tr
+from experiments.render.numbers import HOW_TO_READ, POINTS, samples_text
 from experiments.simulation import page as simulation_page
 
 if TYPE_CHECKING:
@@ -24,7 +37,8 @@ _TABLES: dict[str, Callable[[Reproduction], Table]] = {
     "table-2-in-full": paper_tables.table_2_in_full,
     "ban-formula": paper_tables.ban_formula,
     "bans-in-full": paper_tables.bans_in_full,
-    "claims": lambda done: claim_tables.table(done.claims),
+    "verdicts": claim_tables.verdicts,
+    "claims": claim_tables.table,
     "readings": lambda done: readings.table(done.readings),
     "readings-differences": lambda done: readings.differences(done.readings),
     "bombs-dealt": game_tables.bombs_dealt,
@@ -33,22 +47,41 @@ _TABLES: dict[str, Callable[[Reproduction], Table]] = {
     "games": game_tables.play,
     "matches": game_tables.matches,
 }
-_HEADLINES = (
-    "table-1",
-    "table-2",
-    "table-2-in-full",
-    "ban-formula",
-    "bombs-dealt",
-    "bombs-played",
-    "games",
-    "ladder",
-)
-# Each is also the name of the function of `paper_plots` that draws it.
-_PLOTS = ("table-1", "table-2", "ban-formula", "bans-in-full", "bombs")
+_TURN_TABLES: dict[str, Callable[[Reproduction], Table]] = {
+    "corrections": claim_tables.corrections,
+    "table-2-corrected": turn_tables.table_2_corrected,
+    "reverse-risk": turn_tables.chain,
+    "reverse-by-hand-size": turn_tables.by_hand_size,
+    "turns-by-player": turn_tables.turns_by_player,
+    "ban-by-round": turn_tables.ban_by_round,
+    "compound": turn_tables.compound,
+    "choices": turn_tables.effects,
+}
+# Each plot's module and function. They are named, since importing them loads matplotlib.
+_PLOTS = {
+    "table-1": "plots:table_1",
+    "table-2": "plots:table_2_in_full",
+    "ban-formula": "turn_plots:ban_formula",
+    "bans-in-full": "plots:bans_in_full",
+    "bombs": "plots:bombs",
+}
+_TURN_PLOTS = {
+    "reverse-risk": "turn_plots:chain",
+    "reverse-by-hand-size": "turn_plots:by_hand_size",
+    "table-2": "turn_plots:by_kind",
+    "table-2-in-full": "plots:table_2_in_full",
+    "compound": "turn_plots:compound",
+    "yields": "turn_plots:yields",
+    "endgame": "turn_plots:endgame",
+}
 _VALUE_TABLES = {
     "card-worth": "card_worth",
     "card-worth-over-green-ban": "card_worth_over_green_ban",
     "use-worth": "use_worth",
+}
+_WORTHS = {
+    "use_worth": N_("The edge over the same player with a card forbidden is the effect of using it."),
+    "card_worth": N_("Being dealt one more of these, in place of an average base card, changes the odds so."),
 }
 # Each game's main distributions: those of these that it has.
 _MAIN = {
@@ -59,7 +92,15 @@ _MAIN = {
     "games": ("turns", "plays_by_kind", "finish", "seat_win_rate", "payment", "bombs_played", "yields"),
     "matches": ("match_length", "tribute", "match_total", "seat_match_win_rate"),
 }
-_METHOD = (paper_tables.WHY_REBUILT, *simulation_page.METHOD, claim_tables.RULE, comparison_page.VALUE_METHOD)
+_METHOD = (
+    paper_tables.WHY_REBUILT,
+    *simulation_page.METHOD,
+    across.MEANINGS,
+    across.RANGE,
+    turn_tables.BOTH_WAYS,
+    claim_tables.RULE,
+    comparison_page.VALUE_METHOD,
+)
 
 
 def _by_game(done: Reproduction) -> Iterator[tuple[str, Estimates]]:
@@ -68,15 +109,17 @@ def _by_game(done: Reproduction) -> Iterator[tuple[str, Estimates]]:
             yield f"{game}-{results[game].run['unit']}", results[game]
 
 
-def _paper_plot(name: str, done: Reproduction) -> "Figure":
-    from experiments.paper.report import plots as paper_plots
-
-    draw: Callable[[Reproduction], Figure] = getattr(paper_plots, name.replace("-", "_"))
+def _draw(function: str, done: Reproduction) -> "Figure":
+    draw: Callable[[Reproduction], Figure] = resolve_name(f"{__package__}.{function}")
     return draw(done)
 
 
 def _plots(done: Reproduction) -> dict[str, Callable[[], "Figure"]]:
-    plots: dict[str, Callable[[], Figure]] = {name: partial(_paper_plot, name, done) for name in _PLOTS}
+    named = _TURN_PLOTS | _PLOTS | _TURN_PLOTS if done.has_turns else _PLOTS
+    plots: dict[str, Callable[[], Figure]] = {
+        name: partial(_draw, each, done) for name, each in named.items()
+    }
+    plots["readings"] = partial(readings.plot, done.readings)
     plots["card-worth"] = partial(comparison_page.plot, done.evidence, list(card_value.METRICS))
     plots["use-worth"] = partial(comparison_page.plot, done.evidence, ["use_worth"])
     if done.ladders:
@@ -87,29 +130,85 @@ def _plots(done: Reproduction) -> dict[str, Callable[[], "Figure"]]:
     return plots
 
 
-def page(result: Estimates) -> Page:
-    done = Reproduction(result)
-    tables, evidence = {name: make(done) for name, make in _TABLES.items()}, Scores(done.evidence)
+def _tables(done: Reproduction) -> dict[str, Table]:
+    makers = _TABLES | _TURN_TABLES if done.has_turns else _TABLES
+    tables, evidence = {name: make(done) for name, make in makers.items()}, Scores(done.evidence)
     for name, metric in _VALUE_TABLES.items():
         if lines := [line for line in evidence.lines if line.metric == metric and evidence.found(line)]:
             tables[name] = comparison_page.variants_across(evidence, lines[0].about["title"], lines)
     if done.ladders:
         tables["ladder"] = ladder.table(done)
-    findings = [
-        *claim_tables.findings(done.claims),
-        readings.finding(done.readings),
-        *conclusions.card_values(evidence),
-    ]
-    title, notes = (
-        tr("The paper's tables and claims, bombs and play"),
-        [translate(paper_tables.WHY_REBUILT), translate(HOW_TO_READ), translate(POINTS)],
+    return tables
+
+
+def _sections(done: Reproduction, tables: Mapping[str, Table]) -> Iterator[Section]:
+    def named(*names: str) -> list[Table]:
+        return [tables[name] for name in names if name in tables]
+
+    yield Section(tr("The paper's two tables"), tables=named("table-1", "table-2"))
+    if done.has_turns:
+        yield from findings.sections(done, tables)
+    else:
+        yield Section(
+            tr("When can a reverse not be answered?"),
+            plots=["ban-formula", "bans-in-full"],
+            details=named("table-2-in-full", "ban-formula", "bans-in-full"),
+        )
+    yield claim_tables.section(done, named("verdicts", "corrections"), named("claims"))
+    evidence = Scores(done.evidence)
+    yield Section(
+        tr("What is each card worth?"),
+        [
+            paragraph(introduction, text)
+            for metric, introduction in _WORTHS.items()
+            for text in conclusions.value_points(evidence, metric)
+        ],
+        claim_tables.heading(done, 6),
+        plots=["use-worth", "card-worth"],
+        details=named(*_VALUE_TABLES),
     )
-    in_brief = tables | {"table-2-in-full": paper_tables.table_2_in_brief(done)}
+    yield readings.section(done.readings, named("readings", "readings-differences"))
+    yield Section(
+        tr("How many bombs are there?"),
+        answer=tr(
+            "A hand holds {uno} natural bombs, against {plain} in Guandan.", **findings.natural_bombs(done)
+        ),
+        plots=["bombs"],
+        details=named("bombs-dealt", "bombs-played"),
+    )
+
+
+def _samples(done: Reproduction) -> Iterator[str]:
+    if not done.has_turns:
+        yield samples_text(done.games[formulas.VARIANT])
+        return
+    counts = [done.parts[f"{study} {PLAYERS[0]}"].run["count"] for study in ("turns", "bans 16", "choices")]
+    yield tr(
+        "Figures of play are the planner's, from {low:,} to {high:,} games. 'By player' spans the planner, "
+        "greedy and, for shares of turns, random players.",
+        low=min(counts),
+        high=max(counts),
+    )
+
+
+def page(result: Estimates) -> Page:
+    done = Reproduction(result)
+    tables = _tables(done)
+    sections = list(_sections(done, tables))
+    placed = [table for section in sections for table in (*section.tables, *section.details)]
+    notes = [paragraph(paper_tables.WHY_REBUILT, *_samples(done), HOW_TO_READ, POINTS)]
+    whole = Document(
+        tr("UNO-Guandan: the paper's odds, checked by simulation"),
+        notes,
+        [table for table in tables.values() if table not in placed],
+        sections,
+        summary=list(findings.summary(done)),
+    )
     return Page(
-        Document(title, notes, list(tables.values()), findings),
-        Document(title, notes, [in_brief[name] for name in _HEADLINES if name in tables], findings),
+        whole,
+        replace(whole, sections=[], tables=sections[0].tables),
         _plots(done),
         _METHOD,
         {**tables, **dict(_by_game(done))},
-        one_screen=False,
+        lead="reverse-risk" if done.has_turns else "table-2",
     )

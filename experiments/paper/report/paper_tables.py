@@ -3,14 +3,19 @@
 from experiments.core.estimates import ResultRow, find
 from experiments.core.marks import N_
 from experiments.paper import formulas
-from experiments.paper.experiment import Reproduction
+from experiments.paper.experiment import PLAYERS, Reproduction
+from experiments.paper.report.across import across
 from experiments.render.document import Cell, Column, Table, plain_columns
-from experiments.render.i18n import paragraph, tr, translate
+from experiments.render.i18n import paragraph, tr
 from experiments.render.numbers import figure_text, sample_text, samples_text
 from sim.cards.notation import COLOUR_NAMES, SUIT_NAMES
 
 WHY_REBUILT = N_(
     "The paper's printed numbers are not available, so its tables are rebuilt from the method that it states."
+)
+WARNING = N_(
+    "The formula makes no sense for four jokers, which are always two red cards and two black, nor for a "
+    "straight flush, whose cards share one suit."
 )
 _RESTRICTED = N_(
     "Restricted: the seat had a legal play without this restriction and none with it, bombs and the palette "
@@ -53,12 +58,15 @@ def table_2(done: Reproduction) -> Table:
         "(rebuilt from the paper's method)"
     )
     return Table(
-        title, columns, lines, [N_("p is the colour's share in Table 1. A bomb is taken as four cards.")]
+        title,
+        columns,
+        lines,
+        [N_("p is the colour's share in Table 1. A bomb is taken as four cards."), WARNING],
     )
 
 
 def table_2_in_full(done: Reproduction) -> Table:
-    games = done.games[formulas.VARIANT]
+    games, turns = done.games[formulas.VARIANT], done.parts.get(f"turns {PLAYERS[0]}")
     columns = [
         *plain_columns(N_("Kind"), N_("Colour")),
         Column("k", "k"),
@@ -90,6 +98,9 @@ def table_2_in_full(done: Reproduction) -> Table:
             N_("On the same turns, did the seat yield though it could play?"),
         ),
         Column("turns", N_("Turns"), N_("How many turns F and G rest on.")),
+        Column(
+            "unable", N_("H Unable"), N_("In play, did the seat have no legal play, whatever the reason?")
+        ),
     ]
     lines: list[list[Cell]] = []
     for kind, k in [*formulas.KIND_SIZES.items(), ("any_play", None)]:
@@ -105,8 +116,9 @@ def table_2_in_full(done: Reproduction) -> Table:
                 restricted,
                 find(games, "demand_declined", key),
             ]
+            unable = across(done, "turns", "reverse_unable", key)
             if any(figures):
-                lines.append([kind, colour, k, *figures, _trials(restricted)])
+                lines.append([kind, colour, k, *figures, _trials(restricted), unable.main])
     notes = [
         tr(
             "Column A is rebuilt from the paper's method. C: {draws}. D and E: {hands}; wilds count as red, "
@@ -115,6 +127,7 @@ def table_2_in_full(done: Reproduction) -> Table:
             hands=sample_text(done.colours.run),
             games=sample_text(games.run),
         ),
+        *([tr("{subject}: {text}", subject="H", text=samples_text(turns))] if turns else []),
         _RESTRICTED,
         N_(
             "A demand always falls on a follower, so there are no leads here. A dash means that the case "
@@ -137,9 +150,9 @@ def ban_formula(done: Reproduction) -> Table:
     ]
     notes = [
         N_(
-            "The formula is the chance that 4n cards drawn blind include the colour, for n cards a turn. The "
-            "paper offers it as the risk that a ban stops at least one turn. 'Measured' is the share of bans "
-            "played that restricted at least one of their turns."
+            "The formula is the chance that 4n cards drawn blind include the colour, for n cards a turn. "
+            "'Measured' is the share of bans that restricted any seat on any of their turns. The paper's "
+            "claim is about one player, whose risk is in the table by rounds."
         )
     ]
     for turns, games in done.by_ban_turns.items():
@@ -194,18 +207,3 @@ def bans_in_full(done: Reproduction) -> Table:
         ),
     ]
     return Table(N_("Turns under a ban, by what is on the table"), columns, lines, notes)
-
-
-def table_2_in_brief(done: Reproduction) -> Table:
-    """The full table for one colour, with a column for each question, to fit a terminal."""
-    full, colour = table_2_in_full(done), "yellow"
-    kept = [
-        i
-        for i, c in enumerate(full.columns)
-        if c.name in ("kind", "formula", "hand_given_kind", "restricted")
-    ]
-    columns = [full.columns[i] for i in kept]
-    lines = [[line[i] for i in kept] for line in full.lines if line[1] == translate(colour)]
-    return Table(
-        tr("From Table 2 in full: lacking {colour}", colour=translate(colour)), columns, lines, full.notes[:2]
-    )

@@ -61,7 +61,11 @@ def table_1(done: Reproduction) -> Figure:
     style.label_keys(axes, formulas.COLOURS)
     style.label(
         axes,
-        N_("Table 1. The base cards by colour"),
+        tr(
+            "Table 1: each colour has {low:.0f} to {high:.0f} of the base cards",
+            low=min(cards),
+            high=max(cards),
+        ),
         N_("Colour"),
         N_("Share of the base cards"),
         percent=True,
@@ -69,7 +73,7 @@ def table_1(done: Reproduction) -> Figure:
     return figure
 
 
-def table_2(done: Reproduction) -> Figure:
+def table_2_in_full(done: Reproduction) -> Figure:
     games, kinds = done.games[formulas.VARIANT], list(formulas.KIND_SIZES)
     caption = paragraph(_REBUILT, _caption(done.draws, done.colours, games))
     figure, panels = style.new_figure(len(formulas.BAN_COLOURS), 1, [caption], (8.5, 3.1), header=0.65)
@@ -116,41 +120,6 @@ def table_2(done: Reproduction) -> Figure:
     figure.legend(
         *panels[0].get_legend_handles_labels(), loc="upper center", ncols=2, frameon=False, fontsize=9
     )
-    return figure
-
-
-def ban_formula(done: Reproduction) -> Figure:
-    caption = paragraph(_REBUILT, _caption(*done.by_ban_turns.values()))
-    figure, (left, right) = style.new_figure(2, 2, [caption], (5.0, 4.0))
-    for place, colour in enumerate(formulas.BAN_COLOURS):
-        ink, marker = style.CARD_COLOURS[colour]
-        shift = 0.12 * (place - 1)
-        formula = _found(
-            done.paper, "ban_formula", [f"{n}/{colour}" for n in formulas.CARDS_A_TURN], "formula"
-        )
-        left.plot(
-            [n + shift for n in formulas.CARDS_A_TURN],
-            _estimates(formula),
-            marker,
-            color=ink,
-            label=translate(colour),
-        )
-        measured = (find(games, "ban_restricted_any_turn", colour) for games in done.by_ban_turns.values())
-        _points(right, {x: row for x, row in enumerate(measured) if row}, shift, colour, ink, marker)
-    style.label_keys(right, [str(turns) for turns in done.by_ban_turns])
-    style.label(
-        left, N_("The paper's ban formula, 1 − (1 − p)⁴ⁿ"), N_("Cards a turn (n)"), N_("Chance"), percent=True
-    )
-    style.label(
-        right,
-        N_("Bans that restricted at least one turn"),
-        N_("Turns that a ban lasts"),
-        N_("Share of bans"),
-        percent=True,
-    )
-    for axes in (left, right):
-        axes.set_ylim(0, 1.03)
-        axes.legend(frameon=False, loc="lower right")
     return figure
 
 
