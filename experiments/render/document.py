@@ -6,14 +6,21 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
-from experiments.render.i18n import language, translate
+from experiments.render.i18n import language, term, translate
 from experiments.render.numbers import figure_text
 
 if TYPE_CHECKING:
     import polars as pl
     from matplotlib.figure import Figure
 
-Cell = ResultRow | str | int | float | None
+
+class Term(NamedTuple):
+    """A key such as `full_house`, which people are shown in words and a CSV file keeps."""
+
+    key: str
+
+
+Cell = ResultRow | Term | str | int | float | None
 MOST_FINDINGS = 5  # that fit a phone's first screen above a plot
 NOT_APPLICABLE = N_("n/a")
 _SUFFIXES = {
@@ -64,7 +71,7 @@ class Table:
             name = column.name if language() == "en" else column.heading
             while name in columns:
                 name += "_"
-            values = [cell.estimate if isinstance(cell, ResultRow) else cell for cell in cells]
+            values = [_value(cell) for cell in cells]
             has_figures = any(isinstance(cell, ResultRow) for cell in cells)
             columns[name] = [None if has_figures and isinstance(value, str) else value for value in values]
             rows = [
@@ -145,7 +152,15 @@ def plain_columns(*headings: str) -> list[Column]:
     return [Column(heading.lower().replace(" ", "_"), heading) for heading in headings]
 
 
+def _value(cell: Cell) -> object:
+    if isinstance(cell, Term):
+        return translate(cell.key)
+    return cell.estimate if isinstance(cell, ResultRow) else cell
+
+
 def _text(cell: Cell) -> str:
     if isinstance(cell, str):
         return cell
+    if isinstance(cell, Term):
+        return term(cell.key)
     return f"{cell:,}" if isinstance(cell, int | float) else figure_text(cell)

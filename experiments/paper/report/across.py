@@ -46,21 +46,37 @@ class Across(NamedTuple):
             return None
         low, high = self.ends
         if self.main.scale == "gap":
-            return tr("{low} to {high}", low=f"{100 * low:+z.0f}", high=f"{100 * high:+z.0f}")
+            first, last = (f"{100 * end:+z.0f}" for end in self.ends)
+            return tr("{low} to {high}", low=first, high=last)
         return Verbatim(f"{100 * low:.0f}–{high:.0%}")
 
     @property
     def value(self) -> str:
-        """The default player's estimate alone, for the title of a plot that draws the rest."""
-        return value_text(self.main) if self.main else "–"
+        """The default player's estimate alone, for a plot that draws the rest."""
+        return rounded(self.main) if self.main else "–"
+
+    @property
+    def brief(self) -> str:
+        """That estimate and the range, for a text that gives the intervals elsewhere."""
+        return self._with_range(self.value)
 
     @property
     def cells(self) -> list[Cell]:
         return [self.main, self.range_text]
 
-    def __str__(self) -> str:
-        text = figure_text(self.main)
+    def _with_range(self, text: str) -> str:
         return tr("{figure} ({range} by player)", figure=text, range=self.range_text) if self.ends else text
+
+    def __str__(self) -> str:
+        return self._with_range(figure_text(self.main))
+
+
+def rounded(row: ResultRow) -> str:
+    """Write a share or a difference of shares in whole points, unless it is a share of under one."""
+    if row.scale == "gap":
+        points = f"{100 * row.estimate:+z.0f}"
+        return tr("{figure} pts", figure=points)
+    return Verbatim(f"{row.estimate:.0%}") if row.estimate >= 0.01 else value_text(row)
 
 
 def across(done: Reproduction, study: str, metric: str, key: str | None = None) -> Across:
@@ -82,7 +98,7 @@ def samples_note(done: Reproduction, study: str) -> str:
         if part
     ]
     return tr(
-        "Samples: {samples}; seed {seed}. A single figure is the first player's.",
+        "Samples: {samples}; seed {seed}. The main figures are the planner's.",
         samples=tr("; ").join(samples),
         seed=done.seed,
     )

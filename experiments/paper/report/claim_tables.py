@@ -89,7 +89,7 @@ def heading(done: Reproduction, number: int) -> str:
     verdict = verdict_of(done, number)
     predicate = {UNDECIDED: N_("is undecided"), UNTESTABLE: N_("is not testable")}.get(verdict, verdict)
     claim = translate(CLAIMS[f"claim_{number}"].text)
-    return tr("Claim {number} {verdict}: “{claim}”", number=number, verdict=translate(predicate), claim=claim)
+    return tr("Claim {number} {verdict}: {claim}", number=number, verdict=translate(predicate), claim=claim)
 
 
 def _figures(parts: Sequence[Part]) -> str:
@@ -97,12 +97,12 @@ def _figures(parts: Sequence[Part]) -> str:
         return tr("This stored result does not measure it.")
     if len(parts) <= _FEW_PARTS:
         return paragraph(*(part.text for part in parts))
-    count = tr(
-        "{held} of {count} figures are close enough. The furthest off is this.",
+    return tr(
+        "{held} of {count} figures are close enough. Furthest off – {part}",
         count=len(parts),
         held=sum(part.verdict == HOLDS for part in parts),
+        part=max(parts, key=lambda part: part.excess).text,
     )
-    return paragraph(count, max(parts, key=lambda part: part.excess).text)
 
 
 def verdicts(done: Reproduction) -> Table:
@@ -122,9 +122,9 @@ def verdicts(done: Reproduction) -> Table:
     notes = [
         N_("The table of the claims part by part gives each figure's sample, and what it must be to hold."),
         N_(
-            "Claim 2 contradicts the paper's own ban formula, which grows with a colour's share. Claim 5 "
-            "speaks of a suit that is required, but a ban forbids one, and is judged so. Claim 7 cannot be "
-            "tested, because scripted players neither bluff nor take fright."
+            "For bans, claim 2 contradicts the paper's own ban formula, which grows with a colour's share. "
+            "Claim 5 speaks of a suit that is required, but a ban forbids one, and is judged so. Claim 7 "
+            "cannot be tested, because scripted players neither bluff nor take fright."
         ),
     ]
     return Table(N_("The paper's claims in its own words, with verdicts"), columns, lines, notes)

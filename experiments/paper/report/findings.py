@@ -3,7 +3,7 @@
 A sentence here states figures. Any word that judges them is chosen by a verdict or by an interval.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from experiments.core.estimates import find
 from experiments.core.marks import N_
@@ -11,14 +11,14 @@ from experiments.paper import formulas
 from experiments.paper.claims import FAILS, HOLDS, IN_PART, UNDECIDED, overall
 from experiments.paper.experiment import Reproduction
 from experiments.paper.report import claim_tables, turn_tables
-from experiments.paper.report.across import across
+from experiments.paper.report.across import Across, across, rounded
 from experiments.paper.report.claim_tables import heading, verdict_of
 from experiments.paper.report.positions import positions
 from experiments.paper.report.turn_tables import ban_risk, shares
 from experiments.paper.restrictions import COLOUR, HAND_SIZES, KIND, RESTRICTED, UNABLE
 from experiments.render.document import Section, Table
 from experiments.render.i18n import listing, term, tr, translate
-from experiments.render.numbers import figure_text, value_text
+from experiments.render.numbers import figure_text, samples_text
 
 _JUDGED = {
     HOLDS: N_("Right: {text}"),
@@ -41,50 +41,78 @@ def natural_bombs(done: Reproduction) -> dict[str, str]:
     }
 
 
-def summary(done: Reproduction) -> Iterator[str]:
+def _headlines(done: Reproduction) -> dict[str, Across]:
+    few, *_, many = (across(done, "turns", "in_play_unable", band) for band in HAND_SIZES)
+    return {
+        "found": across(done, "turns", "in_play_unable"),
+        "many": many,
+        "few": few,
+        "lock": across(done, "turns", "locked_of_restricted"),
+        "unable": ban_risk(done, UNABLE),
+        "stopped": ban_risk(done, RESTRICTED),
+        "ban": turn_tables.LATE_BAN.figure(done),
+        "answer": turn_tables.ANSWER.figure(done),
+    }
+
+
+def summary(done: Reproduction) -> list[str]:
     formula = turn_tables.formula_for(done).value
     unchanged = tr(
-        "the odds of a hand stay as they were. It holds {uno} natural bombs, against {plain} in Guandan.",
-        **natural_bombs(done),
+        "hands keep their odds, with {uno} natural bombs against {plain} in Guandan.", **natural_bombs(done)
     )
     if not done.has_turns:
-        found = figure_text(find(done.games[formulas.VARIANT], "demand_restricted", f"{KIND}/{COLOUR}"))
-        text = tr(
+        table_2 = tr(
             "Table 2 gives a {formula} risk for a single under a yellow reverse. Of the planner's turns that "
             "had an answer, {found} lose it.",
             formula=formula,
-            found=found,
+            found=figure_text(find(done.games[formulas.VARIANT], "demand_restricted", f"{KIND}/{COLOUR}")),
         )
-        yield from (_judged(done, text, 4), _judged(done, unchanged, 1))
-        yield tr("This result was stored without the study of turns. Run `cardlab reproduce` to add it.")
-        return
-    few, *_, many = (across(done, "turns", "in_play_unable", band) for band in HAND_SIZES)
+        older = tr("This result was stored without the study of turns. Run `cardlab reproduce` to add it.")
+        return [_judged(done, table_2, 4), _judged(done, unchanged, 1), older]
+    figures = {name: figure.brief for name, figure in _headlines(done).items()}
     table_2 = tr(
-        "Table 2 says that a single under a yellow reverse cannot be answered {formula} of the time. In play "
-        "it is {found}.",
+        "Table 2 says that {formula} of players cannot answer a single under a yellow reverse. In play it "
+        "is {found}.",
         formula=formula,
-        found=across(done, "turns", "in_play_unable"),
+        **figures,
+    )
+    missed = tr(
+        "Missed: it is {many} with over 20 cards, and {few} with five or fewer. When the reverse is the "
+        "cause, yellow is also banned {lock} of the time.",
+        **figures,
     )
     ban = tr(
-        "the ban formula gives {formula} over four rounds. A yellow ban really stops {found} of players.",
-        formula=value_text(turn_tables.ban_formula_for(done, formulas.FORMULA_TURNS)),
-        found=ban_risk(done, RESTRICTED),
+        "the ban formula gives {formula}. In four rounds {unable} of players are at some point unable to "
+        "play, and {stopped} because of the ban.",
+        formula=rounded(turn_tables.ban_formula_for(done, formulas.FORMULA_TURNS)),
+        **figures,
     )
     tactics = tr(
-        "function cards decide games. For the chance of winning, an endgame ban is worth {ban}, and not "
-        "having to yield {answer}.",
-        ban=turn_tables.LATE_BAN.figure(done),
-        answer=turn_tables.ANSWER.figure(done),
+        "the cards change who wins. An endgame ban is worth {ban}, and not having to yield {answer}.",
+        **figures,
     )
-    yield _judged(done, table_2, 4)
-    yield tr(
-        "Missed: that risk is {many} with over 20 cards and {few} with five or fewer. In {lock} of the "
-        "answers lost, yellow is also banned.",
-        many=many,
-        few=few,
-        lock=across(done, "turns", "locked_of_restricted"),
+    return [
+        _judged(done, table_2, 4),
+        missed,
+        _judged(done, ban, 5),
+        _judged(done, tactics, 8, 11),
+        _judged(done, unchanged, 1),
+    ]
+
+
+def summary_basis(done: Reproduction) -> str:
+    """Give the players, samples and intervals that the summary leaves out."""
+    if not done.has_turns:
+        return samples_text(done.games[formulas.VARIANT])
+    rows = [figure.main for figure in _headlines(done).values() if figure.main]
+    counts = [row.n or 0 for row in rows]
+    return tr(
+        "These figures of play are the planner's, from {low:,} to {high:,} games, and their 95% intervals "
+        "reach at most {reach:.1f} points. 'By player' is the range when greedy or random players play too.",
+        low=min(counts),
+        high=max(counts),
+        reach=100 * max(max(row.estimate - (row.low or 0), (row.high or 1) - row.estimate) for row in rows),
     )
-    yield from (_judged(done, ban, 5), _judged(done, tactics, 8, 11), _judged(done, unchanged, 1))
 
 
 def _reverses(done: Reproduction, tables: Mapping[str, Table]) -> Section:

@@ -11,8 +11,7 @@ from experiments.comparison import page as comparison_page
 from experiments.comparison.lookup import Scores
 from experiments.core.estimates import Estimates
 from experiments.core.marks import N_
-from experiments.paper import formulas
-from experiments.paper.experiment import PLAYERS, Reproduction
+from experiments.paper.experiment import Reproduction
 from experiments.paper.report import (
     across,
     claim_tables,
@@ -25,7 +24,7 @@ from experiments.paper.report import (
 )
 from experiments.render.document import Document, Page, Section, Table
 from experiments.render.i18n import paragraph, tr
-from experiments.render.numbers import HOW_TO_READ, POINTS, samples_text
+from experiments.render.numbers import HOW_TO_READ, POINTS
 from experiments.simulation import page as simulation_page
 
 if TYPE_CHECKING:
@@ -81,7 +80,9 @@ _VALUE_TABLES = {
 }
 _WORTHS = {
     "use_worth": N_("The edge over the same player with a card forbidden is the effect of using it."),
-    "card_worth": N_("Being dealt one more of these, in place of an average base card, changes the odds so."),
+    "card_worth": N_(
+        "This is the change in the chance of winning from being dealt one in place of an average base card."
+    ),
 }
 # Each game's main distributions: those of these that it has.
 _MAIN = {
@@ -95,6 +96,7 @@ _MAIN = {
 _METHOD = (
     paper_tables.WHY_REBUILT,
     *simulation_page.METHOD,
+    HOW_TO_READ,
     across.MEANINGS,
     across.RANGE,
     turn_tables.BOTH_WAYS,
@@ -178,31 +180,18 @@ def _sections(done: Reproduction, tables: Mapping[str, Table]) -> Iterator[Secti
     )
 
 
-def _samples(done: Reproduction) -> Iterator[str]:
-    if not done.has_turns:
-        yield samples_text(done.games[formulas.VARIANT])
-        return
-    counts = [done.parts[f"{study} {PLAYERS[0]}"].run["count"] for study in ("turns", "bans 16", "choices")]
-    yield tr(
-        "Figures of play are the planner's, from {low:,} to {high:,} games. 'By player' spans the planner, "
-        "greedy and, for shares of turns, random players.",
-        low=min(counts),
-        high=max(counts),
-    )
-
-
 def page(result: Estimates) -> Page:
     done = Reproduction(result)
     tables = _tables(done)
     sections = list(_sections(done, tables))
     placed = [table for section in sections for table in (*section.tables, *section.details)]
-    notes = [paragraph(paper_tables.WHY_REBUILT, *_samples(done), HOW_TO_READ, POINTS)]
+    notes = [paragraph(findings.summary_basis(done), POINTS, paper_tables.WHY_REBUILT)]
     whole = Document(
         tr("UNO-Guandan: the paper's odds, checked by simulation"),
         notes,
         [table for table in tables.values() if table not in placed],
         sections,
-        summary=list(findings.summary(done)),
+        summary=findings.summary(done),
     )
     return Page(
         whole,

@@ -5,7 +5,7 @@ from experiments.core.marks import N_
 from experiments.paper import formulas
 from experiments.paper.experiment import PLAYERS, Reproduction
 from experiments.paper.report.across import across
-from experiments.render.document import Cell, Column, Table, plain_columns
+from experiments.render.document import Cell, Column, Table, Term, plain_columns
 from experiments.render.i18n import paragraph, tr
 from experiments.render.numbers import figure_text, sample_text, samples_text
 from sim.cards.notation import COLOUR_NAMES, SUIT_NAMES
@@ -45,7 +45,11 @@ def table_1(done: Reproduction) -> Table:
 
 def table_2(done: Reproduction) -> Table:
     lines: list[list[Cell]] = [
-        [kind, k, *(find(done.paper, "draw_lacks_colour", f"{k}/{c}", "formula") for c in formulas.COLOURS)]
+        [
+            Term(kind),
+            k,
+            *(find(done.paper, "draw_lacks_colour", f"{k}/{c}", "formula") for c in formulas.COLOURS),
+        ]
         for kind, k in formulas.KIND_SIZES.items()
     ]
     columns = [
@@ -118,7 +122,7 @@ def table_2_in_full(done: Reproduction) -> Table:
             ]
             unable = across(done, "turns", "reverse_unable", key)
             if any(figures):
-                lines.append([kind, colour, k, *figures, _trials(restricted), unable.main])
+                lines.append([Term(kind), colour, k, *figures, _trials(restricted), unable.main])
     notes = [
         tr(
             "Column A is rebuilt from the paper's method. C: {draws}. D and E: {hands}; wilds count as red, "
@@ -197,12 +201,12 @@ def bans_in_full(done: Reproduction) -> Table:
                 restricted = find(games, "ban_restricted", f"{table}/{colour}")
                 cells += [restricted, find(games, "ban_declined", f"{table}/{colour}"), _trials(restricted)]
             if any(cells):
-                lines.append([table, colour, *cells])
+                lines.append([Term(table), colour, *cells])
     notes = [
         samples_text(*done.by_ban_turns.values()),
         _RESTRICTED,
         N_(
-            "'any_play' pools all kinds and leaves out leads. Under bans alone, choosing not to play is a "
+            "'Any play' pools all kinds and leaves out leads. Under bans alone, choosing not to play is a "
             "pass."
         ),
     ]

@@ -13,7 +13,7 @@ from experiments.render.i18n import language, paragraph, tr, translate
 _STORIES = {
     "endgame": N_(
         "Seat {seat} is nearly out and has a play, but a ban on yellow is played just before its turn. It "
-        "must yield, and its side goes on to lose."
+        "must yield."
     ),
     "breaking_up": N_(
         "Seat {seat} must show {demand} or yield. It answers with {play}, though its hand then needs at "

@@ -10,13 +10,13 @@ from experiments.core.marks import N_
 from experiments.paper import formulas
 from experiments.paper.experiment import Reproduction
 from experiments.paper.report import turn_tables
-from experiments.paper.report.across import Across, across, samples_note
+from experiments.paper.report.across import Across, across, rounded, samples_note
 from experiments.paper.report.turn_tables import SHARES, Effect
 from experiments.paper.restrictions import COLOUR, HAND_SIZES
 from experiments.render import style
 from experiments.render.fonts import legible
 from experiments.render.i18n import paragraph, term, tr, translate
-from experiments.render.numbers import samples_text, value_text
+from experiments.render.numbers import samples_text
 from sim.stats.metrics import Scale
 
 _WIDTH = 5.0  # inches
@@ -160,9 +160,12 @@ def by_hand_size(done: Reproduction) -> Figure:
         [turn_tables.shares(done, "in_play", band) for band in bands],
         formulas.colour_share(COLOUR),
     )
-    figure, axes = _curves(points, [1 - formula] * len(bands), samples_note(done, "turns"))
+    caption = paragraph(
+        N_("The play to beat is a single under a yellow reverse."), samples_note(done, "turns")
+    )
+    figure, axes = _curves(points, [1 - formula] * len(bands), caption)
     title = tr(
-        "Unable to answer a yellow reverse on a single: {many} with over 20 cards, {few} with five or fewer",
+        "The risk is {many} with over 20 cards in hand, and {few} with five or fewer",
         many=points[0][0].value,
         few=points[-1][0].value,
     )
@@ -201,13 +204,13 @@ def ban_formula(done: Reproduction) -> Figure:
     caption = samples_note(done, study) if done.has_turns else samples_text(done.parts["long bans"])
     figure, axes = _curves(points, [row.estimate for row in formula], caption)
     title = tr(
-        "The ban formula gives {formula} for four rounds of a yellow ban", formula=value_text(formula[-1])
+        "The ban formula gives {formula} for four rounds of a yellow ban", formula=rounded(formula[-1])
     )
     if done.has_turns:
         title = tr(
             "In four rounds, a yellow ban stops {found} of players; the formula says {formula}",
             found=points[-1][1].value,
-            formula=value_text(formula[-1]),
+            formula=rounded(formula[-1]),
         )
     style.label_keys(axes, [str(count) for count in rounds])
     style.label(axes, title, N_("Rounds of the ban"), N_("Players, at least once so far"), percent=True)

@@ -11,7 +11,7 @@ from experiments.paper.claims import ban_formula_at
 from experiments.paper.experiment import PLAYERS, Reproduction
 from experiments.paper.report.across import MEANINGS, RANGE, Across, across, samples_note, with_range
 from experiments.paper.restrictions import COLOUR, HAND_SIZES, KIND, RESTRICTED, UNABLE
-from experiments.render.document import Cell, Column, Table, plain_columns
+from experiments.render.document import Cell, Column, Table, Term, plain_columns
 from experiments.render.i18n import Verbatim, paragraph, player_text, tr, translate
 from experiments.render.numbers import samples_text
 
@@ -105,8 +105,9 @@ def chain(done: Reproduction) -> Table:
     notes = [
         MEANINGS,
         N_(
-            "The lines with 'if' ask of the player who moves next after any single whether it could have met "
-            "a demand for yellow. Bombs and the palette count as answers."
+            "The lines with 'if' ask of the player who moves next after any single whether it could have "
+            "met a demand for yellow. A real reverse would fall on the other opponent. Bombs and the "
+            "palette count as answers."
         ),
         paragraph(samples_note(done, "turns"), samples_text(done.colours)),
     ]
@@ -129,7 +130,7 @@ def by_hand_size(done: Reproduction) -> Table:
 def table_2_corrected(done: Reproduction) -> Table:
     found = {kind: shares(done, "reverse", f"{kind}/{COLOUR}") for kind in formulas.KIND_SIZES}
     lines: list[list[Cell]] = [
-        [kind, formula_for(done, kind).main, *_cells(figures)]
+        [Term(kind), formula_for(done, kind).main, *_cells(figures)]
         for kind, figures in found.items()
         if figures[0].main
     ]
