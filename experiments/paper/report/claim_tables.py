@@ -88,8 +88,8 @@ def verdict_of(done: Reproduction, number: int) -> str:
 def heading(done: Reproduction, number: int) -> str:
     verdict = verdict_of(done, number)
     predicate = {UNDECIDED: N_("is undecided"), UNTESTABLE: N_("is not testable")}.get(verdict, verdict)
-    claim = translate(CLAIMS[f"claim_{number}"].text)
-    return tr("Claim {number} {verdict}: {claim}", number=number, verdict=translate(predicate), claim=claim)
+    claim = translate(CLAIMS[f"claim_{number}"].text).rstrip(".。")
+    return tr("Claim {number} ({claim}) {verdict}.", number=number, verdict=translate(predicate), claim=claim)
 
 
 def _figures(parts: Sequence[Part]) -> str:

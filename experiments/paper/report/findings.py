@@ -3,7 +3,7 @@
 A sentence here states figures. Any word that judges them is chosen by a verdict or by an interval.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from experiments.core.estimates import find
 from experiments.core.marks import N_
@@ -17,7 +17,7 @@ from experiments.paper.report.positions import positions
 from experiments.paper.report.turn_tables import ban_risk, shares
 from experiments.paper.restrictions import COLOUR, HAND_SIZES, KIND, RESTRICTED, UNABLE
 from experiments.render.document import Section, Table
-from experiments.render.i18n import listing, term, tr, translate
+from experiments.render.i18n import listing, paragraph, term, tr, translate
 from experiments.render.numbers import figure_text, samples_text
 
 _JUDGED = {
@@ -271,6 +271,25 @@ def _endgame(done: Reproduction) -> Section:
         heading(done, 8),
         plots=["endgame"],
         positions=positions(done, "endgame"),
+    )
+
+
+def card_worth(done: Reproduction, details: Sequence[Table]) -> Section:
+    (yields, edge, spade), (green,) = (claim_tables.parts_of_claim(done, f"claim_{n}") for n in (6, 7))
+    points = [
+        paragraph(edge.text, N_("That is an effect: the other side is forbidden to play them.")),
+        yields.text,
+        spade.text,
+        heading(done, 7),
+        paragraph(green.text, N_("That is against an average base card, with nobody deterred.")),
+        tr("Only the planner was measured here. The tables give each figure's sample."),
+    ]
+    return Section(
+        tr("What is each card worth?"),
+        points,
+        heading(done, 6),
+        plots=["use-worth", "card-worth"],
+        details=details,
     )
 
 

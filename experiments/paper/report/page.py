@@ -6,11 +6,10 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from experiments.comparison import card_value, conclusions
+from experiments.comparison import card_value
 from experiments.comparison import page as comparison_page
 from experiments.comparison.lookup import Scores
 from experiments.core.estimates import Estimates
-from experiments.core.marks import N_
 from experiments.paper.experiment import Reproduction
 from experiments.paper.report import (
     across,
@@ -77,12 +76,6 @@ _VALUE_TABLES = {
     "card-worth": "card_worth",
     "card-worth-over-green-ban": "card_worth_over_green_ban",
     "use-worth": "use_worth",
-}
-_WORTHS = {
-    "use_worth": N_("The edge over the same player with a card forbidden is the effect of using it."),
-    "card_worth": N_(
-        "This is the change in the chance of winning from being dealt one in place of an average base card."
-    ),
 }
 # Each game's main distributions: those of these that it has.
 _MAIN = {
@@ -157,18 +150,7 @@ def _sections(done: Reproduction, tables: Mapping[str, Table]) -> Iterator[Secti
             details=named("table-2-in-full", "ban-formula", "bans-in-full"),
         )
     yield claim_tables.section(done, named("verdicts", "corrections"), named("claims"))
-    evidence = Scores(done.evidence)
-    yield Section(
-        tr("What is each card worth?"),
-        [
-            paragraph(introduction, text)
-            for metric, introduction in _WORTHS.items()
-            for text in conclusions.value_points(evidence, metric)
-        ],
-        claim_tables.heading(done, 6),
-        plots=["use-worth", "card-worth"],
-        details=named(*_VALUE_TABLES),
-    )
+    yield findings.card_worth(done, named(*_VALUE_TABLES))
     yield readings.section(done.readings, named("readings", "readings-differences"))
     yield Section(
         tr("How many bombs are there?"),

@@ -7,6 +7,7 @@ from experiments.paper import claims
 from experiments.paper.claims import (
     FAILS,
     HOLDS,
+    IN_PART,
     UNDECIDED,
     UNTESTABLE,
     Claim,
@@ -57,6 +58,20 @@ def test_verdicts(test, low, high, expected):
 )
 def test_a_claim_is_as_good_as_its_worst_part(parts, expected):
     assert overall(parts) == expected
+
+
+def test_only_a_divisible_claim_holds_in_part():
+    assert overall([HOLDS, FAILS, UNDECIDED], is_divisible=True) == IN_PART
+    assert overall([FAILS, UNDECIDED], is_divisible=True) == FAILS
+
+
+def test_the_difference_of_two_simulated_figures_allows_for_both_intervals(monkeypatch):
+    found, reference = (simulated("v", "m", None, (x, x - 0.02, x + 0.02), "share", 100) for x in (0.53, 0.5))
+    monkeypatch.setattr(
+        claims, "CLAIMS", {"claim": Claim("", lambda _: [Part("k", found, reference, "above")])}
+    )
+    (row,) = judge_claims({}).table.filter(metric="claim").to_dicts()
+    assert (row["low"], row["high"], row["verdict"]) == (pytest.approx(-0.01), pytest.approx(0.07), UNDECIDED)
 
 
 @pytest.mark.parametrize(

@@ -5,16 +5,20 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from math import prod
 
 import polars as pl
 import pytest
 
 from experiments import read_result, simulate
+from experiments.core.estimates import Estimates, all_rows, joined, parts_of
 from experiments.output.pages import page_of
 from experiments.paper.claims import overall, verdict
 from experiments.paper.evidence import READINGS
+from experiments.paper.examples import TACTICS
 from experiments.render.i18n import use_language
+from experiments.render.terminal import SCREEN_LINES
 from tests.experiments.render.texts import misses
 from tests.support import GAMES, ROOT
 from variants import load
@@ -25,8 +29,10 @@ KINDS |= {"bomb": 4, "straight_flush": 5, "joker_bomb": 4}
 
 
 def check_printed(text):
+    """One screen holds the findings and the two tables."""
+    assert len(text.splitlines()) <= SCREEN_LINES
     assert "rebuilt from the paper's method" in text
-    for figure in ("25.926%", "75.926%", "66.768%", "1.3708", "1.3821"):
+    for figure in ("25.926%", "75.926%", "1.3708", "1.3821", "Wrong: Table 2", "four jokers", "full house"):
         assert figure in text
 
 
@@ -91,7 +97,7 @@ def check_play(table, parts):
             assert line["voluntary"].item() == found["demand_declined", "single/yellow"]
 
 
-def check_claims(table, printed):
+def check_claims(table, report):
     claims = table("claims")
     assert claims["claim"].unique(maintain_order=True).to_list() == list(range(1, 13))
     assert claims["difference"].to_list() == pytest.approx(list(claims["measured"] - claims["set_against"]))
@@ -100,8 +106,60 @@ def check_claims(table, printed):
         is_within, is_outside = low >= -0.01 and high <= 0.01, low > 0.01 or high < -0.01
         assert part["verdict"] == ("holds" if is_within else "fails" if is_outside else "undecided")
     # These lie so far from their margins that a quick run settles them.
-    for heading in ("1 holds", "2 holds in part", "3 holds", "4 fails", "5 fails", "7 is not testable"):
-        assert f"Claim {heading}:" in printed
+    verdicts = dict(table("verdicts")["claim", "verdict"].rows())
+    settled = {1: "holds", 2: "holds in part", 3: "holds", 4: "fails", 5: "fails", 7: "not testable"}
+    for number, expected in (settled | {8: "holds", 10: "holds", 11: "holds", 12: "holds in part"}).items():
+        assert verdicts[number] == expected
+        assert re.search(rf"Claim {number} \([^)]+\) {expected.replace('not', 'is not')}\.", report)
+    assert table("corrections")["claim"].to_list() == [2, 4, 5, 12]
+
+
+def check_turns(table, report):
+    """The chain's last step and its range are those of runs that a user could make."""
+    line = table("reverse-risk").filter(pl.col("question").str.contains("as the players time them"))
+    given = "demand = 'yellow' AND to_beat = 'single'"
+    found = [
+        simulate("uno-guandan", games, players=player, per="turn", event="NOT can_play", given=given, jobs=1)
+        .table["estimate"]
+        .first()
+        for player, games in (("planner", 4_000), ("greedy", 1_000), ("random", 1_000))
+    ]
+    spread = f"{100 * min(found):.0f}–{max(found):.0%}"
+    assert line["unable", "unable_range"].row(0) == (found[0], spread)
+    assert f"In play it is {found[0]:.0%} ({spread} by player)" in report.split("</header>")[0]
+    assert "66.768%" in report
+    assert report.count("cardlab replay uno-guandan --game") == len(TACTICS)
+
+
+def with_parts(result, change):
+    parts = {name: changed for name, part in parts_of(result).items() if (changed := change(name, part))}
+    return joined(result.run, parts)
+
+
+def check_wording_follows_figures(result):
+    def with_harmless_yields(name, part):
+        rows = [
+            replace(row, estimate=-0.05, low=-0.06, high=-0.04) if row.metric.endswith("_gain") else row
+            for row in all_rows(part)
+        ]
+        return Estimates(part.run, rows)
+
+    before, after = (
+        page_of(each).whole.summary[3] for each in (result, with_parts(result, with_harmless_yields))
+    )
+    assert before.startswith("Right: ")
+    assert after.startswith("Wrong: ")
+    assert "-5 pts" in after
+
+
+def check_a_result_without_turns_is_shown(result):
+    """cardlab 0.1.0 stored none of these parts."""
+    newer = ("turns ", "bans ", "choices ", "examples")
+    older = with_parts(result, lambda name, part: None if name.startswith(newer) else part)
+    page = page_of(older)
+    assert page.whole.summary[0].startswith("Wrong: Table 2")
+    assert all(page.plots[name]().axes for name in (page.lead, "ban-formula", "readings"))
+    check_chinese(older)
 
 
 def check_readings(table):
@@ -132,9 +190,13 @@ def test_reproduce_quick(tmp_path):
     check_formulas(table)
     check_draws(table)
     check_play(table, json.loads((folder / "result.json").read_text("utf-8"))["run"]["parts"])
-    check_claims(table, printed)
+    report, result = (folder / "report.html").read_text("utf-8"), read_result(folder / "result.json")
+    check_claims(table, report)
+    check_turns(table, report)
+    check_wording_follows_figures(result)
+    check_a_result_without_turns_is_shown(result)
     check_readings(table)
-    check_chinese(read_result(folder / "result.json"))
+    check_chinese(result)
 
 
 @pytest.mark.parametrize(
