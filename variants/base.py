@@ -29,14 +29,14 @@ from variants.interactive.game import Game
 from variants.interactive.position import Position, check_hand_size, check_position, named_parts, read_table
 from variants.interactive.protocol import Event, Hand, ToBeat
 from variants.optional import DealOdds, GivenHands, HandAnalysis, Stepping, Transcripts
-from variants.options import Options, option_text
+from variants.options import Options, change_text
 
 _O = TypeVar("_O", bound=Options)
 _BOT_COST = 400  # A game with a bot takes about as long as this many between compiled players.
 
 
 def _with_changes(name: str, changes: Mapping[str, str]) -> str:
-    return " ".join([name, *map("=".join, changes.items())])
+    return " ".join([name, *(change_text(*change) for change in changes.items())])
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,8 @@ class Variant(DealOdds, Transcripts, Stepping, GivenHands, HandAnalysis, ABC, Ge
         """Make the same game with other options.
 
         Args:
-            changes: The new value of each option. `cardlab variants NAME` lists the options.
+            changes: The new value of each option. `cardlab variants NAME` lists the options. UNO-Guandan's
+                `cards` takes the keys to change in each row, as in `{"ban": {"binds": "opponents"}}`.
 
         Returns:
             A new variant, whose name lists the changes.
@@ -96,8 +97,8 @@ class Variant(DealOdds, Transcripts, Stepping, GivenHands, HandAnalysis, ABC, Ge
             >>> cardlab.load("guandan").with_options(wilds=False).name
             'guandan wilds=false'
         """
-        options, before = self.options.changed(changes), self.options.model_dump()
-        made = {k: option_text(v) for k, v in options.model_dump().items() if v != before[k]}
+        options = self.options.changed(changes)
+        made = options.changes_since(self.options)
         return replace(self, options=options, changes=tuple((dict(self.changes) | made).items()))
 
     def legal_plays(self, hand: Hand, to_beat: ToBeat | Hand | None = None) -> list[Play]:

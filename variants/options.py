@@ -1,6 +1,8 @@
 """Options that validate and describe themselves."""
 
+import json
 import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, Self, get_args, get_origin
 
@@ -12,13 +14,39 @@ from sim.parsing import TRUTHS, find_name, folded, match_name, read_number, tidy
 # The limit of options that the rules leave open-ended.
 UNLIMITED = 1_000_000
 # One text may hold several changes, as in level=7,wilds=false. A value may have commas: level_steps=3,2,1.
-_BETWEEN_CHANGES = re.compile(r"[\s,;、]+(?=[a-zA-Z][\w-]*\s*=)")
+_BETWEEN_CHANGES = re.compile(r"[\s,;、，；]+(?=[a-zA-Z][\w.-]*\s*[=＝])")
+# A title is anyone's text, so it is kept as it is. In double quotes, it is read as JSON and may hold anything.
+_QUOTED = r'"(?:[^"\\]|\\["\\])*"'
+_TITLE_CHANGE = re.compile(
+    rf"(?is)(?<![\w.-])([\w.-]+\.title)\s*[=＝]\s*?({_QUOTED}|.*?)(?:{_BETWEEN_CHANGES.pattern}|\s*\Z)"
+)
 
 
 class Options(BaseModel):
     """A game's options. Each is a bool, a `Literal`, a bounded int, or a tuple of ints or of names."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def settings(self) -> dict[str, object]:
+        """Return the value of each option, by the name that is typed after `--set`."""
+        return self.model_dump()
+
+    def tables(self) -> dict[str, "Options"]:
+        """Return any groups of options, each by the heading of its table in a file, such as cards.skip."""
+        return {}
+
+    def option_named(self, typed: str) -> str:
+        """Return the name of the option that was meant. Keys of a table that does not exist yet count."""
+        return match_name("option", typed, self.model_dump())
+
+    def read(self, name: str, given: object) -> object:
+        """Return the value that one option would have if it were changed."""
+        return self.changed({name: given}).settings()[name]
+
+    def changes_since(self, before: Self) -> dict[str, str]:
+        """Return the changes that make these options out of others, as they are typed."""
+        old = before.settings()
+        return {name: option_text(value) for name, value in self.settings().items() if value != old[name]}
 
     def changed(self, changes: Mapping[str, object]) -> Self:
         """Return a copy with changes, whose names and values are as people type them."""
@@ -61,8 +89,8 @@ class Options(BaseModel):
         return get_origin(annotation) is tuple and get_origin(get_args(annotation)[0]) is Literal
 
     @classmethod
-    def _read(cls, name: str, given: object) -> object:
-        annotation = cls.model_fields[name].annotation
+    def _read(cls, field: str, given: object, name: str = "") -> object:
+        annotation, name = cls.model_fields[field].annotation, name or field
         if get_origin(annotation) is Literal:
             value = find_name(given, get_args(annotation))
             if value is None:
@@ -103,14 +131,34 @@ def option_text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def change_text(name: str, value: str) -> str:
+    """Return one change as `read_changes` reads it."""
+    needs_quotes = name.endswith(".title") and not re.fullmatch(r"\w+", value)
+    return f"{name}={json.dumps(value, ensure_ascii=False) if needs_quotes else value}"
+
+
 def read_changes(texts: Iterable[str], *, may_repeat: bool = True) -> dict[str, str]:
     """Read options as they are typed after `--set`. The last value given for one counts."""
     changes = {}
-    for change in (part for text in texts for part in _BETWEEN_CHANGES.split(tidy(text))):
-        option, equals, value = change.partition("=")
-        if not equals:
-            raise InputError(f"Give an option as OPTION=VALUE, as in level=7, not '{change}'.")
+    for option, value in (change for text in texts for change in _changes_in(text)):
         if folded(option) in changes and not may_repeat:
             raise InputError(f"Option {option} is given twice.")
         changes[folded(option)] = value
     return changes
+
+
+def _changes_in(text: str) -> Iterator[tuple[str, str]]:
+    first, *rest = _TITLE_CHANGE.split(text)
+    if not rest:
+        for change in _BETWEEN_CHANGES.split(tidy(text)):
+            option, equals, value = change.partition("=")
+            if not equals:
+                raise InputError(f"Give an option as OPTION=VALUE, as in level=7, not '{change}'.")
+            yield option, value
+        return
+    for option, title, others in [("", "", first), *zip(rest[::3], rest[1::3], rest[2::3], strict=True)]:
+        if option:
+            is_quoted = re.fullmatch(_QUOTED, title.strip())
+            yield option, json.loads(title, strict=False) if is_quoted else title.strip().strip("'“”‘’")
+        if others := tidy(others).strip(" ,;、"):
+            yield from _changes_in(others)

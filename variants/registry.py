@@ -19,7 +19,7 @@ GAMES = (
     "gandengyan",
 )
 _IN_CHINESE = {"掼蛋": "guandan", "干瞪眼": "gandengyan"}
-_CHANGE = re.compile(r"\s+[a-zA-Z][\w-]*\s*=")
+_CHANGE = re.compile(r"\s+[a-zA-Z][\w.-]*\s*=")
 
 
 def presets() -> dict[str, tuple[str, Variant[Any]]]:

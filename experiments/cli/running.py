@@ -36,9 +36,13 @@ def variants_from(names: Sequence[str], changes: Sequence[str] | None) -> list[V
     variants, changed = [load(name) for name in names], read_changes(changes or (), may_repeat=False)
     options = [list(variant.options.model_dump()) for variant in variants]
     for option in changed:
-        match_name("option", option, dict.fromkeys(name for some in options for name in some))
+        match_name(
+            "option", option.partition(".")[0], dict.fromkeys(name for some in options for name in some)
+        )
     return [
-        variant.with_options(**{option: value for option, value in changed.items() if find_name(option, own)})
+        variant.with_options(
+            **{o: value for o, value in changed.items() if find_name(o.partition(".")[0], own)}
+        )
         for variant, own in zip(variants, options, strict=True)
     ]
 

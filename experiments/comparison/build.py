@@ -81,18 +81,23 @@ def sweep(
 
 
 def _values_of(variant: Variant[Any], option: str, given: Iterable[object] | str) -> tuple[str, list[str]]:
-    name = match_name("option", option, variant.options.model_dump())
+    name = variant.options.option_named(option)
+    if name.endswith(".title"):
+        raise InputError(f"Option {name} does not change the game, so it cannot be varied.")
     if isinstance(given, str):
-        is_list = isinstance(getattr(variant.options, name), tuple)  # Semicolons or brackets part these.
-        if variant.options.holds_names(name) and not re.search(r"[;/\[(]", tidy(given)):
-            is_list = False  # As in none,tube,plate, each name is then a list of its own.
-        given = re.findall(
-            r"\[\s*\]|[^;/\[\]()]*\w[^;/\[\]()]*" if is_list else r"[^\s,;、\[\]()]+", tidy(given)
-        )
+        # Semicolons, slashes or brackets part values that are lists themselves.
+        text, in_lists = tidy(given), r"\[\s*\]|[^;/\[\]()]*\w[^;/\[\]()]*"
+        is_list = isinstance(variant.options.settings().get(name), tuple)
+        has_lists = ";" in text or len(re.findall(in_lists, text)) > 1
+        if "." in name:
+            is_of_lists = has_lists
+        elif variant.options.holds_names(name):  # As in none,tube,plate, each name may be a list of its own.
+            is_of_lists = re.search(r"[;/\[(]", text) is not None
+        else:
+            is_of_lists = is_list
+        given = re.findall(in_lists if is_of_lists else r"[^\s,;、\[\]()]+", text)
     typed = given if isinstance(given, Iterable) else [given]
-    values = dict.fromkeys(
-        option_text(getattr(variant.options.changed({name: value}), name)) for value in typed
-    )
+    values = dict.fromkeys(option_text(variant.options.read(name, value)) for value in typed)
     if len(values) < 2:
         raise InputError(
             f"Give option {name} at least two different values. It may be {variant.options.allowed(name)}."

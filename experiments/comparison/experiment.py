@@ -127,13 +127,22 @@ class Comparison(Experiment):
         rows = sorted((row for row in rows if row.metric in order), key=lambda row: order[row.metric])
         return Estimates(run, _with_verdicts(rows))
 
+    @cached_property
+    def _varied(self) -> dict[str, list[Any]]:
+        """Each varied option's value in each variant. They have one type, so that a column can hold them."""
+        columns: dict[str, list[Any]] = {}
+        for name in self.vary:
+            values = [variant.options.settings()[name] for variant in self.variants]
+            if len(set(map(type, values))) > 1:
+                columns[name] = list(map(option_text, values))
+            else:
+                columns[name] = [str(list(value)) if isinstance(value, tuple) else value for value in values]
+        return columns
+
     def _rows(self, condition: Condition, number: int, task_totals: TaskTotals) -> Iterator[ResultRow]:
         place, moments = condition.places[number], condition.run.shared(number, task_totals)
         schema, arm = self._schemas[place], condition.run.arms[number]
-        options = self.variants[place].options.model_dump(mode="json")
-        settings = {
-            name: str(options[name]) if type(options[name]) is list else options[name] for name in self.vary
-        }
+        settings = {name: values[place] for name, values in self._varied.items()}
         players = ",".join(player.name for player in arm.simulation.players)
 
         def row(metric: str, key: str | None, found: Estimate, scale: Scale, **more: object) -> ResultRow:
@@ -190,7 +199,7 @@ class Comparison(Experiment):
         return {
             **describe_variant(variant),
             "variant": self.names[place],
-            "setting": {name: option_text(getattr(variant.options, name)) for name in self.vary},
+            "setting": {name: option_text(variant.options.settings()[name]) for name in self.vary},
             "even": even_share(schema),
             "paired": variant.deck() == self.variants[0].deck() and not self.independent,
             "not_applicable": list(dict.fromkeys(lacking)),  # metrics, or keys of one
@@ -228,7 +237,7 @@ class Comparison(Experiment):
                 command,
                 *(variant.spec for variant in ([self.swept] if self.swept else self.variants)),
                 vary=[
-                    f"{name}={(';' if ',' in ''.join(values) else ',').join(values)}"
+                    f"{name}={(';' if any(',' in value for value in values) else ',').join(values)}"
                     for name, values in self.vary.items()
                 ],
                 games=self.games,

@@ -118,8 +118,9 @@ def _dots(lines: Sequence[Line], axes: Axes, scores: Scores) -> None:
 
 def _curve(line: Line, axes: Axes, scores: Scores) -> None:
     ((option, values),) = scores.run["vary"].items()
-    is_numeric = all(isinstance(variant["options"][option], int) for variant in scores.variants.values())
-    is_numeric = is_numeric and all(value.isdigit() for value in values)
+    is_numeric = all(value.isdigit() for value in values) and not any(
+        isinstance(variant["options"].get(option), str) for variant in scores.variants.values()
+    )
     xs = [int(value) for value in values] if is_numeric else list(range(len(values)))
     for number, player in enumerate(scores.players):
         found = zip(xs, (scores.figure(line, variant, player) for variant in scores.variants), strict=True)

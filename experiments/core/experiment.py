@@ -72,6 +72,8 @@ def _identity(record: Any) -> Any:
         for name, v in record.items()
         if name not in _NOT_IDENTITY
     }
+    if len(rows := record.get("options", {}).get("cards", ())) > 1:
+        kept["order of cards"] = list(rows)  # It settles the deals, and equal mappings may differ in it.
     return kept | ({"only": list(record["metrics"])} if record.get("is_narrowed") else {})
 
 

@@ -15,7 +15,7 @@ from variants.interactive.actions import PASS, Play
 from variants.interactive.view import View
 
 Move = Play | str | Iterable[str] | None
-_PASSING = ("pass", "yield", "过", "不要", "不出", "让")
+PASSING = ("pass", "yield", "过", "不要", "不出", "让")
 _LONE_CARD = {"ban": "ban", "tribute": "give", "return": "give"}  # the action, by phase
 _FLUSH_SIZE = 5
 
@@ -28,7 +28,7 @@ def read_move(view: View, move: Move, **declared: Any) -> list[Play]:
             return _read(
                 view, move.cards, **{name: declared.get(name) or given for name, given in fields.items()}
             )
-        if move is None or (isinstance(move, str) and find_name(move.rstrip(".。!！"), _PASSING)):
+        if move is None or (isinstance(move, str) and find_name(move.rstrip(".。!！"), PASSING)):
             return [PASS]
         cards = move if isinstance(move, str) else list(move) if isinstance(move, Iterable) else None
         if cards is None or not all(isinstance(card, str) for card in cards):

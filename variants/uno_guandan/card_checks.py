@@ -1,0 +1,146 @@
+"""Refuses a table of function cards that cannot work, naming the row and the key."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from difflib import get_close_matches
+
+from sim.cards.notation import SUIT_LETTERS, SUIT_SYMBOLS, read_cards
+from sim.errors import InputError, nearest
+from sim.parsing import folded
+from sim.players.spec import RESTRICTIONS
+from variants.interactive.move_parser import PASSING
+from variants.uno_guandan.card_rows import COLOURS_IN_CHINESE, EFFECTS, PAPER_ROWS, CardRow, card_names
+
+MOST_DIFFERENT_CARDS, MOST_IN_DECK, MOST_ROWS = 24, 48, 50
+LONGEST_NAME = 24
+_NAME = re.compile("[a-z][a-z0-9]*(_[a-z0-9]+)*")
+_COLUMNS = ("base", "function", "rival")  # Each of these has a column such as base_cards already.
+_PAPER_IN_CHINESE = {"ban": "禁止", "green_ban": "绿禁止", "reverse": "反转", "palette": "调色盘"}
+_PARTS_OF_CARDS = (
+    *SUIT_LETTERS,
+    *SUIT_SYMBOLS,
+    "BJ",
+    "joker",
+    "黑桃",
+    "红桃",
+    "红心",
+    "方块",
+    "方片",
+    "梅花",
+    "草花",
+)
+
+
+def read_row_name(given: object) -> str:
+    name = folded(str(given))
+    if not _NAME.fullmatch(name) or len(name) > LONGEST_NAME:
+        raise InputError(
+            f"The row cards.{str(given)[:40]} needs a name such as draw_two: an English letter, then "
+            f"letters, digits and underscores, {LONGEST_NAME} at most. Any other text can be its title."
+        )
+    return name
+
+
+def check_new_row(name: str, keys: Collection[str], rows: Collection[str], *, is_table: bool) -> None:
+    """Refuse a new row that looks like a misspelling of an old one.
+
+    Single options must say more than a whole table need, since they are mostly used to change a row.
+    """
+    if len(rows) >= MOST_ROWS:
+        raise InputError(f"There may be at most {MOST_ROWS} rows of cards, and cards.{name} is one more.")
+    has_timing, has_effect = "timing" in keys, any(key in EFFECTS for key in keys)
+    if is_table:
+        near = next(iter(get_close_matches(name, rows, cutoff=0.8)), None)
+        is_meant = has_timing or has_effect or near is None or abs(len(near) - len(name)) > 1
+    else:
+        near = nearest(name, rows)
+        is_meant = (has_timing and has_effect) if near else (has_timing or has_effect)
+    if not is_meant:
+        hint = f" Did you mean '{near}'?" if near else ""
+        raise InputError(
+            f"There is no row cards.{name}.{hint} The rows are: {', '.join(rows)}. To add a card, give its "
+            f"timing and an effect, as in cards.{name}.timing=with_play cards.{name}.skip=true."
+        )
+
+
+def check_table(rows: Mapping[str, CardRow], *, carrier_demands: bool) -> None:
+    for name, row in rows.items():
+        _check_effects(name, row, carrier_demands)
+    _check_size(rows)
+    _check_spellings(rows)
+
+
+def _check_effects(name: str, row: CardRow, carrier_demands: bool) -> None:
+    at, is_attached = f"cards.{name}", row.timing == "with_play"
+    if row.ban == "colour" and not row.colours:
+        raise InputError(f"Option {at}.ban is colour, so the card needs a colour. Give {at}.colours.")
+    if row.demand and not row.colours and not (is_attached and carrier_demands):
+        other = ", or set demand=carrier_suit" if is_attached else ""
+        raise InputError(f"Option {at}.demand needs a colour to demand. Give {at}.colours{other}.")
+    if row.paint and not is_attached:
+        raise InputError(f"Option {at}.paint needs a play to paint, so {at}.timing must be with_play.")
+    if row.ban == "none" and name not in PAPER_ROWS:
+        for key in ("turns", "binds"):
+            if getattr(row, key) != CardRow.model_fields[key].default:
+                raise InputError(f"Option {at}.{key} describes a ban, but the card has none. Give {at}.ban.")
+
+
+def _check_size(rows: Mapping[str, CardRow]) -> None:
+    copies: list[int] = []
+    for name, row in rows.items():
+        copies += [row.copies for _ in card_names(name, row) if row.copies]
+        if len(copies) > MOST_DIFFERENT_CARDS or sum(copies) > MOST_IN_DECK:
+            raise InputError(
+                f"With cards.{name}.copies={row.copies} the deck has {sum(copies)} function cards, "
+                f"{len(copies)} of them different. It may have at most {MOST_IN_DECK}, "
+                f"and {MOST_DIFFERENT_CARDS} different ones. Each colour is a different card."
+            )
+
+
+def _check_spellings(rows: Mapping[str, CardRow]) -> None:
+    """Whatever is typed for a card must mean that card and nothing else."""
+    owners = {
+        _plain(text): name
+        for name, row in PAPER_ROWS.items()
+        for text in (name, *card_names(name, row), *_with_colours(_PAPER_IN_CHINESE[name], row))
+    }
+    restrictions = {_plain(restriction.removeprefix("no-")): restriction for restriction in RESTRICTIONS}
+    for name, row in rows.items():
+        if name in _COLUMNS:
+            raise InputError(f"The name of cards.{name} is taken by the column {name}_cards. Choose another.")
+        spellings = dict.fromkeys([name, *card_names(name, row)], f"The name of cards.{name}")
+        if row.title:
+            spellings |= dict.fromkeys(_with_colours(row.title, row), f"Option cards.{name}.title")
+        for text, subject in spellings.items():
+            plain = _plain(text)
+            if plain in owners:
+                clash = None if owners[plain] == name else f"a card of the row {owners[plain]}"
+            elif plain in restrictions:
+                clash = f"what the restriction {restrictions[plain]} forbids"
+            else:
+                clash = _other_meaning(text)
+            if clash:
+                raise InputError(f"{subject} cannot be used: '{text}' reads as {clash}. Choose another.")
+            owners[plain] = name
+
+
+def _with_colours(title: str, row: CardRow) -> Iterator[str]:
+    yield title
+    for colour in row.colours:
+        yield from (f"{title} {colour}", f"{colour} {title}", COLOURS_IN_CHINESE[colour] + title)
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\s_]", "", folded(text))
+
+
+def _other_meaning(text: str) -> str | None:
+    if _plain(text).rstrip(".。!") in PASSING:
+        return "a pass"
+    if _plain(text) not in map(_plain, _PARTS_OF_CARDS):
+        try:
+            if not read_cards(text):
+                return "mere punctuation"
+        except InputError:
+            return None
+    return "an ordinary card, a rank, a suit or a wild"
