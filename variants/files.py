@@ -4,7 +4,7 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ import charset_normalizer
 from sim.errors import InputError, nearest
 from sim.parsing import find_name, folded, tidy
 from variants.base import Variant
+from variants.options import Options
 
 FORMAT = 1
 MAX_BYTES = 1_000_000
@@ -20,7 +21,12 @@ _LONGEST_TITLE = 100
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030"]
 _ANY_MESS = 1.0  # By default a short file with many symbols, such as ♠♥♦♣, would not count as text.
 # A value that TOML would want in plain quotes: A, True, any_pass, “guandan” or 3,2,1.
-_BARE_VALUE = re.compile(r"(?m)^([^\S\n]*+[\w-]++)[^\S\n]*+[=＝][^\S\n]*+([^\s\"'\[{#][^#\n]*+)")
+_KEY = r"(?m)^([^\S\n]*+[\w.-]++)[^\S\n]*+[=＝][^\S\n]*+"
+_BARE_VALUE = re.compile(_KEY + r"""(“[^”\n]*+”(?=[^\S\n]*+(?:#|$))|[^\s"'\[{#][^#\n]*+)""")
+# Text or a list on one line, which may follow a full-width sign or hold such values: [red，“yellow”].
+_QUOTED_OR_LIST = re.compile(_KEY + r"""(["']|\[[^\[\]#\n]*+[\]】］])""")
+# A table's heading, also as it comes from a Chinese keyboard: 【cards。skip】.
+_HEADING = re.compile(r"(?m)^[^\S\n]*+[\[【［]([\w .。．-]++)[\]】］](?=[^\S\n]*+(?:#|$))")
 
 
 def exists(path: str) -> bool:
@@ -47,6 +53,8 @@ def read(path: str) -> tuple[str, str, dict[str, Any]]:
     if "base" not in fields:
         hint = nearest("base", fields)
         question = f" Is '{hint}' misspelt?" if hint else ""
+        if "cards" in fields and not hint:
+            question = " It goes above the tables of cards."
         raise InputError(f'It needs a line such as base = "guandan".{question}')
     title = str(fields.pop("name", "")).strip() or Path(path).stem
     if len(title) > _LONGEST_TITLE or re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", title):
@@ -70,13 +78,33 @@ def _text_of(path: str) -> str:
 
 
 def _parse(text: str) -> dict[str, Any]:
-    def quoted(line: re.Match[str]) -> str:
-        return f"{tidy(line[1])} = {json.dumps(line[2].strip().strip('“”‘’'), ensure_ascii=False)} "
-
+    text = _HEADING.sub(_mended_heading, text.replace("\xa0", " ").replace("\u3000", " "))
     try:
-        return tomllib.loads(_BARE_VALUE.sub(quoted, text.replace("\xa0", " ").replace("\u3000", " ")))
+        return tomllib.loads(_QUOTED_OR_LIST.sub(_mended_line, _BARE_VALUE.sub(_quoted_line, text)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"It is not valid TOML: {error}. Each line should read option = value.") from None
+
+
+def _as_toml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _mended_heading(heading: re.Match[str]) -> str:
+    return "[" + ".".join(_as_toml(folded(part)) for part in re.split("[.。．]", heading[1])) + "]"
+
+
+def _quoted_line(line: re.Match[str]) -> str:
+    return f"{tidy(line[1])} = {_as_toml(line[2].strip().strip('“”‘’'))} "
+
+
+def _mended_line(line: re.Match[str]) -> str:
+    """A list that is no TOML becomes text, which its option reads as it would after `--set`."""
+    if line[2].startswith("["):
+        try:
+            tomllib.loads(f"list = {line[2]}")
+        except tomllib.TOMLDecodeError:
+            return _quoted_line(line)
+    return f"{tidy(line[1])} = {line[2]}"
 
 
 def template(variant: Variant[Any], translate: Callable[[str], str] = str) -> str:
@@ -85,17 +113,39 @@ def template(variant: Variant[Any], translate: Callable[[str], str] = str) -> st
         "# " + translate("A cardlab variant. Change any value; an option that is left out is the base's."),
         f"format = {FORMAT}",
         f'base = "{variant.preset}"',
-        f"name = {json.dumps(variant.title, ensure_ascii=False)}"
+        f"name = {_as_toml(variant.title)}"
         if variant.title
         else '# name = "Our rules"  # ' + translate("in results; otherwise the name of this file"),
     ]
     options = variant.options
-    for name, value in options.model_dump(mode="json").items():
-        meaning = type(options).model_fields[name].description
-        lines += [
-            "",
-            f"# {translate(str(meaning))}",
-            f"# {translate('Allowed')}: {options.allowed(name, translate)}",
-            f"{name} = {json.dumps(value)}",
-        ]
-    return "\n".join(lines) + "\n"
+    for name, value in options.settings().items():
+        if "." not in name:
+            lines += ["", *_explained(options, name, translate), f"{name} = {_as_toml(value)}"]
+    return "\n".join([*lines, *_card_tables(options, translate)]) + "\n"
+
+
+def _explained(options: Options, name: str, translate: Callable[[str], str], start: str = "") -> list[str]:
+    meaning = translate(str(type(options).model_fields[name].description))
+    allowed = f"{translate('Allowed')}: {options.allowed(name, translate)}"
+    return [f"# {start}{meaning}", f"# {' ' * len(start)}{allowed}"]
+
+
+def _card_tables(options: Options, translate: Callable[[str], str]) -> Iterator[str]:
+    """Yield the lines that explain the keys of a card once, and then those of each card's table."""
+    tables = options.tables()
+    if not tables:
+        return
+    yield ""
+    yield "# " + translate("Each function card is a table below. To add one, copy a table and rename it.")
+    yield "# " + translate("To take one out, set its copies to 0. The keys of a table are these:")
+    first = next(iter(tables.values()))
+    for key in first.settings():
+        yield from _explained(first, key, translate, f"  {key:9}")
+    for heading, row in tables.items():
+        yield from ("", f"[{heading}]")
+        for key, value in row.settings().items():
+            option = options.option_named(f"{heading}.{key}")
+            if "." in option:
+                yield f"{key} = {_as_toml(value)}"
+            else:
+                yield "# " + translate("{key} is set by {option}, above.").format(key=key, option=option)

@@ -15,7 +15,7 @@ from sim.parsing import TRUTHS, find_name, folded, match_name, read_number, tidy
 UNLIMITED = 1_000_000
 # One text may hold several changes, as in level=7,wilds=false. A value may have commas: level_steps=3,2,1.
 _BETWEEN_CHANGES = re.compile(r"[\s,;、，；]+(?=[a-zA-Z][\w.-]*\s*[=＝])")
-# A title is anyone's text, so it is kept as it is. In double quotes, it is read as JSON and may hold anything.
+# A title is anyone's text, so it is kept as it is. In double quotes it may hold anything.
 _QUOTED = r'"(?:[^"\\]|\\["\\])*"'
 _TITLE_CHANGE = re.compile(
     rf"(?is)(?<![\w.-])([\w.-]+\.title)\s*[=＝]\s*?({_QUOTED}|.*?)(?:{_BETWEEN_CHANGES.pattern}|\s*\Z)"
@@ -133,8 +133,19 @@ def option_text(value: object) -> str:
 
 def change_text(name: str, value: str) -> str:
     """Return one change as `read_changes` reads it."""
-    needs_quotes = name.endswith(".title") and not re.fullmatch(r"\w+", value)
+    needs_quotes = name.rpartition(".")[2] == "title" and not re.fullmatch(r"\w+", value)
     return f"{name}={json.dumps(value, ensure_ascii=False) if needs_quotes else value}"
+
+
+def options_text(dumped: Mapping[str, object], start: str = "") -> str:
+    """Return a record's options as they are typed after `--set`."""
+    texts = (
+        options_text(value, f"{start}{name}.")
+        if isinstance(value, Mapping)
+        else change_text(start + name, option_text(value))
+        for name, value in dumped.items()
+    )
+    return " ".join(filter(None, texts))
 
 
 def read_changes(texts: Iterable[str], *, may_repeat: bool = True) -> dict[str, str]:

@@ -1,9 +1,12 @@
 """Turns a name into a variant."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError
@@ -18,13 +21,18 @@ GAMES = (
     "uno_guandan",
     "gandengyan",
 )
+# Presets that are ordinary variant files, NAME.toml in a game's folder: the description of each, by game.
+_PRESET_FILES = {"uno_guandan": {"uno-guandan-plus": "UNO-Guandan with UNO's Skip and +2 as well"}}
 _IN_CHINESE = {"掼蛋": "guandan", "干瞪眼": "gandengyan"}
 _CHANGE = re.compile(r"\s+[a-zA-Z][\w.-]*\s*=")
 
 
 def presets() -> dict[str, tuple[str, Variant[Any]]]:
     """Return each preset's description and variant, by name."""
-    found = (preset for game in GAMES for preset in import_module(f"variants.{game}.variant").PRESETS)
+    found = []
+    for game in GAMES:
+        found += import_module(f"variants.{game}.variant").PRESETS
+        found += [(text, _file_preset(game, name)) for name, text in _PRESET_FILES.get(game, {}).items()]
     return {variant.name: (description, variant) for description, variant in found}
 
 
@@ -82,10 +90,17 @@ def _preset(name: str) -> Variant[Any]:
     return known[_find_preset(name) or match_name("variant", name, known)][1]
 
 
-def _from_file(path: str) -> Variant[Any]:
+@cache
+def _file_preset(game: str, name: str) -> Variant[Any]:
+    bases = {variant.name: variant for _, variant in import_module(f"variants.{game}.variant").PRESETS}
+    variant = _from_file(str(Path(__file__).parent / game / f"{name}.toml"), bases.__getitem__)
+    return replace(variant, preset=name, title="", file_changes=())
+
+
+def _from_file(path: str, preset_named: Callable[[str], Variant[Any]] = _preset) -> Variant[Any]:
     try:
         base, title, options = files.read(path)
-        changed = _preset(base).with_options(**options)
+        changed = preset_named(base).with_options(**options)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return replace(changed, title=title, file_changes=changed.changes, changes=())

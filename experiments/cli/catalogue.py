@@ -16,7 +16,7 @@ from experiments.simulation.experiment import MetricExperiment
 from sim.analysis.tables import PREFIXES
 from sim.errors import InputError
 from variants import Variant
-from variants.options import option_text
+from variants.options import Options, change_text, option_text
 from variants.registry import presets
 
 
@@ -93,14 +93,41 @@ def of_columns(variant: Variant[Any]) -> Document:
     )
 
 
+def _allowed_and_meaning(options: Options, name: str) -> list[Cell]:
+    return [Verbatim(options.allowed(name, tr)), type(options).model_fields[name].description]
+
+
+def _of_cards(options: Options) -> list[Table]:
+    """Return a table of the rows of function cards and one of their keys, if the game has such rows."""
+    rows = options.tables()
+    if not rows:
+        return []
+    blank = type(next(iter(rows.values())))()
+    usual = blank.settings()
+    cards: list[list[Cell]] = []
+    for heading, row in rows.items():
+        shown = {k: v for k, v in row.settings().items() if v != usual[k] or k in ("copies", "timing")}
+        text = " ".join(change_text(key, option_text(value)) for key, value in shown.items())
+        cards.append([Verbatim(heading), Verbatim(text)])
+    keys = [
+        [Verbatim(key), Verbatim(option_text(value)), *_allowed_and_meaning(blank, key)]
+        for key, value in usual.items()
+    ]
+    hint = N_("Each key is an option too, as in --set cards.ban.binds=opponents. A new name adds a card.")
+    return [
+        Table(N_("Function cards"), plain_columns(N_("Row"), N_("Keys")), cards, [hint]),
+        Table(
+            N_("Keys of a card"), plain_columns(N_("Key"), N_("Default"), N_("Allowed"), N_("Meaning")), keys
+        ),
+    ]
+
+
 def of_variant(variant: Variant[Any]) -> Document:
     options = variant.options
     settings = [
-        [
-            *map(Verbatim, (name, option_text(getattr(options, name)), options.allowed(name, tr))),
-            field.description,
-        ]
-        for name, field in type(options).model_fields.items()
+        [Verbatim(name), Verbatim(option_text(value)), *_allowed_and_meaning(options, name)]
+        for name, value in options.settings().items()
+        if "." not in name
     ]
     metrics: dict[str, list[Cell]] = {}
     for command, experiment in experiments_by_command(variant).items():
@@ -123,6 +150,7 @@ def of_variant(variant: Variant[Any]) -> Document:
                 settings,
                 [hint],
             ),
+            *_of_cards(options),
             Table(
                 N_("Metrics"),
                 plain_columns(N_("Metric"), N_("Command"), N_("Meaning")),

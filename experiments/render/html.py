@@ -13,7 +13,7 @@ from experiments.core.marks import N_
 from experiments.render.cards import face_of
 from experiments.render.document import Document, Page, Table, plain_columns
 from experiments.render.i18n import Verbatim, language, tr, variant_text
-from variants.options import option_text
+from variants.options import options_text
 
 _WIDE = 560  # points, beyond which a plot takes a line of its own
 
@@ -63,9 +63,7 @@ def _settings(run: Mapping[str, Any]) -> Table:
             variant_text(name),
             Verbatim(variant["base"]),
             Verbatim(f"{variant['rules_version']} / {variant['players_version']}"),
-            Verbatim(
-                " ".join(f"{option}={option_text(value)}" for option, value in variant["options"].items())
-            ),
+            Verbatim(options_text(variant["options"])),
         ]
         for name, variant in found.items()
     ]

@@ -167,7 +167,7 @@ class UnoOptions(GuandanOptions):
         for typed, given in keys.items():
             if find_name(typed, type(self).model_fields) and not find_name(typed, CardRow.model_fields):
                 raise InputError(
-                    f"Option {typed} is no key of cards.{name}. In a file, put it above the first table of cards."
+                    f"Option {typed} is no key of cards.{name}. In a file, put it above the tables of cards."
                 )
             key = match_name(f"key of cards.{name}", typed, CardRow.model_fields)
             if key in read:
