@@ -20,8 +20,7 @@ from variants import load
 
 ROOT = Path(__file__).resolve().parents[1]
 REFERENCE = ROOT.parent / "shared" / "reference"
-PRESETS = ("guandan", "guandan-club", "uno-guandan", "gandengyan", "gandengyan-classic")
-FILE_PRESETS = ("uno-guandan-plus",)
+PRESETS = ("guandan", "guandan-club", "uno-guandan", "uno-guandan-plus", "gandengyan", "gandengyan-classic")
 REFEREES = {"guandan": guandan, "uno-guandan": uno_guandan, "gandengyan": gandengyan}
 GAMES = tuple(REFEREES)
 TIMINGS = ("before_turn", "with_play", "as_turn")

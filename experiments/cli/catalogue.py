@@ -115,7 +115,7 @@ def _of_cards(options: Options) -> list[Table]:
     ]
     hint = N_("Each key is an option too, as in --set cards.ban.binds=opponents. A new name adds a card.")
     return [
-        Table(N_("Function cards"), plain_columns(N_("Row"), N_("Keys")), cards, [hint]),
+        Table(N_("Rows of function cards"), plain_columns(N_("Row"), N_("Keys")), cards, [hint]),
         Table(
             N_("Keys of a card"), plain_columns(N_("Key"), N_("Default"), N_("Allowed"), N_("Meaning")), keys
         ),

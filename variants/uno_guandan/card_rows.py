@@ -1,7 +1,6 @@
 """A function card as a row of data, and the four rows of the paper."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Annotated, Literal
 
@@ -18,7 +17,7 @@ EFFECTS = ("ban", "reverse", "demand", "paint", "skip", "draw")
 LONGEST_TITLE = 24
 _NOTHING = ("", "none", "false", "无")
 _USUAL_TURNS = "ban_turns"
-_UNPRINTABLE = ("Cc", "Cf", "Cs", "Zl", "Zp")  # categories of Unicode
+_JOINER = "\u200d"  # part of some emoji
 
 
 class CardRow(Options):
@@ -98,7 +97,7 @@ class CardRow(Options):
 
 
 def _title(given: object) -> str:
-    if not isinstance(given, str) or any(unicodedata.category(letter) in _UNPRINTABLE for letter in given):
+    if not isinstance(given, str) or not tidy(given).replace(_JOINER, "").isprintable():
         raise ValueError("A title is one line of text.")
     if len(title := " ".join(given.split())) > LONGEST_TITLE:
         raise ValueError("The title is too long.")

@@ -110,7 +110,7 @@ def test_variants_lists_the_presets_and_explains_every_option(cardlab):
     ]
     for preset in PRESETS:
         lines = json.loads(cardlab(f"variants {preset} --format json").out)["options"]
-        assert [line["option"] for line in lines] == list(load(preset).options.model_dump())
+        assert [line["option"] for line in lines] == list(load(preset).options.model_dump(exclude={"cards"}))
         assert all(line["meaning"] and line["allowed"] for line in lines)
 
 

@@ -121,7 +121,9 @@ def test_a_file_that_notepad_gave_another_ending_is_pointed_out(saved):
 def test_a_written_file_is_plain_toml_and_gives_the_variant_back(cardlab, preset, options, lang):
     variant = load(preset, **options)
     text = cardlab(f"variants --toml --lang {lang}", variant.name).out
-    assert tomllib.loads(text) == {"format": 1, "base": preset} | variant.options.model_dump(mode="json")
+    written, dumped = tomllib.loads(text), variant.options.model_dump(mode="json")
+    assert ("cards" in written) == ("cards" in dumped)
+    assert written | {"cards": None} == {"format": 1, "base": preset} | dumped | {"cards": None}
     Path("mine.toml").write_text(text, "utf-8")
     assert (load("mine.toml").name, load("mine.toml").options) == ("mine", variant.options)
 
