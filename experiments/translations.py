@@ -22,7 +22,7 @@ from experiments.paper.experiment import PaperExperiment
 from experiments.render.i18n import CATALOGUE
 from experiments.simulation.events import columns_of
 from sim.analysis.tables import PREFIXES
-from sim.cards.notation import card_name
+from sim.cards.functions import NO_FUNCTION_CARDS
 from variants import Variant, files, load
 from variants.registry import presets
 
@@ -51,7 +51,7 @@ def _texts_of_variant(variant: Variant[Any]) -> Iterator[str]:
 
     files.template(variant, note)
     yield from (*asked, *variant.schema().valued, *variant.schema().notable.values())
-    yield from (name for name in map(card_name, variant.deck()) if "_" in name)  # such as BAN_RED
+    yield from ("JOKER_S", "JOKER_B", *NO_FUNCTION_CARDS.numbers)
     for experiment in experiments_by_command(variant).values():
         for column in columns_of(variant, experiment.simulations[0], per_turn=True).plain.values():
             yield column.meaning.partition(": ")[0]

@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from sim.analysis.schema import Schema
+from sim.cards.functions import NO_FUNCTION_CARDS, FunctionCards
 from sim.cards.notation import read_cards
 from sim.cards.plays import Shape
 from sim.compiled import Kernel
@@ -21,6 +22,7 @@ from sim.engine.simulation import RowBatches, Simulation
 from sim.errors import InputError
 from sim.parsing import MAX_COUNT, MAX_SEED, whole_number
 from sim.players.kinds import KINDS
+from sim.players.spec import Player, restricted
 from sim.players.lineup import players_by_seat, with_seats
 from sim.players.spec import Player, check_restrictions
 from variants.interactive.actions import Actions, Play
@@ -187,9 +189,14 @@ class Variant(DealOdds, Transcripts, Stepping, GivenHands, HandAnalysis, ABC, Ge
 
     # What a game may override, besides the optional parts.
 
-    def possible_restrictions(self) -> int:
-        """Return what can be forbidden to a player, as the `FORBID_` flags of `sim.players.state`."""
-        return 0
+    @property
+    def function_cards(self) -> FunctionCards:
+        """The cards that form no plays, and their names."""
+        return NO_FUNCTION_CARDS
+
+    def restrictions(self) -> dict[str, int]:
+        """Return what each restriction forbids a player, as `PlayerConfig.forbidden` has it, if anything."""
+        return {}
 
     def for_matches(self) -> Self:
         """Return the same game without any option that only single games take."""
@@ -212,7 +219,7 @@ class Variant(DealOdds, Transcripts, Stepping, GivenHands, HandAnalysis, ABC, Ge
 
     def play_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         """Check that these players can play, and return their simulation, ready for any bots among them."""
-        check_restrictions(players, self.possible_restrictions(), self.name)
+        players = [restricted(player, self.restrictions(), self.name) for player in players]
         if matches and not self.has_matches:
             self._refuse("matches")
         players = with_seats(players, self.sides())
@@ -253,7 +260,7 @@ class Variant(DealOdds, Transcripts, Stepping, GivenHands, HandAnalysis, ABC, Ge
         self, hand: Hand, to_beat: ToBeat | Hand | None, wild_rank: str | int | None = None
     ) -> tuple[list[int], Shape]:
         """Return a typed hand's cards, and the shape of the play that it must beat."""
-        cards = read_cards(hand)
+        cards = read_cards(hand, self.function_cards)
         check_hand_size(self, len(cards))
         (typed, *_), top = read_table(self, [cards], to_beat, self.wilds(wild_rank))
         if note := self.note_on_suits(typed):
@@ -264,4 +271,4 @@ class Variant(DealOdds, Transcripts, Stepping, GivenHands, HandAnalysis, ABC, Ge
         """Return the actions that `kernel(*arguments, actions)` lists."""
         actions: Any = blank(ActionList)
         found = kernel(*arguments, actions)
-        return list(Actions(actions.slots[:found].tobytes(), self.kind_names))
+        return list(Actions(actions.slots[:found].tobytes(), self.kind_names, self.function_cards))

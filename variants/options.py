@@ -102,7 +102,7 @@ class Options(BaseModel):
             return _count(name, given)
         if isinstance(given, str):
             given = re.findall(r"[^\s,、\[\]()]+", tidy(given))
-        if cls.holds_names(name) and isinstance(given, list | tuple | set | frozenset):
+        if cls.holds_names(field) and isinstance(given, list | tuple | set | frozenset):
             return _names(name, given, get_args(get_args(annotation)[0]))
         return [_count(name, part) for part in given] if isinstance(given, list | tuple) else given
 

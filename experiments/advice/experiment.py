@@ -104,7 +104,10 @@ class HandExperiment(Experiment):
 
     @property
     def _cards(self) -> list[str]:
-        return [card_name(card) for card in sorted(self.checked.hands[self.seat].cards)]
+        return [
+            card_name(card, self.variant.function_cards)
+            for card in sorted(self.checked.hands[self.seat].cards)
+        ]
 
     @property
     def _is_full(self) -> bool:
@@ -120,7 +123,10 @@ class HandExperiment(Experiment):
         if as_it_stands or first:
             start_position.skips_bans, start_position.is_opening = True, False
         if first:
-            start_position.has_first, start_position.first = True, action_of(first, self.variant.kind_names)
+            start_position.has_first, start_position.first = (
+                True,
+                action_of(first, self.variant.kind_names, self.variant.function_cards),
+            )
         return memory
 
     def _playing(self, start_position: Integers) -> Columns:
@@ -267,7 +273,10 @@ class HandExperiment(Experiment):
             "players": self.player.name,
             "seat": self.seat,
             "turn": checked.turn,
-            "hands": [[card_name(card) for card in sorted(hand.cards)] for hand in checked.hands],
+            "hands": [
+                [card_name(card, self.variant.function_cards) for card in sorted(hand.cards)]
+                for hand in checked.hands
+            ],
             "sizes": list(checked.sizes),
             "to_beat": top or None,
             "maker": checked.maker if top else None,

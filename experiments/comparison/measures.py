@@ -12,7 +12,7 @@ import numpy as np
 from sim.analysis.paired import UnitFeature
 from sim.analysis.schema import ONE, Column, Schema
 from sim.engine.simulation import Simulation
-from sim.players.spec import RESTRICTIONS, Player, read_players
+from sim.players.spec import Player, read_players, restricted
 from sim.stats.intervals import Estimate, Sums, estimate
 from sim.stats.metrics import Scale
 from sim.stats.moments import Means
@@ -49,7 +49,8 @@ class Matchup(NamedTuple):
             return None
         if self.against is None:
             return [replace(player, noise=min(100, player.noise + self.noise), fixed_suits=self.noise > 0)]
-        if RESTRICTIONS[self.against] & variant.possible_restrictions() & ~player.forbidden:
+        meanings = variant.restrictions()
+        if meanings.get(self.against, 0) & ~restricted(player, meanings, variant.name).forbidden:
             return [player, *read_players(f"{player.name}:{self.against}")]
         return None
 

@@ -10,7 +10,7 @@ from experiments.comparison.scorecard import SCORECARD, use_worth
 from experiments.core.marks import N_
 from experiments.paper import formulas
 from sim.analysis.schema import Column, Rounds
-from sim.cards.notation import COLOUR_NAMES
+from sim.cards.functions import COLOUR_NAMES
 from sim.compiled.records import column_numbers
 from sim.players.spec import RESTRICTIONS, Player
 from variants import load

@@ -6,7 +6,7 @@ from math import comb
 
 from experiments.core.estimates import Estimates, ResultRow, computed, stamp
 from sim.cards import BLACK, BLUE, ONE_DECK, RED, YELLOW, Cards, card_numbers, suit_of
-from sim.cards.notation import COLOUR_NAMES
+from sim.cards.functions import COLOUR_NAMES
 from variants.guandan.rules.plays import KIND_NAMES, SIZES
 
 VARIANT = "uno-guandan"

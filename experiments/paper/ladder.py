@@ -20,8 +20,8 @@ def ladder_experiments(variant: Variant[Any]) -> list[MetricExperiment]:
         for stronger in KINDS.values()
         if weaker in weaker_kinds(stronger)
     ]
-    possible = variant.possible_restrictions()
-    pairs += [("planner", f"planner:{name}") for name, things in RESTRICTIONS.items() if things & possible]
+    possible = variant.restrictions()
+    pairs += [("planner", f"planner:{name}") for name in RESTRICTIONS if possible.get(name)]
     experiments = (play_experiment(variant, _deals(*pair), None, pair) for pair in pairs)
     return [
         experiment.only(name for name in experiment.metrics if name.startswith("player_"))

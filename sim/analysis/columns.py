@@ -9,7 +9,8 @@ from sim import cards as c
 from sim.analysis.hands import HandEvaluator, Hands
 from sim.analysis.schema import ONE, Column, Rounds, stored
 from sim.bits import cards_of_ranks, cards_of_suits, only
-from sim.cards.notation import RANK_NAMES, SUIT_NAMES, card_name
+from sim.cards.functions import COLOUR_NAMES, PAPER_TITLES, FunctionCards
+from sim.cards.notation import RANK_NAMES, SUIT_NAMES
 from sim.compiled.records import Integers
 from sim.engine.dynamics import Dynamics
 from sim.stats.metrics import Metric
@@ -127,20 +128,32 @@ def base_card_columns() -> list[Column]:
     ]
 
 
-def function_card_columns() -> list[Column]:
-    """Describe the counts of a hand's function cards: in all, by kind, and by kind and colour."""
+def function_card_columns(functions: FunctionCards) -> list[Column]:
+    """Describe the counts of a hand's function cards: in all, by row, and by row and colour."""
 
-    def held(name: str, meaning: str, *numbers: int) -> Column:
-        return hand_column(name, methodcaller("functions", *numbers), meaning)
+    def held(name: str, meaning: str, copies: int) -> Column:
+        return hand_column(name, methodcaller("functions", copies), meaning)
 
-    bans, reverses = range(c.BAN + c.RED, c.BAN + c.GREEN + 1), range(c.REVERSE + c.RED, c.REVERSE + c.GREEN)
+    def of_colour(row: str, colour: str) -> int:
+        return functions.every_copy(card for card in cards if (card.row, card.colour) == (row, colour))
+
+    cards, colours = list(functions.by_number.values()), COLOUR_NAMES[c.RED : c.GREEN]
     columns = [
-        held("function_cards", "Function cards", *bans, *reverses, c.PALETTE),
-        held("ban_cards", "Bans, green ones too", *bans),
-        held("reverse_cards", "Reverses", *reverses),
-        held("palette_cards", "Palettes", c.PALETTE),
+        held("function_cards", "Function cards", functions.every_copy(cards)),
+        held("ban_cards", "Bans, green ones too", functions.of_rows("ban", "green_ban")),
+        held("reverse_cards", "Reverses", functions.of_rows("reverse")),
+        held("palette_cards", "Palettes", functions.of_rows("palette")),
+        *(held(f"{colour}_bans", f"{colour.title()} bans", of_colour("ban", colour)) for colour in colours),
+        held("green_bans", "Green bans", functions.of_rows("green_ban")),
+        *(
+            held(f"{each}_reverses", f"{each.title()} reverses", of_colour("reverse", each))
+            for each in colours
+        ),
     ]
-    for number in (*bans, *reverses):
-        kind, colour = card_name(c.FUNCTION + number).lower().split("_")
-        columns.append(held(f"{colour}_{kind}s", f"{colour.title()} {kind}s", number))
+    for row in dict.fromkeys(card.row for card in cards if card.row not in PAPER_TITLES):
+        columns.append(held(f"{row}_cards", f"Cards of this row: {row}", functions.of_rows(row)))
+    for card in cards:
+        if card.colour == "black" or (card.colour and card.row not in PAPER_TITLES):
+            name, meaning = f"{card.colour}_{card.row}_cards", f"Copies of this card: {card.name}"
+            columns.append(held(name, meaning, functions.every_copy([card])))
     return columns

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.bits import count_at
 from sim.compiled import Kernel
 from sim.compiled.records import Integers, Record, as_records, blank, column_numbers, width_of
 from sim.engine.dealt import Dealt
@@ -44,10 +43,9 @@ class Hands:
         once, twice = (np.bitwise_count(self._fields[word] & cards) for word in (at.once, at.twice))
         return np.asarray(once + twice, np.int64)
 
-    def functions(self, *numbers: int) -> Integers:
-        """Count how many of these function cards each hand has."""
-        counts: Any = self._fields[_AT.functions]
-        return np.asarray(np.sum([count_at(counts, number) for number in numbers], axis=0))
+    def functions(self, copies: int) -> Integers:
+        """Count how many of these copies of function cards each hand has."""
+        return np.asarray(np.bitwise_count(self._fields[_AT.functions] & copies), np.int64)
 
     def evaluated(self, evaluator: HandEvaluator) -> Integers:
         """Return the evaluator's row for each hand. Its kernel runs only the first time."""

@@ -1,6 +1,5 @@
 """The columns of a game, by name. Questions read a kernel's rows through them, and so know no game."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
@@ -10,7 +9,6 @@ from typing import Any, Literal
 import numpy as np
 
 from sim.analysis.hands import HandEvaluator, Hands
-from sim.cards import function_counts
 from sim.cards.notation import base_cards
 from sim.compiled import Kernel
 from sim.compiled.records import Integers, column_numbers, width_of
@@ -98,9 +96,9 @@ class Schema:
         return x, y
 
     def count_in_hand(self, name: str, cards: Sequence[int], setting: int) -> int:
-        """Work out a hand column for one hand. The setting is that of `Dealt`."""
+        """Work out a hand column for one hand's base cards. The setting is that of `Dealt`."""
         row = np.zeros((1, _FIRST_HAND + width_of(Dealt)), np.int64)
-        row[0, _FIRST_HAND:] = *base_cards(cards), function_counts(Counter(cards)), setting
+        row[0, _FIRST_HAND:] = *base_cards(cards), 0, setting
         return int(self.columns[name].read(Rounds(row, Schema(sides=[0]))).item())
 
     def warmups(self, names: Iterable[str]) -> dict[Kernel, Callable[[], object]]:

@@ -8,7 +8,8 @@ import numpy as np
 from sim.analysis.hands import HandEvaluator, Hands
 from sim.analysis.schema import Column, Rounds
 from sim.cards import RED, SUITS, Cards, minus
-from sim.cards.notation import COLOUR_NAMES, RANK_NAMES
+from sim.cards.functions import COLOUR_NAMES, FunctionCards
+from sim.cards.notation import RANK_NAMES
 from sim.cards.plays import NOTHING
 from sim.compiled.records import Integers, column_numbers, width_of
 from sim.engine.dealt import Dealt
@@ -41,9 +42,9 @@ def _rank(name: str, kind: int, rank: int, meaning: str) -> Column:
     return _column(name, read, meaning, labels=(_NONE, *RANK_NAMES))
 
 
-def _colour(name: str, position: int, colour: int, meaning: str, details: int = 0) -> Column:
+def _bit(name: str, position: int, bit: int, meaning: str, details: int = 0) -> Column:
     def read(rounds: Rounds) -> Integers:
-        return rounds.turns[:, position] >> colour & 1
+        return rounds.turns[:, position] >> bit & 1
 
     return _column(name, read, meaning, is_flag=True, details=details)
 
@@ -102,21 +103,30 @@ def _demand(rounds: Rounds) -> Integers:
     return np.frexp(rounds.turns[:, _AT.demanded])[1].astype(np.int64)
 
 
-def _new_bans(rounds: Rounds) -> Integers:
-    so_far = rounds.turns[:, _AT.bans_so_far]
-    return so_far - _on_turn_before(rounds, so_far)
+def _uses(row: str, copies: int) -> Column:
+    meaning = f"A card of this row is played on the turn or just before it: {row}"
+    return _column(
+        f"uses_{row}", lambda rounds: np.sign(rounds.turns[:, _AT.used] & copies), meaning, is_flag=True
+    )
 
 
-def restriction_columns() -> list[Column]:
+def restriction_columns(functions: FunctionCards, kinds: Sequence[str]) -> list[Column]:
     """Describe the columns of a turn that function cards add."""
-    colours = list(enumerate(COLOUR_NAMES[:SUITS]))
+    colours, cards = list(enumerate(COLOUR_NAMES[:SUITS])), functions.by_number.values()
+    bans_black = any(card.bans_colour and card.colour == "black" for card in cards)
+    to_ban = colours if bans_black else colours[RED:]
+    bannable = {kind for card in cards for kind in card.banned_kinds}
     return [
         _column("demand", _demand, "The colour demanded", labels=(_NONE, *COLOUR_NAMES[:SUITS])),
+        *(_bit(f"ban_{name}", _AT.banned, i, f"This colour is banned: {name}") for i, name in to_ban),
         *(
-            _colour(f"ban_{name}", _AT.banned, i, f"This colour is banned: {name}")
-            for i, name in colours[RED:]
+            _bit(f"ban_{name}", _AT.banned_kinds, i, f"This kind is banned: {name}")
+            for i, name in enumerate(kinds)
+            if name in bannable
         ),
-        _column("new_bans", _new_bans, "Bans played just before this turn"),
+        _stored("new_bans", _AT.played_before, "Cards played just before this turn"),
+        _flag("skipped", _AT.skipped, "The turn is lost to a skip"),
+        *(_uses(row, functions.of_rows(row)) for row in dict.fromkeys(card.row for card in cards)),
         _flag("with_reverse", _AT.reverse, "The play carries a reverse"),
         _flag("with_palette", _AT.palette, "The play carries the palette"),
         _flag(
@@ -127,15 +137,15 @@ def restriction_columns() -> list[Column]:
         ),
         _flag("could_play_without_bans", _AT.without_bans, "It would have a play without the bans", LEGALITY),
         *(
-            _colour(f"stopped_by_{name}", _AT.stopped_by, i, f"This ban leaves it no play: {name}", LEGALITY)
-            for i, name in colours[RED:]
+            _bit(f"stopped_by_{name}", _AT.stopped_by, i, f"This ban leaves it no play: {name}", LEGALITY)
+            for i, name in to_ban
         ),
         *(
-            _colour(f"can_show_{name}", _AT.can_show, i, f"It could meet this demand: {name}", COLOURS)
+            _bit(f"can_show_{name}", _AT.can_show, i, f"It could meet this demand: {name}", COLOURS)
             for i, name in colours
         ),
         *(
-            _colour(
+            _bit(
                 f"could_show_{name}",
                 _AT.could_show,
                 i,

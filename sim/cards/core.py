@@ -1,9 +1,8 @@
 """Cards as numbers, and hands of up to two decks as two words."""
 
-from collections.abc import Mapping
 from typing import Final, NamedTuple
 
-from sim.bits import EVERY_RANK, NIBBLE, bit_count, count_by_rank, lowest_bit, only
+from sim.bits import EVERY_RANK, NIBBLE, bit_count, count_by_rank, lowest_bit
 from sim.compiled import rule
 from sim.compiled.records import Record
 
@@ -25,10 +24,8 @@ BIG_JOKER_CARD: Final = 4 * BIG_JOKER + RED
 ONE_DECK: Final = PLAIN_RANKS * NIBBLE | 1 << SMALL_JOKER_CARD | 1 << BIG_JOKER_CARD
 NO_CARD: Final = -1
 
-# Function card number f is card FUNCTION + f. A ban is BAN + colour, a reverse REVERSE + colour.
+# Function card number f is card FUNCTION + f. Each variant numbers its own: see `functions.py`.
 FUNCTION: Final = 64
-BAN, REVERSE, PALETTE = 0, 4, 8
-FUNCTION_NUMBERS: Final = PALETTE + 1
 
 
 class Cards(NamedTuple):
@@ -116,12 +113,3 @@ def card_numbers(cards: Cards) -> list[int]:
             found.append(lowest_bit(word))
             word &= word - 1
     return sorted(found)
-
-
-def is_reverse(card: int) -> bool:
-    return REVERSE + RED <= card - FUNCTION < PALETTE
-
-
-def function_counts(copies: Mapping[int, int]) -> int:
-    """Pack the copies of each function card into one word, a nibble for each card."""
-    return sum(count * only(card - FUNCTION) for card, count in copies.items() if card >= FUNCTION)

@@ -2,13 +2,15 @@
 
 from typing import Annotated, Final
 
-from sim.bits import bit_count, count_at, lowest_bit, nth_bit
-from sim.cards.core import FUNCTION, FUNCTION_NUMBERS, Cards
+from sim.bits import bit_count, highest_bit, lowest_bit, nth_bit
+from sim.cards.core import FUNCTION, Cards
+from sim.cards.functions import MAX_FUNCTIONS, add_copy, number_at
 from sim.compiled import hot_rule, loop_rule, rule
 from sim.compiled.records import Record
 from sim.rng import below_at
 
-MAX_PACK: Final = 140
+MAX_PACK: Final = 108 + MAX_FUNCTIONS
+_AFTER_SHUFFLE: Final = 140  # where a stream goes on after a shuffle of up to so many cards
 MAX_SEATS: Final = 6
 _LANES: Final = 8  # of the widest vector
 
@@ -35,11 +37,10 @@ def add_cards(dealer: Dealer, cards: int) -> None:
 
 
 @rule
-def add_functions(dealer: Dealer, functions: int) -> None:
-    """Add function cards, given as counts by their number."""
-    for number in range(FUNCTION_NUMBERS):
-        for _ in range(count_at(functions, number)):
-            add_card(dealer, FUNCTION + number)
+def add_functions(dealer: Dealer, starts: int) -> None:
+    """Add every copy of the function cards that `starts` describes."""
+    for place in range(highest_bit(starts | 1)):
+        add_card(dealer, FUNCTION + number_at(place, starts))
 
 
 @loop_rule
@@ -67,7 +68,9 @@ def deal_all(dealer: Dealer, key: int, seats: int) -> None:
     share, odd = divmod(dealer.count, seats)
     short = (1 << seats) - 1
     for card in range(odd):
-        short ^= 1 << nth_bit(short, below_at(key, MAX_PACK + card, bit_count(short)))
+        short ^= 1 << nth_bit(
+            short, below_at(key, max(_AFTER_SHUFFLE, dealer.count) + card, bit_count(short))
+        )
     for seat in range(seats):
         dealer.cuts[seat + 1] = dealer.cuts[seat] + share + 1 - ((short >> seat) & 1)
 
@@ -85,12 +88,12 @@ def dealt_cards(dealer: Dealer, seat: int) -> Cards:
 
 @rule
 def dealt_functions(dealer: Dealer, seat: int) -> int:
-    """Return the function cards that were dealt to a seat, as counts by their number."""
-    counts = 0
+    """Return the set of function cards that was dealt to a seat."""
+    functions = 0
     for place in range(dealer.cuts[seat], dealer.cuts[seat + 1]):
         card = dealer.deck[place]
-        counts += (card >= FUNCTION) << (4 * card & (FUNCTION - 1))
-    return counts
+        functions = add_copy(functions, (card >= FUNCTION) << (card & (FUNCTION - 1)))
+    return functions
 
 
 @rule

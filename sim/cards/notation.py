@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from sim import cards as c
+from sim.cards.functions import COLOUR_NAMES as COLOUR_NAMES
+from sim.cards.functions import NO_FUNCTION_CARDS, FunctionCards
 from sim.errors import InputError
 from sim.parsing import CHINESE_DIGITS, DASHES, match_name, tidy
 
@@ -13,26 +15,17 @@ RANK_NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", 
 SUIT_LETTERS = "SHDC"
 SUIT_SYMBOLS = "♠♥♦♣"
 SUIT_NAMES = ("spades", "hearts", "diamonds", "clubs")
-COLOUR_NAMES = ("black", "red", "yellow", "blue", "green")
-BARE = 128  # and a rank: a card that was typed without its suit
-ANY_JOKER, ANY_WILD = 192, 193  # cards that depend on the game: see `sim.suiting.name_cards`
+BARE = 192  # and a rank: a card that was typed without its suit
+ANY_JOKER, ANY_WILD = 224, 225  # cards that depend on the game: see `suits.name_cards`
+_MARK = 0xE000  # and a card's number: a private character that stands for a function card while text is read
 
-_NAMED = {
-    c.SMALL_JOKER_CARD: "JOKER_S",
-    c.BIG_JOKER_CARD: "JOKER_B",
-    **{c.FUNCTION + c.BAN + i: f"BAN_{COLOUR_NAMES[i].upper()}" for i in range(c.RED, c.GREEN + 1)},
-    **{c.FUNCTION + c.REVERSE + i: f"REVERSE_{COLOUR_NAMES[i].upper()}" for i in range(c.RED, c.GREEN)},
-    c.FUNCTION + c.PALETTE: "PALETTE",
-}
+_NAMED = {c.SMALL_JOKER_CARD: "JOKER_S", c.BIG_JOKER_CARD: "JOKER_B"}
 _WORDS = {
     **{name: card for card, name in _NAMED.items()},
     **dict.fromkeys(("小王", "小鬼", "SB"), c.SMALL_JOKER_CARD),
     **dict.fromkeys(("大王", "大鬼", "HR", "RJ"), c.BIG_JOKER_CARD),
     **dict.fromkeys(("王", "鬼"), ANY_JOKER),
     **dict.fromkeys(("WILD", "逢人配", "百搭", "癞子", "赖子"), ANY_WILD),
-    **{f"{colour}禁止": c.FUNCTION + c.BAN + i for i, colour in enumerate("红黄蓝绿", c.RED)},
-    **{f"{colour}反转": c.FUNCTION + c.REVERSE + i for i, colour in enumerate("红黄蓝", c.RED)},
-    "调色盘": c.FUNCTION + c.PALETTE,
 }
 _SUITS = {
     spelling: suit
@@ -43,7 +36,9 @@ _SUITS = {
 }
 _RANKS = {name: rank for rank, name in enumerate(RANK_NAMES[: c.RANKS])} | {"T": c.TEN, "1": c.ACE}
 _RANK, _SUIT = "10|[1-9TJQKA]", "|".join(_SUITS)
-_WORD, _CHINESE_WORD = "|".join(_WORDS), "|".join(word for word in _WORDS if not word.isascii())
+_MARKS = "[\ue000-\ue0ff]"
+_WORD = "|".join([*_WORDS, _MARKS])
+_CHINESE_WORD = "|".join([*(word for word in _WORDS if not word.isascii()), _MARKS])
 _FOUR_JOKERS = "四王|四大天王|天王炸|[四4][个张][王鬼]"
 _MANY = {"": 1, "十": 10, "10": 10} | CHINESE_DIGITS | {str(count): count for count in range(1, 10)}
 _NUMERAL = "[一二两三四五六七八九十]"
@@ -82,7 +77,9 @@ class _Group(NamedTuple):
         return c.suit_of(self.cards[-1]) if self.cards[-1] < c.SMALL_JOKER_CARD else None
 
 
-def card_name(card: int) -> str:
+def card_name(card: int, functions: FunctionCards = NO_FUNCTION_CARDS) -> str:
+    if card >= c.FUNCTION:
+        return functions.by_number[card].name
     return _NAMED.get(card) or SUIT_LETTERS[c.suit_of(card)] + RANK_NAMES[c.rank_of(card)]
 
 
@@ -90,13 +87,16 @@ def card_names(cards: c.Cards) -> list[str]:
     return [card_name(card) for card in c.card_numbers(cards)]
 
 
+_BASE_CARDS = {card_name(card): card for card in c.card_numbers(c.Cards(c.ONE_DECK, 0))}
+
+
 def shown(name: str) -> tuple[str, str]:
     """Return a card's name as people read it, and its colour."""
-    (card,) = read_cards(name)
-    if card < c.FUNCTION:
-        suit = c.suit_of(card)
-        return _NAMED.get(card) or SUIT_SYMBOLS[suit] + name[1:], COLOUR_NAMES[suit]
-    return name, name.partition("_")[2].lower() or COLOUR_NAMES[c.BLACK]
+    if name in _BASE_CARDS:
+        card = _BASE_CARDS[name]
+        return _NAMED.get(card) or SUIT_SYMBOLS[c.suit_of(card)] + name[1:], COLOUR_NAMES[c.suit_of(card)]
+    colour = name.rpartition("_")[2].lower()
+    return name, colour if colour in COLOUR_NAMES else COLOUR_NAMES[c.BLACK]
 
 
 def read_rank(given: object) -> int:
@@ -104,18 +104,50 @@ def read_rank(given: object) -> int:
     return _RANKS[spelling] if spelling in _RANKS else RANK_NAMES.index(match_name("rank", given, RANK_NAMES))
 
 
-def read_cards(given: str | Iterable[str]) -> list[int]:
+@lru_cache(maxsize=64)
+def _function_words(functions: FunctionCards) -> tuple[re.Pattern[str], dict[str, list[int]]]:
+    """Return a pattern for the words that mean function cards. A short one must stand by itself."""
+    words = {tidy(word).upper().translate(DASHES): cards for word, cards in functions.spellings().items()}
+
+    def pattern(word: str) -> str:
+        before = "(?<![A-Z0-9_])" if word[0].isascii() and len(word) < len("PALETTE") else ""
+        return before + re.escape(word) + ("(?![A-Z0-9_])" if word[-1].isascii() and before else "(?!_)")
+
+    return re.compile("|".join(map(pattern, sorted(words, key=len, reverse=True)))), words
+
+
+def _with_functions_marked(text: str, functions: FunctionCards) -> str:
+    pattern, words = _function_words(functions)
+
+    def mark(found: re.Match[str]) -> str:
+        cards = words[found[0]]
+        if len(cards) > 1:
+            names = ", ".join(card_name(card, functions) for card in cards)
+            raise InputError(f"{found[0]!r} could be any of {names}. Write one of those.")
+        return chr(_MARK + cards[0])
+
+    return pattern.sub(mark, re.sub(_MARKS, "\ufffd", text))
+
+
+def read_cards(given: str | Iterable[str], functions: FunctionCards = NO_FUNCTION_CARDS) -> list[int]:
     """Read cards such as `S2 HQ`, `2s Qh`, `♠34567`, `红桃10-J-Q`, `对3、大王`, `BAN_RED` or `KKK`."""
     if not isinstance(given, Iterable):
         raise InputError(f"Cards are given as text, such as 'S10 HQ', not as {given!r}.")
     text = tidy(given if isinstance(given, str) else " ".join(map(str, given))).upper().translate(DASHES)
     text = re.sub("[\ufe0e\ufe0f\u200b\ufeff]", "", text).rstrip(_CLOSING)
-    groups = [
-        _Group(gap, token, [] if token in _SUITS else _read_token(token))
-        for gap, token in _TOKEN.findall(text)
-    ]
-    _refuse_ranges(groups)
-    return _with_suits_carried(groups)
+    tokens = _TOKEN.findall(_with_functions_marked(text, functions))
+    try:
+        groups = [_Group(gap, token, [] if token in _SUITS else _read_token(token)) for gap, token in tokens]
+        _refuse_ranges(groups)
+        return _with_suits_carried(groups)
+    except InputError as error:  # It may quote a mark, which `repr` spells out.
+        named = re.sub(r"\\u(e0\w\w)", lambda mark: _marked_name(mark, functions), str(error))
+        raise InputError(named) from None
+
+
+def _marked_name(mark: re.Match[str], functions: FunctionCards) -> str:
+    card = functions.by_number.get(int(mark[1], 16) - _MARK)
+    return card.name if card else mark[0]
 
 
 def _rank(card: int) -> int:
@@ -199,7 +231,7 @@ def _with_suits_carried(groups: list[_Group]) -> list[int]:
 
 def _typed_name(card: int) -> str:
     if card < BARE:
-        return card_name(card)
+        return card_name(card) if card < c.FUNCTION else repr(chr(_MARK + card))[1:-1]
     return {ANY_JOKER: "王", ANY_WILD: "wild"}.get(card) or RANK_NAMES[card - BARE]
 
 
@@ -226,7 +258,7 @@ def _read_token(token: str) -> list[int]:
         if piece["jokers"]:
             found += [c.SMALL_JOKER_CARD, c.BIG_JOKER_CARD] * 2
         elif piece["word"]:
-            found.append(_WORDS[piece["word"]])
+            found.append(_WORDS.get(piece["word"]) or ord(piece["word"]) - _MARK)
         elif piece["bare"]:
             found += [BARE + _RANKS[rank] for rank in re.findall(_RANK, piece["bare"])]
         else:

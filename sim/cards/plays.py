@@ -8,6 +8,7 @@ from sim.compiled import rule
 from sim.compiled.records import Record
 
 NOTHING: Final = -1  # the kind of a pass, and of an empty table
+MAX_KINDS: Final = 10
 MAX_SHAPES: Final = 240
 
 

@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from sim import cards as c
+from sim.cards.functions import NO_FUNCTION_CARDS, FunctionCards
 from sim.cards.notation import ANY_JOKER, ANY_WILD, BARE, RANK_NAMES, card_name, read_cards
 from sim.errors import InputError
 
@@ -48,7 +49,11 @@ def name_cards(
 
 
 def suit_up(
-    typed: Sequence[int], deck: Mapping[int, int], gain: Gain, source: str = "this game's deck"
+    typed: Sequence[int],
+    deck: Mapping[int, int],
+    gain: Gain,
+    source: str = "this game's deck",
+    functions: FunctionCards = NO_FUNCTION_CARDS,
 ) -> Typed:
     """Choose suits that the deck can supply, and that help the hand as little as possible.
 
@@ -58,9 +63,8 @@ def suit_up(
     ranks = [card - BARE for card in typed if card >= BARE]
     for card, copies in Counter(named).items():
         if copies > deck.get(card, 0):
-            raise InputError(
-                f"The cards include {copies} of {card_name(card)}, but {source} has {deck.get(card, 0)}."
-            )
+            name = card_name(card, functions)
+            raise InputError(f"The cards include {copies} of {name}, but {source} has {deck.get(card, 0)}.")
     for rank in set(ranks):
         suits = [c.card_of(rank, suit) for suit in range(c.SUITS)]
         wanted, there = (

@@ -13,7 +13,7 @@ class Dealt(Record):
     """One seat's hand as it was dealt, before any tribute."""
 
     cards: c.Pile
-    functions: int  # counts by their number
+    functions: int
     setting: int  # whatever else the deal settled: Guandan's level, or Gandengyan's wilds
 
 

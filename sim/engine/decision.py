@@ -20,7 +20,7 @@ PLAY_ACTION, PASS_ACTION, BAN_ACTION, GIVE_ACTION, DISCARD_ACTION = range(5)
 # Why an action is illegal. A game numbers its own reasons from GAME_REASONS.
 LEGAL, NOT_OFFERED, MUST_LEAD, NOT_HELD, NOT_PLAYABLE, GAME_REASONS = range(6)
 IDLE, ANSWERED, ADVISING = range(3)  # what Python wants of a paused kernel
-MAX_ACTIONS: Final = 32 * MAX_SHAPES  # each shape with each attachment
+MAX_ACTIONS: Final = 32 * MAX_SHAPES  # each shape with up to 31 attachments, and room to spare
 
 
 class Decision(NamedTuple):
@@ -33,9 +33,9 @@ class Decision(NamedTuple):
 class Action(NamedTuple):
     what: int
     play: Play
-    card: int  # that is banned with, given or discarded
-    # What is attached to a play, as in UNO-Guandan's `Move`.
-    reverse: int
+    card: int  # that is played before a turn, given or discarded
+    # The function cards that go with a play or a pass, as in UNO-Guandan's `Move`.
+    attached: int
     demand: int
     painted: int
     paint: int
@@ -53,7 +53,7 @@ class ActionSlot(Record):
     what: int
     play: PlaySlot
     card: int
-    reverse: int
+    attached: int
     demand: int
     painted: int
     paint: int
@@ -90,13 +90,13 @@ def card_action(what: int, card: int) -> Action:
 def put_action(slot: ActionSlot, action: Action) -> None:
     slot.what = action.what
     put_play(slot.play, action.play)
-    slot.card, slot.reverse, slot.demand, slot.painted, slot.paint = action[2:]
+    slot.card, slot.attached, slot.demand, slot.painted, slot.paint = action[2:]
 
 
 @rule
 def action_in(slot: ActionSlot) -> Action:
     play = Play(shape_in(slot.play.declared), cards_in(slot.play.cards))
-    return Action(slot.what, play, slot.card, slot.reverse, slot.demand, slot.painted, slot.paint)
+    return Action(slot.what, play, slot.card, slot.attached, slot.demand, slot.painted, slot.paint)
 
 
 @rule

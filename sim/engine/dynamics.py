@@ -6,10 +6,11 @@ A *side* is a team, or a seat that plays for itself.
 from typing import Annotated, Final
 
 from sim.bits import has_bit
+from sim.cards.functions import MAX_FUNCTIONS
 from sim.compiled import rule
 from sim.compiled.records import Record
 
-_MOST_PLAYS: Final = 108
+_MOST_PLAYS: Final = 108 + 4 * MAX_FUNCTIONS  # Each function card may make a seat draw four.
 
 
 class Dynamics(Record):

@@ -7,9 +7,9 @@ from sim.cards import Cards, Pile, put
 from sim.compiled import rule
 from sim.compiled.records import Record, width_of
 
-# No round of any game comes near this many turns, and none has more than two events a turn.
-MAX_TURNS: Final = 1000
-MAX_EVENTS: Final = 2 * MAX_TURNS
+# No round of any game comes near this many turns, even where cards are drawn back.
+MAX_TURNS: Final = 2200
+MAX_EVENTS: Final = MAX_TURNS + 400
 
 
 class EventRecord(Record):

@@ -5,7 +5,7 @@ from typing import Annotated, Final
 from sim.bits import has_bit
 from sim.cards import SUITS, Pile
 from sim.cards.dealer import MAX_SEATS
-from sim.cards.plays import ShapeSlot
+from sim.cards.plays import MAX_KINDS, ShapeSlot
 from sim.compiled import rule
 from sim.compiled.records import Record
 from sim.engine.decision import ActionList
@@ -28,7 +28,10 @@ class Observation(Record):
     played: Pile
     direction: int
     ban_turns: Annotated[list[int], SUITS]  # left, by colour
+    kind_ban_turns: Annotated[list[int], MAX_KINDS]  # left, by kind of play
     demanded: int
+    skips: int  # turns that will be lost
+    shown: Annotated[list[int], MAX_SEATS]  # each seat's function cards, if they are held face up
     stock_size: int
     standings: Annotated[list[int], MAX_SEATS]  # in the match, by seat
     round_number: int

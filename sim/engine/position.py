@@ -2,9 +2,9 @@
 
 from typing import Annotated, Final
 
-from sim.cards import FUNCTION, NO_CARD, SUITS
+from sim.cards import FUNCTION, NO_CARD, SUITS, Pile
 from sim.cards.dealer import MAX_PACK, MAX_SEATS, Dealer
-from sim.cards.plays import ShapeSlot
+from sim.cards.plays import MAX_KINDS, ShapeSlot
 from sim.compiled import rule
 from sim.compiled.records import Record
 from sim.engine.decision import ActionSlot
@@ -31,7 +31,9 @@ class StartPosition(Record):
     first: ActionSlot  # a move that is made for the first seat
     # What only some games have.
     ban_turns: Annotated[list[int], SUITS]  # left, by colour
+    kind_ban_turns: Annotated[list[int], MAX_KINDS]
     demanded: int
+    on_table: Pile  # the cards of the play to beat, if they are known
     wild: int  # cards, or 0 if that is left to the deal
     is_opening: int  # whether it is a deal like any other
     stock_size: int

@@ -31,7 +31,10 @@ class Turn(Record):
     # With function cards. The first two are sets of colours.
     demanded: int
     banned: int
-    bans_so_far: int
+    banned_kinds: int
+    skipped: int
+    played_before: int  # how many cards were played just before the turn
+    used: int  # those cards and any that go with the turn, by the bits of their numbers
     reverse: int
     palette: int
     # With LEGALITY: whether there is a legal play, and whether there would be with restrictions lifted.

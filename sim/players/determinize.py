@@ -2,20 +2,10 @@
 
 from typing import Annotated, Final
 
-from sim.bits import cards_of_ranks, count_at, lowest_bit, only, ranks_among
-from sim.cards import (
-    FUNCTION_NUMBERS,
-    NO_CARDS,
-    Cards,
-    Pile,
-    cards_in,
-    one_card,
-    plus,
-    put,
-    size_of,
-    within,
-)
+from sim.bits import cards_of_ranks, lowest_bit, ranks_among
+from sim.cards import NO_CARDS, Cards, Pile, cards_in, one_card, plus, put, size_of, within
 from sim.cards.dealer import MAX_SEATS
+from sim.cards.functions import add_copy, number_at
 from sim.compiled import rule
 from sim.compiled.records import Record
 from sim.rng import Stream, below
@@ -80,7 +70,7 @@ def _deal_cards(sample: Sample, cards: int, heeded: int, stream: Stream) -> bool
 
 
 @rule
-def deal_unseen(sample: Sample, unseen: Cards, functions: int, stream: Stream) -> None:
+def deal_unseen(sample: Sample, unseen: Cards, stream: Stream) -> None:
     """Fill every holder. Cards that some holder cannot have go first, so a dead end is rare.
 
     With nothing barred, unlikely or clumped, every deal is equally likely. After many dead ends
@@ -99,6 +89,12 @@ def deal_unseen(sample: Sample, unseen: Cards, functions: int, stream: Stream) -
             is_dealt = is_dealt and _deal_cards(sample, cards, -1 if attempt < ATTEMPTS else 0, stream)
         if is_dealt:
             break
-    for number in range(FUNCTION_NUMBERS):
-        for _ in range(count_at(functions, number)):
-            sample.holders[_draw_holder(sample, 0, stream)].functions += only(number)
+
+
+@rule
+def deal_functions(sample: Sample, copies: int, starts: int, stream: Stream) -> None:
+    """Deal these copies of function cards into the room that `deal_unseen` has left."""
+    while copies:
+        holder = sample.holders[_draw_holder(sample, 0, stream)]
+        holder.functions = add_copy(holder.functions, 1 << number_at(lowest_bit(copies), starts))
+        copies &= copies - 1

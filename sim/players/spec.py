@@ -8,18 +8,13 @@ from typing import Any
 
 from sim.compiled.features import Features, features_named
 from sim.errors import InputError
-from sim.parsing import match_name, tidy, whole_number
+from sim.parsing import find_name, match_name, tidy, whole_number
 from sim.players import state
 from sim.players.bots import Bot, from_file
 from sim.players.kinds import BOT, KINDS, PlayerKind
 
-RESTRICTIONS = {
-    "no-bombs": state.FORBID_BOMBS,
-    "no-bans": state.FORBID_BANS,
-    "no-reverses": state.FORBID_REVERSES,
-    "no-palette": state.FORBID_PALETTES,
-    "no-function-cards": state.FORBID_BANS | state.FORBID_REVERSES | state.FORBID_PALETTES,
-}
+# Those of the paper's game. A variant also has one for each row of function cards that its file adds.
+RESTRICTIONS = ("no-bombs", "no-bans", "no-reverses", "no-palette", "no-function-cards")
 TRUE_PAYOFF = "true-payoff"
 MAX_EFFORT = 100_000
 
@@ -32,11 +27,12 @@ class Player:
     name: str
     kind: PlayerKind
     effort: int = 1  # playouts for each candidate move
-    forbidden: int = 0
+    restrictions: tuple[str, ...] = ()
     true_payoff: bool = False  # whether search plays for the variant's own stakes
     noise: int = 0  # percent of turns
     bot: Bot | None = None
     spec: str = ""  # how it is typed, if not as its name
+    forbidden: int = 0  # what its restrictions mean in a game: see `restricted`
     weights: Mapping[str, int] = field(default_factory=dict)  # in place of the tuned ones
     seats: tuple[int, ...] = ()  # in the first seating: see `sim.players.lineup`
     fixed_suits: bool = False  # whether it always parts with suits in the same order
@@ -103,7 +99,7 @@ def _read_player(typed: str) -> Player:
         return Player(bot.given, BOT, bot=bot, spec=f"{path}:{bot.given}")
     first, *rest = tidy(str(typed)).split(":")
     parts = [match_name("player", first, KINDS)]
-    kind, forbidden = KINDS[parts[0]], 0
+    kind = KINDS[parts[0]]
     efforts: list[int] = []
     noises: list[int] = []
     for part in map(tidy, rest):
@@ -119,19 +115,28 @@ def _read_player(typed: str) -> Player:
                 )
             efforts.append(whole_number("The effort of search", part, 1, MAX_EFFORT))
             parts.append(str(efforts[0]))
+        elif re.match("no[-_ ].", part, re.IGNORECASE) and not find_name(part, RESTRICTIONS):
+            parts.append(re.sub("[_ ]", "-", part.lower()))  # Only the variant knows its own cards.
         else:
             known = [*RESTRICTIONS, TRUE_PAYOFF] if kind.default_effort else RESTRICTIONS
             parts.append(match_name("restriction", part, known))
-            forbidden |= RESTRICTIONS.get(parts[-1], 0)
     effort = efforts[0] if efforts else kind.default_effort or 1
-    return Player(":".join(parts), kind, effort, forbidden, TRUE_PAYOFF in parts, sum(noises))
+    restrictions = tuple(part for part in parts if part.startswith("no-"))
+    return Player(":".join(parts), kind, effort, restrictions, TRUE_PAYOFF in parts, sum(noises))
 
 
-def check_restrictions(players: Iterable[Player], possible: int, variant: str) -> None:
-    """Refuse to forbid what a game does not have, which would silently measure nothing."""
-    for player in players:
-        if player.forbidden and not player.forbidden & possible:
-            raise InputError(f"{variant} has nothing that '{player.name}' could do without.")
+def restricted(player: Player, meanings: Mapping[str, int], variant: str) -> Player:
+    """Work out what is forbidden to a player, given what each of a variant's restrictions means.
+
+    Forbidding only what the game does not have is refused, since that would silently measure nothing.
+    """
+    known = dict.fromkeys(RESTRICTIONS, 0) | dict(meanings)
+    forbidden = 0
+    for name in player.restrictions:
+        forbidden |= known[match_name("restriction", name, known)]
+    if player.restrictions and not forbidden:
+        raise InputError(f"{variant} has nothing that '{player.name}' could do without.")
+    return replace(player, forbidden=forbidden)
 
 
 def identity_of(player: Player) -> object:

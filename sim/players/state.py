@@ -14,7 +14,7 @@ from sim.compiled.records import Record
 from sim.players.kinds import GREEDY, PLANNER, RANDOM
 from sim.rng import Stream, below, start_stream
 
-FORBID_BOMBS, FORBID_BANS, FORBID_REVERSES, FORBID_PALETTES = 1, 2, 4, 8  # what may be forbidden to a player
+FORBID_BOMBS: Final = 1  # The higher bits of `forbidden` are a set of function cards.
 
 
 def _suit_order(suits: tuple[int, ...]) -> int:

@@ -118,8 +118,8 @@ class Gandengyan(Variant[GandengyanOptions]):
     def deck(self) -> dict[int, int]:
         return dict.fromkeys(card_numbers(Cards(ONE_DECK, 0)), 1)
 
-    def possible_restrictions(self) -> int:
-        return FORBID_BOMBS if self.options.bombs else 0
+    def restrictions(self) -> dict[str, int]:
+        return {"no-bombs": FORBID_BOMBS} if self.options.bombs else {}
 
     def has_shape(self, shape: Shape) -> bool:
         rules, everything = self.options.game_rules(), holding_of(ONE_DECK, BOTH_JOKERS, DECK_SIZE)

@@ -2,7 +2,7 @@
 
 from sim.cards import put, size_of
 from sim.cards.plays import NOTHING, Play
-from sim.compiled.kernel import hot_rule
+from sim.compiled.kernel import hot_rule, rule
 from sim.engine.dealt import keep_hand
 from sim.engine.decision import Action, Ruling
 from sim.engine.turns import HANDS, LEGALITY, PLAYS, Turn, note_turn_taken
@@ -14,6 +14,12 @@ from variants.guandan.rules.round import State, hand_of, top_of
 from variants.guandan.session import Session
 
 
+@rule
+def fewer_held(one: int, other: int) -> int:
+    """Return the smaller of two hands, leaving out one that is empty."""
+    return min(one, other) if one and other else one + other
+
+
 @hot_rule
 def describe_table(turn: Turn, state: State, play: Play, details: int) -> None:
     table, seat = state.table, state.table.seat
@@ -21,8 +27,7 @@ def describe_table(turn: Turn, state: State, play: Play, details: int) -> None:
     turn.hand_size = size_of(hand_of(state, seat))
     turn.top_is_rivals = table.top.kind != NOTHING and team_of(table.maker) != team_of(seat)
     rival = (seat + 1) % SEATS
-    one, other = table.sizes[rival], table.sizes[partner_of(rival)]
-    turn.rival_cards = min(one, other) if one and other else one + other
+    turn.rival_cards = fewer_held(table.sizes[rival], table.sizes[partner_of(rival)])
     if details & HANDS:
         keep_hand(turn.held, hand_of(state, seat), 0, table.level)
         put(turn.played, play.cards)

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from sim.analysis.schema import Schema
 from sim.bits import bit_count, only
-from sim.cards import ONE_DECK, Cards, card_numbers, function_counts, rank_of
+from sim.cards import ONE_DECK, Cards, card_numbers, rank_of
 from sim.cards.dealer import Dealer
 from sim.cards.notation import RANK_NAMES, base_cards, card_names, read_cards
 from sim.cards.plays import NO_SHAPE, Shape
@@ -47,8 +47,6 @@ class Guandan(Variant[_O]):
     kind_names = KIND_NAMES
     payoff_column = "levels"
     weights: ClassVar[Any] = Weights
-    _list_plan: ClassVar[Kernel] = arrangement.list_plan
-    _add_event = staticmethod(transcript.add_event)
     _not_in_positions: ClassVar[Sequence[str]] = ("direction", "banned", "demand", "wild_rank", "stock")
 
     def legal_plays(self, hand: Hand, to_beat: ToBeat | Hand | None = None) -> list[Play]:
@@ -61,7 +59,7 @@ class Guandan(Variant[_O]):
         return [team_of(seat) for seat in range(SEATS)]
 
     def deal_simulations(self) -> list[Simulation]:
-        others = sum(self._function_cards().values())
+        others = sum(self.function_cards.deck().values())
         rules = self._deal_rules()
         return [
             Simulation(
@@ -86,7 +84,7 @@ class Guandan(Variant[_O]):
             return {}
         rules = self.options.guandan_rules()
         level = None if rules.level == RANDOM_LEVEL else rules.level
-        others, without = sum(self._function_cards().values()), frozenset(self.options.without_kinds)
+        others, without = sum(self.function_cards.deck().values()), frozenset(self.options.without_kinds)
         return exact.METRICS[metric](exact.Deal(level, rules.wilds, others, without))
 
     def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
@@ -128,22 +126,17 @@ class Guandan(Variant[_O]):
         return Simulation(dealt.deal_hands, self._deal_rules(), Dealer, Opening, [], 50_000)
 
     def deck(self) -> dict[int, int]:
-        return dict.fromkeys(card_numbers(_TWO_DECKS), 2) | {
-            c: n for c, n in self._function_cards().items() if n
-        }
+        return dict.fromkeys(card_numbers(_TWO_DECKS), 2) | self.function_cards.deck()
 
     def for_matches(self) -> Self:
         return self.with_options(level=GuandanOptions().level)
 
-    def possible_restrictions(self) -> int:
-        return FORBID_BOMBS if BOMB_KINDS & ~self.options.guandan_rules().without_kinds else 0
-
-    def _function_cards(self) -> dict[int, int]:
-        """Return the copies of each card that the deck has beyond the usual 108."""
-        return {}
+    def restrictions(self) -> dict[str, int]:
+        has_bombs = BOMB_KINDS & ~self.options.guandan_rules().without_kinds
+        return {"no-bombs": FORBID_BOMBS} if has_bombs else {}
 
     def _deal_rules(self) -> sampled.DealRules:
-        return sampled.DealRules(self.options.guandan_rules(), function_counts(self._function_cards()))
+        return sampled.DealRules(self.options.guandan_rules(), self.function_cards.starts)
 
     def max_hand_size(self) -> int:
         return -(-sum(self.deck().values()) // SEATS)
@@ -186,11 +179,11 @@ class Guandan(Variant[_O]):
 
     def arrangement(self, workspace: Any, seat: int) -> list[Play]:
         planner, rules = workspace.seat_states[seat].planner, self.options.guandan_rules()
-        return self._list_actions(self._list_plan, planner, seat, workspace.state, rules)
+        return self._list_actions(arrangement.list_plan, planner, seat, workspace.state, rules)
 
     def fill_hand_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:
         """Give each unstated hand the largest stated size, or its dealt size if a stated hand is full."""
-        usual = max(filter(None, stated), default=self.max_hand_size())
+        usual = max(filter(None, stated), default=-(-sum(self.deck().values()) // SEATS))
         share, odd = divmod(sum(self.deck().values()), SEATS)
         if usual < share:
             return [usual if size is None else size for size in stated]
@@ -235,6 +228,9 @@ class Guandan(Variant[_O]):
         for event in logged:
             self._add_event(events, event)
         return events
+
+    def _add_event(self, events: list[Event], event: LoggedEvent) -> None:
+        transcript.add_event(events, event)
 
     def closing_events(self, workspace: Any, row: Any, matches: bool) -> Iterator[Event]:
         return transcript.closing_events(workspace, row, matches)

@@ -2,14 +2,15 @@
 
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import overload
 
 import numpy as np
 
 from sim import cards as c
-from sim.cards.notation import COLOUR_NAMES, RANK_NAMES, base_cards, card_name, card_names, read_cards
+from sim.cards.functions import COLOUR_NAMES, FunctionCards
+from sim.cards.notation import RANK_NAMES, base_cards, card_name, card_names, read_cards
 from sim.cards.plays import NOTHING
 from sim.compiled.records import as_records, width_of
 from sim.engine import decision
@@ -29,8 +30,11 @@ class Play:
         rank: The rank by which the play is compared, such as "9".
         cards: The names of its cards.
         reverse: In UNO-Guandan, the reverse card that is attached.
-        demand: The colour that the reverse demands.
-        palette: In UNO-Guandan, the card that the palette paints, and its new colour.
+        demand: The colour that the attached cards demand.
+        palette: In UNO-Guandan, the card that is painted, and its new colour. The palette is then attached,
+            unless another attached card paints.
+        attached: Any other function cards that are attached. One that is played in place of a pass is the
+            only one of that pass's `cards`.
 
     Example:
         >>> import cardlab
@@ -46,7 +50,9 @@ class Play:
     reverse: str | None = None  # the reverse attached
     demand: str | None = None  # the colour that it demands
     palette: tuple[str, str] | None = None  # the card painted, and its new colour
-    _code: bytes = field(default=b"", init=False, repr=False, compare=False)  # if a kernel made it
+    attached: tuple[str, ...] = ()
+    _functions: FunctionCards | None = field(default=None, init=False, repr=False, compare=False)
+    _code: bytes = field(default=b"", init=False, repr=False, compare=False)  # for those cards
 
     @property
     def size(self) -> int:
@@ -54,8 +60,11 @@ class Play:
         return len(self.cards)
 
     def __str__(self) -> str:
-        painted = self.palette and f"PALETTE on {' as '.join(self.palette)}"
-        attached = filter(None, [self.reverse and f"{self.reverse} demanding {self.demand}", painted])
+        attached = list(filter(None, [self.reverse, *self.attached]))
+        if self.demand:
+            attached[-1:] = [" ".join([*attached[-1:], "demanding", self.demand])]
+        if self.palette:
+            attached.append(f"{'painting' if self.attached else 'PALETTE on'} {' as '.join(self.palette)}")
         declared = f"{self.kind} {self.rank}:" if self.rank else self.kind
         return " + ".join([" ".join([declared, *self.cards]), *attached])
 
@@ -63,47 +72,54 @@ class Play:
 PASS = Play("pass")
 
 
+def with_attached(play: Play, cards: Sequence[int], functions: FunctionCards) -> Play:
+    reverse, others = functions.split_attached(cards)
+    return replace(play, reverse=reverse, attached=others)
+
+
 @lru_cache(maxsize=1 << 16)
-def decode(code: bytes, kinds: Sequence[str]) -> Play:
+def decode(code: bytes, kinds: Sequence[str], functions: FunctionCards) -> Play:
     """Turn a kernel's integers into an action."""
-    what, kind, rank, _, once, twice, card, reverse, demand, painted, paint = _INTEGERS.unpack(code)
+    what, kind, rank, _, once, twice, card, attached, demand, painted, paint = _INTEGERS.unpack(code)
     if what == decision.PLAY_ACTION:
         play = Play(
             kinds[kind],
             RANK_NAMES[rank],
             tuple(card_names(c.Cards(once, twice))),
-            card_name(c.FUNCTION + c.REVERSE + reverse) if reverse else None,
-            COLOUR_NAMES[demand] if reverse else None,
-            (card_name(painted), COLOUR_NAMES[paint]) if painted != c.NO_CARD else None,
+            demand=COLOUR_NAMES[demand] if demand != c.NO_CARD else None,
+            palette=(card_name(painted), COLOUR_NAMES[paint]) if painted != c.NO_CARD else None,
         )
+        if attached:
+            play = with_attached(play, functions.unpacked(attached), functions)
     else:
-        play = Play(
-            decision.ACTION_NAMES[what], "", () if what == decision.PASS_ACTION else (card_name(card),)
-        )
+        names = functions.names(attached) if what == decision.PASS_ACTION else [card_name(card, functions)]
+        play = Play(decision.ACTION_NAMES[what], "", tuple(names))
     object.__setattr__(play, "_code", code)
+    object.__setattr__(play, "_functions", functions)
     return play
 
 
-def encode(play: Play, kinds: Sequence[str]) -> bytes:
+def encode(play: Play, kinds: Sequence[str], functions: FunctionCards) -> bytes:
     """Turn an action into a kernel's integers. Its names must all be in their printed form."""
-    cards, none = read_cards(play.cards), c.NO_CARD
+    cards, none = read_cards(play.cards, functions), c.NO_CARD
     if play.kind not in kinds:
         what = decision.ACTION_NAMES.index(play.kind)
-        return _INTEGERS.pack(what, NOTHING, 0, 0, 0, 0, *(cards or [none]), 0, none, none, none)
+        card, attached = (none, functions.packed(cards)) if what == decision.PASS_ACTION else (cards[0], 0)
+        return _INTEGERS.pack(what, NOTHING, 0, 0, 0, 0, card, attached, none, none, none)
     shape = kinds.index(play.kind), RANK_NAMES.index(play.rank), play.size
-    reverse = read_cards(play.reverse)[0] - c.FUNCTION - c.REVERSE if play.reverse else 0
+    attached = functions.packed(functions.join_attached(play.reverse, play.attached, bool(play.palette)))
     demand = COLOUR_NAMES.index(play.demand) if play.demand else none
     painted = (
         (read_cards(play.palette[0])[0], COLOUR_NAMES.index(play.palette[1]))
         if play.palette
         else (none, none)
     )
-    return _INTEGERS.pack(decision.PLAY_ACTION, *shape, *base_cards(cards), none, reverse, demand, *painted)
+    return _INTEGERS.pack(decision.PLAY_ACTION, *shape, *base_cards(cards), none, attached, demand, *painted)
 
 
-def action_of(play: Play, kinds: Sequence[str]) -> decision.ActionSlot:
+def action_of(play: Play, kinds: Sequence[str], functions: FunctionCards) -> decision.ActionSlot:
     action: decision.ActionSlot = as_records(
-        np.frombuffer(encode(play, kinds), np.int64), decision.ActionSlot
+        np.frombuffer(encode(play, kinds, functions), np.int64), decision.ActionSlot
     )[0]
     return action
 
@@ -111,10 +127,10 @@ def action_of(play: Play, kinds: Sequence[str]) -> decision.ActionSlot:
 class Actions(Sequence[Play]):
     """A list of actions, each of which is decoded only when it is read."""
 
-    __slots__ = ("_codes", "_kinds")
+    __slots__ = ("_codes", "_functions", "_kinds")
 
-    def __init__(self, codes: bytes, kinds: Sequence[str]) -> None:
-        self._codes, self._kinds = codes, kinds
+    def __init__(self, codes: bytes, kinds: Sequence[str], functions: FunctionCards) -> None:
+        self._codes, self._kinds, self._functions = codes, kinds, functions
 
     def __len__(self) -> int:
         return len(self._codes) // ACTION_BYTES
@@ -126,8 +142,11 @@ class Actions(Sequence[Play]):
     def __getitem__(self, place: int | slice) -> Play | list[Play]:
         start = range(0, len(self._codes), ACTION_BYTES)[place]
         if isinstance(start, range):
-            return [decode(self._codes[each : each + ACTION_BYTES], self._kinds) for each in start]
-        return decode(self._codes[start : start + ACTION_BYTES], self._kinds)
+            return [
+                decode(self._codes[each : each + ACTION_BYTES], self._kinds, self._functions)
+                for each in start
+            ]
+        return decode(self._codes[start : start + ACTION_BYTES], self._kinds, self._functions)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)

@@ -9,7 +9,7 @@ from sim.engine.simulation import RowBatches
 from sim.errors import IllegalMove, InputError
 from sim.parsing import whole_number
 from sim.players.kinds import BOT, KINDS
-from sim.players.spec import Player, check_restrictions, read_players
+from sim.players.spec import Player, read_players, restricted
 from variants.interactive.actions import Play
 from variants.interactive.move_parser import Move
 from variants.interactive.protocol import Event, Playable
@@ -185,9 +185,9 @@ class Game:
         players = read_players(player)
         if len(players) > 1 or players[0].bot:
             raise InputError(f"Ask one scripted player, such as planner or search:64, not '{player}'.")
-        check_restrictions(players, self.variant.possible_restrictions(), self.variant.name)
+        adviser = restricted(players[0], self.variant.restrictions(), self.variant.name)
         before = self._stepper.saved()
-        self._advised = self._stepper.advice(players[0]), self._stepper.saved()
+        self._advised = self._stepper.advice(adviser), self._stepper.saved()
         self._stepper.restore(before)
         return self._advised[0]
 

@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from sim import cards as c
-from sim.cards.notation import COLOUR_NAMES, RANK_NAMES, card_name, read_cards, read_rank
+from sim.cards.functions import COLOUR_NAMES, FunctionCards
+from sim.cards.notation import RANK_NAMES, card_name, read_cards, read_rank
 from sim.cards.suits import Gain, name_cards, suit_up
 from sim.engine.decision import ACTION_NAMES, GAME_REASONS, MUST_LEAD, NOT_HELD, NOT_OFFERED
 from sim.errors import IllegalMove, InputError
 from sim.parsing import find_name, match_name
-from variants.interactive.actions import PASS, Play
+from variants.interactive.actions import PASS, Play, with_attached
 from variants.interactive.view import View
 
 Move = Play | str | Iterable[str] | None
@@ -26,7 +27,9 @@ def read_move(view: View, move: Move, **declared: Any) -> list[Play]:
         if isinstance(move, Play):
             fields = {name: getattr(move, name) for name in ("kind", "rank", "reverse", "demand", "palette")}
             return _read(
-                view, move.cards, **{name: declared.get(name) or given for name, given in fields.items()}
+                view,
+                (*move.cards, *move.attached),
+                **{name: declared.get(name) or given for name, given in fields.items()},
             )
         if move is None or (isinstance(move, str) and find_name(move.rstrip(".。!！"), PASSING)):
             return [PASS]
@@ -47,16 +50,19 @@ def _read(
     demand: str | None = None,
     palette: tuple[str, str] | None = None,
 ) -> list[Play]:
-    variant, held = view.variant, Counter(read_cards(view.hand))
+    variant, table = view.variant, view.variant.function_cards
+    held = Counter(read_cards(view.hand, table))
     kind = kind and match_name("kind of play", kind, [*variant.kind_names, *ACTION_NAMES[1:]])
-    given, reverses = read_cards(typed), read_cards(reverse or "")
-    if not all(map(c.is_reverse, reverses)):
+    given, reverses = read_cards(typed, table), read_cards(reverse or "", table)
+    if not all(card in table.by_number and table.by_number[card].row == "reverse" for card in reverses):
         raise InputError(f"A reverse is a card such as REVERSE_RED, not '{reverse}'.")
-    attached = [*reverses, c.FUNCTION + c.PALETTE] if palette else reverses
-    given += [card for card in attached if card not in given]
+    given += [card for card in reverses if card not in given]
+    painters = [card for card, about in table.by_number.items() if about.paint]
+    if palette and not set(given) & set(painters):
+        given += sorted(painters, key=lambda card: card not in held)[:1]
     source = f"seat {view.seat}"
     given = name_cards(given, held, view.wilds, source)
-    cards = sorted(suit_up(given, held, _drawbacks(view, kind), source).cards)
+    cards = sorted(suit_up(given, held, _drawbacks(view, kind), source, table).cards)
     if not cards:
         if kind and kind != PASS.kind:
             raise InputError(f"A {kind} needs cards.")
@@ -64,16 +70,15 @@ def _read(
     base = [card for card in cards if card < c.FUNCTION]
     functions = [card for card in cards if card >= c.FUNCTION]
     lone = _LONE_CARD.get(str(view.phase)) or ("discard" if min(held) >= c.FUNCTION else None)
+    if not base and any(table.by_number[card].timing == "as_turn" for card in functions):
+        lone = lone or PASS.kind
     if lone:
-        if (
-            len(cards) > 1
-            or kind not in (None, lone)
-            or not any(a.cards == (card_name(cards[0]),) for a in view.legal_actions)
-        ):
+        action = Play(lone, "", tuple(card_name(card, table) for card in cards))
+        if kind not in (None, lone) or action not in view.legal_actions:
             raise InputError(_choices_message(view))
-        return [Play(lone, "", (card_name(cards[0]),))]
-    play = _attach_functions(Play("", "", tuple(map(card_name, base))), functions, demand, palette)
-    shapes = dict.fromkeys((a.kind, a.rank) for a in view.legal_actions if a.size == len(base))
+        return [action]
+    play = _attach_functions(Play("", "", tuple(map(card_name, base))), functions, demand, palette, table)
+    shapes = dict.fromkeys((a.kind, a.rank) for a in view.legal_actions if a.size == len(base) and a.rank)
     named = None if rank in (None, "") else RANK_NAMES[read_rank(rank)]
     found = [replace(play, kind=k, rank=r) for k, r in shapes if kind in (None, k) and named in (None, r)]
     # With no legal reading, any reading will do for the rules to say what is wrong.
@@ -104,20 +109,31 @@ def _drawbacks(view: View, kind: str | None) -> Gain:
 
 
 def _attach_functions(
-    play: Play, functions: list[int], demand: str | None, palette: tuple[str, str] | None
+    play: Play,
+    functions: list[int],
+    demand: str | None,
+    palette: tuple[str, str] | None,
+    table: FunctionCards,
 ) -> Play:
-    reverses = [card for card in functions if c.is_reverse(card)]
-    palettes = functions.count(c.FUNCTION + c.PALETTE)
-    if len(reverses) + palettes < len(functions):
-        raise InputError("A ban is played alone, when the seat is asked for one before a turn.")
-    if not play.cards or len(reverses) > 1 or palettes > 1:
-        raise InputError("A reverse or the palette must be attached to a play, at most one of each.")
-    if demand and not reverses:
-        raise InputError("Only a reverse makes a demand.")
-    if reverses:
-        own = COLOUR_NAMES[reverses[0] - c.FUNCTION - c.REVERSE]
-        play = replace(play, reverse=card_name(reverses[0]), demand=_colour(demand or own))
-    if palettes:
+    cards = [table.by_number[card] for card in functions]
+    for card in cards:
+        if card.timing == "before_turn":
+            raise InputError(f"{card.name} is played alone, when the seat is asked for a card before a turn.")
+        if card.timing == "as_turn":
+            raise InputError(f"{card.name} is played alone, in place of a pass.")
+    painters, demanding = [card for card in cards if card.paint], [card for card in cards if card.demand]
+    if not play.cards or len({card.row for card in cards}) < len(cards) or len(painters) > 1:
+        raise InputError(
+            "These cards must be attached to a play: at most one of each kind, and one that paints."
+        )
+    if demand and not demanding:
+        raise InputError("Only a reverse, or another card that demands, makes a demand.")
+    play = with_attached(play, functions, table)
+    if demanding:
+        if not (demand := demand or demanding[-1].colour):
+            raise InputError(f"Say which colour {demanding[-1].name} demands, as in demand='red'.")
+        play = replace(play, demand=_colour(demand))
+    if painters or palette:
         painted = read_cards(palette[0]) if isinstance(palette, tuple | list) and len(palette) == 2 else []
         if (
             not palette
@@ -157,6 +173,8 @@ def why_illegal(reason: int, view: View, play: Play, kind: object, rank: object)
     if not meant:
         declared = f"{play.kind or 'play of rank'} {play.rank}".strip()
         return f"{cards} is no {declared}, but {list_alternatives(readings)}."
+    if banned := [reading.kind for reading in meant if reading.kind in view.banned_kinds]:
+        return f"{cards} is a {banned[0]}, which is banned."
     if view.to_beat:
         kind, rank, size = view.to_beat
         played = list_alternatives(meant)

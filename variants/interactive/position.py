@@ -10,6 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from sim import cards as c
+from sim.cards.functions import FunctionCards
 from sim.cards.notation import BARE, RANK_NAMES, card_name, read_cards, read_rank
 from sim.cards.plays import NO_SHAPE, NOTHING, Shape, put_shape
 from sim.cards.suits import Typed, name_cards, suit_up
@@ -79,15 +80,15 @@ def named_parts(given: Mapping[str, Any]) -> dict[str, Any]:
     return {match_name("argument", name, list(Position.__annotations__)[1:]): v for name, v in given.items()}
 
 
-def _split(hand: Hand | int) -> tuple[list[int], int]:
+def _split(hand: Hand | int, functions: FunctionCards) -> tuple[list[int], int]:
     """Return a hand's cards as they were typed, and how many more it has that are unknown."""
     if not isinstance(hand, Iterable):
         return [], whole_number("A number of unknown cards", hand, 0, 60)
     text = tidy(hand if isinstance(hand, str) else " ".join(map(str, hand)))
     if find_name(text, _OUT) is not None:
         return [], 0
-    return read_cards(_UNKNOWN.sub(" ", text)), sum(
-        _split(int(count[:12] or 1))[1] for count in _UNKNOWN.findall(text)
+    return read_cards(_UNKNOWN.sub(" ", text), functions), sum(
+        _split(int(count[:12] or 1), functions)[1] for count in _UNKNOWN.findall(text)
     )
 
 
@@ -124,7 +125,7 @@ def _read_shape(variant: CardRules, to_beat: object) -> Shape:
     return top
 
 
-def _table_cards(to_beat: ToBeat | Hand | None) -> tuple[list[int], list[str]]:
+def _table_cards(to_beat: ToBeat | Hand | None, functions: FunctionCards) -> tuple[list[int], list[str]]:
     """Return the cards on the table, if they were given, and the words that declare their play."""
     if not isinstance(to_beat, Iterable) or (
         isinstance(to_beat, tuple | list) and len(to_beat) == 3 and isinstance(to_beat[2], int)
@@ -132,7 +133,7 @@ def _table_cards(to_beat: ToBeat | Hand | None) -> tuple[list[int], list[str]]:
         return [], []
     text = tidy(to_beat if isinstance(to_beat, str) else " ".join(map(str, to_beat)))
     cards, *declared = re.split(r"\s+as\s+", text, maxsplit=1, flags=re.IGNORECASE)
-    return read_cards(cards), declared[0].split() if declared else []
+    return read_cards(cards, functions), declared[0].split() if declared else []
 
 
 def _shape_of_cards(
@@ -160,7 +161,11 @@ def _assign_suits(variant: CardRules, piles: Sequence[Sequence[int]], wilds: Seq
     named = iter(name_cards([card for pile in piles for card in pile], deck, wilds))
     piles = [list(islice(named, len(pile))) for pile in piles]
     suit_up(
-        [card for pile in piles for card in pile if card < BARE], deck, variant.suit_advantages, _WHOLE_DECK
+        [card for pile in piles for card in pile if card < BARE],
+        deck,
+        variant.suit_advantages,
+        _WHOLE_DECK,
+        variant.function_cards,
     )
     deck.subtract(card for pile in piles for card in pile if card < BARE)
     typed = []
@@ -168,7 +173,7 @@ def _assign_suits(variant: CardRules, piles: Sequence[Sequence[int]], wilds: Seq
         is_shared = any(other for other in piles if other is not pile)
         source = "the rest of the deck" if is_shared else _WHOLE_DECK
         available = deck + Counter(card for card in pile if card < BARE)
-        typed.append(suit_up(pile, available, variant.suit_advantages, source))
+        typed.append(suit_up(pile, available, variant.suit_advantages, source, variant.function_cards))
         deck.subtract(typed[-1].guessed)
     return typed
 
@@ -185,8 +190,8 @@ def read_table(
     Return those groups of cards in that order, and the shape of the play to beat.
     """
     to_beat = _named_shape(variant, to_beat)
-    on_table, declared = _table_cards(to_beat)
-    piles = _assign_suits(variant, [*hands, on_table, read_cards(played)], wilds)
+    on_table, declared = _table_cards(to_beat, variant.function_cards)
+    piles = _assign_suits(variant, [*hands, on_table, read_cards(played, variant.function_cards)], wilds)
     if on_table:
         return piles, _shape_of_cards(variant, piles[-2].cards, declared, wilds)
     return piles, NO_SHAPE if to_beat in (None, "", [], ()) else _read_shape(variant, to_beat)
@@ -233,7 +238,7 @@ def check_position(variant: PositionRules, position: Position) -> CheckedPositio
     is_list = isinstance(position.hands, Sequence) and not isinstance(position.hands, str)
     if not is_list or not 1 <= len(position.hands) <= seats:
         raise InputError(f"Give a list of hands, one for each seat from 0, and at most {seats}.")
-    given = [None if hand is None else _split(hand) for hand in position.hands]
+    given = [None if hand is None else _split(hand, variant.function_cards) for hand in position.hands]
     given += [None] * (seats - len(given))
     known, wilds = [hand[0] if hand else [] for hand in given], variant.wilds(position.wild_rank)
     (*hands, table, played), top = read_table(variant, known, position.to_beat, wilds, position.played)

@@ -36,7 +36,7 @@ class Stepper:
         buffer = np.zeros(width_of(ObservationBuffer), np.int64)
         self._buffer, self._buffer_bytes = buffer.data, buffer.data.cast("B")
         self._job, self._job_bytes = batches.job_memory.data, batches.job_memory.data.cast("B")
-        self._features = batches.features
+        self._features, self._functions = batches.features, variant.function_cards
         self._play = batches.bound_kernel(self._features)
         self._observe = variant.observation_kernel().bound(
             batches.job, batches.workspace, simulation.rules, as_records(buffer, ObservationBuffer)[0]
@@ -84,7 +84,7 @@ class Stepper:
         player.describe_in(self.batches.job.decision.adviser)
         self._job[_STATE] = decision.ADVISING
         self._play()
-        return decode(self._job_bytes[_ANSWER].tobytes(), self.variant.kind_names)
+        return decode(self._job_bytes[_ANSWER].tobytes(), self.variant.kind_names, self._functions)
 
     def arrangement(self, seat: int) -> list[Play]:
         """Return a seat's base cards as the planner groups them, and leave the game as it was."""
@@ -107,20 +107,25 @@ class Stepper:
 
     def answer(self, move: move_parser.Move, **declared: Any) -> None:
         """Make the move, and play on to the next decision. An illegal one raises and changes nothing."""
-        if type(move) is Play and move._code and not declared and self._try(move._code):
+        if (
+            type(move) is Play
+            and move._functions is self._functions
+            and not declared
+            and self._try(move._code)
+        ):
             return
         view, kinds = self.view(self._job[_SEAT]), self.variant.kind_names
         meant = move_parser.read_move(view, move, **declared)
         if len(meant) > 1:
             before, legal = self.saved(), []
             for play in meant:
-                if self._try(encode(play, kinds)):
+                if self._try(encode(play, kinds, self._functions)):
                     legal.append(play)
                 self.restore(before)
             if len(legal := move_parser.prefer_flushes(legal)) > 1:
                 choices = move_parser.list_alternatives(legal)
                 raise IllegalMove(f"These cards could be {choices}. Say which, with kind= and rank=.")
             meant = legal or meant
-        if not self._try(encode(meant[0], kinds)):
+        if not self._try(encode(meant[0], kinds, self._functions)):
             kind, rank = (declared.get(name) or getattr(move, name, "") for name in ("kind", "rank"))
             raise IllegalMove(move_parser.why_illegal(self._job[_REASON], view, meant[0], kind, rank))

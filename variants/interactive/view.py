@@ -3,8 +3,9 @@
 from typing import Any
 
 from sim import cards as c
-from sim.bits import count_at, lowest_bit
-from sim.cards.notation import COLOUR_NAMES, RANK_NAMES, card_name, card_names
+from sim.bits import lowest_bit
+from sim.cards.functions import COLOUR_NAMES
+from sim.cards.notation import RANK_NAMES, card_names
 from sim.cards.plays import NOTHING
 from sim.compiled.records import column_numbers, width_of
 from sim.engine.decision import PHASE_NAMES
@@ -42,7 +43,7 @@ class View:
     def __init__(self, variant: Playable, observation: bytes, actions: bytes, events: bytes) -> None:
         self.variant, self._observation, self._events = variant, observation, events
         #: One action for each kind, rank, size and attachment, then any pass. Empty if it is not to decide.
-        self.legal_actions = Actions(actions, variant.kind_names)
+        self.legal_actions = Actions(actions, variant.kind_names, variant.function_cards)
 
     def _read(self, name: str) -> Any:
         integers, place = memoryview(self._observation).cast("q"), _PLACES[name]
@@ -77,9 +78,8 @@ class View:
     @property
     def hand(self) -> tuple[str, ...]:
         """The names of this seat's cards, with any function cards last."""
-        counts = self._read("functions")
-        functions = (c.FUNCTION + n for n in range(c.FUNCTION_NUMBERS) for _ in range(count_at(counts, n)))
-        return (*card_names(c.Cards(*self._read("hand"))), *map(card_name, functions))
+        functions = self.variant.function_cards.names(self._read("functions"))
+        return (*card_names(c.Cards(*self._read("hand"))), *functions)
 
     @property
     def to_beat(self) -> tuple[str, str, int] | None:
@@ -121,6 +121,22 @@ class View:
     def banned(self) -> dict[str, int]:
         """The turns, this one included, for which each banned colour stays so."""
         return {COLOUR_NAMES[colour]: turns for colour, turns in enumerate(self._read("ban_turns")) if turns}
+
+    @property
+    def banned_kinds(self) -> dict[str, int]:
+        """For each kind of play that is banned to this seat, the turns that are left, this one included."""
+        left = zip(self.variant.kind_names, self._read("kind_ban_turns"), strict=False)
+        return {kind: turns for kind, turns in left if turns}
+
+    @property
+    def skips(self) -> int:
+        """How many turns will be lost to skips, starting with the next. Such a turn can only be passed."""
+        return int(self._read("skips"))
+
+    @property
+    def shown(self) -> tuple[tuple[str, ...], ...]:
+        """Each seat's function cards, if the rules have them held face up."""
+        return tuple(tuple(self.variant.function_cards.names(held)) for held in self._by_seat("shown"))
 
     @property
     def demand(self) -> str | None:

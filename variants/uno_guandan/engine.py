@@ -25,7 +25,7 @@ _play = turn_loop(
     keeps_clues=hooks.keeps_clues,
     close_round=hooks.close_round,
     amend_answer=hooks.amend_answer,
-    after_action=hooks.skip_idle_seats,
+    after_action=hooks.after_action,
 )
 _look = observer(step, hooks.observe_session)
 

@@ -2,20 +2,21 @@
 
 from typing import Annotated, Final
 
-from sim.bits import has_bit, lowest_bit
-from sim.cards import GREEN, NO_CARD, RED, SUITS
-from sim.cards.notation import COLOUR_NAMES
+from sim.bits import bit_count, has_bit, lowest_bit
+from sim.cards import BLACK, GREEN, RED, SUITS
+from sim.cards.functions import COLOUR_NAMES, MAX_FUNCTIONS, MAX_ROWS, FunctionCards
 from sim.cards.plays import NOTHING, Shape
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.stats.metrics import Metric, distribution, family, figure
 from variants.guandan import metrics as guandan
-from variants.guandan.rules.params import RoundRules
+from variants.guandan.rules.params import RoundRules, team_of
 from variants.guandan.rules.plays import JOKER_BOMB, KIND_NAMES, KINDS
-from variants.uno_guandan.rules.moves import NO_LIMITS, NO_REVERSE, Hand, Limits, Move
+from variants.uno_guandan.rules.cards import CardTable
+from variants.uno_guandan.rules.moves import NO_LIMITS, Hand, Limits
 from variants.uno_guandan.rules.params import UnoRules
-from variants.uno_guandan.rules.round import UnoPublicState, bans_ending, limits_of
 from variants.uno_guandan.rules.selection import has_move
+from variants.uno_guandan.rules.state import UnoPublicState, bans_ending, limits_of
 
 # What is on the table: a kind of play, or else one of these.
 LEAD, ANY_PLAY = KINDS, KINDS + 1
@@ -43,6 +44,7 @@ class UnoRoundRow(guandan.RoundRow):
     voluntary_yields: int
     jokers_cleared: int  # yields to four jokers under bans alone
     cards_played: int
+    cards_used: Annotated[list[int], MAX_ROWS]  # by the row of the table
     bans_by_colour: Annotated[list[int], GREEN + 1]
     bans_that_restricted: Annotated[list[int], SUITS]
     restricting: int  # which of the round's bans have, a bit each
@@ -51,9 +53,19 @@ class UnoRoundRow(guandan.RoundRow):
 
 
 @rule
-def count_ban(row: UnoRoundRow, colour: int) -> None:
-    row.bans += 1
-    row.bans_by_colour[colour] += 1
+def count_cards(row: UnoRoundRow, cards: int, table: CardTable) -> None:
+    """Count function cards by their effects. One that has none, and goes before a turn, is a green ban."""
+    green = cards & table.blanks & table.before_turn
+    row.bans += bit_count(green | cards & (table.colour_bans | table.kind_bans))
+    row.bans_by_colour[GREEN] += bit_count(green)
+    row.reverses += bit_count(cards & table.reverses)
+    row.palettes += bit_count(cards & table.paints)
+    while cards:
+        details = table.details[lowest_bit(cards)]
+        row.cards_used[details.row] += 1
+        if cards & -cards & table.colour_bans:
+            row.bans_by_colour[details.colour] += 1
+        cards &= cards - 1
 
 
 @hot_rule
@@ -81,23 +93,24 @@ def _count_unblocked(row: UnoRoundRow, limits: Limits, top: Shape, declined: boo
 
 
 @hot_rule
-def count_move(row: UnoRoundRow, move: Move, top: Shape, table: UnoPublicState) -> None:
+def count_move(row: UnoRoundRow, shape: Shape, top: Shape, table: UnoPublicState) -> None:
     """Count a play that is about to be made."""
-    guandan.count_play(row, move.play.shape, table)
-    row.reverses += move.reverse != NO_REVERSE
-    row.palettes += move.painted != NO_CARD
-    row.cards_played += move.play.shape.size
-    if table.banned | table.demanded:
-        row.harvests += bans_ending(table)
+    guandan.count_play(row, shape, table)
+    row.cards_played += shape.size
+    if table.running | table.demanded:
+        row.harvests += bit_count(bans_ending(table))
         _count_unblocked(row, limits_of(table), top, False)
 
 
 @rule
 def _count_restricting(row: UnoRoundRow, table: UnoPublicState, colour: int) -> None:
-    for ban in range(table.oldest_ban, table.bans_played):
-        if table.bans[ban].colour == colour and not has_bit(row.restricting, ban):
-            row.restricting |= 1 << ban
+    places = table.running & ~row.restricting
+    while places:
+        ban = table.bans[lowest_bit(places)]
+        if has_bit(ban.colours, colour) and has_bit(ban.teams, team_of(table.seat)):
+            row.restricting |= places & -places
             row.bans_that_restricted[colour] += 1
+        places &= places - 1
 
 
 @rule
@@ -119,12 +132,12 @@ def count_decline(
         row.voluntary_yields += yields
         _count_unblocked(row, limits, top, True)
     elif yields:  # A seat that a restriction blocks always yields.
-        if limits.demanded and has_move(hand, top, Limits(limits.banned, 0), rules, uno):
+        if limits.demanded and has_move(hand, top, Limits(limits.banned, 0, limits.kinds), rules, uno):
             _count_open(row.under_demand[lowest_bit(limits.demanded)], top, True, False)
         banned = limits.banned
         while banned:
             colour = lowest_bit(banned)
-            lifted = Limits(limits.banned ^ 1 << colour, limits.demanded)
+            lifted = Limits(limits.banned ^ 1 << colour, limits.demanded, limits.kinds)
             # With no other restriction, a seat that yields only when blocked is known to have had a play.
             is_known = lifted == NO_LIMITS and not uno.any_pass_yields
             if is_known or has_move(hand, top, lifted, rules, uno):
@@ -133,18 +146,45 @@ def count_decline(
             banned &= banned - 1
 
 
-def function_metrics(c: UnoRoundRow) -> list[Metric]:
-    one = c.header.one
-    by_colour = {COLOUR_NAMES[i]: (c.bans_by_colour[i], one) for i in range(RED, GREEN + 1)}
+def function_metrics(c: UnoRoundRow, functions: FunctionCards, are_the_papers: bool) -> list[Metric]:
+    """The paper's cards keep the metrics that they were released with, so that old checkpoints still fit."""
+    one, first = c.header.one, RED if are_the_papers else BLACK
+    used = {row: (c.cards_used[place], one) for place, row in enumerate(functions.rows)}
+    by_row = family("cards_used", "Function cards played a round", "Card", used, "count")
+    by_colour = {COLOUR_NAMES[i]: (c.bans_by_colour[i], one) for i in range(first, GREEN + 1)}
     restricting = {
-        COLOUR_NAMES[i]: (c.bans_that_restricted[i], c.bans_by_colour[i]) for i in range(RED, SUITS)
+        COLOUR_NAMES[i]: (c.bans_that_restricted[i], c.bans_by_colour[i]) for i in range(first, SUITS)
     }
     return [
-        distribution("bans", "Bans played in a round", "Bans", c.bans, one, 16),
+        *([] if are_the_papers or not used else [by_row]),
+        distribution(
+            "bans", "Bans played in a round", "Bans", c.bans, one, 16 if are_the_papers else MAX_FUNCTIONS
+        ),
         family("bans_by_colour", "Bans played a round, by colour", "Colour", by_colour, "count"),
-        distribution("reverses", "Reverses played in a round", "Reverses", c.reverses, one, 12),
-        distribution("palettes", "Palettes played in a round", "Palettes", c.palettes, one, 4),
-        distribution("harvests", "Harvests in a round", "Plays on a ban's last turn", c.harvests, one, 12),
+        distribution(
+            "reverses",
+            "Reverses played in a round",
+            "Reverses",
+            c.reverses,
+            one,
+            12 if are_the_papers else MAX_FUNCTIONS,
+        ),
+        distribution(
+            "palettes",
+            "Palettes played in a round",
+            "Palettes",
+            c.palettes,
+            one,
+            4 if are_the_papers else MAX_FUNCTIONS,
+        ),
+        distribution(
+            "harvests",
+            "Harvests in a round",
+            "Plays on a ban's last turn",
+            c.harvests,
+            one,
+            12 if are_the_papers else MAX_FUNCTIONS,
+        ),
         distribution("yields", "Yields in a round", "Yields", c.yields, one, 220),
         figure(
             "voluntary_yield_rate", "Yields by a seat that had a legal play", c.voluntary_yields, c.yields

@@ -5,14 +5,12 @@ from typing import Literal, Self
 
 from pydantic import Field, field_serializer, field_validator
 
-from sim.cards import BAN, FUNCTION, GREEN, JOKER_CARDS, ONE_DECK, PALETTE, RED, REVERSE, function_counts
 from sim.errors import InputError
 from sim.parsing import find_name, folded, match_name
 from variants.guandan.options import GuandanOptions
 from variants.options import Options, option_text
 from variants.uno_guandan.card_checks import check_new_row, check_table, read_row_name
 from variants.uno_guandan.card_rows import COPIES_OPTIONS, EFFECTS, PAPER_ROWS, CardRow
-from variants.uno_guandan.rules.params import UnoGameRules, UnoRules
 
 
 class UnoOptions(GuandanOptions):
@@ -173,26 +171,6 @@ class UnoOptions(GuandanOptions):
             if key in read:
                 raise InputError(f"Option cards.{name}.{key} is given twice.")
             read[key] = CardRow.read_key(name, key, given)
-
-    def function_cards(self) -> dict[int, int]:
-        """Copies of each function card."""
-        copies = {BAN + GREEN: self.green_bans, PALETTE: self.palettes}
-        for colour in range(RED, GREEN):
-            copies |= {BAN + colour: self.bans_per_colour, REVERSE + colour: self.reverses_per_colour}
-        return {FUNCTION + number: count for number, count in copies.items()}
-
-    def game_rules(self) -> UnoGameRules:
-        uno = UnoRules(
-            ban_turns=self.ban_turns,
-            ban_any_time=self.ban_timing == "any_time",
-            any_pass_yields=self.yield_when == "any_pass",
-            singles_only=self.bundle == "single",
-            carrier_demands=self.demand == "carrier_suit",
-            palette_makes_flush=self.palette_makes_flush,
-            coloured=ONE_DECK & ~JOKER_CARDS if self.joker_colours == "none" else ONE_DECK,
-            must_shed_all=self.going_out == "all_cards",
-        )
-        return UnoGameRules(self.guandan_rules(), function_counts(self.function_cards()), uno)
 
 
 def _is_of_cards(typed: str) -> bool:

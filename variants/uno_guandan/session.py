@@ -1,11 +1,11 @@
 """What a run of UNO-Guandan does around the rules, beyond what a run of Guandan does."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Final
 
-from sim.bits import only
-from sim.cards import BAN, FUNCTION, NO_CARD, NO_CARDS
-from sim.cards.dealer import dealt_functions
+from sim.cards import FUNCTION, NO_CARD, NO_CARDS, cards_in, put
+from sim.cards.functions import remove_copy
+from sim.cards.plays import PASS
 from sim.compiled.features import Features
 from sim.compiled.kernel import hot_rule, rule
 from sim.engine.decision import (
@@ -19,51 +19,50 @@ from sim.engine.decision import (
     Action,
     Decision,
     card_action,
+    play_action,
 )
 from sim.engine.history import log
-from sim.engine.job import Job
+from sim.engine.job import Job, job_key
 from sim.engine.observation import ObservationBuffer
 from sim.players.kinds import GREEDY, PLANNER
+from sim.rng import SETUP, word_at
 from variants.guandan import session as guandan
 from variants.guandan.rules.params import SEATS, rivals_of, rules_in_force
 from variants.guandan.rules.round import top_of
 from variants.guandan.session import PASSED, PLAYED, Session
-from variants.uno_guandan.metrics import UnoRoundRow, count_ban, count_decline, count_move
+from variants.uno_guandan.metrics import UnoRoundRow, count_cards, count_decline, count_move
 from variants.uno_guandan.players import bans, greedy
-from variants.uno_guandan.players.dispatch import UnoSeatState, choose_ban, choose_discard, choose_move
+from variants.uno_guandan.players.dispatch import UnoSeatState, choose_discard, choose_early, choose_move
 from variants.uno_guandan.players.weights import Weights
 from variants.uno_guandan.rules.legal import has_choice
-from variants.uno_guandan.rules.moves import (
-    BAN_COUNTS,
-    NEVER,
-    NO_COLOUR,
-    NO_REVERSE,
-    ban_action,
-    move_action,
-    move_in,
-)
+from variants.uno_guandan.rules.moves import NEVER, early_action, is_limited, move_action
 from variants.uno_guandan.rules.params import UnoGameRules
-from variants.uno_guandan.rules.round import (
+from variants.uno_guandan.rules.round import open_ban_window
+from variants.uno_guandan.rules.state import (
     UnoState,
-    begin_restrictions,
+    begin_functions,
     limits_of,
-    open_ban_window,
     restrict_as_given,
     whole_hand,
 )
 from variants.uno_guandan.rules.step import UnoRuling
 
-# Events, and their details: GIVEN (function cards), BANNED (colour), REVERSED (colour, demand),
-# PAINTED (card, colour), DISCARDED (function card, whether it yields).
-GIVEN, BANNED, REVERSED, PAINTED, YIELDED, DISCARDED = range(guandan.EVENTS, guandan.EVENTS + 6)
+# Events, and their details: GIVEN (function cards), EARLY (a card's number), ATTACHED (cards, demand),
+# PAINTED (card, colour), DISCARDED (a card's number, whether it yields).
+GIVEN, EARLY, ATTACHED, PAINTED, YIELDED, DISCARDED, SKIPPED, DRAWN = range(
+    guandan.EVENTS, guandan.EVENTS + 8
+)
+_DRAWS: Final = 1000  # which word of a round's setup stream is the key for drawing cards
 
 
 class UnoSession(Session):
     state: UnoState
     seat_states: Annotated[Sequence[UnoSeatState], SEATS]
     uno_weights: Annotated[list[Weights], SEATS]  # of the job's players
-    # Asking for bans costs time, so a seat whose player is sure to pass is skipped. Each of these is a set
-    # of seats, a bit each.
+    played_early: int  # how many cards have been played before this turn
+    early: int  # and which
+    # Asking for such cards costs time, so a seat whose player is sure to pass is not asked. Each of these is
+    # a set of seats, a bit each.
     might_ban: int
     eager: int  # those that may ban before their own side's turn, which greedy and the planner never do
     patient: int  # planners that never ban before the turn of a seat with many cards
@@ -78,7 +77,7 @@ def skip_idle_seats(session: UnoSession, game: UnoGameRules, features: Features)
         state.to_ask = seats & greedy.ready_to_ban(table)
         return
     seats &= session.eager | rivals_of(table.seat)
-    state.to_ask = seats & ~session.patient if seats and bans.is_far_from_out(table) else seats
+    state.to_ask = seats & ~session.patient if seats and bans.is_far_from_out(table, game.uno) else seats
 
 
 @rule
@@ -87,46 +86,44 @@ def open_round(
 ) -> None:
     guandan.open_round(session, job, row, game.guandan, features)
     state, table = session.state, session.state.table
-    begin_restrictions(table, table.seat)
-    session.might_ban = session.eager = session.patient = 0
+    begin_functions(state, session.dealer, word_at(job_key(job, SETUP), _DRAWS), game.uno)
+    session.might_ban = session.eager = session.patient = session.played_early = session.early = 0
     for seat in range(SEATS):
         seat_state = session.seat_states[seat]
-        state.functions[seat] = dealt_functions(session.dealer, seat)
-        table.unspent += state.functions[seat]
-        session.might_ban |= (state.functions[seat] & BAN_COUNTS != 0) << seat
+        session.might_ban |= (state.functions[seat] & table.cards.before_turn != 0) << seat
         if features.general or features.planner:
             seat_state.weights = session.uno_weights[job.seated[seat]]
             kind = seat_state.player.kind
             if seat_state.player.in_python or (kind != GREEDY and kind != PLANNER):
                 session.eager |= 1 << seat
-            elif kind == PLANNER and bans.is_patient(seat_state.weights, game.uno):
+            elif kind == PLANNER and bans.is_patient(seat_state.weights, table.cards, game.uno):
                 session.patient |= 1 << seat
         if features.general:
             log(session.history, GIVEN, seat, NO_CARDS, state.functions[seat], 0)
     open_ban_window(state, game.uno)
     if features.general and job.start_position.is_given:
-        restrict_as_given(table, job.start_position, game.uno)
+        restrict_as_given(state, job.start_position)
         if job.start_position.skips_bans:
             state.to_ask = 0
     skip_idle_seats(session, game, features)
 
 
 @rule
-def _ask_for_ban(session: UnoSession, seat: int, game: UnoGameRules, features: Features) -> Action:
-    hand, seat_state = whole_hand(session.state, seat), session.seat_states[seat]
-    colour = choose_ban(seat, hand, session.state.table, game, seat_state, features)
-    is_last = colour > NO_COLOUR and hand.functions & BAN_COUNTS == only(BAN + colour)
-    if (colour == NEVER or is_last) and not seat_state.player.in_python:
+def _ask_before_turn(session: UnoSession, seat: int, game: UnoGameRules, features: Features) -> Action:
+    hand, table, seat_state = whole_hand(session.state, seat), session.state.table, session.seat_states[seat]
+    number = choose_early(seat, hand, table, game, seat_state, features)
+    left = remove_copy(hand.functions, 1 << number, table.cards.starts) if number >= 0 else hand.functions
+    if (number == NEVER or not left & table.cards.before_turn) and not seat_state.player.in_python:
         session.might_ban &= ~(1 << seat)
-    return ban_action(colour)
+    return early_action(number)
 
 
 @hot_rule
 def amend_answer(session: UnoSession, decision: Decision, action: Action) -> Action:
     """Turn the pass of a seat that has only function cards into a discard."""
     hand = whole_hand(session.state, decision.seat)
-    if action.what == PASS_ACTION and not hand.cards.once:
-        discard = choose_discard(hand, session.seat_states[decision.seat].player)
+    if action.what == PASS_ACTION and not (hand.cards.once or action.attached or session.state.table.skips):
+        discard = choose_discard(hand, session.state.table.cards, session.seat_states[decision.seat].player)
         return card_action(DISCARD_ACTION, FUNCTION + discard)
     return action
 
@@ -136,9 +133,11 @@ def choose(session: UnoSession, decision: Decision, game: UnoGameRules, features
     """Ask a seat's player, which is shown only its own hand and the table."""
     state, seat = session.state, decision.seat
     if decision.phase == BAN_PHASE:
-        return _ask_for_ban(session, seat, game, features)
+        return _ask_before_turn(session, seat, game, features)
     if decision.phase != PLAY_PHASE:
         return guandan.ask_for_gift(session, decision, game.guandan, features)
+    if state.table.skips:
+        return play_action(PASS)
     move = choose_move(whole_hand(state, seat), state.table, game, session.seat_states[seat], features)
     return amend_answer(session, decision, move_action(move))
 
@@ -154,17 +153,33 @@ def _log_action(session: UnoSession, decision: Decision, action: Action, yields:
     if action.what == GIVE_ACTION:
         guandan.log_gift(session, decision, action.card)
     elif action.what == BAN_ACTION:
-        log(history, BANNED, seat, NO_CARDS, action.card - FUNCTION - BAN, 0)
+        log(history, EARLY, seat, NO_CARDS, action.card - FUNCTION, 0)
     elif action.what == DISCARD_ACTION:
         log(history, DISCARDED, seat, NO_CARDS, action.card - FUNCTION, int(yields))
     elif action.what == PLAY_ACTION:
         log(history, PLAYED, seat, play.cards, play.shape.kind, play.shape.rank)
-        if action.reverse != NO_REVERSE:
-            log(history, REVERSED, seat, NO_CARDS, action.reverse, action.demand)
-        if action.painted != NO_CARD:
-            log(history, PAINTED, seat, NO_CARDS, action.painted, action.paint)
     elif decision.phase == PLAY_PHASE:
-        log(history, YIELDED if yields else PASSED, seat, NO_CARDS, 0, 0)
+        log(
+            history,
+            SKIPPED if session.state.table.skips else YIELDED if yields else PASSED,
+            seat,
+            NO_CARDS,
+            0,
+            0,
+        )
+    if action.attached:
+        log(history, ATTACHED, seat, NO_CARDS, action.attached, action.demand)
+    if action.painted != NO_CARD:
+        log(history, PAINTED, seat, NO_CARDS, action.painted, action.paint)
+
+
+@hot_rule
+def after_action(session: UnoSession, game: UnoGameRules, features: Features) -> None:
+    state = session.state
+    if features.general and state.drawn.once:
+        log(session.history, DRAWN, state.table.seat, cards_in(state.drawn), 0, 0)
+        put(state.drawn, NO_CARDS)
+    skip_idle_seats(session, game, features)
 
 
 @hot_rule
@@ -185,13 +200,20 @@ def record(
         _log_action(session, decision, action, ruling.yields)
     if features.general and job.watching and decision.phase == PLAY_PHASE:
         shapes = session.seat_states[decision.seat].shapes
-        is_decision = has_choice(hand, top, limits_of(table), rules, uno, shapes)
+        is_decision = not table.skips and has_choice(
+            hand, top, limits_of(table), table.cards, rules, uno, shapes
+        )
         guandan.watch(session, row, action.what == PLAY_ACTION, is_decision)
+    used = 1 << action.card - FUNCTION if action.what == BAN_ACTION else action.attached
+    if used:
+        count_cards(row, used, table.cards)
+    if features.general and decision.phase == PLAY_PHASE:
+        session.played_early = session.early = 0
+    elif features.general and used:
+        session.played_early, session.early = session.played_early + 1, session.early | used
     if action.what == PLAY_ACTION:
-        count_move(row, move_in(action), top, table)
-    elif action.what == BAN_ACTION:
-        count_ban(row, action.card - FUNCTION - BAN)
-    elif decision.phase == PLAY_PHASE and table.banned | table.demanded:
+        count_move(row, action.play.shape, top, table)
+    elif decision.phase == PLAY_PHASE and is_limited(limits_of(table)) and not table.skips:
         count_decline(row, hand, top, ruling.is_blocked, ruling.yields, table, rules, uno)
 
 

@@ -1,30 +1,43 @@
 """A recorded round of UNO-Guandan as events, in the format of `docs/formats.md`."""
 
-from sim.bits import count_at
-from sim.cards import BAN, FUNCTION, FUNCTION_NUMBERS, REVERSE
-from sim.cards.notation import COLOUR_NAMES, card_name
+from sim.cards import FUNCTION
+from sim.cards.functions import COLOUR_NAMES, FunctionCards
+from sim.cards.notation import card_name, card_names
 from sim.engine import history
 from variants.guandan import transcript as guandan
 from variants.interactive.protocol import Event
 from variants.uno_guandan import session as s
 
 
-def add_event(events: list[Event], logged: history.LoggedEvent) -> None:
+def _attached(cards: list[int], demand: int, functions: FunctionCards) -> Event:
+    reverse, others = functions.split_attached(cards)
+    is_demand = any(functions.in_deck[card].demand for card in cards)
+    fields = {"reverse": reverse, "attached": list(others), "demand": is_demand and COLOUR_NAMES[demand]}
+    return {name: value for name, value in fields.items() if value}
+
+
+def add_event(events: list[Event], logged: history.LoggedEvent, functions: FunctionCards) -> None:
     seat, first, second = logged.seat, logged.first, logged.second
     match logged.what:
         case s.GIVEN:
-            numbers = (number for number in range(FUNCTION_NUMBERS) for _ in range(count_at(first, number)))
-            events[0]["hands"][seat] += [card_name(FUNCTION + number) for number in numbers]
-        case s.BANNED:
-            events.append({"event": "ban", "seat": seat, "card": card_name(FUNCTION + BAN + first)})
-        case s.REVERSED:
-            events[-1] |= {"reverse": card_name(FUNCTION + REVERSE + first), "demand": COLOUR_NAMES[second]}
+            events[0]["hands"][seat] += functions.names(first)
+        case s.EARLY:
+            card = functions.in_deck[FUNCTION + first]
+            events.append({"event": "ban" if card.only_bans else "card", "seat": seat, "card": card.name})
+        case s.ATTACHED if events[-1]["event"] == "pass":
+            events[-1]["card"] = functions.names(first)[0]
+        case s.ATTACHED:
+            events[-1] |= _attached(functions.unpacked(first), second, functions)
         case s.PAINTED:
             events[-1]["palette"] = {"card": card_name(first), "colour": COLOUR_NAMES[second]}
         case s.YIELDED:
             events.append({"event": "yield", "seat": seat})
+        case s.SKIPPED:
+            events.append({"event": "pass", "seat": seat, "skipped": True})
+        case s.DRAWN:
+            events.append({"event": "draw", "seat": seat, "cards": card_names(logged.cards)})
         case s.DISCARDED:
-            card = card_name(FUNCTION + first)
-            events.append({"event": "discard", "seat": seat, "card": card, "yields": bool(second)})
+            name = card_name(FUNCTION + first, functions)
+            events.append({"event": "discard", "seat": seat, "card": name, "yields": bool(second)})
         case _:
             guandan.add_event(events, logged)

@@ -8,7 +8,8 @@ from experiments.paper.report.across import across
 from experiments.render.document import Cell, Column, Table, Term, plain_columns
 from experiments.render.i18n import paragraph, tr
 from experiments.render.numbers import figure_text, sample_text, samples_text
-from sim.cards.notation import COLOUR_NAMES, SUIT_NAMES
+from sim.cards.functions import COLOUR_NAMES
+from sim.cards.notation import SUIT_NAMES
 
 WHY_REBUILT = N_(
     "The paper's printed numbers are not available, so its tables are rebuilt from the method that it states."

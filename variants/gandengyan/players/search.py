@@ -58,7 +58,7 @@ def _determinize(search: Search, hand: int, table: PublicState, rules: Rules, pl
     sample.count, stock.room, stock.barred = rules.seats + 1, table.stock_size - bottom, 0
     # Hands that have been refilled many times have kept their 2s and wilds.
     stock.unlikely = (table.wild | cards_of_ranks(TWOS)) * (bit_count(table.played) >= _TOO_EARLY)
-    deal_unseen(sample, Cards(unseen, 0), 0, player.stream)
+    deal_unseen(sample, Cards(unseen, 0), player.stream)
     for seat in range(rules.seats):
         dealt.hands[seat] = (
             hand if seat == table.seat else sample.holders[seat].cards.once | table.known[seat]

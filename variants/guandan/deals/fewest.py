@@ -45,7 +45,7 @@ from variants.guandan.rules.plays import (
 from variants.guandan.rules.round import build_pack
 from variants.guandan.rules.sequences import flush_cards, runs_allowed, runs_in, without_run
 
-_MOST_SEQUENCES: Final = 7
+_MOST_SEQUENCES: Final = 108 // 5  # A hand can grow by drawing cards.
 
 
 class Step(Record):

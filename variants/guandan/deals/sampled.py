@@ -35,7 +35,7 @@ MOST_OF_A_RANK = 8
 
 class DealRules(NamedTuple):
     plain: GameRules
-    functions: int  # cards that form no plays, as counts by their number
+    functions: int  # the `starts` of the function cards: see `sim.cards.functions`
 
 
 class BombRow(Record):

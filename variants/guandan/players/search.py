@@ -181,7 +181,7 @@ def choose(
     unseen = describe_hidden(search.sample, seat, hand, table, rules.wild)
     for guess in range(player.effort if shortlist.length > 1 else 0):
         if guess % GUESSES_A_DEAL == 0:
-            deal_unseen(search.sample, unseen, 0, player.stream)
+            deal_unseen(search.sample, unseen, player.stream)
         make_likely(search.sample, seat, table, rules, guess % GUESSES_A_DEAL == 0, player)
         determinize(search, seat, hand, table, rules, player)
         for place in range(shortlist.length):

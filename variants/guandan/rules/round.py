@@ -104,7 +104,7 @@ def seat_after(table: PublicState, seat: int, direction: int) -> int:
 
 @rule
 def partner_has_top(table: PublicState) -> bool:
-    return table.top.kind != NOTHING and table.maker == partner_of(table.seat)
+    return table.top.kind != NOTHING and team_of(table.maker) == team_of(table.seat)
 
 
 @rule

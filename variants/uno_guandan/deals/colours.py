@@ -5,7 +5,7 @@ from typing import Annotated
 
 from sim.cards import SUITS, Cards
 from sim.cards.dealer import Dealer, dealt_cards
-from sim.cards.notation import COLOUR_NAMES
+from sim.cards.functions import COLOUR_NAMES
 from sim.cards.plays import NO_SHAPE
 from sim.compiled import Kernel, rule
 from sim.compiled.records import Record, column_numbers
@@ -18,7 +18,7 @@ from variants.guandan.rules.plays import BOMB, KIND_NAMES, KINDS, formable, hold
 from variants.guandan.rules.round import build_pack
 from variants.uno_guandan.rules.moves import is_play
 from variants.uno_guandan.rules.params import UnoGameRules, UnoRules
-from variants.uno_guandan.rules.selection import ColourConstraint, cheapest_fit
+from variants.uno_guandan.rules.selection import Constraint, cheapest_fit
 
 _BOMB_FORMS = 1 << BOMB | -1 << KINDS
 
@@ -42,7 +42,7 @@ def _measure(row: ColourRow, hand: Cards, rules: RoundRules, uno: UnoRules) -> N
         held = allows(rules, kind) and formable(holding, kind, usual_size(kind), rules.level) != 0
         counts.held = held
         for colour in range(SUITS):
-            constraint = ColourConstraint(0, 1 << colour, False, PLAIN_SUIT_ORDER)
+            constraint = Constraint(0, 1 << colour, 0, False, PLAIN_SUIT_ORDER)
             lacks = not (held and is_play(cheapest_fit(hand, forms, NO_SHAPE, constraint, rules, uno)))
             counts.lacks[colour], counts.held_but_lacks[colour] = lacks, held and lacks
 

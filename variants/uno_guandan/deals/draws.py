@@ -6,7 +6,7 @@ from typing import Annotated, Final
 from sim.bits import has_bit
 from sim.cards import SUITS, suit_of
 from sim.cards.dealer import Dealer, shuffle
-from sim.cards.notation import COLOUR_NAMES
+from sim.cards.functions import COLOUR_NAMES
 from sim.compiled import Kernel
 from sim.compiled.records import Record, column_numbers
 from sim.engine.job import Job, advance, is_running, job_key

@@ -1,20 +1,20 @@
 """Asks whichever player sits in a seat."""
 
-from sim.bits import lowest_rank, ranks_among
 from sim.compiled import hot_rule, rule
 from sim.compiled.features import Features
 from sim.players.kinds import GREEDY, PLANNER, RANDOM, SEARCH
 from sim.players.state import PlayerState, acting_kind, any_bit, built_kind, forbidden_to
 from variants.guandan.players.dispatch import SeatState, own_rules
 from variants.guandan.rules.params import rules_in_force
-from variants.guandan.rules.round import top_of
 from variants.uno_guandan.players import bans, greedy, planner, random, search
-from variants.uno_guandan.players.restrictions import allowed, or_forced_lead
+from variants.uno_guandan.players.restrictions import allowed, made_legal
 from variants.uno_guandan.players.search import UnoSearch
 from variants.uno_guandan.players.weights import Weights
-from variants.uno_guandan.rules.moves import NEVER, NO_MOVE, Hand, Move, may_ban
+from variants.uno_guandan.rules.cards import CardTable
+from variants.uno_guandan.rules.moves import NEVER, NO_MOVE, Hand, Move
 from variants.uno_guandan.rules.params import UnoGameRules
-from variants.uno_guandan.rules.round import UnoPublicState, limits_of
+from variants.uno_guandan.rules.round import early_cards
+from variants.uno_guandan.rules.state import UnoPublicState
 
 
 class UnoSeatState(SeatState):
@@ -26,14 +26,14 @@ class UnoSeatState(SeatState):
 def choose_move(
     whole: Hand, table: UnoPublicState, game: UnoGameRules, seat_state: UnoSeatState, features: Features
 ) -> Move:
-    player, limits, uno, move = seat_state.player, limits_of(table), game.uno, NO_MOVE
+    player, uno, move = seat_state.player, game.uno, NO_MOVE
     hand, own = (
         allowed(whole, forbidden_to(player, features)),
         own_rules(game.guandan, player, features),
     )
     kind = acting_kind(player, features)
     if features.greedy and kind == GREEDY:
-        move = greedy.choose(hand, table, limits, own, uno, player.suit_order)
+        move = greedy.choose(hand, table, own, uno, player.suit_order)
     elif features.planner and kind == PLANNER:
         move = planner.choose(seat_state.planner, hand, table, own, uno, seat_state.weights)
     elif features.search and kind == SEARCH:
@@ -41,12 +41,12 @@ def choose_move(
             seat_state.search, seat_state.planner, whole, table, game, seat_state.weights, player
         )
     elif features.general and kind == RANDOM:
-        move = random.choose(hand, top_of(table), limits, own, uno, player, seat_state.shapes)
-    return or_forced_lead(move, whole, table, rules_in_force(game.guandan), uno)
+        move = random.choose(hand, table, own, uno, player, seat_state.shapes)
+    return made_legal(move, whole, table, rules_in_force(game.guandan), uno)
 
 
 @hot_rule
-def choose_ban(
+def choose_early(
     seat: int,
     whole: Hand,
     table: UnoPublicState,
@@ -54,25 +54,25 @@ def choose_ban(
     seat_state: UnoSeatState,
     features: Features,
 ) -> int:
-    """Return the colour of a ban to play now, `NO_COLOUR` or `NEVER`."""
+    """Return the number of a card to play before this turn, `NO_CARD` or `NEVER`."""
     player, weights = seat_state.player, seat_state.weights
     hand, kind = allowed(whole, forbidden_to(player, features)), built_kind(player, features)
-    if not may_ban(hand):
+    if not early_cards(hand, table.cards):
         return NEVER
     if features.greedy and kind == GREEDY:
-        return greedy.choose_ban(seat, hand, table, game.uno, player.suit_order)
+        return greedy.choose_early(seat, hand, table, game.uno, player.suit_order)
     if features.planner and kind == PLANNER:
         return bans.choose(seat, hand, table, game.uno, weights, player.suit_order)
     if features.search and kind == SEARCH:
-        return search.choose_ban(
+        return search.choose_early(
             seat_state.search, seat_state.planner, seat, whole, table, game, weights, player
         )
     if features.general and kind == RANDOM:
-        return random.choose_ban(hand, player)
+        return random.choose_early(early_cards(hand, table.cards), player)
     return NEVER
 
 
 @rule
-def choose_discard(hand: Hand, player: PlayerState) -> int:
+def choose_discard(hand: Hand, cards: CardTable, player: PlayerState) -> int:
     """The number of a function card to discard. It has no effect, so any will do."""
-    return lowest_rank(1 << any_bit(player, ranks_among(hand.functions)))
+    return any_bit(player, hand.functions & cards.starts)

@@ -1,18 +1,19 @@
-"""The greedy player: Guandan's, with a purpose for each function card.
+"""The greedy player: Guandan's, with a purpose for each effect of a function card.
 
-- A ban guards its own play against the opponent who moves next, or hinders an opponent who is
-  nearly out. It names the colour of which it holds least.
-- A green ban stays in hand to make it look longer, unless every card must be shed: then it
-  is played at once, and the other bans before the last play.
-- A reverse goes on a play when an opponent must then answer it, or yield the lead to this side.
-- The palette is spent when nothing else answers: on a banned card, a demand or a straight flush.
+- A card played before a turn guards its own play against the opponent who moves next, or hinders an
+  opponent who is nearly out. A ban names the colour of which it holds least.
+- A card with no effect stays in hand to make it look longer, unless every card must be shed: then it
+  is played at once, and the others that go before a turn are played before the last play.
+- A reverse with a demand goes on a play when an opponent must then answer it, or yield the lead to this side.
+- A card that paints is spent when nothing else answers: on a banned card, a demand or a straight flush.
+- Any other card goes with a play or a pass when it falls on an opponent, and either of them is nearly out.
 """
 
 from typing import Final
 
-from sim.bits import NIBBLE, cards_of_ranks, has_bit, only
-from sim.cards import BAN, GREEN, size_of, within
-from sim.cards.plays import Shape
+from sim.bits import NIBBLE, has_bit, lowest_bit
+from sim.cards import NO_CARD, size_of, within
+from sim.cards.plays import NOTHING, Shape
 from sim.compiled import hot_rule, rule
 from sim.players.state import first_suit
 from variants.guandan.players import greedy
@@ -20,30 +21,27 @@ from variants.guandan.rules.legal import PLAIN_FORMS
 from variants.guandan.rules.params import RoundRules, rivals_of, team_of
 from variants.guandan.rules.plays import BOMB, SINGLE, STRAIGHT_FLUSH, flush_tops, holding_of, is_bomb
 from variants.guandan.rules.round import PublicState, partner_has_top, seat_after, top_of
+from variants.uno_guandan.players.effects import Aim, aim_before_turn, aim_with_move, reverse_gain
+from variants.uno_guandan.rules.cards import NO_COLOUR, CardTable, colours_among, first_function
 from variants.uno_guandan.rules.moves import (
-    BAN_COUNTS,
     NEVER,
-    NO_COLOUR,
     NO_MOVE,
     Hand,
     Limits,
     Move,
-    bans_held,
+    attaching,
     bare,
-    colours_shown,
-    has_palette,
+    can_paint,
     is_play,
     may_carry,
-    reverses_held,
-    reversing,
     showing,
+    with_painter,
 )
 from variants.uno_guandan.rules.params import UnoRules
-from variants.uno_guandan.rules.round import UnoPublicState
-from variants.uno_guandan.rules.selection import ColourConstraint, cheapest_fit
+from variants.uno_guandan.rules.selection import Constraint, cheapest_fit, constraint_of
+from variants.uno_guandan.rules.state import UnoPublicState, limits_of
 
 NEARLY_OUT: Final = 6  # cards: one play may take them all
-_GREEN_BANS: Final = cards_of_ranks(only(BAN + GREEN))
 
 
 @rule
@@ -60,12 +58,28 @@ def scarcest(colours: int, hand: Hand, uno: UnoRules, suit_order: int) -> int:
 
 
 @rule
-def ban_to_shed(hand: Hand, uno: UnoRules, suit_order: int) -> int:
-    """Where every card must be shed: a green ban at once, and the others before the last play."""
-    if uno.must_shed_all and has_bit(bans_held(hand), GREEN):
-        return GREEN
-    is_due = uno.must_shed_all and bans_held(hand) != 0 and size_of(hand.cards) <= NEARLY_OUT
-    return first_suit(bans_held(hand), suit_order) if is_due else NO_COLOUR
+def card_to_shed(hand: Hand, cards: CardTable, uno: UnoRules, suit_order: int) -> int:
+    """Where every card must be shed, return one to play before a turn: a blank, or any near the end."""
+    held = hand.functions & cards.before_turn if uno.must_shed_all else 0
+    if held & cards.blanks:
+        return lowest_bit(held & cards.blanks)
+    return first_function(held, cards, suit_order) if held and size_of(hand.cards) <= NEARLY_OUT else NO_CARD
+
+
+@rule
+def _has_purpose(number: int, owner: int, aim: Aim, table: UnoPublicState) -> bool:
+    """Say whether a card would hinder an opponent, or else turn the order of play to this side's gain."""
+    cards, details = table.cards, table.cards.details[number]
+    if has_bit(cards.colour_bans | cards.kind_bans | cards.demands | cards.skips | cards.draws, number):
+        bans_answer = details.banned_kinds != 0 and (
+            aim.top_kind == NOTHING
+            or has_bit(details.banned_kinds, aim.top_kind)
+            or details.banned_kinds >> BOMB != 0
+        )
+        can_draw = details.draw > 0 and table.drawable.once != 0
+        is_felt = has_bit(cards.colour_bans | cards.demands | cards.skips, number) or bans_answer or can_draw
+        return is_felt and team_of(aim.victim) != team_of(owner)
+    return has_bit(cards.reverses, number) and reverse_gain(table, owner, table.seat, aim.direction) > 0
 
 
 @hot_rule
@@ -73,29 +87,37 @@ def ready_to_ban(table: UnoPublicState) -> int:
     """The seats, a bit each, that would ban now if they could. Bitwise, since there are seldom any."""
     guards = (table.last_mover == table.maker) & (table.top.kind >= SINGLE) & (table.top.kind < BOMB)
     seats = guards << table.maker | NIBBLE * (table.sizes[table.seat] <= NEARLY_OUT)
-    return (seats & rivals_of(table.seat)) * (table.banned == 0)
+    return (seats & rivals_of(table.seat)) * (table.banned | table.banned_kinds | table.skips == 0)
 
 
 @hot_rule
-def choose_ban(seat: int, hand: Hand, table: UnoPublicState, uno: UnoRules, suit_order: int) -> int:
+def choose_early(seat: int, hand: Hand, table: UnoPublicState, uno: UnoRules, suit_order: int) -> int:
+    """Return the number of a card to play before this turn, `NO_CARD` or `NEVER`."""
+    cards = table.cards
+    held = hand.functions & cards.before_turn & ~cards.blanks
     if uno.must_shed_all:
-        spare = ban_to_shed(hand, uno, suit_order)
-        if spare != NO_COLOUR and team_of(table.seat) != team_of(seat):
+        spare = card_to_shed(hand, cards, uno, suit_order)
+        if spare != NO_CARD and team_of(table.seat) != team_of(seat):
             return spare
-    elif not hand.functions & BAN_COUNTS & ~_GREEN_BANS:
+    elif not held:
         return NEVER
-    if table.banned:
-        return NO_COLOUR
-    if has_bit(ready_to_ban(table), seat):
-        return scarcest(bans_held(hand) & ~(1 << GREEN), hand, uno, suit_order)
-    return NO_COLOUR
+    if not (held and has_bit(ready_to_ban(table), seat)):
+        return NO_CARD
+    if held & cards.colour_bans:
+        colour = scarcest(colours_among(held & cards.colour_bans, cards), hand, uno, suit_order)
+        return lowest_bit(held & cards.colour_bans & cards.of_colour[colour])
+    held &= ~cards.demands if table.demanded else -1
+    while held:
+        number = first_function(held, cards, suit_order)
+        if _has_purpose(number, seat, aim_before_turn(table, 1 << number, 0), table):
+            return number
+        held ^= 1 << number
+    return NO_CARD
 
 
 @rule
-def cheapest_answer(
-    hand: Hand, top: Shape, constraint: ColourConstraint, rules: RoundRules, uno: UnoRules
-) -> Move:
-    """The cheapest move that meets the wish and breaks no bomb."""
+def cheapest_answer(hand: Hand, top: Shape, constraint: Constraint, rules: RoundRules, uno: UnoRules) -> Move:
+    """The cheapest move that meets the constraint and breaks no bomb."""
     flushes = 1 << STRAIGHT_FLUSH
     for pool, forms in (
         (greedy.loose_cards(hand.cards, rules, constraint.suit_order), PLAIN_FORMS),
@@ -108,15 +130,30 @@ def cheapest_answer(
     return NO_MOVE
 
 
+@hot_rule
+def other_cards(move: Move, hand: Hand, cards: CardTable, uno: UnoRules) -> int:
+    """Return the hand's cards that might go with this move, but for those that paint or press."""
+    if not is_play(move):
+        return hand.functions & cards.as_turn
+    others = hand.functions & cards.with_play & cards.others
+    return others if may_carry(move.play.shape.kind, uno) else 0
+
+
 @rule
-def with_reverse(move: Move, hand: Hand, uno: UnoRules, suit_order: int) -> Move:
-    """The move with one of the hand's reverses attached, if that is allowed."""
-    reverses = reverses_held(hand)
-    if not reverses or not may_carry(move.play.shape.kind, uno):
-        return move
-    reverse = first_suit(reverses, suit_order)
-    demands = colours_shown(move, uno) if uno.carrier_demands else 1 << reverse
-    return reversing(move, reverse, first_suit(demands, suit_order)) if demands else move
+def _with_others(move: Move, hand: Hand, table: UnoPublicState, uno: UnoRules, suit_order: int) -> Move:
+    others = other_cards(move, hand, table.cards, uno)
+    is_late = size_of(hand.cards) - move.play.shape.size <= NEARLY_OUT
+    while others:
+        number = first_function(others, table.cards, suit_order)
+        others &= ~table.cards.details[number].of_row
+        added = attaching(move, 1 << number, table.cards, uno, suit_order)
+        aim = aim_with_move(table, added, 0)
+        is_due = is_late or table.sizes[aim.victim] <= NEARLY_OUT
+        if (is_due and _has_purpose(number, table.seat, aim, table)) or (is_late and uno.must_shed_all):
+            move = added
+            if not is_play(move) or has_bit(table.cards.reverses | table.cards.skips, number):
+                break
+    return move
 
 
 @rule
@@ -135,21 +172,19 @@ def palette_might_help(hand: Hand, limits: Limits, rules: RoundRules) -> bool:
 
 
 @hot_rule
-def choose(
-    hand: Hand, table: PublicState, limits: Limits, rules: RoundRules, uno: UnoRules, suit_order: int
-) -> Move:
-    top = top_of(table)
-    if limits.demanded:
-        move = cheapest_answer(
-            hand, top, ColourConstraint(limits.banned, limits.demanded, False, suit_order), rules, uno
-        )
-    elif partner_has_top(table):
-        return NO_MOVE
-    else:
-        move = bare(greedy.choose(hand.cards, ~showing(limits.banned, uno), table, rules, suit_order))
-    if not is_play(move) and has_palette(hand) and palette_might_help(hand, limits, rules):
-        constraint = ColourConstraint(limits.banned, limits.demanded, True, suit_order)
-        move = cheapest_answer(hand, top, constraint, rules, uno)
-    if is_play(move) and reverses_held(hand) and not is_bomb(move.play.shape.kind) and reverse_gains(table):
-        return with_reverse(move, hand, uno, suit_order)
-    return move
+def choose(hand: Hand, table: UnoPublicState, rules: RoundRules, uno: UnoRules, suit_order: int) -> Move:
+    top, limits, cards, move = top_of(table), limits_of(table), table.cards, NO_MOVE
+    if limits.demanded or not partner_has_top(table):
+        if limits.demanded | limits.kinds:
+            move = cheapest_answer(hand, top, constraint_of(limits, False, suit_order), rules, uno)
+        else:
+            move = bare(greedy.choose(hand.cards, ~showing(limits.banned, uno), table, rules, suit_order))
+        if not is_play(move) and can_paint(hand, uno) and palette_might_help(hand, limits, rules):
+            move = cheapest_answer(hand, top, constraint_of(limits, True, suit_order), rules, uno)
+            move = with_painter(move, hand, cards, uno)
+    if is_play(move) and hand.functions & cards.pressing:
+        kind = move.play.shape.kind
+        if not is_bomb(kind) and reverse_gains(table) and may_carry(kind, uno):
+            number = first_function(hand.functions & cards.pressing, cards, suit_order)
+            return attaching(move, 1 << number, cards, uno, suit_order)
+    return _with_others(move, hand, table, uno, suit_order) if hand.functions & cards.others else move

@@ -1,19 +1,20 @@
 """The search player of UNO-Guandan: Guandan's, with the unseen function cards dealt too.
 
-It searches over moves, and late in a round over bans too.
+It searches over moves, and late in a round over the cards played before a turn too.
 """
 
 from typing import Final
 
-from sim.bits import lowest_rank, total_count
-from sim.cards import FUNCTION, GREEN, size_of
+from sim.bits import bit_count, has_bit, lowest_bit
+from sim.cards import FUNCTION, NO_CARD, size_of
 from sim.cards.plays import PASS
 from sim.compiled import rule
 from sim.compiled.kernel import hot_rule
 from sim.engine.decision import BAN_PHASE, DISCARD_ACTION, PLAY_PHASE, Action, Decision, card_action
 from sim.players.candidates import add_candidate, best_candidate
-from sim.players.determinize import ATTEMPTS, Sample, deal_unseen
-from sim.players.state import PlayerState, first_suit
+from sim.players.determinize import ATTEMPTS, Sample, deal_functions, deal_unseen
+from sim.players.state import PlayerState
+from sim.rng import below, start_stream, word_at
 from variants.guandan.players import search as guandan
 from variants.guandan.players.determinize import GUESSES_A_DEAL, describe_hidden, make_likely
 from variants.guandan.players.planner import Planner
@@ -22,25 +23,16 @@ from variants.guandan.rules.params import SEATS, rivals_of, rules_in_force, team
 from variants.guandan.rules.round import is_in
 from variants.uno_guandan.players import bans
 from variants.uno_guandan.players import planner as planning
-from variants.uno_guandan.players.restrictions import allowed, or_forced_lead
+from variants.uno_guandan.players.restrictions import allowed, made_legal
 from variants.uno_guandan.players.weights import Weights
 from variants.uno_guandan.rules import step
-from variants.uno_guandan.rules.moves import (
-    NEVER,
-    NO_COLOUR,
-    Hand,
-    Move,
-    ban_action,
-    bans_held,
-    move_action,
-)
+from variants.uno_guandan.rules.cards import first_function
+from variants.uno_guandan.rules.moves import NEVER, NO_MOVE, Hand, Move, early_action, move_action
 from variants.uno_guandan.rules.params import UnoGameRules, UnoRules
-from variants.uno_guandan.rules.round import (
-    UnoPublicState,
-    UnoState,
-    whole_hand,
-)
+from variants.uno_guandan.rules.round import early_cards
+from variants.uno_guandan.rules.state import UnoPublicState, UnoState, counts_functions, whole_hand
 
+_KEYS: Final = 1 << 20
 _PLANNED_BAN: Final = 100  # the lead that the planner's own choice starts with, in its points
 
 
@@ -60,14 +52,18 @@ def _deal_hidden(
 ) -> bool:
     """Deal until every seat that is in has a base card, if that is what keeps it in."""
     unseen = describe_hidden(sample, searcher, hand.cards, table, wild)
-    functions = table.unspent - hand.functions
+    functions = 0 if uno.shown else table.unspent & ~hand.functions
+    for seat in range(SEATS):
+        if uno.shown and counts_functions(uno) and seat != searcher:
+            sample.holders[seat].room -= bit_count(table.shown[seat])
     # One more holder takes the dead function cards of the seats that are out.
     dead = sample.holders[SEATS]
-    sample.count, dead.room, dead.barred = SEATS + 1, size_of(unseen) + total_count(functions), -1
+    sample.count, dead.room, dead.barred = SEATS + 1, size_of(unseen) + bit_count(functions), -1
     for seat in range(SEATS):
         dead.room -= sample.holders[seat].room
     for _ in range(ATTEMPTS):
-        deal_unseen(sample, unseen, functions, player.stream)
+        deal_unseen(sample, unseen, player.stream)
+        deal_functions(sample, functions, table.cards.starts, player.stream)
         is_possible = True
         for seat in range(SEATS):
             if seat != searcher and is_in(table, seat) and not uno.must_shed_all:
@@ -87,8 +83,8 @@ def _take(state: UnoState, decision: Decision, action: Action, game: UnoGameRule
 @rule
 def _take_turn(state: UnoState, move: Move, game: UnoGameRules) -> None:
     seat, action = state.table.seat, move_action(move)
-    if not state.hands[seat].once:
-        action = card_action(DISCARD_ACTION, FUNCTION + lowest_rank(state.functions[seat]))
+    if not (state.hands[seat].once or state.table.skips):
+        action = card_action(DISCARD_ACTION, FUNCTION + lowest_bit(state.functions[seat]))
     _take(state, Decision(seat, PLAY_PHASE), action, game)
 
 
@@ -109,12 +105,14 @@ def _play_out(
         whole = whole_hand(state, seat)
         hand = allowed(whole, forbidden_in_playout(seat, searcher, player))
         if phase == BAN_PHASE:
-            colour = bans.choose(seat, hand, table, uno, weights, player.suit_order)
-            _take(state, Decision(seat, BAN_PHASE), ban_action(colour), game)
+            number = bans.choose(seat, hand, table, uno, weights, player.suit_order)
+            _take(state, Decision(seat, BAN_PHASE), early_action(number), game)
+        elif table.skips:
+            _take_turn(state, NO_MOVE, game)
         else:
             its_rules = rules_for(seat, searcher, rules, player)
             move = planning.choose(search.planners[seat], hand, table, its_rules, uno, weights)
-            _take_turn(state, or_forced_lead(move, whole, table, rules, uno), game)
+            _take_turn(state, made_legal(move, whole, table, rules, uno), game)
 
 
 @rule
@@ -128,7 +126,7 @@ def _best_tried(
     weights: Weights,
     player: PlayerState,
 ) -> int:
-    """The best place on the shortlist. The detail of a ban is its colour."""
+    """The best place on the shortlist. The detail of a card played before a turn is its number."""
     shortlist, state, uno = search.shortlist, search.state, game.uno
     rules = rules_in_force(game.guandan)
     for guess in range(player.effort if shortlist.length > 1 else 0):
@@ -137,17 +135,19 @@ def _best_tried(
             break
         make_likely(search.sample, seat, table, rules, is_fresh, player)
         guandan.determinize(search, seat, hand.cards, table, rules, player)
+        key = below(player.stream, _KEYS) if table.cards.draws else 0  # Each candidate meets the same draws.
         for place in range(shortlist.length):
             candidate = shortlist.slots[place]
             guandan.rewind(search, table)
+            start_stream(state.stream, word_at(key, 0))
             state.to_ask = 0  # Nobody else bans before the real turn.
             for other in range(SEATS):
-                guessed = search.sample.holders[other].functions
+                guessed = search.sample.holders[other].functions | table.shown[other]
                 state.functions[other] = hand.functions if other == seat else guessed
             if are_bans:
-                _take(state, Decision(seat, BAN_PHASE), ban_action(candidate.detail), game)
+                _take(state, Decision(seat, BAN_PHASE), early_action(candidate.detail), game)
             else:
-                _take_turn(state, planning.move_of(candidate), game)
+                _take_turn(state, made_legal(planning.move_of(candidate), hand, table, rules, uno), game)
             _play_out(search, seat, table, game, weights, player)
             guandan.note_outcome(search, place, seat, game.guandan, player)
         if not guandan.is_open(search, guess + 1):
@@ -175,7 +175,7 @@ def choose(
 
 
 @rule
-def choose_ban(
+def choose_early(
     search: UnoSearch,
     planner: Planner,
     seat: int,
@@ -189,7 +189,7 @@ def choose_ban(
     planned = bans.choose(seat, own, table, game.uno, weights, player.suit_order)
     if (
         planned == NEVER
-        or planned == GREEN
+        or (planned != NO_CARD and has_bit(table.cards.blanks, planned))
         or team_of(table.seat) == team_of(seat)
         or not guandan.is_late(table)
     ):
@@ -197,11 +197,12 @@ def choose_ban(
     candidates.length = 0
     add_candidate(candidates, PASS, planned)
     candidates.slots[0].score = _PLANNED_BAN
-    add_candidate(candidates, PASS, NO_COLOUR)
-    colours = bans_held(own) & ~(table.banned | 1 << GREEN)
-    while colours:
-        add_candidate(candidates, PASS, first_suit(colours, player.suit_order))
-        colours ^= 1 << first_suit(colours, player.suit_order)
+    add_candidate(candidates, PASS, NO_CARD)
+    held = bans.not_yet_banned(early_cards(own, table.cards) & ~table.cards.blanks, table)
+    while held:
+        number = first_function(held, table.cards, player.suit_order)
+        add_candidate(candidates, PASS, number)
+        held ^= 1 << number
     guandan.begin_search(search, planner, table, player.effort)
     best = _best_tried(search, seat, True, hand, table, game, weights, player)
     return search.shortlist.slots[best].detail

@@ -23,3 +23,11 @@ class Weights(Record):
     ban_runner: Annotated[int, Weight(80, 40)]  # or the one whose play is on the table
     ban_self: Annotated[int, Weight(250, 60)]  # against it, for the share of its own hand in that colour
     revealed: Annotated[int, Weight(25, 20)]  # for a colour that has made this opponent yield before
+    # For the effects that none of the paper's cards has alone. A step of 0 leaves them out of that tuning.
+    effect_keep: Annotated[int, Weight(25, 0)]  # against spending such a card, for each play still in hand
+    lead_taken: Annotated[int, Weight(150, 0)]  # for taking a lead from the opponents
+    hinder_guard: Annotated[int, Weight(100, 0)]  # for stopping an answer to its own side's play
+    hinder_threat: Annotated[int, Weight(300, 0)]  # for stopping an opponent that is nearly out
+    draw_card: Annotated[int, Weight(40, 0)]  # for each card that an opponent draws
+    draw_threat: Annotated[int, Weight(150, 0)]  # more, if it is nearly out
+    turn_order: Annotated[int, Weight(120, 0)]  # for letting the right seat move first

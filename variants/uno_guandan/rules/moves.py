@@ -1,23 +1,23 @@
-"""A move of UNO-Guandan: a Guandan play, with a reverse or the palette attached, under restrictions.
+"""A move of UNO-Guandan: a Guandan play or a pass, with any function cards, under restrictions.
 
-A play may show no banned colour, and must show a demanded one. A wild shows its printed red. The
-palette gives one card any colour, and neither makes nor unmakes a wild. A reverse's own colour
-neither breaks a ban nor meets a demand.
+A play may show no banned colour and be of no banned kind, and it must show a demanded colour. A wild
+shows its printed red. A card that paints gives one base card any colour, and neither makes nor unmakes
+a wild. A function card's own colour neither breaks a ban nor meets a demand.
 """
 
 from typing import Final, NamedTuple
 
-from sim.bits import cards_of_suits, count_at, has_bit, only, packed, ranks_among, suits_among, window
+from sim.bits import (
+    bit_count,
+    cards_of_suits,
+    has_bit,
+    highest_bit,
+    lowest_bit,
+    suits_among,
+)
 from sim.cards import (
-    BAN,
-    BLACK,
     FUNCTION,
-    GREEN,
     NO_CARD,
-    PALETTE,
-    RED,
-    REVERSE,
-    SUITS,
     Cards,
     card_of,
     holds,
@@ -39,67 +39,71 @@ from sim.engine.decision import (
     card_action,
     play_action,
 )
+from sim.players.state import PLAIN_SUIT_ORDER, first_suit
 from variants.guandan.rules.params import RoundRules
 from variants.guandan.rules.plays import SINGLE, Holding, holding_of, may_declare
+from variants.uno_guandan.rules.cards import NO_COLOUR, CardTable
 from variants.uno_guandan.rules.params import UnoRules
 
-NO_COLOUR: Final = -1
-NEVER: Final = -2  # a player's answer when asked for a ban, if it need not be asked again in this round
+NEVER: Final = (
+    -2
+)  # a player's answer when asked for a card before a turn, if it need not be asked again in this round
 # Why a play is illegal.
-SHOWS_BANNED, MISSES_DEMAND, CANNOT_CARRY, CANNOT_DEMAND = range(GAME_REASONS, GAME_REASONS + 4)
-NO_REVERSE: Final = BLACK  # no function card is black
-BAN_COUNTS: Final = window(BAN + RED, GREEN) * 0xF  # their nibbles in a count of function cards
+SHOWS_BANNED, MISSES_DEMAND, CANNOT_CARRY, CANNOT_DEMAND, BANNED_KIND, CANNOT_ATTACH = range(
+    GAME_REASONS, GAME_REASONS + 6
+)
 
 
 class Hand(NamedTuple):
     cards: Cards
-    functions: int  # counts by their number
+    functions: int  # see `sim.cards.functions`
 
 
 class Limits(NamedTuple):
-    """The restrictions on a turn, each a set of colours."""
+    """The restrictions on a turn: two sets of colours, and a set of banned kinds."""
 
     banned: int
     demanded: int
+    kinds: int
 
 
 class Move(NamedTuple):
     play: Play
-    reverse: int  # its colour
-    demand: int  # the colour that it demands
-    painted: int  # the card under the palette
+    attached: int  # the function cards that go with the play or the pass
+    demand: int  # the colour that they demand
+    painted: int  # the base card that one of them paints
     paint: int
 
 
-NO_LIMITS: Final = Limits(0, 0)
-NO_MOVE: Final = Move(PASS, NO_REVERSE, NO_COLOUR, NO_CARD, NO_COLOUR)
+NO_LIMITS: Final = Limits(0, 0, 0)
+NO_MOVE: Final = Move(PASS, 0, NO_COLOUR, NO_CARD, NO_COLOUR)
 
 
 @rule
 def bare(play: Play) -> Move:
-    return Move(play, NO_REVERSE, NO_COLOUR, NO_CARD, NO_COLOUR)
-
-
-@rule
-def reversing(move: Move, reverse: int, demand: int) -> Move:
-    return Move(move.play, reverse, demand, move.painted, move.paint)
+    return Move(play, 0, NO_COLOUR, NO_CARD, NO_COLOUR)
 
 
 @hot_rule
 def move_action(move: Move) -> Action:
     what = PLAY_ACTION if is_play(move) else PASS_ACTION
-    return Action(what, move.play, NO_CARD, move.reverse, move.demand, move.painted, move.paint)
+    return Action(what, move.play, NO_CARD, move.attached, move.demand, move.painted, move.paint)
 
 
 @hot_rule
-def ban_action(colour: int) -> Action:
-    """Return the action that bans a colour, or else that declines to ban."""
-    return card_action(BAN_ACTION, FUNCTION + BAN + colour) if colour > NO_COLOUR else play_action(PASS)
+def early_action(number: int) -> Action:
+    """Return the action that plays this card before a turn, or else that declines to play any."""
+    return card_action(BAN_ACTION, FUNCTION + number) if number >= 0 else play_action(PASS)
+
+
+@rule
+def is_limited(limits: Limits) -> bool:
+    return limits.banned | limits.demanded | limits.kinds != 0
 
 
 @hot_rule
 def move_in(action: Action) -> Move:
-    return Move(action.play, action.reverse, action.demand, action.painted, action.paint)
+    return Move(action.play, action.attached, action.demand, action.painted, action.paint)
 
 
 @rule
@@ -108,30 +112,8 @@ def is_play(move: Move) -> bool:
 
 
 @rule
-def has_palette(hand: Hand) -> bool:
-    return count_at(hand.functions, PALETTE) > 0
-
-
-@rule
-def bans_held(hand: Hand) -> int:
-    """The colours in which the hand has a ban."""
-    return packed(ranks_among(hand.functions >> 4 * (BAN + RED)), GREEN) << RED
-
-
-@rule
-def reverses_held(hand: Hand) -> int:
-    return packed(ranks_among(hand.functions >> 4 * (REVERSE + RED)), SUITS - RED) << RED
-
-
-@rule
-def may_ban(hand: Hand) -> bool:
-    return hand.functions & BAN_COUNTS != 0 and hand.cards.once != 0
-
-
-@rule
-def functions_spent(move: Move) -> int:
-    spent = only(PALETTE) if move.painted != NO_CARD else 0
-    return spent + only(REVERSE + move.reverse) if move.reverse != NO_REVERSE else spent
+def can_paint(hand: Hand, uno: UnoRules) -> bool:
+    return hand.functions & uno.paints != 0
 
 
 @rule
@@ -149,7 +131,7 @@ def colours_shown(move: Move, uno: UnoRules) -> int:
 
 @rule
 def may_carry(kind: int, uno: UnoRules) -> bool:
-    """Whether a reverse or the palette may be attached to a play of this kind."""
+    """Whether function cards may be attached to a play of this kind."""
     return kind == SINGLE or not uno.singles_only
 
 
@@ -169,19 +151,61 @@ def _painted_reading(move: Move, rules: RoundRules, uno: UnoRules) -> Holding:
 
 
 @rule
-def _check_attached(move: Move, hand: Hand, shown: int, uno: UnoRules) -> int:
-    if move.painted != NO_CARD and not (has_palette(hand) and has_bit(move.play.cards.once, move.painted)):
-        return NOT_HELD
-    if move.reverse != NO_REVERSE and not has_bit(reverses_held(hand), move.reverse):
-        return NOT_HELD
-    if not may_carry(move.play.shape.kind, uno):
-        return CANNOT_CARRY
-    may_demand = shown if uno.carrier_demands else 1 << move.reverse
-    return LEGAL if move.reverse == NO_REVERSE or has_bit(may_demand, move.demand) else CANNOT_DEMAND
+def demandable(move: Move, cards: CardTable, uno: UnoRules) -> int:
+    """Return the colours that a move's cards may demand. Of several such cards, the last decides."""
+    if uno.carrier_demands and is_play(move):
+        return colours_shown(move, uno)
+    return 1 << cards.details[highest_bit(move.attached & cards.demands)].colour
+
+
+@rule
+def attaching(move: Move, more: int, cards: CardTable, uno: UnoRules, suit_order: int) -> Move:
+    """Return the move with more cards and a demand to suit them, or as it was if they can demand nothing."""
+    added = Move(move.play, move.attached | more, move.demand, move.painted, move.paint)
+    if not more & cards.demands:
+        return added
+    colours = demandable(added, cards, uno)
+    return demanding(added, first_suit(colours, suit_order)) if colours else move
+
+
+@rule
+def demanding(move: Move, colour: int) -> Move:
+    return Move(move.play, move.attached, colour, move.painted, move.paint)
 
 
 @hot_rule
-def check_move(move: Move, hand: Hand, top: Shape, limits: Limits, rules: RoundRules, uno: UnoRules) -> int:
+def with_painter(move: Move, hand: Hand, cards: CardTable, uno: UnoRules) -> Move:
+    """If a move has a painted card, attach the first of the hand's cards that paint."""
+    if move.painted == NO_CARD or move.attached & uno.paints:
+        return move
+    return attaching(move, 1 << lowest_bit(hand.functions & uno.paints), cards, uno, PLAIN_SUIT_ORDER)
+
+
+@rule
+def _check_attached(move: Move, hand: Hand, cards: CardTable, uno: UnoRules) -> int:
+    attached, is_painted = move.attached, move.painted != NO_CARD
+    if attached & ~hand.functions or (is_painted and not has_bit(move.play.cards.once, move.painted)):
+        return NOT_HELD
+    if attached & ~cards.with_play or bit_count(attached & cards.paints) != is_painted:
+        return CANNOT_ATTACH
+    while attached:
+        number = lowest_bit(attached)
+        if attached & cards.details[number].of_row != 1 << number:
+            return CANNOT_ATTACH
+        attached &= attached - 1
+    if not may_carry(move.play.shape.kind, uno):
+        return CANNOT_CARRY
+    if move.attached & cards.demands and not (
+        move.demand >= 0 and has_bit(demandable(move, cards, uno), move.demand)
+    ):
+        return CANNOT_DEMAND
+    return LEGAL
+
+
+@hot_rule
+def check_move(
+    move: Move, hand: Hand, top: Shape, limits: Limits, cards: CardTable, rules: RoundRules, uno: UnoRules
+) -> int:
     """Return `LEGAL`, or the reason why this play is not."""
     if not holds(hand.cards, move.play.cards):
         return NOT_HELD
@@ -190,7 +214,10 @@ def check_move(move: Move, hand: Hand, top: Shape, limits: Limits, rules: RoundR
         return SHOWS_BANNED
     if limits.demanded & ~shown:
         return MISSES_DEMAND
-    reason = _check_attached(move, hand, shown, uno) if functions_spent(move) else LEGAL
+    has_functions = move.attached != 0 or move.painted != NO_CARD
+    reason = _check_attached(move, hand, cards, uno) if has_functions else LEGAL
     if reason != LEGAL:
         return reason
-    return LEGAL if may_declare(move.play, _painted_reading(move, rules, uno), top, rules) else NOT_PLAYABLE
+    if not may_declare(move.play, _painted_reading(move, rules, uno), top, rules):
+        return NOT_PLAYABLE
+    return BANNED_KIND if has_bit(limits.kinds, move.play.shape.kind) else LEGAL

@@ -6,17 +6,18 @@ from variants.guandan.rules.params import GameRules
 
 
 class UnoRules(NamedTuple):
-    ban_turns: int
     ban_any_time: bool
     any_pass_yields: bool
-    singles_only: bool  # what a reverse or the palette may be attached to
+    singles_only: bool  # what a card may be attached to
     carrier_demands: bool
     palette_makes_flush: bool
     coloured: int  # the base cards that have a colour
     must_shed_all: bool
+    shown: bool  # whether function cards are held face up
+    paints: int  # the cards that paint, as in the `CardTable`
 
 
 class UnoGameRules(NamedTuple):
     guandan: GameRules
-    functions: int  # the deck's function cards, as counts by their number
+    functions: int  # the `starts` of the deck's function cards
     uno: UnoRules

@@ -1,99 +1,48 @@
 """What function cards add to the course of a round.
 
-A ban (枪) uses no turn, and bars its colour for the next `ban_turns` turns; a play on the last of
-them is its harvest (收). A green ban runs for no turns. A reverse (辙) flips the order of play and
-puts the next seat under a demand. A seat that yields (让) clears the table for the next seat, before
-any trick can end. A seat is out when its base cards are gone, unless it must shed them all.
+A card's effects happen in the order paint, reverse, ban, draw, skip, demand, and fall on the seat whose turn
+comes next. A ban (枪) lasts for some turns, and a play on the last of them is its harvest (收). A seat that
+yields (让) clears the table for the next seat, before any trick can end. A seat is out when its base cards
+are gone, unless it must shed them all.
 """
 
-from typing import Annotated, Final
-
-from sim.bits import EVERY_RANK, bit_count, cards_of_ranks, has_bit, only
-from sim.cards import BAN, GREEN, NO_CARD, SUITS
+from sim.bits import EVERY_RANK, bit_count, cards_of_ranks, has_bit, lowest_bit, nth_bit
+from sim.cards import FUNCTION, NO_CARDS, cards_in, minus, one_card, plus, put, size_of
+from sim.cards.functions import remove_copy
 from sim.cards.plays import NOTHING, PASS, Shape
-from sim.compiled import hot_rule, rule
-from sim.compiled.records import Record
+from sim.compiled.kernel import hot_rule, rule
+from sim.engine.decision import DISCARD_ACTION, Action
 from sim.engine.observation import NOBODY
-from sim.engine.position import StartPosition
-from variants.guandan.rules.params import SEATS, RoundRules
+from sim.rng import below
+from variants.guandan.rules.params import SEATS, RoundRules, team_of
 from variants.guandan.rules.plays import SINGLE, stronger_ranks
-from variants.guandan.rules.round import PublicState, State, clear_table, end_turn, hand_of, lay, note_turn
-from variants.uno_guandan.rules.moves import (
-    NO_LIMITS,
-    NO_REVERSE,
-    Hand,
-    Limits,
-    Move,
-    functions_spent,
-    may_ban,
-    showing,
-)
+from variants.guandan.rules.round import clear_table, end_turn, hand_of, has_ended, lay, note_turn
+from variants.uno_guandan.rules.cards import NO_COLOUR, CardTable
+from variants.uno_guandan.rules.moves import NO_LIMITS, Hand, Limits, Move, is_limited, showing
 from variants.uno_guandan.rules.params import UnoRules
 from variants.uno_guandan.rules.selection import has_move
-
-MAX_BANS: Final = 15  # twelve that are not green, and one of each colour in a given position
-
-
-class Ban(Record):
-    colour: int
-    last_turn: int
-
-
-class UnoPublicState(PublicState):
-    banned: int
-    demanded: int
-    last_mover: int  # before the first turn, the leader
-    unspent: int  # the function cards not yet played, as counts by their number
-    # The colours under which each seat has yielded.
-    yielded_to_ban: Annotated[list[int], SEATS]
-    yielded_to_demand: Annotated[list[int], SEATS]
-    # All bans last equally long, so those still running are bans[oldest_ban:bans_played].
-    oldest_ban: int
-    bans_played: int
-    bans: Annotated[list[Ban], MAX_BANS]
-
-
-class UnoState(State):
-    table: UnoPublicState
-    functions: Annotated[list[int], SEATS]  # each seat's function cards, as counts by their number
-    to_ask: int  # the seats, a bit each, that may still ban before this turn
+from variants.uno_guandan.rules.state import (
+    BOTH_TEAMS,
+    UnoPublicState,
+    UnoState,
+    bans_ending,
+    bind_mover,
+    counts_functions,
+    end_bans,
+    start_ban,
+    whole_hand,
+)
 
 
 @rule
-def begin_restrictions(table: UnoPublicState, leader: int) -> None:
-    table.banned = table.demanded = table.oldest_ban = table.bans_played = 0
-    table.last_mover, table.unspent = leader, 0
-    for seat in range(SEATS):
-        table.yielded_to_ban[seat] = table.yielded_to_demand[seat] = 0
-
-
-@rule
-def _start_ban(table: UnoPublicState, colour: int, last_turn: int) -> None:
-    ban = table.bans[table.bans_played]
-    ban.colour, ban.last_turn = colour, last_turn
-    table.bans_played += 1
-    table.banned |= 1 << colour
-
-
-@rule
-def restrict_as_given(table: UnoPublicState, start_position: StartPosition, uno: UnoRules) -> None:
-    table.demanded = start_position.demanded
-    if start_position.top.kind != NOTHING:
-        table.last_mover = (start_position.seat - start_position.direction) % SEATS
-    for turns in range(1, uno.ban_turns + 1):
-        for colour in range(SUITS):
-            if start_position.ban_turns[colour] == turns:
-                _start_ban(table, colour, turns - 1)
-
-
-@rule
-def whole_hand(state: UnoState, seat: int) -> Hand:
-    return Hand(hand_of(state, seat), state.functions[seat])
+def early_cards(hand: Hand, cards: CardTable) -> int:
+    """Return the cards that a hand may play before a turn."""
+    return hand.functions & cards.before_turn if hand.cards.once else 0
 
 
 @hot_rule
 def open_ban_window(state: UnoState, uno: UnoRules) -> None:
-    """Give every seat that is in its chance to ban before this turn, or only the seat that has just moved."""
+    """Give every seat that is in its chance to play cards before this turn, or only the last mover."""
     table = state.table
     state.to_ask = (
         table.seats_in if uno.ban_any_time else table.seats_in & (table.turns > 0) << table.last_mover
@@ -102,56 +51,93 @@ def open_ban_window(state: UnoState, uno: UnoRules) -> None:
 
 @hot_rule
 def next_to_ask(state: UnoState) -> int:
-    """Return the next seat that can ban, in order of play from the last mover, or `NOBODY`."""
+    """Return the next seat that can play a card, in order of play from the last mover, or `NOBODY`."""
     table = state.table
     for place in range(SEATS):
         seat = (table.last_mover + place * table.direction) & (SEATS - 1)
-        if has_bit(state.to_ask, seat) and may_ban(whole_hand(state, seat)):
+        if has_bit(state.to_ask, seat) and early_cards(whole_hand(state, seat), table.cards):
             return seat
     return NOBODY
 
 
 @rule
-def limits_of(table: UnoPublicState) -> Limits:
-    return Limits(table.banned, table.demanded)
-
-
-@hot_rule
-def _spend(state: UnoState, seat: int, functions: int) -> None:
-    """Take function cards, no two alike, from a seat."""
-    state.functions[seat] -= functions
-    state.table.unspent -= functions
-    state.table.sizes[seat] -= bit_count(functions)
-
-
-@rule
-def play_ban(state: UnoState, seat: int, colour: int, uno: UnoRules) -> None:
-    _spend(state, seat, only(BAN + colour))
-    if colour != GREEN:
-        _start_ban(state.table, colour, state.table.turns + uno.ban_turns - 1)
+def _spend(state: UnoState, seat: int, cards: int, uno: UnoRules) -> None:
+    """Take one copy of each of these cards from a seat."""
+    table = state.table
+    if counts_functions(uno):
+        table.sizes[seat] -= bit_count(cards)
+    while cards:
+        card = cards & -cards
+        state.functions[seat] = remove_copy(state.functions[seat], card, table.cards.starts)
+        table.unspent = remove_copy(table.unspent, card, table.cards.starts)
+        cards ^= card
+    table.shown[seat] = state.functions[seat] if uno.shown else 0
 
 
 @rule
-def bans_ending(table: UnoPublicState) -> int:
-    """How many bans have this turn as their last."""
-    ban = table.oldest_ban
-    while ban < table.bans_played and table.bans[ban].last_turn == table.turns:
-        ban += 1
-    return ban - table.oldest_ban
+def _draw(state: UnoState, count: int) -> None:
+    """Make the seat whose turn it is take cards at random from earlier tricks, face up."""
+    table, seat, pool, drawn = state.table, state.table.seat, cards_in(state.table.drawable), NO_CARDS
+    for _ in range(min(count, size_of(pool))):
+        place, once = below(state.stream, size_of(pool)), bit_count(pool.once)
+        card = one_card(nth_bit(pool.once, place) if place < once else nth_bit(pool.twice, place - once))
+        pool, drawn = minus(pool, card), plus(drawn, card)
+    put(table.drawable, pool)
+    put(table.played, minus(cards_in(table.played), drawn))
+    put(state.hands[seat], plus(hand_of(state, seat), drawn))
+    put(table.clues[seat].known, plus(cards_in(table.clues[seat].known), drawn))
+    put(state.drawn, drawn)
+    table.sizes[seat] += size_of(drawn)
+
+
+@rule
+def direction_after(table: UnoPublicState, cards: int) -> int:
+    return -table.direction if bit_count(cards & table.cards.reverses) % 2 else table.direction
+
+
+@rule
+def _take_effect(state: UnoState, owner: int, cards: int, demand: int) -> None:
+    """Carry out the effects that follow any reverse, on the seat whose turn it now is."""
+    table, table_cards, draw = state.table, state.table.cards, 0
+    lasting = cards & (table_cards.colour_bans | table_cards.kind_bans | table_cards.draws)
+    while lasting:
+        number = lowest_bit(lasting)
+        details = table_cards.details[number]
+        colours = 1 << details.colour if has_bit(table_cards.colour_bans, number) else 0
+        if colours | details.banned_kinds:
+            teams = 2 >> team_of(owner) if has_bit(table_cards.bind_opponents, number) else BOTH_TEAMS
+            start_ban(table, colours, details.banned_kinds, teams, details.turns)
+        draw += details.draw
+        lasting &= lasting - 1
+    if draw and not has_ended(table):
+        _draw(state, draw)
+    table.skips += bit_count(cards & table_cards.skips)
+    if cards & table_cards.demands:
+        table.demanded = 1 << demand
+    if table.skips:
+        table.demanded = 0
+
+
+@rule
+def play_before_turn(state: UnoState, seat: int, number: int, uno: UnoRules) -> None:
+    table = state.table
+    _spend(state, seat, 1 << number, uno)
+    table.direction = direction_after(table, 1 << number)
+    _take_effect(state, seat, 1 << number, table.cards.details[number].colour)
 
 
 @hot_rule
 def is_blocked(hand: Hand, top: Shape, limits: Limits, rules: RoundRules, uno: UnoRules) -> bool:
-    """Whether the seat is under a restriction and has no legal play."""
-    return limits.banned | limits.demanded != 0 and not has_move(hand, top, limits, rules, uno)
+    """Say whether the seat is under a restriction and has no legal play."""
+    return is_limited(limits) and not has_move(hand, top, limits, rules, uno)
 
 
 @hot_rule
 def would_yield(
     hand: Hand, top: Shape, limits: Limits, blocked: bool, rules: RoundRules, uno: UnoRules
 ) -> bool:
-    """Whether not playing on this turn is a yield."""
-    if limits.demanded or (limits.banned and uno.any_pass_yields):
+    """Say whether not playing on this turn is a yield."""
+    if limits.demanded or (is_limited(limits) and uno.any_pass_yields):
         return True
     return blocked and has_move(hand, top, NO_LIMITS, rules, uno)
 
@@ -163,16 +149,21 @@ def may_decline(hand: Hand, top: Shape, yields: bool) -> bool:
 
 
 @hot_rule
-def _finish_turn(state: UnoState, demanded: int, rules: RoundRules, uno: UnoRules) -> None:
-    table = state.table
-    table.demanded, table.last_mover = demanded, table.seat
-    ending = bans_ending(table)
-    if ending:
-        table.oldest_ban += ending
-        table.banned = 0
-        for ban in range(table.oldest_ban, table.bans_played):
-            table.banned |= 1 << table.bans[ban].colour
+def _finish_turn(state: UnoState, cards: int, demand: int, rules: RoundRules, uno: UnoRules) -> None:
+    table, seat = state.table, state.table.seat
+    table.demanded, table.last_mover = 0, seat
+    if cards:
+        table.direction = direction_after(table, cards)
+    was_banning = table.running != 0
+    if table.turns == table.next_end:
+        end_bans(table, bans_ending(table))
     end_turn(table, rules)
+    if was_banning:
+        bind_mover(table)
+    if cards:
+        _take_effect(state, seat, cards, demand)
+    if table.cards.draws and table.top.kind == NOTHING:
+        table.drawable = table.played
     open_ban_window(state, uno)
 
 
@@ -183,13 +174,11 @@ def make_move(state: UnoState, move: Move, rules: RoundRules, uno: UnoRules, wit
     if with_clues:
         note_turn(table, move.play)
     lay(state, move.play)
-    _spend(state, table.seat, functions_spent(move))
+    if move.attached:
+        _spend(state, table.seat, move.attached, uno)
     if state.hands[table.seat].once == 0 and not uno.must_shed_all:
         table.sizes[table.seat] = 0
-    demanded = 0
-    if move.reverse != NO_REVERSE:
-        table.direction, demanded = -table.direction, 1 << move.demand
-    _finish_turn(state, demanded, rules, uno)
+    _finish_turn(state, move.attached, move.demand, rules, uno)
 
 
 @rule
@@ -197,7 +186,7 @@ def _note_yield(table: UnoPublicState, rules: RoundRules, uno: UnoRules) -> None
     """Keep what a yield shows. Only a forced one proves anything."""
     seat, top = table.seat, table.top
     table.yielded_to_demand[seat] |= table.demanded
-    if not (table.demanded or uno.any_pass_yields):
+    if not (table.demanded or table.banned_kinds or uno.any_pass_yields):
         table.yielded_to_ban[seat] |= table.banned
         if top.kind <= SINGLE:
             ranks = EVERY_RANK if top.kind == NOTHING else stronger_ranks(top.rank, rules.level)
@@ -206,21 +195,21 @@ def _note_yield(table: UnoPublicState, rules: RoundRules, uno: UnoRules) -> None
 
 @hot_rule
 def decline(
-    state: UnoState,
-    yields: bool,
-    discard: int,
-    rules: RoundRules,
-    uno: UnoRules,
-    with_clues: bool,
+    state: UnoState, action: Action, yields: bool, rules: RoundRules, uno: UnoRules, with_clues: bool
 ) -> None:
-    """Take a turn without a play. A seat with no base cards discards function card number `discard`."""
-    table = state.table
-    if discard != NO_CARD:
-        _spend(state, table.seat, only(discard))
+    """Take a turn without a play: a pass, perhaps with a card in its place, a yield, or a discard."""
+    table, demand = state.table, NO_COLOUR
+    if action.what == DISCARD_ACTION:
+        _spend(state, table.seat, 1 << action.card - FUNCTION, uno)
         table.clues[table.seat].barred = -1
-    if yields:
+    elif action.attached:
+        _spend(state, table.seat, action.attached, uno)
+        demand = table.cards.details[lowest_bit(action.attached)].colour
+    if table.skips:
+        table.skips -= 1
+    elif yields:
         _note_yield(table, rules, uno)
         clear_table(table)
-    elif with_clues and table.top.kind != NOTHING and not table.banned:
+    elif with_clues and table.top.kind != NOTHING and not table.banned | table.banned_kinds:
         note_turn(table, PASS)
-    _finish_turn(state, 0, rules, uno)
+    _finish_turn(state, action.attached, demand, rules, uno)

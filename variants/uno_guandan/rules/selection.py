@@ -14,6 +14,7 @@ from sim.bits import (
     cards_of_ranks,
     cards_of_suits,
     count_at,
+    has_bit,
     highest_rank,
     lowest_bit,
     lowest_rank,
@@ -21,7 +22,6 @@ from sim.bits import (
     ranks_among,
 )
 from sim.cards import (
-    BLACK,
     JOKER_CARDS,
     NO_CARDS,
     PLAIN_RANKS,
@@ -55,16 +55,15 @@ from variants.guandan.rules.plays import (
     weakest_of_kind,
 )
 from variants.guandan.rules.selection import gather, needs_of, some_wilds, take
+from variants.uno_guandan.rules.cards import NO_COLOUR
 from variants.uno_guandan.rules.moves import (
-    NO_COLOUR,
     NO_MOVE,
-    NO_REVERSE,
     Hand,
     Limits,
     Move,
     bare,
+    can_paint,
     changes_flush,
-    has_palette,
     is_play,
     may_carry,
     showing,
@@ -74,13 +73,19 @@ from variants.uno_guandan.rules.params import UnoRules
 EVERY_FORM = -1
 
 
-class ColourConstraint(NamedTuple):
+class Constraint(NamedTuple):
     """What is asked of a play besides its shape."""
 
     banned: int
     wanted: int  # up to two colours that it must show
-    palette: bool  # whether it is to carry the palette
+    kinds: int  # that it must not be
+    palette: bool  # whether one of its cards is to be painted. The caller attaches the card that paints.
     suit_order: int
+
+
+@rule
+def constraint_of(limits: Limits, palette: bool, suit_order: int) -> Constraint:
+    return Constraint(limits.banned, limits.demanded, limits.kinds, palette, suit_order)
 
 
 @rule
@@ -114,7 +119,7 @@ def _around(pins: Cards, others: Cards, needs: int, wild: int, suit_order: int) 
 
 @rule
 def _around_first(
-    first: int, wanted: int, others: Cards, needs: int, constraint: ColourConstraint, wild: int, uno: UnoRules
+    first: int, wanted: int, others: Cards, needs: int, constraint: Constraint, wild: int, uno: UnoRules
 ) -> Cards:
     """Cards around a first pin, with a second if one more colour is wanted."""
     if not wanted:
@@ -136,7 +141,7 @@ def _fit_needs(
     shape: Shape,
     needs: int,
     suits: int,
-    constraint: ColourConstraint,
+    constraint: Constraint,
     rules: RoundRules,
     uno: UnoRules,
 ) -> Move:
@@ -156,7 +161,11 @@ def _fit_needs(
         elif shape.kind == STRAIGHT_FLUSH and changes_flush(first, rules, uno):
             paints = suits & ~constraint.banned
         else:
-            paints = constraint.wanted if constraint.wanted else 1 << BLACK  # which is never banned
+            paints = (
+                constraint.wanted
+                if constraint.wanted
+                else ~constraint.banned & (constraint.banned + 1) & NIBBLE
+            )
         others = within(minus(pool, one_card(first)), free)
         while paints:
             paint = lowest_bit(paints)
@@ -166,15 +175,17 @@ def _fit_needs(
             if cards.once & ~rules.wild or (cards.once and shape.rank == rules.level):
                 if not constraint.palette:
                     return bare(Play(shape, cards))
-                return Move(Play(shape, cards), NO_REVERSE, NO_COLOUR, first, paint)
+                return Move(Play(shape, cards), 0, NO_COLOUR, first, paint)
             paints &= paints - 1
     return NO_MOVE
 
 
 @rule
-def fit(pool: Cards, shape: Shape, constraint: ColourConstraint, rules: RoundRules, uno: UnoRules) -> Move:
-    """A move of this shape from the pool that meets the wish, if there is any."""
+def fit(pool: Cards, shape: Shape, constraint: Constraint, rules: RoundRules, uno: UnoRules) -> Move:
+    """A move of this shape from the pool that meets the constraint, if there is any."""
     if constraint.wanted & constraint.banned or (constraint.palette and not may_carry(shape.kind, uno)):
+        return NO_MOVE
+    if has_bit(constraint.kinds, shape.kind):
         return NO_MOVE
     if not (constraint.wanted or constraint.palette):
         free = within(pool, ~showing(constraint.banned, uno))
@@ -215,9 +226,9 @@ def ranks_to_try(holding: Holding, kind: int, size: int, top: Shape, repaint: bo
 
 @rule
 def cheapest_fit(
-    pool: Cards, forms: int, top: Shape, constraint: ColourConstraint, rules: RoundRules, uno: UnoRules
+    pool: Cards, forms: int, top: Shape, constraint: Constraint, rules: RoundRules, uno: UnoRules
 ) -> Move:
-    """The weakest move on `top`, of one of these forms, that meets the wish."""
+    """The weakest move on `top`, of one of these forms, that meets the constraint."""
     free = holding_of(within(pool, ~showing(constraint.banned, uno)), rules.wild)
     holding = holding_of(pool, rules.wild) if constraint.palette else free
     # A short cut: cards of one rank show a wanted colour only if that rank has it, or with help.
@@ -233,7 +244,7 @@ def cheapest_fit(
         kind, size = kind_and_size(lowest_bit(forms))
         forms &= forms - 1
         tier = bomb_tier(kind, size, rules)
-        if is_play(best) and tier >= best_tier:
+        if has_bit(constraint.kinds, kind) or (is_play(best) and tier >= best_tier):
             continue
         ranks = ranks_to_try(holding, kind, size, top, constraint.palette and uno.palette_makes_flush, rules)
         if kind <= TRIPLE or kind == BOMB:
@@ -254,10 +265,11 @@ def cheapest_fit(
 def has_move(hand: Hand, top: Shape, limits: Limits, rules: RoundRules, uno: UnoRules) -> bool:
     """Whether the hand has any legal play, with the palette or without."""
     free = holding_of(within(hand.cards, ~showing(limits.banned, uno)), rules.wild)
-    if not limits.demanded and has_play(free, top, rules):
+    is_simple = not (limits.demanded | limits.kinds)
+    if is_simple and has_play(free, top, rules):
         return True
-    for palette in range(0 if limits.demanded else 1, 1 + has_palette(hand)):
-        constraint = ColourConstraint(limits.banned, limits.demanded, palette == 1, PLAIN_SUIT_ORDER)
+    for palette in range(1 if is_simple else 0, 1 + can_paint(hand, uno)):
+        constraint = constraint_of(limits, palette == 1, PLAIN_SUIT_ORDER)
         if is_play(cheapest_fit(hand.cards, EVERY_FORM, top, constraint, rules, uno)):
             return True
     return False

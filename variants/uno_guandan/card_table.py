@@ -1,0 +1,112 @@
+"""Turns the rows of a variant's function cards into the table that kernels read."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from sim.cards import FUNCTION, JOKER_CARDS, ONE_DECK, SUITS
+from sim.cards.functions import COLOUR_NAMES, PAPER_TITLES, FunctionCard, FunctionCards
+from sim.compiled.records import Integers, as_records, width_of
+from variants.guandan.rules.plays import KIND_NAMES
+from variants.uno_guandan.card_rows import CardRow, card_names
+from variants.uno_guandan.options import UnoOptions
+from variants.uno_guandan.rules.cards import NO_COLOUR, CardTable
+from variants.uno_guandan.rules.params import UnoGameRules, UnoRules
+
+
+def _cards_of_row(name: str, row: CardRow, ban_turns: int) -> list[FunctionCard]:
+    return [
+        FunctionCard(
+            card,
+            name,
+            tuple(filter(None, (row.title, PAPER_TITLES.get(name)))),
+            colour,
+            row.copies,
+            row.timing,
+            bans_colour=row.ban == "colour",
+            banned_kinds=() if isinstance(row.ban, str) else row.ban,
+            turns=row.turns or ban_turns,
+            binds_opponents=row.binds == "opponents",
+            reverse=row.reverse,
+            demand=row.demand,
+            paint=row.paint,
+            skip=row.skip,
+            draw=row.draw,
+        )
+        for card, colour in zip(card_names(name, row), row.colours or [None], strict=True)
+    ]
+
+
+@lru_cache(maxsize=256)
+def function_cards(options: UnoOptions) -> FunctionCards:
+    rows = options.card_rows().items()
+    return FunctionCards([card for name, row in rows for card in _cards_of_row(name, row, options.ban_turns)])
+
+
+def are_the_papers(options: UnoOptions) -> bool:
+    """Say whether the table has only the paper's four rows, changed in nothing but their copies."""
+    ours, papers = (
+        {name: row.model_dump(exclude={"copies"}) for name, row in each.card_rows().items()}
+        for each in (options, UnoOptions())
+    )
+    return ours == papers
+
+
+def cards_where(functions: FunctionCards, has: Callable[[FunctionCard], object]) -> int:
+    return sum(1 << number - FUNCTION for number, card in functions.in_deck.items() if has(card))
+
+
+@lru_cache(maxsize=256)
+def card_table(functions: FunctionCards) -> Integers:
+    """Return the integers of a `CardTable`."""
+
+    def where(has: Callable[[FunctionCard], object]) -> int:
+        return cards_where(functions, has)
+
+    memory = np.zeros(width_of(CardTable), np.int64)
+    table: CardTable = as_records(memory, CardTable)[0]
+    table.starts = functions.starts
+    table.before_turn = where(lambda card: card.timing == "before_turn")
+    table.with_play = where(lambda card: card.timing == "with_play")
+    table.as_turn = where(lambda card: card.timing == "as_turn")
+    table.colour_bans = where(lambda card: card.bans_colour)
+    table.kind_bans = where(lambda card: card.banned_kinds)
+    table.bind_opponents = where(lambda card: card.bans and card.binds_opponents)
+    table.reverses = where(lambda card: card.reverse)
+    table.demands = where(lambda card: card.demand)
+    table.paints = where(lambda card: card.paint)
+    table.skips = where(lambda card: card.skip)
+    table.draws = where(lambda card: card.draw)
+    table.blanks = where(lambda card: card.only_bans and not card.bans)
+    table.plain_bans = where(lambda card: card.only_bans and card.bans_colour)
+    table.pressing = table.with_play & table.reverses & table.demands & ~table.paints
+    table.others = (table.with_play | table.as_turn) & ~(table.pressing | table.paints)
+    for number, card in functions.in_deck.items():
+        details = table.details[number - FUNCTION]
+        details.colour = COLOUR_NAMES[:SUITS].index(card.colour) if card.colour else NO_COLOUR
+        details.row, details.of_row = (
+            functions.rows.index(card.row),
+            functions.of_rows(card.row) & table.starts,
+        )
+        details.banned_kinds = sum(1 << KIND_NAMES.index(kind) for kind in set(card.banned_kinds))
+        details.turns, details.draw = card.turns, card.draw
+        if card.colour:
+            table.of_colour[details.colour] |= 1 << number - FUNCTION
+    return memory
+
+
+def game_rules(options: UnoOptions) -> UnoGameRules:
+    functions = function_cards(options)
+    uno = UnoRules(
+        ban_any_time=options.ban_timing == "any_time",
+        any_pass_yields=options.yield_when == "any_pass",
+        singles_only=options.bundle == "single",
+        carrier_demands=options.demand == "carrier_suit",
+        palette_makes_flush=options.palette_makes_flush,
+        coloured=ONE_DECK & ~JOKER_CARDS if options.joker_colours == "none" else ONE_DECK,
+        must_shed_all=options.going_out == "all_cards",
+        shown=options.function_cards_shown,
+        paints=cards_where(functions, lambda card: card.paint),
+    )
+    return UnoGameRules(options.guandan_rules(), functions.starts, uno)
