@@ -22,9 +22,8 @@ from sim.engine.simulation import RowBatches, Simulation
 from sim.errors import InputError
 from sim.parsing import MAX_COUNT, MAX_SEED, whole_number
 from sim.players.kinds import KINDS
-from sim.players.spec import Player, restricted
 from sim.players.lineup import players_by_seat, with_seats
-from sim.players.spec import Player, check_restrictions
+from sim.players.spec import Player, restricted
 from variants.interactive.actions import Actions, Play
 from variants.interactive.bot_runner import run_bots
 from variants.interactive.game import Game

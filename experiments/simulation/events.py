@@ -23,7 +23,9 @@ FEW = 100  # units that meet a condition
 _EVERY_SEAT = N_(
     "Each seat is looked from in turn, so shares are of hands. Add seat = 0 to the condition for one."
 )
-_EVERY_TURN = N_("Shares are of turns, and a seat's columns are the mover's. Intervals are over whole games.")
+_EVERY_TURN = N_(
+    "Shares are of turns, and a seat's columns are the mover's. Intervals are over whole deals or matches."
+)
 _NEVER = N_(
     "The condition was never met in this sample, so nothing can be said given it. It may be impossible."
 )

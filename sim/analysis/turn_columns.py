@@ -124,7 +124,7 @@ def restriction_columns(functions: FunctionCards, kinds: Sequence[str]) -> list[
             for i, name in enumerate(kinds)
             if name in bannable
         ),
-        _stored("new_bans", _AT.played_before, "Cards played just before this turn"),
+        _stored("new_bans", _AT.new_bans, "Bans played just before this turn"),
         _flag("skipped", _AT.skipped, "The turn is lost to a skip"),
         *(_uses(row, functions.of_rows(row)) for row in dict.fromkeys(card.row for card in cards)),
         _flag("with_reverse", _AT.reverse, "The play carries a reverse"),

@@ -16,7 +16,14 @@ from numpy import void
 
 from sim.compiled.cache import CacheFolder, cache_folder
 from sim.compiled.features import EVERY_FEATURE, Features
-from sim.compiled.linking import HotRuleCompiler, KernelCompiler, LoopCompiler, RuleCompiler, keep_in
+from sim.compiled.linking import (
+    HotRuleCompiler,
+    KernelCompiler,
+    LoopCompiler,
+    RareRuleCompiler,
+    RuleCompiler,
+    keep_in,
+)
 from sim.compiled.passes import as_argument
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -42,6 +49,11 @@ def rule(function: _Function) -> _Function:
 def hot_rule(function: _Function) -> _Function:
     """A rule on the path of every turn, which is always compiled into its caller."""
     return _compiled_by(HotRuleCompiler, function)
+
+
+def rare_rule(function: _Function) -> _Function:
+    """A rule that few turns need, which is kept out of its callers so that their loops stay small."""
+    return _compiled_by(RareRuleCompiler, function)
 
 
 def loop_rule(function: _Function) -> _Function:

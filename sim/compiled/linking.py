@@ -34,10 +34,17 @@ class _RuleLibrary(JITCodeLibrary):  # type: ignore[misc]
 class _HotRuleLibrary(_RuleLibrary):
     """numba's own `forceinline` would spread to all that the rule calls."""
 
+    attributes: tuple[str, ...] = ("alwaysinline",)
+
     def finalize(self) -> None:
         for function in self.get_defined_functions():
-            function.add_function_attribute("alwaysinline")
+            for attribute in self.attributes:
+                function.add_function_attribute(attribute)
         super().finalize()
+
+
+class _RareRuleLibrary(_HotRuleLibrary):
+    attributes = ("noinline", "cold")
 
 
 class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -137,6 +144,10 @@ class RuleCompiler(_Compiler):
 
 class HotRuleCompiler(RuleCompiler):
     library_type = _HotRuleLibrary
+
+
+class RareRuleCompiler(RuleCompiler):
+    library_type = _RareRuleLibrary
 
 
 def keep_in(dispatcher: Any, folder: CacheFolder) -> None:

@@ -33,8 +33,8 @@ class Turn(Record):
     banned: int
     banned_kinds: int
     skipped: int
-    played_before: int  # how many cards were played just before the turn
-    used: int  # those cards and any that go with the turn, by the bits of their numbers
+    new_bans: int  # played just before the turn
+    used: int  # the cards played before the turn or with it, by the bits of their numbers
     reverse: int
     palette: int
     # With LEGALITY: whether there is a legal play, and whether there would be with restrictions lifted.

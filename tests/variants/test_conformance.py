@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from sim.cards.notation import COLOUR_NAMES
+from sim.cards.functions import COLOUR_NAMES
 from tests.referees.cards import DECK
 from tests.support import (
     GAMES,

@@ -7,8 +7,9 @@ from random import Random
 import numpy as np
 import pytest
 
+from experiments.paper.restrictions import BANNED
 from sim.bits import count_at, only
-from sim.cards import FUNCTION, PALETTE, Cards, card_numbers, cards_in, put
+from sim.cards import FUNCTION, Cards, card_numbers, cards_in, put
 from sim.cards.notation import base_cards
 from sim.compiled.records import blank_array
 from sim.engine.history import logged
@@ -18,7 +19,6 @@ from sim.players.spec import read_players
 from tests.support import GAMES, match_options
 from variants import load
 from variants.gandengyan.session import HOLDS
-from variants.uno_guandan.session import BANNED
 
 
 @lru_cache(maxsize=2)

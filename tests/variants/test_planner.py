@@ -56,7 +56,9 @@ def test_equal_players_come_out_exactly_even_on_duplicate_deals(game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_weight_is_tuned(game):
-    assert set(tuned(load(game).weights)) == {name for name, weight in declared(load(game).weights).items() if weight.step}
+    assert set(tuned(load(game).weights)) == {
+        name for name, weight in declared(load(game).weights).items() if weight.step
+    }
 
 
 LEVELS = [("random", 300), ("greedy", 300), ("planner", 300), ("search:2", 30)]

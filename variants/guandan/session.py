@@ -6,6 +6,7 @@ from typing import Annotated, Final
 from sim.cards import NO_CARDS, one_card, put, size_of
 from sim.cards.dealer import Dealer, deal_all, dealt_cards, dealt_functions, dealt_size
 from sim.cards.plays import NOTHING
+from sim.compiled import rare_rule
 from sim.compiled.features import Features
 from sim.compiled.kernel import hot_rule, rule
 from sim.compiled.records import Record
@@ -100,7 +101,7 @@ def open_round(session: Session, job: Job, row: RoundRow, game: GameRules, featu
         log(session.history, STARTED, row.leader, NO_CARDS, 0, 0)
 
 
-@rule
+@rare_rule
 def ask_for_gift(session: Session, decision: Decision, game: GameRules, features: Features) -> Action:
     state, seat = session.state, decision.seat
     hand, allowed = hand_of(state, seat), allowed_gifts(state, decision, game)

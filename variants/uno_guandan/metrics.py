@@ -6,7 +6,7 @@ from sim.bits import bit_count, has_bit, lowest_bit
 from sim.cards import BLACK, GREEN, RED, SUITS
 from sim.cards.functions import COLOUR_NAMES, MAX_FUNCTIONS, MAX_ROWS, FunctionCards
 from sim.cards.plays import NOTHING, Shape
-from sim.compiled import hot_rule, rule
+from sim.compiled import hot_rule, rare_rule, rule
 from sim.compiled.records import Record
 from sim.stats.metrics import Metric, distribution, family, figure
 from variants.guandan import metrics as guandan
@@ -52,7 +52,7 @@ class UnoRoundRow(guandan.RoundRow):
     under_ban: Annotated[list[ByTable], SUITS]
 
 
-@rule
+@rare_rule
 def count_cards(row: UnoRoundRow, cards: int, table: CardTable) -> None:
     """Count function cards by their effects. One that has none, and goes before a turn, is a green ban."""
     green = cards & table.blanks & table.before_turn

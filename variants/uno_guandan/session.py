@@ -59,8 +59,8 @@ class UnoSession(Session):
     state: UnoState
     seat_states: Annotated[Sequence[UnoSeatState], SEATS]
     uno_weights: Annotated[list[Weights], SEATS]  # of the job's players
-    played_early: int  # how many cards have been played before this turn
-    early: int  # and which
+    early: int  # the cards that have been played before this turn
+    new_bans: int  # how many of them ban, or have no effect
     # Asking for such cards costs time, so a seat whose player is sure to pass is not asked. Each of these is
     # a set of seats, a bit each.
     might_ban: int
@@ -87,7 +87,7 @@ def open_round(
     guandan.open_round(session, job, row, game.guandan, features)
     state, table = session.state, session.state.table
     begin_functions(state, session.dealer, word_at(job_key(job, SETUP), _DRAWS), game.uno)
-    session.might_ban = session.eager = session.patient = session.played_early = session.early = 0
+    session.might_ban = session.eager = session.patient = session.new_bans = session.early = 0
     for seat in range(SEATS):
         seat_state = session.seat_states[seat]
         session.might_ban |= (state.functions[seat] & table.cards.before_turn != 0) << seat
@@ -208,9 +208,10 @@ def record(
     if used:
         count_cards(row, used, table.cards)
     if features.general and decision.phase == PLAY_PHASE:
-        session.played_early = session.early = 0
+        session.new_bans = session.early = 0
     elif features.general and used:
-        session.played_early, session.early = session.played_early + 1, session.early | used
+        session.new_bans += used & (table.cards.colour_bans | table.cards.kind_bans | table.cards.blanks) != 0
+        session.early |= used
     if action.what == PLAY_ACTION:
         count_move(row, action.play.shape, top, table)
     elif decision.phase == PLAY_PHASE and is_limited(limits_of(table)) and not table.skips:

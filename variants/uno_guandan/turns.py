@@ -69,7 +69,7 @@ def describe_turn(
     if ruling.yields:
         turn.action = YIELDS
     turn.banned, turn.demanded, turn.banned_kinds = limits_of(table)
-    turn.skipped, turn.played_before = table.skips > 0, session.played_early
+    turn.skipped, turn.new_bans = table.skips > 0, session.new_bans
     turn.used = session.early | action.attached
     turn.reverse = action.what == PLAY_ACTION and action.attached & table.cards.reverses != 0
     turn.palette = action.painted != NO_CARD

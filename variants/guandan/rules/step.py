@@ -3,6 +3,7 @@
 from sim.bits import has_bit, lowest_bit
 from sim.cards import FUNCTION, put
 from sim.cards.plays import NOTHING, PASS
+from sim.compiled import rare_rule
 from sim.compiled.kernel import hot_rule, rule
 from sim.engine.decision import (
     GIVE_ACTION,
@@ -67,7 +68,7 @@ def legal_actions(state: State, decision: Decision, game: GameRules, actions: Ac
         add_action(actions, play_action(PASS))
 
 
-@rule
+@rare_rule
 def check_gift(state: State, decision: Decision, action: Action, game: GameRules) -> int:
     is_card = action.what == GIVE_ACTION and 0 <= action.card < FUNCTION
     return LEGAL if is_card and has_bit(allowed_gifts(state, decision, game), action.card) else NOT_OFFERED

@@ -7,6 +7,7 @@ from typing import Final
 
 from sim.bits import cards_of_ranks, has_bit, lowest_bit, only, ranks_above, ranks_among
 from sim.cards import BIG_JOKER_CARD, NO_CARDS, Cards, cards_in, minus, one_card, plus, put, rank_of
+from sim.compiled import rare_rule
 from sim.compiled.kernel import rule
 from sim.engine.decision import RETURN_PHASE, TRIBUTE_PHASE, Decision
 from variants.guandan.rules.match import Match
@@ -81,7 +82,7 @@ def returnable(hand: Cards, rules: RoundRules, game: GameRules) -> int:
     return cards if cards else hand.once & cards_of_ranks(only(weakest(ranks_among(hand.once), rules.level)))
 
 
-@rule
+@rare_rule
 def call_for_tribute(state: State, match: Match, rules: RoundRules, game: GameRules) -> int:
     """Work out what is owed after the match's last round, give the leader the turn, and return the case."""
     table, tribute = state.table, state.tribute
@@ -132,7 +133,7 @@ def _hand_over(state: State, card: int, phase: int, seat: int, receiver: int, ga
         clues[seat].barred = never_held(card, round_rules(state.table.level, game), game)
 
 
-@rule
+@rare_rule
 def give(state: State, card: int, game: GameRules) -> None:
     """Pay or return the next card that is due."""
     tribute = state.tribute

@@ -5,7 +5,7 @@ from typing import Final
 from sim.bits import bit_count, cards_of_ranks, has_bit
 from sim.cards import NO_CARD, NO_CARDS, SUITS, size_of, within
 from sim.cards.plays import NOTHING, ShapeSlot
-from sim.compiled import hot_rule, rule
+from sim.compiled import hot_rule, rare_rule, rule
 from sim.players.probability import NAT, SURE, survival, times
 from variants.guandan.players.evaluation import unseen_cards
 from variants.guandan.players.planner import closeness
@@ -97,7 +97,7 @@ def _best_ban(
     return best
 
 
-@rule
+@rare_rule
 def _best_other(
     held: int, seat: int, hand: Hand, table: UnoPublicState, uno: UnoRules, weights: Weights, suit_order: int
 ) -> int:

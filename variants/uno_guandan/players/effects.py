@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sim.bits import bit_count, has_bit
 from sim.cards import cards_in, size_of
 from sim.cards.plays import NOTHING
+from sim.compiled import rare_rule
 from sim.compiled.kernel import rule
 from sim.players.probability import SURE, times
 from variants.guandan.players.evaluation import MOST_PADDING
@@ -93,7 +94,7 @@ def _forced_yield(owner: int, aim: Aim, near: int, table: UnoPublicState, weight
     return times(gain, SURE - 2 * aim.hold if is_ours else SURE)
 
 
-@rule
+@rare_rule
 def effects_worth(
     number: int, owner: int, aim: Aim, padding: int, table: UnoPublicState, weights: Weights
 ) -> int:

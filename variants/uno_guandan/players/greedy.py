@@ -14,7 +14,7 @@ from typing import Final
 from sim.bits import NIBBLE, has_bit, lowest_bit
 from sim.cards import NO_CARD, size_of, within
 from sim.cards.plays import NOTHING, Shape
-from sim.compiled import hot_rule, rule
+from sim.compiled import hot_rule, rare_rule, rule
 from sim.players.state import first_suit
 from variants.guandan.players import greedy
 from variants.guandan.rules.legal import PLAIN_FORMS
@@ -66,7 +66,7 @@ def card_to_shed(hand: Hand, cards: CardTable, uno: UnoRules, suit_order: int) -
     return first_function(held, cards, suit_order) if held and size_of(hand.cards) <= NEARLY_OUT else NO_CARD
 
 
-@rule
+@rare_rule
 def _has_purpose(number: int, owner: int, aim: Aim, table: UnoPublicState) -> bool:
     """Say whether a card would hinder an opponent, or else turn the order of play to this side's gain."""
     cards, details = table.cards, table.cards.details[number]
@@ -139,7 +139,7 @@ def other_cards(move: Move, hand: Hand, cards: CardTable, uno: UnoRules) -> int:
     return others if may_carry(move.play.shape.kind, uno) else 0
 
 
-@rule
+@rare_rule
 def _with_others(move: Move, hand: Hand, table: UnoPublicState, uno: UnoRules, suit_order: int) -> Move:
     others = other_cards(move, hand, table.cards, uno)
     is_late = size_of(hand.cards) - move.play.shape.size <= NEARLY_OUT

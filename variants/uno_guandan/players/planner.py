@@ -10,7 +10,7 @@ from sim.bits import has_bit, lowest_bit, only
 from sim.cards import NO_CARD, size_of, within
 from sim.cards.functions import MAX_FUNCTIONS
 from sim.cards.plays import NOTHING, PASS, Shape
-from sim.compiled import rule
+from sim.compiled import rare_rule, rule
 from sim.players.candidates import (
     MAX_CANDIDATES,
     WORST,
@@ -192,7 +192,7 @@ def _add_attached(
         _add_reverse(planner, move, score, hand, table, rules, uno, weights)
 
 
-@rule
+@rare_rule
 def _add_others(
     planner: Planner, hand: Hand, table: UnoPublicState, rules: RoundRules, uno: UnoRules, weights: Weights
 ) -> None:
@@ -224,7 +224,7 @@ def _add_others(
                 move, score = added, score + gain
 
 
-@rule
+@rare_rule
 def _drop_banned_kinds(planner: Planner, kinds: int) -> None:
     candidates, kept = planner.candidates, 0
     for place in range(candidates.length):

@@ -1,7 +1,7 @@
 """How function cards are forbidden to a player: it is not shown them."""
 
 from sim.cards.plays import NO_SHAPE, NOTHING
-from sim.compiled import hot_rule
+from sim.compiled import hot_rule, rare_rule
 from sim.compiled.kernel import rule
 from sim.players.state import PLAIN_SUIT_ORDER
 from variants.guandan.rules.legal import PLAIN_FORMS
@@ -31,7 +31,7 @@ def _forced_lead(hand: Hand, table: UnoPublicState, rules: RoundRules, uno: UnoR
     return NO_MOVE
 
 
-@rule
+@rare_rule
 def _made_legal(move: Move, hand: Hand, table: UnoPublicState, rules: RoundRules, uno: UnoRules) -> Move:
     top, limits = top_of(table), limits_of(table)
     if top.kind == NOTHING:

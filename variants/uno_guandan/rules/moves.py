@@ -26,7 +26,7 @@ from sim.cards import (
     rank_of,
 )
 from sim.cards.plays import NOTHING, PASS, Play, Shape
-from sim.compiled import hot_rule, rule
+from sim.compiled import hot_rule, rare_rule, rule
 from sim.engine.decision import (
     BAN_ACTION,
     GAME_REASONS,
@@ -158,7 +158,7 @@ def demandable(move: Move, cards: CardTable, uno: UnoRules) -> int:
     return 1 << cards.details[highest_bit(move.attached & cards.demands)].colour
 
 
-@rule
+@rare_rule
 def attaching(move: Move, more: int, cards: CardTable, uno: UnoRules, suit_order: int) -> Move:
     """Return the move with more cards and a demand to suit them, or as it was if they can demand nothing."""
     added = Move(move.play, move.attached | more, move.demand, move.painted, move.paint)
@@ -181,7 +181,7 @@ def with_painter(move: Move, hand: Hand, cards: CardTable, uno: UnoRules) -> Mov
     return attaching(move, 1 << lowest_bit(hand.functions & uno.paints), cards, uno, PLAIN_SUIT_ORDER)
 
 
-@rule
+@rare_rule
 def _check_attached(move: Move, hand: Hand, cards: CardTable, uno: UnoRules) -> int:
     attached, is_painted = move.attached, move.painted != NO_CARD
     if attached & ~hand.functions or (is_painted and not has_bit(move.play.cards.once, move.painted)):

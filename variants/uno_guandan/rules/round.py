@@ -10,6 +10,7 @@ from sim.bits import EVERY_RANK, bit_count, cards_of_ranks, has_bit, lowest_bit,
 from sim.cards import FUNCTION, NO_CARDS, cards_in, minus, one_card, plus, put, size_of
 from sim.cards.functions import remove_copy
 from sim.cards.plays import NOTHING, PASS, Shape
+from sim.compiled import rare_rule
 from sim.compiled.kernel import hot_rule, rule
 from sim.engine.decision import DISCARD_ACTION, Action
 from sim.engine.observation import NOBODY
@@ -60,7 +61,7 @@ def next_to_ask(state: UnoState) -> int:
     return NOBODY
 
 
-@rule
+@rare_rule
 def _spend(state: UnoState, seat: int, cards: int, uno: UnoRules) -> None:
     """Take one copy of each of these cards from a seat."""
     table = state.table
@@ -95,7 +96,7 @@ def direction_after(table: UnoPublicState, cards: int) -> int:
     return -table.direction if bit_count(cards & table.cards.reverses) % 2 else table.direction
 
 
-@rule
+@rare_rule
 def _take_effect(state: UnoState, owner: int, cards: int, demand: int) -> None:
     """Carry out the effects that follow any reverse, on the seat whose turn it now is."""
     table, table_cards, draw = state.table, state.table.cards, 0
@@ -118,7 +119,7 @@ def _take_effect(state: UnoState, owner: int, cards: int, demand: int) -> None:
         table.demanded = 0
 
 
-@rule
+@rare_rule
 def play_before_turn(state: UnoState, seat: int, number: int, uno: UnoRules) -> None:
     table = state.table
     _spend(state, seat, 1 << number, uno)
