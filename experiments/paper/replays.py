@@ -6,7 +6,7 @@ from typing import Any
 from sim.compiled.records import Integers
 from sim.engine.decision import ADVISING, ANSWERED, PASS_ACTION, PLAY_PHASE
 from sim.engine.simulation import RowBatches, Simulation
-from sim.players.spec import RESTRICTIONS, Player
+from sim.players.spec import Player
 from variants import PASS, Variant
 from variants.interactive.actions import action_of
 from variants.interactive.protocol import Event
@@ -29,7 +29,7 @@ class Replays:
     def with_yield(self, game: int, turn: int, seat: int) -> Integers:
         """Return the game's row if the mover, who is under a demand, does not play on that turn."""
         self._ask_mover(game, turn, seat)
-        self._job.decision.answer = action_of(PASS, self._variant.kind_names)
+        self._job.decision.answer = action_of(PASS, self._variant.kind_names, self._variant.function_cards)
         return self._answer_and_finish(seat)
 
     def with_move_of(self, adviser: Player, game: int, turn: int, seat: int) -> Integers | None:
@@ -45,7 +45,7 @@ class Replays:
         self._play_until(game, turn)
         for seat, its_side in enumerate(self._variant.sides()):
             if its_side == side:
-                self._seats[seat].player.forbidden = RESTRICTIONS[restriction]
+                self._seats[seat].player.forbidden = self._variant.restrictions()[restriction]
         return self._finish()
 
     def _play_until(self, game: int, turn: int | None) -> None:

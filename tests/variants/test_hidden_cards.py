@@ -7,6 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from experiments.paper.restrictions import EARLY
 from experiments.paper.restrictions import BANNED
 from sim.bits import count_at, only
 from sim.cards import FUNCTION, Cards, card_numbers, cards_in, put
@@ -22,17 +23,21 @@ from variants.gandengyan.session import HOLDS
 
 
 @lru_cache(maxsize=2)
-def simulation_of(game, player, options_seed):
+def variant_of(game, options_seed):
+    """`cards` stands for UNO-Guandan with a random table of function cards."""
+    if game == "cards":
+        return load("uno-guandan", cards=random_cards(options_seed or 0))
     options = {} if options_seed is None else match_options(game, options_seed)
     options |= {"match_games": 2} if game == "gandengyan" else {}
-    return load(game, **options).play_simulation(read_players(player), True)
+    return load(game, **options | ({"function_cards_shown": False} if game == "uno-guandan" else {}))
 
 
 class Paused:
     """Game 0 of a seed, stopped before a turn of its second round, so that tribute has been paid."""
 
     def __init__(self, game, player, seed, turn):
-        self.game, self.simulation = game, simulation_of(game, player, seed if seed % 2 else None)
+        self.game, self.variant = game, variant_of(game, seed if seed % 2 else None)
+        self.simulation = self.variant.play_simulation(read_players(player), True)
         batches = RowBatches(self.simulation, seed, range(1), recording=True)
         self.job, self.session = batches.job, batches.workspace
         self.table = self.session.state.table
@@ -78,18 +83,16 @@ class Paused:
 
     def _reshuffle_guandan(self, viewer, rng):
         hands = self.session.state.hands
-        functions = self.session.state.functions if self.game == "uno-guandan" else np.zeros(4, int)
+        functions = self.session.state.functions if self.game != "guandan" else np.zeros(4, int)
         others = [seat for seat in range(4) if seat != viewer and self.table.sizes[seat]]
         cards = [card for seat in others for card in card_numbers(cards_in(hands[seat]))]
-        numbers = range(PALETTE + 1)
-        cards += [
-            FUNCTION + n for seat in others for n in numbers for _ in range(count_at(functions[seat], n))
-        ]
+        table = self.variant.function_cards
+        cards += [card for seat in others for card in table.unpacked(functions[seat])]
         rng.shuffle(cards)
         for seat in others:
             hand = [cards.pop() for _ in range(self.table.sizes[seat])]
             put(hands[seat], base_cards(hand))
-            functions[seat] = sum(only(card - FUNCTION) for card in hand if card >= FUNCTION)
+            functions[seat] = table.packed(hand)
 
 
 def both_ways(game, player, seed, viewer_of):
@@ -103,15 +106,15 @@ def both_ways(game, player, seed, viewer_of):
     return None
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*GAMES, "cards"])
 @pytest.mark.parametrize("player", ["random", "greedy", "planner", "search:2"])
 def test_moves_do_not_depend_on_hidden_cards(game, player):
     compared = 0
     for seed in range(70):
         if found := both_ways(game, player, seed, lambda paused: paused.table.seat):
             viewer, *turns = found
-            if game == "gandengyan":
-                turns = [[event for event in events if event.what != HOLDS] for events in turns]
+            drawing = HOLDS if game == "gandengyan" else DRAWN
+            turns = [[event for event in events if event.what != drawing] for events in turns]
             # Another seat's ban comes from its own hand, and changes the position.
             if all(event.seat == viewer for events in turns for event in events):
                 assert turns[0] == turns[1] != []
@@ -127,7 +130,7 @@ def test_bans_do_not_depend_on_hidden_cards(player):
         if found := both_ways("uno-guandan", player, seed, lambda paused: paused.table.last_mover):
             viewer, *turns = found
             true, shuffled = (
-                list(takewhile(lambda e, v=viewer: e[:2] == (BANNED, v), turn)) for turn in turns
+                list(takewhile(lambda e, v=viewer: e[:2] == (EARLY, v), turn)) for turn in turns
             )
             assert true == shuffled
             bans += len(true)

@@ -48,12 +48,17 @@ def open_ban_window(state: UnoState, uno: UnoRules) -> None:
     state.to_ask = (
         table.seats_in if uno.ban_any_time else table.seats_in & (table.turns > 0) << table.last_mover
     )
+    state.asked = 0
+    for seat in range(SEATS if uno.must_shed_all else 0):
+        state.to_ask &= ~((state.hands[seat].once == 0) << seat)
 
 
 @hot_rule
 def next_to_ask(state: UnoState) -> int:
     """Return the next seat that can play a card, in order of play from the last mover, or `NOBODY`."""
     table = state.table
+    if state.to_ask & state.asked and early_cards(whole_hand(state, lowest_bit(state.asked)), table.cards):
+        return lowest_bit(state.asked)  # It goes on, even if it has just reversed the order.
     for place in range(SEATS):
         seat = (table.last_mover + place * table.direction) & (SEATS - 1)
         if has_bit(state.to_ask, seat) and early_cards(whole_hand(state, seat), table.cards):
@@ -121,7 +126,7 @@ def _take_effect(state: UnoState, owner: int, cards: int, demand: int) -> None:
 
 @rare_rule
 def play_before_turn(state: UnoState, seat: int, number: int, uno: UnoRules) -> None:
-    table = state.table
+    table, state.asked = state.table, 1 << seat
     _spend(state, seat, 1 << number, uno)
     table.direction = direction_after(table, 1 << number)
     _take_effect(state, seat, 1 << number, table.cards.details[number].colour)

@@ -57,6 +57,7 @@ class UnoState(State):
     table: UnoPublicState
     functions: Annotated[list[int], SEATS]
     to_ask: int  # the seats, a bit each, that may still play cards before this turn
+    asked: int  # the one of them that has begun to, as a bit
     stream: Stream  # for drawing cards
     drawn: Pile  # by the last action, if it made a seat draw
 
