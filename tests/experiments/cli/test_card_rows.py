@@ -107,7 +107,7 @@ def test_a_table_comes_back_from_every_form_that_it_is_kept_in(cardlab, base):
 def test_flags_that_together_define_a_row_are_checked_together(cardlab):
     flags = "--set cards.brush.paint=true --set cards.brush.timing=with_play"
     out = cardlab(f"variants uno-guandan --format json {flags} --set", "cards.brush.title=Big brush, 刷").out
-    assert json.loads(out)["rows_of_function_cards"][-1] == {
+    assert json.loads(out)["rows of function cards"][-1] == {
         "row": "cards.brush",
         "keys": 'title="Big brush, 刷" copies=1 timing=with_play paint=true',
     }
