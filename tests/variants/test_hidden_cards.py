@@ -7,19 +7,17 @@ from random import Random
 import numpy as np
 import pytest
 
-from experiments.paper.restrictions import EARLY
-from experiments.paper.restrictions import BANNED
-from sim.bits import count_at, only
-from sim.cards import FUNCTION, Cards, card_numbers, cards_in, put
+from sim.cards import Cards, card_numbers, cards_in, put
 from sim.cards.notation import base_cards
 from sim.compiled.records import blank_array
 from sim.engine.history import logged
 from sim.engine.simulation import RowBatches
 from sim.engine.turns import Turn
 from sim.players.spec import read_players
-from tests.support import GAMES, match_options
+from tests.support import GAMES, match_options, random_cards
 from variants import load
 from variants.gandengyan.session import HOLDS
+from variants.uno_guandan.session import DRAWN, EARLY
 
 
 @lru_cache(maxsize=2)

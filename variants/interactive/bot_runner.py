@@ -25,16 +25,26 @@ _BATCH_ROUNDS = 256
 _ONE_THREAD = threading.RLock()  # The generators are global.
 
 
+class _Generators:
+    """The state of the global random generators."""
+
+    def __init__(self) -> None:
+        self._states = random.getstate(), np.random.get_state()  # noqa: NPY002
+
+    def restore(self) -> None:
+        random.setstate(self._states[0])
+        np.random.set_state(self._states[1])  # noqa: NPY002
+
+
 @contextmanager
 def _isolated() -> Iterator[None]:
     """Send what bots print to stderr, and restore the global random generators afterwards."""
     with _ONE_THREAD, redirect_stdout(sys.stderr):
-        states = random.getstate(), np.random.get_state()  # noqa: NPY002
+        callers = _Generators()
         try:
             yield
         finally:
-            random.setstate(states[0])
-            np.random.set_state(states[1])  # noqa: NPY002
+            callers.restore()
 
 
 def _play_round(stepper: Stepper, bots: dict[int, Any], seed: int, game: int, seating: int) -> None:
@@ -76,9 +86,12 @@ def run_bots(variant: Playable, batches: RowBatches, one_by_one: bool) -> Iterat
     """
     stepper, job = Stepper(variant, batches), batches.job_memory
     bots: dict[int, Any] = {}
+    generators = None  # as the bots left them, since a match may go on in the next batch
     while job[_PROGRESS[1]] < job[_PROGRESS[2]]:
         rows: list[Integers] = []
         with _isolated():
+            if generators:
+                generators.restore()
             while len(rows) < _BATCH_ROUNDS and not (rows and one_by_one):
                 seed, game, stop, seating, round_number = job[_PROGRESS].tolist()
                 if game == stop or not has_room_for_round(batches.job, len(batches.turns)):
@@ -89,4 +102,5 @@ def run_bots(variant: Playable, batches: RowBatches, one_by_one: bool) -> Iterat
                     np.random.seed(random.getrandbits(32))  # noqa: NPY002
                 _play_round(stepper, bots, seed, game, seating)
                 rows.append(batches.rows.copy())
+            generators = _Generators()
         yield np.concatenate(rows)

@@ -17,7 +17,6 @@ from variants import load
 SLOW_UNO_COLUMNS = [
     f"{verb}_show_{colour}" for verb in ("can", "could") for colour in ("red", "yellow", "blue", "black")
 ]
-REPLAY_DIFFERS = "A replayed match gives a bot other random numbers than the run did, from its second round."
 
 
 class Longest:
@@ -100,7 +99,7 @@ def test_columns_in_matches(tmp_path, game, players, count, seed):
         ([Dice], False),
         ([Dice, "greedy"], False),
         ([Longest], True),
-        pytest.param([Dice], True, marks=pytest.mark.xfail(strict=True, reason=REPLAY_DIFFERS)),
+        ([Dice], True),
     ],
 )
 def test_columns_with_a_python_bot(tmp_path, game, players, matches):
