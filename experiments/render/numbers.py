@@ -10,6 +10,7 @@ from experiments.render.i18n import (
     listing,
     ngettext,
     paragraph,
+    player_text,
     players_text,
     tr,
     translate,
@@ -101,7 +102,9 @@ def sample_text(run: Run) -> str:
     parts = [count_text(run["count"], run["unit"])]
     if run["seatings"] > 1:
         parts.append(tr("each in {seatings} seatings", seatings=run["seatings"]))
-    if run["players"]:
+    if "lineup" in run:
+        parts.append(tr("lineup {players}", players=" / ".join(map(player_text, run["lineup"]))))
+    elif run["players"]:
         parts.append(tr("{players} players", players=players_text(run["players"])))
     parts.append(tr("seed {seed}", seed=run["seed"]))
     return tr("{subject}: {text}", subject=variant_text(run["variant"]), text=listing(parts))

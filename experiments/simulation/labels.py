@@ -22,6 +22,10 @@ def key_text(result: Estimates, metric: str, key: str) -> str:
     return player_text(key) if axis in (N_("Player"), "player") else pgettext(axis, key)
 
 
+def _whose(axis: str, key: str) -> str:
+    return player_text(key) if axis == N_("Player, quantile") else tr("seat {seat}", seat=key)
+
+
 def keyed_rows(result: Estimates, metric: str) -> list[ResultRow]:
     return [row for row in rows_of(result, metric, "simulated") if row.key is not None]
 
@@ -37,6 +41,15 @@ def finding(result: Estimates, metric: str, *, is_title: bool = False) -> str:
         name = f"{axis.lower()} {key}" if key[:1].isdigit() and "-" not in key else key
         return tr("{figure} for {key}", figure=text(row), key=name)
 
+    if rows and about["form"] == "quantiles":
+        lowest = {str(row.key).rpartition(", ")[0]: row for row in rows if str(row.key).split()[-1] == "5%"}
+        each = (
+            tr("{figure} for {key}", figure=text(row), key=_whose(about["axis"], whose))
+            if whose
+            else text(row)
+            for whose, row in lowest.items()
+        )
+        return tr("{title}. One in twenty is at most {figures}", title=title, figures=listing(each))
     if whole and rows and about["form"] == "distribution":
         low, high = (quantile(rows, share).value for share in (0.05, 0.95))
         wording = N_("{title}: {figure} on average, and {low} to {high} at least nine times in ten")

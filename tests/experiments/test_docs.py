@@ -1,5 +1,6 @@
 """The docs' commands and code run, and their links lead somewhere."""
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -32,6 +33,16 @@ def test_a_recipe_of_the_cookbook(cardlab, capsys, number):
             assert capsys.readouterr().out.startswith(f"{turns} turns")
             ran += 1
     assert ran == 1
+
+
+@pytest.mark.parametrize(
+    ("number", "key", "quoted"), [(11, "5%", "loses {loss:.0f} points"), (12, "7", "seven {share:.1%}")]
+)
+def test_the_cookbook_quotes_what_its_command_gives(cardlab, number, key, quoted):
+    ((_, _, code),) = batches(SPECS[number - 1])
+    rows = json.loads(cardlab("", *shlex.split(code)[1:], "--format", "json").out)["rows"]
+    (estimate,) = (row["estimate"] for row in rows if row["key"] == key)
+    assert quoted.format(loss=-estimate, share=estimate) in SPECS[number - 1]
 
 
 def test_the_python_page(capsys):
