@@ -22,7 +22,8 @@ def key_text(result: Estimates, metric: str, key: str) -> str:
     return player_text(key) if axis in (N_("Player"), "player") else pgettext(axis, key)
 
 
-def _whose(axis: str, key: str) -> str:
+def whose_text(axis: str, key: str) -> str:
+    """Name the seat or player that begins the key of a quantile."""
     return player_text(key) if axis == N_("Player, quantile") else tr("seat {seat}", seat=key)
 
 
@@ -44,7 +45,7 @@ def finding(result: Estimates, metric: str, *, is_title: bool = False) -> str:
     if rows and about["form"] == "quantiles":
         lowest = {str(row.key).rpartition(", ")[0]: row for row in rows if str(row.key).split()[-1] == "5%"}
         each = (
-            tr("{figure} for {key}", figure=text(row), key=_whose(about["axis"], whose))
+            tr("{figure} for {key}", figure=text(row), key=whose_text(about["axis"], whose))
             if whose
             else text(row)
             for whose, row in lowest.items()

@@ -1,6 +1,7 @@
 """Plots of any metric of any result."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from statistics import median
 
 from matplotlib.axes import Axes
@@ -12,7 +13,7 @@ from experiments.core.marks import N_
 from experiments.render import style
 from experiments.render.i18n import paragraph, pgettext, tr, translate, variant_text
 from experiments.render.numbers import figure_text, samples_text
-from experiments.simulation.labels import finding, key_text, keyed_rows
+from experiments.simulation.labels import finding, key_text, keyed_rows, whose_text
 
 _SIMULATED = N_("Simulated")
 _LOG_SPAN = 15  # of the largest figure over the median, beyond which bars would hide most of them
@@ -46,6 +47,9 @@ def draw_metric(axes: Axes, result: Estimates, metric: str) -> None:
         axes.text(0.5, 0.5, tr("Nothing arose to measure"), ha="center", transform=axes.transAxes)
     elif about["form"] == "distribution":
         axis = _draw_distribution(axes, result, rows, axis)
+    elif about["form"] == "quantiles":
+        _draw_quantiles(axes, rows, axis)
+        axis = N_("Quantile")
     elif rows and "/" in str(rows[0].key):
         _draw_by_colour(axes, rows)
     else:
@@ -54,7 +58,8 @@ def draw_metric(axes: Axes, result: Estimates, metric: str) -> None:
         names = (key_text(result, metric, row.key) if row.key else figure_text(row) for row in shown)
         style.label_keys(axes, [pgettext(axis, name) for name in names])
     is_share = all(row.scale == "share" for row in rows or rows_of(result, metric))
-    style.label(axes, title, axis, N_("Share") if is_share else N_("Mean"), percent=is_share)
+    measure = N_("Share") if is_share else N_("Total") if about["form"] == "quantiles" else N_("Mean")
+    style.label(axes, title, axis, measure, percent=is_share)
     mean = tr("Mean {figure}", figure=figure_text(overall)) if rows and overall else None
     if mean or len(axes.get_legend_handles_labels()[0]) > 1:
         # Among points, a key without a frame would pass for one more.
@@ -108,3 +113,17 @@ def _draw_by_colour(axes: Axes, rows: Sequence[ResultRow]) -> None:
         if series:
             style.draw_points(axes, xs, series, colour, ink, marker)
     style.label_keys(axes, groups)
+
+
+def _draw_quantiles(axes: Axes, rows: Sequence[ResultRow], axis: str) -> None:
+    """Draw keys such as `planner, 5%`, with a series for each seat or player."""
+    series: dict[str, dict[str, ResultRow]] = {}
+    for row in rows:
+        whose, _, share = str(row.key).rpartition(", ")
+        series.setdefault(whose, {})[share] = row
+    for place, ((whose, by_share), look) in enumerate(zip(series.items(), cycle(style.SERIES))):
+        xs = [x + 0.12 * (place - (len(series) - 1) / 2) for x in range(len(by_share))]
+        style.draw_points(
+            axes, xs, list(by_share.values()), whose_text(axis, whose) if whose else _SIMULATED, *look
+        )
+    style.label_keys(axes, list(by_share))
