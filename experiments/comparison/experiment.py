@@ -113,7 +113,10 @@ class Comparison(Experiment):
         def games(player: Player) -> int:
             return self.search_games if self.search_games and player.kind.is_slow else self.games
 
-        return [Task(s.run, s.matchup.units(games(s.player))) for s in self._conditions]
+        return [
+            Task(s.run, s.matchup.units(games(s.player)), f"{s.player.name}, {s.matchup.name}")
+            for s in self._conditions
+        ]
 
     def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
         rows = [

@@ -36,6 +36,11 @@ class Matchup(NamedTuple):
             return "matches"
         return "deals" if self.against or self.noise else "games"
 
+    @property
+    def name(self) -> str:
+        """What checkpoints call it."""
+        return f"{self.unit} against {self.against or 'itself'}, {self.noise}% noise"
+
     def units(self, games: int) -> int:
         return max(games // self.divisor, min(games, _FEWEST_UNITS))
 

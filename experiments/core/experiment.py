@@ -14,7 +14,17 @@ from sim.stats.totals import TaskTotals
 from variants import Variant
 
 # Parts of a record that a longer run, or a later release, may change.
-_NOT_IDENTITY = ("format", "product", "count", "repeat", "metrics", "tag", "notes", "not_applicable")
+_NOT_IDENTITY = (
+    "format",
+    "product",
+    "count",
+    "repeat",
+    "metrics",
+    "tag",
+    "notes",
+    "not_applicable",
+    "incomparable",
+)
 
 
 class Experiment(ABC):

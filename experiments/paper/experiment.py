@@ -1,7 +1,7 @@
 """Every experiment behind the paper's tables and claims, and each game's distributions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -105,7 +105,7 @@ class PaperExperiment(Experiment):
         return parts
 
     def tasks(self, seed: int) -> list[Task]:
-        return [task for part in self._parts.values() for task in part.tasks(seed)]
+        return [replace(task, part=name) for name, part in self._parts.items() for task in part.tasks(seed)]
 
     def _heading(self, seed: int) -> Run:
         repeat = command_line("reproduce", quick=self.size == "quick", full=self.size == "full", seed=seed)

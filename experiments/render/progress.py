@@ -49,7 +49,9 @@ class ProgressBar:
         )
 
     def found_changes(self) -> None:
-        self._say(tr("Games in the checkpoint now come out differently, so that work starts afresh."))
+        self._say(
+            tr("Some work in the checkpoint is now played or measured differently, so it starts afresh.")
+        )
 
     def found_no_moves(self) -> None:
         self._say(tr("The checkpoint has no record of the bot's moves, so its games start afresh."))

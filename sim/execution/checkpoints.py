@@ -4,11 +4,12 @@ import json
 import os
 import shutil
 import time
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,13 @@ _RESTART = "Run its command again to finish it, use another folder, or add --res
 
 class Outgrown(InputError):
     """The unfinished run has already done more than is asked for."""
+
+
+class TaskName(NamedTuple):
+    """What a task is found by in a checkpoint. Tasks of one name are told apart by their order."""
+
+    part: str = ""  # its key in the identity's `parts`, if the run has those
+    name: str = ""
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -54,6 +62,11 @@ def _difference(theirs: Any, ours: Any, name: str = "question") -> str | None:
     return next(filter(None, (_difference(*pair) for pair in pairs)), None)
 
 
+def _question(identity: Mapping[str, Any]) -> dict[str, Any]:
+    """Return what the user chose. The parts of a run and their sizes are the release's choice."""
+    return {name: value for name, value in identity.items() if name != "parts"}
+
+
 def _read(path: Path) -> dict[str, Any]:
     try:
         stored = json.loads(path.read_bytes())
@@ -70,9 +83,13 @@ def _read(path: Path) -> dict[str, Any]:
     raise InputError(f"The checkpoint '{path}' is damaged. Add --restart to discard it.")
 
 
+def _units_of(stored: Mapping[str, Any]) -> int:
+    return sum(task["units"] for task in stored["tasks"])
+
+
 def _units_in(path: Path) -> int:
     try:
-        return sum(task["units"] for task in _read(path)["tasks"])
+        return _units_of(_read(path))
     except (InputError, OSError):
         return 0
 
@@ -83,9 +100,21 @@ def _from_stored(task: Mapping[str, Any]) -> TaskTotals:
     return TaskTotals(task["units"], totals, task["sample"], task["check"], moves)
 
 
-def _to_stored(so_far: TaskTotals) -> dict[str, Any]:
+def _stored_names(stored: Mapping[str, Any], ours: Sequence[TaskName]) -> list[TaskName]:
+    """Return the names of the stored tasks, or none if they cannot be known.
+
+    cardlab 0.1.0 stored no names. Its tasks are read as today's tasks of its parts, if they are as many.
+    """
+    if all("name" in task for task in stored["tasks"]):
+        return [TaskName(task["part"], task["name"]) for task in stored["tasks"]]
+    names = [name for part in stored["identity"].get("parts", [""]) for name in ours if name.part == part]
+    return names if len(names) == len(stored["tasks"]) else []
+
+
+def _to_stored(so_far: TaskTotals, name: TaskName) -> dict[str, Any]:
     totals = {name: array.tolist() for name, array in so_far.totals.items()}
-    task = {"units": so_far.units, "totals": totals, "sample": so_far.sample, "check": so_far.check}
+    task = name._asdict()
+    task |= {"units": so_far.units, "totals": totals, "sample": so_far.sample, "check": so_far.check}
     if so_far.moves:
         task["moves"] = {str(unit): digest for unit, digest in so_far.moves.items()}
     return task
@@ -104,21 +133,33 @@ class Checkpoints:
         self._unfinished = folder / "unfinished.json"
         self._finished: Path | None = None  # where this run's totals are kept afterwards, if they are
         self._identity: Any = None
+        self._names: Sequence[TaskName] = ()
         self._due = 0.0
+        self.has_left_out = False  # whether `load` found work that this release cannot go on from
 
     def _identity_in(self, stored: Mapping[str, Any]) -> Any:
         return json.loads(json.dumps(stored["identity"]), object_hook=self._complete)
 
     def _finished_file(self) -> Path:
-        """Find this run's file. It may have been named by an earlier release, which had fewer options."""
+        """Find this run's file. It may have been named by an earlier release, with other options or parts."""
         named = self._folder / f"{_digest(self._identity)}.json"
         if named.exists():
             return named
         for path in sorted(set(self._folder.glob("*.json")) - {self._unfinished}):
             with suppress(InputError, OSError):  # Another run's damage is not this one's concern.
-                if self._identity_in(_read(path)) == self._identity:
+                if _question(self._identity_in(_read(path))) == _question(self._identity):
                     return path
         return named
+
+    def _matched(self, stored: Mapping[str, Any], ours: Any, names: Sequence[TaskName]) -> list[TaskTotals]:
+        """Return the stored totals of each named task. They are empty if it is new, or its part changed."""
+        their_parts, our_parts = self._identity_in(stored).get("parts", {}), ours.get("parts", {})
+        found = defaultdict(list)
+        for name, task in zip(_stored_names(stored, names), stored["tasks"], strict=False):
+            if their_parts.get(name.part) == our_parts.get(name.part):
+                found[name].append(_from_stored(task))
+        usable = {name: iter(tasks) for name, tasks in found.items() if len(tasks) == names.count(name)}
+        return [next(usable[name]) if name in usable else TaskTotals() for name in names]
 
     @property
     def files(self) -> Path:
@@ -130,7 +171,12 @@ class Checkpoints:
         return self._identity is not None and self._unfinished.exists()
 
     def load(
-        self, identity: Mapping[str, Any], wanted: Sequence[int], *, is_reusable: bool = True
+        self,
+        identity: Mapping[str, Any],
+        names: Sequence[TaskName],
+        wanted: Sequence[int],
+        *,
+        is_reusable: bool = True,
     ) -> list[TaskTotals]:
         """Return what has been done of each task. The identity is all that settles a run but its size.
 
@@ -138,13 +184,19 @@ class Checkpoints:
         """
         ours, is_resuming = json.loads(json.dumps(identity)), self._unfinished.exists() and not self._restart
         stored = _read(self._unfinished) if is_resuming else None
-        if stored and (difference := _difference(self._identity_in(stored), ours)):
+        if stored and (difference := _difference(_question(self._identity_in(stored)), _question(ours))):
             raise InputError(f"'{self._folder.parent}' holds an unfinished run with {difference}. {_RESTART}")
-        if stored and any(
-            task["units"] > units for task, units in zip(stored["tasks"], wanted, strict=False)
+        has_own_sizes = "parts" in ours
+        if (
+            stored
+            and not has_own_sizes
+            and any(
+                so_far.units > units
+                for so_far, units in zip(self._matched(stored, ours, names), wanted, strict=True)
+            )
         ):
             raise Outgrown(f"'{self._folder.parent}' holds a larger unfinished run of this. {_RESTART}")
-        self._identity, self._due = ours, time.monotonic() + _EVERY
+        self._identity, self._names, self._due = ours, names, time.monotonic() + _EVERY
         self._finished = self._finished_file() if is_reusable else None
         if self._restart:
             self._unfinished.unlink(missing_ok=True)
@@ -154,10 +206,19 @@ class Checkpoints:
         if not is_resuming:
             shutil.rmtree(self.files, ignore_errors=True)
             stored = _read(self._finished) if self._finished and self._finished.exists() else None
-        if not stored or len(stored["tasks"]) != len(wanted):
+        if not stored:
+            self.has_left_out = False
             return [TaskTotals()] * len(wanted)
-        done = zip(map(_from_stored, stored["tasks"]), wanted, strict=True)
-        return [so_far if so_far.units <= units else TaskTotals() for so_far, units in done]
+        matched = self._matched(stored, ours, names)
+        done = [
+            so_far if so_far.units <= units else TaskTotals()
+            for so_far, units in zip(matched, wanted, strict=True)
+        ]
+        # Asking for fewer games than a finished run has is the user's choice, and needs no notice.
+        self.has_left_out = sum(so_far.units for so_far in (done if has_own_sizes else matched)) < _units_of(
+            stored
+        )
+        return done
 
     def save(self, done: Sequence[TaskTotals], *, if_due: bool = False) -> None:
         """Write the totals so far. With `if_due`, do nothing if the last save was too recent."""
@@ -167,7 +228,11 @@ class Checkpoints:
         if not any(so_far.units for so_far in done):
             self._unfinished.unlink(missing_ok=True)
             return
-        stored = {"format": FORMAT, "identity": self._identity, "tasks": list(map(_to_stored, done))}
+        stored = {
+            "format": FORMAT,
+            "identity": self._identity,
+            "tasks": list(map(_to_stored, done, self._names)),
+        }
         try:
             write_whole(
                 self._unfinished,
@@ -184,7 +249,7 @@ class Checkpoints:
         if self._finished is None or self.files.exists():
             self._unfinished.unlink()
             shutil.rmtree(self.files, ignore_errors=True)
-        elif _units_in(self._finished) > _units_in(self._unfinished):
+        elif "parts" not in self._identity and _units_in(self._finished) > _units_in(self._unfinished):
             self._unfinished.unlink()  # A short run must not replace the totals of a longer one.
         else:
             self._unfinished.replace(self._finished)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 from sim.compiled import Kernel
 from sim.engine.move_digests import with_move_digests
 from sim.errors import GameError, RunError
-from sim.execution.checkpoints import Checkpoints
+from sim.execution.checkpoints import Checkpoints, TaskName
 from sim.execution.interrupts import interruptible
 from sim.execution.workers import in_own_process, in_parallel
 from sim.stats.totals import MoveDigests, TaskTotals, Totals, digest_of
@@ -61,6 +61,9 @@ class Task:
 
     work: Work
     units: int
+    # With these a checkpoint still finds the task after a later release has added others around it.
+    name: str = ""
+    part: str = ""
 
     @property
     def has_bots(self) -> bool:
@@ -77,7 +80,7 @@ class Progress(Protocol):
         """This share of the work was done before."""
 
     def found_changes(self) -> None:
-        """Games that were played again came out differently, so their work starts afresh."""
+        """Some stored work is now played or measured differently, so it starts afresh."""
 
     def found_no_moves(self) -> None:
         """The checkpoint has no record of a bot's moves, so that bot's work starts afresh."""
@@ -127,13 +130,16 @@ def run_tasks(
         tasks = [replace(task, work=backend.device(task.work)) for task in tasks]
     checkpoints = backend.checkpoints if identity else None
     done = [TaskTotals()] * len(tasks)
+    has_left_out = False
     if checkpoints and identity:
         # Nothing can know all that a bot reads, so its finished run is not used again.
         is_reusable = not any(task.has_bots for task in tasks)
-        done = checkpoints.load(identity, [task.units for task in tasks], is_reusable=is_reusable)
+        names = [TaskName(task.part, task.name) for task in tasks]
+        done = checkpoints.load(identity, names, [task.units for task in tasks], is_reusable=is_reusable)
+        has_left_out = checkpoints.has_left_out
     if not backend.cluster:
         compile_ahead([task.work for task in tasks], backend)
-    stored, done = done, _without_stale(tasks, done, seed, backend)
+    stored, done = done, _without_stale(tasks, done, seed, backend, has_left_out)
     if checkpoints and _chunks_left(tasks, done) > _chunks_left(tasks, stored):
         checkpoints.save(done)  # What was discarded must not be found later beside new files.
     if backend.progress and any(so_far.units for so_far in done):
@@ -202,7 +208,7 @@ def _are_few(tasks: Sequence[Task], chunks: Iterable[tuple[int, range]]) -> bool
 
 
 def _without_stale(
-    tasks: Sequence[Task], done: Sequence[TaskTotals], seed: int, backend: Backend
+    tasks: Sequence[Task], done: Sequence[TaskTotals], seed: int, backend: Backend, has_left_out: bool
 ) -> list[TaskTotals]:
     """Empty the totals of each task whose games now come out differently, as after an edit to a bot."""
     tasks = [
@@ -218,7 +224,7 @@ def _without_stale(
         changed |= with_bots  # A bot that has changed in one task cannot be trusted in another.
     if backend.progress and unrecorded:
         backend.progress.found_no_moves()
-    if backend.progress and changed:
+    if backend.progress and (changed or has_left_out):
         backend.progress.found_changes()
     return [TaskTotals() if number in changed | unrecorded else so_far for number, so_far in enumerate(done)]
 
@@ -226,10 +232,19 @@ def _without_stale(
 def _with_other_totals(
     tasks: Sequence[Task], done: Mapping[int, TaskTotals], seed: int, backend: Backend
 ) -> set[int]:
-    """Play each task's first chunk again, and return the numbers of the tasks whose totals differ."""
+    """Play each task's first chunk again, and return the numbers of the tasks whose totals differ.
+
+    A digest passes over later groups of metrics. A part of a larger run must have those too, since its
+    report has no place to say that they cover fewer games.
+    """
     chunks = [(number, range(so_far.sample)) for number, so_far in done.items()]
     results = zip(done, _run_chunks(tasks, chunks, seed, backend, len(chunks) <= _WORTH_WORKERS), strict=True)
-    return {number for number, (totals, _) in results if digest_of(totals) != done[number].check}
+    return {
+        number
+        for number, (totals, _) in results
+        if digest_of(totals) != done[number].check
+        or (tasks[number].part and totals.keys() != done[number].totals.keys())
+    }
 
 
 def _moves_repeat(tasks: Sequence[Task], done: Mapping[int, TaskTotals], seed: int, backend: Backend) -> bool:

@@ -10,17 +10,22 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import polars as pl
 import psutil
 import pytest
 
+from experiments.comparison import build
+from experiments.paper.experiment import PaperExperiment
 from experiments.result import read_result
 from experiments.simulation import game_log, precision
+from experiments.simulation.build import play_experiment
 from experiments.simulation.parts import Parts
 from sim.engine import simulation
-from sim.execution import checkpoints
+from sim.execution import checkpoints, runner
 from sim.players.kinds import KINDS
+from sim.stats.totals import ADDED
 from tests.experiments.processes import go_on, paused, workers_of
 from tests.support import ROOT
 from variants import base, load
@@ -255,6 +260,95 @@ def rewrite(path, change):
     return stored
 
 
+COMPARE = "compare gandengyan gandengyan-classic --players greedy --games 12k --format json"
+AFRESH = "starts afresh"
+
+
+@pytest.fixture
+def kept(monkeypatch):
+    """For each run, the units of each task that it went on from."""
+    real, runs = runner._run_remaining, []
+
+    def run_remaining(tasks, done, *rest):
+        runs.append([so_far.units for so_far in done])
+        real(tasks, done, *rest)
+
+    monkeypatch.setattr(runner, "_run_remaining", run_remaining)
+    monkeypatch.setattr("experiments.output.saving.save_result", lambda *_: "report.html")
+    return runs
+
+
+def stored_units():
+    return [task["units"] for task in json.loads(UNFINISHED.read_text())["tasks"]]
+
+
+def test_a_comparison_of_format_1_keeps_all_but_self_play(cardlab, kept):
+    """It was written before comparisons kept distributions of the games of self-play."""
+    UNFINISHED.parent.mkdir(parents=True)
+    shutil.copy(ROOT / "tests" / "stored" / "checkpoint-1-compare.json", UNFINISHED)
+    _, *others = stored_units()
+    assert "seed 1, not 2" in cardlab(f"{COMPARE} --seed 2 --out out").err
+    code, out, err = cardlab(f"{COMPARE} --out out --jobs 1")
+    assert (code, out, err.count(AFRESH)) == (0, cardlab(f"{COMPARE} --jobs 1").out, 1)
+    assert all(others)
+    assert kept[0] == [0, *others]
+
+
+def test_a_measure_in_a_new_matchup_leaves_the_others_work(cardlab, stopped, kept, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(build, "SCORECARD", [m for m in build.SCORECARD if m.matchup.against != "weaker"])
+        stopped(f"{COMPARE} --out out", 11)
+    first, *others = stored_units()
+    resumes_exactly(cardlab, COMPARE)
+    assert any(others)
+    assert kept[1] == [first, 0, *others]
+
+
+def reproduce(monkeypatch, parts, checkpoints=None):
+    """Run the tasks of `reproduce` with other parts. Return their totals, and how many notices were given."""
+    monkeypatch.setattr(PaperExperiment, "_parts", parts)
+    paper, progress = PaperExperiment("quick"), Mock()
+    backend = runner.Backend(progress=progress, checkpoints=checkpoints)
+    done = runner.run_tasks(paper.tasks(1), 1, backend, paper.identity(1))
+    totals = [{name: array.tolist() for name, array in task.totals.items()} for task in done]
+    return totals, progress.found_changes.call_count
+
+
+@pytest.mark.parametrize("is_finished", [False, True])
+@pytest.mark.parametrize("has_names", [False, True])
+def test_reproduce_keeps_the_parts_that_still_fit(tmp_path, kept, monkeypatch, has_names, is_finished):
+    def part(games, variant="gandengyan", matches=None):
+        return play_experiment(variant, games, matches, "greedy")
+
+    def as_released(found):
+        left_out = () if has_names else ("part", "name")
+        return {k: v for k, v in found.items() if k not in left_out and not k.startswith(ADDED)}
+
+    matches = part(None, matches=10)
+    before = {"shrunk": part(900), "same": part(50), "changed": part(60), "matches": matches}
+    after = {"new": part(40), "same": part(70), "shrunk": part(30), "matches": matches}
+    after["changed"] = part(60, "gandengyan-classic")
+    old, new, again = (checkpoints.Checkpoints(tmp_path) for _ in range(3))
+    reproduce(monkeypatch, before, old)
+    rewrite(tmp_path / "unfinished.json", as_released)
+    if is_finished:
+        old.finish()
+    resumed, notices = reproduce(monkeypatch, after, new)
+    assert (kept[-1], notices) == ([0, 50, 0, 0, 0], 1)
+    assert resumed == reproduce(monkeypatch, after)[0]
+    new.finish()
+    assert reproduce(monkeypatch, after, again) == (resumed, 0)
+    assert kept[-1] == [40, 70, 30, 10, 60]
+
+
+def test_unnamed_tasks_that_cannot_be_placed_start_afresh(cardlab, stopped, kept):
+    stopped(f"{COMPARE} --out out")
+    rewrite(UNFINISHED, without("name"))
+    rewrite(UNFINISHED, lambda found: found | {"tasks": found["tasks"][:-1]} if "tasks" in found else found)
+    code, _, err = cardlab(f"{COMPARE} --out out --jobs 1")
+    assert (code, AFRESH in err, any(kept[-1])) == (0, True, False)
+
+
 def without(option):
     return lambda found: {name: value for name, value in found.items() if name != option}
 
@@ -362,7 +456,6 @@ class Helped:
         return helper.choose(view)
 """
 BOT_QUESTION = "simulate gandengyan --players bot.py:Helped --metric turns --games 60 --format json"
-AFRESH = "starts afresh"
 
 
 @pytest.fixture
