@@ -33,6 +33,8 @@ WORK = (
     ("guandan", "planner", 8),
     ("uno-guandan", "greedy", 25),
     ("uno-guandan", "planner", 5),
+    ("uno-guandan-plus", "greedy", None),
+    ("uno-guandan-plus", "planner", None),
     ("gandengyan", "greedy", 80),
     ("gandengyan", "planner", 30),
     ("guandan", "search", None),

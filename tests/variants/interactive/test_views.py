@@ -60,7 +60,7 @@ def test_all_seats_see_the_same_public_facts_throughout_a_match(name):
             if name == "gandengyan":
                 standings = tuple(sum(result["scores"][seat] for result in results) for seat in seats)
             else:
-                standings = tuple(results[-1]["levels"] if results else "22") * 2
+                standings = tuple(results[-1]["levels"] if results else [variant.options.start_level] * 2) * 2
             for seat, view in enumerate(views):
                 assert (view.seat, view.round_number, view.standings) == (seat, rounds - 1, standings)
                 assert view.history == public

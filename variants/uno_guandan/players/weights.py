@@ -26,8 +26,8 @@ class Weights(Record):
     # For the effects that none of the paper's cards has alone. A step of 0 leaves them out of that tuning.
     effect_keep: Annotated[int, Weight(25, 0)]  # against spending such a card, for each play still in hand
     lead_taken: Annotated[int, Weight(150, 0)]  # for taking a lead from the opponents
-    hinder_guard: Annotated[int, Weight(100, 0)]  # for stopping an answer to its own side's play
+    hinder_guard: Annotated[int, Weight(40, 0)]  # for stopping an answer to its own side's play
     hinder_threat: Annotated[int, Weight(300, 0)]  # for stopping an opponent that is nearly out
-    draw_card: Annotated[int, Weight(40, 0)]  # for each card that an opponent draws
-    draw_threat: Annotated[int, Weight(150, 0)]  # more, if it is nearly out
+    draw_card: Annotated[int, Weight(16, 0)]  # for each card that an opponent draws
+    draw_threat: Annotated[int, Weight(330, 0)]  # more, if it is nearly out
     turn_order: Annotated[int, Weight(120, 0)]  # for letting the right seat move first
