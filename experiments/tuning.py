@@ -22,7 +22,7 @@ from sim.execution.runner import Progress
 from sim.execution.workers import in_parallel
 from sim.parsing import match_name
 from sim.players.spec import read_players
-from sim.players.weights import declared, weights_file
+from sim.players.weights import tunable, weights_file
 from sim.rng import below_at
 from sim.stats.tally import Tally
 from variants import load
@@ -59,7 +59,7 @@ def _gain(
 
 
 def tune(schedule: Schedule, jobs: int, progress: Progress | None = None) -> dict[str, int]:
-    weights = declared(load(schedule.presets[0]).weights)
+    weights = tunable(load(schedule.presets[0]).weights)
     place = np.array([weight.start for weight in weights.values()], float)
     steps = np.array([weight.step for weight in weights.values()])
     lows = np.array([-np.inf if weight.low is None else weight.low for weight in weights.values()])

@@ -23,6 +23,11 @@ def declared(layout: Any) -> dict[str, Weight]:
     return {name: get_args(hint)[1] for name, hint in get_type_hints(layout, include_extras=True).items()}
 
 
+def tunable(layout: Any) -> dict[str, Weight]:
+    """Return the weights that tuning moves. One with a step of 0 stays at its start."""
+    return {name: weight for name, weight in declared(layout).items() if weight.step}
+
+
 def weights_file(layout: Any) -> Path:
     return Path(str(sys.modules[layout.__module__].__file__)).with_name("weights.json")
 

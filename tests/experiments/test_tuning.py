@@ -5,7 +5,7 @@ from dataclasses import replace
 from experiments import tuning
 from sim.execution.runner import Backend, Task, run_tasks
 from sim.players.spec import read_players
-from sim.players.weights import declared
+from sim.players.weights import tunable
 from sim.stats.tally import Tally
 from variants import load
 
@@ -16,7 +16,7 @@ def test_tuning_repeats_for_any_jobs_and_improves_on_its_start():
     weights = tuning.tune(SHORT, 1)
     assert tuning.tune(SHORT._replace(steps=2), 2) == tuning.tune(SHORT._replace(steps=2), 1)
     variant, (planner,) = load("gandengyan"), read_players("planner")
-    start = {name: weight.start for name, weight in declared(variant.weights).items()}
+    start = {name: weight.start for name, weight in tunable(variant.weights).items()}
     simulation = variant.play_simulation(
         [replace(planner, weights=weights), replace(planner, weights=start)], False
     )

@@ -10,7 +10,7 @@ from experiments import simulate
 from sim.cards import Cards, card_numbers, cards_in, holds, minus, plus
 from sim.errors import InputError
 from sim.players.spec import read_players
-from sim.players.weights import declared, tuned
+from sim.players.weights import tunable, tuned
 from tests.referees.transcript import reading
 from tests.referees.uno_guandan.round import UnoRound
 from tests.support import GAMES, played_rows, random_options, transcript
@@ -56,9 +56,7 @@ def test_equal_players_come_out_exactly_even_on_duplicate_deals(game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_weight_is_tuned(game):
-    assert set(tuned(load(game).weights)) == {
-        name for name, weight in declared(load(game).weights).items() if weight.step
-    }
+    assert set(tuned(load(game).weights)) == set(tunable(load(game).weights))
 
 
 LEVELS = [("random", 300), ("greedy", 300), ("planner", 300), ("search:2", 30)]

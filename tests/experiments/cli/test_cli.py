@@ -157,10 +157,12 @@ def test_bench_gives_best_rates_as_multiples_of_the_yardstick(cardlab, monkeypat
     monkeypatch.setattr(benchmark, "find_spec", lambda _: has_yardstick)
     monkeypatch.setattr(benchmark, "_yardstick", lambda: next(yardsticks))
     monkeypatch.setattr(benchmark, "_rate", lambda simulation: 1000 if simulation.players else 8000)
-    monkeypatch.setattr(benchmark, "_command", lambda games, _: (1 + games / 1e6, 200))
+    monkeypatch.setattr(
+        benchmark, "_command", lambda games, *_, **empty: (9 if empty else 1 + games / 1e6, 200)
+    )
     monkeypatch.setattr(benchmark, "_seconds", lambda _, games, jobs: games / jobs)
     lines, scaling = json.loads(cardlab("bench --format json").out).values()
-    assert [line["value"] for line in scaling] == [1, 2, 4, 200, 200]
+    assert [line["value"] for line in scaling] == [1, 2, 4, 200, 200, 9, 9, 9]
     found = {
         line["work"]: (line["per_second"], line["times_the_yardstick"], line["target"]) for line in lines
     }
