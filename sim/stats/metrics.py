@@ -96,9 +96,9 @@ def distribution(
     return Metric(name, title, "distribution", "count", axis, {None: (column, per)}, histogram)
 
 
-def rounding_of(value: int) -> int:
-    """Return how far a signed value may lie from the key of its bin."""
-    return int(10 ** max(0, len(str(abs(value))) - 2) // 2)
+def rounding_of(key: int) -> float:
+    """Return half the width of the bin that has this key, in a `signed_distribution`."""
+    return float(10 ** max(0, len(str(abs(key))) - 2) / 2)
 
 
 @rule
