@@ -17,6 +17,7 @@ from sim.compiled import rule
 
 EVERY_RANK: Final = 0x111_1111_1111_1111
 NIBBLE: Final = 0xF
+_MIXER: Final = 0x2545F4914F6CDD1D
 
 
 def bit_count(word: int) -> int:
@@ -70,6 +71,12 @@ def nth_bit(word: int, n: int) -> int:
     for _ in range(n):
         word &= word - 1
     return lowest_bit(word)
+
+
+@rule
+def slot_of(word: int, bits: int) -> int:
+    """Return a word's place in a hash table of 2 ** bits entries."""
+    return (word * _MIXER >> 64 - bits) & ((1 << bits) - 1)
 
 
 @rule

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sim.compiled import Kernel
-from sim.compiled.features import Features
+from sim.compiled.features import Features, features_named
 from sim.compiled.records import Integers, Record, as_records, width_of
 from sim.engine.job import FAULTS, Job
 from sim.engine.position import StartPosition
@@ -48,6 +48,7 @@ class Simulation:
     bot_runner: "Callable[[RowBatches, bool], Iterator[Integers]] | None" = None
     look: Kernel | None = None
     is_general: bool = False  # whether its options are ones that only the general build's players follow
+    rule_features: Sequence[str] = ()  # the parts of the kernel that these rules need: see `Features`
 
     @property
     def simulations(self) -> list["Simulation"]:
@@ -56,7 +57,8 @@ class Simulation:
     def features(self, recording: bool = False) -> Features:
         """Return the parts of the kernel that this simulation uses."""
         keeps_more = recording or self.watching or self.turn_details is not None
-        return features_for(self.players, not (keeps_more or self.is_general) and self.start_position is None)
+        is_plain = not (keeps_more or self.is_general) and self.start_position is None
+        return features_named([*features_for(self.players, is_plain).names, *self.rule_features])
 
     def build(self, recording: bool = False) -> Kernel:
         return self.kernel.built_for(self.features(recording))

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from sim.bits import bit_count, count_by_rank
+from sim.cards import counts_of, size_of, within
 from sim.cards.notation import base_cards as as_pile
 from sim.cards.notation import read_cards
 from tests.referees.cards import base_cards
@@ -12,12 +12,16 @@ from tests.support import PRESETS, played_out, shapes
 from variants import load
 from variants.gandengyan.players.evaluation import count_plays
 
+TWO_DECKS = ["gandengyan decks=2 hand_size=8", "gandengyan-classic decks=2 hand_size=8"]
+
 
 def described(plays):
     return sorted((play.kind, play.rank, play.size) for play in plays)
 
 
-@pytest.mark.parametrize("name", [*PRESETS, "gandengyan hand_size=8 pair_runs=true", "guandan level=9"])
+@pytest.mark.parametrize(
+    "name", [*PRESETS, "gandengyan hand_size=8 pair_runs=true", "guandan level=9", *TWO_DECKS]
+)
 def test_every_base_card_is_in_one_legal_play(name):
     variant = load(name)
     for number in range(25):
@@ -40,15 +44,15 @@ def test_guandans_planner_counts_as_many_plays_when_it_leads():
         assert len(plays) == game._stepper.batches.workspace.seat_states[0].planner.plays
 
 
-@pytest.mark.parametrize("name", ["gandengyan hand_size=8", "gandengyan-classic hand_size=8"])
+@pytest.mark.parametrize("name", ["gandengyan hand_size=8", "gandengyan-classic hand_size=8", *TWO_DECKS])
 def test_gandengyans_planner_counts_as_many_plays(name):
     variant = load(name)
     for number in range(200):
         game = variant.new_game(game=number)
         loose = [play for play in game.arrangement() if "bomb" not in play.kind]
-        cards = as_pile(read_cards([card for play in loose for card in play.cards])).once
+        cards = as_pile(read_cards([card for play in loose for card in play.cards]))
         wild = as_pile(read_cards(game.view().wilds)).once
-        counts, wilds = count_by_rank(cards & ~wild), bit_count(cards & wild)
+        counts, wilds = counts_of(within(cards, ~wild)), size_of(within(cards, wild))
         needed = count_plays(counts, wilds, variant.options.game_rules())
         assert sum(play.kind != "spare_wilds" for play in loose) == needed
 

@@ -32,6 +32,8 @@ def is_near(row, value):
         ("gandengyan", {"seats": 2, "hand_size": 3, "pair_of_twos": True, "bombs": True}),
         ("gandengyan-classic", {}),
         ("gandengyan-classic", {"wilds": "jokers_and_turned_rank", "hand_size": 7, "ace_two_three": True}),
+        ("gandengyan-classic", {"decks": 2, "hand_size": 8}),
+        ("gandengyan", {"decks": 2, "wild_as_two": True, "ace_two_three": True, "bombs": True}),
     ],
     ids=str,
 )

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from sim.cards import Cards, card_numbers, cards_in, put
+from sim.cards import card_numbers, cards_in, put
 from sim.cards.notation import base_cards
 from sim.compiled.records import blank_array
 from sim.engine.history import logged
@@ -19,10 +19,14 @@ from variants import load
 from variants.gandengyan.session import HOLDS
 from variants.uno_guandan.session import DRAWN, EARLY
 
+TWO_DECKS = "gandengyan decks=2"
+
 
 @lru_cache(maxsize=2)
 def variant_of(game, options_seed):
     """`cards` stands for UNO-Guandan with a random table of function cards."""
+    if game == TWO_DECKS:
+        return variant_of("gandengyan", options_seed).with_options(decks=2)
     if game == "cards":
         return load("uno-guandan", cards=random_cards(options_seed or 0))
     options = {} if options_seed is None else match_options(game, options_seed)
@@ -34,7 +38,7 @@ class Paused:
     """Game 0 of a seed, stopped before a turn of its second round, so that tribute has been paid."""
 
     def __init__(self, game, player, seed, turn):
-        self.game, self.variant = game, variant_of(game, seed if seed % 2 else None)
+        self.game, self.variant = game.split()[0], variant_of(game, seed if seed % 2 else None)
         self.simulation = self.variant.play_simulation(read_players(player), True)
         batches = RowBatches(self.simulation, seed, range(1), recording=True)
         self.job, self.session = batches.job, batches.workspace
@@ -72,11 +76,11 @@ class Paused:
     def _reshuffle_gandengyan(self, viewer, rng):
         state, stock_size = self.session.state, self.table.stock_size
         others = [seat for seat in range(self.simulation.rules.seats) if seat != viewer]
-        cards = [card for seat in others for card in card_numbers(Cards(state.hands[seat], 0))]
+        cards = [card for seat in others for card in card_numbers(cards_in(state.hands[seat]))]
         cards += state.stock[:stock_size].tolist()
         rng.shuffle(cards)
         for seat in others:
-            state.hands[seat] = sum(1 << cards.pop() for _ in range(self.table.sizes[seat]))
+            put(state.hands[seat], base_cards([cards.pop() for _ in range(self.table.sizes[seat])]))
         state.stock[:stock_size] = cards
 
     def _reshuffle_guandan(self, viewer, rng):
@@ -96,7 +100,7 @@ class Paused:
 def both_ways(game, player, seed, viewer_of):
     """The viewer, and the events of one turn with the true hidden cards and with reshuffled ones."""
     rng = Random(seed)
-    turn = rng.randint(1, 25 if game == "gandengyan" else 70)
+    turn = rng.randint(1, 25 if game.startswith("gandengyan") else 70)
     true, shuffled = (Paused(game, player, seed, turn) for _ in range(2))
     viewer = int(viewer_of(true))
     if true.job.is_paused and shuffled.reshuffle(viewer, rng):
@@ -104,14 +108,14 @@ def both_ways(game, player, seed, viewer_of):
     return None
 
 
-@pytest.mark.parametrize("game", [*GAMES, "cards"])
+@pytest.mark.parametrize("game", [*GAMES, "cards", TWO_DECKS])
 @pytest.mark.parametrize("player", ["random", "greedy", "planner", "search:2"])
 def test_moves_do_not_depend_on_hidden_cards(game, player):
     compared = 0
     for seed in range(70):
         if found := both_ways(game, player, seed, lambda paused: paused.table.seat):
             viewer, *turns = found
-            drawing = HOLDS if game == "gandengyan" else DRAWN
+            drawing = HOLDS if game.startswith("gandengyan") else DRAWN
             turns = [[event for event in events if event.what != drawing] for events in turns]
             # Another seat's ban comes from its own hand, and changes the position.
             if all(event.seat == viewer for events in turns for event in events):

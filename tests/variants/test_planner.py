@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from experiments import simulate
-from sim.cards import Cards, card_numbers, cards_in, holds, minus, plus
+from sim.cards import card_numbers, cards_in, holds, minus, plus
 from sim.errors import InputError
 from sim.players.spec import read_players
 from sim.players.weights import tunable, tuned
@@ -148,7 +148,7 @@ def test_what_the_table_says_of_each_hand_is_true(game):
         table, hands = paused.table, paused.session.state.hands
         for seat in range(paused.simulation.rules.seats if game == "gandengyan" else 4):
             if game == "gandengyan":
-                hand, known, barred = Cards(hands[seat], 0), Cards(table.known[seat], 0), table.barred[seat]
+                hand, known, barred = cards_in(hands[seat]), cards_in(table.known[seat]), table.barred[seat]
             else:
                 clues = table.clues[seat]
                 hand, known, barred = cards_in(hands[seat]), cards_in(clues.known), clues.barred

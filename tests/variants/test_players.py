@@ -128,9 +128,7 @@ def test_greedy_in_guandan(hand, top, expected):
 )
 def test_greedy_in_classic_gandengyan(hand, top, expected):
     variant, jokers = load("gandengyan-classic"), cards("JOKER_S JOKER_B").once
-    play = gandengyan_greedy.choose(
-        cards(hand).once, jokers, shape(variant, top), variant.options.game_rules()
-    )
+    play = gandengyan_greedy.choose(cards(hand), jokers, shape(variant, top), variant.options.game_rules())
     assert ranks(play) == expected
 
 

@@ -64,7 +64,7 @@ def test_cards_are_conserved(game, seed):
         if event["event"] == "deal":
             hands, stock = [Counter(hand) for hand in event["hands"]], Counter(event.get("stock", ()))
             dealt = sum(hands, stock)
-            assert [dealt[card] for card in DECK] == [1 if game == "gandengyan" else 2] * len(DECK)
+            assert [dealt[card] for card in DECK] == [getattr(variant.options, "decks", 2)] * len(DECK)
         elif event["event"] == "draw":
             stock.subtract(event["cards"])
             hands[event["seat"]].update(event["cards"])

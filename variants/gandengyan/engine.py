@@ -11,6 +11,7 @@ from sim.engine.turns import Turn
 from variants.gandengyan import session as hooks
 from variants.gandengyan.metrics import GameRow
 from variants.gandengyan.rules import step
+from variants.gandengyan.rules.decks import for_one_deck
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.round import build_pack
 from variants.gandengyan.session import Session
@@ -38,8 +39,9 @@ def play_rounds(
     turns: Sequence[Turn] | None,
     features: Features,
 ) -> int:
-    build_pack(session.dealer)
-    return _play(job, session, game, rows, turns, features)
+    rules = game if features.two_decks else for_one_deck(game)
+    build_pack(session.dealer, rules)
+    return _play(job, session, rules, rows, turns, features)
 
 
 @Kernel

@@ -12,7 +12,7 @@ from sim.engine.dealt import Dealt
 from sim.engine.dynamics import Dynamics
 from sim.engine.job import Job
 from sim.stats.metrics import Metric, RowHeader, Scale, distribution, family, figure
-from variants.gandengyan.rules import step
+from variants.gandengyan.rules.decks import DECK_SIZE, decks_of
 from variants.gandengyan.rules.match import Match, match_winners
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import (
@@ -21,10 +21,9 @@ from variants.gandengyan.rules.plays import (
     KIND_NAMES,
     KINDS,
     LARGEST_BOMB,
-    SMALLEST_BOMB,
     sizes_of,
 )
-from variants.gandengyan.rules.round import BLOCKED, PublicState, State, silent_losers
+from variants.gandengyan.rules.round import BLOCKED, PublicState, State, payment, silent_losers
 from variants.outcomes import MatchTotals, count_metric, count_total, leader_win_rate, repeat_win_rate
 
 _SHARES: Final = 60  # of a match, which any number of tied seats can split
@@ -92,11 +91,11 @@ def count_result(row: GameRow, state: State, job: Job, rules: Rules) -> None:
         row.leader_won, row.spring = table.winner == table.dealer, silent_losers(table, rules) != 0
         row.losers = rules.seats - 1
         for seat in range(rules.seats):
-            row.lost[seat] = seat != table.winner
+            row.lost[seat], row.paid[seat] = seat != table.winner, payment(state, seat, rules)
+            row.winnings += row.paid[seat]
     for seat in range(rules.seats):
-        won, points = seat == table.winner, step.payoff(state, seat, rules)
-        row.winnings += points if won else 0
-        row.paid[seat] = 0 if won else -points
+        won = seat == table.winner
+        points = row.winnings if won else -row.paid[seat]
         for side in (row.by_seat[seat], row.by_player[job.seated[seat]]):
             side.seats += 1
             side.won += won
@@ -139,7 +138,9 @@ def play_metrics(c: GameRow, players: Sequence[str], matches: bool, rules: Rules
             *by_side("match_win_rate", "Matches won, ties shared", "match_won", "match_shares"),
             repeat_win_rate(c),
             figure("match_tie_rate", "Matches with a shared win", c.match_tied, ends),
-            distribution("match_turns", "Turns in a match", "Turns", c.match_turns, ends, 3000),
+            distribution(
+                "match_turns", "Turns in a match", "Turns", c.match_turns, ends, 3000 * decks_of(rules)
+            ),
             distribution(
                 "match_total", "The match winner's total", "Points", c.match_total, ends, 5000, sparse=True
             ),
@@ -157,9 +158,9 @@ def _game_metrics(c: GameRow, rules: Rules) -> list[Metric]:
         leader_win_rate(c, has_teams=False),
         figure("blocked_rate", "Games blocked, with no winner", c.blocked, one),
         figure("spring_rate", "Games with a spring", c.spring, one),
-        count_metric("turns", c, "game", top=400),
-        count_metric("plays", c, "game", top=54),
-        count_metric("tricks", c, "game", top=54),
+        count_metric("turns", c, "game", top=400 * decks_of(rules)),
+        count_metric("plays", c, "game", top=DECK_SIZE * decks_of(rules)),
+        count_metric("tricks", c, "game", top=DECK_SIZE * decks_of(rules)),
         family("plays_by_kind", "Plays a game, by kind", "Kind of play", kinds, "count"),
         distribution(
             "payment",
@@ -176,10 +177,10 @@ def _game_metrics(c: GameRow, rules: Rules) -> list[Metric]:
         ),
     ]
     if rules.bombs:
-        sizes = {str(size): (c.bombs_by_size[size], one) for size in range(SMALLEST_BOMB, LARGEST_BOMB + 1)}
+        sizes = {str(size): (c.bombs_by_size[size], one) for size in range(*sizes_of(BOMB, rules))}
         sizes[KIND_NAMES[JOKER_BOMB]] = c.plays_by_kind[JOKER_BOMB], one
         metrics += [
-            count_metric("bombs_played", c, "game", top=18),
+            count_metric("bombs_played", c, "game", top=18 * decks_of(rules)),
             family("bombs_played_by_size", "Bombs played a game, by size", "Bomb", sizes, "count"),
         ]
     return metrics

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from variants.gandengyan.rules import params
+from variants.gandengyan.rules.decks import MOST_DECKS
 from variants.options import UNLIMITED, Options
 
 _DRAWS = {"refill": params.REFILL, "trick_winner": params.TRICK_WINNER, "everyone": params.EVERYONE}
@@ -61,13 +62,15 @@ class GandengyanOptions(Options):
     dealer: Literal["winner", "rotates"] = Field(
         default="winner", description="Who deals the next game of a match: the winner, or the next seat"
     )
+    decks: int = Field(default=1, ge=1, le=MOST_DECKS, description="Decks of 54 cards, shuffled together")
 
     def game_rules(self) -> params.Rules:
         translated: dict[str, Any] = {
+            "two_decks": self.decks == 2,
             "turns_a_card": self.wilds == "jokers_and_turned_rank",
             "draw": _DRAWS[self.draw],
             "wild_single": self.wild_single == "when_lacking",
             "spring": _SPRINGS[self.spring],
             "dealer_rotates": self.dealer == "rotates",
         }
-        return params.Rules(**self.model_dump(exclude={"wilds", "dealer"}) | translated)
+        return params.Rules(**self.model_dump(exclude={"wilds", "dealer", "decks"}) | translated)

@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from sim.cards import Cards
 from sim.cards.dealer import MAX_SEATS, Dealer
 from sim.cards.plays import NOTHING, shape_in
 from sim.compiled import hot_rule, rule
@@ -19,16 +18,17 @@ from variants.gandengyan.metrics import GameRow, count_match, count_play, count_
 from variants.gandengyan.players.dispatch import SeatState, choose_play, init_seat
 from variants.gandengyan.players.evaluation import PlayCounts
 from variants.gandengyan.players.weights import Weights
+from variants.gandengyan.rules.decks import MOST_CARDS
 from variants.gandengyan.rules.legal import list_shapes
 from variants.gandengyan.rules.match import Match, begin_match
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.round import (
-    DECK_SIZE,
     State,
     arrange,
     begin,
     deal,
     deal_as_given,
+    hand_of,
     seat_after,
 )
 
@@ -54,7 +54,7 @@ def _log_hands(session: Session, seat: int, rules: Rules) -> None:
     state = session.state
     session.stock_logged = state.table.stock_size
     for _ in range(rules.seats):
-        log(session.history, HOLDS, seat, Cards(state.hands[seat], 0), state.table.stock_size, 0)
+        log(session.history, HOLDS, seat, hand_of(state, seat, rules), state.table.stock_size, 0)
         seat = seat_after(seat, rules)
 
 
@@ -73,7 +73,7 @@ def open_round(session: Session, job: Job, row: GameRow, rules: Rules, features:
         config, weights = job.players[player], session.weights[player]
         init_seat(session.seat_states[seat], config, weights, choice_key(keys, seat), features)
         if features.general and job.watching:
-            keep_hand(row.dealt[seat], Cards(state.hands[seat], 0), 0, state.table.wild)
+            keep_hand(row.dealt[seat], hand_of(state, seat, rules), 0, state.table.wild)
     begin(state, rules)
     if features.general:
         restart(session.history, job.recording)
@@ -86,11 +86,8 @@ def open_round(session: Session, job: Job, row: GameRow, rules: Rules, features:
 def choose(session: Session, decision: Decision, rules: Rules, features: Features) -> Action:
     """Ask a seat's player, which is shown only its own hand and the table."""
     state, seat = session.state, decision.seat
-    return play_action(
-        choose_play(
-            state.hands[seat], state.table, rules, session.seat_states[seat], session.play_counts, features
-        )
-    )
+    hand, seat_state = hand_of(state, seat, rules), session.seat_states[seat]
+    return play_action(choose_play(hand, state.table, rules, seat_state, session.play_counts, features))
 
 
 @hot_rule
@@ -103,12 +100,12 @@ def keeps_clues(features: Features) -> bool:
 def _watch(session: Session, row: GameRow, is_play: bool, rules: Rules) -> None:
     """Note a turn that is about to be taken."""
     table, shapes = session.state.table, session.seat_states[0].planner.shapes
-    fewest, trailing = DECK_SIZE, 0
+    fewest, trailing = MOST_CARDS, 0
     for seat in range(rules.seats):
         fewest = min(fewest, table.sizes[seat])
     for seat in range(rules.seats):
         trailing |= (table.sizes[seat] > fewest) << seat
-    list_shapes(shapes, session.state.hands[table.seat], table.wild, shape_in(table.top), rules)
+    list_shapes(shapes, hand_of(session.state, table.seat, rules), table.wild, shape_in(table.top), rules)
     watch_turn(
         row.dynamics,
         session.dynamics_scratch,

@@ -1,9 +1,10 @@
 """A recorded game of Gandengyan as events, in the format of `docs/formats.md`."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from sim.bits import has_bit, lowest_rank
-from sim.cards import JOKER_CARDS, Cards
+from sim.cards import JOKER_CARDS, minus, size_of
 from sim.cards.notation import RANK_NAMES, card_name, card_names
 from sim.engine.history import LoggedEvent, logged
 from variants.gandengyan.metrics import GameRow
@@ -16,24 +17,25 @@ from variants.interactive.protocol import Event
 
 def game_events(session: Session, rules: Rules) -> Iterator[Event]:
     table, seats, history = session.state.table, range(rules.seats), logged(session.history)
-    hands = [history[seat].cards.once for seat in seats]
-    stock = session.state.stock[: history[0].first]
+    hands = [history[seat].cards for seat in seats]
+    stock = [card_name(card) for card in session.state.stock[: history[0].first][::-1]]
     wild_rank = table.wild & ~JOKER_CARDS
     yield {
         "event": "deal",
         "dealer": int(table.dealer),
-        "hands": [card_names(Cards(hand, 0)) for hand in hands],
+        "hands": [card_names(hand) for hand in hands],
         "turned": [card_name(card) for card in table.turned[: table.turned_count]],
         "wild_rank": RANK_NAMES[lowest_rank(wild_rank)] if wild_rank else None,
-        "stock": [card_name(card) for card in stock[::-1]],
+        "stock": stock,
     }
+    undrawn = iter(tuple(stock))
     for event in history[rules.seats :]:
-        seat, cards = event.seat, event.cards.once
+        seat, cards = event.seat, event.cards
         if event.what != HOLDS:
-            hands[seat] ^= cards
+            hands[seat] = minus(hands[seat], cards)
             yield move_event(event)
         elif cards != hands[seat]:
-            drawn = [card_name(card) for card in stock[::-1] if has_bit(cards ^ hands[seat], card)]
+            drawn = list(islice(undrawn, size_of(cards) - size_of(hands[seat])))
             hands[seat] = cards
             yield {"event": "draw", "seat": seat, "cards": drawn}
 

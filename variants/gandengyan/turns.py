@@ -1,6 +1,6 @@
 """Describes a turn of Gandengyan, for questions about turns."""
 
-from sim.cards import Cards, put
+from sim.cards import put
 from sim.cards.plays import NOTHING, shape_in
 from sim.compiled.kernel import hot_rule
 from sim.engine.dealt import keep_hand
@@ -9,7 +9,7 @@ from sim.engine.turns import HANDS, LEGALITY, PLAYS, Turn, note_turn_taken
 from variants.gandengyan.metrics import GameRow
 from variants.gandengyan.rules.legal import list_shapes
 from variants.gandengyan.rules.params import Rules
-from variants.gandengyan.rules.round import seat_after
+from variants.gandengyan.rules.round import hand_of, seat_after
 from variants.gandengyan.session import Session
 
 
@@ -17,7 +17,7 @@ from variants.gandengyan.session import Session
 def describe_turn(
     turn: Turn, session: Session, row: GameRow, action: Action, ruling: Ruling, rules: Rules, details: int
 ) -> None:
-    table, hand = session.state.table, session.state.hands[turn.seat]
+    table, hand = session.state.table, hand_of(session.state, turn.seat, rules)
     note_turn_taken(turn, shape_in(table.top), action.play)
     turn.hand_size, turn.top_is_rivals = table.sizes[turn.seat], table.top.kind != NOTHING
     turn.rival_cards = table.sizes[seat_after(turn.seat, rules)]
@@ -30,5 +30,5 @@ def describe_turn(
             list_shapes(shapes, hand, table.wild, shape_in(table.top), rules)
         turn.can_play = turn.could_play = turn.action == PLAYS or shapes.length > 0
     if details & HANDS:
-        keep_hand(turn.held, Cards(hand, 0), 0, table.wild)
+        keep_hand(turn.held, hand, 0, table.wild)
         put(turn.played, action.play.cards)

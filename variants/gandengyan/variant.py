@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.analysis.schema import Schema
 from sim.bits import only
-from sim.cards import ONE_DECK, RANKS, Cards, card_numbers, rank_of
+from sim.cards import ONE_DECK, RANKS, Cards, card_numbers, cards_in, rank_of
 from sim.cards.notation import base_cards, card_names, read_cards, read_rank
 from sim.cards.plays import NO_SHAPE, NOTHING, Shape
 from sim.compiled import Kernel
@@ -28,6 +28,7 @@ from variants.gandengyan.engine import look, play_rounds
 from variants.gandengyan.options import GandengyanOptions
 from variants.gandengyan.players import arrangement
 from variants.gandengyan.players.weights import Weights
+from variants.gandengyan.rules.decks import DECK_SIZE, MOST_CARDS, all_cards
 from variants.gandengyan.rules.legal import list_plays
 from variants.gandengyan.rules.plays import (
     BOTH_JOKERS,
@@ -37,7 +38,7 @@ from variants.gandengyan.rules.plays import (
     holding_of,
     is_sized,
 )
-from variants.gandengyan.rules.round import DECK_SIZE, wild_cards
+from variants.gandengyan.rules.round import wild_cards
 from variants.gandengyan.session import Session
 from variants.interactive.actions import Play
 from variants.interactive.position import CheckedPosition, Position, refuse_extras
@@ -57,7 +58,7 @@ class Gandengyan(Variant[GandengyanOptions]):
         """List the plays that a hand may make. Without `wild_rank`, only the jokers are wild."""
         cards, top = self._read_hand_and_top(hand, to_beat, wild_rank)
         wild, rules = self._wild(wild_rank), self.options.game_rules()
-        return self._list_actions(list_plays, base_cards(cards).once, wild, top, rules)
+        return self._list_actions(list_plays, base_cards(cards), wild, top, rules)
 
     def _wild(self, wild_rank: str | int | None) -> int:
         if wild_rank is None:
@@ -94,6 +95,7 @@ class Gandengyan(Variant[GandengyanOptions]):
             r.pair_runs,
             r.bombs,
             r.wild_as_two,
+            self.options.decks,
         )
         return exact.METRICS[metric](deal)
 
@@ -106,7 +108,17 @@ class Gandengyan(Variant[GandengyanOptions]):
         seatings = seatings_of(players)
         chunk = chunk_for(players, 120_000 // seatings // (rules.match_games if matches else 1))
         return Simulation(
-            play_rounds, rules, Session, rows.GameRow, metrics, chunk, players, seatings, matches, weights
+            play_rounds,
+            rules,
+            Session,
+            rows.GameRow,
+            metrics,
+            chunk,
+            players,
+            seatings,
+            matches,
+            weights,
+            rule_features=["two_decks"] if rules.two_decks else [],
         )
 
     def schema(self) -> Schema:
@@ -116,13 +128,14 @@ class Gandengyan(Variant[GandengyanOptions]):
         return Simulation(dealt.deal_hands, self.options.game_rules(), sampled.Workspace, Opening, [], 50_000)
 
     def deck(self) -> dict[int, int]:
-        return dict.fromkeys(card_numbers(Cards(ONE_DECK, 0)), 1)
+        return dict.fromkeys(card_numbers(Cards(ONE_DECK, 0)), self.options.decks)
 
     def restrictions(self) -> dict[str, int]:
         return {"no-bombs": FORBID_BOMBS} if self.options.bombs else {}
 
     def has_shape(self, shape: Shape) -> bool:
-        rules, everything = self.options.game_rules(), holding_of(ONE_DECK, BOTH_JOKERS, DECK_SIZE)
+        rules = self.options.game_rules()
+        everything = holding_of(all_cards(rules), BOTH_JOKERS, MOST_CARDS)
         return (
             is_sized(shape, rules)
             and formable(everything, shape.kind, shape.size, only(shape.rank), rules) > 0
@@ -144,7 +157,7 @@ class Gandengyan(Variant[GandengyanOptions]):
         return card_names(Cards(self._wild(wild_rank), 0))
 
     def possible_leads(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
-        hand, wild = (base_cards(read_cards(some)).once for some in (cards, wilds))
+        hand, wild = base_cards(read_cards(cards)), base_cards(read_cards(wilds)).once
         rules = self.options.game_rules()._replace(wild_in_last_play=True)
         return self._list_actions(list_plays, hand, wild, NO_SHAPE, rules)
 
@@ -162,7 +175,7 @@ class Gandengyan(Variant[GandengyanOptions]):
         return fewest.split(cards, never_last, lambda some: self.plays_made_of(some, wilds), count)
 
     def arrangement(self, workspace: Any, seat: int) -> list[Play]:
-        hand, wild = int(workspace.state.hands[seat]), int(workspace.state.table.wild)
+        hand, wild = Cards(*map(int, cards_in(workspace.state.hands[seat]))), int(workspace.state.table.wild)
         return arrangement.arrange(hand, wild, self.options.game_rules())
 
     def why_illegal(self, reason: int, view: View, play: Play) -> str:
@@ -194,7 +207,7 @@ class Gandengyan(Variant[GandengyanOptions]):
         if not all(checked.sizes):
             raise InputError("A seat has no cards, so the game is over.")
         dealt = self.fill_hand_sizes([None] * len(checked.sizes), 0, 0)
-        left = DECK_SIZE - sum(checked.sizes) - len(checked.gone)
+        left = self.options.decks * DECK_SIZE - sum(checked.sizes) - len(checked.gone)
         if self.options.draw == "refill" and any(
             size > self.options.hand_size + self.options.dealer_extra for size in checked.sizes
         ):

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import pytest
 
+from sim.cards import put
 from sim.cards.notation import RANK_NAMES, read_rank
 from sim.compiled.records import blank
 from tests.support import played_rows, transcript
@@ -91,11 +92,14 @@ def test_the_rank_after_the_turned_card_is_wild():
         ("S5 S6", "8", 0b1111, 0, {"last_card_free": True}, 2),
         ("S5 S8 S2", "8", 0b0001, 1, {"bombs": True, "payment_cap": 20}, 20),
         ("S5 S8 S2", "8", 0b1111, 0, {"payment_cap": 20}, 12),
+        ("S2 S2 S8 S8", "8", 0b1111, 0, {"decks": 2}, 64),
+        ("S5 S5", "8", 0b1111, 0, {"decks": 2, "last_card_free": True}, 2),
     ],
 )
 def test_what_seat_one_pays_seat_zero(hand, wild, have_played, bombs, options, points):
     state = blank(game.State)
-    state.hands[1], state.table.wild = cards(hand).once, game.wild_cards(read_rank(wild))
+    put(state.hands[1], cards(hand))
+    state.table.wild = game.wild_cards(read_rank(wild))
     state.table.have_played, state.table.bombs = have_played, bombs
     assert game.payment(state, 1, load("gandengyan", **options).options.game_rules()) == points
 

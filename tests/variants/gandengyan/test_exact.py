@@ -59,7 +59,7 @@ def left_to_wilds(play, naturals):
 
 
 @cache
-def referee(deal, naturals, wilds, both_jokers):
+def referee(deal, naturals, wilds, joker_bombs):
     """What one hand adds to each figure."""
     values = {
         "wilds": wilds,
@@ -67,7 +67,7 @@ def referee(deal, naturals, wilds, both_jokers):
         "pairs": sum(naturals.count(pair[0]) >= 2 for pair in plays(deal)["pair"]),
     }
     if deal.bombs:
-        values["bombs"] = sum(naturals.count(rank) >= 3 for rank in RANKS) + both_jokers
+        values["bombs"] = sum(naturals.count(rank) >= 3 for rank in RANKS) + joker_bombs
     figures = {}
     for can_form, longest, spare in [
         ("can_form_natural", "longest_straight", 0),
@@ -85,7 +85,7 @@ def referee(deal, naturals, wilds, both_jokers):
             if kind == "straight":
                 values[longest] = max(sizes, default=0)
         if deal.bombs:
-            figures[can_form, "joker_bomb"] = both_jokers
+            figures[can_form, "joker_bomb"] = joker_bombs > 0
     for metric, value in values.items():
         figures |= {(metric, None): value, (metric, str(value)): 1}
     return figures
@@ -97,7 +97,7 @@ def refereed_figures(deal, weighted_hands):
     for hand, turned, weight in weighted_hands:
         wild_cards = JOKER + ((RANKS * 2)[RANKS.index(turned) + 1] if turned else "")
         naturals = "".join(sorted(card for card in hand if card not in wild_cards))
-        distinct[naturals, len(hand) - len(naturals), hand.count(JOKER) == 2] += weight
+        distinct[naturals, len(hand) - len(naturals), hand.count(JOKER) // 2] += weight
     figures = defaultdict(float)
     for hand, weight in distinct.items():
         for key, value in referee(deal, *hand).items():
@@ -109,11 +109,17 @@ def every_hand(deal):
     for seat in range(deal.seats):
         size = deal.hand_size + deal.dealer_extra * (seat == 0)
         for hand in combinations_with_replacement(RANKS + JOKER, size):
-            ways = prod(comb(DECK.count(card), hand.count(card)) for card in set(hand))
-            turns = {rank: 4 - hand.count(rank) for rank in RANKS} if deal.turned_rank else {None: 1}
+            ways = prod(comb(deal.decks * DECK.count(card), hand.count(card)) for card in set(hand))
+            turns = (
+                {rank: 4 * deal.decks - hand.count(rank) for rank in RANKS} if deal.turned_rank else {None: 1}
+            )
             for turned, cards in turns.items():
                 if ways and cards:
-                    yield hand, turned, ways / comb(54, size) / deal.seats * cards / sum(turns.values())
+                    yield (
+                        hand,
+                        turned,
+                        ways / comb(54 * deal.decks, size) / deal.seats * cards / sum(turns.values()),
+                    )
 
 
 @pytest.mark.parametrize(
@@ -124,6 +130,8 @@ def every_hand(deal):
         replace(CLASSIC, seats=2, hand_size=4),
         replace(LARGEST, seats=3, hand_size=3),
         replace(LARGEST, seats=3, hand_size=3, wild_as_two=True),
+        replace(LARGEST, seats=2, hand_size=3, decks=2),
+        replace(CLASSIC, seats=2, hand_size=4, decks=2, wild_as_two=True),
     ],
 )
 def test_small_hands_agree_with_listing_every_hand_and_turned_card(deal):

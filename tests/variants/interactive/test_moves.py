@@ -95,8 +95,12 @@ def test_a_choice_of_cards_is_accepted_just_when_the_referee_accepts_it(name, ga
                 declared = {
                     key: getattr(move, key) for key in ("kind", "rank", "reverse", "demand", "palette")
                 }
+                before = len(game.history)
                 game.apply(" ".join(move.cards), **declared)
-                assert Counter(view.hand) - Counter(game.view(view.seat).hand) >= Counter(move.cards)
+                # With two decks, a seat may draw the twin of a card that it has just played.
+                draws = [e for e in game.history[before:] if e["event"] == "draw" and e["seat"] == view.seat]
+                held = Counter([*view.hand, *(card for draw in draws for card in draw["cards"])])
+                assert held - Counter(game.view(view.seat).hand) >= Counter(move.cards)
             else:
                 game.apply(move)
             spotless.apply(move)

@@ -72,7 +72,7 @@ def test_all_seats_see_the_same_public_facts_throughout_a_match(name):
                 if view.phase in ("play", "ban"):
                     assert view.sizes == tuple(len(other.hand) for other in views)
             held = sum(len(base_cards(view.hand)) for view in views) + views[0].stock_size
-            assert held + len(views[0].played) == len(DECK) * (1 if name == "gandengyan" else 2)
+            assert held + len(views[0].played) == len(DECK) * getattr(variant.options, "decks", 2)
         game.apply(game.suggest("greedy"))
     assert rounds > 1
 

@@ -18,8 +18,7 @@ from sim.stats.counting import Figures, Ways, chance, compositions, distribution
 
 RANKS = 13
 SUITS = 4
-JOKERS = 2
-DECK = RANKS * SUITS + JOKERS
+JOKERS = 2  # in each deck
 THREE, ACE, TWO = 0, 11, 12
 SHORTEST_STRAIGHT = 3
 BOMB = 3
@@ -42,11 +41,12 @@ class Deal:
     pair_runs: bool
     bombs: bool
     wild_as_two: bool = False
+    decks: int = 1
 
     def __post_init__(self) -> None:
         if min(self.seats, self.hand_size) < 1 or self.dealer_extra < 0:
             raise ValueError("seats and hand_size must be positive, and dealer_extra not negative")
-        if self.seats * self.hand_size + self.dealer_extra >= DECK - JOKERS:
+        if self.seats * self.hand_size + self.dealer_extra >= RANKS * SUITS * self.decks:
             raise ValueError("the stock must keep a card that is not a joker")
 
 
@@ -56,7 +56,7 @@ class _Hands(NamedTuple):
     naturals: Counts
     """One row a rank, from 3 to A and then 2. The wild rank's row is zero."""
     wilds: Counts
-    both_jokers: Flags
+    joker_bombs: Counts
     odds: Ways
 
     def weights(self, values: NDArray[Any]) -> dict[int, float]:
@@ -64,27 +64,30 @@ class _Hands(NamedTuple):
         return {value: float(self.odds[values == value].sum()) for value in range(int(values.max()) + 1)}
 
 
-def _hands_of_size(size: int, share: float, turned_rank: bool) -> Iterator[_Hands]:
+def _hands_of_size(size: int, share: float, deal: Deal) -> Iterator[_Hands]:
     """List every hand of `size` cards, by its number of jokers, with chances that add up to `share`.
 
     The turned card is any non-joker outside the hand. The wild rank need not be listed: it can be
     any rank with no natural card, and each is weighted by the cards of the rank below left to turn.
     """
-    naturals = compositions(RANKS, SUITS, size)
-    suit_choices = np.array([comb(SUITS, held) for held in range(max(size, SUITS) + 1)], float)
+    copies, all_jokers, turned_rank = SUITS * deal.decks, JOKERS * deal.decks, deal.turned_rank
+    naturals = compositions(RANKS, copies, size)
+    suit_choices = np.array([comb(copies, held) for held in range(max(size, copies) + 1)], float)
     wilds = size - naturals.sum(axis=0, dtype=np.int8)
     ways = np.ones(len(wilds))
     for held in naturals:
         ways *= suit_choices[held]
     if turned_rank:
-        ways *= ((SUITS - naturals) * (np.roll(naturals, -1, axis=0) == 0)).sum(axis=0)
-    for jokers in range(min(JOKERS, size) + 1):
+        ways *= ((copies - naturals) * (np.roll(naturals, -1, axis=0) == 0)).sum(axis=0)
+    for jokers in range(min(all_jokers, size) + 1):
         of_wild_rank = wilds - jokers
-        fits = (of_wild_rank >= 0) & (of_wild_rank <= (SUITS if turned_rank else 0))
-        turnable = RANKS * SUITS - (size - jokers) if turned_rank else 1
-        scale = share * comb(JOKERS, jokers) / (comb(DECK, size) * turnable)
+        fits = (of_wild_rank >= 0) & (of_wild_rank <= (copies if turned_rank else 0))
+        turnable = RANKS * copies - (size - jokers) if turned_rank else 1
+        scale = share * comb(all_jokers, jokers) / (comb(RANKS * copies + all_jokers, size) * turnable)
         odds = scale * ways[fits] * suit_choices[of_wild_rank[fits]]
-        yield _Hands(naturals.compress(fits, axis=1), wilds[fits], np.full(len(odds), jokers == JOKERS), odds)
+        yield _Hands(
+            naturals.compress(fits, axis=1), wilds[fits], np.full(len(odds), jokers // 2, np.int8), odds
+        )
 
 
 @lru_cache(maxsize=1)  # The list can take 25 MB, and a sweep meets many.
@@ -92,7 +95,7 @@ def _hands(deal: Deal) -> _Hands:
     shares = {deal.hand_size: 1.0}
     if deal.dealer_extra:
         shares = {deal.hand_size: 1 - 1 / deal.seats, deal.hand_size + deal.dealer_extra: 1 / deal.seats}
-    lists = [part for size, share in shares.items() for part in _hands_of_size(size, share, deal.turned_rank)]
+    lists = [part for size, share in shares.items() for part in _hands_of_size(size, share, deal)]
     return _Hands(*(np.concatenate(field, axis=-1) for field in zip(*lists, strict=True)))
 
 
@@ -142,7 +145,7 @@ def _can_form(deal: Deal, hands: _Hands) -> Figures:
         kinds["pair_run"] = _has_run(hands, length=2, width=2)  # Any longer one contains such a run.
     if deal.bombs:
         kinds["bomb"] = _bombs(deal, hands) > 0
-        kinds["joker_bomb"] = hands.both_jokers
+        kinds["joker_bomb"] = hands.joker_bombs > 0
     return {kind: chance(hands.weights(formed)) for kind, formed in kinds.items()}
 
 
@@ -156,7 +159,7 @@ METRICS: dict[str, Callable[[Deal], Figures]] = {
     "pairs": _distribution_of(lambda deal, hands: _pairs(deal, _without_wilds(hands))),
     "longest_straight": _distribution_of(lambda deal, hands: _longest_straight(deal, _without_wilds(hands))),
     "longest_straight_with_wilds": _distribution_of(_longest_straight),
-    "bombs": _distribution_of(lambda deal, hands: _bombs(deal, _without_wilds(hands)) + hands.both_jokers),
+    "bombs": _distribution_of(lambda deal, hands: _bombs(deal, _without_wilds(hands)) + hands.joker_bombs),
     "can_form_natural": lambda deal: _can_form(deal, _without_wilds(_hands(deal))),
     "can_form_with_wilds": lambda deal: _can_form(deal, _hands(deal)),
 }

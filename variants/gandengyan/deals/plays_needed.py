@@ -3,28 +3,42 @@
 from collections.abc import Sequence
 from typing import Annotated, Final
 
-from sim.bits import bit_count, only
+from sim.bits import cards_of_ranks, lowest_rank, only, ranks_among, slot_of
+from sim.cards import Cards, Pile, cards_in, counts_of, minus, plus, put, size_of, within
 from sim.cards.plays import NO_SHAPE, Shapes, shape_in
 from sim.compiled.kernel import Kernel, rule
 from sim.compiled.records import Record
 from sim.engine.dealt import Dealt
+from variants.gandengyan.rules.decks import lowest_cards
 from variants.gandengyan.rules.legal import list_shapes
 from variants.gandengyan.rules.params import Rules
-from variants.gandengyan.rules.plays import formable, holding_of, take
+from variants.gandengyan.rules.plays import formable, holding_of, natural_counts, take
 
 CANNOT_SHED: Final = 99  # for a hand that needs more than any other: its wilds cannot all be used
 _MOST_WAITING: Final = 1 << 17  # far more than the ways to take a play from a hand, for each of its plays
+_SLOT_BITS: Final = 14
+_CAN_END_AT: Final = 60  # the bit of a key, above the counts of all ranks
 
 
 class Split(Record):
     """A hand from which some plays have been taken."""
 
-    left: int
+    left: Pile
     plays: int
     can_end: int  # whether any of those plays may be the last
 
 
+class Reached(Record):
+    """An entry in a hash table of the splits that have been found. Many ways lead to the same one."""
+
+    hand_number: int
+    key: int
+    plays: int
+
+
 class Workspace(Record):
+    hand_number: int
+    reached: Annotated[list[Reached], 1 << _SLOT_BITS]
     shapes: Shapes
     length: int
     waiting: Annotated[list[Split], _MOST_WAITING]
@@ -35,41 +49,71 @@ class PlaysNeeded(Record):
 
 
 @rule
-def _add_splits(workspace: Workspace, split: tuple[int, int, int], wild: int, rules: Rules) -> None:
-    """Add each way to take a play that has the lowest natural card, with any wilds in place of others."""
-    left, plays, can_end = split
-    naturals, shapes = left & ~wild, workspace.shapes
-    lowest = naturals & -naturals
-    list_shapes(shapes, left, wild, NO_SHAPE, rules)
-    for place in range(shapes.length):
-        shape = shape_in(shapes.slots[place])
-        usual = take(left, wild, shape).cards.once & ~wild
-        kept = usual
-        while kept & lowest == lowest:
-            cards = take(kept | left & wild, wild, shape).cards.once
-            reading = holding_of(cards, wild, bit_count(left))
-            if bit_count(cards) == shape.size and formable(
-                reading, shape.kind, shape.size, only(shape.rank), rules
-            ):
-                added = workspace.waiting[workspace.length]
-                added.left, added.plays, added.can_end = left ^ cards, plays + 1, can_end or not cards & wild
-                workspace.length += 1
-            if kept == lowest:
-                break
-            kept = ((kept ^ lowest) - 1) & usual | lowest  # the next smaller part that has the lowest card
+def _add_if_new(workspace: Workspace, left: Cards, plays: int, can_end: int) -> None:
+    """Add a split to those waiting, unless as few plays have already left the same ranks."""
+    key = counts_of(left) | can_end << _CAN_END_AT
+    entry = workspace.reached[slot_of(key, _SLOT_BITS)]
+    if entry.hand_number == workspace.hand_number and entry.key == key and entry.plays <= plays:
+        return
+    entry.hand_number, entry.key, entry.plays = workspace.hand_number, key, plays
+    added = workspace.waiting[workspace.length]
+    put(added.left, left)
+    added.plays, added.can_end = plays, can_end
+    workspace.length += 1
 
 
 @rule
-def _fewest_plays(hand: int, wild: int, workspace: Workspace, rules: Rules, any_may_end: bool) -> int:
-    best, first = CANNOT_SHED, workspace.waiting[0]
-    first.left, first.plays, first.can_end, workspace.length = hand, 0, any_may_end or not hand, 1
+def _with_only(cards: Cards, wild: int, counts: int) -> Cards:
+    """Keep the wilds, and only so many natural cards of each rank."""
+    surplus = natural_counts(cards, wild) - counts
+    while surplus:
+        rank = lowest_rank(surplus)
+        cards = minus(cards, lowest_cards(cards, cards_of_ranks(only(rank)), 1))
+        surplus -= only(rank)
+    return cards
+
+
+@rule
+def _add_splits(workspace: Workspace, split: tuple[Cards, int, int], wild: int, rules: Rules) -> None:
+    """Add each way to take a play that has the lowest natural card, with any wilds in place of others."""
+    left, plays, can_end = split
+    ranks, shapes = ranks_among(left.once & ~wild), workspace.shapes
+    lowest = ranks & -ranks
+    list_shapes(shapes, left, wild, NO_SHAPE, rules)
+    for place in range(shapes.length):
+        shape = shape_in(shapes.slots[place])
+        usual = take(left, wild, shape).cards
+        counts = natural_counts(usual, wild)
+        if ranks_among(counts) & lowest != lowest:
+            continue
+        pool, others = plus(within(usual, ~wild), within(left, wild)), counts - lowest
+        kept = others
+        while True:
+            cards = take(_with_only(pool, wild, kept + lowest), wild, shape).cards
+            reading = holding_of(cards, wild, size_of(left))
+            if size_of(cards) == shape.size and formable(
+                reading, shape.kind, shape.size, only(shape.rank), rules
+            ):
+                _add_if_new(workspace, minus(left, cards), plays + 1, can_end | (cards.once & wild == 0))
+            if not kept:
+                break
+            # Count down as an odometer does: one card fewer of the lowest rank, and all of those below it.
+            one = only(lowest_rank(kept))
+            kept += (others & (one - 1)) - one
+
+
+@rule
+def _fewest_plays(hand: Cards, wild: int, workspace: Workspace, rules: Rules, any_may_end: bool) -> int:
+    best = CANNOT_SHED
+    workspace.hand_number += 1
+    _add_if_new(workspace, hand, 0, int(any_may_end or not hand.once))
     while workspace.length:
         workspace.length -= 1
         split = workspace.waiting[workspace.length]
-        if not split.left and split.can_end:
+        if not split.left.once and split.can_end:
             best = min(best, split.plays)
-        elif split.left and split.plays + 1 < best:
-            _add_splits(workspace, (split.left, split.plays, split.can_end), wild, rules)
+        elif split.left.once and split.plays + 1 < best:
+            _add_splits(workspace, (cards_in(split.left), split.plays, split.can_end), wild, rules)
     return best
 
 
@@ -78,5 +122,5 @@ def evaluate_fewest(
     hands: Sequence[Dealt], workspace: Workspace, rules: tuple[Rules, bool], rows: Sequence[PlaysNeeded]
 ) -> int:
     for i in range(len(hands)):
-        rows[i].fewest_plays = _fewest_plays(hands[i].cards.once, hands[i].setting, workspace, *rules)
+        rows[i].fewest_plays = _fewest_plays(cards_in(hands[i].cards), hands[i].setting, workspace, *rules)
     return len(hands)

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from sim.bits import EVERY_RANK, at_least, bit_count, count_at
-from sim.cards import TWO
+from sim.cards import TWO, Cards, within
 from sim.cards.dealer import Dealer
 from sim.compiled import Kernel, rule
 from sim.compiled.records import Record, column_numbers
 from sim.engine.job import Job, close_hand, is_running, job_key
 from sim.rng import DEAL
 from sim.stats.metrics import Metric, RowHeader, distribution, family
+from variants.gandengyan.rules.decks import MOST_CARDS
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import (
+    BOTH_JOKERS,
     JOKER_BOMB,
     KIND_NAMES,
     KINDS,
@@ -22,11 +24,12 @@ from variants.gandengyan.rules.plays import (
     SMALLEST_BOMB,
     STRAIGHT,
     Holding,
+    count_among,
     formable,
     holding_of,
     sizes_of,
 )
-from variants.gandengyan.rules.round import DECK_SIZE, State, build_pack, deal
+from variants.gandengyan.rules.round import State, build_pack, deal, hand_of
 
 
 class Workspace(Record):
@@ -63,14 +66,14 @@ def _longest_straight(holding: Holding, rules: Rules) -> int:
 
 
 @rule
-def note_hand(row: HandRow, hand: int, wild: int, rules: Rules) -> None:
-    holding = holding_of(hand, wild, DECK_SIZE)  # as if no play were the hand's last
-    natural = holding_of(hand & ~wild, wild, DECK_SIZE)
+def note_hand(row: HandRow, hand: Cards, wild: int, rules: Rules) -> None:
+    holding = holding_of(hand, wild, MOST_CARDS)  # as if no play were the hand's last
+    natural = holding_of(within(hand, ~wild), wild, MOST_CARDS)
     row.wilds, row.twos = holding.wilds, count_at(holding.counts, TWO)
     row.pairs = bit_count(formable(natural, PAIR, 2, EVERY_RANK, rules))
     row.longest_straight = _longest_straight(natural, rules)
     row.longest_straight_with_wilds = _longest_straight(holding, rules)
-    row.bombs = bit_count(at_least(holding.counts, SMALLEST_BOMB)) + holding.has_jokers
+    row.bombs = bit_count(at_least(holding.counts, SMALLEST_BOMB)) + count_among(hand, BOTH_JOKERS) // 2
     for kind in range(PAIR, KINDS):
         row.can_form_natural[kind] = _can_form(holding if kind == JOKER_BOMB else natural, kind, rules)
         row.can_form_with_wilds[kind] = _can_form(holding, kind, rules)
@@ -79,12 +82,12 @@ def note_hand(row: HandRow, hand: int, wild: int, rules: Rules) -> None:
 @Kernel
 def measure_hands(job: Job, workspace: Workspace, rules: Rules, rows: Sequence[HandRow]) -> int:
     state = workspace.state
-    build_pack(workspace.dealer)
+    build_pack(workspace.dealer, rules)
     filled = 0
     while filled + rules.seats <= len(rows) and is_running(job):
         deal(state, workspace.dealer, job_key(job, DEAL), 0, rules)
         for seat in range(rules.seats):
-            note_hand(rows[filled + seat], state.hands[seat], state.table.wild, rules)
+            note_hand(rows[filled + seat], hand_of(state, seat, rules), state.table.wild, rules)
             close_hand(job, rows[filled + seat].header, seat == rules.seats - 1)
         filled += rules.seats
     return filled

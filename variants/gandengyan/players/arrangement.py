@@ -10,13 +10,12 @@ from sim.bits import (
     at_least,
     bit_count,
     count_at,
-    count_by_rank,
     highest_rank,
     lowest_rank,
     only,
     ranks_among,
 )
-from sim.cards import BIG_JOKER, THREE, TWO, Cards
+from sim.cards import BIG_JOKER, THREE, TWO, Cards, minus
 from sim.cards.notation import RANK_NAMES, card_names
 from sim.cards.plays import Shape
 from variants.gandengyan.players.evaluation import best_straight, may_have_straight
@@ -32,6 +31,8 @@ from variants.gandengyan.rules.plays import (
     RUN_RANKS,
     SINGLE,
     STRAIGHT,
+    count_among,
+    natural_counts,
     run_ranks,
     take,
 )
@@ -47,10 +48,9 @@ def _ranks_in(counts: int) -> Iterator[int]:
         ranks &= ranks - 1
 
 
-def _bombs(kept: int, wild: int) -> Iterator[Shape]:
-    if kept & BOTH_JOKERS:
-        yield Shape(JOKER_BOMB, BIG_JOKER, 2)
-    counts = count_by_rank(kept & ~wild)
+def _bombs(kept: Cards, wild: int) -> Iterator[Shape]:
+    yield from [Shape(JOKER_BOMB, BIG_JOKER, 2)] * (count_among(kept, BOTH_JOKERS) // 2)
+    counts = natural_counts(kept, wild)
     for rank in _ranks_in(counts):
         yield Shape(BOMB, rank, count_at(counts, rank))
 
@@ -72,8 +72,8 @@ def _sets(counts: int, rules: Rules) -> Iterator[Shape]:
         yield from [Shape(PAIR, rank, 2)] * paired + [Shape(SINGLE, rank, 1)] * (held - 2 * paired)
 
 
-def _loose_plays(loose: int, wild: int, rules: Rules) -> Iterator[Shape]:
-    counts, wilds = count_by_rank(loose & ~wild), bit_count(loose & wild)
+def _loose_plays(loose: Cards, wild: int, rules: Rules) -> Iterator[Shape]:
+    counts, wilds = natural_counts(loose, wild), count_among(loose, wild)
     while may_have_straight(counts, wilds):
         ranks, spent = best_straight(counts, wilds)
         if not ranks:
@@ -84,10 +84,10 @@ def _loose_plays(loose: int, wild: int, rules: Rules) -> Iterator[Shape]:
     yield from _sets(counts, rules)
 
 
-def arrange(hand: int, wild: int, rules: Rules) -> list[Play]:
+def arrange(hand: Cards, wild: int, rules: Rules) -> list[Play]:
     loose, plays = loose_cards(hand, wild, rules), []
-    for shape in (*_bombs(hand & ~loose, wild), *_loose_plays(loose, wild, rules)):
+    for shape in (*_bombs(minus(hand, loose), wild), *_loose_plays(loose, wild, rules)):
         cards = take(hand, wild, shape).cards
         plays.append(Play(KIND_NAMES[shape.kind], RANK_NAMES[shape.rank], tuple(card_names(cards))))
-        hand ^= cards.once
-    return [*plays, Play(SPARE_WILDS, "", tuple(card_names(Cards(hand, 0))))] if hand else plays
+        hand = minus(hand, cards)
+    return [*plays, Play(SPARE_WILDS, "", tuple(card_names(hand)))] if hand.once else plays

@@ -1,5 +1,6 @@
 """Passes each decision to the kind of player that sits in the seat."""
 
+from sim.cards import Cards
 from sim.cards.plays import NOTHING, PASS, Play, Shapes, shape_in
 from sim.compiled import hot_rule, rule
 from sim.compiled.features import Features
@@ -44,7 +45,7 @@ def init_seat(
 
 
 @rule
-def _at_random(hand: int, table: PublicState, rules: Rules, player: PlayerState, shapes: Shapes) -> Play:
+def _at_random(hand: Cards, table: PublicState, rules: Rules, player: PlayerState, shapes: Shapes) -> Play:
     list_shapes(shapes, hand, table.wild, shape_in(table.top), rules)
     shape = any_shape(player, shapes, table.top.kind != NOTHING)
     return PASS if shape.kind == NOTHING else take(hand, table.wild, shape)
@@ -52,7 +53,12 @@ def _at_random(hand: int, table: PublicState, rules: Rules, player: PlayerState,
 
 @hot_rule
 def choose_play(
-    hand: int, table: PublicState, rules: Rules, seat_state: SeatState, known: PlayCounts, features: Features
+    hand: Cards,
+    table: PublicState,
+    rules: Rules,
+    seat_state: SeatState,
+    known: PlayCounts,
+    features: Features,
 ) -> Play:
     player, play = seat_state.player, PASS
     own, kind = own_rules(rules, forbidden_to(player, features)), acting_kind(player, features)

@@ -2,16 +2,16 @@
 
 from typing import Annotated, Final
 
-from sim.bits import EVERY_RANK, at_least, bit_count, count_at, highest_bit, window_sums
-from sim.cards import TWO
+from sim.bits import EVERY_RANK, at_least, bit_count, count_at, highest_bit, slot_of, window_sums
+from sim.cards import SUITS, TWO
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
+from variants.gandengyan.rules.decks import decks_of
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import RUN_RANKS, SHORTEST_STRAIGHT
 
 _SLOT_BITS: Final = 15
 _WILDS_AT, _PLAYS_AT = 52, 56  # bits of an entry, above the counts of the thirteen ranks
-_MIXER: Final = 0x2545F4914F6CDD1D
 
 
 class PlayCounts(Record):
@@ -59,7 +59,10 @@ def count_plays(counts: int, wilds: int, rules: Rules) -> int:
             break
         counts, wilds, plays = counts - ranks, wilds - spent, plays + 1
     pairs = at_least(counts, 2) & RUN_RANKS
-    plays += bit_count(at_least(counts, 1) & RUN_RANKS) + bit_count(at_least(counts, 3) & RUN_RANKS)
+    for held in range(
+        1, SUITS * decks_of(rules), 2
+    ):  # Each odd card of a rank begins another pair or single.
+        plays += bit_count(at_least(counts, held) & RUN_RANKS)
     plays -= rules.pair_runs * bit_count(pairs & pairs >> 4)
     twos = count_at(counts, TWO)
     return plays + ((twos + 1) // 2 if rules.pair_of_twos else twos)
@@ -68,7 +71,7 @@ def count_plays(counts: int, wilds: int, rules: Rules) -> int:
 @hot_rule
 def plays_needed(counts: int, wilds: int, known: PlayCounts, rules: Rules) -> int:
     hand = counts | wilds << _WILDS_AT
-    slot = (hand * _MIXER >> 64 - _SLOT_BITS) & ((1 << _SLOT_BITS) - 1)
+    slot = slot_of(hand, _SLOT_BITS)
     if known.entries[slot] & ((1 << _PLAYS_AT) - 1) != hand:
         known.entries[slot] = hand | count_plays(counts, wilds, rules) << _PLAYS_AT
     return known.entries[slot] >> _PLAYS_AT

@@ -6,24 +6,22 @@ since they are a burden here. It follows with the cheapest play, and bombs when 
 
 from sim.bits import (
     at_least,
-    bit_count,
     cards_of_ranks,
     count_at,
-    count_by_rank,
     exactly,
     lowest_rank,
     only,
     ranks_among,
 )
-from sim.cards import ACE, BIG_JOKER, THREE, TWO
+from sim.cards import ACE, BIG_JOKER, THREE, TWO, Cards, minus, size_of, within
 from sim.cards.plays import NO_SHAPE, NOTHING, PASS, Play, Shape
 from sim.compiled import hot_rule, rule
+from variants.gandengyan.rules.decks import lowest_cards
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import (
     BOMB,
     BOTH_JOKERS,
     JOKER_BOMB,
-    LARGEST_BOMB,
     PAIR,
     PAIR_RUN,
     RUN_RANKS,
@@ -31,8 +29,12 @@ from variants.gandengyan.rules.plays import (
     SMALLEST_BOMB,
     STRAIGHT,
     Holding,
+    count_among,
     formable,
+    has_two_jokers,
     holding_of,
+    largest_bomb,
+    natural_counts,
     playable,
     sizes_of,
     take,
@@ -44,25 +46,29 @@ def weakest(ranks: int) -> int:
     return lowest_rank(ranks & RUN_RANKS if ranks & RUN_RANKS else ranks)
 
 
-@rule
-def loose_cards(hand: int, wild: int, rules: Rules) -> int:
+@hot_rule
+def loose_cards(hand: Cards, wild: int, rules: Rules) -> Cards:
+    """Return the hand without its natural bombs. Of three jokers, one is loose."""
     if not rules.bombs:
         return hand
-    loose = hand & ~cards_of_ranks(at_least(count_by_rank(hand & ~wild), SMALLEST_BOMB))
-    return loose & ~BOTH_JOKERS if hand & BOTH_JOKERS == BOTH_JOKERS else loose
+    loose = within(hand, ~cards_of_ranks(at_least(natural_counts(hand, wild), SMALLEST_BOMB)))
+    if hand.twice & BOTH_JOKERS and count_among(hand, BOTH_JOKERS) == 3:
+        return minus(loose, lowest_cards(loose, BOTH_JOKERS, 2))
+    return within(loose, ~BOTH_JOKERS) if has_two_jokers(hand) else loose
 
 
-@rule
-def cheapest_bomb(hand: int, wild: int, top: Shape, rules: Rules) -> Play:
+@hot_rule
+def cheapest_bomb(hand: Cards, wild: int, top: Shape, rules: Rules) -> Play:
     """Find the bomb with the fewest wilds, then the weakest. It takes a whole rank."""
-    pool = hand & ~wild | loose_cards(hand, wild, rules)
-    holding = holding_of(pool, wild, bit_count(hand))
+    kept = minus(hand, loose_cards(hand, wild, rules))
+    pool = minus(hand, within(kept, wild))
+    holding = holding_of(pool, wild, size_of(hand))
     for wilds in range(holding.wilds + 1):
-        for size in range(max(SMALLEST_BOMB, wilds + 1), LARGEST_BOMB + 1):
+        for size in range(max(SMALLEST_BOMB, wilds + 1), largest_bomb(rules) + 1):
             ranks = playable(holding, BOMB, size, top, rules) & exactly(holding.counts, size - wilds)
             if ranks:
                 return take(pool, wild, Shape(BOMB, weakest(ranks), size))
-    if playable(holding_of(hand, wild, bit_count(hand)), JOKER_BOMB, 2, top, rules):
+    if playable(holding_of(hand, wild, size_of(hand)), JOKER_BOMB, 2, top, rules):
         return take(hand, wild, Shape(JOKER_BOMB, BIG_JOKER, 2))
     return PASS
 
@@ -88,11 +94,11 @@ def _longest_run(holding: Holding, rank: int, kind: int, rules: Rules) -> Shape:
 
 
 @hot_rule
-def lead(hand: int, wild: int, rules: Rules) -> Play:
+def lead(hand: Cards, wild: int, rules: Rules) -> Play:
     loose = loose_cards(hand, wild, rules)
-    if not loose & ~wild:
+    if not loose.once & ~wild:
         return cheapest_bomb(hand, wild, NO_SHAPE, rules)
-    holding = holding_of(loose, wild, bit_count(hand))
+    holding = holding_of(loose, wild, size_of(hand))
     rank = weakest(at_least(holding.counts, 1))
     best = Shape(PAIR, rank, 2) if formable(holding, PAIR, 2, only(rank), rules) else Shape(SINGLE, rank, 1)
     # A short cut: a run from the lowest rank needs a wild or the next rank, unless it is A-2-3.
@@ -107,15 +113,15 @@ def lead(hand: int, wild: int, rules: Rules) -> Play:
 
 
 @hot_rule
-def choose(hand: int, wild: int, top: Shape, rules: Rules) -> Play:
+def choose(hand: Cards, wild: int, top: Shape, rules: Rules) -> Play:
     if top.kind == NOTHING:
         return lead(hand, wild, rules)
     loose = loose_cards(hand, wild, rules)
-    holding = holding_of(loose, wild, bit_count(hand))
+    holding = holding_of(loose, wild, size_of(hand))
     if top.kind == SINGLE:  # A wild may not stand in for a card that is kept for a bomb.
         ranks = playable(holding, SINGLE, 1, Shape(SINGLE, top.rank, 1), rules)
-        if loose != hand:
-            ranks &= ~ranks_among(hand & ~loose & ~wild)
+        if loose.once != hand.once:
+            ranks &= ~ranks_among(hand.once & ~loose.once & ~wild)
         if ranks:
             return take(loose, wild, Shape(SINGLE, weakest(ranks), 1))
     elif top.kind < BOMB:

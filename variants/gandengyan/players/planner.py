@@ -7,8 +7,8 @@ winning, and the same cards as what it would have to pay for.
 
 from typing import Final, NamedTuple
 
-from sim.bits import at_least, bit_count, cards_of_ranks, count_at, count_by_rank, has_bit, ranks_among
-from sim.cards import ACE, ONE_DECK, TWO
+from sim.bits import at_least, bit_count, cards_of_ranks, count_at, has_bit, ranks_among
+from sim.cards import ACE, TWO, Cards, minus, size_of
 from sim.cards.plays import NOTHING, PASS, Play, Shape, Shapes, shape_in
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
@@ -17,9 +17,19 @@ from sim.players.probability import NAT, SURE, survival, times
 from variants.gandengyan.players.evaluation import PlayCounts, plays_needed
 from variants.gandengyan.players.greedy import loose_cards
 from variants.gandengyan.players.weights import Weights
+from variants.gandengyan.rules.decks import all_cards, stored
 from variants.gandengyan.rules.legal import list_shapes
 from variants.gandengyan.rules.params import REFILL, Rules
-from variants.gandengyan.rules.plays import BOMB, BOTH_JOKERS, PAIR, RUN_RANKS, SINGLE, SMALLEST_BOMB, take
+from variants.gandengyan.rules.plays import (
+    BOMB,
+    PAIR,
+    RUN_RANKS,
+    SINGLE,
+    SMALLEST_BOMB,
+    count_among,
+    natural_counts,
+    take,
+)
 from variants.gandengyan.rules.round import PublicState, penalty
 
 GOING_OUT: Final = 100_000
@@ -35,7 +45,7 @@ class Planner(Record):
 
 
 class Evaluation(NamedTuple):
-    unseen: int  # cards
+    unseen: Cards
     unseen_naturals: int  # counts
     early: int  # how far the early weights apply, as a chance
     danger: int  # that an opponent goes out soon
@@ -48,22 +58,23 @@ class Evaluation(NamedTuple):
     lead: int
 
 
-@rule
-def unseen_cards(hand: int, table: PublicState) -> int:
-    return ONE_DECK & ~(hand | table.played)
+@hot_rule
+def unseen_cards(hand: Cards, table: PublicState, rules: Rules) -> Cards:
+    return minus(minus(all_cards(rules), hand), stored(table.played, rules))
 
 
 @hot_rule
-def _evaluate_table(hand: int, table: PublicState, rules: Rules, weights: Weights) -> Evaluation:
+def _evaluate_table(hand: Cards, table: PublicState, rules: Rules, weights: Weights) -> Evaluation:
     fewest, answering, silent = _NEARLY_OUT + 1, 0, 1 << table.seat | table.passed * rules.pass_is_final
     for seat in range(rules.seats):
         fewest = min(fewest, table.sizes[seat] + _NEARLY_OUT * (seat == table.seat))
         answering += table.sizes[seat] * (1 - (silent >> seat & 1))
     early = min(table.stock_size, _DEEP_STOCK) * SURE // _DEEP_STOCK * (rules.draw == REFILL)
     danger = times((_NEARLY_OUT + 1 - fewest) * SURE // _NEARLY_OUT, SURE - early)
+    unseen = unseen_cards(hand, table, rules)
     return Evaluation(
-        unseen_cards(hand, table),
-        count_by_rank(unseen_cards(hand, table) & ~table.wild),
+        unseen,
+        natural_counts(unseen, table.wild),
         early,
         danger,
         fewest,
@@ -82,21 +93,21 @@ def _blend(late: int, early: int, how_early: int) -> int:
 
 @hot_rule
 def _evaluate_hand(
-    hand: int, table: PublicState, evaluation: Evaluation, rules: Rules, weights: Weights, known: PlayCounts
+    hand: Cards, table: PublicState, evaluation: Evaluation, rules: Rules, weights: Weights, known: PlayCounts
 ) -> tuple[int, int]:
     """Return a hand's worth, and the number of plays that it needs."""
     wild, loose = table.wild, loose_cards(hand, table.wild, rules)
-    counts, wilds = count_by_rank(loose & ~wild), bit_count(loose & wild)
-    kept = hand & ~loose
-    bombs = bit_count(ranks_among(kept & ~wild)) + (kept & BOTH_JOKERS != 0) if kept else 0
+    counts, wilds = natural_counts(loose, wild), count_among(loose, wild)
+    kept = minus(hand, loose)
+    bombs = bit_count(ranks_among(kept.once & ~wild)) + count_among(kept, wild) // 2 if kept.once else 0
     plays = plays_needed(counts, wilds, known, rules) + bombs
     worth = weights.bomb * bombs
-    if (hand & wild != 0) & (plays + rules.wild_in_last_play <= 1):
+    if (hand.once & wild != 0) & (plays + rules.wild_in_last_play <= 1):
         plays += 1
-        worth -= times(weights.lone_wilds, SURE - evaluation.early) * (bit_count(hand & ~wild) <= 1)
+        worth -= times(weights.lone_wilds, SURE - evaluation.early) * (count_among(hand, ~wild) <= 1)
     worth += evaluation.two * count_at(counts, TWO) + evaluation.wild * wilds - evaluation.play_cost * plays
     below = cards_of_ranks(at_least(counts, 1) >> 4 & RUN_RANKS) & ~wild
-    worth += weights.answers * bit_count(evaluation.unseen & below)
+    worth += weights.answers * count_among(evaluation.unseen, below)
     if evaluation.danger:
         worth -= times(weights.penalty * min(penalty(hand, wild, 0, rules), _MOST_PENALTY), evaluation.danger)
     return worth, plays
@@ -107,8 +118,8 @@ def _hold(shape: Shape, table: PublicState, evaluation: Evaluation, rules: Rules
     """Return the chance that nobody answers in kind. Runs and bombs count as never answered."""
     if shape.kind > PAIR:
         return SURE
-    counts, total = evaluation.unseen_naturals, bit_count(evaluation.unseen)
-    wilds = bit_count(evaluation.unseen & table.wild) * ((shape.rank < ACE) | rules.wild_as_two)
+    counts, total = evaluation.unseen_naturals, size_of(evaluation.unseen)
+    wilds = count_among(evaluation.unseen, table.wild) * ((shape.rank < ACE) | rules.wild_as_two)
     higher, twos = count_at(counts, shape.rank + 1), count_at(counts, TWO)
     if shape.kind == SINGLE:
         cards = (higher + twos + wilds * rules.wild_single) * (shape.rank != TWO)
@@ -125,15 +136,15 @@ def _hold(shape: Shape, table: PublicState, evaluation: Evaluation, rules: Rules
 @hot_rule
 def _score(
     play: Play,
-    hand: int,
+    hand: Cards,
     table: PublicState,
     evaluation: Evaluation,
     rules: Rules,
     weights: Weights,
     known: PlayCounts,
 ) -> int:
-    left, shape = hand ^ play.cards.once, play.shape
-    if not left:
+    left, shape = minus(hand, play.cards), play.shape
+    if not left.once:
         return GOING_OUT + (shape.kind >= BOMB)
     score, plays = _evaluate_hand(left, table, evaluation, rules, weights, known)
     hold, is_late = _hold(shape, table, evaluation, rules), rules.draw != REFILL or table.stock_size == 0
@@ -149,7 +160,7 @@ def _score(
 
 @hot_rule
 def _score_listed(
-    planner: Planner, known: PlayCounts, hand: int, table: PublicState, rules: Rules, keeps_all: bool
+    planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules, keeps_all: bool
 ) -> Play:
     """Return the best of the listed plays. For search, also keep each of them with its score."""
     shapes, weights = planner.shapes, planner.weights
@@ -176,7 +187,7 @@ def _score_listed(
 
 @rule
 def score_candidates(
-    planner: Planner, known: PlayCounts, hand: int, table: PublicState, rules: Rules
+    planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules
 ) -> None:
     list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
     planner.candidates.length = 0
@@ -187,8 +198,10 @@ def score_candidates(
 
 
 @hot_rule
-def choose(planner: Planner, known: PlayCounts, hand: int, table: PublicState, rules: Rules) -> Play:
+def choose(planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules) -> Play:
     list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
     if planner.shapes.length == 0:  # as on half of all turns
         return PASS
+    if planner.shapes.length == 1 and table.top.kind == NOTHING:  # A leader may not pass.
+        return take(hand, table.wild, shape_in(planner.shapes.slots[0]))
     return _score_listed(planner, known, hand, table, rules, False)

@@ -5,8 +5,8 @@ The planner plays every seat of a playout, seeing only that seat's hand. Playout
 
 from typing import Final
 
-from sim.bits import bit_count, cards_of_ranks, lowest_bit
-from sim.cards import Cards
+from sim.bits import cards_of_ranks, lowest_bit
+from sim.cards import Cards, minus, one_card, plus, put, size_of
 from sim.cards.plays import Play
 from sim.compiled import rule
 from sim.compiled.kernel import hot_rule
@@ -21,9 +21,10 @@ from variants.gandengyan.players.evaluation import PlayCounts
 from variants.gandengyan.players.planner import Planner
 from variants.gandengyan.players.restrictions import or_forced_lead, own_rules
 from variants.gandengyan.rules import step
+from variants.gandengyan.rules.decks import stored
 from variants.gandengyan.rules.params import REFILL, Rules
 from variants.gandengyan.rules.plays import TWOS
-from variants.gandengyan.rules.round import PublicState, State
+from variants.gandengyan.rules.round import PublicState, State, hand_of
 
 _TOO_EARLY: Final = 16  # cards in a stock that refills hands; playouts from there are mostly noise
 _MARGIN: Final = 600  # how far below the planner's best, in its points, a move is still tried
@@ -41,34 +42,35 @@ class Search(Record):
 
 
 @rule
-def _determinize(search: Search, hand: int, table: PublicState, rules: Rules, player: PlayerState) -> None:
+def _determinize(search: Search, hand: Cards, table: PublicState, rules: Rules, player: PlayerState) -> None:
     """Deal the other hands and the stock. Turned cards stay where they are known to be."""
-    sample, dealt, unseen = search.sample, search.dealt, planning.unseen_cards(hand, table)
+    sample, dealt, unseen = search.sample, search.dealt, planning.unseen_cards(hand, table, rules)
     dealt.table = table
     bottom = min(table.turned_count, table.stock_size)
     for place in range(bottom):
         dealt.stock[place] = table.turned[table.turned_count - 1 - place]
-        unseen ^= 1 << dealt.stock[place]
+        unseen = minus(unseen, one_card(dealt.stock[place]))
     for seat in range(rules.seats):
-        is_other = seat != table.seat
-        sample.holders[seat].room = (table.sizes[seat] - bit_count(table.known[seat])) * is_other
+        is_other, known = seat != table.seat, stored(table.known[seat], rules)
+        sample.holders[seat].room = (table.sizes[seat] - size_of(known)) * is_other
         sample.holders[seat].barred = table.barred[seat] * is_other
-        unseen &= ~table.known[seat]
+        if is_other:
+            unseen = minus(unseen, known)
     stock = sample.holders[rules.seats]
     sample.count, stock.room, stock.barred = rules.seats + 1, table.stock_size - bottom, 0
     # Hands that have been refilled many times have kept their 2s and wilds.
-    stock.unlikely = (table.wild | cards_of_ranks(TWOS)) * (bit_count(table.played) >= _TOO_EARLY)
-    deal_unseen(sample, Cards(unseen, 0), player.stream)
+    played = size_of(stored(table.played, rules))
+    stock.unlikely = (table.wild | cards_of_ranks(TWOS)) * (played >= _TOO_EARLY)
+    deal_unseen(sample, unseen, player.stream)
     for seat in range(rules.seats):
-        dealt.hands[seat] = (
-            hand if seat == table.seat else sample.holders[seat].cards.once | table.known[seat]
-        )
-    cards = stock.cards.once
+        guessed = plus(stored(sample.holders[seat].cards, rules), stored(table.known[seat], rules))
+        put(dealt.hands[seat], hand if seat == table.seat else guessed)
+    cards = stored(stock.cards, rules)
     for place in range(bottom, table.stock_size):
         other = bottom + below(player.stream, place - bottom + 1)
         dealt.stock[place] = dealt.stock[other]
-        dealt.stock[other] = lowest_bit(cards)
-        cards &= cards - 1
+        dealt.stock[other] = lowest_bit(cards.once)
+        cards = minus(cards, one_card(dealt.stock[other]))
 
 
 @hot_rule
@@ -81,7 +83,7 @@ def choose(
     search: Search,
     planner: Planner,
     known: PlayCounts,
-    hand: int,
+    hand: Cards,
     table: PublicState,
     rules: Rules,
     player: PlayerState,
@@ -97,9 +99,10 @@ def choose(
             _take_turn(state, play_of(shortlist.slots[place]), rules)
             while not step.is_over(state):
                 mover = state.table.seat
+                held = hand_of(state, mover, rules)
                 play = planning.choose(
-                    planner, known, state.hands[mover], state.table, own if mover == table.seat else rules
+                    planner, known, held, state.table, own if mover == table.seat else rules
                 )
-                _take_turn(state, or_forced_lead(play, state.hands[mover], state.table), rules)
+                _take_turn(state, or_forced_lead(play, held, state.table), rules)
             add_playout(shortlist.slots[place], _POINT * step.payoff(state, table.seat, rules), 0)
     return play_of(shortlist.slots[best_candidate(shortlist)])

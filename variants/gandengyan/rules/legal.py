@@ -1,6 +1,7 @@
 """Every distinct play of a hand."""
 
-from sim.bits import EVERY_RANK, bit_count
+from sim.bits import EVERY_RANK
+from sim.cards import Cards, size_of
 from sim.cards.plays import NO_SHAPE, NOTHING, Shape, Shapes, add_shapes, shape_in
 from sim.compiled import hot_rule
 from sim.compiled.kernel import Kernel, rule
@@ -37,9 +38,9 @@ def _add_kind(shapes: Shapes, holding: Holding, kind: int, top: Shape, rules: Ru
 
 
 @hot_rule
-def list_shapes(shapes: Shapes, hand: int, wild: int, top: Shape, rules: Rules) -> None:
+def list_shapes(shapes: Shapes, hand: Cards, wild: int, top: Shape, rules: Rules) -> None:
     """List the shapes that may be played. Each kind has its own call, so that it is compiled separately."""
-    holding = holding_of(hand, wild, bit_count(hand))
+    holding = holding_of(hand, wild, size_of(hand))
     shapes.length = 0
     if top.kind == SINGLE:
         add_shapes(shapes, SINGLE, playable(holding, SINGLE, 1, Shape(SINGLE, top.rank, 1), rules), 1)
@@ -56,13 +57,13 @@ def list_shapes(shapes: Shapes, hand: int, wild: int, top: Shape, rules: Rules) 
 
 
 @rule
-def add_plays(actions: ActionList, hand: int, wild: int, top: Shape, rules: Rules) -> None:
+def add_plays(actions: ActionList, hand: Cards, wild: int, top: Shape, rules: Rules) -> None:
     list_shapes(actions.shapes, hand, wild, top, rules)
     for i in range(actions.shapes.length):
         add_action(actions, play_action(take(hand, wild, shape_in(actions.shapes.slots[i]))))
 
 
 @Kernel
-def list_plays(hand: int, wild: int, top: Shape, rules: Rules, actions: ActionList) -> int:
+def list_plays(hand: Cards, wild: int, top: Shape, rules: Rules, actions: ActionList) -> int:
     add_plays(actions, hand, wild, top, rules)
     return actions.length

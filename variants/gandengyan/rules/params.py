@@ -7,6 +7,7 @@ TABLE_SPRING, EACH_LOSER, NO_SPRING = range(3)
 
 
 class Rules(NamedTuple):
+    two_decks: bool | None  # first, where `for_one_deck` replaces it; read it with `decks_of`
     seats: int
     hand_size: int
     dealer_extra: int
@@ -26,4 +27,4 @@ class Rules(NamedTuple):
     last_card_free: bool
     payment_cap: int  # 0 if there is none
     dealer_rotates: bool
-    bombs: bool  # last, where `players.forbidding` replaces it
+    bombs: bool  # last, where `own_rules` replaces it

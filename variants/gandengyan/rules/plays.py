@@ -14,23 +14,39 @@ from sim.bits import (
     bit_count,
     cards_of_ranks,
     count_at,
-    count_by_rank,
     lowest_rank,
     only,
     ranks_above,
     window,
     window_sums,
 )
-from sim.cards import ACE, BIG_JOKER, FIVE, JOKER_CARDS, ONE_DECK, PLAIN_RANKS, THREE, TWO, Cards
+from sim.cards import (
+    ACE,
+    BIG_JOKER,
+    FIVE,
+    JOKER_CARDS,
+    NO_CARDS,
+    ONE_DECK,
+    PLAIN_RANKS,
+    SUITS,
+    THREE,
+    TWO,
+    Cards,
+    counts_of,
+    holds,
+    size_of,
+    within,
+)
 from sim.cards.plays import NOTHING, Play, Shape
 from sim.compiled import hot_rule, rule
 from sim.engine.decision import GAME_REASONS, LEGAL, MUST_LEAD, NOT_HELD, NOT_PLAYABLE
+from variants.gandengyan.rules.decks import MOST_DECKS, decks_of, joined, lowest_cards, within_decks
 from variants.gandengyan.rules.params import Rules
 
 KIND_NAMES: Final = ("single", "pair", "straight", "pair_run", "bomb", "joker_bomb")
 SINGLE, PAIR, STRAIGHT, PAIR_RUN, BOMB, JOKER_BOMB = range(6)
 KINDS: Final = len(KIND_NAMES)
-SMALLEST_BOMB, LARGEST_BOMB = 3, 4
+SMALLEST_BOMB, LARGEST_BOMB = 3, SUITS * MOST_DECKS
 SHORTEST_STRAIGHT, LONGEST_RUN = 3, 12
 
 TWOS: Final = only(TWO)
@@ -45,14 +61,33 @@ class Holding(NamedTuple):
 
     counts: int  # of the natural cards
     wilds: int
-    has_jokers: bool  # both
+    has_jokers: bool  # two or more
     hand_size: int
 
 
+@hot_rule
+def count_among(cards: Cards, among: int) -> int:
+    return size_of(within(cards, among))
+
+
+@hot_rule
+def natural_counts(cards: Cards, wild: int) -> int:
+    return counts_of(within(cards, ~wild))
+
+
+@hot_rule
+def has_two_jokers(cards: Cards) -> bool:
+    return (cards.once & BOTH_JOKERS == BOTH_JOKERS) | (cards.twice & BOTH_JOKERS != 0)
+
+
+@hot_rule
+def holding_of(cards: Cards, wild: int, hand_size: int) -> Holding:
+    return Holding(natural_counts(cards, wild), count_among(cards, wild), has_two_jokers(cards), hand_size)
+
+
 @rule
-def holding_of(cards: int, wild: int, hand_size: int) -> Holding:
-    has_jokers = cards & BOTH_JOKERS == BOTH_JOKERS
-    return Holding(count_by_rank(cards & ~wild), bit_count(cards & wild), has_jokers, hand_size)
+def largest_bomb(rules: Rules) -> int:
+    return SUITS * decks_of(rules)
 
 
 @rule
@@ -64,7 +99,9 @@ def sizes_of(kind: int, rules: Rules) -> tuple[int, int, int]:
         return SHORTEST_STRAIGHT, LONGEST_RUN + 1, 1
     if kind == PAIR_RUN:
         return 4, (2 * LONGEST_RUN + 1) * rules.pair_runs, 2
-    return (SMALLEST_BOMB, (LARGEST_BOMB + 1) * rules.bombs, 1) if kind == BOMB else (2, 3 * rules.bombs, 1)
+    if kind == BOMB:
+        return SMALLEST_BOMB, (largest_bomb(rules) + 1) * rules.bombs, 1
+    return 2, 3 * rules.bombs, 1
 
 
 @rule
@@ -163,28 +200,29 @@ def playable(holding: Holding, kind: int, size: int, top: Shape, rules: Rules) -
 
 
 @rule
-def can_lead(hand: int, wild: int, rules: Rules) -> bool:
-    if hand & ~wild:
+def can_lead(hand: Cards, wild: int, rules: Rules) -> bool:
+    if hand.once & ~wild:
         return True
-    holding = holding_of(hand, wild, bit_count(hand))
+    holding = holding_of(hand, wild, size_of(hand))
     return rules.bombs and formable(holding, JOKER_BOMB, 2, EVERY_RANK, rules) != 0
 
 
 @hot_rule
-def check_play(play: Play, hand: int, wild: int, top: Shape, rules: Rules) -> int:
+def check_play(play: Play, hand: Cards, wild: int, top: Shape, rules: Rules) -> int:
     """Return `LEGAL`, or the reason why this play or pass is not."""
-    shape, cards = play.shape, play.cards.once
+    shape, cards = play
     if shape.kind == NOTHING:
         return LEGAL if top.kind != NOTHING else MUST_LEAD
-    if cards & ~hand or play.cards.twice:
+    if not holds(hand, cards):
         return NOT_HELD
-    reading = holding_of(cards, wild, bit_count(hand))
-    if bit_count(cards) != shape.size or not is_sized(shape, rules):
+    cards = within_decks(cards, rules)
+    reading = holding_of(cards, wild, size_of(hand))
+    if size_of(cards) != shape.size or not is_sized(shape, rules):
         is_playable = False
     elif shape.kind == SINGLE:  # Most plays are. Naming the kind lets the compiler drop all the others.
-        has_rank = hand & ~wild & cards_of_ranks(only(shape.rank)) != 0
+        has_rank = hand.once & ~wild & cards_of_ranks(only(shape.rank)) != 0
         is_answer = playable(reading, SINGLE, 1, top, rules) & only(shape.rank) != 0
-        is_playable = is_answer & ((cards & wild == 0) | (not has_rank))
+        is_playable = is_answer & ((cards.once & wild == 0) | (not has_rank))
     else:
         is_playable = playable(reading, shape.kind, shape.size, top, rules) & only(shape.rank) != 0
     if is_playable:
@@ -194,28 +232,19 @@ def check_play(play: Play, hand: int, wild: int, top: Shape, rules: Rules) -> in
     return LONE_WILD if reading.wilds == shape.size == 1 else NOT_PLAYABLE
 
 
-@rule
-def _lowest_cards(cards: int, n: int) -> int:
-    """Return the n lowest of these cards, or all of them if there are fewer."""
-    rest = cards
-    for _ in range(n):
-        rest &= rest - 1
-    return cards ^ rest
-
-
 @hot_rule
-def take(pool: int, wild: int, shape: Shape) -> Play:
+def take(pool: Cards, wild: int, shape: Shape) -> Play:
     """Choose the cards for a shape that the pool can form: natural ones, then the wild rank, then jokers."""
     if shape.kind == SINGLE:  # Most plays are, so they get a short cut.
-        cards = pool & ~wild & cards_of_ranks(only(shape.rank)) or pool & wild
-        return Play(shape, Cards(cards & -cards, 0))
+        choices = pool.once & ~wild & cards_of_ranks(only(shape.rank)) or pool.once & wild
+        return Play(shape, Cards(choices & -choices, 0))
     if shape.kind == JOKER_BOMB:
-        return Play(shape, Cards(BOTH_JOKERS, 0))
-    ranks, each, cards = only(shape.rank), shape.size, 0
+        return Play(shape, lowest_cards(pool, BOTH_JOKERS, 2))
+    ranks, each, cards = only(shape.rank), shape.size, NO_CARDS
     if shape.kind == STRAIGHT or shape.kind == PAIR_RUN:
         each = width_of(shape.kind)
         ranks = run_ranks(shape.rank, shape.size // each)
     while ranks:
-        cards |= _lowest_cards(pool & ~wild & cards_of_ranks(ranks & -ranks), each)
+        cards = joined(cards, lowest_cards(pool, cards_of_ranks(ranks & -ranks) & ~wild, each))
         ranks &= ranks - 1
-    return Play(shape, Cards(cards | _lowest_cards(pool & wild, shape.size - bit_count(cards)), 0))
+    return Play(shape, joined(cards, lowest_cards(pool, wild, shape.size - size_of(cards))))

@@ -8,19 +8,42 @@ at once, before any draw. There is no reshuffle.
 from typing import Annotated, Final
 
 from sim.bits import bit_count, cards_of_ranks, has_bit, lowest_bit, only
-from sim.cards import JOKER_CARDS, ONE_DECK, RANKS, rank_of
+from sim.cards import (
+    JOKER_CARDS,
+    NO_CARDS,
+    ONE_DECK,
+    RANKS,
+    Cards,
+    Pile,
+    one_card,
+    plus,
+    put,
+    rank_of,
+    size_of,
+)
 from sim.cards.dealer import MAX_SEATS, Dealer, add_cards, dealt_cards, dealt_size, shuffle
 from sim.cards.plays import NO_SHAPE, NOTHING, Play, ShapeSlot, put_shape
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.engine.position import StartPosition, deal_given
 from sim.rng import word_at
+from variants.gandengyan.rules.decks import (
+    DECK_SIZE,
+    MOST_CARDS,
+    MOST_DECKS,
+    add_to,
+    all_cards,
+    decks_of,
+    remove_from,
+    store,
+    stored,
+)
 from variants.gandengyan.rules.params import EACH_LOSER, EVERYONE, NO_SPRING, REFILL, Rules
-from variants.gandengyan.rules.plays import BOMB, BOTH_JOKERS, SINGLE, TWOS, can_lead
+from variants.gandengyan.rules.plays import BOMB, BOTH_JOKERS, SINGLE, TWOS, can_lead, count_among
 
-DECK_SIZE: Final = 54
 PLAYING, BLOCKED = -1, -2  # in place of a winner
 _ATTEMPTS: Final = 100_000
+_MOST_TURNED: Final = 2 * MOST_DECKS + 1  # every joker, and one more card
 
 
 class PublicState(Record):
@@ -33,29 +56,35 @@ class PublicState(Record):
     maker: int
     passed: int  # seats, a bit each
     have_played: int  # seats
-    played: int  # cards
+    played: Pile
     bombs: int
     turns: int
     winner: int
     sizes: Annotated[list[int], MAX_SEATS]
     # What the play so far has shown of each hand.
-    known: Annotated[list[int], MAX_SEATS]  # turned cards that it has drawn
+    known: Annotated[list[Pile], MAX_SEATS]  # turned cards that it has drawn
     barred: Annotated[list[int], MAX_SEATS]  # cards that it does not hold, beyond those
     stock_size: int
     turned_count: int
-    turned: Annotated[list[int], 3]  # now the last cards of the stock
+    turned: Annotated[list[int], _MOST_TURNED]  # now the last cards of the stock
 
 
 class State(Record):
     table: PublicState
-    hands: Annotated[list[int], MAX_SEATS]
-    stock: Annotated[list[int], DECK_SIZE]  # the next card is stock[stock_size - 1]
+    hands: Annotated[list[Pile], MAX_SEATS]
+    stock: Annotated[list[int], MOST_CARDS]  # the next card is stock[stock_size - 1]
 
 
 @rule
-def build_pack(dealer: Dealer) -> None:
+def build_pack(dealer: Dealer, rules: Rules) -> None:
     dealer.count = 0
-    add_cards(dealer, ONE_DECK)
+    for _ in range(decks_of(rules)):
+        add_cards(dealer, ONE_DECK)
+
+
+@hot_rule
+def hand_of(state: State, seat: int, rules: Rules) -> Cards:
+    return stored(state.hands[seat], rules)
 
 
 @rule
@@ -77,16 +106,16 @@ def deal(state: State, dealer: Dealer, key: int, first: int, rules: Rules) -> No
 @rule
 def _share_out(state: State, dealer: Dealer, first: int, rules: Rules) -> None:
     """Deal from seat `first`, and turn cards until one is not a joker."""
-    table, deck = state.table, dealer.deck
+    table, deck, cards = state.table, dealer.deck, decks_of(rules) * DECK_SIZE
     dealt, seat = 0, first
     for _ in range(rules.seats):
         table.sizes[seat] = rules.hand_size + (seat == first) * rules.dealer_extra
-        hand = 0
+        hand = NO_CARDS
         for place in range(dealt, dealt + table.sizes[seat]):
-            hand |= 1 << deck[place]
-        state.hands[seat] = hand
+            hand = plus(hand, one_card(deck[place]))
+        store(state.hands[seat], hand, rules)
         dealt, seat = dealt + table.sizes[seat], seat_after(seat, rules)
-    table.dealer, table.stock_size, table.wild, turned = first, DECK_SIZE - dealt, BOTH_JOKERS, 0
+    table.dealer, table.stock_size, table.wild, turned = first, cards - dealt, BOTH_JOKERS, 0
     while rules.turns_a_card and table.wild == BOTH_JOKERS:
         card = table.turned[turned] = deck[dealt + turned]
         turned += 1
@@ -95,8 +124,8 @@ def _share_out(state: State, dealer: Dealer, first: int, rules: Rules) -> None:
     table.turned_count = turned
     for depth in range(turned):
         state.stock[turned - 1 - depth] = table.turned[depth]
-    for place in range(dealt + turned, DECK_SIZE):
-        state.stock[DECK_SIZE - 1 - place + turned] = deck[place]
+    for place in range(dealt + turned, cards):
+        state.stock[cards - 1 - place + turned] = deck[place]
 
 
 @rule
@@ -115,7 +144,8 @@ def deal_as_given(
     table.dealer, table.wild, table.turned_count = start_position.seat, start_position.wild | BOTH_JOKERS, 0
     table.stock_size = start_position.stock_size
     for seat in range(rules.seats):
-        state.hands[seat], table.sizes[seat] = dealt_cards(dealer, seat).once, dealt_size(dealer, seat)
+        put(state.hands[seat], dealt_cards(dealer, seat))
+        table.sizes[seat] = dealt_size(dealer, seat)
     for place in range(start_position.stock_size):
         state.stock[place] = dealer.deck[dealer.cuts[rules.seats] + place]
 
@@ -124,11 +154,12 @@ def deal_as_given(
 def arrange(state: State, start_position: StartPosition, rules: Rules) -> None:
     """Set up a given position in a game that has begun. Cards that are nowhere else count as played."""
     table = state.table
-    table.have_played, table.played = start_position.have_played, ONE_DECK
+    table.have_played = start_position.have_played
+    put(table.played, all_cards(rules))
     for seat in range(rules.seats):
-        table.played ^= state.hands[seat]
+        remove_from(table.played, hand_of(state, seat, rules), rules)
     for place in range(table.stock_size):
-        table.played ^= 1 << state.stock[place]
+        remove_from(table.played, one_card(state.stock[place]), rules)
     if start_position.top.kind != NOTHING:
         table.top, table.maker, table.passed, table.seat = (
             start_position.top,
@@ -147,7 +178,7 @@ def _give_lead(state: State, seat: int, rules: Rules) -> None:
     put_shape(table.top, NO_SHAPE)
     table.passed = 0
     for _ in range(rules.seats):
-        if can_lead(state.hands[seat], table.wild, rules):
+        if can_lead(hand_of(state, seat, rules), table.wild, rules):
             table.seat = seat
             return
         table.barred[seat] = ONE_DECK & ~table.wild
@@ -158,22 +189,24 @@ def _give_lead(state: State, seat: int, rules: Rules) -> None:
 @rule
 def begin(state: State, rules: Rules) -> None:
     table = state.table
-    table.have_played = table.played = table.bombs = table.turns = 0
+    table.have_played = table.bombs = table.turns = 0
+    put(table.played, NO_CARDS)
     for seat in range(rules.seats):
-        table.known[seat] = table.barred[seat] = 0
+        store(table.known[seat], NO_CARDS, rules)
+        table.barred[seat] = 0
     table.winner, table.maker = PLAYING, table.dealer
     _give_lead(state, table.dealer, rules)
 
 
 @rule
-def _draw(state: State, seat: int, cards: int) -> None:
+def _draw(state: State, seat: int, cards: int, rules: Rules) -> None:
     table = state.table
     for _ in range(min(cards, table.stock_size)):
         table.stock_size -= 1
-        card = 1 << state.stock[table.stock_size]
-        state.hands[seat] |= card
+        card = one_card(state.stock[table.stock_size])
+        add_to(state.hands[seat], card, rules)
         if table.stock_size < table.turned_count:
-            table.known[seat] |= card
+            add_to(table.known[seat], card, rules)
         else:
             table.barred[seat] = 0
         table.sizes[seat] += 1
@@ -184,15 +217,15 @@ def _end_trick(state: State, rules: Rules) -> None:
     seat = winner = state.table.maker
     if rules.draw != REFILL:
         for _ in range(rules.seats if rules.draw == EVERYONE else 1):
-            _draw(state, seat, 1)
+            _draw(state, seat, 1, rules)
             seat = seat_after(seat, rules)
     _give_lead(state, winner, rules)
 
 
 @rule
-def _note_play(table: PublicState, play: Play) -> None:
+def _note_play(table: PublicState, play: Play, rules: Rules) -> None:
     is_lone_wild = (play.shape.kind == SINGLE) & (play.cards.once & table.wild != 0)
-    table.known[table.seat] &= ~play.cards.once
+    remove_from(table.known[table.seat], play.cards, rules)
     table.barred[table.seat] |= cards_of_ranks(only(play.shape.rank) * is_lone_wild) & ~table.wild
 
 
@@ -205,22 +238,22 @@ def make_play(state: State, play: Play, rules: Rules, with_clues: bool) -> None:
     if play.shape.kind == NOTHING:
         table.passed |= 1 << seat
     else:
-        state.hands[seat] ^= play.cards.once
+        remove_from(state.hands[seat], play.cards, rules)
         table.sizes[seat] -= play.shape.size
         put_shape(table.top, play.shape)
         table.maker = seat
-        table.played |= play.cards.once
+        add_to(table.played, play.cards, rules)
         if with_clues:
-            _note_play(table, play)
+            _note_play(table, play, rules)
         table.have_played |= 1 << seat
         table.bombs += play.shape.kind >= BOMB
-        if not state.hands[seat]:
+        if not state.hands[seat].once:
             table.winner = seat
             return
         if not rules.pass_is_final:
             table.passed = 0
         if rules.draw == REFILL:
-            _draw(state, seat, rules.hand_size - table.sizes[seat])
+            _draw(state, seat, rules.hand_size - table.sizes[seat], rules)
     waiting = ((1 << rules.seats) - 1) & ~(table.passed | 1 << table.maker)
     if waiting:
         later = waiting & -(2 << seat)
@@ -239,14 +272,14 @@ def silent_losers(table: PublicState, rules: Rules) -> int:
     return silent if rules.spring == EACH_LOSER or bit_count(silent) == rules.seats - 1 else 0
 
 
-@rule
-def penalty(hand: int, wild: int, doublings: int, rules: Rules) -> int:
+@hot_rule
+def penalty(hand: Cards, wild: int, doublings: int, rules: Rules) -> int:
     """Return what a hand costs its holder, when bombs and a spring have doubled it so many times."""
-    if rules.last_card_free and bit_count(hand) == 1:
+    if rules.last_card_free and size_of(hand) == 1:
         return 0
     if rules.held_doubles:
-        doublings += bit_count(hand & (wild | cards_of_ranks(TWOS)))
-    points = bit_count(hand) << doublings
+        doublings += count_among(hand, wild | cards_of_ranks(TWOS))
+    points = size_of(hand) << doublings
     return min(points, rules.payment_cap) if rules.payment_cap else points
 
 
@@ -255,4 +288,5 @@ def payment(state: State, seat: int, rules: Rules) -> int:
     """Return what a seat pays the winner."""
     table = state.table
     sprung = rules.spring != NO_SPRING and has_bit(silent_losers(table, rules), seat)
-    return penalty(state.hands[seat], table.wild, table.bombs * rules.bombs_double + sprung, rules)
+    doublings = table.bombs * rules.bombs_double + sprung
+    return penalty(hand_of(state, seat, rules), table.wild, doublings, rules)

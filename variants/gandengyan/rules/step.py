@@ -1,6 +1,6 @@
 """Gandengyan, one decision at a time. `sim/engine/step.py` says what each function does."""
 
-from sim.cards import Cards, put
+from sim.cards import put
 from sim.cards.plays import NOTHING, PASS, shape_in
 from sim.compiled.kernel import hot_rule, rule
 from sim.engine.decision import (
@@ -16,10 +16,11 @@ from sim.engine.decision import (
     play_action,
 )
 from sim.engine.observation import Observation
+from variants.gandengyan.rules.decks import stored
 from variants.gandengyan.rules.legal import add_plays
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import check_play
-from variants.gandengyan.rules.round import BLOCKED, PLAYING, State, make_play, payment
+from variants.gandengyan.rules.round import BLOCKED, PLAYING, State, hand_of, make_play, payment
 
 
 @hot_rule
@@ -35,7 +36,7 @@ def next_decision(state: State) -> Decision:
 @rule
 def legal_actions(state: State, decision: Decision, rules: Rules, actions: ActionList) -> None:
     table = state.table
-    add_plays(actions, state.hands[decision.seat], table.wild, shape_in(table.top), rules)
+    add_plays(actions, hand_of(state, decision.seat, rules), table.wild, shape_in(table.top), rules)
     if table.top.kind != NOTHING:
         add_action(actions, play_action(PASS))
 
@@ -45,7 +46,8 @@ def check(state: State, decision: Decision, action: Action, rules: Rules) -> Rul
     table = state.table
     if action.what != PLAY_ACTION and action.what != PASS_ACTION:
         return Ruling(NOT_OFFERED)
-    return Ruling(check_play(action.play, state.hands[decision.seat], table.wild, shape_in(table.top), rules))
+    hand = hand_of(state, decision.seat, rules)
+    return Ruling(check_play(action.play, hand, table.wild, shape_in(table.top), rules))
 
 
 @hot_rule
@@ -58,8 +60,8 @@ def apply(
 @rule
 def observe(state: State, seat: int, rules: Rules, observation: Observation) -> None:
     table = state.table
-    put(observation.hand, Cards(state.hands[seat], 0))
-    put(observation.played, Cards(table.played, 0))
+    put(observation.hand, hand_of(state, seat, rules))
+    put(observation.played, stored(table.played, rules))
     observation.wild, observation.level, observation.direction = table.wild, -1, 1
     observation.top, observation.maker, observation.stock_size = table.top, table.maker, table.stock_size
     for other in range(rules.seats):
