@@ -22,7 +22,7 @@ from experiments.paper.experiment import PaperExperiment
 from experiments.render.i18n import CATALOGUE
 from experiments.simulation.events import columns_of
 from sim.analysis.tables import PREFIXES
-from sim.cards.functions import NO_FUNCTION_CARDS
+from sim.cards.functions import NO_FUNCTION_CARDS, PAPER_TITLES
 from variants import Variant, files, load
 from variants.registry import presets
 
@@ -50,14 +50,21 @@ def _texts_of_variant(variant: Variant[Any]) -> Iterator[str]:
         return text
 
     files.template(variant, note)
-    yield from (*asked, *variant.schema().valued, *variant.schema().notable.values())
+    schema, of_rows = (
+        variant.schema(),
+        [f"{row}_cards" for row in variant.function_cards.rows if row not in PAPER_TITLES],
+    )
+    yield from asked
+    # A text that names an added row of cards is composed from the row's title.
+    yield from (name for name in schema.valued if name not in of_rows)
+    yield from (title for name, title in schema.notable.items() if name not in of_rows)
     yield from ("JOKER_S", "JOKER_B", *NO_FUNCTION_CARDS.numbers)
     for experiment in experiments_by_command(variant).values():
         for column in columns_of(variant, experiment.simulations[0], per_turn=True).plain.values():
             yield column.meaning.partition(": ")[0]
         for metric in experiment.metrics.values():
-            yield from (metric.title, metric.axis)
-            if metric.axis != "Player":
+            yield from ("" if metric.name in of_rows else metric.title, metric.axis)
+            if metric.axis not in ("Player", "Card"):
                 for key in (*metric.ratios, *(metric.histogram.keys if metric.histogram else ())):
                     yield from re.findall("[a-z_]{2,}", key or "")
 

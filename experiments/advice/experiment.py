@@ -86,7 +86,7 @@ def _fields(play: Play) -> dict[str, str | None]:
         "reverse": play.reverse,
         "demand": play.demand,
         "palette": play.palette and " ".join(play.palette),
-    }
+    } | ({"attached": " ".join(play.attached)} if play.attached else {})
 
 
 @dataclass(frozen=True)

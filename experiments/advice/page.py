@@ -24,6 +24,7 @@ from experiments.render.document import (
 )
 from experiments.render.i18n import Verbatim, listing, paragraph, term, tr, translate, variant_text
 from experiments.render.numbers import HOW_TO_READ, basis_text, figure_text, value_text
+from experiments.render.titles import NO_TITLES, CardTitles
 from experiments.simulation import page as simulation_page
 
 if TYPE_CHECKING:
@@ -40,25 +41,29 @@ _MOST_PLOTTED = 25
 _BRIEF_LINES = 14
 
 
-def _cards_text(names: Sequence[str]) -> str:
-    return Verbatim(cards_text(names).plain)
+def _cards_text(names: Sequence[str], titles: CardTitles = NO_TITLES) -> str:
+    return Verbatim(cards_text(names, titles).plain)
 
 
-def _play_text(row: ResultRow) -> str:
-    more = row.more
-    cards = more["cards"].split()
+def _play_text(result: Estimates, row: ResultRow) -> str:
+    more, titles = row.more, CardTitles(result.run)
+    cards, attached = more["cards"].split(), (more.get("attached") or "").split()
+    if more["kind"] == "pass" and cards:
+        return tr("{card} in place of a pass", card=_cards_text(cards, titles))
     if not more["rank"]:
-        return Verbatim(" ".join([term(more["kind"]), *filter(None, [_cards_text(cards)])]))
-    if len(cards) == 1 and not (more.get("palette") or more.get("reverse")):
+        return Verbatim(" ".join([term(more["kind"]), *filter(None, [_cards_text(cards, titles)])]))
+    if len(cards) == 1 and not (more.get("palette") or more.get("reverse") or attached):
         return _cards_text(cards)
     painted = more.get("palette") and dict(zip(("card", "colour"), more["palette"].split(), strict=True))
-    return Verbatim(transcript.play_text({**more, "cards": cards, "palette": painted}).plain)
+    event = {**more, "cards": cards, "palette": painted, "attached": attached}
+    return Verbatim(transcript.play_text(event, titles).plain)
 
 
-def _hand_text(known: Sequence[str], size: int) -> str:
+def _hand_text(known: Sequence[str], size: int, titles: CardTitles) -> str:
     if not known:
         return tr("holds {count}", count=size)
-    return f"{_cards_text(known)} ?{size - len(known)}" if size > len(known) else _cards_text(known)
+    text = _cards_text(known, titles)
+    return f"{text} ?{size - len(known)}" if size > len(known) else text
 
 
 def _situation(result: Estimates) -> Iterator[str]:
@@ -66,7 +71,7 @@ def _situation(result: Estimates) -> Iterator[str]:
     if run["wilds"]:
         yield tr("Wild: {cards}.", cards=_cards_text(run["wilds"]))
     others = (
-        tr("seat {seat} {what}", seat=seat, what=_hand_text(hand, size))
+        tr("seat {seat} {what}", seat=seat, what=_hand_text(hand, size, CardTitles(run)))
         for seat, (hand, size) in enumerate(zip(run["hands"], run["sizes"], strict=True))
         if seat != run["seat"]
     )
@@ -103,7 +108,7 @@ def _gain(result: Estimates, move: ResultRow) -> ResultRow | None:
 
 
 def _against_next(result: Estimates, best: ResultRow, second: ResultRow) -> str:
-    gain, its_gain, play = _gain(result, best), _gain(result, second), _play_text(second)
+    gain, its_gain, play = _gain(result, best), _gain(result, second), _play_text(result, second)
     if best.estimate == second.estimate and _is_clearly_above(gain, its_gain):
         wording = N_("The next best, {play}, wins as often but gains less: {figure}, against {best}.")
         return translate(wording, play=play, figure=figure_text(its_gain), best=figure_text(gain))
@@ -125,14 +130,14 @@ def _best_move(result: Estimates) -> Iterator[str]:
         else N_("The only move: {play}, with a chance of winning of {figure} ({basis}).")
     )
     yield paragraph(
-        translate(wording, play=_play_text(best), figure=figure_text(best), basis=basis_text(best)),
+        translate(wording, play=_play_text(result, best), figure=figure_text(best), basis=basis_text(best)),
         _against_next(result, best, others[0]) if others else "",
     )
     richest = max(rows_of(result, "move_payment"), key=lambda row: row.estimate, default=None)
     if richest and _is_clearly_above(richest, _gain(result, best)):
         yield tr(
             "Another move wins less often but gains more: {play}, at {figure}, against {best}.",
-            play=_play_text(richest),
+            play=_play_text(result, richest),
             figure=figure_text(richest),
             best=figure_text(_gain(result, best)),
         )
@@ -143,10 +148,10 @@ def _planners_move(result: Estimates) -> Iterator[str]:
     for row in rows_of(result, "choice"):
         chance = find(result, "choice_win_rate", row.key) or find(result, "move_win_rate", row.key)
         if chance is None:
-            yield tr("The planner's choice: {play}.", play=_play_text(row))
+            yield tr("The planner's choice: {play}.", play=_play_text(result, row))
         elif row.key != moves[0].key:
             wording = N_("The planner's choice: {play}, with a chance of winning of {figure}.")
-            yield translate(wording, play=_play_text(row), figure=figure_text(chance))
+            yield translate(wording, play=_play_text(result, row), figure=figure_text(chance))
         elif len(moves) > 1:
             yield tr("That is the planner's choice too.")
 
@@ -184,11 +189,15 @@ def _points(result: Estimates) -> Iterator[str]:
     yield from _best_move(result)
     yield from _planners_move(result)
     if result.run["seat"] == result.run["turn"] and not any(
-        r.estimate for r in rows_of(result, "legal_plays")
+        r.more["kind"] != "pass" for r in rows_of(result, "legal_plays")
     ):
         yield tr("The hand has no legal play.")
     yield from _chances(result)
     yield from _plays_needed(result)
+
+
+def _column_text(result: Estimates, row: ResultRow) -> str:
+    return CardTitles(result.run).of_measure(result.run["columns"][str(row.key)])
 
 
 def _sample(rows: Sequence[ResultRow]) -> list[str]:
@@ -200,7 +209,7 @@ def _by_column(result: Estimates, title: str, metrics: Sequence[str]) -> Iterato
     if metrics:
         lines: list[list[Cell]] = [
             [
-                result.run["columns"][str(row.key)],
+                _column_text(result, row),
                 *(find(result, m, row.key) or find(result, m, row.key, "exact") for m in metrics),
             ]
             for row in rows_of(result, metrics[0])
@@ -234,7 +243,7 @@ def _move_tables(result: Estimates) -> Iterator[Table]:
     if moves := _moves(result):
         metrics = [metric for metric in ("win_rate", "payment") if rows_of(result, metric)]
         lines: list[list[Cell]] = [
-            [_play_text(row), *(find(result, f"move_{m}", row.key) for m in metrics)] for row in moves
+            [_play_text(result, row), *(find(result, f"move_{m}", row.key) for m in metrics)] for row in moves
         ]
         columns = [*plain_columns(N_("Move")), *(Column(metric, TITLES[metric]) for metric in metrics)]
         yield Table(TITLES["move_win_rate"], columns, lines, _sample(moves))
@@ -246,7 +255,9 @@ def _play_tables(result: Estimates, *, brief: bool = False) -> Iterator[Table]:
             yield _by_kind(rows_of(result, metric))
         elif rows := rows_of(result, metric):
             notes = [translate(_SPLIT_NOTE)] if metric == "split" and rows_of(result, "bombs") else []
-            yield Table(TITLES[metric], plain_columns(N_("Move")), [[_play_text(row)] for row in rows], notes)
+            yield Table(
+                TITLES[metric], plain_columns(N_("Move")), [[_play_text(result, row)] for row in rows], notes
+            )
 
 
 def _rank_tables(result: Estimates) -> Iterator[Table]:
@@ -266,9 +277,7 @@ def _plot(result: Estimates, title: str, metrics: Sequence[str]) -> "Figure":
 
     is_moves = metrics[0] == "move_win_rate"
     series = [_moves(result)[:_MOST_PLOTTED] if is_moves else rows_of(result, metric) for metric in metrics]
-    names = [
-        _play_text(row) if is_moves else translate(result.run["columns"][str(row.key)]) for row in series[0]
-    ]
+    names = [_play_text(result, row) if is_moves else _column_text(result, row) for row in series[0]]
     caption = paragraph(*_sample(series[0]), style.INTERVALS)
     figure, (axes,) = style.new_figure(1, 1, [caption], (6.4, 1.9 + 0.36 * len(names)))
     for number, (metric, rows) in enumerate(zip(metrics, series, strict=True)):
@@ -285,14 +294,14 @@ def _moves_title(result: Estimates) -> str:
     if len(moves) < 2:
         return TITLES["move_win_rate"]
     if _is_clearly_above(moves[0], moves[1]):
-        return tr("The move that wins most often: {play}", play=_play_text(moves[0]))
+        return tr("The move that wins most often: {play}", play=_play_text(result, moves[0]))
     return tr("No one move clearly wins most often")
 
 
 def _likeliest_title(result: Estimates, metric: str, wording: str) -> str:
     """State the largest of a plot's figures."""
     row = max(rows_of(result, metric), key=lambda row: row.estimate)
-    return translate(wording, share=value_text(row), measure=translate(result.run["columns"][str(row.key)]))
+    return translate(wording, share=value_text(row), measure=_column_text(result, row))
 
 
 def _plots(result: Estimates) -> dict[str, Callable[[], "Figure"]]:
@@ -315,7 +324,9 @@ def _plots(result: Estimates) -> dict[str, Callable[[], "Figure"]]:
 
 def _cards_of(result: Estimates, seat: int) -> CardRow:
     hand = result.run["hands"][seat]
-    return CardRow(tr("Seat {seat}", seat=seat), hand, result.run["sizes"][seat] - len(hand))
+    return CardRow(
+        tr("Seat {seat}", seat=seat), hand, result.run["sizes"][seat] - len(hand), CardTitles(result.run)
+    )
 
 
 def _sections(result: Estimates, points: Sequence[str]) -> Iterator[Section]:

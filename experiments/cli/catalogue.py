@@ -7,9 +7,11 @@ from typing import Any
 
 from experiments import defaults
 from experiments.benchmark import REPEATS, Check, Speed
+from experiments.core.experiment import describe_variant
 from experiments.core.marks import N_
 from experiments.render.document import Cell, Document, Table, plain_columns
 from experiments.render.i18n import Verbatim, term, tr, translate, variant_text
+from experiments.render.titles import CardTitles
 from experiments.simulation.build import deal_experiment, play_experiment
 from experiments.simulation.events import columns_of
 from experiments.simulation.experiment import MetricExperiment
@@ -130,12 +132,17 @@ def of_variant(variant: Variant[Any]) -> Document:
         if "." not in name
     ]
     metrics: dict[str, list[Cell]] = {}
+    titles = CardTitles(describe_variant(variant))
     for command, experiment in experiments_by_command(variant).items():
         usual = experiment.only(None).metrics
         for name, metric in experiment.metrics.items():
             metrics.setdefault(
                 name,
-                [Verbatim(name), Verbatim(command if name in usual else f"{command} --metric"), metric.title],
+                [
+                    Verbatim(name),
+                    Verbatim(command if name in usual else f"{command} --metric"),
+                    titles.of_measure(metric.title),
+                ],
             )
     hint = N_(
         "Change one with --set OPTION=VALUE, or in a file from --toml. --columns lists what events name."

@@ -276,7 +276,8 @@ def hand(
     banned: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="COLOURS", help="UNO-Guandan: as in red,blue:2, with turns left. May be repeated."
+            metavar="BANS",
+            help="UNO-Guandan: colours or kinds, as in red,pair:2, with turns left. May be repeated.",
         ),
     ] = None,
     demand: Annotated[

@@ -11,9 +11,9 @@ from experiments import defaults
 from experiments.comparison import card_value
 from experiments.comparison.distributions import DISTRIBUTIONS
 from experiments.comparison.experiment import Comparison
-from experiments.comparison.scorecard import SCORECARD
+from experiments.comparison.scorecard import SCORECARD, of_rows
 from experiments.core.arguments import Count, Names, VariantLike, as_variant
-from experiments.core.experiment import Experiment
+from experiments.core.experiment import Experiment, describe_variant
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.precision import PrecisionExperiment, read_precision, refuse_count
 from sim.errors import InputError
@@ -46,15 +46,21 @@ def comparison(
     for_search = (
         None if search_games is None else whole_number("The number of games for search", search_games)
     )
-    known = dict.fromkeys([*(measure.name for measure in SCORECARD), *card_value.METRICS, *DISTRIBUTIONS])
+    compared = [as_variant(variant) for variant in variants]
+    # Records list only the rows that a variant adds to the paper's, or changes.
+    rows = dict.fromkeys(
+        row for each in compared for row in describe_variant(each)["options"].get("cards", ())
+    )
+    measures = [*SCORECARD, *of_rows(rows)]
+    known = dict.fromkeys([*(measure.name for measure in measures), *card_value.METRICS, *DISTRIBUTIONS])
     only = list(dict.fromkeys(match_name("metric", name, known) for name in split_list(metrics)))
     return Comparison(
-        [as_variant(variant) for variant in variants],
+        compared,
         lineup,
         count,
         for_search,
         independent,
-        [measure for measure in SCORECARD if measure.name in (only or known)],
+        [measure for measure in measures if measure.name in (only or known)],
         any(name in card_value.METRICS for name in only or known),
         only,
         distributions=[name for name in DISTRIBUTIONS if name in (only or known)],

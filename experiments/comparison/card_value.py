@@ -16,6 +16,7 @@ import numpy as np
 
 from sim.analysis.paired import Feature
 from sim.analysis.schema import Rounds, Schema
+from sim.cards.functions import NO_FUNCTION_CARDS, FunctionCards
 from sim.compiled.records import Integers
 from sim.stats.inference import judge
 from sim.stats.intervals import Estimate
@@ -87,7 +88,9 @@ def _worths(mean: Means, names: Sequence[str], schema: Schema) -> dict[str, comp
     return {name: whole[name] if kind == "bombs" else cards[name] - average for name, kind in kinds.items()}
 
 
-def estimates(moments: Moments, schema: Schema) -> Iterator[tuple[str, str, Estimate]]:
+def estimates(
+    moments: Moments, schema: Schema, functions: FunctionCards = NO_FUNCTION_CARDS
+) -> Iterator[tuple[str, str, Estimate]]:
     """Yield the metric, key and estimate of each worth. Too small a sample yields none."""
     if moments.units < FEWEST_GAMES or not schema.valued:
         return
@@ -99,7 +102,8 @@ def estimates(moments: Moments, schema: Schema) -> Iterator[tuple[str, str, Esti
     plain, over = METRICS
     for name, slope in slopes.items():
         yield plain, name, judge(moments, [slope]).estimate
-    if YARDSTICK not in slopes:
+    yardsticks = [card for card in functions.in_deck.values() if card.row == "green_ban"]
+    if YARDSTICK not in slopes or any(card.bans or not card.only_bans for card in yardsticks):
         return
     for name, slope in slopes.items():
         if schema.valued[name] == "function cards" and name != YARDSTICK:

@@ -31,6 +31,7 @@ _VALUE_HEADINGS = {
     "card_worth": N_("What one more card is worth, against an average base card, in the chance of winning"),
     "card_worth_over_green_ban": N_("What a function card is worth, against a green ban, which does nothing"),
     "use_worth": N_("What using a card is worth: the edge over the same player with that use forbidden"),
+    "cards_used": N_("Function cards played a round"),
 }
 
 

@@ -12,6 +12,7 @@ from experiments.comparison.measures import SELF_PLAY, Matchup, Measure, even_sh
 from experiments.comparison.scorecard import SCORECARD, margin_of
 from experiments.core.estimates import Estimates, ResultRow, Run, simulated, stamp
 from experiments.core.experiment import Experiment, bot_digests, command_line, describe_variant
+from experiments.simulation.card_use import CARDS_USED, understated
 from sim.analysis.paired import FIRST, THIS, Arm
 from sim.analysis.schema import ONE, Schema
 from sim.execution.runner import Task
@@ -25,6 +26,11 @@ from variants import Variant
 from variants.options import option_text
 
 DIFFERENCE = "_difference"  # ends the name of a metric's difference from the first variant
+
+
+def lacking_name(metric: str, key: str | None) -> str:
+    """Name a figure that a variant lacks. A row of cards gets a prefix, as it may be named like a metric."""
+    return f"{metric}_{key}" if metric == CARDS_USED else key or metric
 
 
 class Condition(NamedTuple):
@@ -128,6 +134,8 @@ class Comparison(Experiment):
         run = self.record(seed)
         order = {name + end: i for i, name in enumerate(run["metrics"]) for end in ("", DIFFERENCE)}
         rows = sorted((row for row in rows if row.metric in order), key=lambda row: order[row.metric])
+        by_variant = ([row for row in rows if row.variant == name] for name in self.names)
+        run |= understated(zip(self.variants, by_variant, strict=True))
         return Estimates(run, _with_verdicts(rows))
 
     @cached_property
@@ -189,7 +197,7 @@ class Comparison(Experiment):
                     yield replace(row(kept.name + DISTRIBUTION, key, found, "share"), trials=trials)
         if arm.private:
             for metric, key, found in card_value.estimates(
-                condition.run.private(number, task_totals), schema
+                condition.run.private(number, task_totals), schema, self.variants[place].function_cards
             ):
                 yield row(metric, key, found, "gap")
 
@@ -197,7 +205,9 @@ class Comparison(Experiment):
         variant, schema = self.variants[place], self._schemas[place]
         allowed = (m for m in self.measures if any(m.matchup.players(p, variant) for p in self.players))
         measured = [measure for measure in allowed if measure.applies_to(schema)]
-        lacking = [measure.key or measure.name for measure in self.measures if measure not in measured]
+        lacking = [
+            lacking_name(measure.name, measure.key) for measure in self.measures if measure not in measured
+        ]
         lacking += [key for other in self._schemas for key in other.valued if key not in schema.valued]
         return {
             **describe_variant(variant),

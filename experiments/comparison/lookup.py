@@ -5,11 +5,13 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
-from experiments.comparison.experiment import DIFFERENCE
+from experiments.comparison.experiment import DIFFERENCE, lacking_name
 from experiments.comparison.likeness import incomparable_in_record
 from experiments.comparison.scorecard import GROUPS, SCORECARD
 from experiments.core.estimates import Estimates, ResultRow, all_rows, rows_of
 from experiments.render.i18n import Verbatim, term, tr, translate, variant_text
+from experiments.render.titles import NO_TITLES, CardTitles
+from experiments.simulation.card_use import CARDS_USED
 
 # A saved result is shown in today's words, which are the ones that have translations.
 _WORDING = {m.name: {"title": m.title, "meaning": m.meaning} for m in SCORECARD}
@@ -22,9 +24,14 @@ class Line(NamedTuple):
     metric: str
     key: str | None
     about: dict[str, Any]
+    titles: CardTitles = NO_TITLES
 
     @property
     def key_text(self) -> str:
+        if self.metric == CARDS_USED:
+            return self.titles.of_row(str(self.key))
+        if own := self.titles.of_key(str(self.key)):
+            return own
         if self.metric == "card_worth" and str(self.key).endswith("bombs"):
             return tr("{key} (an association)", key=term(str(self.key)))
         return tr("{share} noise", share=self.key) if self.metric == "luck_share" else term(self.key or "")
@@ -52,8 +59,9 @@ class Scores:
         self._rows = {
             (r.metric, r.key, r.variant, str(r.players).partition(",")[0]): r for r in all_rows(result)
         }
+        titles = CardTitles(*run["variants"])
         self.lines = [
-            Line(name, key, about | _WORDING.get(name, {}) | _PHRASES.get(name, {}))
+            Line(name, key, about | _WORDING.get(name, {}) | _PHRASES.get(name, {}), titles)
             for name, about in run["metrics"].items()
             for key in about["keys"]
         ]
@@ -102,7 +110,7 @@ class Scores:
 
     def applies(self, line: Line, variant: str) -> bool:
         lacking = self.variants[variant]["not_applicable"]
-        return line.metric not in lacking and line.key not in lacking
+        return line.metric not in lacking and lacking_name(line.metric, line.key) not in lacking
 
     def sections(self) -> dict[str, list[Line]]:
         """The scorecard's lines by group, then each other metric that has any figure on its own."""

@@ -35,6 +35,7 @@ from experiments.render.i18n import (
 )
 from experiments.render.numbers import HOW_TO_READ, POINTS, basis_text, count_text
 from experiments.simulation import page as simulation_page
+from experiments.simulation.labels import understated_notes
 from experiments.simulation.spread import QUANTILE_COLUMNS, QUANTILE_NOTE, quantile_cells
 from sim.errors import InputError
 
@@ -282,7 +283,8 @@ def page(result: Estimates) -> Page:
         tables[DIFFERENCES] = differences(scores)
         sections.append(Section(tr("Which differences are real?"), details=[tables[DIFFERENCES]]))
         plotted += [] if is_sweep else [DIFFERENCES]
-    whole = Document(_title(scores), _notes(scores), [], sections, summary=conclusions.summary(scores))
+    notes = [*_notes(scores), *understated_notes(result)]
+    whole = Document(_title(scores), notes, [], sections, summary=conclusions.summary(scores))
     verdicts = [Section(section.heading, answer=section.answer) for section in sections if section.answer]
     return Page(
         whole,

@@ -1,5 +1,7 @@
 """The measures of the scorecard, each with what it means."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from experiments.comparison.measures import (
@@ -11,6 +13,7 @@ from experiments.comparison.measures import (
     Ratio,
     SeatSpread,
 )
+from experiments.simulation.card_use import CARDS_USED, USE_WORTH, restriction_of
 from sim.analysis.schema import Column
 from sim.players.spec import RESTRICTIONS
 from sim.stats.metrics import Scale
@@ -37,10 +40,28 @@ def margin_of(scale: Scale, reference: float) -> float:
     return 0.01 if scale in ("share", "gap") else 0.02 * abs(reference)
 
 
+def cards_used(row: str) -> Measure:
+    return Ratio(
+        CARDS_USED,
+        "Function cards played a round",
+        "How many copies of a card are played in a round, by all the seats together.",
+        f"{CARDS_USED}_{row}",
+        key=row,
+        group=USE,
+        scale="count",
+    )
+
+
+def of_rows(rows: Collection[str]) -> list[Measure]:
+    """Describe the use of some rows of function cards. `SCORECARD` forbids the reverse and the palette."""
+    restrictions = [restriction_of(row) for row in rows if row not in ("reverse", "palette")]
+    return [*(use_worth(restriction, 10) for restriction in restrictions), *map(cards_used, rows)]
+
+
 def use_worth(restriction: str, divisor: int) -> Measure:
     """Describe how much a player gains over a copy of itself that has this restriction."""
     return Ratio(
-        "use_worth",
+        USE_WORTH,
         "Edge over a restricted player",
         "How much more than an even share a player wins against itself with one thing forbidden.",
         "first_player_won",

@@ -28,6 +28,17 @@ class VariantRecord(TypedDict, total=False):
     players_version: int
 
 
+class Understated(TypedDict):
+    """A row of function cards that some players make little of, and the figure that shows it."""
+
+    variant: str
+    row: str
+    copies: int  # in the deck
+    metric: str
+    key: str
+    players: str
+
+
 class Run(VariantRecord, total=False):
     """The record of a run. Which fields it has depends on the command; `docs/formats.md` describes them."""
 
@@ -53,6 +64,7 @@ class Run(VariantRecord, total=False):
     given: str | None
     by: str | None
     per: str  # "turn", in a run per turn
+    understated: list[Understated]
     save_games: bool
     # From `compare` and `sweep`:
     variants: list[dict[str, Any]]

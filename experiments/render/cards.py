@@ -8,6 +8,7 @@ from rich.text import Text
 from experiments.core.marks import N_
 from experiments.render.document import CardRow
 from experiments.render.i18n import translate
+from experiments.render.titles import NO_TITLES, CardTitles
 from sim.cards.notation import SUIT_SYMBOLS, shown
 
 _WORDS = {"JOKER": N_("Joker"), "BAN": N_("Ban"), "REVERSE": N_("Reverse"), "PALETTE": N_("Palette")}
@@ -22,21 +23,23 @@ class Face(NamedTuple):
     suit: str = ""
 
 
-def face_of(card: str) -> Face:
+def face_of(card: str, titles: CardTitles = NO_TITLES) -> Face:
     name, colour = shown(card)
     if name[0] in SUIT_SYMBOLS:
         return Face(name, colour, name[1:], name[0])
+    if row := titles.own_row(name):
+        return Face(titles.of_card(name), colour, titles.of_row(row))
     word = translate(_WORDS.get(name.partition("_")[0], name))
     return Face(translate(name), _JOKER_COLOURS.get(name, colour), word)
 
 
-def cards_text(names: Iterable[str]) -> Text:
+def cards_text(names: Iterable[str], titles: CardTitles = NO_TITLES) -> Text:
     return Text(" ").join(
-        Text(translate(text), _STYLES.get(colour, colour)) for text, colour in map(shown, names)
+        Text(titles.of_card(text), _STYLES.get(colour, colour)) for text, colour in map(shown, names)
     )
 
 
 def row_text(row: CardRow) -> str:
     """Name a row's cards. Those that lie face down are written as `hand` reads them: ?4 is four."""
-    names = [face_of(card).name for card in row.cards]
+    names = [face_of(card, row.titles).name for card in row.cards]
     return " ".join([*names, f"?{row.hidden}"] if row.hidden else names)

@@ -8,6 +8,7 @@ from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
 from experiments.render.i18n import language, term, translate
 from experiments.render.numbers import figure_text
+from experiments.render.titles import NO_TITLES, CardTitles
 
 if TYPE_CHECKING:
     import polars as pl
@@ -90,6 +91,7 @@ class CardRow(NamedTuple):
     label: str
     cards: Sequence[str]  # named as in transcripts: S10, JOKER_B, BAN_RED
     hidden: int = 0  # how many more lie face down
+    titles: CardTitles = NO_TITLES
 
 
 class Position(NamedTuple):

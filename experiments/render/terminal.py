@@ -54,7 +54,7 @@ def _print_position(console: Console, position: Position) -> None:
     for row in position.rows:
         hidden = f" ?{row.hidden}" if row.hidden else ""
         label = tr("{subject}: {text}", subject=row.label, text="")
-        console.print(Text.assemble(label, cards_text(row.cards), hidden))
+        console.print(Text.assemble(label, cards_text(row.cards, row.titles), hidden))
     for text in filter(None, (position.caption, position.command)):
         console.print(text)
 

@@ -9,12 +9,14 @@ from experiments.core.marks import N_
 from experiments.render.cards import cards_text
 from experiments.render.i18n import listing, paragraph, player_text, term, tr, translate, variant_text
 from experiments.render.terminal import terminal
+from experiments.render.titles import NO_TITLES, CardTitles
 from variants.interactive.protocol import Event
 
 _ACTIONS = {
     "tribute": N_("pays {cards} to seat {to}"),
     "return": N_("returns {cards} to seat {to}"),
     "ban": N_("plays {cards}"),
+    "card": N_("plays {cards}"),
     "discard": N_("discards {cards}"),
     "draw": N_("draws {cards}"),
     "start": N_("leads"),
@@ -24,11 +26,11 @@ _ACTIONS = {
 
 
 def _styled(wording: str, style: str = "", **fields: object) -> Text:
-    """Translate a text and fill in its fields. A list holds cards, which keep their colours."""
+    """Translate a text and fill in its fields. Cards keep their colours."""
     text = Text(style=style)
     for words, name, _, _ in Formatter().parse(translate(wording)):
         value = fields[name] if name else ""
-        text += Text.assemble(words, cards_text(value) if isinstance(value, list) else str(value))
+        text += Text.assemble(words, value if isinstance(value, Text) else str(value))
     return text
 
 
@@ -36,41 +38,56 @@ def _by_seat(values: Iterable[object]) -> str:
     return listing(tr("seat {seat} {what}", seat=seat, what=value) for seat, value in enumerate(values))
 
 
-def _deal(event: Event) -> Iterator[Text]:
+def _deal(event: Event, titles: CardTitles) -> Iterator[Text]:
     yield Text()
     yield _styled(
         N_("Deal, at level {level}") if "level" in event else N_("Deal, by seat {dealer}"), "bold", **event
     )
     for seat, hand in enumerate(event["hands"]):
-        yield _styled(N_("  seat {seat}: {cards}"), seat=seat, cards=hand)
+        yield _styled(N_("  seat {seat}: {cards}"), seat=seat, cards=cards_text(hand, titles))
     if event.get("turned"):
-        yield _styled(N_("  turned: {turned}, so {wild_rank} is wild"), **event)
+        yield _styled(
+            N_("  turned: {turned}, so {wild_rank} is wild"),
+            turned=cards_text(event["turned"]),
+            wild_rank=event["wild_rank"],
+        )
 
 
-def play_text(event: Event) -> Text:
+def play_text(event: Event, titles: CardTitles = NO_TITLES) -> Text:
     text = _styled(
         N_("{cards}  ({kind}, {rank})"),
-        cards=event["cards"],
+        cards=cards_text(event["cards"]),
         kind=term(event["kind"]),
         rank=translate(event["rank"]),
     )
     if palette := event.get("palette"):
         text += _styled(
-            N_(", painting {card} {colour}"), card=[palette["card"]], colour=translate(palette["colour"])
+            N_(", painting {card} {colour}"),
+            card=cards_text([palette["card"]]),
+            colour=translate(palette["colour"]),
         )
-    if event.get("reverse"):
-        text += _styled(
-            N_(", with {card} demanding {colour}"), card=[event["reverse"]], colour=translate(event["demand"])
-        )
+    attached = cards_text(filter(None, [event.get("reverse"), *event.get("attached", ())]), titles)
+    if event.get("demand"):
+        wording = N_(", with {card} demanding {colour}") if attached else N_(", demanding {colour}")
+        text += _styled(wording, card=attached, colour=translate(event["demand"]))
+    elif attached:
+        text += _styled(N_(", with {card}"), card=attached)
     return text
 
 
-def action_text(event: Event) -> Text:
+def action_text(event: Event, titles: CardTitles = NO_TITLES) -> Text:
     if event["event"] == "play":
-        return play_text(event)
+        return play_text(event, titles)
     cards = event.get("cards") or [event[field] for field in ("card",) if field in event]
-    wording = N_("discards {cards} and yields") if event.get("yields") else _ACTIONS[event["event"]]
-    return _styled(wording, "" if cards else "dim", cards=cards, to=event.get("to"))
+    if event.get("yields"):
+        wording = N_("discards {cards} and yields")
+    elif event.get("skipped"):
+        wording = N_("is skipped")
+    elif event["event"] == "pass" and cards:
+        wording = N_("plays {cards} in place of a pass")
+    else:
+        wording = _ACTIONS[event["event"]]
+    return _styled(wording, "" if cards else "dim", cards=cards_text(cards, titles), to=event.get("to"))
 
 
 def _outcome(event: Event) -> str:
@@ -101,11 +118,11 @@ def _outcome(event: Event) -> str:
     )
 
 
-def _lines(event: Event) -> Iterator[Text]:
+def _lines(event: Event, titles: CardTitles) -> Iterator[Text]:
     if "seat" in event:
-        yield _styled(N_("seat {seat} {what}"), seat=event["seat"], what="") + action_text(event)
+        yield _styled(N_("seat {seat} {what}"), seat=event["seat"], what="") + action_text(event, titles)
     elif event["event"] == "deal":
-        yield from _deal(event)
+        yield from _deal(event, titles)
     elif event["event"] == "seating":
         yield _styled(N_("Players: {players}"), players=_by_seat(map(player_text, event["players"])))
     elif event["event"] == "tribute_refused":
@@ -122,6 +139,7 @@ def print_transcript(header: Event, events: Iterable[Event]) -> None:
         else N_("{name}: game {game} of seed {seed}")
     )
     console.print(translate(wording, name=name, **header), style="bold")
+    titles = CardTitles(header)
     for event in events:
-        for line in _lines(event):
+        for line in _lines(event, titles):
             console.print(line)

@@ -9,6 +9,7 @@ from experiments.core.distributions import quantile
 from experiments.core.estimates import Estimates, ResultRow, Run, computed, simulated
 from experiments.core.experiment import Experiment, bot_digests, command_line, describe
 from experiments.core.marks import N_
+from experiments.simulation.card_use import understated
 from sim.engine.simulation import Simulation
 from sim.execution.runner import Task
 from sim.parsing import match_name, split_list
@@ -77,7 +78,7 @@ class MetricExperiment(Experiment):
         record = self.record(seed, min(task_totals.units for task_totals in done))
         if fewer:
             record["notes"] = [(_FEWER, {"count": min(fewer.values()), "names": ", ".join(fewer)})]
-        return Estimates(record, rows)
+        return Estimates(record | understated([(self.variant, rows)]), rows)
 
     def _quantile_rows(self, metric: Metric, tally: Tally, n: int) -> Iterator[ResultRow]:
         for whose, sample in metric.samples.items():

@@ -1,20 +1,38 @@
 """The titles, keys and findings of metrics, as tables and plots show them."""
 
+from collections.abc import Iterator
+
 from experiments.core.distributions import quantile
-from experiments.core.estimates import Estimates, ResultRow, find, rows_of
+from experiments.core.estimates import Estimates, ResultRow, all_rows, find, rows_of
 from experiments.core.marks import N_
-from experiments.render.i18n import listing, pgettext, player_text, term, tr, translate
-from experiments.render.numbers import figure_text, value_text
+from experiments.render.i18n import (
+    listing,
+    paragraph,
+    pgettext,
+    player_text,
+    term,
+    tr,
+    translate,
+    variant_text,
+)
+from experiments.render.numbers import basis_text, figure_text, value_text
+from experiments.render.titles import CardTitles
+from experiments.simulation.card_use import CARDS_USED
 
 _MOST_LISTED = 3
+_MOST_REASONS = 2
 
 
 def title_of(result: Estimates, metric: str) -> str:
     about = result.run["metrics"][metric]
-    return translate(about["title"], **about.get("quoting", {}))
+    if about.get("quoting"):
+        return translate(about["title"], **about["quoting"])
+    return CardTitles(result.run).of_measure(about["title"])
 
 
 def key_text(result: Estimates, metric: str, key: str) -> str:
+    if metric == CARDS_USED:
+        return CardTitles(result.run).of_row(key)
     axis = result.run["metrics"][metric]["axis"]
     if axis == N_("Player, quantile"):
         player, _, share = key.rpartition(", ")
@@ -25,6 +43,28 @@ def key_text(result: Estimates, metric: str, key: str) -> str:
 def whose_text(axis: str, key: str) -> str:
     """Name the seat or player that begins the key of a quantile."""
     return player_text(key) if axis == N_("Player, quantile") else tr("seat {seat}", seat=key)
+
+
+def understated_notes(result: Estimates) -> Iterator[str]:
+    """Say of each row of cards that the players make little of that its figures may understate it."""
+    titles, reasons = CardTitles(*result.run.get("variants", [result.run])), dict[str, list[str]]()
+    rows = {(row.variant, row.metric, row.key, row.players): row for row in all_rows(result)}
+    for each in result.run.get("understated", ()):
+        row = rows[each["variant"], each["metric"], each["key"], each["players"]]
+        wording = (
+            N_("In {variant} it is almost never played: {figure} a round, of {copies} in the deck ({basis}).")
+            if row.metric == CARDS_USED
+            else N_("In {variant}, forbidding it costs nothing that this sample shows: {figure} ({basis}).")
+        )
+        fields = {"variant": variant_text(row.variant), "figure": figure_text(row), "basis": basis_text(row)}
+        reasons.setdefault(each["row"], []).append(translate(wording, copies=each["copies"], **fields))
+    for name, found in reasons.items():
+        rest = len(found) - _MOST_REASONS
+        yield paragraph(
+            tr("The figures for {card} may understate it.", card=titles.of_row(name)),
+            *found[:_MOST_REASONS],
+            tr("Further such cases: {count}.", count=rest) if rest > 0 else "",
+        )
 
 
 def keyed_rows(result: Estimates, metric: str) -> list[ResultRow]:

@@ -20,7 +20,7 @@ from experiments.render.document import (
 )
 from experiments.render.i18n import Verbatim, tr, translate, variant_text
 from experiments.render.numbers import HOW_TO_READ, samples_text
-from experiments.simulation.labels import finding, key_text, keyed_rows, title_of
+from experiments.simulation.labels import finding, key_text, keyed_rows, title_of, understated_notes
 from experiments.simulation.spread import QUANTILE_COLUMNS, QUANTILE_NOTE, quantile_cells
 
 if TYPE_CHECKING:
@@ -104,6 +104,7 @@ def document(result: Estimates, *, brief: bool = False) -> Document:
         samples_text(result),
         translate(HOW_TO_READ),
         *(translate(text, **fields) for text, fields in run.get("notes", ())),
+        *understated_notes(result),
     ]
     if unmeasured := [name for name in metrics if not rows_of(result, name)]:
         notes.append(tr("Nothing arose to measure for: {names}.", names=", ".join(unmeasured)))

@@ -45,6 +45,24 @@ def test_the_cookbook_quotes_what_its_command_gives(cardlab, number, key, quoted
     assert quoted.format(loss=-estimate, share=estimate) in SPECS[number - 1]
 
 
+def test_the_guide_to_inventing_a_card(cardlab):
+    printed = []
+    for name, _, code in batches((ROOT / "docs" / "new-card.md").read_text("utf-8")):
+        if name:
+            Path(name).write_text(code, "utf-8")
+            continue
+        for line in code.replace("100k", "500").splitlines():
+            status, out, err = cardlab("", *shlex.split(line)[1:])
+            assert status == 0, err
+            printed.append(out)
+    replay, _, worth, swept, by_cards = printed
+    assert "FREEZE" in replay
+    assert "Freeze" in next(Path("results").glob("*.html")).read_text("utf-8")
+    assert "without Freeze" in worth
+    assert "cards.freeze.turns=8" in swept
+    assert "freeze_cards" in by_cards
+
+
 def test_the_python_page(capsys):
     names = {}
     for _, _, code in batches((ROOT / "docs" / "python.md").read_text("utf-8")):

@@ -1,0 +1,82 @@
+"""What a user's function card is worth, how often it is used, and when its figures may understate it."""
+
+from dataclasses import replace
+
+import pytest
+
+from experiments import compare, read_result, simulate, sweep
+from experiments.core.estimates import find, rows_of
+from experiments.output.pages import page_of
+from experiments.render.i18n import use_language
+from experiments.simulation.card_use import understated
+from variants import load
+
+# Banning four jokers for one turn almost never hinders anybody.
+IDLE = {"title": "Idle {0}", "timing": "as_turn", "ban": ["joker_bomb"], "turns": 1, "copies": 4}
+STRONG = {"timing": "with_play", "draw": 4, "skip": True, "copies": 4, "colours": ["red", "blue"]}
+VARIANT = load("uno-guandan", cards={"idle": IDLE, "strong": STRONG})
+
+
+def flagged(result):
+    return {(each["row"], each["metric"]) for each in result.run.get("understated", ())}
+
+
+def notes(result):
+    return " ".join(page_of(result).brief.notes)
+
+
+@pytest.fixture(scope="module")
+def compared():
+    metrics = "turns,card_worth,use_worth,cards_used"
+    return compare("uno-guandan", VARIANT, games=800, players="planner", metrics=metrics, jobs=1)
+
+
+def test_simulate_names_only_the_card_that_is_almost_never_played():
+    result = simulate(VARIANT, 200, jobs=1)
+    assert find(result, "cards_used", "idle").high < 0.4 < 4 < find(result, "cards_used", "strong").low
+    assert {row for row, _ in flagged(result)} & {"idle", "strong", "green_ban"} == {"idle"}
+    assert "The figures for Idle {0} may understate it" in notes(result)
+    assert "for strong" not in notes(result)
+    assert "understated" not in simulate("uno-guandan", 20, jobs=1).run
+
+
+def test_compare_measures_each_row(compared):
+    assert find(compared, "card_worth", "strong_cards")
+    assert find(compared, "use_worth", "no-strong").players == "planner,planner:no-strong"
+    alone = simulate(VARIANT, 800, metrics="cards_used", jobs=1)
+    assert {row.key: row.estimate for row in rows_of(compared, "cards_used")} == {
+        row: pytest.approx(find(alone, "cards_used", row).estimate) for row in ("idle", "strong")
+    }
+
+
+def test_compare_stores_which_rows_it_may_understate(compared, tmp_path):
+    (tmp_path / "result.json").write_text(compared.to_json(), "utf-8")
+    stored = read_result(tmp_path / "result.json")
+    assert find(stored, "use_worth", "no-strong").low > 0
+    assert {each for each in flagged(stored) if each[0] != "palette"} == {
+        ("idle", "cards_used"),
+        ("idle", "use_worth"),
+    }
+    assert "forbidding it costs nothing" in notes(stored)
+    with use_language("zh"):
+        assert "可能低估了Idle {0}" in notes(stored)
+
+
+def test_the_papers_cards_alone_get_no_such_note(compared):
+    costless = replace(find(compared, "use_worth", "no-idle"), key="no-palette")
+    assert understated([(load("uno-guandan"), [costless])]) == {}
+
+
+def test_a_sweep_measures_a_row_where_it_has_copies():
+    result = sweep(VARIANT, {"cards.idle.copies": [0, 2]}, games=40, players="planner", jobs=1)
+    for metric, key in (("cards_used", "idle"), ("use_worth", "no-idle")):
+        assert [r.more["cards.idle.copies"] for r in rows_of(result, metric) if r.key == key] == [2]
+    assert ("idle", "cards_used") in flagged(result)
+    assert result.plot("cards_used").axes
+
+
+def test_a_green_ban_with_an_effect_is_no_yardstick():
+    changed = load("uno-guandan", cards={"green_ban": {"skip": True}})
+    metrics = "card_worth_over_green_ban"
+    result = compare("uno-guandan", changed, games=500, players="planner", metrics=metrics, jobs=1)
+    assert {row.variant for row in rows_of(result, metrics)} == {"uno-guandan"}
