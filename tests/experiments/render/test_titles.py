@@ -50,7 +50,9 @@ def test_each_event_in_both_languages(capsys, event, english, chinese):
 
 
 def test_the_presets_cards_have_names_in_both_languages(cardlab):
-    english, chinese = (cardlab(f"replay uno-guandan-plus --game 0 --lang {lang}").out for lang in ("en", "zh"))
+    english, chinese = (
+        cardlab(f"replay uno-guandan-plus --game 0 --lang {lang}").out for lang in ("en", "zh")
+    )
     assert all(name in english for name in ("SKIP_RED", "DRAW_TWO"))
     assert all(name in chinese for name in ("红色跳过", "加二"))
     assert english.count("跳过") == chinese.count("SKIP") == 0

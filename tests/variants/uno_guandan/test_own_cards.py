@@ -38,7 +38,11 @@ def test_a_card_is_typed_by_its_name_or_title(variant, typed, name):
 
 
 def test_a_title_of_several_colours_needs_its_colour():
-    for ask in (PLUS.legal_plays, lambda cards: PLUS.new_game(hands=[cards, 2, 2, 2]), lambda c: hand(c, PLUS)):
+    for ask in (
+        PLUS.legal_plays,
+        lambda cards: PLUS.new_game(hands=[cards, 2, 2, 2]),
+        lambda c: hand(c, PLUS),
+    ):
         with pytest.raises(InputError, match=r"SKIP_RED.*SKIP_BLUE"):
             ask("S9 跳过")
 
@@ -80,7 +84,8 @@ def test_hand_takes_a_banned_kind():
 
 def test_a_restricted_player_never_plays_the_row():
     free, restricted = (
-        simulate(PLUS, 100, players=player, metrics="cards_used", jobs=1) for player in ("planner", "planner:no-skip")
+        simulate(PLUS, 100, players=player, metrics="cards_used", jobs=1)
+        for player in ("planner", "planner:no-skip")
     )
     assert find(free, "cards_used", "skip").low > find(restricted, "cards_used", "skip").estimate == 0
     assert find(restricted, "cards_used", "draw_two").low > 0
