@@ -201,12 +201,15 @@ def value_points(scores: Scores, metric: str) -> Iterator[str]:
     lines = [line for line in scores.lines if line.metric == metric]
     for variant in scores.variants:
         rows = {line.key_text: row for line in lines if (row := scores.figure(line, variant, scores.quoted))}
-        if ranked := sorted(rows, key=lambda name: -rows[name].estimate):
+        by_basis: dict[str, list[str]] = {}
+        for name in sorted(rows, key=lambda name: -rows[name].estimate):
+            by_basis.setdefault(basis_text(without_opponent(rows[name])), []).append(name)
+        for basis, ranked in by_basis.items():
             yield tr(
                 "{title}: {figure} ({basis}).",
                 title=scores.label(variant),
                 figure=tr("; ").join(f"{name} {figure_text(rows[name])}" for name in ranked),
-                basis=basis_text(without_opponent(rows[ranked[0]])),
+                basis=basis,
             )
 
 

@@ -16,12 +16,13 @@ def restriction_of(row: str) -> str:
 
 
 def _found(variant: Variant[Any], figures: Iterable[ResultRow]) -> Iterator[Understated]:
-    if not describe_variant(variant)["options"].get("cards"):
-        return  # The players were made for the paper's cards.
+    rows = describe_variant(variant)["options"].get(
+        "cards", ()
+    )  # those that it adds to the paper's, or changes
     # A card with no effect loses nothing by staying in hand.
     cards = [card for card in variant.function_cards.in_deck.values() if card.bans or not card.only_bans]
     for figure in figures:
-        for row in dict.fromkeys(card.row for card in cards):
+        for row in rows:
             copies = sum(card.copies for card in cards if card.row == row)
             if figure.metric == CARDS_USED and figure.key == row:
                 is_understated = figure.estimate < SELDOM * copies
@@ -29,7 +30,7 @@ def _found(variant: Variant[Any], figures: Iterable[ResultRow]) -> Iterator[Unde
                 is_understated = figure.low is None or figure.low <= 0
             else:
                 continue
-            if is_understated:
+            if is_understated and copies:
                 yield Understated(
                     variant=figure.variant,
                     row=row,

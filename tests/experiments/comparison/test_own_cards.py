@@ -5,15 +5,22 @@ from dataclasses import replace
 import pytest
 
 from experiments import compare, read_result, simulate, sweep
+from experiments.comparison.conclusions import value_points
+from experiments.comparison.lookup import Scores
 from experiments.core.estimates import find, rows_of
 from experiments.output.pages import page_of
 from experiments.render.i18n import use_language
 from experiments.simulation.card_use import understated
 from variants import load
 
-# Banning four jokers for one turn almost never hinders anybody.
-IDLE = {"title": "Idle {0}", "timing": "as_turn", "ban": ["joker_bomb"], "turns": 1, "copies": 4}
-STRONG = {"timing": "with_play", "draw": 4, "skip": True, "copies": 4, "colours": ["red", "blue"]}
+# This is of use only on a plate, which is a rare play.
+IDLE = {"title": "Idle {0}", "timing": "with_play", "ban": ["plate"], "turns": 1, "copies": 4}
+STRONG = {
+    "ban": ["single", "pair", "triple", "full_house", "bomb"],
+    "binds": "opponents",
+    "turns": 16,
+    "copies": 4,
+}
 VARIANT = load("uno-guandan", cards={"idle": IDLE, "strong": STRONG})
 
 
@@ -33,8 +40,8 @@ def compared():
 
 def test_simulate_names_only_the_card_that_is_almost_never_played():
     result = simulate(VARIANT, 200, jobs=1)
-    assert find(result, "cards_used", "idle").high < 0.4 < 4 < find(result, "cards_used", "strong").low
-    assert {row for row, _ in flagged(result)} & {"idle", "strong", "green_ban"} == {"idle"}
+    assert find(result, "cards_used", "idle").high < 0.4 < 2 < find(result, "cards_used", "strong").low
+    assert flagged(result) == {("idle", "cards_used")}
     assert "The figures for Idle {0} may understate it" in notes(result)
     assert "for strong" not in notes(result)
     assert "understated" not in simulate("uno-guandan", 20, jobs=1).run
@@ -53,7 +60,7 @@ def test_compare_stores_which_rows_it_may_understate(compared, tmp_path):
     (tmp_path / "result.json").write_text(compared.to_json(), "utf-8")
     stored = read_result(tmp_path / "result.json")
     assert find(stored, "use_worth", "no-strong").low > 0
-    assert {each for each in flagged(stored) if each[0] != "palette"} == {
+    assert flagged(stored) == {
         ("idle", "cards_used"),
         ("idle", "use_worth"),
     }
@@ -62,9 +69,16 @@ def test_compare_stores_which_rows_it_may_understate(compared, tmp_path):
         assert "可能低估了Idle {0}" in notes(stored)
 
 
-def test_the_papers_cards_alone_get_no_such_note(compared):
-    costless = replace(find(compared, "use_worth", "no-idle"), key="no-palette")
-    assert understated([(load("uno-guandan"), [costless])]) == {}
+def test_a_finding_gives_each_figure_its_own_sample(compared):
+    points = list(value_points(Scores(compared), "use_worth"))
+    assert [("80 deals" in point, "no-bombs" in point) for point in points if "without strong" in point] == [
+        (True, False)
+    ]
+
+
+def test_the_papers_unchanged_cards_get_no_such_note(compared):
+    costless = replace(find(compared, "use_worth", "no-idle"), key="no-palette", low=-0.1)
+    assert understated([(VARIANT, [costless])]) == {}
 
 
 def test_a_sweep_measures_a_row_where_it_has_copies():
