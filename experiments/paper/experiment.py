@@ -18,7 +18,7 @@ from experiments.paper.restrictions import UNDER_REVERSES, BanRisks
 from experiments.paper.turn_shares import TurnExperiment, TurnShares, turn_columns
 from experiments.simulation.build import deal_experiment, play_experiment
 from experiments.simulation.experiment import MetricExperiment
-from sim.execution.runner import Task
+from sim.execution.runner import Backend, Task, compile_ahead
 from sim.players.spec import read_players
 from sim.stats.totals import TaskTotals
 from variants import load
@@ -106,6 +106,15 @@ class PaperExperiment(Experiment):
 
     def tasks(self, seed: int) -> list[Task]:
         return [replace(task, part=name) for name, part in self._parts.items() for task in part.tasks(seed)]
+
+    def run(self, seed: int, backend: Backend) -> Estimates:
+        """A worker keeps the memory that it took to compile, so fresh ones play the games."""
+        if not backend.cluster:
+            from joblib.externals.loky import get_reusable_executor
+
+            compile_ahead([task.work for task in self.tasks(seed)], backend)
+            get_reusable_executor(reuse=True).shutdown()
+        return super().run(seed, backend)
 
     def _heading(self, seed: int) -> Run:
         repeat = command_line("reproduce", quick=self.size == "quick", full=self.size == "full", seed=seed)

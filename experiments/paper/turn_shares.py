@@ -25,7 +25,7 @@ from variants import Variant
 if TYPE_CHECKING:
     import polars as pl
 
-_CHUNK = 1_500  # games, whose turns are all in memory at once
+_CHUNK = 750  # games, whose turns are all in memory at once
 
 
 class Share(NamedTuple):

@@ -48,7 +48,8 @@ class Across(NamedTuple):
         if self.main.scale == "gap":
             first, last = (f"{100 * end:+z.0f}" for end in self.ends)
             return tr("{low} to {high}", low=first, high=last)
-        return Verbatim(f"{100 * low:.0f}–{high:.0%}")
+        first, last = f"{low:.0%}", f"{high:.0%}"
+        return Verbatim(last if first == last else f"{first[:-1]}–{last}")
 
     @property
     def value(self) -> str:

@@ -49,7 +49,7 @@ def turns_of(variant, names, games):
     ],
 )
 def test_a_share_and_its_interval_are_what_a_user_would_get(metric, key, event, given):
-    games = 1_600  # more than one chunk
+    games = 800  # more than one chunk
     row = find(study(UNO, TurnShares(turn_columns(UNO, "planner"), UNDER_REVERSES), games), metric, key)
     asked = cardlab.simulate(UNO, games, per="turn", event=event, given=given, seed=SEED, jobs=1)
     expected = asked.table.filter(metric="event")["estimate", "low", "high", "trials"].row(0)
