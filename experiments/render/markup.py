@@ -43,6 +43,7 @@ _LATEX = {sign: f"\\{sign}" for sign in "&%$#{}"} | {
     **dict.fromkeys("♥♡", r"$\heartsuit$"),
     **dict.fromkeys("♦♢", r"$\diamondsuit$"),
     **dict.fromkeys("♣♧", r"$\clubsuit$"),
+    "§": r"\S{}",
     "…": r"\ldots{}",
     "—": "---",
     "–": "--",
@@ -147,7 +148,7 @@ def _tex(text: str) -> str:
 
 def _letters_or_codes(letters: re.Match[str]) -> str:
     """A document that is set up for Chinese shows the letters. Any other shows their codes, as plots do."""
-    codes = "".join(f"{{[}}{ord(letter):X}]" for letter in letters[0])
+    codes = r"\allowbreak".join(f"{{[}}{ord(letter):X}]" for letter in letters[0])
     return rf"\ifdefined\CJKfamily{{}}{letters[0]}\else{codes}\fi{{}}"
 
 
@@ -188,13 +189,18 @@ def _latex_template() -> "Template":
     return environment.get_template("tables.tex")
 
 
+def _height(table: Table) -> int:
+    """Estimate how many lines a table takes once its long cells have wrapped."""
+    return sum(1 + sum(map(cell_len, line)) // (2 * _LETTERS_A_LINE) for line in table.texts())
+
+
 def latex(document: Document) -> str:
     """Return the tables and their notes, to be input into a LaTeX document.
 
     One short table is an ordinary float. Longer ones, or several, stay in place and may break across pages.
     """
     tables = document.all_tables
-    floats = len(tables) == 1 and len(tables[0].lines) <= _LONGEST_FLOAT
+    floats = len(tables) == 1 and _height(tables[0]) <= _LONGEST_FLOAT
     return _latex_template().render(
         tables=tables, notes=document.notes, floats=floats, column_layout=_column_layout
     )
