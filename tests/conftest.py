@@ -20,6 +20,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "install: installs cardlab afresh; runs only with --install")
+    config.addinivalue_line("markers", "slow: takes seconds, or compiles; `-m 'not slow'` leaves these out")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -34,11 +35,7 @@ def pytest_xdist_setupnodes(specs):
     variants = [load(game) for game in sorted(GAMES, reverse=True)]
     simulations = [
         variant.play_simulation(read_players(players), False)
-        for players in (
-            "search:1",
-            "planner",
-            "greedy",
-        )  # The first build serves every run that is not plain.
+        for players in ("search:1", "planner", "greedy")  # The first serves every run that is not plain.
         for variant in variants
     ]
     simulations += [

@@ -8,6 +8,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import ROOT
 from tests.test_new_game import RUNNER
 
@@ -27,9 +29,10 @@ def patched_files():
 
 
 def test_the_patches_fit():
-    assert len(patched_files()) == 6
+    assert len(patched_files()) == 4
 
 
+@pytest.mark.slow
 def test_the_new_effect_happens(tmp_path):
     for package in ("sim", "variants", "experiments"):
         shutil.copytree(ROOT / package, tmp_path / package)

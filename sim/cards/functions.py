@@ -8,8 +8,8 @@ lowest k bits, so `functions & 1 << number` says whether it has any.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Final, Literal
 
@@ -58,11 +58,7 @@ class FunctionCard:
     banned_kinds: tuple[str, ...] = ()
     turns: int = 0
     binds_opponents: bool = False  # and nobody else
-    reverse: bool = False
-    demand: bool = False
-    paint: bool = False
-    skip: bool = False
-    draw: int = 0
+    effects: Mapping[str, int] = field(default_factory=dict)  # any others that it has, with their amounts
 
     @property
     def bans(self) -> bool:
@@ -71,7 +67,10 @@ class FunctionCard:
     @property
     def only_bans(self) -> bool:
         """Whether it has no effect besides any ban."""
-        return not (self.reverse or self.demand or self.paint or self.skip or self.draw)
+        return not self.effects
+
+    def has(self, effect: str) -> bool:
+        return effect in self.effects
 
 
 class FunctionCards:
@@ -138,16 +137,20 @@ class FunctionCards:
         attached = [self.by_number[card] for card in sorted(cards)]
         reverse = next((card for card in attached if card.row == "reverse"), None)
         others = (
-            card for card in attached if card is not reverse and not (card.row == "palette" and card.paint)
+            card
+            for card in attached
+            if card is not reverse and not (card.row == "palette" and card.has("paint"))
         )
         return reverse.name if reverse else None, tuple(card.name for card in others)
 
     def join_attached(self, reverse: str | None, others: Iterable[str], is_painted: bool) -> list[int]:
         """Undo `split_attached`."""
         cards = [self.numbers[name] for name in filter(None, (reverse, *others))]
-        if is_painted and not any(self.by_number[card].paint for card in cards):
+        if is_painted and not any(self.by_number[card].has("paint") for card in cards):
             cards += [
-                number for number, card in self.by_number.items() if card.row == "palette" and card.paint
+                number
+                for number, card in self.by_number.items()
+                if card.row == "palette" and card.has("paint")
             ][:1]
         return cards
 
@@ -162,6 +165,6 @@ NO_FUNCTION_CARDS: Final = FunctionCards(
             for colour in COLOUR_NAMES[RED:GREEN]
         ),
         FunctionCard("BAN_GREEN", "green_ban", (PAPER_TITLES["green_ban"],)),
-        FunctionCard("PALETTE", "palette", (PAPER_TITLES["palette"],), paint=True),
+        FunctionCard("PALETTE", "palette", (PAPER_TITLES["palette"],), effects={"paint": 1}),
     ]
 )

@@ -57,7 +57,7 @@ def _read(
     if not all(card in table.by_number and table.by_number[card].row == "reverse" for card in reverses):
         raise InputError(f"A reverse is a card such as REVERSE_RED, not '{reverse}'.")
     given += [card for card in reverses if card not in given]
-    painters = [card for card, about in table.by_number.items() if about.paint]
+    painters = [card for card, about in table.by_number.items() if about.has("paint")]
     if palette and not set(given) & set(painters):
         given += sorted(painters, key=lambda card: card not in held)[:1]
     source = f"seat {view.seat}"
@@ -121,7 +121,10 @@ def _attach_functions(
             raise InputError(f"{card.name} is played alone, when the seat is asked for a card before a turn.")
         if card.timing == "as_turn":
             raise InputError(f"{card.name} is played alone, in place of a pass.")
-    painters, demanding = [card for card in cards if card.paint], [card for card in cards if card.demand]
+    painters, demanding = (
+        [card for card in cards if card.has("paint")],
+        [card for card in cards if card.has("demand")],
+    )
     if not play.cards or len({card.row for card in cards}) < len(cards) or len(painters) > 1:
         raise InputError(
             "These cards must be attached to a play: at most one of each kind, and one that paints."

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from operator import methodcaller
 
 import numpy as np
 
@@ -9,10 +10,12 @@ from sim.cards import FUNCTION, JOKER_CARDS, ONE_DECK, SUITS
 from sim.cards.functions import COLOUR_NAMES, PAPER_TITLES, FunctionCard, FunctionCards
 from sim.compiled.records import Integers, as_records, width_of
 from variants.guandan.rules.plays import KIND_NAMES
-from variants.uno_guandan.card_rows import CardRow, card_names
+from variants.uno_guandan.card_rows import EFFECTS, CardRow, card_names
 from variants.uno_guandan.options import UnoOptions
 from variants.uno_guandan.rules.cards import NO_COLOUR, CardTable
 from variants.uno_guandan.rules.params import UnoGameRules, UnoRules
+
+_PLAIN_EFFECTS = [effect for effect in EFFECTS if effect != "ban"]  # Each is on or off, or an amount.
 
 
 def _cards_of_row(name: str, row: CardRow, ban_turns: int) -> list[FunctionCard]:
@@ -28,11 +31,7 @@ def _cards_of_row(name: str, row: CardRow, ban_turns: int) -> list[FunctionCard]
             banned_kinds=() if isinstance(row.ban, str) else row.ban,
             turns=row.turns or ban_turns,
             binds_opponents=row.binds == "opponents",
-            reverse=row.reverse,
-            demand=row.demand,
-            paint=row.paint,
-            skip=row.skip,
-            draw=row.draw,
+            effects={effect: getattr(row, effect) for effect in _PLAIN_EFFECTS if getattr(row, effect)},
         )
         for card, colour in zip(card_names(name, row), row.colours or [None], strict=True)
     ]
@@ -73,11 +72,8 @@ def card_table(functions: FunctionCards) -> Integers:
     table.colour_bans = where(lambda card: card.bans_colour)
     table.kind_bans = where(lambda card: card.banned_kinds)
     table.bind_opponents = where(lambda card: card.bans and card.binds_opponents)
-    table.reverses = where(lambda card: card.reverse)
-    table.demands = where(lambda card: card.demand)
-    table.paints = where(lambda card: card.paint)
-    table.skips = where(lambda card: card.skip)
-    table.draws = where(lambda card: card.draw)
+    for effect in _PLAIN_EFFECTS:  # `skip` fills in `table.skips`, and so on.
+        setattr(table, f"{effect}s", where(methodcaller("has", effect)))
     table.blanks = where(lambda card: card.only_bans and not card.bans)
     table.plain_bans = where(lambda card: card.only_bans and card.bans_colour)
     table.pressing = table.with_play & table.reverses & table.demands & ~table.paints
@@ -90,7 +86,7 @@ def card_table(functions: FunctionCards) -> Integers:
             functions.of_rows(card.row) & table.starts,
         )
         details.banned_kinds = sum(1 << KIND_NAMES.index(kind) for kind in set(card.banned_kinds))
-        details.turns, details.draw = card.turns, card.draw
+        details.turns, details.draw = card.turns, card.effects.get("draw", 0)
         if card.colour:
             table.of_colour[details.colour] |= 1 << number - FUNCTION
     return memory
@@ -107,6 +103,6 @@ def game_rules(options: UnoOptions) -> UnoGameRules:
         coloured=ONE_DECK & ~JOKER_CARDS if options.joker_colours == "none" else ONE_DECK,
         must_shed_all=options.going_out == "all_cards",
         shown=options.function_cards_shown,
-        paints=cards_where(functions, lambda card: card.paint),
+        paints=cards_where(functions, lambda card: card.has("paint")),
     )
     return UnoGameRules(options.guandan_rules(), functions.starts, uno)

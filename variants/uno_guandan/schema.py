@@ -15,6 +15,7 @@ def with_function_cards(guandan: Schema, functions: FunctionCards, metrics: Sequ
     own = [row for row in functions.rows if row not in PAPER_TITLES]
     valued = [*(f"{colour}_bans" for colour in COLOUR_NAMES[RED:]), "reverse_cards", "palette_cards"]
     valued += [f"{row}_cards" for row in own]
+    valued += ["black_ban_cards"] if "BAN_BLACK" in functions.numbers else []
     return Schema(
         guandan.sides,
         [*guandan.hand_columns, *function_card_columns(functions)],

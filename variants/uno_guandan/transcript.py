@@ -11,7 +11,7 @@ from variants.uno_guandan import session as s
 
 def _attached(cards: list[int], demand: int, functions: FunctionCards) -> Event:
     reverse, others = functions.split_attached(cards)
-    is_demand = any(functions.in_deck[card].demand for card in cards)
+    is_demand = any(functions.in_deck[card].has("demand") for card in cards)
     fields = {"reverse": reverse, "attached": list(others), "demand": is_demand and COLOUR_NAMES[demand]}
     return {name: value for name, value in fields.items() if value}
 

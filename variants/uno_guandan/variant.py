@@ -139,7 +139,9 @@ class UnoGuandan(Guandan[UnoOptions]):
         return super().restrictions() | {name: table.of_rows(*each) << 1 for name, each in rows.items()}
 
     def max_hand_size(self) -> int:
-        drawn = sum(card.draw * card.copies for card in self.function_cards.in_deck.values())
+        drawn = sum(
+            card.effects.get("draw", 0) * card.copies for card in self.function_cards.in_deck.values()
+        )
         return super().max_hand_size() + drawn
 
     def _add_event(self, events: list[Event], event: LoggedEvent) -> None:
@@ -175,11 +177,11 @@ class UnoGuandan(Guandan[UnoOptions]):
         for card in (in_deck[card] for card in checked.on_table if card >= FUNCTION):
             if card.timing != "with_play":
                 raise InputError(f"{card.name} is no part of the play to beat. Give any ban as banned.")
-            if card.demand and not card.skip and not start_position.demanded:
+            if card.has("demand") and not card.has("skip") and not start_position.demanded:
                 raise InputError(
                     f"With {card.name} on the table, give its demand too, and the direction of play."
                 )
-        alone = any(card.demand and card.timing != "with_play" for card in in_deck.values())
+        alone = any(card.has("demand") and card.timing != "with_play" for card in in_deck.values())
         if start_position.demanded and checked.top.kind == NOTHING and not alone:
             raise InputError("A demand comes with a play to beat.")
         for seat, (hand, size) in enumerate(zip(checked.hands, checked.sizes, strict=True)):
