@@ -24,6 +24,8 @@ _ACTIONS = {
     "yield": "yields",
 }
 
+_TURNS = ("play", "pass", "yield", "discard")  # the events that are numbered, as the column `turn` is
+
 
 def _styled(wording: str, style: str = "", **fields: object) -> Text:
     """Translate a text and fill in its fields. Cards keep their colours."""
@@ -139,7 +141,13 @@ def print_transcript(header: Event, events: Iterable[Event]) -> None:
         else N_("{name}: game {game} of seed {seed}")
     )
     console.print(translate(wording, name=name, **header), style="bold")
-    titles = CardTitles(header)
+    titles, turn = CardTitles(header), 0
     for event in events:
+        number = ""
+        if event["event"] == "deal":
+            turn = 0
+        elif event["event"] in _TURNS:
+            turn += 1
+            number = str(turn)
         for line in _lines(event, titles):
-            console.print(line)
+            console.print(Text.assemble((f"{number:>3} ", "dim"), line) if "seat" in event else line)

@@ -30,6 +30,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Without numba's runtime nothing can allocate, and no reference is counted.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _LOADING = threading.Lock()
 RULES: list[Callable[..., Any]] = []  # every rule, so that a GPU can compile them too
 
@@ -62,15 +63,14 @@ def loop_rule(function: _Function) -> _Function:
 
 
 @contextmanager
-def _without_collection() -> Iterator[None]:
-    """Pause the garbage collector, which would take a tenth of the time of compiling and free little."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+def _collecting_seldom() -> Iterator[None]:
+    """At its usual rate, the garbage collector would take a tenth of the time of compiling."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.set_threshold(*usual)
 
 
 class Kernel:
@@ -156,7 +156,7 @@ class Kernel:
                     keep_in(self._dispatcher, folder)
                 with (
                     folder.locked() if folder and not folder.has_code else nullcontext(),
-                    _without_collection(),
+                    _collecting_seldom(),
                 ):
                     self._entry = self._dispatcher.compile(tuple(map(numba.typeof, arguments)))
         return self._dispatcher
