@@ -66,7 +66,7 @@ class Across(NamedTuple):
         return [self.main, self.range_text]
 
     def _with_range(self, text: str) -> str:
-        return tr("{figure} ({range} by player)", figure=text, range=self.range_text) if self.ends else text
+        return tr("{figure} ({range} by strategy)", figure=text, range=self.range_text) if self.ends else text
 
     def __str__(self) -> str:
         return self._with_range(figure_text(self.main))

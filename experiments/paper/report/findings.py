@@ -58,7 +58,8 @@ def _headlines(done: Reproduction) -> dict[str, Across]:
 def summary(done: Reproduction) -> list[str]:
     formula = turn_tables.formula_for(done).value
     unchanged = tr(
-        "hands keep their odds, with {uno} natural bombs against {plain} in Guandan.", **natural_bombs(done)
+        "deals hardly change, with {uno} natural bombs a hand against {plain} in Guandan.",
+        **natural_bombs(done),
     )
     if not done.has_turns:
         table_2 = tr(
@@ -71,24 +72,25 @@ def summary(done: Reproduction) -> list[str]:
         return [_judged(done, table_2, 4), _judged(done, unchanged, 1), older]
     figures = {name: figure.brief for name, figure in _headlines(done).items()}
     table_2 = tr(
-        "Table 2 says that {formula} of players cannot answer a single under a yellow reverse. In play it "
+        "By Table 2's method, {formula} of players cannot answer a single under a yellow reverse. In play it "
         "is {found}.",
         formula=formula,
         **figures,
     )
     missed = tr(
-        "Missed: it is {many} with over 20 cards, and {few} with five or fewer. When the reverse is the "
-        "cause, yellow is also banned {lock} of the time.",
+        "Missed: hand size matters. With over 20 cards {many} cannot answer, and with five or fewer {few}. "
+        "In {lock} of the blocks by a reverse, yellow is also banned.",
         **figures,
     )
     ban = tr(
-        "the ban formula gives {formula}. In four rounds {unable} of players are at some point unable to "
-        "play, and {stopped} because of the ban.",
+        "the formula has a ban of four rounds stop {formula} of players. It stops {stopped}, though {unable} "
+        "are at some point unable to play.",
         formula=rounded(turn_tables.ban_formula_for(done, formulas.FORMULA_TURNS)),
         **figures,
     )
     tactics = tr(
-        "the cards change who wins. An endgame ban is worth {ban}, and not having to yield {answer}.",
+        "function cards change the chance of winning. An endgame ban adds {ban}, and not having to give "
+        "up the lead {answer}.",
         **figures,
     )
     return [
@@ -107,8 +109,8 @@ def summary_basis(done: Reproduction) -> str:
     rows = [figure.main for figure in _headlines(done).values() if figure.main]
     counts = [row.n or 0 for row in rows]
     return tr(
-        "These figures of play are the planner's, from {low:,} to {high:,} games, and their 95% intervals "
-        "reach at most {reach:.1f} points. 'By player' is the range when greedy or random players play too.",
+        "Figures of play are from {low:,} to {high:,} games by the planner, a scripted player, with 95% "
+        "intervals within ±{reach:.1f} points. 'By strategy' adds greedy and random players.",
         low=min(counts),
         high=max(counts),
         reach=100 * max(max(row.estimate - (row.low or 0), (row.high or 1) - row.estimate) for row in rows),

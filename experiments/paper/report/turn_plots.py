@@ -25,7 +25,7 @@ _FRAME = 1.35  # inches, for the title, the legend and the axis
 _LEFT = 0.25  # inches
 _GREY = "#9A9A9A"
 _LOOKS = ((style.ORANGE, "s"), (style.BLUE, "o"))  # of the shares unable and restricted
-_LEGENDS = N_("Unable: no legal play"), N_("Restricted: had one, lost it")
+_LEGENDS = N_("Unable: no legal play"), N_("Restricted: would have had one")
 _BARS = N_("Black lines are 95% intervals, and grey ones span the players.")
 _BANDS = N_("Lines are 95% intervals, and bands span the players.")
 

@@ -126,7 +126,7 @@ def check_turns(table, report):
     ]
     spread = f"{100 * min(found):.0f}–{max(found):.0%}"
     assert line["unable", "unable_range"].row(0) == (found[0], spread)
-    assert f"In play it is {found[0]:.0%} ({spread} by player)" in report.split("</header>")[0]
+    assert f"In play it is {found[0]:.0%} ({spread} by strategy)" in report.split("</header>")[0]
     assert "66.768%" in report
     assert report.count("cardlab replay uno-guandan --game") == len(TACTICS)
 
