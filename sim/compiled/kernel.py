@@ -31,7 +31,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Without numba's runtime nothing can allocate, and no reference is counted.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
-_LOADING = threading.Lock()
+_LOADING = threading.RLock()
 RULES: list[Callable[..., Any]] = []  # every rule, so that a GPU can compile them too
 
 
@@ -143,7 +143,8 @@ class Kernel:
 
     def _cache_folder(self) -> CacheFolder | None:
         build = "+".join(self.features.names) if self.features else ""
-        return cache_folder(self.function.__module__, self.function.__name__, build)
+        with _LOADING:  # It parses source files, which Python 3.11 cannot do in two threads at once.
+            return cache_folder(self.function.__module__, self.function.__name__, build)
 
     def _compiled(self, arguments: Sequence[Any]) -> Any:
         """Of several processes that need it, one compiles it, and the others then find it in the cache."""

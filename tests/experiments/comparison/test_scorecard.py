@@ -106,7 +106,8 @@ def test_measures_of_self_play(game, changes, player, games):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_measures_of_matches(game):
-    variant, matches, again, turns, rounds = load(game, **match_options(game, 4)), 10, [], 0, 0
+    options = match_options(game, 4) | ({} if game == "gandengyan" else {"match_rounds": 0})
+    variant, matches, again, turns, rounds = load(game, **options), 10, [], 0, 0
     for number in range(matches):
         events = transcript(variant, "greedy", number, matches=True)
         winners = [event["winner"] for event in events if event["event"] == "result"]

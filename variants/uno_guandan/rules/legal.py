@@ -4,7 +4,8 @@ An *attachment* is at most one card that paints, at most one other card, and wha
 carry more cards, but to list every combination of them would take too long.
 """
 
-from sim.cards import SUITS, size_of, within
+from sim.bits import bit_count, ranks_among
+from sim.cards import SUITS
 from sim.cards.functions import MAX_FUNCTIONS
 from sim.cards.plays import NOTHING, Shape, Shapes, add_shapes, shape_in
 from sim.compiled import rule
@@ -116,7 +117,7 @@ def has_choice(
     """Say whether there is more than one thing to do on this turn."""
     if top.kind != NOTHING or limits.demanded or (is_limited(limits) and uno.any_pass_yields):
         return has_move(hand, top, limits, rules, uno)
-    if not limits.kinds and size_of(within(hand.cards, ~showing(limits.banned, uno))) > 1:
+    if not limits.kinds and bit_count(ranks_among(hand.cards.once & ~showing(limits.banned, uno))) > 1:
         return True
     list_candidates(shapes, hand, top, rules, uno)
     found = 0
