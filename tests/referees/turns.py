@@ -107,6 +107,7 @@ def _uno_columns(round_, event):
             "demand": round_.demand or "none",
             "new_bans": round_.new_bans,
             "with_reverse": any(card.reverse for card in attached),
+            "skipped": event.get("skipped", False),
             "with_palette": "palette" in event,
             "could_play": round_.can_play(demand=None, **NO_BANS),
             "could_play_without_demand": round_.can_play(demand=None),

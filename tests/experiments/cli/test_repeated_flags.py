@@ -11,7 +11,7 @@ from experiments import odds
 from experiments.cli.app import app
 
 COMMANDS = get_command(app).commands
-LISTS = {"set", "metric", "event", "given", "by", "players", "vary", "others", "played", "banned"}
+LISTS = {"set", "metric", "event", "given", "by", "players", "lineup", "vary", "others", "played", "banned"}
 
 
 def answer(cardlab, line):

@@ -60,7 +60,8 @@ def check_turns(folder, game, variant, players, count, seed, matches=False):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_documented_column_is_the_referees_and_takes_several_values(tmp_path, game):
-    turns = pl.DataFrame(check_turns(tmp_path, game, load(game), "planner", 6, 3), infer_schema_length=None)
+    variant = load("uno-guandan-plus" if game == "uno-guandan" else game)
+    turns = pl.DataFrame(check_turns(tmp_path, game, variant, "planner", 6, 3), infer_schema_length=None)
     section = (ROOT / "docs/events.md").read_text().split("## Questions about turns")[1].split("\n## ")[0]
     if game != "uno-guandan":
         section = section.split("UNO-Guandan adds")[0]
