@@ -161,7 +161,7 @@ def distinct_players(players: Iterable[Player]) -> list[Player]:
 def features_for(players: Sequence[Player], is_plain: bool) -> Features:
     """Return the parts of a kernel that these players need. A plain run keeps only rows of fresh deals."""
     names = {name for player in players for name in player.kind.features}
-    is_altered = any(player.forbidden or player.noise for player in players)
+    is_altered = any(player.restrictions or player.noise for player in players)
     if len(names) != 1 or "general" in names or is_altered or not is_plain:
         names |= {"general", "greedy"}  # Greedy is small, and having it always saves a build.
     return features_named(names)

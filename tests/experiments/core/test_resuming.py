@@ -418,7 +418,7 @@ def truncate(path):
     ],
 )
 def test_a_damaged_part_of_the_saved_games_is_redone_first(cardlab, stopped, monkeypatch, damage, is_redone):
-    monkeypatch.setattr(game_log.ParquetWriter, "largest_chunk", 100)
+    monkeypatch.setattr(game_log, "_MOST_UNITS", 100)
     line, out = f"{QUESTION} --games 500 --jobs 1 --save-games", "--out 结果[1]"
     whole = cardlab(f"{line} whole.parquet").out
     stopped(f"{line} resumed.parquet {out}", 4)
@@ -434,7 +434,7 @@ def test_a_damaged_part_of_the_saved_games_is_redone_first(cardlab, stopped, mon
 
 
 def test_a_part_that_is_damaged_during_the_run_is_redone(cardlab, monkeypatch):
-    monkeypatch.setattr(game_log.ParquetWriter, "largest_chunk", 100)
+    monkeypatch.setattr(game_log, "_MOST_UNITS", 100)
     line, real = f"{QUESTION} --games 300 --jobs 1 --save-games", Parts.write
     cardlab(f"{line} whole.parquet")
 

@@ -63,7 +63,8 @@ def test_the_features_of_a_run(players, names):
 @pytest.mark.parametrize("player", ["greedy", "planner"])
 @pytest.mark.parametrize("seed", range(6))
 def test_a_plain_build_plays_the_games_of_the_general_one(game, player, seed):
-    simulation = load(game, **match_options(game, seed)).play_simulation(read_players(player), matches=True)
+    options = {name: value for name, value in match_options(game, seed).items() if name != "without_kinds"}
+    simulation = load(game, **options).play_simulation(read_players(player), matches=True)
     plain, general = (RowBatches(simulation, seed, range(5), recording=each) for each in (False, True))
     assert general.features.general
     assert not plain.features.general
