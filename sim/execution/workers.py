@@ -58,7 +58,7 @@ def in_waves(
     from joblib import Parallel, delayed
 
     while wave := list(islice(calls, _WAVE * (jobs := workers()))):
-        with _stopping_quietly(), ExitStack() as stack:
+        with _quietly(), ExitStack() as stack:
             with starting():
                 parallel = Parallel(jobs, return_as="generator", batch_size=1, max_nbytes=None, **backend)
                 stack.enter_context(parallel)
@@ -67,8 +67,12 @@ def in_waves(
 
 
 @contextmanager
-def _stopping_quietly() -> Iterator[None]:
-    """Hide the noise of an early stop: joblib's warning, and loky's error over a call just handed in."""
+def _quietly() -> Iterator[None]:
+    """Hide what joblib and loky say about events that lose no work.
+
+    An early stop brings joblib's warning, and loky's error over a call just handed in. Between two calls,
+    loky also replaces a worker that has grown by 300 MB, as one that compiles does, or has long been idle.
+    """
     report = threading.excepthook
 
     def hook(crash: threading.ExceptHookArgs) -> None:
@@ -79,6 +83,7 @@ def _stopping_quietly() -> Iterator[None]:
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*adjusting the input task iterator")
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs")
             yield
     finally:
         threading.excepthook = report
