@@ -72,19 +72,19 @@ def summary(done: Reproduction) -> list[str]:
         return [_judged(done, table_2, 4), _judged(done, unchanged, 1), older]
     figures = {name: figure.brief for name, figure in _headlines(done).items()}
     table_2 = tr(
-        "By Table 2's method, {formula} of players cannot answer a single under a yellow reverse. In play it "
+        "by Table 2's method, {formula} of players cannot answer a single under a yellow reverse. In play it "
         "is {found}.",
         formula=formula,
         **figures,
     )
     missed = tr(
         "Missed: hand size matters. With over 20 cards {many} cannot answer, and with five or fewer {few}. "
-        "In {lock} of the blocks by a reverse, yellow is also banned.",
+        "Of the answers lost to that reverse, {lock} are lost with yellow also banned.",
         **figures,
     )
     ban = tr(
-        "the formula has a ban of four rounds stop {formula} of players. It stops {stopped}, though {unable} "
-        "are at some point unable to play.",
+        "by the ban formula, four rounds of a ban stop {formula} of players. In play they stop {stopped}, "
+        "though {unable} are at some point unable to play.",
         formula=rounded(turn_tables.ban_formula_for(done, formulas.FORMULA_TURNS)),
         **figures,
     )

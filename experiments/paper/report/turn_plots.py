@@ -26,8 +26,11 @@ _LEFT = 0.25  # inches
 _GREY = "#9A9A9A"
 _LOOKS = ((style.ORANGE, "s"), (style.BLUE, "o"))  # of the shares unable and restricted
 _LEGENDS = N_("Unable: no legal play"), N_("Restricted: would have had one")
-_BARS = N_("Black lines are 95% intervals, and grey ones span the players.")
-_BANDS = N_("Lines are 95% intervals, and bands span the players.")
+_BARS = N_("Black lines are 95% intervals, and grey ones the range by strategy.")
+_BANDS = N_(
+    "An unable player has no legal play. A restricted one would have had one but for the card. "
+    "Lines are 95% intervals, and bands the range by strategy."
+)
 
 Group = tuple[str, Sequence[tuple[Across, str]]]  # a label, and the figure and colour of each bar under it
 
@@ -165,7 +168,7 @@ def by_hand_size(done: Reproduction) -> Figure:
     )
     figure, axes = _curves(points, [1 - formula] * len(bands), caption)
     title = tr(
-        "The risk is {many} with over 20 cards in hand, and {few} with five or fewer",
+        "{many} cannot answer a reverse with over 20 cards in hand, and {few} with five or fewer",
         many=points[0][0].value,
         few=points[-1][0].value,
     )
