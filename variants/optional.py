@@ -72,6 +72,10 @@ class Stepping(_OptionalPart):
         """Put into words one of this game's own reasons why a play is illegal."""
         self._refuse("reasons of its own")
 
+    def rank_patterns(self, shape: Shape) -> list[int]:
+        """Return each way in which a play may be made of ranks, as a word with a count for each rank."""
+        self._refuse("choices of cards")
+
 
 class GivenHands(_OptionalPart):
     """What is needed to read hands and positions as people type them."""

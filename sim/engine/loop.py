@@ -162,6 +162,7 @@ def observer(
         observe_session(session, game, buffer)
         observation.mover = pending.seat if job.is_paused else NOBODY
         observation.phase, observation.round_number = pending.phase, job.round_number
+        observation.next_to_play = session.state.table.seat
         buffer.actions.length = 0
         if observation.mover == observation.seat:
             step.legal_actions(session.state, Decision(pending.seat, pending.phase), game, buffer.actions)

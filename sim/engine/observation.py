@@ -18,6 +18,7 @@ class Observation(Record):
     seat: int  # whose view this is, which the caller sets
     mover: int  # who is to decide, or NOBODY once the round is over
     phase: int
+    next_to_play: int  # whose turn it is, or is about to be
     hand: Pile
     functions: int
     wild: int  # cards

@@ -33,10 +33,14 @@ from variants.gandengyan.rules.legal import list_plays
 from variants.gandengyan.rules.plays import (
     BOTH_JOKERS,
     KIND_NAMES,
+    PAIR_RUN,
+    STRAIGHT,
     WILD_IN_LAST_PLAY,
     formable,
     holding_of,
     is_sized,
+    run_ranks,
+    width_of,
 )
 from variants.gandengyan.rules.round import wild_cards
 from variants.gandengyan.session import Session
@@ -149,6 +153,11 @@ class Gandengyan(Variant[GandengyanOptions]):
 
     def public_events(self, logged: Sequence[LoggedEvent]) -> list[Event]:
         return [transcript.move_event(event) for event in logged]
+
+    def rank_patterns(self, shape: Shape) -> list[int]:
+        kind, rank, size = shape
+        width = width_of(kind)
+        return [width * run_ranks(rank, size // width) if kind in (STRAIGHT, PAIR_RUN) else size * only(rank)]
 
     def observation_kernel(self) -> Kernel:
         return look

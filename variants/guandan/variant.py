@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from sim.analysis.schema import Schema
 from sim.bits import bit_count, only
-from sim.cards import ONE_DECK, Cards, card_numbers, rank_of
+from sim.cards import JOKER_RANKS, ONE_DECK, Cards, card_numbers, rank_of
 from sim.cards.dealer import Dealer
 from sim.cards.notation import RANK_NAMES, base_cards, card_names, read_cards
 from sim.cards.plays import NO_SHAPE, Shape
@@ -32,7 +32,19 @@ from variants.guandan.players import arrangement
 from variants.guandan.players.weights import Weights
 from variants.guandan.rules.legal import list_plays
 from variants.guandan.rules.params import RANDOM_LEVEL, SEATS, TEAMS, RoundRules, allows, round_rules, team_of
-from variants.guandan.rules.plays import BOMB_KINDS, KIND_NAMES, flush_tops, formable, holding_of, is_sized
+from variants.guandan.rules.plays import (
+    BOMB_KINDS,
+    FULL_HOUSE,
+    JOKER_BOMB,
+    KIND_NAMES,
+    flush_tops,
+    formable,
+    holding_of,
+    is_sequence,
+    is_sized,
+    sequence_ranks,
+    sequence_steps,
+)
 from variants.guandan.session import Session
 from variants.interactive.actions import Play
 from variants.interactive.position import CheckedPosition, Position, refuse_extras
@@ -222,6 +234,15 @@ class Guandan(Variant[_O]):
 
     def round_events(self, workspace: Any) -> list[Event]:
         return self.public_events(logged(workspace.history))
+
+    def rank_patterns(self, shape: Shape) -> list[int]:
+        kind, rank, size = shape
+        if is_sequence(kind):
+            length, width = sequence_steps(kind)
+            return [width * sequence_ranks(rank, length)]
+        if kind == FULL_HOUSE:
+            return [3 * only(rank) + 2 * only(pair) for pair in range(len(RANK_NAMES)) if pair != rank]
+        return [2 * JOKER_RANKS if kind == JOKER_BOMB else size * only(rank)]
 
     def public_events(self, logged: Sequence[LoggedEvent]) -> list[Event]:
         events: list[Event] = []

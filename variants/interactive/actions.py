@@ -127,26 +127,25 @@ def action_of(play: Play, kinds: Sequence[str], functions: FunctionCards) -> dec
 class Actions(Sequence[Play]):
     """A list of actions, each of which is decoded only when it is read."""
 
-    __slots__ = ("_codes", "_functions", "_kinds")
+    __slots__ = ("_functions", "_kinds", "codes")
 
     def __init__(self, codes: bytes, kinds: Sequence[str], functions: FunctionCards) -> None:
-        self._codes, self._kinds, self._functions = codes, kinds, functions
+        self.codes, self._kinds, self._functions = codes, kinds, functions
 
     def __len__(self) -> int:
-        return len(self._codes) // ACTION_BYTES
+        return len(self.codes) // ACTION_BYTES
 
     @overload
     def __getitem__(self, place: int) -> Play: ...
     @overload
     def __getitem__(self, place: slice) -> list[Play]: ...
     def __getitem__(self, place: int | slice) -> Play | list[Play]:
-        start = range(0, len(self._codes), ACTION_BYTES)[place]
+        start = range(0, len(self.codes), ACTION_BYTES)[place]
         if isinstance(start, range):
             return [
-                decode(self._codes[each : each + ACTION_BYTES], self._kinds, self._functions)
-                for each in start
+                decode(self.codes[each : each + ACTION_BYTES], self._kinds, self._functions) for each in start
             ]
-        return decode(self._codes[start : start + ACTION_BYTES], self._kinds, self._functions)
+        return decode(self.codes[start : start + ACTION_BYTES], self._kinds, self._functions)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)

@@ -3,7 +3,7 @@
 import random
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
@@ -18,6 +18,7 @@ from sim.players.bots import what_went_wrong
 from sim.players.lineup import players_by_seat
 from variants.interactive.protocol import Playable
 from variants.interactive.stepper import Stepper
+from variants.interactive.view import View
 
 _JOB = column_numbers(Job)
 _PROGRESS = [int(column) for column in (_JOB.seed, _JOB.unit, _JOB.stop, _JOB.seating, _JOB.round_number)]
@@ -49,18 +50,29 @@ def _isolated() -> Iterator[None]:
 
 def _play_round(stepper: Stepper, bots: dict[int, Any], seed: int, game: int, seating: int) -> None:
     seated = players_by_seat(stepper.batches.simulation.players, seating)
+    started: set[int] = set()
+
+    def guarded(seat: int, call: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return call(*arguments)
+        except (Exception, SystemExit) as error:
+            what = f"raised {what_went_wrong(error)}"
+            raise _bot_error(stepper, seat, what, seed, game, seating) from error
+
+    def choose(seat: int, view: View) -> Any:
+        if seat not in bots:
+            bot = seated[seat].bot
+            bots[seat] = bot and bot.make()
+        # Not any earlier, since a view of another bot's ban would show that it holds one.
+        if seat not in started:
+            started.add(seat)
+            if hasattr(bots[seat], "start_game"):
+                bots[seat].start_game(view)
+        return bots[seat].choose(view)
+
     stepper.open_round()
     while (seat := stepper.seat) is not None:
-        view = stepper.view(seat)
-        try:
-            if seat not in bots:
-                bot = seated[seat].bot
-                bots[seat] = bot and bot.make()
-            move = bots[seat].choose(view)
-        except (Exception, SystemExit) as error:
-            raise _bot_error(
-                stepper, seat, f"raised {what_went_wrong(error)}", seed, game, seating
-            ) from error
+        move = guarded(seat, choose, seat, stepper.view(seat))
         try:
             if move is None:
                 raise IllegalMove("It returned None. To pass, return 'pass'.")
@@ -69,6 +81,9 @@ def _play_round(stepper: Stepper, bots: dict[int, Any], seed: int, game: int, se
             raise _bot_error(stepper, seat, f"made an illegal move: {error}", seed, game, seating) from None
         record_moves(game, stepper.last_answer)
     record_moves(game, stepper.batches.rows.tobytes())
+    for seat in sorted(started):
+        if hasattr(bots[seat], "end_game"):
+            guarded(seat, bots[seat].end_game, stepper.view(seat).history + stepper.closing_events())
 
 
 def _bot_error(stepper: Stepper, seat: int, what: str, seed: int, game: int, seating: int) -> GameError:

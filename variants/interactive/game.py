@@ -2,14 +2,14 @@
 
 import copy
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 
-from sim.compiled.records import Integers, as_records
+from sim.compiled.records import Integers
 from sim.engine.simulation import RowBatches
 from sim.errors import IllegalMove, InputError
 from sim.parsing import whole_number
 from sim.players.kinds import BOT, KINDS
-from sim.players.spec import Player, read_players, restricted
+from sim.players.spec import Player
 from variants.interactive.actions import Play
 from variants.interactive.move_parser import Move
 from variants.interactive.protocol import Event, Playable
@@ -45,7 +45,6 @@ class Game:
         )
         self._stepper = self._new_stepper()
         self._past_events: list[Event] = []  # the rounds that are over
-        self._advised: tuple[Play, list[Any]] | None = None
         self._stepper.open_round()
         self._advance()
 
@@ -56,11 +55,8 @@ class Game:
         """Close any round that is over, and open the next."""
         batches = self._stepper.batches
         while self._stepper.seat is None:
-            row = as_records(batches.rows, batches.simulation.row)[0]
             self._past_events += self.variant.round_events(batches.workspace)
-            self._past_events += self.variant.closing_events(
-                batches.workspace, row, batches.simulation.matches
-            )
+            self._past_events += self._stepper.closing_events()
             if batches.job.unit == batches.job.stop:
                 return
             self._stepper.open_round()
@@ -155,11 +151,7 @@ class Game:
             raise IllegalMove("The game is over.")
         given = {"kind": kind, "rank": rank, "reverse": reverse, "demand": demand, "palette": palette}
         declared = {name: value for name, value in given.items() if value is not None}
-        if self._advised and move is self._advised[0] and not declared:
-            # The adviser's plan and random stream carry on, as they would in a run.
-            self._stepper.restore(self._advised[1])
         self._stepper.answer(move, **declared)
-        self._advised = None
         self._advance()
 
     def suggest(self, player: str = "planner") -> Play:
@@ -182,14 +174,7 @@ class Game:
         """
         if self.is_over:
             raise InputError("The game is over.")
-        players = read_players(player)
-        if len(players) > 1 or players[0].bot:
-            raise InputError(f"Ask one scripted player, such as planner or search:64, not '{player}'.")
-        adviser = restricted(players[0], self.variant.restrictions(), self.variant.name)
-        before = self._stepper.saved()
-        self._advised = self._stepper.advice(adviser), self._stepper.saved()
-        self._stepper.restore(before)
-        return self._advised[0]
+        return self._stepper.suggest(player)
 
     def arrangement(self, seat: int | None = None) -> list[Play]:
         """Show how the planner groups a seat's base cards. Nothing changes.
@@ -227,7 +212,7 @@ class Game:
         """
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), _past_events=list(self._past_events), _stepper=self._new_stepper())
-        twin._stepper.restore(self._stepper.memory())
+        twin._stepper.take_state_of(self._stepper)
         return twin
 
     def __copy__(self) -> Self:

@@ -1,5 +1,8 @@
 """Passes each decision from a paused kernel to Python, and the answer back."""
 
+import weakref
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,17 +14,18 @@ from sim.engine.history import EventRecord
 from sim.engine.job import ILLEGAL_MOVE, Job
 from sim.engine.observation import ObservationBuffer
 from sim.engine.simulation import RowBatches
-from sim.errors import IllegalMove
-from sim.players.spec import Player
+from sim.errors import IllegalMove, InputError
+from sim.players.spec import Player, read_players, restricted
 from variants.interactive import move_parser
 from variants.interactive.actions import ACTION_BYTES, Play, decode, encode
-from variants.interactive.protocol import Playable
-from variants.interactive.view import OBSERVATION_BYTES, View
+from variants.interactive.card_choices import with_other_cards
+from variants.interactive.protocol import Event, Playable
+from variants.interactive.view import OBSERVATION_BYTES, OpenDecision, PublicHistory, View
 
 # Plain integers and memoryviews, since a record's attributes would take most of a turn's time.
 _JOB, _BUFFER = column_numbers(Job), column_numbers(ObservationBuffer)
 _STATE, _SEAT, _REASON = int(_JOB.decision.state), int(_JOB.decision.seat), int(_JOB.decision.reason)
-_FAULT, _PAUSED = int(_JOB.fault), int(_JOB.is_paused)
+_FAULT, _PAUSED, _PAUSE_AT = int(_JOB.fault), int(_JOB.is_paused), int(_JOB.pause)
 _ANSWER = slice(8 * _JOB.decision.answer.what, 8 * _JOB.decision.answer.what + ACTION_BYTES)
 _VIEWER, _EVENTS = int(_BUFFER.observation.seat), int(_BUFFER.observation.events)
 _FIRST_ACTION = 8 * int(_BUFFER.actions.slots[0].what)
@@ -41,6 +45,10 @@ class Stepper:
         self._observe = variant.observation_kernel().bound(
             batches.job, batches.workspace, simulation.rules, as_records(buffer, ObservationBuffer)[0]
         )
+        self._histories: dict[int, PublicHistory] = defaultdict(PublicHistory)
+        self._decision: weakref.ref[OpenDecision] | None = None
+        self._advisers: dict[str, Player] = {}  # Reading one takes longer than its move does.
+        self._advised: tuple[Play, list[Any]] | None = None  # the last suggestion, and the state after it
 
     @property
     def seat(self) -> int | None:
@@ -61,9 +69,27 @@ class Stepper:
     def view(self, seat: int) -> View:
         buffer, raw = self._buffer, self._buffer_bytes
         buffer[_VIEWER] = seat
-        actions = raw[_FIRST_ACTION : _FIRST_ACTION + ACTION_BYTES * self._observe()]
-        events = raw[_FIRST_EVENT : _FIRST_EVENT + _EVENT_BYTES * buffer[_EVENTS]]
-        return View(self.variant, raw[:OBSERVATION_BYTES].tobytes(), actions.tobytes(), events.tobytes())
+        actions = raw[_FIRST_ACTION : _FIRST_ACTION + ACTION_BYTES * self._observe()].tobytes()
+        events = raw[_FIRST_EVENT : _FIRST_EVENT + _EVENT_BYTES * buffer[_EVENTS]].tobytes()
+        observation, link = raw[:OBSERVATION_BYTES].tobytes(), self._open_decision() if actions else None
+        return View(self.variant, observation, actions, events, self._histories[seat], link)
+
+    def _open_decision(self) -> OpenDecision:
+        if not (link := self._decision and self._decision()):
+            link = OpenDecision(self)
+            self._decision = weakref.ref(link)
+        return link
+
+    def _close_decision(self) -> None:
+        if link := self._decision and self._decision():
+            link.game = None
+        self._decision = self._advised = None
+
+    def closing_events(self) -> list[Event]:
+        """Return the result of the round that has just ended, and that of the match if it has too."""
+        batches, simulation = self.batches, self.batches.simulation
+        row = as_records(batches.rows, simulation.row)[0]
+        return list(self.variant.closing_events(batches.workspace, row, simulation.matches))
 
     def memory(self) -> list[Any]:
         """Return the arrays that together hold the game's whole state."""
@@ -75,6 +101,25 @@ class Stepper:
     def restore(self, saved: list[Any]) -> None:
         for array, earlier in zip(self.memory(), saved, strict=True):
             array[:] = earlier
+
+    def take_state_of(self, other: "Stepper") -> None:
+        self.restore(other.memory())
+        self._advised = other._advised
+
+    def _adviser(self, player: str) -> Player:
+        players = read_players(player)
+        if len(players) > 1 or players[0].bot:
+            raise InputError(f"Ask one scripted player, such as planner or search:64, not '{player}'.")
+        return restricted(players[0], self.variant.restrictions(), self.variant.name)
+
+    def suggest(self, player: str) -> Play:
+        """Return the move of the scripted player that is named, and leave the game as it was."""
+        if not (adviser := self._advisers.get(str(player))):
+            adviser = self._advisers[str(player)] = self._adviser(player)
+        before = self.saved()
+        self._advised = self.advice(adviser), self.saved()
+        self.restore(before)
+        return self._advised[0]
 
     def advice(self, player: Player) -> Play:
         """Return a scripted player's choice. This changes that seat's plan and random stream."""
@@ -105,8 +150,37 @@ class Stepper:
             return False
         return True
 
+    def _legal(self, plays: Iterable[Play]) -> list[Play]:
+        """Return those of the actions that the rules allow, and leave the game as it was."""
+        before, legal = self.saved(), []
+        next_turn = int(self.batches.workspace.state.table.turns) + 1
+        for play in plays:
+            code = encode(play, self.variant.kind_names, self._functions)
+            self._job[_PAUSE_AT] = next_turn  # No other seat need play on.
+            if self._try(code):
+                legal.append(decode(code, self.variant.kind_names, self._functions))
+                self.restore(before)
+        self.restore(before)
+        return legal
+
+    def card_choices(self, move: move_parser.Move) -> list[Play]:
+        """Return the legal actions that differ from the move only in their cards."""
+        view = self.view(self._job[_SEAT])
+        if not (meant := self._legal(move_parser.read_move(view, move))):
+            raise IllegalMove(f"Seat {view.seat} may not play {move or 'pass'} here.")
+        return self._legal(
+            choice for play in move_parser.prefer_flushes(meant) for choice in with_other_cards(view, play)
+        )
+
     def answer(self, move: move_parser.Move, **declared: Any) -> None:
         """Make the move, and play on to the next decision. An illegal one raises and changes nothing."""
+        if self._advised and move is self._advised[0] and not declared:
+            # The adviser's plan and random stream carry on, as they would in a run.
+            self.restore(self._advised[1])
+        self._make(move, declared)
+        self._close_decision()
+
+    def _make(self, move: move_parser.Move, declared: dict[str, Any]) -> None:
         if (
             type(move) is Play
             and move._functions is self._functions
@@ -117,12 +191,7 @@ class Stepper:
         view, kinds = self.view(self._job[_SEAT]), self.variant.kind_names
         meant = move_parser.read_move(view, move, **declared)
         if len(meant) > 1:
-            before, legal = self.saved(), []
-            for play in meant:
-                if self._try(encode(play, kinds, self._functions)):
-                    legal.append(play)
-                self.restore(before)
-            if len(legal := move_parser.prefer_flushes(legal)) > 1:
+            if len(legal := move_parser.prefer_flushes(self._legal(meant))) > 1:
                 choices = move_parser.list_alternatives(legal)
                 raise IllegalMove(f"These cards could be {choices}. Say which, with kind= and rank=.")
             meant = legal or meant

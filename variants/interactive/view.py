@@ -1,6 +1,6 @@
 """What one seat sees."""
 
-from typing import Any
+from typing import Any, Protocol
 
 from sim import cards as c
 from sim.bits import lowest_bit
@@ -11,7 +11,8 @@ from sim.compiled.records import column_numbers, width_of
 from sim.engine.decision import PHASE_NAMES
 from sim.engine.history import unpacked
 from sim.engine.observation import NOBODY, Observation
-from variants.interactive.actions import Actions
+from sim.errors import InputError
+from variants.interactive.actions import Actions, Play
 from variants.interactive.protocol import Event, Playable
 
 _AT = column_numbers(Observation)
@@ -19,10 +20,43 @@ _PLACES = {name: _AT[name].tolist() for name in Observation.__annotations__}  # 
 OBSERVATION_BYTES = 8 * width_of(Observation)
 
 
+class PausedGame(Protocol):
+    """What a game will tell the seat that is to decide, beyond what that seat's view holds."""
+
+    def suggest(self, player: str) -> Play: ...
+    def card_choices(self, move: Play | str) -> list[Play]: ...
+
+
+class OpenDecision:
+    """Links views to their game until the move is made, so that a stored view does not keep the game."""
+
+    __slots__ = ("__weakref__", "game")
+
+    def __init__(self, game: PausedGame) -> None:
+        self.game: PausedGame | None = game
+
+
+class PublicHistory:
+    """Decodes the events of one seat's views. A view adds to those of the last, so each is decoded once."""
+
+    def __init__(self) -> None:
+        self._codes = b""
+        self._events: list[Event] = []
+
+    def read(self, variant: Playable, codes: bytes) -> list[Event]:
+        if not codes.startswith(self._codes):
+            self._codes, self._events = b"", []
+        if len(codes) > len(self._codes):
+            self._events += variant.public_events(unpacked(codes[len(self._codes) :]))
+            self._codes = codes
+        return self._events.copy()
+
+
 class View:
     """What one seat sees at one moment. `Game.view` returns one, and a bot's `choose` is given one.
 
-    It is a copy with nothing hidden in it, and stays as it is when the game goes on.
+    It is a copy with nothing hidden in it, and stays as it is when the game goes on. Only `suggest` and
+    `card_choices` ask the game, so they work only until this seat has moved.
 
     Attributes:
         variant: The rules of the game.
@@ -38,12 +72,25 @@ class View:
         ['single 9: S9', 'pass']
     """
 
-    __slots__ = ("_events", "_observation", "legal_actions", "variant")
+    __slots__ = ("_decision", "_events", "_history", "_observation", "legal_actions", "variant")
 
-    def __init__(self, variant: Playable, observation: bytes, actions: bytes, events: bytes) -> None:
+    def __init__(
+        self,
+        variant: Playable,
+        observation: bytes,
+        actions: bytes,
+        events: bytes,
+        history: PublicHistory | None = None,
+        decision: OpenDecision | None = None,
+    ) -> None:
         self.variant, self._observation, self._events = variant, observation, events
+        self._history, self._decision = history or PublicHistory(), decision
         #: One action for each kind, rank, size and attachment, then any pass. Empty if it is not to decide.
         self.legal_actions = Actions(actions, variant.kind_names, variant.function_cards)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Leave the game, with its hidden cards, out of a view that is pickled or copied."""
+        return View, (self.variant, self._observation, self.legal_actions.codes, self._events)
 
     def _read(self, name: str) -> Any:
         integers, place = memoryview(self._observation).cast("q"), _PLACES[name]
@@ -69,6 +116,11 @@ class View:
     def to_move(self) -> int | None:
         """The seat that is to decide, or None when the game is over."""
         return None if self._read("mover") == NOBODY else int(self._read("mover"))
+
+    @property
+    def next_to_play(self) -> int | None:
+        """The seat whose turn it is, or comes next during a ban. It is None in tribute and at the end."""
+        return int(self._read("next_to_play")) if self.phase in ("play", "ban") else None
 
     @property
     def phase(self) -> str | None:
@@ -160,8 +212,58 @@ class View:
 
     @property
     def history(self) -> list[Event]:
-        """This round's public events, as in a transcript."""
-        return self.variant.public_events(unpacked(self._events))
+        """This round's public events, as in a transcript. This seat's views share them: change none."""
+        return self._history.read(self.variant, self._events)
+
+    def _game(self) -> PausedGame:
+        if self._decision is None or self._decision.game is None:
+            raise InputError(
+                "Only the view of the seat that is to decide can be asked that, before it moves."
+            )
+        return self._decision.game
+
+    def suggest(self, player: str = "planner") -> Play:
+        """Ask what a scripted player would do here, seeing only what this seat may see. Nothing changes.
+
+        Args:
+            player: The player, such as "greedy", "planner" or "search:64".
+
+        Returns:
+            Its action. A bot that always returns it plays the very games of that player.
+
+        Raises:
+            InputError: This seat is not to decide or has since moved, or `player` is not one scripted player.
+
+        Example:
+            >>> import cardlab
+            >>> view = cardlab.load("guandan").new_game(hands=["S3 S9 SK", 5, 5, 5], to_beat="D8").view()
+            >>> print(view.suggest("greedy"))
+            single 9: S9
+        """
+        return self._game().suggest(player)
+
+    def card_choices(self, move: Play | str) -> list[Play]:
+        """List every distinct choice of cards for a play, of which `legal_actions` holds only one.
+
+        Args:
+            move: A legal action, or cards that make one.
+
+        Returns:
+            The legal plays of that kind, rank and size, with the same attachments, and those with the fewest
+                wilds first. With a palette, each card and colour to paint is a choice too. An action that is
+                not a play is its own only choice.
+
+        Raises:
+            IllegalMove: The move is illegal.
+            InputError: This seat is not to decide, or has since moved.
+
+        Example:
+            >>> import cardlab
+            >>> view = cardlab.load("guandan").new_game(hands=["S9 C9 D9", 5, 5, 5], to_beat="88").view()
+            >>> sorted(sorted(play.cards) for play in view.card_choices(view.legal_actions[0]))
+            [['C9', 'D9'], ['C9', 'S9'], ['D9', 'S9']]
+        """
+        return self._game().card_choices(move)
 
     def __repr__(self) -> str:
         hand = " ".join(self.hand)

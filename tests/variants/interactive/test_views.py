@@ -92,3 +92,39 @@ def test_a_view_is_the_same_to_the_byte_whatever_is_hidden(name):
 def test_there_is_no_view_of_a_seat_that_is_not_there():
     with pytest.raises(InputError, match="from 0 to 2"):
         load("gandengyan", seats=3).new_game().view(3)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_seat_that_is_next_to_play_takes_the_next_turn(name):
+    game, rng, others = load(name).new_game(3, match=True), Random(3), 0
+    promised = []
+    while not game.is_over and (view := game.view()).round_number < 2:
+        if view.phase == "ban":
+            promised.append(view.next_to_play)
+            others += view.next_to_play != view.seat
+        elif view.phase == "play":
+            assert {view.next_to_play, game.view(0).next_to_play, *promised} == {game.seat}
+            promised.clear()
+        else:
+            assert view.next_to_play is None
+        game.apply(rng.choice(view.legal_actions))
+    assert bool(others) == (name == "uno-guandan")
+
+
+@pytest.mark.parametrize("name", ["guandan", "uno-guandan-plus", "gandengyan"])
+def test_a_seats_history_is_decoded_once_and_an_old_view_keeps_its_own(name, monkeypatch):
+    variant, rng, views, decoded = load(name), Random(1), [], []
+    game, real = variant.new_game(), type(variant).public_events
+    with monkeypatch.context() as patch:
+        patch.setattr(type(variant), "public_events", lambda *given: decoded.extend(given[1]) or real(*given))
+        while not game.is_over:
+            views.append((view := game.view(0), view.history))
+            view.history.clear()
+            count = len(decoded)
+            game.apply(rng.choice(game.legal_actions()))
+    hidden = ("deal", "draw") if name == "gandengyan" else ("deal",)
+    public = [event for event in game.history if event["event"] not in hidden]
+    assert count < 2 * len(public)  # Attached cards are logged apart from their play.
+    assert len(views[-1][1]) > len(public) - 4
+    for view, history in reversed(views):
+        assert view.history == history == public[: len(history)]
