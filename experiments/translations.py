@@ -21,6 +21,7 @@ from experiments.comparison.scorecard import SCORECARD
 from experiments.paper.experiment import PaperExperiment
 from experiments.render.i18n import CATALOGUE
 from experiments.simulation.events import columns_of
+from experiments.web.form import choices_of
 from sim.analysis.tables import PREFIXES
 from sim.cards.functions import NO_FUNCTION_CARDS, PAPER_TITLES
 from variants import Variant, files, load
@@ -28,7 +29,7 @@ from variants.registry import presets
 
 _HOME = Path(__file__).parent
 _KEYWORDS: Any = {"tr": (1,), "N_": (1,), "ngettext": (1, 2)}
-_EXTRACTORS = [("**.py", "python"), ("**.html", "jinja2")]
+_EXTRACTORS = [("**.py", "python"), ("**.html", "jinja2"), ("**.js", "javascript")]
 # Babel's own header has dates, which would make every two changes conflict.
 _HEADER = rb"""# The Chinese for each English text. Both must have the same {fields}.
 # To update this file, run `python -m experiments.translations`. docs/architecture.md lists the terms.
@@ -96,16 +97,20 @@ def in_use() -> Catalog:
     found = Catalog()
     for _, _, text, _, context in extract_from_dir(_HOME, _EXTRACTORS, keywords=_KEYWORDS):
         found.add(text, context=context)
+    for _, _, text, _, _ in extract_from_dir(_HOME.parent / "variants", keywords={"message": (1,)}):
+        found.add(text)
     texts = [*PREFIXES.values(), *_texts_of_measures()]
     for name, (description, _) in presets().items():
         found.add(name, context="preset")
+        for value in choices_of(load(name)):
+            found.add(value, context="value")
         texts += [description, *_texts_of_variant(load(name))]
     for text in filter(None, texts):
         found.add(text)
     # These are not all shown, so only the ones that someone has chosen to translate count.
     unmarked = set(_unmarked_strings())
     for message in stored():
-        if message.id and message.id in unmarked and message.context != "preset":
+        if message.id and message.id in unmarked and message.context not in ("preset", "value"):
             found.add(message.id, context=message.context)
     return found
 

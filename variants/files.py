@@ -17,7 +17,7 @@ from variants.options import Options
 
 FORMAT = 1
 MAX_BYTES = 1_000_000
-_LONGEST_TITLE = 100
+LONGEST_TITLE = 100
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030"]
 _ANY_MESS = 1.0  # By default a short file with many symbols, such as ♠♥♦♣, would not count as text.
 # A value that TOML would want in plain quotes: A, True, any_pass, “guandan” or 3,2,1.
@@ -40,8 +40,13 @@ def is_meant(name: str) -> bool:
 
 def read(path: str) -> tuple[str, str, dict[str, Any]]:
     """Return a file's base preset, its title and its options."""
+    return read_text(_text_of(path), Path(path).stem)
+
+
+def read_text(text: str, default_title: str) -> tuple[str, str, dict[str, Any]]:
+    """Return the base preset, the title and the options that a file's text gives."""
     fields: dict[str, Any] = {}
-    for key, value in _parse(_text_of(path)).items():
+    for key, value in _parse(text).items():
         for name, given in (
             value.items() if folded(key) == "options" and type(value) is dict else [(key, value)]
         ):
@@ -56,10 +61,14 @@ def read(path: str) -> tuple[str, str, dict[str, Any]]:
         if "cards" in fields and not hint:
             question = " It goes above the tables of cards."
         raise InputError(f'It needs a line such as base = "guandan".{question}')
-    title = str(fields.pop("name", "")).strip() or Path(path).stem
-    if len(title) > _LONGEST_TITLE or re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", title):
-        raise InputError(f"Its name must be one line of text, of at most {_LONGEST_TITLE} characters.")
+    title = checked_title(str(fields.pop("name", "")).strip() or default_title)
     return str(fields.pop("base")), title, fields
+
+
+def checked_title(title: str) -> str:
+    if len(title) > LONGEST_TITLE or re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", title):
+        raise InputError(f"Its name must be one line of text, of at most {LONGEST_TITLE} characters.")
+    return title
 
 
 def _text_of(path: str) -> str:
@@ -71,6 +80,11 @@ def _text_of(path: str) -> str:
         raise InputError(f"Cannot read this file: {error.strerror}.{notepad}") from None
     if len(data) > MAX_BYTES:
         raise InputError("It is over 1 MB, which no variant file needs.")
+    return decoded(data)
+
+
+def decoded(data: bytes) -> str:
+    """Return a file's text, whichever of the usual encodings and line ends it was saved with."""
     text = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS).best()
     if text is None:
         raise InputError("It is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.")

@@ -6,6 +6,7 @@ A game gains a part by overriding its methods. Until then, whatever needs that p
 from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn
 
+from sim.cards.notation import RANK_NAMES
 from sim.cards.plays import Shape
 from sim.cards.suits import Typed
 from sim.compiled import Kernel
@@ -68,6 +69,14 @@ class Stepping(_OptionalPart):
         """
         self._refuse("play from Python")
 
+    def redeal_kernel(self) -> Kernel:
+        """Return the kernel that deals afresh all that the deciding seat of a paused game cannot see.
+
+        It is called as `kernel(job, workspace, rules)`, draws from the job's seed, seats the job's adviser
+        everywhere, and says whether it found a deal.
+        """
+        self._refuse("review")
+
     def why_illegal(self, reason: int, view: View, play: Play) -> str:
         """Put into words one of this game's own reasons why a play is illegal."""
         self._refuse("reasons of its own")
@@ -114,6 +123,10 @@ class GivenHands(_OptionalPart):
 
 class HandAnalysis:
     """The ways of grouping a hand that `cardlab hand` shows."""
+
+    def ranks_in_order(self, level: str | None) -> list[str]:
+        """Return the ranks from the weakest single to the strongest, in a round at this level."""
+        return list(RANK_NAMES)
 
     def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play] | None:
         """Split base cards into the fewest plays, or return None if no split can be found."""

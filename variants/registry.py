@@ -1,7 +1,7 @@
 """Turns a name into a variant."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -99,8 +99,19 @@ def _file_preset(game: str, name: str) -> Variant[Any]:
 
 def _from_file(path: str, preset_named: Callable[[str], Variant[Any]] = _preset) -> Variant[Any]:
     try:
-        base, title, options = files.read(path)
-        changed = preset_named(base).with_options(**options)
+        return from_parts(*files.read(path), preset_named)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def from_parts(
+    base: str,
+    title: str,
+    options: Mapping[str, object],
+    preset_named: Callable[[str], Variant[Any]] = _preset,
+) -> Variant[Any]:
+    """Make the variant that a file with these contents gives. Unlike `load`, this never opens a file."""
+    changed = preset_named(base).with_options(**options)
+    if not title:
+        return changed
     return replace(changed, title=title, file_changes=changed.changes, changes=())

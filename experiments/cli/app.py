@@ -27,6 +27,7 @@ for _command in (
     experiment_commands.compare,
     experiment_commands.sweep,
     experiment_commands.hand,
+    other_commands.play,
     other_commands.replay,
     other_commands.variants,
     other_commands.report,

@@ -11,7 +11,6 @@ from experiments.cli.flags import (
     Format,
     Jobs,
     Lang,
-    Name,
     Players,
     ReplayFormat,
     Seats,
@@ -21,8 +20,43 @@ from experiments.cli.flags import (
 from sim.errors import InputError
 
 
+def play(
+    variant: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[VARIANT|TRANSCRIPT]", help="A preset or a TOML file to play, or a saved game to watch."
+        ),
+    ] = None,
+    players: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="A[,B]",
+            help="Who takes the other seats: a built-in player or a trained file. Of two, the first is your "
+            f"partner.  [default: {defaults.PLAYER}]",
+        ),
+    ] = None,
+    changes: Changes = None,
+    port: Annotated[
+        str | None,
+        typer.Option(metavar="N", help=f"0 takes any.  [default: {defaults.PORT}, or any if that is taken]"),
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")] = False,
+    lang: Annotated[
+        str | None, typer.Option(metavar="en|zh", help="The page's language.  [default: the browser's]")
+    ] = None,
+) -> None:
+    """Play, watch and review games in the browser, and try other rules."""
+    if variant is None and changes:
+        raise InputError("--set needs a variant, as in `cardlab play guandan --set level=7`.")
+    from experiments.cli import playing
+
+    playing.play(variant, changes, players or None, port, not no_browser, lang)
+
+
 def replay(
-    variant: Name,
+    variant: Annotated[
+        str, typer.Argument(metavar="VARIANT|TRANSCRIPT", help="A preset, a TOML file, or a saved game.")
+    ],
     game: Annotated[
         str | None, typer.Option(metavar="I", help="The game's number in its run, from 0.")
     ] = None,
@@ -37,12 +71,20 @@ def replay(
     ] = ReplayFormat.table,
     lang: Lang = "en",
 ) -> None:
-    """Show one game of a run, move by move."""
-    if (game is None) == (match is None):
-        raise InputError("Say which to replay with either --game or --match, as in --game 0.")
+    """Show one game of a run, or a saved game, move by move."""
     from experiments.cli import running, showing
+    from variants import files
 
     number, as_json = game if match is None else match, style != ReplayFormat.table
+    if saved := showing.saved_game(variant, lang):
+        if number is not None or players or lineup or changes or seed != str(defaults.SEED):
+            raise InputError("A transcript holds its own game, so it takes only --format and --lang.")
+        showing.replay_saved(saved, as_json, lang)
+        return
+    if (game is None) == (match is None):
+        if files.is_meant(variant):
+            running.variant_from(variant, changes)  # A missing file may have been meant as a transcript.
+        raise InputError("Say which to replay with either --game or --match, as in --game 0.")
     showing.replay(
         running.variant_from(variant, changes),
         number,

@@ -1,7 +1,7 @@
 """The work of the commands that run no experiment: `report`, `replay`, `variants` and `bench`."""
 
-import json
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +11,16 @@ from experiments.cli.running import announce
 from experiments.core import storage
 from experiments.core.arguments import Names, read_seed
 from experiments.core.backends import read_jobs
-from experiments.core.experiment import describe
 from experiments.output.folder import locked_folder
 from experiments.render import terminal, transcript
 from experiments.render.i18n import read_language, tr, use_language
 from experiments.render.progress import ProgressBar
+from experiments.replay.transcript import Transcript, header_of, json_lines, read_if_transcript
 from sim.parsing import MAX_COUNT, whole_number
 from sim.players.lineup import players_by_seat, read_seated
 from variants import Variant, files
+from variants.interactive.protocol import Event
+from variants.registry import presets
 
 
 def report(place: Path, out: Path | None, jobs: str | None, lang: str) -> None:
@@ -51,15 +53,30 @@ def replay(
     number = whole_number(f"The {unit}'s number", game, 0, MAX_COUNT - 1)
     seated = read_seated(players, lineup, len(variant.sides()), defaults.PLAYER)
     names = [player.name for player in (players_by_seat(seated) if lineup else seated)]
-    header: dict[str, Any] = {"event": "run", **describe("replay", variant, read_seed(seed))}
-    header |= {unit: number, "players": ",".join(names)} | ({"lineup": names} if lineup else {})
+    header = header_of(variant, read_seed(seed), number, is_match)
+    header |= {"players": ",".join(names)} | ({"lineup": names} if lineup else {})
     if not variant.play_simulation(seated, is_match).build(recording=True).is_compiled:
         ProgressBar().compiling()
-    events = variant.events(seated, header["seed"], number, is_match)
+    _print_game(header, variant.events(seated, header["seed"], number, is_match), as_json, language)
+
+
+def saved_game(name: str, lang: str) -> Transcript | None:
+    """Read the transcript that is named, unless a preset or a variant file is."""
+    with use_language(read_language(lang)):
+        return None if name in presets() else read_if_transcript(name, ProgressBar().compiling)
+
+
+def replay_saved(saved: Transcript, as_json: bool, lang: str) -> None:
+    _print_game(saved.header, saved.events, as_json, read_language(lang))
+    if not saved.records[-1].game.is_over:
+        with use_language(read_language(lang)):
+            print(tr("The transcript stops before the game is over."), file=sys.stderr)
+
+
+def _print_game(header: Event, events: Iterable[Event], as_json: bool, language: str) -> None:
     if as_json:
-        print(json.dumps(header, ensure_ascii=False))
-        for event in events:
-            print(json.dumps(event))
+        for line in json_lines(header, events):
+            print(line)
     else:
         with use_language(language):
             transcript.print_transcript(header, events)

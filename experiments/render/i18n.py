@@ -12,8 +12,12 @@ from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sim.parsing import find_name, match_name
+
+if TYPE_CHECKING:
+    from babel.messages.catalog import Catalog
 
 CATALOGUE = Path(__file__).with_name("zh.po")
 LANGUAGES = ("en", "zh")
@@ -48,11 +52,23 @@ def _translations(language: str) -> NullTranslations:
     if language == "en":
         return NullTranslations()
     from babel.messages.mofile import write_mo
+
+    write_mo(compiled := BytesIO(), _chinese())
+    return GNUTranslations(BytesIO(compiled.getvalue()))
+
+
+@cache
+def _chinese() -> "Catalog":
     from babel.messages.pofile import read_po
 
     with CATALOGUE.open("rb") as file:
-        write_mo(compiled := BytesIO(), read_po(file))
-    return GNUTranslations(BytesIO(compiled.getvalue()))
+        return read_po(file)
+
+
+def catalogue() -> dict[str, str]:
+    """Return the current language's plain texts by their English, for a page that translates for itself."""
+    plain = () if language() == "en" else (each for each in _chinese() if not each.context)
+    return {each.id: _gettext(each.id) for each in plain if isinstance(each.id, str)}
 
 
 def _gettext(text: str) -> str:

@@ -24,7 +24,7 @@ _ACTIONS = {
     "yield": "yields",
 }
 
-_TURNS = ("play", "pass", "yield", "discard")  # the events that are numbered, as the column `turn` is
+TURNS = ("play", "pass", "yield", "discard")  # the events that are numbered, as the column `turn` is
 
 
 def _styled(wording: str, style: str = "", **fields: object) -> Text:
@@ -58,14 +58,14 @@ def _deal(event: Event, titles: CardTitles) -> Iterator[Text]:
 def play_text(event: Event, titles: CardTitles = NO_TITLES) -> Text:
     text = _styled(
         N_("{cards}  ({kind}, {rank})"),
-        cards=cards_text(event["cards"]),
+        cards=cards_text(event["cards"], titles),
         kind=term(event["kind"]),
-        rank=translate(event["rank"]),
+        rank=titles.of_card(event["rank"]),
     )
     if palette := event.get("palette"):
         text += _styled(
             N_(", painting {card} {colour}"),
-            card=cards_text([palette["card"]]),
+            card=cards_text([palette["card"]], titles),
             colour=translate(palette["colour"]),
         )
     attached = cards_text(filter(None, [event.get("reverse"), *event.get("attached", ())]), titles)
@@ -120,7 +120,7 @@ def _outcome(event: Event) -> str:
     )
 
 
-def _lines(event: Event, titles: CardTitles) -> Iterator[Text]:
+def lines_of(event: Event, titles: CardTitles = NO_TITLES) -> Iterator[Text]:
     if "seat" in event:
         yield _styled(N_("seat {seat} {what}"), seat=event["seat"], what="") + action_text(event, titles)
     elif event["event"] == "deal":
@@ -133,6 +133,17 @@ def _lines(event: Event, titles: CardTitles) -> Iterator[Text]:
         yield Text(_outcome(event), "bold")
 
 
+def numbered(events: Iterable[Event]) -> Iterator[tuple[int | None, Event]]:
+    """Yield each event with the number of its turn in the round, if it is a turn."""
+    turn = 0
+    for event in events:
+        if event["event"] == "deal":
+            turn = 0
+        elif event["event"] in TURNS:
+            turn += 1
+        yield turn if event["event"] in TURNS else None, event
+
+
 def print_transcript(header: Event, events: Iterable[Event]) -> None:
     console, name = terminal(), variant_text(header["variant"])
     wording = (
@@ -140,14 +151,9 @@ def print_transcript(header: Event, events: Iterable[Event]) -> None:
         if "match" in header
         else N_("{name}: game {game} of seed {seed}")
     )
-    console.print(translate(wording, name=name, **header), style="bold")
-    titles, turn = CardTitles(header), 0
-    for event in events:
-        number = ""
-        if event["event"] == "deal":
-            turn = 0
-        elif event["event"] in _TURNS:
-            turn += 1
-            number = str(turn)
-        for line in _lines(event, titles):
+    console.print(translate(wording, **header | {"name": name}), style="bold")
+    titles = CardTitles(header)
+    for turn, event in numbered(events):
+        number = str(turn or "")
+        for line in lines_of(event, titles):
             console.print(Text.assemble((f"{number:>3} ", "dim"), line) if "seat" in event else line)

@@ -6,7 +6,7 @@ from typing import Any
 from sim.analysis.schema import Schema
 from sim.bits import only
 from sim.cards import ONE_DECK, RANKS, Cards, card_numbers, cards_in, rank_of
-from sim.cards.notation import base_cards, card_names, read_cards, read_rank
+from sim.cards.notation import RANK_NAMES, base_cards, card_names, read_cards, read_rank
 from sim.cards.plays import NO_SHAPE, NOTHING, Shape
 from sim.compiled import Kernel
 from sim.compiled.records import column_numbers
@@ -28,6 +28,7 @@ from variants.gandengyan.engine import look, play_rounds
 from variants.gandengyan.options import GandengyanOptions
 from variants.gandengyan.players import arrangement
 from variants.gandengyan.players.weights import Weights
+from variants.gandengyan.redeal import redeal
 from variants.gandengyan.rules.decks import DECK_SIZE, MOST_CARDS, all_cards
 from variants.gandengyan.rules.legal import list_plays
 from variants.gandengyan.rules.plays import (
@@ -48,6 +49,7 @@ from variants.interactive.actions import Play
 from variants.interactive.position import CheckedPosition, Position, refuse_extras
 from variants.interactive.protocol import Event, Hand, ToBeat
 from variants.interactive.view import View
+from variants.messages import message
 from variants.outcomes import total_metrics
 
 
@@ -162,6 +164,12 @@ class Gandengyan(Variant[GandengyanOptions]):
     def observation_kernel(self) -> Kernel:
         return look
 
+    def redeal_kernel(self) -> Kernel:
+        return redeal
+
+    def ranks_in_order(self, level: str | None) -> list[str]:
+        return [*RANK_NAMES[1:RANKS], RANK_NAMES[0], *RANK_NAMES[RANKS:]]
+
     def wilds(self, wild_rank: str | int | None = None) -> list[str]:
         return card_names(Cards(self._wild(wild_rank), 0))
 
@@ -189,14 +197,16 @@ class Gandengyan(Variant[GandengyanOptions]):
 
     def why_illegal(self, reason: int, view: View, play: Play) -> str:
         if reason == WILD_IN_LAST_PLAY:
-            return "The play that empties a hand may contain no wild."
+            return message("The play that empties a hand may contain no wild.")
         if view.to_beat is None:
-            return "A wild may not be led alone."
+            return message("A wild may not be led alone.")
         if self.options.wild_single == "never":
-            return "A wild may not be played alone."
+            return message("A wild may not be played alone.")
         if self.options.wild_as_two:
-            return "A lone wild may only answer a single, as a rank that the hand lacks."
-        return "A lone wild may only answer a single, as a rank that the hand lacks, and never as a 2."
+            return message("A lone wild may only answer a single, as a rank that the hand lacks.")
+        return message(
+            "A lone wild may only answer a single, as a rank that the hand lacks, and never as a 2."
+        )
 
     def fill_hand_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:
         """Give each unstated hand its opening size. The dealer is the maker of the play, or else seat 0."""

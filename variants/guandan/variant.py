@@ -30,6 +30,7 @@ from variants.guandan.engine import look, play_rounds
 from variants.guandan.options import GuandanOptions
 from variants.guandan.players import arrangement
 from variants.guandan.players.weights import Weights
+from variants.guandan.redeal import redeal
 from variants.guandan.rules.legal import list_plays
 from variants.guandan.rules.params import RANDOM_LEVEL, SEATS, TEAMS, RoundRules, allows, round_rules, team_of
 from variants.guandan.rules.plays import (
@@ -44,6 +45,7 @@ from variants.guandan.rules.plays import (
     is_sized,
     sequence_ranks,
     sequence_steps,
+    stronger_ranks,
 )
 from variants.guandan.session import Session
 from variants.interactive.actions import Play
@@ -216,6 +218,13 @@ class Guandan(Variant[_O]):
 
     def observation_kernel(self) -> Kernel:
         return look
+
+    def redeal_kernel(self) -> Kernel:
+        return redeal
+
+    def ranks_in_order(self, level: str | None) -> list[str]:
+        at = RANK_NAMES.index(str(level))
+        return sorted(RANK_NAMES, key=lambda rank: -stronger_ranks(RANK_NAMES.index(rank), at).bit_count())
 
     def _round_rules(self) -> RoundRules:
         rules = self.options.guandan_rules()

@@ -1,6 +1,7 @@
 """One game or match, a step at a time, on the kernel that plays runs."""
 
 import copy
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
@@ -116,6 +117,28 @@ class Game:
             ['single 9: S9', 'pass']
         """
         return list(self.view().legal_actions)
+
+    def readings(self, cards: Sequence[str]) -> list[Play]:
+        """List the ways in which the seat that is to decide may use exactly these cards. Nothing changes.
+
+        Args:
+            cards: The names of the cards, as the hand lists them, with any function cards among them.
+
+        Returns:
+            An action for each kind and rank, and for each demand and painting, that the rules allow.
+
+        Raises:
+            IllegalMove: The rules allow none. The message says why.
+
+        Example:
+            >>> import cardlab
+            >>> game = cardlab.load("guandan").new_game(hands=["S7 D7 S8 D8 H2 H2", 9, 9, 9])
+            >>> sorted((play.kind, play.rank) for play in game.readings(game.view().hand))
+            [('plate', '8'), ('tube', '8'), ('tube', '9')]
+        """
+        if self.is_over:
+            raise IllegalMove("The game is over.")
+        return self._stepper.readings(cards)
 
     def apply(
         self,

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from sim import cards as c
@@ -14,11 +15,15 @@ from sim.errors import IllegalMove, InputError
 from sim.parsing import find_name, match_name
 from variants.interactive.actions import PASS, Play, with_attached
 from variants.interactive.view import View
+from variants.messages import message
 
 Move = Play | str | Iterable[str] | None
 PASSING = ("pass", "yield", "过", "不要", "不出", "让")
 _LONE_CARD = {"ban": "ban", "tribute": "give", "return": "give"}  # the action, by phase
 _FLUSH_SIZE = 5
+# A page that shows the table words these two more briefly.
+NOT_A_CHOICE = "Seat {seat} must now choose one of: {choices}."
+DOES_NOT_BEAT = "{cards}, as {played}, does not beat the {kind} of rank {rank} and size {size}."
 
 
 def read_move(view: View, move: Move, **declared: Any) -> list[Play]:
@@ -38,7 +43,20 @@ def read_move(view: View, move: Move, **declared: Any) -> list[Play]:
             raise InputError(f"A move is one of the legal actions, some cards or 'pass', not {move!r}.")
         return _read(view, cards, **declared)
     except InputError as error:
-        raise IllegalMove(str(error)) from None
+        raise IllegalMove(*error.args) from None
+
+
+def read_every_way(view: View, cards: Sequence[str]) -> list[Play]:
+    """Return each action that named cards may mean, with every demand and painting that they might make."""
+    table, colours = view.variant.function_cards, COLOUR_NAMES[: c.SUITS]
+    attached = [card for card in table.in_deck.values() if card.name in cards and card.timing == "with_play"]
+    base = [card for card in cards if card not in table.numbers]
+    own = [card.colour or colours[0] for card in attached if card.has("demand")]
+    demands = dict.fromkeys([own[-1], *colours]) if own else [None]
+    is_painted = base and any(card.has("paint") for card in attached)
+    ways = product(demands, product(base, colours) if is_painted else [None])
+    meant = (read_move(view, cards, demand=demand, palette=palette) for demand, palette in ways)
+    return list(dict.fromkeys(play for plays in meant for play in plays))
 
 
 def _read(
@@ -118,16 +136,20 @@ def _attach_functions(
     cards = [table.by_number[card] for card in functions]
     for card in cards:
         if card.timing == "before_turn":
-            raise InputError(f"{card.name} is played alone, when the seat is asked for a card before a turn.")
+            raise InputError(
+                message(
+                    "{card} is played alone, when the seat is asked for a card before a turn.", card=card.name
+                )
+            )
         if card.timing == "as_turn":
-            raise InputError(f"{card.name} is played alone, in place of a pass.")
+            raise InputError(message("{card} is played alone, in place of a pass.", card=card.name))
     painters, demanding = (
         [card for card in cards if card.has("paint")],
         [card for card in cards if card.has("demand")],
     )
     if not play.cards or len({card.row for card in cards}) < len(cards) or len(painters) > 1:
         raise InputError(
-            "These cards must be attached to a play: at most one of each kind, and one that paints."
+            message("These cards must be attached to a play: at most one of each kind, and one that paints.")
         )
     if demand and not demanding:
         raise InputError("Only a reverse, or another card that demands, makes a demand.")
@@ -154,7 +176,7 @@ def _colour(name: str) -> str:
 
 
 def _choices_message(view: View) -> str:
-    return f"Seat {view.seat} must now choose one of: {', '.join(map(str, view.legal_actions))}."
+    return message(NOT_A_CHOICE, seat=view.seat, choices=", ".join(map(str, view.legal_actions)))
 
 
 def why_illegal(reason: int, view: View, play: Play, kind: object, rank: object) -> str:
@@ -162,7 +184,7 @@ def why_illegal(reason: int, view: View, play: Play, kind: object, rank: object)
     if reason == NOT_OFFERED:
         return _choices_message(view)
     if reason == MUST_LEAD:
-        return f"Seat {view.seat} leads, and may not pass."
+        return message("Seat {seat} leads, and may not pass.", seat=view.seat)
     if reason == NOT_HELD:
         return f"Seat {view.seat} does not hold all of {play}."
     if reason >= GAME_REASONS:
@@ -172,17 +194,17 @@ def why_illegal(reason: int, view: View, play: Play, kind: object, rank: object)
     readings = view.variant.plays_made_of(play.cards, view.wilds)
     meant = [p for p in readings if play.kind in ("", p.kind) and play.rank in ("", p.rank)]
     if not readings:
-        return f"{cards} is not a play."
+        return message("{cards} is not a play.", cards=cards)
     if not meant:
         declared = f"{play.kind or 'play of rank'} {play.rank}".strip()
         return f"{cards} is no {declared}, but {list_alternatives(readings)}."
     if banned := [reading.kind for reading in meant if reading.kind in view.banned_kinds]:
-        return f"{cards} is a {banned[0]}, which is banned."
+        return message("{cards} is a {kind}, which is banned.", cards=cards, kind=banned[0])
     if view.to_beat:
         kind, rank, size = view.to_beat
         played = list_alternatives(meant)
-        return f"{cards}, as {played}, does not beat the {kind} of rank {rank} and size {size}."
-    return f"{cards} may not be played so."
+        return message(DOES_NOT_BEAT, cards=cards, played=played, kind=kind, rank=rank, size=size)
+    return message("{cards} may not be played so.", cards=cards)
 
 
 def list_alternatives(plays: Iterable[Play]) -> str:

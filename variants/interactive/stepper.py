@@ -2,7 +2,7 @@
 
 import weakref
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -171,6 +171,15 @@ class Stepper:
         return self._legal(
             choice for play in move_parser.prefer_flushes(meant) for choice in with_other_cards(view, play)
         )
+
+    def readings(self, cards: Sequence[str]) -> list[Play]:
+        """Return each legal action of exactly these cards, or raise if there is none. Nothing changes."""
+        view = self.view(self._job[_SEAT])
+        meant = move_parser.read_every_way(view, cards)
+        if legal := self._legal(meant):
+            return legal
+        self._try(encode(meant[0], self.variant.kind_names, self._functions))
+        raise IllegalMove(move_parser.why_illegal(self._job[_REASON], view, meant[0], "", ""))
 
     def answer(self, move: move_parser.Move, **declared: Any) -> None:
         """Make the move, and play on to the next decision. An illegal one raises and changes nothing."""

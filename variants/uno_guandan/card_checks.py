@@ -9,6 +9,7 @@ from sim.errors import InputError, nearest
 from sim.parsing import folded
 from sim.players.spec import RESTRICTIONS
 from variants.interactive.move_parser import PASSING
+from variants.messages import Message, message
 from variants.uno_guandan.card_rows import COLOURS_IN_CHINESE, EFFECTS, PAPER_ROWS, CardRow, card_names
 
 MOST_DIFFERENT_CARDS, MOST_IN_DECK, MOST_ROWS = 24, 48, 50
@@ -73,16 +74,30 @@ def check_table(rows: Mapping[str, CardRow], *, carrier_demands: bool) -> None:
 def _check_effects(name: str, row: CardRow, carrier_demands: bool) -> None:
     at, is_attached = f"cards.{name}", row.timing == "with_play"
     if row.ban == "colour" and not row.colours:
-        raise InputError(f"Option {at}.ban is colour, so the card needs a colour. Give {at}.colours.")
+        raise InputError(
+            message("Option {at}.ban is colour, so the card needs a colour. Give {at}.colours.", at=at)
+        )
     if row.demand and not row.colours and not (is_attached and carrier_demands):
-        other = ", or set demand=carrier_suit" if is_attached else ""
-        raise InputError(f"Option {at}.demand needs a colour to demand. Give {at}.colours{other}.")
+        other = message(", or set demand=carrier_suit") if is_attached else ""
+        raise InputError(
+            message(
+                "Option {at}.demand needs a colour to demand. Give {at}.colours{other}.", at=at, other=other
+            )
+        )
     if row.paint and not is_attached:
-        raise InputError(f"Option {at}.paint needs a play to paint, so {at}.timing must be with_play.")
+        raise InputError(
+            message("Option {at}.paint needs a play to paint, so {at}.timing must be with_play.", at=at)
+        )
     if row.ban == "none" and name not in PAPER_ROWS:
         for key in ("turns", "binds"):
             if getattr(row, key) != CardRow.model_fields[key].default:
-                raise InputError(f"Option {at}.{key} describes a ban, but the card has none. Give {at}.ban.")
+                raise InputError(
+                    message(
+                        "Option {at}.{key} describes a ban, but the card has none. Give {at}.ban.",
+                        at=at,
+                        key=key,
+                    )
+                )
 
 
 def _check_size(rows: Mapping[str, CardRow]) -> None:
@@ -91,9 +106,17 @@ def _check_size(rows: Mapping[str, CardRow]) -> None:
         copies += [row.copies for _ in card_names(name, row) if row.copies]
         if len(copies) > MOST_DIFFERENT_CARDS or sum(copies) > MOST_IN_DECK:
             raise InputError(
-                f"With cards.{name}.copies={row.copies} the deck has {sum(copies)} function cards, "
-                f"{len(copies)} of them different. It may have at most {MOST_IN_DECK}, "
-                f"and {MOST_DIFFERENT_CARDS} different ones. Each colour is a different card."
+                message(
+                    "With cards.{name}.copies={copies} the deck has {total} function cards, "
+                    "{different} of them different. It may have at most {most}, "
+                    "and {most_different} different ones. Each colour is a different card.",
+                    name=name,
+                    copies=row.copies,
+                    total=sum(copies),
+                    different=len(copies),
+                    most=MOST_IN_DECK,
+                    most_different=MOST_DIFFERENT_CARDS,
+                )
             )
 
 
@@ -108,19 +131,32 @@ def _check_spellings(rows: Mapping[str, CardRow]) -> None:
     for name, row in rows.items():
         if name in _COLUMNS:
             raise InputError(f"The name of cards.{name} is taken by the column {name}_cards. Choose another.")
-        spellings = dict.fromkeys([name, *card_names(name, row)], f"The name of cards.{name}")
+        spellings = dict.fromkeys(
+            [name, *card_names(name, row)], message("The name of cards.{name}", name=name)
+        )
         if row.title:
-            spellings |= dict.fromkeys(_with_colours(row.title, row), f"Option cards.{name}.title")
+            spellings |= dict.fromkeys(
+                _with_colours(row.title, row), message("Option cards.{name}.title", name=name)
+            )
         for text, subject in spellings.items():
             plain = _plain(text)
             if plain in owners:
-                clash = None if owners[plain] == name else f"a card of the row {owners[plain]}"
+                clash = (
+                    None if owners[plain] == name else message("a card of the row {row}", row=owners[plain])
+                )
             elif plain in restrictions:
-                clash = f"what the restriction {restrictions[plain]} forbids"
+                clash = message("what the restriction {name} forbids", name=restrictions[plain])
             else:
                 clash = _other_meaning(text)
             if clash:
-                raise InputError(f"{subject} cannot be used: '{text}' reads as {clash}. Choose another.")
+                raise InputError(
+                    message(
+                        "{subject} cannot be used: '{text}' reads as {clash}. Choose another.",
+                        subject=subject,
+                        text=text,
+                        clash=clash,
+                    )
+                )
             owners[plain] = name
 
 
@@ -134,13 +170,13 @@ def _plain(text: str) -> str:
     return re.sub(r"[\s_]", "", folded(text))
 
 
-def _other_meaning(text: str) -> str | None:
+def _other_meaning(text: str) -> Message | None:
     if _plain(text).rstrip(".。!") in PASSING:
-        return "a pass"
+        return message("a pass")
     if _plain(text) not in map(_plain, _PARTS_OF_CARDS):
         try:
             if not read_cards(text):
-                return "mere punctuation"
+                return message("mere punctuation")
         except InputError:
             return None
-    return "an ordinary card, a rank, a suit or a wild"
+    return message("an ordinary card, a rank, a suit or a wild")

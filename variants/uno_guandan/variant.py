@@ -29,6 +29,7 @@ from variants.interactive.actions import Play, action_of
 from variants.interactive.position import CheckedPosition, Position
 from variants.interactive.protocol import Event, Hand, ToBeat
 from variants.interactive.view import View
+from variants.messages import message
 from variants.uno_guandan import metrics as rows
 from variants.uno_guandan import transcript
 from variants.uno_guandan.card_table import are_the_papers, card_table, function_cards, game_rules
@@ -37,6 +38,7 @@ from variants.uno_guandan.engine import look, play_rounds
 from variants.uno_guandan.options import UnoOptions
 from variants.uno_guandan.players import arrangement
 from variants.uno_guandan.players.weights import Weights
+from variants.uno_guandan.redeal import redeal
 from variants.uno_guandan.rules import moves
 from variants.uno_guandan.rules.cards import CardTable
 from variants.uno_guandan.rules.legal import list_moves
@@ -156,6 +158,9 @@ class UnoGuandan(Guandan[UnoOptions]):
     def observation_kernel(self) -> Kernel:
         return look
 
+    def redeal_kernel(self) -> Kernel:
+        return redeal
+
     def note_on_suits(self, typed: Typed) -> str | None:
         note = super().note_on_suits(typed)
         return (
@@ -197,13 +202,19 @@ class UnoGuandan(Guandan[UnoOptions]):
             move = moves.move_in(action_in(action_of(play, self.kind_names, self.function_cards)))
             shown = moves.colours_shown(move, game_rules(self.options).uno)
             colour = next(name for name in view.banned if has_bit(shown, COLOUR_NAMES.index(name)))
-            return f"The play shows {colour}, which is banned."
+            return message("The play shows {colour}, which is banned.", colour=colour)
         return {
-            moves.MISSES_DEMAND: f"The play must show {view.demand}, which is demanded.",
-            moves.CANNOT_CARRY: "A function card may be attached only to a single.",
-            moves.BANNED_KIND: f"A {play.kind} is banned.",
-            moves.CANNOT_ATTACH: "These function cards cannot go with this play together.",
-            moves.CANNOT_DEMAND: f"{play.reverse or 'That card'} cannot demand {play.demand} on this play.",
+            moves.MISSES_DEMAND: message(
+                "The play must show {colour}, which is demanded.", colour=view.demand
+            ),
+            moves.CANNOT_CARRY: message("A function card may be attached only to a single."),
+            moves.BANNED_KIND: message("A {kind} is banned.", kind=play.kind),
+            moves.CANNOT_ATTACH: message("These function cards cannot go with this play together."),
+            moves.CANNOT_DEMAND: message(
+                "{card} cannot demand {colour} on this play.",
+                card=play.reverse or message("That card"),
+                colour=play.demand,
+            ),
         }[reason]
 
 

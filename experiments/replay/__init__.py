@@ -1,0 +1,1 @@
+"""One game that has been played: its record, its transcript and its review."""

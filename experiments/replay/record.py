@@ -1,0 +1,75 @@
+"""A game or match with every decision so far, so that it can be seen again or taken up at any point."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+from variants import Game, Play, Variant
+from variants.interactive.actions import decode, encode
+
+
+class Decision(NamedTuple):
+    seat: int
+    phase: str
+    action: Play
+    round_number: int
+    is_lead: bool  # whether there was no play to beat
+    is_forced: bool  # whether the seat could only pass
+    ends_round: bool
+
+    @property
+    def is_silent(self) -> bool:
+        """Whether the seat only declined to play a card before a turn, which no other seat sees."""
+        return self.phase == "ban" and self.action.kind == "pass"
+
+
+class Record:
+    """`game` is the game after all the `decisions`. `players` are names to show, by seat."""
+
+    def __init__(
+        self, variant: Variant[Any], seed: int, number: int, is_match: bool, players: Sequence[str]
+    ) -> None:
+        self.variant, self.seed, self.number, self.is_match = variant, seed, number, is_match
+        self.players = list(players)
+        self.decisions: list[Decision] = []
+        self.game = variant.new_game(seed, game=number, match=is_match)
+        # The game at its start, and at the start of the round that was last looked at, with their counts.
+        self._start = self._recent = 0, self.game.copy()
+
+    def take(self, action: Play) -> None:
+        """Make a move, whose names are in their printed form. An illegal one raises and changes nothing."""
+        view, kinds, functions = self.game.view(), self.variant.kind_names, self.variant.function_cards
+        self.game.apply(action)
+        self.decisions.append(
+            Decision(
+                view.seat,
+                str(view.phase),
+                decode(encode(action, kinds, functions), kinds, functions),  # This form is quick to apply.
+                view.round_number,
+                is_lead=view.to_beat is None,
+                is_forced=len(view.legal_actions) == 1 and view.legal_actions[0].kind == "pass",
+                ends_round=self.game.is_over or self.game.view().round_number != view.round_number,
+            )
+        )
+
+    def game_at(self, count: int) -> Game:
+        """Return a game in which only so many of the decisions have been taken."""
+        done, earlier = self._recent if self._recent[0] <= count else self._start
+        game = earlier.copy()
+        for taken, decision in enumerate(self.decisions[done:count], done + 1):
+            game.apply(decision.action)
+            if decision.ends_round and not game.is_over:
+                self._recent = taken, game.copy()
+        return game
+
+    def up_to(self, count: int) -> Self:
+        """Return an independent record of the first so many decisions."""
+        twin = copy.copy(self)
+        twin.game = self.game.copy() if count == len(self.decisions) else self.game_at(count)
+        twin.decisions, twin.players = self.decisions[:count], list(self.players)
+        twin._recent = self._recent if self._recent[0] <= count else self._start
+        return twin
+
+    def finished_rounds(self) -> int:
+        """Count the decisions of the rounds that are over."""
+        return max((count for count, each in enumerate(self.decisions, 1) if each.ends_round), default=0)

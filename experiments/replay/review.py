@@ -1,0 +1,120 @@
+"""Finds the moves of one seat that cost the most, judged only on what that seat could see.
+
+Each of its choices is played out by the planner, in every seat, on guessed deals of the unseen cards. The
+best of many noisy means looks too good, so each stage has deals of its own, and only the last is reported.
+"""
+
+from collections.abc import Callable, Sequence
+from math import ceil, log2
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from experiments.replay.record import Record
+from sim.analysis.schema import Rounds
+from sim.compiled.records import Integers
+from sim.players.spec import read_players
+from sim.stats.intervals import Estimate, Sums, estimate
+from sim.stats.metrics import Scale
+from variants import Game, Play, Variant
+from variants.interactive.playouts import play_out
+
+PLAYER = "planner"
+_TO_FIND, _LEAST_DEALS = 1500, 8  # playouts to find the best other move of a turn, and deals for each move
+_TO_RANK = range(100_000, 100_400)  # the deals that rank the turns
+_TO_REPORT = range(200_000, 202_000)
+_MOST_REPORTED = 5
+
+
+class Outcome(NamedTuple):
+    """What a move leads to for the seat that makes it."""
+
+    action: Play
+    win_rate: Estimate
+
+
+class Mistake(NamedTuple):
+    place: int  # among the decisions
+    made: Outcome
+    better: Outcome
+    cost: Estimate  # in payoff, on the same deals
+    deals: int
+
+
+class Review(NamedTuple):
+    judged: int  # the number of decisions
+    mistakes: list[Mistake]  # the costliest first
+
+
+def review(record: Record, seat: int, round_number: int, advance: Callable[[float], None]) -> Review:
+    """Review a seat's round. `advance` is told of each further share of the work, and may raise to stop."""
+    scorer, counts, ranked = _Scorer(record.variant, seat), _choices(record, seat, round_number), []
+    for count in counts:
+        game, made = record.game_at(count), record.decisions[count].action
+        if other := _best_other(game, made, scorer):
+            _, payoffs = scorer.outcomes(game, [made, other], _TO_RANK)
+            ranked.append((int((payoffs[1] - payoffs[0]).sum()), count, other))
+        advance(0.7 / len(counts))
+    worst = [each for each in sorted(ranked, key=lambda each: -each[0]) if each[0] > 0][:_MOST_REPORTED]
+    mistakes = []
+    for _, count, other in worst:
+        moves = record.decisions[count].action, other
+        wins, payoffs = scorer.outcomes(record.game_at(count), moves, _TO_REPORT)
+        first, second = (Outcome(moves[i], _mean(wins[i], "share")) for i in (0, 1))
+        mistakes.append(
+            Mistake(count, first, second, _mean(payoffs[1] - payoffs[0], "signed"), wins.shape[1])
+        )
+        advance(0.3 / len(worst))
+    clear = [mistake for mistake in mistakes if mistake.cost.low > 0]
+    return Review(len(counts), sorted(clear, key=lambda mistake: -mistake.cost.value))
+
+
+class _Scorer:
+    def __init__(self, variant: Variant[Any], seat: int) -> None:
+        self._schema, self._seat, (self._player,) = variant.schema(), seat, read_players(PLAYER)
+        self._columns = "won", variant.payoff_column or "won"
+
+    def outcomes(self, game: Game, moves: Sequence[Play], deals: range) -> tuple[Integers, Integers]:
+        """Return whether the seat wins, and its payoff, by move and by deal."""
+        rows = play_out(game, moves, self._player, deals)
+        rounds = Rounds(rows.reshape(-1, rows.shape[2]), self._schema)
+        wins, payoffs = (
+            rounds[name][self._seat].astype(np.int64).reshape(rows.shape[:2]) for name in self._columns
+        )
+        return wins, payoffs
+
+
+def _choices(record: Record, seat: int, round_number: int) -> list[int]:
+    """Return the places of the turns with a choice, and of the cards played or missed before a turn.
+
+    A seat is asked for such a card before nearly every turn, so only the planner's chances count as missed.
+    """
+    return [
+        count
+        for count, decision in enumerate(record.decisions)
+        if (decision.seat, decision.round_number) == (seat, round_number)
+        and decision.phase in ("play", "ban")
+        and not decision.is_forced
+        and not (decision.is_silent and record.game_at(count).suggest(PLAYER).kind == "pass")
+    ]
+
+
+def _best_other(game: Game, made: Play, scorer: _Scorer) -> Play | None:
+    """Halve the other moves again and again, by their payoff. The planner's choice stays until the end."""
+    planned = game.suggest(PLAYER)
+    moves = [move for move in dict.fromkeys([planned, *game.legal_actions()]) if move != made]
+    totals, first, stages = dict.fromkeys(moves, 0), 0, ceil(log2(max(2, len(moves))))
+    while len(moves) > 1:
+        deals = range(first, first := first + max(_LEAST_DEALS, _TO_FIND // stages // len(moves)))
+        for move, payoffs in zip(moves, scorer.outcomes(game, moves, deals)[1], strict=True):
+            totals[move] += int(payoffs.sum())
+        kept = ceil(len(moves) / 2)
+        moves = sorted(moves, key=lambda move: (kept > 1 and move == planned, totals[move]), reverse=True)[
+            :kept
+        ]
+    return moves[0] if moves else None
+
+
+def _mean(values: Integers, scale: Scale) -> Estimate:
+    n, total = len(values), int(values.sum())
+    return estimate(Sums(n, total, n, int(values @ values), total, n), scale)

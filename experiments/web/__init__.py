@@ -1,0 +1,1 @@
+"""The page of `cardlab play`, and the local server behind it."""

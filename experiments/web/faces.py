@@ -1,0 +1,138 @@
+"""Cards, hands and events as the page draws them, in the current language."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from rich.text import Text
+
+from experiments.core.experiment import describe_variant
+from experiments.core.marks import N_
+from experiments.render.cards import face_of
+from experiments.render.i18n import listing, term, tr, translate
+from experiments.render.titles import CardTitles
+from sim.cards.functions import COLOUR_NAMES, FunctionCard
+from variants import Play, Variant, View
+from variants.interactive.protocol import Event
+
+Json = dict[str, Any]
+_JOKERS = {"JOKER_S": N_("small joker"), "JOKER_B": N_("big joker")}
+_TIMINGS = {
+    "before_turn": N_("Play it alone, before a turn"),
+    "with_play": N_("Attach it to a play"),
+    "as_turn": N_("Play it alone, in place of a pass"),
+}
+
+
+class Titles(CardTitles):
+    """Names jokers and function cards in words, since nobody types them here."""
+
+    def __init__(self, variant: Variant[Any]) -> None:
+        super().__init__(describe_variant(variant))
+        self._functions = variant.function_cards
+
+    def of_card(self, card: str) -> str:
+        if card not in self._functions.numbers:
+            return translate(_JOKERS.get(card, card))
+        title, colour = self.of_row(self._functions[card].row), self._functions[card].colour
+        return tr("{colour} {title}", colour=term(colour), title=title) if colour else title
+
+
+def spans(text: Text) -> list[tuple[str, str]]:
+    """Split a transcript's line into pieces, each with any colour of its cards."""
+    pieces, done = [], 0
+    for start, end, style in text.spans:
+        if style in (*COLOUR_NAMES, "default"):
+            pieces += [(text.plain[done:start], ""), (text.plain[start:end], str(style))]
+            done = end
+    return [*pieces, (text.plain[done:], "")]
+
+
+def action_of(event: Event) -> Play:
+    """Return the cards and the declaration of a transcript's event."""
+    palette = event.get("palette")
+    return Play(
+        event.get("kind") or event["event"],
+        event.get("rank", ""),
+        tuple(event.get("cards") or filter(None, [event.get("card")])),
+        event.get("reverse"),
+        event.get("demand"),
+        palette and (palette["card"], palette["colour"]),
+        tuple(event.get("attached", ())),
+    )
+
+
+class Faces:
+    """The faces of a variant's cards. A view of a round settles the wilds and the order of ranks."""
+
+    def __init__(self, variant: Variant[Any], view: View | None = None) -> None:
+        self.titles, self._variant, self._functions = Titles(variant), variant, variant.function_cards
+        self._wilds, self._ranks = (view.wilds, variant.ranks_in_order(view.level)) if view else ((), [])
+
+    def card(self, name: str) -> Json:
+        face = {"id": name, **face_of(name, self.titles)._asdict(), "wild": name in self._wilds}
+        if not face["suit"]:
+            face["name"] = self.titles.of_card(name)
+        if name not in self._functions.numbers:
+            return face
+        card = self._functions[name]
+        effects = dict.fromkeys(["ban"] if card.bans or not card.effects else [], 1) | dict(card.effects)
+        return face | {"effects": effects, "about": tr("; ").join(self._uses(card))}
+
+    def of_rows(self) -> dict[str, list[Json]]:
+        """Return each row's function cards, but for those that have no copies."""
+        rows = groupby(self._functions.in_deck.values(), lambda card: card.row)
+        return {row: [self.card(card.name) for card in cards] for row, cards in rows}
+
+    def _uses(self, card: FunctionCard) -> Iterator[str]:
+        yield translate(_TIMINGS[card.timing])
+        if card.bans:
+            what = listing(map(term, card.banned_kinds or [str(card.colour)]))
+            yield tr("It starts a {turns}-turn ban of {what}", what=what, turns=card.turns)
+        if card.bans and card.binds_opponents:
+            yield tr("It binds opponents only")
+        keys = type(self._variant.options.tables()[f"cards.{card.row}"]).model_fields
+        for effect, amount in card.effects.items():
+            meaning = translate(str(keys[effect].description))
+            yield meaning if keys[effect].annotation is bool else f"{meaning} ({amount})"
+        if not (card.bans or card.effects):
+            yield tr("It has no effect")
+
+    def _group(self, name: str) -> tuple[int, str]:
+        """Function cards come first, by their timing, then wilds, and then the ranks from the strongest."""
+        if name in self._functions.numbers:
+            return -2, self._functions[name].timing
+        if name in self._wilds:
+            return -1, ""
+        return self._ranks[::-1].index(name if name in self._ranks else name[1:]), ""
+
+    def in_order(self, names: Iterable[str]) -> list[Json]:
+        return [self.card(name) for name in sorted(names, key=self._group)]
+
+    def by_rank(self, hand: Iterable[str]) -> list[list[Json]]:
+        groups = groupby(sorted(hand, key=self._group), self._group)
+        return [[self.card(name) for name in names] for _, names in groups]
+
+    def by_play(self, hand: Sequence[str], plays: Sequence[Play]) -> list[list[Json]]:
+        """Group a hand into these plays, the longest first, after any cards that are in none of them."""
+        left = Counter(hand) - Counter(card for play in plays for card in play.cards)
+        ordered = sorted(plays, key=lambda play: (-play.size, self._group(play.cards[-1])))
+        return self.by_rank(left.elements()) + [[self.card(name) for name in play.cards] for play in ordered]
+
+    def cards_used(self, action: Play) -> list[str]:
+        attached = self._functions.join_attached(action.reverse, action.attached, bool(action.palette))
+        return [*action.cards, *(self._functions.by_number[card].name for card in attached)]
+
+    def action(self, action: Play) -> Json:
+        """Describe an action. A painted card has its new colour as `paint`."""
+        cards = [self.card(name) for name in self.cards_used(action)]
+        painted = self.card(action.palette[0]) if action.palette else None
+        if action.palette:
+            cards[cards.index(self.card(action.palette[0]))]["paint"] = action.palette[1]
+        if action.rank:
+            text = tr("{kind}, {rank}", kind=term(action.kind), rank=self.titles.of_card(action.rank))
+        else:
+            text = "" if cards else tr("Pass")
+        paint = action.palette and action.palette[1]
+        return {"cards": cards, "text": text, "painted": painted, "paint": paint, "demand": action.demand}

@@ -1,0 +1,78 @@
+"""Long work, done in a thread while the page shows its progress. One job runs at a time."""
+
+import secrets
+from collections.abc import Callable
+from contextvars import copy_context
+from threading import Lock, Thread
+from typing import Any
+
+from experiments.render.i18n import tr
+from experiments.render.messages import error_text
+from sim.errors import GameError, InputError, RunError
+
+_MOST_KEPT = 8
+
+
+class _Stopped(Exception):
+    pass
+
+
+class Job:
+    """Its `state` goes from running to done, stopped or failed. It is a `Progress` for a run."""
+
+    def __init__(self) -> None:
+        self.state, self.stage, self.share, self.error = "running", "starting", 0.0, ""
+        self.result: Any = None
+
+    def advance(self, label: str, share: float) -> None:
+        """Note a further share of the work. If the job has been stopped, this ends it."""
+        if self.state == "stopped":
+            raise _Stopped
+        self.stage, self.share = label, min(1.0, self.share + share)
+
+    def compiling(self) -> None:
+        self.advance("compiling", 0)
+
+    def _without_checkpoints(self, *_: object, **__: object) -> None:
+        """A job keeps no checkpoint, so it hears nothing of one."""
+
+    resuming = found_changes = found_no_moves = rewriting = _without_checkpoints
+
+    def stop(self) -> None:
+        if self.state == "running":
+            self.state = "stopped"
+
+
+class Jobs:
+    def __init__(self) -> None:
+        self._jobs: dict[str, Job] = {}
+        self._listing, self._working = Lock(), Lock()
+
+    def start(self, work: Callable[[Job], object]) -> str:
+        """Stop any other job, start this one in the current language, and return its id."""
+        name, job = secrets.token_urlsafe(9), Job()
+        with self._listing:
+            for other in self._jobs.values():
+                other.stop()
+            self._jobs = dict([*self._jobs.items(), (name, job)][-_MOST_KEPT:])
+        Thread(target=copy_context().run, args=(self._run, job, work), daemon=True).start()
+        return name
+
+    def __getitem__(self, name: str) -> Job:
+        if (job := self._jobs.get(name)) is None:
+            raise InputError(tr("That result is no longer kept."))
+        return job
+
+    def _run(self, job: Job, work: Callable[[Job], object]) -> None:
+        try:
+            with self._working:
+                job.advance("starting", 0)
+                job.result = work(job)
+                job.advance("done", 1)
+            job.state = "done"
+        except _Stopped:
+            pass
+        except Exception as error:
+            job.error, job.state = error_text(error), "failed"
+            if not isinstance(error, InputError | GameError | RunError):
+                raise

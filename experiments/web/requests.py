@@ -1,0 +1,70 @@
+"""All that the page may ask for. Nothing here is ever taken as a path."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from variants import Variant, files
+from variants.registry import from_parts
+
+Place = Annotated[int, Field(ge=0)]
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+
+class Rules(Request):
+    """What a variant file holds."""
+
+    base: str
+    name: str = ""
+    options: dict[str, Any] = {}
+
+    @classmethod
+    def of(cls, variant: Variant[Any]) -> Self:
+        return cls(base=variant.preset, name=variant.title, options=variant.options.settings())
+
+    def variant(self) -> Variant[Any]:
+        return from_parts(self.base, files.checked_title(self.name.strip()), self.options)
+
+
+class NewGame(Request):
+    """A game to play, or to watch if every seat has a player."""
+
+    rules: Rules
+    players: list[str | None]  # by seat, with None for the person
+    match: bool = False
+    seed: str = ""  # as it is typed; by default a random one
+    number: str = "0"
+
+
+class OfGame(Request):
+    id: str
+
+
+class Turn(OfGame):
+    at: int  # the table's version as the page last saw it, so that nothing is done twice
+
+
+class Move(Turn):
+    cards: Annotated[list[Annotated[str, Field(max_length=40)]], Field(max_length=60)]
+    choice: Place | None = None  # among the ways in which the cards can be read
+
+
+class Look(OfGame):
+    """A moment of a game that is watched. A game that is being played ignores all but the id."""
+
+    stop: Place = 0
+    seat: Place = 0
+    seating: Place = 0
+    open: bool = True  # whether every hand is shown
+
+
+class Comparison(Request):
+    rules: Rules
+    games: Annotated[int, Field(ge=100, le=1_000_000)]
+
+
+class OfJob(Request):
+    id: str

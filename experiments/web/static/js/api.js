@@ -1,0 +1,35 @@
+// Sends requests to the server, and says so while it is slow.
+
+import { language, tr } from "./texts.js";
+
+const SLOW = 900; // milliseconds
+let slowRequests = 0;
+
+/** What the server would not do, with its reason in words. */
+export class Refusal extends Error {}
+
+export function notify(text) {
+  Object.assign(document.querySelector("#notice"), { textContent: text, hidden: !text });
+}
+
+/** Make a request. Its body is an object or a file. */
+export async function ask(name, body = {}, signal = null) {
+  let isSlow = false;
+  const timer = setTimeout(() => {
+    [isSlow, slowRequests] = [true, slowRequests + 1];
+    notify(tr("Getting ready. A game's rules are compiled the first time, which can take a minute or two."));
+  }, SLOW);
+  const request = { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body), signal };
+  try {
+    if (body.size > 1_000_000) throw new Refusal(tr("That file is over 1 MB."));
+    const response = await fetch(`api/${name}?lang=${language}`, request).catch((error) => {
+      throw signal?.aborted ? error : new Refusal(tr("cardlab has stopped. Run cardlab play again."));
+    });
+    if (response.ok) return await response.json();
+    const { error } = await response.json().catch(() => ({}));
+    throw new Refusal(error ?? tr("Something went wrong. The terminal may say why."));
+  } finally {
+    clearTimeout(timer);
+    if (isSlow && --slowRequests === 0) notify("");
+  }
+}

@@ -1,0 +1,78 @@
+// The table that playing and watching share: the seats, what lies in front of them, and the list of moves.
+
+import { coloured, fan } from "./cards.js";
+import { el, fill, icon } from "./dom.js";
+import { tr } from "./texts.js";
+
+export class Board {
+  #facts = el(".facts");
+  #seats = el(".seats");
+  #log = el("ol.log", { tabIndex: 0, ariaLabel: tr("Moves") });
+  #title = el("h1");
+  #moves = [];
+
+  /** `controls` go under the seats, and `aside` above the list of moves. */
+  constructor(controls, aside) {
+    this.element = el(".game", {},
+      el("section.felt", {}, this.#facts, this.#seats, controls),
+      el("aside", {}, this.#title, aside, this.#log));
+  }
+
+  draw(frame) {
+    const count = frame.seats.length;
+    const [own, right, ...others] = frame.seats.map((_, step) => this.#seat(frame, (frame.viewer + step) % count));
+    const left = others.pop();
+    const direction = frame.direction > 0 ? tr("Play goes anticlockwise") : tr("Play goes clockwise");
+    fill(this.#seats,
+      el(".top", {}, left ? others.reverse() : right),
+      el(".left", {}, left),
+      el(`.direction.${frame.direction > 0 ? "" : "reversed"}`, { role: "img", title: direction, ariaLabel: direction },
+        icon("turning")),
+      el(".right", {}, left && right),
+      el(".limits", {}, frame.limits.map(limit)),
+      el(".own", {}, own));
+    const facts = frame.match ? [[tr("Round"), frame.round + 1], ...frame.facts] : frame.facts;
+    fill(this.#facts,
+      el("p", {}, facts.map(([name, value]) => el("span.fact", {}, name, el("b", {}, value)))),
+      frame.tribute.map((line) => el("p.tribute", {}, coloured(line))));
+    fill(this.#log, frame.log.map(({ turn, text }) => el("li", {}, el("i", {}, turn), el("span", {}, coloured(text)))));
+    this.#log.scrollTop = this.#log.scrollHeight;
+    this.#title.textContent = frame.title;
+  }
+
+  #seat(frame, number) {
+    const seat = frame.seats[number];
+    const isNew = this.#moves[number] !== JSON.stringify(seat.moves);
+    this.#moves[number] = JSON.stringify(seat.moves);
+    const isTop = number === frame.maker || frame.result;
+    const moves = seat.moves.map((move) =>
+      el(`.move.${move.is_play && !isTop ? "beaten" : ""}`, {}, fan(move.cards), move.text && el("small", {}, move.text)));
+    return el(`.seat.${number === frame.turn ? "moving" : ""}.${seat.size ? "" : "out"}`, {},
+      el(".holder", {}, plate(frame, number), number !== frame.viewer && fan(seat.cards, "small")),
+      el(`.moves.${isNew ? "new" : ""}`, {}, moves));
+  }
+}
+
+function plate(frame, number) {
+  const { side, player, size, standing } = frame.seats[number];
+  const isOurs = side === frame.seats[frame.viewer].side;
+  const isYou = frame.offer && number === frame.viewer;
+  const role = isYou ? tr("You") : isOurs && number !== frame.viewer && tr("Partner");
+  const place = tr("Seat {seat}", { seat: number });
+  const score = standing !== null && (frame.level ? tr("At {level}", { level: standing }) : tr("Total {total}", { total: standing }));
+  return el(`.plate.${isOurs ? "ours" : ""}`, {},
+    el("span.size", { title: tr("Cards held") }, size || tr("Out")),
+    el("span.who", {},
+      el("b", {}, role || place),
+      el("small", {}, [role && place, !isYou && player, score].filter(Boolean).join(" · "))));
+}
+
+function limit({ icon: name, colour, text, turns }) {
+  return el(`span.limit.${colour}`, {}, icon(name), text, turns && el("b", { title: tr("Turns left") }, turns));
+}
+
+/** Say how a round ended. Only someone who is playing has won or lost. */
+export function outcome({ result, offer }) {
+  const heading = result.has_won === null ? tr("Nobody wins") : result.has_won ? tr("You win") : tr("You lose");
+  return [offer && el("strong.outcome", {}, heading), result.lines.map((line) => el("span", {}, line))];
+}

@@ -1,0 +1,46 @@
+// The inputs of the rules form, one kind for each kind of option.
+
+import { el, select } from "./dom.js";
+
+function number({ min, max, usual, label }, value, set) {
+  // A number that is usually another option's is left empty.
+  const isOptional = typeof usual === "string";
+  return el("input", {
+    type: "number", min, max, ariaLabel: label, required: !isOptional, placeholder: isOptional ? usual : "",
+    value: typeof value === "number" ? value : "",
+    onchange: ({ target }) => set(target.value === "" && isOptional ? usual : Number(target.value)),
+  });
+}
+
+const INPUTS = {
+  number,
+  flag: (_, checked, set) => el("input", { type: "checkbox", checked, onchange: ({ target }) => set(target.checked) }),
+  text: (_, value, set) => el("input", { value, maxLength: 24, onchange: ({ target }) => set(target.value) }),
+  one: ({ choices }, value, set) => select(choices, value, set),
+  numbers: (field, values, set) => el("span.numbers", {},
+    values.map((value, place) => number(field, value, (given) => set((values = values.with(place, given)))))),
+  several({ choices }, value, set) {
+    const onchange = () => set(boxes.filter((box) => box.checked).map((box) => box.value));
+    const boxes = choices.map(([each]) => el("input", { type: "checkbox", value: each, checked: [value].flat().includes(each), onchange }));
+    return el("span.several", {}, boxes.map((box, place) => el("label", {}, box, choices[place][1])));
+  },
+};
+
+const plain = (value) => String(value) || "none";
+
+/** Make the line of an option, which keeps its value in `options` and is marked while that is unusual. */
+export function line(field, options, onchange) {
+  const value = () => options[field.option] ?? field.usual;
+  const mark = () => element.classList.toggle("changed", plain(value()) !== plain(field.usual));
+  const input = INPUTS[field.type](field, value(), (given) => {
+    options[field.option] = given;
+    mark();
+    onchange();
+  });
+  const isGroup = input.tagName === "SPAN";
+  const element = el(`${isGroup ? "div" : "label"}.line`, isGroup ? { role: "group", ariaLabel: field.label } : {},
+    el("span", {}, field.label, el("code", {}, field.key)), input);
+  element.dataset.option = field.option;
+  mark();
+  return element;
+}

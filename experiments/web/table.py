@@ -1,0 +1,104 @@
+"""A game in which a person has one seat and scripted players have the others."""
+
+from collections.abc import Sequence
+from threading import Lock
+
+from experiments import defaults
+from experiments.render.i18n import tr
+from experiments.replay.record import Record
+from sim.errors import IllegalMove
+from variants import PASS, Play
+
+
+class Table:
+    """The page asks for each move of the others, so the person has time to play a card before any turn.
+
+    The rules ask for such a card before nearly every turn. The table declines for the person, but keeps
+    the game as it was then, and goes back to it if a card is played before anything else has happened.
+    """
+
+    def __init__(self, record: Record, seat: int, players: Sequence[str]) -> None:
+        self.record, self.seat, self._players = record, seat, players
+        self.lock, self.version = Lock(), 0
+        self.shows_result = False  # of the round that has just ended
+        self._first = len(record.decisions)  # that may be undone
+        self._chance: Record | None = None
+        self._settle()
+
+    @property
+    def is_mine(self) -> bool:
+        """Whether the game waits for the person."""
+        return not self.shows_result and self.record.game.seat == self.seat
+
+    @property
+    def early_cards(self) -> list[str]:
+        """The cards that the person may play now, before the turn."""
+        actions = self._chance.game.legal_actions() if self._chance else []
+        return [card for action in actions for card in action.cards]
+
+    @property
+    def can_undo(self) -> bool:
+        return self._last_choice() is not None
+
+    def step(self) -> None:
+        """Go on to the next round, or let a scripted player move."""
+        game = self.record.game
+        if game.seat is None or self.is_mine:
+            return
+        if self.shows_result:
+            self._settle()
+        else:
+            self._take(game.suggest(self._players[game.seat]))
+
+    def play(self, cards: Sequence[str], choice: int | None) -> list[Play]:
+        """Play some cards, or pass with none. If it must be asked how they are meant, return the ways."""
+        record = self._chance if self._chance and len(cards) == 1 and cards[0] in self.early_cards else None
+        if not (record or self.is_mine):
+            raise IllegalMove(tr("It is not your turn."))
+        record = record or self.record
+        ways = record.game.readings(cards)
+        if ways == [PASS] and PASS not in record.game.legal_actions():
+            raise IllegalMove(tr("That is not one of the choices now."))
+        if len(ways) > 1 and (choice is None or choice >= len(ways)):
+            return ways
+        self.record = record
+        self._take(ways[choice if choice and len(ways) > 1 else 0])
+        return []
+
+    def hint(self) -> Play | None:
+        """Return the planner's move for the person, if it would make one now."""
+        if self._chance and (early := self._chance.game.suggest(defaults.PLAYER)) != PASS:
+            return early
+        return self.record.game.suggest(defaults.PLAYER) if self.is_mine else None
+
+    def undo(self) -> None:
+        """Go back to before the person's last choice, and to any chance to play a card that came with it."""
+        if (count := self._last_choice()) is not None:
+            while count > self._first and self.record.decisions[count - 1].is_silent:
+                count -= 1
+            self.record = self.record.up_to(count)
+            self._settle()
+
+    def _last_choice(self) -> int | None:
+        decisions = self.record.decisions
+        for count in reversed(range(self._first, len(decisions))):
+            if decisions[count].seat == self.seat and not (
+                decisions[count].is_silent or decisions[count].is_forced
+            ):
+                return count
+        return None
+
+    def _take(self, action: Play) -> None:
+        self.record.take(action)
+        self._settle(shows_result=self.record.decisions[-1].ends_round)
+
+    def _settle(self, shows_result: bool = False) -> None:
+        """Get past the decisions that nobody sees, to the person's turn or to a move that will be seen."""
+        self.shows_result, self._chance, self.version = shows_result, None, self.version + 1
+        record, game = self.record, self.record.game
+        while not shows_result and (view := game.view()).phase == "ban":
+            if view.seat == self.seat:
+                self._chance, action = record.up_to(len(record.decisions)), PASS
+            elif (action := game.suggest(self._players[view.seat])) != PASS:
+                return
+            record.take(action)

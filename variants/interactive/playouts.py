@@ -1,0 +1,35 @@
+"""Plays a round out after each of some moves, on deals of the cards that the mover cannot see."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sim.compiled.records import Integers
+from sim.players.spec import Player
+from variants.interactive.actions import Play
+from variants.interactive.game import Game
+
+
+def play_out(game: Game, moves: Sequence[Play], player: Player, deals: range) -> Integers:
+    """Return the round's last row by move and by deal, with `player` in every seat. The game is unchanged.
+
+    Every move meets the same deals, which depend only on their numbers and on what the mover may see.
+    """
+    stepper = game._new_stepper()  # A copy would keep any suggestion, and the real deal that goes with it.
+    stepper.restore(game._stepper.memory())
+    batches = stepper.batches
+    player.describe_in(batches.job.decision.adviser)
+    batches.workspace.history.recording = False
+    redeal = game.variant.redeal_kernel().bound(batches.job, batches.workspace, batches.simulation.rules)
+    before, rows = stepper.saved(), []
+    for deal in deals:
+        stepper.restore(before)
+        batches.job.seed = deal
+        if not redeal():
+            continue
+        dealt = stepper.saved()
+        for move in moves:
+            stepper.restore(dealt)
+            stepper.answer(move)
+            rows.append(batches.rows[0].copy())
+    return np.array(rows, np.int64).reshape(-1, len(moves), batches.rows.shape[1]).swapaxes(0, 1)
