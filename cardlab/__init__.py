@@ -7,7 +7,7 @@ Example:
     100
 """
 
-from experiments import Result, compare, hand, odds, read_result, simulate, sweep
+from experiments import Result, compare, design, hand, odds, read_result, simulate, sweep
 from variants import PASS, Game, GameError, IllegalMove, InputError, Play, Variant, View, load
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "Variant",
     "View",
     "compare",
+    "design",
     "hand",
     "load",
     "odds",

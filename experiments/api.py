@@ -11,6 +11,8 @@ from experiments.core.arguments import Count, Expressions, Names, VariantLike, r
 from experiments.core.backends import open_backend
 from experiments.core.experiment import Experiment
 from experiments.result import Result, as_result
+from experiments.rule_search.build import Vary, design_search
+from experiments.rule_search.experiment import Design
 from experiments.simulation.build import deal_experiment, measuring, play_experiment
 from experiments.simulation.precision import refuse_count
 from variants.interactive.protocol import Hand
@@ -219,6 +221,54 @@ def sweep(
     return _run(comparisons.to_precision(experiment, games, precision), seed, jobs, scheduler)
 
 
+def design(
+    variant: VariantLike,
+    vary: Vary,
+    *,
+    minimize: Names | None = None,
+    maximize: Names | None = None,
+    require: Expressions | None = None,
+    against: VariantLike | None = None,
+    budget: Count | None = None,
+    players: Names = defaults.DESIGN_PLAYERS,
+    seed: Count = defaults.SEED,
+    jobs: Count | None = None,
+    scheduler: str | None = None,
+) -> Result:
+    """Search the values of some options for the rules that best meet some aims and requirements.
+
+    Args:
+        variant: A `Variant`, a preset's name or the path of a TOML file.
+        vary: The values of each option, where None is all that it allows. Or a list of texts such as
+            "ban_timing" and "ban_turns=2,4,8".
+        minimize: The measures to make small. `docs/design.md` says which there are.
+        maximize: The measures to make large.
+        require: What must hold, such as "turns <= 1.05 * base_turns", or a list of such conditions.
+        against: The base, whose measures begin with `base_`. By default it is the unchanged variant.
+        budget: The number of games to play in all. The default takes about three minutes on two cores.
+        players: The player of the search, and then those that check the finalists.
+        seed: The same seed always gives the same result.
+        jobs: The number of processes, by default one for each core. It does not change the result.
+        scheduler: The address of a dask cluster to run on.
+
+    Returns:
+        The figures of the base and the finalists, from fresh deals. `run["finalists"]` lists the finalists,
+        with the winner first, and `load` takes the `spec` of each.
+
+    Raises:
+        InputError: An argument is wrong. The message says which, and why.
+        GameError: A player failed or made an illegal move, or a game would not end.
+
+    Example:
+        >>> import cardlab
+        >>> result = cardlab.design("gandengyan", "hand_size=3,8", minimize="plays", budget=10_000, jobs=1)
+        >>> result.run["finalists"][0]["spec"]
+        'gandengyan hand_size=3'
+    """
+    search = design_search(variant, vary, minimize, maximize, require, against, budget, players)
+    return _run(search, seed, jobs, scheduler)
+
+
 def hand(
     cards: Hand,
     variant: VariantLike = defaults.HAND_VARIANT,
@@ -269,7 +319,7 @@ def reproduce(size: str, *, seed: Count, jobs: Count | None, scheduler: str | No
 
 
 def _run(
-    experiment: Experiment, seed: object, jobs: object, scheduler: str | None, device: str = "cpu"
+    experiment: Experiment | Design, seed: object, jobs: object, scheduler: str | None, device: str = "cpu"
 ) -> Result:
     number = read_seed(seed)
     with open_backend(jobs, scheduler, device) as backend:

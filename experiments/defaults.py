@@ -5,6 +5,7 @@ DEALS = 1_000_000
 GAMES = 100_000
 PLAYER = "planner"
 LINEUP = "greedy,planner"
+DESIGN_PLAYERS = "planner,greedy"
 SEARCH_GAMES = 1_000
 HAND_GAMES = 10_000
 HAND_SEARCH_GAMES = 200

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import combinations, product
 from typing import Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -82,6 +83,20 @@ class Options(BaseModel):
         return translate("from {minimum} to {maximum:,}").format(**schema)
 
     @classmethod
+    def choices(cls, name: str) -> Iterable[object]:
+        """Return every value that an option may take. They may be very many, so they are made as needed."""
+        schema = cls.model_json_schema()["properties"][name]
+        if "enum" in schema:
+            return list(schema["enum"])
+        if schema["type"] == "boolean":
+            return [False, True]
+        if "prefixItems" in schema:
+            return product(*(range(item["minimum"], item["maximum"] + 1) for item in schema["prefixItems"]))
+        if "items" in schema:
+            return subsets(schema["items"]["enum"])
+        return range(schema["minimum"], schema["maximum"] + 1)
+
+    @classmethod
     def holds_names(cls, name: str) -> bool:
         """Say whether an option is a list of names."""
         annotation = cls.model_fields[name].annotation
@@ -104,6 +119,11 @@ class Options(BaseModel):
         if cls.holds_names(field) and isinstance(given, list | tuple | set | frozenset):
             return _names(name, given, get_args(get_args(annotation)[0]))
         return [_count(name, part) for part in given] if isinstance(given, list | tuple) else given
+
+
+def subsets(names: Sequence[str]) -> list[tuple[str, ...]]:
+    """Return every list that can be made of these names, from the empty one up."""
+    return [some for size in range(len(names) + 1) for some in combinations(names, size)]
 
 
 def _names(option: str, given: Iterable[object], known: Sequence[str]) -> list[str]:

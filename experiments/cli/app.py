@@ -26,6 +26,7 @@ for _command in (
     experiment_commands.simulate,
     experiment_commands.compare,
     experiment_commands.sweep,
+    experiment_commands.design,
     experiment_commands.hand,
     other_commands.play,
     other_commands.replay,

@@ -250,6 +250,72 @@ def sweep(
     running.run_and_show(call, style, out, lang, restart, jobs)
 
 
+def design(
+    variant: Name,
+    vary: Annotated[
+        list[str],
+        typer.Option(
+            metavar="OPTION[=A,B,C]", help="An option's values, or else all that it allows. May be repeated."
+        ),
+    ],
+    minimize: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MEASURE", help="A measure to make small, such as turns. May be repeated."),
+    ] = None,
+    maximize: Annotated[
+        list[str] | None, typer.Option(metavar="MEASURE", help="A measure to make large. May be repeated.")
+    ] = None,
+    require: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="EXPR", help='What must hold, as in "turns <= 1.05 * base_turns". May be repeated.'
+        ),
+    ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="VARIANT", help="The base to compare with.  [default: the unchanged variant]"),
+    ] = None,
+    budget: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="Games to play in all.  [default: about three minutes' worth]"),
+    ] = None,
+    players: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="A[,B...]",
+            help=f"The first plays the search; the others check it.  [default: {defaults.DESIGN_PLAYERS}]",
+        ),
+    ] = None,
+    changes: Changes = None,
+    seed: Seed = str(defaults.SEED),
+    jobs: Jobs = None,
+    style: Style = Format.table,
+    out: Out = None,
+    lang: Lang = "en",
+    restart: Restart = False,
+    scheduler: Scheduler = None,
+) -> None:
+    """Which values of some options best meet your aims and requirements?"""
+    from experiments import api
+    from experiments.cli import running
+
+    call = partial(
+        api.design,
+        running.variant_from(variant, changes),
+        vary,
+        minimize=minimize,
+        maximize=maximize,
+        require=require,
+        against=against,
+        budget=budget,
+        players=players or defaults.DESIGN_PLAYERS,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+    running.run_and_show(call, style, out, lang, restart, jobs)
+
+
 def hand(
     cards: Annotated[
         list[str], typer.Argument(metavar="CARDS", help='As in "♠34567 红桃2 KKK 大王". This is seat 0.')

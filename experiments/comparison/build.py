@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import islice, product
 from math import prod
 from typing import Any
 
@@ -11,9 +11,9 @@ from experiments import defaults
 from experiments.comparison import card_value
 from experiments.comparison.distributions import DISTRIBUTIONS
 from experiments.comparison.experiment import Comparison
-from experiments.comparison.scorecard import SCORECARD, of_rows
+from experiments.comparison.scorecard import scorecard_for
 from experiments.core.arguments import Count, Names, VariantLike, as_variant
-from experiments.core.experiment import Experiment, describe_variant
+from experiments.core.experiment import Experiment
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.precision import PrecisionExperiment, read_precision, refuse_count
 from sim.errors import InputError
@@ -23,6 +23,7 @@ from variants import Variant
 from variants.options import option_text
 
 MOST_VARIANTS = 100
+_MOST_VALUES = 2_000
 
 
 def comparison(
@@ -47,11 +48,7 @@ def comparison(
         None if search_games is None else whole_number("The number of games for search", search_games)
     )
     compared = [as_variant(variant) for variant in variants]
-    # Records list only the rows that a variant adds to the paper's, or changes.
-    rows = dict.fromkeys(
-        row for each in compared for row in describe_variant(each)["options"].get("cards", ())
-    )
-    measures = [*SCORECARD, *of_rows(rows)]
+    measures = scorecard_for(compared)
     known = dict.fromkeys([*(measure.name for measure in measures), *card_value.METRICS, *DISTRIBUTIONS])
     only = list(dict.fromkeys(match_name("metric", name, known) for name in split_list(metrics)))
     return Comparison(
@@ -74,7 +71,7 @@ def sweep(
     base = as_variant(variant)
     if not 1 <= len(vary) <= 2:
         raise InputError(f"Vary one option or two, as in ban_turns=2,4,8,16, not {len(vary)}.")
-    values = dict(_values_of(base, option, given) for option, given in vary.items())
+    values = dict(values_of(base, option, given) for option, given in vary.items())
     if len(values) < len(vary):
         raise InputError(f"Option {next(iter(values))} is varied twice.")
     if (count := prod(map(len, values.values()))) > MOST_VARIANTS:
@@ -86,10 +83,20 @@ def sweep(
     return replace(comparison(variants, *rest, **more), swept=base, vary=values)
 
 
-def _values_of(variant: Variant[Any], option: str, given: Iterable[object] | str) -> tuple[str, list[str]]:
+def values_of(
+    variant: Variant[Any], option: str, given: Iterable[object] | str | None
+) -> tuple[str, list[str]]:
+    """Return an option's name, and the values to try as they are typed. None is all that it allows."""
     name = variant.options.option_named(option)
     if name.endswith(".title"):
         raise InputError(f"Option {name} does not change the game, so it cannot be varied.")
+    if given is None and name != "cards":
+        given = list(islice(variant.options.choices(name), _MOST_VALUES + 1))
+        if len(given) > _MOST_VALUES:
+            allowed = variant.options.allowed(name)
+            raise InputError(
+                f"Option {name} allows too many values to try all. Give some: it may be {allowed}."
+            )
     if isinstance(given, str):
         # Semicolons, slashes or brackets part values that are lists themselves.
         text, in_lists = tidy(given), r"\[\s*\]|[^;/\[\]()]*\w[^;/\[\]()]*"

@@ -11,7 +11,7 @@ from experiments.comparison.likeness import incomparable
 from experiments.comparison.measures import SELF_PLAY, Matchup, Measure, even_share
 from experiments.comparison.scorecard import SCORECARD, margin_of
 from experiments.core.estimates import Estimates, ResultRow, Run, simulated, stamp
-from experiments.core.experiment import Experiment, bot_digests, command_line, describe_variant
+from experiments.core.experiment import Experiment, bot_digests, command_line, describe_variant, vary_flags
 from experiments.simulation.card_use import CARDS_USED, understated
 from sim.analysis.paired import FIRST, THIS, Arm
 from sim.analysis.schema import ONE, Schema
@@ -20,7 +20,6 @@ from sim.players.spec import Player, specs
 from sim.stats.inference import LEVEL, holm, judge
 from sim.stats.intervals import Estimate
 from sim.stats.metrics import Scale
-from sim.stats.moments import Linear, Moments
 from sim.stats.totals import TaskTotals
 from variants import Variant
 from variants.options import option_text
@@ -136,7 +135,7 @@ class Comparison(Experiment):
         rows = sorted((row for row in rows if row.metric in order), key=lambda row: order[row.metric])
         by_variant = ([row for row in rows if row.variant == name] for name in self.names)
         run |= understated(zip(self.variants, by_variant, strict=True))
-        return Estimates(run, _with_verdicts(rows))
+        return Estimates(run, with_verdicts(rows))
 
     @cached_property
     def _varied(self) -> dict[str, list[Any]]:
@@ -170,15 +169,9 @@ class Comparison(Experiment):
             )
 
         for measure in self._measures(condition.matchup, place):
-            if not (ours := _candidates(measure, moments, THIS, schema)):
+            if not (own := measure.estimated(moments, THIS, schema)):
                 continue
-            own = measure.own_estimate(lambda x, y: moments.sums((THIS, x), (THIS, y)), schema)
-            yield row(
-                measure.name,
-                measure.key,
-                own or measure.bounded(judge(moments, ours).estimate),
-                measure.scale,
-            )
+            yield row(measure.name, measure.key, own, measure.scale)
             is_compared = (
                 place
                 and measure.phrases
@@ -186,8 +179,9 @@ class Comparison(Experiment):
                 and condition.places[0] == 0
                 and measure.applies_to(self._schemas[0])
             )
-            if is_compared and (theirs := _candidates(measure, moments, FIRST, self._schemas[0])):
-                test, scale = judge(moments, ours, theirs), _DIFFERENCE_SCALES[measure.scale]
+            if is_compared and (theirs := measure.linearised(moments, FIRST, self._schemas[0])):
+                ours = measure.linearised(moments, THIS, schema)
+                test, scale = judge(moments, ours, theirs), DIFFERENCE_SCALES[measure.scale]
                 margin = margin_of(measure.scale, max(candidate.value for candidate in theirs))
                 more = {"against": self.names[0], "margin": margin, "p_value": test.p}
                 yield row(measure.name + DIFFERENCE, measure.key, test.estimate, scale, **more)
@@ -249,10 +243,7 @@ class Comparison(Experiment):
             "repeat": command_line(
                 command,
                 *(variant.spec for variant in ([self.swept] if self.swept else self.variants)),
-                vary=[
-                    f"{name}={(';' if any(',' in value for value in values) else ',').join(values)}"
-                    for name, values in self.vary.items()
-                ],
+                vary=vary_flags(self.vary),
                 games=self.games,
                 players=specs(self.players),
                 search_games=self.search_games,
@@ -264,20 +255,10 @@ class Comparison(Experiment):
         }
 
 
-_DIFFERENCE_SCALES: dict[Scale, Scale] = {"share": "gap", "gap": "gap", "count": "signed", "signed": "signed"}
+DIFFERENCE_SCALES: dict[Scale, Scale] = {"share": "gap", "gap": "gap", "count": "signed", "signed": "signed"}
 
 
-def _candidates(measure: Measure, moments: Moments, whose: str, schema: Schema) -> list[Linear]:
-    """Return the figures that the measure is the largest of, or none if nothing arose to measure."""
-    try:
-        return moments.linearise(
-            lambda mean: measure.candidates(lambda name: mean((whose, name)), schema, moments.units)
-        )
-    except ZeroDivisionError:
-        return []
-
-
-def _with_verdicts(rows: Sequence[ResultRow]) -> list[ResultRow]:
+def with_verdicts(rows: Sequence[ResultRow]) -> list[ResultRow]:
     """All the differences of a result are one family of tests."""
     tested = [place for place, row in enumerate(rows) if "p_value" in row.more]
     judged = list(rows)

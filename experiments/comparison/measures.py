@@ -1,7 +1,7 @@
 """The kinds of measure that variants are compared by, and the matchups that they are taken in."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import permutations
 from math import sqrt
@@ -13,9 +13,10 @@ from sim.analysis.paired import UnitFeature
 from sim.analysis.schema import ONE, Column, Schema
 from sim.engine.simulation import Simulation
 from sim.players.spec import Player, read_players, restricted
+from sim.stats.inference import judge
 from sim.stats.intervals import Estimate, Sums, estimate
 from sim.stats.metrics import Scale
-from sim.stats.moments import Means
+from sim.stats.moments import Linear, Means, Moments
 from variants import Variant
 
 REPLAYS = 4
@@ -137,6 +138,25 @@ class Measure(ABC):
     def bounded(self, found: Estimate) -> Estimate:
         """Return the interval without the values that the measure cannot take."""
         return found
+
+    def linearised(self, moments: Moments, whose: Hashable, schema: Schema) -> list[Linear]:
+        """Return the figures that the measure is the largest of, or none if nothing arose to measure.
+
+        The moments hold several variants' features, each under the name `(whose, feature)`.
+        """
+        try:
+            return moments.linearise(
+                lambda mean: self.candidates(lambda name: mean((whose, name)), schema, moments.units)
+            )
+        except ZeroDivisionError:
+            return []
+
+    def estimated(self, moments: Moments, whose: Hashable, schema: Schema) -> Estimate | None:
+        """Return one variant's figure with its interval, or None if nothing arose to measure."""
+        if not (figures := self.linearised(moments, whose, schema)):
+            return None
+        own = self.own_estimate(lambda x, y: moments.sums((whose, x), (whose, y)), schema)
+        return own or self.bounded(judge(moments, figures).estimate)
 
 
 @dataclass(frozen=True, kw_only=True)

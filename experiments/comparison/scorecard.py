@@ -1,6 +1,7 @@
 """The measures of the scorecard, each with what it means."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from typing import Any
 
 import numpy as np
 
@@ -13,10 +14,12 @@ from experiments.comparison.measures import (
     Ratio,
     SeatSpread,
 )
+from experiments.core.experiment import describe_variant
 from experiments.simulation.card_use import CARDS_USED, USE_WORTH, restriction_of
 from sim.analysis.schema import Column
 from sim.players.spec import RESTRICTIONS
 from sim.stats.metrics import Scale
+from variants import Variant
 
 FAIRNESS, SKILL, PACE, SWING, MATCHES = GROUPS = (
     "Fairness",
@@ -56,6 +59,12 @@ def of_rows(rows: Collection[str]) -> list[Measure]:
     """Describe the use of some rows of function cards. `SCORECARD` forbids the reverse and the palette."""
     restrictions = [restriction_of(row) for row in rows if row not in ("reverse", "palette")]
     return [*(use_worth(restriction, 10) for restriction in restrictions), *map(cards_used, rows)]
+
+
+def scorecard_for(variants: Iterable[Variant[Any]]) -> list[Measure]:
+    """Return the scorecard, with measures for the rows of cards that these variants add or change."""
+    rows = (row for each in variants for row in describe_variant(each)["options"].get("cards", ()))
+    return [*SCORECARD, *of_rows(dict.fromkeys(rows))]
 
 
 def use_worth(restriction: str, divisor: int) -> Measure:

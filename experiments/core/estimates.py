@@ -71,6 +71,17 @@ class Run(VariantRecord, total=False):
     swept: str | None
     vary: dict[str, list[str]]
     independent: bool
+    # From `design`, with `variants` and `vary`:
+    against: VariantRecord
+    varied: dict[str, dict[str, str]]
+    minimize: list[str]
+    maximize: list[str]
+    require: list[str]
+    candidates: int
+    skipped: int
+    budget: int
+    rounds: list[dict[str, int]]
+    finalists: list[dict[str, Any]]
     # From `hand`:
     seat: int
     turn: int

@@ -22,6 +22,7 @@ _NOT_IDENTITY = (
     "metrics",
     "tag",
     "notes",
+    "meaning",
     "not_applicable",
     "incomparable",
 )
@@ -47,7 +48,7 @@ class Experiment(ABC):
 
     def identity(self, seed: int) -> dict[str, Any]:
         """Return what a checkpoint must match for this run to go on from it."""
-        return dict(_identity(self.record(seed)))
+        return dict(identity_in(self.record(seed)))
 
     def run(self, seed: int, backend: Backend) -> Estimates:
         """Run the tasks and summarize them. Ctrl-C raises `Interrupted`."""
@@ -72,13 +73,14 @@ class Interrupted(KeyboardInterrupt):
         return replace(result, run=result.run | {"partial": self._stopped.share})
 
 
-def _identity(record: Any) -> Any:
+def identity_in(record: Any) -> Any:
+    """Return the parts of a record that a checkpoint must match."""
     if isinstance(record, list):
-        return [_identity(item) for item in record]
+        return [identity_in(item) for item in record]
     if not isinstance(record, dict):
         return record
     kept = {
-        name: v if name == "options" else _identity(v)
+        name: v if name == "options" else identity_in(v)
         for name, v in record.items()
         if name not in _NOT_IDENTITY
     }
@@ -119,6 +121,14 @@ def command_line(*words: object, **flags: object) -> str:
             if value is not None and value is not False:
                 parts += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
     return quoted_command(parts)
+
+
+def vary_flags(vary: Mapping[str, Sequence[str]]) -> list[str]:
+    """Write each option's values as they are typed after `--vary`. Semicolons part values that are lists."""
+    return [
+        f"{name}={(';' if any(',' in value for value in values) else ',').join(values)}"
+        for name, values in vary.items()
+    ]
 
 
 def bot_digests(players: Iterable[Player]) -> Run:

@@ -12,6 +12,7 @@ from experiments.paper.report import page as paper_page
 from experiments.render.document import Document, Page, Table
 from experiments.render.i18n import read_language, tr, translate, use_language
 from experiments.render.numbers import HOW_TO_READ, sample_text
+from experiments.rule_search import page as design_page
 from experiments.simulation import page as simulation_page
 from sim.errors import InputError
 from sim.parsing import match_name
@@ -25,6 +26,7 @@ _PAGES = {
     "simulate": simulation_page.page,
     "compare": comparison_page.page,
     "sweep": comparison_page.page,
+    "design": design_page.page,
     "hand": hand_page.page,
     "reproduce": paper_page.page,
 }
@@ -64,7 +66,7 @@ def plot(result: Estimates, metric: str | None, language: str, axes: "Axes | Non
         if fonts.needs_chinese(own_text(result)) and not fonts.chinese_font():
             warnings.warn(fonts.NO_FONT, stacklevel=3)
         with fonts.lettering(own_text(result)), style.drawing_on(axes):
-            if result.run["command"] in ("reproduce", "hand"):
+            if result.run["command"] in ("reproduce", "design", "hand"):
                 if not (plots := page_of(result).plots):
                     raise InputError("There is nothing to plot: give a full hand or an endgame.")
                 return plots[next(iter(plots)) if metric is None else match_name("plot", metric, plots)]()

@@ -33,7 +33,9 @@ def stem_of(result: Estimates) -> str:
     run = result.run
     if run["command"] == "reproduce":
         return "result"
-    if "variants" in run:
+    if run["command"] == "design":
+        parts: list[str | None] = [run["command"], run["variant"], *run["minimize"], *run["maximize"]]
+    elif "variants" in run:
         names = (
             [run["swept"], *run["vary"]] if run["vary"] else [",".join(v["variant"] for v in run["variants"])]
         )
@@ -72,7 +74,7 @@ def _save_rows(path: Path, result: Estimates, document: Document) -> None:
     """The CSV also says what each metric is, for whoever opens it in a spreadsheet."""
     metrics = result.run["metrics"]
     titles = {name: title_of(result, name) for name in metrics}
-    named = result.table["metric"].str.strip_suffix("_difference").replace(titles).alias("title")
+    named = result.table["metric"].str.replace("_(difference|effect)$", "").replace(titles).alias("title")
     _save_tables(path, result.table, document, named)
 
 
@@ -101,6 +103,8 @@ def save_result(result: Estimates, folder: Path, jobs: int) -> Path:
     page, stem, is_main = page_of(result), stem_of(result), result.run["command"] == "reproduce"
     inside, name = (folder, "report.html") if is_main else (folder / stem, f"{stem}.html")
     _write(folder / f"{stem}.json", result.to_json())
+    for file, text in page.files.items():
+        _write(folder / file, text)
     for file, table in page.exports.items():
         if isinstance(table, Table):
             notes = [translate(HOW_TO_READ)] if table.is_simulated else []

@@ -146,6 +146,7 @@ class Page:
     method: Sequence[str]
     exports: Mapping[str, Table | Estimates] = field(default_factory=dict)  # saved as files of these names
     _: KW_ONLY
+    files: Mapping[str, str] = field(default_factory=dict)  # texts that are saved beside the report, by name
     lead: str | None = None  # the plot that stands beside the summary
     one_screen: bool = True  # whether a terminal leaves out the parts of `brief` that would overflow a screen
 

@@ -7,13 +7,16 @@ It is then rewritten so that arithmetic cannot wrap round, and every comparison 
 
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from sim.analysis.sql_rewriting import Rewriter, parsed
 from sim.analysis.sql_tokens import check_shape, tokens_of
-from sim.analysis.tables import Columns, series_of
+from sim.analysis.tables import Columns, find_column, series_of
 from sim.errors import InputError
 from sim.parsing import DASHES
 
@@ -39,11 +42,12 @@ def _sample(names: tuple[str, ...], columns: Columns) -> "pl.DataFrame":
     return pl.DataFrame([series_of(columns.named[name], np.zeros(2, np.int64)) for name in names])
 
 
-def _check_type(found: Expression, sample: "pl.DataFrame", may_count: bool) -> None:
+def check_type(sql: str, sample: "pl.DataFrame", may_count: bool) -> None:
+    """Refuse an expression that polars cannot work out on a sample of its columns."""
     import polars as pl
 
     try:
-        kind = sample.select(parsed(found.sql)).dtypes[0]
+        kind = sample.select(parsed(sql)).dtypes[0]
     except pl.exceptions.PolarsError as error:
         reason = str(error).splitlines()[0].rstrip(".")
         if re.search("unable to parse|invalid expression", reason):
@@ -53,12 +57,9 @@ def _check_type(found: Expression, sample: "pl.DataFrame", may_count: bool) -> N
         raise InputError("It must be true or false, so compare it with something, as in wilds >= 1.")
 
 
-def read_expression(what: str, given: object, columns: Columns, may_count: bool = False) -> Expression:
-    """Check what a user typed, and turn it into SQL. Raise InputError if it cannot be used.
-
-    `what` names it in messages, as "event" or "condition". With `may_count` it may be a number, and need not
-    be true or false.
-    """
+@contextmanager
+def reading(what: str, given: object, example: str = "wilds >= 1") -> Iterator[str]:
+    """Give the tidied text of a condition. A refusal within the block then quotes it."""
     text = str(given)
     if len(text) > MAX_LENGTH:
         raise InputError(f"The {what} has {len(text):,} characters, but may have at most {MAX_LENGTH:,}.")
@@ -67,15 +68,30 @@ def read_expression(what: str, given: object, columns: Columns, may_count: bool 
         text = text[1:-1].strip()  # Quotes that the shell left on.
     text = text.removesuffix("。")
     if not text:
-        raise InputError(f"The {what} is empty. Give a condition, such as wilds >= 1.")
+        raise InputError(f"The {what} is empty. Give a condition, such as {example}.")
     try:
-        tokens = list(tokens_of(text.translate(DASHES), columns))
-        check_shape(tokens)
-        names = tuple(dict.fromkeys(token[1:-1] for token in tokens if token[0] == '"'))
-        sample = _sample(names, columns)
-        found = Expression(text, Rewriter(sample).rewrite(tokens), names)
-        _check_type(found, sample, may_count)
+        yield text
     except InputError as error:
         shown = text if len(text) <= _QUOTED else text[:_QUOTED] + "..."
         raise InputError(f'In the {what} "{shown}": {error}') from None
+
+
+def names_in(tokens: Iterable[str]) -> tuple[str, ...]:
+    """Return the names of the columns among some tokens."""
+    return tuple(dict.fromkeys(token[1:-1] for token in tokens if token[0] == '"'))
+
+
+def read_expression(what: str, given: object, columns: Columns, may_count: bool = False) -> Expression:
+    """Check what a user typed, and turn it into SQL. Raise InputError if it cannot be used.
+
+    `what` names it in messages, as "event" or "condition". With `may_count` it may be a number, and need not
+    be true or false.
+    """
+    with reading(what, given) as text:
+        tokens = list(tokens_of(text.translate(DASHES), columns.named, partial(find_column, columns=columns)))
+        check_shape(tokens)
+        names = names_in(tokens)
+        sample = _sample(names, columns)
+        found = Expression(text, Rewriter(sample).rewrite(tokens), names)
+        check_type(found.sql, sample, may_count)
     return found

@@ -2,9 +2,9 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 
-from sim.analysis.tables import Columns, find_column
+from sim.analysis.schema import Column
 from sim.errors import InputError
 from sim.parsing import CHINESE_DIGITS, CHINESE_UNITS, TRUTHS, find_name, match_name, read_number
 
@@ -62,12 +62,15 @@ _TOKEN = re.compile(
 )
 
 
-def tokens_of(text: str, columns: Columns) -> Iterator[str]:
-    """Yield tokens, with columns in double quotes. A value is matched to the labels of the last column."""
+def tokens_of(text: str, named: Mapping[str, Column], find: Callable[[str], str]) -> Iterator[str]:
+    """Yield tokens, with columns in double quotes. A value is matched to the labels of the last column.
+
+    `find` returns the name of the column that was meant, or refuses it.
+    """
     typed, last, values_due = _TOKEN.findall(text), "", 0
     for token, following in zip(typed, [*typed[1:], ""], strict=True):
         word = _SPELLINGS.get(token, token.upper())
-        labels = columns.named[last].labels if last and values_due else ()
+        labels = named[last].labels if last and values_due else ()
         if word in WORDS or (word in FUNCTIONS and following == "("):
             values_due = _VALUES_AFTER.get(word, values_due)
             if not values_due and word != "NOT":
@@ -82,17 +85,17 @@ def tokens_of(text: str, columns: Columns) -> Iterator[str]:
             yield token
         elif re.fullmatch(_COUNT, token) and (count := read_number("A number", token)) is not None:
             yield f"{count.normalize():f}"
-        elif word == "SELECT" or (following == "(" and token.isidentifier() and token not in columns.named):
+        elif word == "SELECT" or (following == "(" and token.isidentifier() and token not in named):
             raise InputError(
                 f"{word[:40]} cannot be used in a condition, which is about one game at a time. "
                 f"These functions can: {', '.join(FUNCTIONS)}."
             )
         elif len(token) == 1 and not token.isalnum():
             raise InputError(f"The sign {token!r} has no meaning here, or lacks its other half.")
-        elif "-" in token and token[0] != '"' and not find_name(token, columns.named):
-            yield from tokens_of(token.replace("-", " - "), columns)
+        elif "-" in token and token[0] != '"' and not find_name(token, named):
+            yield from tokens_of(token.replace("-", " - "), named, find)
         else:
-            last, values_due = find_column(token, columns), 0
+            last, values_due = find(token), 0
             yield f'"{last}"'
 
 

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
@@ -134,6 +134,7 @@ class Checkpoints:
         self._finished: Path | None = None  # where this run's totals are kept afterwards, if they are
         self._identity: Any = None
         self._names: Sequence[TaskName] = ()
+        self._other_stages: list[dict[str, Any]] = []  # stored tasks that are saved again as they are
         self._due = 0.0
         self.has_left_out = False  # whether `load` found work that this release cannot go on from
 
@@ -158,7 +159,8 @@ class Checkpoints:
         for name, task in zip(_stored_names(stored, names), stored["tasks"], strict=False):
             if their_parts.get(name.part) == our_parts.get(name.part):
                 found[name].append(_from_stored(task))
-        usable = {name: iter(tasks) for name, tasks in found.items() if len(tasks) == names.count(name)}
+        counts = Counter(names)
+        usable = {name: iter(tasks) for name, tasks in found.items() if len(tasks) == counts[name]}
         return [next(usable[name]) if name in usable else TaskTotals() for name in names]
 
     @property
@@ -177,10 +179,12 @@ class Checkpoints:
         wanted: Sequence[int],
         *,
         is_reusable: bool = True,
+        is_stage: bool = False,
     ) -> list[TaskTotals]:
         """Return what has been done of each task. The identity is all that settles a run but its size.
 
         A run that is not reusable goes on only from an unfinished run, and is not kept once it is finished.
+        A run in stages loads each stage's tasks in turn, and the other stages' tasks stay in the checkpoint.
         """
         ours, is_resuming = json.loads(json.dumps(identity)), self._unfinished.exists() and not self._restart
         stored = _read(self._unfinished) if is_resuming else None
@@ -206,6 +210,11 @@ class Checkpoints:
         if not is_resuming:
             shutil.rmtree(self.files, ignore_errors=True)
             stored = _read(self._finished) if self._finished and self._finished.exists() else None
+        self._other_stages = []
+        if stored and is_stage:
+            own = set(names)
+            self._other_stages = [t for t in stored["tasks"] if (t["part"], t["name"]) not in own]
+            stored["tasks"] = [t for t in stored["tasks"] if (t["part"], t["name"]) in own]
         if not stored:
             self.has_left_out = False
             return [TaskTotals()] * len(wanted)
@@ -225,13 +234,13 @@ class Checkpoints:
         started = time.monotonic()
         if if_due and started < self._due:
             return
-        if not any(so_far.units for so_far in done):
+        if not (self._other_stages or any(so_far.units for so_far in done)):
             self._unfinished.unlink(missing_ok=True)
             return
         stored = {
             "format": FORMAT,
             "identity": self._identity,
-            "tasks": list(map(_to_stored, done, self._names)),
+            "tasks": [*self._other_stages, *map(_to_stored, done, self._names)],
         }
         try:
             write_whole(

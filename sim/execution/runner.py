@@ -119,12 +119,17 @@ class Stopped(KeyboardInterrupt):
 
 
 def run_tasks(
-    tasks: Sequence[Task], seed: int, backend: Backend, identity: Mapping[str, Any] | None = None
+    tasks: Sequence[Task],
+    seed: int,
+    backend: Backend,
+    identity: Mapping[str, Any] | None = None,
+    *,
+    is_stage: bool = False,
 ) -> list[TaskTotals]:
     """Run the tasks, and return each one's totals.
 
     The identity is all that settles the run but its size. A run that has one resumes from the back end's
-    checkpoint, and leaves a checkpoint.
+    checkpoint, and leaves a checkpoint. The stages of one run share an identity, but no task's name.
     """
     if backend.device:
         tasks = [replace(task, work=backend.device(task.work)) for task in tasks]
@@ -135,7 +140,9 @@ def run_tasks(
         # Nothing can know all that a bot reads, so its finished run is not used again.
         is_reusable = not any(task.has_bots for task in tasks)
         names = [TaskName(task.part, task.name) for task in tasks]
-        done = checkpoints.load(identity, names, [task.units for task in tasks], is_reusable=is_reusable)
+        done = checkpoints.load(
+            identity, names, [task.units for task in tasks], is_reusable=is_reusable, is_stage=is_stage
+        )
         has_left_out = checkpoints.has_left_out
     if not backend.cluster:
         compile_ahead([task.work for task in tasks], backend)

@@ -1,7 +1,7 @@
 """A function card as a row of data, and the four rows of the paper."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -9,7 +9,7 @@ from pydantic import Field
 from sim.errors import InputError, unknown
 from sim.parsing import find_name, tidy
 from variants.guandan.rules.plays import KIND_NAMES
-from variants.options import Options
+from variants.options import Options, subsets
 
 COLOURS = ("red", "yellow", "blue", "black")
 COLOURS_IN_CHINESE = dict(zip(COLOURS, "红黄蓝黑", strict=True))
@@ -62,6 +62,17 @@ class CardRow(Options):
             case "turns":
                 return translate("ban_turns, or from 1 to 16")
         return super().allowed(name, translate)
+
+    @classmethod
+    def choices(cls, name: str) -> Iterable[object]:
+        match name:
+            case "colours":
+                return subsets(COLOURS)
+            case "ban":
+                return ["colour", *subsets(KIND_NAMES)]
+            case "turns":
+                return [_USUAL_TURNS, *range(1, 17)]
+        return super().choices(name)
 
     @classmethod
     def read_key(cls, row_name: str, key: str, given: object) -> object:

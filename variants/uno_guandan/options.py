@@ -1,6 +1,6 @@
 """UNO-Guandan's options."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal, Self
 
 from pydantic import Field, field_serializer, field_validator
@@ -106,6 +106,10 @@ class UnoOptions(GuandanOptions):
         if "." in name:
             return CardRow.allowed(name.rpartition(".")[2], translate)
         return super().allowed(name, translate)
+
+    @classmethod
+    def choices(cls, name: str) -> Iterable[object]:
+        return CardRow.choices(name.rpartition(".")[2]) if "." in name else super().choices(name)
 
     def changes_since(self, before: Self) -> dict[str, str]:
         """A new row always gives its timing and an effect, so that it cannot be taken for a misspelling."""

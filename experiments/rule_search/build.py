@@ -1,0 +1,183 @@
+"""Checks the arguments of `design`, and lists the rule sets to search."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from math import ceil, prod
+from typing import Any
+
+from experiments import defaults
+from experiments.comparison.build import values_of
+from experiments.comparison.measures import Measure
+from experiments.core.arguments import Count, Expressions, Names, VariantLike, as_variant
+from experiments.rule_search.experiment import CHECKS, EFFECTS, MOST_TRIED, RACE, SIGNS, Design
+from experiments.rule_search.measures import distance_of, measures_of
+from experiments.rule_search.race import rounds_for
+from experiments.rule_search.requirements import BASE, read_requirement
+from experiments.rule_search.sampling import Candidate
+from sim.errors import InputError
+from sim.parsing import match_name, split_list, tidy, whole_number
+from sim.players.spec import Player, distinct_players, read_lineup, restricted
+from variants import Variant
+from variants.options import option_text, read_changes
+
+Vary = Mapping[str, Iterable[object] | str | None] | Sequence[str] | str
+Setting = dict[str, str]
+
+MOST_COMBINATIONS = 20_000
+_FEWEST_GAMES, _FEWEST_UNITS = 100, 20  # that a rule set plays in any stage
+_DEFAULT_CHUNKS = 1_600  # of about a fifth of a second each
+
+
+def design_search(
+    variant: VariantLike,
+    vary: Vary,
+    minimize: Names | None = None,
+    maximize: Names | None = None,
+    require: Expressions | None = None,
+    against: VariantLike | None = None,
+    budget: Count | None = None,
+    players: Names = defaults.DESIGN_PLAYERS,
+) -> Design:
+    start, lineup = as_variant(variant), _with_checker(distinct_players(read_lineup(players)))
+    base = start if against is None else as_variant(against)
+    games = None if budget is None else whole_number("The budget", budget)
+    values = _values(start, vary)
+    rule_sets, skipped = _rule_sets(start, values)
+    # Some measures exist only under some values, so one rule set with each value is asked for its own.
+    asked = {change: each for setting, each in rule_sets for change in setting.items()}
+    known = {name: m for each in (start, *asked.values()) for name, m in measures_of(each).items()}
+    aims, wanted = _aims(minimize, maximize, known)
+    conditions = [require] if isinstance(require, str) else require or ()
+    requirements = [read_requirement(condition, known) for condition in conditions]
+    named = [name for each in requirements for name in each.names]
+    wanted |= {name: known[name] for name in (each.removeprefix(BASE) for each in named)}
+    reference = Candidate(base.name, base, lineup[0], wanted)
+    for name in named:
+        if name.startswith(BASE) and name.removeprefix(BASE) not in reference.measures:
+            raise InputError(f"There is no {name}: {_lacks(reference, name.removeprefix(BASE))}")
+    settings, candidates = start.options.settings(), []
+    for setting, each in rule_sets:
+        changes = [name for name, value in setting.items() if value != option_text(settings.get(name, ()))]
+        candidate = Candidate(each.name, each, lineup[0], wanted, setting, changes)
+        if reason := _why_unplayable(candidate, lineup):
+            skipped.append(reason)
+        else:
+            candidates.append(candidate)
+    if not candidates:
+        raise InputError(f"None of the {len(skipped):,} combinations is possible. For one: {skipped[0]}")
+    search = Design(start, reference, values, candidates, skipped, aims, requirements, lineup, 0)
+    return replace(search, budget=_budget(search, games))
+
+
+def _with_checker(players: list[Player]) -> list[Player]:
+    """A search's lone player is checked by the planner, and the planner by greedy."""
+    usual = read_lineup(defaults.DESIGN_PLAYERS)
+    return players if players[1:] else [*players, next(p for p in usual if p.kind != players[0].kind)]
+
+
+def _typed_options(vary: Vary) -> Iterator[tuple[str, Iterable[object] | str | None]]:
+    if isinstance(vary, Mapping):
+        yield from vary.items()
+        return
+    for text in [vary] if isinstance(vary, str) else vary:
+        if "=" in tidy(text):
+            yield from read_changes([text], may_repeat=False).items()
+        else:
+            yield from ((name, None) for name in split_list(text))
+
+
+def _values(start: Variant[Any], vary: Vary) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for option, given in _typed_options(vary):
+        name, values = values_of(start, option, given)
+        if found.setdefault(name, values) is not values:
+            raise InputError(f"Option {name} is varied twice.")
+    if not found:
+        raise InputError("Vary at least one option, as in ban_timing or ban_turns=2,4,8.")
+    if (count := prod(map(len, found.values()))) > MOST_COMBINATIONS:
+        raise InputError(
+            f"A search takes at most {MOST_COMBINATIONS:,} combinations of values, not {count:,}."
+        )
+    return found
+
+
+def _rule_sets(
+    start: Variant[Any], values: Mapping[str, Sequence[str]]
+) -> tuple[list[tuple[Setting, Variant[Any]]], list[str]]:
+    """Return the combinations that the game allows, and why it refuses each of the others."""
+    allowed, refusals = [], []
+    for combination in product(*values.values()):
+        setting = dict(zip(values, combination, strict=True))
+        try:
+            allowed.append((setting, start.with_options(**setting)))
+        except InputError as error:
+            refusals.append(str(error))
+    return allowed, refusals
+
+
+def _aims(
+    minimize: Names | None, maximize: Names | None, known: Mapping[str, Measure]
+) -> tuple[dict[str, int], dict[str, Measure]]:
+    aims, measures = {}, {}
+    for sign, given in zip(SIGNS.values(), (minimize, maximize), strict=True):
+        for typed in split_list(given):
+            inside = re.fullmatch(r"(?i)abs\s*\((.*)\)", tidy(typed))
+            name = match_name("measure", inside[1] if inside else typed, known)
+            measure = distance_of(known[name]) if inside else known[name]
+            name = name if measure is known[name] else f"abs({name})"
+            if name in aims:
+                raise InputError(f"The measure {name} is given as an aim twice.")
+            aims[name], measures[name] = sign, measure
+    if not aims:
+        raise InputError("Give at least one measure to minimize or maximize, such as one_sided_rate.")
+    return aims, measures
+
+
+def _lacks(candidate: Candidate, name: str) -> str:
+    return f"{candidate.name} has no {name} when {candidate.player.name} plays."
+
+
+def _why_unplayable(candidate: Candidate, players: Sequence[Player]) -> str | None:
+    try:
+        for player in players:
+            restricted(player, candidate.variant.restrictions(), candidate.name)
+    except InputError as error:
+        return str(error)
+    return next(
+        (_lacks(candidate, name) for name in candidate.wanted if name not in candidate.measures), None
+    )
+
+
+def _games_a_chunk(candidate: Candidate) -> float:
+    """Estimate the speed of a candidate whose games are shared evenly among its matchups."""
+    arms = candidate.arms.items()
+    return len(arms) / sum(1 / (arm.simulation.chunk * candidate.games_in_unit(m)) for m, arm in arms)
+
+
+def _budget(search: Design, given: int | None) -> int:
+    """Return the budget, and refuse one that would give a rule set too few games in some stage."""
+    first, count = search.candidates[0], len(search.candidates)
+    fewest = len(first.arms) * max(_FEWEST_GAMES, _FEWEST_UNITS * max(map(first.games_in_unit, first.arms)))
+    stages = (
+        count * rounds_for(count, search.finalists) / RACE,
+        (1 + min(count, search.finalists)) * len(search.players[1:]) / CHECKS,
+        (1 + sum(min(len(values) - 1, MOST_TRIED) for values in search.vary.values())) / EFFECTS,
+    )
+    needed, budget = ceil(fewest * max(stages)), given or _default_budget(search)
+    if budget < needed:
+        raise InputError(
+            f"{'A' if given else 'The default'} budget of {budget:,} games is too small for {count:,} "
+            f"rule sets. Give a budget of at least {needed:,}, or vary less."
+        )
+    return budget
+
+
+def _default_budget(search: Design) -> int:
+    """A slow player's checks are limited in games, so they are left out of the time."""
+    first, checkers = search.candidates[0], search.players[1:]
+    checking = [replace(first, player=player) for player in checkers if not player.kind.is_slow]
+    chunks = (1 - CHECKS) / _games_a_chunk(first)
+    chunks += sum(CHECKS / len(checkers) / _games_a_chunk(each) for each in checking if each.arms)
+    return int(float(f"{_DEFAULT_CHUNKS / chunks:.2g}"))

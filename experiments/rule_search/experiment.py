@@ -1,0 +1,240 @@
+"""A search of many rule sets: a race, a final on fresh deals, and checks of the finalists and the winner."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from experiments import defaults
+from experiments.comparison.experiment import DIFFERENCE, DIFFERENCE_SCALES, with_verdicts
+from experiments.comparison.likeness import incomparable
+from experiments.comparison.scorecard import margin_of
+from experiments.core.estimates import Estimates, ResultRow, Run, simulated, stamp
+from experiments.core.experiment import bot_digests, command_line, describe_variant, identity_in, vary_flags
+from experiments.rule_search.measures import Distance
+from experiments.rule_search.race import Aims, Round, race
+from experiments.rule_search.requirements import (
+    BASE,
+    Figures,
+    Requirement,
+    slack_of,
+    verdict_of,
+    with_base,
+)
+from experiments.rule_search.sampling import Candidate, Sample, Sampler, Stage
+from experiments.rule_search.verdicts import merit, rank
+from sim.execution.runner import Backend
+from sim.players.spec import Player, specs
+from sim.stats.intervals import Estimate
+from variants import Variant
+from variants.options import Options, option_text
+
+EFFECT = "_effect"  # ends the name of a measure's change when one option of the winner is changed
+# Shares of the budget. The final gets the rest, which is about a quarter.
+RACE, CHECKS, EFFECTS = 0.55, 0.1, 0.1
+_BASE = 0.025  # for the base's figures in the race, if a requirement names them
+SIGNS = {"minimize": 1, "maximize": -1}
+MOST_TRIED = 4  # other values of each option, when its effect is measured
+
+
+@dataclass(frozen=True)
+class Design:
+    start: Variant[Any]  # whose options are varied
+    base: Candidate  # what the finalists are set against
+    vary: Mapping[str, Sequence[str]]
+    candidates: Sequence[Candidate]
+    skipped: Sequence[str]  # for each combination that is no candidate, the reason
+    aims: Aims
+    requirements: Sequence[Requirement]
+    players: Sequence[Player]  # The first plays the search, and the others check the finalists.
+    budget: int
+
+    @property
+    def finalists(self) -> int:
+        """How many there are at most. A trade-off between aims needs more."""
+        return 5 if len(self.aims) == 1 else 8
+
+    def run(self, seed: int, backend: Backend) -> Estimates:
+        run = self.record(seed)
+        sampler = Sampler(seed, backend, identity_in(run), self.budget)
+        finalists, rounds = self._race(sampler)
+        base = self.base
+        if any(candidate.name == base.name for candidate in finalists):
+            base = replace(base, name=f"{base.name} (base)")
+        games = (round(self.budget * (1 - CHECKS - EFFECTS)) - sampler.spent) // (1 + len(finalists))
+        (final,) = sampler.play(Stage("final", 0), [[base, *finalists]], games)
+        of_base = final.figures[base.name]
+        slacks = {c: self._slack(final.figures[c.name], of_base) for c in finalists}
+        order, tied, beaten = rank(final, slacks, self.aims)
+        samples = {self.players[0].name: final, **self._checks(sampler, [base, *order])}
+        rows = {who: with_verdicts(list(_rows(sample, who))) for who, sample in samples.items()}
+        effects = self._effects(sampler, order[0], of_base)
+        run |= {
+            "count": sampler.spent,
+            "rounds": [each._asdict() for each in rounds],
+            "variants": [{**describe_variant(c.variant), "variant": c.name} for c in (base, *order)],
+            "finalists": [
+                {
+                    "variant": c.name,
+                    "spec": c.variant.spec,
+                    "changes": {option: c.setting[option] for option in c.changes},
+                    "is_met": slacks[c] >= 1,
+                    "is_tied": c in tied,
+                    "is_beaten": c in beaten,
+                    **self._judged(c.name, base.name, samples, rows),
+                }
+                for c in order
+            ],
+        }
+        return Estimates(run, [*chain(*rows.values()), *effects])
+
+    def _slack(self, figures: Figures, base: Figures) -> float:
+        """A rule set in which an aim never arose cannot be an answer."""
+        has_aims = all(name in figures for name in self.aims)
+        return slack_of(self.requirements, with_base(figures, base)) if has_aims else -inf
+
+    def _race(self, sampler: Sampler) -> tuple[list[Candidate], list[Round]]:
+        base: Figures = {}
+        needs_base = any(name.startswith(BASE) for each in self.requirements for name in each.names)
+        if needs_base and len(self.candidates) > self.finalists:
+            (sample,) = sampler.play(Stage("base", 1), [[self.base]], round(self.budget * _BASE))
+            base = sample.figures[self.base.name]
+        slack = partial(self._slack, base=base)
+        return race(sampler, self.candidates, self.aims, slack, self.finalists, round(self.budget * RACE))
+
+    def _checks(self, sampler: Sampler, group: Sequence[Candidate]) -> dict[str, Sample]:
+        """Play the base and the finalists with each other player, on the first of the final's deals."""
+        samples = {}
+        for player in self.players[1:]:
+            games = round(self.budget * CHECKS) // len(self.players[1:]) // len(group)
+            (samples[player.name],) = sampler.play(
+                Stage(f"check by {player.name}", 0),
+                [[replace(candidate, player=player) for candidate in group]],
+                min(games, defaults.SEARCH_GAMES) if player.kind.is_slow else games,
+            )
+        return samples
+
+    def _judged(
+        self, name: str, base: str, samples: Mapping[str, Sample], rows: Mapping[str, Sequence[ResultRow]]
+    ) -> dict[str, Any]:
+        """Return each player's verdicts on a finalist's requirements, and what becomes of its merit."""
+        first, *others = samples
+        verdicts = {
+            who: [verdict_of(r.slack(with_base(s.figures[name], s.figures[base]))) for r in self.requirements]
+            for who, s in samples.items()
+        }
+        found = {(who, row.metric): row for who in samples for row in rows[who] if row.variant == name}
+        gains = [
+            row
+            for aim, sign in self.aims.items()
+            if (row := found.get((first, aim + DIFFERENCE))) and row.more["real"] and sign * row.estimate < 0
+        ]
+        merits = {
+            who: merit(
+                list(zip(verdicts[first], verdicts[who], strict=True)),
+                [(gain, found.get((who, gain.metric))) for gain in gains],
+            )
+            for who in others
+        }
+        return {"requirements": verdicts, "merit": merits}
+
+    def _effects(self, sampler: Sampler, winner: Candidate, base: Figures) -> Iterator[ResultRow]:
+        """Change each option of the winner alone, on deals that had no part in choosing it."""
+        by_setting = {tuple(candidate.setting.values()): candidate for candidate in self.candidates}
+        tried: dict[Candidate, str] = {}
+        for option, values in self.vary.items():
+            settings = (tuple({**winner.setting, option: value}.values()) for value in values)
+            others = [c for setting in settings if (c := by_setting.get(setting)) and c is not winner]
+            places = np.linspace(0, len(others) - 1, min(len(others), MOST_TRIED)).round().astype(int)
+            tried |= {others[place]: option for place in places}
+        games = round(self.budget * EFFECTS) // (1 + len(tried))
+        (sample,) = sampler.play(Stage("options", 2), [[winner, *tried]], games)
+        return (
+            replace(row, more={**row.more, "option": option, "value": c.setting[option], "verdict": verdict})
+            for c, option in tried.items()
+            for verdict in [verdict_of(self._slack(sample.figures[c.name], base))]
+            for row in _differences(sample, c, EFFECT, self.players[0].name)
+        )
+
+    def record(self, seed: int) -> Run:
+        """Return everything that determines the result. `run` adds what was found."""
+        aims = {word: [n for n, s in self.aims.items() if s == sign] for word, sign in SIGNS.items()}
+        require, start = [each.text for each in self.requirements], self.start.options
+        settings = start.settings()
+        return stamp("design") | {
+            **describe_variant(self.start),
+            "against": describe_variant(self.base.variant),
+            "vary": {name: list(values) for name, values in self.vary.items()},
+            "varied": {
+                name: {"start": option_text(settings.get(name, ())), "meaning": _meaning(start, name)}
+                for name in self.vary
+            },
+            "minimize": aims["minimize"],
+            "maximize": aims["maximize"],
+            "require": require,
+            "candidates": len(self.candidates),
+            "skipped": len(self.skipped),
+            "notes": list(self.skipped[:1]),
+            "budget": self.budget,
+            "unit": "games",
+            "seed": seed,
+            "players": ",".join(player.name for player in self.players),
+            **bot_digests(self.players),
+            "repeat": command_line(
+                "design",
+                self.start.spec,
+                against=None if self.base.variant == self.start else self.base.variant.spec,
+                vary=vary_flags(self.vary),
+                **aims,
+                require=require,
+                budget=self.budget,
+                players=specs(self.players),
+                seed=seed,
+            ),
+            "metrics": {
+                name: {"title": m.title, "meaning": m.meaning, "of": m.name, "key": m.key}
+                | {"is_distance": isinstance(m, Distance)}
+                for name, m in self.base.wanted.items()
+            },
+        }
+
+
+def _meaning(options: Options, name: str) -> str:
+    """Return the description of an option, or of a key, which is the same in every table."""
+    owner = next(iter(options.tables().values())) if "." in name else options
+    return str(type(owner).model_fields[name.rpartition(".")[2]].description)
+
+
+def _row(sample: Sample, candidate: Candidate, name: str, found: Estimate, who: str) -> ResultRow:
+    measure = candidate.measures[name]
+    units, unit = sample.done[measure.matchup].units, measure.matchup.unit
+    opponents = [player.name for player in candidate.arms[measure.matchup].simulation.players[1:]]
+    players = ",".join([who, *opponents])
+    return simulated(candidate.name, name, None, found, measure.scale, units, unit=unit, players=players)
+
+
+def _differences(sample: Sample, candidate: Candidate, ending: str, who: str) -> Iterator[ResultRow]:
+    """Set a candidate against the first of its sample, in each measure that means the same in both."""
+    first = sample.candidates[0]
+    unlike = incomparable(candidate.variant, first.variant)
+    for name, measure in candidate.measures.items():
+        if measure.name not in unlike and (test := sample.difference(name, candidate.name, first.name)):
+            margin = margin_of(measure.scale, sample.figures[first.name][name].value)
+            yield replace(
+                _row(sample, candidate, name, test.estimate, who),
+                metric=name + ending,
+                scale=DIFFERENCE_SCALES[measure.scale],
+                more={"against": first.name, "margin": margin, "p_value": test.p},
+            )
+
+
+def _rows(sample: Sample, who: str) -> Iterator[ResultRow]:
+    for place, candidate in enumerate(sample.candidates):
+        for name, figure in sample.figures[candidate.name].items():
+            yield _row(sample, candidate, name, figure, who)
+        if place:
+            yield from _differences(sample, candidate, DIFFERENCE, who)

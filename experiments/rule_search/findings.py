@@ -1,0 +1,159 @@
+"""What a search found, in words: the winning rules, what they gain and cost, and how sure that is."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from experiments.comparison.experiment import DIFFERENCE
+from experiments.core.marks import N_
+from experiments.render.i18n import (
+    Verbatim,
+    listing,
+    ngettext,
+    paragraph,
+    pgettext,
+    player_text,
+    tr,
+    translate,
+    variant_text,
+)
+from experiments.render.numbers import count_text, figure_text
+from experiments.rule_search.lookup import Outcome
+
+_MERITS = {
+    "holds": N_("Its merit holds when {player} plays."),
+    "unclear": N_("Whether its merit holds when {player} plays is unclear."),
+    "vanishes": N_("Its merit does not hold when {player} plays."),
+}
+
+
+def summary(outcome: Outcome) -> list[str]:
+    winner = outcome.winner
+    return [
+        _opening(outcome),
+        *(_change(outcome, option, value) for option, value in winner["changes"].items()),
+        *filter(None, (against_base(outcome, measure) for measure in outcome.measures)),
+        *filter(None, [paragraph(_requirements(outcome), standing(outcome))]),
+        *filter(None, [paragraph(*merits(outcome))]),
+    ]
+
+
+def _opening(outcome: Outcome) -> str:
+    count, start = len(outcome.winner["changes"]), variant_text(outcome.run["variant"])
+    changes = ngettext("1 change", "{count:,} changes", count) if count else tr("no change")
+    if outcome.winner["is_met"]:
+        return tr("The best rules found are {variant} with {changes}.", variant=start, changes=changes)
+    return tr(
+        "No rule set was shown to meet the requirements. The nearest is {variant} with {changes}.",
+        variant=start,
+        changes=changes,
+    )
+
+
+def _value_text(value: str) -> str:
+    words = (pgettext("value of an option", word) for word in value.split(","))
+    return listing(word.replace("_", " ") for word in words)
+
+
+def _change(outcome: Outcome, option: str, value: str) -> str:
+    about = outcome.run["varied"][option]
+    meaning = translate(about["meaning"])
+    if "." in option:
+        meaning = tr("{card}. {meaning}", card=outcome.titles.of_row(option.split(".")[1]), meaning=meaning)
+    return tr(
+        "{meaning}: {value}, in place of {old} ({option}).",
+        meaning=meaning,
+        value=_value_text(value),
+        old=_value_text(about["start"]),
+        option=option,
+    )
+
+
+def against_base(outcome: Outcome, measure: str) -> str:
+    """Set the winner's figure beside the base's. Only in an aim is a difference a gain or a cost."""
+    name, title = outcome.winner["variant"], outcome.title(measure)
+    ours, theirs = outcome.row(measure, name), outcome.row(measure, outcome.base)
+    if not (ours and theirs):
+        return (
+            tr("{text}.", text=tr("{subject}: {text}", subject=title, text=figure_text(ours))) if ours else ""
+        )
+    if not (difference := outcome.row(measure + DIFFERENCE, name)):
+        verdict = N_("These are not like with like.")
+    elif not difference.more["real"]:
+        verdict = N_("There is no clear difference.")
+    elif measure not in outcome.aims:
+        verdict = N_("The difference is {difference}.")
+    elif outcome.aims[measure] * difference.estimate < 0:
+        verdict = N_("That is a gain ({difference}).")
+    else:
+        verdict = N_("That is a cost ({difference}).")
+    figures = tr(
+        "{title}: {ours}, against {theirs} in {base}.",
+        title=title,
+        ours=figure_text(ours),
+        theirs=figure_text(theirs),
+        base=variant_text(outcome.run["against"]["variant"]),
+    )
+    return paragraph(figures, translate(verdict, difference=figure_text(difference)))
+
+
+def unmet(outcome: Outcome, finalist: dict[str, Any], player: str) -> list[str]:
+    """Name each requirement that a finalist fails, or does not surely meet."""
+    wording = {"failed": N_("fails {requirement}"), "unclear": N_("may fail {requirement}")}
+    verdicts = zip(outcome.run["require"], finalist["requirements"][player], strict=True)
+    return [translate(wording[verdict], requirement=text) for text, verdict in verdicts if verdict != "met"]
+
+
+def _requirements(outcome: Outcome) -> str:
+    if missed := unmet(outcome, outcome.winner, outcome.players[0]):
+        return tr("It {verdicts}.", verdicts=tr("; ").join(missed))
+    return tr("It meets every requirement.") if outcome.run["require"] else ""
+
+
+def _numbers(outcome: Outcome, mark: str, is_marked: bool = True) -> list[str]:
+    return [str(n) for n, f in enumerate(outcome.finalists, 1) if f["is_met"] and f[mark] == is_marked]
+
+
+def standing(outcome: Outcome) -> str:
+    """Say how the winner stands among the finalists that meet the requirements."""
+    tied, front = _numbers(outcome, "is_tied"), _numbers(outcome, "is_beaten", False)
+    sentences = []
+    if len(outcome.aims) > 1 and len(front) > len(tied):
+        sentences.append(
+            tr(
+                "Finalists {numbers} trade one aim against another, and it is the best balance.",
+                numbers=listing(front),
+            )
+        )
+    elif len(tied) == 1 and len(_numbers(outcome, "is_met")) > 1:
+        sentences.append(tr("It is clearly better than every other finalist that qualifies."))
+    if len(tied) > 1:
+        sentences.append(
+            tr(
+                "Finalists {numbers} cannot be told apart, and none of them has fewer changes.",
+                numbers=listing(tied),
+            )
+        )
+    return paragraph(*sentences)
+
+
+def merits(outcome: Outcome) -> Iterator[str]:
+    """Say what each checking player makes of the winner."""
+    for player, merit in outcome.winner["merit"].items():
+        if merit:
+            yield translate(_MERITS[merit], player=player_text(player))
+        if missed := unmet(outcome, outcome.winner, player):
+            yield tr(
+                "With {player} it {verdicts}.", player=player_text(player), verdicts=tr("; ").join(missed)
+            )
+
+
+def search_points(outcome: Outcome) -> Iterator[str]:
+    run = outcome.run
+    yield tr(
+        "The search compared {count:,} rule sets, and played {games} in all.",
+        count=run["candidates"],
+        games=count_text(run["count"], "games"),
+    )
+    if run["skipped"]:
+        skipped = tr("Impossible combinations that were skipped: {count:,}.", count=run["skipped"])
+        yield paragraph(skipped, tr("For one: {reason}", reason=Verbatim(run["notes"][0])))

@@ -1,0 +1,142 @@
+"""Plots of a search: the trade-off, the finalists with each player, and how much each option matters."""
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from experiments.core.estimates import ResultRow
+from experiments.core.marks import N_
+from experiments.render import style
+from experiments.render.fonts import legible
+from experiments.render.i18n import paragraph, player_text, tr, translate
+from experiments.render.numbers import basis_text, value_text
+from experiments.rule_search.experiment import EFFECT
+from experiments.rule_search.lookup import Outcome, is_clear, setting_text
+
+_EFFECT_SERIES = {"met": N_("Meets the requirements"), "unclear": N_("May fail"), "failed": N_("Fails")}
+
+
+def _new_plot(
+    outcome: Outcome, rows: list[ResultRow], note: str, height: float = style.PANEL[1]
+) -> tuple[Figure, Axes]:
+    samples = tr("; ").join(
+        [*dict.fromkeys(map(basis_text, rows)), tr("seed {seed}", seed=outcome.run["seed"])]
+    )
+    caption = paragraph(note, tr("Samples: {samples}.", samples=samples), style.INTERVALS)
+    figure, (axes,) = style.new_figure(1, 1, [caption], (style.PANEL[0], height))
+    return figure, axes
+
+
+def _axis(outcome: Outcome, measure: str, row: ResultRow) -> str:
+    title = outcome.title(measure)
+    return tr("{title} (points)", title=title) if row.scale == "gap" else title
+
+
+def _finding(outcome: Outcome, measure: str, player: str | None = None) -> str:
+    ours, theirs = (outcome.row(measure, name, player) for name in (outcome.winner["variant"], outcome.base))
+    if not (ours and theirs):
+        return outcome.title(measure)
+    return tr(
+        "{title}: {ours} with finalist 1, against {theirs} in the base",
+        title=outcome.title(measure),
+        ours=value_text(ours),
+        theirs=value_text(theirs),
+    )
+
+
+def plot_trade_off(outcome: Outcome, aim: str, other: str) -> Figure:
+    """The winner's neighbours are placed by their differences from it."""
+    points = {
+        name: (x, y)
+        for name in outcome.variants
+        if (x := outcome.row(other, name)) and (y := outcome.row(aim, name))
+    }
+    rows = [row for point in points.values() for row in point]
+    figure, axes = _new_plot(outcome, rows, tr("Numbers are those of the finalists."))
+    winner, *others = outcome.finalists
+    series = (
+        (outcome.label(outcome.base), [outcome.base], "black", "D"),
+        (outcome.label(winner["variant"]), [winner["variant"]], style.VERMILION, "*"),
+        (tr("Other finalists"), [f["variant"] for f in others if f["is_met"]], style.BLUE, "o"),
+        (tr("Not shown to qualify"), [f["variant"] for f in others if not f["is_met"]], style.ORANGE, "s"),
+    )
+    for label, names, colour, marker in series:
+        if found := [points[name] for name in names if name in points]:
+            xs, ys = zip(*found, strict=True)
+            axes.errorbar(
+                [x.estimate for x in xs],
+                [y.estimate for y in ys],
+                style.errors(ys),
+                style.errors(xs),
+                fmt=marker,
+                color=colour,
+                markersize=11 if marker == "*" else 5,
+                linewidth=1,
+                zorder=4 if marker == "*" else 3,
+                label=legible(label),
+            )
+    for number, name in enumerate(outcome.variants):
+        if number and name in points:
+            x, y = points[name]
+            axes.annotate(
+                str(number), (x.estimate, y.estimate), (5, 4), textcoords="offset points", fontsize=8
+            )
+    if winner["variant"] in points:
+        x, y = points[winner["variant"]]
+        near = [
+            (x.estimate + across.estimate, y.estimate + up.estimate)
+            for up in outcome.effects(aim)
+            if (across := outcome.row(other + EFFECT, up.variant))
+        ]
+        label = legible(tr("Finalist 1 with one option changed"))
+        axes.plot([x for x, _ in near], [y for _, y in near], ".", color="#999999", label=label)
+    x, y = rows[:2]
+    style.label(axes, _finding(outcome, aim), _axis(outcome, other, x), _axis(outcome, aim, y), percent=False)
+    axes.xaxis.set_major_formatter(style.tick_text(x.scale))
+    axes.yaxis.set_major_formatter(style.tick_text(y.scale))
+    axes.legend(fontsize=8)
+    return figure
+
+
+def plot_finalists(outcome: Outcome, measure: str) -> Figure:
+    by_player = {
+        player: {
+            y: row for y, name in enumerate(outcome.variants) if (row := outcome.row(measure, name, player))
+        }
+        for player in outcome.players
+    }
+    rows = [row for found in by_player.values() for row in found.values()]
+    height = max(2.8, 1.9 + 0.11 * (len(by_player) + 1) * len(outcome.variants))
+    note = tr("Titles quote {player}.", player=player_text(outcome.players[0]))
+    figure, axes = _new_plot(outcome, rows, note, height)
+    for number, (player, found) in enumerate(by_player.items()):
+        shift = (number - (len(by_player) - 1) / 2) * 0.6 / len(by_player)
+        style.draw_across(axes, [y + shift for y in found], list(found.values()), player_text(player), number)
+    names, axis = list(map(outcome.label, outcome.variants)), _axis(outcome, measure, rows[0])
+    style.label_across(axes, _finding(outcome, measure), axis, names, rows[0].scale)
+    style.legend_above(axes)
+    return figure
+
+
+def plot_effects(outcome: Outcome, measure: str) -> Figure:
+    rows = outcome.effects(measure)
+    note = tr("Each line is finalist 1 with one option changed, on deals that had no part in choosing it.")
+    figure, axes = _new_plot(outcome, rows, note, max(2.8, 1.7 + 0.2 * len(rows)))
+    for number, (verdict, label) in enumerate(_EFFECT_SERIES.items()):
+        if found := {y: row for y, row in enumerate(rows) if row.more["verdict"] == verdict}:
+            style.draw_across(axes, list(found), list(found.values()), translate(label), number)
+    axes.axvline(0, **style.EVEN)
+    most = max(rows, key=lambda row: abs(row.estimate))
+    title = translate(
+        N_("{title}: {setting} changes it most, by {change}")
+        if is_clear(most)
+        else N_("{title}: no one option clearly changes it"),
+        title=outcome.title(measure),
+        setting=setting_text(most),
+        change=value_text(most),
+    )
+    axis = tr("Change from finalist 1")
+    axis = tr("{title} (points)", title=axis) if most.scale == "gap" else axis
+    style.label_across(axes, title, axis, list(map(setting_text, rows)), most.scale)
+    if outcome.run["require"]:
+        style.legend_above(axes)
+    return figure

@@ -1,0 +1,210 @@
+"""Plays rule sets on the same deals, one stage of a search at a time, and reads figures from the totals."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from experiments.comparison.measures import Matchup, Measure
+from experiments.rule_search.requirements import Figures
+from sim.analysis.paired import Arm, PairedRun
+from sim.analysis.schema import Schema
+from sim.compiled.records import Integers
+from sim.errors import GameError
+from sim.execution.runner import Backend, Progress, Task, run_tasks
+from sim.players.spec import Player
+from sim.stats.inference import Test, judge
+from sim.stats.moments import Moments, moments_of
+from sim.stats.totals import TaskTotals, Totals, digest_of
+from variants import Variant
+
+_GAMES_A_MATCH = 10  # as the budget counts them
+_STAGE_BITS = 40  # A stage adds its number to the seed, so many bits up, and so has deals of its own.
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A rule set, who plays it, and what is to be measured."""
+
+    name: str  # in results; it is the same whoever plays
+    variant: Variant[Any]
+    player: Player
+    wanted: Mapping[str, Measure]
+    setting: Mapping[str, str] = field(default_factory=dict)  # each varied option's value, as it is typed
+    changes: Sequence[str] = ()  # the varied options that are not as in the variant that the search began at
+
+    @cached_property
+    def schema(self) -> Schema:
+        return self.variant.schema()
+
+    @cached_property
+    def measures(self) -> dict[str, Measure]:
+        """Those of the wanted measures that this rule set and player allow."""
+        return {
+            name: measure
+            for name, measure in self.wanted.items()
+            if measure.applies_to(self.schema) and measure.matchup.players(self.player, self.variant)
+        }
+
+    @cached_property
+    def arms(self) -> dict[Matchup, Arm]:
+        return {m.matchup: self._arm(m.matchup) for m in self.measures.values()}
+
+    def _arm(self, matchup: Matchup) -> Arm:
+        """The turns are always counted, since they show whether two rule sets played the same games."""
+        measures, schema = [m for m in self.measures.values() if m.matchup == matchup], self.schema
+        columns = [column for measure in measures for column in measure.columns(schema)]
+        columns += [schema.columns["turns"]] if "turns" in schema.columns else []
+        simulation = matchup.simulation(matchup.players(self.player, self.variant) or (), self.variant)
+        return Arm(
+            replace(simulation, watching=any(column.is_watched for column in columns)),
+            schema,
+            {column.name: column.read for column in columns},
+            {name: derive for measure in measures for name, derive in measure.derived(schema).items()},
+        )
+
+    def games_in_unit(self, matchup: Matchup) -> int:
+        return self.arms[matchup].simulation.seatings * (_GAMES_A_MATCH if matchup.matches else 1)
+
+
+@dataclass(frozen=True)
+class JointRun(PairedRun):
+    """Keeps the covariance of all the arms' features, so that any two arms can be compared."""
+
+    rules: Sequence[str]  # each arm's, as they are typed
+
+    @property
+    def chunk(self) -> int:
+        return max(1, min(arm.simulation.chunk for arm in self.arms) // len(self.arms))
+
+    def add_up(self, units: range, *batches: Iterable[Integers]) -> Totals:
+        features = []
+        for arm, rules, rows in zip(self.arms, self.rules, batches, strict=True):
+            try:
+                features.append(arm.measure(units, rows)[0])
+            except GameError as error:
+                raise GameError(f"{error} The rules were {rules}.") from None
+        return {"joint": moments_of(np.vstack(features))}
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The totals of some candidates that played the same deals."""
+
+    candidates: Sequence[Candidate]
+    done: Mapping[Matchup, TaskTotals]
+
+    def plus(self, other: "Sample") -> "Sample":
+        """Add the same candidates' totals from other deals."""
+        return replace(self, done={m: self.done[m].plus(d.units, d.totals) for m, d in other.done.items()})
+
+    @property
+    def digest(self) -> tuple[str, ...]:
+        """This is the same for rule sets whose games were alike in all that is measured."""
+        return tuple(digest_of(done.totals) for done in self.done.values())
+
+    @cached_property
+    def _moments(self) -> dict[Matchup, Moments]:
+        return {
+            matchup: Moments(
+                [
+                    (c.name, name)
+                    for c in self.candidates
+                    if matchup in c.arms
+                    for name in c.arms[matchup].shared
+                ],
+                done.units,
+                done.totals["joint"],
+            )
+            for matchup, done in self.done.items()
+        }
+
+    @cached_property
+    def named(self) -> dict[str, Candidate]:
+        return {candidate.name: candidate for candidate in self.candidates}
+
+    @cached_property
+    def figures(self) -> dict[str, Figures]:
+        """Each candidate's figures, by its name."""
+        return {
+            c.name: {
+                name: figure
+                for name, m in c.measures.items()
+                if (figure := m.estimated(self._moments[m.matchup], c.name, c.schema))
+            }
+            for c in self.candidates
+        }
+
+    def difference(self, name: str, ours: str, theirs: str) -> Test | None:
+        """Test two candidates' difference in a measure, paired by deal, if both have the figure."""
+        if name not in self.figures[ours] or name not in self.figures[theirs]:
+            return None
+        measure = self.named[ours].measures[name]
+        moments = self._moments[measure.matchup]
+        figure, minus = (
+            measure.linearised(moments, each, self.named[each].schema) for each in (ours, theirs)
+        )
+        return judge(moments, figure, minus)
+
+
+class Stage(NamedTuple):
+    name: str  # what the progress bar and checkpoints call it
+    deals: int  # Stages with different numbers play different deals. Those of 0 are the seed's own.
+
+
+@dataclass
+class _StageProgress:
+    """Shows each stage's progress as its part of the whole search's."""
+
+    whole: Progress
+    label: str = ""
+    share: float = 0  # of the budget, that what is left of this stage takes
+    resumed: float = 0  # the share of the budget that was found in a checkpoint, and is not yet announced
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.whole, name)
+
+    def resuming(self, share: float) -> None:
+        self.whole.advance(self.label, share * self.share)
+        self.resumed += share * self.share
+        self.share *= 1 - share
+
+    def advance(self, _: str, share: float) -> None:
+        if self.resumed and share:
+            self.whole.resuming(self.resumed)
+            self.resumed = 0
+        self.whole.advance(self.label, share * self.share)
+
+
+class Sampler:
+    """Plays the stages of one search, which share a checkpoint and a progress bar, and counts their games."""
+
+    def __init__(self, seed: int, backend: Backend, identity: Mapping[str, Any], budget: int) -> None:
+        self._progress = _StageProgress(backend.progress) if backend.progress else None
+        self._backend = replace(backend, progress=cast(Progress | None, self._progress))
+        self._seed, self._identity, self._budget = seed, identity, budget
+        self.spent = 0
+
+    def play(self, stage: Stage, groups: Sequence[Sequence[Candidate]], games: int) -> list[Sample]:
+        """Give each candidate so many games, shared among its matchups. Return a sample for each group."""
+        by_group = [self._tasks(stage, group, games) for group in groups]
+        cost = games * sum(map(len, groups))
+        if self._progress:
+            self._progress.label, self._progress.share = stage.name, cost / self._budget
+        tasks = [task for some in by_group for task in some.values()]
+        done = iter(run_tasks(tasks, self._seed, self._backend, self._identity, is_stage=True))
+        self.spent += cost
+        return [Sample(g, {m: next(done) for m in some}) for g, some in zip(groups, by_group, strict=True)]
+
+    def _tasks(self, stage: Stage, group: Sequence[Candidate], games: int) -> dict[Matchup, Task]:
+        tasks = {}
+        matchups = dict.fromkeys(matchup for candidate in group for matchup in candidate.arms)
+        for matchup in matchups:
+            playing = [candidate for candidate in group if matchup in candidate.arms]
+            arms = [replace(c.arms[matchup], seed_shift=stage.deals << _STAGE_BITS) for c in playing]
+            run = JointRun(arms, [candidate.variant.spec for candidate in playing])
+            units = max(2, games // len(matchups) // max(c.games_in_unit(matchup) for c in playing))
+            tasks[matchup] = Task(run, units, f"{stage.name}, {units} {matchup.name}: {'; '.join(run.rules)}")
+        return tasks
