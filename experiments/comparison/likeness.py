@@ -25,7 +25,7 @@ def _refills_hands(variant: Variant[Any]) -> bool:
 def incomparable(ours: Variant[Any], theirs: Variant[Any]) -> list[str]:
     """Return the names of the measures that do not mean the same in both."""
     names: list[str] = []
-    if list(ours.schema().sides) != list(theirs.schema().sides):
+    if list(ours.sides()) != list(theirs.sides()):
         names += _NEED_SAME_SIDES
     if not (isinstance(ours, type(theirs)) or isinstance(theirs, type(ours))):
         names += _NEED_SAME_GAME

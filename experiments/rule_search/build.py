@@ -15,7 +15,7 @@ from experiments.rule_search.experiment import CHECKS, EFFECTS, MOST_TRIED, RACE
 from experiments.rule_search.measures import distance_of, measures_of
 from experiments.rule_search.race import rounds_for
 from experiments.rule_search.requirements import BASE, read_requirement
-from experiments.rule_search.sampling import Candidate
+from experiments.rule_search.sampling import Candidate, lean_schema
 from sim.errors import InputError
 from sim.parsing import match_name, split_list, tidy, whole_number
 from sim.players.spec import Player, distinct_players, read_lineup, restricted
@@ -25,9 +25,9 @@ from variants.options import option_text, read_changes
 Vary = Mapping[str, Iterable[object] | str | None] | Sequence[str] | str
 Setting = dict[str, str]
 
-MOST_COMBINATIONS = 20_000
+MOST_COMBINATIONS = 10_000
 _FEWEST_GAMES, _FEWEST_UNITS = 100, 20  # that a rule set plays in any stage
-_DEFAULT_CHUNKS = 1_600  # of about a fifth of a second each
+_DEFAULT_CHUNKS = 1_400  # of about a fifth of a second each
 
 
 def design_search(
@@ -53,14 +53,14 @@ def design_search(
     requirements = [read_requirement(condition, known) for condition in conditions]
     named = [name for each in requirements for name in each.names]
     wanted |= {name: known[name] for name in (each.removeprefix(BASE) for each in named)}
-    reference = Candidate(base.name, base, lineup[0], wanted)
+    reference = Candidate(base.name, base, lean_schema(base, wanted), lineup[0], wanted)
     for name in named:
         if name.startswith(BASE) and name.removeprefix(BASE) not in reference.measures:
             raise InputError(f"There is no {name}: {_lacks(reference, name.removeprefix(BASE))}")
     settings, candidates = start.options.settings(), []
     for setting, each in rule_sets:
         changes = [name for name, value in setting.items() if value != option_text(settings.get(name, ()))]
-        candidate = Candidate(each.name, each, lineup[0], wanted, setting, changes)
+        candidate = Candidate(each.name, each, lean_schema(each, wanted), lineup[0], wanted, setting, changes)
         if reason := _why_unplayable(candidate, lineup):
             skipped.append(reason)
         else:

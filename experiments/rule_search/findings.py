@@ -12,6 +12,7 @@ from experiments.render.i18n import (
     paragraph,
     pgettext,
     player_text,
+    term,
     tr,
     translate,
     variant_text,
@@ -19,9 +20,11 @@ from experiments.render.i18n import (
 from experiments.render.numbers import count_text, figure_text
 from experiments.rule_search.lookup import Outcome
 
+_TRUTHS = {"true": N_("yes"), "false": N_("no")}
 _MERITS = {
     "holds": N_("Its merit holds when {player} plays."),
     "unclear": N_("Whether its merit holds when {player} plays is unclear."),
+    "shrinks": N_("Less than half of its gain is left when {player} plays."),
     "vanishes": N_("Its merit does not hold when {player} plays."),
 }
 
@@ -50,8 +53,7 @@ def _opening(outcome: Outcome) -> str:
 
 
 def _value_text(value: str) -> str:
-    words = (pgettext("value of an option", word) for word in value.split(","))
-    return listing(word.replace("_", " ") for word in words)
+    return listing(term(pgettext("value", _TRUTHS.get(word, word))) for word in value.split(","))
 
 
 def _change(outcome: Outcome, option: str, value: str) -> str:
@@ -141,6 +143,13 @@ def merits(outcome: Outcome) -> Iterator[str]:
     for player, merit in outcome.winner["merit"].items():
         if merit:
             yield translate(_MERITS[merit], player=player_text(player))
+        for aim in outcome.aims:
+            if row := outcome.row(aim + DIFFERENCE, outcome.winner["variant"], player):
+                yield tr(
+                    "The difference from the base is then {difference} ({title}).",
+                    title=outcome.title(aim),
+                    difference=figure_text(row),
+                )
         if missed := unmet(outcome, outcome.winner, player):
             yield tr(
                 "With {player} it {verdicts}.", player=player_text(player), verdicts=tr("; ").join(missed)

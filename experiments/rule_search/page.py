@@ -42,12 +42,18 @@ _METHOD = (
     ),
     N_(
         "A finalist's merit holds with another player if it still meets the requirements that it met, and "
-        "each of its real gains over the base is still real. It vanishes if such a requirement fails, or "
-        "clearly less than half of such a gain is left."
+        "each of its real gains over the base is still real. It shrinks if clearly less than half of "
+        "such a gain is left. It vanishes if that rest is not real, or if such a requirement fails."
     ),
 )
 _VERDICTS = {"met": N_("met"), "unclear": N_("unclear"), "failed": N_("not met")}
-_MERITS = {"holds": N_("holds up"), "unclear": N_("unclear"), "vanishes": N_("vanishes"), None: None}
+_MERITS = {
+    "holds": N_("holds up"),
+    "unclear": N_("unclear"),
+    "shrinks": N_("shrinks"),
+    "vanishes": N_("vanishes"),
+    None: None,
+}
 
 
 def _measure_columns(outcome: Outcome) -> list[Column]:

@@ -3,6 +3,7 @@
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from experiments.comparison.experiment import DIFFERENCE
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.render import style
@@ -12,7 +13,12 @@ from experiments.render.numbers import basis_text, value_text
 from experiments.rule_search.experiment import EFFECT
 from experiments.rule_search.lookup import Outcome, is_clear, setting_text
 
-_EFFECT_SERIES = {"met": N_("Meets the requirements"), "unclear": N_("May fail"), "failed": N_("Fails")}
+# Each verdict's label, and its place in `style.SERIES`.
+_EFFECT_SERIES = {
+    "met": (N_("Meets the requirements"), 0),
+    "unclear": (N_("May fail"), 1),
+    "failed": (N_("Fails"), 3),
+}
 
 
 def _new_plot(
@@ -40,6 +46,19 @@ def _finding(outcome: Outcome, measure: str, player: str | None = None) -> str:
         title=outcome.title(measure),
         ours=value_text(ours),
         theirs=value_text(theirs),
+    )
+
+
+def _trade(outcome: Outcome, *measures: str) -> str:
+    changes = [
+        f"{outcome.title(measure)} {value_text(row)}"
+        for measure in measures
+        if (row := outcome.row(measure + DIFFERENCE, outcome.winner["variant"]))
+    ]
+    return (
+        tr("Finalist 1 against the base: {changes}", changes=tr("; ").join(changes))
+        if changes
+        else _finding(outcome, measures[0])
     )
 
 
@@ -90,7 +109,9 @@ def plot_trade_off(outcome: Outcome, aim: str, other: str) -> Figure:
         label = legible(tr("Finalist 1 with one option changed"))
         axes.plot([x for x, _ in near], [y for _, y in near], ".", color="#999999", label=label)
     x, y = rows[:2]
-    style.label(axes, _finding(outcome, aim), _axis(outcome, other, x), _axis(outcome, aim, y), percent=False)
+    style.label(
+        axes, _trade(outcome, aim, other), _axis(outcome, other, x), _axis(outcome, aim, y), percent=False
+    )
     axes.xaxis.set_major_formatter(style.tick_text(x.scale))
     axes.yaxis.set_major_formatter(style.tick_text(y.scale))
     axes.legend(fontsize=8)
@@ -121,7 +142,7 @@ def plot_effects(outcome: Outcome, measure: str) -> Figure:
     rows = outcome.effects(measure)
     note = tr("Each line is finalist 1 with one option changed, on deals that had no part in choosing it.")
     figure, axes = _new_plot(outcome, rows, note, max(2.8, 1.7 + 0.2 * len(rows)))
-    for number, (verdict, label) in enumerate(_EFFECT_SERIES.items()):
+    for verdict, (label, number) in _EFFECT_SERIES.items():
         if found := {y: row for y, row in enumerate(rows) if row.more["verdict"] == verdict}:
             style.draw_across(axes, list(found), list(found.values()), translate(label), number)
     axes.axvline(0, **style.EVEN)

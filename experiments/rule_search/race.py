@@ -19,7 +19,7 @@ Aims = Mapping[str, int]  # by measure: 1 to minimize it, and -1 to maximize it
 Floats = NDArray[np.float64]
 
 FIRST_DEALS = 3  # the number of the first round's deals; the earlier numbers are for other stages
-_CLEARLY_OUT = 2  # about four standard errors
+_MAY_BE_BEST, _CLEARLY_OUT = 1.5, 2  # doubts of about three and four standard errors
 _LONG_ENOUGH = 2_000  # games, in which a rule that matters in one game of 500 shows 98 times in 100
 
 
@@ -64,7 +64,7 @@ def _ranked(
     ranked = sorted(range(len(samples)), key=lambda i: (doubts[i], first_aim[i], changes[i]))
     # Two always go on: the best that surely meets the requirements, and the simplest that may be the best.
     safe = sorted((i for i in ranked if slacks[i] >= 1), key=lambda i: first_aim[i])[:1]
-    simple = sorted((i for i in ranked if doubts[i] < 1), key=lambda i: changes[i])[:1]
+    simple = sorted((i for i in ranked if doubts[i] < _MAY_BE_BEST), key=lambda i: changes[i])[:1]
     count = max(fewest, min(most, int(np.sum(doubts < _CLEARLY_OUT))))
     kept = set(list(dict.fromkeys([*safe, *simple, *ranked]))[:count])
     return [samples[i] for i in ranked if i in kept]

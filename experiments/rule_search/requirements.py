@@ -94,7 +94,9 @@ def _condition(tokens: list[str], is_negated: bool = False) -> Slack:
     if tokens[:1] == ["NOT"]:
         return _condition(tokens[1:], not is_negated)
     if len(parts := _split(tokens, "BETWEEN")) == 2 and len(ends := _split(parts[1], "AND")) == 2:
-        return _condition([*parts[0], ">=", *ends[0], "AND", *parts[0], "<=", *ends[1]], is_negated)
+        is_outside = parts[0][-1:] == ["NOT"]
+        value = parts[0][:-1] if is_outside else parts[0]
+        return _condition([*value, ">=", *ends[0], "AND", *value, "<=", *ends[1]], is_negated != is_outside)
     for sign in ("<", "<=", ">", ">="):
         if len(parts := _split(tokens, sign)) == 2:
             less, more = parts if sign.startswith("<") != is_negated else reversed(parts)

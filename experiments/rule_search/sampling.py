@@ -24,20 +24,25 @@ _GAMES_A_MATCH = 10  # as the budget counts them
 _STAGE_BITS = 40  # A stage adds its number to the seed, so many bits up, and so has deals of its own.
 
 
+def lean_schema(variant: Variant[Any], wanted: Mapping[str, Measure]) -> Schema:
+    """Return a schema without its largest parts, which these measures do not read. A search holds thousands."""
+    schema, names = variant.schema(), {measure.name for measure in wanted.values()}
+    kept = (metric for metric in schema.metrics if metric.form != "family" or metric.name in names)
+    metrics = [replace(m, histogram=None) if m.form == "distribution" else m for m in kept]
+    return replace(schema, metrics=metrics, turn_columns=())
+
+
 @dataclass(frozen=True, eq=False)
 class Candidate:
     """A rule set, who plays it, and what is to be measured."""
 
     name: str  # in results; it is the same whoever plays
     variant: Variant[Any]
+    schema: Schema
     player: Player
     wanted: Mapping[str, Measure]
     setting: Mapping[str, str] = field(default_factory=dict)  # each varied option's value, as it is typed
     changes: Sequence[str] = ()  # the varied options that are not as in the variant that the search began at
-
-    @cached_property
-    def schema(self) -> Schema:
-        return self.variant.schema()
 
     @cached_property
     def measures(self) -> dict[str, Measure]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from experiments.rule_search.requirements import Verdict
 from experiments.rule_search.sampling import Candidate, Sample
 from sim.stats.inference import LEVEL, holm
 
-Merit = Literal["holds", "unclear", "vanishes"]
+Merit = Literal["vanishes", "shrinks", "unclear", "holds"]  # from the worst
 
 
 class Ranking(NamedTuple):
@@ -71,12 +71,14 @@ def merit(
         for first, then in verdicts
         if first == "met"
     ]
-    for found, checked in gains:
-        if checked is None or checked.low is None or checked.high is None:
-            outcomes.append("unclear")
-        elif checked.more["real"] and checked.estimate * found.estimate > 0:
-            outcomes.append("holds")
-        else:
-            most_left = max(checked.low / found.estimate, checked.high / found.estimate)
-            outcomes.append("vanishes" if most_left < 0.5 else "unclear")
-    return min(outcomes, key=["vanishes", "unclear", "holds"].index, default=None)
+    outcomes += [_of_gain(found, checked) for found, checked in gains]
+    return min(outcomes, key=get_args(Merit).index, default=None)
+
+
+def _of_gain(found: ResultRow, checked: ResultRow | None) -> Merit:
+    if checked is None or checked.low is None or checked.high is None:
+        return "unclear"
+    is_under_half = max(checked.low / found.estimate, checked.high / found.estimate) < 0.5
+    if checked.more["real"] and checked.estimate * found.estimate > 0:
+        return "shrinks" if is_under_half else "holds"
+    return "vanishes" if is_under_half else "unclear"

@@ -66,6 +66,7 @@ def test_a_cluster_gives_the_local_result_whatever_befalls_it(cardlab, dask, tmp
         Path("bot.py").write_text(BOT)
         for line in (
             "compare guandan guandan-club --games 600 --players greedy",
+            "design gandengyan --vary hand_size --minimize turns --budget 9k",
             "odds gandengyan --deals 9k --event twos>0 --by wilds",
             "simulate guandan --games 150 --players bot.py:Any,greedy",
         ):

@@ -5,7 +5,7 @@ from string import Formatter
 
 import pytest
 
-from experiments import compare, odds, simulate, sweep, translations
+from experiments import compare, design, odds, simulate, sweep, translations
 from experiments.output.pages import page_of
 from experiments.render import fonts
 from experiments.render.html import html
@@ -20,6 +20,14 @@ _QUESTIONS = {
     "duel": lambda: simulate("uno-guandan", 20, **_CHECKED),
     "matches": lambda: simulate("gandengyan", matches=5, jobs=1),
     "compare": lambda: compare("uno-guandan", "gandengyan-classic", games=500, **_CHECKED),
+    "design": lambda: design(
+        "uno-guandan",
+        ["ban_timing", "cards.ban.binds", "palette_makes_flush"],
+        minimize="abs(leader_advantage),finish_1_2",
+        require="turns < base_turns",
+        budget=9000,
+        **_CHECKED,
+    ),
     "sweep": lambda: sweep("gandengyan", {"seats": [2, 4]}, games=200, **_CHECKED),
 }
 
