@@ -261,9 +261,9 @@ def design(
 
     Example:
         >>> import cardlab
-        >>> result = cardlab.design("gandengyan", "hand_size=3,8", minimize="plays", budget=10_000, jobs=1)
-        >>> result.run["finalists"][0]["spec"]
-        'gandengyan hand_size=3'
+        >>> found = cardlab.design("gandengyan", "seats=2,6", maximize="leader_win_rate", budget="9k", jobs=1)
+        >>> found.run["finalists"][0]["spec"]
+        'gandengyan seats=2'
     """
     search = design_search(variant, vary, minimize, maximize, require, against, budget, players)
     return _run(search, seed, jobs, scheduler)

@@ -98,16 +98,17 @@ def against_base(outcome: Outcome, measure: str) -> str:
     return paragraph(figures, translate(verdict, difference=figure_text(difference)))
 
 
-def unmet(outcome: Outcome, finalist: dict[str, Any], player: str) -> list[str]:
+def unmet(outcome: Outcome, finalist: dict[str, Any], player: str) -> str:
     """Name each requirement that a finalist fails, or does not surely meet."""
     wording = {"failed": N_("fails {requirement}"), "unclear": N_("may fail {requirement}")}
     verdicts = zip(outcome.run["require"], finalist["requirements"][player], strict=True)
-    return [translate(wording[verdict], requirement=text) for text, verdict in verdicts if verdict != "met"]
+    missed = (translate(wording[verdict], requirement=text) for text, verdict in verdicts if verdict != "met")
+    return Verbatim(tr("; ").join(missed))
 
 
 def _requirements(outcome: Outcome) -> str:
     if missed := unmet(outcome, outcome.winner, outcome.players[0]):
-        return tr("It {verdicts}.", verdicts=tr("; ").join(missed))
+        return tr("It {verdicts}.", verdicts=missed)
     return tr("It meets every requirement.") if outcome.run["require"] else ""
 
 
@@ -151,9 +152,7 @@ def merits(outcome: Outcome) -> Iterator[str]:
                     difference=figure_text(row),
                 )
         if missed := unmet(outcome, outcome.winner, player):
-            yield tr(
-                "With {player} it {verdicts}.", player=player_text(player), verdicts=tr("; ").join(missed)
-            )
+            yield tr("With {player} it {verdicts}.", player=player_text(player), verdicts=missed)
 
 
 def search_points(outcome: Outcome) -> Iterator[str]:

@@ -83,7 +83,7 @@ def _figures(outcome: Outcome, finalist: dict[str, Any] | None, player: str) -> 
     ]
     if finalist is None:
         return [*figures, None]
-    return [*figures, tr("; ").join(findings.unmet(outcome, finalist, player)) or _VERDICTS["met"]]
+    return [*figures, findings.unmet(outcome, finalist, player) or _VERDICTS["met"]]
 
 
 def _finalists(outcome: Outcome) -> Table:

@@ -25,7 +25,7 @@ _STAGE_BITS = 40  # A stage adds its number to the seed, so many bits up, and so
 
 
 def lean_schema(variant: Variant[Any], wanted: Mapping[str, Measure]) -> Schema:
-    """Return a schema without its largest parts, which these measures do not read. A search holds thousands."""
+    """Return a schema without the large parts that these measures do not read. A search holds thousands."""
     schema, names = variant.schema(), {measure.name for measure in wanted.values()}
     kept = (metric for metric in schema.metrics if metric.form != "family" or metric.name in names)
     metrics = [replace(m, histogram=None) if m.form == "distribution" else m for m in kept]

@@ -11,7 +11,22 @@ from experiments import odds
 from experiments.cli.app import app
 
 COMMANDS = get_command(app).commands
-LISTS = {"set", "metric", "event", "given", "by", "players", "lineup", "vary", "others", "played", "banned"}
+LISTS = {
+    "set",
+    "metric",
+    "event",
+    "given",
+    "by",
+    "players",
+    "lineup",
+    "vary",
+    "minimize",
+    "maximize",
+    "require",
+    "others",
+    "played",
+    "banned",
+}
 
 
 def answer(cardlab, line):
