@@ -84,7 +84,7 @@ def identity_in(record: Any) -> Any:
         for name, v in record.items()
         if name not in _NOT_IDENTITY
     }
-    if len(rows := record.get("options", {}).get("cards", ())) > 1:
+    if isinstance(rows := record.get("options", {}).get("cards"), dict) and len(rows) > 1:
         kept["order of cards"] = list(rows)  # It settles the deals, and equal mappings may differ in it.
     return kept | ({"only": list(record["metrics"])} if record.get("is_narrowed") else {})
 
