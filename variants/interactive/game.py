@@ -3,10 +3,11 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Self
 
 from sim.compiled.records import Integers
-from sim.engine.simulation import RowBatches
+from sim.engine.simulation import RowBatches, Simulation
 from sim.errors import IllegalMove, InputError
 from sim.parsing import whole_number
 from sim.players.kinds import BOT, KINDS
@@ -18,6 +19,12 @@ from variants.interactive.stepper import Stepper
 from variants.interactive.view import View
 
 _CALLER = Player("you", replace(BOT, features=KINDS["planner"].features + BOT.features))  # to suggest moves
+
+
+@lru_cache(maxsize=16)
+def _simulation(variant: Playable, is_match: bool) -> Simulation:
+    """Describing a variant's metrics takes longer than playing a game of it."""
+    return variant.build_simulation([_CALLER], is_match)
 
 
 class Game:
@@ -40,7 +47,7 @@ class Game:
     ) -> None:
         self.variant = variant
         self._start = (
-            replace(variant.build_simulation([_CALLER], is_match), start_position=start_position),
+            replace(_simulation(variant, is_match), start_position=start_position),
             seed,
             range(number, number + 1),
         )

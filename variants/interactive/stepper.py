@@ -104,7 +104,7 @@ class Stepper:
 
     def take_state_of(self, other: "Stepper") -> None:
         self.restore(other.memory())
-        self._advised = other._advised
+        self._advisers, self._advised = other._advisers, other._advised
 
     def _adviser(self, player: str) -> Player:
         players = read_players(player)
