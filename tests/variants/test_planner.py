@@ -11,6 +11,7 @@ from sim.cards import card_numbers, cards_in, holds, minus, plus
 from sim.errors import InputError
 from sim.players.spec import read_players
 from sim.players.weights import tunable, tuned
+from tests.referees.cards import BOMB_KINDS
 from tests.referees.transcript import reading
 from tests.referees.uno_guandan.round import UnoRound
 from tests.support import GAMES, played_rows, random_options, transcript
@@ -106,7 +107,13 @@ def test_only_what_is_forbidden_goes_unplayed(level, games, restriction):
 def test_restricted_players_are_legal_under_any_options(game):
     restrictions = "no-bombs:no-palette" if game == "uno-guandan" else "no-bombs"
     for seed in range(400, 430):
-        variant = load(game, **random_options(game, seed) | ({"bombs": True} if game == "gandengyan" else {}))
+        options = random_options(game, seed)
+        # To forbid bombs is refused in a game that has none.
+        if game == "gandengyan":
+            options["bombs"] = True
+        elif set(BOMB_KINDS) <= set(options["without_kinds"]):
+            options["without_kinds"].remove("bomb")
+        variant = load(game, **options)
         for level, games in LEVELS:
             assert len(played_rows(variant, f"{level}:{restrictions},planner", games // 15, seed)) > 0
 

@@ -32,7 +32,15 @@ def check_printed(text):
     """One screen holds the findings and the two tables."""
     assert len(text.splitlines()) <= SCREEN_LINES
     assert "rebuilt from the paper's method" in text
-    for figure in ("25.926%", "75.926%", "1.3708", "1.3821", "Wrong: Table 2", "four jokers", "full house"):
+    for figure in (
+        "25.926%",
+        "75.926%",
+        "1.3708",
+        "1.3821",
+        "Wrong: by Table 2",
+        "four jokers",
+        "full house",
+    ):
         assert figure in text
 
 

@@ -35,4 +35,5 @@ def test_in_another_order_they_give_the_same_figures(player, games):
     )
     for name in COUNTS:
         error = np.sqrt((paper[name].var() + copy[name].var()) / games)
-        assert abs(paper[name].mean() - copy[name].mean()) < 3.3 * error, name  # 99.9%, for 32 comparisons
+        # 99.9%, for 32 comparisons. A count that never varies must be equal.
+        assert abs(paper[name].mean() - copy[name].mean()) <= 3.3 * error, name
