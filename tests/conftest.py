@@ -39,6 +39,8 @@ def pytest_xdist_setupnodes(specs):
         for variant in variants
     ]
     simulations += [
+        # Random options often have two decks. This one build then serves in place of three.
+        load("gandengyan", decks=2).play_simulation(read_players("search:1"), False),
         draw_simulation(),
         *(simulation for variant in variants for simulation in variant.deal_simulations()),
     ]

@@ -1,4 +1,4 @@
-"""Follows docs/new-effect.md in a copy of the packages, which compiles UNO-Guandan afresh."""
+"""Follows docs/new-effect.md in a copy of the packages, which compiles its own UNO-Guandan."""
 
 import json
 import os
@@ -44,7 +44,7 @@ def test_the_new_effect_happens(tmp_path):
     printed = subprocess.check_output(
         [sys.executable, "-c", RUNNER, json.dumps([line, [*line, "--set", "cards.sweep.clear=false"]])],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(tmp_path), "CARDLAB_CACHE": str(tmp_path / "cache")},
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
         encoding="utf-8",
     )
     cleared, only_skipped = (

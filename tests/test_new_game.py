@@ -39,7 +39,7 @@ def test_the_guide_adds_a_game_without_touching_sim_or_experiments(tmp_path):
     printed = subprocess.check_output(
         [sys.executable, "-c", RUNNER, json.dumps([shlex.split(line) for line in lines])],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(tmp_path), "CARDLAB_CACHE": str(tmp_path / "cache")},
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
         encoding="utf-8",
     )
     duel, compared, by_jokers, single, explained = map(json.loads, printed.splitlines())

@@ -4,6 +4,8 @@ from typing import NamedTuple
 import pytest
 
 from experiments.cli import main
+from experiments.output import saving
+from experiments.render.html import Picture
 
 
 class Outcome(NamedTuple):
@@ -24,3 +26,10 @@ def cardlab(capsys, monkeypatch, tmp_path):
         return Outcome(stop.value.code, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture
+def blank_plots(monkeypatch):
+    """Saves results without drawing, which takes seconds, for tests that never look at a plot."""
+    blank = Picture(b"<svg></svg>", "")
+    monkeypatch.setattr(saving, "save_plots", lambda _, page, *rest: dict.fromkeys(page.plots, blank))

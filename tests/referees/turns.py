@@ -135,17 +135,21 @@ def _gandengyan_columns(game, event):
         return [card if is_wild(card, game.wild_rank) else "S" + rank_of(card) for card in cards]
 
     @cache
+    def plays_with(size, ranks):
+        return [p for p, needs in shapes(game.options).items() if p.size == size and ranks <= needs.keys()]
+
+    def is_lead(cards, position):
+        ranks = frozenset(rank_of(card) for card in cards if not is_wild(card, game.wild_rank))
+        return any(not why_illegal(cards, p, position, game.options) for p in plays_with(len(cards), ranks))
+
+    @cache
     def fewest(left):
         """The fewest leads that shed these cards. Their order matters, since the last may hold no wild."""
         if not left:
             return 0
         position = {"hand": left, "wild_rank": game.wild_rank, "to_beat": None}
-        leads = {
-            cards
-            for play in shapes(game.options)
-            for cards in set(combinations(left, play.size))
-            if why_illegal(cards, play, position, game.options) is None
-        }
+        subsets = {cards for size in range(len(left)) for cards in combinations(left, size + 1)}
+        leads = [cards for cards in subsets if is_lead(cards, position)]
         return 1 + min((fewest(_without(left, cards)) for cards in leads), default=inf)
 
     hand = tuple(sorted(without_suits(game.hands[game.seat])))

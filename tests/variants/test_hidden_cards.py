@@ -1,6 +1,6 @@
 """No player can see hidden cards: a game is paused, they are reshuffled, and the decision is the same."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import takewhile
 from random import Random
 
@@ -22,7 +22,7 @@ from variants.uno_guandan.session import DRAWN, EARLY
 TWO_DECKS = "gandengyan decks=2"
 
 
-@lru_cache(maxsize=2)
+@cache
 def variant_of(game, options_seed):
     """`cards` stands for UNO-Guandan with a random table of function cards."""
     if game == TWO_DECKS:
@@ -34,12 +34,17 @@ def variant_of(game, options_seed):
     return load(game, **options | ({"function_cards_shown": False} if game == "uno-guandan" else {}))
 
 
+@lru_cache(maxsize=2)
+def simulation_of(variant, player):
+    return variant.play_simulation(read_players(player), True)
+
+
 class Paused:
     """Game 0 of a seed, stopped before a turn of its second round, so that tribute has been paid."""
 
     def __init__(self, game, player, seed, turn):
         self.game, self.variant = game.split()[0], variant_of(game, seed if seed % 2 else None)
-        self.simulation = self.variant.play_simulation(read_players(player), True)
+        self.simulation = simulation_of(self.variant, player)
         batches = RowBatches(self.simulation, seed, range(1), recording=True)
         self.job, self.session = batches.job, batches.workspace
         self.table = self.session.state.table

@@ -31,7 +31,10 @@ from tests.support import ROOT
 from variants import base, load
 from variants.guandan.variant import Guandan
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+pytestmark = [
+    pytest.mark.skipif(os.name != "posix", reason="needs process groups"),
+    pytest.mark.usefixtures("blank_plots"),
+]
 
 QUESTION = "simulate guandan --players greedy --metric finish --format json"
 RUN = f"{QUESTION} --games 40k --out out"

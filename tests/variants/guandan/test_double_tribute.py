@@ -14,8 +14,9 @@ GAMES = ("guandan", "uno-guandan")
 
 def first_of_two(name, phase):
     """Matches, each stopped where the first of two seats has a choice of cards to pay or to return."""
+    variant = short_matches(name)
     for seed in count():
-        game = short_matches(name).new_game(seed, match=True)
+        game = variant.new_game(seed, match=True)
         while not game.is_over and game.view().phase != phase:
             game.apply(game.suggest("greedy"))
         results = [event for event in game.history if event["event"] == "result"]
