@@ -14,7 +14,7 @@ from experiments.comparison.measures import (
     Ratio,
     SeatSpread,
 )
-from experiments.core.experiment import describe_variant
+from experiments.core.experiment import card_rows_in, describe_variant
 from experiments.simulation.card_use import CARDS_USED, USE_WORTH, restriction_of
 from sim.analysis.schema import Column
 from sim.players.spec import RESTRICTIONS
@@ -63,7 +63,7 @@ def of_rows(rows: Collection[str]) -> list[Measure]:
 
 def scorecard_for(variants: Iterable[Variant[Any]]) -> list[Measure]:
     """Return the scorecard, with measures for the rows of cards that these variants add or change."""
-    rows = (row for each in variants for row in describe_variant(each)["options"].get("cards", ()))
+    rows = (row for each in variants for row in card_rows_in(describe_variant(each)))
     return [*SCORECARD, *of_rows(dict.fromkeys(rows))]
 
 

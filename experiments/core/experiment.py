@@ -84,7 +84,7 @@ def identity_in(record: Any) -> Any:
         for name, v in record.items()
         if name not in _NOT_IDENTITY
     }
-    if isinstance(rows := record.get("options", {}).get("cards"), dict) and len(rows) > 1:
+    if len(rows := card_rows_in(record)) > 1:
         kept["order of cards"] = list(rows)  # It settles the deals, and equal mappings may differ in it.
     return kept | ({"only": list(record["metrics"])} if record.get("is_narrowed") else {})
 
@@ -135,3 +135,9 @@ def bot_digests(players: Iterable[Player]) -> Run:
     """Return the digests that tell one version of a user's player from another."""
     digests = {player.spec: player.bot.digest for player in players if player.bot and player.bot.file}
     return {"bots": digests} if digests else {}
+
+
+def card_rows_in(record: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Return a record's rows of function cards. Another game's option `cards` may be something else."""
+    rows = record.get("options", {}).get("cards")
+    return rows if isinstance(rows, Mapping) else {}

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from experiments.core.experiment import card_rows_in
 from experiments.core.marks import N_
 from experiments.render.i18n import Verbatim, tr, translate
 from sim.cards.functions import COLOUR_NAMES
@@ -24,7 +25,7 @@ class CardTitles:
     def __init__(self, *records: Mapping[str, Any]) -> None:
         self._own: dict[str, tuple[str, str]] = {}  # the preset and title of each row that has a name to show
         for record in records:
-            for row, keys in record.get("options", {}).get("cards", {}).items():
+            for row, keys in card_rows_in(record).items():
                 if keys.get("title") or row not in _PAPER_ROWS:
                     self._own.setdefault(row, (record["base"], keys.get("title", "")))
 
