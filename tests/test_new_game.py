@@ -9,7 +9,11 @@ import subprocess
 import sys
 from math import comb
 
+import pytest
+
 from tests.support import ROOT
+
+pytestmark = pytest.mark.slow
 
 # Runs each command in one process, and prints a line of JSON for each.
 RUNNER = """

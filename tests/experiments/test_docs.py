@@ -9,6 +9,8 @@ import pytest
 
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 SPECS = (ROOT / "docs" / "cookbook.md").read_text("utf-8").split("\n## ")[1:]
 
 

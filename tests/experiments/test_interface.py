@@ -30,6 +30,7 @@ def test_cardlab_has_all_that_the_packages_export():
         assert all(getattr(package, name) is getattr(cardlab, name) for name in package.__all__)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("module", WITH_EXAMPLES, ids=lambda module: module.__name__)
 def test_the_examples_run(module, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from experiments import tuning
 from sim.execution.runner import Backend, Task, run_tasks
 from sim.players.spec import read_players
@@ -12,6 +14,7 @@ from variants import load
 SHORT = tuning.SCHEDULES["gandengyan"]._replace(presets=("gandengyan",), steps=12, deals=150)
 
 
+@pytest.mark.slow
 def test_tuning_repeats_for_any_jobs_and_improves_on_its_start():
     weights = tuning.tune(SHORT, 1)
     assert tuning.tune(SHORT._replace(steps=2), 2) == tuning.tune(SHORT._replace(steps=2), 1)

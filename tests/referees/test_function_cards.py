@@ -248,6 +248,7 @@ def random_round(seed):
     return guandan_events(UnoRound, options_of(seed), False, Random(seed))
 
 
+@pytest.mark.slow
 def test_fair_transcripts_pass_and_use_every_effect_at_every_timing():
     used = set()
     for seed in range(8):

@@ -123,6 +123,7 @@ def test_who_deals_after_seat_three(rule, winner, dealer):
     assert gandengyan.next_dealer(3, winner, GANDENGYAN | {"dealer": rule}) == dealer
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("played", "judged"),
     [
@@ -141,6 +142,7 @@ def test_a_guandan_match_fails_under_other_rules(played, judged):
         guandan.check(events, options | judged, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [

@@ -136,6 +136,7 @@ def uno_round(hands, **options):
 # Guandan
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not REFERENCE.exists(), reason="the reference positions are not in this checkout")
 def test_reference_positions():
     for line in REFERENCE.read_text().splitlines():
@@ -453,6 +454,7 @@ def transcript_of(case):
     return guandan_events(Round if referee is guandan else UnoRound, options, match, Random(case))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_fair_transcripts_pass(case):
     referee, options, match = CASES[case]
@@ -485,6 +487,7 @@ def doctored(events):
             yield events[:index] + replacement + events[index + 1 :]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_doctored_transcripts_fail(case):
     referee, options, match = CASES[case]

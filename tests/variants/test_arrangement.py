@@ -19,6 +19,7 @@ def described(plays):
     return sorted((play.kind, play.rank, play.size) for play in plays)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", [*PRESETS, "gandengyan hand_size=8 pair_runs=true", "guandan level=9", *TWO_DECKS]
 )
@@ -44,6 +45,7 @@ def test_guandans_planner_counts_as_many_plays_when_it_leads():
         assert len(plays) == game._stepper.batches.workspace.seat_states[0].planner.plays
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["gandengyan hand_size=8", "gandengyan-classic hand_size=8", *TWO_DECKS])
 def test_gandengyans_planner_counts_as_many_plays(name):
     variant = load(name)

@@ -23,6 +23,8 @@ from variants.guandan.rules.round import FINISH_NAMES
 from variants.guandan.rules.tribute import TRIBUTE_NAMES
 from variants.uno_guandan.metrics import TABLE_NAMES
 
+pytestmark = pytest.mark.slow
+
 
 def engine_legal(game, variant, position):
     hand, top = position["hand"], position["to_beat"]

@@ -19,6 +19,7 @@ def is_near(row, value):
     return 2.5 * (row["low"] - estimate) <= value - estimate <= 2.5 * (row["high"] - estimate)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "options"),
     [
@@ -60,6 +61,7 @@ def test_hands_lacking_a_colour_match_closed_forms():
         assert rows[BY_COLOUR[1], f"joker_bomb/{colour}"]["estimate"] == (not jokers_show_it)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("changes", [{}, {"level": "random", "joker_colours": "none"}], ids=str)
 def test_hands_lacking_a_colour_match_the_referee_on_the_deals_of_games(changes):
     variant, deals, seen = load("uno-guandan", **changes), 15, Counter()

@@ -19,6 +19,8 @@ from variants import load
 from variants.gandengyan.session import HOLDS
 from variants.uno_guandan.session import DRAWN, EARLY
 
+pytestmark = pytest.mark.slow
+
 TWO_DECKS = "gandengyan decks=2"
 
 

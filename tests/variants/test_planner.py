@@ -29,10 +29,12 @@ def test_each_level_beats_the_one_below(game, players, target):
     assert first_player(game, players, 2000, "player_win_rate")["low"] > target
 
 
+@pytest.mark.slow
 def test_search_beats_the_planner():
     assert first_player("guandan", "search,planner", 70, "player_levels")["low"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["gandengyan", "gandengyan-classic"])
 @pytest.mark.parametrize(
     ("players", "deals"), [("greedy,random", 500), ("planner,greedy", 5000), ("search,planner", 100)]
@@ -41,6 +43,7 @@ def test_each_level_earns_more_than_the_one_below(game, players, deals):
     assert first_player(game, players, deals, "player_payment")["low"] > 0
 
 
+@pytest.mark.slow
 def test_function_cards_help_the_planner():
     assert (
         first_player("uno-guandan", "planner,planner:no-function-cards", 10_000, "player_win_rate")["low"]
@@ -86,6 +89,7 @@ def forced_palettes(variant, player, number):
     return sum(forced)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("level", "games"), LEVELS)
 @pytest.mark.parametrize("restriction", ["no-bans", "no-reverses", "no-palette", "no-function-cards"])
 def test_only_what_is_forbidden_goes_unplayed(level, games, restriction):
@@ -103,6 +107,7 @@ def test_only_what_is_forbidden_goes_unplayed(level, games, restriction):
             assert rows[column].sum() > games // 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_restricted_players_are_legal_under_any_options(game):
     restrictions = "no-bombs:no-palette" if game == "uno-guandan" else "no-bombs"
@@ -147,6 +152,7 @@ def test_effort_changes_search_and_repeats():
     assert few[1:] != many[1:]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_what_the_table_says_of_each_hand_is_true(game):
     facts = Counter()
@@ -166,6 +172,7 @@ def test_what_the_table_says_of_each_hand_is_true(game):
     assert facts["barred"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
 def test_search_imagines_the_unseen_cards_within_what_is_public(game):
     imagined = different = 0
@@ -188,6 +195,7 @@ def test_search_imagines_the_unseen_cards_within_what_is_public(game):
     assert imagined == different >= 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
 def test_search_plays_for_the_variants_own_stakes_only_when_asked(game):
     def turns(player, **options):

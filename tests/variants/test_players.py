@@ -38,6 +38,7 @@ def ranks(play):
     return " ".join(map(rank_of, card_names(play.cards)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "games"), [("guandan", 25), ("uno-guandan", 15), ("gandengyan", 60)])
 def test_random_is_uniform_over_distinct_plays_and_passing(game, games):
     rng, places, tests = Random(1), [], {"declines": [], "bombs": [], "attaches": []}
@@ -62,6 +63,7 @@ def test_random_is_uniform_over_distinct_plays_and_passing(game, games):
         assert abs((happened - chances).sum()) <= 3.5 * np.sqrt((chances * (1 - chances)).sum()), name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
 def test_random_plays_neither_yellow_nor_blue_sooner(game):
     variant, surpluses = load(game), []

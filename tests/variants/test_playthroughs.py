@@ -38,6 +38,7 @@ def test_a_playthrough_is_stored_anew_only_under_a_new_version(monkeypatch, tmp_
     assert playthroughs.path_of(variant, "greedy").read_text().startswith("seating")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", ["random", "greedy", "planner,random", "search:2,planner"])
 @pytest.mark.parametrize("matches", [False, True])
 @pytest.mark.parametrize("seed", range(3))

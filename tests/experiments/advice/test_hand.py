@@ -13,6 +13,8 @@ from tests.experiments.render.texts import misses
 from tests.support import GAMES, ROOT, transcript
 from variants import load
 
+pytestmark = pytest.mark.slow
+
 ENDGAME = ("3 99 A", "--others", "KK 4 / ?3 / 7", "--to-beat", "8", "--jobs", "1")
 
 

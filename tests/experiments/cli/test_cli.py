@@ -114,6 +114,7 @@ def test_variants_lists_the_presets_and_explains_every_option(cardlab):
         assert all(line["meaning"] and line["allowed"] for line in lines)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize(("unit", "players"), [("game", "greedy,random"), ("match", "greedy")])
 def test_replays_are_legal_and_are_the_games_of_the_run(cardlab, game, unit, players):
@@ -129,6 +130,7 @@ def test_replays_are_legal_and_are_the_games_of_the_run(cardlab, game, unit, pla
     assert mean == pytest.approx(sum(one["turns"] for one in judged) / len(judged))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line", ["guandan --match 0", "uno-guandan --game 0 --set going_out=all_cards", "gandengyan --game 0"]
 )
@@ -136,7 +138,7 @@ def test_a_replay_for_people_tells_every_move(cardlab, line):
     told = cardlab(f"replay {line} --players greedy").out
     events = map(json.loads, cardlab(f"replay {line} --players greedy --format json").out.splitlines())
     moves = [event for event in events if "seat" in event]
-    for text, move in zip(re.findall(r"(?m)^seat .*", told), moves, strict=True):
+    for text, move in zip(re.findall(r"(?m)^[ \d]{3} (seat .*)", told), moves, strict=True):
         assert text.startswith(f"seat {move['seat']} ")
         cards = [card.translate(str.maketrans("SHDC", "♠♥♦♣")) for card in move.get("cards", ())]
         assert all(card in text for card in cards if "JOKER" not in card)
@@ -151,6 +153,7 @@ def test_a_terminal_without_unicode_gets_stand_ins(monkeypatch):
     assert [screen.buffer.getvalue().count(text) for text in (b"1 - p", b"5 +/-1", b"SA")] == [2, 2, 2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_yardstick", [True, False])
 def test_bench_gives_best_rates_as_multiples_of_the_yardstick(cardlab, monkeypatch, has_yardstick):
     yardsticks = iter([40, 50, 10, 20, 30])

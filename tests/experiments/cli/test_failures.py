@@ -73,6 +73,7 @@ def test_a_failure_while_files_are_moved_into_place(cardlab, earlier):
     assert contents() == before
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_ctrl_c(earlier, jobs):

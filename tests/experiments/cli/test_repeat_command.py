@@ -13,6 +13,7 @@ HOUSE = 'base = "gandengyan-classic"\nname = "Our rules"\nseats = 3\nhand_size =
 NO_NAMES = {"variant": None, "against": None}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [

@@ -49,6 +49,7 @@ def test_every_flag_that_takes_no_list_is_refused_when_given_twice(cardlab, name
         assert cardlab(name, *required, *once, *once) == (2, "", refusal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "repeated", "joined"),
     [

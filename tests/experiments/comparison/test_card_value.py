@@ -64,6 +64,7 @@ def worths(variant, games=GAMES):
     }
 
 
+@pytest.mark.slow
 def test_slopes_are_those_of_least_squares_with_errors_clustered_by_deal():
     variant, cards = load("uno-guandan"), ["wilds", "big_jokers", *FUNCTIONS]
     seen, found = observations(variant), worths(variant)
@@ -82,6 +83,7 @@ def test_slopes_are_those_of_least_squares_with_errors_clustered_by_deal():
     assert not found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("variant", "keys"),
     [

@@ -18,6 +18,8 @@ from variants import load
 from variants.guandan.variant import Guandan
 from variants.interactive.position import Position, check_position
 
+pytestmark = pytest.mark.slow
+
 
 class Stacked(Guandan):
     """Guandan in which the first leader is always dealt the four jokers and both wilds."""

@@ -45,6 +45,7 @@ def test_a_known_share_is_recovered(game, chances, first, share):
     assert high - low < 0.012
 
 
+@pytest.mark.slow
 def test_small_samples_are_unbiased_and_covered():
     rng, runs = np.random.default_rng(2), 400
     found = [luck_of(synthetic(rng, 100, [0.5, 0.5], 0.4), "guandan") for _ in range(runs)]
@@ -82,6 +83,7 @@ def test_the_share_counts_pairs_of_replays_of_the_same_deal(game):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_more_noise_leaves_less_to_the_deal(game):
     table = compare(game, games=100_000, players="greedy", metrics="luck_share", jobs=1).table

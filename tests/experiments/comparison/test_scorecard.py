@@ -66,6 +66,7 @@ def counts_of(game, options, events):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "changes", "player", "games"),
     [
@@ -104,6 +105,7 @@ def test_measures_of_self_play(game, changes, player, games):
     assert measured(variant, player, games, expected) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_measures_of_matches(game):
     options = match_options(game, 4) | ({} if game == "gandengyan" else {"match_rounds": 0})

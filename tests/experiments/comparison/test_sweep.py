@@ -13,6 +13,7 @@ from tests.support import GAMES, random_options
 from variants import load
 
 
+@pytest.mark.slow
 def test_a_sweep_equals_a_comparison_of_its_settings():
     swept = sweep(
         "uno-guandan",
@@ -32,6 +33,7 @@ def test_a_sweep_equals_a_comparison_of_its_settings():
     assert turns["estimate"].n_unique() == len(settings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "vary"),
     [

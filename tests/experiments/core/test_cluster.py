@@ -16,7 +16,7 @@ from sim.execution import cluster
 from tests.experiments.processes import ENVIRONMENT, go_on, paused
 from tests.support import ROOT
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="needs process groups")]
 
 RUN = "simulate guandan --players greedy --games 150k --format json"
 BOT = """

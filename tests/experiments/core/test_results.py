@@ -17,6 +17,7 @@ from tests.support import GAMES, PRESETS, played_rows
 from variants import load
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize("count", [1, 2, 300])
 def test_every_result_has_the_one_shape(preset, count):
@@ -67,6 +68,7 @@ def test_all_formats_give_the_same_figures(cardlab):
         assert f"{key} {100 * share:.1f}% ±" in " ".join(plain.split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "expected"),
     [

@@ -32,6 +32,7 @@ from variants import base, load
 from variants.guandan.variant import Guandan
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.skipif(os.name != "posix", reason="needs process groups"),
     pytest.mark.usefixtures("blank_plots"),
 ]

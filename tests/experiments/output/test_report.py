@@ -228,6 +228,7 @@ def test_the_page_needs_nothing_else(save):
     )
 
 
+@pytest.mark.slow
 def test_chinese_reaches_excel_and_any_browser(save):
     folder = save("我们的玩法", "--lang zh")
     for file in folder.rglob("*.csv"):
@@ -245,6 +246,7 @@ def test_excel_takes_no_finish_for_a_date(cardlab, tmp_path):
     assert pl.read_csv(only(tmp_path / "out", "*.csv"))["key"].to_list() == ["1–2", "1–3", "1–4"]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error:Glyph")
 @pytest.mark.usefixtures("no_font")
 def test_without_a_font_it_says_how_to_get_one_and_draws_no_boxes(cardlab, save):

@@ -184,6 +184,7 @@ def check_chinese(result):
     assert missed == set()
 
 
+@pytest.mark.slow
 def test_reproduce_quick(tmp_path):
     """One test, since xdist would run a shared fixture once in each worker."""
     command = [sys.executable, "-c", "from experiments.cli import main; main()", "reproduce", "--quick"]

@@ -14,6 +14,8 @@ from experiments.paper.restrictions import UNDER_REVERSES, BanRisks
 from experiments.paper.turn_shares import TurnExperiment, TurnShares, turn_columns, turn_table
 from sim.execution.runner import Backend
 
+pytestmark = pytest.mark.slow
+
 UNO = cardlab.load("uno-guandan")
 COLOURS = ("red", "yellow", "blue")
 SEED = 3

@@ -49,6 +49,7 @@ def chinese():
     ]
 
 
+@pytest.mark.slow
 def test_the_catalogue_has_just_the_texts_in_use():
     used = keys(translations.in_use())
     assert used >= {
@@ -66,10 +67,12 @@ def test_no_translation_is_empty_or_fuzzy():
     assert [message.id for message in translations.stored() if message.id and message.fuzzy] == []
 
 
+@pytest.mark.slow
 def test_updating_changes_nothing_in_a_current_catalogue():
     assert translations.updated().decode() == CATALOGUE.read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_updating_adds_a_missing_text_and_drops_an_unused_one(monkeypatch, tmp_path):
     current = keys(translations.stored())
     monkeypatch.setattr(translations, "CATALOGUE", stale := tmp_path / "zh.po")
@@ -105,6 +108,7 @@ def test_plots_can_draw_every_translation():
         assert fonts.legible(letters) == letters
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("question", _QUESTIONS)
 def test_pages_lack_nothing(question, monkeypatch):
     result = _QUESTIONS[question]()
@@ -118,6 +122,7 @@ def test_pages_lack_nothing(question, monkeypatch):
     assert missed == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "word"),
     [

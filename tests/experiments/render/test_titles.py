@@ -49,6 +49,7 @@ def test_each_event_in_both_languages(capsys, event, english, chinese):
         assert capsys.readouterr().out.rstrip().endswith(ending)
 
 
+@pytest.mark.slow
 def test_the_presets_cards_have_names_in_both_languages(cardlab):
     english, chinese = (
         cardlab(f"replay uno-guandan-plus --game 0 --lang {lang}").out for lang in ("en", "zh")
@@ -67,6 +68,7 @@ def test_a_card_is_drawn_with_its_own_title_and_colour():
     assert face_of("BAN_RED", titles)[1:3] == ("red", "Ban")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_title_stays_text_in_a_stored_result(tmp_path, language):
     path = Path(tmp_path, "result.json")
@@ -88,6 +90,7 @@ def test_the_title_of_a_count_is_composed(language, wording):
         assert page_of(result).whole.summary[0].startswith(wording.format(ODD))
 
 
+@pytest.mark.slow
 def test_hand_shows_attached_cards_and_a_card_in_place_of_a_pass():
     result = hand("S9 D9 ICE_RED STOP", VARIANT, others=[3, 3, 3], to_beat="8", games=20, jobs=1)
     page = page_of(result)

@@ -60,6 +60,7 @@ def test_a_bot_plays_in_a_run_as_it_does_step_by_step(name, match):
     assert transcript(variant, First, 3, 7, match)[1:] == game.history
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize(("unit", "count"), [("games", 3), ("matches", 1)])
 def test_duplicate_deals_against_a_scripted_player_are_legal_and_counted(name, unit, count):
@@ -103,6 +104,7 @@ def test_a_bot_has_one_seat_and_remembers_one_match():
     )
 
 
+@pytest.mark.slow
 def test_a_bot_in_a_file_gives_the_same_result_for_any_jobs(cardlab, bot_file, monkeypatch):
     monkeypatch.setattr(runner, "_WORTH_WORKERS", 0)
     line = "simulate guandan --games 30 --players my_bot.py:MyBot,planner --format json --jobs"
@@ -130,6 +132,7 @@ def test_a_run_seeds_the_global_generators_for_bots_and_then_restores_them():
     assert len(np.unique(drawn)) == 16
 
 
+@pytest.mark.slow
 def test_a_class_travels_to_workers(monkeypatch):
     monkeypatch.setattr(runner, "_WORTH_WORKERS", 0)
 

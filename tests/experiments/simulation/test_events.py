@@ -109,6 +109,7 @@ def test_saving_games_changes_no_figure_and_jobs_change_no_row(tmp_path, game):
     assert played["turns"].mean() == pytest.approx(figures(plain, "turns")[None]["estimate"])
 
 
+@pytest.mark.slow
 def test_events_are_the_same_for_any_jobs():
     one, two = (odds("gandengyan", 400_000, event="twos > 0", by="wilds", jobs=jobs) for jobs in (1, 2))
     assert one.table.equals(two.table)
@@ -178,6 +179,7 @@ def test_a_bad_expression_is_refused_in_one_line(cardlab, event, named):
     assert named in err
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(
     st.lists(

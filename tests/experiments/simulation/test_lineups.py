@@ -134,6 +134,7 @@ def totals_in(events):
     return [ours - theirs, theirs - ours] * 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["gandengyan-classic match_games=30", "guandan match_rounds=6"])
 def test_totals_and_their_quantiles_are_those_of_the_transcripts(variant):
     totals = {"seat": defaultdict(list), "player": defaultdict(list)}

@@ -43,6 +43,7 @@ def test_a_run_that_its_pilot_made_too_small_is_enlarged(monkeypatch):
     assert widths[1] > 0.02 >= half_width(result, "leader_win_rate")
 
 
+@pytest.mark.slow
 def test_intervals_keep_their_coverage():
     def rate(**size):
         result = simulate("gandengyan", players="greedy", metrics="leader_win_rate", jobs=1, **size)
@@ -55,6 +56,7 @@ def test_intervals_keep_their_coverage():
     assert stats.binomtest(missed, runs, 0.05, alternative="greater").pvalue > 0.01
 
 
+@pytest.mark.slow
 def test_the_result_does_not_depend_on_jobs(cardlab, monkeypatch):
     monkeypatch.setattr(runner, "_WORTH_WORKERS", 0)
     line = "simulate gandengyan --players greedy --metric leader_win_rate --format json --precision"

@@ -14,6 +14,8 @@ from tests.referees.turns import turn_columns
 from tests.support import GAMES, ROOT, by_seating, match_options, random_options, short_matches, transcript
 from variants import load
 
+pytestmark = pytest.mark.slow
+
 SLOW_UNO_COLUMNS = [
     f"{verb}_show_{colour}" for verb in ("can", "could") for colour in ("red", "yellow", "blue", "black")
 ]

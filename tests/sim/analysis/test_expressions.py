@@ -95,6 +95,7 @@ CONDITIONS = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(derandomize=True, database=None, deadline=None, max_examples=300)
 @given(CONDITIONS)
 def test_a_random_condition_and_its_negation_are_as_in_python(condition):

@@ -37,6 +37,7 @@ def assert_uniform(outcomes, possible):
     assert 0.001 < stats.chisquare(counts).pvalue < 0.999
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by_seed", [False, True])
 def test_every_order_of_a_small_pack_is_as_likely(by_seed):
     assert_uniform(dealt(6, 72_000, by_seed)[0], 720)

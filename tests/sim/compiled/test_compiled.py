@@ -9,6 +9,8 @@ import pytest
 
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 RULE = "from sim.compiled import rule\nfrom toy.limits import LIMIT\n@rule\ndef worth(n): return n {} LIMIT\n"
 KERNEL = (
     "from sim.compiled import Kernel\nfrom toy import rules\n@Kernel\ndef play(n): return rules.worth(n)\n"

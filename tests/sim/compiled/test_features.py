@@ -59,6 +59,7 @@ def test_the_features_of_a_run(players, names):
     assert features_for(read_players(players), is_plain=True).names == names.split()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("player", ["greedy", "planner"])
 @pytest.mark.parametrize("seed", range(6))

@@ -47,6 +47,7 @@ def has_gpu():
     return gpu.is_available()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_the_simulator_gives_the_processors_result(game):
     deals = {"deals": 7, "metrics": ["wilds", "can_form_with_wilds"]}
@@ -57,6 +58,7 @@ def test_the_simulator_gives_the_processors_result(game):
     assert found == [result.table.to_dicts() for result in expected]
 
 
+@pytest.mark.slow
 def test_the_simulator_plays_matches_and_refuses_what_does_not_port():
     variant, matches = "gandengyan match_games=8", {"matches": 2, "players": "greedy", "metrics": "turns"}
     played, search, event = in_simulator(

@@ -14,7 +14,7 @@ from sim.execution import interrupts
 from sim.execution.workers import in_parallel
 from tests.support import ROOT
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signal masks")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="needs signal masks")]
 
 # In a new process, since the first workers of all are the ones that Python's resource tracker exposes.
 STARTING = """

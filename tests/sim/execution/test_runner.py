@@ -31,6 +31,7 @@ def totals(chunk, jobs, seed=5):
     return [(done.units, done.totals[CELLS].tolist()) for done in run_tasks(tasks, seed, Backend(jobs))]
 
 
+@pytest.mark.slow
 def test_results_depend_on_the_seed_and_not_on_jobs_or_chunks():
     whole = totals(10_000, 1)
     assert totals(97, 1) == whole
@@ -70,6 +71,7 @@ def test_an_illegal_move_stops_the_run_with_its_seed_and_game(game):
         simulation.tally(77, range(12, 20))
 
 
+@pytest.mark.slow
 def test_an_illegal_move_in_a_worker_stops_the_run_too():
     simulation = replace(
         load("guandan").play_simulation(read_players("greedy"), False), players=[STRANGER], chunk=1

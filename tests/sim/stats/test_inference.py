@@ -55,6 +55,7 @@ def test_the_error_of_a_difference_of_ratios_is_the_jackknifes():
     assert error == pytest.approx(np.sqrt((n - 1) * without_each.var()), rel=0.002)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chances", [(0.25, 0.25, 0.25, 0.25), (0.3, 0.3, 0.2, 0.2), (0.4, 0.25, 0.2, 0.15)])
 def test_the_interval_of_the_largest_gap_allows_for_having_chosen_it(chances):
     rng, truth, runs, missed = np.random.default_rng(2), max(chances) - min(chances), 400, 0

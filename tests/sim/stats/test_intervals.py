@@ -21,6 +21,7 @@ def ratio_with_a_shared_chance(rng, n):
     return rng.binomial(turns, rng.beta(2, 6, n)), turns
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("draw", "scale", "truth"),
     [
@@ -47,6 +48,7 @@ def test_rare_events_are_not_undercovered(scale, expected):
     assert np.mean([low <= truth <= high for _, low, high in found]) > 0.94
 
 
+@pytest.mark.slow
 def test_real_deals_cover_exact_odds():
     """The four hands of a deal are far from independent in these."""
     simulation, runs = load("guandan").deal_simulations()[0], 600

@@ -122,6 +122,7 @@ def every_hand(deal):
                     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "deal",
     [
@@ -149,6 +150,7 @@ def dealt_hands(deal, games):
         yield rng.choice(hands), next(card for card in deck if card != JOKER), 1 / games
 
 
+@pytest.mark.slow
 def test_the_largest_hands_agree_with_dealing_and_turning_the_stock():
     games = 5000
     exact, sampled = exact_figures(LARGEST), refereed_figures(LARGEST, dealt_hands(LARGEST, games))

@@ -57,6 +57,7 @@ def test_a_given_endgame_is_played_and_scored():
     assert game.history[-1] == {"event": "result", "winner": 0, "scores": [4, -4]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_crowded_hands_have_the_referees_plays(seed):
     rng, options = Random(seed), random_options("gandengyan", seed)
@@ -72,6 +73,7 @@ def test_crowded_hands_have_the_referees_plays(seed):
         assert all(Counter(play.cards) <= Counter(hand) and len(play.cards) == play.size for play in plays)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_the_compiled_count_of_plays_agrees_with_trying_every_split(seed):
     rng = Random(seed)
@@ -85,6 +87,7 @@ def test_the_compiled_count_of_plays_agrees_with_trying_every_split(seed):
         assert Hands(dealt).evaluated(evaluator)[0, 0] == (len(split) if split else CANNOT_SHED), hand
 
 
+@pytest.mark.slow
 def test_search_deals_out_exactly_the_cards_that_it_cannot_see():
     def hands_and_stock(state, seats):
         hands = [card_numbers(cards_in(state.hands[seat])) for seat in range(seats)]

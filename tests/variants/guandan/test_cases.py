@@ -123,6 +123,7 @@ def test_suits_and_a_full_houses_pair_break_no_tie():
     assert not beats("H2", "S2")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flush_beats", [4, 5, 6, 10])
 def test_the_whole_ladder_of_bombs(flush_beats):
     ladder = [
@@ -142,6 +143,7 @@ def test_the_whole_ladder_of_bombs(flush_beats):
         assert not variant.legal_plays(low_hand, low)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", RANKS)
 def test_the_level_is_lifted_in_sets_and_not_in_sequences(level):
     variant, order = load("guandan", level=level), [*(r for r in RANKS if r != level), level]

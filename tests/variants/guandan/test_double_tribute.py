@@ -9,6 +9,8 @@ import pytest
 from experiments import simulate
 from tests.support import short_matches
 
+pytestmark = pytest.mark.slow
+
 GAMES = ("guandan", "uno-guandan")
 
 

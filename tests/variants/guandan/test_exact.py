@@ -78,6 +78,7 @@ def kinds_at_face_value(cards):
     return {kind for kind, formed in kinds.items() if formed}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "wilds", "level"), [(2, 2, 0), (5, 2, 12), (6, 2, 3), (6, 0, 0)])
 def test_small_hands_agree_with_trying_every_meaning_of_the_wilds(size, wilds, level):
     """A full hand nearly always has a pair and a full house, so only small hands test those rules."""
@@ -135,6 +136,7 @@ def sample(deal, deals):
     return values | {("table_bombs", str(total)): table_bombs == total for total in range(12)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deal", [Deal(level=8, wilds=True, function_cards=0), ODD_DECK])
 def test_full_hands_agree_with_a_sampler(deal):
     deals = 40_000

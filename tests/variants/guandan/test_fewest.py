@@ -47,6 +47,7 @@ def brute_force(hand, level, free=frozenset(), without=frozenset()):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "near", ["S34 H34 D34 C34", "S39K H39K D39K", "S345 H345", "S34567 D4567", "S9 H9 D9 SK HK HR SB"]
 )
@@ -64,6 +65,7 @@ def test_without_some_kinds_small_hands_agree_with_brute_force(near):
     assert changed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ranks", ["3 4", "3 4 5", "A 2 3 4 5 6", "9 J K JOKER", "10 J Q K A"])
 def test_small_hands_agree_with_brute_force(ranks):
     rng = Random(ranks)
@@ -97,6 +99,7 @@ def test_known_hands(hand, plays):
     assert counted(hand) == plays
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "near",
     [
@@ -139,6 +142,7 @@ def test_known_hands_with_bombs_free(hand, plays):
     assert counted(hand, bombs_free=True) == plays
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["fewest_plays", "fewest_plays_bombs_free"])
 def test_the_metric_is_optional_and_measures_the_dealt_hands(name):
     assert name not in odds("guandan", 10, jobs=1).run["metrics"]

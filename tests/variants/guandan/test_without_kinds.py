@@ -18,6 +18,7 @@ def figures(result, metric, method="simulated"):
     return dict(result.table.filter(metric=metric, method=method)["key", "estimate"].rows())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
 @pytest.mark.parametrize(
     ("player", "games"), [("random", 300), ("greedy", 2000), ("planner", 500), ("search:2", 3)]
@@ -37,6 +38,7 @@ def test_the_planner_still_beats_greedy(without):
     assert result.table.filter(metric="player_win_rate", key="planner")["low"].item() > 0.6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("without", LISTS, ids=",".join)
 def test_the_arrangement_and_the_split_are_legal_plays(without):
     variant = load("guandan", without_kinds=without)

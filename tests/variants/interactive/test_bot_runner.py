@@ -20,6 +20,7 @@ class Follower:
         return view.suggest(self.player)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize("player", ["greedy", "planner", "planner:20%", "search:2"])
 def test_a_bot_that_follows_suggestions_plays_that_players_games(name, player):

@@ -48,6 +48,7 @@ def of_uno(play, action, at, options):
 EXPECTED = {"guandan": of_guandan, "uno-guandan": of_uno, "gandengyan": of_gandengyan}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_the_choices_are_the_referees_and_asking_changes_nothing(name):
     kinds, most = set(), 0

@@ -72,6 +72,7 @@ def refusal(game, move, **declared):
     return str(refused.value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "games"), [("guandan", 6), ("uno-guandan", 6), ("gandengyan", 20)])
 def test_a_choice_of_cards_is_accepted_just_when_the_referee_accepts_it(name, games):
     rng, outcomes = Random(name), Counter()
@@ -194,6 +195,7 @@ def test_moves_as_people_give_them(name, hand, given, move, declared, made):
     assert game.view(0).history[-1].items() >= made.items()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES[:2])
 def test_tribute_is_asked_of_python_and_only_the_allowed_cards_are_taken(name):
     variant, rng, given = load(name, level_steps=(6, 5, 4)), Random(2), []

@@ -23,6 +23,7 @@ def advanced(game, steps, rng):
     return game
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize("player", ["random", "greedy", "planner", "search:2"])
 def test_following_suggestions_plays_the_game_of_the_run(name, player):
@@ -52,6 +53,7 @@ def test_suggestions_that_are_not_followed_change_nothing(name):
     assert game.history == transcript(variant, "planner", 0, 2)[1:]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "copier"), list(zip(GAMES, [Game.copy, copy.copy, copy.deepcopy], strict=True))
 )

@@ -20,6 +20,7 @@ def listed(name, view):
     return Counter((play.kind, play.rank, play.size) for play in plays)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize("seed", range(5))
 def test_every_view_of_a_game_of_random_actions_agrees_with_the_referee(name, seed):

@@ -13,6 +13,8 @@ from tests.referees.uno_guandan.round import UnoRound
 from tests.support import TIMINGS, by_seating, match_options, played_rows, random_cards, transcript
 from variants import load
 
+pytestmark = pytest.mark.slow
+
 PLAYERS = ("random", "greedy", "planner", "search:2")
 SEEDS = range(24)
 COUNTS = ("turns", "plays", "tricks", "bombs_played", "harvests", "yields", "leader", "winner")

@@ -20,6 +20,7 @@ OWN = load(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("variant", "typed", "name"),
     [
@@ -73,6 +74,7 @@ def test_a_skipped_turn_is_a_decision_with_only_a_pass():
     assert (game.seat, game.view().skips, [str(each) for each in game.legal_actions()]) == (1, 1, ["pass"])
 
 
+@pytest.mark.slow
 def test_hand_takes_a_banned_kind():
     def kinds(**banned):
         return {row.more["kind"] for row in rows_of(hand("S9 D9", OWN, jobs=1, **banned), "legal_plays")}

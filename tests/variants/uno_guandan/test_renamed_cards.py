@@ -27,6 +27,7 @@ def test_in_the_papers_order_they_play_the_same_games(player, games):
     assert all(np.array_equal(paper[name], copy[name]) for name in COUNTS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("player", "games"), PLAYERS)
 def test_in_another_order_they_give_the_same_figures(player, games):
     paper = played_rows(load("uno-guandan"), player, games, seed=1)
