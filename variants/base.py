@@ -8,7 +8,8 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from sim.analysis.schema import Schema
@@ -20,8 +21,9 @@ from sim.compiled.records import as_records, blank
 from sim.engine.decision import ActionList
 from sim.engine.simulation import RowBatches, Simulation
 from sim.errors import InputError
+from sim.learning.files import read_trained
 from sim.parsing import MAX_COUNT, MAX_SEED, whole_number
-from sim.players.kinds import KINDS
+from sim.players.kinds import KINDS, LEARNED
 from sim.players.lineup import players_by_seat, with_seats
 from sim.players.spec import Player, restricted
 from variants.interactive.actions import Actions, Play
@@ -34,6 +36,7 @@ from variants.options import Options, change_text
 
 _O = TypeVar("_O", bound=Options)
 _BOT_COST = 400  # A game with a bot takes about as long as this many between compiled players.
+_shipped = cache(read_trained)
 
 
 def _with_changes(name: str, changes: Mapping[str, str]) -> str:
@@ -72,6 +75,9 @@ class Variant(DealOdds, Transcripts, Stepping, GivenHands, HandAnalysis, ABC, Ge
     payoff_column: ClassVar[str | None] = None  # the column that holds what a seat wins in a round
     has_matches: ClassVar[bool] = True
     weights: ClassVar[Any] = None  # the record that declares its planner's weights
+    game: ClassVar[str] = ""  # the name by which a trained network says what it can play
+    networks: ClassVar[Path | None] = None  # the folder with a trained network for each preset
+    training_games: ClassVar[int] = 1_000_000  # the default size of a training
 
     # For users.
 
@@ -216,9 +222,30 @@ class Variant(DealOdds, Transcripts, Stepping, GivenHands, HandAnalysis, ABC, Ge
         """The text that gives these rules to `load` or the command line, without any file they came from."""
         return _with_changes(self.preset, dict(self.file_changes + self.changes))
 
+    def prepared(self, player: Player) -> Player:
+        """Return a player as it plays these rules: with what is forbidden to it, and with its network."""
+        player = restricted(player, self.restrictions(), self.name)
+        if player.kind.number != LEARNED:
+            return player
+        if self.networks is None:
+            self._refuse("learned player")
+        trained = player.trained or _shipped(self.shipped_network)
+        if trained.origin.game != self.game:
+            raise InputError(
+                f"{player.name} was trained for {trained.origin.game}, and cannot play {self.game}."
+            )
+        return replace(player, trained=trained)
+
+    @property
+    def shipped_network(self) -> Path:
+        """The file that `learned` plays with, under this preset and any changes to it."""
+        if self.networks is None:
+            self._refuse("learned player")
+        return self.networks / f"{self.preset}.npz"
+
     def play_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         """Check that these players can play, and return their simulation, ready for any bots among them."""
-        players = [restricted(player, self.restrictions(), self.name) for player in players]
+        players = [self.prepared(player) for player in players]
         if matches and not self.has_matches:
             self._refuse("matches")
         players = with_seats(players, self.sides())

@@ -16,6 +16,7 @@ class Features(NamedTuple):
     greedy: bool = False
     planner: bool = False
     search: bool = False
+    learned: bool = False
     two_decks: bool = False  # in a game that usually has one
 
     @property

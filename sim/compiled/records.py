@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 Integers = NDArray[np.int64]
+_CACHE_LINE = 64  # bytes
 
 
 class Record:
     """A field is an `int`, annotated or not, another record, or `Annotated[list[either], length]`.
+    It may also be a `matrix` (see `vectors.py`).
 
     The class only describes the layout. Make a value with `blank`.
     """
@@ -25,6 +27,8 @@ def dtype_of(layout: Any) -> np.dtype[Any]:
         return np.dtype(np.int64)
     if get_origin(layout) is Annotated:
         items, length = get_args(layout)
+        if isinstance(length, np.dtype):
+            return length
         return dtype_of(int) if items is int else np.dtype((dtype_of(get_args(items)[0]), (length,)))
     fields = get_type_hints(layout, include_extras=True)
     if hidden := [name for name in fields if hasattr(np.record, name)]:
@@ -54,3 +58,10 @@ def blank(layout: type[_R]) -> _R:
 def column_numbers(layout: type[_R]) -> _R:
     """A record in which each field holds its own position: `columns(Row).turns` names a column."""
     return cast(_R, as_records(np.arange(width_of(layout), dtype=np.int64), layout)[0])
+
+
+def aligned_array(layout: type[Record], length: int) -> Any:
+    """Return blank records that start on a cache line, where vectors are fastest to load."""
+    memory = np.zeros(length * width_of(layout) + _CACHE_LINE // 8, np.int64)
+    start = -memory.ctypes.data % _CACHE_LINE // 8
+    return as_records(memory[start : start + length * width_of(layout)], layout)

@@ -11,8 +11,10 @@ from sim.compiled.features import Features
 from sim.engine.decision import (
     ADVISING,
     ANSWERED,
+    BAN_PHASE,
     IDLE,
     LEGAL,
+    PASS_ACTION,
     PLAY_PHASE,
     Action,
     Decision,
@@ -24,6 +26,9 @@ from sim.engine.job import ENDLESS, ILLEGAL_MOVE, NO_FAULT, Job, has_room_for_ro
 from sim.engine.observation import NOBODY, ObservationBuffer
 from sim.engine.step import Step
 from sim.engine.turns import Turn
+from sim.learning.experience import Experience, keep_position, needs_position
+from sim.learning.inputs import Inputs
+from sim.learning.policy import Learning
 from sim.players.state import PlayerState, configure
 
 
@@ -56,14 +61,15 @@ def turn_loop(
     step: Step,
     *,
     open_round: Callable[[Any, Job, Any, Any, Features], None],
-    choose: Callable[[Any, Decision, Any, Features], Action],
+    choose: Callable[[Any, Decision, Any, Learning, Features], Action],
+    describe_position: Callable[[Any, Any, Inputs], int],
     record: Callable[[Any, Job, Any, Decision, Action, Any, Any, Features], None],
     describe_turn: Callable[[Turn, Any, Any, Action, Any, Any, int], None],
     keeps_clues: Callable[[Features], bool],
     close_round: Callable[[Any, Job, Any, Any, Features], None],
     amend_answer: Callable[[Any, Decision, Action], Action] = _as_given,
     after_action: Callable[[Any, Any, Features], None] = _do_nothing,
-) -> Callable[[Job, Any, Any, Sequence[Any], Sequence[Turn] | None, Features], int]:
+) -> Callable[[Job, Any, Any, Sequence[Any], Sequence[Turn] | None, Learning, Features], int]:
     """Return a rule that fills a row for each round, until the rows are full or the job ends or pauses.
 
     If it is handed any room for turns, it also fills in a record for each turn.
@@ -72,6 +78,8 @@ def turn_loop(
         step: The game's rules.
         open_round: Deals, and seats the players.
         choose: Asks the scripted player whose decision it is.
+        describe_position: Lists the inputs of the critic, which sees every hand, and returns the direction
+            in which they count the seats from the mover.
         record: Counts an action in the row and adds it to the history, before it is taken.
         describe_turn: Fills in the record of a turn that is about to be taken, with the details asked for.
         keeps_clues: Says whether any player in this kernel reads clues.
@@ -81,8 +89,36 @@ def turn_loop(
     """
 
     @hot_rule
+    def note_position(
+        session: Any, decision: Decision, action: Action, game: Any, learning: Learning
+    ) -> None:
+        """In training, keep the position in which a learner has just decided."""
+        experience, table = learning.experience, session.state.table
+        if needs_position(experience):
+            learning.inputs.length = 0
+            direction = describe_position(session, game, learning.inputs)
+            keep_position(experience, learning.inputs, table.seat, direction, table.turns)
+        experience.is_wanted = 0
+        if decision.phase != BAN_PHASE or action.what != PASS_ACTION:
+            experience.is_described = 0
+
+    @rule
+    def note_payoffs(job: Job, state: Any, game: Any, experience: Experience) -> None:
+        ending = experience.rounds[experience.counts.rounds]
+        ending.positions = experience.counts.positions
+        for seat in range(job.seats):
+            ending.payoffs[seat] = step.payoff(state, seat, game)
+        experience.counts.rounds += 1
+
+    @hot_rule
     def play_round(
-        job: Job, session: Any, row: Any, game: Any, turns: Sequence[Turn] | None, features: Features
+        job: Job,
+        session: Any,
+        row: Any,
+        game: Any,
+        turns: Sequence[Turn] | None,
+        learning: Learning,
+        features: Features,
     ) -> None:
         state, pending = session.state, job.decision
         while not step.is_over(state):
@@ -97,7 +133,9 @@ def turn_loop(
             if features.general and pending.state == ANSWERED:
                 action, pending.state = amend_answer(session, decision, action_in(pending.answer)), IDLE
             else:
-                action = choose(session, decision, game, features)
+                action = choose(session, decision, game, learning, features)
+            if features.learned:
+                note_position(session, decision, action, game, learning)
             if features.general and pending.state == ADVISING:
                 put_action(pending.answer, action)
                 pending.state, job.is_paused = IDLE, True
@@ -122,6 +160,7 @@ def turn_loop(
         game: Any,
         rows: Sequence[Any],
         turns: Sequence[Turn] | None,
+        learning: Learning,
         features: Features,
     ) -> int:
         filled = 0
@@ -134,9 +173,11 @@ def turn_loop(
                 if features.general and job.start_position.has_first:
                     job.decision.answer, job.decision.state = job.start_position.first, ANSWERED
             job.is_paused = False
-            play_round(job, session, row, step.settle_options(session.state, game), turns, features)
+            play_round(job, session, row, step.settle_options(session.state, game), turns, learning, features)
             if job.is_paused or job.fault != NO_FAULT:
                 break
+            if features.learned and learning.explores[0]:
+                note_payoffs(job, session.state, game, learning.experience)
             close_round(session, job, row, game, features)
             filled += 1
         return filled

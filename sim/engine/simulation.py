@@ -2,20 +2,23 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, cast
 
 import numpy as np
 
 from sim.compiled import Kernel
 from sim.compiled.features import Features, features_named
-from sim.compiled.records import Integers, Record, as_records, width_of
+from sim.compiled.records import Integers, Record, aligned_array, as_records, width_of
 from sim.engine.job import FAULTS, Job
 from sim.engine.position import StartPosition
 from sim.engine.turns import Turn, TurnBatch
 from sim.errors import GameError
+from sim.learning.network import quantize
+from sim.learning.policy import Learning
 from sim.players.lineup import numbers_by_seat
 from sim.players.spec import Player, features_for
+from sim.players.state import PlayerConfig
 from sim.stats.metrics import Metric
 from sim.stats.tally import Accumulator, Layout
 from sim.stats.totals import Totals
@@ -119,17 +122,29 @@ class RowBatches:
         if simulation.start_position is not None:
             job.start_position = as_records(simulation.start_position, StartPosition)[0]
         for slot, player in enumerate(simulation.players):
-            player.describe_in(job.players[slot])
+            self.seat_player(player, job.players[slot], slot)
         seated = numbers_by_seat(simulation.players)
         job.seats, job.seated[: len(seated)] = len(seated), seated
+
+    @cached_property
+    def learning(self) -> Learning:
+        return cast(Learning, aligned_array(Learning, 1)[0])
+
+    def seat_player(self, player: Player, config: PlayerConfig, slot: int) -> None:
+        """Describe a player to the kernel, and put any network that it has in a slot."""
+        player.describe_in(config)
+        config.slot = slot
+        if player.trained:
+            quantize(player.trained.model["policy"], self.learning.networks[slot])
 
     def bound_kernel(self, features: Features) -> Callable[[], int]:
         """Return a call that fills the rows, and says how many it filled."""
         simulation = self.simulation
         arguments = [self.job, self.workspace, simulation.rules, as_records(self.rows, simulation.row)]
-        if simulation.kernel.features is not None:  # It runs on the turn loop.
-            arguments.append(as_records(self.turns, Turn))
-        return simulation.kernel.built_for(features).bound(*arguments)
+        build = simulation.kernel.built_for(features)
+        if build.features is not None:  # It runs on the turn loop.
+            arguments += [as_records(self.turns, Turn), self.learning if build.features.learned else None]
+        return build.bound(*arguments)
 
     def with_turns(self) -> Iterator[TurnBatch]:
         for rows in self:

@@ -70,7 +70,7 @@ def device_function(kernel: Kernel, workspace: type, row: type) -> Callable[...,
     plain, add, features = kernel.function, add_rows.function, kernel.features
 
     def with_features(job: Job, session: Any, rules: Any, rows: Any) -> int:
-        return plain(job, session, rules, rows, None, features)
+        return plain(job, session, rules, rows, None, None, features)
 
     fill = with_features if features else plain
     for function in () if IS_SIMULATED else (*bits.INSTRUCTIONS, *RULES, plain, fill, add):

@@ -106,3 +106,21 @@ def prune(shortlist: Candidates, playouts: int, swing: int) -> bool:
                 kept += 1
         shortlist.length = kept
     return shortlist.length > 1
+
+
+@rule
+def drop_repeats(candidates: Candidates) -> None:
+    """Keep the first of each set of equal candidates, in order."""
+    kept = 0
+    for place in range(candidates.length):
+        candidate = candidates.slots[place]
+        play, is_new = play_of(candidate), True
+        for earlier in range(kept):
+            other = candidates.slots[earlier]
+            if other.play.cards.once == play.cards.once and other.detail == candidate.detail:
+                is_new = is_new and play_of(other) != play
+        if is_new:
+            free = candidates.slots[kept]
+            put_play(free.play, play)
+            free.score, free.detail, kept = candidate.score, candidate.detail, kept + 1
+    candidates.length = kept

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Final
 
 # The numbers by which compiled code tells the kinds apart. Their order means nothing.
-RANDOM, GREEDY, PLANNER, SEARCH = range(4)
+RANDOM, GREEDY, PLANNER, SEARCH, LEARNED = range(5)
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,14 @@ KINDS: Final = {
             baseline="planner",
             default_effort=192,
             is_slow=True,
+            runs_on_gpu=False,
+        ),
+        PlayerKind(
+            "learned",
+            LEARNED,
+            cost=24,
+            features=("planner", "learned"),
+            baseline="planner",
             runs_on_gpu=False,
         ),
     )

@@ -1,4 +1,4 @@
-"""Scripted players, by name: `greedy`, `search:64`, `planner:no-bombs`, `planner:5%`."""
+"""Players, by name: `greedy`, `search:64`, `planner:no-bombs`, `planner:5%`, `mine.npz`."""
 
 import os
 import re
@@ -8,6 +8,7 @@ from typing import Any
 
 from sim.compiled.features import Features, features_named
 from sim.errors import InputError
+from sim.learning.files import Trained, read_trained
 from sim.parsing import find_name, match_name, tidy, whole_number
 from sim.players import state
 from sim.players.bots import Bot, from_file
@@ -19,7 +20,7 @@ TRUE_PAYOFF = "true-payoff"
 MAX_EFFORT = 100_000
 
 _COMMA = re.compile("[,，、﹐﹑､]")
-_IN_FILE = re.compile(r"(.*[.．][pｐ][yｙ])[\s\"'“”‘’]*(?:[:：](.*))?", re.IGNORECASE)
+_IN_FILE = re.compile(r"(.*[.．](?:[pｐ][yｙ]|([nｎ][pｐ][zｚ])))[\s\"'“”‘’]*(?:[:：](.*))?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Player:
     true_payoff: bool = False  # whether search plays for the variant's own stakes
     noise: int = 0  # percent of turns
     bot: Bot | None = None
+    trained: Trained | None = None  # a learned player's network. Without one, the variant gives its own
     spec: str = ""  # how it is typed, if not as its name
     forbidden: int = 0  # what its restrictions mean in a game: see `restricted`
     weights: Mapping[str, int] = field(default_factory=dict)  # in place of the tuned ones
@@ -52,7 +54,7 @@ def read_players(given: Any) -> list[Player]:
 
 
 def read_lineup(given: Any) -> list[Player]:
-    """Read any number of players. Each is a name, `file.py:Class`, a class or an object."""
+    """Read any number of players. Each is a name, `file.npz`, `file.py:Class`, a class or an object."""
     several = isinstance(given, Iterable) and not isinstance(given, str) and not hasattr(given, "choose")
     each = [
         one
@@ -61,7 +63,9 @@ def read_lineup(given: Any) -> list[Player]:
     ]
     if not each:
         raise InputError("Give at least one player.")
-    return [_read_player(one) if isinstance(one, str) else _own_player(one) for one in each]
+    return [
+        _read_player(str(one)) if isinstance(one, str | os.PathLike) else _own_player(one) for one in each
+    ]
 
 
 def _split(text: str) -> Iterator[str]:
@@ -86,6 +90,8 @@ def _existing(path: str) -> str | None:
 
 
 def _own_player(thing: Any) -> Player:
+    if isinstance(thing, Player):
+        return thing
     if not callable(getattr(thing, "choose", None)):
         raise InputError(f"A player is a name, or has a method choose(view), but {thing!r} is neither.")
     name = (thing if isinstance(thing, type) else type(thing)).__name__
@@ -93,10 +99,20 @@ def _own_player(thing: Any) -> Player:
 
 
 def _read_player(typed: str) -> Player:
-    if in_file := _IN_FILE.fullmatch(typed):
-        path = _existing(in_file[1]) or in_file[1].lstrip()
-        bot = from_file(path, tidy(in_file[2] or ""))
-        return Player(bot.given, BOT, bot=bot, spec=f"{path}:{bot.given}")
+    in_file = _IN_FILE.fullmatch(typed)
+    if not in_file:
+        return _built_in(typed)
+    path, after = _existing(in_file[1]) or in_file[1].lstrip(), tidy(in_file[3] or "")
+    if in_file[2]:
+        player = _built_in(f"learned:{after}" if after else "learned")
+        changes = player.name.removeprefix("learned")
+        name = os.path.basename(path) + changes
+        return replace(player, name=name, spec=path + changes, trained=read_trained(path))
+    bot = from_file(path, after)
+    return Player(bot.given, BOT, bot=bot, spec=f"{path}:{bot.given}")
+
+
+def _built_in(typed: str) -> Player:
     first, *rest = tidy(str(typed)).split(":")
     parts = [match_name("player", first, KINDS)]
     kind = KINDS[parts[0]]
@@ -162,7 +178,7 @@ def features_for(players: Sequence[Player], is_plain: bool) -> Features:
     """Return the parts of a kernel that these players need. A plain run keeps only rows of fresh deals."""
     names = {name for player in players for name in player.kind.features}
     is_altered = any(player.restrictions or player.noise for player in players)
-    if len(names) != 1 or "general" in names or is_altered or not is_plain:
+    if len({player.kind for player in players}) != 1 or "general" in names or is_altered or not is_plain:
         names |= {"general", "greedy"}  # Greedy is small, and having it always saves a build.
     return features_named(names)
 

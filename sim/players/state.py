@@ -11,7 +11,7 @@ from sim.cards.plays import NO_SHAPE, Shape, Shapes, shape_in
 from sim.compiled import hot_rule, rule
 from sim.compiled.features import Features
 from sim.compiled.records import Record
-from sim.players.kinds import GREEDY, PLANNER, RANDOM
+from sim.players.kinds import GREEDY, LEARNED, PLANNER, RANDOM
 from sim.rng import Stream, below, start_stream
 
 FORBID_BOMBS: Final = 1  # The higher bits of `forbidden` are a set of function cards.
@@ -34,6 +34,7 @@ class PlayerConfig(Record):
     noise: int  # the percentage of its turns on which it moves at random
     in_python: int  # whether Python decides for it
     fixed_suits: int  # whether its order of suits is never drawn, so that replays differ by noise alone
+    slot: int  # of its network, in `Learning`
 
 
 class PlayerState(PlayerConfig):
@@ -45,7 +46,7 @@ class PlayerState(PlayerConfig):
 @rule
 def configure(player: PlayerState, config: PlayerConfig) -> None:
     player.kind, player.effort, player.forbidden = config.kind, config.effort, config.forbidden
-    player.true_payoff, player.noise = config.true_payoff, config.noise
+    player.true_payoff, player.noise, player.slot = config.true_payoff, config.noise, config.slot
 
 
 @rule
@@ -66,7 +67,7 @@ def built_kind(player: PlayerState, features: Features) -> int:
     """Return the player's kind. A kernel that has only one kind knows it while compiling."""
     if features.general:
         return player.kind
-    return PLANNER if features.planner else GREEDY
+    return LEARNED if features.learned else PLANNER if features.planner else GREEDY
 
 
 @hot_rule

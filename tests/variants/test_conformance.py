@@ -109,7 +109,7 @@ def test_legal_plays_agree_at_every_turn(game, seed):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("player", ["random", "greedy", "planner", "search:6"])
+@pytest.mark.parametrize("player", ["random", "greedy", "planner", "search:6", "learned"])
 @pytest.mark.parametrize("seed", range(100, 110))
 def test_referee_accepts_rounds(game, player, seed):
     referee(game, load(game, **random_options(game, seed)), player, 3, seed)
@@ -123,9 +123,10 @@ def test_referee_accepts_matches(game, seed):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_referee_accepts_presets(preset):
+@pytest.mark.parametrize("player", ["planner", "learned"])
+def test_referee_accepts_presets(preset, player):
     game = next(game for game in GAMES if preset.startswith(game))
-    referee(game, load(preset), "planner", 2, 7, matches=True)
+    referee(game, load(preset), player, 2, 7, matches=True)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -151,7 +152,8 @@ def test_uno_positions_crowded_with_wilds_jokers_and_restrictions(seed):
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize(
-    ("player", "games"), [("random", 500), ("greedy", 500), ("planner", 500), ("search:2", 4)]
+    ("player", "games"),
+    [("random", 500), ("greedy", 500), ("planner", 500), ("search:2", 4), ("learned", 100)],
 )
 def test_games_end_under_any_options(game, player, games):
     """The engine checks every move itself, and would raise."""

@@ -9,10 +9,8 @@ import pytest
 
 from sim.cards import card_numbers, cards_in, put
 from sim.cards.notation import base_cards
-from sim.compiled.records import blank_array
 from sim.engine.history import logged
 from sim.engine.simulation import RowBatches
-from sim.engine.turns import Turn
 from sim.players.spec import read_players
 from tests.support import GAMES, match_options, random_cards
 from variants import load
@@ -47,7 +45,7 @@ class Paused:
     def __init__(self, game, player, seed, turn):
         self.game, self.variant = game.split()[0], variant_of(game, seed if seed % 2 else None)
         self.simulation = simulation_of(self.variant, player)
-        batches = RowBatches(self.simulation, seed, range(1), recording=True)
+        batches = self.batches = RowBatches(self.simulation, seed, range(1), recording=True)
         self.job, self.session = batches.job, batches.workspace
         self.table = self.session.state.table
         for pause in (0, turn):
@@ -55,13 +53,8 @@ class Paused:
 
     def run_to(self, pause):
         self.job.pause = pause
-        self.simulation.build(recording=True)(
-            self.job,
-            self.session,
-            self.simulation.rules,
-            blank_array(self.simulation.row, 1),
-            blank_array(Turn, 0),
-        )
+        self.batches.rows.fill(0)
+        self.batches.bound_kernel(self.batches.features)()
         assert not self.job.fault
 
     def next_turn(self):
@@ -116,7 +109,7 @@ def both_ways(game, player, seed, viewer_of):
 
 
 @pytest.mark.parametrize("game", [*GAMES, "cards", TWO_DECKS])
-@pytest.mark.parametrize("player", ["random", "greedy", "planner", "search:2"])
+@pytest.mark.parametrize("player", ["random", "greedy", "planner", "search:2", "learned"])
 def test_moves_do_not_depend_on_hidden_cards(game, player):
     compared = 0
     for seed in range(70):
@@ -131,7 +124,7 @@ def test_moves_do_not_depend_on_hidden_cards(game, player):
     assert compared >= 30
 
 
-@pytest.mark.parametrize("player", ["greedy", "planner"])
+@pytest.mark.parametrize("player", ["greedy", "planner", "learned"])
 def test_bans_do_not_depend_on_hidden_cards(player):
     """The seat that moved last is asked first, before any other seat can change the position."""
     bans = 0

@@ -8,6 +8,7 @@ from sim.engine.job import Job
 from sim.engine.loop import observer, turn_loop
 from sim.engine.observation import ObservationBuffer
 from sim.engine.turns import Turn
+from sim.learning.policy import Learning
 from variants.gandengyan import session as hooks
 from variants.gandengyan.metrics import GameRow
 from variants.gandengyan.rules import step
@@ -21,6 +22,7 @@ _play = turn_loop(
     step,
     open_round=hooks.open_round,
     choose=hooks.choose,
+    describe_position=hooks.describe_position,
     record=hooks.record,
     describe_turn=describe_turn,
     keeps_clues=hooks.keeps_clues,
@@ -37,11 +39,12 @@ def play_rounds(
     game: Rules,
     rows: Sequence[GameRow],
     turns: Sequence[Turn] | None,
+    learning: Learning,
     features: Features,
 ) -> int:
     rules = game if features.two_decks else for_one_deck(game)
     build_pack(session.dealer, rules)
-    return _play(job, session, rules, rows, turns, features)
+    return _play(job, session, rules, rows, turns, learning, features)
 
 
 @Kernel

@@ -13,10 +13,13 @@ from sim.engine.dynamics import DynamicsScratch, watch_end, watch_lead, watch_tu
 from sim.engine.history import History, log, restart
 from sim.engine.job import Job, advance, choice_key, choice_keys, job_key
 from sim.engine.observation import ObservationBuffer, copy_events
+from sim.learning.inputs import Inputs
+from sim.learning.policy import Learning
 from sim.rng import DEAL
 from variants.gandengyan.metrics import GameRow, count_match, count_play, count_result
 from variants.gandengyan.players.dispatch import SeatState, choose_play, init_seat
 from variants.gandengyan.players.evaluation import PlayCounts
+from variants.gandengyan.players.learned.critic import describe_hands
 from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.rules.decks import MOST_CARDS
 from variants.gandengyan.rules.legal import list_shapes
@@ -83,11 +86,21 @@ def open_round(session: Session, job: Job, row: GameRow, rules: Rules, features:
 
 
 @hot_rule
-def choose(session: Session, decision: Decision, rules: Rules, features: Features) -> Action:
+def choose(
+    session: Session, decision: Decision, rules: Rules, learning: Learning, features: Features
+) -> Action:
     """Ask a seat's player, which is shown only its own hand and the table."""
     state, seat = session.state, decision.seat
     hand, seat_state = hand_of(state, seat, rules), session.seat_states[seat]
-    return play_action(choose_play(hand, state.table, rules, seat_state, session.play_counts, features))
+    return play_action(
+        choose_play(hand, state.table, rules, seat_state, session.play_counts, learning, features)
+    )
+
+
+@hot_rule
+def describe_position(session: Session, rules: Rules, inputs: Inputs) -> int:
+    describe_hands(inputs, session.state, session.play_counts, rules)
+    return 1
 
 
 @hot_rule

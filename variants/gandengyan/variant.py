@@ -1,6 +1,7 @@
 """Gandengyan as a variant, and its presets."""
 
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from sim.analysis.schema import Schema
@@ -57,6 +58,8 @@ class Gandengyan(Variant[GandengyanOptions]):
     kind_names = KIND_NAMES
     payoff_column = "points"
     weights = Weights
+    game = "gandengyan"
+    networks = Path(__file__).parent / "players" / "learned"
 
     def legal_plays(
         self, hand: Hand, to_beat: ToBeat | Hand | None = None, *, wild_rank: str | int | None = None

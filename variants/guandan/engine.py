@@ -8,6 +8,7 @@ from sim.engine.job import Job
 from sim.engine.loop import observer, turn_loop
 from sim.engine.observation import ObservationBuffer
 from sim.engine.turns import Turn
+from sim.learning.policy import Learning
 from variants.guandan import session as hooks
 from variants.guandan.metrics import RoundRow
 from variants.guandan.rules import step
@@ -20,6 +21,7 @@ _play = turn_loop(
     step,
     open_round=hooks.open_round,
     choose=hooks.choose,
+    describe_position=hooks.describe_position,
     record=hooks.record,
     describe_turn=describe_turn,
     keeps_clues=hooks.keeps_clues,
@@ -35,10 +37,11 @@ def play_rounds(
     game: GameRules,
     rows: Sequence[RoundRow],
     turns: Sequence[Turn] | None,
+    learning: Learning,
     features: Features,
 ) -> int:
     build_pack(session.dealer, 0)
-    return _play(job, session, game, rows, turns, features)
+    return _play(job, session, game, rows, turns, learning, features)
 
 
 @Kernel

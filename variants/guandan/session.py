@@ -26,9 +26,12 @@ from sim.engine.history import History, log, restart
 from sim.engine.job import ENDLESS, Job, advance, choice_key, choice_keys, job_key
 from sim.engine.observation import ObservationBuffer, copy_events
 from sim.engine.position import deal_given
+from sim.learning.inputs import Inputs
+from sim.learning.policy import Learning
 from sim.rng import DEAL, SETUP, below_at
 from variants.guandan.metrics import RoundRow, count_play, count_result, count_standings
 from variants.guandan.players.dispatch import SeatState, choose_gift, choose_play, init_seat
+from variants.guandan.players.learned.critic import Critic, describe_hands, reset_critic
 from variants.guandan.players.weights import Weights
 from variants.guandan.rules.legal import has_choice
 from variants.guandan.rules.match import MAX_ROUNDS, Match, begin_match, next_level, settle, single_level
@@ -55,6 +58,7 @@ class Session(Record):
     dealer: Dealer
     dynamics_scratch: DynamicsScratch
     history: History
+    critic: Critic
 
 
 @rule
@@ -87,6 +91,8 @@ def open_round(session: Session, job: Job, row: RoundRow, game: GameRules, featu
     state.tribute.due = 0
     restart(session.history, job.recording)
     _deal(session, job, row, features)
+    if features.learned:
+        reset_critic(session.critic, session.weights[0])
     if features.general and job.start_position.is_given:
         arrange(state, job.start_position)
     elif job.round_number > 0 and game.tribute:
@@ -102,22 +108,32 @@ def open_round(session: Session, job: Job, row: RoundRow, game: GameRules, featu
 
 
 @rare_rule
-def ask_for_gift(session: Session, decision: Decision, game: GameRules, features: Features) -> Action:
+def ask_for_gift(
+    session: Session, decision: Decision, game: GameRules, learning: Learning, features: Features
+) -> Action:
     state, seat = session.state, decision.seat
     hand, allowed = hand_of(state, seat), allowed_gifts(state, decision, game)
-    card = choose_gift(seat, hand, allowed, state.table, game, session.seat_states[seat], features)
+    card = choose_gift(seat, hand, allowed, state.table, game, session.seat_states[seat], learning, features)
     return card_action(GIVE_ACTION, card)
 
 
 @hot_rule
-def choose(session: Session, decision: Decision, game: GameRules, features: Features) -> Action:
+def choose(
+    session: Session, decision: Decision, game: GameRules, learning: Learning, features: Features
+) -> Action:
     """Ask a seat's player, which is shown only its own hand and the table."""
     state, seat = session.state, decision.seat
     if decision.phase != PLAY_PHASE:
-        return ask_for_gift(session, decision, game, features)
+        return ask_for_gift(session, decision, game, learning, features)
     return play_action(
-        choose_play(hand_of(state, seat), state.table, game, session.seat_states[seat], features)
+        choose_play(hand_of(state, seat), state.table, game, session.seat_states[seat], learning, features)
     )
+
+
+@hot_rule
+def describe_position(session: Session, game: GameRules, inputs: Inputs) -> int:
+    describe_hands(inputs, session.critic, session.state, rules_in_force(game))
+    return session.state.table.direction
 
 
 @hot_rule

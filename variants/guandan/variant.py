@@ -1,6 +1,7 @@
 """Guandan as a variant, and its presets."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 from sim.analysis.schema import Schema
@@ -61,6 +62,8 @@ class Guandan(Variant[_O]):
     kind_names = KIND_NAMES
     payoff_column = "levels"
     weights: ClassVar[Any] = Weights
+    game = "guandan"
+    networks = Path(__file__).parent / "players" / "learned"
     _not_in_positions: ClassVar[Sequence[str]] = ("direction", "banned", "demand", "wild_rank", "stock")
 
     def legal_plays(self, hand: Hand, to_beat: ToBeat | Hand | None = None) -> list[Play]:

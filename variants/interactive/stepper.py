@@ -15,7 +15,8 @@ from sim.engine.job import ILLEGAL_MOVE, Job
 from sim.engine.observation import ObservationBuffer
 from sim.engine.simulation import RowBatches
 from sim.errors import IllegalMove, InputError
-from sim.players.spec import Player, read_players, restricted
+from sim.learning.policy import ADVISER
+from sim.players.spec import Player, read_players
 from variants.interactive import move_parser
 from variants.interactive.actions import ACTION_BYTES, Play, decode, encode
 from variants.interactive.card_choices import with_other_cards
@@ -110,7 +111,7 @@ class Stepper:
         players = read_players(player)
         if len(players) > 1 or players[0].bot:
             raise InputError(f"Ask one scripted player, such as planner or search:64, not '{player}'.")
-        return restricted(players[0], self.variant.restrictions(), self.variant.name)
+        return self.variant.prepared(players[0])
 
     def suggest(self, player: str) -> Play:
         """Return the move of the scripted player that is named, and leave the game as it was."""
@@ -126,7 +127,7 @@ class Stepper:
         if not set(player.kind.features) <= set(self._features.names):
             self._features = features_named([*self._features.names, *player.kind.features])
             self._play = self.batches.bound_kernel(self._features)
-        player.describe_in(self.batches.job.decision.adviser)
+        self.batches.seat_player(player, self.batches.job.decision.adviser, ADVISER)
         self._job[_STATE] = decision.ADVISING
         self._play()
         return decode(self._job_bytes[_ANSWER].tobytes(), self.variant.kind_names, self._functions)

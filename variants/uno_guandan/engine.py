@@ -8,6 +8,7 @@ from sim.engine.job import Job
 from sim.engine.loop import observer, turn_loop
 from sim.engine.observation import ObservationBuffer
 from sim.engine.turns import Turn
+from sim.learning.policy import Learning
 from variants.guandan.rules.round import build_pack
 from variants.uno_guandan import session as hooks
 from variants.uno_guandan.metrics import UnoRoundRow
@@ -20,6 +21,7 @@ _play = turn_loop(
     step,
     open_round=hooks.open_round,
     choose=hooks.choose,
+    describe_position=hooks.describe_position,
     record=hooks.record,
     describe_turn=describe_turn,
     keeps_clues=hooks.keeps_clues,
@@ -37,10 +39,11 @@ def play_rounds(
     game: UnoGameRules,
     rows: Sequence[UnoRoundRow],
     turns: Sequence[Turn] | None,
+    learning: Learning,
     features: Features,
 ) -> int:
     build_pack(session.dealer, game.functions)
-    return _play(job, session, game, rows, turns, features)
+    return _play(job, session, game, rows, turns, learning, features)
 
 
 @Kernel

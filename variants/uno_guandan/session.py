@@ -24,6 +24,8 @@ from sim.engine.decision import (
 from sim.engine.history import log
 from sim.engine.job import Job, job_key
 from sim.engine.observation import ObservationBuffer
+from sim.learning.inputs import Inputs
+from sim.learning.policy import Learning
 from sim.players.kinds import GREEDY, PLANNER
 from sim.rng import SETUP, word_at
 from variants.guandan import session as guandan
@@ -33,6 +35,7 @@ from variants.guandan.session import PASSED, PLAYED, Session
 from variants.uno_guandan.metrics import UnoRoundRow, count_cards, count_decline, count_move
 from variants.uno_guandan.players import bans, greedy
 from variants.uno_guandan.players.dispatch import UnoSeatState, choose_discard, choose_early, choose_move
+from variants.uno_guandan.players.learned.critic import describe_restrictions
 from variants.uno_guandan.players.weights import Weights
 from variants.uno_guandan.rules.legal import has_choice
 from variants.uno_guandan.rules.moves import NEVER, early_action, is_limited, move_action
@@ -109,9 +112,11 @@ def open_round(
 
 
 @rule
-def _ask_before_turn(session: UnoSession, seat: int, game: UnoGameRules, features: Features) -> Action:
+def _ask_before_turn(
+    session: UnoSession, seat: int, game: UnoGameRules, learning: Learning, features: Features
+) -> Action:
     hand, table, seat_state = whole_hand(session.state, seat), session.state.table, session.seat_states[seat]
-    number = choose_early(seat, hand, table, game, seat_state, features)
+    number = choose_early(seat, hand, table, game, seat_state, learning, features)
     left = remove_copy(hand.functions, 1 << number, table.cards.starts) if number >= 0 else hand.functions
     if (number == NEVER or not left & table.cards.before_turn) and not seat_state.player.in_python:
         session.might_ban &= ~(1 << seat)
@@ -129,17 +134,27 @@ def amend_answer(session: UnoSession, decision: Decision, action: Action) -> Act
 
 
 @hot_rule
-def choose(session: UnoSession, decision: Decision, game: UnoGameRules, features: Features) -> Action:
+def choose(
+    session: UnoSession, decision: Decision, game: UnoGameRules, learning: Learning, features: Features
+) -> Action:
     """Ask a seat's player, which is shown only its own hand and the table."""
     state, seat = session.state, decision.seat
     if decision.phase == BAN_PHASE:
-        return _ask_before_turn(session, seat, game, features)
+        return _ask_before_turn(session, seat, game, learning, features)
     if decision.phase != PLAY_PHASE:
-        return guandan.ask_for_gift(session, decision, game.guandan, features)
+        return guandan.ask_for_gift(session, decision, game.guandan, learning, features)
     if state.table.skips:
         return play_action(PASS)
-    move = choose_move(whole_hand(state, seat), state.table, game, session.seat_states[seat], features)
+    move = choose_move(
+        whole_hand(state, seat), state.table, game, session.seat_states[seat], learning, features
+    )
     return amend_answer(session, decision, move_action(move))
+
+
+@hot_rule
+def describe_position(session: UnoSession, game: UnoGameRules, inputs: Inputs) -> int:
+    describe_restrictions(inputs, session.state, rules_in_force(game.guandan), game.uno)
+    return guandan.describe_position(session, game.guandan, inputs)
 
 
 @hot_rule

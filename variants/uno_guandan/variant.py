@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from sim.analysis.schema import Schema
@@ -50,6 +51,9 @@ _IN_CHINESE = dict(zip("黑红黄蓝", COLOUR_NAMES, strict=False))
 
 class UnoGuandan(Guandan[UnoOptions]):
     weights = Weights
+    game = "uno-guandan"
+    networks = Path(__file__).parent / "players" / "learned"
+    training_games = 500_000
     _not_in_positions = ("wild_rank", "stock")
 
     def legal_plays(

@@ -5,7 +5,8 @@ from sim.cards.plays import NOTHING, PASS, Play, Shapes, shape_in
 from sim.compiled import hot_rule, rule
 from sim.compiled.features import Features
 from sim.compiled.records import Record
-from sim.players.kinds import GREEDY, PLANNER, RANDOM, SEARCH
+from sim.learning.policy import Learning
+from sim.players.kinds import GREEDY, LEARNED, PLANNER, RANDOM, SEARCH
 from sim.players.state import (
     PlayerConfig,
     PlayerState,
@@ -16,6 +17,7 @@ from sim.players.state import (
 )
 from variants.gandengyan.players import greedy, planner, search
 from variants.gandengyan.players.evaluation import PlayCounts
+from variants.gandengyan.players.learned import player as learned
 from variants.gandengyan.players.planner import Planner
 from variants.gandengyan.players.restrictions import or_forced_lead, own_rules
 from variants.gandengyan.players.search import Search
@@ -38,7 +40,7 @@ class SeatState(Record):
 def init_seat(
     seat_state: SeatState, config: PlayerConfig, weights: Weights, key: int, features: Features
 ) -> None:
-    if features.general:  # Greedy and the planner make no random choice.
+    if features.general or features.learned:  # Greedy and the planner make no random choice.
         init_player(seat_state.player, config, key)
     if features.general or features.planner:
         seat_state.planner.weights = weights
@@ -58,6 +60,7 @@ def choose_play(
     rules: Rules,
     seat_state: SeatState,
     known: PlayCounts,
+    learning: Learning,
     features: Features,
 ) -> Play:
     player, play = seat_state.player, PASS
@@ -68,6 +71,8 @@ def choose_play(
         play = planner.choose(seat_state.planner, known, hand, table, own)
     elif features.search and kind == SEARCH:
         play = search.choose(seat_state.search, seat_state.planner, known, hand, table, rules, player)
+    elif features.learned and kind == LEARNED:
+        play = learned.choose(learning, seat_state.planner, known, hand, table, own, player)
     elif features.general and kind == RANDOM:
         play = _at_random(hand, table, own, player, seat_state.planner.shapes)
     return or_forced_lead(play, hand, table) if features.general else play

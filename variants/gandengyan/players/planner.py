@@ -64,7 +64,7 @@ def unseen_cards(hand: Cards, table: PublicState, rules: Rules) -> Cards:
 
 
 @hot_rule
-def _evaluate_table(hand: Cards, table: PublicState, rules: Rules, weights: Weights) -> Evaluation:
+def evaluate_table(hand: Cards, table: PublicState, rules: Rules, weights: Weights) -> Evaluation:
     fewest, answering, silent = _NEARLY_OUT + 1, 0, 1 << table.seat | table.passed * rules.pass_is_final
     for seat in range(rules.seats):
         fewest = min(fewest, table.sizes[seat] + _NEARLY_OUT * (seat == table.seat))
@@ -92,7 +92,7 @@ def _blend(late: int, early: int, how_early: int) -> int:
 
 
 @hot_rule
-def _evaluate_hand(
+def evaluate_hand(
     hand: Cards, table: PublicState, evaluation: Evaluation, rules: Rules, weights: Weights, known: PlayCounts
 ) -> tuple[int, int]:
     """Return a hand's worth, and the number of plays that it needs."""
@@ -114,7 +114,7 @@ def _evaluate_hand(
 
 
 @hot_rule
-def _hold(shape: Shape, table: PublicState, evaluation: Evaluation, rules: Rules) -> int:
+def hold_of(shape: Shape, table: PublicState, evaluation: Evaluation, rules: Rules) -> int:
     """Return the chance that nobody answers in kind. Runs and bombs count as never answered."""
     if shape.kind > PAIR:
         return SURE
@@ -134,7 +134,7 @@ def _hold(shape: Shape, table: PublicState, evaluation: Evaluation, rules: Rules
 
 
 @hot_rule
-def _score(
+def score_of(
     play: Play,
     hand: Cards,
     table: PublicState,
@@ -146,8 +146,8 @@ def _score(
     left, shape = minus(hand, play.cards), play.shape
     if not left.once:
         return GOING_OUT + (shape.kind >= BOMB)
-    score, plays = _evaluate_hand(left, table, evaluation, rules, weights, known)
-    hold, is_late = _hold(shape, table, evaluation, rules), rules.draw != REFILL or table.stock_size == 0
+    score, plays = evaluate_hand(left, table, evaluation, rules, weights, known)
+    hold, is_late = hold_of(shape, table, evaluation, rules), rules.draw != REFILL or table.stock_size == 0
     prize = evaluation.lead
     if is_late:
         prize += (weights.way_out_drawing if table.stock_size else weights.way_out) // (plays * plays)
@@ -164,10 +164,10 @@ def _score_listed(
 ) -> Play:
     """Return the best of the listed plays. For search, also keep each of them with its score."""
     shapes, weights = planner.shapes, planner.weights
-    evaluation = _evaluate_table(hand, table, rules, weights)
+    evaluation = evaluate_table(hand, table, rules, weights)
     best, highest = -1, WORST
     if table.top.kind != NOTHING:
-        highest = _evaluate_hand(hand, table, evaluation, rules, weights, known)[0]
+        highest = evaluate_hand(hand, table, evaluation, rules, weights, known)[0]
         if keeps_all:
             add_scored(planner.candidates, PASS, 0, highest)
     # The longest plays come last, and go first in case there are too many to weigh.
@@ -175,10 +175,10 @@ def _score_listed(
         shape = shape_in(shapes.slots[place])
         if shape.kind == SINGLE:  # Most are. Naming the kind lets the compiler drop all the others.
             play = take(hand, table.wild, Shape(SINGLE, shape.rank, 1))
-            score = _score(play, hand, table, evaluation, rules, weights, known)
+            score = score_of(play, hand, table, evaluation, rules, weights, known)
         else:
             play = take(hand, table.wild, shape)
-            score = _score(play, hand, table, evaluation, rules, weights, known)
+            score = score_of(play, hand, table, evaluation, rules, weights, known)
         best, highest = (place, score) if score > highest else (best, highest)
         if keeps_all:
             add_scored(planner.candidates, play, 0, score)

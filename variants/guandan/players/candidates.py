@@ -48,7 +48,7 @@ def _ends(ranks: int, high_too: bool, level: int) -> int:
 
 
 @rule
-def _add_sets(
+def add_sets(
     candidates: Candidates, rest: Cards, ranks: int, size: int, rules: RoundRules, suit_order: int
 ) -> None:
     while ranks:
@@ -64,7 +64,7 @@ def _add_sets(
 
 
 @rule
-def _add_houses(
+def add_houses(
     candidates: Candidates, rest: Cards, loose: int, triples: int, rules: RoundRules, suit_order: int
 ) -> None:
     while triples:
@@ -128,7 +128,7 @@ def _add_last_play(
 
 
 @rule
-def _without_bombs(counts: int, rules: RoundRules) -> int:
+def without_bombs(counts: int, rules: RoundRules) -> int:
     """Take the bombs out of the counts. Where they are barred, a long rank counts as a triple."""
     long = at_least(counts, SMALLEST_BOMB)
     jokers = JOKER_RANKS if has_four_jokers(counts) and allows(rules, JOKER_BOMB) else 0
@@ -137,7 +137,7 @@ def _without_bombs(counts: int, rules: RoundRules) -> int:
 
 
 @hot_rule
-def _played_as(loose: int, size: int, rules: RoundRules) -> int:
+def played_as(loose: int, size: int, rules: RoundRules) -> int:
     """Return the ranks that are played in sets of this size: those of that size, and any too long to play."""
     ranks = exactly(loose, size)
     if not (allows(rules, PAIR) and allows(rules, TRIPLE)):
@@ -174,32 +174,32 @@ def add_candidates(
         return
     holding = holding_of(rest, rules.wild)
     counts = with_wilds(holding.counts, holding.wilds, evaluation, rules)
-    loose, high_too, before = _without_bombs(counts, rules), width >= HIGH_TOO, candidates.length
+    loose, high_too, before = without_bombs(counts, rules), width >= HIGH_TOO, candidates.length
     if top.kind == NOTHING:
         for size in range(1, 4):
             if not allows(rules, SINGLE + size - 1):
                 continue
             split = _ends(at_least(loose, size), False, level) if width == ANYTHING else 0
-            _add_sets(
+            add_sets(
                 candidates,
                 rest,
-                _ends(_played_as(loose, size, rules), high_too, level) | split,
+                _ends(played_as(loose, size, rules), high_too, level) | split,
                 size,
                 rules,
                 suit_order,
             )
         if allows(rules, FULL_HOUSE):
-            _add_houses(candidates, rest, loose, _ends(exactly(loose, 3), high_too, level), rules, suit_order)
+            add_houses(candidates, rest, loose, _ends(exactly(loose, 3), high_too, level), rules, suit_order)
     elif top.kind <= FULL_HOUSE:
         wanted, size = beating(top.kind, top.size, top, rules), min(top.size, 3)
-        whole = exactly(loose, 3) if top.kind == FULL_HOUSE else _played_as(loose, size, rules)
+        whole = exactly(loose, 3) if top.kind == FULL_HOUSE else played_as(loose, size, rules)
         ranks, any_set = _ends(whole & wanted, False, level), at_least(loose, size) & wanted
         if high_too and any_set:  # The strongest, and out of a larger set if there is no whole one.
             ranks = (ranks or only(weakest(any_set, level))) | only(strongest(any_set, level))
         if top.kind == FULL_HOUSE:
-            _add_houses(candidates, rest, loose, ranks, rules, suit_order)
+            add_houses(candidates, rest, loose, ranks, rules, suit_order)
         else:
-            _add_sets(candidates, rest, ranks, size, rules, suit_order)
+            add_sets(candidates, rest, ranks, size, rules, suit_order)
     if top.kind == NOTHING or top.kind >= FULL_HOUSE:
         _add_planned(candidates, plan, usable, top, False, rules)
     lacks_sequence = high_too and is_sequence(top.kind) and candidates.length == before

@@ -1,11 +1,12 @@
 """Passes each decision to the kind of player that sits in the seat."""
 
-from sim.cards import NO_CARD, Cards
+from sim.cards import NO_CARD, NO_CARDS, Cards, put
 from sim.cards.plays import PASS, Play, Shapes
 from sim.compiled import hot_rule, rule
 from sim.compiled.features import Features
 from sim.compiled.records import Record
-from sim.players.kinds import GREEDY, PLANNER, RANDOM, SEARCH
+from sim.learning.policy import Learning
+from sim.players.kinds import GREEDY, LEARNED, PLANNER, RANDOM, SEARCH
 from sim.players.state import (
     FORBID_BOMBS,
     PlayerConfig,
@@ -17,6 +18,8 @@ from sim.players.state import (
     init_player,
 )
 from variants.guandan.players import greedy, planner, random, search
+from variants.guandan.players.learned import player as learned
+from variants.guandan.players.learned.summary import Summary
 from variants.guandan.players.planner import Planner
 from variants.guandan.players.search import Search
 from variants.guandan.players.weights import Weights
@@ -32,6 +35,7 @@ class SeatState(Record):
     planner: Planner
     shapes: Shapes
     search: Search
+    summary: Summary  # for the learned player
 
 
 @rule
@@ -42,6 +46,8 @@ def init_seat(
     if features.general or features.planner:  # A planner may be asked to advise any seat.
         seat_state.planner.weights, seat_state.planner.looks_wide = weights, False
         planner.reset(seat_state.planner, seat_state.player.suit_order)
+    if features.learned:
+        put(seat_state.summary.hand, NO_CARDS)
 
 
 @hot_rule
@@ -56,7 +62,12 @@ def own_rules(game: GameRules, player: PlayerState, features: Features) -> Round
 
 @hot_rule
 def choose_play(
-    hand: Cards, table: PublicState, game: GameRules, seat_state: SeatState, features: Features
+    hand: Cards,
+    table: PublicState,
+    game: GameRules,
+    seat_state: SeatState,
+    learning: Learning,
+    features: Features,
 ) -> Play:
     player = seat_state.player
     rules, kind = own_rules(game, player, features), acting_kind(player, features)
@@ -66,6 +77,10 @@ def choose_play(
         return planner.choose(seat_state.planner, hand, table, rules)
     if features.search and kind == SEARCH:
         return search.choose(seat_state.search, seat_state.planner, hand, table, game, player)
+    if features.learned and kind == LEARNED:
+        return learned.choose(
+            learning, seat_state.summary, seat_state.planner, hand, table, rules, player, seat_state.shapes
+        )
     if features.general and kind == RANDOM:
         return random.choose(hand, top_of(table), rules, player, seat_state.shapes)
     return PASS
@@ -79,6 +94,7 @@ def choose_gift(
     table: PublicState,
     game: GameRules,
     seat_state: SeatState,
+    learning: Learning,
     features: Features,
 ) -> int:
     """Return the card to pay as tribute, or to give back."""
@@ -88,6 +104,9 @@ def choose_gift(
         return any_bit(player, allowed)
     if features.greedy and kind == GREEDY:
         return greedy.card_to_give(hand, allowed, rules, player.suit_order)
+    if features.learned and kind == LEARNED:
+        own, its_planner = seat_state.summary, seat_state.planner
+        return learned.card_to_give(learning, own, its_planner, seat, hand, allowed, table, rules, player)
     if features.planner:
         return planner.card_to_give(seat_state.planner, seat, hand, allowed, table, rules)
     return NO_CARD

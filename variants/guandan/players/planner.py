@@ -62,6 +62,8 @@ class HandValue(NamedTuple):
     plays: int
     way_out: int  # the chance of going out, once on lead, without being stopped
     loose: int
+    bombs: int
+    doubt: int  # of all its plays but sequences, added up
 
 
 @rule
@@ -97,7 +99,7 @@ def _hand_value(
     # Every play but the weakest, which goes last, must hold or be made up for by a bomb.
     doubt, worst, cover = doubt_in(entries), 0, bombs * weights.bomb_cover
     if not with_way_out or doubt + sequences * SURE // 2 > cover + _HOPELESS:
-        return HandValue(worth, bombs + others, 0, loose)
+        return HandValue(worth, bombs + others, 0, loose, bombs, doubt_in(entries))
     for size in range(1, 4):
         rank = weakest(exactly(loose, size) | only(ALL_RANKS), rules.level)  # The spare has no doubt.
         worst = max(worst, doubt_in(evaluation.sets[size].at[rank]))
@@ -108,16 +110,22 @@ def _hand_value(
             doubt, worst = doubt + its_doubt, max(worst, its_doubt)
     exposed = max(0, doubt - worst - cover)
     bombed = min(evaluation.bomb_hazard, NAT) * max(0, bombs + others - 1) // 4
-    return HandValue(worth, bombs + others, survival(exposed // 2 + bombed), loose)
+    return HandValue(worth, bombs + others, survival(exposed // 2 + bombed), loose, bombs, doubt_in(entries))
+
+
+@hot_rule
+def value_now(planner: Planner, seat: int, hand: Cards, table: PublicState, rules: RoundRules) -> HandValue:
+    update_plan(planner, seat, hand, table, rules)
+    now = _hand_value(planner, planner.plan, cards_in(planner.plan.rest), -1, False, rules)
+    planner.worth, planner.plays = now.worth, now.plays
+    return now
 
 
 @rule
 def evaluate_hand(planner: Planner, hand: Cards, table: PublicState, rules: RoundRules) -> None:
     """Rate the table and the hand for this turn, unless that has been done."""
     if not planner.plays:
-        update_plan(planner, table.seat, hand, table, rules)
-        now = _hand_value(planner, planner.plan, cards_in(planner.plan.rest), -1, False, rules)
-        planner.worth, planner.plays = now.worth, now.plays
+        value_now(planner, table.seat, hand, table, rules)
 
 
 @rule
@@ -216,7 +224,12 @@ def _as_answer(shape: Shape, hold: int, after: HandValue, table: PublicState, pl
 
 @rule
 def score_of(play: Play, table: PublicState, planner: Planner, rules: RoundRules) -> int:
-    after = value_after(planner, play.cards, rules)
+    return score_given(play, value_after(planner, play.cards, rules), table, planner, rules)
+
+
+@hot_rule
+def score_given(play: Play, after: HandValue, table: PublicState, planner: Planner, rules: RoundRules) -> int:
+    """Score a play, given the value of the hand that it leaves."""
     if after.plays == 0:
         return GOING_OUT
     hold = hold_of(play.shape, planner.evaluation, planner.weights)

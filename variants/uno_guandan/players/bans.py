@@ -30,7 +30,7 @@ def chance_of_none(cards: int, size: int, unseen: int) -> int:
 
 
 @rule
-def _rough_hold(top: ShapeSlot, level: int) -> int:
+def rough_hold(top: ShapeSlot, level: int) -> int:
     """The chance that a play of several cards gets no answer in kind, from its rank alone."""
     if top.kind > FULL_HOUSE:
         return SURE * 3 // 4
@@ -74,7 +74,7 @@ def _best_ban(
     has_none = chance_of_none(size_of(answers), size, total)
     stake = times(weights.ban_threat, closeness(size)) - weights.ban_keep
     if top.kind != NOTHING:
-        holds = has_none if top.kind == SINGLE else _rough_hold(top, table.level)
+        holds = has_none if top.kind == SINGLE else rough_hold(top, table.level)
         if team_of(table.maker) == team_of(seat):
             stake -= times(weights.ban_wasted + weights.ban_spoils, holds)
         else:
@@ -101,7 +101,7 @@ def _best_ban(
 def _best_other(
     held: int, seat: int, hand: Hand, table: UnoPublicState, uno: UnoRules, weights: Weights, suit_order: int
 ) -> int:
-    hold = _rough_hold(table.top, table.level) if table.top.kind != NOTHING else 0
+    hold = rough_hold(table.top, table.level) if table.top.kind != NOTHING else 0
     best, highest = NO_CARD, weights.effect_keep * ((size_of(hand.cards) - 1) // _CARDS_A_PLAY)
     while held:
         number = first_function(held, table.cards, suit_order)

@@ -2,11 +2,13 @@
 
 from sim.compiled import hot_rule, rule
 from sim.compiled.features import Features
-from sim.players.kinds import GREEDY, PLANNER, RANDOM, SEARCH
+from sim.learning.policy import Learning
+from sim.players.kinds import GREEDY, LEARNED, PLANNER, RANDOM, SEARCH
 from sim.players.state import PlayerState, acting_kind, any_bit, built_kind, forbidden_to
 from variants.guandan.players.dispatch import SeatState, own_rules
 from variants.guandan.rules.params import rules_in_force
 from variants.uno_guandan.players import bans, greedy, planner, random, search
+from variants.uno_guandan.players.learned import player as learned
 from variants.uno_guandan.players.restrictions import allowed, made_legal
 from variants.uno_guandan.players.search import UnoSearch
 from variants.uno_guandan.players.weights import Weights
@@ -24,7 +26,12 @@ class UnoSeatState(SeatState):
 
 @hot_rule
 def choose_move(
-    whole: Hand, table: UnoPublicState, game: UnoGameRules, seat_state: UnoSeatState, features: Features
+    whole: Hand,
+    table: UnoPublicState,
+    game: UnoGameRules,
+    seat_state: UnoSeatState,
+    learning: Learning,
+    features: Features,
 ) -> Move:
     player, uno, move = seat_state.player, game.uno, NO_MOVE
     hand, own = (
@@ -40,6 +47,19 @@ def choose_move(
         move = search.choose(
             seat_state.search, seat_state.planner, whole, table, game, seat_state.weights, player
         )
+    elif features.learned and kind == LEARNED:
+        move = learned.choose(
+            learning,
+            seat_state.summary,
+            seat_state.planner,
+            hand,
+            table,
+            own,
+            uno,
+            seat_state.weights,
+            player,
+            seat_state.shapes,
+        )
     elif features.general and kind == RANDOM:
         move = random.choose(hand, table, own, uno, player, seat_state.shapes)
     return made_legal(move, whole, table, rules_in_force(game.guandan), uno)
@@ -52,6 +72,7 @@ def choose_early(
     table: UnoPublicState,
     game: UnoGameRules,
     seat_state: UnoSeatState,
+    learning: Learning,
     features: Features,
 ) -> int:
     """Return the number of a card to play before this turn, `NO_CARD` or `NEVER`."""
@@ -66,6 +87,20 @@ def choose_early(
     if features.search and kind == SEARCH:
         return search.choose_early(
             seat_state.search, seat_state.planner, seat, whole, table, game, weights, player
+        )
+    if features.learned and kind == LEARNED:
+        own = own_rules(game.guandan, player, features)
+        return learned.choose_early(
+            learning,
+            seat_state.summary,
+            seat_state.planner,
+            seat,
+            hand,
+            table,
+            own,
+            game.uno,
+            weights,
+            player,
         )
     if features.general and kind == RANDOM:
         return random.choose_early(early_cards(hand, table.cards), player)

@@ -61,7 +61,7 @@ _SHEDDING_PLAYS: Final = 4  # where every card must be shed, function cards beco
 
 
 @rule
-def _add_move(planner: Planner, move: Move, score: int) -> None:
+def add_move(planner: Planner, move: Move, score: int) -> None:
     """The rest of a move is packed into the candidate's detail, above the cards that are attached."""
     extra = move.demand + 1 | (move.paint + 1) << _COLOUR_BITS | (move.painted + 1) << 2 * _COLOUR_BITS
     add_scored(planner.candidates, move.play, move.attached | extra << MAX_FUNCTIONS, score)
@@ -76,13 +76,19 @@ def move_of(candidate: Candidate) -> Move:
 
 
 @rule
-def _keep(weight: int, plays: int, uno: UnoRules) -> int:
+def worth_kept(weight: int, plays: int, uno: UnoRules) -> int:
     """What a function card is worth unspent."""
     return weight * (plays - 1 - _SHEDDING_PLAYS * uno.must_shed_all)
 
 
 @rule
-def _add_fits(
+def worth_of_yield(table: UnoPublicState, weights: Weights) -> int:
+    goes_to_opponent = team_of(seat_after(table, table.seat, table.direction)) != team_of(table.seat)
+    return -weights.yield_cost if goes_to_opponent else weights.yield_cost
+
+
+@rule
+def add_fits(
     planner: Planner,
     hand: Hand,
     constraint: Constraint,
@@ -110,9 +116,9 @@ def _add_fits(
             return
         if is_play(move):
             guandan.evaluate_hand(planner, hand.cards, table, rules)
-            cost = _keep(weights.palette_keep, planner.plays, uno) * constraint.palette
+            cost = worth_kept(weights.palette_keep, planner.plays, uno) * constraint.palette
             score = score_of(move.play, table, planner, rules) - cost
-            _add_move(planner, with_painter(move, hand, table.cards, uno), score)
+            add_move(planner, with_painter(move, hand, table.cards, uno), score)
 
 
 @rule
@@ -152,7 +158,7 @@ def _add_reverse(
         return
     after = value_after(planner, move.play.cards, rules)
     hold = hold_of(move.play.shape, planner.evaluation, planner.weights)
-    gain = times(highest, SURE - hold if after.plays else SURE) - _keep(
+    gain = times(highest, SURE - hold if after.plays else SURE) - worth_kept(
         weights.reverse_keep, after.plays + 1, uno
     )
     if gainer != table.seat and after.plays:  # The partner would lead, even if this play held.
@@ -162,11 +168,11 @@ def _add_reverse(
     if extra:  # It does more than the paper's reverse.
         aim, padding = aim_with_move(table, best, hold), planner.evaluation.padding
         gain += effects_worth(lowest_bit(extra), table.seat, aim, padding, table, weights) // 2
-    _add_move(planner, best, score + gain)
+    add_move(planner, best, score + gain)
 
 
 @rule
-def _add_attached(
+def add_attached(
     planner: Planner,
     hand: Hand,
     painted: Constraint,
@@ -182,10 +188,10 @@ def _add_attached(
         return
     if uno.must_shed_all and can_paint(hand, uno) and move.painted == NO_CARD:
         spending = fit(move.play.cards, move.play.shape, painted, rules, uno)
-        gain = -_keep(weights.palette_keep, value_after(planner, move.play.cards, rules).plays + 1, uno)
+        gain = -worth_kept(weights.palette_keep, value_after(planner, move.play.cards, rules).plays + 1, uno)
         if is_play(spending) and gain > 0:
             move, score = with_painter(spending, hand, table.cards, uno), score + gain
-            _add_move(planner, move, score)
+            add_move(planner, move, score)
     if hand.functions & table.cards.pressing and (
         reverse_gains(table) or (uno.must_shed_all and score >= GOING_OUT)
     ):
@@ -193,7 +199,7 @@ def _add_attached(
 
 
 @rare_rule
-def _add_others(
+def add_others(
     planner: Planner, hand: Hand, table: UnoPublicState, rules: RoundRules, uno: UnoRules, weights: Weights
 ) -> None:
     """Add the best move again with each further card that gains more now than it is worth kept."""
@@ -213,19 +219,19 @@ def _add_others(
         gain = effects_worth(number, table.seat, aim, planner.evaluation.padding, table, weights)
         if has_bit(cards.reverses, number):
             gain += times(weights.turn_order, reverse_gain(table, table.seat, table.seat, aim.direction))
-        gain -= _keep(weights.effect_keep, plays, uno)
+        gain -= worth_kept(weights.effect_keep, plays, uno)
         if (
             added.attached != move.attached
             and gain > -_WORTH_TRYING
             and planner.candidates.length < MAX_CANDIDATES
         ):
-            _add_move(planner, added, score + gain)
+            add_move(planner, added, score + gain)
             if gain > 0 and is_play(move) and not has_bit(cards.reverses | cards.skips, number):
                 move, score = added, score + gain
 
 
 @rare_rule
-def _drop_banned_kinds(planner: Planner, kinds: int) -> None:
+def drop_banned_kinds(planner: Planner, kinds: int) -> None:
     candidates, kept = planner.candidates, 0
     for place in range(candidates.length):
         kind = candidates.slots[place].play.declared.kind
@@ -253,24 +259,23 @@ def score_candidates(
         add_candidate(candidates, PASS, 0)
         if not hand.cards.once:
             return
-        _add_fits(planner, hand, plain, table, rules, uno, weights)
+        add_fits(planner, hand, plain, table, rules, uno, weights)
     else:
         guandan.score_candidates(planner, hand.cards, ~showing(limits.banned, uno), table, rules)
         if limits.kinds:
-            _drop_banned_kinds(planner, limits.kinds)
-            _add_fits(planner, hand, plain, table, rules, uno, weights)
+            drop_banned_kinds(planner, limits.kinds)
+            add_fits(planner, hand, plain, table, rules, uno, weights)
     if can_paint(hand, uno) and palette_might_help(hand, limits, rules):
-        _add_fits(planner, hand, painted, table, rules, uno, weights)
+        add_fits(planner, hand, painted, table, rules, uno, weights)
     if candidates.length == 0:
         add_candidate(candidates, PASS, 0)
     elif limits.demanded or (top.kind != NOTHING and is_limited(limits) and uno.any_pass_yields):
-        goes_to_opponent = team_of(seat_after(table, table.seat, table.direction)) != team_of(table.seat)
-        candidates.slots[0].score = -weights.yield_cost if goes_to_opponent else weights.yield_cost
+        candidates.slots[0].score = worth_of_yield(table, weights)
     cards = table.cards
     if hand.functions & (cards.pressing | cards.paints * uno.must_shed_all):
-        _add_attached(planner, hand, painted, table, rules, uno, weights)
+        add_attached(planner, hand, painted, table, rules, uno, weights)
     if hand.functions & cards.others:
-        _add_others(planner, hand, table, rules, uno, weights)
+        add_others(planner, hand, table, rules, uno, weights)
 
 
 @rule

@@ -1,0 +1,97 @@
+"""What a kernel writes down for training: the learner's decisions, the positions, and the payoffs.
+
+A *position* here is the whole truth, hidden cards included. Only the critic sees it, and only in training.
+"""
+
+from typing import Annotated, Final
+
+import numpy as np
+
+from sim.cards.dealer import MAX_SEATS
+from sim.compiled import hot_rule, rule
+from sim.compiled.records import Record
+from sim.compiled.vectors import Matrix, matrix
+from sim.learning.inputs import MOST_LISTED, ROW, VALUE, Inputs
+
+MOST_ROUNDS: Final = 16  # that a kernel may play before its experience is read
+_MOST_INPUTS, _MOST_ENTRIES = 1 << 20, 1 << 14
+_ROOM: Final = 8  # decisions that one action may take
+
+
+class Span(Record):
+    start: int
+    end: int
+
+
+class Option(Span):
+    prior: int  # what the planner's score adds to the network's output
+
+
+class Choice(Span):
+    """A decision. Its own span describes what the seat sees, and its first option is the one taken."""
+
+    seat: int
+    position: int  # its number
+    options: Span
+
+
+class Position(Span):
+    seat: int  # from which the critic counts the seats
+    direction: int  # in which it counts them
+    turn: int
+
+
+class Round(Record):
+    positions: int  # so far, when it ended
+    payoffs: Annotated[list[int], MAX_SEATS]
+
+
+class Counts(Record):
+    inputs: int
+    options: int
+    choices: int
+    positions: int
+    rounds: int
+
+
+class Experience(Record):
+    counts: Counts
+    is_described: int  # whether the last position is still the present one
+    is_wanted: int  # whether a learner has made a decision in the present position
+    rounds: Annotated[list[Round], MOST_ROUNDS]
+    positions: Annotated[list[Position], _MOST_ENTRIES]
+    choices: Annotated[list[Choice], _MOST_ENTRIES]
+    options: Annotated[list[Option], _MOST_ENTRIES]
+    listed: Annotated[Matrix, matrix(np.int16, _MOST_INPUTS, 2)]
+
+
+@rule
+def has_room(experience: Experience) -> bool:
+    """Say whether another action fits. The rest of a very long round is not learned from."""
+    counts = experience.counts
+    entries = max(counts.options, counts.positions)
+    return counts.inputs + _ROOM * MOST_LISTED < _MOST_INPUTS and entries + MOST_LISTED < _MOST_ENTRIES
+
+
+@hot_rule
+def keep_inputs(experience: Experience, span: Span, inputs: Inputs, start: int, end: int) -> None:
+    at = span.start = experience.counts.inputs
+    for place in range(start, end):
+        experience.listed[at, ROW] = inputs.listed[place, ROW]
+        experience.listed[at, VALUE] = inputs.listed[place, VALUE]
+        at += 1
+    span.end = experience.counts.inputs = at
+
+
+@hot_rule
+def needs_position(experience: Experience) -> bool:
+    return experience.is_wanted != 0 and not experience.is_described
+
+
+@rule
+def keep_position(experience: Experience, inputs: Inputs, seat: int, direction: int, turn: int) -> None:
+    position = experience.positions[experience.counts.positions]
+    keep_inputs(experience, position, inputs, 0, inputs.length)
+    position.seat, position.direction, position.turn = seat, direction, turn
+    experience.counts.positions += 1
+    experience.is_described = 1

@@ -1,0 +1,199 @@
+"""The gradients that training follows, from the experience of some rounds.
+
+The critic estimates each seat's reward from a position. The policy follows each decision's advantage, by
+generalised advantage estimation (Schulman and others, 2016): how the critic's estimates changed afterwards,
+with changes on later turns counting less.
+"""
+
+from math import exp, log
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from sim.cards.dealer import MAX_SEATS
+from sim.compiled import Kernel, hot_rule, rule
+from sim.compiled.records import Record
+from sim.compiled.vectors import Matrix, Vector, matrix, row_of, set_row, total, where_positive
+from sim.learning.experience import Choice, Experience, Position, Span
+from sim.learning.inputs import ONE, ROW, VALUE
+from sim.learning.network import FIRST, LOGIT, SECOND, Parameters, add_rows
+from sim.learning.policy import MOST_OPTIONS
+
+_ODDS, _LOGITS = range(2)  # the rows of `Scratch.options`
+_VALUES, _RETURNS, _ADVANTAGES = range(3)  # and of `Scratch.seats`
+
+
+class Model(Record):
+    """The two networks that training changes, or the gradient of the loss with respect to them."""
+
+    policy: Parameters
+    critic: Parameters
+
+
+class Objective(NamedTuple):
+    seats: int
+    for_winning: float  # the reward for any payoff above zero, and the cost of one below
+    for_payoff: float  # and for each of its points
+    most_reward: float
+    decay: float  # how much less the next turn counts than this one: λ
+    entropy: float  # the reward for keeping options open
+
+
+class Scratch(Record):
+    first: Annotated[Matrix, matrix(np.float32, MOST_OPTIONS, FIRST)]  # each option's hidden layers
+    second: Annotated[Matrix, matrix(np.float32, MOST_OPTIONS, SECOND)]
+    slopes: Annotated[Matrix, matrix(np.float32, 1, SECOND)]
+    policy_transposed: Annotated[Matrix, matrix(np.float32, SECOND, FIRST)]  # the second layers
+    critic_transposed: Annotated[Matrix, matrix(np.float32, SECOND, FIRST)]
+    options: Annotated[Matrix, matrix(np.float64, 2, MOST_OPTIONS)]
+    seats: Annotated[Matrix, matrix(np.float64, 3, MAX_SEATS)]
+
+
+@hot_rule
+def _add_to(rows: Matrix, row: int, vector: Vector) -> None:
+    set_row(rows, row, row_of(rows, row) + vector)
+
+
+@hot_rule
+def _sums(parameters: Parameters, experience: Experience, span: Span) -> Vector:
+    """Return what a span of inputs adds to the first layer."""
+    zeros = row_of(parameters.first_bias, 0) * 0
+    return add_rows(zeros, parameters.first, experience.listed, span.start, span.end) * (1 / ONE)
+
+
+@hot_rule
+def _forward(parameters: Parameters, sums: Vector, scratch: Scratch, place: int) -> Vector:
+    """Return the second hidden layer, and keep both at a place of the scratch."""
+    set_row(scratch.first, place, where_positive(sums, sums))
+    even = row_of(parameters.second_bias, 0)
+    odd = even * 0  # Two sums need not wait for each other.
+    for unit in range(0, FIRST, 2):
+        even = even + row_of(parameters.second, unit) * scratch.first[place, unit]
+        odd = odd + row_of(parameters.second, unit + 1) * scratch.first[place, unit + 1]
+    second = where_positive(even + odd, even + odd)
+    set_row(scratch.second, place, second)
+    return second
+
+
+@hot_rule
+def _backward(
+    gradient: Parameters, transposed: Matrix, slopes: Vector, scratch: Scratch, place: int
+) -> Vector:
+    """Take the loss's slopes back from the second hidden layer, and return those at the first's sums."""
+    slopes, first = where_positive(row_of(scratch.second, place), slopes), row_of(scratch.first, place)
+    _add_to(gradient.second_bias, 0, slopes)
+    for unit in range(FIRST):
+        _add_to(gradient.second, unit, slopes * scratch.first[place, unit])
+    set_row(scratch.slopes, 0, slopes)
+    earlier = first * 0
+    for unit in range(SECOND):
+        earlier = earlier + row_of(transposed, unit) * scratch.slopes[0, unit]
+    return where_positive(first, earlier)
+
+
+@hot_rule
+def _credit_inputs(gradient: Parameters, slopes: Vector, experience: Experience, span: Span) -> None:
+    slopes = slopes * (1 / ONE)
+    for place in range(span.start, span.end):
+        _add_to(gradient.first, experience.listed[place, ROW], slopes * experience.listed[place, VALUE])
+
+
+@rule
+def _learn_choice(
+    policy: Parameters,
+    gradient: Parameters,
+    experience: Experience,
+    choice: Choice,
+    objective: Objective,
+    scratch: Scratch,
+) -> None:
+    """The loss is minus the advantage times the log of the choice's chance, less a reward for entropy."""
+    first, options = choice.options.start, choice.options.end - choice.options.start
+    position = row_of(policy.first_bias, 0) + _sums(policy, experience, choice)
+    logits, odds, last = scratch.options[_LOGITS], scratch.options[_ODDS], row_of(policy.last, 0)
+    in_all = mean = 0.0
+    for place in range(options):
+        option = experience.options[first + place]
+        second = _forward(policy, position + _sums(policy, experience, option), scratch, place)
+        logits[place] = total(second * last) + option.prior / LOGIT
+        odds[place] = exp(logits[place] - logits[0])
+        in_all, mean = in_all + odds[place], mean + odds[place] * logits[place]
+    advantage, shared = scratch.seats[_ADVANTAGES, choice.seat], position * 0
+    for place in range(options):
+        chance = odds[place] / in_all
+        slope = advantage * (chance - (place == 0))
+        slope += objective.entropy * chance * (logits[place] - mean / in_all)
+        _add_to(gradient.last, 0, row_of(scratch.second, place) * slope)
+        slopes = _backward(gradient, scratch.policy_transposed, last * slope, scratch, place)
+        _credit_inputs(gradient, slopes, experience, experience.options[first + place])
+        shared = shared + slopes
+    _add_to(gradient.first_bias, 0, shared)
+    _credit_inputs(gradient, shared, experience, choice)
+
+
+@rule
+def _learn_position(
+    critic: Parameters,
+    gradient: Parameters,
+    experience: Experience,
+    position: Position,
+    weight: float,
+    objective: Objective,
+    scratch: Scratch,
+) -> None:
+    """Step back to an earlier position. The loss is half the square of each seat's advantage.
+
+    Each seat's return is a mean of its next value and its next return, with `weight` on the return.
+    """
+    values, returns, advantages = scratch.seats[_VALUES], scratch.seats[_RETURNS], scratch.seats[_ADVANTAGES]
+    second = _forward(critic, row_of(critic.first_bias, 0) + _sums(critic, experience, position), scratch, 0)
+    slopes = second * 0
+    for place in range(objective.seats):
+        seat, last = (
+            (position.seat + objective.seats + place * position.direction) % objective.seats,
+            row_of(critic.last, place),
+        )
+        returns[seat] = weight * returns[seat] + (1 - weight) * values[seat]
+        values[seat] = total(second * last)
+        advantages[seat] = returns[seat] - values[seat]
+        _add_to(gradient.last, place, second * -advantages[seat])
+        slopes = slopes + last * -advantages[seat]
+    earlier = _backward(gradient, scratch.critic_transposed, slopes, scratch, 0)
+    _add_to(gradient.first_bias, 0, earlier)
+    _credit_inputs(gradient, earlier, experience, position)
+
+
+@rule
+def _reward(payoff: int, objective: Objective) -> float:
+    size = min(objective.for_winning + objective.for_payoff * abs(payoff), objective.most_reward)
+    return size * ((payoff > 0) - (payoff < 0))
+
+
+@Kernel
+def add_gradients(
+    model: Model, gradient: Model, experience: Experience, objective: Objective, scratch: Scratch
+) -> int:
+    """Add the gradients of all the experience, going back in time. Return the number of decisions."""
+    for unit in range(FIRST):
+        for later in range(SECOND):
+            scratch.policy_transposed[later, unit] = model.policy.second[unit, later]
+            scratch.critic_transposed[later, unit] = model.critic.second[unit, later]
+    choices = experience.counts.choices
+    for number in range(experience.counts.rounds - 1, -1, -1):
+        ending, next_turn = experience.rounds[number], 0
+        for seat in range(objective.seats):
+            scratch.seats[_VALUES, seat] = scratch.seats[_RETURNS, seat] = _reward(
+                ending.payoffs[seat], objective
+            )
+        for place in range(
+            ending.positions - 1, experience.rounds[number - 1].positions - 1 if number else -1, -1
+        ):
+            position = experience.positions[place]
+            weight, next_turn = exp(log(objective.decay) * max(0, next_turn - position.turn)), position.turn
+            _learn_position(model.critic, gradient.critic, experience, position, weight, objective, scratch)
+            while choices and experience.choices[choices - 1].position == place:
+                choices -= 1
+                _learn_choice(
+                    model.policy, gradient.policy, experience, experience.choices[choices], objective, scratch
+                )
+    return experience.counts.choices

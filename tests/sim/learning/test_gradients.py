@@ -1,0 +1,70 @@
+"""The compiled gradients agree with finite differences of the losses, written out here in plain numpy."""
+
+import numpy as np
+import pytest
+from scipy.special import log_softmax
+
+from sim.compiled.records import aligned_array
+from sim.learning.gradients import Model, Objective, Scratch, add_gradients
+from sim.learning.network import LOGIT
+from tests.sim.learning.plain import dense, explored, layers_of, outputs
+from tests.support import GAMES
+from variants import load
+
+OBJECTIVE = Objective(seats=4, for_winning=0.5, for_payoff=0.1, most_reward=1.5, decay=0.9, entropy=0.05)
+
+
+class Losses:
+    def __init__(self, experience, critic):
+        counts, listed = experience.counts, experience.listed
+        positions = experience.positions[: counts.positions]
+        self.positions = np.array([dense(listed, (each.start, each.end)) for each in positions])
+        self.order = np.array([[(p.seat + k * p.direction) % 4 for k in range(4)] for p in positions])
+        values, self.returns, first = self.values(critic), np.zeros((len(positions), 4)), 0
+        for ending in experience.rounds[: counts.rounds]:
+            payoffs = np.array(ending.payoffs[:4])
+            reward = np.sign(payoffs) * np.minimum(0.5 + 0.1 * abs(payoffs), 1.5)
+            own, turns = values[first : ending.positions], positions.turn[first : ending.positions]
+            changes = np.vstack([own[1:], reward]) - own
+            for at in range(len(own)):
+                self.returns[first + at] = own[at] + 0.9 ** (turns[at:] - turns[at]) @ changes[at:]
+            first = ending.positions
+        self.choices = []
+        for choice in experience.choices[: counts.choices]:
+            options = experience.options[choice.options.start : choice.options.end]
+            inputs = np.array([dense(listed, (choice.start, choice.end), (o.start, o.end)) for o in options])
+            advantage = (self.returns - values)[choice.position, choice.seat]
+            self.choices.append((inputs, options.prior / LOGIT, advantage))
+
+    def values(self, layers):
+        by_seat = np.zeros(self.order.shape)
+        np.put_along_axis(by_seat, self.order, outputs(layers, self.positions)[:, :4], axis=1)
+        return by_seat
+
+    def critic(self, layers):
+        return ((self.values(layers) - self.returns) ** 2).sum() / 2
+
+    def policy(self, layers):
+        loss = 0
+        for inputs, priors, advantage in self.choices:
+            logs = log_softmax(outputs(layers, inputs)[:, 0] + priors)
+            loss += -advantage * logs[0] + OBJECTIVE.entropy * (np.exp(logs) * logs).sum()
+        return loss
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_gradients_agree_with_finite_differences(game):
+    batches, rng = explored(load(game), 3), np.random.default_rng(1)
+    model, experience = batches.simulation.players[0].trained.model, batches.learning.experience
+    stored, gradient = aligned_array(Model, 2)
+    stored.policy, stored.critic = model["policy"], model["critic"]
+    assert add_gradients(stored, gradient, experience, OBJECTIVE, aligned_array(Scratch, 1)[0]) > 10
+    losses = Losses(experience, layers_of(model["critic"]))
+    for network in ("policy", "critic"):
+        loss, layers = getattr(losses, network), layers_of(model[network])
+        for name, slopes in layers_of(gradient[network]).items():
+            step = 1e-8 * rng.normal(size=slopes.shape)
+            up, down = (loss(layers | {name: layers[name] + sign * step}) for sign in (1, -1))
+            size = np.linalg.norm(slopes)
+            assert size > 0
+            assert (up - down) / 2e-8 == pytest.approx((slopes * step).sum() / 1e-8, abs=1e-3 * size)

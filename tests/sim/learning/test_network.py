@@ -1,0 +1,56 @@
+"""The integer network that plays agrees with the float one that is trained."""
+
+import numpy as np
+import pytest
+
+from sim.compiled import Kernel
+from sim.compiled.vectors import row_of
+from sim.learning.network import LOGIT, add_rows, output
+from tests.sim.learning.plain import dense, explored, layers_of, outputs
+from tests.support import PRESETS
+from variants import load
+
+
+def described(learning):
+    """Yield the spans of inputs of each decision's options."""
+    experience = learning.experience
+    for choice in experience.choices[: experience.counts.choices]:
+        options = experience.options[choice.options.start : choice.options.end]
+        yield [((choice.start, choice.end), (option.start, option.end)) for option in options]
+
+
+@Kernel
+def output_of(learning, start, end, option_start, option_end):
+    network, listed = learning.networks[0], learning.experience.listed
+    sums = add_rows(row_of(network.first_bias, 0), network.first, listed, start, end)
+    return output(network, add_rows(sums, network.first, listed, option_start, option_end))
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_integer_outputs_are_close_to_the_float_ones(preset):
+    batches = explored(load(preset), 10)
+    learning, layers = batches.learning, layers_of(batches.simulation.players[0].trained.model["policy"])
+    errors, spreads = [], []
+    for options in described(learning):
+        floats = outputs(layers, np.array([dense(learning.experience.listed, *spans) for spans in options]))[
+            :, 0
+        ]
+        integers = np.array([output_of(learning, *seen, *option) for seen, option in options]) / LOGIT
+        errors.append(np.ptp(integers - floats))
+        spreads.append(np.ptp(floats))
+    assert len(errors) > 50
+    assert np.mean(errors) < 0.05 < np.mean(spreads) / 10
+    assert max(errors) < 0.4
+
+
+def test_the_vector_instructions_give_exactly_numpys_integers():
+    learning = explored(load("guandan"), 1).learning
+    network, listed = learning.networks[0], learning.experience.listed
+    for seen, option in next(described(learning)):
+        sums = add_rows(
+            add_rows(row_of(network.first_bias, 0), network.first, listed, *seen),
+            network.first,
+            listed,
+            *option,
+        )
+        assert output(network, sums) == output_of(learning, *seen, *option) != 0

@@ -1,0 +1,1 @@
+"""The learned player of Gandengyan, with a trained network for each preset."""

@@ -1,0 +1,43 @@
+"""What the critic is shown in training: every hand, and the next cards of the stock."""
+
+from sim.bits import has_bit
+from sim.cards import TWO, rank_of, size_of
+from sim.cards.plays import NOTHING, shape_in
+from sim.compiled import rule
+from sim.learning.inputs import Inputs, add_inputs, flag
+from variants.gandengyan.players.evaluation import PlayCounts, plays_needed
+from variants.gandengyan.players.learned.inputs import describe_hand, describe_top
+from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.plays import holding_of, playable
+from variants.gandengyan.rules.round import State, hand_of, seat_after
+
+_DRAWS_SHOWN = 4
+
+
+@rule
+def describe_hands(inputs: Inputs, state: State, known: PlayCounts, rules: Rules) -> None:
+    table, seat = state.table, state.table.seat
+    top, row = shape_in(table.top), describe_top(inputs, 0, table)
+    for depth in range(1, _DRAWS_SHOWN + 1):
+        is_there, card = depth <= table.stock_size, state.stock[max(0, table.stock_size - depth)]
+        is_wild = is_there and has_bit(table.wild, card)
+        row = add_inputs(
+            inputs, row, (flag(is_wild), flag(is_there and not is_wild and rank_of(card) == TWO))
+        )
+    for _ in range(rules.seats):
+        hand = hand_of(state, seat, rules)
+        holding, has_top = holding_of(hand, table.wild, size_of(hand)), top.kind != NOTHING
+        plays = plays_needed(holding.counts, holding.wilds, known, rules)
+        row = describe_hand(inputs, row, hand, plays, table.wild)
+        row = add_inputs(
+            inputs,
+            row,
+            (
+                flag(has_top and table.maker == seat),
+                flag(has_bit(table.passed, seat)),
+                flag(not has_bit(table.have_played, seat)),
+                flag(has_top and playable(holding, top.kind, top.size, top, rules) != 0),
+                flag(has_top and size_of(hand) == top.size),
+            ),
+        )
+        seat = seat_after(seat, rules)

@@ -1,0 +1,249 @@
+"""What Guandan's network is shown of the table, the seat's own hand and each candidate.
+
+Other seats are counted in the order of play, and ranks in the order of their strength.
+"""
+
+from sim.bits import EVERY_RANK, at_least, bit_count, cards_of_ranks, count_at, exactly, has_bit, only
+from sim.cards import ACE, BIG_JOKER, JOKER_CARDS, SMALL_JOKER, cards_in, minus, rank_of, size_of, within
+from sim.cards.plays import MAX_KINDS, NOTHING, Play, Shape
+from sim.compiled import hot_rule, rule
+from sim.learning.inputs import Input, Inputs, add_inputs, amount, category, count, flag
+from sim.learning.policy import FIRST_ROW
+from sim.players.probability import NAT, SURE, times
+from variants.guandan.players.evaluation import ALL_RANKS, doubt_in, height_of, hold_of, unseen_cards
+from variants.guandan.players.learned.summary import Summary
+from variants.guandan.players.planner import HandValue, Planner
+from variants.guandan.rules.params import SEATS, RoundRules, team_of
+from variants.guandan.rules.plays import (
+    FULL_HOUSE,
+    PAIR,
+    SINGLE,
+    SMALLEST_BOMB,
+    STRAIGHT,
+    TRIPLE,
+    holding_of,
+    is_bomb,
+    is_sequence,
+    stronger_ranks,
+    strongest,
+    weakest,
+)
+from variants.guandan.rules.round import PublicState, top_of
+
+# The first row of each part.
+_TABLE, _CARDS, _PLAY, _GIFT, END = FIRST_ROW, 160, 205, 305, 340
+
+
+@hot_rule
+def strength(rank: int, level: int) -> int:
+    """Return a rank's place in the order of strength, in which the level follows the ace."""
+    return rank if rank >= SMALL_JOKER else ACE if rank == level else rank - (rank > level)
+
+
+@hot_rule
+def _by_strength(counts: int, level: int) -> int:
+    below = only(level) - 1
+    above = counts & ~JOKER_CARDS & -only(level + 1)
+    return counts & (below | JOKER_CARDS) | above >> 4 | count_at(counts, level) * only(ACE)
+
+
+@hot_rule
+def size_input(size: int) -> Input:
+    """Tell small hands apart exactly, and larger ones roughly."""
+    return category(size if size < 9 else 9 + (size > 10) + (size > 14) + (size > 20), 13)
+
+
+@hot_rule
+def rank_input(shape: Shape, level: int) -> Input:
+    """Plays with no rank that matters here share the last row."""
+    has_rank = shape.kind != NOTHING and not is_bomb(shape.kind)
+    rank = shape.rank if is_sequence(shape.kind) else strength(shape.rank, level)
+    return category(rank if has_rank else ALL_RANKS, ALL_RANKS + 1)
+
+
+@hot_rule
+def seat_at(table: PublicState, seat: int, steps: int) -> int:
+    return (seat + steps * table.direction) & (SEATS - 1)
+
+
+@rule
+def describe_table(inputs: Inputs, seat: int, own: Summary, table: PublicState, planner: Planner) -> None:
+    """Describe the other seats, the play to beat, and the seat's hand as a whole."""
+    top, row = top_of(table), _TABLE
+    has_top = top.kind != NOTHING
+    for steps in range(1, SEATS):
+        other = seat_at(table, seat, steps)
+        size, clues = table.sizes[other], table.clues[other]
+        row = add_inputs(
+            inputs,
+            row,
+            (
+                size_input(size),
+                amount(size, 16),
+                flag(has_top and table.maker == other),
+                flag(has_top and has_bit(table.done, other)),
+                flag(has_top and size == top.size),
+                flag(has_bit(clues.passed_on, SINGLE)),
+                flag(has_bit(clues.passed_on, PAIR)),
+                flag(has_bit(clues.passed_on, TRIPLE)),
+                flag(has_bit(clues.passed_on, FULL_HOUSE)),
+                flag(has_bit(clues.passed_on, STRAIGHT)),
+                flag(clues.spared_bomb),
+                amount(bit_count(clues.avoided & EVERY_RANK << SINGLE), 12),
+                amount(bit_count(clues.avoided & EVERY_RANK << PAIR), 12),
+            ),
+        )
+    first_is_ours = team_of(table.order[0]) == team_of(seat)
+    add_inputs(
+        inputs,
+        row,
+        (
+            category(top.kind + 1, MAX_KINDS + 1),
+            rank_input(top, table.level),
+            count((top.size - SMALLEST_BOMB) * is_bomb(top.kind)),
+            amount(strength(top.rank, table.level) * is_bomb(top.kind), 12),
+            amount(height_of(top, planner.evaluation) if has_top else 0, SURE),
+            amount(hold_of(top, planner.evaluation, planner.weights) if has_top else 0, SURE),
+            flag(table.outs > 0 and first_is_ours),
+            flag(table.outs > 0 and not first_is_ours),
+            size_input(size_of(cards_in(own.hand))),
+            amount(size_of(cards_in(own.hand)), 16),
+            amount(own.worth, 300),
+            category(own.plays - own.bombs, 9),
+            amount(own.plays, 6),
+            category(own.bombs, 5),
+            count(own.flushes),
+            amount(own.doubt, 3 * SURE),
+        ),
+    )
+
+
+@rule
+def describe_cards(
+    inputs: Inputs, own: Summary, table: PublicState, planner: Planner, rules: RoundRules
+) -> None:
+    """Describe the seat's cards, and those that it has not seen, rank by rank."""
+    hand = cards_in(own.hand)
+    mine, unseen = holding_of(hand, rules.wild), holding_of(unseen_cards(hand, table), rules.wild)
+    row = add_inputs(
+        inputs,
+        _CARDS,
+        (
+            count(2 * mine.wilds),
+            count(unseen.wilds),
+            count(bit_count(exactly(own.loose, 1))),
+            count(bit_count(exactly(own.loose, 2))),
+            count(bit_count(exactly(own.loose, 3))),
+            count(bit_count(at_least(mine.counts, 5))),
+            amount(bit_count(at_least(unseen.counts, 4)), 6),
+            amount(bit_count(at_least(unseen.counts, 6)), 4),
+            amount(planner.evaluation.bomb_hazard, 2 * NAT),
+        ),
+    )
+    held, hidden = _by_strength(mine.counts, rules.level), _by_strength(unseen.counts, rules.level)
+    for rank in range(ALL_RANKS):
+        usual = 1 if rank >= SMALL_JOKER else 4
+        row = add_inputs(
+            inputs, row, (amount(count_at(held, rank), usual), amount(count_at(hidden, rank), usual + 1))
+        )
+
+
+@hot_rule
+def _height_of_weakest(ranks: int, planner: Planner, level: int) -> int:
+    """Return the share of the unseen cards that outranks the weakest of these ranks, if there is any."""
+    return SURE - planner.evaluation.heights[weakest(ranks, level)] if ranks else 0
+
+
+@hot_rule
+def _hold_of_strongest(loose: int, size: int, planner: Planner, level: int) -> int:
+    ranks = exactly(loose, size)
+    return SURE - doubt_in(planner.evaluation.sets[size].at[strongest(ranks, level)]) if ranks else 0
+
+
+@hot_rule
+def describe_pass(inputs: Inputs) -> None:
+    add_inputs(inputs, _PLAY, (flag(True),))
+
+
+@rule
+def describe_play(
+    inputs: Inputs,
+    play: Play,
+    after: HandValue,
+    own: Summary,
+    table: PublicState,
+    planner: Planner,
+    rules: RoundRules,
+) -> None:
+    """Describe a play, and the hand that it leaves."""
+    shape, level, evaluation = play.shape, rules.level, planner.evaluation
+    left, hold = minus(cards_in(own.hand), play.cards), hold_of(shape, evaluation, planner.weights)
+    is_set, size = shape.kind <= FULL_HOUSE, min(shape.size, 3)
+    singles, alike = exactly(after.loose, 1), exactly(after.loose, size) * is_set
+    higher = alike & stronger_ranks(shape.rank, level)
+    row = add_inputs(
+        inputs,
+        _PLAY + 1,
+        (
+            category(shape.kind, MAX_KINDS),
+            rank_input(shape, level),
+            amount(shape.size, 4),
+            amount(strength(shape.rank, level) * is_bomb(shape.kind), 12),
+            amount(height_of(shape, evaluation), SURE),
+            amount(hold, SURE),
+            flag(hold == SURE),
+            count(2 * size_of(within(play.cards, rules.wild))),
+            flag(is_set and left.once & cards_of_ranks(only(shape.rank)) != 0),
+            amount(after.worth - own.worth, 100),
+            category(after.plays - own.plays + 1, 4),
+            category(after.plays - after.bombs, 7),
+            category(size_of(left), 8),
+            amount(after.bombs - own.bombs, 1),
+            amount(after.doubt - own.doubt, SURE),
+            amount(after.way_out, SURE),
+            amount(times(hold, after.way_out), SURE // 2),
+            amount(bit_count(singles) - bit_count(exactly(own.loose, 1)), 1),
+            amount(bit_count(exactly(after.loose, 2)) - bit_count(exactly(own.loose, 2)), 1),
+            count(bit_count(higher)),
+            count(bit_count(alike & ~higher)),
+            amount(_hold_of_strongest(after.loose, size, planner, level) * is_set, SURE),
+            amount(_hold_of_strongest(after.loose, 1, planner, level), SURE),
+            amount(_height_of_weakest(singles, planner, level), SURE),
+            amount(
+                _height_of_weakest(
+                    singles & ~only(weakest(singles | only(BIG_JOKER), level)), planner, level
+                ),
+                SURE,
+            ),
+        ),
+    )
+    for steps in range(1, SEATS):
+        other = seat_at(table, table.seat, steps)
+        row = add_inputs(
+            inputs,
+            row,
+            (
+                flag(table.sizes[other] == shape.size),
+                flag(0 < table.sizes[other] < shape.size),
+                flag(has_bit(table.clues[other].passed_on, shape.kind)),
+                flag(is_set and has_bit(table.clues[other].avoided, 4 * ACE + size - 1)),
+            ),
+        )
+
+
+@rule
+def describe_gift(inputs: Inputs, card: int, after: HandValue, own: Summary, rules: RoundRules) -> None:
+    """Describe a card that is paid or returned, and the hand that it leaves."""
+    held = count_at(holding_of(cards_in(own.hand), rules.wild).counts, rank_of(card))
+    add_inputs(
+        inputs,
+        _GIFT,
+        (
+            category(strength(rank_of(card), rules.level), ALL_RANKS),
+            category(held - 1, 6),
+            category(count_at(own.loose, rank_of(card)), 4),
+            amount(after.worth - own.worth, 100),
+            category(after.plays - own.plays + 1, 4),
+            amount(after.bombs - own.bombs, 1),
+        ),
+    )
