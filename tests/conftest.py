@@ -35,7 +35,11 @@ def pytest_xdist_setupnodes(specs):
     variants = [load(game) for game in sorted(GAMES, reverse=True)]
     simulations = [
         variant.play_simulation(read_players(players), False)
-        for players in ("search:1,learned", "planner", "greedy")  # The first serves every run that is not plain.
+        for players in (
+            "search:1,learned",
+            "planner",
+            "greedy",
+        )  # The first serves every run that is not plain.
         for variant in variants
     ]
     simulations += [

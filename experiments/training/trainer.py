@@ -64,9 +64,10 @@ class _Shard:
         self._batches = RowBatches(
             simulation, seed, unreached, integers=MOST_ROUNDS * width_of(simulation.row)
         )
-        self._learning: Any = self._batches.learning
-        self._learning.explores[0] = 1
-        self._networks, self._experience = self._learning.networks, self._learning.experience
+        learning = self._batches.learning
+        learning.explores[0] = 1
+        self._networks = learning.networks
+        self._experience: Any = learning.experience
         self._first_job = self._batches.job_memory.copy()
         self._play = self._batches.bound_kernel(self._batches.features)
         self._gradient, self.gradient = _model()
@@ -81,7 +82,7 @@ class _Shard:
 
     @property
     def payoffs(self) -> NDArray[np.int64]:
-        return np.array(self._experience.rounds.payoffs[:, : self._batches.job.seats])
+        return np.array(self._experience["rounds"]["payoffs"][:, : self._batches.job.seats])
 
     def aim_for(self, objective: Objective, model: Model) -> None:
         scratch = aligned_array(Scratch, 1)[0]

@@ -69,7 +69,7 @@ def test_a_damaged_file_is_refused(saved, damage):
 
 def test_a_newer_file_and_a_missing_one_are_refused(saved):
     rewrite(saved, about=lambda about: np.array(json.dumps(json.loads(str(about)) | {"format": 2})))
-    with pytest.raises(InputError, match="format 2.*upgrade"):
+    with pytest.raises(InputError, match=r"format 2.*upgrade"):
         read_trained(saved)
-    with pytest.raises(InputError, match="Cannot read 'none.npz'"):
+    with pytest.raises(InputError, match="Cannot read 'none"):
         read_players("none.npz")

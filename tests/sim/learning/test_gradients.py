@@ -24,7 +24,7 @@ class Losses:
         for ending in experience.rounds[: counts.rounds]:
             payoffs = np.array(ending.payoffs[:4])
             reward = np.sign(payoffs) * np.minimum(0.5 + 0.1 * abs(payoffs), 1.5)
-            own, turns = values[first : ending.positions], positions.turn[first : ending.positions]
+            own, turns = values[first : ending.positions], positions["turn"][first : ending.positions]
             changes = np.vstack([own[1:], reward]) - own
             for at in range(len(own)):
                 self.returns[first + at] = own[at] + 0.9 ** (turns[at:] - turns[at]) @ changes[at:]
@@ -34,7 +34,7 @@ class Losses:
             options = experience.options[choice.options.start : choice.options.end]
             inputs = np.array([dense(listed, (choice.start, choice.end), (o.start, o.end)) for o in options])
             advantage = (self.returns - values)[choice.position, choice.seat]
-            self.choices.append((inputs, options.prior / LOGIT, advantage))
+            self.choices.append((inputs, options["prior"] / LOGIT, advantage))
 
     def values(self, layers):
         by_seat = np.zeros(self.order.shape)
