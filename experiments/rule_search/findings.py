@@ -62,7 +62,7 @@ def _change(outcome: Outcome, option: str, value: str) -> str:
     if "." in option:
         meaning = tr("{card}. {meaning}", card=outcome.titles.of_row(option.split(".")[1]), meaning=meaning)
     return tr(
-        "{meaning}: {value}, in place of {old} ({option}).",
+        "{meaning}. This becomes “{value}”, in place of “{old}” ({option}).",
         meaning=meaning,
         value=_value_text(value),
         old=_value_text(about["start"]),
@@ -144,13 +144,8 @@ def merits(outcome: Outcome) -> Iterator[str]:
     for player, merit in outcome.winner["merit"].items():
         if merit:
             yield translate(_MERITS[merit], player=player_text(player))
-        for aim in outcome.aims:
-            if row := outcome.row(aim + DIFFERENCE, outcome.winner["variant"], player):
-                yield tr(
-                    "The difference from the base is then {difference} ({title}).",
-                    title=outcome.title(aim),
-                    difference=figure_text(row),
-                )
+        if found := outcome.differences(outcome.aims, figure_text, player):
+            yield tr("Against the base it then has: {differences}.", differences=found)
         if missed := unmet(outcome, outcome.winner, player):
             yield tr("With {player} it {verdicts}.", player=player_text(player), verdicts=missed)
 

@@ -1,7 +1,9 @@
 """Looks things up in a result of `design`."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
+from experiments.comparison.experiment import DIFFERENCE
 from experiments.comparison.lookup import Line
 from experiments.core.estimates import Estimates, ResultRow, all_rows, rows_of
 from experiments.render.i18n import Verbatim, tr, variant_text
@@ -35,6 +37,13 @@ class Outcome:
             by_option.setdefault(row.more["option"], []).append(row)
         groups = sorted(by_option.values(), key=lambda rows: -max(abs(row.estimate) for row in rows))
         return [row for rows in groups for row in rows]
+
+    def differences(
+        self, measures: Iterable[str], text: Callable[[ResultRow], str], player: str | None = None
+    ) -> str:
+        """List the winner's differences from the base."""
+        rows = {self.title(m): self.row(m + DIFFERENCE, self.winner["variant"], player) for m in measures}
+        return tr("; ").join(f"{title} {text(row)}" for title, row in rows.items() if row)
 
     def title(self, measure: str) -> str:
         about = self.run["metrics"][measure]

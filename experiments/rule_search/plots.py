@@ -3,7 +3,6 @@
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from experiments.comparison.experiment import DIFFERENCE
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.render import style
@@ -49,17 +48,10 @@ def _finding(outcome: Outcome, measure: str, player: str | None = None) -> str:
     )
 
 
-def _trade(outcome: Outcome, *measures: str) -> str:
-    changes = [
-        f"{outcome.title(measure)} {value_text(row)}"
-        for measure in measures
-        if (row := outcome.row(measure + DIFFERENCE, outcome.winner["variant"]))
-    ]
-    return (
-        tr("Finalist 1 against the base: {changes}", changes=tr("; ").join(changes))
-        if changes
-        else _finding(outcome, measures[0])
-    )
+def _trade(outcome: Outcome, aim: str, other: str) -> str:
+    if changes := outcome.differences([aim, other], value_text):
+        return tr("Finalist 1 against the base: {changes}", changes=changes)
+    return _finding(outcome, aim)
 
 
 def plot_trade_off(outcome: Outcome, aim: str, other: str) -> Figure:
