@@ -34,8 +34,8 @@ from variants import Variant
 from variants.options import Options, option_text
 
 EFFECT = "_effect"  # ends the name of a measure's change when one option of the winner is changed
-# Shares of the budget. The final gets the rest, which is about a quarter.
-RACE, CHECKS, EFFECTS = 0.55, 0.1, 0.1
+# Shares of the budget. The final gets the rest, since telling close finalists apart takes many games.
+RACE, CHECKS, EFFECTS = 0.4, 0.075, 0.075
 _BASE = 0.025  # for the base's figures in the race, if a requirement names them
 SIGNS = {"minimize": 1, "maximize": -1}
 MOST_TRIED = 4  # other values of each option, when its effect is measured

@@ -1,6 +1,6 @@
 """Checks the search against measuring every rule set: `python -m experiments.rule_search.proof [JOBS]`.
 
-Every rule set of one space plays the same games, on deals that no search sees. Ten searches then get a
+Every rule set of one space plays the same games, on deals that no search sees. Twenty searches then get a
 twentieth of those games each. `docs/design.md` gives what this printed.
 """
 
@@ -20,7 +20,7 @@ VARY = (
     *("pair_runs", "pass_is_final"),
 )
 AIM, REQUIREMENT = "seat_spread", "turns <= base_turns"
-SEEDS, SAVING, CLOSE = range(1, 11), 20, 0.005
+SEEDS, SAVING, CLOSE = range(1, 21), 20, 0.005
 
 
 def exhaustive(search: Design, games: int, backend: Backend) -> dict[str, float]:

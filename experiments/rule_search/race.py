@@ -19,6 +19,7 @@ Aims = Mapping[str, int]  # by measure: 1 to minimize it, and -1 to maximize it
 Floats = NDArray[np.float64]
 
 FIRST_DEALS = 3  # the number of the first round's deals; the earlier numbers are for other stages
+_FEWEST = 3  # that go on, even if clearly worse
 _MAY_BE_BEST, _CLEARLY_OUT = 1.5, 2  # doubts of about three and four standard errors
 _LONG_ENOUGH = 2_000  # games, in which a rule that matters in one game of 500 shows 98 times in 100
 
@@ -55,7 +56,7 @@ def doubts_of(costs: Floats, slacks: Floats) -> Floats:
 
 
 def _ranked(
-    samples: Sequence[Sample], aims: Aims, slack: Callable[[Figures], float], fewest: int, most: int
+    samples: Sequence[Sample], aims: Aims, slack: Callable[[Figures], float], most: int
 ) -> list[Sample]:
     """Return the samples of the candidates that go on, with the most promising first."""
     figures = [figures for sample in samples for figures in sample.figures.values()]
@@ -65,7 +66,7 @@ def _ranked(
     # Two always go on: the best that surely meets the requirements, and the simplest that may be the best.
     safe = sorted((i for i in ranked if slacks[i] >= 1), key=lambda i: first_aim[i])[:1]
     simple = sorted((i for i in ranked if doubts[i] < _MAY_BE_BEST), key=lambda i: changes[i])[:1]
-    count = max(fewest, min(most, int(np.sum(doubts < _CLEARLY_OUT))))
+    count = max(_FEWEST, min(most, int(np.sum(doubts < _CLEARLY_OUT))))
     kept = set(list(dict.fromkeys([*safe, *simple, *ranked]))[:count])
     return [samples[i] for i in ranked if i in kept]
 
@@ -98,8 +99,8 @@ def race(
         alike: dict[object, list[Sample]] = {}
         for sample in sorted(map(Sample.plus, samples, new) if samples else new, key=_changes):
             alike.setdefault(sample.digest, []).append(sample)
-        most = finalists if to_play == 1 else ceil(len(alike) / 2)
-        samples = _ranked([simplest for simplest, *_ in alike.values()], aims, slack, finalists, most)
+        most = finalists if to_play == 1 else max(finalists, ceil(len(alike) / 2))
+        samples = _ranked([simplest for simplest, *_ in alike.values()], aims, slack, most)
         if to_play > 1 and sum(each.games for each in rounds) < _LONG_ENOUGH:
             samples = [twin for sample in samples for twin in alike[sample.digest]]
         left = [sample.candidates[0] for sample in samples]

@@ -15,7 +15,7 @@ from sim.compiled.records import Integers
 from sim.errors import GameError
 from sim.execution.runner import Backend, Progress, Task, run_tasks
 from sim.players.spec import Player
-from sim.stats.inference import Test, judge
+from sim.stats.inference import Test, contenders, judge
 from sim.stats.moments import Moments, moments_of
 from sim.stats.totals import TaskTotals, Totals, digest_of
 from variants import Variant
@@ -148,10 +148,8 @@ class Sample:
             return None
         measure = self.named[ours].measures[name]
         moments = self._moments[measure.matchup]
-        figure, minus = (
-            measure.linearised(moments, each, self.named[each].schema) for each in (ours, theirs)
-        )
-        return judge(moments, figure, minus)
+        figures = (measure.linearised(moments, each, self.named[each].schema) for each in (ours, theirs))
+        return judge(moments, *(contenders(moments, figure) for figure in figures))
 
 
 class Stage(NamedTuple):

@@ -15,6 +15,7 @@ from sim.stats.intervals import TAIL, Estimate, unseen_share
 from sim.stats.moments import Linear, Moments
 
 LEVEL = 2 * TAIL
+_SURELY = 4  # standard errors, which chance exceeds once in 30,000 times
 
 
 class Test(NamedTuple):
@@ -43,6 +44,13 @@ def judge(moments: Moments, figure: Sequence[Linear], minus: Sequence[Linear] = 
         t = np.divide(gap, error, out=np.zeros_like(gap), where=error > 0).min(axis=1).max()
         chances.append(2 * len(gap) * float(stdtr(freedom, -t)))
     return Test(Estimate(value, ends[0], -ends[1]), min(1.0, *chances))
+
+
+def contenders(moments: Moments, figure: Sequence[Linear]) -> list[Linear]:
+    """Leave out each candidate that is surely not the largest, so that Bonferroni's rule costs less."""
+    largest = max(figure, key=lambda candidate: candidate.value)
+    gaps = (largest.minus(candidate) for candidate in figure)
+    return [c for c, gap in zip(figure, gaps, strict=True) if gap.value <= _SURELY * moments.error(gap)]
 
 
 def holm(chances: Sequence[float]) -> list[float]:

@@ -25,7 +25,7 @@ _QUESTIONS = {
         ["ban_timing", "cards.ban.binds", "palette_makes_flush"],
         minimize="abs(leader_advantage),finish_1_2",
         require="turns < base_turns",
-        budget=9000,
+        budget=12_000,
         **_CHECKED,
     ),
     "sweep": lambda: sweep("gandengyan", {"seats": [2, 4]}, games=200, **_CHECKED),

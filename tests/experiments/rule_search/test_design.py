@@ -26,8 +26,8 @@ def figures(result, variant, metric, key=None):
 
 def test_the_finals_figures_are_those_of_compare_and_simulate():
     aims = "one_sided_rate,finish_1_4,plays_by_kind_pair,decision_rate,abs(leader_advantage)"
-    result = design("guandan", "wilds", minimize=aims, budget=7_500, players="greedy", jobs=1)
-    other, same = "guandan wilds=false", {"games": 2000, "players": "greedy", "jobs": 1}
+    result = design("guandan", "wilds", minimize=aims, budget=10_000, players="greedy", jobs=1)
+    other, same = "guandan wilds=false", {"games": 2833, "players": "greedy", "jobs": 1}
     compared = compare("guandan", other, metrics="one_sided_rate,decision_rate,leader_advantage", **same)
     for metric in ("one_sided_rate", "decision_rate", "one_sided_rate_difference"):
         assert figures(result, other, metric) == figures(compared, other, metric)
@@ -71,7 +71,7 @@ def test_an_option_with_no_values_takes_all_that_it_allows(option, count):
 def test_impossible_combinations_are_skipped_and_counted(cardlab):
     """A card that paints must be attached to a play."""
     line = "design uno-guandan --vary cards.palette.timing --vary cards.palette.paint --minimize turns"
-    code, out, _ = cardlab(f"{line} --budget 6k --players greedy --jobs 1")
+    code, out, _ = cardlab(f"{line} --budget 9k --players greedy --jobs 1")
     assert code == 0
     assert "compared 4 rule sets" in out
     assert "skipped: 2." in out
@@ -111,7 +111,7 @@ def test_one_of_rule_sets_that_play_alike_reaches_the_final():
         ("--vary without_kinds --vary level --vary ban_turns --minimize turns", "at most 10,000"),
         ("--vary cards.palette.timing=before_turn,as_turn --minimize turns", "None of the 2 combinations"),
         ("--vary ban_timing --minimize skill_edge --players random", "no skill_edge when random plays"),
-        ("--vary ban_turns --vary ban_timing --minimize turns --budget 17k", "at least 17,455"),
+        ("--vary ban_turns --vary ban_timing --minimize turns --budget 23k", "at least 24,000"),
         ("--minimize turns", "--vary"),
     ],
 )
@@ -127,7 +127,7 @@ def test_the_report_its_variant_files_and_its_command(cardlab):
     assert cardlab(f"{SEARCH} --out results").code == 0
     (saved,) = Path("results").glob("*.json")
     run = read_result(saved).run
-    files = ["best.toml", *(f"finalist-{number}.toml" for number in range(2, 6))]
+    files = ["best.toml", *(f"finalist-{number}.toml" for number in range(2, len(run["variants"])))]
     assert [load(Path("results", file)).options.model_dump(mode="json") for file in files] == [
         variant["options"] for variant in run["variants"][1:]
     ]

@@ -42,6 +42,8 @@ def synthetic(monkeypatch):
                 rate, turns = truth(rules, arm.simulation.players[0].name)
                 luck = np.where(own.random(len(units)) < 0.5, shared, own.random(len(units)))
                 drawn = {"one_sided": luck < rate, "turns": own.poisson(turns, len(units))}
+                first_out = np.searchsorted([0.3, 0.6, 0.8], luck)  # The spread between seats is 0.1.
+                drawn |= {f"first_out {seat}": first_out == seat for seat in range(4)}
                 lines += [drawn.get(name, np.ones(len(units))) for name in arm.shared]
             return {"joint": moments_of(np.array(lines, np.int64))}
 
@@ -117,6 +119,11 @@ def test_it_finds_the_best_that_meets_the_requirement_and_drops_the_worse_early(
         assert (first["candidates"], second["candidates"] <= 30) == (60, True)
         assert 0.999 * 600_000 <= result.run["count"] <= 600_000
     assert "clearly better than every other" in text_of(result)
+
+
+def test_the_largest_of_several_gaps_makes_no_identical_candidate_better(synthetic):
+    search = synthetic(lambda *_: (0.4, 50), caps(2), minimize="seat_spread", budget=10_000)
+    assert sum(not search(seed).run["finalists"][1]["is_tied"] for seed in range(100)) <= 5
 
 
 def test_a_requirement_on_the_edge_is_rarely_called_met(synthetic):
