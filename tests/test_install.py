@@ -6,18 +6,20 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
+from tests.experiments.web.serving import Client
 from tests.support import ROOT
 
 pytestmark = pytest.mark.install
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
 
 def call(*command, cwd):
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     # The compile cache goes by the code alone, so an install with all the checkout's code compiles nothing.
-    return subprocess.check_output(command, cwd=cwd, env=env, encoding="utf-8")
+    return subprocess.check_output(command, cwd=cwd, env=ENVIRONMENT, encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -41,8 +43,23 @@ def git_url(_):
     return f"git+{ROOT.as_uri()}"
 
 
+def check_the_page(program, cwd):
+    """Every file of the page is served, and a game can be played to its end."""
+    command, static = [program, "play", "--port", "0", "--no-browser"], ROOT / "experiments/web/static"
+    with subprocess.Popen(command, cwd=cwd, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            ask = Client(urlsplit(server.stdout.readline().split()[4]).port)
+            for file in static.rglob("*.*"):
+                assert ask.send("GET", f"/{file.relative_to(static).as_posix()}")[1] == file.read_bytes()
+            assert ask("welcome", lang="zh")["texts"]["Hint"] == "提示"
+            *_, last = ask.frames(ask.start("gandengyan"))
+            assert last["result"]["is_over"]
+        finally:
+            server.kill()
+
+
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_install_reproduces_the_tables(scripts, source, tmp_path):
+def test_an_install_serves_the_page_and_reproduces_the_tables(scripts, source, tmp_path):
     pip = scripts / "python", "-m", "pip", "--quiet"
     call(*pip, "uninstall", "--yes", "cardlab", cwd=tmp_path)
     call(*pip, "install", "--no-compile", source(tmp_path), cwd=tmp_path)
@@ -50,6 +67,7 @@ def test_an_install_reproduces_the_tables(scripts, source, tmp_path):
     assert Path(home.strip()).resolve().is_relative_to(scripts.parent.resolve())
     call(scripts / "python", "-c", "from cardlab import load, simulate", cwd=tmp_path)
     assert "掼蛋" in call(scripts / "cardlab", "variants", "--lang", "zh", cwd=tmp_path)
+    check_the_page(scripts / "cardlab", tmp_path)
     assert "75.926%" in call(scripts / "cardlab", "reproduce", "--quick", cwd=tmp_path)
     assert all(
         (tmp_path / "results" / f"table-2.{kind}").stat().st_size for kind in ("csv", "md", "png", "svg")

@@ -10,7 +10,7 @@ from rich.text import Text
 from experiments.core.experiment import describe_variant
 from experiments.core.marks import N_
 from experiments.render.cards import face_of
-from experiments.render.i18n import listing, term, tr, translate
+from experiments.render.i18n import listing, paragraph, term, tr, translate
 from experiments.render.titles import CardTitles
 from sim.cards.functions import COLOUR_NAMES, FunctionCard
 from variants import Play, Variant, View
@@ -36,7 +36,7 @@ class Titles(CardTitles):
         if card not in self._functions.numbers:
             return translate(_JOKERS.get(card, card))
         title, colour = self.of_row(self._functions[card].row), self._functions[card].colour
-        return tr("{colour} {title}", colour=term(colour), title=title) if colour else title
+        return tr("{title} ({colour})", colour=term(colour), title=title) if colour else title
 
 
 def spans(text: Text) -> list[tuple[str, str]]:
@@ -77,8 +77,9 @@ class Faces:
         if name not in self._functions.numbers:
             return face
         card = self._functions[name]
-        effects = dict.fromkeys(["ban"] if card.bans or not card.effects else [], 1) | dict(card.effects)
-        return face | {"effects": effects, "about": tr("; ").join(self._uses(card))}
+        about = paragraph(*(tr("{sentence}.", sentence=use) for use in self._uses(card)))
+        effects = {"ban": card.bans or card.row == "green_ban", **card.effects}
+        return face | {"effects": effects, "title": self.titles.of_row(card.row), "about": about}
 
     def of_rows(self) -> dict[str, list[Json]]:
         """Return each row's function cards, but for those that have no copies."""
@@ -88,7 +89,7 @@ class Faces:
     def _uses(self, card: FunctionCard) -> Iterator[str]:
         yield translate(_TIMINGS[card.timing])
         if card.bans:
-            what = listing(map(term, card.banned_kinds or [str(card.colour)]))
+            what = listing(map(term, card.banned_kinds)) or tr("its colour")
             yield tr("It starts a {turns}-turn ban of {what}", what=what, turns=card.turns)
         if card.bans and card.binds_opponents:
             yield tr("It binds opponents only")

@@ -59,5 +59,5 @@ class Reviewed:
 
 def _outcome(outcome: Outcome, faces: Faces) -> Json:
     return faces.action(outcome.action) | {
-        "wins": tr("wins {value:.0%} ({low:.0%} to {high:.0%})", **outcome.win_rate._asdict())
+        "wins": tr("wins {value:.1%} ({low:.1%} to {high:.1%})", **outcome.win_rate._asdict())
     }

@@ -21,12 +21,14 @@ HOST = "127.0.0.1"
 def listen(port: int | None) -> socket.socket:
     """Open a port. With none given, that is the usual one, or any if that is taken."""
     try:
-        return socket.create_server((HOST, defaults.PORT if port is None else port))
+        listening = socket.create_server((HOST, defaults.PORT if port is None else port))
     except OSError as error:
         if port is None:
             return listen(0)
         reason = os.strerror(error.errno or 0)
         raise InputError(f"Cannot listen on port {port}: {reason}. Choose another with --port.") from None
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)  # Else an answer can lag by 40 ms.
+    return listening
 
 
 def server_for(lobby: Lobby) -> uvicorn.Server:

@@ -59,7 +59,7 @@ function plate(frame, number) {
   const isYou = frame.offer && number === frame.viewer;
   const role = isYou ? tr("You") : isOurs && number !== frame.viewer && tr("Partner");
   const place = tr("Seat {seat}", { seat: number });
-  const score = standing !== null && (frame.level ? tr("At {level}", { level: standing }) : tr("Total {total}", { total: standing }));
+  const score = standing !== null && (frame.level ? tr("level {level}", { level: standing }) : tr("total {total}", { total: standing }));
   return el(`.plate.${isOurs ? "ours" : ""}`, {},
     el("span.size", { title: tr("Cards held") }, size || tr("Out")),
     el("span.who", {},

@@ -8,7 +8,7 @@ const WITH_ICONS = ["paint", "reverse", "skip", "ban", "demand"];
 function emblem({ suit, effects }) {
   if (!effects) return icon(suit || "joker");
   if (effects.draw) return el("b", {}, `+${effects.draw}`);
-  return icon(WITH_ICONS.find((effect) => effect in effects) ?? "star");
+  return icon(WITH_ICONS.find((effect) => effects[effect]) ?? "star");
 }
 
 export function card(face, tag = "span") {

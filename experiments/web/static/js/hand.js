@@ -9,11 +9,13 @@ export class Hand {
   selected = new Set(); // of keys, which tell two copies of a card apart
   #stacks = []; // of { key, face, element }
   #drawn = "";
+  #clicked = null;
   #onchange;
 
-  /** Without `onchange`, the cards can only be looked at. */
+  /** Without `onchange`, the cards can only be looked at, and each stack lies flat to save room. */
   constructor(onchange = null) {
     this.#onchange = onchange;
+    this.element.classList.toggle("flat", !onchange);
   }
 
   get faces() {
@@ -30,7 +32,7 @@ export class Hand {
       return { key: `${face.id} ${copies[face.id]}`, face, element: card(face, this.#onchange ? "button" : "span") };
     }));
     this.element.style.setProperty("--stacks", groups.length);
-    fill(this.element, this.#stacks.map((stack) => el(".stack", {}, stack.map(({ element }) => element))));
+    fill(this.element, this.#stacks.map((stack) => el(this.#onchange ? ".stack" : ".fan", {}, stack.map(({ element }) => element))));
     if (!this.#onchange) return;
     for (const stack of this.#stacks) for (const held of stack) this.#listen(held, stack);
     if (groups.length) this.#stacks[0][0].element.tabIndex = 0;
@@ -78,8 +80,9 @@ export class Hand {
     held.element.onclick = (event) => {
       const isOn = !this.selected.has(held.key);
       // The first click of a double click has already turned this card, so the stack follows it.
-      if (event.detail === 2 && stack.length > 1) this.#set(stack, !isOn);
+      if (event.detail === 2 && held === this.#clicked && stack.length > 1) this.#set(stack, !isOn);
       else this.#set(event.shiftKey ? stack : [held], isOn);
+      this.#clicked = held;
     };
   }
 

@@ -17,7 +17,9 @@ export function reviewPanel(signal, looked, show) {
   }
 
   async function draw() {
-    const { review } = (await follow(address().review, findings, signal)) ?? {};
+    const following = follow(address().review, findings, signal);
+    findings.scrollIntoView({ block: "nearest" });
+    const { review } = (await following) ?? {};
     if (!review) return;
     const { mistakes, judged, seat, seating } = review;
     fill(findings,

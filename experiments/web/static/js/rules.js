@@ -24,7 +24,7 @@ export async function rulesScreen(main, signal, welcome) {
       problem.textContent = "";
       for (const [row, [summary, title]] of summaries) {
         const faces = checked.rows[row] ?? [];
-        fill(summary, fan(faces), el("span", {}, el("b", {}, faces[0]?.rank ?? title), el("small", {}, faces[0]?.about ?? tr("Not in the deck"))));
+        fill(summary, fan(faces), el("span", {}, el("b", {}, faces[0]?.title ?? title), el("small", {}, faces[0]?.about ?? tr("Not in the deck"))));
       }
       return checked;
     } catch (error) {

@@ -1,0 +1,83 @@
+"""`cardlab replay FILE` reads a transcript by playing it again."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support import random_cards
+from variants import files, load
+
+
+def saved(cardlab, line):
+    text = cardlab(f"replay {line} --format json").out
+    Path("game.jsonl").write_text(text, "utf-8")
+    return text
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "guandan --match 0 --set match_rounds=3 --players greedy",
+        "uno-guandan-plus --game 2 --set going_out=all_cards --players random",
+        "ours.toml --game 1 --players random",
+        "gandengyan-classic --game 0 --players greedy,random",
+    ],
+)
+def test_a_transcript_replays_as_its_game_did(cardlab, line):
+    Path("ours.toml").write_text(files.template(load("uno-guandan", cards=random_cards(4))), "utf-8")
+    text, told = saved(cardlab, line), cardlab(f"replay {line} --lang zh")
+    Path("ours.toml").unlink()
+    assert cardlab("replay game.jsonl --format json") == (0, text, "")
+    assert cardlab("replay game.jsonl --lang zh") == told
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_transcript_as_windows_saves_it(cardlab, encoding):
+    text = saved(cardlab, "gandengyan --game 0 --players greedy")
+    Path("game.jsonl").write_text(text + "\n", encoding, newline="\r\n")
+    assert cardlab("replay game.jsonl --format json").out == text
+
+
+def test_one_that_stops_early_says_so(cardlab):
+    lines = saved(cardlab, "guandan --game 0 --players greedy").splitlines(keepends=True)
+    Path("game.jsonl").write_text("".join(lines[:20]), "utf-8")
+    code, out, err = cardlab("replay game.jsonl --format json")
+    assert (code, out, "stops before" in err) == (0, "".join(lines[:20]), True)
+
+
+@pytest.mark.parametrize(
+    ("line", "change", "why"),
+    [
+        (5, {"event": "pass"}, "Line 5: seat 0's move, pass, is illegal. Seat 0 leads"),
+        (5, {"seat": 2}, "is illegal. It is seat 0's turn."),
+        (
+            5,
+            {"kind": "bomb", "rank": "A", "cards": ["SA"] * 4},
+            "Line 5: seat 0's move, bomb A: SA SA SA SA, is",
+        ),
+        (5, {"event": "ban"}, "Line 5: seat 0's move, ban, is illegal"),
+        (5, {"cards": ["S1"]}, "Line 5 is damaged"),
+        (5, {"seat": "0"}, "Line 5 is damaged"),
+        (2, {"players": ["\x1b[2J"] * 4}, "Line 2 is damaged"),
+        (1, {"seed": 2}, "Line 3 is not what happens"),
+        (0, {"finish": "1-9"}, "is not what happens"),
+        (1, {"format": 2}, "newer format"),
+        (1, {"rules_version": 0}, "another version of the rules"),
+        (1, {"options": {"wilds": 7}}, "Option wilds"),
+        (1, {"game": None}, "holds no game"),
+    ],
+)
+@pytest.mark.parametrize("command", ["replay", "play --no-browser"])
+def test_a_wrong_transcript_is_refused(cardlab, command, line, change, why):
+    events = [json.loads(each) for each in saved(cardlab, "guandan --game 0 --players greedy").splitlines()]
+    events[line - 1] |= change
+    Path("game.jsonl").write_text("\n".join(map(json.dumps, events)), "utf-8")
+    code, out, err = cardlab(f"{command} game.jsonl")
+    assert (code, out, why in err) == (2, "", True), err
+
+
+def test_flags_that_choose_a_game_are_refused_with_a_transcript(cardlab):
+    saved(cardlab, "gandengyan --game 0 --players greedy")
+    assert "holds its own game" in cardlab("replay game.jsonl --game 1").err
+    assert "Cannot read this file" in cardlab("replay ./missing.jsonl").err
