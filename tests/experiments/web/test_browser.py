@@ -1,4 +1,4 @@
-"""The page in Chromium. These are skipped without one on the PATH or in CARDLAB_CHROMIUM."""
+"""The page in Chromium. These are skipped if none is on the PATH, unless CARDLAB_CHROMIUM gives its path."""
 
 import json
 import os
@@ -12,8 +12,8 @@ from tests.experiments.web.serving import seated
 from tests.support import REFEREES
 from variants import load
 
-_NAMES = (os.environ.get("CARDLAB_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+CHROMIUM = os.environ.get("CARDLAB_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="there is no Chromium")]
 PATIENCE = 600_000  # milliseconds, since the rules may have to be compiled
 HINT = re.compile("^(Hint|提示)")
