@@ -7,7 +7,7 @@ Example:
     100
 """
 
-from experiments import Result, compare, design, hand, odds, read_result, simulate, sweep
+from experiments import Result, compare, design, hand, odds, read_result, simulate, sweep, train
 from variants import PASS, Game, GameError, IllegalMove, InputError, Play, Variant, View, load
 
 __all__ = [
@@ -28,4 +28,5 @@ __all__ = [
     "read_result",
     "simulate",
     "sweep",
+    "train",
 ]

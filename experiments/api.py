@@ -9,12 +9,12 @@ from experiments.advice.build import hand_experiment
 from experiments.comparison import build as comparisons
 from experiments.core.arguments import Count, Expressions, Names, VariantLike, read_seed
 from experiments.core.backends import open_backend
-from experiments.core.experiment import Experiment
+from experiments.core.experiment import Runnable
 from experiments.result import Result, as_result
 from experiments.rule_search.build import Vary, design_search
-from experiments.rule_search.experiment import Design
 from experiments.simulation.build import deal_experiment, measuring, play_experiment
 from experiments.simulation.precision import refuse_count
+from experiments.training.build import training_run
 from variants.interactive.protocol import Hand
 
 
@@ -91,7 +91,8 @@ def simulate(
         matches: A number of whole matches to play instead.
         precision: In place of a count, play enough games for a win rate within this much, such as 0.01.
         players: One player for all seats, or two, who play each deal in every seating. A player is a name,
-            such as "greedy", or a class with a method `choose(view)`. The default is "planner".
+            such as "greedy" or "learned", a trained `.npz` file, or a class with a method `choose(view)`.
+            The default is "planner".
         lineup: In place of `players`, a player for each seat, such as "planner,greedy,random,greedy". Each
             deal is played again with every player one seat on, until all are back in place.
         per: "turn" makes events, conditions, breakdowns and saved rows about each turn, not each game.
@@ -289,7 +290,7 @@ def hand(
         others: The next seats' hands, which make it an endgame. Each is cards, a number of unknown cards,
             or None if nothing is known.
         games: The number of times to play the position out, for each move.
-        players: The one built-in player who takes every seat.
+        players: The one built-in or trained player who takes every seat.
         seed: The same seed always gives the same result.
         jobs: The number of processes, by default one for each core. It does not change the result.
         scheduler: The address of a dask cluster to run on.
@@ -311,6 +312,50 @@ def hand(
     return _run(hand_experiment(cards, variant, others, games, players, **position), seed, jobs, scheduler)
 
 
+def train(
+    variant: VariantLike,
+    save: str | PathLike[str],
+    *,
+    games: Count | None = None,
+    start: str | PathLike[str] = defaults.PLAYER,
+    against: str | PathLike[str] | None = None,
+    restart: bool = False,
+    seed: Count = defaults.SEED,
+    jobs: Count | None = None,
+) -> Result:
+    """Train a player for a variant, save it, and measure it on deals that it never saw.
+
+    Until it ends, it keeps a checkpoint beside the file, from which the same call goes on.
+
+    Args:
+        variant: A `Variant`, a preset's name or the path of a TOML file.
+        save: The `.npz` file to write. Its path then works wherever a player's name does.
+        games: The number of games to learn from. The default takes under five minutes on two cores.
+        start: What it starts as: "planner", "learned" or a trained file.
+        against: A player to learn to beat, in place of self-play. The result then says what the learner
+            does differently. For changed rules a second learner is trained under the preset, as a yardstick.
+        restart: Whether to discard the checkpoint of a stopped training.
+        seed: The same seed always gives the same result.
+        jobs: The number of cores, by default all. It does not change the result.
+
+    Returns:
+        Its strength against the planner and any opponent, and its learning curve.
+
+    Raises:
+        InputError: An argument is wrong, or the file cannot be written. The message says which, and why.
+        GameError: A game would not end.
+
+    Example:
+        >>> import cardlab
+        >>> result = cardlab.train("gandengyan", "mine.npz", games=1000, jobs=1)
+        >>> result.table.filter(metric="win_rate")["players"].to_list()
+        ['mine.npz,planner']
+        >>> cardlab.simulate("gandengyan", 100, players="mine.npz", jobs=1).run["trained"][0]["rules"]
+        'gandengyan'
+    """
+    return _run(training_run(variant, save, games, start, against, restart), seed, jobs, None)
+
+
 def reproduce(size: str, *, seed: Count, jobs: Count | None, scheduler: str | None) -> Result:
     """Run all the experiments behind the paper's tables, at the size "quick", "standard" or "full"."""
     from experiments.paper.experiment import PaperExperiment
@@ -319,7 +364,7 @@ def reproduce(size: str, *, seed: Count, jobs: Count | None, scheduler: str | No
 
 
 def _run(
-    experiment: Experiment | Design, seed: object, jobs: object, scheduler: str | None, device: str = "cpu"
+    experiment: Runnable, seed: object, jobs: object, scheduler: str | None, device: str = "cpu"
 ) -> Result:
     number = read_seed(seed)
     with open_backend(jobs, scheduler, device) as backend:

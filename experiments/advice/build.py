@@ -48,7 +48,7 @@ def hand_experiment(
 ) -> HandExperiment:
     game, hands, lineup = as_variant(variant), _hands(cards, others), read_players(players)
     if len(lineup) > 1 or lineup[0].bot:
-        raise InputError("A hand is played out by one scripted player in every seat.")
+        raise InputError("A hand is played out by one built-in or trained player in every seat.")
     if hands == [""]:
         raise InputError('Give the hand\'s cards, as in "♠34567 红桃2 KKK 大王".')
     usual = defaults.HAND_SEARCH_GAMES if lineup[0].kind.is_slow else defaults.HAND_GAMES

@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from experiments.core.estimates import Estimates, ResultRow, Run, computed, simulated
-from experiments.core.experiment import Experiment, describe
+from experiments.core.experiment import Experiment, describe, describe_trained
 from experiments.core.marks import N_
 from experiments.simulation.events import columns_of
 from sim.analysis.expressions import read_expression
@@ -271,6 +271,7 @@ class HandExperiment(Experiment):
             "count": self.games,
             "unit": "games",
             "players": self.player.name,
+            **describe_trained([(self.variant, self.player)]),
             "seat": self.seat,
             "turn": checked.turn,
             "hands": [

@@ -28,6 +28,7 @@ for _command in (
     experiment_commands.sweep,
     experiment_commands.design,
     experiment_commands.hand,
+    experiment_commands.train,
     other_commands.play,
     other_commands.replay,
     other_commands.variants,

@@ -140,7 +140,7 @@ def simulate(
     scheduler: Scheduler = None,
     device: Device = "cpu",
 ) -> None:
-    """What happens when scripted players play."""
+    """What happens in play."""
     from experiments import api
     from experiments.cli import running
 
@@ -395,3 +395,50 @@ def hand(
         scheduler=scheduler,
     )
     running.run_and_show(call, style, out, lang, restart, jobs)
+
+
+def train(
+    variant: Name,
+    save: Annotated[Path, typer.Option(metavar="FILE.npz", help="Where to save the trained player.")],
+    games: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N", help=f"Games to learn from. {COUNT}  [default: under five minutes on two cores]"
+        ),
+    ] = None,
+    start: Annotated[
+        str, typer.Option(metavar="PLAYER", help="What it starts as: planner, learned or a trained file.")
+    ] = defaults.PLAYER,
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PLAYER",
+            help="Learn to beat this player, and say what it then does differently.  [default: self-play]",
+        ),
+    ] = None,
+    changes: Changes = None,
+    seed: Seed = str(defaults.SEED),
+    jobs: Jobs = None,
+    style: Style = Format.table,
+    out: Out = None,
+    lang: Lang = "en",
+    restart: Annotated[
+        bool, typer.Option("--restart", help="Discard the checkpoint of a stopped training.")
+    ] = False,
+) -> None:
+    """Teach a player a variant by self-play, or look for an exploit in its rules."""
+    from experiments import api
+    from experiments.cli import running
+
+    call = partial(
+        api.train,
+        running.variant_from(variant, changes),
+        save,
+        games=games,
+        start=start,
+        against=against,
+        restart=restart,
+        seed=seed,
+        jobs=jobs,
+    )
+    running.run_and_show(call, style, out, lang, False, jobs, keeps_own_checkpoint=True)

@@ -53,8 +53,8 @@ Players = Annotated[
     list[str] | None,
     typer.Option(
         metavar="A[,B]",
-        help="random, greedy, planner or search[:EFFORT], each perhaps with a restriction such as :no-bombs "
-        "or a share of random moves such as :5%. "
+        help="random, greedy, planner, search[:EFFORT], learned or a trained FILE.npz, each perhaps with a "
+        "restriction such as :no-bombs or a share of random moves such as :5%. "
         "Or your own, as in my_bot.py:MyBot. Two play each deal in every seating. May be repeated."
         f"  [default: {defaults.PLAYER}]",
     ),

@@ -55,6 +55,8 @@ def run_and_show(
     restart: bool,
     jobs: str | None,
     device: str = "cpu",
+    *,
+    keeps_own_checkpoint: bool = False,
 ) -> None:
     """Make a call to a function of `api`, print its result, and save it in `out` if that is given."""
     stdout = sys.stdout
@@ -80,7 +82,7 @@ def run_and_show(
             if isinstance(stop, Interrupted) and (so_far := stop.so_far()):
                 with redirect_stdout(stdout):  # An abandoned bot may still have it redirected.
                     _show(so_far, style)
-            advice = _how_to_go_on(checkpoints)
+            advice = _GOES_ON if keeps_own_checkpoint else _how_to_go_on(checkpoints)
             print(paragraph(N_("Stopped. Any figures shown are partial."), advice), file=sys.stderr)
             raise
         _show(result, style)
@@ -91,7 +93,7 @@ def run_and_show(
 def _how_to_go_on(checkpoints: Checkpoints | None) -> str:
     if checkpoints is None:
         return N_("With --out, a run can go on later.")
-    return _GOES_ON if checkpoints.can_resume else ""
+    return _GOES_ON if checkpoints.can_resume or checkpoints.trained.exists() else ""
 
 
 def refuse_foreign_index(out: Path) -> None:

@@ -11,9 +11,11 @@ from experiments.cli.running import announce
 from experiments.core import storage
 from experiments.core.arguments import Names, read_seed
 from experiments.core.backends import read_jobs
+from experiments.core.experiment import describe_trained
 from experiments.output.folder import locked_folder
 from experiments.render import terminal, transcript
 from experiments.render.i18n import read_language, tr, use_language
+from experiments.render.numbers import trained_notes
 from experiments.render.progress import ProgressBar
 from experiments.replay.transcript import Transcript, header_of, json_lines, read_if_transcript
 from sim.parsing import MAX_COUNT, whole_number
@@ -55,9 +57,13 @@ def replay(
     names = [player.name for player in (players_by_seat(seated) if lineup else seated)]
     header = header_of(variant, read_seed(seed), number, is_match)
     header |= {"players": ",".join(names)} | ({"lineup": names} if lineup else {})
+    trained = describe_trained((variant, player) for player in seated)
+    header |= trained
     if not variant.play_simulation(seated, is_match).build(recording=True).is_compiled:
         ProgressBar().compiling()
-    _print_game(header, variant.events(seated, header["seed"], number, is_match), as_json, language)
+    with use_language(language):
+        notes = trained_notes(trained.get("trained", ()))
+    _print_game(header, variant.events(seated, header["seed"], number, is_match), as_json, language, notes)
 
 
 def saved_game(name: str, lang: str) -> Transcript | None:
@@ -73,13 +79,15 @@ def replay_saved(saved: Transcript, as_json: bool, lang: str) -> None:
             print(tr("The transcript stops before the game is over."), file=sys.stderr)
 
 
-def _print_game(header: Event, events: Iterable[Event], as_json: bool, language: str) -> None:
+def _print_game(
+    header: Event, events: Iterable[Event], as_json: bool, language: str, notes: Iterable[str] = ()
+) -> None:
     if as_json:
         for line in json_lines(header, events):
             print(line)
     else:
         with use_language(language):
-            transcript.print_transcript(header, events)
+            transcript.print_transcript(header, events, notes)
 
 
 def explain(variant: Variant[Any] | None, style: str, columns: bool, lang: str) -> None:

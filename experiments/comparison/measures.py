@@ -57,7 +57,8 @@ class Matchup(NamedTuple):
             return [replace(player, noise=min(100, player.noise + self.noise), fixed_suits=self.noise > 0)]
         meanings = variant.restrictions()
         if meanings.get(self.against, 0) & ~restricted(player, meanings, variant.name).forbidden:
-            return [player, *read_players(f"{player.name}:{self.against}")]
+            restrictions = (*player.restrictions, self.against)
+            return [player, replace(player, name=f"{player.name}:{self.against}", restrictions=restrictions)]
         return None
 
     def simulation(

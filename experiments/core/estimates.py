@@ -39,6 +39,18 @@ class Understated(TypedDict):
     players: str
 
 
+class TrainedRecord(TypedDict):
+    """The network with which a player played one variant."""
+
+    player: str
+    variant: str
+    rules: str  # under which it was trained
+    has_other_rules: bool  # whether those differ from the variant's
+    games: int
+    against: str | None
+    digest: str
+
+
 class Run(VariantRecord, total=False):
     """The record of a run. Which fields it has depends on the command; `docs/formats.md` describes them."""
 
@@ -52,6 +64,7 @@ class Run(VariantRecord, total=False):
     players: str | None
     lineup: list[str]
     bots: dict[str, str]
+    trained: list[TrainedRecord]
     seatings: int
     metrics: dict[str, dict[str, Any]]
     is_narrowed: bool  # whether the user chose the metrics
@@ -71,6 +84,10 @@ class Run(VariantRecord, total=False):
     swept: str | None
     vary: dict[str, list[str]]
     independent: bool
+    training_games: int  # with `--retrain`
+    # From `train`:
+    training: dict[str, Any]
+    habits: list[dict[str, Any]]
     # From `design`, with `variants` and `vary`:
     against: VariantRecord
     varied: dict[str, dict[str, str]]

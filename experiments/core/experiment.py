@@ -4,14 +4,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, Protocol
 
-from experiments.core.estimates import Estimates, Run, VariantRecord, stamp
+from experiments.core.estimates import Estimates, Run, TrainedRecord, VariantRecord, stamp
 from experiments.core.shell import quoted_command
+from sim.errors import InputError
 from sim.execution.runner import Backend, Stopped, Task, run_tasks
+from sim.players.kinds import LEARNED
 from sim.players.spec import Player
 from sim.stats.totals import TaskTotals
-from variants import Variant
+from variants import Variant, load
+from variants.registry import presets
 
 # Parts of a record that a longer run, or a later release, may change.
 _NOT_IDENTITY = (
@@ -26,6 +29,12 @@ _NOT_IDENTITY = (
     "not_applicable",
     "incomparable",
 )
+
+
+class Runnable(Protocol):
+    """An experiment, or something that must train players before it can make one."""
+
+    def run(self, seed: int, backend: Backend) -> Estimates: ...
 
 
 class Experiment(ABC):
@@ -141,3 +150,32 @@ def card_rows_in(record: Mapping[str, Any]) -> Mapping[str, Any]:
     """Return a record's rows of function cards. Another game's option `cards` may be something else."""
     rows = record.get("options", {}).get("cards")
     return rows if isinstance(rows, Mapping) else {}
+
+
+def _is_trained_for(variant: Variant[Any], rules: str) -> bool:
+    """Options are compared, since the same rules can be written in several ways."""
+    if rules.partition(" ")[0] not in presets():  # A trained file must not make `load` open another.
+        return False
+    try:
+        return bool(load(rules).options == variant.options)
+    except InputError:
+        return False
+
+
+def describe_trained(seated: Iterable[tuple[Variant[Any], Player]]) -> Run:
+    """Say which network each learned player has in its variant, and under which rules that was trained."""
+    found: list[TrainedRecord] = []
+    for variant, player in seated:
+        if player.kind.number == LEARNED and (trained := variant.prepared(player).trained):
+            origin = trained.origin
+            record: TrainedRecord = {
+                "player": player.name,
+                "variant": variant.name,
+                "rules": origin.rules,
+                "has_other_rules": not _is_trained_for(variant, origin.rules),
+                "games": origin.games,
+                "against": origin.against,
+                "digest": trained.digest,
+            }
+            found += [] if record in found else [record]
+    return {"trained": found} if found else {}

@@ -1,6 +1,5 @@
 """An output folder. One run holds it at a time, and writes its files all together or not at all."""
 
-import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -12,8 +11,6 @@ from experiments.core import staging
 from sim.errors import InputError
 
 PRIVATE = ".checkpoints"
-# Some network drives have no locks, but can be written.
-_NO_LOCKS = (errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP)
 
 
 class OutputFolder(NamedTuple):
@@ -28,7 +25,7 @@ class OutputFolder(NamedTuple):
 @contextmanager
 def locked_folder(out: Path) -> Iterator[OutputFolder]:
     """Create and lock an output folder. The system releases the lock however the process ends."""
-    from filelock import FileLock, Timeout
+    from filelock import Timeout
 
     with ExitStack() as stack:
         try:
@@ -37,11 +34,7 @@ def locked_folder(out: Path) -> Iterator[OutputFolder]:
             made = [folder for folder in (private, *private.parents) if not folder.exists()]
             private.mkdir(parents=True, exist_ok=True)
             stack.callback(_remove_empty, made)  # only after the lock, which Windows cannot delete while open
-            try:
-                stack.enter_context(FileLock(private / "lock", blocking=False))
-            except OSError as error:
-                if error.errno not in _NO_LOCKS:
-                    raise
+            stack.enter_context(staging.locked(private))
             stack.callback(_tidy, private)
             (private / ".gitignore").write_text("*\n")
         except Timeout:

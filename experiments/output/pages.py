@@ -11,9 +11,10 @@ from experiments.core.estimates import Estimates, parts_of
 from experiments.paper.report import page as paper_page
 from experiments.render.document import Document, Page, Table
 from experiments.render.i18n import read_language, tr, translate, use_language
-from experiments.render.numbers import HOW_TO_READ, sample_text
+from experiments.render.numbers import HOW_TO_READ, sample_text, trained_notes
 from experiments.rule_search import page as design_page
 from experiments.simulation import page as simulation_page
+from experiments.training import page as training_page
 from sim.errors import InputError
 from sim.parsing import match_name
 
@@ -28,6 +29,7 @@ _PAGES = {
     "sweep": comparison_page.page,
     "design": design_page.page,
     "hand": hand_page.page,
+    "train": training_page.page,
     "reproduce": paper_page.page,
 }
 
@@ -42,10 +44,17 @@ def _of_parts(result: Estimates) -> Page:
     return Page(whole, whole, {}, [], one_screen=False)
 
 
+def _of_command(result: Estimates) -> Page:
+    """Whatever the command, the notes begin with the rules that any learned players were trained under."""
+    page, notes = _PAGES[result.run["command"]](result), trained_notes(result.run.get("trained", ()))
+    whole, brief = (replace(each, notes=[*notes, *each.notes]) for each in (page.whole, page.brief))
+    return replace(page, whole=whole, brief=brief)
+
+
 def page_of(result: Estimates) -> Page:
     if "partial" not in result.run:
-        return _PAGES[result.run["command"]](result)
-    page = _of_parts(result) if "parts" in result.run else _PAGES[result.run["command"]](result)
+        return _of_command(result)
+    page = _of_parts(result) if "parts" in result.run else _of_command(result)
     title = tr(
         "PARTIAL, stopped at {share:.0%} of the work. {title}",
         share=result.run["partial"],
@@ -66,7 +75,7 @@ def plot(result: Estimates, metric: str | None, language: str, axes: "Axes | Non
         if fonts.needs_chinese(own_text(result)) and not fonts.chinese_font():
             warnings.warn(fonts.NO_FONT, stacklevel=3)
         with fonts.lettering(own_text(result)), style.drawing_on(axes):
-            if result.run["command"] in ("reproduce", "design", "hand"):
+            if result.run["command"] in ("reproduce", "design", "hand", "train"):
                 if not (plots := page_of(result).plots):
                     raise InputError("There is nothing to plot: give a full hand or an endgame.")
                 return plots[next(iter(plots)) if metric is None else match_name("plot", metric, plots)]()

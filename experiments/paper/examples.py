@@ -9,7 +9,8 @@ from experiments.core.experiment import Experiment, command_line, describe
 from experiments.paper.formulas import BAN_COLOURS
 from experiments.paper.replays import Replays
 from experiments.paper.restrictions import BANNED, DEMANDED
-from experiments.paper.turn_shares import named_in, turn_columns, turn_table, while_open
+from experiments.paper.turn_shares import while_open
+from experiments.simulation.turn_table import named_in, turn_columns, turn_table
 from sim.execution.runner import Task
 from sim.stats.totals import TaskTotals
 from variants import Variant

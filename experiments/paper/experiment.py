@@ -15,9 +15,10 @@ from experiments.paper.claims import judge_claims
 from experiments.paper.examples import Examples
 from experiments.paper.ladder import ladder_experiments
 from experiments.paper.restrictions import UNDER_REVERSES, BanRisks
-from experiments.paper.turn_shares import TurnExperiment, TurnShares, turn_columns
+from experiments.paper.turn_shares import TurnExperiment, TurnShares
 from experiments.simulation.build import deal_experiment, play_experiment
 from experiments.simulation.experiment import MetricExperiment
+from experiments.simulation.turn_table import turn_columns
 from sim.execution.runner import Backend, Task, compile_ahead
 from sim.players.spec import read_players
 from sim.stats.totals import TaskTotals

@@ -1,6 +1,5 @@
 """Estimates many shares of turns from one pass over the games, with intervals over whole games."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,13 +9,12 @@ import numpy as np
 
 from experiments.core.estimates import Estimates, ResultRow, Run, simulated
 from experiments.core.experiment import Experiment, describe
-from experiments.simulation.events import columns_of
+from experiments.simulation.turn_table import named_in, turn_table
 from sim.analysis.schema import warmups_of
 from sim.analysis.tables import Columns
 from sim.compiled.kernel import Kernel
-from sim.engine.simulation import RowBatches, Simulation
+from sim.engine.simulation import Simulation
 from sim.execution.runner import Task
-from sim.players.spec import read_players
 from sim.stats.intervals import Sums, estimate
 from sim.stats.metrics import Scale
 from sim.stats.totals import TaskTotals, Totals
@@ -34,25 +32,6 @@ class Share(NamedTuple):
     events: Mapping[str, str]  # by metric
     given: str
     by: Sequence[str] = ()  # expressions whose values, joined by slashes, make each figure's key
-
-
-def turn_columns(variant: Variant[Any], player: str) -> Columns:
-    return columns_of(variant, variant.play_simulation(read_players(player), False), per_turn=True)
-
-
-def named_in(expressions: Iterable[str], columns: Columns) -> list[str]:
-    """Return the columns that some expressions name."""
-    words = (word for text in expressions for word in re.findall(r"\w+", text))
-    return [word for word in dict.fromkeys(words) if word in columns.named]
-
-
-def turn_table(columns: Columns, names: Sequence[str], seed: int, games: range) -> "pl.DataFrame":
-    """Play these games, and return a line for each of their turns."""
-    import polars as pl
-
-    batches = RowBatches(columns.source(names).simulation, seed, games).with_turns()
-    tables = [columns.table(rounds, names) for rounds in columns.place(batches, games.start)]
-    return pl.concat(tables, rechunk=True)
 
 
 def while_open(turns: "pl.DataFrame", condition: str) -> "pl.DataFrame":

@@ -1,9 +1,10 @@
 """Figures as text, with as many digits as their intervals justify."""
 
 import re
+from collections.abc import Sequence
 from math import floor, log10
 
-from experiments.core.estimates import Estimates, ResultRow, Run
+from experiments.core.estimates import Estimates, ResultRow, Run, TrainedRecord
 from experiments.core.marks import N_
 from experiments.render.i18n import (
     Verbatim,
@@ -20,6 +21,7 @@ from experiments.render.i18n import (
 HOW_TO_READ = N_("Simulated figures carry 95% intervals; '< x' is the upper bound of an event never seen.")
 POINTS = N_("Pts are percentage points.")
 METHOD_NAMES = {"exact": N_("exact"), "formula": N_("formula"), "simulated": N_("simulated")}
+_MOST_NAMED = 3
 _SMALLEST_PLAIN = 1e-5
 _ROUNDING_ERROR = 1e-10
 
@@ -112,3 +114,40 @@ def sample_text(run: Run) -> str:
 
 def samples_text(*results: Estimates) -> str:
     return paragraph(*(tr("{text}.", text=sample_text(result.run)) for result in results))
+
+
+def _some_of(variants: Sequence[str]) -> str:
+    names = listing(map(variant_text, variants[:_MOST_NAMED]))
+    rest = len(variants) - _MOST_NAMED
+    return tr("{names} and {count} more", names=names, count=rest) if rest > 0 else names
+
+
+def trained_notes(records: Sequence[TrainedRecord]) -> list[str]:
+    """Say under which rules each learned player was trained, and first of all where it plays others."""
+    foreign, own = dict[tuple[str, str], list[str]](), dict[str, list[str]]()
+    for each in records:
+        player = each["player"].partition(":")[0]
+        if each["has_other_rules"]:
+            variants = foreign.setdefault((player, each["rules"]), [])
+        else:
+            variants = own.setdefault(player, [])
+        variants += [] if each["variant"] in variants else [each["variant"]]
+    warnings = (
+        tr(
+            "Note: the player {player} was trained under {rules}, and not under {variants}, which it may "
+            "misplay. `cardlab train` learns any rules.",
+            player=player_text(player),
+            rules=variant_text(rules),
+            variants=_some_of(variants),
+        )
+        for (player, rules), variants in foreign.items()
+    )
+    others = (
+        tr(
+            "In {variants}, the player {player} was trained under the rules that it plays.",
+            player=player_text(player),
+            variants=_some_of(variants),
+        )
+        for player, variants in own.items()
+    )
+    return [*warnings, *others]

@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 from experiments.core.marks import N_
-from experiments.render.i18n import tr, translate
+from experiments.render.i18n import tr, translate, variant_text
 
 _COMPILING = N_("Compiling the rules, which can take a minute. Later runs skip this.")
 _COMPILING_FOR_GPU = N_("Compiling the rules for the GPU, which can take two minutes in every run.")
@@ -59,8 +59,15 @@ class ProgressBar:
     def rewriting(self, units: int) -> None:
         self._say(tr("Some saved games are damaged or missing. Playing {count:,} again.", count=units))
 
+    def training(self, variant: str, games: int) -> None:
+        self._say(tr("Training for {variant}: {games:,} games.", variant=variant_text(variant), games=games))
+        self.begin_again()
+
+    def begin_again(self) -> None:
+        self._bar.reset(self._task)
+
     def _say(self, notice: str) -> None:
-        self._bar.console.print(notice, soft_wrap=True)
+        self._bar.console.print(notice, soft_wrap=True, markup=False, highlight=False, emoji=False)
 
     def advance(self, label: str, share: float) -> None:
         self._bar.update(self._task, advance=share, description=label)

@@ -144,7 +144,7 @@ def numbered(events: Iterable[Event]) -> Iterator[tuple[int | None, Event]]:
         yield turn if event["event"] in TURNS else None, event
 
 
-def print_transcript(header: Event, events: Iterable[Event]) -> None:
+def print_transcript(header: Event, events: Iterable[Event], notes: Iterable[str] = ()) -> None:
     console, name = terminal(), variant_text(header["variant"])
     wording = (
         N_("{name}: match {match} of seed {seed}")
@@ -152,6 +152,8 @@ def print_transcript(header: Event, events: Iterable[Event]) -> None:
         else N_("{name}: game {game} of seed {seed}")
     )
     console.print(translate(wording, **header | {"name": name}), style="bold")
+    for note in notes:
+        console.print(note)
     titles = CardTitles(header)
     for turn, event in numbered(events):
         number = str(turn or "")

@@ -7,7 +7,7 @@ from typing import Any
 
 from experiments.core.distributions import quantile
 from experiments.core.estimates import Estimates, ResultRow, Run, computed, simulated
-from experiments.core.experiment import Experiment, bot_digests, command_line, describe
+from experiments.core.experiment import Experiment, bot_digests, command_line, describe, describe_trained
 from experiments.core.marks import N_
 from experiments.simulation.card_use import understated
 from sim.engine.simulation import Simulation
@@ -130,6 +130,7 @@ class MetricExperiment(Experiment):
             "players": self.players,
             **lineup,
             **bot_digests(self.simulations[0].players),
+            **describe_trained((self.variant, player) for player in self.simulations[0].players),
             "seatings": self.simulations[0].seatings,
             "is_narrowed": self.is_narrowed,
             "repeat": command_line(self.command, self.variant.spec, **flags),

@@ -169,6 +169,15 @@ class Checkpoints:
         return self._folder / "files"
 
     @property
+    def trained(self) -> Path:
+        """A folder for the players that runs train. It is beside this one, since users may want them."""
+        return self._folder.parent / "trained"
+
+    @property
+    def is_restarting(self) -> bool:
+        return self._restart
+
+    @property
     def can_resume(self) -> bool:
         return self._identity is not None and self._unfinished.exists()
 

@@ -88,6 +88,12 @@ class Progress(Protocol):
     def rewriting(self, units: int) -> None:
         """The files of so many units are damaged or missing, and will be written again."""
 
+    def training(self, variant: str, games: int) -> None:
+        """A player is about to be trained for this variant, as a piece of work of its own."""
+
+    def begin_again(self) -> None:
+        """One piece of work is done, and any further shares are of the next."""
+
     def advance(self, label: str, share: float) -> None:
         """A further share of the work that was left is done."""
 

@@ -11,7 +11,8 @@ from experiments.core.estimates import find
 from experiments.paper.choices import BothWays
 from experiments.paper.examples import TACTICS, Examples
 from experiments.paper.restrictions import UNDER_REVERSES, BanRisks
-from experiments.paper.turn_shares import TurnExperiment, TurnShares, turn_columns, turn_table
+from experiments.paper.turn_shares import TurnExperiment, TurnShares
+from experiments.simulation.turn_table import turn_columns, turn_table
 from sim.execution.runner import Backend
 
 pytestmark = pytest.mark.slow

@@ -1,0 +1,139 @@
+"""Checks the arguments of `train`, and runs it: the training, the measuring, and the saving of the file."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from experiments import defaults
+from experiments.core.arguments import Count, VariantLike, as_variant
+from experiments.core.estimates import Estimates
+from experiments.core.experiment import Interrupted
+from experiments.core.staging import locked
+from experiments.training.experiment import Evaluation, Request
+from experiments.training.runner import Training, last_of, save_trained, shipped_for
+from sim.errors import InputError
+from sim.execution.runner import Backend
+from sim.parsing import whole_number
+from sim.players.kinds import LEARNED
+from sim.players.spec import Player, read_lineup
+from variants import Variant, load
+
+_CURVE_STAGES = 8
+
+
+def _read_save(given: str | os.PathLike[str]) -> Path:
+    path = Path(os.path.expanduser(given))
+    if path.suffix.lower() != ".npz":
+        raise InputError(f"A trained player's file must end in .npz, unlike '{given}'.")
+    if os.path.isdir(path):
+        raise InputError(f"Cannot write '{path}': it is a folder.")
+    return path
+
+
+def _one_player(flag: str, given: object) -> Player:
+    player, *others = read_lineup(given)
+    if others:
+        raise InputError(f"Give one player to {flag}, not {len(others) + 1}.")
+    return player
+
+
+def _read_start(given: object) -> Player:
+    player = _one_player("start as", given)
+    is_plain = not (player.restrictions or player.noise)
+    if not (player.name == defaults.PLAYER or (player.kind.number == LEARNED and is_plain)) or player.bot:
+        raise InputError(f"Training starts as planner, learned or a trained .npz file, not '{player.name}'.")
+    return player
+
+
+def _read_opponent(given: object) -> Player:
+    player = _one_player("train against", given)
+    if player.bot:
+        raise InputError(
+            f"Training runs in compiled code, so it cannot play against {player.name}, which is in Python."
+        )
+    return player
+
+
+def _yardstick(variant: Variant[Any]) -> Variant[Any] | None:
+    """Return the preset that a variant changes, if it does."""
+    preset = load(variant.preset)
+    return None if preset.options == variant.options else preset
+
+
+def training_run(
+    variant: VariantLike,
+    save: str | os.PathLike[str],
+    games: Count | None,
+    start: object,
+    against: object,
+    restart: bool,
+) -> "TrainingRun":
+    game = as_variant(variant)
+    shipped_for(game)
+    count = whole_number("The number of games", game.training_games if games is None else games)
+    first, opponent = _read_start(start), None if against is None else _read_opponent(against)
+    request = Request(game, _read_save(save), count, first, opponent, _yardstick(game) if opponent else None)
+    for rules in filter(None, (game, request.base)):
+        for player in filter(None, (first, opponent)):
+            rules.prepared(player)
+    return TrainingRun(request, restart)
+
+
+@contextmanager
+def _checkpoints_beside(save: Path) -> Iterator[Path]:
+    """Lock a folder beside the file, which also shows that the file can be written.
+
+    The folder is removed if the block ends well, or leaves no checkpoint.
+    """
+    from filelock import Timeout
+
+    folder, is_done = save.with_name(f"{save.name}.checkpoints"), False
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(locked(folder))
+        except Timeout:
+            raise InputError(f"Another run is training '{save}'. Wait for it, or use another name.") from None
+        except OSError as error:
+            raise InputError(f"Cannot write '{save}': {error.strerror}.") from None
+        try:
+            yield folder
+            is_done = True
+        finally:
+            stack.close()  # Windows cannot delete the lock while it is open.
+            if is_done or not any(folder.glob("*.checkpoint")):
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+@dataclass(frozen=True)
+class TrainingRun:
+    request: Request
+    restart: bool
+
+    def _training(self, variant: Variant[Any], seed: int, stages: int) -> Training:
+        request = self.request
+        return Training(
+            variant, request.games, seed, variant.prepared(request.start).trained, request.against, stages
+        )
+
+    def run(self, seed: int, backend: Backend) -> Estimates:
+        """The file is written last, since it may also be the start, which a stopped run needs again."""
+        request = self.request
+        with _checkpoints_beside(request.save) as folder:
+            snapshots = self._training(request.variant, seed, _CURVE_STAGES).run(
+                backend, folder, self.restart
+            )
+            under_base = request.base and self._training(request.base, seed, 1).run(
+                backend, folder, self.restart
+            )
+            evaluation = Evaluation(request, snapshots, last_of(under_base) if under_base else None)
+            try:
+                result = evaluation.run(seed, replace(backend, checkpoints=None))
+            except Interrupted:  # Partial figures would describe a file that has not been written.
+                raise KeyboardInterrupt from None
+            save_trained(last_of(snapshots), request.save)
+        return result
