@@ -134,6 +134,8 @@ def compare(
     players: Names = defaults.LINEUP,
     search_games: Count | None = None,
     independent: bool = False,
+    retrain: bool = False,
+    training_games: Count | None = None,
     metrics: Names | None = None,
     seed: Count = defaults.SEED,
     jobs: Count | None = None,
@@ -149,6 +151,9 @@ def compare(
         players: The players, each of whom gets a scorecard.
         search_games: The number of games for `search`, which is slow.
         independent: Whether each variant gets its own seed, in place of the same deals.
+        retrain: Whether to add the player `retrained`, which is `learned` trained further for each variant,
+            and to say which conclusions survive its play.
+        training_games: The games that each variant's training gets. The default is that of `train`.
         metrics: The only measures to report. `docs/comparing.md` lists them.
         seed: The same seed always gives the same result.
         jobs: The number of processes, by default one for each core. It does not change the result.
@@ -172,7 +177,9 @@ def compare(
     for given in variants:
         flat += given if isinstance(given, list | tuple) else [given]
     experiment = comparisons.comparison(flat, games, players, metrics, search_games, independent)
-    return _run(comparisons.to_precision(experiment, games, precision), seed, jobs, scheduler)
+    return _run(
+        comparisons.retraining(experiment, games, precision, retrain, training_games), seed, jobs, scheduler
+    )
 
 
 def sweep(

@@ -178,6 +178,16 @@ def compare(
     players: Lineup = None,
     search_games: SearchGames = None,
     independent: Independent = False,
+    retrain: Annotated[
+        bool,
+        typer.Option(
+            "--retrain", help="Also train a player for each variant, and say which conclusions survive."
+        ),
+    ] = False,
+    training_games: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="Games for each of those trainings.  [default: as for train]"),
+    ] = None,
     changes: Changes = None,
     metrics: Metrics = None,
     seed: Seed = str(defaults.SEED),
@@ -200,6 +210,8 @@ def compare(
         players=players or defaults.LINEUP,
         search_games=search_games,
         independent=independent,
+        retrain=retrain,
+        training_games=training_games,
         metrics=metrics,
         seed=seed,
         jobs=jobs,

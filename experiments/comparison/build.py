@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice, product
 from math import prod
 from typing import Any
@@ -11,11 +12,13 @@ from experiments import defaults
 from experiments.comparison import card_value
 from experiments.comparison.distributions import DISTRIBUTIONS
 from experiments.comparison.experiment import Comparison
+from experiments.comparison.retraining import Retraining
 from experiments.comparison.scorecard import scorecard_for
 from experiments.core.arguments import Count, Names, VariantLike, as_variant
-from experiments.core.experiment import Experiment
+from experiments.core.experiment import Experiment, Runnable
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.precision import PrecisionExperiment, read_precision, refuse_count
+from experiments.training.runner import shipped_for
 from sim.errors import InputError
 from sim.parsing import match_name, split_list, tidy, whole_number
 from sim.players.spec import distinct_players, read_lineup
@@ -131,8 +134,36 @@ def to_precision(experiment: Comparison, games: Count | None, precision: object)
     if not sized:
         raise InputError("Give a precision or a number of games for search, not both.")
     pilots = [
-        MetricExperiment("simulate", variant, [variant.play_simulation([player], False)], 1, "games")
-        for variant in experiment.variants
+        MetricExperiment(
+            "simulate",
+            variant,
+            [variant.play_simulation([experiment.in_variant(player, place)], False)],
+            1,
+            "games",
+        )
+        for place, variant in enumerate(experiment.variants)
         for player in sized
     ]
     return PrecisionExperiment(lambda n: replace(experiment, games=n), pilots, read_precision(precision))
+
+
+def retraining(
+    experiment: Comparison,
+    games: Count | None,
+    precision: object,
+    retrain: bool,
+    training_games: Count | None,
+) -> Runnable:
+    """Return what runs the comparison, after training a player for each variant if that is asked for."""
+    sized = partial(to_precision, games=games, precision=precision)
+    plain = sized(experiment)
+    if not retrain:
+        if training_games is not None:
+            raise InputError("A number of training games needs --retrain.")
+        return plain
+    for variant in experiment.variants:
+        shipped_for(variant)
+    experiment.tasks(0)  # A player that cannot play some variant is refused before the long work.
+    usual = min(variant.training_games for variant in experiment.variants)
+    count = whole_number("The number of training games", usual if training_games is None else training_games)
+    return Retraining(experiment, count, sized)

@@ -11,7 +11,14 @@ from experiments.comparison.likeness import incomparable
 from experiments.comparison.measures import SELF_PLAY, Matchup, Measure, even_share
 from experiments.comparison.scorecard import SCORECARD, margin_of
 from experiments.core.estimates import Estimates, ResultRow, Run, simulated, stamp
-from experiments.core.experiment import Experiment, bot_digests, command_line, describe_variant, vary_flags
+from experiments.core.experiment import (
+    Experiment,
+    bot_digests,
+    command_line,
+    describe_trained,
+    describe_variant,
+    vary_flags,
+)
 from experiments.simulation.card_use import CARDS_USED, understated
 from sim.analysis.paired import FIRST, THIS, Arm
 from sim.analysis.schema import ONE, Schema
@@ -55,6 +62,9 @@ class Comparison(Experiment):
     swept: Variant[Any] | None = None
     vary: Mapping[str, Sequence[str]] = field(default_factory=dict)
     distributions: Sequence[str] = ()  # names in `DISTRIBUTIONS`
+    # With `--retrain`, the last player is another in each variant: the one that was trained for it.
+    retrained: Sequence[Player] = ()
+    training_games: int | None = None
 
     @cached_property
     def names(self) -> list[str]:
@@ -74,10 +84,13 @@ class Comparison(Experiment):
     def _measures(self, matchup: Matchup, place: int) -> list[Measure]:
         return [m for m in self.measures if m.matchup == matchup and m.applies_to(self._schemas[place])]
 
+    def in_variant(self, player: Player, place: int) -> Player:
+        return self.retrained[place] if self.retrained and player is self.players[-1] else player
+
     def _arm(self, matchup: Matchup, player: Player, place: int) -> Arm | None:
         variant, schema, measures = self.variants[place], self._schemas[place], self._measures(matchup, place)
         players, with_card_values = (
-            matchup.players(player, variant),
+            matchup.players(self.in_variant(player, place), variant),
             self.with_card_values and matchup == SELF_PLAY,
         )
         if not players:
@@ -229,6 +242,7 @@ class Comparison(Experiment):
         for name in self.distributions:
             title, axis, _ = DISTRIBUTIONS[name]
             metrics[name] = {"title": title, "form": "distribution", "axis": axis, "keys": []}
+        budget: Run = {"training_games": self.training_games} if self.training_games else {}
         return stamp(command) | {
             "variants": [self._about(place) for place in range(len(self.variants))],
             "swept": self.swept.name if self.swept else None,
@@ -240,12 +254,20 @@ class Comparison(Experiment):
             "unit": "games",
             "players": players,
             **bot_digests(self.players),
+            **describe_trained(
+                (variant, self.in_variant(player, place))
+                for player in self.players
+                for place, variant in enumerate(self.variants)
+            ),
+            **budget,
             "repeat": command_line(
                 command,
                 *(variant.spec for variant in ([self.swept] if self.swept else self.variants)),
                 vary=vary_flags(self.vary),
                 games=self.games,
-                players=specs(self.players),
+                players=specs(self.players[:-1] if self.retrained else self.players),
+                retrain=bool(self.retrained),
+                training_games=self.training_games,
                 search_games=self.search_games,
                 independent=self.independent,
                 metric=list(self.only),

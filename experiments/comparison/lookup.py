@@ -12,6 +12,7 @@ from experiments.core.estimates import Estimates, ResultRow, all_rows, rows_of
 from experiments.render.i18n import Verbatim, term, tr, translate, variant_text
 from experiments.render.titles import NO_TITLES, CardTitles
 from experiments.simulation.card_use import CARDS_USED
+from experiments.training.runner import RETRAINED
 
 # A saved result is shown in today's words, which are the ones that have translations.
 _WORDING = {m.name: {"title": m.title, "meaning": m.meaning} for m in SCORECARD}
@@ -52,7 +53,8 @@ class Scores:
         }
         self.first, *self.others = self.variants
         self.players: list[str] = str(run["players"]).split(",")
-        self.quoted = "planner" if "planner" in self.players else self.players[-1]  # in findings and titles
+        given = [player for player in self.players if player != RETRAINED] or self.players
+        self.quoted = "planner" if "planner" in given else given[-1]  # in findings and titles
         self._result = result
         first = self.variants[self.first]
         self._incomparable = {v: incomparable_in_record(self.variants[v], first) for v in self.others}

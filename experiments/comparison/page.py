@@ -11,9 +11,11 @@ from experiments.comparison.card_value import FEWEST_GAMES
 from experiments.comparison.distributions import DISTRIBUTIONS
 from experiments.comparison.lookup import Line, Scores, is_small
 from experiments.comparison.scorecard import FAIRNESS, GROUPS, MATCHES, PACE, SKILL, SWING
+from experiments.comparison.survival import survival
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
 from experiments.render.document import (
+    MOST_FINDINGS,
     NOT_APPLICABLE,
     Cell,
     Column,
@@ -283,8 +285,13 @@ def page(result: Estimates) -> Page:
         tables[DIFFERENCES] = differences(scores)
         sections.append(Section(tr("Which differences are real?"), details=[tables[DIFFERENCES]]))
         plotted += [] if is_sweep else [DIFFERENCES]
-    notes = [*_notes(scores), *understated_notes(result)]
-    whole = Document(_title(scores), notes, [], sections, summary=conclusions.summary(scores))
+    notes, summary = [*_notes(scores), *understated_notes(result)], conclusions.summary(scores)
+    if "training_games" in scores.run and scores.compared:
+        found = survival(scores)
+        sections.insert(0, found.section)
+        summary = [*found.summary, *summary][:MOST_FINDINGS]
+        tables = {"survival": found.table} | tables if found.table.lines else tables
+    whole = Document(_title(scores), notes, [], sections, summary=summary)
     verdicts = [Section(section.heading, answer=section.answer) for section in sections if section.answer]
     return Page(
         whole,

@@ -57,7 +57,8 @@ def _sample(row: ResultRow) -> str:
 
 def _strength_text(result: Estimates, row: ResultRow) -> str:
     wins = tr(
-        "Against {opponent} it wins {figure} of games, where {even:.0%} is even ({sample} that it never saw).",
+        "Against {opponent} it wins {figure} of games, where {even:.0%} is even "
+        "({sample} that it never saw).",
         opponent=player_text(str(row.key)),
         figure=figure_text(row),
         even=result.run["training"]["even"],
@@ -176,8 +177,8 @@ def _habit_section(result: Estimates, table: Table) -> Section:
     answer = tr("No habit clearly differs by much.")
     if shown:
         answer = tr(
-            "{real} of {count} habits clearly differ, over {sample} of each player against itself. The largest "
-            "differences follow.",
+            "{real} of {count} habits clearly differ, over {sample} of each player against itself. "
+            "The largest differences follow.",
             real=sum(row.more["real"] for row in tested),
             count=len(tested),
             sample=_sample(tested[0]),
