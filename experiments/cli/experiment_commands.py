@@ -47,7 +47,8 @@ def reproduce(
     full: Annotated[
         bool,
         typer.Option(
-            "--full", help="Larger samples, the ladder of players and the games compared, as in figures/."
+            "--full",
+            help="Larger samples, the ladder, retrained players and the games compared, as in figures/.",
         ),
     ] = False,
     seed: Seed = str(defaults.SEED),

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from experiments import defaults
 from experiments.comparison.card_value import YARDSTICK
+from experiments.comparison.experiment import DIFFERENCE
 from experiments.comparison.scorecard import margin_of
 from experiments.core.estimates import Estimates, Method, ResultRow, computed, find, rows_of, stamp
 from experiments.core.marks import N_
 from experiments.paper import evidence, formulas
 from experiments.paper.choices import GAIN
 from experiments.paper.restrictions import ANY, RESTRICTED, UNABLE
+from experiments.paper.retraining import GREEN_WORTH
 
 HOLDS, FAILS, UNDECIDED, UNTESTABLE = N_("holds"), N_("fails"), N_("undecided"), N_("not testable")
 IN_PART = N_("holds in part")
@@ -136,6 +138,11 @@ def _control_and_suits(done: Mapping[str, Estimates]) -> Iterator[Part]:
 
 
 def _green_ban(done: Mapping[str, Estimates]) -> Iterator[Part]:
+    """Only the full run can test this, since it takes players trained with the cards hidden and shown."""
+    if bluffing := done.get("bluffing"):
+        (shown, hidden), (gap,) = (rows_of(bluffing, GREEN_WORTH + end) for end in ("", DIFFERENCE))
+        yield Part(N_("worth_of_a_green_ban_hidden_against_shown"), hidden, shown, "above", gap)
+        return
     yield Part(N_("worth_of_a_green_ban"), find(done["evidence"], "card_worth", YARDSTICK), None, UNTESTABLE)
 
 

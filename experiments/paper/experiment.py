@@ -1,7 +1,7 @@
 """Every experiment behind the paper's tables and claims, and each game's distributions."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,12 +15,13 @@ from experiments.paper.claims import judge_claims
 from experiments.paper.examples import Examples
 from experiments.paper.ladder import ladder_experiments
 from experiments.paper.restrictions import UNDER_REVERSES, BanRisks
+from experiments.paper.retraining import retrained_experiments, train_all
 from experiments.paper.turn_shares import TurnExperiment, TurnShares
 from experiments.simulation.build import deal_experiment, play_experiment
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.turn_table import turn_columns
 from sim.execution.runner import Backend, Task, compile_ahead
-from sim.players.spec import read_players
+from sim.players.spec import Player, read_players
 from sim.stats.totals import TaskTotals
 from variants import load
 from variants.base import Variant
@@ -28,7 +29,8 @@ from variants.uno_guandan.deals.colours import colour_metrics
 from variants.uno_guandan.deals.draws import draw_simulation
 
 GAMES = ("guandan", "uno-guandan", "gandengyan", "gandengyan-classic")
-PLAYERS = (defaults.PLAYER, "greedy", "random")  # whose turns are studied. Claims are judged by the first.
+# The players whose turns are studied. Claims are judged by the first.
+PLAYERS = (defaults.PLAYER, "greedy", "random", "learned")
 
 
 class Sizes(NamedTuple):
@@ -52,6 +54,8 @@ _SIDE_SHARE = 5  # the standard run gives the classic Gandengyan and the blind d
 _OTHERS_SHARE = 4  # Players other than the first play this many times fewer games.
 _BAN_SHARE = 4  # So does the study of bans, since a game has many cases of a player under one.
 _COMPARED_GAMES = 1_000_000
+# No command gives these parts alone.
+_WITHOUT_COMMAND = {"draws", "evidence", "readings", "retrained readings", "shipped readings", "bluffing"}
 
 
 def _turn_experiments(uno: Variant[Any], long_bans: Variant[Any], sizes: Sizes) -> dict[str, Experiment]:
@@ -75,6 +79,7 @@ class PaperExperiment(Experiment):
     """Runs all those experiments as one, at the sample sizes that `size` names."""
 
     size: str
+    retrained: Mapping[str, Player] = field(default_factory=dict)  # by the change of rules, once trained
 
     @cached_property
     def _parts(self) -> dict[str, Experiment]:
@@ -103,6 +108,8 @@ class PaperExperiment(Experiment):
             parts |= {
                 f"{game} ladder {s.players}": s for game in GAMES for s in ladder_experiments(load(game))
             }
+        if self.retrained:
+            parts |= retrained_experiments(self.retrained)
         return parts
 
     def tasks(self, seed: int) -> list[Task]:
@@ -110,6 +117,8 @@ class PaperExperiment(Experiment):
 
     def run(self, seed: int, backend: Backend) -> Estimates:
         """A worker keeps the memory that it took to compile, so fresh ones play the games."""
+        if self.size == "full" and not self.retrained:
+            return replace(self, retrained=train_all(seed, backend)).run(seed, backend)
         if not backend.cluster:
             from joblib.externals.loky import get_reusable_executor
 
@@ -133,7 +142,7 @@ class PaperExperiment(Experiment):
             wanted = [f"{game} games" for game in GAMES]
             return joined(self._heading(seed), summarize_each(self._parts, seed, done, wanted))
         parts = {"paper": formulas.paper_figures()} | summarize_each(self._parts, seed, done, self._parts)
-        for name in ("draws", "evidence", "readings"):  # No command gives these alone.
+        for name in parts.keys() & _WITHOUT_COMMAND:
             del parts[name].run["repeat"]
         return joined(self._heading(seed), parts | {"claims": judge_claims(parts)})
 
@@ -146,6 +155,7 @@ class Reproduction:
         self.seed, self.paper = whole.run["seed"], parts["paper"]
         # They are judged afresh, since a result of cardlab 0.1.0 has other claims and no studies of turns.
         self.claims = {player: judge_claims(parts, player) for player in PLAYERS}
+        self.players = [player for player in PLAYERS if f"turns {player}" in parts] or PLAYERS[:1]
         self.has_turns = "examples" in parts
         self.draws, self.colours, self.comparison = parts["draws"], parts["colours"], parts.get("comparison")
         self.evidence, self.readings = parts["evidence"], parts["readings"]

@@ -1,4 +1,7 @@
-"""Plays each player against each weaker one, and the planner against itself with something forbidden."""
+"""Plays each player against each weaker one, search against learned, and the planner against itself.
+
+In that last pairing, one side has something forbidden.
+"""
 
 from typing import Any
 
@@ -9,7 +12,8 @@ from sim.players.spec import RESTRICTIONS
 from variants import Variant
 
 _DEALS = 100_000
-_SEARCH_DEALS = 6_000  # against the planner, where the gap is smallest
+_LEARNED_DEALS = 20_000
+_SEARCH_DEALS = {"planner": 6_000, "learned": 800}  # where the gap is small
 _EASY_SEARCH_DEALS = 300
 
 
@@ -20,6 +24,7 @@ def ladder_experiments(variant: Variant[Any]) -> list[MetricExperiment]:
         for stronger in KINDS.values()
         if weaker in weaker_kinds(stronger)
     ]
+    pairs.append(("search", "learned"))
     possible = variant.restrictions()
     pairs += [("planner", f"planner:{name}") for name in RESTRICTIONS if possible.get(name)]
     experiments = (play_experiment(variant, _deals(*pair), None, pair) for pair in pairs)
@@ -30,4 +35,6 @@ def ladder_experiments(variant: Variant[Any]) -> list[MetricExperiment]:
 
 
 def _deals(first: str, second: str) -> int:
-    return _DEALS if first != "search" else _SEARCH_DEALS if second == "planner" else _EASY_SEARCH_DEALS
+    if first == "search":
+        return _SEARCH_DEALS.get(second, _EASY_SEARCH_DEALS)
+    return _LEARNED_DEALS if first == "learned" else _DEALS

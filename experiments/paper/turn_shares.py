@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from experiments.core.estimates import Estimates, ResultRow, Run, simulated
-from experiments.core.experiment import Experiment, describe
+from experiments.core.experiment import Experiment, describe, describe_trained
 from experiments.simulation.turn_table import named_in, turn_table
 from sim.analysis.schema import warmups_of
 from sim.analysis.tables import Columns
@@ -132,7 +132,8 @@ class TurnExperiment(Experiment):
 
     def record(self, seed: int) -> Run:
         sample: Run = {"count": self.games, "unit": "games", "players": self._player, "seatings": 1}
-        return describe("turns", self.variant, seed) | sample
+        seated = ((self.variant, player) for player in self.reducer.columns.simulation.players)
+        return describe("turns", self.variant, seed) | sample | describe_trained(seated)
 
     def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
         ((games, totals),) = ((each.units, each.totals) for each in done)

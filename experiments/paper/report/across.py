@@ -22,7 +22,7 @@ MEANINGS = N_(
 
 
 class Across(NamedTuple):
-    rows: Sequence[ResultRow | None]  # for each of `PLAYERS`
+    rows: Sequence[ResultRow | None]  # for each player, with the default one first
 
     @property
     def main(self) -> ResultRow | None:
@@ -81,7 +81,7 @@ def rounded(row: ResultRow) -> str:
 
 
 def across(done: Reproduction, study: str, metric: str, key: str | None = None) -> Across:
-    parts = (done.parts.get(f"{study} {player}") for player in PLAYERS)
+    parts = (done.parts.get(f"{study} {player}") for player in done.players)
     return Across([find(part, metric, key) if part else None for part in parts])
 
 

@@ -123,8 +123,13 @@ def verdicts(done: Reproduction) -> Table:
         N_("The table of the claims part by part gives each figure's sample, and what it must be to hold."),
         N_(
             "For bans, claim 2 contradicts the paper's own ban formula, which grows with a colour's share. "
-            "Claim 5 speaks of a suit that is required, but a ban forbids one, and is judged so. Claim 7 "
-            "cannot be tested, because scripted players neither bluff nor take fright."
+            "Claim 5 speaks of a suit that is required, but a ban forbids one, and is judged so."
+        ),
+        N_("Claim 7 goes by players that were retrained with function cards hidden, and with them shown.")
+        if "bluffing" in done.parts
+        else N_(
+            "Scripted players neither bluff nor take fright, so claim 7 is tested only by "
+            "`reproduce --full`, which trains players for it."
         ),
     ]
     return Table(N_("The paper's claims in its own words, with verdicts"), columns, lines, notes)

@@ -17,7 +17,7 @@ from experiments.paper.report.positions import positions
 from experiments.paper.report.turn_tables import ban_risk, shares
 from experiments.paper.restrictions import COLOUR, HAND_SIZES, KIND, RESTRICTED, UNABLE
 from experiments.render.document import Section, Table
-from experiments.render.i18n import listing, paragraph, term, tr, translate
+from experiments.render.i18n import listing, paragraph, player_text, term, tr, translate
 from experiments.render.numbers import figure_text, samples_text
 
 _JUDGED = {
@@ -110,7 +110,8 @@ def summary_basis(done: Reproduction) -> str:
     counts = [row.n or 0 for row in rows]
     return tr(
         "Figures of play are from {low:,} to {high:,} games by the planner, a scripted player, with 95% "
-        "intervals within ±{reach:.1f} points. 'By strategy' adds greedy and random players.",
+        "intervals within ±{reach:.1f} points. 'By strategy' adds these players: {others}.",
+        others=listing(map(player_text, done.players[1:])),
         low=min(counts),
         high=max(counts),
         reach=100 * max(max(row.estimate - (row.low or 0), (row.high or 1) - row.estimate) for row in rows),
@@ -278,12 +279,15 @@ def _endgame(done: Reproduction) -> Section:
 
 def card_worth(done: Reproduction, details: Sequence[Table]) -> Section:
     (yields, edge, spade), (green,) = (claim_tables.parts_of_claim(done, f"claim_{n}") for n in (6, 7))
+    untested = [
+        heading(done, 7),
+        paragraph(green.text, N_("That is against an average base card, with nobody deterred.")),
+    ]
     points = [
         paragraph(edge.text, N_("That is an effect: the other side is forbidden to play them.")),
         yields.text,
         spade.text,
-        heading(done, 7),
-        paragraph(green.text, N_("That is against an average base card, with nobody deterred.")),
+        *([] if "bluffing" in done.parts else untested),
         tr("Only the planner was measured here. The tables give each figure's sample."),
     ]
     return Section(

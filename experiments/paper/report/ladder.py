@@ -57,7 +57,7 @@ def plot(done: Reproduction) -> "Figure":
         tr("Seed {seed}.", seed=done.seed),
         style.INTERVALS,
     )
-    figure, panels = style.new_figure(len(done.ladders), 2, [caption], (6.6, 5.2))
+    figure, panels = style.new_figure(len(done.ladders), 2, [caption], (6.6, 6.6))
     for axes, (game, results) in zip(panels, done.ladders.items(), strict=True):
         by_points = "player_payment" in results[0].run["metrics"]
         rows = [

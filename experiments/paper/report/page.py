@@ -10,6 +10,7 @@ from experiments.comparison import card_value
 from experiments.comparison import page as comparison_page
 from experiments.comparison.lookup import Scores
 from experiments.core.estimates import Estimates
+from experiments.core.marks import N_
 from experiments.paper.experiment import Reproduction
 from experiments.paper.report import (
     across,
@@ -19,11 +20,12 @@ from experiments.paper.report import (
     ladder,
     paper_tables,
     readings,
+    retraining,
     turn_tables,
 )
 from experiments.render.document import Document, Page, Section, Table
 from experiments.render.i18n import paragraph, tr
-from experiments.render.numbers import HOW_TO_READ, POINTS
+from experiments.render.numbers import HOW_TO_READ, POINTS, trained_notes
 from experiments.simulation import page as simulation_page
 
 if TYPE_CHECKING:
@@ -133,6 +135,12 @@ def _tables(done: Reproduction) -> dict[str, Table]:
             tables[name] = comparison_page.variants_across(evidence, lines[0].about["title"], lines)
     if done.ladders:
         tables["ladder"] = ladder.table(done)
+    if retrained := done.parts.get("retrained readings"):
+        tables["readings-survival"] = retraining.survival_table(done, retrained)
+        tables["readings-edges"] = retraining.edges(done.parts["shipped readings"], retrained)
+        tables["readings-retrained"] = readings.table(
+            retrained, N_("Headline results under each reading, after retraining")
+        )
     return tables
 
 
@@ -151,7 +159,13 @@ def _sections(done: Reproduction, tables: Mapping[str, Table]) -> Iterator[Secti
         )
     yield claim_tables.section(done, named("verdicts", "corrections"), named("claims"))
     yield findings.card_worth(done, named(*_VALUE_TABLES))
+    if bluffing := done.parts.get("bluffing"):
+        yield retraining.bluffing_section(done, bluffing)
     yield readings.section(done.readings, named("readings", "readings-differences"))
+    if retrained := done.parts.get("retrained readings"):
+        yield retraining.readings_section(
+            done, retrained, named("readings-survival", "readings-edges", "readings-retrained")
+        )
     yield Section(
         tr("How many bombs are there?"),
         answer=tr(
@@ -167,6 +181,7 @@ def page(result: Estimates) -> Page:
     tables = _tables(done)
     sections = list(_sections(done, tables))
     placed = [table for section in sections for table in (*section.tables, *section.details)]
+    networks = [each for part in done.parts.values() for each in part.run.get("trained", ())]
     notes = [paragraph(findings.summary_basis(done), POINTS, paper_tables.WHY_REBUILT)]
     whole = Document(
         tr("UNO-Guandan: the paper's odds, checked by simulation"),
@@ -179,7 +194,7 @@ def page(result: Estimates) -> Page:
         whole,
         replace(whole, sections=[], tables=sections[0].tables),
         _plots(done),
-        _METHOD,
+        [*_METHOD, *trained_notes(networks)],
         {**tables, **dict(_by_game(done))},
         lead="reverse-risk" if done.has_turns else "table-2",
     )

@@ -20,7 +20,9 @@ _PLOTTED = "reverse_restricted", "ban_restricted"
 _TITLE = N_("Headline results under each reading of the paper")
 
 
-class _Readings(Scores):
+class ReadingScores(Scores):
+    """Scores in which a variant is named by its reading."""
+
     def label(self, variant: str) -> str:
         return Verbatim(variant.partition(" ")[2]) or tr("the default")
 
@@ -28,7 +30,7 @@ class _Readings(Scores):
         return line.label
 
 
-def _largest_change(scores: _Readings, variant: str) -> tuple[float, str]:
+def _largest_change(scores: ReadingScores, variant: str) -> tuple[float, str]:
     """Say what a reading is and which figure it moves most, and give that move in margins of likeness."""
     (player,), reading = scores.players, scores.label(variant)
     meaning = tr("{subject}: {text}", subject=reading, text=translate(READINGS.get(reading, "")))
@@ -46,7 +48,7 @@ def _largest_change(scores: _Readings, variant: str) -> tuple[float, str]:
 
 
 def section(result: Estimates, details: Sequence[Table]) -> Section:
-    scores = _Readings(result)
+    scores = ReadingScores(result)
     changes = sorted((_largest_change(scores, variant) for variant in scores.others), reverse=True)
     answer = tr(
         "{moved} of the {count} other readings clearly move a headline figure. Each one's largest change "
@@ -61,7 +63,7 @@ def section(result: Estimates, details: Sequence[Table]) -> Section:
 def plot(result: Estimates) -> "Figure":
     from experiments.render import style
 
-    scores = _Readings(result)
+    scores = ReadingScores(result)
     (player,), names = scores.players, [scores.label(variant) for variant in scores.variants]
     series = {
         line.label: [row for variant in scores.variants if (row := scores.figure(line, variant, player))]
@@ -93,9 +95,9 @@ def plot(result: Estimates) -> "Figure":
     return figure
 
 
-def table(result: Estimates) -> Table:
-    scores = _Readings(result)
-    full = comparison_page.variants_down(scores, _TITLE, scores.lines)
+def table(result: Estimates, title: str = _TITLE) -> Table:
+    scores = ReadingScores(result)
+    full = comparison_page.variants_down(scores, title, scores.lines)
     meanings = (
         tr("{subject}: {text}", subject=name, text=translate(text)) for name, text in READINGS.items()
     )
@@ -105,4 +107,4 @@ def table(result: Estimates) -> Table:
 
 
 def differences(result: Estimates) -> Table:
-    return comparison_page.differences(_Readings(result))
+    return comparison_page.differences(ReadingScores(result))

@@ -8,7 +8,7 @@ from experiments.core.marks import N_
 from experiments.paper import formulas
 from experiments.paper.choices import CHOSEN, GAIN, OTHER
 from experiments.paper.claims import ban_formula_at
-from experiments.paper.experiment import PLAYERS, Reproduction
+from experiments.paper.experiment import Reproduction
 from experiments.paper.report.across import MEANINGS, RANGE, Across, across, samples_note, with_range
 from experiments.paper.restrictions import COLOUR, HAND_SIZES, KIND, RESTRICTED, UNABLE
 from experiments.render.document import Cell, Column, Table, Term, plain_columns
@@ -163,7 +163,10 @@ def _by_player(done: Reproduction, labels: Mapping[str, str], title: str, note: 
     lines: list[list[Cell]] = [
         [label, *across(done, "turns", metric).rows] for metric, label in labels.items()
     ]
-    columns = [*plain_columns(N_("Question")), *(Column(player, player_text(player)) for player in PLAYERS)]
+    columns = [
+        *plain_columns(N_("Question")),
+        *(Column(player, player_text(player)) for player in done.players),
+    ]
     return Table(title, columns, lines, [note, samples_note(done, "turns")])
 
 
