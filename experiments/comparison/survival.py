@@ -20,9 +20,8 @@ REVERSED, VANISHES, NEW, UNCONFIRMED, SURVIVES = FATES = (
     N_("is not confirmed"),
     N_("survives"),
 )
-_SKILL = (
-    "skill_edge"  # For the retrained player this is its edge over the planner, which is another question.
-)
+# For the retrained player this is its edge over the planner, which is another question.
+_SKILL = "skill_edge"
 _RULE = N_(
     "A conclusion is a difference that is real and not small. It survives if the retrained players show one "
     "in the same direction, and is reversed if in the other. Otherwise it does not survive if their interval "
@@ -74,7 +73,7 @@ def conclusions_of(before: Scores, after: Scores, lines: Sequence[Line]) -> list
 def headline(scores: Scores, found: Sequence[Conclusion]) -> str:
     fates, player = [each.fate for each in found], player_text(scores.quoted)
     if not (earlier := len(fates) - fates.count(NEW)):
-        wording = N_("With {player} no difference is real and large. After retraining, the number is {new}.")
+        wording = N_("With {player} no difference is both real and large. After retraining: {new}.")
         return translate(wording, player=player, new=len(fates))
     return tr(
         "Conclusions with {player} that survive retraining: {kept} of {count}. "
@@ -102,8 +101,8 @@ def conclusion_text(scores: Scores, each: Conclusion) -> str:
 
 def _budget_text(after: Scores) -> str:
     return tr(
-        "For each variant, the player retrained is learned after {games} more of self-play under "
-        "those rules.",
+        "In each variant, the retrained player is the learned player after a further {games} of self-play "
+        "under those rules.",
         games=count_text(after.run["training_games"], "games"),
     )
 

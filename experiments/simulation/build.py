@@ -17,6 +17,7 @@ from sim.analysis.tables import Columns, find_column
 from sim.errors import InputError
 from sim.parsing import match_name, split_list, whole_number
 from sim.players.lineup import read_seated
+from sim.players.spec import Player
 
 
 def deal_experiment(variant: VariantLike, deals: Count) -> MetricExperiment:
@@ -29,7 +30,7 @@ def play_experiment(
     variant: VariantLike,
     games: Count | None,
     matches: Count | None,
-    players: Names | None,
+    players: Names | Sequence[Player] | None,
     lineup: Names | None = None,
 ) -> MetricExperiment:
     if games is not None and matches is not None:

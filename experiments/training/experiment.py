@@ -89,7 +89,12 @@ class Gains(Experiment):
             if not (moments.total((THIS, "decided")) and moments.total((FIRST, "decided"))):
                 continue
             name, ours = duel.variant.name, _gain(moments, THIS, duel.variant)
-            basis = {"scale": "gap", "n": moments.units, "unit": "deals", "players": duel.players}
+            basis: dict[str, Any] = {
+                "scale": "gap",
+                "n": moments.units,
+                "unit": "deals",
+                "players": duel.players,
+            }
             key = "variant" if duel is self.duels[-1] else "base"
             rows.append(simulated(name, "gain", key, judge(moments, ours).estimate, **basis))
             if number and list(base.sides()) == list(duel.variant.sides()):

@@ -1,7 +1,8 @@
 """What a learner does differently from another player, from the columns of turns.
 
-Each of the two takes every seat on the same deals, so that a card played before a turn is known to be its
-own. A habit is the share of the turns in some situation on which something is done.
+Each of the two takes every seat on the same deals. A habit is the share of the turns in some situation on
+which something is done. The columns take the mover's side, but a card that is played before a turn is mostly
+its opponents', so those cards have situations of their own, which are worded from the side that plays them.
 """
 
 from collections import Counter
@@ -40,15 +41,26 @@ SITUATIONS = {
     "rivals_bomb": N_("When an opponent's bomb is on the table"),
     "rivals_big_joker": N_("When an opponent's big joker is on the table"),
     "rival_short": N_("When an opponent is nearly out"),
-    "hand_short": N_("When the seat to move is nearly out"),
+    "hand_short": N_("When it is nearly out"),
     "demand": N_("Under a reverse's demand"),
     "ban": N_("Under a ban"),
+    "before_own_side": N_("Before its own side's turn"),
+    "before_rival": N_("Before an opponent's turn"),
+    "before_rivals_lead": N_("Before an opponent leads"),
+    "before_rival_our_play": N_("Before an opponent answers its side's play"),
+    "before_rival_their_play": N_("Before an opponent's turn, with the opponents' play on the table"),
+    "before_rival_their_bomb": N_("Before an opponent's turn, with the opponents' bomb on the table"),
+    "before_rival_their_joker": N_("Before an opponent's turn, with the opponents' big joker on the table"),
+    "before_short_rival": N_("Before the turn of an opponent who is nearly out"),
+    "before_rival_we_are_short": N_("Before an opponent's turn, when it or its partner is nearly out"),
 }
 ACTIONS = {
-    "declines": N_("does not play though it could"),
+    "declines": N_("passes though it could play"),
     "bombs": N_("plays a bomb"),
     "breaks_up": N_("breaks up its hand"),
 }
+_FACES = "faces_"
+_PARTNERS_PLAY = "to_beat <> 'none' AND NOT against_rival"
 _BOMBS = ("bomb", "straight_flush", "joker_bomb")
 _SHORT, _SHORT_OF_FEW = 5, 2  # cards. The second is for games whose hands start small.
 _FEW = 10
@@ -76,13 +88,10 @@ def _one_of(column: str, labels: Iterable[str]) -> str:
     return f"{column} IN ({', '.join(map(repr, labels))})"
 
 
-def habits_of(variant: Variant[Any], columns: Columns) -> list[Habit]:
-    """List the habits that a game's columns can describe."""
-    named, kinds = columns.named, variant.kind_names
-    bombs = [kind for kind in kinds if kind in _BOMBS]
-    short = (
-        _SHORT_OF_FEW if max(variant.fill_hand_sizes([None] * len(variant.sides()), 0, 0)) < _FEW else _SHORT
-    )
+def _habits_on_turn(
+    variant: Variant[Any], columns: Columns, rows: Sequence[str], bombs: Sequence[str], short: int
+) -> Iterator[Habit]:
+    """Yield the mover's habits. Those of plays count only the turns on which it has one."""
     situations = {
         "any_turn": "turn > 0",
         "leading": "to_beat = 'none'",
@@ -92,21 +101,43 @@ def habits_of(variant: Variant[Any], columns: Columns) -> list[Habit]:
         "rival_short": f"rival_cards <= {short}",
         "hand_short": f"hand_size <= {short}",
     }
-    if "partner_won" in named:
-        situations["partners_play"] = "to_beat <> 'none' AND NOT against_rival"
+    if "partner_won" in columns.named:
+        situations["partners_play"] = _PARTNERS_PLAY
     if bans := [column.name for column in columns.schema.turn_columns if column.name.startswith("ban_")]:
         situations |= {"demand": "demand <> 'none'", "ban": f"({' OR '.join(bans)})"}
-    actions = {
-        "declines": "can_play AND action <> 'play'",
-        "bombs": _one_of("kind", bombs),
-        "breaks_up": "breaks_up",
+    plays = {"declines": "action <> 'play'", "bombs": _one_of("kind", bombs), "breaks_up": "breaks_up"}
+    leads = {LEADS + kind: f"kind = {kind!r}" for kind in variant.kind_names if kind not in bombs}
+    for situation, given in situations.items():
+        for action, event in (plays | leads if situation == "leading" else plays).items():
+            yield Habit(situation, action, f"{given} AND can_play", event)
+        yield from (Habit(situation, USES + row, given, USES + row) for row in rows)
+
+
+def _habits_before_turn(row: str, bombs: Sequence[str], short: int) -> Iterator[Habit]:
+    """Yield the habits with a row of cards that any seat may play before a turn."""
+    situations = {
+        "before_rival": "turn > 0",
+        "before_rivals_lead": "to_beat = 'none'",
+        "before_rival_our_play": "against_rival",
+        "before_rival_their_play": _PARTNERS_PLAY,
+        "before_rival_their_bomb": f"NOT against_rival AND {_one_of('to_beat', bombs)}",
+        "before_rival_their_joker": "NOT against_rival AND to_beat_rank = 'JOKER_B'",
+        "before_short_rival": f"hand_size <= {short}",
+        "before_rival_we_are_short": f"rival_cards <= {short}",
     }
-    actions |= {USES + row: USES + row for row in variant.function_cards.rows}
-    leads = {LEADS + kind: f"kind = {kind!r}" for kind in kinds if kind not in bombs}
+    yield Habit("before_own_side", USES + row, f"NOT {_FACES}{row}", USES + row)
+    yield from (Habit(name, USES + row, given, _FACES + row) for name, given in situations.items())
+
+
+def habits_of(variant: Variant[Any], columns: Columns) -> list[Habit]:
+    """List the habits that a game's columns can describe."""
+    bombs, rows = [kind for kind in variant.kind_names if kind in _BOMBS], variant.function_cards.rows
+    largest_hand = max(variant.fill_hand_sizes([None] * len(variant.sides()), 0, 0))
+    short = _SHORT_OF_FEW if largest_hand < _FEW else _SHORT
+    early = [row for row in rows if _FACES + row in columns.named]
     return [
-        Habit(situation, action, given, event)
-        for situation, given in situations.items()
-        for action, event in (actions | leads if situation == "leading" else actions).items()
+        *_habits_on_turn(variant, columns, [row for row in rows if row not in early], bombs, short),
+        *(habit for row in early for habit in _habits_before_turn(row, bombs, short)),
     ]
 
 
@@ -225,11 +256,11 @@ class Habits(Experiment):
         found = turns.filter(
             pl.sql_expr(difference.more["given"]), event if difference.estimate > 0 else ~event
         )
-        for game, turn, seat in found["game", "turn", "seat"].head(1).rows():
+        for game, turn in found["game", "turn"].head(1).rows():
             repeat = command_line(
                 "replay", self.variant.spec, game=game, players=specs([self.learner]), seed=seed
             )
-            return {"game": game, "turn": turn, "seat": seat, "repeat": repeat}
+            return {"game": game, "turn": turn, "repeat": repeat}
         return None
 
     def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
@@ -239,7 +270,7 @@ class Habits(Experiment):
             replace(row, more={**row.more, "p_holm": p, "real": p < LEVEL})
             for row, p in zip(tests, holm([row.more["p_value"] for row in tests]), strict=True)
         ]
-        names = list(dict.fromkeys([*self._counts.names, "turn", "seat"]))
+        names = list(dict.fromkeys([*self._counts.names, "turn"]))
         turns = turn_table(self._counts.columns[0], names, seed, range(min(self.games, _EXAMPLE_GAMES)))
         shown = list(_most_telling(differences))[:_MOST_SHOWN]
         habits = [{"key": row.key, "example": self._example(turns, row, seed)} for row in shown]

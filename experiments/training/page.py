@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from experiments.core.estimates import Estimates, ResultRow, find, rows_of
 from experiments.core.marks import N_
 from experiments.render.document import (
-    MOST_FINDINGS,
     Cell,
     Column,
     Document,
@@ -36,7 +35,8 @@ _ONE_TRAINING = N_(
 )
 _HABITS = N_(
     "For habits, each player takes every seat on the same deals, and shares are of the turns in a situation. "
-    "A card that is played before a turn counts for that turn, whichever seat plays it. "
+    "Plays and passes count only where there is a legal play. A card that is played before a turn counts "
+    "if either partner plays it. "
     "The two reach different positions, so a difference describes their play, and does not show that the "
     "habit is what wins. Differences are called real after Holm's correction."
 )
@@ -127,7 +127,7 @@ def _gain_text(result: Estimates) -> str:
 
 def _habit_text(habit: Compared) -> str:
     return tr(
-        "{situation}, the learner {action} on {ours} of turns, and {opponent} on {theirs}.",
+        "{situation}, the learner {action} {ours} of the time, and {opponent} {theirs}.",
         situation=habit.situation,
         action=habit.action,
         ours=figure_text(habit.ours),
@@ -138,9 +138,9 @@ def _habit_text(habit: Compared) -> str:
 
 def _example(habit: Compared, example: Mapping[str, Any]) -> Position:
     wording = (
-        N_("{habit}: see turn {turn} of game {game}, with seat {seat} to move.")
+        N_("{habit}: for an example, see turn {turn} of game {game}.")
         if habit.difference.estimate > 0
-        else N_("{habit}: the learner does not on turn {turn} of game {game}, with seat {seat} to move.")
+        else N_("{habit}: for a case in which the learner does not, see turn {turn} of game {game}.")
     )
     return Position([], translate(wording, habit=habit.label, **example), example["repeat"])
 
@@ -207,7 +207,7 @@ def page(result: Estimates) -> Page:
         tables["habits"] = _habit_table(result)
         habits = _habit_section(result, tables["habits"])
         sections.insert(0, habits)
-        summary = [*summary, _gain_text(result), *habits.points][:MOST_FINDINGS]
+        summary.append(_gain_text(result))
         plotted, notes = [*plotted, *habits.plots], [HOW_TO_READ, POINTS, _ONE_TRAINING]
     title = tr(
         "{player}, trained for {variant}",
@@ -216,7 +216,7 @@ def page(result: Estimates) -> Page:
     )
     whole = Document(title, [_training_text(result), paragraph(*notes)], [], sections, summary=summary)
     return Page(
-        whole,
+        replace(whole, summary=[*summary, *sections[0].points[:1]]),
         replace(whole, sections=[replace(section, details=[]) for section in sections]),
         {name: partial(_draw, name, result) for name in plotted},
         _METHOD,

@@ -47,7 +47,7 @@ def habits(result: Estimates) -> Figure:
     for place, (name, rows) in enumerate(series):
         style.draw_across(axes, [y + 0.24 * place - 0.12 for y in range(len(rows))], rows, name, place)
     title = tr(
-        "{habit}: {ours:.0%} of turns, against {theirs:.0%}",
+        "{habit}: {ours:.0%} of the time, against {theirs:.0%}",
         habit=first.label,
         ours=first.ours.estimate,
         theirs=first.theirs.estimate,

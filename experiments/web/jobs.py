@@ -33,10 +33,10 @@ class Job:
     def compiling(self) -> None:
         self.advance("compiling", 0)
 
-    def _without_checkpoints(self, *_: object, **__: object) -> None:
-        """A job keeps no checkpoint, so it hears nothing of one."""
+    def _never_told(self, *_: object, **__: object) -> None:
+        """A job keeps no checkpoint and trains no player, so it hears nothing of those."""
 
-    resuming = found_changes = found_no_moves = rewriting = _without_checkpoints
+    resuming = found_changes = found_no_moves = rewriting = training = begin_again = _never_told
 
     def stop(self) -> None:
         if self.state == "running":

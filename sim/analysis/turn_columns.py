@@ -110,12 +110,20 @@ def _uses(row: str, copies: int) -> Column:
     )
 
 
+def _faces(row: str, copies: int) -> Column:
+    meaning = f"An opponent of the mover plays a card of this row just before the turn: {row}"
+    return _column(
+        f"faces_{row}", lambda rounds: np.sign(rounds.turns[:, _AT.faced] & copies), meaning, is_flag=True
+    )
+
+
 def restriction_columns(functions: FunctionCards, kinds: Sequence[str]) -> list[Column]:
     """Describe the columns of a turn that function cards add."""
     colours, cards = list(enumerate(COLOUR_NAMES[:SUITS])), functions.by_number.values()
     bans_black = any(card.bans_colour and card.colour == "black" for card in cards)
     to_ban = colours if bans_black else colours[RED:]
     bannable = {kind for card in cards for kind in card.banned_kinds}
+    early = dict.fromkeys(card.row for card in cards if card.timing == "before_turn")
     return [
         _column("demand", _demand, "The colour demanded", labels=(_NONE, *COLOUR_NAMES[:SUITS])),
         *(_bit(f"ban_{name}", _AT.banned, i, f"This colour is banned: {name}") for i, name in to_ban),
@@ -127,6 +135,7 @@ def restriction_columns(functions: FunctionCards, kinds: Sequence[str]) -> list[
         _stored("new_bans", _AT.new_bans, "Bans played just before this turn"),
         _flag("skipped", _AT.skipped, "The turn is lost to a skip"),
         *(_uses(row, functions.of_rows(row)) for row in dict.fromkeys(card.row for card in cards)),
+        *(_faces(row, functions.of_rows(row)) for row in early),
         _flag("with_reverse", _AT.reverse, "The play carries a reverse"),
         _flag("with_palette", _AT.palette, "The play carries the palette"),
         _flag(

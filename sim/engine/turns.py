@@ -35,6 +35,7 @@ class Turn(Record):
     skipped: int
     new_bans: int  # played just before the turn
     used: int  # the cards played before the turn or with it, by the bits of their numbers
+    faced: int  # those of them that the mover's opponents played
     reverse: int
     palette: int
     # With LEGALITY: whether there is a legal play, and whether there would be with restrictions lifted.

@@ -104,6 +104,10 @@ def _uno_columns(round_, event):
         | {f"can_show_{colour}": round_.can_play(demand=colour) for colour in COLOURS}
         | {f"could_show_{colour}": round_.can_play(demand=colour, **NO_BANS) for colour in COLOURS}
         | {
+            f"faces_{row}": any(card.row == row and (seat - event["seat"]) % 2 for seat, card in round_.early)
+            for row in {card.row for card in round_.cards.values() if card.timing == "before_turn"}
+        }
+        | {
             "demand": round_.demand or "none",
             "new_bans": round_.new_bans,
             "with_reverse": any(card.reverse for card in attached),

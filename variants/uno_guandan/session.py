@@ -29,7 +29,7 @@ from sim.learning.policy import Learning
 from sim.players.kinds import GREEDY, PLANNER
 from sim.rng import SETUP, word_at
 from variants.guandan import session as guandan
-from variants.guandan.rules.params import SEATS, rivals_of, rules_in_force
+from variants.guandan.rules.params import SEATS, TEAMS, rivals_of, rules_in_force, team_of
 from variants.guandan.rules.round import top_of
 from variants.guandan.session import PASSED, PLAYED, Session
 from variants.uno_guandan.metrics import UnoRoundRow, count_cards, count_decline, count_move
@@ -62,7 +62,7 @@ class UnoSession(Session):
     state: UnoState
     seat_states: Annotated[Sequence[UnoSeatState], SEATS]
     uno_weights: Annotated[list[Weights], SEATS]  # of the job's players
-    early: int  # the cards that have been played before this turn
+    early: Annotated[list[int], TEAMS]  # the cards that each team has played before this turn
     new_bans: int  # how many of them ban, or have no effect
     # Asking for such cards costs time, so a seat whose player is sure to pass is not asked. Each of these is
     # a set of seats, a bit each.
@@ -90,7 +90,8 @@ def open_round(
     guandan.open_round(session, job, row, game.guandan, features)
     state, table = session.state, session.state.table
     begin_functions(state, session.dealer, word_at(job_key(job, SETUP), _DRAWS), game.uno)
-    session.might_ban = session.eager = session.patient = session.new_bans = session.early = 0
+    session.might_ban = session.eager = session.patient = session.new_bans = 0
+    session.early[0] = session.early[1] = 0
     for seat in range(SEATS):
         seat_state = session.seat_states[seat]
         session.might_ban |= (state.functions[seat] & table.cards.before_turn != 0) << seat
@@ -223,10 +224,10 @@ def record(
     if used:
         count_cards(row, used, table.cards)
     if features.general and decision.phase == PLAY_PHASE:
-        session.new_bans = session.early = 0
+        session.new_bans = session.early[0] = session.early[1] = 0
     elif features.general and used:
         session.new_bans += used & (table.cards.colour_bans | table.cards.kind_bans | table.cards.blanks) != 0
-        session.early |= used
+        session.early[team_of(decision.seat)] |= used
     if action.what == PLAY_ACTION:
         count_move(row, action.play.shape, top, table)
     elif decision.phase == PLAY_PHASE and is_limited(limits_of(table)) and not table.skips:

@@ -6,7 +6,7 @@ from sim.cards.plays import Shape
 from sim.compiled.kernel import hot_rule, rule
 from sim.engine.decision import PLAY_ACTION, Action
 from sim.engine.turns import COLOURS, LEGALITY, PLAYS, YIELDS, Turn
-from variants.guandan.rules.params import SEATS, RoundRules, partner_of, rules_in_force
+from variants.guandan.rules.params import SEATS, RoundRules, partner_of, rules_in_force, team_of
 from variants.guandan.rules.round import top_of
 from variants.guandan.turns import describe_table, fewer_held
 from variants.uno_guandan.metrics import UnoRoundRow
@@ -70,7 +70,8 @@ def describe_turn(
         turn.action = YIELDS
     turn.banned, turn.demanded, turn.banned_kinds = limits_of(table)
     turn.skipped, turn.new_bans = table.skips > 0, session.new_bans
-    turn.used = session.early | action.attached
+    turn.used = session.early[0] | session.early[1] | action.attached
+    turn.faced = session.early[1 - team_of(turn.seat)]
     turn.reverse = action.what == PLAY_ACTION and action.attached & table.cards.reverses != 0
     turn.palette = action.painted != NO_CARD
     if game.uno.shown:

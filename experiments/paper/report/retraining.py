@@ -31,7 +31,7 @@ def bluffing_section(done: Reproduction, bluffing: Estimates) -> Section:
             shown=figure_text(part.reference),
         ),
         tr(
-            "For each of the two rules, the learned player had {games} more of self-play. A longer training "
+            "For each of the two rules, the learned player had a further {games} of self-play. A longer training "
             "might learn more, and people may take fright where it does not.",
             games=count_text(bluffing.run["training_games"], "games"),
         ),
@@ -51,7 +51,7 @@ def edges(shipped: Estimates, retrained: Estimates) -> Table:
         *(Column(name, player_text(name)) for name in ("learned", RETRAINED)),
     ]
     note = paragraph(
-        N_("The edge is the share of wins above 50%. The player learned was trained under the default only."),
+        N_("The edge is the share of wins above 50%. The learned player was trained under the default only."),
         tr("Samples: {samples}.", samples=count_text(after[0].n, after[0].unit)),
     )
     return Table(N_("The edge over the planner under each reading"), columns, lines, [note])

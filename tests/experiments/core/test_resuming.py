@@ -16,7 +16,7 @@ import polars as pl
 import psutil
 import pytest
 
-from experiments.comparison import build
+from experiments.comparison import scorecard
 from experiments.paper.experiment import PaperExperiment
 from experiments.result import read_result
 from experiments.simulation import game_log, precision
@@ -300,7 +300,8 @@ def test_a_comparison_of_format_1_keeps_all_but_self_play(cardlab, kept):
 
 def test_a_measure_in_a_new_matchup_leaves_the_others_work(cardlab, stopped, kept, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(build, "SCORECARD", [m for m in build.SCORECARD if m.matchup.against != "weaker"])
+        fewer = [m for m in scorecard.SCORECARD if m.matchup.against != "weaker"]
+        patch.setattr(scorecard, "SCORECARD", fewer)
         stopped(f"{COMPARE} --out out", 11)
     first, *others = stored_units()
     resumes_exactly(cardlab, COMPARE)

@@ -43,6 +43,7 @@ class UnoRound(Round):
         self.draw_due = (0, [])  # How many cards the seat to move must now take, and from which.
         self.last_mover = None
         self.new_bans = 0  # Those played just before this turn, green ones too.
+        self.early = []  # Each card played just before this turn, after its seat.
         self.statistics |= {
             "cards_played": Counter(),
             "cards_drawn": 0,
@@ -91,7 +92,7 @@ class UnoRound(Round):
         return [seat for seat in seats if base_cards(self.hands[seat])]
 
     def before_turn(self, transcript):
-        self.new_bans, asked = 0, []
+        self.new_bans, self.early, asked = 0, [], []
         while transcript.upcoming() in ("ban", "card"):
             event = transcript.take("ban", "card")
             seat, waiting = event["seat"], [seat for seat in self.seats_asked() if seat not in asked]
@@ -105,6 +106,7 @@ class UnoRound(Round):
 
     def play_before_turn(self, seat, card):
         """Let a card that has left the seat's hand take effect."""
+        self.early.append((seat, card))
         if card.ban or not card.effects():
             self.new_bans += 1
             self.statistics["bans"][card.colour or "green"] += 1

@@ -1,0 +1,229 @@
+"""`train`: its file, its figures, its refusals, and going on after a stop."""
+
+import json
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from experiments import compare, hand, read_result, simulate, sweep, train
+from experiments.core.staging import locked
+from experiments.output.pages import page_of
+from experiments.render.i18n import use_language
+from experiments.render.progress import ProgressBar
+from experiments.training import runner
+from experiments.training.runner import save_trained, shipped_for
+from sim.learning.files import read_trained
+from tests.experiments.render.texts import misses
+from variants import load
+
+pytestmark = pytest.mark.slow
+
+SHORT = "train gandengyan --save mine.npz --games 3000 --start learned --format json"
+
+
+def figure(result, metric, **where):
+    return result.table.filter(metric=metric, **where).row(0, named=True)
+
+
+def lacks_chinese(result):
+    with use_language("zh"), misses() as missed:
+        for table in page_of(result).whole.all_tables:
+            table.frame()
+    return missed
+
+
+def stop_at(monkeypatch, label, calls):
+    """Press Ctrl-C when the progress bar has moved so often under this label. Every step is saved."""
+    seen = []
+
+    def advance(self, given, share):
+        seen.append(given)
+        if seen.count(label) == calls:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(runner, "_SAVE_EVERY", 0)
+    monkeypatch.setattr(ProgressBar, "advance", advance)
+
+
+@pytest.fixture
+def mine(cardlab):
+    """A copy of Gandengyan's shipped network, as a user's file."""
+    save_trained(shipped_for(load("gandengyan")), Path("mine.npz"))
+    return Path("mine.npz")
+
+
+def test_the_report_gives_what_the_saved_file_plays(cardlab):
+    done = cardlab(f"{SHORT} --jobs 1 --out out --lang zh")
+    assert done.code == 0, done.err
+    assert sorted(path.name for path in Path().iterdir()) == ["mine.npz", "out"]
+    result = read_result(next(Path("out").glob("*.json")))
+    claimed = figure(result, "win_rate")
+    again = simulate("gandengyan", claimed["n"], players="mine.npz,planner", jobs=1)
+    assert claimed["estimate"] == figure(again, "player_win_rate", key="mine.npz")["estimate"]
+    curve = result.table.filter(metric="curve")
+    shipped = simulate("gandengyan", curve["n"][0], players="learned,planner", jobs=1)
+    assert curve["estimate"][0] == figure(shipped, "player_win_rate", key="learned")["estimate"]
+    assert (curve["key"][0], curve["key"][-1]) == ("0", str(result.run["count"]))
+    assert read_trained("mine.npz").digest == result.run["trained"][0]["digest"]
+    assert lacks_chinese(result) == set()
+    assert list(Path("out").rglob("curve.png"))
+
+
+@pytest.mark.parametrize(("label", "calls"), [("training", 4), ("simulating", 1)])
+def test_a_stopped_training_goes_on_to_the_same_file(cardlab, monkeypatch, label, calls):
+    whole = cardlab(f"{SHORT} --jobs 2")
+    expected = read_trained("mine.npz").digest
+    Path("mine.npz").write_bytes(b"an earlier file")
+    with monkeypatch.context() as patch:
+        stop_at(patch, label, calls)
+        stopped = cardlab(f"{SHORT} --jobs 1")
+    assert (stopped.code, stopped.out, Path("mine.npz").read_bytes()) == (130, "", b"an earlier file")
+    assert "the same command goes on" in stopped.err
+    resumed = cardlab(f"{SHORT} --jobs 1")
+    assert "Going on from a checkpoint" in resumed.err
+    assert "with 0%" not in resumed.err
+    assert (resumed.out, read_trained("mine.npz").digest) == (whole.out, expected)
+    assert [path.name for path in Path().iterdir()] == ["mine.npz"]
+
+
+def test_a_checkpoint_that_is_damaged_or_newer_is_refused(cardlab, monkeypatch):
+    with monkeypatch.context() as patch:
+        stop_at(patch, "training", 3)
+        cardlab(f"{SHORT} --jobs 1")
+    (path,) = Path("mine.npz.checkpoints").glob("*.checkpoint")
+    whole, middle = path.read_bytes(), path.stat().st_size // 2
+    for damaged in (whole[:middle], b"", whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :]):
+        path.write_bytes(damaged)
+        done = cardlab(f"{SHORT} --jobs 1")
+        assert (done.code, "is damaged. Add --restart" in done.err) == (2, True)
+    with path.open("wb") as file:
+        np.savez(file, about=np.array(json.dumps({"format": 2})))
+    assert "newer cardlab" in cardlab(f"{SHORT} --jobs 1").err
+    done = cardlab(f"{SHORT} --jobs 1 --restart")
+    assert (done.code, "Going on" in done.err) == (0, False)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("train guandan --save mine.txt", "must end in .npz"),
+        ("train guandan --save folder.npz", "it is a folder"),
+        ("train guandan --save file/mine.npz", "Cannot write"),
+        ("train guandan --save busy.npz", "Another run is training"),
+        ("train guandan --save a.npz --games 0", "The number of games"),
+        ("train guandan --save a.npz --start greedy", "starts as planner, learned or"),
+        ("train guandan --save a.npz --start learned:no-bombs", "starts as planner, learned or"),
+        ("train guandan --save a.npz --start mine.npz", "was trained for gandengyan"),
+        ("train guandan --save a.npz --against planner,greedy", "Give one player"),
+        ("train guandan --save a.npz --against bot.py:Bot", "which is in Python"),
+        ("compare guandan --training-games 100", "needs --retrain"),
+        ("compare guandan --retrain --players mine.npz", "was trained for gandengyan"),
+    ],
+)
+def test_bad_input_is_refused_before_any_training(cardlab, mine, line, words):
+    Path("file").touch()
+    Path("bot.py").write_text("class Bot:\n    def choose(self, view): ...\n")
+    for name in ("folder.npz", "busy.npz.checkpoints"):
+        Path(name).mkdir()
+    before = sorted(Path().iterdir())
+    with locked(Path("busy.npz.checkpoints")):
+        done = cardlab(line)
+    assert (done.code, done.err.count("\n"), sorted(Path().iterdir())) == (2, 1, before)
+    assert words in done.err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "simulate gandengyan --games 20 --jobs 1 --lineup mine.npz,planner,planner,planner",
+        "compare gandengyan --games 20 --jobs 1 --players mine.npz --metric use_worth",
+        "hand 3 --others 4/5/6 --variant gandengyan --games 20 --jobs 1 --players mine.npz",
+        "replay gandengyan --game 0 --players mine.npz",
+    ],
+)
+def test_a_result_says_when_a_player_was_trained_under_other_rules(cardlab, mine, line):
+    own, other = cardlab(line), cardlab(f"{line} --set hand_size=6")
+    assert (own.code, other.code) == (0, 0), own.err + other.err
+    assert "mine.npz was trained under the rules that it plays" in own.out
+    assert "mine.npz was trained under gandengyan, and not under gandengyan hand_size=6" in other.out
+
+
+def test_a_file_plays_as_the_network_that_it_holds(mine):
+    def questions(player):
+        yield sweep(
+            "gandengyan",
+            {"hand_size": [5, 6]},
+            games=50,
+            players=player,
+            metrics=["turns", "use_worth"],
+            jobs=1,
+        )
+        yield hand("3 5 99", "gandengyan", others=[3, 3, 3], games=20, players=player, jobs=1)
+
+    for ours, theirs in zip(questions("mine.npz"), questions("learned"), strict=True):
+        assert ours.table["estimate"].equals(theirs.table["estimate"])
+    assert [each["has_other_rules"] for each in next(questions("learned")).run["trained"]] == [False, True]
+    game = load("gandengyan").new_game()
+    assert game.suggest("mine.npz") == game.suggest("learned")
+
+
+def test_totals_are_not_used_again_after_the_file_changes(cardlab, mine):
+    line = "simulate gandengyan --games 200 --players mine.npz --jobs 1 --format json"
+    first = cardlab(f"{line} --out out")
+    assert "Going on" in cardlab(f"{line} --out out").err
+    trained = read_trained(mine)
+    save_trained(replace(trained, parameters=-trained.parameters), mine)
+    changed = cardlab(f"{line} --out out")
+    assert changed.out == cardlab(line).out != first.out
+    assert "checkpoint" not in changed.err
+
+
+def test_retraining_gives_each_variant_its_own_player_and_keeps_it(cardlab, monkeypatch):
+    line = (
+        "--retrain --training-games 2000 --games 400 --players planner --metric turns --jobs 1 --format json"
+    )
+    words = ["compare", "gandengyan", "gandengyan hand_size=8", *line.split()]
+    with monkeypatch.context() as patch:
+        stop_at(patch, "training", 4)
+        assert "the same command goes on" in cardlab("", *words, "--out", "out").err
+    done = cardlab("", *words, "--out", "out")
+    result = read_result(next(Path("out").glob("*.json")))
+    assert "Going on" in done.err
+    assert (
+        cardlab("", *shlex.split(result.run["repeat"])[1:], "--format", "json", "--jobs", "1").out == done.out
+    )
+    assert "Training" not in cardlab("", *words, "--out", "out").err
+    files = {read_trained(path).origin.rules: path for path in Path("out/trained").iterdir()}
+    assert len(files) == 2
+    for rules, path in files.items():
+        alone = compare(rules, games=400, players=[path], metrics="turns", jobs=1)
+        assert (
+            figure(alone, "turns")["estimate"]
+            == figure(result, "turns", variant=rules, players="retrained")["estimate"]
+        )
+    assert "survive retraining: 1 of 1." in page_of(result).whole.summary[0]
+    assert lacks_chinese(result) == set()
+
+
+def test_a_short_training_finds_a_planted_exploit(cardlab):
+    """Under this rule a ban and a pass clear any play from the table, which the planner does not know."""
+    variant = load("uno-guandan", yield_when="any_pass")
+    result = train(variant, "mine.npz", games=20_000, against="planner", jobs=1)
+    assert figure(result, "gain_difference")["low"] > 0.02
+    assert "These rules open an exploit" in page_of(result).whole.summary[1]
+    assert lacks_chinese(result) == set()
+
+    (found, *_) = (habit for habit in result.run["habits"] if habit["key"].endswith("/uses_ban"))
+    ours = figure(result, "habit", key=found["key"], players="mine.npz")
+    asked = {"per": "turn", "event": ours["event"], "given": ours["given"], "jobs": 1}
+    again = simulate(variant, ours["n"], players="mine.npz", **asked)
+    assert ours["estimate"] == figure(again, "event")["estimate"]
+    assert figure(result, "habit_difference", key=found["key"])["low"] > 0
+
+    example = found["example"]
+    lines = cardlab("", *shlex.split(example["repeat"])[1:]).out.splitlines()
+    place = next(place for place, line in enumerate(lines) if line.startswith(f"{example['turn']:3} seat"))
+    assert "BAN_" in lines[place - 1]
