@@ -31,8 +31,8 @@ def bluffing_section(done: Reproduction, bluffing: Estimates) -> Section:
             shown=figure_text(part.reference),
         ),
         tr(
-            "For each of the two rules, the learned player had a further {games} of self-play. A longer training "
-            "might learn more, and people may take fright where it does not.",
+            "For each of the two rules, the learned player had a further {games} of self-play. "
+            "A longer training might learn more, and people may take fright where it does not.",
             games=count_text(bluffing.run["training_games"], "games"),
         ),
         translate(survival.ONE_TRAINING),

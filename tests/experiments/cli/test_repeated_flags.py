@@ -38,12 +38,11 @@ def answer(cardlab, line):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_flag_that_takes_no_list_is_refused_when_given_twice(cardlab, name):
     parameters = COMMANDS[name].params
-    required = [
-        word for p in parameters if p.required for word in ([*p.opts, "x"] if p.opts[0][0] == "-" else ["x"])
-    ]
     singles = [p for p in parameters if p.opts[0].startswith("--") and p.opts[0][2:] not in LISTS]
     assert singles
     for flag in singles:
+        others = (p for p in parameters if p.required and p is not flag)
+        required = [word for p in others for word in ([*p.opts, "x"] if p.opts[0][0] == "-" else ["x"])]
         once = [flag.opts[0]] if flag.is_flag else [flag.opts[0], "json" if "--format" in flag.opts else "1"]
         refusal = f"cardlab: {flag.opts[0]} is given 2 times. Give it only once.\n"
         assert cardlab(name, *required, *once, *once) == (2, "", refusal)
@@ -89,7 +88,7 @@ def test_a_replay_takes_its_players_one_by_one(cardlab):
         ("odds guandan --set level=7 --set Level=8", "twice"),
         ("compare guandan uno-guandan --set level=7 --set level=8", "twice"),
         ("hand S3 --variant uno-guandan --banned red:1 --banned red:2", "twice"),
-        ("hand S3 --players greedy --players random", "one scripted player"),
+        ("hand S3 --players greedy --players random", "one built-in or trained player"),
         ("simulate guandan --players greedy,random --players planner", "not 3"),
         ("odds guandan --event wilds=0 --given wilds=0)OR(wilds=1 --given seat=0", "brackets"),
     ],
