@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.experiments.web.serving import Client
-from tests.support import ROOT
+from tests.support import PRESETS, ROOT
 
 pytestmark = pytest.mark.install
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
@@ -43,8 +43,15 @@ def git_url(_):
     return f"git+{ROOT.as_uri()}"
 
 
+def check_the_networks(installed):
+    networks = list((ROOT / "variants").rglob("*.npz"))
+    assert {network.stem for network in networks} == set(PRESETS)
+    for network in networks:
+        assert (installed / network.relative_to(ROOT)).read_bytes() == network.read_bytes()
+
+
 def check_the_page(program, cwd):
-    """Every file of the page is served, and a game can be played to its end."""
+    """Every file of the page is served, and a game against the learned player can be finished."""
     command, static = [program, "play", "--port", "0", "--no-browser"], ROOT / "experiments/web/static"
     with subprocess.Popen(command, cwd=cwd, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -52,7 +59,7 @@ def check_the_page(program, cwd):
             for file in static.rglob("*.*"):
                 assert ask.send("GET", f"/{file.relative_to(static).as_posix()}")[1] == file.read_bytes()
             assert ask("welcome", lang="zh")["texts"]["Hint"] == "提示"
-            *_, last = ask.frames(ask.start("gandengyan"))
+            *_, last = ask.frames(ask.start("gandengyan", player="learned"))
             assert last["result"]["is_over"]
         finally:
             server.kill()
@@ -65,6 +72,7 @@ def test_an_install_serves_the_page_and_reproduces_the_tables(scripts, source, t
     call(*pip, "install", "--no-compile", source(tmp_path), cwd=tmp_path)
     home = call(scripts / "python", "-c", "import sim; print(sim.__file__)", cwd=tmp_path)
     assert Path(home.strip()).resolve().is_relative_to(scripts.parent.resolve())
+    check_the_networks(Path(home.strip()).parents[1])
     call(scripts / "python", "-c", "from cardlab import load, simulate", cwd=tmp_path)
     assert "掼蛋" in call(scripts / "cardlab", "variants", "--lang", "zh", cwd=tmp_path)
     check_the_page(scripts / "cardlab", tmp_path)

@@ -103,6 +103,7 @@ def _best_other(game: Game, made: Play, scorer: _Scorer) -> Play | None:
     """Halve the other moves again and again, by their payoff. The planner's choice stays until the end."""
     planned = game.suggest(PLAYER)
     moves = [move for move in dict.fromkeys([planned, *game.legal_actions()]) if move != made]
+    moves = [move for move in moves if move == planned or not _does_nothing(game, move)]
     totals, first, stages = dict.fromkeys(moves, 0), 0, ceil(log2(max(2, len(moves))))
     while len(moves) > 1:
         deals = range(first, first := first + max(_LEAST_DEALS, _TO_FIND // stages // len(moves)))
@@ -113,6 +114,17 @@ def _best_other(game: Game, made: Play, scorer: _Scorer) -> Play | None:
             :kept
         ]
     return moves[0] if moves else None
+
+
+def _does_nothing(game: Game, move: Play) -> bool:
+    """Say whether a move is a card with no effect, played before a turn.
+
+    The seat is then asked again, so the card would get the credit for whatever the planner plays next.
+    """
+    if move.kind != "ban":
+        return False
+    card = game.variant.function_cards[move.cards[0]]
+    return not (card.bans or card.effects)
 
 
 def _mean(values: Integers, scale: Scale) -> Estimate:

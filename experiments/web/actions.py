@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
+from experiments.core.marks import N_
 from experiments.render import i18n
 from experiments.render.i18n import player_text, tr, translate, variant_text
 from experiments.render.messages import error_text
@@ -19,10 +20,18 @@ from experiments.web.reviewing import Reviewed
 from experiments.web.table import Table
 from experiments.web.watching import Watched
 from sim.errors import IllegalMove, InputError
+from sim.players.spec import Player
 from variants import Variant, files
 from variants.registry import from_parts, presets
 
 _TEAM_CARDS, _OTHER_CARDS = ("SA", "HA", "DA", "CA"), ("C3", "D4", "S5", "JOKER_B")
+_PLAYERS = {
+    "random": N_("It makes any legal move, at random."),
+    "greedy": N_("It plays its cheapest cards, and never plans."),
+    "planner": N_("It plans its hand, and counts the cards."),
+    "search": N_("It guesses the hidden cards, and plays its best few moves out."),
+    "learned": N_("A network that was trained by playing chooses its moves."),
+}
 _Game = TypeVar("_Game", Table, Watched)
 ACTIONS: dict[str, Callable[[Lobby, Any], Json]] = {}
 
@@ -42,6 +51,12 @@ def _held(lobby: Lobby, asked: OfGame, kind: type[_Game]) -> Iterator[_Game]:
         yield game
 
 
+def _about(player: Player) -> str:
+    if player.trained:
+        return tr("Your own network, trained for {count:,} games.", count=player.trained.origin.games)
+    return translate(_PLAYERS.get(player.kind.name, ""))
+
+
 def _choice(lobby: Lobby, variant: Variant[Any], description: str = "") -> Json:
     """Describe a game that can be chosen, with a few of its cards to know it by."""
     faces = Faces(variant)
@@ -55,6 +70,11 @@ def _choice(lobby: Lobby, variant: Variant[Any], description: str = "") -> Json:
         "rules": Rules.of(variant).model_dump(),
         "sides": list(variant.sides()),
         "players": lobby.usual_players(variant),
+        "listed": [
+            {"name": name, "title": player_text(name), "about": _about(player)}
+            for name, player in lobby.players_of(variant).items()
+        ],
+        "suits_given_players": lobby.suits_given_players(variant),
     }
 
 
@@ -66,7 +86,6 @@ def welcome(lobby: Lobby, asked: Request) -> Json:
         "presets": [_choice(lobby, variant, description) for description, variant in presets().values()],
         "given": lobby.variant and _choice(lobby, lobby.variant),
         "first": lobby.first,
-        "players": [(name, player_text(name)) for name in lobby.players],
     }
 
 
@@ -118,7 +137,7 @@ def move(lobby: Lobby, asked: Move) -> Json:
 def hint(lobby: Lobby, asked: OfGame) -> Json:
     with _held(lobby, asked, Table) as table:
         action, faces = table.hint(), Faces(table.record.variant, table.record.game.view(table.seat))
-        return {"hint": action and faces.action(action)}
+        return {"hint": action and faces.action(action) | {"text": faces.in_full(action)}}
 
 
 @_action

@@ -10,7 +10,7 @@ from rich.text import Text
 from experiments.core.experiment import describe_variant
 from experiments.core.marks import N_
 from experiments.render.cards import face_of
-from experiments.render.i18n import listing, paragraph, term, tr, translate
+from experiments.render.i18n import language, listing, paragraph, term, tr, translate
 from experiments.render.titles import CardTitles
 from sim.cards.functions import COLOUR_NAMES, FunctionCard
 from variants import Play, Variant, View
@@ -74,6 +74,8 @@ class Faces:
         face = {"id": name, **face_of(name, self.titles)._asdict(), "wild": name in self._wilds}
         if not face["suit"]:
             face["name"] = self.titles.of_card(name)
+        if name in _JOKERS and language() == "zh":  # Both names are short enough to print on the card.
+            face["rank"] = face["name"]
         if name not in self._functions.numbers:
             return face
         card = self._functions[name]
@@ -124,6 +126,20 @@ class Faces:
     def cards_used(self, action: Play) -> list[str]:
         attached = self._functions.join_attached(action.reverse, action.attached, bool(action.palette))
         return [*action.cards, *(self._functions.by_number[card].name for card in attached)]
+
+    def in_full(self, action: Play) -> str:
+        """Put an action into words, with all that must be said to make it."""
+        shown = self.action(action)
+        if not action.rank:
+            return str(shown["text"] or shown["cards"][0]["name"])
+        text = str(shown["text"])
+        if action.palette:
+            text += tr(
+                ", painting {card} {colour}", card=shown["painted"]["name"], colour=term(shown["paint"])
+            )
+        for card in self._functions.join_attached(action.reverse, action.attached, False):
+            text += tr(", with {card}", card=self.titles.of_card(self._functions.by_number[card].name))
+        return text + tr(", demanding {colour}", colour=term(action.demand)) if action.demand else text
 
     def action(self, action: Play) -> Json:
         """Describe an action. A painted card has its new colour as `paint`."""

@@ -3,6 +3,7 @@
 import secrets
 from collections import OrderedDict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, takewhile
 from threading import Lock
@@ -23,7 +24,7 @@ from sim.execution.runner import Backend, compile_ahead
 from sim.parsing import MAX_COUNT, whole_number
 from sim.players.kinds import KINDS
 from sim.players.lineup import read_seated
-from sim.players.spec import read_lineup, read_players, specs
+from sim.players.spec import Player, distinct_players, identity_of, read_lineup, read_players, specs
 from variants import Variant
 
 MOST_GAMES = 32
@@ -39,7 +40,7 @@ class Closed(InputError):
 class Lobby:
     """What the command line gave, and the games that were used last.
 
-    A request can choose only among `players`, so a file can be named on the command line alone.
+    A request can choose only among the listed players, so a file can be named on the command line alone.
     """
 
     def __init__(
@@ -50,8 +51,10 @@ class Lobby:
             raise InputError("The page seats built-in and trained players, but no bot written in Python.")
         self.variant, self.language, self.jobs = variant, language, Jobs()
         self.first: str | None = None  # the id of a game to show at the start
-        self.given = [player.name for player in given]
-        self.players = {name: name for name in KINDS} | {player.name: specs([player]) for player in given}
+        names = {identity_of(player): player.name for player in distinct_players(given)}
+        self.given = [names[identity_of(player)] for player in given]
+        self._players = {name: read_players(name)[0] for name in KINDS}
+        self._players |= zip(self.given, given, strict=True)
         self._games: OrderedDict[str, Table | Watched] = OrderedDict()
         self._lock = Lock()
         if variant:
@@ -62,12 +65,25 @@ class Lobby:
             for player in given:
                 variant.play_simulation([player], False)
 
+    def players_of(self, variant: Variant[Any]) -> dict[str, Player]:
+        """Return the players that can play these rules, by name. A trained one knows only its own game."""
+        able = {}
+        for name, player in self._players.items():
+            with suppress(InputError):
+                variant.prepared(player)
+                able[name] = player
+        return able
+
     def usual_players(self, variant: Variant[Any]) -> list[str]:
         """Seat the given players. Of two, the first takes seat 0's side and the second the other seats."""
-        sides = variant.sides()
-        if len(self.given) == len(sides):
-            return self.given
-        return [self.given[0 if side == sides[0] else -1] for side in sides]
+        sides, able = variant.sides(), self.players_of(variant)
+        given = [name if name in able else defaults.PLAYER for name in self.given]
+        if len(given) == len(sides):
+            return given
+        return [given[0 if side == sides[0] else -1] for side in sides]
+
+    def suits_given_players(self, variant: Variant[Any]) -> bool:
+        return set(self.given) <= set(self.players_of(variant))
 
     def add(self, game: Table | Watched) -> str:
         with self._lock:
@@ -86,12 +102,13 @@ class Lobby:
     def start(self, asked: NewGame) -> Table | Watched:
         variant = asked.rules.variant().for_matches() if asked.match else asked.rules.variant()
         names = [PERSON if name is None else name for name in asked.players]
-        is_known = all(name is None or name in self.players for name in asked.players)
+        able = self.players_of(variant)
+        is_known = all(name is None or name in able for name in asked.players)
         if len(names) != len(variant.sides()) or asked.players.count(None) > 1 or not is_known:
             raise InputError(tr("Choose one of the listed players for each seat."))
         seed = read_seed(asked.seed.strip() or secrets.randbelow(_RANDOM_SEEDS))
         number = whole_number("The game's number", asked.number.strip() or 0, 0, MAX_COUNT - 1)
-        players = [self.players.get(name, defaults.PLAYER) for name in names]
+        players = [defaults.PLAYER if name is None else specs([able[name]]) for name in asked.players]
         _compile(variant, players)
         record = Record(variant, seed, number, asked.match, names)
         if None in asked.players:
@@ -104,8 +121,9 @@ class Lobby:
     def take_over(self, record: Record, count: int, seat: int) -> Table:
         """Seat the person in a game after so many decisions. A player that is not listed is replaced."""
         record, usual = record.up_to(count), self.usual_players(record.variant)
-        record.players = [name if name in self.players else usual[s] for s, name in enumerate(record.players)]
-        players = [self.players[name] for name in record.players]
+        able = self.players_of(record.variant)
+        record.players = [name if name in able else usual[s] for s, name in enumerate(record.players)]
+        players = [specs([able[name]]) for name in record.players]
         _compile(record.variant, players)
         record.players[seat] = PERSON
         return _seated(record, seat, players)

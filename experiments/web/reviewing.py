@@ -10,6 +10,7 @@ from experiments.web.faces import Faces, Json
 from experiments.web.jobs import Job
 from experiments.web.requests import Look
 from experiments.web.watching import moments_of
+from variants import View
 
 _IN_LEVELS = N_("Cost {value:.2f} levels ({low:.2f} to {high:.2f})")
 _IN_POINTS = N_("Cost {value:.2f} points ({low:.2f} to {high:.2f})")
@@ -31,15 +32,17 @@ class Reviewed:
         stops = [moment.taken for moment in moments_of(record)]
         cost = _IN_LEVELS if record.variant.payoff_column == "levels" else _IN_POINTS
         for mistake in self._review.mistakes:
-            faces = Faces(record.variant, record.game_at(mistake.place).view())
+            view = record.game_at(mistake.place).view()
+            is_decided = {mistake.made.win_rate.value, mistake.better.win_rate.value} in ({0}, {1})
             before = record.decisions[: mistake.place]
             mistakes.append(
                 {
                     "stop": bisect_right(stops, mistake.place) - 1,
                     "turn": 1
                     + sum((each.round_number, each.phase) == (self._round, "play") for each in before),
-                    "made": _outcome(mistake.made, faces),
-                    "better": _outcome(mistake.better, faces),
+                    "made": _outcome(mistake.made, record, view, is_decided),
+                    "better": _outcome(mistake.better, record, view, is_decided),
+                    "remark": _remark(mistake.made.win_rate.value) if is_decided else "",
                     "cost": translate(cost, **mistake.cost._asdict()),
                 }
             )
@@ -57,7 +60,14 @@ class Reviewed:
         }
 
 
-def _outcome(outcome: Outcome, faces: Faces) -> Json:
-    return faces.action(outcome.action) | {
-        "wins": tr("wins {value:.1%} ({low:.1%} to {high:.1%})", **outcome.win_rate._asdict())
-    }
+def _outcome(outcome: Outcome, record: Record, view: View, is_decided: bool) -> Json:
+    faces, holds_back = Faces(record.variant, view), view.phase == "ban" and not outcome.action.cards
+    text = tr("No card before this turn") if holds_back else faces.in_full(outcome.action)
+    wins = tr("wins {value:.1%} ({low:.1%} to {high:.1%})", **outcome.win_rate._asdict())
+    return faces.action(outcome.action) | {"text": text, "wins": "" if is_decided else wins}
+
+
+def _remark(win_rate: float) -> str:
+    if win_rate:
+        return tr("Both won on every deal, so only the size of the win was at stake.")
+    return tr("Both lost on every deal, so only the size of the loss was at stake.")

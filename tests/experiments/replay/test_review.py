@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from experiments.replay.record import Record
-from experiments.replay.review import review
+from experiments.replay.review import _best_other, review
 from sim.analysis.schema import Rounds
 from sim.players.spec import read_players
 from tests.support import GAMES, random_options
@@ -21,6 +21,7 @@ def recorded(variant, **position):
     return record
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_pass_in_place_of_going_out_is_the_costliest_move(game):
     record = recorded(load(game), hands=["S9", 1, 1, 1], to_beat="D8")
@@ -32,6 +33,20 @@ def test_a_pass_in_place_of_going_out_is_the_costliest_move(game):
     assert (worst.place, worst.made.action, worst.better.action.cards) == (0, PASS, ("S9",))
     assert worst.better.win_rate.value == 1 > worst.made.win_rate.high
     assert (worst.cost.low > 0, sum(shares)) == (True, pytest.approx(1))
+
+
+def test_a_card_with_no_effect_is_never_the_better_move():
+    """After the green ban the seat is asked again, so the planner's next ban would count for it."""
+    variant = load("uno-guandan")
+    game = variant.new_game(hands=["S3 S4 BAN_GREEN BAN_RED", 1, 5, 5])
+    assert {move.cards for move in game.legal_actions()} == {(), ("BAN_GREEN",), ("BAN_RED",)}
+
+    class LikesGreen:
+        def outcomes(self, game, moves, deals):
+            payoffs = np.array([[move.cards == ("BAN_GREEN",)] for move in moves])
+            return payoffs, payoffs
+
+    assert _best_other(game, PASS, LikesGreen()).cards == ("BAN_RED",)
 
 
 def test_going_out_is_no_mistake():
@@ -62,6 +77,7 @@ def test_playouts_do_not_depend_on_who_holds_the_hidden_cards(game, own, others)
     assert len(np.unique(rows[0], axis=0)) > 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("seed", range(3))
 def test_a_round_can_be_played_out_from_any_turn_under_random_rules(game, seed):

@@ -1,43 +1,48 @@
 """The page in Chromium. These are skipped if none is on the PATH, unless CARDLAB_CHROMIUM gives its path."""
 
 import json
-import os
 import re
-import shutil
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.experiments.web.browsing import CHROMIUM, finish, is_choosing, launch
 from tests.experiments.web.serving import seated
 from tests.support import REFEREES
 from variants import load
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome")
-CHROMIUM = os.environ.get("CARDLAB_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="there is no Chromium")]
-PATIENCE = 600_000  # milliseconds, since the rules may have to be compiled
-HINT = re.compile("^(Hint|提示)")
+PATIENCE = 240_000  # milliseconds, since the rules may have to be compiled
 SELECTED = ".hand [aria-pressed=true]"
 
 
 @pytest.fixture(scope="module")
-def browser():
+def window():
+    """Returns a window of a kind. Each is opened once, since that takes longer than most tests do."""
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
+        browser = launch(playwright)
+
+        @cache
+        def of_kind(on_phone, locale, stops_time):  # A clock that is stopped is stopped in every tab.
+            size = {"width": 360 if on_phone else 1100, "height": 680}
+            context = browser.new_context(
+                viewport=size, has_touch=on_phone, locale=locale, reduced_motion="reduce"
+            )
+            context.new_page()  # A window closes with its last tab.
+            return context
+
+        yield of_kind
 
 
 @pytest.fixture
-def visit(browser, ask):
+def visit(window, ask):
     """Opens the page. It may raise no error, load nothing from elsewhere and never scroll sideways."""
     pages, faults = [], []
 
-    def open_page(place="", *, on_phone=False, locale="en-GB"):
-        size = {"width": 360, "height": 740} if on_phone else {"width": 1200, "height": 800}
-        context = browser.new_context(
-            viewport=size, has_touch=on_phone, locale=locale, reduced_motion="reduce"
-        )
-        pages.append(page := context.new_page())
+    def open_page(place="", *, on_phone=False, locale="en-GB", stops_time=False):
+        pages.append(page := window(on_phone, locale, stops_time).new_page())
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", faults.append)
         page.on("request", lambda each: ask.address in each.url or faults.append(each.url))
@@ -48,7 +53,7 @@ def visit(browser, ask):
     yield open_page
     for page in pages:
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        page.context.close()
+        page.close()
     assert faults == []
 
 
@@ -60,30 +65,6 @@ def deal(page, game, seed):
     page.locator(".tile", has=page.get_by_text(game, exact=True)).locator("input").check()
     page.locator("[inputmode=numeric]").first.fill(str(seed))
     page.locator("button.primary").click()
-
-
-def is_choosing(page):
-    return (
-        page.wait_for_selector("[data-state=choosing], [data-state=result]").get_attribute("data-state")
-        != "result"
-    )
-
-
-def take_the_hint(page):
-    page.keyboard.press("h")
-    expect(page.locator(".prompt")).to_have_text(HINT)
-    with page.expect_response("**/api/move?*") as answer:
-        page.keyboard.press("Enter" if page.locator(SELECTED).count() else "p")
-    if "ways" in answer.value.json():
-        page.wait_for_selector("dialog[open]")
-        while page.locator("dialog[open]").count():
-            page.keyboard.press("Enter")
-    expect(page.locator(".prompt")).not_to_have_text(HINT)
-
-
-def finish(page):
-    while is_choosing(page):
-        take_the_hint(page)
 
 
 def downloaded(page, name):
@@ -100,6 +81,8 @@ def cards_in(page, selector):
 def test_a_whole_game(visit, game):
     page = visit()
     deal(page, game, 2)
+    assert is_choosing(page)
+    expect(page.locator(".felt")).to_be_in_viewport(ratio=0.99)
     finish(page)
     header, _, *events = map(json.loads, downloaded(page, "Save").read_text("utf-8").splitlines())
     assert (header["seed"], len(REFEREES[game].check(events, header["options"], False))) == (2, 1)
@@ -118,6 +101,13 @@ def test_a_match_by_touch_on_a_phone_in_chinese(visit, ask):
     button(page, "给牌").tap()
     expect(page.locator(".tribute", has_text=re.compile("^座位0"))).to_contain_text(card)
     assert re.findall("[A-Za-z]{2,}", page.inner_text("main")) == []
+
+
+def test_the_whole_table_is_in_view_on_a_phone(visit):
+    page = visit(on_phone=True)
+    deal(page, "uno-guandan", 5)
+    assert is_choosing(page)
+    expect(page.locator(".felt")).to_be_in_viewport(ratio=0.99)
 
 
 def test_selecting_a_refusal_a_question_a_reload_and_undo(visit, lobby):
@@ -149,7 +139,7 @@ def test_a_selected_ban_holds_the_game_until_it_is_played(visit, lobby):
         load("uno-guandan", ban_timing="after_own_turn"),
         hands=["S3 S4 BAN_RED", "H9 H10", "C3 C4", "D3 D4"],
     )
-    page = visit(f"#screen=play&id={name}")
+    page = visit(f"#screen=play&id={name}", stops_time=True)
     page.wait_for_selector(".hand .card")
     page.get_by_label("Pace").select_option("1800")
     page.clock.install()
@@ -206,6 +196,7 @@ def test_watching_a_saved_game_its_review_and_taking_over(visit, cardlab, tmp_pa
     page = visit()
     page.set_input_files("[type=file]", tmp_path / "game.jsonl")
     expect(page.locator(".holder .card")).to_have_count(3 * 27, timeout=PATIENCE)
+    page.evaluate("for (let i = 0; i < 300; i++) document.querySelector('[type=range]').oninput()")
     for key, lines in (("ArrowRight", 2), ("ArrowRight", 3), ("ArrowLeft", 2)):
         page.keyboard.press(key)
         expect(page.locator(".log li")).to_have_count(lines)

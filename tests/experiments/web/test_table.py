@@ -2,14 +2,17 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
+from experiments.web.faces import Faces
+from experiments.web.lobby import Lobby
 from sim.players.kinds import KINDS
 from tests.experiments.render.texts import misses
-from tests.experiments.web.serving import Refused, hand_of, seated
+from tests.experiments.web.serving import Refused, hand_of, seated, serving
 from tests.support import REFEREES, match_options, random_cards
-from variants import load
+from variants import Play, load
 
 SHORT_MATCHES = {
     "guandan": {"match_rounds": 2},
@@ -21,6 +24,11 @@ COPIES = ("bans_per_colour", "green_bans", "reverses_per_colour", "palettes")
 
 def events_of(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+def cards_named(content):
+    text = json.dumps(content, ensure_ascii=False).translate(str.maketrans("♠♥♦♣", "SHDC"))
+    return set(re.findall(r"\b(?:[SHDC](?:\d+|[JQKA])|JOKER_.|(?:BAN|REVERSE)_[A-Z]+|PALETTE)\b", text))
 
 
 def move(ask, name, cards, **more):
@@ -50,10 +58,26 @@ def test_no_hidden_card_is_sent_before_the_game_is_over(ask):
             turns -= event["event"] in ("play", "pass")
             if turns >= 0 and (event["event"] == "play" or event.get("seat") == 0):
                 known |= set(event.get("cards", ()))
-        text = json.dumps(frame, ensure_ascii=False).translate(str.maketrans("♠♥♦♣", "SHDC"))
-        assert set(hand_of(frame)) <= set(re.findall(r"\b(?:[SHDC](?:\d+|[JQKA])|JOKER_.)\b", text)) <= known
-        assert "seed" not in text
+        assert set(hand_of(frame)) <= cards_named(frame) <= known
+        assert "seed" not in json.dumps(frame)
     assert [len(seat["cards"]) for seat in last["seats"]] == [seat["size"] for seat in last["seats"]]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
+def test_with_two_decks_too_no_hidden_card_is_sent(ask, game):
+    name = ask.start(game, seed=6)
+    *frames, _ = ask.frames(name)
+    _, _, deal, *events = events_of(ask("save", id=name)["text"])
+    shown = [event for event in events if event["event"] in ("play", "pass", "yield", "ban")]
+    unknown = []
+    for frame in frames:
+        moves = sum(line["turn"] is not None or " plays " in line["text"][0][0] for line in frame["log"])
+        known = {"H2", *deal["hands"][0], *cards_named(shown[:moves])}  # The wild is named to all.
+        known |= {"PALETTE" for event in shown[:moves] if event.get("palette")}
+        assert set(hand_of(frame)) <= cards_named(frame) <= known
+        unknown.append(cards_named(deal) - known)
+    assert len(unknown[0]) > 20
 
 
 def test_a_frame_does_not_depend_on_who_holds_the_other_cards(ask, lobby):
@@ -149,6 +173,7 @@ def test_a_hand_is_sorted_by_strength_with_its_wilds_first(ask, lobby, game, opt
     assert [stack[0]["wild"] for stack in stacks] == [True] + [False] * (len(order) - 1)
 
 
+@pytest.mark.slow
 def test_a_watched_game_is_that_of_the_run_and_can_be_taken_over(ask, cardlab):
     name = ask.start("uno-guandan", seed=8, seat=None, number="3")
     run = events_of(cardlab("replay uno-guandan --seed 8 --game 3 --players greedy --format json").out)
@@ -167,9 +192,37 @@ def test_a_watched_game_is_that_of_the_run_and_can_be_taken_over(ask, cardlab):
 @pytest.mark.slow
 @pytest.mark.parametrize("player", KINDS)
 def test_every_built_in_player_can_be_played_against(ask, player):
-    assert player in dict(ask("welcome")["players"])
+    assert {each["name"]: each["about"] for each in ask("check", base="gandengyan")["listed"]}[player]
     *_, last = ask.frames(ask.start("gandengyan", player=player))
     assert last["seats"][1]["player"] == player
+
+
+@pytest.mark.slow
+def test_trained_players_from_the_command_line_play_their_own_game_only(cardlab, tmp_path):
+    paths = [tmp_path / folder / "mine.npz" for folder in "ab"]
+    for path, preset in zip(paths, ("gandengyan", "gandengyan-classic"), strict=True):
+        path.parent.mkdir()
+        shutil.copy(load(preset).shipped_network, path)
+    with serving(Lobby(players=list(map(str, paths)))) as ask:
+        welcome = ask("welcome")
+        presets = {each["title"]: each for each in welcome["presets"]}
+        assert presets["gandengyan"]["players"] == ["mine.npz (1)", *["mine.npz (2)"] * 3]
+        assert presets["guandan"]["players"] == ["planner"] * 4
+        assert [each["name"] for each in presets["guandan"]["listed"]] == list(KINDS)
+        assert str(tmp_path) not in json.dumps(welcome)
+        with pytest.raises(Refused, match="listed players"):
+            ask.start("guandan", player="mine.npz (1)")
+        watched = ask.start("gandengyan", player="mine.npz (2)", seat=None)
+        run = cardlab("replay gandengyan --game 0 --format json --players", str(paths[1])).out
+        assert events_of(ask("save", id=watched)["text"])[2:] == events_of(run)[2:]
+        *_, last = ask.frames(ask("take_over", id=watched)["id"])
+        assert last["players"] == ["person", *["mine.npz (2)"] * 3]
+
+
+def test_a_hint_says_all_that_the_page_will_ask():
+    play = Play("pair", "7", ("S7", "D7"), "REVERSE_RED", "red", ("D7", "red"))
+    words = "pair, 7, painting ♦7 red, with Reverse (red), demanding red"
+    assert Faces(load("uno-guandan")).in_full(play) == words
 
 
 def test_nothing_lacks_chinese(ask):

@@ -10,6 +10,7 @@ export class Board {
   #log = el("ol.log", { tabIndex: 0, ariaLabel: tr("Moves") });
   #title = el("h1");
   #moves = [];
+  #lines = [];
 
   /** `controls` go under the seats, and `aside` above the list of moves. */
   constructor(controls, aside) {
@@ -35,9 +36,19 @@ export class Board {
     fill(this.#facts,
       el("p", {}, facts.map(([name, value]) => el("span.fact", {}, name, el("b", {}, value)))),
       frame.tribute.map((line) => el("p.tribute", {}, coloured(line))));
-    fill(this.#log, frame.log.map(({ turn, text }) => el("li", {}, el("i", {}, turn), el("span", {}, coloured(text)))));
-    this.#log.scrollTop = this.#log.scrollHeight;
+    this.#drawLog(frame.log);
     this.#title.textContent = frame.title;
+  }
+
+  /** Keep the lines that are there already, since laying them all out again is slow. */
+  #drawLog(log) {
+    const lines = log.map((line) => JSON.stringify(line));
+    let kept = 0;
+    while (kept < lines.length && lines[kept] === this.#lines[kept]) kept += 1;
+    this.#lines = lines;
+    for (const line of [...this.#log.children].slice(kept)) line.remove();
+    this.#log.append(...log.slice(kept).map(({ turn, text }) => el("li", {}, el("i", {}, turn), el("span", {}, coloured(text)))));
+    requestAnimationFrame(() => (this.#log.scrollTop = this.#log.scrollHeight)); // once the rest has taken its room
   }
 
   #seat(frame, number) {

@@ -32,6 +32,7 @@ export class Hand {
       return { key: `${face.id} ${copies[face.id]}`, face, element: card(face, this.#onchange ? "button" : "span") };
     }));
     this.element.style.setProperty("--stacks", groups.length);
+    this.element.style.setProperty("--half", Math.ceil(groups.length / 2));
     fill(this.element, this.#stacks.map((stack) => el(this.#onchange ? ".stack" : ".fan", {}, stack.map(({ element }) => element))));
     if (!this.#onchange) return;
     for (const stack of this.#stacks) for (const held of stack) this.#listen(held, stack);

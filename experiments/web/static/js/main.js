@@ -43,10 +43,12 @@ async function show() {
   const { screen = "new", id } = address();
   if (screen === "play") remember("table", id);
   notify("");
+  scrollTo(0, 0);
   drawHeader(screen);
   const draw = { play: playScreen, watch: watchScreen, rules: rulesScreen }[screen] ?? setupScreen;
   try {
     await draw(main, leaving.signal, welcome);
+    main.querySelector(".felt")?.scrollIntoView({ block: "nearest" }); // On a small screen, it needs the header's room.
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (id === recall("table")) remember("table", null);

@@ -65,7 +65,7 @@ export async function playScreen(main, signal) {
   async function showHint() {
     const { hint: action } = await ask("hint", { id }, signal);
     hand.choose(action?.cards.map((face) => face.id) ?? []);
-    const what = action ? action.text || action.cards[0].name : tr("keep your cards for now");
+    const what = action?.text ?? tr("keep your cards for now");
     say(el("span", {}, tr("Hint: {move}", { move: what })));
     if (document.activeElement === hint) hint.blur(); // Enter must now play, and not ask again.
   }

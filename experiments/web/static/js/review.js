@@ -27,7 +27,8 @@ export function reviewPanel(signal, looked, show) {
       mistakes.map((mistake) => el("article.mistake", {},
         el("h3", {}, button(tr("Turn {turn}", mistake), () => show({ stop: mistake.stop, seat, seating })), mistake.cost),
         option(tr("Played"), mistake.made),
-        option(tr("Better"), mistake.better))),
+        option(tr("Better"), mistake.better),
+        mistake.remark && el("small", {}, mistake.remark))),
       el("p.note", {}, tr("Choices judged: {judged}, on what the seat could see.", { judged }), " ", review.method));
     findings.scrollIntoView({ block: "nearest" });
   }

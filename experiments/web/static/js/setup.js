@@ -17,9 +17,9 @@ export async function setupScreen(main, signal, welcome) {
   const isRun = address().screen === "run";
   const own = recall("own") && (await ask("check", recall("own"), signal));
   const choices = [...new Map([own, welcome.given, ...welcome.presets].filter(Boolean).map((each) => [each.title, each])).values()];
-  let chosen = choices.find(({ title }) => title === recall("chosen")) ?? choices[0];
+  let chosen = choices.find(({ title }) => title === recall("chosen")) ?? choices.find((each) => each.suits_given_players) ?? choices[0];
   let [players, match] = [[], false];
-  const seats = el(".fields");
+  const [seats, about] = [el(".fields"), el(".note")];
   const seed = el("input", { value: isRun ? "1" : "", placeholder: tr("Random"), inputMode: "numeric" });
   const number = el("input", { value: "0", inputMode: "numeric" });
 
@@ -29,7 +29,16 @@ export async function setupScreen(main, signal, welcome) {
     players = isRun ? [...choice.players] : choice.players.with(0, null);
     fill(seats, players.map((player, seat) => player && labelled(
       !isRun && choice.sides[seat] === choice.sides[0] ? tr("Partner") : tr("Seat {seat}", { seat }),
-      select(welcome.players, player, (name) => (players[seat] = name)))));
+      select(choice.listed.map(({ name, title }) => [name, title]), player, (name) => {
+        players[seat] = name;
+        describePlayers();
+      }))));
+    describePlayers();
+  }
+
+  function describePlayers() {
+    const seated = chosen.listed.filter(({ name }) => players.includes(name));
+    fill(about, seated.map((player) => el("p", {}, el("b", {}, player.title), " ", player.about)));
   }
 
   async function start(event) {
@@ -49,7 +58,8 @@ export async function setupScreen(main, signal, welcome) {
     isRun && el("p.note", {}, tr("The same rules, players, seed and number give the same game as in any run.")),
     el(".tiles", { role: "radiogroup", ariaLabel: tr("Game") }, choices.map(tile)),
     seats,
+    about,
     el(".fields", {}, labelled(tr("Length"), length), labelled(tr("Seed"), seed), labelled(tr("Game number"), number)),
-    el(".actions", {}, el("button.primary", {}, isRun ? tr("Watch") : tr("Deal the cards")),
-      filePicker(tr("Open a saved game"), openFile))));
+    el("footer", {}, el(".actions", {}, el("button.primary", {}, isRun ? tr("Watch") : tr("Deal the cards")),
+      filePicker(tr("Open a saved game"), openFile)))));
 }

@@ -1,0 +1,41 @@
+"""Finds Chromium, and plays a game on the page by its hints."""
+
+import os
+import shutil
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+CHROMIUM = os.environ.get("CARDLAB_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+_IS_READY = "document.querySelector('[data-state=choosing], [data-state=result]')?.dataset.state"
+_IS_HINTED = "/^(Hint|提示)/.test(document.querySelector('.prompt').textContent)"
+_IS_ASKED = "document.querySelector('dialog[open]') !== null"
+
+
+def launch(playwright):
+    flags = ["--disable-gpu", "--disable-quic"]
+    limits = [
+        "--disable-ipc-flooding-protection"
+    ]  # As in a user's browser, the address can change only so often.
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=flags, ignore_default_args=limits)
+
+
+def _wait_for(page, condition):
+    """Playwright's own waits would sleep for up to half a second between two looks."""
+    return page.wait_for_function(f"() => {condition}", polling=15).json_value()
+
+
+def is_choosing(page):
+    """Wait for the person's turn, or for the end of the round."""
+    return _wait_for(page, _IS_READY) == "choosing"
+
+
+def take_the_hint(page):
+    page.keyboard.press("h")
+    _wait_for(page, _IS_HINTED)
+    page.keyboard.press("Enter" if page.evaluate("!!document.querySelector('[aria-pressed=true]')") else "p")
+    while _wait_for(page, f"({_IS_ASKED} && 'asked') || !{_IS_HINTED}") == "asked":
+        page.keyboard.press("Enter")
+
+
+def finish(page):
+    while is_choosing(page):
+        take_the_hint(page)
