@@ -13,7 +13,7 @@ from variants.interactive.protocol import Event
 
 
 class Replays:
-    """Replays single games with one scripted player in every seat. The first turn cannot be changed."""
+    """Replays single games with one compiled player in every seat. The first turn cannot be changed."""
 
     def __init__(self, variant: Variant[Any], simulation: Simulation, seed: int) -> None:
         self._variant, (self._player,) = variant, simulation.players

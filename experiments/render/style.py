@@ -36,6 +36,7 @@ EXACT: dict[str, Any] = {
     "markerfacecolor": "none",
     "zorder": 5,
 }
+_LEGEND_LETTERS = 52  # that fit in one line at the usual size
 EVEN: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1}
 INTERVALS = N_("Intervals are 95%, and may be too short to see.")
 BOUNDS = N_("An arrow starts at the upper bound of an event never seen.")
@@ -233,7 +234,9 @@ def label_across(axes: Axes, title: str, x: str, names: Sequence[str], scale: Sc
 def legend_above(axes: Axes) -> None:
     """Put the legend in the line that `label_across` leaves under the title."""
     spacing: dict[str, Any] = {"borderaxespad": 0, "columnspacing": 0.6, "handletextpad": 0}
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, frameon=False, fontsize=8.5, **spacing)
+    letters = sum(map(len, axes.get_legend_handles_labels()[1][:4]))
+    size = 8.5 if letters <= _LEGEND_LETTERS else max(6, 8.5 * _LEGEND_LETTERS / letters)
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, frameon=False, fontsize=size, **spacing)
 
 
 def label_bins(axes: Axes, bins: Sequence[Bin], axis: str) -> str:

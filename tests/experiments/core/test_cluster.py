@@ -15,6 +15,7 @@ from distributed import Client
 from sim.execution import cluster
 from tests.experiments.processes import ENVIRONMENT, go_on, paused
 from tests.support import ROOT
+from variants import load
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="needs process groups")]
 
@@ -64,10 +65,12 @@ def test_a_cluster_gives_the_local_result_whatever_befalls_it(cardlab, dask, tmp
         assert (code, out, err) == (0, cardlab(f"{RUN} --jobs 1").out, "")
 
         Path("bot.py").write_text(BOT)
+        shutil.copy(load("gandengyan").shipped_network, "mine.npz")
         for line in (
             "compare guandan guandan-club --games 600 --players greedy",
             "design gandengyan --vary hand_size --minimize turns --budget 9k",
             "odds gandengyan --deals 9k --event twos>0 --by wilds",
+            "simulate gandengyan --games 900 --players mine.npz,planner",
             "simulate guandan --games 150 --players bot.py:Any,greedy",
         ):
             assert json.loads(cardlab(f"{line} --format json {there}").out) == json.loads(

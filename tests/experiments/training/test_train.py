@@ -171,7 +171,7 @@ def test_a_file_plays_as_the_network_that_it_holds(mine):
 
 
 def test_totals_are_not_used_again_after_the_file_changes(cardlab, mine):
-    line = "simulate gandengyan --games 200 --players mine.npz --jobs 1 --format json"
+    line = "simulate gandengyan --games 200 --players mine.npz --metric turns --jobs 1 --format json"
     first = cardlab(f"{line} --out out")
     assert "Going on" in cardlab(f"{line} --out out").err
     trained = read_trained(mine)

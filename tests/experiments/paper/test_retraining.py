@@ -1,0 +1,44 @@
+"""The full run's studies with retrained players."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+from experiments import simulate
+from experiments.comparison.experiment import Comparison
+from experiments.core.estimates import find
+from experiments.paper import retraining
+from experiments.paper.evidence import READINGS
+from experiments.paper.retraining import GREEN_BAN_WORTH, GREEN_WORTH
+from sim.execution.runner import Backend
+from sim.players.spec import read_players
+from variants import load
+
+pytestmark = pytest.mark.slow
+
+
+def test_the_worth_of_a_green_ban_is_a_least_squares_slope(tmp_path):
+    simulate("uno-guandan", 2000, players="greedy", save_games=tmp_path / "games.parquet", jobs=1)
+    games = pl.read_parquet(tmp_path / "games.parquet")
+    green, functions, won = (
+        np.concatenate([games[f"seat{seat}_{name}"].cast(pl.Int64) for seat in range(4)])
+        for name in ("green_bans", "function_cards", "won")
+    )
+    slopes, *_ = np.linalg.lstsq(np.column_stack([green, functions - green, np.ones(len(won))]), won)
+    variants, players = [load("uno-guandan")], read_players("greedy")
+    result = Comparison(variants, players, 2000, measures=[GREEN_BAN_WORTH], with_card_values=False).run(
+        1, Backend()
+    )
+    assert find(result, GREEN_WORTH).estimate == pytest.approx(slopes[0])
+
+
+def test_each_rule_is_played_by_the_network_that_was_trained_for_it(monkeypatch):
+    monkeypatch.setattr(retraining, "TRAINING_GAMES", 1)
+    parts = retraining.retrained_experiments(retraining.train_all(1, Backend()))
+    records = {name: part.record(1)["trained"] for name, part in parts.items()}
+    own = [*records["retrained readings"], *records["bluffing"]]
+    assert [each["rules"] for each in own] == [each["variant"] for each in own]
+    assert len({each["digest"] for each in own}) == len(READINGS) + 2
+    assert [each["has_other_rules"] for each in records["shipped readings"]] == [False] + [True] * len(
+        READINGS
+    )
