@@ -239,6 +239,8 @@ def design(
     against: VariantLike | None = None,
     budget: Count | None = None,
     players: Names = defaults.DESIGN_PLAYERS,
+    retrain: bool = False,
+    training_games: Count | None = None,
     seed: Count = defaults.SEED,
     jobs: Count | None = None,
     scheduler: str | None = None,
@@ -255,6 +257,8 @@ def design(
         against: The base, whose measures begin with `base_`. By default it is the unchanged variant.
         budget: The number of games to play in all. The default takes about three minutes on two cores.
         players: The player of the search, and then those that check the finalists.
+        retrain: Whether to train a player for the base and for each finalist, and check with those too.
+        training_games: The games that each of those trainings gets. The default is that of `train`.
         seed: The same seed always gives the same result.
         jobs: The number of processes, by default one for each core. It does not change the result.
         scheduler: The address of a dask cluster to run on.
@@ -273,7 +277,9 @@ def design(
         >>> found.run["finalists"][0]["spec"]
         'gandengyan seats=2'
     """
-    search = design_search(variant, vary, minimize, maximize, require, against, budget, players)
+    search = design_search(
+        variant, vary, minimize, maximize, require, against, budget, players, retrain, training_games
+    )
     return _run(search, seed, jobs, scheduler)
 
 

@@ -35,6 +35,7 @@ from experiments.cli.flags import (
     Seats,
     Seed,
     Style,
+    TrainingGames,
 )
 from sim.errors import InputError
 
@@ -185,10 +186,7 @@ def compare(
             "--retrain", help="Also train a player for each variant, and say which conclusions survive."
         ),
     ] = False,
-    training_games: Annotated[
-        str | None,
-        typer.Option(metavar="N", help="Games for each of those trainings.  [default: as for train]"),
-    ] = None,
+    training_games: TrainingGames = None,
     changes: Changes = None,
     metrics: Metrics = None,
     seed: Seed = str(defaults.SEED),
@@ -299,6 +297,13 @@ def design(
             help=f"The first plays the search; the others check it.  [default: {defaults.DESIGN_PLAYERS}]",
         ),
     ] = None,
+    retrain: Annotated[
+        bool,
+        typer.Option(
+            "--retrain", help="Also train a player for each finalist, and say whose merit vanishes."
+        ),
+    ] = False,
+    training_games: TrainingGames = None,
     changes: Changes = None,
     seed: Seed = str(defaults.SEED),
     jobs: Jobs = None,
@@ -322,6 +327,8 @@ def design(
         against=against,
         budget=budget,
         players=players or defaults.DESIGN_PLAYERS,
+        retrain=retrain,
+        training_games=training_games,
         seed=seed,
         jobs=jobs,
         scheduler=scheduler,

@@ -94,6 +94,9 @@ Lineup = Annotated[
         help=f"Each gets a scorecard of its own. May be repeated.  [default: {defaults.LINEUP}]",
     ),
 ]
+TrainingGames = Annotated[
+    str | None, typer.Option(metavar="N", help="Games for each of those trainings.  [default: as for train]")
+]
 SearchGames = Annotated[
     str | None,
     typer.Option(metavar="N", help=f"Games for search, which is slow.  [default: {defaults.SEARCH_GAMES}]"),

@@ -147,6 +147,18 @@ def to_precision(experiment: Comparison, games: Count | None, precision: object)
     return PrecisionExperiment(lambda n: replace(experiment, games=n), pilots, read_precision(precision))
 
 
+def training_size(variants: Sequence[Variant[Any]], retrain: bool, given: Count | None) -> int | None:
+    """Return the games of each training, if any is asked for. A game that cannot be learned is refused."""
+    if not retrain:
+        if given is not None:
+            raise InputError("A number of training games needs --retrain.")
+        return None
+    for variant in variants:
+        shipped_for(variant)
+    usual = min(variant.training_games for variant in variants)
+    return whole_number("The number of training games", usual if given is None else given)
+
+
 def retraining(
     experiment: Comparison,
     games: Count | None,
@@ -157,13 +169,7 @@ def retraining(
     """Return what runs the comparison, after training a player for each variant if that is asked for."""
     sized = partial(to_precision, games=games, precision=precision)
     plain = sized(experiment)
-    if not retrain:
-        if training_games is not None:
-            raise InputError("A number of training games needs --retrain.")
+    if not (count := training_size(experiment.variants, retrain, training_games)):
         return plain
-    for variant in experiment.variants:
-        shipped_for(variant)
     experiment.tasks(0)  # A player that cannot play some variant is refused before the long work.
-    usual = min(variant.training_games for variant in experiment.variants)
-    count = whole_number("The number of training games", usual if training_games is None else training_games)
     return Retraining(experiment, count, sized)

@@ -63,14 +63,15 @@ def _matrix(mean: Means, rows: Sequence[str], columns: Sequence[str]) -> Any:
     return np.array([[mean(tuple(sorted((row, column)))) for column in columns] for row in rows])
 
 
-def _varying(moments: Moments, names: Sequence[str]) -> list[str]:
-    """Drop each regressor that the earlier ones determine, such as a card that the deck lacks."""
-    kept: list[str] = []
-    for name in names:
-        tried = [*kept, name]
-        if np.linalg.matrix_rank(_matrix(moments.total, tried, tried).astype(float)) == len(tried):
-            kept.append(name)
-    return kept
+def _varying(mean: Means, schema: Schema) -> list[str]:
+    """Return the regressors that the earlier ones do not determine. A card that the deck lacks is not one."""
+    names, kept = [*_CONTROLS, *schema.valued], list[int]()
+    products = _matrix(mean, names, names).real.astype(float)
+    for place in range(len(names)):
+        tried = [*kept, place]
+        if np.linalg.matrix_rank(products[np.ix_(tried, tried)]) == len(tried):
+            kept.append(place)
+    return [names[place] for place in kept]
 
 
 def _worths(mean: Means, names: Sequence[str], schema: Schema) -> dict[str, complex]:
@@ -88,13 +89,18 @@ def _worths(mean: Means, names: Sequence[str], schema: Schema) -> dict[str, comp
     return {name: whole[name] if kind == "bombs" else cards[name] - average for name, kind in kinds.items()}
 
 
+def worths(mean: Means, schema: Schema) -> dict[str, complex]:
+    """Return the worth of each thing that the deals show one for, from the means of `features`."""
+    return _worths(mean, _varying(mean, schema), schema)
+
+
 def estimates(
     moments: Moments, schema: Schema, functions: FunctionCards = NO_FUNCTION_CARDS
 ) -> Iterator[tuple[str, str, Estimate]]:
     """Yield the metric, key and estimate of each worth. Too small a sample yields none."""
     if moments.units < FEWEST_GAMES or not schema.valued:
         return
-    names = _varying(moments, [*_CONTROLS, *schema.valued])
+    names = _varying(moments.total, schema)
     valued = [name for name in names if name in schema.valued]
     slopes = dict(
         zip(valued, moments.linearise(lambda mean: [*_worths(mean, names, schema).values()]), strict=True)

@@ -8,16 +8,17 @@ from math import ceil, prod
 from typing import Any
 
 from experiments import defaults
-from experiments.comparison.build import values_of
+from experiments.comparison import card_value
+from experiments.comparison.build import training_size, values_of
 from experiments.comparison.measures import Measure
 from experiments.core.arguments import Count, Expressions, Names, VariantLike, as_variant
 from experiments.rule_search.experiment import CHECKS, EFFECTS, MOST_TRIED, RACE, SIGNS, Design
-from experiments.rule_search.measures import distance_of, measures_of
+from experiments.rule_search.measures import CardWorth, distance_of, measures_of
 from experiments.rule_search.race import rounds_for
-from experiments.rule_search.requirements import BASE, read_requirement
+from experiments.rule_search.requirements import BASE, measure_named, read_requirement
 from experiments.rule_search.sampling import Candidate, lean_schema
 from sim.errors import InputError
-from sim.parsing import match_name, split_list, tidy, whole_number
+from sim.parsing import split_list, tidy, whole_number
 from sim.players.spec import Player, distinct_players, read_lineup, restricted
 from variants import Variant
 from variants.options import option_text, read_changes
@@ -39,10 +40,13 @@ def design_search(
     against: VariantLike | None = None,
     budget: Count | None = None,
     players: Names = defaults.DESIGN_PLAYERS,
+    retrain: bool = False,
+    training_games: Count | None = None,
 ) -> Design:
     start, lineup = as_variant(variant), _with_checker(distinct_players(read_lineup(players)))
     base = start if against is None else as_variant(against)
     games = None if budget is None else whole_number("The budget", budget)
+    training = training_size([base, start], retrain, training_games)
     values = _values(start, vary)
     rule_sets, skipped = _rule_sets(start, values)
     # Some measures exist only under some values, so one rule set with each value is asked for its own.
@@ -67,7 +71,7 @@ def design_search(
             candidates.append(candidate)
     if not candidates:
         raise InputError(f"None of the {len(skipped):,} combinations is possible. For one: {skipped[0]}")
-    search = Design(start, reference, values, candidates, skipped, aims, requirements, lineup, 0)
+    search = Design(start, reference, values, candidates, skipped, aims, requirements, lineup, 0, training)
     return replace(search, budget=_budget(search, games))
 
 
@@ -124,7 +128,7 @@ def _aims(
     for sign, given in zip(SIGNS.values(), (minimize, maximize), strict=True):
         for typed in split_list(given):
             inside = re.fullmatch(r"(?i)abs\s*\((.*)\)", tidy(typed))
-            name = match_name("measure", inside[1] if inside else typed, known)
+            name = measure_named(inside[1] if inside else typed, known)
             measure = distance_of(known[name]) if inside else known[name]
             name = name if measure is known[name] else f"abs({name})"
             if name in aims:
@@ -159,10 +163,12 @@ def _games_a_chunk(candidate: Candidate) -> float:
 def _budget(search: Design, given: int | None) -> int:
     """Return the budget, and refuse one that would give a rule set too few games in some stage."""
     first, count = search.candidates[0], len(search.candidates)
-    fewest = len(first.arms) * max(_FEWEST_GAMES, _FEWEST_UNITS * max(map(first.games_in_unit, first.arms)))
+    has_regression = any(isinstance(getattr(m, "of", m), CardWorth) for m in first.wanted.values())
+    games = card_value.FEWEST_GAMES if has_regression else _FEWEST_GAMES
+    fewest = len(first.arms) * max(games, _FEWEST_UNITS * max(map(first.games_in_unit, first.arms)))
     stages = (
         count * rounds_for(count, search.finalists) / RACE,
-        (1 + min(count, search.finalists)) * len(search.players[1:]) / CHECKS,
+        (1 + min(count, search.finalists)) * search.checkers / CHECKS,
         (1 + sum(min(len(values) - 1, MOST_TRIED) for values in search.vary.values())) / EFFECTS,
     )
     needed, budget = ceil(fewest * max(stages)), given or _default_budget(search)

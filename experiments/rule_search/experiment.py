@@ -14,7 +14,14 @@ from experiments.comparison.experiment import DIFFERENCE, DIFFERENCE_SCALES, wit
 from experiments.comparison.likeness import incomparable
 from experiments.comparison.scorecard import margin_of
 from experiments.core.estimates import Estimates, ResultRow, Run, simulated, stamp
-from experiments.core.experiment import bot_digests, command_line, describe_variant, identity_in, vary_flags
+from experiments.core.experiment import (
+    bot_digests,
+    command_line,
+    describe_trained,
+    describe_variant,
+    identity_in,
+    vary_flags,
+)
 from experiments.rule_search.measures import Distance
 from experiments.rule_search.race import Aims, Round, race
 from experiments.rule_search.requirements import (
@@ -27,6 +34,7 @@ from experiments.rule_search.requirements import (
 )
 from experiments.rule_search.sampling import Candidate, Sample, Sampler, Stage
 from experiments.rule_search.verdicts import merit, rank
+from experiments.training.runner import RETRAINED
 from sim.execution.runner import Backend
 from sim.players.spec import Player, specs
 from sim.stats.intervals import Estimate
@@ -52,6 +60,11 @@ class Design:
     requirements: Sequence[Requirement]
     players: Sequence[Player]  # The first plays the search, and the others check the finalists.
     budget: int
+    training_games: int | None = None  # With these, a player is trained for each finalist, and checks it too.
+
+    @property
+    def checkers(self) -> int:
+        return len(self.players[1:]) + bool(self.training_games)
 
     @property
     def finalists(self) -> int:
@@ -70,9 +83,10 @@ class Design:
         of_base = final.figures[base.name]
         slacks = {c: self._slack(final.figures[c.name], of_base) for c in finalists}
         order, tied, beaten = rank(final, slacks, self.aims)
-        samples = {self.players[0].name: final, **self._checks(sampler, [base, *order])}
-        rows = {who: with_verdicts(list(_rows(sample, who))) for who, sample in samples.items()}
         effects = self._effects(sampler, order[0], of_base)
+        samples = {self.players[0].name: final, **dict(self._checks(sampler, [base, *order]))}
+        rows = {who: with_verdicts(list(_rows(sample, who))) for who, sample in samples.items()}
+        run |= describe_trained((c.variant, c.player) for s in samples.values() for c in s.candidates)
         run |= {
             "count": sampler.spent,
             "rounds": [each._asdict() for each in rounds],
@@ -106,17 +120,22 @@ class Design:
         slack = partial(self._slack, base=base)
         return race(sampler, self.candidates, self.aims, slack, self.finalists, round(self.budget * RACE))
 
-    def _checks(self, sampler: Sampler, group: Sequence[Candidate]) -> dict[str, Sample]:
+    def _checks(self, sampler: Sampler, group: Sequence[Candidate]) -> Iterator[tuple[str, Sample]]:
         """Play the base and the finalists with each other player, on the first of the final's deals."""
-        samples = {}
-        for player in self.players[1:]:
-            games = round(self.budget * CHECKS) // len(self.players[1:]) // len(group)
-            (samples[player.name],) = sampler.play(
-                Stage(f"check by {player.name}", 0),
-                [[replace(candidate, player=player) for candidate in group]],
-                min(games, defaults.SEARCH_GAMES) if player.kind.is_slow else games,
+        games = round(self.budget * CHECKS) // self.checkers // len(group)
+
+        def check(players: Sequence[Player]) -> tuple[str, Sample]:
+            first = players[0]
+            (sample,) = sampler.play(
+                Stage(f"check by {first.name}", 0),
+                [[replace(c, player=player) for c, player in zip(group, players, strict=True)]],
+                min(games, defaults.SEARCH_GAMES) if first.kind.is_slow else games,
             )
-        return samples
+            return first.name, sample
+
+        yield from (check([player] * len(group)) for player in self.players[1:])
+        if self.training_games:
+            yield check(sampler.train([candidate.variant for candidate in group], self.training_games))
 
     def _judged(
         self, name: str, base: str, samples: Mapping[str, Sample], rows: Mapping[str, Sequence[ResultRow]]
@@ -164,7 +183,8 @@ class Design:
         """Return everything that determines the result. `run` adds what was found."""
         aims = {word: [n for n, s in self.aims.items() if s == sign] for word, sign in SIGNS.items()}
         require, start = [each.text for each in self.requirements], self.start.options
-        settings = start.settings()
+        settings, names = start.settings(), [player.name for player in self.players]
+        training: Run = {"training_games": self.training_games} if self.training_games else {}
         return stamp("design") | {
             **describe_variant(self.start),
             "against": describe_variant(self.base.variant),
@@ -182,8 +202,10 @@ class Design:
             "budget": self.budget,
             "unit": "games",
             "seed": seed,
-            "players": ",".join(player.name for player in self.players),
+            "players": ",".join([*names, RETRAINED] if training else names),
             **bot_digests(self.players),
+            **describe_trained((self.start, player) for player in self.players),
+            **training,
             "repeat": command_line(
                 "design",
                 self.start.spec,
@@ -193,6 +215,8 @@ class Design:
                 require=require,
                 budget=self.budget,
                 players=specs(self.players),
+                retrain=bool(training),
+                training_games=self.training_games,
                 seed=seed,
             ),
             "metrics": {

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from experiments.comparison.experiment import DIFFERENCE
+from experiments.comparison.survival import ONE_TRAINING
 from experiments.core.marks import N_
 from experiments.render.i18n import (
     Verbatim,
@@ -19,30 +20,42 @@ from experiments.render.i18n import (
 )
 from experiments.render.numbers import count_text, figure_text
 from experiments.rule_search.lookup import Outcome
+from experiments.training.runner import RETRAINED
 
 _TRUTHS = {"true": N_("yes"), "false": N_("no")}
 _MERITS = {
-    "holds": N_("Its merit holds when {player} plays."),
-    "unclear": N_("Whether its merit holds when {player} plays is unclear."),
-    "shrinks": N_("Less than half of its gain is left when {player} plays."),
-    "vanishes": N_("Its merit does not hold when {player} plays."),
+    "holds": N_("Its merit holds."),
+    "unclear": N_("Whether its merit holds is unclear."),
+    "shrinks": N_("Less than half of its gain is left."),
+    "vanishes": N_("Its merit does not hold."),
 }
 
 
 def summary(outcome: Outcome) -> list[str]:
-    winner = outcome.winner
-    return [
-        _opening(outcome),
-        *(_change(outcome, option, value) for option, value in winner["changes"].items()),
-        *filter(None, (against_base(outcome, measure) for measure in outcome.measures)),
-        *filter(None, [paragraph(_requirements(outcome), standing(outcome))]),
-        *filter(None, [paragraph(*merits(outcome))]),
+    """The first point is the whole answer in brief, with a warning if retraining takes its merit away."""
+    aim, *others = (against_base(outcome, measure) for measure in outcome.measures)
+    points = [
+        paragraph(_opening(outcome), aim, retraining_warning(outcome.winner)),
+        *(_change(outcome, option, value) for option, value in outcome.winner["changes"].items()),
+        *others,
+        paragraph(_requirements(outcome), standing(outcome)),
+        *(_check(outcome, player) for player in outcome.players[1:]),
     ]
+    return list(filter(None, points))
+
+
+def retraining_warning(finalist: dict[str, Any]) -> str:
+    if finalist["merit"].get(RETRAINED) != "vanishes":
+        return ""
+    return tr("Beware: the merit of these rules vanishes with a player that is trained for them.")
 
 
 def _opening(outcome: Outcome) -> str:
     count, start = len(outcome.winner["changes"]), variant_text(outcome.run["variant"])
     changes = ngettext("1 change", "{count:,} changes", count) if count else tr("no change")
+    if lacking := [aim for aim in outcome.aims if not outcome.row(aim, outcome.winner["variant"])]:
+        titles = listing(map(outcome.title, lacking))
+        return tr("There is no answer, since the games had nothing to measure for: {titles}.", titles=titles)
     if outcome.winner["is_met"]:
         return tr("The best rules found are {variant} with {changes}.", variant=start, changes=changes)
     return tr(
@@ -60,7 +73,10 @@ def _change(outcome: Outcome, option: str, value: str) -> str:
     about = outcome.run["varied"][option]
     meaning = translate(about["meaning"])
     if "." in option:
-        meaning = tr("{card}. {meaning}", card=outcome.titles.of_row(option.split(".")[1]), meaning=meaning)
+        _, row, key = option.split(".")
+        if (key, value) == ("copies", "0"):
+            return tr("{card} is left out ({option}).", card=outcome.titles.of_row(row), option=option)
+        meaning = tr("{card}. {meaning}", card=outcome.titles.of_row(row), meaning=meaning)
     return tr(
         "{meaning}. This becomes “{value}”, in place of “{old}” ({option}).",
         meaning=meaning,
@@ -108,7 +124,9 @@ def unmet(outcome: Outcome, finalist: dict[str, Any], player: str) -> str:
 
 def _requirements(outcome: Outcome) -> str:
     if missed := unmet(outcome, outcome.winner, outcome.players[0]):
-        return tr("It {verdicts}.", verdicts=missed)
+        is_open = "failed" not in outcome.winner["requirements"][outcome.players[0]]
+        advice = tr("The intervals are too wide to tell, and a larger --budget narrows them.")
+        return paragraph(tr("It {verdicts}.", verdicts=missed), advice if is_open else "")
     return tr("It meets every requirement.") if outcome.run["require"] else ""
 
 
@@ -139,15 +157,22 @@ def standing(outcome: Outcome) -> str:
     return paragraph(*sentences)
 
 
-def merits(outcome: Outcome) -> Iterator[str]:
-    """Say what each checking player makes of the winner."""
-    for player, merit in outcome.winner["merit"].items():
-        if merit:
-            yield translate(_MERITS[merit], player=player_text(player))
-        if found := outcome.differences(outcome.aims, figure_text, player):
-            yield tr("Against the base it then has: {differences}.", differences=found)
-        if missed := unmet(outcome, outcome.winner, player):
-            yield tr("With {player} it {verdicts}.", player=player_text(player), verdicts=missed)
+def _check(outcome: Outcome, player: str) -> str:
+    found = paragraph(*_merits(outcome, player))
+    return found and tr("Checked with {player}: {findings}", player=player_text(player), findings=found)
+
+
+def _merits(outcome: Outcome, player: str) -> Iterator[str]:
+    """Say what a checking player makes of the winner, and which other finalists lose their merit."""
+    first, *others = (finalist["merit"][player] for finalist in outcome.finalists)
+    if first:
+        yield translate(_MERITS[first])
+    if found := outcome.differences(outcome.aims, figure_text, player):
+        yield tr("Against the base it has: {differences}.", differences=found)
+    if missed := unmet(outcome, outcome.winner, player):
+        yield tr("It {verdicts}.", verdicts=missed)
+    if lost := [str(number) for number, merit in enumerate(others, 2) if merit == "vanishes"]:
+        yield tr("Other finalists whose merit vanishes: {numbers}.", numbers=listing(lost))
 
 
 def search_points(outcome: Outcome) -> Iterator[str]:
@@ -157,6 +182,12 @@ def search_points(outcome: Outcome) -> Iterator[str]:
         count=run["candidates"],
         games=count_text(run["count"], "games"),
     )
+    if "training_games" in run:
+        yield tr(
+            "Each retrained player is the learned one, trained on a further {games} under its own rules.",
+            games=count_text(run["training_games"], "games"),
+        )
+        yield translate(ONE_TRAINING)
     if run["skipped"]:
         skipped = tr("Impossible combinations that were skipped: {count:,}.", count=run["skipped"])
         yield paragraph(skipped, tr("For one: {reason}", reason=Verbatim(run["notes"][0])))

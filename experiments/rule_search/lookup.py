@@ -1,6 +1,6 @@
 """Looks things up in a result of `design`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from experiments.comparison.experiment import DIFFERENCE
@@ -9,6 +9,9 @@ from experiments.core.estimates import Estimates, ResultRow, all_rows, rows_of
 from experiments.render.i18n import Verbatim, tr, variant_text
 from experiments.render.titles import CardTitles
 from experiments.rule_search.experiment import EFFECT, SIGNS
+from experiments.rule_search.requirements import BASE, read_requirement, slack_of, with_base
+from sim.stats.inference import LEVEL, holm
+from sim.stats.intervals import Estimate
 
 
 class Outcome:
@@ -38,12 +41,23 @@ class Outcome:
         groups = sorted(by_option.values(), key=lambda rows: -max(abs(row.estimate) for row in rows))
         return [row for rows in groups for row in rows]
 
+    def is_always_zero(self, measure: str) -> bool:
+        return not any(row.estimate for row in (*rows_of(self._result, measure), *self.effects(measure)))
+
     def differences(
         self, measures: Iterable[str], text: Callable[[ResultRow], str], player: str | None = None
     ) -> str:
         """List the winner's differences from the base."""
         rows = {self.title(m): self.row(m + DIFFERENCE, self.winner["variant"], player) for m in measures}
         return tr("; ").join(f"{title} {text(row)}" for title, row in rows.items() if row)
+
+    def ruled_out(self, measure: str, values: Iterable[float]) -> list[bool]:
+        """Say which values fail a requirement that names no other measure, at the base's estimates."""
+        requirements = (read_requirement(text, self.measures) for text in self.run["require"])
+        own = [r for r in requirements if {n for n in r.names if not n.startswith(BASE)} == {measure}]
+        rows = {name: self.row(name, self.base) for name in self.measures}
+        base = {name: Estimate(*[row.estimate] * 3) for name, row in rows.items() if row}
+        return [slack_of(own, with_base({measure: Estimate(x, x, x)}, base)) < 0 for x in values]
 
     def title(self, measure: str) -> str:
         about = self.run["metrics"][measure]
@@ -64,6 +78,8 @@ def setting_text(effect: ResultRow) -> str:
     return Verbatim(f"{effect.more['option']}={effect.more['value']}")
 
 
-def is_clear(row: ResultRow) -> bool:
-    """Whether a difference's interval leaves out zero."""
-    return row.low is not None and row.high is not None and not row.low <= 0 <= row.high
+def clearest(effects: Sequence[ResultRow]) -> ResultRow | None:
+    """Return the largest of the changes that pass Holm's correction, if any does."""
+    chances = holm([row.more["p_value"] for row in effects])
+    real = (row for row, chance in zip(effects, chances, strict=True) if chance < LEVEL)
+    return max(real, key=lambda row: abs(row.estimate), default=None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from experiments import defaults
+from experiments.comparison import card_value
 from experiments.comparison.measures import SELF_PLAY, Measure, OfMetric
 from experiments.comparison.scorecard import IN_MATCHES, scorecard_for
 from sim.analysis.schema import Column, Schema, stored
@@ -14,6 +15,8 @@ from sim.stats.intervals import Estimate
 from sim.stats.metrics import Metric
 from sim.stats.moments import Means
 from variants import Variant
+
+_WORTH = "card_worth"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,11 +44,28 @@ class Distance(Measure):
         return self.of.columns(schema)
 
     def candidates(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
-        (figure,) = self.of.candidates(mean, schema, units)
-        return [figure, -figure]
+        return [side * figure for figure in self.of.candidates(mean, schema, units) for side in (1, -1)]
 
     def bounded(self, found: Estimate) -> Estimate:
         return Estimate(found.value, max(0.0, found.low), found.high)
+
+
+@dataclass(frozen=True)
+class CardWorth(Measure):
+    """What one more of the cards that its key names is worth: see `card_value`."""
+
+    def columns(self, schema: Schema) -> Sequence[Column]:
+        if self.key not in schema.valued:
+            raise KeyError(self.key)
+        return [
+            Column(str(pair), read, is_watched=True) for pair, read in card_value.features(schema).items()
+        ]
+
+    def candidates(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
+        if units < card_value.FEWEST_GAMES:
+            return []
+        worths = card_value.worths(lambda pair: mean(str(pair)), schema)
+        return [worth for key, worth in worths.items() if key == self.key]
 
 
 def _keys(metric: Metric) -> Sequence[str | None]:
@@ -64,6 +84,8 @@ def measures_of(variant: Variant[Any]) -> dict[str, Measure]:
     schema = variant.schema()
     in_games = {m.name for m in variant.play_simulation(read_players(defaults.PLAYER), False).metrics}
     found = {_typed_name(m): m for m in scorecard_for([variant]) if m.applies_to(schema)}
+    worths = (CardWorth(_WORTH, *card_value.METRICS[_WORTH], key=key, scale="gap") for key in schema.valued)
+    found |= {_typed_name(worth): worth for worth in worths}
     for metric in schema.metrics:
         matchup = SELF_PLAY if metric.name in in_games else IN_MATCHES
         for key in _keys(metric):

@@ -62,7 +62,7 @@ def _measure_columns(outcome: Outcome) -> list[Column]:
 
 def _samples(lines: Iterable[Iterable[Cell]]) -> str:
     bases = dict.fromkeys(basis_text(cell) for line in lines for cell in line if isinstance(cell, ResultRow))
-    return tr("Samples: {samples}.", samples=tr("; ").join(bases))
+    return tr("Samples: {samples}.", samples=tr("; ").join(bases)) if bases else ""
 
 
 def _table(
@@ -162,8 +162,9 @@ def _space(outcome: Outcome) -> Table:
 
 def _variant_file(outcome: Outcome, finalist: dict[str, Any]) -> str:
     origin = tr("{finalist} of this search:", finalist=outcome.label(finalist["variant"]))
-    warning = [] if finalist["is_met"] else [tr("These rules were NOT shown to meet the requirements.")]
-    comments = "".join(f"# {line}\n" for line in (*warning, origin, *outcome.run["repeat"].splitlines()))
+    unmet = "" if finalist["is_met"] else tr("These rules were NOT shown to meet the requirements.")
+    lines = (unmet, findings.retraining_warning(finalist), origin, *outcome.run["repeat"].splitlines())
+    comments = "".join(f"# {line}\n" for line in lines if line)
     return comments + files.template(load(finalist["spec"]), tr)
 
 
@@ -175,10 +176,14 @@ def _plot(kind: str, *arguments: Any) -> "Figure":
 
 
 def _plots(outcome: Outcome) -> list[dict[str, Callable[[], "Figure"]]]:
-    """Return the plots of the trade-off, of the finalists and of the options, each by its file's name."""
-    aim, *others = outcome.measures
-    names = {measure: re.sub(r"\W+", "_", measure).strip("_") for measure in outcome.measures}
-    found = [m for m in outcome.measures if outcome.row(m, outcome.winner["variant"])]
+    """Return the plots of the trade-off, of the finalists and of the options, each by its file's name.
+
+    A measure that is zero in every figure has no plot, unless it is the first aim.
+    """
+    aim, *rest = outcome.measures
+    others = [measure for measure in rest if not outcome.is_always_zero(measure)]
+    names = {measure: re.sub(r"\W+", "_", measure).strip("_") for measure in (aim, *others)}
+    found = [m for m in names if outcome.row(m, outcome.winner["variant"])]
     return [
         {
             f"trade-off-{names[m]}": partial(_plot, "plot_trade_off", outcome, aim, m)
@@ -246,7 +251,7 @@ def page(result: Estimates) -> Page:
         whole,
         notes=[*notes, paragraph(*findings.search_points(outcome))],
         sections=[],
-        tables=some("finalists", "checks"),
+        tables=[Table(t.title, t.columns, t.lines, t.notes[-1:]) for t in some("finalists", "checks")],
     )
     texts = {outcome.file_of(finalist): _variant_file(outcome, finalist) for finalist in outcome.finalists}
     return Page(whole, brief, plots, _METHOD, tables, files=texts, lead=lead)

@@ -1,5 +1,8 @@
 """Plots of a search: the trade-off, the finalists with each player, and how much each option matters."""
 
+from math import cos, radians, sin
+
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -10,8 +13,9 @@ from experiments.render.fonts import legible
 from experiments.render.i18n import paragraph, player_text, tr, translate
 from experiments.render.numbers import basis_text, value_text
 from experiments.rule_search.experiment import EFFECT
-from experiments.rule_search.lookup import Outcome, is_clear, setting_text
+from experiments.rule_search.lookup import Outcome, clearest, setting_text
 
+_SHADING_STEPS = 300
 # Each verdict's label, and its place in `style.SERIES`.
 _EFFECT_SERIES = {
     "met": (N_("Meets the requirements"), 0),
@@ -54,6 +58,23 @@ def _trade(outcome: Outcome, aim: str, other: str) -> str:
     return _finding(outcome, aim)
 
 
+def _shade_ruled_out(axes: Axes, outcome: Outcome, measure: str) -> None:
+    xs = np.linspace(*axes.get_xlim(), _SHADING_STEPS)
+    if any(is_out := outcome.ruled_out(measure, xs)):
+        axes.set_xlim(xs[0], xs[-1])
+        axes.fill_between(
+            xs,
+            0,
+            1,
+            where=is_out,
+            transform=axes.get_xaxis_transform(),
+            color=style.VERMILION,
+            alpha=0.08,
+            linewidth=0,
+            label=legible(tr("Ruled out by a requirement")),
+        )
+
+
 def plot_trade_off(outcome: Outcome, aim: str, other: str) -> Figure:
     """The winner's neighbours are placed by their differences from it."""
     points = {
@@ -62,7 +83,9 @@ def plot_trade_off(outcome: Outcome, aim: str, other: str) -> Figure:
         if (x := outcome.row(other, name)) and (y := outcome.row(aim, name))
     }
     rows = [row for point in points.values() for row in point]
-    figure, axes = _new_plot(outcome, rows, tr("Numbers are those of the finalists."))
+    figure, axes = _new_plot(
+        outcome, rows, tr("Numbers are those of the finalists. Grey points are rougher, and have no bars.")
+    )
     winner, *others = outcome.finalists
     series = (
         (outcome.label(outcome.base), [outcome.base], "black", "D"),
@@ -82,14 +105,16 @@ def plot_trade_off(outcome: Outcome, aim: str, other: str) -> Figure:
                 color=colour,
                 markersize=11 if marker == "*" else 5,
                 linewidth=1,
-                zorder=4 if marker == "*" else 3,
+                zorder=4 if marker in "D*" else 3,
                 label=legible(label),
             )
     for number, name in enumerate(outcome.variants):
         if number and name in points:
             x, y = points[name]
+            angle = radians(135 * number - 112.5)  # This keeps eight numbers apart, and off the bars.
+            offset, place = (10 * cos(angle), 10 * sin(angle)), (x.estimate, y.estimate)
             axes.annotate(
-                str(number), (x.estimate, y.estimate), (5, 4), textcoords="offset points", fontsize=8
+                str(number), place, offset, textcoords="offset points", fontsize=8, ha="center", va="center"
             )
     if winner["variant"] in points:
         x, y = points[winner["variant"]]
@@ -100,6 +125,8 @@ def plot_trade_off(outcome: Outcome, aim: str, other: str) -> Figure:
         ]
         label = legible(tr("Finalist 1 with one option changed"))
         axes.plot([x for x, _ in near], [y for _, y in near], ".", color="#999999", label=label)
+    axes.margins(y=0.1)
+    _shade_ruled_out(axes, outcome, other)
     x, y = rows[:2]
     style.label(
         axes, _trade(outcome, aim, other), _axis(outcome, other, x), _axis(outcome, aim, y), percent=False
@@ -138,18 +165,18 @@ def plot_effects(outcome: Outcome, measure: str) -> Figure:
         if found := {y: row for y, row in enumerate(rows) if row.more["verdict"] == verdict}:
             style.draw_across(axes, list(found), list(found.values()), translate(label), number)
     axes.axvline(0, **style.EVEN)
-    most = max(rows, key=lambda row: abs(row.estimate))
-    title = translate(
-        N_("{title}: {setting} changes it most, by {change}")
-        if is_clear(most)
-        else N_("{title}: no one option clearly changes it"),
-        title=outcome.title(measure),
-        setting=setting_text(most),
-        change=value_text(most),
-    )
+    if most := clearest(rows):
+        title = tr(
+            "{title}: {setting} changes it most, by {change}",
+            title=outcome.title(measure),
+            setting=setting_text(most),
+            change=value_text(most),
+        )
+    else:
+        title = tr("{title}: no one option clearly changes it", title=outcome.title(measure))
     axis = tr("Change from finalist 1")
-    axis = tr("{title} (points)", title=axis) if most.scale == "gap" else axis
-    style.label_across(axes, title, axis, list(map(setting_text, rows)), most.scale)
+    axis = tr("{title} (points)", title=axis) if rows[0].scale == "gap" else axis
+    style.label_across(axes, title, axis, list(map(setting_text, rows)), rows[0].scale)
     if outcome.run["require"]:
         style.legend_above(axes)
     return figure

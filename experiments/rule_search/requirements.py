@@ -9,6 +9,7 @@ that it fails throughout.
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from math import copysign, inf
 from typing import Literal
 
@@ -19,8 +20,8 @@ from sim.analysis.expressions import check_type, names_in, reading
 from sim.analysis.schema import ONE
 from sim.analysis.sql_rewriting import Rewriter, parsed
 from sim.analysis.sql_tokens import check_shape, tokens_of
-from sim.errors import InputError
-from sim.parsing import DASHES, match_name
+from sim.errors import InputError, nearest, unknown
+from sim.parsing import DASHES, find_name, tidy
 from sim.stats.intervals import Estimate
 
 BASE = "base_"  # begins the name of a measure of the variant that is designed against
@@ -30,6 +31,7 @@ Verdict = Literal["met", "unclear", "failed"]
 
 _EXAMPLE = "turns <= 1.05 * base_turns"
 _MOST_MEASURES = 8  # in one comparison
+_MOST_LISTED = 24
 _GRID = 400  # roughly how many points of the intervals a margin is worked out at
 _TINY = 1e-12  # what parts < from <=
 
@@ -54,10 +56,21 @@ def with_base(figures: Figures, base: Figures) -> Figures:
     return {BASE + name: figure for name, figure in base.items()} | dict(figures)
 
 
+def measure_named(typed: str, measures: Collection[str]) -> str:
+    """Return the measure that was meant. A game may have hundreds, so a refusal lists only the first."""
+    if name := find_name(typed, measures):
+        return name
+    listed = [*islice(measures, _MOST_LISTED), *filter(None, [nearest(tidy(typed), list(measures))])]
+    raise InputError(
+        f"{unknown('measure', tidy(typed), dict.fromkeys(listed))} The metrics of play that "
+        "`cardlab variants NAME` lists are measures too, with any key joined on, as in plays_by_kind_pair."
+    )
+
+
 def read_requirement(given: object, measures: Collection[str]) -> Requirement:
     def find(typed: str) -> str:
         start = BASE if typed.strip('"').lower().replace("-", "_").startswith(BASE) else ""
-        return start + match_name("measure", typed.strip('"')[len(start) :], measures)
+        return start + measure_named(typed.strip('"')[len(start) :], measures)
 
     with reading("requirement", given, _EXAMPLE) as text:
         named = dict.fromkeys([*measures, *(BASE + name for name in measures)], ONE)

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from experiments.comparison.measures import Matchup, Measure
+from experiments.rule_search.measures import CardWorth
 from experiments.rule_search.requirements import Figures
+from experiments.training.runner import retrained
 from sim.analysis.paired import Arm, PairedRun
 from sim.analysis.schema import Schema
 from sim.compiled.records import Integers
@@ -16,7 +18,7 @@ from sim.errors import GameError
 from sim.execution.runner import Backend, Progress, Task, run_tasks
 from sim.players.spec import Player
 from sim.stats.inference import Test, contenders, judge
-from sim.stats.moments import Moments, moments_of
+from sim.stats.moments import Linear, Moments, moments_of
 from sim.stats.totals import TaskTotals, Totals, digest_of
 from variants import Variant
 
@@ -68,6 +70,7 @@ class Candidate:
             schema,
             {column.name: column.read for column in columns},
             {name: derive for measure in measures for name, derive in measure.derived(schema).items()},
+            hand_columns=list(schema.valued) if any(isinstance(m, CardWorth) for m in measures) else [],
         )
 
     def games_in_unit(self, matchup: Matchup) -> int:
@@ -142,14 +145,23 @@ class Sample:
             for c in self.candidates
         }
 
+    @cached_property
+    def _contenders(self) -> dict[tuple[str, str], Sequence[Linear]]:
+        """What each figure's differences are tested by, under the candidate's name and the measure's."""
+        return {
+            (c.name, name): contenders(moments, m.linearised(moments, c.name, c.schema))
+            for c in self.candidates
+            for name, m in c.measures.items()
+            if name in self.figures[c.name]
+            for moments in [self._moments[m.matchup]]
+        }
+
     def difference(self, name: str, ours: str, theirs: str) -> Test | None:
         """Test two candidates' difference in a measure, paired by deal, if both have the figure."""
         if name not in self.figures[ours] or name not in self.figures[theirs]:
             return None
-        measure = self.named[ours].measures[name]
-        moments = self._moments[measure.matchup]
-        figures = (measure.linearised(moments, each, self.named[each].schema) for each in (ours, theirs))
-        return judge(moments, *(contenders(moments, figure) for figure in figures))
+        moments = self._moments[self.named[ours].measures[name].matchup]
+        return judge(moments, self._contenders[ours, name], self._contenders[theirs, name])
 
 
 class Stage(NamedTuple):
@@ -200,6 +212,16 @@ class Sampler:
         done = iter(run_tasks(tasks, self._seed, self._backend, self._identity, is_stage=True))
         self.spent += cost
         return [Sample(g, {m: next(done) for m in some}) for g, some in zip(groups, by_group, strict=True)]
+
+    def train(self, variants: Sequence[Variant[Any]], games: int) -> list[Player]:
+        """Train a player for each variant. Each training has the bar to itself, and none costs any budget."""
+        whole = self._progress.whole if self._progress else None
+        backend = replace(self._backend, progress=whole)
+        players = {each: retrained(each, games, self._seed, backend) for each in dict.fromkeys(variants)}
+        if whole:
+            whole.begin_again()
+            whole.advance("", self.spent / self._budget)
+        return [players[each] for each in variants]
 
     def _tasks(self, stage: Stage, group: Sequence[Candidate], games: int) -> dict[Matchup, Task]:
         tasks = {}

@@ -136,6 +136,7 @@ class Checkpoints:
         self._names: Sequence[TaskName] = ()
         self._other_stages: list[dict[str, Any]] = []  # stored tasks that are saved again as they are
         self._due = 0.0
+        self.is_restarting = restart  # It stays so for the whole run, which may train after its first load.
         self.has_left_out = False  # whether `load` found work that this release cannot go on from
 
     def _identity_in(self, stored: Mapping[str, Any]) -> Any:
@@ -172,10 +173,6 @@ class Checkpoints:
     def trained(self) -> Path:
         """A folder for the players that runs train. It is beside this one, since users may want them."""
         return self._folder.parent / "trained"
-
-    @property
-    def is_restarting(self) -> bool:
-        return self._restart
 
     @property
     def can_resume(self) -> bool:

@@ -11,6 +11,7 @@ from experiments.rule_search import proof, sampling
 from experiments.rule_search.build import design_search
 from sim.compiled import Kernel
 from sim.execution.runner import Backend
+from sim.learning.files import read_trained
 
 SEARCH = (
     "design gandengyan-classic --vary hand_size=4,5,6 --vary draw --vary dealer_extra --minimize seat_spread "
@@ -37,6 +38,32 @@ def test_the_finals_figures_are_those_of_compare_and_simulate():
     advantage = figures(compared, other, "leader_advantage")[0]
     assert figures(result, other, "abs(leader_advantage)")[0] == pytest.approx(abs(advantage))
     assert result.run["variants"][0]["variant"] == "guandan (base)"
+
+
+def test_a_cards_worth_is_that_of_compare():
+    same = {"players": "greedy", "jobs": 1}
+    aims = "card_worth_twos,abs(card_worth_wilds)"
+    result = design("gandengyan", "hand_size=5,6", minimize=aims, budget=20_000, **same)
+    other = "gandengyan hand_size=6"
+    compared = compare(other, games=5666, metrics="card_worth", **same)
+    twos, wilds = (figures(compared, other, "card_worth", key) for key in ("twos", "wilds"))
+    assert figures(result, other, "card_worth_twos") == pytest.approx(twos)
+    assert figures(result, other, "abs(card_worth_wilds)")[0] == pytest.approx(abs(wilds[0]))
+
+
+def test_retraining_checks_each_finalist_with_its_own_player(cardlab, monkeypatch):
+    monkeypatch.setattr("experiments.output.saving.save_plots", lambda *_: {})
+    line = "design gandengyan --vary hand_size=7,8 --minimize turns --budget 8k --retrain"
+    done = cardlab(f"{line} --training-games 500 --jobs 1 --format json --out out")
+    result = read_result(next(Path("out").glob("*.json")))
+    checked = result.table.filter(players="retrained", metric="turns")
+    files = {read_trained(path).origin.rules: path for path in Path("out/trained").iterdir()}
+    assert (sorted(files), len(files)) == (sorted(checked["variant"]), 3)
+    for rules, games, found in checked.select("variant", "n", "estimate").rows():
+        alone = simulate(rules, games, players=[files[rules]], metrics="turns", jobs=1)
+        assert figures(alone, rules, "turns")[0] == pytest.approx(found)
+    again = cardlab("", *shlex.split(result.run["repeat"])[1:], "--jobs", "1", "--format", "json")
+    assert again.out == done.out
 
 
 def test_only_what_is_named_is_measured_each_in_its_own_matchup():
@@ -77,6 +104,13 @@ def test_impossible_combinations_are_skipped_and_counted(cardlab):
     assert "skipped: 2." in out
 
 
+def test_an_aim_that_never_arises_gives_no_answer(cardlab):
+    """Without reverses nothing is ever demanded."""
+    line = "design uno-guandan --set reverses_per_colour=0 --vary ban_timing --players greedy --budget 4k"
+    code, out, _ = cardlab(f"{line} --minimize demand_restricted_single_red --jobs 1")
+    assert (code, "There is no answer" in out, "Samples" in out) == (0, True, False)
+
+
 def test_one_of_rule_sets_that_play_alike_reaches_the_final():
     """Payments change nothing that greedy does."""
     vary = ["hand_size=3,4,5", "spring", "held_doubles"]
@@ -92,6 +126,7 @@ def test_one_of_rule_sets_that_play_alike_reaches_the_final():
     ("flags", "cause"),
     [
         ("--vary ban_timing --minimize one_sided", "Did you mean 'one_sided_rate'?"),
+        ("--vary ban_timing --minimize ban_declined_pair_rd", "Did you mean 'ban_declined_pair_red'?"),
         ("--vary ban_timing --minimize turns --require turn<3", "Unknown measure 'turn'"),
         ("--vary ban_timing --minimize turns --require base_turn<3", "Unknown measure 'turn'"),
         ("--vary ban_timing --minimize turns --require turns=80", "must compare with"),
@@ -112,6 +147,8 @@ def test_one_of_rule_sets_that_play_alike_reaches_the_final():
         ("--vary cards.palette.timing=before_turn,as_turn --minimize turns", "None of the 2 combinations"),
         ("--vary ban_timing --minimize skill_edge --players random", "no skill_edge when random plays"),
         ("--vary ban_turns --vary ban_timing --minimize turns --budget 23k", "at least 24,000"),
+        ("--vary ban_timing --minimize card_worth_wilds --budget 19k", "at least 20,000"),
+        ("--vary ban_timing --minimize turns --training-games 100", "needs --retrain"),
         ("--minimize turns", "--vary"),
     ],
 )
@@ -119,6 +156,7 @@ def test_refusals_come_before_any_work(cardlab, monkeypatch, flags, cause):
     monkeypatch.setattr(sampling, "run_tasks", None)
     code, out, err = cardlab(f"design uno-guandan {flags} --out results")
     assert (code, out, err.count("\n"), cause in err) == (2, "", 1, True), err
+    assert len(err) < 800
     assert not Path("results").exists()
 
 

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,9 +11,12 @@ from scipy.stats import binom
 from experiments.comparison.measures import Matchup
 from experiments.core.estimates import all_rows
 from experiments.output.pages import page_of
+from experiments.rule_search import sampling
 from experiments.rule_search.build import design_search
+from experiments.rule_search.lookup import Outcome
 from experiments.rule_search.sampling import JointRun
 from sim.execution.runner import Backend
+from sim.players.spec import read_players
 from sim.stats.moments import moments_of
 
 
@@ -186,3 +190,31 @@ def test_the_second_player_shows_whether_a_merit_holds(synthetic, with_greedy, m
 
     result = synthetic(truth, caps(2), require="turns < 60", budget=200_000)()
     assert winner(result)["merit"] == {"greedy": merit}
+
+
+@pytest.mark.parametrize(("exploited", "is_flagged"), [(1, True), (2, False)])
+def test_retraining_flags_a_merit_that_vanishes_and_changes_no_choice(
+    synthetic, monkeypatch, exploited, is_flagged
+):
+    def truth(rules, player):
+        is_lost = (player, option(rules)) == ("retrained", exploited)
+        return 0.5 if is_lost or not option(rules) else 0.1 + 0.1 * option(rules), 50
+
+    monkeypatch.setattr(sampling, "retrained", lambda *_: replace(*read_players("planner"), name="retrained"))
+    plain = synthetic(truth, caps(2), budget=100_000)()
+    result = synthetic(truth, caps(2), budget=100_000, retrain=True)()
+    merits = [finalist["merit"] for finalist in result.run["finalists"]]
+    assert merits.pop(exploited - 1) == {"greedy": "holds", "retrained": "vanishes"}
+    assert merits == [{"greedy": "holds", "retrained": "holds"}]
+    ours, theirs = ([row for row in all_rows(each) if row.players == "planner"] for each in (result, plain))
+    assert ours == theirs
+    page = page_of(result)
+    assert ("Beware" in page.whole.summary[0]) == ("Beware" in page.files["best.toml"]) == is_flagged
+    assert ("Beware" in page.files["finalist-2.toml"]) == ("vanishes: 2." in text_of(result)) != is_flagged
+
+
+def test_the_trade_off_shades_what_a_requirement_rules_out(synthetic):
+    require = ["turns <= 1.1 * base_turns", "turns > 40", "turns * one_sided_rate > 99"]
+    outcome = Outcome(synthetic(lambda *_: (0.4, 50), caps(2), require=require, budget=20_000)())
+    assert outcome.ruled_out("turns", [39, 41, 54, 56]) == [True, False, False, True]
+    assert outcome.ruled_out("one_sided_rate", [0.1]) == [False]
