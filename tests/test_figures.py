@@ -1,7 +1,8 @@
-"""The figures that the READMEs quote are those of figures/result.json, and links lead to tracked files.
+"""The figures that the READMEs quote are those of the results in figures/, and links lead to tracked files.
 
 Every number with a decimal point under the findings' heading is checked, so rewriting the findings needs no
-change here. A simulated figure needs its margin, and its sample size in the same paragraph or table row.
+change here. A simulated figure needs its margin or the ends of its interval, and its sample size in
+the same paragraph or table row.
 """
 
 import re
@@ -22,13 +23,14 @@ VARIANTS = {
     "Gandengyan": "gandengyan",
     "干瞪眼": "gandengyan",
 }
-FIGURE = re.compile(r"(\d+\.\d+)%?(?: ±(\d+(?:\.\d+)?))?")
+FIGURE = re.compile(r"(\d+\.\d+)%?( ±\d+(?:\.\d+)?| \[\d+\.\d+, \d+\.\d+\])?")
 TRACKED = {".json", ".md", ".csv", ".png"}
 
 
 @pytest.fixture(scope="module")
 def rows():
-    return cardlab.read_result(ROOT / "figures" / "result.json").table.rows(named=True)
+    paths = [ROOT / "figures" / "result.json", *ROOT.glob("figures/design/*/*.json")]
+    return [row for path in paths for row in cardlab.read_result(path).table.rows(named=True)]
 
 
 def findings(name):
@@ -60,7 +62,9 @@ def gives(row, value, margin, context):
     if not margin or row["low"] is None or row["high"] is None:
         return False
     has_sample = f"{row['n']:,}" in re.findall(r"\d+(?:,\d{3})*", context)
-    return has_sample and rounds_to(factor * (row["high"] - row["low"]) / 2, margin)
+    true = [(row["high"] - row["low"]) / 2] if "±" in margin else [row["low"], row["high"]]
+    quoted = zip(true, re.findall(r"[\d.]+", margin), strict=True)
+    return has_sample and all(rounds_to(factor * number, text) for number, text in quoted)
 
 
 def unsupported(text, rows):
@@ -90,6 +94,8 @@ def test_both_readmes_quote_the_same_figures():
         ("Guandan", "51.9% ±0.1", "1,000", True),
         ("Guandan", "51.8% ±0.1", "1,000", False),
         ("Guandan", "51.9% ±0.2", "1,000", False),
+        ("Guandan", "51.9% [51.8, 52.0]", "1,000", True),
+        ("Guandan", "51.9% [51.8, 52.1]", "1,000", False),
         ("Guandan", "51.9%", "1,000", False),
         ("Guandan", "51.9% ±0.1", "1,000,000", False),
         ("Gandengyan", "51.9% ±0.1", "1,000", False),
