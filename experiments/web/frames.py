@@ -1,18 +1,21 @@
 """What the page shows of a game at one moment. It is made from the seats' views."""
 
+import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
+from typing import Any
 
 from experiments.core.marks import N_
 from experiments.render import transcript
-from experiments.render.i18n import listing, player_text, term, tr, translate, variant_text
+from experiments.render.i18n import language, listing, player_text, term, tr, translate, variant_text
 from experiments.replay.record import Decision, Record
-from experiments.web.faces import Faces, Json, action_of, spans
+from experiments.web.faces import Faces, Json, Titles, action_of, spans
 from experiments.web.requests import Rules
 from experiments.web.table import Table
 from experiments.web.watching import Moment
-from variants import PASS, Game, View
+from variants import PASS, Game, Variant, View
 from variants.interactive.protocol import Event
 
 _TRIBUTE = ("tribute", "return", "tribute_refused")
@@ -32,6 +35,7 @@ def frame(record: Record, moment: Moment, viewer: int, is_open: bool) -> Json:
         out = next(event for event in events if event["event"] == "result").get("order", ())
         sizes = [0 if seat in out else len(hand) for seat, hand in enumerate(hands)]
     trick = _trick(events, decisions, view.round_number)
+    lines_of = _line_writer(variant, language())
     seats = [
         {
             "side": variant.sides()[seat],
@@ -60,16 +64,11 @@ def frame(record: Record, moment: Moment, viewer: int, is_open: bool) -> Json:
         "level": view.level,
         "facts": list(_facts(view, faces)),
         "limits": [] if moment.shows_result else list(_limits(views)),
-        "tribute": [
-            spans(line)
-            for e in events
-            if e["event"] in _TRIBUTE
-            for line in transcript.lines_of(e, faces.titles)
-        ],
+        "tribute": [line for e in events if e["event"] in _TRIBUTE for line in lines_of(json.dumps(e))],
         "log": [
-            {"turn": number, "text": spans(line)}
+            {"turn": number, "text": line}
             for number, event in transcript.numbered(events)
-            for line in transcript.lines_of(event, faces.titles)
+            for line in lines_of(json.dumps(event))
         ],
         "result": _result(events, variant.sides()[viewer], now.is_over) if moment.shows_result else None,
     }
@@ -91,6 +90,13 @@ def table_frame(table: Table) -> Json:
     }
     moment = Moment(len(record.decisions), table.shows_result)
     return frame(record, moment, table.seat, is_open=False) | {"at": table.version, "offer": offer}
+
+
+@lru_cache(8)
+def _line_writer(variant: Variant[Any], _language: str) -> Callable[[str], list[list[tuple[str, str]]]]:
+    """Return what words an event, given as JSON. It remembers, since every frame lists the whole round."""
+    titles = Titles(variant)
+    return lru_cache(1024)(lambda event: list(map(spans, transcript.lines_of(json.loads(event), titles))))
 
 
 def _pass_text(game: Game) -> str:
