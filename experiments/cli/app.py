@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from experiments.cli import experiment_commands, other_commands
+from experiments.cli import balance_commands, experiment_commands, other_commands
 from experiments.cli.flags import StrictCommand
 from sim.errors import GameError, InputError, RunError
 from sim.execution import interrupts
@@ -24,11 +24,11 @@ for _command in (
     experiment_commands.reproduce,
     experiment_commands.odds,
     experiment_commands.simulate,
-    experiment_commands.compare,
-    experiment_commands.sweep,
-    experiment_commands.design,
+    balance_commands.compare,
+    balance_commands.sweep,
+    balance_commands.design,
     experiment_commands.hand,
-    experiment_commands.train,
+    balance_commands.train,
     other_commands.play,
     other_commands.replay,
     other_commands.variants,

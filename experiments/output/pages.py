@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from experiments.advice import page as hand_page
-from experiments.comparison import page as comparison_page
+from experiments.comparison.report import page as comparison_page
 from experiments.core.estimates import Estimates, parts_of
 from experiments.paper.report import page as paper_page
 from experiments.render.document import Document, Page, Table

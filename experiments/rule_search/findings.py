@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from experiments.comparison.experiment import DIFFERENCE
-from experiments.comparison.survival import ONE_TRAINING
+from experiments.comparison.report.survival import ONE_TRAINING
 from experiments.core.marks import N_
 from experiments.render.i18n import (
     Verbatim,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from experiments.comparison.experiment import DIFFERENCE
-from experiments.comparison.lookup import Line
+from experiments.comparison.report.lookup import Line
 from experiments.core.estimates import Estimates, ResultRow, all_rows, rows_of
 from experiments.render.i18n import Verbatim, tr, variant_text
 from experiments.render.titles import CardTitles

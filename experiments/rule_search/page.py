@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from experiments.comparison.experiment import DIFFERENCE
-from experiments.comparison.page import verdict_text
+from experiments.comparison.report.page import verdict_text
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
 from experiments.render.document import Cell, Column, Document, Page, Section, Table, plain_columns

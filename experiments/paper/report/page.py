@@ -7,8 +7,8 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from experiments.comparison import card_value
-from experiments.comparison import page as comparison_page
-from experiments.comparison.lookup import Scores
+from experiments.comparison.report import page as comparison_page
+from experiments.comparison.report.lookup import Scores
 from experiments.core.estimates import Estimates
 from experiments.core.marks import N_
 from experiments.paper.experiment import Reproduction

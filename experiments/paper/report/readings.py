@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from experiments.comparison import page as comparison_page
-from experiments.comparison.lookup import Line, Scores
+from experiments.comparison.report import page as comparison_page
+from experiments.comparison.report.lookup import Line, Scores
 from experiments.core.estimates import Estimates
 from experiments.core.marks import N_
 from experiments.paper.evidence import READINGS

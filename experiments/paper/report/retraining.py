@@ -1,6 +1,6 @@
 """What the full run finds with retrained players: whether the green ban bluffs, and which readings matter."""
 
-from experiments.comparison import survival
+from experiments.comparison.report import survival
 from experiments.core.estimates import Estimates, rows_of
 from experiments.core.marks import N_
 from experiments.paper.claims import FAILS, HOLDS

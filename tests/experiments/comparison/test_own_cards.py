@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from experiments import compare, read_result, simulate, sweep
-from experiments.comparison.conclusions import value_points
-from experiments.comparison.lookup import Scores
+from experiments.comparison.report.conclusions import value_points
+from experiments.comparison.report.lookup import Scores
 from experiments.core.estimates import find, rows_of
 from experiments.output.pages import page_of
 from experiments.render.i18n import use_language

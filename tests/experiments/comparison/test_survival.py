@@ -2,7 +2,7 @@
 
 import pytest
 
-from experiments.comparison.survival import fate_of
+from experiments.comparison.report.survival import fate_of
 from experiments.core.estimates import simulated
 
 

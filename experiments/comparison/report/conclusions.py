@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from experiments.comparison import extremes
-from experiments.comparison.lookup import Line, Scores, is_small, without_opponent
+from experiments.comparison.report import extremes
+from experiments.comparison.report.lookup import Line, Scores, is_small, without_opponent
 from experiments.comparison.scorecard import FAIRNESS, GROUPS, PACE, SKILL, SWING
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from experiments.comparison import extremes
-from experiments.comparison.lookup import Line, Scores, without_opponent
+from experiments.comparison.report import extremes
+from experiments.comparison.report.lookup import Line, Scores, without_opponent
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.render import style

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from experiments.comparison.conclusions import foremost
-from experiments.comparison.lookup import Line, Scores, is_small
+from experiments.comparison.report.conclusions import foremost
+from experiments.comparison.report.lookup import Line, Scores, is_small
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.render.document import Cell, Column, Section, Table, plain_columns

@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from experiments.comparison import conclusions, extremes
 from experiments.comparison.card_value import FEWEST_GAMES
 from experiments.comparison.distributions import DISTRIBUTIONS
-from experiments.comparison.lookup import Line, Scores, is_small
+from experiments.comparison.report import conclusions, extremes
+from experiments.comparison.report.lookup import Line, Scores, is_small
+from experiments.comparison.report.survival import survival
 from experiments.comparison.scorecard import FAIRNESS, GROUPS, MATCHES, PACE, SKILL, SWING
-from experiments.comparison.survival import survival
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
 from experiments.render.document import (
@@ -197,7 +197,7 @@ def _quantiles(scores: Scores, metrics: Sequence[str]) -> Table:
 
 
 def plot(result: Estimates, metrics: list[str]) -> "Figure":
-    from experiments.comparison import overview, plots
+    from experiments.comparison.report import overview, plots
 
     scores = Scores(result)
     if not any(scores.found(line) for line in scores.lines if line.metric in metrics):

@@ -7,7 +7,7 @@ from itertools import cycle, product
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from experiments.comparison.lookup import Line, Scores
+from experiments.comparison.report.lookup import Line, Scores
 from experiments.core.distributions import bin_edges, binned, quantile
 from experiments.core.estimates import ResultRow
 from experiments.render import style

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from experiments.comparison.lookup import Line, Scores
+from experiments.comparison.report.lookup import Line, Scores
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.render.i18n import listing, paragraph, tr, translate

@@ -1,0 +1,1 @@
+"""How a result of `compare` or `sweep` is worded and drawn."""
