@@ -52,16 +52,18 @@ SIZES = {
 }
 _SIDE_SHARE = 5  # the standard run gives the classic Gandengyan and the blind draws this much less
 _OTHERS_SHARE = 4  # Players other than the first play this many times fewer games.
-_BAN_SHARE = 4  # So does the study of bans, since a game has many cases of a player under one.
+_LEARNED_SHARE = 10  # The learned player is slower, and plays fewer still, except in the quick run.
+_BAN_SHARE = 4  # The study of bans plays fewer too, since a game has many cases of a player under one.
 _COMPARED_GAMES = 1_000_000
 # No command gives these parts alone.
 _WITHOUT_COMMAND = {"draws", "evidence", "readings", "retrained readings", "shipped readings", "bluffing"}
 
 
-def _turn_experiments(uno: Variant[Any], long_bans: Variant[Any], sizes: Sizes) -> dict[str, Experiment]:
+def _turn_experiments(uno: Variant[Any], long_bans: Variant[Any], size: str) -> dict[str, Experiment]:
     parts: dict[str, Experiment] = {}
+    sizes, shares = SIZES[size], {PLAYERS[0]: 1} | ({} if size == "quick" else {"learned": _LEARNED_SHARE})
     for player in PLAYERS:
-        share = 1 if player == PLAYERS[0] else _OTHERS_SHARE
+        share = shares.get(player, _OTHERS_SHARE)
         columns, games = turn_columns(uno, player), sizes.turn_games // share
         parts[f"turns {player}"] = TurnExperiment(uno, TurnShares(columns, UNDER_REVERSES), games)
         for variant, turns in zip((uno, long_bans), formulas.BAN_TURNS, strict=True):
@@ -87,7 +89,7 @@ class PaperExperiment(Experiment):
         by_colour = [metric.name for metric in colour_metrics()]
         long_bans = uno.with_options(ban_turns=formulas.BAN_TURNS[-1])
         less = _SIDE_SHARE if self.size == "standard" else 1
-        # The slowest kernel to compile goes first, so that the others compile beside it.
+        # A kernel that is slow to compile goes early, so that the others compile beside it.
         parts: dict[str, Experiment] = {
             "long bans": play_experiment(long_bans, sizes.long_ban_games, None, player.name)
         }
@@ -101,7 +103,7 @@ class PaperExperiment(Experiment):
         parts["colours"] = deal_experiment(uno, sizes.colour_deals).only(by_colour)
         parts["evidence"] = evidence.of_claims(player, sizes.claim_games)
         parts["readings"] = evidence.of_readings(player, sizes.reading_games)
-        parts |= _turn_experiments(uno, long_bans, sizes)
+        parts |= _turn_experiments(uno, long_bans, self.size)
         parts["examples"] = Examples(uno, player.name)
         if self.size == "full":
             parts["comparison"] = comparison(GAMES[:-1], _COMPARED_GAMES)
@@ -122,7 +124,9 @@ class PaperExperiment(Experiment):
         if not backend.cluster:
             from joblib.externals.loky import get_reusable_executor
 
-            compile_ahead([task.work for task in self.tasks(seed)], backend)
+            # The kernel for the learned player's turns takes longest, so it starts first.
+            tasks = sorted(self.tasks(seed), key=lambda task: task.part != "turns learned")
+            compile_ahead([task.work for task in tasks], backend)
             get_reusable_executor(reuse=True).shutdown()
         return super().run(seed, backend)
 
