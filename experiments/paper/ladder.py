@@ -13,7 +13,7 @@ from variants import Variant
 
 _DEALS = 100_000
 _LEARNED_DEALS = 20_000
-_SEARCH_DEALS = {"planner": 6_000, "learned": 800}  # where the gap is small
+_SEARCH_DEALS = {"planner": 6_000, "learned": 500}  # where the gap is small
 _EASY_SEARCH_DEALS = 300
 
 

@@ -20,9 +20,9 @@ from variants import load
 
 DEFAULT, SHOWN = "", "function_cards_shown=true"
 GREEN_WORTH = "green_ban_worth"
-TRAINING_GAMES = 100_000
+TRAINING_GAMES = 50_000
 _READING_GAMES = 30_000
-_BLUFFING_GAMES = 300_000
+_BLUFFING_GAMES = 200_000
 _SEATS = 4
 _EDGE = next(replace(m, matchup=Matchup(4, "weaker")) for m in SCORECARD if m.name == "skill_edge")
 
