@@ -54,13 +54,12 @@ def _write(kind: Any, _length: Any, _row: Any, _inputs: Any) -> Any:
     """The loop is written out, and has no branch: an input of zero is overwritten by the next."""
 
     def emit(context: Any, builder: Any, listed: Any, length: Any, row: Any, inputs: Any) -> Any:
-        short = ir.IntType(16)
+        word = ir.IntType(32)  # a row and a value, stored at once
         for each in cgutils.unpack_tuple(builder, inputs):
             rows, used, value = cgutils.unpack_tuple(builder, each)
-            for column, number in enumerate((builder.add(row, used), value)):
-                offset = builder.add(builder.add(length, length), length.type(column))
-                pointer = pointer_into(context, builder, kind, listed, offset, short)
-                builder.store(builder.trunc(number, short), pointer)
+            both = builder.or_(builder.add(row, used), builder.shl(value, value.type(16)))
+            pointer = pointer_into(context, builder, kind, listed, builder.add(length, length), word)
+            builder.store(builder.trunc(both, word), pointer, align=2)
             is_kept = builder.icmp_signed("!=", value, value.type(0))
             length, row = builder.add(length, builder.zext(is_kept, length.type)), builder.add(row, rows)
         return context.make_tuple(builder, result, (length, row))

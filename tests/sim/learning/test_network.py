@@ -28,7 +28,7 @@ def output_of(learning, start, end, option_start, option_end):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_integer_outputs_are_close_to_the_float_ones(preset):
-    batches = explored(load(preset), 10)
+    batches = explored(load(preset), 16)
     learning, layers = batches.learning, layers_of(batches.simulation.players[0].trained.model["policy"])
     errors, spreads = [], []
     for options in described(learning):

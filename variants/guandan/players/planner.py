@@ -239,6 +239,13 @@ def score_given(play: Play, after: HandValue, table: PublicState, planner: Plann
     return score + _as_answer(play.shape, hold, after, table, planner)
 
 
+@hot_rule
+def leaves_to_partner(hand: Cards, table: PublicState, rules: RoundRules) -> bool:
+    """Early on, only a low set of the partner's is worth going over."""
+    top, is_partners = table.top, partner_has_top(table) and size_of(hand) > _NEARLY_OUT
+    return is_partners and (top.kind > TRIPLE or top.rank > JACK or top.rank == rules.level)
+
+
 @rule
 def score_candidates(
     planner: Planner, hand: Cards, usable: int, table: PublicState, rules: RoundRules
@@ -248,10 +255,7 @@ def score_candidates(
     candidates.length = planner.plays = 0
     if top.kind != NOTHING:
         add_candidate(candidates, PASS, 0)
-        is_partners = partner_has_top(table) and size_of(hand) > _NEARLY_OUT
-        if is_partners and (top.kind > TRIPLE or top.rank > JACK or top.rank == rules.level):
-            return  # Early on, only a low set of the partner's is worth going over.
-        if not has_play(holding_of(hand, rules.wild), top, rules):
+        if leaves_to_partner(hand, table, rules) or not has_play(holding_of(hand, rules.wild), top, rules):
             return
     evaluate_hand(planner, hand, table, rules)
     first = candidates.length

@@ -12,6 +12,7 @@ from sim.compiled import rule
 from sim.players.candidates import add_candidate, drop_repeats
 from variants.guandan.players.candidates import (
     ANYTHING,
+    HIGH_TOO,
     add_candidates,
     add_houses,
     add_sets,
@@ -27,6 +28,7 @@ from variants.guandan.rules.round import PublicState, partner_has_top, top_of
 from variants.guandan.rules.selection import take
 
 _SHORT_HAND: Final = 8  # cards
+_NEARLY_OUT: Final = 12  # Until a hand is this short, no play is tried that breaks the plan for its height.
 _FEW_PLAYS: Final = 4  # With more, a bomb is neither led nor played on the partner.
 
 
@@ -51,13 +53,16 @@ def add_plays(planner: Planner, usable: int, table: PublicState, rules: RoundRul
     candidates, top, order = planner.candidates, top_of(table), planner.suit_order
     free = within(cards_in(planner.plan.hand), usable)
     answers_rival = top.kind != NOTHING and not partner_has_top(table)
+    rival_sizes = planner.evaluation.rival_sizes
+    fewest = min(size_of(free), rival_sizes[0] or size_of(free), rival_sizes[1] or size_of(free))
+    width = ANYTHING if fewest <= _NEARLY_OUT else HIGH_TOO
     with_bombs = answers_rival or planner.plays <= _FEW_PLAYS
     add_candidates(
         candidates,
         planner.plan,
         usable,
         top,
-        ANYTHING,
+        width,
         with_bombs,
         top.kind == NOTHING,
         planner.evaluation,

@@ -30,8 +30,8 @@ from variants.guandan.rules.plays import (
 )
 from variants.guandan.rules.round import State, hand_of, is_in, top_of
 
-_SEAT_ROWS: Final = 80
-END: Final = 40 + SEATS * _SEAT_ROWS
+_SEAT_ROWS: Final = 64
+END: Final = 32 + SEATS * _SEAT_ROWS
 
 
 class Critic(Record):

@@ -89,8 +89,8 @@ def describe_table(inputs: Inputs, seat: int, own: Summary, table: PublicState, 
                 flag(has_bit(clues.passed_on, FULL_HOUSE)),
                 flag(has_bit(clues.passed_on, STRAIGHT)),
                 flag(clues.spared_bomb),
-                amount(bit_count(clues.avoided & EVERY_RANK << SINGLE), 12),
-                amount(bit_count(clues.avoided & EVERY_RANK << PAIR), 12),
+                amount(bit_count(clues.avoided & EVERY_RANK << SINGLE), 16),
+                amount(bit_count(clues.avoided & EVERY_RANK << PAIR), 16),
             ),
         )
     first_is_ours = team_of(table.order[0]) == team_of(seat)
@@ -101,19 +101,19 @@ def describe_table(inputs: Inputs, seat: int, own: Summary, table: PublicState, 
             category(top.kind + 1, MAX_KINDS + 1),
             rank_input(top, table.level),
             count((top.size - SMALLEST_BOMB) * is_bomb(top.kind)),
-            amount(strength(top.rank, table.level) * is_bomb(top.kind), 12),
+            amount(strength(top.rank, table.level) * is_bomb(top.kind), 16),
             amount(height_of(top, planner.evaluation) if has_top else 0, SURE),
             amount(hold_of(top, planner.evaluation, planner.weights) if has_top else 0, SURE),
             flag(table.outs > 0 and first_is_ours),
             flag(table.outs > 0 and not first_is_ours),
             size_input(size_of(cards_in(own.hand))),
             amount(size_of(cards_in(own.hand)), 16),
-            amount(own.worth, 300),
+            amount(own.worth, 256),
             category(own.plays - own.bombs, 9),
-            amount(own.plays, 6),
+            amount(own.plays, 8),
             category(own.bombs, 5),
             count(own.flushes),
-            amount(own.doubt, 3 * SURE),
+            amount(own.doubt, 4 * SURE),
         ),
     )
 
@@ -141,11 +141,10 @@ def describe_cards(
         ),
     )
     held, hidden = _by_strength(mine.counts, rules.level), _by_strength(unseen.counts, rules.level)
-    for rank in range(ALL_RANKS):
-        usual = 1 if rank >= SMALL_JOKER else 4
-        row = add_inputs(
-            inputs, row, (amount(count_at(held, rank), usual), amount(count_at(hidden, rank), usual + 1))
-        )
+    for rank in range(SMALL_JOKER):
+        row = add_inputs(inputs, row, (amount(count_at(held, rank), 4), amount(count_at(hidden, rank), 8)))
+    for rank in range(SMALL_JOKER, ALL_RANKS):
+        row = add_inputs(inputs, row, (count(2 * count_at(held, rank)), count(count_at(hidden, rank))))
 
 
 @hot_rule
@@ -188,13 +187,13 @@ def describe_play(
             category(shape.kind, MAX_KINDS),
             rank_input(shape, level),
             amount(shape.size, 4),
-            amount(strength(shape.rank, level) * is_bomb(shape.kind), 12),
+            amount(strength(shape.rank, level) * is_bomb(shape.kind), 16),
             amount(height_of(shape, evaluation), SURE),
             amount(hold, SURE),
             flag(hold == SURE),
             count(2 * size_of(within(play.cards, rules.wild))),
             flag(is_set and left.once & cards_of_ranks(only(shape.rank)) != 0),
-            amount(after.worth - own.worth, 100),
+            amount(after.worth - own.worth, 128),
             category(after.plays - own.plays + 1, 4),
             category(after.plays - after.bombs, 7),
             category(size_of(left), 8),
@@ -242,7 +241,7 @@ def describe_gift(inputs: Inputs, card: int, after: HandValue, own: Summary, rul
             category(strength(rank_of(card), rules.level), ALL_RANKS),
             category(held - 1, 6),
             category(count_at(own.loose, rank_of(card)), 4),
-            amount(after.worth - own.worth, 100),
+            amount(after.worth - own.worth, 128),
             category(after.plays - own.plays + 1, 4),
             amount(after.bombs - own.bombs, 1),
         ),

@@ -17,7 +17,7 @@ from variants.guandan.players.learned.inputs import (
     describe_table,
 )
 from variants.guandan.players.learned.summary import Summary, summarize
-from variants.guandan.players.planner import Planner, score_given, value_after
+from variants.guandan.players.planner import Planner, leaves_to_partner, score_given, value_after
 from variants.guandan.rules.legal import has_play
 from variants.guandan.rules.params import RoundRules
 from variants.guandan.rules.plays import holding_of
@@ -67,7 +67,9 @@ def choose(
     candidates, seat = planner.candidates, table.seat
     candidates.length = 0
     if table.top.kind != NOTHING:
-        if not has_play(holding_of(hand, rules.wild), top_of(table), rules):
+        if leaves_to_partner(hand, table, rules) or not has_play(
+            holding_of(hand, rules.wild), top_of(table), rules
+        ):
             return PASS
         add_candidate(candidates, PASS, 0)
     summarize(own, planner, seat, hand, table, rules)

@@ -1,26 +1,26 @@
 """What UNO-Guandan's network is shown beyond Guandan's. A function card is described by its effects alone."""
 
-from sim.bits import bit_count, has_bit, lowest_bit, suits_among
-from sim.cards import NO_CARD, SUITS, cards_in, minus, size_of, within
-from sim.cards.plays import NOTHING
+from sim.bits import bit_count, cards_of_ranks, has_bit, lowest_bit, suits_among
+from sim.cards import NO_CARD, SUITS, Cards, cards_in, minus, size_of, within
+from sim.cards.plays import MAX_KINDS, NOTHING
 from sim.compiled import hot_rule, rule
-from sim.learning.inputs import Inputs, add_inputs, amount, count, flag
+from sim.learning.inputs import Input, Inputs, add_inputs, amount, category, count, flag
 from sim.players.probability import SURE
 from variants.guandan.players.evaluation import unseen_cards
 from variants.guandan.players.learned import inputs as guandan
-from variants.guandan.players.learned.inputs import seat_at, size_input
-from variants.guandan.rules.params import SEATS, team_of
-from variants.guandan.rules.plays import BOMB, SINGLE
-from variants.guandan.rules.round import seat_after
+from variants.guandan.players.learned.inputs import rank_input, seat_at, size_input
+from variants.guandan.players.learned.summary import Summary
+from variants.guandan.rules.params import SEATS, partner_of, team_of
+from variants.guandan.rules.plays import BOMB, FULL_HOUSE, SINGLE, stronger_ranks
+from variants.guandan.rules.round import seat_after, top_of
 from variants.uno_guandan.players.effects import Aim
-from variants.uno_guandan.rules.cards import CardTable, colours_among
+from variants.uno_guandan.rules.cards import CardTable
 from variants.uno_guandan.rules.moves import Hand, Move, showing
 from variants.uno_guandan.rules.params import UnoRules
 from variants.uno_guandan.rules.state import UnoPublicState
 
-TURN, BEFORE_TURN, ATTACHING = range(3)  # what is being decided
 # The first row of each part.
-_LIMITS, _STAGE, _MOVE, _CARDS = guandan.END, 440, 465, 475
+_LIMITS, _MOVE, _EFFECTS, _AIM, _BEFORE_TURN = guandan.END, 404, 408, 436, 476
 
 
 @hot_rule
@@ -96,22 +96,32 @@ def describe_functions(inputs: Inputs, seat: int, hand: Hand, table: UnoPublicSt
         row = describe_held(inputs, row, table.shown[seat_at(table, seat, steps)], cards)
 
 
-@hot_rule
-def describe_stage(inputs: Inputs, stage: int, seat: int, table: UnoPublicState) -> None:
-    """Say what is being decided, and before a turn whose turn it is. A turn itself needs no input."""
-    steps = ((table.seat - seat) * table.direction) & (SEATS - 1)
-    is_early, has_top = stage == BEFORE_TURN, table.top.kind != NOTHING
+@rule
+def describe_before_turn(inputs: Inputs, seat: int, own: Summary, hand: Hand, table: UnoPublicState) -> None:
+    """Describe the table briefly, since a seat may be asked for a card before every turn."""
+    top, unseen = top_of(table), unseen_cards(hand.cards, table)
+    has_top = top.kind != NOTHING
+    higher = size_of(within(unseen, cards_of_ranks(stronger_ranks(top.rank, table.level))))
     add_inputs(
         inputs,
-        _STAGE,
+        _BEFORE_TURN,
         (
-            flag(stage == ATTACHING),
-            flag(is_early and steps == 0),
-            flag(is_early and steps == 1),
-            flag(is_early and steps == 2),
-            flag(is_early and steps == 3),
-            flag(is_early and has_top and table.maker == seat),
-            flag(is_early and has_top and has_bit(table.done, seat)),
+            category(((table.seat - seat) * table.direction) & (SEATS - 1), SEATS),
+            category(((table.maker - seat) * table.direction) & (SEATS - 1) if has_top else SEATS, SEATS + 1),
+            flag(has_top and has_bit(table.done, seat)),
+            category(top.kind + 1, MAX_KINDS + 1),
+            rank_input(top, table.level),
+            category((higher + 1) // 2 if has_top and top.kind <= FULL_HOUSE else 5, 6),
+            flag(has_top and table.sizes[table.seat] == top.size),
+            flag(has_top and has_bit(table.clues[table.seat].passed_on, top.kind)),
+            size_input(size_of(hand.cards)),
+            category(own.plays - own.bombs, 7),
+            count(own.bombs),
+            amount(own.worth, 256),
+            size_input(table.sizes[partner_of(seat)]),
+            size_input(table.sizes[partner_of(table.seat)]),
+            amount(size_of(unseen), 32),
+            flag(table.outs > 0),
         ),
     )
 
@@ -138,38 +148,19 @@ def describe_move(
 
 
 @hot_rule
-def describe_no_card(inputs: Inputs) -> None:
-    add_inputs(inputs, _CARDS, (flag(True),))
+def describe_attaching(inputs: Inputs) -> None:
+    add_inputs(inputs, _EFFECTS, (flag(True),))
 
 
 @rule
-def describe_cards(
-    inputs: Inputs,
-    played: int,
-    demand: int,
-    aim: Aim,
-    seat: int,
-    hand: Hand,
-    table: UnoPublicState,
-    uno: UnoRules,
+def describe_effects(
+    inputs: Inputs, played: int, demand: int, aim: Aim, hand: Hand, table: UnoPublicState, uno: UnoRules
 ) -> None:
-    """Describe what some function cards would do, and to whom. `hand` is what their owner has left."""
+    """Describe what some function cards would do. `hand` is what their owner has left."""
     cards, victim = table.cards, aim.victim
-    kinds = turns = draw = 0
-    lasting = played & (cards.colour_bans | cards.kind_bans | cards.draws)
-    while lasting:
-        details = cards.details[lowest_bit(lasting)]
-        kinds, turns, draw = kinds | details.banned_kinds, max(turns, details.turns), draw + details.draw
-        lasting &= lasting - 1
-    banned = colours_among(played & cards.colour_bans, cards)
-    demanded = 1 << demand if played & cards.demands else 0
-    unseen, running = unseen_cards(hand.cards, table), table.banned_for[team_of(victim)]
-    of_banned, total = showing(banned, uno), max(1, size_of(unseen))
-    gainer, is_rival = seat_after(table, victim, aim.direction), team_of(victim) != team_of(seat)
-    has_top, top_is_ours = aim.top_kind != NOTHING, team_of(aim.maker) == team_of(seat)
     row = add_inputs(
         inputs,
-        _CARDS + 1,
+        _EFFECTS + 1,
         (
             flag(played & cards.before_turn),
             flag(played & cards.with_play),
@@ -179,30 +170,73 @@ def describe_cards(
             flag(played & cards.paints),
             flag(played & cards.skips),
             flag(played & cards.bind_opponents),
-            count(min(draw, size_of(cards_in(table.drawable)))),
-            amount(turns if banned | kinds else 0, 4),
-            flag(banned),
-            flag(banned & running),
-            flag(banned & table.demanded),
-            flag(banned & table.yielded_to_ban[victim]),
-            amount(size_of(within(hand.cards, of_banned)) * 16 // max(1, size_of(hand.cards)), 6),
-            amount(size_of(within(unseen, of_banned)) * 16 // total, 4),
-            flag(kinds),
-            flag(has_top and has_bit(kinds, aim.top_kind)),
-            flag(has_bit(kinds, SINGLE)),
-            flag(kinds >> BOMB),
-            flag(demanded),
-            flag(demanded & (running | banned)),
-            flag(demanded & table.yielded_to_demand[victim]),
-            flag(demanded & colours_among(hand.functions & cards.colour_bans, cards)),
-            amount(size_of(within(unseen, showing(demanded, uno))) * 16 // total, 4),
         ),
     )
+    banned = kinds = turns = draw = 0
+    lasting = played & (cards.colour_bans | cards.kind_bans | cards.draws)
+    while lasting:
+        details = cards.details[lowest_bit(lasting)]
+        banned |= 1 << details.colour if lasting & -lasting & cards.colour_bans else 0
+        kinds, turns, draw = kinds | details.banned_kinds, max(turns, details.turns), draw + details.draw
+        lasting &= lasting - 1
+    running = table.banned_for[team_of(victim)]
+    if banned:
+        of_colour = showing(banned, uno)
+        add_inputs(
+            inputs,
+            row,
+            (
+                flag(True),
+                amount(turns, 4),
+                flag(banned & running),
+                flag(banned & table.demanded),
+                flag(banned & table.yielded_to_ban[victim]),
+                _share(hand.cards, of_colour),
+                _share(unseen_cards(hand.cards, table), of_colour),
+            ),
+        )
+    if kinds | draw:
+        add_inputs(
+            inputs,
+            row + 7,
+            (
+                count(min(draw, size_of(cards_in(table.drawable)))),
+                amount(turns if kinds else 0, 4),
+                flag(aim.top_kind != NOTHING and has_bit(kinds, aim.top_kind)),
+                flag(has_bit(kinds, SINGLE)),
+                flag(kinds >> BOMB),
+            ),
+        )
+    if played & cards.demands:
+        add_inputs(
+            inputs,
+            row + 12,
+            (
+                flag(True),
+                flag(has_bit(running | banned, demand)),
+                flag(has_bit(table.yielded_to_demand[victim], demand)),
+                flag(hand.functions & cards.colour_bans & cards.of_colour[demand]),
+                _share(unseen_cards(hand.cards, table), showing(1 << demand, uno)),
+            ),
+        )
+
+
+@hot_rule
+def _share(cards: Cards, among: int) -> Input:
+    return amount(size_of(within(cards, among)), max(1, size_of(cards) // 2))
+
+
+@rule
+def describe_aim(inputs: Inputs, aim: Aim, seat: int, table: UnoPublicState) -> None:
+    """Describe the seat on which a card would fall, the seat that would lead if it yielded, and the table."""
+    victim, gainer = aim.victim, seat_after(table, aim.victim, aim.direction)
+    is_rival, has_top = team_of(victim) != team_of(seat), aim.top_kind != NOTHING
+    is_ours = has_top and team_of(aim.maker) == team_of(seat)
+    is_theirs = has_top and not is_ours
     add_inputs(
         inputs,
-        row,
+        _AIM,
         (
-            flag(table.demanded and victim == table.seat),
             flag(is_rival),
             flag(victim == seat),
             flag(team_of(gainer) == team_of(seat)),
@@ -210,12 +244,11 @@ def describe_cards(
             flag(is_rival and team_of(gainer) == team_of(seat)),
             size_input(table.sizes[victim]),
             size_input(table.sizes[gainer]),
-            flag(not has_top),
-            flag(has_top and top_is_ours),
-            flag(has_top and not top_is_ours),
-            amount(aim.hold * (has_top and top_is_ours), SURE),
-            amount(aim.hold * (has_top and not top_is_ours), SURE),
-            flag(aim.top_kind >= BOMB and top_is_ours),
-            flag(aim.top_kind >= BOMB and not top_is_ours),
+            flag(is_ours),
+            flag(is_theirs),
+            amount(aim.hold * is_ours, SURE),
+            amount(aim.hold * is_theirs, SURE),
+            flag(aim.top_kind >= BOMB and is_ours),
+            flag(aim.top_kind >= BOMB and is_theirs),
         ),
     )

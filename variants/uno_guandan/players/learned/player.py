@@ -9,29 +9,29 @@ from typing import Final
 from sim.bits import has_bit, lowest_bit
 from sim.cards import NO_CARD, SUITS, minus
 from sim.cards.plays import NOTHING, PASS, Shapes
-from sim.compiled import rule
+from sim.compiled import hot_rule, rule
 from sim.learning.policy import Learning, begin_decision, begin_option, build_on, decide, drop_options
 from sim.players.candidates import MAX_CANDIDATES, add_candidate, drop_repeats
 from sim.players.state import PlayerState, first_suit
-from variants.guandan.players.evaluation import evaluate_table, hold_of
+from variants.guandan.players.evaluation import hold_of
 from variants.guandan.players.learned.candidates import add_plays
-from variants.guandan.players.learned.inputs import describe_table
 from variants.guandan.players.learned.player import add_option, describe_turn
 from variants.guandan.players.learned.summary import Summary, keep_up, summarize
-from variants.guandan.players.planner import Planner
+from variants.guandan.players.planner import Planner, leaves_to_partner
+from variants.guandan.rules.legal import has_play
 from variants.guandan.rules.params import RoundRules
+from variants.guandan.rules.plays import holding_of
 from variants.guandan.rules.round import top_of
 from variants.uno_guandan.players import bans
 from variants.uno_guandan.players.effects import aim_before_turn, aim_with_move, padding_of
 from variants.uno_guandan.players.greedy import palette_might_help
 from variants.uno_guandan.players.learned.inputs import (
-    ATTACHING,
-    BEFORE_TURN,
-    describe_cards,
+    describe_aim,
+    describe_attaching,
+    describe_before_turn,
+    describe_effects,
     describe_functions,
     describe_move,
-    describe_no_card,
-    describe_stage,
 )
 from variants.uno_guandan.players.planner import (
     add_attached,
@@ -92,6 +92,18 @@ def _list_moves(
         add_fits(planner, hand, constraint_of(limits, True, order), table, rules, uno, weights)
     if is_limited(limits):
         drop_repeats(planner.candidates)
+
+
+@hot_rule
+def _can_only_pass(hand: Hand, table: UnoPublicState, rules: RoundRules) -> bool:
+    """Say quickly whether there is nothing to weigh."""
+    cards = table.cards
+    if not hand.cards.once or hand.functions & (cards.paints | cards.as_turn):
+        return not hand.cards.once
+    is_plain = not (hand.functions & cards.with_play or is_limited(limits_of(table)))
+    if is_plain and leaves_to_partner(hand.cards, table, rules):
+        return True
+    return not has_play(holding_of(hand.cards, rules.wild), top_of(table), rules)
 
 
 @rule
@@ -185,7 +197,7 @@ def _with_cards(
             break
         if step == 0:
             build_on(learning, chosen)
-            describe_stage(learning.inputs, ATTACHING, table.seat, table)
+            describe_attaching(learning.inputs)
         else:
             drop_options(learning)
         hold = hold_of(
@@ -194,13 +206,9 @@ def _with_cards(
         for place in range(candidates.length):
             option = move_of(candidates.slots[place])
             begin_option(learning, candidates.slots[place].score)
-            if option.attached & ~table.cards.paints or place:
-                aim = aim_with_move(table, option, hold)
-                describe_cards(
-                    learning.inputs, option.attached, option.demand, aim, table.seat, left, table, uno
-                )
-            else:
-                describe_no_card(learning.inputs)
+            aim = aim_with_move(table, option, hold)
+            describe_aim(learning.inputs, aim, table.seat, table)
+            describe_effects(learning.inputs, option.attached, option.demand, aim, left, table, uno)
         chosen = decide(learning, player.slot, table.seat, player.stream)
         if chosen == 0:
             break
@@ -222,7 +230,7 @@ def choose(
     shapes: Shapes,
 ) -> Move:
     candidates, seat = planner.candidates, table.seat
-    if not hand.cards.once:
+    if _can_only_pass(hand, table, rules):
         return NO_MOVE
     planner.evaluation.padding = padding_of(hand, table, uno)
     summarize(own, planner, seat, hand.cards, table, rules)
@@ -264,23 +272,20 @@ def choose_early(
     planners_choice = bans.choose(seat, hand, table, uno, weights, player.suit_order)
     planner.evaluation.padding = padding_of(hand, table, uno)
     keep_up(own, planner, seat, hand.cards, table, rules)
-    evaluate_table(planner.evaluation, seat, hand.cards, table, rules, planner.weights)
-    hold = hold_of(top_of(table), planner.evaluation, planner.weights) if table.top.kind != NOTHING else 0
+    aim = aim_before_turn(
+        table, 0, bans.rough_hold(table.top, table.level) if table.top.kind != NOTHING else 0
+    )
     begin_decision(learning)
-    describe_table(learning.inputs, seat, own, table, planner)
+    describe_before_turn(learning.inputs, seat, own, hand, table)
     describe_functions(learning.inputs, seat, hand, table, uno)
-    describe_stage(learning.inputs, BEFORE_TURN, seat, table)
+    describe_aim(learning.inputs, aim, seat, table)
     candidates.length = 0
     add_candidate(candidates, PASS, NO_CARD)
     begin_option(learning, 0)
-    describe_no_card(learning.inputs)
     while held and candidates.length < MAX_CANDIDATES:
         number = first_function(held, cards, player.suit_order)
         held ^= 1 << number
         add_candidate(candidates, PASS, number)
         begin_option(learning, _PLANNERS_CHOICE if number == planners_choice else _UNCONSIDERED_EARLY)
-        aim = aim_before_turn(table, 1 << number, hold)
-        describe_cards(
-            learning.inputs, 1 << number, cards.details[number].colour, aim, seat, hand, table, uno
-        )
+        describe_effects(learning.inputs, 1 << number, cards.details[number].colour, aim, hand, table, uno)
     return candidates.slots[decide(learning, player.slot, seat, player.stream)].detail
