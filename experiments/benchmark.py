@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from experiments import defaults
+from experiments.training.trainer import Trainer
 from sim.engine.simulation import Simulation
 from sim.execution.runner import Backend, Progress, Task, run_tasks
 from sim.players.spec import read_players
@@ -24,6 +25,8 @@ _FEWEST_GAMES = 16
 _GAMES = 500_000
 _FIRST_RUNS = {"guandan": 12.5, "uno-guandan": 17.5, "gandengyan": 9}  # the most seconds
 _BOT = "a bot in Python"
+_TRAINED = ("guandan", "uno-guandan", "gandengyan")
+_TRAINING_STEPS = 8  # in a turn
 
 # The variant, its players (none for deals alone), and the target as a multiple of the yardstick.
 WORK = (
@@ -37,6 +40,9 @@ WORK = (
     ("uno-guandan-plus", "planner", None),
     ("gandengyan", "greedy", 80),
     ("gandengyan", "planner", 30),
+    ("guandan", "learned", 2),
+    ("uno-guandan", "learned", 1),
+    ("gandengyan", "learned", 5),
     ("guandan", "search", None),
     ("uno-guandan", "search", None),
     ("gandengyan", "search", None),
@@ -81,6 +87,31 @@ def _rate(simulation: Simulation) -> float:
     return units / (time.process_time() - started)
 
 
+def _timer(simulation: Simulation, progress: Progress) -> Callable[[], float]:
+    if not simulation.build().is_compiled:
+        progress.compiling()
+    simulation.tally(defaults.SEED, range(1))
+    return partial(_rate, simulation)
+
+
+def _training_timer(name: str, progress: Progress) -> Callable[[], float]:
+    """Whole steps of training in one thread: playing, finding the gradient and following it."""
+    variant = load(name)
+    start = variant.prepared(read_players("learned")[0]).trained
+    trainer = Trainer(variant, variant.training_games, defaults.SEED, start)
+    if not trainer.is_compiled:
+        progress.compiling()
+    trainer.step()
+
+    def rate() -> float:
+        started = time.process_time()
+        for _ in range(_TRAINING_STEPS):
+            trainer.step()
+        return _TRAINING_STEPS * trainer.games_a_step / (time.process_time() - started)
+
+    return rate
+
+
 def measure_speeds(progress: Progress) -> list[Speed]:
     """The best of several turns each, taken in rotation so that a noisy spell hits all alike."""
     timers: dict[str, Callable[[], float]] = {}
@@ -92,11 +123,9 @@ def measure_speeds(progress: Progress) -> list[Speed]:
             if players
             else variant.deal_simulations()[0]
         )
-        if not simulation.build().is_compiled:
-            progress.compiling()
-        simulation.tally(defaults.SEED, range(1))
         work = f"{name} games, {players}" if players else f"{name} deals, four hands measured"
-        timers[work], targets[work] = partial(_rate, simulation), target
+        timers[work], targets[work] = _timer(simulation, progress), target
+    timers |= {f"{name} games, training": _training_timer(name, progress) for name in _TRAINED}
     yardstick = "yardstick: OpenSpiel Dou Dizhu games, random"
     if find_spec("pyspiel"):
         timers[yardstick] = _yardstick

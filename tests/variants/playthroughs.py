@@ -8,12 +8,11 @@ import json
 from hashlib import sha256
 from itertools import product
 
-from tests.support import ROOT, transcript
+from tests.support import PRESETS, ROOT, transcript
 from variants import load
 
 FOLDER = ROOT / "tests" / "stored" / "playthroughs"
-PRESETS = ("guandan", "guandan-club", "uno-guandan", "gandengyan", "gandengyan-classic")
-CASES = list(product(PRESETS, ("random", "greedy", "planner", "search:2")))
+CASES = list(product(PRESETS, ("random", "greedy", "planner", "search:2", "learned")))
 
 
 def path_of(variant, player):

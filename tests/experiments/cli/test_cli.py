@@ -6,12 +6,14 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from experiments import benchmark, simulate
 from experiments.core import experiment as experiment
 from experiments.render import document, terminal
+from sim.players.spec import read_players
 from tests.support import GAMES, PRESETS, REFEREES, ROOT, by_seating
 from variants import load
 
@@ -159,7 +161,8 @@ def test_bench_gives_best_rates_as_multiples_of_the_yardstick(cardlab, monkeypat
     yardsticks = iter([40, 50, 10, 20, 30])
     monkeypatch.setattr(benchmark, "find_spec", lambda _: has_yardstick)
     monkeypatch.setattr(benchmark, "_yardstick", lambda: next(yardsticks))
-    monkeypatch.setattr(benchmark, "_rate", lambda simulation: 1000 if simulation.players else 8000)
+    monkeypatch.setattr(benchmark, "_timer", lambda run, _: lambda: 1000 if run.players else 8000)
+    monkeypatch.setattr(benchmark, "_training_timer", lambda *_: lambda: 100)
     monkeypatch.setattr(
         benchmark, "_command", lambda games, *_, **empty: (9 if empty else 1 + games / 1e6, 200)
     )
@@ -171,6 +174,17 @@ def test_bench_gives_best_rates_as_multiples_of_the_yardstick(cardlab, monkeypat
     }
     assert found["guandan deals, four hands measured"] == (8000, 160 if has_yardstick else None, 300)
     assert found["guandan games, greedy"] == (1000, 20 if has_yardstick else None, 40)
+    assert found["uno-guandan games, learned"][2] == 1
+    assert found["gandengyan games, training"] == (100, 2 if has_yardstick else None, None)
+
+
+@pytest.mark.slow
+def test_bench_counts_the_games_that_it_times(monkeypatch):
+    clock, progress = iter(range(0, 100, 2)), SimpleNamespace(compiling=lambda: None)
+    monkeypatch.setattr(benchmark, "time", SimpleNamespace(process_time=lambda: next(clock)))
+    simulation = load("gandengyan").play_simulation(read_players("greedy"), False)
+    assert benchmark._timer(simulation, progress)() == simulation.chunk / 2
+    assert benchmark._training_timer("gandengyan", progress)() == 8 * 256 / 2
 
 
 def test_help_imports_nothing_heavy():

@@ -52,6 +52,7 @@ def test_only_a_general_build_stands_in_for_a_smaller_one(toy):
         ("random", "general greedy"),
         ("greedy:no-bombs", "general greedy"),
         ("planner,greedy", "general greedy planner"),
+        ("learned", "planner learned"),
         ("search", "general greedy planner search"),
     ],
 )

@@ -15,7 +15,7 @@ from variants import load
 
 pytestmark = pytest.mark.slow
 
-PLAYERS = ("random", "greedy", "planner", "search:2")
+PLAYERS = ("random", "greedy", "planner", "search:2", "learned")
 SEEDS = range(24)
 COUNTS = ("turns", "plays", "tricks", "bombs_played", "harvests", "yields", "leader", "winner")
 
@@ -53,7 +53,7 @@ def test_the_referee_accepts_rounds(player, seed):
 
 @pytest.mark.parametrize("seed", range(100, 110))
 def test_the_referee_accepts_matches(seed):
-    players = (*PLAYERS, "planner,random")[seed % 5]
+    players = (*PLAYERS, "planner,random")[seed % 6]
     assert judged(players, seed, games=1, matches=True)
 
 
@@ -102,7 +102,7 @@ def test_the_mover_sees_the_hand_that_the_referee_counts(seed):
     assert seen == {turn: counted[turn] for turn in seen} != {}
 
 
-@pytest.mark.parametrize(("player", "games"), list(zip(PLAYERS, (200, 200, 200, 2), strict=True)))
+@pytest.mark.parametrize(("player", "games"), list(zip(PLAYERS, (200, 200, 200, 2, 50), strict=True)))
 def test_games_end(player, games):
     """The engine checks every move itself, and would raise."""
     for seed in range(300, 360):
