@@ -20,12 +20,12 @@ class Recipe(NamedTuple):
 
 
 RECIPES = {
-    "guandan": Recipe(60_000),
-    "guandan-club": Recipe(5_000, "guandan"),
-    "uno-guandan": Recipe(20_000, "guandan"),  # Its inputs begin with Guandan's.
-    "uno-guandan-plus": Recipe(5_000, "uno-guandan"),
-    "gandengyan": Recipe(50_000),
-    "gandengyan-classic": Recipe(50_000),
+    "guandan": Recipe(6_000_000),
+    "guandan-club": Recipe(200_000, "guandan"),
+    "uno-guandan": Recipe(1_200_000, "guandan"),  # Its inputs begin with Guandan's.
+    "uno-guandan-plus": Recipe(300_000, "uno-guandan"),
+    "gandengyan": Recipe(1_000_000),
+    "gandengyan-classic": Recipe(1_000_000),
 }
 
 
