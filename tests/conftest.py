@@ -44,7 +44,7 @@ def pytest_xdist_setupnodes(specs):
     ]
     simulations += [
         # Random options often have two decks. This one build then serves in place of three.
-        load("gandengyan", decks=2).play_simulation(read_players("search:1"), False),
+        load("gandengyan", decks=2).play_simulation(read_players("search:1,learned"), False),
         draw_simulation(),
         *(simulation for variant in variants for simulation in variant.deal_simulations()),
     ]

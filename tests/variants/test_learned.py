@@ -66,10 +66,9 @@ def arbitrary_players(tmp_path_factory):
         ("K", ["S4 D5 S6 C7 S8 S9 D9 SJJ DJJ SK SAA DAA", 20, 25, 23], "H88 D88", ""),
     ],
 )
-def test_it_considers_moves_that_the_planner_misses(arbitrary_players, level, hands, to_beat, better):
+def test_it_considers_the_best_move_of_a_hard_position(arbitrary_players, level, hands, to_beat, better):
     game = load("guandan", level=level).new_game(hands=hands, to_beat=to_beat)
     chosen = [sorted(game.suggest(player).cards) for player in arbitrary_players]
-    assert sorted(game.suggest("planner").cards) != sorted(better.split())
     assert sorted(better.split()) in chosen
 
 

@@ -53,7 +53,7 @@ class UnoGuandan(Guandan[UnoOptions]):
     weights = Weights
     game = "uno-guandan"
     networks = Path(__file__).parent / "players" / "learned"
-    training_games = 500_000
+    training_games = 300_000
     _not_in_positions = ("wild_rank", "stock")
 
     def legal_plays(

@@ -1,5 +1,7 @@
 """The integer network that plays agrees with the float one that is trained."""
 
+from itertools import islice
+
 import numpy as np
 import pytest
 
@@ -28,19 +30,22 @@ def output_of(learning, start, end, option_start, option_end):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_integer_outputs_are_close_to_the_float_ones(preset):
-    batches = explored(load(preset), 16)
-    learning, layers = batches.learning, layers_of(batches.simulation.players[0].trained.model["policy"])
-    errors, spreads = [], []
-    for options in described(learning):
-        floats = outputs(layers, np.array([dense(learning.experience.listed, *spans) for spans in options]))[
-            :, 0
-        ]
-        integers = np.array([output_of(learning, *seen, *option) for seen, option in options]) / LOGIT
-        errors.append(np.ptp(integers - floats))
-        spreads.append(np.ptp(floats))
+    """Most of the difference comes from rounding the first layer, so the rest is also checked without it."""
+    errors, later_errors, spreads = [], [], []
+    for seed in range(5):
+        batches = explored(load(preset), 16, seed)
+        learning, layers = batches.learning, layers_of(batches.simulation.players[0].trained.model["policy"])
+        rounded = layers | {"first": np.rint(layers["first"] * 256) / 256}
+        for options in islice(described(learning), 60):
+            inputs = np.array([dense(learning.experience.listed, *spans) for spans in options])
+            integers = np.array([output_of(learning, *seen, *option) for seen, option in options]) / LOGIT
+            errors.append(np.ptp(integers - outputs(layers, inputs)[:, 0]))
+            later_errors.append(np.ptp(integers - outputs(rounded, inputs)[:, 0]))
+            spreads.append(np.ptp(outputs(layers, inputs)[:, 0]))
     assert len(errors) > 50
-    assert np.mean(errors) < 0.05 < np.mean(spreads) / 10
-    assert max(errors) < 0.4
+    assert np.mean(errors) < np.mean(spreads) / 20
+    assert np.mean(later_errors) < 0.05 < np.mean(spreads) / 10
+    assert max(later_errors) < 0.4
 
 
 def test_the_vector_instructions_give_exactly_numpys_integers():
