@@ -248,7 +248,8 @@ def _with_other_totals(
     """Play each task's first chunk again, and return the numbers of the tasks whose totals differ.
 
     A digest passes over later groups of metrics. A part of a larger run must have those too, since its
-    report has no place to say that they cover fewer games.
+    report has no place to say that they cover fewer games. Its totals may have further names, of rare cases
+    that the first chunk does not meet.
     """
     chunks = [(number, range(so_far.sample)) for number, so_far in done.items()]
     results = zip(done, _run_chunks(tasks, chunks, seed, backend, len(chunks) <= _WORTH_WORKERS), strict=True)
@@ -256,7 +257,7 @@ def _with_other_totals(
         number
         for number, (totals, _) in results
         if digest_of(totals) != done[number].check
-        or (tasks[number].part and totals.keys() != done[number].totals.keys())
+        or (tasks[number].part and totals.keys() - done[number].totals.keys())
     }
 
 

@@ -18,10 +18,13 @@ import pytest
 
 from experiments.comparison import scorecard
 from experiments.paper.experiment import PaperExperiment
+from experiments.paper.restrictions import UNDER_REVERSES
+from experiments.paper.turn_shares import TurnExperiment, TurnShares
 from experiments.result import read_result
 from experiments.simulation import game_log, precision
 from experiments.simulation.build import play_experiment
 from experiments.simulation.parts import Parts
+from experiments.simulation.turn_table import turn_columns
 from sim.engine import simulation
 from sim.execution import checkpoints, runner
 from sim.players.kinds import KINDS
@@ -344,6 +347,16 @@ def test_reproduce_keeps_the_parts_that_still_fit(tmp_path, kept, monkeypatch, h
     new.finish()
     assert reproduce(monkeypatch, after, again) == (resumed, 0)
     assert kept[-1] == [40, 70, 30, 10, 60]
+
+
+def test_reproduce_keeps_a_study_with_cases_that_its_first_chunk_lacks(tmp_path, kept, monkeypatch):
+    variant = load("uno-guandan")
+    study = TurnExperiment(variant, TurnShares(turn_columns(variant, "greedy"), UNDER_REVERSES), 300)
+    (totals,), _ = reproduce(monkeypatch, {"turns": study}, checkpoints.Checkpoints(tmp_path))
+    (stored,) = json.loads((tmp_path / "unfinished.json").read_text())["tasks"]
+    assert study.reducer.tally(1, range(stored["sample"])).keys() < totals.keys()
+    assert reproduce(monkeypatch, {"turns": study}, checkpoints.Checkpoints(tmp_path)) == ([totals], 0)
+    assert kept[-1] == [300]
 
 
 def test_unnamed_tasks_that_cannot_be_placed_start_afresh(cardlab, stopped, kept):
