@@ -1,17 +1,22 @@
 """The full run's studies with retrained players."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
 
-from experiments import simulate
+from experiments import read_result, simulate
 from experiments.comparison.experiment import Comparison
-from experiments.core.estimates import find
+from experiments.core.estimates import Estimates, all_rows, find, joined, parts_of
+from experiments.output.pages import page_of
 from experiments.paper import retraining
 from experiments.paper.evidence import READINGS
 from experiments.paper.retraining import GREEN_BAN_WORTH, GREEN_WORTH
 from sim.execution.runner import Backend
 from sim.players.spec import read_players
+from tests.experiments.paper.test_reproduce import check_chinese
+from tests.support import ROOT
 from variants import load
 
 pytestmark = pytest.mark.slow
@@ -42,3 +47,23 @@ def test_each_rule_is_played_by_the_network_that_was_trained_for_it(monkeypatch)
     assert [each["has_other_rules"] for each in records["shipped readings"]] == [False] + [True] * len(
         READINGS
     )
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "verdict", "words"),
+    [
+        (0.001, 0.003, "holds", "A green ban is worth more"),
+        (-0.001, 0.003, "is undecided", "No effect found"),
+        (-0.003, -0.001, "fails", "A green ban is worth less"),
+    ],
+)
+def test_the_answer_to_claim_7_follows_its_interval(low, high, verdict, words):
+    stored = read_result(ROOT / "figures" / "result.json")
+    parts = parts_of(stored)
+    *worths, gap = all_rows(parts["bluffing"])
+    changed = replace(gap, estimate=(low + high) / 2, low=low, high=high)
+    result = joined(stored.run, parts | {"bluffing": Estimates(parts["bluffing"].run, [*worths, changed])})
+    (section,) = (each for each in page_of(result).whole.sections if "green ban deter?" in each.heading)
+    assert section.answer.endswith(f"{verdict}.")
+    assert section.points[0].startswith(words)
+    check_chinese(result)
