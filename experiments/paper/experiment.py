@@ -47,7 +47,7 @@ class Sizes(NamedTuple):
 
 SIZES = {
     "quick": Sizes(100_000, 10_000, 10_000, 4_000, 300, 4_000, 1_000, 4_000, 1_000),
-    "standard": Sizes(10_000_000, 1_000_000, 300_000, 50_000, 5_000, 100_000, 20_000, 40_000, 10_000),
+    "standard": Sizes(10_000_000, 1_000_000, 300_000, 50_000, 5_000, 100_000, 20_000, 20_000, 5_000),
     "full": Sizes(10_000_000, 2_000_000, 2_000_000, 1_000_000, 50_000, 1_000_000, 200_000, 500_000, 200_000),
 }
 _SIDE_SHARE = 5  # the standard run gives the classic Gandengyan and the blind draws this much less
