@@ -4,6 +4,7 @@ Their intervals count each independent unit once. That is exact where a unit giv
 where it gives several, such as the hands of a deal.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate, count, pairwise
@@ -46,12 +47,16 @@ def _row_at(rows: Sequence[ResultRow], share: float) -> ResultRow:
     return next(row for row, total in zip(rows, totals, strict=True) if total >= share - _ROUNDING)
 
 
+def _binomial_quantile(level: float, trials: int, chance: float) -> int:
+    from scipy.special import betainc  # Importing scipy.stats would add most of a second to every run.
+
+    return bisect_left(range(trials), level, key=lambda most: betainc(trials - most, most + 1, 1 - chance))
+
+
 def quantile(rows: Sequence[ResultRow], share: float) -> Quantile:
     """Return the least value with this share at or below it. Its interval is of order statistics."""
-    from scipy.stats import binom
-
     units = _units(rows)
-    ranks = binom.ppf(TAIL, units, share), binom.ppf(1 - TAIL, units, share) + 1
+    ranks = _binomial_quantile(TAIL, units, share), _binomial_quantile(1 - TAIL, units, share) + 1
     low, high = (_row_at(rows, rank / units).key if 1 <= rank <= units else None for rank in ranks)
     return Quantile(str(_row_at(rows, share).key), low, high)
 
@@ -79,7 +84,7 @@ def _even_edges(first: int, bulk: int) -> list[int]:
 
 def binned(rows: Sequence[ResultRow], edges: Sequence[int]) -> list[Bin]:
     """Gather the values between each two edges. The first and last bins also take all beyond them."""
-    from scipy.stats import beta
+    from scipy.special import betaincinv
 
     bins, units = [], _units(rows)
     for start, stop in pairwise(edges):
@@ -100,7 +105,7 @@ def binned(rows: Sequence[ResultRow], edges: Sequence[int]) -> list[Bin]:
             continue
         share = min(1.0, sum(row.estimate for row in inside))
         hits = share * units  # The interval is Clopper and Pearson's.
-        low = float(beta.ppf(TAIL, hits, units - hits + 1)) if share > 0 else 0.0
-        high = float(beta.ppf(1 - TAIL, hits + 1, units - hits)) if share < 1 - _ROUNDING else 1.0
+        low = float(betaincinv(hits, units - hits + 1, TAIL)) if share > 0 else 0.0
+        high = float(betaincinv(hits + 1, units - hits, 1 - TAIL)) if share < 1 - _ROUNDING else 1.0
         bins.append(Bin(start, stop, replace(rows[0], key=key, estimate=share, low=low, high=high)))
     return bins

@@ -14,7 +14,6 @@ from math import copysign, inf
 from typing import Literal
 
 import numpy as np
-import polars as pl
 
 from sim.analysis.expressions import check_type, names_in, reading
 from sim.analysis.schema import ONE
@@ -122,6 +121,8 @@ def _condition(tokens: list[str], is_negated: bool = False) -> Slack:
 
 
 def _comparison(less: list[str], more: list[str], may_be_equal: bool) -> Slack:
+    import polars as pl
+
     tokens = ["(", *more, ")", "-", "(", *less, ")"]
     names = names_in(tokens)
     if not 1 <= len(names) <= _MOST_MEASURES:
@@ -133,6 +134,8 @@ def _comparison(less: list[str], more: list[str], may_be_equal: bool) -> Slack:
 
 
 def _slack(sql: str, names: Sequence[str], allowance: float, figures: Figures) -> float:
+    import polars as pl
+
     if not all(name in figures and np.isfinite(figures[name]).all() for name in names):
         return -inf
     each_way = max(1, int(_GRID ** (1 / len(names)) / 2))
