@@ -50,7 +50,10 @@ def _row_at(rows: Sequence[ResultRow], share: float) -> ResultRow:
 def _binomial_quantile(level: float, trials: int, chance: float) -> int:
     from scipy.special import betainc  # Importing scipy.stats would add most of a second to every run.
 
-    return bisect_left(range(trials), level, key=lambda most: betainc(trials - most, most + 1, 1 - chance))
+    def at_most(hits: int) -> float:
+        return float(betainc(trials - hits, hits + 1, 1 - chance))
+
+    return bisect_left(range(trials), level, key=at_most)
 
 
 def quantile(rows: Sequence[ResultRow], share: float) -> Quantile:
