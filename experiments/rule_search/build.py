@@ -54,7 +54,8 @@ def design_search(
     known = {name: m for each in (start, *asked.values()) for name, m in measures_of(each).items()}
     aims, wanted = _aims(minimize, maximize, known)
     conditions = [require] if isinstance(require, str) else require or ()
-    requirements = [read_requirement(condition, known) for condition in conditions]
+    fractions = {name for name, measure in known.items() if measure.scale in ("share", "gap")}
+    requirements = [read_requirement(condition, known, fractions) for condition in conditions]
     named = [name for each in requirements for name in each.names]
     wanted |= {name: known[name] for name in (each.removeprefix(BASE) for each in named)}
     reference = Candidate(base.name, base, lean_schema(base, wanted), lineup[0], wanted)

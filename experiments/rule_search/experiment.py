@@ -28,7 +28,7 @@ from experiments.rule_search.requirements import (
     BASE,
     Figures,
     Requirement,
-    slack_of,
+    ranking_slacks,
     verdict_of,
     with_base,
 )
@@ -81,7 +81,9 @@ class Design:
         games = (round(self.budget * (1 - CHECKS - EFFECTS)) - sampler.spent) // (1 + len(finalists))
         (final,) = sampler.play(Stage("final", 0), [[base, *finalists]], games)
         of_base = final.figures[base.name]
-        slacks = {c: self._slack(final.figures[c.name], of_base) for c in finalists}
+        judges = [partial(self._slack, base=of_base, is_base=self._is_base(c)) for c in finalists]
+        found = ranking_slacks(judges, [final.figures[c.name] for c in finalists])
+        slacks = dict(zip(finalists, found, strict=True))
         order, tied, beaten = rank(final, slacks, self.aims)
         effects = self._effects(sampler, order[0], of_base)
         samples = {self.players[0].name: final, **dict(self._checks(sampler, [base, *order]))}
@@ -99,17 +101,24 @@ class Design:
                     "is_met": slacks[c] >= 1,
                     "is_tied": c in tied,
                     "is_beaten": c in beaten,
-                    **self._judged(c.name, base.name, samples, rows),
+                    **self._judged(c, base.name, samples, rows),
                 }
                 for c in order
             ],
         }
         return Estimates(run, [*chain(*rows.values()), *effects])
 
-    def _slack(self, figures: Figures, base: Figures) -> float:
+    def _is_base(self, candidate: Candidate) -> bool:
+        return bool(candidate.variant.options == self.base.variant.options)
+
+    def _slacks(self, figures: Figures, base: Figures, is_base: bool) -> list[float]:
+        both = with_base(figures, base)
+        return [each.slack_of_base(figures) if is_base else each.slack(both) for each in self.requirements]
+
+    def _slack(self, figures: Figures, base: Figures, is_base: bool = False) -> float:
         """A rule set in which an aim never arose cannot be an answer."""
         has_aims = all(name in figures for name in self.aims)
-        return slack_of(self.requirements, with_base(figures, base)) if has_aims else -inf
+        return min(self._slacks(figures, base, is_base), default=inf) if has_aims else -inf
 
     def _race(self, sampler: Sampler) -> tuple[list[Candidate], list[Round]]:
         base: Figures = {}
@@ -138,12 +147,17 @@ class Design:
             yield check(sampler.train([candidate.variant for candidate in group], self.training_games))
 
     def _judged(
-        self, name: str, base: str, samples: Mapping[str, Sample], rows: Mapping[str, Sequence[ResultRow]]
+        self,
+        finalist: Candidate,
+        base: str,
+        samples: Mapping[str, Sample],
+        rows: Mapping[str, Sequence[ResultRow]],
     ) -> dict[str, Any]:
         """Return each player's verdicts on a finalist's requirements, and what becomes of its merit."""
         first, *others = samples
+        name, is_base = finalist.name, self._is_base(finalist)
         verdicts = {
-            who: [verdict_of(r.slack(with_base(s.figures[name], s.figures[base]))) for r in self.requirements]
+            who: list(map(verdict_of, self._slacks(s.figures[name], s.figures[base], is_base)))
             for who, s in samples.items()
         }
         found = {(who, row.metric): row for who in samples for row in rows[who] if row.variant == name}
@@ -175,7 +189,7 @@ class Design:
         return (
             replace(row, more={**row.more, "option": option, "value": c.setting[option], "verdict": verdict})
             for c, option in tried.items()
-            for verdict in [verdict_of(self._slack(sample.figures[c.name], base))]
+            for verdict in [verdict_of(self._slack(sample.figures[c.name], base, self._is_base(c)))]
             for row in _differences(sample, c, EFFECT, self.players[0].name)
         )
 

@@ -162,14 +162,24 @@ def _check(outcome: Outcome, player: str) -> str:
     return found and tr("Checked with {player}: {findings}", player=player_text(player), findings=found)
 
 
+def _has_gain(outcome: Outcome) -> bool:
+    rows = (
+        (sign, outcome.row(aim + DIFFERENCE, outcome.winner["variant"])) for aim, sign in outcome.aims.items()
+    )
+    return any(row and row.more["real"] and sign * row.estimate < 0 for sign, row in rows)
+
+
 def _merits(outcome: Outcome, player: str) -> Iterator[str]:
     """Say what a checking player makes of the winner, and which other finalists lose their merit."""
     first, *others = (finalist["merit"][player] for finalist in outcome.finalists)
-    if first:
+    missed = unmet(outcome, outcome.winner, player)
+    if first and (first != "holds" or _has_gain(outcome)):
         yield translate(_MERITS[first])
+    elif first and not missed:
+        yield tr("It meets every requirement.")
     if found := outcome.differences(outcome.aims, figure_text, player):
         yield tr("Against the base it has: {differences}.", differences=found)
-    if missed := unmet(outcome, outcome.winner, player):
+    if missed:
         yield tr("It {verdicts}.", verdicts=missed)
     if lost := [str(number) for number, merit in enumerate(others, 2) if merit == "vanishes"]:
         yield tr("Other finalists whose merit vanishes: {numbers}.", numbers=listing(lost))

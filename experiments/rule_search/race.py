@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from experiments.rule_search.requirements import Figures
+from experiments.rule_search.requirements import Figures, ranking_slacks
 from experiments.rule_search.sampling import Candidate, Sample, Sampler, Stage
 
 Aims = Mapping[str, int]  # by measure: 1 to minimize it, and -1 to maximize it
@@ -60,7 +60,7 @@ def _ranked(
 ) -> list[Sample]:
     """Return the samples of the candidates that go on, with the most promising first."""
     figures = [figures for sample in samples for figures in sample.figures.values()]
-    costs, slacks = costs_of(figures, aims), np.array(list(map(slack, figures)))
+    costs, slacks = costs_of(figures, aims), np.array(ranking_slacks([slack] * len(figures), figures))
     doubts, first_aim, changes = doubts_of(costs, slacks), costs[1, :, 0], list(map(_changes, samples))
     ranked = sorted(range(len(samples)), key=lambda i: (doubts[i], first_aim[i], changes[i]))
     # Two always go on: the best that surely meets the requirements, and the simplest that may be the best.

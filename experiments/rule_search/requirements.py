@@ -6,6 +6,7 @@ nearer to zero. So a slack of 1 or more means that the comparison holds througho
 that it fails throughout.
 """
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -32,6 +33,7 @@ _EXAMPLE = "turns <= 1.05 * base_turns"
 _MOST_MEASURES = 8  # in one comparison
 _MOST_LISTED = 24
 _GRID = 400  # roughly how many points of the intervals a margin is worked out at
+_PERCENTAGE = re.compile(r"(?<![\w.])(\d*\.?\d+) ?%(?= ?(?:$|[)<>*]|and\b|or\b))", re.IGNORECASE)
 _TINY = 1e-12  # what parts < from <=
 
 
@@ -40,6 +42,7 @@ class Requirement:
     text: str  # as it was typed
     names: tuple[str, ...]  # of its measures, some of which may begin with `BASE`
     slack: Slack
+    slack_of_base: Slack  # for the base's own rules, in which `turns` and `base_turns` are one figure
 
 
 def verdict_of(slack: float) -> Verdict:
@@ -49,6 +52,25 @@ def verdict_of(slack: float) -> Verdict:
 def slack_of(requirements: Sequence[Requirement], figures: Figures) -> float:
     """Return the slack of the requirement that has least."""
     return min((requirement.slack(figures) for requirement in requirements), default=inf)
+
+
+def ranking_slacks(slacks: Sequence[Slack], figures: Sequence[Figures]) -> list[float]:
+    """Return each rule set's slack. If all fail, they are judged as if their intervals were equally wide.
+
+    Otherwise the one with the noisiest figures would seem the nearest.
+    """
+    found = [slack(own) for slack, own in zip(slacks, figures, strict=True)]
+    if max(found) > -1:
+        return found
+    reach = {
+        name: float(np.median([own[name].high - own[name].low for own in figures if name in own])) / 2
+        for name in set().union(*figures)
+    }
+    evened = (
+        {name: Estimate(f.value, f.value - reach[name], f.value + reach[name]) for name, f in own.items()}
+        for own in figures
+    )
+    return [min(0.0, slack(own)) - 1 for slack, own in zip(slacks, evened, strict=True)]
 
 
 def with_base(figures: Figures, base: Figures) -> Figures:
@@ -66,16 +88,24 @@ def measure_named(typed: str, measures: Collection[str]) -> str:
     )
 
 
-def read_requirement(given: object, measures: Collection[str]) -> Requirement:
+def read_requirement(
+    given: object, measures: Collection[str], fractions: Collection[str] = ()
+) -> Requirement:
+    """`fractions` are those of the measures that reports show as percentages or in points."""
+
     def find(typed: str) -> str:
         start = BASE if typed.strip('"').lower().replace("-", "_").startswith(BASE) else ""
         return start + measure_named(typed.strip('"')[len(start) :], measures)
 
     with reading("requirement", given, _EXAMPLE) as text:
+        if percent := _PERCENTAGE.search(text):
+            raise InputError(f"Write a share as a fraction: {percent[0]} is {float(percent[1]) / 100:g}.")
         named = dict.fromkeys([*measures, *(BASE + name for name in measures)], ONE)
         tokens = list(tokens_of(text.translate(DASHES), named, find))
         check_shape(tokens)
-        return Requirement(text, names_in(tokens), _condition(tokens))
+        own = [token.replace(f'"{BASE}', '"', 1) for token in tokens]
+        slack_of_base = _condition(own, fractions)
+        return Requirement(text, names_in(tokens), _condition(tokens, fractions), slack_of_base)
 
 
 def _split(tokens: list[str], word: str) -> list[list[str]]:
@@ -97,27 +127,41 @@ def _joined(pick: Callable[[list[float]], float], parts: list[Slack], figures: F
     return pick([part(figures) for part in parts])
 
 
-def _condition(tokens: list[str], is_negated: bool = False) -> Slack:
+def _condition(tokens: list[str], fractions: Collection[str], is_negated: bool = False) -> Slack:
     """NOT is carried down to the comparisons, so that a missing figure meets nothing."""
     for word in ("OR", "AND"):
         if len(parts := _split(tokens, word)) > 1:
             needs_all = (word == "AND") != is_negated
-            return partial(_joined, min if needs_all else max, [_condition(p, is_negated) for p in parts])
+            slacks = [_condition(part, fractions, is_negated) for part in parts]
+            return partial(_joined, min if needs_all else max, slacks)
     if tokens[:1] == ["NOT"]:
-        return _condition(tokens[1:], not is_negated)
+        return _condition(tokens[1:], fractions, not is_negated)
     if len(parts := _split(tokens, "BETWEEN")) == 2 and len(ends := _split(parts[1], "AND")) == 2:
         is_outside = parts[0][-1:] == ["NOT"]
         value = parts[0][:-1] if is_outside else parts[0]
-        return _condition([*value, ">=", *ends[0], "AND", *value, "<=", *ends[1]], is_negated != is_outside)
+        both = [*value, ">=", *ends[0], "AND", *value, "<=", *ends[1]]
+        return _condition(both, fractions, is_negated != is_outside)
     for sign in ("<", "<=", ">", ">="):
         if len(parts := _split(tokens, sign)) == 2:
             less, more = parts if sign.startswith("<") != is_negated else reversed(parts)
+            _refuse_points(less, more, fractions)
+            _refuse_points(more, less, fractions)
             return _comparison(less, more, may_be_equal=sign.endswith("=") != is_negated)
     if tokens[:1] == ["("] and tokens[-1:] == [")"]:
-        return _condition(tokens[1:-1], is_negated)
+        return _condition(tokens[1:-1], fractions, is_negated)
     raise InputError(
         f"It must compare with <, <=, > or >=, as in {_EXAMPLE}. No sample can show an equality."
     )
+
+
+def _refuse_points(side: list[str], bound: list[str], fractions: Collection[str]) -> None:
+    """Refuse a bound such as the 2 of `leader_advantage <= 2`, which was meant in a report's points."""
+    measure = re.fullmatch(r'(?i)(?:abs)?\(?"(\w+)"\)?', "".join(side))
+    number = re.fullmatch(r"-?\d*\.?\d+", "".join(bound))
+    if measure and number and measure[1] in fractions and abs(value := float(number[0])) >= 1:
+        raise InputError(
+            f"{measure[1]} is a fraction of 1, so for {value:g}% or {value:g} pts write {value / 100:g}."
+        )
 
 
 def _comparison(less: list[str], more: list[str], may_be_equal: bool) -> Slack:

@@ -68,7 +68,7 @@ def test_retraining_checks_each_finalist_with_its_own_player(cardlab, monkeypatc
 
 def test_only_what_is_named_is_measured_each_in_its_own_matchup():
     result = design(
-        "gandengyan", "hand_size=4,5", maximize="skill_edge", require="snowball < 1", budget=30_000, jobs=1
+        "gandengyan", "hand_size=4,5", maximize="skill_edge", require="snowball < 0.5", budget=30_000, jobs=1
     )
     found = result.table.filter(variant="gandengyan hand_size=4").select("metric", "unit", "players").rows()
     assert {row for row in found if "_difference" not in row[0] and "_effect" not in row[0]} == {
@@ -132,6 +132,9 @@ def test_one_of_rule_sets_that_play_alike_reaches_the_final():
         ("--vary ban_timing --minimize turns --require turns=80", "must compare with"),
         ("--vary ban_timing --minimize turns --require turns", "must compare with"),
         ("--vary ban_timing --minimize turns --require turns<", "cannot be worked out"),
+        ("--vary ban_timing --minimize turns --require one_sided_rate<45%", "45% is 0.45"),
+        ("--vary ban_timing --minimize turns --require leader_advantage<=2", "2 pts write 0.02"),
+        ("--vary ban_timing --minimize turns --require 1>abs(leader_advantage)", "write 0.01"),
         ("--vary ban_timing --minimize turns --require 1<2", "must name"),
         ("--vary ban_timing --minimize turns --require 1<turns<3", "chained"),
         ("--vary ban_timing --minimize bans --against guandan --require bans<base_bans", "no base_bans"),

@@ -218,3 +218,30 @@ def test_the_trade_off_shades_what_a_requirement_rules_out(synthetic):
     outcome = Outcome(synthetic(lambda *_: (0.4, 50), caps(2), require=require, budget=20_000)())
     assert outcome.ruled_out("turns", [39, 41, 54, 56]) == [True, False, False, True]
     assert outcome.ruled_out("one_sided_rate", [0.1]) == [False]
+
+
+@pytest.mark.parametrize(("sign", "is_met"), [("<=", True), ("<", False)])
+def test_the_unchanged_rules_are_exactly_as_long_as_the_base(synthetic, sign, is_met):
+    search = synthetic(
+        lambda rules, _: (0.6, 40) if option(rules) else (0.3, 50),
+        {"payment_cap": [0, 7]},
+        require=f"turns {sign} base_turns",
+        budget=20_000,
+    )
+    result = search()
+    (unchanged,) = (finalist for finalist in result.run["finalists"] if not finalist["changes"])
+    assert unchanged["is_met"] == (unchanged is winner(result)) == is_met
+    assert "merit holds" not in text_of(result)
+
+
+@pytest.mark.parametrize("count", [3, 20])
+def test_the_nearest_is_not_the_noisiest(synthetic, count):
+    """With a long game the turns vary more, so by its own interval it misses the bound by less."""
+    search = synthetic(
+        lambda rules, _: (0.4, 50 + 10 * option(rules)), caps(count), require="turns > 1000", budget=50_000
+    )
+    assert winner(search())["changes"] == {"payment_cap": str(count)}
+    search = synthetic(
+        lambda rules, _: (0.4, 50 + 10 * option(rules)), caps(count), require="turns < 1", budget=50_000
+    )
+    assert winner(search())["changes"] == {"payment_cap": "1"}
