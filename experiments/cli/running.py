@@ -81,11 +81,11 @@ def run_and_show(
         except KeyboardInterrupt as stop:
             if isinstance(stop, Interrupted) and (so_far := stop.so_far()):
                 with redirect_stdout(stdout):  # An abandoned bot may still have it redirected.
-                    _show(so_far, style)
+                    _show(so_far, style, out)
             advice = _GOES_ON if keeps_own_checkpoint else _how_to_go_on(checkpoints)
             print(paragraph(N_("Stopped. Any figures shown are partial."), advice), file=sys.stderr)
             raise
-        _show(result, style)
+        _show(result, style, out)
         if out:
             announce(page)
 
@@ -103,14 +103,14 @@ def refuse_foreign_index(out: Path) -> None:
         raise InputError(f"This would replace '{index}', which cardlab did not write. Use another folder.")
 
 
-def _show(result: Estimates, style: str) -> None:
+def _show(result: Estimates, style: str, out: Path | None) -> None:
     if style == "json":
         sys.stdout.write(result.to_json())
     elif style == "csv":
         sys.stdout.write(csv_text(result.table))
     elif style == "table":
         page = page_of(result)
-        terminal.show_screen(page.brief, limited=page.one_screen)
+        terminal.show_screen(page.brief, limited=page.one_screen, has_report=out is not None)
     else:
         terminal.show(page_of(result).whole, style)
 

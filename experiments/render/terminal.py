@@ -112,10 +112,14 @@ def _height(console: Console, part: Callable[[], None]) -> int:
     return captured.get().count("\n")
 
 
-def show_screen(document: Document, *, limited: bool = True) -> None:
+def show_screen(document: Document, *, limited: bool = True, has_report: bool = False) -> None:
     """Print a document's opening, then each part that still fits one screen, and say where the rest is."""
     console = terminal()
-    rest = tr("For everything, add --format full. For a report with plots, add --out DIR.")
+    rest = (
+        tr("For everything, add --format full.")
+        if has_report
+        else tr("For everything, add --format full. For a report with plots, add --out DIR.")
+    )
     opening = partial(_print_opening, console, document)
     closing = partial(console.print, f"\n{rest}", style="dim")
     room = SCREEN_LINES - _height(console, opening) - _height(console, closing)

@@ -103,8 +103,8 @@ def _gain_text(result: Estimates) -> str:
     )
     if not (ours and theirs):
         return tr(
-            "Any learner gains something, and these rules have no base to set the gain against. Change an "
-            "option to ask whether the change opens an exploit."
+            "Any learner gains something, and these rules are just the preset's, so there is no base to set "
+            "the gain against. Change an option to ask whether the change opens an exploit."
         )
     gains = tr(
         "It gains {ours} over an even share, and a learner with the same budget under {base} gains {theirs}.",

@@ -193,3 +193,10 @@ def test_help_imports_nothing_heavy():
     assert "reproduce" in done.stdout
     imported = set(re.findall(r"\| +(\w+)", done.stderr))
     assert imported & {"typer", "numpy", "numba", "scipy", "polars", "matplotlib", "pydantic"} == {"typer"}
+
+
+def test_a_run_with_a_report_does_not_advise_asking_for_one(cardlab, blank_plots):
+    line = "simulate gandengyan --games 100 --players greedy --jobs 1"
+    assert "add --out" in cardlab(line).out
+    printed = cardlab(f"{line} --out results").out
+    assert ("add --format full" in printed, "add --out" in printed) == (True, False)
