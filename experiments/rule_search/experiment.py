@@ -29,11 +29,12 @@ from experiments.rule_search.requirements import (
     Figures,
     Requirement,
     ranking_slacks,
+    slack_of,
     verdict_of,
     with_base,
 )
 from experiments.rule_search.sampling import Candidate, Sample, Sampler, Stage
-from experiments.rule_search.verdicts import merit, rank
+from experiments.rule_search.verdicts import is_gain, merit, rank
 from experiments.training.runner import RETRAINED
 from sim.execution.runner import Backend
 from sim.players.spec import Player, specs
@@ -81,7 +82,7 @@ class Design:
         games = (round(self.budget * (1 - CHECKS - EFFECTS)) - sampler.spent) // (1 + len(finalists))
         (final,) = sampler.play(Stage("final", 0), [[base, *finalists]], games)
         of_base = final.figures[base.name]
-        judges = [partial(self._slack, base=of_base, is_base=self._is_base(c)) for c in finalists]
+        judges = [partial(self._slack, self._requirements_of(c), base=of_base) for c in finalists]
         found = ranking_slacks(judges, [final.figures[c.name] for c in finalists])
         slacks = dict(zip(finalists, found, strict=True))
         order, tied, beaten = rank(final, slacks, self.aims)
@@ -108,17 +109,14 @@ class Design:
         }
         return Estimates(run, [*chain(*rows.values()), *effects])
 
-    def _is_base(self, candidate: Candidate) -> bool:
-        return bool(candidate.variant.options == self.base.variant.options)
+    def _requirements_of(self, candidate: Candidate) -> Sequence[Requirement]:
+        is_base = candidate.variant.options == self.base.variant.options
+        return [each.for_base() for each in self.requirements] if is_base else self.requirements
 
-    def _slacks(self, figures: Figures, base: Figures, is_base: bool) -> list[float]:
-        both = with_base(figures, base)
-        return [each.slack_of_base(figures) if is_base else each.slack(both) for each in self.requirements]
-
-    def _slack(self, figures: Figures, base: Figures, is_base: bool = False) -> float:
+    def _slack(self, requirements: Sequence[Requirement], figures: Figures, base: Figures) -> float:
         """A rule set in which an aim never arose cannot be an answer."""
         has_aims = all(name in figures for name in self.aims)
-        return min(self._slacks(figures, base, is_base), default=inf) if has_aims else -inf
+        return slack_of(requirements, with_base(figures, base)) if has_aims else -inf
 
     def _race(self, sampler: Sampler) -> tuple[list[Candidate], list[Round]]:
         base: Figures = {}
@@ -126,7 +124,7 @@ class Design:
         if needs_base and len(self.candidates) > self.finalists:
             (sample,) = sampler.play(Stage("base", 1), [[self.base]], round(self.budget * _BASE))
             base = sample.figures[self.base.name]
-        slack = partial(self._slack, base=base)
+        slack = partial(self._slack, self.requirements, base=base)
         return race(sampler, self.candidates, self.aims, slack, self.finalists, round(self.budget * RACE))
 
     def _checks(self, sampler: Sampler, group: Sequence[Candidate]) -> Iterator[tuple[str, Sample]]:
@@ -155,16 +153,16 @@ class Design:
     ) -> dict[str, Any]:
         """Return each player's verdicts on a finalist's requirements, and what becomes of its merit."""
         first, *others = samples
-        name, is_base = finalist.name, self._is_base(finalist)
+        name, requirements = finalist.name, self._requirements_of(finalist)
         verdicts = {
-            who: list(map(verdict_of, self._slacks(s.figures[name], s.figures[base], is_base)))
+            who: [verdict_of(r.slack(with_base(s.figures[name], s.figures[base]))) for r in requirements]
             for who, s in samples.items()
         }
         found = {(who, row.metric): row for who in samples for row in rows[who] if row.variant == name}
         gains = [
             row
             for aim, sign in self.aims.items()
-            if (row := found.get((first, aim + DIFFERENCE))) and row.more["real"] and sign * row.estimate < 0
+            if (row := found.get((first, aim + DIFFERENCE))) and is_gain(row, sign)
         ]
         merits = {
             who: merit(
@@ -189,7 +187,7 @@ class Design:
         return (
             replace(row, more={**row.more, "option": option, "value": c.setting[option], "verdict": verdict})
             for c, option in tried.items()
-            for verdict in [verdict_of(self._slack(sample.figures[c.name], base, self._is_base(c)))]
+            for verdict in [verdict_of(self._slack(self._requirements_of(c), sample.figures[c.name], base))]
             for row in _differences(sample, c, EFFECT, self.players[0].name)
         )
 

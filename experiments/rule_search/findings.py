@@ -20,6 +20,7 @@ from experiments.render.i18n import (
 )
 from experiments.render.numbers import count_text, figure_text
 from experiments.rule_search.lookup import Outcome
+from experiments.rule_search.verdicts import is_gain
 from experiments.training.runner import RETRAINED
 
 _TRUTHS = {"true": N_("yes"), "false": N_("no")}
@@ -100,7 +101,7 @@ def against_base(outcome: Outcome, measure: str) -> str:
         verdict = N_("There is no clear difference.")
     elif measure not in outcome.aims:
         verdict = N_("The difference is {difference}.")
-    elif outcome.aims[measure] * difference.estimate < 0:
+    elif is_gain(difference, outcome.aims[measure]):
         verdict = N_("That is a gain ({difference}).")
     else:
         verdict = N_("That is a cost ({difference}).")
@@ -163,10 +164,8 @@ def _check(outcome: Outcome, player: str) -> str:
 
 
 def _has_gain(outcome: Outcome) -> bool:
-    rows = (
-        (sign, outcome.row(aim + DIFFERENCE, outcome.winner["variant"])) for aim, sign in outcome.aims.items()
-    )
-    return any(row and row.more["real"] and sign * row.estimate < 0 for sign, row in rows)
+    name = outcome.winner["variant"]
+    return any(is_gain(outcome.row(aim + DIFFERENCE, name), sign) for aim, sign in outcome.aims.items())
 
 
 def _merits(outcome: Outcome, player: str) -> Iterator[str]:

@@ -58,6 +58,11 @@ def _most_balanced(costs: Mapping[Candidate, np.ndarray]) -> Candidate:
     return min(zip(front, given_up, strict=True), key=lambda pair: (pair[1].max(), *pair[1]))[0]
 
 
+def is_gain(difference: ResultRow | None, sign: int) -> bool:
+    """Say whether a difference from the base is real, and in the direction of an aim with this sign."""
+    return bool(difference and difference.more["real"] and sign * difference.estimate < 0)
+
+
 def merit(
     verdicts: Sequence[tuple[Verdict, Verdict]], gains: Sequence[tuple[ResultRow, ResultRow | None]]
 ) -> Merit | None:
