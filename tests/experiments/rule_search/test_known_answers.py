@@ -236,12 +236,14 @@ def test_the_unchanged_rules_are_exactly_as_long_as_the_base(synthetic, sign, is
 
 @pytest.mark.parametrize("count", [3, 20])
 def test_the_nearest_is_not_the_noisiest(synthetic, count):
-    """With a long game the turns vary more, so by its own interval it misses the bound by less."""
-    search = synthetic(
-        lambda rules, _: (0.4, 50 + 10 * option(rules)), caps(count), require="turns > 1000", budget=50_000
-    )
-    assert winner(search())["changes"] == {"payment_cap": str(count)}
-    search = synthetic(
-        lambda rules, _: (0.4, 50 + 10 * option(rules)), caps(count), require="turns < 1", budget=50_000
-    )
-    assert winner(search())["changes"] == {"payment_cap": "1"}
+    """Long games vary more, so by their own interval they miss a bound far below them by less."""
+
+    def nearest(require):
+        search = synthetic(
+            lambda rules, _: (0.4, 50 + 10 * option(rules)), caps(count), require=require, budget=50_000
+        )
+        return winner(search())["changes"]
+
+    assert nearest("turns > 1000") == {"payment_cap": str(count)}
+    assert nearest("turns < 1") == {"payment_cap": "1"}
+    assert nearest("turns < -1000") == {"payment_cap": "1"}
