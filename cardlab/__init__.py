@@ -7,8 +7,12 @@ Example:
     100
 """
 
-from experiments import Result, compare, design, hand, odds, read_result, simulate, sweep, train
-from variants import PASS, Game, GameError, IllegalMove, InputError, Play, Variant, View, load
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from experiments import Result, compare, design, hand, odds, read_result, simulate, sweep, train
+    from variants import PASS, Game, GameError, IllegalMove, InputError, Play, Variant, View, load
 
 __all__ = [
     "PASS",
@@ -30,3 +34,15 @@ __all__ = [
     "sweep",
     "train",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `cardlab --help` does not wait for numba."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    home = "experiments" if name in import_module("experiments").__all__ else "variants"
+    return getattr(import_module(home), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

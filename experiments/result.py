@@ -51,7 +51,7 @@ class Result(Estimates):
             >>> len(result.plot("natural_bombs").axes)
             1
         """
-        from experiments.output.pages import plot
+        from experiments.reports.pages import plot
 
         return plot(self, metric, lang, ax)
 
@@ -95,8 +95,8 @@ class Result(Estimates):
 
     def _repr_html_(self) -> str:
         """Return the tables that a notebook shows."""
-        from experiments.output.pages import page_of
         from experiments.render.html import fragment
+        from experiments.reports.pages import page_of
 
         return fragment(page_of(self).brief)
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.experiments.web.serving import Client
+from tests.cardlab.web.serving import Client
 from tests.support import PRESETS, ROOT
 
 pytestmark = pytest.mark.install
@@ -52,7 +52,7 @@ def check_the_networks(installed):
 
 def check_the_page(program, cwd):
     """Every file of the page is served, and a game against the learned player can be finished."""
-    command, static = [program, "play", "--port", "0", "--no-browser"], ROOT / "experiments/web/static"
+    command, static = [program, "play", "--port", "0", "--no-browser"], ROOT / "cardlab/web/static"
     with subprocess.Popen(command, cwd=cwd, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as server:
         try:
             ask = Client(urlsplit(server.stdout.readline().split()[4]).port)

@@ -34,7 +34,7 @@ def test_the_patches_fit():
 
 @pytest.mark.slow
 def test_the_new_effect_happens(tmp_path):
-    for package in ("sim", "variants", "experiments"):
+    for package in ("sim", "variants", "experiments", "cardlab"):
         shutil.copytree(ROOT / package, tmp_path / package)
     for name, text in (
         patched_files() | dict(re.findall(r"(?s)`(\S+)`:\s+```toml\n(.*?)```", GUIDE))

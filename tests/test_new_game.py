@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 # Runs each command in one process, and prints a line of JSON for each.
 RUNNER = """
 import contextlib, io, json, sys
-from experiments.cli import main
+from cardlab.cli import main
 for line in json.loads(sys.argv[1]):
     sys.argv = [*line, "--format", "json"]
     with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.suppress(SystemExit):
@@ -29,7 +29,7 @@ for line in json.loads(sys.argv[1]):
 
 def test_the_guide_adds_a_game_without_touching_sim_or_experiments(tmp_path):
     guide = (ROOT / "docs" / "new-game.md").read_text("utf-8")
-    for package in ("sim", "variants", "experiments"):
+    for package in ("sim", "variants", "experiments", "cardlab"):
         shutil.copytree(ROOT / package, tmp_path / package)
     for name, code in re.findall(r"`(variants/top_card/\S+)`:\s+```python\n(.*?)```", guide, re.DOTALL):
         (tmp_path / name).parent.mkdir(exist_ok=True)

@@ -1,7 +1,7 @@
 """Text for people, in English or Chinese. The gettext catalogue `zh.po` has the Chinese.
 
 Write `tr("A text")` to translate a text where it stands. Mark one that is translated later with `N_`, and
-pass it to `translate` then. `python -m experiments.translations` brings the catalogue up to date.
+pass it to `translate` then. `python -m cardlab.tools.translations` brings the catalogue up to date.
 """
 
 import re

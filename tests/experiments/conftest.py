@@ -3,9 +3,9 @@ from typing import NamedTuple
 
 import pytest
 
-from experiments.cli import main
-from experiments.output import saving
+from cardlab.cli import main
 from experiments.render.html import Picture
+from experiments.reports import saving
 
 
 class Outcome(NamedTuple):

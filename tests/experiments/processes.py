@@ -15,7 +15,7 @@ ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
 # With small chunks, saved after each. After the twelfth it says so, and waits for a line of input.
 PAUSING = """
 import sys
-from experiments.cli import main
+from cardlab.cli import main
 from experiments.render.progress import ProgressBar
 from dataclasses import replace
 from sim.execution import checkpoints

@@ -70,5 +70,5 @@ def test_every_property_is_documented(public_class):
 
 
 def test_the_command_line_loads_without_numba():
-    code = "import sys, experiments.cli; sys.exit('numba' in sys.modules)"
+    code = "import sys, cardlab.cli; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from experiments import compare, simulate, sweep
 from experiments.core.distributions import bin_edges, binned, quantile
 from experiments.core.estimates import Estimates, all_rows
-from experiments.output.pages import page_of
-from experiments.simulation.labels import keyed_rows
+from experiments.reports.pages import page_of
+from experiments.reports.simulation.labels import keyed_rows
 from sim.errors import InputError
 from tests.support import played_rows
 from variants import load

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from experiments import compare, read_result, simulate, sweep
-from experiments.comparison.report.conclusions import value_points
-from experiments.comparison.report.lookup import Scores
 from experiments.core.estimates import find, rows_of
-from experiments.output.pages import page_of
 from experiments.render.i18n import use_language
+from experiments.reports.comparison.conclusions import value_points
+from experiments.reports.comparison.lookup import Scores
+from experiments.reports.pages import page_of
 from experiments.simulation.card_use import understated
 from variants import load
 

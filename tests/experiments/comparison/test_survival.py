@@ -2,8 +2,8 @@
 
 import pytest
 
-from experiments.comparison.report.survival import fate_of
 from experiments.core.estimates import simulated
+from experiments.reports.comparison.survival import fate_of
 
 
 def difference(value, reach):

@@ -77,7 +77,7 @@ def test_a_cluster_gives_the_local_result_whatever_befalls_it(cardlab, dask, tmp
                 cardlab(f"{line} --format json --jobs 1").out
             )
 
-        for package in ("sim", "variants", "experiments"):
+        for package in ("sim", "variants", "experiments", "cardlab"):
             shutil.copytree(ROOT / package, tmp_path / "other" / package)
         (tmp_path / "other" / "variants" / "extra.py").write_text("NEW = 1\n")
         stranger = dask(f"worker {address} --no-nanny --nthreads 1", tmp_path / "other")

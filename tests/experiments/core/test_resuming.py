@@ -281,7 +281,7 @@ def kept(monkeypatch):
         real(tasks, done, *rest)
 
     monkeypatch.setattr(runner, "_run_remaining", run_remaining)
-    monkeypatch.setattr("experiments.output.saving.save_result", lambda *_: "report.html")
+    monkeypatch.setattr("experiments.reports.saving.save_result", lambda *_: "report.html")
     return runs
 
 

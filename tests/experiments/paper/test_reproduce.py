@@ -13,12 +13,12 @@ import pytest
 
 from experiments import read_result, simulate
 from experiments.core.estimates import Estimates, all_rows, joined, parts_of
-from experiments.output.pages import page_of
 from experiments.paper.claims import overall, verdict
 from experiments.paper.evidence import READINGS
 from experiments.paper.examples import TACTICS
 from experiments.render.i18n import use_language
 from experiments.render.terminal import SCREEN_LINES
+from experiments.reports.pages import page_of
 from tests.experiments.render.texts import misses
 from tests.support import GAMES, ROOT
 from variants import load
@@ -187,7 +187,7 @@ def check_chinese(result):
 @pytest.mark.slow
 def test_reproduce_quick(tmp_path):
     """One test, since xdist would run a shared fixture once in each worker."""
-    command = [sys.executable, "-c", "from experiments.cli import main; main()", "reproduce", "--quick"]
+    command = [sys.executable, "-c", "from cardlab.cli import main; main()", "reproduce", "--quick"]
     env, folder = os.environ | {"PYTHONPATH": str(ROOT)}, tmp_path / "results"
     printed = subprocess.check_output(command, cwd=tmp_path, env=env, encoding="utf-8")
 

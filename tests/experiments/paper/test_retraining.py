@@ -9,10 +9,10 @@ import pytest
 from experiments import read_result, simulate
 from experiments.comparison.experiment import Comparison
 from experiments.core.estimates import Estimates, all_rows, find, joined, parts_of
-from experiments.output.pages import page_of
 from experiments.paper import retraining
 from experiments.paper.evidence import READINGS
 from experiments.paper.retraining import GREEN_BAN_WORTH, GREEN_WORTH
+from experiments.reports.pages import page_of
 from sim.execution.runner import Backend
 from sim.players.spec import read_players
 from tests.experiments.paper.test_reproduce import check_chinese

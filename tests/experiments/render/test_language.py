@@ -5,13 +5,14 @@ from string import Formatter
 
 import pytest
 
-from experiments import compare, design, odds, simulate, sweep, translations
-from experiments.output.pages import page_of
+from cardlab.tools import translations
+from experiments import compare, design, odds, simulate, sweep
 from experiments.render import fonts
 from experiments.render.html import html
 from experiments.render.i18n import CATALOGUE, pgettext, term, use_language
 from experiments.render.markup import markdown
 from experiments.render.numbers import count_text
+from experiments.reports.pages import page_of
 from tests.experiments.render.texts import misses
 
 _CHECKED = {"players": "greedy,planner", "jobs": 1}
@@ -59,7 +60,7 @@ def test_the_catalogue_has_just_the_texts_in_use():
         (None, "Seats at the table"),
         (None, ("1 game", "{count:,} games")),
     }
-    assert keys(translations.stored()) == used, "Run python -m experiments.translations"
+    assert keys(translations.stored()) == used, "Run python -m cardlab.tools.translations"
 
 
 def test_no_translation_is_empty_or_fuzzy():

@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 
 from experiments import hand, odds, read_result, simulate
-from experiments.output.pages import page_of
 from experiments.render.cards import face_of
 from experiments.render.html import html
 from experiments.render.i18n import use_language
 from experiments.render.markup import csv_text, latex, markdown
 from experiments.render.titles import CardTitles
 from experiments.render.transcript import print_transcript
+from experiments.reports.pages import page_of
 from variants import load
 
 ODD = "=<b>{x}[red]$&_%"

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from cardlab import compare, design, load, read_result, simulate
-from experiments.rule_search import proof, sampling
+from cardlab.tools import design_check as proof
+from experiments.rule_search import sampling
 from experiments.rule_search.build import design_search
 from sim.compiled import Kernel
 from sim.execution.runner import Backend
@@ -52,7 +53,7 @@ def test_a_cards_worth_is_that_of_compare():
 
 
 def test_retraining_checks_each_finalist_with_its_own_player(cardlab, monkeypatch):
-    monkeypatch.setattr("experiments.output.saving.save_plots", lambda *_: {})
+    monkeypatch.setattr("experiments.reports.saving.save_plots", lambda *_: {})
     line = "design gandengyan --vary hand_size=7,8 --minimize turns --budget 8k --retrain"
     done = cardlab(f"{line} --training-games 500 --jobs 1 --format json --out out")
     result = read_result(next(Path("out").glob("*.json")))
@@ -203,7 +204,7 @@ def test_a_stopped_search_goes_on_to_the_same_answer(cardlab, monkeypatch, chunk
         return tally(run, seed, units)
 
     monkeypatch.setattr(sampling.JointRun, "tally", counted)
-    monkeypatch.setattr("experiments.output.saving.save_plots", lambda *_: {})
+    monkeypatch.setattr("experiments.reports.saving.save_plots", lambda *_: {})
     monkeypatch.setattr("sim.execution.runner._LARGEST_FIRST_CHUNK", 20)
     line = f"{SEARCH} --format json"
     whole, games = cardlab(line).out, sum(played)

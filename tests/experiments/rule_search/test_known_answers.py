@@ -10,10 +10,10 @@ from scipy.stats import binom
 
 from experiments.comparison.measures import Matchup
 from experiments.core.estimates import all_rows
-from experiments.output.pages import page_of
+from experiments.reports.pages import page_of
+from experiments.reports.rule_search.lookup import Outcome
 from experiments.rule_search import sampling
 from experiments.rule_search.build import design_search
-from experiments.rule_search.lookup import Outcome
 from experiments.rule_search.sampling import JointRun
 from sim.execution.runner import Backend
 from sim.players.spec import read_players

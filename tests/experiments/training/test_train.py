@@ -10,9 +10,9 @@ import pytest
 
 from experiments import compare, hand, read_result, simulate, sweep, train
 from experiments.core.staging import locked
-from experiments.output.pages import page_of
 from experiments.render.i18n import use_language
 from experiments.render.progress import ProgressBar
+from experiments.reports.pages import page_of
 from experiments.training import runner
 from experiments.training.runner import save_trained, shipped_for
 from sim.learning.files import read_trained

@@ -53,7 +53,7 @@ def test_workers_that_are_starting_do_not_hear_it():
 
 def test_a_command_that_is_exiting_is_left_to_it():
     exiting = "import atexit, signal; atexit.register(signal.raise_signal, signal.SIGINT)"
-    script = f"{exiting}; from experiments.cli import main; main()"
+    script = f"{exiting}; from cardlab.cli import main; main()"
     done = subprocess.run(
         [sys.executable, "-c", script, "--version"], cwd=ROOT, capture_output=True, text=True
     )

@@ -1,6 +1,6 @@
 """The Gandengyan planner's weights, in points. One more play to make costs about 100.
 
-`python -m experiments.tuning gandengyan` sets their values, in weights.json. *Early* is while hands
+`python -m cardlab.tools.tuning gandengyan` sets their values, in weights.json. *Early* is while hands
 are refilled from a deep stock, and gives way to the other weights as the stock runs out.
 """
 

@@ -1,6 +1,6 @@
 """The Guandan planner's weights, in points. A low single that must still be shed costs about 100.
 
-`python -m experiments.tuning guandan` sets their values, in weights.json.
+`python -m cardlab.tools.tuning guandan` sets their values, in weights.json.
 """
 
 from typing import Annotated

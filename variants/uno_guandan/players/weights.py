@@ -1,6 +1,6 @@
 """The planner's weights for function cards, in the points of its Guandan weights.
 
-`python -m experiments.tuning uno-guandan` sets their values, in weights.json.
+`python -m cardlab.tools.tuning uno-guandan` sets their values, in weights.json.
 """
 
 from typing import Annotated

@@ -1,0 +1,202 @@
+"""Speed on one core, against a yardstick measured in the same run, and how runs scale."""
+
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
+from typing import NamedTuple
+
+from experiments import defaults
+from experiments.training.trainer import Trainer
+from sim.engine.simulation import Simulation
+from sim.execution.runner import Backend, Progress, Task, run_tasks
+from sim.players.spec import read_players
+from variants import Play, View, load
+
+REPEATS = 5
+_YARDSTICK_SECONDS = 0.5
+_FEWEST_GAMES = 16
+_GAMES = 500_000
+_FIRST_RUNS = {"guandan": 12.5, "uno-guandan": 17.5, "gandengyan": 9}  # the most seconds
+_BOT = "a bot in Python"
+_TRAINED = ("guandan", "uno-guandan", "gandengyan")
+_TRAINING_STEPS = 8  # in a turn
+
+# The variant, its players (none for deals alone), and the target as a multiple of the yardstick.
+WORK = (
+    ("guandan", None, 300),
+    ("guandan", "random", 10),
+    ("guandan", "greedy", 40),
+    ("guandan", "planner", 8),
+    ("uno-guandan", "greedy", 25),
+    ("uno-guandan", "planner", 5),
+    ("uno-guandan-plus", "greedy", None),
+    ("uno-guandan-plus", "planner", None),
+    ("gandengyan", "greedy", 80),
+    ("gandengyan", "planner", 30),
+    ("guandan", "learned", 2),
+    ("uno-guandan", "learned", 1),
+    ("gandengyan", "learned", 5),
+    ("guandan", "search", None),
+    ("uno-guandan", "search", None),
+    ("gandengyan", "search", None),
+    ("guandan", _BOT, None),
+)
+
+_REPORTING = """
+import atexit, os, sys
+from cardlab.cli import main
+if os.path.exists("/proc/self/status"):
+    atexit.register(lambda: print(open("/proc/self/status").read(), file=sys.stderr))
+main()
+"""
+
+
+class Speed(NamedTuple):
+    work: str
+    per_second: float
+    multiple: float | None  # none without the yardstick
+    target: float | None
+
+
+def _yardstick() -> float:
+    """Random games of OpenSpiel's Dou Dizhu, driven from Python, in a second of processor time."""
+    import pyspiel
+
+    game, choose = pyspiel.load_game("dou_dizhu"), random.Random(0).choice
+    finished, started = 0, time.process_time()
+    while time.process_time() - started < _YARDSTICK_SECONDS:
+        position = game.new_initial_state()
+        while not position.is_terminal():
+            position.apply_action(choose(position.legal_actions()))
+        finished += 1
+    return finished / (time.process_time() - started)
+
+
+def _rate(simulation: Simulation) -> float:
+    """One chunk just as a worker runs it, tallies included."""
+    started = time.process_time()
+    units = max(simulation.chunk, _FEWEST_GAMES)
+    simulation.tally(defaults.SEED, range(units))
+    return units / (time.process_time() - started)
+
+
+def _timer(simulation: Simulation, progress: Progress) -> Callable[[], float]:
+    if not simulation.build().is_compiled:
+        progress.compiling()
+    simulation.tally(defaults.SEED, range(1))
+    return partial(_rate, simulation)
+
+
+def _training_timer(name: str, progress: Progress) -> Callable[[], float]:
+    """Whole steps of training in one thread: playing, finding the gradient and following it."""
+    variant = load(name)
+    start = variant.prepared(read_players("learned")[0]).trained
+    trainer = Trainer(variant, variant.training_games, defaults.SEED, start)
+    if not trainer.is_compiled:
+        progress.compiling()
+    trainer.step()
+
+    def rate() -> float:
+        started = time.process_time()
+        for _ in range(_TRAINING_STEPS):
+            trainer.step()
+        return _TRAINING_STEPS * trainer.games_a_step / (time.process_time() - started)
+
+    return rate
+
+
+def measure_speeds(progress: Progress) -> list[Speed]:
+    """The best of several turns each, taken in rotation so that a noisy spell hits all alike."""
+    timers: dict[str, Callable[[], float]] = {}
+    targets: dict[str, float | None] = {}
+    for name, players, target in WORK:
+        variant = load(name)
+        simulation = (
+            variant.play_simulation(read_players(_First if players == _BOT else players), False)
+            if players
+            else variant.deal_simulations()[0]
+        )
+        work = f"{name} games, {players}" if players else f"{name} deals, four hands measured"
+        timers[work], targets[work] = _timer(simulation, progress), target
+    timers |= {f"{name} games, training": _training_timer(name, progress) for name in _TRAINED}
+    yardstick = "yardstick: OpenSpiel Dou Dizhu games, random"
+    if find_spec("pyspiel"):
+        timers[yardstick] = _yardstick
+    best = dict.fromkeys(timers, 0.0)
+    for _ in range(REPEATS):
+        for work, timer in timers.items():
+            best[work] = max(best[work], timer())
+            progress.advance("timing", 1 / (REPEATS * len(timers)))
+    unit = best.get(yardstick)
+    return [
+        Speed(work, rate, rate / unit if unit else None, targets.get(work)) for work, rate in best.items()
+    ]
+
+
+class Check(NamedTuple):
+    what: str
+    measured: float | None
+    target: str
+
+
+class _First:
+    """A bot that does not think."""
+
+    def choose(self, view: View) -> Play:
+        return view.legal_actions[0]
+
+
+def _command(
+    games: int, players: str, variant: str = "guandan", **environment: str
+) -> tuple[float, float | None]:
+    """The seconds that a whole command takes, and its peak memory in MB where the system tells."""
+    line = f"simulate {variant} --games {games} --players {players} --jobs 1".split()
+    started = time.perf_counter()
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", _REPORTING, *line],
+        capture_output=True,
+        check=True,
+        env=os.environ | environment,
+    )
+    peak = re.search(rb"VmHWM:\s+(\d+)", done.stderr)
+    return time.perf_counter() - started, int(peak[1]) / 1000 if peak else None
+
+
+def _first_run(variant: str, target: float) -> Check:
+    with tempfile.TemporaryDirectory() as empty:
+        seconds, _ = _command(1000, defaults.PLAYER, variant, CARDLAB_CACHE=empty)
+    return Check(f"Seconds for 1,000 games of {variant}, with nothing compiled", seconds, f"<= {target}")
+
+
+def _seconds(simulation: Simulation, games: int, jobs: int) -> float:
+    started = time.perf_counter()
+    run_tasks([Task(simulation, games)], defaults.SEED, Backend(jobs))
+    return time.perf_counter() - started
+
+
+def measure_scaling(progress: Progress) -> list[Check]:
+    """By the clock, with greedy Guandan rounds unless the line says otherwise."""
+    progress.advance("timing whole runs", 0)
+    simulation = load("guandan").play_simulation(read_players("greedy"), False)
+    small = min(_command(1000, defaults.PLAYER)[0] for _ in range(3))
+    (short, memory), (long, more_memory) = (_command(games, "greedy") for games in (_GAMES, 10 * _GAMES))
+    _seconds(simulation, _GAMES, 2)  # starts the workers
+    one, two = map(
+        min,
+        zip(*([_seconds(simulation, 3 * _GAMES, jobs) for jobs in (1, 2)] for _ in range(3)), strict=True),
+    )
+    return [
+        Check("Seconds for the command that plays 1,000 planner rounds", small, "< 2"),
+        Check("Speed of two running workers, against one", one / two, ">= 1.8"),
+        Check(f"Time for {10 * _GAMES:,} rounds, against a tenth of them", long / short, "<= 10.5"),
+        Check("Peak memory of the shorter run, in MB", memory, "< 500"),
+        Check("Peak memory of the longer run, in MB", more_memory, "< 500"),
+        *(_first_run(variant, target) for variant, target in _FIRST_RUNS.items()),
+    ]

@@ -1,0 +1,1 @@
+"""The developers' tools. Each runs as `python -m cardlab.tools.NAME`."""

@@ -1,0 +1,133 @@
+"""Brings the Chinese catalogue up to date with the source: `python -m cardlab.tools.translations`.
+
+A new text gets an empty entry to fill in. A reworded one gets the Chinese of its nearest old wording, marked
+as fuzzy until someone has checked it. An entry that nothing uses any more is removed.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from babel.messages.catalog import Catalog
+from babel.messages.extract import extract_from_dir
+from babel.messages.pofile import read_po, write_po
+
+from cardlab.cli.catalogue import experiments_by_command
+from cardlab.web.form import choices_of
+from experiments.comparison.build import comparison
+from experiments.comparison.scorecard import SCORECARD
+from experiments.paper.experiment import PaperExperiment
+from experiments.render.i18n import CATALOGUE
+from experiments.simulation.events import columns_of
+from sim.analysis.tables import PREFIXES
+from sim.cards.functions import NO_FUNCTION_CARDS, PAPER_TITLES
+from variants import Variant, files, load
+from variants.registry import presets
+
+_ROOT = Path(__file__).parents[2]
+_KEYWORDS: Any = {"tr": (1,), "N_": (1,), "ngettext": (1, 2)}
+_EXTRACTORS = [("**.py", "python"), ("**.html", "jinja2"), ("**.js", "javascript")]
+# Babel's own header has dates, which would make every two changes conflict.
+_HEADER = rb"""# The Chinese for each English text. Both must have the same {fields}.
+# To update this file, run `python -m cardlab.tools.translations`. docs/architecture.md lists the terms.
+msgid ""
+msgstr ""
+"Language: zh\n"
+"Content-Type: text/plain; charset=utf-8\n"
+"Plural-Forms: nplurals=1; plural=0;\n"
+
+"""
+
+
+def _texts_of_variant(variant: Variant[Any]) -> Iterator[str]:
+    """Yield the texts of a game's options, columns and metrics, which `variants` defines without marks."""
+    asked: list[str] = []
+
+    def note(text: str) -> str:
+        asked.append(text)
+        return text
+
+    files.template(variant, note)
+    schema, of_rows = (
+        variant.schema(),
+        [f"{row}_cards" for row in variant.function_cards.rows if row not in PAPER_TITLES],
+    )
+    yield from asked
+    # A text that names an added row of cards is composed from the row's title.
+    yield from (name for name in schema.valued if name not in of_rows)
+    yield from (title for name, title in schema.notable.items() if name not in of_rows)
+    yield from ("JOKER_S", "JOKER_B", *NO_FUNCTION_CARDS.numbers)
+    for experiment in experiments_by_command(variant).values():
+        for column in columns_of(variant, experiment.simulations[0], per_turn=True).plain.values():
+            yield column.meaning.partition(": ")[0]
+        for metric in experiment.metrics.values():
+            yield from ("" if metric.name in of_rows else metric.title, metric.axis)
+            if metric.axis not in ("Player", "Card"):
+                for key in (*metric.ratios, *(metric.histogram.keys if metric.histogram else ())):
+                    yield from re.findall("[a-z_]{2,}", key or "")
+
+
+def _texts_of_measures() -> Iterator[str]:
+    """Yield the texts that the scorecard and the paper's experiments put in their records."""
+    yield from (phrase for measure in SCORECARD for phrase in measure.phrases)
+    records = [comparison(list(presets())).record(1), *PaperExperiment("quick").record(1)["parts"].values()]
+    for about in (about for record in records for about in record.get("metrics", {}).values()):
+        yield from (about.get(field, "") for field in ("title", "meaning", "group", "axis"))
+
+
+def _unmarked_strings() -> Iterator[str]:
+    """Yield every string of the code that cannot mark its texts, such as the names of cards and colours."""
+    for package in ("sim", "variants"):
+        for path in (_ROOT / package).rglob("*.py"):
+            for node in ast.walk(ast.parse(path.read_bytes())):
+                if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                    yield node.value
+
+
+def stored() -> Catalog:
+    with CATALOGUE.open("rb") as file:
+        return read_po(file)
+
+
+def in_use() -> Catalog:
+    """Return a catalogue, without translations, of the texts that people can be shown."""
+    found = Catalog()
+    for package in ("experiments", "cardlab"):
+        for _, _, text, _, context in extract_from_dir(_ROOT / package, _EXTRACTORS, keywords=_KEYWORDS):
+            found.add(text, context=context)
+    for _, _, text, _, _ in extract_from_dir(_ROOT / "variants", keywords={"message": (1,)}):
+        found.add(text)
+    texts = [*PREFIXES.values(), *_texts_of_measures()]
+    for name, (description, _) in presets().items():
+        found.add(name, context="preset")
+        for value in choices_of(load(name)):
+            found.add(value, context="value")
+        texts += [description, *_texts_of_variant(load(name))]
+    for text in filter(None, texts):
+        found.add(text)
+    # These are not all shown, so only the ones that someone has chosen to translate count.
+    unmarked = set(_unmarked_strings())
+    for message in stored():
+        if message.id and message.id in unmarked and message.context not in ("preset", "value"):
+            found.add(message.id, context=message.context)
+    return found
+
+
+def updated() -> bytes:
+    """Return the catalogue's file as it should be: sorted, and without line numbers or dates."""
+    catalogue = stored()
+    catalogue.update(in_use())
+    for message in catalogue:
+        message.flags &= {"fuzzy"}
+    body = BytesIO()
+    write_po(
+        body, catalogue, width=0, no_location=True, omit_header=True, sort_output=True, ignore_obsolete=True
+    )
+    return _HEADER + body.getvalue()
+
+
+if __name__ == "__main__":
+    CATALOGUE.write_bytes(updated())

@@ -1,0 +1,68 @@
+"""The web application: the page's files, its requests, and the report of a comparison."""
+
+import json
+import mimetypes
+from pathlib import Path
+
+from pydantic import ValidationError
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from cardlab.web.actions import ACTIONS
+from cardlab.web.comparing import Report
+from cardlab.web.guards import MOST_BYTES, OwnPageOnly
+from cardlab.web.lobby import Closed, Lobby
+from experiments.render.i18n import use_language
+from experiments.render.messages import error_text
+from sim.errors import GameError, InputError
+
+_REPORT_POLICY = (
+    "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'"
+)
+
+
+def make_app(lobby: Lobby) -> ASGIApp:
+    def answer(name: str, body: bytes, language: str) -> Response:
+        action, expected = ACTIONS[name], ACTIONS[name].__annotations__["asked"]
+        with use_language(language):
+            try:
+                return _json(action(lobby, body if expected is bytes else expected.model_validate_json(body)))
+            except ValidationError as error:
+                first = error.errors()[0]
+                return _json({"error": f"{'.'.join(map(str, first['loc']))}: {first['msg']}"}, 400)
+            except (InputError, GameError) as error:
+                return _json({"error": error_text(error)}, 404 if isinstance(error, Closed) else 400)
+
+    async def api(request: Request) -> Response:
+        if request.path_params["name"] not in ACTIONS:
+            raise HTTPException(404)
+        language = "zh" if request.query_params.get("lang") == "zh" else "en"
+        return await run_in_threadpool(answer, request.path_params["name"], await request.body(), language)
+
+    def report(request: Request) -> Response:
+        try:
+            result = lobby.jobs[request.path_params["id"]].result
+        except InputError as error:
+            raise HTTPException(404, str(error)) from None
+        if not isinstance(result, Report):
+            raise HTTPException(404)
+        return HTMLResponse(result.html, headers={"Content-Security-Policy": _REPORT_POLICY})
+
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and no module would then load.
+    routes = [
+        Route("/api/{name}", api, methods=["POST"]),
+        Route("/report/{id}", report),
+        Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
+    ]
+    return OwnPageOnly(Starlette(routes=routes, max_body_size=MOST_BYTES))
+
+
+def _json(content: object, status: int = 200) -> Response:
+    """Escape all but ASCII, since a name from a file may hold half a character that UTF-8 cannot write."""
+    return Response(json.dumps(content), status, media_type="application/json")

@@ -1,0 +1,188 @@
+"""What the page shows of a game at one moment. It is made from the seats' views."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import takewhile
+from typing import Any
+
+from cardlab.web.faces import Faces, Json, Titles, action_of, spans
+from cardlab.web.requests import Rules
+from cardlab.web.table import Table
+from cardlab.web.watching import Moment
+from experiments.core.marks import N_
+from experiments.render import transcript
+from experiments.render.i18n import language, listing, player_text, term, tr, translate, variant_text
+from experiments.replay.record import Decision, Record
+from variants import PASS, Game, Variant, View
+from variants.interactive.protocol import Event
+
+_TRIBUTE = ("tribute", "return", "tribute_refused")
+
+
+def frame(record: Record, moment: Moment, viewer: int, is_open: bool) -> Json:
+    """Show a moment to a seat. Other hands are in it only if they are open, or if the round is over."""
+    variant, decisions = record.variant, record.decisions[: moment.taken]
+    now = record.game if moment.taken == len(record.decisions) else record.game_at(moment.taken)
+    game = record.game_at(moment.taken - 1) if moment.shows_result else now  # Else it has been dealt again.
+    views = [game.view(seat) for seat in range(len(variant.sides()))]
+    view, faces = views[viewer], Faces(variant, views[viewer])
+    events = _finished_round(now, view.round_number) if moment.shows_result else view.history
+    hands, sizes = [list(each.hand) for each in views], list(view.sizes)
+    if moment.shows_result:
+        hands = _after_last_move(hands, decisions[-1], events, faces)
+        out = next(event for event in events if event["event"] == "result").get("order", ())
+        sizes = [0 if seat in out else len(hand) for seat, hand in enumerate(hands)]
+    trick = _trick(events, decisions, view.round_number)
+    lines_of = _line_writer(variant, language())
+    seats = [
+        {
+            "side": variant.sides()[seat],
+            "player": player_text(record.players[seat]),
+            "size": sizes[seat],
+            "cards": faces.in_order(hand if is_open or moment.shows_result else view.shown[seat]),
+            "standing": now.view(0).standings[seat] if record.is_match else None,
+            "moves": [_move(event, faces) for event in trick.get(seat, [])],
+        }
+        for seat, hand in enumerate(hands)
+    ]
+    plays = [] if moment.shows_result or not sizes[viewer] else game.arrangement(viewer)
+    return {
+        "title": variant_text(variant.name),
+        "rules": Rules.of(variant).model_dump(),
+        "match": record.is_match,
+        "players": record.players,
+        "round": view.round_number,
+        "viewer": viewer,
+        "seats": seats,
+        "hand": {"rank": faces.by_rank(hands[viewer]), "play": faces.by_play(hands[viewer], plays)},
+        # To name the seat that is asked for a card before a turn would give away that it holds one.
+        "turn": None if moment.shows_result else view.next_to_play if view.phase == "ban" else view.to_move,
+        "maker": None if moment.shows_result else view.maker,
+        "direction": view.direction,
+        "level": view.level,
+        "facts": list(_facts(view, faces)),
+        "limits": [] if moment.shows_result else list(_limits(views)),
+        "tribute": [line for e in events if e["event"] in _TRIBUTE for line in lines_of(json.dumps(e))],
+        "log": [
+            {"turn": number, "text": line}
+            for number, event in transcript.numbered(events)
+            for line in lines_of(json.dumps(event))
+        ],
+        "result": _result(events, variant.sides()[viewer], now.is_over) if moment.shows_result else None,
+    }
+
+
+def table_frame(table: Table) -> Json:
+    """Show a table to its person, with what they may do."""
+    record, view = table.record, table.record.game.view(table.seat)
+    actions = list(view.legal_actions) if table.is_mine else []
+    offer = {
+        "phase": view.phase if table.is_mine else None,
+        "early": table.early_cards,
+        "can_play": any(action.cards for action in actions),
+        "pass": _pass_text(record.game) if PASS in actions else None,
+        # Where no play can be made, these are all the cards that may be chosen.
+        "only": None if any(action.rank for action in actions) else [c for a in actions for c in a.cards],
+        "can_undo": table.can_undo,
+        "has_finished_round": record.finished_rounds() > 0,
+    }
+    moment = Moment(len(record.decisions), table.shows_result)
+    return frame(record, moment, table.seat, is_open=False) | {"at": table.version, "offer": offer}
+
+
+@lru_cache(8)
+def _line_writer(variant: Variant[Any], _language: str) -> Callable[[str], list[list[tuple[str, str]]]]:
+    """Return what words an event, given as JSON. It remembers, since every frame lists the whole round."""
+    titles = Titles(variant)
+    return lru_cache(1024)(lambda event: list(map(spans, transcript.lines_of(json.loads(event), titles))))
+
+
+def _pass_text(game: Game) -> str:
+    trial = game.copy()
+    trial.apply(PASS)
+    events = trial.view(0).history
+    return tr("Yield") if events and events[-1]["event"] == "yield" else tr("Pass")
+
+
+def _finished_round(game: Game, number: int) -> list[Event]:
+    events = game.history
+    deals = [place for place, event in enumerate(events) if event["event"] == "deal"] + [len(events)]
+    return events[deals[number] + 1 : deals[number + 1]]
+
+
+def _after_last_move(
+    hands: list[list[str]], last: Decision, events: Sequence[Event], faces: Faces
+) -> list[list[str]]:
+    hands[last.seat] = list((Counter(hands[last.seat]) - Counter(faces.cards_used(last.action))).elements())
+    for event in takewhile(lambda event: event["event"] not in transcript.TURNS, reversed(events)):
+        if event["event"] == "draw":
+            hands[event["seat"]] += event["cards"]
+    return hands
+
+
+def _trick(
+    events: Sequence[Event], decisions: Sequence[Decision], round_number: int
+) -> dict[int, list[Event]]:
+    """Return what each seat has in front of it: its last turn since the last lead, and any cards since."""
+    turns = [each for each in decisions if each.round_number == round_number and each.phase == "play"]
+    lead = max((number for number, each in enumerate(turns, 1) if each.is_lead), default=0)
+    shown: dict[int, list[Event]] = {}
+    for number, event in transcript.numbered(events):
+        if number:
+            shown = ({} if number == lead else shown) | {event["seat"]: [event]}
+        elif event["event"] in ("ban", "card", "tribute", "return"):
+            shown.setdefault(event["seat"], []).append(event)
+    return shown
+
+
+def _move(event: Event, faces: Faces) -> Json:
+    words = {"pass": N_("Pass"), "yield": N_("Yield"), "tribute": N_("Tribute"), "return": N_("Returned")}
+    word = N_("Skipped") if event.get("skipped") else words.get(event["event"])
+    return (
+        faces.action(action_of(event))
+        | {"is_play": event["event"] == "play"}
+        | ({"text": translate(word)} if word else {})
+    )
+
+
+def _facts(view: View, faces: Faces) -> Iterator[tuple[str, str]]:
+    if view.level:
+        yield tr("Level"), view.level
+    wilds = [faces.card(name) for name in view.wilds]
+    if wilds:
+        yield (
+            tr("Wild"),
+            wilds[0]["name"] if len(wilds) == 1 else listing(dict.fromkeys(card["rank"] for card in wilds)),
+        )
+    if not view.level:
+        yield tr("Stock"), str(view.stock_size)
+
+
+def _limits(views: Sequence[View]) -> Iterator[Json]:
+    """Yield each ban with the seats that it binds, and then any demand or skip."""
+    bound: dict[tuple[str, int], list[str]] = {}
+    for view in views:
+        for ban in (view.banned | view.banned_kinds).items():
+            bound.setdefault(ban, []).append(str(view.seat))
+    for (what, turns), seats in bound.items():
+        text = tr("No {what}", what=term(what))
+        if len(seats) < len(views):
+            text = tr("No {what} for seats {seats}", what=term(what), seats=listing(seats))
+        yield {"icon": "ban", "colour": what, "text": text, "turns": turns}
+    if demand := views[0].demand:
+        yield {"icon": "demand", "colour": demand, "text": tr("Must show {colour}", colour=term(demand))}
+    if skips := views[0].skips:
+        yield {"icon": "skip", "colour": "", "text": tr("Skipped"), "turns": skips}
+
+
+def _result(events: Sequence[Event], side: int, is_over: bool) -> Json:
+    """A team's number is that of its lowest seat, so a winner is a side in every game."""
+    results = [event for event in events if event["event"].endswith("result")]
+    winners = results[-1].get("winners") or [results[-1]["winner"]]
+    return {
+        "has_won": None if winners == [None] else side in winners,
+        "lines": [line.plain for event in results for line in transcript.lines_of(event)],
+        "is_over": is_over,
+    }

@@ -1,0 +1,143 @@
+"""The open games, and the players that may sit at them."""
+
+import secrets
+from collections import OrderedDict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice, takewhile
+from threading import Lock
+from typing import Any
+
+from cardlab.web.jobs import Jobs
+from cardlab.web.requests import NewGame
+from cardlab.web.table import Table
+from cardlab.web.watching import Watched
+from experiments import defaults
+from experiments.core.arguments import Names, read_seed
+from experiments.core.marks import N_
+from experiments.render.i18n import tr
+from experiments.replay.record import Record
+from experiments.replay.transcript import Line, follow
+from sim.errors import InputError
+from sim.execution.runner import Backend, compile_ahead
+from sim.parsing import MAX_COUNT, whole_number
+from sim.players.kinds import KINDS
+from sim.players.lineup import read_seated
+from sim.players.spec import Player, distinct_players, identity_of, read_lineup, read_players, specs
+from variants import Variant
+
+MOST_GAMES = 32
+PERSON = N_("person")  # the player's name in a transcript
+_MOST_EVENTS = 20_000  # of a match that is watched
+_RANDOM_SEEDS = 10**9
+
+
+class Closed(InputError):
+    """The game that a request names is not open."""
+
+
+class Lobby:
+    """What the command line gave, and the games that were used last.
+
+    A request can choose only among the listed players, so a file can be named on the command line alone.
+    """
+
+    def __init__(
+        self, variant: Variant[Any] | None = None, players: Names | None = None, language: str | None = None
+    ) -> None:
+        given = read_lineup(players or defaults.PLAYER)
+        if any(player.bot for player in given):
+            raise InputError("The page seats built-in and trained players, but no bot written in Python.")
+        self.variant, self.language, self.jobs = variant, language, Jobs()
+        self.first: str | None = None  # the id of a game to show at the start
+        names = {identity_of(player): player.name for player in distinct_players(given)}
+        self.given = [names[identity_of(player)] for player in given]
+        self._players = {name: read_players(name)[0] for name in KINDS}
+        self._players |= zip(self.given, given, strict=True)
+        self._games: OrderedDict[str, Table | Watched] = OrderedDict()
+        self._lock = Lock()
+        if variant:
+            if len(given) not in (1, 2, len(variant.sides())):
+                raise InputError(
+                    f"Give one player, two, or one for each of the {len(variant.sides())} seats."
+                )
+            for player in given:
+                variant.play_simulation([player], False)
+
+    def players_of(self, variant: Variant[Any]) -> dict[str, Player]:
+        """Return the players that can play these rules, by name. A trained one knows only its own game."""
+        able = {}
+        for name, player in self._players.items():
+            with suppress(InputError):
+                variant.prepared(player)
+                able[name] = player
+        return able
+
+    def usual_players(self, variant: Variant[Any]) -> list[str]:
+        """Seat the given players. Of two, the first takes seat 0's side and the second the other seats."""
+        sides, able = variant.sides(), self.players_of(variant)
+        given = [name if name in able else defaults.PLAYER for name in self.given]
+        if len(given) == len(sides):
+            return given
+        return [given[0 if side == sides[0] else -1] for side in sides]
+
+    def suits_given_players(self, variant: Variant[Any]) -> bool:
+        return set(self.given) <= set(self.players_of(variant))
+
+    def add(self, game: Table | Watched) -> str:
+        with self._lock:
+            self._games[name := secrets.token_urlsafe(9)] = game
+            if len(self._games) > MOST_GAMES:
+                self._games.popitem(last=False)
+        return name
+
+    def __getitem__(self, name: str) -> Table | Watched:
+        with self._lock:
+            if name not in self._games:
+                raise Closed(tr("That game is no longer open."))
+            self._games.move_to_end(name)
+            return self._games[name]
+
+    def start(self, asked: NewGame) -> Table | Watched:
+        variant = asked.rules.variant().for_matches() if asked.match else asked.rules.variant()
+        names = [PERSON if name is None else name for name in asked.players]
+        able = self.players_of(variant)
+        is_known = all(name is None or name in able for name in asked.players)
+        if len(names) != len(variant.sides()) or asked.players.count(None) > 1 or not is_known:
+            raise InputError(tr("Choose one of the listed players for each seat."))
+        seed = read_seed(asked.seed.strip() or secrets.randbelow(_RANDOM_SEEDS))
+        number = whole_number("The game's number", asked.number.strip() or 0, 0, MAX_COUNT - 1)
+        players = [defaults.PLAYER if name is None else specs([able[name]]) for name in asked.players]
+        _compile(variant, players)
+        record = Record(variant, seed, number, asked.match, names)
+        if None in asked.players:
+            return _seated(record, asked.players.index(None), players)
+        events = variant.events(read_seated(None, players, len(players), ""), seed, number, asked.match)
+        seating = takewhile(lambda event: event["event"] != "seating", islice(events, 1, _MOST_EVENTS))
+        follow(record, [Line(*each) for each in enumerate(seating)])
+        return Watched([record])
+
+    def take_over(self, record: Record, count: int, seat: int) -> Table:
+        """Seat the person in a game after so many decisions. A player that is not listed is replaced."""
+        record, usual = record.up_to(count), self.usual_players(record.variant)
+        able = self.players_of(record.variant)
+        record.players = [name if name in able else usual[s] for s, name in enumerate(record.players)]
+        players = [specs([able[name]]) for name in record.players]
+        _compile(record.variant, players)
+        record.players[seat] = PERSON
+        return _seated(record, seat, players)
+
+
+def _compile(variant: Variant[Any], players: Sequence[str]) -> None:
+    """Compile for all the players at once, where asking each in its turn would make a build for each."""
+    each = (variant.play_simulation(read_players(name), False) for name in {defaults.PLAYER, *players})
+    compile_ahead([replace(simulation, is_general=True) for simulation in each], Backend())
+
+
+def _seated(record: Record, seat: int, players: Sequence[str]) -> Table:
+    """Load what says why a play is illegal, and each player, so that no move of the game waits for those."""
+    record.variant.possible_leads(["S3"], [])
+    for player in set(players):
+        record.game.suggest(player)
+    return Table(record, seat, players)

@@ -1,5 +1,0 @@
-"""The command line."""
-
-from experiments.cli.app import main
-
-__all__ = ["main"]

@@ -1,1 +1,0 @@
-"""Chooses a result's page, and writes it to a folder."""

@@ -1,0 +1,162 @@
+"""Which conclusions of a comparison survive when a player is trained for each variant."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from experiments.core.estimates import ResultRow
+from experiments.core.marks import N_
+from experiments.render.document import Cell, Column, Section, Table, plain_columns
+from experiments.render.i18n import listing, paragraph, player_text, tr, translate
+from experiments.render.numbers import basis_text, count_text, figure_text
+from experiments.reports.comparison.conclusions import foremost
+from experiments.reports.comparison.lookup import Line, Scores, is_small
+from experiments.training.runner import RETRAINED
+
+# From the most worrying to the least.
+REVERSED, VANISHES, NEW, UNCONFIRMED, SURVIVES = FATES = (
+    N_("is reversed"),
+    N_("does not survive"),
+    N_("is new"),
+    N_("is not confirmed"),
+    N_("survives"),
+)
+# For the retrained player this is its edge over the planner, which is another question.
+_SKILL = "skill_edge"
+_RULE = N_(
+    "A conclusion is a difference that is real and not small. It survives if the retrained players show one "
+    "in the same direction, and is reversed if in the other. Otherwise it does not survive if their interval "
+    "leaves out the earlier figure, and is not confirmed if their sample cannot tell."
+)
+ONE_TRAINING = N_(
+    "Each variant has one training, and intervals cover the sampling of deals only. Another seed trains "
+    "other networks, which play a little differently."
+)
+
+
+class Conclusion(NamedTuple):
+    variant: str
+    line: Line
+    before: ResultRow
+    after: ResultRow
+    fate: str
+
+
+def _is_firm(difference: ResultRow) -> bool:
+    return bool(difference.more["real"]) and not is_small(difference)
+
+
+def fate_of(before: ResultRow, after: ResultRow) -> str | None:
+    """Judge a difference from the first variant by the same one with retrained players."""
+    if not _is_firm(before):
+        return NEW if _is_firm(after) else None
+    if _is_firm(after):
+        return SURVIVES if (before.estimate > 0) == (after.estimate > 0) else REVERSED
+    if after.low is None or after.high is None or after.low <= before.estimate <= after.high:
+        return UNCONFIRMED
+    return VANISHES
+
+
+def conclusions_of(before: Scores, after: Scores, lines: Sequence[Line]) -> list[Conclusion]:
+    """List the conclusions of either player, the most worrying first."""
+    found = []
+    for variant in before.others:
+        for line in lines:
+            ours, theirs = (
+                before.difference(line, variant, before.quoted),
+                after.difference(line, variant, RETRAINED),
+            )
+            if line.metric != _SKILL and ours and theirs and (fate := fate_of(ours, theirs)):
+                found.append(Conclusion(variant, line, ours, theirs, fate))
+    return sorted(found, key=lambda each: FATES.index(each.fate))
+
+
+def headline(scores: Scores, found: Sequence[Conclusion]) -> str:
+    fates, player = [each.fate for each in found], player_text(scores.quoted)
+    if not (earlier := len(fates) - fates.count(NEW)):
+        wording = N_("With {player} no difference is both real and large. After retraining: {new}.")
+        return translate(wording, player=player, new=len(fates))
+    return tr(
+        "Conclusions with {player} that survive retraining: {kept} of {count}. "
+        "Reversed: {reversed}. New: {new}.",
+        player=player,
+        kept=fates.count(SURVIVES),
+        count=earlier,
+        reversed=fates.count(REVERSED),
+        new=fates.count(NEW),
+    )
+
+
+def conclusion_text(scores: Scores, each: Conclusion) -> str:
+    return tr(
+        "{measure} in {variant}: the difference {fate}. It is {before} with {player}, and {after} after "
+        "retraining.",
+        measure=each.line.label,
+        variant=scores.label(each.variant),
+        fate=translate(each.fate),
+        before=figure_text(each.before),
+        player=player_text(scores.quoted),
+        after=figure_text(each.after),
+    )
+
+
+def _budget_text(after: Scores) -> str:
+    return tr(
+        "In each variant, the retrained player is the learned player after a further {games} of self-play "
+        "under those rules.",
+        games=count_text(after.run["training_games"], "games"),
+    )
+
+
+def table(before: Scores, after: Scores, found: Sequence[Conclusion]) -> Table:
+    lines: list[list[Cell]] = [
+        [before.label(each.variant), each.line.label, each.before, each.after, each.fate] for each in found
+    ]
+    columns = [
+        *plain_columns(N_("Variant"), N_("Measure")),
+        Column("before", player_text(before.quoted)),
+        Column("retrained", player_text(RETRAINED)),
+        *plain_columns(N_("Verdict")),
+    ]
+    bases = dict.fromkeys(basis_text(row) for each in found for row in (each.before, each.after))
+    notes = [
+        _RULE,
+        paragraph(_budget_text(after), ONE_TRAINING),
+        tr("Samples: {samples}.", samples=tr("; ").join(bases)),
+    ]
+    title = tr("Differences from {first}, before and after retraining", first=before.label(before.first))
+    return Table(title, columns, lines, notes)
+
+
+def _edge_text(scores: Scores) -> list[str]:
+    """Say how far the retrained player is ahead of the planner, which shows where the planner misplays."""
+    rows = [row for line in scores.lines if line.metric == _SKILL for row in scores.found(line, RETRAINED)]
+    each = (
+        tr("{figure} in {variant}", figure=figure_text(row), variant=scores.label(row.variant))
+        for row in rows
+    )
+    wording = N_("The retrained player's edge over the planner: {figures} ({sample}).")
+    return (
+        [translate(wording, figures=listing(each), sample=count_text(rows[0].n, rows[0].unit))]
+        if rows
+        else []
+    )
+
+
+class Survival(NamedTuple):
+    summary: list[str]  # for the first screen
+    section: Section
+    table: Table
+
+
+def survival(scores: Scores) -> Survival:
+    """Set the retrained player's differences beside those of the player that the findings quote."""
+    found = conclusions_of(scores, scores, foremost(scores))
+    texts, listed = [conclusion_text(scores, each) for each in found], table(scores, scores, found)
+    section = Section(
+        tr("Which conclusions survive retraining?"),
+        [*_edge_text(scores), *texts, paragraph(_budget_text(scores), ONE_TRAINING)],
+        headline(scores, found),
+        details=[listed] if found else [],
+    )
+    changed = [text for text, each in zip(texts, found, strict=True) if each.fate != SURVIVES]
+    return Survival([section.answer, *changed[:1]], section, listed)

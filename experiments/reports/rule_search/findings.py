@@ -1,0 +1,202 @@
+"""What a search found, in words: the winning rules, what they gain and cost, and how sure that is."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from experiments.comparison.experiment import DIFFERENCE
+from experiments.core.marks import N_
+from experiments.render.i18n import (
+    Verbatim,
+    listing,
+    ngettext,
+    paragraph,
+    pgettext,
+    player_text,
+    term,
+    tr,
+    translate,
+    variant_text,
+)
+from experiments.render.numbers import count_text, figure_text
+from experiments.reports.comparison.survival import ONE_TRAINING
+from experiments.reports.rule_search.lookup import Outcome
+from experiments.rule_search.verdicts import is_gain
+from experiments.training.runner import RETRAINED
+
+_TRUTHS = {"true": N_("yes"), "false": N_("no")}
+_MERITS = {
+    "holds": N_("Its merit holds."),
+    "unclear": N_("Whether its merit holds is unclear."),
+    "shrinks": N_("Less than half of its gain is left."),
+    "vanishes": N_("Its merit does not hold."),
+}
+
+
+def summary(outcome: Outcome) -> list[str]:
+    """The first point is the whole answer in brief, with a warning if retraining takes its merit away."""
+    aim, *others = (against_base(outcome, measure) for measure in outcome.measures)
+    points = [
+        paragraph(_opening(outcome), aim, retraining_warning(outcome.winner)),
+        *(_change(outcome, option, value) for option, value in outcome.winner["changes"].items()),
+        *others,
+        paragraph(_requirements(outcome), standing(outcome)),
+        *(_check(outcome, player) for player in outcome.players[1:]),
+    ]
+    return list(filter(None, points))
+
+
+def retraining_warning(finalist: dict[str, Any]) -> str:
+    if finalist["merit"].get(RETRAINED) != "vanishes":
+        return ""
+    return tr("Beware: the merit of these rules vanishes with a player that is trained for them.")
+
+
+def _opening(outcome: Outcome) -> str:
+    count, start = len(outcome.winner["changes"]), variant_text(outcome.run["variant"])
+    changes = ngettext("1 change", "{count:,} changes", count) if count else tr("no change")
+    if lacking := [aim for aim in outcome.aims if not outcome.row(aim, outcome.winner["variant"])]:
+        titles = listing(map(outcome.title, lacking))
+        return tr("There is no answer, since the games had nothing to measure for: {titles}.", titles=titles)
+    if outcome.winner["is_met"]:
+        return tr("The best rules found are {variant} with {changes}.", variant=start, changes=changes)
+    return tr(
+        "No rule set was shown to meet the requirements. The nearest is {variant} with {changes}.",
+        variant=start,
+        changes=changes,
+    )
+
+
+def _value_text(value: str) -> str:
+    return listing(term(pgettext("value", _TRUTHS.get(word, word))) for word in value.split(","))
+
+
+def _change(outcome: Outcome, option: str, value: str) -> str:
+    about = outcome.run["varied"][option]
+    meaning = translate(about["meaning"])
+    if "." in option:
+        _, row, key = option.split(".")
+        if (key, value) == ("copies", "0"):
+            return tr("{card} is left out ({option}).", card=outcome.titles.of_row(row), option=option)
+        meaning = tr("{card}. {meaning}", card=outcome.titles.of_row(row), meaning=meaning)
+    return tr(
+        "{meaning}. This becomes “{value}”, in place of “{old}” ({option}).",
+        meaning=meaning,
+        value=_value_text(value),
+        old=_value_text(about["start"]),
+        option=option,
+    )
+
+
+def against_base(outcome: Outcome, measure: str) -> str:
+    """Set the winner's figure beside the base's. Only in an aim is a difference a gain or a cost."""
+    name, title = outcome.winner["variant"], outcome.title(measure)
+    ours, theirs = outcome.row(measure, name), outcome.row(measure, outcome.base)
+    if not (ours and theirs):
+        return (
+            tr("{text}.", text=tr("{subject}: {text}", subject=title, text=figure_text(ours))) if ours else ""
+        )
+    if not (difference := outcome.row(measure + DIFFERENCE, name)):
+        verdict = N_("These are not like with like.")
+    elif not difference.more["real"]:
+        verdict = N_("There is no clear difference.")
+    elif measure not in outcome.aims:
+        verdict = N_("The difference is {difference}.")
+    elif is_gain(difference, outcome.aims[measure]):
+        verdict = N_("That is a gain ({difference}).")
+    else:
+        verdict = N_("That is a cost ({difference}).")
+    figures = tr(
+        "{title}: {ours}, against {theirs} in {base}.",
+        title=title,
+        ours=figure_text(ours),
+        theirs=figure_text(theirs),
+        base=variant_text(outcome.run["against"]["variant"]),
+    )
+    return paragraph(figures, translate(verdict, difference=figure_text(difference)))
+
+
+def unmet(outcome: Outcome, finalist: dict[str, Any], player: str) -> str:
+    """Name each requirement that a finalist fails, or does not surely meet."""
+    wording = {"failed": N_("fails {requirement}"), "unclear": N_("may fail {requirement}")}
+    verdicts = zip(outcome.run["require"], finalist["requirements"][player], strict=True)
+    missed = (translate(wording[verdict], requirement=text) for text, verdict in verdicts if verdict != "met")
+    return Verbatim(tr("; ").join(missed))
+
+
+def _requirements(outcome: Outcome) -> str:
+    if missed := unmet(outcome, outcome.winner, outcome.players[0]):
+        is_open = "failed" not in outcome.winner["requirements"][outcome.players[0]]
+        advice = tr("The intervals are too wide to tell, and a larger --budget narrows them.")
+        return paragraph(tr("It {verdicts}.", verdicts=missed), advice if is_open else "")
+    return tr("It meets every requirement.") if outcome.run["require"] else ""
+
+
+def _numbers(outcome: Outcome, mark: str, is_marked: bool = True) -> list[str]:
+    return [str(n) for n, f in enumerate(outcome.finalists, 1) if f["is_met"] and f[mark] == is_marked]
+
+
+def standing(outcome: Outcome) -> str:
+    """Say how the winner stands among the finalists that meet the requirements."""
+    tied, front = _numbers(outcome, "is_tied"), _numbers(outcome, "is_beaten", False)
+    sentences = []
+    if len(outcome.aims) > 1 and len(front) > len(tied):
+        sentences.append(
+            tr(
+                "Finalists {numbers} trade one aim against another, and it is the best balance.",
+                numbers=listing(front),
+            )
+        )
+    elif len(tied) == 1 and len(_numbers(outcome, "is_met")) > 1:
+        sentences.append(tr("It is clearly better than every other finalist that qualifies."))
+    if len(tied) > 1:
+        sentences.append(
+            tr(
+                "Finalists {numbers} cannot be told apart, and none of them has fewer changes.",
+                numbers=listing(tied),
+            )
+        )
+    return paragraph(*sentences)
+
+
+def _check(outcome: Outcome, player: str) -> str:
+    found = paragraph(*_merits(outcome, player))
+    return found and tr("Checked with {player}: {findings}", player=player_text(player), findings=found)
+
+
+def _has_gain(outcome: Outcome) -> bool:
+    name = outcome.winner["variant"]
+    return any(is_gain(outcome.row(aim + DIFFERENCE, name), sign) for aim, sign in outcome.aims.items())
+
+
+def _merits(outcome: Outcome, player: str) -> Iterator[str]:
+    """Say what a checking player makes of the winner, and which other finalists lose their merit."""
+    first, *others = (finalist["merit"][player] for finalist in outcome.finalists)
+    missed = unmet(outcome, outcome.winner, player)
+    if first and (first != "holds" or _has_gain(outcome)):
+        yield translate(_MERITS[first])
+    elif first and not missed:
+        yield tr("It meets every requirement.")
+    if found := outcome.differences(outcome.aims, figure_text, player):
+        yield tr("Against the base it has: {differences}.", differences=found)
+    if missed:
+        yield tr("It {verdicts}.", verdicts=missed)
+    if lost := [str(number) for number, merit in enumerate(others, 2) if merit == "vanishes"]:
+        yield tr("Other finalists whose merit vanishes: {numbers}.", numbers=listing(lost))
+
+
+def search_points(outcome: Outcome) -> Iterator[str]:
+    run = outcome.run
+    yield tr(
+        "The search compared {count:,} rule sets, and played {games} in all.",
+        count=run["candidates"],
+        games=count_text(run["count"], "games"),
+    )
+    if "training_games" in run:
+        yield tr(
+            "Each retrained player is the learned one, trained on a further {games} under its own rules.",
+            games=count_text(run["training_games"], "games"),
+        )
+        yield translate(ONE_TRAINING)
+    if run["skipped"]:
+        skipped = tr("Impossible combinations that were skipped: {count:,}.", count=run["skipped"])
+        yield paragraph(skipped, tr("For one: {reason}", reason=Verbatim(run["notes"][0])))

@@ -1,0 +1,148 @@
+"""Writes a result's report, tables and plots to a folder."""
+
+import re
+import sys
+from collections.abc import Callable
+from hashlib import sha256
+from io import BytesIO
+from math import ceil
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from experiments.core.estimates import Estimates, parts_of
+from experiments.render import fonts, html
+from experiments.render.document import Document, Page, Table
+from experiments.render.i18n import language, paragraph, tr, translate, use_language
+from experiments.render.markup import csv_text, escaped, latex, markdown
+from experiments.render.numbers import HOW_TO_READ, sample_text
+from experiments.reports.pages import own_text, page_of
+from experiments.reports.simulation import page as simulation_page
+from experiments.reports.simulation.labels import title_of
+from sim.execution.workers import in_parallel
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.figure import Figure
+
+_LONGEST_NAME = 80
+_PLOTS_A_WORKER = 4  # which take about as long to draw as a worker takes to start
+
+
+def stem_of(result: Estimates) -> str:
+    """A file name that keeps the results of different variants, questions and players apart."""
+    run = result.run
+    if run["command"] == "reproduce":
+        return "result"
+    if run["command"] == "design":
+        parts: list[str | None] = [run["command"], run["variant"], *run["minimize"], *run["maximize"]]
+    elif "variants" in run:
+        names = (
+            [run["swept"], *run["vary"]] if run["vary"] else [",".join(v["variant"] for v in run["variants"])]
+        )
+        parts = [run["command"], *names]
+    else:
+        parts = [run["variant"], run["unit"], run["players"], run.get("tag")]
+    stem = "-".join(" ".join(filter(None, parts)).split()).replace(",", "+")
+    stem = re.sub(r"^\W|[^\w+=-]", "_", stem)
+    return (
+        stem
+        if len(stem.encode()) <= _LONGEST_NAME
+        else f"{stem[:60]}-{sha256(stem.encode()).hexdigest()[:8]}"
+    )
+
+
+def _write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8", newline="\n")
+
+
+def _save_tables(
+    path: Path, frame: "pl.DataFrame", document: Document, titles: "pl.Series | None" = None
+) -> None:
+    _write(
+        Path(f"{path}.csv"),
+        csv_text(frame if titles is None else frame.with_columns(titles), for_spreadsheets=True),
+    )
+    _write(Path(f"{path}.md"), markdown(document))
+    _write(Path(f"{path}.tex"), latex(document))
+    with open(f"{path}.parquet", "wb") as file:  # Written by polars, a full disk would be no OSError.
+        frame.write_parquet(data := BytesIO())
+        file.write(data.getvalue())
+
+
+def _save_rows(path: Path, result: Estimates, document: Document) -> None:
+    """The CSV also says what each metric is, for whoever opens it in a spreadsheet."""
+    metrics = result.run["metrics"]
+    titles = {name: title_of(result, name) for name in metrics}
+    named = result.table["metric"].str.replace("_(difference|effect)$", "").replace(titles).alias("title")
+    _save_tables(path, result.table, document, named)
+
+
+def _draw(path: Path, draw: Callable[[], "Figure"], lang: str, text: str) -> html.Picture:
+    """Draw a plot, and save it as PNG and SVG. The same figure always gives the same bytes."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with use_language(lang), fonts.lettering(text):
+        figure = draw()
+        figure.savefig(f"{path}.png", dpi=150)
+        figure.savefig(f"{path}.svg", metadata={"Date": None})
+    titles = (axes.get_title("left").replace("\n", " ") for axes in figure.axes)
+    return html.Picture(Path(f"{path}.svg").read_bytes(), "; ".join(filter(None, titles)))
+
+
+def save_plots(result: Estimates, page: Page, folder: Path, jobs: int) -> dict[str, html.Picture]:
+    text = own_text(result)
+    if fonts.needs_chinese(text) and not fonts.chinese_font():
+        print(f"cardlab: {translate(fonts.NO_FONT)}", file=sys.stderr)
+    calls = ((folder / name, draw, language(), text) for name, draw in page.plots.items())
+    pictures = in_parallel(_draw, calls, min(jobs, ceil(len(page.plots) / _PLOTS_A_WORKER)) or 1)
+    return dict(zip(page.plots, pictures, strict=True))
+
+
+def save_result(result: Estimates, folder: Path, jobs: int) -> Path:
+    """Write everything, and give the report's place in the folder."""
+    page, stem, is_main = page_of(result), stem_of(result), result.run["command"] == "reproduce"
+    inside, name = (folder, "report.html") if is_main else (folder / stem, f"{stem}.html")
+    _write(folder / f"{stem}.json", result.to_json())
+    for file, text in page.files.items():
+        _write(folder / file, text)
+    for file, table in page.exports.items():
+        if isinstance(table, Table):
+            notes = [translate(HOW_TO_READ)] if table.is_simulated else []
+            _save_tables(inside / file, table.frame(), Document(page.whole.title, notes, [table]))
+        else:
+            _save_rows(inside / file, table, simulation_page.document(table))
+    _write(folder / name, html.html(result, page, save_plots(result, page, inside, jobs)))
+    if not is_main:
+        _save_rows(folder / stem, result, page.whole)
+        return Path(name)
+    comparison = parts_of(result).get("comparison")
+    compared = (
+        f"comparison/{save_result(comparison, folder / 'comparison', jobs).stem}" if comparison else None
+    )
+    _write(folder / "README.md", _index(result, page, compared))
+    return Path(name)
+
+
+def _index(result: Estimates, page: Page, compared: str | None) -> str:
+    """List the tables and plots. Only the formats that are worth keeping in version control are linked."""
+    titles = {
+        name: table.title
+        if isinstance(table, Table)
+        else tr("Every metric of {sample}", sample=sample_text(table.run))
+        for name, table in page.exports.items()
+    }
+    heading, compared_title = tr("Tables and plots"), tr("The three games compared")
+    lines = [
+        f"# {heading}\n",
+        escaped(paragraph(tr("Written by `{command}`.", command=result.run["repeat"]), *page.whole.notes))
+        + "\n",
+        tr(
+            "Every figure is in [result.json](result.json). From it, `cardlab report` on this folder writes "
+            "`report.html`, each table as Parquet and LaTeX, and each plot as SVG, if those are missing."
+        )
+        + "\n",
+        *([f"- [{compared_title}]({compared}.md)"] if compared else []),
+        *(f"- [{escaped(title)}]({name}.md) ([CSV]({name}.csv))" for name, title in titles.items()),
+        *(f"\n![{name}]({name}.png)" for name in page.plots),
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,99 @@
+"""A failed or interrupted run leaves earlier output whole."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from experiments.reports import saving
+from sim.players import spec
+from tests.support import ROOT
+
+QUESTION = "simulate guandan --players greedy --metric finish"
+RUN = f"{QUESTION} --jobs 1 --out out"
+# The command, which also says when the workers have done some of the work.
+ANNOUNCING = """
+from cardlab.cli import main
+from experiments.render.progress import ProgressBar
+ProgressBar.advance = lambda self, label, share: share and print(flush=True)
+main()
+"""
+
+
+def contents():
+    return {
+        path: path.is_file() and path.read_bytes()
+        for path in Path().rglob("*")
+        if ".checkpoints" not in path.parts
+    }
+
+
+@pytest.fixture
+def earlier(cardlab):
+    Path("out").mkdir()
+    Path("out/notes.txt").write_text("the user's own")
+    assert cardlab(f"{RUN} --games 10").code == 0
+    return contents()
+
+
+def test_a_good_run_replaces_its_own_files_and_no_others(cardlab, earlier):
+    assert cardlab(f"{RUN} --games 20").code == 0
+    assert contents().keys() == earlier.keys()
+    assert [path.name for path, data in contents().items() if data and data == earlier[path]] == ["notes.txt"]
+
+
+@pytest.mark.parametrize("out", ["out", "new/folder"])
+def test_an_illegal_move(cardlab, earlier, monkeypatch, out):
+    monkeypatch.setattr(spec.Player, "describe_in", lambda _, config: setattr(config, "kind", 99))
+    outcome = cardlab(f"{QUESTION.replace('greedy', 'random')} --jobs 1 --games 20 --seed 4 --out {out}")
+    assert outcome == (1, "", "cardlab: A player made an illegal move: seed 4, game 0.\n")
+    assert contents() == earlier
+
+
+def test_a_full_disk_after_the_tables_are_written(cardlab, earlier, monkeypatch):
+    def fail(*_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(saving, "save_plots", fail)
+    code, out, err = cardlab(f"{RUN} --games 20")
+    assert (code, out) == (1, "")
+    assert err.splitlines()[-1].startswith("cardlab: No space left on device. The work so far is saved")
+    assert contents() == earlier
+
+
+def test_a_failure_while_files_are_moved_into_place(cardlab, earlier):
+    (table,) = Path("out").glob("*.md")
+    table.unlink()
+    table.mkdir()
+    before = contents()
+    assert cardlab(f"{RUN} --games 20").code == 1
+    assert contents() == before
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_ctrl_c(earlier, jobs):
+    with subprocess.Popen(
+        [sys.executable, "-c", ANNOUNCING, *f"{QUESTION} --out out --games 1B --jobs {jobs}".split()],
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # Background jobs ignore it.
+    ) as process:
+        try:
+            for _ in range(8):
+                process.stdout.readline()
+            os.killpg(process.pid, signal.SIGINT)
+            _, err = process.communicate(timeout=120)
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+    assert process.returncode == 130
+    assert "Traceback" not in err
+    assert contents() == earlier

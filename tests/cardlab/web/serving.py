@@ -1,0 +1,80 @@
+"""A real server on a free port of this machine, and requests to it as the page makes them."""
+
+import json
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from threading import Thread
+
+from cardlab.web.server import HOST, listen, server_for
+from cardlab.web.table import Table
+from experiments.replay.record import Record
+from variants import load
+
+
+class Refused(Exception):
+    pass
+
+
+class Client:
+    def __init__(self, port):
+        self.port, self.address = port, f"http://{HOST}:{port}/"
+
+    def send(self, method, path, body=None, headers=None):
+        with closing(HTTPConnection(HOST, self.port, timeout=900)) as connection:
+            connection.request(method, path, body, headers or {})
+            response = connection.getresponse()
+            return response, response.read()
+
+    def __call__(self, action, data=None, lang="en", **fields):
+        response, text = self.send("POST", f"/api/{action}?lang={lang}", data or json.dumps(fields))
+        if response.status != 200:
+            assert response.status < 500
+            raise Refused(json.loads(text)["error"])
+        return json.loads(text)
+
+    def start(self, base, options=None, seed=1, player="greedy", seat=0, **more):
+        """Start a game with the person in a seat, or in none, and return its id."""
+        players = [
+            None if each == seat else player for each in range(len(load(base, **options or {}).sides()))
+        ]
+        rules = {"base": base, "options": options or {}}
+        return self("start", rules=rules, players=players, seed=str(seed), **more)["id"]
+
+    def frames(self, name):
+        """Play a game to its end by the hints, and yield each frame."""
+        frame = self("look", id=name)
+        while True:
+            yield frame
+            if frame["result"] and frame["result"]["is_over"]:
+                return
+            hint = (frame["offer"]["phase"] or frame["offer"]["early"]) and self("hint", id=name)["hint"]
+            if hint:
+                cards = [card["id"] for card in hint["cards"]]
+                frame = self("move", id=name, at=frame["at"], cards=cards, choice=0)
+            else:
+                frame = self("step", id=name, at=frame["at"])
+
+
+@contextmanager
+def serving(lobby):
+    server = server_for(lobby)
+    with listen(0) as listening:
+        client, thread = Client(listening.getsockname()[1]), Thread(target=server.run, args=[[listening]])
+        thread.start()
+        try:
+            yield client
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def hand_of(frame):
+    return sorted(card["id"] for stack in frame["hand"]["rank"] for card in stack)
+
+
+def seated(lobby, variant, seat=0, **position):
+    """Open a table at a given position, and return its id."""
+    record = Record(variant, 1, 0, False, ["greedy"] * len(variant.sides()))
+    record.game = variant.new_game(**position)
+    record._start = record._recent = 0, record.game.copy()
+    return lobby.add(Table(record, seat, record.players))

@@ -1,0 +1,239 @@
+"""The page in Chromium. These are skipped if none is on the PATH, unless CARDLAB_CHROMIUM gives its path."""
+
+import json
+import re
+from functools import cache
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.cardlab.web.browsing import CHROMIUM, finish, is_choosing, launch
+from tests.cardlab.web.serving import seated
+from tests.support import REFEREES
+from variants import load
+
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="there is no Chromium")]
+PATIENCE = 240_000  # milliseconds, since the rules may have to be compiled
+SELECTED = ".hand [aria-pressed=true]"
+
+
+@pytest.fixture(scope="module")
+def window():
+    """Returns a window of a kind. Each is opened once, since that takes longer than most tests do."""
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        browser = launch(playwright)
+
+        @cache
+        def of_kind(on_phone, locale, stops_time):  # A clock that is stopped is stopped in every tab.
+            size = {"width": 360 if on_phone else 1100, "height": 680}
+            context = browser.new_context(
+                viewport=size, has_touch=on_phone, locale=locale, reduced_motion="reduce"
+            )
+            context.new_page()  # A window closes with its last tab.
+            return context
+
+        yield of_kind
+
+
+@pytest.fixture
+def visit(window, ask):
+    """Opens the page. It may raise no error, load nothing from elsewhere and never scroll sideways."""
+    pages, faults = [], []
+
+    def open_page(place="", *, on_phone=False, locale="en-GB", stops_time=False):
+        pages.append(page := window(on_phone, locale, stops_time).new_page())
+        page.set_default_timeout(PATIENCE)
+        page.on("pageerror", faults.append)
+        page.on("request", lambda each: ask.address in each.url or faults.append(each.url))
+        page.add_init_script("sessionStorage.pace = 0")
+        page.goto(ask.address + place)
+        return page
+
+    yield open_page
+    for page in pages:
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        page.close()
+    assert faults == []
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def deal(page, game, seed):
+    page.locator(".tile", has=page.get_by_text(game, exact=True)).locator("input").check()
+    page.locator("[inputmode=numeric]").first.fill(str(seed))
+    page.locator("button.primary").click()
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        button(page, name).click()
+    return download.value.path()
+
+
+def cards_in(page, selector):
+    return page.locator(selector).evaluate_all("cards => cards.map(card => card.dataset.card)")
+
+
+@pytest.mark.parametrize("game", REFEREES)
+def test_a_whole_game(visit, game):
+    page = visit()
+    deal(page, game, 2)
+    assert is_choosing(page)
+    expect(page.locator(".felt")).to_be_in_viewport(ratio=0.99)
+    finish(page)
+    header, _, *events = map(json.loads, downloaded(page, "Save").read_text("utf-8").splitlines())
+    assert (header["seed"], len(REFEREES[game].check(events, header["options"], False))) == (2, 1)
+    expect(page.locator(".outcome")).to_have_text("You win" if events[-1]["winner"] == 0 else "You lose")
+
+
+def test_a_match_by_touch_on_a_phone_in_chinese(visit, ask):
+    name = ask.start("guandan", match=True, seed=3)
+    next(frame for frame in ask.frames(name) if frame["result"])
+    page = visit(f"#screen=play&id={name}", on_phone=True, locale="zh-CN")
+    button(page, "下一局").tap()
+    expect(page.locator(".prompt")).to_have_text(re.compile("[进还]贡"))
+    given = page.locator(".hand .offered").first
+    card = given.get_attribute("aria-label")
+    given.tap(position={"x": 15, "y": 8})
+    button(page, "给牌").tap()
+    expect(page.locator(".tribute", has_text=re.compile("^座位0"))).to_contain_text(card)
+    assert re.findall("[A-Za-z]{2,}", page.inner_text("main")) == []
+
+
+def test_the_whole_table_is_in_view_on_a_phone(visit):
+    page = visit(on_phone=True)
+    deal(page, "uno-guandan", 5)
+    assert is_choosing(page)
+    expect(page.locator(".felt")).to_be_in_viewport(ratio=0.99)
+
+
+def test_selecting_a_refusal_a_question_a_reload_and_undo(visit, lobby):
+    name = seated(lobby, load("guandan"), hands=["S7 D7 S8 D8 H2 H2 S3 SA", *["C3 C4"] * 2, "D3 D4"])
+    page = visit(f"#screen=play&id={name}")
+    expect(page.locator(".hand .wild")).to_have_count(2)
+    for key in ("ArrowRight", "ArrowRight", "Space", "ArrowRight", "Space", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".refusal")).to_have_text("♠8 ♠A is not a play.")
+    page.keyboard.press("Escape")
+    for card in ("H2", "D8", "D7"):
+        page.locator(f".hand [data-card={card}]").last.dblclick()
+    page.reload()
+    expect(page.locator(SELECTED)).to_have_count(6)
+    button(page, "Play").click()
+    button(page, "tube, 9").click()
+    expect(page.locator(".log")).to_contain_text("(tube, 9)")
+    assert is_choosing(page)
+    log = page.inner_text(".log")
+    page.reload()
+    assert (page.inner_text(".log"), cards_in(page, ".hand .card")) == (log, ["SA", "S3"])
+    button(page, "Undo").click()
+    expect(page.locator(".hand .card")).to_have_count(8)
+
+
+def test_a_selected_ban_holds_the_game_until_it_is_played(visit, lobby):
+    name = seated(
+        lobby,
+        load("uno-guandan", ban_timing="after_own_turn"),
+        hands=["S3 S4 BAN_RED", "H9 H10", "C3 C4", "D3 D4"],
+    )
+    page = visit(f"#screen=play&id={name}", stops_time=True)
+    page.wait_for_selector(".hand .card")
+    page.get_by_label("Pace").select_option("1800")
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    page.click("[data-card=S3]")
+    button(page, "Play").click()
+    page.click(".offered")
+    page.clock.run_for(60_000)
+    button(page, "Play").click()
+    expect(page.locator(".limit")).to_have_text("No red4")
+    expect(page.locator(".log li").last).to_have_text("seat 0 plays Ban (red)")
+
+
+def test_an_invented_card_is_played_and_its_name_stays_text(visit, tmp_path):
+    page, title = visit("#screen=rules"), "<img src=x>冻"
+    page.get_by_label("Base game").select_option("uno-guandan")
+    button(page, "Invent a card").click()
+    page.get_by_label("Name", exact=True).fill("<b>Ours</b>")
+    key = "[data-option='cards.card_1.{}'] :is(input, select)".format
+    page.fill(key("title"), title)
+    page.locator(key("ban")).first.check()
+    expect(page.locator("footer .refusal")).to_contain_text("needs a colour")
+    page.locator(key("ban")).first.uncheck()
+    for colour in page.locator(key("colours")).all():
+        colour.check()
+    page.fill(key("copies"), "4")
+    page.check(key("skip"))
+    page.reload()
+    variant = load(downloaded(page, "Download").rename(tmp_path / "ours.toml"))
+    row = variant.options.card_rows()["card_1"]
+    assert (variant.name, row.title, row.copies, len(row.colours), row.skip) == (
+        "<b>Ours</b>",
+        title,
+        4,
+        4,
+        True,
+    )
+    button(page, "Play these rules").click()
+    expect(page.locator("aside h1")).to_have_text("<b>Ours</b>", timeout=PATIENCE)
+    page.get_by_role("link", name="New game").click()
+    deal(page, "<b>Ours</b>", 1)
+    assert is_choosing(page)
+    page.locator(".hand .offered[data-card^=CARD_1]").first.click(position={"x": 15, "y": 8})
+    button(page, "Play").click()
+    expect(page.locator(".log")).to_contain_text(f"seat 0 plays {title}")
+    button(page, "Pass").click()
+    expect(page.locator(".log")).to_contain_text("seat 0 is skipped")
+    assert page.locator("img").count() == 0
+
+
+def test_watching_a_saved_game_its_review_and_taking_over(visit, cardlab, tmp_path):
+    text = cardlab("replay guandan --game 0 --players random --format json").out
+    (tmp_path / "game.jsonl").write_text(text, "utf-8")
+    page = visit()
+    page.set_input_files("[type=file]", tmp_path / "game.jsonl")
+    expect(page.locator(".holder .card")).to_have_count(3 * 27, timeout=PATIENCE)
+    page.evaluate("for (let i = 0; i < 300; i++) document.querySelector('[type=range]').oninput()")
+    for key, lines in (("ArrowRight", 2), ("ArrowRight", 3), ("ArrowLeft", 2)):
+        page.keyboard.press(key)
+        expect(page.locator(".log li")).to_have_count(lines)
+    page.keyboard.press("End")
+    expect(page.locator(".prompt")).to_contain_text("win")
+    button(page, "Review this seat's round").click()
+    worst = page.locator(".mistake").first
+    expect(worst).to_contain_text(re.compile(r"Cost [\d.]+ levels \([\d.]+ to [\d.]+\)"), timeout=PATIENCE)
+    page.reload()
+    turn = int(worst.locator("button").inner_text().split()[1])
+    worst.locator("button").click()
+    expect(page.locator(".log li")).to_have_count(turn)  # The first line says who leads.
+    expect(page.locator(".holder .card")).to_have_count(0)
+    hand = cards_in(page, ".hand .card")
+    assert set(cards_in(page, ".mistake:first-of-type .card")) <= set(hand)
+    button(page, "Take over seat 0").click()
+    assert (is_choosing(page), cards_in(page, ".hand .card")) == (True, hand)
+
+
+def test_a_comparison_shows_progress_and_can_be_stopped(visit, lobby):
+    page = visit("#screen=rules", on_phone=True)
+    page.get_by_label("Base game").select_option("gandengyan")
+    page.fill("[data-option=seats] input", "3")
+    page.get_by_label("Sample").select_option("100000")
+    button(page, "Compare with the base game").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    button(page, "Stop").click()
+    expect(page.locator(".comparison")).to_have_text("Stopped.")
+    with lobby.jobs._working:  # The work itself ends too.
+        expect(page.get_by_role("link", name="Open the report")).to_have_count(0)
+
+
+def test_the_page_says_so_while_it_waits_for_the_compiler(visit):
+    page, held = visit(), []
+    page.route("**/api/start?*", lambda route: held.append(route))
+    deal(page, "gandengyan", 1)
+    expect(page.locator("#notice")).to_contain_text("compiled")
+    held[0].continue_()
+    assert is_choosing(page)
+    expect(page.locator("#notice")).to_be_hidden()

@@ -1,0 +1,154 @@
+"""What the server refuses. Every request here goes to the test's own server."""
+
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+
+from cardlab.web.lobby import MOST_GAMES
+from cardlab.web.server import listen
+from tests.cardlab.web.serving import Client, Refused
+from tests.experiments.processes import ENVIRONMENT
+
+BOT = "open(__file__ + '.ran', 'w')\nclass Bot:\n    def choose(self, view): return 'pass'\n"
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "other.example"},
+        {"Host": "localhost.other.example"},
+        {"Origin": "http://other.example"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Sec-Fetch-Site": "same-site"},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize(("method", "path"), [("GET", "/"), ("POST", "/api/welcome")])
+def test_other_sites_and_host_names_are_refused(ask, method, path, headers):
+    own = {"Host": f"localhost:{ask.port}", "Origin": f"http://localhost:{ask.port}"}
+    assert ask.send(method, path, "{}", own)[0].status == 200
+    assert ask.send(method, path, "{}", headers)[0].status == 403
+
+
+def test_the_page_may_not_be_framed_or_load_from_elsewhere(ask):
+    policy = ask.send("GET", "/")[0].getheader("Content-Security-Policy").split("; ")
+    assert {"default-src 'self'", "frame-ancestors 'none'"} <= set(policy)
+
+
+@pytest.mark.parametrize("path", ["/../app.py", "/%2e%2e/app.py", "/js/../../app.py", "/report/app.py"])
+def test_only_the_pages_own_files_are_served(ask, path):
+    assert ask.send("GET", path)[0].status == 404
+
+
+def test_no_request_can_name_a_file_or_run_a_bot(ask, tmp_path):
+    (variant := tmp_path / "ours.toml").write_text('base = "guandan"')
+    (bot := tmp_path / "bot.py").write_text(BOT)
+    for action, fields in [
+        ("form", {"base": str(variant)}),
+        ("compare", {"rules": {"base": str(variant), "options": {"wilds": False}}, "games": 100}),
+        ("upload", {"data": f"base = {json.dumps(str(variant))}"}),
+    ]:
+        with pytest.raises(Refused, match="Unknown variant"):
+            ask(action, **fields)
+    for player in (f"{bot}:Bot", str(tmp_path / "mine.npz"), "search:100000"):
+        with pytest.raises(Refused, match="listed players"):
+            ask.start("gandengyan", player=player)
+    text = ask("save", id=ask.start("gandengyan", seat=None))["text"]
+    with pytest.raises(Refused, match="Unknown variant"):
+        ask("upload", text.replace('"base": "gandengyan"', f'"base": {json.dumps(str(variant))}'))
+    watched = ask("upload", text.replace('"greedy"', json.dumps(f"{bot}:Bot")))["id"]
+    *_, last = ask.frames(ask("take_over", id=watched)["id"])
+    assert last["players"] == ["person", "planner", "planner", "planner"]
+    assert not Path(f"{bot}.ran").exists()
+
+
+def test_an_upload_over_a_megabyte_is_refused(ask):
+    file = b'base = "guandan"\n'.ljust(1_000_000, b"\n")
+    assert ask("upload", file)["choice"]["rules"]["base"] == "guandan"
+    assert ask.send("POST", "/api/upload", headers={"Content-Length": "1000001"})[0].status == 413
+    assert ask.send("POST", "/api/upload", iter([file, b"\n"]))[0].status == 413  # sent without a length
+
+
+def test_the_game_that_was_used_longest_ago_is_closed(ask, lobby):
+    kept, closed = ask.start("gandengyan"), ask.start("gandengyan")
+    ask("look", id=kept)
+    for _ in range(MOST_GAMES - 1):
+        ask.start("gandengyan")
+    ask("look", id=kept)
+    with pytest.raises(Refused, match="no longer open"):
+        ask("look", id=closed)
+
+
+@pytest.mark.parametrize(
+    ("action", "body"),
+    [
+        ("start", "not JSON"),
+        ("start", '{"rules": {"base": "guandan"}, "players": [null]}'),
+        ("start", '{"rules": {"base": "guandan"}, "players": [null, null, "greedy", "greedy"]}'),
+        (
+            "start",
+            '{"rules": {"base": "guandan"}, "players": [null, "greedy", "greedy", "greedy"], "seed": "x"}',
+        ),
+        ("check", '{"base": "guandan", "options": {"level": {"a": []}, "wilds": null}}'),
+        ("check", '{"base": "uno-guandan", "options": {"cards": [1], "cards.ban.ban": 3}}'),
+        ("check", '{"base": "guandan", "name": "two\\nlines"}'),
+        ("look", '{"id": "x", "stop": -1}'),
+        ("progress", '{"id": "x"}'),
+        ("upload", b"\x89PNG\x00\xff\xfe\xfd"),
+        ("upload", "{"),
+    ],
+)
+def test_a_bad_request_gets_a_message(ask, action, body):
+    with pytest.raises(Refused):
+        ask(action, body)
+
+
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        ("play guandn", "Did you mean 'guandan'"),
+        ("play --set level=7", "needs a variant"),
+        ("play --players bot.py:Bot", "no bot written in Python"),
+        ("play guandan --players greedy,random,greedy", "one for each of the 4 seats"),
+        ("play --port 70000", "The port"),
+        ("play --port {port}", "Choose another with --port"),
+    ],
+)
+def test_the_command_refuses(cardlab, line, why):
+    Path("bot.py").write_text(BOT)
+    with listen(0) as taken:
+        code, _, err = cardlab(line.format(port=taken.getsockname()[1]), "--no-browser")
+    assert (code, why in err) == (2, True), err
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
+def test_the_command_listens_on_loopback_until_ctrl_c():
+    line = "play guandan --set level=7 --players greedy,planner:5% --port 0 --no-browser"
+    with subprocess.Popen(
+        [sys.executable, "-c", "from cardlab.cli import main; main()", *line.split()],
+        env=ENVIRONMENT,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # Background jobs ignore it.
+    ) as process:
+        try:
+            port = urlsplit(process.stdout.readline().split()[4]).port
+            given = Client(port)("welcome")["given"]
+            open_ports = psutil.Process(process.pid).net_connections()
+            process.send_signal(signal.SIGINT)
+            _, err = process.communicate(timeout=60)
+        finally:
+            process.kill()
+    assert [tuple(each.laddr) for each in open_ports if each.status == "LISTEN"] == [("127.0.0.1", port)]
+    assert (given["title"], given["players"]) == ("guandan level=7", ["greedy", "planner:5%"] * 2)
+    assert (process.returncode, err) == (0, "")

@@ -1,0 +1,236 @@
+"""Playing and watching, through the page's requests."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from cardlab.web.faces import Faces
+from cardlab.web.lobby import Lobby
+from sim.players.kinds import KINDS
+from tests.cardlab.web.serving import Refused, hand_of, seated, serving
+from tests.experiments.render.texts import misses
+from tests.support import REFEREES, match_options, random_cards
+from variants import Play, load
+
+SHORT_MATCHES = {
+    "guandan": {"match_rounds": 2},
+    "uno-guandan": {"match_rounds": 2, "cards": random_cards(5)},
+    "gandengyan": {"match_games": 3},
+}
+COPIES = ("bans_per_colour", "green_bans", "reverses_per_colour", "palettes")
+
+
+def events_of(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def cards_named(content):
+    text = json.dumps(content, ensure_ascii=False).translate(str.maketrans("♠♥♦♣", "SHDC"))
+    return set(re.findall(r"\b(?:[SHDC](?:\d+|[JQKA])|JOKER_.|(?:BAN|REVERSE)_[A-Z]+|PALETTE)\b", text))
+
+
+def move(ask, name, cards, **more):
+    return ask("move", id=name, at=ask("look", id=name)["at"], cards=cards.split(), **more)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", REFEREES)
+def test_the_referee_accepts_a_match_under_random_rules(ask, game):
+    options = {k: v for k, v in match_options(game, 3).items() if k not in COPIES} | SHORT_MATCHES[game]
+    name = ask.start(game, options, match=True, seat=1)
+    results = [frame["result"] for frame in ask.frames(name) if frame["result"]]
+    header, seating, *events = events_of(ask("save", id=name)["text"])
+    assert seating["players"][:2] == ["greedy", "person"]
+    assert len(REFEREES[game].check(events, header["options"], True)) == len(results) > 1
+    assert results[-1]["has_won"] in (None, 1 in events[-1].get("winners", [events[-1].get("winner")]))
+
+
+def test_no_hidden_card_is_sent_before_the_game_is_over(ask):
+    """With one deck, a card's name says which card it is."""
+    name = ask.start("gandengyan", seed=4)
+    *frames, last = ask.frames(name)
+    _, _, deal, *events = events_of(ask("save", id=name)["text"])
+    for frame in frames:
+        known, turns = set(deal["hands"][0]), sum(line["turn"] is not None for line in frame["log"])
+        for event in events:
+            turns -= event["event"] in ("play", "pass")
+            if turns >= 0 and (event["event"] == "play" or event.get("seat") == 0):
+                known |= set(event.get("cards", ()))
+        assert set(hand_of(frame)) <= cards_named(frame) <= known
+        assert "seed" not in json.dumps(frame)
+    assert [len(seat["cards"]) for seat in last["seats"]] == [seat["size"] for seat in last["seats"]]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
+def test_with_two_decks_too_no_hidden_card_is_sent(ask, game):
+    name = ask.start(game, seed=6)
+    *frames, _ = ask.frames(name)
+    _, _, deal, *events = events_of(ask("save", id=name)["text"])
+    shown = [event for event in events if event["event"] in ("play", "pass", "yield", "ban")]
+    unknown = []
+    for frame in frames:
+        moves = sum(line["turn"] is not None or " plays " in line["text"][0][0] for line in frame["log"])
+        known = {"H2", *deal["hands"][0], *cards_named(shown[:moves])}  # The wild is named to all.
+        known |= {"PALETTE" for event in shown[:moves] if event.get("palette")}
+        assert set(hand_of(frame)) <= cards_named(frame) <= known
+        unknown.append(cards_named(deal) - known)
+    assert len(unknown[0]) > 20
+
+
+def test_a_frame_does_not_depend_on_who_holds_the_other_cards(ask, lobby):
+    hands = ["S3 S9 BAN_RED", "D4 D5 BAN_GREEN", "C6 C7 C8", "SJ SQ PALETTE"]
+    deals = hands, [hands[0], *hands[2:], hands[1]]
+    first, second = (ask("look", id=seated(lobby, load("uno-guandan"), hands=each)) for each in deals)
+    assert first == second
+
+
+@pytest.mark.parametrize("action", ["save", "replay", "review", "take_over"])
+def test_a_round_that_goes_on_cannot_be_opened(ask, action):
+    name = ask.start("guandan")
+    with pytest.raises(Refused):
+        ask(action, id=name)
+    assert [seat["cards"] for seat in ask("look", id=name, seat=1, open=True)["seats"]] == [[]] * 4
+
+
+def test_a_saved_match_leaves_out_the_round_that_goes_on(ask):
+    name = ask.start("gandengyan", match=True)
+    next(frame for frame in ask.frames(name) if frame["round"] == 1 and frame["log"])
+    assert [event["event"] for event in events_of(ask("save", id=name)["text"])].count("deal") == 1
+    last = ask("look", id=ask("replay", id=name)["id"], stop=10**6)
+    assert (last["round"], last["result"]["is_over"]) == (0, False)
+
+
+@pytest.mark.parametrize(("timing", "expected"), [("any_time", [0, 1, 2, 3, 0]), ("after_own_turn", [1])])
+def test_a_ban_is_offered_whenever_the_rules_allow_and_never_asked_for(ask, lobby, timing, expected):
+    hands = ["S3 S4 SA BAN_RED", "D4 D5", "C3 C3", "D8 DQ"]
+    name = seated(lobby, load("uno-guandan", ban_timing=timing), hands=hands)
+    frames = [ask("look", id=name), move(ask, name, "S3")]
+    for _ in range(3):
+        frames.append(ask("step", id=name, at=frames[-1]["at"]))
+    assert [frame["offer"]["phase"] for frame in frames] == ["play", None, None, None, "play"]
+    assert [frame["turn"] for frame in frames if frame["offer"]["early"] == ["BAN_RED"]] == expected
+
+
+def test_a_ban_before_another_seats_turn_binds_it_and_can_be_undone(ask, lobby):
+    name = seated(lobby, load("uno-guandan"), hands=["S3 S4 BAN_RED", "H9 H10", "C3 C4", "D3 D4"])
+    before = move(ask, name, "S3")
+    banned = move(ask, name, "BAN_RED")
+    assert [(limit["text"], limit["turns"]) for limit in banned["limits"]] == [("No red", 4)]
+    after = ask("step", id=name, at=banned["at"])
+    assert after["seats"][1]["moves"][0]["text"] == "Yield"
+    undone = ask("undo", id=name, at=after["at"])
+    assert undone | {"at": 0} == before | {"at": 0}
+    assert hand_of(ask("undo", id=name, at=undone["at"])) == ["BAN_RED", "S3", "S4"]
+
+
+def test_a_repeated_request_does_nothing(ask):
+    name = ask.start("guandan", seat=3)
+    at = ask("look", id=name)["at"]
+    assert ask("step", id=name, at=at) == ask("step", id=name, at=at)
+
+
+def test_it_asks_how_cards_are_meant(ask, lobby):
+    name = seated(lobby, load("uno-guandan"), hands=["S7 D7 S8 D8 H2 H2 S3 PALETTE", 9, 9, 9])
+    ways = move(ask, name, "S7 D7 S8 D8 H2 H2")["ways"]
+    assert sorted(way["text"] for way in ways) == ["plate, 8", "tube, 8", "tube, 9"]
+    ways = move(ask, name, "S7 D7 PALETTE")["ways"]
+    assert len({(way["painted"]["id"], way["paint"]) for way in ways}) == 2 * 4
+    assert move(ask, name, "S7 D7 PALETTE", choice=5)["seats"][0]["moves"][0]["cards"] == ways[5]["cards"]
+
+
+@pytest.mark.parametrize(
+    ("cards", "english", "chinese"),
+    [
+        ("S3 D9", "♠3 ♦9 is not a play.", "♠3 ♦9 不成牌型。"),
+        ("S3", "♠3 does not beat the play on the table.", "♠3 压不过桌上的牌。"),
+        ("HK", "The play shows red, which is banned.", "这手牌带有被禁止的红色。"),
+        ("REVERSE_RED", "must be attached to a play", "必须捆绑在一手牌上"),
+    ],
+)
+def test_an_illegal_play_says_why(ask, lobby, cards, english, chinese):
+    position = {"hands": ["S3 D9 HK REVERSE_RED", 5, 5, 5], "to_beat": "C8", "banned": "red"}
+    name = seated(lobby, load("uno-guandan"), **position)
+    for lang, why in (("en", english), ("zh", chinese)):
+        with pytest.raises(Refused, match=why):
+            move(ask, name, cards, lang=lang)
+    assert len(hand_of(ask("look", id=name))) == 4
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "order"),
+    [
+        ("guandan", {"level": "7"}, ["H7", "JOKER_S", "S7", "SA", "S3", "S2"]),
+        ("gandengyan-classic", {}, ["JOKER_S", "S2", "SA", "S7 H7", "S3"]),
+    ],
+)
+def test_a_hand_is_sorted_by_strength_with_its_wilds_first(ask, lobby, game, options, order):
+    name = seated(lobby, load(game, **options), hands=["S2 S3 S7 H7 SA JOKER_S", 5, 5, 5])
+    stacks = ask("look", id=name)["hand"]["rank"]
+    assert [" ".join(card["id"] for card in stack) for stack in stacks] == order
+    assert [stack[0]["wild"] for stack in stacks] == [True] + [False] * (len(order) - 1)
+
+
+@pytest.mark.slow
+def test_a_watched_game_is_that_of_the_run_and_can_be_taken_over(ask, cardlab):
+    name = ask.start("uno-guandan", seed=8, seat=None, number="3")
+    run = events_of(cardlab("replay uno-guandan --seed 8 --game 3 --players greedy --format json").out)
+    assert events_of(ask("save", id=name)["text"])[1:] == run[1:]
+    start, hidden = ask("look", id=name), ask("look", id=name, stop=20, seat=2, open=False)
+    assert [sorted(c["id"] for c in seat["cards"]) for seat in start["seats"]] == list(
+        map(sorted, run[2]["hands"])
+    )
+    assert not any(seat["cards"] for seat in hidden["seats"])
+    table = ask("take_over", id=name, stop=20, seat=2)["id"]
+    first, *_ = ask.frames(table)
+    assert (first["hand"], first["log"], first["offer"]["can_undo"]) == (hidden["hand"], hidden["log"], False)
+    assert events_of(ask("save", id=table)["text"])[2:23] == run[2:23]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("player", KINDS)
+def test_every_built_in_player_can_be_played_against(ask, player):
+    assert {each["name"]: each["about"] for each in ask("check", base="gandengyan")["listed"]}[player]
+    *_, last = ask.frames(ask.start("gandengyan", player=player))
+    assert last["seats"][1]["player"] == player
+
+
+@pytest.mark.slow
+def test_trained_players_from_the_command_line_play_their_own_game_only(cardlab, tmp_path):
+    paths = [tmp_path / folder / "mine.npz" for folder in "ab"]
+    for path, preset in zip(paths, ("gandengyan", "gandengyan-classic"), strict=True):
+        path.parent.mkdir()
+        shutil.copy(load(preset).shipped_network, path)
+    with serving(Lobby(players=list(map(str, paths)))) as ask:
+        welcome = ask("welcome")
+        presets = {each["title"]: each for each in welcome["presets"]}
+        assert presets["gandengyan"]["players"] == ["mine.npz (1)", *["mine.npz (2)"] * 3]
+        assert presets["guandan"]["players"] == ["planner"] * 4
+        assert [each["name"] for each in presets["guandan"]["listed"]] == list(KINDS)
+        assert str(tmp_path) not in json.dumps(welcome)
+        with pytest.raises(Refused, match="listed players"):
+            ask.start("guandan", player="mine.npz (1)")
+        watched = ask.start("gandengyan", player="mine.npz (2)", seat=None)
+        run = cardlab("replay gandengyan --game 0 --format json --players", str(paths[1])).out
+        assert events_of(ask("save", id=watched)["text"])[2:] == events_of(run)[2:]
+        *_, last = ask.frames(ask("take_over", id=watched)["id"])
+        assert last["players"] == ["person", *["mine.npz (2)"] * 3]
+
+
+def test_a_hint_says_all_that_the_page_will_ask():
+    play = Play("pair", "7", ("S7", "D7"), "REVERSE_RED", "red", ("D7", "red"))
+    words = "pair, 7, painting ♦7 red, with Reverse (red), demanding red"
+    assert Faces(load("uno-guandan")).in_full(play) == words
+
+
+def test_nothing_lacks_chinese(ask):
+    name = ask.start("uno-guandan-plus", seat=None)
+    with misses() as missed:
+        ask("welcome", lang="zh")
+        ask("form", base="uno-guandan-plus", lang="zh")
+        for stop in range(0, 120, 7):
+            frame = ask("look", id=name, stop=stop, lang="zh")
+    assert missed == set()
+    assert not re.search("[a-z]{2}", "".join(text for line in frame["log"] for text, _ in line["text"]))

@@ -1,0 +1,323 @@
+"""What `--out` and `report` write, and how a result is put into words."""
+
+import csv
+import json
+import re
+from base64 import b64decode
+from dataclasses import replace
+from html.parser import HTMLParser
+from io import BytesIO
+from pathlib import Path
+
+import polars as pl
+import pytest
+from fontTools.ttLib import TTFont
+from matplotlib.text import Text
+
+from experiments import compare, read_result, simulate, sweep
+from experiments.core import experiment as experiment
+from experiments.core.estimates import Estimates, all_rows
+from experiments.render import fonts
+from experiments.render.document import Page
+from experiments.render.markup import escaped
+from experiments.reports import saving
+from experiments.reports.pages import page_of
+from tests.support import ROOT
+
+NAME = r"=1+1 <script>x</script> $a^$ \bf *b* [c](d) `e` | {f} 5% #_&"
+QUICK = "--games 60 --players greedy --metric turns --jobs 1"
+
+
+class Parsed(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.source, self.tags, self.texts = path.read_text("utf-8"), [], []
+        self.feed(self.source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, text):
+        self.texts.append(text)
+
+
+def only(folder, pattern):
+    (file,) = folder.glob(pattern)
+    return file
+
+
+def contents(folder):
+    return {
+        file.relative_to(folder): file.read_bytes()
+        for file in folder.rglob("*")
+        if file.is_file() and ".checkpoints" not in file.parts
+    }
+
+
+def drawn(figure):
+    figure.draw_without_rendering()
+    return " ".join(text.get_text().replace("\n", " ") for text in figure.findobj(Text))
+
+
+@pytest.fixture
+def save(cardlab, tmp_path):
+    """Compares Gandengyan with a variant of some name, and gives the folder."""
+
+    def run(name="ours", flags=""):
+        (tmp_path / "ours.toml").write_text(f"base = 'gandengyan'\nname = '{name}'\nseats = 3", "utf-8")
+        done = cardlab(f"compare gandengyan ours.toml {QUICK} --out out {flags}")
+        assert done.code == 0, done.err
+        return tmp_path / "out"
+
+    return run
+
+
+@pytest.fixture
+def stored(tmp_path):
+    """A result's file alone."""
+    file = tmp_path / "out" / "result.json"
+    file.parent.mkdir()
+    file.write_text(compare("gandengyan", games=20, metrics="turns", jobs=1).to_json(), "utf-8")
+    return file
+
+
+@pytest.fixture
+def no_font(monkeypatch):
+    monkeypatch.setattr(fonts, "_font_sources", lambda: [["no-such-font.otf"]])
+    fonts.chinese_font.cache_clear()
+    yield
+    fonts.chinese_font.cache_clear()
+
+
+def test_report_redraws_the_same_files_without_simulating(cardlab, save, monkeypatch):
+    folder = save()
+    before = contents(folder)
+    assert {path.suffix[1:] for path in before} == {
+        "json",
+        "html",
+        "csv",
+        "md",
+        "tex",
+        "parquet",
+        "png",
+        "svg",
+    }
+    for path in before:
+        if path.suffix != ".json":
+            (folder / path).unlink()
+    monkeypatch.setattr(experiment, "run_tasks", lambda *_: pytest.fail("It simulated."))
+    assert cardlab("report out --jobs 1").code == 0
+    assert contents(folder) == before
+
+
+def edited(change):
+    def damage(text):
+        result = json.loads(text)
+        change(result)
+        return json.dumps(result)
+
+    return damage
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda text: text[: len(text) // 2], "not whole JSON"),
+        (lambda _: "", "not whole JSON"),
+        (lambda _: "[1, 2]", "not a cardlab result"),
+        (edited(lambda result: result["run"].update(format=2)), "upgrade cardlab"),
+        (edited(lambda result: result["run"].pop("variants")), "missing or wrong"),
+        (edited(lambda result: result["run"].update(command="dance")), "missing or wrong"),
+        (edited(lambda result: result.pop("rows")), "no list of rows"),
+        (edited(lambda result: result["rows"].pop()), "rows have been lost"),
+        (edited(lambda result: result["rows"][0].update(estimate="many")), "estimate of row 0"),
+        (edited(lambda result: result["rows"][0].update(margin=[])), "holds a list"),
+    ],
+)
+def test_a_damaged_or_newer_result_is_refused(cardlab, stored, damage, message):
+    stored.write_text(damage(stored.read_text("utf-8")), "utf-8")
+    before = contents(stored.parent)
+    done = cardlab("report out --jobs 1")
+    assert (done.code, done.err.count("\n")) == (2, 1)
+    assert message in done.err
+    assert stored.name in done.err
+    assert contents(stored.parent) == before
+
+
+@pytest.mark.parametrize(("folder", "message"), [("nowhere", "no folder"), (".", "no saved result")])
+def test_a_folder_without_results_is_refused(cardlab, folder, message):
+    done = cardlab(f"report {folder}")
+    assert done.code == 2
+    assert message in done.err
+
+
+@pytest.mark.parametrize(("plots", "workers"), [(0, 1), (4, 1), (7, 2), (200, 24)])
+def test_a_worker_starts_only_for_several_plots(monkeypatch, tmp_path, plots, workers):
+    asked = []
+    monkeypatch.setattr(saving, "in_parallel", lambda _, calls, jobs: asked.append(jobs) or list(calls))
+    page = Page(None, None, dict.fromkeys(map(str, range(plots))), [])
+    saving.save_plots(Estimates({}, []), page, tmp_path, 24)
+    assert asked == [workers]
+
+
+def test_a_name_stays_text(save):
+    folder = save(NAME)
+    page = Parsed(only(folder, "*.html"))
+    assert NAME in page.texts
+    assert "script" not in dict(page.tags)
+    in_markdown = r"=1+1 &lt;script>x&lt;/script> \$a^\$ \\bf \*b\* [c\](d) \`e\` \| {f} 5% #\_&"
+    assert f"| {in_markdown} |" in only(folder, "*.md").read_text("utf-8")
+    tex = only(folder, "*.tex").read_text("utf-8").replace(r"\allowbreak{}", "")
+    assert r"\$a\textasciicircum{}\$ \textbackslash{}bf" in tex
+    assert r"\textbar{} \{f\} 5\% \#\_\&" in tex
+    for file in folder.rglob("*.csv"):
+        cells = [cell for line in csv.reader(file.read_text("utf-8-sig").splitlines()) for cell in line]
+        assert f"'{NAME}" in cells
+        assert not any(cell.startswith("=") for cell in cells)
+    assert NAME in pl.read_parquet(only(folder, "*.parquet"))["variant"]
+    figure = read_result(only(folder, "*.json")).plot()
+    assert NAME in drawn(figure)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("# a", r"\# a"),
+        ("> a", r"\> a"),
+        ("- a", r"\- a"),
+        ("1. a", r"1\. a"),
+        ("__a__", r"\_\_a\_\_"),
+        ("&lt;", "&amp;lt;"),
+        *((text, text) for text in ("ban_turns=4", "-1.5 [-2, 0]", "< 0.1%", "`cardlab variants NAME`")),
+    ],
+)
+def test_markdown_escapes_only_what_would_be_markup(text, expected):
+    assert escaped(text) == expected
+
+
+def test_latex_is_well_formed(save):
+    for file in save(NAME).rglob("*.tex"):
+        tex = re.sub(r"\\[&%${}]", "", file.read_text("utf-8").split("\n", 1)[1])
+        assert (tex.count("{"), tex.count("$") % 2, tex.count("%")) == (tex.count("}"), 0, 0)
+        tables = re.findall(
+            r"\\begin\{(?:longtable|tabular)\}\{([^\n]*)\}\n.*?\\toprule(.*?)\\bottomrule", tex, re.S
+        )
+        assert len(tables) == tex.count(r"\caption") > 0
+        assert sorted(re.findall(r"\\begin(\{\w+\})", tex)) == sorted(re.findall(r"\\end(\{\w+\})", tex))
+        for shape, body in tables:
+            widths = [float(width) for width in re.findall(r"([\d.]+)\\linewidth", shape)]
+            assert sum(widths) <= 1 + 1e-9
+            lines = [line for line in body.splitlines() if line.endswith(r"\\")]
+            assert {line.count("&") + 1 for line in lines} == {len(widths or shape)}
+
+
+def test_the_page_needs_nothing_else(save):
+    folder = save()
+    page = Parsed(only(folder, "*.html"))
+    real = read_result(only(folder, "*.json")).table["real"].sum()
+    anchors = [attributes["id"] for _, attributes in page.tags if "id" in attributes]
+    assert anchors == ["findings", *anchors[1:-2], "method", "repeat"]
+    addresses = [value for _, given in page.tags for name, value in given.items() if name in ("src", "href")]
+    assert all(address.startswith("data:") or address[1:] in anchors for address in addresses)
+    assert not re.search(r"https?:|@import|url\(|<script", page.source)
+    lead, turns = (attributes["alt"] for tag, attributes in page.tags if tag == "img")
+    assert lead == f"Measures that clearly differ from gandengyan: {real} of 1"
+    assert turns.startswith("Turns a game: highest with " if real else "Turns a game: from ")
+    assert any(
+        text.startswith("cardlab compare gandengyan 'gandengyan seats=3' --games 60") for text in page.texts
+    )
+
+
+@pytest.mark.slow
+def test_chinese_reaches_excel_and_any_browser(save):
+    folder = save("我们的玩法", "--lang zh")
+    for file in folder.rglob("*.csv"):
+        assert file.read_bytes().startswith(b"\xef\xbb\xbf")
+        assert "我们的玩法" in file.read_text("utf-8")
+    assert set(pl.read_csv(only(folder, "*.csv"))["title"]) == {"每局回合数"}
+    page = Parsed(only(folder, "*.html")).source
+    font = TTFont(BytesIO(b64decode(re.search(r'font/woff;base64,(.+?)"', page)[1])))
+    assert set(map(ord, fonts.CHINESE.findall(page))) <= set(font.getBestCmap())
+    assert "每局回合数" in drawn(read_result(only(folder, "*.json")).plot(lang="zh"))
+
+
+def test_excel_takes_no_finish_for_a_date(cardlab, tmp_path):
+    assert cardlab("simulate guandan --games 20 --metric finish --jobs 1 --out out").code == 0
+    assert pl.read_csv(only(tmp_path / "out", "*.csv"))["key"].to_list() == ["1–2", "1–3", "1–4"]
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error:Glyph")
+@pytest.mark.usefixtures("no_font")
+def test_without_a_font_it_says_how_to_get_one_and_draws_no_boxes(cardlab, save):
+    folder = save("我们")
+    done = cardlab("report out --lang zh --jobs 1")
+    assert (done.code, done.err.count("pip install pylopdf-fonts-zh-cn")) == (0, 1)
+    assert fonts.NO_FONT in Parsed(only(folder, "*.html")).texts
+    assert "每局回合数" in only(folder, "*.md").read_text("utf-8")
+    with pytest.warns(UserWarning, match="No Chinese font"):
+        figure = read_result(only(folder, "*.json")).plot(lang="zh")
+    assert drawn(figure).isascii()
+    assert "Turns a game" in drawn(figure)
+
+
+def test_findings_follow_the_figures():
+    def words(*variants):
+        whole = page_of(compare(*variants, games=300, metrics="turns", jobs=1)).whole
+        return whole.sections[0].answer, whole.summary[0], *whole.sections[0].points
+
+    answer, first, point = words("gandengyan", "gandengyan-classic")
+    assert answer == "gandengyan-classic against gandengyan: shorter."
+    found = re.fullmatch(
+        r"Games take fewer turns in \S+: (\S+) ±\S+ against (\S+) ±\S+ \(planner, 300 games\).", first
+    )
+    assert float(found[1]) < float(found[2])
+    assert point == f"{first} It holds for greedy too."
+    assert words("gandengyan-classic", "gandengyan")[0].endswith(": longer.")
+    assert words("gandengyan", "gandengyan")[0].endswith(": no clear difference.")
+
+
+def with_differences(change):
+    result = compare("gandengyan", "gandengyan-classic", games=300, metrics="turns", jobs=1)
+    rows = [change(row) if "real" in row.more else row for row in all_rows(result)]
+    return page_of(Estimates(result.run, rows)).whole
+
+
+def test_players_that_disagree_are_both_heard():
+    whole = with_differences(
+        lambda row: replace(row, estimate=-row.estimate) if row.players == "greedy" else row
+    )
+    assert whole.sections[0].answer.endswith("with greedy, longer; with planner, shorter.")
+    assert whole.summary[0].endswith("With greedy it is the other way round.")
+
+
+def test_a_small_difference_gives_no_verdict_either_way():
+    whole = with_differences(lambda row: replace(row, estimate=row.more["margin"] / 2))
+    assert whole.sections[0].answer.endswith(": hardly different.")
+    assert whole.summary[0].endswith("The difference is small.")
+
+
+def test_measures_that_are_not_compared_still_give_findings():
+    result = compare("gandengyan", "gandengyan-classic", games=50, metrics="leader_win_rate", jobs=1)
+    (finding,) = page_of(result).whole.summary
+    assert re.search(r"%.* in gandengyan, .*%.* in gandengyan-classic", finding)
+
+
+def test_a_sweep_gives_curves_or_heat_maps():
+    asked = {"games": 30, "metrics": "turns", "players": "greedy", "jobs": 1}
+    curves = sweep("gandengyan", {"seats": [4, 2, 3]}, **asked)
+    assert list(curves.plot().axes[0].lines[0].get_xdata()) == [2, 3, 4]
+    grid = sweep("gandengyan", {"seats": [2, 3, 4], "hand_size": [4, 5]}, **asked)
+    cells = grid.plot().axes[0].images[0].get_array()
+    assert cells[2, 0] == grid.table.filter(metric="turns", seats=4, hand_size=4)["estimate"].item()
+
+
+def test_a_plot_names_its_game_sample_and_players():
+    text = drawn(simulate("gandengyan", 50, metrics="turns", players="greedy", jobs=1).plot())
+    assert "gandengyan: 50 games, greedy players, seed 1." in text
+
+
+def test_a_result_of_format_1_still_opens(cardlab):
+    assert cardlab("report --out out", str(ROOT / "tests" / "stored" / "result-1.json")).code == 0
+    (page,) = Path("out").glob("*.html")
+    assert "51.83% ±0.98" in page.read_text("utf-8")
