@@ -91,7 +91,7 @@ class Result(Estimates):
         return rows.select(*(first := ["variant", "metric", "value", "or_more"]), pl.exclude("key", *first))
 
     def __repr__(self) -> str:
-        return f"Result({self.run['command']}, {len(self._rows)} figures: see .table and .plot())"
+        return f"Result({self.run['command']}, {len(self.rows)} figures: see .table and .plot())"
 
     def _repr_html_(self) -> str:
         """Return the tables that a notebook shows."""
@@ -102,7 +102,7 @@ class Result(Estimates):
 
 
 def as_result(estimates: Estimates) -> Result:
-    return Result(estimates.run, estimates._rows)
+    return Result(estimates.run, estimates.rows)
 
 
 def read_result(path: str | Path) -> Result:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
-from itertools import islice
+from itertools import islice, product
 from math import isfinite
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast
 
@@ -133,6 +133,11 @@ class ResultRow:
     players: str | None = None
     more: Mapping[str, Any] = field(default_factory=dict)  # columns that only some results have
 
+    @property
+    def player(self) -> str | None:
+        """The first of `players`. Any others are its opponents."""
+        return self.players and self.players.partition(",")[0]
+
 
 FIELDS = tuple(name for name in ResultRow.__annotations__ if name != "more")
 
@@ -161,7 +166,7 @@ class Estimates:
     """Figures, and in `run` all that is needed to repeat them. The public `Result` adds plots."""
 
     run: Run
-    _rows: Sequence[ResultRow]
+    rows: Sequence[ResultRow]
 
     @cached_property
     def table(self) -> "pl.DataFrame":
@@ -171,24 +176,47 @@ class Estimates:
         numbers: dict[str, Any] = dict.fromkeys(("estimate", "low", "high"), pl.Float64)
         numbers |= dict.fromkeys(("n", "trials"), pl.Int64)
         types = {name: numbers.get(name, pl.String) for name in FIELDS}
-        if not self._rows:
+        if not self.rows:
             return pl.DataFrame(schema=types)
         return pl.DataFrame(list(self._records()), schema_overrides=types, infer_schema_length=None)
 
     def _records(self) -> Iterator[dict[str, Any]]:
-        blank = dict.fromkeys(name for row in self._rows for name in row.more)
-        return ({name: getattr(row, name) for name in FIELDS} | blank | dict(row.more) for row in self._rows)
+        blank = dict.fromkeys(name for row in self.rows for name in row.more)
+        return ({name: getattr(row, name) for name in FIELDS} | blank | dict(row.more) for row in self.rows)
 
     @cached_property
-    def _by_metric(self) -> dict[str, list[ResultRow]]:
-        found: dict[str, list[ResultRow]] = {}
-        for row in self._rows:
-            found.setdefault(row.metric, []).append(row)
-        return found
+    def _index(self) -> dict[tuple[object, ...], list[ResultRow]]:
+        """The rows by metric, variant and player, and by key and method too. None is any of them."""
+        index: dict[tuple[object, ...], list[ResultRow]] = {}
+        for row in self.rows:
+            for place in product([row.metric], {None, row.variant}, {None, row.player}):
+                index.setdefault(place, []).append(row)
+                index.setdefault((*place, row.key, row.method), []).append(row)
+        return index
 
-    @cached_property
-    def _index(self) -> dict[tuple[str, str | None, Method], ResultRow]:
-        return {(row.metric, row.key, row.method): row for row in self._rows}
+    def rows_of(
+        self,
+        metric: str,
+        method: Method | None = None,
+        *,
+        variant: str | None = None,
+        player: str | None = None,
+    ) -> list[ResultRow]:
+        """Return a metric's rows, or only those of one method, variant or player."""
+        return [row for row in self._index.get((metric, variant, player), ()) if method in (None, row.method)]
+
+    def find(
+        self,
+        metric: str,
+        key: str | None = None,
+        method: Method = "simulated",
+        *,
+        variant: str | None = None,
+        player: str | None = None,
+    ) -> ResultRow | None:
+        """Return one figure, or None if the result lacks it. Of several that fit, it is the last."""
+        rows = self._index.get((metric, variant, player, key, method))
+        return rows[-1] if rows else None
 
     def to_json(self) -> str:
         """Return the result as JSON text, which `read_result` can open once it is in a file.
@@ -196,36 +224,22 @@ class Estimates:
         `read_result` has an example.
         """
         rows = ",\n".join(json.dumps(record, ensure_ascii=False) for record in self._records())
-        run = json.dumps({**self.run, "rows": len(self._rows)}, ensure_ascii=False, indent=1)
+        run = json.dumps({**self.run, "rows": len(self.rows)}, ensure_ascii=False, indent=1)
         return f'{{"run": {run},\n"rows": [\n{rows}\n]}}\n'
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave the cached tables out of a pickle, since workers do not need them."""
-        return {"run": self.run, "_rows": self._rows}
-
-
-def all_rows(result: Estimates) -> Sequence[ResultRow]:
-    return result._rows
-
-
-def rows_of(result: Estimates, metric: str, method: Method | None = None) -> list[ResultRow]:
-    return [row for row in result._by_metric.get(metric, ()) if method in (None, row.method)]
-
-
-def find(
-    result: Estimates, metric: str, key: str | None = None, method: Method = "simulated"
-) -> ResultRow | None:
-    return result._index.get((metric, key, method))
+        return {"run": self.run, "rows": self.rows}
 
 
 def joined(run: Run, parts: Mapping[str, Estimates]) -> Estimates:
     """Join results into one. `run["parts"]` keeps each one's record and its number of rows."""
-    listed = [{"part": name, "rows": len(part._rows), **part.run} for name, part in parts.items()]
-    return Estimates(run | {"parts": listed}, [row for part in parts.values() for row in part._rows])
+    listed = [{"part": name, "rows": len(part.rows), **part.run} for name, part in parts.items()]
+    return Estimates(run | {"parts": listed}, [row for part in parts.values() for row in part.rows])
 
 
 def parts_of(whole: Estimates) -> dict[str, Estimates]:
-    rows = iter(whole._rows)
+    rows = iter(whole.rows)
     return {
         part["part"]: Estimates(
             cast(Run, {name: value for name, value in part.items() if name not in ("part", "rows")}),

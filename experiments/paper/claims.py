@@ -8,7 +8,7 @@ from experiments import defaults
 from experiments.comparison.card_value import YARDSTICK
 from experiments.comparison.experiment import DIFFERENCE
 from experiments.comparison.scorecard import margin_of
-from experiments.core.estimates import Estimates, Method, ResultRow, computed, find, rows_of, stamp
+from experiments.core.estimates import Estimates, Method, ResultRow, computed, stamp
 from experiments.core.marks import N_
 from experiments.paper import evidence, formulas
 from experiments.paper.choices import GAIN
@@ -58,7 +58,7 @@ def _studied(
 ) -> ResultRow | None:
     """Find a figure of a study of turns. Results stored by cardlab 0.1.0 have none."""
     part = done.get(study)
-    return find(part, metric, key) if part else None
+    return part.find(metric, key) if part else None
 
 
 def _odds_unchanged(done: Mapping[str, Estimates]) -> Iterator[Part]:
@@ -69,23 +69,23 @@ def _odds_unchanged(done: Mapping[str, Estimates]) -> Iterator[Part]:
         for kind in formulas.KIND_SIZES
     }
     for name, (metric, key) in [*figures.items(), ("natural_bombs", ("natural_bombs", None))]:
-        yield Part(name, find(uno, metric, key, "exact"), find(plain, metric, key, "exact"), "near")
+        yield Part(name, uno.find(metric, key, "exact"), plain.find(metric, key, "exact"), "near")
 
 
 def _red_restricts_less(done: Mapping[str, Estimates]) -> Iterator[Part]:
     for source in evidence.SOURCES:
         red, others, gap = (
-            find(done["evidence"], m, source) for m in ("red_restricts", "others_restrict", "red_less_others")
+            done["evidence"].find(m, source) for m in ("red_restricts", "others_restrict", "red_less_others")
         )
         yield Part(source, red if gap else None, others, "below", gap)
     red, yellow = (_studied(done, "turns", f"{colour}_demand_stops") for colour in ("red", "yellow"))
     yield Part(N_("reverse_on_the_same_turns"), red, yellow, "below")
-    red, yellow = (find(done["paper"], "ban_formula", f"1/{c}", "formula") for c in ("red", "yellow"))
+    red, yellow = (done["paper"].find("ban_formula", f"1/{c}", "formula") for c in ("red", "yellow"))
     yield Part(N_("the_ban_formula"), red, yellow, "below")
 
 
 def _draw(done: Mapping[str, Estimates], size: int, colour: str, method: Method) -> ResultRow | None:
-    return find(done["paper"], "draw_lacks_colour", f"{size}/{colour}", method)
+    return done["paper"].find("draw_lacks_colour", f"{size}/{colour}", method)
 
 
 def _independent_draws(done: Mapping[str, Estimates]) -> Iterator[Part]:
@@ -103,7 +103,7 @@ def _table_2_in_play(done: Mapping[str, Estimates]) -> Iterator[Part]:
     for kind, size in formulas.KIND_SIZES.items():
         for colour in formulas.BAN_COLOURS:
             key, formula = f"{kind}/{colour}", _draw(done, size, colour, "formula")
-            restricted = find(done[f"{formulas.VARIANT} games"], "demand_restricted", key)
+            restricted = done[f"{formulas.VARIANT} games"].find("demand_restricted", key)
             yield Part(f"{key}/{UNABLE}", _studied(done, "turns", "reverse_unable", key), formula, "near")
             yield Part(f"{key}/{RESTRICTED}", restricted, formula, "near")
 
@@ -116,7 +116,7 @@ def ban_formula_at(pace: ResultRow, colour: str, turns: int = formulas.FORMULA_T
 
 
 def _ban_formula_in_play(done: Mapping[str, Estimates]) -> Iterator[Part]:
-    (pace,) = rows_of(done["long bans"], "cards_per_turn")
+    (pace,) = done["long bans"].rows_of("cards_per_turn")
     for colour in formulas.BAN_COLOURS:
         for share in (UNABLE, RESTRICTED):
             study, key = f"bans {formulas.BAN_TURNS[-1]}", f"{formulas.FORMULA_TURNS}/{colour}"
@@ -125,25 +125,25 @@ def _ban_formula_in_play(done: Mapping[str, Estimates]) -> Iterator[Part]:
 
 
 def _control_and_suits(done: Mapping[str, Estimates]) -> Iterator[Part]:
-    yield Part(N_("tricks_ended_by_a_forced_yield"), find(done["evidence"], "leads_by_yield"), None, "above")
+    yield Part(N_("tricks_ended_by_a_forced_yield"), done["evidence"].find("leads_by_yield"), None, "above")
     yield Part(
         N_("edge_from_using_function_cards"),
-        find(done["evidence"], "use_worth", "no-function-cards"),
+        done["evidence"].find("use_worth", "no-function-cards"),
         None,
         "above",
     )
     yield Part(
-        N_("worth_of_a_spade_over_a_diamond_or_club"), find(done["evidence"], "spade_worth"), None, "apart"
+        N_("worth_of_a_spade_over_a_diamond_or_club"), done["evidence"].find("spade_worth"), None, "apart"
     )
 
 
 def _green_ban(done: Mapping[str, Estimates]) -> Iterator[Part]:
     """Only the full run can test this, since it takes players trained with the cards hidden and shown."""
     if bluffing := done.get("bluffing"):
-        (shown, hidden), (gap,) = (rows_of(bluffing, GREEN_WORTH + end) for end in ("", DIFFERENCE))
+        (shown, hidden), (gap,) = (bluffing.rows_of(GREEN_WORTH + end) for end in ("", DIFFERENCE))
         yield Part(N_("worth_of_a_green_ban_hidden_against_shown"), hidden, shown, "above", gap)
         return
-    yield Part(N_("worth_of_a_green_ban"), find(done["evidence"], "card_worth", YARDSTICK), None, UNTESTABLE)
+    yield Part(N_("worth_of_a_green_ban"), done["evidence"].find("card_worth", YARDSTICK), None, UNTESTABLE)
 
 
 def _endgame_control(done: Mapping[str, Estimates]) -> Iterator[Part]:
@@ -241,7 +241,7 @@ def judge_claims(parts: Mapping[str, Estimates], player: str = defaults.PLAYER) 
     claims = {
         name: {
             "claim": claim.text,
-            "verdict": overall([row.more["verdict"] for row in rows_of(judged, name)], claim.is_divisible),
+            "verdict": overall([row.more["verdict"] for row in judged.rows_of(name)], claim.is_divisible),
         }
         for name, claim in CLAIMS.items()
     }

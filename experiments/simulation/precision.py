@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import ceil, sqrt
 
-from experiments.core.estimates import Estimates, ResultRow, Run, rows_of
+from experiments.core.estimates import Estimates, ResultRow, Run
 from experiments.core.experiment import Experiment
 from experiments.simulation.experiment import MetricExperiment
 from sim.errors import InputError
@@ -75,7 +75,7 @@ class PrecisionExperiment(Experiment):
                 result = Experiment.run(step, seed, backend)
             except Outgrown:  # The run was stopped at a later step.
                 result = Experiment.run(step, seed, unsaved)
-            width = _half_width([row for row in rows_of(result, target) if row.players in players])
+            width = _half_width([row for row in result.rows_of(target) if row.players in players])
             if width <= self.precision or count >= MAX_COUNT:
                 return replace(result, run=result.run | {"precision": self.precision})
             count = ceil(count * (width / self.precision) ** 2 * 1.1)
@@ -83,7 +83,7 @@ class PrecisionExperiment(Experiment):
     def _games_needed(self, pilot: MetricExperiment, seed: int, backend: Backend) -> int:
         target, precision = target_of(self.pilots[0]), self.precision
         games = min(max(ceil(1 / precision**2 / _PILOT_SHARE), _PILOT_GAMES[0]), _PILOT_GAMES[1])
-        rows = rows_of(replace(pilot.only(target), count=games).run(seed ^ _PILOT_SEED, backend), target)
+        rows = replace(pilot.only(target), count=games).run(seed ^ _PILOT_SEED, backend).rows_of(target)
         needed = games * (_half_width(rows) / precision) ** 2 * (1 + 4 / sqrt(games))
         lopsided = max(abs(1 - 2 * row.estimate) for row in rows)
         return max(ceil(needed), ceil(lopsided * _RARE / precision))

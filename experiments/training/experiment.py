@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from experiments import defaults
-from experiments.core.estimates import Estimates, ResultRow, Run, all_rows, rows_of, simulated
+from experiments.core.estimates import Estimates, ResultRow, Run, simulated
 from experiments.core.experiment import Experiment, command_line, describe, describe_trained, summarize_each
 from experiments.core.marks import N_
 from experiments.simulation.build import play_experiment
@@ -171,12 +171,12 @@ class Evaluation(Experiment):
             study, _, key = name.partition(" ")
             if study == "strength":
                 for metric, renamed in _STRENGTH.items():
-                    for row in rows_of(part, metric)[:1]:
+                    for row in part.rows_of(metric)[:1]:
                         yield replace(row, metric=renamed, key=key, unit="deals")
             elif study == "curve":
-                yield replace(rows_of(part, "player_win_rate")[0], metric="curve", key=key, unit="deals")
+                yield replace(part.rows_of("player_win_rate")[0], metric="curve", key=key, unit="deals")
             else:
-                yield from all_rows(part)
+                yield from part.rows
 
     def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
         parts = summarize_each(self._parts, seed, done, self._parts)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from experiments.advice.experiment import BOMB_KINDS, TITLES
-from experiments.core.estimates import Estimates, ResultRow, find, rows_of
+from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
 from experiments.render import transcript
 from experiments.render.cards import cards_text
@@ -92,8 +92,8 @@ def _situation(result: Estimates) -> Iterator[str]:
 
 def _moves(result: Estimates) -> list[ResultRow]:
     """Return the moves, the likeliest to win first, and among equals the one that gains most."""
-    gains = {row.key: row.estimate for row in rows_of(result, "move_payment")}
-    return sorted(rows_of(result, "move_win_rate"), key=lambda row: (-row.estimate, -gains.get(row.key, 0)))
+    gains = {row.key: row.estimate for row in result.rows_of("move_payment")}
+    return sorted(result.rows_of("move_win_rate"), key=lambda row: (-row.estimate, -gains.get(row.key, 0)))
 
 
 def _is_clearly_above(row: ResultRow | None, other: ResultRow | None) -> bool:
@@ -104,7 +104,7 @@ def _is_clearly_above(row: ResultRow | None, other: ResultRow | None) -> bool:
 
 
 def _gain(result: Estimates, move: ResultRow) -> ResultRow | None:
-    return find(result, "move_payment", move.key)
+    return result.find("move_payment", move.key)
 
 
 def _against_next(result: Estimates, best: ResultRow, second: ResultRow) -> str:
@@ -133,7 +133,7 @@ def _best_move(result: Estimates) -> Iterator[str]:
         translate(wording, play=_play_text(result, best), figure=figure_text(best), basis=basis_text(best)),
         _against_next(result, best, others[0]) if others else "",
     )
-    richest = max(rows_of(result, "move_payment"), key=lambda row: row.estimate, default=None)
+    richest = max(result.rows_of("move_payment"), key=lambda row: row.estimate, default=None)
     if richest and _is_clearly_above(richest, _gain(result, best)):
         yield tr(
             "Another move wins less often but gains more: {play}, at {figure}, against {best}.",
@@ -145,8 +145,8 @@ def _best_move(result: Estimates) -> Iterator[str]:
 
 def _planners_move(result: Estimates) -> Iterator[str]:
     moves = _moves(result)
-    for row in rows_of(result, "choice"):
-        chance = find(result, "choice_win_rate", row.key) or find(result, "move_win_rate", row.key)
+    for row in result.rows_of("choice"):
+        chance = result.find("choice_win_rate", row.key) or result.find("move_win_rate", row.key)
         if chance is None:
             yield tr("The planner's choice: {play}.", play=_play_text(result, row))
         elif row.key != moves[0].key:
@@ -162,26 +162,26 @@ def _chances(result: Estimates) -> Iterator[str]:
         if _moves(result)
         else N_("{title}: {figure} ({basis}).")
     )
-    for row in (*rows_of(result, "win_rate"), *rows_of(result, "payment")):
+    for row in (*result.rows_of("win_rate"), *result.rows_of("payment")):
         yield translate(
             wording, title=translate(TITLES[row.metric]), figure=figure_text(row), basis=basis_text(row)
         )
 
 
 def _plays_needed(result: Estimates) -> Iterator[str]:
-    split, free = rows_of(result, "split"), find(result, "fewest_plays_bombs_free", None, "exact")
+    split, free = result.rows_of("split"), result.find("fewest_plays_bombs_free", None, "exact")
     if not split:
         yield tr("No split into plays was found.")
-    elif free and rows_of(result, "bombs"):
+    elif free and result.rows_of("bombs"):
         wording = N_("Fewest plays to shed it: {free} if bombs are free, or {count} if each bomb is a play.")
         yield translate(wording, free=figure_text(free), count=len(split))
     else:
         yield tr("Fewest plays to shed it: {count}.", count=len(split))
-    kinds = [row.more["kind"] for row in rows_of(result, "arrangement") if row.more["rank"]]
+    kinds = [row.more["kind"] for row in result.rows_of("arrangement") if row.more["rank"]]
     if bombs := sum(kind in BOMB_KINDS for kind in kinds):
         wording = N_("Bombs in the planner's arrangement: {bombs}. Other plays: {others}.")
         yield translate(wording, bombs=bombs, others=len(kinds) - bombs)
-    if not rows_of(result, "bombs"):
+    if not result.rows_of("bombs"):
         yield tr("It has no bomb.")
 
 
@@ -189,7 +189,7 @@ def _points(result: Estimates) -> Iterator[str]:
     yield from _best_move(result)
     yield from _planners_move(result)
     if result.run["seat"] == result.run["turn"] and not any(
-        r.more["kind"] != "pass" for r in rows_of(result, "legal_plays")
+        r.more["kind"] != "pass" for r in result.rows_of("legal_plays")
     ):
         yield tr("The hand has no legal play.")
     yield from _chances(result)
@@ -205,17 +205,17 @@ def _sample(rows: Sequence[ResultRow]) -> list[str]:
 
 
 def _by_column(result: Estimates, title: str, metrics: Sequence[str]) -> Iterator[Table]:
-    metrics = [metric for metric in metrics if rows_of(result, metric)]
+    metrics = [metric for metric in metrics if result.rows_of(metric)]
     if metrics:
         lines: list[list[Cell]] = [
             [
                 _column_text(result, row),
-                *(find(result, m, row.key) or find(result, m, row.key, "exact") for m in metrics),
+                *(result.find(m, row.key) or result.find(m, row.key, "exact") for m in metrics),
             ]
-            for row in rows_of(result, metrics[0])
+            for row in result.rows_of(metrics[0])
         ]
         columns = [*plain_columns(N_("Measure")), *(Column(metric, TITLES[metric]) for metric in metrics)]
-        yield Table(title, columns, lines, _sample(rows_of(result, metrics[-1])))
+        yield Table(title, columns, lines, _sample(result.rows_of(metrics[-1])))
 
 
 def _by_kind(rows: Sequence[ResultRow]) -> Table:
@@ -233,7 +233,7 @@ def _lists(result: Estimates, *, brief: bool) -> Iterator[str]:
     """The lists of plays to show. A terminal gets the shortest split only for want of an arrangement."""
     yield "arrangement"
     yield "bombs"
-    if not (brief and rows_of(result, "arrangement")):
+    if not (brief and result.rows_of("arrangement")):
         yield "split"
     if not _moves(result):
         yield "legal_plays"
@@ -241,9 +241,9 @@ def _lists(result: Estimates, *, brief: bool) -> Iterator[str]:
 
 def _move_tables(result: Estimates) -> Iterator[Table]:
     if moves := _moves(result):
-        metrics = [metric for metric in ("win_rate", "payment") if rows_of(result, metric)]
+        metrics = [metric for metric in ("win_rate", "payment") if result.rows_of(metric)]
         lines: list[list[Cell]] = [
-            [_play_text(result, row), *(find(result, f"move_{m}", row.key) for m in metrics)] for row in moves
+            [_play_text(result, row), *(result.find(f"move_{m}", row.key) for m in metrics)] for row in moves
         ]
         columns = [*plain_columns(N_("Move")), *(Column(metric, TITLES[metric]) for metric in metrics)]
         yield Table(TITLES["move_win_rate"], columns, lines, _sample(moves))
@@ -251,10 +251,10 @@ def _move_tables(result: Estimates) -> Iterator[Table]:
 
 def _play_tables(result: Estimates, *, brief: bool = False) -> Iterator[Table]:
     for metric in _lists(result, brief=brief):
-        if brief and len(rows_of(result, metric)) > _BRIEF_LINES and metric == "legal_plays":
-            yield _by_kind(rows_of(result, metric))
-        elif rows := rows_of(result, metric):
-            notes = [translate(_SPLIT_NOTE)] if metric == "split" and rows_of(result, "bombs") else []
+        if brief and len(result.rows_of(metric)) > _BRIEF_LINES and metric == "legal_plays":
+            yield _by_kind(result.rows_of(metric))
+        elif rows := result.rows_of(metric):
+            notes = [translate(_SPLIT_NOTE)] if metric == "split" and result.rows_of("bombs") else []
             yield Table(
                 TITLES[metric], plain_columns(N_("Move")), [[_play_text(result, row)] for row in rows], notes
             )
@@ -276,7 +276,7 @@ def _plot(result: Estimates, title: str, metrics: Sequence[str]) -> "Figure":
     from experiments.render import style
 
     is_moves = metrics[0] == "move_win_rate"
-    series = [_moves(result)[:_MOST_PLOTTED] if is_moves else rows_of(result, metric) for metric in metrics]
+    series = [_moves(result)[:_MOST_PLOTTED] if is_moves else result.rows_of(metric) for metric in metrics]
     names = [_play_text(result, row) if is_moves else _column_text(result, row) for row in series[0]]
     caption = paragraph(*_sample(series[0]), style.INTERVALS)
     figure, (axes,) = style.new_figure(1, 1, [caption], (6.4, 1.9 + 0.36 * len(names)))
@@ -300,13 +300,13 @@ def _moves_title(result: Estimates) -> str:
 
 def _likeliest_title(result: Estimates, metric: str, wording: str) -> str:
     """State the largest of a plot's figures."""
-    row = max(rows_of(result, metric), key=lambda row: row.estimate)
+    row = max(result.rows_of(metric), key=lambda row: row.estimate)
     return translate(wording, share=value_text(row), measure=_column_text(result, row))
 
 
 def _plots(result: Estimates) -> dict[str, Callable[[], "Figure"]]:
     def measured(*metrics: str) -> list[str]:
-        return [metric for metric in metrics if rows_of(result, metric)]
+        return [metric for metric in metrics if result.rows_of(metric)]
 
     plots: dict[str, Callable[[], Figure]] = {}
     if metrics := measured("move_win_rate"):
@@ -344,7 +344,7 @@ def _sections(result: Estimates, points: Sequence[str]) -> Iterator[Section]:
 def page(result: Estimates) -> Page:
     run, points, plots = result.run, list(_points(result)), _plots(result)
     notes = [paragraph(*_situation(result)), *map(tr, run["notes"])]
-    if rows_of(result, "win_rate"):
+    if result.rows_of("win_rate"):
         notes += [translate(_PLAYED_OUT), translate(HOW_TO_READ)]
     heading = tr("The hand of seat {seat}", seat=run["seat"])
     needed = list(_plays_needed(result))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from experiments.comparison.experiment import DIFFERENCE, lacking_name
 from experiments.comparison.likeness import incomparable_in_record
 from experiments.comparison.scorecard import GROUPS, SCORECARD
-from experiments.core.estimates import Estimates, ResultRow, all_rows, rows_of
+from experiments.core.estimates import Estimates, ResultRow
 from experiments.render.i18n import Verbatim, term, tr, translate, variant_text
 from experiments.render.titles import NO_TITLES, CardTitles
 from experiments.simulation.card_use import CARDS_USED
@@ -58,9 +58,7 @@ class Scores:
         self._result = result
         first = self.variants[self.first]
         self._incomparable = {v: incomparable_in_record(self.variants[v], first) for v in self.others}
-        self._rows = {
-            (r.metric, r.key, r.variant, str(r.players).partition(",")[0]): r for r in all_rows(result)
-        }
+        self._rows = {(r.metric, r.key, r.variant, str(r.players).partition(",")[0]): r for r in result.rows}
         titles = CardTitles(*run["variants"])
         self.lines = [
             Line(name, key, about | _WORDING.get(name, {}) | _PHRASES.get(name, {}), titles)
@@ -99,7 +97,7 @@ class Scores:
     def distributions(self, metric: str, player: str) -> dict[str, list[ResultRow]]:
         """Return the rows of each variant that has this distribution."""
         found: dict[str, list[ResultRow]] = {}
-        for row in rows_of(self._result, metric):
+        for row in self._result.rows_of(metric):
             if row.players == player:
                 found.setdefault(row.variant, []).append(row)
         return found

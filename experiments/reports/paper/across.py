@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from experiments.core.estimates import ResultRow, find
+from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.paper.experiment import PLAYERS, Reproduction
 from experiments.render.document import Cell, Column
@@ -82,7 +82,7 @@ def rounded(row: ResultRow) -> str:
 
 def across(done: Reproduction, study: str, metric: str, key: str | None = None) -> Across:
     parts = (done.parts.get(f"{study} {player}") for player in done.players)
-    return Across([find(part, metric, key) if part else None for part in parts])
+    return Across([part.find(metric, key) if part else None for part in parts])
 
 
 def with_range(name: str, heading: str) -> list[Column]:

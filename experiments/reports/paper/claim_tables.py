@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from experiments.core.estimates import ResultRow, find, rows_of
+from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.paper.claims import CLAIMS, FAILS, FOUND, HOLDS, IN_PART, REFERENCE, UNDECIDED, UNTESTABLE
 from experiments.paper.experiment import PLAYERS, Reproduction
@@ -74,10 +74,10 @@ def _piece_text(piece: str) -> str:
 
 def parts_of_claim(done: Reproduction, name: str) -> list[Part]:
     def found(main: ResultRow) -> Across:
-        rows = {p: find(done.claims[p], main.metric, main.key) for p in PLAYERS[1:]}
+        rows = {p: done.claims[p].find(main.metric, main.key) for p in PLAYERS[1:]}
         return Across([main, *(row if row and row.players == p else None for p, row in rows.items())])
 
-    columns = (rows_of(done.claims[PLAYERS[0]], name + end) for end in (FOUND, REFERENCE, ""))
+    columns = (done.claims[PLAYERS[0]].rows_of(name + end) for end in (FOUND, REFERENCE, ""))
     return [Part(found(main), *rest) for main, *rest in zip(*columns, strict=True)]
 
 

@@ -5,7 +5,6 @@ A sentence here states figures. Any word that judges them is chosen by a verdict
 
 from collections.abc import Mapping, Sequence
 
-from experiments.core.estimates import find
 from experiments.core.marks import N_
 from experiments.paper import formulas
 from experiments.paper.claims import FAILS, HOLDS, IN_PART, UNDECIDED, overall
@@ -37,7 +36,7 @@ def natural_bombs(done: Reproduction) -> dict[str, str]:
     """Return the exact mean number of natural bombs in a hand, without function cards and with them."""
     games = {"plain": "guandan", "uno": formulas.VARIANT}
     return {
-        name: figure_text(find(done.deals[g], "natural_bombs", None, "exact")) for name, g in games.items()
+        name: figure_text(done.deals[g].find("natural_bombs", None, "exact")) for name, g in games.items()
     }
 
 
@@ -66,7 +65,7 @@ def summary(done: Reproduction) -> list[str]:
             "Table 2 gives a {formula} risk for a single under a yellow reverse. Of the planner's turns that "
             "had an answer, {found} lose it.",
             formula=formula,
-            found=figure_text(find(done.games[formulas.VARIANT], "demand_restricted", f"{KIND}/{COLOUR}")),
+            found=figure_text(done.games[formulas.VARIANT].find("demand_restricted", f"{KIND}/{COLOUR}")),
         )
         older = tr("This result was stored without the study of turns. Run `cardlab reproduce` to add it.")
         return [_judged(done, table_2, 4), _judged(done, unchanged, 1), older]

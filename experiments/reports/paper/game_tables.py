@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from experiments.core.estimates import Estimates, Method, find, rows_of
+from experiments.core.estimates import Estimates, Method
 from experiments.core.marks import N_
 from experiments.paper.experiment import Reproduction
 from experiments.render.document import Cell, Column, Table, plain_columns
@@ -20,11 +20,11 @@ def _side_by_side(
     sources = [(game, method) for game in results for method in methods]
     lines: list[list[Cell]] = []
     for metric, wording in metrics.items():
-        found = dict.fromkeys(row.key for result in results.values() for row in rows_of(result, metric))
-        axis = next((r.run["metrics"][metric]["axis"] for r in results.values() if rows_of(r, metric)), "")
+        found = dict.fromkeys(row.key for result in results.values() for row in result.rows_of(metric))
+        axis = next((r.run["metrics"][metric]["axis"] for r in results.values() if r.rows_of(metric)), "")
         sizes = sorted(filter(lambda key: str(key).isdigit(), found), key=lambda key: int(str(key)))
         for key in [None] if None in found else dict.fromkeys([*sizes, *found]):
-            cells = [find(results[game], metric, key, method) for game, method in sources]
+            cells = [results[game].find(metric, key, method) for game, method in sources]
             name = count_text(int(str(key)), "cards") if key in sizes else key and term(pgettext(axis, key))
             lines.append([translate(wording, key=name), *cells])
     columns = [

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from experiments.core.estimates import Estimates, ResultRow, rows_of
+from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
 from experiments.paper.experiment import Reproduction
 from experiments.render.document import Cell, Column, Table, plain_columns
@@ -19,7 +19,7 @@ _METHOD = N_(
 
 def _first(result: Estimates, metric: str) -> ResultRow | None:
     """The first player's figure."""
-    return next(iter(rows_of(result, metric)), None)
+    return next(iter(result.rows_of(metric)), None)
 
 
 def table(done: Reproduction) -> Table:
@@ -60,9 +60,7 @@ def plot(done: Reproduction) -> "Figure":
     figure, panels = style.new_figure(len(done.ladders), 2, [caption], (6.6, 6.6))
     for axes, (game, results) in zip(panels, done.ladders.items(), strict=True):
         by_points = "player_payment" in results[0].run["metrics"]
-        rows = [
-            rows_of(result, "player_payment" if by_points else "player_win_rate")[0] for result in results
-        ]
+        rows = [result.rows_of("player_payment" if by_points else "player_win_rate")[0] for result in results]
         style.draw_across(axes, range(len(rows)), rows, "", 0)
         axes.axvline(0 if by_points else 1 / results[0].run["seatings"], **style.EVEN)
         measure = (

@@ -1,6 +1,6 @@
 """The paper's tables, beside what is counted and what happens in play."""
 
-from experiments.core.estimates import ResultRow, find
+from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.paper import formulas
 from experiments.paper.experiment import PLAYERS, Reproduction
@@ -34,8 +34,8 @@ def table_1(done: Reproduction) -> Table:
         [
             SUIT_NAMES[COLOUR_NAMES.index(colour)],
             colour,
-            find(done.paper, "colour_cards", colour, "exact"),
-            find(done.paper, "colour_share", colour, "exact"),
+            done.paper.find("colour_cards", colour, "exact"),
+            done.paper.find("colour_share", colour, "exact"),
         ]
         for colour in formulas.COLOURS
     ]
@@ -49,7 +49,7 @@ def table_2(done: Reproduction) -> Table:
         [
             Term(kind),
             k,
-            *(find(done.paper, "draw_lacks_colour", f"{k}/{c}", "formula") for c in formulas.COLOURS),
+            *(done.paper.find("draw_lacks_colour", f"{k}/{c}", "formula") for c in formulas.COLOURS),
         ]
         for kind, k in formulas.KIND_SIZES.items()
     ]
@@ -111,15 +111,15 @@ def table_2_in_full(done: Reproduction) -> Table:
     for kind, k in [*formulas.KIND_SIZES.items(), ("any_play", None)]:
         for colour in formulas.COLOURS:
             draw, key = f"{k}/{colour}", f"{kind}/{colour}"
-            restricted = find(games, "demand_restricted", key)
+            restricted = games.find("demand_restricted", key)
             figures = [
-                find(done.paper, "draw_lacks_colour", draw, "formula"),
-                find(done.paper, "draw_lacks_colour", draw, "exact"),
-                find(done.draws, "draw_lacks_colour", draw),
-                find(done.colours, "no_play_with_colour", key),
-                find(done.colours, "no_play_with_colour_given_kind", key),
+                done.paper.find("draw_lacks_colour", draw, "formula"),
+                done.paper.find("draw_lacks_colour", draw, "exact"),
+                done.draws.find("draw_lacks_colour", draw),
+                done.colours.find("no_play_with_colour", key),
+                done.colours.find("no_play_with_colour_given_kind", key),
                 restricted,
-                find(games, "demand_declined", key),
+                games.find("demand_declined", key),
             ]
             unable = across(done, "turns", "reverse_unable", key)
             if any(figures):
@@ -149,7 +149,7 @@ def ban_formula(done: Reproduction) -> Table:
     lines: list[list[Cell]] = [
         [
             tr("Formula, n = {n}", n=n),
-            *(find(done.paper, "ban_formula", f"{n}/{c}", "formula") for c in formulas.BAN_COLOURS),
+            *(done.paper.find("ban_formula", f"{n}/{c}", "formula") for c in formulas.BAN_COLOURS),
         ]
         for n in formulas.CARDS_A_TURN
     ]
@@ -161,12 +161,12 @@ def ban_formula(done: Reproduction) -> Table:
         )
     ]
     for turns, games in done.by_ban_turns.items():
-        measured = (find(games, "ban_restricted_any_turn", colour) for colour in formulas.BAN_COLOURS)
+        measured = (games.find("ban_restricted_any_turn", colour) for colour in formulas.BAN_COLOURS)
         lines.append([tr("Measured, ban_turns = {turns}", turns=turns), *measured])
         notes.append(
             paragraph(
                 samples_text(games),
-                tr("Cards a turn (n): {figure}.", figure=figure_text(find(games, "cards_per_turn"))),
+                tr("Cards a turn (n): {figure}.", figure=figure_text(games.find("cards_per_turn"))),
             )
         )
     columns = plain_columns(N_("Source"), *(_COLOUR_HEADINGS[colour] for colour in formulas.BAN_COLOURS))
@@ -199,8 +199,8 @@ def bans_in_full(done: Reproduction) -> Table:
         for colour in formulas.BAN_COLOURS:
             cells: list[Cell] = []
             for games in done.by_ban_turns.values():
-                restricted = find(games, "ban_restricted", f"{table}/{colour}")
-                cells += [restricted, find(games, "ban_declined", f"{table}/{colour}"), _trials(restricted)]
+                restricted = games.find("ban_restricted", f"{table}/{colour}")
+                cells += [restricted, games.find("ban_declined", f"{table}/{colour}"), _trials(restricted)]
             if any(cells):
                 lines.append([Term(table), colour, *cells])
     notes = [

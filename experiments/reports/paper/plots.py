@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from experiments.core.estimates import Estimates, Method, ResultRow, find, rows_of
+from experiments.core.estimates import Estimates, Method, ResultRow
 from experiments.core.marks import N_
 from experiments.paper import formulas
 from experiments.paper.experiment import Reproduction
@@ -25,7 +25,7 @@ def _found(
     result: Estimates, metric: str, keys: Sequence[str], method: Method = "simulated"
 ) -> dict[int, ResultRow]:
     """The rows that there are, by their key's place."""
-    rows = (find(result, metric, key, method) for key in keys)
+    rows = (result.find(metric, key, method) for key in keys)
     return {place: row for place, row in enumerate(rows) if row}
 
 
@@ -149,7 +149,7 @@ def bombs(done: Reproduction) -> Figure:
     )
     for axes, (results, metric, measure, scale) in zip(panels, shown, strict=True):
         axes.set_yscale(scale)
-        found = [row for result in results for row in rows_of(result, metric, "simulated") if row.key]
+        found = [row for result in results for row in result.rows_of(metric, "simulated") if row.key]
         keys = list(dict.fromkeys(str(row.key) for row in found if row.estimate or scale == "log"))
         if scale == "linear":
             keys.sort(key=int)

@@ -1,6 +1,6 @@
 """What the full run finds with retrained players: whether the green ban bluffs, and which readings matter."""
 
-from experiments.core.estimates import Estimates, rows_of
+from experiments.core.estimates import Estimates
 from experiments.core.marks import N_
 from experiments.paper.claims import FAILS, HOLDS
 from experiments.paper.experiment import Reproduction
@@ -42,7 +42,7 @@ def bluffing_section(done: Reproduction, bluffing: Estimates) -> Section:
 
 def edges(shipped: Estimates, retrained: Estimates) -> Table:
     scores = ReadingScores(retrained)
-    before, after = (rows_of(result, "skill_edge") for result in (shipped, retrained))
+    before, after = (result.rows_of("skill_edge") for result in (shipped, retrained))
     lines: list[list[Cell]] = [
         [scores.label(old.variant), old, new] for old, new in zip(before, after, strict=True)
     ]
@@ -70,7 +70,7 @@ def survival_table(done: Reproduction, retrained: Estimates) -> Table:
 
 def readings_section(done: Reproduction, retrained: Estimates, tables: list[Table]) -> Section:
     before, _, found = _conclusions(done, retrained)
-    default, *others = rows_of(retrained, "skill_edge")
+    default, *others = retrained.rows_of("skill_edge")
     largest = max(others, key=lambda row: row.estimate)
     edge = tr(
         "Of the other readings, the retrained player's edge over the planner is largest under {reading}: "

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from experiments.core.estimates import ResultRow, find, rows_of
+from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.paper import formulas
 from experiments.paper.choices import CHOSEN, GAIN, OTHER
@@ -66,15 +66,15 @@ BOTH_WAYS = N_(
 
 def formula_for(done: Reproduction, kind: str = KIND) -> Across:
     """Return Table 2's figure for a kind of play, in the colour that is followed."""
-    return Across([find(done.paper, "draw_lacks_colour", f"{formulas.KIND_SIZES[kind]}/{COLOUR}", "formula")])
+    return Across([done.paper.find("draw_lacks_colour", f"{formulas.KIND_SIZES[kind]}/{COLOUR}", "formula")])
 
 
 def dealt_lacking(done: Reproduction) -> Across:
-    return Across([find(done.colours, "no_play_with_colour", f"{KIND}/{COLOUR}")])
+    return Across([done.colours.find("no_play_with_colour", f"{KIND}/{COLOUR}")])
 
 
 def ban_formula_for(done: Reproduction, rounds: int) -> ResultRow:
-    (pace,) = rows_of(done.by_ban_turns[formulas.BAN_TURNS[-1]], "cards_per_turn")
+    (pace,) = done.by_ban_turns[formulas.BAN_TURNS[-1]].rows_of("cards_per_turn")
     return ban_formula_at(pace, COLOUR, rounds)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from experiments.comparison.experiment import DIFFERENCE
-from experiments.core.estimates import Estimates, ResultRow, all_rows, rows_of
+from experiments.core.estimates import Estimates, ResultRow
 from experiments.render.i18n import Verbatim, tr, variant_text
 from experiments.render.titles import CardTitles
 from experiments.reports.comparison.lookup import Line
@@ -27,7 +27,7 @@ class Outcome:
         self.measures = list(run["metrics"])  # with the aims first
         self.titles = CardTitles(*run["variants"], run)
         self._result = result
-        self._rows = {(r.metric, r.variant, str(r.players).partition(",")[0]): r for r in all_rows(result)}
+        self._rows = {(r.metric, r.variant, str(r.players).partition(",")[0]): r for r in result.rows}
 
     def row(self, metric: str, variant: str, player: str | None = None) -> ResultRow | None:
         """Return a figure. The default player is that of the search."""
@@ -36,13 +36,13 @@ class Outcome:
     def effects(self, measure: str) -> list[ResultRow]:
         """Return a measure's change with each option of the winner, the most important option first."""
         by_option: dict[str, list[ResultRow]] = {}
-        for row in rows_of(self._result, measure + EFFECT):
+        for row in self._result.rows_of(measure + EFFECT):
             by_option.setdefault(row.more["option"], []).append(row)
         groups = sorted(by_option.values(), key=lambda rows: -max(abs(row.estimate) for row in rows))
         return [row for rows in groups for row in rows]
 
     def is_always_zero(self, measure: str) -> bool:
-        return not any(row.estimate for row in (*rows_of(self._result, measure), *self.effects(measure)))
+        return not any(row.estimate for row in (*self._result.rows_of(measure), *self.effects(measure)))
 
     def differences(
         self, measures: Iterable[str], text: Callable[[ResultRow], str], player: str | None = None

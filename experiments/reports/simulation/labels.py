@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from experiments.core.distributions import quantile
-from experiments.core.estimates import Estimates, ResultRow, all_rows, find, rows_of
+from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
 from experiments.render.i18n import (
     listing,
@@ -48,7 +48,7 @@ def whose_text(axis: str, key: str) -> str:
 def understated_notes(result: Estimates) -> Iterator[str]:
     """Say of each row of cards that the players make little of that its figures may understate it."""
     titles, reasons = CardTitles(*result.run.get("variants", [result.run])), dict[str, list[str]]()
-    rows = {(row.variant, row.metric, row.key, row.players): row for row in all_rows(result)}
+    rows = {(row.variant, row.metric, row.key, row.players): row for row in result.rows}
     for each in result.run.get("understated", ()):
         row = rows[each["variant"], each["metric"], each["key"], each["players"]]
         wording = (
@@ -68,13 +68,13 @@ def understated_notes(result: Estimates) -> Iterator[str]:
 
 
 def keyed_rows(result: Estimates, metric: str) -> list[ResultRow]:
-    return [row for row in rows_of(result, metric, "simulated") if row.key is not None]
+    return [row for row in result.rows_of(metric, "simulated") if row.key is not None]
 
 
 def finding(result: Estimates, metric: str, *, is_title: bool = False) -> str:
     """Say what a metric shows. A plot's title leaves the intervals to the plot."""
     about, title = result.run["metrics"][metric], title_of(result, metric)
-    rows, whole = keyed_rows(result, metric), find(result, metric)
+    rows, whole = keyed_rows(result, metric), result.find(metric)
     text = value_text if is_title else figure_text
 
     def named(row: ResultRow) -> str:

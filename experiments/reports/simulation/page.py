@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from experiments.core.distributions import MOST_BINS, bin_edges, binned, value_of
-from experiments.core.estimates import Estimates, Method, all_rows, find, rows_of
+from experiments.core.estimates import Estimates, Method
 from experiments.core.marks import N_
 from experiments.render.document import (
     MOST_FINDINGS,
@@ -46,7 +46,7 @@ _FOREMOST = (
 
 
 def _methods(result: Estimates) -> list[Method]:
-    return ["exact", "simulated"] if any(row.method == "exact" for row in all_rows(result)) else ["simulated"]
+    return ["exact", "simulated"] if any(row.method == "exact" for row in result.rows) else ["simulated"]
 
 
 def _figure_columns(result: Estimates) -> list[Column]:
@@ -59,8 +59,8 @@ def _single_figures(result: Estimates, names: Sequence[str]) -> list[Table]:
         title = title_of(result, name)
         if result.run["metrics"][name]["form"] == "distribution":
             title = tr("{title} (mean)", title=title)
-        if find(result, name):
-            lines.append([title, Verbatim(name), *(find(result, name, None, method) for method in methods)])
+        if result.find(name):
+            lines.append([title, Verbatim(name), *(result.find(name, None, method) for method in methods)])
     columns = [*plain_columns(N_("Figure"), N_("Metric")), *_figure_columns(result)]
     return [Table(N_("Single figures"), columns, lines)] if lines else []
 
@@ -69,8 +69,8 @@ def _every_value(result: Estimates, name: str) -> Table:
     about, methods = result.run["metrics"][name], _methods(result)
     whole = N_("mean") if about["form"] == "distribution" else N_("all")
     lines: list[list[Cell]] = [
-        [key_text(result, name, key) if key else whole, *(find(result, name, key, m) for m in methods)]
-        for key in (row.key for row in rows_of(result, name, "simulated"))
+        [key_text(result, name, key) if key else whole, *(result.find(name, key, m) for m in methods)]
+        for key in (row.key for row in result.rows_of(name, "simulated"))
     ]
     title = Verbatim(f"{title_of(result, name)} ({name})")
     return Table(title, [Column("key", about["axis"]), *_figure_columns(result)], lines)
@@ -106,7 +106,7 @@ def document(result: Estimates, *, brief: bool = False) -> Document:
         *(translate(text, **fields) for text, fields in run.get("notes", ())),
         *understated_notes(result),
     ]
-    if unmeasured := [name for name in metrics if not rows_of(result, name)]:
+    if unmeasured := [name for name in metrics if not result.rows_of(name)]:
         notes.append(tr("Nothing arose to measure for: {names}.", names=", ".join(unmeasured)))
     wording = (
         N_("{variant}: what is dealt") if run["players"] is None else N_("{variant}: what happens in play")
@@ -115,7 +115,7 @@ def document(result: Estimates, *, brief: bool = False) -> Document:
 
 
 def _exact_check(result: Estimates) -> list[str]:
-    pairs = [(row, find(result, row.metric, row.key)) for row in all_rows(result) if row.method == "exact"]
+    pairs = [(row, result.find(row.metric, row.key)) for row in result.rows if row.method == "exact"]
     covered = sum(bool(s and (s.low or 0) <= e.estimate <= (s.high or e.estimate)) for e, s in pairs)
     wording = N_("{covered} of the {count} exact values lie within the simulated interval.")
     return [translate(wording, covered=covered, count=len(pairs))] if pairs else []
@@ -131,7 +131,7 @@ def page(result: Estimates) -> Page:
     """Plots are of each metric that has several values; of plain figures only if there is none."""
     metrics, is_narrowed = result.run["metrics"], result.run["is_narrowed"]
     plotted = [name for name, about in metrics.items() if about["form"] != "figure"] or list(metrics)
-    measured = [name for name in dict.fromkeys([*_FOREMOST, *metrics]) if rows_of(result, name, "simulated")]
+    measured = [name for name in dict.fromkeys([*_FOREMOST, *metrics]) if result.rows_of(name, "simulated")]
     findings = {name: tr("{text}.", text=finding(result, name)) for name in measured}
     check = _exact_check(result)
     summary = [*list(findings.values())[: MOST_FINDINGS - len(check)], *check]

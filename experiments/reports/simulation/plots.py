@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from experiments.core.distributions import bin_edges, binned
-from experiments.core.estimates import Estimates, ResultRow, find, rows_of
+from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
 from experiments.render import style
 from experiments.render.i18n import paragraph, pgettext, tr, translate, variant_text
@@ -39,7 +39,7 @@ def _spans_widely(result: Estimates, metric: str) -> bool:
 
 def draw_metric(axes: Axes, result: Estimates, metric: str) -> None:
     about, rows = result.run["metrics"][metric], keyed_rows(result, metric)
-    overall, title = find(result, metric), finding(result, metric, is_title=True)
+    overall, title = result.find(metric), finding(result, metric, is_title=True)
     axis = about["axis"]
     if _spans_widely(result, metric):
         axes.set_yscale("log")
@@ -53,11 +53,11 @@ def draw_metric(axes: Axes, result: Estimates, metric: str) -> None:
     elif rows and "/" in str(rows[0].key):
         _draw_by_colour(axes, rows)
     else:
-        shown = rows or rows_of(result, metric, "simulated")
+        shown = rows or result.rows_of(metric, "simulated")
         _draw_values(axes, result, range(len(shown)), shown)
         names = (key_text(result, metric, row.key) if row.key else figure_text(row) for row in shown)
         style.label_keys(axes, [pgettext(axis, name) for name in names])
-    is_share = all(row.scale == "share" for row in rows or rows_of(result, metric))
+    is_share = all(row.scale == "share" for row in rows or result.rows_of(metric))
     measure = N_("Share") if is_share else N_("Total") if about["form"] == "quantiles" else N_("Mean")
     style.label(axes, title, axis, measure, percent=is_share)
     mean = tr("Mean {figure}", figure=figure_text(overall)) if rows and overall else None
@@ -77,7 +77,7 @@ def _draw_values(axes: Axes, result: Estimates, xs: Sequence[float], rows: Seque
         axes.margins(x=0.05 if len(rows) > 1 else 2, y=0.3)
         if rows[0].scale == "share" and max(row.high or 0 for row in rows) > 0.75:
             axes.set_yticks([0, 0.2, 0.4, 0.6, 0.8, 1])  # The room above them is the legend's.
-    exact = [(x, find(result, row.metric, row.key, "exact")) for x, row in zip(xs, rows, strict=True)]
+    exact = [(x, result.find(row.metric, row.key, "exact")) for x, row in zip(xs, rows, strict=True)]
     points = [(x, row.estimate) for x, row in exact if row and (row.estimate or axes.get_yscale() != "log")]
     if points:
         axes.plot(*zip(*points, strict=True), label=tr("Exact"), **style.EXACT)

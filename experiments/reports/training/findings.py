@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from experiments.core.estimates import Estimates, ResultRow, rows_of
+from experiments.core.estimates import Estimates, ResultRow
 from experiments.render.i18n import term, tr, translate
 from experiments.render.titles import CardTitles
 from experiments.training.habits import ACTIONS, DIFFERENCE, HABIT, LEADS, SITUATIONS, USES
@@ -31,8 +31,8 @@ def _action_text(action: str, titles: CardTitles) -> str:
 
 
 def compared_habits(result: Estimates) -> dict[str, Compared]:
-    shares, titles, found = rows_of(result, HABIT), CardTitles(result.run), {}
-    for ours, theirs, difference in zip(shares[::2], shares[1::2], rows_of(result, DIFFERENCE), strict=True):
+    shares, titles, found = result.rows_of(HABIT), CardTitles(result.run), {}
+    for ours, theirs, difference in zip(shares[::2], shares[1::2], result.rows_of(DIFFERENCE), strict=True):
         situation, _, action = str(ours.key).partition("/")
         words = translate(SITUATIONS[situation]), _action_text(action, titles)
         found[str(ours.key)] = Compared(*words, ours, theirs, difference)

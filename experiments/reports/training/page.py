@@ -6,7 +6,7 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-from experiments.core.estimates import Estimates, ResultRow, find, rows_of
+from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
 from experiments.render.document import (
     Cell,
@@ -67,7 +67,7 @@ def _strength_text(result: Estimates, row: ResultRow) -> str:
     payoffs = (
         tr("{measure}: {figure}.", measure=translate(TITLES[metric]), figure=figure_text(payoff))
         for metric in ("levels", "payment")
-        if (payoff := find(result, metric, row.key))
+        if (payoff := result.find(metric, row.key))
     )
     return paragraph(wins, *payoffs)
 
@@ -89,7 +89,7 @@ def _training_text(result: Estimates) -> str:
 
 
 def _curve_table(result: Estimates) -> Table:
-    lines: list[list[Cell]] = [[int(str(row.key)), row, row.n] for row in rows_of(result, "curve")]
+    lines: list[list[Cell]] = [[int(str(row.key)), row, row.n] for row in result.rows_of("curve")]
     columns = plain_columns(N_("Games of training"), N_("Wins"), N_("Deals"))
     return Table(N_("The learning curve"), columns, lines, [N_("Every stage plays the same deals.")])
 
@@ -98,8 +98,8 @@ def _gain_text(result: Estimates) -> str:
     """Set the learner's gain beside that of a learner under the base preset, and judge the difference."""
     training, ours, theirs = (
         result.run["training"],
-        find(result, "gain", "variant"),
-        find(result, "gain", "base"),
+        result.find("gain", "variant"),
+        result.find("gain", "base"),
     )
     if not (ours and theirs):
         return tr(
@@ -112,7 +112,7 @@ def _gain_text(result: Estimates) -> str:
         theirs=figure_text(theirs),
         base=variant_text(training["base"]),
     )
-    if not (difference := find(result, "gain_difference")):
+    if not (difference := result.find("gain_difference")):
         return paragraph(gains, N_("The two have different seats, so the gains get no verdict."))
     if difference.low is not None and difference.low > _CLEARLY_MORE:
         wording = N_("These rules open an exploit of {opponent}: the difference is {figure}.")
@@ -168,7 +168,7 @@ def _habit_table(result: Estimates) -> Table:
 
 
 def _habit_section(result: Estimates, table: Table) -> Section:
-    shown, tested = shown_habits(result), rows_of(result, DIFFERENCE)
+    shown, tested = shown_habits(result), result.rows_of(DIFFERENCE)
     examples = [
         _example(habit, each["example"])
         for habit, each in zip(shown, result.run["habits"], strict=True)
@@ -200,7 +200,7 @@ def _draw(function: str, result: Estimates) -> "Figure":
 
 
 def page(result: Estimates) -> Page:
-    summary = [_strength_text(result, row) for row in rows_of(result, "win_rate")]
+    summary = [_strength_text(result, row) for row in result.rows_of("win_rate")]
     tables, plotted, notes = {"curve": _curve_table(result)}, ["curve"], [HOW_TO_READ]
     sections = [Section(tr("How did it improve?"), tables=[tables["curve"]])]
     if result.run["training"]["against"]:

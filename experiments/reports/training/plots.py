@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from experiments.core.estimates import Estimates, rows_of
+from experiments.core.estimates import Estimates
 from experiments.core.marks import N_
 from experiments.render import style
 from experiments.render.i18n import paragraph, player_text, tr
@@ -12,7 +12,7 @@ from experiments.reports.training.findings import shown_habits
 
 
 def curve(result: Estimates) -> Figure:
-    rows, training = rows_of(result, "curve"), result.run["training"]
+    rows, training = result.rows_of("curve"), result.run["training"]
     games = [int(str(row.key)) for row in rows]
     caption = tr(
         "Every stage plays the same {sample}, which training never saw. The dashed line is an even share.",

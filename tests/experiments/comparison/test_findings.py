@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from experiments import compare, simulate, sweep
 from experiments.core.distributions import bin_edges, binned, quantile
-from experiments.core.estimates import Estimates, all_rows
+from experiments.core.estimates import Estimates
 from experiments.reports.pages import page_of
 from experiments.reports.simulation.labels import keyed_rows
 from sim.errors import InputError
@@ -41,16 +41,14 @@ def test_an_older_result_loses_its_verdicts_on_unlike_things():
     for about in run["variants"]:
         del about["incomparable"]
     more = {"real": True, "margin": 0.01, "p_holm": 0.0}
-    old = replace(all_rows(result)[-1], metric="one_sided_rate_difference", estimate=-0.5, more=more)
-    (section,) = page_of(Estimates(run, [*all_rows(result), old])).whole.sections
+    old = replace(result.rows[-1], metric="one_sided_rate_difference", estimate=-0.5, more=more)
+    (section,) = page_of(Estimates(run, [*result.rows, old])).whole.sections
     assert section.answer == "gandengyan against guandan: no verdict."
 
 
 def test_the_luck_share_does_not_vote_for_skill():
     result = compare("guandan", "gandengyan", metrics="luck_share", **ASKED)
-    rows = [
-        replace(r, estimate=-0.3, more={**r.more, "real": True}) if r.more else r for r in all_rows(result)
-    ]
+    rows = [replace(r, estimate=-0.3, more={**r.more, "real": True}) if r.more else r for r in result.rows]
     whole = page_of(Estimates(result.run, rows)).whole
     assert whole.summary[0].startswith("The deal decides less")
     assert not any(section.answer for section in whole.sections)

@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from experiments import compare, read_result, simulate, sweep
-from experiments.core.estimates import find, rows_of
 from experiments.render.i18n import use_language
 from experiments.reports.comparison.conclusions import value_points
 from experiments.reports.comparison.lookup import Scores
@@ -40,7 +39,7 @@ def compared():
 
 def test_simulate_names_only_the_card_that_is_almost_never_played():
     result = simulate(VARIANT, 200, jobs=1)
-    assert find(result, "cards_used", "idle").high < 0.4 < 2 < find(result, "cards_used", "strong").low
+    assert result.find("cards_used", "idle").high < 0.4 < 2 < result.find("cards_used", "strong").low
     assert flagged(result) == {("idle", "cards_used")}
     assert "The figures for Idle {0} may understate it" in notes(result)
     assert "for strong" not in notes(result)
@@ -48,18 +47,18 @@ def test_simulate_names_only_the_card_that_is_almost_never_played():
 
 
 def test_compare_measures_each_row(compared):
-    assert find(compared, "card_worth", "strong_cards")
-    assert find(compared, "use_worth", "no-strong").players == "planner,planner:no-strong"
+    assert compared.find("card_worth", "strong_cards")
+    assert compared.find("use_worth", "no-strong").players == "planner,planner:no-strong"
     alone = simulate(VARIANT, 800, metrics="cards_used", jobs=1)
-    assert {row.key: row.estimate for row in rows_of(compared, "cards_used")} == {
-        row: pytest.approx(find(alone, "cards_used", row).estimate) for row in ("idle", "strong")
+    assert {row.key: row.estimate for row in compared.rows_of("cards_used")} == {
+        row: pytest.approx(alone.find("cards_used", row).estimate) for row in ("idle", "strong")
     }
 
 
 def test_compare_stores_which_rows_it_may_understate(compared, tmp_path):
     (tmp_path / "result.json").write_text(compared.to_json(), "utf-8")
     stored = read_result(tmp_path / "result.json")
-    assert find(stored, "use_worth", "no-strong").low > 0
+    assert stored.find("use_worth", "no-strong").low > 0
     assert flagged(stored) == {
         ("idle", "cards_used"),
         ("idle", "use_worth"),
@@ -77,14 +76,14 @@ def test_a_finding_gives_each_figure_its_own_sample(compared):
 
 
 def test_the_papers_unchanged_cards_get_no_such_note(compared):
-    costless = replace(find(compared, "use_worth", "no-idle"), key="no-palette", low=-0.1)
+    costless = replace(compared.find("use_worth", "no-idle"), key="no-palette", low=-0.1)
     assert understated([(VARIANT, [costless])]) == {}
 
 
 def test_a_sweep_measures_a_row_where_it_has_copies():
     result = sweep(VARIANT, {"cards.idle.copies": [0, 2]}, games=40, players="planner", jobs=1)
     for metric, key in (("cards_used", "idle"), ("use_worth", "no-idle")):
-        assert [r.more["cards.idle.copies"] for r in rows_of(result, metric) if r.key == key] == [2]
+        assert [r.more["cards.idle.copies"] for r in result.rows_of(metric) if r.key == key] == [2]
     assert ("idle", "cards_used") in flagged(result)
     assert result.plot("cards_used").axes
 
@@ -93,4 +92,4 @@ def test_a_green_ban_with_an_effect_is_no_yardstick():
     changed = load("uno-guandan", cards={"green_ban": {"skip": True}})
     metrics = "card_worth_over_green_ban"
     result = compare("uno-guandan", changed, games=500, players="planner", metrics=metrics, jobs=1)
-    assert {row.variant for row in rows_of(result, metrics)} == {"uno-guandan"}
+    assert {row.variant for row in result.rows_of(metrics)} == {"uno-guandan"}

@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 
 from experiments import read_result, simulate
-from experiments.core.estimates import Estimates, all_rows, joined, parts_of
+from experiments.core.estimates import Estimates, joined, parts_of
 from experiments.paper.claims import overall, verdict
 from experiments.paper.evidence import READINGS
 from experiments.paper.examples import TACTICS
@@ -148,7 +148,7 @@ def check_wording_follows_figures(result):
     def with_harmless_yields(name, part):
         rows = [
             replace(row, estimate=-0.05, low=-0.06, high=-0.04) if row.metric.endswith("_gain") else row
-            for row in all_rows(part)
+            for row in part.rows
         ]
         return Estimates(part.run, rows)
 

@@ -8,7 +8,7 @@ import pytest
 
 from experiments import read_result, simulate
 from experiments.comparison.experiment import Comparison
-from experiments.core.estimates import Estimates, all_rows, find, joined, parts_of
+from experiments.core.estimates import Estimates, joined, parts_of
 from experiments.paper import retraining
 from experiments.paper.evidence import READINGS
 from experiments.paper.retraining import GREEN_BAN_WORTH, GREEN_WORTH
@@ -34,7 +34,7 @@ def test_the_worth_of_a_green_ban_is_a_least_squares_slope(tmp_path):
     result = Comparison(variants, players, 2000, measures=[GREEN_BAN_WORTH], with_card_values=False).run(
         1, Backend()
     )
-    assert find(result, GREEN_WORTH).estimate == pytest.approx(slopes[0])
+    assert result.find(GREEN_WORTH).estimate == pytest.approx(slopes[0])
 
 
 def test_each_rule_is_played_by_the_network_that_was_trained_for_it(monkeypatch):
@@ -60,7 +60,7 @@ def test_each_rule_is_played_by_the_network_that_was_trained_for_it(monkeypatch)
 def test_the_answer_to_claim_7_follows_its_interval(low, high, verdict, words):
     stored = read_result(ROOT / "figures" / "result.json")
     parts = parts_of(stored)
-    *worths, gap = all_rows(parts["bluffing"])
+    *worths, gap = parts["bluffing"].rows
     changed = replace(gap, estimate=(low + high) / 2, low=low, high=high)
     result = joined(stored.run, parts | {"bluffing": Estimates(parts["bluffing"].run, [*worths, changed])})
     (section,) = (each for each in page_of(result).whole.sections if "green ban deter?" in each.heading)

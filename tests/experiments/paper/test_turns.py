@@ -7,7 +7,6 @@ import polars as pl
 import pytest
 
 import cardlab
-from experiments.core.estimates import find
 from experiments.paper.choices import BothWays
 from experiments.paper.examples import TACTICS, Examples
 from experiments.paper.restrictions import UNDER_REVERSES, BanRisks
@@ -53,7 +52,7 @@ def turns_of(variant, names, games):
 )
 def test_a_share_and_its_interval_are_what_a_user_would_get(metric, key, event, given):
     games = 800  # more than one chunk
-    row = find(study(UNO, TurnShares(turn_columns(UNO, "planner"), UNDER_REVERSES), games), metric, key)
+    row = study(UNO, TurnShares(turn_columns(UNO, "planner"), UNDER_REVERSES), games).find(metric, key)
     asked = cardlab.simulate(UNO, games, per="turn", event=event, given=given, seed=SEED, jobs=1)
     expected = asked.table.filter(metric="event")["estimate", "low", "high", "trials"].row(0)
     assert (row.estimate, row.low, row.high, row.trials) == pytest.approx(expected)
@@ -83,7 +82,7 @@ def test_one_players_risk_under_a_ban(ban_turns):
     result = study(variant, BanRisks(turn_columns(variant, "planner"), ban_turns), games)
     assert len(hits) == ban_turns // 2
     for (share, rounds), count in hits.items():
-        row = find(result, f"player_{share}", f"{rounds}/blue")
+        row = result.find(f"player_{share}", f"{rounds}/blue")
         assert (row.trials, row.estimate) == (cases, pytest.approx(count / cases))
 
 
@@ -127,7 +126,7 @@ def test_choices_end_as_games_played_a_step_at_a_time():
     assert any(chosen != other for chosen, other in endings["answer"])
     for name, pairs in endings.items():
         chosen, other = (sum(column) / len(pairs) for column in zip(*pairs, strict=True))
-        found = [find(result, f"{name}_{end}") for end in ("chosen", "other", "gain")]
+        found = [result.find(f"{name}_{end}") for end in ("chosen", "other", "gain")]
         assert [row.estimate for row in found] == pytest.approx([chosen, other, chosen - other])
         assert found[0].trials == len(pairs)
 
@@ -143,7 +142,7 @@ def test_an_endgame_ban_is_set_against_a_side_that_bans_no_more():
                 if is_open and game.history[-1]["event"] == "ban" and base_cards(game, seat) <= 5:
                     pairs.append((wins(game, seat + 1), wins(first, seat + 1, restricted="planner:no-bans")))
                 first = None
-    row = find(study(UNO, BothWays(turn_columns(UNO, "planner"), UNO), games), "endgame_ban_gain")
+    row = study(UNO, BothWays(turn_columns(UNO, "planner"), UNO), games).find("endgame_ban_gain")
     assert any(chosen != other for chosen, other in pairs)
     assert (row.trials, row.estimate) == (
         len(pairs),

@@ -16,7 +16,7 @@ from matplotlib.text import Text
 
 from experiments import compare, read_result, simulate, sweep
 from experiments.core import experiment as experiment
-from experiments.core.estimates import Estimates, all_rows
+from experiments.core.estimates import Estimates
 from experiments.render import fonts
 from experiments.render.document import Page
 from experiments.render.markup import escaped
@@ -279,7 +279,7 @@ def test_findings_follow_the_figures():
 
 def with_differences(change):
     result = compare("gandengyan", "gandengyan-classic", games=300, metrics="turns", jobs=1)
-    rows = [change(row) if "real" in row.more else row for row in all_rows(result)]
+    rows = [change(row) if "real" in row.more else row for row in result.rows]
     return page_of(Estimates(result.run, rows)).whole
 
 

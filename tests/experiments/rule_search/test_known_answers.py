@@ -9,7 +9,6 @@ import pytest
 from scipy.stats import binom
 
 from experiments.comparison.measures import Matchup
-from experiments.core.estimates import all_rows
 from experiments.reports.pages import page_of
 from experiments.reports.rule_search.lookup import Outcome
 from experiments.rule_search import sampling
@@ -79,7 +78,7 @@ def test_among_identical_candidates_intervals_cover_and_none_is_called_better(sy
     covered, errors, called_better, called_gain = [], [], 0, 0
     for seed in range(runs):
         result = search(seed)
-        rows = [row for row in all_rows(result) if row.players == "planner"]
+        rows = [row for row in result.rows if row.players == "planner"]
         (own,) = (r for r in rows if (r.variant, r.metric) == (winner(result)["variant"], "one_sided_rate"))
         covered.append(own.low <= 0.4 <= own.high)
         errors.append(own.estimate - 0.4)
@@ -98,7 +97,7 @@ def test_every_kind_of_figure_covers_its_true_value(synthetic):
     search = synthetic(truth, caps(12), require="turns < 0.98 * base_turns", budget=30_000)
     covered = {}
     for seed in range(40):
-        for row in all_rows(search(seed)):
+        for row in search(seed).rows:
             place = row.metric.startswith("turns")
             true = truth(row.variant)[place] - (truth(row.more["against"])[place] if row.more else 0)
             covered.setdefault(row.metric, []).append(row.low <= true <= row.high)
@@ -206,7 +205,7 @@ def test_retraining_flags_a_merit_that_vanishes_and_changes_no_choice(
     merits = [finalist["merit"] for finalist in result.run["finalists"]]
     assert merits.pop(exploited - 1) == {"greedy": "holds", "retrained": "vanishes"}
     assert merits == [{"greedy": "holds", "retrained": "holds"}]
-    ours, theirs = ([row for row in all_rows(each) if row.players == "planner"] for each in (result, plain))
+    ours, theirs = ([row for row in each.rows if row.players == "planner"] for each in (result, plain))
     assert ours == theirs
     page = page_of(result)
     assert ("Beware" in page.whole.summary[0]) == ("Beware" in page.files["best.toml"]) == is_flagged

@@ -5,7 +5,6 @@ from math import comb
 import pytest
 
 from experiments import hand, odds, simulate
-from experiments.core.estimates import find, rows_of
 from sim.errors import IllegalMove, InputError
 from variants import load
 
@@ -77,7 +76,7 @@ def test_a_skipped_turn_is_a_decision_with_only_a_pass():
 @pytest.mark.slow
 def test_hand_takes_a_banned_kind():
     def kinds(**banned):
-        return {row.more["kind"] for row in rows_of(hand("S9 D9", OWN, jobs=1, **banned), "legal_plays")}
+        return {row.more["kind"] for row in hand("S9 D9", OWN, jobs=1, **banned).rows_of("legal_plays")}
 
     assert kinds() - kinds(banned="pair:2") == {"pair"}
     with pytest.raises(InputError, match="triple"):
@@ -89,8 +88,8 @@ def test_a_restricted_player_never_plays_the_row():
         simulate(PLUS, 100, players=player, metrics="cards_used", jobs=1)
         for player in ("planner", "planner:no-skip")
     )
-    assert find(free, "cards_used", "skip").low > find(restricted, "cards_used", "skip").estimate == 0
-    assert find(restricted, "cards_used", "draw_two").low > 0
+    assert free.find("cards_used", "skip").low > restricted.find("cards_used", "skip").estimate == 0
+    assert restricted.find("cards_used", "draw_two").low > 0
     with pytest.raises(InputError, match=r"Did you mean '?no-skip"):
         simulate(PLUS, 1, players="planner:no-skp", jobs=1)
 
@@ -100,8 +99,8 @@ def test_exact_and_simulated_odds_of_a_row_agree():
     for held in range(4):
         # Of 125 cards, one seat is dealt 32 and the others 31.
         chance = sum(comb(3, held) * comb(122, n - held) / comb(125, n) for n in (32, 31, 31, 31)) / 4
-        assert find(result, "skip_cards", str(held), "exact").estimate == pytest.approx(chance)
-        assert find(result, "skip_cards", str(held)).low < chance < find(result, "skip_cards", str(held)).high
+        assert result.find("skip_cards", str(held), "exact").estimate == pytest.approx(chance)
+        assert result.find("skip_cards", str(held)).low < chance < result.find("skip_cards", str(held)).high
 
 
 @pytest.mark.parametrize("is_shown", [True, False])
