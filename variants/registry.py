@@ -61,15 +61,9 @@ def load(name: str | PathLike[str], /, **options: object) -> Variant[Any]:
     return variant.with_options(**changes).with_options(**options)
 
 
-def with_default_options(record: dict[str, Any]) -> dict[str, Any]:
-    """Give a stored variant its base's value for each option that the game has gained since.
-
-    Any other record is returned as it is, so this can be the `object_hook` of `json.loads`.
-    """
-    base, options = record.get("base"), record.get("options")
-    if not isinstance(base, str) or not isinstance(options, dict) or base not in presets():
-        return record
-    return record | {"options": _preset(base).options.model_dump(mode="json") | options}
+def preset_options() -> dict[str, dict[str, Any]]:
+    """Return each preset's options, as the record of a run holds them."""
+    return {name: variant.options.model_dump(mode="json") for name, (_, variant) in presets().items()}
 
 
 def _split_changes(text: str) -> tuple[str, dict[str, str]]:

@@ -1,6 +1,5 @@
 """Runs an experiment for a command: with a progress bar and checkpoints, then printing and saving it."""
 
-import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, redirect_stdout
@@ -10,7 +9,7 @@ from typing import Any
 from experiments.core.backends import interactive_runs, is_gpu, read_jobs
 from experiments.core.estimates import Estimates
 from experiments.core.experiment import Interrupted
-from experiments.core.folder import locked_folder
+from experiments.core.folder import OutputFolder, locked_folder
 from experiments.core.marks import N_
 from experiments.render import terminal
 from experiments.render.i18n import paragraph, read_language, tr, translate, use_language
@@ -22,7 +21,7 @@ from sim.execution.checkpoints import Checkpoints
 from sim.parsing import find_name, match_name
 from variants import Variant, load
 from variants.options import read_changes
-from variants.registry import with_default_options
+from variants.registry import preset_options
 
 _GOES_ON = N_("The work so far is saved, and the same command goes on from there.")
 
@@ -63,7 +62,7 @@ def run_and_show(
     if restart and not out:
         raise InputError("--restart discards the checkpoint in an output folder, so it needs --out.")
     with use_language(read_language(lang)), locked_folder(out) if out else nullcontext() as folder:
-        checkpoints = Checkpoints(folder.private, restart, with_default_options) if folder else None
+        checkpoints = Checkpoints(folder.private, restart, preset_options()) if folder else None
         try:
             with ProgressBar(on_gpu=is_gpu(device)) as progress, interactive_runs(progress, checkpoints):
                 result = call()
@@ -98,9 +97,7 @@ def _how_to_go_on(checkpoints: Checkpoints | None) -> str:
 
 def refuse_foreign_index(out: Path) -> None:
     """`reproduce` writes a README.md, which must not replace one of the user's own."""
-    index = os.path.expanduser(out / "README.md")
-    if os.path.isfile(index) and b"(result.json)" not in Path(index).read_bytes():
-        raise InputError(f"This would replace '{index}', which cardlab did not write. Use another folder.")
+    OutputFolder(out, out).refuse_foreign_index()
 
 
 def _show(result: Estimates, style: str, out: Path | None) -> None:

@@ -9,8 +9,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from experiments.core.backends import read_jobs
+from experiments.training.runner import save_trained
 from experiments.training.trainer import Trainer
-from sim.learning.files import Trained, read_trained, write_trained
+from sim.learning.files import Trained, read_trained
 from variants import load
 
 
@@ -43,8 +44,7 @@ def train_preset(preset: str) -> None:
     with ThreadPoolExecutor(read_jobs(None)) as threads:
         while trainer.done < trainer.steps:
             trainer.step(threads.map)
-    with variant.shipped_network.open("wb") as file:
-        write_trained(trainer.trained(), file)
+    save_trained(trainer.trained(), variant.shipped_network)
     print(f"Trained {preset}.")
 
 

@@ -11,16 +11,18 @@ from jinja2 import UndefinedError
 from pydantic import TypeAdapter, ValidationError
 
 from experiments.core.estimates import FIELDS, FORMAT, Estimates, ResultRow, Run
+from sim import migrations
 from sim.errors import InputError
-from variants.registry import with_default_options
+from variants.registry import preset_options
 
 _ROWS = TypeAdapter(list[ResultRow])
+_DAMAGE = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError, UndefinedError
 
 
 def read_estimates(path: str | Path) -> Estimates:
     """Read a result's JSON file, and refuse one that is damaged or in a newer format."""
     try:
-        stored = json.loads(Path(os.path.expanduser(path)).read_bytes(), object_hook=with_default_options)
+        stored = json.loads(Path(os.path.expanduser(path)).read_bytes())
     except OSError as error:
         raise InputError(f"Cannot read '{path}': {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
@@ -33,6 +35,9 @@ def read_estimates(path: str | Path) -> Estimates:
             f"'{path}' is in format {run['format']}, from {run.get('product', 'a newer cardlab')}. "
             f"This one reads up to format {FORMAT}: upgrade cardlab to open it."
         )
+    with errors_as_damage(path):
+        stored = migrations.result(stored, preset_options())
+    run = stored["run"]
     try:
         rows = _ROWS.validate_python([_nested(record) for record in stored["rows"]])
     except ValidationError as error:
@@ -57,11 +62,11 @@ def damaged(path: str | Path, reason: str) -> InputError:
 
 
 @contextmanager
-def errors_as_damage(path: Path) -> Iterator[None]:
+def errors_as_damage(path: str | Path) -> Iterator[None]:
     """Report an error in showing a stored result as damage to its file."""
     try:
         yield
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, UndefinedError) as error:
+    except _DAMAGE as error:
         raise damaged(path, f"part of it is missing or wrong ({error})") from None
 
 

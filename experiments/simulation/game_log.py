@@ -2,18 +2,18 @@
 
 import json
 import os
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from experiments.core.estimates import Estimates, Run
 from experiments.core.experiment import Experiment
-from experiments.core.staging import staged
 from experiments.simulation.events import EventExperiment, columns_of
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.parts import Parts
+from sim import writing
 from sim.analysis.query import Query
 from sim.analysis.reducer import Reducer, Source
 from sim.analysis.tables import Columns
@@ -81,12 +81,17 @@ class ParquetWriter(Reducer):
 
 
 def read_target(given: str | os.PathLike[str]) -> Path:
-    path = Path(os.path.expanduser(given))
-    if path.suffix.lower() != ".parquet":
+    if Path(given).suffix.lower() != ".parquet":
         raise InputError(f"Games are saved as Parquet, so the name must end in .parquet, unlike '{given}'.")
-    if os.path.isdir(path):
-        raise InputError(f"Cannot write '{path}': it is a folder.")
-    return path
+    return writing.read_target(given, "a file of saved games", _holds_games)
+
+
+def _holds_games(path: Path) -> bool:
+    import polars as pl
+
+    with suppress(OSError, pl.exceptions.PolarsError), path.open("rb") as file:
+        return "cardlab" in pl.read_parquet_metadata(file)
+    return False
 
 
 @dataclass(frozen=True)
@@ -125,13 +130,8 @@ class SavingExperiment(Experiment):
         """The file is replaced only once all has gone well. Until then its parts stay with any checkpoint."""
         if backend.cluster:
             raise InputError("Only tallies come back from a cluster, so games cannot be saved from one.")
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            scratch = Path(tempfile.mkdtemp(prefix=".cardlab-", dir=self.path.parent))
-        except OSError as error:
-            raise InputError(f"Cannot write '{self.path}': {error.strerror}.") from None
-        with staged(self.path.parent, scratch) as new:
-            folder = backend.checkpoints.files if backend.checkpoints else scratch / "parts"
+        with writing.staged(self.path.parent, self.path.parent) as new:
+            folder = backend.checkpoints.files if backend.checkpoints else new.with_name("parts")
             placed = replace(self, folder=folder.absolute())
             result = Experiment.run(placed, seed, backend)
             if backend.progress:

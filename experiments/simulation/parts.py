@@ -8,13 +8,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sim.execution.checkpoints import write_whole
+from sim.writing import remove, write_whole
 
 if TYPE_CHECKING:
     import polars as pl
 
-# The first unit, the one after the last, and a digest, which parts from cardlab 0.1.0 lack.
-_NAME = re.compile(r"(\d{13})-(\d+)(?:-([0-9a-f]{16}))?\.parquet")
+_NAME = re.compile(r"(\d{13})-(\d+)-([0-9a-f]{16})\.parquet")  # the range of units, and a digest
 
 
 @dataclass(frozen=True)
@@ -25,24 +24,26 @@ class Parts:
     def write(self, units: range, table: "pl.DataFrame") -> None:
         table.write_parquet(buffer := io.BytesIO())
         data = buffer.getvalue()
-        self.folder.mkdir(exist_ok=True)
         write_whole(self.folder / f"{units.start:013}-{units.stop}-{self._digest(data)}.parquet", data)
 
     def keep_whole(self, count: int) -> list[range]:
         """Keep only whole parts that hold the first `count` units once each, and return the gaps."""
         gaps, done = [], 0
         for path, units, digest in self._listed():
-            if done <= units.start and units.stop <= count and self._is_whole(path, units, digest):
+            if done <= units.start and units.stop <= count and self._is_whole(path, digest):
                 gaps.append(range(done, units.start))
                 done = units.stop
             else:
-                path.unlink()
+                remove(path)
         return [gap for gap in (*gaps, range(done, count)) if gap]
 
     def tables(self) -> Iterator["pl.DataFrame"]:
-        return (_read(path) for path, _, _ in self._listed())
+        import polars as pl
 
-    def _listed(self) -> Iterator[tuple[Path, range, str | None]]:
+        # Given a path, polars would take any brackets for a pattern.
+        return (pl.read_parquet(path.read_bytes()) for path, _, _ in self._listed())
+
+    def _listed(self) -> Iterator[tuple[Path, range, str]]:
         for path in sorted(self.folder.glob("*.parquet")):
             if name := _NAME.fullmatch(path.name):
                 yield path, range(int(name[1]), int(name[2])), name[3]
@@ -51,20 +52,8 @@ class Parts:
         """It covers the columns wanted too, so that a part from a release with other columns is redone."""
         return sha256(" ".join(self.columns).encode() + data).hexdigest()[:16]
 
-    def _is_whole(self, path: Path, units: range, digest: str | None) -> bool:
-        import polars as pl
-
+    def _is_whole(self, path: Path, digest: str) -> bool:
         try:
-            if digest:
-                return self._digest(path.read_bytes()) == digest
-            table = _read(path)
-        except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+            return self._digest(path.read_bytes()) == digest
+        except OSError:
             return False
-        has_columns = set(self.columns) - {"game"} <= set(table.columns)  # It is `match` in a run of matches.
-        return has_columns and table.to_series().unique(maintain_order=True).to_list() == list(units)
-
-
-def _read(path: Path) -> "pl.DataFrame":
-    import polars as pl
-
-    return pl.read_parquet(path.read_bytes())  # Given a path, polars would take any brackets for a pattern.

@@ -1,9 +1,7 @@
 """Checks the arguments of `train`, and runs it: the training, the measuring, and the saving of the file."""
 
 import os
-import shutil
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,11 +10,12 @@ from experiments import defaults
 from experiments.core.arguments import Count, VariantLike, as_variant
 from experiments.core.estimates import Estimates
 from experiments.core.experiment import Interrupted
-from experiments.core.staging import locked
 from experiments.training.experiment import Evaluation, Request
 from experiments.training.runner import Training, last_of, save_trained, shipped_for
+from sim import writing
 from sim.errors import InputError
 from sim.execution.runner import Backend
+from sim.learning.files import read_trained
 from sim.parsing import whole_number
 from sim.players.kinds import LEARNED
 from sim.players.spec import Player, read_lineup
@@ -26,12 +25,15 @@ _CURVE_STAGES = 8
 
 
 def _read_save(given: str | os.PathLike[str]) -> Path:
-    path = Path(os.path.expanduser(given))
-    if path.suffix.lower() != ".npz":
+    if Path(given).suffix.lower() != ".npz":
         raise InputError(f"A trained player's file must end in .npz, unlike '{given}'.")
-    if os.path.isdir(path):
-        raise InputError(f"Cannot write '{path}': it is a folder.")
-    return path
+    return writing.read_target(given, "a trained player", _holds_a_player)
+
+
+def _holds_a_player(path: Path) -> bool:
+    with suppress(InputError):
+        return bool(read_trained(path))
+    return False
 
 
 def _one_player(flag: str, given: object) -> Player:
@@ -83,32 +85,6 @@ def training_run(
     return TrainingRun(request, restart)
 
 
-@contextmanager
-def _checkpoints_beside(save: Path) -> Iterator[Path]:
-    """Lock a folder beside the file, which also shows that the file can be written.
-
-    The folder is removed if the block ends well, or leaves no checkpoint.
-    """
-    from filelock import Timeout
-
-    folder, is_done = save.with_name(f"{save.name}.checkpoints"), False
-    with ExitStack() as stack:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(locked(folder))
-        except Timeout:
-            raise InputError(f"Another run is training '{save}'. Wait for it, or use another name.") from None
-        except OSError as error:
-            raise InputError(f"Cannot write '{save}': {error.strerror}.") from None
-        try:
-            yield folder
-            is_done = True
-        finally:
-            stack.close()  # Windows cannot delete the lock while it is open.
-            if is_done or not any(folder.glob("*.checkpoint")):
-                shutil.rmtree(folder, ignore_errors=True)
-
-
 @dataclass(frozen=True)
 class TrainingRun:
     request: Request
@@ -122,18 +98,25 @@ class TrainingRun:
 
     def run(self, seed: int, backend: Backend) -> Estimates:
         """The file is written last, since it may also be the start, which a stopped run needs again."""
-        request = self.request
-        with _checkpoints_beside(request.save) as folder:
-            snapshots = self._training(request.variant, seed, _CURVE_STAGES).run(
-                backend, folder, self.restart
-            )
-            under_base = request.base and self._training(request.base, seed, 1).run(
-                backend, folder, self.restart
-            )
-            evaluation = Evaluation(request, snapshots, last_of(under_base) if under_base else None)
+        request, folder = self.request, self.request.save.with_name(f"{self.request.save.name}.checkpoints")
+        trainings = [self._training(request.variant, seed, _CURVE_STAGES)]
+        trainings += [self._training(request.base, seed, 1)] if request.base else []
+        with writing.locked(folder, request.save):
+            snapshots, *under_base = (training.run(backend, folder, self.restart) for training in trainings)
+            evaluation = Evaluation(request, snapshots, last_of(under_base[0]) if under_base else None)
             try:
                 result = evaluation.run(seed, replace(backend, checkpoints=None))
             except Interrupted:  # Partial figures would describe a file that has not been written.
                 raise KeyboardInterrupt from None
             save_trained(last_of(snapshots), request.save)
+
+        def delete_checkpoints() -> None:
+            with writing.locked(folder, request.save):
+                for training in trainings:
+                    training.checkpoint_in(folder).delete()
+
+        if backend.checkpoints:  # They stay until the report has been saved too.
+            backend.checkpoints.at_finish.append(delete_checkpoints)
+        else:
+            delete_checkpoints()
         return result

@@ -17,12 +17,11 @@ from experiments.core.experiment import describe_variant
 from experiments.core.marks import N_
 from experiments.training.checkpoint import TrainingCheckpoint
 from experiments.training.trainer import Trainer, as_player
-from sim.errors import RunError
-from sim.execution.checkpoints import write_whole
 from sim.execution.interrupts import interruptible
 from sim.execution.runner import Backend
 from sim.learning.files import Trained, read_trained, write_trained
 from sim.players.spec import Player, read_players
+from sim.writing import remove, write_whole
 from variants import Variant
 
 RETRAINED = N_("retrained")  # the name of the player that a run trains for each of its variants
@@ -61,7 +60,7 @@ class Training:
         return f"{readable}-{sha256(json.dumps(self.identity).encode()).hexdigest()[:12]}"
 
     def checkpoint_in(self, folder: Path) -> TrainingCheckpoint:
-        return TrainingCheckpoint(folder / f"{self.stem}.checkpoint", self.identity)
+        return TrainingCheckpoint.found(folder / f"{self.stem}.checkpoint", self.identity)
 
     def run(self, backend: Backend, folder: Path | None = None, restart: bool = False) -> dict[int, Trained]:
         """Train, and return the network at each stage, by the games played so far. The last is the result.
@@ -70,8 +69,10 @@ class Training:
         """
         trainer = Trainer(self.variant, self.games, self.seed, self.start, self.against)
         checkpoint, progress = folder and self.checkpoint_in(folder), backend.progress
-        if checkpoint and restart:
-            checkpoint.path.unlink(missing_ok=True)
+        if checkpoint and (restart or checkpoint.is_outdated):
+            checkpoint.delete()
+            if progress and not restart:
+                progress.found_changes()
         is_resuming = checkpoint and checkpoint.path.exists()
         snapshots = checkpoint.restore(trainer) if checkpoint and is_resuming else {0: trainer.trained()}
         if progress:
@@ -107,10 +108,7 @@ def last_of(snapshots: Mapping[int, Trained]) -> Trained:
 
 def save_trained(trained: Trained, path: Path) -> None:
     write_trained(trained, data := BytesIO())
-    try:
-        write_whole(path, data.getvalue())
-    except OSError as error:
-        raise RunError(f"Cannot write '{path}': {error.strerror}.") from None
+    write_whole(path, data.getvalue())
 
 
 def shipped_for(variant: Variant[Any]) -> Trained | None:
@@ -126,7 +124,7 @@ def retrained(variant: Variant[Any], games: int, seed: int, backend: Backend) ->
     folder, restart = checkpoints.trained, checkpoints.is_restarting
     path = folder / f"{training.stem}.npz"
     if restart or not path.exists():
-        path.unlink(missing_ok=True)
+        remove(path)  # A stopped restart must not find it again.
         save_trained(last_of(training.run(backend, folder, restart)), path)
-        training.checkpoint_in(folder).path.unlink()
+        training.checkpoint_in(folder).delete()
     return as_player(read_trained(path), RETRAINED)

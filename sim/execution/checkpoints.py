@@ -1,7 +1,6 @@
 """Keeps each task's totals in a folder, so that a run can go on where it stopped. See `docs/formats.md`."""
 
 import json
-import os
 import shutil
 import time
 from collections import Counter, defaultdict
@@ -13,13 +12,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.errors import InputError, RunError
+from sim import migrations
+from sim.errors import InputError
+from sim.migrations import Json, PresetOptions
 from sim.stats.totals import TaskTotals
+from sim.writing import move, remove, write_whole
 
 FORMAT = 1
-_EVERY = 1.0  # seconds between saves, at least
+PATIENCE = 60.0  # seconds to wait for a program that has a checkpoint open, such as a backup
+_EVERY, _LEAST_OFTEN = 1.0, 300.0  # the fewest and most seconds between saves
 _COST = 0.02  # the largest share of a run's time that saving may take
 _RESTART = "Run its command again to finish it, use another folder, or add --restart to discard it."
+_SET_BY_THE_RELEASE = ("parts", "rules_version", "players_version")
 
 
 class Outgrown(InputError):
@@ -33,150 +37,26 @@ class TaskName(NamedTuple):
     name: str = ""
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """Write a file so that it is never half written: under another name, to the disk, and then renamed."""
-    new = path.with_suffix(".new")
-    try:
-        with new.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        new.replace(path)
-    finally:
-        new.unlink(missing_ok=True)
-
-
-def _digest(value: object) -> str:
-    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def _difference(theirs: Any, ours: Any, name: str = "question") -> str | None:
-    """Describe the first thing in which two identities differ, or return None."""
-    if isinstance(theirs, dict) and isinstance(ours, dict):
-        pairs = [(theirs.get(key), ours.get(key), key) for key in {**ours, **theirs}]
-        pairs.sort(key=lambda pair: pair[2] == "variant")  # A name only repeats what its options say.
-    elif isinstance(theirs, list) and isinstance(ours, list) and len(theirs) == len(ours):
-        pairs = [(*pair, name) for pair in zip(theirs, ours, strict=True)]
-    else:
-        return None if theirs == ours else f"{name} {json.dumps(theirs)[:60]}, not {json.dumps(ours)[:60]}"
-    return next(filter(None, (_difference(*pair) for pair in pairs)), None)
-
-
-def _question(identity: Mapping[str, Any]) -> dict[str, Any]:
-    """Return what the user chose. The parts of a run and their sizes are the release's choice."""
-    return {name: value for name, value in identity.items() if name != "parts"}
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] > FORMAT:
-            raise InputError(
-                f"The checkpoint '{path}' is from a newer cardlab. Upgrade, or add --restart to discard it."
-            )
-        if stored.pop("digest") == _digest(stored):
-            return dict(stored)
-    except InputError:
-        raise
-    except (ValueError, LookupError, TypeError, RecursionError):
-        pass
-    raise InputError(f"The checkpoint '{path}' is damaged. Add --restart to discard it.")
-
-
-def _units_of(stored: Mapping[str, Any]) -> int:
-    return sum(task["units"] for task in stored["tasks"])
-
-
-def _units_in(path: Path) -> int:
-    try:
-        return _units_of(_read(path))
-    except (InputError, OSError):
-        return 0
-
-
-def _from_stored(task: Mapping[str, Any]) -> TaskTotals:
-    totals = {name: np.array(values, object) for name, values in task["totals"].items()}
-    moves = {int(unit): digest for unit, digest in task.get("moves", {}).items()}
-    return TaskTotals(task["units"], totals, task["sample"], task["check"], moves)
-
-
-def _stored_names(stored: Mapping[str, Any], ours: Sequence[TaskName]) -> list[TaskName]:
-    """Return the names of the stored tasks, or none if they cannot be known.
-
-    cardlab 0.1.0 stored no names. Its tasks are read as today's tasks of its parts, if they are as many.
-    """
-    if all("name" in task for task in stored["tasks"]):
-        return [TaskName(task["part"], task["name"]) for task in stored["tasks"]]
-    names = [name for part in stored["identity"].get("parts", [""]) for name in ours if name.part == part]
-    return names if len(names) == len(stored["tasks"]) else []
-
-
-def _to_stored(so_far: TaskTotals, name: TaskName) -> dict[str, Any]:
-    totals = {name: array.tolist() for name, array in so_far.totals.items()}
-    task = name._asdict()
-    task |= {"units": so_far.units, "totals": totals, "sample": so_far.sample, "check": so_far.check}
-    if so_far.moves:
-        task["moves"] = {str(unit): digest for unit, digest in so_far.moves.items()}
-    return task
-
-
 class Checkpoints:
-    """A folder that the caller has locked. It holds at most one unfinished run, and any finished ones.
+    """A folder that the caller has locked. It holds at most one unfinished run, and any finished ones."""
 
-    `complete` is given each object within a stored identity, and adds what an earlier release left out.
-    """
-
-    def __init__(
-        self, folder: Path, restart: bool = False, complete: Callable[[dict[str, Any]], Any] = dict
-    ) -> None:
-        self._folder, self._restart, self._complete = folder, restart, complete
+    def __init__(self, folder: Path, restart: bool = False, presets: PresetOptions | None = None) -> None:
+        self.files = folder / "files"  # for what else the unfinished run has written
+        self.trained = folder.parent / "trained"  # for the players that runs train, which users may want
+        self.is_restarting = restart
+        self.has_left_out = False  # whether `load` found work that this release cannot go on from
+        self.at_finish: list[Callable[[], None]] = []  # They delete checkpoints that are kept elsewhere.
+        self._folder, self._presets = folder, presets or {}
         self._unfinished = folder / "unfinished.json"
         self._finished: Path | None = None  # where this run's totals are kept afterwards, if they are
-        self._identity: Any = None
+        self._identity: Json = {}
         self._names: Sequence[TaskName] = ()
-        self._other_stages: list[dict[str, Any]] = []  # stored tasks that are saved again as they are
+        self._other_stages: list[Json] = []  # stored tasks that are saved again as they are
         self._due = 0.0
-        self.is_restarting = restart  # It stays so for the whole run, which may train after its first load.
-        self.has_left_out = False  # whether `load` found work that this release cannot go on from
-
-    def _identity_in(self, stored: Mapping[str, Any]) -> Any:
-        return json.loads(json.dumps(stored["identity"]), object_hook=self._complete)
-
-    def _finished_file(self) -> Path:
-        """Find this run's file. It may have been named by an earlier release, with other options or parts."""
-        named = self._folder / f"{_digest(self._identity)}.json"
-        if named.exists():
-            return named
-        for path in sorted(set(self._folder.glob("*.json")) - {self._unfinished}):
-            with suppress(InputError, OSError):  # Another run's damage is not this one's concern.
-                if _question(self._identity_in(_read(path))) == _question(self._identity):
-                    return path
-        return named
-
-    def _matched(self, stored: Mapping[str, Any], ours: Any, names: Sequence[TaskName]) -> list[TaskTotals]:
-        """Return the stored totals of each named task. They are empty if it is new, or its part changed."""
-        their_parts, our_parts = self._identity_in(stored).get("parts", {}), ours.get("parts", {})
-        found = defaultdict(list)
-        for name, task in zip(_stored_names(stored, names), stored["tasks"], strict=False):
-            if their_parts.get(name.part) == our_parts.get(name.part):
-                found[name].append(_from_stored(task))
-        counts = Counter(names)
-        usable = {name: iter(tasks) for name, tasks in found.items() if len(tasks) == counts[name]}
-        return [next(usable[name]) if name in usable else TaskTotals() for name in names]
-
-    @property
-    def files(self) -> Path:
-        """A folder for what else the unfinished run has written."""
-        return self._folder / "files"
-
-    @property
-    def trained(self) -> Path:
-        """A folder for the players that runs train. It is beside this one, since users may want them."""
-        return self._folder.parent / "trained"
 
     @property
     def can_resume(self) -> bool:
-        return self._identity is not None and self._unfinished.exists()
+        return bool(self._identity) and self._unfinished.exists()
 
     def load(
         self,
@@ -192,79 +72,160 @@ class Checkpoints:
         A run that is not reusable goes on only from an unfinished run, and is not kept once it is finished.
         A run in stages loads each stage's tasks in turn, and the other stages' tasks stay in the checkpoint.
         """
-        ours, is_resuming = json.loads(json.dumps(identity)), self._unfinished.exists() and not self._restart
-        stored = _read(self._unfinished) if is_resuming else None
-        if stored and (difference := _difference(_question(self._identity_in(stored)), _question(ours))):
-            raise InputError(f"'{self._folder.parent}' holds an unfinished run with {difference}. {_RESTART}")
-        has_own_sizes = "parts" in ours
-        if (
-            stored
-            and not has_own_sizes
-            and any(
-                so_far.units > units
-                for so_far, units in zip(self._matched(stored, ours, names), wanted, strict=True)
-            )
-        ):
-            raise Outgrown(f"'{self._folder.parent}' holds a larger unfinished run of this. {_RESTART}")
-        self._identity, self._names, self._due = ours, names, time.monotonic() + _EVERY
+        is_discarding = self.is_restarting and not self._identity
+        self._identity, self._names = json.loads(json.dumps(identity)), names
         self._finished = self._finished_file() if is_reusable else None
-        if self._restart:
-            self._unfinished.unlink(missing_ok=True)
-            if self._finished:
-                self._finished.unlink(missing_ok=True)
-            self._restart = False
-        if not is_resuming:
-            shutil.rmtree(self.files, ignore_errors=True)
-            stored = _read(self._finished) if self._finished and self._finished.exists() else None
-        self._other_stages = []
-        if stored and is_stage:
-            own = set(names)
-            self._other_stages = [t for t in stored["tasks"] if (t["part"], t["name"]) not in own]
-            stored["tasks"] = [t for t in stored["tasks"] if (t["part"], t["name"]) in own]
-        if not stored:
-            self.has_left_out = False
-            return [TaskTotals()] * len(wanted)
-        matched = self._matched(stored, ours, names)
-        done = [
-            so_far if so_far.units <= units else TaskTotals()
-            for so_far, units in zip(matched, wanted, strict=True)
+        self._due = time.monotonic() + _EVERY
+        for path in filter(None, (self._unfinished, self._finished)) if is_discarding else ():
+            remove(path, PATIENCE)
+        try:
+            stored = self._stored(wanted)
+        except InputError:
+            self._identity = {}  # What is there is another run's, so this one cannot go on from it.
+            raise
+        is_ours = _without_parts(stored["identity"]) == _without_parts(self._identity)
+        others = [task for task in stored["tasks"] if is_stage and is_ours and _name_of(task) not in names]
+        matched = self._matched(stored)
+        usable = [
+            totals if totals.units <= units else TaskTotals()
+            for totals, units in zip(matched, wanted, strict=True)
         ]
         # Asking for fewer games than a finished run has is the user's choice, and needs no notice.
-        self.has_left_out = sum(so_far.units for so_far in (done if has_own_sizes else matched)) < _units_of(
-            stored
-        )
-        return done
+        kept = sum(totals.units for totals in (usable if "parts" in self._identity else matched))
+        self.has_left_out = kept + _units(others) < _units(stored["tasks"])
+        self._other_stages = others
+        return usable
 
-    def save(self, done: Sequence[TaskTotals], *, if_due: bool = False) -> None:
+    def save(self, totals: Sequence[TaskTotals], *, if_due: bool = False) -> None:
         """Write the totals so far. With `if_due`, do nothing if the last save was too recent."""
+        if if_due and time.monotonic() < self._due:
+            return
         started = time.monotonic()
-        if if_due and started < self._due:
+        tasks = [*self._other_stages, *map(_to_stored, totals, self._names)]
+        if not _units(tasks):
+            remove(self._unfinished, PATIENCE)
             return
-        if not (self._other_stages or any(so_far.units for so_far in done)):
-            self._unfinished.unlink(missing_ok=True)
-            return
-        stored = {
-            "format": FORMAT,
-            "identity": self._identity,
-            "tasks": [*self._other_stages, *map(_to_stored, done, self._names)],
-        }
-        try:
-            write_whole(
-                self._unfinished,
-                json.dumps(stored | {"digest": _digest(stored)}, separators=(",", ":")).encode(),
-            )
-        except OSError as error:
-            raise RunError(f"Cannot save a checkpoint in '{self._folder}': {error.strerror}.") from None
-        self._due = time.monotonic() + max(_EVERY, (time.monotonic() - started) / _COST)
+        stored = {"format": FORMAT, "identity": self._identity, "tasks": tasks}
+        text = json.dumps(stored | {"digest": _digest(stored)}, separators=(",", ":"))
+        write_whole(self._unfinished, text.encode(), PATIENCE)
+        self._due = time.monotonic() + min(max(_EVERY, (time.monotonic() - started) / _COST), _LEAST_OFTEN)
 
     def finish(self) -> None:
         """Free the folder for another run. If it is reusable and had no files, its totals are kept."""
+        for delete in self.at_finish:
+            delete()
         if not self.can_resume:
             return
-        if self._finished is None or self.files.exists():
-            self._unfinished.unlink()
-            shutil.rmtree(self.files, ignore_errors=True)
-        elif "parts" not in self._identity and _units_in(self._finished) > _units_in(self._unfinished):
-            self._unfinished.unlink()  # A short run must not replace the totals of a longer one.
+        if self._finished and not self.files.exists() and not self._is_outdone_by(self._finished):
+            move(self._unfinished, self._finished, PATIENCE)
         else:
-            self._unfinished.replace(self._finished)
+            remove(self._unfinished, PATIENCE)
+            shutil.rmtree(self.files, ignore_errors=True)
+
+    def _is_outdone_by(self, finished: Path) -> bool:
+        """A short run must not replace the totals of a longer one, unless the release sets its size."""
+        with suppress(InputError, OSError):
+            theirs = sum(totals.units for totals in self._matched(self._read(finished)))
+            return "parts" not in self._identity and theirs > _units(self._read(self._unfinished)["tasks"])
+        return False
+
+    def _stored(self, wanted: Sequence[int]) -> Json:
+        """Read the unfinished run, which must be this one, or else this one's finished file."""
+        if not self._unfinished.exists():
+            shutil.rmtree(self.files, ignore_errors=True)
+            if self._finished and self._finished.exists():
+                return self._read(self._finished)
+            return {"identity": self._identity, "tasks": []}
+        stored, out = self._read(self._unfinished), self._folder.parent
+        if difference := _difference(_question(stored["identity"]), _question(self._identity)):
+            raise InputError(f"'{out}' holds an unfinished run with {difference}. {_RESTART}")
+        pairs = zip(self._matched(stored), wanted, strict=True)
+        if "parts" not in self._identity and any(totals.units > units for totals, units in pairs):
+            raise Outgrown(f"'{out}' holds a larger unfinished run of this. {_RESTART}")
+        return stored
+
+    def _finished_file(self) -> Path:
+        """Find this run's file by the question that it holds, or else name a new one."""
+        named = self._folder / f"{_digest(self._identity)}.json"
+        for path in () if named.exists() else sorted(set(self._folder.glob("*.json")) - {self._unfinished}):
+            with suppress(InputError, OSError):  # Another run's damage is not this one's concern.
+                if _question(self._read(path)["identity"]) == _question(self._identity):
+                    return path
+        return named
+
+    def _matched(self, stored: Json) -> list[TaskTotals]:
+        """Return each task's stored totals. They are empty if it is new, or was played by other versions."""
+        found = defaultdict(list)
+        for task in stored["tasks"]:
+            if _of_part(stored["identity"], task["part"]) == _of_part(self._identity, task["part"]):
+                found[_name_of(task)].append(_from_stored(task))
+        counts = Counter(self._names)
+        usable = {name: iter(tasks) for name, tasks in found.items() if len(tasks) == counts[name]}
+        return [next(usable[name]) if name in usable else TaskTotals() for name in self._names]
+
+    def _read(self, path: Path) -> Json:
+        fault = "is damaged. Add"
+        with suppress(ValueError, LookupError, TypeError, RecursionError):
+            stored = json.loads(path.read_bytes())
+            if stored["format"] > FORMAT:
+                fault = "is from a newer cardlab. Upgrade, or add"
+            elif stored.pop("digest") == _digest(stored):
+                return migrations.checkpoint(stored, self._presets, self._names)
+        raise InputError(f"The checkpoint '{path}' {fault} --restart to discard it.")
+
+
+def _digest(value: object) -> str:
+    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _question(identity: Any) -> Any:
+    """Return what the user chose: not the versions, the networks that cardlab supplies, or a run's parts."""
+    if isinstance(identity, list):
+        return [_question(item) for item in identity]
+    if not isinstance(identity, dict):
+        return identity
+    chosen = {name: _question(value) for name, value in identity.items() if name not in _SET_BY_THE_RELEASE}
+    if isinstance(chosen.get("trained"), list):
+        chosen["trained"] = [each for each in chosen["trained"] if ".npz" in each["player"].lower()]
+    return chosen
+
+
+def _without_parts(identity: Json) -> Json:
+    return {name: value for name, value in identity.items() if name != "parts"}
+
+
+def _of_part(identity: Json, part: str) -> tuple[Json, Any]:
+    return _without_parts(identity), identity.get("parts", {}).get(part)
+
+
+def _difference(theirs: Any, ours: Any, name: str = "question") -> str | None:
+    """Describe the first thing in which two identities differ, or return None."""
+    if isinstance(theirs, dict) and isinstance(ours, dict):
+        pairs = [(theirs.get(key), ours.get(key), key) for key in {**ours, **theirs}]
+        pairs.sort(key=lambda pair: pair[2] == "variant")  # A name only repeats what its options say.
+    elif isinstance(theirs, list) and isinstance(ours, list) and len(theirs) == len(ours):
+        pairs = [(*pair, name) for pair in zip(theirs, ours, strict=True)]
+    else:
+        return None if theirs == ours else f"{name} {json.dumps(theirs)[:60]}, not {json.dumps(ours)[:60]}"
+    return next(filter(None, (_difference(*pair) for pair in pairs)), None)
+
+
+def _name_of(task: Json) -> TaskName:
+    return TaskName(task["part"], task["name"])
+
+
+def _units(tasks: Sequence[Json]) -> int:
+    return sum(task["units"] for task in tasks)
+
+
+def _from_stored(task: Json) -> TaskTotals:
+    totals = {name: np.array(values, object) for name, values in task["totals"].items()}
+    moves = {int(unit): digest for unit, digest in task.get("moves", {}).items()}
+    return TaskTotals(task["units"], totals, task["sample"], task["check"], moves)
+
+
+def _to_stored(totals: TaskTotals, name: TaskName) -> Json:
+    arrays = {name: array.tolist() for name, array in totals.totals.items()}
+    task = name._asdict() | {"units": totals.units, "totals": arrays}
+    moves = {"moves": {str(unit): digest for unit, digest in totals.moves.items()}} if totals.moves else {}
+    return task | {"sample": totals.sample, "check": totals.check} | moves

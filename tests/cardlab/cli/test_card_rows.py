@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 from experiments.comparison.build import comparison, sweep
+from sim import migrations
 from sim.errors import InputError
 from variants import load
-from variants.registry import with_default_options
+from variants.registry import preset_options
 from variants.uno_guandan.card_rows import CardRow, card_names
 
 EXAMPLE = """base = "uno-guandan"
@@ -236,4 +237,5 @@ def test_the_order_of_rows_is_part_of_a_runs_identity(saved):
 def test_a_record_from_before_there_were_rows_has_the_papers():
     now = load("uno-guandan bans_per_colour=1").options.model_dump(mode="json")
     stored = {name: value for name, value in now.items() if name not in ("cards", "function_cards_shown")}
-    assert with_default_options({"base": "uno-guandan", "options": stored})["options"] == now
+    migrated = migrations.result({"run": {"base": "uno-guandan", "options": stored}}, preset_options())
+    assert migrated["run"]["options"] == now

@@ -6,14 +6,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from experiments.reports import saving
 from sim.players import spec
+from tests.experiments.open_files import hold_open
 from tests.support import ROOT
 
 QUESTION = "simulate guandan --players greedy --metric finish"
 RUN = f"{QUESTION} --jobs 1 --out out"
+pytestmark = pytest.mark.usefixtures("blank_plots")
 # The command, which also says when the workers have done some of the work.
 ANNOUNCING = """
 from cardlab.cli import main
@@ -71,6 +74,37 @@ def test_a_failure_while_files_are_moved_into_place(cardlab, earlier):
     before = contents()
     assert cardlab(f"{RUN} --games 20").code == 1
     assert contents() == before
+
+
+@pytest.mark.parametrize("pattern", ["*.csv", "*.tex"])
+def test_a_table_that_is_open_in_excel(cardlab, earlier, monkeypatch, pattern):
+    with monkeypatch.context() as patch:
+        refused = hold_open(patch, pattern)
+        code, _, err = cardlab(f"{RUN} --games 20")
+    assert (code, contents()) == (1, earlier)
+    assert err.splitlines()[-1].startswith(f"cardlab: Cannot write '{refused[0]}': it is open in another")
+    assert "100% of the work done" in cardlab(f"{RUN} --games 20").err
+
+
+def test_a_users_own_folder_of_checkpoints_is_left(cardlab):
+    Path("out/.checkpoints").mkdir(parents=True)
+    own = {Path("out/.checkpoints", name): name for name in ("model.pt", ".gitignore", "unfinished.new")}
+    for path, text in own.items():
+        path.write_text(text)
+    assert cardlab(f"{RUN} --games 10 --save-games games.parquet").code == 0
+    assert {path: path.read_text() for path in own} == own
+
+
+def test_only_saved_games_are_replaced_by_saved_games(cardlab):
+    pl.DataFrame({"price": [1]}).write_parquet("prices.parquet")
+    Path("text.parquet").write_text("the user's own")
+    before = contents()
+    for name in ("prices.parquet", "text.parquet"):
+        code, _, err = cardlab(f"{RUN} --games 10 --save-games {name}")
+        assert (code, "not a file of saved games" in err, contents()) == (2, True, before)
+    for games in (10, 20):
+        cardlab(f"{QUESTION} --jobs 1 --games {games} --save-games games.parquet")
+        assert len(pl.read_parquet("games.parquet")) == games
 
 
 @pytest.mark.slow

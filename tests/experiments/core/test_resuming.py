@@ -29,6 +29,7 @@ from sim.engine import simulation
 from sim.execution import checkpoints, runner
 from sim.players.kinds import KINDS
 from sim.stats.totals import ADDED
+from tests.experiments.open_files import hold_open
 from tests.experiments.processes import go_on, paused, workers_of
 from tests.support import ROOT
 from variants import base, load
@@ -122,7 +123,7 @@ def test_a_full_disk(cardlab):
         before = UNFINISHED.read_bytes()
         psutil.Process(process.pid).rlimit(psutil.RLIMIT_FSIZE, (100, 100))
         code, _, err = go_on(process)
-    assert (code, err.count("\n"), "Cannot save a checkpoint" in err) == (1, 1, True)
+    assert (code, err.count("\n"), "Cannot write" in err) == (1, 1, True)
     assert UNFINISHED.read_bytes() == before
     resumes_exactly(cardlab)
 
@@ -209,10 +210,18 @@ def test_another_runs_checkpoint_is_refused_until_it_is_discarded(cardlab, stopp
 
 
 @pytest.mark.parametrize("version", ["rules_version", "players_version"])
-def test_a_checkpoint_of_other_versions_is_refused(cardlab, stopped, monkeypatch, version):
+def test_totals_of_other_versions_start_afresh(cardlab, stopped, monkeypatch, version):
     stopped()
     monkeypatch.setattr(Guandan, version, 99)
-    assert f"{version} 1, not 99" in cardlab(RUN).err
+    code, out, err = cardlab(f"{RUN} --jobs 1")
+    assert (code, AFRESH in err, "Going on" in err) == (0, True, False)
+    assert out == cardlab(f"{QUESTION} --games 40k --jobs 1").out
+
+
+def test_a_checkpoint_that_is_open_for_a_moment_is_waited_for(cardlab, monkeypatch):
+    refused = hold_open(monkeypatch, UNFINISHED.name, tries=3)
+    assert (cardlab(f"{RUN} --jobs 1").code, len(refused)) == (0, 3)
+    assert "100% of the work done" in cardlab(f"{RUN} --jobs 1").err
 
 
 def test_an_edit_that_forgot_the_version_is_not_mixed_in(cardlab, stopped, monkeypatch):
@@ -417,25 +426,12 @@ def flip_a_bit(path):
     path.write_bytes(data)
 
 
-def drop_the_digest(path):
-    return path.rename(path.with_stem(path.stem.rpartition("-")[0]))
-
-
 def truncate(path):
     path.write_bytes(path.read_bytes()[:-20])
 
 
-@pytest.mark.parametrize(
-    ("damage", "is_redone"),
-    [
-        (Path.unlink, True),
-        (flip_a_bit, True),
-        (truncate, True),
-        (drop_the_digest, False),
-        (lambda path: truncate(drop_the_digest(path)), True),
-    ],
-)
-def test_a_damaged_part_of_the_saved_games_is_redone_first(cardlab, stopped, monkeypatch, damage, is_redone):
+@pytest.mark.parametrize("damage", [Path.unlink, flip_a_bit, truncate])
+def test_a_damaged_part_of_the_saved_games_is_redone_first(cardlab, stopped, monkeypatch, damage):
     monkeypatch.setattr(game_log, "_MOST_UNITS", 100)
     line, out = f"{QUESTION} --games 500 --jobs 1 --save-games", "--out 结果[1]"
     whole = cardlab(f"{line} whole.parquet").out
@@ -446,8 +442,8 @@ def test_a_damaged_part_of_the_saved_games_is_redone_first(cardlab, stopped, mon
     real, written = Parts.write, []
     monkeypatch.setattr(Parts, "write", lambda *given: written.extend(given[1]) or real(*given))
     code, shown, err = cardlab(f"{line} resumed.parquet {out}")
-    assert (code, shown, "damaged or missing" in err) == (0, whole, is_redone)
-    assert written == [*(range(start, stop) if is_redone else ()), *range(done, 500)]
+    assert (code, shown, "damaged or missing" in err) == (0, whole, True)
+    assert written == [*range(start, stop), *range(done, 500)]
     assert pl.read_parquet("resumed.parquet").equals(pl.read_parquet("whole.parquet"))
 
 

@@ -9,13 +9,14 @@ import numpy as np
 import pytest
 
 from experiments import compare, hand, read_result, simulate, sweep, train
-from experiments.core.staging import locked
 from experiments.render.i18n import use_language
 from experiments.render.progress import ProgressBar
 from experiments.reports.pages import page_of
 from experiments.training import runner
 from experiments.training.runner import save_trained, shipped_for
 from sim.learning.files import read_trained
+from sim.writing import locked
+from tests.experiments.open_files import hold_open
 from tests.experiments.render.texts import misses
 from variants import load
 
@@ -76,16 +77,48 @@ def test_the_report_gives_what_the_saved_file_plays(cardlab):
 def test_a_stopped_training_goes_on_to_the_same_file(cardlab, monkeypatch, label, calls):
     whole = cardlab(f"{SHORT} --jobs 2")
     expected = read_trained("mine.npz").digest
-    Path("mine.npz").write_bytes(b"an earlier file")
+    save_trained(shipped_for(load("gandengyan")), Path("mine.npz"))
+    earlier = Path("mine.npz").read_bytes()
     with monkeypatch.context() as patch:
         stop_at(patch, label, calls)
         stopped = cardlab(f"{SHORT} --jobs 1")
-    assert (stopped.code, stopped.out, Path("mine.npz").read_bytes()) == (130, "", b"an earlier file")
+    assert (stopped.code, stopped.out, Path("mine.npz").read_bytes()) == (130, "", earlier)
     assert "the same command goes on" in stopped.err
     resumed = cardlab(f"{SHORT} --jobs 1")
     assert "Going on from a checkpoint" in resumed.err
     assert "with 0%" not in resumed.err
     assert (resumed.out, read_trained("mine.npz").digest) == (whole.out, expected)
+    assert [path.name for path in Path().iterdir()] == ["mine.npz"]
+
+
+def test_a_training_touches_no_other_file_and_no_other_trainings_checkpoint(cardlab, monkeypatch):
+    with monkeypatch.context() as patch:
+        stop_at(patch, "training", 3)
+        cardlab(f"{SHORT.replace('3000', '1M')} --jobs 1")
+    for name in ("mine.new", "mine.npz.checkpoints/notes.txt"):
+        Path(name).write_text("the user's own")
+    before = {path: path.read_bytes() for path in Path().rglob("*.*") if path.is_file()}
+    assert any(path.suffix == ".checkpoint" for path in before)
+    assert cardlab(f"{SHORT} --jobs 1").code == 0
+    Path("mine.npz").unlink()
+    assert {path: path.read_bytes() for path in Path().rglob("*.*") if path.is_file()} == before
+
+
+def test_a_training_is_kept_until_its_report_is_saved(cardlab, monkeypatch, blank_plots):
+    with monkeypatch.context() as patch:
+        hold_open(patch, "*.csv")
+        assert cardlab(f"{SHORT} --jobs 1 --out out").code == 1
+    assert "with 100% of the work done" in cardlab(f"{SHORT} --jobs 1 --out out").err
+    assert sorted(path.name for path in Path().iterdir()) == ["mine.npz", "out"]
+
+
+def test_a_training_under_other_players_starts_afresh_and_says_so(cardlab, monkeypatch):
+    with monkeypatch.context() as patch:
+        stop_at(patch, "training", 3)
+        patch.setattr(type(load("gandengyan")), "players_version", 0)
+        cardlab(f"{SHORT} --jobs 1")
+    _, _, err = cardlab(f"{SHORT} --jobs 1")
+    assert ("starts afresh" in err, "Going on" in err) == (True, False)
     assert [path.name for path in Path().iterdir()] == ["mine.npz"]
 
 
@@ -112,7 +145,8 @@ def test_a_checkpoint_that_is_damaged_or_newer_is_refused(cardlab, monkeypatch):
         ("train guandan --save mine.txt", "must end in .npz"),
         ("train guandan --save folder.npz", "it is a folder"),
         ("train guandan --save file/mine.npz", "Cannot write"),
-        ("train guandan --save busy.npz", "Another run is training"),
+        ("train guandan --save busy.npz", "Another run is using"),
+        ("train guandan --save data.npz", "which is not a trained player"),
         ("train guandan --save a.npz --games 0", "The number of games"),
         ("train guandan --save a.npz --start greedy", "starts as planner, learned or"),
         ("train guandan --save a.npz --start learned:no-bombs", "starts as planner, learned or"),
@@ -128,10 +162,11 @@ def test_bad_input_is_refused_before_any_training(cardlab, mine, line, words):
     Path("bot.py").write_text("class Bot:\n    def choose(self, view): ...\n")
     for name in ("folder.npz", "busy.npz.checkpoints"):
         Path(name).mkdir()
+    np.savez("data.npz", prices=[1, 2])
     before = sorted(Path().iterdir())
-    with locked(Path("busy.npz.checkpoints")):
+    with locked(Path("busy.npz.checkpoints"), Path()):
         done = cardlab(line)
-    assert (done.code, done.err.count("\n"), sorted(Path().iterdir())) == (2, 1, before)
+        assert (done.code, done.err.count("\n"), sorted(Path().iterdir())) == (2, 1, before)
     assert words in done.err
 
 
