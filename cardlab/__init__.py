@@ -10,6 +10,8 @@ Example:
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from cardlab.runtime import explaining_missing_runtime
+
 if TYPE_CHECKING:
     from experiments import Result, compare, design, hand, odds, read_result, simulate, sweep, train
     from variants import PASS, Game, GameError, IllegalMove, InputError, Play, Variant, View, load
@@ -40,8 +42,9 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that `cardlab --help` does not wait for numba."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = "experiments" if name in import_module("experiments").__all__ else "variants"
-    return getattr(import_module(home), name)
+    with explaining_missing_runtime():
+        variants = import_module("variants")
+        return getattr(variants if name in variants.__all__ else import_module("experiments"), name)
 
 
 def __dir__() -> list[str]:

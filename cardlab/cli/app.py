@@ -10,6 +10,7 @@ import typer
 
 from cardlab.cli import balance_commands, experiment_commands, other_commands
 from cardlab.cli.flags import StrictCommand
+from cardlab.runtime import MissingRuntime, explaining_missing_runtime
 from sim.errors import GameError, InputError, RunError
 from sim.execution import interrupts
 
@@ -63,10 +64,11 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     try:
-        status = app(sys.argv[1:] or ["--help"], prog_name="cardlab", standalone_mode=False)
+        with explaining_missing_runtime():
+            status = app(sys.argv[1:] or ["--help"], prog_name="cardlab", standalone_mode=False)
     except KeyboardInterrupt:
         status = 130
-    except (InputError, GameError, RunError, OSError) as error:
+    except (InputError, GameError, RunError, MissingRuntime, OSError) as error:
         print(f"cardlab: {error}", file=sys.stderr)
         status = 2 if isinstance(error, InputError) else 1
     except typer.TyperException as error:

@@ -1,21 +1,26 @@
 """Finds a font for Chinese, and sees that a plot never has a letter that it cannot draw."""
 
+import atexit
 import logging
 import os
 import re
+import shutil
+import string
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from io import BytesIO
 from itertools import chain
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib import font_manager
-from matplotlib.ft2font import FT2Font
+from matplotlib.ft2font import FaceFlags, FT2Font
 
 from experiments.core.marks import N_
-from experiments.render.i18n import language, use_language
+from experiments.render.i18n import CATALOGUE, language, use_language
 
 CHINESE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 NO_FONT = N_(
@@ -24,6 +29,7 @@ NO_FONT = N_(
     "saved result."
 )
 _LATIN = "DejaVu Sans"  # which comes with matplotlib
+_REGULAR = 400  # a weight
 _SAMPLE = "掼蛋干瞪眼炸弹级贡"
 _LIKELY = re.compile(r"sans.?(cjk|sc)|sourcehansans|pingfang|hiragino sans gb|msyh|simhei|wqy", re.IGNORECASE)
 _SIMPLIFIED = re.compile(r"\b(SC|GB|CN)\b|YaHei|SimHei|WenQuanYi")  # in the name of a family
@@ -41,47 +47,79 @@ def _font_sources() -> Iterator[list[str]]:
     yield sorted(installed, key=lambda file: (not _LIKELY.search(file), "Regular" not in file, file))
 
 
-def _chinese_families(file: str) -> Iterator[str]:
-    """A collection has several faces, which draw the same letters in the styles of different countries."""
+class _Face(NamedTuple):
+    file: str
+    number: int  # in its collection, whose faces draw the same letters in the styles of different countries
+    family: str
+    is_variable: bool
+
+
+def _chinese_faces(file: str) -> Iterator[_Face]:
     with suppress(OSError, RuntimeError):
-        for index in range(FT2Font(file).num_faces):
-            face = FT2Font(file, face_index=index)
+        for number in range(FT2Font(file).num_faces):
+            face = FT2Font(file, face_index=number)
             if all(face.get_char_index(ord(letter)) for letter in _SAMPLE):
-                yield face.family_name
+                yield _Face(file, number, face.family_name, FaceFlags.MULTIPLE_MASTERS in face.face_flags)
 
 
 @cache
-def chinese_font() -> str | None:
-    """The name of a family, which matplotlib then knows. One for Simplified Chinese is preferred."""
+def chinese_font() -> _Face | None:
+    """Find a face. One for Simplified Chinese is preferred, and then one of a fixed weight."""
     for files in _font_sources():
-        found = [(family, file) for file in files if file for family in _chinese_families(file)]
-        for family, file in sorted(found, key=lambda face: not _SIMPLIFIED.search(face[0])):
-            with suppress(OSError, RuntimeError):
-                font_manager.fontManager.addfont(file)
-                return family
+        if faces := [face for file in files if file for face in _chinese_faces(file)]:
+            return min(faces, key=lambda face: (not _SIMPLIFIED.search(face.family), face.is_variable))
     return None
+
+
+def _cut(face: _Face, letters: str) -> Any:
+    """Return a font of just these letters, in the regular weight."""
+    from fontTools import subset, ttLib  # type: ignore[import-untyped]
+    from fontTools.varLib.instancer import instantiateVariableFont  # type: ignore[import-untyped]
+
+    logging.getLogger("fontTools").setLevel(logging.ERROR)  # It names every table that it drops.
+    data = BytesIO(Path(face.file).read_bytes())
+    font = ttLib.TTFont(data, fontNumber=face.number, recalcTimestamp=False, lazy=True)
+    cutter = subset.Subsetter(subset.Options(layout_features=[], hinting=False))
+    cutter.populate(text=letters)
+    cutter.subset(font)
+    if face.is_variable:
+        axes = {axis.axisTag: _REGULAR if axis.axisTag == "wght" else None for axis in font["fvar"].axes}
+        instantiateVariableFont(font, axes, inplace=True)
+    return font
 
 
 def embedded_font(text: str) -> bytes | None:
     """A WOFF font of just this text's Chinese, for a page that is read where no such font is installed."""
     letters = "".join(sorted(set(CHINESE.findall(text))))
-    if not (letters and (family := chinese_font())):
+    if not (letters and (face := chinese_font())):
         return None
-    from fontTools import subset, ttLib  # type: ignore[import-untyped]
+    from fontTools.ttLib import TTLibError  # type: ignore[import-untyped]
 
-    logging.getLogger("fontTools").setLevel(logging.ERROR)  # It names every table that it drops.
-    file = font_manager.findfont(font_manager.FontProperties(family=[family]))
-    with (
-        suppress(ttLib.TTLibError),
-        ttLib.TTFont(str(file), fontNumber=file.face_index, recalcTimestamp=False) as font,
-    ):
-        cutter = subset.Subsetter(subset.Options(layout_features=[], hinting=False))
-        cutter.populate(text=letters)
-        cutter.subset(font)
-        font.flavor, saved = "woff", BytesIO()
+    with suppress(TTLibError):
+        font, saved = _cut(face, letters), BytesIO()
+        font.flavor = "woff"
         font.save(saved)
         return saved.getvalue()
     return None
+
+
+@cache
+def _registered(face: _Face, text: str) -> str:
+    """Make a face known to matplotlib, and return the family's name.
+
+    matplotlib draws a variable font in its default weight, which is often hairline. So it gets a copy in
+    the regular weight instead, of just the letters of this text and of the catalogue.
+    """
+    if not face.is_variable:
+        font_manager.fontManager.addfont(face.file)
+        return face.family
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    _cut(face, string.printable + text + CATALOGUE.read_text("utf-8")).save(folder / "regular")
+    font_manager.fontManager.ttflist.append(
+        font_manager.FontEntry(str(folder / "regular"), name=folder.name, size="scalable")
+    )
+    return folder.name
 
 
 def needs_chinese(text: str) -> bool:
@@ -91,7 +129,8 @@ def needs_chinese(text: str) -> bool:
 @contextmanager
 def lettering(text: str) -> Iterator[None]:
     """Set the fonts for plots that may show this text. Without a Chinese font, plots are in English."""
-    font = chinese_font() if needs_chinese(text) else None
+    face = chinese_font() if needs_chinese(text) else None
+    font = face and _registered(face, text if face.is_variable else "")
     settings: Any = {
         "font.family": [*filter(None, [font]), _LATIN],
         "text.parse_math": False,

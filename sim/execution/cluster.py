@@ -27,7 +27,10 @@ _DONE: Any = object()
 
 @cache
 def code_version() -> str:
-    """Describe what must be alike on all machines: cardlab's version, its code, and Python's version."""
+    """Describe what must be alike on all machines: cardlab's version, its code, and Python's version.
+
+    The package `cardlab` is left out, since a worker runs nothing of the command line or the page.
+    """
     root, digest = Path(__file__).parents[2], hashlib.sha256()
     files = (file for package in ("sim", "variants", "experiments") for file in (root / package).rglob("*"))
     for file in sorted((f for f in files if f.suffix in (".py", ".json")), key=lambda f: f.parts):

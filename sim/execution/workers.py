@@ -1,7 +1,9 @@
 """Makes many calls on this machine's worker processes, or through any other back end of joblib."""
 
+import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 import warnings
@@ -94,12 +96,14 @@ def _prepare_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def exit_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(_POLL)
+        if sys.platform == "win32" and (process := multiprocessing.parent_process()):
+            process.join()  # There, a process keeps the number of a parent that has ended.
+        else:
+            while os.getppid() == parent:
+                time.sleep(_POLL)
         os._exit(1)
 
-    if os.name == "posix":
-        threading.Thread(target=exit_with_parent, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 def in_own_process(call: Callable[[], _T]) -> _T:
@@ -107,12 +111,10 @@ def in_own_process(call: Callable[[], _T]) -> _T:
 
     Bots on a cluster need one, since a worker's other threads also draw from the global random generators.
     """
-    from multiprocessing import current_process
-
     from joblib.externals.loky import ProcessPoolExecutor
 
     if not hasattr(_OWN, "process"):
-        current_process().daemon = False  # A daemon may start no process. The child still ends with it.
+        multiprocessing.current_process().daemon = False  # A daemon may start no process.
         _OWN.process = ProcessPoolExecutor(1, initializer=_prepare_worker, initargs=(os.getpid(),))
     try:
         return cast(_T, _OWN.process.submit(call).result())

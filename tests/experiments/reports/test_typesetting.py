@@ -99,5 +99,5 @@ def install(monkeypatch, tmp_path):
 )
 def test_plots_and_pages_get_the_face_for_simplified_chinese(install, files, expected):
     install(*files)
-    assert fonts.chinese_font() == expected
+    assert fonts.chinese_font().family == expected
     assert TTFont(BytesIO(fonts.embedded_font("掼蛋")))["name"].getBestFamilyName() == expected
