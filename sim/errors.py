@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+_LONGEST_EXCERPT = 80
+
 
 class InputError(ValueError):
     """Something the user gave cannot be used. The message names the cause.
@@ -57,6 +59,12 @@ class RunError(RuntimeError):
     """A run could not go on, through no fault of the games. The message names the cause."""
 
 
+def excerpt(given: object) -> str:
+    """Return what a user gave as one short line, to be quoted in a message."""
+    text = " ".join(str(given).split())
+    return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "..."
+
+
 def nearest(given: str, names: Iterable[str]) -> str | None:
     known = {name.lower(): name for name in names}
     begun = [name for name in known if given and name.startswith(given.lower())]
@@ -67,4 +75,4 @@ def unknown(what: str, given: str, known: Iterable[str]) -> InputError:
     """Make the error for a name that is not among `known`. It suggests the nearest one that is."""
     names = list(known)
     hint = f" Did you mean '{near}'?" if (near := nearest(given, names)) else ""
-    return InputError(f"Unknown {what} '{given}'.{hint} Choose from: {', '.join(names)}.")
+    return InputError(f"Unknown {what} '{excerpt(given)}'.{hint} Choose from: {', '.join(names)}.")

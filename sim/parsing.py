@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 
-from sim.errors import InputError, unknown
+from sim.errors import InputError, excerpt, unknown
 
 MAX_COUNT = 10**12
 MAX_SEED = 2**63 - 1
@@ -77,7 +77,8 @@ def whole_number(what: str, given: object, low: int = 1, high: int = MAX_COUNT) 
     """Read a number as `read_number` does, and refuse it unless it is whole and within the range."""
     value = read_number(what, given)
     if value is None or value != int(value):
-        raise InputError(f"{what} must be a whole number, such as 5, 20000, 2e4 or 20k, not '{given}'.")
+        examples = "such as 5, 20000, 2e4 or 20k"
+        raise InputError(f"{what} must be a whole number, {examples}, not '{excerpt(given)}'.")
     if not low <= value <= high:
         raise InputError(f"{what} must be from {low:,} to {high:,}, not {given}.")
     return int(value)

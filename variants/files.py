@@ -10,7 +10,7 @@ from typing import Any
 
 import charset_normalizer
 
-from sim.errors import InputError, nearest
+from sim.errors import InputError, excerpt, nearest
 from sim.parsing import find_name, folded, tidy
 from variants.base import Variant
 from variants.options import Options
@@ -19,6 +19,8 @@ FORMAT = 1
 MAX_BYTES = 1_000_000
 LONGEST_TITLE = 100
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030"]
+# GBK's ASCII, punctuation, pinyin and everyday Chinese characters, which are those of GB 2312.
+_EVERYDAY_GBK = re.compile(rb"(?:#[^\r\n]*|[\0-\x7f]|[\xa1-\xa3\xa8\xb0-\xf7][\xa1-\xfe])*+")
 _ANY_MESS = 1.0  # By default a short file with many symbols, such as ♠♥♦♣, would not count as text.
 # A value that TOML would want in plain quotes: A, True, any_pass, “guandan” or 3,2,1.
 _KEY = r"(?m)^([^\S\n]*+[\w.-]++)[^\S\n]*+[=＝][^\S\n]*+"
@@ -27,6 +29,12 @@ _BARE_VALUE = re.compile(_KEY + r"""(“[^”\n]*+”(?=[^\S\n]*+(?:#|$))|[^\s"'
 _QUOTED_OR_LIST = re.compile(_KEY + r"""(["']|\[[^\[\]#\n]*+[\]】］])""")
 # A table's heading, also as it comes from a Chinese keyboard: 【cards。skip】.
 _HEADING = re.compile(r"(?m)^[^\S\n]*+[\[【［]([\w .。．-]++)[\]】］](?=[^\S\n]*+(?:#|$))")
+# tomllib's memory grows as the square of a key's parts, and Python refuses to read a number of many digits.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_TOO_LONG = {
+    "a key of more than 16 parts": re.compile(rf"(?a)(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{16}}"),
+    "a number of more than 500 digits": re.compile(r"(?a)\b\d\w{500}"),
+}
 
 
 def exists(path: str) -> bool:
@@ -54,7 +62,8 @@ def read_text(text: str, default_title: str) -> tuple[str, str, dict[str, Any]]:
                 raise InputError(f"'{name}' is given twice.")
             fields[folded(name)] = given
     if find_name(version := fields.pop("format", FORMAT), [str(FORMAT)]) is None:
-        raise InputError(f"Its format is {version}, but this cardlab reads format {FORMAT}. Try upgrading.")
+        found = excerpt(version)
+        raise InputError(f"Its format is {found}, but this cardlab reads format {FORMAT}. Try upgrading.")
     if "base" not in fields:
         hint = nearest("base", fields)
         question = f" Is '{hint}' misspelt?" if hint else ""
@@ -84,15 +93,25 @@ def _text_of(path: str) -> str:
 
 
 def decoded(data: bytes) -> str:
-    """Return a file's text, whichever of the usual encodings and line ends it was saved with."""
-    text = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS).best()
-    if text is None:
-        raise InputError("It is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.")
+    """Return a file's text, whichever of the usual encodings and line ends it was saved with.
+
+    Nothing in a few bytes tells GBK's rarer characters from Big5 or from a Western code page. So outside
+    a comment they are refused, and what is valid UTF-8 is taken as that.
+    """
+    readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS)
+    text = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
+    is_unicode = text is not None and (text.encoding == "utf_8" or b"\0" in data)  # UTF-16 has zeros.
+    if not (is_unicode or (text and text.encoding == "gb18030" and _EVERYDAY_GBK.fullmatch(data))):
+        raise InputError("It is not text in UTF-8, UTF-16 or simplified Chinese GBK. Save it as UTF-8.")
     return re.sub(r"\r\n?", "\n", str(text))
 
 
 def _parse(text: str) -> dict[str, Any]:
     text = _HEADING.sub(_mended_heading, text.replace("\xa0", " ").replace("\u3000", " "))
+    for what, pattern in _TOO_LONG.items():
+        if found := pattern.search(text):
+            line = text.count("\n", 0, found.start()) + 1
+            raise InputError(f"Line {line} has {what}, which no option needs.")
     try:
         return tomllib.loads(_QUOTED_OR_LIST.sub(_mended_line, _BARE_VALUE.sub(_quoted_line, text)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -8,7 +8,7 @@ from typing import Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from sim.errors import InputError, unknown
+from sim.errors import InputError, excerpt, unknown
 from sim.parsing import TRUTHS, find_name, folded, match_name, read_number, tidy
 
 # The limit of options that the rules leave open-ended.
@@ -60,7 +60,8 @@ class Options(BaseModel):
             try:
                 self.model_validate(values)
             except ValidationError:
-                raise InputError(f"Option {name} must be {self.allowed(name)}, not '{given}'.") from None
+                allowed = self.allowed(name)
+                raise InputError(f"Option {name} must be {allowed}, not '{excerpt(given)}'.") from None
         return self.model_validate(values)
 
     @classmethod
@@ -183,7 +184,7 @@ def _changes_in(text: str) -> Iterator[tuple[str, str]]:
         for change in _BETWEEN_CHANGES.split(tidy(text)):
             option, equals, value = change.partition("=")
             if not equals:
-                raise InputError(f"Give an option as OPTION=VALUE, as in level=7, not '{change}'.")
+                raise InputError(f"Give an option as OPTION=VALUE, as in level=7, not '{excerpt(change)}'.")
             yield option, value
         return
     for option, title, others in [("", "", first), *zip(rest[::3], rest[1::3], rest[2::3], strict=True)]:

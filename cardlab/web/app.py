@@ -25,6 +25,8 @@ from sim.errors import GameError, InputError
 _REPORT_POLICY = (
     "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'"
 )
+# Windows takes these from its registry, where any program may have changed them.
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def make_app(lobby: Lobby) -> ASGIApp:
@@ -54,7 +56,8 @@ def make_app(lobby: Lobby) -> ASGIApp:
             raise HTTPException(404)
         return HTMLResponse(result.html, headers={"Content-Security-Policy": _REPORT_POLICY})
 
-    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and no module would then load.
+    for ending, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, ending)
     routes = [
         Route("/api/{name}", api, methods=["POST"]),
         Route("/report/{id}", report),

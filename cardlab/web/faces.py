@@ -14,7 +14,7 @@ from experiments.render.i18n import language, listing, paragraph, term, tr, tran
 from experiments.render.titles import CardTitles
 from sim.cards.functions import COLOUR_NAMES, FunctionCard
 from variants import Play, Variant, View
-from variants.interactive.protocol import Event
+from variants.interactive.actions import attached_to
 
 Json = dict[str, Any]
 _JOKERS = {"JOKER_S": N_("small joker"), "JOKER_B": N_("big joker")}
@@ -47,20 +47,6 @@ def spans(text: Text) -> list[tuple[str, str]]:
             pieces += [(text.plain[done:start], ""), (text.plain[start:end], str(style))]
             done = end
     return [*pieces, (text.plain[done:], "")]
-
-
-def action_of(event: Event) -> Play:
-    """Return the cards and the declaration of a transcript's event."""
-    palette = event.get("palette")
-    return Play(
-        event.get("kind") or event["event"],
-        event.get("rank", ""),
-        tuple(event.get("cards") or filter(None, [event.get("card")])),
-        event.get("reverse"),
-        event.get("demand"),
-        palette and (palette["card"], palette["colour"]),
-        tuple(event.get("attached", ())),
-    )
 
 
 class Faces:
@@ -124,8 +110,7 @@ class Faces:
         return self.by_rank(left.elements()) + [[self.card(name) for name in play.cards] for play in ordered]
 
     def cards_used(self, action: Play) -> list[str]:
-        attached = self._functions.join_attached(action.reverse, action.attached, bool(action.palette))
-        return [*action.cards, *(self._functions.by_number[card].name for card in attached)]
+        return [*action.cards, *attached_to(action, self._functions)]
 
     def in_full(self, action: Play) -> str:
         """Put an action into words, with all that must be said to make it."""
@@ -137,8 +122,8 @@ class Faces:
             text += tr(
                 ", painting {card} {colour}", card=shown["painted"]["name"], colour=term(shown["paint"])
             )
-        for card in self._functions.join_attached(action.reverse, action.attached, False):
-            text += tr(", with {card}", card=self.titles.of_card(self._functions.by_number[card].name))
+        for card in filter(None, [action.reverse, *action.attached]):
+            text += tr(", with {card}", card=self.titles.of_card(card))
         return text + tr(", demanding {colour}", colour=term(action.demand)) if action.demand else text
 
     def action(self, action: Play) -> Json:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Any
 
-from cardlab.web.faces import Faces, Json, Titles, action_of, spans
+from cardlab.web.faces import Faces, Json, Titles, spans
 from cardlab.web.requests import Rules
 from cardlab.web.table import Table
 from cardlab.web.watching import Moment
@@ -16,6 +16,7 @@ from experiments.render import transcript
 from experiments.render.i18n import language, listing, player_text, term, tr, translate, variant_text
 from experiments.replay.record import Decision, Record
 from variants import PASS, Game, Variant, View
+from variants.interactive.actions import play_in
 from variants.interactive.protocol import Event
 
 _TRIBUTE = ("tribute", "return", "tribute_refused")
@@ -141,7 +142,7 @@ def _move(event: Event, faces: Faces) -> Json:
     words = {"pass": N_("Pass"), "yield": N_("Yield"), "tribute": N_("Tribute"), "return": N_("Returned")}
     word = N_("Skipped") if event.get("skipped") else words.get(event["event"])
     return (
-        faces.action(action_of(event))
+        faces.action(play_in(event))
         | {"is_play": event["event"] == "play"}
         | ({"text": translate(word)} if word else {})
     )

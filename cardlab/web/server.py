@@ -1,6 +1,6 @@
 """Serves the page on this machine only, until Ctrl-C."""
 
-import os
+import errno
 import socket
 import webbrowser
 from contextlib import suppress
@@ -25,7 +25,9 @@ def listen(port: int | None) -> socket.socket:
     except OSError as error:
         if port is None:
             return listen(0)
-        reason = os.strerror(error.errno or 0)
+        # Windows has error numbers of its own for sockets, which `os.strerror` cannot put into words.
+        is_taken = error.errno == errno.EADDRINUSE
+        reason = "another program is using it" if is_taken else "the system does not allow it"
         raise InputError(f"Cannot listen on port {port}: {reason}. Choose another with --port.") from None
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)  # Else an answer can lag by 40 ms.
     return listening

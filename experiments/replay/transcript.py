@@ -17,6 +17,7 @@ from sim.cards.functions import COLOUR_NAMES
 from sim.cards.notation import RANK_NAMES, card_name
 from sim.errors import IllegalMove, InputError
 from variants import PASS, Play, Variant, files
+from variants.interactive.actions import play_in
 from variants.interactive.protocol import Event
 from variants.registry import from_parts
 
@@ -207,16 +208,13 @@ def _checked(model: type[_F], line: Line) -> _F:
 
 
 def _action(move: _Move, variant: Variant[Any], line: int) -> Play:
-    palette = (move.palette.card, move.palette.colour) if move.palette else None
+    action = play_in(move.model_dump())
     if kind := _ACTIONS[move.event]:
         action = Play(kind, "", (move.card,) if move.card else ())
-    elif move.kind in variant.kind_names and move.rank in RANK_NAMES:
-        cards, attached = tuple(move.cards), tuple(move.attached)
-        action = Play(move.kind, move.rank, cards, move.reverse, move.demand, palette, attached)
-    else:
+    elif move.kind not in variant.kind_names or move.rank not in RANK_NAMES:
         raise _damaged(line)
     deck = {None, *(card_name(card, variant.function_cards) for card in variant.deck())}
-    painted, paint = palette or (None, None)
+    painted, paint = action.palette or (None, None)
     cards_named, colours = {*action.cards, *action.attached, action.reverse, painted}, {action.demand, paint}
     if not (cards_named <= deck and colours <= {None, *COLOUR_NAMES}):
         raise _damaged(line)

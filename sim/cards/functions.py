@@ -132,28 +132,6 @@ class FunctionCards:
                 found.setdefault(word, []).append(number)
         return found | {name: [number] for name, number in self.numbers.items()}
 
-    def split_attached(self, cards: Iterable[int]) -> tuple[str | None, tuple[str, ...]]:
-        """Name attached cards as plays and transcripts do: the reverse, then any others but the palette."""
-        attached = [self.by_number[card] for card in sorted(cards)]
-        reverse = next((card for card in attached if card.row == "reverse"), None)
-        others = (
-            card
-            for card in attached
-            if card is not reverse and not (card.row == "palette" and card.has("paint"))
-        )
-        return reverse.name if reverse else None, tuple(card.name for card in others)
-
-    def join_attached(self, reverse: str | None, others: Iterable[str], is_painted: bool) -> list[int]:
-        """Undo `split_attached`."""
-        cards = [self.numbers[name] for name in filter(None, (reverse, *others))]
-        if is_painted and not any(self.by_number[card].has("paint") for card in cards):
-            cards += [
-                number
-                for number, card in self.by_number.items()
-                if card.row == "palette" and card.has("paint")
-            ][:1]
-        return cards
-
 
 PAPER_TITLES: Final = {"ban": "禁止", "green_ban": "绿禁止", "reverse": "反转", "palette": "调色盘"}
 # A game without function cards still knows the paper's by name, to say that its deck lacks them.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sim import cards as c
 from sim.cards.functions import COLOUR_NAMES as COLOUR_NAMES
 from sim.cards.functions import NO_FUNCTION_CARDS, FunctionCards
-from sim.errors import InputError
+from sim.errors import InputError, excerpt
 from sim.parsing import CHINESE_DIGITS, DASHES, match_name, tidy
 
 RANK_NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "JOKER_S", "JOKER_B")
@@ -56,6 +56,8 @@ _TOKEN = re.compile(f"(?<![{_PARTING}])([{_PARTING}]*+)([^{_PARTING}]+)")  # a g
 _CLOSING = " \t\r\n.。!,;、"
 _DASH = re.compile(r"\s*(-+|[~到至])\s*")
 _COMMA = re.compile(r" *[,、] *")
+_NUMBERS = re.compile(r"(?a)(?P<bracket>[\[({【])?\s*\d{1,3}+(?P<more>[\s,;、]+\d{1,3}+)*[\s,]*[\])}】]?")
+_TWO_DECKS = 108
 
 
 class _Group(NamedTuple):
@@ -132,9 +134,10 @@ def _with_functions_marked(text: str, functions: FunctionCards) -> str:
 def read_cards(given: str | Iterable[str], functions: FunctionCards = NO_FUNCTION_CARDS) -> list[int]:
     """Read cards such as `S2 HQ`, `2s Qh`, `♠34567`, `红桃10-J-Q`, `对3、大王`, `BAN_RED` or `KKK`."""
     if not isinstance(given, Iterable):
-        raise InputError(f"Cards are given as text, such as 'S10 HQ', not as {given!r}.")
+        raise InputError(f"Cards are given as text, such as 'S10 HQ', not as {excerpt(repr(given))}.")
     text = tidy(given if isinstance(given, str) else " ".join(map(str, given))).upper().translate(DASHES)
     text = re.sub("[\ufe0e\ufe0f\u200b\ufeff]", "", text).rstrip(_CLOSING)
+    _refuse_card_numbers(text)
     tokens = _TOKEN.findall(_with_functions_marked(text, functions))
     try:
         groups = [_Group(gap, token, [] if token in _SUITS else _read_token(token)) for gap, token in tokens]
@@ -143,6 +146,21 @@ def read_cards(given: str | Iterable[str], functions: FunctionCards = NO_FUNCTIO
     except InputError as error:  # It may quote a mark, which `repr` spells out.
         named = re.sub(r"\\u(e0\w\w)", lambda mark: _marked_name(mark, functions), str(error))
         raise InputError(named) from None
+
+
+def _refuse_card_numbers(text: str) -> None:
+    """Refuse a list such as `[26, 27, 4]`, since programs number the cards, each in its own way.
+
+    Where there are no brackets, `33 44 55` is three pairs, as players write them.
+    """
+    if not (listed := _NUMBERS.fullmatch(text)) or max(map(int, re.findall(r"\d+", text))) > _TWO_DECKS:
+        return
+    for number in re.findall(r"\d\d+", text):
+        if number != "10" and (listed["bracket"] or (listed["more"] and len(set(number)) > 1)):
+            raise InputError(
+                f"{excerpt(text)!r} could be cards by their numbers, or {number} could be several cards. "
+                "Write each card by its rank and any suit, as in '2 6 S10 HQ'."
+            )
 
 
 def _marked_name(mark: re.Match[str], functions: FunctionCards) -> str:
@@ -253,8 +271,8 @@ def _read_token(token: str) -> list[int]:
             raise InputError(
                 f"Cannot read {token[:40]!r} as cards. Write them as S10, ♥Q, 黑桃8, ♠34567 or KKK."
             )
-        if (piece["run"] or piece["bare"]) in ("11", "12", "13"):
-            raise InputError(f"{token[:40]!r} could be a court card or two cards. Write J, Q, K and A.")
+        if re.fullmatch("1[1-9]", piece["run"] or piece["bare"] or ""):
+            raise InputError(f"{token[:40]!r} could be a high card or two cards. Write J, Q, K and A.")
         if piece["jokers"]:
             found += [c.SMALL_JOKER_CARD, c.BIG_JOKER_CARD] * 2
         elif piece["word"]:

@@ -1,10 +1,10 @@
 """The actions that a seat can take, as Python objects and as the integers that kernels use."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from sim.engine import decision
 
 _INTEGERS = struct.Struct(f"{width_of(decision.ActionSlot)}q")
 ACTION_BYTES = _INTEGERS.size
+PALETTE = "PALETTE"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Play:
         cards: The names of its cards.
         reverse: In UNO-Guandan, the reverse card that is attached.
         demand: The colour that the attached cards demand.
-        palette: In UNO-Guandan, the card that is painted, and its new colour. The palette is then attached,
+        palette: In UNO-Guandan, the card that is painted, and its new colour. `PALETTE` is then attached,
             unless another attached card paints.
         attached: Any other function cards that are attached. One that is played in place of a pass is the
             only one of that pass's `cards`.
@@ -72,9 +73,33 @@ class Play:
 PASS = Play("pass")
 
 
-def with_attached(play: Play, cards: Sequence[int], functions: FunctionCards) -> Play:
-    reverse, others = functions.split_attached(cards)
-    return replace(play, reverse=reverse, attached=others)
+def with_attached(play: Play, cards: Iterable[int], functions: FunctionCards) -> Play:
+    """Attach function cards. A reverse has a field of its own, and `PALETTE` goes without saying."""
+    attached = [functions.by_number[card] for card in sorted(cards)]
+    reverse = next((card.name for card in attached if card.row == "reverse"), None)
+    named = (card.name for card in attached if not (card.name == PALETTE and card.has("paint")))
+    return replace(play, reverse=reverse, attached=tuple(name for name in named if name != reverse))
+
+
+def attached_to(play: Play, functions: FunctionCards) -> list[str]:
+    """Return the name of every function card that is attached to a play."""
+    names = [*filter(None, [play.reverse]), *play.attached]
+    is_implied = play.palette and not any(functions[name].has("paint") for name in names)
+    return [*names, PALETTE] if is_implied else names
+
+
+def play_in(event: Mapping[str, Any]) -> Play:
+    """Return the cards and the declaration of a transcript's event. Any but a play has the event's name."""
+    palette = event.get("palette")
+    return Play(
+        event.get("kind") or event["event"],
+        event.get("rank", ""),
+        tuple(event.get("cards") or filter(None, [event.get("card")])),
+        event.get("reverse"),
+        event.get("demand"),
+        palette and (palette["card"], palette["colour"]),
+        tuple(event.get("attached", ())),
+    )
 
 
 @lru_cache(maxsize=1 << 16)
@@ -107,7 +132,7 @@ def encode(play: Play, kinds: Sequence[str], functions: FunctionCards) -> bytes:
         card, attached = (none, functions.packed(cards)) if what == decision.PASS_ACTION else (cards[0], 0)
         return _INTEGERS.pack(what, NOTHING, 0, 0, 0, 0, card, attached, none, none, none)
     shape = kinds.index(play.kind), RANK_NAMES.index(play.rank), play.size
-    attached = functions.packed(functions.join_attached(play.reverse, play.attached, bool(play.palette)))
+    attached = functions.packed(functions.numbers.get(name, none) for name in attached_to(play, functions))
     demand = COLOUR_NAMES.index(play.demand) if play.demand else none
     painted = (
         (read_cards(play.palette[0])[0], COLOUR_NAMES.index(play.palette[1]))

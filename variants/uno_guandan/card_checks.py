@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 
 from sim.cards.notation import SUIT_LETTERS, SUIT_SYMBOLS, read_cards
 from sim.errors import InputError, nearest
@@ -42,29 +42,33 @@ def read_row_name(given: object) -> str:
     return name
 
 
-def check_new_row(name: str, keys: Collection[str], rows: Collection[str], *, is_table: bool) -> None:
-    """Refuse a new row that looks like a misspelling of an old one.
+def check_new_row(name: str, keys: Mapping[str, object], rows: Collection[str], *, is_table: bool) -> None:
+    """Refuse a new row that may be a misspelling of one of `rows`, unless it is plainly a card of its own.
 
-    Single options must say more than a whole table need, since they are mostly used to change a row.
+    Single options must say more than a table need, since they are mostly used to change a row.
     """
-    if len(rows) >= MOST_ROWS:
-        raise InputError(f"There may be at most {MOST_ROWS} rows of cards, and cards.{name} is one more.")
-    has_timing, has_effect = "timing" in keys, any(key in EFFECTS for key in keys)
-    if is_table:
-        near = next(iter(get_close_matches(name, rows, cutoff=0.8)), None)
-        is_meant = has_timing or has_effect or near is None or abs(len(near) - len(name)) > 1
-    else:
-        near = nearest(name, rows)
-        is_meant = (has_timing and has_effect) if near else (has_timing or has_effect)
-    if not is_meant:
-        hint = f" Did you mean '{near}'?" if near else ""
-        raise InputError(
-            f"There is no row cards.{name}.{hint} The rows are: {', '.join(rows)}. To add a card, give its "
-            f"timing and an effect, as in cards.{name}.timing=with_play cards.{name}.skip=true."
-        )
+    # `ban = none` is how a card with no effect is written out. Any other effect that is off says nothing.
+    has_timing, has_effect = "timing" in keys, any(keys.get(effect) for effect in EFFECTS)
+    turns_off = not has_effect and any(effect in keys for effect in EFFECTS)
+    near = nearest(name, [row for row in rows if not is_table or turns_off or _is_slip(name, row)])
+    if (has_timing and has_effect) if near else (is_table or has_timing or has_effect):
+        return
+    hint = f" Did you mean '{near}'?" if near else ""
+    raise InputError(
+        f"There is no row cards.{name}.{hint} The rows are: {', '.join(rows)}. To add a card, give its "
+        f"timing and an effect, as in cards.{name}.timing=with_play cards.{name}.skip=true."
+    )
+
+
+def _is_slip(typed: str, name: str) -> bool:
+    """Say whether two names differ by a letter, or by two if the name is long."""
+    shared = sum(block.size for block in SequenceMatcher(None, typed, name).get_matching_blocks())
+    return max(len(typed), len(name)) - shared <= (1 if len(name) < 6 else 2)
 
 
 def check_table(rows: Mapping[str, CardRow], *, carrier_demands: bool) -> None:
+    if len(rows) > MOST_ROWS:
+        raise InputError(f"There may be at most {MOST_ROWS} rows of cards, not {len(rows):,}.")
     for name, row in rows.items():
         _check_effects(name, row, carrier_demands)
     _check_size(rows)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from sim.errors import InputError, unknown
+from sim.errors import InputError, excerpt, unknown
 from sim.parsing import find_name, tidy
 from variants.guandan.rules.plays import KIND_NAMES
 from variants.options import Options, subsets
@@ -83,8 +83,7 @@ class CardRow(Options):
         except InputError:
             raise
         except ValueError:
-            shown = " ".join(str(given).split())[:60]
-            raise InputError(f"Option {option} must be {cls.allowed(key)}, not '{shown}'.") from None
+            raise InputError(f"Option {option} must be {cls.allowed(key)}, not '{excerpt(given)}'.") from None
 
     @classmethod
     def _read_key(cls, option: str, key: str, given: object) -> object:

@@ -1,15 +1,16 @@
 """UNO-Guandan's options."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Literal, Self
 
 from pydantic import Field, field_serializer, field_validator
 
-from sim.errors import InputError
+from sim.errors import InputError, excerpt
 from sim.parsing import find_name, folded, match_name
 from variants.guandan.options import GuandanOptions
 from variants.options import Options, option_text
-from variants.uno_guandan.card_checks import check_new_row, check_table, read_row_name
+from variants.uno_guandan.card_checks import MOST_ROWS, check_new_row, check_table, read_row_name
 from variants.uno_guandan.card_rows import COPIES_OPTIONS, EFFECTS, PAPER_ROWS, CardRow
 
 
@@ -157,11 +158,12 @@ class UnoOptions(GuandanOptions):
             for name, keys in _tables_in(typed, given):
                 self._add_keys(given_rows, name, keys)
                 tables.add(name)
-        known = list(self.card_rows())
-        for name, read in given_rows.items():
-            if name not in known:
-                check_new_row(name, read, known, is_table=name in tables)
-                known.append(name)
+        old, new = list(self.card_rows()), []
+        for name, read in islice(given_rows.items(), MOST_ROWS):  # With any more, the whole table is refused.
+            if name not in old:
+                # A table gives all of its row at once, so a later one cannot be meant as more of it.
+                check_new_row(name, read, old if name in tables else old + new, is_table=name in tables)
+                new.append(name)
         return given_rows
 
     def _add_keys(self, rows: dict[str, dict[str, object]], name: str, keys: Mapping[str, object]) -> None:
@@ -190,7 +192,9 @@ def _option_for(row_name: str, key: str) -> str:
 def _row_and_key(typed: str) -> tuple[str, str]:
     parts = folded(typed).split(".")
     if len(parts) != 3 or parts[0] != "cards":
-        raise InputError(f"Name a key of a card as cards.ROW.KEY, as in cards.ban.binds, not '{typed}'.")
+        raise InputError(
+            f"Name a key of a card as cards.ROW.KEY, as in cards.ban.binds, not '{excerpt(typed)}'."
+        )
     name = read_row_name(parts[1])
     return name, match_name(f"key of cards.{name}", parts[2], CardRow.model_fields)
 
@@ -199,7 +203,7 @@ def _tables_in(typed: str, given: object) -> Iterator[tuple[str, Mapping[str, ob
     """Yield each row's name and keys from the value of the option `cards`."""
     if folded(typed) != "cards" or not isinstance(given, Mapping):
         raise InputError(
-            f"Option {typed} is not given so. Set one key, as in cards.ban.binds=opponents, "
+            f"Option {excerpt(typed)} is not given so. Set one key, as in cards.ban.binds=opponents, "
             "or give each card a table in a file, headed such as [cards.skip]."
         )
     for name, keys in given.items():

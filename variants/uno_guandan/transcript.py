@@ -5,14 +5,19 @@ from sim.cards.functions import COLOUR_NAMES, FunctionCards
 from sim.cards.notation import card_name, card_names
 from sim.engine import history
 from variants.guandan import transcript as guandan
+from variants.interactive.actions import PASS, with_attached
 from variants.interactive.protocol import Event
 from variants.uno_guandan import session as s
 
 
 def _attached(cards: list[int], demand: int, functions: FunctionCards) -> Event:
-    reverse, others = functions.split_attached(cards)
+    play = with_attached(PASS, cards, functions)
     is_demand = any(functions.in_deck[card].has("demand") for card in cards)
-    fields = {"reverse": reverse, "attached": list(others), "demand": is_demand and COLOUR_NAMES[demand]}
+    fields = {
+        "reverse": play.reverse,
+        "attached": list(play.attached),
+        "demand": is_demand and COLOUR_NAMES[demand],
+    }
     return {name: value for name, value in fields.items() if value}
 
 

@@ -52,9 +52,54 @@ def test_encodings_and_line_ends(saved, mark, encoding, newline):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gbk"])
-@pytest.mark.parametrize("name", ["掼蛋", "甲", "南京打法（新）", "规则 ★★★ →→→", "Café"])
-def test_a_short_file_keeps_its_name(saved, name, encoding):
-    assert load(saved(f'base = "guandan"\nname = "{name}"\n'.encode(encoding))).name == name
+@pytest.mark.parametrize("comments", [0, 50])
+@pytest.mark.parametrize(
+    "name", ["掼蛋", "甲", "南京·打法——（新）", "规则 ★★★ →→→", "Café", "淡估溉殿淡估溉殿淡估"]
+)
+def test_a_file_keeps_its_name(saved, name, comments, encoding):
+    text = f'base = "guandan"\nname = "{name}"\n' + "# ban_turns = 3\n" * comments
+    assert load(saved(text.encode(encoding))).name == name
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        *(("cp1252", name) for name in ("Bob’s rules", "Müller", "Café", "Cafés", "Règles d’été")),
+        *(("big5", name) for name in ("摜蛋", "我們的規則", "週五牌局", "跳過", "家規", "凍結")),
+        ("shift_jis", "大富豪のルール"),
+        ("cp1251", "Мои правила"),
+    ],
+)
+def test_another_encoding_is_refused_and_never_garbled(saved, encoding, name):
+    with pytest.raises(InputError, match="Save it as UTF-8"):
+        load(saved(f'base = "guandan"\nname = "{name}"\n'.encode(encoding)))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "comment"), [("gbk", "喆的規則"), ("cp1252", "Bob’s"), ("big5", "摜蛋")]
+)
+def test_a_comment_in_doubt_does_no_harm(saved, encoding, comment):
+    assert load(saved(f'base = "guandan"  # {comment}\nlevel = 7'.encode(encoding))).options.level == "7"
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        *((f"{'.'.join([part] * 20_000)} = 1", "16 parts") for part in ("a", " a ", '"a b"', "'a'", r'"\""')),
+        (f"[{'a.' * 20_000}a]", "16 parts"),
+        (f"【{'卡。' * 20_000}a】", "16 parts"),
+        (f"cards = {{{'a.' * 20_000}a = 1}}", "16 parts"),
+        *((f"level_steps = [{start}{'1' * 5000}]", "500 digits") for start in ("", "-", "0x", "0.")),
+        (f"ban_turns = {'1_' * 5000}1", "500 digits"),
+    ],
+    ids=lambda given: given[:20],
+)
+def test_what_is_too_long_is_refused_before_it_is_parsed(saved, monkeypatch, line, message):
+    path = saved(f'base = "uno-guandan"\n{line}\n')
+    load("uno-guandan")
+    monkeypatch.delattr(tomllib, "loads")
+    with pytest.raises(InputError, match=f"Line 2 has .* {message}"):
+        load(path)
 
 
 @pytest.mark.parametrize(
@@ -99,6 +144,9 @@ def test_spellings(saved, usual, typed):
         (TEXT + "[rules]\nban_turns = 2", "'rules'"),
         (TEXT + "format = 2", "format is 2"),
         (TEXT + "#" * 1_000_000, "over 1 MB"),
+        (TEXT + f"ace_attempts = [{'9' * 400}]", r"not '\[9{79}\.\.\.'"),
+        (TEXT + f"ace_attempts = {'[' * 5000}", "not valid TOML"),
+        (TEXT + "".join(f"[cards.x{number}]\n" for number in range(60)), "at most 50 rows"),
         ("", "base = "),
         (b"\x89PNG\r\n\x1a\n\xff\xff", "not text"),
     ],

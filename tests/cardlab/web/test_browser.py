@@ -190,6 +190,21 @@ def test_an_invented_card_is_played_and_its_name_stays_text(visit, tmp_path):
     assert page.locator("img").count() == 0
 
 
+def test_a_late_answer_about_earlier_rules_does_not_clear_a_refusal(visit):
+    page, held = visit("#screen=rules"), []
+    page.get_by_label("Base game").select_option("uno-guandan")
+    button(page, "Invent a card").click()
+    expect(page.locator("summary").last).to_contain_text("New card 1")
+    page.route("**/api/check?*", lambda route: held.append(route), times=1)
+    page.check("[data-option='cards.card_1.skip'] input")
+    page.locator("[data-option='cards.card_1.ban'] input").first.check()
+    expect(page.locator("footer .refusal")).to_contain_text("needs a colour")
+    with page.expect_request_finished(lambda request: request == held[0].request):
+        held[0].continue_()
+    page.evaluate("fetch('favicon.svg').then((answer) => answer.text())")  # The page has now had its turn.
+    assert "needs a colour" in page.inner_text("footer .refusal")
+
+
 def test_watching_a_saved_game_its_review_and_taking_over(visit, cardlab, tmp_path):
     text = cardlab("replay guandan --game 0 --players random --format json").out
     (tmp_path / "game.jsonl").write_text(text, "utf-8")

@@ -1,6 +1,7 @@
 """What the server refuses. Every request here goes to the test's own server."""
 
 import json
+import mimetypes
 import signal
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import pytest
 
 from cardlab.web.lobby import MOST_GAMES
 from cardlab.web.server import listen
-from tests.cardlab.web.serving import Client, Refused
+from tests.cardlab.web.serving import Client, Refused, serving
 from tests.experiments.processes import ENVIRONMENT
 
 BOT = "open(__file__ + '.ran', 'w')\nclass Bot:\n    def choose(self, view): return 'pass'\n"
@@ -104,11 +105,32 @@ def test_the_game_that_was_used_longest_ago_is_closed(ask, lobby):
         ("progress", '{"id": "x"}'),
         ("upload", b"\x89PNG\x00\xff\xfe\xfd"),
         ("upload", "{"),
+        ("upload", f'base = "guandan"\nlevel_steps = [{"9" * 5000}]'),
+        *(("check", f'{{"base": "guandan", "options": {{"level": [{"9" * n}]}}}}') for n in (4000, 5000)),
+        ("check", f'{{"base": "uno-guandan", "options": {{"{"cards." * 20_000}": 1}}}}'),
+        ("look", f'{{"id": "x", "stop": {"9" * 5000}}}'),
+    ],
+    ids=lambda given: given[:40],
+)
+def test_a_bad_request_gets_a_short_message(ask, action, body):
+    with pytest.raises(Refused) as refusal:
+        ask(action, body)
+    assert len(str(refusal.value)) < 400
+
+
+@pytest.mark.parametrize(
+    ("path", "media_type"),
+    [
+        ("index.html", "text/html"),
+        ("css/page.css", "text/css"),
+        ("js/main.js", "text/javascript"),
+        ("favicon.svg", "image/svg+xml"),
     ],
 )
-def test_a_bad_request_gets_a_message(ask, action, body):
-    with pytest.raises(Refused):
-        ask(action, body)
+def test_a_files_type_does_not_depend_on_the_systems_list(lobby, path, media_type):
+    mimetypes.add_type("text/plain", Path(path).suffix)  # as a wrong entry in Windows' registry does
+    with serving(lobby) as ask:
+        assert ask.send("GET", f"/{path}")[0].getheader("Content-Type").startswith(media_type)
 
 
 @pytest.mark.parametrize(
@@ -119,7 +141,7 @@ def test_a_bad_request_gets_a_message(ask, action, body):
         ("play --players bot.py:Bot", "no bot written in Python"),
         ("play guandan --players greedy,random,greedy", "one for each of the 4 seats"),
         ("play --port 70000", "The port"),
-        ("play --port {port}", "Choose another with --port"),
+        ("play --port {port}", "another program is using it. Choose another with --port"),
     ],
 )
 def test_the_command_refuses(cardlab, line, why):

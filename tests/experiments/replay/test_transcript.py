@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import random_cards
+from experiments.replay import transcript
+from sim.players.spec import read_players
+from tests.support import REFEREES, random_cards
 from variants import files, load
 
 
@@ -30,6 +32,18 @@ def test_a_transcript_replays_as_its_game_did(cardlab, line):
     Path("ours.toml").unlink()
     assert cardlab("replay game.jsonl --format json") == (0, text, "")
     assert cardlab("replay game.jsonl --lang zh") == told
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_transcripts_under_random_cards_are_read_back_whole(seed):
+    cards = random_cards(seed)
+    if seed % 2:  # Either palette may be attached, and only a card's name says which.
+        cards = dict(list(cards.items())[:-3]) | {"palette": {"colours": ["red", "blue"], "ban": "colour"}}
+    variant = load("uno-guandan", cards=cards)
+    events = list(variant.events(read_players("random"), seed, 0, False))
+    text = "\n".join(transcript.json_lines(transcript.header_of(variant, seed, 0, False), events))
+    assert transcript.read(text.encode()).events == events
+    REFEREES["uno-guandan"].check(events[1:], variant.options.model_dump(), False)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -131,7 +131,7 @@ def test_any_text_gives_cards_or_a_refusal_in_one_line(text, game):
         ("uno-guandan", "PALETTE PALETTE", "2 of PALETTE"),
         ("guandan", "S3 X4", "'X4'"),
         ("guandan", "S10 S11", "'S11' could be"),
-        ("gandengyan", "12 13", "'12' could be"),
+        ("gandengyan", "K 12", "'12' could be"),
         ("guandan", "888888888", "9 of rank 8"),
         ("gandengyan", "S8 8888", "5 of rank 8"),
     ],

@@ -32,6 +32,9 @@ pytestmark = pytest.mark.filterwarnings("ignore:Cards without suits")
         ("四王", "JOKER_S JOKER_B JOKER_S JOKER_B"),
         ('["S2","H2","SB","HR"]', "S2 H2 JOKER_S JOKER_B"),
         ("['S2', '3']", "S2 3"),
+        ("[3, 4, 10]", "3 4 10"),
+        ("33,44,55", "3 3 4 4 5 5"),
+        ("34567 98", "3 4 5 6 7 9 8"),
         ("AAA55。", "A A A 5 5"),
         ("AAA55.", "A A A 5 5"),
         ("❤️K", "HK"),
@@ -60,6 +63,14 @@ def test_cards_in_doubt_are_refused_with_both_spellings(typed, one, other):
     with pytest.raises(InputError, match=re.escape(f"'{one}' or '{other}'")):
         read_cards(typed)
     assert read_cards(one) != read_cards(other)
+
+
+@pytest.mark.parametrize(
+    "typed", ["[26,27,4,58]", "26 27 4 58", "（33，44）", "[58]", "3, 105", [26, 27, 4, 58], "S14", "K 15"]
+)
+def test_cards_by_their_numbers_are_refused(typed):
+    with pytest.raises(InputError, match=r"by their numbers|a high card"):
+        read_cards(typed)
 
 
 @pytest.mark.parametrize("typed", ["♠", "3 ♠ 4 ♥", "对34", "3对4", "553个10", "对", "S100", "3...7"])

@@ -14,23 +14,26 @@ export async function rulesScreen(main, signal, welcome) {
   const form = await ask("form", { base: draft.base }, signal);
   const [problem, comparison, cards] = [el("p.refusal", { role: "alert" }), el(".comparison"), el("div")];
   const summaries = new Map(); // of each row of cards: where its faces and its title go
-  let games = 10_000;
+  let [games, checks] = [10_000, 0];
 
   /** Have the server check the rules, and resolve to its description of them, or to null. */
   async function check() {
     remember("draft", draft);
-    try {
-      const checked = await ask("check", draft, signal);
-      problem.textContent = "";
-      for (const [row, [summary, title]] of summaries) {
-        const faces = checked.rows[row] ?? [];
-        fill(summary, fan(faces), el("span", {}, el("b", {}, faces[0]?.title ?? title), el("small", {}, faces[0]?.about ?? tr("Not in the deck"))));
-      }
-      return checked;
-    } catch (error) {
+    const number = ++checks;
+    const answer = await ask("check", draft, signal).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
-      problem.textContent = error.message;
-      return null;
+      return error;
+    });
+    if (number === checks) show(answer); // Answers come in any order, and only the last is about these rules.
+    return answer instanceof Refusal ? null : answer;
+  }
+
+  function show(answer) {
+    problem.textContent = answer instanceof Refusal ? answer.message : "";
+    if (answer instanceof Refusal) return;
+    for (const [row, [summary, title]] of summaries) {
+      const faces = answer.rows[row] ?? [];
+      fill(summary, fan(faces), el("span", {}, el("b", {}, faces[0]?.title ?? title), el("small", {}, faces[0]?.about ?? tr("Not in the deck"))));
     }
   }
 

@@ -1,0 +1,1 @@
+from tests.experiments.conftest import blank_plots, cardlab  # noqa: F401
