@@ -72,7 +72,7 @@ def simulate(
     precision: float | str | None = None,
     players: Any = None,
     lineup: Any = None,
-    per: str = "game",
+    per: str | None = None,
     event: Expressions | None = None,
     given: Expressions | None = None,
     by: Names | None = None,
@@ -95,7 +95,8 @@ def simulate(
             The default is "planner".
         lineup: In place of `players`, a player for each seat, such as "planner,greedy,random,greedy". Each
             deal is played again with every player one seat on, until all are back in place.
-        per: "turn" makes events, conditions, breakdowns and saved rows about each turn, not each game.
+        per: What events, conditions, breakdowns and saved rows are about: each "game", "turn" or "match".
+            By default it is each game, but a figure that names only columns of matches counts matches.
         event: An expression whose chance is wanted, such as "wilds >= 2", or a list of them.
             `docs/events.md` describes expressions.
         given: A condition under which to count the event. Of a list, all must hold.

@@ -15,6 +15,7 @@ from experiments.render.titles import CardTitles
 from experiments.simulation.build import deal_experiment, play_experiment
 from experiments.simulation.events import columns_of
 from experiments.simulation.experiment import MetricExperiment
+from sim.analysis.schema import Column
 from sim.analysis.tables import PREFIXES
 from sim.errors import InputError
 from variants import Variant
@@ -47,7 +48,10 @@ def experiments_by_command(variant: Variant[Any]) -> dict[str, MetricExperiment]
     return experiments
 
 
-_SUBJECTS = {"round": N_("the game"), "seat": N_("a seat"), "turn": N_("a turn")}
+def _subject(column: Column) -> str:
+    if column.of_match and column.known_in == "matches":
+        return N_("a seat's match") if column.by_seat else N_("the match")
+    return {"round": N_("the game"), "seat": N_("a seat"), "turn": N_("a turn")}[column.per]
 
 
 def of_columns(variant: Variant[Any]) -> Document:
@@ -74,7 +78,7 @@ def of_columns(variant: Variant[Any]) -> Document:
                 [
                     Verbatim(name),
                     Verbatim("simulate --per turn" if column.per == "turn" else command),
-                    _SUBJECTS[column.per],
+                    _subject(column),
                     labels or values,
                     meaning,
                 ],

@@ -121,8 +121,8 @@ def simulate(
     players: Players = None,
     lineup: Seats = None,
     per: Annotated[
-        str, typer.Option(metavar="game|turn", help="What events and saved rows are about.")
-    ] = "game",
+        str | None, typer.Option(metavar="game|turn|match", help="What events and saved rows are about.")
+    ] = None,
     event: Event = None,
     given: Given = None,
     by: By = None,

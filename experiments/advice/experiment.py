@@ -11,8 +11,7 @@ from experiments.core.estimates import Estimates, ResultRow, Run, computed, simu
 from experiments.core.experiment import Experiment, describe, describe_trained
 from experiments.core.marks import N_
 from experiments.simulation.events import columns_of
-from sim.analysis.expressions import read_expression
-from sim.analysis.query import Query
+from sim.analysis.query import Query, read_expression
 from sim.analysis.schema import Rounds
 from sim.analysis.tables import Columns
 from sim.cards.notation import base_cards, card_name, card_names
@@ -159,9 +158,10 @@ class HandExperiment(Experiment):
     def _others(self, columns: Columns) -> Iterator[Mean]:
         for name in columns.schema.notable:
             for whose, verb in (("partner", "holds"), ("rivals", "hold")):
-                if f"{whose}_{name}" in columns.named and name not in columns.schema.slow:
-                    yield Mean(f"{whose}_{verb}", name, f"{whose}_{name} > 0")
-                    yield Mean(f"{whose}_mean", name, f"{whose}_{name}", "count")
+                theirs = columns.schema.prefixed(f"{whose}_", name)
+                if theirs in columns.named and name not in columns.schema.slow:
+                    yield Mean(f"{whose}_{verb}", name, f"{theirs} > 0")
+                    yield Mean(f"{whose}_mean", name, theirs, "count")
 
     def _samples(self, moves: Sequence[Play], chosen: Sequence[Play]) -> Iterator[Sample]:
         mine, columns = f"seat = {self.seat}", self._playing(self._start_position())

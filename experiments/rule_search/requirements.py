@@ -16,12 +16,12 @@ from typing import Literal
 
 import numpy as np
 
-from sim.analysis.expressions import check_type, names_in, reading
+from sim.analysis.expressions import Term, read_term
+from sim.analysis.rationals import of_floats
 from sim.analysis.schema import ONE
-from sim.analysis.sql_rewriting import Rewriter, parsed
-from sim.analysis.sql_tokens import check_shape, tokens_of
+from sim.analysis.syntax import reading
 from sim.errors import InputError, nearest, unknown
-from sim.parsing import DASHES, find_name, tidy
+from sim.parsing import find_name, tidy
 from sim.stats.intervals import Estimate
 
 BASE = "base_"  # begins the name of a measure of the variant that is designed against
@@ -97,99 +97,69 @@ def read_requirement(
     """`fractions` are those of the measures that reports show as percentages or in points."""
 
     def find(typed: str) -> str:
-        start = BASE if typed.strip('"').lower().replace("-", "_").startswith(BASE) else ""
-        return start + measure_named(typed.strip('"')[len(start) :], measures)
+        start = BASE if typed.lower().replace("-", "_").startswith(BASE) else ""
+        return start + measure_named(typed[len(start) :], measures)
 
     with reading("requirement", given, _EXAMPLE) as text:
         if percent := _PERCENTAGE.search(text):
             raise InputError(f"Write a share as a fraction: {percent[0]} is {float(percent[1]) / 100:g}.")
         named = dict.fromkeys([*measures, *(BASE + name for name in measures)], ONE)
-        tokens = list(tokens_of(text.translate(DASHES), named, find))
-        check_shape(tokens)
-        own = [token.replace(f'"{BASE}', '"', 1) for token in tokens]
-        slack_of_base = _condition(own, fractions)
-        return Requirement(text, names_in(tokens), _condition(tokens, fractions), slack_of_base)
-
-
-def _split(tokens: list[str], word: str) -> list[list[str]]:
-    """Split at a word where it is in no brackets. The AND of a BETWEEN is passed over."""
-    parts: list[list[str]] = [[]]
-    depth, is_in_between = 0, False
-    for token in tokens:
-        depth += (token in ("(", "CASE")) - (token in (")", "END"))
-        if token == word and depth == 0 and not is_in_between:
-            parts.append([])
-            continue
-        if token in ("BETWEEN", "AND") and depth == 0:
-            is_in_between = token == "BETWEEN"
-        parts[-1].append(token)
-    return parts
+        term = read_term(text, named, find).term
+        as_typed = {name: name for name in term.names()}
+        as_one = {name: name.removeprefix(BASE) for name in as_typed}
+        slacks = (_condition(term, figure_names, fractions) for figure_names in (as_typed, as_one))
+        return Requirement(text, tuple(as_typed), *slacks)
 
 
 def _joined(pick: Callable[[list[float]], float], parts: list[Slack], figures: Figures) -> float:
     return pick([part(figures) for part in parts])
 
 
-def _condition(tokens: list[str], fractions: Collection[str], is_negated: bool = False) -> Slack:
+def _condition(
+    term: Term, figure_names: Mapping[str, str], fractions: Collection[str], is_negated: bool = False
+) -> Slack:
     """NOT is carried down to the comparisons, so that a missing figure meets nothing."""
-    for word in ("OR", "AND"):
-        if len(parts := _split(tokens, word)) > 1:
-            needs_all = (word == "AND") != is_negated
-            slacks = [_condition(part, fractions, is_negated) for part in parts]
-            return partial(_joined, min if needs_all else max, slacks)
-    if tokens[:1] == ["NOT"]:
-        return _condition(tokens[1:], fractions, not is_negated)
-    if len(parts := _split(tokens, "BETWEEN")) == 2 and len(ends := _split(parts[1], "AND")) == 2:
-        is_outside = parts[0][-1:] == ["NOT"]
-        value = parts[0][:-1] if is_outside else parts[0]
-        both = [*value, ">=", *ends[0], "AND", *value, "<=", *ends[1]]
-        return _condition(both, fractions, is_negated != is_outside)
-    for sign in ("<", "<=", ">", ">="):
-        if len(parts := _split(tokens, sign)) == 2:
-            less, more = parts if sign.startswith("<") != is_negated else reversed(parts)
-            _refuse_points(less, more, fractions)
-            _refuse_points(more, less, fractions)
-            return _comparison(less, more, may_be_equal=sign.endswith("=") != is_negated)
-    if tokens[:1] == ["("] and tokens[-1:] == [")"]:
-        return _condition(tokens[1:-1], fractions, is_negated)
-    raise InputError(
-        f"It must compare with <, <=, > or >=, as in {_EXAMPLE}. No sample can show an equality."
-    )
-
-
-def _refuse_points(side: list[str], bound: list[str], fractions: Collection[str]) -> None:
-    """Refuse a bound such as the 2 of `leader_advantage <= 2`, which was meant in a report's points."""
-    measure = re.fullmatch(r'(?i)(?:abs)?\(?"(\w+)"\)?', "".join(side))
-    number = re.fullmatch(r"-?\d*\.?\d+", "".join(bound))
-    if measure and number and measure[1] in fractions and abs(value := float(number[0])) >= 1:
+    operation, operands = term.operation, term.operands
+    if operation in ("and", "or"):
+        slacks = [_condition(part, figure_names, fractions, is_negated) for part in operands]
+        return partial(_joined, min if (operation == "and") != is_negated else max, slacks)
+    if operation == "not":
+        return _condition(operands[0], figure_names, fractions, not is_negated)
+    if operation in ("between", "not between"):
+        both = Term("and", (Term("gte", operands[:2]), Term("lte", operands[::2])))
+        return _condition(both, figure_names, fractions, is_negated != (operation != "between"))
+    if operation not in ("lt", "lte", "gt", "gte"):
         raise InputError(
-            f"{measure[1]} is a fraction of 1, so for {value:g}% or {value:g} pts write {value / 100:g}."
+            f"It must compare with <, <=, > or >=, as in {_EXAMPLE}. No sample can show an equality."
+        )
+    less, more = operands if operation.startswith("lt") != is_negated else reversed(operands)
+    _refuse_points(less, more, fractions)
+    _refuse_points(more, less, fractions)
+    margin = Term("sub", (more, less))
+    named = {name: figure_names[name] for name in margin.names()}
+    if not 1 <= len(named) <= _MOST_MEASURES:
+        raise InputError(f"A comparison must name from 1 to {_MOST_MEASURES} measures, not {len(named)}.")
+    return partial(_slack, margin, named, _TINY if operation.endswith("e") != is_negated else -_TINY)
+
+
+def _refuse_points(side: Term, bound: Term, fractions: Collection[str]) -> None:
+    """Refuse a bound such as the 2 of `leader_advantage <= 2`, which was meant in a report's points."""
+    measure = (side.operands[0] if side.operation == "abs" else side).column
+    if measure in fractions and not bound.names() and abs(value := bound.evaluate({}).floats()[0]) >= 1:
+        raise InputError(
+            f"{measure} is a fraction of 1, so for {value:g}% or {value:g} pts write {value / 100:g}."
         )
 
 
-def _comparison(less: list[str], more: list[str], may_be_equal: bool) -> Slack:
-    import polars as pl
-
-    tokens = ["(", *more, ")", "-", "(", *less, ")"]
-    names = names_in(tokens)
-    if not 1 <= len(names) <= _MOST_MEASURES:
-        raise InputError(f"A comparison must name from 1 to {_MOST_MEASURES} measures, not {len(names)}.")
-    sample = pl.DataFrame({name: [0.5, 0.5] for name in names})
-    sql = f"CAST({Rewriter(sample).rewrite(tokens)} AS DOUBLE)"
-    check_type(sql, sample, may_count=True)
-    return partial(_slack, sql, names, _TINY if may_be_equal else -_TINY)
-
-
-def _slack(sql: str, names: Sequence[str], allowance: float, figures: Figures) -> float:
-    import polars as pl
-
+def _slack(term: Term, figure_names: Mapping[str, str], allowance: float, figures: Figures) -> float:
+    names = list(dict.fromkeys(figure_names.values()))
     if not all(name in figures and np.isfinite(figures[name]).all() for name in names):
         return -inf
     each_way = max(1, int(_GRID ** (1 / len(names)) / 2))
     steps = np.linspace(-1, 1, 2 * each_way + 1)
     axes = [np.interp(steps, [-1, 0, 1], sorted(figures[name])) for name in names]
-    grid = pl.DataFrame({name: axis.ravel() for name, axis in zip(names, np.meshgrid(*axes), strict=True)})
-    margins = grid.select(parsed(sql)).to_series().to_numpy() + allowance
+    grid = {name: of_floats(axis.ravel()) for name, axis in zip(names, np.meshgrid(*axes), strict=True)}
+    margins = term.evaluate({typed: grid[name] for typed, name in figure_names.items()}).floats() + allowance
     margin = float(margins[len(margins) // 2])  # at the estimates
     if np.isnan(margin):
         return -inf

@@ -11,13 +11,14 @@ from experiments.simulation.events import EventExperiment, columns_of
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.game_log import SavingExperiment, read_target
 from experiments.simulation.precision import PrecisionExperiment, read_precision, target_of
-from sim.analysis.expressions import Expression, read_expression
-from sim.analysis.query import Query
+from sim.analysis.query import Counted, Expression, Query, read_expression
 from sim.analysis.tables import Columns, find_column
 from sim.errors import InputError
 from sim.parsing import match_name, split_list, whole_number
 from sim.players.lineup import read_seated
 from sim.players.spec import Player
+
+_PER: dict[str, Counted] = {"game": "round", "round": "round", "match": "match", "turn": "turn"}
 
 
 def deal_experiment(variant: VariantLike, deals: Count) -> MetricExperiment:
@@ -59,10 +60,13 @@ def measuring(
     by: Names | None,
     save_games: str | PathLike[str] | None,
     precision: float | str | None = None,
-    per: str = "game",
+    per: str | None = None,
 ) -> Experiment:
     """Return the experiment that measures what was asked for, on the deals or games of `base`."""
-    per_turn = match_name("unit", per, ("game", "round", "turn")) == "turn"
+    counted = None if per is None else _PER[match_name("unit", per, _PER)]
+    per_turn = counted == "turn"
+    if counted == "match" and base.unit != "matches":
+        raise InputError("A run per match needs a number of matches, as in --matches 2k.")
     if per_turn and not base.variant.schema().turn_columns:
         raise InputError(f"{base.variant.name} has no columns for turns.")
     if per_turn and (metrics or precision is not None):
@@ -80,7 +84,7 @@ def measuring(
         return PrecisionExperiment(lambda n: replace(shown, count=n), [base], read_precision(precision))
     if has_event and metrics:
         raise InputError("Ask for built-in metrics or for an event of your own, not both.")
-    experiment = _event_experiment(base, event, given, by, per_turn) if has_event else base.only(metrics)
+    experiment = _event_experiment(base, event, given, by, counted) if has_event else base.only(metrics)
     return experiment if save_games is None else SavingExperiment(experiment, read_target(save_games))
 
 
@@ -104,12 +108,19 @@ def _event_experiment(
     event: Expressions | None,
     given: Expressions | None,
     by: Names | None,
-    per_turn: bool,
+    per: Counted | None,
 ) -> EventExperiment:
-    columns = columns_of(base.variant, base.simulations[0], per_turn)
+    columns = columns_of(base.variant, base.simulations[0], per == "turn")
     events = _read_each("event", event, columns)
     breakdown = list(dict.fromkeys(find_column(name, columns) for name in split_list(by)))
     if not events and not breakdown:
         raise InputError("A condition needs an event to give the chance of, or a column to break down by.")
     condition = _all_of(_read_each("condition", given, columns), columns)
-    return EventExperiment(base, Query(columns, events, condition, breakdown))
+    query = Query(columns, events, condition, breakdown)
+    if per == "match" and (of_rounds := [name for name in query.names if not columns.named[name].of_match]):
+        raise InputError(
+            f"The column '{of_rounds[0]}' is about one round, so a run per match cannot use it. Leave out "
+            "--per match: every round also has the columns of its match."
+        )
+    is_usual = per == "round" and query.counted == ["round"]
+    return EventExperiment(base, query if is_usual else replace(query, per=per))

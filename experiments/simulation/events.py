@@ -14,7 +14,7 @@ from sim.analysis.tables import Columns
 from sim.engine.simulation import Simulation
 from sim.execution.runner import Task
 from sim.players.lineup import numbers_by_seat
-from sim.stats.intervals import Sums, estimate
+from sim.stats.intervals import estimate
 from sim.stats.totals import TaskTotals
 from variants import Variant
 
@@ -23,6 +23,7 @@ FEW = 100  # units that meet a condition
 _EVERY_SEAT = N_(
     "Each seat is looked from in turn, so shares are of hands. Add seat = 0 to the condition for one."
 )
+_EVERY_SEAT_IN_MATCHES = N_("Each seat is looked from in turn. Add seat = 0 to the condition for one.")
 _EVERY_TURN = N_(
     "Shares are of turns, and a seat's columns are the mover's. Intervals are over whole deals or matches."
 )
@@ -60,8 +61,8 @@ class EventExperiment(Experiment):
             "given": query.given and query.given.text,
             "by": ",".join(query.by) or None,
         }
-        if query.columns.per_turn:
-            typed = {"per": "turn"} | typed
+        if query.per:
+            typed = {"per": query.per} | typed
         tag = "event-" + sha256(repr(typed).encode()).hexdigest()[:6]
         return (
             self.base.record(seed, count, **typed)
@@ -84,40 +85,56 @@ class EventExperiment(Experiment):
     def _by(self) -> str:
         return ", ".join(self.query.by)
 
+    def _per(self, figure: int | str) -> str:
+        """Say what a figure counts. Outside matches, a round is called a deal or a game."""
+        per = self.query.counted_by(figure)
+        return self.base.unit.removesuffix("s") if per == "round" and self.base.unit != "matches" else per
+
     def _metrics(self) -> Iterator[tuple[str, dict[str, Any]]]:
         query, given = self.query, self.query.given and self.query.given.text
 
-        def about(title: str, form: str, **quoting: str | None) -> dict[str, Any]:
-            return {"title": title, "form": form, "axis": self._by, "quoting": quoting}
+        def about(figure: int | str, title: str, form: str, **quoting: str | None) -> dict[str, Any]:
+            return {
+                "title": title,
+                "form": form,
+                "axis": self._by,
+                "quoting": quoting,
+                "per": self._per(figure),
+            }
 
-        for name, event in zip(self._events, query.events, strict=True):
+        for number, (name, event) in enumerate(zip(self._events, query.events, strict=True)):
             title = N_("Chance of {event}, given {given}") if given else N_("Chance of {event}")
-            yield name, about(title, "family" if query.by else "figure", event=event.text, given=given)
+            yield (
+                name,
+                about(number, title, "family" if query.by else "figure", event=event.text, given=given),
+            )
         if query.by:
             title = (
                 N_("Share with each value of {by}, given {given}")
                 if given
                 else N_("Share with each value of {by}")
             )
-            yield "by", about(title, "categories", by=self._by, given=given)
+            yield "by", about(GROUP, title, "categories", by=self._by, given=given)
         if given:
-            yield "given", about(N_("Chance of {event}"), "figure", event=given)
+            yield "given", about(GIVEN, N_("Chance of {event}"), "figure", event=given)
 
     def _rows(self, task_totals: TaskTotals) -> Iterator[ResultRow]:
         query, base = self.query, self.base
 
-        def row(metric: str, group: Group | None, sums: Sums) -> ResultRow:
-            key, found = None if group is None else self._key(group), estimate(sums, "share")
-            basis = {"unit": base.unit, "trials": sums.y, "players": base.players}
-            return simulated(base.variant.name, metric, key, found, "share", task_totals.units, **basis)
+        def rows(metric: str, x: int | str, y: str, groups: Sequence[Group | None]) -> Iterator[ResultRow]:
+            for group in groups:
+                if (sums := query.sums(task_totals, x, y, group)).y:
+                    key, found = None if group is None else self._key(group), estimate(sums, "share")
+                    basis = {"unit": base.unit, "trials": sums.y, "players": base.players}
+                    row = simulated(
+                        base.variant.name, metric, key, found, "share", task_totals.units, **basis
+                    )
+                    yield replace(row, more={"per": self._per(x)})
 
-        groups = query.groups(task_totals)
         for number, name in enumerate(self._events):
-            each = ((group, query.sums(task_totals, number, GROUP, group)) for group in (None, *groups))
-            yield from (row(name, group, sums) for group, sums in each if sums.y)
-        yield from (row("by", group, query.sums(task_totals, GROUP, GIVEN, group)) for group in groups)
-        if query.given:
-            yield row("given", None, query.sums(task_totals, GIVEN, LINES))
+            yield from rows(name, number, GROUP, [None, *query.groups(task_totals, number)])
+        yield from rows("by", GROUP, GIVEN, query.groups(task_totals, GROUP))
+        yield from rows("given", GIVEN, LINES, [None] if query.given else [])
 
     def _key(self, group: Group) -> str:
         return ", ".join(map(self._value_text, self.query.by, group))
@@ -135,10 +152,10 @@ class EventExperiment(Experiment):
         if query.columns.per_turn:
             yield _EVERY_TURN, {}
         if query.columns.are_by_seat(query.names) and "seat" not in query.names:
-            yield _EVERY_SEAT, {}
-        met, *in_groups = (
-            query.sums(task_totals, GROUP, GROUP, g).present for g in (None, *query.groups(task_totals))
-        )
+            yield _EVERY_SEAT_IN_MATCHES if self.base.unit == "matches" else _EVERY_SEAT, {}
+        figure: int | str = GROUP if query.by else 0
+        groups = (None, *query.groups(task_totals, figure))
+        met, *in_groups = (query.sums(task_totals, figure, GROUP, group).present for group in groups)
         if query.given and met < min(FEW, task_totals.units):
             yield (_RARELY, {"count": met}) if met else (_NEVER, {})
         elif min(in_groups, default=FEW) < FEW:

@@ -5,6 +5,8 @@ from dataclasses import replace
 from operator import methodcaller
 from typing import Any
 
+import numpy as np
+
 from sim import cards as c
 from sim.analysis.hands import HandEvaluator, Hands
 from sim.analysis.schema import ONE, Column, Rounds, stored
@@ -47,17 +49,51 @@ def duel_column(first_player_won: int) -> Column:
     return stored("first_player_won", first_player_won, meaning, is_flag=True, known_in="duels")
 
 
-def match_columns(ends_match: int, rematch: int, repeated: int) -> list[Column]:
+def match_column(name: str, read: Callable[[Rounds], Integers], meaning: str, **details: Any) -> Column:
+    """Describe a column of a whole match. `read` need only be right in the match's last round."""
+    return Column(name, read, meaning, of_match=True, known_in="matches", **details)
+
+
+def _earlier_in_match(rounds: Rounds, values: Integers) -> Integers:
+    """Add up the values of each round's earlier rounds."""
+    earlier = np.cumsum(values, axis=-1) - values
+    return np.asarray(earlier - earlier[..., np.arange(len(rounds)) - rounds.number])
+
+
+def _rounds_behind(rounds: Rounds) -> Integers:
+    wins, sides = _earlier_in_match(rounds, rounds["won"]), np.array(rounds.schema.sides)
+    return np.asarray([wins[sides != side].max(axis=0) - wins[seat] for seat, side in enumerate(sides)])
+
+
+def _most_rounds_behind(rounds: Rounds) -> Integers:
+    is_first = rounds.number == 0
+    most = np.maximum.reduceat(rounds["rounds_behind"], np.flatnonzero(is_first), axis=1)
+    return most[:, np.cumsum(is_first) - 1]
+
+
+def _match_turns(rounds: Rounds) -> Integers:
+    return _earlier_in_match(rounds, rounds["turns"]) + rounds["turns"]
+
+
+def match_columns(
+    row: Any, won: Callable[[Rounds], Integers], total: Sequence[int], meaning: str
+) -> list[Column]:
+    """Describe what every game's matches have, given who won, and the places and meaning of the totals."""
     flags = [
-        ("ends_match", ends_match, "The last round of a match"),
-        ("rematch", rematch, "In a match, this round and the one before both had a winner"),
-        ("repeated", repeated, "The last winner won again"),
+        ("ends_match", row.ends_match, "The last round of a match"),
+        ("rematch", row.rematch, "In a match, this round and the one before both had a winner"),
+        ("repeated", row.repeated, "The last winner won again"),
     ]
-    return [stored(*flag, is_flag=True, known_in="matches") for flag in flags]
-
-
-def total_column(positions: Sequence[int], meaning: str) -> Column:
-    return replace(stored_by_seat("total", positions, meaning), known_in="matches")
+    behind = "How many more rounds the best other side had won as this round began"
+    most_behind = "The most rounds by which this seat's side was behind as any round began"
+    return [
+        *(stored(*flag, is_flag=True, known_in="matches") for flag in flags),
+        Column("rounds_behind", _rounds_behind, behind, per="seat", known_in="matches"),
+        match_column("won_match", won, "This seat's side won the match", per="seat", is_flag=True),
+        match_column("total", lambda rounds: rounds.rows[:, total].T, meaning, per="seat"),
+        match_column("most_rounds_behind", _most_rounds_behind, most_behind, per="seat"),
+        match_column("match_turns", _match_turns, "Turns in a match"),
+    ]
 
 
 def count_columns(metrics: Iterable[Metric]) -> list[Column]:
@@ -128,32 +164,40 @@ def base_card_columns() -> list[Column]:
     ]
 
 
-def function_card_columns(functions: FunctionCards) -> list[Column]:
-    """Describe the counts of a hand's function cards: in all, by row, and by row and colour."""
+def _holding(name: str, meaning: str, copies: int) -> Column:
+    return hand_column(name, methodcaller("functions", copies), meaning)
 
-    def held(name: str, meaning: str, copies: int) -> Column:
-        return hand_column(name, methodcaller("functions", copies), meaning)
+
+def added_row_columns(functions: FunctionCards) -> list[Column]:
+    """Describe the count of a hand's cards of each row that a variant adds to the paper's."""
+    added = (row for row in functions.rows if row not in PAPER_TITLES)
+    return [_holding(f"{row}_cards", f"Cards of this row: {row}", functions.of_rows(row)) for row in added]
+
+
+def function_card_columns(functions: FunctionCards) -> list[Column]:
+    """Describe the counts of a hand's function cards: in all, by the paper's rows, and by row and colour."""
 
     def of_colour(row: str, colour: str) -> int:
         return functions.every_copy(card for card in cards if (card.row, card.colour) == (row, colour))
 
     cards, colours = list(functions.by_number.values()), COLOUR_NAMES[c.RED : c.GREEN]
     columns = [
-        held("function_cards", "Function cards", functions.every_copy(cards)),
-        held("ban_cards", "Bans, green ones too", functions.of_rows("ban", "green_ban")),
-        held("reverse_cards", "Reverses", functions.of_rows("reverse")),
-        held("palette_cards", "Palettes", functions.of_rows("palette")),
-        *(held(f"{colour}_bans", f"{colour.title()} bans", of_colour("ban", colour)) for colour in colours),
-        held("green_bans", "Green bans", functions.of_rows("green_ban")),
+        _holding("function_cards", "Function cards", functions.every_copy(cards)),
+        _holding("ban_cards", "Bans, green ones too", functions.of_rows("ban", "green_ban")),
+        _holding("reverse_cards", "Reverses", functions.of_rows("reverse")),
+        _holding("palette_cards", "Palettes", functions.of_rows("palette")),
         *(
-            held(f"{each}_reverses", f"{each.title()} reverses", of_colour("reverse", each))
+            _holding(f"{colour}_bans", f"{colour.title()} bans", of_colour("ban", colour))
+            for colour in colours
+        ),
+        _holding("green_bans", "Green bans", functions.of_rows("green_ban")),
+        *(
+            _holding(f"{each}_reverses", f"{each.title()} reverses", of_colour("reverse", each))
             for each in colours
         ),
     ]
-    for row in dict.fromkeys(card.row for card in cards if card.row not in PAPER_TITLES):
-        columns.append(held(f"{row}_cards", f"Cards of this row: {row}", functions.of_rows(row)))
     for card in cards:
         if card.colour == "black" or (card.colour and card.row not in PAPER_TITLES):
             name, meaning = f"{card.colour}_{card.row}_cards", f"Copies of this card: {card.name}"
-            columns.append(held(name, meaning, functions.every_copy([card])))
+            columns.append(_holding(name, meaning, functions.every_copy([card])))
     return columns

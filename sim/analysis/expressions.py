@@ -1,97 +1,273 @@
-"""Users' conditions: polars SQL expressions, each about one line of a table.
+"""Users' expressions: what they may hold, and their exact value on each line of a table."""
 
-Before polars sees one, its names are matched as people type them, and whatever SQL would accept with
-another meaning than was intended is refused: `1 < a < 3`, a forgotten AND, or a sum over the chunk.
-It is then rewritten so that arithmetic cannot wrap round, and every comparison is either true or false.
-"""
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from fractions import Fraction
+from functools import partial, reduce
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-import re
-import unicodedata
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
-
-import numpy as np
-
-from sim.analysis.sql_rewriting import Rewriter, parsed
-from sim.analysis.sql_tokens import check_shape, tokens_of
-from sim.analysis.tables import Columns, find_column, series_of
+from sim.analysis import rationals as r
+from sim.analysis.rationals import Rationals
+from sim.analysis.schema import Column
+from sim.analysis.syntax import MAX_DIGITS, OUT_OF_PLACE, parse
 from sim.errors import InputError
-from sim.parsing import DASHES
+from sim.parsing import find_name, match_name
 
 if TYPE_CHECKING:
-    import polars as pl
-
-MAX_LENGTH = 10_000
-_QUOTED = 60  # how many characters of a condition a message repeats
+    from sqlglot import exp
 
 
-class Expression(NamedTuple):
-    """A user's condition, checked and ready for polars."""
+class Operation(NamedTuple):
+    """An operator or function. A comparison takes values of one type, and a choice returns one of them."""
 
-    text: str  # as it was typed
-    sql: str
-    names: tuple[str, ...]  # of its columns
-
-
-def _sample(names: tuple[str, ...], columns: Columns) -> "pl.DataFrame":
-    """Make a small table of these columns, on which polars can tell the type of an expression."""
-    import polars as pl
-
-    return pl.DataFrame([series_of(columns.named[name], np.zeros(2, np.int64)) for name in names])
+    kind: Literal["arithmetic", "logic", "comparison", "choice"]
+    operands: str  # the arguments of sqlglot's node
+    apply: Callable[..., Rationals]
 
 
-def check_type(sql: str, sample: "pl.DataFrame", may_count: bool) -> None:
-    """Refuse an expression that polars cannot work out on a sample of its columns."""
-    import polars as pl
-
-    try:
-        kind = sample.select(parsed(sql)).dtypes[0]
-    except pl.exceptions.PolarsError as error:
-        reason = str(error).splitlines()[0].rstrip(".")
-        if re.search("unable to parse|invalid expression", reason):
-            reason = "a value, a comparison or an AND is missing or out of place"
-        raise InputError(f"It cannot be worked out: {reason[:200]}.") from None
-    if kind != pl.Boolean and not may_count:
-        raise InputError("It must be true or false, so compare it with something, as in wilds >= 1.")
+def _logic(operands: str, function: Callable[..., r.Array]) -> Operation:
+    return Operation("logic", operands, lambda *values: r.truth(function(*(v.is_true for v in values))))
 
 
-@contextmanager
-def reading(what: str, given: object, example: str = "wilds >= 1") -> Iterator[str]:
-    """Give the tidied text of a condition. A refusal within the block then quotes it."""
-    text = str(given)
-    if len(text) > MAX_LENGTH:
-        raise InputError(f"The {what} has {len(text):,} characters, but may have at most {MAX_LENGTH:,}.")
-    text = " ".join(unicodedata.normalize("NFKC", text).translate(str.maketrans("‘’“”", "''\"\"")).split())
-    if len(text) > 1 and text[0] == text[-1] in "'\"" and text.count(text[0]) == 2:
-        text = text[1:-1].strip()  # Quotes that the shell left on.
-    text = text.removesuffix("。")
-    if not text:
-        raise InputError(f"The {what} is empty. Give a condition, such as {example}.")
-    try:
-        yield text
-    except InputError as error:
-        shown = text if len(text) <= _QUOTED else text[:_QUOTED] + "..."
-        raise InputError(f'In the {what} "{shown}": {error}') from None
+def _comparison(operands: str, function: Callable[..., r.Array]) -> Operation:
+    return Operation("comparison", operands, lambda *values: r.truth(function(*values)))
 
 
-def names_in(tokens: Iterable[str]) -> tuple[str, ...]:
-    """Return the names of the columns among some tokens."""
-    return tuple(dict.fromkeys(token[1:-1] for token in tokens if token[0] == '"'))
+_equal, _at_most = partial(r.compare, operator.eq), partial(r.compare, operator.le)
+_ONE, _TWO, _MANY = "this", "this expression", "this expressions"
+
+# All that an expression may do, by the name of sqlglot's node. `_Reader` spells CASE, CAST and LIKE in these.
+OPERATIONS = {
+    "add": Operation("arithmetic", _TWO, r.add),
+    "sub": Operation("arithmetic", _TWO, r.subtract),
+    "mul": Operation("arithmetic", _TWO, r.multiply),
+    "div": Operation("arithmetic", _TWO, r.divide),
+    "mod": Operation("arithmetic", _TWO, r.remainder),
+    "neg": Operation("arithmetic", _ONE, r.negate),
+    "abs": Operation("arithmetic", _ONE, r.absolute),
+    "sign": Operation("arithmetic", _ONE, r.sign),
+    "floor": Operation("arithmetic", _ONE, r.floor),
+    "ceil": Operation("arithmetic", _ONE, r.ceiling),
+    "trunc": Operation("arithmetic", _ONE, r.truncate),
+    "round": Operation("arithmetic", "this decimals", r.rounded),
+    "and": _logic(_TWO, operator.and_),
+    "or": _logic(_TWO, operator.or_),
+    "xor": _logic(_TWO, operator.xor),
+    "not": _logic(_ONE, operator.invert),
+    "eq": _comparison(_TWO, _equal),
+    "neq": _comparison(_TWO, partial(r.compare, operator.ne)),
+    "lt": _comparison(_TWO, partial(r.compare, operator.lt)),
+    "lte": _comparison(_TWO, _at_most),
+    "gt": _comparison(_TWO, partial(r.compare, operator.gt)),
+    "gte": _comparison(_TWO, partial(r.compare, operator.ge)),
+    "is": _comparison(_TWO, lambda a, b: _equal(a, b) | ~(a.is_known | b.is_known)),
+    "between": _comparison("this low high", lambda a, low, high: _at_most(low, a) & _at_most(a, high)),
+    "in": _comparison(_MANY, lambda a, *listed: reduce(operator.or_, (_equal(a, b) for b in listed))),
+    "not between": _comparison(
+        "this low high", lambda a, low, high: r.compare(operator.lt, a, low) | r.compare(operator.gt, a, high)
+    ),
+    "not in": _comparison(
+        _MANY, lambda a, *listed: reduce(operator.and_, (r.compare(operator.ne, a, b) for b in listed))
+    ),
+    "greatest": Operation("choice", _MANY, partial(r.extreme, operator.gt)),
+    "least": Operation("choice", _MANY, partial(r.extreme, operator.lt)),
+    "coalesce": Operation("choice", _MANY, r.first_known),
+    "nullif": Operation("choice", _TWO, lambda a, b: r.where(_equal(a, b), r.UNKNOWN, a)),
+    "if": Operation("choice", "this true false", lambda test, a, b: r.where(test.is_true, a, b)),
+}
+_COMPARING = {name for name, each in OPERATIONS.items() if each.kind == "comparison"} - {"is"} | {"like"}
 
 
-def read_expression(what: str, given: object, columns: Columns, may_count: bool = False) -> Expression:
-    """Check what a user typed, and turn it into SQL. Raise InputError if it cannot be used.
+class Term(NamedTuple):
+    """A part of an expression: an operation on other terms, a column, or a constant."""
 
-    `what` names it in messages, as "event" or "condition". With `may_count` it may be a number, and need not
-    be true or false.
-    """
-    with reading(what, given) as text:
-        tokens = list(tokens_of(text.translate(DASHES), columns.named, partial(find_column, columns=columns)))
-        check_shape(tokens)
-        names = names_in(tokens)
-        sample = _sample(names, columns)
-        found = Expression(text, Rewriter(sample).rewrite(tokens), names)
-        check_type(found.sql, sample, may_count)
+    operation: str = ""
+    operands: tuple["Term", ...] = ()
+    column: str = ""
+    constant: Fraction | None = None  # None is the unknown value
+
+    def names(self) -> list[str]:
+        """Name the columns that it reads."""
+        return list(dict.fromkeys(term.column for term in self._distinct({}) if term.column))
+
+    def evaluate(self, columns: Mapping[str, Rationals]) -> Rationals:
+        values: dict[int, Rationals] = {}
+        for term in self._distinct({}):
+            if term.operation:
+                values[id(term)] = OPERATIONS[term.operation].apply(*(values[id(t)] for t in term.operands))
+            elif term.column:
+                values[id(term)] = columns[term.column]
+            else:
+                values[id(term)] = r.UNKNOWN if term.constant is None else r.constant(term.constant)
+        return values[id(self)]
+
+    def _distinct(self, seen: dict[int, "Term"]) -> Iterator["Term"]:
+        """Yield each term once, after its operands. The cases of a CASE share the term that they test."""
+        if id(self) not in seen:
+            seen[id(self)] = self
+            for operand in self.operands:
+                yield from operand._distinct(seen)
+            yield self
+
+
+class Typed(NamedTuple):
+    """A term, and the type of its values."""
+
+    term: Term
+    is_truth: bool = False
+    labelled: Column | None = None  # the column whose labels its values are, if they are no plain numbers
+
+
+def read_term(text: str, columns: Mapping[str, Column], find: Callable[[str], str]) -> Typed:
+    """Parse and check an expression. `find` returns the name of the column that is meant, or refuses it."""
+    labels = (label for column in columns.values() for label in column.labels)
+    return _Reader(columns, find).read(parse(text, {*columns, *labels}))
+
+
+def _constant(value: int | str | Fraction) -> Term:
+    return Term(constant=Fraction(value))
+
+
+class _Reader(NamedTuple):
+    """Turns sqlglot's tree into terms. It refuses what SQL would accept with an unintended meaning."""
+
+    columns: Mapping[str, Column]
+    find: Callable[[str], str]
+
+    def read(self, node: "exp.Expr | None") -> Typed:
+        if node is None or node.key == "null":
+            return Typed(Term(), is_truth=True)
+        if node.key in _COMPARING and any(child.key in _COMPARING for child in node.iter_expressions()):
+            raise InputError(
+                "Comparisons cannot be chained. Join them with AND or OR, as in a > 1 AND a < 5."
+            )
+        match node.key:
+            case "paren":
+                return self.read(node.this)
+            case "boolean":
+                return Typed(_constant(node.this), is_truth=True)
+            case "literal" if node.is_number or (node.name.isdecimal() and len(node.name) <= MAX_DIGITS):
+                return Typed(_constant(node.name))
+            case "literal":
+                raise InputError(f"The text '{node.name[:40]}' stands where a number is needed.")
+            case "column" if not node.args.get("table"):
+                column = self.columns[name := self.find(node.name)]
+                return Typed(Term(column=name), column.is_flag, column if column.labels else None)
+            case "not" if node.this.key == "not":  # See `syntax`: a NOT in front is written three times.
+                return self._applied("not", [node.this.this.this])
+            case "not" if node.this.key in ("in", "between"):
+                return self._applied(f"not {node.this.key}", _operands(node.this))
+            case "round":
+                return self._rounded(*_operands(node))
+            case "if":
+                test, *results = _operands(node)
+                return self._cases([self._number(self.read(test))], results)
+            case "case":
+                return self._case(node)
+            case "cast":
+                return self._cast(self.read(node.this), node.args["to"].this.name)
+            case "like":
+                return self._like(self.read(node.this), node.expression, bool(node.args.get("negate")))
+        return self._applied(node.key, _operands(node))
+
+    def _applied(self, name: str, nodes: Sequence["exp.Expr | None"]) -> Typed:
+        kind = OPERATIONS[name].kind
+        if any(node is None for node in nodes):
+            raise InputError(OUT_OF_PLACE)
+        if kind in ("arithmetic", "logic"):
+            return Typed(Term(name, tuple(self._number(self.read(node)) for node in nodes)), kind == "logic")
+        terms, common = self._alike(nodes)
+        term = Term(name, tuple(terms))
+        return Typed(term, is_truth=True) if kind == "comparison" else common._replace(term=term)
+
+    def _number(self, value: Typed) -> Term:
+        if (column := value.labelled) and not column.first_number:
+            raise InputError(
+                f"{column.name} is a name, such as '{column.labels[-1]}', so compare it with one. "
+                "It is no number, and neither true nor false."
+            )
+        return value.term
+
+    def _alike(self, nodes: Sequence["exp.Expr | None"]) -> tuple[list[Term], Typed]:
+        """Read values that must share a type, and return that too. Beside `level`, the word A is a level."""
+        values = [None if node and self._may_be_label(node) else self.read(node) for node in nodes]
+        column = next((value.labelled for value in values if value and value.labelled), None)
+        found = []
+        for node, value in zip(nodes, values, strict=True):
+            if column and node and (label := _label_in(node, column)) is not None:
+                found.append(Typed(_constant(column.first_number + label), labelled=column))
+            else:
+                found.append(value or self.read(node))
+        known = [value for value in found if value.term != Term()]
+        if len({tuple(value.labelled.labels) if value.labelled else () for value in known}) > 1:
+            for value in known:
+                self._number(value)
+        return [value.term for value in found], Typed(Term(), all(value.is_truth for value in found), column)
+
+    def _may_be_label(self, node: "exp.Expr") -> bool:
+        return node.key == "literal" or (node.key == "column" and not find_name(node.name, self.columns))
+
+    def _rounded(self, node: "exp.Expr | None", decimals: "exp.Expr | None") -> Typed:
+        if decimals and not (decimals.is_int and abs(decimals.to_py()) <= MAX_DIGITS):
+            raise InputError(f"ROUND takes a whole number of up to {MAX_DIGITS} places, as in ROUND(x, 2).")
+        step = Fraction(10) ** -int(decimals.to_py() if decimals else 0)
+        return Typed(Term("round", (self._number(self.read(node)), _constant(step))))
+
+    def _case(self, node: "exp.Expr") -> Typed:
+        whens = [case.this for case in node.args["ifs"]]
+        if node.this:
+            (subject, *values), _ = self._alike([node.this, *whens])
+            tests = [Term("eq", (subject, value)) for value in values]
+        else:
+            tests = [self._number(self.read(when)) for when in whens]
+        return self._cases(
+            tests, [*(case.args["true"] for case in node.args["ifs"]), node.args.get("default")]
+        )
+
+    def _cases(self, tests: Sequence[Term], results: Sequence["exp.Expr | None"]) -> Typed:
+        """The result after the last test's is taken if no test holds."""
+        (*terms, term), common = self._alike(results)
+        for test, result in zip(reversed(tests), reversed(terms), strict=True):
+            term = Term("if", (test, result, term))
+        return common._replace(term=term)
+
+    def _cast(self, value: Typed, to: str) -> Typed:
+        if to == "TEXT":
+            return value
+        term = self._number(value)
+        if to == "BOOLEAN":
+            return Typed(Term("neq", (term, _constant(0))), is_truth=True)
+        return Typed(Term("trunc", (term,)) if to.endswith("INT") else term)
+
+    def _like(self, value: Typed, pattern: "exp.Expr", is_negated: bool) -> Typed:
+        if not (column := value.labelled) or not pattern.is_string:
+            raise InputError("LIKE compares a name with a pattern, as in kind LIKE '%bomb'.")
+        glob = pattern.name.translate(str.maketrans({"%": "*", "_": "?", "*": "[*]", "?": "[?]", "[": "[[]"}))
+        listed = enumerate(column.labels, column.first_number)
+        numbers = (_constant(n) for n, label in listed if fnmatchcase(label, glob) != is_negated)
+        return Typed(Term("in", (value.term, Term(), *numbers)), is_truth=True)
+
+
+def _operands(node: "exp.Expr") -> list["exp.Expr | None"]:
+    """Return a node's operands in the order of `OPERATIONS`, and refuse any node or operand that it lacks."""
+    names = OPERATIONS[node.key].operands.split() if node.key in OPERATIONS else []
+    given = (node.args.get(name) or None for name in names)
+    found = [each for value in given for each in (value if isinstance(value, list) else [value])]
+    if not names or len(list(node.iter_expressions())) > sum(each is not None for each in found):
+        raise InputError(OUT_OF_PLACE)
     return found
+
+
+def _label_in(node: "exp.Expr", column: Column) -> int | None:
+    """Return the place of the label that a word or constant names. A word may instead be another column."""
+    if node.key == "column":
+        label = find_name(node.name, column.labels)
+    elif node.key == "literal":
+        numbers = range(column.first_number, column.first_number + len(column.labels))
+        if column.first_number and node.is_number and node.to_py() in numbers:
+            return None
+        label = match_name(f"value of {column.name}", node.name, column.labels)
+    else:
+        return None
+    return None if label is None else column.labels.index(label)

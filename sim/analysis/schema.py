@@ -1,6 +1,6 @@
 """The columns of a game, by name. Questions read a kernel's rows through them, and so know no game."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -39,6 +39,8 @@ class Column:
     per: Per = "round"
     is_flag: bool = False  # whether its values are false and true
     labels: Sequence[str] = ()  # the names of its values, from 0
+    first_number: int = 0  # if the labels stand for consecutive numbers, as levels do, the first of those
+    of_match: bool = False  # whether it describes a whole match. It is then read from the last round.
     known_in: RunKind = "games"  # the simplest kind of run that has it
     needs: Sequence[str] = ()  # the columns that `read` reads, if some game may lack them
     position: int | None = None  # its place in the row, if the kernel writes it there
@@ -58,6 +60,11 @@ class Column:
 def stored(name: str, position: int, meaning: str = "", **details: Any) -> Column:
     """Describe a number that the kernel writes at this place in its row."""
     return Column(name, lambda rounds: rounds.rows[:, position], meaning, position=position, **details)
+
+
+def unless_taken(name: str, taken: Container[str]) -> str:
+    """Double the first underscore of a composed name if another column has it. No card's name has two."""
+    return name.replace("_", "__", 1) if name in taken else name
 
 
 ONE = stored("one", _AT.header.one)
@@ -81,12 +88,20 @@ class Schema:
     def columns(self) -> dict[str, Column]:
         """Every column by its name, in the order in which they are listed and saved."""
         columns = (_SEAT, *self.hand_columns, *_IN_EVERY_GAME, *self.round_columns, *self.turn_columns)
-        return {column.name: column for column in columns}
+        named = {column.name: column for column in columns}
+        if len(named) < len(columns):
+            repeated = {column.name for column in columns if named[column.name] is not column}
+            raise ValueError(f"Several columns are named {', '.join(sorted(repeated))}.")
+        return named
 
     @property
     def slow(self) -> list[str]:
         """The names of the columns that are worked out only when they are asked for."""
         return [column.name for column in self.hand_columns if column.is_slow]
+
+    def prefixed(self, prefix: str, name: str) -> str:
+        """Name the column that a prefix such as `team_` makes of another."""
+        return unless_taken(prefix + name, self.columns)
 
     def ratio_of(self, metric_name: str) -> tuple[Column, Column]:
         """Return the numerator and the denominator of a metric's mean. Raise KeyError if there is none."""
@@ -118,6 +133,7 @@ class Rounds:
     unit: Integers  # the number of its deal or match
     seating: Integers
     number: Integers  # its number within its match
+    last: Integers  # the place in this batch of its match's last round
     seated: Integers  # For each seating of the run, this has a line that says which player is in each seat.
 
     def __init__(self, batch: Integers | TurnBatch, schema: Schema) -> None:
@@ -163,10 +179,10 @@ def _players(rounds: Rounds) -> Integers:
     return rounds.seated[rounds.seating].T
 
 
-_SEAT = Column("seat", _seat_numbers, "The seat that is looking", per="seat", known_in="deals")
+_SEAT = Column("seat", _seat_numbers, "The seat that is looking", per="seat", of_match=True, known_in="deals")
 _IN_EVERY_GAME = (
     Column("won", _side_won, "This seat's side won", per="seat", is_flag=True),
     Column("leads", _led_first, "This seat led first", per="seat", is_flag=True),
-    Column("player", _players, "Who sits here", per="seat", known_in="duels"),
+    Column("player", _players, "Who sits here", per="seat", of_match=True, known_in="duels"),
     Column("round", attrgetter("number"), "The round's number in its match, from 0", known_in="matches"),
 )

@@ -2,9 +2,10 @@
 
 A table has a line for each round or, if any of its columns is per seat, for each seat of each round.
 A run per turn has a line for each turn instead, and there a seat's columns are those of the mover.
+Every line carries the columns of its whole match.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cached_property, reduce
@@ -45,24 +46,29 @@ def series_of(column: Column, values: Integers) -> "pl.Series":
     return pl.Series(column.name, values != 0 if column.is_flag else values)
 
 
-def _by_turn(column: Column, rounds: Rounds) -> Integers:
-    """Read a column's value on each turn. A seat's column is read for the seat that moves."""
-    values = column.read(rounds)
-    if column.per == "turn":
-        return values
-    if column.per == "seat":
-        return np.asarray(values[rounds.turns[:, _MOVER], rounds.round_of_turn])
-    return np.repeat(values, rounds["turns"])
+def _whole_matches(batches: Iterable[Rounds]) -> Iterator[Rounds]:
+    """Yield the same rounds in batches that each end where a match does."""
+    waiting: list[TurnBatch] = []
+    for rounds in batches:
+        ends = np.flatnonzero(rounds["ends_match"])
+        cut = ends[-1] + 1 if len(ends) else 0
+        turn_cut = rounds["turns"][:cut].sum()
+        if cut:
+            parts = [*waiting, TurnBatch(rounds.rows[:cut], rounds.turns[:turn_cut])]
+            whole, waiting = TurnBatch(*map(np.concatenate, zip(*parts, strict=True))), []
+            yield Rounds(whole if isinstance(rounds.batch, TurnBatch) else whole.rows, rounds.schema)
+        waiting.append(TurnBatch(rounds.rows[cut:].copy(), rounds.turns[turn_cut:].copy()))
 
 
-def _with_prefixes(column: Column, sides: Sequence[int]) -> Iterator[Column]:
+def _with_prefixes(column: Column, schema: Schema) -> Iterator[Column]:
     """Yield the columns that the prefixes make of a column per seat. Labels cannot be added up."""
-    name, is_flag = column.name, column.is_flag
+    name, is_flag, sides = column.name, column.is_flag, schema.sides
 
     def made(prefix: str, combine: Callable[[Integers], Integers], per: Per, is_flag: bool = False) -> Column:
-        return replace(
-            column, name=prefix + name, read=lambda rounds: combine(rounds[name]), per=per, is_flag=is_flag
-        )
+        def read(rounds: Rounds) -> Integers:
+            return combine(rounds[name])
+
+        return replace(column, name=schema.prefixed(prefix, name), read=read, per=per, is_flag=is_flag)
 
     def sum_over(seats: Any) -> Callable[[Integers], Integers]:
         return lambda values: seats.astype(np.int64) @ values
@@ -128,7 +134,7 @@ class Columns:
         columns = dict(self.plain)
         for name, column in self.plain.items():
             if column.by_seat and name != "seat":
-                columns |= {made.name: made for made in _with_prefixes(column, self.schema.sides)}
+                columns |= {made.name: made for made in _with_prefixes(column, self.schema)}
         return columns
 
     def of_a_round(self) -> list[str]:
@@ -138,34 +144,47 @@ class Columns:
         kept = [column for column in self.plain.values() if column.name != "seat" and not column.is_slow]
         seats = range(len(self.schema.sides))
         return [column.name for column in kept if not column.by_seat] + [
-            f"seat{seat}_{column.name}" for column in kept if column.by_seat for seat in seats
+            self.schema.prefixed(f"seat{seat}_", column.name)
+            for column in kept
+            if column.by_seat
+            for seat in seats
         ]
 
     def are_by_seat(self, names: Iterable[str]) -> bool:
         """Return whether a table of these columns has a line for each seat."""
         return not self.per_turn and any(self.named[name].by_seat for name in names)
 
+    def are_of_matches(self, names: Collection[str]) -> bool:
+        """Return whether these columns tell something of whole matches, and nothing of their rounds."""
+        columns = [self.named[name] for name in names]
+        return all(c.of_match for c in columns) and any(c.known_in == "matches" for c in columns)
+
     def place(self, batches: Iterable[Integers | TurnBatch], first_unit: int) -> Iterator[Rounds]:
-        """Yield each batch as rounds that know their unit, their seating and their number in a match."""
+        """Yield batches of whole games or matches, whose rounds know where they lie in the run."""
         finished = 0  # games or matches in earlier batches, counting each seating
-        carried = 0  # rounds that the unfinished match has had in earlier batches
-        for rounds in filter(len, (Rounds(batch, self.schema) for batch in batches)):
-            index = np.arange(len(rounds))
-            ends = rounds["ends_match"] if self.simulation.matches else np.ones_like(index)
-            units, rounds.seating = np.divmod(finished + np.cumsum(ends) - ends, self.simulation.seatings)
-            starts = np.maximum.accumulate(np.where(np.r_[0, ends[:-1]], index, -carried))
-            rounds.unit, rounds.number, rounds.seated = first_unit + units, index - starts, self._seated
-            finished += int(ends.sum())
-            carried = 0 if ends[-1] else int(rounds.number[-1]) + 1
+        every = filter(len, (Rounds(batch, self.schema) for batch in batches))
+        for rounds in _whole_matches(every) if self.simulation.matches else every:
+            ends = rounds["ends_match"] if self.simulation.matches else np.ones(len(rounds), np.int64)
+            match, lasts = np.cumsum(ends) - ends, np.flatnonzero(ends)
+            units, rounds.seating = np.divmod(finished + match, self.simulation.seatings)
+            rounds.unit, rounds.seated, rounds.last = first_unit + units, self._seated, lasts[match]
+            rounds.number = np.arange(len(rounds)) - np.r_[0, lasts + 1][match]
+            finished += len(lasts)
             yield rounds
 
     def values(self, rounds: Rounds, names: Sequence[str]) -> list[Integers]:
         """Read the number of the deal or match, and then the named columns, for each line of a table."""
-        columns = [_GAME, *(self.named[name] for name in names)]
-        if self.per_turn:
-            return [_by_turn(column, rounds) for column in columns]
         shape = (rounds.seats if self.are_by_seat(names) else 1, len(rounds))
-        return [np.broadcast_to(column.read(rounds), shape).ravel() for column in columns]
+
+        def read(column: Column) -> Integers:
+            values = column.read(rounds)[..., rounds.last] if column.of_match else column.read(rounds)
+            if not self.per_turn:
+                return np.broadcast_to(values, shape).ravel()
+            if column.per == "seat":  # It is read for the seat that moves.
+                return np.asarray(values[rounds.turns[:, _MOVER], rounds.round_of_turn])
+            return values if column.per == "turn" else values[rounds.round_of_turn]
+
+        return [read(_GAME), *(read(self.named[name]) for name in names)]
 
     def table(self, rounds: Rounds, names: Sequence[str]) -> "pl.DataFrame":
         """Read the named columns into a table. The first column, `game`, numbers the deal or match."""

@@ -1,5 +1,7 @@
 """Gandengyan's columns, for questions about any deal or game."""
 
+import numpy as np
+
 from sim.analysis import columns
 from sim.analysis.hands import HandEvaluator
 from sim.analysis.schema import Schema, ValuedKind, stored
@@ -29,6 +31,8 @@ def of_gandengyan(rules: Rules) -> Schema:
     hand_columns = columns.evaluated_columns(evaluator, sampled.hand_metrics(rules))
     metrics = rows.play_metrics(c, [], matches=True, rules=rules)
     points = [c.by_seat[seat].points for seat in seats]
+    shares = [c.by_seat[seat].match_won for seat in seats]
+    tied = "Several seats share the highest total, and each of them won the match"
     round_columns = [
         *columns.outcome_columns(c.leader, c.winner, c.winner),
         columns.stored_by_seat("points", points, "Points won, or paid if negative"),
@@ -37,8 +41,13 @@ def of_gandengyan(rules: Rules) -> Schema:
         *columns.count_columns(metrics),
         *columns.dynamics_columns(c.dynamics),
         columns.duel_column(c.by_player[0].won),
-        *columns.match_columns(c.ends_match, c.rematch, c.repeated),
-        columns.total_column(c.totals.by_seat[: rules.seats], "Points for the match, on its last game"),
+        *columns.match_columns(
+            c,
+            lambda rounds: np.sign(rounds.rows[:, shares].T),
+            c.totals.by_seat[: rules.seats],
+            "Points for the match",
+        ),
+        stored("match_tied", c.match_tied, tied, is_flag=True, of_match=True, known_in="matches"),
     ]
     valued: dict[str, ValuedKind] = {"wilds": "base cards", "twos": "base cards"}
     notable = {

@@ -1,14 +1,18 @@
 """Guandan's columns, for questions about any deal or round."""
 
+from typing import Any
+
+import numpy as np
+
 from sim.analysis import columns
 from sim.analysis.hands import HandEvaluator
-from sim.analysis.schema import Column, Schema, stored
+from sim.analysis.schema import Column, Rounds, RunKind, Schema, stored
 from sim.analysis.turn_columns import play_columns
 from sim.cards import RANKS
 from sim.cards.dealer import Dealer
 from sim.cards.notation import RANK_NAMES
 from sim.compiled import Kernel
-from sim.compiled.records import Record, column_numbers
+from sim.compiled.records import Integers, Record, column_numbers
 from sim.stats.metrics import Metric
 from variants.guandan import metrics as rows
 from variants.guandan.deals import dealt, fewest, sampled
@@ -38,18 +42,23 @@ def _hand_columns(game: GameRules) -> list[Column]:
     ]
 
 
+def _level(name: str, position: int, meaning: str, known_in: RunKind = "matches", **details: Any) -> Column:
+    """In arithmetic a level is its face value, from 2 to 14 for A."""
+    labels = RANK_NAMES[:RANKS]
+    return stored(name, position, meaning, labels=labels, first_number=2, known_in=known_in, **details)
+
+
 def of_guandan(deal: sampled.DealRules) -> Schema:
     c = column_numbers(rows.RoundRow)
     metrics = rows.round_metrics(c, []) + rows.match_metrics(c, [], tribute=True, limit=0)
+    sides = [team_of(seat) for seat in range(SEATS)]
+    of_match: dict[str, Any] = {"of_match": True, "known_in": "matches"}
+
+    def won_match(rounds: Rounds) -> Integers:
+        return np.equal.outer(sides, rounds.rows[:, c.match_winner]) * rounds["ends_match"]
+
     round_columns = [
-        stored(
-            "level",
-            c.dealt[0].setting,
-            "The level of the round",
-            labels=RANK_NAMES[:RANKS],
-            known_in="deals",
-            is_watched=True,
-        ),
+        _level("level", c.dealt[0].setting, "The level of the round", known_in="deals", is_watched=True),
         *columns.outcome_columns(c.leader, c.first_out, c.winner),
         stored("finish", c.finish, "Places of the winning side", labels=FINISH_NAMES),
         columns.stored_by_seat("levels", c.levels, "Levels won by this seat's team, or lost to the other"),
@@ -57,25 +66,19 @@ def of_guandan(deal: sampled.DealRules) -> Schema:
         *columns.count_columns(metrics),
         *columns.dynamics_columns(c.dynamics),
         columns.duel_column(c.player_won[0]),
-        *columns.match_columns(c.ends_match, c.rematch, c.repeated),
-        stored("match_length", c.match_length, "Rounds in the match, on its last round", known_in="matches"),
-        stored("match_drawn", c.match_drawn, "The match ended in a draw", is_flag=True, known_in="matches"),
-        columns.total_column(
-            c.totals.by_seat[:SEATS], "Levels ahead at the end of the match, on its last round"
+        *columns.match_columns(
+            c, won_match, c.totals.by_seat[:SEATS], "Levels ahead at the end of the match"
         ),
-        *(
-            stored(name, at, meaning, labels=RANK_NAMES[:RANKS], known_in="matches")
-            for name, at, meaning in (
-                ("side0_level", c.levels_before[0], "The level of seats 0 and 2 as the round begins"),
-                ("side1_level", c.levels_before[1], "The level of seats 1 and 3 as the round begins"),
-                ("side0_level_after", c.levels_after[0], "The level of seats 0 and 2 after the round"),
-                ("side1_level_after", c.levels_after[1], "The level of seats 1 and 3 after the round"),
-            )
-        ),
+        stored("match_length", c.match_length, "Rounds in a match", **of_match),
+        stored("match_drawn", c.match_drawn, "The match ended in a draw", is_flag=True, **of_match),
+        _level("side0_level", c.levels_before[0], "The level of seats 0 and 2 as the round begins"),
+        _level("side1_level", c.levels_before[1], "The level of seats 1 and 3 as the round begins"),
+        _level("side0_level_after", c.levels_after[0], "The level of seats 0 and 2 after the round"),
+        _level("side1_level_after", c.levels_after[1], "The level of seats 1 and 3 after the round"),
         stored("tribute_refused", c.tribute_refused, "Tribute was refused", is_flag=True, known_in="matches"),
     ]
     return Schema(
-        [team_of(seat) for seat in range(SEATS)],
+        sides,
         _hand_columns(deal.plain),
         round_columns,
         metrics,

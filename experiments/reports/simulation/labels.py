@@ -21,12 +21,19 @@ from experiments.simulation.card_use import CARDS_USED
 
 _MOST_LISTED = 3
 _MOST_REASONS = 2
+# What an event's figure counts, wherever that may be other than the unit of the sample.
+_COUNTED = {
+    "match": N_("{title} (share of matches)"),
+    "round": N_("{title} (share of rounds)"),
+    "turn": N_("{title} (share of turns)"),
+}
 
 
 def title_of(result: Estimates, metric: str) -> str:
     about = result.run["metrics"][metric]
     if about.get("quoting"):
-        return translate(about["title"], **about["quoting"])
+        title, counted = translate(about["title"], **about["quoting"]), _COUNTED.get(about.get("per"))
+        return translate(counted, title=title) if counted else title
     return CardTitles(result.run).of_measure(about["title"])
 
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from experiments import odds, simulate
 from experiments.simulation.events import columns_of
-from sim.analysis.expressions import read_expression
+from sim.analysis.query import read_expression
 from sim.engine.simulation import RowBatches
 from sim.errors import InputError
 from sim.players.spec import read_players
@@ -132,7 +132,7 @@ def test_the_player_column_follows_the_seating():
 def test_expressions_as_people_type_them(typed):
     known = columns()
     clean = read_expression("event", "natural_bombs >= 2 AND level = '7' AND finish <> '1-2'", known)
-    assert read_expression("event", typed, known).sql == clean.sql
+    assert read_expression("event", typed, known).term == clean.term
 
 
 @pytest.mark.parametrize(
@@ -164,12 +164,12 @@ def test_levels_compare_in_the_order_of_ranks(event):
         ("wilds IN (SELECT 1)", "SELECT"),
         ("__import__('os').getcwd()", "cannot be used"),
         ("wilds", "true or false"),
-        ("wilds = 'two'", "string"),
+        ("wilds = 'two'", "a number is needed"),
         ("level = 15", "'15'"),
         ("wilds > 1; 2", "';'"),
         (" ", "empty"),
         pytest.param("wilds > 0 OR " * 500 + "TRUE", "operators", id="long chain"),
-        pytest.param("(" * 4000 + "TRUE" + ")" * 4000, "worked out", id="deep"),
+        pytest.param("(" * 4000 + "TRUE" + ")" * 4000, "25 deep", id="deep"),
         pytest.param("wilds > 0" + " " * 10_000, "10,000", id="too long"),
     ],
 )
@@ -179,7 +179,6 @@ def test_a_bad_expression_is_refused_in_one_line(cardlab, event, named):
     assert named in err
 
 
-@pytest.mark.slow
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(
     st.lists(
@@ -209,6 +208,19 @@ def test_a_bad_expression_is_refused_in_one_line(cardlab, event, named):
                 "CASE",
                 "END",
                 "ABS(",
+                "ROUND(",
+                "CAST(",
+                "IF(",
+                "AS",
+                "INT",
+                "::",
+                "LIKE",
+                "BETWEEN",
+                "WHEN",
+                "THEN",
+                "NULL",
+                "`",
+                "\\",
                 "王",
             ]
         )
@@ -218,7 +230,7 @@ def test_a_bad_expression_is_refused_in_one_line(cardlab, event, named):
 )
 def test_any_text_is_an_expression_or_is_refused(words):
     with suppress(InputError):
-        assert read_expression("event", " ".join(words), COLUMNS).sql
+        assert read_expression("event", " ".join(words), COLUMNS).term
 
 
 COLUMNS = columns()
