@@ -10,9 +10,10 @@ import time
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
-from typing import NamedTuple
 
 from experiments import defaults
+from experiments.core.marks import N_
+from experiments.render.document import Cell, Document, Table, plain_columns
 from experiments.training.trainer import Trainer
 from sim.engine.simulation import Simulation
 from sim.execution.runner import Backend, Progress, Task, run_tasks
@@ -58,11 +59,21 @@ main()
 """
 
 
-class Speed(NamedTuple):
-    work: str
-    per_second: float
-    multiple: float | None  # none without the yardstick
-    target: float | None
+def measure(progress: Progress) -> Document:
+    notes = [f"One core, processor time, best of {REPEATS}."]
+    if not find_spec("pyspiel"):
+        notes.append(N_("The yardstick needs OpenSpiel: pip install open-spiel"))
+    of_speed = plain_columns(N_("Work"), N_("Per second"), N_("Times the yardstick"), N_("Target"))
+    of_scaling = plain_columns(N_("Measure"), N_("Value"), N_("Target"))
+    tables = [
+        Table(N_("Speed"), of_speed, _speeds(progress)),
+        Table(N_("Scaling"), of_scaling, _scaling(progress)),
+    ]
+    return Document(N_("Benchmark"), notes, tables)
+
+
+def _rounded(number: float | None) -> float | None:
+    return number and float(f"{number:.3g}")
 
 
 def _yardstick() -> float:
@@ -112,7 +123,7 @@ def _training_timer(name: str, progress: Progress) -> Callable[[], float]:
     return rate
 
 
-def measure_speeds(progress: Progress) -> list[Speed]:
+def _speeds(progress: Progress) -> list[list[Cell]]:
     """The best of several turns each, taken in rotation so that a noisy spell hits all alike."""
     timers: dict[str, Callable[[], float]] = {}
     targets: dict[str, float | None] = {}
@@ -136,14 +147,8 @@ def measure_speeds(progress: Progress) -> list[Speed]:
             progress.advance("timing", 1 / (REPEATS * len(timers)))
     unit = best.get(yardstick)
     return [
-        Speed(work, rate, rate / unit if unit else None, targets.get(work)) for work, rate in best.items()
+        [work, round(rate), _rounded(unit and rate / unit), targets.get(work)] for work, rate in best.items()
     ]
-
-
-class Check(NamedTuple):
-    what: str
-    measured: float | None
-    target: str
 
 
 class _First:
@@ -169,10 +174,9 @@ def _command(
     return time.perf_counter() - started, int(peak[1]) / 1000 if peak else None
 
 
-def _first_run(variant: str, target: float) -> Check:
+def _first_run(variant: str) -> float:
     with tempfile.TemporaryDirectory() as empty:
-        seconds, _ = _command(1000, defaults.PLAYER, variant, CARDLAB_CACHE=empty)
-    return Check(f"Seconds for 1,000 games of {variant}, with nothing compiled", seconds, f"<= {target}")
+        return _command(1000, defaults.PLAYER, variant, CARDLAB_CACHE=empty)[0]
 
 
 def _seconds(simulation: Simulation, games: int, jobs: int) -> float:
@@ -181,22 +185,24 @@ def _seconds(simulation: Simulation, games: int, jobs: int) -> float:
     return time.perf_counter() - started
 
 
-def measure_scaling(progress: Progress) -> list[Check]:
+def _scaling(progress: Progress) -> list[list[Cell]]:
     """By the clock, with greedy Guandan rounds unless the line says otherwise."""
     progress.advance("timing whole runs", 0)
     simulation = load("guandan").play_simulation(read_players("greedy"), False)
     small = min(_command(1000, defaults.PLAYER)[0] for _ in range(3))
     (short, memory), (long, more_memory) = (_command(games, "greedy") for games in (_GAMES, 10 * _GAMES))
     _seconds(simulation, _GAMES, 2)  # starts the workers
-    one, two = map(
-        min,
-        zip(*([_seconds(simulation, 3 * _GAMES, jobs) for jobs in (1, 2)] for _ in range(3)), strict=True),
-    )
-    return [
-        Check("Seconds for the command that plays 1,000 planner rounds", small, "< 2"),
-        Check("Speed of two running workers, against one", one / two, ">= 1.8"),
-        Check(f"Time for {10 * _GAMES:,} rounds, against a tenth of them", long / short, "<= 10.5"),
-        Check("Peak memory of the shorter run, in MB", memory, "< 500"),
-        Check("Peak memory of the longer run, in MB", more_memory, "< 500"),
-        *(_first_run(variant, target) for variant, target in _FIRST_RUNS.items()),
+    turns = [{jobs: _seconds(simulation, 3 * _GAMES, jobs) for jobs in (1, 2)} for _ in range(3)]
+    one, two = (min(turn[jobs] for turn in turns) for jobs in (1, 2))
+    checks = [
+        ("Seconds for the command that plays 1,000 planner rounds", small, "< 2"),
+        ("Speed of two running workers, against one", one / two, ">= 1.8"),
+        (f"Time for {10 * _GAMES:,} rounds, against a tenth of them", long / short, "<= 10.5"),
+        ("Peak memory of the shorter run, in MB", memory, "< 500"),
+        ("Peak memory of the longer run, in MB", more_memory, "< 500"),
     ]
+    for game, most in _FIRST_RUNS.items():
+        checks.append(
+            (f"Seconds for 1,000 games of {game}, with nothing compiled", _first_run(game), f"<= {most}")
+        )
+    return [[what, _rounded(measured), target] for what, measured, target in checks]

@@ -20,13 +20,13 @@ _IN_USE = (5, 32, 33)  # Windows' errors for a file that is open: denied, shared
 _NO_LOCKS = (errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP)  # Some network drives can still be written.
 
 
-def read_target(given: str | os.PathLike[str], holds: str, is_ours: Callable[[Path], bool]) -> Path:
+def read_target(given: str | os.PathLike[str], fault: str, is_ours: Callable[[Path], bool]) -> Path:
     """Return the file that a user asks to have written. One that holds anything else is never replaced."""
     path = Path(os.path.expanduser(given))
     if os.path.exists(path) and not os.path.isfile(path):
         raise InputError(f"Cannot write '{path}': it is {'a folder' if path.is_dir() else 'not a file'}.")
     if os.path.isfile(path) and path.stat().st_size and not is_ours(path):
-        raise InputError(f"This would replace '{path}', which is not {holds}. Use another name.")
+        raise InputError(f"This would replace '{path}', which {fault}. Use another name.")
     return path
 
 

@@ -4,13 +4,17 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Callable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from cardlab.cli import balance_commands, experiment_commands, other_commands
-from cardlab.cli.flags import StrictCommand
+from cardlab.cli import commands
+from cardlab.cli.commands import AlwaysSaving, Changes, Printing, ReplayPrinting, Saving
+from cardlab.cli.flags import add_command
 from cardlab.runtime import MissingRuntime, explaining_missing_runtime
+from experiments.commands import COMMANDS, Reproduce
 from sim.errors import GameError, InputError, RunError
 from sim.execution import interrupts
 
@@ -21,22 +25,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (
-    experiment_commands.reproduce,
-    experiment_commands.odds,
-    experiment_commands.simulate,
-    balance_commands.compare,
-    balance_commands.sweep,
-    balance_commands.design,
-    experiment_commands.hand,
-    balance_commands.train,
-    other_commands.play,
-    other_commands.replay,
-    other_commands.variants,
-    other_commands.report,
-    other_commands.bench,
-):
-    app.command(cls=StrictCommand)(_command)
+
+
+def _lazily(module: str, name: str) -> Callable[..., None]:
+    """The work is imported only once the flags are parsed, so that `--help` is quick."""
+    return lambda *records: getattr(import_module(f"cardlab.cli.{module}"), name)(*records)
+
+
+add_command(app, _lazily("running", "experiment"), Reproduce, Printing, AlwaysSaving)
+for _record in COMMANDS:
+    add_command(app, _lazily("running", "experiment_of_variants"), _record, Changes, Printing, Saving)
+add_command(app, _lazily("showing", "play"), commands.Play, Changes)
+add_command(app, _lazily("showing", "replay"), commands.Replay, Changes, ReplayPrinting)
+add_command(app, _lazily("showing", "variants"), commands.Variants, Changes, Printing)
+add_command(app, _lazily("showing", "report"), commands.Report)
+add_command(app, _lazily("showing", "bench"), commands.Bench, Printing)
 
 
 def _show_version(is_asked: bool) -> None:

@@ -1,11 +1,9 @@
-"""Tables about cardlab itself: its presets, their options and metrics, and its speed."""
+"""Tables about cardlab itself: its presets, and their options, metrics and columns."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from cardlab.benchmark import REPEATS, Check, Speed
 from experiments import defaults
 from experiments.core.experiment import describe_variant
 from experiments.core.marks import N_
@@ -169,21 +167,3 @@ def of_variant(variant: Variant[Any]) -> Document:
             ),
         ],
     )
-
-
-def of_speeds(speeds: Sequence[Speed], checks: Sequence[Check]) -> Document:
-    lines: list[list[Cell]] = [
-        [s.work, round(s.per_second), s.multiple and float(f"{s.multiple:.3g}"), s.target] for s in speeds
-    ]
-    notes = [f"One core, processor time, best of {REPEATS}."]
-    if speeds[0].multiple is None:
-        notes.append(N_("The yardstick needs OpenSpiel: pip install open-spiel"))
-    columns = plain_columns(N_("Work"), N_("Per second"), N_("Times the yardstick"), N_("Target"))
-    scaling: list[list[Cell]] = [
-        [c.what, c.measured and float(f"{c.measured:.3g}"), c.target] for c in checks
-    ]
-    tables = [
-        Table(N_("Speed"), columns, lines),
-        Table(N_("Scaling"), plain_columns(N_("Measure"), N_("Value"), N_("Target")), scaling),
-    ]
-    return Document(N_("Benchmark"), notes, tables)

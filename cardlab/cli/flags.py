@@ -1,18 +1,19 @@
-"""The arguments and flags that commands share."""
+"""Makes a command's flags from the records that declare its arguments."""
 
+import inspect
 from collections import Counter
-from enum import StrEnum
-from pathlib import Path
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
-from experiments import defaults
+from experiments.commands import MANY
+from experiments.core.arguments import Argument, arguments_of
 from sim.errors import InputError
 
 
-class StrictCommand(TyperCommand):
+class _StrictCommand(TyperCommand):
     """A flag that takes a list may be repeated. Any other is refused, where typer would keep the last."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -24,103 +25,38 @@ class StrictCommand(TyperCommand):
         return left
 
 
-class Format(StrEnum):
-    table = "table"
-    full = "full"
-    csv = "csv"
-    json = "json"
-    markdown = "markdown"
+def add_command(app: typer.Typer, work: Callable[..., None], *records: Any) -> None:
+    """Add a command that is named and described by the first record, and gives `work` one of each.
+
+    A field that several of the records have is set in the first of them.
+    """
+    owners: dict[str, tuple[Any, Argument]] = {}
+    for record in records:
+        for argument in arguments_of(record):
+            owners.setdefault(argument.name, (record, argument))
+
+    def command(**flags: Any) -> None:
+        given = {name: value for name, value in flags.items() if value not in (None, [])}
+        work(*(each(**{n: v for n, v in given.items() if owners[n][0] is each}) for each in records))
+
+    command.__dict__["__signature__"] = inspect.Signature([_parameter(each) for _, each in owners.values()])
+    name, summary = records[0].__name__.lower(), records[0].__doc__.partition("\n")[0]
+    app.command(name, cls=_StrictCommand, help=summary)(command)
 
 
-class ReplayFormat(StrEnum):
-    table = "table"
-    json = "json"
-    jsonl = "jsonl"
-
-
-COUNT = "Write it as 1000000, 1_000_000, 1e6 or 1M."
-Name = Annotated[
-    str, typer.Argument(metavar="VARIANT", help="A preset (`cardlab variants` lists them) or a TOML file.")
-]
-Changes = Annotated[
-    list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="Change an option. May be repeated.")
-]
-Metrics = Annotated[
-    list[str] | None,
-    typer.Option("--metric", metavar="NAME", help="Only this metric, in full. May be repeated."),
-]
-Players = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="A[,B]",
-        help="random, greedy, planner, search[:EFFORT], learned or a trained FILE.npz, each perhaps with a "
-        "restriction such as :no-bombs or a share of random moves such as :5%. "
-        "Or your own, as in my_bot.py:MyBot. Two play each deal in every seating. May be repeated."
-        f"  [default: {defaults.PLAYER}]",
-    ),
-]
-Seats = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--lineup",
-        metavar="A,B,C,D",
-        help="In place of --players: a player for each seat. They move round the table for each deal.",
-    ),
-]
-Seed = Annotated[str, typer.Option(metavar="N", help="The same seed always gives the same result.")]
-Jobs = Annotated[str | None, typer.Option(metavar="N", help="Processes to use.  [default: one a core]")]
-Style = Annotated[
-    Format,
-    typer.Option(
-        "--format",
-        case_sensitive=False,
-        help="How to print the result. table is one screen, and full is all.",
-    ),
-]
-Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Also save a report, tables and plots here.")]
-Lang = Annotated[str, typer.Option(metavar="en|zh", help="The language of tables, plots and the report.")]
-Games = Annotated[
-    str | None, typer.Option(metavar="N", help=f"Single games. {COUNT}  [default: {defaults.GAMES}]")
-]
-Precision = Annotated[
-    str | None,
-    typer.Option(metavar="E", help="In place of --games: play enough for a win rate within ±E, as in 0.001."),
-]
-Lineup = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--players",
-        metavar="A,B,...",
-        help=f"Each gets a scorecard of its own. May be repeated.  [default: {defaults.LINEUP}]",
-    ),
-]
-TrainingGames = Annotated[
-    str | None, typer.Option(metavar="N", help="Games for each of those trainings.  [default: as for train]")
-]
-SearchGames = Annotated[
-    str | None,
-    typer.Option(metavar="N", help=f"Games for search, which is slow.  [default: {defaults.SEARCH_GAMES}]"),
-]
-Independent = Annotated[
-    bool, typer.Option("--independent", help="Give each variant its own seed, not the same deals.")
-]
-Event = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="EXPR", help='Your own question, as in "natural_bombs >= 2 AND wilds = 0". May be repeated.'
-    ),
-]
-Given = Annotated[
-    list[str] | None,
-    typer.Option(metavar="EXPR", help="Count the event only where this holds. If repeated, all must hold."),
-]
-By = Annotated[
-    list[str] | None,
-    typer.Option(metavar="COLUMN", help="Break it down by this column's values. May be repeated."),
-]
-SaveGames = Annotated[
-    Path | None, typer.Option(metavar="FILE.parquet", help="Also save a row for each game.")
-]
-Restart = Annotated[bool, typer.Option("--restart", help="Discard the checkpoint in the output folder.")]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on the dask cluster there.")]
-Device = Annotated[str, typer.Option(metavar="cpu|cuda", help="Run on the processor or on a GPU.")]
+def _parameter(argument: Argument) -> inspect.Parameter:
+    """A flag that is not given is None, so that the record supplies its default."""
+    flag, text = argument.flag, argument.flag.help
+    if flag.kind == MANY and not flag.is_positional:
+        text += " May be repeated."
+    if not argument.is_required and argument.default not in (None, ()) and flag.kind is not bool:
+        text += f"  [default: {argument.default}]"
+    shown: dict[str, Any] = {"metavar": flag.metavar or None, "help": text, "case_sensitive": False}
+    option = "--" + (flag.name or argument.name).replace("_", "-")
+    described = typer.Argument(**shown) if flag.is_positional else typer.Option(option, **shown)
+    return inspect.Parameter(
+        argument.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=inspect.Parameter.empty if argument.is_required else None,
+        annotation=Annotated[flag.kind, described],
+    )

@@ -1,78 +1,68 @@
 """Runs an experiment for a command: with a progress bar and checkpoints, then printing and saving it."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from cardlab.cli.commands import Changes, Printing, Saving
+from cardlab.cli.printing import Printer
+from experiments import api
+from experiments.commands import Command, Compare, EventCommand, Reproduce, Train
+from experiments.core.arguments import VariantLike, as_variant
 from experiments.core.backends import interactive_runs, is_gpu, read_jobs
 from experiments.core.estimates import Estimates
 from experiments.core.experiment import Interrupted
 from experiments.core.folder import OutputFolder, locked_folder
 from experiments.core.marks import N_
-from experiments.render import terminal
-from experiments.render.i18n import paragraph, read_language, tr, translate, use_language
-from experiments.render.markup import csv_text
+from experiments.render.i18n import paragraph, tr, translate, use_language
 from experiments.render.progress import ProgressBar
-from experiments.reports.pages import page_of
 from sim.errors import InputError, RunError
 from sim.execution.checkpoints import Checkpoints
 from sim.parsing import find_name, match_name
-from variants import Variant, load
+from variants import Variant
 from variants.options import read_changes
 from variants.registry import preset_options
 
 _GOES_ON = N_("The work so far is saved, and the same command goes on from there.")
 
 
-def variant_from(name: str, changes: Sequence[str] | None) -> Variant[Any]:
-    return load(name, **read_changes(changes or (), may_repeat=False))
-
-
-def variants_from(names: Sequence[str], changes: Sequence[str] | None) -> list[Variant[Any]]:
-    """Each change goes to all the variants that have its option."""
-    variants, changed = [load(name) for name in names], read_changes(changes or (), may_repeat=False)
+def changed(names: Sequence[VariantLike], changes: Changes) -> list[Variant[Any]]:
+    """Load variants. Each change of `--set` goes to all that have its option."""
+    variants, values = list(map(as_variant, names)), read_changes(changes.changes or (), may_repeat=False)
+    if len(variants) == 1:
+        return [variants[0].with_options(**values)]
     options = [list(variant.options.model_dump()) for variant in variants]
-    for option in changed:
-        match_name(
-            "option", option.partition(".")[0], dict.fromkeys(name for some in options for name in some)
-        )
+    for option in values:
+        match_name("option", option.partition(".")[0], dict.fromkeys(name for own in options for name in own))
     return [
         variant.with_options(
-            **{o: value for o, value in changed.items() if find_name(o.partition(".")[0], own)}
+            **{o: value for o, value in values.items() if find_name(o.partition(".")[0], own)}
         )
         for variant, own in zip(variants, options, strict=True)
     ]
 
 
-def run_and_show(
-    call: Callable[[], Estimates],
-    style: str,
-    out: Path | None,
-    lang: str,
-    restart: bool,
-    jobs: str | None,
-    device: str = "cpu",
-    *,
-    keeps_own_checkpoint: bool = False,
-) -> None:
-    """Make a call to a function of `api`, print its result, and save it in `out` if that is given."""
-    stdout = sys.stdout
-    if restart and not out:
-        raise InputError("--restart discards the checkpoint in an output folder, so it needs --out.")
-    with use_language(read_language(lang)), locked_folder(out) if out else nullcontext() as folder:
-        checkpoints = Checkpoints(folder.private, restart, preset_options()) if folder else None
-        try:
-            with ProgressBar(on_gpu=is_gpu(device)) as progress, interactive_runs(progress, checkpoints):
-                result = call()
-                if folder and checkpoints:
-                    from experiments.reports.saving import save_result
+def experiment_of_variants(asked: Any, changes: Changes, printing: Printing, saving: Saving) -> None:
+    if isinstance(asked, Compare):
+        experiment(replace(asked, variants=changed(asked.variants, changes)), printing, saving)
+    else:
+        experiment(replace(asked, variant=changed([asked.variant], changes)[0]), printing, saving)
 
-                    progress.advance("plotting", 0)
-                    with folder.staged() as stage:
-                        page = folder.out / save_result(result, stage, read_jobs(jobs))
-                    checkpoints.finish()
+
+def experiment(asked: Command, printing: Printing, saving: Saving) -> None:
+    """Run an experiment, print its result, and save it if there is an output folder."""
+    printer, stdout, out = Printer(printing), sys.stdout, saving.out
+    if saving.restart and not out:
+        raise InputError("--restart discards the checkpoint in an output folder, so it needs --out.")
+    with use_language(printer.language), locked_folder(out) if out else nullcontext() as folder:
+        if folder and isinstance(asked, Reproduce):
+            folder.refuse_foreign_index()
+        checkpoints = Checkpoints(folder.private, saving.restart, preset_options()) if folder else None
+        try:
+            result, report = _run_and_save(asked, folder, checkpoints)
         except (RunError, OSError) as error:
             if checkpoints and checkpoints.can_resume:
                 raise RunError(f"{str(error).rstrip('.')}. {translate(_GOES_ON)}") from None
@@ -80,13 +70,31 @@ def run_and_show(
         except KeyboardInterrupt as stop:
             if isinstance(stop, Interrupted) and (so_far := stop.so_far()):
                 with redirect_stdout(stdout):  # An abandoned bot may still have it redirected.
-                    _show(so_far, style, out)
-            advice = _GOES_ON if keeps_own_checkpoint else _how_to_go_on(checkpoints)
+                    printer.result(so_far, has_report=bool(out))
+            advice = _GOES_ON if isinstance(asked, Train) else _how_to_go_on(checkpoints)
             print(paragraph(N_("Stopped. Any figures shown are partial."), advice), file=sys.stderr)
             raise
-        _show(result, style, out)
-        if out:
-            announce(page)
+        with printer.printing():
+            printer.result(result, has_report=bool(out))
+        if report:
+            announce(report)
+
+
+def _run_and_save(
+    asked: Command, folder: OutputFolder | None, checkpoints: Checkpoints | None
+) -> tuple[Estimates, Path | None]:
+    on_gpu = isinstance(asked, EventCommand) and is_gpu(asked.device)
+    with ProgressBar(on_gpu=on_gpu) as progress, interactive_runs(progress, checkpoints):
+        result = api.run(asked)
+        if not (folder and checkpoints):
+            return result, None
+        from experiments.reports.saving import save_result
+
+        progress.advance("plotting", 0)
+        with folder.staged() as stage:
+            report = folder.out / save_result(result, stage, read_jobs(asked.jobs))
+        checkpoints.finish()
+    return result, report
 
 
 def _how_to_go_on(checkpoints: Checkpoints | None) -> str:
@@ -95,22 +103,5 @@ def _how_to_go_on(checkpoints: Checkpoints | None) -> str:
     return _GOES_ON if checkpoints.can_resume or checkpoints.trained.exists() else ""
 
 
-def refuse_foreign_index(out: Path) -> None:
-    """`reproduce` writes a README.md, which must not replace one of the user's own."""
-    OutputFolder(out, out).refuse_foreign_index()
-
-
-def _show(result: Estimates, style: str, out: Path | None) -> None:
-    if style == "json":
-        sys.stdout.write(result.to_json())
-    elif style == "csv":
-        sys.stdout.write(csv_text(result.table))
-    elif style == "table":
-        page = page_of(result)
-        terminal.show_screen(page.brief, limited=page.one_screen, has_report=out is not None)
-    else:
-        terminal.show(page_of(result).whole, style)
-
-
-def announce(page: Path) -> None:
-    print(tr("The report is {path}, with tables and plots beside it.", path=page), file=sys.stderr)
+def announce(report: Path) -> None:
+    print(tr("The report is {path}, with tables and plots beside it.", path=report), file=sys.stderr)

@@ -1,108 +1,140 @@
-"""The work of the commands that run no experiment: `report`, `replay`, `variants` and `bench`."""
+"""The work of the commands that run no experiment."""
 
 import sys
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from cardlab.cli import catalogue
-from cardlab.cli.running import announce
+from cardlab.cli.commands import Bench, Changes, Play, Printing, Replay, Report, Variants
+from cardlab.cli.printing import Printer
+from cardlab.cli.running import announce, changed
 from experiments import defaults
 from experiments.core import storage
-from experiments.core.arguments import Names, read_seed
+from experiments.core.arguments import read_seed
 from experiments.core.backends import read_jobs
 from experiments.core.experiment import describe_trained
 from experiments.core.folder import locked_folder
-from experiments.render import terminal, transcript
 from experiments.render.i18n import read_language, tr, use_language
 from experiments.render.numbers import trained_notes
 from experiments.render.progress import ProgressBar
+from experiments.render.transcript import print_transcript
 from experiments.replay.transcript import Transcript, header_of, json_lines, read_if_transcript
+from sim.errors import InputError
 from sim.parsing import MAX_COUNT, whole_number
 from sim.players.lineup import players_by_seat, read_seated
 from variants import Variant, files
 from variants.interactive.protocol import Event
 from variants.registry import presets
 
-
-def report(place: Path, out: Path | None, jobs: str | None, lang: str) -> None:
-    from experiments.reports.saving import save_result
-
-    workers, language = read_jobs(jobs), read_language(lang)
-    results = {path: storage.read_estimates(path) for path in storage.results_in(place)}
-    out = out or next(iter(results)).parent
-    with use_language(language):
-        with locked_folder(out) as held, held.staged() as folder:
-            pages = []
-            for path, result in results.items():
-                with storage.errors_as_damage(path):
-                    pages.append(save_result(result, folder, workers))
-        for page in pages:
-            announce(out / page)
+_LAST_PORT = 65_535
 
 
-def replay(
-    variant: Variant[Any],
-    game: object,
-    is_match: bool,
-    players: Names | None,
-    lineup: Names | None,
-    seed: str,
-    as_json: bool,
-    lang: str,
-) -> None:
-    unit, language = "match" if is_match else "game", read_language(lang)
-    number = whole_number(f"The {unit}'s number", game, 0, MAX_COUNT - 1)
-    seated = read_seated(players, lineup, len(variant.sides()), defaults.PLAYER)
-    names = [player.name for player in (players_by_seat(seated) if lineup else seated)]
-    header = header_of(variant, read_seed(seed), number, is_match)
-    header |= {"players": ",".join(names)} | ({"lineup": names} if lineup else {})
-    trained = describe_trained((variant, player) for player in seated)
-    header |= trained
-    if not variant.play_simulation(seated, is_match).build(recording=True).is_compiled:
-        ProgressBar().compiling()
-    with use_language(language):
-        notes = trained_notes(trained.get("trained", ()))
-    _print_game(header, variant.events(seated, header["seed"], number, is_match), as_json, language, notes)
+def play(asked: Play, changes: Changes) -> None:
+    from cardlab.web.lobby import Lobby
+    from cardlab.web.server import listen, serve
+    from cardlab.web.watching import Watched
+
+    name, language = asked.variant, None if asked.lang is None else read_language(asked.lang)
+    if name is None and changes.changes:
+        raise InputError("--set needs a variant, as in `cardlab play guandan --set level=7`.")
+    port = None if asked.port is None else whole_number("The port", asked.port, 0, _LAST_PORT)
+    with use_language(language or "en"):
+        saved = None if name is None else _saved_game(name)
+        if saved and changes.changes:
+            raise InputError("A transcript holds its own rules, so it takes no --set.")
+        lobby = Lobby(None if saved or name is None else changed([name], changes)[0], asked.players, language)
+        if saved:
+            lobby.first = lobby.add(Watched(saved.records))
+        with listen(port) as listening:
+            serve(lobby, listening, not asked.no_browser)
 
 
-def saved_game(name: str, lang: str) -> Transcript | None:
-    """Read the transcript that is named, unless a preset or a variant file is."""
-    with use_language(read_language(lang)):
-        return None if name in presets() else read_if_transcript(name, ProgressBar().compiling)
-
-
-def replay_saved(saved: Transcript, as_json: bool, lang: str) -> None:
-    _print_game(saved.header, saved.events, as_json, read_language(lang))
-    if not saved.records[-1].game.is_over:
-        with use_language(read_language(lang)):
+def replay(asked: Replay, changes: Changes, printing: Printing) -> None:
+    printer = Printer(printing)
+    with use_language(printer.language):
+        saved = _saved_game(asked.variant)
+        if saved is None:
+            _replay_of_run(asked, changed([asked.variant], changes)[0], printer)
+            return
+        if asked != Replay(asked.variant) or changes.changes:
+            raise InputError(
+                "A transcript holds its own game, so it takes only --format, --write and --lang."
+            )
+        _print_game(printer, saved.header, saved.events)
+        if not saved.records[-1].game.is_over:
             print(tr("The transcript stops before the game is over."), file=sys.stderr)
 
 
-def _print_game(
-    header: Event, events: Iterable[Event], as_json: bool, language: str, notes: Iterable[str] = ()
-) -> None:
-    if as_json:
-        for line in json_lines(header, events):
-            print(line)
-    else:
-        with use_language(language):
-            transcript.print_transcript(header, events, notes)
+def _saved_game(name: str) -> Transcript | None:
+    """Read the transcript that is named, unless a preset or a variant file is."""
+    return None if name in presets() else read_if_transcript(name, ProgressBar().compiling)
 
 
-def explain(variant: Variant[Any] | None, style: str, columns: bool, lang: str) -> None:
-    with use_language(read_language(lang)):
-        if variant and style == "toml":
-            sys.stdout.write(files.template(variant, tr))
-        elif variant and columns:
-            terminal.show(catalogue.of_columns(variant), style)
+def _replay_of_run(asked: Replay, variant: Variant[Any], printer: Printer) -> None:
+    if (asked.game is None) == (asked.match is None):
+        raise InputError("Say which to replay with either --game or --match, as in --game 0.")
+    is_match, seed = asked.match is not None, read_seed(asked.seed)
+    unit, given = ("match", asked.match) if is_match else ("game", asked.game)
+    number = whole_number(f"The {unit}'s number", given, 0, MAX_COUNT - 1)
+    seated = read_seated(asked.players, asked.lineup, len(variant.sides()), defaults.PLAYER)
+    names = [player.name for player in (players_by_seat(seated) if asked.lineup else seated)]
+    trained = describe_trained((variant, player) for player in seated)
+    header = header_of(variant, seed, number, is_match) | {"players": ",".join(names)}
+    header |= {**({"lineup": names} if asked.lineup else {}), **trained}
+    if not variant.play_simulation(seated, is_match).build(recording=True).is_compiled:
+        ProgressBar().compiling()
+    events = variant.events(seated, seed, number, is_match)
+    _print_game(printer, header, events, trained_notes(trained.get("trained", ())))
+
+
+def _print_game(printer: Printer, header: Event, events: Iterable[Event], notes: Iterable[str] = ()) -> None:
+    with printer.printing():
+        if printer.style in ("json", "jsonl"):
+            for line in json_lines(header, events):
+                print(line)
         else:
-            terminal.show(catalogue.of_presets() if variant is None else catalogue.of_variant(variant), style)
+            print_transcript(header, events, notes)
 
 
-def bench(style: str) -> None:
+def variants(asked: Variants, changes: Changes, printing: Printing) -> None:
+    printer = Printer(printing)
+    as_toml = asked.toml or printer.style == "toml"
+    if asked.variant is None and (changes.changes or as_toml or asked.columns):
+        flag = "--toml" if as_toml else "--columns" if asked.columns else "--set"
+        raise InputError(f"{flag} needs a variant, as in `cardlab variants guandan --toml`.")
+    variant = None if asked.variant is None else changed([asked.variant], changes)[0]
+    with use_language(printer.language), printer.printing():
+        if variant is None:
+            printer.document(catalogue.of_presets())
+        elif as_toml:
+            sys.stdout.write(files.template(variant, tr))
+        else:
+            printer.document(
+                catalogue.of_columns(variant) if asked.columns else catalogue.of_variant(variant)
+            )
+
+
+def report(asked: Report) -> None:
+    from experiments.reports.saving import save_result
+
+    jobs, language = read_jobs(asked.jobs), read_language(asked.lang)
+    results = {path: storage.read_estimates(path) for path in storage.results_in(asked.folder)}
+    out, reports = asked.out or next(iter(results)).parent, []
+    with use_language(language):
+        with locked_folder(out) as folder, folder.staged() as stage:
+            for path, result in results.items():
+                with storage.errors_as_damage(path):
+                    reports.append(save_result(result, stage, jobs))
+        for each in reports:
+            announce(out / each)
+
+
+def bench(_: Bench, printing: Printing) -> None:
     from cardlab import benchmark
 
-    with ProgressBar() as progress:
-        speeds, checks = benchmark.measure_speeds(progress), benchmark.measure_scaling(progress)
-    terminal.show(catalogue.of_speeds(speeds, checks), style)
+    printer = Printer(printing)
+    with use_language(printer.language):
+        with ProgressBar() as progress:
+            document = benchmark.measure(progress)
+        with printer.printing():
+            printer.document(document)

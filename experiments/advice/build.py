@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
 from hashlib import sha256
-from typing import Any
 
-from experiments import defaults
+from experiments import commands, defaults
 from experiments.advice.experiment import HandExperiment
-from experiments.core.arguments import Count, VariantLike, as_variant
+from experiments.core.arguments import as_variant
 from experiments.core.estimates import Run
 from experiments.core.experiment import command_line
 from sim.errors import InputError
 from sim.parsing import tidy, whole_number
 from sim.players.spec import read_players, specs
-from variants.interactive.position import Position, check_position, named_parts
+from variants.interactive.position import Position, check_position
 from variants.interactive.protocol import Hand
 
 
@@ -38,22 +38,16 @@ def _hands(cards: Hand, others: Sequence[Hand | int | None] | str) -> list[str |
     ]
 
 
-def hand_experiment(
-    cards: Hand,
-    variant: VariantLike,
-    others: Sequence[Hand | int | None] | str,
-    games: Count | None,
-    players: Any,
-    **position: Any,
-) -> HandExperiment:
-    game, hands, lineup = as_variant(variant), _hands(cards, others), read_players(players)
+def hand_experiment(asked: commands.Hand) -> HandExperiment:
+    game, hands = as_variant(asked.variant), _hands(asked.cards, asked.others)
+    lineup = read_players(asked.players)
     if len(lineup) > 1 or lineup[0].bot:
         raise InputError("A hand is played out by one built-in or trained player in every seat.")
     if hands == [""]:
         raise InputError('Give the hand\'s cards, as in "♠34567 红桃2 KKK 大王".')
     usual = defaults.HAND_SEARCH_GAMES if lineup[0].kind.is_slow else defaults.HAND_GAMES
-    count = whole_number("The number of games", usual if games is None else games)
-    position = named_parts(position)
+    count = whole_number("The number of games", usual if asked.games is None else asked.games)
+    position = {field.name: getattr(asked, field.name) for field in fields(Position)[1:]}
     given = {name: value for name, value in position.items() if value not in (None, getattr(Position, name))}
     whole = Position(hands, **given)
     checked = check_position(game, whole)

@@ -19,7 +19,7 @@ class OutputFolder(NamedTuple):
     def refuse_foreign_index(self) -> None:
         """The report of `reproduce` has a README.md, which must not replace one of the user's own."""
         writing.read_target(
-            self.out / _INDEX, "cardlab's", lambda path: b"(result.json)" in path.read_bytes()
+            self.out / _INDEX, "cardlab did not write", lambda path: b"(result.json)" in path.read_bytes()
         )
 
     @contextmanager

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from os import PathLike
 
 from experiments import defaults
+from experiments.commands import EventCommand, Odds, Simulate
 from experiments.core.arguments import Count, Expressions, Names, VariantLike, as_variant
 from experiments.core.experiment import Experiment
 from experiments.simulation.events import EventExperiment, columns_of
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.game_log import SavingExperiment, read_target
-from experiments.simulation.precision import PrecisionExperiment, read_precision, target_of
+from experiments.simulation.precision import PrecisionExperiment, read_precision, refuse_count, target_of
 from sim.analysis.query import Counted, Expression, Query, read_expression
 from sim.analysis.tables import Columns, find_column
 from sim.errors import InputError
@@ -52,17 +52,22 @@ def play_experiment(
     )
 
 
-def measuring(
-    base: MetricExperiment,
-    metrics: Names | None,
-    event: Expressions | None,
-    given: Expressions | None,
-    by: Names | None,
-    save_games: str | PathLike[str] | None,
-    precision: float | str | None = None,
-    per: str | None = None,
+def odds_experiment(asked: Odds) -> Experiment:
+    return _measuring(deal_experiment(asked.variant, asked.deals), asked)
+
+
+def simulate_experiment(asked: Simulate) -> Experiment:
+    if asked.precision is not None:
+        refuse_count(asked.games, asked.matches)
+    base = play_experiment(asked.variant, asked.games, asked.matches, asked.players, asked.lineup)
+    return _measuring(base, asked, asked.precision, asked.per)
+
+
+def _measuring(
+    base: MetricExperiment, asked: EventCommand, precision: float | str | None = None, per: str | None = None
 ) -> Experiment:
     """Return the experiment that measures what was asked for, on the deals or games of `base`."""
+    metrics, save_games = asked.metrics, asked.save_games
     counted = None if per is None else _PER[match_name("unit", per, _PER)]
     per_turn = counted == "turn"
     if counted == "match" and base.unit != "matches":
@@ -71,9 +76,9 @@ def measuring(
         raise InputError(f"{base.variant.name} has no columns for turns.")
     if per_turn and (metrics or precision is not None):
         raise InputError("A run per turn takes events, conditions and columns, but no metric or precision.")
-    if per_turn and not (event or by):
-        by = "action"
-    has_event = any(part not in (None, [], ()) for part in (event, given, by))
+    if per_turn and not (asked.event or asked.by):
+        asked = replace(asked, by="action")
+    has_event = any(part not in (None, [], ()) for part in (asked.event, asked.given, asked.by))
     if precision is not None:
         if has_event or save_games is not None:
             raise InputError(
@@ -84,7 +89,7 @@ def measuring(
         return PrecisionExperiment(lambda n: replace(shown, count=n), [base], read_precision(precision))
     if has_event and metrics:
         raise InputError("Ask for built-in metrics or for an event of your own, not both.")
-    experiment = _event_experiment(base, event, given, by, counted) if has_event else base.only(metrics)
+    experiment = _event_experiment(base, asked, counted) if has_event else base.only(metrics)
     return experiment if save_games is None else SavingExperiment(experiment, read_target(save_games))
 
 
@@ -103,19 +108,13 @@ def _all_of(conditions: Sequence[Expression], columns: Columns) -> Expression | 
     return conditions[0] if conditions else None
 
 
-def _event_experiment(
-    base: MetricExperiment,
-    event: Expressions | None,
-    given: Expressions | None,
-    by: Names | None,
-    per: Counted | None,
-) -> EventExperiment:
+def _event_experiment(base: MetricExperiment, asked: EventCommand, per: Counted | None) -> EventExperiment:
     columns = columns_of(base.variant, base.simulations[0], per == "turn")
-    events = _read_each("event", event, columns)
-    breakdown = list(dict.fromkeys(find_column(name, columns) for name in split_list(by)))
+    events = _read_each("event", asked.event, columns)
+    breakdown = list(dict.fromkeys(find_column(name, columns) for name in split_list(asked.by)))
     if not events and not breakdown:
         raise InputError("A condition needs an event to give the chance of, or a column to break down by.")
-    condition = _all_of(_read_each("condition", given, columns), columns)
+    condition = _all_of(_read_each("condition", asked.given, columns), columns)
     query = Query(columns, events, condition, breakdown)
     if per == "match" and (of_rounds := [name for name in query.names if not columns.named[name].of_match]):
         raise InputError(

@@ -83,7 +83,7 @@ class ParquetWriter(Reducer):
 def read_target(given: str | os.PathLike[str]) -> Path:
     if Path(given).suffix.lower() != ".parquet":
         raise InputError(f"Games are saved as Parquet, so the name must end in .parquet, unlike '{given}'.")
-    return writing.read_target(given, "a file of saved games", _holds_games)
+    return writing.read_target(given, "is not a file of saved games", _holds_games)
 
 
 def _holds_games(path: Path) -> bool:

@@ -1,13 +1,13 @@
 """Checks the arguments of `train`, and runs it: the training, the measuring, and the saving of the file."""
 
-import os
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from experiments import defaults
-from experiments.core.arguments import Count, VariantLike, as_variant
+from experiments.commands import Train
+from experiments.core.arguments import FileName, as_variant
 from experiments.core.estimates import Estimates
 from experiments.core.experiment import Interrupted
 from experiments.training.experiment import Evaluation, Request
@@ -24,10 +24,10 @@ from variants import Variant, load
 _CURVE_STAGES = 8
 
 
-def _read_save(given: str | os.PathLike[str]) -> Path:
+def _read_save(given: FileName) -> Path:
     if Path(given).suffix.lower() != ".npz":
         raise InputError(f"A trained player's file must end in .npz, unlike '{given}'.")
-    return writing.read_target(given, "a trained player", _holds_a_player)
+    return writing.read_target(given, "is not a trained player", _holds_a_player)
 
 
 def _holds_a_player(path: Path) -> bool:
@@ -66,23 +66,18 @@ def _yardstick(variant: Variant[Any]) -> Variant[Any] | None:
     return None if preset.options == variant.options else preset
 
 
-def training_run(
-    variant: VariantLike,
-    save: str | os.PathLike[str],
-    games: Count | None,
-    start: object,
-    against: object,
-    restart: bool,
-) -> "TrainingRun":
-    game = as_variant(variant)
+def training_run(asked: Train) -> "TrainingRun":
+    game = as_variant(asked.variant)
     shipped_for(game)
-    count = whole_number("The number of games", game.training_games if games is None else games)
-    first, opponent = _read_start(start), None if against is None else _read_opponent(against)
-    request = Request(game, _read_save(save), count, first, opponent, _yardstick(game) if opponent else None)
+    count = whole_number("The number of games", game.training_games if asked.games is None else asked.games)
+    first = _read_start(asked.start)
+    opponent = None if asked.against is None else _read_opponent(asked.against)
+    base = _yardstick(game) if opponent else None
+    request = Request(game, _read_save(asked.save), count, first, opponent, base)
     for rules in filter(None, (game, request.base)):
         for player in filter(None, (first, opponent)):
             rules.prepared(player)
-    return TrainingRun(request, restart)
+    return TrainingRun(request, asked.restart)
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,8 @@ from variants import load
         ("sweep uno-guandan --vary ban_turns=4,4", "two different values"),
         ("sweep uno-guandan --vary ban_turns=2,4 --vary Ban-Turns=8,16", "twice"),
         ("sweep guandan --vary level=2,3 --vary wilds=on,off --vary tribute=on,off", "not 3"),
+        ("odds guandan --write .", "it is a folder"),
+        ("odds guandan --write file/inside", "inside a file"),
         ("variants --toml", "needs a variant"),
         ("replay guandan", "--game"),
         ("replay guandan --game -1", "from 0"),

@@ -52,7 +52,8 @@ def test_a_good_run_replaces_its_own_files_and_no_others(cardlab, earlier):
 def test_an_illegal_move(cardlab, earlier, monkeypatch, out):
     monkeypatch.setattr(spec.Player, "describe_in", lambda _, config: setattr(config, "kind", 99))
     outcome = cardlab(f"{QUESTION.replace('greedy', 'random')} --jobs 1 --games 20 --seed 4 --out {out}")
-    assert outcome == (1, "", "cardlab: A player made an illegal move: seed 4, game 0.\n")
+    assert outcome[:2] == (1, "")
+    assert outcome.err.endswith("cardlab: A player made an illegal move: seed 4, game 0.\n")
     assert contents() == earlier
 
 
