@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _ADVICE = (
-    "cardlab needs the Microsoft Visual C++ Redistributable, which this computer lacks. "
+    "This computer lacks the Microsoft Visual C++ Redistributable. "
     "Install it from https://aka.ms/vs/17/release/vc_redist.x64.exe, and try again."
 )
 

@@ -5,23 +5,24 @@ from collections.abc import Callable, Sequence
 from textwrap import fill
 from typing import Any, ParamSpec, TypeVar
 
-from experiments import commands
 from experiments.advice.build import hand_experiment
-from experiments.commands import ClusterCommand, Command, EventCommand
 from experiments.comparison import build as comparisons
-from experiments.core.arguments import VariantLike, arguments_of, read_seed
+from experiments.core import commands
+from experiments.core.arguments import VariantLike, arguments_of, command_name, read_seed
 from experiments.core.backends import open_backend
+from experiments.core.commands import RunArguments
 from experiments.core.experiment import Runnable
 from experiments.result import Result, as_result
 from experiments.rule_search.build import design_search
 from experiments.simulation.build import odds_experiment, simulate_experiment
 from experiments.training.build import training_run
 from sim.errors import InputError
+from sim.execution.runner import Backend
 from sim.parsing import match_name
 from variants.options import read_changes
 
 _P = ParamSpec("_P")
-_C = TypeVar("_C", bound=Command)
+_C = TypeVar("_C", bound=RunArguments)
 
 _BUILDERS: dict[Any, Callable[[Any], Runnable]] = {}
 _RAISES = """Raises:
@@ -30,13 +31,11 @@ _RAISES = """Raises:
 """
 
 
-def run(asked: Command) -> Result:
-    """Check a command's arguments, and run its experiment."""
+def run(asked: RunArguments, backend: Backend | None = None) -> Result:
+    """Check a command's arguments, and run its experiment. A back end may bring progress and checkpoints."""
     experiment, seed = _BUILDERS[type(asked)](asked), read_seed(asked.seed)
-    scheduler = asked.scheduler if isinstance(asked, ClusterCommand) else None
-    device = asked.device if isinstance(asked, EventCommand) else "cpu"
-    with open_backend(asked.jobs, scheduler, device) as backend:
-        return as_result(experiment.run(seed, backend))
+    with open_backend(asked, backend or Backend()) as opened:
+        return as_result(experiment.run(seed, opened))
 
 
 def _function(record: Callable[_P, _C], build: Callable[[_C], Runnable]) -> Callable[_P, Result]:
@@ -56,12 +55,12 @@ def _function(record: Callable[_P, _C], build: Callable[[_C], Runnable]) -> Call
     opening, returns, rest = (inspect.getdoc(record) or "").partition("\n\nReturns:")
     function.__doc__ = "\n".join([opening, "\nArgs:", *listed]) + returns + rest
     function.__doc__ = function.__doc__.replace("Example:", f"{_RAISES}\nExample:")
-    function.__name__ = function.__qualname__ = record.__name__.lower()
+    function.__name__ = function.__qualname__ = command_name(record)
     function.__dict__["__signature__"] = inspect.Signature(typed, return_annotation=Result)
     return function
 
 
-def _paper_experiment(asked: commands.Reproduce) -> Runnable:
+def _paper_experiment(asked: commands.ReproduceArguments) -> Runnable:
     from experiments.paper.experiment import PaperExperiment
 
     if asked.quick and asked.full:
@@ -69,14 +68,14 @@ def _paper_experiment(asked: commands.Reproduce) -> Runnable:
     return PaperExperiment("quick" if asked.quick else "full" if asked.full else "standard")
 
 
-def compare_experiment(a: commands.Compare) -> Runnable:
+def compare_experiment(a: commands.CompareArguments) -> Runnable:
     experiment = comparisons.comparison(
         a.variants, a.games, a.players, a.metrics, a.search_games, a.independent
     )
     return comparisons.retraining(experiment, a.games, a.precision, a.retrain, a.training_games)
 
 
-def sweep_experiment(a: commands.Sweep) -> Runnable:
+def sweep_experiment(a: commands.SweepArguments) -> Runnable:
     vary: Any = read_changes(a.vary, may_repeat=False) if isinstance(a.vary, list) else a.vary
     experiment = comparisons.sweep(
         a.variant, vary, a.games, a.players, a.metrics, a.search_games, a.independent
@@ -84,7 +83,7 @@ def sweep_experiment(a: commands.Sweep) -> Runnable:
     return comparisons.to_precision(experiment, a.games, a.precision)
 
 
-def _design(a: commands.Design) -> Runnable:
+def _design(a: commands.DesignArguments) -> Runnable:
     return design_search(
         a.variant,
         a.vary,
@@ -99,14 +98,14 @@ def _design(a: commands.Design) -> Runnable:
     )
 
 
-reproduce = _function(commands.Reproduce, _paper_experiment)
-odds = _function(commands.Odds, odds_experiment)
-simulate = _function(commands.Simulate, simulate_experiment)
-sweep = _function(commands.Sweep, sweep_experiment)
-design = _function(commands.Design, _design)
-hand = _function(commands.Hand, hand_experiment)
-train = _function(commands.Train, training_run)
-_compare = _function(commands.Compare, compare_experiment)
+reproduce = _function(commands.ReproduceArguments, _paper_experiment)
+odds = _function(commands.OddsArguments, odds_experiment)
+simulate = _function(commands.SimulateArguments, simulate_experiment)
+sweep = _function(commands.SweepArguments, sweep_experiment)
+design = _function(commands.DesignArguments, _design)
+hand = _function(commands.HandArguments, hand_experiment)
+train = _function(commands.TrainArguments, training_run)
+_compare = _function(commands.CompareArguments, compare_experiment)
 
 
 def compare(*variants: VariantLike | Sequence[VariantLike], **named: Any) -> Result:

@@ -14,7 +14,7 @@ from cardlab.cli import commands
 from cardlab.cli.commands import AlwaysSaving, Changes, Printing, ReplayPrinting, Saving
 from cardlab.cli.flags import add_command
 from cardlab.runtime import MissingRuntime, explaining_missing_runtime
-from experiments.commands import COMMANDS, Reproduce
+from experiments.core.commands import COMMANDS, ReproduceArguments
 from sim.errors import GameError, InputError, RunError
 from sim.execution import interrupts
 
@@ -32,14 +32,14 @@ def _lazily(module: str, name: str) -> Callable[..., None]:
     return lambda *records: getattr(import_module(f"cardlab.cli.{module}"), name)(*records)
 
 
-add_command(app, _lazily("running", "experiment"), Reproduce, Printing, AlwaysSaving)
+add_command(app, _lazily("running", "experiment"), ReproduceArguments, Printing, AlwaysSaving)
 for _record in COMMANDS:
     add_command(app, _lazily("running", "experiment_of_variants"), _record, Changes, Printing, Saving)
-add_command(app, _lazily("showing", "play"), commands.Play, Changes)
-add_command(app, _lazily("showing", "replay"), commands.Replay, Changes, ReplayPrinting)
-add_command(app, _lazily("showing", "variants"), commands.Variants, Changes, Printing)
-add_command(app, _lazily("showing", "report"), commands.Report)
-add_command(app, _lazily("showing", "bench"), commands.Bench, Printing)
+add_command(app, _lazily("showing", "play"), commands.PlayArguments, Changes)
+add_command(app, _lazily("showing", "replay"), commands.ReplayArguments, Changes, ReplayPrinting)
+add_command(app, _lazily("showing", "variants"), commands.VariantsArguments, Changes, Printing)
+add_command(app, _lazily("showing", "report"), commands.ReportArguments)
+add_command(app, _lazily("showing", "bench"), commands.BenchArguments, Printing)
 
 
 def _show_version(is_asked: bool) -> None:

@@ -1,4 +1,4 @@
-"""The arguments that only the command line has. Those of the experiments are in `experiments.commands`."""
+"""The arguments that only the command line has. Those of the experiments are in `experiments.core.commands`."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Annotated
 
 from experiments import defaults
-from experiments.commands import MANY, Jobs, Lineup, Players
 from experiments.core.arguments import Count, Flag
+from experiments.core.commands import MANY, Jobs, Lineup, Players
 
 Format = StrEnum("Format", ["table", "full", "csv", "json", "markdown"])
 ReplayFormat = StrEnum("ReplayFormat", ["table", "json", "jsonl"])
@@ -53,7 +53,7 @@ class ReplayPrinting(Printing):
 
 
 @dataclass(frozen=True)
-class Play:
+class PlayArguments:
     """Play, watch and review games in the browser, and try other rules."""
 
     variant: Annotated[
@@ -81,7 +81,7 @@ class Play:
 
 
 @dataclass(frozen=True)
-class Replay:
+class ReplayArguments:
     """Show one game of a run, or a saved game, move by move."""
 
     variant: Annotated[
@@ -95,7 +95,7 @@ class Replay:
 
 
 @dataclass(frozen=True)
-class Variants:
+class VariantsArguments:
     """List the presets, or explain one's options, metrics and columns."""
 
     variant: Annotated[str | None, Flag("[VARIANT]", "A preset or file to explain.", is_positional=True)] = (
@@ -106,7 +106,7 @@ class Variants:
 
 
 @dataclass(frozen=True)
-class Report:
+class ReportArguments:
     """Redraw a saved result's report, tables and plots, without simulating."""
 
     folder: Annotated[
@@ -118,5 +118,5 @@ class Report:
 
 
 @dataclass(frozen=True)
-class Bench:
+class BenchArguments:
     """Measure speed."""

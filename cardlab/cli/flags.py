@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from experiments.commands import MANY
-from experiments.core.arguments import Argument, arguments_of
+from experiments.core.arguments import Argument, arguments_of, command_name
+from experiments.core.commands import MANY
 from sim.errors import InputError
 
 
@@ -40,8 +40,8 @@ def add_command(app: typer.Typer, work: Callable[..., None], *records: Any) -> N
         work(*(each(**{n: v for n, v in given.items() if owners[n][0] is each}) for each in records))
 
     command.__dict__["__signature__"] = inspect.Signature([_parameter(each) for _, each in owners.values()])
-    name, summary = records[0].__name__.lower(), records[0].__doc__.partition("\n")[0]
-    app.command(name, cls=_StrictCommand, help=summary)(command)
+    summary = records[0].__doc__.partition("\n")[0]
+    app.command(command_name(records[0]), cls=_StrictCommand, help=summary)(command)
 
 
 def _parameter(argument: Argument) -> inspect.Parameter:

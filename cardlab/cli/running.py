@@ -10,9 +10,14 @@ from typing import Any
 from cardlab.cli.commands import Changes, Printing, Saving
 from cardlab.cli.printing import Printer
 from experiments import api
-from experiments.commands import Command, Compare, EventCommand, Reproduce, Train
 from experiments.core.arguments import VariantLike, as_variant
-from experiments.core.backends import interactive_runs, is_gpu, read_jobs
+from experiments.core.backends import is_on_gpu, read_jobs
+from experiments.core.commands import (
+    CompareArguments,
+    ReproduceArguments,
+    RunArguments,
+    TrainArguments,
+)
 from experiments.core.estimates import Estimates
 from experiments.core.experiment import Interrupted
 from experiments.core.folder import OutputFolder, locked_folder
@@ -21,6 +26,7 @@ from experiments.render.i18n import paragraph, tr, translate, use_language
 from experiments.render.progress import ProgressBar
 from sim.errors import InputError, RunError
 from sim.execution.checkpoints import Checkpoints
+from sim.execution.runner import Backend
 from sim.parsing import find_name, match_name
 from variants import Variant
 from variants.options import read_changes
@@ -46,19 +52,19 @@ def changed(names: Sequence[VariantLike], changes: Changes) -> list[Variant[Any]
 
 
 def experiment_of_variants(asked: Any, changes: Changes, printing: Printing, saving: Saving) -> None:
-    if isinstance(asked, Compare):
+    if isinstance(asked, CompareArguments):
         experiment(replace(asked, variants=changed(asked.variants, changes)), printing, saving)
     else:
         experiment(replace(asked, variant=changed([asked.variant], changes)[0]), printing, saving)
 
 
-def experiment(asked: Command, printing: Printing, saving: Saving) -> None:
+def experiment(asked: RunArguments, printing: Printing, saving: Saving) -> None:
     """Run an experiment, print its result, and save it if there is an output folder."""
     printer, stdout, out = Printer(printing), sys.stdout, saving.out
     if saving.restart and not out:
         raise InputError("--restart discards the checkpoint in an output folder, so it needs --out.")
     with use_language(printer.language), locked_folder(out) if out else nullcontext() as folder:
-        if folder and isinstance(asked, Reproduce):
+        if folder and isinstance(asked, ReproduceArguments):
             folder.refuse_foreign_index()
         checkpoints = Checkpoints(folder.private, saving.restart, preset_options()) if folder else None
         try:
@@ -71,7 +77,7 @@ def experiment(asked: Command, printing: Printing, saving: Saving) -> None:
             if isinstance(stop, Interrupted) and (so_far := stop.so_far()):
                 with redirect_stdout(stdout):  # An abandoned bot may still have it redirected.
                     printer.result(so_far, has_report=bool(out))
-            advice = _GOES_ON if isinstance(asked, Train) else _how_to_go_on(checkpoints)
+            advice = _GOES_ON if isinstance(asked, TrainArguments) else _how_to_go_on(checkpoints)
             print(paragraph(N_("Stopped. Any figures shown are partial."), advice), file=sys.stderr)
             raise
         with printer.printing():
@@ -81,11 +87,10 @@ def experiment(asked: Command, printing: Printing, saving: Saving) -> None:
 
 
 def _run_and_save(
-    asked: Command, folder: OutputFolder | None, checkpoints: Checkpoints | None
+    asked: RunArguments, folder: OutputFolder | None, checkpoints: Checkpoints | None
 ) -> tuple[Estimates, Path | None]:
-    on_gpu = isinstance(asked, EventCommand) and is_gpu(asked.device)
-    with ProgressBar(on_gpu=on_gpu) as progress, interactive_runs(progress, checkpoints):
-        result = api.run(asked)
+    with ProgressBar(on_gpu=is_on_gpu(asked)) as progress:
+        result = api.run(asked, Backend(progress=progress, checkpoints=checkpoints, is_interruptible=True))
         if not (folder and checkpoints):
             return result, None
         from experiments.reports.saving import save_result

@@ -5,7 +5,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from cardlab.cli import catalogue
-from cardlab.cli.commands import Bench, Changes, Play, Printing, Replay, Report, Variants
+from cardlab.cli.commands import (
+    BenchArguments,
+    Changes,
+    PlayArguments,
+    Printing,
+    ReplayArguments,
+    ReportArguments,
+    VariantsArguments,
+)
 from cardlab.cli.printing import Printer
 from cardlab.cli.running import announce, changed
 from experiments import defaults
@@ -29,7 +37,7 @@ from variants.registry import presets
 _LAST_PORT = 65_535
 
 
-def play(asked: Play, changes: Changes) -> None:
+def play(asked: PlayArguments, changes: Changes) -> None:
     from cardlab.web.lobby import Lobby
     from cardlab.web.server import listen, serve
     from cardlab.web.watching import Watched
@@ -49,14 +57,14 @@ def play(asked: Play, changes: Changes) -> None:
             serve(lobby, listening, not asked.no_browser)
 
 
-def replay(asked: Replay, changes: Changes, printing: Printing) -> None:
+def replay(asked: ReplayArguments, changes: Changes, printing: Printing) -> None:
     printer = Printer(printing)
     with use_language(printer.language):
         saved = _saved_game(asked.variant)
         if saved is None:
             _replay_of_run(asked, changed([asked.variant], changes)[0], printer)
             return
-        if asked != Replay(asked.variant) or changes.changes:
+        if asked != ReplayArguments(asked.variant) or changes.changes:
             raise InputError(
                 "A transcript holds its own game, so it takes only --format, --write and --lang."
             )
@@ -70,7 +78,7 @@ def _saved_game(name: str) -> Transcript | None:
     return None if name in presets() else read_if_transcript(name, ProgressBar().compiling)
 
 
-def _replay_of_run(asked: Replay, variant: Variant[Any], printer: Printer) -> None:
+def _replay_of_run(asked: ReplayArguments, variant: Variant[Any], printer: Printer) -> None:
     if (asked.game is None) == (asked.match is None):
         raise InputError("Say which to replay with either --game or --match, as in --game 0.")
     is_match, seed = asked.match is not None, read_seed(asked.seed)
@@ -96,7 +104,7 @@ def _print_game(printer: Printer, header: Event, events: Iterable[Event], notes:
             print_transcript(header, events, notes)
 
 
-def variants(asked: Variants, changes: Changes, printing: Printing) -> None:
+def variants(asked: VariantsArguments, changes: Changes, printing: Printing) -> None:
     printer = Printer(printing)
     as_toml = asked.toml or printer.style == "toml"
     if asked.variant is None and (changes.changes or as_toml or asked.columns):
@@ -114,7 +122,7 @@ def variants(asked: Variants, changes: Changes, printing: Printing) -> None:
             )
 
 
-def report(asked: Report) -> None:
+def report(asked: ReportArguments) -> None:
     from experiments.reports.saving import save_result
 
     jobs, language = read_jobs(asked.jobs), read_language(asked.lang)
@@ -129,7 +137,7 @@ def report(asked: Report) -> None:
             announce(out / each)
 
 
-def bench(_: Bench, printing: Printing) -> None:
+def bench(_: BenchArguments, printing: Printing) -> None:
     from cardlab import benchmark
 
     printer = Printer(printing)

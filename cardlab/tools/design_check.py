@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from experiments import defaults
 from experiments.core.backends import open_backend
+from experiments.core.commands import RunArguments
 from experiments.rule_search.build import design_search
 from experiments.rule_search.experiment import Design
 from experiments.rule_search.requirements import slack_of, with_base
@@ -40,7 +41,7 @@ def main(jobs: str | None = None) -> None:
     search = design_search("gandengyan-classic", VARY, AIM, require=REQUIREMENT, players="greedy")
     count, games = len(search.candidates), defaults.GAMES
     search = replace(search, budget=count * games // SAVING)
-    with open_backend(jobs) as backend:
+    with open_backend(RunArguments(jobs=jobs), Backend()) as backend:
         truth = exhaustive(search, games, backend)
         best = min(truth.values())
         close = [name for name, value in truth.items() if value <= best + CLOSE]

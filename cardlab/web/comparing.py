@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 from cardlab.web.jobs import Job
 from experiments import api
-from experiments.core.backends import interactive_runs
+from experiments.core.commands import CompareArguments
 from experiments.render.html import html
 from experiments.render.i18n import tr
 from experiments.reports.pages import page_of
 from experiments.reports.saving import save_plots
 from sim.errors import InputError
+from sim.execution.runner import Backend
 from variants import Variant
 from variants.registry import from_parts
 
@@ -34,8 +35,8 @@ def comparison(variant: Variant[Any], games: int) -> Callable[[Job], Report]:
 
 
 def _compare(base: Variant[Any], variant: Variant[Any], games: int, job: Job) -> Report:
-    with interactive_runs(job, None):
-        result = api.compare(base, variant, games=games)
+    asked = CompareArguments([base, variant], games=games)
+    result = api.run(asked, Backend(progress=job, is_interruptible=True))
     job.advance("plotting", 0)
     page = page_of(result)
     with TemporaryDirectory() as folder:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from hashlib import sha256
 
-from experiments import commands, defaults
+from experiments import defaults
 from experiments.advice.experiment import HandExperiment
 from experiments.core.arguments import as_variant
+from experiments.core.commands import HandArguments
 from experiments.core.estimates import Run
 from experiments.core.experiment import command_line
 from sim.errors import InputError
@@ -38,7 +39,7 @@ def _hands(cards: Hand, others: Sequence[Hand | int | None] | str) -> list[str |
     ]
 
 
-def hand_experiment(asked: commands.Hand) -> HandExperiment:
+def hand_experiment(asked: HandArguments) -> HandExperiment:
     game, hands = as_variant(asked.variant), _hands(asked.cards, asked.others)
     lineup = read_players(asked.players)
     if len(lineup) > 1 or lineup[0].bot:

@@ -39,6 +39,10 @@ class Argument(NamedTuple):
         return self.default is MISSING
 
 
+def command_name(record: Any) -> str:
+    return str(record.__name__.removesuffix("Arguments").lower())
+
+
 def arguments_of(record: Any) -> Iterator[Argument]:
     """Yield a dataclass's fields, which are each `Annotated` with a `Flag`. Inherited ones come last."""
     declared = {field.name: field for field in fields(record)}

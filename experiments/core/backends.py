@@ -3,16 +3,14 @@
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from contextvars import ContextVar
 from dataclasses import replace
 
+from experiments.core.commands import ClusterArguments, EventArguments, RunArguments
 from sim.errors import InputError
-from sim.execution.checkpoints import Checkpoints
-from sim.execution.runner import Backend, Progress, Work
+from sim.execution.runner import Backend, Work
 from sim.parsing import find_name, match_name, whole_number
 
 MAX_JOBS = 1024
-_base: ContextVar[Backend] = ContextVar("base_backend")
 
 
 def read_jobs(jobs: object) -> int:
@@ -37,35 +35,23 @@ def _gpu() -> Callable[[Work], Work]:
     )
 
 
-def is_gpu(device: str) -> bool:
+def is_on_gpu(asked: RunArguments) -> bool:
+    device = asked.device if isinstance(asked, EventArguments) else "cpu"
     return bool(find_name(device, ["gpu"])) or match_name("device", device, ["cpu", "cuda"]) == "cuda"
 
 
 @contextmanager
-def interactive_runs(progress: Progress, checkpoints: Checkpoints | None) -> Iterator[None]:
-    """Make the runs in this block report progress, keep checkpoints and stop at once on Ctrl-C."""
-    token = _base.set(Backend(progress=progress, checkpoints=checkpoints, is_interruptible=True))
-    try:
-        yield
-    finally:
-        _base.reset(token)
+def open_backend(asked: RunArguments, backend: Backend) -> Iterator[Backend]:
+    backend = replace(backend, jobs=read_jobs(asked.jobs))
+    scheduler = asked.scheduler if isinstance(asked, ClusterArguments) else None
+    if is_on_gpu(asked):
+        if scheduler is not None:
+            raise InputError("Run on a cluster or on this machine's GPU, not both.")
+        yield replace(backend, device=_gpu())
+    elif scheduler is not None:
+        from sim.execution.cluster import Cluster
 
-
-@contextmanager
-def open_backend(jobs: object, scheduler: str | None = None, device: str = "cpu") -> Iterator[Backend]:
-    backend, on_gpu = replace(_base.get(Backend()), jobs=read_jobs(jobs)), is_gpu(device)
-    if on_gpu and scheduler is not None:
-        raise InputError("Run on a cluster or on this machine's GPU, not both.")
-    token = _base.set(Backend())  # A user's bot may start runs of its own, which share nothing with this one.
-    try:
-        if on_gpu:
-            yield replace(backend, device=_gpu())
-        elif scheduler is not None:
-            from sim.execution.cluster import Cluster
-
-            with closing(Cluster(scheduler)) as cluster:
-                yield replace(backend, cluster=cluster)
-        else:
-            yield backend
-    finally:
-        _base.reset(token)
+        with closing(Cluster(scheduler)) as cluster:
+            yield replace(backend, cluster=cluster)
+    else:
+        yield backend

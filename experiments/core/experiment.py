@@ -52,7 +52,7 @@ class Experiment(ABC):
         """Return everything that determines the result."""
 
     @abstractmethod
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
+    def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
         """Turn each task's totals into figures. A task may be unfinished, but has begun."""
 
     def identity(self, seed: int) -> dict[str, Any]:
@@ -63,10 +63,10 @@ class Experiment(ABC):
         """Run the tasks and summarize them. Ctrl-C raises `Interrupted`."""
         identity = self.identity(seed) if backend.checkpoints else None
         try:
-            done = run_tasks(self.tasks(seed), seed, backend, identity)
+            totals = run_tasks(self.tasks(seed), seed, backend, identity)
         except Stopped as stopped:
             raise Interrupted(self, seed, stopped) from None
-        return self.summarize(seed, done)
+        return self.summarize(seed, totals)
 
 
 class Interrupted(KeyboardInterrupt):
@@ -76,7 +76,7 @@ class Interrupted(KeyboardInterrupt):
         self._experiment, self._seed, self._stopped = experiment, seed, stopped
 
     def so_far(self) -> Estimates | None:
-        if not all(task_totals.units for task_totals in self._stopped.done):
+        if not all(each.units for each in self._stopped.done):
             return None
         result = self._experiment.summarize(self._seed, self._stopped.done)
         return replace(result, run=result.run | {"partial": self._stopped.share})
@@ -99,10 +99,10 @@ def identity_in(record: Any) -> Any:
 
 
 def summarize_each(
-    parts: Mapping[str, Experiment], seed: int, done: Sequence[TaskTotals], wanted: Container[str]
+    parts: Mapping[str, Experiment], seed: int, totals: Sequence[TaskTotals], wanted: Container[str]
 ) -> dict[str, Estimates]:
     """Summarize the wanted ones of several experiments whose tasks were run as one list."""
-    left = iter(done)
+    left = iter(totals)
     shares = {name: list(islice(left, len(part.tasks(seed)))) for name, part in parts.items()}
     return {name: part.summarize(seed, shares[name]) for name, part in parts.items() if name in wanted}
 

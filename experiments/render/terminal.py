@@ -14,7 +14,7 @@ from rich.text import Text
 from experiments.render.cards import cards_text
 from experiments.render.document import Document, Position, Section, Table
 from experiments.render.i18n import tr
-from experiments.render.markup import csv_text, markdown
+from experiments.render.markup import markdown
 
 SCREEN_LINES = 40
 _PIPED_WIDTH = 200
@@ -133,12 +133,10 @@ def show_screen(document: Document, *, limited: bool = True, has_report: bool = 
 
 
 def show(document: Document, style: str) -> None:
-    """Print all of a document. CSV can hold only its first table."""
+    """Print all of a document."""
     console = terminal()
     if style == "markdown":
         sys.stdout.write(markdown(document))
-    elif style == "csv":
-        sys.stdout.write(csv_text(document.all_tables[0].frame()))
     elif style == "json":
         by_title = {table.title.lower(): table.frame().to_dicts() for table in document.all_tables}
         print(json.dumps(by_title, ensure_ascii=False, indent=1))

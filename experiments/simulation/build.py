@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from experiments import defaults
-from experiments.commands import EventCommand, Odds, Simulate
 from experiments.core.arguments import Count, Expressions, Names, VariantLike, as_variant
+from experiments.core.commands import EventArguments, OddsArguments, SimulateArguments
 from experiments.core.experiment import Experiment
 from experiments.simulation.events import EventExperiment, columns_of
 from experiments.simulation.experiment import MetricExperiment
@@ -52,11 +52,11 @@ def play_experiment(
     )
 
 
-def odds_experiment(asked: Odds) -> Experiment:
+def odds_experiment(asked: OddsArguments) -> Experiment:
     return _measuring(deal_experiment(asked.variant, asked.deals), asked)
 
 
-def simulate_experiment(asked: Simulate) -> Experiment:
+def simulate_experiment(asked: SimulateArguments) -> Experiment:
     if asked.precision is not None:
         refuse_count(asked.games, asked.matches)
     base = play_experiment(asked.variant, asked.games, asked.matches, asked.players, asked.lineup)
@@ -64,7 +64,10 @@ def simulate_experiment(asked: Simulate) -> Experiment:
 
 
 def _measuring(
-    base: MetricExperiment, asked: EventCommand, precision: float | str | None = None, per: str | None = None
+    base: MetricExperiment,
+    asked: EventArguments,
+    precision: float | str | None = None,
+    per: str | None = None,
 ) -> Experiment:
     """Return the experiment that measures what was asked for, on the deals or games of `base`."""
     metrics, save_games = asked.metrics, asked.save_games
@@ -108,7 +111,7 @@ def _all_of(conditions: Sequence[Expression], columns: Columns) -> Expression | 
     return conditions[0] if conditions else None
 
 
-def _event_experiment(base: MetricExperiment, asked: EventCommand, per: Counted | None) -> EventExperiment:
+def _event_experiment(base: MetricExperiment, asked: EventArguments, per: Counted | None) -> EventExperiment:
     columns = columns_of(base.variant, base.simulations[0], per == "turn")
     events = _read_each("event", asked.event, columns)
     breakdown = list(dict.fromkeys(find_column(name, columns) for name in split_list(asked.by)))

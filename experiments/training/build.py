@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from experiments import defaults
-from experiments.commands import Train
 from experiments.core.arguments import FileName, as_variant
+from experiments.core.commands import TrainArguments
 from experiments.core.estimates import Estimates
 from experiments.core.experiment import Interrupted
-from experiments.training.experiment import Evaluation, Request
+from experiments.training.experiment import Assessment, CheckedTraining
 from experiments.training.runner import Training, last_of, save_trained, shipped_for
 from sim import writing
 from sim.errors import InputError
@@ -66,14 +66,14 @@ def _yardstick(variant: Variant[Any]) -> Variant[Any] | None:
     return None if preset.options == variant.options else preset
 
 
-def training_run(asked: Train) -> "TrainingRun":
+def training_run(asked: TrainArguments) -> "TrainingRun":
     game = as_variant(asked.variant)
     shipped_for(game)
     count = whole_number("The number of games", game.training_games if asked.games is None else asked.games)
     first = _read_start(asked.start)
     opponent = None if asked.against is None else _read_opponent(asked.against)
     base = _yardstick(game) if opponent else None
-    request = Request(game, _read_save(asked.save), count, first, opponent, base)
+    request = CheckedTraining(game, _read_save(asked.save), count, first, opponent, base)
     for rules in filter(None, (game, request.base)):
         for player in filter(None, (first, opponent)):
             rules.prepared(player)
@@ -82,7 +82,7 @@ def training_run(asked: Train) -> "TrainingRun":
 
 @dataclass(frozen=True)
 class TrainingRun:
-    request: Request
+    request: CheckedTraining
     restart: bool
 
     def _training(self, variant: Variant[Any], seed: int, stages: int) -> Training:
@@ -98,7 +98,7 @@ class TrainingRun:
         trainings += [self._training(request.base, seed, 1)] if request.base else []
         with writing.locked(folder, request.save):
             snapshots, *under_base = (training.run(backend, folder, self.restart) for training in trainings)
-            evaluation = Evaluation(request, snapshots, last_of(under_base[0]) if under_base else None)
+            evaluation = Assessment(request, snapshots, last_of(under_base[0]) if under_base else None)
             try:
                 result = evaluation.run(seed, replace(backend, checkpoints=None))
             except Interrupted:  # Partial figures would describe a file that has not been written.

@@ -41,7 +41,7 @@ TITLES = {
 }
 
 
-class Request(NamedTuple):
+class CheckedTraining(NamedTuple):
     """The arguments of `train`, checked."""
 
     variant: Variant[Any]
@@ -82,10 +82,10 @@ class Gains(Experiment):
     def record(self, seed: int) -> Run:
         return {}
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
+    def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
         rows, base = [], self.duels[0].variant
         for number, duel in enumerate(self.duels):
-            moments = self._run.shared(number, done[0])
+            moments = self._run.shared(number, totals[0])
             if not (moments.total((THIS, "decided")) and moments.total((FIRST, "decided"))):
                 continue
             name, ours = duel.variant.name, _gain(moments, THIS, duel.variant)
@@ -105,8 +105,8 @@ class Gains(Experiment):
 
 
 @dataclass(frozen=True)
-class Evaluation(Experiment):
-    request: Request
+class Assessment(Experiment):
+    request: CheckedTraining
     snapshots: Mapping[int, Trained]  # by the games played so far
     under_base: Trained | None
 
@@ -178,8 +178,8 @@ class Evaluation(Experiment):
             else:
                 yield from part.rows
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
-        parts = summarize_each(self._parts, seed, done, self._parts)
+    def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
+        parts = summarize_each(self._parts, seed, totals, self._parts)
         rows = list(self._rows(parts))
         used = {row.metric for row in rows}
         metrics = {name: {"title": title} for name, title in TITLES.items() if name in used}

@@ -117,7 +117,11 @@ def shipped_for(variant: Variant[Any]) -> Trained | None:
 
 
 def retrained(variant: Variant[Any], games: int, seed: int, backend: Backend) -> Player:
-    """Return the shipped `learned` after so many more games of self-play under these rules."""
+    """Return the shipped `learned` after so many more games of self-play under these rules.
+
+    With an output folder the network is kept in `trained/` there, so that a later run does not train again.
+    Put `describe_trained` of the player in the run's record.
+    """
     training, checkpoints = Training(variant, games, seed, shipped_for(variant)), backend.checkpoints
     if not checkpoints:
         return as_player(last_of(training.run(backend)), RETRAINED)

@@ -22,7 +22,7 @@ _T = TypeVar("_T")
 
 _CONNECT = 5  # seconds
 _PATIENCE = 60  # seconds without any worker, once a run has begun
-_DONE: Any = object()
+_END: Any = object()
 
 
 @cache
@@ -70,20 +70,20 @@ def _connect(address: str) -> Any:
         ) from None
 
 
-def _backend(client: Any) -> Any:
+def _joblib_backend(client: Any) -> Any:
     from joblib._dask import DaskDistributedBackend
 
-    class Backend(DaskDistributedBackend):  # type: ignore[misc]
+    class DaskBackend(DaskDistributedBackend):  # type: ignore[misc]
         def effective_n_jobs(self, n_jobs: int) -> int:
             return max(2, n_jobs)  # With one, joblib would make the calls here.
 
         def submit(self, call: Any, callback: Any) -> Any:
             """joblib would wait for ever for a call that the scheduler has given up on."""
             future = super().submit(call, callback)
-            future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+            future.add_done_callback(lambda ended: ended.exception() and callback(ended.exception()))
             return future
 
-    return Backend(client=client)
+    return DaskBackend(client=client)
 
 
 class Cluster:
@@ -124,9 +124,9 @@ class Cluster:
     def run_calls(self, calls: Iterator[Callable[[], _T]]) -> Generator[_T, None, None]:
         """Yield the calls' results in order."""
         checked = (partial(_checked, code_version(), call) for call in calls)
-        results = in_waves(checked, self._count_threads, backend=_backend(self._client))
+        results = in_waves(checked, self._count_threads, backend=_joblib_backend(self._client))
         try:
-            while (result := interruptible(partial(next, results, _DONE), self._check_alive)) is not _DONE:
+            while (result := interruptible(partial(next, results, _END), self._check_alive)) is not _END:
                 yield result
         except (GameError, InputError, RunError):
             raise

@@ -47,7 +47,7 @@ Lineup = Annotated[
 
 
 @dataclass(frozen=True, kw_only=True)
-class Command:
+class RunArguments:
     """What every run takes."""
 
     seed: Seed = defaults.SEED
@@ -55,12 +55,12 @@ class Command:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClusterCommand(Command):
+class ClusterArguments(RunArguments):
     scheduler: Annotated[str | None, Flag("ADDRESS", "Run on the dask cluster there.")] = None
 
 
 @dataclass(frozen=True, kw_only=True)
-class EventCommand(ClusterCommand):
+class EventArguments(ClusterArguments):
     """What `odds` and `simulate` share."""
 
     event: Annotated[
@@ -79,7 +79,7 @@ class EventCommand(ClusterCommand):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ScorecardCommand(ClusterCommand):
+class ScorecardArguments(ClusterArguments):
     """What `compare` and `sweep` share."""
 
     games: Games = None
@@ -97,7 +97,7 @@ class ScorecardCommand(ClusterCommand):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RetrainingCommand(ClusterCommand):
+class RetrainingArguments(ClusterArguments):
     """What `compare` and `design` share."""
 
     retrain: Annotated[
@@ -110,7 +110,7 @@ class RetrainingCommand(ClusterCommand):
 
 
 @dataclass(frozen=True)
-class Reproduce(ClusterCommand):
+class ReproduceArguments(ClusterArguments):
     """The paper's tables and claims, bomb frequencies and each game's distributions."""
 
     quick: Annotated[bool, Flag("", "Small samples, for a first look.", bool)] = False
@@ -120,7 +120,7 @@ class Reproduce(ClusterCommand):
 
 
 @dataclass(frozen=True)
-class Odds(EventCommand):
+class OddsArguments(EventArguments):
     """What dealt hands hold: exact and simulated, side by side.
 
     Returns:
@@ -138,7 +138,7 @@ class Odds(EventCommand):
 
 
 @dataclass(frozen=True)
-class Simulate(EventCommand):
+class SimulateArguments(EventArguments):
     """What happens in single games, or in whole matches.
 
     Returns:
@@ -169,7 +169,7 @@ class Simulate(EventCommand):
 
 
 @dataclass(frozen=True)
-class Compare(ScorecardCommand, RetrainingCommand):
+class CompareArguments(ScorecardArguments, RetrainingArguments):
     """Is each variant fairer, swingier, longer or more skilful than the first?
 
     Returns:
@@ -195,7 +195,7 @@ class Compare(ScorecardCommand, RetrainingCommand):
 
 
 @dataclass(frozen=True)
-class Sweep(ScorecardCommand):
+class SweepArguments(ScorecardArguments):
     """The scorecard of `compare`, across the values of one or two options.
 
     Returns:
@@ -214,7 +214,7 @@ class Sweep(ScorecardCommand):
 
 
 @dataclass(frozen=True)
-class Design(RetrainingCommand):
+class DesignArguments(RetrainingArguments):
     """Which values of some options best meet your aims and requirements?
 
     `vary` maps each option to its values, or to None for all that it allows. Or it is a list of texts such as
@@ -251,7 +251,7 @@ class Design(RetrainingCommand):
 
 
 @dataclass(frozen=True)
-class Hand(ClusterCommand):
+class HandArguments(ClusterArguments):
     """A hand's plays, bombs, best split and chances, or each move's chance in an endgame.
 
     Each of `others` is cards, a number of unknown cards, or None if nothing is known. See `docs/hands.md`.
@@ -296,7 +296,7 @@ class Hand(ClusterCommand):
 
 
 @dataclass(frozen=True)
-class Train(Command):
+class TrainArguments(RunArguments):
     """Teach a player a variant by self-play, or look for an exploit in its rules.
 
     Until it ends, it keeps a checkpoint beside the file, from which the same call goes on.
@@ -332,4 +332,12 @@ class Train(Command):
 
 
 # The commands that take a variant. The command line adds `--set` and its flags for output to each.
-COMMANDS = (Odds, Simulate, Compare, Sweep, Design, Hand, Train)
+COMMANDS = (
+    OddsArguments,
+    SimulateArguments,
+    CompareArguments,
+    SweepArguments,
+    DesignArguments,
+    HandArguments,
+    TrainArguments,
+)
