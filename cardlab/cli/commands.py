@@ -1,4 +1,4 @@
-"""The arguments that only the command line has. Those of the experiments are in `experiments.core.commands`."""
+"""The arguments that only the command line has. `experiments.core.commands` has those of the experiments."""
 
 from dataclasses import dataclass
 from enum import StrEnum
