@@ -132,7 +132,7 @@ def _speeds(progress: Progress) -> list[list[Cell]]:
         simulation = (
             variant.play_simulation(read_players(_First if players == _BOT else players), False)
             if players
-            else variant.deal_simulations()[0]
+            else variant.odds.simulations[0]
         )
         work = f"{name} games, {players}" if players else f"{name} deals, four hands measured"
         timers[work], targets[work] = _timer(simulation, progress), target

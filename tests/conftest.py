@@ -46,14 +46,12 @@ def pytest_xdist_setupnodes(specs):
         # Random options often have two decks. This one build then serves in place of three.
         load("gandengyan", decks=2).play_simulation(read_players("search:1,learned"), False),
         draw_simulation(),
-        *(simulation for variant in variants for simulation in variant.deal_simulations()),
+        *(simulation for variant in variants for simulation in variant.odds.simulations),
     ]
     run_tasks([Task(simulation, 1) for simulation in simulations], 1, Backend(len(specs)))
     # These need the kernels above, or are small.
     calls = [
-        partial(_look_and_list, variant)
-        for variant in variants
-        if not variant.observation_kernel().is_compiled
+        partial(_look_and_list, variant) for variant in variants if not variant.stepping.observe.is_compiled
     ]
     schemas = [variant.schema() for variant in variants]
     evaluators = {

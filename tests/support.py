@@ -111,7 +111,7 @@ def played_rows(variant, players, games, seed=1, matches=False):
 
 
 def transcript(variant, players, game, seed=1, matches=False):
-    return list(variant.events(read_players(players), seed, game, matches))
+    return list(variant.stepping.replay(read_players(players), seed, game, matches))
 
 
 def played_out(game, player="greedy"):

@@ -91,7 +91,7 @@ def _replay_of_run(asked: ReplayArguments, variant: Variant[Any], printer: Print
     header |= {**({"lineup": names} if asked.lineup else {}), **trained}
     if not variant.play_simulation(seated, is_match).build(recording=True).is_compiled:
         ProgressBar().compiling()
-    events = variant.events(seated, seed, number, is_match)
+    events = variant.stepping.replay(seated, seed, number, is_match)
     _print_game(printer, header, events, trained_notes(trained.get("trained", ())))
 
 

@@ -54,7 +54,9 @@ class Faces:
 
     def __init__(self, variant: Variant[Any], view: View | None = None) -> None:
         self.titles, self._variant, self._functions = Titles(variant), variant, variant.function_cards
-        self._wilds, self._ranks = (view.wilds, variant.ranks_in_order(view.level)) if view else ((), [])
+        self._wilds, self._ranks = (
+            (view.wilds, variant.hands.ranks_in_order(view.level)) if view else ((), [])
+        )
 
     def card(self, name: str) -> Json:
         face = {"id": name, **face_of(name, self.titles)._asdict(), "wild": name in self._wilds}

@@ -113,7 +113,9 @@ class Lobby:
         record = Record(variant, seed, number, asked.match, names)
         if None in asked.players:
             return _seated(record, asked.players.index(None), players)
-        events = variant.events(read_seated(None, players, len(players), ""), seed, number, asked.match)
+        events = variant.stepping.replay(
+            read_seated(None, players, len(players), ""), seed, number, asked.match
+        )
         seating = takewhile(lambda event: event["event"] != "seating", islice(events, 1, _MOST_EVENTS))
         follow(record, [Line(*each) for each in enumerate(seating)])
         return Watched([record])
@@ -137,7 +139,7 @@ def _compile(variant: Variant[Any], players: Sequence[str]) -> None:
 
 def _seated(record: Record, seat: int, players: Sequence[str]) -> Table:
     """Load what says why a play is illegal, and each player, so that no move of the game waits for those."""
-    record.variant.possible_leads(["S3"], [])
+    record.variant.hands.possible_leads(["S3"], [])
     for player in set(players):
         record.game.suggest(player)
     return Table(record, seat, players)

@@ -21,7 +21,7 @@ class Reviewed:
 
     def __init__(self, record: Record, asked: Look, round_number: int, job: Job) -> None:
         self._record, self._asked, self._round = record, asked, round_number
-        if not record.variant.redeal_kernel().is_compiled:
+        if not record.variant.stepping.redeal.is_compiled:
             job.compiling()
         self._review = review(
             record, asked.seat, round_number, lambda share: job.advance("simulating", share)

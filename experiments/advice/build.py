@@ -11,11 +11,12 @@ from experiments.core.arguments import as_variant
 from experiments.core.commands import HandArguments
 from experiments.core.estimates import Run
 from experiments.core.experiment import command_line
+from sim.cards.notation import RANK_NAMES
 from sim.errors import InputError
 from sim.parsing import tidy, whole_number
 from sim.players.spec import read_players, specs
-from variants.interactive.position import Position, check_position
-from variants.interactive.protocol import Hand
+from variants.interactive.position import check_position
+from variants.interactive.protocol import Hand, Position
 
 
 def _text(given: object) -> str:
@@ -55,18 +56,18 @@ def hand_experiment(asked: HandArguments) -> HandExperiment:
     known = [seat for seat in (checked.turn, 0) if 0 < checked.sizes[seat] == len(checked.hands[seat].cards)]
     if not known:
         raise InputError("Give all the cards of the first hand, or of the seat whose turn it is.")
-    notes = [game.note_on_suits(hand) for hand in checked.hands] + game.position_notes(whole, checked)
     flags = {name: _text(value) for name, value in given.items()}
     if checked.top.size and not checked.on_table:
-        flags["to_beat"] = f"{game.kind_names[checked.top.kind]} {checked.top_rank} {checked.top.size}"
+        kind, rank, size = checked.top
+        flags["to_beat"] = f"{game.kind_names[kind]} {RANK_NAMES[rank]} {size}"
     typed = " / ".join("?" if hand is None else hand or "out" for hand in hands)
     repeat = command_line("hand", typed, variant=game.spec, **flags, games=count, players=specs(lineup))
     record: Run = {
         "repeat": repeat,
         "tag": "hand-" + sha256(repr((typed, flags)).encode()).hexdigest()[:6],
-        "notes": list(dict.fromkeys(filter(None, notes))),
+        "notes": checked.notes,
     }
     is_endgame = len(hands) > 1 or not given.keys().isdisjoint(["played", "stock"])
     return HandExperiment(
-        game, checked, known[0], game.wilds(whole.wild_rank), is_endgame, lineup[0], count, record
+        game, checked, known[0], game.hands.wilds(whole.wild_rank), is_endgame, lineup[0], count, record
     )

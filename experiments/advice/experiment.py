@@ -14,7 +14,7 @@ from experiments.simulation.events import columns_of
 from sim.analysis.query import Query, read_expression
 from sim.analysis.schema import Rounds
 from sim.analysis.tables import Columns
-from sim.cards.notation import base_cards, card_name, card_names
+from sim.cards.notation import RANK_NAMES, base_cards, card_name, card_names
 from sim.compiled.records import Integers, as_records
 from sim.engine.position import StartPosition
 from sim.engine.simulation import RowBatches
@@ -24,8 +24,7 @@ from sim.stats.intervals import estimate
 from sim.stats.metrics import Scale
 from sim.stats.totals import TaskTotals
 from variants import Game, Play, Variant
-from variants.interactive.actions import action_of
-from variants.interactive.position import CheckedPosition
+from variants.interactive.protocol import CheckedPosition
 
 RANKED_DEALS = 10_000
 _ASKED = 51  # times, for the planner's choice and its arrangement
@@ -110,7 +109,7 @@ class HandExperiment(Experiment):
 
     @property
     def _is_full(self) -> bool:
-        return not self.is_endgame and self.variant.is_dealt_size(len(self._cards))
+        return not self.is_endgame and len(self._cards) in self.variant.hands.dealt_sizes()
 
     def _start_position(self, first: Play | None = None, *, as_it_stands: bool = False) -> Integers:
         """Return the position for the kernel, perhaps with a first move forced.
@@ -124,7 +123,7 @@ class HandExperiment(Experiment):
         if first:
             start_position.has_first, start_position.first = (
                 True,
-                action_of(first, self.variant.kind_names, self.variant.function_cards),
+                self.variant.codec.slot(first),
             )
         return memory
 
@@ -179,7 +178,7 @@ class HandExperiment(Experiment):
                     self._playing(self._start_position(play)), self._outcomes(prefix, play), mine, self.games
                 )
         if self._is_full:
-            dealt = Columns(columns.schema, self.variant.hands_simulation())
+            dealt = Columns(columns.schema, self.variant.odds.hands)
             size = " + ".join(name for name in ("base_cards", "function_cards") if name in dealt.named)
             means = [
                 Mean(f"share_with_{word}", name, f"{name} {sign} {value}")
@@ -221,12 +220,12 @@ class HandExperiment(Experiment):
         base = card_names(base_cards(self.checked.hands[self.seat].cards))
         yield from self._listed("legal_plays", moves)
         yield from self._listed(
-            "bombs", [p for p in variant.possible_leads(base, self.wilds) if p.kind in BOMB_KINDS]
+            "bombs", [p for p in variant.hands.possible_leads(base, self.wilds) if p.kind in BOMB_KINDS]
         )
-        yield from self._listed("split", variant.fewest_split(base, self.wilds) or [])
+        yield from self._listed("split", variant.hands.fewest_split(base, self.wilds) or [])
         yield from self._listed("choice", chosen)
         yield from self._listed("arrangement", self._arrangement(seed))
-        if (count := variant.fewest_plays_bombs_free(base, self.wilds)) is not None:
+        if (count := variant.hands.fewest_plays_bombs_free(base, self.wilds)) is not None:
             yield computed(name, "fewest_plays_bombs_free", None, count, "exact", "count")
         if self._is_full:
             for key, value in self._holds.items():
@@ -261,7 +260,7 @@ class HandExperiment(Experiment):
         checked, schema = self.checked, self.variant.schema()
         top = checked.top.size and [
             self.variant.kind_names[checked.top.kind],
-            checked.top_rank,
+            RANK_NAMES[checked.top.rank],
             checked.top.size,
         ]
         return {

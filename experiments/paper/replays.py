@@ -8,7 +8,6 @@ from sim.engine.decision import ADVISING, ANSWERED, PASS_ACTION, PLAY_PHASE
 from sim.engine.simulation import RowBatches, Simulation
 from sim.players.spec import Player
 from variants import PASS, Variant
-from variants.interactive.actions import action_of
 from variants.interactive.protocol import Event
 
 
@@ -24,12 +23,12 @@ class Replays:
     def events(self, game: int) -> list[Event]:
         """Return the transcript of a game as it was played."""
         self._play_until(game, None)
-        return self._variant.round_events(self._batches.workspace)
+        return self._variant.stepping.round_events(self._batches.workspace)
 
     def with_yield(self, game: int, turn: int, seat: int) -> Integers:
         """Return the game's row if the mover, who is under a demand, does not play on that turn."""
         self._ask_mover(game, turn, seat)
-        self._job.decision.answer = action_of(PASS, self._variant.kind_names, self._variant.function_cards)
+        self._job.decision.answer = self._variant.codec.slot(PASS)
         return self._answer_and_finish(seat)
 
     def with_move_of(self, adviser: Player, game: int, turn: int, seat: int) -> Integers | None:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 from variants import Game, Play, Variant
-from variants.interactive.actions import decode, encode
 
 
 class Decision(NamedTuple):
@@ -38,13 +37,13 @@ class Record:
 
     def take(self, action: Play) -> None:
         """Make a move, whose names are in their printed form. An illegal one raises and changes nothing."""
-        view, kinds, functions = self.game.view(), self.variant.kind_names, self.variant.function_cards
+        view, codec = self.game.view(), self.variant.codec
         self.game.apply(action)
         self.decisions.append(
             Decision(
                 view.seat,
                 str(view.phase),
-                decode(encode(action, kinds, functions), kinds, functions),  # This form is quick to apply.
+                codec.decode(codec.encode(action)),  # This form is quick to apply.
                 view.round_number,
                 is_lead=view.to_beat is None,
                 is_forced=len(view.legal_actions) == 1 and view.legal_actions[0].kind == "pass",

@@ -148,7 +148,7 @@ def read(data: bytes, compiling: Callable[[], None] = lambda: None) -> Transcrip
     starts = [0, *(place for place, line in enumerate(lines) if place and line.event["event"] == "seating")]
     if len(starts) > len(variant.sides()):
         raise _damaged(lines[starts[-1]].number)
-    if not variant.observation_kernel().is_compiled:
+    if not variant.stepping.observe.is_compiled:
         compiling()
     transcript = Transcript(first.event | {"variant": variant.name}, [], [])
     transcript.header["options"] = variant.options.model_dump(mode="json")

@@ -24,7 +24,7 @@ _PER: dict[str, Counted] = {"game": "round", "round": "round", "match": "match",
 def deal_experiment(variant: VariantLike, deals: Count) -> MetricExperiment:
     game = as_variant(variant)
     count = whole_number("The number of deals", deals)
-    return MetricExperiment("odds", game, game.deal_simulations(), count, "deals", with_exact=True)
+    return MetricExperiment("odds", game, game.odds.simulations, count, "deals", with_exact=True)
 
 
 def play_experiment(

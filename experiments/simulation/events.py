@@ -39,7 +39,7 @@ _RARE_GROUPS = N_("Some values of {column} were met fewer than {count} times, so
 def columns_of(variant: Variant[Any], simulation: Simulation, per_turn: bool = False) -> Columns:
     """Return the columns that events may name: those of play, or of the deal if there are no players."""
     if not simulation.players:
-        return Columns(variant.schema(), variant.hands_simulation())
+        return Columns(variant.schema(), variant.odds.hands)
     seated = [numbers_by_seat(simulation.players, seating) for seating in range(simulation.seatings)]
     return Columns(variant.schema(), replace(simulation, turn_details=0 if per_turn else None), seated)
 

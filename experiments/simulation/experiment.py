@@ -95,7 +95,7 @@ class MetricExperiment(Experiment):
 
     def _rows(self, metric: Metric, tally: Tally, n: int) -> Iterator[ResultRow]:
         yield from self._quantile_rows(metric, tally, n)
-        exact = self.variant.exact_odds(metric.name) if self.with_exact and n == self.count else {}
+        exact = self.variant.odds.exact(metric.name) if self.with_exact and n == self.count else {}
         name = self.variant.name
         for key, estimate, trials in tally.figures(metric, also=exact):
             scale = "share" if metric.histogram and key is not None else metric.scale

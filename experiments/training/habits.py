@@ -132,7 +132,7 @@ def _habits_before_turn(row: str, bombs: Sequence[str], short: int) -> Iterator[
 def habits_of(variant: Variant[Any], columns: Columns) -> list[Habit]:
     """List the habits that a game's columns can describe."""
     bombs, rows = [kind for kind in variant.kind_names if kind in _BOMBS], variant.function_cards.rows
-    largest_hand = max(variant.fill_hand_sizes([None] * len(variant.sides()), 0, 0))
+    largest_hand = max(variant.hands.dealt_sizes())
     short = _SHORT_OF_FEW if largest_hand < _FEW else _SHORT
     early = [row for row in rows if _FACES + row in columns.named]
     return [

@@ -34,7 +34,7 @@ def test_every_base_card_is_in_one_legal_play(name):
                 if play.kind == "spare_wilds":
                     assert set(play.cards) <= set(view.wilds)
                 else:
-                    assert shapes([play]) <= shapes(variant.plays_made_of(play.cards, view.wilds)), play
+                    assert shapes([play]) <= shapes(variant.hands.plays_made_of(play.cards, view.wilds)), play
 
 
 def test_guandans_planner_counts_as_many_plays_when_it_leads():

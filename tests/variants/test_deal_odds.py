@@ -40,7 +40,7 @@ def is_near(row, value):
 )
 def test_every_metric_agrees_with_counting(game, options):
     variant = load(game, **options)
-    simulations = [simulation for simulation in variant.deal_simulations() if not simulation.optional]
+    simulations = [simulation for simulation in variant.odds.simulations if not simulation.optional]
     metrics = [m.name for simulation in simulations for m in simulation.metrics if m.name not in BY_COLOUR]
     rows = odds(variant, 100_000, metrics=metrics, seed=3, jobs=1).table.to_dicts()
     exact = {(row["metric"], row["key"]): row["estimate"] for row in rows if row["method"] == "exact"}
@@ -65,7 +65,7 @@ def test_hands_lacking_a_colour_match_closed_forms():
 @pytest.mark.parametrize("changes", [{}, {"level": "random", "joker_colours": "none"}], ids=str)
 def test_hands_lacking_a_colour_match_the_referee_on_the_deals_of_games(changes):
     variant, deals, seen = load("uno-guandan", **changes), 15, Counter()
-    options, rows = variant.options.model_dump(), rows_of(variant.deal_simulations()[-1], range(deals))
+    options, rows = variant.options.model_dump(), rows_of(variant.odds.simulations[-1], range(deals))
     for number in range(deals):
         deal = transcript(variant, "greedy", number)[1]
         for hand, row in zip(deal["hands"], rows[4 * number :], strict=False):

@@ -48,7 +48,7 @@ def _level(name: str, position: int, meaning: str, known_in: RunKind = "matches"
     return stored(name, position, meaning, labels=labels, first_number=2, known_in=known_in, **details)
 
 
-def of_guandan(deal: sampled.DealRules) -> Schema:
+def of_guandan(game: GameRules) -> Schema:
     c = column_numbers(rows.RoundRow)
     metrics = rows.round_metrics(c, []) + rows.match_metrics(c, [], tribute=True, limit=0)
     sides = [team_of(seat) for seat in range(SEATS)]
@@ -79,7 +79,7 @@ def of_guandan(deal: sampled.DealRules) -> Schema:
     ]
     return Schema(
         sides,
-        _hand_columns(deal.plain),
+        _hand_columns(game),
         round_columns,
         metrics,
         valued={"natural_bombs": "bombs", "wilds": "base cards", "big_jokers": "base cards"},
@@ -95,7 +95,7 @@ def of_guandan(deal: sampled.DealRules) -> Schema:
         },
         turn_columns=play_columns(
             KIND_NAMES,
-            _fewest(dealt.evaluate_fewest, deal.plain),
+            _fewest(dealt.evaluate_fewest, game),
             column_numbers(fewest.FewestRow).fewest_plays,
         ),
     )

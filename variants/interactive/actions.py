@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any, overload
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 
@@ -12,7 +12,8 @@ from sim import cards as c
 from sim.cards.functions import COLOUR_NAMES, FunctionCards
 from sim.cards.notation import RANK_NAMES, base_cards, card_name, card_names, read_cards
 from sim.cards.plays import NOTHING
-from sim.compiled.records import as_records, width_of
+from sim.compiled import Kernel
+from sim.compiled.records import as_records, blank, width_of
 from sim.engine import decision
 
 _INTEGERS = struct.Struct(f"{width_of(decision.ActionSlot)}q")
@@ -102,9 +103,48 @@ def play_in(event: Mapping[str, Any]) -> Play:
     )
 
 
+class ActionCodec(NamedTuple):
+    """Turns a game's actions into a kernel's integers, and back."""
+
+    kinds: Sequence[str]
+    functions: FunctionCards
+
+    def encode(self, play: Play) -> bytes:
+        """The names in the action must all be in their printed form."""
+        functions, none = self.functions, c.NO_CARD
+        cards = read_cards(play.cards, functions)
+        if play.kind not in self.kinds:
+            what = decision.ACTION_NAMES.index(play.kind)
+            card, attached = (none, functions.packed(cards)) if play.kind == PASS.kind else (cards[0], 0)
+            return _INTEGERS.pack(what, NOTHING, 0, 0, 0, 0, card, attached, none, none, none)
+        shape = self.kinds.index(play.kind), RANK_NAMES.index(play.rank), play.size
+        attached = functions.packed(
+            functions.numbers.get(name, none) for name in attached_to(play, functions)
+        )
+        demand = COLOUR_NAMES.index(play.demand) if play.demand else none
+        painted, paint = none, none
+        if play.palette:
+            painted, paint = read_cards(play.palette[0])[0], COLOUR_NAMES.index(play.palette[1])
+        return _INTEGERS.pack(
+            decision.PLAY_ACTION, *shape, *base_cards(cards), none, attached, demand, painted, paint
+        )
+
+    def decode(self, code: bytes) -> Play:
+        return _decode(code, *self)
+
+    def slot(self, play: Play) -> Any:
+        """Return an action as the `ActionSlot` that a kernel reads."""
+        return as_records(np.frombuffer(self.encode(play), np.int64), decision.ActionSlot)[0]
+
+    def listed(self, kernel: Kernel, *arguments: object) -> list[Play]:
+        """Return the actions that `kernel(*arguments, actions)` lists."""
+        actions: Any = blank(decision.ActionList)
+        found = kernel(*arguments, actions)
+        return list(Actions(actions.slots[:found].tobytes(), self))
+
+
 @lru_cache(maxsize=1 << 16)
-def decode(code: bytes, kinds: Sequence[str], functions: FunctionCards) -> Play:
-    """Turn a kernel's integers into an action."""
+def _decode(code: bytes, kinds: Sequence[str], functions: FunctionCards) -> Play:
     what, kind, rank, _, once, twice, card, attached, demand, painted, paint = _INTEGERS.unpack(code)
     if what == decision.PLAY_ACTION:
         play = Play(
@@ -124,38 +164,13 @@ def decode(code: bytes, kinds: Sequence[str], functions: FunctionCards) -> Play:
     return play
 
 
-def encode(play: Play, kinds: Sequence[str], functions: FunctionCards) -> bytes:
-    """Turn an action into a kernel's integers. Its names must all be in their printed form."""
-    cards, none = read_cards(play.cards, functions), c.NO_CARD
-    if play.kind not in kinds:
-        what = decision.ACTION_NAMES.index(play.kind)
-        card, attached = (none, functions.packed(cards)) if what == decision.PASS_ACTION else (cards[0], 0)
-        return _INTEGERS.pack(what, NOTHING, 0, 0, 0, 0, card, attached, none, none, none)
-    shape = kinds.index(play.kind), RANK_NAMES.index(play.rank), play.size
-    attached = functions.packed(functions.numbers.get(name, none) for name in attached_to(play, functions))
-    demand = COLOUR_NAMES.index(play.demand) if play.demand else none
-    painted = (
-        (read_cards(play.palette[0])[0], COLOUR_NAMES.index(play.palette[1]))
-        if play.palette
-        else (none, none)
-    )
-    return _INTEGERS.pack(decision.PLAY_ACTION, *shape, *base_cards(cards), none, attached, demand, *painted)
-
-
-def action_of(play: Play, kinds: Sequence[str], functions: FunctionCards) -> decision.ActionSlot:
-    action: decision.ActionSlot = as_records(
-        np.frombuffer(encode(play, kinds, functions), np.int64), decision.ActionSlot
-    )[0]
-    return action
-
-
 class Actions(Sequence[Play]):
     """A list of actions, each of which is decoded only when it is read."""
 
-    __slots__ = ("_functions", "_kinds", "codes")
+    __slots__ = ("_codec", "codes")
 
-    def __init__(self, codes: bytes, kinds: Sequence[str], functions: FunctionCards) -> None:
-        self.codes, self._kinds, self._functions = codes, kinds, functions
+    def __init__(self, codes: bytes, codec: ActionCodec) -> None:
+        self.codes, self._codec = codes, codec
 
     def __len__(self) -> int:
         return len(self.codes) // ACTION_BYTES
@@ -165,12 +180,10 @@ class Actions(Sequence[Play]):
     @overload
     def __getitem__(self, place: slice) -> list[Play]: ...
     def __getitem__(self, place: int | slice) -> Play | list[Play]:
-        start = range(0, len(self.codes), ACTION_BYTES)[place]
-        if isinstance(start, range):
-            return [
-                decode(self.codes[each : each + ACTION_BYTES], self._kinds, self._functions) for each in start
-            ]
-        return decode(self.codes[start : start + ACTION_BYTES], self._kinds, self._functions)
+        number = range(len(self))[place]
+        if isinstance(number, range):
+            return [self[each] for each in number]
+        return _decode(self.codes[number * ACTION_BYTES : (number + 1) * ACTION_BYTES], *self._codec)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)

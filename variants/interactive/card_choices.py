@@ -42,7 +42,7 @@ def with_other_cards(view: View, play: Play) -> Iterator[Play]:
     shape = Shape(variant.kind_names.index(play.kind), RANK_NAMES.index(play.rank), play.size)
     found = {
         cards
-        for pattern in variant.rank_patterns(shape)
+        for pattern in variant.hands.rank_patterns(shape)
         for cards in _fillings(pattern, play.size, naturals, wilds)
     }
     for cards in sorted(found, key=lambda cards: (sum(card in wild for card in cards), cards)):

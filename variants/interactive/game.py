@@ -63,7 +63,7 @@ class Game:
         """Close any round that is over, and open the next."""
         batches = self._stepper.batches
         while self._stepper.seat is None:
-            self._past_events += self.variant.round_events(batches.workspace)
+            self._past_events += self.variant.stepping.round_events(batches.workspace)
             self._past_events += self._stepper.closing_events()
             if batches.job.unit == batches.job.stop:
                 return
@@ -82,7 +82,7 @@ class Game:
     @property
     def history(self) -> list[Event]:
         """Every event so far, as in a transcript, the deal included. A view has only the public ones."""
-        current = [] if self.is_over else self.variant.round_events(self._stepper.batches.workspace)
+        current = [] if self.is_over else self.variant.stepping.round_events(self._stepper.batches.workspace)
         return copy.deepcopy(self._past_events) + current
 
     @property

@@ -188,10 +188,10 @@ def why_illegal(reason: int, view: View, play: Play, kind: object, rank: object)
     if reason == NOT_HELD:
         return f"Seat {view.seat} does not hold all of {play}."
     if reason >= GAME_REASONS:
-        return view.variant.why_illegal(reason, view, play)
+        return view.variant.stepping.why_illegal(reason, view, play)
     play = replace(play, kind=play.kind if kind else "", rank=play.rank if rank else "")
     cards = " ".join(play.cards)
-    readings = view.variant.plays_made_of(play.cards, view.wilds)
+    readings = view.variant.hands.plays_made_of(play.cards, view.wilds)
     meant = [p for p in readings if play.kind in ("", p.kind) and play.rank in ("", p.rank)]
     if not readings:
         return message("{cards} is not a play.", cards=cards)

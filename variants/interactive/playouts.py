@@ -20,7 +20,7 @@ def play_out(game: Game, moves: Sequence[Play], player: Player, deals: range) ->
     batches = stepper.batches
     player.describe_in(batches.job.decision.adviser)
     batches.workspace.history.recording = False
-    redeal = game.variant.redeal_kernel().bound(batches.job, batches.workspace, batches.simulation.rules)
+    redeal = game.variant.stepping.redeal.bound(batches.job, batches.workspace, batches.simulation.rules)
     before, rows = stepper.saved(), []
     for deal in deals:
         stepper.restore(before)

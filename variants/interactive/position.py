@@ -1,11 +1,11 @@
 """Checks a position as people describe it, and turns it into a kernel's `StartPosition`."""
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -14,65 +14,32 @@ from sim.cards.functions import FunctionCards
 from sim.cards.notation import BARE, RANK_NAMES, card_name, read_cards, read_rank
 from sim.cards.plays import NO_SHAPE, NOTHING, Shape, put_shape
 from sim.cards.suits import Typed, name_cards, suit_up
-from sim.compiled.records import Integers, as_records, width_of
+from sim.compiled.records import as_records, width_of
 from sim.engine.position import StartPosition
 from sim.errors import InputError
 from sim.parsing import find_name, match_name, tidy, whole_number
+from variants.interactive.actions import Play
 from variants.interactive.move_parser import list_alternatives, prefer_flushes
-from variants.interactive.protocol import CardRules, Hand, ToBeat
+from variants.interactive.protocol import CheckedPosition, Hand, Playable, Position, ToBeat
 
 _UNKNOWN = re.compile(r"\?(\d+)|\?")
 _WHOLE_DECK = "this game's deck"
 _OUT = ("out", "none", "-", "出完", "")
 
 
-@dataclass(frozen=True)
-class Position:
-    """A position as it was given. `docs/hands.md` describes the fields. Some games lack the last five."""
-
-    hands: Sequence[Hand | int | None]
-    to_beat: ToBeat | Hand | None = None
-    turn: int | str = 0
-    maker: int | str | None = None
-    played: Hand = ()
-    direction: int = 1
-    banned: str | Iterable[str] | Mapping[str, int] = ()
-    demand: str | None = None
-    wild_rank: str | int | None = None
-    stock: int | str | None = None
-
-
-@dataclass(frozen=True)
-class CheckedPosition:
-    """A position that has been checked."""
-
-    start_position: Integers
-    hands: Sequence[Typed]  # the known cards
-    sizes: Sequence[int]
-    gone: Sequence[int]
-    top: Shape
-    turn: int
-    maker: int
-    on_table: Sequence[int]  # the cards of the play to beat, if they were given
-
-    @property
-    def top_rank(self) -> str:
-        return RANK_NAMES[self.top.rank]
-
-
-class PositionRules(CardRules, Protocol):
-    """A game that can start from a given position."""
-
-    def fill_hand_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]: ...
-    def complete_position(
-        self, start_position: Any, position: Position, checked: CheckedPosition
-    ) -> None: ...
-
-
-def check_hand_size(variant: CardRules, size: int) -> None:
-    most = variant.max_hand_size()
+def _check_size(variant: Playable, size: int) -> None:
+    most = variant.hands.max_size()
     if size > most:
         raise InputError(f"A hand has {size} cards, but one in this game has at most {most}.")
+
+
+def _refuse_foreign_fields(variant: Playable, position: Position) -> None:
+    """Refuse what a game does not have, which would otherwise be ignored."""
+    for name in ("direction", "banned", "demand", "wild_rank", "stock"):
+        is_given = getattr(position, name) not in (getattr(Position, name), [], {}, "")
+        if is_given and name not in variant.hands.own_fields:
+            what = "bans" if name == "banned" else f"{name.replace('_', ' ')} to give"
+            raise InputError(f"{variant.preset} has no {what}.")
 
 
 def named_parts(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -92,13 +59,13 @@ def _split(hand: Hand | int, functions: FunctionCards) -> tuple[list[int], int]:
     )
 
 
-def _kind_joined(variant: CardRules, words: Sequence[str]) -> list[str]:
+def _kind_joined(variant: Playable, words: Sequence[str]) -> list[str]:
     """Join the first two words if together they name a kind, such as `full house`."""
     joined = "_".join(words[:2])
     return [joined, *words[2:]] if find_name(joined, variant.kind_names) else list(words)
 
 
-def _named_shape(variant: CardRules, to_beat: ToBeat | Hand | None) -> ToBeat | Hand | None:
+def _named_shape(variant: Playable, to_beat: ToBeat | Hand | None) -> ToBeat | Hand | None:
     """Read text such as `pair 8 2`, or a list of those words, as a kind, a rank and a size."""
     if isinstance(to_beat, tuple | list) and to_beat and find_name(to_beat[0], variant.kind_names):
         to_beat = " ".join(map(str, to_beat))
@@ -111,7 +78,7 @@ def _named_shape(variant: CardRules, to_beat: ToBeat | Hand | None) -> ToBeat | 
     return words[0], words[1], whole_number("A play's size", words[2], 1, 54)
 
 
-def _read_shape(variant: CardRules, to_beat: object) -> Shape:
+def _read_shape(variant: Playable, to_beat: object) -> Shape:
     """Read a play that is given as a kind, a rank and a size, and check that the game has it."""
     if not isinstance(to_beat, Sequence) or isinstance(to_beat, str) or len(to_beat) != len(Shape._fields):
         raise InputError(
@@ -120,7 +87,7 @@ def _read_shape(variant: CardRules, to_beat: object) -> Shape:
     kind, rank, size = to_beat
     kind = match_name("kind of play", kind, variant.kind_names)
     top = Shape(variant.kind_names.index(kind), read_rank(rank), whole_number("A play's size", size, 1, 54))
-    if not variant.has_shape(top):
+    if not variant.hands.has_shape(top):
         raise InputError(f"{variant.name} has no {kind} of rank {RANK_NAMES[top.rank]} and size {top.size}.")
     return top
 
@@ -137,10 +104,10 @@ def _table_cards(to_beat: ToBeat | Hand | None, functions: FunctionCards) -> tup
 
 
 def _shape_of_cards(
-    variant: CardRules, cards: Sequence[int], declared: Sequence[str], wilds: Sequence[str]
+    variant: Playable, cards: Sequence[int], declared: Sequence[str], wilds: Sequence[str]
 ) -> Shape:
     names = [card_name(card) for card in cards if card < c.FUNCTION]
-    readings, declared = variant.plays_made_of(names, wilds), _kind_joined(variant, declared)
+    readings, declared = variant.hands.plays_made_of(names, wilds), _kind_joined(variant, declared)
     if not readings:
         raise InputError(f"The cards to beat, {' '.join(names) or 'none'}, are not a play.")
     kind = match_name("kind of play", declared[0], variant.kind_names) if declared else None
@@ -155,7 +122,7 @@ def _shape_of_cards(
     return Shape(variant.kind_names.index(meant[0].kind), RANK_NAMES.index(meant[0].rank), len(names))
 
 
-def _assign_suits(variant: CardRules, piles: Sequence[Sequence[int]], wilds: Sequence[str]) -> list[Typed]:
+def _assign_suits(variant: Playable, piles: Sequence[Sequence[int]], wilds: Sequence[str]) -> list[Typed]:
     """Give suits to several groups of cards from one deck. Cards typed with suits are served first."""
     deck = Counter(variant.deck())
     named = iter(name_cards([card for pile in piles for card in pile], deck, wilds))
@@ -163,7 +130,7 @@ def _assign_suits(variant: CardRules, piles: Sequence[Sequence[int]], wilds: Seq
     suit_up(
         [card for pile in piles for card in pile if card < BARE],
         deck,
-        variant.suit_advantages,
+        variant.hands.suit_advantages,
         _WHOLE_DECK,
         variant.function_cards,
     )
@@ -173,25 +140,22 @@ def _assign_suits(variant: CardRules, piles: Sequence[Sequence[int]], wilds: Seq
         is_shared = any(other for other in piles if other is not pile)
         source = "the rest of the deck" if is_shared else _WHOLE_DECK
         available = deck + Counter(card for card in pile if card < BARE)
-        typed.append(suit_up(pile, available, variant.suit_advantages, source, variant.function_cards))
+        typed.append(suit_up(pile, available, variant.hands.suit_advantages, source, variant.function_cards))
         deck.subtract(typed[-1].guessed)
     return typed
 
 
-def read_table(
-    variant: CardRules,
-    hands: Sequence[Sequence[int]],
-    to_beat: ToBeat | Hand | None,
-    wilds: Sequence[str],
-    played: Hand = (),
+def _read_table(
+    variant: Playable, hands: Sequence[Sequence[int]], position: Position
 ) -> tuple[list[Typed], Shape]:
     """Read the hands, the cards to beat and the played cards, all from one deck.
 
     Return those groups of cards in that order, and the shape of the play to beat.
     """
-    to_beat = _named_shape(variant, to_beat)
+    to_beat, wilds = _named_shape(variant, position.to_beat), variant.hands.wilds(position.wild_rank)
     on_table, declared = _table_cards(to_beat, variant.function_cards)
-    piles = _assign_suits(variant, [*hands, on_table, read_cards(played, variant.function_cards)], wilds)
+    played = read_cards(position.played, variant.function_cards)
+    piles = _assign_suits(variant, [*hands, on_table, played], wilds)
     if on_table:
         return piles, _shape_of_cards(variant, piles[-2].cards, declared, wilds)
     return piles, NO_SHAPE if to_beat in (None, "", [], ()) else _read_shape(variant, to_beat)
@@ -233,27 +197,28 @@ def _place_cards(start_position: Any, checked: CheckedPosition, deck: Counter[in
     start_position.pooled, start_position.pool[: len(pool)] = len(pool), pool
 
 
-def check_position(variant: PositionRules, position: Position) -> CheckedPosition:
+def check_position(variant: Playable, position: Position) -> CheckedPosition:
+    _refuse_foreign_fields(variant, position)
     seats = len(variant.sides())
     is_list = isinstance(position.hands, Sequence) and not isinstance(position.hands, str)
     if not is_list or not 1 <= len(position.hands) <= seats:
         raise InputError(f"Give a list of hands, one for each seat from 0, and at most {seats}.")
     given = [None if hand is None else _split(hand, variant.function_cards) for hand in position.hands]
     given += [None] * (seats - len(given))
-    known, wilds = [hand[0] if hand else [] for hand in given], variant.wilds(position.wild_rank)
-    (*hands, table, played), top = read_table(variant, known, position.to_beat, wilds, position.played)
+    (*hands, table, played), top = _read_table(variant, [hand[0] if hand else [] for hand in given], position)
 
     turn = whole_number("The seat whose turn it is", position.turn, 0, seats - 1)
     before, stated = _seats_before(position, turn, seats), [hand and len(hand[0]) + hand[1] for hand in given]
     maker = _maker(position, before, stated, top)
-    sizes = variant.fill_hand_sizes(stated, maker, top.size)
+    sizes = variant.hands.fill_sizes(stated, maker, top.size)
     for size in sizes:
-        check_hand_size(variant, size)
+        _check_size(variant, size)
     if not sizes[turn]:
         raise InputError(f"It is seat {turn}'s turn, but it has no cards.")
 
-    memory = np.zeros(width_of(StartPosition), np.int64)
-    checked = CheckedPosition(memory, hands, sizes, table.cards + played.cards, top, turn, maker, table.cards)
+    memory, gone = np.zeros(width_of(StartPosition), np.int64), table.cards + played.cards
+    checked = CheckedPosition(position, memory, hands, sizes, gone, top, turn, maker, table.cards)
+    checked.notes.extend(dict.fromkeys(filter(None, map(variant.hands.note_on_suits, hands))))
     start_position: Any = as_records(memory, StartPosition)[0]
     _place_cards(start_position, checked, Counter(variant.deck()))
     start_position.is_given, start_position.direction = True, position.direction
@@ -261,16 +226,16 @@ def check_position(variant: PositionRules, position: Position) -> CheckedPositio
     put_shape(start_position.top, top)
     if top.kind != NOTHING:
         start_position.passed = sum(1 << seat for seat in before[: before.index(maker)])
-    variant.complete_position(start_position, position, checked)
+    variant.hands.complete_position(start_position, checked)
     return checked
 
 
-def refuse_extras(position: Position, game: str, *names: str) -> None:
-    """Refuse what a game does not have, which would otherwise be ignored."""
-    for name in names:
-        if getattr(position, name) not in (getattr(Position, name), [], {}, ""):
-            raise InputError(
-                f"{game} has no {name.replace('_', ' ')} to give."
-                if name != "banned"
-                else f"{game} has no bans."
-            )
+def legal_plays(variant: Playable, hand: Hand, position: Position) -> list[Play]:
+    """List what one typed hand may play. The position's own hands are not read."""
+    _refuse_foreign_fields(variant, position)
+    cards = read_cards(hand, variant.function_cards)
+    _check_size(variant, len(cards))
+    (typed, *_), top = _read_table(variant, [cards], position)
+    if note := variant.hands.note_on_suits(typed):
+        warnings.warn(note, stacklevel=3)
+    return variant.hands.legal_plays(typed.cards, top, position)

@@ -1,51 +1,202 @@
-"""What play from Python needs to know about a game. `variants.Variant` provides all of it."""
+"""What a game supplies so that people can ask about hands, play it and replay it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
+from sim.analysis.schema import Schema
 from sim.cards.functions import FunctionCards
 from sim.cards.plays import Shape
+from sim.cards.suits import Typed
 from sim.compiled import Kernel
-from sim.engine.history import LoggedEvent
-from sim.engine.simulation import Simulation
+from sim.compiled.records import Integers, as_records
+from sim.engine.history import LoggedEvent, logged
+from sim.engine.simulation import RowBatches, Simulation
+from sim.players.lineup import players_by_seat
 from sim.players.spec import Player
-from variants.interactive.actions import Play
+from variants.interactive.actions import ActionCodec, Play
 
 Hand = str | Iterable[str]  # cards as people type them
 ToBeat = tuple[str, str | int, int]  # a play's kind, rank and size
+Bans = str | Iterable[str] | Mapping[str, int]  # colours or kinds of play, perhaps with their turns left
 Event = dict[str, Any]  # one line of a transcript
 
 
-class CardRules(Protocol):
-    """A game's cards and plays, which are enough to read a typed hand or move."""
+@dataclass(frozen=True)
+class Position:
+    """A position as it was given. `docs/hands.md` describes the fields. Some games lack the last five."""
 
-    kind_names: ClassVar[Sequence[str]]
+    hands: Sequence[Hand | int | None]
+    to_beat: ToBeat | Hand | None = None
+    turn: int | str = 0
+    maker: int | str | None = None
+    played: Hand = ()
+    direction: int = 1
+    banned: Bans = ()
+    demand: str | None = None
+    wild_rank: str | int | None = None
+    stock: int | str | None = None
 
+
+@dataclass(frozen=True)
+class CheckedPosition:
+    """A position that has been read, and found possible."""
+
+    given: Position
+    start_position: Integers  # the memory of a kernel's `StartPosition`
+    hands: Sequence[Typed]  # the known cards
+    sizes: Sequence[int]
+    gone: Sequence[int]
+    top: Shape
+    turn: int
+    maker: int
+    on_table: Sequence[int]  # the cards of the play to beat, if they were given
+    notes: list[str] = field(default_factory=list)  # what the user should know about how it was understood
+
+
+class Playable(Protocol):
+    """What this package uses of a `Variant`."""
+
+    @property
+    def kind_names(self) -> Sequence[str]: ...
+    @property
+    def preset(self) -> str: ...
     @property
     def name(self) -> str: ...
     @property
+    def options(self) -> Any: ...
+    @property
     def function_cards(self) -> FunctionCards: ...
+    @property
+    def codec(self) -> ActionCodec: ...
+    @property
+    def hands(self) -> "HandRules": ...
+    @property
+    def stepping(self) -> "Stepping": ...
+    def __hash__(self) -> int: ...
     def sides(self) -> Sequence[int]: ...
     def deck(self) -> dict[int, int]: ...
-    def max_hand_size(self) -> int: ...
-    def wilds(self, wild_rank: str | int | None = None) -> list[str]: ...
-    def has_shape(self, shape: Shape) -> bool: ...
-    def legal_plays(self, hand: Hand, to_beat: ToBeat | Hand | None = None) -> list[Play]: ...
-    def plays_made_of(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]: ...
-    def suit_advantages(self, cards: Sequence[int]) -> tuple[int, ...]: ...
-
-
-class Playable(CardRules, Protocol):
-    """A game whose kernel can pause for a decision, and can say what has happened."""
-
-    def __hash__(self) -> int: ...
-    def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation: ...
-    def observation_kernel(self) -> Kernel: ...
-    def redeal_kernel(self) -> Kernel: ...
+    def schema(self) -> Schema: ...
     def prepared(self, player: Player) -> Player: ...
-    def round_events(self, workspace: Any) -> list[Event]: ...
-    def closing_events(self, workspace: Any, row: Any, matches: bool) -> Iterator[Event]: ...
-    def public_events(self, logged: Sequence[LoggedEvent]) -> list[Event]: ...
-    def arrangement(self, workspace: Any, seat: int) -> list[Play]: ...
-    def rank_patterns(self, shape: Shape) -> list[int]: ...
-    def why_illegal(self, reason: int, view: Any, play: Play) -> str: ...
+    def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation: ...
+    def play_simulation(self, players: Sequence[Player], matches: bool) -> Simulation: ...
+
+
+class HandRules(ABC):
+    """The plays that a game's cards make, and the positions that it can start from.
+
+    `wilds` are the names of the cards that are wild in the round.
+    """
+
+    own_fields: ClassVar[Sequence[str]] = ()  # those of the last five of a `Position` that the game has
+
+    def __init__(self, variant: Playable) -> None:
+        self.variant, self.options = variant, variant.options
+
+    @abstractmethod
+    def wilds(self, wild_rank: str | int | None = None) -> list[str]:
+        """Return the wild cards. `wild_rank` settles them in a game that leaves them to the deal."""
+
+    @abstractmethod
+    def ranks_in_order(self, level: str | None) -> list[str]:
+        """Return the ranks from the weakest single to the strongest, in a round at this level."""
+
+    @abstractmethod
+    def legal_plays(self, cards: Sequence[int], top: Shape, given: Position) -> list[Play]:
+        """Return what a hand may play on `top`, under any bans or the like that the position has."""
+
+    @abstractmethod
+    def possible_leads(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
+        """Return each play that some of these base cards can form."""
+
+    @abstractmethod
+    def has_shape(self, shape: Shape) -> bool:
+        """Say whether the game has a play of this kind, rank and size."""
+
+    @abstractmethod
+    def rank_patterns(self, shape: Shape) -> list[int]:
+        """Return each way in which a play may be made of ranks, as a word with a count for each rank."""
+
+    @abstractmethod
+    def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play] | None:
+        """Split base cards into the fewest plays, or return None if no split can be found."""
+
+    @abstractmethod
+    def fewest_plays_bombs_free(self, cards: Sequence[str], wilds: Sequence[str]) -> int | None:
+        """Count the fewest plays besides bombs that shed base cards, or return None if that is unknown."""
+
+    @abstractmethod
+    def fill_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:
+        """Return each hand's size, with a likely one in place of each None.
+
+        The seat `maker` has just played the `on_table` cards that are to be beaten.
+        """
+
+    @abstractmethod
+    def complete_position(self, start_position: Any, checked: CheckedPosition) -> None:
+        """Check what only this game knows of a position, write it into `start_position`, and add notes."""
+
+    def max_size(self) -> int:
+        """Return the most cards that a hand can hold."""
+        return sum(self.variant.deck().values())
+
+    def suit_advantages(self, cards: Sequence[int]) -> tuple[int, ...]:
+        """Count what a hand gains from its suits. Cards typed without suits get those that gain least."""
+        return ()
+
+    def note_on_suits(self, typed: Typed) -> str | None:
+        """Return what to tell somebody who typed cards without suits."""
+        return None
+
+    def dealt_sizes(self) -> list[int]:
+        return self.fill_sizes([None] * len(self.variant.sides()), 0, 0)
+
+    def plays_made_of(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
+        """Return each play that uses exactly these cards."""
+        return [play for play in self.possible_leads(cards, wilds) if play.size == len(cards)]
+
+
+@dataclass(frozen=True)
+class Stepping(ABC):
+    """Shows a game that is paused or over. `workspace` is the memory of the kernel that plays it."""
+
+    variant: Playable
+    # `observe(job, workspace, rules, buffer)` fills in an `ObservationBuffer` and counts its legal actions.
+    observe: Kernel
+    # `redeal(job, workspace, rules)` deals afresh, from the job's seed, all that the deciding seat cannot
+    # see. It seats the job's adviser everywhere, and says whether it found a deal.
+    redeal: Kernel
+
+    @abstractmethod
+    def public_events(self, history: Sequence[LoggedEvent]) -> list[Event]:
+        """Turn the events that a seat has observed into those of a transcript."""
+
+    @abstractmethod
+    def closing_events(self, workspace: Any, row: Any, matches: bool) -> Iterator[Event]:
+        """Yield the result of a finished round, and that of the match if the round ended it."""
+
+    @abstractmethod
+    def arrangement(self, workspace: Any, seat: int) -> list[Play]:
+        """Return a seat's base cards as the planner groups them. This may change the players' state."""
+
+    def round_events(self, workspace: Any) -> list[Event]:
+        """Return the events of the round so far, hidden ones included."""
+        return self.public_events(logged(workspace.history))
+
+    def why_illegal(self, reason: int, view: Any, play: Play) -> str:
+        """Put into words a reason why a play is illegal, in a game that has reasons of its own."""
+        raise NotImplementedError
+
+    def replay(self, players: Sequence[Player], seed: int, game: int, matches: bool) -> Iterator[Event]:
+        """Play one game of a run again, on the kernel that plays the run, and yield all that happens."""
+        simulation = self.variant.play_simulation(players, matches)
+        batches = RowBatches(simulation, seed, range(game, game + 1), recording=True)
+        seating, round_number = 0, 0
+        for rows in batches:
+            if round_number == 0:
+                names = [player.name for player in players_by_seat(simulation.players, seating)]
+                yield {"event": "seating", "players": names}
+            yield from self.round_events(batches.workspace)
+            yield from self.closing_events(batches.workspace, as_records(rows, simulation.row)[0], matches)
+            seating, round_number = int(batches.job.seating), int(batches.job.round_number)

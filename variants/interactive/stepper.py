@@ -18,7 +18,7 @@ from sim.errors import IllegalMove, InputError
 from sim.learning.policy import ADVISER
 from sim.players.spec import Player, read_players
 from variants.interactive import move_parser
-from variants.interactive.actions import ACTION_BYTES, Play, decode, encode
+from variants.interactive.actions import ACTION_BYTES, Play
 from variants.interactive.card_choices import with_other_cards
 from variants.interactive.protocol import Event, Playable
 from variants.interactive.view import OBSERVATION_BYTES, OpenDecision, PublicHistory, View
@@ -41,9 +41,9 @@ class Stepper:
         buffer = np.zeros(width_of(ObservationBuffer), np.int64)
         self._buffer, self._buffer_bytes = buffer.data, buffer.data.cast("B")
         self._job, self._job_bytes = batches.job_memory.data, batches.job_memory.data.cast("B")
-        self._features, self._functions = batches.features, variant.function_cards
+        self._features, self._codec = batches.features, variant.codec
         self._play = batches.bound_kernel(self._features)
-        self._observe = variant.observation_kernel().bound(
+        self._observe = variant.stepping.observe.bound(
             batches.job, batches.workspace, simulation.rules, as_records(buffer, ObservationBuffer)[0]
         )
         self._histories: dict[int, PublicHistory] = defaultdict(PublicHistory)
@@ -90,7 +90,7 @@ class Stepper:
         """Return the result of the round that has just ended, and that of the match if it has too."""
         batches, simulation = self.batches, self.batches.simulation
         row = as_records(batches.rows, simulation.row)[0]
-        return list(self.variant.closing_events(batches.workspace, row, simulation.matches))
+        return list(self.variant.stepping.closing_events(batches.workspace, row, simulation.matches))
 
     def memory(self) -> list[Any]:
         """Return the arrays that together hold the game's whole state."""
@@ -130,12 +130,12 @@ class Stepper:
         self.batches.seat_player(player, self.batches.job.decision.adviser, ADVISER)
         self._job[_STATE] = decision.ADVISING
         self._play()
-        return decode(self._job_bytes[_ANSWER].tobytes(), self.variant.kind_names, self._functions)
+        return self._codec.decode(self._job_bytes[_ANSWER].tobytes())
 
     def arrangement(self, seat: int) -> list[Play]:
         """Return a seat's base cards as the planner groups them, and leave the game as it was."""
         before = self.saved()
-        plays = self.variant.arrangement(self.batches.workspace, seat)
+        plays = self.variant.stepping.arrangement(self.batches.workspace, seat)
         self.restore(before)
         return plays
 
@@ -156,10 +156,10 @@ class Stepper:
         before, legal = self.saved(), []
         next_turn = int(self.batches.workspace.state.table.turns) + 1
         for play in plays:
-            code = encode(play, self.variant.kind_names, self._functions)
+            code = self._codec.encode(play)
             self._job[_PAUSE_AT] = next_turn  # No other seat need play on.
             if self._try(code):
-                legal.append(decode(code, self.variant.kind_names, self._functions))
+                legal.append(self._codec.decode(code))
                 self.restore(before)
         self.restore(before)
         return legal
@@ -179,7 +179,7 @@ class Stepper:
         meant = move_parser.read_every_way(view, cards)
         if legal := self._legal(meant):
             return legal
-        self._try(encode(meant[0], self.variant.kind_names, self._functions))
+        self._try(self._codec.encode(meant[0]))
         raise IllegalMove(move_parser.why_illegal(self._job[_REASON], view, meant[0], "", ""))
 
     def answer(self, move: move_parser.Move, **declared: Any) -> None:
@@ -193,18 +193,18 @@ class Stepper:
     def _make(self, move: move_parser.Move, declared: dict[str, Any]) -> None:
         if (
             type(move) is Play
-            and move._functions is self._functions
+            and move._functions is self._codec.functions
             and not declared
             and self._try(move._code)
         ):
             return
-        view, kinds = self.view(self._job[_SEAT]), self.variant.kind_names
+        view = self.view(self._job[_SEAT])
         meant = move_parser.read_move(view, move, **declared)
         if len(meant) > 1:
             if len(legal := move_parser.prefer_flushes(self._legal(meant))) > 1:
                 choices = move_parser.list_alternatives(legal)
                 raise IllegalMove(f"These cards could be {choices}. Say which, with kind= and rank=.")
             meant = legal or meant
-        if not self._try(encode(meant[0], kinds, self._functions)):
+        if not self._try(self._codec.encode(meant[0])):
             kind, rank = (declared.get(name) or getattr(move, name, "") for name in ("kind", "rank"))
             raise IllegalMove(move_parser.why_illegal(self._job[_REASON], view, meant[0], kind, rank))

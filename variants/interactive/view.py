@@ -47,7 +47,7 @@ class PublicHistory:
         if not codes.startswith(self._codes):
             self._codes, self._events = b"", []
         if len(codes) > len(self._codes):
-            self._events += variant.public_events(unpacked(codes[len(self._codes) :]))
+            self._events += variant.stepping.public_events(unpacked(codes[len(self._codes) :]))
             self._codes = codes
         return self._events.copy()
 
@@ -86,7 +86,7 @@ class View:
         self.variant, self._observation, self._events = variant, observation, events
         self._history, self._decision = history or PublicHistory(), decision
         #: One action for each kind, rank, size and attachment, then any pass. Empty if it is not to decide.
-        self.legal_actions = Actions(actions, variant.kind_names, variant.function_cards)
+        self.legal_actions = Actions(actions, variant.codec)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Leave the game, with its hidden cards, out of a view that is pickled or copied."""

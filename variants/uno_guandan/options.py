@@ -158,7 +158,7 @@ class UnoOptions(GuandanOptions):
             for name, keys in _tables_in(typed, given):
                 self._add_keys(given_rows, name, keys)
                 tables.add(name)
-        old, new = list(self.card_rows()), []
+        old, new = list(self.card_rows()), list[str]()
         for name, read in islice(given_rows.items(), MOST_ROWS):  # With any more, the whole table is refused.
             if name not in old:
                 # A table gives all of its row at once, so a later one cannot be meant as more of it.

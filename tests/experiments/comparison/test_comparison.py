@@ -16,7 +16,8 @@ from sim.execution import runner
 from tests.support import played_rows
 from variants import load
 from variants.guandan.variant import Guandan
-from variants.interactive.position import Position, check_position
+from variants.interactive.position import check_position
+from variants.interactive.protocol import Position
 
 pytestmark = pytest.mark.slow
 

@@ -40,7 +40,7 @@ def test_transcripts_under_random_cards_are_read_back_whole(seed):
     if seed % 2:  # Either palette may be attached, and only a card's name says which.
         cards = dict(list(cards.items())[:-3]) | {"palette": {"colours": ["red", "blue"], "ban": "colour"}}
     variant = load("uno-guandan", cards=cards)
-    events = list(variant.events(read_players("random"), seed, 0, False))
+    events = list(variant.stepping.replay(read_players("random"), seed, 0, False))
     text = "\n".join(transcript.json_lines(transcript.header_of(variant, seed, 0, False), events))
     assert transcript.read(text.encode()).events == events
     REFEREES["uno-guandan"].check(events[1:], variant.options.model_dump(), False)

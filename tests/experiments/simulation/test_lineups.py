@@ -25,7 +25,7 @@ def figures(result, metric, field="estimate"):
 
 def seatings(variant, lineup, unit, matches=False):
     """Yield the names by seat and the events of each seating of a game or match."""
-    events = list(variant.events(read_seated(None, lineup, len(lineup), ""), 1, unit, matches))
+    events = list(variant.stepping.replay(read_seated(None, lineup, len(lineup), ""), 1, unit, matches))
     starts = [place for place, event in enumerate(events) if event["event"] == "seating"]
     for start, stop in zip(starts, [*starts[1:], None], strict=True):
         yield events[start]["players"], events[start + 1 : stop]

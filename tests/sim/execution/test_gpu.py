@@ -138,7 +138,7 @@ def test_every_kernel_compiles_for_an_h100(game, monkeypatch):
     assert compiled(gpu.clear, zeros(1))
     assert compiled(gpu.collect, zeros(3), zeros(4))
     for simulation in (
-        *load(game).deal_simulations(),
+        *load(game).odds.simulations,
         load(game).play_simulation(read_players("greedy"), False),
     ):
         play = gpu.device_function(simulation.kernel, simulation.workspace, simulation.row)

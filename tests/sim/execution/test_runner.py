@@ -24,7 +24,7 @@ STRANGER = Player(
 def totals(chunk, jobs, seed=5):
     tasks = []
     for variant in map(load, GAMES):
-        tasks += [Task(simulation, 300) for simulation in variant.deal_simulations()]
+        tasks += [Task(simulation, 300) for simulation in variant.odds.simulations]
         tasks.append(Task(variant.play_simulation(read_players("greedy"), False), 3000))
         tasks.append(Task(variant.play_simulation(read_players("greedy,random"), True), 301))
     tasks = [replace(task, work=replace(task.work, chunk=chunk)) for task in tasks]

@@ -51,7 +51,7 @@ def test_rare_events_are_not_undercovered(scale, expected):
 @pytest.mark.slow
 def test_real_deals_cover_exact_odds():
     """The four hands of a deal are far from independent in these."""
-    simulation, runs = load("guandan").deal_simulations()[0], 600
+    simulation, runs = load("guandan").odds.simulations[0], 600
     at_least_four = sum(comb(8, k) * comb(100, 27 - k) for k in range(4, 9)) / comb(108, 27)
     truths = {
         ("natural_bombs", None): 13 * at_least_four,

@@ -79,11 +79,11 @@ def test_the_compiled_count_of_plays_agrees_with_trying_every_split(seed):
     rng = Random(seed)
     options = random_options("gandengyan", seed) | {"decks": 2, "wilds": "jokers_and_turned_rank"}
     variant = load("gandengyan", **options)
-    wilds, evaluator = variant.wilds("4"), _fewest_plays(variant.options.game_rules())
+    wilds, evaluator = variant.hands.wilds("4"), _fewest_plays(variant.options.game_rules())
     for _ in range(25):
         hand = rng.sample(FEW_RANKS, rng.randint(2, 7))
         dealt = np.array([*base_cards(read_cards(hand)), 0, base_cards(read_cards(wilds)).once])
-        split = variant.fewest_split(hand, wilds)
+        split = variant.hands.fewest_split(hand, wilds)
         assert Hands(dealt).evaluated(evaluator)[0, 0] == (len(split) if split else CANNOT_SHED), hand
 
 

@@ -148,7 +148,7 @@ def test_the_metric_is_optional_and_measures_the_dealt_hands(name):
     assert name not in odds("guandan", 10, jobs=1).run["metrics"]
     variant = load("uno-guandan")
     (simulation,) = (
-        simulation for simulation in variant.deal_simulations() if simulation.metrics[0].name == name
+        simulation for simulation in variant.odds.simulations if simulation.metrics[0].name == name
     )
     hands = [hand for game in range(3) for hand in transcript(variant, "greedy", game)[1]["hands"]]
     counts = [counted(hand, bombs_free=name != "fewest_plays") for hand in hands]
@@ -165,5 +165,5 @@ def test_the_metric_is_optional_and_measures_the_dealt_hands(name):
 )
 def test_gandengyan_has_the_count_only_where_it_has_bombs(hand, plays):
     cards, wilds = card_names(base_cards(read_cards(hand))), ["JOKER_S", "JOKER_B"]
-    assert load("gandengyan-classic").fewest_plays_bombs_free(cards, wilds) == plays
-    assert load("gandengyan").fewest_plays_bombs_free(cards, wilds) is None
+    assert load("gandengyan-classic").hands.fewest_plays_bombs_free(cards, wilds) == plays
+    assert load("gandengyan").hands.fewest_plays_bombs_free(cards, wilds) is None

@@ -45,11 +45,11 @@ def test_the_arrangement_and_the_split_are_legal_plays(without):
     for number in range(6):
         game = variant.new_game(game=number)
         view = game.view(0)
-        for plays in (game.arrangement(0), variant.fewest_split(view.hand, view.wilds)):
+        for plays in (game.arrangement(0), variant.hands.fewest_split(view.hand, view.wilds)):
             assert Counter(card for play in plays for card in play.cards) == Counter(view.hand)
             for play in plays:
                 assert play.kind not in without
-                assert shapes([play]) <= shapes(variant.plays_made_of(play.cards, view.wilds)), play
+                assert shapes([play]) <= shapes(variant.hands.plays_made_of(play.cards, view.wilds)), play
 
 
 def test_a_straight_flush_is_then_a_straight_and_no_bomb():

@@ -1,0 +1,87 @@
+"""A game of Gandengyan as events, in the format of `docs/formats.md`, and as the planner sees it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from sim.bits import has_bit, lowest_rank
+from sim.cards import JOKER_CARDS, Cards, cards_in, minus, size_of
+from sim.cards.notation import RANK_NAMES, card_name, card_names
+from sim.engine.history import LoggedEvent, logged
+from variants.gandengyan.metrics import GameRow
+from variants.gandengyan.players.arrangement import arrange
+from variants.gandengyan.rules.match import match_winners
+from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.plays import KIND_NAMES, WILD_IN_LAST_PLAY
+from variants.gandengyan.session import HOLDS, PASSED, Session
+from variants.interactive.actions import Play
+from variants.interactive.protocol import Event, Stepping
+from variants.interactive.view import View
+from variants.messages import message
+
+
+class GandengyanStepping(Stepping):
+    def public_events(self, history: Sequence[LoggedEvent]) -> list[Event]:
+        return [_move_event(event) for event in history]
+
+    def round_events(self, workspace: Session) -> list[Event]:
+        return list(_game_events(workspace, self.variant.options.game_rules()))
+
+    def closing_events(self, workspace: Session, row: GameRow, matches: bool) -> Iterator[Event]:
+        rules = self.variant.options.game_rules()
+        table, seats = workspace.state.table, range(rules.seats)
+        scores = [int(row.by_seat[seat].points) for seat in seats]
+        yield {"event": "result", "winner": None if row.blocked else int(table.winner), "scores": scores}
+        if row.ends_match:
+            winners = [seat for seat in seats if has_bit(match_winners(workspace.match, rules), seat)]
+            totals = [int(workspace.match.totals[seat]) for seat in seats]
+            yield {"event": "match_result", "totals": totals, "winners": winners}
+
+    def arrangement(self, workspace: Any, seat: int) -> list[Play]:
+        hand, wild = Cards(*map(int, cards_in(workspace.state.hands[seat]))), int(workspace.state.table.wild)
+        return arrange(hand, wild, self.variant.options.game_rules())
+
+    def why_illegal(self, reason: int, view: View, play: Play) -> str:
+        if reason == WILD_IN_LAST_PLAY:
+            return message("The play that empties a hand may contain no wild.")
+        if view.to_beat is None:
+            return message("A wild may not be led alone.")
+        if self.variant.options.wild_single == "never":
+            return message("A wild may not be played alone.")
+        if self.variant.options.wild_as_two:
+            return message("A lone wild may only answer a single, as a rank that the hand lacks.")
+        return message(
+            "A lone wild may only answer a single, as a rank that the hand lacks, and never as a 2."
+        )
+
+
+def _game_events(session: Session, rules: Rules) -> Iterator[Event]:
+    table, seats, history = session.state.table, range(rules.seats), logged(session.history)
+    hands = [history[seat].cards for seat in seats]
+    stock = [card_name(card) for card in session.state.stock[: history[0].first][::-1]]
+    wild_rank = table.wild & ~JOKER_CARDS
+    yield {
+        "event": "deal",
+        "dealer": int(table.dealer),
+        "hands": [card_names(hand) for hand in hands],
+        "turned": [card_name(card) for card in table.turned[: table.turned_count]],
+        "wild_rank": RANK_NAMES[lowest_rank(wild_rank)] if wild_rank else None,
+        "stock": stock,
+    }
+    undrawn = iter(tuple(stock))
+    for event in history[rules.seats :]:
+        seat, cards = event.seat, event.cards
+        if event.what != HOLDS:
+            hands[seat] = minus(hands[seat], cards)
+            yield _move_event(event)
+        elif cards != hands[seat]:
+            drawn = list(islice(undrawn, size_of(cards) - size_of(hands[seat])))
+            hands[seat] = cards
+            yield {"event": "draw", "seat": seat, "cards": drawn}
+
+
+def _move_event(event: LoggedEvent) -> Event:
+    if event.what == PASSED:
+        return {"event": "pass", "seat": event.seat}
+    kind, rank = KIND_NAMES[event.first], RANK_NAMES[event.second]
+    return {"event": "play", "seat": event.seat, "kind": kind, "rank": rank, "cards": card_names(event.cards)}

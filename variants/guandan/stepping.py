@@ -1,0 +1,58 @@
+"""A round of Guandan as events, in the format of `docs/formats.md`, and as the planner sees it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sim.cards.notation import RANK_NAMES, card_names
+from sim.engine.history import LoggedEvent
+from variants.guandan import session as s
+from variants.guandan.metrics import RoundRow
+from variants.guandan.players.arrangement import list_plan
+from variants.guandan.rules.plays import KIND_NAMES
+from variants.guandan.rules.round import FINISH_NAMES
+from variants.interactive.actions import Play
+from variants.interactive.protocol import Event, Stepping
+
+
+class GuandanStepping(Stepping):
+    def public_events(self, history: Sequence[LoggedEvent]) -> list[Event]:
+        events: list[Event] = []
+        for logged in history:
+            self._add_event(events, logged)
+        return events
+
+    def _add_event(self, events: list[Event], logged: LoggedEvent) -> None:
+        seat, cards = logged.seat, card_names(logged.cards)
+        match logged.what:
+            case s.DEALT if seat == 0:
+                events.append({"event": "deal", "level": RANK_NAMES[logged.first], "hands": [cards]})
+            case s.DEALT:
+                events[-1]["hands"].append(cards)
+            case s.NOT_PAID:
+                events.append({"event": "tribute_refused"})
+            case s.PAID | s.RETURNED:
+                name = "tribute" if logged.what == s.PAID else "return"
+                events.append({"event": name, "seat": seat, "to": logged.first, "card": cards[0]})
+            case s.PLAYED:
+                kind, rank = KIND_NAMES[logged.first], RANK_NAMES[logged.second]
+                events.append({"event": "play", "seat": seat, "kind": kind, "rank": rank, "cards": cards})
+            case s.STARTED | s.PASSED:
+                events.append({"event": "start" if logged.what == s.STARTED else "pass", "seat": seat})
+
+    def closing_events(self, workspace: s.Session, row: RoundRow, matches: bool) -> Iterator[Event]:
+        table, winner = workspace.state.table, int(row.winner)
+        order = [int(seat) for seat in table.order[: table.outs]]
+        levels = {"levels": [RANK_NAMES[level] for level in workspace.match.levels]} if matches else {}
+        yield {
+            "event": "result",
+            "order": order,
+            "winner": winner,
+            "finish": FINISH_NAMES[row.finish],
+            **levels,
+        }
+        if row.ends_match:
+            yield {"event": "match_result", "winner": None if row.match_drawn else int(row.match_winner)}
+
+    def arrangement(self, workspace: Any, seat: int) -> list[Play]:
+        planner, rules = workspace.seat_states[seat].planner, self.variant.options.guandan_rules()
+        return self.variant.codec.listed(list_plan, planner, seat, workspace.state, rules)
