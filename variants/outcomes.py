@@ -4,8 +4,7 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Annotated, Any, Final, Literal
+from typing import Annotated, Any, Literal
 
 from sim.cards.dealer import MAX_SEATS
 from sim.compiled import rule
@@ -14,9 +13,6 @@ from sim.engine.job import Job
 from sim.players.lineup import numbers_by_seat
 from sim.players.spec import Player, player_keys
 from sim.stats.metrics import Metric, distribution, family, figure, quantiles, signed_distribution
-from sim.stats.totals import ADDED
-
-MATCH_TOTALS: Final = ADDED + "match totals"  # a group of metrics
 
 # What a game calls the play of one deal.
 Noun = Literal["game", "round"]
@@ -72,7 +68,7 @@ def total_metrics(at: Any, players: Sequence[Player], title: str, axis: str) -> 
 
     def sample(name: str, column: int, per: int, parts: Sequence[int]) -> Metric:
         sources = [(part, at.ends_match) for part in parts]
-        return replace(signed_distribution(name, title, axis, column, per, sources), group=MATCH_TOTALS)
+        return signed_distribution(name, title, axis, column, per, sources)
 
     def by(who: str, key_axis: str, samples: dict[str, Metric]) -> list[Metric]:
         means = {key: each.ratios[None] for key, each in samples.items()}
@@ -95,10 +91,9 @@ def total_metrics(at: Any, players: Sequence[Player], title: str, axis: str) -> 
         )
         for number, key in enumerate(player_keys(players))
     }
-    metrics = [
+    return [
         *(by("player", "Player, quantile", of_players) if len(players) > 1 else []),
         of_any,
         quantiles("total_quantiles", f"{title}: quantiles", "Quantile", {"": of_any}),
         *by("seat", "Seat, quantile", of_seats),
     ]
-    return [replace(metric, group=MATCH_TOTALS) for metric in metrics]

@@ -14,7 +14,7 @@ from sim.analysis.schema import ONE, Column, Schema
 from sim.engine.simulation import Simulation
 from sim.players.spec import Player, read_players, restricted
 from sim.stats.inference import judge
-from sim.stats.intervals import Estimate, Sums, estimate
+from sim.stats.intervals import Estimate, estimate
 from sim.stats.metrics import Scale
 from sim.stats.moments import Linear, Means, Moments
 from variants import Variant
@@ -132,10 +132,6 @@ class Measure(ABC):
         """Return any further features that are made from a whole unit's sums of the columns."""
         return {}
 
-    def own_estimate(self, sums: Callable[[str, str], Sums], schema: Schema) -> Estimate | None:
-        """Return a better interval than the delta method's, where there is one."""
-        return None
-
     def bounded(self, found: Estimate) -> Estimate:
         """Return the interval without the values that the measure cannot take."""
         return found
@@ -154,10 +150,8 @@ class Measure(ABC):
 
     def estimated(self, moments: Moments, whose: Hashable, schema: Schema) -> Estimate | None:
         """Return one variant's figure with its interval, or None if nothing arose to measure."""
-        if not (figures := self.linearised(moments, whose, schema)):
-            return None
-        own = self.own_estimate(lambda x, y: moments.sums((whose, x), (whose, y)), schema)
-        return own or self.bounded(judge(moments, figures).estimate)
+        figures = self.linearised(moments, whose, schema)
+        return self.bounded(judge(moments, figures).estimate) if figures else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -175,9 +169,13 @@ class _Quotient(Measure):
         ratio = mean(x.name) / mean(y.name)
         return [ratio**0.5 if self.root else ratio - self._origin(schema)]
 
-    def own_estimate(self, sums: Callable[[str, str], Sums], schema: Schema) -> Estimate:
-        x, y = self.columns(schema)
-        found = estimate(sums(x.name, y.name), "share" if self.above_even else self.scale)
+    def estimated(self, moments: Moments, whose: Hashable, schema: Schema) -> Estimate | None:
+        """A ratio has a better interval than the delta method's."""
+        x, y = ((whose, column.name) for column in self.columns(schema))
+        if not moments.total(y):
+            return None
+        tail = moments.tail_weight(x) if self.scale == "count" else 0
+        found = estimate(moments.sums(x, y), "share" if self.above_even else self.scale, tail)
         return Estimate(*(sqrt(end) if self.root else end - self._origin(schema) for end in found))
 
 

@@ -18,8 +18,8 @@ from sim.errors import GameError
 from sim.execution.runner import Backend, Progress, Task, run_tasks
 from sim.players.spec import Player
 from sim.stats.inference import Test, contenders, judge
-from sim.stats.moments import Linear, Moments, moments_of
-from sim.stats.totals import TaskTotals, Totals, digest_of
+from sim.stats.moments import Linear, Moments, differing_of, moments_of
+from sim.stats.totals import DIFFERING, TaskTotals, Totals, digest_of
 from variants import Variant
 
 _GAMES_A_MATCH = 10  # as the budget counts them
@@ -91,10 +91,14 @@ class JointRun(PairedRun):
         features = []
         for arm, rules, rows in zip(self.arms, self.rules, batches, strict=True):
             try:
-                features.append(arm.measure(units, rows)[0])
+                features.append(arm.measure(units, rows).shared)
             except GameError as error:
                 raise GameError(f"{error} The rules were {rules}.") from None
-        return {"joint": moments_of(np.vstack(features))}
+        return self.totals_of(np.vstack(features))
+
+    def totals_of(self, features: Integers) -> Totals:
+        names = [(number, name) for number, arm in enumerate(self.arms) for name in arm.shared]
+        return {"joint": moments_of(features), f"joint{DIFFERING}": differing_of(names, features)}
 
 
 @dataclass(frozen=True)
@@ -125,6 +129,7 @@ class Sample:
                 ],
                 done.units,
                 done.totals["joint"],
+                done.totals[f"joint{DIFFERING}"],
             )
             for matchup, done in self.done.items()
         }

@@ -8,7 +8,6 @@ from typing import Any
 from experiments.core.distributions import quantile
 from experiments.core.estimates import Estimates, ResultRow, Run, computed, simulated
 from experiments.core.experiment import Experiment, bot_digests, command_line, describe, describe_trained
-from experiments.core.marks import N_
 from experiments.simulation.card_use import understated
 from sim.engine.simulation import Simulation
 from sim.execution.runner import Task
@@ -17,14 +16,10 @@ from sim.players.lineup import players_by_seat
 from sim.players.spec import Player, specs
 from sim.stats.metrics import Metric, rounding_of
 from sim.stats.tally import Tally
-from sim.stats.totals import CELLS, TaskTotals
+from sim.stats.totals import TaskTotals
 from variants import Variant
 
 _QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
-_FEWER = N_(
-    "This run went on from a checkpoint that lacked some metrics, so these cover only the last {count:,} "
-    "of the sample: {names}. Add --restart to measure them over all of it."
-)
 
 
 @dataclass(frozen=True)
@@ -67,17 +62,12 @@ class MetricExperiment(Experiment):
         return [Task(simulation, self.count) for simulation in self.simulations]
 
     def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
-        rows, fewer = list[ResultRow](), dict[str, int]()
+        rows = list[ResultRow]()
         for simulation, task_totals in zip(self.simulations, done, strict=True):
             tally = Tally(simulation.metrics, task_totals.totals)
             for metric in simulation.metrics:
-                n = task_totals.units if metric.group == CELLS else tally.units_of(metric.group)
-                rows += self._rows(metric, tally, n)
-                if n < task_totals.units:
-                    fewer[metric.name] = n
+                rows += self._rows(metric, tally, task_totals.units)
         record = self.record(seed, min(task_totals.units for task_totals in done))
-        if fewer:
-            record["notes"] = [(_FEWER, {"count": min(fewer.values()), "names": ", ".join(fewer)})]
         return Estimates(record | understated([(self.variant, rows)]), rows)
 
     def _quantile_rows(self, metric: Metric, tally: Tally, n: int) -> Iterator[ResultRow]:

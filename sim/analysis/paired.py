@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,12 +10,24 @@ from sim.analysis.reducer import Reducer, Source
 from sim.analysis.schema import Rounds, Schema
 from sim.compiled.records import Integers
 from sim.engine.simulation import Simulation
-from sim.stats.moments import Moments, moments_of
-from sim.stats.totals import TaskTotals, Totals
+from sim.stats.moments import Moments, differing_of, moments_of
+from sim.stats.totals import DIFFERING, TaskTotals, Totals
 
 Feature = Callable[[Rounds], Integers]  # It gives a number for each round, and those of a unit are added up.
 UnitFeature = Callable[[Mapping[Hashable, Integers]], Integers]  # It is made from a unit's sums of features.
 FIRST, THIS = "first", "this"
+
+
+def _turns(rounds: Rounds) -> Integers:
+    return rounds["turns" if "turns" in rounds.schema.columns else "winning_side"]
+
+
+class Measured(NamedTuple):
+    """An arm's features, with a line for each and a column for each unit."""
+
+    shared: Integers
+    private: Integers
+    turns: Integers  # Two arms that take as many turns as each other in every unit play the same games.
 
 
 @dataclass(frozen=True)
@@ -34,9 +47,8 @@ class Arm:
         """The names of the features that are tallied jointly with the first arm's."""
         return [*self.features, *self.derived]
 
-    def measure(self, units: range, batches: Iterable[Integers]) -> tuple[Integers, Integers]:
-        """Return the shared and the private features, with a line for each and a column for each unit."""
-        features = [*self.features.values(), *self.private.values()]
+    def measure(self, units: range, batches: Iterable[Integers]) -> Measured:
+        features = [*self.features.values(), *self.private.values(), _turns]
         sums, done = np.zeros((len(features), len(units)), np.int64), 0
         for rows in batches:
             rounds = Rounds(rows, self.schema)
@@ -48,7 +60,7 @@ class Arm:
             done += int(rounds.ends_unit.sum())
         shared: dict[Hashable, Integers] = dict(zip(self.features, sums, strict=False))
         derived = [derive(shared) for derive in self.derived.values()]
-        return np.array([*shared.values(), *derived]), sums[len(shared) :]
+        return Measured(np.array([*shared.values(), *derived]), sums[len(shared) : -1], sums[-1])
 
 
 @dataclass(frozen=True)
@@ -64,20 +76,32 @@ class PairedRun(Reducer):
             for arm in self.arms
         ]
 
+    def _names(self, number: int) -> list[Hashable]:
+        return [(who, name) for who, n in ((FIRST, 0), (THIS, number)) for name in self.arms[n].shared]
+
     def add_up(self, units: range, *batches: Iterable[Integers]) -> Totals:
         totals = {}
         for number, arm in enumerate(self.arms):
-            shared, private = arm.measure(units, batches[number])
+            measured = arm.measure(units, batches[number])
             if number == 0:
-                first = shared
-            totals[f"{number} shared"] = moments_of(np.vstack([first, shared]))
-            totals[f"{number} private"] = moments_of(private)
+                first = measured
+            both = np.vstack([first.shared, measured.shared])
+            totals[f"{number} shared"] = moments_of(both)
+            totals[f"{number} private"] = moments_of(measured.private)
+            if number:
+                totals[f"{number} shared{DIFFERING}"] = differing_of(self._names(number), both)
+                totals[f"{number} games{DIFFERING}"] = np.array([np.sum(first.turns != measured.turns)])
         return totals
+
+    def plays_the_same(self, number: int, done: TaskTotals) -> bool:
+        """Say whether a later arm played the very same games as the first."""
+        return not done.totals[f"{number} games{DIFFERING}"].any()
 
     def shared(self, number: int, done: TaskTotals) -> Moments:
         """Return the moments of the first arm's features, `(FIRST, name)`, and this one's, `(THIS, name)`."""
-        names = [(who, name) for who, n in ((FIRST, 0), (THIS, number)) for name in self.arms[n].shared]
-        return Moments(names, done.units, done.totals[f"{number} shared"])
+        name = f"{number} shared"
+        differing = done.totals[name + DIFFERING] if number else None
+        return Moments(self._names(number), done.units, done.totals[name], differing)
 
     def private(self, number: int, done: TaskTotals) -> Moments:
         """Return the moments of an arm's private features."""

@@ -3,10 +3,14 @@
 A figure here is the largest of one or more candidates. The gap between the best and the worst seat,
 for one, is the largest of all differences between two seats. Whichever candidate looks largest has
 been favoured by chance, so a bound that leans on it is widened by Bonferroni's rule.
+
+A paired difference is tested by Student's t, unless it rests on a few units and the rest are exactly equal.
+Its p-value is then the sign test's. Its interval reaches towards zero as that test does, with the
+continuity correction, and away from zero as far as the exact interval for so many rare events.
 """
 
 from collections.abc import Sequence
-from math import inf
+from math import inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +19,7 @@ from sim.stats.intervals import TAIL, Estimate, unseen_share
 from sim.stats.moments import Linear, Moments
 
 LEVEL = 2 * TAIL
+_FEW = 100  # units that differ
 _SURELY = 4  # standard errors, which chance exceeds once in 30,000 times
 
 
@@ -23,27 +28,70 @@ class Test(NamedTuple):
     p: float  # two-sided, that the figure is zero
 
 
+class _Gap(NamedTuple):
+    value: float
+    error: float
+    differing: int  # the units that it rests on
+    units: int
+
+    @property
+    def is_sparse(self) -> bool:
+        return self.differing <= _FEW and self.differing < self.units
+
+    def lower_bound(self, tail: float) -> float:
+        from scipy.special import gammaincinv, ndtri, stdtrit
+
+        k = self.differing
+        if not self.is_sparse:
+            errors = stdtrit(self.units - 1, 1 - tail)
+        elif self.value > 0:
+            errors = ndtri(1 - tail) + 1 / sqrt(k)
+        else:
+            errors = (gammaincinv(k + 1, 1 - tail) - k) / sqrt(k)
+        return self.value - float(errors) * self.error
+
+    def p_value(self) -> float:
+        """Return the chance of so large a value, if the truth were zero."""
+        from scipy.special import betainc, stdtr
+
+        n, k = self.units, self.differing
+        if not self.is_sparse:
+            return float(stdtr(n - 1, -self.value / self.error)) if self.error else 0.5
+        # Differences of unequal sizes count as the equal ones that would give the same sum and squares.
+        lead = self.value * sqrt(k / (self.error**2 * (n - 1) / n + self.value**2 / n))
+        wins = min(k, (k + lead) / 2)
+        return float(betainc(wins, k - wins + 1, 0.5)) if wins > 0 else 1.0
+
+
 def judge(moments: Moments, figure: Sequence[Linear], minus: Sequence[Linear] = ()) -> Test:
-    """A figure, or its difference from another. With one candidate each, this is Student's paired test."""
-    from scipy.special import stdtr, stdtrit
+    """Estimate and test a figure, or its difference from another."""
+
+    def gap_of(difference: Linear) -> _Gap:
+        error, differing = moments.error(difference), moments.units_behind(difference)
+        return _Gap(difference.value, error, differing, moments.units)
 
     others = minus or [Linear(0.0, np.zeros_like(figure[0].gradient))]
-    gaps = [[ours.minus(theirs) for theirs in others] for ours in figure]
-    values = np.array([[gap.value for gap in line] for line in gaps])
-    errors = np.array([[moments.error(gap) for gap in line] for line in gaps])
-    value, freedom = float(values.min(axis=1).max()), moments.units - 1
+    gaps = [[gap_of(ours.minus(theirs)) for theirs in others] for ours in figure]
+    value, freedom = max(min(gap.value for gap in line) for line in gaps), moments.units - 1
     if freedom < 1:
         return Test(Estimate(value, -inf, inf), 1.0)
-    if not errors.any():
+    if not any(gap.error for line in gaps for gap in line):
         reach = unseen_share(moments.units) * max(1.0, abs(value))
         return Test(Estimate(value, value - reach, value + reach), 1.0 if value == 0 else 2.0**-freedom)
+    turned = [[gap._replace(value=-gap.value) for gap in column] for column in zip(*gaps, strict=True)]
     ends, chances = [], []
-    for gap, error in ((values, errors), (-values.T, errors.T)):
+    for side in (gaps, turned):
         # The figure is above any of its candidates, less the other's true best, whichever that is.
-        ends.append(float((gap - stdtrit(freedom, 1 - TAIL / len(gap)) * error).min(axis=1).max()))
-        t = np.divide(gap, error, out=np.zeros_like(gap), where=error > 0).min(axis=1).max()
-        chances.append(2 * len(gap) * float(stdtr(freedom, -t)))
+        ends.append(max(min(gap.lower_bound(TAIL / len(side)) for gap in line) for line in side))
+        chances.append(2 * len(side) * min(max(gap.p_value() for gap in line) for line in side))
     return Test(Estimate(value, ends[0], -ends[1]), min(1.0, *chances))
+
+
+def widening(count: int) -> float:
+    """Return how much wider so many intervals must be to hold all at once, by Bonferroni's rule."""
+    from scipy.special import ndtri
+
+    return float(ndtri(1 - TAIL / count) / ndtri(1 - TAIL))
 
 
 def contenders(moments: Moments, figure: Sequence[Linear]) -> list[Linear]:

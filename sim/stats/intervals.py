@@ -4,6 +4,10 @@ With x and y a unit's numerator and denominator, the estimate is r = Σx / Σy. 
 delta method's (Cochran, Sampling Techniques, section 6.3): n / (n - 1) · Σ(x - r·y)² / (Σy)².
 A normal interval would be too short for rare events, so that variance is turned into an effective
 number of trials or events, as Korn and Graubard (1998) do, and the exact interval for those is used.
+
+The variance is itself estimated, so Student's t stands in for the normal quantile. A sample from a heavy
+tail, such as payments that double again and again, tells the variance less well than its size suggests. It
+gets Satterthwaite's (1946) degrees of freedom, about 2n / kurtosis, with the kurtosis from `tail_weight`.
 """
 
 from math import inf, sqrt
@@ -12,6 +16,8 @@ from typing import NamedTuple
 from sim.stats.metrics import Scale
 
 TAIL = 0.025
+# The kurtosis for each unit of tail weight. A gamma distribution has 6, which is too few for payments.
+_KURTOSIS = 16
 
 
 class Sums(NamedTuple):
@@ -29,7 +35,12 @@ class Estimate(NamedTuple):
     high: float
 
 
-def estimate(sums: Sums, scale: Scale) -> Estimate:
+def tail_weight(nonzero: int, total: int, squares: int) -> float:
+    """Return the squared coefficient of variation of the values that are not zero. None may be negative."""
+    return nonzero * squares / total**2 - 1 if total else 0.0
+
+
+def estimate(sums: Sums, scale: Scale, tail: float = 0) -> Estimate:
     """The ratio and its interval. Σy must not be zero. An end that the data cannot bound is infinite."""
     from scipy.special import gammaincinv, ndtri, stdtrit
 
@@ -41,8 +52,8 @@ def estimate(sums: Sums, scale: Scale) -> Estimate:
         return _without_scatter(sums, scale)
     if scale == "share" and sums.y == n:
         return _binomial(ratio, n)
-    # Student's t in place of the normal quantile allows for the variance being estimated.
-    error = float(stdtrit(n - 1, 1 - TAIL)) * sqrt(n / (n - 1) * scatter / sums.y**4)
+    freedom = max(1, min(n - 1, 2 * n / (_KURTOSIS * tail))) if tail > 0 else n - 1
+    error = float(stdtrit(freedom, 1 - TAIL)) * sqrt(n / (n - 1) * scatter / sums.y**4)
     variance = (error / float(ndtri(1 - TAIL))) ** 2
     if scale == "share":
         return _binomial(ratio, ratio * (1 - ratio) / variance)

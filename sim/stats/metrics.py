@@ -10,7 +10,6 @@ from typing import Final, Literal
 
 from sim.compiled import rule
 from sim.compiled.records import Record
-from sim.stats.totals import CELLS
 
 # A share lies between 0 and 1, a gap is a difference of shares, a count is never negative, and a signed
 # figure may be anything.
@@ -53,9 +52,8 @@ class Metric:
     histogram: Histogram | None = None
     # For quantiles: the distributions that they are of, each under the text that begins its keys.
     samples: Mapping[str, "Metric"] = field(default_factory=dict)
-    # The name under which its totals are kept. Metrics that join a released run need a new one, which
-    # begins with `ADDED`, so that the run's checkpoints still resume.
-    group: str = CELLS
+    # For signed figures with a heavy tail: the ratio, never negative, whose sizes they are made of.
+    sizes: tuple[int, int] | None = None
 
 
 def figure(name: str, title: str, column: int, per: int, scale: Scale = "share") -> Metric:

@@ -8,13 +8,14 @@ the sandwich estimator clustered by unit.
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
+from itertools import combinations
 from math import inf, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.stats.intervals import Sums
+from sim.stats.intervals import Sums, tail_weight
 
 Means = Callable[[Any], complex]  # a feature's mean, by its name
 
@@ -27,6 +28,23 @@ def moments_of(features: NDArray[np.int64]) -> NDArray[Any]:
     """Given a line for each feature, return its products with each, its sum, and how often it is not zero."""
     sums = [features.sum(axis=1), np.count_nonzero(features, axis=1)]
     return np.vstack([_products(features, features), *sums])
+
+
+def _pairs(names: Sequence[Hashable]) -> list[tuple[int, int]]:
+    """Return the places of each two features that are the same one in two arms: `(arm, feature)`."""
+    places: dict[Hashable, list[int]] = {}
+    for place, name in enumerate(names):
+        if isinstance(name, tuple):
+            places.setdefault(name[1], []).append(place)
+    return [pair for same in places.values() for pair in combinations(same, 2)]
+
+
+def differing_of(names: Sequence[Hashable], features: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Return a matrix that counts, for each feature that two arms have, the units in which they differ."""
+    counts = np.zeros((len(names), len(names)), np.int64)
+    for one, other in _pairs(names):
+        counts[one, other] = np.count_nonzero(features[one] != features[other])
+    return counts
 
 
 def _products(a: NDArray[np.int64], b: NDArray[np.int64]) -> NDArray[Any]:
@@ -54,8 +72,15 @@ class Linear(NamedTuple):
 class Moments:
     """Reads means, their covariance and functions of them from totals that `moments_of` made."""
 
-    def __init__(self, names: Sequence[Hashable], units: int, totals: NDArray[Any]) -> None:
+    def __init__(
+        self,
+        names: Sequence[Hashable],
+        units: int,
+        totals: NDArray[Any],
+        differing: NDArray[Any] | None = None,  # what `differing_of` made, if the features are of paired arms
+    ) -> None:
         self.units, self._places = units, {name: place for place, name in enumerate(names)}
+        self._differing = {} if differing is None else {pair: int(differing[pair]) for pair in _pairs(names)}
         exact = totals.astype(object)
         self._products, self._sums, self._present = exact[:-2], exact[-2], exact[-1]
 
@@ -67,6 +92,33 @@ class Moments:
         return Sums(
             self._present[y], self._sums[x], self._sums[y], products[x, x], products[x, y], products[y, y]
         )
+
+    def tail_weight(self, name: Hashable) -> float:
+        x = self._places[name]
+        return tail_weight(self._present[x], self._sums[x], self._products[x, x])
+
+    def _squared_gaps(self, one: int, other: int) -> int:
+        return int(self._products[one, one] + self._products[other, other] - 2 * self._products[one, other])
+
+    def are_equal(self, one: Hashable, other: Hashable) -> bool:
+        """Say whether two features had the same value in every unit."""
+        known = one in self._places and other in self._places
+        return known and not self._squared_gaps(self._places[one], self._places[other])
+
+    def units_behind(self, figure: Linear) -> int:
+        """Return how many units a figure's error rests on.
+
+        For a difference between paired arms, those are the units in which its weightiest feature differs.
+        """
+        slopes = figure.gradient
+        parts = {
+            pair: sqrt(-slopes[pair[0]] * slopes[pair[1]] * self._squared_gaps(*pair)) / self.units
+            for pair in combinations(np.flatnonzero(slopes).tolist(), 2)
+            if self._differing.get(pair) and slopes[pair[0]] * slopes[pair[1]] < 0
+        }
+        # Parts cannot add up to much less than the error, unless that comes from features with no pair.
+        is_paired = 0 < self.error(figure) <= 2 * sum(parts.values())
+        return self._differing[max(parts, key=parts.__getitem__)] if is_paired else self.units
 
     @cached_property
     def _covariance(self) -> NDArray[np.float64]:

@@ -5,7 +5,6 @@ unit's denominator: all that `sim.stats.intervals` needs.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from typing import Any, Final, NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 
 from sim.compiled import Kernel, hot_rule, rule
 from sim.compiled.records import Integers, column_numbers
-from sim.stats.intervals import Estimate, Sums, estimate
+from sim.stats.intervals import Estimate, Sums, estimate, tail_weight
 from sim.stats.metrics import Histogram, Metric, RowHeader, signed_bin
 from sim.stats.totals import CELLS, Totals
 
@@ -23,6 +22,7 @@ _SUM, _SQUARE, _CROSS, _PRESENT = range(4)
 _DIGIT: Final = 21
 _MIDDLE, _HIGH = 3, 5  # how much further on they are
 MOMENTS: Final = 8
+_SIGNED_TAIL = 1.5  # A seat wins only some of the payments, so its points have a heavier tail than they do.
 _ENDS_UNIT, _ONE = int(column_numbers(RowHeader).ends_unit), int(column_numbers(RowHeader).one)
 
 
@@ -30,12 +30,12 @@ class Layout:
     """Says which cell holds which figure: first the ratios, then the bins of each histogram."""
 
     def __init__(self, metrics: Sequence[Metric]) -> None:
-        self._metrics = metrics
         metrics = [part for metric in metrics for part in metric.samples.values() or [metric]]
         histograms = {metric.name: metric.histogram for metric in metrics if metric.histogram}
         ratios = [ratio for metric in metrics for ratio in metric.ratios.values()]
         pers = [per for _, per in ratios] + [histogram.per for histogram in histograms.values()]
-        ratios = list(dict.fromkeys(ratios + [(per, per) for per in pers]))
+        sizes = [metric.sizes for metric in metrics if metric.sizes]
+        ratios = list(dict.fromkeys(ratios + [(per, per) for per in pers] + sizes))
         self.ratio_cells = {ratio: cell for cell, ratio in enumerate(ratios)}
         self.bins: dict[str, range] = {}
         cell_pers, sources = [per for _, per in ratios], []
@@ -50,18 +50,8 @@ class Layout:
         self.pers = np.array(cell_pers, np.int64)
         self.sources = np.array(sources, np.int64).reshape(-1, 5)
 
-    def groups(self) -> dict[str, "Layout"]:
-        """Return the layout that each group of the metrics would have alone."""
-        names = dict.fromkeys(metric.group for metric in self._metrics) or [CELLS]
-        return {name: Layout([metric for metric in self._metrics if metric.group == name]) for name in names}
-
     def split(self, totals: NDArray[Any]) -> Totals:
-        """Share the cells out among the groups, so that no group's totals depend on what others there are."""
-        return {name: totals[self._cells_of(group)] for name, group in self.groups().items()}
-
-    def _cells_of(self, group: "Layout") -> list[int]:
-        ratios = [self.ratio_cells[ratio] for ratio in group.ratio_cells]
-        return [*ratios, *chain.from_iterable(self.bins[name] for name in group.bins)]
+        return {CELLS: totals}
 
 
 class Accumulator:
@@ -198,24 +188,18 @@ class Tally:
     """Reads the figures of metrics from the totals of an `Accumulator`."""
 
     def __init__(self, metrics: Sequence[Metric], totals: Totals) -> None:
-        self._groups = {
-            name: (layout, totals[name].astype(object))
-            for name, layout in Layout(metrics).groups().items()
-            if name in totals
-        }
+        self._layout, self._totals = Layout(metrics), totals[CELLS].astype(object)
 
-    def units_of(self, group: str) -> int:
-        """Count the units that added to a group. A later group lacks those of an older checkpoint."""
-        return int(max(self._groups[group][1][:, _PRESENT])) if group in self._groups else 0
+    def _tail_weight(self, metric: Metric, cell: int) -> float:
+        x = self._totals[self._layout.ratio_cells[metric.sizes] if metric.sizes else cell]
+        return tail_weight(x[_PRESENT], x[_SUM], x[_SQUARE]) * (_SIGNED_TAIL if metric.sizes else 1)
 
     def figures(self, metric: Metric, also: Iterable[str | None] = ()) -> Iterator[MetricValue]:
         """Yield a metric's figures, leaving out any whose denominator is zero.
 
         A distribution runs from the least value seen to the greatest, with any keys in `also`.
         """
-        if metric.group not in self._groups:
-            return
-        layout, totals = self._groups[metric.group]
+        layout, totals = self._layout, self._totals
         cells = [(key, layout.ratio_cells[ratio], metric.scale) for key, ratio in metric.ratios.items()]
         if metric.histogram:
             bins, keys = layout.bins[metric.name], metric.histogram.keys
@@ -226,7 +210,8 @@ class Tally:
             x, y = totals[cell], totals[layout.ratio_cells[per, per]]
             if y[_SUM]:
                 sums = Sums(y[_PRESENT], x[_SUM], y[_SUM], x[_SQUARE], x[_CROSS], y[_SQUARE])
-                yield MetricValue(key, estimate(sums, scale), sums.y)
+                tail = self._tail_weight(metric, cell) if scale == "count" or metric.sizes else 0
+                yield MetricValue(key, estimate(sums, scale, tail), sums.y)
 
 
 def _values(metric: Metric, histogram: Histogram, counts: NDArray[Any], also: set[str | None]) -> list[int]:

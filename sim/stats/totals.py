@@ -7,8 +7,8 @@ from typing import Any, Final
 
 from numpy.typing import NDArray
 
-CELLS: Final = "cells"  # the name of the built-in metrics' totals, apart from those of later groups
-ADDED: Final = "added "  # begins the name of a later group: see `Metric.group`
+CELLS: Final = "cells"  # the name of the totals of a simulation's metrics
+DIFFERING: Final = " differing"  # ends the name of a count of the units on which paired totals differ
 
 Totals = dict[str, NDArray[Any]]
 MoveDigests = Mapping[int, str]  # digests of the moves that bots made, by the number of the game or match
@@ -28,13 +28,10 @@ def _even_sample(digests: MoveDigests, games: int) -> MoveDigests:
 def digest_of(totals: Totals) -> str:
     """Return a short hash, which tells whether a chunk gave the same totals as before.
 
-    Later groups of metrics are left out where there are others, since an older checkpoint lacks them.
+    Counts of differing units are left out, since they come from the same games as the totals beside them.
     """
-    if CELLS in totals:
-        totals = {name: array for name, array in totals.items() if not name.startswith(ADDED)}
-    return sha256(
-        repr(sorted((name, array.tolist()) for name, array in totals.items())).encode()
-    ).hexdigest()[:16]
+    kept = sorted((name, array.tolist()) for name, array in totals.items() if not name.endswith(DIFFERING))
+    return sha256(repr(kept).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)

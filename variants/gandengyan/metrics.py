@@ -1,6 +1,7 @@
 """What is recorded of each game of Gandengyan, and the metrics made from it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Final
 
 from sim.bits import bit_count, has_bit, lowest_bit
@@ -146,7 +147,8 @@ def play_metrics(c: GameRow, players: Sequence[str], matches: bool, rules: Rules
             ),
         ]
     metrics += by_side("win_rate", "Games won", "won", "seats")
-    metrics += by_side("payment", "Points won a game", "points", "seats", "signed")
+    payments = by_side("payment", "Points won a game", "points", "seats", "signed")
+    metrics += [replace(metric, sizes=(c.winnings, c.decided)) for metric in payments]
     return metrics + _game_metrics(c, rules)
 
 

@@ -1,7 +1,6 @@
 """What is recorded of each round of Guandan, and the metrics made from it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Annotated, Final
 
 from sim.cards import RANKS
@@ -37,7 +36,6 @@ from variants.guandan.rules.round import (
 )
 from variants.guandan.rules.tribute import TRIBUTE_NAMES
 from variants.outcomes import (
-    MATCH_TOTALS,
     MatchTotals,
     count_metric,
     count_total,
@@ -207,7 +205,7 @@ def standing_metrics(c: RoundRow, players: Sequence[Player], limit: int) -> list
         wins = {str(n): (won, ends) for n, won in enumerate(c.won_if_limited[: limit or None], 1)}
         title = "Matches won by the first player, if they end after so many rounds"
         metrics.append(family("match_win_rate_by_rounds", title, "Rounds", wins))
-    return [replace(metric, group=MATCH_TOTALS) for metric in metrics]
+    return metrics
 
 
 def _seats_held(players: Sequence[Player], one: int, by_player: Sequence[int]) -> Sequence[int]:

@@ -16,7 +16,6 @@ from experiments.rule_search.build import design_search
 from experiments.rule_search.sampling import JointRun
 from sim.execution.runner import Backend
 from sim.players.spec import read_players
-from sim.stats.moments import moments_of
 
 
 def option(rules, name="payment_cap"):
@@ -48,7 +47,7 @@ def synthetic(monkeypatch):
                 first_out = np.searchsorted([0.3, 0.6, 0.8], luck)  # The spread between seats is 0.1.
                 drawn |= {f"first_out {seat}": first_out == seat for seat in range(4)}
                 lines += [drawn.get(name, np.ones(len(units))) for name in arm.shared]
-            return {"joint": moments_of(np.array(lines, np.int64))}
+            return run.totals_of(np.array(lines, np.int64))
 
         monkeypatch.setattr(JointRun, "tally", tally)
         monkeypatch.setattr(Matchup, "simulation", simulation)

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from sim.stats.inference import holm, judge
-from sim.stats.moments import moments_of
+from sim.stats.moments import Moments, differing_of, moments_of
 from tests.support import tallied_moments
 
 
@@ -88,3 +88,51 @@ def test_one_unit_shows_nothing_and_identical_units_leave_some_doubt():
 )
 def test_holm_by_hand(chances, adjusted):
     assert holm(chances) == pytest.approx(adjusted)
+
+
+def paired(ours, theirs):
+    names, lines = [("ours", "x"), ("theirs", "x")], np.array([ours, theirs], np.int64)
+    moments = Moments(names, lines.shape[1], moments_of(lines), differing_of(names, lines))
+    return judge(moments, *([mean] for mean in means(moments, *names)))
+
+
+@pytest.mark.parametrize(("up", "down"), [(1, 0), (4, 0), (0, 4), (6, 0), (9, 1), (2, 8), (5, 5), (60, 40)])
+@pytest.mark.parametrize("size", [1, 7])
+def test_a_few_differing_deals_get_the_exact_sign_test(up, down, size):
+    theirs = np.random.default_rng(1).integers(0, 50, 1000)
+    (_, low, high), p = paired(theirs + size * np.repeat([1, -1, 0], [up, down, 1000 - up - down]), theirs)
+    assert p == pytest.approx(stats.binomtest(up, up + down).pvalue)
+    assert (low <= 0 <= high) == (p > 0.05)
+
+
+def test_many_differing_deals_get_students_test():
+    rng = np.random.default_rng(1)
+    theirs = rng.integers(0, 50, 1000)
+    ours = theirs + rng.binomial(1, 0.15, 1000) * rng.choice([-5, 1, 6], 1000)
+    expected, (found, p) = stats.ttest_rel(ours, theirs), paired(ours, theirs)
+    assert (found.low, found.high, p) == pytest.approx((*expected.confidence_interval(), expected.pvalue))
+
+
+@pytest.mark.parametrize("differing", [3, 5, 10, 30])
+@pytest.mark.parametrize(
+    "sizes", [[1], [1, 1, 1, -1], [1, -1], range(1, 20), range(-20, 31)], ids=lambda sizes: str(sizes)
+)
+def test_a_paired_interval_covers_when_few_deals_differ(differing, sizes):
+    rng, n, runs, missed = np.random.default_rng(differing), 300, 400, 0
+    truth, theirs = differing / n * np.mean(sizes), rng.integers(0, 50, n)
+    for _ in range(runs):
+        gaps = (rng.random(n) < differing / n) * rng.choice(sizes, n)
+        if gaps.any():  # Otherwise the games are the same, and there is no verdict.
+            _, low, high = paired(theirs + gaps, theirs).estimate
+            missed += not low <= truth <= high
+    assert stats.binomtest(missed, runs, 0.05, alternative="greater").pvalue > 0.01
+
+
+def test_a_ratio_rests_on_the_deals_in_which_its_weightiest_part_differs():
+    """Four more wins, and a denominator that differs a little in many deals."""
+    won, tries = np.arange(2000) % 50 == 0, np.full(2000, 1000)
+    lines = np.array([won | (np.arange(2000) < 5), tries + np.arange(2000) % 2, won, tries], np.int64)
+    names = [(arm, name) for arm in "ab" for name in "xy"]
+    moments = Moments(names, 2000, moments_of(lines), differing_of(names, lines))
+    ours, theirs = moments.linearise(lambda mean: [mean((arm, "x")) / mean((arm, "y")) for arm in "ab"])
+    assert (moments.units_behind(ours.minus(theirs)), moments.units_behind(ours)) == (4, 2000)

@@ -1,13 +1,16 @@
 """Intervals cover what they should."""
 
+from dataclasses import replace
 from math import comb, inf
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from sim.stats.intervals import Sums, estimate
+from sim.players.spec import read_players
+from sim.stats.intervals import Sums, estimate, tail_weight
 from sim.stats.tally import Tally
+from sim.stats.totals import CELLS
 from variants import load
 
 
@@ -91,3 +94,30 @@ def test_an_event_never_seen_is_bounded_by_deals_not_hands(scale):
 def test_one_unit_does_not_bound_a_mean():
     assert interval(np.array([5]), 1, "count") == (5, 0, inf)
     assert interval(np.array([5]), 1, "signed") == (5, -inf, inf)
+
+
+@pytest.fixture(scope="module")
+def heavy_samples():
+    """Runs of 100 games, and all of them as one, of rules whose payments double many times."""
+    variant = load("gandengyan-classic decks=2 hand_size=8 seats=6 held_doubles=true")
+    whole = variant.play_simulation(read_players("greedy"), False)
+    metrics = [replace(m, histogram=None) for m in whole.metrics if m.name in ("payment", "seat_payment")]
+    simulation = replace(whole, metrics=metrics)
+    runs = [simulation.tally(1, range(start, start + 100))[CELLS] for start in range(0, 100_000, 100)]
+    return metrics, [Tally(metrics, {CELLS: totals}) for totals in (sum(runs), *runs)]
+
+
+@pytest.mark.parametrize("number", [0, 1], ids=["points won", "what a loser pays"])
+def test_heavy_payments_are_covered_in_a_hundred_games(heavy_samples, number):
+    """Without allowing for the tail, these cover 88% and 92%."""
+    metrics, (whole, *runs) = heavy_samples
+    truth, *found = (next(tally.figures(metrics[number])).estimate for tally in (whole, *runs))
+    covered = sum(low <= truth.value <= high for _, low, high in found)
+    assert 0.935 < covered / len(found) < 0.97
+
+
+def test_a_heavy_tail_hardly_widens_a_large_sample():
+    x = np.random.default_rng(1).lognormal(3, 1, 20_000).astype(int)
+    sums = Sums(*(int(v) for v in (len(x), x.sum(), len(x), x @ x, x.sum(), len(x))))
+    plain, heavy = (estimate(sums, "count", t) for t in (0, tail_weight(len(x), sums.x, sums.xx)))
+    assert 1 < (heavy.high - heavy.low) / (plain.high - plain.low) < 1.001

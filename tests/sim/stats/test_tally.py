@@ -34,7 +34,8 @@ def test_figures_are_ratios_over_units_even_when_units_span_blocks(block):
     def expected(key, x, y, scale="share"):
         x, y = (np.bincount(np.cumsum(ends) - ends, column).astype(int) for column in (x, y))
         sums = Sums(*(int(v.sum()) for v in (y != 0, x, y, x * x, x * y, y * y)))
-        return key, estimate(sums, scale), y.sum()
+        tail = x[x > 0].var() / x[x > 0].mean() ** 2 if scale == "count" else 0
+        return key, pytest.approx(estimate(sums, scale, tail), rel=1e-12), y.sum()
 
     assert [list(tally.figures(metric)) for metric in METRICS] == [
         [
