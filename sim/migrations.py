@@ -5,6 +5,7 @@ leave a current file as it is. This module works on plain data and imports nothi
 reader in any package can call it. `tests/stored/` has real files of every release, which the tests open.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -14,13 +15,14 @@ PresetOptions = Mapping[str, Mapping[str, Any]]  # the options of each preset, a
 
 def result(stored: Json, presets: PresetOptions) -> Json:
     """Migrate a result: its `run` and its `rows`."""
-    return stored | {"run": _with_new_options(stored["run"], presets)}
+    return stored | {"run": _with_incomparable(_with_new_options(stored["run"], presets))}
 
 
 def checkpoint(stored: Json, presets: PresetOptions, names: Sequence[tuple[str, str]]) -> Json:
     """Migrate a checkpoint. `names` has the part and name of each task of the run that reads it."""
     identity = _with_new_options(stored["identity"], presets)
-    return stored | {"identity": identity, "tasks": _with_names(stored["tasks"], identity, names)}
+    tasks = [_with_differing(task) for task in _with_names(stored["tasks"], identity, names)]
+    return stored | {"identity": identity, "tasks": tasks}
 
 
 def training_checkpoint(about: Json, presets: PresetOptions) -> Json:
@@ -39,6 +41,53 @@ def _with_new_options(record: Any, presets: PresetOptions) -> Any:
     if isinstance(base, str) and isinstance(options, dict) and base in presets:
         record["options"] = {**presets[base], **options}
     return record
+
+
+def _with_incomparable(run: Json) -> Json:
+    """The first release's comparisons did not list the measures that mean something else in each variant."""
+    if isinstance(run.get("parts"), list):
+        return run | {"parts": [_with_incomparable(part) for part in run["parts"]]}
+    if run.get("command") not in ("compare", "sweep"):
+        return run
+
+    def game_of(about: Json) -> str:
+        return re.sub(r"^(?:uno-)?(guandan|gandengyan).*", r"\1", about["base"])
+
+    def incomparable(ours: Json, first: Json) -> list[str]:
+        is_other_game, names = game_of(ours) != game_of(first), []
+        if is_other_game or ours["even"] != first["even"]:
+            names += ["leader_win_rate", "leader_advantage", "seat_spread", "skill_win_rate", "skill_edge"]
+            names += ["lead_change_rate", "payment_spread", "comeback_rate", "repeat_win_rate", "snowball"]
+            names += ["use_worth"]
+        if is_other_game:
+            names += ["bombs_played", "one_sided_rate", "match_length", "match_turns"]
+        if (ours["options"].get("draw") == "refill") != (first["options"].get("draw") == "refill"):
+            names += ["comeback_rate"]
+        return list(dict.fromkeys(names))
+
+    first = run["variants"][0]
+    variants = [
+        v if "incomparable" in v else v | {"incomparable": incomparable(v, first)} for v in run["variants"]
+    ]
+    return run | {"variants": variants}
+
+
+def _with_differing(task: Json) -> Json:
+    """Earlier releases did not count the units in which paired variants differ, but their moments bound it.
+
+    The bound is exact for a feature that is 0 or 1, and for one that never differs.
+    """
+    totals, units = dict(task["totals"]), task["units"]
+    for name, moments in task["totals"].items():
+        if re.fullmatch(r"joint|[1-9]\d* shared", name) and f"{name} differing" not in totals:
+            places = range(len(moments[0]))
+            totals[f"{name} differing"] = [
+                [min(units, moments[i][i] + moments[j][j] - 2 * moments[i][j]) for j in places]
+                for i in places
+            ]
+            if name != "joint":
+                totals[name.replace("shared", "games differing")] = [units]
+    return task | {"totals": totals}
 
 
 def _with_names(tasks: list[Json], identity: Json, names: Sequence[tuple[str, str]]) -> list[Json]:

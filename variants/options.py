@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, product
-from typing import Literal, Self, get_args, get_origin
+from typing import ClassVar, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -26,6 +26,10 @@ class Options(BaseModel):
     """A game's options. Each is a bool, a `Literal`, a bounded int, or a tuple of ints or of names."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    # The options that act only in matches, and only in single games. Comparisons measure them there.
+    of_matches: ClassVar[tuple[str, ...]] = ()
+    of_single_games: ClassVar[tuple[str, ...]] = ()
 
     def settings(self) -> dict[str, object]:
         """Return the value of each option, by the name that is typed after `--set`."""

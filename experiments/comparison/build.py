@@ -11,8 +11,8 @@ from typing import Any
 from experiments import defaults
 from experiments.comparison import card_value
 from experiments.comparison.distributions import DISTRIBUTIONS
-from experiments.comparison.experiment import Comparison
-from experiments.comparison.retraining import Retraining
+from experiments.comparison.experiment import Comparison, Retraining
+from experiments.comparison.measures import SELF_PLAY
 from experiments.comparison.scorecard import scorecard_for
 from experiments.core.arguments import Count, Names, VariantLike, as_variant
 from experiments.core.experiment import Experiment, Runnable
@@ -133,18 +133,18 @@ def to_precision(experiment: Comparison, games: Count | None, precision: object)
     ]
     if not sized:
         raise InputError("Give a precision or a number of games for search, not both.")
+    matchup = experiment.placed(SELF_PLAY)
     pilots = [
         MetricExperiment(
-            "simulate",
-            variant,
-            [variant.play_simulation([experiment.in_variant(player, place)], False)],
-            1,
-            "games",
+            "simulate", variant, [variant.play_simulation([seated], matchup.matches)], 1, matchup.unit
         )
-        for place, variant in enumerate(experiment.variants)
-        for player in sized
+        for place, own in enumerate(experiment.variants)
+        for variant in [own.for_matches() if matchup.matches else own]
+        for seated in (experiment.in_variant(player, place) for player in sized)
     ]
-    return PrecisionExperiment(lambda n: replace(experiment, games=n), pilots, read_precision(precision))
+    return PrecisionExperiment(
+        lambda units: replace(experiment, games=units * matchup.divisor), pilots, read_precision(precision)
+    )
 
 
 def training_size(variants: Sequence[Variant[Any]], retrain: bool, given: Count | None) -> int | None:

@@ -5,6 +5,8 @@ the stock then lacks. Every seat is an observation, and errors are clustered by 
 lets the hand's bombs vary with it, since a card that is swapped out may have been part of one. A
 bomb's slope holds the cards fixed. It is only an association: a hand with one more bomb also has fewer
 pairs and runs, and the slope takes in all of that.
+
+In a match, who leads may depend on the cards dealt, as it does through tribute. It is then no control.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
@@ -52,11 +54,19 @@ def _product(first: str, second: str, rounds: Rounds) -> Integers:
     return np.asarray(np.einsum("sr,sr->r", _regressor(first, rounds), _regressor(second, rounds)))
 
 
-def features(schema: Schema) -> dict[Hashable, Feature]:
+def _nothing(rounds: Rounds) -> Integers:
+    return np.zeros(len(rounds), np.int64)
+
+
+def features(schema: Schema, in_matches: bool) -> dict[Hashable, Feature]:
     """Return the sums of squares and products that least squares needs, over the seats of a deal."""
     names = sorted([*_CONTROLS, *schema.valued, "won"])
-    pairs = [*combinations_with_replacement(names, 2), ("base_cards", "one")]
-    return {pair: partial(_product, *pair) for pair in pairs} if schema.valued else {}
+    pairs = [*combinations_with_replacement(names, 2), ("base_cards", "one")] if schema.valued else []
+    return {pair: _nothing if in_matches and "leads" in pair else partial(_product, *pair) for pair in pairs}
+
+
+def has_enough_games(mean: Means, units: int, schema: Schema) -> bool:
+    return round(mean(("one", "one")).real * units) >= FEWEST_GAMES * len(schema.sides)
 
 
 def _matrix(mean: Means, rows: Sequence[str], columns: Sequence[str]) -> Any:
@@ -98,7 +108,7 @@ def estimates(
     moments: Moments, schema: Schema, functions: FunctionCards = NO_FUNCTION_CARDS
 ) -> Iterator[tuple[str, str, Estimate]]:
     """Yield the metric, key and estimate of each worth. Too small a sample yields none."""
-    if moments.units < FEWEST_GAMES or not schema.valued:
+    if not (schema.valued and has_enough_games(moments.total, 1, schema)):
         return
     names = _varying(moments.total, schema)
     valued = [name for name in names if name in schema.valued]

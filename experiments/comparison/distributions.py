@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from experiments.comparison.measures import SELF_PLAY, Matchup
-from experiments.comparison.scorecard import IN_MATCHES
+from experiments.comparison.measures import IN_MATCHES, SELF_PLAY, Matchup
 from experiments.core.marks import N_
 from sim.analysis.paired import PairedRun
 from sim.compiled.records import Integers, width_of
@@ -15,19 +14,19 @@ from sim.stats.totals import CELLS, TaskTotals, Totals
 DISTRIBUTION = "_distribution"  # added to the name of a metric of `simulate`
 
 
-class Kept(NamedTuple):
+class Distribution(NamedTuple):
     title: str
     axis: str
     matchup: Matchup
 
 
 DISTRIBUTIONS = {
-    "turns_distribution": Kept(N_("Turns a game"), N_("Turns"), SELF_PLAY),
-    "plays_distribution": Kept(N_("Plays in a game"), N_("Plays"), SELF_PLAY),
-    "tricks_distribution": Kept(N_("Tricks in a game"), N_("Tricks"), SELF_PLAY),
-    "bombs_played_distribution": Kept(N_("Bombs a game"), N_("Bombs"), SELF_PLAY),
-    "payment_distribution": Kept(N_("What a loser pays"), N_("Points"), SELF_PLAY),
-    "match_length_distribution": Kept(N_("Rounds a match"), N_("Rounds"), IN_MATCHES),
+    "turns_distribution": Distribution(N_("Turns a game"), N_("Turns"), SELF_PLAY),
+    "plays_distribution": Distribution(N_("Plays in a game"), N_("Plays"), SELF_PLAY),
+    "tricks_distribution": Distribution(N_("Tricks in a game"), N_("Tricks"), SELF_PLAY),
+    "bombs_played_distribution": Distribution(N_("Bombs a game"), N_("Bombs"), SELF_PLAY),
+    "payment_distribution": Distribution(N_("What a loser pays"), N_("Points"), SELF_PLAY),
+    "match_length_distribution": Distribution(N_("Rounds a match"), N_("Rounds"), IN_MATCHES),
 }
 
 

@@ -1,15 +1,22 @@
 """Variants side by side. Each is measured on the same game numbers, and set against the first."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from experiments.comparison import card_value
+from experiments.comparison.differences import DIFFERENCE, difference_row, incomparable, with_verdicts
 from experiments.comparison.distributions import DISTRIBUTION, DISTRIBUTIONS, TalliedRun
-from experiments.comparison.likeness import incomparable
-from experiments.comparison.measures import SELF_PLAY, Matchup, Measure, even_share
-from experiments.comparison.scorecard import SCORECARD, margin_of
+from experiments.comparison.measures import (
+    SELF_PLAY,
+    ChangedRules,
+    Matchup,
+    Measure,
+    changed_rules,
+    even_share,
+)
+from experiments.comparison.scorecard import SCORECARD
 from experiments.core.estimates import Estimates, ResultRow, Run, simulated, stamp
 from experiments.core.experiment import (
     Experiment,
@@ -19,24 +26,29 @@ from experiments.core.experiment import (
     describe_variant,
     vary_flags,
 )
+from experiments.core.marks import N_
 from experiments.simulation.card_use import CARDS_USED, understated
+from experiments.training.runner import retrained
 from sim.analysis.paired import FIRST, THIS, Arm
 from sim.analysis.schema import ONE, Schema
-from sim.execution.runner import Task
+from sim.execution.runner import Backend, Task
 from sim.players.spec import Player, specs
-from sim.stats.inference import LEVEL, holm, judge
+from sim.stats.inference import judge
 from sim.stats.intervals import Estimate
 from sim.stats.metrics import Scale
 from sim.stats.totals import TaskTotals
 from variants import Variant
 from variants.options import option_text
 
-DIFFERENCE = "_difference"  # ends the name of a metric's difference from the first variant
+# The key of a measure that is taken in matches, where it is taken in single games too.
+ALSO_IN_MATCHES = N_("in_matches")
 
 
 def lacking_name(metric: str, key: str | None) -> str:
     """Name a figure that a variant lacks. A row of cards gets a prefix, as it may be named like a metric."""
-    return f"{metric}_{key}" if metric == CARDS_USED else key or metric
+    if metric == CARDS_USED:
+        return f"{metric}_{key}"
+    return metric if key in (None, ALSO_IN_MATCHES) else str(key)
 
 
 class Condition(NamedTuple):
@@ -50,6 +62,11 @@ class Condition(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison(Experiment):
+    """Each rule is measured where it acts: in matches, if the variants differ in a rule of matches.
+
+    If they also differ in a rule of single games, each measure that has no key is taken in both.
+    """
+
     variants: Sequence[Variant[Any]]
     players: Sequence[Player]
     games: int
@@ -81,23 +98,34 @@ class Comparison(Experiment):
     def _incomparable(self) -> list[list[str]]:
         return [incomparable(variant, self.variants[0]) for variant in self.variants]
 
+    @cached_property
+    def _changed(self) -> ChangedRules:
+        return changed_rules(self.variants)
+
+    def placed(self, matchup: Matchup) -> Matchup:
+        """Return the matchup that is played for one of the scorecard."""
+        is_moved = self._changed.of_matches and (matchup.matches or not self._changed.of_single_games)
+        return matchup.in_matches() if is_moved else matchup
+
+    @cached_property
+    def _scorecard(self) -> list[Measure]:
+        measures = [replace(measure, matchup=self.placed(measure.matchup)) for measure in self.measures]
+        left = [m for m in measures if self._changed.of_matches and not (m.matchup.matches or m.key)]
+        return [*measures, *(replace(measure.in_matches(), key=ALSO_IN_MATCHES) for measure in left)]
+
     def _measures(self, matchup: Matchup, place: int) -> list[Measure]:
-        return [m for m in self.measures if m.matchup == matchup and m.applies_to(self._schemas[place])]
+        return [m for m in self._scorecard if m.matchup == matchup and m.applies_to(self._schemas[place])]
 
     def in_variant(self, player: Player, place: int) -> Player:
         return self.retrained[place] if self.retrained and player is self.players[-1] else player
 
     def _arm(self, matchup: Matchup, player: Player, place: int) -> Arm | None:
         variant, schema, measures = self.variants[place], self._schemas[place], self._measures(matchup, place)
-        players, with_card_values = (
-            matchup.players(self.in_variant(player, place), variant),
-            self.with_card_values and matchup == SELF_PLAY,
-        )
-        if not players:
+        if not (players := matchup.players(self.in_variant(player, place), variant)):
             return None
-        kept = [
-            n.removesuffix(DISTRIBUTION) for n in self.distributions if DISTRIBUTIONS[n].matchup == matchup
-        ]
+        with_card_values = self.with_card_values and matchup == self.placed(SELF_PLAY)
+        names = (name for name in self.distributions if self.placed(DISTRIBUTIONS[name].matchup) == matchup)
+        kept = [name.removesuffix(DISTRIBUTION) for name in names]
         simulation = matchup.simulation(players, variant, kept)
         if not (measures or with_card_values or simulation.metrics):
             return None
@@ -108,7 +136,7 @@ class Comparison(Experiment):
             schema,
             {column.name: column.read for column in columns},
             {name: derive for measure in measures for name, derive in measure.derived(schema).items()},
-            card_value.features(schema) if with_card_values else {},
+            card_value.features(schema, matchup.matches) if with_card_values else {},
             list(schema.valued) if with_card_values else [],
             place if self.independent else 0,
         )
@@ -117,11 +145,12 @@ class Comparison(Experiment):
     def _conditions(self) -> list[Condition]:
         conditions = []
         matchups = [
-            *(m.matchup for m in self.measures),
-            *(DISTRIBUTIONS[n].matchup for n in self.distributions),
+            self.placed(SELF_PLAY),
+            *(measure.matchup for measure in self._scorecard),
+            *(self.placed(DISTRIBUTIONS[name].matchup) for name in self.distributions),
         ]
         for player in self.players:
-            for matchup in dict.fromkeys([SELF_PLAY, *matchups]):
+            for matchup in dict.fromkeys(matchups):
                 arms = {i: p for i in range(len(self.variants)) if (p := self._arm(matchup, player, i))}
                 if arms:
                     conditions.append(Condition(matchup, player, list(arms), TalliedRun(list(arms.values()))))
@@ -148,6 +177,8 @@ class Comparison(Experiment):
         rows = sorted((row for row in rows if row.metric in order), key=lambda row: order[row.metric])
         by_variant = ([row for row in rows if row.variant == name] for name in self.names)
         run |= understated(zip(self.variants, by_variant, strict=True))
+        if self._changed.of_matches:
+            run["match_rules"] = list(self._changed.of_matches)
         return Estimates(run, with_verdicts(rows))
 
     @cached_property
@@ -165,26 +196,19 @@ class Comparison(Experiment):
     def _rows(self, condition: Condition, number: int, task_totals: TaskTotals) -> Iterator[ResultRow]:
         place, moments = condition.places[number], condition.run.shared(number, task_totals)
         schema, arm = self._schemas[place], condition.run.arms[number]
-        settings = {name: values[place] for name, values in self._varied.items()}
-        players = ",".join(player.name for player in arm.simulation.players)
+        basis: dict[str, Any] = {
+            "unit": condition.matchup.unit,
+            "players": ",".join(player.name for player in arm.simulation.players),
+            "more": {name: values[place] for name, values in self._varied.items()},
+        }
 
-        def row(metric: str, key: str | None, found: Estimate, scale: Scale, **more: object) -> ResultRow:
-            return simulated(
-                self.names[place],
-                metric,
-                key,
-                found,
-                scale,
-                task_totals.units,
-                unit=condition.matchup.unit,
-                players=players,
-                more=settings | more,
-            )
+        def row(metric: str, key: str | None, found: Estimate, scale: Scale) -> ResultRow:
+            return simulated(self.names[place], metric, key, found, scale, task_totals.units, **basis)
 
         for measure in self._measures(condition.matchup, place):
             if not (own := measure.estimated(moments, THIS, schema)):
                 continue
-            yield row(measure.name, measure.key, own, measure.scale)
+            yield (ours := row(measure.name, measure.key, own, measure.scale))
             is_compared = (
                 place
                 and measure.phrases
@@ -192,12 +216,13 @@ class Comparison(Experiment):
                 and condition.places[0] == 0
                 and measure.applies_to(self._schemas[0])
             )
-            if is_compared and (theirs := measure.linearised(moments, FIRST, self._schemas[0])):
-                ours = measure.linearised(moments, THIS, schema)
-                test, scale = judge(moments, ours, theirs), DIFFERENCE_SCALES[measure.scale]
-                margin = margin_of(measure.scale, max(candidate.value for candidate in theirs))
-                more = {"against": self.names[0], "margin": margin, "p_value": test.p}
-                yield row(measure.name + DIFFERENCE, measure.key, test.estimate, scale, **more)
+            if is_compared and (first := measure.linearised(moments, FIRST, self._schemas[0])):
+                theirs = replace(ours, variant=self.names[0], estimate=max(each.value for each in first))
+                test = judge(moments, measure.linearised(moments, THIS, schema), first)
+                is_same = condition.run.plays_the_same(number, task_totals)
+                yield difference_row(
+                    ours, theirs, test, is_same and measure.is_equal(moments, THIS, FIRST, schema)
+                )
         for kept in arm.simulation.metrics:
             for key, found, trials in condition.run.tally_of(number, task_totals).figures(kept):
                 if key is not None:
@@ -210,10 +235,10 @@ class Comparison(Experiment):
 
     def _about(self, place: int) -> dict[str, Any]:
         variant, schema = self.variants[place], self._schemas[place]
-        allowed = (m for m in self.measures if any(m.matchup.players(p, variant) for p in self.players))
+        allowed = (m for m in self._scorecard if any(m.matchup.players(p, variant) for p in self.players))
         measured = [measure for measure in allowed if measure.applies_to(schema)]
         lacking = [
-            lacking_name(measure.name, measure.key) for measure in self.measures if measure not in measured
+            lacking_name(measure.name, measure.key) for measure in self._scorecard if measure not in measured
         ]
         lacking += [key for other in self._schemas for key in other.valued if key not in schema.valued]
         return {
@@ -229,7 +254,7 @@ class Comparison(Experiment):
     def record(self, seed: int) -> Run:
         command, players = "sweep" if self.swept else "compare", ",".join(p.name for p in self.players)
         metrics: dict[str, dict[str, Any]] = {}
-        for m in self.measures:
+        for m in self._scorecard:
             about = metrics.setdefault(
                 m.name, {"title": m.title, "meaning": m.meaning, "group": m.group, "keys": []}
             )
@@ -277,13 +302,18 @@ class Comparison(Experiment):
         }
 
 
-DIFFERENCE_SCALES: dict[Scale, Scale] = {"share": "gap", "gap": "gap", "count": "signed", "signed": "signed"}
+@dataclass(frozen=True)
+class Retraining:
+    """`--retrain` adds the player `retrained`. In each variant it is `learned`, trained for those rules."""
 
+    comparison: Comparison
+    games: int  # of training, for each variant
+    sized: Callable[[Comparison], Experiment]  # which applies any precision
 
-def with_verdicts(rows: Sequence[ResultRow]) -> list[ResultRow]:
-    """All the differences of a result are one family of tests."""
-    tested = [place for place, row in enumerate(rows) if "p_value" in row.more]
-    judged = list(rows)
-    for place, p in zip(tested, holm([rows[place].more["p_value"] for place in tested]), strict=True):
-        judged[place] = replace(rows[place], more={**rows[place].more, "p_holm": p, "real": p < LEVEL})
-    return judged
+    def run(self, seed: int, backend: Backend) -> Estimates:
+        before = self.comparison
+        players = [retrained(variant, self.games, seed, backend) for variant in before.variants]
+        after = replace(
+            before, players=[*before.players, players[0]], retrained=players, training_games=self.games
+        )
+        return self.sized(after).run(seed, backend)

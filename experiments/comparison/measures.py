@@ -1,11 +1,12 @@
 """The kinds of measure that variants are compared by, and the matchups that they are taken in."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import permutations
 from math import sqrt
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from sim.stats.moments import Linear, Means, Moments
 from variants import Variant
 
 REPLAYS = 4
+GAMES_A_MATCH = 10  # as samples and budgets count them
 _FEWEST_UNITS = 10
 
 
@@ -41,6 +43,12 @@ class Matchup(NamedTuple):
     def name(self) -> str:
         """What checkpoints call it."""
         return f"{self.unit} against {self.against or 'itself'}, {self.noise}% noise"
+
+    def in_matches(self) -> "Matchup":
+        """Return the matchup in matches of about as many rounds in all. Only a deal can be replayed."""
+        if self.noise:
+            return self
+        return Matchup((1 if self.matches else self.divisor) * GAMES_A_MATCH, self.against, matches=True)
 
     def units(self, games: int) -> int:
         return max(games // self.divisor, min(games, _FEWEST_UNITS))
@@ -73,10 +81,26 @@ class Matchup(NamedTuple):
                 simulation, seatings=REPLAYS, replaying=True, chunk=max(1, simulation.chunk // REPLAYS)
             )
         metrics = [m for m in simulation.metrics if m.name in kept and m.form == "distribution"]
-        return replace(simulation, metrics=metrics, watching=self == SELF_PLAY)
+        return replace(simulation, metrics=metrics, watching=self in (SELF_PLAY, SELF_PLAY.in_matches()))
 
 
-SELF_PLAY = Matchup()
+SELF_PLAY, IN_MATCHES = Matchup(), Matchup(100, matches=True)
+
+
+class ChangedRules(NamedTuple):
+    """The options in which some variants differ, and that only one kind of run exercises."""
+
+    of_matches: Sequence[str]
+    of_single_games: Sequence[str]
+
+
+def changed_rules(variants: Iterable[Variant[Any]]) -> ChangedRules:
+    of_matches, of_single_games = defaultdict(set), defaultdict(set)
+    for options in (variant.options for variant in variants):
+        for values, names in ((of_matches, options.of_matches), (of_single_games, options.of_single_games)):
+            for name in names:
+                values[name].add(getattr(options, name))
+    return ChangedRules(*([name for name in of if len(of[name]) > 1] for of in (of_matches, of_single_games)))
 
 
 # A column of the game's schema is given by its name. Any other is given whole.
@@ -118,7 +142,7 @@ class Measure(ABC):
         """Return the columns whose means it needs. Raise KeyError if the game lacks one."""
 
     @abstractmethod
-    def candidates(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
+    def figures(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
         """Return figures of which the measure is the largest. It has no value if this divides by zero."""
 
     def applies_to(self, schema: Schema) -> bool:
@@ -128,6 +152,9 @@ class Measure(ABC):
         except KeyError:
             return False
 
+    def in_matches(self) -> Self:
+        return replace(self, matchup=self.matchup.in_matches())
+
     def derived(self, schema: Schema) -> dict[str, UnitFeature]:
         """Return any further features that are made from a whole unit's sums of the columns."""
         return {}
@@ -136,6 +163,10 @@ class Measure(ABC):
         """Return the interval without the values that the measure cannot take."""
         return found
 
+    def is_equal(self, moments: Moments, ours: Hashable, theirs: Hashable, schema: Schema) -> bool:
+        """Say whether all that the measure reads was the same for two variants, in every unit."""
+        return all(moments.are_equal((ours, c.name), (theirs, c.name)) for c in self.columns(schema))
+
     def linearised(self, moments: Moments, whose: Hashable, schema: Schema) -> list[Linear]:
         """Return the figures that the measure is the largest of, or none if nothing arose to measure.
 
@@ -143,7 +174,7 @@ class Measure(ABC):
         """
         try:
             return moments.linearise(
-                lambda mean: self.candidates(lambda name: mean((whose, name)), schema, moments.units)
+                lambda mean: self.figures(lambda name: mean((whose, name)), schema, moments.units)
             )
         except ZeroDivisionError:
             return []
@@ -164,7 +195,7 @@ class _Quotient(Measure):
     def _origin(self, schema: Schema) -> float:
         return even_share(schema) if self.above_even else 0
 
-    def candidates(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
+    def figures(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
         x, y = self.columns(schema)
         ratio = mean(x.name) / mean(y.name)
         return [ratio**0.5 if self.root else ratio - self._origin(schema)]
@@ -212,7 +243,7 @@ class Formula(Measure):
     def columns(self, schema: Schema) -> Sequence[Column]:
         return _looked_up(self.of, schema)
 
-    def candidates(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
+    def figures(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
         return [self.function(*(mean(column.name) for column in self.columns(schema)))]
 
 
@@ -223,7 +254,7 @@ class SeatSpread(Measure):
     def columns(self, schema: Schema) -> Sequence[Column]:
         return [DECIDED, *(_equal("first_out", seat) for seat in range(len(schema.sides)))]
 
-    def candidates(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
+    def figures(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
         decided, *firsts = (mean(column.name) for column in self.columns(schema))
         return [(best - worst) / decided for best, worst in permutations(firsts, 2)]
 
@@ -247,7 +278,7 @@ class LuckShare(Measure):
         names = [column.name for column in self.columns(schema)]
         return {"agreeing": lambda wins: np.sum([wins[name] * (wins[name] - 1) for name in names], axis=0)}
 
-    def candidates(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
+    def figures(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
         agreeing = mean("agreeing")
         within = agreeing / (REPLAYS * (REPLAYS - 1))
         any_two = sum(mean(column.name) ** 2 for column in self.columns(schema))

@@ -7,6 +7,7 @@ import numpy as np
 
 from experiments.comparison.measures import (
     DECIDED,
+    IN_MATCHES,
     LuckShare,
     Matchup,
     Measure,
@@ -18,7 +19,6 @@ from experiments.core.experiment import card_rows_in, describe_variant
 from experiments.simulation.card_use import CARDS_USED, USE_WORTH, restriction_of
 from sim.analysis.schema import Column
 from sim.players.spec import RESTRICTIONS
-from sim.stats.metrics import Scale
 from variants import Variant
 
 FAIRNESS, SKILL, PACE, SWING, MATCHES = GROUPS = (
@@ -31,16 +31,11 @@ FAIRNESS, SKILL, PACE, SWING, MATCHES = GROUPS = (
 USE = "What using a card is worth"
 NOISES = (5, 2, 10)  # percent; variants are compared at the first
 
-_AGAINST_WEAKER, IN_MATCHES = Matchup(10, "weaker"), Matchup(100, matches=True)
+_AGAINST_WEAKER = Matchup(10, "weaker")
 _SQUARED_POINTS = Column(
     "squared_points", lambda rounds: np.sum(rounds["points"] ** 2, axis=0), needs=["points"]
 )
 _SEATS = Column("seats", lambda rounds: np.full(len(rounds), rounds.seats))
-
-
-def margin_of(scale: Scale, reference: float) -> float:
-    """Return how close two figures must be to count as alike: one percentage point, or 2% of a mean."""
-    return 0.01 if scale in ("share", "gap") else 0.02 * abs(reference)
 
 
 def cards_used(row: str) -> Measure:

@@ -7,7 +7,7 @@ from functools import cached_property
 from importlib.metadata import version
 from itertools import islice, product
 from math import isfinite
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast
+from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, cast
 
 from sim.stats.metrics import Scale
 
@@ -84,6 +84,7 @@ class Run(VariantRecord, total=False):
     swept: str | None
     vary: dict[str, list[str]]
     independent: bool
+    match_rules: list[str]  # the options of matches in which the variants differ
     training_games: int  # with `--retrain`
     # From `train`:
     training: dict[str, Any]
@@ -167,6 +168,11 @@ class Estimates:
 
     run: Run
     rows: Sequence[ResultRow]
+
+    @classmethod
+    def of(cls, other: "Estimates") -> Self:
+        """Return the same figures as an instance of this class."""
+        return cls(other.run, other.rows)
 
     @cached_property
     def table(self) -> "pl.DataFrame":

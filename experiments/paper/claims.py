@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from experiments import defaults
 from experiments.comparison.card_value import YARDSTICK
-from experiments.comparison.experiment import DIFFERENCE
-from experiments.comparison.scorecard import margin_of
+from experiments.comparison.differences import DIFFERENCE, margin_of
 from experiments.core.estimates import Estimates, Method, ResultRow, computed, stamp
 from experiments.core.marks import N_
 from experiments.paper import evidence, formulas

@@ -128,5 +128,9 @@ def listing(items: Iterable[str]) -> str:
     return Verbatim(tr(", ").join(items))
 
 
+def titled(subject: str, text: str) -> str:
+    return tr("{subject}: {text}", subject=subject, text=text)
+
+
 def paragraph(*sentences: str) -> str:
     return Verbatim((" " if language() == "en" else "").join(tr(text) for text in sentences if text))

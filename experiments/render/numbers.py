@@ -1,7 +1,7 @@
 """Figures as text, with as many digits as their intervals justify."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import floor, log10
 
 from experiments.core.estimates import Estimates, ResultRow, Run, TrainedRecord
@@ -114,6 +114,12 @@ def sample_text(run: Run) -> str:
 
 def samples_text(*results: Estimates) -> str:
     return paragraph(*(tr("{text}.", text=sample_text(result.run)) for result in results))
+
+
+def bases_text(rows: Iterable[ResultRow], seed: int | None = None) -> str:
+    """Say once each who played, and how many games, for some figures."""
+    bases = [*dict.fromkeys(map(basis_text, rows)), *([] if seed is None else [tr("seed {seed}", seed=seed)])]
+    return tr("Samples: {samples}.", samples=tr("; ").join(bases)) if bases else ""
 
 
 def _some_of(variants: Sequence[str]) -> str:

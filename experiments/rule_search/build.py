@@ -10,7 +10,7 @@ from typing import Any
 from experiments import defaults
 from experiments.comparison import card_value
 from experiments.comparison.build import training_size, values_of
-from experiments.comparison.measures import Measure
+from experiments.comparison.measures import Measure, changed_rules
 from experiments.core.arguments import Count, Expressions, Names, VariantLike, as_variant
 from experiments.rule_search.experiment import CHECKS, EFFECTS, MOST_TRIED, RACE, SIGNS, Design
 from experiments.rule_search.measures import CardWorth, distance_of, measures_of
@@ -58,6 +58,8 @@ def design_search(
     requirements = [read_requirement(condition, known, fractions) for condition in conditions]
     named = [name for each in requirements for name in each.names]
     wanted |= {name: known[name] for name in (each.removeprefix(BASE) for each in named)}
+    if match_rules := _match_rules([base, *asked.values()]):
+        wanted = {name: measure.in_matches() for name, measure in wanted.items()}
     reference = Candidate(base.name, base, lean_schema(base, wanted), lineup[0], wanted)
     for name in named:
         if name.startswith(BASE) and name.removeprefix(BASE) not in reference.measures:
@@ -73,7 +75,18 @@ def design_search(
     if not candidates:
         raise InputError(f"None of the {len(skipped):,} combinations is possible. For one: {skipped[0]}")
     search = Design(start, reference, values, candidates, skipped, aims, requirements, lineup, 0, training)
-    return replace(search, budget=_budget(search, games))
+    return replace(search, budget=_budget(search, games), match_rules=match_rules)
+
+
+def _match_rules(variants: Sequence[Variant[Any]]) -> Sequence[str]:
+    """Return the rules of matches in which these variants differ. With any, the search plays matches."""
+    of_matches, of_single_games = changed_rules(variants)
+    if of_matches and of_single_games:
+        raise InputError(
+            f"Option {of_single_games[0]} acts only in single rounds, and {of_matches[0]} only in matches. "
+            "One search cannot measure both, so keep one of them as it is in the base."
+        )
+    return of_matches
 
 
 def _with_checker(players: list[Player]) -> list[Player]:

@@ -10,9 +10,7 @@ from typing import Any
 import numpy as np
 
 from experiments import defaults
-from experiments.comparison.experiment import DIFFERENCE, DIFFERENCE_SCALES, with_verdicts
-from experiments.comparison.likeness import incomparable
-from experiments.comparison.scorecard import margin_of
+from experiments.comparison.differences import DIFFERENCE, difference_row, incomparable, with_verdicts
 from experiments.core.estimates import Estimates, ResultRow, Run, simulated, stamp
 from experiments.core.experiment import (
     bot_digests,
@@ -33,12 +31,12 @@ from experiments.rule_search.requirements import (
     verdict_of,
     with_base,
 )
-from experiments.rule_search.sampling import Candidate, Sample, Sampler, Stage
-from experiments.rule_search.verdicts import is_gain, merit, rank
+from experiments.rule_search.sampling import Candidate, JointTotals, Sampler, Stage
+from experiments.rule_search.verdicts import is_gain, rank, robustness
 from experiments.training.runner import RETRAINED
 from sim.execution.runner import Backend
 from sim.players.spec import Player, specs
-from sim.stats.intervals import Estimate
+from sim.stats.inference import widening
 from variants import Variant
 from variants.options import Options, option_text
 
@@ -62,6 +60,7 @@ class Design:
     players: Sequence[Player]  # The first plays the search, and the others check the finalists.
     budget: int
     training_games: int | None = None  # With these, a player is trained for each finalist, and checks it too.
+    match_rules: Sequence[str] = ()  # those in which the rule sets differ, so that matches are played
 
     @property
     def checkers(self) -> int:
@@ -82,7 +81,7 @@ class Design:
         games = (round(self.budget * (1 - CHECKS - EFFECTS)) - sampler.spent) // (1 + len(finalists))
         (final,) = sampler.play(Stage("final", 0), [[base, *finalists]], games)
         of_base = final.figures[base.name]
-        judges = [partial(self._slack, self._requirements_of(c), base=of_base) for c in finalists]
+        judges = [partial(self._slack_among, len(finalists), c, base=of_base) for c in finalists]
         found = ranking_slacks(judges, [final.figures[c.name] for c in finalists])
         slacks = dict(zip(finalists, found, strict=True))
         order, tied, beaten = rank(final, slacks, self.aims)
@@ -90,6 +89,7 @@ class Design:
         samples = {self.players[0].name: final, **dict(self._checks(sampler, [base, *order]))}
         rows = {who: with_verdicts(list(_rows(sample, who))) for who, sample in samples.items()}
         run |= describe_trained((c.variant, c.player) for s in samples.values() for c in s.candidates)
+        run |= {"match_rules": list(self.match_rules)} if self.match_rules else {}
         run |= {
             "count": sampler.spent,
             "rounds": [each._asdict() for each in rounds],
@@ -118,6 +118,10 @@ class Design:
         has_aims = all(name in figures for name in self.aims)
         return slack_of(requirements, with_base(figures, base)) if has_aims else -inf
 
+    def _slack_among(self, count: int, candidate: Candidate, figures: Figures, base: Figures) -> float:
+        """Judge one of so many rule sets, any of which might meet a requirement by luck."""
+        return self._slack(self._requirements_of(candidate), figures, base) / widening(count)
+
     def _race(self, sampler: Sampler) -> tuple[list[Candidate], list[Round]]:
         base: Figures = {}
         needs_base = any(name.startswith(BASE) for each in self.requirements for name in each.names)
@@ -127,11 +131,11 @@ class Design:
         slack = partial(self._slack, self.requirements, base=base)
         return race(sampler, self.candidates, self.aims, slack, self.finalists, round(self.budget * RACE))
 
-    def _checks(self, sampler: Sampler, group: Sequence[Candidate]) -> Iterator[tuple[str, Sample]]:
+    def _checks(self, sampler: Sampler, group: Sequence[Candidate]) -> Iterator[tuple[str, JointTotals]]:
         """Play the base and the finalists with each other player, on the first of the final's deals."""
         games = round(self.budget * CHECKS) // self.checkers // len(group)
 
-        def check(players: Sequence[Player]) -> tuple[str, Sample]:
+        def check(players: Sequence[Player]) -> tuple[str, JointTotals]:
             first = players[0]
             (sample,) = sampler.play(
                 Stage(f"check by {first.name}", 0),
@@ -148,14 +152,17 @@ class Design:
         self,
         finalist: Candidate,
         base: str,
-        samples: Mapping[str, Sample],
+        samples: Mapping[str, JointTotals],
         rows: Mapping[str, Sequence[ResultRow]],
     ) -> dict[str, Any]:
-        """Return each player's verdicts on a finalist's requirements, and what becomes of its merit."""
+        """Return each player's verdicts on a finalist's requirements, and whether its gains hold up."""
         first, *others = samples
         name, requirements = finalist.name, self._requirements_of(finalist)
+        wider = widening(len(samples[first].candidates) - 1)
         verdicts = {
-            who: [verdict_of(r.slack(with_base(s.figures[name], s.figures[base]))) for r in requirements]
+            who: [
+                verdict_of(r.slack(with_base(s.figures[name], s.figures[base])) / wider) for r in requirements
+            ]
             for who, s in samples.items()
         }
         found = {(who, row.metric): row for who in samples for row in rows[who] if row.variant == name}
@@ -164,16 +171,16 @@ class Design:
             for aim, sign in self.aims.items()
             if (row := found.get((first, aim + DIFFERENCE))) and is_gain(row, sign)
         ]
-        merits = {
-            who: merit(
+        robust = {
+            who: robustness(
                 list(zip(verdicts[first], verdicts[who], strict=True)),
                 [(gain, found.get((who, gain.metric))) for gain in gains],
             )
             for who in others
         }
-        return {"requirements": verdicts, "merit": merits}
+        return {"requirements": verdicts, "merit": robust}
 
-    def _effects(self, sampler: Sampler, winner: Candidate, base: Figures) -> Iterator[ResultRow]:
+    def _effects(self, sampler: Sampler, winner: Candidate, base: Figures) -> list[ResultRow]:
         """Change each option of the winner alone, on deals that had no part in choosing it."""
         by_setting = {tuple(candidate.setting.values()): candidate for candidate in self.candidates}
         tried: dict[Candidate, str] = {}
@@ -184,12 +191,15 @@ class Design:
             tried |= {others[place]: option for place in places}
         games = round(self.budget * EFFECTS) // (1 + len(tried))
         (sample,) = sampler.play(Stage("options", 2), [[winner, *tried]], games)
-        return (
-            replace(row, more={**row.more, "option": option, "value": c.setting[option], "verdict": verdict})
-            for c, option in tried.items()
-            for verdict in [verdict_of(self._slack(self._requirements_of(c), sample.figures[c.name], base))]
-            for row in _differences(sample, c, EFFECT, self.players[0].name)
-        )
+        rows = []
+        for c, option in tried.items():
+            verdict = verdict_of(self._slack_among(len(tried), c, sample.figures[c.name], base))
+            more = {"option": option, "value": c.setting[option], "verdict": verdict}
+            rows += [
+                replace(row, metric=row.metric.removesuffix(DIFFERENCE) + EFFECT, more={**row.more, **more})
+                for row in _differences(sample, c, self.players[0].name)
+            ]
+        return rows
 
     def record(self, seed: int) -> Run:
         """Return everything that determines the result. `run` adds what was found."""
@@ -245,32 +255,26 @@ def _meaning(options: Options, name: str) -> str:
     return str(type(owner).model_fields[name.rpartition(".")[2]].description)
 
 
-def _row(sample: Sample, candidate: Candidate, name: str, found: Estimate, who: str) -> ResultRow:
-    measure = candidate.measures[name]
+def _row(sample: JointTotals, candidate: Candidate, name: str, who: str) -> ResultRow:
+    measure, found = candidate.measures[name], sample.figures[candidate.name][name]
     units, unit = sample.done[measure.matchup].units, measure.matchup.unit
     opponents = [player.name for player in candidate.arms[measure.matchup].simulation.players[1:]]
     players = ",".join([who, *opponents])
     return simulated(candidate.name, name, None, found, measure.scale, units, unit=unit, players=players)
 
 
-def _differences(sample: Sample, candidate: Candidate, ending: str, who: str) -> Iterator[ResultRow]:
+def _differences(sample: JointTotals, candidate: Candidate, who: str) -> Iterator[ResultRow]:
     """Set a candidate against the first of its sample, in each measure that means the same in both."""
     first = sample.candidates[0]
     unlike = incomparable(candidate.variant, first.variant)
     for name, measure in candidate.measures.items():
         if measure.name not in unlike and (test := sample.difference(name, candidate.name, first.name)):
-            margin = margin_of(measure.scale, sample.figures[first.name][name].value)
-            yield replace(
-                _row(sample, candidate, name, test.estimate, who),
-                metric=name + ending,
-                scale=DIFFERENCE_SCALES[measure.scale],
-                more={"against": first.name, "margin": margin, "p_value": test.p},
-            )
+            ours, theirs = (_row(sample, each, name, who) for each in (candidate, first))
+            yield difference_row(ours, theirs, test, sample.are_same_games(name, candidate.name, first.name))
 
 
-def _rows(sample: Sample, who: str) -> Iterator[ResultRow]:
+def _rows(sample: JointTotals, who: str) -> Iterator[ResultRow]:
     for place, candidate in enumerate(sample.candidates):
-        for name, figure in sample.figures[candidate.name].items():
-            yield _row(sample, candidate, name, figure, who)
+        yield from (_row(sample, candidate, name, who) for name in sample.figures[candidate.name])
         if place:
-            yield from _differences(sample, candidate, DIFFERENCE, who)
+            yield from _differences(sample, candidate, who)

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from experiments import defaults
 from experiments.comparison import card_value
-from experiments.comparison.measures import SELF_PLAY, Measure, OfMetric
-from experiments.comparison.scorecard import IN_MATCHES, scorecard_for
+from experiments.comparison.measures import IN_MATCHES, SELF_PLAY, Measure, OfMetric
+from experiments.comparison.scorecard import scorecard_for
 from sim.analysis.schema import Column, Schema, stored
 from sim.players.spec import read_players
 from sim.stats.intervals import Estimate
@@ -43,8 +43,11 @@ class Distance(Measure):
     def columns(self, schema: Schema) -> Sequence[Column]:
         return self.of.columns(schema)
 
-    def candidates(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
-        return [side * figure for figure in self.of.candidates(mean, schema, units) for side in (1, -1)]
+    def figures(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
+        return [side * figure for figure in self.of.figures(mean, schema, units) for side in (1, -1)]
+
+    def in_matches(self) -> Self:
+        return replace(super().in_matches(), of=self.of.in_matches())
 
     def bounded(self, found: Estimate) -> Estimate:
         return Estimate(found.value, max(0.0, found.low), found.high)
@@ -57,14 +60,16 @@ class CardWorth(Measure):
     def columns(self, schema: Schema) -> Sequence[Column]:
         if self.key not in schema.valued:
             raise KeyError(self.key)
-        return [
-            Column(str(pair), read, is_watched=True) for pair, read in card_value.features(schema).items()
-        ]
+        features = card_value.features(schema, self.matchup.matches)
+        return [Column(str(pair), read, is_watched=True) for pair, read in features.items()]
 
-    def candidates(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
-        if units < card_value.FEWEST_GAMES:
-            return []
-        worths = card_value.worths(lambda pair: mean(str(pair)), schema)
+    def figures(self, mean: Means, schema: Schema, units: int) -> Sequence[complex]:
+        def of_pair(pair: object) -> complex:
+            return mean(str(pair))
+
+        worths = (
+            card_value.worths(of_pair, schema) if card_value.has_enough_games(of_pair, units, schema) else {}
+        )
         return [worth for key, worth in worths.items() if key == self.key]
 
 

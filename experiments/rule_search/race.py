@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from experiments.rule_search.requirements import Figures, ranking_slacks
-from experiments.rule_search.sampling import Candidate, Sample, Sampler, Stage
+from experiments.rule_search.sampling import Candidate, JointTotals, Sampler, Stage
 
 Aims = Mapping[str, int]  # by measure: 1 to minimize it, and -1 to maximize it
 Floats = NDArray[np.float64]
@@ -56,8 +56,8 @@ def doubts_of(costs: Floats, slacks: Floats) -> Floats:
 
 
 def _ranked(
-    samples: Sequence[Sample], aims: Aims, slack: Callable[[Figures], float], most: int
-) -> list[Sample]:
+    samples: Sequence[JointTotals], aims: Aims, slack: Callable[[Figures], float], most: int
+) -> list[JointTotals]:
     """Return the samples of the candidates that go on, with the most promising first."""
     figures = [figures for sample in samples for figures in sample.figures.values()]
     costs, slacks = costs_of(figures, aims), np.array(ranking_slacks([slack] * len(figures), figures))
@@ -71,7 +71,7 @@ def _ranked(
     return [samples[i] for i in ranked if i in kept]
 
 
-def _changes(sample: Sample) -> int:
+def _changes(sample: JointTotals) -> int:
     return len(sample.candidates[0].changes)
 
 
@@ -88,7 +88,7 @@ def race(
     Rule sets that have played alike take one place between them. Once they have done so for long enough,
     only the one with the fewest changes goes on.
     """
-    left, samples, rounds = list(candidates), list[Sample](), list[Round]()
+    left, samples, rounds = list(candidates), list[JointTotals](), list[Round]()
     to_play = rounds_for(len(left), finalists)
     while to_play:
         games = budget // to_play // len(left)
@@ -96,8 +96,8 @@ def race(
         new = sampler.play(stage, [[candidate] for candidate in left], games)
         rounds.append(Round(len(left), games))
         budget -= games * len(left)
-        alike: dict[object, list[Sample]] = {}
-        for sample in sorted(map(Sample.plus, samples, new) if samples else new, key=_changes):
+        alike: dict[object, list[JointTotals]] = {}
+        for sample in sorted(map(JointTotals.plus, samples, new) if samples else new, key=_changes):
             alike.setdefault(sample.digest, []).append(sample)
         most = finalists if to_play == 1 else max(finalists, ceil(len(alike) / 2))
         samples = _ranked([simplest for simplest, *_ in alike.values()], aims, slack, most)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from experiments.comparison.measures import Matchup, Measure
+from experiments.comparison.measures import GAMES_A_MATCH, Matchup, Measure
 from experiments.rule_search.measures import CardWorth
 from experiments.rule_search.requirements import Figures
 from experiments.training.runner import retrained
@@ -22,7 +22,6 @@ from sim.stats.moments import Linear, Moments, differing_of, moments_of
 from sim.stats.totals import DIFFERING, TaskTotals, Totals, digest_of
 from variants import Variant
 
-_GAMES_A_MATCH = 10  # as the budget counts them
 _STAGE_BITS = 40  # A stage adds its number to the seed, so many bits up, and so has deals of its own.
 
 
@@ -74,7 +73,7 @@ class Candidate:
         )
 
     def games_in_unit(self, matchup: Matchup) -> int:
-        return self.arms[matchup].simulation.seatings * (_GAMES_A_MATCH if matchup.matches else 1)
+        return self.arms[matchup].simulation.seatings * (GAMES_A_MATCH if matchup.matches else 1)
 
 
 @dataclass(frozen=True)
@@ -102,13 +101,13 @@ class JointRun(PairedRun):
 
 
 @dataclass(frozen=True)
-class Sample:
+class JointTotals:
     """The totals of some candidates that played the same deals."""
 
     candidates: Sequence[Candidate]
     done: Mapping[Matchup, TaskTotals]
 
-    def plus(self, other: "Sample") -> "Sample":
+    def plus(self, other: "JointTotals") -> "JointTotals":
         """Add the same candidates' totals from other deals."""
         return replace(self, done={m: self.done[m].plus(d.units, d.totals) for m, d in other.done.items()})
 
@@ -168,6 +167,14 @@ class Sample:
         moments = self._moments[self.named[ours].measures[name].matchup]
         return judge(moments, self._contenders[ours, name], self._contenders[theirs, name])
 
+    def are_same_games(self, name: str, ours: str, theirs: str) -> bool:
+        """Say whether two candidates played the very same games for a measure, with the same figure."""
+        measure, schema = self.named[ours].measures[name], self.named[ours].schema
+        moments = self._moments[measure.matchup]
+        return moments.are_equal((ours, "turns"), (theirs, "turns")) and measure.is_equal(
+            moments, ours, theirs, schema
+        )
+
 
 class Stage(NamedTuple):
     name: str  # what the progress bar and checkpoints call it
@@ -207,7 +214,7 @@ class Sampler:
         self._seed, self._identity, self._budget = seed, identity, budget
         self.spent = 0
 
-    def play(self, stage: Stage, groups: Sequence[Sequence[Candidate]], games: int) -> list[Sample]:
+    def play(self, stage: Stage, groups: Sequence[Sequence[Candidate]], games: int) -> list[JointTotals]:
         """Give each candidate so many games, shared among its matchups. Return a sample for each group."""
         by_group = [self._tasks(stage, group, games) for group in groups]
         cost = games * sum(map(len, groups))
@@ -216,7 +223,9 @@ class Sampler:
         tasks = [task for some in by_group for task in some.values()]
         done = iter(run_tasks(tasks, self._seed, self._backend, self._identity, is_stage=True))
         self.spent += cost
-        return [Sample(g, {m: next(done) for m in some}) for g, some in zip(groups, by_group, strict=True)]
+        return [
+            JointTotals(g, {m: next(done) for m in some}) for g, some in zip(groups, by_group, strict=True)
+        ]
 
     def train(self, variants: Sequence[Variant[Any]], games: int) -> list[Player]:
         """Train a player for each variant. Each training has the bar to itself, and none costs any budget."""

@@ -6,13 +6,14 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
+from experiments.comparison.differences import is_real
 from experiments.core.estimates import ResultRow
 from experiments.rule_search.race import Aims, costs_of
 from experiments.rule_search.requirements import Verdict
-from experiments.rule_search.sampling import Candidate, Sample
+from experiments.rule_search.sampling import Candidate, JointTotals
 from sim.stats.inference import LEVEL, holm
 
-Merit = Literal["vanishes", "shrinks", "unclear", "holds"]  # from the worst
+Robustness = Literal["vanishes", "shrinks", "unclear", "holds"]  # from the worst
 
 
 class Ranking(NamedTuple):
@@ -21,7 +22,7 @@ class Ranking(NamedTuple):
     beaten: list[Candidate]  # those that meet them, but are worse than another in some aim and better in none
 
 
-def rank(sample: Sample, slacks: Mapping[Candidate, float], aims: Aims) -> Ranking:
+def rank(sample: JointTotals, slacks: Mapping[Candidate, float], aims: Aims) -> Ranking:
     """Rank the finalists, whose slacks are given in the race's order.
 
     That order settles a tie in the number of changes, so that luck on the fresh deals picks no winner.
@@ -60,30 +61,30 @@ def _most_balanced(costs: Mapping[Candidate, np.ndarray]) -> Candidate:
 
 def is_gain(difference: ResultRow | None, sign: int) -> bool:
     """Say whether a difference from the base is real, and in the direction of an aim with this sign."""
-    return bool(difference and difference.more["real"] and sign * difference.estimate < 0)
+    return bool(difference and is_real(difference) and sign * difference.estimate < 0)
 
 
-def merit(
+def robustness(
     verdicts: Sequence[tuple[Verdict, Verdict]], gains: Sequence[tuple[ResultRow, ResultRow | None]]
-) -> Merit | None:
-    """Say what becomes of a finalist with another player, or return None if it had no merit to lose.
+) -> Robustness | None:
+    """Say what becomes of a finalist with another player, or return None if it had nothing to lose.
 
     Each pair is from the search's player and then the other: a requirement's verdicts, or the differences
     from the base in an aim in which the first found a real gain.
     """
-    outcomes: list[Merit] = [
+    outcomes: list[Robustness] = [
         "holds" if then == "met" else "vanishes" if then == "failed" else "unclear"
         for first, then in verdicts
         if first == "met"
     ]
     outcomes += [_of_gain(found, checked) for found, checked in gains]
-    return min(outcomes, key=get_args(Merit).index, default=None)
+    return min(outcomes, key=get_args(Robustness).index, default=None)
 
 
-def _of_gain(found: ResultRow, checked: ResultRow | None) -> Merit:
+def _of_gain(found: ResultRow, checked: ResultRow | None) -> Robustness:
     if checked is None or checked.low is None or checked.high is None:
         return "unclear"
     is_under_half = max(checked.low / found.estimate, checked.high / found.estimate) < 0.5
-    if checked.more["real"] and checked.estimate * found.estimate > 0:
+    if is_real(checked) and checked.estimate * found.estimate > 0:
         return "shrinks" if is_under_half else "holds"
     return "vanishes" if is_under_half else "unclear"

@@ -13,6 +13,8 @@ _SPRINGS = {"table": params.TABLE_SPRING, "each_loser": params.EACH_LOSER, "none
 
 
 class GandengyanOptions(Options):
+    of_matches = ("match_games", "dealer")
+
     seats: int = Field(default=4, ge=2, le=6, description="Seats at the table")
     hand_size: int = Field(default=5, ge=3, le=8, description="Cards dealt to each seat")
     dealer_extra: int = Field(default=0, ge=0, le=1, description="Extra cards for the dealer")

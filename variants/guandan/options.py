@@ -21,6 +21,12 @@ _ANTI_TRIBUTE = {"payers": params.PAYERS, "team": params.TEAM, "none": params.NO
 
 
 class GuandanOptions(Options):
+    of_single_games = ("level",)
+    of_matches = (
+        *("tribute", "return_level_card", "return_limit", "tribute_leader", "anti_tribute"),
+        *("level_steps", "ace_attempts", "pass_ace", "start_level", "match_rounds"),
+    )
+
     level: Literal[_Rank, "random"] = Field(
         default="2", description="Level of a single round. Matches begin at start_level"
     )

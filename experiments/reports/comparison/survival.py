@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from experiments.comparison.differences import is_real, is_small
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.render.document import Cell, Column, Section, Table, plain_columns
 from experiments.render.i18n import listing, paragraph, player_text, tr, translate
-from experiments.render.numbers import basis_text, count_text, figure_text
-from experiments.reports.comparison.conclusions import foremost
-from experiments.reports.comparison.lookup import Line, Scores, is_small
+from experiments.render.numbers import bases_text, count_text, figure_text
+from experiments.reports.comparison.findings import foremost
+from experiments.reports.comparison.result import ComparisonResult, Line
 from experiments.training.runner import RETRAINED
 
 # From the most worrying to the least.
@@ -42,7 +43,7 @@ class Conclusion(NamedTuple):
 
 
 def _is_firm(difference: ResultRow) -> bool:
-    return bool(difference.more["real"]) and not is_small(difference)
+    return is_real(difference) and not is_small(difference)
 
 
 def fate_of(before: ResultRow, after: ResultRow) -> str | None:
@@ -56,7 +57,9 @@ def fate_of(before: ResultRow, after: ResultRow) -> str | None:
     return VANISHES
 
 
-def conclusions_of(before: Scores, after: Scores, lines: Sequence[Line]) -> list[Conclusion]:
+def conclusions_of(
+    before: ComparisonResult, after: ComparisonResult, lines: Sequence[Line]
+) -> list[Conclusion]:
     """List the conclusions of either player, the most worrying first."""
     found = []
     for variant in before.others:
@@ -70,8 +73,8 @@ def conclusions_of(before: Scores, after: Scores, lines: Sequence[Line]) -> list
     return sorted(found, key=lambda each: FATES.index(each.fate))
 
 
-def headline(scores: Scores, found: Sequence[Conclusion]) -> str:
-    fates, player = [each.fate for each in found], player_text(scores.quoted)
+def headline(result: ComparisonResult, found: Sequence[Conclusion]) -> str:
+    fates, player = [each.fate for each in found], player_text(result.quoted)
     if not (earlier := len(fates) - fates.count(NEW)):
         wording = N_("With {player} no difference is both real and large. After retraining: {new}.")
         return translate(wording, player=player, new=len(fates))
@@ -86,20 +89,20 @@ def headline(scores: Scores, found: Sequence[Conclusion]) -> str:
     )
 
 
-def conclusion_text(scores: Scores, each: Conclusion) -> str:
+def conclusion_text(result: ComparisonResult, each: Conclusion) -> str:
     return tr(
         "{measure} in {variant}: the difference {fate}. It is {before} with {player}, and {after} after "
         "retraining.",
         measure=each.line.label,
-        variant=scores.label(each.variant),
+        variant=result.label(each.variant),
         fate=translate(each.fate),
         before=figure_text(each.before),
-        player=player_text(scores.quoted),
+        player=player_text(result.quoted),
         after=figure_text(each.after),
     )
 
 
-def _budget_text(after: Scores) -> str:
+def _budget_text(after: ComparisonResult) -> str:
     return tr(
         "In each variant, the retrained player is the learned player after a further {games} of self-play "
         "under those rules.",
@@ -107,7 +110,7 @@ def _budget_text(after: Scores) -> str:
     )
 
 
-def table(before: Scores, after: Scores, found: Sequence[Conclusion]) -> Table:
+def table(before: ComparisonResult, after: ComparisonResult, found: Sequence[Conclusion]) -> Table:
     lines: list[list[Cell]] = [
         [before.label(each.variant), each.line.label, each.before, each.after, each.fate] for each in found
     ]
@@ -117,21 +120,17 @@ def table(before: Scores, after: Scores, found: Sequence[Conclusion]) -> Table:
         Column("retrained", player_text(RETRAINED)),
         *plain_columns(N_("Verdict")),
     ]
-    bases = dict.fromkeys(basis_text(row) for each in found for row in (each.before, each.after))
-    notes = [
-        _RULE,
-        paragraph(_budget_text(after), ONE_TRAINING),
-        tr("Samples: {samples}.", samples=tr("; ").join(bases)),
-    ]
+    bases = bases_text(row for each in found for row in (each.before, each.after))
+    notes = [_RULE, paragraph(_budget_text(after), ONE_TRAINING), bases]
     title = tr("Differences from {first}, before and after retraining", first=before.label(before.first))
     return Table(title, columns, lines, notes)
 
 
-def _edge_text(scores: Scores) -> list[str]:
+def _edge_text(result: ComparisonResult) -> list[str]:
     """Say how far the retrained player is ahead of the planner, which shows where the planner misplays."""
-    rows = [row for line in scores.lines if line.metric == _SKILL for row in scores.found(line, RETRAINED)]
+    rows = [row for line in result.lines if line.metric == _SKILL for row in result.figures(line, RETRAINED)]
     each = (
-        tr("{figure} in {variant}", figure=figure_text(row), variant=scores.label(row.variant))
+        tr("{figure} in {variant}", figure=figure_text(row), variant=result.label(row.variant))
         for row in rows
     )
     wording = N_("The retrained player's edge over the planner: {figures} ({sample}).")
@@ -148,14 +147,14 @@ class Survival(NamedTuple):
     table: Table
 
 
-def survival(scores: Scores) -> Survival:
+def survival(result: ComparisonResult) -> Survival:
     """Set the retrained player's differences beside those of the player that the findings quote."""
-    found = conclusions_of(scores, scores, foremost(scores))
-    texts, listed = [conclusion_text(scores, each) for each in found], table(scores, scores, found)
+    found = conclusions_of(result, result, foremost(result))
+    texts, listed = [conclusion_text(result, each) for each in found], table(result, result, found)
     section = Section(
         tr("Which conclusions survive retraining?"),
-        [*_edge_text(scores), *texts, paragraph(_budget_text(scores), ONE_TRAINING)],
-        headline(scores, found),
+        [*_edge_text(result), *texts, paragraph(_budget_text(result), ONE_TRAINING)],
+        headline(result, found),
         details=[listed] if found else [],
     )
     changed = [text for text, each in zip(texts, found, strict=True) if each.fate != SURVIVES]

@@ -14,7 +14,8 @@ from experiments.render.document import Document, Page, Section, Table
 from experiments.render.i18n import paragraph, tr
 from experiments.render.numbers import HOW_TO_READ, POINTS, trained_notes
 from experiments.reports.comparison import page as comparison_page
-from experiments.reports.comparison.lookup import Scores
+from experiments.reports.comparison.result import ComparisonResult
+from experiments.reports.comparison.tables import variants_across
 from experiments.reports.paper import (
     across,
     claim_tables,
@@ -129,10 +130,10 @@ def _plots(done: Reproduction) -> dict[str, Callable[[], "Figure"]]:
 
 def _tables(done: Reproduction) -> dict[str, Table]:
     makers = _TABLES | _TURN_TABLES if done.has_turns else _TABLES
-    tables, evidence = {name: make(done) for name, make in makers.items()}, Scores(done.evidence)
+    tables, evidence = {name: make(done) for name, make in makers.items()}, ComparisonResult.of(done.evidence)
     for name, metric in _VALUE_TABLES.items():
-        if lines := [line for line in evidence.lines if line.metric == metric and evidence.found(line)]:
-            tables[name] = comparison_page.variants_across(evidence, lines[0].about["title"], lines)
+        if lines := [line for line in evidence.lines if line.metric == metric and evidence.figures(line)]:
+            tables[name] = variants_across(evidence, lines[0].about["title"], lines)
     if done.ladders:
         tables["ladder"] = ladder.table(done)
     if retrained := done.parts.get("retrained readings"):

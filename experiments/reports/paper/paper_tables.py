@@ -5,7 +5,7 @@ from experiments.core.marks import N_
 from experiments.paper import formulas
 from experiments.paper.experiment import PLAYERS, Reproduction
 from experiments.render.document import Cell, Column, Table, Term, plain_columns
-from experiments.render.i18n import paragraph, tr
+from experiments.render.i18n import paragraph, titled, tr
 from experiments.render.numbers import figure_text, sample_text, samples_text
 from experiments.reports.paper.across import across
 from sim.cards.functions import COLOUR_NAMES
@@ -132,7 +132,7 @@ def table_2_in_full(done: Reproduction) -> Table:
             hands=sample_text(done.colours.run),
             games=sample_text(games.run),
         ),
-        *([tr("{subject}: {text}", subject="H", text=samples_text(turns))] if turns else []),
+        *([titled("H", samples_text(turns))] if turns else []),
         _RESTRICTED,
         N_(
             "A demand always falls on a follower, so there are no leads here. A dash means that the case "

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from experiments.comparison.differences import is_real
 from experiments.core.estimates import Estimates
 from experiments.core.marks import N_
 from experiments.paper.evidence import READINGS
 from experiments.render.document import Column, Section, Table
-from experiments.render.i18n import Verbatim, paragraph, tr, translate
+from experiments.render.i18n import Verbatim, paragraph, titled, tr, translate
 from experiments.render.numbers import basis_text, figure_text
-from experiments.reports.comparison import page as comparison_page
-from experiments.reports.comparison.lookup import Line, Scores
+from experiments.reports.comparison import tables
+from experiments.reports.comparison.result import ComparisonResult, Line
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,8 +21,8 @@ _PLOTTED = "reverse_restricted", "ban_restricted"
 _TITLE = N_("Headline results under each reading of the paper")
 
 
-class ReadingScores(Scores):
-    """Scores in which a variant is named by its reading."""
+class Readings(ComparisonResult):
+    """ComparisonResult in which a variant is named by its reading."""
 
     def label(self, variant: str) -> str:
         return Verbatim(variant.partition(" ")[2]) or tr("the default")
@@ -30,14 +31,14 @@ class ReadingScores(Scores):
         return line.label
 
 
-def _largest_change(scores: ReadingScores, variant: str) -> tuple[float, str]:
+def _largest_change(scores: Readings, variant: str) -> tuple[float, str]:
     """Say what a reading is and which figure it moves most, and give that move in margins of likeness."""
     (player,), reading = scores.players, scores.label(variant)
-    meaning = tr("{subject}: {text}", subject=reading, text=translate(READINGS.get(reading, "")))
+    meaning = titled(reading, translate(READINGS.get(reading, "")))
     changes = [
         (abs(row.estimate) / (row.more["margin"] or 1), line)
         for line in scores.lines
-        if (row := scores.difference(line, variant, player)) and row.more["real"]
+        if (row := scores.difference(line, variant, player)) and is_real(row)
     ]
     if not changes:
         return 0, paragraph(meaning, N_("No headline figure clearly moves."))
@@ -48,7 +49,7 @@ def _largest_change(scores: ReadingScores, variant: str) -> tuple[float, str]:
 
 
 def section(result: Estimates, details: Sequence[Table]) -> Section:
-    scores = ReadingScores(result)
+    scores = Readings.of(result)
     changes = sorted((_largest_change(scores, variant) for variant in scores.others), reverse=True)
     answer = tr(
         "{moved} of the {count} other readings clearly move a headline figure. Each one's largest change "
@@ -63,7 +64,7 @@ def section(result: Estimates, details: Sequence[Table]) -> Section:
 def plot(result: Estimates) -> "Figure":
     from experiments.render import style
 
-    scores = ReadingScores(result)
+    scores = Readings.of(result)
     (player,), names = scores.players, [scores.label(variant) for variant in scores.variants]
     series = {
         line.label: [row for variant in scores.variants if (row := scores.figure(line, variant, player))]
@@ -96,15 +97,13 @@ def plot(result: Estimates) -> "Figure":
 
 
 def table(result: Estimates, title: str = _TITLE) -> Table:
-    scores = ReadingScores(result)
-    full = comparison_page.variants_down(scores, title, scores.lines)
-    meanings = (
-        tr("{subject}: {text}", subject=name, text=translate(text)) for name, text in READINGS.items()
-    )
+    scores = Readings.of(result)
+    full = tables.variants_down(scores, title, scores.lines)
+    meanings = (titled(name, translate(text)) for name, text in READINGS.items())
     lines = [[line[0], *line[2:]] for line in full.lines]
     columns = [Column("reading", N_("Reading")), *full.columns[2:]]
     return Table(full.title, columns, lines, [*meanings, *full.notes])
 
 
 def differences(result: Estimates) -> Table:
-    return comparison_page.differences(ReadingScores(result))
+    return tables.differences(Readings.of(result))

@@ -9,7 +9,7 @@ from experiments.render.i18n import paragraph, player_text, tr, translate
 from experiments.render.numbers import basis_text, count_text, figure_text
 from experiments.reports.comparison import survival
 from experiments.reports.paper import claim_tables
-from experiments.reports.paper.readings import ReadingScores
+from experiments.reports.paper.readings import Readings
 from experiments.training.runner import RETRAINED
 
 _BLUFF = {
@@ -41,7 +41,7 @@ def bluffing_section(done: Reproduction, bluffing: Estimates) -> Section:
 
 
 def edges(shipped: Estimates, retrained: Estimates) -> Table:
-    scores = ReadingScores(retrained)
+    scores = Readings.of(retrained)
     before, after = (result.rows_of("skill_edge") for result in (shipped, retrained))
     lines: list[list[Cell]] = [
         [scores.label(old.variant), old, new] for old, new in zip(before, after, strict=True)
@@ -59,8 +59,8 @@ def edges(shipped: Estimates, retrained: Estimates) -> Table:
 
 def _conclusions(
     done: Reproduction, retrained: Estimates
-) -> tuple[ReadingScores, ReadingScores, list[survival.Conclusion]]:
-    before, after = ReadingScores(done.readings), ReadingScores(retrained)
+) -> tuple[Readings, Readings, list[survival.Conclusion]]:
+    before, after = Readings.of(done.readings), Readings.of(retrained)
     return before, after, survival.conclusions_of(before, after, before.lines)
 
 

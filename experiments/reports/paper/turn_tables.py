@@ -11,7 +11,7 @@ from experiments.paper.claims import ban_formula_at
 from experiments.paper.experiment import Reproduction
 from experiments.paper.restrictions import COLOUR, HAND_SIZES, KIND, RESTRICTED, UNABLE
 from experiments.render.document import Cell, Column, Table, Term, plain_columns
-from experiments.render.i18n import Verbatim, paragraph, player_text, tr, translate
+from experiments.render.i18n import Verbatim, paragraph, player_text, titled, translate
 from experiments.render.numbers import samples_text
 from experiments.reports.paper.across import MEANINGS, RANGE, Across, across, samples_note, with_range
 
@@ -180,7 +180,7 @@ def compound(done: Reproduction) -> Table:
 
 def turns_by_player(done: Reproduction) -> Table:
     labels = {
-        f"{step}_{share}": tr("{subject}: {text}", subject=translate(label), text=translate(share))
+        f"{step}_{share}": titled(translate(label), translate(share))
         for step, label in (STEPS | _OTHER_STEPS | _ANY).items()
         for share in SHARES
     }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from experiments.comparison.experiment import DIFFERENCE
+from experiments.comparison.differences import DIFFERENCE, is_of_same_games, is_real
 from experiments.core.marks import N_
 from experiments.render.i18n import (
     Verbatim,
@@ -13,18 +13,19 @@ from experiments.render.i18n import (
     pgettext,
     player_text,
     term,
+    titled,
     tr,
     translate,
     variant_text,
 )
 from experiments.render.numbers import count_text, figure_text
 from experiments.reports.comparison.survival import ONE_TRAINING
-from experiments.reports.rule_search.lookup import Outcome
+from experiments.reports.rule_search.result import DesignResult
 from experiments.rule_search.verdicts import is_gain
 from experiments.training.runner import RETRAINED
 
 _TRUTHS = {"true": N_("yes"), "false": N_("no")}
-_MERITS = {
+_ROBUSTNESS = {
     "holds": N_("Its merit holds."),
     "unclear": N_("Whether its merit holds is unclear."),
     "shrinks": N_("Less than half of its gain is left."),
@@ -32,15 +33,15 @@ _MERITS = {
 }
 
 
-def summary(outcome: Outcome) -> list[str]:
+def summary(result: DesignResult) -> list[str]:
     """The first point is the whole answer in brief, with a warning if retraining takes its merit away."""
-    aim, *others = (against_base(outcome, measure) for measure in outcome.measures)
+    aim, *others = (against_base(result, measure) for measure in result.measures)
     points = [
-        paragraph(_opening(outcome), aim, retraining_warning(outcome.winner)),
-        *(_change(outcome, option, value) for option, value in outcome.winner["changes"].items()),
+        paragraph(_opening(result), aim, retraining_warning(result.winner)),
+        *(_change(result, option, value) for option, value in result.winner["changes"].items()),
         *others,
-        paragraph(_requirements(outcome), standing(outcome)),
-        *(_check(outcome, player) for player in outcome.players[1:]),
+        paragraph(_requirements(result), standing(result)),
+        *(_check(result, player) for player in result.players[1:]),
     ]
     return list(filter(None, points))
 
@@ -51,13 +52,13 @@ def retraining_warning(finalist: dict[str, Any]) -> str:
     return tr("Beware: the merit of these rules vanishes with a player that is trained for them.")
 
 
-def _opening(outcome: Outcome) -> str:
-    count, start = len(outcome.winner["changes"]), variant_text(outcome.run["variant"])
+def _opening(result: DesignResult) -> str:
+    count, start = len(result.winner["changes"]), variant_text(result.run["variant"])
     changes = ngettext("1 change", "{count:,} changes", count) if count else tr("no change")
-    if lacking := [aim for aim in outcome.aims if not outcome.row(aim, outcome.winner["variant"])]:
-        titles = listing(map(outcome.title, lacking))
+    if lacking := [aim for aim in result.aims if not result.row(aim, result.winner["variant"])]:
+        titles = listing(map(result.title, lacking))
         return tr("There is no answer, since the games had nothing to measure for: {titles}.", titles=titles)
-    if outcome.winner["is_met"]:
+    if result.winner["is_met"]:
         return tr("The best rules found are {variant} with {changes}.", variant=start, changes=changes)
     return tr(
         "No rule set was shown to meet the requirements. The nearest is {variant} with {changes}.",
@@ -70,14 +71,14 @@ def _value_text(value: str) -> str:
     return listing(term(pgettext("value", _TRUTHS.get(word, word))) for word in value.split(","))
 
 
-def _change(outcome: Outcome, option: str, value: str) -> str:
-    about = outcome.run["varied"][option]
+def _change(result: DesignResult, option: str, value: str) -> str:
+    about = result.run["varied"][option]
     meaning = translate(about["meaning"])
     if "." in option:
         _, row, key = option.split(".")
         if (key, value) == ("copies", "0"):
-            return tr("{card} is left out ({option}).", card=outcome.titles.of_row(row), option=option)
-        meaning = tr("{card}. {meaning}", card=outcome.titles.of_row(row), meaning=meaning)
+            return tr("{card} is left out ({option}).", card=result.titles.of_row(row), option=option)
+        meaning = tr("{card}. {meaning}", card=result.titles.of_row(row), meaning=meaning)
     return tr(
         "{meaning}. This becomes “{value}”, in place of “{old}” ({option}).",
         meaning=meaning,
@@ -87,21 +88,21 @@ def _change(outcome: Outcome, option: str, value: str) -> str:
     )
 
 
-def against_base(outcome: Outcome, measure: str) -> str:
+def against_base(result: DesignResult, measure: str) -> str:
     """Set the winner's figure beside the base's. Only in an aim is a difference a gain or a cost."""
-    name, title = outcome.winner["variant"], outcome.title(measure)
-    ours, theirs = outcome.row(measure, name), outcome.row(measure, outcome.base)
+    name, title = result.winner["variant"], result.title(measure)
+    ours, theirs = result.row(measure, name), result.row(measure, result.base)
     if not (ours and theirs):
-        return (
-            tr("{text}.", text=tr("{subject}: {text}", subject=title, text=figure_text(ours))) if ours else ""
-        )
-    if not (difference := outcome.row(measure + DIFFERENCE, name)):
+        return tr("{text}.", text=titled(title, figure_text(ours))) if ours else ""
+    if not (difference := result.row(measure + DIFFERENCE, name)):
         verdict = N_("These are not like with like.")
-    elif not difference.more["real"]:
+    elif is_of_same_games(difference):
+        verdict = N_("These are the very same games, so there is no verdict.")
+    elif not is_real(difference):
         verdict = N_("There is no clear difference.")
-    elif measure not in outcome.aims:
+    elif measure not in result.aims:
         verdict = N_("The difference is {difference}.")
-    elif is_gain(difference, outcome.aims[measure]):
+    elif is_gain(difference, result.aims[measure]):
         verdict = N_("That is a gain ({difference}).")
     else:
         verdict = N_("That is a cost ({difference}).")
@@ -110,43 +111,43 @@ def against_base(outcome: Outcome, measure: str) -> str:
         title=title,
         ours=figure_text(ours),
         theirs=figure_text(theirs),
-        base=variant_text(outcome.run["against"]["variant"]),
+        base=variant_text(result.run["against"]["variant"]),
     )
     return paragraph(figures, translate(verdict, difference=figure_text(difference)))
 
 
-def unmet(outcome: Outcome, finalist: dict[str, Any], player: str) -> str:
+def unmet(result: DesignResult, finalist: dict[str, Any], player: str) -> str:
     """Name each requirement that a finalist fails, or does not surely meet."""
     wording = {"failed": N_("fails {requirement}"), "unclear": N_("may fail {requirement}")}
-    verdicts = zip(outcome.run["require"], finalist["requirements"][player], strict=True)
+    verdicts = zip(result.run["require"], finalist["requirements"][player], strict=True)
     missed = (translate(wording[verdict], requirement=text) for text, verdict in verdicts if verdict != "met")
     return Verbatim(tr("; ").join(missed))
 
 
-def _requirements(outcome: Outcome) -> str:
-    if missed := unmet(outcome, outcome.winner, outcome.players[0]):
-        is_open = "failed" not in outcome.winner["requirements"][outcome.players[0]]
+def _requirements(result: DesignResult) -> str:
+    if missed := unmet(result, result.winner, result.players[0]):
+        is_open = "failed" not in result.winner["requirements"][result.players[0]]
         advice = tr("The intervals are too wide to tell, and a larger --budget narrows them.")
         return paragraph(tr("It {verdicts}.", verdicts=missed), advice if is_open else "")
-    return tr("It meets every requirement.") if outcome.run["require"] else ""
+    return tr("It meets every requirement.") if result.run["require"] else ""
 
 
-def _numbers(outcome: Outcome, mark: str, is_marked: bool = True) -> list[str]:
-    return [str(n) for n, f in enumerate(outcome.finalists, 1) if f["is_met"] and f[mark] == is_marked]
+def _numbers(result: DesignResult, mark: str, is_marked: bool = True) -> list[str]:
+    return [str(n) for n, f in enumerate(result.run["finalists"], 1) if f["is_met"] and f[mark] == is_marked]
 
 
-def standing(outcome: Outcome) -> str:
+def standing(result: DesignResult) -> str:
     """Say how the winner stands among the finalists that meet the requirements."""
-    tied, front = _numbers(outcome, "is_tied"), _numbers(outcome, "is_beaten", False)
+    tied, front = _numbers(result, "is_tied"), _numbers(result, "is_beaten", False)
     sentences = []
-    if len(outcome.aims) > 1 and len(front) > len(tied):
+    if len(result.aims) > 1 and len(front) > len(tied):
         sentences.append(
             tr(
                 "Finalists {numbers} trade one aim against another, and it is the best balance.",
                 numbers=listing(front),
             )
         )
-    elif len(tied) == 1 and len(_numbers(outcome, "is_met")) > 1:
+    elif len(tied) == 1 and len(_numbers(result, "is_met")) > 1:
         sentences.append(tr("It is clearly better than every other finalist that qualifies."))
     if len(tied) > 1:
         sentences.append(
@@ -158,25 +159,25 @@ def standing(outcome: Outcome) -> str:
     return paragraph(*sentences)
 
 
-def _check(outcome: Outcome, player: str) -> str:
-    found = paragraph(*_merits(outcome, player))
+def _check(result: DesignResult, player: str) -> str:
+    found = paragraph(*_robustness(result, player))
     return found and tr("Checked with {player}: {findings}", player=player_text(player), findings=found)
 
 
-def _has_gain(outcome: Outcome) -> bool:
-    name = outcome.winner["variant"]
-    return any(is_gain(outcome.row(aim + DIFFERENCE, name), sign) for aim, sign in outcome.aims.items())
+def _has_gain(result: DesignResult) -> bool:
+    name = result.winner["variant"]
+    return any(is_gain(result.row(aim + DIFFERENCE, name), sign) for aim, sign in result.aims.items())
 
 
-def _merits(outcome: Outcome, player: str) -> Iterator[str]:
+def _robustness(result: DesignResult, player: str) -> Iterator[str]:
     """Say what a checking player makes of the winner, and which other finalists lose their merit."""
-    first, *others = (finalist["merit"][player] for finalist in outcome.finalists)
-    missed = unmet(outcome, outcome.winner, player)
-    if first and (first != "holds" or _has_gain(outcome)):
-        yield translate(_MERITS[first])
+    first, *others = (finalist["merit"][player] for finalist in result.run["finalists"])
+    missed = unmet(result, result.winner, player)
+    if first and (first != "holds" or _has_gain(result)):
+        yield translate(_ROBUSTNESS[first])
     elif first and not missed:
         yield tr("It meets every requirement.")
-    if found := outcome.differences(outcome.aims, figure_text, player):
+    if found := result.differences(result.aims, figure_text, player):
         yield tr("Against the base it has: {differences}.", differences=found)
     if missed:
         yield tr("It {verdicts}.", verdicts=missed)
@@ -184,8 +185,8 @@ def _merits(outcome: Outcome, player: str) -> Iterator[str]:
         yield tr("Other finalists whose merit vanishes: {numbers}.", numbers=listing(lost))
 
 
-def search_points(outcome: Outcome) -> Iterator[str]:
-    run = outcome.run
+def search_points(result: DesignResult) -> Iterator[str]:
+    run = result.run
     yield tr(
         "The search compared {count:,} rule sets, and played {games} in all.",
         count=run["candidates"],

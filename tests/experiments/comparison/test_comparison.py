@@ -50,7 +50,8 @@ def test_a_variant_differs_from_itself_no_more_often_than_stated():
 def test_on_the_same_deals_a_variant_does_not_differ_from_itself_at_all():
     result = compare("uno-guandan", "uno-guandan", games=300, players="greedy", jobs=1)
     assert [about["variant"] for about in result.run["variants"]] == ["uno-guandan", "uno-guandan (2)"]
-    assert not differences(result)["real"].any()
+    assert differences(result)["same_games"].all()
+    assert not {"p_value", "real"} & set(result.table.columns)
     assert differences(result)["estimate"].abs().max() == 0
 
 

@@ -9,10 +9,12 @@ import pytest
 from matplotlib.figure import Figure
 
 from experiments import compare, simulate, sweep
+from experiments.comparison.build import comparison
 from experiments.core.distributions import bin_edges, binned, quantile
 from experiments.core.estimates import Estimates
 from experiments.reports.pages import page_of
 from experiments.reports.simulation.labels import keyed_rows
+from sim import migrations
 from sim.errors import InputError
 from tests.support import played_rows
 from variants import load
@@ -36,10 +38,18 @@ def test_only_what_means_the_same_gets_a_difference(first, second, compared):
 
 
 def test_an_older_result_loses_its_verdicts_on_unlike_things():
+    others = "gandengyan", "uno-guandan-plus", "gandengyan-classic seats=2", "gandengyan seats=3"
+    for variants in (others, others[::-1], ("guandan", *others)):
+        listed = comparison(variants).record(1)
+        bare = [{k: v for k, v in about.items() if k != "incomparable"} for about in listed["variants"]]
+        migrated = migrations.result({"run": listed | {"variants": bare}}, {})["run"]
+        for ours, theirs in zip(migrated["variants"], listed["variants"], strict=True):
+            assert sorted(ours["incomparable"]) == sorted(theirs["incomparable"])
     result = compare("guandan", "gandengyan", metrics="one_sided_rate", **ASKED)
     run = json.loads(json.dumps(result.run))
     for about in run["variants"]:
         del about["incomparable"]
+    run = migrations.result({"run": run}, {})["run"]
     more = {"real": True, "margin": 0.01, "p_holm": 0.0}
     old = replace(result.rows[-1], metric="one_sided_rate_difference", estimate=-0.5, more=more)
     (section,) = page_of(Estimates(run, [*result.rows, old])).whole.sections

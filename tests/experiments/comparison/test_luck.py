@@ -23,9 +23,7 @@ def luck_of(winners, game):
     schema = load(game).schema()
     wins = {c.name: c.read({"winning_side": winners}).sum(axis=1) for c in LUCK.columns(schema)}
     moments = tallied_moments(wins | {name: derive(wins) for name, derive in LUCK.derived(schema).items()})
-    return judge(
-        moments, moments.linearise(lambda mean: LUCK.candidates(mean, schema, len(winners)))
-    ).estimate
+    return judge(moments, moments.linearise(lambda mean: LUCK.figures(mean, schema, len(winners)))).estimate
 
 
 def synthetic(rng, deals, chances, share):

@@ -6,8 +6,8 @@ import pytest
 
 from experiments import compare, read_result, simulate, sweep
 from experiments.render.i18n import use_language
-from experiments.reports.comparison.conclusions import value_points
-from experiments.reports.comparison.lookup import Scores
+from experiments.reports.comparison.findings import value_points
+from experiments.reports.comparison.result import ComparisonResult
 from experiments.reports.pages import page_of
 from experiments.simulation.card_use import understated
 from variants import load
@@ -69,7 +69,7 @@ def test_compare_stores_which_rows_it_may_understate(compared, tmp_path):
 
 
 def test_a_finding_gives_each_figure_its_own_sample(compared):
-    points = list(value_points(Scores(compared), "use_worth"))
+    points = list(value_points(ComparisonResult.of(compared), "use_worth"))
     assert [("80 deals" in point, "no-bombs" in point) for point in points if "without strong" in point] == [
         (True, False)
     ]

@@ -28,7 +28,6 @@ from experiments.simulation.turn_table import turn_columns
 from sim.engine import simulation
 from sim.execution import checkpoints, runner
 from sim.players.kinds import KINDS
-from sim.stats.totals import ADDED
 from tests.experiments.open_files import hold_open
 from tests.experiments.processes import go_on, paused, workers_of
 from tests.support import ROOT
@@ -249,23 +248,13 @@ def test_a_checkpoint_of_format_1_still_resumes(cardlab):
 
 
 @pytest.mark.parametrize("game", ["guandan", "gandengyan"])
-def test_matches_of_format_1_resume_and_later_metrics_say_what_they_cover(cardlab, game):
+def test_matches_that_were_tallied_for_other_metrics_start_afresh(cardlab, game):
     """The stored checkpoints hold 30 matches, and were written before matches reported totals."""
     UNFINISHED.parent.mkdir(parents=True)
     shutil.copy(ROOT / "tests" / "stored" / f"checkpoint-1-{game}-matches.json", UNFINISHED)
-    for matches in (30, 40, 50):
-        question = f"simulate {game} --matches {matches} --players greedy,random --jobs 1 --format json"
-        code, out, err = cardlab(f"{question} --out out")
-        resumed, fresh = json.loads(out), json.loads(cardlab(question).out)
-        ((_, note),) = resumed["run"]["notes"]
-        later = note["names"].split(", ")
-        assert (code, note["count"], "total" in later, "turns" in later) == (0, matches - 30, True, False)
-        assert "Going on from a checkpoint" in err
-        assert all(row["n"] == matches - 30 for row in resumed["rows"] if row["metric"] in later)
-        assert [row for row in resumed["rows"] if row["metric"] not in later] == [
-            row for row in fresh["rows"] if row["metric"] not in later
-        ]
-    assert any(row["metric"] == "total" for row in resumed["rows"])
+    question = f"simulate {game} --matches 40 --players greedy,random --jobs 1 --format json"
+    code, out, err = cardlab(f"{question} --out out")
+    assert (code, out, err.count(AFRESH)) == (0, cardlab(question).out, 1)
 
 
 def rewrite(path, change):
@@ -339,7 +328,8 @@ def test_reproduce_keeps_the_parts_that_still_fit(tmp_path, kept, monkeypatch, h
 
     def as_released(found):
         left_out = () if has_names else ("part", "name")
-        return {k: v for k, v in found.items() if k not in left_out and not k.startswith(ADDED)}
+        kept = {k: v for k, v in found.items() if k not in left_out}
+        return kept | ({"check": "of other metrics"} if found.get("units") == 10 else {})
 
     matches = part(None, matches=10)
     before = {"shrunk": part(900), "same": part(50), "changed": part(60), "matches": matches}

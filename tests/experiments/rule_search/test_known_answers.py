@@ -10,7 +10,7 @@ from scipy.stats import binom
 
 from experiments.comparison.measures import Matchup
 from experiments.reports.pages import page_of
-from experiments.reports.rule_search.lookup import Outcome
+from experiments.reports.rule_search.result import DesignResult
 from experiments.rule_search import sampling
 from experiments.rule_search.build import design_search
 from experiments.rule_search.sampling import JointRun
@@ -128,10 +128,13 @@ def test_the_largest_of_several_gaps_makes_no_identical_candidate_better(synthet
     assert sum(not search(seed).run["finalists"][1]["is_tied"] for seed in range(100)) <= 5
 
 
-def test_a_requirement_on_the_edge_is_rarely_called_met(synthetic):
-    search = synthetic(lambda *_: (0.4, 50), caps(2), require="turns <= 50", budget=5_000)
-    met = [finalist["is_met"] for seed in range(100) for finalist in search(seed).run["finalists"]]
-    assert sum(met) <= binom.ppf(0.99, len(met), 0.025)
+def test_a_requirement_on_the_edge_is_rarely_called_met_for_any_finalist(synthetic):
+    """Each of the five has a chance of its own, so uncorrected one search in eight would claim it."""
+    search, runs = synthetic(lambda *_: (0.4, 50), caps(5), require="turns <= 50", budget=10_000), 120
+    claims = sum(
+        any(finalist["is_met"] for finalist in search(seed).run["finalists"]) for seed in range(runs)
+    )
+    assert claims <= binom.ppf(0.99, runs, 0.025)
 
 
 def test_of_finalists_that_cannot_be_told_apart_the_simplest_wins(synthetic):
@@ -213,7 +216,7 @@ def test_retraining_flags_a_merit_that_vanishes_and_changes_no_choice(
 
 def test_the_trade_off_shades_what_a_requirement_rules_out(synthetic):
     require = ["turns <= 1.1 * base_turns", "turns > 40", "turns * one_sided_rate > 99"]
-    outcome = Outcome(synthetic(lambda *_: (0.4, 50), caps(2), require=require, budget=20_000)())
+    outcome = DesignResult.of(synthetic(lambda *_: (0.4, 50), caps(2), require=require, budget=20_000)())
     assert outcome.ruled_out("turns", [39, 41, 54, 56]) == [True, False, False, True]
     assert outcome.ruled_out("one_sided_rate", [0.1]) == [False]
 

@@ -1,48 +1,64 @@
-"""Looks things up in a result of `design`."""
+"""A result of `design`, with its record read: its base, its finalists and its measures."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
-from experiments.comparison.experiment import DIFFERENCE
+from experiments.comparison.differences import DIFFERENCE, is_real, with_verdicts
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.render.i18n import Verbatim, tr, variant_text
 from experiments.render.titles import CardTitles
-from experiments.reports.comparison.lookup import Line
-from experiments.rule_search.experiment import EFFECT, SIGNS
+from experiments.reports.comparison.result import Line
+from experiments.rule_search.experiment import EFFECT
 from experiments.rule_search.requirements import BASE, read_requirement, slack_of, with_base
-from sim.stats.inference import LEVEL, holm
 from sim.stats.intervals import Estimate
 
 
-class Outcome:
-    """A result of `design`, indexed by metric, variant and player."""
+class DesignResult(Estimates):
+    @property
+    def variants(self) -> list[str]:
+        """The base, and then the finalists."""
+        return [variant["variant"] for variant in self.run["variants"]]
 
-    def __init__(self, result: Estimates) -> None:
-        self.run = run = result.run
-        self.variants: list[str] = [variant["variant"] for variant in run["variants"]]
-        self.base, self.finalists, self.winner = self.variants[0], run["finalists"], run["finalists"][0]
-        self.players: list[str] = str(run["players"]).split(",")
-        self.aims = dict.fromkeys(run["minimize"], SIGNS["minimize"])
-        self.aims |= dict.fromkeys(run["maximize"], SIGNS["maximize"])
-        self.measures = list(run["metrics"])  # with the aims first
-        self.titles = CardTitles(*run["variants"], run)
-        self._result = result
-        self._rows = {(r.metric, r.variant, str(r.players).partition(",")[0]): r for r in result.rows}
+    @property
+    def base(self) -> str:
+        return self.variants[0]
+
+    @property
+    def winner(self) -> dict[str, Any]:
+        return self.run["finalists"][0]
+
+    @property
+    def players(self) -> list[str]:
+        return str(self.run["players"]).split(",")
+
+    @property
+    def aims(self) -> dict[str, int]:
+        return dict.fromkeys(self.run["minimize"], 1) | dict.fromkeys(self.run["maximize"], -1)
+
+    @property
+    def measures(self) -> list[str]:
+        """The aims come first."""
+        return list(self.run["metrics"])
+
+    @cached_property
+    def titles(self) -> CardTitles:
+        return CardTitles(*self.run["variants"], self.run)
 
     def row(self, metric: str, variant: str, player: str | None = None) -> ResultRow | None:
         """Return a figure. The default player is that of the search."""
-        return self._rows.get((metric, variant, player or self.players[0]))
+        return self.find(metric, variant=variant, player=player or self.players[0])
 
     def effects(self, measure: str) -> list[ResultRow]:
         """Return a measure's change with each option of the winner, the most important option first."""
         by_option: dict[str, list[ResultRow]] = {}
-        for row in self._result.rows_of(measure + EFFECT):
+        for row in self.rows_of(measure + EFFECT):
             by_option.setdefault(row.more["option"], []).append(row)
         groups = sorted(by_option.values(), key=lambda rows: -max(abs(row.estimate) for row in rows))
         return [row for rows in groups for row in rows]
 
     def is_always_zero(self, measure: str) -> bool:
-        return not any(row.estimate for row in (*self._result.rows_of(measure), *self.effects(measure)))
+        return not any(row.estimate for row in (*self.rows_of(measure), *self.effects(measure)))
 
     def differences(
         self, measures: Iterable[str], text: Callable[[ResultRow], str], player: str | None = None
@@ -80,6 +96,5 @@ def setting_text(effect: ResultRow) -> str:
 
 def clearest(effects: Sequence[ResultRow]) -> ResultRow | None:
     """Return the largest of the changes that pass Holm's correction, if any does."""
-    chances = holm([row.more["p_value"] for row in effects])
-    real = (row for row, chance in zip(effects, chances, strict=True) if chance < LEVEL)
+    real = filter(is_real, with_verdicts(effects))
     return max(real, key=lambda row: abs(row.estimate), default=None)

@@ -1,0 +1,81 @@
+"""Differences between variants: which measures have one, their rows, and which of them are real."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import isfinite
+from typing import Any
+
+from experiments.core.estimates import ResultRow
+from sim.stats.inference import LEVEL, Test, holm
+from sim.stats.metrics import Scale
+from variants import Variant
+
+DIFFERENCE = "_difference"  # ends the name of a metric's difference from the first variant
+
+# An even share, and how many seats the stronger player fills, depend on the seats and teams.
+_NEED_SAME_SIDES = (
+    *("leader_win_rate", "leader_advantage", "seat_spread", "skill_win_rate", "skill_edge"),
+    *("lead_change_rate", "payment_spread", "comeback_rate", "repeat_win_rate", "snowball", "use_worth"),
+)
+# Each game has its own idea of a bomb, a one-sided finish, a payment and a match.
+_NEED_SAME_GAME = (
+    *("bombs_played", "one_sided_rate", "payment_spread", "comeback_rate", "match_length", "match_turns"),
+)
+
+
+def _refills_hands(variant: Variant[Any]) -> bool:
+    """Whether hands are kept level, so that nobody can trail halfway and come back."""
+    return getattr(variant.options, "draw", None) == "refill"
+
+
+def incomparable(ours: Variant[Any], theirs: Variant[Any]) -> list[str]:
+    """Return the names of the measures that do not mean the same in both, and so have no difference."""
+    names: list[str] = []
+    if list(ours.sides()) != list(theirs.sides()):
+        names += _NEED_SAME_SIDES
+    if not (isinstance(ours, type(theirs)) or isinstance(theirs, type(ours))):
+        names += _NEED_SAME_GAME
+    if _refills_hands(ours) != _refills_hands(theirs):
+        names.append("comeback_rate")
+    return list(dict.fromkeys(names))
+
+
+def margin_of(scale: Scale, reference: float) -> float:
+    """Return how close two figures must be to count as alike: one percentage point, or 2% of a mean."""
+    return 0.01 if scale in ("share", "gap") else 0.02 * abs(reference)
+
+
+def difference_row(ours: ResultRow, theirs: ResultRow, test: Test, is_same: bool) -> ResultRow:
+    """Make the row of one figure less another. If both are of the very same games, nothing was tested."""
+    low, high = (end if isfinite(end) else None for end in test.estimate[1:])
+    more = {"against": theirs.variant, "margin": margin_of(ours.scale, theirs.estimate)}
+    return replace(
+        ours,
+        metric=ours.metric + DIFFERENCE,
+        estimate=test.estimate.value or 0.0,
+        low=low,
+        high=high,
+        scale="gap" if ours.scale in ("share", "gap") else "signed",
+        more={**ours.more, **more, **({"same_games": True} if is_same else {"p_value": test.p})},
+    )
+
+
+def with_verdicts(rows: Sequence[ResultRow]) -> list[ResultRow]:
+    """Correct all the differences that were tested, as one family, and say which are real."""
+    tested = [place for place, row in enumerate(rows) if "p_value" in row.more]
+    judged = list(rows)
+    for place, p in zip(tested, holm([rows[place].more["p_value"] for place in tested]), strict=True):
+        judged[place] = replace(rows[place], more={**rows[place].more, "p_holm": p, "real": p < LEVEL})
+    return judged
+
+
+def is_of_same_games(difference: ResultRow) -> bool:
+    return "same_games" in difference.more
+
+
+def is_real(difference: ResultRow) -> bool:
+    return bool(difference.more.get("real"))
+
+
+def is_small(difference: ResultRow) -> bool:
+    return bool(abs(difference.estimate) < difference.more["margin"])

@@ -1,0 +1,139 @@
+"""A result of `compare` or `sweep`, with its record read: its variants, its players and its lines."""
+
+from dataclasses import replace
+from functools import cached_property
+from itertools import product
+from typing import Any, NamedTuple, Self
+
+from experiments.comparison.differences import DIFFERENCE, is_of_same_games
+from experiments.comparison.experiment import lacking_name
+from experiments.comparison.scorecard import GROUPS, SCORECARD
+from experiments.core.estimates import Estimates, ResultRow
+from experiments.render.i18n import Verbatim, term, tr, translate, variant_text
+from experiments.render.titles import NO_TITLES, CardTitles
+from experiments.simulation.card_use import CARDS_USED
+from experiments.training.runner import RETRAINED
+
+# A saved result is shown in today's words, which are the ones that have translations.
+_WORDING = {m.name: {"title": m.title, "meaning": m.meaning} for m in SCORECARD}
+_PHRASES = {m.name: {"phrases": m.phrases} for m in SCORECARD if m.phrases}
+
+
+class Line(NamedTuple):
+    """One figure that each variant may have."""
+
+    metric: str
+    key: str | None
+    about: dict[str, Any]
+    titles: CardTitles = NO_TITLES
+
+    @property
+    def key_text(self) -> str:
+        if self.metric == CARDS_USED:
+            return self.titles.of_row(str(self.key))
+        if own := self.titles.of_key(str(self.key)):
+            return own
+        if self.metric == "card_worth" and str(self.key).endswith("bombs"):
+            return tr("{key} (an association)", key=term(str(self.key)))
+        return tr("{share} noise", share=self.key) if self.metric == "luck_share" else term(self.key or "")
+
+    @property
+    def label(self) -> str:
+        title = translate(self.about["title"])
+        return title if self.key is None else tr("{title} ({key})", title=title, key=self.key_text)
+
+
+class ComparisonResult(Estimates):
+    @cached_property
+    def variants(self) -> dict[str, dict[str, Any]]:
+        return {variant["variant"]: variant for variant in self.run["variants"]}
+
+    @property
+    def first(self) -> str:
+        return next(iter(self.variants))
+
+    @property
+    def others(self) -> list[str]:
+        return list(self.variants)[1:]
+
+    @cached_property
+    def players(self) -> list[str]:
+        return str(self.run["players"]).split(",")
+
+    @cached_property
+    def quoted(self) -> str:
+        """The player whose figures findings and titles give."""
+        given = [player for player in self.players if player != RETRAINED] or self.players
+        return "planner" if "planner" in given else given[-1]
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        titles = CardTitles(*self.run["variants"])
+        return [
+            Line(name, key, about | _WORDING.get(name, {}) | _PHRASES.get(name, {}), titles)
+            for name, about in self.run["metrics"].items()
+            for key in about["keys"]
+        ]
+
+    @property
+    def compared(self) -> list[Line]:
+        """The lines that have any tested difference from the first variant."""
+        pairs = list(product(self.others, self.players))
+        return [line for line in self.lines if any(self.difference(line, *pair) for pair in pairs)]
+
+    def only(self, player: str) -> Self:
+        return replace(self, run=self.run | {"players": player})
+
+    def figure(self, line: Line, variant: str, player: str) -> ResultRow | None:
+        return self.find(line.metric, line.key, variant=variant, player=player)
+
+    def figures(self, line: Line, player: str | None = None) -> list[ResultRow]:
+        pairs = product(self.variants, [player] if player else self.players)
+        return [row for pair in pairs if (row := self.figure(line, *pair))]
+
+    def difference(self, line: Line, variant: str, player: str) -> ResultRow | None:
+        """Return a difference from the first variant, if it is one that gets a verdict."""
+        row = self.find(line.metric + DIFFERENCE, line.key, variant=variant, player=player)
+        return None if not row or is_of_same_games(row) or self.is_incomparable(line, variant) else row
+
+    def has_same_games(self, line: Line, variant: str) -> bool:
+        """Whether every player played the very same games for this line as in the first variant."""
+        rows = (
+            self.find(line.metric + DIFFERENCE, line.key, variant=variant, player=p) for p in self.players
+        )
+        return {is_of_same_games(row) for row in rows if row} == {True}
+
+    def is_incomparable(self, line: Line, variant: str) -> bool:
+        """Whether this variant and the first both have the measure, but it means something else in each."""
+        is_unlike = line.metric in self.variants[variant]["incomparable"]
+        return is_unlike and self.applies(line, variant) and self.applies(line, self.first)
+
+    def is_alike(self, line: Line) -> bool:
+        return not any(
+            line.metric in self.variants[row.variant]["incomparable"] for row in self.figures(line)
+        )
+
+    def applies(self, line: Line, variant: str) -> bool:
+        lacking = self.variants[variant]["not_applicable"]
+        return line.metric not in lacking and lacking_name(line.metric, line.key) not in lacking
+
+    def distributions(self, metric: str, player: str) -> dict[str, list[ResultRow]]:
+        """Return the rows of each variant that has this distribution."""
+        return {v: rows for v in self.variants if (rows := self.rows_of(metric, variant=v, player=player))}
+
+    def label(self, variant: str) -> str:
+        """Return a variant's name or, in a sweep, only the settings that set it apart."""
+        if not self.run["vary"]:
+            return variant_text(variant)
+        return Verbatim(
+            " ".join(f"{name}={value}" for name, value in self.variants[variant]["setting"].items())
+        )
+
+    def short_label(self, line: Line) -> str:
+        """Return a line's label, without what its section's title already says."""
+        return line.label if line.about["group"] in GROUPS or line.key is None else line.key_text
+
+
+def without_opponent(row: ResultRow) -> ResultRow:
+    """Drop the opponent from a row's players, where its key already names that opponent."""
+    return replace(row, players=row.player) if row.metric == "use_worth" else row
