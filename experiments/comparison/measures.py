@@ -1,7 +1,6 @@
 """The kinds of measure that variants are compared by, and the matchups that they are taken in."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import permutations
@@ -94,13 +93,15 @@ class ChangedRules(NamedTuple):
     of_single_games: Sequence[str]
 
 
-def changed_rules(variants: Iterable[Variant[Any]]) -> ChangedRules:
-    of_matches, of_single_games = defaultdict(set), defaultdict(set)
-    for options in (variant.options for variant in variants):
-        for values, names in ((of_matches, options.of_matches), (of_single_games, options.of_single_games)):
-            for name in names:
-                values[name].add(getattr(options, name))
-    return ChangedRules(*([name for name in of if len(of[name]) > 1] for of in (of_matches, of_single_games)))
+def changed_rules(variants: Sequence[Variant[Any]]) -> ChangedRules:
+    def differing(names: Iterable[str]) -> list[str]:
+        return [name for name in dict.fromkeys(names) if len({s[name] for s in settings if name in s}) > 1]
+
+    settings = [dict(variant.options) for variant in variants]
+    return ChangedRules(
+        differing(name for variant in variants for name in variant.options.of_matches),
+        differing(name for variant in variants for name in variant.options.of_single_games),
+    )
 
 
 # A column of the game's schema is given by its name. Any other is given whole.
