@@ -58,22 +58,22 @@ class Mean(NamedTuple):
 
     metric: str
     key: str | None
-    sql: str
+    expression: str
     scale: Scale = "share"
     more: Mapping[str, Any] = {}
 
 
-class Sample(NamedTuple):
-    """Deals or games to simulate, and the means to take over those that meet the condition `given`."""
+class Means(NamedTuple):
+    """Some means, the query that takes them, and the number of deals or games to take them over."""
 
-    columns: Columns
     means: Sequence[Mean]
-    given: str
+    query: Query
     units: int
 
-    def query(self) -> Query:
-        events = [read_expression("event", each.sql, self.columns, may_count=True) for each in self.means]
-        return Query(self.columns, events, read_expression("condition", self.given, self.columns))
+
+def _means(means: Sequence[Mean], columns: Columns, given: str, units: int) -> Means:
+    events = [read_expression("event", mean.expression, columns, may_count=True) for mean in means]
+    return Means(means, Query(columns, events, read_expression("condition", given, columns)), units)
 
 
 def _fields(play: Play) -> dict[str, str | None]:
@@ -100,16 +100,14 @@ class HandExperiment(Experiment):
     games: int
     typed: Run  # the repeat command, tag and notes, which depend on how the position was typed
 
-    @property
-    def _cards(self) -> list[str]:
+    def _cards_of(self, seat: int) -> list[str]:
         return [
-            card_name(card, self.variant.function_cards)
-            for card in sorted(self.checked.hands[self.seat].cards)
+            card_name(card, self.variant.function_cards) for card in sorted(self.checked.hands[seat].cards)
         ]
 
     @property
     def _is_full(self) -> bool:
-        return not self.is_endgame and len(self._cards) in self.variant.hands.dealt_sizes()
+        return not self.is_endgame and self.checked.sizes[self.seat] in self.variant.hands.dealt_sizes()
 
     def _start_position(self, first: Play | None = None, *, as_it_stands: bool = False) -> Integers:
         """Return the position for the kernel, perhaps with a first move forced.
@@ -121,29 +119,20 @@ class HandExperiment(Experiment):
         if as_it_stands or first:
             start_position.skips_bans, start_position.is_opening = True, False
         if first:
-            start_position.has_first, start_position.first = (
-                True,
-                self.variant.codec.slot(first),
-            )
+            start_position.has_first = True
+            start_position.first = self.variant.codec.slot(first)
         return memory
 
-    def _playing(self, start_position: Integers) -> Columns:
-        return columns_of(
-            self.variant,
-            replace(self.variant.play_simulation([self.player], False), start_position=start_position),
-        )
+    def _playing(self, first: Play | None = None) -> Columns:
+        simulation = self.variant.play_simulation([self.player], False)
+        return columns_of(self.variant, replace(simulation, start_position=self._start_position(first)))
 
     @cached_property
     def _holds(self) -> dict[str, int]:
-        schema, simulation = (
-            self.variant.schema(),
-            self.variant.play_simulation(read_players("greedy"), False),
-        )
-        (rows,) = RowBatches(
-            replace(simulation, start_position=self._start_position(as_it_stands=True), watching=True),
-            0,
-            range(1),
-        )
+        """The hand's own values of the notable columns, read from one quick game."""
+        schema, start = self.variant.schema(), self._start_position(as_it_stands=True)
+        simulation = self.variant.play_simulation(read_players("greedy"), False)
+        (rows,) = RowBatches(replace(simulation, start_position=start, watching=True), 0, range(1))
         rounds = Rounds(rows, schema)
         return {name: int(rounds[name][self.seat, 0]) for name in schema.notable}
 
@@ -162,21 +151,15 @@ class HandExperiment(Experiment):
                     yield Mean(f"{whose}_{verb}", name, f"{theirs} > 0")
                     yield Mean(f"{whose}_mean", name, theirs, "count")
 
-    def _samples(self, moves: Sequence[Play], chosen: Sequence[Play]) -> Iterator[Sample]:
-        mine, columns = f"seat = {self.seat}", self._playing(self._start_position())
+    def _estimated(self, moves: Sequence[Play], chosen: Sequence[Play]) -> Iterator[Means]:
+        mine, columns = f"seat = {self.seat}", self._playing()
         if self._is_full or self.is_endgame:
-            yield Sample(
-                columns,
-                [*self._outcomes(), *(self._others(columns) if self._is_full else ())],
-                mine,
-                self.games,
-            )
+            others = self._others(columns) if self._is_full else ()
+            yield _means([*self._outcomes(), *others], columns, mine, self.games)
         # The planner may choose other cards than the listed move of the same kind and rank.
         if self.is_endgame:
             for prefix, play in (*product(["move_"], moves), *product(["choice_"], chosen)):
-                yield Sample(
-                    self._playing(self._start_position(play)), self._outcomes(prefix, play), mine, self.games
-                )
+                yield _means(self._outcomes(prefix, play), self._playing(play), mine, self.games)
         if self._is_full:
             dealt = Columns(columns.schema, self.variant.odds.hands)
             size = " + ".join(name for name in ("base_cards", "function_cards") if name in dealt.named)
@@ -185,7 +168,7 @@ class HandExperiment(Experiment):
                 for name, value in self._holds.items()
                 for word, sign in (("fewer", "<"), ("same", "="), ("more", ">"))
             ]
-            yield Sample(dealt, means, f"{size} = {len(self._cards)}", RANKED_DEALS)
+            yield _means(means, dealt, f"{size} = {self.checked.sizes[self.seat]}", RANKED_DEALS)
 
     def _listed(self, metric: str, plays: Sequence[Play]) -> Iterator[ResultRow]:
         for play in plays:
@@ -215,13 +198,12 @@ class HandExperiment(Experiment):
         moves = game.legal_actions() if game.seat == self.seat == self.checked.turn else []
         return moves, [self._choice(seed)] if moves else []
 
-    def _exact_rows(self, seed: int) -> Iterator[ResultRow]:
-        variant, name, (moves, chosen) = self.variant, self.variant.name, self._moves(seed)
+    def _exact_rows(self, seed: int, moves: Sequence[Play], chosen: Sequence[Play]) -> Iterator[ResultRow]:
+        variant, name = self.variant, self.variant.name
         base = card_names(base_cards(self.checked.hands[self.seat].cards))
         yield from self._listed("legal_plays", moves)
-        yield from self._listed(
-            "bombs", [p for p in variant.hands.possible_leads(base, self.wilds) if p.kind in BOMB_KINDS]
-        )
+        leads = variant.hands.possible_leads(base, self.wilds)
+        yield from self._listed("bombs", [play for play in leads if play.kind in BOMB_KINDS])
         yield from self._listed("split", variant.hands.fewest_split(base, self.wilds) or [])
         yield from self._listed("choice", chosen)
         yield from self._listed("arrangement", self._arrangement(seed))
@@ -237,17 +219,21 @@ class HandExperiment(Experiment):
         return super().run(seed, backend)
 
     def tasks(self, seed: int) -> list[Task]:
-        return [Task(sample.query(), sample.units) for sample in self._samples(*self._moves(seed))]
+        return [Task(each.query, each.units) for each in self._estimated(*self._moves(seed))]
 
     def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
-        name, rows = self.variant.name, list(self._exact_rows(seed))
-        for sample, task_totals in zip(self._samples(*self._moves(seed)), done, strict=True):
-            query, players = sample.query(), self.player.name if sample.columns.simulation.players else None
-            for number, (metric, key, _, scale, more) in enumerate(sample.means):
-                sums = query.sums(task_totals, number)
+        name, moves = self.variant.name, self._moves(seed)
+        rows = list(self._exact_rows(seed, *moves))
+        for each, totals in zip(self._estimated(*moves), done, strict=True):
+            players = self.player.name if each.query.columns.simulation.players else None
+            for number, (metric, key, _, scale, more) in enumerate(each.means):
+                sums = each.query.sums(totals, number)
                 basis = {"unit": "games" if players else "deals", "trials": sums.y, "players": players}
-                found = estimate(sums, scale)
-                rows.append(simulated(name, metric, key, found, scale, task_totals.units, more=more, **basis))
+                rows.append(
+                    simulated(
+                        name, metric, key, estimate(sums, scale), scale, totals.units, more=more, **basis
+                    )
+                )
         used = {row.metric for row in rows}
         titles = {metric: {"title": title} for metric, title in TITLES.items() if metric in used}
         return Estimates(self.record(seed) | {"metrics": titles}, rows)
@@ -257,12 +243,8 @@ class HandExperiment(Experiment):
         return super().identity(seed) | {"position": self.typed["tag"]}
 
     def record(self, seed: int) -> Run:
-        checked, schema = self.checked, self.variant.schema()
-        top = checked.top.size and [
-            self.variant.kind_names[checked.top.kind],
-            RANK_NAMES[checked.top.rank],
-            checked.top.size,
-        ]
+        checked, top = self.checked, self.checked.top
+        to_beat = [self.variant.kind_names[top.kind], RANK_NAMES[top.rank], top.size]
         return {
             **describe("hand", self.variant, seed),
             **self.typed,
@@ -273,13 +255,10 @@ class HandExperiment(Experiment):
             **describe_trained([(self.variant, self.player)]),
             "seat": self.seat,
             "turn": checked.turn,
-            "hands": [
-                [card_name(card, self.variant.function_cards) for card in sorted(hand.cards)]
-                for hand in checked.hands
-            ],
+            "hands": [self._cards_of(seat) for seat in range(len(checked.hands))],
             "sizes": list(checked.sizes),
-            "to_beat": top or None,
-            "maker": checked.maker if top else None,
+            "to_beat": to_beat if top.size else None,
+            "maker": checked.maker if top.size else None,
             "wilds": list(self.wilds),
-            "columns": dict(schema.notable),
+            "columns": dict(self.variant.schema().notable),
         }

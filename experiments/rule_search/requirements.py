@@ -16,7 +16,7 @@ from typing import Literal
 
 import numpy as np
 
-from sim.analysis.expressions import Term, read_term
+from sim.analysis.expressions import Formula, read_formula
 from sim.analysis.rationals import of_floats
 from sim.analysis.schema import ONE
 from sim.analysis.syntax import reading
@@ -104,10 +104,10 @@ def read_requirement(
         if percent := _PERCENTAGE.search(text):
             raise InputError(f"Write a share as a fraction: {percent[0]} is {float(percent[1]) / 100:g}.")
         named = dict.fromkeys([*measures, *(BASE + name for name in measures)], ONE)
-        term = read_term(text, named, find).term
-        as_typed = {name: name for name in term.names()}
+        formula = read_formula(text, named, find).formula
+        as_typed = {name: name for name in formula.names()}
         as_one = {name: name.removeprefix(BASE) for name in as_typed}
-        slacks = (_condition(term, figure_names, fractions) for figure_names in (as_typed, as_one))
+        slacks = (_condition(formula, figure_names, fractions) for figure_names in (as_typed, as_one))
         return Requirement(text, tuple(as_typed), *slacks)
 
 
@@ -116,17 +116,17 @@ def _joined(pick: Callable[[list[float]], float], parts: list[Slack], figures: F
 
 
 def _condition(
-    term: Term, figure_names: Mapping[str, str], fractions: Collection[str], is_negated: bool = False
+    formula: Formula, figure_names: Mapping[str, str], fractions: Collection[str], is_negated: bool = False
 ) -> Slack:
     """NOT is carried down to the comparisons, so that a missing figure meets nothing."""
-    operation, operands = term.operation, term.operands
+    operation, operands = formula.operation, formula.operands
     if operation in ("and", "or"):
         slacks = [_condition(part, figure_names, fractions, is_negated) for part in operands]
         return partial(_joined, min if (operation == "and") != is_negated else max, slacks)
     if operation == "not":
         return _condition(operands[0], figure_names, fractions, not is_negated)
     if operation in ("between", "not between"):
-        both = Term("and", (Term("gte", operands[:2]), Term("lte", operands[::2])))
+        both = Formula("and", (Formula("gte", operands[:2]), Formula("lte", operands[::2])))
         return _condition(both, figure_names, fractions, is_negated != (operation != "between"))
     if operation not in ("lt", "lte", "gt", "gte"):
         raise InputError(
@@ -135,14 +135,14 @@ def _condition(
     less, more = operands if operation.startswith("lt") != is_negated else reversed(operands)
     _refuse_points(less, more, fractions)
     _refuse_points(more, less, fractions)
-    margin = Term("sub", (more, less))
+    margin = Formula("sub", (more, less))
     named = {name: figure_names[name] for name in margin.names()}
     if not 1 <= len(named) <= _MOST_MEASURES:
         raise InputError(f"A comparison must name from 1 to {_MOST_MEASURES} measures, not {len(named)}.")
     return partial(_slack, margin, named, _TINY if operation.endswith("e") != is_negated else -_TINY)
 
 
-def _refuse_points(side: Term, bound: Term, fractions: Collection[str]) -> None:
+def _refuse_points(side: Formula, bound: Formula, fractions: Collection[str]) -> None:
     """Refuse a bound such as the 2 of `leader_advantage <= 2`, which was meant in a report's points."""
     measure = (side.operands[0] if side.operation == "abs" else side).column
     if measure in fractions and not bound.names() and abs(value := bound.evaluate({}).floats()[0]) >= 1:
@@ -151,7 +151,7 @@ def _refuse_points(side: Term, bound: Term, fractions: Collection[str]) -> None:
         )
 
 
-def _slack(term: Term, figure_names: Mapping[str, str], allowance: float, figures: Figures) -> float:
+def _slack(formula: Formula, figure_names: Mapping[str, str], allowance: float, figures: Figures) -> float:
     names = list(dict.fromkeys(figure_names.values()))
     if not all(name in figures and np.isfinite(figures[name]).all() for name in names):
         return -inf
@@ -159,7 +159,9 @@ def _slack(term: Term, figure_names: Mapping[str, str], allowance: float, figure
     steps = np.linspace(-1, 1, 2 * each_way + 1)
     axes = [np.interp(steps, [-1, 0, 1], sorted(figures[name])) for name in names]
     grid = {name: of_floats(axis.ravel()) for name, axis in zip(names, np.meshgrid(*axes), strict=True)}
-    margins = term.evaluate({typed: grid[name] for typed, name in figure_names.items()}).floats() + allowance
+    margins = (
+        formula.evaluate({typed: grid[name] for typed, name in figure_names.items()}).floats() + allowance
+    )
     margin = float(margins[len(margins) // 2])  # at the estimates
     if np.isnan(margin):
         return -inf

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from experiments.core.estimates import Estimates, ResultRow, Run, simulated
 from experiments.core.experiment import Experiment
@@ -20,6 +20,7 @@ from variants import Variant
 
 FEW = 100  # units that meet a condition
 
+_BY_GIVEN = N_("Share with each value of {by}, given {given}")
 _EVERY_SEAT = N_(
     "Each seat is looked from in turn, so shares are of hands. Add seat = 0 to the condition for one."
 )
@@ -44,6 +45,17 @@ def columns_of(variant: Variant[Any], simulation: Simulation, per_turn: bool = F
     return Columns(variant.schema(), replace(simulation, turn_details=0 if per_turn else None), seated)
 
 
+class _Share(NamedTuple):
+    """One metric of the result: what `Query.sums` divides by what, and how it is shown."""
+
+    metric: str
+    numerator: int | str
+    denominator: str
+    form: str
+    title: str
+    quoting: dict[str, str | None]  # the fields of the title
+
+
 @dataclass(frozen=True)
 class EventExperiment(Experiment):
     """Estimates the chances of a user's events. The base experiment only says what is dealt or played."""
@@ -56,88 +68,54 @@ class EventExperiment(Experiment):
 
     def record(self, seed: int, count: int | None = None) -> Run:
         query = self.query
-        typed: dict[str, Any] = {
-            "event": [e.text for e in query.events],
-            "given": query.given and query.given.text,
-            "by": ",".join(query.by) or None,
+        typed: dict[str, Any] = {"per": query.per} if query.per else {}
+        typed["event"] = [event.text for event in query.events]
+        typed |= {"given": query.given and query.given.text, "by": ",".join(query.by) or None}
+        metrics = {
+            each.metric: {"title": each.title, "form": each.form, "axis": self._by, "quoting": each.quoting}
+            | {"per": self._per(each)}
+            for each in self._shares()
         }
-        if query.per:
-            typed = {"per": query.per} | typed
         tag = "event-" + sha256(repr(typed).encode()).hexdigest()[:6]
-        return (
-            self.base.record(seed, count, **typed)
-            | cast(Run, typed)
-            | {"metrics": dict(self._metrics()), "is_narrowed": True, "tag": tag}
-        )
+        run = self.base.record(seed, count, **typed) | cast(Run, typed)
+        return run | {"metrics": metrics, "is_narrowed": True, "tag": tag}
 
     def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
-        (task_totals,) = done
-        return Estimates(
-            self.record(seed, task_totals.units) | {"notes": list(self._notes(task_totals))},
-            list(self._rows(task_totals)),
-        )
-
-    @property
-    def _events(self) -> list[str]:
-        return [f"event_{number + 1}" if number else "event" for number in range(len(self.query.events))]
+        (totals,) = done
+        rows = [row for share in self._shares() for row in self._rows(share, totals)]
+        return Estimates(self.record(seed, totals.units) | {"notes": list(self._notes(totals))}, rows)
 
     @property
     def _by(self) -> str:
         return ", ".join(self.query.by)
 
-    def _per(self, figure: int | str) -> str:
-        """Say what a figure counts. Outside matches, a round is called a deal or a game."""
-        per = self.query.counted_by(figure)
+    def _shares(self) -> Iterator[_Share]:
+        query, given = self.query, self.query.given and self.query.given.text
+        title = N_("Chance of {event}, given {given}") if given else N_("Chance of {event}")
+        for number, event in enumerate(query.events):
+            metric, form = f"event_{number + 1}" if number else "event", "family" if query.by else "figure"
+            yield _Share(metric, number, GROUP, form, title, {"event": event.text, "given": given})
+        if query.by:
+            title = _BY_GIVEN if given else N_("Share with each value of {by}")
+            yield _Share("by", GROUP, GIVEN, "categories", title, {"by": self._by, "given": given})
+        if given:
+            yield _Share("given", GIVEN, LINES, "figure", N_("Chance of {event}"), {"event": given})
+
+    def _per(self, share: _Share) -> str:
+        """Say what a share counts. Outside matches, a round is called a deal or a game."""
+        per = self.query.counted_by(share.numerator)
         return self.base.unit.removesuffix("s") if per == "round" and self.base.unit != "matches" else per
 
-    def _metrics(self) -> Iterator[tuple[str, dict[str, Any]]]:
-        query, given = self.query, self.query.given and self.query.given.text
-
-        def about(figure: int | str, title: str, form: str, **quoting: str | None) -> dict[str, Any]:
-            return {
-                "title": title,
-                "form": form,
-                "axis": self._by,
-                "quoting": quoting,
-                "per": self._per(figure),
-            }
-
-        for number, (name, event) in enumerate(zip(self._events, query.events, strict=True)):
-            title = N_("Chance of {event}, given {given}") if given else N_("Chance of {event}")
-            yield (
-                name,
-                about(number, title, "family" if query.by else "figure", event=event.text, given=given),
-            )
-        if query.by:
-            title = (
-                N_("Share with each value of {by}, given {given}")
-                if given
-                else N_("Share with each value of {by}")
-            )
-            yield "by", about(GROUP, title, "categories", by=self._by, given=given)
-        if given:
-            yield "given", about(GIVEN, N_("Chance of {event}"), "figure", event=given)
-
-    def _rows(self, task_totals: TaskTotals) -> Iterator[ResultRow]:
+    def _rows(self, share: _Share, totals: TaskTotals) -> Iterator[ResultRow]:
         query, base = self.query, self.base
-
-        def rows(metric: str, x: int | str, y: str, groups: Sequence[Group | None]) -> Iterator[ResultRow]:
-            for group in groups:
-                if (sums := query.sums(task_totals, x, y, group)).y:
-                    key, found = None if group is None else self._key(group), estimate(sums, "share")
-                    basis = {"unit": base.unit, "trials": sums.y, "players": base.players}
-                    row = simulated(
-                        base.variant.name, metric, key, found, "share", task_totals.units, **basis
-                    )
-                    yield replace(row, more={"per": self._per(x)})
-
-        for number, name in enumerate(self._events):
-            yield from rows(name, number, GROUP, [None, *query.groups(task_totals, number)])
-        yield from rows("by", GROUP, GIVEN, query.groups(task_totals, GROUP))
-        yield from rows("given", GIVEN, LINES, [None] if query.given else [])
-
-    def _key(self, group: Group) -> str:
-        return ", ".join(map(self._value_text, self.query.by, group))
+        groups: list[Group | None] = [] if share.form == "categories" else [None]
+        groups += [] if share.form == "figure" else query.groups(totals, share.numerator)
+        for group in groups:
+            if (sums := query.sums(totals, share.numerator, share.denominator, group)).y:
+                key = None if group is None else ", ".join(map(self._value_text, query.by, group))
+                found, more = estimate(sums, "share"), {"per": self._per(share)}
+                basis = {"unit": base.unit, "trials": sums.y, "players": base.players, "more": more}
+                yield simulated(base.variant.name, share.metric, key, found, "share", totals.units, **basis)
 
     def _value_text(self, name: str, value: int) -> str:
         column = self.query.columns.named[name]
@@ -147,16 +125,16 @@ class EventExperiment(Experiment):
             return N_("true") if value else N_("false")
         return str(value)
 
-    def _notes(self, task_totals: TaskTotals) -> Iterator[tuple[str, dict[str, object]]]:
+    def _notes(self, totals: TaskTotals) -> Iterator[tuple[str, dict[str, object]]]:
         query = self.query
         if query.columns.per_turn:
             yield _EVERY_TURN, {}
         if query.columns.are_by_seat(query.names) and "seat" not in query.names:
             yield _EVERY_SEAT_IN_MATCHES if self.base.unit == "matches" else _EVERY_SEAT, {}
         figure: int | str = GROUP if query.by else 0
-        groups = (None, *query.groups(task_totals, figure))
-        met, *in_groups = (query.sums(task_totals, figure, GROUP, group).present for group in groups)
-        if query.given and met < min(FEW, task_totals.units):
+        groups = (None, *query.groups(totals, figure))
+        met, *in_groups = (query.sums(totals, figure, GROUP, group).present for group in groups)
+        if query.given and met < min(FEW, totals.units):
             yield (_RARELY, {"count": met}) if met else (_NEVER, {})
         elif min(in_groups, default=FEW) < FEW:
             yield _RARE_GROUPS, {"column": self._by, "count": FEW}

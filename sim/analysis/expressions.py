@@ -79,31 +79,33 @@ OPERATIONS = {
 _COMPARING = {name for name, each in OPERATIONS.items() if each.kind == "comparison"} - {"is"} | {"like"}
 
 
-class Term(NamedTuple):
-    """A part of an expression: an operation on other terms, a column, or a constant."""
+class Formula(NamedTuple):
+    """A part of an expression: an operation on other formulas, a column, or a constant."""
 
     operation: str = ""
-    operands: tuple["Term", ...] = ()
+    operands: tuple["Formula", ...] = ()
     column: str = ""
     constant: Fraction | None = None  # None is the unknown value
 
     def names(self) -> list[str]:
         """Name the columns that it reads."""
-        return list(dict.fromkeys(term.column for term in self._distinct({}) if term.column))
+        return list(dict.fromkeys(formula.column for formula in self._distinct({}) if formula.column))
 
     def evaluate(self, columns: Mapping[str, Rationals]) -> Rationals:
         values: dict[int, Rationals] = {}
-        for term in self._distinct({}):
-            if term.operation:
-                values[id(term)] = OPERATIONS[term.operation].apply(*(values[id(t)] for t in term.operands))
-            elif term.column:
-                values[id(term)] = columns[term.column]
+        for formula in self._distinct({}):
+            if formula.operation:
+                values[id(formula)] = OPERATIONS[formula.operation].apply(
+                    *(values[id(t)] for t in formula.operands)
+                )
+            elif formula.column:
+                values[id(formula)] = columns[formula.column]
             else:
-                values[id(term)] = r.UNKNOWN if term.constant is None else r.constant(term.constant)
+                values[id(formula)] = r.UNKNOWN if formula.constant is None else r.constant(formula.constant)
         return values[id(self)]
 
-    def _distinct(self, seen: dict[int, "Term"]) -> Iterator["Term"]:
-        """Yield each term once, after its operands. The cases of a CASE share the term that they test."""
+    def _distinct(self, seen: dict[int, "Formula"]) -> Iterator["Formula"]:
+        """Yield each formula once, after its operands. The cases of a CASE share what they test."""
         if id(self) not in seen:
             seen[id(self)] = self
             for operand in self.operands:
@@ -112,32 +114,32 @@ class Term(NamedTuple):
 
 
 class Typed(NamedTuple):
-    """A term, and the type of its values."""
+    """A formula, and the type of its values."""
 
-    term: Term
+    formula: Formula
     is_truth: bool = False
     labelled: Column | None = None  # the column whose labels its values are, if they are no plain numbers
 
 
-def read_term(text: str, columns: Mapping[str, Column], find: Callable[[str], str]) -> Typed:
+def read_formula(text: str, columns: Mapping[str, Column], find: Callable[[str], str]) -> Typed:
     """Parse and check an expression. `find` returns the name of the column that is meant, or refuses it."""
     labels = (label for column in columns.values() for label in column.labels)
     return _Reader(columns, find).read(parse(text, {*columns, *labels}))
 
 
-def _constant(value: int | str | Fraction) -> Term:
-    return Term(constant=Fraction(value))
+def _constant(value: int | str | Fraction) -> Formula:
+    return Formula(constant=Fraction(value))
 
 
 class _Reader(NamedTuple):
-    """Turns sqlglot's tree into terms. It refuses what SQL would accept with an unintended meaning."""
+    """Turns sqlglot's tree into formulas. It refuses what SQL would accept with an unintended meaning."""
 
     columns: Mapping[str, Column]
     find: Callable[[str], str]
 
     def read(self, node: "exp.Expr | None") -> Typed:
         if node is None or node.key == "null":
-            return Typed(Term(), is_truth=True)
+            return Typed(Formula(), is_truth=True)
         if node.key in _COMPARING and any(child.key in _COMPARING for child in node.iter_expressions()):
             raise InputError(
                 "Comparisons cannot be chained. Join them with AND or OR, as in a > 1 AND a < 5."
@@ -153,7 +155,7 @@ class _Reader(NamedTuple):
                 raise InputError(f"The text '{node.name[:40]}' stands where a number is needed.")
             case "column" if not node.args.get("table"):
                 column = self.columns[name := self.find(node.name)]
-                return Typed(Term(column=name), column.is_flag, column if column.labels else None)
+                return Typed(Formula(column=name), column.is_flag, column if column.labels else None)
             case "not" if node.this.key == "not":  # See `syntax`: a NOT in front is written three times.
                 return self._applied("not", [node.this.this.this])
             case "not" if node.this.key in ("in", "between"):
@@ -176,20 +178,22 @@ class _Reader(NamedTuple):
         if any(node is None for node in nodes):
             raise InputError(OUT_OF_PLACE)
         if kind in ("arithmetic", "logic"):
-            return Typed(Term(name, tuple(self._number(self.read(node)) for node in nodes)), kind == "logic")
-        terms, common = self._alike(nodes)
-        term = Term(name, tuple(terms))
-        return Typed(term, is_truth=True) if kind == "comparison" else common._replace(term=term)
+            return Typed(
+                Formula(name, tuple(self._number(self.read(node)) for node in nodes)), kind == "logic"
+            )
+        formulas, common = self._alike(nodes)
+        formula = Formula(name, tuple(formulas))
+        return Typed(formula, is_truth=True) if kind == "comparison" else common._replace(formula=formula)
 
-    def _number(self, value: Typed) -> Term:
+    def _number(self, value: Typed) -> Formula:
         if (column := value.labelled) and not column.first_number:
             raise InputError(
                 f"{column.name} is a name, such as '{column.labels[-1]}', so compare it with one. "
                 "It is no number, and neither true nor false."
             )
-        return value.term
+        return value.formula
 
-    def _alike(self, nodes: Sequence["exp.Expr | None"]) -> tuple[list[Term], Typed]:
+    def _alike(self, nodes: Sequence["exp.Expr | None"]) -> tuple[list[Formula], Typed]:
         """Read values that must share a type, and return that too. Beside `level`, the word A is a level."""
         values = [None if node and self._may_be_label(node) else self.read(node) for node in nodes]
         column = next((value.labelled for value in values if value and value.labelled), None)
@@ -199,11 +203,13 @@ class _Reader(NamedTuple):
                 found.append(Typed(_constant(column.first_number + label), labelled=column))
             else:
                 found.append(value or self.read(node))
-        known = [value for value in found if value.term != Term()]
+        known = [value for value in found if value.formula != Formula()]
         if len({tuple(value.labelled.labels) if value.labelled else () for value in known}) > 1:
             for value in known:
                 self._number(value)
-        return [value.term for value in found], Typed(Term(), all(value.is_truth for value in found), column)
+        return [value.formula for value in found], Typed(
+            Formula(), all(value.is_truth for value in found), column
+        )
 
     def _may_be_label(self, node: "exp.Expr") -> bool:
         return node.key == "literal" or (node.key == "column" and not find_name(node.name, self.columns))
@@ -212,33 +218,33 @@ class _Reader(NamedTuple):
         if decimals and not (decimals.is_int and abs(decimals.to_py()) <= MAX_DIGITS):
             raise InputError(f"ROUND takes a whole number of up to {MAX_DIGITS} places, as in ROUND(x, 2).")
         step = Fraction(10) ** -int(decimals.to_py() if decimals else 0)
-        return Typed(Term("round", (self._number(self.read(node)), _constant(step))))
+        return Typed(Formula("round", (self._number(self.read(node)), _constant(step))))
 
     def _case(self, node: "exp.Expr") -> Typed:
         whens = [case.this for case in node.args["ifs"]]
         if node.this:
             (subject, *values), _ = self._alike([node.this, *whens])
-            tests = [Term("eq", (subject, value)) for value in values]
+            tests = [Formula("eq", (subject, value)) for value in values]
         else:
             tests = [self._number(self.read(when)) for when in whens]
         return self._cases(
             tests, [*(case.args["true"] for case in node.args["ifs"]), node.args.get("default")]
         )
 
-    def _cases(self, tests: Sequence[Term], results: Sequence["exp.Expr | None"]) -> Typed:
+    def _cases(self, tests: Sequence[Formula], results: Sequence["exp.Expr | None"]) -> Typed:
         """The result after the last test's is taken if no test holds."""
-        (*terms, term), common = self._alike(results)
-        for test, result in zip(reversed(tests), reversed(terms), strict=True):
-            term = Term("if", (test, result, term))
-        return common._replace(term=term)
+        (*formulas, formula), common = self._alike(results)
+        for test, result in zip(reversed(tests), reversed(formulas), strict=True):
+            formula = Formula("if", (test, result, formula))
+        return common._replace(formula=formula)
 
     def _cast(self, value: Typed, to: str) -> Typed:
         if to == "TEXT":
             return value
-        term = self._number(value)
+        formula = self._number(value)
         if to == "BOOLEAN":
-            return Typed(Term("neq", (term, _constant(0))), is_truth=True)
-        return Typed(Term("trunc", (term,)) if to.endswith("INT") else term)
+            return Typed(Formula("neq", (formula, _constant(0))), is_truth=True)
+        return Typed(Formula("trunc", (formula,)) if to.endswith("INT") else formula)
 
     def _like(self, value: Typed, pattern: "exp.Expr", is_negated: bool) -> Typed:
         if not (column := value.labelled) or not pattern.is_string:
@@ -246,7 +252,7 @@ class _Reader(NamedTuple):
         glob = pattern.name.translate(str.maketrans({"%": "*", "_": "?", "*": "[*]", "?": "[?]", "[": "[[]"}))
         listed = enumerate(column.labels, column.first_number)
         numbers = (_constant(n) for n, label in listed if fnmatchcase(label, glob) != is_negated)
-        return Typed(Term("in", (value.term, Term(), *numbers)), is_truth=True)
+        return Typed(Formula("in", (value.formula, Formula(), *numbers)), is_truth=True)
 
 
 def _operands(node: "exp.Expr") -> list["exp.Expr | None"]:

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from sim.analysis.expressions import Term, read_term
+from sim.analysis.expressions import Formula, read_formula
 from sim.analysis.rationals import Rationals, truncate
 from sim.analysis.reducer import Reducer, Source
 from sim.analysis.schema import Rounds
@@ -29,16 +29,16 @@ Counted = Literal["match", "round", "turn"]  # what a share is a share of
 
 class Expression(NamedTuple):
     text: str  # as it was typed
-    term: Term
+    formula: Formula
 
 
 def read_expression(what: str, given: object, columns: Columns, may_count: bool = False) -> Expression:
     """Check what a user typed. `what` names it in messages. With `may_count` it may be a whole number."""
     with reading(what, given) as text:
-        found = read_term(text, columns.named, partial(find_column, columns=columns))
+        found = read_formula(text, columns.named, partial(find_column, columns=columns))
         if not (found.is_truth or may_count):
             raise InputError("It must be true or false, so compare it with something, as in wilds >= 1.")
-    return Expression(text, found.term)
+    return Expression(text, found.formula)
 
 
 def _totals_name(per: Counted, group: Group | None = None) -> str:
@@ -56,7 +56,7 @@ class Query(Reducer):
     per: Counted | None = None  # By default, a figure that names only columns of matches counts matches.
 
     def _names(self, *expressions: Expression | None) -> list[str]:
-        return [name for each in expressions if each for name in each.term.names()]
+        return [name for each in expressions if each for name in each.formula.names()]
 
     @cached_property
     def names(self) -> list[str]:
@@ -93,8 +93,8 @@ class Query(Reducer):
             for name in self.names
             for column in [self.columns.named[name]]
         }
-        given = self.given.term.evaluate(numbers).is_true if self.given else True
-        values = (event.term.evaluate(numbers) for event in self.events)
+        given = self.given.formula.evaluate(numbers).is_true if self.given else True
+        values = (event.formula.evaluate(numbers) for event in self.events)
         counts = [1, given, *(truncate(value).numerator * value.is_known * given for value in values)]
         lines = [unit, table.get("ends_match", 0), *(table[name] for name in self.by), *counts]
         return np.array(np.broadcast_arrays(*lines), np.int64)

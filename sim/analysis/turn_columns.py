@@ -1,13 +1,13 @@
 """The columns of a turn, read from the records of `sim.engine.turns`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from sim.analysis.hands import HandEvaluator, Hands
 from sim.analysis.schema import Column, Rounds
-from sim.cards import RED, SUITS, Cards, minus
+from sim.cards import SUITS, Cards, minus
 from sim.cards.functions import COLOUR_NAMES, FunctionCards
 from sim.cards.notation import RANK_NAMES
 from sim.cards.plays import NOTHING
@@ -27,8 +27,20 @@ def _stored(name: str, position: int, meaning: str, **details: Any) -> Column:
     return _column(name, lambda rounds: rounds.turns[:, position], meaning, **details)
 
 
-def _flag(name: str, position: int, meaning: str, details: int = 0) -> Column:
-    return _stored(name, position, meaning, is_flag=True, details=details)
+def _flag(name: str, position: int, meaning: str, details: int = 0, bits: int = -1) -> Column:
+    """Describe whether a field has any of these bits."""
+
+    def read(rounds: Rounds) -> Integers:
+        return np.asarray(rounds.turns[:, position] & bits != 0, np.int64)
+
+    return _column(name, read, meaning, is_flag=True, details=details)
+
+
+def _flags(
+    prefix: str, position: int, meaning: str, bits: Mapping[str, int], details: int = 0
+) -> list[Column]:
+    """Describe a flag for each colour, kind or row of cards, given the bits that stand for it."""
+    return [_flag(prefix + key, position, f"{meaning}: {key}", details, own) for key, own in bits.items()]
 
 
 def _kind(name: str, position: int, kinds: Sequence[str], meaning: str) -> Column:
@@ -42,21 +54,9 @@ def _rank(name: str, kind: int, rank: int, meaning: str) -> Column:
     return _column(name, read, meaning, labels=(_NONE, *RANK_NAMES))
 
 
-def _bit(name: str, position: int, bit: int, meaning: str, details: int = 0) -> Column:
-    def read(rounds: Rounds) -> Integers:
-        return rounds.turns[:, position] >> bit & 1
-
-    return _column(name, read, meaning, is_flag=True, details=details)
-
-
-def _on_turn_before(rounds: Rounds, values: Integers) -> Integers:
-    """Shift values by a turn, with 0 on the first turn of each round."""
-    return np.where(rounds["turn"] == 1, 0, np.roll(values, 1))
-
-
 def _answers_first(rounds: Rounds) -> Integers:
-    follows_play = _on_turn_before(rounds, np.equal(rounds["action"], PLAYS).astype(np.int64))
-    return np.where(rounds.turns[:, _AT.top_kind] == NOTHING, 0, follows_play)
+    follows_play = np.roll(rounds["action"] == PLAYS, 1) & (rounds["turn"] > 1)
+    return np.asarray(follows_play & (rounds.turns[:, _AT.top_kind] != NOTHING), np.int64)
 
 
 def _breaks_up(evaluator: HandEvaluator, position: int) -> Column:
@@ -103,64 +103,32 @@ def _demand(rounds: Rounds) -> Integers:
     return np.frexp(rounds.turns[:, _AT.demanded])[1].astype(np.int64)
 
 
-def _uses(row: str, copies: int) -> Column:
-    meaning = f"A card of this row is played on the turn or just before it: {row}"
-    return _column(
-        f"uses_{row}", lambda rounds: np.sign(rounds.turns[:, _AT.used] & copies), meaning, is_flag=True
-    )
-
-
-def _faces(row: str, copies: int) -> Column:
-    meaning = f"An opponent of the mover plays a card of this row just before the turn: {row}"
-    return _column(
-        f"faces_{row}", lambda rounds: np.sign(rounds.turns[:, _AT.faced] & copies), meaning, is_flag=True
-    )
-
-
 def restriction_columns(functions: FunctionCards, kinds: Sequence[str]) -> list[Column]:
     """Describe the columns of a turn that function cards add."""
-    colours, cards = list(enumerate(COLOUR_NAMES[:SUITS])), functions.by_number.values()
+    cards = functions.by_number.values()
+    colours = {name: 1 << suit for suit, name in enumerate(COLOUR_NAMES[:SUITS])}
     bans_black = any(card.bans_colour and card.colour == "black" for card in cards)
-    to_ban = colours if bans_black else colours[RED:]
-    bannable = {kind for card in cards for kind in card.banned_kinds}
-    early = dict.fromkeys(card.row for card in cards if card.timing == "before_turn")
+    to_ban = {name: bit for name, bit in colours.items() if bans_black or name != "black"}
+    kinds_to_ban = {
+        kind: 1 << number for number, kind in enumerate(kinds) if any(kind in c.banned_kinds for c in cards)
+    }
+    rows = {card.row: functions.of_rows(card.row) for card in cards}
+    early = {card.row: rows[card.row] for card in cards if card.timing == "before_turn"}
+    faced = "An opponent of the mover plays a card of this row just before the turn"
+    without_demand = "It would have a play without the demand"
     return [
-        _column("demand", _demand, "The colour demanded", labels=(_NONE, *COLOUR_NAMES[:SUITS])),
-        *(_bit(f"ban_{name}", _AT.banned, i, f"This colour is banned: {name}") for i, name in to_ban),
-        *(
-            _bit(f"ban_{name}", _AT.banned_kinds, i, f"This kind is banned: {name}")
-            for i, name in enumerate(kinds)
-            if name in bannable
-        ),
+        _column("demand", _demand, "The colour demanded", labels=(_NONE, *colours)),
+        *_flags("ban_", _AT.banned, "This colour is banned", to_ban),
+        *_flags("ban_", _AT.banned_kinds, "This kind is banned", kinds_to_ban),
         _stored("new_bans", _AT.new_bans, "Bans played just before this turn"),
         _flag("skipped", _AT.skipped, "The turn is lost to a skip"),
-        *(_uses(row, functions.of_rows(row)) for row in dict.fromkeys(card.row for card in cards)),
-        *(_faces(row, functions.of_rows(row)) for row in early),
+        *_flags("uses_", _AT.used, "A card of this row is played on the turn or just before it", rows),
+        *_flags("faces_", _AT.faced, faced, early),
         _flag("with_reverse", _AT.reverse, "The play carries a reverse"),
         _flag("with_palette", _AT.palette, "The play carries the palette"),
-        _flag(
-            "could_play_without_demand",
-            _AT.without_demand,
-            "It would have a play without the demand",
-            LEGALITY,
-        ),
+        _flag("could_play_without_demand", _AT.without_demand, without_demand, LEGALITY),
         _flag("could_play_without_bans", _AT.without_bans, "It would have a play without the bans", LEGALITY),
-        *(
-            _bit(f"stopped_by_{name}", _AT.stopped_by, i, f"This ban leaves it no play: {name}", LEGALITY)
-            for i, name in to_ban
-        ),
-        *(
-            _bit(f"can_show_{name}", _AT.can_show, i, f"It could meet this demand: {name}", COLOURS)
-            for i, name in colours
-        ),
-        *(
-            _bit(
-                f"could_show_{name}",
-                _AT.could_show,
-                i,
-                f"It could meet this demand with no ban: {name}",
-                COLOURS,
-            )
-            for i, name in colours
-        ),
+        *_flags("stopped_by_", _AT.stopped_by, "This ban leaves it no play", to_ban, LEGALITY),
+        *_flags("can_show_", _AT.can_show, "It could meet this demand", colours, COLOURS),
+        *_flags("could_show_", _AT.could_show, "It could meet this demand with no ban", colours, COLOURS),
     ]

@@ -132,7 +132,7 @@ def test_the_player_column_follows_the_seating():
 def test_expressions_as_people_type_them(typed):
     known = columns()
     clean = read_expression("event", "natural_bombs >= 2 AND level = '7' AND finish <> '1-2'", known)
-    assert read_expression("event", typed, known).term == clean.term
+    assert read_expression("event", typed, known).formula == clean.formula
 
 
 @pytest.mark.parametrize(
@@ -230,7 +230,7 @@ def test_a_bad_expression_is_refused_in_one_line(cardlab, event, named):
 )
 def test_any_text_is_an_expression_or_is_refused(words):
     with suppress(InputError):
-        assert read_expression("event", " ".join(words), COLUMNS).term
+        assert read_expression("event", " ".join(words), COLUMNS).formula
 
 
 COLUMNS = columns()

@@ -28,8 +28,8 @@ TABLE = {name: [line[name] for line in LINES] for name in VALUES}
 
 def values_of(text, table=TABLE):
     """The value on each line, as a fraction, or None if it is unknown."""
-    term = read_expression("event", text, COLUMNS, may_count=True).term
-    found = term.evaluate({name: Rationals(np.array(values)) for name, values in table.items()})
+    formula = read_expression("event", text, COLUMNS, may_count=True).formula
+    found = formula.evaluate({name: Rationals(np.array(values)) for name, values in table.items()})
     above, below, _ = np.broadcast_arrays(*found, next(iter(table.values())))
     return [Fraction(a, b) if b else None for a, b in zip(above.tolist(), below.tolist(), strict=True)]
 
