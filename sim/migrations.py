@@ -6,7 +6,7 @@ reader in any package can call it. `tests/stored/` has real files of every relea
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 Json = dict[str, Any]
@@ -28,6 +28,31 @@ def checkpoint(stored: Json, presets: PresetOptions, names: Sequence[tuple[str, 
 def training_checkpoint(about: Json, presets: PresetOptions) -> Json:
     """Migrate the JSON part of a training's checkpoint."""
     return about | {"identity": _with_new_options(about["identity"], presets)}
+
+
+def transcript(events: Sequence[Json], painters: Collection[str]) -> Iterator[Json]:
+    """Migrate a transcript's events. `painters` are the names of its variant's cards that paint.
+
+    Where the palette has colours, earlier releases did not say which was attached. It is taken to be the
+    first that the seat was dealt and has not used.
+    """
+    unused: dict[int, list[str]] = {}
+    for event in events:
+        match event:
+            case {"event": "deal", "hands": list(hands)} if all(isinstance(hand, list) for hand in hands):
+                unused = {
+                    seat: [
+                        card for card in map(str, hand) if card in painters and card.startswith("PALETTE_")
+                    ]
+                    for seat, hand in enumerate(hands)
+                }
+            case {"event": "play", "seat": int(seat), "palette": _} if unused.get(seat):
+                attached = event.get("attached", [])
+                if isinstance(attached, list) and {*map(str, attached), str(event.get("reverse"))}.isdisjoint(
+                    painters
+                ):
+                    event = event | {"attached": [unused[seat].pop(0), *attached]}
+        yield event
 
 
 def _with_new_options(record: Any, presets: PresetOptions) -> Any:

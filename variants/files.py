@@ -158,9 +158,9 @@ def template(variant: Variant[Any], translate: Callable[[str], str] = str) -> st
 
 
 def _explained(options: Options, name: str, translate: Callable[[str], str], start: str = "") -> list[str]:
-    meaning = translate(str(type(options).model_fields[name].description))
-    allowed = f"{translate('Allowed')}: {options.allowed(name, translate)}"
-    return [f"# {start}{meaning}", f"# {' ' * len(start)}{allowed}"]
+    values = options.values(name)
+    allowed = f"{translate('Allowed')}: {values.allowed(translate)}"
+    return [f"# {start}{translate(values.meaning)}", f"# {' ' * len(start)}{allowed}"]
 
 
 def _card_tables(options: Options, translate: Callable[[str], str]) -> Iterator[str]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from sim.errors import InputError
+
 
 class Message(str):
     """An English text, with the wording and the fields that it was made from."""
@@ -15,3 +17,8 @@ def message(wording: str, **fields: object) -> Message:
     made = Message(wording.format(**fields))
     made.wording, made.fields = wording, fields
     return made
+
+
+def refusal(wording: str, **fields: object) -> InputError:
+    """Make the error for bad input, with a message as `message` makes it."""
+    return InputError(message(wording, **fields))

@@ -1,15 +1,16 @@
-"""Options that validate and describe themselves."""
+"""A game's options, and changes to them as people type them."""
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, product
-from typing import ClassVar, Literal, Self, get_args, get_origin
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
-from sim.errors import InputError, excerpt, unknown
-from sim.parsing import TRUTHS, find_name, folded, match_name, read_number, tidy
+from sim.errors import InputError, excerpt
+from sim.parsing import folded, match_name, tidy
+from variants.values import Values, values_for
 
 # The limit of options that the rules leave open-ended.
 UNLIMITED = 1_000_000
@@ -41,11 +42,12 @@ class Options(BaseModel):
 
     def option_named(self, typed: str) -> str:
         """Return the name of the option that was meant. Keys of a table that does not exist yet count."""
-        return match_name("option", typed, self.model_dump())
+        return match_name("option", typed, type(self).model_fields)
 
-    def read(self, name: str, given: object) -> object:
-        """Return the value that one option would have if it were changed."""
-        return self.changed({name: given}).settings()[name]
+    @classmethod
+    def values(cls, name: str) -> Values:
+        """Return what an option means, and the values that it may take."""
+        return values_for(_schemas(cls)[name])
 
     def changes_since(self, before: Self) -> dict[str, str]:
         """Return the changes that make these options out of others, as they are typed."""
@@ -54,98 +56,22 @@ class Options(BaseModel):
 
     def changed(self, changes: Mapping[str, object]) -> Self:
         """Return a copy with changes, whose names and values are as people type them."""
-        values, seen = self.model_dump(), set()
-        for typed, given in changes.items():
-            name = match_name("option", typed, values)
-            if name in seen:
-                raise InputError(f"Option {name} is given twice.")
-            seen.add(name)
-            values[name] = self._read(name, given)
-            try:
-                self.model_validate(values)
-            except ValidationError:
-                allowed = self.allowed(name)
-                raise InputError(f"Option {name} must be {allowed}, not '{excerpt(given)}'.") from None
-        return self.model_validate(values)
+        return self.model_validate(dict(self) | self._read(changes.items()))
 
-    @classmethod
-    def allowed(cls, name: str, translate: Callable[[str], str] = str) -> str:
-        """Describe in words the values that an option may take."""
-        schema = cls.model_json_schema()["properties"][name]
-        if "enum" in schema:
-            return translate("{some} or {last}").format(
-                some=", ".join(schema["enum"][:-1]), last=schema["enum"][-1]
-            )
-        if schema["type"] == "boolean":
-            return translate("true or false")
-        if "prefixItems" in schema:
-            items = schema["prefixItems"]
-            return translate("{count} numbers, each from {minimum} to {maximum:,}").format(
-                count=len(items), **items[0]
-            )
-        if "items" in schema:
-            return translate("none, or any of {names}").format(names=", ".join(schema["items"]["enum"]))
-        return translate("from {minimum} to {maximum:,}").format(**schema)
-
-    @classmethod
-    def choices(cls, name: str) -> Iterable[object]:
-        """Return every value that an option may take. They may be very many, so they are made as needed."""
-        schema = cls.model_json_schema()["properties"][name]
-        if "enum" in schema:
-            return list(schema["enum"])
-        if schema["type"] == "boolean":
-            return [False, True]
-        if "prefixItems" in schema:
-            return product(*(range(item["minimum"], item["maximum"] + 1) for item in schema["prefixItems"]))
-        if "items" in schema:
-            return subsets(schema["items"]["enum"])
-        return range(schema["minimum"], schema["maximum"] + 1)
-
-    @classmethod
-    def holds_names(cls, name: str) -> bool:
-        """Say whether an option is a list of names."""
-        annotation = cls.model_fields[name].annotation
-        return get_origin(annotation) is tuple and get_origin(get_args(annotation)[0]) is Literal
-
-    @classmethod
-    def _read(cls, field: str, given: object, name: str = "") -> object:
-        annotation, name = cls.model_fields[field].annotation, name or field
-        if get_origin(annotation) is Literal:
-            value = find_name(given, get_args(annotation))
-            if value is None:
-                raise unknown(f"value for {name}", tidy(str(given)), get_args(annotation))
-            return value
-        if annotation is bool:
-            return TRUTHS.get(tidy(given), tidy(given)) if isinstance(given, str) else given
-        if get_origin(annotation) is not tuple:
-            return _count(name, given)
-        if isinstance(given, str):
-            given = re.findall(r"[^\s,、\[\]()]+", tidy(given))
-        if cls.holds_names(field) and isinstance(given, list | tuple | set | frozenset):
-            return _names(name, given, get_args(get_args(annotation)[0]))
-        return [_count(name, part) for part in given] if isinstance(given, list | tuple) else given
+    def _read(self, changes: Iterable[tuple[str, object]]) -> dict[str, object]:
+        found: dict[str, object] = {}
+        for typed, given in changes:
+            name = self.option_named(typed)
+            value = self.values(name).read(name, given)
+            if found.setdefault(name, value) != value:
+                earlier, later = option_text(found[name]), option_text(value)
+                raise InputError(f"Option {name} is given twice: as {earlier}, and by {typed} as {later}.")
+        return found
 
 
-def subsets(names: Sequence[str]) -> list[tuple[str, ...]]:
-    """Return every list that can be made of these names, from the empty one up."""
-    return [some for size in range(len(names) + 1) for some in combinations(names, size)]
-
-
-def _names(option: str, given: Iterable[object], known: Sequence[str]) -> list[str]:
-    """Read a list of names, and return each once, in the known order. The word none is an empty list."""
-    typed = [part for part in given if not find_name(part, ["none", "无"])]
-    found = {match_name(f"value for {option}", part, known) for part in typed}
-    return [name for name in known if name in found]
-
-
-def _count(name: str, given: object) -> object:
-    """Return a whole number, or else something that validation will refuse."""
-    if isinstance(given, bool):
-        return None  # True would pass for 1.
-    if not isinstance(given, str):
-        return given
-    value = read_number(f"Option {name}", given)
-    return int(value) if value is not None and value == int(value) else None
+@cache
+def _schemas(options: type[Options]) -> dict[str, Any]:
+    return dict(options.model_json_schema()["properties"])
 
 
 def option_text(value: object) -> str:

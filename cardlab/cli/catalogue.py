@@ -98,7 +98,7 @@ def of_columns(variant: Variant[Any]) -> Document:
 
 
 def _allowed_and_meaning(options: Options, name: str) -> list[Cell]:
-    return [Verbatim(options.allowed(name, tr)), type(options).model_fields[name].description]
+    return [Verbatim(options.values(name).allowed(tr)), options.values(name).meaning]
 
 
 def _of_cards(options: Options) -> list[Table]:

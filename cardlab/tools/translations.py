@@ -98,7 +98,7 @@ def in_use() -> Catalog:
     for package in ("experiments", "cardlab"):
         for _, _, text, _, context in extract_from_dir(_ROOT / package, _EXTRACTORS, keywords=_KEYWORDS):
             found.add(text, context=context)
-    for _, _, text, _, _ in extract_from_dir(_ROOT / "variants", keywords={"message": (1,)}):
+    for _, _, text, _, _ in extract_from_dir(_ROOT / "variants", keywords={"message": (1,), "refusal": (1,)}):
         found.add(text)
     texts = [*PREFIXES.values(), *_texts_of_measures()]
     for name, (description, _) in presets().items():

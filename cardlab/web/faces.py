@@ -83,10 +83,9 @@ class Faces:
             yield tr("It starts a {turns}-turn ban of {what}", what=what, turns=card.turns)
         if card.bans and card.binds_opponents:
             yield tr("It binds opponents only")
-        keys = type(self._variant.options.tables()[f"cards.{card.row}"]).model_fields
         for effect, amount in card.effects.items():
-            meaning = translate(str(keys[effect].description))
-            yield meaning if keys[effect].annotation is bool else f"{meaning} ({amount})"
+            meaning = translate(self._variant.options.values(f"cards.{card.row}.{effect}").meaning)
+            yield meaning if amount is True else f"{meaning} ({amount})"
         if not (card.bans or card.effects):
             yield tr("It has no effect")
 

@@ -1,15 +1,13 @@
 """The form that changes a game's rules, made from the options' own descriptions."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from cardlab.web.faces import Json, Titles
 from experiments.render.i18n import pgettext, translate
-from sim.cards.functions import COLOUR_NAMES
-from sim.errors import InputError
 from variants import Variant
 from variants.options import Options
+from variants.values import Flag, Number, Numbers, OneOf, SomeOf, Values
 
 
 def form_of(variant: Variant[Any]) -> Json:
@@ -38,41 +36,24 @@ def choices_of(variant: Variant[Any]) -> Iterator[str]:
 
 
 def _fields(variant: Variant[Any], options: Options, prefix: str = "") -> Iterator[Json]:
-    schemas = type(options).model_json_schema()["properties"]
     for key, usual in options.settings().items():
-        if key in schemas:
-            option = variant.options.option_named(prefix + key)
-            field = _input(schemas[key]) or {"type": "several", "choices": _accepted(variant, option)}
-            if "choices" in field:
-                field["choices"] = [
-                    (each, pgettext("value", each).replace("_", " ")) for each in field["choices"]
-                ]
-            yield field | {
+        if "." not in key:
+            values, option = options.values(key), variant.options.option_named(prefix + key)
+            yield _input(values) | {
                 "key": key,
                 "option": option,
-                "label": translate(schemas[key]["description"]),
+                "label": translate(values.meaning),
                 "usual": usual,
             }
 
 
-def _input(schema: Json) -> Json | None:
-    """Choose an input for an option, unless it is a list whose names its schema does not give."""
-    if "enum" in schema:
-        return {"type": "one", "choices": schema["enum"]}
-    if "enum" in schema.get("items", {}):
-        return {"type": "several", "choices": schema["items"]["enum"]}
-    number = (schema.get("prefixItems") or schema.get("anyOf") or [schema])[0]
-    if number["type"] == "integer":
-        kind = "numbers" if "prefixItems" in schema else "number"
-        return {"type": kind, "min": number["minimum"], "max": number["maximum"]}
-    return {"boolean": {"type": "flag"}, "string": {"type": "text"}}.get(schema.get("type", ""))
-
-
-def _accepted(variant: Variant[Any], option: str) -> list[str]:
-    """Return the colours and kinds of play that a key of a card takes."""
-    accepted = []
-    for name in ("colour", *COLOUR_NAMES, *variant.kind_names):
-        with suppress(InputError):
-            variant.options.read(option, [name])
-            accepted.append(name)
-    return accepted
+def _input(values: Values) -> Json:
+    match values:
+        case OneOf() | SomeOf():
+            kind, names = ("one", values.every()) if isinstance(values, OneOf) else ("several", values.names)
+            return {"type": kind, "choices": [(n, pgettext("value", n).replace("_", " ")) for n in names]}
+        case Number(bounds=(least, most)):
+            return {"type": "number", "min": least, "max": most}
+        case Numbers():
+            return _input(values.each) | {"type": "numbers"}
+    return {"type": "flag" if isinstance(values, Flag) else "text"}

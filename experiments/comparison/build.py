@@ -24,6 +24,7 @@ from sim.parsing import match_name, split_list, tidy, whole_number
 from sim.players.spec import distinct_players, read_lineup
 from variants import Variant
 from variants.options import option_text
+from variants.values import Numbers, SomeOf
 
 MOST_VARIANTS = 100
 _MOST_VALUES = 2_000
@@ -93,32 +94,28 @@ def values_of(
     name = variant.options.option_named(option)
     if name.endswith(".title"):
         raise InputError(f"Option {name} does not change the game, so it cannot be varied.")
-    if given is None and name != "cards":
-        given = list(islice(variant.options.choices(name), _MOST_VALUES + 1))
+    values = variant.options.values(name)
+    if given is None:
+        given = list(islice(values.every(), _MOST_VALUES + 1))
         if len(given) > _MOST_VALUES:
-            allowed = variant.options.allowed(name)
             raise InputError(
-                f"Option {name} allows too many values to try all. Give some: it may be {allowed}."
+                f"Option {name} allows too many values to try all. Give some: it may be {values.allowed()}."
             )
     if isinstance(given, str):
         # Semicolons, slashes or brackets part values that are lists themselves.
         text, in_lists = tidy(given), r"\[\s*\]|[^;/\[\]()]*\w[^;/\[\]()]*"
-        is_list = isinstance(variant.options.settings().get(name), tuple)
-        has_lists = ";" in text or len(re.findall(in_lists, text)) > 1
         if "." in name:
-            is_of_lists = has_lists
-        elif variant.options.holds_names(name):  # As in none,tube,plate, each name may be a list of its own.
+            is_of_lists = ";" in text or len(re.findall(in_lists, text)) > 1
+        elif isinstance(values, SomeOf):  # As in none,tube,plate, each name may be a list of its own.
             is_of_lists = re.search(r"[;/\[(]", text) is not None
         else:
-            is_of_lists = is_list
+            is_of_lists = isinstance(values, Numbers)
         given = re.findall(in_lists if is_of_lists else r"[^\s,;、\[\]()]+", text)
     typed = given if isinstance(given, Iterable) else [given]
-    values = dict.fromkeys(option_text(variant.options.read(name, value)) for value in typed)
-    if len(values) < 2:
-        raise InputError(
-            f"Give option {name} at least two different values. It may be {variant.options.allowed(name)}."
-        )
-    return name, list(values)
+    texts = dict.fromkeys(option_text(values.read(name, value)) for value in typed)
+    if len(texts) < 2:
+        raise InputError(f"Give option {name} at least two different values. It may be {values.allowed()}.")
+    return name, list(texts)
 
 
 def to_precision(experiment: Comparison, games: Count | None, precision: object) -> Experiment:

@@ -38,7 +38,7 @@ from sim.execution.runner import Backend
 from sim.players.spec import Player, specs
 from sim.stats.inference import widening
 from variants import Variant
-from variants.options import Options, option_text
+from variants.options import option_text
 
 EFFECT = "_effect"  # ends the name of a measure's change when one option of the winner is changed
 # Shares of the budget. The final gets the rest, since telling close finalists apart takes many games.
@@ -212,7 +212,7 @@ class Design:
             "against": describe_variant(self.base.variant),
             "vary": {name: list(values) for name, values in self.vary.items()},
             "varied": {
-                name: {"start": option_text(settings.get(name, ())), "meaning": _meaning(start, name)}
+                name: {"start": option_text(settings.get(name, ())), "meaning": start.values(name).meaning}
                 for name in self.vary
             },
             "minimize": aims["minimize"],
@@ -247,12 +247,6 @@ class Design:
                 for name, m in self.base.wanted.items()
             },
         }
-
-
-def _meaning(options: Options, name: str) -> str:
-    """Return the description of an option, or of a key, which is the same in every table."""
-    owner = next(iter(options.tables().values())) if "." in name else options
-    return str(type(owner).model_fields[name.rpartition(".")[2]].description)
 
 
 def _row(sample: JointTotals, candidate: Candidate, name: str, who: str) -> ResultRow:

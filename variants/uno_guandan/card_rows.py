@@ -1,21 +1,21 @@
 """A function card as a row of data, and the four rows of the paper."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
-from sim.errors import InputError, excerpt, unknown
+from sim.errors import InputError
 from sim.parsing import find_name, tidy
 from variants.guandan.rules.plays import KIND_NAMES
-from variants.options import Options, subsets
+from variants.options import Options
+from variants.values import Number, SomeOf, Translate, Values, words_in
 
 COLOURS = ("red", "yellow", "blue", "black")
 COLOURS_IN_CHINESE = dict(zip(COLOURS, "红黄蓝黑", strict=True))
 EFFECTS = ("ban", "reverse", "demand", "paint", "skip", "draw")
 LONGEST_TITLE = 24
-_NOTHING = ("", "none", "false", "无")
 _USUAL_TURNS = "ban_turns"
 _JOINER = "\u200d"  # part of some emoji
 
@@ -47,95 +47,77 @@ class CardRow(Options):
         default=0, ge=0, le=4, description="Cards that the next seat takes from those of earlier tricks"
     )
 
+    @classmethod
+    def values(cls, name: str) -> Values:
+        kind = {"title": Title, "colours": Colours, "ban": Ban, "turns": Turns}.get(name)
+        return kind({"description": cls.model_fields[name].description}) if kind else super().values(name)
+
     def settings(self) -> dict[str, object]:
         return super().settings() | {"turns": self.turns or _USUAL_TURNS}
 
+    @field_validator("turns", mode="before")
     @classmethod
-    def allowed(cls, name: str, translate: Callable[[str], str] = str) -> str:
-        match name:
-            case "title":
-                return translate("one line of at most {count} characters").format(count=LONGEST_TITLE)
-            case "colours":
-                return translate("none, or any of {names}").format(names=", ".join(COLOURS))
-            case "ban":
-                return translate("none, colour, or any of {names}").format(names=", ".join(KIND_NAMES))
-            case "turns":
-                return translate("ban_turns, or from 1 to 16")
-        return super().allowed(name, translate)
-
-    @classmethod
-    def choices(cls, name: str) -> Iterable[object]:
-        match name:
-            case "colours":
-                return subsets(COLOURS)
-            case "ban":
-                return ["colour", *subsets(KIND_NAMES)]
-            case "turns":
-                return [_USUAL_TURNS, *range(1, 17)]
-        return super().choices(name)
-
-    @classmethod
-    def read_key(cls, row_name: str, key: str, given: object) -> object:
-        """Return a key's value from what was typed. A refusal names the row and the key."""
-        option = f"cards.{row_name}.{key}"
-        try:
-            return getattr(cls.model_validate({key: cls._read_key(option, key, given)}), key)
-        except InputError:
-            raise
-        except ValueError:
-            raise InputError(f"Option {option} must be {cls.allowed(key)}, not '{excerpt(given)}'.") from None
-
-    @classmethod
-    def _read_key(cls, option: str, key: str, given: object) -> object:
-        match key:
-            case "title":
-                return _title(given)
-            case "colours":
-                return _some_of(COLOURS, f"colour for {option}", _colours_in_english(_words(given)))
-            case "ban":
-                words = _words(given)
-                if len(words) == 1 and find_name(words[0], ["colour", "颜色"]):
-                    return "colour"
-                if any(find_name(word, ["colour"]) for word in words):
-                    raise InputError(f"Option {option} may be colour or some kinds of play, but not both.")
-                return _some_of(KIND_NAMES, f"value for {option}", words, ["none", "colour"]) or "none"
-            case "turns" if find_name(given, [_USUAL_TURNS]):
-                return None
-            case "turns" if given is not None:
-                return cls._read(key, given, option) or 0  # What is no number must not pass for None.
-        return cls._read(key, given, option)
+    def _usual_turns(cls, given: object) -> object:
+        return None if given == _USUAL_TURNS else given
 
 
-def _title(given: object) -> str:
-    if not isinstance(given, str) or not tidy(given).replace(_JOINER, "").isprintable():
-        raise ValueError("A title is one line of text.")
-    if len(title := " ".join(given.split())) > LONGEST_TITLE:
-        raise ValueError("The title is too long.")
-    return title
+class Title(Values):
+    def allowed(self, translate: Translate = str) -> str:
+        return translate("one line of at most {count} characters").format(count=LONGEST_TITLE)
+
+    def every(self) -> Iterable[object]:
+        return ()
+
+    def _read(self, option: str, given: object) -> str:
+        if not isinstance(given, str) or not tidy(given).replace(_JOINER, "").isprintable():
+            raise ValueError
+        if len(title := " ".join(given.split())) > LONGEST_TITLE:
+            raise ValueError
+        return title
 
 
-def _words(given: object) -> list[str]:
-    text = " ".join(map(str, given)) if isinstance(given, list | tuple | set | frozenset) else str(given)
-    words = re.findall(r"""[^\s,;、+\[\]()【】"'“”‘’]+""", tidy(text))
-    return [] if find_name(" ".join(words), _NOTHING) is not None else words
+class Colours(SomeOf):
+    names = COLOURS
+
+    def _read(self, option: str, given: object) -> tuple[str, ...] | str:
+        """Read 红, 红色 and 红黄蓝 too."""
+        text = " ".join(words_in(given))
+        for colour, letter in COLOURS_IN_CHINESE.items():
+            text = re.sub(f"{letter}色?", f" {colour} ", text)
+        return super()._read(option, text)
 
 
-def _colours_in_english(words: list[str]) -> list[str]:
-    """Read 红, 红色 and 红黄蓝 too."""
-    text = " ".join(words)
-    for colour, letter in COLOURS_IN_CHINESE.items():
-        text = re.sub(f"{letter}色?", f" {colour} ", text)
-    return text.split()
+class Ban(SomeOf):
+    names = ("colour", *KIND_NAMES)
+
+    def allowed(self, translate: Translate = str) -> str:
+        return translate("none, colour, or any of {names}").format(names=", ".join(KIND_NAMES))
+
+    def every(self) -> Iterable[object]:
+        return ["colour", *SomeOf({"items": {"enum": KIND_NAMES}}).every()]
+
+    def _read(self, option: str, given: object) -> tuple[str, ...] | str:
+        names = super()._read(option, ["colour" if word == "颜色" else word for word in words_in(given)])
+        if "colour" in names and len(names) > 1:
+            raise InputError(f"Option {option} may be colour or some kinds of play, but not both.")
+        return "colour" if "colour" in names else names or "none"
 
 
-def _some_of(
-    known: Sequence[str], what: str, words: list[str], others: Sequence[str] = ()
-) -> tuple[str, ...]:
-    """Return the known names that the words give, in the order of `known`."""
-    names = [find_name(word, known) for word in words]
-    if None in names:
-        raise unknown(what, words[names.index(None)], [*others, *known])
-    return tuple(name for name in known if name in names)
+class Turns(Number):
+    bounds = 1, 16
+
+    def allowed(self, translate: Translate = str) -> str:
+        return translate("ban_turns, or from 1 to 16")
+
+    def every(self) -> Iterable[object]:
+        return [_USUAL_TURNS, *super().every()]
+
+    def _read(self, option: str, given: object) -> object:
+        return (
+            _USUAL_TURNS
+            if given is None or find_name(given, [_USUAL_TURNS])
+            else super()._read(option, given)
+        )
 
 
 PAPER_ROWS = {
@@ -143,13 +125,6 @@ PAPER_ROWS = {
     "green_ban": CardRow(copies=2),
     "reverse": CardRow(colours=COLOURS[:3], timing="with_play", reverse=True, demand=True),
     "palette": CardRow(timing="with_play", paint=True),
-}
-# The option that holds the copies of each of those rows.
-COPIES_OPTIONS = {
-    "ban": "bans_per_colour",
-    "green_ban": "green_bans",
-    "reverse": "reverses_per_colour",
-    "palette": "palettes",
 }
 
 

@@ -43,15 +43,6 @@ def function_cards(options: UnoOptions) -> FunctionCards:
     return FunctionCards([card for name, row in rows for card in _cards_of_row(name, row, options.ban_turns)])
 
 
-def are_the_papers(options: UnoOptions) -> bool:
-    """Say whether the table has only the paper's four rows, changed in nothing but their copies."""
-    ours, papers = (
-        {name: row.model_dump(exclude={"copies"}) for name, row in each.card_rows().items()}
-        for each in (options, UnoOptions())
-    )
-    return ours == papers
-
-
 def cards_where(functions: FunctionCards, has: Callable[[FunctionCard], object]) -> int:
     return sum(1 << number - FUNCTION for number, card in functions.in_deck.items() if has(card))
 

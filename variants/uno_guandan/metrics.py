@@ -3,7 +3,7 @@
 from typing import Annotated, Final
 
 from sim.bits import bit_count, has_bit, lowest_bit
-from sim.cards import BLACK, GREEN, RED, SUITS
+from sim.cards import GREEN, SUITS
 from sim.cards.functions import COLOUR_NAMES, MAX_FUNCTIONS, MAX_ROWS, FunctionCards
 from sim.cards.plays import NOTHING, Shape
 from sim.compiled import hot_rule, rare_rule, rule
@@ -146,45 +146,18 @@ def count_decline(
             banned &= banned - 1
 
 
-def function_metrics(c: UnoRoundRow, functions: FunctionCards, are_the_papers: bool) -> list[Metric]:
-    """The paper's cards keep the metrics that they were released with, so that old checkpoints still fit."""
-    one, first = c.header.one, RED if are_the_papers else BLACK
+def function_metrics(c: UnoRoundRow, functions: FunctionCards) -> list[Metric]:
+    one, most = c.header.one, MAX_FUNCTIONS
     used = {row: (c.cards_used[place], one) for place, row in enumerate(functions.rows)}
-    by_row = family("cards_used", "Function cards played a round", "Card", used, "count")
-    by_colour = {COLOUR_NAMES[i]: (c.bans_by_colour[i], one) for i in range(first, GREEN + 1)}
-    restricting = {
-        COLOUR_NAMES[i]: (c.bans_that_restricted[i], c.bans_by_colour[i]) for i in range(first, SUITS)
-    }
+    by_colour = {name: (c.bans_by_colour[i], one) for i, name in enumerate(COLOUR_NAMES)}
+    restricting = {COLOUR_NAMES[i]: (c.bans_that_restricted[i], c.bans_by_colour[i]) for i in range(SUITS)}
     return [
-        *([] if are_the_papers or not used else [by_row]),
-        distribution(
-            "bans", "Bans played in a round", "Bans", c.bans, one, 16 if are_the_papers else MAX_FUNCTIONS
-        ),
+        *([family("cards_used", "Function cards played a round", "Card", used, "count")] if used else []),
+        distribution("bans", "Bans played in a round", "Bans", c.bans, one, most),
         family("bans_by_colour", "Bans played a round, by colour", "Colour", by_colour, "count"),
-        distribution(
-            "reverses",
-            "Reverses played in a round",
-            "Reverses",
-            c.reverses,
-            one,
-            12 if are_the_papers else MAX_FUNCTIONS,
-        ),
-        distribution(
-            "palettes",
-            "Palettes played in a round",
-            "Palettes",
-            c.palettes,
-            one,
-            4 if are_the_papers else MAX_FUNCTIONS,
-        ),
-        distribution(
-            "harvests",
-            "Harvests in a round",
-            "Plays on a ban's last turn",
-            c.harvests,
-            one,
-            12 if are_the_papers else MAX_FUNCTIONS,
-        ),
+        distribution("reverses", "Reverses played in a round", "Reverses", c.reverses, one, most),
+        distribution("palettes", "Palettes played in a round", "Palettes", c.palettes, one, most),
+        distribution("harvests", "Harvests in a round", "Plays on a ban's last turn", c.harvests, one, most),
         distribution("yields", "Yields in a round", "Yields", c.yields, one, 220),
         figure(
             "voluntary_yield_rate", "Yields by a seat that had a legal play", c.voluntary_yields, c.yields

@@ -16,7 +16,7 @@ from variants.base import DealOdds
 from variants.guandan.variant import Guandan
 from variants.interactive.protocol import HandRules, Stepping
 from variants.uno_guandan import metrics as rows
-from variants.uno_guandan.card_table import are_the_papers, card_table, function_cards, game_rules
+from variants.uno_guandan.card_table import card_table, function_cards, game_rules
 from variants.uno_guandan.engine import look, play_rounds
 from variants.uno_guandan.hands import UnoHands
 from variants.uno_guandan.odds import deal_odds
@@ -39,8 +39,7 @@ class UnoGuandan(Guandan[UnoOptions]):
         return function_cards(self.options)
 
     def _function_metrics(self) -> list[Metric]:
-        c = column_numbers(rows.UnoRoundRow)
-        return rows.function_metrics(c, self.function_cards, are_the_papers(self.options))
+        return rows.function_metrics(column_numbers(rows.UnoRoundRow), self.function_cards)
 
     def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         plain, c, at = (

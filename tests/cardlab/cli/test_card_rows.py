@@ -123,7 +123,7 @@ def test_the_papers_copies_have_two_names(saved):
     ]:
         variant = load(saved(f'base = "uno-guandan"\n{in_file}'), **{later: 2})
         assert variant.options.palettes == load(variant.spec).options.card_rows()["palette"].copies == 2
-    with pytest.raises(InputError, match=r"green_bans and cards\.green_ban\.copies .* 2 and 1"):
+    with pytest.raises(InputError, match=r"green_bans is given twice: as 2, .*green_ban\.copies as 1"):
         load("uno-guandan green_bans=2 cards.green_ban.copies=1")
 
 
@@ -137,7 +137,7 @@ def test_the_papers_copies_have_two_names(saved):
         ("[cards.ban]\nturns = 17", "cards.ban.turns must be ban_turns, or from 1 to 16"),
         ("[cards.ban]\nturns = long", "cards.ban.turns must be"),
         ("[cards.mine]\ntiming = with_pay", "cards.mine.timing 'with_pay'. Did you mean 'with_play'"),
-        ("[cards.mine]\ncolours = [green]", "colour for cards.mine.colours 'green'"),
+        ("[cards.mine]\ncolours = [green]", "value for cards.mine.colours 'green'"),
         ("[cards.mine]\nban = color", "cards.mine.ban 'color'. Did you mean 'colour'"),
         ("[cards.ban]\nban = [colour, pair]", "cards.ban.ban may be colour or some kinds"),
         ("[cards.mine]\nban = colour", "cards.mine.ban is colour, so"),

@@ -24,7 +24,9 @@ def test_the_form_has_each_option_once_and_takes_each_choice(ask, preset):
     assert sorted(field["option"] for field in fields) == sorted(options.settings())
     for field in fields:
         for value, _ in field.get("choices", ()):
-            options.read(field["option"], [value] if field["type"] == "several" else value)
+            options.values(field["option"]).read(
+                field["option"], [value] if field["type"] == "several" else value
+            )
     usual = {field["option"]: field["usual"] for field in fields}
     assert ask("check", base=preset, options=usual)["title"] == preset
 

@@ -31,7 +31,9 @@ def test_the_options_of_matches_are_those_that_change_matches_and_no_single_game
     def changes(name, matches):
         for start in (load(game, **setting) for setting in settings):
             values = [
-                value for value in islice(options.choices(name), 3) if value != getattr(start.options, name)
+                value
+                for value in islice(options.values(name).every(), 3)
+                if value != getattr(start.options, name)
             ]
             for changed in (start.with_options(**{name: value}) for value in values):
                 both = [
