@@ -13,6 +13,7 @@ from experiments.core.experiment import describe
 from experiments.render.i18n import tr
 from experiments.render.messages import error_text
 from experiments.replay.record import Record
+from sim import migrations
 from sim.cards.functions import COLOUR_NAMES
 from sim.cards.notation import RANK_NAMES, card_name
 from sim.errors import IllegalMove, InputError
@@ -145,6 +146,9 @@ def read(data: bytes, compiling: Callable[[], None] = lambda: None) -> Transcrip
     if header.variant != variant.name:
         title = files.checked_title(header.variant[: files.LONGEST_TITLE])
         variant = replace(variant, title=title, file_changes=variant.changes, changes=())
+    painters = [card.name for card in variant.function_cards.in_deck.values() if card.has("paint")]
+    migrated = migrations.transcript([line.event for line in lines], painters)
+    lines = [line._replace(event=event) for line, event in zip(lines, migrated, strict=True)]
     starts = [0, *(place for place, line in enumerate(lines) if place and line.event["event"] == "seating")]
     if len(starts) > len(variant.sides()):
         raise _damaged(lines[starts[-1]].number)
@@ -247,5 +251,5 @@ def _matching(record: Record, lines: Sequence[Line]) -> list[Event]:
 
 
 def _unordered(event: Event) -> Event:
-    cards = event.get("cards")
-    return event | {"cards": sorted(map(str, cards))} if isinstance(cards, list) else event
+    lists = (name for name in ("cards", "attached") if isinstance(event.get(name), list))
+    return event | {name: sorted(map(str, event[name])) for name in lists}

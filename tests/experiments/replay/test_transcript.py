@@ -7,7 +7,7 @@ import pytest
 
 from experiments.replay import transcript
 from sim.players.spec import read_players
-from tests.support import REFEREES, random_cards
+from tests.support import REFEREES, ROOT, random_cards
 from variants import files, load
 
 
@@ -44,6 +44,14 @@ def test_transcripts_under_random_cards_are_read_back_whole(seed):
     text = "\n".join(transcript.json_lines(transcript.header_of(variant, seed, 0, False), events))
     assert transcript.read(text.encode()).events == events
     REFEREES["uno-guandan"].check(events[1:], variant.options.model_dump(), False)
+
+
+def test_a_released_transcript_that_names_no_palette_gets_those_that_the_seats_held():
+    stored = (ROOT / "tests/stored/transcript-1-palettes.jsonl").read_bytes()
+    opened = transcript.read(stored)
+    painted = {event["seat"]: event["attached"] for event in opened.events if "palette" in event}
+    assert (b"attached" in stored, opened.records[0].game.is_over) == (False, True)
+    assert painted == {1: ["PALETTE_BLUE"], 3: ["PALETTE_RED"]}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
