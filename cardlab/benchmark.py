@@ -99,7 +99,7 @@ def _rate(simulation: Simulation) -> float:
 
 
 def _timer(simulation: Simulation, progress: Progress) -> Callable[[], float]:
-    if not simulation.build().is_compiled:
+    if not simulation.is_compiled:
         progress.compiling()
     simulation.tally(defaults.SEED, range(1))
     return partial(_rate, simulation)

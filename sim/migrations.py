@@ -5,8 +5,9 @@ leave a current file as it is. This module works on plain data and imports nothi
 reader in any package can call it. `tests/stored/` has real files of every release, which the tests open.
 """
 
+import json
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 Json = dict[str, Any]
@@ -20,14 +21,15 @@ def result(stored: Json, presets: PresetOptions) -> Json:
 
 def checkpoint(stored: Json, presets: PresetOptions, names: Sequence[tuple[str, str]]) -> Json:
     """Migrate a checkpoint. `names` has the part and name of each task of the run that reads it."""
-    identity = _with_new_options(stored["identity"], presets)
+    identity = _with_same_players(_with_new_options(stored["identity"], presets), _has_changed_players)
     tasks = [_with_differing(task) for task in _with_names(stored["tasks"], identity, names)]
     return stored | {"identity": identity, "tasks": tasks}
 
 
 def training_checkpoint(about: Json, presets: PresetOptions) -> Json:
-    """Migrate the JSON part of a training's checkpoint."""
-    return about | {"identity": _with_new_options(about["identity"], presets)}
+    """Migrate the JSON part of a training's checkpoint. Its network can go on learning as it is."""
+    identity = _with_new_options(about["identity"], presets)
+    return about | {"identity": _with_same_players(identity, lambda *_: False)}
 
 
 def transcript(events: Sequence[Json], painters: Collection[str]) -> Iterator[Json]:
@@ -66,6 +68,25 @@ def _with_new_options(record: Any, presets: PresetOptions) -> Any:
     if isinstance(base, str) and isinstance(options, dict) and base in presets:
         record["options"] = {**presets[base], **options}
     return record
+
+
+def _with_same_players(identity: Json, has_changed: Callable[[Json, str], bool]) -> Any:
+    """Raise the players' version from 1 to 2 for each variant whose players in this run play as they did."""
+    text = json.dumps(identity)
+
+    def raised(record: Json) -> Json:
+        is_same = record.get("players_version") == 1 and "options" in record and not has_changed(record, text)
+        return record | {"players_version": 2} if is_same else record
+
+    return json.loads(text, object_hook=raised)
+
+
+def _has_changed_players(variant: Json, identity: str) -> bool:
+    """Version 2 changed search and the networks, and the planner where it can have very many moves."""
+    options = variant["options"]
+    longest_hand = options.get("hand_size", 0) + options.get("dealer_extra", 0)
+    has_long_lists = options.get("cards") or longest_hand > 5 or options.get("draw", "refill") != "refill"
+    return bool(re.search(r"search|learned|\.npz" + (r"|planner|\.py" if has_long_lists else ""), identity))
 
 
 def _with_incomparable(run: Json) -> Json:

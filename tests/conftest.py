@@ -13,6 +13,8 @@ from tests.support import GAMES
 from variants import load
 from variants.uno_guandan.deals.draws import draw_simulation
 
+PLAYERS = ("learned", "search:1", "planner")
+
 
 def pytest_addoption(parser):
     parser.addoption("--install", action="store_true", help="also run the slow tests that install cardlab")
@@ -34,17 +36,11 @@ def pytest_xdist_setupnodes(specs):
     # UNO-Guandan takes longest, so it goes first.
     variants = [load(game) for game in sorted(GAMES, reverse=True)]
     simulations = [
-        variant.play_simulation(read_players(players), False)
-        for players in (
-            "search:1,learned",
-            "planner",
-            "greedy",
-        )  # The first serves every run that is not plain.
-        for variant in variants
-    ]
-    simulations += [
-        # Random options often have two decks. This one build then serves in place of three.
-        load("gandengyan", decks=2).play_simulation(read_players("search:1,learned"), False),
+        *(
+            variant.play_simulation(read_players(players), False)
+            for players in PLAYERS
+            for variant in variants
+        ),
         draw_simulation(),
         *(simulation for variant in variants for simulation in variant.odds.simulations),
     ]

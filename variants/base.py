@@ -7,13 +7,14 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, NoReturn, Self, TypeVar
 
-from sim.analysis.schema import Schema
+from sim.analysis.schema import Schema, warmups_of
 from sim.cards.functions import NO_FUNCTION_CARDS, FunctionCards
-from sim.engine.simulation import Simulation
+from sim.engine.simulation import Simulation, Warmups
 from sim.errors import InputError
 from sim.learning.files import read_trained
+from sim.minds import LEARNED
 from sim.parsing import MAX_COUNT, MAX_SEED, whole_number
-from sim.players.kinds import KINDS, LEARNED
+from sim.players.kinds import KINDS
 from sim.players.lineup import with_seats
 from sim.players.spec import Player, restricted
 from sim.stats.counting import Figures
@@ -265,16 +266,17 @@ class Variant(ABC, Generic[_O]):
         if matches and not self.has_matches:
             self._lacks("matches")
         players = with_seats(players, self.sides())
-        simulation = self.build_simulation(players, matches)
+        simulation = replace(self.build_simulation(players, matches), other_kernels=self._hand_kernels)
         if not any(player.bot for player in players):
             return simulation
         compiled = self.build_simulation(
             [Player("", KINDS["random"], seats=p.seats) for p in players], matches
         )
         chunk = min(simulation.chunk, max(1, compiled.chunk // _BOT_COST))
-        return replace(
-            simulation, bot_runner=partial(run_bots, self), look=self.stepping.observe, chunk=chunk
-        )
+        return replace(simulation, bot_runner=partial(run_bots, self), chunk=chunk)
+
+    def _hand_kernels(self) -> Warmups:
+        return warmups_of(self.schema().hand_columns)
 
     def _lacks(self, what: str) -> NoReturn:
         raise InputError(f"{self.preset} has no {what}.")

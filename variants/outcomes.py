@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from sim.cards.dealer import MAX_SEATS
 from sim.compiled import rule
 from sim.compiled.records import Record
-from sim.engine.job import Job
+from sim.job import Job
 from sim.players.lineup import numbers_by_seat
 from sim.players.spec import Player, player_keys
 from sim.stats.metrics import Metric, distribution, family, figure, quantiles, signed_distribution

@@ -14,12 +14,12 @@ from sim.cards.dealer import MAX_SEATS, Dealer, add_cards, dealt_cards, shuffle
 from sim.compiled import Kernel, rule
 from sim.compiled.records import Record, column_numbers
 from sim.engine.dealt import Dealt, keep_hand
-from sim.engine.job import Job, advance, choice_key, choice_keys, job_key
 from sim.engine.simulation import Simulation
 from sim.errors import InputError
+from sim.job import Job, advance, choice_key, choice_keys, job_key
+from sim.minds import Mind, init_player
 from sim.players.lineup import seatings_of
 from sim.players.spec import Player, chunk_for, player_keys
-from sim.players.state import PlayerState, init_player
 from sim.rng import DEAL
 from sim.stats.metrics import Metric, RowHeader, distribution, family
 from variants.base import Variant
@@ -36,7 +36,7 @@ class Table(Record):
     """The state of one game."""
 
     hands: Annotated[list[int], MAX_SEATS]  # cards, a bit each
-    minds: Annotated[list[PlayerState], MAX_SEATS]
+    minds: Annotated[list[Mind], MAX_SEATS]
     dealer: Dealer  # whose deck goes on, after the hands, as the stock
 
 
@@ -108,7 +108,7 @@ class SimpleGame(Variant[_O]):
         one = c.header.one
         by_player = {name: (c.player_won[i], c.player_seats[i]) for i, name in enumerate(players)}
         by_seat = {str(seat): (c.seat_won[seat], one) for seat in range(len(self.sides()))}
-        counted = zip(self.counts, c.counts, strict=False)
+        counted = zip(self.counts, c.counts[: len(self.counts)], strict=True)
         metrics = [
             leader_win_rate(c, has_teams=False),
             family("seat_win_rate", "Games won, by seat", "Seat", by_seat),

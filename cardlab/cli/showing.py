@@ -89,7 +89,7 @@ def _replay_of_run(asked: ReplayArguments, variant: Variant[Any], printer: Print
     trained = describe_trained((variant, player) for player in seated)
     header = header_of(variant, seed, number, is_match) | {"players": ",".join(names)}
     header |= {**({"lineup": names} if asked.lineup else {}), **trained}
-    if not variant.play_simulation(seated, is_match).build(recording=True).is_compiled:
+    if not variant.play_simulation(seated, is_match).is_compiled:
         ProgressBar().compiling()
     events = variant.stepping.replay(seated, seed, number, is_match)
     _print_game(printer, header, events, trained_notes(trained.get("trained", ())))

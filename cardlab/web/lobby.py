@@ -4,7 +4,6 @@ import secrets
 from collections import OrderedDict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice, takewhile
 from threading import Lock
 from typing import Any
@@ -132,9 +131,9 @@ class Lobby:
 
 
 def _compile(variant: Variant[Any], players: Sequence[str]) -> None:
-    """Compile for all the players at once, where asking each in its turn would make a build for each."""
+    """Compile for all the players before the first of them is to move."""
     each = (variant.play_simulation(read_players(name), False) for name in {defaults.PLAYER, *players})
-    compile_ahead([replace(simulation, is_general=True) for simulation in each], Backend())
+    compile_ahead(list(each), Backend())
 
 
 def _seated(record: Record, seat: int, players: Sequence[str]) -> Table:

@@ -16,9 +16,9 @@ from sim.analysis.schema import Rounds
 from sim.analysis.tables import Columns
 from sim.cards.notation import RANK_NAMES, base_cards, card_name, card_names
 from sim.compiled.records import Integers, as_records
-from sim.engine.position import StartPosition
 from sim.engine.simulation import RowBatches
 from sim.execution.runner import Backend, Task, compile_ahead
+from sim.players.position import StartPosition
 from sim.players.spec import Player, read_players
 from sim.stats.intervals import estimate
 from sim.stats.metrics import Scale

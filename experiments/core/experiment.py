@@ -10,7 +10,7 @@ from experiments.core.estimates import Estimates, Run, TrainedRecord, VariantRec
 from experiments.core.shell import quoted_command
 from sim.errors import InputError
 from sim.execution.runner import Backend, Stopped, Task, run_tasks
-from sim.players.kinds import LEARNED
+from sim.minds import LEARNED
 from sim.players.spec import Player
 from sim.stats.totals import TaskTotals
 from variants import Variant, load

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from sim.compiled.records import Integers
-from sim.engine.decision import ADVISING, ANSWERED, PASS_ACTION, PLAY_PHASE
 from sim.engine.simulation import RowBatches, Simulation
+from sim.players.decision import ADVISING, ANSWERED, PASS_ACTION, PLAY_PHASE
 from sim.players.spec import Player
 from variants import PASS, Variant
 from variants.interactive.protocol import Event
@@ -17,7 +17,7 @@ class Replays:
     def __init__(self, variant: Variant[Any], simulation: Simulation, seed: int) -> None:
         self._variant, (self._player,) = variant, simulation.players
         self._batches = RowBatches(replace(simulation, turn_details=None), seed, range(0), recording=True)
-        self._play = self._batches.bound_kernel(self._batches.features)
+        self._play = self._batches.bound_kernel()
         self._job, self._seats = self._batches.job, self._batches.workspace.seat_states
 
     def events(self, game: int) -> list[Event]:
@@ -63,7 +63,7 @@ class Replays:
             self._play()
 
     def _take_advice(self, adviser: Player) -> None:
-        adviser.describe_in(self._job.decision.adviser)
+        self._batches.seat_adviser(adviser)
         self._job.decision.state = ADVISING
         self._play()
 

@@ -16,8 +16,8 @@ from sim import writing
 from sim.errors import InputError
 from sim.execution.runner import Backend
 from sim.learning.files import read_trained
+from sim.minds import LEARNED
 from sim.parsing import whole_number
-from sim.players.kinds import LEARNED
 from sim.players.spec import Player, read_lineup
 from variants import Variant, load
 

@@ -69,7 +69,7 @@ class _Shard:
         self._networks = learning.networks
         self._experience: Any = learning.experience
         self._first_job = self._batches.job_memory.copy()
-        self._play = self._batches.bound_kernel(self._batches.features)
+        self._play = self._batches.bound_kernel()
         self._gradient, self.gradient = _model()
 
     def play(self, network: Network, first: int) -> None:
@@ -125,12 +125,12 @@ class Trainer:
         self._optimizers: dict[str, Soap] = {}
         self._libraries = ThreadpoolController()
         players = [as_player(self._start, "The first network"), *([against] if against else [])]
-        self._rounds = replace(variant.play_simulation(players, False), is_general=True)
-        self._matches = replace(variant.for_matches().play_simulation(players, True), is_general=True)
+        self._rounds = replace(variant.play_simulation(players, False), trains=True)
+        self._matches = replace(variant.for_matches().play_simulation(players, True), trains=True)
 
     @property
     def is_compiled(self) -> bool:
-        return self._rounds.build().is_compiled and add_gradients.is_compiled
+        return self._rounds.is_compiled and add_gradients.is_compiled
 
     def trained(self) -> Trained:
         """Return a copy of the network as it stands."""

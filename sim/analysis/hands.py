@@ -8,6 +8,7 @@ import numpy as np
 from sim.compiled import Kernel
 from sim.compiled.records import Integers, Record, as_records, blank, column_numbers, width_of
 from sim.engine.dealt import Dealt
+from sim.errors import InputError
 
 _AT = column_numbers(Dealt)
 
@@ -53,6 +54,8 @@ class Hands:
         if kernel not in self._evaluated:
             rows = np.zeros((len(self._integers), width_of(evaluator.row)), np.int64)
             hands = as_records(self._integers, Dealt)
-            kernel(hands, blank(evaluator.workspace), evaluator.rules, as_records(rows, evaluator.row))
+            workspace = blank(evaluator.workspace)
+            if kernel(hands, workspace, evaluator.rules, as_records(rows, evaluator.row)) < len(hands):
+                raise InputError("A hand has too many ways to be played for its fewest plays to be counted.")
             self._evaluated[kernel] = rows
         return self._evaluated[kernel]

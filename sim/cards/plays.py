@@ -9,7 +9,7 @@ from sim.compiled.records import Record
 
 NOTHING: Final = -1  # the kind of a pass, and of an empty table
 MAX_KINDS: Final = 10
-MAX_SHAPES: Final = 240
+MAX_SHAPES: Final = 240  # more than a hand of all the cards can form, in any game
 
 
 class Shape(NamedTuple):

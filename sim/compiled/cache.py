@@ -9,10 +9,10 @@ import ast
 import hashlib
 import os
 import pickle
+import re
 import site
 import sys
 import sysconfig
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -23,37 +23,42 @@ from typing import Any
 
 import numba
 from llvmlite import binding
-from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
 _OWN_PACKAGES = ("sim", "variants")
 _STARTED = time.time()
 _DIGEST_BYTES = hashlib.sha256().digest_size
+_FOLDER = re.compile(r"[\w.]+-[0-9a-f]{20}")
+_DAY = 24 * 3600
+_DAYS_UNUSED, _DAYS_REPLACED = 30, 1
 
 
 class CacheFolder:
     """One kernel's machine code. Each file begins with a checksum, and a damaged file counts as missing."""
 
-    def __init__(self, path: Path, build: str) -> None:
-        self.path, self._build = path, build  # The builds of a kernel share its folder.
+    def __init__(self, path: Path) -> None:
+        self.path = path
 
     @property
     def has_code(self) -> bool:
-        return any(_intact(file) for file in self.path.glob(f"{self._build}_*.nbc"))
+        return any(_intact(file) for file in self.path.glob("*.nbc"))
 
     def load(self, key: object) -> Any:
         """Return what numba saved under this key, or None."""
+        with suppress(OSError):
+            os.utime(self.path)  # A folder's date is that of its last use.
         data = _intact(self._file(key))
         return None if data is None else pickle.loads(data)
 
-    def save(self, key: object, compiled: object) -> None:
-        """Save what numba compiled. On a full disk the run goes on, and the next one compiles again."""
-        data = dumps(compiled)
+    def save(self, key: object, data: bytes) -> None:
+        """Save what numba compiled. If that fails the run goes on, and the next one compiles again."""
         with suppress(OSError):
+            self.path.mkdir(parents=True, exist_ok=True)
             self._file(key).write_bytes(hashlib.sha256(data).digest() + data)
+        prune(self.path.parent)
 
     def _file(self, key: object) -> Path:
-        return self.path / f"{self._build}_{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.nbc"
+        return self.path / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.nbc"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -62,8 +67,23 @@ class CacheFolder:
 
         with ExitStack() as stack:
             with suppress(OSError, NotImplementedError):
-                stack.enter_context(FileLock(self.path / f"{self._build}_lock"))
+                stack.enter_context(FileLock(self.path / "_lock"))
             yield
+
+
+def prune(root: Path) -> None:
+    """Delete the kernels that have not been used for a month, or for a day if they have a newer version."""
+    with suppress(OSError):  # Another process may be pruning too.
+        used = {path: path.stat().st_mtime for path in root.iterdir() if _FOLDER.fullmatch(path.name)}
+        newer = set()
+        for path in sorted(used, key=used.__getitem__, reverse=True):
+            kernel = path.name.rpartition("-")[0]
+            if time.time() - used[path] > _DAY * (_DAYS_REPLACED if kernel in newer else _DAYS_UNUSED):
+                with suppress(OSError):  # Anything that is not ours stays, with its folder.
+                    for file in (*path.glob("*.nbc"), *path.glob("*_lock")):
+                        file.unlink()
+                    path.rmdir()
+            newer.add(kernel)
 
 
 def _intact(file: Path) -> bytes | None:
@@ -75,8 +95,8 @@ def _intact(file: Path) -> bytes | None:
     return data if hashlib.sha256(data).digest() == checksum else None
 
 
-def cache_folder(module: str, name: str, build: str) -> CacheFolder | None:
-    """Return the folder for a module's kernel, or None if caching it is impossible or unsafe."""
+def cache_folder(module: str, name: str) -> CacheFolder | None:
+    """Return the folder for a module's kernel, or None if caching it would be unsafe."""
     sources = _sources(module)
     if not sources or any(_STARTED < path.stat().st_mtime <= time.time() for path in sources):
         return None  # A file that was edited during the run may not be what this process imported.
@@ -85,12 +105,7 @@ def cache_folder(module: str, name: str, build: str) -> CacheFolder | None:
         digest.update(path.name.encode() + path.read_bytes())
     root = Path(os.environ.get("CARDLAB_CACHE") or user_cache_path("cardlab"))
     folder = root.absolute() / f"{module}.{name}-{digest.hexdigest()[:20]}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return CacheFolder(folder, build)
+    return CacheFolder(folder)
 
 
 @cache
@@ -101,7 +116,7 @@ def _target() -> str:
         binding.get_host_cpu_name(),
         binding.get_host_cpu_features().flatten(),
     )
-    settings = ("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "OPT", "BOUNDSCHECK")
+    settings = ("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "OPT")
     return repr([*host, *(getattr(numba.config, setting) for setting in settings)])
 
 

@@ -41,6 +41,11 @@ def width_of(layout: Any) -> int:
     return dtype_of(layout).itemsize // dtype_of(int).itemsize
 
 
+def offset_of(layout: Any, field: str) -> int:
+    """How many bytes of a record come before a field."""
+    return int(cast(Any, dtype_of(layout).fields)[field][1])
+
+
 def as_records(integers: Integers, layout: Any) -> Any:
     """The same memory as an array of records whose fields are attributes, as in compiled code."""
     return integers.reshape(-1).view(dtype_of(layout)).view(np.recarray)

@@ -6,13 +6,13 @@ integers wrap as numpy's do. LLVM picks the instructions, and no choice of them 
 
 import operator
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, TypeVar
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin, models, register_model
+from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
 Vector = NDArray[Any]
@@ -47,18 +47,15 @@ def compiled_as(describe: Callable[..., Any]) -> Callable[[_Function], _Function
     """
 
     def register(function: _Function) -> _Function:
-        class Typing(AbstractTemplate):  # type: ignore[misc]
-            key = staticmethod(function)
-
-            def generic(self, arguments: Any, _keywords: Any) -> Any:
-                plain = [types.unliteral(argument) for argument in arguments]
-                described = describe(*plain)
-                return described and described[0](*plain)
+        def typer(*arguments: Any) -> Any:
+            plain = [types.unliteral(argument) for argument in arguments]
+            described = describe(*plain)
+            return described and described[0](*plain)
 
         def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             return describe(*signature.args)[1](context, builder, *arguments)
 
-        infer_global(function, types.Function(Typing))
+        type_callable(function)(lambda _context: wraps(describe)(typer))
         for first in (_VectorType,) if hasattr(operator, function.__name__) else (_VectorType, types.Array):
             lower_builtin(function, first, types.VarArg(types.Any))(lower)
         return function
@@ -66,7 +63,7 @@ def compiled_as(describe: Callable[..., Any]) -> Callable[[_Function], _Function
     return register
 
 
-def pointer_into(context: Any, builder: Any, kind: Any, value: Any, offset: Any, to: Any) -> Any:
+def _pointer_into(context: Any, builder: Any, kind: Any, value: Any, offset: Any, to: Any) -> Any:
     """Emit a pointer to the element at an offset of a matrix, as a pointer to another type."""
     data = context.make_array(kind)(context, builder, value).data
     return builder.bitcast(builder.gep(data, [offset]), to.as_pointer())
@@ -75,7 +72,7 @@ def pointer_into(context: Any, builder: Any, kind: Any, value: Any, offset: Any,
 def _row_pointer(context: Any, builder: Any, kind: Any, value: Any, row: Any) -> Any:
     vector = context.get_value_type(_VectorType(kind.dtype, kind.shape[1]))
     offset = builder.mul(builder.sext(row, ir.IntType(64)), ir.IntType(64)(kind.shape[1]))
-    return pointer_into(context, builder, kind, value, offset, vector)
+    return _pointer_into(context, builder, kind, value, offset, vector)
 
 
 def _lanes(builder: Any, vector: Any, places: Any) -> Any:
@@ -147,6 +144,37 @@ def where_positive(test: Vector, vector: Vector) -> Vector:
     return np.where(test > 0, vector, 0)
 
 
+def _clipped(kind: Any, most: Any) -> Any:
+    def emit(context: Any, builder: Any, vector: Any, number: Any) -> Any:
+        low, high = (
+            vector.type(None),
+            _spread(builder, context.cast(builder, number, most, kind.element), kind.length),
+        )
+        vector = builder.select(builder.icmp_signed(">", vector, low), vector, low)
+        return builder.select(builder.icmp_signed("<", vector, high), vector, high)
+
+    return kind, emit
+
+
+@compiled_as(_clipped)
+def clipped(vector: Vector, most: int) -> Vector:
+    """Keep integers between zero and a limit."""
+    return np.clip(vector, 0, most)
+
+
+def _as_kind_of(kind: Any, wanted: Any) -> Any:
+    def emit(_context: Any, builder: Any, vector: Any, other: Any) -> Any:
+        return (builder.sext if kind.element < wanted.element else builder.trunc)(vector, other.type)
+
+    return wanted, emit
+
+
+@compiled_as(_as_kind_of)
+def as_kind_of(vector: Vector, other: Vector) -> Vector:
+    """Give a vector's integers as many bits as another's have."""
+    return vector.astype(other.dtype)
+
+
 def _total(kind: Any) -> Any:
     def emit(_context: Any, builder: Any, vector: Any) -> Any:
         add = builder.fadd if _is_real(kind) else builder.add
@@ -165,7 +193,7 @@ def total(vector: Vector) -> Any:
 
 def _pair_products(kind: Any, source: Any, _pair: Any) -> Any:
     def emit(context: Any, builder: Any, vector: Any, value: Any, pair: Any) -> Any:
-        pointer = pointer_into(context, builder, source, value, builder.add(pair, pair), _INT32)
+        pointer = _pointer_into(context, builder, source, value, builder.add(pair, pair), _INT32)
         both = builder.bitcast(_spread(builder, builder.load(pointer, align=1), half), vector.type)
         wide = ir.VectorType(_INT32, kind.length)
         products = builder.mul(builder.sext(vector, wide), builder.sext(both, wide))
@@ -182,3 +210,29 @@ def pair_products(vector: Vector, source: Matrix, pair: int) -> Vector:
     The sums have 32 bits. Most processors do this in one instruction.
     """
     return vector.reshape(-1, 2).astype(np.int32) @ source[0, 2 * pair : 2 * pair + 2].astype(np.int32)
+
+
+def _append_nonzero(kind: Any, _length: Any, _row: Any, given: Any) -> Any:
+    """The loop is written out, and has no branch: an input of zero is overwritten by the next."""
+
+    def emit(context: Any, builder: Any, listed: Any, length: Any, row: Any, inputs: Any) -> Any:
+        for place in range(len(given)):
+            rows, used, value = (builder.extract_value(inputs, (place, field)) for field in range(3))
+            both = builder.or_(builder.add(row, used), builder.shl(value, value.type(16)))  # stored at once
+            pointer = _pointer_into(context, builder, kind, listed, builder.add(length, length), _INT32)
+            builder.store(builder.trunc(both, _INT32), pointer, align=2)
+            is_kept = builder.icmp_signed("!=", value, value.type(0))
+            length, row = builder.add(length, builder.zext(is_kept, length.type)), builder.add(row, rows)
+        return context.make_tuple(builder, result, (length, row))
+
+    result = types.UniTuple(types.int64, 2)
+    return result, emit
+
+
+@compiled_as(_append_nonzero)
+def append_nonzero(listed: Matrix, length: int, row: int, inputs: tuple[Any, ...]) -> tuple[int, int]:
+    """List the row and value of each input that is not zero: see `sim.learning.inputs`."""
+    for rows, used, value in inputs:
+        listed[length] = row + used, value
+        length, row = length + (value != 0), row + rows
+    return length, row

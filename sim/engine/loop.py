@@ -1,14 +1,19 @@
-"""The turn loop, which plays the rounds of every game: in bulk, for a replay, and a step at a time.
-
-A *session* is a game's workspace. Its `state` is the round, and its `seat_states` hold the players.
-"""
+"""The turn loop, which plays the rounds of every game: in bulk, for a replay, and a step at a time."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from sim.compiled import hot_rule, rule
-from sim.compiled.features import Features
-from sim.engine.decision import (
+from sim.compiled import hot_rule, rare_rule, rule
+from sim.compiled.records import Integers
+from sim.engine.history import MAX_TURNS
+from sim.engine.observation import NOBODY, ObservationBuffer
+from sim.engine.step import DescribeTurn, Hooks, Step
+from sim.engine.turns import Turn
+from sim.job import ENDLESS, ILLEGAL_MOVE, NO_FAULT, Job, is_running
+from sim.learning.experience import Experience
+from sim.learning.policy import Learning
+from sim.minds import RANDOM, Mind, configure, level_this_turn
+from sim.players.decision import (
     ADVISING,
     ANSWERED,
     BAN_PHASE,
@@ -21,29 +26,27 @@ from sim.engine.decision import (
     action_in,
     put_action,
 )
-from sim.engine.history import MAX_TURNS
-from sim.engine.job import ENDLESS, ILLEGAL_MOVE, NO_FAULT, Job, has_room_for_round, is_running
-from sim.engine.observation import NOBODY, ObservationBuffer
-from sim.engine.step import Step
-from sim.engine.turns import Turn
-from sim.learning.experience import Experience, keep_position, needs_position
-from sim.learning.inputs import Inputs
-from sim.learning.policy import Learning
-from sim.players.state import PlayerState, configure
+
+# ask(kind, job, session, decision, game, learning, addresses) has a kind of player decide.
+Ask = Callable[[int, Job, Any, Decision, Any, Learning, Integers], Action]
+Loop = Callable[[Job, Any, Any, Sequence[Any], Sequence[Turn], Learning, Integers], int]
+
+
+class Lineup(NamedTuple):
+    """All that a specialised kernel knows of the players."""
+
+    kinds: int  # a bit each
+    is_restricted: bool
+
+
+@rule
+def has_room_for_round(job: Job, most_turns: int) -> bool:
+    """Say whether a log of so many turns, if there is one, is sure to hold those of another round."""
+    return most_turns == 0 or job.turns_logged + MAX_TURNS <= most_turns
 
 
 @hot_rule
-def _do_nothing(session: Any, game: Any, features: Features) -> None:
-    pass
-
-
-@hot_rule
-def _as_given(session: Any, decision: Decision, action: Action) -> Action:
-    return action
-
-
-@hot_rule
-def _pauses(job: Job, turn: int, decision: Decision, player: PlayerState) -> bool:
+def _pauses(job: Job, turn: int, decision: Decision, player: Mind) -> bool:
     """Say whether to stop before this decision: at the turn that the job names, or to ask Python."""
     if job.pause and turn == job.pause:
         job.pause = 0
@@ -57,52 +60,38 @@ def _pauses(job: Job, turn: int, decision: Decision, player: PlayerState) -> boo
     return True
 
 
-def turn_loop(
-    step: Step,
-    *,
-    open_round: Callable[[Any, Job, Any, Any, Features], None],
-    choose: Callable[[Any, Decision, Any, Learning, Features], Action],
-    describe_position: Callable[[Any, Any, Inputs], int],
-    record: Callable[[Any, Job, Any, Decision, Action, Any, Any, Features], None],
-    describe_turn: Callable[[Turn, Any, Any, Action, Any, Any, int], None],
-    keeps_clues: Callable[[Features], bool],
-    close_round: Callable[[Any, Job, Any, Any, Features], None],
-    amend_answer: Callable[[Any, Decision, Action], Action] = _as_given,
-    after_action: Callable[[Any, Any, Features], None] = _do_nothing,
-) -> Callable[[Job, Any, Any, Sequence[Any], Sequence[Turn] | None, Learning, Features], int]:
-    """Return a rule that fills a row for each round, until the rows are full or the job ends or pauses.
+def turn_loop(step: Step, hooks: Hooks, describe_turn: DescribeTurn, ask: Ask, only: Lineup | None) -> Loop:
+    """Return a function that fills a row for each round, until the rows are full or the job ends or pauses.
 
-    If it is handed any room for turns, it also fills in a record for each turn.
-
-    Args:
-        step: The game's rules.
-        open_round: Deals, and seats the players.
-        choose: Asks the scripted player whose decision it is.
-        describe_position: Lists the inputs of the critic, which sees every hand, and returns the direction
-            in which they count the seats from the mover.
-        record: Counts an action in the row and adds it to the history, before it is taken.
-        describe_turn: Fills in the record of a turn that is about to be taken, with the details asked for.
-        keeps_clues: Says whether any player in this kernel reads clues.
-        close_round: Finishes the row, and moves the job on.
-        amend_answer: Completes an action that came from Python.
-        after_action: Runs when an action has been taken.
+    If it is handed any room for turns, it also fills in a record for each turn. Given a lineup, it plays only
+    the plain jobs of those players. numba never compiles the branches that these constants rule out.
     """
+    is_general, only_kinds = only is None, only.kinds if only else 0
+    has_noise = is_general or only_kinds & 1 << RANDOM != 0
+    is_unrestricted = only is not None and not only.is_restricted
 
-    @hot_rule
-    def note_position(
-        session: Any, decision: Decision, action: Action, game: Any, learning: Learning
+    @rule
+    def watch(
+        job: Job,
+        session: Any,
+        row: Any,
+        decision: Decision,
+        action: Action,
+        ruling: Any,
+        game: Any,
+        turns: Sequence[Turn],
+        experience: Experience,
     ) -> None:
-        """In training, keep the position in which a learner has just decided."""
-        experience, table = learning.experience, session.state.table
-        if needs_position(experience):
-            learning.inputs.length = 0
-            direction = describe_position(session, game, learning.inputs)
-            keep_position(experience, learning.inputs, table.seat, direction, table.turns)
-        experience.is_wanted = 0
+        if len(turns) and decision.phase == PLAY_PHASE:
+            turn = turns[job.turns_logged]
+            turn.number, turn.seat = session.state.table.turns + 1, decision.seat
+            describe_turn(turn, session, row, action, ruling, game, job.turn_details)
+            job.turns_logged += 1
+        hooks.watch(session, job, row, decision, action, ruling, game)
         if decision.phase != BAN_PHASE or action.what != PASS_ACTION:
             experience.is_described = 0
 
-    @rule
+    @rare_rule
     def note_payoffs(job: Job, state: Any, game: Any, experience: Experience) -> None:
         ending = experience.rounds[experience.counts.rounds]
         ending.positions = experience.counts.positions
@@ -114,29 +103,32 @@ def turn_loop(
     def play_round(
         job: Job,
         session: Any,
-        row: Any,
         game: Any,
-        turns: Sequence[Turn] | None,
+        row: Any,
+        turns: Sequence[Turn],
         learning: Learning,
-        features: Features,
+        addresses: Integers,
     ) -> None:
-        state, pending = session.state, job.decision
+        state, pending, is_watched = session.state, job.decision, not job.is_plain
+        kinds = job.kinds if is_general else only_kinds
         while not step.is_over(state):
             if state.table.turns >= MAX_TURNS:
                 job.fault = ENDLESS
                 return
             decision = step.next_decision(state)
             player = session.seat_states[decision.seat].player
-            if features.general and _pauses(job, state.table.turns, decision, player):
+            if is_unrestricted:
+                player.forbidden = 0  # It is so already. This lets the compiler see that.
+            if is_general and is_watched and _pauses(job, state.table.turns, decision, player):
                 job.is_paused = True
                 return
-            if features.general and pending.state == ANSWERED:
-                action, pending.state = amend_answer(session, decision, action_in(pending.answer)), IDLE
+            if is_general and is_watched and pending.state == ANSWERED:
+                action, pending.state = hooks.amend_answer(session, decision, action_in(pending.answer)), IDLE
             else:
-                action = choose(session, decision, game, learning, features)
-            if features.learned:
-                note_position(session, decision, action, game, learning)
-            if features.general and pending.state == ADVISING:
+                is_noisy = has_noise and player.noise != 0 and hooks.may_be_random(session, decision)
+                kind = level_this_turn(player) if is_noisy else player.kind
+                action = ask(kind, job, session, decision, game, learning, addresses)
+            if is_general and is_watched and pending.state == ADVISING:
                 put_action(pending.answer, action)
                 pending.state, job.is_paused = IDLE, True
                 return
@@ -144,63 +136,54 @@ def turn_loop(
             if ruling.reason != LEGAL:
                 job.fault, pending.reason = ILLEGAL_MOVE, ruling.reason
                 return
-            if features.general and turns is not None and len(turns) and decision.phase == PLAY_PHASE:
-                turn = turns[job.turns_logged]
-                turn.number, turn.seat = state.table.turns + 1, decision.seat
-                describe_turn(turn, session, row, action, ruling, game, job.turn_details)
-                job.turns_logged += 1
-            record(session, job, row, decision, action, ruling, game, features)
-            step.apply(state, decision, action, ruling, game, keeps_clues(features))
-            after_action(session, game, features)
+            if is_general and is_watched:
+                watch(job, session, row, decision, action, ruling, game, turns, learning.experience)
+            hooks.count(session, row, decision, action, ruling, game)
+            step.apply(state, decision, action, ruling, game, kinds & hooks.CLUE_READERS != 0)
+            hooks.after_action(session, game, kinds)
 
-    @hot_rule
     def play_rounds(
         job: Job,
         session: Any,
         game: Any,
         rows: Sequence[Any],
-        turns: Sequence[Turn] | None,
+        turns: Sequence[Turn],
         learning: Learning,
-        features: Features,
+        addresses: Integers,
     ) -> int:
+        hooks.prepare(session, game)
         filled = 0
         while filled < len(rows) and is_running(job):
             row = rows[filled]
             if not job.is_paused:
-                if features.general and turns is not None and not has_room_for_round(job, len(turns)):
+                if is_general and not has_room_for_round(job, len(turns)):
                     break
-                open_round(session, job, row, game, features)
-                if features.general and job.start_position.has_first:
+                hooks.open_round(session, job, row, game, job.kinds if is_general else only_kinds)
+                if is_general and job.start_position.has_first:
                     job.decision.answer, job.decision.state = job.start_position.first, ANSWERED
             job.is_paused = False
-            play_round(job, session, row, step.settle_options(session.state, game), turns, learning, features)
+            play_round(
+                job, session, step.settle_options(session.state, game), row, turns, learning, addresses
+            )
             if job.is_paused or job.fault != NO_FAULT:
                 break
-            if features.learned and learning.explores[0]:
+            if is_general and learning.explores[0]:
                 note_payoffs(job, session.state, game, learning.experience)
-            close_round(session, job, row, game, features)
+            hooks.close_round(session, job, row, game)
             filled += 1
         return filled
 
     return play_rounds
 
 
-def observer(
-    step: Step, observe_session: Callable[[Any, Any, ObservationBuffer], None]
-) -> Callable[[Job, Any, Any, ObservationBuffer], int]:
-    """Return a rule that shows a paused game to the seat that the buffer names, and counts its actions.
+def observer(step: Step, hooks: Hooks) -> Callable[[Job, Any, Any, ObservationBuffer], int]:
+    """Return a function that shows a paused game to the buffer's seat, and counts that seat's actions."""
 
-    Args:
-        step: The game's rules.
-        observe_session: Adds what is kept outside the round's state: the history and the standings.
-    """
-
-    @rule
-    def look(job: Job, session: Any, game: Any, buffer: ObservationBuffer) -> int:
+    def observe(job: Job, session: Any, game: Any, buffer: ObservationBuffer) -> int:
         observation, pending = buffer.observation, job.decision
         game = step.settle_options(session.state, game)
         step.observe(session.state, observation.seat, game, observation)
-        observe_session(session, game, buffer)
+        hooks.observe_session(session, game, buffer)
         observation.mover = pending.seat if job.is_paused else NOBODY
         observation.phase, observation.round_number = pending.phase, job.round_number
         observation.next_to_play = session.state.table.seat
@@ -209,4 +192,4 @@ def observer(
             step.legal_actions(session.state, Decision(pending.seat, pending.phase), game, buffer.actions)
         return buffer.actions.length
 
-    return look
+    return observe

@@ -8,8 +8,8 @@ from sim.cards.dealer import MAX_SEATS
 from sim.cards.plays import MAX_KINDS, ShapeSlot
 from sim.compiled import rule
 from sim.compiled.records import Record
-from sim.engine.decision import ActionList
 from sim.engine.history import MAX_EVENTS, EventRecord, History
+from sim.players.decision import ActionList
 
 NOBODY: Final = -1
 
@@ -41,10 +41,10 @@ class Observation(Record):
 
 class ObservationBuffer(Record):
     observation: Observation
-    actions: ActionList
     events: Annotated[list[EventRecord], MAX_EVENTS]
     serial: int  # of the history that the events are from
     copied: int  # how much of that history has been read
+    actions: ActionList
 
 
 @rule

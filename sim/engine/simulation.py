@@ -1,24 +1,27 @@
 """A kernel with all that it needs, and the rows that it writes."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, cast
 
 import numpy as np
 
 from sim.compiled import Kernel
-from sim.compiled.features import Features, features_named
-from sim.compiled.records import Integers, Record, aligned_array, as_records, width_of
-from sim.engine.job import FAULTS, Job
-from sim.engine.position import StartPosition
+from sim.compiled.records import Integers, Record, aligned_array, as_records, blank, width_of
+from sim.engine.kernels import Engine
+from sim.engine.loop import Lineup
+from sim.engine.observation import ObservationBuffer
 from sim.engine.turns import Turn, TurnBatch
 from sim.errors import GameError
+from sim.job import FAULTS, Job
 from sim.learning.network import quantize
-from sim.learning.policy import Learning
+from sim.learning.policy import ADVISER, Learning
+from sim.minds import RANDOM, PlayerConfig
+from sim.players.kinds import KINDS
 from sim.players.lineup import numbers_by_seat
-from sim.players.spec import Player, features_for
-from sim.players.state import PlayerConfig
+from sim.players.position import StartPosition
+from sim.players.spec import Player
 from sim.stats.metrics import Metric
 from sim.stats.tally import Accumulator, Layout
 from sim.stats.totals import Totals
@@ -26,12 +29,17 @@ from sim.stats.totals import Totals
 _BLOCK_INTEGERS = 1 << 16  # 512 kB of rows, which stay in the processor's cache until they are tallied
 _BATCH_TURNS = 1 << 15
 
+Warmups = dict[Kernel, Callable[[], object]]  # For each kernel, a call that does nothing but compile it.
+
 
 @dataclass(frozen=True)
 class Simulation:
-    """A kernel, ready to run: `kernel(job, workspace, rules, rows)` fills zeroed rows and counts them."""
+    """A kernel, ready to run: `kernel(job, workspace, rules, rows)` fills zeroed rows and counts them.
 
-    kernel: Kernel
+    A game on the turn loop has an `Engine` in its place.
+    """
+
+    kernel: Kernel | Engine
     rules: tuple[Any, ...]
     workspace: type[Record]
     row: type[Record]
@@ -46,30 +54,67 @@ class Simulation:
     watching: bool = False
     turn_details: int | None = None  # which details of each turn to log, or None to log no turns
     optional: bool = False  # too slow to run unless one of its metrics is asked for
-    start_position: Integers | None = None  # a `sim.engine.position.StartPosition`
-    # Where Python plays a seat, `bot_runner(batches, one_by_one)` plays the rounds and `look` observes them.
+    start_position: Integers | None = None  # a `sim.players.position.StartPosition`
+    # Where Python plays a seat, `bot_runner(batches, one_by_one)` plays the rounds.
     bot_runner: "Callable[[RowBatches, bool], Iterator[Integers]] | None" = None
-    look: Kernel | None = None
-    is_general: bool = False  # whether its options are ones that only the general build's players follow
-    rule_features: Sequence[str] = ()  # the parts of the kernel that these rules need: see `Features`
+    trains: bool = False  # whether a learner writes down its experience
+    # What other questions about the game need. It is compiled with the turn loop, so that they never wait.
+    other_kernels: Callable[[], Warmups] = dict
 
     @property
     def simulations(self) -> list["Simulation"]:
         return [self]
 
-    def features(self, recording: bool = False) -> Features:
-        """Return the parts of the kernel that this simulation uses."""
-        keeps_more = recording or self.watching or self.turn_details is not None
-        is_plain = not (keeps_more or self.is_general) and self.start_position is None
-        return features_named([*features_for(self.players, is_plain).names, *self.rule_features])
+    @cached_property
+    def lineup(self) -> Lineup:
+        kinds = {player.kind.number for player in self.players if not player.kind.in_python}
+        kinds |= {RANDOM for player in self.players if player.noise}
+        return Lineup(sum(1 << kind for kind in kinds), any(player.forbidden for player in self.players))
 
-    def build(self, recording: bool = False) -> Kernel:
-        return self.kernel.built_for(self.features(recording))
+    @property
+    def is_plain(self) -> bool:
+        """Whether it plays fresh deals with compiled players, and keeps only their rows."""
+        keeps_more = self.watching or self.turn_details is not None
+        return not (keeps_more or self.trains or self.bot_runner or self.start_position is not None)
 
-    def warmups(self) -> dict[Kernel, Callable[[], object]]:
-        """A tally of no units compiles the kernel, and `look` too if there is one."""
-        build = self.build()
-        return {self.look if self.look and build.is_compiled else build: partial(self.tally, 0, range(0))}
+    @property
+    def specialised(self) -> Kernel | None:
+        """A faster kernel for just these players and options. It is used once it has been compiled."""
+        if isinstance(self.kernel, Engine) and self.is_plain:
+            return self.kernel.specialised(self.lineup, self.rules)
+        return None
+
+    def specialise(self) -> None:
+        if kernel := self.specialised:
+            batches = RowBatches(self, 0, range(0))
+            kernel.bound(*batches.arguments, batches.learning)
+
+    def warmups(self) -> Warmups:
+        engine = self.kernel
+        if not isinstance(engine, Engine):
+            return {engine: partial(self.tally, 0, range(0))}
+        warmups: Warmups = {engine.loop: self._compile_loop}
+        for kind, kernel in engine.players.items():
+            if self.lineup.kinds >> kind & 1:
+                warmups[kernel] = partial(self._compile_player, kind)
+        if self.bot_runner or not engine.loop.is_compiled:
+            warmups |= {engine.observe: self._compile_observe} | self.other_kernels()
+        return warmups
+
+    def _compile_loop(self) -> None:
+        RowBatches(replace(self, players=()), 0, range(0), recording=True).bound_kernel()
+
+    def _compile_player(self, kind: int) -> None:
+        RowBatches(self, 0, range(0)).link(kind)
+
+    def _compile_observe(self) -> None:
+        cast(Engine, self.kernel).observe.bound(
+            *RowBatches(self, 0, range(0)).arguments[:3], blank(ObservationBuffer)
+        )
+
+    @property
+    def is_compiled(self) -> bool:
+        return all(kernel.is_compiled for kernel in self.warmups())
 
     def tally(self, seed: int, units: range) -> Totals:
         return self.add_up(units, RowBatches(self, seed, units))
@@ -100,7 +145,6 @@ class RowBatches:
         integers: int = _BLOCK_INTEGERS,
     ) -> None:
         self.simulation, self._recording = simulation, recording
-        self.features = simulation.features(recording)
         self.memory, self.job_memory = (np.zeros(width_of(r), np.int64) for r in (simulation.workspace, Job))
         self.memory[list(simulation.settings)] = list(simulation.settings.values())
         self.workspace = as_records(self.memory, simulation.workspace)[0]
@@ -118,6 +162,9 @@ class RowBatches:
         job.turn_details = simulation.turn_details or 0
         job.seed, job.unit, job.stop = seed, units.start, units.stop
         job.seatings, job.matches, job.recording = simulation.seatings, simulation.matches, recording
+        # Any player may be asked for advice in a recorded game.
+        job.kinds = (1 << len(KINDS)) - 1 if recording else simulation.lineup.kinds
+        job.is_plain = simulation.is_plain and not recording
         job.replaying, job.watching = simulation.replaying, simulation.watching
         if simulation.start_position is not None:
             job.start_position = as_records(simulation.start_position, StartPosition)[0]
@@ -137,14 +184,34 @@ class RowBatches:
         if player.trained:
             quantize(player.trained.model["policy"], self.learning.networks[slot])
 
-    def bound_kernel(self, features: Features) -> Callable[[], int]:
+    def seat_adviser(self, player: Player) -> None:
+        """Make this the player that is asked for advice."""
+        self.seat_player(player, self.job.decision.adviser, ADVISER)
+        self.link(player.kind.number)
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        return self.job, self.workspace, self.simulation.rules, as_records(self.rows, self.simulation.row)
+
+    def link(self, kind: int) -> None:
+        """Let the turn loop call a kind of player, which is compiled if it never was."""
+        engine = cast(Engine, self.simulation.kernel)
+        if kind in engine.players and not engine.addresses[kind]:
+            engine.addresses[kind] = engine.players[kind].address(*self.arguments[:3], self.learning)
+
+    def bound_kernel(self) -> Callable[[], int]:
         """Return a call that fills the rows, and says how many it filled."""
-        simulation = self.simulation
-        arguments = [self.job, self.workspace, simulation.rules, as_records(self.rows, simulation.row)]
-        build = simulation.kernel.built_for(features)
-        if build.features is not None:  # It runs on the turn loop.
-            arguments += [as_records(self.turns, Turn), self.learning if build.features.learned else None]
-        return build.bound(*arguments)
+        engine = self.simulation.kernel
+        if not isinstance(engine, Engine):
+            return engine.bound(*self.arguments)
+        if self.job.is_plain and (specialised := self.simulation.specialised) and specialised.is_compiled:
+            return specialised.bound(*self.arguments, self.learning)
+        for kind in engine.players:
+            if self.simulation.lineup.kinds >> kind & 1:
+                self.link(kind)
+        return engine.loop.bound(
+            *self.arguments, as_records(self.turns, Turn), self.learning, engine.addresses
+        )
 
     def with_turns(self) -> Iterator[TurnBatch]:
         for rows in self:
@@ -160,7 +227,7 @@ class RowBatches:
         if simulation.bot_runner:
             yield from simulation.bot_runner(self, self._recording)
             return
-        fill = self.bound_kernel(self.features)
+        fill = self.bound_kernel()
         while True:
             self.rows.view(np.uint8).fill(0)  # as bytes, which is faster
             filled = fill()

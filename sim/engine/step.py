@@ -1,16 +1,24 @@
-"""The step interface: the questions that are asked of any game's rules.
+"""What the turn loop asks of a game: the step interface of its rules, and the hooks of its session.
 
-Each game answers them in its `rules/step.py`. The turn loop, the search player's playouts and play from
+Each game answers the first in its `rules/step.py`. The turn loop, the search player's playouts and play from
 Python all go through that module, so that none of them has a rule of its own.
 
 `state` is the game's record of one round, whose `table` holds what is public, `turns` among it.
 `game` is the NamedTuple of its options.
 """
 
+from collections.abc import Callable
 from typing import Any, Protocol
 
-from sim.engine.decision import Action, ActionList, Decision
-from sim.engine.observation import Observation
+from sim.engine.observation import Observation, ObservationBuffer
+from sim.engine.turns import Turn
+from sim.job import Job
+from sim.learning.inputs import Inputs
+from sim.learning.policy import Learning
+from sim.players.decision import Action, ActionList, Decision
+
+# describe_turn(turn, session, row, action, ruling, game, details) fills in a turn that is about to be taken.
+DescribeTurn = Callable[[Turn, Any, Any, Action, Any, Any, int], None]
 
 
 class Step(Protocol):
@@ -39,3 +47,52 @@ class Step(Protocol):
 
     def payoff(self, state: Any, seat: int, game: Any) -> int:
         """Return what a seat wins in a finished round, which is negative if it loses."""
+
+
+class Hooks(Protocol):
+    """A game's `session.py`: all that is not a rule.
+
+    `session` is its workspace, whose `state` is the round and whose `seat_states` hold the players. `kinds`
+    are the kinds of player that may be asked, a bit each, so that nothing is kept for the others.
+    """
+
+    @property
+    def CLUE_READERS(self) -> int:
+        """The kinds of player that read what plays and passes have shown."""
+
+    def prepare(self, session: Any, game: Any) -> None:
+        """Build the pack."""
+
+    def open_round(self, session: Any, job: Job, row: Any, game: Any, kinds: int) -> None:
+        """Deal, and seat the players."""
+
+    def player(self, kind: int) -> Callable[[Any, Decision, Any, Learning], Action]:
+        """Return the rule by which a kind of player decides. It is shown only its own hand and the table."""
+
+    def may_be_random(self, session: Any, decision: Decision) -> bool:
+        """Say whether a noisy player may take this decision at random."""
+
+    def amend_answer(self, session: Any, decision: Decision, action: Action) -> Action:
+        """Complete an action that came from Python."""
+
+    def count(
+        self, session: Any, row: Any, decision: Decision, action: Action, ruling: Any, game: Any
+    ) -> None:
+        """Count an action in the row, before it is taken."""
+
+    def watch(
+        self, session: Any, job: Job, row: Any, decision: Decision, action: Action, ruling: Any, game: Any
+    ) -> None:
+        """Before that, in a job that is not plain, add it to the history and the dynamics."""
+
+    def after_action(self, session: Any, game: Any, kinds: int) -> None:
+        """Do whatever must follow an action."""
+
+    def close_round(self, session: Any, job: Job, row: Any, game: Any) -> None:
+        """Finish the row, and move the job on."""
+
+    def describe_position(self, session: Any, game: Any, inputs: Inputs) -> int:
+        """List the critic's inputs, and return the direction in which they count the seats from the mover."""
+
+    def observe_session(self, session: Any, game: Any, buffer: ObservationBuffer) -> None:
+        """Show what is kept outside the round's state: the history and the standings."""

@@ -9,20 +9,21 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
+from inspect import signature
 from typing import Any, Final
 
 import numpy as np
 from numba import cuda
 
-from sim import bits
 from sim.cards.dealer import MAX_SEATS
 from sim.compiled import Kernel
+from sim.compiled.instructions import INSTRUCTIONS, as_instruction
 from sim.compiled.kernel import RULES
 from sim.compiled.records import dtype_of, width_of
-from sim.engine.job import Job, is_running
 from sim.engine.simulation import RowBatches, Simulation, fault_error
 from sim.errors import InputError, RunError
 from sim.execution.runner import Work
+from sim.job import Job, is_running
 from sim.stats.tally import MOMENTS, Layout, add_rows, exact_totals
 from sim.stats.totals import Totals
 
@@ -45,7 +46,7 @@ def is_available() -> bool:
 
 
 def moved(work: Work) -> Work:
-    if not isinstance(work, Simulation):
+    if not isinstance(work, Simulation) or work.start_position is not None:
         raise InputError("A GPU tallies only the built-in metrics, without events or saved games.")
     for player in work.players:
         if not player.kind.runs_on_gpu:
@@ -59,21 +60,21 @@ def _known_to_cuda(function: Any) -> None:
     from numba.cuda.extending import intrinsic, overload
     from numba.cuda.types import int64
 
-    if function in bits.INSTRUCTIONS:
-        overload(function, strict=False, target="cuda")(bits.as_instruction(function, intrinsic, int64))
+    if function in INSTRUCTIONS:
+        overload(function, strict=False, target="cuda")(as_instruction(function, intrinsic, int64))
     else:
         overload(function, strict=False, target="cuda")(lambda *_: function)
 
 
 def device_function(kernel: Kernel, workspace: type, row: type) -> Callable[..., None]:
     """Make the function that each thread runs. Each array of `memory` has a part for each thread."""
-    plain, add, features = kernel.function, add_rows.function, kernel.features
+    plain, add = kernel.function, add_rows.function
 
-    def with_features(job: Job, session: Any, rules: Any, rows: Any) -> int:
-        return plain(job, session, rules, rows, None, None, features)
+    def without_networks(job: Job, session: Any, rules: Any, rows: Any) -> int:
+        return plain(job, session, rules, rows, None)
 
-    fill = with_features if features else plain
-    for function in () if IS_SIMULATED else (*bits.INSTRUCTIONS, *RULES, plain, fill, add):
+    fill = without_networks if "learning" in signature(plain).parameters else plain
+    for function in () if IS_SIMULATED else (*INSTRUCTIONS, *RULES, plain, fill, add):
         _known_to_cuda(function)
     job_type, workspace_type, row_type = (np.dtype((np.record, dtype_of(r))) for r in (Job, workspace, row))
 
@@ -203,7 +204,7 @@ class OnDevice:
             start = tuple(map(cuda.to_device, (RowBatches(simulation, seed, units).job_memory, settings)))
             cells = tuple(map(cuda.to_device, (layout.numerators, layout.pers, layout.sources)))
             records: Any = simulation.workspace, simulation.row
-            play = _compiled(simulation.kernel.with_only(simulation.features()), *records)
+            play = _compiled(simulation.specialised or simulation.kernel, *records)
             play[self._grid](start, simulation.rules, cells, self._memory, -(-len(units) // self._threads))
             sums = cuda.device_array((len(layout.pers), MOMENTS, min(_PARTS, self._grid[0]), 2), np.int64)
             _helper(collect)[self._grid](self._memory[3], sums)
@@ -215,9 +216,6 @@ class OnDevice:
 
 class _Uncached:
     is_compiled = False
-
-    def can_replace(self, other: object) -> bool:
-        return False
 
 
 @cache

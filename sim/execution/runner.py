@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from sim.execution.cluster import Cluster
 
 _WORTH_WORKERS = 6  # So few chunks are done sooner than workers can start.
+# Chunks for each worker: a minute's play, in which a specialised kernel saves about as long as it compiles.
+_WORTH_SPECIALISING = 300
 # A task's first chunk is small, since it is played again to check a checkpoint.
 _FIRST_CHUNK_DIVISOR = 20
 _LARGEST_FIRST_CHUNK = 2_000
@@ -151,7 +153,7 @@ def run_tasks(
         )
         has_left_out = checkpoints.has_left_out
     if not backend.cluster:
-        compile_ahead([task.work for task in tasks], backend)
+        compile_ahead([task.work for task in tasks], backend, _worth_specialising(tasks, done, backend))
     stored, done = done, _without_stale(tasks, done, seed, backend, has_left_out)
     if checkpoints and _chunks_left(tasks, done) > _chunks_left(tasks, stored):
         checkpoints.save(done)  # What was discarded must not be found later beside new files.
@@ -288,16 +290,23 @@ def _rewrite_files(tasks: Sequence[Task], done: Sequence[TaskTotals], seed: int,
         pass
 
 
-def compile_ahead(works: Sequence[Work], backend: Backend) -> None:
+def compile_ahead(works: Sequence[Work], backend: Backend, specialised: Iterable["Simulation"] = ()) -> None:
     """Compile each kernel once, side by side. Every worker then finds them in the cache."""
     warmups = {kernel: warmup for work in works for kernel, warmup in work.warmups().items()}
-    spare = {kernel for kernel in warmups if any(other.can_replace(kernel) for other in warmups)}
-    if needed := [
-        warmup for kernel, warmup in warmups.items() if not (kernel.is_compiled or kernel in spare)
-    ]:
+    warmups |= {kernel: each.specialise for each in specialised if (kernel := each.specialised)}
+    if needed := [warmup for kernel, warmup in warmups.items() if not kernel.is_compiled]:
         if backend.progress:
             backend.progress.compiling()
         list(replace(backend, cluster=None).run_calls(iter(needed), len(needed) == 1))
+
+
+def _worth_specialising(
+    tasks: Sequence[Task], done: Sequence[TaskTotals], backend: Backend
+) -> Iterator["Simulation"]:
+    for task, so_far in zip(tasks, done, strict=True):
+        simulations = () if backend.device else task.work.simulations
+        if _chunks_left([task], [so_far]) >= _WORTH_SPECIALISING * backend.jobs * len(simulations):
+            yield from simulations
 
 
 def _chunks(tasks: Sequence[Task], firsts: Sequence[int]) -> Iterator[tuple[int, range]]:

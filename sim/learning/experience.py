@@ -11,11 +11,10 @@ from sim.cards.dealer import MAX_SEATS
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.compiled.vectors import Matrix, matrix
-from sim.learning.inputs import MOST_LISTED, ROW, VALUE, Inputs
+from sim.learning.inputs import INPUTS, ROW, VALUE, Inputs
 
 MOST_ROUNDS: Final = 16  # that a kernel may play before its experience is read
-_MOST_INPUTS, _MOST_ENTRIES = 1 << 20, 1 << 14
-_ROOM: Final = 8  # decisions that one action may take
+_MOST_INPUTS, _MOST_ENTRIES = 1 << 21, 1 << 15
 
 
 class Span(Record):
@@ -66,11 +65,11 @@ class Experience(Record):
 
 
 @rule
-def has_room(experience: Experience) -> bool:
-    """Say whether another action fits. The rest of a very long round is not learned from."""
+def has_room(experience: Experience, inputs: Inputs, options: int) -> bool:
+    """Say whether a decision and its position fit. The rest of a very long batch is not learned from."""
     counts = experience.counts
-    entries = max(counts.options, counts.positions)
-    return counts.inputs + _ROOM * MOST_LISTED < _MOST_INPUTS and entries + MOST_LISTED < _MOST_ENTRIES
+    entries = max(counts.options + options, counts.positions + 1)
+    return counts.inputs + inputs.length + INPUTS <= _MOST_INPUTS and entries <= _MOST_ENTRIES
 
 
 @hot_rule

@@ -15,9 +15,8 @@ from sim.compiled import Kernel, hot_rule, rule
 from sim.compiled.records import Record
 from sim.compiled.vectors import Matrix, Vector, matrix, row_of, set_row, total, where_positive
 from sim.learning.experience import Choice, Experience, Position, Span
-from sim.learning.inputs import ONE, ROW, VALUE
+from sim.learning.inputs import MOST_OPTIONS, ONE, ROW, VALUE
 from sim.learning.network import FIRST, LOGIT, SECOND, Parameters, add_rows
-from sim.learning.policy import MOST_OPTIONS
 
 _ODDS, _LOGITS = range(2)  # the rows of `Scratch.options`
 _VALUES, _RETURNS, _ADVANTAGES = range(3)  # and of `Scratch.seats`

@@ -4,19 +4,19 @@ A game describes a position as tuples of `category`, `flag`, `count` and `amount
 rows in order, so adding, removing or moving one makes every stored network useless.
 """
 
-from typing import Annotated, Any, Final
+from typing import Annotated, Final
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
 
+from sim.cards.plays import MAX_SHAPES
 from sim.compiled import hot_rule
 from sim.compiled.records import Record
-from sim.compiled.vectors import Matrix, compiled_as, matrix, pointer_into
+from sim.compiled.vectors import Matrix, append_nonzero, matrix
 
 ONE: Final = 8  # An input's value is in eighths.
-MOST_LISTED: Final = 4096
+INPUTS: Final = 640  # rows
+MOST_OPTIONS: Final = 2 * MAX_SHAPES  # as many as any game has candidates
+MOST_LISTED: Final = INPUTS * (1 + MOST_OPTIONS)  # for a position and each option
 ROW, VALUE = range(2)
 
 Input = tuple[int, int, int]  # how many rows it takes, which of them it uses, and its value
@@ -50,34 +50,8 @@ def count(number: int) -> Input:
     return 1, 0, number * ONE // 2
 
 
-def _write(kind: Any, _length: Any, _row: Any, _inputs: Any) -> Any:
-    """The loop is written out, and has no branch: an input of zero is overwritten by the next."""
-
-    def emit(context: Any, builder: Any, listed: Any, length: Any, row: Any, inputs: Any) -> Any:
-        word = ir.IntType(32)  # a row and a value, stored at once
-        for each in cgutils.unpack_tuple(builder, inputs):
-            rows, used, value = cgutils.unpack_tuple(builder, each)
-            both = builder.or_(builder.add(row, used), builder.shl(value, value.type(16)))
-            pointer = pointer_into(context, builder, kind, listed, builder.add(length, length), word)
-            builder.store(builder.trunc(both, word), pointer, align=2)
-            is_kept = builder.icmp_signed("!=", value, value.type(0))
-            length, row = builder.add(length, builder.zext(is_kept, length.type)), builder.add(row, rows)
-        return context.make_tuple(builder, result, (length, row))
-
-    result = types.UniTuple(types.int64, 2)
-    return result, emit
-
-
-@compiled_as(_write)
-def write(listed: Matrix, length: int, row: int, inputs: tuple[Input, ...]) -> tuple[int, int]:
-    for rows, used, value in inputs:
-        listed[length] = row + used, value
-        length, row = length + (value != 0), row + rows
-    return length, row
-
-
 @hot_rule
 def add_inputs(inputs: Inputs, row: int, more: tuple[Input, ...]) -> int:
     """List more inputs, whose rows start at this one. Return the first row after them."""
-    inputs.length, row = write(inputs.listed, inputs.length, row, more)
+    inputs.length, row = append_nonzero(inputs.listed, inputs.length, row, more)
     return row

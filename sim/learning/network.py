@@ -10,12 +10,24 @@ import numpy as np
 
 from sim.compiled import hot_rule
 from sim.compiled.records import Record
-from sim.compiled.vectors import Matrix, Vector, matrix, pair_products, row_of, set_row, total, where_positive
-from sim.learning.inputs import ONE, ROW, VALUE
+from sim.compiled.vectors import (
+    Matrix,
+    Vector,
+    as_kind_of,
+    clipped,
+    matrix,
+    pair_products,
+    row_of,
+    set_row,
+    total,
+)
+from sim.learning.inputs import INPUTS, ONE, ROW, VALUE
 
-INPUTS, FIRST, SECOND, OUTPUTS = 640, 64, 32, 8
+FIRST, SECOND, OUTPUTS = 64, 32, 8
 LOGIT: Final = 1 << 16  # an output of 1, in integers
-LARGEST_WEIGHT: Final = 3.9  # With no weight beyond this, the sums of the later layers fit 32 bits.
+# With no weight and no hidden unit beyond these, every sum fits 32 bits.
+LARGEST_WEIGHT: Final = 3.9
+_MOST_FIRST, _MOST_SECOND = (1 << 14) - 1, (1 << 16) - 1  # 64 and 256, far beyond what training gives
 # Bits after the binary point.
 _FIRST_BITS, _SECOND_BITS, _HIDDEN_BITS, _LAST_BITS = 8, 9, 8, 8
 _INPUT_BITS: Final = ONE.bit_length() - 1
@@ -33,7 +45,7 @@ class Network(Record):
     """`Parameters` as integers, with only the first output."""
 
     first: Annotated[Matrix, matrix(np.int16, INPUTS, FIRST)]
-    first_bias: Annotated[Matrix, matrix(np.int16, 1, FIRST)]
+    first_bias: Annotated[Matrix, matrix(np.int32, 1, FIRST)]
     second: Annotated[Matrix, matrix(np.int16, FIRST // 2, 2 * SECOND)]  # each two rows interleaved
     second_bias: Annotated[Matrix, matrix(np.int32, 1, SECOND)]
     last: Annotated[Matrix, matrix(np.int32, 1, SECOND)]
@@ -57,17 +69,18 @@ def quantize(parameters: Any, network: Any) -> None:
 def add_rows(sums: Vector, first: Matrix, listed: Matrix, start: int, end: int) -> Vector:
     """Add the first layer's rows for a span of the inputs."""
     for place in range(start, end):
-        sums = sums + row_of(first, listed[place, ROW]) * listed[place, VALUE]
+        sums = sums + as_kind_of(row_of(first, listed[place, ROW]), sums) * listed[place, VALUE]
     return sums
 
 
 @hot_rule
 def output(network: Network, sums: Vector) -> int:
     """Return the output, in units of `LOGIT`, given the sums of the first layer."""
-    set_row(network.hidden, 0, where_positive(sums, sums) >> _FIRST_BITS + _INPUT_BITS - _HIDDEN_BITS)
+    hidden = clipped(sums >> _FIRST_BITS + _INPUT_BITS - _HIDDEN_BITS, _MOST_FIRST)
+    set_row(network.hidden, 0, as_kind_of(hidden, row_of(network.hidden, 0)))
     even = row_of(network.second_bias, 0)
     odd = even * 0  # Two sums need not wait for each other.
     for pair in range(0, FIRST // 2, 2):
         even = even + pair_products(row_of(network.second, pair), network.hidden, pair)
         odd = odd + pair_products(row_of(network.second, pair + 1), network.hidden, pair + 1)
-    return int(total((where_positive(even + odd, even + odd) >> _SECOND_BITS) * row_of(network.last, 0)))
+    return int(total(clipped(even + odd >> _SECOND_BITS, _MOST_SECOND) * row_of(network.last, 0)))

@@ -15,13 +15,12 @@ from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.compiled.vectors import row_of
 from sim.learning.experience import Experience, has_room, keep_inputs
-from sim.learning.inputs import ONE, ROW, VALUE, Inputs, amount
+from sim.learning.inputs import MOST_OPTIONS, ONE, ROW, VALUE, Inputs, amount
 from sim.learning.network import LOGIT, Network, add_rows, output
 from sim.rng import Stream, below
 
 ADVISER: Final = MAX_SEATS  # the slot of a player that is asked for advice
 FIRST_ROW: Final = 2  # The rows before it say how a candidate's score compares with the best.
-MOST_OPTIONS: Final = 48  # as many as a planner has candidates
 _POINTS_A_LOGIT: Final = 40
 _MOST_POINTS: Final = 7 * _POINTS_A_LOGIT  # by which a candidate counts as behind, so that each is tried
 
@@ -138,6 +137,6 @@ def decide(learning: Learning, slot: int, seat: int, stream: Stream) -> int:
     taken = _rate_options(learning, learning.networks[slot])
     if learning.explores[slot]:
         taken = _draw(learning, taken, stream)
-        if has_room(learning.experience):
+        if has_room(learning.experience, learning.inputs, learning.options):
             _keep_choice(learning, seat, taken)
     return taken

@@ -7,7 +7,9 @@ from sim.cards.plays import Play, PlaySlot, put_play, shape_in
 from sim.compiled import rule
 from sim.compiled.records import Record
 
-MAX_CANDIDATES: Final = 48
+# Guandan's longest list is that of a play's attachments: four demands for each of 24 cards, and the planner's
+# own choice of each. Gandengyan lists every shape twice, and has a longer record.
+MAX_CANDIDATES: Final = 128
 SHORTLIST: Final = 8
 WORST: Final = -(1 << 40)
 _PRUNE_EVERY: Final = 8  # playouts
@@ -27,24 +29,26 @@ class Candidates(Record):
     slots: Annotated[list[Candidate], MAX_CANDIDATES]
 
 
+class Shortlist(Candidates):
+    slots: Annotated[list[Candidate], SHORTLIST]
+
+
 @rule
 def play_of(candidate: Candidate) -> Play:
     return Play(shape_in(candidate.play.declared), cards_in(candidate.play.cards))
 
 
 @rule
-def add_candidate(candidates: Candidates, play: Play, detail: int) -> None:
-    if candidates.length < MAX_CANDIDATES:
-        candidate = candidates.slots[candidates.length]
-        put_play(candidate.play, play)
-        candidate.score, candidate.detail = 0, detail
-        candidates.length += 1
+def add_scored(candidates: Candidates, play: Play, detail: int, score: int) -> None:
+    candidate = candidates.slots[candidates.length]
+    put_play(candidate.play, play)
+    candidate.score, candidate.detail = score, detail
+    candidates.length += 1
 
 
 @rule
-def add_scored(candidates: Candidates, play: Play, detail: int, score: int) -> None:
-    add_candidate(candidates, play, detail)
-    candidates.slots[candidates.length - 1].score = score
+def add_candidate(candidates: Candidates, play: Play, detail: int) -> None:
+    add_scored(candidates, play, detail, 0)
 
 
 @rule

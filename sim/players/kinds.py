@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Final
 
-# The numbers by which compiled code tells the kinds apart. Their order means nothing.
-RANDOM, GREEDY, PLANNER, SEARCH, LEARNED = range(5)
+from sim.minds import GREEDY, LEARNED, PLANNER, RANDOM, SEARCH
 
 
 @dataclass(frozen=True)
@@ -12,7 +11,6 @@ class PlayerKind:
     name: str
     number: int
     cost: int  # the rough time of a game, where greedy's is 1, for each unit of effort
-    features: tuple[str, ...] = ()  # the parts of a kernel that it needs: see `Features`
     baseline: str | None = None  # the next weaker kind, against which its skill is measured
     default_effort: int | None = None  # playouts for each candidate move, if it takes an effort
     is_slow: bool = False  # whether commands give it fewer games by default
@@ -23,14 +21,13 @@ class PlayerKind:
 KINDS: Final = {
     kind.name: kind
     for kind in (
-        PlayerKind("random", RANDOM, cost=3, features=("general",)),
-        PlayerKind("greedy", GREEDY, cost=1, features=("greedy",), baseline="random"),
-        PlayerKind("planner", PLANNER, cost=8, features=("planner",), baseline="greedy"),
+        PlayerKind("random", RANDOM, cost=3),
+        PlayerKind("greedy", GREEDY, cost=1, baseline="random"),
+        PlayerKind("planner", PLANNER, cost=8, baseline="greedy"),
         PlayerKind(
             "search",
             SEARCH,
             cost=120,
-            features=("general", "planner", "search"),
             baseline="planner",
             default_effort=192,
             is_slow=True,
@@ -40,7 +37,6 @@ KINDS: Final = {
             "learned",
             LEARNED,
             cost=24,
-            features=("planner", "learned"),
             baseline="planner",
             runs_on_gpu=False,
         ),
@@ -48,9 +44,7 @@ KINDS: Final = {
 }
 
 # A seat that Python plays. The engine keeps a planner's notes for it, so that any player can advise it.
-BOT: Final = PlayerKind(
-    "bot", PLANNER, cost=8, features=("general",), baseline="planner", runs_on_gpu=False, in_python=True
-)
+BOT: Final = PlayerKind("bot", PLANNER, cost=8, baseline="planner", runs_on_gpu=False, in_python=True)
 
 
 def weaker_kinds(kind: PlayerKind) -> list[PlayerKind]:

@@ -2,21 +2,19 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sim.compiled.features import Features, features_named
 from sim.errors import InputError
 from sim.learning.files import Trained, read_trained
+from sim.minds import PlayerConfig
 from sim.parsing import find_name, match_name, tidy, whole_number
-from sim.players import state
 from sim.players.bots import Bot, from_file
 from sim.players.kinds import BOT, KINDS, PlayerKind
 
 # Those of the paper's game. A variant also has one for each row of function cards that its file adds.
 RESTRICTIONS = ("no-bombs", "no-bans", "no-reverses", "no-palette", "no-function-cards")
-TRUE_PAYOFF = "true-payoff"
 MAX_EFFORT = 100_000
 
 _COMMA = re.compile("[,，、﹐﹑､]")
@@ -29,7 +27,6 @@ class Player:
     kind: PlayerKind
     effort: int = 1  # playouts for each candidate move
     restrictions: tuple[str, ...] = ()
-    true_payoff: bool = False  # whether search plays for the variant's own stakes
     noise: int = 0  # percent of turns
     bot: Bot | None = None
     trained: Trained | None = None  # a learned player's network. Without one, the variant gives its own
@@ -39,10 +36,9 @@ class Player:
     seats: tuple[int, ...] = ()  # in the first seating: see `sim.players.lineup`
     fixed_suits: bool = False  # whether it always parts with suits in the same order
 
-    def describe_in(self, config: state.PlayerConfig) -> None:
+    def describe_in(self, config: PlayerConfig) -> None:
         config.kind, config.effort, config.forbidden = self.kind.number, self.effort, self.forbidden
-        config.true_payoff, config.noise, config.in_python = self.true_payoff, self.noise, self.kind.in_python
-        config.fixed_suits = self.fixed_suits
+        config.noise, config.in_python, config.fixed_suits = self.noise, self.kind.in_python, self.fixed_suits
 
 
 def read_players(given: Any) -> list[Player]:
@@ -134,11 +130,10 @@ def _built_in(typed: str) -> Player:
         elif re.match("no[-_ ].", part, re.IGNORECASE) and not find_name(part, RESTRICTIONS):
             parts.append(re.sub("[_ ]", "-", part.lower()))  # Only the variant knows its own cards.
         else:
-            known = [*RESTRICTIONS, TRUE_PAYOFF] if kind.default_effort else RESTRICTIONS
-            parts.append(match_name("restriction", part, known))
+            parts.append(match_name("restriction", part, RESTRICTIONS))
     effort = efforts[0] if efforts else kind.default_effort or 1
     restrictions = tuple(part for part in parts if part.startswith("no-"))
-    return Player(":".join(parts), kind, effort, restrictions, TRUE_PAYOFF in parts, sum(noises))
+    return Player(":".join(parts), kind, effort, restrictions, sum(noises))
 
 
 def restricted(player: Player, meanings: Mapping[str, int], variant: str) -> Player:
@@ -172,15 +167,6 @@ def distinct_players(players: Iterable[Player]) -> list[Player]:
         else player
         for place, player in enumerate(distinct.values())
     ]
-
-
-def features_for(players: Sequence[Player], is_plain: bool) -> Features:
-    """Return the parts of a kernel that these players need. A plain run keeps only rows of fresh deals."""
-    names = {name for player in players for name in player.kind.features}
-    is_altered = any(player.restrictions or player.noise for player in players)
-    if len({player.kind for player in players}) != 1 or "general" in names or is_altered or not is_plain:
-        names |= {"general", "greedy"}  # Greedy is small, and having it always saves a build.
-    return features_named(names)
 
 
 def player_keys(players: Iterable[Player]) -> list[str]:

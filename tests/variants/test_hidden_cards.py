@@ -54,7 +54,7 @@ class Paused:
     def run_to(self, pause):
         self.job.pause = pause
         self.batches.rows.fill(0)
-        self.batches.bound_kernel(self.batches.features)()
+        self.batches.bound_kernel()()
         assert not self.job.fault
 
     def next_turn(self):

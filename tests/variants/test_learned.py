@@ -5,7 +5,7 @@ import pytest
 
 from experiments import simulate
 from sim.learning.files import PARAMETERS, Origin, Trained, write_trained
-from sim.learning.network import INPUTS
+from sim.learning.inputs import INPUTS
 from sim.players.spec import read_players
 from tests.sim.learning.plain import explored
 from tests.support import random_cards

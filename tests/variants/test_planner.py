@@ -197,11 +197,16 @@ def test_search_imagines_the_unseen_cards_within_what_is_public(game):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
-def test_search_plays_for_the_variants_own_stakes_only_when_asked(game):
-    def turns(player, **options):
-        return played_rows(load(game, **options), player, 12).turns.tolist()
+def test_search_plays_for_the_variants_own_stakes(game):
+    def turns(**options):
+        return played_rows(load(game, **options), "search:8", 8).turns.tolist()
 
-    usual = turns("search:8")
-    assert turns("search:8", level_steps=(1, 1, 9)) == usual == turns("search:8:true-payoff")
-    assert turns("search:8:true-payoff", level_steps=(6, 4, 2)) == usual
-    assert turns("search:8:true-payoff", level_steps=(1, 1, 9)) != usual
+    assert turns() == turns(level_steps=(6, 4, 2)) != turns(level_steps=(1, 1, 9))
+
+
+@pytest.mark.slow
+def test_search_gains_on_the_planner_when_only_a_poor_finish_pays():
+    """A search that played for 3, 2 and 1 levels would hurry its partner out, and gain nothing."""
+    rows = played_rows(load("guandan", level_steps=(1, 1, 10)), "search:16,planner", 60)
+    by_deal = rows.player_levels[:, 0].reshape(-1, 2).mean(axis=1)
+    assert by_deal.mean() > 3 * by_deal.std() / len(by_deal) ** 0.5

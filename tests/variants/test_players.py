@@ -10,7 +10,7 @@ from scipy import stats
 from experiments import simulate
 from sim.cards.notation import card_names, read_rank
 from sim.cards.plays import NO_SHAPE, Shape, put_shape
-from sim.players.state import PLAIN_SUIT_ORDER
+from sim.minds import PLAIN_SUIT_ORDER
 from tests.referees.cards import BOMB_KINDS, rank_of
 from tests.referees.uno_guandan.plays import BANS
 from tests.support import GAMES, REFEREES, played_rows, transcript

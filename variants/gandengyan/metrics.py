@@ -11,7 +11,7 @@ from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.engine.dealt import Dealt
 from sim.engine.dynamics import Dynamics
-from sim.engine.job import Job
+from sim.job import Job
 from sim.stats.metrics import Metric, RowHeader, Scale, distribution, family, figure
 from variants.gandengyan.rules.decks import DECK_SIZE, decks_of
 from variants.gandengyan.rules.match import Match, match_winners

@@ -1,8 +1,8 @@
 """Deals afresh the hands and the stock that a seat of a paused game cannot see, for a playout."""
 
 from sim.compiled import Kernel
-from sim.engine.job import Job
-from sim.players.state import init_player
+from sim.job import Job
+from sim.minds import init_player
 from sim.rng import word_at
 from variants.gandengyan.players.search import _determinize
 from variants.gandengyan.rules.params import Rules

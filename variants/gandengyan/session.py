@@ -1,23 +1,24 @@
 """All that a run of Gandengyan does around the rules: it deals, asks the players, and keeps the records."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Final
 
 from sim.cards.dealer import MAX_SEATS, Dealer
 from sim.cards.plays import NOTHING, shape_in
 from sim.compiled import hot_rule, rule
-from sim.compiled.features import Features
 from sim.compiled.records import Record
 from sim.engine.dealt import keep_hand
-from sim.engine.decision import Action, Decision, Ruling, play_action
 from sim.engine.dynamics import DynamicsScratch, watch_end, watch_lead, watch_turn
 from sim.engine.history import History, log, restart
-from sim.engine.job import Job, advance, choice_key, choice_keys, job_key
 from sim.engine.observation import ObservationBuffer, copy_events
+from sim.job import Job, advance, choice_key, choice_keys, job_key
 from sim.learning.inputs import Inputs
 from sim.learning.policy import Learning
+from sim.minds import SEARCH
+from sim.players.decision import Action, Decision, Ruling, play_action
 from sim.rng import DEAL
 from variants.gandengyan.metrics import GameRow, count_match, count_play, count_result
-from variants.gandengyan.players.dispatch import SeatState, choose_play, init_seat
+from variants.gandengyan.players.dispatch import SeatState, init_seat, play_chooser
 from variants.gandengyan.players.evaluation import PlayCounts
 from variants.gandengyan.players.learned.critic import describe_hands
 from variants.gandengyan.players.weights import Weights
@@ -29,6 +30,7 @@ from variants.gandengyan.rules.round import (
     State,
     arrange,
     begin,
+    build_pack,
     deal,
     deal_as_given,
     hand_of,
@@ -38,6 +40,7 @@ from variants.gandengyan.rules.round import (
 # Events, and their details: PLAYED (kind, rank), HOLDS (stock size). A hand is logged whole, when it is
 # dealt and after any turn on which cards were drawn.
 HOLDS, PLAYED, PASSED = range(3)
+CLUE_READERS: Final = 1 << SEARCH
 
 
 class Session(Record):
@@ -61,12 +64,17 @@ def _log_hands(session: Session, seat: int, rules: Rules) -> None:
         seat = seat_after(seat, rules)
 
 
+@hot_rule
+def prepare(session: Session, rules: Rules) -> None:
+    build_pack(session.dealer, rules)
+
+
 @rule
-def open_round(session: Session, job: Job, row: GameRow, rules: Rules, features: Features) -> None:
+def open_round(session: Session, job: Job, row: GameRow, rules: Rules, kinds: int) -> None:
     state = session.state
     if job.round_number == 0:
         begin_match(session.match)
-    if features.general and job.start_position.is_given:
+    if job.start_position.is_given:
         deal_as_given(state, session.dealer, job.start_position, job_key(job, DEAL), rules)
     else:
         deal(state, session.dealer, job_key(job, DEAL), session.match.dealer, rules)
@@ -74,27 +82,37 @@ def open_round(session: Session, job: Job, row: GameRow, rules: Rules, features:
     for seat in range(rules.seats):
         player = job.seated[seat]
         config, weights = job.players[player], session.weights[player]
-        init_seat(session.seat_states[seat], config, weights, choice_key(keys, seat), features)
-        if features.general and job.watching:
+        init_seat(session.seat_states[seat], config, weights, choice_key(keys, seat), kinds)
+        if job.watching:
             keep_hand(row.dealt[seat], hand_of(state, seat, rules), 0, state.table.wild)
     begin(state, rules)
-    if features.general:
+    if not job.is_plain:
         restart(session.history, job.recording)
         _log_hands(session, 0, rules)
         if job.start_position.is_given:
             arrange(state, job.start_position, rules)
 
 
+def player(kind: int) -> Callable[[Session, Decision, Rules, Learning], Action]:
+    choose_play = play_chooser(kind)
+
+    @hot_rule
+    def choose(session: Session, decision: Decision, rules: Rules, learning: Learning) -> Action:
+        state, own = session.state, session.seat_states[decision.seat]
+        hand = hand_of(state, decision.seat, rules)
+        return play_action(choose_play(hand, state.table, rules, own, session.play_counts, learning))
+
+    return choose
+
+
 @hot_rule
-def choose(
-    session: Session, decision: Decision, rules: Rules, learning: Learning, features: Features
-) -> Action:
-    """Ask a seat's player, which is shown only its own hand and the table."""
-    state, seat = session.state, decision.seat
-    hand, seat_state = hand_of(state, seat, rules), session.seat_states[seat]
-    return play_action(
-        choose_play(hand, state.table, rules, seat_state, session.play_counts, learning, features)
-    )
+def may_be_random(session: Session, decision: Decision) -> bool:
+    return True
+
+
+@hot_rule
+def amend_answer(session: Session, decision: Decision, action: Action) -> Action:
+    return action
 
 
 @hot_rule
@@ -103,14 +121,8 @@ def describe_position(session: Session, rules: Rules, inputs: Inputs) -> int:
     return 1
 
 
-@hot_rule
-def keeps_clues(features: Features) -> bool:
-    """Only search reads clues, but it may be asked for advice in any general kernel's game."""
-    return bool(features.general)
-
-
 @rule
-def _watch(session: Session, row: GameRow, is_play: bool, rules: Rules) -> None:
+def _watch_dynamics(session: Session, row: GameRow, is_play: bool, rules: Rules) -> None:
     """Note a turn that is about to be taken."""
     table, shapes = session.state.table, session.seat_states[0].planner.shapes
     fewest, trailing = MOST_CARDS, 0
@@ -131,38 +143,36 @@ def _watch(session: Session, row: GameRow, is_play: bool, rules: Rules) -> None:
 
 
 @hot_rule
-def record(
-    session: Session,
-    job: Job,
-    row: GameRow,
-    decision: Decision,
-    action: Action,
-    ruling: Ruling,
-    rules: Rules,
-    features: Features,
+def watch(
+    session: Session, job: Job, row: GameRow, decision: Decision, action: Action, ruling: Ruling, rules: Rules
 ) -> None:
     shape = action.play.shape
-    if features.general:
-        if job.watching:
-            _watch(session, row, shape.kind != NOTHING, rules)
-        what = PASSED if shape.kind == NOTHING else PLAYED
-        log(session.history, what, decision.seat, action.play.cards, shape.kind, shape.rank)
-    if shape.kind != NOTHING:
-        count_play(row, shape, session.state.table)
+    if job.watching:
+        _watch_dynamics(session, row, shape.kind != NOTHING, rules)
+    what = PASSED if shape.kind == NOTHING else PLAYED
+    log(session.history, what, decision.seat, action.play.cards, shape.kind, shape.rank)
 
 
 @hot_rule
-def log_draws(session: Session, rules: Rules, features: Features) -> None:
+def count(
+    session: Session, row: GameRow, decision: Decision, action: Action, ruling: Ruling, rules: Rules
+) -> None:
+    if action.play.shape.kind != NOTHING:
+        count_play(row, action.play.shape, session.state.table)
+
+
+@hot_rule
+def after_action(session: Session, rules: Rules, kinds: int) -> None:
     table = session.state.table
-    if features.general and session.history.recording and table.stock_size != session.stock_logged:
+    if session.history.recording and table.stock_size != session.stock_logged:
         _log_hands(session, table.maker, rules)
 
 
 @rule
-def close_round(session: Session, job: Job, row: GameRow, rules: Rules, features: Features) -> None:
+def close_round(session: Session, job: Job, row: GameRow, rules: Rules) -> None:
     match, table = session.match, session.state.table
     count_result(row, session.state, job, rules)
-    if features.general and job.watching and row.decided:
+    if job.watching and row.decided:
         watch_end(row.dynamics, session.dynamics_scratch, row.plays, table.winner)
     goes_on = job.matches != 0 and job.round_number + 1 < rules.match_games
     if job.matches:

@@ -4,8 +4,8 @@ from sim.cards import put
 from sim.cards.plays import NOTHING, shape_in
 from sim.compiled.kernel import hot_rule
 from sim.engine.dealt import keep_hand
-from sim.engine.decision import Action, Ruling
 from sim.engine.turns import HANDS, LEGALITY, PLAYS, Turn, note_turn_taken
+from sim.players.decision import Action, Ruling
 from variants.gandengyan.metrics import GameRow
 from variants.gandengyan.rules.legal import list_shapes
 from variants.gandengyan.rules.params import Rules

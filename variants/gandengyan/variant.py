@@ -8,14 +8,14 @@ from sim.analysis.schema import Schema
 from sim.cards import ONE_DECK, Cards, card_numbers
 from sim.compiled.records import column_numbers
 from sim.engine.simulation import Simulation
+from sim.minds import FORBID_BOMBS
 from sim.players.lineup import seatings_of
 from sim.players.spec import Player, chunk_for, player_keys
-from sim.players.state import FORBID_BOMBS
 from sim.players.weights import settings
 from variants.base import DealOdds, Variant
 from variants.gandengyan import metrics as rows
 from variants.gandengyan import schema
-from variants.gandengyan.engine import look, play_rounds
+from variants.gandengyan.engine import ENGINE
 from variants.gandengyan.hands import GandengyanHands
 from variants.gandengyan.odds import deal_odds
 from variants.gandengyan.options import GandengyanOptions
@@ -33,6 +33,7 @@ class Gandengyan(Variant[GandengyanOptions]):
     payoff_column = "points"
     weights = Weights
     game = "gandengyan"
+    players_version = 2
     networks = Path(__file__).parent / "players" / "learned"
 
     def sides(self) -> Sequence[int]:
@@ -47,7 +48,7 @@ class Gandengyan(Variant[GandengyanOptions]):
         seatings = seatings_of(players)
         chunk = chunk_for(players, 120_000 // seatings // (rules.match_games if matches else 1))
         return Simulation(
-            play_rounds,
+            ENGINE,
             rules,
             Session,
             rows.GameRow,
@@ -57,7 +58,6 @@ class Gandengyan(Variant[GandengyanOptions]):
             seatings,
             matches,
             weights,
-            rule_features=["two_decks"] if rules.two_decks else [],
         )
 
     def schema(self) -> Schema:
@@ -79,7 +79,7 @@ class Gandengyan(Variant[GandengyanOptions]):
 
     @cached_property
     def stepping(self) -> Stepping:
-        return GandengyanStepping(self, look, redeal)
+        return GandengyanStepping(self, ENGINE.observe, redeal)
 
 
 _CLASSIC = GandengyanOptions(

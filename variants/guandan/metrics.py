@@ -10,7 +10,7 @@ from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.engine.dealt import Dealt
 from sim.engine.dynamics import Dynamics
-from sim.engine.job import Job
+from sim.job import Job
 from sim.players.lineup import seatings_of
 from sim.players.spec import Player, player_keys
 from sim.stats.metrics import Histogram, Metric, RowHeader, Scale, categories, distribution, family, figure

@@ -2,9 +2,9 @@
 
 from sim.cards import cards_in, plus, put
 from sim.compiled import Kernel, rule
-from sim.engine.job import Job
+from sim.job import Job
+from sim.minds import init_player
 from sim.players.determinize import Sample, deal_unseen
-from sim.players.state import init_player
 from sim.rng import word_at
 from variants.guandan.players import planner
 from variants.guandan.players.determinize import describe_hidden, make_likely

@@ -1,17 +1,22 @@
 """All that a run of Guandan does around the rules: it deals, asks the players, and keeps the records."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Final
 
 from sim.cards import NO_CARDS, one_card, put, size_of
 from sim.cards.dealer import Dealer, deal_all, dealt_cards, dealt_functions, dealt_size
 from sim.cards.plays import NOTHING
-from sim.compiled import rare_rule
-from sim.compiled.features import Features
-from sim.compiled.kernel import hot_rule, rule
+from sim.compiled import hot_rule, rare_rule, rule
 from sim.compiled.records import Record
 from sim.engine.dealt import keep_hand
-from sim.engine.decision import (
+from sim.engine.dynamics import DynamicsScratch, watch_end, watch_lead, watch_turn
+from sim.engine.history import History, log, restart
+from sim.engine.observation import ObservationBuffer, copy_events
+from sim.job import ENDLESS, Job, advance, choice_key, choice_keys, job_key
+from sim.learning.inputs import Inputs
+from sim.learning.policy import Learning
+from sim.minds import LEARNED, PLANNING
+from sim.players.decision import (
     GIVE_ACTION,
     PLAY_PHASE,
     RETURN_PHASE,
@@ -21,22 +26,16 @@ from sim.engine.decision import (
     card_action,
     play_action,
 )
-from sim.engine.dynamics import DynamicsScratch, watch_end, watch_lead, watch_turn
-from sim.engine.history import History, log, restart
-from sim.engine.job import ENDLESS, Job, advance, choice_key, choice_keys, job_key
-from sim.engine.observation import ObservationBuffer, copy_events
-from sim.engine.position import deal_given
-from sim.learning.inputs import Inputs
-from sim.learning.policy import Learning
+from sim.players.position import deal_given
 from sim.rng import DEAL, SETUP, below_at
 from variants.guandan.metrics import RoundRow, count_play, count_result, count_standings
-from variants.guandan.players.dispatch import SeatState, choose_gift, choose_play, init_seat
+from variants.guandan.players.dispatch import SeatState, gift_chooser, init_seat, play_chooser
 from variants.guandan.players.learned.critic import Critic, describe_hands, reset_critic
 from variants.guandan.players.weights import Weights
 from variants.guandan.rules.legal import has_choice
 from variants.guandan.rules.match import MAX_ROUNDS, Match, begin_match, next_level, settle, single_level
 from variants.guandan.rules.params import SEATS, TEAMS, GameRules, round_rules, rules_in_force, team_of
-from variants.guandan.rules.round import State, arrange, begin, hand_of, top_of, winner_of
+from variants.guandan.rules.round import State, arrange, begin, build_pack, hand_of, top_of, winner_of
 from variants.guandan.rules.tribute import (
     REFUSED,
     allowed_gifts,
@@ -48,6 +47,7 @@ from variants.guandan.rules.tribute import (
 # Events, and their details: DEALT (level), PAID and RETURNED (to whom), PLAYED (kind, rank).
 DEALT, NOT_PAID, PAID, RETURNED, STARTED, PLAYED, PASSED, EVENTS = range(8)
 PRIVATE_EVENTS: Final = 1 << DEALT
+CLUE_READERS: Final = PLANNING
 
 
 class Session(Record):
@@ -61,10 +61,15 @@ class Session(Record):
     critic: Critic
 
 
+@hot_rule
+def prepare(session: Session, game: GameRules) -> None:
+    build_pack(session.dealer, 0)
+
+
 @rule
-def _deal(session: Session, job: Job, row: RoundRow, features: Features) -> None:
+def _deal(session: Session, job: Job, row: RoundRow, kinds: int) -> None:
     state, dealer, level = session.state, session.dealer, session.state.table.level
-    if features.general and job.start_position.is_given:
+    if job.start_position.is_given:
         deal_given(dealer, job.start_position, job_key(job, DEAL), SEATS)
     else:
         deal_all(dealer, job_key(job, DEAL), SEATS)
@@ -74,15 +79,15 @@ def _deal(session: Session, job: Job, row: RoundRow, features: Features) -> None
         state.table.sizes[seat] = dealt_size(dealer, seat)
         player = job.seated[seat]
         config, weights = job.players[player], session.weights[player]
-        init_seat(session.seat_states[seat], config, weights, choice_key(keys, seat), features)
-        if features.general:
+        init_seat(session.seat_states[seat], config, weights, choice_key(keys, seat), kinds)
+        if not job.is_plain:
             log(session.history, DEALT, seat, hand_of(state, seat), level, 0)
             if job.watching:
                 keep_hand(row.dealt[seat], hand_of(state, seat), dealt_functions(dealer, seat), level)
 
 
 @rule
-def open_round(session: Session, job: Job, row: RoundRow, game: GameRules, features: Features) -> None:
+def open_round(session: Session, job: Job, row: RoundRow, game: GameRules, kinds: int) -> None:
     """Deal, seat the players, call for tribute, and give the first leader the turn."""
     state, table, match = session.state, session.state.table, session.match
     if job.round_number == 0:
@@ -90,10 +95,10 @@ def open_round(session: Session, job: Job, row: RoundRow, game: GameRules, featu
     begin(table, next_level(match) if job.matches else single_level(job, game))
     state.tribute.due = 0
     restart(session.history, job.recording)
-    _deal(session, job, row, features)
-    if features.learned:
+    _deal(session, job, row, kinds)
+    if kinds & 1 << LEARNED:
         reset_critic(session.critic, session.weights[0])
-    if features.general and job.start_position.is_given:
+    if job.start_position.is_given:
         arrange(state, job.start_position)
     elif job.round_number > 0 and game.tribute:
         row.tribute = call_for_tribute(state, match, round_rules(table.level, game), game)
@@ -101,33 +106,48 @@ def open_round(session: Session, job: Job, row: RoundRow, game: GameRules, featu
     elif job.matches:
         table.seat = match.first if job.round_number > 0 else below_at(job_key(job, SETUP), 0, SEATS)
     row.leader = table.seat
-    if features.general and row.tribute_refused:
+    if row.tribute_refused:
         log(session.history, NOT_PAID, match.last, NO_CARDS, 0, 0)
-    if features.general and not state.tribute.due:
+    if not state.tribute.due:
         log(session.history, STARTED, row.leader, NO_CARDS, 0, 0)
 
 
-@rare_rule
-def ask_for_gift(
-    session: Session, decision: Decision, game: GameRules, learning: Learning, features: Features
-) -> Action:
-    state, seat = session.state, decision.seat
-    hand, allowed = hand_of(state, seat), allowed_gifts(state, decision, game)
-    card = choose_gift(seat, hand, allowed, state.table, game, session.seat_states[seat], learning, features)
-    return card_action(GIVE_ACTION, card)
+def player(kind: int) -> Callable[[Session, Decision, GameRules, Learning], Action]:
+    choose_play, ask_for_gift = play_chooser(kind), giver(kind)
+
+    @hot_rule
+    def choose(session: Session, decision: Decision, game: GameRules, learning: Learning) -> Action:
+        if decision.phase != PLAY_PHASE:
+            return ask_for_gift(session, decision, game, learning)
+        state, seat = session.state, decision.seat
+        return play_action(
+            choose_play(hand_of(state, seat), state.table, game, session.seat_states[seat], learning)
+        )
+
+    return choose
+
+
+def giver(kind: int) -> Callable[[Session, Decision, GameRules, Learning], Action]:
+    choose_gift = gift_chooser(kind)
+
+    @rare_rule
+    def give(session: Session, decision: Decision, game: GameRules, learning: Learning) -> Action:
+        state, seat = session.state, decision.seat
+        hand, allowed = hand_of(state, seat), allowed_gifts(state, decision, game)
+        card = choose_gift(seat, hand, allowed, state.table, game, session.seat_states[seat], learning)
+        return card_action(GIVE_ACTION, card)
+
+    return give
 
 
 @hot_rule
-def choose(
-    session: Session, decision: Decision, game: GameRules, learning: Learning, features: Features
-) -> Action:
-    """Ask a seat's player, which is shown only its own hand and the table."""
-    state, seat = session.state, decision.seat
-    if decision.phase != PLAY_PHASE:
-        return ask_for_gift(session, decision, game, learning, features)
-    return play_action(
-        choose_play(hand_of(state, seat), state.table, game, session.seat_states[seat], learning, features)
-    )
+def may_be_random(session: Session, decision: Decision) -> bool:
+    return decision.phase == PLAY_PHASE
+
+
+@hot_rule
+def amend_answer(session: Session, decision: Decision, action: Action) -> Action:
+    return action
 
 
 @hot_rule
@@ -136,13 +156,8 @@ def describe_position(session: Session, game: GameRules, inputs: Inputs) -> int:
     return session.state.table.direction
 
 
-@hot_rule
-def keeps_clues(features: Features) -> bool:
-    return bool(features.general or features.planner)
-
-
 @rule
-def watch(session: Session, row: RoundRow, is_play: bool, is_decision: bool) -> None:
+def watch_dynamics(session: Session, row: RoundRow, is_play: bool, is_decision: bool) -> None:
     """Note a turn that is about to be taken."""
     state, gap = session.state, 0
     for seat in range(SEATS):
@@ -162,7 +177,7 @@ def log_gift(session: Session, decision: Decision, card: int) -> None:
 
 
 @hot_rule
-def record(
+def watch(
     session: Session,
     job: Job,
     row: RoundRow,
@@ -170,23 +185,33 @@ def record(
     action: Action,
     ruling: Ruling,
     game: GameRules,
-    features: Features,
 ) -> None:
-    table, shape = session.state.table, action.play.shape
-    if features.general and decision.phase != PLAY_PHASE:
+    if decision.phase != PLAY_PHASE:
         log_gift(session, decision, action.card)
-    elif features.general:
-        if job.watching:
-            hand, rules = hand_of(session.state, decision.seat), rules_in_force(game)
-            watch(session, row, shape.kind != NOTHING, has_choice(hand, top_of(table), rules))
-        what = PASSED if shape.kind == NOTHING else PLAYED
-        log(session.history, what, decision.seat, action.play.cards, shape.kind, shape.rank)
-    if shape.kind != NOTHING:
-        count_play(row, shape, table)
+        return
+    shape = action.play.shape
+    if job.watching:
+        hand, top = hand_of(session.state, decision.seat), top_of(session.state.table)
+        watch_dynamics(session, row, shape.kind != NOTHING, has_choice(hand, top, rules_in_force(game)))
+    what = PASSED if shape.kind == NOTHING else PLAYED
+    log(session.history, what, decision.seat, action.play.cards, shape.kind, shape.rank)
+
+
+@hot_rule
+def count(
+    session: Session, row: RoundRow, decision: Decision, action: Action, ruling: Ruling, game: GameRules
+) -> None:
+    if action.play.shape.kind != NOTHING:
+        count_play(row, action.play.shape, session.state.table)
+
+
+@hot_rule
+def after_action(session: Session, game: GameRules, kinds: int) -> None:
+    pass
 
 
 @rule
-def close_round(session: Session, job: Job, row: RoundRow, game: GameRules, features: Features) -> None:
+def close_round(session: Session, job: Job, row: RoundRow, game: GameRules) -> None:
     table, match = session.state.table, session.match
     if job.round_number >= MAX_ROUNDS:
         job.fault = ENDLESS
@@ -198,7 +223,7 @@ def close_round(session: Session, job: Job, row: RoundRow, game: GameRules, feat
         settle(match, table, game)
         count_standings(row, match, job)
     count_result(row, session.state, job, game)
-    if features.general and job.watching:
+    if job.watching:
         watch_end(row.dynamics, session.dynamics_scratch, row.plays, row.winner)
     advance(job, row.header, job.matches != 0 and match.is_over == 0)
 

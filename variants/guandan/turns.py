@@ -4,8 +4,8 @@ from sim.cards import put, size_of
 from sim.cards.plays import NOTHING, Play
 from sim.compiled.kernel import hot_rule, rule
 from sim.engine.dealt import keep_hand
-from sim.engine.decision import Action, Ruling
 from sim.engine.turns import HANDS, LEGALITY, PLAYS, Turn, note_turn_taken
+from sim.players.decision import Action, Ruling
 from variants.guandan.metrics import RoundRow
 from variants.guandan.rules.legal import has_play
 from variants.guandan.rules.params import SEATS, GameRules, partner_of, rules_in_force, team_of

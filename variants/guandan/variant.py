@@ -10,15 +10,15 @@ from sim.cards import ONE_DECK, Cards, card_numbers
 from sim.compiled.records import column_numbers
 from sim.engine.simulation import Simulation
 from sim.errors import InputError
+from sim.minds import FORBID_BOMBS
 from sim.players.lineup import seatings_of
 from sim.players.spec import Player, chunk_for
-from sim.players.state import FORBID_BOMBS
 from sim.players.weights import settings
 from sim.stats.metrics import Metric
 from variants.base import DealOdds, Variant
 from variants.guandan import metrics as rows
 from variants.guandan import schema
-from variants.guandan.engine import look, play_rounds
+from variants.guandan.engine import ENGINE
 from variants.guandan.hands import GuandanHands
 from variants.guandan.odds import deal_odds
 from variants.guandan.options import GuandanOptions
@@ -39,6 +39,7 @@ class Guandan(Variant[_O]):
     payoff_column = "levels"
     weights: ClassVar[Any] = Weights
     game = "guandan"
+    players_version = 2
     networks = Path(__file__).parent / "players" / "learned"
 
     def sides(self) -> Sequence[int]:
@@ -53,7 +54,7 @@ class Guandan(Variant[_O]):
         chunk = chunk_for(players, 60_000 // seatings // (_ROUNDS_A_MATCH if matches else 1))
         rules = self.options.guandan_rules()
         return Simulation(
-            play_rounds,
+            ENGINE,
             rules,
             Session,
             rows.RoundRow,
@@ -63,7 +64,6 @@ class Guandan(Variant[_O]):
             seatings,
             matches,
             weights,
-            is_general=bool(rules.without_kinds),
         )
 
     def _play_metrics(self, c: rows.RoundRow, players: Sequence[Player], matches: bool) -> list[Metric]:
@@ -99,7 +99,7 @@ class Guandan(Variant[_O]):
 
     @cached_property
     def stepping(self) -> Stepping:
-        return GuandanStepping(self, look, redeal)
+        return GuandanStepping(self, ENGINE.observe, redeal)
 
 
 PRESETS = [

@@ -14,7 +14,7 @@ from sim.cards.notation import RANK_NAMES, base_cards, card_name, card_names, re
 from sim.cards.plays import NOTHING
 from sim.compiled import Kernel
 from sim.compiled.records import as_records, blank, width_of
-from sim.engine import decision
+from sim.players import decision
 
 _INTEGERS = struct.Struct(f"{width_of(decision.ActionSlot)}q")
 ACTION_BYTES = _INTEGERS.size

@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from sim.compiled.records import Integers, column_numbers
-from sim.engine.job import Job, has_room_for_round
+from sim.engine.loop import has_room_for_round
 from sim.engine.move_digests import record_moves
 from sim.engine.simulation import RowBatches
 from sim.errors import GameError, IllegalMove
+from sim.job import Job
 from sim.players.bots import what_went_wrong
 from sim.players.lineup import players_by_seat
 from variants.interactive.protocol import Playable

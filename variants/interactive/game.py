@@ -10,7 +10,7 @@ from sim.compiled.records import Integers
 from sim.engine.simulation import RowBatches, Simulation
 from sim.errors import IllegalMove, InputError
 from sim.parsing import whole_number
-from sim.players.kinds import BOT, KINDS
+from sim.players.kinds import BOT
 from sim.players.spec import Player
 from variants.interactive.actions import Play
 from variants.interactive.move_parser import Move
@@ -18,7 +18,7 @@ from variants.interactive.protocol import Event, Playable
 from variants.interactive.stepper import Stepper
 from variants.interactive.view import View
 
-_CALLER = Player("you", replace(BOT, features=KINDS["planner"].features + BOT.features))  # to suggest moves
+_CALLER = Player("you", BOT)
 
 
 @lru_cache(maxsize=16)

@@ -10,9 +10,9 @@ from sim import cards as c
 from sim.cards.functions import COLOUR_NAMES, FunctionCards
 from sim.cards.notation import RANK_NAMES, card_name, read_cards, read_rank
 from sim.cards.suits import Gain, name_cards, suit_up
-from sim.engine.decision import ACTION_NAMES, GAME_REASONS, MUST_LEAD, NOT_HELD, NOT_OFFERED
 from sim.errors import IllegalMove, InputError
 from sim.parsing import find_name, match_name
+from sim.players.decision import ACTION_NAMES, GAME_REASONS, MUST_LEAD, NOT_HELD, NOT_OFFERED
 from variants.interactive.actions import PASS, Play, with_attached
 from variants.interactive.view import View
 from variants.messages import message

@@ -18,7 +18,7 @@ def play_out(game: Game, moves: Sequence[Play], player: Player, deals: range) ->
     stepper = game._new_stepper()  # A copy would keep any suggestion, and the real deal that goes with it.
     stepper.restore(game._stepper.memory())
     batches = stepper.batches
-    player.describe_in(batches.job.decision.adviser)
+    batches.seat_adviser(player)
     batches.workspace.history.recording = False
     redeal = game.variant.stepping.redeal.bound(batches.job, batches.workspace, batches.simulation.rules)
     before, rows = stepper.saved(), []

@@ -15,9 +15,9 @@ from sim.cards.notation import BARE, RANK_NAMES, card_name, read_cards, read_ran
 from sim.cards.plays import NO_SHAPE, NOTHING, Shape, put_shape
 from sim.cards.suits import Typed, name_cards, suit_up
 from sim.compiled.records import as_records, width_of
-from sim.engine.position import StartPosition
 from sim.errors import InputError
 from sim.parsing import find_name, match_name, tidy, whole_number
+from sim.players.position import StartPosition
 from variants.interactive.actions import Play
 from variants.interactive.move_parser import list_alternatives, prefer_flushes
 from variants.interactive.protocol import CheckedPosition, Hand, Playable, Position, ToBeat

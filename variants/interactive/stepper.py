@@ -7,15 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from sim.compiled.features import features_named
-from sim.compiled.records import as_records, column_numbers, width_of
-from sim.engine import decision
+from sim.compiled.records import as_records, column_numbers, offset_of, width_of
 from sim.engine.history import EventRecord
-from sim.engine.job import ILLEGAL_MOVE, Job
-from sim.engine.observation import ObservationBuffer
+from sim.engine.observation import Observation, ObservationBuffer
 from sim.engine.simulation import RowBatches
 from sim.errors import IllegalMove, InputError
-from sim.learning.policy import ADVISER
+from sim.job import ILLEGAL_MOVE, Job
+from sim.players import decision
 from sim.players.spec import Player, read_players
 from variants.interactive import move_parser
 from variants.interactive.actions import ACTION_BYTES, Play
@@ -24,13 +22,13 @@ from variants.interactive.protocol import Event, Playable
 from variants.interactive.view import OBSERVATION_BYTES, OpenDecision, PublicHistory, View
 
 # Plain integers and memoryviews, since a record's attributes would take most of a turn's time.
-_JOB, _BUFFER = column_numbers(Job), column_numbers(ObservationBuffer)
+_JOB, _OBSERVATION = column_numbers(Job), column_numbers(Observation)
 _STATE, _SEAT, _REASON = int(_JOB.decision.state), int(_JOB.decision.seat), int(_JOB.decision.reason)
 _FAULT, _PAUSED, _PAUSE_AT = int(_JOB.fault), int(_JOB.is_paused), int(_JOB.pause)
 _ANSWER = slice(8 * _JOB.decision.answer.what, 8 * _JOB.decision.answer.what + ACTION_BYTES)
-_VIEWER, _EVENTS = int(_BUFFER.observation.seat), int(_BUFFER.observation.events)
-_FIRST_ACTION = 8 * int(_BUFFER.actions.slots[0].what)
-_FIRST_EVENT, _EVENT_BYTES = 8 * int(_BUFFER.events[0].what), 8 * width_of(EventRecord)
+_VIEWER, _EVENTS = int(_OBSERVATION.seat), int(_OBSERVATION.events)
+_FIRST_ACTION = offset_of(ObservationBuffer, "actions") + offset_of(decision.ActionList, "slots")
+_FIRST_EVENT, _EVENT_BYTES = offset_of(ObservationBuffer, "events"), 8 * width_of(EventRecord)
 
 
 class Stepper:
@@ -41,8 +39,7 @@ class Stepper:
         buffer = np.zeros(width_of(ObservationBuffer), np.int64)
         self._buffer, self._buffer_bytes = buffer.data, buffer.data.cast("B")
         self._job, self._job_bytes = batches.job_memory.data, batches.job_memory.data.cast("B")
-        self._features, self._codec = batches.features, variant.codec
-        self._play = batches.bound_kernel(self._features)
+        self._codec, self._play = variant.codec, batches.bound_kernel()
         self._observe = variant.stepping.observe.bound(
             batches.job, batches.workspace, simulation.rules, as_records(buffer, ObservationBuffer)[0]
         )
@@ -124,10 +121,7 @@ class Stepper:
 
     def advice(self, player: Player) -> Play:
         """Return a scripted player's choice. This changes that seat's plan and random stream."""
-        if not set(player.kind.features) <= set(self._features.names):
-            self._features = features_named([*self._features.names, *player.kind.features])
-            self._play = self.batches.bound_kernel(self._features)
-        self.batches.seat_player(player, self.batches.job.decision.adviser, ADVISER)
+        self.batches.seat_adviser(player)
         self._job[_STATE] = decision.ADVISING
         self._play()
         return self._codec.decode(self._job_bytes[_ANSWER].tobytes())

@@ -8,10 +8,10 @@ from sim.cards.functions import COLOUR_NAMES
 from sim.cards.notation import RANK_NAMES, card_names
 from sim.cards.plays import NOTHING
 from sim.compiled.records import column_numbers, width_of
-from sim.engine.decision import PHASE_NAMES
 from sim.engine.history import unpacked
 from sim.engine.observation import NOBODY, Observation
 from sim.errors import InputError
+from sim.players.decision import PHASE_NAMES
 from variants.interactive.actions import Actions, Play
 from variants.interactive.protocol import Event, Playable
 

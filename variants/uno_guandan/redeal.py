@@ -1,8 +1,8 @@
 """Guandan's fresh deal of what a seat cannot see, with the function cards and any draws too."""
 
 from sim.compiled import Kernel
-from sim.engine.decision import BAN_PHASE
-from sim.engine.job import Job
+from sim.job import Job
+from sim.players.decision import BAN_PHASE
 from sim.rng import start_stream, word_at
 from variants.guandan.redeal import hand_out, seat_advisers
 from variants.guandan.rules.params import SEATS, rules_in_force

@@ -1,14 +1,19 @@
 """What a run of UNO-Guandan does around the rules, beyond what a run of Guandan does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Final
 
 from sim.cards import FUNCTION, NO_CARD, NO_CARDS, cards_in, put
 from sim.cards.functions import remove_copy
 from sim.cards.plays import PASS
-from sim.compiled.features import Features
-from sim.compiled.kernel import hot_rule, rule
-from sim.engine.decision import (
+from sim.compiled import hot_rule, rule
+from sim.engine.history import log
+from sim.engine.observation import ObservationBuffer
+from sim.job import Job, job_key
+from sim.learning.inputs import Inputs
+from sim.learning.policy import Learning
+from sim.minds import GREEDY, PLANNER, PLANNING
+from sim.players.decision import (
     BAN_ACTION,
     BAN_PHASE,
     DISCARD_ACTION,
@@ -21,20 +26,14 @@ from sim.engine.decision import (
     card_action,
     play_action,
 )
-from sim.engine.history import log
-from sim.engine.job import Job, job_key
-from sim.engine.observation import ObservationBuffer
-from sim.learning.inputs import Inputs
-from sim.learning.policy import Learning
-from sim.players.kinds import GREEDY, PLANNER
 from sim.rng import SETUP, word_at
 from variants.guandan import session as guandan
 from variants.guandan.rules.params import SEATS, TEAMS, rivals_of, rules_in_force, team_of
-from variants.guandan.rules.round import top_of
+from variants.guandan.rules.round import build_pack, top_of
 from variants.guandan.session import PASSED, PLAYED, Session
 from variants.uno_guandan.metrics import UnoRoundRow, count_cards, count_decline, count_move
 from variants.uno_guandan.players import bans, greedy
-from variants.uno_guandan.players.dispatch import UnoSeatState, choose_discard, choose_early, choose_move
+from variants.uno_guandan.players.dispatch import UnoSeatState, choose_discard, early_chooser, move_chooser
 from variants.uno_guandan.players.learned.critic import describe_restrictions
 from variants.uno_guandan.players.weights import Weights
 from variants.uno_guandan.rules.legal import has_choice
@@ -55,6 +54,7 @@ from variants.uno_guandan.rules.step import UnoRuling
 GIVEN, EARLY, ATTACHED, PAINTED, YIELDED, DISCARDED, SKIPPED, DRAWN = range(
     guandan.EVENTS, guandan.EVENTS + 8
 )
+CLUE_READERS: Final = guandan.CLUE_READERS
 _DRAWS: Final = 1000  # which word of a round's setup stream is the key for drawing cards
 
 
@@ -72,11 +72,16 @@ class UnoSession(Session):
 
 
 @hot_rule
-def skip_idle_seats(session: UnoSession, game: UnoGameRules, features: Features) -> None:
+def prepare(session: UnoSession, game: UnoGameRules) -> None:
+    build_pack(session.dealer, game.functions)
+
+
+@hot_rule
+def skip_idle_seats(session: UnoSession, game: UnoGameRules, kinds: int) -> None:
     """Pass for each seat whose player is sure not to ban before this turn."""
     state, table = session.state, session.state.table
     seats = state.to_ask & session.might_ban
-    if not (features.general or features.planner) and not game.uno.must_shed_all:
+    if kinds == 1 << GREEDY and not game.uno.must_shed_all:
         state.to_ask = seats & greedy.ready_to_ban(table)
         return
     seats &= session.eager | rivals_of(table.seat)
@@ -84,10 +89,8 @@ def skip_idle_seats(session: UnoSession, game: UnoGameRules, features: Features)
 
 
 @rule
-def open_round(
-    session: UnoSession, job: Job, row: UnoRoundRow, game: UnoGameRules, features: Features
-) -> None:
-    guandan.open_round(session, job, row, game.guandan, features)
+def open_round(session: UnoSession, job: Job, row: UnoRoundRow, game: UnoGameRules, kinds: int) -> None:
+    guandan.open_round(session, job, row, game.guandan, kinds)
     state, table = session.state, session.state.table
     begin_functions(state, session.dealer, word_at(job_key(job, SETUP), _DRAWS), game.uno)
     session.might_ban = session.eager = session.patient = session.new_bans = 0
@@ -95,33 +98,25 @@ def open_round(
     for seat in range(SEATS):
         seat_state = session.seat_states[seat]
         session.might_ban |= (state.functions[seat] & table.cards.before_turn != 0) << seat
-        if features.general or features.planner:
+        if kinds & PLANNING:
             seat_state.weights = session.uno_weights[job.seated[seat]]
-            kind = seat_state.player.kind
-            if seat_state.player.in_python or (kind != GREEDY and kind != PLANNER):
-                session.eager |= 1 << seat
-            elif kind == PLANNER and bans.is_patient(seat_state.weights, table.cards, game.uno):
-                session.patient |= 1 << seat
-        if features.general:
-            log(session.history, GIVEN, seat, NO_CARDS, state.functions[seat], 0)
+        kind = seat_state.player.kind
+        if seat_state.player.in_python or (kind != GREEDY and kind != PLANNER):
+            session.eager |= 1 << seat
+        elif kind == PLANNER and bans.is_patient(seat_state.weights, table.cards, game.uno):
+            session.patient |= 1 << seat
+        log(session.history, GIVEN, seat, NO_CARDS, state.functions[seat], 0)
     open_ban_window(state, game.uno)
-    if features.general and job.start_position.is_given:
+    if job.start_position.is_given:
         restrict_as_given(state, job.start_position)
         if job.start_position.skips_bans:
             state.to_ask = 0
-    skip_idle_seats(session, game, features)
+    skip_idle_seats(session, game, kinds)
 
 
-@rule
-def _ask_before_turn(
-    session: UnoSession, seat: int, game: UnoGameRules, learning: Learning, features: Features
-) -> Action:
-    hand, table, seat_state = whole_hand(session.state, seat), session.state.table, session.seat_states[seat]
-    number = choose_early(seat, hand, table, game, seat_state, learning, features)
-    left = remove_copy(hand.functions, 1 << number, table.cards.starts) if number >= 0 else hand.functions
-    if (number == NEVER or not left & table.cards.before_turn) and not seat_state.player.in_python:
-        session.might_ban &= ~(1 << seat)
-    return early_action(number)
+@hot_rule
+def may_be_random(session: UnoSession, decision: Decision) -> bool:
+    return decision.phase == PLAY_PHASE and not session.state.table.skips
 
 
 @hot_rule
@@ -134,33 +129,37 @@ def amend_answer(session: UnoSession, decision: Decision, action: Action) -> Act
     return action
 
 
-@hot_rule
-def choose(
-    session: UnoSession, decision: Decision, game: UnoGameRules, learning: Learning, features: Features
-) -> Action:
-    """Ask a seat's player, which is shown only its own hand and the table."""
-    state, seat = session.state, decision.seat
-    if decision.phase == BAN_PHASE:
-        return _ask_before_turn(session, seat, game, learning, features)
-    if decision.phase != PLAY_PHASE:
-        return guandan.ask_for_gift(session, decision, game.guandan, learning, features)
-    if state.table.skips:
-        return play_action(PASS)
-    move = choose_move(
-        whole_hand(state, seat), state.table, game, session.seat_states[seat], learning, features
-    )
-    return amend_answer(session, decision, move_action(move))
+def player(kind: int) -> Callable[[UnoSession, Decision, UnoGameRules, Learning], Action]:
+    choose_move, choose_early, ask_for_gift = move_chooser(kind), early_chooser(kind), guandan.giver(kind)
+
+    @rule
+    def ask_before_turn(session: UnoSession, seat: int, game: UnoGameRules, learning: Learning) -> Action:
+        hand, table, own = whole_hand(session.state, seat), session.state.table, session.seat_states[seat]
+        number = choose_early(seat, hand, table, game, own, learning)
+        left = remove_copy(hand.functions, 1 << number, table.cards.starts) if number >= 0 else hand.functions
+        if (number == NEVER or not left & table.cards.before_turn) and not own.player.in_python:
+            session.might_ban &= ~(1 << seat)
+        return early_action(number)
+
+    @hot_rule
+    def choose(session: UnoSession, decision: Decision, game: UnoGameRules, learning: Learning) -> Action:
+        state, seat = session.state, decision.seat
+        if decision.phase == BAN_PHASE:
+            return ask_before_turn(session, seat, game, learning)
+        if decision.phase != PLAY_PHASE:
+            return ask_for_gift(session, decision, game.guandan, learning)
+        if state.table.skips:
+            return play_action(PASS)
+        move = choose_move(whole_hand(state, seat), state.table, game, session.seat_states[seat], learning)
+        return amend_answer(session, decision, move_action(move))
+
+    return choose
 
 
 @hot_rule
 def describe_position(session: UnoSession, game: UnoGameRules, inputs: Inputs) -> int:
     describe_restrictions(inputs, session.state, rules_in_force(game.guandan), game.uno)
     return guandan.describe_position(session, game.guandan, inputs)
-
-
-@hot_rule
-def keeps_clues(features: Features) -> bool:
-    return guandan.keeps_clues(features)
 
 
 @rule
@@ -190,16 +189,21 @@ def _log_action(session: UnoSession, decision: Decision, action: Action, yields:
 
 
 @hot_rule
-def after_action(session: UnoSession, game: UnoGameRules, features: Features) -> None:
+def after_action(session: UnoSession, game: UnoGameRules, kinds: int) -> None:
     state = session.state
-    if features.general and state.drawn.once:
+    if state.drawn.once:
         log(session.history, DRAWN, state.table.seat, cards_in(state.drawn), 0, 0)
         put(state.drawn, NO_CARDS)
-    skip_idle_seats(session, game, features)
+    skip_idle_seats(session, game, kinds)
 
 
 @hot_rule
-def record(
+def _cards_used(action: Action) -> int:
+    return 1 << action.card - FUNCTION if action.what == BAN_ACTION else action.attached
+
+
+@hot_rule
+def watch(
     session: UnoSession,
     job: Job,
     row: UnoRoundRow,
@@ -207,38 +211,45 @@ def record(
     action: Action,
     ruling: UnoRuling,
     game: UnoGameRules,
-    features: Features,
 ) -> None:
-    table, uno = session.state.table, game.uno
-    hand, top = whole_hand(session.state, decision.seat), top_of(table)
-    rules = rules_in_force(game.guandan)
-    if features.general and session.history.recording:
+    table, used = session.state.table, _cards_used(action)
+    if session.history.recording:
         _log_action(session, decision, action, ruling.yields)
-    if features.general and job.watching and decision.phase == PLAY_PHASE:
-        shapes = session.seat_states[decision.seat].shapes
-        is_decision = not table.skips and has_choice(
-            hand, top, limits_of(table), table.cards, rules, uno, shapes
-        )
-        guandan.watch(session, row, action.what == PLAY_ACTION, is_decision)
-    used = 1 << action.card - FUNCTION if action.what == BAN_ACTION else action.attached
-    if used:
-        count_cards(row, used, table.cards)
-    if features.general and decision.phase == PLAY_PHASE:
-        session.new_bans = session.early[0] = session.early[1] = 0
-    elif features.general and used:
+    if decision.phase != PLAY_PHASE:
         session.new_bans += used & (table.cards.colour_bans | table.cards.kind_bans | table.cards.blanks) != 0
         session.early[team_of(decision.seat)] |= used
-    if action.what == PLAY_ACTION:
-        count_move(row, action.play.shape, top, table)
-    elif decision.phase == PLAY_PHASE and is_limited(limits_of(table)) and not table.skips:
-        count_decline(row, hand, top, ruling.is_blocked, ruling.yields, table, rules, uno)
+        return
+    session.new_bans = session.early[0] = session.early[1] = 0
+    if job.watching:
+        hand, shapes = whole_hand(session.state, decision.seat), session.seat_states[decision.seat].shapes
+        is_decision = not table.skips and has_choice(
+            hand, top_of(table), limits_of(table), table.cards, rules_in_force(game.guandan), game.uno, shapes
+        )
+        guandan.watch_dynamics(session, row, action.what == PLAY_ACTION, is_decision)
 
 
 @hot_rule
-def close_round(
-    session: UnoSession, job: Job, row: UnoRoundRow, game: UnoGameRules, features: Features
+def count(
+    session: UnoSession,
+    row: UnoRoundRow,
+    decision: Decision,
+    action: Action,
+    ruling: UnoRuling,
+    game: UnoGameRules,
 ) -> None:
-    guandan.close_round(session, job, row, game.guandan, features)
+    table, top = session.state.table, top_of(session.state.table)
+    if _cards_used(action):
+        count_cards(row, _cards_used(action), table.cards)
+    if action.what == PLAY_ACTION:
+        count_move(row, action.play.shape, top, table)
+    elif decision.phase == PLAY_PHASE and is_limited(limits_of(table)) and not table.skips:
+        hand, rules = whole_hand(session.state, decision.seat), rules_in_force(game.guandan)
+        count_decline(row, hand, top, ruling.is_blocked, ruling.yields, table, rules, game.uno)
+
+
+@hot_rule
+def close_round(session: UnoSession, job: Job, row: UnoRoundRow, game: UnoGameRules) -> None:
+    guandan.close_round(session, job, row, game.guandan)
 
 
 @rule

@@ -6,8 +6,8 @@ from sim.bits import has_bit
 from sim.cards import FUNCTION
 from sim.cards.functions import COLOUR_NAMES, FunctionCards
 from sim.cards.notation import card_name, card_names
-from sim.engine.decision import action_in
 from sim.engine.history import LoggedEvent
+from sim.players.decision import action_in
 from variants.guandan.stepping import GuandanStepping
 from variants.interactive.actions import PASS, Play, with_attached
 from variants.interactive.protocol import Event

@@ -4,8 +4,8 @@ from sim.bits import has_bit
 from sim.cards import NO_CARD, SUITS
 from sim.cards.plays import Shape
 from sim.compiled.kernel import hot_rule, rule
-from sim.engine.decision import PLAY_ACTION, Action
 from sim.engine.turns import COLOURS, LEGALITY, PLAYS, YIELDS, Turn
+from sim.players.decision import PLAY_ACTION, Action
 from variants.guandan.rules.params import SEATS, RoundRules, partner_of, rules_in_force, team_of
 from variants.guandan.rules.round import top_of
 from variants.guandan.turns import describe_table, fewer_held

@@ -17,7 +17,7 @@ from variants.guandan.variant import Guandan
 from variants.interactive.protocol import HandRules, Stepping
 from variants.uno_guandan import metrics as rows
 from variants.uno_guandan.card_table import card_table, function_cards, game_rules
-from variants.uno_guandan.engine import look, play_rounds
+from variants.uno_guandan.engine import ENGINE
 from variants.uno_guandan.hands import UnoHands
 from variants.uno_guandan.odds import deal_odds
 from variants.uno_guandan.options import UnoOptions
@@ -49,7 +49,7 @@ class UnoGuandan(Guandan[UnoOptions]):
         )
         return replace(
             plain,
-            kernel=play_rounds,
+            kernel=ENGINE,
             rules=game_rules(self.options),
             workspace=UnoSession,
             row=rows.UnoRoundRow,
@@ -79,7 +79,7 @@ class UnoGuandan(Guandan[UnoOptions]):
 
     @cached_property
     def stepping(self) -> Stepping:
-        return UnoStepping(self, look, redeal)
+        return UnoStepping(self, ENGINE.observe, redeal)
 
 
 PRESETS = [("Guandan with the paper's twelve UNO cards", UnoGuandan("uno-guandan", UnoOptions()))]

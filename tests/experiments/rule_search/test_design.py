@@ -10,7 +10,6 @@ from cardlab import compare, design, load, read_result, simulate
 from cardlab.tools import design_check as proof
 from experiments.rule_search import sampling
 from experiments.rule_search.build import design_search
-from sim.compiled import Kernel
 from sim.execution.runner import Backend
 from sim.learning.files import read_trained
 
@@ -221,8 +220,8 @@ def test_a_stopped_search_goes_on_to_the_same_answer(cardlab, monkeypatch, chunk
 
 def test_every_rule_set_runs_on_one_compiled_kernel():
     search = design_search("uno-guandan-plus", ["ban_timing", "cards.skip.copies", "green_bans"], "turns")
-    kernels = {arm.simulation.build() for each in search.candidates for arm in each.arms.values()}
-    assert [type(kernel) for kernel in kernels] == [Kernel]
+    kernels = {arm.simulation.kernel for each in search.candidates for arm in each.arms.values()}
+    assert len(kernels) == 1
 
 
 def test_the_proof_measures_what_simulate_does():

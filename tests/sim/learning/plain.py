@@ -3,8 +3,7 @@
 import numpy as np
 
 from sim.engine.simulation import RowBatches
-from sim.learning.inputs import ONE
-from sim.learning.network import INPUTS
+from sim.learning.inputs import INPUTS, ONE
 from sim.players.spec import read_players
 
 

@@ -4,7 +4,7 @@ from sim.cards import put, size_of
 from sim.cards.notation import base_cards, card_names, read_cards, read_rank
 from sim.cards.plays import PASS, Play, Shape
 from sim.compiled.records import blank
-from sim.engine.decision import LEGAL, Ruling, play_action
+from sim.players.decision import LEGAL, Ruling, play_action
 from variants import load
 from variants.guandan.rules import round as guandan
 from variants.guandan.rules import step

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sim.cards import cards_in
 from sim.compiled import Kernel
 from sim.engine.dealt import Dealt, Opening, keep_hand
-from sim.engine.job import Job, advance, is_running, job_key
+from sim.job import Job, advance, is_running, job_key
 from sim.rng import DEAL
 from variants.gandengyan.deals import sampled
 from variants.gandengyan.rules.params import Rules

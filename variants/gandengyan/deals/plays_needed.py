@@ -15,7 +15,7 @@ from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import formable, holding_of, natural_counts, take
 
 CANNOT_SHED: Final = 99  # for a hand that needs more than any other: its wilds cannot all be used
-_MOST_WAITING: Final = 1 << 17  # far more than the ways to take a play from a hand, for each of its plays
+_MOST_WAITING: Final = 1 << 17  # Only a hand of dozens of cards, many of them wild, could fill this.
 _SLOT_BITS: Final = 14
 _CAN_END_AT: Final = 60  # the bit of a key, above the counts of all ranks
 
@@ -41,6 +41,7 @@ class Workspace(Record):
     reached: Annotated[list[Reached], 1 << _SLOT_BITS]
     shapes: Shapes
     length: int
+    is_full: int
     waiting: Annotated[list[Split], _MOST_WAITING]
 
 
@@ -54,6 +55,9 @@ def _add_if_new(workspace: Workspace, left: Cards, plays: int, can_end: int) -> 
     key = counts_of(left) | can_end << _CAN_END_AT
     entry = workspace.reached[slot_of(key, _SLOT_BITS)]
     if entry.hand_number == workspace.hand_number and entry.key == key and entry.plays <= plays:
+        return
+    if workspace.length == _MOST_WAITING:
+        workspace.is_full = True
         return
     entry.hand_number, entry.key, entry.plays = workspace.hand_number, key, plays
     added = workspace.waiting[workspace.length]
@@ -107,7 +111,7 @@ def _fewest_plays(hand: Cards, wild: int, workspace: Workspace, rules: Rules, an
     best = CANNOT_SHED
     workspace.hand_number += 1
     _add_if_new(workspace, hand, 0, int(any_may_end or not hand.once))
-    while workspace.length:
+    while workspace.length and not workspace.is_full:
         workspace.length -= 1
         split = workspace.waiting[workspace.length]
         if not split.left.once and split.can_end:
@@ -123,4 +127,4 @@ def evaluate_fewest(
 ) -> int:
     for i in range(len(hands)):
         rows[i].fewest_plays = _fewest_plays(cards_in(hands[i].cards), hands[i].setting, workspace, *rules)
-    return len(hands)
+    return 0 if workspace.is_full else len(hands)

@@ -8,7 +8,7 @@ from sim.cards import TWO, Cards, within
 from sim.cards.dealer import Dealer
 from sim.compiled import Kernel, rule
 from sim.compiled.records import Record, column_numbers
-from sim.engine.job import Job, close_hand, is_running, job_key
+from sim.job import Job, close_hand, is_running, job_key
 from sim.rng import DEAL
 from sim.stats.metrics import Metric, RowHeader, distribution, family
 from variants.gandengyan.rules.decks import MOST_CARDS

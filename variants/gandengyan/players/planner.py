@@ -5,14 +5,14 @@ does at the table. A hand's worth counts the plays that it needs, its 2s and wil
 winning, and the same cards as what it would have to pay for.
 """
 
-from typing import Final, NamedTuple
+from typing import Annotated, Final, NamedTuple
 
 from sim.bits import at_least, bit_count, cards_of_ranks, count_at, has_bit, ranks_among
 from sim.cards import ACE, TWO, Cards, minus, size_of
-from sim.cards.plays import NOTHING, PASS, Play, Shape, Shapes, shape_in
+from sim.cards.plays import MAX_SHAPES, NOTHING, PASS, Play, Shape, Shapes, shape_in
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
-from sim.players.candidates import MAX_CANDIDATES, WORST, Candidates, add_scored
+from sim.players.candidates import WORST, Candidate, Candidates, add_scored
 from sim.players.probability import NAT, SURE, survival, times
 from variants.gandengyan.players.evaluation import PlayCounts, plays_needed
 from variants.gandengyan.players.greedy import loose_cards
@@ -38,10 +38,16 @@ _NEARLY_OUT: Final = 5
 _MOST_PENALTY: Final = 64
 
 
+class AllPlays(Candidates):
+    """Room for a pass, and for every shape with and without a spare wild."""
+
+    slots: Annotated[list[Candidate], 2 * MAX_SHAPES]
+
+
 class Planner(Record):
     weights: Weights
     shapes: Shapes
-    candidates: Candidates
+    candidates: AllPlays
 
 
 class Evaluation(NamedTuple):
@@ -170,8 +176,7 @@ def _score_listed(
         highest = evaluate_hand(hand, table, evaluation, rules, weights, known)[0]
         if keeps_all:
             add_scored(planner.candidates, PASS, 0, highest)
-    # The longest plays come last, and go first in case there are too many to weigh.
-    for place in range(shapes.length - 1, max(-1, shapes.length - MAX_CANDIDATES), -1):
+    for place in range(shapes.length - 1, -1, -1):  # Of plays that tie, the longest is taken.
         shape = shape_in(shapes.slots[place])
         if shape.kind == SINGLE:  # Most are. Naming the kind lets the compiler drop all the others.
             play = take(hand, table.wild, Shape(SINGLE, shape.rank, 1))

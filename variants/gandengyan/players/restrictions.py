@@ -3,7 +3,7 @@
 from sim.cards import BIG_JOKER, Cards
 from sim.cards.plays import NOTHING, Play, Shape
 from sim.compiled import hot_rule
-from sim.players.state import FORBID_BOMBS
+from sim.minds import FORBID_BOMBS
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import JOKER_BOMB, take
 from variants.gandengyan.rules.round import PublicState

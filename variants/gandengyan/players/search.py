@@ -11,10 +11,10 @@ from sim.cards.plays import Play
 from sim.compiled import rule
 from sim.compiled.kernel import hot_rule
 from sim.compiled.records import Record
-from sim.engine.decision import LEGAL, Ruling, play_action
-from sim.players.candidates import Candidates, add_playout, best_candidate, make_shortlist, play_of
+from sim.minds import Mind
+from sim.players.candidates import Shortlist, add_playout, best_candidate, make_shortlist, play_of
+from sim.players.decision import LEGAL, Ruling, play_action
 from sim.players.determinize import Sample, deal_unseen
-from sim.players.state import PlayerState
 from sim.rng import below
 from variants.gandengyan.players import planner as planning
 from variants.gandengyan.players.evaluation import PlayCounts
@@ -35,14 +35,14 @@ _PRIOR: Final = 12  # playouts that the planner's opinion counts for
 class Search(Record):
     """The state of the playouts. Nothing here comes from the real hands of others, or the real stock."""
 
-    shortlist: Candidates
+    shortlist: Shortlist
     sample: Sample
     dealt: State
     state: State
 
 
 @rule
-def _determinize(search: Search, hand: Cards, table: PublicState, rules: Rules, player: PlayerState) -> None:
+def _determinize(search: Search, hand: Cards, table: PublicState, rules: Rules, player: Mind) -> None:
     """Deal the other hands and the stock. Turned cards stay where they are known to be."""
     sample, dealt, unseen = search.sample, search.dealt, planning.unseen_cards(hand, table, rules)
     dealt.table = table
@@ -86,7 +86,7 @@ def choose(
     hand: Cards,
     table: PublicState,
     rules: Rules,
-    player: PlayerState,
+    player: Mind,
 ) -> Play:
     shortlist, state, own = search.shortlist, search.state, own_rules(rules, player.forbidden)
     planning.score_candidates(planner, known, hand, table, own)

@@ -1,7 +1,7 @@
 """One deck or two.
 
 Hands are `Cards`, whose second word is empty with one deck. Rules read stored cards through `stored`, so
-a kernel that is built for one deck knows that while compiling, and does no work on that word.
+a kernel that is specialised for one deck does no work on that word.
 """
 
 from typing import Final
@@ -16,15 +16,8 @@ MOST_CARDS: Final = MOST_DECKS * DECK_SIZE
 
 
 @hot_rule
-def for_one_deck(rules: Rules) -> Rules:
-    """Return the rules with None in place of False. Their type then tells the compiler of the one deck."""
-    values = (None,) + rules[1:]  # noqa: RUF005 (numba cannot unpack here)
-    return Rules(*values)
-
-
-@hot_rule
 def decks_of(rules: Rules) -> int:
-    return 2 if rules.two_decks is True else 1
+    return 2 if rules.two_decks else 1
 
 
 @hot_rule

@@ -5,7 +5,7 @@ from sim.cards import Cards, size_of
 from sim.cards.plays import NO_SHAPE, NOTHING, Shape, Shapes, add_shapes, shape_in
 from sim.compiled import hot_rule
 from sim.compiled.kernel import Kernel, rule
-from sim.engine.decision import ActionList, add_action, play_action
+from sim.players.decision import ActionList, add_action, play_action
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import (
     BOMB,

@@ -7,7 +7,7 @@ TABLE_SPRING, EACH_LOSER, NO_SPRING = range(3)
 
 
 class Rules(NamedTuple):
-    two_decks: bool | None  # first, where `for_one_deck` replaces it; read it with `decks_of`
+    two_decks: bool
     seats: int
     hand_size: int
     dealer_extra: int

@@ -39,7 +39,7 @@ from sim.cards import (
 )
 from sim.cards.plays import NOTHING, Play, Shape
 from sim.compiled import hot_rule, rule
-from sim.engine.decision import GAME_REASONS, LEGAL, MUST_LEAD, NOT_HELD, NOT_PLAYABLE
+from sim.players.decision import GAME_REASONS, LEGAL, MUST_LEAD, NOT_HELD, NOT_PLAYABLE
 from variants.gandengyan.rules.decks import MOST_DECKS, decks_of, joined, lowest_cards, within_decks
 from variants.gandengyan.rules.params import Rules
 

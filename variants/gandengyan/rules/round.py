@@ -25,7 +25,7 @@ from sim.cards.dealer import MAX_SEATS, Dealer, add_cards, dealt_cards, dealt_si
 from sim.cards.plays import NO_SHAPE, NOTHING, Play, ShapeSlot, put_shape
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
-from sim.engine.position import StartPosition, deal_given
+from sim.players.position import StartPosition, deal_given
 from sim.rng import word_at
 from variants.gandengyan.rules.decks import (
     DECK_SIZE,

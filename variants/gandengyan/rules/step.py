@@ -3,7 +3,8 @@
 from sim.cards import put
 from sim.cards.plays import NOTHING, PASS, shape_in
 from sim.compiled.kernel import hot_rule, rule
-from sim.engine.decision import (
+from sim.engine.observation import Observation
+from sim.players.decision import (
     NOT_OFFERED,
     PASS_ACTION,
     PLAY_ACTION,
@@ -15,7 +16,6 @@ from sim.engine.decision import (
     add_action,
     play_action,
 )
-from sim.engine.observation import Observation
 from variants.gandengyan.rules.decks import stored
 from variants.gandengyan.rules.legal import add_plays
 from variants.gandengyan.rules.params import Rules

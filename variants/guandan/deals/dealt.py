@@ -6,7 +6,7 @@ from sim.cards import NO_CARDS, cards_in, size_of
 from sim.cards.dealer import Dealer, dealt_cards, dealt_functions
 from sim.compiled import Kernel, rule
 from sim.engine.dealt import Dealt, Opening, keep_hand
-from sim.engine.job import Job, advance, is_running
+from sim.job import Job, advance, is_running
 from variants.guandan.deals import fewest, sampled
 from variants.guandan.rules.params import SEATS, GameRules, round_rules
 from variants.guandan.rules.round import build_pack

@@ -28,7 +28,7 @@ from sim.cards import (
 from sim.cards.dealer import Dealer, dealt_cards
 from sim.compiled import Kernel, rule
 from sim.compiled.records import Record, column_numbers
-from sim.engine.job import Job, close_hand, is_running
+from sim.job import Job, close_hand, is_running
 from sim.stats.metrics import Metric, RowHeader, distribution
 from variants.guandan.deals.sampled import MOST_OF_A_RANK, DealRules, next_deal
 from variants.guandan.deals.sets import SET_KINDS, KnownCounts, fewest_sets

@@ -8,7 +8,7 @@ from sim.cards import JOKER_CARDS, Cards, counts_of, plus, size_of
 from sim.cards.dealer import Dealer, deal_all, dealt_cards, dealt_size
 from sim.compiled import Kernel, hot_rule, rule
 from sim.compiled.records import Record, column_numbers
-from sim.engine.job import Job, close_hand, is_running, job_key
+from sim.job import Job, close_hand, is_running, job_key
 from sim.rng import DEAL
 from sim.stats.metrics import Metric, RowHeader, distribution, family, figure
 from variants.guandan.rules.match import single_level

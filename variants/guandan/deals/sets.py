@@ -14,7 +14,7 @@ from variants.guandan.rules.plays import BOMB, FULL_HOUSE, KINDS, LARGEST_BOMB, 
 
 SET_KINDS: Final = 1 << PAIR | 1 << TRIPLE | 1 << FULL_HOUSE | 1 << BOMB
 _REMEMBERED: Final = 1021  # a prime
-_MOST_PLAYS: Final = 64
+_MOST_PLAYS: Final = 128  # more than there are cards
 
 
 class KnownCounts(Record):

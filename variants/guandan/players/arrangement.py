@@ -4,7 +4,7 @@ from sim.bits import at_least, count_at, exactly, lowest_rank, ranks_among
 from sim.cards import BIG_JOKER, Cards, cards_in, minus
 from sim.cards.plays import Play, Shape
 from sim.compiled import Kernel, rule
-from sim.engine.decision import ActionList, add_action, play_action
+from sim.players.decision import ActionList, add_action, play_action
 from variants.guandan.players.plan import by_rank, sequence_at, with_wilds
 from variants.guandan.players.planner import Planner, update_plan
 from variants.guandan.rules.params import GameRules, RoundRules, allows, round_rules

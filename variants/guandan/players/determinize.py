@@ -31,9 +31,9 @@ from sim.cards import (
     within,
 )
 from sim.compiled import hot_rule, rule
+from sim.minds import Mind, any_bit
 from sim.players.determinize import Sample
 from sim.players.probability import NAT, SURE, survival
-from sim.players.state import PlayerState, any_bit
 from sim.rng import below
 from variants.guandan.players.evaluation import unseen_cards
 from variants.guandan.rules.clues import Clues
@@ -98,7 +98,7 @@ def _strangeness(guessed: Cards, unlikely: int, clues: Clues, rules: RoundRules)
 
 @rule
 def make_likely(
-    sample: Sample, seat: int, table: PublicState, rules: RoundRules, is_fresh: bool, player: PlayerState
+    sample: Sample, seat: int, table: PublicState, rules: RoundRules, is_fresh: bool, player: Mind
 ) -> None:
     """Swap cards between the other seats, never against what is public."""
     for other in range(SEATS):

@@ -22,7 +22,7 @@ from sim.bits import (
 from sim.cards import BIG_JOKER, JOKER_CARDS, Cards, counts_of, minus, size_of, within
 from sim.cards.plays import NO_SHAPE, NOTHING, PASS, Play, Shape
 from sim.compiled import hot_rule, rule
-from sim.players.state import first_card, first_suit
+from sim.minds import first_card, first_suit
 from variants.guandan.rules.params import RoundRules, allows
 from variants.guandan.rules.plays import (
     BOMB,

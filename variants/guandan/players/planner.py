@@ -11,9 +11,9 @@ from sim.cards import JACK, NO_CARDS, Cards, cards_in, holds, minus, one_card, p
 from sim.cards.plays import NOTHING, PASS, Play, Shape
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
+from sim.minds import first_card
 from sim.players.candidates import WORST, Candidates, add_candidate, best_candidate, play_of
 from sim.players.probability import NAT, SURE, survival, times
-from sim.players.state import first_card
 from variants.guandan.players.candidates import ANYTHING, HIGH_TOO, ON_PLAN, add_candidates
 from variants.guandan.players.evaluation import (
     ALL_RANKS,

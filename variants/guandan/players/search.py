@@ -10,11 +10,11 @@ from sim.cards.plays import Play
 from sim.compiled import rule
 from sim.compiled.kernel import hot_rule
 from sim.compiled.records import Record
-from sim.engine.decision import LEGAL, PLAY_PHASE, Decision, Ruling, play_action
 from sim.engine.history import MAX_TURNS
-from sim.players.candidates import Candidates, add_playout, best_candidate, make_shortlist, play_of, prune
+from sim.minds import FORBID_BOMBS, Mind
+from sim.players.candidates import Shortlist, add_playout, best_candidate, make_shortlist, play_of, prune
+from sim.players.decision import LEGAL, PLAY_PHASE, Decision, Ruling, play_action
 from sim.players.determinize import Sample, deal_unseen
-from sim.players.state import FORBID_BOMBS, PlayerState
 from variants.guandan.players import planner as planning
 from variants.guandan.players.determinize import GUESSES_A_DEAL, describe_hidden, make_likely
 from variants.guandan.players.greedy import EVERY_CARD
@@ -50,14 +50,12 @@ _MARGIN: Final = 900
 _BEST_RESULT: Final = 1500
 _CARD: Final = 6
 _PRIOR: Final = 36  # playouts that the planner's opinion counts for
-# Search plays for these stakes under any rules, so that its games stay the same, unless it is told not to.
-_USUAL_STEPS: Final = (3, 2, 1)
 
 
 class Search(Record):
     """The state of the playouts. Nothing here comes from the real hands of others."""
 
-    shortlist: Candidates
+    shortlist: Shortlist
     of_first: int  # the outcome of the first choice on this sample
     sample: Sample
     state: State
@@ -96,20 +94,20 @@ def begin_search(search: Search, planner: Planner, table: PublicState, effort: i
 
 
 @rule
-def forbidden_in_playout(seat: int, searcher: int, player: PlayerState) -> int:
+def forbidden_in_playout(seat: int, searcher: int, player: Mind) -> int:
     """Return a seat's restrictions in a playout. The searcher's apply to its partner, but not to rivals."""
     return player.forbidden if team_of(seat) == team_of(searcher) else 0
 
 
 @rule
-def rules_for(seat: int, searcher: int, rules: RoundRules, player: PlayerState) -> RoundRules:
+def rules_for(seat: int, searcher: int, rules: RoundRules, player: Mind) -> RoundRules:
     barred = BOMB_KINDS if forbidden_in_playout(seat, searcher, player) & FORBID_BOMBS else 0
     return with_kinds(rules, rules.without_kinds, barred)
 
 
 @rule
 def determinize(
-    search: Search, seat: int, hand: Cards, table: PublicState, rules: RoundRules, player: PlayerState
+    search: Search, seat: int, hand: Cards, table: PublicState, rules: RoundRules, player: Mind
 ) -> None:
     """Give each seat its sampled hand, and plan it once for all the playouts on that deal."""
     for other in range(SEATS):
@@ -152,8 +150,8 @@ def _outcome(imagined: PublicState, seat: int, steps: tuple[int, int, int]) -> i
 
 
 @rule
-def note_outcome(search: Search, place: int, seat: int, game: GameRules, player: PlayerState) -> None:
-    outcome = _outcome(search.state.table, seat, game.level_steps if player.true_payoff else _USUAL_STEPS)
+def note_outcome(search: Search, place: int, seat: int, game: GameRules) -> None:
+    outcome = _outcome(search.state.table, seat, game.level_steps)
     if place == 0:
         search.of_first = outcome
     add_playout(search.shortlist.slots[place], outcome, search.of_first)
@@ -171,7 +169,7 @@ def _take_turn(state: State, play: Play, game: GameRules) -> None:
 
 @rule
 def choose(
-    search: Search, planner: Planner, hand: Cards, table: PublicState, game: GameRules, player: PlayerState
+    search: Search, planner: Planner, hand: Cards, table: PublicState, game: GameRules, player: Mind
 ) -> Play:
     rules = rules_for(table.seat, table.seat, rules_in_force(game), player)
     prepare(planner, table)
@@ -192,7 +190,7 @@ def choose(
                 its_rules = rules_for(mover, seat, rules, player)
                 play = planning.choose(search.planners[mover], hand_of(state, mover), state.table, its_rules)
                 _take_turn(state, play, game)
-            note_outcome(search, place, seat, game, player)
+            note_outcome(search, place, seat, game)
         if not is_open(search, guess + 1):
             break
     return play_of(shortlist.slots[best_candidate(shortlist)])

@@ -10,8 +10,8 @@ from sim.cards import Cards
 from sim.cards.plays import NOTHING, Shape, Shapes, add_shapes, shape_in
 from sim.compiled import hot_rule, rule
 from sim.compiled.kernel import Kernel
-from sim.engine.decision import ActionList, add_action, play_action
-from sim.players.state import PLAIN_SUIT_ORDER
+from sim.minds import PLAIN_SUIT_ORDER
+from sim.players.decision import ActionList, add_action, play_action
 from variants.guandan.rules.params import RoundRules, barring
 from variants.guandan.rules.plays import (
     BOMB,

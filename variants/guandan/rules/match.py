@@ -10,7 +10,7 @@ from typing import Annotated, Final
 from sim.cards import ACE, RANKS, TWO
 from sim.compiled import rule
 from sim.compiled.records import Record
-from sim.engine.job import Job, job_key
+from sim.job import Job, job_key
 from sim.rng import SETUP, below_at
 from variants.guandan.rules.params import (
     RANDOM_LEVEL,

@@ -40,7 +40,7 @@ from sim.cards import (
 )
 from sim.cards.plays import NOTHING, Play, Shape
 from sim.compiled import hot_rule, rule
-from sim.engine.decision import LEGAL, MUST_LEAD, NOT_HELD, NOT_PLAYABLE
+from sim.players.decision import LEGAL, MUST_LEAD, NOT_HELD, NOT_PLAYABLE
 from variants.guandan.rules.params import RoundRules, allows
 
 KIND_NAMES: Final = (

@@ -15,7 +15,7 @@ from sim.cards.dealer import Dealer, add_cards, add_functions
 from sim.cards.plays import NO_SHAPE, NOTHING, Play, Shape, ShapeSlot, put_shape, shape_in
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
-from sim.engine.position import StartPosition
+from sim.players.position import StartPosition
 from variants.guandan.rules.clues import Clues, clear_clues, note_play, note_refusal
 from variants.guandan.rules.params import SEATS, RoundRules, partner_of, team_of
 

@@ -15,7 +15,7 @@ from sim.cards import (
 )
 from sim.cards.plays import Play, Shape
 from sim.compiled import hot_rule, rule
-from sim.players.state import first_card, first_cards, first_suit
+from sim.minds import first_card, first_cards, first_suit
 from variants.guandan.rules.params import RoundRules
 from variants.guandan.rules.plays import (
     FULL_HOUSE,

@@ -5,7 +5,8 @@ from sim.cards import FUNCTION, put
 from sim.cards.plays import NOTHING, PASS
 from sim.compiled import rare_rule
 from sim.compiled.kernel import hot_rule, rule
-from sim.engine.decision import (
+from sim.engine.observation import Observation
+from sim.players.decision import (
     GIVE_ACTION,
     LEGAL,
     NOT_OFFERED,
@@ -20,7 +21,6 @@ from sim.engine.decision import (
     card_action,
     play_action,
 )
-from sim.engine.observation import Observation
 from variants.guandan.rules.legal import add_plays
 from variants.guandan.rules.params import SEATS, GameRules, at_level, rules_in_force
 from variants.guandan.rules.plays import check_play

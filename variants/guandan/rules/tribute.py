@@ -9,7 +9,7 @@ from sim.bits import cards_of_ranks, has_bit, lowest_bit, only, ranks_above, ran
 from sim.cards import BIG_JOKER_CARD, NO_CARDS, Cards, cards_in, minus, one_card, plus, put, rank_of
 from sim.compiled import rare_rule
 from sim.compiled.kernel import rule
-from sim.engine.decision import RETURN_PHASE, TRIBUTE_PHASE, Decision
+from sim.players.decision import RETURN_PHASE, TRIBUTE_PHASE, Decision
 from variants.guandan.rules.match import Match
 from variants.guandan.rules.params import NOBODY, SEATS, TEAM, GameRules, RoundRules, partner_of, round_rules
 from variants.guandan.rules.plays import stronger_ranks, strongest, weakest

@@ -9,8 +9,8 @@ from sim.cards.functions import COLOUR_NAMES
 from sim.cards.plays import NO_SHAPE
 from sim.compiled import Kernel, rule
 from sim.compiled.records import Record, column_numbers
-from sim.engine.job import Job, close_hand, is_running
-from sim.players.state import PLAIN_SUIT_ORDER
+from sim.job import Job, close_hand, is_running
+from sim.minds import PLAIN_SUIT_ORDER
 from sim.stats.metrics import Metric, RowHeader, family
 from variants.guandan.deals.sampled import next_deal
 from variants.guandan.rules.params import SEATS, RoundRules, allows

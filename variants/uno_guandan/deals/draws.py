@@ -9,8 +9,8 @@ from sim.cards.dealer import Dealer, shuffle
 from sim.cards.functions import COLOUR_NAMES
 from sim.compiled import Kernel
 from sim.compiled.records import Record, column_numbers
-from sim.engine.job import Job, advance, is_running, job_key
 from sim.engine.simulation import Simulation
+from sim.job import Job, advance, is_running, job_key
 from sim.rng import DEAL
 from sim.stats.metrics import RowHeader, family
 from variants.guandan.rules.plays import SIZES

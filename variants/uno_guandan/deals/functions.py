@@ -8,8 +8,8 @@ from sim.cards.dealer import Dealer, dealt_functions
 from sim.cards.functions import MAX_ROWS, PAPER_TITLES, FunctionCards
 from sim.compiled.kernel import Kernel
 from sim.compiled.records import Record, column_numbers
-from sim.engine.job import Job, close_hand, is_running
 from sim.engine.simulation import Simulation
+from sim.job import Job, close_hand, is_running
 from sim.stats import counting
 from sim.stats.counting import Figures
 from sim.stats.metrics import RowHeader, distribution

@@ -1,7 +1,7 @@
 """The planner's plan for the base cards of a hand of UNO-Guandan."""
 
 from sim.compiled.kernel import Kernel
-from sim.engine.decision import ActionList
+from sim.players.decision import ActionList
 from variants.guandan.players.arrangement import add_plan
 from variants.guandan.players.planner import Planner
 from variants.uno_guandan.players.effects import padding_of

@@ -15,7 +15,7 @@ from sim.bits import NIBBLE, has_bit, lowest_bit
 from sim.cards import NO_CARD, size_of, within
 from sim.cards.plays import NOTHING, Shape
 from sim.compiled import hot_rule, rare_rule, rule
-from sim.players.state import first_suit
+from sim.minds import first_suit
 from variants.guandan.players import greedy
 from variants.guandan.rules.legal import PLAIN_FORMS
 from variants.guandan.rules.params import RoundRules, rivals_of, team_of

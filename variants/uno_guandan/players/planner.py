@@ -11,8 +11,8 @@ from sim.cards import NO_CARD, size_of, within
 from sim.cards.functions import MAX_FUNCTIONS
 from sim.cards.plays import NOTHING, PASS, Shape
 from sim.compiled import rare_rule, rule
+from sim.minds import first_suit
 from sim.players.candidates import (
-    MAX_CANDIDATES,
     WORST,
     Candidate,
     add_candidate,
@@ -21,7 +21,6 @@ from sim.players.candidates import (
     play_of,
 )
 from sim.players.probability import SURE, times
-from sim.players.state import first_suit
 from variants.guandan.players import planner as guandan
 from variants.guandan.players.evaluation import hold_of, likely_size, unseen_cards
 from variants.guandan.players.planner import GOING_OUT, Planner, closeness, score_of, value_after
@@ -220,11 +219,7 @@ def add_others(
         if has_bit(cards.reverses, number):
             gain += times(weights.turn_order, reverse_gain(table, table.seat, table.seat, aim.direction))
         gain -= worth_kept(weights.effect_keep, plays, uno)
-        if (
-            added.attached != move.attached
-            and gain > -_WORTH_TRYING
-            and planner.candidates.length < MAX_CANDIDATES
-        ):
+        if added.attached != move.attached and gain > -_WORTH_TRYING:
             add_move(planner, added, score + gain)
             if gain > 0 and is_play(move) and not has_bit(cards.reverses | cards.skips, number):
                 move, score = added, score + gain

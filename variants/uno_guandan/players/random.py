@@ -3,7 +3,7 @@
 from sim.bits import bit_count, lowest_bit, nth_bit
 from sim.cards.plays import NOTHING, Shapes, shape_in
 from sim.compiled import rule
-from sim.players.state import PlayerState, any_bit
+from sim.minds import Mind, any_bit
 from sim.rng import below
 from variants.guandan.rules.params import RoundRules
 from variants.guandan.rules.round import top_of
@@ -16,7 +16,7 @@ from variants.uno_guandan.rules.state import UnoPublicState, limits_of
 
 
 @rule
-def _with_any_others(move: Move, hand: Hand, cards: CardTable, uno: UnoRules, player: PlayerState) -> Move:
+def _with_any_others(move: Move, hand: Hand, cards: CardTable, uno: UnoRules, player: Mind) -> Move:
     """To a play that carries a card that does not paint, add each other such card with an even chance."""
     first = move.attached & ~cards.paints
     others = hand.functions & cards.with_play & ~cards.paints & ~cards.details[lowest_bit(first)].of_row
@@ -30,7 +30,7 @@ def _with_any_others(move: Move, hand: Hand, cards: CardTable, uno: UnoRules, pl
 
 @rule
 def choose(
-    hand: Hand, table: UnoPublicState, rules: RoundRules, uno: UnoRules, player: PlayerState, shapes: Shapes
+    hand: Hand, table: UnoPublicState, rules: RoundRules, uno: UnoRules, player: Mind, shapes: Shapes
 ) -> Move:
     """Draw among all shapes and attachments until one is legal, which is uniform over those that are."""
     top, limits, cards = top_of(table), limits_of(table), table.cards
@@ -57,6 +57,6 @@ def choose(
 
 
 @rule
-def choose_early(held: int, player: PlayerState) -> int:
+def choose_early(held: int, player: Mind) -> int:
     """Each of these cards, or none, is as likely to be played before a turn."""
     return any_bit(player, held << 1 | 1) - 1

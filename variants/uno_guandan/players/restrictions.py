@@ -3,7 +3,7 @@
 from sim.cards.plays import NO_SHAPE, NOTHING
 from sim.compiled import hot_rule, rare_rule
 from sim.compiled.kernel import rule
-from sim.players.state import PLAIN_SUIT_ORDER
+from sim.minds import PLAIN_SUIT_ORDER
 from variants.guandan.rules.legal import PLAIN_FORMS
 from variants.guandan.rules.params import RoundRules
 from variants.guandan.rules.round import top_of

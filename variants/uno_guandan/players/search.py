@@ -10,10 +10,10 @@ from sim.cards import FUNCTION, NO_CARD, size_of
 from sim.cards.plays import PASS
 from sim.compiled import rule
 from sim.compiled.kernel import hot_rule
-from sim.engine.decision import BAN_PHASE, DISCARD_ACTION, PLAY_PHASE, Action, Decision, card_action
+from sim.minds import Mind
 from sim.players.candidates import add_candidate, best_candidate
+from sim.players.decision import BAN_PHASE, DISCARD_ACTION, PLAY_PHASE, Action, Decision, card_action
 from sim.players.determinize import ATTEMPTS, Sample, deal_functions, deal_unseen
-from sim.players.state import PlayerState
 from sim.rng import below, start_stream, word_at
 from variants.guandan.players import search as guandan
 from variants.guandan.players.determinize import GUESSES_A_DEAL, describe_hidden, make_likely
@@ -48,7 +48,7 @@ def _deal_hidden(
     table: UnoPublicState,
     wild: int,
     uno: UnoRules,
-    player: PlayerState,
+    player: Mind,
 ) -> bool:
     """Deal until every seat that is in has a base card, if that is what keeps it in."""
     unseen = describe_hidden(sample, searcher, hand.cards, table, wild)
@@ -95,7 +95,7 @@ def _play_out(
     real: UnoPublicState,
     game: UnoGameRules,
     weights: Weights,
-    player: PlayerState,
+    player: Mind,
 ) -> None:
     state, table, uno = search.state, search.state.table, game.uno
     rules = rules_in_force(game.guandan)
@@ -124,7 +124,7 @@ def _best_tried(
     table: UnoPublicState,
     game: UnoGameRules,
     weights: Weights,
-    player: PlayerState,
+    player: Mind,
 ) -> int:
     """The best place on the shortlist. The detail of a card played before a turn is its number."""
     shortlist, state, uno = search.shortlist, search.state, game.uno
@@ -149,7 +149,7 @@ def _best_tried(
             else:
                 _take_turn(state, made_legal(planning.move_of(candidate), hand, table, rules, uno), game)
             _play_out(search, seat, table, game, weights, player)
-            guandan.note_outcome(search, place, seat, game.guandan, player)
+            guandan.note_outcome(search, place, seat, game.guandan)
         if not guandan.is_open(search, guess + 1):
             break
     return best_candidate(shortlist)
@@ -163,7 +163,7 @@ def choose(
     table: UnoPublicState,
     game: UnoGameRules,
     weights: Weights,
-    player: PlayerState,
+    player: Mind,
 ) -> Move:
     seat = table.seat
     guandan.prepare(planner, table)
@@ -183,7 +183,7 @@ def choose_early(
     table: UnoPublicState,
     game: UnoGameRules,
     weights: Weights,
-    player: PlayerState,
+    player: Mind,
 ) -> int:
     own, candidates = allowed(hand, player.forbidden), planner.candidates
     planned = bans.choose(seat, own, table, game.uno, weights, player.suit_order)

@@ -11,7 +11,7 @@ from sim.cards import NO_CARD, SUITS
 from sim.cards.functions import MAX_FUNCTIONS
 from sim.compiled import rule
 from sim.compiled.records import Record
-from sim.players.state import first_suit
+from sim.minds import first_suit
 
 NO_COLOUR: Final = -1
 

@@ -6,12 +6,11 @@ carry more cards, but to list every combination of them would take too long.
 
 from sim.bits import bit_count, ranks_among
 from sim.cards import SUITS
-from sim.cards.functions import MAX_FUNCTIONS
 from sim.cards.plays import NOTHING, Shape, Shapes, add_shapes, shape_in
 from sim.compiled import rule
 from sim.compiled.kernel import Kernel
-from sim.engine.decision import MAX_ACTIONS, ActionList, add_action
-from sim.players.state import PLAIN_SUIT_ORDER
+from sim.minds import PLAIN_SUIT_ORDER
+from sim.players.decision import ActionList, add_action
 from variants.guandan.rules.legal import list_shapes
 from variants.guandan.rules.params import RoundRules
 from variants.guandan.rules.plays import STRAIGHT_FLUSH, holding_of, playable, usual_size
@@ -142,12 +141,11 @@ def add_moves(
 ) -> None:
     shapes = actions.shapes
     list_candidates(shapes, hand, top, rules, uno)
-    room = (MAX_ACTIONS - MAX_FUNCTIONS) // max(1, shapes.length)  # for each shape
     for i in range(shapes.length):
-        shape, first = shape_in(shapes.slots[i]), actions.length
+        shape = shape_in(shapes.slots[i])
         for attachment in range(count_attachments(hand, table, uno)):
             move = attach(hand, shape, attachment, limits, PLAIN_SUIT_ORDER, table, rules, uno)
-            if is_play(move) and actions.length - first < room:
+            if is_play(move):
                 add_action(actions, move_action(move))
 
 

@@ -27,7 +27,8 @@ from sim.cards import (
 )
 from sim.cards.plays import NOTHING, PASS, Play, Shape
 from sim.compiled import hot_rule, rare_rule, rule
-from sim.engine.decision import (
+from sim.minds import PLAIN_SUIT_ORDER, first_suit
+from sim.players.decision import (
     BAN_ACTION,
     GAME_REASONS,
     LEGAL,
@@ -39,7 +40,6 @@ from sim.engine.decision import (
     card_action,
     play_action,
 )
-from sim.players.state import PLAIN_SUIT_ORDER, first_suit
 from variants.guandan.rules.params import RoundRules
 from variants.guandan.rules.plays import SINGLE, Holding, holding_of, may_declare
 from variants.uno_guandan.rules.cards import NO_COLOUR, CardTable

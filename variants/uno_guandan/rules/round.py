@@ -12,8 +12,8 @@ from sim.cards.functions import remove_copy
 from sim.cards.plays import NOTHING, PASS, Shape
 from sim.compiled import rare_rule
 from sim.compiled.kernel import hot_rule, rule
-from sim.engine.decision import DISCARD_ACTION, Action
 from sim.engine.observation import NOBODY
+from sim.players.decision import DISCARD_ACTION, Action
 from sim.rng import below
 from variants.guandan.rules.params import SEATS, RoundRules, team_of
 from variants.guandan.rules.plays import SINGLE, stronger_ranks

@@ -36,7 +36,7 @@ from sim.cards import (
 )
 from sim.cards.plays import Play, Shape
 from sim.compiled import rule
-from sim.players.state import PLAIN_SUIT_ORDER, first_card, first_suit
+from sim.minds import PLAIN_SUIT_ORDER, first_card, first_suit
 from variants.guandan.rules.legal import forms_to_try, has_play, kind_and_size
 from variants.guandan.rules.params import RoundRules
 from variants.guandan.rules.plays import (

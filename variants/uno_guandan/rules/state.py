@@ -10,7 +10,7 @@ from sim.cards.plays import MAX_KINDS, NOTHING
 from sim.compiled.kernel import hot_rule, rule
 from sim.compiled.records import Record
 from sim.engine.history import MAX_TURNS
-from sim.engine.position import StartPosition
+from sim.players.position import StartPosition
 from sim.rng import Stream, start_stream
 from variants.guandan.rules.params import SEATS, TEAMS, team_of
 from variants.guandan.rules.round import PublicState, State, hand_of

@@ -11,7 +11,8 @@ from sim.cards import FUNCTION, NO_CARD, SUITS
 from sim.cards.functions import MAX_FUNCTIONS
 from sim.cards.plays import MAX_KINDS, NOTHING, PASS
 from sim.compiled.kernel import hot_rule, rule
-from sim.engine.decision import (
+from sim.engine.observation import NOBODY, Observation
+from sim.players.decision import (
     BAN_ACTION,
     BAN_PHASE,
     DISCARD_ACTION,
@@ -28,7 +29,6 @@ from sim.engine.decision import (
     card_action,
     play_action,
 )
-from sim.engine.observation import NOBODY, Observation
 from variants.guandan.rules import step as guandan
 from variants.guandan.rules.params import SEATS, rules_in_force, team_of
 from variants.guandan.rules.round import is_in, top_of

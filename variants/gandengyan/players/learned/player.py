@@ -7,10 +7,10 @@ from sim.bits import lowest_bit
 from sim.cards import Cards, minus, one_card, plus
 from sim.cards.plays import NOTHING, PASS, Play, shape_in
 from sim.compiled import hot_rule, rule
-from sim.engine.decision import LEGAL
 from sim.learning.policy import Learning, begin_decision, begin_option, decide
+from sim.minds import Mind
 from sim.players.candidates import Candidates, add_candidate, play_of
-from sim.players.state import PlayerState
+from sim.players.decision import LEGAL
 from variants.gandengyan.players.evaluation import PlayCounts
 from variants.gandengyan.players.learned.inputs import describe_play, describe_table
 from variants.gandengyan.players.planner import Planner, evaluate_hand, evaluate_table, score_of
@@ -42,13 +42,13 @@ def _weigh(
     hand: Cards,
     table: PublicState,
     rules: Rules,
-    player: PlayerState,
+    player: Mind,
 ) -> Play:
     candidates, shapes, weights = planner.candidates, planner.shapes, planner.weights
     candidates.length = 0
     if table.top.kind != NOTHING:
         add_candidate(candidates, PASS, 0)
-    for place in range(shapes.length - 1, -1, -1):  # The longest go first, in case there are too many.
+    for place in range(shapes.length - 1, -1, -1):
         add_candidate(candidates, take(hand, table.wild, shape_in(shapes.slots[place])), 0)
     if hand.once & table.wild:
         _add_with_wilds(candidates, hand, table, rules)
@@ -74,7 +74,7 @@ def choose(
     hand: Cards,
     table: PublicState,
     rules: Rules,
-    player: PlayerState,
+    player: Mind,
 ) -> Play:
     list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
     return _weigh(learning, planner, known, hand, table, rules, player) if planner.shapes.length else PASS

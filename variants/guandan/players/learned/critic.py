@@ -8,8 +8,8 @@ from sim.cards.plays import MAX_KINDS, NOTHING
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.learning.inputs import Inputs, add_inputs, amount, category, count, flag
+from sim.minds import PLAIN_SUIT_ORDER
 from sim.players.probability import SURE
-from sim.players.state import PLAIN_SUIT_ORDER
 from variants.guandan.players.learned.inputs import rank_input, seat_at, size_input, strength
 from variants.guandan.players.learned.summary import Summary, summarize
 from variants.guandan.players.planner import Planner, reset

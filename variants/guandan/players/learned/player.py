@@ -5,8 +5,8 @@ from sim.cards import Cards, one_card
 from sim.cards.plays import NOTHING, PASS, Play, Shapes
 from sim.compiled import hot_rule, rare_rule, rule
 from sim.learning.policy import Learning, begin_decision, begin_option, decide
+from sim.minds import Mind, first_card
 from sim.players.candidates import add_candidate, play_of
-from sim.players.state import PlayerState, first_card
 from variants.guandan.players.greedy import EVERY_CARD
 from variants.guandan.players.learned.candidates import add_plays
 from variants.guandan.players.learned.inputs import (
@@ -61,7 +61,7 @@ def choose(
     hand: Cards,
     table: PublicState,
     rules: RoundRules,
-    player: PlayerState,
+    player: Mind,
     shapes: Shapes,
 ) -> Play:
     candidates, seat = planner.candidates, table.seat
@@ -92,7 +92,7 @@ def card_to_give(
     allowed: int,
     table: PublicState,
     rules: RoundRules,
-    player: PlayerState,
+    player: Mind,
 ) -> int:
     """Choose a tribute or its return."""
     candidates = planner.candidates

@@ -7,12 +7,12 @@ Before every turn on which the rules let it, it chooses among its cards and play
 from typing import Final
 
 from sim.bits import has_bit, lowest_bit
-from sim.cards import NO_CARD, SUITS, minus
+from sim.cards import NO_CARD, minus
 from sim.cards.plays import NOTHING, PASS, Shapes
 from sim.compiled import hot_rule, rule
 from sim.learning.policy import Learning, begin_decision, begin_option, build_on, decide, drop_options
-from sim.players.candidates import MAX_CANDIDATES, add_candidate, drop_repeats
-from sim.players.state import PlayerState, first_suit
+from sim.minds import Mind, first_suit
+from sim.players.candidates import add_candidate, drop_repeats
 from variants.guandan.players.evaluation import hold_of
 from variants.guandan.players.learned.candidates import add_plays
 from variants.guandan.players.learned.player import add_option, describe_turn
@@ -152,7 +152,7 @@ def _list_attachments(
         | cards.skips
         | cards.draws
     )
-    while held and candidates.length + SUITS <= MAX_CANDIDATES:
+    while held:
         number = first_function(held, cards, order)
         held ^= 1 << number
         base = (
@@ -183,7 +183,7 @@ def _with_cards(
     rules: RoundRules,
     uno: UnoRules,
     weights: Weights,
-    player: PlayerState,
+    player: Mind,
 ) -> Move:
     """Decide which cards go with the move that was chosen."""
     candidates, move = planner.candidates, move_of(planner.candidates.slots[chosen])
@@ -226,7 +226,7 @@ def choose(
     rules: RoundRules,
     uno: UnoRules,
     weights: Weights,
-    player: PlayerState,
+    player: Mind,
     shapes: Shapes,
 ) -> Move:
     candidates, seat = planner.candidates, table.seat
@@ -265,7 +265,7 @@ def choose_early(
     rules: RoundRules,
     uno: UnoRules,
     weights: Weights,
-    player: PlayerState,
+    player: Mind,
 ) -> int:
     """Return the number of a card to play before this turn, or `NO_CARD`."""
     candidates, cards, held = planner.candidates, table.cards, early_cards(hand, table.cards)
@@ -282,7 +282,7 @@ def choose_early(
     candidates.length = 0
     add_candidate(candidates, PASS, NO_CARD)
     begin_option(learning, 0)
-    while held and candidates.length < MAX_CANDIDATES:
+    while held:
         number = first_function(held, cards, player.suit_order)
         held ^= 1 << number
         add_candidate(candidates, PASS, number)

@@ -7,7 +7,7 @@ from sim.cards.dealer import MAX_PACK, MAX_SEATS, Dealer
 from sim.cards.plays import MAX_KINDS, ShapeSlot
 from sim.compiled import rule
 from sim.compiled.records import Record
-from sim.engine.decision import ActionSlot
+from sim.players.decision import ActionSlot
 from sim.rng import below_at, word_at
 
 _ATTEMPTS: Final = 10_000

@@ -11,7 +11,7 @@ from sim.cards import NO_CARD, cards_in
 from sim.cards.plays import MAX_SHAPES, NOTHING, PASS, Play, PlaySlot, Shapes, put_play, shape_in
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
-from sim.players.state import PlayerConfig
+from sim.minds import PlayerConfig
 
 PHASE_NAMES: Final = ("play", "ban", "tribute", "return")
 PLAY_PHASE, BAN_PHASE, TRIBUTE_PHASE, RETURN_PHASE = range(4)
@@ -20,7 +20,8 @@ PLAY_ACTION, PASS_ACTION, BAN_ACTION, GIVE_ACTION, DISCARD_ACTION = range(5)
 # Why an action is illegal. A game numbers its own reasons from GAME_REASONS.
 LEGAL, NOT_OFFERED, MUST_LEAD, NOT_HELD, NOT_PLAYABLE, GAME_REASONS = range(6)
 IDLE, ANSWERED, ADVISING = range(3)  # what Python wants of a paused kernel
-MAX_ACTIONS: Final = 32 * MAX_SHAPES  # each shape with up to 31 attachments, and room to spare
+# A shape's attachments: of 24 different cards, one that paints or none, another or none, and four demands.
+MAX_ACTIONS: Final = MAX_SHAPES * 13 * 13 * 4
 
 
 class Decision(NamedTuple):
@@ -61,8 +62,8 @@ class ActionSlot(Record):
 
 class ActionList(Record):
     length: int
-    slots: Annotated[list[ActionSlot], MAX_ACTIONS]
     shapes: Shapes  # scratch for whoever fills the list
+    slots: Annotated[list[ActionSlot], MAX_ACTIONS]
 
 
 class PendingDecision(Record):
@@ -72,6 +73,7 @@ class PendingDecision(Record):
     reason: int  # why the last answer was illegal
     adviser: PlayerConfig
     answer: ActionSlot
+    chosen: ActionSlot  # where a player's own kernel leaves its action
 
 
 @hot_rule

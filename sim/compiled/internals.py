@@ -1,24 +1,27 @@
-"""Compiles a kernel and all the rules that it calls as one unit.
+"""All that cardlab takes from numba's internals, and the reason why its version is pinned.
 
 Left alone, numba optimises and assembles every function together with all that it calls, so a rule
 ten calls deep is compiled ten times over. Here a rule only becomes LLVM code. The kernel links each
 rule in once, as a private function, and is optimised whole.
-
-This file and `passes.py` use numba's internals, and are the reason why its version is pinned.
 """
 
 from operator import floordiv, getitem, setitem
+from types import CodeType, SimpleNamespace
 from typing import Any
 
 from llvmlite.binding import Linkage, set_option
 from numba import config, types
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import Compiler, CompileResult, DefaultPassBuilder
+from numba.core.compiler_machinery import PassManager
+from numba.core.serialize import dumps
+from numba.extending import intrinsic
 
 from sim.compiled.cache import CacheFolder
-from sim.compiled.passes import pipeline_for
 
 _INLINE_THRESHOLD, _USUAL_THRESHOLD = 700, 250
+# These deal with inner functions, array expressions, and releasing references, of which rules count none.
+_IDLE_PASSES = {"InlineClosureLikes", "MakeFunctionToJitFunction", "NopythonRewrites", "IRLegalization"}
 
 
 class _RuleLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -111,11 +114,26 @@ def _with_fewer_signs(get_function: Any) -> Any:
     return lowering
 
 
+class _QuietPassManager(PassManager):  # type: ignore[misc]
+    """Runs passes without describing each to numba's event log, which is slow for large records."""
+
+    def _runPass(self, index: int, step: Any, state: Any) -> None:
+        step.analysis = self._analysis
+        step.run_pass(state)
+
+
 class _Compiler(Compiler):  # type: ignore[misc]
     library_type: Any
 
     def define_pipelines(self) -> list[Any]:
-        return [pipeline_for(self.state)]
+        usual = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        has_inner_code = any(isinstance(each, CodeType) for each in self.state.func_id.code.co_consts)
+        pipeline = _QuietPassManager(usual.pipeline_name)
+        pipeline.passes = [
+            each for each in usual.passes if has_inner_code or each[0].__name__ not in _IDLE_PASSES
+        ]
+        pipeline.finalize()
+        return [pipeline]
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
@@ -151,13 +169,37 @@ class RareRuleCompiler(RuleCompiler):
 
 
 def keep_in(dispatcher: Any, folder: CacheFolder) -> None:
-    """Have numba keep a kernel in our folder. It would go by the source file's place and date."""
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(folder.path)
-    try:
-        dispatcher.enable_caching()
-    finally:
-        config.CACHE_DIR = usual
-    cache = dispatcher._cache
-    cache._cache_file = folder
-    # Before loading, it would also import all that it can compile, which is a fifth of a small run's time.
-    cache.load_overload = cache._load_overload
+    """Have numba keep a kernel in our folder. Its own cache goes by the source file's place and date."""
+
+    def load(signature: Any, context: Any) -> Any:
+        stored = folder.load(signature)
+        return stored and CompileResult._rebuild(context, *stored)
+
+    def save(signature: Any, compiled: Any) -> None:
+        if not compiled.library.has_dynamic_globals:  # These are addresses in this process.
+            folder.save(signature, dumps(compiled._reduce()))
+
+    dispatcher._cache = SimpleNamespace(load_overload=load, save_overload=save)
+
+
+def address_of(dispatcher: Any) -> int:
+    """Return where a compiled kernel's machine code is, in this process."""
+    (compiled,) = dispatcher.overloads.values()
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def call_at(_context: Any, address: Any, arguments: Any) -> Any:
+    """In compiled code, call the kernel at an address. It must have been compiled for these types."""
+
+    def emit(context: Any, builder: Any, _signature: Any, given: Any) -> Any:
+        calls, kinds = context.call_conv, tuple(arguments)
+        kernel = builder.inttoptr(given[0], calls.get_function_type(types.int64, kinds).as_pointer())
+        values = [builder.extract_value(given[1], place) for place in range(len(kinds))]
+        status, result = calls.call_function(builder, kernel, types.int64, kinds, values)
+        if config.BOUNDSCHECK:  # Nothing else can raise.
+            with builder.if_then(status.is_error):
+                calls.return_status_propagate(builder, status)
+        return result
+
+    return types.int64(address, arguments), emit

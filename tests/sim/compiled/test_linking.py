@@ -1,0 +1,104 @@
+"""A game's loop and players are compiled once each, and every way of compiling them plays the same games."""
+
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numba.core import event
+
+from experiments import simulate
+from sim.engine.simulation import RowBatches
+from sim.errors import GameError
+from sim.execution import runner
+from sim.minds import PLANNER
+from sim.players.spec import read_players
+from tests.support import GAMES, ROOT, match_options
+from variants import load
+
+pytestmark = pytest.mark.slow
+
+
+def all_rows(simulation, seed, **how):
+    return np.concatenate([rows.copy() for rows in RowBatches(simulation, seed, range(4), **how)])
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_no_mix_of_players_and_no_question_compiles_again(game):
+    runner.compile_ahead(
+        [load(game).play_simulation(read_players("planner,learned"), False)], runner.Backend()
+    )
+    simulate(game, 1, players="greedy", jobs=1)
+    variant = "gandengyan bombs=true decks=2" if game == "gandengyan" else f"{game} without_kinds=tube"
+    with event.install_recorder("numba:compile") as compiled:
+        for arguments in (
+            {"players": "planner,greedy"},
+            {"players": "learned:no-bombs,planner:5%"},
+            {"lineup": "random,learned,greedy,planner"},
+            {"event": "wilds > 0", "by": "fewest_plays"},
+            {"event": "can_play", "per": "turn"},
+        ):
+            simulate(variant, 2, jobs=1, **arguments)
+    assert not compiled.buffer
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("player", ["greedy", "planner", "greedy:10%,learned"])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_plain_job_plays_the_games_of_a_recorded_one(game, player, seed):
+    simulation = load(game, **match_options(game, seed)).play_simulation(read_players(player), matches=True)
+    assert np.array_equal(all_rows(simulation, seed), all_rows(simulation, seed, recording=True))
+
+
+@pytest.mark.parametrize(
+    ("game", "players"), [("gandengyan", "planner"), ("guandan", "greedy:no-bombs,greedy")]
+)
+def test_only_a_long_run_gets_a_kernel_of_its_own_and_it_plays_the_same_games(game, players, monkeypatch):
+    simulation = load(game, **match_options(game, 7)).play_simulation(read_players(players), matches=True)
+    monkeypatch.setitem(simulation.specialised.__dict__, "_folder", None)
+    tasks = [runner.Task(simulation, 50)]
+    linked = runner.run_tasks(tasks, 1, runner.Backend())
+    assert not simulation.specialised.is_compiled
+    monkeypatch.setattr(runner, "_WORTH_SPECIALISING", 0)
+    monkeypatch.setattr(simulation.kernel.loop, "bound", None)
+    (specialised,) = runner.run_tasks(tasks, 1, runner.Backend())
+    assert specialised.check == linked[0].check
+    assert all(np.array_equal(specialised.totals[name], each) for name, each in linked[0].totals.items())
+
+
+def test_a_player_that_is_not_linked_stops_the_run(monkeypatch):
+    batches = RowBatches(load("gandengyan").play_simulation(read_players("greedy"), False), 1, range(1))
+    monkeypatch.setattr(batches.simulation.kernel, "addresses", np.zeros(5, np.int64))
+    batches.job.players[0].kind, batches.job.is_plain = PLANNER, False
+    with pytest.raises(GameError, match="illegal move"):
+        list(batches)
+
+
+TALLY = """
+import json, sys
+from sim.players.spec import read_players
+from variants import load
+
+def tallies(cases):
+    found = []
+    for game, options, players in cases:
+        totals = load(game, **options).play_simulation(read_players(players), True).tally(1, range(3))
+        found.append({name: each.tolist() for name, each in totals.items()})
+    return found
+"""
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_stock_numba_with_bounds_checks_gives_the_same_tallies(game):
+    cases = [
+        (game, match_options(game, seed) if seed else {}, players)
+        for seed in range(8)
+        for players in ("greedy,random", "planner,learned")
+    ]
+    script = f"{TALLY}\nprint(json.dumps(tallies(json.loads(sys.argv[1]))))"
+    stock = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "PYTHONPATH": str(ROOT)}
+    printed = subprocess.check_output([sys.executable, "-c", script, json.dumps(cases)], env=stock)
+    exec(TALLY, names := {})
+    assert json.loads(printed) == names["tallies"](cases)
