@@ -8,9 +8,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from sim.analysis.expressions import Formula, read_formula
-from sim.analysis.rationals import Rationals, truncate
+from sim.analysis.rationals import Rationals, truth
 from sim.analysis.reducer import Reducer, Source
-from sim.analysis.schema import Rounds
+from sim.analysis.schema import Column, Rounds
 from sim.analysis.syntax import reading
 from sim.analysis.tables import Columns, find_column
 from sim.compiled.records import Integers
@@ -43,6 +43,31 @@ def read_expression(what: str, given: object, columns: Columns, may_count: bool 
 
 def _totals_name(per: Counted, group: Group | None = None) -> str:
     return ("match=" if per == "match" else "=") + ",".join(map(str, group or ()))
+
+
+def _numbers(column: Column, values: Integers) -> Rationals:
+    if column.is_flag:
+        return truth(values != 0)
+    return Rationals(values + column.first_number if column.first_number else values)
+
+
+def _sums_by_unit(counts: Sequence[Integers], unit: Integers, units: int) -> Integers:
+    """Add up each count's lines by their unit. With polars' `group_by`, a query took up to twice as long."""
+    sums = np.zeros((len(counts), units), np.int64)
+    for total, count in zip(sums, counts, strict=True):
+        np.add.at(total, unit, count.astype(np.int64, copy=False))
+    return sums
+
+
+def _grouped(values: Sequence[Integers], lines: Integers) -> Iterator[tuple[Group, Integers]]:
+    """Yield each combination of values that some of these lines have, with those lines."""
+    if values and len(lines):
+        keys = [key[lines] - key.min() for key in values]
+        keys = [key.astype(np.min_scalar_type(key.max())) for key in keys]  # Small types sort much faster.
+        order = np.lexsort(keys)
+        changes = np.any([np.diff(key[order]) for key in keys], axis=0)
+        for own in np.split(lines[order], np.flatnonzero(changes) + 1):
+            yield tuple(int(key[own[0]]) for key in values), own
 
 
 @dataclass(frozen=True)
@@ -83,45 +108,29 @@ class Query(Reducer):
     def sources(self) -> list[Source]:
         return [self.columns.source(self.names)]
 
-    def _lines(self, rounds: Rounds) -> Integers:
-        """Return each line's unit, whether it ends a match, its group, and what it adds to each count."""
-        names = [*self.names, *["ends_match"] * ("match" in self.counted)]
+    def _lines(self, rounds: Rounds, per: Counted) -> list[Integers]:
+        """Return each line's unit, its values of the breakdown's columns, and what it adds to each count."""
+        names = [*self.names, "ends_match"] if per == "match" else self.names
         unit, *read = self.columns.values(rounds, names)
-        table = dict(zip(names, read, strict=True))
-        numbers = {
-            name: Rationals(np.sign(table[name]) if column.is_flag else table[name] + column.first_number)
-            for name in self.names
-            for column in [self.columns.named[name]]
-        }
+        table, used = dict(zip(names, read, strict=True)), self._names(*self.events, self.given)
+        numbers = {name: _numbers(self.columns.named[name], table[name]) for name in used}
         given = self.given.formula.evaluate(numbers).is_true if self.given else True
-        values = (event.formula.evaluate(numbers) for event in self.events)
-        counts = [1, given, *(truncate(value).numerator * value.is_known * given for value in values)]
-        lines = [unit, table.get("ends_match", 0), *(table[name] for name in self.by), *counts]
-        return np.array(np.broadcast_arrays(*lines), np.int64)
+        events = (event.formula.evaluate(numbers).whole_numbers() * given for event in self.events)
+        lines = np.broadcast_arrays(unit, *(table[name] for name in self.by), True, given, *events)
+        return [line[table["ends_match"] > 0] if per == "match" else line for line in lines]
 
     def add_up(self, units: range, *batches: Iterable[Any]) -> Totals:
-        lines = np.hstack([self._lines(rounds) for rounds in self.columns.place(batches[0], 0)])
-        return {
-            _totals_name(per, group): moments_of(counts)
-            for per in self.counted
-            for group, counts in self._by_unit(lines[:, lines[1] > 0] if per == "match" else lines)
-        }
-
-    def _by_unit(self, lines: Integers) -> Iterator[tuple[Group | None, Integers]]:
-        """Yield each unit's counts for all lines, and then for each group that arose."""
-        import polars as pl
-
-        groups = [f"group {place}" for place in range(len(self.by))]
-        counts = [LINES, GIVEN, *map(str, range(len(self.events)))]
-        table = pl.DataFrame(dict(zip(["unit", "ends", *groups, *counts], lines, strict=True)))
-        whole = table.group_by("unit").agg(pl.col(counts).sum()).sort("unit")[counts].to_numpy().T
-        yield None, np.vstack([whole[:2], whole[1:]])
-        if groups:
-            sums = table.filter(pl.col(GIVEN) > 0).group_by(*groups, "unit").agg(pl.col(counts[1:]).sum())
-            for group, part in sums.partition_by(groups, as_dict=True).items():
-                in_group = np.zeros_like(whole[1:])
-                in_group[:, part["unit"].to_numpy()] = part[counts[1:]].to_numpy().T
-                yield group, np.vstack([whole[:2], in_group])
+        read = [[self._lines(r, per) for per in self.counted] for r in self.columns.place(batches[0], 0)]
+        totals = {}
+        for per, parts in zip(self.counted, zip(*read, strict=True), strict=True):
+            unit, *lines = map(np.concatenate, zip(*parts, strict=True))
+            values, counts = lines[: len(self.by)], lines[len(self.by) :]
+            whole = _sums_by_unit(counts, unit, len(units))
+            totals[_totals_name(per)] = moments_of(np.vstack([whole[:2], whole[1:]]))
+            for group, own in _grouped(values, np.flatnonzero(counts[1])):
+                part = _sums_by_unit([count[own] for count in counts[1:]], unit[own], len(units))
+                totals[_totals_name(per, group)] = moments_of(np.vstack([whole[:2], part]))
+        return totals
 
     def groups(self, done: TaskTotals, figure: int | str) -> list[Group]:
         """Return the combinations of values that the breakdown's columns took, for an event or `GROUP`."""

@@ -36,6 +36,10 @@ class Rationals(NamedTuple):
         """A number is true unless it is zero or unknown."""
         return np.asarray((self.numerator != 0) & self.is_known)
 
+    def whole_numbers(self) -> Array:
+        """Round down, and count what is unknown as zero."""
+        return self.numerator if self.denominator is _ONE else floor(self).numerator * self.is_known
+
     def floats(self) -> Array:
         """Return the nearest floats, with NaN for what is unknown."""
         below = np.where(self.is_known, self.denominator, 1).astype(object)
