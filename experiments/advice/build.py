@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from hashlib import sha256
+from typing import Any
 
 from experiments import defaults
 from experiments.advice.experiment import HandExperiment
@@ -19,25 +20,19 @@ from variants.interactive.position import check_position
 from variants.interactive.protocol import Hand, Position
 
 
-def _text(given: object) -> str:
+def _text(given: Any) -> str:
     if isinstance(given, Mapping):
         return " ".join(f"{name}:{value}" for name, value in given.items())
-    return (
-        " ".join(map(str, given))
-        if isinstance(given, Iterable) and not isinstance(given, str)
-        else str(given)
-    )
+    is_list = isinstance(given, Iterable) and not isinstance(given, str)
+    return " ".join(map(str, given)) if is_list else str(given)
 
 
 def _hands(cards: Hand, others: Sequence[Hand | int | None] | str) -> list[str | None]:
     """A slash also parts hands, and a lone question mark is a hand of which nothing is known."""
     each = [cards, *([others] if isinstance(others, str) else others)]
     texts = ("?" if hand is None else f"?{hand}" if isinstance(hand, int) else _text(hand) for hand in each)
-    return [
-        None if part.strip() == "?" else part.strip()
-        for text in texts
-        for part in re.split("[/|]", tidy(text))
-    ]
+    parts = (part.strip() for text in texts for part in re.split("[/|]", tidy(text)))
+    return [None if part == "?" else part for part in parts]
 
 
 def hand_experiment(asked: HandArguments) -> HandExperiment:

@@ -37,19 +37,11 @@ def play_experiment(
     if games is not None and matches is not None:
         raise InputError("Give a number of games or of matches, not both.")
     game = as_variant(variant)
-    unit, given = (
-        ("games", defaults.GAMES if games is None else games) if matches is None else ("matches", matches)
-    )
+    unit, given = ("games", games) if matches is None else ("matches", matches)
     seated = read_seated(players, lineup, len(game.sides()), defaults.PLAYER)
     simulation = game.play_simulation(seated, matches is not None)
-    return MetricExperiment(
-        "simulate",
-        game,
-        [simulation],
-        whole_number(f"The number of {unit}", given),
-        unit,
-        has_lineup=lineup is not None,
-    )
+    count = whole_number(f"The number of {unit}", defaults.GAMES if given is None else given)
+    return MetricExperiment("simulate", game, [simulation], count, unit, has_lineup=lineup is not None)
 
 
 def odds_experiment(asked: OddsArguments) -> Experiment:
@@ -57,52 +49,49 @@ def odds_experiment(asked: OddsArguments) -> Experiment:
 
 
 def simulate_experiment(asked: SimulateArguments) -> Experiment:
-    if asked.precision is not None:
-        refuse_count(asked.games, asked.matches)
     base = play_experiment(asked.variant, asked.games, asked.matches, asked.players, asked.lineup)
-    return _measuring(base, asked, asked.precision, asked.per)
-
-
-def _measuring(
-    base: MetricExperiment,
-    asked: EventArguments,
-    precision: float | str | None = None,
-    per: str | None = None,
-) -> Experiment:
-    """Return the experiment that measures what was asked for, on the deals or games of `base`."""
-    metrics, save_games = asked.metrics, asked.save_games
-    counted = None if per is None else _PER[match_name("unit", per, _PER)]
-    per_turn = counted == "turn"
-    if counted == "match" and base.unit != "matches":
+    per = None if asked.per is None else _PER[match_name("unit", asked.per, _PER)]
+    if per == "match" and base.unit != "matches":
         raise InputError("A run per match needs a number of matches, as in --matches 2k.")
-    if per_turn and not base.variant.schema().turn_columns:
-        raise InputError(f"{base.variant.name} has no columns for turns.")
-    if per_turn and (metrics or precision is not None):
-        raise InputError("A run per turn takes events, conditions and columns, but no metric or precision.")
-    if per_turn and not (asked.event or asked.by):
-        asked = replace(asked, by="action")
-    has_event = any(part not in (None, [], ()) for part in (asked.event, asked.given, asked.by))
-    if precision is not None:
-        if has_event or save_games is not None:
+    if per == "turn":
+        if not base.variant.schema().turn_columns:
+            raise InputError(f"{base.variant.name} has no columns for turns.")
+        if asked.metrics or asked.precision is not None:
             raise InputError(
-                "A precision is that of a win rate. For an event or saved games, give a number of games."
+                "A run per turn takes events, conditions and columns, but no metric or precision."
             )
-        names = split_list(metrics)
-        shown = base.only(names and [*names, target_of(base)])
-        return PrecisionExperiment(lambda n: replace(shown, count=n), [base], read_precision(precision))
-    if has_event and metrics:
+        asked = asked if asked.event or asked.by else replace(asked, by="action")
+    return _measuring(base, asked, per) if asked.precision is None else _to_precision(base, asked)
+
+
+def _has_event(asked: EventArguments) -> bool:
+    return any(part not in (None, [], ()) for part in (asked.event, asked.given, asked.by))
+
+
+def _to_precision(base: MetricExperiment, asked: SimulateArguments) -> Experiment:
+    refuse_count(asked.games, asked.matches)
+    if _has_event(asked) or asked.save_games is not None:
+        raise InputError(
+            "A precision is that of a win rate. For an event or saved games, give a number of games."
+        )
+    names = split_list(asked.metrics)
+    shown = base.only(names and [*names, target_of(base)])
+    return PrecisionExperiment(lambda n: replace(shown, count=n), [base], read_precision(asked.precision))
+
+
+def _measuring(base: MetricExperiment, asked: EventArguments, per: Counted | None = None) -> Experiment:
+    """Return the experiment that measures what was asked for, on the deals or games of `base`."""
+    if _has_event(asked) and asked.metrics:
         raise InputError("Ask for built-in metrics or for an event of your own, not both.")
-    experiment = _event_experiment(base, asked, counted) if has_event else base.only(metrics)
-    return experiment if save_games is None else SavingExperiment(experiment, read_target(save_games))
+    experiment = _event_experiment(base, asked, per) if _has_event(asked) else base.only(asked.metrics)
+    if asked.save_games is None:
+        return experiment
+    return SavingExperiment(experiment, read_target(asked.save_games), per_match=per == "match")
 
 
 def _read_each(what: str, texts: Expressions | None, columns: Columns) -> list[Expression]:
-    if texts is None:
-        return []
-    return [
-        read_expression(what, text, columns)
-        for text in (texts if isinstance(texts, list | tuple) else [texts])
-    ]
+    listed = [] if texts is None else texts if isinstance(texts, list | tuple) else [texts]
+    return [read_expression(what, text, columns) for text in listed]
 
 
 def _all_of(conditions: Sequence[Expression], columns: Columns) -> Expression | None:

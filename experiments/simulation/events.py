@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Any, NamedTuple, cast
 
-from experiments.core.estimates import Estimates, ResultRow, Run, simulated
+from experiments.core.estimates import Estimates, ResultRow, Run
 from experiments.core.experiment import Experiment
 from experiments.core.marks import N_
 from experiments.simulation.experiment import MetricExperiment
@@ -107,15 +107,14 @@ class EventExperiment(Experiment):
         return self.base.unit.removesuffix("s") if per == "round" and self.base.unit != "matches" else per
 
     def _rows(self, share: _Share, totals: TaskTotals) -> Iterator[ResultRow]:
-        query, base = self.query, self.base
+        query = self.query
         groups: list[Group | None] = [] if share.form == "categories" else [None]
         groups += [] if share.form == "figure" else query.groups(totals, share.numerator)
         for group in groups:
             if (sums := query.sums(totals, share.numerator, share.denominator, group)).y:
                 key = None if group is None else ", ".join(map(self._value_text, query.by, group))
                 found, more = estimate(sums, "share"), {"per": self._per(share)}
-                basis = {"unit": base.unit, "trials": sums.y, "players": base.players, "more": more}
-                yield simulated(base.variant.name, share.metric, key, found, "share", totals.units, **basis)
+                yield self.base.row(share.metric, key, found, "share", totals.units, trials=sums.y, more=more)
 
     def _value_text(self, name: str, value: int) -> str:
         column = self.query.columns.named[name]

@@ -1,7 +1,8 @@
 """The experiment that estimates one variant's built-in metrics, from its deals, games or matches."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -46,17 +47,18 @@ class MetricExperiment(Experiment):
     def players(self) -> str | None:
         return ",".join(player.name for player in self._as_named) or None
 
+    @property
+    def row(self) -> Callable[..., ResultRow]:
+        """`simulated`, with this experiment's variant, unit and players filled in."""
+        return partial(simulated, self.variant.name, unit=self.unit, players=self.players)
+
     def only(self, names: str | Iterable[str] | None) -> "MetricExperiment":
         """Keep only the named metrics. With none named, keep all but the optional ones."""
         wanted = {match_name("metric", name, self.metrics) for name in split_list(names)}
         if not wanted:
-            return replace(
-                self, simulations=[simulation for simulation in self.simulations if not simulation.optional]
-            )
+            return replace(self, simulations=[each for each in self.simulations if not each.optional])
         kept = (replace(s, metrics=[m for m in s.metrics if m.name in wanted]) for s in self.simulations)
-        return replace(
-            self, simulations=[simulation for simulation in kept if simulation.metrics], is_narrowed=True
-        )
+        return replace(self, simulations=[each for each in kept if each.metrics], is_narrowed=True)
 
     def tasks(self, seed: int) -> list[Task]:
         return [Task(simulation, self.count) for simulation in self.simulations]
@@ -78,30 +80,18 @@ class MetricExperiment(Experiment):
                 key = f"{whose}, {share:.0%}" if whose else f"{share:.0%}"
                 least = -inf if low is None else int(low) - rounding_of(int(low))
                 most = inf if high is None else int(high) + rounding_of(int(high))
-                basis = {"unit": self.unit, "trials": rows[0].trials, "players": self.players}
-                yield simulated(
-                    self.variant.name, metric.name, key, (int(value), least, most), "signed", n, **basis
+                yield self.row(
+                    metric.name, key, (int(value), least, most), "signed", n, trials=rows[0].trials
                 )
 
     def _rows(self, metric: Metric, tally: Tally, n: int) -> Iterator[ResultRow]:
         yield from self._quantile_rows(metric, tally, n)
         exact = self.variant.odds.exact(metric.name) if self.with_exact and n == self.count else {}
-        name = self.variant.name
         for key, estimate, trials in tally.figures(metric, also=exact):
             scale = "share" if metric.histogram and key is not None else metric.scale
             if key in exact:
-                yield computed(name, metric.name, key, exact[key], "exact", scale)
-            yield simulated(
-                name,
-                metric.name,
-                key,
-                estimate,
-                scale,
-                n,
-                unit=self.unit,
-                trials=trials,
-                players=self.players,
-            )
+                yield computed(self.variant.name, metric.name, key, exact[key], "exact", scale)
+            yield self.row(metric.name, key, estimate, scale, n, trials=trials)
 
     def record(self, seed: int, count: int | None = None, **flags: object) -> Run:
         count = count or self.count

@@ -33,6 +33,7 @@ class ParquetWriter(Reducer):
     columns: Columns
     parts: Parts
     inner: Simulation | Query | None
+    per_match: bool = False  # whether only each match's last round is written
     is_writing: bool = True
 
     @property
@@ -75,6 +76,8 @@ class ParquetWriter(Reducer):
             if self.columns.simulation.seatings > 1:
                 seating = rounds.seating[rounds.round_of_turn] if self.columns.per_turn else rounds.seating
                 table.insert_column(1, pl.Series("seating", seating, pl.Int32))
+            if self.per_match:
+                table = table.filter(rounds["ends_match"] > 0)
             tables.append(table.rename({"game": "match"}) if self.columns.simulation.matches else table)
             yield rounds.batch
         self.parts.write(units, pl.concat(tables))
@@ -100,21 +103,24 @@ class SavingExperiment(Experiment):
 
     experiment: MetricExperiment | EventExperiment
     path: Path
+    per_match: bool = False
     folder: Path = Path()  # for the file's parts, chosen when the run begins
 
     @property
     def writer(self) -> ParquetWriter:
         experiment = self.experiment
+        inner: Simulation | Query | None
         if isinstance(experiment, EventExperiment):
-            query, columns = experiment.query, experiment.query.columns
-            slow = [name for name in query.names if columns.named[name].per == "turn"]
-            names = list(dict.fromkeys([*columns.of_a_round(), *slow]))
-            return ParquetWriter(columns, Parts(self.folder, names), query)
-        simulation = experiment.simulations[0]
-        columns = columns_of(experiment.variant, simulation)
-        # The kernels of built-in deal metrics keep no hands, so those are dealt again.
-        inner = simulation if simulation.players else None
-        return ParquetWriter(columns, Parts(self.folder, columns.of_a_round()), inner)
+            inner, columns = experiment.query, experiment.query.columns
+            slow = [name for name in inner.names if columns.named[name].per == "turn"]
+        else:
+            simulation, slow = experiment.simulations[0], []
+            columns = columns_of(experiment.variant, simulation)
+            # The kernels of built-in deal metrics keep no hands, so those are dealt again.
+            inner = simulation if simulation.players else None
+        names = dict.fromkeys([*columns.of_a_round(), *slow])
+        kept = [name for name in names if columns.named[name].of_match or not self.per_match]
+        return ParquetWriter(columns, Parts(self.folder, kept), inner, self.per_match)
 
     def tasks(self, seed: int) -> list[Task]:
         writer, own = self.writer, self.experiment.tasks(seed)

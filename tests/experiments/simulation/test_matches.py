@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from functools import cache
 
+import polars as pl
 import pytest
 
 from experiments import simulate
@@ -69,6 +70,21 @@ def test_matches_won_by_each_column(spec, players, by, per):
     wanted = {str(value): (won[value] / count, count) for value, count in seen.items()}
     assert shares(result, "event") == wanted | {None: (won.total() / len(lines), len(lines))}
     assert set(result.table["per"]) == {per}
+
+
+@pytest.mark.parametrize("asked", [{}, {"event": "won_match"}])
+def test_saved_matches_have_a_row_each_and_saved_rounds_carry_theirs(tmp_path, asked):
+    lines = [line for line in counted(GANDENGYAN, "greedy,random") if line["seat"] == 1]
+    for per, wanted in {"round": lines, "match": [line for line in lines if line["round"] == 0]}.items():
+        path = tmp_path / f"{per}.parquet"
+        simulate(
+            GANDENGYAN, matches=MATCHES, players="greedy,random", per=per, save_games=path, jobs=1, **asked
+        )
+        saved = pl.read_parquet(path)
+        assert saved["seat1_total", "seat1_won_match"].rows() == [
+            (w["total"], w["won_match"]) for w in wanted
+        ]
+        assert ("turns" in saved.columns) == (per == "round")
 
 
 def test_levels_can_be_subtracted():
