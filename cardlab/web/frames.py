@@ -14,7 +14,7 @@ from cardlab.web.watching import Moment
 from experiments.core.marks import N_
 from experiments.render import transcript
 from experiments.render.i18n import language, listing, player_text, term, tr, translate, variant_text
-from experiments.replay.record import Decision, Record
+from experiments.replay.record import GameRecord, RecordedDecision
 from variants import PASS, Game, Variant, View
 from variants.interactive.actions import play_in
 from variants.interactive.protocol import Event
@@ -22,7 +22,7 @@ from variants.interactive.protocol import Event
 _TRIBUTE = ("tribute", "return", "tribute_refused")
 
 
-def frame(record: Record, moment: Moment, viewer: int, is_open: bool) -> Json:
+def frame(record: GameRecord, moment: Moment, viewer: int, is_open: bool) -> Json:
     """Show a moment to a seat. Other hands are in it only if they are open, or if the round is over."""
     variant, decisions = record.variant, record.decisions[: moment.taken]
     now = record.game if moment.taken == len(record.decisions) else record.game_at(moment.taken)
@@ -114,7 +114,7 @@ def _finished_round(game: Game, number: int) -> list[Event]:
 
 
 def _after_last_move(
-    hands: list[list[str]], last: Decision, events: Sequence[Event], faces: Faces
+    hands: list[list[str]], last: RecordedDecision, events: Sequence[Event], faces: Faces
 ) -> list[list[str]]:
     hands[last.seat] = list((Counter(hands[last.seat]) - Counter(faces.cards_used(last.action))).elements())
     for event in takewhile(lambda event: event["event"] not in transcript.TURNS, reversed(events)):
@@ -124,7 +124,7 @@ def _after_last_move(
 
 
 def _trick(
-    events: Sequence[Event], decisions: Sequence[Decision], round_number: int
+    events: Sequence[Event], decisions: Sequence[RecordedDecision], round_number: int
 ) -> dict[int, list[Event]]:
     """Return what each seat has in front of it: its last turn since the last lead, and any cards since."""
     turns = [each for each in decisions if each.round_number == round_number and each.phase == "play"]

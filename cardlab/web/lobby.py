@@ -16,8 +16,8 @@ from experiments import defaults
 from experiments.core.arguments import Names, read_seed
 from experiments.core.marks import N_
 from experiments.render.i18n import tr
-from experiments.replay.record import Record
-from experiments.replay.transcript import Line, follow
+from experiments.replay.record import GameRecord
+from experiments.replay.transcript import EventLine, follow
 from sim.errors import InputError
 from sim.execution.runner import Backend, compile_ahead
 from sim.parsing import MAX_COUNT, whole_number
@@ -109,17 +109,17 @@ class Lobby:
         number = whole_number("The game's number", asked.number.strip() or 0, 0, MAX_COUNT - 1)
         players = [defaults.PLAYER if name is None else specs([able[name]]) for name in asked.players]
         _compile(variant, players)
-        record = Record(variant, seed, number, asked.match, names)
+        record = GameRecord(variant, seed, number, asked.match, names)
         if None in asked.players:
             return _seated(record, asked.players.index(None), players)
         events = variant.stepping.replay(
             read_seated(None, players, len(players), ""), seed, number, asked.match
         )
         seating = takewhile(lambda event: event["event"] != "seating", islice(events, 1, _MOST_EVENTS))
-        follow(record, [Line(*each) for each in enumerate(seating)])
+        follow(record, [EventLine(*each) for each in enumerate(seating)])
         return Watched([record])
 
-    def take_over(self, record: Record, count: int, seat: int) -> Table:
+    def take_over(self, record: GameRecord, count: int, seat: int) -> Table:
         """Seat the person in a game after so many decisions. A player that is not listed is replaced."""
         record, usual = record.up_to(count), self.usual_players(record.variant)
         able = self.players_of(record.variant)
@@ -136,7 +136,7 @@ def _compile(variant: Variant[Any], players: Sequence[str]) -> None:
     compile_ahead(list(each), Backend())
 
 
-def _seated(record: Record, seat: int, players: Sequence[str]) -> Table:
+def _seated(record: GameRecord, seat: int, players: Sequence[str]) -> Table:
     """Load what says why a play is illegal, and each player, so that no move of the game waits for those."""
     record.variant.hands.possible_leads(["S3"], [])
     for player in set(players):

@@ -8,8 +8,8 @@ from cardlab.web.requests import Look
 from cardlab.web.watching import moments_of
 from experiments.core.marks import N_
 from experiments.render.i18n import player_text, tr, translate
-from experiments.replay.record import Record
-from experiments.replay.review import PLAYER, Outcome, review
+from experiments.replay.record import GameRecord
+from experiments.replay.review import PLAYER, MoveOutcome, review
 from variants import View
 
 _IN_LEVELS = N_("Cost {value:.2f} levels ({low:.2f} to {high:.2f})")
@@ -19,7 +19,7 @@ _IN_POINTS = N_("Cost {value:.2f} points ({low:.2f} to {high:.2f})")
 class Reviewed:
     """The review of a seat's round. It is put into words each time, since the language may change."""
 
-    def __init__(self, record: Record, asked: Look, round_number: int, job: Job) -> None:
+    def __init__(self, record: GameRecord, asked: Look, round_number: int, job: Job) -> None:
         self._record, self._asked, self._round = record, asked, round_number
         if not record.variant.stepping.redeal.is_compiled:
             job.compiling()
@@ -60,7 +60,7 @@ class Reviewed:
         }
 
 
-def _outcome(outcome: Outcome, record: Record, view: View, is_decided: bool) -> Json:
+def _outcome(outcome: MoveOutcome, record: GameRecord, view: View, is_decided: bool) -> Json:
     faces, holds_back = Faces(record.variant, view), view.phase == "ban" and not outcome.action.cards
     text = tr("No card before this turn") if holds_back else faces.in_full(outcome.action)
     wins = tr("wins {value:.1%} ({low:.1%} to {high:.1%})", **outcome.win_rate._asdict())

@@ -5,7 +5,7 @@ from threading import Lock
 
 from experiments import defaults
 from experiments.render.i18n import tr
-from experiments.replay.record import Record
+from experiments.replay.record import GameRecord
 from sim.errors import IllegalMove
 from variants import PASS, Play
 
@@ -17,12 +17,12 @@ class Table:
     the game as it was then, and goes back to it if a card is played before anything else has happened.
     """
 
-    def __init__(self, record: Record, seat: int, players: Sequence[str]) -> None:
+    def __init__(self, record: GameRecord, seat: int, players: Sequence[str]) -> None:
         self.record, self.seat, self._players = record, seat, players
         self.lock, self.version = Lock(), 0
         self.shows_result = False  # of the round that has just ended
         self._first = len(record.decisions)  # that may be undone
-        self._chance: Record | None = None
+        self._chance: GameRecord | None = None
         self._settle()
 
     @property

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardlab.web.requests import Look
 from experiments.render.i18n import tr
-from experiments.replay.record import Record
+from experiments.replay.record import GameRecord
 from sim.errors import InputError
 
 
@@ -15,7 +15,7 @@ class Moment(NamedTuple):
     shows_result: bool  # of the round that the last of them ended, in place of the next deal
 
 
-def moments_of(record: Record) -> list[Moment]:
+def moments_of(record: GameRecord) -> list[Moment]:
     """List the deals, and the moments after each move that the table sees."""
     moments = [Moment(0, False)]
     for count, decision in enumerate(record.decisions, 1):
@@ -29,10 +29,10 @@ def moments_of(record: Record) -> list[Moment]:
 class Watched:
     """The records of one game, one for each seating."""
 
-    def __init__(self, records: Sequence[Record]) -> None:
+    def __init__(self, records: Sequence[GameRecord]) -> None:
         self.records, self.lock = records, Lock()
 
-    def at(self, asked: Look) -> tuple[Record, list[Moment], int]:
+    def at(self, asked: Look) -> tuple[GameRecord, list[Moment], int]:
         """Return a seating's record and moments, and the nearest stop that it has."""
         if asked.seating >= len(self.records) or asked.seat >= len(self.records[0].players):
             raise InputError(tr("That cannot be done in this game."))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 from variants import Game, Play, Variant
 
 
-class Decision(NamedTuple):
+class RecordedDecision(NamedTuple):
     seat: int
     phase: str
     action: Play
@@ -22,7 +22,7 @@ class Decision(NamedTuple):
         return self.phase == "ban" and self.action.kind == "pass"
 
 
-class Record:
+class GameRecord:
     """`game` is the game after all the `decisions`. `players` are names to show, by seat."""
 
     def __init__(
@@ -30,7 +30,7 @@ class Record:
     ) -> None:
         self.variant, self.seed, self.number, self.is_match = variant, seed, number, is_match
         self.players = list(players)
-        self.decisions: list[Decision] = []
+        self.decisions: list[RecordedDecision] = []
         self.game = variant.new_game(seed, game=number, match=is_match)
         # The game at its start, and at the start of the round that was last looked at, with their counts.
         self._start = self._recent = 0, self.game.copy()
@@ -40,7 +40,7 @@ class Record:
         view, codec = self.game.view(), self.variant.codec
         self.game.apply(action)
         self.decisions.append(
-            Decision(
+            RecordedDecision(
                 view.seat,
                 str(view.phase),
                 codec.decode(codec.encode(action)),  # This form is quick to apply.

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from experiments.replay.record import Record
+from experiments.replay.record import GameRecord
 from sim.analysis.schema import Rounds
 from sim.compiled.records import Integers
 from sim.players.spec import read_players
@@ -26,7 +26,7 @@ _TO_REPORT = range(200_000, 202_000)
 _MOST_REPORTED = 5
 
 
-class Outcome(NamedTuple):
+class MoveOutcome(NamedTuple):
     """What a move leads to for the seat that makes it."""
 
     action: Play
@@ -35,8 +35,8 @@ class Outcome(NamedTuple):
 
 class Mistake(NamedTuple):
     place: int  # among the decisions
-    made: Outcome
-    better: Outcome
+    made: MoveOutcome
+    better: MoveOutcome
     cost: Estimate  # in payoff, on the same deals
     deals: int
 
@@ -46,7 +46,7 @@ class Review(NamedTuple):
     mistakes: list[Mistake]  # the costliest first
 
 
-def review(record: Record, seat: int, round_number: int, advance: Callable[[float], None]) -> Review:
+def review(record: GameRecord, seat: int, round_number: int, advance: Callable[[float], None]) -> Review:
     """Review a seat's round. `advance` is told of each further share of the work, and may raise to stop."""
     scorer, counts, ranked = _Scorer(record.variant, seat), _choices(record, seat, round_number), []
     for count in counts:
@@ -60,7 +60,7 @@ def review(record: Record, seat: int, round_number: int, advance: Callable[[floa
     for _, count, other in worst:
         moves = record.decisions[count].action, other
         wins, payoffs = scorer.outcomes(record.game_at(count), moves, _TO_REPORT)
-        first, second = (Outcome(moves[i], _mean(wins[i], "share")) for i in (0, 1))
+        first, second = (MoveOutcome(moves[i], _mean(wins[i], "share")) for i in (0, 1))
         mistakes.append(
             Mistake(count, first, second, _mean(payoffs[1] - payoffs[0], "signed"), wins.shape[1])
         )
@@ -84,7 +84,7 @@ class _Scorer:
         return wins, payoffs
 
 
-def _choices(record: Record, seat: int, round_number: int) -> list[int]:
+def _choices(record: GameRecord, seat: int, round_number: int) -> list[int]:
     """Return the places of the turns with a choice, and of the cards played or missed before a turn.
 
     A seat is asked for such a card before nearly every turn, so only the planner's chances count as missed.

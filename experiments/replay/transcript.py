@@ -12,7 +12,7 @@ from experiments.core.estimates import FORMAT
 from experiments.core.experiment import describe
 from experiments.render.i18n import tr
 from experiments.render.messages import error_text
-from experiments.replay.record import Record
+from experiments.replay.record import GameRecord
 from sim import migrations
 from sim.cards.functions import COLOUR_NAMES
 from sim.cards.notation import RANK_NAMES, card_name
@@ -38,14 +38,14 @@ _ACTIONS = {
 }
 
 
-class Line(NamedTuple):
+class EventLine(NamedTuple):
     number: int
     event: Event
 
 
 class Transcript(NamedTuple):
     header: Event
-    records: list[Record]  # one for each seating
+    records: list[GameRecord]  # one for each seating
     events: list[Event]  # all that follow the header, as the rules give them
 
 
@@ -97,7 +97,7 @@ def json_lines(header: Event, events: Iterable[Event]) -> Iterator[str]:
     yield from map(json.dumps, events)
 
 
-def text_of(record: Record) -> str:
+def text_of(record: GameRecord) -> str:
     """Write a record. If it stops between two rounds, the next deal is left out."""
     header = header_of(record.variant, record.seed, record.number, record.is_match)
     header |= {"players": ",".join(record.players), "lineup": record.players}
@@ -160,14 +160,14 @@ def read(data: bytes, compiling: Callable[[], None] = lambda: None) -> Transcrip
         players = _checked(_Seating, lines[start]).players
         if len(players) != len(variant.sides()) or not all(name.isprintable() for name in players):
             raise _damaged(lines[start].number)
-        record = Record(variant, header.seed, number, header.match is not None, players)
+        record = GameRecord(variant, header.seed, number, header.match is not None, players)
         events = follow(record, lines[start + 1 : stop])
         transcript.records.append(record)
         transcript.events.extend([{"event": "seating", "players": players}, *events])
     return transcript
 
 
-def follow(record: Record, lines: Sequence[Line]) -> list[Event]:
+def follow(record: GameRecord, lines: Sequence[EventLine]) -> list[Event]:
     """Make the moves among some events, check every event against the game, and return the game's own."""
     for place, line in enumerate(lines):
         if line.event["event"] in _ACTIONS:
@@ -184,7 +184,7 @@ def follow(record: Record, lines: Sequence[Line]) -> list[Event]:
     return _matching(record, lines)
 
 
-def _lines(text: str) -> list[Line]:
+def _lines(text: str) -> list[EventLine]:
     lines = []
     for number, written in enumerate(text.split("\n"), 1):
         if written.strip():
@@ -194,7 +194,7 @@ def _lines(text: str) -> list[Line]:
                 raise _damaged(number) from None
             if not isinstance(event, dict) or not isinstance(event.get("event"), str):
                 raise _damaged(number)
-            lines.append(Line(number, event))
+            lines.append(EventLine(number, event))
     if not lines:
         raise InputError(tr("This transcript holds no game."))
     return lines
@@ -204,7 +204,7 @@ def _damaged(line: int) -> InputError:
     return InputError(tr("Line {line} is damaged, or this is not a cardlab transcript.", line=line))
 
 
-def _checked(model: type[_F], line: Line) -> _F:
+def _checked(model: type[_F], line: EventLine) -> _F:
     try:
         return model.model_validate(line.event)
     except ValidationError:
@@ -225,7 +225,7 @@ def _action(move: _Move, variant: Variant[Any], line: int) -> Play:
     return action
 
 
-def _make(record: Record, seat: int, action: Play) -> None:
+def _make(record: GameRecord, seat: int, action: Play) -> None:
     """A transcript leaves out each seat that declined to play a card before a turn."""
     game = record.game
     while game.view().phase == "ban" and (game.seat, "ban") != (seat, action.kind):
@@ -237,7 +237,7 @@ def _make(record: Record, seat: int, action: Play) -> None:
     record.take(action)
 
 
-def _matching(record: Record, lines: Sequence[Line]) -> list[Event]:
+def _matching(record: GameRecord, lines: Sequence[EventLine]) -> list[Event]:
     events = record.game.history
     for place, line in enumerate(lines):
         if place >= len(events) or _unordered(line.event) != _unordered(events[place]):

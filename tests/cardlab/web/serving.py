@@ -7,7 +7,7 @@ from threading import Thread
 
 from cardlab.web.server import HOST, listen, server_for
 from cardlab.web.table import Table
-from experiments.replay.record import Record
+from experiments.replay.record import GameRecord
 from variants import load
 
 
@@ -74,7 +74,7 @@ def hand_of(frame):
 
 def seated(lobby, variant, seat=0, **position):
     """Open a table at a given position, and return its id."""
-    record = Record(variant, 1, 0, False, ["greedy"] * len(variant.sides()))
+    record = GameRecord(variant, 1, 0, False, ["greedy"] * len(variant.sides()))
     record.game = variant.new_game(**position)
     record._start = record._recent = 0, record.game.copy()
     return lobby.add(Table(record, seat, record.players))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from experiments.replay.record import Record
+from experiments.replay.record import GameRecord
 from experiments.replay.review import _best_other, review
 from sim.analysis.schema import Rounds
 from sim.players.spec import read_players
@@ -15,7 +15,7 @@ from variants.interactive.playouts import play_out
 
 
 def recorded(variant, **position):
-    record = Record(variant, 1, 0, False, ["greedy"] * 4)
+    record = GameRecord(variant, 1, 0, False, ["greedy"] * 4)
     record.game = variant.new_game(**position)
     record._start = record._recent = 0, record.game.copy()
     return record
