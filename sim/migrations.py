@@ -23,6 +23,8 @@ def checkpoint(stored: Json, presets: PresetOptions, names: Sequence[tuple[str, 
     """Migrate a checkpoint. `names` has the part and name of each task of the run that reads it."""
     identity = _with_same_players(_with_new_options(stored["identity"], presets), _has_changed_players)
     tasks = [_with_differing(task) for task in _with_names(stored["tasks"], identity, names)]
+    if stored["format"] == 1 and _had_another_meaning(identity):
+        tasks = [task | {"name": "unknown"} for task in tasks]  # No task has this name, so they start afresh.
     return stored | {"identity": identity, "tasks": tasks}
 
 
@@ -116,6 +118,13 @@ def _with_incomparable(run: Json) -> Json:
         v if "incomparable" in v else v | {"incomparable": incomparable(v, first)} for v in run["variants"]
     ]
     return run | {"variants": variants}
+
+
+def _had_another_meaning(identity: Json) -> bool:
+    """Events once divided and rounded inexactly, and knew a match's outcome only in its last round."""
+    asked = " ".join(str(identity.get(part) or "") for part in ("event", "given", "by"))
+    changed = r"[/%]|::|(round|mod|cast) ?\(|total|match[-_](length|drawn)"
+    return re.search(changed, asked, re.IGNORECASE) is not None
 
 
 def _with_differing(task: Json) -> Json:

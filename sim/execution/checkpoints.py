@@ -18,7 +18,7 @@ from sim.migrations import Json, PresetOptions
 from sim.stats.totals import TaskTotals
 from sim.writing import move, remove, write_whole
 
-FORMAT = 1
+FORMAT = 2
 PATIENCE = 60.0  # seconds to wait for a program that has a checkpoint open, such as a backup
 _EVERY, _LEAST_OFTEN = 1.0, 300.0  # the fewest and most seconds between saves
 _COST = 0.02  # the largest share of a run's time that saving may take

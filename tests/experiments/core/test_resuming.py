@@ -232,13 +232,27 @@ def test_an_edit_that_forgot_the_version_is_not_mixed_in(cardlab, stopped, monke
 
 @pytest.mark.parametrize(
     ("old", "new", "named"),
-    [('"units":', '"units":1', "damaged"), ("}", "", "damaged"), ('"format":1', '"format":2', "newer")],
+    [('"units":', '"units":1', "damaged"), ("}", "", "damaged"), ('"format":2', '"format":3', "newer")],
 )
 def test_a_damaged_or_newer_checkpoint(cardlab, stopped, old, new, named):
     stopped()
     UNFINISHED.write_text(UNFINISHED.read_text().replace(old, new))
     code, _, err = cardlab(RUN)
     assert (code, named in err) == (2, True)
+
+
+@pytest.mark.parametrize(("event", "is_kept"), [("turns > 75", True), ("turns / 5 > 15", False)])
+def test_an_earlier_releases_event_starts_afresh_only_if_its_meaning_has_changed(
+    cardlab, stopped, event, is_kept
+):
+    question = f"simulate guandan --players greedy --games 40k --format json --event {event.replace(' ', '')}"
+    stopped(f"{question} --out out")
+    stored = json.loads(UNFINISHED.read_bytes()) | {"format": 1}
+    del stored["digest"]
+    UNFINISHED.write_text(json.dumps(stored | {"digest": checkpoints._digest(stored)}))
+    _, out, err = cardlab(f"{question} --out out --jobs 1")
+    assert out == cardlab(f"{question} --jobs 1").out
+    assert ("Going on from a checkpoint" in err) == is_kept
 
 
 def test_a_checkpoint_of_format_1_still_resumes(cardlab):
