@@ -212,7 +212,9 @@ class _Reader(NamedTuple):
         )
 
     def _may_be_label(self, node: "exp.Expr") -> bool:
-        return node.key == "literal" or (node.key == "column" and not find_name(node.name, self.columns))
+        if node.key == "column":
+            return node.name not in self.columns and not find_name(node.name, self.columns)
+        return bool(node.key == "literal")
 
     def _rounded(self, node: "exp.Expr | None", decimals: "exp.Expr | None") -> Typed:
         if decimals and not (decimals.is_int and abs(decimals.to_py()) <= MAX_DIGITS):

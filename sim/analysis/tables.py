@@ -201,7 +201,7 @@ class Columns:
 def find_column(given: str, columns: Columns) -> str:
     """Return the name of the column that a user means, or raise InputError with the nearest names."""
     names = columns.named
-    if name := find_name(given, names):
+    if name := (given if given in names else find_name(given, names)):
         return name
     if name := find_name(given, columns.absent):
         raise InputError(f"The column '{name}' is not known in this run: it needs {columns.absent[name]}.")

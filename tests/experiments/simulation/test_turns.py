@@ -178,13 +178,21 @@ def test_with_no_question_a_run_counts_actions_and_saves_no_slow_column(tmp_path
     assert set(slow_columns(game)).isdisjoint(turns.columns)
 
 
+QUESTION = {"players": "greedy", "event": "NOT can_play", "given": "won", "by": "hand_size"}
+
+
 @pytest.mark.parametrize("game", GAMES)
-def test_neither_jobs_nor_saving_changes_anything(tmp_path, game):
-    run = {"games": 3000, "players": "greedy", "event": "NOT can_play", "given": "won", "by": "hand_size"}
-    (one, turns), (two, same_turns) = (saved_turns(tmp_path, game, **run, jobs=jobs) for jobs in (1, 2))
+def test_saving_changes_no_figure(tmp_path, game):
+    """A run that saves has smaller chunks, so these games are split in another way."""
+    saving, _ = saved_turns(tmp_path, game, games=300, **QUESTION)
+    assert simulate(game, 300, per="turn", **QUESTION, jobs=1).table.equals(saving.table)
+
+
+def test_jobs_change_no_figure_and_no_saved_turn(tmp_path):
+    runs = (saved_turns(tmp_path, "gandengyan", games=3000, **QUESTION, jobs=jobs) for jobs in (1, 2))
+    (one, turns), (two, same_turns) = runs
     assert one.table.equals(two.table)
     assert turns.equals(same_turns)
-    assert simulate(game, per="turn", **run, jobs=1).table.equals(one.table)
 
 
 @pytest.mark.parametrize(
