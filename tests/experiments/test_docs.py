@@ -38,12 +38,13 @@ def test_a_recipe_of_the_cookbook(cardlab, capsys, number):
 
 
 @pytest.mark.parametrize(
-    ("number", "key", "quoted"), [(11, "5%", "loses {loss:.0f} points"), (12, "7", "seven {share:.1%}")]
+    ("number", "key", "quoted"),
+    [(11, "5%", "loses {loss:.0f} points"), (12, "7", "seven {share:.1%}"), (13, None, "match {share:.1%}")],
 )
 def test_the_cookbook_quotes_what_its_command_gives(cardlab, number, key, quoted):
     ((_, _, code),) = batches(SPECS[number - 1])
     rows = json.loads(cardlab("", *shlex.split(code)[1:], "--format", "json").out)["rows"]
-    (estimate,) = (row["estimate"] for row in rows if row["key"] == key)
+    (estimate,) = (row["estimate"] for row in rows if row["key"] == key and row["metric"] != "given")
     assert quoted.format(loss=-estimate, share=estimate) in SPECS[number - 1]
 
 

@@ -131,7 +131,7 @@ def test_one_of_rule_sets_that_play_alike_reaches_the_final():
         ("--vary ban_timing --minimize turns --require base_turn<3", "Unknown measure 'turn'"),
         ("--vary ban_timing --minimize turns --require turns=80", "must compare with"),
         ("--vary ban_timing --minimize turns --require turns", "must compare with"),
-        ("--vary ban_timing --minimize turns --require turns<", "cannot be worked out"),
+        ("--vary ban_timing --minimize turns --require turns<", "missing or out of place"),
         ("--vary ban_timing --minimize turns --require one_sided_rate<45%", "45% is 0.45"),
         ("--vary ban_timing --minimize turns --require leader_advantage<=2", "2 pts write 0.02"),
         ("--vary ban_timing --minimize turns --require 1>abs(leader_advantage)", "write 0.01"),

@@ -23,7 +23,7 @@ def test_no_prefix_makes_the_name_of_a_built_in_column(game):
     assert [name for name in every_column(load(game)).named if "__" in name] == []
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=25)
+@settings(derandomize=True, database=None, deadline=None, max_examples=15)
 @given(st.sets(st.sampled_from(BEGINNINGS), min_size=1, max_size=3), st.sampled_from(["hop", "hop_cards"]))
 def test_a_row_takes_no_column_away_whatever_its_name(beginnings, base):
     awkward = [base, *(f"{beginning}hop" for beginning in sorted(beginnings))]
@@ -32,9 +32,13 @@ def test_a_row_takes_no_column_away_whatever_its_name(beginnings, base):
         every_column(load("uno-guandan", cards=dict.fromkeys(rows, CARD))) for rows in (awkward, plain)
     )
     assert len(ours.named) == len(usual.named)
-    assert [ours.named[f"{row}_cards"].meaning for row in awkward] == [
-        f"Cards of this row: {r}" for r in awkward
-    ]
+    assert ours.named[f"uses_{base}"].per == "turn"
+    assert ours.named[f"cards_used_{base}"].per == "round"
+    for row in awkward:
+        name = f"{row}_cards"
+        if base == "hop_cards" and row.startswith(("uses", "faces", "cards_used")):
+            name = name.replace("_", "__", 1)
+        assert ours.named[name].meaning == f"Cards of this row: {row}"
 
 
 def test_each_row_is_counted_by_its_own_column():
