@@ -93,11 +93,10 @@ def _run_and_save(
         result = api.run(asked, Backend(progress=progress, checkpoints=checkpoints, is_interruptible=True))
         if not (folder and checkpoints):
             return result, None
-        from experiments.reports.saving import save_result
+        from experiments.reports.replacing import save_run
 
         progress.advance("plotting", 0)
-        with folder.staged() as stage:
-            report = folder.out / save_result(result, stage, read_jobs(asked.jobs))
+        report = save_run(result, folder, read_jobs(asked.jobs))
         checkpoints.finish()
     return result, report
 

@@ -123,18 +123,15 @@ def variants(asked: VariantsArguments, changes: Changes, printing: Printing) -> 
 
 
 def report(asked: ReportArguments) -> None:
-    from experiments.reports.saving import save_result
+    from experiments.reports.replacing import redraw
 
     jobs, language = read_jobs(asked.jobs), read_language(asked.lang)
     results = {path: storage.read_estimates(path) for path in storage.results_in(asked.folder)}
-    out, reports = asked.out or next(iter(results)).parent, []
     with use_language(language):
-        with locked_folder(out) as folder, folder.staged() as stage:
-            for path, result in results.items():
-                with storage.errors_as_damage(path):
-                    reports.append(save_result(result, stage, jobs))
+        with locked_folder(asked.out or next(iter(results)).parent) as folder:
+            reports = redraw(results, folder, jobs)
         for each in reports:
-            announce(out / each)
+            announce(each)
 
 
 def bench(_: BenchArguments, printing: Printing) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from hashlib import sha256
 from io import BytesIO
 from math import ceil
@@ -104,7 +104,7 @@ def save_result(result: Estimates, folder: Path, jobs: int) -> Path:
     inside, name = (folder, "report.html") if is_main else (folder / stem, f"{stem}.html")
     _write(folder / f"{stem}.json", result.to_json())
     for file, text in page.files.items():
-        _write(folder / file, text)
+        _write(inside / file, text)
     for file, table in page.exports.items():
         if isinstance(table, Table):
             notes = [translate(HOW_TO_READ)] if table.is_simulated else []
@@ -121,6 +121,21 @@ def save_result(result: Estimates, folder: Path, jobs: int) -> Path:
     )
     _write(folder / "README.md", _index(result, page, compared))
     return Path(name)
+
+
+def files_of(result: Estimates, stem: str) -> Iterator[Path]:
+    """Yield the place of each file that `save_result` writes for a result of this name."""
+    page, is_main = page_of(result), result.run["command"] == "reproduce"
+    inside, endings = Path("" if is_main else stem), ("csv", "md", "tex", "parquet")
+    yield from (inside / name for name in page.files)
+    yield from (inside / f"{name}.{ending}" for name in page.exports for ending in endings)
+    yield from (inside / f"{name}.{ending}" for name in page.plots for ending in ("png", "svg"))
+    if not is_main:
+        yield from (Path(f"{stem}.{ending}") for ending in ("json", "html", *endings))
+        return
+    yield from map(Path, (f"{stem}.json", "report.html", "README.md"))
+    if comparison := parts_of(result).get("comparison"):
+        yield from ("comparison" / name for name in files_of(comparison, stem_of(comparison)))
 
 
 def _index(result: Estimates, page: Page, compared: str | None) -> str:
