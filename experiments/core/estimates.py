@@ -100,6 +100,7 @@ class Run(VariantRecord, total=False):
     budget: int
     rounds: list[dict[str, int]]
     finalists: list[dict[str, Any]]
+    widening: float  # of the intervals by which their requirements are judged
     # From `hand`:
     seat: int
     turn: int

@@ -53,15 +53,15 @@ def overall(verdicts: Sequence[str], is_divisible: bool = False) -> str:
 
 
 def _studied(
-    done: Mapping[str, Estimates], study: str, metric: str, key: str | None = None
+    parts: Mapping[str, Estimates], study: str, metric: str, key: str | None = None
 ) -> ResultRow | None:
-    """Find a figure of a study of turns. Results stored by cardlab 0.1.0 have none."""
-    part = done.get(study)
+    """Find a figure of a study of turns, if this player had that study."""
+    part = parts.get(study)
     return part.find(metric, key) if part else None
 
 
-def _odds_unchanged(done: Mapping[str, Estimates]) -> Iterator[Part]:
-    uno, plain = done[f"{formulas.VARIANT} deals"], done["guandan deals"]
+def _odds_unchanged(parts: Mapping[str, Estimates]) -> Iterator[Part]:
+    uno, plain = parts[f"{formulas.VARIANT} deals"], parts["guandan deals"]
     figures = {
         f"{kind}/{how}": (f"can_form_{how}", kind)
         for how in (N_("natural"), N_("with_wilds"))
@@ -71,39 +71,39 @@ def _odds_unchanged(done: Mapping[str, Estimates]) -> Iterator[Part]:
         yield Part(name, uno.find(metric, key, "exact"), plain.find(metric, key, "exact"), "near")
 
 
-def _red_restricts_less(done: Mapping[str, Estimates]) -> Iterator[Part]:
+def _red_restricts_less(parts: Mapping[str, Estimates]) -> Iterator[Part]:
     for source in evidence.SOURCES:
         red, others, gap = (
-            done["evidence"].find(m, source) for m in ("red_restricts", "others_restrict", "red_less_others")
+            parts["evidence"].find(m, source) for m in ("red_restricts", "others_restrict", "red_less_others")
         )
         yield Part(source, red if gap else None, others, "below", gap)
-    red, yellow = (_studied(done, "turns", f"{colour}_demand_stops") for colour in ("red", "yellow"))
+    red, yellow = (_studied(parts, "turns", f"{colour}_demand_stops") for colour in ("red", "yellow"))
     yield Part(N_("reverse_on_the_same_turns"), red, yellow, "below")
-    red, yellow = (done["paper"].find("ban_formula", f"1/{c}", "formula") for c in ("red", "yellow"))
+    red, yellow = (parts["paper"].find("ban_formula", f"1/{c}", "formula") for c in ("red", "yellow"))
     yield Part(N_("the_ban_formula"), red, yellow, "below")
 
 
-def _draw(done: Mapping[str, Estimates], size: int, colour: str, method: Method) -> ResultRow | None:
-    return done["paper"].find("draw_lacks_colour", f"{size}/{colour}", method)
+def _draw(parts: Mapping[str, Estimates], size: int, colour: str, method: Method) -> ResultRow | None:
+    return parts["paper"].find("draw_lacks_colour", f"{size}/{colour}", method)
 
 
-def _independent_draws(done: Mapping[str, Estimates]) -> Iterator[Part]:
+def _independent_draws(parts: Mapping[str, Estimates]) -> Iterator[Part]:
     for size in sorted(set(formulas.KIND_SIZES.values())):
         for colour in formulas.COLOURS:
             yield Part(
                 f"{size}/{colour}",
-                _draw(done, size, colour, "exact"),
-                _draw(done, size, colour, "formula"),
+                _draw(parts, size, colour, "exact"),
+                _draw(parts, size, colour, "formula"),
                 "near",
             )
 
 
-def _table_2_in_play(done: Mapping[str, Estimates]) -> Iterator[Part]:
+def _table_2_in_play(parts: Mapping[str, Estimates]) -> Iterator[Part]:
     for kind, size in formulas.KIND_SIZES.items():
         for colour in formulas.BAN_COLOURS:
-            key, formula = f"{kind}/{colour}", _draw(done, size, colour, "formula")
-            restricted = done[f"{formulas.VARIANT} games"].find("demand_restricted", key)
-            yield Part(f"{key}/{UNABLE}", _studied(done, "turns", "reverse_unable", key), formula, "near")
+            key, formula = f"{kind}/{colour}", _draw(parts, size, colour, "formula")
+            restricted = parts[f"{formulas.VARIANT} games"].find("demand_restricted", key)
+            yield Part(f"{key}/{UNABLE}", _studied(parts, "turns", "reverse_unable", key), formula, "near")
             yield Part(f"{key}/{RESTRICTED}", restricted, formula, "near")
 
 
@@ -114,63 +114,65 @@ def ban_formula_at(pace: ResultRow, colour: str, turns: int = formulas.FORMULA_T
     return replace(pace, estimate=estimate, low=low, high=high, scale="share", trials=None)
 
 
-def _ban_formula_in_play(done: Mapping[str, Estimates]) -> Iterator[Part]:
-    (pace,) = done["long bans"].rows_of("cards_per_turn")
+def _ban_formula_in_play(parts: Mapping[str, Estimates]) -> Iterator[Part]:
+    (pace,) = parts["long bans"].rows_of("cards_per_turn")
     for colour in formulas.BAN_COLOURS:
         for share in (UNABLE, RESTRICTED):
             study, key = f"bans {formulas.BAN_TURNS[-1]}", f"{formulas.FORMULA_TURNS}/{colour}"
-            found = _studied(done, study, f"player_{share}", key)
+            found = _studied(parts, study, f"player_{share}", key)
             yield Part(f"{colour}/{share}", found, ban_formula_at(pace, colour), "near")
 
 
-def _control_and_suits(done: Mapping[str, Estimates]) -> Iterator[Part]:
-    yield Part(N_("tricks_ended_by_a_forced_yield"), done["evidence"].find("leads_by_yield"), None, "above")
+def _control_and_suits(parts: Mapping[str, Estimates]) -> Iterator[Part]:
+    yield Part(N_("tricks_ended_by_a_forced_yield"), parts["evidence"].find("leads_by_yield"), None, "above")
     yield Part(
         N_("edge_from_using_function_cards"),
-        done["evidence"].find("use_worth", "no-function-cards"),
+        parts["evidence"].find("use_worth", "no-function-cards"),
         None,
         "above",
     )
     yield Part(
-        N_("worth_of_a_spade_over_a_diamond_or_club"), done["evidence"].find("spade_worth"), None, "apart"
+        N_("worth_of_a_spade_over_a_diamond_or_club"), parts["evidence"].find("spade_worth"), None, "apart"
     )
 
 
-def _green_ban(done: Mapping[str, Estimates]) -> Iterator[Part]:
+def _green_ban(parts: Mapping[str, Estimates]) -> Iterator[Part]:
     """Only the full run can test this, since it takes players trained with the cards hidden and shown."""
-    if bluffing := done.get("bluffing"):
+    if bluffing := parts.get("bluffing"):
         (shown, hidden), (gap,) = (bluffing.rows_of(GREEN_WORTH + end) for end in ("", DIFFERENCE))
         yield Part(N_("worth_of_a_green_ban_hidden_against_shown"), hidden, shown, "above", gap)
         return
-    yield Part(N_("worth_of_a_green_ban"), done["evidence"].find("card_worth", YARDSTICK), None, UNTESTABLE)
+    yield Part(N_("worth_of_a_green_ban"), parts["evidence"].find("card_worth", YARDSTICK), None, UNTESTABLE)
 
 
-def _endgame_control(done: Mapping[str, Estimates]) -> Iterator[Part]:
+def _endgame_control(parts: Mapping[str, Estimates]) -> Iterator[Part]:
     for card in evidence.SOURCES:
-        yield Part(card, _studied(done, "choices", f"endgame_{card}{GAIN}"), None, "above")
+        yield Part(card, _studied(parts, "choices", f"endgame_{card}{GAIN}"), None, "above")
 
 
-def _break_up_or_yield(done: Mapping[str, Estimates]) -> Iterator[Part]:
+def _break_up_or_yield(parts: Mapping[str, Estimates]) -> Iterator[Part]:
     """The choice is a real one if each way is the better in positions that a player can tell apart."""
     yield Part(
-        N_("gain_from_breaking_up"), _studied(done, "choices", "answer" + GAIN, "breaking_up"), None, "above"
+        N_("gain_from_breaking_up"), _studied(parts, "choices", "answer" + GAIN, "breaking_up"), None, "above"
     )
-    yield Part(N_("gain_from_yielding"), _studied(done, "choices", "yield" + GAIN), None, "above")
+    yield Part(N_("gain_from_yielding"), _studied(parts, "choices", "yield" + GAIN), None, "above")
 
 
-def _compound_restrictions(done: Mapping[str, Estimates]) -> Iterator[Part]:
-    found = _studied(done, "turns", "stopped_only_by_both")
+def _compound_restrictions(parts: Mapping[str, Estimates]) -> Iterator[Part]:
+    found = _studied(parts, "turns", "stopped_only_by_both")
     yield Part(N_("stopped_by_both_and_by_neither_alone"), found, None, "above")
 
 
-def _punishment(done: Mapping[str, Estimates]) -> Iterator[Part]:
-    yield Part(N_("cost_of_a_yield"), _studied(done, "choices", "answer" + GAIN), None, "above")
+def _punishment(parts: Mapping[str, Estimates]) -> Iterator[Part]:
+    yield Part(N_("cost_of_a_yield"), _studied(parts, "choices", "answer" + GAIN), None, "above")
 
 
-def _ban_outweighs_reverse(done: Mapping[str, Estimates]) -> Iterator[Part]:
-    reverse = _studied(done, "turns", "reverse_stops")
+def _ban_outweighs_reverse(parts: Mapping[str, Estimates]) -> Iterator[Part]:
+    reverse = _studied(parts, "turns", "reverse_stops")
     for turns in formulas.BAN_TURNS:
-        ban = _studied(done, f"bans {turns}", "player_restricted", f"{turns // formulas.FORMULA_TURNS}/{ANY}")
+        ban = _studied(
+            parts, f"bans {turns}", "player_restricted", f"{turns // formulas.FORMULA_TURNS}/{ANY}"
+        )
         yield Part(f"ban_turns={turns}", ban, reverse, "above")
 
 
@@ -234,8 +236,8 @@ def _rows(name: str, part: Part) -> Iterator[ResultRow]:
 
 def judge_claims(parts: Mapping[str, Estimates], player: str = defaults.PLAYER) -> Estimates:
     """Judge each claim by the other parts of a reproduction, with this player's studies of turns."""
-    done = {name.removesuffix(f" {player}"): part for name, part in parts.items()}
-    rows = [row for name, claim in CLAIMS.items() for part in claim.parts(done) for row in _rows(name, part)]
+    own = {name.removesuffix(f" {player}"): part for name, part in parts.items()}
+    rows = [row for name, claim in CLAIMS.items() for part in claim.parts(own) for row in _rows(name, part)]
     judged = Estimates({}, rows)
     claims = {
         name: {

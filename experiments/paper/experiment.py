@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from experiments import defaults
 from experiments.comparison.build import comparison
-from experiments.core.estimates import Estimates, Run, joined, parts_of, stamp
+from experiments.core.estimates import Estimates, Run, joined, stamp
 from experiments.core.experiment import Experiment, command_line, summarize_each
 from experiments.paper import evidence, formulas
 from experiments.paper.choices import BothWays
@@ -149,28 +149,3 @@ class PaperExperiment(Experiment):
         for name in parts.keys() & _WITHOUT_COMMAND:
             del parts[name].run["repeat"]
         return joined(self._heading(seed), parts | {"claims": judge_claims(parts)})
-
-
-class Reproduction:
-    """A result of `reproduce`, split into its parts."""
-
-    def __init__(self, whole: Estimates) -> None:
-        self.parts = parts = parts_of(whole)
-        self.seed, self.paper = whole.run["seed"], parts["paper"]
-        # They are judged afresh, since a result of cardlab 0.1.0 has other claims and no studies of turns.
-        self.claims = {player: judge_claims(parts, player) for player in PLAYERS}
-        self.players = [player for player in PLAYERS if f"turns {player}" in parts] or PLAYERS[:1]
-        self.has_turns = "examples" in parts
-        self.draws, self.colours, self.comparison = parts["draws"], parts["colours"], parts.get("comparison")
-        self.evidence, self.readings = parts["evidence"], parts["readings"]
-        self.deals, self.games, self.matches = (
-            {game: parts[f"{game} {unit}"] for game in GAMES} for unit in ("deals", "games", "matches")
-        )
-        both = self.games[formulas.VARIANT], parts["long bans"]
-        self.by_ban_turns: dict[int, Estimates] = {
-            result.run["options"]["ban_turns"]: result for result in both
-        }
-        self.ladders: dict[str, list[Estimates]] = {}  # in the full run only
-        for name, part in parts.items():
-            if " ladder " in name:
-                self.ladders.setdefault(part.run["variant"], []).append(part)

@@ -92,6 +92,7 @@ class Design:
         run |= {"match_rules": list(self.match_rules)} if self.match_rules else {}
         run |= {
             "count": sampler.spent,
+            "widening": widening(len(finalists)),
             "rounds": [each._asdict() for each in rounds],
             "variants": [{**describe_variant(c.variant), "variant": c.name} for c in (base, *order)],
             "finalists": [

@@ -8,14 +8,12 @@ from matplotlib.figure import Figure
 
 from experiments.core.marks import N_
 from experiments.paper import formulas
-from experiments.paper.experiment import Reproduction
 from experiments.paper.restrictions import COLOUR, HAND_SIZES
 from experiments.render import style
 from experiments.render.fonts import legible
 from experiments.render.i18n import paragraph, term, tr, translate
-from experiments.render.numbers import samples_text
 from experiments.reports.paper import turn_tables
-from experiments.reports.paper.across import Across, across, rounded, samples_note
+from experiments.reports.paper.result import Across, PaperResult, rounded
 from experiments.reports.paper.turn_tables import SHARES, Effect
 from sim.stats.metrics import Scale
 
@@ -24,7 +22,7 @@ _LINE = 0.185  # inches, for a bar or its label
 _FRAME = 1.35  # inches, for the title, the legend and the axis
 _LEFT = 0.25  # inches
 _GREY = "#9A9A9A"
-_LOOKS = ((style.ORANGE, "s"), (style.BLUE, "o"))  # of the shares unable and restricted
+_MARKS = ((style.ORANGE, "s"), (style.BLUE, "o"))  # of the shares unable and restricted
 _LEGENDS = N_("Unable: no legal play"), N_("Restricted: would have had one")
 _BARS = N_("Black lines are 95% intervals, and grey ones the range by strategy.")
 _BANDS = N_(
@@ -77,22 +75,22 @@ def _legend(axes: Axes, place: Literal["lower right", "upper left"]) -> None:
     axes.legend(loc=place, frameon=False, fontsize=8.5, handlelength=1.4, borderaxespad=0.1)
 
 
-def chain(done: Reproduction) -> Figure:
-    formula, colours = turn_tables.formula_for(done), [colour for colour, _ in _LOOKS]
+def chain(result: PaperResult) -> Figure:
+    formula, colours = turn_tables.formula_for(result), [colour for colour, _ in _MARKS]
     groups: list[Group] = [
         (turn_tables.FORMULA_STEP, [(formula, _GREY)]),
-        (turn_tables.DEALT_STEP, [(turn_tables.dealt_lacking(done), _GREY)]),
+        (turn_tables.DEALT_STEP, [(turn_tables.dealt_lacking(result), _GREY)]),
         *(
-            (label, list(zip(turn_tables.shares(done, step), colours, strict=True)))
+            (label, list(zip(turn_tables.shares(result, step), colours, strict=True)))
             for step, label in turn_tables.STEPS.items()
         ),
     ]
     title = tr(
         "A single under a yellow reverse cannot be answered {found} of the time; Table 2 says {formula}",
-        found=across(done, "turns", "in_play_unable").value,
+        found=result.across("turns", "in_play_unable").value,
         formula=formula.value,
     )
-    figure, axes = _bars(groups, title, "", samples_note(done, "turns"), "share")
+    figure, axes = _bars(groups, title, "", result.samples_note("turns"), "share")
     for colour, name in zip(colours, _LEGENDS, strict=True):
         axes.plot([], [], color=colour, linewidth=7, label=legible(translate(name)))
     axes.set_xlim(0, 1)
@@ -100,8 +98,8 @@ def chain(done: Reproduction) -> Figure:
     return figure
 
 
-def compound(done: Reproduction) -> Figure:
-    found = {metric: across(done, "turns", metric) for metric in turn_tables.COMPOUND}
+def compound(result: PaperResult) -> Figure:
+    found = {metric: result.across("turns", metric) for metric in turn_tables.COMPOUND}
     groups: list[Group] = [(label, [(found[m], style.SKY)]) for m, label in turn_tables.COMPOUND.items()]
     title = tr(
         "A reverse and a ban together stop {both} of players; the reverse alone would stop {alone}",
@@ -109,30 +107,30 @@ def compound(done: Reproduction) -> Figure:
         alone=found["stopped_by_demand"].value,
     )
     x = N_("Turns under both, where the player had a play")
-    figure, axes = _bars(groups, title, x, samples_note(done, "turns"), "share")
+    figure, axes = _bars(groups, title, x, result.samples_note("turns"), "share")
     axes.set(xlim=(0, 1.2), xticks=[0, 0.25, 0.5, 0.75, 1])
     return figure
 
 
-def _effects(done: Reproduction, effects: Iterable[Effect], title: str) -> Figure:
-    groups: list[Group] = [(effect.label, [(effect.figure(done), style.SKY)]) for effect in effects]
+def _effects(result: PaperResult, effects: Iterable[Effect], title: str) -> Figure:
+    groups: list[Group] = [(effect.label, [(effect.figure(result), style.SKY)]) for effect in effects]
     x = N_("Gain in the side's chance of winning, in points")
-    figure, axes = _bars(groups, title, x, samples_note(done, "choices"), "gap")
+    figure, axes = _bars(groups, title, x, result.samples_note("choices"), "gap")
     low, high = axes.get_xlim()
     axes.set_xlim(low, high + 0.7 * (high - low))
     return figure
 
 
-def yields(done: Reproduction) -> Figure:
-    gain = turn_tables.ANSWER.figure(done).value
+def yields(result: PaperResult) -> Figure:
+    gain = turn_tables.ANSWER.figure(result).value
     title = tr("Answering a reverse, rather than yielding, is worth {gain}", gain=gain)
-    return _effects(done, turn_tables.YIELD_EFFECTS, title)
+    return _effects(result, turn_tables.YIELD_EFFECTS, title)
 
 
-def endgame(done: Reproduction) -> Figure:
-    ban, reverse = (effect.figure(done).value for effect in turn_tables.ENDGAME_EFFECTS[:2])
+def endgame(result: PaperResult) -> Figure:
+    ban, reverse = (effect.figure(result).value for effect in turn_tables.ENDGAME_EFFECTS[:2])
     title = tr("In the endgame a ban is worth {ban}, and a reverse {reverse}", ban=ban, reverse=reverse)
-    return _effects(done, turn_tables.ENDGAME_EFFECTS, title)
+    return _effects(result, turn_tables.ENDGAME_EFFECTS, title)
 
 
 def _curves(
@@ -140,9 +138,9 @@ def _curves(
 ) -> tuple[Figure, Axes]:
     """Draw the shares unable and restricted at each point, on one axis with the paper's formula."""
     figure, (axes,) = style.new_figure(1, 1, [paragraph(_BANDS, caption)], (_WIDTH, 3.9))
-    look = {"linestyle": "--", "linewidth": 1, "color": "black"} if is_joined else style.EXACT
-    axes.plot(formula, label=legible(tr("The paper's formula")), **look)
-    for series, ((colour, marker), name) in enumerate(zip(_LOOKS, SHARES.values(), strict=True)):
+    line = {"linestyle": "--", "linewidth": 1, "color": "black"} if is_joined else style.EXACT
+    axes.plot(formula, label=legible(tr("The paper's formula")), **line)
+    for series, ((colour, marker), name) in enumerate(zip(_MARKS, SHARES.values(), strict=True)):
         shift = 0.2 * series - 0.1 if is_joined else 0.44 * series - 0.22
         figures = {x + shift: shares[series] for x, shares in enumerate(points)}
         rows = {x: found.main for x, found in figures.items() if found.main}
@@ -157,14 +155,14 @@ def _curves(
     return figure, axes
 
 
-def by_hand_size(done: Reproduction) -> Figure:
+def by_hand_size(result: PaperResult) -> Figure:
     bands = list(reversed(HAND_SIZES))
     points, formula = (
-        [turn_tables.shares(done, "in_play", band) for band in bands],
+        [turn_tables.shares(result, "in_play", band) for band in bands],
         formulas.colour_share(COLOUR),
     )
     caption = paragraph(
-        N_("The play to beat is a single under a yellow reverse."), samples_note(done, "turns")
+        N_("The play to beat is a single under a yellow reverse."), result.samples_note("turns")
     )
     figure, axes = _curves(points, [1 - formula] * len(bands), caption)
     title = tr(
@@ -178,12 +176,12 @@ def by_hand_size(done: Reproduction) -> Figure:
     return figure
 
 
-def by_kind(done: Reproduction) -> Figure:
-    found = {kind: turn_tables.shares(done, "reverse", f"{kind}/{COLOUR}") for kind in formulas.KIND_SIZES}
+def by_kind(result: PaperResult) -> Figure:
+    found = {kind: turn_tables.shares(result, "reverse", f"{kind}/{COLOUR}") for kind in formulas.KIND_SIZES}
     kinds = [kind for kind, (unable, _) in found.items() if unable.main]
     formula = [(1 - formulas.colour_share(COLOUR)) ** formulas.KIND_SIZES[kind] for kind in kinds]
-    figure, axes = _curves([found[kind] for kind in kinds], formula, samples_note(done, "turns"), False)
-    above, below = turn_tables.kinds_by_side(done)
+    figure, axes = _curves([found[kind] for kind in kinds], formula, result.samples_note("turns"), False)
+    above, below = turn_tables.kinds_by_side(result)
     title = tr(
         "Under a yellow reverse, Table 2 is too low for {above} of {count} kinds of play, and too high for "
         "{below}",
@@ -199,22 +197,17 @@ def by_kind(done: Reproduction) -> Figure:
     return figure
 
 
-def ban_formula(done: Reproduction) -> Figure:
+def ban_formula(result: PaperResult) -> Figure:
     rounds = range(1, formulas.FORMULA_TURNS + 1)
-    points = [[turn_tables.ban_risk(done, share, count) for share in SHARES] for count in rounds]
-    formula = [turn_tables.ban_formula_for(done, count) for count in rounds]
-    study = f"bans {formulas.BAN_TURNS[-1]}"
-    caption = samples_note(done, study) if done.has_turns else samples_text(done.parts["long bans"])
+    points = [[turn_tables.ban_risk(result, share, count) for share in SHARES] for count in rounds]
+    formula = [turn_tables.ban_formula_for(result, count) for count in rounds]
+    caption = result.samples_note(f"bans {formulas.BAN_TURNS[-1]}")
     figure, axes = _curves(points, [row.estimate for row in formula], caption)
     title = tr(
-        "The ban formula gives {formula} for four rounds of a yellow ban", formula=rounded(formula[-1])
+        "In four rounds, a yellow ban stops {found} of players; the formula says {formula}",
+        found=points[-1][1].value,
+        formula=rounded(formula[-1]),
     )
-    if done.has_turns:
-        title = tr(
-            "In four rounds, a yellow ban stops {found} of players; the formula says {formula}",
-            found=points[-1][1].value,
-            formula=rounded(formula[-1]),
-        )
     style.label_keys(axes, [str(count) for count in rounds])
     style.label(axes, title, N_("Rounds of the ban"), N_("Players, at least once so far"), percent=True)
     _legend(axes, "upper left")

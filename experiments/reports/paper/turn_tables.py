@@ -8,12 +8,11 @@ from experiments.core.marks import N_
 from experiments.paper import formulas
 from experiments.paper.choices import CHOSEN, GAIN, OTHER
 from experiments.paper.claims import ban_formula_at
-from experiments.paper.experiment import Reproduction
 from experiments.paper.restrictions import COLOUR, HAND_SIZES, KIND, RESTRICTED, UNABLE
 from experiments.render.document import Cell, Column, Table, Term, plain_columns
 from experiments.render.i18n import Verbatim, paragraph, player_text, titled, translate
 from experiments.render.numbers import samples_text
-from experiments.reports.paper.across import MEANINGS, RANGE, Across, across, samples_note, with_range
+from experiments.reports.paper.result import MEANINGS, RANGE, Across, PaperResult, with_range
 
 SHARES = {UNABLE: N_("Unable"), RESTRICTED: N_("Restricted")}
 FORMULA_STEP = N_("Table 2: one card drawn blind is not yellow")
@@ -42,8 +41,8 @@ class Effect(NamedTuple):
     key: str | None
     label: str
 
-    def figure(self, done: Reproduction, which: str = GAIN) -> Across:
-        return across(done, "choices", self.choice + which, self.key)
+    def figure(self, result: PaperResult, which: str = GAIN) -> Across:
+        return result.across("choices", self.choice + which, self.key)
 
 
 ANSWER = Effect("answer", None, N_("Answering a reverse, rather than yielding"))
@@ -64,28 +63,30 @@ BOTH_WAYS = N_(
 )
 
 
-def formula_for(done: Reproduction, kind: str = KIND) -> Across:
+def formula_for(result: PaperResult, kind: str = KIND) -> Across:
     """Return Table 2's figure for a kind of play, in the colour that is followed."""
-    return Across([done.paper.find("draw_lacks_colour", f"{formulas.KIND_SIZES[kind]}/{COLOUR}", "formula")])
+    return Across(
+        [result.paper.find("draw_lacks_colour", f"{formulas.KIND_SIZES[kind]}/{COLOUR}", "formula")]
+    )
 
 
-def dealt_lacking(done: Reproduction) -> Across:
-    return Across([done.colours.find("no_play_with_colour", f"{KIND}/{COLOUR}")])
+def dealt_lacking(result: PaperResult) -> Across:
+    return Across([result.colours.find("no_play_with_colour", f"{KIND}/{COLOUR}")])
 
 
-def ban_formula_for(done: Reproduction, rounds: int) -> ResultRow:
-    (pace,) = done.by_ban_turns[formulas.BAN_TURNS[-1]].rows_of("cards_per_turn")
+def ban_formula_for(result: PaperResult, rounds: int) -> ResultRow:
+    (pace,) = result.by_ban_turns[formulas.BAN_TURNS[-1]].rows_of("cards_per_turn")
     return ban_formula_at(pace, COLOUR, rounds)
 
 
-def ban_risk(done: Reproduction, share: str, rounds: int = formulas.FORMULA_TURNS) -> Across:
+def ban_risk(result: PaperResult, share: str, rounds: int = formulas.FORMULA_TURNS) -> Across:
     """Return one player's risk in the first rounds of a long ban."""
-    return across(done, f"bans {formulas.BAN_TURNS[-1]}", f"player_{share}", f"{rounds}/{COLOUR}")
+    return result.across(f"bans {formulas.BAN_TURNS[-1]}", f"player_{share}", f"{rounds}/{COLOUR}")
 
 
-def shares(done: Reproduction, step: str, key: str | None = None) -> list[Across]:
+def shares(result: PaperResult, step: str, key: str | None = None) -> list[Across]:
     """Return the shares unable and restricted."""
-    return [across(done, "turns", f"{step}_{share}", key) for share in SHARES]
+    return [result.across("turns", f"{step}_{share}", key) for share in SHARES]
 
 
 def _share_columns() -> list[Column]:
@@ -96,11 +97,11 @@ def _cells(figures: list[Across]) -> list[Cell]:
     return [cell for figure in figures for cell in figure.cells]
 
 
-def chain(done: Reproduction) -> Table:
+def chain(result: PaperResult) -> Table:
     lines: list[list[Cell]] = [
-        [FORMULA_STEP, formula_for(done).main, None, None, None],
-        [DEALT_STEP, dealt_lacking(done).main, None, None, None],
-        *([label, *_cells(shares(done, step))] for step, label in (STEPS | _OTHER_STEPS).items()),
+        [FORMULA_STEP, formula_for(result).main, None, None, None],
+        [DEALT_STEP, dealt_lacking(result).main, None, None, None],
+        *([label, *_cells(shares(result, step))] for step, label in (STEPS | _OTHER_STEPS).items()),
     ]
     notes = [
         MEANINGS,
@@ -109,42 +110,46 @@ def chain(done: Reproduction) -> Table:
             "met a demand for yellow. A real reverse would fall on the other opponent. Bombs and the "
             "palette count as answers."
         ),
-        paragraph(samples_note(done, "turns"), samples_text(done.colours)),
+        paragraph(result.samples_note("turns"), samples_text(result.colours)),
     ]
     columns = [*plain_columns(N_("Question")), *_share_columns()]
     return Table(N_("From Table 2 to real play: a single under a yellow reverse"), columns, lines, notes)
 
 
-def by_hand_size(done: Reproduction) -> Table:
+def by_hand_size(result: PaperResult) -> Table:
     labels = {"in_play": N_("Real reverses"), "every_single": N_("If every single carried one")}
     lines: list[list[Cell]] = [
-        [label, Verbatim(band), *_cells(shares(done, step, band))]
+        [label, Verbatim(band), *_cells(shares(result, step, band))]
         for step, label in labels.items()
         for band in HAND_SIZES
     ]
     columns = [*plain_columns(N_("Question"), N_("Base cards in hand")), *_share_columns()]
-    notes = [MEANINGS, paragraph(samples_note(done, "turns"), RANGE)]
+    notes = [MEANINGS, paragraph(result.samples_note("turns"), RANGE)]
     return Table(N_("A single under a yellow reverse, by the size of the hand"), columns, lines, notes)
 
 
-def table_2_corrected(done: Reproduction) -> Table:
-    found = {kind: shares(done, "reverse", f"{kind}/{COLOUR}") for kind in formulas.KIND_SIZES}
+def table_2_corrected(result: PaperResult) -> Table:
+    found = {kind: shares(result, "reverse", f"{kind}/{COLOUR}") for kind in formulas.KIND_SIZES}
     lines: list[list[Cell]] = [
-        [Term(kind), formula_for(done, kind).main, *_cells(figures)]
+        [Term(kind), formula_for(result, kind).main, *_cells(figures)]
         for kind, figures in found.items()
         if figures[0].main
     ]
     columns = [*plain_columns(N_("On the table")), Column("formula", "(1 − p)^k"), *_share_columns()]
-    notes = [MEANINGS, samples_note(done, "turns")]
+    notes = [MEANINGS, result.samples_note("turns")]
     return Table(
         N_("Table 2. The risk under a yellow reverse in simulated play (corrected)"), columns, lines, notes
     )
 
 
-def ban_by_round(done: Reproduction) -> Table:
+def ban_by_round(result: PaperResult) -> Table:
     study = f"bans {formulas.BAN_TURNS[-1]}"
     lines: list[list[Cell]] = [
-        [rounds, ban_formula_for(done, rounds), *_cells([ban_risk(done, share, rounds) for share in SHARES])]
+        [
+            rounds,
+            ban_formula_for(result, rounds),
+            *_cells([ban_risk(result, share, rounds) for share in SHARES]),
+        ]
         for rounds in range(1, formulas.FORMULA_TURNS + 1)
     ]
     columns = [*plain_columns(N_("Rounds"), N_("Formula")), *_share_columns()]
@@ -154,31 +159,31 @@ def ban_by_round(done: Reproduction) -> Table:
             "is one case. It is unable if it had no legal play at least once, and restricted if lifting "
             "this ban would then have given it one. The formula takes n from the planner's play."
         ),
-        samples_note(done, study),
+        result.samples_note(study),
     ]
     return Table(N_("One player's risk under a yellow ban, round by round"), columns, lines, notes)
 
 
-def _by_player(done: Reproduction, labels: Mapping[str, str], title: str, note: str) -> Table:
+def _by_player(result: PaperResult, labels: Mapping[str, str], title: str, note: str) -> Table:
     lines: list[list[Cell]] = [
-        [label, *across(done, "turns", metric).rows] for metric, label in labels.items()
+        [label, *result.across("turns", metric).rows] for metric, label in labels.items()
     ]
     columns = [
         *plain_columns(N_("Question")),
-        *(Column(player, player_text(player)) for player in done.players),
+        *(Column(player, player_text(player)) for player in result.players),
     ]
-    return Table(title, columns, lines, [note, samples_note(done, "turns")])
+    return Table(title, columns, lines, [note, result.samples_note("turns")])
 
 
-def compound(done: Reproduction) -> Table:
+def compound(result: PaperResult) -> Table:
     note = N_(
         "Shares are of the turns under both a demand and a ban on which the player would otherwise have had "
         "a play. Every line is about the same turns."
     )
-    return _by_player(done, COMPOUND, N_("A reverse and a ban together"), note)
+    return _by_player(result, COMPOUND, N_("A reverse and a ban together"), note)
 
 
-def turns_by_player(done: Reproduction) -> Table:
+def turns_by_player(result: PaperResult) -> Table:
     labels = {
         f"{step}_{share}": titled(translate(label), translate(share))
         for step, label in (STEPS | _OTHER_STEPS | _ANY).items()
@@ -189,15 +194,15 @@ def turns_by_player(done: Reproduction) -> Table:
         "locked_of_restricted": N_("Locks, among those reverses that restrict"),
         "reverse_declined": N_("Turns under a reverse on which the player could answer but yields"),
     }
-    return _by_player(done, labels, N_("Each player's figures under reverses and bans"), MEANINGS)
+    return _by_player(result, labels, N_("Each player's figures under reverses and bans"), MEANINGS)
 
 
-def effects(done: Reproduction) -> Table:
+def effects(result: PaperResult) -> Table:
     lines: list[list[Cell]] = [
         [effect.label, player_text(str(gain.players)), gain.trials, chosen, other, gain]
         for effect in (*YIELD_EFFECTS, *ENDGAME_EFFECTS)
         for chosen, other, gain in zip(
-            *(effect.figure(done, end).rows for end in (CHOSEN, OTHER, GAIN)), strict=True
+            *(effect.figure(result, end).rows for end in (CHOSEN, OTHER, GAIN)), strict=True
         )
         if gain
     ]
@@ -209,14 +214,14 @@ def effects(done: Reproduction) -> Table:
         N_("Wins the other way"),
         N_("Gain"),
     )
-    return Table(N_("What each choice is worth"), columns, lines, [BOTH_WAYS, samples_note(done, "choices")])
+    return Table(N_("What each choice is worth"), columns, lines, [BOTH_WAYS, result.samples_note("choices")])
 
 
-def kinds_by_side(done: Reproduction) -> tuple[list[str], list[str]]:
+def kinds_by_side(result: PaperResult) -> tuple[list[str], list[str]]:
     """Return the kinds of play whose share unable is clearly above Table 2's figure, and clearly below."""
     above, below = [], []
     for kind in formulas.KIND_SIZES:
-        row, formula = shares(done, "reverse", f"{kind}/{COLOUR}")[0].main, formula_for(done, kind).main
+        row, formula = shares(result, "reverse", f"{kind}/{COLOUR}")[0].main, formula_for(result, kind).main
         if row and formula and row.low is not None and row.high is not None:
             if row.low > formula.estimate:
                 above.append(kind)

@@ -32,8 +32,8 @@ _METHOD = (
         "race is reported."
     ),
     N_(
-        "A requirement is met only if it holds wherever each of its measures lies within its interval, "
-        "widened by Bonferroni's rule for the number of finalists. It fails if it then never holds."
+        "A requirement is met only if it holds wherever each of its measures lies within its interval. It "
+        "fails if it then never holds."
     ),
     N_(
         "Differences are paired by deal. Two finalists are told apart, and a difference from the base is "
@@ -153,4 +153,8 @@ def page(estimates: Estimates) -> Page:
     texts = {
         result.file_of(finalist): _variant_file(result, finalist) for finalist in result.run["finalists"]
     }
-    return Page(whole, brief, plots, _METHOD, made, files=texts, lead=lead)
+    wider = N_(
+        "Any finalist might meet a requirement by luck, so those intervals are {times:.2f} times as wide."
+    )
+    widened = [translate(wider, times=result.run["widening"])] if result.run.get("widening", 1) > 1 else []
+    return Page(whole, brief, plots, [*_METHOD[:2], *widened, *_METHOD[2:]], made, files=texts, lead=lead)

@@ -161,12 +161,13 @@ def check_wording_follows_figures(result):
 
 
 def check_a_result_without_turns_is_shown(result):
-    """cardlab 0.1.0 stored none of these parts."""
     newer = ("turns ", "bans ", "choices ", "examples")
     older = with_parts(result, lambda name, part: None if name.startswith(newer) else part)
     page = page_of(older)
-    assert page.whole.summary[0].startswith("Wrong: Table 2")
-    assert all(page.plots[name]().axes for name in (page.lead, "ban-formula", "readings"))
+    assert [point[:25] for point in page.whole.summary] == ["Right: deals hardly chang"]
+    assert {"table-2-in-full", "ban-formula", "claims"} <= page.exports.keys()
+    assert (page.lead, "reverse-risk" in page.exports) == ("table-2-in-full", False)
+    assert page.plots[page.lead]().axes
     check_chinese(older)
 
 

@@ -7,13 +7,19 @@ from typing import NamedTuple
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.paper.claims import CLAIMS, FAILS, FOUND, HOLDS, IN_PART, REFERENCE, UNDECIDED, UNTESTABLE
-from experiments.paper.experiment import PLAYERS, Reproduction
+from experiments.paper.experiment import PLAYERS
 from experiments.paper.restrictions import HAND_SIZES
 from experiments.render.document import Cell, Column, Section, Table, plain_columns
 from experiments.render.i18n import Verbatim, language, listing, paragraph, term, tr, translate
 from experiments.render.numbers import POINTS, basis_text, count_text, figure_text
-from experiments.reports.paper.across import RANGE, Across, across, with_range
 from experiments.reports.paper.quotes import QUOTES
+from experiments.reports.paper.result import (
+    RANGE,
+    Across,
+    Named,
+    PaperResult,
+    with_range,
+)
 from experiments.reports.paper.turn_tables import ban_risk
 
 RULE = N_(
@@ -27,7 +33,7 @@ _TESTS = {"below": N_("below 0"), "above": N_("above 0"), "apart": N_("other tha
 _FEW_PARTS = 4
 
 
-class Part(NamedTuple):
+class JudgedPart(NamedTuple):
     found: Across
     reference: ResultRow
     difference: ResultRow
@@ -72,27 +78,27 @@ def _piece_text(piece: str) -> str:
     return Verbatim(piece) if "=" in piece else term(piece)
 
 
-def parts_of_claim(done: Reproduction, name: str) -> list[Part]:
+def parts_of_claim(result: PaperResult, name: str) -> list[JudgedPart]:
     def found(main: ResultRow) -> Across:
-        rows = {p: done.claims[p].find(main.metric, main.key) for p in PLAYERS[1:]}
+        rows = {p: result.claims[p].find(main.metric, main.key) for p in PLAYERS[1:]}
         return Across([main, *(row if row and row.players == p else None for p, row in rows.items())])
 
-    columns = (done.claims[PLAYERS[0]].rows_of(name + end) for end in (FOUND, REFERENCE, ""))
-    return [Part(found(main), *rest) for main, *rest in zip(*columns, strict=True)]
+    columns = (result.claims[PLAYERS[0]].rows_of(name + end) for end in (FOUND, REFERENCE, ""))
+    return [JudgedPart(found(main), *rest) for main, *rest in zip(*columns, strict=True)]
 
 
-def verdict_of(done: Reproduction, number: int) -> str:
-    return str(done.claims[PLAYERS[0]].run["claims"][f"claim_{number}"]["verdict"])
+def verdict_of(result: PaperResult, number: int) -> str:
+    return str(result.claims[PLAYERS[0]].run["claims"][f"claim_{number}"]["verdict"])
 
 
-def heading(done: Reproduction, number: int) -> str:
-    verdict = verdict_of(done, number)
+def heading(result: PaperResult, number: int) -> str:
+    verdict = verdict_of(result, number)
     predicate = {UNDECIDED: N_("is undecided"), UNTESTABLE: N_("is not testable")}.get(verdict, verdict)
     claim = translate(CLAIMS[f"claim_{number}"].text).rstrip(".。")
     return tr("Claim {number} ({claim}) {verdict}.", number=number, verdict=translate(predicate), claim=claim)
 
 
-def _figures(parts: Sequence[Part]) -> str:
+def _figures(parts: Sequence[JudgedPart]) -> str:
     if not parts:
         return tr("This stored result does not measure it.")
     if len(parts) <= _FEW_PARTS:
@@ -105,14 +111,14 @@ def _figures(parts: Sequence[Part]) -> str:
     )
 
 
-def verdicts(done: Reproduction) -> Table:
+def verdicts(result: PaperResult) -> Table:
     is_translated = language() != "zh"
     lines: list[list[Cell]] = []
     for number, name in enumerate(CLAIMS, 1):
         section, words, translation = QUOTES[name]
         texts = [f"{words} ({translate(section)})", *([translation] if is_translated else [])]
-        figures = _figures(parts_of_claim(done, name))
-        lines.append([number, verdict_of(done, number), *map(Verbatim, texts), figures])
+        figures = _figures(parts_of_claim(result, name))
+        lines.append([number, verdict_of(result, number), *map(Verbatim, texts), figures])
     columns = [
         *plain_columns(N_("Claim"), N_("Verdict")),
         Column("words", N_("The paper's words")),
@@ -126,7 +132,7 @@ def verdicts(done: Reproduction) -> Table:
             "Claim 5 speaks of a suit that is required, but a ban forbids one, and is judged so."
         ),
         N_("Claim 7 goes by players that were retrained with function cards hidden, and with them shown.")
-        if "bluffing" in done.parts
+        if result.has("bluffing")
         else N_(
             "Scripted players neither bluff nor take fright, so claim 7 is tested only by "
             "`reproduce --full`, which trains players for it."
@@ -135,14 +141,14 @@ def verdicts(done: Reproduction) -> Table:
     return Table(N_("The paper's claims in its own words, with verdicts"), columns, lines, notes)
 
 
-def _how_often(part: Part) -> str:
+def _how_often(part: JudgedPart) -> str:
     """Compare red with the other colours, by the verdict on its restricting less."""
     words = {HOLDS: N_("less often than"), FAILS: N_("more often than"), UNDECIDED: N_("about as often as")}
     return translate(words[part.verdict])
 
 
-def _red_corrected(done: Reproduction) -> str:
-    reverse, ban, *_ = parts_of_claim(done, "claim_2")
+def _red_corrected(result: PaperResult) -> str:
+    reverse, ban, *_ = parts_of_claim(result, "claim_2")
     return tr(
         "Red has slightly more cards. A red reverse restricts a player {reverse} a yellow or blue one "
         "({a} against {b}). A red ban restricts a player {ban} a yellow or blue one ({c} against {d}).",
@@ -155,41 +161,41 @@ def _red_corrected(done: Reproduction) -> str:
     )
 
 
-def _table_2_corrected(done: Reproduction) -> str:
-    few, *_, many = (across(done, "turns", "in_play_unable", band) for band in HAND_SIZES)
+def _table_2_corrected(result: PaperResult) -> str:
+    few, *_, many = (result.across("turns", "in_play_unable", band) for band in HAND_SIZES)
     return tr(
         "Table 2 is the chance that k cards drawn at random lack a colour, not the risk of being unable to "
         "answer a reverse. For a single and yellow, that risk in simulated play is {all}: {many} with over "
         "20 cards in hand, and {few} with five or fewer. The corrected Table 2 gives the other kinds of "
         "play.",
-        all=across(done, "turns", "in_play_unable"),
+        all=result.across("turns", "in_play_unable"),
         many=many,
         few=few,
     )
 
 
-def _ban_formula_corrected(done: Reproduction) -> str:
+def _ban_formula_corrected(result: PaperResult) -> str:
     return tr(
         "1 − (1 − p)^(4n) is the chance that 4n cards drawn at random include the colour. In four rounds of "
         "a yellow ban, a player has no legal play at least once in {unable} of cases, and that ban is the "
         "cause at least once in {restricted}.",
-        unable=ban_risk(done, "unable"),
-        restricted=ban_risk(done, "restricted"),
+        unable=ban_risk(result, "unable"),
+        restricted=ban_risk(result, "restricted"),
     )
 
 
-def ban_against_reverse(done: Reproduction) -> str:
-    short, long = parts_of_claim(done, "claim_12")
+def ban_against_reverse(result: PaperResult) -> str:
+    short, long = parts_of_claim(result, "claim_12")
     return tr(
         "A reverse takes away the next player's every play in {reverse} of cases. A ban does so to a given "
         "player in {short} if it lasts four turns in all, and in {long} if it lasts four rounds.",
-        reverse=across(done, "turns", "reverse_stops"),
+        reverse=result.across("turns", "reverse_stops"),
         short=short.found,
         long=long.found,
     )
 
 
-_CORRECTIONS: dict[int, Callable[[Reproduction], str]] = {
+_CORRECTIONS: dict[int, Callable[[PaperResult], str]] = {
     2: _red_corrected,
     4: _table_2_corrected,
     5: _ban_formula_corrected,
@@ -197,22 +203,24 @@ _CORRECTIONS: dict[int, Callable[[Reproduction], str]] = {
 }
 
 
-def corrections(done: Reproduction) -> Table:
+def corrections(result: PaperResult) -> Table:
     """A claim that has no sentence of its own is corrected by its figures."""
     lines: list[list[Cell]] = [
         [
             number,
-            _CORRECTIONS[number](done) if number in _CORRECTIONS else _figures(parts_of_claim(done, name)),
+            _CORRECTIONS[number](result)
+            if number in _CORRECTIONS
+            else _figures(parts_of_claim(result, name)),
         ]
         for number, name in enumerate(CLAIMS, 1)
-        if verdict_of(done, number) in (FAILS, IN_PART)
+        if verdict_of(result, number) in (FAILS, IN_PART)
     ]
     columns = plain_columns(N_("Claim"), N_("Corrected sentence"))
     note = N_("The table of the claims part by part gives each figure's sample, and what it must be to hold.")
     return Table(N_("Sentences that the author could use instead"), columns, lines, [note])
 
 
-def table(done: Reproduction) -> Table:
+def table(result: PaperResult) -> Table:
     lines: list[list[Cell]] = [
         [
             number,
@@ -225,19 +233,19 @@ def table(done: Reproduction) -> Table:
             basis_text(part.difference),
         ]
         for number, name in enumerate(CLAIMS, 1)
-        for part in parts_of_claim(done, name)
+        for part in parts_of_claim(result, name)
     ]
     columns = [
         *plain_columns(N_("Claim"), N_("Part")),
         *with_range("measured", N_("Measured")),
         *plain_columns(N_("Set against"), N_("Difference"), N_("Should be"), N_("Verdict"), N_("Sample")),
     ]
-    notes = [paragraph(RULE, RANGE, POINTS), *(heading(done, number + 1) for number in range(len(CLAIMS)))]
+    notes = [paragraph(RULE, RANGE, POINTS), *(heading(result, number + 1) for number in range(len(CLAIMS)))]
     return Table(N_("The paper's claims, part by part"), columns, lines, notes)
 
 
-def section(done: Reproduction, tables: Sequence[Table], details: Sequence[Table]) -> Section:
-    found = Counter(verdict_of(done, number + 1) for number in range(len(CLAIMS)))
+def section(result: PaperResult, named: Named) -> Section:
+    found = Counter(verdict_of(result, number + 1) for number in range(len(CLAIMS)))
     answer = tr(
         "Of {count} claims, the figures support {held} wholly and {partly} in part, contradict {failed}, "
         "and leave {open} open.",
@@ -247,4 +255,5 @@ def section(done: Reproduction, tables: Sequence[Table], details: Sequence[Table
         failed=found[FAILS],
         open=found[UNDECIDED] + found[UNTESTABLE],
     )
-    return Section(tr("Which of the paper's claims hold?"), answer=answer, tables=tables, details=details)
+    question = tr("Which of the paper's claims hold?")
+    return Section(question, answer=answer, tables=named("verdicts", "corrections"), details=named("claims"))
