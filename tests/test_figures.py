@@ -1,13 +1,16 @@
 """The figures that the READMEs quote are those of the results in figures/, and links lead to tracked files.
 
-Every number with a decimal point under the findings' heading is checked, so rewriting the findings needs no
-change here. A simulated figure needs its margin or the ends of its interval, and its sample size in
-the same paragraph or table row.
+Every number under the findings' heading is checked. A simulated figure needs its margin or the ends of its
+interval, and its sample size in the same paragraph or table row. A whole number is such a sample, a range
+across players, part of a name, or one of the counts that `other_numbers` works out.
 """
 
+import json
 import re
+from collections import Counter
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import cardlab
@@ -24,6 +27,11 @@ VARIANTS = {
     "干瞪眼": "gandengyan",
 }
 FIGURE = re.compile(r"(\d+\.\d+)%?( ±\d+(?:\.\d+)?| \[\d+\.\d+, \d+\.\d+\])?")
+RANGE = re.compile(r"([-+]?\d+)(?:–| to | 至 )([-+]?\d+)")
+# Links, code, and numbers that name something: a table, a claim, a finish, a card, a straight or a setting.
+NAMES = re.compile(
+    r"\]\(.*?\)|`.*?`|(?:Table|表|claim|论断) \d|1-2|\+2\b|A-2-3|20 (?:cards|张)|16 (?:turns|回合)|5% (?:random|的回合)"
+)
 TRACKED = {".json", ".md", ".csv", ".png"}
 
 
@@ -75,6 +83,62 @@ def unsupported(text, rows):
         for value, margin in FIGURE.findall(passage)
         if not any(variant in (None, row["variant"]) and gives(row, value, margin, context) for row in rows)
     ]
+
+
+def range_across_players(row, rows):
+    same = (
+        r for r in rows if all(r[field] == row[field] for field in ("variant", "metric", "key", "method"))
+    )
+    estimates = [100 * r["estimate"] for r in same if r["trials"] >= 100]
+    return round(min(estimates)), round(max(estimates))
+
+
+def whole_numbers(text, rows):
+    """Return the whole numbers that are no name, nor the sample or the range of a figure beside them."""
+    left = []
+    for context in dict.fromkeys(context for _, context, _ in passages(text)):
+        quoted = [row for figure in FIGURE.findall(context) for row in rows if gives(row, *figure, context)]
+        rest = FIGURE.sub("", context)
+        if (ends := RANGE.search(rest)) and any(
+            range_across_players(row, rows) == tuple(map(int, ends.groups()))
+            for row in quoted
+            if row["trials"]
+        ):
+            rest = rest.replace(ends[0], "")
+        numbers = (int(each.replace(",", "")) for each in re.findall(r"\d+(?:,\d{3})*", NAMES.sub("", rest)))
+        left += [number for number in numbers if number not in {row["n"] for row in quoted}]
+    return left
+
+
+@pytest.fixture(scope="module")
+def other_numbers():
+    """The counts that the findings give, in their order."""
+    folder = ROOT / "figures"
+    parts = {part["part"]: part for part in json.loads((folder / "result.json").read_bytes())["run"]["parts"]}
+    claims = Counter(claim["verdict"] for claim in parts["claims"]["claims"].values())
+    fates = Counter(pl.read_csv(folder / "readings-survival.csv")["verdict"])
+    search = cardlab.read_result(next(folder.glob("design/uno-guandan/*.json")))
+    base, winner, *_ = (row.estimate for row in search.rows_of("turns", player="planner"))
+    return [
+        *(claims[verdict] for verdict in ("holds", "holds in part", "fails", "undecided")),
+        round(100 * pl.read_csv(folder / "ban-by-round.csv")["formula"][-1]),
+        parts["retrained readings"]["training_games"],
+        *(fates.total() - fates["is new"], fates["survives"], fates["is reversed"], fates["is new"]),
+        search.run["candidates"],
+        round(100 * (winner / base - 1)),
+    ]
+
+
+@pytest.mark.parametrize("name", FINDINGS)
+def test_a_readmes_whole_numbers_are_those_of_the_stored_result(name, rows, other_numbers):
+    assert whole_numbers(findings(name), rows) == other_numbers
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"), [("34–64%", "34–65%"), ("-2 to", "-3 to"), ("16 survive", "17 survive")]
+)
+def test_a_wrong_range_or_count_is_caught(right, wrong, rows, other_numbers):
+    assert whole_numbers(findings("README.md").replace(right, wrong), rows) != other_numbers
 
 
 @pytest.mark.parametrize("name", FINDINGS)
