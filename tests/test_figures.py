@@ -30,7 +30,8 @@ FIGURE = re.compile(r"(\d+\.\d+)%?( ±\d+(?:\.\d+)?| \[\d+\.\d+, \d+\.\d+\])?")
 RANGE = re.compile(r"([-+]?\d+)(?:–| to | 至 )([-+]?\d+)")
 # Links, code, and numbers that name something: a table, a claim, a finish, a card, a straight or a setting.
 NAMES = re.compile(
-    r"\]\(.*?\)|`.*?`|(?:Table|表|claim|论断) \d|1-2|\+2\b|A-2-3|20 (?:cards|张)|16 (?:turns|回合)|5% (?:random|的回合)"
+    r"\]\(.*?\)|`.*?`|(?:Table|表|claim|论断) \d|1-2|\+2\b|A-2-3"
+    r"|20 (?:cards|张)|16 (?:turns|回合)|5% (?:random|的回合)"
 )
 TRACKED = {".json", ".md", ".csv", ".png"}
 
@@ -134,11 +135,9 @@ def test_a_readmes_whole_numbers_are_those_of_the_stored_result(name, rows, othe
     assert whole_numbers(findings(name), rows) == other_numbers
 
 
-@pytest.mark.parametrize(
-    ("right", "wrong"), [("34–64%", "34–65%"), ("-2 to", "-3 to"), ("16 survive", "17 survive")]
-)
-def test_a_wrong_range_or_count_is_caught(right, wrong, rows, other_numbers):
-    assert whole_numbers(findings("README.md").replace(right, wrong), rows) != other_numbers
+@pytest.mark.parametrize(("ends", "left"), [("34–64%", []), ("34–65%", [34, 65]), ("34–64% of 9", [9])])
+def test_a_wrong_range_or_a_stray_number_is_caught(ends, left, rows):
+    assert whole_numbers(f"58.2% ±0.2, or {ends} by strategy, in 500,000 games", rows) == left
 
 
 @pytest.mark.parametrize("name", FINDINGS)
