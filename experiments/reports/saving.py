@@ -17,7 +17,7 @@ from experiments.render.markup import csv_text, escaped, latex, markdown
 from experiments.render.numbers import HOW_TO_READ, sample_text
 from experiments.reports.pages import own_text, page_of
 from experiments.reports.simulation import page as simulation_page
-from experiments.reports.simulation.labels import title_of
+from experiments.reports.simulation.findings import title_of
 from sim.execution.workers import in_parallel
 
 if TYPE_CHECKING:

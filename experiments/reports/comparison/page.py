@@ -31,7 +31,7 @@ from experiments.reports.comparison import findings, tables
 from experiments.reports.comparison.result import ComparisonResult, Line
 from experiments.reports.comparison.survival import survival
 from experiments.reports.simulation import page as simulation_page
-from experiments.reports.simulation.labels import understated_notes
+from experiments.reports.simulation.findings import understated_notes
 from sim.errors import InputError
 
 if TYPE_CHECKING:

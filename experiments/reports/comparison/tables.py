@@ -26,7 +26,7 @@ from experiments.render.i18n import (
 from experiments.render.numbers import bases_text, basis_text, count_text
 from experiments.reports.comparison import best_settings, findings
 from experiments.reports.comparison.result import ComparisonResult, Line
-from experiments.reports.simulation.spread import QUANTILE_COLUMNS, QUANTILE_NOTE, quantile_cells
+from experiments.reports.simulation.tables import QUANTILE_COLUMNS, QUANTILE_NOTE, quantile_cells
 
 _REAL = N_(
     "A difference is called real if it passes Holm's correction for all {count} comparisons here, which "

@@ -1,27 +1,22 @@
-"""Any result of `odds` or `simulate`: exact and simulated figures side by side."""
+"""Lays out a result of `odds` or `simulate`."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from experiments.core.distributions import MOST_BINS, bin_edges, binned, value_of
-from experiments.core.estimates import Estimates, Method
+from experiments.core.estimates import Estimates
 from experiments.core.marks import N_
-from experiments.render.document import (
-    MOST_FINDINGS,
-    Cell,
-    Column,
-    Document,
-    Page,
-    Section,
-    Table,
-    plain_columns,
-)
-from experiments.render.i18n import Verbatim, tr, translate, variant_text
+from experiments.render.document import MOST_FINDINGS, Document, Page, Section
+from experiments.render.i18n import tr, translate, variant_text
 from experiments.render.numbers import HOW_TO_READ, samples_text
-from experiments.reports.simulation.labels import finding, key_text, keyed_rows, title_of, understated_notes
-from experiments.reports.simulation.spread import QUANTILE_COLUMNS, QUANTILE_NOTE, quantile_cells
+from experiments.reports.simulation.findings import (
+    exact_check,
+    finding,
+    keyed_rows,
+    title_of,
+    understated_notes,
+)
+from experiments.reports.simulation.tables import every_value, in_short, single_figures
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -45,60 +40,14 @@ _FOREMOST = (
 )
 
 
-def _methods(result: Estimates) -> list[Method]:
-    return ["exact", "simulated"] if any(row.method == "exact" for row in result.rows) else ["simulated"]
-
-
-def _figure_columns(result: Estimates) -> list[Column]:
-    return plain_columns(*(method.title() for method in _methods(result)))
-
-
-def _single_figures(result: Estimates, names: Sequence[str]) -> list[Table]:
-    methods, lines = _methods(result), list[list[Cell]]()
-    for name in names:
-        title = title_of(result, name)
-        if result.run["metrics"][name]["form"] == "distribution":
-            title = tr("{title} (mean)", title=title)
-        if result.find(name):
-            lines.append([title, Verbatim(name), *(result.find(name, None, method) for method in methods)])
-    columns = [*plain_columns(N_("Figure"), N_("Metric")), *_figure_columns(result)]
-    return [Table(N_("Single figures"), columns, lines)] if lines else []
-
-
-def _every_value(result: Estimates, name: str) -> Table:
-    about, methods = result.run["metrics"][name], _methods(result)
-    whole = N_("mean") if about["form"] == "distribution" else N_("all")
-    lines: list[list[Cell]] = [
-        [key_text(result, name, key) if key else whole, *(result.find(name, key, m) for m in methods)]
-        for key in (row.key for row in result.rows_of(name, "simulated"))
-    ]
-    title = Verbatim(f"{title_of(result, name)} ({name})")
-    return Table(title, [Column("key", about["axis"]), *_figure_columns(result)], lines)
-
-
-def _in_short(result: Estimates, name: str) -> list[Table]:
-    """Return the quantiles and the bins of a wide distribution. Any other metric needs none."""
-    about, rows, title = result.run["metrics"][name], keyed_rows(result, name), title_of(result, name)
-    if about["form"] != "distribution" or value_of(rows[-1]) - value_of(rows[0]) < MOST_BINS:
-        return []
-    bins: list[list[Cell]] = [[each.row.key, each.row] for each in binned(rows, bin_edges([rows]))]
-    columns = [Column("key", about["axis"]), *plain_columns(N_("Simulated"))]
-    return [
-        Table(
-            tr("{title}: quantiles", title=title), QUANTILE_COLUMNS, [quantile_cells(rows)], [QUANTILE_NOTE]
-        ),
-        Table(tr("{title}, in bins", title=title), columns, bins),
-    ]
-
-
 def document(result: Estimates, *, brief: bool = False) -> Document:
     """Make the result's tables. If brief, long distributions show only their means."""
     run, metrics = result.run, result.run["metrics"]
     counts = {name: len(keyed_rows(result, name)) for name in metrics}
     listed = [name for name, count in counts.items() if count and not (brief and count >= _BRIEF_LINES)]
     tables = [
-        *_single_figures(result, [name for name in metrics if name not in listed]),
-        *(_every_value(result, name) for name in listed),
+        *single_figures(result, [name for name in metrics if name not in listed]),
+        *(every_value(result, name) for name in listed),
     ]
     notes = [
         samples_text(result),
@@ -114,13 +63,6 @@ def document(result: Estimates, *, brief: bool = False) -> Document:
     return Document(translate(wording, variant=variant_text(run["variant"])), notes, tables)
 
 
-def _exact_check(result: Estimates) -> list[str]:
-    pairs = [(row, result.find(row.metric, row.key)) for row in result.rows if row.method == "exact"]
-    covered = sum(bool(s and (s.low or 0) <= e.estimate <= (s.high or e.estimate)) for e, s in pairs)
-    wording = N_("{covered} of the {count} exact values lie within the simulated interval.")
-    return [translate(wording, covered=covered, count=len(pairs))] if pairs else []
-
-
 def plot(result: Estimates, metrics: list[str], across: int = 3) -> "Figure":
     from experiments.reports.simulation.plots import plot_result
 
@@ -133,26 +75,20 @@ def page(result: Estimates) -> Page:
     plotted = [name for name, about in metrics.items() if about["form"] != "figure"] or list(metrics)
     measured = [name for name in dict.fromkeys([*_FOREMOST, *metrics]) if result.rows_of(name, "simulated")]
     findings = {name: tr("{text}.", text=finding(result, name)) for name in measured}
-    check = _exact_check(result)
+    check = exact_check(result)
     summary = [*list(findings.values())[: MOST_FINDINGS - len(check)], *check]
     keyed = [name for name in measured if keyed_rows(result, name)]
-    short = {name: _in_short(result, name) for name in keyed}
-    every = {name: _every_value(result, name) for name in keyed}
-    singles = _single_figures(result, [name for name in metrics if name not in keyed])
-    sections = [
-        *(Section(table.title, tables=[table]) for table in singles),
-        *(
-            Section(
-                title_of(result, name), [findings[name]], plots=[name], details=[*short[name], every[name]]
-            )
-            for name in keyed
-        ),
-    ]
+    short = {name: in_short(result, name) for name in keyed}
+    every = {name: every_value(result, name) for name in keyed}
+    singles = single_figures(result, [name for name in metrics if name not in keyed])
+    sections = [Section(table.title, tables=[table]) for table in singles]
+    for name in keyed:
+        details = [*short[name], every[name]]
+        sections.append(Section(title_of(result, name), [findings[name]], plots=[name], details=details))
     brief = replace(document(result, brief=True), summary=summary)
     if is_narrowed:
-        brief = replace(
-            brief, tables=[*singles, *(t for name in keyed for t in short[name] or [every[name]])]
-        )
+        shortest = (table for name in keyed for table in short[name] or [every[name]])
+        brief = replace(brief, tables=[*singles, *shortest])
     return Page(
         replace(brief, tables=[], sections=sections),
         brief,

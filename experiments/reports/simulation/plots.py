@@ -1,4 +1,4 @@
-"""Plots of any metric of any result."""
+"""The plots of a result of `odds` or `simulate`, which can show any metric."""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -13,7 +13,7 @@ from experiments.core.marks import N_
 from experiments.render import style
 from experiments.render.i18n import paragraph, pgettext, tr, translate, variant_text
 from experiments.render.numbers import figure_text, samples_text
-from experiments.reports.simulation.labels import finding, key_text, keyed_rows, whose_text
+from experiments.reports.simulation.findings import finding, key_text, keyed_rows, whose_text
 
 _SIMULATED = N_("Simulated")
 _LOG_SPAN = 15  # of the largest figure over the median, beyond which bars would hide most of them
@@ -121,9 +121,9 @@ def _draw_quantiles(axes: Axes, rows: Sequence[ResultRow], axis: str) -> None:
     for row in rows:
         whose, _, share = str(row.key).rpartition(", ")
         series.setdefault(whose, {})[share] = row
-    for place, ((whose, by_share), look) in enumerate(zip(series.items(), cycle(style.SERIES))):
+    for place, ((whose, by_share), marking) in enumerate(zip(series.items(), cycle(style.SERIES))):
         xs = [x + 0.12 * (place - (len(series) - 1) / 2) for x in range(len(by_share))]
         style.draw_points(
-            axes, xs, list(by_share.values()), whose_text(axis, whose) if whose else _SIMULATED, *look
+            axes, xs, list(by_share.values()), whose_text(axis, whose) if whose else _SIMULATED, *marking
         )
     style.label_keys(axes, list(by_share))

@@ -13,7 +13,7 @@ from experiments.comparison.build import comparison
 from experiments.core.distributions import bin_edges, binned, quantile
 from experiments.core.estimates import Estimates
 from experiments.reports.pages import page_of
-from experiments.reports.simulation.labels import keyed_rows
+from experiments.reports.simulation.findings import keyed_rows
 from sim import migrations
 from sim.errors import InputError
 from tests.support import played_rows

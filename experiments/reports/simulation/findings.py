@@ -1,4 +1,4 @@
-"""The titles, keys and findings of metrics, as tables and plots show them."""
+"""What a result of `odds` or `simulate` says, in words: its titles, keys and findings."""
 
 from collections.abc import Iterator
 
@@ -110,3 +110,10 @@ def finding(result: Estimates, metric: str, *, is_title: bool = False) -> str:
         least, most = (named(pick(rows, key=lambda row: row.estimate)) for pick in (min, max))
         return tr("{title}: from {low} to {high}", title=title, low=least, high=most)
     return tr("{subject}: {text}", subject=title, text=listing(map(named, rows))) if rows else title
+
+
+def exact_check(result: Estimates) -> list[str]:
+    pairs = [(row, result.find(row.metric, row.key)) for row in result.rows if row.method == "exact"]
+    covered = sum(bool(s and (s.low or 0) <= e.estimate <= (s.high or e.estimate)) for e, s in pairs)
+    wording = N_("{covered} of the {count} exact values lie within the simulated interval.")
+    return [translate(wording, covered=covered, count=len(pairs))] if pairs else []
