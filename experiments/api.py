@@ -6,7 +6,7 @@ from textwrap import fill
 from typing import Any, ParamSpec, TypeVar
 
 from experiments.advice.build import hand_experiment
-from experiments.comparison import build as comparisons
+from experiments.comparison.build import compare_experiment, sweep_experiment
 from experiments.core import commands
 from experiments.core.arguments import VariantLike, arguments_of, command_name, read_seed
 from experiments.core.backends import open_backend
@@ -19,7 +19,6 @@ from experiments.training.build import training_run
 from sim.errors import InputError
 from sim.execution.runner import Backend
 from sim.parsing import match_name
-from variants.options import read_changes
 
 _P = ParamSpec("_P")
 _C = TypeVar("_C", bound=RunArguments)
@@ -68,41 +67,11 @@ def _paper_experiment(asked: commands.ReproduceArguments) -> Runnable:
     return PaperExperiment("quick" if asked.quick else "full" if asked.full else "standard")
 
 
-def compare_experiment(a: commands.CompareArguments) -> Runnable:
-    experiment = comparisons.comparison(
-        a.variants, a.games, a.players, a.metrics, a.search_games, a.independent
-    )
-    return comparisons.retraining(experiment, a.games, a.precision, a.retrain, a.training_games)
-
-
-def sweep_experiment(a: commands.SweepArguments) -> Runnable:
-    vary: Any = read_changes(a.vary, may_repeat=False) if isinstance(a.vary, list) else a.vary
-    experiment = comparisons.sweep(
-        a.variant, vary, a.games, a.players, a.metrics, a.search_games, a.independent
-    )
-    return comparisons.to_precision(experiment, a.games, a.precision)
-
-
-def _design(a: commands.DesignArguments) -> Runnable:
-    return design_search(
-        a.variant,
-        a.vary,
-        a.minimize,
-        a.maximize,
-        a.require,
-        a.against,
-        a.budget,
-        a.players,
-        a.retrain,
-        a.training_games,
-    )
-
-
 reproduce = _function(commands.ReproduceArguments, _paper_experiment)
 odds = _function(commands.OddsArguments, odds_experiment)
 simulate = _function(commands.SimulateArguments, simulate_experiment)
 sweep = _function(commands.SweepArguments, sweep_experiment)
-design = _function(commands.DesignArguments, _design)
+design = _function(commands.DesignArguments, design_search)
 hand = _function(commands.HandArguments, hand_experiment)
 train = _function(commands.TrainArguments, training_run)
 _compare = _function(commands.CompareArguments, compare_experiment)

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from experiments import defaults
 from experiments.core.backends import open_backend
-from experiments.core.commands import RunArguments
+from experiments.core.commands import DesignArguments, RunArguments
 from experiments.rule_search.build import design_search
 from experiments.rule_search.experiment import Design
 from experiments.rule_search.requirements import slack_of, with_base
@@ -38,7 +38,9 @@ def exhaustive(search: Design, games: int, backend: Backend) -> dict[str, float]
 
 
 def main(jobs: str | None = None) -> None:
-    search = design_search("gandengyan-classic", VARY, AIM, require=REQUIREMENT, players="greedy")
+    search = design_search(
+        DesignArguments("gandengyan-classic", VARY, minimize=AIM, require=REQUIREMENT, players="greedy")
+    )
     count, games = len(search.candidates), defaults.GAMES
     search = replace(search, budget=count * games // SAVING)
     with open_backend(RunArguments(jobs=jobs), Backend()) as backend:

@@ -19,6 +19,7 @@ from cardlab.cli.catalogue import experiments_by_command
 from cardlab.web.form import choices_of
 from experiments.comparison.build import comparison
 from experiments.comparison.scorecard import SCORECARD
+from experiments.core.commands import ScorecardArguments
 from experiments.paper.experiment import PaperExperiment
 from experiments.render.i18n import CATALOGUE
 from experiments.simulation.events import columns_of
@@ -73,7 +74,10 @@ def _texts_of_variant(variant: Variant[Any]) -> Iterator[str]:
 def _texts_of_measures() -> Iterator[str]:
     """Yield the texts that the scorecard and the paper's experiments put in their records."""
     yield from (phrase for measure in SCORECARD for phrase in measure.phrases)
-    records = [comparison(list(presets())).record(1), *PaperExperiment("quick").record(1)["parts"].values()]
+    records = [
+        comparison(list(presets()), ScorecardArguments()).record(1),
+        *PaperExperiment("quick").record(1)["parts"].values(),
+    ]
     for about in (about for record in records for about in record.get("metrics", {}).values()):
         yield from (about.get(field, "") for field in ("title", "meaning", "group", "axis"))
 

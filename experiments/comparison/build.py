@@ -1,7 +1,7 @@
 """Checks the arguments of `compare` and `sweep`, and makes their experiments."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice, product
@@ -14,7 +14,14 @@ from experiments.comparison.distributions import DISTRIBUTIONS
 from experiments.comparison.experiment import Comparison, Retraining
 from experiments.comparison.measures import SELF_PLAY
 from experiments.comparison.scorecard import scorecard_for
-from experiments.core.arguments import Count, Names, VariantLike, as_variant
+from experiments.core.arguments import VariantLike, as_variant
+from experiments.core.commands import (
+    CompareArguments,
+    RetrainingArguments,
+    ScorecardArguments,
+    SweepArguments,
+    Vary,
+)
 from experiments.core.experiment import Experiment, Runnable
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.precision import PrecisionExperiment, read_precision, refuse_count
@@ -23,27 +30,31 @@ from sim.errors import InputError
 from sim.parsing import match_name, split_list, tidy, whole_number
 from sim.players.spec import distinct_players, read_lineup
 from variants import Variant
-from variants.options import option_text
+from variants.options import option_text, read_changes
 from variants.values import Numbers, SomeOf
 
 MOST_VARIANTS = 100
 _MOST_VALUES = 2_000
 
 
-def comparison(
-    variants: Sequence[VariantLike],
-    games: Count | None = None,
-    players: Names = defaults.LINEUP,
-    metrics: Names | None = None,
-    search_games: Count | None = None,
-    independent: bool = False,
-) -> Comparison:
+def compare_experiment(asked: CompareArguments) -> Runnable:
+    """Return what runs the comparison, after training a player for each variant if that is asked for."""
+    experiment, sized = comparison(asked.variants, asked), partial(_to_precision, asked=asked)
+    plain = sized(experiment)
+    if not (count := training_size(experiment.variants, asked)):
+        return plain
+    experiment.tasks(0)  # A player that cannot play some variant is refused before the long work.
+    return Retraining(experiment, count, sized)
+
+
+def comparison(variants: Sequence[VariantLike], asked: ScorecardArguments) -> Comparison:
     if not 1 <= len(variants) <= MOST_VARIANTS:
         raise InputError(f"Give from 1 to {MOST_VARIANTS} variants to compare, not {len(variants)}.")
-    lineup = distinct_players(read_lineup(players))
+    lineup = distinct_players(read_lineup(asked.players))
     searching = [player.kind.is_slow for player in lineup]
     usual = defaults.SEARCH_GAMES if all(searching) else defaults.GAMES
-    count = whole_number("The number of games", usual if games is None else games)
+    count = whole_number("The number of games", usual if asked.games is None else asked.games)
+    search_games = asked.search_games
     if search_games is not None and not any(searching):
         raise InputError("A number of games for search needs search among the players.")
     if search_games is None and any(searching) and not all(searching):
@@ -54,13 +65,13 @@ def comparison(
     compared = [as_variant(variant) for variant in variants]
     measures = scorecard_for(compared)
     known = dict.fromkeys([*(measure.name for measure in measures), *card_value.METRICS, *DISTRIBUTIONS])
-    only = list(dict.fromkeys(match_name("metric", name, known) for name in split_list(metrics)))
+    only = list(dict.fromkeys(match_name("metric", name, known) for name in split_list(asked.metrics)))
     return Comparison(
         compared,
         lineup,
         count,
         for_search,
-        independent,
+        asked.independent,
         [measure for measure in measures if measure.name in (only or known)],
         any(name in card_value.METRICS for name in only or known),
         only,
@@ -68,26 +79,42 @@ def comparison(
     )
 
 
-def sweep(
-    variant: VariantLike, vary: Mapping[str, Iterable[object] | str], *rest: Any, **more: Any
-) -> Comparison:
-    """Compare a variant's settings of one or two options. The other arguments are those of `comparison`."""
-    base = as_variant(variant)
+def sweep_experiment(asked: SweepArguments) -> Experiment:
+    base = as_variant(asked.variant)
+    vary = values_to_try(base, asked.vary)
     if not 1 <= len(vary) <= 2:
         raise InputError(f"Vary one option or two, as in ban_turns=2,4,8,16, not {len(vary)}.")
-    values = dict(values_of(base, option, given) for option, given in vary.items())
-    if len(values) < len(vary):
-        raise InputError(f"Option {next(iter(values))} is varied twice.")
-    if (count := prod(map(len, values.values()))) > MOST_VARIANTS:
+    if (count := prod(map(len, vary.values()))) > MOST_VARIANTS:
         raise InputError(f"A sweep takes at most {MOST_VARIANTS} settings, not {count}.")
-    settings = [dict(zip(values, setting, strict=True)) for setting in product(*values.values())]
+    settings = [dict(zip(vary, setting, strict=True)) for setting in product(*vary.values())]
     variants = [
         replace(base.with_options(**s), changes=tuple((dict(base.changes) | s).items())) for s in settings
     ]
-    return replace(comparison(variants, *rest, **more), swept=base, vary=values)
+    return _to_precision(replace(comparison(variants, asked), swept=base, vary=vary), asked)
 
 
-def values_of(
+def values_to_try(variant: Variant[Any], vary: Vary) -> dict[str, list[str]]:
+    """Return the values of each option that is varied, as they are typed."""
+    found: dict[str, list[str]] = {}
+    for option, given in _typed_options(vary):
+        name, values = _values_of(variant, option, given)
+        if found.setdefault(name, values) is not values:
+            raise InputError(f"Option {name} is varied twice.")
+    return found
+
+
+def _typed_options(vary: Vary) -> Iterator[tuple[str, Iterable[object] | str | None]]:
+    if isinstance(vary, Mapping):
+        yield from vary.items()
+        return
+    for text in [vary] if isinstance(vary, str) else vary:
+        if "=" in tidy(text):
+            yield from read_changes([text], may_repeat=False).items()
+        else:
+            yield from ((name, None) for name in split_list(text))
+
+
+def _values_of(
     variant: Variant[Any], option: str, given: Iterable[object] | str | None
 ) -> tuple[str, list[str]]:
     """Return an option's name, and the values to try as they are typed. None is all that it allows."""
@@ -118,11 +145,11 @@ def values_of(
     return name, list(texts)
 
 
-def to_precision(experiment: Comparison, games: Count | None, precision: object) -> Experiment:
+def _to_precision(experiment: Comparison, asked: ScorecardArguments) -> Experiment:
     """Size the comparison for a precision of `leader_win_rate`, if one is given."""
-    if precision is None:
+    if asked.precision is None:
         return experiment
-    refuse_count(games)
+    refuse_count(asked.games)
     if experiment.only and "leader_win_rate" not in experiment.only:
         raise InputError("A precision is that of leader_win_rate, so that must be among the metrics.")
     sized = [
@@ -140,13 +167,16 @@ def to_precision(experiment: Comparison, games: Count | None, precision: object)
         for seated in (experiment.in_variant(player, place) for player in sized)
     ]
     return PrecisionExperiment(
-        lambda units: replace(experiment, games=units * matchup.divisor), pilots, read_precision(precision)
+        lambda units: replace(experiment, games=units * matchup.divisor),
+        pilots,
+        read_precision(asked.precision),
     )
 
 
-def training_size(variants: Sequence[Variant[Any]], retrain: bool, given: Count | None) -> int | None:
+def training_size(variants: Sequence[Variant[Any]], asked: RetrainingArguments) -> int | None:
     """Return the games of each training, if any is asked for. A game that cannot be learned is refused."""
-    if not retrain:
+    given = asked.training_games
+    if not asked.retrain:
         if given is not None:
             raise InputError("A number of training games needs --retrain.")
         return None
@@ -154,19 +184,3 @@ def training_size(variants: Sequence[Variant[Any]], retrain: bool, given: Count 
         shipped_for(variant)
     usual = min(variant.training_games for variant in variants)
     return whole_number("The number of training games", usual if given is None else given)
-
-
-def retraining(
-    experiment: Comparison,
-    games: Count | None,
-    precision: object,
-    retrain: bool,
-    training_games: Count | None,
-) -> Runnable:
-    """Return what runs the comparison, after training a player for each variant if that is asked for."""
-    sized = partial(to_precision, games=games, precision=precision)
-    plain = sized(experiment)
-    if not (count := training_size(experiment.variants, retrain, training_games)):
-        return plain
-    experiment.tasks(0)  # A player that cannot play some variant is refused before the long work.
-    return Retraining(experiment, count, sized)

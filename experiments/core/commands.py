@@ -210,7 +210,7 @@ class SweepArguments(ScorecardArguments):
     """
 
     variant: OneVariant
-    vary: Annotated[Vary, Flag("OPTION=A,B,C", "An option's values. Give one option or two.", MANY)]
+    vary: Annotated[Vary, Flag("OPTION[=A,B,C]", "An option's values, or else all. Give one or two.", MANY)]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Checks the arguments of `design`, and lists the rule sets to search."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from math import ceil, prod
@@ -9,9 +9,10 @@ from typing import Any
 
 from experiments import defaults
 from experiments.comparison import card_value
-from experiments.comparison.build import training_size, values_of
+from experiments.comparison.build import training_size, values_to_try
 from experiments.comparison.measures import Measure, changed_rules
-from experiments.core.arguments import Count, Expressions, Names, VariantLike, as_variant
+from experiments.core.arguments import Names, as_variant
+from experiments.core.commands import DesignArguments, Vary
 from experiments.rule_search.experiment import CHECKS, EFFECTS, MOST_TRIED, RACE, SIGNS, Design
 from experiments.rule_search.measures import CardWorth, distance_of, measures_of
 from experiments.rule_search.race import rounds_for
@@ -21,9 +22,8 @@ from sim.errors import InputError
 from sim.parsing import split_list, tidy, whole_number
 from sim.players.spec import Player, distinct_players, read_lineup, restricted
 from variants import Variant
-from variants.options import option_text, read_changes
+from variants.options import option_text
 
-Vary = Mapping[str, Iterable[object] | str | None] | Sequence[str] | str
 Setting = dict[str, str]
 
 MOST_COMBINATIONS = 10_000
@@ -31,34 +31,23 @@ _FEWEST_GAMES, _FEWEST_UNITS = 100, 20  # that a rule set plays in any stage
 _DEFAULT_CHUNKS = 1_400  # of about a fifth of a second each
 
 
-def design_search(
-    variant: VariantLike,
-    vary: Vary,
-    minimize: Names | None = None,
-    maximize: Names | None = None,
-    require: Expressions | None = None,
-    against: VariantLike | None = None,
-    budget: Count | None = None,
-    players: Names = defaults.DESIGN_PLAYERS,
-    retrain: bool = False,
-    training_games: Count | None = None,
-) -> Design:
-    start, lineup = as_variant(variant), _with_checker(distinct_players(read_lineup(players)))
-    base = start if against is None else as_variant(against)
-    games = None if budget is None else whole_number("The budget", budget)
-    training = training_size([base, start], retrain, training_games)
-    values = _values(start, vary)
+def design_search(asked: DesignArguments) -> Design:
+    start, lineup = as_variant(asked.variant), _with_checker(distinct_players(read_lineup(asked.players)))
+    base = start if asked.against is None else as_variant(asked.against)
+    games = None if asked.budget is None else whole_number("The budget", asked.budget)
+    training = training_size([base, start], asked)
+    values = _values(start, asked.vary)
     rule_sets, skipped = _rule_sets(start, values)
     # Some measures exist only under some values, so one rule set with each value is asked for its own.
-    asked = {change: each for setting, each in rule_sets for change in setting.items()}
-    known = {name: m for each in (start, *asked.values()) for name, m in measures_of(each).items()}
-    aims, wanted = _aims(minimize, maximize, known)
-    conditions = [require] if isinstance(require, str) else require or ()
+    examples = {change: each for setting, each in rule_sets for change in setting.items()}
+    known = {name: m for each in (start, *examples.values()) for name, m in measures_of(each).items()}
+    aims, wanted = _aims(asked.minimize, asked.maximize, known)
+    conditions = [asked.require] if isinstance(asked.require, str) else asked.require or ()
     fractions = {name for name, measure in known.items() if measure.scale in ("share", "gap")}
     requirements = [read_requirement(condition, known, fractions) for condition in conditions]
     named = [name for each in requirements for name in each.names]
     wanted |= {name: known[name] for name in (each.removeprefix(BASE) for each in named)}
-    if match_rules := _match_rules([base, *asked.values()]):
+    if match_rules := _match_rules([base, *examples.values()]):
         wanted = {name: measure.in_matches() for name, measure in wanted.items()}
     reference = Candidate(base.name, base, lean_schema(base, wanted), lineup[0], wanted)
     for name in named:
@@ -95,23 +84,8 @@ def _with_checker(players: list[Player]) -> list[Player]:
     return players if players[1:] else [*players, next(p for p in usual if p.kind != players[0].kind)]
 
 
-def _typed_options(vary: Vary) -> Iterator[tuple[str, Iterable[object] | str | None]]:
-    if isinstance(vary, Mapping):
-        yield from vary.items()
-        return
-    for text in [vary] if isinstance(vary, str) else vary:
-        if "=" in tidy(text):
-            yield from read_changes([text], may_repeat=False).items()
-        else:
-            yield from ((name, None) for name in split_list(text))
-
-
 def _values(start: Variant[Any], vary: Vary) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for option, given in _typed_options(vary):
-        name, values = values_of(start, option, given)
-        if found.setdefault(name, values) is not values:
-            raise InputError(f"Option {name} is varied twice.")
+    found = values_to_try(start, vary)
     if not found:
         raise InputError("Vary at least one option, as in ban_timing or ban_turns=2,4,8.")
     if (count := prod(map(len, found.values()))) > MOST_COMBINATIONS:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from experiments.comparison.build import comparison, sweep
+from experiments.comparison.build import comparison, sweep_experiment
+from experiments.core.commands import ScorecardArguments, SweepArguments
 from sim import migrations
 from sim.errors import InputError
 from variants import load
@@ -226,9 +227,13 @@ def test_a_key_is_swept_and_the_repeat_command_sweeps_it_again(key, typed, meant
     assert [v.options for v in again.variants] == [v.options for v in swept.variants]
 
 
+def sweep(variant, vary):
+    return sweep_experiment(SweepArguments(variant, vary))
+
+
 def test_the_order_of_rows_is_part_of_a_runs_identity(saved):
     one, other = (
-        comparison([load(saved(f'base = "uno-guandan"\n{tables}'))]).identity(1)
+        comparison([load(saved(f'base = "uno-guandan"\n{tables}'))], ScorecardArguments()).identity(1)
         for tables in ("[cards.north]\n[cards.east]", "[cards.east]\n[cards.north]")
     )
     assert one != other

@@ -12,6 +12,7 @@ from scipy import stats
 from experiments import compare
 from experiments.comparison.build import comparison
 from experiments.comparison.scorecard import SCORECARD
+from experiments.core.commands import ScorecardArguments
 from sim.execution import runner
 from tests.support import played_rows
 from variants import load
@@ -37,7 +38,10 @@ def differences(result):
 def test_a_variant_differs_from_itself_no_more_often_than_stated():
     runs, variant = 100, load("gandengyan-classic", match_games=3)
     metrics = [measure.name for measure in SCORECARD if measure.phrases]
-    experiment = comparison([variant, variant], 1500, "greedy", metrics, independent=True)
+    experiment = comparison(
+        [variant, variant],
+        ScorecardArguments(games=1500, players="greedy", metrics=metrics, independent=True),
+    )
     # The second variant takes the next seed.
     found = [differences(experiment.run(seed, runner.Backend())) for seed in range(0, 2 * runs, 2)]
     assert all(len(table) >= 12 for table in found)

@@ -8,6 +8,7 @@ import pytest
 
 from cardlab import compare, design, load, read_result, simulate
 from cardlab.tools import design_check as proof
+from experiments.core.commands import DesignArguments
 from experiments.rule_search import sampling
 from experiments.rule_search.build import design_search
 from sim.execution.runner import Backend
@@ -91,7 +92,7 @@ def test_only_what_is_named_is_measured_each_in_its_own_matchup():
     ],
 )
 def test_an_option_with_no_values_takes_all_that_it_allows(option, count):
-    search = design_search("uno-guandan", {option: None}, "turns")
+    search = design_search(DesignArguments("uno-guandan", {option: None}, minimize="turns"))
     assert len(search.vary[option]) == len(search.candidates) + len(search.skipped) == count
 
 
@@ -219,13 +220,21 @@ def test_a_stopped_search_goes_on_to_the_same_answer(cardlab, monkeypatch, chunk
 
 
 def test_every_rule_set_runs_on_one_compiled_kernel():
-    search = design_search("uno-guandan-plus", ["ban_timing", "cards.skip.copies", "green_bans"], "turns")
+    search = design_search(
+        DesignArguments(
+            "uno-guandan-plus", ["ban_timing", "cards.skip.copies", "green_bans"], minimize="turns"
+        )
+    )
     kernels = {arm.simulation.kernel for each in search.candidates for arm in each.arms.values()}
     assert len(kernels) == 1
 
 
 def test_the_proof_measures_what_simulate_does():
-    search = design_search("gandengyan", "hand_size=3,4,8", "plays", require="turns > 0", players="greedy")
+    search = design_search(
+        DesignArguments(
+            "gandengyan", "hand_size=3,4,8", minimize="plays", require="turns > 0", players="greedy"
+        )
+    )
     name = "gandengyan hand_size=4"
     expected = simulate(name, 500, players="greedy", metrics="plays", seed=0, jobs=1)
     assert proof.exhaustive(search, 500, Backend())[name] == pytest.approx(

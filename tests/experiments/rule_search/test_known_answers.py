@@ -9,6 +9,7 @@ import pytest
 from scipy.stats import binom
 
 from experiments.comparison.measures import Matchup
+from experiments.core.commands import DesignArguments
 from experiments.reports.pages import page_of
 from experiments.reports.rule_search.result import DesignResult
 from experiments.rule_search import sampling
@@ -52,7 +53,9 @@ def synthetic(monkeypatch):
         monkeypatch.setattr(JointRun, "tally", tally)
         monkeypatch.setattr(Matchup, "simulation", simulation)
         monkeypatch.setattr(JointRun, "warmups", lambda _: {})
-        search = design_search("gandengyan", vary, **{"minimize": "one_sided_rate"} | arguments)
+        search = design_search(
+            DesignArguments("gandengyan", vary, **{"minimize": "one_sided_rate"} | arguments)
+        )
         return lambda seed=1: search.run(seed, Backend())
 
     return make
