@@ -39,7 +39,7 @@ def read_estimates(path: str | Path) -> Estimates:
         stored = migrations.result(stored, preset_options())
     run = stored["run"]
     try:
-        rows = _ROWS.validate_python([_nested(record) for record in stored["rows"]])
+        rows = _ROWS.validate_python(_nested(stored["rows"]))
     except ValidationError as error:
         number, *field = error.errors()[0]["loc"]
         raise damaged(path, f"the {' '.join(map(str, field))} of row {number} is missing or wrong") from None
@@ -52,9 +52,14 @@ def read_estimates(path: str | Path) -> Estimates:
     return Estimates(cast(Run, run), rows)
 
 
-def _nested(record: dict[str, Any]) -> dict[str, Any]:
-    more = {name: value for name, value in record.items() if name not in FIELDS and value is not None}
-    return {name: value for name, value in record.items() if name in FIELDS} | {"more": more}
+def _nested(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A row keeps the further columns in which it has a value. One that is empty throughout stays too."""
+    used = {name for record in records for name, value in record.items() if value is not None}
+    return [
+        {name: value for name, value in record.items() if name in FIELDS}
+        | {"more": {n: v for n, v in record.items() if n not in FIELDS and (v is not None or n not in used)}}
+        for record in records
+    ]
 
 
 def damaged(path: str | Path, reason: str) -> InputError:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from experiments import defaults
 from experiments.comparison.build import comparison
+from experiments.core.commands import ScorecardArguments
 from experiments.core.estimates import Estimates, Run, joined, stamp
 from experiments.core.experiment import Experiment, command_line, summarize_each
 from experiments.paper import evidence, formulas
@@ -106,7 +107,7 @@ class PaperExperiment(Experiment):
         parts |= _turn_experiments(uno, long_bans, self.size)
         parts["examples"] = Examples(uno, player.name)
         if self.size == "full":
-            parts["comparison"] = comparison(GAMES[:-1], _COMPARED_GAMES)
+            parts["comparison"] = comparison(GAMES[:-1], ScorecardArguments(games=_COMPARED_GAMES))
             parts |= {
                 f"{game} ladder {s.players}": s for game in GAMES for s in ladder_experiments(load(game))
             }

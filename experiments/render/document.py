@@ -33,7 +33,7 @@ _SUFFIXES = {
 }
 
 
-class Column(NamedTuple):
+class TableColumn(NamedTuple):
     name: str  # in CSV
     heading: str
     question: str = ""  # that the column answers
@@ -45,13 +45,13 @@ class Table:
     def __init__(
         self,
         title: str,
-        columns: Sequence[Column],
+        columns: Sequence[TableColumn],
         lines: Sequence[Sequence[Cell]],
         notes: Sequence[str] = (),
     ) -> None:
         self.title, self.notes = translate(title), [translate(note) for note in notes]
         self.columns = [
-            Column(name, translate(heading), translate(question)) for name, heading, question in columns
+            TableColumn(name, translate(heading), translate(question)) for name, heading, question in columns
         ]
         self.lines = [[translate(cell) if isinstance(cell, str) else cell for cell in line] for line in lines]
 
@@ -94,7 +94,7 @@ class CardRow(NamedTuple):
     titles: CardTitles = NO_TITLES
 
 
-class Position(NamedTuple):
+class Diagram(NamedTuple):
     """A moment of a game. A page draws its cards, and other formats name them."""
 
     rows: Sequence[CardRow]
@@ -115,7 +115,7 @@ class Section:
     answer: str = ""
     _: KW_ONLY
     plots: Sequence[str] = ()  # keys of `Page.plots`
-    positions: Sequence[Position] = ()
+    positions: Sequence[Diagram] = ()
     tables: Sequence[Table] = ()
     details: Sequence[Table] = ()
 
@@ -128,7 +128,7 @@ class Document:
     sections: Sequence[Section] = ()
     _: KW_ONLY
     summary: Sequence[str] = ()  # up to `MOST_FINDINGS` short findings with their numbers, which come first
-    position: Position | None = None  # what the findings are about
+    position: Diagram | None = None  # what the findings are about
 
     @property
     def all_tables(self) -> list[Table]:
@@ -151,8 +151,8 @@ class Page:
     one_screen: bool = True  # whether a terminal leaves out the parts of `brief` that would overflow a screen
 
 
-def plain_columns(*headings: str) -> list[Column]:
-    return [Column(heading.lower().replace(" ", "_"), heading) for heading in headings]
+def plain_columns(*headings: str) -> list[TableColumn]:
+    return [TableColumn(heading.lower().replace(" ", "_"), heading) for heading in headings]
 
 
 def _value(cell: Cell) -> object:

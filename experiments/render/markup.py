@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 
 from experiments.render.cards import row_text
-from experiments.render.document import Document, Position, Table
+from experiments.render.document import Diagram, Document, Table
 from experiments.render.i18n import language, tr
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ def _points_markdown(points: Sequence[str]) -> str:
     return "\n".join(f"- {escaped(point)}" for point in points)
 
 
-def _position_markdown(position: Position) -> Iterator[str]:
+def _position_markdown(position: Diagram) -> Iterator[str]:
     yield _points_markdown(
         [tr("{subject}: {text}", subject=row.label, text=row_text(row)) for row in position.rows]
     )

@@ -12,7 +12,7 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from experiments.render.cards import cards_text
-from experiments.render.document import Document, Position, Section, Table
+from experiments.render.document import Diagram, Document, Section, Table
 from experiments.render.i18n import tr
 from experiments.render.markup import markdown
 
@@ -50,7 +50,7 @@ def _print_points(console: Console, texts: Sequence[str]) -> None:
         console.print(points)
 
 
-def _print_position(console: Console, position: Position) -> None:
+def _print_position(console: Console, position: Diagram) -> None:
     for row in position.rows:
         hidden = f" ?{row.hidden}" if row.hidden else ""
         label = tr("{subject}: {text}", subject=row.label, text="")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from experiments.core.estimates import Estimates
 from experiments.core.marks import N_
-from experiments.render.document import MOST_FINDINGS, CardRow, Document, Page, Position, Section
+from experiments.render.document import MOST_FINDINGS, CardRow, Diagram, Document, Page, Section
 from experiments.render.i18n import paragraph, tr, translate, variant_text
 from experiments.render.numbers import HOW_TO_READ
 from experiments.render.titles import CardTitles
@@ -26,7 +26,7 @@ def _cards_of(result: Estimates, seat: int) -> CardRow:
 
 
 def _sections(result: Estimates, points: Sequence[str]) -> Iterator[Section]:
-    seats = Position([_cards_of(result, seat) for seat, size in enumerate(result.run["sizes"]) if size])
+    seats = Diagram([_cards_of(result, seat) for seat, size in enumerate(result.run["sizes"]) if size])
     yield Section(tr("What is the position?"), positions=[seats])
     if moves := list(tables.moves(result)):
         yield Section(tr("Which move is best?"), tables=moves)
@@ -44,7 +44,7 @@ def page(result: Estimates) -> Page:
         notes += [translate(_PLAYED_OUT), translate(HOW_TO_READ)]
     heading = tr("The hand of seat {seat}", seat=run["seat"])
     title = tr("{subject}: {text}", subject=variant_text(run["variant"]), text=heading)
-    hand, needed = Position([_cards_of(result, run["seat"])]), list(plays_needed(result))
+    hand, needed = Diagram([_cards_of(result, run["seat"])]), list(plays_needed(result))
     shown = [*tables.moves(result), *tables.plays(result, brief=True), *tables.rank(result)]
     brief = Document(
         title, notes, [*shown, *tables.others(result)], summary=points[:MOST_FINDINGS], position=hand

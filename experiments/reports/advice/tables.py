@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from experiments.advice.experiment import TITLES
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
-from experiments.render.document import Cell, Column, Table, plain_columns
+from experiments.render.document import Cell, Table, TableColumn, plain_columns
 from experiments.render.i18n import Verbatim, term, tr, translate
 from experiments.reports.advice.findings import column_text, play_text, ranked_moves, sample_note
 
@@ -20,8 +20,8 @@ def measured(result: Estimates, *beginnings: str) -> list[str]:
     return [metric for metric in TITLES if metric.startswith(beginnings) and result.rows_of(metric)]
 
 
-def _columns(first: str, metrics: Sequence[str]) -> list[Column]:
-    return [*plain_columns(first), *(Column(metric, TITLES[metric]) for metric in metrics)]
+def _columns(first: str, metrics: Sequence[str]) -> list[TableColumn]:
+    return [*plain_columns(first), *(TableColumn(metric, TITLES[metric]) for metric in metrics)]
 
 
 def moves(result: Estimates) -> Iterator[Table]:

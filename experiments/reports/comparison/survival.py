@@ -6,7 +6,7 @@ from typing import NamedTuple
 from experiments.comparison.differences import is_real, is_small
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
-from experiments.render.document import Cell, Column, Section, Table, plain_columns
+from experiments.render.document import Cell, Section, Table, TableColumn, plain_columns
 from experiments.render.i18n import listing, paragraph, player_text, tr, translate
 from experiments.render.numbers import bases_text, count_text, figure_text
 from experiments.reports.comparison.findings import foremost
@@ -116,8 +116,8 @@ def table(before: ComparisonResult, after: ComparisonResult, found: Sequence[Con
     ]
     columns = [
         *plain_columns(N_("Variant"), N_("Measure")),
-        Column("before", player_text(before.quoted)),
-        Column("retrained", player_text(RETRAINED)),
+        TableColumn("before", player_text(before.quoted)),
+        TableColumn("retrained", player_text(RETRAINED)),
         *plain_columns(N_("Verdict")),
     ]
     bases = bases_text(row for each in found for row in (each.before, each.after))

@@ -10,8 +10,8 @@ from experiments.core.marks import N_
 from experiments.render.document import (
     NOT_APPLICABLE,
     Cell,
-    Column,
     Table,
+    TableColumn,
     plain_columns,
 )
 from experiments.render.i18n import (
@@ -63,7 +63,7 @@ def variants_across(result: ComparisonResult, title: str, lines: Sequence[Line])
         notes.append(tr("Not like with like across these variants: {names}.", names=listing(unlike)))
     columns = [
         *plain_columns(N_("Measure"), N_("Players"), N_("Sample")),
-        *(Column(v, result.label(v)) for v in result.variants),
+        *(TableColumn(v, result.label(v)) for v in result.variants),
     ]
     return Table(title, columns, body, notes)
 
@@ -75,7 +75,9 @@ def variants_down(result: ComparisonResult, title: str, lines: Sequence[Line]) -
         for player in result.players
         for variant in result.variants
     ]
-    columns = [Column(f"{line.metric} {line.key or ''}".strip(), result.short_label(line)) for line in kept]
+    columns = [
+        TableColumn(f"{line.metric} {line.key or ''}".strip(), result.short_label(line)) for line in kept
+    ]
     notes = [*_meanings(kept), bases_text(row for line in kept for row in result.figures(line))]
     if lacking := [line.label for line in lines if line not in kept]:
         notes.append(tr("Not measured here: {names}.", names=listing(lacking)))

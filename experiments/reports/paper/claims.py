@@ -9,7 +9,7 @@ from experiments.core.marks import N_
 from experiments.paper.claims import CLAIMS, FAILS, FOUND, HOLDS, IN_PART, REFERENCE, UNDECIDED, UNTESTABLE
 from experiments.paper.experiment import PLAYERS
 from experiments.paper.restrictions import HAND_SIZES
-from experiments.render.document import Cell, Column, Section, Table, plain_columns
+from experiments.render.document import Cell, Section, Table, TableColumn, plain_columns
 from experiments.render.i18n import Verbatim, language, listing, paragraph, term, tr, translate
 from experiments.render.numbers import POINTS, basis_text, count_text, figure_text
 from experiments.reports.paper.quotes import QUOTES
@@ -121,8 +121,8 @@ def verdicts(result: PaperResult) -> Table:
         lines.append([number, verdict_of(result, number), *map(Verbatim, texts), figures])
     columns = [
         *plain_columns(N_("Claim"), N_("Verdict")),
-        Column("words", N_("The paper's words")),
-        *([Column("translation", "Translation (not the paper's)")] if is_translated else []),
+        TableColumn("words", N_("The paper's words")),
+        *([TableColumn("translation", "Translation (not the paper's)")] if is_translated else []),
         *plain_columns(N_("Figures")),
     ]
     notes = [

@@ -8,7 +8,7 @@ from experiments.core.marks import N_
 from experiments.paper import formulas
 from experiments.paper.claims import judge_claims
 from experiments.paper.experiment import GAMES, PLAYERS
-from experiments.render.document import Cell, Column, Table
+from experiments.render.document import Cell, Table, TableColumn
 from experiments.render.i18n import Verbatim, listing, player_text, tr, translate
 from experiments.render.numbers import count_text, figure_text, value_text
 from experiments.reports.comparison.result import ComparisonResult, Line
@@ -86,9 +86,9 @@ def rounded(row: ResultRow) -> str:
     return Verbatim(f"{row.estimate:.0%}") if row.estimate >= 0.01 else value_text(row)
 
 
-def with_range(name: str, heading: str) -> list[Column]:
+def with_range(name: str, heading: str) -> list[TableColumn]:
     """Return the columns that `Across.cells` fill."""
-    return [Column(name, heading), Column(f"{name}_range", N_("By player"))]
+    return [TableColumn(name, heading), TableColumn(f"{name}_range", N_("By player"))]
 
 
 class Readings(ComparisonResult):

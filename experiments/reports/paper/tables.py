@@ -7,7 +7,7 @@ from experiments.core.marks import N_
 from experiments.paper import formulas
 from experiments.paper.evidence import READINGS
 from experiments.paper.experiment import PLAYERS
-from experiments.render.document import Cell, Column, Table, Term, plain_columns
+from experiments.render.document import Cell, Table, TableColumn, Term, plain_columns
 from experiments.render.i18n import (
     listing,
     paragraph,
@@ -76,7 +76,7 @@ def table_2(result: PaperResult) -> Table:
     ]
     columns = [
         *plain_columns(N_("Kind")),
-        Column("k", "k"),
+        TableColumn("k", "k"),
         *plain_columns(*(_COLOUR_HEADINGS[colour] for colour in formulas.COLOURS)),
     ]
     title = N_(
@@ -95,36 +95,36 @@ def table_2_in_full(result: PaperResult) -> Table:
     games, turns = result.games[formulas.VARIANT], result.parts.get(f"turns {PLAYERS[0]}")
     columns = [
         *plain_columns(N_("Kind"), N_("Colour")),
-        Column("k", "k"),
-        Column(
+        TableColumn("k", "k"),
+        TableColumn(
             "formula", N_("A Formula"), N_("Do k cards drawn blind lack the colour? The paper's (1 − p)^k.")
         ),
-        Column(
+        TableColumn(
             "hypergeometric", N_("B Exact draw"), N_("The same question, exactly: drawn without replacement.")
         ),
-        Column("draw", N_("C Simulated draw"), N_("The same question, by Monte Carlo.")),
-        Column(
+        TableColumn("draw", N_("C Simulated draw"), N_("The same question, by Monte Carlo.")),
+        TableColumn(
             "hand",
             N_("D Dealt hand"),
             N_("Does a dealt hand have no play of this kind that shows the colour?"),
         ),
-        Column(
+        TableColumn(
             "hand_given_kind",
             N_("E Hand with kind"),
             N_("Does a dealt hand that holds this kind have none that shows the colour?"),
         ),
-        Column(
+        TableColumn(
             "restricted",
             N_("F Restricted"),
             N_("In play, with this kind on the table, did a reverse's demand take away every legal play?"),
         ),
-        Column(
+        TableColumn(
             "voluntary",
             N_("G Chose to yield"),
             N_("On the same turns, did the seat yield though it could play?"),
         ),
-        Column("turns", N_("Turns"), N_("How many turns F and G rest on.")),
-        Column(
+        TableColumn("turns", N_("Turns"), N_("How many turns F and G rest on.")),
+        TableColumn(
             "unable", N_("H Unable"), N_("In play, did the seat have no legal play, whatever the reason?")
         ),
     ]
@@ -200,20 +200,20 @@ def ban_formula(result: PaperResult) -> Table:
 
 
 def bans_in_full(result: PaperResult) -> Table:
-    columns = [Column("table", N_("On the table")), Column("colour", N_("Colour"))]
+    columns = [TableColumn("table", N_("On the table")), TableColumn("colour", N_("Colour"))]
     for turns in result.by_ban_turns:
         columns += [
-            Column(
+            TableColumn(
                 f"restricted_{turns}",
                 tr("Restricted ({turns})", turns=turns),
                 tr("Did a ban of {turns} turns leave no legal play?", turns=turns),
             ),
-            Column(
+            TableColumn(
                 f"voluntary_{turns}",
                 tr("Chose not to play ({turns})", turns=turns),
                 N_("Did it pass or yield though it could play?"),
             ),
-            Column(f"turns_{turns}", tr("Turns ({turns})", turns=turns)),
+            TableColumn(f"turns_{turns}", tr("Turns ({turns})", turns=turns)),
         ]
     lines: list[list[Cell]] = []
     for table in ("lead", *formulas.KIND_SIZES, "any_play"):
@@ -253,7 +253,7 @@ def _side_by_side(
             name = count_text(int(str(key)), "cards") if key in sizes else key and term(pgettext(axis, key))
             lines.append([translate(wording, key=name), *cells])
     columns = [
-        Column(
+        TableColumn(
             f"{game}_exact" if method == "exact" else game,
             listing([variant_text(game), translate(METHOD_NAMES[method])])
             if len(methods) > 1
@@ -340,10 +340,10 @@ def _first(part: Estimates, metric: str) -> ResultRow | None:
 def ladder(result: PaperResult) -> Table:
     columns = [
         *plain_columns(N_("Game"), N_("Player"), N_("Against"), N_("Deals")),
-        Column("win_rate", N_("Wins"), N_("The share of games that the player wins.")),
-        Column("even", N_("Even"), N_("What that would be between equals.")),
-        Column("levels", N_("Levels"), N_("Levels won a round, less those lost.")),
-        Column("payment", N_("Points"), N_("Points won a game, less those paid.")),
+        TableColumn("win_rate", N_("Wins"), N_("The share of games that the player wins.")),
+        TableColumn("even", N_("Even"), N_("What that would be between equals.")),
+        TableColumn("levels", N_("Levels"), N_("Levels won a round, less those lost.")),
+        TableColumn("payment", N_("Points"), N_("Points won a game, less those paid.")),
     ]
     lines: list[list[Cell]] = [
         [
@@ -370,7 +370,7 @@ def _by_reading(part: Readings, title: str) -> Table:
     full = variants_down(part, title, part.lines)
     meanings = (titled(name, translate(text)) for name, text in READINGS.items())
     lines = [[line[0], *line[2:]] for line in full.lines]
-    columns = [Column("reading", N_("Reading")), *full.columns[2:]]
+    columns = [TableColumn("reading", N_("Reading")), *full.columns[2:]]
     return Table(full.title, columns, lines, [*meanings, *full.notes])
 
 
@@ -390,8 +390,8 @@ def edges(result: PaperResult) -> Table:
         [result.readings.label(old.variant), old, new] for old, new in zip(before, after, strict=True)
     ]
     columns = [
-        Column("reading", N_("Reading")),
-        *(Column(name, player_text(name)) for name in ("learned", RETRAINED)),
+        TableColumn("reading", N_("Reading")),
+        *(TableColumn(name, player_text(name)) for name in ("learned", RETRAINED)),
     ]
     note = paragraph(
         N_("The edge is the share of wins above 50%. The learned player was trained under the default only."),

@@ -7,7 +7,7 @@ from experiments.core.marks import N_
 from experiments.paper import formulas
 from experiments.paper.restrictions import HAND_SIZES, RESTRICTED, UNABLE
 from experiments.render.cards import cards_text
-from experiments.render.document import CardRow, Position, Section
+from experiments.render.document import CardRow, Diagram, Section
 from experiments.render.i18n import language, listing, paragraph, term, tr, translate
 from experiments.render.numbers import figure_text
 from experiments.reports.paper import claims, turn_tables
@@ -67,12 +67,12 @@ def _caption(tactic: str, found: Mapping[str, Any]) -> str:
     return paragraph(tr("Game {game}, turn {turn}, at level {level}.", **found), story, *leads)
 
 
-def _positions(result: PaperResult, *tactics: str) -> list[Position]:
+def _positions(result: PaperResult, *tactics: str) -> list[Diagram]:
     """Return the positions that the run found for these tactics."""
     found = result.parts["examples"].run["positions"]
     flag = "" if language() == "en" else f" --lang {language()}"
     return [
-        Position(_rows(found[tactic]), _caption(tactic, found[tactic]), found[tactic]["repeat"] + flag)
+        Diagram(_rows(found[tactic]), _caption(tactic, found[tactic]), found[tactic]["repeat"] + flag)
         for tactic in tactics
         if tactic in found
     ]

@@ -9,7 +9,7 @@ from experiments.paper import formulas
 from experiments.paper.choices import CHOSEN, GAIN, OTHER
 from experiments.paper.claims import ban_formula_at
 from experiments.paper.restrictions import COLOUR, HAND_SIZES, KIND, RESTRICTED, UNABLE
-from experiments.render.document import Cell, Column, Table, Term, plain_columns
+from experiments.render.document import Cell, Table, TableColumn, Term, plain_columns
 from experiments.render.i18n import Verbatim, paragraph, player_text, titled, translate
 from experiments.render.numbers import samples_text
 from experiments.reports.paper.result import MEANINGS, RANGE, Across, PaperResult, with_range
@@ -89,7 +89,7 @@ def shares(result: PaperResult, step: str, key: str | None = None) -> list[Acros
     return [result.across("turns", f"{step}_{share}", key) for share in SHARES]
 
 
-def _share_columns() -> list[Column]:
+def _share_columns() -> list[TableColumn]:
     return [column for name, heading in SHARES.items() for column in with_range(name, heading)]
 
 
@@ -135,7 +135,7 @@ def table_2_corrected(result: PaperResult) -> Table:
         for kind, figures in found.items()
         if figures[0].main
     ]
-    columns = [*plain_columns(N_("On the table")), Column("formula", "(1 − p)^k"), *_share_columns()]
+    columns = [*plain_columns(N_("On the table")), TableColumn("formula", "(1 − p)^k"), *_share_columns()]
     notes = [MEANINGS, result.samples_note("turns")]
     return Table(
         N_("Table 2. The risk under a yellow reverse in simulated play (corrected)"), columns, lines, notes
@@ -170,7 +170,7 @@ def _by_player(result: PaperResult, labels: Mapping[str, str], title: str, note:
     ]
     columns = [
         *plain_columns(N_("Question")),
-        *(Column(player, player_text(player)) for player in result.players),
+        *(TableColumn(player, player_text(player)) for player in result.players),
     ]
     return Table(title, columns, lines, [note, result.samples_note("turns")])
 

@@ -5,7 +5,7 @@ from typing import Any
 from experiments.comparison.differences import DIFFERENCE
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
-from experiments.render.document import Cell, Column, Table, plain_columns
+from experiments.render.document import Cell, Table, TableColumn, plain_columns
 from experiments.render.i18n import Verbatim, player_text, titled, tr, translate
 from experiments.render.numbers import bases_text, basis_text
 from experiments.reports.comparison.tables import verdict_text
@@ -23,17 +23,19 @@ _ROBUSTNESS = {
 }
 
 
-def _measure_columns(result: DesignResult) -> list[Column]:
-    return [Column(measure, result.title(measure)) for measure in result.measures]
+def _measure_columns(result: DesignResult) -> list[TableColumn]:
+    return [TableColumn(measure, result.title(measure)) for measure in result.measures]
 
 
 def _table(
-    result: DesignResult, title: str, columns: list[Column], lines: list[list[Cell]], *notes: str
+    result: DesignResult, title: str, columns: list[TableColumn], lines: list[list[Cell]], *notes: str
 ) -> Table:
     """Make a table whose last column is about the requirements, and is left out if there are none."""
     bases = bases_text(cell for line in lines for cell in line if isinstance(cell, ResultRow))
     if result.run["require"]:
-        return Table(title, [*columns, Column("requirements", N_("Requirements"))], lines, [*notes, bases])
+        return Table(
+            title, [*columns, TableColumn("requirements", N_("Requirements"))], lines, [*notes, bases]
+        )
     return Table(title, columns, [line[:-1] for line in lines], [*notes, bases])
 
 

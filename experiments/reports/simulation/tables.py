@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from experiments.core.distributions import MOST_BINS, bin_edges, binned, quantile, value_of
 from experiments.core.estimates import Estimates, Method, ResultRow
 from experiments.core.marks import N_
-from experiments.render.document import Cell, Column, Table, plain_columns
+from experiments.render.document import Cell, Table, TableColumn, plain_columns
 from experiments.render.i18n import Verbatim, tr
 from experiments.reports.simulation.findings import key_text, keyed_rows, title_of
 
 _SHARES = (0.05, 0.25, 0.5, 0.75, 0.95)
-QUANTILE_COLUMNS = [Column(f"quantile_{100 * share:.0f}", Verbatim(f"{share:.0%}")) for share in _SHARES]
+QUANTILE_COLUMNS = [TableColumn(f"quantile_{100 * share:.0f}", Verbatim(f"{share:.0%}")) for share in _SHARES]
 QUANTILE_NOTE = N_(
     "Each is the least value with that share at or below it, and its 95% interval. Intervals of quantiles "
     "and bins count each deal or match once, which is cautious where it gives several values."
@@ -26,7 +26,7 @@ def _methods(result: Estimates) -> list[Method]:
     return ["exact", "simulated"] if any(row.method == "exact" for row in result.rows) else ["simulated"]
 
 
-def _figure_columns(result: Estimates) -> list[Column]:
+def _figure_columns(result: Estimates) -> list[TableColumn]:
     return plain_columns(*(method.title() for method in _methods(result)))
 
 
@@ -50,7 +50,7 @@ def every_value(result: Estimates, name: str) -> Table:
         for key in (row.key for row in result.rows_of(name, "simulated"))
     ]
     title = Verbatim(f"{title_of(result, name)} ({name})")
-    return Table(title, [Column("key", about["axis"]), *_figure_columns(result)], lines)
+    return Table(title, [TableColumn("key", about["axis"]), *_figure_columns(result)], lines)
 
 
 def in_short(result: Estimates, name: str) -> list[Table]:
@@ -59,7 +59,7 @@ def in_short(result: Estimates, name: str) -> list[Table]:
     if about["form"] != "distribution" or value_of(rows[-1]) - value_of(rows[0]) < MOST_BINS:
         return []
     bins: list[list[Cell]] = [[each.row.key, each.row] for each in binned(rows, bin_edges([rows]))]
-    columns = [Column("key", about["axis"]), *plain_columns(N_("Simulated"))]
+    columns = [TableColumn("key", about["axis"]), *plain_columns(N_("Simulated"))]
     return [
         Table(
             tr("{title}: quantiles", title=title), QUANTILE_COLUMNS, [quantile_cells(rows)], [QUANTILE_NOTE]

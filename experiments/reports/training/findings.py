@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
-from experiments.render.document import Position
+from experiments.render.document import Diagram
 from experiments.render.i18n import paragraph, player_text, term, tr, translate, variant_text
 from experiments.render.numbers import count_text, figure_text
 from experiments.render.titles import CardTitles
@@ -127,10 +127,10 @@ def habit_text(habit: Compared) -> str:
     )
 
 
-def example_of(habit: Compared, example: Mapping[str, Any]) -> Position:
+def example_of(habit: Compared, example: Mapping[str, Any]) -> Diagram:
     wording = (
         N_("{habit}: for an example, see turn {turn} of game {game}.")
         if habit.difference.estimate > 0
         else N_("{habit}: for a case in which the learner does not, see turn {turn} of game {game}.")
     )
-    return Position([], translate(wording, habit=habit.label, **example), example["repeat"])
+    return Diagram([], translate(wording, habit=habit.label, **example), example["repeat"])

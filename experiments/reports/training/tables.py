@@ -2,7 +2,7 @@
 
 from experiments.core.estimates import Estimates
 from experiments.core.marks import N_
-from experiments.render.document import Cell, Column, Table, plain_columns
+from experiments.render.document import Cell, Table, TableColumn, plain_columns
 from experiments.render.i18n import Verbatim, player_text
 from experiments.reports.training.findings import compared_habits
 
@@ -36,7 +36,7 @@ def habits(result: Estimates) -> Table:
     ]
     columns = [
         *plain_columns(N_("Habit"), N_("Learner")),
-        Column("opponent", player_text(result.run["training"]["against"])),
+        TableColumn("opponent", player_text(result.run["training"]["against"])),
         *plain_columns(N_("Difference"), N_("Verdict"), N_("Condition"), N_("Event")),
     ]
     note = N_("`cardlab simulate --per turn` takes each condition as --given, and each event as --event.")

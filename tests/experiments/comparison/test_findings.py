@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from experiments import compare, simulate, sweep
 from experiments.comparison.build import comparison
+from experiments.core.commands import ScorecardArguments
 from experiments.core.distributions import bin_edges, binned, quantile
 from experiments.core.estimates import Estimates
 from experiments.reports.pages import page_of
@@ -40,7 +41,7 @@ def test_only_what_means_the_same_gets_a_difference(first, second, compared):
 def test_an_older_result_loses_its_verdicts_on_unlike_things():
     others = "gandengyan", "uno-guandan-plus", "gandengyan-classic seats=2", "gandengyan seats=3"
     for variants in (others, others[::-1], ("guandan", *others)):
-        listed = comparison(variants).record(1)
+        listed = comparison(variants, ScorecardArguments()).record(1)
         bare = [{k: v for k, v in about.items() if k != "incomparable"} for about in listed["variants"]]
         migrated = migrations.result({"run": listed | {"variants": bare}}, {})["run"]
         for ours, theirs in zip(migrated["variants"], listed["variants"], strict=True):

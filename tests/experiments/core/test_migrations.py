@@ -1,6 +1,7 @@
 """The files that each release wrote still open. `tests/stored/releases/capture.py` made them."""
 
 import json
+import re
 import shlex
 import zipfile
 from pathlib import Path
@@ -18,8 +19,6 @@ from variants.registry import preset_options
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("blank_plots")]
 
 FOLDER = ROOT / "tests" / "stored" / "releases"
-# The stopped runs whose totals cannot be used, since their measures have changed.
-AFRESH = {"a520853/stopped-compare", "a520853/stopped-matches", "adf3fb6/stopped-matches"}
 
 
 def stored(kind):
@@ -55,10 +54,11 @@ def test_a_result_opens_whole_and_gives_a_report(cardlab, words):
 
 
 @stored("stopped")
-def test_a_stopped_run_ends_as_one_that_never_stopped(cardlab, name, words):
+def test_a_stopped_run_ends_as_one_that_never_stopped(cardlab, words):
     code, out, err = cardlab("", *words, "--format", "json")
-    assert (code, "starts afresh" in err) == (0, name in AFRESH), err
-    assert name in AFRESH or "Going on from a checkpoint" in err
+    assert code == 0, err
+    is_outdated = set(re.findall(r'_version": (\d+)', out)) != {"1"}  # Both releases had the first versions.
+    assert ("starts afresh" in err, "Going on from a checkpoint" in err) == (is_outdated, not is_outdated)
     written = {path: path.read_bytes() for path in Path().glob("*.parquet")}
     assert not [*Path().rglob("unfinished.json"), *Path().rglob("*.checkpoint")]
     assert cardlab("", *words, "--format", "json", "--restart").out == out

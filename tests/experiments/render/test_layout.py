@@ -6,12 +6,12 @@ import pytest
 
 from experiments.core.estimates import Estimates
 from experiments.render import terminal
-from experiments.render.document import CardRow, Document, Page, Position, Section, Table, plain_columns
+from experiments.render.document import CardRow, Diagram, Document, Page, Section, Table, plain_columns
 from experiments.render.html import Picture, html
 from experiments.render.i18n import use_language
 from experiments.render.markup import latex, markdown
 
-POSITION = Position([CardRow("Seat 0", ["SA", "H10", "D3", "C4", "BAN_GREEN"], 2)], "Why", "cardlab replay x")
+POSITION = Diagram([CardRow("Seat 0", ["SA", "H10", "D3", "C4", "BAN_GREEN"], 2)], "Why", "cardlab replay x")
 
 
 def table(title, lines=2):
