@@ -32,7 +32,7 @@ _COUNTED = {
 def title_of(result: Estimates, metric: str) -> str:
     about = result.run["metrics"][metric]
     if about.get("quoting"):
-        title, counted = translate(about["title"], **about["quoting"]), _COUNTED.get(about.get("per"))
+        title, counted = translate(about["title"], **about["quoting"]), _COUNTED.get(about.get("per", ""))
         return translate(counted, title=title) if counted else title
     return CardTitles(result.run).of_measure(about["title"])
 
