@@ -139,9 +139,11 @@ def test_every_kernel_compiles_for_an_h100(game, monkeypatch):
     assert compiled(gpu.collect, zeros(3), zeros(4))
     for simulation in (
         *load(game).odds.simulations,
-        load(game).play_simulation(read_players("greedy"), False),
+        load(game).play_simulation(read_players("planner,greedy:5%"), False),
     ):
-        play = gpu.device_function(simulation.kernel, simulation.workspace, simulation.row)
+        play = gpu.device_function(
+            simulation.specialised or simulation.kernel, simulation.workspace, simulation.row
+        )
         memory = tuple(zeros(len(shape)) for shape in gpu.OnDevice(simulation)._shapes(2))
         assert compiled(
             play, (zeros(1), zeros(2)), simulation.rules, (zeros(1), zeros(1), zeros(2)), memory, 1
