@@ -1,15 +1,21 @@
-"""The cache of compiled code, tried on a tiny package in fresh processes."""
+"""The cache of compiled code, tried on a tiny package that is imported afresh each time."""
 
+import errno
+import importlib
 import os
 import shutil
 import subprocess
 import sys
+import time
 
+import filelock
+import numba
 import pytest
+from llvmlite import binding
 
+from sim.compiled import Kernel, cache
+from sim.compiled.cache import prune
 from tests.support import ROOT
-
-pytestmark = pytest.mark.slow
 
 RULE = "from sim.compiled import rule\nfrom toy.limits import LIMIT\n@rule\ndef worth(n): return n {} LIMIT\n"
 KERNEL = (
@@ -18,7 +24,13 @@ KERNEL = (
 
 
 @pytest.fixture
-def toy(tmp_path):
+def toy(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("CARDLAB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setattr(cache, "_STARTED", cache._STARTED)
+    monkeypatch.setattr(cache, "_target", cache._target.__wrapped__)
+    monkeypatch.setattr(cache, "_imports", cache._imports.__wrapped__)
     (tmp_path / "toy").mkdir()
     for name, text in {
         "__init__": "",
@@ -30,12 +42,15 @@ def toy(tmp_path):
     return tmp_path / "toy"
 
 
-def play(toy, meanwhile="pass", root=ROOT, **settings):
-    """Whether the kernel was found compiled, and what it gave."""
-    script = f"from toy.engine import play\n{meanwhile}\nprint(play.is_compiled, play(10))"
-    env = os.environ | {"CARDLAB_CACHE": str(toy.parent / "cache"), "PYTHONPATH": str(root)} | settings
-    command = [sys.executable, "-B", "-c", script]
-    return subprocess.check_output(command, cwd=toy.parent, env=env, text=True).strip()
+def play(toy, meanwhile=lambda: None):
+    """Whether a new process would find the kernel compiled, and what it gives."""
+    for name in [name for name in sys.modules if name.startswith(("toy", "beside", "variants.limits"))]:
+        del sys.modules[name]
+    importlib.invalidate_caches()
+    cache._STARTED = time.time()
+    kernel = importlib.import_module("toy.engine").play
+    meanwhile()
+    return f"{kernel.is_compiled} {kernel(10)}"
 
 
 def test_editing_another_file_never_runs_stale_code(toy):
@@ -51,7 +66,10 @@ def test_editing_another_file_never_runs_stale_code(toy):
 
 
 def test_an_edit_during_a_run_does_not_poison_the_cache(toy):
-    edit = "import pathlib, time; time.sleep(0.05); pathlib.Path('toy/limits.py').write_text('LIMIT = 4')"
+    def edit():
+        time.sleep(0.05)
+        (toy / "limits.py").write_text("LIMIT = 4")
+
     assert play(toy, edit) == "False 13"
     assert play(toy) == "False 14"
 
@@ -78,22 +96,24 @@ def test_a_damaged_cache_is_compiled_again(toy, damage):
     assert play(toy) == "True 13"
 
 
-def test_another_processor_does_not_find_this_ones_code(toy):
-    other = "import llvmlite.binding as llvm; llvm.get_host_cpu_name = lambda: 'generic'"
+@pytest.mark.parametrize(
+    "other", [(binding, "get_host_cpu_name", lambda: "generic"), (numba.config, "ENABLE_AVX", "other")]
+)
+def test_another_processor_does_not_find_this_ones_code(toy, other):
     assert play(toy) == "False 13"
-    assert play(toy, other) == "False 13"
-    assert play(toy, NUMBA_CPU_NAME="generic") == "False 13"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(*other)
+        assert play(toy) == "False 13"
     assert play(toy) == "True 13"
 
 
-def test_a_folder_that_cannot_be_locked_still_caches(toy):
-    no_locks = (
-        "import errno, fcntl\n"
-        "def refuse(*_): raise OSError(errno.ENOLCK, 'No locks available')\n"
-        "fcntl.flock = refuse"
-    )
-    assert play(toy, no_locks) == "False 13"
-    assert play(toy, no_locks) == "True 13"
+def test_a_folder_that_cannot_be_locked_still_caches(toy, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(filelock.FileLock, "acquire", refuse)
+    assert play(toy) == "False 13"
+    assert play(toy) == "True 13"
 
 
 @pytest.mark.parametrize(
@@ -104,12 +124,57 @@ def test_a_folder_that_cannot_be_locked_still_caches(toy):
         ("from variants.limits import LIMIT", "copy/variants/limits.py"),
     ],
 )
-def test_an_edit_is_seen_however_its_file_is_imported(toy, line, file):
-    root = toy.parent / "copy"
-    for package in ("sim", "variants"):
-        shutil.copytree(ROOT / package, root / package)
+def test_an_edit_is_seen_however_its_file_is_imported(toy, line, file, monkeypatch):
+    (toy.parent / "copy" / "variants").mkdir(parents=True)
+    monkeypatch.setattr("variants.__path__", [str(toy.parent / "copy" / "variants")])
     (toy / "rules.py").write_text(RULE.format("+").replace("from toy.limits import LIMIT", line))
     (toy.parent / file).write_text("LIMIT = 3")
-    assert play(toy, root=root) == "False 13"
+    assert play(toy) == "False 13"
     (toy.parent / file).write_text("LIMIT = 4")
-    assert play(toy, root=root) == "False 14"
+    assert play(toy) == "False 14"
+
+
+def test_old_kernels_are_deleted_and_nothing_else_is(tmp_path):
+    ages = {"a.loop-1": 0, "a.loop-2": 0.5, "a.loop-3": 2, "a.planner-1": 29, "a.search-1": 31, "notes-1": 99}
+    for name, days in ages.items():
+        folder = tmp_path / (name + "0" * 19)
+        folder.mkdir()
+        (folder / ("mine.txt" if name == "notes-1" else "code.nbc")).touch()
+        os.utime(folder, (then := time.time() - days * 24 * 3600, then))
+    (tmp_path / "photos").mkdir()
+    os.utime(tmp_path / "photos", (0, 0))
+    prune(tmp_path)
+    left = {path.name.removesuffix("0" * 19) for path in tmp_path.iterdir()}
+    assert left == {"a.loop-1", "a.loop-2", "a.planner-1", "notes-1", "photos"}
+
+
+def test_compiling_prunes_the_cache_but_spares_what_was_used(toy):
+    play(toy)
+    (used,) = (toy.parent / "cache").iterdir()
+    unused = shutil.copytree(used, used.with_name("toy.other-" + "0" * 20))
+    for folder in (used, unused):
+        os.utime(folder, (0, 0))
+    assert play(toy) == "True 13"
+    assert Kernel(lambda n: n, "toy.engine.another")(1) == 1
+    assert (used.exists(), unused.exists()) == (True, False)
+
+
+@pytest.mark.slow
+def test_an_unknown_numba_is_refused_in_one_line():
+    script = "import numba; numba.__version__ = '0.99.0'; from cardlab.cli import main; main()"
+    ran = subprocess.run(
+        [sys.executable, "-c", script, "odds", "guandan"], capture_output=True, text=True, cwd=ROOT
+    )
+    assert ran.returncode
+    assert ran.stderr.count("\n") == 1
+    assert 'but 0.99.0 is installed. Run: pip install "numba==0.68.*"' in ran.stderr
+
+
+def test_numbas_internals_are_used_in_one_file():
+    sources = [
+        path
+        for package in ("sim", "variants", "experiments", "cardlab")
+        for path in (ROOT / package).rglob("*.py")
+    ]
+    users = [path.relative_to(ROOT).as_posix() for path in sources if "numba.core" in path.read_text("utf-8")]
+    assert users == ["sim/compiled/internals.py"]

@@ -15,7 +15,7 @@ from sim.errors import GameError
 from sim.execution import runner
 from sim.minds import PLANNER
 from sim.players.spec import read_players
-from tests.support import GAMES, ROOT, match_options
+from tests.support import GAMES, ROOT, match_options, random_cards
 from variants import load
 
 pytestmark = pytest.mark.slow
@@ -37,7 +37,7 @@ def test_no_mix_of_players_and_no_question_compiles_again(game):
             {"players": "planner,greedy"},
             {"players": "learned:no-bombs,planner:5%"},
             {"lineup": "random,learned,greedy,planner"},
-            {"event": "wilds > 0", "by": "fewest_plays"},
+            {"event": "wilds > 0", "by": "bombs" if game == "gandengyan" else "fewest_plays"},
             {"event": "can_play", "per": "turn"},
         ):
             simulate(variant, 2, jobs=1, **arguments)
@@ -52,11 +52,9 @@ def test_a_plain_job_plays_the_games_of_a_recorded_one(game, player, seed):
     assert np.array_equal(all_rows(simulation, seed), all_rows(simulation, seed, recording=True))
 
 
-@pytest.mark.parametrize(
-    ("game", "players"), [("gandengyan", "planner"), ("guandan", "greedy:no-bombs,greedy")]
-)
-def test_only_a_long_run_gets_a_kernel_of_its_own_and_it_plays_the_same_games(game, players, monkeypatch):
-    simulation = load(game, **match_options(game, 7)).play_simulation(read_players(players), matches=True)
+def test_only_a_long_run_gets_a_kernel_of_its_own_and_it_plays_the_same_games(monkeypatch):
+    variant = load("gandengyan", **match_options("gandengyan", 7) | {"bombs": True})
+    simulation = variant.play_simulation(read_players("greedy:no-bombs,greedy"), matches=True)
     monkeypatch.setitem(simulation.specialised.__dict__, "_folder", None)
     tasks = [runner.Task(simulation, 50)]
     linked = runner.run_tasks(tasks, 1, runner.Backend())
@@ -81,24 +79,35 @@ import json, sys
 from sim.players.spec import read_players
 from variants import load
 
-def tallies(cases):
-    found = []
+def tallies(cases, specialised):
     for game, options, players in cases:
-        totals = load(game, **options).play_simulation(read_players(players), True).tally(1, range(3))
-        found.append({name: each.tolist() for name, each in totals.items()})
-    return found
+        simulation = load(game, **options).play_simulation(read_players(players), True)
+        if specialised:
+            simulation.specialise()
+        yield {name: each.tolist() for name, each in simulation.tally(1, range(4)).items()}
 """
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_stock_numba_with_bounds_checks_gives_the_same_tallies(game):
-    cases = [
-        (game, match_options(game, seed) if seed else {}, players)
-        for seed in range(8)
-        for players in ("greedy,random", "planner,learned")
-    ]
-    script = f"{TALLY}\nprint(json.dumps(tallies(json.loads(sys.argv[1]))))"
-    stock = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "PYTHONPATH": str(ROOT)}
-    printed = subprocess.check_output([sys.executable, "-c", script, json.dumps(cases)], env=stock)
+def assert_stock_numba_agrees(cases, specialised):
+    script = f"{TALLY}\nprint(json.dumps(list(tallies(json.load(sys.stdin), {specialised}))))"
+    stock = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1", "PYTHONPATH": str(ROOT)}
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script], input=json.dumps(cases).encode(), env=stock
+    )
     exec(TALLY, names := {})
-    assert json.loads(printed) == names["tallies"](cases)
+    assert json.loads(printed) == list(names["tallies"](cases, False))
+
+
+def test_stock_numba_with_bounds_checks_gives_the_same_tallies():
+    """It is slow to compile, so this is one kernel for each game. The test below has them all."""
+    options = {game: {} for game in GAMES} | {"uno-guandan": {"cards": random_cards(4)}}
+    assert_stock_numba_agrees([(game, options[game], "planner") for game in GAMES], specialised=True)
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("game", GAMES)
+def test_stock_numba_agrees_for_every_player_under_random_options(game):
+    options = [match_options(game, seed) for seed in range(12)]
+    options += [{"cards": random_cards(seed)} for seed in range(12 if game == "uno-guandan" else 0)]
+    lineups = ("greedy,random", "planner,learned", "search:1,planner")
+    assert_stock_numba_agrees([(game, each, players) for each in options for players in lineups], False)

@@ -118,9 +118,18 @@ def test_a_real_gpu_gives_the_processors_result(game):
         )
 
 
-@pytest.mark.skipif(not find_spec("numba_cuda"), reason="needs the extra gpu, but no GPU")
-@pytest.mark.parametrize("game", GAMES)
-def test_every_kernel_compiles_for_an_h100(game, monkeypatch):
+@pytest.mark.skipif(
+    not (find_spec("numba_cuda") or os.environ.get("CI")), reason="needs the extra gpu, but no GPU"
+)
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "players"),
+    [
+        ("gandengyan", "greedy"),
+        *(pytest.param(game, "planner,greedy:5%", marks=pytest.mark.thorough) for game in GAMES),
+    ],
+)
+def test_the_kernels_compile_for_an_h100(game, players, monkeypatch):
     from numba import cuda
     from numba.cuda import dispatcher
     from numba.cuda.typing.typeof import typeof
@@ -139,7 +148,7 @@ def test_every_kernel_compiles_for_an_h100(game, monkeypatch):
     assert compiled(gpu.collect, zeros(3), zeros(4))
     for simulation in (
         *load(game).odds.simulations,
-        load(game).play_simulation(read_players("planner,greedy:5%"), False),
+        load(game).play_simulation(read_players(players), False),
     ):
         play = gpu.device_function(
             simulation.specialised or simulation.kernel, simulation.workspace, simulation.row

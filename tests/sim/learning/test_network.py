@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from sim.compiled import Kernel
+from sim.compiled.records import blank
 from sim.compiled.vectors import row_of
-from sim.learning.network import LOGIT, add_rows, output
+from sim.learning.inputs import INPUTS, ONE
+from sim.learning.network import FIRST, LARGEST_WEIGHT, LOGIT, SECOND, Parameters, add_rows, output, quantize
 from tests.sim.learning.plain import dense, explored, layers_of, outputs
 from tests.support import PRESETS
 from variants import load
@@ -59,3 +61,30 @@ def test_the_vector_instructions_give_exactly_numpys_integers():
             *option,
         )
         assert output(network, sums) == output_of(learning, *seen, *option) != 0
+
+
+@pytest.mark.parametrize("signs", [(1, 1), (-1, 1), (1, -1), (-1, -1)])
+def test_no_sum_wraps_under_the_largest_weights_and_inputs(signs):
+    learning = explored(load("guandan"), 1).learning
+    parameters, listed = blank(Parameters), learning.experience.listed
+    for name in parameters.dtype.names:
+        parameters[name] = LARGEST_WEIGHT * signs[name.startswith("last")]
+    parameters["second"] = LARGEST_WEIGHT
+    quantize(parameters, learning.networks[0])
+    listed[:INPUTS] = [(row, 48 * ONE) for row in range(INPUTS)]
+    first = 64 if signs[0] > 0 else 0  # Hidden units stop at 64 and at 256.
+    second = np.clip(LARGEST_WEIGHT * (FIRST * first + signs[0]), 0, 256)
+    expected = signs[1] * LARGEST_WEIGHT * SECOND * second
+    assert output_of(learning, 0, INPUTS, 0, 0) / LOGIT == pytest.approx(expected, rel=0.001)
+
+
+def test_sums_beyond_sixteen_bits_are_those_of_the_float_network():
+    batches = explored(load("uno-guandan"), 1)
+    learning, layers = batches.learning, layers_of(batches.simulation.players[0].trained.model["policy"])
+    rows = np.argsort(layers["first"][:, 0])[-12:]
+    learning.experience.listed[:12] = [(row, 4 * ONE) for row in rows]
+    inputs = dense(learning.experience.listed, (0, 12))
+    assert 16 < (inputs @ layers["first"])[0] < 64
+    assert output_of(learning, 0, 12, 0, 0) / LOGIT == pytest.approx(
+        outputs(layers, inputs[None])[0, 0], rel=0.02
+    )
