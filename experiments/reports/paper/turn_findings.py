@@ -161,7 +161,7 @@ def compound(result: PaperResult, named: Named) -> Section:
         tr("{share} of reverses meet a running ban.", share=result.across("turns", "reverse_under_ban")),
         tr(
             "Of the players who then had a play, {both} lose it. For {only}, neither restriction would have "
-            "result that alone. These are the same positions with each one lifted, so this is an effect.",
+            "done that alone. These are the same positions with each one lifted, so this is an effect.",
             both=result.across("turns", "stopped_by_both"),
             only=result.across("turns", "stopped_only_by_both"),
         ),
