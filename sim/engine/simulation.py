@@ -24,7 +24,7 @@ from sim.players.position import StartPosition
 from sim.players.spec import Player
 from sim.stats.metrics import Metric
 from sim.stats.tally import Accumulator, Layout
-from sim.stats.totals import Totals
+from sim.stats.totals import CELLS, Totals
 
 _BLOCK_INTEGERS = 1 << 16  # 512 kB of rows, which stay in the processor's cache until they are tallied
 _BATCH_TURNS = 1 << 15
@@ -121,11 +121,10 @@ class Simulation:
 
     def add_up(self, units: range, batches: Iterable[Integers]) -> Totals:
         """Add up the metrics. A `sim.analysis.reducer.Reducer` adds up other things from the same rows."""
-        layout = Layout(self.metrics)
-        accumulator = Accumulator(layout, width_of(self.row))
+        accumulator = Accumulator(Layout(self.metrics), width_of(self.row))
         for rows in batches:
             accumulator.add(rows)
-        return layout.split(accumulator.totals)
+        return {CELLS: accumulator.totals}
 
 
 def fault_error(fault: int, seed: int, unit: int) -> GameError:

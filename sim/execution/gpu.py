@@ -25,7 +25,7 @@ from sim.errors import InputError, RunError
 from sim.execution.runner import Work
 from sim.job import Job, is_running
 from sim.stats.tally import MOMENTS, Layout, add_rows, exact_totals
-from sim.stats.totals import Totals
+from sim.stats.totals import CELLS, Totals
 
 _BLOCK: Final = 128  # threads
 _PROCESSOR_REGISTERS: Final = 65_536
@@ -211,7 +211,7 @@ class OnDevice:
             halves, faults = sums.copy_to_host().sum(axis=2).astype(object), self._memory[-1].copy_to_host()
         for fault, unit in faults[faults[:, 0] != 0][:1]:
             raise fault_error(fault, seed, unit)
-        return layout.split(exact_totals((halves[..., 0] << _LOW_BITS) + halves[..., 1]))
+        return {CELLS: exact_totals((halves[..., 0] << _LOW_BITS) + halves[..., 1])}
 
 
 class _Uncached:

@@ -113,11 +113,11 @@ class Moments:
         slopes = figure.gradient
         parts = {
             pair: sqrt(-slopes[pair[0]] * slopes[pair[1]] * self._squared_gaps(*pair)) / self.units
-            for pair in combinations(np.flatnonzero(slopes).tolist(), 2)
+            for pair in combinations(slopes.nonzero()[0].tolist(), 2)
             if self._differing.get(pair) and slopes[pair[0]] * slopes[pair[1]] < 0
         }
         # Parts cannot add up to much less than the error, unless that comes from features with no pair.
-        is_paired = 0 < self.error(figure) <= 2 * sum(parts.values())
+        is_paired = parts and 0 < self.error(figure) <= 2 * sum(parts.values())
         return self._differing[max(parts, key=parts.__getitem__)] if is_paired else self.units
 
     @cached_property
@@ -147,7 +147,6 @@ class Moments:
         """Return the figure's standard error. It is zero if the figure did not vary, up to rounding."""
         if self.units < 2:
             return inf
-        used = np.flatnonzero(figure.gradient)
-        terms = np.outer(figure.gradient[used], figure.gradient[used]) * self._covariance[np.ix_(used, used)]
-        variance = terms.sum()
-        return sqrt(variance) if variance > 1e-12 * np.abs(terms).sum() else 0.0
+        slopes, sizes = figure.gradient, np.abs(figure.gradient)
+        variance = slopes @ self._covariance @ slopes
+        return sqrt(variance) if variance > 1e-12 * (sizes @ np.abs(self._covariance) @ sizes) else 0.0

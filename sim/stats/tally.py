@@ -50,9 +50,6 @@ class Layout:
         self.pers = np.array(cell_pers, np.int64)
         self.sources = np.array(sources, np.int64).reshape(-1, 5)
 
-    def split(self, totals: NDArray[Any]) -> Totals:
-        return {CELLS: totals}
-
 
 class Accumulator:
     """Adds up batches of rows, and overwrites them as it goes. A unit may span several batches."""
