@@ -12,11 +12,11 @@ from experiments.core.arguments import VariantLike, arguments_of, command_name, 
 from experiments.core.backends import open_backend
 from experiments.core.commands import RunArguments
 from experiments.core.experiment import Runnable
-from experiments.result import Result, as_result
+from experiments.paper.build import paper_experiment
+from experiments.result import Result
 from experiments.rule_search.build import design_search
 from experiments.simulation.build import odds_experiment, simulate_experiment
 from experiments.training.build import training_run
-from sim.errors import InputError
 from sim.execution.runner import Backend
 from sim.parsing import match_name
 
@@ -34,7 +34,7 @@ def run(asked: RunArguments, backend: Backend | None = None) -> Result:
     """Check a command's arguments, and run its experiment. A back end may bring progress and checkpoints."""
     experiment, seed = _BUILDERS[type(asked)](asked), read_seed(asked.seed)
     with open_backend(asked, backend or Backend()) as opened:
-        return as_result(experiment.run(seed, opened))
+        return Result.of(experiment.run(seed, opened))
 
 
 def _function(record: Callable[_P, _C], build: Callable[[_C], Runnable]) -> Callable[_P, Result]:
@@ -59,15 +59,7 @@ def _function(record: Callable[_P, _C], build: Callable[[_C], Runnable]) -> Call
     return function
 
 
-def _paper_experiment(asked: commands.ReproduceArguments) -> Runnable:
-    from experiments.paper.experiment import PaperExperiment
-
-    if asked.quick and asked.full:
-        raise InputError("Give --quick or --full, not both.")
-    return PaperExperiment("quick" if asked.quick else "full" if asked.full else "standard")
-
-
-reproduce = _function(commands.ReproduceArguments, _paper_experiment)
+reproduce = _function(commands.ReproduceArguments, paper_experiment)
 odds = _function(commands.OddsArguments, odds_experiment)
 simulate = _function(commands.SimulateArguments, simulate_experiment)
 sweep = _function(commands.SweepArguments, sweep_experiment)

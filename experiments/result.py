@@ -101,10 +101,6 @@ class Result(Estimates):
         return fragment(page_of(self).brief)
 
 
-def as_result(estimates: Estimates) -> Result:
-    return Result(estimates.run, estimates.rows)
-
-
 def read_result(path: str | Path) -> Result:
     """Open a saved result.
 
@@ -126,4 +122,4 @@ def read_result(path: str | Path) -> Result:
     """
     from experiments.core.storage import read_estimates
 
-    return as_result(read_estimates(path))
+    return Result.of(read_estimates(path))

@@ -10,7 +10,7 @@ from cardlab.web.faces import Faces, Json, Titles
 from cardlab.web.form import form_of
 from cardlab.web.frames import frame, table_frame
 from cardlab.web.lobby import Lobby
-from cardlab.web.requests import Comparison, Look, Move, NewGame, OfGame, OfJob, Request, Rules, Turn
+from cardlab.web.requests import CompareRequest, Look, Move, NewGame, OfGame, OfJob, Request, Rules, Turn
 from cardlab.web.reviewing import Reviewed
 from cardlab.web.table import Table
 from cardlab.web.watching import Watched
@@ -200,7 +200,7 @@ def check(lobby: Lobby, asked: Rules) -> Json:
 
 
 @_action
-def compare(lobby: Lobby, asked: Comparison) -> Json:
+def compare(lobby: Lobby, asked: CompareRequest) -> Json:
     return {"id": lobby.jobs.start(comparison(asked.rules.variant(), asked.games))}
 
 

@@ -61,7 +61,7 @@ class Look(OfGame):
     open: bool = True  # whether every hand is shown
 
 
-class Comparison(Request):
+class CompareRequest(Request):
     rules: Rules
     games: Annotated[int, Field(ge=100, le=1_000_000)]
 

@@ -235,7 +235,7 @@ class Ratio(_Quotient):
 
 
 @dataclass(frozen=True)
-class Formula(Measure):
+class FunctionOfMeans(Measure):
     """Any smooth function of the means of some columns."""
 
     of: Sequence[ColumnOrName]

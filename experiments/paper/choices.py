@@ -27,7 +27,7 @@ CHOSEN, OTHER, GAIN = "_chosen", "_other", "_gain"
 _ANSWERS = f"{DEMANDED} AND action = 'play'"
 
 
-class Choice(NamedTuple):
+class TurnChoice(NamedTuple):
     given: str  # the turns on which it is made
     other: Callable[[Replays, int, int, int], Integers | None]  # of the game, the turn and the mover
     is_movers: bool = True  # whether the mover's side makes the choice, and not its opponents
@@ -48,7 +48,7 @@ def _no_reverses(replays: Replays, game: int, turn: int, seat: int) -> Integers:
 
 CHOICES = {
     # To answer a reverse, or to yield as a seat with no answer must.
-    "answer": Choice(
+    "answer": TurnChoice(
         _ANSWERS,
         Replays.with_yield,
         subsets=(
@@ -58,10 +58,10 @@ CHOICES = {
         ),
     ),
     # To yield though there is an answer, or to make the cheapest one.
-    "yield": Choice(f"{DEMANDED} AND can_play AND action = 'yield'", _greedy_answers),
+    "yield": TurnChoice(f"{DEMANDED} AND can_play AND action = 'yield'", _greedy_answers),
     # To use a function card on an opponent who is nearly out, or to use none of its kind from then on.
-    "endgame_ban": Choice(f"new_bans > 0 AND hand_size <= {ENDGAME}", _no_bans, is_movers=False),
-    "endgame_reverse": Choice(f"with_reverse AND rival_cards <= {ENDGAME}", _no_reverses),
+    "endgame_ban": TurnChoice(f"new_bans > 0 AND hand_size <= {ENDGAME}", _no_bans, is_movers=False),
+    "endgame_reverse": TurnChoice(f"with_reverse AND rival_cards <= {ENDGAME}", _no_reverses),
 }
 _HOW_OFTEN = Share(
     {"answers_breaking_up": "breaks_up", "yields_by_choice": "action = 'yield'"}, f"{DEMANDED} AND can_play"
@@ -89,7 +89,7 @@ class BothWays(TurnReducer):
                 totals |= sums_of(endings, Share(events, f"other IS NOT NULL AND {given}", [repr(key)]))
         return totals
 
-    def _endings(self, turns: "pl.DataFrame", choice: Choice, replays: Replays) -> "pl.DataFrame":
+    def _endings(self, turns: "pl.DataFrame", choice: TurnChoice, replays: Replays) -> "pl.DataFrame":
         """Add whether the side that chooses won as the game went, and whether it wins the other way."""
         import polars as pl
 

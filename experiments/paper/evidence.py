@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from experiments.comparison.experiment import Comparison
-from experiments.comparison.measures import Formula, Measure, Ratio
+from experiments.comparison.measures import FunctionOfMeans, Measure, Ratio
 from experiments.comparison.scorecard import SCORECARD, use_worth
 from experiments.core.marks import N_
 from experiments.paper import formulas
@@ -53,7 +53,7 @@ def _colour_measures(source: str) -> list[Measure]:
     return [
         Ratio("red_restricts", N_("Turns restricted by red"), "", *red, key=source),
         Ratio("others_restrict", N_("Turns restricted by yellow or blue"), "", *others, key=source),
-        Formula(
+        FunctionOfMeans(
             "red_less_others",
             N_("The difference"),
             "",
@@ -84,7 +84,7 @@ def of_claims(player: Player, games: int) -> Comparison:
     measures: list[Measure] = [
         *(measure for source in SOURCES for measure in _colour_measures(source)),
         Ratio("leads_by_yield", N_("Tricks ended by a forced yield"), "", _FORCED_YIELDS, "tricks"),
-        Formula(
+        FunctionOfMeans(
             "spade_worth",
             N_("Worth of a spade in place of a diamond or a club"),
             "",

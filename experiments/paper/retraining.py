@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from experiments.comparison.experiment import Comparison
-from experiments.comparison.measures import Formula, Matchup
+from experiments.comparison.measures import FunctionOfMeans, Matchup
 from experiments.comparison.scorecard import SCORECARD
 from experiments.core.experiment import Experiment
 from experiments.core.marks import N_
@@ -63,7 +63,7 @@ def _green_slope(
 
 _G, _O, _W = "green_bans", "others", "won"
 _PRODUCTS = ((_G, "one"), (_O, "one"), (_W, "one"), (_G, _G), (_G, _O), (_O, _O), (_G, _W), (_O, _W))
-GREEN_BAN_WORTH = Formula(
+GREEN_BAN_WORTH = FunctionOfMeans(
     GREEN_WORTH,
     N_("Worth of a green ban in place of a base card"),
     "",

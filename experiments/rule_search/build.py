@@ -17,7 +17,7 @@ from experiments.rule_search.experiment import CHECKS, EFFECTS, MOST_TRIED, RACE
 from experiments.rule_search.measures import CardWorth, distance_of, measures_of
 from experiments.rule_search.race import rounds_for
 from experiments.rule_search.requirements import BASE, measure_named, read_requirement
-from experiments.rule_search.sampling import Candidate, lean_schema
+from experiments.rule_search.sampling import RuleSet, lean_schema
 from sim.errors import InputError
 from sim.parsing import split_list, tidy, whole_number
 from sim.players.spec import Player, distinct_players, read_lineup, restricted
@@ -49,14 +49,14 @@ def design_search(asked: DesignArguments) -> Design:
     wanted |= {name: known[name] for name in (each.removeprefix(BASE) for each in named)}
     if match_rules := _match_rules([base, *examples.values()]):
         wanted = {name: measure.in_matches() for name, measure in wanted.items()}
-    reference = Candidate(base.name, base, lean_schema(base, wanted), lineup[0], wanted)
+    reference = RuleSet(base.name, base, lean_schema(base, wanted), lineup[0], wanted)
     for name in named:
         if name.startswith(BASE) and name.removeprefix(BASE) not in reference.measures:
             raise InputError(f"There is no {name}: {_lacks(reference, name.removeprefix(BASE))}")
     settings, candidates = start.options.settings(), []
     for setting, each in rule_sets:
         changes = [name for name, value in setting.items() if value != option_text(settings.get(name, ()))]
-        candidate = Candidate(each.name, each, lean_schema(each, wanted), lineup[0], wanted, setting, changes)
+        candidate = RuleSet(each.name, each, lean_schema(each, wanted), lineup[0], wanted, setting, changes)
         if reason := _why_unplayable(candidate, lineup):
             skipped.append(reason)
         else:
@@ -127,11 +127,11 @@ def _aims(
     return aims, measures
 
 
-def _lacks(candidate: Candidate, name: str) -> str:
+def _lacks(candidate: RuleSet, name: str) -> str:
     return f"{candidate.name} has no {name} when {candidate.player.name} plays."
 
 
-def _why_unplayable(candidate: Candidate, players: Sequence[Player]) -> str | None:
+def _why_unplayable(candidate: RuleSet, players: Sequence[Player]) -> str | None:
     try:
         for player in players:
             restricted(player, candidate.variant.restrictions(), candidate.name)
@@ -142,7 +142,7 @@ def _why_unplayable(candidate: Candidate, players: Sequence[Player]) -> str | No
     )
 
 
-def _games_a_chunk(candidate: Candidate) -> float:
+def _games_a_chunk(candidate: RuleSet) -> float:
     """Estimate the speed of a candidate whose games are shared evenly among its matchups."""
     arms = candidate.arms.items()
     return len(arms) / sum(1 / (arm.simulation.chunk * candidate.games_in_unit(m)) for m, arm in arms)

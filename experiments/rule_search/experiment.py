@@ -21,7 +21,7 @@ from experiments.core.experiment import (
     vary_flags,
 )
 from experiments.rule_search.measures import Distance
-from experiments.rule_search.race import Aims, Round, race
+from experiments.rule_search.race import Aims, Heat, race
 from experiments.rule_search.requirements import (
     BASE,
     Figures,
@@ -31,7 +31,7 @@ from experiments.rule_search.requirements import (
     verdict_of,
     with_base,
 )
-from experiments.rule_search.sampling import Candidate, JointTotals, Sampler, Stage
+from experiments.rule_search.sampling import JointTotals, RuleSet, Sampler, Stage
 from experiments.rule_search.verdicts import is_gain, rank, robustness
 from experiments.training.runner import RETRAINED
 from sim.execution.runner import Backend
@@ -51,9 +51,9 @@ MOST_TRIED = 4  # other values of each option, when its effect is measured
 @dataclass(frozen=True)
 class Design:
     start: Variant[Any]  # whose options are varied
-    base: Candidate  # what the finalists are set against
+    base: RuleSet  # what the finalists are set against
     vary: Mapping[str, Sequence[str]]
-    candidates: Sequence[Candidate]
+    candidates: Sequence[RuleSet]
     skipped: Sequence[str]  # for each combination that is no candidate, the reason
     aims: Aims
     requirements: Sequence[Requirement]
@@ -110,7 +110,7 @@ class Design:
         }
         return Estimates(run, [*chain(*rows.values()), *effects])
 
-    def _requirements_of(self, candidate: Candidate) -> Sequence[Requirement]:
+    def _requirements_of(self, candidate: RuleSet) -> Sequence[Requirement]:
         is_base = candidate.variant.options == self.base.variant.options
         return [each.for_base() for each in self.requirements] if is_base else self.requirements
 
@@ -119,11 +119,11 @@ class Design:
         has_aims = all(name in figures for name in self.aims)
         return slack_of(requirements, with_base(figures, base)) if has_aims else -inf
 
-    def _slack_among(self, count: int, candidate: Candidate, figures: Figures, base: Figures) -> float:
+    def _slack_among(self, count: int, candidate: RuleSet, figures: Figures, base: Figures) -> float:
         """Judge one of so many rule sets, any of which might meet a requirement by luck."""
         return self._slack(self._requirements_of(candidate), figures, base) / widening(count)
 
-    def _race(self, sampler: Sampler) -> tuple[list[Candidate], list[Round]]:
+    def _race(self, sampler: Sampler) -> tuple[list[RuleSet], list[Heat]]:
         base: Figures = {}
         needs_base = any(name.startswith(BASE) for each in self.requirements for name in each.names)
         if needs_base and len(self.candidates) > self.finalists:
@@ -132,7 +132,7 @@ class Design:
         slack = partial(self._slack, self.requirements, base=base)
         return race(sampler, self.candidates, self.aims, slack, self.finalists, round(self.budget * RACE))
 
-    def _checks(self, sampler: Sampler, group: Sequence[Candidate]) -> Iterator[tuple[str, JointTotals]]:
+    def _checks(self, sampler: Sampler, group: Sequence[RuleSet]) -> Iterator[tuple[str, JointTotals]]:
         """Play the base and the finalists with each other player, on the first of the final's deals."""
         games = round(self.budget * CHECKS) // self.checkers // len(group)
 
@@ -151,7 +151,7 @@ class Design:
 
     def _judged(
         self,
-        finalist: Candidate,
+        finalist: RuleSet,
         base: str,
         samples: Mapping[str, JointTotals],
         rows: Mapping[str, Sequence[ResultRow]],
@@ -181,10 +181,10 @@ class Design:
         }
         return {"requirements": verdicts, "merit": robust}
 
-    def _effects(self, sampler: Sampler, winner: Candidate, base: Figures) -> list[ResultRow]:
+    def _effects(self, sampler: Sampler, winner: RuleSet, base: Figures) -> list[ResultRow]:
         """Change each option of the winner alone, on deals that had no part in choosing it."""
         by_setting = {tuple(candidate.setting.values()): candidate for candidate in self.candidates}
-        tried: dict[Candidate, str] = {}
+        tried: dict[RuleSet, str] = {}
         for option, values in self.vary.items():
             settings = (tuple({**winner.setting, option: value}.values()) for value in values)
             others = [c for setting in settings if (c := by_setting.get(setting)) and c is not winner]
@@ -250,7 +250,7 @@ class Design:
         }
 
 
-def _row(sample: JointTotals, candidate: Candidate, name: str, who: str) -> ResultRow:
+def _row(sample: JointTotals, candidate: RuleSet, name: str, who: str) -> ResultRow:
     measure, found = candidate.measures[name], sample.figures[candidate.name][name]
     units, unit = sample.done[measure.matchup].units, measure.matchup.unit
     opponents = [player.name for player in candidate.arms[measure.matchup].simulation.players[1:]]
@@ -258,7 +258,7 @@ def _row(sample: JointTotals, candidate: Candidate, name: str, who: str) -> Resu
     return simulated(candidate.name, name, None, found, measure.scale, units, unit=unit, players=players)
 
 
-def _differences(sample: JointTotals, candidate: Candidate, who: str) -> Iterator[ResultRow]:
+def _differences(sample: JointTotals, candidate: RuleSet, who: str) -> Iterator[ResultRow]:
     """Set a candidate against the first of its sample, in each measure that means the same in both."""
     first = sample.candidates[0]
     unlike = incomparable(candidate.variant, first.variant)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from experiments.rule_search.requirements import Figures, ranking_slacks
-from experiments.rule_search.sampling import Candidate, JointTotals, Sampler, Stage
+from experiments.rule_search.sampling import JointTotals, RuleSet, Sampler, Stage
 
 Aims = Mapping[str, int]  # by measure: 1 to minimize it, and -1 to maximize it
 Floats = NDArray[np.float64]
@@ -24,7 +24,7 @@ _MAY_BE_BEST, _CLEARLY_OUT = 1.5, 2  # doubts of about three and four standard e
 _LONG_ENOUGH = 2_000  # games, in which a rule that matters in one game of 500 shows 98 times in 100
 
 
-class Round(NamedTuple):
+class Heat(NamedTuple):
     candidates: int
     games: int  # that each of them played
 
@@ -77,24 +77,24 @@ def _changes(sample: JointTotals) -> int:
 
 def race(
     sampler: Sampler,
-    candidates: Sequence[Candidate],
+    candidates: Sequence[RuleSet],
     aims: Aims,
     slack: Callable[[Figures], float],
     finalists: int,
     budget: int,
-) -> tuple[list[Candidate], list[Round]]:
+) -> tuple[list[RuleSet], list[Heat]]:
     """Return at most so many finalists, with the most promising first, and the rounds that were played.
 
     Rule sets that have played alike take one place between them. Once they have done so for long enough,
     only the one with the fewest changes goes on.
     """
-    left, samples, rounds = list(candidates), list[JointTotals](), list[Round]()
+    left, samples, rounds = list(candidates), list[JointTotals](), list[Heat]()
     to_play = rounds_for(len(left), finalists)
     while to_play:
         games = budget // to_play // len(left)
         stage = Stage(f"round {len(rounds) + 1}", FIRST_DEALS + len(rounds))
         new = sampler.play(stage, [[candidate] for candidate in left], games)
-        rounds.append(Round(len(left), games))
+        rounds.append(Heat(len(left), games))
         budget -= games * len(left)
         alike: dict[object, list[JointTotals]] = {}
         for sample in sorted(map(JointTotals.plus, samples, new) if samples else new, key=_changes):

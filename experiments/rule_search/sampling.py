@@ -34,7 +34,7 @@ def lean_schema(variant: Variant[Any], wanted: Mapping[str, Measure]) -> Schema:
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
+class RuleSet:
     """A rule set, who plays it, and what is to be measured."""
 
     name: str  # in results; it is the same whoever plays
@@ -104,7 +104,7 @@ class JointRun(PairedRun):
 class JointTotals:
     """The totals of some candidates that played the same deals."""
 
-    candidates: Sequence[Candidate]
+    candidates: Sequence[RuleSet]
     done: Mapping[Matchup, TaskTotals]
 
     def plus(self, other: "JointTotals") -> "JointTotals":
@@ -134,7 +134,7 @@ class JointTotals:
         }
 
     @cached_property
-    def named(self) -> dict[str, Candidate]:
+    def named(self) -> dict[str, RuleSet]:
         return {candidate.name: candidate for candidate in self.candidates}
 
     @cached_property
@@ -214,7 +214,7 @@ class Sampler:
         self._seed, self._identity, self._budget = seed, identity, budget
         self.spent = 0
 
-    def play(self, stage: Stage, groups: Sequence[Sequence[Candidate]], games: int) -> list[JointTotals]:
+    def play(self, stage: Stage, groups: Sequence[Sequence[RuleSet]], games: int) -> list[JointTotals]:
         """Give each candidate so many games, shared among its matchups. Return a sample for each group."""
         by_group = [self._tasks(stage, group, games) for group in groups]
         cost = games * sum(map(len, groups))
@@ -237,7 +237,7 @@ class Sampler:
             whole.advance("", self.spent / self._budget)
         return [players[each] for each in variants]
 
-    def _tasks(self, stage: Stage, group: Sequence[Candidate], games: int) -> dict[Matchup, Task]:
+    def _tasks(self, stage: Stage, group: Sequence[RuleSet], games: int) -> dict[Matchup, Task]:
         tasks = {}
         matchups = dict.fromkeys(matchup for candidate in group for matchup in candidate.arms)
         for matchup in matchups:

@@ -10,19 +10,19 @@ from experiments.comparison.differences import is_real
 from experiments.core.estimates import ResultRow
 from experiments.rule_search.race import Aims, costs_of
 from experiments.rule_search.requirements import Verdict
-from experiments.rule_search.sampling import Candidate, JointTotals
+from experiments.rule_search.sampling import JointTotals, RuleSet
 from sim.stats.inference import LEVEL, holm
 
 Robustness = Literal["vanishes", "shrinks", "unclear", "holds"]  # from the worst
 
 
 class Ranking(NamedTuple):
-    order: list[Candidate]  # The first is the winner or, if none meets the requirements, the nearest.
-    tied: list[Candidate]  # those that meet the requirements, and cannot be told from the best of them
-    beaten: list[Candidate]  # those that meet them, but are worse than another in some aim and better in none
+    order: list[RuleSet]  # The first is the winner or, if none meets the requirements, the nearest.
+    tied: list[RuleSet]  # those that meet the requirements, and cannot be told from the best of them
+    beaten: list[RuleSet]  # those that meet them, but are worse than another in some aim and better in none
 
 
-def rank(sample: JointTotals, slacks: Mapping[Candidate, float], aims: Aims) -> Ranking:
+def rank(sample: JointTotals, slacks: Mapping[RuleSet, float], aims: Aims) -> Ranking:
     """Rank the finalists, whose slacks are given in the race's order.
 
     That order settles a tie in the number of changes, so that luck on the fresh deals picks no winner.
@@ -51,7 +51,7 @@ def rank(sample: JointTotals, slacks: Mapping[Candidate, float], aims: Aims) -> 
     return Ranking([winner, *rest, *others], tied, beaten)
 
 
-def _most_balanced(costs: Mapping[Candidate, np.ndarray]) -> Candidate:
+def _most_balanced(costs: Mapping[RuleSet, np.ndarray]) -> RuleSet:
     """Of those that no other beats in every aim, return the one that gives up least in its worst aim."""
     front = [c for c in costs if not any(all(o <= costs[c]) and any(o < costs[c]) for o in costs.values())]
     lines = np.array([costs[candidate] for candidate in front])

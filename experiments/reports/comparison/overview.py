@@ -13,7 +13,7 @@ from experiments.core.estimates import ResultRow
 from experiments.render import style
 from experiments.render.fonts import legible
 from experiments.render.i18n import paragraph, player_text, tr, translate
-from experiments.render.numbers import bases_text, count_text
+from experiments.render.numbers import bases_text
 from experiments.reports.comparison.result import ComparisonResult, Line
 
 _MOST_IN_A_PANEL = 2  # variants
@@ -87,7 +87,7 @@ def plot_differences(result: ComparisonResult) -> Figure:
     caption = tr(
         "Lines are 95% intervals, and filled marks are real differences. "
         "The run is of {sample}; some measures use fewer.",
-        sample=count_text(result.run["count"], result.run["unit"]),
+        sample=result.sample_text,
     )
     figure, panels = style.new_figure(len(groups), 2, [caption], (_WIDTH, 1.6 + 0.24 * max(len(lines), 3)))
     for axes, variants in zip(panels, groups, strict=True):

@@ -26,7 +26,7 @@ from experiments.render.i18n import (
     translate,
     variant_text,
 )
-from experiments.render.numbers import HOW_TO_READ, POINTS, count_text
+from experiments.render.numbers import HOW_TO_READ, POINTS
 from experiments.reports.comparison import findings, tables
 from experiments.reports.comparison.result import ComparisonResult, Line
 from experiments.reports.comparison.survival import survival
@@ -98,7 +98,7 @@ def _title(result: ComparisonResult) -> str:
 def _notes(result: ComparisonResult) -> list[str]:
     notes = [*findings.match_note(result.run), paragraph(HOW_TO_READ, POINTS)]
     if result.run["vary"]:
-        sample = listing([player_text(result.quoted), count_text(result.run["count"], result.run["unit"])])
+        sample = listing([player_text(result.quoted), result.sample_text])
         notes.append(tr("The findings are from {sample}; some measures use fewer.", sample=sample))
     if result.run["metrics"].get("card_worth", {}).get("keys") and not result.rows_of("card_worth"):
         notes.append(tr("What a card is worth needs at least {count} games.", count=FEWEST_GAMES))

@@ -10,6 +10,7 @@ from experiments.comparison.experiment import lacking_name
 from experiments.comparison.scorecard import GROUPS, SCORECARD
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.render.i18n import Verbatim, term, tr, translate, variant_text
+from experiments.render.numbers import count_text
 from experiments.render.titles import NO_TITLES, CardTitles
 from experiments.simulation.card_use import CARDS_USED
 from experiments.training.runner import RETRAINED
@@ -80,6 +81,14 @@ class ComparisonResult(Estimates):
         """The lines that have any tested difference from the first variant."""
         pairs = list(product(self.others, self.players))
         return [line for line in self.lines if any(self.difference(line, *pair) for pair in pairs)]
+
+    @property
+    def sample_text(self) -> str:
+        """The size of the run, in matches if its rounds were played in those."""
+        matches = [row.n or 0 for row in self.rows if row.unit == "matches"]
+        if matches and "match_rules" in self.run and not any(row.unit == "games" for row in self.rows):
+            return count_text(max(matches), "matches")
+        return count_text(self.run["count"], self.run["unit"])
 
     def only(self, player: str) -> Self:
         return replace(self, run=self.run | {"players": player})

@@ -144,7 +144,7 @@ def test_the_result_does_not_depend_on_jobs(monkeypatch, three_games):
 
 def test_the_recorded_command_repeats_the_result(cardlab):
     result = compare(
-        [load("guandan", level="7", level_steps=(4, 2, 1)), "guandan-club"],
+        [load("guandan", level="7", without_kinds=("tube", "plate")), "guandan"],
         games=60,
         players="greedy,search:2",
         search_games=3,
