@@ -132,6 +132,10 @@ class ActionCodec(NamedTuple):
     def decode(self, code: bytes) -> Play:
         return _decode(code, *self)
 
+    def known_code(self, move: object) -> bytes | None:
+        """Return the integers of a move that was decoded for this game's cards."""
+        return move._code if type(move) is Play and move._functions is self.functions else None
+
     def slot(self, play: Play) -> Any:
         """Return an action as the `ActionSlot` that a kernel reads."""
         return as_records(np.frombuffer(self.encode(play), np.int64), decision.ActionSlot)[0]

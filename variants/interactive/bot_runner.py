@@ -50,15 +50,18 @@ def _isolated() -> Iterator[None]:
 
 
 def _play_round(stepper: Stepper, bots: dict[int, Any], seed: int, game: int, seating: int) -> None:
-    seated = players_by_seat(stepper.batches.simulation.players, seating)
-    started: set[int] = set()
+    simulation = stepper.batches.simulation
+    seated, started = players_by_seat(simulation.players, seating), set[int]()
+
+    def failure(seat: int, what: str) -> GameError:
+        unit = "match" if simulation.matches else "game"
+        return GameError(f"At seed {seed}, {unit} {game}, {seated[seat].name} in seat {seat} {what}")
 
     def guarded(seat: int, call: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return call(*arguments)
         except (Exception, SystemExit) as error:
-            what = f"raised {what_went_wrong(error)}"
-            raise _bot_error(stepper, seat, what, seed, game, seating) from error
+            raise failure(seat, f"raised {what_went_wrong(error)}") from error
 
     def choose(seat: int, view: View) -> Any:
         if seat not in bots:
@@ -79,20 +82,12 @@ def _play_round(stepper: Stepper, bots: dict[int, Any], seed: int, game: int, se
                 raise IllegalMove("It returned None. To pass, return 'pass'.")
             stepper.answer(move)
         except IllegalMove as error:
-            raise _bot_error(stepper, seat, f"made an illegal move: {error}", seed, game, seating) from None
+            raise failure(seat, f"made an illegal move: {error}") from None
         record_moves(game, stepper.last_answer)
     record_moves(game, stepper.batches.rows.tobytes())
     for seat in sorted(started):
         if hasattr(bots[seat], "end_game"):
             guarded(seat, bots[seat].end_game, stepper.view(seat).history + stepper.closing_events())
-
-
-def _bot_error(stepper: Stepper, seat: int, what: str, seed: int, game: int, seating: int) -> GameError:
-    simulation = stepper.batches.simulation
-    name = players_by_seat(simulation.players, seating)[seat].name
-    return GameError(
-        f"At seed {seed}, {'match' if simulation.matches else 'game'} {game}, {name} in seat {seat} {what}"
-    )
 
 
 def run_bots(variant: Playable, batches: RowBatches, one_by_one: bool) -> Iterator[Integers]:

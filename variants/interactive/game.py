@@ -13,7 +13,7 @@ from sim.parsing import whole_number
 from sim.players.kinds import BOT
 from sim.players.spec import Player
 from variants.interactive.actions import Play
-from variants.interactive.move_parser import Move
+from variants.interactive.move_parser import Declared, Move
 from variants.interactive.protocol import Event, Playable
 from variants.interactive.stepper import Stepper
 from variants.interactive.view import View
@@ -179,9 +179,7 @@ class Game:
         """
         if self.is_over:
             raise IllegalMove("The game is over.")
-        given = {"kind": kind, "rank": rank, "reverse": reverse, "demand": demand, "palette": palette}
-        declared = {name: value for name, value in given.items() if value is not None}
-        self._stepper.answer(move, **declared)
+        self._stepper.answer(move, Declared(kind, rank, reverse, demand, palette))
         self._advance()
 
     def suggest(self, player: str = "planner") -> Play:

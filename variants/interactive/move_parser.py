@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import Any
+from typing import NamedTuple
 
 from sim import cards as c
 from sim.cards.functions import COLOUR_NAMES, FunctionCards
@@ -15,7 +15,7 @@ from sim.parsing import find_name, match_name
 from sim.players.decision import ACTION_NAMES, GAME_REASONS, MUST_LEAD, NOT_HELD, NOT_OFFERED
 from variants.interactive.actions import PASS, Play, with_attached
 from variants.interactive.view import View
-from variants.messages import message
+from variants.messages import message, refusal
 
 Move = Play | str | Iterable[str] | None
 PASSING = ("pass", "yield", "过", "不要", "不出", "让")
@@ -26,82 +26,103 @@ NOT_A_CHOICE = "Seat {seat} must now choose one of: {choices}."
 DOES_NOT_BEAT = "{cards}, as {played}, does not beat the {kind} of rank {rank} and size {size}."
 
 
-def read_move(view: View, move: Move, **declared: Any) -> list[Play]:
+class Declared(NamedTuple):
+    """What the mover said about the cards, as `Game.apply` takes it."""
+
+    kind: str | None = None
+    rank: str | int | None = None
+    reverse: str | None = None
+    demand: str | None = None
+    palette: tuple[str, str] | None = None
+
+    def with_those_of(self, move: Move) -> "Declared":
+        """Fill in what was not said from the move, if that is a `Play`."""
+        return self._make(given or getattr(move, name, None) for name, given in self._asdict().items())
+
+
+UNDECLARED = Declared()
+
+
+def read_move(view: View, move: Move, declared: Declared = UNDECLARED) -> list[Play]:
     """Return each action that a move may mean. There are several if its cards can form several plays."""
+    if move is None or (isinstance(move, str) and find_name(move.rstrip(".。!！"), PASSING)):
+        return [PASS]
+    if isinstance(move, Play):
+        typed = [*move.cards, *move.attached]
+    else:
+        typed = list(move) if isinstance(move, Iterable) and not isinstance(move, str) else [move]
+    if not all(isinstance(card, str) for card in typed):
+        raise IllegalMove(f"A move is one of the legal actions, some cards or 'pass', not {move!r}.")
     try:
-        if isinstance(move, Play):
-            fields = {name: getattr(move, name) for name in ("kind", "rank", "reverse", "demand", "palette")}
-            return _read(
-                view,
-                (*move.cards, *move.attached),
-                **{name: declared.get(name) or given for name, given in fields.items()},
-            )
-        if move is None or (isinstance(move, str) and find_name(move.rstrip(".。!！"), PASSING)):
-            return [PASS]
-        cards = move if isinstance(move, str) else list(move) if isinstance(move, Iterable) else None
-        if cards is None or not all(isinstance(card, str) for card in cards):
-            raise InputError(f"A move is one of the legal actions, some cards or 'pass', not {move!r}.")
-        return _read(view, cards, **declared)
+        return _read(view, typed, declared.with_those_of(move))
     except InputError as error:
         raise IllegalMove(*error.args) from None
 
 
-def read_every_way(view: View, cards: Sequence[str]) -> list[Play]:
+def every_reading(view: View, cards: Sequence[str]) -> list[Play]:
     """Return each action that named cards may mean, with every demand and painting that they might make."""
-    table, colours = view.variant.function_cards, COLOUR_NAMES[: c.SUITS]
-    attached = [card for card in table.in_deck.values() if card.name in cards and card.timing == "with_play"]
-    base = [card for card in cards if card not in table.numbers]
+    functions, colours = view.variant.function_cards, COLOUR_NAMES[: c.SUITS]
+    attached = [
+        each for each in functions.in_deck.values() if each.name in cards and each.timing == "with_play"
+    ]
+    base = [card for card in cards if card not in functions.numbers]
     own = [card.colour or colours[0] for card in attached if card.has("demand")]
     demands = dict.fromkeys([own[-1], *colours]) if own else [None]
-    is_painted = base and any(card.has("paint") for card in attached)
-    ways = product(demands, product(base, colours) if is_painted else [None])
-    meant = (read_move(view, cards, demand=demand, palette=palette) for demand, palette in ways)
-    return list(dict.fromkeys(play for plays in meant for play in plays))
+    paintings = list(product(base, colours)) if any(card.has("paint") for card in attached) else []
+    declarations = (Declared(demand=d, palette=p) for d, p in product(demands, paintings or [None]))
+    return list(dict.fromkeys(play for declared in declarations for play in read_move(view, cards, declared)))
 
 
-def _read(
-    view: View,
-    typed: str | Iterable[str],
-    kind: str | None = None,
-    rank: str | int | None = None,
-    reverse: str | None = None,
-    demand: str | None = None,
-    palette: tuple[str, str] | None = None,
-) -> list[Play]:
-    variant, table = view.variant, view.variant.function_cards
-    held = Counter(read_cards(view.hand, table))
-    kind = kind and match_name("kind of play", kind, [*variant.kind_names, *ACTION_NAMES[1:]])
-    given, reverses = read_cards(typed, table), read_cards(reverse or "", table)
-    if not all(card in table.by_number and table.by_number[card].row == "reverse" for card in reverses):
-        raise InputError(f"A reverse is a card such as REVERSE_RED, not '{reverse}'.")
-    given += [card for card in reverses if card not in given]
-    painters = [card for card, about in table.by_number.items() if about.has("paint")]
-    if palette and not set(given) & set(painters):
-        given += sorted(painters, key=lambda card: card not in held)[:1]
-    source = f"seat {view.seat}"
-    given = name_cards(given, held, view.wilds, source)
-    cards = sorted(suit_up(given, held, _drawbacks(view, kind), source, table).cards)
+def _read(view: View, typed: Sequence[str], declared: Declared) -> list[Play]:
+    kinds, functions = view.variant.kind_names, view.variant.function_cards
+    kind = declared.kind and match_name("kind of play", declared.kind, [*kinds, *ACTION_NAMES[1:]])
+    cards = _cards_meant(view, typed, declared._replace(kind=kind))
     if not cards:
         if kind and kind != PASS.kind:
             raise InputError(f"A {kind} needs cards.")
         return [PASS]
-    base = [card for card in cards if card < c.FUNCTION]
-    functions = [card for card in cards if card >= c.FUNCTION]
-    lone = _LONE_CARD.get(str(view.phase)) or ("discard" if min(held) >= c.FUNCTION else None)
-    if not base and any(table.by_number[card].timing == "as_turn" for card in functions):
-        lone = lone or PASS.kind
-    if lone:
-        action = Play(lone, "", tuple(card_name(card, table) for card in cards))
+    if lone := _lone_action(view, cards):
+        action = Play(lone, "", tuple(card_name(card, functions) for card in cards))
         if kind not in (None, lone) or action not in view.legal_actions:
             raise InputError(_choices_message(view))
         return [action]
-    play = _attach_functions(Play("", "", tuple(map(card_name, base))), functions, demand, palette, table)
-    shapes = dict.fromkeys((a.kind, a.rank) for a in view.legal_actions if a.size == len(base) and a.rank)
-    named = None if rank in (None, "") else RANK_NAMES[read_rank(rank)]
-    found = [replace(play, kind=k, rank=r) for k, r in shapes if kind in (None, k) and named in (None, r)]
+    play = _with_functions(cards, declared, functions)
+    shapes = dict.fromkeys((a.kind, a.rank) for a in view.legal_actions if a.size == play.size and a.rank)
+    rank = RANK_NAMES[read_rank(declared.rank)] if declared.rank else None
+    found = [replace(play, kind=k, rank=r) for k, r in shapes if kind in (None, k) and rank in (None, r)]
     # With no legal reading, any reading will do for the rules to say what is wrong.
-    any_kind = variant.kind_names[0 if len(base) == 1 else 1]
-    return found or [replace(play, kind=kind or any_kind, rank=named or RANK_NAMES[0])]
+    return found or [
+        replace(play, kind=kind or kinds[0 if play.size == 1 else 1], rank=rank or RANK_NAMES[0])
+    ]
+
+
+def _cards_meant(view: View, typed: Sequence[str], declared: Declared) -> list[int]:
+    """Return the cards of the hand that were typed, with any that a declared reverse or painting needs."""
+    functions, source = view.variant.function_cards, f"seat {view.seat}"
+    held = Counter(read_cards(view.hand, functions))
+    cards, reverses = read_cards(typed, functions), read_cards(declared.reverse or "", functions)
+    if not all(
+        card in functions.by_number and functions.by_number[card].row == "reverse" for card in reverses
+    ):
+        raise InputError(f"A reverse is a card such as REVERSE_RED, not '{declared.reverse}'.")
+    cards += [card for card in reverses if card not in cards]
+    painters = [card for card, about in functions.by_number.items() if about.has("paint")]
+    if declared.palette and not set(cards) & set(painters):
+        cards += sorted(painters, key=lambda card: card not in held)[:1]
+    cards = name_cards(cards, held, view.wilds, source)
+    return sorted(suit_up(cards, held, _drawbacks(view, declared.kind), source, functions).cards)
+
+
+def _lone_action(view: View, cards: Sequence[int]) -> str | None:
+    """Return the kind of action that these cards must be, unless they may be a play."""
+    functions = view.variant.function_cards
+    if view.phase in _LONE_CARD:
+        return _LONE_CARD[view.phase]
+    if all(card in functions.numbers for card in view.hand):
+        return "discard"
+    if min(cards) >= c.FUNCTION and any(functions.by_number[card].timing == "as_turn" for card in cards):
+        return PASS.kind
+    return None
 
 
 def _drawbacks(view: View, kind: str | None) -> Gain:
@@ -126,49 +147,40 @@ def _drawbacks(view: View, kind: str | None) -> Gain:
     return of
 
 
-def _attach_functions(
-    play: Play,
-    functions: list[int],
-    demand: str | None,
-    palette: tuple[str, str] | None,
-    table: FunctionCards,
-) -> Play:
-    cards = [table.by_number[card] for card in functions]
+def _with_functions(numbers: Sequence[int], declared: Declared, functions: FunctionCards) -> Play:
+    """Make a play, as yet of no kind, of the base cards, and attach the others as was declared."""
+    play = Play("", "", tuple(card_name(card) for card in numbers if card < c.FUNCTION))
+    attached = [card for card in numbers if card >= c.FUNCTION]
+    cards = [functions.by_number[card] for card in attached]
     for card in cards:
         if card.timing == "before_turn":
-            raise InputError(
-                message(
-                    "{card} is played alone, when the seat is asked for a card before a turn.", card=card.name
-                )
+            raise refusal(
+                "{card} is played alone, when the seat is asked for a card before a turn.", card=card.name
             )
         if card.timing == "as_turn":
-            raise InputError(message("{card} is played alone, in place of a pass.", card=card.name))
-    painters, demanding = (
-        [card for card in cards if card.has("paint")],
-        [card for card in cards if card.has("demand")],
-    )
-    if not play.cards or len({card.row for card in cards}) < len(cards) or len(painters) > 1:
-        raise InputError(
-            message("These cards must be attached to a play: at most one of each kind, and one that paints.")
+            raise refusal("{card} is played alone, in place of a pass.", card=card.name)
+    painters = sum(card.has("paint") for card in cards)
+    if not play.cards or len({card.row for card in cards}) < len(cards) or painters > 1:
+        raise refusal(
+            "These cards must be attached to a play: at most one of each kind, and one that paints."
         )
-    if demand and not demanding:
-        raise InputError("Only a reverse, or another card that demands, makes a demand.")
-    play = with_attached(play, functions, table)
-    if demanding:
-        if not (demand := demand or demanding[-1].colour):
+    play = with_attached(play, attached, functions)
+    if demanding := [card for card in cards if card.has("demand")]:
+        if not (demand := declared.demand or demanding[-1].colour):
             raise InputError(f"Say which colour {demanding[-1].name} demands, as in demand='red'.")
         play = replace(play, demand=_colour(demand))
-    if painters or palette:
-        painted = read_cards(palette[0]) if isinstance(palette, tuple | list) and len(palette) == 2 else []
-        if (
-            not palette
-            or len(painted) != 1
-            or painted[0] >= c.FUNCTION
-            or card_name(painted[0]) not in play.cards
-        ):
-            raise InputError("Say which card of the play is painted, and how, as in palette=('S9', 'red').")
-        play = replace(play, palette=(card_name(painted[0]), _colour(palette[1])))
-    return play
+    elif declared.demand:
+        raise InputError("Only a reverse, or another card that demands, makes a demand.")
+    return replace(play, palette=_painting(play, declared.palette)) if painters or declared.palette else play
+
+
+def _painting(play: Play, palette: object) -> tuple[str, str]:
+    match palette:
+        case (card, colour):
+            for name in play.cards:
+                if read_cards(card) == read_cards(name):
+                    return name, _colour(colour)
+    raise InputError("Say which card of the play is painted, and how, as in palette=('S9', 'red').")
 
 
 def _colour(name: str) -> str:
@@ -179,8 +191,8 @@ def _choices_message(view: View) -> str:
     return message(NOT_A_CHOICE, seat=view.seat, choices=", ".join(map(str, view.legal_actions)))
 
 
-def why_illegal(reason: int, view: View, play: Play, kind: object, rank: object) -> str:
-    """Put the rules' reason into words. `kind` and `rank` say whether the mover declared those."""
+def why_illegal(reason: int, view: View, play: Play, declared: Declared = UNDECLARED) -> str:
+    """Put into words the rules' reason for refusing a play."""
     if reason == NOT_OFFERED:
         return _choices_message(view)
     if reason == MUST_LEAD:
@@ -189,15 +201,15 @@ def why_illegal(reason: int, view: View, play: Play, kind: object, rank: object)
         return f"Seat {view.seat} does not hold all of {play}."
     if reason >= GAME_REASONS:
         return view.variant.stepping.why_illegal(reason, view, play)
-    play = replace(play, kind=play.kind if kind else "", rank=play.rank if rank else "")
+    play = replace(play, kind=play.kind if declared.kind else "", rank=play.rank if declared.rank else "")
     cards = " ".join(play.cards)
     readings = view.variant.hands.plays_made_of(play.cards, view.wilds)
     meant = [p for p in readings if play.kind in ("", p.kind) and play.rank in ("", p.rank)]
     if not readings:
         return message("{cards} is not a play.", cards=cards)
     if not meant:
-        declared = f"{play.kind or 'play of rank'} {play.rank}".strip()
-        return f"{cards} is no {declared}, but {list_alternatives(readings)}."
+        said = f"{play.kind or 'play of rank'} {play.rank}".strip()
+        return f"{cards} is no {said}, but {list_alternatives(readings)}."
     if banned := [reading.kind for reading in meant if reading.kind in view.banned_kinds]:
         return message("{cards} is a {kind}, which is banned.", cards=cards, kind=banned[0])
     if view.to_beat:

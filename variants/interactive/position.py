@@ -24,6 +24,7 @@ from variants.interactive.protocol import CheckedPosition, Hand, Playable, Posit
 
 _UNKNOWN = re.compile(r"\?(\d+)|\?")
 _WHOLE_DECK = "this game's deck"
+_HOW_TO_BEAT = "Give the play to beat as cards, or as a kind, a rank and a size: 'pair 8 2'."
 _OUT = ("out", "none", "-", "出完", "")
 
 
@@ -47,16 +48,23 @@ def named_parts(given: Mapping[str, Any]) -> dict[str, Any]:
     return {match_name("argument", name, list(Position.__annotations__)[1:]): v for name, v in given.items()}
 
 
+def _as_text(given: Iterable[object]) -> str:
+    return tidy(given if isinstance(given, str) else " ".join(map(str, given)))
+
+
+def _unknown_cards(count: object) -> int:
+    return whole_number("A number of unknown cards", count, 0, 60)
+
+
 def _split(hand: Hand | int, functions: FunctionCards) -> tuple[list[int], int]:
     """Return a hand's cards as they were typed, and how many more it has that are unknown."""
     if not isinstance(hand, Iterable):
-        return [], whole_number("A number of unknown cards", hand, 0, 60)
-    text = tidy(hand if isinstance(hand, str) else " ".join(map(str, hand)))
+        return [], _unknown_cards(hand)
+    text = _as_text(hand)
     if find_name(text, _OUT) is not None:
         return [], 0
-    return read_cards(_UNKNOWN.sub(" ", text), functions), sum(
-        _split(int(count[:12] or 1), functions)[1] for count in _UNKNOWN.findall(text)
-    )
+    unknown = sum(_unknown_cards(count or 1) for count in _UNKNOWN.findall(text))
+    return read_cards(_UNKNOWN.sub(" ", text), functions), unknown
 
 
 def _kind_joined(variant: Playable, words: Sequence[str]) -> list[str]:
@@ -65,49 +73,40 @@ def _kind_joined(variant: Playable, words: Sequence[str]) -> list[str]:
     return [joined, *words[2:]] if find_name(joined, variant.kind_names) else list(words)
 
 
-def _named_shape(variant: Playable, to_beat: ToBeat | Hand | None) -> ToBeat | Hand | None:
-    """Read text such as `pair 8 2`, or a list of those words, as a kind, a rank and a size."""
-    if isinstance(to_beat, tuple | list) and to_beat and find_name(to_beat[0], variant.kind_names):
-        to_beat = " ".join(map(str, to_beat))
-    words = tidy(to_beat).split() if isinstance(to_beat, str) else []
-    words = _kind_joined(variant, words)
-    if not (words and find_name(words[0], variant.kind_names)):
-        return to_beat
-    if len(words) != 3:
-        raise InputError("Give the play to beat as cards, or as a kind, a rank and a size: 'pair 8 2'.")
-    return words[0], words[1], whole_number("A play's size", words[2], 1, 54)
+def _read_to_beat(variant: Playable, to_beat: ToBeat | Hand | None) -> tuple[list[int], list[str]]:
+    """Return the cards on the table, and the words that declare their play. Either may be missing."""
+    match to_beat:
+        case None:
+            return [], []
+        case (kind, rank, int(size)):
+            return [], [str(kind), str(rank), str(size)]
+    if not isinstance(to_beat, Iterable):
+        raise InputError(_HOW_TO_BEAT)
+    text = _as_text(to_beat)
+    if (words := _kind_joined(variant, text.split())) and find_name(words[0], variant.kind_names):
+        return [], words
+    cards, *declared = re.split(r"\s+as\s+", text, maxsplit=1, flags=re.IGNORECASE)
+    return read_cards(cards, variant.function_cards), _kind_joined(variant, "".join(declared).split())
 
 
-def _read_shape(variant: Playable, to_beat: object) -> Shape:
+def _named_shape(variant: Playable, words: Sequence[str]) -> Shape:
     """Read a play that is given as a kind, a rank and a size, and check that the game has it."""
-    if not isinstance(to_beat, Sequence) or isinstance(to_beat, str) or len(to_beat) != len(Shape._fields):
-        raise InputError(
-            f"to_beat must be cards, or a kind, a rank and a size, as ('pair', '8', 2), not {to_beat!r}."
-        )
-    kind, rank, size = to_beat
-    kind = match_name("kind of play", kind, variant.kind_names)
-    top = Shape(variant.kind_names.index(kind), read_rank(rank), whole_number("A play's size", size, 1, 54))
+    if len(words) != len(Shape._fields):
+        raise InputError(_HOW_TO_BEAT)
+    kind, size = match_name("kind of play", words[0], variant.kind_names), words[2]
+    top = Shape(
+        variant.kind_names.index(kind), read_rank(words[1]), whole_number("A play's size", size, 1, 54)
+    )
     if not variant.hands.has_shape(top):
         raise InputError(f"{variant.name} has no {kind} of rank {RANK_NAMES[top.rank]} and size {top.size}.")
     return top
-
-
-def _table_cards(to_beat: ToBeat | Hand | None, functions: FunctionCards) -> tuple[list[int], list[str]]:
-    """Return the cards on the table, if they were given, and the words that declare their play."""
-    if not isinstance(to_beat, Iterable) or (
-        isinstance(to_beat, tuple | list) and len(to_beat) == 3 and isinstance(to_beat[2], int)
-    ):
-        return [], []
-    text = tidy(to_beat if isinstance(to_beat, str) else " ".join(map(str, to_beat)))
-    cards, *declared = re.split(r"\s+as\s+", text, maxsplit=1, flags=re.IGNORECASE)
-    return read_cards(cards, functions), declared[0].split() if declared else []
 
 
 def _shape_of_cards(
     variant: Playable, cards: Sequence[int], declared: Sequence[str], wilds: Sequence[str]
 ) -> Shape:
     names = [card_name(card) for card in cards if card < c.FUNCTION]
-    readings, declared = variant.hands.plays_made_of(names, wilds), _kind_joined(variant, declared)
+    readings = variant.hands.plays_made_of(names, wilds)
     if not readings:
         raise InputError(f"The cards to beat, {' '.join(names) or 'none'}, are not a play.")
     kind = match_name("kind of play", declared[0], variant.kind_names) if declared else None
@@ -152,13 +151,13 @@ def _read_table(
 
     Return those groups of cards in that order, and the shape of the play to beat.
     """
-    to_beat, wilds = _named_shape(variant, position.to_beat), variant.hands.wilds(position.wild_rank)
-    on_table, declared = _table_cards(to_beat, variant.function_cards)
+    on_table, declared = _read_to_beat(variant, position.to_beat)
+    wilds = variant.hands.wilds(position.wild_rank)
     played = read_cards(position.played, variant.function_cards)
     piles = _assign_suits(variant, [*hands, on_table, played], wilds)
     if on_table:
         return piles, _shape_of_cards(variant, piles[-2].cards, declared, wilds)
-    return piles, NO_SHAPE if to_beat in (None, "", [], ()) else _read_shape(variant, to_beat)
+    return piles, _named_shape(variant, declared) if declared else NO_SHAPE
 
 
 def _seats_before(position: Position, turn: int, seats: int) -> list[int]:

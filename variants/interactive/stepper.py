@@ -18,6 +18,7 @@ from sim.players.spec import Player, read_players
 from variants.interactive import move_parser
 from variants.interactive.actions import ACTION_BYTES, Play
 from variants.interactive.card_choices import with_other_cards
+from variants.interactive.move_parser import UNDECLARED, Declared, Move
 from variants.interactive.protocol import Event, Playable
 from variants.interactive.view import OBSERVATION_BYTES, OpenDecision, PublicHistory, View
 
@@ -158,7 +159,7 @@ class Stepper:
         self.restore(before)
         return legal
 
-    def card_choices(self, move: move_parser.Move) -> list[Play]:
+    def card_choices(self, move: Move) -> list[Play]:
         """Return the legal actions that differ from the move only in their cards."""
         view = self.view(self._job[_SEAT])
         if not (meant := self._legal(move_parser.read_move(view, move))):
@@ -170,35 +171,30 @@ class Stepper:
     def readings(self, cards: Sequence[str]) -> list[Play]:
         """Return each legal action of exactly these cards, or raise if there is none. Nothing changes."""
         view = self.view(self._job[_SEAT])
-        meant = move_parser.read_every_way(view, cards)
+        meant = move_parser.every_reading(view, cards)
         if legal := self._legal(meant):
             return legal
         self._try(self._codec.encode(meant[0]))
-        raise IllegalMove(move_parser.why_illegal(self._job[_REASON], view, meant[0], "", ""))
+        raise IllegalMove(move_parser.why_illegal(self._job[_REASON], view, meant[0]))
 
-    def answer(self, move: move_parser.Move, **declared: Any) -> None:
+    def answer(self, move: Move, declared: Declared = UNDECLARED) -> None:
         """Make the move, and play on to the next decision. An illegal one raises and changes nothing."""
-        if self._advised and move is self._advised[0] and not declared:
-            # The adviser's plan and random stream carry on, as they would in a run.
-            self.restore(self._advised[1])
-        self._make(move, declared)
+        # An action that a kernel gave needs no reading.
+        code = self._codec.known_code(move) if declared == UNDECLARED else None
+        if code and self._advised and move is self._advised[0]:
+            self.restore(self._advised[1])  # The adviser's plan and random stream carry on, as in a run.
+        if not (code and self._try(code)):
+            self._make(move, declared)
         self._close_decision()
 
-    def _make(self, move: move_parser.Move, declared: dict[str, Any]) -> None:
-        if (
-            type(move) is Play
-            and move._functions is self._codec.functions
-            and not declared
-            and self._try(move._code)
-        ):
-            return
+    def _make(self, move: Move, declared: Declared) -> None:
         view = self.view(self._job[_SEAT])
-        meant = move_parser.read_move(view, move, **declared)
+        meant = move_parser.read_move(view, move, declared)
         if len(meant) > 1:
             if len(legal := move_parser.prefer_flushes(self._legal(meant))) > 1:
                 choices = move_parser.list_alternatives(legal)
                 raise IllegalMove(f"These cards could be {choices}. Say which, with kind= and rank=.")
             meant = legal or meant
         if not self._try(self._codec.encode(meant[0])):
-            kind, rank = (declared.get(name) or getattr(move, name, "") for name in ("kind", "rank"))
-            raise IllegalMove(move_parser.why_illegal(self._job[_REASON], view, meant[0], kind, rank))
+            reason = self._job[_REASON]
+            raise IllegalMove(move_parser.why_illegal(reason, view, meant[0], declared.with_those_of(move)))
