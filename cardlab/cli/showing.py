@@ -40,7 +40,7 @@ _LAST_PORT = 65_535
 def play(asked: PlayArguments, changes: Changes) -> None:
     from cardlab.web.lobby import Lobby
     from cardlab.web.server import listen, serve
-    from cardlab.web.watching import Watched
+    from cardlab.web.watching import WatchedGame
 
     name, language = asked.variant, None if asked.lang is None else read_language(asked.lang)
     if name is None and changes.changes:
@@ -52,7 +52,7 @@ def play(asked: PlayArguments, changes: Changes) -> None:
             raise InputError("A transcript holds its own rules, so it takes no --set.")
         lobby = Lobby(None if saved or name is None else changed([name], changes)[0], asked.players, language)
         if saved:
-            lobby.first = lobby.add(Watched(saved.records))
+            lobby.first = lobby.add(WatchedGame(saved.records))
         with listen(port) as listening:
             serve(lobby, listening, not asked.no_browser)
 

@@ -6,14 +6,24 @@ from functools import partial
 from typing import Any, TypeVar
 
 from cardlab.web.comparing import comparison
-from cardlab.web.faces import Faces, Json, Titles
+from cardlab.web.display import CardDisplay, Json, TitlesInWords
 from cardlab.web.form import form_of
 from cardlab.web.frames import frame, table_frame
 from cardlab.web.lobby import Lobby
-from cardlab.web.requests import CompareRequest, Look, Move, NewGame, OfGame, OfJob, Request, Rules, Turn
+from cardlab.web.playing import PlayedGame
+from cardlab.web.requests import (
+    CompareRequest,
+    GameRequest,
+    JobRequest,
+    MoveRequest,
+    PageRequest,
+    RulesRequest,
+    StartRequest,
+    TurnRequest,
+    ViewRequest,
+)
 from cardlab.web.reviewing import Reviewed
-from cardlab.web.table import Table
-from cardlab.web.watching import Watched
+from cardlab.web.watching import WatchedGame
 from experiments.core.marks import N_
 from experiments.render import i18n
 from experiments.render.i18n import player_text, tr, translate, variant_text
@@ -32,7 +42,7 @@ _PLAYERS = {
     "search": N_("It guesses the hidden cards, and plays its best few moves out."),
     "learned": N_("A network that was trained by playing chooses its moves."),
 }
-_Game = TypeVar("_Game", Table, Watched)
+_Game = TypeVar("_Game", PlayedGame, WatchedGame)
 ACTIONS: dict[str, Callable[[Lobby, Any], Json]] = {}
 
 
@@ -43,7 +53,7 @@ def _action(function: Callable[[Lobby, Any], Json]) -> Callable[[Lobby, Any], Js
 
 
 @contextmanager
-def _held(lobby: Lobby, asked: OfGame, kind: type[_Game]) -> Iterator[_Game]:
+def _held(lobby: Lobby, asked: GameRequest, kind: type[_Game]) -> Iterator[_Game]:
     game = lobby[asked.id]
     if not isinstance(game, kind):
         raise InputError(tr("That cannot be done in this game."))
@@ -59,15 +69,15 @@ def _about(player: Player) -> str:
 
 def _choice(lobby: Lobby, variant: Variant[Any], description: str = "") -> Json:
     """Describe a game that can be chosen, with a few of its cards to know it by."""
-    faces = Faces(variant)
-    own = [cards[place % len(cards)] for place, cards in enumerate(faces.of_rows().values())]
+    display = CardDisplay(variant)
+    own = [cards[place % len(cards)] for place, cards in enumerate(display.of_rows().values())]
     plain = _TEAM_CARDS if len(set(variant.sides())) < len(variant.sides()) else _OTHER_CARDS
     return {
-        "sample": [*map(faces.card, plain), *own][-len(plain) :],
-        "rows": faces.of_rows(),
+        "sample": [*map(display.card, plain), *own][-len(plain) :],
+        "rows": display.of_rows(),
         "title": variant_text(variant.name),
         "description": translate(description),
-        "rules": Rules.of(variant).model_dump(),
+        "rules": RulesRequest.of(variant).model_dump(),
         "sides": list(variant.sides()),
         "players": lobby.usual_players(variant),
         "listed": [
@@ -79,7 +89,7 @@ def _choice(lobby: Lobby, variant: Variant[Any], description: str = "") -> Json:
 
 
 @_action
-def welcome(lobby: Lobby, asked: Request) -> Json:
+def welcome(lobby: Lobby, asked: PageRequest) -> Json:
     return {
         "texts": i18n.catalogue(),
         "language": lobby.language,
@@ -90,15 +100,14 @@ def welcome(lobby: Lobby, asked: Request) -> Json:
 
 
 @_action
-def start(lobby: Lobby, asked: NewGame) -> Json:
+def start(lobby: Lobby, asked: StartRequest) -> Json:
     return {"id": lobby.add(lobby.start(asked))}
 
 
 @_action
-def look(lobby: Lobby, asked: Look) -> Json:
-    game = lobby[asked.id]
-    with game.lock:
-        if isinstance(game, Table):
+def view(lobby: Lobby, asked: ViewRequest) -> Json:
+    with (game := lobby[asked.id]).lock:
+        if isinstance(game, PlayedGame):
             return table_frame(game)
         record, moments, stop = game.at(asked)
         watch = {"stop": stop, "stops": len(moments), "seatings": len(game.records)}
@@ -106,68 +115,61 @@ def look(lobby: Lobby, asked: Look) -> Json:
 
 
 @_action
-def step(lobby: Lobby, asked: Turn) -> Json:
-    with _held(lobby, asked, Table) as table:
+def step(lobby: Lobby, asked: TurnRequest) -> Json:
+    with _held(lobby, asked, PlayedGame) as table:
         if asked.at == table.version:
             table.step()
         return table_frame(table)
 
 
 @_action
-def undo(lobby: Lobby, asked: Turn) -> Json:
-    with _held(lobby, asked, Table) as table:
+def undo(lobby: Lobby, asked: TurnRequest) -> Json:
+    with _held(lobby, asked, PlayedGame) as table:
         if asked.at == table.version:
             table.undo()
         return table_frame(table)
 
 
 @_action
-def move(lobby: Lobby, asked: Move) -> Json:
-    with _held(lobby, asked, Table) as table:
+def move(lobby: Lobby, asked: MoveRequest) -> Json:
+    with _held(lobby, asked, PlayedGame) as table:
         variant = table.record.variant
         try:
-            ways = table.play(asked.cards, asked.choice) if asked.at == table.version else []
+            readings = table.play(asked.cards, asked.choice) if asked.at == table.version else []
         except IllegalMove as error:
-            raise IllegalMove(error_text(error, Titles(variant))) from None
-        faces = Faces(variant, table.record.game.view(table.seat))
-        return {"ways": [faces.action(way) for way in ways]} if ways else table_frame(table)
+            raise IllegalMove(error_text(error, TitlesInWords(variant))) from None
+        display = CardDisplay(variant, table.record.game.view(table.seat))
+        return (
+            {"readings": [display.action(reading) for reading in readings]}
+            if readings
+            else table_frame(table)
+        )
 
 
 @_action
-def hint(lobby: Lobby, asked: OfGame) -> Json:
-    with _held(lobby, asked, Table) as table:
-        action, faces = table.hint(), Faces(table.record.variant, table.record.game.view(table.seat))
-        return {"hint": action and faces.action(action) | {"text": faces.in_full(action)}}
+def hint(lobby: Lobby, asked: GameRequest) -> Json:
+    with _held(lobby, asked, PlayedGame) as table:
+        action, display = table.hint(), CardDisplay(table.record.variant, table.record.game.view(table.seat))
+        return {"hint": action and display.action(action) | {"text": display.in_full(action)}}
 
 
 @_action
-def replay(lobby: Lobby, asked: OfGame) -> Json:
-    """Open a table's finished rounds for watching. A round that goes on would give away the other hands."""
-    with _held(lobby, asked, Table) as table:
-        if not (count := table.record.finished_rounds()):
-            raise InputError(tr("No round is finished yet."))
-        return {"id": lobby.add(Watched([table.record.up_to(count)]))}
+def replay(lobby: Lobby, asked: GameRequest) -> Json:
+    with _held(lobby, asked, PlayedGame) as table:
+        return {"id": lobby.add(WatchedGame([table.finished_rounds()]))}
 
 
 @_action
-def save(lobby: Lobby, asked: Look) -> Json:
-    game = lobby[asked.id]
-    with game.lock:
-        if isinstance(game, Watched):
-            record = game.at(asked)[0]
-        elif count := game.record.finished_rounds():
-            record = game.record.up_to(count)
-        else:
-            raise InputError(tr("No round is finished yet."))
-        return {
-            "file": f"{record.variant.preset}-{record.seed}-{record.number}.jsonl",
-            "text": transcript.text_of(record),
-        }
+def save(lobby: Lobby, asked: ViewRequest) -> Json:
+    with (game := lobby[asked.id]).lock:
+        record = game.at(asked)[0] if isinstance(game, WatchedGame) else game.finished_rounds()
+        name = f"{record.variant.preset}-{record.seed}-{record.number}.jsonl"
+        return {"file": name, "text": transcript.text_of(record)}
 
 
 @_action
-def take_over(lobby: Lobby, asked: Look) -> Json:
-    with _held(lobby, asked, Watched) as watched:
+def take_over(lobby: Lobby, asked: ViewRequest) -> Json:
+    with _held(lobby, asked, WatchedGame) as watched:
         record, moments, stop = watched.at(asked)
         if moments[stop].taken == len(record.decisions) and record.game.is_over:
             raise InputError(tr("The game is over."))
@@ -175,9 +177,9 @@ def take_over(lobby: Lobby, asked: Look) -> Json:
 
 
 @_action
-def review(lobby: Lobby, asked: Look) -> Json:
+def review(lobby: Lobby, asked: ViewRequest) -> Json:
     """Review the round that is being looked at."""
-    with _held(lobby, asked, Watched) as watched:
+    with _held(lobby, asked, WatchedGame) as watched:
         record, moments, stop = watched.at(asked)
         taken, shows_result = moments[stop]
         number = sum(decision.ends_round for decision in record.decisions[:taken]) - shows_result
@@ -186,12 +188,12 @@ def review(lobby: Lobby, asked: Look) -> Json:
 
 
 @_action
-def form(lobby: Lobby, asked: Rules) -> Json:
+def form(lobby: Lobby, asked: RulesRequest) -> Json:
     return form_of(asked.variant())
 
 
 @_action
-def check(lobby: Lobby, asked: Rules) -> Json:
+def check(lobby: Lobby, asked: RulesRequest) -> Json:
     variant = asked.variant()
     return _choice(lobby, variant) | {
         "file": f"{variant.title or 'house-rules'}.toml",
@@ -205,7 +207,7 @@ def compare(lobby: Lobby, asked: CompareRequest) -> Json:
 
 
 @_action
-def progress(lobby: Lobby, asked: OfJob) -> Json:
+def progress(lobby: Lobby, asked: JobRequest) -> Json:
     job = lobby.jobs[asked.id]
     state = job.state
     shown = job.result.shown() if state == "done" and isinstance(job.result, Reviewed) else None
@@ -213,7 +215,7 @@ def progress(lobby: Lobby, asked: OfJob) -> Json:
 
 
 @_action
-def stop(lobby: Lobby, asked: OfJob) -> Json:
+def stop(lobby: Lobby, asked: JobRequest) -> Json:
     lobby.jobs[asked.id].stop()
     return {}
 
@@ -222,5 +224,5 @@ def stop(lobby: Lobby, asked: OfJob) -> Json:
 def upload(lobby: Lobby, asked: bytes) -> Json:
     """Open a transcript for watching, or read a variant file."""
     if transcript.is_transcript(asked):
-        return {"id": lobby.add(Watched(transcript.read(asked).records))}
+        return {"id": lobby.add(WatchedGame(transcript.read(asked).records))}
     return {"choice": _choice(lobby, from_parts(*files.read_text(files.decoded(asked), tr("Our rules"))))}

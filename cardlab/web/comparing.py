@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from cardlab.web.jobs import Job
+from cardlab.web.jobs import BackgroundJob
 from experiments import api
 from experiments.core.commands import CompareArguments
 from experiments.render.html import html
@@ -24,7 +24,7 @@ class Report(NamedTuple):
     html: str
 
 
-def comparison(variant: Variant[Any], games: int) -> Callable[[Job], Report]:
+def comparison(variant: Variant[Any], games: int) -> Callable[[BackgroundJob], Report]:
     """Check that there is something to compare, and return the work."""
     base = from_parts(variant.preset, "", {})
     if variant.options == base.options:
@@ -34,7 +34,7 @@ def comparison(variant: Variant[Any], games: int) -> Callable[[Job], Report]:
     return partial(_compare, base, variant, games)
 
 
-def _compare(base: Variant[Any], variant: Variant[Any], games: int, job: Job) -> Report:
+def _compare(base: Variant[Any], variant: Variant[Any], games: int, job: BackgroundJob) -> Report:
     asked = CompareArguments([base, variant], games=games)
     result = api.run(asked, Backend(progress=job, is_interruptible=True))
     job.advance("plotting", 0)

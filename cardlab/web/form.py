@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from cardlab.web.faces import Json, Titles
+from cardlab.web.display import Json, TitlesInWords
 from experiments.render.i18n import pgettext, translate
 from variants import Variant
 from variants.options import Options
@@ -12,7 +12,7 @@ from variants.values import Flag, Number, Numbers, OneOf, SomeOf, Values
 
 def form_of(variant: Variant[Any]) -> Json:
     """Describe each option and each row of cards, and the keys of a new row if the game takes one."""
-    tables, titles = variant.options.tables(), Titles(variant)
+    tables, titles = variant.options.tables(), TitlesInWords(variant)
     rows = {
         heading.partition(".")[2]: list(_fields(variant, row, f"{heading}."))
         for heading, row in tables.items()

@@ -7,9 +7,9 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Any
 
-from cardlab.web.faces import Faces, Json, Titles, spans
-from cardlab.web.requests import Rules
-from cardlab.web.table import Table
+from cardlab.web.display import CardDisplay, Json, TitlesInWords, spans
+from cardlab.web.playing import PlayedGame
+from cardlab.web.requests import RulesRequest
 from cardlab.web.watching import Moment
 from experiments.core.marks import N_
 from experiments.render import transcript
@@ -28,11 +28,11 @@ def frame(record: GameRecord, moment: Moment, viewer: int, is_open: bool) -> Jso
     now = record.game if moment.taken == len(record.decisions) else record.game_at(moment.taken)
     game = record.game_at(moment.taken - 1) if moment.shows_result else now  # Else it has been dealt again.
     views = [game.view(seat) for seat in range(len(variant.sides()))]
-    view, faces = views[viewer], Faces(variant, views[viewer])
+    view, display = views[viewer], CardDisplay(variant, views[viewer])
     events = _finished_round(now, view.round_number) if moment.shows_result else view.history
     hands, sizes = [list(each.hand) for each in views], list(view.sizes)
     if moment.shows_result:
-        hands = _after_last_move(hands, decisions[-1], events, faces)
+        hands = _after_last_move(hands, decisions[-1], events, display)
         out = next(event for event in events if event["event"] == "result").get("order", ())
         sizes = [0 if seat in out else len(hand) for seat, hand in enumerate(hands)]
     trick = _trick(events, decisions, view.round_number)
@@ -42,28 +42,28 @@ def frame(record: GameRecord, moment: Moment, viewer: int, is_open: bool) -> Jso
             "side": variant.sides()[seat],
             "player": player_text(record.players[seat]),
             "size": sizes[seat],
-            "cards": faces.in_order(hand if is_open or moment.shows_result else view.shown[seat]),
+            "cards": display.in_order(hand if is_open or moment.shows_result else view.shown[seat]),
             "standing": now.view(0).standings[seat] if record.is_match else None,
-            "moves": [_move(event, faces) for event in trick.get(seat, [])],
+            "moves": [_move(event, display) for event in trick.get(seat, [])],
         }
         for seat, hand in enumerate(hands)
     ]
     plays = [] if moment.shows_result or not sizes[viewer] else game.arrangement(viewer)
     return {
         "title": variant_text(variant.name),
-        "rules": Rules.of(variant).model_dump(),
+        "rules": RulesRequest.of(variant).model_dump(),
         "match": record.is_match,
         "players": record.players,
         "round": view.round_number,
         "viewer": viewer,
         "seats": seats,
-        "hand": {"rank": faces.by_rank(hands[viewer]), "play": faces.by_play(hands[viewer], plays)},
+        "hand": {"rank": display.by_rank(hands[viewer]), "play": display.by_play(hands[viewer], plays)},
         # To name the seat that is asked for a card before a turn would give away that it holds one.
         "turn": None if moment.shows_result else view.next_to_play if view.phase == "ban" else view.to_move,
         "maker": None if moment.shows_result else view.maker,
         "direction": view.direction,
         "level": view.level,
-        "facts": list(_facts(view, faces)),
+        "facts": list(_facts(view, display)),
         "limits": [] if moment.shows_result else list(_limits(views)),
         "tribute": [line for e in events if e["event"] in _TRIBUTE for line in lines_of(json.dumps(e))],
         "log": [
@@ -75,7 +75,7 @@ def frame(record: GameRecord, moment: Moment, viewer: int, is_open: bool) -> Jso
     }
 
 
-def table_frame(table: Table) -> Json:
+def table_frame(table: PlayedGame) -> Json:
     """Show a table to its person, with what they may do."""
     record, view = table.record, table.record.game.view(table.seat)
     actions = list(view.legal_actions) if table.is_mine else []
@@ -96,7 +96,7 @@ def table_frame(table: Table) -> Json:
 @lru_cache(8)
 def _line_writer(variant: Variant[Any], _language: str) -> Callable[[str], list[list[tuple[str, str]]]]:
     """Return what words an event, given as JSON. It remembers, since every frame lists the whole round."""
-    titles = Titles(variant)
+    titles = TitlesInWords(variant)
     return lru_cache(1024)(lambda event: list(map(spans, transcript.lines_of(json.loads(event), titles))))
 
 
@@ -114,9 +114,9 @@ def _finished_round(game: Game, number: int) -> list[Event]:
 
 
 def _after_last_move(
-    hands: list[list[str]], last: RecordedDecision, events: Sequence[Event], faces: Faces
+    hands: list[list[str]], last: RecordedDecision, events: Sequence[Event], display: CardDisplay
 ) -> list[list[str]]:
-    hands[last.seat] = list((Counter(hands[last.seat]) - Counter(faces.cards_used(last.action))).elements())
+    hands[last.seat] = list((Counter(hands[last.seat]) - Counter(display.cards_used(last.action))).elements())
     for event in takewhile(lambda event: event["event"] not in transcript.TURNS, reversed(events)):
         if event["event"] == "draw":
             hands[event["seat"]] += event["cards"]
@@ -138,25 +138,19 @@ def _trick(
     return shown
 
 
-def _move(event: Event, faces: Faces) -> Json:
+def _move(event: Event, display: CardDisplay) -> Json:
     words = {"pass": N_("Pass"), "yield": N_("Yield"), "tribute": N_("Tribute"), "return": N_("Returned")}
     word = N_("Skipped") if event.get("skipped") else words.get(event["event"])
-    return (
-        faces.action(play_in(event))
-        | {"is_play": event["event"] == "play"}
-        | ({"text": translate(word)} if word else {})
-    )
+    shown = display.action(play_in(event)) | {"is_play": event["event"] == "play"}
+    return shown | {"text": translate(word)} if word else shown
 
 
-def _facts(view: View, faces: Faces) -> Iterator[tuple[str, str]]:
+def _facts(view: View, display: CardDisplay) -> Iterator[tuple[str, str]]:
     if view.level:
         yield tr("Level"), view.level
-    wilds = [faces.card(name) for name in view.wilds]
-    if wilds:
-        yield (
-            tr("Wild"),
-            wilds[0]["name"] if len(wilds) == 1 else listing(dict.fromkeys(card["rank"] for card in wilds)),
-        )
+    if wilds := [display.card(name) for name in view.wilds]:
+        ranks = dict.fromkeys(card["rank"] for card in wilds)
+        yield tr("Wild"), wilds[0]["name"] if len(wilds) == 1 else listing(ranks)
     if not view.level:
         yield tr("Stock"), str(view.stock_size)
 

@@ -17,7 +17,7 @@ class _Stopped(Exception):
     pass
 
 
-class Job:
+class BackgroundJob:
     """Its `state` goes from running to done, stopped or failed. It is a `Progress` for a run."""
 
     def __init__(self) -> None:
@@ -43,14 +43,14 @@ class Job:
             self.state = "stopped"
 
 
-class Jobs:
+class BackgroundJobs:
     def __init__(self) -> None:
-        self._jobs: dict[str, Job] = {}
+        self._jobs: dict[str, BackgroundJob] = {}
         self._listing, self._working = Lock(), Lock()
 
-    def start(self, work: Callable[[Job], object]) -> str:
+    def start(self, work: Callable[[BackgroundJob], object]) -> str:
         """Stop any other job, start this one in the current language, and return its id."""
-        name, job = secrets.token_urlsafe(9), Job()
+        name, job = secrets.token_urlsafe(9), BackgroundJob()
         with self._listing:
             for other in self._jobs.values():
                 other.stop()
@@ -58,12 +58,12 @@ class Jobs:
         Thread(target=copy_context().run, args=(self._run, job, work), daemon=True).start()
         return name
 
-    def __getitem__(self, name: str) -> Job:
+    def __getitem__(self, name: str) -> BackgroundJob:
         if (job := self._jobs.get(name)) is None:
             raise InputError(tr("That result is no longer kept."))
         return job
 
-    def _run(self, job: Job, work: Callable[[Job], object]) -> None:
+    def _run(self, job: BackgroundJob, work: Callable[[BackgroundJob], object]) -> None:
         try:
             with self._working:
                 job.advance("starting", 0)

@@ -8,10 +8,10 @@ from itertools import islice, takewhile
 from threading import Lock
 from typing import Any
 
-from cardlab.web.jobs import Jobs
-from cardlab.web.requests import NewGame
-from cardlab.web.table import Table
-from cardlab.web.watching import Watched
+from cardlab.web.jobs import BackgroundJobs
+from cardlab.web.playing import PlayedGame
+from cardlab.web.requests import StartRequest
+from cardlab.web.watching import WatchedGame
 from experiments import defaults
 from experiments.core.arguments import Names, read_seed
 from experiments.core.marks import N_
@@ -48,13 +48,13 @@ class Lobby:
         given = read_lineup(players or defaults.PLAYER)
         if any(player.bot for player in given):
             raise InputError("The page seats built-in and trained players, but no bot written in Python.")
-        self.variant, self.language, self.jobs = variant, language, Jobs()
+        self.variant, self.language, self.jobs = variant, language, BackgroundJobs()
         self.first: str | None = None  # the id of a game to show at the start
         names = {identity_of(player): player.name for player in distinct_players(given)}
         self.given = [names[identity_of(player)] for player in given]
         self._players = {name: read_players(name)[0] for name in KINDS}
         self._players |= zip(self.given, given, strict=True)
-        self._games: OrderedDict[str, Table | Watched] = OrderedDict()
+        self._games: OrderedDict[str, PlayedGame | WatchedGame] = OrderedDict()
         self._lock = Lock()
         if variant:
             if len(given) not in (1, 2, len(variant.sides())):
@@ -84,21 +84,21 @@ class Lobby:
     def suits_given_players(self, variant: Variant[Any]) -> bool:
         return set(self.given) <= set(self.players_of(variant))
 
-    def add(self, game: Table | Watched) -> str:
+    def add(self, game: PlayedGame | WatchedGame) -> str:
         with self._lock:
             self._games[name := secrets.token_urlsafe(9)] = game
             if len(self._games) > MOST_GAMES:
                 self._games.popitem(last=False)
         return name
 
-    def __getitem__(self, name: str) -> Table | Watched:
+    def __getitem__(self, name: str) -> PlayedGame | WatchedGame:
         with self._lock:
             if name not in self._games:
                 raise Closed(tr("That game is no longer open."))
             self._games.move_to_end(name)
             return self._games[name]
 
-    def start(self, asked: NewGame) -> Table | Watched:
+    def start(self, asked: StartRequest) -> PlayedGame | WatchedGame:
         variant = asked.rules.variant().for_matches() if asked.match else asked.rules.variant()
         names = [PERSON if name is None else name for name in asked.players]
         able = self.players_of(variant)
@@ -117,9 +117,9 @@ class Lobby:
         )
         seating = takewhile(lambda event: event["event"] != "seating", islice(events, 1, _MOST_EVENTS))
         follow(record, [EventLine(*each) for each in enumerate(seating)])
-        return Watched([record])
+        return WatchedGame([record])
 
-    def take_over(self, record: GameRecord, count: int, seat: int) -> Table:
+    def take_over(self, record: GameRecord, count: int, seat: int) -> PlayedGame:
         """Seat the person in a game after so many decisions. A player that is not listed is replaced."""
         record, usual = record.up_to(count), self.usual_players(record.variant)
         able = self.players_of(record.variant)
@@ -136,9 +136,9 @@ def _compile(variant: Variant[Any], players: Sequence[str]) -> None:
     compile_ahead(list(each), Backend())
 
 
-def _seated(record: GameRecord, seat: int, players: Sequence[str]) -> Table:
+def _seated(record: GameRecord, seat: int, players: Sequence[str]) -> PlayedGame:
     """Load what says why a play is illegal, and each player, so that no move of the game waits for those."""
     record.variant.hands.possible_leads(["S3"], [])
     for player in set(players):
         record.game.suggest(player)
-    return Table(record, seat, players)
+    return PlayedGame(record, seat, players)

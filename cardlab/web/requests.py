@@ -10,11 +10,11 @@ from variants.registry import from_parts
 Place = Annotated[int, Field(ge=0)]
 
 
-class Request(BaseModel):
+class PageRequest(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
-class Rules(Request):
+class RulesRequest(PageRequest):
     """What a variant file holds."""
 
     base: str
@@ -29,30 +29,30 @@ class Rules(Request):
         return from_parts(self.base, files.checked_title(self.name.strip()), self.options)
 
 
-class NewGame(Request):
+class StartRequest(PageRequest):
     """A game to play, or to watch if every seat has a player."""
 
-    rules: Rules
+    rules: RulesRequest
     players: list[str | None]  # by seat, with None for the person
     match: bool = False
     seed: str = ""  # as it is typed; by default a random one
     number: str = "0"
 
 
-class OfGame(Request):
+class GameRequest(PageRequest):
     id: str
 
 
-class Turn(OfGame):
+class TurnRequest(GameRequest):
     at: int  # the table's version as the page last saw it, so that nothing is done twice
 
 
-class Move(Turn):
+class MoveRequest(TurnRequest):
     cards: Annotated[list[Annotated[str, Field(max_length=40)]], Field(max_length=60)]
-    choice: Place | None = None  # among the ways in which the cards can be read
+    choice: Place | None = None  # among the readings of the cards
 
 
-class Look(OfGame):
+class ViewRequest(GameRequest):
     """A moment of a game that is watched. A game that is being played ignores all but the id."""
 
     stop: Place = 0
@@ -61,10 +61,10 @@ class Look(OfGame):
     open: bool = True  # whether every hand is shown
 
 
-class CompareRequest(Request):
-    rules: Rules
+class CompareRequest(PageRequest):
+    rules: RulesRequest
     games: Annotated[int, Field(ge=100, le=1_000_000)]
 
 
-class OfJob(Request):
+class JobRequest(PageRequest):
     id: str

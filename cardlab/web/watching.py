@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from threading import Lock
 from typing import NamedTuple
 
-from cardlab.web.requests import Look
+from cardlab.web.requests import ViewRequest
 from experiments.render.i18n import tr
 from experiments.replay.record import GameRecord
 from sim.errors import InputError
@@ -26,13 +26,13 @@ def moments_of(record: GameRecord) -> list[Moment]:
     return moments
 
 
-class Watched:
+class WatchedGame:
     """The records of one game, one for each seating."""
 
     def __init__(self, records: Sequence[GameRecord]) -> None:
         self.records, self.lock = records, Lock()
 
-    def at(self, asked: Look) -> tuple[GameRecord, list[Moment], int]:
+    def at(self, asked: ViewRequest) -> tuple[GameRecord, list[Moment], int]:
         """Return a seating's record and moments, and the nearest stop that it has."""
         if asked.seating >= len(self.records) or asked.seat >= len(self.records[0].players):
             raise InputError(tr("That cannot be done in this game."))

@@ -37,7 +37,9 @@ class Declared(NamedTuple):
 
     def with_those_of(self, move: Move) -> "Declared":
         """Fill in what was not said from the move, if that is a `Play`."""
-        return self._make(given or getattr(move, name, None) for name, given in self._asdict().items())
+        if not isinstance(move, Play):
+            return self
+        return Declared(*(given or getattr(move, name) for name, given in self._asdict().items()))
 
 
 UNDECLARED = Declared()
@@ -68,8 +70,9 @@ def every_reading(view: View, cards: Sequence[str]) -> list[Play]:
     base = [card for card in cards if card not in functions.numbers]
     own = [card.colour or colours[0] for card in attached if card.has("demand")]
     demands = dict.fromkeys([own[-1], *colours]) if own else [None]
-    paintings = list(product(base, colours)) if any(card.has("paint") for card in attached) else []
-    declarations = (Declared(demand=d, palette=p) for d, p in product(demands, paintings or [None]))
+    is_painted = base and any(card.has("paint") for card in attached)
+    paintings = product(base, colours) if is_painted else [None]
+    declarations = (Declared(demand=d, palette=p) for d, p in product(demands, paintings))
     return list(dict.fromkeys(play for declared in declarations for play in read_move(view, cards, declared)))
 
 
@@ -176,7 +179,7 @@ def _with_functions(numbers: Sequence[int], declared: Declared, functions: Funct
 
 def _painting(play: Play, palette: object) -> tuple[str, str]:
     match palette:
-        case (card, colour):
+        case (str(card), str(colour)):
             for name in play.cards:
                 if read_cards(card) == read_cards(name):
                     return name, _colour(colour)

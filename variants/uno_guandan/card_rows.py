@@ -49,7 +49,7 @@ class CardRow(Options):
 
     @classmethod
     def values(cls, name: str) -> Values:
-        kind = {"title": Title, "colours": Colours, "ban": Ban, "turns": Turns}.get(name)
+        kind = _OWN_VALUES.get(name)
         return kind({"description": cls.model_fields[name].description}) if kind else super().values(name)
 
     def settings(self) -> dict[str, object]:
@@ -120,6 +120,7 @@ class Turns(Number):
         )
 
 
+_OWN_VALUES: dict[str, type[Values]] = {"title": Title, "colours": Colours, "ban": Ban, "turns": Turns}
 PAPER_ROWS = {
     "ban": CardRow(copies=2, colours=COLOURS[:3], ban="colour"),
     "green_ban": CardRow(copies=2),

@@ -5,8 +5,8 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from threading import Thread
 
+from cardlab.web.playing import PlayedGame
 from cardlab.web.server import HOST, listen, server_for
-from cardlab.web.table import Table
 from experiments.replay.record import GameRecord
 from variants import load
 
@@ -42,7 +42,7 @@ class Client:
 
     def frames(self, name):
         """Play a game to its end by the hints, and yield each frame."""
-        frame = self("look", id=name)
+        frame = self("view", id=name)
         while True:
             yield frame
             if frame["result"] and frame["result"]["is_over"]:
@@ -77,4 +77,4 @@ def seated(lobby, variant, seat=0, **position):
     record = GameRecord(variant, 1, 0, False, ["greedy"] * len(variant.sides()))
     record.game = variant.new_game(**position)
     record._start = record._recent = 0, record.game.copy()
-    return lobby.add(Table(record, seat, record.players))
+    return lobby.add(PlayedGame(record, seat, record.players))

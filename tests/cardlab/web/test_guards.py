@@ -80,12 +80,12 @@ def test_an_upload_over_a_megabyte_is_refused(ask):
 
 def test_the_game_that_was_used_longest_ago_is_closed(ask, lobby):
     kept, closed = ask.start("gandengyan"), ask.start("gandengyan")
-    ask("look", id=kept)
+    ask("view", id=kept)
     for _ in range(MOST_GAMES - 1):
         ask.start("gandengyan")
-    ask("look", id=kept)
+    ask("view", id=kept)
     with pytest.raises(Refused, match="no longer open"):
-        ask("look", id=closed)
+        ask("view", id=closed)
 
 
 @pytest.mark.parametrize(
@@ -101,14 +101,14 @@ def test_the_game_that_was_used_longest_ago_is_closed(ask, lobby):
         ("check", '{"base": "guandan", "options": {"level": {"a": []}, "wilds": null}}'),
         ("check", '{"base": "uno-guandan", "options": {"cards": [1], "cards.ban.ban": 3}}'),
         ("check", '{"base": "guandan", "name": "two\\nlines"}'),
-        ("look", '{"id": "x", "stop": -1}'),
+        ("view", '{"id": "x", "stop": -1}'),
         ("progress", '{"id": "x"}'),
         ("upload", b"\x89PNG\x00\xff\xfe\xfd"),
         ("upload", "{"),
         ("upload", f'base = "guandan"\nlevel_steps = [{"9" * 5000}]'),
         *(("check", f'{{"base": "guandan", "options": {{"level": [{"9" * n}]}}}}') for n in (4000, 5000)),
         ("check", f'{{"base": "uno-guandan", "options": {{"{"cards." * 20_000}": 1}}}}'),
-        ("look", f'{{"id": "x", "stop": {"9" * 5000}}}'),
+        ("view", f'{{"id": "x", "stop": {"9" * 5000}}}'),
     ],
     ids=lambda given: given[:40],
 )

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from cardlab.web.faces import Faces
+from cardlab.web.display import CardDisplay
 from cardlab.web.lobby import Lobby
 from sim.players.kinds import KINDS
 from tests.cardlab.web.serving import Refused, hand_of, seated, serving
@@ -32,7 +32,7 @@ def cards_named(content):
 
 
 def move(ask, name, cards, **more):
-    return ask("move", id=name, at=ask("look", id=name)["at"], cards=cards.split(), **more)
+    return ask("move", id=name, at=ask("view", id=name)["at"], cards=cards.split(), **more)
 
 
 @pytest.mark.slow
@@ -83,7 +83,7 @@ def test_with_two_decks_too_no_hidden_card_is_sent(ask, game):
 def test_a_frame_does_not_depend_on_who_holds_the_other_cards(ask, lobby):
     hands = ["S3 S9 BAN_RED", "D4 D5 BAN_GREEN", "C6 C7 C8", "SJ SQ PALETTE"]
     deals = hands, [hands[0], *hands[2:], hands[1]]
-    first, second = (ask("look", id=seated(lobby, load("uno-guandan"), hands=each)) for each in deals)
+    first, second = (ask("view", id=seated(lobby, load("uno-guandan"), hands=each)) for each in deals)
     assert first == second
 
 
@@ -92,14 +92,14 @@ def test_a_round_that_goes_on_cannot_be_opened(ask, action):
     name = ask.start("guandan")
     with pytest.raises(Refused):
         ask(action, id=name)
-    assert [seat["cards"] for seat in ask("look", id=name, seat=1, open=True)["seats"]] == [[]] * 4
+    assert [seat["cards"] for seat in ask("view", id=name, seat=1, open=True)["seats"]] == [[]] * 4
 
 
 def test_a_saved_match_leaves_out_the_round_that_goes_on(ask):
     name = ask.start("gandengyan", match=True)
     next(frame for frame in ask.frames(name) if frame["round"] == 1 and frame["log"])
     assert [event["event"] for event in events_of(ask("save", id=name)["text"])].count("deal") == 1
-    last = ask("look", id=ask("replay", id=name)["id"], stop=10**6)
+    last = ask("view", id=ask("replay", id=name)["id"], stop=10**6)
     assert (last["round"], last["result"]["is_over"]) == (0, False)
 
 
@@ -107,7 +107,7 @@ def test_a_saved_match_leaves_out_the_round_that_goes_on(ask):
 def test_a_ban_is_offered_whenever_the_rules_allow_and_never_asked_for(ask, lobby, timing, expected):
     hands = ["S3 S4 SA BAN_RED", "D4 D5", "C3 C3", "D8 DQ"]
     name = seated(lobby, load("uno-guandan", ban_timing=timing), hands=hands)
-    frames = [ask("look", id=name), move(ask, name, "S3")]
+    frames = [ask("view", id=name), move(ask, name, "S3")]
     for _ in range(3):
         frames.append(ask("step", id=name, at=frames[-1]["at"]))
     assert [frame["offer"]["phase"] for frame in frames] == ["play", None, None, None, "play"]
@@ -128,17 +128,17 @@ def test_a_ban_before_another_seats_turn_binds_it_and_can_be_undone(ask, lobby):
 
 def test_a_repeated_request_does_nothing(ask):
     name = ask.start("guandan", seat=3)
-    at = ask("look", id=name)["at"]
+    at = ask("view", id=name)["at"]
     assert ask("step", id=name, at=at) == ask("step", id=name, at=at)
 
 
 def test_it_asks_how_cards_are_meant(ask, lobby):
     name = seated(lobby, load("uno-guandan"), hands=["S7 D7 S8 D8 H2 H2 S3 PALETTE", 9, 9, 9])
-    ways = move(ask, name, "S7 D7 S8 D8 H2 H2")["ways"]
-    assert sorted(way["text"] for way in ways) == ["plate, 8", "tube, 8", "tube, 9"]
-    ways = move(ask, name, "S7 D7 PALETTE")["ways"]
-    assert len({(way["painted"]["id"], way["paint"]) for way in ways}) == 2 * 4
-    assert move(ask, name, "S7 D7 PALETTE", choice=5)["seats"][0]["moves"][0]["cards"] == ways[5]["cards"]
+    readings = move(ask, name, "S7 D7 S8 D8 H2 H2")["readings"]
+    assert sorted(reading["text"] for reading in readings) == ["plate, 8", "tube, 8", "tube, 9"]
+    readings = move(ask, name, "S7 D7 PALETTE")["readings"]
+    assert len({(reading["painted"]["id"], reading["paint"]) for reading in readings}) == 2 * 4
+    assert move(ask, name, "S7 D7 PALETTE", choice=5)["seats"][0]["moves"][0]["cards"] == readings[5]["cards"]
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ def test_an_illegal_play_says_why(ask, lobby, cards, english, chinese):
     for lang, why in (("en", english), ("zh", chinese)):
         with pytest.raises(Refused, match=why):
             move(ask, name, cards, lang=lang)
-    assert len(hand_of(ask("look", id=name))) == 4
+    assert len(hand_of(ask("view", id=name))) == 4
 
 
 @pytest.mark.parametrize(
@@ -168,7 +168,7 @@ def test_an_illegal_play_says_why(ask, lobby, cards, english, chinese):
 )
 def test_a_hand_is_sorted_by_strength_with_its_wilds_first(ask, lobby, game, options, order):
     name = seated(lobby, load(game, **options), hands=["S2 S3 S7 H7 SA JOKER_S", 5, 5, 5])
-    stacks = ask("look", id=name)["hand"]["rank"]
+    stacks = ask("view", id=name)["hand"]["rank"]
     assert [" ".join(card["id"] for card in stack) for stack in stacks] == order
     assert [stack[0]["wild"] for stack in stacks] == [True] + [False] * (len(order) - 1)
 
@@ -178,7 +178,7 @@ def test_a_watched_game_is_that_of_the_run_and_can_be_taken_over(ask, cardlab):
     name = ask.start("uno-guandan", seed=8, seat=None, number="3")
     run = events_of(cardlab("replay uno-guandan --seed 8 --game 3 --players greedy --format json").out)
     assert events_of(ask("save", id=name)["text"])[1:] == run[1:]
-    start, hidden = ask("look", id=name), ask("look", id=name, stop=20, seat=2, open=False)
+    start, hidden = ask("view", id=name), ask("view", id=name, stop=20, seat=2, open=False)
     assert [sorted(c["id"] for c in seat["cards"]) for seat in start["seats"]] == list(
         map(sorted, run[2]["hands"])
     )
@@ -222,7 +222,7 @@ def test_trained_players_from_the_command_line_play_their_own_game_only(cardlab,
 def test_a_hint_says_all_that_the_page_will_ask():
     play = Play("pair", "7", ("S7", "D7"), "REVERSE_RED", "red", ("D7", "red"))
     words = "pair, 7, painting ♦7 red, with Reverse (red), demanding red"
-    assert Faces(load("uno-guandan")).in_full(play) == words
+    assert CardDisplay(load("uno-guandan")).in_full(play) == words
 
 
 def test_nothing_lacks_chinese(ask):
@@ -231,6 +231,6 @@ def test_nothing_lacks_chinese(ask):
         ask("welcome", lang="zh")
         ask("form", base="uno-guandan-plus", lang="zh")
         for stop in range(0, 120, 7):
-            frame = ask("look", id=name, stop=stop, lang="zh")
+            frame = ask("view", id=name, stop=stop, lang="zh")
     assert missed == set()
     assert not re.search("[a-z]{2}", "".join(text for line in frame["log"] for text, _ in line["text"]))

@@ -7,11 +7,11 @@ import { Hand } from "./hand.js";
 import { address, go, recall, remember } from "./session.js";
 import { grouping, pace, settings } from "./settings.js";
 import { tr } from "./texts.js";
-import { askWhich } from "./ways.js";
+import { askWhich } from "./readings.js";
 
 export async function playScreen(main, signal) {
   const { id } = address();
-  let frame = await ask("look", { id }, signal);
+  let frame = await ask("view", { id }, signal);
   const kept = recall(id, { selected: [], isPaused: false });
   let { isPaused } = kept;
   let [timer, remark, isBusy] = [null, null, false];
@@ -40,7 +40,7 @@ export async function playScreen(main, signal) {
     isBusy = true;
     try {
       const answer = await ask(name, { id, at: frame.at, ...more }, signal);
-      if (answer.ways) return answer.ways;
+      if (answer.readings) return answer.readings;
       if (more.cards?.length || answer.result) hand.choose([]);
       [frame, remark] = [answer, null];
     } catch (error) {
@@ -57,8 +57,8 @@ export async function playScreen(main, signal) {
     if (isBusy) return;
     const cards = faces.map((face) => face.id);
     isPaused = false;
-    const ways = await send("move", { cards });
-    const choice = ways ? await askWhich(ways, signal) : null;
+    const readings = await send("move", { cards });
+    const choice = readings ? await askWhich(readings, signal) : null;
     if (choice !== null) await send("move", { cards, choice });
   }
 

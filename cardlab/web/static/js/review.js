@@ -7,12 +7,12 @@ import { follow } from "./jobs.js";
 import { address, note } from "./session.js";
 import { tr } from "./texts.js";
 
-/** `looked` says which game, seat and moment are in view, and `show` goes to another. */
-export function reviewPanel(signal, looked, show) {
+/** `viewed` says which game, seat and moment are in view, and `show` goes to another. */
+export function reviewPanel(signal, viewed, show) {
   const findings = el(".findings");
 
   async function start() {
-    note({ review: (await ask("review", looked(), signal)).id });
+    note({ review: (await ask("review", viewed(), signal)).id });
     await draw();
   }
 

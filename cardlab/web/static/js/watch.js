@@ -9,31 +9,31 @@ import { address, go, note } from "./session.js";
 import { grouping, pace, settings } from "./settings.js";
 import { tr } from "./texts.js";
 
-function looked() {
+function viewed() {
   const { id, stop = 0, seat = 0, seating = 0, open } = address();
   return { id, stop: Number(stop), seat: Number(seat), seating: Number(seating), open: open !== "false" };
 }
 
 export async function watchScreen(main, signal) {
-  let frame = await ask("look", looked(), signal);
+  let frame = await ask("view", viewed(), signal);
   let [timer, isRunning, isLoading] = [null, false, false];
 
   const hand = new Hand();
   const prompt = el("p.prompt", { role: "status" });
   const slider = el("input", { type: "range", ariaLabel: tr("Moves"), oninput: () => jump(slider.valueAsNumber) });
-  const open = el("input", { type: "checkbox", onchange: () => look({ open: open.checked }) });
+  const open = el("input", { type: "checkbox", onchange: () => view({ open: open.checked }) });
   const run = iconButton("run", tr("Run"), toggleRun);
   const pause = iconButton("pause", tr("Pause"), toggleRun);
-  const takeOver = button("", async () => go({ screen: "play", ...(await ask("take_over", looked())) }), "primary");
+  const takeOver = button("", async () => go({ screen: "play", ...(await ask("take_over", viewed())) }), "primary");
   const numbered = (count, text) => Array.from({ length: count }, (_, number) => [number, text(number)]);
   const seat = select(numbered(frame.seats.length, (each) => tr("Seat {seat}", { seat: each })), frame.viewer,
-    (chosen) => look({ seat: chosen }));
-  const seating = select(numbered(frame.watch.seatings, (each) => each + 1), looked().seating,
-    (chosen) => look({ seating: chosen, stop: 0 }));
+    (chosen) => view({ seat: chosen }));
+  const seating = select(numbered(frame.watch.seatings, (each) => each + 1), viewed().seating,
+    (chosen) => view({ seating: chosen, stop: 0 }));
   const keys = {
     Home: () => jump(0),
-    ArrowLeft: () => jump(looked().stop - 1),
-    ArrowRight: () => jump(looked().stop + 1),
+    ArrowLeft: () => jump(viewed().stop - 1),
+    ArrowRight: () => jump(viewed().stop + 1),
     End: () => jump(Infinity),
     " ": toggleRun,
   };
@@ -44,19 +44,19 @@ export async function watchScreen(main, signal) {
       slider, takeOver), hand.element],
     [el(".settings", {}, labelled(tr("Seen from"), seat), labelled(tr("Open hands"), open), settings(draw),
       frame.watch.seatings > 1 && labelled(tr("Seating"), seating)),
-    el(".actions", {}, button(tr("Save"), async () => download(await ask("save", looked())), "quiet")),
-    reviewPanel(signal, looked, showMistake)],
+    el(".actions", {}, button(tr("Save"), async () => download(await ask("save", viewed())), "quiet")),
+    reviewPanel(signal, viewed, showMistake)],
   );
 
   /** Look at another moment. While one is on its way, only the latest wish is kept. */
-  async function look(changes) {
+  async function view(changes) {
     note(changes);
     if (isLoading) return;
     isLoading = true;
     try {
-      for (let asked; asked !== JSON.stringify(looked());) {
-        asked = JSON.stringify(looked());
-        frame = await ask("look", looked(), signal);
+      for (let asked; asked !== JSON.stringify(viewed());) {
+        asked = JSON.stringify(viewed());
+        frame = await ask("view", viewed(), signal);
       }
     } finally {
       isLoading = false;
@@ -66,17 +66,17 @@ export async function watchScreen(main, signal) {
 
   function jump(stop) {
     isRunning = false;
-    return look({ stop: Math.max(0, Math.min(stop, frame.watch.stops - 1)) });
+    return view({ stop: Math.max(0, Math.min(stop, frame.watch.stops - 1)) });
   }
 
   function toggleRun() {
     isRunning = !isRunning;
-    look(isRunning && frame.watch.stop === frame.watch.stops - 1 ? { stop: 0 } : {});
+    view(isRunning && frame.watch.stop === frame.watch.stops - 1 ? { stop: 0 } : {});
   }
 
   async function showMistake(where) {
     isRunning = false;
-    await look({ ...where, open: false });
+    await view({ ...where, open: false });
     main.scrollIntoView();
   }
 
@@ -87,13 +87,13 @@ export async function watchScreen(main, signal) {
     hand.draw(frame.hand[grouping()]);
     fill(prompt, frame.result ? outcome(frame) : frame.turn !== null && tr("Seat {seat} is to move.", { seat: frame.turn }));
     Object.assign(slider, { max: stops - 1, value: stop });
-    [seat.value, seating.value, open.checked] = [frame.viewer, looked().seating, looked().open];
+    [seat.value, seating.value, open.checked] = [frame.viewer, viewed().seating, viewed().open];
     takeOver.textContent = tr("Take over seat {seat}", { seat: frame.viewer });
     takeOver.disabled = Boolean(frame.result?.is_over);
     isRunning &&= stop < stops - 1;
     [run.hidden, pause.hidden] = [isRunning, !isRunning];
     clearTimeout(timer);
-    if (isRunning) timer = setTimeout(() => look({ stop: stop + 1 }), pace());
+    if (isRunning) timer = setTimeout(() => view({ stop: stop + 1 }), pace());
   }
 
   onKeys(signal, keys);

@@ -6,11 +6,11 @@ from threading import Lock
 from experiments import defaults
 from experiments.render.i18n import tr
 from experiments.replay.record import GameRecord
-from sim.errors import IllegalMove
+from sim.errors import IllegalMove, InputError
 from variants import PASS, Play
 
 
-class Table:
+class PlayedGame:
     """The page asks for each move of the others, so the person has time to play a card before any turn.
 
     The rules ask for such a card before nearly every turn. The table declines for the person, but keeps
@@ -40,6 +40,12 @@ class Table:
     def can_undo(self) -> bool:
         return self._last_choice() is not None
 
+    def finished_rounds(self) -> GameRecord:
+        """Return the rounds that are over. One that goes on would give away the other hands."""
+        if not (count := self.record.finished_rounds()):
+            raise InputError(tr("No round is finished yet."))
+        return self.record.up_to(count)
+
     def step(self) -> None:
         """Go on to the next round, or let a scripted player move."""
         game = self.record.game
@@ -51,18 +57,18 @@ class Table:
             self._take(game.suggest(self._players[game.seat]))
 
     def play(self, cards: Sequence[str], choice: int | None) -> list[Play]:
-        """Play some cards, or pass with none. If it must be asked how they are meant, return the ways."""
+        """Play some cards, or pass with none. If it must be asked how they are meant, return the readings."""
         record = self._chance if self._chance and len(cards) == 1 and cards[0] in self.early_cards else None
         if not (record or self.is_mine):
             raise IllegalMove(tr("It is not your turn."))
         record = record or self.record
-        ways = record.game.readings(cards)
-        if ways == [PASS] and PASS not in record.game.legal_actions():
+        readings = record.game.readings(cards)
+        if readings == [PASS] and PASS not in record.game.legal_actions():
             raise IllegalMove(tr("That is not one of the choices now."))
-        if len(ways) > 1 and (choice is None or choice >= len(ways)):
-            return ways
+        if len(readings) > 1 and (choice is None or choice >= len(readings)):
+            return readings
         self.record = record
-        self._take(ways[choice if choice and len(ways) > 1 else 0])
+        self._take(readings[choice if choice and len(readings) > 1 else 0])
         return []
 
     def hint(self) -> Play | None:
@@ -80,11 +86,9 @@ class Table:
             self._settle()
 
     def _last_choice(self) -> int | None:
-        decisions = self.record.decisions
-        for count in reversed(range(self._first, len(decisions))):
-            if decisions[count].seat == self.seat and not (
-                decisions[count].is_silent or decisions[count].is_forced
-            ):
+        for count in reversed(range(self._first, len(self.record.decisions))):
+            made = self.record.decisions[count]
+            if made.seat == self.seat and not (made.is_silent or made.is_forced):
                 return count
         return None
 

@@ -25,7 +25,7 @@ _TIMINGS = {
 }
 
 
-class Titles(CardTitles):
+class TitlesInWords(CardTitles):
     """Names jokers and function cards in words, since nobody types them here."""
 
     def __init__(self, variant: Variant[Any]) -> None:
@@ -49,14 +49,13 @@ def spans(text: Text) -> list[tuple[str, str]]:
     return [*pieces, (text.plain[done:], "")]
 
 
-class Faces:
-    """The faces of a variant's cards. A view of a round settles the wilds and the order of ranks."""
+class CardDisplay:
+    """Describes a variant's cards. A view of a round settles the wilds and the order of ranks."""
 
     def __init__(self, variant: Variant[Any], view: View | None = None) -> None:
-        self.titles, self._variant, self._functions = Titles(variant), variant, variant.function_cards
-        self._wilds, self._ranks = (
-            (view.wilds, variant.hands.ranks_in_order(view.level)) if view else ((), [])
-        )
+        self.titles, self._variant, self._functions = TitlesInWords(variant), variant, variant.function_cards
+        self._wilds = view.wilds if view else ()
+        self._ranks = variant.hands.ranks_in_order(view.level) if view else []
 
     def card(self, name: str) -> Json:
         face = {"id": name, **face_of(name, self.titles)._asdict(), "wild": name in self._wilds}
@@ -115,27 +114,29 @@ class Faces:
 
     def in_full(self, action: Play) -> str:
         """Put an action into words, with all that must be said to make it."""
-        shown = self.action(action)
         if not action.rank:
-            return str(shown["text"] or shown["cards"][0]["name"])
-        text = str(shown["text"])
+            return str(self.card(action.cards[0])["name"]) if action.cards else tr("Pass")
+        text = self._declared(action)
         if action.palette:
-            text += tr(
-                ", painting {card} {colour}", card=shown["painted"]["name"], colour=term(shown["paint"])
-            )
+            painted, colour = action.palette
+            text += tr(", painting {card} {colour}", card=self.card(painted)["name"], colour=term(colour))
         for card in filter(None, [action.reverse, *action.attached]):
             text += tr(", with {card}", card=self.titles.of_card(card))
         return text + tr(", demanding {colour}", colour=term(action.demand)) if action.demand else text
 
+    def _declared(self, play: Play) -> str:
+        return tr("{kind}, {rank}", kind=term(play.kind), rank=self.titles.of_card(play.rank))
+
     def action(self, action: Play) -> Json:
         """Describe an action. A painted card has its new colour as `paint`."""
-        cards = [self.card(name) for name in self.cards_used(action)]
-        painted = self.card(action.palette[0]) if action.palette else None
-        if action.palette:
-            cards[cards.index(self.card(action.palette[0]))]["paint"] = action.palette[1]
-        if action.rank:
-            text = tr("{kind}, {rank}", kind=term(action.kind), rank=self.titles.of_card(action.rank))
-        else:
-            text = "" if cards else tr("Pass")
-        paint = action.palette and action.palette[1]
-        return {"cards": cards, "text": text, "painted": painted, "paint": paint, "demand": action.demand}
+        names, (painted, paint) = self.cards_used(action), action.palette or (None, None)
+        cards = [self.card(name) for name in names]
+        if painted:
+            cards[names.index(painted)]["paint"] = paint
+        return {
+            "cards": cards,
+            "text": self._declared(action) if action.rank else "" if cards else tr("Pass"),
+            "painted": painted and self.card(painted),
+            "paint": paint,
+            "demand": action.demand,
+        }
