@@ -96,8 +96,6 @@ class Variant(ABC, Generic[_O]):
     def schema(self) -> Schema:
         """Describe the columns of that kernel's rows, and what can be counted in a dealt hand."""
 
-    # What a game may override, besides the optional parts.
-
     @property
     def function_cards(self) -> FunctionCards:
         """The cards that form no plays, and their names."""
@@ -106,10 +104,6 @@ class Variant(ABC, Generic[_O]):
     def restrictions(self) -> dict[str, int]:
         """Return what each restriction forbids a player, as `PlayerConfig.forbidden` has it, if anything."""
         return {}
-
-    def for_matches(self) -> Self:
-        """Return the same game without any option that only single games take."""
-        return self
 
     @cached_property
     def odds(self) -> DealOdds:
@@ -235,6 +229,11 @@ class Variant(ABC, Generic[_O]):
     def spec(self) -> str:
         """The text that gives these rules to `load` or the command line, without any file they came from."""
         return _with_changes(self.preset, dict(self.file_changes + self.changes))
+
+    def for_matches(self) -> Self:
+        """Return the same game without any option that only single games take."""
+        usual = type(self.options)()
+        return self.with_options(**{name: getattr(usual, name) for name in usual.of_single_games})
 
     @cached_property
     def codec(self) -> ActionCodec:

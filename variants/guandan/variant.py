@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from sim.analysis.schema import Schema
 from sim.cards import ONE_DECK, Cards, card_numbers
@@ -81,9 +81,6 @@ class Guandan(Variant[_O]):
 
     def deck(self) -> dict[int, int]:
         return dict.fromkeys(card_numbers(Cards(ONE_DECK, 0)), 2) | self.function_cards.deck()
-
-    def for_matches(self) -> Self:
-        return self.with_options(level=GuandanOptions().level)
 
     def restrictions(self) -> dict[str, int]:
         has_bombs = BOMB_KINDS & ~self.options.guandan_rules().without_kinds

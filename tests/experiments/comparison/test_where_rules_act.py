@@ -53,9 +53,7 @@ def test_the_options_of_matches_are_those_that_change_matches_and_no_single_game
 @pytest.mark.parametrize("game", GAMES)
 def test_the_options_of_single_games_are_those_that_matches_drop(game):
     variant = load(game, **({} if game == "gandengyan" else {"level": "7"}))
-    assert (
-        tuple(variant.options.changes_since(variant.for_matches().options)) == variant.options.of_single_games
-    )
+    assert variant.for_matches().options == load(game).options
 
 
 def test_tribute_is_judged_in_matches():

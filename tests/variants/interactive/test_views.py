@@ -115,9 +115,11 @@ def test_the_seat_that_is_next_to_play_takes_the_next_turn(name):
 @pytest.mark.parametrize("name", ["guandan", "uno-guandan-plus", "gandengyan"])
 def test_a_seats_history_is_decoded_once_and_an_old_view_keeps_its_own(name, monkeypatch):
     variant, rng, views, decoded = load(name), Random(1), [], []
-    game, real = variant.new_game(), type(variant).public_events
+    game, real = variant.new_game(), type(variant.stepping).public_events
     with monkeypatch.context() as patch:
-        patch.setattr(type(variant), "public_events", lambda *given: decoded.extend(given[1]) or real(*given))
+        patch.setattr(
+            type(variant.stepping), "public_events", lambda *given: decoded.extend(given[1]) or real(*given)
+        )
         while not game.is_over:
             views.append((view := game.view(0), view.history))
             view.history.clear()
