@@ -162,17 +162,16 @@ def clipped(vector: Vector, most: int) -> Vector:
     return np.clip(vector, 0, most)
 
 
-def _as_kind_of(kind: Any, wanted: Any) -> Any:
-    def emit(_context: Any, builder: Any, vector: Any, other: Any) -> Any:
-        return (builder.sext if kind.element < wanted.element else builder.trunc)(vector, other.type)
+def _as_16_bits(kind: Any) -> Any:
+    def emit(_context: Any, builder: Any, vector: Any) -> Any:
+        return builder.trunc(vector, ir.VectorType(ir.IntType(16), kind.length))
 
-    return wanted, emit
+    return _VectorType(types.int16, kind.length), emit
 
 
-@compiled_as(_as_kind_of)
-def as_kind_of(vector: Vector, other: Vector) -> Vector:
-    """Give a vector's integers as many bits as another's have."""
-    return vector.astype(other.dtype)
+@compiled_as(_as_16_bits)
+def as_16_bits(vector: Vector) -> Vector:
+    return vector.astype(np.int16)
 
 
 def _total(kind: Any) -> Any:
@@ -205,11 +204,11 @@ def _pair_products(kind: Any, source: Any, _pair: Any) -> Any:
 
 @compiled_as(_pair_products)
 def pair_products(vector: Vector, source: Matrix, pair: int) -> Vector:
-    """Multiply each two neighbours of 16 bits by one pair in the source's first row, and add the two.
+    """Multiply each two neighbours of 16 bits by one pair of the source, read row by row, and add the two.
 
     The sums have 32 bits. Most processors do this in one instruction.
     """
-    return vector.reshape(-1, 2).astype(np.int32) @ source[0, 2 * pair : 2 * pair + 2].astype(np.int32)
+    return vector.reshape(-1, 2).astype(np.int32) @ source.reshape(-1, 2)[pair].astype(np.int32)
 
 
 def _append_nonzero(kind: Any, _length: Any, _row: Any, given: Any) -> Any:

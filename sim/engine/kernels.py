@@ -22,9 +22,15 @@ _IN_THE_LOOP: Final = (GREEDY, RANDOM)  # These are small, and greedy would feel
 
 
 class Engine:
-    """The kernels of the game whose `engine.py` is the module of this name, and calls this `ENGINE`."""
+    """The kernels of the game whose `engine.py` is the module of this name, and calls this `ENGINE`.
 
-    def __init__(self, module: str, step: Step, hooks: Hooks, describe_turn: DescribeTurn) -> None:
+    In a run of `long_run` seconds, a specialised kernel saves about as much time as it takes to compile.
+    """
+
+    def __init__(
+        self, module: str, step: Step, hooks: Hooks, describe_turn: DescribeTurn, long_run: int
+    ) -> None:
+        self.long_run = long_run
         self.__module__, self._parts = module, (step, hooks, describe_turn)
         self._specialised: dict[str, Kernel] = {}
         self.addresses = np.zeros(len(KINDS), np.int64)  # of the players that this process has linked

@@ -84,6 +84,9 @@ class Simulation:
             return self.kernel.specialised(self.lineup, self.rules)
         return None
 
+    def repays_specialising(self, seconds: float) -> bool:
+        return isinstance(self.kernel, Engine) and seconds >= self.kernel.long_run
+
     def specialise(self) -> None:
         if kernel := self.specialised:
             batches = RowBatches(self, 0, range(0))

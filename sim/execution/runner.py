@@ -21,8 +21,7 @@ if TYPE_CHECKING:
     from sim.execution.cluster import Cluster
 
 _WORTH_WORKERS = 6  # So few chunks are done sooner than workers can start.
-# Chunks for each worker: a minute's play, in which a specialised kernel saves about as long as it compiles.
-_WORTH_SPECIALISING = 300
+_CHUNK_SECONDS = 0.2
 # A task's first chunk is small, since it is played again to check a checkpoint.
 _FIRST_CHUNK_DIVISOR = 20
 _LARGEST_FIRST_CHUNK = 2_000
@@ -303,10 +302,9 @@ def compile_ahead(works: Sequence[Work], backend: Backend, specialised: Iterable
 def _worth_specialising(
     tasks: Sequence[Task], done: Sequence[TaskTotals], backend: Backend
 ) -> Iterator["Simulation"]:
-    for task, so_far in zip(tasks, done, strict=True):
-        simulations = () if backend.device else task.work.simulations
-        if _chunks_left([task], [so_far]) >= _WORTH_SPECIALISING * backend.jobs * len(simulations):
-            yield from simulations
+    for task, so_far in () if backend.device else zip(tasks, done, strict=True):
+        seconds = _chunks_left([task], [so_far]) * _CHUNK_SECONDS / backend.jobs / len(task.work.simulations)
+        yield from (each for each in task.work.simulations if each.repays_specialising(seconds))
 
 
 def _chunks(tasks: Sequence[Task], firsts: Sequence[int]) -> Iterator[tuple[int, range]]:

@@ -16,7 +16,7 @@ from sim.compiled.records import Record
 from sim.compiled.vectors import Matrix, Vector, matrix, row_of, set_row, total, where_positive
 from sim.learning.experience import Choice, Experience, Position, Span
 from sim.learning.inputs import MOST_OPTIONS, ONE, ROW, VALUE
-from sim.learning.network import FIRST, LOGIT, SECOND, Parameters, add_rows
+from sim.learning.network import FIRST, LOGIT, SECOND, Parameters
 
 _ODDS, _LOGITS = range(2)  # the rows of `Scratch.options`
 _VALUES, _RETURNS, _ADVANTAGES = range(3)  # and of `Scratch.seats`
@@ -56,8 +56,10 @@ def _add_to(rows: Matrix, row: int, vector: Vector) -> None:
 @hot_rule
 def _sums(parameters: Parameters, experience: Experience, span: Span) -> Vector:
     """Return what a span of inputs adds to the first layer."""
-    zeros = row_of(parameters.first_bias, 0) * 0
-    return add_rows(zeros, parameters.first, experience.listed, span.start, span.end) * (1 / ONE)
+    sums, listed = row_of(parameters.first_bias, 0) * 0, experience.listed
+    for place in range(span.start, span.end):
+        sums = sums + row_of(parameters.first, listed[place, ROW]) * listed[place, VALUE]
+    return sums * (1 / ONE)
 
 
 @hot_rule

@@ -13,7 +13,7 @@ from sim.compiled.records import Record
 from sim.compiled.vectors import (
     Matrix,
     Vector,
-    as_kind_of,
+    as_16_bits,
     clipped,
     matrix,
     pair_products,
@@ -21,7 +21,7 @@ from sim.compiled.vectors import (
     set_row,
     total,
 )
-from sim.learning.inputs import INPUTS, ONE, ROW, VALUE
+from sim.learning.inputs import INPUTS, ONE, ROW
 
 FIRST, SECOND, OUTPUTS = 64, 32, 8
 LOGIT: Final = 1 << 16  # an output of 1, in integers
@@ -44,7 +44,7 @@ class Parameters(Record):
 class Network(Record):
     """`Parameters` as integers, with only the first output."""
 
-    first: Annotated[Matrix, matrix(np.int16, INPUTS, FIRST)]
+    first: Annotated[Matrix, matrix(np.int16, INPUTS, 2 * FIRST)]  # a zero before each weight
     first_bias: Annotated[Matrix, matrix(np.int32, 1, FIRST)]
     second: Annotated[Matrix, matrix(np.int16, FIRST // 2, 2 * SECOND)]  # each two rows interleaved
     second_bias: Annotated[Matrix, matrix(np.int32, 1, SECOND)]
@@ -56,7 +56,7 @@ def quantize(parameters: Any, network: Any) -> None:
     """Round a network's parameters to integers."""
     second = parameters["second"].reshape(FIRST // 2, 2, SECOND).transpose(0, 2, 1).reshape(FIRST // 2, -1)
     for name, values, bits in (
-        ("first", parameters["first"], _FIRST_BITS),
+        ("first", np.kron(parameters["first"], [0, 1]), _FIRST_BITS),
         ("first_bias", parameters["first_bias"], _FIRST_BITS + _INPUT_BITS),
         ("second", second, _SECOND_BITS),
         ("second_bias", parameters["second_bias"], _SECOND_BITS + _HIDDEN_BITS),
@@ -67,9 +67,9 @@ def quantize(parameters: Any, network: Any) -> None:
 
 @hot_rule
 def add_rows(sums: Vector, first: Matrix, listed: Matrix, start: int, end: int) -> Vector:
-    """Add the first layer's rows for a span of the inputs."""
+    """Add the first layer's rows for a span of the inputs. An input's row meets the zeros."""
     for place in range(start, end):
-        sums = sums + as_kind_of(row_of(first, listed[place, ROW]), sums) * listed[place, VALUE]
+        sums = sums + pair_products(row_of(first, listed[place, ROW]), listed, place)
     return sums
 
 
@@ -77,7 +77,7 @@ def add_rows(sums: Vector, first: Matrix, listed: Matrix, start: int, end: int) 
 def output(network: Network, sums: Vector) -> int:
     """Return the output, in units of `LOGIT`, given the sums of the first layer."""
     hidden = clipped(sums >> _FIRST_BITS + _INPUT_BITS - _HIDDEN_BITS, _MOST_FIRST)
-    set_row(network.hidden, 0, as_kind_of(hidden, row_of(network.hidden, 0)))
+    set_row(network.hidden, 0, as_16_bits(hidden))
     even = row_of(network.second_bias, 0)
     odd = even * 0  # Two sums need not wait for each other.
     for pair in range(0, FIRST // 2, 2):

@@ -59,7 +59,7 @@ def test_only_a_long_run_gets_a_kernel_of_its_own_and_it_plays_the_same_games(mo
     tasks = [runner.Task(simulation, 50)]
     linked = runner.run_tasks(tasks, 1, runner.Backend())
     assert not simulation.specialised.is_compiled
-    monkeypatch.setattr(runner, "_WORTH_SPECIALISING", 0)
+    monkeypatch.setattr(simulation.kernel, "long_run", 0)
     monkeypatch.setattr(simulation.kernel.loop, "bound", None)
     (specialised,) = runner.run_tasks(tasks, 1, runner.Backend())
     assert specialised.check == linked[0].check
