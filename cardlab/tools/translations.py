@@ -25,6 +25,7 @@ from experiments.render.i18n import CATALOGUE
 from experiments.simulation.events import columns_of
 from sim.analysis.tables import PREFIXES
 from sim.cards.functions import NO_FUNCTION_CARDS, PAPER_TITLES
+from sim.writing import write_whole
 from variants import Variant, files, load
 from variants.registry import presets
 
@@ -134,4 +135,4 @@ def updated() -> bytes:
 
 
 if __name__ == "__main__":
-    CATALOGUE.write_bytes(updated())
+    write_whole(CATALOGUE, updated())

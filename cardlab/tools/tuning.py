@@ -25,6 +25,7 @@ from sim.players.spec import read_players
 from sim.players.weights import tunable, weights_file
 from sim.rng import below_at
 from sim.stats.tally import Tally
+from sim.writing import write_whole
 from variants import load
 
 FIRST_SEED = 1 << 62
@@ -98,7 +99,7 @@ def main(game: str, jobs: Annotated[int | None, typer.Option(help="Processes to 
     with ProgressBar() as progress:
         weights = tune(schedule, read_jobs(jobs), progress)
     text = json.dumps({"schedule": schedule._asdict(), "weights": weights}, indent=2)
-    weights_file(load(schedule.presets[0]).weights).write_text(text + "\n", encoding="utf-8")
+    write_whole(weights_file(load(schedule.presets[0]).weights), f"{text}\n".encode())
     print(text)
 
 

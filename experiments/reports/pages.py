@@ -22,15 +22,15 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_PAGES = {
-    "odds": simulation_page.page,
-    "simulate": simulation_page.page,
-    "compare": comparison_page.page,
-    "sweep": comparison_page.page,
-    "design": design_page.page,
-    "hand": hand_page.page,
-    "train": training_page.page,
-    "reproduce": paper_page.page,
+_LAYOUTS = {
+    "odds": simulation_page,
+    "simulate": simulation_page,
+    "compare": comparison_page,
+    "sweep": comparison_page,
+    "design": design_page,
+    "hand": hand_page,
+    "train": training_page,
+    "reproduce": paper_page,
 }
 
 
@@ -46,7 +46,7 @@ def _of_parts(result: Estimates) -> Page:
 
 def _of_command(result: Estimates) -> Page:
     """Whatever the command, the notes begin with the rules that any learned players were trained under."""
-    page, notes = _PAGES[result.run["command"]](result), trained_notes(result.run.get("trained", ()))
+    page, notes = _LAYOUTS[result.run["command"]].page(result), trained_notes(result.run.get("trained", ()))
     whole, brief = (replace(each, notes=[*notes, *each.notes]) for each in (page.whole, page.brief))
     return replace(page, whole=whole, brief=brief)
 
@@ -75,15 +75,21 @@ def plot(result: Estimates, metric: str | None, language: str, axes: "Axes | Non
         if fonts.needs_chinese(own_text(result)) and not fonts.chinese_font():
             warnings.warn(fonts.NO_FONT, stacklevel=3)
         with fonts.lettering(own_text(result)), style.drawing_on(axes):
-            if result.run["command"] in ("reproduce", "design", "hand", "train"):
-                if not (plots := page_of(result).plots):
-                    raise InputError("There is nothing to plot: give a full hand or an endgame.")
-                return plots[next(iter(plots)) if metric is None else match_name("plot", metric, plots)]()
-            names = list(result.run["metrics"])
-            known = [*names, comparison_page.DIFFERENCES] if "variants" in result.run else names
-            names = names if metric is None else [match_name("metric", metric, known)]
-            return (
-                comparison_page.plot(result, names)
-                if "variants" in result.run
-                else simulation_page.plot(result, names)
-            )
+            return _plot(result, metric)
+
+
+def _plot(result: Estimates, metric: str | None) -> "Figure":
+    """A simulation or a comparison plots any of its metrics, and another result one of its page's plots."""
+    layout, names = _LAYOUTS[result.run["command"]], list(result.run.get("metrics", ()))
+    if layout is simulation_page:
+        return simulation_page.plot(
+            result, names if metric is None else [match_name("metric", metric, names)]
+        )
+    if layout is comparison_page:
+        known = [*names, comparison_page.DIFFERENCES]
+        return comparison_page.plot(
+            result, names if metric is None else [match_name("metric", metric, known)]
+        )
+    if not (plots := page_of(result).plots):
+        raise InputError("There is nothing to plot: give a full hand or an endgame.")
+    return plots[next(iter(plots)) if metric is None else match_name("plot", metric, plots)]()

@@ -51,23 +51,18 @@ def stem_of(result: Estimates) -> str:
     )
 
 
-def _write(path: Path, text: str) -> None:
+def _write(path: Path, content: str | bytes) -> None:
+    """The folder is a stage, so that `sim.writing` makes all these files take their places together."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8", newline="\n")
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
-def _save_tables(
-    path: Path, frame: "pl.DataFrame", document: Document, titles: "pl.Series | None" = None
-) -> None:
-    _write(
-        Path(f"{path}.csv"),
-        csv_text(frame if titles is None else frame.with_columns(titles), for_spreadsheets=True),
-    )
+def _save_tables(path: Path, frame: "pl.DataFrame", document: Document, *csv_only: "pl.Series") -> None:
+    _write(Path(f"{path}.csv"), csv_text(frame.with_columns(csv_only), for_spreadsheets=True))
     _write(Path(f"{path}.md"), markdown(document))
     _write(Path(f"{path}.tex"), latex(document))
-    with open(f"{path}.parquet", "wb") as file:  # Written by polars, a full disk would be no OSError.
-        frame.write_parquet(data := BytesIO())
-        file.write(data.getvalue())
+    frame.write_parquet(data := BytesIO())  # Written by polars, a full disk would be no OSError.
+    _write(Path(f"{path}.parquet"), data.getvalue())
 
 
 def _save_rows(path: Path, result: Estimates, document: Document) -> None:
