@@ -3,7 +3,7 @@
 A word is fifteen nibbles, one for each rank, lowest first. It is read in one of three ways:
 
 - *cards*: a bit for each suit, so card `4 * rank + suit` is bit number `card`;
-- *counts*: how many cards of each rank, up to 8;
+- *counts*: how many cards of each rank, up to 15;
 - *ranks*: a set of ranks, each marked by its nibble's lowest bit.
 """
 
@@ -88,8 +88,18 @@ def total_count(counts: int) -> int:
 
 @rule
 def at_least(counts: int, n: int) -> int:
-    """Return the ranks with n or more cards, for n from 1. Adding 8 - n carries into their top bit."""
-    return ((counts + (8 - n) * EVERY_RANK) >> 3) & EVERY_RANK if n <= 8 else 0
+    """Return the ranks with n or more cards, for n from 0. A sum carries into a count's top bit."""
+    low = counts & 7 * EVERY_RANK
+    if n <= 8:
+        return ((low + (8 - n) * EVERY_RANK | counts) >> 3) & EVERY_RANK
+    return ((low + (16 - n) * EVERY_RANK & counts) >> 3) & EVERY_RANK if n < 16 else 0
+
+
+@rule
+def capped(counts: int, most: int) -> int:
+    """Return the counts with none above `most`, which is from 1 to 4."""
+    over = at_least(counts, most)
+    return counts & ~(over * NIBBLE) | over * most
 
 
 @rule
@@ -99,10 +109,10 @@ def exactly(counts: int, n: int) -> int:
 
 @rule
 def largest_count(counts: int) -> int:
-    """Return the largest count of any rank, without a branch."""
+    """Return the largest count of any rank, by settling its binary digits from the highest down."""
     largest = 0
-    for n in range(1, 9):
-        largest += at_least(counts, n) != 0
+    for digit in (8, 4, 2, 1):
+        largest += digit * (at_least(counts, largest + digit) != 0)
     return largest
 
 
@@ -114,21 +124,22 @@ def window(low: int, length: int) -> int:
 
 @rule
 def window_sums(counts: int, length: int) -> int:
-    """Return, at each rank, the sum of the `length` counts from there down. No sum may pass 8."""
+    """Return, at each rank, the sum of the `length` counts from there down. No sum may pass 15."""
     return int(counts) * int(window(0, length)) & NIBBLE * EVERY_RANK
 
 
 @rule
 def runs_of_five(cards: int, gaps: int) -> int:
-    """Return the lowest card of each run of five in one suit that lacks at most `gaps` cards, up to 3.
+    """Return the lowest card of each run of five in one suit that lacks at most `gaps` cards, up to 4.
 
-    All suits and ranks advance together, with one word for each number of gaps so far.
+    All suits and ranks advance together, with one word for each number of gaps.
     """
-    none, one, two, three = cards, -1, -1, -1
+    none, one, two, three, four = cards, -1, -1, -1, cards
     for step in range(1, 5):
         held = cards >> 4 * step
         none, one, two, three = none & held, one & held | none, two & held | one, three & held | two
-    return none if gaps == 0 else one if gaps == 1 else two if gaps == 2 else three
+        four |= held
+    return none if gaps == 0 else one if gaps == 1 else two if gaps == 2 else three if gaps == 3 else four
 
 
 @rule

@@ -23,6 +23,7 @@ from variants.interactive.bot_runner import run_bots
 from variants.interactive.game import Game
 from variants.interactive.position import check_position, legal_plays, named_parts
 from variants.interactive.protocol import Bans, Hand, HandRules, Position, Stepping, ToBeat
+from variants.kinds import Kinds
 from variants.options import Options, change_text
 
 _O = TypeVar("_O", bound=Options)
@@ -72,7 +73,6 @@ class Variant(ABC, Generic[_O]):
     # One of these is raised whenever the same options, players and seed would give other games.
     rules_version: ClassVar[int] = 1
     players_version: ClassVar[int] = 1
-    kind_names: ClassVar[Sequence[str]] = ()  # the kinds of play, in the order of their numbers
     payoff_column: ClassVar[str | None] = None  # the column that holds what a seat wins in a round
     has_matches: ClassVar[bool] = True
     weights: ClassVar[Any] = None  # the record that declares its planner's weights
@@ -95,6 +95,11 @@ class Variant(ABC, Generic[_O]):
     @abstractmethod
     def schema(self) -> Schema:
         """Describe the columns of that kernel's rows, and what can be counted in a dealt hand."""
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        """The kinds of play, in the order of their numbers."""
+        return Kinds((), (), frozenset())
 
     @property
     def function_cards(self) -> FunctionCards:
@@ -235,16 +240,21 @@ class Variant(ABC, Generic[_O]):
         usual = type(self.options)()
         return self.with_options(**{name: getattr(usual, name) for name in usual.of_single_games})
 
+    @property
+    def kind_names(self) -> Sequence[str]:
+        return self.kinds.names
+
     @cached_property
     def codec(self) -> ActionCodec:
         return ActionCodec(self.kind_names, self.function_cards)
 
     @property
     def shipped_network(self) -> Path:
-        """The file that `learned` plays with, under this preset and any changes to it."""
+        """The file that `learned` plays with: the preset's own, or else its game's."""
         if self.networks is None:
             self._lacks("learned player")
-        return self.networks / f"{self.preset}.npz"
+        own = self.networks / f"{self.preset}.npz"
+        return own if own.exists() else self.networks / f"{self.game}.npz"
 
     def prepared(self, player: Player) -> Player:
         """Return a player as it plays these rules: with what is forbidden to it, and with its network."""

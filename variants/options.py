@@ -31,6 +31,7 @@ class Options(BaseModel):
     # The options that act only in matches, and only in single games. Comparisons measure them there.
     of_matches: ClassVar[tuple[str, ...]] = ()
     of_single_games: ClassVar[tuple[str, ...]] = ()
+    own_values: ClassVar[Mapping[str, type[Values]]] = {}  # for options that their types cannot describe
 
     def settings(self) -> dict[str, object]:
         """Return the value of each option, by the name that is typed after `--set`."""
@@ -44,10 +45,9 @@ class Options(BaseModel):
         """Return the name of the option that was meant. Keys of a table that does not exist yet count."""
         return match_name("option", typed, type(self).model_fields)
 
-    @classmethod
-    def values(cls, name: str) -> Values:
+    def values(self, name: str) -> Values:
         """Return what an option means, and the values that it may take."""
-        return values_for(_schemas(cls)[name])
+        return self.own_values.get(name, values_for)(_schemas(type(self))[name])
 
     def changes_since(self, before: Self) -> dict[str, str]:
         """Return the changes that make these options out of others, as they are typed."""

@@ -22,8 +22,11 @@ GAMES = (
     "gandengyan",
 )
 # Presets that are ordinary variant files, NAME.toml in a game's folder: the description of each, by game.
-_PRESET_FILES = {"uno_guandan": {"uno-guandan-plus": "UNO-Guandan with UNO's Skip and +2 as well"}}
-_IN_CHINESE = {"掼蛋": "guandan", "干瞪眼": "gandengyan"}
+_PRESET_FILES = {
+    "guandan": {"guandan-six": "Guandan for six (六人掼蛋), with three decks"},
+    "uno_guandan": {"uno-guandan-plus": "UNO-Guandan with UNO's Skip and +2 as well"},
+}
+_IN_CHINESE = {"掼蛋": "guandan", "六人掼蛋": "guandan-six", "干瞪眼": "gandengyan"}
 _CHANGE = re.compile(r"\s+[a-zA-Z][\w.-]*\s*=")
 
 

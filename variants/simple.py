@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Final, TypeVar
 
 from sim.analysis.columns import base_card_columns, count_columns, duel_column, outcome_columns
 from sim.analysis.schema import Schema
-from sim.cards import ONE_DECK, Cards, card_numbers
+from sim.cards import ONE_DECK, Cards, card_numbers, distinct
 from sim.cards.dealer import MAX_SEATS, Dealer, add_cards, dealt_cards, shuffle
 from sim.compiled import Kernel, rule
 from sim.compiled.records import Record, column_numbers
@@ -65,7 +65,7 @@ def open_game(job: Job, table: Table, row: Row, seats: int, hand_size: int) -> N
     keys = choice_keys(job)
     for seat in range(seats):
         dealer.cuts[seat + 1] = (seat + 1) * hand_size
-        table.hands[seat] = dealt_cards(dealer, seat).once
+        table.hands[seat] = distinct(dealt_cards(dealer, seat))
         keep_hand(row.dealt[seat], dealt_cards(dealer, seat), 0, 0)
         init_player(table.minds[seat], job.players[job.seated[seat]], choice_key(keys, seat))
         row.player_seats[job.seated[seat]] += 1

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -14,6 +14,8 @@ from sim.parsing import TRUTHS, find_name, match_name, read_number, tidy
 Translate = Callable[[str], str]
 _NOTHING = ("none", "false", "无")
 _BOOL = TypeAdapter(bool)
+LONGEST_TITLE = 24
+_JOINER = "\u200d"  # part of some emoji
 
 
 class Values(ABC):
@@ -106,31 +108,72 @@ class Number(Values):
         return int(value)
 
 
+class NumberOr(Number):
+    """A number, or one word such as `all`."""
+
+    def __init__(self, schema: Mapping[str, Any]) -> None:
+        (word,), (number,) = (
+            [each for each in schema["anyOf"] if key in each] for key in ("const", "minimum")
+        )
+        super().__init__({**schema, **number})
+        self.word = word["const"]
+
+    def allowed(self, translate: Translate = str) -> str:
+        return translate("{word}, or {numbers}").format(word=self.word, numbers=super().allowed(translate))
+
+    def every(self) -> Iterable[object]:
+        return chain([self.word], super().every())
+
+    def _read(self, option: str, given: object) -> object:
+        words = _NOTHING if self.word == "none" else [self.word]
+        return self.word if find_name(given, words) else super()._read(option, given)
+
+
 class Numbers(Values):
-    """A fixed count of numbers, all with the same bounds."""
+    """A list of numbers, all with the same bounds."""
 
     def __init__(self, schema: Mapping[str, Any]) -> None:
         super().__init__(schema)
-        self.count, self.each = len(schema["prefixItems"]), Number(schema["prefixItems"][0])
+        self.counts = range(schema["minItems"], schema["maxItems"] + 1)
+        self.each = Number(schema["items"])
 
     def allowed(self, translate: Translate = str) -> str:
-        wording = translate("{count} numbers, each from {minimum} to {maximum:,}")
-        return wording.format(count=self.count, **self.each.schema)
+        if len(self.counts) == 1:
+            wording = translate("{count} numbers, each from {minimum} to {maximum:,}")
+        else:
+            wording = translate("{count} to {most} numbers, each from {minimum} to {maximum:,}")
+        return wording.format(count=self.counts[0], most=self.counts[-1], **self.each.schema)
 
     def every(self) -> Iterable[object]:
-        return product(self.each.every(), repeat=self.count)
+        return chain.from_iterable(product(self.each.every(), repeat=count) for count in self.counts)
 
     def _read(self, option: str, given: object) -> object:
         numbers = given if isinstance(given, list | tuple) else words_in(given)
-        if len(numbers) != self.count:
+        if len(numbers) not in self.counts:
             raise ValueError
         return tuple(self.each._read(option, number) for number in numbers)
 
 
+class Title(Values):
+    def allowed(self, translate: Translate = str) -> str:
+        return translate("one line of at most {count} characters").format(count=LONGEST_TITLE)
+
+    def every(self) -> Iterable[object]:
+        return ()
+
+    def _read(self, option: str, given: object) -> str:
+        if not isinstance(given, str) or not tidy(given).replace(_JOINER, "").isprintable():
+            raise ValueError
+        if len(title := " ".join(given.split())) > LONGEST_TITLE:
+            raise ValueError
+        return title
+
+
 def values_for(schema: Mapping[str, Any]) -> Values:
-    for key, kind in (("enum", OneOf), ("prefixItems", Numbers), ("items", SomeOf), ("minimum", Number)):
+    kinds = {"enum": OneOf, "maxItems": Numbers, "items": SomeOf, "minimum": Number, "anyOf": NumberOr}
+    for key, kind in kinds.items():
         if key in schema:
-            return kind(schema)
+            return kind(schema)  # type: ignore[abstract]
     if schema.get("type") != "boolean":
         raise TypeError(f"The option {schema['title']} is no bool, Literal, bounded int or tuple of those.")
     return Flag(schema)

@@ -7,7 +7,7 @@ from math import comb
 from experiments.core.estimates import Estimates, ResultRow, computed, stamp
 from sim.cards import BLACK, BLUE, ONE_DECK, RED, YELLOW, Cards, card_numbers, suit_of
 from sim.cards.functions import COLOUR_NAMES
-from variants.guandan.rules.plays import KIND_NAMES, SIZES
+from variants.guandan.deals.usual import KIND_NAMES, SIZES
 
 VARIANT = "uno-guandan"
 COLOURS = tuple(COLOUR_NAMES[colour] for colour in (RED, YELLOW, BLUE, BLACK))
@@ -17,7 +17,7 @@ CARDS_A_TURN = range(1, 7)
 BAN_TURNS = (4, 16)  # The paper says both "4 players" and "4 rounds".
 
 FORMULA_TURNS = 4
-_CARDS = Counter(COLOUR_NAMES[suit_of(card)] for card in card_numbers(Cards(ONE_DECK, ONE_DECK)))
+_CARDS = Counter(COLOUR_NAMES[suit_of(card)] for card in card_numbers(Cards(0, ONE_DECK)))
 
 
 def paper_figures() -> Estimates:

@@ -41,8 +41,8 @@ class Hands:
     def holding(self, cards: int) -> Integers:
         """Count how many of these base cards each hand has."""
         at = _AT.cards
-        once, twice = (np.bitwise_count(self._fields[word] & cards) for word in (at.once, at.twice))
-        return np.asarray(once + twice, np.int64)
+        ones, twos = (np.bitwise_count(self._fields[word] & cards) for word in (at.ones, at.twos))
+        return np.asarray(ones + 2 * twos, np.int64)
 
     def functions(self, copies: int) -> Integers:
         """Count how many of these copies of function cards each hand has."""

@@ -17,7 +17,7 @@ from sim.engine.turns import COLOURS, TurnBatch
 from sim.stats.metrics import Metric
 
 _AT = column_numbers(Opening)
-_FIRST_HAND = _AT.dealt[0].cards.once
+_FIRST_HAND = _AT.dealt[0].cards.ones
 
 Per = Literal["round", "seat", "turn"]
 RunKind = Literal["deals", "games", "duels", "matches", "turns"]  # A duel has several players.

@@ -62,10 +62,10 @@ def _answers_first(rounds: Rounds) -> Integers:
 def _breaks_up(evaluator: HandEvaluator, position: int) -> Column:
     def read(rounds: Rounds) -> Integers:
         is_play = rounds["action"] == PLAYS
-        turns, first = rounds.turns[is_play], _AT.held.cards.once
+        turns, first = rounds.turns[is_play], _AT.held.cards.ones
         before = turns[:, first : first + width_of(Dealt)]
         held: Any = Cards(before[:, 0], before[:, 1])
-        played: Any = Cards(turns[:, _AT.played.once], turns[:, _AT.played.twice])
+        played: Any = Cards(turns[:, _AT.played.ones], turns[:, _AT.played.twos])
         after = np.column_stack([*minus(held, played), before[:, 2:]])
         # Most hands that a play leaves are the same seat's hand at its next play, so each is measured once.
         hands, places = np.unique(np.vstack([before, after]), axis=0, return_inverse=True)

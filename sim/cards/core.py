@@ -1,8 +1,8 @@
-"""Cards as numbers, and hands of up to two decks as two words."""
+"""Cards as numbers, and hands of up to three decks as two words."""
 
 from typing import Final, NamedTuple
 
-from sim.bits import EVERY_RANK, NIBBLE, bit_count, count_by_rank, lowest_bit
+from sim.bits import EVERY_RANK, NIBBLE, bit_count, count_by_rank, lowest_bit, nth_bit
 from sim.compiled import rule
 from sim.compiled.records import Record
 
@@ -23,23 +23,24 @@ SMALL_JOKER_CARD: Final = 4 * SMALL_JOKER + BLACK
 BIG_JOKER_CARD: Final = 4 * BIG_JOKER + RED
 ONE_DECK: Final = PLAIN_RANKS * NIBBLE | 1 << SMALL_JOKER_CARD | 1 << BIG_JOKER_CARD
 NO_CARD: Final = -1
+MAX_DECKS: Final = 3
 
 # Function card number f is card FUNCTION + f. Each variant numbers its own: see `functions.py`.
 FUNCTION: Final = 64
 
 
 class Cards(NamedTuple):
-    """A hand's base cards as two words: the cards held at least once, and those held twice."""
+    """A hand's base cards as two words, which hold the two binary digits of each card's count."""
 
-    once: int
-    twice: int
+    ones: int
+    twos: int
 
 
 class Pile(Record):
     """The form of `Cards` that can be stored in a record."""
 
-    once: int
-    twice: int
+    ones: int
+    twos: int
 
 
 NO_CARDS: Final = Cards(0, 0)
@@ -66,49 +67,94 @@ def one_card(card: int) -> Cards:
 
 
 @rule
+def copies_of(cards: int, copies: int) -> Cards:
+    return Cards(cards * (copies & 1), cards * (copies >> 1))
+
+
+@rule
 def cards_in(pile: Pile) -> Cards:
-    return Cards(pile.once, pile.twice)
+    return Cards(pile.ones, pile.twos)
 
 
 @rule
 def put(pile: Pile, cards: Cards) -> None:
-    pile.once, pile.twice = cards.once, cards.twice
+    pile.ones, pile.twos = cards.ones, cards.twos
+
+
+@rule
+def distinct(cards: Cards | Pile) -> int:
+    """Return the cards of which there is any copy."""
+    return cards.ones | cards.twos
+
+
+@rule
+def layers(cards: Cards) -> tuple[int, int, int]:
+    """Return the cards of which there is a first copy, a second and a third."""
+    return cards.ones | cards.twos, cards.twos, cards.ones & cards.twos
 
 
 @rule
 def size_of(cards: Cards) -> int:
-    return bit_count(cards.once) + bit_count(cards.twice)
+    return bit_count(cards.ones) + 2 * bit_count(cards.twos)
 
 
 @rule
 def counts_of(cards: Cards) -> int:
-    return count_by_rank(cards.once) + count_by_rank(cards.twice)
+    return count_by_rank(cards.ones) + 2 * count_by_rank(cards.twos)
 
 
 @rule
 def within(cards: Cards, mask: int) -> Cards:
-    return Cards(cards.once & mask, cards.twice & mask)
+    return Cards(cards.ones & mask, cards.twos & mask)
 
 
 @rule
 def plus(cards: Cards, more: Cards) -> Cards:
-    return Cards(cards.once | more.once, cards.twice | more.twice | cards.once & more.once)
+    return Cards(cards.ones ^ more.ones, cards.twos | more.twos | cards.ones & more.ones)
+
+
+@rule
+def _lacking(cards: Cards, part: Cards) -> int:
+    """Return the cards of which `part` has more copies."""
+    return ~cards.twos & part.twos | ~(cards.twos ^ part.twos) & ~cards.ones & part.ones
 
 
 @rule
 def minus(cards: Cards, taken: Cards) -> Cards:
-    return Cards(cards.once & ~taken.once | cards.twice & ~taken.twice, cards.twice & ~taken.once)
+    """Take cards away, as far as there are any to take."""
+    left = Cards(cards.ones ^ taken.ones, cards.twos ^ taken.twos ^ ~cards.ones & taken.ones)
+    return within(left, ~_lacking(cards, taken))
 
 
 @rule
 def holds(cards: Cards, part: Cards) -> bool:
-    return (part.once & ~cards.once | part.twice & ~cards.twice) == 0
+    return _lacking(cards, part) == 0
+
+
+@rule
+def lowest_cards(cards: Cards, among: int, n: int) -> Cards:
+    """Return the n lowest cards that are in `among`, or all of those if there are fewer."""
+    left = choices = within(cards, among)
+    for _ in range(n):
+        lowest = distinct(left) & -distinct(left)
+        left = Cards(left.ones ^ lowest, left.twos & ~(lowest & ~left.ones))
+    return minus(choices, left)
+
+
+@rule
+def nth_card(cards: Cards, place: int) -> int:
+    """Return the card at a place, counting all the first copies, then the second and then the third."""
+    first, second, third = layers(cards)
+    if place < bit_count(first):
+        return nth_bit(first, place)
+    place -= bit_count(first)
+    return nth_bit(second, place) if place < bit_count(second) else nth_bit(third, place - bit_count(second))
 
 
 def card_numbers(cards: Cards) -> list[int]:
     """Return the number of each card, lowest first."""
     found = []
-    for word in map(int, cards):
+    for word in layers(Cards(*map(int, cards))):
         while word:
             found.append(lowest_bit(word))
             word &= word - 1

@@ -3,13 +3,13 @@
 from typing import Annotated, Final
 
 from sim.bits import bit_count, highest_bit, lowest_bit, nth_bit
-from sim.cards.core import FUNCTION, Cards
+from sim.cards.core import FUNCTION, MAX_DECKS, Cards
 from sim.cards.functions import MAX_FUNCTIONS, add_copy, number_at
 from sim.compiled import hot_rule, loop_rule, rule
 from sim.compiled.records import Record
 from sim.rng import below_at
 
-MAX_PACK: Final = 108 + MAX_FUNCTIONS
+MAX_PACK: Final = 54 * MAX_DECKS + MAX_FUNCTIONS
 _AFTER_SHUFFLE: Final = 140  # where a stream goes on after a shuffle of up to so many cards
 MAX_SEATS: Final = 6
 _LANES: Final = 8  # of the widest vector
@@ -75,15 +75,23 @@ def deal_all(dealer: Dealer, key: int, seats: int) -> None:
         dealer.cuts[seat + 1] = dealer.cuts[seat] + share + 1 - ((short >> seat) & 1)
 
 
+@rule
+def deal_hands(dealer: Dealer, key: int, seats: int, hand_size: int) -> None:
+    """Shuffle and deal so many cards to each seat, or with a size of 0 the whole pack."""
+    deal_all(dealer, key, seats)
+    for seat in range(seats + 1 if hand_size else 0):
+        dealer.cuts[seat] = seat * hand_size
+
+
 @hot_rule
 def dealt_cards(dealer: Dealer, seat: int) -> Cards:
     """Return the base cards that were dealt to a seat."""
-    held = odd = 0
+    ones = twos = 0
     for place in range(dealer.cuts[seat], dealer.cuts[seat + 1]):
         card = dealer.deck[place]
         bit = (card < FUNCTION) << (card & (FUNCTION - 1))
-        held, odd = held | bit, odd ^ bit
-    return Cards(held, held ^ odd)
+        ones, twos = ones ^ bit, twos | ones & bit
+    return Cards(ones, twos)
 
 
 @rule

@@ -8,8 +8,8 @@ from sim.compiled import rule
 from sim.compiled.records import Record
 
 NOTHING: Final = -1  # the kind of a pass, and of an empty table
-MAX_KINDS: Final = 10
-MAX_SHAPES: Final = 240  # more than a hand of all the cards can form, in any game
+MAX_KINDS: Final = 20
+MAX_SHAPES: Final = 640  # Rules under which the deck could form more are refused.
 
 
 class Shape(NamedTuple):

@@ -57,7 +57,7 @@ class LoggedEvent(NamedTuple):
 def unpacked(events: bytes) -> list[LoggedEvent]:
     fields = struct.iter_unpack(f"{width_of(EventRecord)}q", events)
     return [
-        LoggedEvent(what, seat, Cards(once, twice), *details) for what, seat, once, twice, *details in fields
+        LoggedEvent(what, seat, Cards(ones, twos), *details) for what, seat, ones, twos, *details in fields
     ]
 
 

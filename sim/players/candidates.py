@@ -121,7 +121,7 @@ def drop_repeats(candidates: Candidates) -> None:
         play, is_new = play_of(candidate), True
         for earlier in range(kept):
             other = candidates.slots[earlier]
-            if other.play.cards.once == play.cards.once and other.detail == candidate.detail:
+            if other.play.cards.ones == play.cards.ones and other.detail == candidate.detail:
                 is_new = is_new and play_of(other) != play
         if is_new:
             free = candidates.slots[kept]

@@ -3,7 +3,7 @@
 from typing import Annotated, Final
 
 from sim.bits import cards_of_ranks, lowest_bit, ranks_among
-from sim.cards import NO_CARDS, Cards, Pile, cards_in, one_card, plus, put, size_of, within
+from sim.cards import NO_CARDS, Cards, Pile, cards_in, layers, one_card, plus, put, size_of, within
 from sim.cards.dealer import MAX_SEATS
 from sim.cards.functions import add_copy, number_at
 from sim.compiled import rule
@@ -85,7 +85,7 @@ def deal_unseen(sample: Sample, unseen: Cards, stream: Stream) -> None:
             sample.holders[holder].left, sample.holders[holder].functions = sample.holders[holder].room, 0
             put(sample.holders[holder].cards, NO_CARDS)
         first, then, is_dealt = within(unseen, barred), within(unseen, ~barred), True
-        for cards in (first.once, first.twice, then.once, then.twice):
+        for cards in layers(first) + layers(then):
             is_dealt = is_dealt and _deal_cards(sample, cards, -1 if attempt < ATTEMPTS else 0, stream)
         if is_dealt:
             break

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from sim.cards import counts_of, size_of, within
+from sim.cards import counts_of, distinct, size_of, within
 from sim.cards.notation import base_cards as as_pile
 from sim.cards.notation import read_cards
 from tests.referees.cards import base_cards
@@ -53,7 +53,7 @@ def test_gandengyans_planner_counts_as_many_plays(name):
         game = variant.new_game(game=number)
         loose = [play for play in game.arrangement() if "bomb" not in play.kind]
         cards = as_pile(read_cards([card for play in loose for card in play.cards]))
-        wild = as_pile(read_cards(game.view().wilds)).once
+        wild = distinct(as_pile(read_cards(game.view().wilds)))
         counts, wilds = counts_of(within(cards, ~wild)), size_of(within(cards, wild))
         needed = count_plays(counts, wilds, variant.options.game_rules())
         assert sum(play.kind != "spare_wilds" for play in loose) == needed

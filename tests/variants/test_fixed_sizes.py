@@ -22,7 +22,7 @@ from variants.guandan.rules.params import round_rules
 from variants.guandan.rules.plays import holding_of
 from variants.uno_guandan.card_checks import MOST_DIFFERENT_CARDS
 
-ALL_CARDS = Cards(ONE_DECK, ONE_DECK)
+ALL_CARDS = Cards(0, ONE_DECK)
 LONG_HANDS = "gandengyan hand_size=8 dealer_extra=1 pair_runs=true bombs=true"
 NO_PAPER_CARDS = {name: {"copies": 0} for name in PAPER_ROWS}
 

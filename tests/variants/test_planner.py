@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from experiments import simulate
-from sim.cards import card_numbers, cards_in, holds, minus, plus
+from sim.cards import card_numbers, cards_in, distinct, holds, minus, plus
 from sim.errors import InputError
 from sim.players.spec import read_players
 from sim.players.weights import tunable, tuned
@@ -166,8 +166,8 @@ def test_what_the_table_says_of_each_hand_is_true(game):
                 clues = table.clues[seat]
                 hand, known, barred = cards_in(hands[seat]), cards_in(clues.known), clues.barred
             assert holds(hand, known)
-            assert not minus(hand, known).once & barred
-            facts.update(known=known.once != 0, barred=barred != 0)
+            assert not distinct(minus(hand, known)) & barred
+            facts.update(known=distinct(known) != 0, barred=barred != 0)
     assert facts["known"] > 0
     assert facts["barred"] > 0
 
@@ -189,7 +189,7 @@ def test_search_imagines_the_unseen_cards_within_what_is_public(game):
         for other, hand in enumerate(hands):
             known = cards_in(table.clues[other].known)
             assert holds(hand, known)
-            assert not minus(hand, known).once & table.clues[other].barred
+            assert not distinct(minus(hand, known)) & table.clues[other].barred
             assert len(card_numbers(hand)) <= table.sizes[other]
         imagined, different = imagined + 1, different + (hands != real)
     assert imagined == different >= 10

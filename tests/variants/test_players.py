@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 from experiments import simulate
+from sim.cards import distinct
 from sim.cards.notation import card_names, read_rank
 from sim.cards.plays import NO_SHAPE, Shape, put_shape
 from sim.minds import PLAIN_SUIT_ORDER
@@ -129,7 +130,7 @@ def test_greedy_in_guandan(hand, top, expected):
     ],
 )
 def test_greedy_in_classic_gandengyan(hand, top, expected):
-    variant, jokers = load("gandengyan-classic"), cards("JOKER_S JOKER_B").once
+    variant, jokers = load("gandengyan-classic"), distinct(cards("JOKER_S JOKER_B"))
     play = gandengyan_greedy.choose(cards(hand), jokers, shape(variant, top), variant.options.game_rules())
     assert ranks(play) == expected
 

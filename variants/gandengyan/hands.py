@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from sim.bits import only
-from sim.cards import RANKS, Cards, rank_of
+from sim.cards import RANKS, Cards, distinct, rank_of
 from sim.cards.notation import RANK_NAMES, base_cards, card_names, read_cards, read_rank
 from sim.cards.plays import NO_SHAPE, NOTHING, Shape
 from sim.errors import InputError
@@ -50,7 +50,7 @@ class GandengyanHands(HandRules):
         return self.variant.codec.listed(list_plays, base_cards(cards), wild, top, rules)
 
     def possible_leads(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play]:
-        hand, wild = base_cards(read_cards(cards)), base_cards(read_cards(wilds)).once
+        hand, wild = base_cards(read_cards(cards)), distinct(base_cards(read_cards(wilds)))
         rules = self.options.game_rules()._replace(wild_in_last_play=True)
         return self.variant.codec.listed(list_plays, hand, wild, NO_SHAPE, rules)
 

@@ -25,11 +25,12 @@ from variants.gandengyan.rules.plays import KIND_NAMES
 from variants.gandengyan.session import Session
 from variants.gandengyan.stepping import GandengyanStepping
 from variants.interactive.protocol import HandRules, Stepping
+from variants.kinds import Kinds
 from variants.outcomes import total_metrics
 
 
 class Gandengyan(Variant[GandengyanOptions]):
-    kind_names = KIND_NAMES
+    kinds = Kinds(KIND_NAMES, (None,) * len(KIND_NAMES), frozenset())
     payoff_column = "points"
     weights = Weights
     game = "gandengyan"

@@ -10,9 +10,10 @@ from sim.cards.plays import NO_SHAPE, Shape
 from sim.cards.suits import Typed
 from sim.errors import InputError
 from variants.guandan.deals import splitting
+from variants.guandan.deals.usual import SEATS, sequence_ranks, sequence_steps, stronger_ranks
 from variants.guandan.options import GuandanOptions
 from variants.guandan.rules.legal import list_plays
-from variants.guandan.rules.params import RANDOM_LEVEL, SEATS, TEAMS, RoundRules, allows, round_rules
+from variants.guandan.rules.params import RANDOM_LEVEL, TEAMS, RoundRules, allows, round_rules
 from variants.guandan.rules.plays import (
     FULL_HOUSE,
     JOKER_BOMB,
@@ -21,14 +22,11 @@ from variants.guandan.rules.plays import (
     holding_of,
     is_sequence,
     is_sized,
-    sequence_ranks,
-    sequence_steps,
-    stronger_ranks,
 )
 from variants.interactive.actions import Play
 from variants.interactive.protocol import CheckedPosition, HandRules, Position
 
-_TWO_DECKS = Cards(ONE_DECK, ONE_DECK)
+_TWO_DECKS = Cards(0, ONE_DECK)
 
 
 class GuandanHands(HandRules):
@@ -60,14 +58,14 @@ class GuandanHands(HandRules):
         rules = self._round_rules()
         everything = holding_of(_TWO_DECKS, rules.wild)
         return (
-            is_sized(shape)
+            is_sized(shape.kind, shape.size, rules)
             and allows(rules, shape.kind)
-            and formable(everything, shape.kind, shape.size, rules.level) & only(shape.rank) > 0
+            and formable(everything, shape.kind, shape.size, rules) & only(shape.rank) > 0
         )
 
     def rank_patterns(self, shape: Shape) -> list[int]:
         kind, rank, size = shape
-        if is_sequence(kind):
+        if is_sequence(kind, self._round_rules()):
             length, width = sequence_steps(kind)
             return [width * sequence_ranks(rank, length)]
         if kind == FULL_HOUSE:

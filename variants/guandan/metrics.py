@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Annotated, Final
 
 from sim.cards import RANKS
+from sim.cards.dealer import MAX_SEATS
 from sim.cards.notation import RANK_NAMES
-from sim.cards.plays import NOTHING, Shape
+from sim.cards.plays import MAX_KINDS, NOTHING, Shape
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.engine.dealt import Dealt
@@ -16,25 +17,17 @@ from sim.players.spec import Player, player_keys
 from sim.stats.metrics import Histogram, Metric, RowHeader, Scale, categories, distribution, family, figure
 from variants.guandan.rules import step
 from variants.guandan.rules.match import DRAW, Match, match_winner
-from variants.guandan.rules.params import SEATS, TEAMS, GameRules, team_of
+from variants.guandan.rules.params import SWEEP, TEAMS, GameRules, PlayRules, team_of
 from variants.guandan.rules.plays import (
     BOMB,
     JOKER_BOMB,
-    KIND_NAMES,
-    KINDS,
     LARGEST_BOMB,
     SMALLEST_BOMB,
     STRAIGHT_FLUSH,
+    largest_bomb,
 )
-from variants.guandan.rules.round import (
-    FINISH_NAMES,
-    PARTNER_SECOND,
-    PublicState,
-    State,
-    finish_of,
-    winner_of,
-)
-from variants.guandan.rules.tribute import TRIBUTE_NAMES
+from variants.guandan.rules.round import PublicState, State, finish_names, finish_of, winner_of
+from variants.guandan.rules.tribute import tribute_names
 from variants.outcomes import (
     MatchTotals,
     count_metric,
@@ -44,13 +37,12 @@ from variants.outcomes import (
     total_metrics,
 )
 
-SIDE_NAMES: Final = ("0+2", "1+3")
 _LONGEST_LIMIT: Final = 20  # rounds, of the limits under which each match is also scored
 
 
 class RoundRow(Record):
     header: RowHeader
-    dealt: Annotated[list[Dealt], SEATS]
+    dealt: Annotated[list[Dealt], MAX_SEATS]
     dynamics: Dynamics
     leader: int
     first_out: int
@@ -61,13 +53,13 @@ class RoundRow(Record):
     turns: int
     plays: int
     tricks: int
-    plays_by_kind: Annotated[list[int], KINDS]
+    plays_by_kind: Annotated[list[int], MAX_KINDS]
     bombs_played: int
     bombs_by_size: Annotated[list[int], LARGEST_BOMB + 1]
-    levels: Annotated[list[int], SEATS]  # each seat's payoff
-    player_seats: Annotated[list[int], SEATS]  # those that are counted: see `_counted_seats`
-    player_won: Annotated[list[int], SEATS]
-    player_levels: Annotated[list[int], SEATS]  # won, or lost to the other team
+    levels: Annotated[list[int], MAX_SEATS]  # each seat's payoff
+    player_seats: Annotated[list[int], MAX_SEATS]  # those that are counted: see `_counted_seats`
+    player_won: Annotated[list[int], MAX_SEATS]
+    player_levels: Annotated[list[int], MAX_SEATS]  # won, or lost to the other team
     # In matches:
     rematch: int  # whether a round came before
     repeated: int  # and its winners won again
@@ -78,7 +70,7 @@ class RoundRow(Record):
     match_length: int
     match_winner: int
     match_drawn: int
-    player_won_match: Annotated[list[int], SEATS]
+    player_won_match: Annotated[list[int], MAX_SEATS]
     levels_before: Annotated[list[int], TEAMS]
     levels_after: Annotated[list[int], TEAMS]
     totals: MatchTotals  # how many levels each seat's team ends above the other
@@ -90,7 +82,7 @@ class RoundRow(Record):
 @rule
 def _counted_seats(job: Job) -> int:
     """Return how many seats count for their players. Where partners are alike, one stands for its team."""
-    return TEAMS if job.seatings <= TEAMS else SEATS
+    return TEAMS if job.seatings <= TEAMS else job.seats
 
 
 @hot_rule
@@ -99,18 +91,18 @@ def count_play(row: RoundRow, shape: Shape, table: PublicState) -> None:
     row.plays += 1
     row.tricks += table.top.kind == NOTHING
     row.plays_by_kind[shape.kind] += 1
-    row.bombs_by_size[shape.size] += shape.kind == BOMB
+    row.bombs_by_size[min(shape.size, LARGEST_BOMB)] += shape.kind == BOMB
 
 
 @rule
 def count_result(row: RoundRow, state: State, job: Job, game: GameRules) -> None:
     table = state.table
     row.first_out, row.winner, row.finish = table.order[0], winner_of(table), finish_of(table)
-    for kind in range(BOMB, KINDS):
+    for kind in range(BOMB, JOKER_BOMB + 1):
         row.bombs_played += row.plays_by_kind[kind]
-    row.one_sided = row.finish == PARTNER_SECOND
+    row.one_sided = row.finish == SWEEP
     row.leader_won, row.turns = team_of(row.leader) == row.winner, table.turns
-    for seat in range(SEATS):
+    for seat in range(table.seats):
         row.levels[seat] = step.payoff(state, seat, game)
     for seat in range(_counted_seats(job)):
         player = job.seated[seat]
@@ -134,47 +126,57 @@ def count_standings(row: RoundRow, match: Match, job: Job) -> None:
         return
     row.ends_match, row.match_length = 1, match.rounds
     row.match_winner, row.match_drawn = winner, winner == DRAW
-    for seat in range(SEATS):
+    for seat in range(job.seats):
         count_total(
-            row.totals, job, seat, SEATS, match.levels[team_of(seat)] - match.levels[team_of(seat + 1)]
+            row.totals, job, seat, job.seats, match.levels[team_of(seat)] - match.levels[team_of(seat + 1)]
         )
     for seat in range(_counted_seats(job)):
         row.player_won_match[job.seated[seat]] += team_of(seat) == winner
 
 
-def round_metrics(c: RoundRow, players: Sequence[Player]) -> list[Metric]:
+def _side_names(seats: int) -> list[str]:
+    return ["+".join(map(str, range(team, seats, TEAMS))) for team in range(TEAMS)]
+
+
+def round_metrics(
+    c: RoundRow, players: Sequence[Player], play: PlayRules, kind_names: Sequence[str]
+) -> list[Metric]:
     """The metrics of any run, given the row's columns."""
-    one = c.header.one
-    bombs = {str(size): c.bombs_by_size[size] for size in range(SMALLEST_BOMB, LARGEST_BOMB + 1)}
-    bombs |= {KIND_NAMES[kind]: c.plays_by_kind[kind] for kind in (STRAIGHT_FLUSH, JOKER_BOMB)}
-    by_kind = {name: (c.plays_by_kind[kind], one) for kind, name in enumerate(KIND_NAMES)}
+    one, cards = c.header.one, 54 * play.decks
+    bombs = {str(size): c.bombs_by_size[size] for size in range(SMALLEST_BOMB, largest_bomb(play) + 1)}
+    bombs |= {kind_names[kind]: c.plays_by_kind[kind] for kind in (STRAIGHT_FLUSH, JOKER_BOMB)}
+    by_kind = {name: (c.plays_by_kind[kind], one) for kind, name in enumerate(kind_names)}
     by_size = {name: (column, one) for name, column in bombs.items()}
-    seats = [str(seat) for seat in range(SEATS)]
+    seats = [str(seat) for seat in range(play.seats)]
     per = _seats_held(players, one, c.player_seats)
     return [
         *_by_player("player_win_rate", "Rounds won by each player", players, c.player_won, per),
         *_by_player("player_levels", "Net levels won a round", players, c.player_levels, per, "signed"),
         leader_win_rate(c, has_teams=True),
-        categories("side_win_rate", "Rounds won by each side", "Seats", c.winner, one, SIDE_NAMES),
+        categories(
+            "side_win_rate", "Rounds won by each side", "Seats", c.winner, one, _side_names(play.seats)
+        ),
         categories(
             "seat_win_rate", "Rounds in which each seat is first out", "Seat", c.first_out, one, seats
         ),
-        categories("finish", "Places of the winning side", "Finish", c.finish, one, FINISH_NAMES),
-        count_metric("turns", c, "round", top=500),
-        count_metric("plays", c, "round", top=108),
-        count_metric("tricks", c, "round", top=108),
+        categories("finish", "Places of the winning side", "Finish", c.finish, one, finish_names(play.seats)),
+        count_metric("turns", c, "round", top=500 * (play.decks - 1)),
+        count_metric("plays", c, "round", top=cards),
+        count_metric("tricks", c, "round", top=cards),
         family("plays_by_kind", "Plays a round, by kind", "Kind of play", by_kind, "count"),
-        count_metric("bombs_played", c, "round", top=27),
+        count_metric("bombs_played", c, "round", top=cards // SMALLEST_BOMB),
         family("bombs_played_by_size", "Bombs played a round, by size", "Bomb", by_size, "count"),
     ]
 
 
-def match_metrics(c: RoundRow, players: Sequence[Player], tribute: bool, limit: int) -> list[Metric]:
+def match_metrics(
+    c: RoundRow, players: Sequence[Player], seats: int, tribute: bool, limit: int
+) -> list[Metric]:
     """The metrics of matches, which can be drawn if they have a limit of rounds."""
     ends, due = c.ends_match, c.tribute_due
     per, sides = (
         _seats_held(players, ends, c.totals.player_seats),
-        [*SIDE_NAMES, *(["draw"] if limit else [])],
+        [*_side_names(seats), *(["draw"] if limit else [])],
     )
     metrics = [
         *_by_player("player_match_win_rate", "Matches won by each player", players, c.player_won_match, per),
@@ -185,16 +187,18 @@ def match_metrics(c: RoundRow, players: Sequence[Player], tribute: bool, limit: 
     ]
     if tribute:
         metrics += [
-            categories("tribute", "Tribute after the first round", "Tribute", c.tribute, due, TRIBUTE_NAMES),
+            categories(
+                "tribute", "Tribute after the first round", "Tribute", c.tribute, due, tribute_names(seats)
+            ),
             figure("tribute_refusal_rate", "Tributes refused", c.tribute_refused, due),
         ]
     return metrics
 
 
-def standing_metrics(c: RoundRow, players: Sequence[Player], limit: int) -> list[Metric]:
+def standing_metrics(c: RoundRow, players: Sequence[Player], seats: int, limit: int) -> list[Metric]:
     """The metrics of the levels that the teams reach in a match."""
     ends = c.ends_match
-    by_seat = [(c.levels_after[team_of(seat)], ends) for seat in range(SEATS)]
+    by_seat = [(c.levels_after[team_of(seat)], ends) for seat in range(seats)]
     levels = Histogram(by_seat, c.totals.seats, RANK_NAMES[:RANKS])
     title = "A team's level at the end of a match"
     metrics = [

@@ -8,7 +8,7 @@ from sim.players.determinize import Sample, deal_unseen
 from sim.rng import word_at
 from variants.guandan.players import planner
 from variants.guandan.players.determinize import describe_hidden, make_likely
-from variants.guandan.rules.params import SEATS, GameRules, RoundRules, rules_in_force
+from variants.guandan.rules.params import GameRules, RoundRules, rules_in_force
 from variants.guandan.rules.round import hand_of
 from variants.guandan.rules.step import settle_options
 from variants.guandan.session import Session
@@ -17,7 +17,7 @@ from variants.guandan.session import Session
 @rule
 def seat_advisers(job: Job, session: Session) -> None:
     """Put the adviser in every seat, with no memory of the real hands."""
-    for seat in range(SEATS):
+    for seat in range(session.state.table.seats):
         seat_state = session.seat_states[seat]
         init_player(seat_state.player, job.decision.adviser, word_at(job.seed, seat))
         planner.reset(seat_state.planner, seat_state.player.suit_order)
@@ -28,7 +28,7 @@ def hand_out(session: Session, sample: Sample, viewer: int, rules: RoundRules) -
     """Make a blind deal likelier, as search does, and give it to the other seats."""
     state = session.state
     make_likely(sample, viewer, state.table, rules, True, session.seat_states[viewer].player)
-    for seat in range(SEATS):
+    for seat in range(session.state.table.seats):
         if seat != viewer:
             known = cards_in(state.table.clues[seat].known)
             put(state.hands[seat], plus(cards_in(sample.holders[seat].cards), known))

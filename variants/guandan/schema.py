@@ -1,5 +1,6 @@
 """Guandan's columns, for questions about any deal or round."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,8 @@ from sim.compiled.records import Integers, Record, column_numbers
 from sim.stats.metrics import Metric
 from variants.guandan import metrics as rows
 from variants.guandan.deals import dealt, fewest, sampled
-from variants.guandan.rules.params import SEATS, GameRules, team_of
-from variants.guandan.rules.plays import KIND_NAMES
-from variants.guandan.rules.round import FINISH_NAMES
+from variants.guandan.rules.params import GameRules, team_of
+from variants.guandan.rules.round import finish_names
 
 
 def _fewest(kernel: Kernel, game: GameRules) -> HandEvaluator:
@@ -48,10 +48,12 @@ def _level(name: str, position: int, meaning: str, known_in: RunKind = "matches"
     return stored(name, position, meaning, labels=labels, first_number=2, known_in=known_in, **details)
 
 
-def of_guandan(game: GameRules) -> Schema:
-    c = column_numbers(rows.RoundRow)
-    metrics = rows.round_metrics(c, []) + rows.match_metrics(c, [], tribute=True, limit=0)
-    sides = [team_of(seat) for seat in range(SEATS)]
+def of_guandan(game: GameRules, kind_names: Sequence[str]) -> Schema:
+    c, seats = column_numbers(rows.RoundRow), game.play.seats
+    metrics = rows.round_metrics(c, [], game.play, kind_names) + rows.match_metrics(
+        c, [], seats, tribute=True, limit=0
+    )
+    sides = [team_of(seat) for seat in range(seats)]
     of_match: dict[str, Any] = {"of_match": True, "known_in": "matches"}
 
     def won_match(rounds: Rounds) -> Integers:
@@ -60,21 +62,25 @@ def of_guandan(game: GameRules) -> Schema:
     round_columns = [
         _level("level", c.dealt[0].setting, "The level of the round", known_in="deals", is_watched=True),
         *columns.outcome_columns(c.leader, c.first_out, c.winner),
-        stored("finish", c.finish, "Places of the winning side", labels=FINISH_NAMES),
-        columns.stored_by_seat("levels", c.levels, "Levels won by this seat's team, or lost to the other"),
-        stored("one_sided", c.one_sided, "A 1-2 finish", is_flag=True),
+        stored("finish", c.finish, "Places of the winning side", labels=finish_names(seats)),
+        columns.stored_by_seat(
+            "levels", c.levels[:seats], "Levels won by this seat's team, or lost to the other"
+        ),
+        stored(
+            "one_sided", c.one_sided, "A sweep (双下): the winners take all the first places", is_flag=True
+        ),
         *columns.count_columns(metrics),
         *columns.dynamics_columns(c.dynamics),
         columns.duel_column(c.player_won[0]),
         *columns.match_columns(
-            c, won_match, c.totals.by_seat[:SEATS], "Levels ahead at the end of the match"
+            c, won_match, c.totals.by_seat[:seats], "Levels ahead at the end of the match"
         ),
         stored("match_length", c.match_length, "Rounds in a match", **of_match),
         stored("match_drawn", c.match_drawn, "The match ended in a draw", is_flag=True, **of_match),
-        _level("side0_level", c.levels_before[0], "The level of seats 0 and 2 as the round begins"),
-        _level("side1_level", c.levels_before[1], "The level of seats 1 and 3 as the round begins"),
-        _level("side0_level_after", c.levels_after[0], "The level of seats 0 and 2 after the round"),
-        _level("side1_level_after", c.levels_after[1], "The level of seats 1 and 3 after the round"),
+        _level("side0_level", c.levels_before[0], "The level of seat 0's team as the round begins"),
+        _level("side1_level", c.levels_before[1], "The level of seat 1's team as the round begins"),
+        _level("side0_level_after", c.levels_after[0], "The level of seat 0's team after the round"),
+        _level("side1_level_after", c.levels_after[1], "The level of seat 1's team after the round"),
         stored("tribute_refused", c.tribute_refused, "Tribute was refused", is_flag=True, known_in="matches"),
     ]
     return Schema(
@@ -94,7 +100,7 @@ def of_guandan(game: GameRules) -> Schema:
             "big_jokers": "Big jokers",
         },
         turn_columns=play_columns(
-            KIND_NAMES,
+            kind_names,
             _fewest(dealt.evaluate_fewest, game),
             column_numbers(fewest.FewestRow).fewest_plays,
         ),

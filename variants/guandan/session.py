@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Annotated, Final
 
 from sim.cards import NO_CARDS, one_card, put, size_of
-from sim.cards.dealer import Dealer, deal_all, dealt_cards, dealt_functions, dealt_size
+from sim.cards.dealer import MAX_SEATS, Dealer, dealt_cards, dealt_functions, dealt_size
 from sim.cards.plays import NOTHING
 from sim.compiled import hot_rule, rare_rule, rule
 from sim.compiled.records import Record
@@ -34,13 +34,12 @@ from variants.guandan.players.learned.critic import Critic, describe_hands, rese
 from variants.guandan.players.weights import Weights
 from variants.guandan.rules.legal import has_choice
 from variants.guandan.rules.match import MAX_ROUNDS, Match, begin_match, next_level, settle, single_level
-from variants.guandan.rules.params import SEATS, TEAMS, GameRules, round_rules, rules_in_force, team_of
-from variants.guandan.rules.round import State, arrange, begin, build_pack, hand_of, top_of, winner_of
+from variants.guandan.rules.params import TEAMS, GameRules, round_rules, rules_in_force, team_of
+from variants.guandan.rules.round import State, arrange, begin, build_pack, deal, hand_of, top_of, winner_of
 from variants.guandan.rules.tribute import (
-    REFUSED,
     allowed_gifts,
     call_for_tribute,
-    has_card_face_down,
+    cards_face_down,
     next_gift,
 )
 
@@ -53,8 +52,8 @@ CLUE_READERS: Final = PLANNING
 class Session(Record):
     state: State
     match: Match
-    weights: Annotated[list[Weights], SEATS]  # of the job's players
-    seat_states: Annotated[Sequence[SeatState], SEATS]
+    weights: Annotated[list[Weights], MAX_SEATS]  # of the job's players
+    seat_states: Annotated[Sequence[SeatState], MAX_SEATS]
     dealer: Dealer
     dynamics_scratch: DynamicsScratch
     history: History
@@ -63,18 +62,19 @@ class Session(Record):
 
 @hot_rule
 def prepare(session: Session, game: GameRules) -> None:
-    build_pack(session.dealer, 0)
+    build_pack(session.dealer, game.play.decks, 0)
 
 
 @rule
-def _deal(session: Session, job: Job, row: RoundRow, kinds: int) -> None:
+def _deal(session: Session, job: Job, row: RoundRow, game: GameRules, kinds: int) -> None:
     state, dealer, level = session.state, session.dealer, session.state.table.level
     if job.start_position.is_given:
-        deal_given(dealer, job.start_position, job_key(job, DEAL), SEATS)
+        deal_given(dealer, job.start_position, job_key(job, DEAL), game.play.seats)
     else:
-        deal_all(dealer, job_key(job, DEAL), SEATS)
+        deal(dealer, job_key(job, DEAL), game)
+        state.table.undealt = dealer.count - dealer.cuts[game.play.seats]
     keys = choice_keys(job)
-    for seat in range(SEATS):
+    for seat in range(game.play.seats):
         put(state.hands[seat], dealt_cards(dealer, seat))
         state.table.sizes[seat] = dealt_size(dealer, seat)
         player = job.seated[seat]
@@ -92,19 +92,19 @@ def open_round(session: Session, job: Job, row: RoundRow, game: GameRules, kinds
     state, table, match = session.state, session.state.table, session.match
     if job.round_number == 0:
         begin_match(match, game)
-    begin(table, next_level(match) if job.matches else single_level(job, game))
+    begin(table, next_level(match) if job.matches else single_level(job, game), game.play)
     state.tribute.due = 0
     restart(session.history, job.recording)
-    _deal(session, job, row, kinds)
+    _deal(session, job, row, game, kinds)
     if kinds & 1 << LEARNED:
-        reset_critic(session.critic, session.weights[0])
+        reset_critic(session.critic, session.weights[0], table.seats)
     if job.start_position.is_given:
-        arrange(state, job.start_position)
+        arrange(state, session.dealer, job.start_position)
     elif job.round_number > 0 and game.tribute:
         row.tribute = call_for_tribute(state, match, round_rules(table.level, game), game)
-        row.tribute_due, row.tribute_refused = 1, row.tribute == REFUSED
+        row.tribute_due, row.tribute_refused = 1, state.tribute.due == 0
     elif job.matches:
-        table.seat = match.first if job.round_number > 0 else below_at(job_key(job, SETUP), 0, SEATS)
+        table.seat = match.first if job.round_number > 0 else below_at(job_key(job, SETUP), 0, table.seats)
     row.leader = table.seat
     if row.tribute_refused:
         log(session.history, NOT_PAID, match.last, NO_CARDS, 0, 0)
@@ -160,7 +160,7 @@ def describe_position(session: Session, game: GameRules, inputs: Inputs) -> int:
 def watch_dynamics(session: Session, row: RoundRow, is_play: bool, is_decision: bool) -> None:
     """Note a turn that is about to be taken."""
     state, gap = session.state, 0
-    for seat in range(SEATS):
+    for seat in range(session.state.table.seats):
         gap += size_of(hand_of(state, seat)) * (1 - 2 * team_of(seat))
     watch_turn(row.dynamics, session.dynamics_scratch, row.plays, (gap > 0) | (gap < 0) << 1, is_decision)
     if is_play and state.table.top.kind == NOTHING:
@@ -220,7 +220,7 @@ def close_round(session: Session, job: Job, row: RoundRow, game: GameRules) -> N
         row.repeated = row.rematch and winner_of(table) == team_of(match.first)
         for team in range(TEAMS):
             row.levels_before[team] = match.levels[team]
-        settle(match, table, game)
+        settle(match, session.state, game)
         count_standings(row, match, job)
     count_result(row, session.state, job, game)
     if job.watching:
@@ -231,9 +231,9 @@ def close_round(session: Session, job: Job, row: RoundRow, game: GameRules) -> N
 @rule
 def show_records(session: Session, private: int, buffer: ObservationBuffer) -> None:
     """Show the teams' levels, and the events that are public. A card that lies face down is not."""
-    face_down = has_card_face_down(session.state.tribute)
+    face_down = cards_face_down(session.state.tribute)
     copy_events(buffer, session.history, session.history.length - face_down, private)
-    for seat in range(SEATS):
+    for seat in range(session.state.table.seats):
         buffer.observation.standings[seat] = session.match.levels[team_of(seat)]
 
 

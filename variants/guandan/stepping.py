@@ -8,8 +8,7 @@ from sim.engine.history import LoggedEvent
 from variants.guandan import session as s
 from variants.guandan.metrics import RoundRow
 from variants.guandan.players.arrangement import list_plan
-from variants.guandan.rules.plays import KIND_NAMES
-from variants.guandan.rules.round import FINISH_NAMES
+from variants.guandan.rules.round import finish_names
 from variants.interactive.actions import Play
 from variants.interactive.protocol import Event, Stepping
 
@@ -34,7 +33,7 @@ class GuandanStepping(Stepping):
                 name = "tribute" if logged.what == s.PAID else "return"
                 events.append({"event": name, "seat": seat, "to": logged.first, "card": cards[0]})
             case s.PLAYED:
-                kind, rank = KIND_NAMES[logged.first], RANK_NAMES[logged.second]
+                kind, rank = self.variant.kind_names[logged.first], RANK_NAMES[logged.second]
                 events.append({"event": "play", "seat": seat, "kind": kind, "rank": rank, "cards": cards})
             case s.STARTED | s.PASSED:
                 events.append({"event": "start" if logged.what == s.STARTED else "pass", "seat": seat})
@@ -47,7 +46,7 @@ class GuandanStepping(Stepping):
             "event": "result",
             "order": order,
             "winner": winner,
-            "finish": FINISH_NAMES[row.finish],
+            "finish": finish_names(int(table.seats))[row.finish],
             **levels,
         }
         if row.ends_match:

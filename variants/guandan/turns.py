@@ -8,7 +8,7 @@ from sim.engine.turns import HANDS, LEGALITY, PLAYS, Turn, note_turn_taken
 from sim.players.decision import Action, Ruling
 from variants.guandan.metrics import RoundRow
 from variants.guandan.rules.legal import has_play
-from variants.guandan.rules.params import SEATS, GameRules, partner_of, rules_in_force, team_of
+from variants.guandan.rules.params import TEAMS, GameRules, rules_in_force, team_of
 from variants.guandan.rules.plays import holding_of
 from variants.guandan.rules.round import State, hand_of, top_of
 from variants.guandan.session import Session
@@ -26,8 +26,9 @@ def describe_table(turn: Turn, state: State, play: Play, details: int) -> None:
     note_turn_taken(turn, top_of(table), play)
     turn.hand_size = size_of(hand_of(state, seat))
     turn.top_is_rivals = table.top.kind != NOTHING and team_of(table.maker) != team_of(seat)
-    rival = (seat + 1) % SEATS
-    turn.rival_cards = fewer_held(table.sizes[rival], table.sizes[partner_of(rival)])
+    turn.rival_cards = 0
+    for rival in range(team_of(seat + 1), table.seats, TEAMS):
+        turn.rival_cards = fewer_held(turn.rival_cards, table.sizes[rival])
     if details & HANDS:
         keep_hand(turn.held, hand_of(state, seat), 0, table.level)
         put(turn.played, play.cards)

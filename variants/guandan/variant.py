@@ -24,26 +24,30 @@ from variants.guandan.odds import deal_odds
 from variants.guandan.options import GuandanOptions
 from variants.guandan.players.weights import Weights
 from variants.guandan.redeal import redeal
-from variants.guandan.rules.params import SEATS, team_of
-from variants.guandan.rules.plays import BOMB_KINDS, KIND_NAMES
+from variants.guandan.rules.params import team_of
+from variants.guandan.rules.plays import BOMB_KINDS
 from variants.guandan.session import Session
 from variants.guandan.stepping import GuandanStepping
 from variants.interactive.protocol import HandRules, Stepping
+from variants.kinds import Kinds
 
 _O = TypeVar("_O", bound=GuandanOptions)
 _ROUNDS_A_MATCH = 12  # roughly; it only sizes chunks
 
 
 class Guandan(Variant[_O]):
-    kind_names = KIND_NAMES
     payoff_column = "levels"
     weights: ClassVar[Any] = Weights
     game = "guandan"
     players_version = 2
     networks = Path(__file__).parent / "players" / "learned"
 
+    @cached_property
+    def kinds(self) -> Kinds:
+        return self.options.numbered_kinds()
+
     def sides(self) -> Sequence[int]:
-        return [team_of(seat) for seat in range(SEATS)]
+        return [team_of(seat) for seat in range(self.options.seats)]
 
     def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         if matches and self.options != self.for_matches().options:
@@ -67,23 +71,26 @@ class Guandan(Variant[_O]):
         )
 
     def _play_metrics(self, c: rows.RoundRow, players: Sequence[Player], matches: bool) -> list[Metric]:
+        options = self.options
+        of_rounds = rows.round_metrics(c, players, options.play_rules(), self.kind_names)
         if not matches:
-            return rows.round_metrics(c, players)
-        limit = self.options.match_rounds
+            return of_rounds
         return [
-            *rows.match_metrics(c, players, self.options.tribute, limit),
-            *rows.round_metrics(c, players),
-            *rows.standing_metrics(c, players, limit),
+            *rows.match_metrics(c, players, options.seats, options.tribute, options.match_rounds),
+            *of_rounds,
+            *rows.standing_metrics(c, players, options.seats, options.match_rounds),
         ]
 
     def schema(self) -> Schema:
-        return schema.of_guandan(self.options.guandan_rules())
+        return schema.of_guandan(self.options.guandan_rules(), self.kind_names)
 
     def deck(self) -> dict[int, int]:
-        return dict.fromkeys(card_numbers(Cards(ONE_DECK, 0)), 2) | self.function_cards.deck()
+        return (
+            dict.fromkeys(card_numbers(Cards(ONE_DECK, 0)), self.options.decks) | self.function_cards.deck()
+        )
 
     def restrictions(self) -> dict[str, int]:
-        has_bombs = BOMB_KINDS & ~self.options.guandan_rules().without_kinds
+        has_bombs = BOMB_KINDS & self.options.play_rules().in_play
         return {"no-bombs": FORBID_BOMBS} if has_bombs else {}
 
     @cached_property

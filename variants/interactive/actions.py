@@ -149,12 +149,12 @@ class ActionCodec(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)
 def _decode(code: bytes, kinds: Sequence[str], functions: FunctionCards) -> Play:
-    what, kind, rank, _, once, twice, card, attached, demand, painted, paint = _INTEGERS.unpack(code)
+    what, kind, rank, _, ones, twos, card, attached, demand, painted, paint = _INTEGERS.unpack(code)
     if what == decision.PLAY_ACTION:
         play = Play(
             kinds[kind],
             RANK_NAMES[rank],
-            tuple(card_names(c.Cards(once, twice))),
+            tuple(card_names(c.Cards(ones, twos))),
             demand=COLOUR_NAMES[demand] if demand != c.NO_CARD else None,
             palette=(card_name(painted), COLOUR_NAMES[paint]) if painted != c.NO_CARD else None,
         )

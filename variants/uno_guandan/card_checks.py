@@ -1,69 +1,20 @@
 """Refuses a table of function cards that cannot work, naming the row and the key."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Iterator, Mapping
 
 from sim.cards.functions import PAPER_TITLES
 from sim.cards.notation import read_cards
-from sim.errors import InputError, excerpt, nearest
+from sim.errors import InputError
 from sim.parsing import folded
 from sim.players.spec import RESTRICTIONS
 from variants.interactive.move_parser import PASSING
 from variants.messages import Message, message, refusal
-from variants.uno_guandan.card_rows import COLOURS_IN_CHINESE, EFFECTS, PAPER_ROWS, CardRow, card_names
+from variants.uno_guandan.card_rows import COLOURS_IN_CHINESE, PAPER_ROWS, CardRow, card_names
 
-MOST_DIFFERENT_CARDS, MOST_IN_DECK, MOST_ROWS = 24, 48, 50
-LONGEST_NAME = 24
-_NAME = re.compile("[a-z][a-z0-9]*(_[a-z0-9]+)*")
+MOST_DIFFERENT_CARDS, MOST_IN_DECK = 24, 48
 _COLUMNS = ("base", "function", "rival")  # Each of these has a column such as base_cards already.
 _PARTS_OF_CARDS = (*"SHDC♠♥♦♣", "BJ", "joker", "黑桃", "红桃", "红心", "方块", "方片", "梅花", "草花")
-
-
-def read_row_name(given: object) -> str:
-    name = folded(str(given))
-    if not _NAME.fullmatch(name) or len(name) > LONGEST_NAME:
-        raise InputError(
-            f"The row cards.{excerpt(given)} needs a name such as draw_two: an English letter, then "
-            f"letters, digits and underscores, {LONGEST_NAME} at most. Any other text can be its title."
-        )
-    return name
-
-
-def check_new_rows(
-    changed: Mapping[str, Mapping[str, object]], old: Sequence[str], tables: Collection[str]
-) -> None:
-    """Check the rows that changes add. `tables` are those that were given whole, and not key by key."""
-    new = [name for name in changed if name not in old]
-    if len(old) + len(new) > MOST_ROWS:
-        raise InputError(f"There may be at most {MOST_ROWS} rows of cards, not {len(old) + len(new):,}.")
-    for place, name in enumerate(new):
-        # A table gives all of its row at once, so a later one cannot be meant as more of it.
-        _check_new_row(name, changed[name], old if name in tables else [*old, *new[:place]], name in tables)
-
-
-def _check_new_row(name: str, keys: Mapping[str, object], rows: Collection[str], is_table: bool) -> None:
-    """Refuse a new row that may be a misspelling of one of `rows`, unless it is plainly a card of its own.
-
-    Single options must say more than a table need, since they are mostly used to change a row.
-    """
-    # `ban = none` is how a card with no effect is written out. Any other effect that is off says nothing.
-    has_timing, has_effect = "timing" in keys, any(keys.get(effect) for effect in EFFECTS)
-    turns_off = not has_effect and any(effect in keys for effect in EFFECTS)
-    near = nearest(name, [row for row in rows if not is_table or turns_off or _is_slip(name, row)])
-    if (has_timing and has_effect) if near else (is_table or has_timing or has_effect):
-        return
-    hint = f" Did you mean '{near}'?" if near else ""
-    raise InputError(
-        f"There is no row cards.{name}.{hint} The rows are: {', '.join(rows)}. To add a card, give its "
-        f"timing and an effect, as in cards.{name}.timing=with_play cards.{name}.skip=true."
-    )
-
-
-def _is_slip(typed: str, name: str) -> bool:
-    """Say whether two names differ by a letter, or by two if the name is long."""
-    shared = sum(block.size for block in SequenceMatcher(None, typed, name).get_matching_blocks())
-    return max(len(typed), len(name)) - shared <= (1 if len(name) < 6 else 2)
 
 
 def check_table(rows: Mapping[str, CardRow], *, carrier_demands: bool) -> None:

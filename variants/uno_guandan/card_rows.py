@@ -1,27 +1,77 @@
 """A function card as a row of data, and the four rows of the paper."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from sim.errors import InputError
-from sim.parsing import find_name, tidy
-from variants.guandan.rules.plays import KIND_NAMES
-from variants.options import Options
-from variants.values import Number, SomeOf, Translate, Values, words_in
+from sim.errors import InputError, nearest
+from sim.parsing import find_name
+from variants.tables import Keys, Row, is_slip
+from variants.values import Number, SomeOf, Title, Translate, words_in
 
 COLOURS = ("red", "yellow", "blue", "black")
 COLOURS_IN_CHINESE = dict(zip(COLOURS, "红黄蓝黑", strict=True))
 EFFECTS = ("ban", "reverse", "demand", "paint", "skip", "draw")
-LONGEST_TITLE = 24
 _USUAL_TURNS = "ban_turns"
-_JOINER = "\u200d"  # part of some emoji
+MOST_ROWS = 50
 
 
-class CardRow(Options):
+class Colours(SomeOf):
+    names = COLOURS
+
+    def _read(self, option: str, given: object) -> tuple[str, ...] | str:
+        """Read 红, 红色 and 红黄蓝 too."""
+        text = " ".join(words_in(given))
+        for colour, letter in COLOURS_IN_CHINESE.items():
+            text = re.sub(f"{letter}色?", f" {colour} ", text)
+        return super()._read(option, text)
+
+
+class Ban(SomeOf):
+    """Its schema has the variant's `kinds`."""
+
+    @property
+    def names(self) -> Sequence[str]:
+        return ["colour", *self.schema["kinds"]]
+
+    def allowed(self, translate: Translate = str) -> str:
+        return translate("none, colour, or any of {names}").format(names=", ".join(self.schema["kinds"]))
+
+    def every(self) -> Iterable[object]:
+        return chain(["colour"], SomeOf({"items": {"enum": self.schema["kinds"]}}).every())
+
+    def _read(self, option: str, given: object) -> tuple[str, ...] | str:
+        names = super()._read(option, ["colour" if word == "颜色" else word for word in words_in(given)])
+        if "colour" in names and len(names) > 1:
+            raise InputError(f"Option {option} may be colour or some kinds of play, but not both.")
+        return "colour" if "colour" in names else names or "none"
+
+
+class Turns(Number):
+    bounds = 1, 16
+
+    def allowed(self, translate: Translate = str) -> str:
+        return translate("ban_turns, or from 1 to 16")
+
+    def every(self) -> Iterable[object]:
+        return [_USUAL_TURNS, *super().every()]
+
+    def _read(self, option: str, given: object) -> object:
+        return (
+            _USUAL_TURNS
+            if given is None or find_name(given, [_USUAL_TURNS])
+            else super()._read(option, given)
+        )
+
+
+class CardRow(Row):
     """One kind of function card. It is one card for each of its colours, or one card if it has none."""
+
+    new_example, change_example = "draw_two", "cards.ban.binds=opponents"
+    own_values = {"title": Title, "colours": Colours, "ban": Ban, "turns": Turns}  # noqa: RUF012
 
     title: str = Field(default="", description="What people are shown and may type, besides the card's name")
     copies: int = Field(default=1, ge=0, le=4, description="Copies in the deck, of each colour if it has any")
@@ -48,9 +98,17 @@ class CardRow(Options):
     )
 
     @classmethod
-    def values(cls, name: str) -> Values:
-        kind = _OWN_VALUES.get(name)
-        return kind({"description": cls.model_fields[name].description}) if kind else super().values(name)
+    def check_new(cls, changed: Mapping[str, Keys], old: Sequence[str], whole: Collection[str]) -> None:
+        new = [name for name in changed if name not in old]
+        if len(old) + len(new) > MOST_ROWS:
+            raise InputError(f"There may be at most {MOST_ROWS} rows of cards, not {len(old) + len(new):,}.")
+        for place, name in enumerate(new):
+            # A table gives all of its row at once, so a later one cannot be meant as more of it.
+            _check_new_row(name, changed[name], old if name in whole else [*old, *new[:place]], name in whole)
+
+    def keys_to_state(self) -> Sequence[str]:
+        is_blank = all(getattr(self, effect) == getattr(CardRow(), effect) for effect in EFFECTS)
+        return ["timing", "ban"] if is_blank else ["timing"]
 
     def settings(self) -> dict[str, object]:
         return super().settings() | {"turns": self.turns or _USUAL_TURNS}
@@ -61,66 +119,6 @@ class CardRow(Options):
         return None if given == _USUAL_TURNS else given
 
 
-class Title(Values):
-    def allowed(self, translate: Translate = str) -> str:
-        return translate("one line of at most {count} characters").format(count=LONGEST_TITLE)
-
-    def every(self) -> Iterable[object]:
-        return ()
-
-    def _read(self, option: str, given: object) -> str:
-        if not isinstance(given, str) or not tidy(given).replace(_JOINER, "").isprintable():
-            raise ValueError
-        if len(title := " ".join(given.split())) > LONGEST_TITLE:
-            raise ValueError
-        return title
-
-
-class Colours(SomeOf):
-    names = COLOURS
-
-    def _read(self, option: str, given: object) -> tuple[str, ...] | str:
-        """Read 红, 红色 and 红黄蓝 too."""
-        text = " ".join(words_in(given))
-        for colour, letter in COLOURS_IN_CHINESE.items():
-            text = re.sub(f"{letter}色?", f" {colour} ", text)
-        return super()._read(option, text)
-
-
-class Ban(SomeOf):
-    names = ("colour", *KIND_NAMES)
-
-    def allowed(self, translate: Translate = str) -> str:
-        return translate("none, colour, or any of {names}").format(names=", ".join(KIND_NAMES))
-
-    def every(self) -> Iterable[object]:
-        return ["colour", *SomeOf({"items": {"enum": KIND_NAMES}}).every()]
-
-    def _read(self, option: str, given: object) -> tuple[str, ...] | str:
-        names = super()._read(option, ["colour" if word == "颜色" else word for word in words_in(given)])
-        if "colour" in names and len(names) > 1:
-            raise InputError(f"Option {option} may be colour or some kinds of play, but not both.")
-        return "colour" if "colour" in names else names or "none"
-
-
-class Turns(Number):
-    bounds = 1, 16
-
-    def allowed(self, translate: Translate = str) -> str:
-        return translate("ban_turns, or from 1 to 16")
-
-    def every(self) -> Iterable[object]:
-        return [_USUAL_TURNS, *super().every()]
-
-    def _read(self, option: str, given: object) -> object:
-        return (
-            _USUAL_TURNS
-            if given is None or find_name(given, [_USUAL_TURNS])
-            else super()._read(option, given)
-        )
-
-
-_OWN_VALUES: dict[str, type[Values]] = {"title": Title, "colours": Colours, "ban": Ban, "turns": Turns}
 PAPER_ROWS = {
     "ban": CardRow(copies=2, colours=COLOURS[:3], ban="colour"),
     "green_ban": CardRow(copies=2),
@@ -134,3 +132,21 @@ def card_names(row_name: str, row: CardRow) -> list[str]:
     if row.colours:
         return [f"{row_name}_{colour}".upper() for colour in row.colours]
     return ["BAN_GREEN" if row_name == "green_ban" else row_name.upper()]
+
+
+def _check_new_row(name: str, keys: Mapping[str, object], rows: Collection[str], is_table: bool) -> None:
+    """Refuse a new row that may be a misspelling of one of `rows`, unless it is plainly a card of its own.
+
+    Single options must say more than a table need, since they are mostly used to change a row.
+    """
+    # `ban = none` is how a card with no effect is written out. Any other effect that is off says nothing.
+    has_timing, has_effect = "timing" in keys, any(keys.get(effect) for effect in EFFECTS)
+    turns_off = not has_effect and any(effect in keys for effect in EFFECTS)
+    near = nearest(name, [row for row in rows if not is_table or turns_off or is_slip(name, row)])
+    if (has_timing and has_effect) if near else (is_table or has_timing or has_effect):
+        return
+    hint = f" Did you mean '{near}'?" if near else ""
+    raise InputError(
+        f"There is no row cards.{name}.{hint} The rows are: {', '.join(rows)}. To add a card, give its "
+        f"timing and an effect, as in cards.{name}.timing=with_play cards.{name}.skip=true."
+    )

@@ -9,7 +9,7 @@ import numpy as np
 from sim.cards import FUNCTION, JOKER_CARDS, ONE_DECK, SUITS
 from sim.cards.functions import COLOUR_NAMES, PAPER_TITLES, FunctionCard, FunctionCards
 from sim.compiled.records import Integers, as_records, width_of
-from variants.guandan.rules.plays import KIND_NAMES
+from variants.kinds import Kinds
 from variants.uno_guandan.card_rows import EFFECTS, CardRow, card_names
 from variants.uno_guandan.options import UnoOptions
 from variants.uno_guandan.rules.cards import NO_COLOUR, CardTable
@@ -48,7 +48,7 @@ def cards_where(functions: FunctionCards, has: Callable[[FunctionCard], object])
 
 
 @lru_cache(maxsize=256)
-def card_table(functions: FunctionCards) -> Integers:
+def card_table(functions: FunctionCards, kinds: Kinds) -> Integers:
     """Return the integers of a `CardTable`."""
 
     def where(has: Callable[[FunctionCard], object]) -> int:
@@ -76,7 +76,7 @@ def card_table(functions: FunctionCards) -> Integers:
             functions.rows.index(card.row),
             functions.of_rows(card.row) & table.starts,
         )
-        details.banned_kinds = sum(1 << KIND_NAMES.index(kind) for kind in set(card.banned_kinds))
+        details.banned_kinds = kinds.bits(card.banned_kinds)
         details.turns, details.draw = card.turns, card.effects.get("draw", 0)
         if card.colour:
             table.of_colour[details.colour] |= 1 << number - FUNCTION

@@ -1,17 +1,18 @@
 """What is recorded of each round of UNO-Guandan beyond Guandan's row, and the metrics made from it."""
 
-from typing import Annotated, Final
+from collections.abc import Sequence
+from typing import Annotated
 
 from sim.bits import bit_count, has_bit, lowest_bit
 from sim.cards import GREEN, SUITS
 from sim.cards.functions import COLOUR_NAMES, MAX_FUNCTIONS, MAX_ROWS, FunctionCards
-from sim.cards.plays import NOTHING, Shape
+from sim.cards.plays import MAX_KINDS, NOTHING, Shape
 from sim.compiled import hot_rule, rare_rule, rule
 from sim.compiled.records import Record
 from sim.stats.metrics import Metric, distribution, family, figure
 from variants.guandan import metrics as guandan
 from variants.guandan.rules.params import RoundRules, team_of
-from variants.guandan.rules.plays import JOKER_BOMB, KIND_NAMES, KINDS
+from variants.guandan.rules.plays import JOKER_BOMB, THREE_JOKERS
 from variants.uno_guandan.rules.cards import CardTable
 from variants.uno_guandan.rules.moves import NO_LIMITS, Hand, Limits
 from variants.uno_guandan.rules.params import UnoRules
@@ -19,8 +20,7 @@ from variants.uno_guandan.rules.selection import has_move
 from variants.uno_guandan.rules.state import UnoPublicState, bans_ending, limits_of
 
 # What is on the table: a kind of play, or else one of these.
-LEAD, ANY_PLAY = KINDS, KINDS + 1
-TABLE_NAMES: Final = (*KIND_NAMES, "lead", "any_play")
+LEAD, ANY_PLAY = MAX_KINDS, MAX_KINDS + 1
 
 
 class Turns(Record):
@@ -32,7 +32,7 @@ class Turns(Record):
 
 
 class ByTable(Record):
-    on: Annotated[list[Turns], len(TABLE_NAMES)]
+    on: Annotated[list[Turns], ANY_PLAY + 1]
 
 
 class UnoRoundRow(guandan.RoundRow):
@@ -42,7 +42,7 @@ class UnoRoundRow(guandan.RoundRow):
     harvests: int
     yields: int
     voluntary_yields: int
-    jokers_cleared: int  # yields to four jokers under bans alone
+    jokers_cleared: int  # yields to all the jokers under bans alone
     cards_played: int
     cards_used: Annotated[list[int], MAX_ROWS]  # by the row of the table
     bans_by_colour: Annotated[list[int], GREEN + 1]
@@ -127,7 +127,9 @@ def count_decline(
     """Count a turn under restrictions on which the seat is not going to play."""
     limits = limits_of(table)
     row.yields += yields
-    row.jokers_cleared += yields and top.kind == JOKER_BOMB and not limits.demanded
+    row.jokers_cleared += (
+        yields and top.kind == JOKER_BOMB and top.size != THREE_JOKERS and not limits.demanded
+    )
     if not blocked:
         row.voluntary_yields += yields
         _count_unblocked(row, limits, top, True)
@@ -146,7 +148,7 @@ def count_decline(
             banned &= banned - 1
 
 
-def function_metrics(c: UnoRoundRow, functions: FunctionCards) -> list[Metric]:
+def function_metrics(c: UnoRoundRow, functions: FunctionCards, kind_names: Sequence[str]) -> list[Metric]:
     one, most = c.header.one, MAX_FUNCTIONS
     used = {row: (c.cards_used[place], one) for place, row in enumerate(functions.rows)}
     by_colour = {name: (c.bans_by_colour[i], one) for i, name in enumerate(COLOUR_NAMES)}
@@ -164,19 +166,19 @@ def function_metrics(c: UnoRoundRow, functions: FunctionCards) -> list[Metric]:
         ),
         figure("cards_per_turn", "Base cards played a turn", c.cards_played, c.turns, "count"),
         family("ban_restricted_any_turn", "Bans that restricted at least one turn", "Colour", restricting),
-        *_turn_metrics("demand", c.under_demand),
-        *_turn_metrics("ban", c.under_ban),
+        *_turn_metrics("demand", c.under_demand, kind_names),
+        *_turn_metrics("ban", c.under_ban, kind_names),
     ]
 
 
-def _turn_metrics(source: str, by_colour: list[ByTable]) -> list[Metric]:
+def _turn_metrics(source: str, by_colour: list[ByTable], kind_names: Sequence[str]) -> list[Metric]:
     def rate(what: str, title: str) -> Metric:
         ratios = {
             f"{table}/{COLOUR_NAMES[colour]}": (
                 getattr(by_colour[colour].on[i], what),
                 by_colour[colour].on[i].open,
             )
-            for i, table in enumerate(TABLE_NAMES)
+            for i, table in [*enumerate(kind_names), (LEAD, "lead"), (ANY_PLAY, "any_play")]
             for colour in range(SUITS)
         }
         return family(f"{source}_{what}", title, "On the table / colour", ratios)

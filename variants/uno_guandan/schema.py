@@ -9,16 +9,17 @@ from sim.analysis.turn_columns import restriction_columns
 from sim.cards import RED
 from sim.cards.functions import COLOUR_NAMES, FunctionCards
 from sim.stats.metrics import Metric
-from variants.guandan.rules.plays import KIND_NAMES
 
 
 def _apart_from(taken: Container[str], columns: Sequence[Column]) -> list[Column]:
     return [replace(column, name=unless_taken(column.name, taken)) for column in columns]
 
 
-def with_function_cards(guandan: Schema, functions: FunctionCards, metrics: Sequence[Metric]) -> Schema:
+def with_function_cards(
+    guandan: Schema, functions: FunctionCards, metrics: Sequence[Metric], kind_names: Sequence[str]
+) -> Schema:
     """`red_skip_cards` counts a row named red_skip if there is one, and otherwise the red skips."""
-    of_rounds, of_turns = count_columns(metrics), restriction_columns(functions, KIND_NAMES)
+    of_rounds, of_turns = count_columns(metrics), restriction_columns(functions, kind_names)
     of_play = {column.name for column in (*of_rounds, *of_turns)}  # such as uses_x, for a row named x
     added = {column.name: column for column in _apart_from(of_play, added_row_columns(functions))}
     valued = [*(f"{colour}_bans" for colour in COLOUR_NAMES[RED:]), "reverse_cards", "palette_cards", *added]

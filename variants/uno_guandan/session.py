@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Final
 
-from sim.cards import FUNCTION, NO_CARD, NO_CARDS, cards_in, put
+from sim.cards import FUNCTION, NO_CARD, NO_CARDS, cards_in, distinct, put
+from sim.cards.dealer import MAX_SEATS
 from sim.cards.functions import remove_copy
 from sim.cards.plays import PASS
 from sim.compiled import hot_rule, rule
@@ -28,7 +29,7 @@ from sim.players.decision import (
 )
 from sim.rng import SETUP, word_at
 from variants.guandan import session as guandan
-from variants.guandan.rules.params import SEATS, TEAMS, rivals_of, rules_in_force, team_of
+from variants.guandan.rules.params import TEAMS, rivals_of, rules_in_force, team_of
 from variants.guandan.rules.round import build_pack, top_of
 from variants.guandan.session import PASSED, PLAYED, Session
 from variants.uno_guandan.metrics import UnoRoundRow, count_cards, count_decline, count_move
@@ -60,8 +61,8 @@ _DRAWS: Final = 1000  # which word of a round's setup stream is the key for draw
 
 class UnoSession(Session):
     state: UnoState
-    seat_states: Annotated[Sequence[UnoSeatState], SEATS]
-    uno_weights: Annotated[list[Weights], SEATS]  # of the job's players
+    seat_states: Annotated[Sequence[UnoSeatState], MAX_SEATS]
+    uno_weights: Annotated[list[Weights], MAX_SEATS]  # of the job's players
     early: Annotated[list[int], TEAMS]  # the cards that each team has played before this turn
     new_bans: int  # how many of them ban, or have no effect
     # Asking for such cards costs time, so a seat whose player is sure to pass is not asked. Each of these is
@@ -73,7 +74,7 @@ class UnoSession(Session):
 
 @hot_rule
 def prepare(session: UnoSession, game: UnoGameRules) -> None:
-    build_pack(session.dealer, game.functions)
+    build_pack(session.dealer, game.guandan.play.decks, game.functions)
 
 
 @hot_rule
@@ -95,7 +96,7 @@ def open_round(session: UnoSession, job: Job, row: UnoRoundRow, game: UnoGameRul
     begin_functions(state, session.dealer, word_at(job_key(job, SETUP), _DRAWS), game.uno)
     session.might_ban = session.eager = session.patient = session.new_bans = 0
     session.early[0] = session.early[1] = 0
-    for seat in range(SEATS):
+    for seat in range(table.seats):
         seat_state = session.seat_states[seat]
         session.might_ban |= (state.functions[seat] & table.cards.before_turn != 0) << seat
         if kinds & PLANNING:
@@ -123,7 +124,9 @@ def may_be_random(session: UnoSession, decision: Decision) -> bool:
 def amend_answer(session: UnoSession, decision: Decision, action: Action) -> Action:
     """Turn the pass of a seat that has only function cards into a discard."""
     hand = whole_hand(session.state, decision.seat)
-    if action.what == PASS_ACTION and not (hand.cards.once or action.attached or session.state.table.skips):
+    if action.what == PASS_ACTION and not (
+        distinct(hand.cards) or action.attached or session.state.table.skips
+    ):
         discard = choose_discard(hand, session.state.table.cards, session.seat_states[decision.seat].player)
         return card_action(DISCARD_ACTION, FUNCTION + discard)
     return action
@@ -191,7 +194,7 @@ def _log_action(session: UnoSession, decision: Decision, action: Action, yields:
 @hot_rule
 def after_action(session: UnoSession, game: UnoGameRules, kinds: int) -> None:
     state = session.state
-    if state.drawn.once:
+    if distinct(state.drawn):
         log(session.history, DRAWN, state.table.seat, cards_in(state.drawn), 0, 0)
         put(state.drawn, NO_CARDS)
     skip_idle_seats(session, game, kinds)

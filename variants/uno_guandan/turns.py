@@ -6,7 +6,7 @@ from sim.cards.plays import Shape
 from sim.compiled.kernel import hot_rule, rule
 from sim.engine.turns import COLOURS, LEGALITY, PLAYS, YIELDS, Turn
 from sim.players.decision import PLAY_ACTION, Action
-from variants.guandan.rules.params import SEATS, RoundRules, partner_of, rules_in_force, team_of
+from variants.guandan.rules.params import TEAMS, RoundRules, rules_in_force, team_of
 from variants.guandan.rules.round import top_of
 from variants.guandan.turns import describe_table, fewer_held
 from variants.uno_guandan.metrics import UnoRoundRow
@@ -75,10 +75,9 @@ def describe_turn(
     turn.reverse = action.what == PLAY_ACTION and action.attached & table.cards.reverses != 0
     turn.palette = action.painted != NO_CARD
     if game.uno.shown:
-        rival = (turn.seat + 1) % SEATS
-        turn.rival_cards = fewer_held(
-            cards_held(table, rival, game.uno), cards_held(table, partner_of(rival), game.uno)
-        )
+        turn.rival_cards = 0
+        for rival in range(team_of(turn.seat + 1), table.seats, TEAMS):
+            turn.rival_cards = fewer_held(turn.rival_cards, cards_held(table, rival, game.uno))
     if details & LEGALITY:
         _describe_legality(turn, hand, table, ruling, game)
     if details & COLOURS:

@@ -39,7 +39,7 @@ class UnoGuandan(Guandan[UnoOptions]):
         return function_cards(self.options)
 
     def _function_metrics(self) -> list[Metric]:
-        return rows.function_metrics(column_numbers(rows.UnoRoundRow), self.function_cards)
+        return rows.function_metrics(column_numbers(rows.UnoRoundRow), self.function_cards, self.kind_names)
 
     def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         plain, c, at = (
@@ -56,12 +56,18 @@ class UnoGuandan(Guandan[UnoOptions]):
             metrics=self._play_metrics(c, players, matches) + self._function_metrics(),
             settings=settings(Guandan.weights, at.weights, players)
             | settings(Weights, at.uno_weights, players)
-            | dict(enumerate(card_table(self.function_cards).tolist(), int(at.state.table.cards.starts))),
+            | dict(
+                enumerate(
+                    card_table(self.function_cards, self.kinds).tolist(), int(at.state.table.cards.starts)
+                )
+            ),
             chunk=max(1, plain.chunk // 2),
         )
 
     def schema(self) -> Schema:
-        return with_function_cards(super().schema(), self.function_cards, self._function_metrics())
+        return with_function_cards(
+            super().schema(), self.function_cards, self._function_metrics(), self.kind_names
+        )
 
     def restrictions(self) -> dict[str, int]:
         table = self.function_cards

@@ -8,7 +8,7 @@ import pytest
 
 from cardlab import simulate
 from sim.analysis.hands import Hands
-from sim.cards import card_numbers, cards_in, put
+from sim.cards import card_numbers, cards_in, distinct, put
 from sim.cards.notation import base_cards, read_cards
 from sim.compiled.records import blank
 from sim.errors import IllegalMove, InputError
@@ -82,7 +82,7 @@ def test_the_compiled_count_of_plays_agrees_with_trying_every_split(seed):
     wilds, evaluator = variant.hands.wilds("4"), _fewest_plays(variant.options.game_rules())
     for _ in range(25):
         hand = rng.sample(FEW_RANKS, rng.randint(2, 7))
-        dealt = np.array([*base_cards(read_cards(hand)), 0, base_cards(read_cards(wilds)).once])
+        dealt = np.array([*base_cards(read_cards(hand)), 0, distinct(base_cards(read_cards(wilds)))])
         split = variant.hands.fewest_split(hand, wilds)
         assert Hands(dealt).evaluated(evaluator)[0, 0] == (len(split) if split else CANNOT_SHED), hand
 

@@ -4,7 +4,7 @@ from itertools import combinations, product
 
 import pytest
 
-from sim.cards import Cards
+from sim.cards import Cards, distinct
 from sim.cards.notation import RANK_NAMES, card_names
 from sim.cards.plays import NOTHING
 from sim.compiled.records import blank
@@ -262,7 +262,7 @@ def test_cards_that_may_be_paid_and_returned_at_level_seven(hand, options, paid,
 @pytest.mark.parametrize("level", RANKS)
 def test_a_wild_is_never_paid(level):
     other = "SK" if level == "A" else "SA"
-    assert tribute.payable(cards(f"H{level} {other}"), both_rules(level=level)[1]) == cards(other).once
+    assert tribute.payable(cards(f"H{level} {other}"), both_rules(level=level)[1]) == distinct(cards(other))
 
 
 @pytest.mark.parametrize(

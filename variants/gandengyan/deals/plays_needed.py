@@ -4,12 +4,23 @@ from collections.abc import Sequence
 from typing import Annotated, Final
 
 from sim.bits import cards_of_ranks, lowest_rank, only, ranks_among, slot_of
-from sim.cards import Cards, Pile, cards_in, counts_of, minus, plus, put, size_of, within
+from sim.cards import (
+    Cards,
+    Pile,
+    cards_in,
+    counts_of,
+    distinct,
+    lowest_cards,
+    minus,
+    plus,
+    put,
+    size_of,
+    within,
+)
 from sim.cards.plays import NO_SHAPE, Shapes, shape_in
 from sim.compiled.kernel import Kernel, rule
 from sim.compiled.records import Record
 from sim.engine.dealt import Dealt
-from variants.gandengyan.rules.decks import lowest_cards
 from variants.gandengyan.rules.legal import list_shapes
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import formable, holding_of, natural_counts, take
@@ -81,7 +92,7 @@ def _with_only(cards: Cards, wild: int, counts: int) -> Cards:
 def _add_splits(workspace: Workspace, split: tuple[Cards, int, int], wild: int, rules: Rules) -> None:
     """Add each way to take a play that has the lowest natural card, with any wilds in place of others."""
     left, plays, can_end = split
-    ranks, shapes = ranks_among(left.once & ~wild), workspace.shapes
+    ranks, shapes = ranks_among(distinct(left) & ~wild), workspace.shapes
     lowest = ranks & -ranks
     list_shapes(shapes, left, wild, NO_SHAPE, rules)
     for place in range(shapes.length):
@@ -98,7 +109,7 @@ def _add_splits(workspace: Workspace, split: tuple[Cards, int, int], wild: int, 
             if size_of(cards) == shape.size and formable(
                 reading, shape.kind, shape.size, only(shape.rank), rules
             ):
-                _add_if_new(workspace, minus(left, cards), plays + 1, can_end | (cards.once & wild == 0))
+                _add_if_new(workspace, minus(left, cards), plays + 1, can_end | (distinct(cards) & wild == 0))
             if not kept:
                 break
             # Count down as an odometer does: one card fewer of the lowest rank, and all of those below it.
@@ -110,13 +121,13 @@ def _add_splits(workspace: Workspace, split: tuple[Cards, int, int], wild: int, 
 def _fewest_plays(hand: Cards, wild: int, workspace: Workspace, rules: Rules, any_may_end: bool) -> int:
     best = CANNOT_SHED
     workspace.hand_number += 1
-    _add_if_new(workspace, hand, 0, int(any_may_end or not hand.once))
+    _add_if_new(workspace, hand, 0, int(any_may_end or not distinct(hand)))
     while workspace.length and not workspace.is_full:
         workspace.length -= 1
         split = workspace.waiting[workspace.length]
-        if not split.left.once and split.can_end:
+        if not distinct(split.left) and split.can_end:
             best = min(best, split.plays)
-        elif split.left.once and split.plays + 1 < best:
+        elif distinct(split.left) and split.plays + 1 < best:
             _add_splits(workspace, (cards_in(split.left), split.plays, split.can_end), wild, rules)
     return best
 

@@ -15,7 +15,7 @@ from sim.bits import (
     only,
     ranks_among,
 )
-from sim.cards import BIG_JOKER, THREE, TWO, Cards, minus
+from sim.cards import BIG_JOKER, THREE, TWO, Cards, distinct, minus
 from sim.cards.notation import RANK_NAMES, card_names
 from sim.cards.plays import Shape
 from variants.gandengyan.players.evaluation import best_straight, may_have_straight
@@ -90,4 +90,4 @@ def arrange(hand: Cards, wild: int, rules: Rules) -> list[Play]:
         cards = take(hand, wild, shape).cards
         plays.append(Play(KIND_NAMES[shape.kind], RANK_NAMES[shape.rank], tuple(card_names(cards))))
         hand = minus(hand, cards)
-    return [*plays, Play(SPARE_WILDS, "", tuple(card_names(hand)))] if hand.once else plays
+    return [*plays, Play(SPARE_WILDS, "", tuple(card_names(hand)))] if distinct(hand) else plays

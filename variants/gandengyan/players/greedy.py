@@ -13,10 +13,9 @@ from sim.bits import (
     only,
     ranks_among,
 )
-from sim.cards import ACE, BIG_JOKER, THREE, TWO, Cards, minus, size_of, within
+from sim.cards import ACE, BIG_JOKER, THREE, TWO, Cards, distinct, lowest_cards, minus, size_of, within
 from sim.cards.plays import NO_SHAPE, NOTHING, PASS, Play, Shape
 from sim.compiled import hot_rule, rule
-from variants.gandengyan.rules.decks import lowest_cards
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import (
     BOMB,
@@ -52,7 +51,7 @@ def loose_cards(hand: Cards, wild: int, rules: Rules) -> Cards:
     if not rules.bombs:
         return hand
     loose = within(hand, ~cards_of_ranks(at_least(natural_counts(hand, wild), SMALLEST_BOMB)))
-    if hand.twice & BOTH_JOKERS and count_among(hand, BOTH_JOKERS) == 3:
+    if hand.twos & BOTH_JOKERS and count_among(hand, BOTH_JOKERS) == 3:
         return minus(loose, lowest_cards(loose, BOTH_JOKERS, 2))
     return within(loose, ~BOTH_JOKERS) if has_two_jokers(hand) else loose
 
@@ -96,7 +95,7 @@ def _longest_run(holding: Holding, rank: int, kind: int, rules: Rules) -> Shape:
 @hot_rule
 def lead(hand: Cards, wild: int, rules: Rules) -> Play:
     loose = loose_cards(hand, wild, rules)
-    if not loose.once & ~wild:
+    if not distinct(loose) & ~wild:
         return cheapest_bomb(hand, wild, NO_SHAPE, rules)
     holding = holding_of(loose, wild, size_of(hand))
     rank = weakest(at_least(holding.counts, 1))
@@ -120,8 +119,8 @@ def choose(hand: Cards, wild: int, top: Shape, rules: Rules) -> Play:
     holding = holding_of(loose, wild, size_of(hand))
     if top.kind == SINGLE:  # A wild may not stand in for a card that is kept for a bomb.
         ranks = playable(holding, SINGLE, 1, Shape(SINGLE, top.rank, 1), rules)
-        if loose.once != hand.once:
-            ranks &= ~ranks_among(hand.once & ~loose.once & ~wild)
+        if distinct(loose) != distinct(hand):
+            ranks &= ~ranks_among(distinct(hand) & ~distinct(loose) & ~wild)
         if ranks:
             return take(loose, wild, Shape(SINGLE, weakest(ranks), 1))
     elif top.kind < BOMB:

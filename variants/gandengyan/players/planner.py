@@ -8,7 +8,7 @@ winning, and the same cards as what it would have to pay for.
 from typing import Annotated, Final, NamedTuple
 
 from sim.bits import at_least, bit_count, cards_of_ranks, count_at, has_bit, ranks_among
-from sim.cards import ACE, TWO, Cards, minus, size_of
+from sim.cards import ACE, TWO, Cards, distinct, minus, size_of
 from sim.cards.plays import MAX_SHAPES, NOTHING, PASS, Play, Shape, Shapes, shape_in
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
@@ -105,10 +105,12 @@ def evaluate_hand(
     wild, loose = table.wild, loose_cards(hand, table.wild, rules)
     counts, wilds = natural_counts(loose, wild), count_among(loose, wild)
     kept = minus(hand, loose)
-    bombs = bit_count(ranks_among(kept.once & ~wild)) + count_among(kept, wild) // 2 if kept.once else 0
+    bombs = (
+        bit_count(ranks_among(distinct(kept) & ~wild)) + count_among(kept, wild) // 2 if distinct(kept) else 0
+    )
     plays = plays_needed(counts, wilds, known, rules) + bombs
     worth = weights.bomb * bombs
-    if (hand.once & wild != 0) & (plays + rules.wild_in_last_play <= 1):
+    if (distinct(hand) & wild != 0) & (plays + rules.wild_in_last_play <= 1):
         plays += 1
         worth -= times(weights.lone_wilds, SURE - evaluation.early) * (count_among(hand, ~wild) <= 1)
     worth += evaluation.two * count_at(counts, TWO) + evaluation.wild * wilds - evaluation.play_cost * plays
@@ -150,7 +152,7 @@ def score_of(
     known: PlayCounts,
 ) -> int:
     left, shape = minus(hand, play.cards), play.shape
-    if not left.once:
+    if not distinct(left):
         return GOING_OUT + (shape.kind >= BOMB)
     score, plays = evaluate_hand(left, table, evaluation, rules, weights, known)
     hold, is_late = hold_of(shape, table, evaluation, rules), rules.draw != REFILL or table.stock_size == 0

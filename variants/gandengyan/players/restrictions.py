@@ -1,6 +1,6 @@
 """How bombs are forbidden to a player: it is shown rules without them."""
 
-from sim.cards import BIG_JOKER, Cards
+from sim.cards import BIG_JOKER, Cards, distinct
 from sim.cards.plays import NOTHING, Play, Shape
 from sim.compiled import hot_rule
 from sim.minds import FORBID_BOMBS
@@ -18,6 +18,6 @@ def own_rules(rules: Rules, forbidden: int) -> Rules:
 @hot_rule
 def or_forced_lead(play: Play, hand: Cards, table: PublicState) -> Play:
     """Replace a pass on lead with two jokers, which are then the only lead that the seat has."""
-    if play.shape.kind == NOTHING and table.top.kind == NOTHING and not hand.once & ~table.wild:
+    if play.shape.kind == NOTHING and table.top.kind == NOTHING and not distinct(hand) & ~table.wild:
         return take(hand, table.wild, Shape(JOKER_BOMB, BIG_JOKER, 2))
     return play

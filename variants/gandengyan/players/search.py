@@ -6,7 +6,7 @@ The planner plays every seat of a playout, seeing only that seat's hand. Playout
 from typing import Final
 
 from sim.bits import cards_of_ranks, lowest_bit
-from sim.cards import Cards, minus, one_card, plus, put, size_of
+from sim.cards import Cards, distinct, minus, one_card, plus, put, size_of
 from sim.cards.plays import Play
 from sim.compiled import rule
 from sim.compiled.kernel import hot_rule
@@ -69,7 +69,7 @@ def _determinize(search: Search, hand: Cards, table: PublicState, rules: Rules, 
     for place in range(bottom, table.stock_size):
         other = bottom + below(player.stream, place - bottom + 1)
         dealt.stock[place] = dealt.stock[other]
-        dealt.stock[other] = lowest_bit(cards.once)
+        dealt.stock[other] = lowest_bit(distinct(cards))
         cards = minus(cards, one_card(dealt.stock[other]))
 
 

@@ -6,7 +6,7 @@ a kernel that is specialised for one deck does no work on that word.
 
 from typing import Final
 
-from sim.cards import ONE_DECK, Cards, Pile, minus, plus, within
+from sim.cards import ONE_DECK, Cards, Pile, copies_of, minus, plus
 from sim.compiled import hot_rule
 from variants.gandengyan.rules.params import Rules
 
@@ -22,24 +22,24 @@ def decks_of(rules: Rules) -> int:
 
 @hot_rule
 def within_decks(cards: Cards, rules: Rules) -> Cards:
-    return Cards(cards.once, cards.twice if decks_of(rules) > 1 else 0)
+    return Cards(cards.ones, cards.twos if decks_of(rules) > 1 else 0)
 
 
 @hot_rule
 def all_cards(rules: Rules) -> Cards:
-    return within_decks(Cards(ONE_DECK, ONE_DECK), rules)
+    return copies_of(ONE_DECK, decks_of(rules))
 
 
 @hot_rule
 def stored(pile: Pile, rules: Rules) -> Cards:
-    return within_decks(Cards(pile.once, pile.twice), rules)
+    return within_decks(Cards(pile.ones, pile.twos), rules)
 
 
 @hot_rule
 def store(pile: Pile, cards: Cards, rules: Rules) -> None:
-    pile.once = cards.once
+    pile.ones = cards.ones
     if decks_of(rules) > 1:
-        pile.twice = cards.twice
+        pile.twos = cards.twos
 
 
 @hot_rule
@@ -53,15 +53,6 @@ def remove_from(pile: Pile, cards: Cards, rules: Rules) -> None:
 
 
 @hot_rule
-def lowest_cards(cards: Cards, among: int, n: int) -> Cards:
-    """Return the n lowest cards that are in `among`, or all of those if there are fewer."""
-    once, twice = choices = within(cards, among)
-    for _ in range(n):
-        once, twice = once & (once - 1) | twice, twice & once & (once - 1)
-    return minus(choices, Cards(once, twice))
-
-
-@hot_rule
 def joined(cards: Cards, others: Cards) -> Cards:
     """Add cards that are all different from the first ones, which is less work than `plus`."""
-    return Cards(cards.once | others.once, cards.twice | others.twice)
+    return Cards(cards.ones | others.ones, cards.twos | others.twos)

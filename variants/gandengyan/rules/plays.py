@@ -33,14 +33,16 @@ from sim.cards import (
     TWO,
     Cards,
     counts_of,
+    distinct,
     holds,
+    lowest_cards,
     size_of,
     within,
 )
 from sim.cards.plays import NOTHING, Play, Shape
 from sim.compiled import hot_rule, rule
 from sim.players.decision import GAME_REASONS, LEGAL, MUST_LEAD, NOT_HELD, NOT_PLAYABLE
-from variants.gandengyan.rules.decks import MOST_DECKS, decks_of, joined, lowest_cards, within_decks
+from variants.gandengyan.rules.decks import MOST_DECKS, decks_of, joined, within_decks
 from variants.gandengyan.rules.params import Rules
 
 KIND_NAMES: Final = ("single", "pair", "straight", "pair_run", "bomb", "joker_bomb")
@@ -77,7 +79,7 @@ def natural_counts(cards: Cards, wild: int) -> int:
 
 @hot_rule
 def has_two_jokers(cards: Cards) -> bool:
-    return (cards.once & BOTH_JOKERS == BOTH_JOKERS) | (cards.twice & BOTH_JOKERS != 0)
+    return (distinct(cards) & BOTH_JOKERS == BOTH_JOKERS) | (cards.twos & BOTH_JOKERS != 0)
 
 
 @hot_rule
@@ -201,7 +203,7 @@ def playable(holding: Holding, kind: int, size: int, top: Shape, rules: Rules) -
 
 @rule
 def can_lead(hand: Cards, wild: int, rules: Rules) -> bool:
-    if hand.once & ~wild:
+    if distinct(hand) & ~wild:
         return True
     holding = holding_of(hand, wild, size_of(hand))
     return rules.bombs and formable(holding, JOKER_BOMB, 2, EVERY_RANK, rules) != 0
@@ -220,9 +222,9 @@ def check_play(play: Play, hand: Cards, wild: int, top: Shape, rules: Rules) -> 
     if size_of(cards) != shape.size or not is_sized(shape, rules):
         is_playable = False
     elif shape.kind == SINGLE:  # Most plays are. Naming the kind lets the compiler drop all the others.
-        has_rank = hand.once & ~wild & cards_of_ranks(only(shape.rank)) != 0
+        has_rank = distinct(hand) & ~wild & cards_of_ranks(only(shape.rank)) != 0
         is_answer = playable(reading, SINGLE, 1, top, rules) & only(shape.rank) != 0
-        is_playable = is_answer & ((cards.once & wild == 0) | (not has_rank))
+        is_playable = is_answer & ((distinct(cards) & wild == 0) | (not has_rank))
     else:
         is_playable = playable(reading, shape.kind, shape.size, top, rules) & only(shape.rank) != 0
     if is_playable:
@@ -236,7 +238,7 @@ def check_play(play: Play, hand: Cards, wild: int, top: Shape, rules: Rules) -> 
 def take(pool: Cards, wild: int, shape: Shape) -> Play:
     """Choose the cards for a shape that the pool can form: natural ones, then the wild rank, then jokers."""
     if shape.kind == SINGLE:  # Most plays are, so they get a short cut.
-        choices = pool.once & ~wild & cards_of_ranks(only(shape.rank)) or pool.once & wild
+        choices = distinct(pool) & ~wild & cards_of_ranks(only(shape.rank)) or distinct(pool) & wild
         return Play(shape, Cards(choices & -choices, 0))
     if shape.kind == JOKER_BOMB:
         return Play(shape, lowest_cards(pool, BOTH_JOKERS, 2))

@@ -15,6 +15,7 @@ from sim.cards import (
     RANKS,
     Cards,
     Pile,
+    distinct,
     one_card,
     plus,
     put,
@@ -224,7 +225,7 @@ def _end_trick(state: State, rules: Rules) -> None:
 
 @rule
 def _note_play(table: PublicState, play: Play, rules: Rules) -> None:
-    is_lone_wild = (play.shape.kind == SINGLE) & (play.cards.once & table.wild != 0)
+    is_lone_wild = (play.shape.kind == SINGLE) & (distinct(play.cards) & table.wild != 0)
     remove_from(table.known[table.seat], play.cards, rules)
     table.barred[table.seat] |= cards_of_ranks(only(play.shape.rank) * is_lone_wild) & ~table.wild
 
@@ -247,7 +248,7 @@ def make_play(state: State, play: Play, rules: Rules, with_clues: bool) -> None:
             _note_play(table, play, rules)
         table.have_played |= 1 << seat
         table.bombs += play.shape.kind >= BOMB
-        if not state.hands[seat].once:
+        if not distinct(state.hands[seat]):
             table.winner = seat
             return
         if not rules.pass_is_final:

@@ -8,13 +8,14 @@ from sim.compiled import Kernel, rule
 from sim.engine.dealt import Dealt, Opening, keep_hand
 from sim.job import Job, advance, is_running
 from variants.guandan.deals import fewest, sampled
-from variants.guandan.rules.params import SEATS, GameRules, round_rules
+from variants.guandan.deals.usual import SEATS
+from variants.guandan.rules.params import GameRules, round_rules
 from variants.guandan.rules.round import build_pack
 
 
 @Kernel
 def deal_hands(job: Job, dealer: Dealer, deal: sampled.DealRules, rows: Sequence[Opening]) -> int:
-    build_pack(dealer, deal.functions)
+    build_pack(dealer, 2, deal.functions)
     filled = 0
     while filled < len(rows) and is_running(job):
         level, row = sampled.next_deal(dealer, job, deal.plain).level, rows[filled]

@@ -20,6 +20,7 @@ from sim.cards import (
     Pile,
     cards_in,
     counts_of,
+    distinct,
     minus,
     put,
     size_of,
@@ -31,19 +32,12 @@ from sim.compiled.records import Record, column_numbers
 from sim.job import Job, close_hand, is_running
 from sim.stats.metrics import Metric, RowHeader, distribution
 from variants.guandan.deals.sampled import MOST_OF_A_RANK, DealRules, next_deal
+from variants.guandan.deals.sequences import flush_cards, runs_allowed, runs_in, without_run
 from variants.guandan.deals.sets import SET_KINDS, KnownCounts, fewest_sets
-from variants.guandan.rules.params import SEATS, RoundRules, allows
-from variants.guandan.rules.plays import (
-    JOKER_BOMB,
-    LARGEST_BOMB,
-    STRAIGHT,
-    STRAIGHT_FLUSH,
-    flush_tops,
-    has_four_jokers,
-    holding_of,
-)
+from variants.guandan.deals.usual import SEATS, STRAIGHT, has_four_jokers
+from variants.guandan.rules.params import RoundRules, allows
+from variants.guandan.rules.plays import JOKER_BOMB, LARGEST_BOMB, STRAIGHT_FLUSH, flush_tops, holding_of
 from variants.guandan.rules.round import build_pack
-from variants.guandan.rules.sequences import flush_cards, runs_allowed, runs_in, without_run
 
 _MOST_SEQUENCES: Final = 108 // 5  # A hand can grow by drawing cards.
 
@@ -158,7 +152,7 @@ def _with_sequences(
 def count_plays(hand: Cards, rules: RoundRules, bombs_free: bool, workspace: FewestWorkspace) -> int:
     """Count the fewest plays. With `bombs_free`, no bomb of any kind counts as one."""
     holding, root = holding_of(hand, rules.wild), workspace.flush_steps[0]
-    workspace.barred = rules.barred
+    workspace.barred = ~rules.allowed
     put(root.naturals, within(hand, ~rules.wild))
     suits_matter = allows(rules, STRAIGHT_FLUSH) and (bombs_free or not allows(rules, STRAIGHT))
     root.wilds, root.flushes = holding.wilds, flush_tops(holding.suited, holding.wilds) if suits_matter else 0
@@ -170,11 +164,11 @@ def count_plays(hand: Cards, rules: RoundRules, bombs_free: bool, workspace: Few
             continue
         flush, after = step.flushes & -step.flushes, workspace.flush_steps[depth + 1]
         step.flushes ^= flush
-        taken = step.naturals.once & flush_cards(lowest_bit(flush))
+        taken = distinct(step.naturals) & flush_cards(lowest_bit(flush))
         left = minus(cards_in(step.naturals), Cards(taken, 0))
         put(after.naturals, left)
         after.wilds = step.wilds - bit_count(flush_cards(lowest_bit(flush)) & ~taken)
-        after.flushes = flush_tops(left.once, after.wilds) & -flush  # in one order only
+        after.flushes = flush_tops(distinct(left), after.wilds) & -flush  # in one order only
         depth += 1
         counted = 0 if bombs_free else depth
         best = counted + _with_sequences(counts_of(left), after.wilds, best - counted, bombs_free, workspace)

@@ -4,31 +4,28 @@ from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from sim.bits import at_least, bit_count, exactly, largest_count
-from sim.cards import JOKER_CARDS, Cards, counts_of, plus, size_of
+from sim.cards import JOKER_CARDS, Cards, counts_of, distinct, plus, size_of
 from sim.cards.dealer import Dealer, deal_all, dealt_cards, dealt_size
 from sim.compiled import Kernel, hot_rule, rule
 from sim.compiled.records import Record, column_numbers
 from sim.job import Job, close_hand, is_running, job_key
 from sim.rng import DEAL
 from sim.stats.metrics import Metric, RowHeader, distribution, family, figure
+from variants.guandan.deals.usual import KIND_NAMES, KINDS, SEATS, has_four_jokers, partner_of, usual_size
 from variants.guandan.rules.match import single_level
-from variants.guandan.rules.params import SEATS, GameRules, RoundRules, allows, partner_of, round_rules
+from variants.guandan.rules.params import GameRules, RoundRules, allows, round_rules
 from variants.guandan.rules.plays import (
     BOMB,
-    KIND_NAMES,
-    KINDS,
     LARGEST_BOMB,
     SMALLEST_BOMB,
     STRAIGHT_FLUSH,
     Holding,
     flush_tops,
     formable,
-    has_four_jokers,
     holding_of,
-    usual_size,
 )
 from variants.guandan.rules.round import build_pack
-from variants.guandan.rules.tribute import has_both_big_jokers
+from variants.guandan.rules.tribute import big_jokers
 
 MOST_OF_A_RANK = 8
 
@@ -86,9 +83,9 @@ def note_bombs(row: BombRow, hand: Cards, partner: Cards, dealt: int, rules: Rou
     row.rank_bombs_with_wilds = _bombs_at_once(holding)
     row.wilds = holding.wilds
     row.four_jokers = has_four_jokers(counts)
-    row.both_big_jokers = has_both_big_jokers(hand)
-    row.team_has_big_jokers = has_both_big_jokers(plus(hand, partner))
-    row.straight_flush_natural = flush_tops(hand.once, 0) != 0
+    row.both_big_jokers = big_jokers(hand) == 2
+    row.team_has_big_jokers = big_jokers(plus(hand, partner)) == 2
+    row.straight_flush_natural = flush_tops(distinct(hand), 0) != 0
     row.straight_flush_with_wilds = flush_tops(holding.suited, holding.wilds) != 0
     row.function_cards = dealt - size_of(hand)
     if not allows(rules, BOMB):
@@ -99,7 +96,7 @@ def note_bombs(row: BombRow, hand: Cards, partner: Cards, dealt: int, rules: Rou
 
 @Kernel
 def measure_bombs(job: Job, dealer: Dealer, deal: DealRules, rows: Sequence[BombRow]) -> int:
-    build_pack(dealer, deal.functions)
+    build_pack(dealer, 2, deal.functions)
     filled = 0
     while filled + SEATS <= len(rows) and is_running(job):
         rules = next_deal(dealer, job, deal.plain)
@@ -119,16 +116,16 @@ def note_kinds(row: KindRow, hand: Cards, rules: RoundRules) -> None:
         for size in range(SMALLEST_BOMB, MOST_OF_A_RANK + 1):
             row.natural_bombs_by_size[size] = bit_count(exactly(natural.counts, size))
         for size in range(SMALLEST_BOMB, LARGEST_BOMB + 1):
-            row.bomb_of_size[size] = formable(holding, BOMB, size, rules.level) != 0
+            row.bomb_of_size[size] = formable(holding, BOMB, size, rules) != 0
     for kind in range(KINDS):
         if allows(rules, kind):
-            row.can_form_natural[kind] = formable(natural, kind, usual_size(kind), rules.level) != 0
-            row.can_form_with_wilds[kind] = formable(holding, kind, usual_size(kind), rules.level) != 0
+            row.can_form_natural[kind] = formable(natural, kind, usual_size(kind), rules) != 0
+            row.can_form_with_wilds[kind] = formable(holding, kind, usual_size(kind), rules) != 0
 
 
 @Kernel
 def measure_kinds(job: Job, dealer: Dealer, deal: DealRules, rows: Sequence[KindRow]) -> int:
-    build_pack(dealer, deal.functions)
+    build_pack(dealer, 2, deal.functions)
     filled = 0
     while filled + SEATS <= len(rows) and is_running(job):
         rules = next_deal(dealer, job, deal.plain)

@@ -10,7 +10,8 @@ from typing import Annotated, Final
 from sim.bits import count_at, has_bit
 from sim.compiled import rule
 from sim.compiled.records import Record
-from variants.guandan.rules.plays import BOMB, FULL_HOUSE, KINDS, LARGEST_BOMB, PAIR, SMALLEST_BOMB, TRIPLE
+from variants.guandan.deals.usual import KINDS
+from variants.guandan.rules.plays import BOMB, FULL_HOUSE, LARGEST_BOMB, PAIR, SMALLEST_BOMB, TRIPLE
 
 SET_KINDS: Final = 1 << PAIR | 1 << TRIPLE | 1 << FULL_HOUSE | 1 << BOMB
 _REMEMBERED: Final = 1021  # a prime

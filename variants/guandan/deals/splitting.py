@@ -6,7 +6,8 @@ from itertools import combinations, groupby
 
 from sim.cards import SUITS, rank_of, suit_of
 from sim.cards.notation import read_cards
-from variants.guandan.rules.plays import KIND_NAMES, is_bomb
+from variants.guandan.deals.usual import KIND_NAMES
+from variants.guandan.rules.plays import is_bomb
 from variants.interactive.actions import Play
 
 Lister = Callable[[Sequence[str]], list[Play]]

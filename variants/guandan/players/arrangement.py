@@ -1,38 +1,39 @@
 """The planner's plan for a hand, spelt out as the plays that it stands for."""
 
-from sim.bits import at_least, count_at, exactly, lowest_rank, ranks_among
-from sim.cards import BIG_JOKER, Cards, cards_in, minus
+from sim.bits import at_least, count_at, exactly, lowest_rank, only, ranks_among
+from sim.cards import Cards, cards_in, minus
 from sim.cards.plays import Play, Shape
+from sim.cards.ranks import weakest
 from sim.compiled import Kernel, rule
 from sim.players.decision import ActionList, add_action, play_action
+from sim.players.selection import gather
 from variants.guandan.players.plan import by_rank, sequence_at, with_wilds
 from variants.guandan.players.planner import Planner, update_plan
 from variants.guandan.rules.params import GameRules, RoundRules, allows, round_rules
 from variants.guandan.rules.plays import (
     BOMB,
     FULL_HOUSE,
-    JOKER_BOMB,
+    FULL_HOUSE_SIZE,
     SINGLE,
     SMALLEST_BOMB,
-    has_four_jokers,
     holding_of,
+    in_joker_bombs,
+    joker_bomb,
     largest_set,
-    usual_size,
-    weakest,
 )
 from variants.guandan.rules.round import State, hand_of
-from variants.guandan.rules.selection import gather, needs_of
+from variants.guandan.rules.selection import needs_of
 
 
 @rule
 def _next_shape(counts: int, carried: int, rules: RoundRules) -> tuple[Shape, int]:
     """Choose a play from these counts. Return its shape and, for a full house, a pair from `carried`."""
-    if has_four_jokers(counts) and allows(rules, JOKER_BOMB):
-        return Shape(JOKER_BOMB, BIG_JOKER, usual_size(JOKER_BOMB)), 0
+    if in_joker_bombs(counts, rules):
+        return joker_bomb(in_joker_bombs(counts, rules), rules), 0
     if carried:
         triples = exactly(counts, 3) if allows(rules, BOMB) else at_least(counts, 3)
         triple = weakest(triples, rules.level)
-        return Shape(FULL_HOUSE, triple, usual_size(FULL_HOUSE)), weakest(carried, rules.level)
+        return Shape(FULL_HOUSE, triple, FULL_HOUSE_SIZE), weakest(carried, rules.level)
     rank = lowest_rank(ranks_among(counts))
     size = count_at(counts, rank)
     if size >= SMALLEST_BOMB and allows(rules, BOMB):
@@ -49,9 +50,14 @@ def _add_by_rank(actions: ActionList, rest: Cards, planner: Planner, rules: Roun
     carried = exactly(counts, 2) & ~exactly(loose, 2)
     while counts:
         shape, pair = _next_shape(counts, carried, rules)
-        cards = gather(rest, needs_of(shape, pair), rules.wild, planner.suit_order)
+        needs = (
+            3 * only(shape.rank) + 2 * only(pair)
+            if shape.kind == FULL_HOUSE
+            else needs_of(rest, shape, rules)
+        )
+        cards = gather(rest, needs, rules.wild, planner.suit_order)
         add_action(actions, play_action(Play(shape, cards)))
-        rest, counts = minus(rest, cards), counts - needs_of(shape, pair)
+        rest, counts = minus(rest, cards), counts - needs
         carried &= exactly(counts, 2)
 
 

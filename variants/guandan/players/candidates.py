@@ -1,8 +1,9 @@
 """The few plays that the planner thinks worth weighing: mostly the lowest and highest of a kind."""
 
 from sim.bits import at_least, cards_of_ranks, exactly, lowest_rank, only
-from sim.cards import BIG_JOKER, JOKER_RANKS, Cards, cards_in, size_of, within
+from sim.cards import Cards, cards_in, distinct, size_of, within
 from sim.cards.plays import NO_SHAPE, NOTHING, Play, Shape
+from sim.cards.ranks import strongest, weakest
 from sim.compiled import hot_rule, rule
 from sim.players.candidates import Candidates, add_candidate
 from variants.guandan.players import greedy
@@ -12,22 +13,20 @@ from variants.guandan.rules.params import RoundRules, allows
 from variants.guandan.rules.plays import (
     BOMB,
     FULL_HOUSE,
-    JOKER_BOMB,
-    LARGEST_BOMB,
+    FULL_HOUSE_SIZE,
     PAIR,
     SINGLE,
     SMALLEST_BOMB,
     TRIPLE,
     beating,
-    has_four_jokers,
     holding_of,
+    in_joker_bombs,
     is_bomb,
-    is_sequence,
+    joker_bomb,
+    largest_bomb,
     largest_set,
     playable,
-    strongest,
-    usual_size,
-    weakest,
+    weakest_of_kind,
 )
 from variants.guandan.rules.selection import take
 
@@ -38,7 +37,7 @@ ON_PLAN, HIGH_TOO, ANYTHING = range(3)
 @rule
 def _add(candidates: Candidates, pool: Cards, shape: Shape, rules: RoundRules, suit_order: int) -> None:
     play = take(pool, shape, rules, suit_order)
-    if play.cards.once:
+    if distinct(play.cards):
         add_candidate(candidates, play, 0)
 
 
@@ -72,7 +71,7 @@ def add_houses(
         pairs = exactly(loose, 2) or at_least(loose, 2) & ~triple
         if pairs:
             pool = within(rest, cards_of_ranks(triple | only(weakest(pairs, rules.level))) | rules.wild)
-            shape = Shape(FULL_HOUSE, lowest_rank(triple), usual_size(FULL_HOUSE))
+            shape = Shape(FULL_HOUSE, lowest_rank(triple), FULL_HOUSE_SIZE)
             _add(candidates, pool, shape, rules, suit_order)
         triples ^= triple
 
@@ -95,8 +94,11 @@ def _add_bombs(
             _add(candidates, rest, Shape(BOMB, weakest(ranks, rules.level), size), rules, suit_order)
             found = True
         size += 1
-    if has_four_jokers(counts) and allows(rules, JOKER_BOMB):
-        _add(candidates, rest, Shape(JOKER_BOMB, BIG_JOKER, usual_size(JOKER_BOMB)), rules, suit_order)
+    jokers = in_joker_bombs(counts, rules)
+    if jokers:
+        shape = joker_bomb(jokers, rules)
+        if beating(shape.kind, shape.size, top, rules) & only(shape.rank):
+            _add(candidates, rest, shape, rules, suit_order)
 
 
 @hot_rule
@@ -106,7 +108,7 @@ def _add_planned(
     for place in range(plan.length if (plan.flushes if bombs else plan.length - plan.flushes) else 0):
         play = sequence_at(plan, place)
         kind, rank, size = play.shape
-        is_free = is_bomb(kind) == bombs and not play.cards.once & ~usable
+        is_free = is_bomb(kind) == bombs and not distinct(play.cards) & ~usable
         if is_free and beating(kind, size, top, rules) & only(rank):
             add_candidate(candidates, play, 0)
 
@@ -131,8 +133,7 @@ def _add_last_play(
 def without_bombs(counts: int, rules: RoundRules) -> int:
     """Take the bombs out of the counts. Where they are barred, a long rank counts as a triple."""
     long = at_least(counts, SMALLEST_BOMB)
-    jokers = JOKER_RANKS if has_four_jokers(counts) and allows(rules, JOKER_BOMB) else 0
-    loose = counts & ~cards_of_ranks(long | jokers)
+    loose = counts & ~cards_of_ranks(long | in_joker_bombs(counts, rules))
     return loose if allows(rules, BOMB) else loose | 3 * long
 
 
@@ -167,7 +168,7 @@ def add_candidates(
     hand, level = cards_in(plan.hand), rules.level
     free, rest = within(hand, usable), within(cards_in(plan.rest), usable)
     if (
-        size_of(hand) <= LARGEST_BOMB
+        size_of(hand) <= max(largest_bomb(rules.play), rules.play.longest)
         and free == hand
         and _add_last_play(candidates, hand, top, rules, suit_order)
     ):
@@ -202,13 +203,15 @@ def add_candidates(
             add_sets(candidates, rest, ranks, size, rules, suit_order)
     if top.kind == NOTHING or top.kind >= FULL_HOUSE:
         _add_planned(candidates, plan, usable, top, False, rules)
-    lacks_sequence = high_too and is_sequence(top.kind) and candidates.length == before
+    lacks_sequence = high_too and top.kind > FULL_HOUSE and candidates.length == before
     if top.kind != NOTHING and not is_bomb(top.kind) and (width == ANYTHING or lacks_sequence):
         # Off the plan: a sequence that it did not mean to make, or any answer at all if need be.
         pool = free if width == ANYTHING else within(greedy.outside_rank_bombs(free, rules), ~rules.wild)
         ranks = playable(holding_of(pool, rules.wild), top.kind, top.size, top, rules)
         if ranks:
-            rank = lowest_rank(ranks) if is_sequence(top.kind) else strongest(ranks, level)
+            rank = (
+                weakest_of_kind(ranks, top.kind, rules) if top.kind > FULL_HOUSE else strongest(ranks, level)
+            )
             _add(candidates, pool, Shape(top.kind, rank, top.size), rules, suit_order)
     if with_bombs or (or_bombs and candidates.length == before):
         _add_planned(candidates, plan, usable, top, True, rules)
@@ -218,5 +221,5 @@ def add_candidates(
             play = greedy.lead(hand, usable, rules, suit_order)
         else:
             play = greedy.cheapest_bomb(free, top, rules, suit_order)
-        if play.cards.once:
+        if distinct(play.cards):
             add_candidate(candidates, play, 0)

@@ -23,6 +23,7 @@ from sim.cards import (
     Cards,
     cards_in,
     counts_of,
+    distinct,
     minus,
     one_card,
     plus,
@@ -30,6 +31,8 @@ from sim.cards import (
     size_of,
     within,
 )
+from sim.cards.kinds import sequences
+from sim.cards.ranks import stronger_ranks
 from sim.compiled import hot_rule, rule
 from sim.minds import Mind, any_bit
 from sim.players.determinize import Sample
@@ -37,8 +40,8 @@ from sim.players.probability import NAT, SURE, survival
 from sim.rng import below
 from variants.guandan.players.evaluation import unseen_cards
 from variants.guandan.rules.clues import Clues
-from variants.guandan.rules.params import SEATS, RoundRules
-from variants.guandan.rules.plays import PAIR, SMALLEST_BOMB, TRIPLE, sequences, stronger_ranks
+from variants.guandan.rules.params import RoundRules
+from variants.guandan.rules.plays import PAIR, SMALLEST_BOMB, TRIPLE
 from variants.guandan.rules.round import PublicState
 
 # A fresh deal needs many swaps. The next few guesses go on from it with fewer.
@@ -58,8 +61,10 @@ _A_HIGH_CARD_AT_LAST, _A_HIGH_CARD_IF_MANY = -NAT, NAT // 2
 def describe_hidden(sample: Sample, seat: int, hand: Cards, table: PublicState, wild: int) -> Cards:
     """Say what is public about each other hand, and return the cards that could be anywhere."""
     unseen = unseen_cards(hand, table)
-    sample.count, sample.clumps = SEATS, True
-    for other in range(SEATS):
+    undealt = sample.holders[table.seats]
+    sample.count, sample.clumps, undealt.room = table.seats + 1, True, table.undealt
+    undealt.barred, undealt.unlikely = 0 if table.undealt else -1, 0
+    for other in range(table.seats):
         holder, known = sample.holders[other], cards_in(table.clues[other].known)
         holder.room = holder.barred = 0
         holder.unlikely = cards_of_ranks(ranks_among(table.clues[other].played_by_rank & ~wild))
@@ -101,13 +106,15 @@ def make_likely(
     sample: Sample, seat: int, table: PublicState, rules: RoundRules, is_fresh: bool, player: Mind
 ) -> None:
     """Swap cards between the other seats, never against what is public."""
-    for other in range(SEATS):
+    for other in range(table.seats):
         holder = sample.holders[other]
         holder.strangeness = _strangeness(cards_in(holder.cards), holder.unlikely, table.clues[other], rules)
-    for swap in range(_FIRST_SWAPS if is_fresh else _LATER_SWAPS):
-        one, two = (seat + 1 + swap % 3) % SEATS, (seat + 1 + (swap + 1) % 3) % SEATS
+    two = (seat + 1) % table.seats
+    for _ in range(_FIRST_SWAPS if is_fresh else _LATER_SWAPS):
+        one, two = two, (two + 1) % table.seats
+        two = (two + 1) % table.seats if two == seat else two
         first, second = sample.holders[one], sample.holders[two]
-        givable, takable = first.cards.once & ~second.barred, second.cards.once & ~first.barred
+        givable, takable = distinct(first.cards) & ~second.barred, distinct(second.cards) & ~first.barred
         if givable and takable:
             given, taken = one_card(any_bit(player, givable)), one_card(any_bit(player, takable))
             firsts = plus(minus(cards_in(first.cards), given), taken)

@@ -13,43 +13,47 @@ from sim.bits import bit_count, cards_of_ranks, count_at, has_bit, lowest_rank, 
 from sim.cards import (
     ACE,
     BIG_JOKER,
-    ONE_DECK,
+    MAX_DECKS,
     SMALL_JOKER,
+    SUITS,
     Cards,
     cards_in,
     counts_of,
+    distinct,
     minus,
     size_of,
     within,
 )
+from sim.cards.kinds import length_at, sequences
 from sim.cards.plays import Shape
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.players.probability import NAT, SURE, survival, times
 from variants.guandan.players.weights import Weights
-from variants.guandan.rules.params import SEATS, RoundRules
+from variants.guandan.rules.params import MAX_TEAM, TEAMS, RoundRules, team_of
 from variants.guandan.rules.plays import (
     BOMB,
     FULL_HOUSE,
     JOKER_BOMB,
-    LARGEST_BOMB,
     PAIR,
     SINGLE,
     SMALLEST_BOMB,
-    STRAIGHT,
     STRAIGHT_FLUSH,
+    THREE_JOKERS,
     TRIPLE,
     is_bomb,
+    is_sequence,
+    pattern,
 )
 from variants.guandan.rules.round import PublicState
-from variants.guandan.rules.sequences import runs_in
 
 ALL_RANKS: Final = BIG_JOKER + 1
 _SHARES: Final = 16  # an opponent's share of the unseen cards is rounded to sixteenths
 _LANE: Final = 16  # bits; one word holds the hazards of a single, a pair, a triple and a bomb
 _LANE_MASK: Final = (1 << _LANE) - 1
 _DOUBT_BITS: Final = 16
-_MANY: Final = 7  # cards: more than any play but a bomb
+_MANY: Final = 7  # cards: more than most plays
+_MOST_STEPS: Final = 6  # by which a bomb is worth more than the smallest
 _WILD_USE: Final = 0.25  # how often a wild that could complete an answer is spent on it
 
 
@@ -69,7 +73,13 @@ def _hazards(wilds: int, share: float, copies: int) -> int:
 
 
 _HAZARDS: Final = np.array(
-    [[[_hazards(w, s / _SHARES, c) for c in range(9)] for s in range(_SHARES + 1)] for w in range(3)]
+    [
+        [
+            [_hazards(wilds, share / _SHARES, copies) for copies in range(SUITS * MAX_DECKS + 1)]
+            for share in range(_SHARES + 1)
+        ]
+        for wilds in range(MAX_DECKS + 1)
+    ]
 )
 
 
@@ -88,21 +98,23 @@ class BySize(Record):
 
 
 class Above(Record):
-    """The hazards from all stronger ranks, for each rival."""
+    """The hazards from all stronger ranks, for each rival. At a table of four, the third has no cards."""
 
-    left: int
-    right: int
+    first: int
+    second: int
+    third: int
 
 
 class Evaluation(Record):
     padding: int  # the cards that form no plays, expected in another hand, in quarters
     total: int  # of the unseen cards
-    unseen_runs: int
+    unseen_counts: int
     rated: int  # the ranks whose entries are current
     unseen_wilds: int
-    rival_sizes: Annotated[list[int], 2]
-    rival_shares: Annotated[list[int], 2]
-    rival_passes: Annotated[list[int], 2]  # kinds
+    rivals: int
+    rival_sizes: Annotated[list[int], MAX_TEAM]
+    rival_shares: Annotated[list[int], MAX_TEAM]
+    rival_passes: Annotated[list[int], MAX_TEAM]  # kinds
     bomb_hazard: int
     above: Annotated[list[Above], ALL_RANKS + 1]  # and a spare
     heights: Annotated[list[int], ALL_RANKS + 1]  # the share of the unseen cards that a rank outranks
@@ -127,13 +139,21 @@ def doubt_in(entries: int) -> int:
 
 @rule
 def unseen_cards(hand: Cards, table: PublicState) -> Cards:
-    return minus(minus(Cards(ONE_DECK, ONE_DECK), cards_in(table.played)), hand)
+    return minus(minus(cards_in(table.deck), cards_in(table.played)), hand)
 
 
 @rule
 def likely_size(size: int, evaluation: Evaluation) -> int:
     """Estimate how many of the cards in another hand of this size can form plays."""
     return max(min(size, 1), size - (evaluation.padding + 2) // 4)
+
+
+@hot_rule
+def fewest_of_rivals(evaluation: Evaluation, if_out: int) -> int:
+    """Return the fewest cards that a rival holds, counting one that is out as holding `if_out`."""
+    sizes = evaluation.rival_sizes
+    fewest = min(sizes[0] or if_out, sizes[1] or if_out)
+    return min(fewest, sizes[2] or if_out) if evaluation.rivals > 2 else fewest
 
 
 @rule
@@ -152,21 +172,33 @@ def _readiness(evaluation: Evaluation, rival: int, kind: int, size: int, weights
 
 
 @hot_rule
+def _all_readiness(evaluation: Evaluation, kind: int, weights: Weights) -> tuple[int, int, int]:
+    third = _readiness(evaluation, 2, kind, kind + 1, weights) if evaluation.rivals > 2 else 0
+    return (
+        _readiness(evaluation, 0, kind, kind + 1, weights),
+        _readiness(evaluation, 1, kind, kind + 1, weights),
+        third,
+    )
+
+
+@hot_rule
 def _rate_sets(evaluation: Evaluation, ranks: int, weights: Weights) -> None:
     """Work out the entries of these ranks."""
     ready = (
-        (_readiness(evaluation, 0, SINGLE, 1, weights), _readiness(evaluation, 1, SINGLE, 1, weights)),
-        (_readiness(evaluation, 0, PAIR, 2, weights), _readiness(evaluation, 1, PAIR, 2, weights)),
-        (_readiness(evaluation, 0, TRIPLE, 3, weights), _readiness(evaluation, 1, TRIPLE, 3, weights)),
+        _all_readiness(evaluation, SINGLE, weights),
+        _all_readiness(evaluation, PAIR, weights),
+        _all_readiness(evaluation, TRIPLE, weights),
     )
     costs, control = (weights.single_cost, weights.set_cost, weights.set_cost), weights.control
     while ranks:
         rank = lowest_rank(ranks)
         above, height = evaluation.above[rank], evaluation.heights[rank]
-        left, right, for_height = above.left, above.right, times(weights.height, times(height, height))
+        first, second, third = above.first, above.second, above.third
+        for_height = times(weights.height, times(height, height))
         for kind in range(TRIPLE + 1):
-            hazard = ((left >> _LANE * kind) & _LANE_MASK) * ready[kind][0]
-            hazard += ((right >> _LANE * kind) & _LANE_MASK) * ready[kind][1]
+            hazard = ((first >> _LANE * kind) & _LANE_MASK) * ready[kind][0]
+            hazard += ((second >> _LANE * kind) & _LANE_MASK) * ready[kind][1]
+            hazard += ((third >> _LANE * kind) & _LANE_MASK) * ready[kind][2]
             hold = survival((hazard + NAT - 1) >> 6)
             evaluation.sets[kind + 1].at[rank] = entry(
                 for_height + times(control, hold) - costs[kind], SURE - hold
@@ -178,29 +210,28 @@ def _rate_sets(evaluation: Evaluation, ranks: int, weights: Weights) -> None:
 def _count_unseen(evaluation: Evaluation, unseen: Cards, rules: RoundRules) -> None:
     counts, total = counts_of(unseen), max(1, size_of(unseen))
     evaluation.total, evaluation.unseen_wilds = total, size_of(within(unseen, rules.wild))
-    evaluation.unseen_runs = runs_in(counts, min(evaluation.unseen_wilds, 1))
+    evaluation.unseen_counts = counts
     each = (SURE << 8) // total  # one card's share, in 256ths of a 256th
-    for rival in range(2):
+    for rival in range(evaluation.rivals):
         share = likely_size(evaluation.rival_sizes[rival], evaluation) * each * _SHARES
         evaluation.rival_shares[rival] = min(_SHARES, (share + (SURE << 8) - 1) >> 16)
-    of_left = _HAZARDS[evaluation.unseen_wilds, evaluation.rival_shares[0]]
-    of_right = _HAZARDS[evaluation.unseen_wilds, evaluation.rival_shares[1]]
+    by_share, shares = _HAZARDS[evaluation.unseen_wilds], evaluation.rival_shares
+    of_first, of_second, of_third = by_share[shares[0]], by_share[shares[1]], by_share[shares[2]]
     # From the strongest rank down. The level follows the jokers, and its own place goes to the spare.
-    left, right, below, plain = 0, 0, total * each, counts & ~cards_of_ranks(only(rules.level))
+    first = second = third = 0
+    below, plain = total * each, counts & ~cards_of_ranks(only(rules.level))
     for place in range(BIG_JOKER + 1, -1, -1):
         rank = place - 1 if place > SMALL_JOKER else rules.level if place == SMALL_JOKER else place
         copies = count_at(counts if place == SMALL_JOKER else plain, rank)
         below -= copies * each
         slot = ALL_RANKS if place == rules.level else rank
-        evaluation.above[slot].left, evaluation.above[slot].right, evaluation.heights[slot] = (
-            left,
-            right,
-            below >> 8,
-        )
-        left, right = left + of_left[copies], right + of_right[copies]
-    evaluation.bomb_hazard = (left >> _LANE * 3) * (evaluation.rival_sizes[0] >= SMALLEST_BOMB)
-    evaluation.bomb_hazard += (right >> _LANE * 3) * (evaluation.rival_sizes[1] >= SMALLEST_BOMB)
-    if has_bit(rules.without_kinds, BOMB):
+        above, evaluation.heights[slot] = evaluation.above[slot], below >> 8
+        above.first, above.second, above.third = first, second, third
+        first, second, third = first + of_first[copies], second + of_second[copies], third + of_third[copies]
+    evaluation.bomb_hazard = (first >> _LANE * 3) * (evaluation.rival_sizes[0] >= SMALLEST_BOMB)
+    evaluation.bomb_hazard += (second >> _LANE * 3) * (evaluation.rival_sizes[1] >= SMALLEST_BOMB)
+    evaluation.bomb_hazard += (third >> _LANE * 3) * (evaluation.rival_sizes[2] >= SMALLEST_BOMB)
+    if not has_bit(rules.play.in_play, BOMB):
         evaluation.bomb_hazard = 0
 
 
@@ -210,12 +241,12 @@ def evaluate_table(
 ) -> None:
     """Rate the ranks of the hand, the level and the play on the table.
 
-    While both rivals hold many cards the ratings move slowly, so they are kept until a good share
+    While all rivals hold many cards the ratings move slowly, so they are kept until a good share
     of the unseen cards has fallen.
     """
-    unseen, fewest = unseen_cards(hand, table), _MANY
-    for rival in range(2):
-        at = (seat + 1 + 2 * rival) % SEATS
+    unseen, fewest, evaluation.rivals = unseen_cards(hand, table), _MANY, rules.play.seats // TEAMS
+    for rival in range(evaluation.rivals):
+        at = team_of(seat + 1) + TEAMS * rival
         evaluation.rival_sizes[rival], evaluation.rival_passes[rival] = (
             table.sizes[at],
             table.clues[at].passed_on,
@@ -224,64 +255,67 @@ def evaluate_table(
     if fewest < _MANY or not 0 <= evaluation.total - size_of(unseen) < evaluation.total >> 2:
         _count_unseen(evaluation, unseen, rules)
         evaluation.rated = 0
-    wanted = (ranks_among(hand.once) | only(rules.level) | only(table.top.rank)) & ~evaluation.rated
+    wanted = (ranks_among(distinct(hand)) | only(rules.level) | only(table.top.rank)) & ~evaluation.rated
     if wanted:
         _rate_sets(evaluation, wanted, weights)
         evaluation.rated |= wanted
 
 
 @rule
-def bomb_steps(kind: int, size: int) -> int:
-    return (
-        size - SMALLEST_BOMB
-        if kind == BOMB
-        else 2
-        if kind == STRAIGHT_FLUSH
-        else LARGEST_BOMB - SMALLEST_BOMB
-    )
+def bomb_steps(kind: int, size: int, rules: RoundRules) -> int:
+    if kind == JOKER_BOMB:
+        beaten = rules.play.three_jokers_beat + 1 - SMALLEST_BOMB
+        return min(beaten, _MOST_STEPS) if size == THREE_JOKERS else _MOST_STEPS
+    return size - SMALLEST_BOMB if kind == BOMB else 2
 
 
 @hot_rule
-def hold_of(shape: Shape, evaluation: Evaluation, weights: Weights) -> int:
+def hold_of(shape: Shape, evaluation: Evaluation, rules: RoundRules, weights: Weights) -> int:
     """Return the chance that no opponent answers a play in kind, or a bomb with a greater one."""
     if shape.kind <= TRIPLE:
         return SURE - doubt_in(evaluation.sets[shape.size].at[shape.rank])
-    return _hold_of_long(shape, evaluation, weights)
+    return _hold_of_long(shape, evaluation, rules, weights)
 
 
 @rule
-def _hold_of_long(shape: Shape, evaluation: Evaluation, weights: Weights) -> int:
-    kind = shape.kind
+def _hold_of_long(shape: Shape, evaluation: Evaluation, rules: RoundRules, weights: Weights) -> int:
+    kind, sizes = shape.kind, evaluation.rival_sizes
     if is_bomb(kind):
-        return (
-            SURE
-            if kind == JOKER_BOMB
-            else survival(evaluation.bomb_hazard >> (1 + bomb_steps(kind, shape.size)))
-        )
-    if max(evaluation.rival_sizes[0], evaluation.rival_sizes[1]) < shape.size:
+        if kind == JOKER_BOMB and shape.size != THREE_JOKERS:
+            return SURE
+        return survival(evaluation.bomb_hazard >> (1 + bomb_steps(kind, shape.size, rules)))
+    if max(sizes[0], sizes[1], sizes[2]) < shape.size:
         return SURE
-    if kind == FULL_HOUSE:
-        return SURE - doubt_in(evaluation.sets[3].at[shape.rank])
-    higher = bit_count(evaluation.unseen_runs & ranks_above(shape.rank) << kind - STRAIGHT)
-    hazard = 0
-    for rival in range(2):
-        size = evaluation.rival_sizes[rival]
+    row = pattern(kind, rules)
+    if row.most == 1:
+        if row.each >= SMALLEST_BOMB:
+            return survival(evaluation.bomb_hazard >> 1)
+        return SURE - doubt_in(evaluation.sets[row.each].at[shape.rank])
+    length, hazard = length_at(row, shape.size), 0
+    unseen = sequences(evaluation.unseen_counts, min(evaluation.unseen_wilds, 1), length, row.each)
+    for rival in range(evaluation.rivals):
         hazard += _readiness(evaluation, rival, kind, shape.size, weights) * (
-            size + evaluation.rival_shares[rival]
+            sizes[rival] + evaluation.rival_shares[rival]
         )
-    return survival((higher * hazard + SURE - 1) >> (7 if kind == STRAIGHT else 8))
+    # A rival is about half as likely to hold a given sequence for every two cards more in it.
+    halvings = 5 + min(length * row.each, 24) // 2
+    return survival((bit_count(unseen & ranks_above(shape.rank)) * hazard + SURE - 1) >> halvings)
 
 
-@rule
-def height_of(shape: Shape, evaluation: Evaluation) -> int:
+@hot_rule
+def height_of(shape: Shape, evaluation: Evaluation, rules: RoundRules) -> int:
     if shape.kind <= FULL_HOUSE:
         return evaluation.heights[shape.rank]
-    return SURE if is_bomb(shape.kind) else shape.rank * SURE // SMALL_JOKER
+    if is_bomb(shape.kind):
+        return SURE
+    return (
+        shape.rank * SURE // SMALL_JOKER if is_sequence(shape.kind, rules) else evaluation.heights[shape.rank]
+    )
 
 
 @rule
-def sequence_worth(kind: int, top: int, weights: Weights) -> int:
-    """Return a sequence's worth. It ignores the position, so a plan stays good as cards are played."""
+def planned_worth(kind: int, top: int, weights: Weights) -> int:
+    """Return the worth of a play that a plan names. It ignores the position, so a plan stays good."""
     if kind == STRAIGHT_FLUSH:
-        return weights.bomb + weights.bomb_step * bomb_steps(kind, 5)
+        return weights.bomb + 2 * weights.bomb_step
     return weights.height * top * top // (ACE * ACE) - weights.sequence_cost

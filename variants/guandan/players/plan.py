@@ -1,15 +1,18 @@
 """The planner's split of a hand into few and strong plays.
 
-A plan names the sequences, straight flushes included. The rest is played by rank: its wilds go where
-they gain most, and its triples carry off its weakest pairs.
+A plan names its sequences: straight flushes, *runs* of so many cards of each rank, and plays of any further
+kinds, which mostly carry cards off. The rest is played by rank: its wilds go where they gain most, and its
+triples carry off its weakest pairs.
 """
 
 from typing import Annotated, Final, NamedTuple
 
 from sim.bits import (
     EVERY_RANK,
+    NIBBLE,
     at_least,
     bit_count,
+    capped,
     cards_of_ranks,
     cards_of_suits,
     count_at,
@@ -18,54 +21,63 @@ from sim.bits import (
     lowest_rank,
     only,
     ranks_among,
+    total_count,
 )
 from sim.cards import (
-    JOKER_CARDS,
     PLAIN_RANKS,
     Cards,
     Pile,
     cards_in,
+    distinct,
     holds,
+    kinds,
     minus,
     put,
     rank_of,
     suit_of,
     within,
 )
+from sim.cards.kinds import body_ranks, sequences, size_at
 from sim.cards.plays import Play, PlaySlot, Shape, put_play, shape_in
-from sim.compiled import hot_rule, rule
+from sim.cards.ranks import weakest
+from sim.compiled import hot_rule, rare_rule, rule
 from sim.compiled.records import Record
+from sim.players.selection import gather
 from variants.guandan.players.evaluation import (
     ALL_RANKS,
     Evaluation,
     bomb_steps,
     entry,
-    sequence_worth,
+    planned_worth,
     worth_in,
 )
 from variants.guandan.players.weights import Weights
 from variants.guandan.rules.params import RoundRules, allows
 from variants.guandan.rules.plays import (
     BOMB,
+    FLUSH_SIZE,
     FULL_HOUSE,
     JOKER_BOMB,
     PAIR,
     SMALLEST_BOMB,
     STRAIGHT_FLUSH,
     TRIPLE,
+    allowance_of,
+    flush_cards,
     flush_tops,
-    has_four_jokers,
     holding_of,
-    sequences,
-    usual_size,
-    weakest,
+    in_joker_bombs,
+    joker_bomb,
+    pattern,
+    weakest_of_kind,
 )
-from variants.guandan.rules.selection import take
-from variants.guandan.rules.sequences import flush_cards, run_of, runs_allowed, runs_in, without_run
 
 MAX_SEQUENCES: Final = 7
 _SLACK: Final = 80  # points that one sequence may lose and still be tried with others
-_STEP_BITS, _IS_FLUSH = 8, 64  # a step of a path is a run or a flush's top card, plus one
+_MOST_NODES: Final = (
+    3000  # Only long hands under many kinds come near this. The best plan so far then stands.
+)
+_LENGTHS: Final = 0xFFFF
 
 
 class Plan(Record):
@@ -77,21 +89,37 @@ class Plan(Record):
     sequences: Annotated[list[PlaySlot], MAX_SEQUENCES]
 
 
-class Node(Record):
-    """A step of the search for a plan."""
+class Step(Record):
+    """A sequence that the search has taken."""
 
+    kind: int  # or, for a run, minus its cards of each rank
+    top: int
+    needs: int
+    suits: int
+
+
+class Node(Record):
+    """A hand in the search for a plan."""
+
+    step: Step  # that led here
     cards: Pile  # the natural ones, kept up only while flushes are being taken
     counts: int
     wilds: int
     gained: int  # by the sequences so far
     worth: int  # with the rest
-    path: int
-    flushes: int  # still to try
-    runs: int
+    free: int  # the counts that runs may use
+    spare: int  # and the wilds
+    # What is still to try, in this order:
+    flushes: int
+    lengths: int  # of `run`
+    run: int
+    runs: int  # a bit at 4 * the top rank + the cards of each rank - 1
+    carriers: int  # kinds
 
 
 class Nodes(Record):
     at: Annotated[list[Node], MAX_SEQUENCES + 1]
+    best: Annotated[list[Step], MAX_SEQUENCES]
 
 
 class Rest(NamedTuple):
@@ -111,7 +139,7 @@ def sequence_at(plan: Plan, place: int) -> Play:
 @rule
 def _count_in(plan: Plan, sequence: Shape, sign: int, weights: Weights) -> None:
     plan.length += sign
-    plan.worth += sign * sequence_worth(sequence.kind, sequence.rank, weights)
+    plan.worth += sign * planned_worth(sequence.kind, sequence.rank, weights)
     plan.flushes += sign * (sequence.kind == STRAIGHT_FLUSH)
 
 
@@ -125,13 +153,13 @@ def _gain(evaluation: Evaluation, counts: int, rank: int) -> int:
 def with_wilds(counts: int, wilds: int, evaluation: Evaluation, rules: RoundRules) -> int:
     """Return the counts with each wild placed in a bomb, or else on the weakest single or the level."""
     while wilds:
-        triples, pairs = exactly(counts, 3), exactly(counts, 2) & PLAIN_RANKS
+        triples, pairs = exactly(counts, 3) & PLAIN_RANKS, exactly(counts, 2) & PLAIN_RANKS
         singles, rank = exactly(counts, 1) & PLAIN_RANKS if allows(rules, PAIR) else 0, rules.level
-        if allows(rules, BOMB) and (triples or (pairs and wilds == 2)):
+        if allows(rules, BOMB) and (triples or (pairs and wilds >= 2)):
             rank = weakest(triples or pairs, rules.level)
         elif singles and _gain(evaluation, counts, weakest(singles, rank)) > _gain(evaluation, counts, rank):
             rank = weakest(singles, rank)
-        counts += only(rank) * (count_at(counts, rank) < 8)
+        counts += only(rank)
         wilds -= 1
     return counts
 
@@ -167,8 +195,10 @@ def by_rank(counts: int, wilds: int, evaluation: Evaluation, rules: RoundRules, 
         bombs, steps = bit_count(long), bit_count(at_least(counts, 5)) + bit_count(at_least(counts, 6))
     else:  # Each is a triple, and about one play more.
         loose, others = loose + 3 * long, bit_count(long)
-    if has_four_jokers(counts) and allows(rules, JOKER_BOMB):
-        loose, bombs, steps = loose & ~JOKER_CARDS, bombs + 1, steps + bomb_steps(JOKER_BOMB, 4)
+    jokers = in_joker_bombs(counts, rules)
+    if jokers:
+        steps += bomb_steps(JOKER_BOMB, joker_bomb(jokers, rules).size, rules)
+        loose, bombs = loose & ~cards_of_ranks(jokers), bombs + 1
     entries = entry(bombs * weights.bomb + steps * weights.bomb_step - others * weights.set_cost, 0)
     triples, pairs = exactly(loose, 3), exactly(loose, 2)
     while triples and pairs and allows(rules, FULL_HOUSE):
@@ -185,65 +215,144 @@ def by_rank(counts: int, wilds: int, evaluation: Evaluation, rules: RoundRules, 
 
 
 @hot_rule
-def _expand(node: Node, runs_from: int, flushes_from: int, rules: RoundRules) -> None:
+def _run_lengths(each: int, rules: RoundRules) -> int:
+    return rules.play.run_lengths >> 16 * (each - 1) & _LENGTHS
+
+
+@hot_rule
+def _shortest_runs(counts: int, wilds: int, each: int, rules: RoundRules) -> int:
+    lengths = _run_lengths(each, rules)
+    return sequences(counts, wilds, lowest_bit(lengths), each) << each - 1 if lengths else 0
+
+
+@hot_rule
+def _expand(node: Node, flushes_from: int, runs_from: int, carriers_from: int, rules: RoundRules) -> None:
     """List what may be taken next. Taking sequences in one order only, each set is reached once."""
     # A wild that can make a bomb of a triple is not tried in a run, nor two such in one flush.
     bombs = allows(rules, BOMB)
-    spare = max(0, node.wilds - bit_count(exactly(node.counts, 3)) * bombs)
+    spare = max(0, node.wilds - bit_count(exactly(node.counts, 3) & PLAIN_RANKS) * bombs)
     # Nor does a run break a bomb, and a straight must clear at least one single.
-    free = node.counts - SMALLEST_BOMB * at_least(node.counts, SMALLEST_BOMB) * bombs
-    useful = ~EVERY_RANK | sequences(exactly(free, 1), 4, 5, 1) if allows(rules, PAIR) else -1
-    node.runs = runs_in(free, min(spare, 1)) & useful & -runs_from & runs_allowed(rules.barred)
+    keeps_bombs = bombs and not _run_lengths(SMALLEST_BOMB, rules)
+    free = node.free = node.counts - SMALLEST_BOMB * at_least(node.counts, SMALLEST_BOMB) * keeps_bombs
+    wilds = node.spare = min(spare, 1)
+    runs = _shortest_runs(free, wilds, 1, rules)
+    if runs and allows(rules, PAIR):
+        runs &= _shortest_runs(exactly(free, 1), lowest_bit(_run_lengths(1, rules)) - 1, 1, rules)
+    runs |= _shortest_runs(free, wilds, 2, rules) | _shortest_runs(free, wilds, 3, rules)
+    node.runs, node.lengths = (runs | _shortest_runs(free, wilds, 4, rules)) & -runs_from, 0
+    node.carriers = rules.play.carriers & -carriers_from
     node.flushes = (
-        flush_tops(node.cards.once, min(node.wilds, spare + 1)) & -flushes_from
+        flush_tops(distinct(node.cards), min(node.wilds, spare + 1)) & -flushes_from
         if allows(rules, STRAIGHT_FLUSH) and flushes_from
         else 0
     )
 
 
+@hot_rule
+def _take_step(child: Node, kind: int, top: int, needs: int, suits: int) -> None:
+    child.step.kind, child.step.top, child.step.needs, child.step.suits = kind, top, needs, suits
+
+
+@hot_rule
+def _take_flush(node: Node, child: Node, top_card: int) -> None:
+    suited, top = distinct(node.cards) & flush_cards(top_card), rank_of(top_card)
+    put(child.cards, minus(cards_in(node.cards), Cards(suited, 0)))
+    child.counts, child.wilds = node.counts - ranks_among(suited), node.wilds - FLUSH_SIZE + bit_count(suited)
+    _take_step(child, STRAIGHT_FLUSH, top, body_ranks(top, FLUSH_SIZE), 1 << suit_of(top_card))
+
+
+@hot_rule
+def _take_run(node: Node, child: Node, rules: RoundRules) -> bool:
+    """Take the next run, or the same one at its next length. Say whether the cards reach."""
+    is_longer = node.lengths != 0
+    if not is_longer:
+        node.run, node.runs = lowest_bit(node.runs), node.runs & (node.runs - 1)
+        node.lengths = _run_lengths((node.run & 3) + 1, rules) & (8 << (node.run >> 2)) - 1
+    top, each, length = node.run >> 2, (node.run & 3) + 1, lowest_bit(node.lengths)
+    node.lengths &= node.lengths - 1
+    body = body_ranks(top, length)
+    is_known = not is_longer and length * each <= NIBBLE
+    if (
+        not is_known
+        and total_count(capped(node.free, each) & cards_of_ranks(body)) + node.spare < length * each
+    ):
+        node.lengths = 0
+        return False
+    taken = capped(node.counts, each) & cards_of_ranks(body)
+    child.counts, child.wilds = node.counts - taken, node.wilds - bit_count(each * body - taken)
+    _take_step(child, -each, top, each * body, NIBBLE)
+    return True
+
+
+@rare_rule
+def _take_carrier(node: Node, child: Node, kind: int, rules: RoundRules) -> bool:
+    """Take the longest and then the weakest natural play of a kind. Say whether there is any."""
+    row, allowance = pattern(kind, rules), allowance_of(rules.play)
+    counts = node.counts if row.each == SMALLEST_BOMB else node.free
+    for length in range(row.most, row.least - 1, -1):
+        tops = kinds.formable(counts, 0, row, length, EVERY_RANK, allowance)
+        if tops:
+            top = weakest_of_kind(tops & exactly(counts, row.each) or tops, kind, rules)
+            needs = kinds.needs_of(counts, row, length, top, rules.level, allowance)
+            child.counts, child.wilds = node.counts - needs, node.wilds
+            _take_step(child, kind, top, needs, NIBBLE)
+            return True
+    return False
+
+
 @rule
-def _best_path(hand: Cards, nodes: Nodes, evaluation: Evaluation, rules: RoundRules, weights: Weights) -> int:
+def _search(hand: Cards, nodes: Nodes, evaluation: Evaluation, rules: RoundRules, weights: Weights) -> int:
+    """Leave the best steps in `nodes`, and return how many they are."""
     root, holding = nodes.at[0], holding_of(hand, rules.wild)
     put(root.cards, within(hand, ~rules.wild))
-    root.counts, root.wilds, root.gained, root.path = holding.counts, holding.wilds, 0, 0
-    _expand(root, 1, 1, rules)
-    if not (root.runs | root.flushes):
+    root.counts, root.wilds, root.gained = holding.counts, holding.wilds, 0
+    _expand(root, 1, 1, 1, rules)
+    if not (root.runs | root.flushes | root.carriers):
         return 0
     best = root.worth = worth_in(by_rank(root.counts, root.wilds, evaluation, rules, weights).entries)
-    best_path = depth = 0
-    while depth >= 0:
+    steps = depth = tried = 0
+    while depth >= 0 and tried < _MOST_NODES:
         node, child = nodes.at[depth], nodes.at[depth + 1]
-        if node.flushes:
-            bit = node.flushes & -node.flushes
-            node.flushes ^= bit
-            kind, top, step = STRAIGHT_FLUSH, rank_of(lowest_bit(bit)), _IS_FLUSH + lowest_bit(bit)
-            suited = node.cards.once & flush_cards(lowest_bit(bit))
-            put(child.cards, minus(cards_in(node.cards), Cards(suited, 0)))
-            child.counts, child.wilds = node.counts - ranks_among(suited), node.wilds - 5 + bit_count(suited)
-            runs_from, flushes_from = 1, bit
-        elif node.runs:
-            bit = node.runs & -node.runs
-            node.runs ^= bit
-            step = lowest_bit(bit)
-            kind, top = run_of(step)
-            child.counts, spent = without_run(node.counts, step)
-            child.wilds, runs_from, flushes_from = node.wilds - spent, bit, 0
+        flushes_from, runs_from, carriers_from = node.flushes & -node.flushes, 1, 1
+        if flushes_from:
+            node.flushes ^= flushes_from
+            _take_flush(node, child, lowest_bit(flushes_from))
+        elif node.runs | node.lengths:
+            if not _take_run(node, child, rules):
+                continue
+            runs_from = 1 << node.run
+        elif node.carriers:
+            runs_from, carriers_from = 0, node.carriers & -node.carriers
+            node.carriers ^= carriers_from
+            if not _take_carrier(node, child, lowest_bit(carriers_from), rules):
+                continue
         else:
             depth -= 1
             continue
-        child.gained, child.path = (
-            node.gained + sequence_worth(kind, top, weights),
-            node.path << _STEP_BITS | step + 1,
-        )
+        child.gained, tried = node.gained + planned_worth(child.step.kind, child.step.top, weights), tried + 1
         child.worth = child.gained + worth_in(
             by_rank(child.counts, child.wilds, evaluation, rules, weights).entries
         )
         if child.worth > best:
-            best, best_path = child.worth, child.path
+            best, steps = child.worth, depth + 1
+            for place in range(steps):
+                nodes.best[place] = nodes.at[place + 1].step
         if child.worth > node.worth - _SLACK and depth + 1 < MAX_SEQUENCES:
-            _expand(child, runs_from, flushes_from, rules)
+            _expand(child, flushes_from, runs_from, carriers_from, rules)
             depth += 1
-    return best_path
+    return steps
+
+
+@rule
+def _shape_of(step: Step, rules: RoundRules) -> Shape:
+    kind, size = step.kind, total_count(step.needs)
+    runs = rules.play.sequences & ~rules.play.carriers
+    while kind < 0:
+        row = pattern(lowest_bit(runs), rules)
+        if row.each == -kind and size_at(row, row.least) <= size <= size_at(row, row.most):
+            kind = lowest_bit(runs)
+        runs &= runs - 1
+    return Shape(kind, step.top, size)
 
 
 @rule
@@ -256,19 +365,15 @@ def make_plan(
     weights: Weights,
     suit_order: int,
 ) -> None:
-    path, rest = _best_path(hand, nodes, evaluation, rules, weights), hand
+    rest = hand
     plan.length = plan.worth = plan.flushes = 0
-    for depth in range(MAX_SEQUENCES - 1, -1, -1):
-        step = (path >> _STEP_BITS * depth) % (1 << _STEP_BITS) - 1
-        if step >= 0:
-            kind, top = (STRAIGHT_FLUSH, rank_of(step - _IS_FLUSH)) if step >= _IS_FLUSH else run_of(step)
-            pool = (
-                within(rest, cards_of_suits(1 << suit_of(step)) | rules.wild) if step >= _IS_FLUSH else rest
-            )
-            play = take(pool, Shape(kind, top, usual_size(kind)), rules, suit_order)
-            put_play(plan.sequences[plan.length], play)
-            _count_in(plan, play.shape, 1, weights)
-            rest = minus(rest, play.cards)
+    for place in range(_search(hand, nodes, evaluation, rules, weights)):
+        step = nodes.best[place]
+        pool, shape = within(rest, cards_of_suits(step.suits) | rules.wild), _shape_of(step, rules)
+        cards = gather(pool, step.needs, rules.wild, suit_order)
+        put_play(plan.sequences[plan.length], Play(shape, cards))
+        _count_in(plan, shape, 1, weights)
+        rest = minus(rest, cards)
     put(plan.hand, hand)
     put(plan.rest, rest)
 

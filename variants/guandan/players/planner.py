@@ -6,9 +6,10 @@ the worth of the hand's plan, plus what it does at the table: the weights name e
 
 from typing import Final, NamedTuple
 
-from sim.bits import exactly, has_bit, lowest_rank, only
-from sim.cards import JACK, NO_CARDS, Cards, cards_in, holds, minus, one_card, put, size_of
+from sim.bits import exactly, has_bit, lowest_bit, lowest_rank, only
+from sim.cards import JACK, NO_CARDS, Cards, cards_in, distinct, holds, minus, one_card, put, size_of
 from sim.cards.plays import NOTHING, PASS, Play, Shape
+from sim.cards.ranks import strongest, weakest
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.minds import first_card
@@ -21,19 +22,28 @@ from variants.guandan.players.evaluation import (
     chance_of_exactly,
     doubt_in,
     evaluate_table,
+    fewest_of_rivals,
     height_of,
     hold_of,
     likely_size,
-    sequence_worth,
+    planned_worth,
     worth_in,
 )
 from variants.guandan.players.greedy import EVERY_CARD
 from variants.guandan.players.plan import Nodes, Plan, by_rank, carry_on, make_plan, sequence_at, sequence_of
 from variants.guandan.players.weights import Weights
 from variants.guandan.rules.legal import has_play
-from variants.guandan.rules.params import RoundRules, partner_of
-from variants.guandan.rules.plays import FULL_HOUSE, SINGLE, TRIPLE, holding_of, is_bomb, strongest, weakest
-from variants.guandan.rules.round import PublicState, is_in, partner_has_top, seat_after, top_of
+from variants.guandan.rules.params import RoundRules
+from variants.guandan.rules.plays import FULL_HOUSE, SINGLE, TRIPLE, holding_of, is_bomb
+from variants.guandan.rules.round import (
+    PublicState,
+    is_in,
+    next_partner,
+    partner_has_top,
+    partners_in,
+    seat_after,
+    top_of,
+)
 
 GOING_OUT: Final = 100_000
 _NEARLY_OUT: Final = 12  # cards, from which a seat begins to look like going out
@@ -93,7 +103,7 @@ def _hand_value(
     worth, sequences, flushes = worth_in(entries) + plan.worth, plan.length, plan.flushes
     if without >= 0:
         declared = plan.sequences[without].declared
-        worth -= sequence_worth(declared.kind, declared.rank, weights)
+        worth -= planned_worth(declared.kind, declared.rank, weights)
         sequences, flushes = sequences - 1, flushes - is_bomb(declared.kind)
     bombs, others = bombs + flushes, others + sequences - flushes
     # Every play but the weakest, which goes last, must hold or be made up for by a bomb.
@@ -106,7 +116,7 @@ def _hand_value(
     for place in range(plan.length if sequences > flushes else 0):
         shape = sequence_at(plan, place).shape
         if place != without and not is_bomb(shape.kind):
-            its_doubt = SURE - hold_of(shape, evaluation, weights)
+            its_doubt = SURE - hold_of(shape, evaluation, rules, weights)
             doubt, worst = doubt + its_doubt, max(worst, its_doubt)
     exposed = max(0, doubt - worst - cover)
     bombed = min(evaluation.bomb_hazard, NAT) * max(0, bombs + others - 1) // 4
@@ -139,7 +149,7 @@ def value_after(planner: Planner, cards: Cards, rules: RoundRules) -> HandValue:
     if place >= 0:
         return _hand_value(planner, plan, rest, place, True, rules)
     left = minus(cards_in(plan.hand), cards)
-    if left != cards_in(spare.hand) or not left.once:
+    if left != cards_in(spare.hand) or not distinct(left):
         make_plan(spare, left, planner.nodes, planner.evaluation, rules, planner.weights, planner.suit_order)
     return _hand_value(planner, spare, cards_in(spare.rest), -1, True, rules)
 
@@ -166,8 +176,8 @@ def _cost_of_feeding(shape: Shape, size: int, evaluation: Evaluation, weights: W
 def _as_lead(
     shape: Shape, hold: int, after: HandValue, table: PublicState, planner: Planner, rules: RoundRules
 ) -> int:
-    evaluation, weights, partner = planner.evaluation, planner.weights, partner_of(table.seat)
-    lowness = SURE - height_of(shape, evaluation)
+    evaluation, weights, partners = planner.evaluation, planner.weights, partners_in(table, table.seat)
+    lowness = SURE - height_of(shape, evaluation, rules)
     score = weights.lead_length * shape.size + times(weights.lead_low, lowness)
     if shape.kind <= FULL_HOUSE:
         size = min(shape.size, 3)
@@ -176,44 +186,52 @@ def _as_lead(
             score += times(
                 weights.retake, SURE - doubt_in(evaluation.sets[size].at[strongest(others, rules.level)])
             )
-    if is_in(table, partner):
+    while partners:
+        partner, partners = lowest_bit(partners), partners & (partners - 1)
         score -= weights.partner_passed * has_bit(table.clues[partner].passed_on, shape.kind)
         score += times(
             times(weights.feed, lowness), chance_of_exactly(shape.size, table.sizes[partner], evaluation)
         )
-    at_risk = max(
-        _cost_of_feeding(shape, evaluation.rival_sizes[0], evaluation, weights),
-        _cost_of_feeding(shape, evaluation.rival_sizes[1], evaluation, weights),
-    )
+    at_risk = _cost_of_feeding(shape, evaluation.rival_sizes[0], evaluation, weights)
+    for rival in range(1, evaluation.rivals):
+        at_risk = max(at_risk, _cost_of_feeding(shape, evaluation.rival_sizes[rival], evaluation, weights))
     return score - times(at_risk, SURE - hold)
 
 
 @rule
-def _as_answer(shape: Shape, hold: int, after: HandValue, table: PublicState, planner: Planner) -> int:
-    evaluation, weights, partner = planner.evaluation, planner.weights, partner_of(table.seat)
+def _as_answer(
+    shape: Shape, hold: int, after: HandValue, table: PublicState, planner: Planner, rules: RoundRules
+) -> int:
+    evaluation, weights, partners = planner.evaluation, planner.weights, partners_in(table, table.seat)
     top, following = top_of(table), seat_after(table, table.seat, table.direction)
     score = 0
     if table.sizes[following] <= top.size + evaluation.padding and not has_bit(
-        table.done | 1 << partner, following
+        table.done | partners, following
     ):
         at_risk = _cost_of_feeding(top, table.sizes[following], evaluation, weights)
-        score = times(at_risk, hold - hold_of(top, evaluation, weights))
+        score = times(at_risk, hold - hold_of(top, evaluation, rules, weights))
     if partner_has_top(table):
-        top_hold = SURE if is_bomb(shape.kind) else hold_of(top, evaluation, weights)
+        top_hold = SURE if is_bomb(shape.kind) else hold_of(top, evaluation, rules, weights)
         score -= weights.overtake + times(weights.overtake_control, top_hold)
+        partner = table.maker if table.maker != table.seat else next_partner(table, table.seat)
         return score - times(weights.overtake_runner, _running(partner, table, evaluation))
     # A maker that is out leaves the lead to its partner.
     runner = _running(
-        table.maker if is_in(table, table.maker) else partner_of(table.maker), table, evaluation
+        table.maker if is_in(table, table.maker) else next_partner(table, table.maker), table, evaluation
     )
-    if has_bit(table.done, partner) or not is_in(table, partner):
+    partners &= ~table.done
+    if not partners:
         score += weights.last_word
-    elif table.sizes[partner] <= top.size + evaluation.padding:
-        in_the_way = times(weights.feed, height_of(shape, evaluation) - height_of(top, evaluation))
-        score -= times(in_the_way, chance_of_exactly(top.size, table.sizes[partner], evaluation))
+    while partners:
+        size, partners = table.sizes[lowest_bit(partners)], partners & (partners - 1)
+        if size <= top.size + evaluation.padding:
+            in_the_way = times(
+                weights.feed, height_of(shape, evaluation, rules) - height_of(top, evaluation, rules)
+            )
+            score -= times(in_the_way, chance_of_exactly(top.size, size, evaluation))
     if is_bomb(shape.kind):
         score += weights.bomb_now - weights.bomb_patience * after.plays + times(weights.bomb_threat, runner)
-        return score + times(weights.bomb_height, height_of(top, evaluation))
+        return score + times(weights.bomb_height, height_of(top, evaluation, rules))
     return (
         score
         + weights.follow
@@ -232,11 +250,11 @@ def score_given(play: Play, after: HandValue, table: PublicState, planner: Plann
     """Score a play, given the value of the hand that it leaves."""
     if after.plays == 0:
         return GOING_OUT
-    hold = hold_of(play.shape, planner.evaluation, planner.weights)
+    hold = hold_of(play.shape, planner.evaluation, rules, planner.weights)
     score = after.worth - planner.worth + times(planner.weights.way_out, times(hold, after.way_out))
     if table.top.kind == NOTHING:
         return score + _as_lead(play.shape, hold, after, table, planner, rules)
-    return score + _as_answer(play.shape, hold, after, table, planner)
+    return score + _as_answer(play.shape, hold, after, table, planner, rules)
 
 
 @hot_rule
@@ -259,13 +277,13 @@ def score_candidates(
             return
     evaluate_hand(planner, hand, table, rules)
     first = candidates.length
-    fewest = min(evaluation.rival_sizes[0] or _NEARLY_OUT, evaluation.rival_sizes[1] or _NEARLY_OUT)
-    fewest = likely_size(fewest, evaluation)
+    fewest = likely_size(fewest_of_rivals(evaluation, _NEARLY_OUT), evaluation)
     is_endgame = planner.plays <= _ENDGAME
     if top.kind == NOTHING:
-        someone_is_short = (
-            min(fewest, likely_size(table.sizes[partner_of(table.seat)], evaluation) or fewest) <= 3
-        )
+        someone_is_short, partners = fewest <= 3, partners_in(table, table.seat)
+        while partners:
+            someone_is_short |= likely_size(table.sizes[lowest_bit(partners)], evaluation) <= 3
+            partners &= partners - 1
         width = ANYTHING if someone_is_short else HIGH_TOO if is_endgame or fewest <= _LAST_PLAY else ON_PLAN
         with_bombs = planner.plays <= 3
     elif partner_has_top(table):

@@ -6,6 +6,7 @@ The planner plays every seat of a playout, seeing only that seat's hand.
 from typing import Annotated, Final
 
 from sim.cards import Cards, Pile, cards_in, plus, put
+from sim.cards.dealer import MAX_SEATS
 from sim.cards.plays import Play
 from sim.compiled import rule
 from sim.compiled.kernel import hot_rule
@@ -22,18 +23,16 @@ from variants.guandan.players.plan import Plan
 from variants.guandan.players.planner import Planner
 from variants.guandan.rules import step
 from variants.guandan.rules.params import (
-    SEATS,
+    SWEEP,
+    TEAMS,
     GameRules,
     RoundRules,
-    partner_of,
+    barring,
     rules_in_force,
     team_of,
-    with_kinds,
 )
 from variants.guandan.rules.plays import BOMB_KINDS
 from variants.guandan.rules.round import (
-    PARTNER_LAST,
-    PARTNER_SECOND,
     PublicState,
     State,
     hand_of,
@@ -59,15 +58,15 @@ class Search(Record):
     of_first: int  # the outcome of the first choice on this sample
     sample: Sample
     state: State
-    hands: Annotated[list[Pile], SEATS]
-    plans: Annotated[list[Plan], SEATS]
-    planners: Annotated[list[Planner], SEATS]
+    hands: Annotated[list[Pile], MAX_SEATS]
+    plans: Annotated[list[Plan], MAX_SEATS]
+    planners: Annotated[list[Planner], MAX_SEATS]
 
 
 @rule
 def cards_left(table: PublicState) -> int:
     left = 0
-    for seat in range(SEATS):
+    for seat in range(table.seats):
         left += table.sizes[seat]
     return left
 
@@ -89,20 +88,20 @@ def begin_search(search: Search, planner: Planner, table: PublicState, effort: i
     lateness = min(_TOO_EARLY - cards_left(table), _TOO_EARLY - _LATE)
     margin = _MARGIN * lateness // (_TOO_EARLY - _LATE)
     make_shortlist(search.shortlist, planner.candidates, margin, _PRIOR, effort)
-    for seat in range(SEATS):
+    for seat in range(table.seats):
         search.planners[seat].weights = planner.weights
 
 
 @rule
 def forbidden_in_playout(seat: int, searcher: int, player: Mind) -> int:
-    """Return a seat's restrictions in a playout. The searcher's apply to its partner, but not to rivals."""
+    """Return a seat's restrictions in a playout. The searcher's apply to its partners, but not to rivals."""
     return player.forbidden if team_of(seat) == team_of(searcher) else 0
 
 
 @rule
 def rules_for(seat: int, searcher: int, rules: RoundRules, player: Mind) -> RoundRules:
     barred = BOMB_KINDS if forbidden_in_playout(seat, searcher, player) & FORBID_BOMBS else 0
-    return with_kinds(rules, rules.without_kinds, barred)
+    return barring(rules, barred)
 
 
 @rule
@@ -110,7 +109,7 @@ def determinize(
     search: Search, seat: int, hand: Cards, table: PublicState, rules: RoundRules, player: Mind
 ) -> None:
     """Give each seat its sampled hand, and plan it once for all the playouts on that deal."""
-    for other in range(SEATS):
+    for other in range(table.seats):
         cards = plus(cards_in(search.sample.holders[other].cards), cards_in(table.clues[other].known))
         put(search.hands[other], hand if other == seat else cards)
         planner = search.planners[other]
@@ -124,7 +123,7 @@ def determinize(
 @rule
 def rewind(search: Search, table: PublicState) -> None:
     search.state.table = table
-    for seat in range(SEATS):
+    for seat in range(table.seats):
         put(search.state.hands[seat], cards_in(search.hands[seat]))
         search.planners[seat].plan = search.plans[seat]
         search.planners[seat].evaluation.total = 0  # so that it counts the cards afresh
@@ -137,15 +136,17 @@ def is_settled(imagined: PublicState, real: PublicState) -> bool:
 
 
 @rule
-def _outcome(imagined: PublicState, seat: int, steps: tuple[int, int, int]) -> int:
+def _outcome(imagined: PublicState, seat: int, steps: tuple[int, int, int, int]) -> int:
     """Return the payoff of a playout in the planner's points, or an estimate if it has not ended."""
-    most = max(steps[0], steps[1], steps[2])
+    most = max(steps[0], steps[1], steps[2], steps[3])
     if has_ended(imagined):
         return _BEST_RESULT * levels_won(imagined, seat, steps) // most
-    # The fewer cards the winner's partner has beside the losers, the better its place will be.
-    lead = _CARD * (cards_left(imagined) - 3 * imagined.sizes[partner_of(imagined.order[0])]) // 2
-    spread = steps[PARTNER_SECOND] - steps[PARTNER_LAST]
-    points = _BEST_RESULT * steps[PARTNER_LAST] // most + lead * spread * 3 // (2 * most)
+    # The fewer cards the winner's partners have beside the losers, the better the finish will be.
+    team, lead = imagined.seats // TEAMS, 0
+    for other in range(imagined.seats):
+        lead += imagined.sizes[other] * (-team if team_of(other) == winner_of(imagined) else team - 1)
+    lead, spread = _CARD * lead // (2 * (team - 1)), steps[SWEEP] - steps[team]
+    points = _BEST_RESULT * steps[team] // most + lead * spread * 3 // (2 * most)
     return points if winner_of(imagined) == team_of(seat) else -points
 
 

@@ -3,11 +3,12 @@
 from typing import Final
 
 from sim.bits import EVERY_RANK, only
-from sim.cards import NO_CARDS, QUEEN, Pile, cards_in, minus, put
+from sim.cards import NO_CARDS, QUEEN, Pile, cards_in, distinct, minus, put
 from sim.cards.plays import NOTHING, Play, Shape
+from sim.cards.ranks import stronger_ranks
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
-from variants.guandan.rules.plays import BOMB, FULL_HOUSE, TRIPLE, is_sequence, stronger_ranks
+from variants.guandan.rules.plays import BOMB, FULL_HOUSE, JOKER_BOMB, TRIPLE, is_bomb
 
 _ONE_PLAY: Final = 6  # cards
 
@@ -15,7 +16,9 @@ _ONE_PLAY: Final = 6  # cards
 class Clues(Record):
     known: Pile  # cards that it holds
     barred: int  # cards that it does not hold, beyond those
-    played_by_rank: int  # cards that it has played outside sequences
+    played_by_rank: (
+        int  # cards that it has played as singles, pairs, triples, full houses and bombs of a rank
+    )
     passed_on: int  # kinds on which it let an opponent's low play go
     avoided: int  # sets that it could well have played and did not: a rank's bits are single, pair, triple
     spared_bomb: int  # whether it let an opponent that was nearly out go unbombed
@@ -36,7 +39,9 @@ def _as_sets(ranks: int, kind: int) -> int:
 def note_play(clues: Clues, play: Play, top: Shape, level: int) -> None:
     kind, rank, _ = play.shape
     put(clues.known, minus(cards_in(clues.known), play.cards))
-    clues.played_by_rank |= play.cards.once * (not is_sequence(kind))
+    clues.played_by_rank |= distinct(play.cards) * (
+        (kind <= FULL_HOUSE) | (kind == BOMB) | (kind == JOKER_BOMB)
+    )
     answers = EVERY_RANK if top.kind == NOTHING else stronger_ranks(top.rank, level)
     clues.avoided |= _as_sets(answers & ~(stronger_ranks(rank, level) | only(rank)), kind)
 
@@ -46,4 +51,4 @@ def note_refusal(clues: Clues, top: Shape, is_opponents: bool, its_cards: int, l
     """Note what a pass on an opponent's play suggests. It avoids branches, since most turns come here."""
     clues.passed_on |= (is_opponents & (top.rank <= QUEEN) & (top.rank != level)) << top.kind
     clues.avoided |= _as_sets(stronger_ranks(top.rank, level), top.kind) * is_opponents
-    clues.spared_bomb |= is_opponents & (top.kind < BOMB) & (its_cards <= _ONE_PLAY)
+    clues.spared_bomb |= is_opponents & (not is_bomb(top.kind)) & (its_cards <= _ONE_PLAY)

@@ -1,7 +1,7 @@
 """A match of Guandan: levels, and passing A.
 
 Each round is played at the level of the last round's winners, and A cannot be skipped. A team takes
-the match by winning a round played at its own A with the partner not last. A match that is limited to
+the match by winning a round played at its own A with no partner last. A match that is limited to
 so many rounds goes to the team at the higher level, if nobody has passed A by then.
 """
 
@@ -13,13 +13,14 @@ from sim.compiled.records import Record
 from sim.job import Job, job_key
 from sim.rng import SETUP, below_at
 from variants.guandan.rules.params import (
+    MAX_TEAM,
     RANDOM_LEVEL,
     TEAMS,
     GameRules,
     team_of,
 )
 from variants.guandan.rules.round import (
-    PublicState,
+    State,
     finish_of,
     last_seat,
     levels_won,
@@ -36,7 +37,8 @@ class Match(Record):
     # Of the last round. Before the first, `first` is any seat, since both teams are at the same level.
     first: int
     last: int
-    finish: int
+    payers: int  # the seats that owe tribute, a bit each
+    winners: Annotated[list[int], MAX_TEAM]  # those that went out, in order
     rounds: int
     is_won: int  # by passing A
     is_over: int
@@ -55,11 +57,17 @@ def next_level(match: Match) -> int:
 
 
 @rule
-def settle(match: Match, table: PublicState, game: GameRules) -> None:
+def settle(match: Match, state: State, game: GameRules) -> None:
     """Update the match's levels after a finished round."""
+    table = state.table
     owner, winner, finish = team_of(match.first), winner_of(table), finish_of(table)
     at_own_ace = match.rounds > 0 and match.levels[owner] == ACE  # The first round is nobody's own.
-    match.first, match.last, match.finish = table.order[0], last_seat(table), finish
+    match.first, match.last, winners = table.order[0], last_seat(state), 0
+    match.payers = 1 << match.last if team_of(match.last) == winner else table.seats_in
+    for place in range(table.outs):
+        if team_of(table.order[place]) == winner:
+            match.winners[winners] = table.order[place]
+            winners += 1
     match.is_won = at_own_ace and winner == owner and finish <= game.passing_finish
     match.rounds += 1
     match.is_over = match.is_won != 0 or match.rounds == game.match_rounds

@@ -3,31 +3,55 @@
 from typing import Final, NamedTuple
 
 from sim.cards import HEARTS, card_of
+from sim.cards.kinds import KindTable
 from sim.compiled import hot_rule, rule
 
-SEATS: Final = 4
 TEAMS: Final = 2
+MAX_TEAM: Final = 3  # seats
 RANDOM_LEVEL: Final = -1
 PAYERS, TEAM, NOBODY = range(3)  # who may refuse tribute
+SWEEP: Final = 0  # the best finish (双下). Each later place of the last winner is one more.
+
+_FIRST_TEAM: Final = 0b010101
+
+
+class PlayRules(NamedTuple):
+    """The options that the turns of a round depend on. A set of kinds has a bit for each."""
+
+    seats: int
+    decks: int
+    straight_flush_beats: int
+    three_jokers_beat: int  # 0 if they are no bomb
+    plate: int  # its kind
+    plate_beats: int  # the other kinds that it beats
+    partner_leads: bool
+    kinds: KindTable
+    in_play: int  # the kinds that this game has
+    # What follows from the table of kinds:
+    sequences: int  # the kinds that keep the natural order
+    straights: int  # those of them with one card of each rank, that are no bomb
+    carriers: int  # the kinds after the full house that have attachments, or only one rank
+    run_lengths: (
+        int  # of all the others: 16 bits for each number of cards of a rank, with a bit for each length
+    )
+    longest: int  # the most cards in a play that is no bomb
 
 
 class GameRules(NamedTuple):
     level: int
     wilds: bool
-    straight_flush_beats: int
-    plate_beats_more: bool
-    partner_leads: bool
+    play: PlayRules
+    hand_size: int  # 0 if all cards are dealt
     tribute: bool
     return_level_card: bool
     payer_leads: bool
     anti_tribute: int
-    level_steps: tuple[int, int, int]
+    level_steps: tuple[int, int, int, int]
     ace_attempts: int
     passing_finish: int  # the worst finish that passes A
     start_level: int
     match_rounds: int
     return_limit: int
-    without_kinds: int  # a bit each
 
 
 class RoundRules(NamedTuple):
@@ -35,20 +59,13 @@ class RoundRules(NamedTuple):
 
     level: int
     wild: int  # the wild card's bit, or 0 without wilds
-    straight_flush_beats: int
-    plate_beats_more: bool
-    partner_leads: bool
-    without_kinds: int  # the kinds of play that this game lacks, a bit each
-    barred: int  # those, and any more that the seat which is shown these rules may not play
+    allowed: int  # the kinds that the seat which is shown these rules may play
+    play: PlayRules
 
 
 @rule
 def round_rules(level: int, game: GameRules) -> RoundRules:
-    wild = 1 << card_of(level, HEARTS) if game.wilds else 0
-    without = game.without_kinds
-    return RoundRules(
-        level, wild, game.straight_flush_beats, game.plate_beats_more, game.partner_leads, without, without
-    )
+    return RoundRules(level, 1 << card_of(level, HEARTS) if game.wilds else 0, game.play.in_play, game.play)
 
 
 @rule
@@ -63,28 +80,14 @@ def rules_in_force(game: GameRules) -> RoundRules:
 
 
 @rule
-def with_kinds(rules: RoundRules, without_kinds: int, barred: int) -> RoundRules:
-    """Return the rules of a game without some kinds, for a seat to which some more are barred."""
-    return RoundRules(
-        rules.level,
-        rules.wild,
-        rules.straight_flush_beats,
-        rules.plate_beats_more,
-        rules.partner_leads,
-        without_kinds,
-        without_kinds | barred,
-    )
-
-
-@rule
 def barring(rules: RoundRules, kinds: int) -> RoundRules:
-    """Return the same rules with these kinds barred too, a bit each."""
-    return with_kinds(rules, rules.without_kinds, rules.barred | kinds)
+    """Return the game's rules for a seat that may not play these kinds."""
+    return RoundRules(rules.level, rules.wild, rules.play.in_play & ~kinds, rules.play)
 
 
 @hot_rule
 def allows(rules: RoundRules, kind: int) -> bool:
-    return rules.barred & 1 << kind == 0
+    return rules.allowed & 1 << kind != 0
 
 
 @rule
@@ -93,11 +96,11 @@ def team_of(seat: int) -> int:
 
 
 @rule
-def partner_of(seat: int) -> int:
-    return seat ^ 2
+def team_seats(seat: int) -> int:
+    """Return the seats of this one's team, a bit each, at the largest table."""
+    return _FIRST_TEAM << team_of(seat)
 
 
 @rule
 def rivals_of(seat: int) -> int:
-    """Return the other team's seats, a bit each."""
-    return 0b1010 >> team_of(seat)
+    return team_seats(seat + 1)

@@ -22,7 +22,7 @@ from sim.players.decision import (
     play_action,
 )
 from variants.guandan.rules.legal import add_plays
-from variants.guandan.rules.params import SEATS, GameRules, at_level, rules_in_force
+from variants.guandan.rules.params import GameRules, at_level, rules_in_force
 from variants.guandan.rules.plays import check_play
 from variants.guandan.rules.round import (
     State,
@@ -106,7 +106,7 @@ def observe(state: State, seat: int, game: GameRules, observation: Observation) 
     observation.wild, observation.level = rules_in_force(game).wild, table.level
     observation.top, observation.maker = table.top, table.maker
     observation.played, observation.direction = table.played, table.direction
-    for other in range(SEATS):
+    for other in range(table.seats):
         observation.sizes[other] = table.sizes[other]
 
 

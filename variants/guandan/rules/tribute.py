@@ -1,76 +1,83 @@
-"""Tribute: the losers of a round pay their highest cards to its winners, who each return a low one.
+"""Tribute: the losers who finished behind all the winners, or else the last seat, pay their highest cards.
 
-All payments come before any return. Where two seats pay or return, both cards are shown together.
+From high to low, the cards go to the winners in their order of finishing, and each returns a low one. All
+payments come before any return. Where several seats pay or return, their cards are shown together.
 """
 
-from typing import Final
-
-from sim.bits import cards_of_ranks, has_bit, lowest_bit, only, ranks_above, ranks_among
-from sim.cards import BIG_JOKER_CARD, NO_CARDS, Cards, cards_in, minus, one_card, plus, put, rank_of
+from sim.bits import bit_count, cards_of_ranks, has_bit, lowest_rank, only, ranks_above, ranks_among
+from sim.cards import (
+    BIG_JOKER_CARD,
+    Cards,
+    cards_in,
+    distinct,
+    minus,
+    one_card,
+    plus,
+    put,
+    rank_of,
+    size_of,
+    within,
+)
+from sim.cards.ranks import strength, stronger_ranks, strongest, weakest
 from sim.compiled import rare_rule
 from sim.compiled.kernel import rule
 from sim.players.decision import RETURN_PHASE, TRIBUTE_PHASE, Decision
 from variants.guandan.rules.match import Match
-from variants.guandan.rules.params import NOBODY, SEATS, TEAM, GameRules, RoundRules, partner_of, round_rules
-from variants.guandan.rules.plays import stronger_ranks, strongest, weakest
-from variants.guandan.rules.round import PARTNER_SECOND, State, Tribute, hand_of
-
-TRIBUTE_NAMES: Final = ("single", "double", "refused")
-SINGLE_TRIBUTE, DOUBLE_TRIBUTE, REFUSED = range(3)
+from variants.guandan.rules.params import NOBODY, TEAM, TEAMS, GameRules, RoundRules, round_rules, team_seats
+from variants.guandan.rules.round import State, Tribute, hand_of, next_among
 
 
-@rule
-def is_double(match: Match) -> bool:
-    """Say whether both losers owe tribute."""
-    return match.finish == PARTNER_SECOND
+def tribute_names(seats: int) -> list[str]:
+    """Name the cases: each number of payers, and then a refusal."""
+    return [*("single", "double", "triple")[: seats // TEAMS], "refused"]
 
 
 @rule
-def has_both_big_jokers(cards: Cards) -> bool:
-    return cards.twice & 1 << BIG_JOKER_CARD != 0
+def big_jokers(cards: Cards) -> int:
+    return size_of(within(cards, 1 << BIG_JOKER_CARD))
 
 
 @rule
 def may_refuse(match: Match, game: GameRules) -> int:
-    """Return the seats, a bit each, that refuse tribute (抗贡) if they hold both big jokers between them."""
-    with_partner = is_double(match) or game.anti_tribute == TEAM
-    return 0 if game.anti_tribute == NOBODY else 1 << match.last | with_partner << partner_of(match.last)
+    """Return the seats, a bit each, that refuse tribute (抗贡) if they have all the big jokers."""
+    if game.anti_tribute == NOBODY:
+        return 0
+    return team_seats(match.last) if game.anti_tribute == TEAM else match.payers
 
 
 @rule
 def is_refused(match: Match, state: State, game: GameRules) -> bool:
-    cards = NO_CARDS
-    for seat in range(SEATS):
-        if has_bit(may_refuse(match, game), seat):
-            cards = plus(cards, hand_of(state, seat))
-    return has_both_big_jokers(cards)
+    held = 0
+    for seat in range(game.play.seats):
+        held += big_jokers(hand_of(state, seat)) * has_bit(may_refuse(match, game), seat)
+    return held == game.play.decks
 
 
 @rule
 def never_held(paid: int, rules: RoundRules, game: GameRules) -> int:
     """Return the cards that a seat cannot hold, given that it paid this one as its highest."""
     higher = cards_of_ranks(stronger_ranks(rank_of(paid), rules.level)) & ~rules.wild
-    return higher | (game.anti_tribute != NOBODY) << BIG_JOKER_CARD
+    return higher | (game.anti_tribute != NOBODY and game.play.decks == 2) << BIG_JOKER_CARD
 
 
 @rule
 def payable(hand: Cards, rules: RoundRules) -> int:
-    """Return the cards of which a payer must give one: its highest, apart from wilds."""
-    cards = hand.once & ~rules.wild
+    """Return the cards of which a payer must give one: its highest, and a wild only if it has no other."""
+    cards = distinct(hand) & ~rules.wild or distinct(hand)
     return cards & cards_of_ranks(only(strongest(ranks_among(cards), rules.level)))
 
 
 @rule
-def payer_of_first(match: Match, state: State, rules: RoundRules) -> int:
-    """Return who pays the first seat out: the payer of the higher card, or on a tie the seat after it."""
-    if not is_double(match):
-        return match.last
-    after = (match.first + 1) % SEATS
-    rank = rank_of(lowest_bit(payable(hand_of(state, after), rules)))
-    outranked = payable(hand_of(state, partner_of(after)), rules) & cards_of_ranks(
-        stronger_ranks(rank, rules.level)
-    )
-    return partner_of(after) if outranked else after
+def _highest_payer(payers: int, first: int, state: State, rules: RoundRules) -> int:
+    """Return the payer of the highest card. Of equals, it is the nearest after the first seat out."""
+    best, highest, seat = 0, -1, first
+    while payers:
+        seat = next_among(payers, seat, 1)
+        height = strength(lowest_rank(payable(hand_of(state, seat), rules)), rules.level)
+        if height > highest:
+            best, highest = seat, height
+        payers ^= 1 << seat
+    return best
 
 
 @rule
@@ -78,8 +85,12 @@ def returnable(hand: Cards, rules: RoundRules, game: GameRules) -> int:
     """Return the cards that a receiver may give back: low, but no level card, or else its lowest."""
     too_high = ranks_above(game.return_limit)
     barred = too_high if game.return_level_card else too_high | only(rules.level)
-    cards = hand.once & ~cards_of_ranks(barred)
-    return cards if cards else hand.once & cards_of_ranks(only(weakest(ranks_among(hand.once), rules.level)))
+    cards = distinct(hand) & ~cards_of_ranks(barred)
+    return (
+        cards
+        if cards
+        else distinct(hand) & cards_of_ranks(only(weakest(ranks_among(distinct(hand)), rules.level)))
+    )
 
 
 @rare_rule
@@ -88,32 +99,36 @@ def call_for_tribute(state: State, match: Match, rules: RoundRules, game: GameRu
     table, tribute = state.table, state.tribute
     table.seat = match.first
     if is_refused(match, state, game):
-        for seat in range(SEATS):
+        for seat in range(table.seats):
             table.clues[seat].barred = (not has_bit(may_refuse(match, game), seat)) << BIG_JOKER_CARD
-        return REFUSED
-    tribute.first, tribute.payer = match.first, payer_of_first(match, state, rules)
-    tribute.payers = 2 if is_double(match) else 1
-    tribute.due = 2 * tribute.payers
+        return table.seats // TEAMS
+    payers, tribute.count = match.payers, bit_count(match.payers)
+    for place in range(tribute.count):
+        tribute.payers[place] = _highest_payer(payers, match.first, state, rules)
+        tribute.receivers[place] = match.winners[place]
+        payers ^= 1 << tribute.payers[place]
+    tribute.due = 2 * tribute.count
     if game.payer_leads:
-        table.seat = tribute.payer
-    return DOUBLE_TRIBUTE if is_double(match) else SINGLE_TRIBUTE
+        table.seat = tribute.payers[0]
+    return tribute.count - 1
 
 
 @rule
-def has_card_face_down(tribute: Tribute) -> bool:
-    """Say whether the first of two payments or returns is chosen, and the second is not."""
-    return tribute.payers == 2 and tribute.due % 2 == 1
+def cards_face_down(tribute: Tribute) -> int:
+    """Return how many payments, or returns, are chosen while another is not."""
+    return (2 * tribute.count - tribute.due) % tribute.count if tribute.due else 0
 
 
 @rule
+def _gift(tribute: Tribute, place: int, is_payment: bool) -> tuple[Decision, int]:
+    payer, winner = tribute.payers[place], tribute.receivers[place]
+    return (Decision(payer, TRIBUTE_PHASE), winner) if is_payment else (Decision(winner, RETURN_PHASE), payer)
+
+
+@rare_rule
 def next_gift(tribute: Tribute) -> tuple[Decision, int]:
     """Return the next decision about a card that is due, and the seat that will receive the card."""
-    payer, winner = tribute.payer, tribute.first
-    if has_card_face_down(tribute):
-        payer, winner = partner_of(payer), partner_of(winner)
-    if tribute.due > tribute.payers:
-        return Decision(payer, TRIBUTE_PHASE), winner
-    return Decision(winner, RETURN_PHASE), payer
+    return _gift(tribute, cards_face_down(tribute), tribute.due > tribute.count)
 
 
 @rule
@@ -137,11 +152,9 @@ def _hand_over(state: State, card: int, phase: int, seat: int, receiver: int, ga
 def give(state: State, card: int, game: GameRules) -> None:
     """Pay or return the next card that is due."""
     tribute = state.tribute
-    (seat, phase), receiver = next_gift(tribute)
+    chosen, is_payment = cards_face_down(tribute) + 1, tribute.due > tribute.count
+    tribute.face_down[chosen - 1] = card
     tribute.due -= 1
-    if has_card_face_down(tribute):
-        tribute.face_down = card
-        return
-    if tribute.payers == 2:
-        _hand_over(state, tribute.face_down, phase, partner_of(seat), partner_of(receiver), game)
-    _hand_over(state, card, phase, seat, receiver, game)
+    for place in range(chosen if chosen == tribute.count else 0):
+        (seat, phase), receiver = _gift(tribute, place, is_payment)
+        _hand_over(state, tribute.face_down[place], phase, seat, receiver, game)

@@ -13,8 +13,9 @@ from sim.job import Job, close_hand, is_running
 from sim.minds import PLAIN_SUIT_ORDER
 from sim.stats.metrics import Metric, RowHeader, family
 from variants.guandan.deals.sampled import next_deal
-from variants.guandan.rules.params import SEATS, RoundRules, allows
-from variants.guandan.rules.plays import BOMB, KIND_NAMES, KINDS, formable, holding_of, usual_size
+from variants.guandan.deals.usual import KIND_NAMES, KINDS, SEATS, usual_size
+from variants.guandan.rules.params import RoundRules, allows
+from variants.guandan.rules.plays import BOMB, formable, holding_of
 from variants.guandan.rules.round import build_pack
 from variants.uno_guandan.rules.moves import is_play
 from variants.uno_guandan.rules.params import UnoGameRules, UnoRules
@@ -39,7 +40,7 @@ def _measure(row: ColourRow, hand: Cards, rules: RoundRules, uno: UnoRules) -> N
     holding = holding_of(hand, rules.wild)
     for kind in range(KINDS):
         counts, forms = row.kinds[kind], _BOMB_FORMS if kind == BOMB else 1 << kind
-        held = allows(rules, kind) and formable(holding, kind, usual_size(kind), rules.level) != 0
+        held = allows(rules, kind) and formable(holding, kind, usual_size(kind), rules) != 0
         counts.held = held
         for colour in range(SUITS):
             constraint = Constraint(0, 1 << colour, 0, False, PLAIN_SUIT_ORDER)
@@ -49,7 +50,7 @@ def _measure(row: ColourRow, hand: Cards, rules: RoundRules, uno: UnoRules) -> N
 
 @Kernel
 def measure_colours(job: Job, dealer: Dealer, game: UnoGameRules, rows: Sequence[ColourRow]) -> int:
-    build_pack(dealer, game.functions)
+    build_pack(dealer, 2, game.functions)
     filled = 0
     while filled + SEATS <= len(rows) and is_running(job):
         rules = next_deal(dealer, job, game.guandan)

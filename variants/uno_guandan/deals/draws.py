@@ -13,7 +13,7 @@ from sim.engine.simulation import Simulation
 from sim.job import Job, advance, is_running, job_key
 from sim.rng import DEAL
 from sim.stats.metrics import RowHeader, family
-from variants.guandan.rules.plays import SIZES
+from variants.guandan.deals.usual import SIZES
 from variants.guandan.rules.round import build_pack
 
 MOST_DRAWN: Final = max(SIZES)
@@ -30,7 +30,7 @@ class DrawRow(Record):
 
 @Kernel
 def draw_cards(job: Job, dealer: Dealer, _rules: tuple[()], rows: Sequence[DrawRow]) -> int:
-    build_pack(dealer, 0)
+    build_pack(dealer, 2, 0)
     filled = 0
     while filled < len(rows) and is_running(job):
         shuffle(dealer, job_key(job, DEAL))

@@ -14,7 +14,7 @@ from sim.stats import counting
 from sim.stats.counting import Figures
 from sim.stats.metrics import RowHeader, distribution
 from variants.guandan.deals import exact, sampled
-from variants.guandan.rules.params import SEATS
+from variants.guandan.deals.usual import SEATS
 from variants.guandan.rules.round import build_pack
 
 
@@ -30,7 +30,7 @@ class HeldRow(Record):
 
 @Kernel
 def measure_rows(job: Job, dealer: Dealer, rules: RowRules, rows: Sequence[HeldRow]) -> int:
-    build_pack(dealer, rules.deal.functions)
+    build_pack(dealer, 2, rules.deal.functions)
     filled = 0
     while filled + SEATS <= len(rows) and is_running(job):
         sampled.next_deal(dealer, job, rules.deal.plain)

@@ -5,12 +5,13 @@ from typing import Final
 from sim.bits import bit_count, cards_of_ranks, has_bit
 from sim.cards import NO_CARD, NO_CARDS, SUITS, size_of, within
 from sim.cards.plays import NOTHING, ShapeSlot
+from sim.cards.ranks import stronger_ranks
 from sim.compiled import hot_rule, rare_rule, rule
 from sim.players.probability import NAT, SURE, survival, times
 from variants.guandan.players.evaluation import unseen_cards
 from variants.guandan.players.planner import closeness
 from variants.guandan.rules.params import team_of
-from variants.guandan.rules.plays import FULL_HOUSE, SINGLE, stronger_ranks
+from variants.guandan.rules.plays import FULL_HOUSE, SINGLE
 from variants.guandan.rules.round import seat_after
 from variants.uno_guandan.players.effects import aim_before_turn, effects_worth, padding_of, reverse_gain
 from variants.uno_guandan.players.greedy import card_to_shed

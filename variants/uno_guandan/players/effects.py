@@ -10,9 +10,9 @@ from sim.compiled.kernel import rule
 from sim.players.probability import SURE, times
 from variants.guandan.players.evaluation import MOST_PADDING
 from variants.guandan.players.planner import closeness
-from variants.guandan.rules.params import SEATS, partner_of, team_of
-from variants.guandan.rules.plays import BOMB, SINGLE
-from variants.guandan.rules.round import is_in, seat_after
+from variants.guandan.rules.params import team_of
+from variants.guandan.rules.plays import BOMB_KINDS, SINGLE
+from variants.guandan.rules.round import is_in, next_partner, seat_after
 from variants.uno_guandan.players.weights import Weights
 from variants.uno_guandan.rules.moves import Hand, Move, is_play
 from variants.uno_guandan.rules.params import UnoRules
@@ -34,7 +34,11 @@ class Aim(NamedTuple):
 def padding_of(hand: Hand, table: UnoPublicState, uno: UnoRules) -> int:
     """Return how many function cards to expect among each other hand's `sizes`, in quarters."""
     hidden = bit_count(table.unspent) - bit_count(hand.functions)
-    return min(MOST_PADDING, 4 * hidden // (SEATS - 1)) if counts_functions(uno) else 0
+    quarters = 4 * hidden // (table.seats - 1)
+    if table.undealt:  # Many of them are out of play.
+        held = max(1, table.sizes[table.seat]) * (table.seats - 1)
+        quarters = quarters * held // (held + table.undealt)
+    return min(MOST_PADDING, quarters) if counts_functions(uno) else 0
 
 
 @rule
@@ -51,7 +55,7 @@ def aim_with_move(table: UnoPublicState, move: Move, hold: int) -> Aim:
         return Aim(following, direction, move.play.shape.kind, table.seat, hold)
     if table.seats_in & ~(table.done | 1 << table.seat):
         return Aim(following, direction, table.top.kind, maker, hold)
-    return Aim(maker if is_in(table, maker) else partner_of(maker), direction, NOTHING, maker, 0)
+    return Aim(maker if is_in(table, maker) else next_partner(table, maker), direction, NOTHING, maker, 0)
 
 
 @rule
@@ -114,7 +118,7 @@ def effects_worth(
     kinds = details.banned_kinds & ~table.kinds_for[team]
     if kinds & (1 << SINGLE if aim.top_kind == NOTHING else 1 << aim.top_kind):
         worth += hindrance // 2 if aim.top_kind == NOTHING else hindrance
-    elif kinds and (aim.top_kind == NOTHING or (kinds >> BOMB and _side(aim.maker, owner) > 0)):
+    elif kinds and (aim.top_kind == NOTHING or (kinds & BOMB_KINDS and _side(aim.maker, owner) > 0)):
         worth += times(weights.hinder_threat, near) // 3
     if has_bit(cards.colour_bans, number) and not has_bit(table.banned_for[team], details.colour):
         worth += forced // (2 + size) + times(weights.hinder_threat, near) // 4

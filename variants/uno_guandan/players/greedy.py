@@ -11,15 +11,15 @@
 
 from typing import Final
 
-from sim.bits import NIBBLE, has_bit, lowest_bit
-from sim.cards import NO_CARD, size_of, within
+from sim.bits import has_bit, lowest_bit
+from sim.cards import NO_CARD, distinct, size_of, within
 from sim.cards.plays import NOTHING, Shape
 from sim.compiled import hot_rule, rare_rule, rule
 from sim.minds import first_suit
 from variants.guandan.players import greedy
-from variants.guandan.rules.legal import PLAIN_FORMS
+from variants.guandan.rules.legal import PLAIN_KINDS
 from variants.guandan.rules.params import RoundRules, rivals_of, team_of
-from variants.guandan.rules.plays import BOMB, SINGLE, STRAIGHT_FLUSH, flush_tops, holding_of, is_bomb
+from variants.guandan.rules.plays import BOMB_KINDS, SINGLE, STRAIGHT_FLUSH, flush_tops, holding_of, is_bomb
 from variants.guandan.rules.round import PublicState, partner_has_top, seat_after, top_of
 from variants.uno_guandan.players.effects import Aim, aim_before_turn, aim_with_move, reverse_gain
 from variants.uno_guandan.rules.cards import NO_COLOUR, CardTable, colours_among, first_function
@@ -74,9 +74,9 @@ def _has_purpose(number: int, owner: int, aim: Aim, table: UnoPublicState) -> bo
         bans_answer = details.banned_kinds != 0 and (
             aim.top_kind == NOTHING
             or has_bit(details.banned_kinds, aim.top_kind)
-            or details.banned_kinds >> BOMB != 0
+            or details.banned_kinds & BOMB_KINDS != 0
         )
-        can_draw = details.draw > 0 and table.drawable.once != 0
+        can_draw = details.draw > 0 and distinct(table.drawable) != 0
         is_felt = has_bit(cards.colour_bans | cards.demands | cards.skips, number) or bans_answer or can_draw
         return is_felt and team_of(aim.victim) != team_of(owner)
     return has_bit(cards.reverses, number) and reverse_gain(table, owner, table.seat, aim.direction) > 0
@@ -85,8 +85,8 @@ def _has_purpose(number: int, owner: int, aim: Aim, table: UnoPublicState) -> bo
 @hot_rule
 def ready_to_ban(table: UnoPublicState) -> int:
     """The seats, a bit each, that would ban now if they could. Bitwise, since there are seldom any."""
-    guards = (table.last_mover == table.maker) & (table.top.kind >= SINGLE) & (table.top.kind < BOMB)
-    seats = guards << table.maker | NIBBLE * (table.sizes[table.seat] <= NEARLY_OUT)
+    guards = (table.last_mover == table.maker) & (table.top.kind >= SINGLE) & (not is_bomb(table.top.kind))
+    seats = guards << table.maker | table.seats_in * (table.sizes[table.seat] <= NEARLY_OUT)
     return (seats & rivals_of(table.seat)) * (table.banned | table.banned_kinds | table.skips == 0)
 
 
@@ -119,12 +119,12 @@ def choose_early(seat: int, hand: Hand, table: UnoPublicState, uno: UnoRules, su
 def cheapest_answer(hand: Hand, top: Shape, constraint: Constraint, rules: RoundRules, uno: UnoRules) -> Move:
     """The cheapest move that meets the constraint and breaks no bomb."""
     flushes = 1 << STRAIGHT_FLUSH
-    for pool, forms in (
-        (greedy.loose_cards(hand.cards, rules, constraint.suit_order), PLAIN_FORMS),
-        (hand.cards, ~PLAIN_FORMS & ~flushes),
+    for pool, kinds in (
+        (greedy.loose_cards(hand.cards, rules, constraint.suit_order), PLAIN_KINDS),
+        (hand.cards, ~PLAIN_KINDS & ~flushes),
         (greedy.outside_rank_bombs(hand.cards, rules), flushes),
     ):
-        move = cheapest_fit(pool, forms, top, constraint, rules, uno)
+        move = cheapest_fit(pool, kinds, top, constraint, rules, uno)
         if is_play(move):
             return move
     return NO_MOVE

@@ -7,7 +7,7 @@ up the hand competes with yielding, and the palette is spent only where it gains
 from typing import Final
 
 from sim.bits import has_bit, lowest_bit, only
-from sim.cards import NO_CARD, size_of, within
+from sim.cards import NO_CARD, distinct, size_of, within
 from sim.cards.functions import MAX_FUNCTIONS
 from sim.cards.plays import NOTHING, PASS, Shape
 from sim.compiled import rare_rule, rule
@@ -108,7 +108,7 @@ def add_fits(
         if attempt == 0:
             move = cheapest_answer(hand, top, constraint, rules, uno)
         elif ranks:
-            shape = Shape(top.kind, weakest_of_kind(ranks, top.kind, rules.level), top.size)
+            shape = Shape(top.kind, weakest_of_kind(ranks, top.kind, rules), top.size)
             ranks ^= only(shape.rank)
             move = fit(hand.cards, shape, constraint, rules, uno)
         else:
@@ -156,7 +156,7 @@ def _add_reverse(
     if highest == WORST:
         return
     after = value_after(planner, move.play.cards, rules)
-    hold = hold_of(move.play.shape, planner.evaluation, planner.weights)
+    hold = hold_of(move.play.shape, planner.evaluation, rules, planner.weights)
     gain = times(highest, SURE - hold if after.plays else SURE) - worth_kept(
         weights.reverse_keep, after.plays + 1, uno
     )
@@ -205,11 +205,13 @@ def add_others(
     cards, best = table.cards, planner.candidates.slots[best_candidate(planner.candidates)]
     move, score = move_of(best), best.score
     others = other_cards(move, hand, cards, uno)
-    if not others or not (is_play(move) or (table.top.kind != NOTHING and hand.cards.once)):
+    if not others or not (is_play(move) or (table.top.kind != NOTHING and distinct(hand.cards))):
         return
     guandan.evaluate_hand(planner, hand.cards, table, rules)
     plays = value_after(planner, move.play.cards, rules).plays + 1 if is_play(move) else planner.plays
-    hold = hold_of(move.play.shape if is_play(move) else top_of(table), planner.evaluation, planner.weights)
+    hold = hold_of(
+        move.play.shape if is_play(move) else top_of(table), planner.evaluation, rules, planner.weights
+    )
     while others:
         number = first_function(others, cards, planner.suit_order)
         others &= ~cards.details[number].of_row
@@ -249,10 +251,10 @@ def score_candidates(
     planner.evaluation.padding = padding_of(hand, table, uno)
     plain = constraint_of(limits, False, planner.suit_order)
     painted = constraint_of(limits, True, planner.suit_order)
-    if limits.demanded or not hand.cards.once:
+    if limits.demanded or not distinct(hand.cards):
         candidates.length = planner.plays = 0
         add_candidate(candidates, PASS, 0)
-        if not hand.cards.once:
+        if not distinct(hand.cards):
             return
         add_fits(planner, hand, plain, table, rules, uno, weights)
     else:

@@ -1,6 +1,7 @@
 """The random player: each distinct legal move, and not playing where that is allowed, is as likely."""
 
 from sim.bits import bit_count, lowest_bit, nth_bit
+from sim.cards import distinct
 from sim.cards.plays import NOTHING, Shapes, shape_in
 from sim.compiled import rule
 from sim.minds import Mind, any_bit
@@ -36,7 +37,7 @@ def choose(
     top, limits, cards = top_of(table), limits_of(table), table.cards
     list_candidates(shapes, hand, top, rules, uno)
     candidates = shapes.length * count_attachments(hand, cards, uno)
-    instead, yields = hand.functions & cards.as_turn if hand.cards.once else 0, False
+    instead, yields = hand.functions & cards.as_turn if distinct(hand.cards) else 0, False
     if top.kind == NOTHING or instead:
         yields = would_yield(hand, top, limits, is_blocked(hand, top, limits, rules, uno), rules, uno)
     if top.kind == NOTHING or yields:

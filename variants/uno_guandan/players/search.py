@@ -6,7 +6,7 @@ It searches over moves, and late in a round over the cards played before a turn 
 from typing import Final
 
 from sim.bits import bit_count, has_bit, lowest_bit
-from sim.cards import FUNCTION, NO_CARD, size_of
+from sim.cards import FUNCTION, NO_CARD, distinct, size_of
 from sim.cards.plays import PASS
 from sim.compiled import rule
 from sim.compiled.kernel import hot_rule
@@ -19,7 +19,7 @@ from variants.guandan.players import search as guandan
 from variants.guandan.players.determinize import GUESSES_A_DEAL, describe_hidden, make_likely
 from variants.guandan.players.planner import Planner
 from variants.guandan.players.search import Search, forbidden_in_playout, rules_for
-from variants.guandan.rules.params import SEATS, rivals_of, rules_in_force, team_of
+from variants.guandan.rules.params import rivals_of, rules_in_force, team_of
 from variants.guandan.rules.round import is_in
 from variants.uno_guandan.players import bans
 from variants.uno_guandan.players import planner as planning
@@ -53,22 +53,23 @@ def _deal_hidden(
     """Deal until every seat that is in has a base card, if that is what keeps it in."""
     unseen = describe_hidden(sample, searcher, hand.cards, table, wild)
     functions = 0 if uno.shown else table.unspent & ~hand.functions
-    for seat in range(SEATS):
+    for seat in range(table.seats):
         if uno.shown and counts_functions(uno) and seat != searcher:
             sample.holders[seat].room -= bit_count(table.shown[seat])
-    # One more holder takes the dead function cards of the seats that are out.
-    dead = sample.holders[SEATS]
-    sample.count, dead.room, dead.barred = SEATS + 1, size_of(unseen) + bit_count(functions), -1
-    for seat in range(SEATS):
+    # The holder of the undealt cards also takes the dead function cards of the seats that are out.
+    dead = sample.holders[table.seats]
+    dead.room = size_of(unseen) + bit_count(functions)
+    for seat in range(table.seats):
         dead.room -= sample.holders[seat].room
     for _ in range(ATTEMPTS):
         deal_unseen(sample, unseen, player.stream)
         deal_functions(sample, functions, table.cards.starts, player.stream)
         is_possible = True
-        for seat in range(SEATS):
+        for seat in range(table.seats):
             if seat != searcher and is_in(table, seat) and not uno.must_shed_all:
                 is_possible = (
-                    is_possible and sample.holders[seat].cards.once | table.clues[seat].known.once != 0
+                    is_possible
+                    and distinct(sample.holders[seat].cards) | distinct(table.clues[seat].known) != 0
                 )
         if is_possible:
             return True
@@ -83,7 +84,7 @@ def _take(state: UnoState, decision: Decision, action: Action, game: UnoGameRule
 @rule
 def _take_turn(state: UnoState, move: Move, game: UnoGameRules) -> None:
     seat, action = state.table.seat, move_action(move)
-    if not (state.hands[seat].once or state.table.skips):
+    if not (distinct(state.hands[seat]) or state.table.skips):
         action = card_action(DISCARD_ACTION, FUNCTION + lowest_bit(state.functions[seat]))
     _take(state, Decision(seat, PLAY_PHASE), action, game)
 
@@ -141,7 +142,7 @@ def _best_tried(
             guandan.rewind(search, table)
             start_stream(state.stream, word_at(key, 0))
             state.to_ask = 0  # Nobody else bans before the real turn.
-            for other in range(SEATS):
+            for other in range(table.seats):
                 guessed = search.sample.holders[other].functions | table.shown[other]
                 state.functions[other] = hand.functions if other == seat else guessed
             if are_bans:

@@ -5,7 +5,7 @@ carry more cards, but to list every combination of them would take too long.
 """
 
 from sim.bits import bit_count, ranks_among
-from sim.cards import SUITS
+from sim.cards import SUITS, distinct
 from sim.cards.plays import NOTHING, Shape, Shapes, add_shapes, shape_in
 from sim.compiled import rule
 from sim.compiled.kernel import Kernel
@@ -13,7 +13,7 @@ from sim.minds import PLAIN_SUIT_ORDER
 from sim.players.decision import ActionList, add_action
 from variants.guandan.rules.legal import list_shapes
 from variants.guandan.rules.params import RoundRules
-from variants.guandan.rules.plays import STRAIGHT_FLUSH, holding_of, playable, usual_size
+from variants.guandan.rules.plays import FLUSH_SIZE, STRAIGHT_FLUSH, holding_of, playable
 from variants.uno_guandan.rules.cards import CardTable
 from variants.uno_guandan.rules.moves import (
     NO_MOVE,
@@ -77,7 +77,7 @@ def _attachment(place: int, hand: Hand, table: CardTable, uno: UnoRules) -> tupl
 @rule
 def list_candidates(shapes: Shapes, hand: Hand, top: Shape, rules: RoundRules, uno: UnoRules) -> None:
     """Guandan's shapes, then the straight flushes that the palette might make."""
-    holding, size = holding_of(hand.cards, rules.wild), usual_size(STRAIGHT_FLUSH)
+    holding, size = holding_of(hand.cards, rules.wild), FLUSH_SIZE
     list_shapes(shapes, holding, top, rules)
     if can_paint(hand, uno) and uno.palette_makes_flush:
         ranks = ranks_to_try(holding, STRAIGHT_FLUSH, size, top, True, rules)
@@ -116,7 +116,7 @@ def has_choice(
     """Say whether there is more than one thing to do on this turn."""
     if top.kind != NOTHING or limits.demanded or (is_limited(limits) and uno.any_pass_yields):
         return has_move(hand, top, limits, rules, uno)
-    if not limits.kinds and bit_count(ranks_among(hand.cards.once & ~showing(limits.banned, uno))) > 1:
+    if not limits.kinds and bit_count(ranks_among(distinct(hand.cards) & ~showing(limits.banned, uno))) > 1:
         return True
     list_candidates(shapes, hand, top, rules, uno)
     found = 0

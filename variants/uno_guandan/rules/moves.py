@@ -20,6 +20,7 @@ from sim.cards import (
     NO_CARD,
     Cards,
     card_of,
+    distinct,
     holds,
     minus,
     one_card,
@@ -125,8 +126,10 @@ def showing(colours: int, uno: UnoRules) -> int:
 @rule
 def colours_shown(move: Move, uno: UnoRules) -> int:
     if move.painted == NO_CARD:
-        return suits_among(move.play.cards.once & uno.coloured)
-    return suits_among(minus(move.play.cards, one_card(move.painted)).once & uno.coloured) | 1 << move.paint
+        return suits_among(distinct(move.play.cards) & uno.coloured)
+    return (
+        suits_among(distinct(minus(move.play.cards, one_card(move.painted))) & uno.coloured) | 1 << move.paint
+    )
 
 
 @rule
@@ -146,7 +149,7 @@ def _painted_reading(move: Move, rules: RoundRules, uno: UnoRules) -> Holding:
     reading = holding_of(move.play.cards, rules.wild)
     if move.painted == NO_CARD or not changes_flush(move.painted, rules, uno):
         return reading
-    others = minus(move.play.cards, one_card(move.painted)).once & ~rules.wild
+    others = distinct(minus(move.play.cards, one_card(move.painted))) & ~rules.wild
     return Holding(reading.counts, others | 1 << card_of(rank_of(move.painted), move.paint), reading.wilds)
 
 
@@ -184,7 +187,7 @@ def with_painter(move: Move, hand: Hand, cards: CardTable, uno: UnoRules) -> Mov
 @rare_rule
 def _check_attached(move: Move, hand: Hand, cards: CardTable, uno: UnoRules) -> int:
     attached, is_painted = move.attached, move.painted != NO_CARD
-    if attached & ~hand.functions or (is_painted and not has_bit(move.play.cards.once, move.painted)):
+    if attached & ~hand.functions or (is_painted and not has_bit(distinct(move.play.cards), move.painted)):
         return NOT_HELD
     if attached & ~cards.with_play or bit_count(attached & cards.paints) != is_painted:
         return CANNOT_ATTACH

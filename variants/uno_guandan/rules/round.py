@@ -6,18 +6,19 @@ yields (让) clears the table for the next seat, before any trick can end. A sea
 are gone, unless it must shed them all.
 """
 
-from sim.bits import EVERY_RANK, bit_count, cards_of_ranks, has_bit, lowest_bit, nth_bit
-from sim.cards import FUNCTION, NO_CARDS, cards_in, minus, one_card, plus, put, size_of
+from sim.bits import EVERY_RANK, bit_count, cards_of_ranks, has_bit, lowest_bit
+from sim.cards import FUNCTION, NO_CARDS, cards_in, distinct, minus, nth_card, one_card, plus, put, size_of
 from sim.cards.functions import remove_copy
 from sim.cards.plays import NOTHING, PASS, Shape
+from sim.cards.ranks import stronger_ranks
 from sim.compiled import rare_rule
 from sim.compiled.kernel import hot_rule, rule
 from sim.engine.observation import NOBODY
 from sim.players.decision import DISCARD_ACTION, Action
 from sim.rng import below
-from variants.guandan.rules.params import SEATS, RoundRules, team_of
-from variants.guandan.rules.plays import SINGLE, stronger_ranks
-from variants.guandan.rules.round import clear_table, end_turn, hand_of, has_ended, lay, note_turn
+from variants.guandan.rules.params import RoundRules, team_of
+from variants.guandan.rules.plays import SINGLE
+from variants.guandan.rules.round import clear_table, end_turn, hand_of, has_ended, lay, note_turn, seat_at
 from variants.uno_guandan.rules.cards import NO_COLOUR, CardTable
 from variants.uno_guandan.rules.moves import NO_LIMITS, Hand, Limits, Move, is_limited, showing
 from variants.uno_guandan.rules.params import UnoRules
@@ -38,7 +39,7 @@ from variants.uno_guandan.rules.state import (
 @rule
 def early_cards(hand: Hand, cards: CardTable) -> int:
     """Return the cards that a hand may play before a turn."""
-    return hand.functions & cards.before_turn if hand.cards.once else 0
+    return hand.functions & cards.before_turn if distinct(hand.cards) else 0
 
 
 @hot_rule
@@ -49,8 +50,8 @@ def open_ban_window(state: UnoState, uno: UnoRules) -> None:
         table.seats_in if uno.ban_any_time else table.seats_in & (table.turns > 0) << table.last_mover
     )
     state.asked = 0
-    for seat in range(SEATS if uno.must_shed_all else 0):
-        state.to_ask &= ~((state.hands[seat].once == 0) << seat)
+    for seat in range(table.seats if uno.must_shed_all else 0):
+        state.to_ask &= ~((distinct(state.hands[seat]) == 0) << seat)
 
 
 @hot_rule
@@ -59,8 +60,8 @@ def next_to_ask(state: UnoState) -> int:
     table = state.table
     if state.to_ask & state.asked and early_cards(whole_hand(state, lowest_bit(state.asked)), table.cards):
         return lowest_bit(state.asked)  # It goes on, even if it has just reversed the order.
-    for place in range(SEATS):
-        seat = (table.last_mover + place * table.direction) & (SEATS - 1)
+    for place in range(table.seats):
+        seat = seat_at(table, table.last_mover, place)
         if has_bit(state.to_ask, seat) and early_cards(whole_hand(state, seat), table.cards):
             return seat
     return NOBODY
@@ -85,8 +86,7 @@ def _draw(state: UnoState, count: int) -> None:
     """Make the seat whose turn it is take cards at random from earlier tricks, face up."""
     table, seat, pool, drawn = state.table, state.table.seat, cards_in(state.table.drawable), NO_CARDS
     for _ in range(min(count, size_of(pool))):
-        place, once = below(state.stream, size_of(pool)), bit_count(pool.once)
-        card = one_card(nth_bit(pool.once, place) if place < once else nth_bit(pool.twice, place - once))
+        card = one_card(nth_card(pool, below(state.stream, size_of(pool))))
         pool, drawn = minus(pool, card), plus(drawn, card)
     put(table.drawable, pool)
     put(table.played, minus(cards_in(table.played), drawn))
@@ -151,7 +151,7 @@ def would_yield(
 @rule
 def may_decline(hand: Hand, top: Shape, yields: bool) -> bool:
     """A leader must play, unless it yields or has only function cards."""
-    return top.kind != NOTHING or yields or hand.cards.once == 0
+    return top.kind != NOTHING or yields or distinct(hand.cards) == 0
 
 
 @hot_rule
@@ -182,7 +182,7 @@ def make_move(state: UnoState, move: Move, rules: RoundRules, uno: UnoRules, wit
     lay(state, move.play)
     if move.attached:
         _spend(state, table.seat, move.attached, uno)
-    if state.hands[table.seat].once == 0 and not uno.must_shed_all:
+    if distinct(state.hands[table.seat]) == 0 and not uno.must_shed_all:
         table.sizes[table.seat] = 0
     _finish_turn(state, move.attached, move.demand, rules, uno)
 

@@ -4,7 +4,7 @@ from typing import Annotated, Final
 
 from sim.bits import bit_count, has_bit, highest_bit, lowest_bit
 from sim.cards import NO_CARDS, SUITS, Pile, cards_in, minus, put
-from sim.cards.dealer import Dealer, dealt_functions
+from sim.cards.dealer import MAX_SEATS, Dealer, dealt_functions
 from sim.cards.functions import MAX_FUNCTIONS, add_copy, number_at
 from sim.cards.plays import MAX_KINDS, NOTHING
 from sim.compiled.kernel import hot_rule, rule
@@ -12,7 +12,7 @@ from sim.compiled.records import Record
 from sim.engine.history import MAX_TURNS
 from sim.players.position import StartPosition
 from sim.rng import Stream, start_stream
-from variants.guandan.rules.params import SEATS, TEAMS, team_of
+from variants.guandan.rules.params import TEAMS, team_of
 from variants.guandan.rules.round import PublicState, State, hand_of
 from variants.uno_guandan.rules.cards import CardTable
 from variants.uno_guandan.rules.moves import Hand, Limits
@@ -37,11 +37,11 @@ class UnoPublicState(PublicState):
     skips: int  # how many turns will be lost, starting with this one
     last_mover: int  # before the first turn, the leader
     unspent: int  # the function cards not yet played
-    shown: Annotated[list[int], SEATS]  # each seat's function cards, if they are held face up
+    shown: Annotated[list[int], MAX_SEATS]  # each seat's function cards, if they are held face up
     drawable: Pile  # the cards that were played before this trick
     # The colours under which each seat has yielded.
-    yielded_to_ban: Annotated[list[int], SEATS]
-    yielded_to_demand: Annotated[list[int], SEATS]
+    yielded_to_ban: Annotated[list[int], MAX_SEATS]
+    yielded_to_demand: Annotated[list[int], MAX_SEATS]
     banned_for: Annotated[list[int], TEAMS]
     kinds_for: Annotated[list[int], TEAMS]
     running: int  # the places of the bans that are running, a bit each
@@ -55,7 +55,7 @@ class UnoState(State):
     """`table.sizes` leaves out function cards that are face up and need not be shed."""
 
     table: UnoPublicState
-    functions: Annotated[list[int], SEATS]
+    functions: Annotated[list[int], MAX_SEATS]
     to_ask: int  # the seats, a bit each, that may still play cards before this turn
     asked: int  # the one of them that has begun to, as a bit
     stream: Stream  # for drawing cards
@@ -141,7 +141,7 @@ def begin_functions(state: UnoState, dealer: Dealer, key: int, uno: UnoRules) ->
     table.last_mover, table.unspent = table.seat, (1 << highest_bit(table.cards.starts | 1)) - 1
     put(table.drawable, NO_CARDS)
     start_stream(state.stream, key)
-    for seat in range(SEATS):
+    for seat in range(table.seats):
         table.yielded_to_ban[seat] = table.yielded_to_demand[seat] = 0
         functions = state.functions[seat] = dealt_functions(dealer, seat)
         table.shown[seat] = functions if uno.shown else 0
@@ -155,8 +155,8 @@ def restrict_as_given(state: UnoState, start_position: StartPosition) -> None:
     table.demanded, table.unspent = start_position.demanded, 0
     put(table.drawable, minus(cards_in(table.played), cards_in(start_position.on_table)))
     if start_position.top.kind != NOTHING:
-        table.last_mover = (start_position.seat - start_position.direction) % SEATS
-    for seat in range(SEATS):
+        table.last_mover = (start_position.seat - start_position.direction) % table.seats
+    for seat in range(table.seats):
         copies = state.functions[seat]
         while copies:
             table.unspent = add_copy(table.unspent, 1 << number_at(lowest_bit(copies), table.cards.starts))

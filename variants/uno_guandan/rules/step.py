@@ -7,7 +7,7 @@ asked again after each card, until it passes. A turn that is lost to a skip is a
 from typing import NamedTuple
 
 from sim.bits import bit_count, has_bit, lowest_bit
-from sim.cards import FUNCTION, NO_CARD, SUITS
+from sim.cards import FUNCTION, NO_CARD, SUITS, distinct
 from sim.cards.functions import MAX_FUNCTIONS
 from sim.cards.plays import MAX_KINDS, NOTHING, PASS
 from sim.compiled.kernel import hot_rule, rule
@@ -30,7 +30,7 @@ from sim.players.decision import (
     play_action,
 )
 from variants.guandan.rules import step as guandan
-from variants.guandan.rules.params import SEATS, rules_in_force, team_of
+from variants.guandan.rules.params import rules_in_force, team_of
 from variants.guandan.rules.round import is_in, top_of
 from variants.guandan.rules.tribute import give
 from variants.uno_guandan.rules.cards import NO_COLOUR
@@ -83,7 +83,7 @@ def _check_decline(state: UnoState, action: Action, game: UnoGameRules) -> UnoRu
     rules = rules_in_force(game.guandan)
     blocked = is_blocked(hand, top, limits, rules, game.uno)
     yields = would_yield(hand, top, limits, blocked, rules, game.uno)
-    if not hand.cards.once:
+    if not distinct(hand.cards):
         is_offered = action.what == DISCARD_ACTION and _is_among(
             action.card, hand.functions & table.cards.starts
         )
@@ -127,7 +127,7 @@ def legal_actions(state: UnoState, decision: Decision, game: UnoGameRules, actio
     if decision.phase != PLAY_PHASE and decision.phase != BAN_PHASE:
         guandan.add_gifts(state, decision, game.guandan, actions)
         return
-    if decision.phase == PLAY_PHASE and hand.cards.once and not table.skips:
+    if decision.phase == PLAY_PHASE and distinct(hand.cards) and not table.skips:
         rules = rules_in_force(game.guandan)
         add_moves(actions, hand, top_of(table), limits_of(table), table.cards, rules, game.uno)
     for number in range(MAX_FUNCTIONS + 1):
@@ -135,7 +135,7 @@ def legal_actions(state: UnoState, decision: Decision, game: UnoGameRules, actio
             action = play_action(PASS)
         elif not has_bit(hand.functions & table.cards.starts, number):
             continue
-        elif decision.phase == BAN_PHASE or not hand.cards.once:
+        elif decision.phase == BAN_PHASE or not distinct(hand.cards):
             action = card_action(
                 BAN_ACTION if decision.phase == BAN_PHASE else DISCARD_ACTION, FUNCTION + number
             )
@@ -186,7 +186,7 @@ def observe(state: UnoState, seat: int, game: UnoGameRules, observation: Observa
     guandan.observe(state, seat, game.guandan, observation)
     observation.functions, observation.demanded = state.functions[seat], table.demanded
     observation.skips = table.skips
-    for other in range(SEATS):
+    for other in range(table.seats):
         observation.sizes[other] = cards_held(table, other, game.uno)
         observation.shown[other] = table.shown[other] if is_in(table, other) else 0
     for colour in range(SUITS):

@@ -17,6 +17,7 @@ from sim.cards import (
     THREE,
     TWO,
     Cards,
+    distinct,
     size_of,
 )
 from sim.cards.plays import NOTHING, Play
@@ -86,7 +87,7 @@ def describe_table(
                 flag(table.top.kind != NOTHING and table.maker == seat),
                 flag(has_bit(table.passed, seat)),
                 flag(not has_bit(table.have_played, seat)),
-                flag(table.known[seat].once),
+                flag(distinct(table.known[seat])),
             ),
         )
 

@@ -4,7 +4,7 @@ The planner spends a wild only where it must. This player may also spend one in 
 """
 
 from sim.bits import lowest_bit
-from sim.cards import Cards, minus, one_card, plus
+from sim.cards import Cards, distinct, minus, one_card, plus
 from sim.cards.plays import NOTHING, PASS, Play, shape_in
 from sim.compiled import hot_rule, rule
 from sim.learning.policy import Learning, begin_decision, begin_option, decide
@@ -25,7 +25,7 @@ def _add_with_wilds(candidates: Candidates, hand: Cards, table: PublicState, rul
     """Add each longer play again, with a spare wild in place of its lowest natural card."""
     for place in range(candidates.length):
         shape, cards = play_of(candidates.slots[place])
-        spare, naturals = minus(hand, cards).once & table.wild, cards.once & ~table.wild
+        spare, naturals = distinct(minus(hand, cards)) & table.wild, distinct(cards) & ~table.wild
         if shape.size > 1 and spare and naturals:
             other = Play(
                 shape, plus(minus(cards, one_card(lowest_bit(naturals))), one_card(lowest_bit(spare)))
@@ -50,7 +50,7 @@ def _weigh(
         add_candidate(candidates, PASS, 0)
     for place in range(shapes.length - 1, -1, -1):
         add_candidate(candidates, take(hand, table.wild, shape_in(shapes.slots[place])), 0)
-    if hand.once & table.wild:
+    if distinct(hand) & table.wild:
         _add_with_wilds(candidates, hand, table, rules)
     evaluation = evaluate_table(hand, table, rules, weights)
     begin_decision(learning)

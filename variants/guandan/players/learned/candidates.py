@@ -19,6 +19,7 @@ from variants.guandan.players.candidates import (
     played_as,
     without_bombs,
 )
+from variants.guandan.players.evaluation import fewest_of_rivals
 from variants.guandan.players.plan import with_wilds
 from variants.guandan.players.planner import Planner
 from variants.guandan.rules.legal import list_shapes
@@ -28,6 +29,7 @@ from variants.guandan.rules.round import PublicState, partner_has_top, top_of
 from variants.guandan.rules.selection import take
 
 _SHORT_HAND: Final = 8  # cards
+_MOST_SHAPES: Final = 80  # of such a hand that are weighed. Only many added kinds give it more.
 _NEARLY_OUT: Final = 12  # Until a hand is this short, no play is tried that breaks the plan for its height.
 _FEW_PLAYS: Final = 4  # With more, a bomb is neither led nor played on the partner.
 
@@ -53,8 +55,7 @@ def add_plays(planner: Planner, usable: int, table: PublicState, rules: RoundRul
     candidates, top, order = planner.candidates, top_of(table), planner.suit_order
     free = within(cards_in(planner.plan.hand), usable)
     answers_rival = top.kind != NOTHING and not partner_has_top(table)
-    rival_sizes = planner.evaluation.rival_sizes
-    fewest = min(size_of(free), rival_sizes[0] or size_of(free), rival_sizes[1] or size_of(free))
+    fewest = min(size_of(free), fewest_of_rivals(planner.evaluation, size_of(free)))
     width = ANYTHING if fewest <= _NEARLY_OUT else HIGH_TOO
     with_bombs = answers_rival or planner.plays <= _FEW_PLAYS
     add_candidates(
@@ -71,7 +72,7 @@ def add_plays(planner: Planner, usable: int, table: PublicState, rules: RoundRul
     )
     if size_of(free) <= _SHORT_HAND:
         list_shapes(shapes, holding_of(free, rules.wild), top, rules)
-        for place in range(shapes.length):
+        for place in range(min(shapes.length, _MOST_SHAPES)):
             add_candidate(candidates, take(free, shape_in(shapes.slots[place]), rules, order), 0)
     elif top.kind <= FULL_HOUSE:
         _add_planned_sets(planner, usable, top, rules)

@@ -1,20 +1,22 @@
-"""What the critic is shown in training: all four hands. No player's decision depends on this."""
+"""What the critic is shown in training: all the hands. No player's decision depends on this."""
 
 from typing import Annotated, Final
 
 from sim.bits import at_least, bit_count, count_at, exactly, has_bit, largest_count, only
 from sim.cards import ACE, BIG_JOKER, NO_CARDS, SMALL_JOKER, cards_in, put, size_of
-from sim.cards.plays import MAX_KINDS, NOTHING
+from sim.cards.dealer import MAX_SEATS
+from sim.cards.plays import NOTHING
+from sim.cards.ranks import strength, stronger_ranks, strongest, weakest
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.learning.inputs import Inputs, add_inputs, amount, category, count, flag
 from sim.minds import PLAIN_SUIT_ORDER
 from sim.players.probability import SURE
-from variants.guandan.players.learned.inputs import rank_input, seat_at, size_input, strength
+from variants.guandan.players.learned.inputs import ROLES, kind_input, rank_input, size_input
 from variants.guandan.players.learned.summary import Summary, summarize
 from variants.guandan.players.planner import Planner, reset
 from variants.guandan.players.weights import Weights
-from variants.guandan.rules.params import SEATS, RoundRules
+from variants.guandan.rules.params import TEAMS, RoundRules, team_of
 from variants.guandan.rules.plays import (
     BOMB,
     SMALLEST_BOMB,
@@ -24,27 +26,25 @@ from variants.guandan.rules.plays import (
     holding_of,
     is_bomb,
     playable,
-    stronger_ranks,
-    strongest,
-    weakest,
 )
-from variants.guandan.rules.round import State, hand_of, is_in, top_of
+from variants.guandan.rules.round import State, hand_of, is_in, seat_at, top_of
 
 _SEAT_ROWS: Final = 64
-END: Final = 32 + SEATS * _SEAT_ROWS
+END: Final = 32 + ROLES * _SEAT_ROWS  # of the first four seats' rows
+_MORE_SEATS: Final = 512  # the first row of the others
 
 
 class Critic(Record):
     """Its own plan of each hand, so that it disturbs no player's."""
 
-    planners: Annotated[list[Planner], SEATS]
-    summaries: Annotated[list[Summary], SEATS]
-    best_bombs: Annotated[list[int], SEATS]  # as `_power` gives them
+    planners: Annotated[list[Planner], MAX_SEATS]
+    summaries: Annotated[list[Summary], MAX_SEATS]
+    best_bombs: Annotated[list[int], MAX_SEATS]  # as `_power` gives them
 
 
 @rule
-def reset_critic(critic: Critic, weights: Weights) -> None:
-    for seat in range(SEATS):
+def reset_critic(critic: Critic, weights: Weights, seats: int) -> None:
+    for seat in range(seats):
         critic.planners[seat].weights = weights
         reset(critic.planners[seat], PLAIN_SUIT_ORDER)
         put(critic.summaries[seat].hand, NO_CARDS)
@@ -83,12 +83,16 @@ def _describe_seat(
 ) -> None:
     table, own, level = state.table, critic.summaries[seat], rules.level
     top, holding = top_of(table), holding_of(hand_of(state, seat), rules.wild)
-    left, right = critic.summaries[seat ^ 1], critic.summaries[seat ^ 3]
-    bomb, their_bomb = critic.best_bombs[seat], max(critic.best_bombs[seat ^ 1], critic.best_bombs[seat ^ 3])
+    bomb, their_bomb = critic.best_bombs[seat], 0
+    with_one = with_two = with_three = 0  # the ranks of which a rival has so many loose cards
+    for rival in range(team_of(seat + 1), table.seats, TEAMS):
+        loose, their_bomb = critic.summaries[rival].loose, max(their_bomb, critic.best_bombs[rival])
+        with_one, with_two = with_one | at_least(loose, 1), with_two | at_least(loose, 2)
+        with_three |= at_least(loose, 3)
     has_top, singles = top.kind != NOTHING, exactly(own.loose, 1)
-    sure_singles = _unanswered(own, at_least(left.loose, 1) | at_least(right.loose, 1), 1, level)
-    sure_pairs = _unanswered(own, at_least(left.loose, 2) | at_least(right.loose, 2), 2, level)
-    sure_triples = _unanswered(own, at_least(left.loose, 3) | at_least(right.loose, 3), 3, level)
+    sure_singles = _unanswered(own, with_one, 1, level)
+    sure_pairs = _unanswered(own, with_two, 2, level)
+    sure_triples = _unanswered(own, with_three, 3, level)
     weak = own.plays - 2 * own.bombs - 2 * (sure_singles + sure_pairs + sure_triples)
     follows = (
         has_top
@@ -135,7 +139,7 @@ def _describe_seat(
 def describe_hands(inputs: Inputs, critic: Critic, state: State, rules: RoundRules) -> None:
     table = state.table
     top = top_of(table)
-    for seat in range(SEATS):
+    for seat in range(table.seats):
         own, hand = critic.summaries[seat], hand_of(state, seat)
         if cards_in(own.hand) != hand:
             summarize(own, critic.planners[seat], seat, hand, table, rules)
@@ -144,13 +148,14 @@ def describe_hands(inputs: Inputs, critic: Critic, state: State, rules: RoundRul
         inputs,
         0,
         (
-            category(top.kind + 1, MAX_KINDS + 1),
-            rank_input(top, table.level),
+            kind_input(top.kind, True, rules),
+            rank_input(top, rules),
             flag(state.tribute.due),
         ),
     )
-    for steps in range(SEATS):
-        seat, row = seat_at(table, table.seat, steps), END - (steps + 1) * _SEAT_ROWS
+    for steps in range(table.seats):
+        seat = seat_at(table, table.seat, steps)
+        row = END - (steps + 1) * _SEAT_ROWS if steps < ROLES else _MORE_SEATS + (steps - ROLES) * _SEAT_ROWS
         if is_in(table, seat):
             _describe_seat(inputs, row, seat, critic, state, rules)
         else:

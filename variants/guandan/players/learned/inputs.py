@@ -1,11 +1,26 @@
 """What Guandan's network is shown of the table, the seat's own hand and each candidate.
 
-Other seats are counted in the order of play, and ranks in the order of their strength.
+Other seats are counted in the order of play, and ranks in the order of their strength. At a table of six,
+the network is shown three of the other five seats: see `seat_in_role`.
 """
 
+from typing import Final
+
 from sim.bits import EVERY_RANK, at_least, bit_count, cards_of_ranks, count_at, exactly, has_bit, only
-from sim.cards import ACE, BIG_JOKER, JOKER_CARDS, SMALL_JOKER, cards_in, minus, rank_of, size_of, within
-from sim.cards.plays import MAX_KINDS, NOTHING, Play, Shape
+from sim.cards import (
+    ACE,
+    BIG_JOKER,
+    JOKER_CARDS,
+    SMALL_JOKER,
+    cards_in,
+    distinct,
+    minus,
+    rank_of,
+    size_of,
+    within,
+)
+from sim.cards.plays import NOTHING, Play, Shape
+from sim.cards.ranks import strength, stronger_ranks, strongest, weakest
 from sim.compiled import hot_rule, rule
 from sim.learning.inputs import Input, Inputs, add_inputs, amount, category, count, flag
 from sim.learning.policy import FIRST_ROW
@@ -13,31 +28,26 @@ from sim.players.probability import NAT, SURE, times
 from variants.guandan.players.evaluation import ALL_RANKS, doubt_in, height_of, hold_of, unseen_cards
 from variants.guandan.players.learned.summary import Summary
 from variants.guandan.players.planner import HandValue, Planner
-from variants.guandan.rules.params import SEATS, RoundRules, team_of
+from variants.guandan.rules.params import TEAMS, RoundRules, team_of
 from variants.guandan.rules.plays import (
     FULL_HOUSE,
     PAIR,
     SINGLE,
     SMALLEST_BOMB,
-    STRAIGHT,
     TRIPLE,
     holding_of,
     is_bomb,
     is_sequence,
-    stronger_ranks,
-    strongest,
-    weakest,
+    pattern,
 )
-from variants.guandan.rules.round import PublicState, top_of
+from variants.guandan.rules.round import PublicState, seat_at, top_of
 
+ROLES: Final = 4  # the seat itself, the next rival, a partner, and another rival
+_SORTS: Final = (
+    10  # of play: the first four kinds, sequences of one, two and more cards a rank, and the bombs
+)
 # The first row of each part.
 _TABLE, _CARDS, _PLAY, _GIFT, END = FIRST_ROW, 160, 205, 305, 340
-
-
-@hot_rule
-def strength(rank: int, level: int) -> int:
-    """Return a rank's place in the order of strength, in which the level follows the ace."""
-    return rank if rank >= SMALL_JOKER else ACE if rank == level else rank - (rank > level)
 
 
 @hot_rule
@@ -54,25 +64,49 @@ def size_input(size: int) -> Input:
 
 
 @hot_rule
-def rank_input(shape: Shape, level: int) -> Input:
+def kind_input(kind: int, may_be_nothing: bool, rules: RoundRules) -> Input:
+    """Tell kinds apart by their shapes. A play of one rank with any attachments counts as a full house."""
+    if kind > FULL_HOUSE and not is_bomb(kind):
+        kind = FULL_HOUSE + min(pattern(kind, rules).each, 3) * is_sequence(kind, rules)
+    return category(kind + may_be_nothing, _SORTS + may_be_nothing)
+
+
+@hot_rule
+def rank_input(shape: Shape, rules: RoundRules) -> Input:
     """Plays with no rank that matters here share the last row."""
     has_rank = shape.kind != NOTHING and not is_bomb(shape.kind)
-    rank = shape.rank if is_sequence(shape.kind) else strength(shape.rank, level)
+    rank = shape.rank if is_sequence(shape.kind, rules) else strength(shape.rank, rules.level)
     return category(rank if has_rank else ALL_RANKS, ALL_RANKS + 1)
 
 
 @hot_rule
-def seat_at(table: PublicState, seat: int, steps: int) -> int:
-    return (seat + steps * table.direction) & (SEATS - 1)
+def seat_in_role(table: PublicState, seat: int, role: int) -> int:
+    """Of two seats in a role, return the one that made the play to beat, or else has fewer cards."""
+    near = seat_at(table, seat, role)
+    if table.seats == ROLES or role < TEAMS:
+        return near
+    far = seat_at(table, seat, role + TEAMS)
+    if table.top.kind != NOTHING and (table.maker == near or table.maker == far):
+        return table.maker
+    return far if not table.sizes[near] or 0 < table.sizes[far] < table.sizes[near] else near
+
+
+@hot_rule
+def role_of(table: PublicState, seat: int, other: int) -> int:
+    steps = (other - seat) * table.direction
+    steps += table.seats * (steps < 0)
+    return steps if steps < ROLES else steps - TEAMS
 
 
 @rule
-def describe_table(inputs: Inputs, seat: int, own: Summary, table: PublicState, planner: Planner) -> None:
+def describe_table(
+    inputs: Inputs, seat: int, own: Summary, table: PublicState, planner: Planner, rules: RoundRules
+) -> None:
     """Describe the other seats, the play to beat, and the seat's hand as a whole."""
     top, row = top_of(table), _TABLE
     has_top = top.kind != NOTHING
-    for steps in range(1, SEATS):
-        other = seat_at(table, seat, steps)
+    for role in range(1, ROLES):
+        other = seat_in_role(table, seat, role)
         size, clues = table.sizes[other], table.clues[other]
         row = add_inputs(
             inputs,
@@ -87,7 +121,7 @@ def describe_table(inputs: Inputs, seat: int, own: Summary, table: PublicState, 
                 flag(has_bit(clues.passed_on, PAIR)),
                 flag(has_bit(clues.passed_on, TRIPLE)),
                 flag(has_bit(clues.passed_on, FULL_HOUSE)),
-                flag(has_bit(clues.passed_on, STRAIGHT)),
+                flag(clues.passed_on & rules.play.straights),
                 flag(clues.spared_bomb),
                 amount(bit_count(clues.avoided & EVERY_RANK << SINGLE), 16),
                 amount(bit_count(clues.avoided & EVERY_RANK << PAIR), 16),
@@ -98,12 +132,12 @@ def describe_table(inputs: Inputs, seat: int, own: Summary, table: PublicState, 
         inputs,
         row,
         (
-            category(top.kind + 1, MAX_KINDS + 1),
-            rank_input(top, table.level),
-            count((top.size - SMALLEST_BOMB) * is_bomb(top.kind)),
+            kind_input(top.kind, True, rules),
+            rank_input(top, rules),
+            count(max(0, top.size - SMALLEST_BOMB) * is_bomb(top.kind)),
             amount(strength(top.rank, table.level) * is_bomb(top.kind), 16),
-            amount(height_of(top, planner.evaluation) if has_top else 0, SURE),
-            amount(hold_of(top, planner.evaluation, planner.weights) if has_top else 0, SURE),
+            amount(height_of(top, planner.evaluation, rules) if has_top else 0, SURE),
+            amount(hold_of(top, planner.evaluation, rules, planner.weights) if has_top else 0, SURE),
             flag(table.outs > 0 and first_is_ours),
             flag(table.outs > 0 and not first_is_ours),
             size_input(size_of(cards_in(own.hand))),
@@ -176,7 +210,7 @@ def describe_play(
 ) -> None:
     """Describe a play, and the hand that it leaves."""
     shape, level, evaluation = play.shape, rules.level, planner.evaluation
-    left, hold = minus(cards_in(own.hand), play.cards), hold_of(shape, evaluation, planner.weights)
+    left, hold = minus(cards_in(own.hand), play.cards), hold_of(shape, evaluation, rules, planner.weights)
     is_set, size = shape.kind <= FULL_HOUSE, min(shape.size, 3)
     singles, alike = exactly(after.loose, 1), exactly(after.loose, size) * is_set
     higher = alike & stronger_ranks(shape.rank, level)
@@ -184,15 +218,15 @@ def describe_play(
         inputs,
         _PLAY + 1,
         (
-            category(shape.kind, MAX_KINDS),
-            rank_input(shape, level),
+            kind_input(shape.kind, False, rules),
+            rank_input(shape, rules),
             amount(shape.size, 4),
             amount(strength(shape.rank, level) * is_bomb(shape.kind), 16),
-            amount(height_of(shape, evaluation), SURE),
+            amount(height_of(shape, evaluation, rules), SURE),
             amount(hold, SURE),
             flag(hold == SURE),
             count(2 * size_of(within(play.cards, rules.wild))),
-            flag(is_set and left.once & cards_of_ranks(only(shape.rank)) != 0),
+            flag(is_set and distinct(left) & cards_of_ranks(only(shape.rank)) != 0),
             amount(after.worth - own.worth, 128),
             category(after.plays - own.plays + 1, 4),
             category(after.plays - after.bombs, 7),
@@ -216,8 +250,8 @@ def describe_play(
             ),
         ),
     )
-    for steps in range(1, SEATS):
-        other = seat_at(table, table.seat, steps)
+    for role in range(1, ROLES):
+        other = seat_in_role(table, table.seat, role)
         row = add_inputs(
             inputs,
             row,

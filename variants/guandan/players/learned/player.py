@@ -29,7 +29,7 @@ def describe_turn(
     learning: Learning, seat: int, own: Summary, table: PublicState, planner: Planner, rules: RoundRules
 ) -> None:
     begin_decision(learning)
-    describe_table(learning.inputs, seat, own, table, planner)
+    describe_table(learning.inputs, seat, own, table, planner, rules)
     describe_cards(learning.inputs, own, table, planner, rules)
 
 

@@ -1,17 +1,25 @@
 """What UNO-Guandan's network is shown beyond Guandan's. A function card is described by its effects alone."""
 
 from sim.bits import bit_count, cards_of_ranks, has_bit, lowest_bit, suits_among
-from sim.cards import NO_CARD, SUITS, Cards, cards_in, minus, size_of, within
-from sim.cards.plays import MAX_KINDS, NOTHING
+from sim.cards import NO_CARD, SUITS, Cards, cards_in, distinct, minus, size_of, within
+from sim.cards.plays import NOTHING
+from sim.cards.ranks import stronger_ranks
 from sim.compiled import hot_rule, rule
 from sim.learning.inputs import Input, Inputs, add_inputs, amount, category, count, flag
 from sim.players.probability import SURE
 from variants.guandan.players.evaluation import unseen_cards
 from variants.guandan.players.learned import inputs as guandan
-from variants.guandan.players.learned.inputs import rank_input, seat_at, size_input
+from variants.guandan.players.learned.inputs import (
+    ROLES,
+    kind_input,
+    rank_input,
+    role_of,
+    seat_in_role,
+    size_input,
+)
 from variants.guandan.players.learned.summary import Summary
-from variants.guandan.rules.params import SEATS, partner_of, team_of
-from variants.guandan.rules.plays import BOMB, FULL_HOUSE, SINGLE, stronger_ranks
+from variants.guandan.rules.params import RoundRules, team_of
+from variants.guandan.rules.plays import BOMB_KINDS, FULL_HOUSE, SINGLE, is_bomb
 from variants.guandan.rules.round import seat_after, top_of
 from variants.uno_guandan.players.effects import Aim
 from variants.uno_guandan.rules.cards import CardTable
@@ -61,7 +69,7 @@ def describe_bans(inputs: Inputs, row: int, seat: int, table: UnoPublicState, un
             count(2 * bit_count(table.banned_for[theirs])),
             flag(table.kinds_for[ours]),
             flag(table.kinds_for[theirs]),
-            flag(table.kinds_for[theirs] >> BOMB),
+            flag(table.kinds_for[theirs] & BOMB_KINDS),
             flag(top != NOTHING and has_bit(table.banned_kinds, top)),
             flag(table.running and table.next_end == table.turns),
             flag(table.running and table.next_end == table.turns + 1),
@@ -88,16 +96,18 @@ def describe_functions(inputs: Inputs, seat: int, hand: Hand, table: UnoPublicSt
             amount(bit_count(table.unspent & cards.before_turn & ~cards.blanks), 3),
             amount(bit_count(table.unspent & cards.with_play & ~hand.functions), 3),
             amount(size_of(within(hand.cards, showing(table.banned_for[team_of(seat)], uno))), 4),
-            flag(table.banned and not hand.cards.once & ~showing(table.banned, uno)),
-            count(SUITS - bit_count(suits_among(hand.cards.once))),
+            flag(table.banned and not distinct(hand.cards) & ~showing(table.banned, uno)),
+            count(SUITS - bit_count(suits_among(distinct(hand.cards)))),
         ),
     )
-    for steps in range(1, SEATS):
-        row = describe_held(inputs, row, table.shown[seat_at(table, seat, steps)], cards)
+    for role in range(1, ROLES):
+        row = describe_held(inputs, row, table.shown[seat_in_role(table, seat, role)], cards)
 
 
 @rule
-def describe_before_turn(inputs: Inputs, seat: int, own: Summary, hand: Hand, table: UnoPublicState) -> None:
+def describe_before_turn(
+    inputs: Inputs, seat: int, own: Summary, hand: Hand, table: UnoPublicState, rules: RoundRules
+) -> None:
     """Describe the table briefly, since a seat may be asked for a card before every turn."""
     top, unseen = top_of(table), unseen_cards(hand.cards, table)
     has_top = top.kind != NOTHING
@@ -106,11 +116,11 @@ def describe_before_turn(inputs: Inputs, seat: int, own: Summary, hand: Hand, ta
         inputs,
         _BEFORE_TURN,
         (
-            category(((table.seat - seat) * table.direction) & (SEATS - 1), SEATS),
-            category(((table.maker - seat) * table.direction) & (SEATS - 1) if has_top else SEATS, SEATS + 1),
+            category(role_of(table, seat, table.seat), ROLES),
+            category(role_of(table, seat, table.maker) if has_top else ROLES, ROLES + 1),
             flag(has_top and has_bit(table.done, seat)),
-            category(top.kind + 1, MAX_KINDS + 1),
-            rank_input(top, table.level),
+            kind_input(top.kind, True, rules),
+            rank_input(top, rules),
             category((higher + 1) // 2 if has_top and top.kind <= FULL_HOUSE else 5, 6),
             flag(has_top and table.sizes[table.seat] == top.size),
             flag(has_top and has_bit(table.clues[table.seat].passed_on, top.kind)),
@@ -118,8 +128,8 @@ def describe_before_turn(inputs: Inputs, seat: int, own: Summary, hand: Hand, ta
             category(own.plays - own.bombs, 7),
             count(own.bombs),
             amount(own.worth, 256),
-            size_input(table.sizes[partner_of(seat)]),
-            size_input(table.sizes[partner_of(table.seat)]),
+            size_input(table.sizes[seat_in_role(table, seat, 2)]),
+            size_input(table.sizes[seat_in_role(table, table.seat, 2)]),
             amount(size_of(unseen), 32),
             flag(table.outs > 0),
         ),
@@ -140,8 +150,8 @@ def describe_move(
             flag(
                 not is_pass
                 and table.banned != 0
-                and left.once != 0
-                and not left.once & ~showing(table.banned, uno)
+                and distinct(left) != 0
+                and not distinct(left) & ~showing(table.banned, uno)
             ),
         ),
     )
@@ -204,7 +214,7 @@ def describe_effects(
                 amount(turns if kinds else 0, 4),
                 flag(aim.top_kind != NOTHING and has_bit(kinds, aim.top_kind)),
                 flag(has_bit(kinds, SINGLE)),
-                flag(kinds >> BOMB),
+                flag(kinds & BOMB_KINDS),
             ),
         )
     if played & cards.demands:
@@ -248,7 +258,7 @@ def describe_aim(inputs: Inputs, aim: Aim, seat: int, table: UnoPublicState) -> 
             flag(is_theirs),
             amount(aim.hold * is_ours, SURE),
             amount(aim.hold * is_theirs, SURE),
-            flag(aim.top_kind >= BOMB and is_ours),
-            flag(aim.top_kind >= BOMB and is_theirs),
+            flag(is_bomb(aim.top_kind) and is_ours),
+            flag(is_bomb(aim.top_kind) and is_theirs),
         ),
     )

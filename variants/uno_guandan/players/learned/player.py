@@ -7,7 +7,7 @@ Before every turn on which the rules let it, it chooses among its cards and play
 from typing import Final
 
 from sim.bits import has_bit, lowest_bit
-from sim.cards import NO_CARD, minus
+from sim.cards import NO_CARD, distinct, minus
 from sim.cards.plays import NOTHING, PASS, Shapes
 from sim.compiled import hot_rule, rule
 from sim.learning.policy import Learning, begin_decision, begin_option, build_on, decide, drop_options
@@ -98,8 +98,8 @@ def _list_moves(
 def _can_only_pass(hand: Hand, table: UnoPublicState, rules: RoundRules) -> bool:
     """Say quickly whether there is nothing to weigh."""
     cards = table.cards
-    if not hand.cards.once or hand.functions & (cards.paints | cards.as_turn):
-        return not hand.cards.once
+    if not distinct(hand.cards) or hand.functions & (cards.paints | cards.as_turn):
+        return not distinct(hand.cards)
     is_plain = not (hand.functions & cards.with_play or is_limited(limits_of(table)))
     if is_plain and leaves_to_partner(hand.cards, table, rules):
         return True
@@ -201,7 +201,7 @@ def _with_cards(
         else:
             drop_options(learning)
         hold = hold_of(
-            move.play.shape if is_play(move) else top_of(table), planner.evaluation, planner.weights
+            move.play.shape if is_play(move) else top_of(table), planner.evaluation, rules, planner.weights
         )
         for place in range(candidates.length):
             option = move_of(candidates.slots[place])
@@ -276,7 +276,7 @@ def choose_early(
         table, 0, bans.rough_hold(table.top, table.level) if table.top.kind != NOTHING else 0
     )
     begin_decision(learning)
-    describe_before_turn(learning.inputs, seat, own, hand, table)
+    describe_before_turn(learning.inputs, seat, own, hand, table, rules)
     describe_functions(learning.inputs, seat, hand, table, uno)
     describe_aim(learning.inputs, aim, seat, table)
     candidates.length = 0

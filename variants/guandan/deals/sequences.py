@@ -10,7 +10,7 @@ import numpy as np
 from sim.bits import EVERY_RANK, at_least, bit_count, cards_of_ranks, cards_of_suits
 from sim.cards import RANKS, rank_of, suit_of
 from sim.compiled import hot_rule, rule
-from variants.guandan.rules.plays import PLATE, STRAIGHT, TUBE, sequence_ranks, sequence_steps, sequences
+from variants.guandan.deals.usual import PLATE, STRAIGHT, TUBE, sequence_ranks, sequence_steps, sequences
 
 
 @rule
