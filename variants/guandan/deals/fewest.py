@@ -179,7 +179,7 @@ def count_plays(hand: Cards, rules: RoundRules, bombs_free: bool, workspace: Few
 def _measure(
     job: Job, workspace: FewestWorkspace, deal: DealRules, rows: Sequence[FewestRow], bombs_free: bool
 ) -> int:
-    build_pack(workspace.dealer, deal.functions)
+    build_pack(workspace.dealer, 2, deal.functions)
     filled = 0
     while filled + SEATS <= len(rows) and is_running(job):
         rules = next_deal(workspace.dealer, job, deal.plain)
