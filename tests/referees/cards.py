@@ -39,9 +39,10 @@ def spend(hand, cards):
         hand.remove(card)
 
 
-def require_deck(piles, deck):
+def require_deck(piles, deck, whole=True):
     dealt, deck = Counter(card for pile in piles for card in pile), Counter(deck)
-    require(dealt == deck, f"wrong deck: extra {dict(dealt - deck)}, missing {dict(deck - dealt)}")
+    fair = dealt == deck if whole else dealt <= deck
+    require(fair, f"wrong deck: extra {dict(dealt - deck)}, missing {dict(deck - dealt)}")
 
 
 def count_play(statistics, play, leads):

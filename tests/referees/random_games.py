@@ -3,12 +3,12 @@
 That a referee accepts these shows only that the plays it lists and the plays it accepts agree.
 """
 
-from tests.referees.cards import DECK, JOKERS, RANKS, Play, base_cards
+from tests.referees.cards import JOKERS, RANKS, Play, base_cards, rank_of
 from tests.referees.gandengyan.game import Game
-from tests.referees.gandengyan.plays import best_cards
-from tests.referees.gandengyan.referee import next_dealer, rank_made_wild
+from tests.referees.gandengyan.plays import is_wild, legal_choices
+from tests.referees.gandengyan.referee import deck_of, next_dealer, rank_made_wild
 from tests.referees.guandan.levels import Levels
-from tests.referees.guandan.plays import card_choices
+from tests.referees.guandan.plays import card_choices, choices_by_rank
 from tests.referees.guandan.tribute import debts, follow_tribute, payable, returnable
 from tests.referees.transcript import Event, Foul, Transcript
 from tests.referees.uno_guandan.function_cards import held
@@ -25,18 +25,19 @@ from tests.referees.uno_guandan.round import UnoRound
 
 
 def guandan_events(round_class, options, match, rng):
-    events, levels, last_order = [], Levels(options), None
+    events, levels, last_round = [], Levels(options), None
     while not levels.over():
         deck = round_class.deck(options)
         rng.shuffle(deck)
-        hands = [deck[seat::4] for seat in range(4)]
+        seats, size = options["seats"], None if options["hand_size"] == "all" else options["hand_size"]
+        hands = [deck[seat::seats][:size] for seat in range(seats)]
         level = levels.next_level() if match else options["level"]
         level = rng.choice(RANKS) if level == "random" else level
         events.append({"event": "deal", "level": level, "hands": [list(hand) for hand in hands]})
-        leader = rng.randrange(4) if match else 0
-        if last_order:
-            gifts = _tribute_events(hands, level, last_order, options, rng)
-            _, leader = follow_tribute(Transcript(gifts), hands, level, last_order, options)
+        leader = rng.randrange(seats) if match else 0
+        if last_round:
+            gifts = _tribute_events(hands, level, last_round, options, rng)
+            _, leader = follow_tribute(Transcript(gifts), hands, level, last_round, options)
             events += gifts
         events.append({"event": "start", "seat": leader})
         round_ = round_class(hands, level, leader, options)
@@ -47,15 +48,15 @@ def guandan_events(round_class, options, match, rng):
             return [*events, result]
         levels.record(result["winner"], result["finish"])
         events.append(result | {"levels": list(levels.levels)})
-        last_order = round_.order
+        last_round = round_
     return [*events, {"event": "match_result", "winner": levels.match_winner()}]
 
 
-def _tribute_events(hands, level, last_order, options, rng):
+def _tribute_events(hands, level, last_round, options, rng):
     if not options["tribute"]:
         return []
     paid, returned = [], []
-    for payer, receiver in debts(hands, level, last_order, options).items():
+    for payer, receiver in debts(hands, level, last_round, options).items():
         card = rng.choice(payable(hands[payer], level, options))
         paid.append({"event": "tribute", "seat": payer, "to": receiver, "card": card})
         card = rng.choice(returnable([*hands[receiver], card], level, options))
@@ -69,7 +70,7 @@ def _turn_events(round_, rng):
     event, legal = {"event": "pass", "seat": round_.seat}, sorted(round_.legal())
     if legal and (round_.table is None or rng.random() < 0.8):
         play = Play(*rng.choice(legal))
-        cards = rng.choice(sorted(card_choices(round_.hands[round_.seat], round_.wild)[play]))
+        cards = rng.choice(sorted(card_choices(round_.hands[round_.seat], play, round_.wild, round_.options)))
         event |= {"event": "play", "kind": play.kind, "rank": play.rank, "cards": list(cards)}
     round_.take_turn(event)
     return [event]
@@ -142,8 +143,7 @@ def _uno_play_event(round_, play, painted, rng):
 
 def _cards_to_show(round_, play, painted, rng):
     """Cards that make a legal play, how one of them is painted, and the colours that they then show."""
-    choices = card_choices(round_.hands[round_.seat], round_.wild)
-    choices = sorted(choices[play._replace(kind="straight") if play.kind == "straight_flush" else play])
+    choices = sorted(choices_by_rank(round_.hands[round_.seat], play, round_.wild, round_.options))
     for cards in rng.sample(choices, len(choices)):
         for palette in [(card, colour) for card in cards for colour in COLOURS] if painted else [None]:
             try:
@@ -162,10 +162,13 @@ def gandengyan_events(options, match, rng):
         events.append(deal)
         game = Game(deal["hands"], deal["stock"], deal["wild_rank"], dealer, options)
         while not game.over():
-            event, legal = {"event": "pass", "seat": game.seat}, sorted(game.legal())
-            if legal and (game.table is None or rng.random() < 0.8):
-                play = Play(*rng.choice(legal))
-                cards = best_cards(play, game.position(), options)
+            event, legal = (
+                {"event": "pass", "seat": game.seat},
+                sorted(legal_choices(game.position(), options)),
+            )
+            if legal and (game.table is None or options["must_beat"] or rng.random() < 0.8):
+                play, ranks, wilds = rng.choice(legal)
+                cards = _gandengyan_cards(game, ranks, wilds)
                 event |= {"event": "play", "kind": play.kind, "rank": play.rank, "cards": cards}
             events.append(event)
             events += [{"event": "draw", "seat": s, "cards": drawn} for s, drawn in game.take_turn(event)]
@@ -176,13 +179,22 @@ def gandengyan_events(options, match, rng):
     return [*events, {"event": "match_result", "totals": totals, "winners": winners}] if match else events
 
 
+def _gandengyan_cards(game, ranks, wilds):
+    """Cards of the hand with these natural ranks, and so many wilds, jokers first."""
+    hand = sorted(game.hands[game.seat], key=lambda card: card not in JOKERS)
+    cards = [card for card in hand if is_wild(card, game.wild_rank, game.options)][:wilds]
+    for rank in sorted(set(ranks)):
+        cards += [card for card in hand if rank_of(card) == rank][: ranks.count(rank)]
+    return cards
+
+
 def _gandengyan_deal(dealer, options, rng):
-    deck = DECK * options.get("decks", 1)
+    deck = deck_of(options)
     stock = rng.sample(deck, len(deck))
     hands = [[stock.pop() for _ in range(options["hand_size"])] for _ in range(options["seats"])]
     hands[dealer] += [stock.pop() for _ in range(options["dealer_extra"])]
     turned = []
-    while options["wilds"] != "jokers" and all(card in JOKERS for card in turned):
+    while options["wilds"] == "jokers_and_turned_rank" and all(card in JOKERS for card in turned):
         turned.append(stock.pop(0))
     return {
         "event": "deal",

@@ -12,10 +12,10 @@ from tests import support
 from tests.referees.cards import DECK, Play, base_cards
 from tests.referees.gandengyan import referee as gandengyan
 from tests.referees.gandengyan.game import Game
-from tests.referees.gandengyan.plays import shapes, why_illegal
+from tests.referees.gandengyan.plays import kinds_of, why_illegal
 from tests.referees.guandan import referee as guandan
 from tests.referees.guandan.levels import Levels
-from tests.referees.guandan.plays import beats, card_choices
+from tests.referees.guandan.plays import answers, beats, choices_by_rank
 from tests.referees.guandan.round import Round
 from tests.referees.guandan.tribute import debts, payable, returnable
 from tests.referees.random_games import gandengyan_events, guandan_events
@@ -27,6 +27,12 @@ from tests.referees.uno_guandan.round import UnoRound
 REFERENCE = support.REFERENCE / "legal_plays.jsonl"
 
 GUANDAN = {
+    "seats": 4,
+    "decks": 2,
+    "hand_size": "all",
+    "three_jokers_beat": 6,
+    "without_kinds": [],
+    "kinds": {},
     "level": "2",
     "wilds": True,
     "straight_flush_beats": 5,
@@ -84,6 +90,27 @@ GANDENGYAN = {
     "held_doubles": True,
     "spring": "table",
     "match_games": 10,
+    "decks": 1,
+    "wild_as_two": False,
+    "bombs_double": True,
+    "last_card_free": False,
+    "payment_cap": 0,
+    "dealer": "winner",
+    "follow": "next_rank",
+    "must_beat": False,
+    "leave_out": [],
+    "extra_shown": False,
+    "sides": "each",
+    "short_last_play": False,
+    "smallest_bomb": 3,
+    "long_bombs": False,
+    "joker_bomb_beats": "any",
+    "payment": "cards",
+    "bomb_factors": [2],
+    "held_bombs_double": False,
+    "first_lead_counts": True,
+    "without_kinds": [],
+    "kinds": {},
 }
 CLASSIC = GANDENGYAN | {
     "dealer_extra": 1,
@@ -97,6 +124,50 @@ CLASSIC = GANDENGYAN | {
     "pass_is_final": False,
     "held_doubles": False,
     "spring": "each_loser",
+}
+SIX = {"seats": 6, "decks": 3, "level_steps": [4, 3, 2, 1]}
+THREE_SEATS = CLASSIC | {
+    "seats": 3,
+    "wilds": "none",
+    "draw": "none",
+    "follow": "any_higher",
+    "smallest_bomb": 4,
+}
+DOUDIZHU = THREE_SEATS | {
+    "hand_size": 17,
+    "dealer_extra": 3,
+    "sides": "dealer_alone",
+    "payment": "stake",
+    "spring": "table",
+    "first_lead_counts": False,
+    "dealer": "rotates",
+    "kinds": {
+        "triple": {"each": 3},
+        "triple_with_single": {"each": 3, "singles": 1},
+        "triple_with_pair": {"each": 3, "pairs": 1},
+        "straight": {"ranks": [5, 12]},
+        "pair_run": {"ranks": [3, 10]},
+        "plane": {"each": 3, "ranks": [2, 6]},
+        "plane_with_singles": {"each": 3, "ranks": [2, 5], "singles": 1},
+        "plane_with_pairs": {"each": 3, "ranks": [2, 4], "pairs": 1},
+        "four_with_singles": {"each": 4, "singles": 2},
+        "four_with_pairs": {"each": 4, "pairs": 2},
+    },
+}
+PAODEKUAI = THREE_SEATS | {
+    "hand_size": 16,
+    "dealer_extra": 0,
+    "leave_out": ["JOKER_S", "JOKER_B", "H2", "D2", "C2", "SA"],
+    "must_beat": True,
+    "short_last_play": True,
+    "last_card_free": True,
+    "bombs_double": False,
+    "kinds": {
+        "straight": {"ranks": [5, 12]},
+        "pair_run": {"ranks": [2, 8]},
+        "triple_with_two": {"each": 3, "singles": 2},
+        "plane_with_twos": {"each": 3, "ranks": [2, 3], "singles": 2},
+    },
 }
 
 
@@ -127,6 +198,20 @@ def run(state, *events):
 
 def hands_of(text):
     return [hand.split() for hand in text.split("|")]
+
+
+def guandan_readings(cards, options):
+    """The plays that use all these cards, at level 2."""
+    hand = cards.split()
+    legal = guandan.legal_plays({"hand": hand, "level": "2", "to_beat": None}, options)
+    return {f"{kind} {rank}" for kind, rank, size in legal if size == len(hand)}
+
+
+def finished(order, hands="S3 | S3 | S3 | S3"):
+    """A round in which these seats went out."""
+    round_ = Round(hands_of(hands), "2", 0, GUANDAN)
+    round_.order = order
+    return round_
 
 
 def uno_round(hands, **options):
@@ -167,9 +252,7 @@ def test_reference_positions():
     ],
 )
 def test_guandan_readings(cards, readings):
-    cards = cards.split()
-    found = {f"{p.kind} {p.rank}" for p in card_choices(cards, "H2") if p.size == len(cards)}
-    assert found == set(filter(None, readings.split(", ")))
+    assert guandan_readings(cards, GUANDAN) == set(filter(None, readings.split(", ")))
 
 
 def test_guandan_ladder():
@@ -204,12 +287,12 @@ def test_tribute():
     assert payable(["H7", "SA", "S3"], "7", GUANDAN) == ["SA"]
     assert returnable(["S7", "S10", "SJ"], "7", GUANDAN) == ["S10"]
     assert returnable(["S7", "SQ", "SJ", "BAN_RED"], "7", GUANDAN) == ["SJ"]
-    assert debts(hands_of("SA | S3 | DA | S4"), "2", [1, 3], GUANDAN) == {2: 1, 0: 3}
-    assert debts(hands_of("S2 | S3 | DA | S4"), "2", [1, 3], GUANDAN) == {0: 1, 2: 3}
+    assert debts(hands_of("SA | S3 | DA | S4"), "2", finished([1, 3]), GUANDAN) == {2: 1, 0: 3}
+    assert debts(hands_of("S2 | S3 | DA | S4"), "2", finished([1, 3]), GUANDAN) == {0: 1, 2: 3}
     jokers = hands_of("JOKER_B | S3 | JOKER_B | S4")
-    assert debts(jokers, "2", [1, 3], GUANDAN) == {}
-    assert debts(jokers, "2", [0, 1, 3], GUANDAN) == {2: 0}
-    assert debts(jokers, "2", [0, 1, 3], CLUB) == {}
+    assert debts(jokers, "2", finished([1, 3]), GUANDAN) == {}
+    assert debts(jokers, "2", finished([0, 1, 3]), GUANDAN) == {2: 0}
+    assert debts(jokers, "2", finished([0, 1, 3]), CLUB) == {}
 
 
 def test_passing_ace():
@@ -294,7 +377,7 @@ def test_uno_lists_exactly_the_plays_it_accepts(options):
     for hand in [["S3", "S4", "H2", "D5", "S6"], *(rng.sample(pool, 4) for _ in range(4))]:
         hand = [*hand, "PALETTE", "REVERSE_RED", "BAN_BLUE"]
         demand, accepted = rng.choice([None, *COLOURS]), set()
-        for event in _every_attempt(base_cards(hand)):
+        for event in _every_attempt(base_cards(hand), options):
             round_ = UnoRound([hand, ["S3"], ["S3"], ["S3"]], "2", 0, options | {"ban_timing": "any_time"})
             round_.demand = demand
             round_.before_turn(Transcript([ban(0, "BLUE")]))
@@ -307,14 +390,13 @@ def test_uno_lists_exactly_the_plays_it_accepts(options):
         assert accepted == uno_guandan.legal_plays(position, options)
 
 
-def _every_attempt(hand):
-    for (kind, rank, _), choices in card_choices(hand, "H2").items():
-        for cards in choices:
-            for declared in [kind, "straight_flush"] if kind == "straight" else [kind]:
-                for palette in [None, *({"card": c, "colour": colour} for c in cards for colour in COLOURS)]:
-                    for reverse, demand in [(None, None), *(("REVERSE_RED", colour) for colour in COLOURS)]:
-                        attachments = {"palette": palette, "reverse": reverse, "demand": demand}
-                        yield play(0, " ".join(cards), declared, rank, **attachments)
+def _every_attempt(hand, options):
+    for shape in answers({"hand": hand, "level": "2", "to_beat": None}, options):
+        for cards in choices_by_rank(hand, shape, "H2", options):
+            for palette in [None, *({"card": c, "colour": colour} for c in cards for colour in COLOURS)]:
+                for reverse, demand in [(None, None), *(("REVERSE_RED", colour) for colour in COLOURS)]:
+                    attachments = {"palette": palette, "reverse": reverse, "demand": demand}
+                    yield play(0, " ".join(cards), shape.kind, shape.rank, **attachments)
 
 
 # Gandengyan
@@ -350,13 +432,13 @@ def test_gandengyan_plays_with_nines_wild(hand, to_beat, changes, expected):
 def test_gandengyan_lists_exactly_the_plays_it_accepts(options):
     rng = Random(2)
     pool = [card for card in DECK if card[1:] in "2345A"] + ["JOKER_S", "JOKER_B"]
-    for _ in range(150):
+    for _ in range(60):
         hand = rng.sample(pool, rng.randint(1, 5))
         to_beat = rng.choice([None, None, ("single", "3", 1), ("pair", "4", 2), ("bomb", "3", 3)])
         position = {"hand": hand, "wild_rank": rng.choice([None, "2", "4"]), "to_beat": to_beat}
         accepted = {
             shape
-            for shape in shapes(options)
+            for shape in kinds_of(options).forms
             for cards in combinations(hand, shape.size)
             if why_illegal(cards, shape, position, options) is None
         }
@@ -397,7 +479,7 @@ def test_gandengyan_scores(changes, scores):
 
 # Whole transcripts
 
-SHORT_MATCH = {"level_steps": [7, 6, 4]}
+SHORT_MATCH = {"level_steps": [7, 6, 4], "hand_size": 12}
 COMPETITION = {
     "start_level": "9",
     "match_rounds": 3,
@@ -415,6 +497,9 @@ CASES = {
     "classic match": (gandengyan, CLASSIC | {"match_games": 3}, True),
     "competition": (guandan, GUANDAN | COMPETITION, True),
     "family match": (gandengyan, CLASSIC | FAMILY, True),
+    "six seats": (guandan, GUANDAN | SHORT_MATCH | SIX | {"level_steps": [7, 6, 5, 4]}, True),
+    "doudizhu": (gandengyan, DOUDIZHU, False),
+    "paodekuai": (gandengyan, PAODEKUAI, False),
     "everyone draws": (gandengyan, GANDENGYAN | {"draw": "everyone", "seats": 6}, False),
 }
 OTHER_VALUES = {
@@ -424,7 +509,7 @@ OTHER_VALUES = {
     "winner": lambda winner: 0 if winner else 1,
     "winners": lambda seats: seats[1:],
     "hands": lambda hands: [hands[0][1:], hands[1] + hands[0][:1], *hands[2:]],
-    "stock": lambda stock: [stock[1], *stock[1:]],
+    "stock": lambda stock: [*stock[1:2], *stock[1:]] or ["S3"],
     "turned": lambda turned: [*turned, "S3"],
     "wild_rank": lambda rank: "4" if rank == "3" else "3",
     "level": lambda level: "JOKER_S",

@@ -5,12 +5,12 @@ from functools import cache
 from itertools import combinations
 from math import inf
 
-from tests.referees.cards import base_cards, rank_of
+from tests.referees.cards import JOKERS, base_cards, rank_of
 from tests.referees.gandengyan import referee as gandengyan
 from tests.referees.gandengyan.game import Game
-from tests.referees.gandengyan.plays import is_wild, shapes, why_illegal
+from tests.referees.gandengyan.plays import is_wild, legal_choices
 from tests.referees.guandan import referee as guandan
-from tests.referees.guandan.plays import beats, card_choices
+from tests.referees.guandan.plays import answers, card_choices
 from tests.referees.guandan.round import Round
 from tests.referees.uno_guandan.plays import COLOURS, PALETTE
 from tests.referees.uno_guandan.round import NO_BANS, UnoRound
@@ -68,16 +68,15 @@ def _without(hand, cards):
 
 
 def _guandan_columns(round_, event, can_play=None):
-    rivals = [(round_.seat + 1) % 4, (round_.seat + 3) % 4]
+    rivals = round_.seats_from(round_.seat)[1::2]
     columns = _shared_columns(round_, event, rivals, bool(round_.legal()) if can_play is None else can_play)
     columns["rival_cards"] = min(len(round_.hands[seat]) for seat in rivals if seat not in round_.order)
     hand = tuple(sorted(base_cards(round_.hands[round_.seat])))
     if event["event"] == "play" and len(hand) <= LARGEST_GUANDAN_HAND:
         groups = [
             Counter(cards)
-            for play, choices in card_choices(hand, round_.wild).items()
-            if beats(play, None, round_.level, round_.options)
-            for cards in choices
+            for play in answers(round_.position() | {"to_beat": None}, round_.options)
+            for cards in card_choices(hand, play, round_.wild, round_.options)
         ]
 
         @cache
@@ -132,19 +131,16 @@ def _stopped_by(round_, colour):
 
 
 def _gandengyan_columns(game, event):
-    rivals = [seat for seat in range(len(game.hands)) if seat != game.seat]
-    columns = _shared_columns(game, event, rivals, bool(game.legal()))
+    columns = _shared_columns(game, event, game.rivals(game.seat), bool(game.legal()))
+
+    def cards_of(ranks):
+        return [rank if rank in JOKERS else "S" + rank for rank in ranks]
+
+    def wilds_in(cards):
+        return sorted(card for card in cards if is_wild(card, game.wild_rank, game.options))
 
     def without_suits(cards):
-        return [card if is_wild(card, game.wild_rank) else "S" + rank_of(card) for card in cards]
-
-    @cache
-    def plays_with(size, ranks):
-        return [p for p, needs in shapes(game.options).items() if p.size == size and ranks <= needs.keys()]
-
-    def is_lead(cards, position):
-        ranks = frozenset(rank_of(card) for card in cards if not is_wild(card, game.wild_rank))
-        return any(not why_illegal(cards, p, position, game.options) for p in plays_with(len(cards), ranks))
+        return wilds_in(cards) + cards_of(map(rank_of, _without(cards, wilds_in(cards))))
 
     @cache
     def fewest(left):
@@ -152,8 +148,12 @@ def _gandengyan_columns(game, event):
         if not left:
             return 0
         position = {"hand": left, "wild_rank": game.wild_rank, "to_beat": None}
-        subsets = {cards for size in range(len(left)) for cards in combinations(left, size + 1)}
-        leads = [cards for cards in subsets if is_lead(cards, position)]
+        leads = [
+            [*cards_of(ranks), *chosen]
+            for play, ranks, wilds in legal_choices(position, game.options)
+            for chosen in combinations(wilds_in(left), wilds)
+            if play.kind != "joker_bomb" or set(chosen) <= set(JOKERS)
+        ]
         return 1 + min((fewest(_without(left, cards)) for cards in leads), default=inf)
 
     hand = tuple(sorted(without_suits(game.hands[game.seat])))

@@ -1,9 +1,10 @@
 """Gandengyan: the turns, draws and score of one game."""
 
 from collections import Counter
+from math import prod
 
-from tests.referees.cards import Play, count_play, rank_of, spend
-from tests.referees.gandengyan.plays import is_wild, legal_plays, why_illegal
+from tests.referees.cards import BOMB_KINDS, JOKERS, Play, count_play, rank_of, spend
+from tests.referees.gandengyan.plays import can_play, in_play, is_wild, legal_plays, why_illegal
 from tests.referees.transcript import require, require_stated
 
 
@@ -13,12 +14,14 @@ class Game:
         self.stock = list(stock)
         self.wild_rank = wild_rank
         self.options = options
+        self.dealer = dealer
         self.seat = dealer  # Whose turn it is.
         self.table = None  # The play to beat,
         self.maker = None  # who made it,
         self.passed = set()  # and whose passes stand.
         self.have_played = set()
-        self.winner = None
+        self.bombs = []  # Those played.
+        self.winner = None  # The seat that went out.
         self.blocked = False
         self.counts = {"turns": 0, "plays": 0, "plays_by_kind": Counter(), "bombs_played": 0, "tricks": 0}
         self._give_lead(dealer)
@@ -61,7 +64,10 @@ class Game:
         require(complaint is None, complaint)
         count_play(self.counts, play, leads=self.table is None)
         self.table, self.maker = play, self.seat
-        self.have_played.add(self.seat)
+        if self.options["first_lead_counts"] or (self.seat, self.counts["plays"]) != (self.dealer, 1):
+            self.have_played.add(self.seat)
+        if play.kind in BOMB_KINDS:
+            self.bombs.append(play)
         if not self.options["pass_is_final"]:
             self.passed = set()
         if not hand:
@@ -72,6 +78,8 @@ class Game:
 
     def _pass(self):
         require(self.table is not None, "the leader must play")
+        bound = self.options["must_beat"] and can_play(self.position(), self.options)
+        require(not bound, "a seat that can beat the table may not pass")
         self.passed.add(self.seat)
         return []
 
@@ -81,23 +89,28 @@ class Game:
         return seat, cards
 
     def _draw_after_trick(self):
-        drawers = {"refill": [], "trick_winner": [self.maker], "everyone": self._seats_from(self.maker)}
-        return [self._draw(seat, 1) for seat in drawers[self.options["draw"]]]
+        drawers = {"trick_winner": [self.maker], "everyone": self._seats_from(self.maker)}
+        return [self._draw(seat, 1) for seat in drawers.get(self.options["draw"], [])]
 
     def _give_lead(self, first):
         """Clear the table for the first seat from this one that can lead."""
         self.table, self.maker, self.passed = None, None, set()
         for seat in self._seats_from(first):
             self.seat = seat
-            if self.legal():
+            if can_play(self.position(), self.options):
                 return
         self.blocked = True
 
     def _seats_from(self, seat):
         return [(seat + step) % len(self.hands) for step in range(len(self.hands))]
 
+    def rivals(self, seat):
+        if self.options["sides"] == "dealer_alone" and seat != self.dealer:
+            return [self.dealer]
+        return self._seats_from(seat)[1:]
+
     def _losers(self):
-        return [] if self.blocked else self._seats_from(self.winner)[1:]
+        return [] if self.blocked else self.rivals(self.winner)
 
     def spring(self):
         """Whether the game is a spring, paid for or not."""
@@ -105,21 +118,36 @@ class Game:
         return not self.blocked and (any if self.options["spring"] == "each_loser" else all)(shut_out)
 
     def scores(self):
-        scores = [0] * len(self.hands)
-        for seat in self._losers():
-            hand = self.hands[seat]
-            if len(hand) == 1 and self.options.get("last_card_free", False):
-                continue
-            doublings = self.counts["bombs_played"] if self.options.get("bombs_double", True) else 0
-            if self.options["held_doubles"]:
-                doublings += sum(rank_of(card) == "2" or is_wild(card, self.wild_rank) for card in hand)
-            if self.options["spring"] == "table":
-                doublings += self.spring()
-            elif self.options["spring"] == "each_loser":
-                doublings += seat not in self.have_played
-            payment = len(hand) * 2**doublings
-            if self.options.get("payment_cap", 0):
+        scores, losers = [0] * len(self.hands), self._losers()
+        winners = [seat for seat in self._seats_from(0) if seat not in losers]
+        for loser in losers:
+            payment = self._payment(loser)
+            if self.options["payment_cap"]:
                 payment = min(payment, self.options["payment_cap"])
-            scores[seat] -= payment
-            scores[self.winner] += payment
+            for winner in winners:
+                scores[loser] -= payment
+                scores[winner] += payment
         return scores
+
+    def _payment(self, seat):
+        """What a loser owes each winner."""
+        hand, options = self.hands[seat], self.options
+        if len(hand) == 1 and options["last_card_free"]:
+            return 0
+        naturals = Counter(rank_of(card) for card in hand if not is_wild(card, self.wild_rank, options))
+        doublings = {"table": self.spring(), "each_loser": seat not in self.have_played}.get(
+            options["spring"], 0
+        )
+        if options["held_doubles"]:
+            doublings += naturals["2"] + len(hand) - naturals.total()
+        if options["held_bombs_double"] and in_play("bomb", options):
+            doublings += sum(count >= options["smallest_bomb"] for count in naturals.values())
+        if options["held_bombs_double"] and in_play("joker_bomb", options):
+            doublings += sum(card in JOKERS for card in hand) >= 2
+        factor = prod(map(self._factor, self.bombs)) if options["bombs_double"] else 1
+        return (len(hand) if options["payment"] == "cards" else 1) * factor * 2**doublings
+
+    def _factor(self, bomb):
+        factors = self.options["bomb_factors"]
+        by_size = dict(enumerate(factors, self.options["smallest_bomb"]))
+        return by_size.get(bomb.size, factors[-1]) if bomb.kind == "bomb" else factors[-1]

@@ -1,8 +1,8 @@
 """The Gandengyan referee: deals, results and matches."""
 
-from tests.referees.cards import DECK, JOKERS, rank_of, require_deck
+from tests.referees.cards import DECK, JOKERS, RANKS, rank_of, require_deck
 from tests.referees.gandengyan.game import Game
-from tests.referees.gandengyan.plays import ORDER, legal_plays
+from tests.referees.gandengyan.plays import legal_plays
 from tests.referees.transcript import Foul, reading, require, require_stated
 
 __all__ = ["Foul", "check", "legal_plays"]
@@ -31,13 +31,17 @@ def follow(game_class, events, options, match, on_turn):
 
 def next_dealer(dealer, winner, options):
     """The seat that deals the next game. `winner` is None after a blocked game."""
-    if options.get("dealer", "winner") == "rotates":
+    if options["dealer"] == "rotates":
         return (dealer + 1) % options["seats"]
     return dealer if winner is None else winner
 
 
 def rank_made_wild(turned_card):
-    return ORDER[(ORDER.index(rank_of(turned_card)) + 1) % len(ORDER)]
+    return RANKS[(RANKS.index(rank_of(turned_card)) + 1) % len(RANKS)]
+
+
+def deck_of(options):
+    return [card for card in DECK if card not in options["leave_out"]] * options["decks"]
 
 
 def _follow_game(game_class, transcript, dealer, options, on_turn):
@@ -53,11 +57,11 @@ def _follow_game(game_class, transcript, dealer, options, on_turn):
 
 def _check_deal(deal, dealer, options):
     require_stated(deal, dealer=dealer)
-    require_deck([*deal["hands"], deal["stock"]], DECK * options.get("decks", 1))
+    require_deck([*deal["hands"], deal["stock"]], deck_of(options))
     sizes = [options["hand_size"]] * options["seats"]
     sizes[dealer] += options["dealer_extra"]
     require([len(hand) for hand in deal["hands"]] == sizes, f"hand sizes should be {sizes}")
-    if options["wilds"] == "jokers":
+    if options["wilds"] != "jokers_and_turned_rank":
         require_stated(deal, turned=[], wild_rank=None)
         return
     turned = list(deal["turned"])

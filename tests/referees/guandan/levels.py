@@ -2,9 +2,6 @@
 
 from tests.referees.cards import RANKS
 
-FINISHES = ("1-2", "1-3", "1-4")
-PASSING_FINISHES = {"partner_not_last": ("1-2", "1-3"), "partner_second": ("1-2",)}
-
 
 class Levels:
     def __init__(self, options):
@@ -33,13 +30,13 @@ class Levels:
     def record(self, winner, finish):
         at_own_ace = self.last_winner if self.next_level() == "A" else None
         self.rounds += 1
-        if (
-            winner == at_own_ace
-            and finish in PASSING_FINISHES[self.options.get("pass_ace", "partner_not_last")]
-        ):
+        seats, place = self.options["seats"], int(finish.removeprefix("1-"))
+        sweep = seats // 2  # The last winner's best place.
+        passes = place == sweep if self.options.get("pass_ace") == "partner_second" else place < seats
+        if winner == at_own_ace and passes:
             self.champion = winner
             return
-        reached = RANKS.index(self.levels[winner]) + self.options["level_steps"][FINISHES.index(finish)]
+        reached = RANKS.index(self.levels[winner]) + self.options["level_steps"][place - sweep]
         self.levels[winner] = RANKS[min(reached, RANKS.index("A"))]
         self.last_winner = winner
         if at_own_ace is not None:

@@ -1,35 +1,42 @@
 """Guandan: which cards make which play, and what beats what."""
 
-from collections import defaultdict
-from functools import lru_cache
-from itertools import combinations
+import json
+from functools import cache
+from math import inf
 
-from tests.referees.cards import BOMB_KINDS, JOKERS, RANKS, Play, base_cards, rank_of, runs
+from tests.referees.cards import BOMB_KINDS, JOKERS, RANKS, Play, base_cards, rank_of
+from tests.referees.rows import Form, Kinds, Row, by_rank, forms_of, keep_all, keep_none, rows_of
 
-# Sequences use this order, with the ace at either end: kind -> (ranks in it, cards of each).
-NATURAL_LINE = ("A", *RANKS)
-SEQUENCES = {"straight": (5, 1), "tube": (3, 2), "plate": (2, 3)}
-
-
-def _shapes():
-    """Every play but straight flushes, with the number of cards it needs of each rank."""
-    for rank in RANKS + JOKERS:
-        yield Play("single", rank, 1), {rank: 1}
-        yield Play("pair", rank, 2), {rank: 2}
-    for rank in RANKS:
-        yield Play("triple", rank, 3), {rank: 3}
-        for other in RANKS + JOKERS:
-            if other != rank:
-                yield Play("full_house", rank, 5), {rank: 3, other: 2}
-        for size in range(4, 11):
-            yield Play("bomb", rank, size), {rank: size}
-    for kind, (length, width) in SEQUENCES.items():
-        for run in runs(NATURAL_LINE, length):
-            yield Play(kind, run[-1], length * width), dict.fromkeys(run, width)
-    yield Play("joker_bomb", "JOKER_B", 4), dict.fromkeys(JOKERS, 2)
+NATURAL_LINE = ("A", *RANKS)  # The order of sequences, with the ace at either end.
+ROWS = {
+    "single": Row(),
+    "pair": Row(each=2),
+    "triple": Row(each=3),
+    "full_house": Row(each=3, pairs=1),
+    "straight": Row(ranks=5),
+    "tube": Row(each=2, ranks=3),
+    "plate": Row(each=3, ranks=2),
+}
 
 
-SHAPES = list(_shapes())
+def kinds_of(options):
+    """Every play, even of the kinds that `without_kinds` bars."""
+    three_jokers = options["decks"] == 3 and options["three_jokers_beat"] != "none"
+    in_play = "joker_bomb" not in options["without_kinds"]
+    return _kinds(json.dumps(options["kinds"]), options["decks"], three_jokers, in_play)
+
+
+@cache
+def _kinds(given, decks, three_jokers, joker_bombs_in_play):
+    rows = rows_of(ROWS, json.loads(given)) | {"straight_flush": Row(ranks=5)}
+    joker_bombs = [Form(JOKERS, decks), *(Form((joker,), 3) for joker in JOKERS if three_jokers)]
+    forms = [
+        *forms_of(rows, RANKS + JOKERS, NATURAL_LINE),
+        *(("bomb", Form((rank,), size)) for rank in RANKS for size in range(4, 5 * decks + 1)),
+        *(("joker_bomb", form) for form in joker_bombs),
+    ]
+    never_loose = [form.body * form.each for form in joker_bombs if joker_bombs_in_play]
+    return Kinds({form.play(kind): form for kind, form in forms}, RANKS, never_loose)
 
 
 def wild_card(level, options):
@@ -44,7 +51,7 @@ def height(rank, level):
 
 def beats(play, to_beat, level, options):
     """Whether the play may be made on `to_beat`, which is None on lead."""
-    if play.kind in options.get("without_kinds", ()):
+    if play.kind in options["without_kinds"]:
         return False
     if to_beat is None:
         return True
@@ -55,67 +62,73 @@ def beats(play, to_beat, level, options):
             return ours > theirs
     if play.kind == "plate" and to_beat.kind in ("full_house", "tube"):
         return options["plate_beats_full_house_and_tube"]
-    if play.kind != to_beat.kind:
+    if (play.kind, play.size) != (to_beat.kind, to_beat.size):
         return False
-    if play.kind in SEQUENCES or play.kind == "straight_flush":
+    if play.kind != "joker_bomb" and len(kinds_of(options).forms[play].body) > 1:
         return RANKS.index(play.rank) > RANKS.index(to_beat.rank)
     return height(play.rank, level) > height(to_beat.rank, level)
 
 
 def _bomb_class(play, options):
-    classes = {"bomb": play.size, "straight_flush": options["straight_flush_beats"] + 0.5, "joker_bomb": 11}
-    return classes.get(play.kind, 0)
+    if play.kind == "joker_bomb":
+        return options["three_jokers_beat"] + 0.25 if play.size == 3 else inf
+    return {"bomb": play.size, "straight_flush": options["straight_flush_beats"] + 0.5}.get(play.kind, 0)
 
 
-def _fillings(needs, naturals, wild, wilds_held):
-    """Every choice of cards that meets the needs, each rank from its naturals and then from wilds."""
-    choices = [()]
-    for rank, count in needs.items():
-        most_wilds = 0 if rank in JOKERS else min(count, wilds_held)
-        groups = {
-            group + (wild,) * wilds
-            for wilds in range(most_wilds + 1)
-            for group in combinations(naturals[rank], count - wilds)
-        }
-        choices = [choice + group for choice in choices for group in groups]
-        choices = [choice for choice in choices if choice.count(wild) <= wilds_held]
-        if not choices:
-            break
-    return choices
+def naturals_of(hand, wild, label=str):
+    return by_rank((card for card in base_cards(hand) if card != wild), label)
 
 
-def card_choices(hand, wild):
-    """{play: every sorted tuple of the hand's cards that makes it}. Do not change the result."""
-    return _card_choices(tuple(sorted(base_cards(hand))), wild)
+def selections(play, naturals, wild, wilds_held, kinds, keep):
+    """Each (natural cards, number of wilds) that makes the play, whatever their suits."""
+    form = kinds.forms[play]
+    return {
+        (cards, wilds)
+        for cards, wilds in kinds.selections(form, naturals, wilds_held, keep)
+        # Wilds with nothing else are level cards.
+        if wilds < play.size or (form.is_plain_set() and play.rank == rank_of(wild))
+    }
 
 
-@lru_cache(maxsize=64)
-def _card_choices(hand, wild):
-    naturals = {rank: [] for rank in RANKS + JOKERS}
-    for card in hand:
-        if card != wild:
-            naturals[rank_of(card)].append(card)
-    wilds_held = hand.count(wild)
-    found = defaultdict(set)
-    for play, needs in SHAPES:
-        if play.size > len(hand):
-            continue
-        for cards in _fillings(needs, naturals, wild, wilds_held):
-            if cards.count(wild) == play.size and play.rank != rank_of(wild):
-                continue  # Wilds with nothing else are level cards.
-            found[play].add(tuple(sorted(cards)))
-            if play.kind == "straight" and len({card[0] for card in cards if card != wild}) == 1:
-                found[Play("straight_flush", play.rank, 5)].add(tuple(sorted(cards)))
-    return dict(found)
+def choices_by_rank(hand, play, wild, options):
+    """Every sorted tuple of the hand's cards that has the ranks of the play."""
+    kinds = kinds_of(options)
+    if play not in kinds.forms:
+        return set()
+    found = selections(play, naturals_of(hand, wild), wild, hand.count(wild), kinds, keep_all)
+    return {keep_all(cards + (wild,) * wilds) for cards, wilds in found}
 
 
-def makes(cards, play, wild):
+def card_choices(hand, play, wild, options):
+    """Every sorted tuple of the hand's cards that makes the play."""
+    return {
+        cards
+        for cards in choices_by_rank(hand, play, wild, options)
+        if play.kind != "straight_flush" or len({card[0] for card in cards if card != wild}) == 1
+    }
+
+
+def makes(cards, play, wild, options):
     """Whether exactly these cards may be declared as this play."""
-    return tuple(sorted(cards)) in card_choices(cards, wild).get(play, ())
+    return keep_all(cards) in card_choices(cards, play, wild, options)
+
+
+def answers(position, options):
+    """The plays that may be made on the table, by a hand that is long enough."""
+    for play in kinds_of(options).forms:
+        if play.size <= len(position["hand"]) and beats(
+            play, position["to_beat"], position["level"], options
+        ):
+            yield play
 
 
 def legal_plays(position, options):
     """The set of (kind, rank, size) that the hand may play."""
-    level = position["level"]
-    plays = card_choices(position["hand"], wild_card(level, options))
-    return {tuple(play) for play in plays if beats(play, position["to_beat"], level, options)}
+    hand, wild, kinds = position["hand"], wild_card(position["level"], options), kinds_of(options)
+    naturals = naturals_of(hand, wild, rank_of)
+    return {
+        tuple(play)
+        for play in answers(position, options)
+        if selections(play, naturals, wild, hand.count(wild), kinds, keep_none)
+        and (play.kind != "straight_flush" or card_choices(hand, play, wild, options))
+    }

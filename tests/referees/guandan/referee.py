@@ -1,9 +1,9 @@
 """The Guandan referee: deals, results and matches."""
 
-from tests.referees.cards import RANKS, require_deck
+from tests.referees.cards import RANKS, base_cards, require_deck
 from tests.referees.guandan.levels import Levels
 from tests.referees.guandan.plays import legal_plays
-from tests.referees.guandan.round import SEATS, Round
+from tests.referees.guandan.round import Round
 from tests.referees.guandan.tribute import follow_tribute
 from tests.referees.transcript import Foul, reading, require, require_stated
 
@@ -25,7 +25,7 @@ def follow(round_class, events, options, match, on_turn):
 
 def _follow_single_round(round_class, transcript, options, on_turn):
     allowed_levels = RANKS if options["level"] == "random" else [options["level"]]
-    hands, level = _follow_deal(transcript, round_class.deck(options), allowed_levels)
+    hands, level = _follow_deal(transcript, round_class.deck(options), allowed_levels, options)
     require_stated(transcript.take("start"), seat=0)
     round_ = round_class(hands, level, 0, options)
     _follow_turns(transcript, round_, on_turn)
@@ -33,31 +33,34 @@ def _follow_single_round(round_class, transcript, options, on_turn):
 
 
 def _follow_match(round_class, transcript, options, on_turn):
-    levels, last_order, statistics = Levels(options), None, []
+    levels, last_round, statistics = Levels(options), None, []
     while not levels.over():
-        hands, level = _follow_deal(transcript, round_class.deck(options), [levels.next_level()])
-        if last_order is None:
+        hands, level = _follow_deal(transcript, round_class.deck(options), [levels.next_level()], options)
+        if last_round is None:
             tribute, leader = "none", transcript.take("start")["seat"]
-            require(leader in SEATS, f"there is no seat {leader}")
+            require(leader in range(options["seats"]), f"there is no seat {leader}")
         else:
-            tribute, leader = follow_tribute(transcript, hands, level, last_order, options)
+            tribute, leader = follow_tribute(transcript, hands, level, last_round, options)
             require_stated(transcript.take("start"), seat=leader)
         round_ = round_class(hands, level, leader, options)
         result = _follow_turns(transcript, round_, on_turn)
         levels.record(result["winner"], result["finish"])
         require_stated(result, levels=levels.levels)
-        last_order = round_.order
+        last_round = round_
         statistics.append(_statistics(round_, tribute))
     require_stated(transcript.take("match_result"), winner=levels.match_winner())
     return statistics
 
 
-def _follow_deal(transcript, deck, allowed_levels):
+def _follow_deal(transcript, deck, allowed_levels, options):
     deal = transcript.take("deal")
     require(deal["level"] in allowed_levels, f"the level should be {' or '.join(allowed_levels)}")
-    require_deck(deal["hands"], deck)
+    seats, all_dealt = options["seats"], options["hand_size"] == "all"
+    require_deck(deal["hands"], deck, whole=all_dealt)
     sizes = [len(hand) for hand in deal["hands"]]
-    require(len(sizes) == 4 and max(sizes) - min(sizes) <= 1, f"wrong hand sizes: {sizes}")
+    even = max(sizes) - min(sizes) <= 1 if all_dealt else set(sizes) == {options["hand_size"]}
+    require(len(sizes) == seats and even, f"wrong hand sizes: {sizes}")
+    require(all(map(base_cards, deal["hands"])), "a deal that leaves a seat no base card is dealt again")
     return [list(hand) for hand in deal["hands"]], deal["level"]
 
 

@@ -2,15 +2,9 @@
 
 from collections import Counter
 
-from tests.referees.cards import DECK, Play, count_play, spend
+from tests.referees.cards import DECK, Play, base_cards, count_play, spend
 from tests.referees.guandan.plays import beats, legal_plays, makes, wild_card
 from tests.referees.transcript import require
-
-SEATS = (0, 1, 2, 3)
-
-
-def partner(seat):
-    return (seat + 2) % 4
 
 
 class Round:
@@ -18,6 +12,7 @@ class Round:
 
     def __init__(self, hands, level, leader, options):
         self.hands = [list(hand) for hand in hands]
+        self.seats = range(len(hands))
         self.level = level
         self.options = options
         self.wild = wild_card(level, options)
@@ -39,15 +34,26 @@ class Round:
 
     @staticmethod
     def deck(options):
-        return [*DECK, *DECK]
+        return list(DECK * options["decks"])
+
+    def team_of(self, seat):
+        """The seat and then its partners, in order of play."""
+        return self.seats_from(seat)[::2]
 
     def over(self):
-        return any(partner(seat) in self.order for seat in self.order)
+        return any(set(self.team_of(seat)) <= set(self.order) for seat in (0, 1))
 
     def result(self):
         first = self.order[0]
-        place = self.order.index(partner(first)) + 1 if partner(first) in self.order else 4
+        place = len(self.order) if set(self.team_of(first)) <= set(self.order) else len(self.seats)
         return {"order": self.order, "winner": first % 2, "finish": f"1-{place}"}
+
+    def payers(self):
+        """The losers behind all the winners, in seat order from the first seat, or else the last seat."""
+        first = self.order[0]
+        left = sorted(set(self.seats) - set(self.order), key=lambda seat: (seat - first) % len(self.seats))
+        losers = [seat for seat in left if seat not in self.team_of(first)]
+        return losers or [max(left, key=lambda seat: len(base_cards(self.hands[seat])))]
 
     def position(self):
         to_beat = tuple(self.table) if self.table else None
@@ -74,7 +80,7 @@ class Round:
             return
         play = Play(event["kind"], event["rank"], len(event["cards"]))
         spend(self.hands[self.seat], event["cards"])
-        require(makes(event["cards"], play, self.wild), f"the cards do not make {play}")
+        require(makes(event["cards"], play, self.wild, self.options), f"the cards do not make {play}")
         self.lay(play)
 
     def lay(self, play):
@@ -92,12 +98,12 @@ class Round:
     def pass_turn(self):
         require(self.table is not None, "the leader must play")
         self.passed.add(self.seat)
-        if set(SEATS) - set(self.order) - self.passed - {self.maker}:
+        if set(self.seats) - set(self.order) - self.passed - {self.maker}:
             self.seat = self.next_in(self.seat)
         elif self.maker not in self.order:
             self.give_lead(self.maker)
         elif self.options["partner_leads"]:
-            self.give_lead(partner(self.maker))
+            self.give_lead(next(seat for seat in self.team_of(self.maker) if seat not in self.order))
         else:
             self.give_lead(self.next_in(self.maker))
 
@@ -108,8 +114,8 @@ class Round:
         return not hand
 
     def seats_from(self, seat):
-        """All four seats in order of play, starting with this one."""
-        return [(seat + step * self.direction) % 4 for step in range(4)]
+        """All the seats in order of play, starting with this one."""
+        return [(seat + step * self.direction) % len(self.seats) for step in self.seats]
 
     def next_in(self, seat):
         return next(other for other in self.seats_from(seat)[1:] if other not in self.order)

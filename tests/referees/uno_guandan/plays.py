@@ -1,12 +1,19 @@
 """UNO-Guandan: colours, the palette, reverses, and the plays that bans and demands leave."""
 
-from collections import defaultdict
 from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from tests.referees.cards import JOKERS, Play
-from tests.referees.guandan.plays import beats, card_choices, makes, wild_card
+from tests.referees.cards import JOKERS
+from tests.referees.guandan.plays import (
+    answers,
+    choices_by_rank,
+    kinds_of,
+    naturals_of,
+    selections,
+    wild_card,
+)
+from tests.referees.rows import keep_all
 from tests.referees.transcript import require
 from tests.referees.uno_guandan.function_cards import function_cards, held
 
@@ -62,16 +69,14 @@ def obeys(colours, banned, demand):
 
 def colours_shown(cards, play, palette, wild, options):
     """The colours of a declared play, `palette` being None or (card, colour). Foul if it is no such play."""
-    flush = play.kind == "straight_flush"
-    by_rank = play._replace(kind="straight") if flush else play
-    require(makes(cards, by_rank, wild), f"the cards do not make {play}")
+    require(keep_all(cards) in choices_by_rank(cards, play, wild, options), f"the cards do not make {play}")
     shown = printed = tuple(_face(card, wild, options["joker_colours"]) for card in cards)
     if palette:
         card, colour = palette
         require(card in cards, "the painted card is not in the play")
         require(colour in COLOURS, f"the palette cannot name {colour}")
         shown = _paint(printed, cards.index(card), colour)
-    if flush:
+    if play.kind == "straight_flush":
         require(_is_flush(printed, shown, options["palette_makes_flush"]), f"the cards do not make {play}")
     return _colours(shown)
 
@@ -89,34 +94,38 @@ def _looks(printed, palette_held, flush, palette_makes_flush):
     }
 
 
+@cache
+def _two_of_each(faces):
+    """Only one card is painted, so a third of a colour changes nothing that a play can show."""
+    return keep_all(face for face in set(faces) for _ in range(min(2, faces.count(face))))
+
+
 @lru_cache(maxsize=64)
-def _looks_by_play(hand, wild, palette_held, joker_colours, palette_makes_flush):
-    """{play: each (colours shown, palette used) with which the hand can make it}."""
-    found = defaultdict(set)
-    for play, choices in card_choices(hand, wild).items():
-        if play.kind == "straight_flush":
-            continue  # Found again from the straights, since the palette makes and breaks flushes.
-        for faces in {tuple(sorted(_face(card, wild, joker_colours) for card in cards)) for cards in choices}:
-            found[play] |= _looks(faces, palette_held, False, palette_makes_flush)
-            if play.kind == "straight":
-                flush = Play("straight_flush", play.rank, 5)
-                found[flush] |= _looks(faces, palette_held, True, palette_makes_flush)
-    return dict(found)
+def _natural_faces(hand, wild, joker_colours):
+    return naturals_of(hand, wild, lambda card: _face(card, wild, joker_colours))
+
+
+@lru_cache(maxsize=4096)
+def _looks_of(play, hand, wild, kinds, palette_held, joker_colours, palette_makes_flush):
+    """Each (colours shown, palette used) with which the hand can make the play."""
+    naturals, found = _natural_faces(hand, wild, joker_colours), set()
+    for faces, wilds in selections(play, naturals, wild, hand.count(wild), kinds, _two_of_each):
+        faces += (Face("red", True),) * wilds
+        found |= _looks(faces, palette_held, play.kind == "straight_flush", palette_makes_flush)
+    return found
 
 
 def legal_looks(position, options):
     """Every legal (play, colours shown, palette used), before any other card is attached."""
-    hand, level = tuple(sorted(position["hand"])), position["level"]
-    wild = wild_card(level, options)
+    hand, kinds = tuple(sorted(position["hand"])), kinds_of(options)
+    wild = wild_card(position["level"], options)
     palette_held = any(card.paint for card in held(hand, "with_play", options))
-    looks_by_play = _looks_by_play(
-        hand, wild, palette_held, options["joker_colours"], options["palette_makes_flush"]
-    )
-    for play, looks in looks_by_play.items():
-        if play.kind in position.get("banned_kinds", ()) or not beats(
-            play, position["to_beat"], level, options
-        ):
+    for play in answers(position, options):
+        if play.kind in position.get("banned_kinds", ()):
             continue
+        looks = _looks_of(
+            play, hand, wild, kinds, palette_held, options["joker_colours"], options["palette_makes_flush"]
+        )
         for colours, painted in looks:
             if painted and not may_bundle(play, options):
                 continue

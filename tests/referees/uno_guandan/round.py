@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from tests.referees.cards import Play, base_cards, spend
-from tests.referees.guandan.round import SEATS, Round
+from tests.referees.guandan.round import Round
 from tests.referees.transcript import Event, require, require_stated
 from tests.referees.uno_guandan.function_cards import function_cards
 from tests.referees.uno_guandan.plays import (
@@ -185,7 +185,7 @@ class UnoRound(Round):
         """Start the bans, skips and demand of the seat's cards, from the coming turn."""
         for card in cards:
             if card.ban:
-                bound = [other for other in SEATS if card.binds == "all" or other % 2 != seat % 2]
+                bound = [other for other in self.seats if card.binds == "all" or other % 2 != seat % 2]
                 colour, kinds = (card.colour, []) if card.ban == "colour" else (None, card.ban)
                 self.bans.append(Ban(colour, kinds, bound, card.turns))
             self.skips += card.skip

@@ -26,13 +26,12 @@ def of_gandengyan(play, action, at, options):
 
 def of_guandan(play, action, at, options):
     wild = guandan.wild_card(at["level"], options)
-    return {(cards, None) for cards in guandan.card_choices(at["hand"], wild)[play]}
+    return {(cards, None) for cards in guandan.card_choices(at["hand"], play, wild, options)}
 
 
 def of_uno(play, action, at, options):
     wild, found = guandan.wild_card(at["level"], options), set()
-    by_rank = play._replace(kind="straight") if play.kind == "straight_flush" else play
-    for cards in guandan.card_choices(at["hand"], wild)[by_rank]:
+    for cards in guandan.choices_by_rank(at["hand"], play, wild, options):
         for palette in product(cards, COLOURS) if action.palette else [None]:
             try:
                 colours = uno.colours_shown(cards, play, palette, wild, options)

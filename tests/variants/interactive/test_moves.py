@@ -27,7 +27,7 @@ def is_legal(name, play, view, deal, options):
     if not guandan_plays.beats(shape, view.to_beat, deal["level"], options):
         return False
     if name == "guandan":
-        return guandan_plays.makes(cards, shape, wild)
+        return guandan_plays.makes(cards, shape, wild, options)
     try:
         colours = uno_plays.colours_shown(cards, shape, play.palette, wild, options)
     except Foul:
