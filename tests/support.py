@@ -1,5 +1,6 @@
 """Helpers shared by the tests."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -9,9 +10,10 @@ import numpy as np
 
 from sim.compiled.records import as_records
 from sim.engine.simulation import RowBatches
+from sim.errors import InputError
 from sim.players.spec import read_players
 from sim.stats.moments import Moments, moments_of
-from tests.referees.cards import BOMB_KINDS
+from tests.referees.cards import BOMB_KINDS, DECK
 from tests.referees.gandengyan import referee as gandengyan
 from tests.referees.guandan import referee as guandan
 from tests.referees.uno_guandan import referee as uno_guandan
@@ -33,22 +35,52 @@ def _described_options(game):
 
 
 def random_options(game, seed):
-    """Every option but `cards` at a random value, read from the options' own description of themselves."""
-    rng, chosen = Random(seed), {}
-    for name, field in _described_options(game).items():
-        if name == "cards":
-            continue
-        if "enum" in field:
-            chosen[name] = rng.choice(field["enum"])
-        elif field["type"] == "boolean":
-            chosen[name] = rng.random() < 0.5
-        elif "items" in field:
-            chosen[name] = rng.sample(field["items"]["enum"], rng.choice([0, 0, 1, 2, 4, 7]))
-        elif field["type"] == "array":
-            chosen[name] = [rng.randint(2, 6) for _ in field["prefixItems"]]
-        else:
-            chosen[name] = rng.randint(field["minimum"], field["maximum"] if field["maximum"] < 100 else 3)
-    return chosen
+    """Every option but the tables `cards` and `kinds` at a random value. Together they are valid."""
+    rng = Random(seed)
+    while True:
+        chosen = {
+            name: _random_value(rng, game, name, field)
+            for name, field in _described_options(game).items()
+            if name not in ("cards", "kinds")
+        }
+        if "level_steps" in chosen:
+            chosen["level_steps"] = [rng.randint(2, 6) for _ in range(chosen["seats"] // 2 + 1)]
+        with suppress(InputError):
+            load(game, **chosen)
+            return chosen
+
+
+def _random_value(rng, game, name, field):
+    """Most values are read from the option's own description of itself."""
+    if "anyOf" in field:
+        return _random_value(rng, game, name, rng.choice(field["anyOf"]))
+    if "enum" in field or "const" in field:
+        return rng.choice(field.get("enum") or [field["const"]])
+    if field["type"] == "boolean":
+        return rng.random() < 0.5
+    if name in ("without_kinds", "leave_out"):
+        names = DECK if name == "leave_out" else load(game).kind_names[1:]
+        return rng.sample(names, min(len(names), rng.choice([0, 0, 1, 2, 4, 7])))
+    if field["type"] == "array":
+        return [rng.randint(1, 5) for _ in range(rng.randint(1, 3))]
+    most = rng.choice([8, 20]) if name == "hand_size" else field["maximum"] if field["maximum"] < 100 else 3
+    return rng.randint(field["minimum"], most)
+
+
+def random_kinds(game, seed, options):
+    """A value of the option `kinds` that is valid under these other options: rows changed, and rows added."""
+    rng, variant, kinds = Random(f"kinds {seed}"), load(game, **options), {}
+    built_in = [name for name in variant.kind_names[1:] if name not in BOMB_KINDS]
+    added = [f"extra_{letter}" for letter in ascii_lowercase[: rng.randint(2, 8)]]
+    for name in rng.sample(built_in, rng.choice([0, 0, 1, 1, 2, 3])) + added:
+        least = rng.choice([2, 2, 2, 3, 4, 5])
+        row = {"each": rng.randint(1, 4), "singles": 0, "pairs": 0}
+        row["ranks"] = rng.choice([1, 1, least, [least, rng.choice([least + 1, least + 2, 13])]])
+        row[rng.choice(["singles", "pairs"])] = rng.choice([0, 1, 1, 2])
+        with suppress(InputError):
+            variant = variant.with_options(kinds={name: row})
+            kinds[name] = row
+    return kinds
 
 
 def random_cards(seed):

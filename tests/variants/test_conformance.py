@@ -1,47 +1,103 @@
-"""Every game, under random options, against the referees."""
+"""Every game, under random options and kinds of play, against the referees."""
 
 from collections import Counter
+from functools import cache
 from random import Random
 
 import pytest
 
 from sim.cards.functions import COLOUR_NAMES
-from tests.referees.cards import DECK
+from tests.referees.cards import JOKERS, Play, rank_of
+from tests.referees.gandengyan import plays as gandengyan
+from tests.referees.gandengyan.referee import deck_of
+from tests.referees.guandan import plays as guandan
+from tests.referees.guandan.round import Round
+from tests.referees.uno_guandan import plays as uno
 from tests.support import (
     GAMES,
     PRESETS,
     REFEREES,
     by_seating,
-    match_options,
     played_rows,
+    random_kinds,
     random_options,
     shapes,
     transcript,
 )
 from variants import load
-from variants.guandan.rules.round import FINISH_NAMES
-from variants.guandan.rules.tribute import TRIBUTE_NAMES
-from variants.uno_guandan.metrics import TABLE_NAMES
+from variants.guandan.rules.round import finish_names
+from variants.guandan.rules.tribute import tribute_names
+from variants.uno_guandan.metrics import LEAD
 
 pytestmark = pytest.mark.slow
 
 
-def engine_legal(game, variant, position):
-    hand, top = position["hand"], position["to_beat"]
+def seeds(usual, thorough):
+    return [
+        *range(usual),
+        *(pytest.param(seed, marks=pytest.mark.thorough) for seed in range(usual, thorough)),
+    ]
+
+
+@cache
+def random_variant(game, seed, matches=False):
+    """One variant in four keeps the built-in kinds, for which the engines have short cuts."""
+    options = random_options(game, seed)
+    if matches:
+        options.pop("level", None)
+    return load(game, **options, kinds=random_kinds(game, seed, options) if seed % 4 < 3 else {})
+
+
+def compare_legal_plays(game, variant, position):
+    """The engine lists each of the referee's plays once, with cards that make it."""
+    options, hand, top = variant.options.model_dump(mode="json"), position["hand"], position["to_beat"]
     if game == "gandengyan":
         plays = variant.legal_plays(hand, top, wild_rank=position["wild_rank"])
-    elif game == "guandan":
-        plays = variant.with_options(level=position["level"]).legal_plays(hand, top)
     else:
-        variant = variant.with_options(level=position["level"])
-        plays = variant.legal_plays(hand, top, banned=position["banned"], demand=position["demand"])
-    assert all(Counter(play.cards) <= Counter(hand) for play in plays)
-    if game == "uno-guandan":
-        found = {(p.kind, p.rank, p.size, p.reverse, p.demand, p.palette is not None) for p in plays}
-    else:
-        found = shapes(plays)
-    assert len(found) == len(plays)
-    return found
+        banned = [*position.get("banned", ()), *position.get("banned_kinds", ())]
+        at_level = variant.with_options(level=position["level"])
+        plays = at_level.legal_plays(hand, top, banned=banned, demand=position.get("demand"))
+    assert all(Counter(play.cards) <= Counter(hand) for play in plays), position
+    LISTS_AGREE[game](plays, position, options)
+
+
+def _guandan_lists_agree(plays, position, options):
+    found = [(play.kind, play.rank, play.size) for play in plays]
+    assert Counter(found) == Counter(guandan.legal_plays(position, options)), position
+    wild = guandan.wild_card(position["level"], options)
+    for play, shape in zip(plays, found, strict=True):
+        assert guandan.makes(play.cards, Play(*shape), wild, options), (play, position)
+
+
+def _uno_lists_agree(plays, position, options):
+    found = [(p.kind, p.rank, p.size, p.reverse, p.demand, p.palette is not None) for p in plays]
+    assert Counter(found) == Counter(uno.legal_plays(position, options)), position
+    wild = guandan.wild_card(position["level"], options)
+    for play in plays:
+        colours = uno.colours_shown(
+            play.cards, Play(play.kind, play.rank, play.size), play.palette, wild, options
+        )
+        assert uno.obeys(colours, position["banned"], position["demand"]), (play, position)
+        assert not play.reverse or play.demand in uno.demands_open(play.reverse, colours, options)
+
+
+def _gandengyan_lists_agree(plays, position, options):
+    assert shapes(plays) == gandengyan.legal_plays(position, options), position
+    found = []
+    for play in plays:
+        naturals = [
+            card for card in play.cards if not gandengyan.is_wild(card, position["wild_rank"], options)
+        ]
+        ranks = tuple(sorted(map(rank_of, naturals)))
+        found.append((Play(play.kind, play.rank, play.size), ranks, play.size - len(ranks)))
+    assert set(found) <= set(gandengyan.legal_choices(position, options)), position
+
+
+LISTS_AGREE = {
+    "guandan": _guandan_lists_agree,
+    "uno-guandan": _uno_lists_agree,
+    "gandengyan": _gandengyan_lists_agree,
+}
 
 
 def counted(names, counts):
@@ -49,30 +105,32 @@ def counted(names, counts):
 
 
 def engine_statistics(game, variant, row):
-    base = row
-    found = {name: base[name] for name in ("turns", "plays", "tricks", "bombs_played")}
-    found["plays_by_kind"] = counted(variant.kind_names, base.plays_by_kind)
+    seats = variant.options.seats
+    found = {name: row[name] for name in ("turns", "plays", "tricks", "bombs_played")}
+    found["plays_by_kind"] = counted(variant.kind_names, row.plays_by_kind)
     if game == "gandengyan":
-        scores = [row.by_seat[seat].points for seat in range(variant.options.seats)]
+        scores = [row.by_seat[seat].points for seat in range(seats)]
         return found | {"blocked": row.blocked, "spring": row.spring, "scores": scores}
     found |= {
-        "bombs_by_size": counted(range(11), base.bombs_by_size),
-        "leader": base.leader,
-        "winner": base.winner,
-        "finish": FINISH_NAMES[base.finish],
-        "tribute": TRIBUTE_NAMES[base.tribute] if base.tribute_due else "none",
+        "bombs_by_size": counted(range(len(row.bombs_by_size)), row.bombs_by_size),
+        "leader": row.leader,
+        "winner": row.winner,
+        "finish": finish_names(seats)[row.finish],
+        "tribute": tribute_names(seats)[row.tribute] if row.tribute_due else "none",
     }
     if game == "uno-guandan":
         found |= {name: row[name] for name in ("reverses", "palettes", "harvests", "yields")}
         found["bans"] = counted(COLOUR_NAMES, row.bans_by_colour)
         found["bans_that_restricted"] = counted(COLOUR_NAMES, row.bans_that_restricted)
-        found["restriction"] = +Counter(
+        found["restriction"] = Counter(
             {
-                (source, COLOUR_NAMES[colour], table, what): row[f"under_{source}"][colour]["on"][i][what]
+                (source, COLOUR_NAMES[colour], table, what): count
                 for source in ("demand", "ban")
                 for colour in range(4)
-                for i, table in enumerate(TABLE_NAMES[:-1])
+                for turns in [row[f"under_{source}"][colour]["on"]]
                 for what in ("open", "restricted", "declined")
+                for i, table in [*enumerate(variant.kind_names), (LEAD, "lead")]
+                if (count := turns[what][i])
             }
         )
     return found
@@ -95,68 +153,90 @@ def referee(game, variant, players, games, seed, matches=False, on_turn=None):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", seeds(6, 60))
 def test_legal_plays_agree_at_every_turn(game, seed):
-    variant = load(game, **random_options(game, seed))
-    turns = []
-
-    def compare(position, legal):
-        assert engine_legal(game, variant, position) == legal, position
-        turns.append(position)
-
-    referee(game, variant, "random" if seed % 2 else "greedy", 1, seed, on_turn=compare)
-    assert turns
+    variant, positions = random_variant(game, seed), []
+    player = "greedy" if seed % 3 == 2 else "random"
+    referee(game, variant, player, 1, seed, on_turn=lambda position, _: positions.append(position))
+    assert positions
+    for position in positions:
+        compare_legal_plays(game, variant, position)
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("player", ["random", "greedy", "planner", "search:6", "learned"])
-@pytest.mark.parametrize("seed", range(100, 110))
-def test_referee_accepts_rounds(game, player, seed):
-    referee(game, load(game, **random_options(game, seed)), player, 3, seed)
+@pytest.mark.parametrize("seed", seeds(12, 200))
+def test_legal_plays_agree_in_hands_crowded_with_wilds_jokers_and_restrictions(game, seed):
+    rng, variant = Random(seed), random_variant(game, seed)
+    if game == "uno-guandan":
+        changes = {"palettes": 1, "reverses_per_colour": 1, "bans_per_colour": 1, "bundle": "any_play"}
+        variant = variant.with_options(**changes)
+    options = variant.options.model_dump(mode="json")
+    for _ in range(6):
+        position = (_crowded_gandengyan if game == "gandengyan" else _crowded_guandan)(rng, options)
+        leads = sorted(play[:3] for play in REFEREES[game].legal_plays(position, options))
+        if game == "uno-guandan":
+            position["hand"] += rng.sample(["PALETTE", "REVERSE_RED"], rng.randint(0, 2))
+            position["banned"] = sorted(rng.sample(["red", "yellow", "blue"], rng.randint(0, 2)))
+            position["demand"] = rng.choice([None, *uno.COLOURS])
+        for top in [None, *rng.sample(leads, min(2, len(leads)))]:
+            compare_legal_plays(game, variant, position | {"to_beat": top})
+
+
+def _crowded_hand(rng, deck, wilds):
+    """Cards of a few low ranks and of the ace, with more than their share of jokers and wilds."""
+    ranks = ("A", "2", "3", "4", "5", "6", "7")[: rng.randint(4, 7)]
+    near = [card for card in deck if rank_of(card) in ranks and card not in wilds]
+    rare = [card for card in deck if card in JOKERS or card in wilds]
+    return rng.sample(near, min(len(near), rng.randint(1, 12))) + rng.sample(
+        rare, rng.randint(0, min(5, len(rare)))
+    )
+
+
+def _crowded_guandan(rng, options):
+    level = rng.choice(["3", "5", "A"])
+    hand = _crowded_hand(rng, Round.deck(options), [guandan.wild_card(level, options)])
+    return {"hand": hand, "level": level, "to_beat": None, "banned": [], "demand": None}
+
+
+def _crowded_gandengyan(rng, options):
+    deck = deck_of(options)
+    wild_rank = rng.choice(["2", "4", "K"]) if options["wilds"] == "jokers_and_turned_rank" else None
+    hand = _crowded_hand(rng, deck, [card for card in deck if rank_of(card) == wild_rank])
+    return {"hand": hand, "wild_rank": wild_rank, "to_beat": None}
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(200, 212))
+@pytest.mark.parametrize("seed", seeds(12, 300))
+def test_referee_accepts_rounds(game, seed):
+    variant = random_variant(game, seed)
+    for player in ("random", "greedy", "planner", "search:2" if seed % 3 == 0 else "learned"):
+        referee(game, variant, player, 3 if game == "gandengyan" else 1, seed)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("seed", seeds(5, 100))
 def test_referee_accepts_matches(game, seed):
-    players = ("greedy", "planner,random", "planner", "search:2,greedy")[seed % 4]
-    referee(game, load(game, **match_options(game, seed)), players, 1, seed, matches=True)
+    players = ("greedy", "planner,random", "planner")[seed % 3]
+    referee(game, random_variant(game, seed + 1000, matches=True), players, 1, seed, matches=True)
 
 
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize("player", ["planner", "learned"])
 def test_referee_accepts_presets(preset, player):
-    game = next(game for game in GAMES if preset.startswith(game))
-    referee(game, load(preset), player, 2, 7, matches=True)
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_uno_positions_crowded_with_wilds_jokers_and_restrictions(seed):
-    rng = Random(seed)
-    options = random_options("uno-guandan", seed) | {"level": rng.choice(["3", "5", "A"])}
-    options |= {"palettes": 1, "reverses_per_colour": 1, "wilds": True, "bundle": "any_play"}
-    variant, level = load("uno-guandan", **options), options["level"]
-    near = [card for card in DECK if card[1:] in ("A", "2", "3", "4", "5", "6") or "JOKER" in card] * 2
-    for _ in range(40):
-        hand = rng.sample([card for card in near if card != f"H{level}"], rng.randint(1, 12))
-        hand += [f"H{level}"] * rng.randint(0, 2) + rng.sample(["PALETTE", "REVERSE_RED"], rng.randint(0, 2))
-        position = {
-            "hand": hand,
-            "level": level,
-            "to_beat": None,
-            "banned": sorted(rng.sample(["red", "yellow", "blue"], rng.randint(0, 2))),
-            "demand": rng.choice([None, "red", "yellow", "blue", "black"]),
-        }
-        expected = REFEREES["uno-guandan"].legal_plays(position, options)
-        assert engine_legal("uno-guandan", variant, position) == expected, position
+    game = next((game for game in GAMES if preset.startswith(game)), "gandengyan")
+    short = {"match_games": 3} if game == "gandengyan" else {"match_rounds": 2}
+    referee(game, load(preset, **short), player, 1, 7, matches=True)
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize(
-    ("player", "games"),
-    [("random", 500), ("greedy", 500), ("planner", 500), ("search:2", 4), ("learned", 100)],
-)
-def test_games_end_under_any_options(game, player, games):
+@pytest.mark.parametrize("seed", seeds(24, 300))
+def test_games_end_under_any_options(game, seed):
     """The engine checks every move itself, and would raise."""
-    for seed in range(300, 360):
-        rows = played_rows(load(game, **random_options(game, seed)), player, games, seed)
-        assert len(rows) == games
+    for player, games in [
+        ("random", 100),
+        ("greedy", 100),
+        ("planner", 50),
+        ("learned", 10),
+        ("search:2", 1),
+    ]:
+        assert len(played_rows(random_variant(game, seed), player, games, seed)) == games
