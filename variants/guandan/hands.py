@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sim.bits import bit_count, only
-from sim.cards import JOKER_RANKS, ONE_DECK, TWO, Cards, rank_of
+from sim.cards import JOKER_RANKS, ONE_DECK, TWO, Cards, copies_of, rank_of
 from sim.cards.notation import RANK_NAMES, base_cards, card_names, read_cards
 from sim.cards.plays import NO_SHAPE, Shape
 from sim.cards.suits import Typed
@@ -25,8 +25,6 @@ from variants.guandan.rules.plays import (
 )
 from variants.interactive.actions import Play
 from variants.interactive.protocol import CheckedPosition, HandRules, Position
-
-_TWO_DECKS = Cards(0, ONE_DECK)
 
 
 class GuandanHands(HandRules):
@@ -56,7 +54,7 @@ class GuandanHands(HandRules):
 
     def has_shape(self, shape: Shape) -> bool:
         rules = self._round_rules()
-        everything = holding_of(_TWO_DECKS, rules.wild)
+        everything = holding_of(copies_of(ONE_DECK, self.options.decks), rules.wild)
         return (
             is_sized(shape.kind, shape.size, rules)
             and allows(rules, shape.kind)

@@ -31,7 +31,7 @@ class UnoHands(GuandanHands):
         functions = self.variant.function_cards
         colours, kinds = (sum(1 << each for each in bans) for bans in self._read_bans(given.banned))
         whole = moves.Hand(base_cards(cards), functions.packed(cards))
-        table = as_records(card_table(functions), CardTable)[0]
+        table = as_records(card_table(functions, self.variant.kinds), CardTable)[0]
         limits, uno = moves.Limits(colours, _demanded(given.demand), kinds), game_rules(self.options).uno
         return self.variant.codec.listed(list_moves, whole, top, limits, table, self._round_rules(), uno)
 
