@@ -25,6 +25,7 @@ class Job(Record):
     stop: int  # the first unit that is not this job's
     seating: int
     seatings: int
+    swaps: int  # whether two players change sides for the next seating, and do not move one seat on
     round_number: int
     matches: int  # whether a unit is a whole match
     players: Annotated[list[PlayerConfig], MAX_SEATS]
@@ -83,7 +84,10 @@ def advance(job: Job, header: RowHeader, match_goes_on: bool) -> None:
         return
     job.round_number = 0
     job.seating += 1
-    if job.seatings > 1:
+    if job.swaps:
+        for seat in range(job.seats):
+            job.seated[seat] ^= 1
+    elif job.seatings > 1:
         _move_one_seat_on(job)
     if job.seating == job.seatings:
         job.seating = 0

@@ -274,12 +274,12 @@ class Variant(ABC, Generic[_O]):
         players = [self.prepared(player) for player in players]
         if matches and not self.has_matches:
             self._lacks("matches")
-        players = with_seats(players, self.sides())
+        players = with_seats(players, self.sides(), matches)
         simulation = replace(self.build_simulation(players, matches), other_kernels=self._hand_kernels)
         if not any(player.bot for player in players):
             return simulation
         compiled = self.build_simulation(
-            [Player("", KINDS["random"], seats=p.seats) for p in players], matches
+            [Player("", KINDS["random"], seats=p.seats, swaps=p.swaps) for p in players], matches
         )
         chunk = min(simulation.chunk, max(1, compiled.chunk // _BOT_COST))
         return replace(simulation, bot_runner=partial(run_bots, self), chunk=chunk)

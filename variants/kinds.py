@@ -17,7 +17,6 @@ from variants.messages import refusal
 from variants.tables import Keys, Row, TableOptions, is_slip
 from variants.values import Number, SomeOf, Title, Translate, Values, words_in
 
-_MOST_BOMBS = 13 * 13 + 20  # shapes: of each rank and size, and straight flushes and jokers
 # Each of these words means something else where a kind can be named.
 _RESERVED = ("pass", "ban", "give", "discard", "lead", "any_play", "none", "false", "colour", "spare_wilds")
 
@@ -121,6 +120,7 @@ class KindOptions(TableOptions):
     bombs_named: ClassVar[tuple[str, ...]]  # numbered after the built-in rows, and before any others
     # The first kinds, for which compiled code has short cuts. They go by shape, and not by name.
     fixed_shapes: ClassVar[int]
+    most_bombs: ClassVar[int] = 13 * 13 + 20  # shapes: of each rank and size, and straight flushes and jokers
 
     if TYPE_CHECKING:  # A subclass declares these, so that they come last among its options.
         without_kinds: tuple[str, ...]
@@ -193,7 +193,7 @@ class KindOptions(TableOptions):
                 )
         self._check_formable({name: row for name, row in in_play.items() if row != usual.get(name)})
         shapes = sum(RANKS + 3 - length for row in in_play.values() for length in row.lengths)
-        if shapes > MAX_SHAPES - _MOST_BOMBS:
+        if shapes > MAX_SHAPES - self.most_bombs:
             wording = "The table kinds has too many lengths of play. Narrow the ranks of some rows."
             raise refusal(wording)
 

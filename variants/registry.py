@@ -25,8 +25,18 @@ GAMES = (
 _PRESET_FILES = {
     "guandan": {"guandan-six": "Guandan for six (六人掼蛋), with three decks"},
     "uno_guandan": {"uno-guandan-plus": "UNO-Guandan with UNO's Skip and +2 as well"},
+    "gandengyan": {
+        "doudizhu": "Dou Dizhu (斗地主) without bidding: a landlord against two partners",
+        "paodekuai": "Pao De Kuai (跑得快) for three, with 16 cards each",
+    },
 }
-_IN_CHINESE = {"掼蛋": "guandan", "六人掼蛋": "guandan-six", "干瞪眼": "gandengyan"}
+_IN_CHINESE = {
+    "掼蛋": "guandan",
+    "六人掼蛋": "guandan-six",
+    "干瞪眼": "gandengyan",
+    "斗地主": "doudizhu",
+    "跑得快": "paodekuai",
+}
 _CHANGE = re.compile(r"\s+[a-zA-Z][\w.-]*\s*=")
 
 

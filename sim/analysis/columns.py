@@ -61,7 +61,7 @@ def _earlier_in_match(rounds: Rounds, values: Integers) -> Integers:
 
 
 def _rounds_behind(rounds: Rounds) -> Integers:
-    wins, sides = _earlier_in_match(rounds, rounds["won"]), np.array(rounds.schema.sides)
+    wins, sides = _earlier_in_match(rounds, rounds["won"]), np.array(rounds.schema.match_sides)
     return np.asarray([wins[sides != side].max(axis=0) - wins[seat] for seat, side in enumerate(sides)])
 
 

@@ -83,6 +83,12 @@ class Schema:
     # The hand columns that `hand` judges a hand by, with their short titles.
     notable: Mapping[str, str] = field(default_factory=dict)
     turn_columns: Sequence[Column] = ()  # what the kernel records of a turn
+    sides_move: bool = False  # whether `sides` counts the seats from each round's leader
+
+    @property
+    def match_sides(self) -> Sequence[int]:
+        """Each seat's side in a whole match."""
+        return range(len(self.sides)) if self.sides_move else self.sides
 
     @cached_property
     def columns(self) -> dict[str, Column]:
@@ -153,6 +159,13 @@ class Rounds:
         return self._read[name]
 
     @cached_property
+    def sides(self) -> Integers:
+        """Each seat's side: a line for each seat, with one value unless sides differ from round to round."""
+        is_played = self.schema.sides_move and self.rows.shape[1] > width_of(Opening)
+        first = self["leader"] if is_played else np.zeros(1, np.int64)
+        return np.array(self.schema.sides)[np.subtract.outer(range(self.seats), first) % self.seats]
+
+    @cached_property
     def round_of_turn(self) -> Integers:
         """For each turn, the place of its round in this batch."""
         return np.repeat(np.arange(len(self)), self["turns"])
@@ -168,7 +181,7 @@ def _seat_numbers(rounds: Rounds) -> Integers:
 
 
 def _side_won(rounds: Rounds) -> Integers:
-    return np.equal.outer(rounds.schema.sides, rounds["winning_side"]).astype(np.int64)
+    return np.asarray(rounds.sides == rounds["winning_side"], np.int64)
 
 
 def _led_first(rounds: Rounds) -> Integers:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cached_property, reduce
-from operator import itemgetter, or_
+from operator import or_
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -62,28 +62,31 @@ def _whole_matches(batches: Iterable[Rounds]) -> Iterator[Rounds]:
 
 def _with_prefixes(column: Column, schema: Schema) -> Iterator[Column]:
     """Yield the columns that the prefixes make of a column per seat. Labels cannot be added up."""
-    name, is_flag, sides = column.name, column.is_flag, schema.sides
+    name, is_flag, sides = (
+        column.name,
+        column.is_flag,
+        schema.match_sides if column.of_match else schema.sides,
+    )
 
-    def made(prefix: str, combine: Callable[[Integers], Integers], per: Per, is_flag: bool = False) -> Column:
-        def read(rounds: Rounds) -> Integers:
-            return combine(rounds[name])
-
+    def made(prefix: str, read: Callable[[Rounds], Integers], per: Per, is_flag: bool = False) -> Column:
         return replace(column, name=schema.prefixed(prefix, name), read=read, per=per, is_flag=is_flag)
 
-    def sum_over(seats: Any) -> Callable[[Integers], Integers]:
-        return lambda values: seats.astype(np.int64) @ values
+    def of_seat(seat: int) -> Callable[[Rounds], Integers]:
+        return lambda rounds: rounds[name][seat]
+
+    def of_team(rounds: Rounds) -> Integers:
+        of_seats = np.array(sides)[:, None] if column.of_match else rounds.sides
+        return np.asarray([(rounds[name] * (of_seats == side)).sum(axis=0) for side in of_seats])
 
     for seat in range(len(sides)):
-        yield made(f"seat{seat}_", itemgetter(seat), "round", is_flag)
+        yield made(f"seat{seat}_", of_seat(seat), "round", is_flag)
     if column.labels:
         return
-    team = np.equal.outer(sides, sides)
-    partner = team & ~np.eye(len(sides), dtype=bool)
-    if partner.any():
-        yield made("partner_", sum_over(partner), "seat", is_flag)
-        yield made("team_", sum_over(team), "seat")
-    yield made("rivals_", sum_over(~team), "seat")
-    yield made("table_", lambda values: values.sum(axis=0), "round")
+    if len(set(sides)) < len(sides):
+        yield made("partner_", lambda rounds: of_team(rounds) - rounds[name], "seat", is_flag)
+        yield made("team_", of_team, "seat")
+    yield made("rivals_", lambda rounds: rounds[name].sum(axis=0) - of_team(rounds), "seat")
+    yield made("table_", lambda rounds: rounds[name].sum(axis=0), "round")
 
 
 class Columns:

@@ -22,6 +22,7 @@ class Observation(Record):
     hand: Pile
     functions: int
     wild: int  # cards
+    first_seat: int  # from which `Variant.sides` counts the seats in this round
     level: int  # -1 where there is none
     top: ShapeSlot
     maker: int

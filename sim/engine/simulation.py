@@ -174,6 +174,7 @@ class RowBatches:
             self.seat_player(player, job.players[slot], slot)
         seated = numbers_by_seat(simulation.players)
         job.seats, job.seated[: len(seated)] = len(seated), seated
+        job.swaps = any(player.swaps for player in simulation.players)
 
     @cached_property
     def learning(self) -> Learning:

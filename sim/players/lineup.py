@@ -1,4 +1,7 @@
-"""Who sits where. Each deal is played again with every player one seat on, until all are back in place."""
+"""Who sits where. Each deal is played again with every player one seat on, until all are back in place.
+
+Where two sides differ in size, moving on would mix the players. So in single games two players swap sides.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,18 +27,22 @@ def read_seated(players: Any, lineup: Any, seats: int, default: str) -> list[Pla
     return [replace(player, seats=tuple(its_seats)) for player, its_seats in pairs]
 
 
-def with_seats(players: Sequence[Player], sides: Sequence[int]) -> list[Player]:
+def with_seats(players: Sequence[Player], sides: Sequence[int], matches: bool = False) -> list[Player]:
     """Seat players that have no seats yet. Of two, the first takes seat 0's side and the second the rest."""
     if players[0].seats:
         return list(players)
     second = tuple(seat for seat, side in enumerate(sides) if side != sides[0] and len(players) > 1)
     first = tuple(seat for seat in range(len(sides)) if seat not in second)
-    return [replace(player, seats=seats) for player, seats in zip(players, (first, second), strict=False)]
+    swaps = len(players) == len(set(sides)) == 2 and len(first) != len(second) and not matches
+    pairs = zip(players, (first, second), strict=False)
+    return [replace(player, seats=seats, swaps=swaps) for player, seats in pairs]
 
 
 def numbers_by_seat(players: Sequence[Player], seating: int = 0) -> list[int]:
     """Return the number of the player in each seat, in this seating."""
     numbers = {seat: number for number, player in enumerate(players) for seat in player.seats}
+    if any(player.swaps for player in players):
+        return [numbers[seat] ^ seating % 2 for seat in range(len(numbers))]
     return [numbers[(seat - seating) % len(numbers)] for seat in range(len(numbers))]
 
 

@@ -34,6 +34,7 @@ class Player:
     forbidden: int = 0  # what its restrictions mean in a game: see `restricted`
     weights: Mapping[str, int] = field(default_factory=dict)  # in place of the tuned ones
     seats: tuple[int, ...] = ()  # in the first seating: see `sim.players.lineup`
+    swaps: bool = False  # whether it changes sides with its rival for the other seating
     fixed_suits: bool = False  # whether it always parts with suits in the same order
 
     def describe_in(self, config: PlayerConfig) -> None:

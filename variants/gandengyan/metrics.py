@@ -6,7 +6,7 @@ from typing import Annotated, Final
 
 from sim.bits import bit_count, has_bit, lowest_bit
 from sim.cards.dealer import MAX_SEATS
-from sim.cards.plays import NOTHING, Shape
+from sim.cards.plays import MAX_KINDS, NOTHING, Shape
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.engine.dealt import Dealt
@@ -16,15 +16,9 @@ from sim.stats.metrics import Metric, RowHeader, Scale, distribution, family, fi
 from variants.gandengyan.rules.decks import DECK_SIZE, decks_of
 from variants.gandengyan.rules.match import Match, match_winners
 from variants.gandengyan.rules.params import Rules
-from variants.gandengyan.rules.plays import (
-    BOMB,
-    JOKER_BOMB,
-    KIND_NAMES,
-    KINDS,
-    LARGEST_BOMB,
-    sizes_of,
-)
-from variants.gandengyan.rules.round import BLOCKED, PublicState, State, payment, silent_losers
+from variants.gandengyan.rules.payments import payment, silent_losers, winners_of
+from variants.gandengyan.rules.plays import BOMB, BOMB_KINDS, JOKER_BOMB, LARGEST_BOMB, allows
+from variants.gandengyan.rules.round import BLOCKED, PublicState, State, side_of
 from variants.outcomes import MatchTotals, count_metric, count_total, leader_win_rate, repeat_win_rate
 
 _SHARES: Final = 60  # of a match, which any number of tied seats can split
@@ -32,7 +26,7 @@ _TOP_POINTS: Final = 2000
 
 
 class Side(Record):
-    """A seat, or all the seats of one player."""
+    """A seat, or all the seats of one player. Partners that are all one player's count as one seat."""
 
     seats: int
     won: int
@@ -46,19 +40,21 @@ class GameRow(Record):
     dealt: Annotated[list[Dealt], MAX_SEATS]
     dynamics: Dynamics
     leader: int
-    winner: int  # -1 if blocked
+    winner: int  # the seat that went out, or -1 if blocked
+    winning_side: int
     turns: int
     plays: int
     tricks: int
-    plays_by_kind: Annotated[list[int], KINDS]
+    plays_by_kind: Annotated[list[int], MAX_KINDS]
     bombs_played: int
     bombs_by_size: Annotated[list[int], LARGEST_BOMB + 1]
     blocked: int
     decided: int
     leader_won: int
     spring: int
-    winnings: int
+    winnings: int  # of each winner
     losers: int
+    losses: int  # of all losers
     lost: Annotated[list[int], MAX_SEATS]
     paid: Annotated[list[int], MAX_SEATS]
     by_seat: Annotated[list[Side], MAX_SEATS]
@@ -87,20 +83,22 @@ def count_result(row: GameRow, state: State, job: Job, rules: Rules) -> None:
     table = state.table
     row.turns, row.bombs_played = table.turns, table.bombs
     row.blocked, row.decided = table.winner == BLOCKED, table.winner != BLOCKED
-    row.leader, row.winner = table.dealer, max(table.winner, -1)
+    row.leader, row.winner, row.winning_side = table.dealer, max(table.winner, -1), -1
+    winners, team = winners_of(table, rules), 0
     if row.decided:
         row.leader_won, row.spring = table.winner == table.dealer, silent_losers(table, rules) != 0
-        row.losers = rules.seats - 1
+        row.winning_side, team = side_of(table, table.winner, rules), bit_count(winners)
         for seat in range(rules.seats):
-            row.lost[seat], row.paid[seat] = seat != table.winner, payment(state, seat, rules)
-            row.winnings += row.paid[seat]
+            row.lost[seat] = not has_bit(winners, seat)
+            paid = payment(state, seat, rules) * row.lost[seat]
+            row.paid[seat], row.winnings = paid * team, row.winnings + paid
+        row.losers, row.losses = rules.seats - team, row.winnings * team
     for seat in range(rules.seats):
-        won = seat == table.winner
-        points = row.winnings if won else -row.paid[seat]
-        for side in (row.by_seat[seat], row.by_player[job.seated[seat]]):
-            side.seats += 1
-            side.won += won
-            side.points += points
+        won, own, players = has_bit(winners, seat), row.by_seat[seat], row.by_player[job.seated[seat]]
+        own.seats, own.won, own.points = 1, won, row.winnings if won else -row.paid[seat]
+        players.points += own.points
+        if not (rules.dealer_alone and job.swaps and players.seats):
+            players.seats, players.won = players.seats + 1, players.won + won
 
 
 @rule
@@ -115,7 +113,9 @@ def count_match(row: GameRow, match: Match, job: Job, rules: Rules) -> None:
             side.match_won += has_bit(winners, seat) * _SHARES // bit_count(winners)
 
 
-def play_metrics(c: GameRow, players: Sequence[str], matches: bool, rules: Rules) -> list[Metric]:
+def play_metrics(
+    c: GameRow, players: Sequence[str], matches: bool, rules: Rules, kinds: Sequence[str]
+) -> list[Metric]:
     sides = [("seat", [str(seat) for seat in range(rules.seats)], c.by_seat)]
     if len(players) > 1:
         sides.insert(0, ("player", list(players), c.by_player))
@@ -149,12 +149,12 @@ def play_metrics(c: GameRow, players: Sequence[str], matches: bool, rules: Rules
     metrics += by_side("win_rate", "Games won", "won", "seats")
     payments = by_side("payment", "Points won a game", "points", "seats", "signed")
     metrics += [replace(metric, sizes=(c.winnings, c.decided)) for metric in payments]
-    return metrics + _game_metrics(c, rules)
+    return metrics + _game_metrics(c, rules, kinds)
 
 
-def _game_metrics(c: GameRow, rules: Rules) -> list[Metric]:
+def _game_metrics(c: GameRow, rules: Rules, names: Sequence[str]) -> list[Metric]:
     one = c.header.one
-    kinds = {KIND_NAMES[k]: (c.plays_by_kind[k], one) for k in range(KINDS) if range(*sizes_of(k, rules))}
+    kinds = {name: (c.plays_by_kind[kind], one) for kind, name in enumerate(names) if allows(rules, kind)}
     paid = [(c.paid[seat], c.lost[seat]) for seat in range(rules.seats)]
     metrics = [
         leader_win_rate(c, has_teams=False),
@@ -168,7 +168,7 @@ def _game_metrics(c: GameRow, rules: Rules) -> list[Metric]:
             "payment",
             "What a loser pays",
             "Points",
-            c.winnings,
+            c.losses,
             c.losers,
             _TOP_POINTS,
             parts=paid,
@@ -178,9 +178,11 @@ def _game_metrics(c: GameRow, rules: Rules) -> list[Metric]:
             "winnings", "What the winner is paid", "Points", c.winnings, c.decided, _TOP_POINTS, sparse=True
         ),
     ]
-    if rules.bombs:
-        sizes = {str(size): (c.bombs_by_size[size], one) for size in range(*sizes_of(BOMB, rules))}
-        sizes[KIND_NAMES[JOKER_BOMB]] = c.plays_by_kind[JOKER_BOMB], one
+    if rules.in_play & BOMB_KINDS:
+        of_rank = range(rules.smallest_bomb, (rules.largest_bomb + 1) * allows(rules, BOMB))
+        sizes = {str(size): (c.bombs_by_size[size], one) for size in of_rank}
+        if allows(rules, JOKER_BOMB):
+            sizes[names[JOKER_BOMB]] = c.plays_by_kind[JOKER_BOMB], one
         metrics += [
             count_metric("bombs_played", c, "game", top=18 * decks_of(rules)),
             family("bombs_played_by_size", "Bombs played a game, by size", "Bomb", sizes, "count"),

@@ -13,9 +13,23 @@ from variants.gandengyan.options import GandengyanOptions
 def deal_odds(options: GandengyanOptions) -> DealOdds:
     rules = options.game_rules()
     known = options.model_dump() | {"turned_rank": rules.turns_a_card}
-    deal = exact.Deal(**{field.name: known[field.name] for field in fields(exact.Deal)})
+    deal = {field.name: known[field.name] for field in fields(exact.Deal)}
+    is_listed = (
+        rules.is_usual and not (options.leave_out or options.without_kinds) and options.smallest_bomb == 3
+    )
     return DealOdds(
-        [Simulation(measure_hands, rules, Workspace, HandRow, hand_metrics(rules), 150_000)],
+        [
+            Simulation(
+                measure_hands,
+                rules,
+                Workspace,
+                HandRow,
+                hand_metrics(rules, options.numbered_kinds().names),
+                150_000,
+            )
+        ],
         Simulation(dealt.deal_hands, rules, Workspace, Opening, [], 50_000),
-        lambda metric: exact.METRICS[metric](deal),
+        lambda metric: (
+            exact.METRICS[metric](exact.Deal(**deal)) if is_listed and metric in exact.METRICS else {}
+        ),
     )

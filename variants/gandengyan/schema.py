@@ -1,5 +1,7 @@
 """Gandengyan's columns, for questions about any deal or game."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sim.analysis import columns
@@ -10,7 +12,6 @@ from sim.compiled.records import column_numbers
 from variants.gandengyan import metrics as rows
 from variants.gandengyan.deals import dealt, plays_needed, sampled
 from variants.gandengyan.rules.params import Rules
-from variants.gandengyan.rules.plays import KIND_NAMES
 
 
 def _fewest_plays(rules: Rules) -> HandEvaluator:
@@ -25,16 +26,16 @@ def _fewest_plays(rules: Rules) -> HandEvaluator:
     )
 
 
-def of_gandengyan(rules: Rules) -> Schema:
+def of_gandengyan(rules: Rules, kinds: Sequence[str], sides: Sequence[int]) -> Schema:
     c, seats = column_numbers(rows.GameRow), range(rules.seats)
     evaluator = HandEvaluator(dealt.evaluate_hands, sampled.Workspace, rules, sampled.HandRow)
-    hand_columns = columns.evaluated_columns(evaluator, sampled.hand_metrics(rules))
-    metrics = rows.play_metrics(c, [], matches=True, rules=rules)
+    hand_columns = columns.evaluated_columns(evaluator, sampled.hand_metrics(rules, kinds))
+    metrics = rows.play_metrics(c, [], matches=True, rules=rules, kinds=kinds)
     points = [c.by_seat[seat].points for seat in seats]
     shares = [c.by_seat[seat].match_won for seat in seats]
     tied = "Several seats share the highest total, and each of them won the match"
     round_columns = [
-        *columns.outcome_columns(c.leader, c.winner, c.winner),
+        *columns.outcome_columns(c.leader, c.winner, c.winning_side),
         columns.stored_by_seat("points", points, "Points won, or paid if negative"),
         stored("blocked", c.blocked, "The game was blocked", is_flag=True),
         stored("one_sided", c.spring, "A spring", is_flag=True),
@@ -49,15 +50,19 @@ def of_gandengyan(rules: Rules) -> Schema:
         ),
         stored("match_tied", c.match_tied, tied, is_flag=True, of_match=True, known_in="matches"),
     ]
-    valued: dict[str, ValuedKind] = {"wilds": "base cards", "twos": "base cards"}
+    valued: dict[str, ValuedKind] = {"wilds": "base cards", "twos": "base cards", "bombs": "bombs"}
     notable = {
         "wilds": "Wilds",
         "twos": "2s",
         "pairs": "Natural pairs",
         "can_form_with_wilds_straight": "A straight",
+        "bombs": "Natural bombs",
     }
-    if rules.bombs:
-        valued["bombs"], notable["bombs"] = "bombs", "Natural bombs"
-    turn_columns = play_columns(KIND_NAMES, _fewest_plays(rules), 0)
+    turn_columns = play_columns(kinds, _fewest_plays(rules), 0)
     hand_columns += columns.base_card_columns()
-    return Schema(seats, hand_columns, round_columns, metrics, valued, notable, turn_columns)
+    names = {column.name for column in hand_columns} - (set() if rules.wild_jokers else {"wilds"})
+    valued = {name: valued[name] for name in valued if name in names}
+    notable = {name: notable[name] for name in notable if name in names}
+    return Schema(
+        sides, hand_columns, round_columns, metrics, valued, notable, turn_columns, rules.dealer_alone
+    )

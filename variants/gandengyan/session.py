@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import Annotated, Final
 
+from sim.bits import has_bit
+from sim.cards import cards_in, distinct
+from sim.cards.attachments import NO_CHOICE
 from sim.cards.dealer import MAX_SEATS, Dealer
 from sim.cards.plays import NOTHING, shape_in
 from sim.compiled import hot_rule, rule
@@ -23,10 +26,12 @@ from variants.gandengyan.players.evaluation import PlayCounts
 from variants.gandengyan.players.learned.critic import describe_hands
 from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.rules.decks import MOST_CARDS
-from variants.gandengyan.rules.legal import list_shapes
+from variants.gandengyan.rules.legal import list_shapes, may_pass, next_choice
 from variants.gandengyan.rules.match import Match, begin_match
 from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.payments import winners_of
 from variants.gandengyan.rules.round import (
+    PublicState,
     State,
     arrange,
     begin,
@@ -35,11 +40,12 @@ from variants.gandengyan.rules.round import (
     deal_as_given,
     hand_of,
     seat_after,
+    side_of,
 )
 
 # Events, and their details: PLAYED (kind, rank), HOLDS (stock size). A hand is logged whole, when it is
-# dealt and after any turn on which cards were drawn.
-HOLDS, PLAYED, PASSED = range(3)
+# dealt and after any turn on which cards were drawn. SHOWED is for the dealer's extra cards.
+HOLDS, PLAYED, PASSED, SHOWED = range(4)
 CLUE_READERS: Final = 1 << SEARCH
 
 
@@ -89,6 +95,8 @@ def open_round(session: Session, job: Job, row: GameRow, rules: Rules, kinds: in
     if not job.is_plain:
         restart(session.history, job.recording)
         _log_hands(session, 0, rules)
+        if distinct(state.table.shown):
+            log(session.history, SHOWED, state.table.dealer, cards_in(state.table.shown), 0, 0)
         if job.start_position.is_given:
             arrange(state, job.start_position, rules)
 
@@ -122,24 +130,32 @@ def describe_position(session: Session, rules: Rules, inputs: Inputs) -> int:
 
 
 @rule
+def _trailing_sides(table: PublicState, rules: Rules) -> int:
+    fewest, in_all, trailing = MOST_CARDS, 0, 0
+    for seat in range(rules.seats):
+        fewest, in_all = min(fewest, table.sizes[seat]), in_all + table.sizes[seat]
+    if rules.dealer_alone:
+        behind = table.sizes[table.dealer] * rules.seats - in_all
+        return (behind > 0) | (behind < 0) << 1
+    for seat in range(rules.seats):
+        trailing |= (table.sizes[seat] > fewest) << seat
+    return trailing
+
+
+@rule
 def _watch_dynamics(session: Session, row: GameRow, is_play: bool, rules: Rules) -> None:
     """Note a turn that is about to be taken."""
     table, shapes = session.state.table, session.seat_states[0].planner.shapes
-    fewest, trailing = MOST_CARDS, 0
-    for seat in range(rules.seats):
-        fewest = min(fewest, table.sizes[seat])
-    for seat in range(rules.seats):
-        trailing |= (table.sizes[seat] > fewest) << seat
-    list_shapes(shapes, hand_of(session.state, table.seat, rules), table.wild, shape_in(table.top), rules)
-    watch_turn(
-        row.dynamics,
-        session.dynamics_scratch,
-        row.plays,
-        trailing,
-        shapes.length + (table.top.kind != NOTHING) > 1,
-    )
-    if is_play and table.top.kind == NOTHING:
-        watch_lead(row.dynamics, session.dynamics_scratch, row.plays, table.seat)
+    hand, top = hand_of(session.state, table.seat, rules), shape_in(table.top)
+    list_shapes(shapes, hand, table.wild, top, rules)
+    choices = shapes.length + may_pass(top, shapes.length > 0, rules)
+    if choices == shapes.length == 1:
+        shape = shape_in(shapes.slots[0])
+        first = next_choice(NO_CHOICE, hand, table.wild, shape, rules)
+        choices += next_choice(first, hand, table.wild, shape, rules) != NO_CHOICE
+    watch_turn(row.dynamics, session.dynamics_scratch, row.plays, _trailing_sides(table, rules), choices > 1)
+    if is_play and top.kind == NOTHING:
+        watch_lead(row.dynamics, session.dynamics_scratch, row.plays, side_of(table, table.seat, rules))
 
 
 @hot_rule
@@ -173,14 +189,14 @@ def close_round(session: Session, job: Job, row: GameRow, rules: Rules) -> None:
     match, table = session.match, session.state.table
     count_result(row, session.state, job, rules)
     if job.watching and row.decided:
-        watch_end(row.dynamics, session.dynamics_scratch, row.plays, table.winner)
+        watch_end(row.dynamics, session.dynamics_scratch, row.plays, row.winning_side)
     goes_on = job.matches != 0 and job.round_number + 1 < rules.match_games
     if job.matches:
         match.turns += table.turns
         for seat in range(rules.seats):
             match.totals[seat] += row.by_seat[seat].points
         row.rematch = row.decided and match.last_winner >= 0
-        row.repeated = row.rematch and match.last_winner == table.winner
+        row.repeated = row.rematch and has_bit(winners_of(table, rules), match.last_winner)
         match.last_winner = table.winner
         if rules.dealer_rotates:
             match.dealer = seat_after(match.dealer, rules)

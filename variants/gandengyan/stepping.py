@@ -10,10 +10,10 @@ from sim.cards.notation import RANK_NAMES, card_name, card_names
 from sim.engine.history import LoggedEvent, logged
 from variants.gandengyan.metrics import GameRow
 from variants.gandengyan.players.arrangement import arrange
+from variants.gandengyan.rules.legal import MUST_BEAT, WILD_IN_LAST_PLAY
 from variants.gandengyan.rules.match import match_winners
 from variants.gandengyan.rules.params import Rules
-from variants.gandengyan.rules.plays import KIND_NAMES, WILD_IN_LAST_PLAY
-from variants.gandengyan.session import HOLDS, PASSED, Session
+from variants.gandengyan.session import HOLDS, PASSED, PLAYED, SHOWED, Session
 from variants.interactive.actions import Play
 from variants.interactive.protocol import Event, Stepping
 from variants.interactive.view import View
@@ -22,16 +22,21 @@ from variants.messages import message
 
 class GandengyanStepping(Stepping):
     def public_events(self, history: Sequence[LoggedEvent]) -> list[Event]:
-        return [_move_event(event) for event in history]
+        return [_public_event(event, self.variant.kind_names) for event in history]
 
     def round_events(self, workspace: Session) -> list[Event]:
-        return list(_game_events(workspace, self.variant.options.game_rules()))
+        return list(_game_events(workspace, self.variant.options.game_rules(), self.variant.kind_names))
 
     def closing_events(self, workspace: Session, row: GameRow, matches: bool) -> Iterator[Event]:
         rules = self.variant.options.game_rules()
         table, seats = workspace.state.table, range(rules.seats)
         scores = [int(row.by_seat[seat].points) for seat in seats]
-        yield {"event": "result", "winner": None if row.blocked else int(table.winner), "scores": scores}
+        result = {"event": "result", "winner": None if row.blocked else int(table.winner), "scores": scores}
+        yield (
+            result | {"winners": [seat for seat in seats if row.by_seat[seat].won]}
+            if rules.dealer_alone
+            else result
+        )
         if row.ends_match:
             winners = [seat for seat in seats if has_bit(match_winners(workspace.match, rules), seat)]
             totals = [int(workspace.match.totals[seat]) for seat in seats]
@@ -39,9 +44,11 @@ class GandengyanStepping(Stepping):
 
     def arrangement(self, workspace: Any, seat: int) -> list[Play]:
         hand, wild = Cards(*map(int, cards_in(workspace.state.hands[seat]))), int(workspace.state.table.wild)
-        return arrange(hand, wild, self.variant.options.game_rules())
+        return arrange(hand, wild, self.variant.options.game_rules(), self.variant.kind_names)
 
     def why_illegal(self, reason: int, view: View, play: Play) -> str:
+        if reason == MUST_BEAT:
+            return message("Seat {seat} can beat the table, and so may not pass.", seat=view.seat)
         if reason == WILD_IN_LAST_PLAY:
             return message("The play that empties a hand may contain no wild.")
         if view.to_beat is None:
@@ -55,7 +62,7 @@ class GandengyanStepping(Stepping):
         )
 
 
-def _game_events(session: Session, rules: Rules) -> Iterator[Event]:
+def _game_events(session: Session, rules: Rules, kinds: Sequence[str]) -> Iterator[Event]:
     table, seats, history = session.state.table, range(rules.seats), logged(session.history)
     hands = [history[seat].cards for seat in seats]
     stock = [card_name(card) for card in session.state.stock[: history[0].first][::-1]]
@@ -72,16 +79,18 @@ def _game_events(session: Session, rules: Rules) -> Iterator[Event]:
     for event in history[rules.seats :]:
         seat, cards = event.seat, event.cards
         if event.what != HOLDS:
-            hands[seat] = minus(hands[seat], cards)
-            yield _move_event(event)
+            hands[seat] = minus(hands[seat], cards) if event.what == PLAYED else hands[seat]
+            yield _public_event(event, kinds)
         elif cards != hands[seat]:
             drawn = list(islice(undrawn, size_of(cards) - size_of(hands[seat])))
             hands[seat] = cards
             yield {"event": "draw", "seat": seat, "cards": drawn}
 
 
-def _move_event(event: LoggedEvent) -> Event:
+def _public_event(event: LoggedEvent, kinds: Sequence[str]) -> Event:
+    if event.what == SHOWED:
+        return {"event": "show", "seat": event.seat, "cards": card_names(event.cards)}
     if event.what == PASSED:
         return {"event": "pass", "seat": event.seat}
-    kind, rank = KIND_NAMES[event.first], RANK_NAMES[event.second]
+    kind, rank = kinds[event.first], RANK_NAMES[event.second]
     return {"event": "play", "seat": event.seat, "kind": kind, "rank": rank, "cards": card_names(event.cards)}

@@ -1,5 +1,6 @@
 """Describes a turn of Gandengyan, for questions about turns."""
 
+from sim.bits import has_bit
 from sim.cards import put
 from sim.cards.plays import NOTHING, shape_in
 from sim.compiled.kernel import hot_rule
@@ -7,9 +8,10 @@ from sim.engine.dealt import keep_hand
 from sim.engine.turns import HANDS, LEGALITY, PLAYS, Turn, note_turn_taken
 from sim.players.decision import Action, Ruling
 from variants.gandengyan.metrics import GameRow
+from variants.gandengyan.rules.decks import MOST_CARDS
 from variants.gandengyan.rules.legal import list_shapes
 from variants.gandengyan.rules.params import Rules
-from variants.gandengyan.rules.round import hand_of, seat_after
+from variants.gandengyan.rules.round import hand_of, is_partners_play, team_of
 from variants.gandengyan.session import Session
 
 
@@ -19,10 +21,10 @@ def describe_turn(
 ) -> None:
     table, hand = session.state.table, hand_of(session.state, turn.seat, rules)
     note_turn_taken(turn, shape_in(table.top), action.play)
-    turn.hand_size, turn.top_is_rivals = table.sizes[turn.seat], table.top.kind != NOTHING
-    turn.rival_cards = table.sizes[seat_after(turn.seat, rules)]
+    turn.hand_size, turn.rival_cards = table.sizes[turn.seat], MOST_CARDS
+    turn.top_is_rivals = table.top.kind != NOTHING and not is_partners_play(table, rules)
     for seat in range(rules.seats):
-        if seat != turn.seat:
+        if not has_bit(team_of(table, turn.seat, rules), seat):
             turn.rival_cards = min(turn.rival_cards, table.sizes[seat])
     if details & LEGALITY:
         shapes = session.seat_states[0].planner.shapes

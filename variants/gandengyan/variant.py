@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from sim.analysis.schema import Schema
-from sim.cards import ONE_DECK, Cards, card_numbers
+from sim.cards import Cards, card_numbers
 from sim.compiled.records import column_numbers
 from sim.engine.simulation import Simulation
 from sim.minds import FORBID_BOMBS
@@ -21,7 +21,7 @@ from variants.gandengyan.odds import deal_odds
 from variants.gandengyan.options import GandengyanOptions
 from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.redeal import redeal
-from variants.gandengyan.rules.plays import KIND_NAMES
+from variants.gandengyan.rules.plays import BOMB_KINDS
 from variants.gandengyan.session import Session
 from variants.gandengyan.stepping import GandengyanStepping
 from variants.interactive.protocol import HandRules, Stepping
@@ -30,24 +30,32 @@ from variants.outcomes import total_metrics
 
 
 class Gandengyan(Variant[GandengyanOptions]):
-    kinds = Kinds(KIND_NAMES, (None,) * len(KIND_NAMES), frozenset())
     payoff_column = "points"
     weights = Weights
     game = "gandengyan"
     players_version = 2
     networks = Path(__file__).parent / "players" / "learned"
 
+    @cached_property
+    def kinds(self) -> Kinds:
+        return self.options.numbered_kinds()
+
     def sides(self) -> Sequence[int]:
-        return range(self.options.seats)
+        """Seat 0 deals a single game. In a match, the sides move with the deal."""
+        seats = range(self.options.seats)
+        return [min(seat, 1) for seat in seats] if self.options.sides == "dealer_alone" else seats
 
     def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         rules = self.options.game_rules()
         weights = settings(Weights, column_numbers(Session).weights, players)
-        metrics = rows.play_metrics(column_numbers(rows.GameRow), player_keys(players), matches, rules)
+        metrics = rows.play_metrics(
+            column_numbers(rows.GameRow), player_keys(players), matches, rules, self.kind_names
+        )
         if matches:
             metrics += total_metrics(column_numbers(rows.GameRow), players, "Total for the match", "Points")
         seatings = seatings_of(players)
-        chunk = chunk_for(players, 120_000 // seatings // (rules.match_games if matches else 1))
+        games = 120_000 if rules.is_usual else 100_000 // rules.hand_size
+        chunk = chunk_for(players, games // seatings // (rules.match_games if matches else 1))
         return Simulation(
             ENGINE,
             rules,
@@ -62,13 +70,13 @@ class Gandengyan(Variant[GandengyanOptions]):
         )
 
     def schema(self) -> Schema:
-        return schema.of_gandengyan(self.options.game_rules())
+        return schema.of_gandengyan(self.options.game_rules(), self.kind_names, self.sides())
 
     def deck(self) -> dict[int, int]:
-        return dict.fromkeys(card_numbers(Cards(ONE_DECK, 0)), self.options.decks)
+        return dict.fromkeys(card_numbers(Cards(self.options.deck, 0)), self.options.decks)
 
     def restrictions(self) -> dict[str, int]:
-        return {"no-bombs": FORBID_BOMBS} if self.options.bombs else {}
+        return {"no-bombs": FORBID_BOMBS} if self.options.game_rules().in_play & BOMB_KINDS else {}
 
     @cached_property
     def odds(self) -> DealOdds:

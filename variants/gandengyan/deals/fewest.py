@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import combinations
 
-from variants.gandengyan.rules.plays import BOMB, KIND_NAMES
 from variants.interactive.actions import Play
 
 _MOST_CARDS = 11
 
 
 def besides_bombs(plays: Sequence[Play]) -> int:
-    return sum(KIND_NAMES.index(play.kind) < BOMB for play in plays)
+    return sum(play.kind not in ("bomb", "joker_bomb") for play in plays)
 
 
 def split(

@@ -97,14 +97,14 @@ def _add_splits(workspace: Workspace, split: tuple[Cards, int, int], wild: int, 
     list_shapes(shapes, left, wild, NO_SHAPE, rules)
     for place in range(shapes.length):
         shape = shape_in(shapes.slots[place])
-        usual = take(left, wild, shape).cards
+        usual = take(left, wild, shape, rules).cards
         counts = natural_counts(usual, wild)
         if ranks_among(counts) & lowest != lowest:
             continue
         pool, others = plus(within(usual, ~wild), within(left, wild)), counts - lowest
         kept = others
         while True:
-            cards = take(_with_only(pool, wild, kept + lowest), wild, shape).cards
+            cards = take(_with_only(pool, wild, kept + lowest), wild, shape, rules).cards
             reading = holding_of(cards, wild, size_of(left))
             if size_of(cards) == shape.size and formable(
                 reading, shape.kind, shape.size, only(shape.rank), rules

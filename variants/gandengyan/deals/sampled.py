@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from sim.bits import EVERY_RANK, at_least, bit_count, count_at
-from sim.cards import TWO, Cards, within
+from sim.bits import EVERY_RANK, at_least, bit_count, count_at, lowest_bit
+from sim.cards import TWO, Cards
 from sim.cards.dealer import Dealer
-from sim.compiled import Kernel, rule
+from sim.cards.kinds import Pattern, pattern_of, size_at
+from sim.cards.plays import MAX_KINDS
+from sim.compiled import Kernel, hot_rule, rule
 from sim.compiled.records import Record, column_numbers
 from sim.job import Job, close_hand, is_running, job_key
 from sim.rng import DEAL
@@ -14,20 +16,19 @@ from sim.stats.metrics import Metric, RowHeader, distribution, family
 from variants.gandengyan.rules.decks import MOST_CARDS
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import (
+    ACE_TWO_THREE,
+    BOMB,
+    BOMB_KINDS,
     BOTH_JOKERS,
     JOKER_BOMB,
-    KIND_NAMES,
-    KINDS,
-    LONGEST_RUN,
     PAIR,
-    SHORTEST_STRAIGHT,
-    SMALLEST_BOMB,
-    STRAIGHT,
     Holding,
+    allows,
     count_among,
     formable,
+    formable_row,
     holding_of,
-    sizes_of,
+    longer_rows,
 )
 from variants.gandengyan.rules.round import State, build_pack, deal, hand_of
 
@@ -45,38 +46,53 @@ class HandRow(Record):
     longest_straight: int
     longest_straight_with_wilds: int
     bombs: int
-    can_form_natural: Annotated[list[int], KINDS]
-    can_form_with_wilds: Annotated[list[int], KINDS]
+    natural_bombs: int
+    can_form_natural: Annotated[list[int], MAX_KINDS]
+    can_form_with_wilds: Annotated[list[int], MAX_KINDS]
 
 
 @rule
-def _can_form(holding: Holding, kind: int, rules: Rules) -> bool:
-    smallest, end, _ = sizes_of(kind, rules)
-    return smallest < end and formable(holding, kind, smallest, EVERY_RANK, rules) != 0
-
-
-@rule
-def _longest_straight(holding: Holding, rules: Rules) -> int:
+def _longest(holding: Holding, pattern: Pattern, most: int, rules: Rules) -> int:
+    """Return the greatest length of a row, up to `most`, that the holding can form, or 0."""
     longest = 0
-    for size in range(SHORTEST_STRAIGHT, LONGEST_RUN + 1):
-        if not formable(holding, STRAIGHT, size, EVERY_RANK, rules):
+    for length in range(pattern.least, most + 1):
+        if formable_row(holding, pattern, length, EVERY_RANK, rules):
+            longest = length
+        elif not (rules.ace_two_three and length < ACE_TWO_THREE):
             break
-        longest = size
     return longest
+
+
+@hot_rule
+def is_straight(pattern: Pattern) -> bool:
+    return pattern.most > 1 and size_at(pattern, 1) == 1
+
+
+@hot_rule
+def _note_kinds(can_form: list[int], holding: Holding, rules: Rules) -> int:
+    """Note each kind that the holding can form, and return the length of its longest straight."""
+    can_form[PAIR] = formable(holding, PAIR, 2, EVERY_RANK, rules) != 0
+    can_form[BOMB] = formable(holding, BOMB, rules.smallest_bomb, EVERY_RANK, rules) != 0
+    can_form[JOKER_BOMB] = holding.has_jokers
+    kinds, straight = longer_rows(rules), 0
+    while kinds:
+        pattern = pattern_of(rules.kinds, lowest_bit(kinds))
+        longest = _longest(holding, pattern, pattern.most if is_straight(pattern) else pattern.least, rules)
+        can_form[lowest_bit(kinds)], straight = longest > 0, max(straight, longest * is_straight(pattern))
+        kinds &= kinds - 1
+    return straight
 
 
 @rule
 def note_hand(row: HandRow, hand: Cards, wild: int, rules: Rules) -> None:
     holding = holding_of(hand, wild, MOST_CARDS)  # as if no play were the hand's last
-    natural = holding_of(within(hand, ~wild), wild, MOST_CARDS)
+    natural = Holding(holding.counts, 0, holding.has_jokers, MOST_CARDS)
     row.wilds, row.twos = holding.wilds, count_at(holding.counts, TWO)
     row.pairs = bit_count(formable(natural, PAIR, 2, EVERY_RANK, rules))
-    row.longest_straight = _longest_straight(natural, rules)
-    row.longest_straight_with_wilds = _longest_straight(holding, rules)
-    row.bombs = bit_count(at_least(holding.counts, SMALLEST_BOMB)) + count_among(hand, BOTH_JOKERS) // 2
-    for kind in range(PAIR, KINDS):
-        row.can_form_natural[kind] = _can_form(holding if kind == JOKER_BOMB else natural, kind, rules)
-        row.can_form_with_wilds[kind] = _can_form(holding, kind, rules)
+    row.natural_bombs = bit_count(at_least(holding.counts, rules.smallest_bomb)) * allows(rules, BOMB)
+    row.bombs = row.natural_bombs + count_among(hand, BOTH_JOKERS) // 2 * allows(rules, JOKER_BOMB)
+    row.longest_straight = _note_kinds(row.can_form_natural, natural, rules)
+    row.longest_straight_with_wilds = _note_kinds(row.can_form_with_wilds, holding, rules)
 
 
 @Kernel
@@ -93,28 +109,48 @@ def measure_hands(job: Job, workspace: Workspace, rules: Rules, rows: Sequence[H
     return filled
 
 
-def hand_metrics(rules: Rules) -> list[Metric]:
+def hand_metrics(rules: Rules, names: Sequence[str]) -> list[Metric]:
     c = column_numbers(HandRow)
-    kinds = [kind for kind in range(PAIR, KINDS) if range(*sizes_of(kind, rules))]
+    kinds = [kind for kind in range(PAIR, len(names)) if allows(rules, kind)]
+    has_straights = any(is_straight(pattern_of(rules.kinds, kind)) for kind in kinds)
+    top = 9 if rules.hand_size + rules.dealer_extra <= 9 else 15
 
-    def count(name: str, title: str, axis: str) -> Metric:
-        return distribution(name, title, axis, getattr(c, name), c.header.one, 9)
+    def count(name: str, title: str, axis: str, is_there: object = True) -> list[Metric]:
+        return [distribution(name, title, axis, getattr(c, name), c.header.one, top)] if is_there else []
 
-    def can_form(name: str, how: str) -> Metric:
-        ratios = {KIND_NAMES[kind]: (getattr(c, name)[kind], c.header.one) for kind in kinds}
-        return family(name, f"An opening hand can form each kind of play, {how}", "Kind of play", ratios)
+    def can_form(name: str, how: str) -> list[Metric]:
+        ratios = {names[kind]: (getattr(c, name)[kind], c.header.one) for kind in kinds}
+        title = f"An opening hand can form each kind of play, {how}"
+        return [family(name, title, "Kind of play", ratios)] if kinds else []
 
     return [
-        count("wilds", "Wilds in an opening hand", "Wilds"),
-        count("twos", "Natural 2s in an opening hand", "2s"),
-        count("pairs", "Natural pairs in an opening hand", "Ranks that make a pair"),
-        count("longest_straight", "Longest natural straight in an opening hand", "Cards (0: none)"),
-        count(
+        *count("wilds", "Wilds in an opening hand", "Wilds"),
+        *count("twos", "Natural 2s in an opening hand", "2s"),
+        *count("pairs", "Natural pairs in an opening hand", "Ranks that make a pair", allows(rules, PAIR)),
+        *count(
+            "longest_straight",
+            "Longest natural straight in an opening hand",
+            "Cards (0: none)",
+            has_straights,
+        ),
+        *count(
             "longest_straight_with_wilds",
             "Longest straight in an opening hand, with wilds",
             "Cards (0: none)",
+            has_straights,
         ),
-        *([count("bombs", "Natural bombs in an opening hand", "Bombs, both jokers included")] * rules.bombs),
-        can_form("can_form_natural", "without wilds"),
-        can_form("can_form_with_wilds", "wilds allowed"),
+        *count(
+            "bombs",
+            "Natural bombs in an opening hand",
+            "Bombs, both jokers included",
+            rules.in_play & BOMB_KINDS,
+        ),
+        *count(
+            "natural_bombs",
+            "Natural bombs of one rank in an opening hand",
+            "Ranks that make a bomb",
+            allows(rules, BOMB),
+        ),
+        *can_form("can_form_natural", "without wilds"),
+        *can_form("can_form_with_wilds", "wilds allowed"),
     ]

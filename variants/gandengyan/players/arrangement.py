@@ -3,7 +3,7 @@
 The planner keeps no plan from turn to turn, and leaves open where a spare wild will go.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from sim.bits import (
@@ -14,26 +14,24 @@ from sim.bits import (
     lowest_rank,
     only,
     ranks_among,
+    window,
 )
 from sim.cards import BIG_JOKER, THREE, TWO, Cards, distinct, minus
 from sim.cards.notation import RANK_NAMES, card_names
 from sim.cards.plays import Shape
-from variants.gandengyan.players.evaluation import best_straight, may_have_straight
+from variants.gandengyan.players.evaluation import PAIR_RUN, STRAIGHT, best_straight, may_have_straight
 from variants.gandengyan.players.greedy import loose_cards
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import (
     BOMB,
     BOTH_JOKERS,
     JOKER_BOMB,
-    KIND_NAMES,
     PAIR,
-    PAIR_RUN,
     RUN_RANKS,
     SINGLE,
-    STRAIGHT,
+    allows,
     count_among,
     natural_counts,
-    run_ranks,
     take,
 )
 from variants.interactive.actions import Play
@@ -56,12 +54,12 @@ def _bombs(kept: Cards, wild: int) -> Iterator[Shape]:
 
 
 def _sets(counts: int, rules: Rules) -> Iterator[Shape]:
-    pairs = at_least(counts, 2) & RUN_RANKS if rules.pair_runs else 0
+    pairs = at_least(counts, 2) & RUN_RANKS if allows(rules, PAIR_RUN) else 0
     while pairs:
         low = top = lowest_rank(pairs)
         while pairs & only(top + 1):
             top += 1
-        ranks = run_ranks(top, top - low + 1) if top > low else only(low)
+        ranks = window(low, top - low + 1)
         pairs ^= ranks
         if top > low:
             counts -= 2 * ranks
@@ -84,10 +82,10 @@ def _loose_plays(loose: Cards, wild: int, rules: Rules) -> Iterator[Shape]:
     yield from _sets(counts, rules)
 
 
-def arrange(hand: Cards, wild: int, rules: Rules) -> list[Play]:
+def arrange(hand: Cards, wild: int, rules: Rules, kinds: Sequence[str]) -> list[Play]:
     loose, plays = loose_cards(hand, wild, rules), []
     for shape in (*_bombs(minus(hand, loose), wild), *_loose_plays(loose, wild, rules)):
-        cards = take(hand, wild, shape).cards
-        plays.append(Play(KIND_NAMES[shape.kind], RANK_NAMES[shape.rank], tuple(card_names(cards))))
+        cards = take(hand, wild, shape, rules).cards
+        plays.append(Play(kinds[shape.kind], RANK_NAMES[shape.rank], tuple(card_names(cards))))
         hand = minus(hand, cards)
     return [*plays, Play(SPARE_WILDS, "", tuple(card_names(hand)))] if distinct(hand) else plays

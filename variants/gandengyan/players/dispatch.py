@@ -3,21 +3,19 @@
 from collections.abc import Callable
 
 from sim.cards import Cards
-from sim.cards.plays import NOTHING, PASS, Play, Shapes, shape_in
-from sim.compiled import hot_rule, rule
+from sim.cards.plays import Play
+from sim.compiled import hot_rule
 from sim.compiled.records import Record
 from sim.learning.policy import Learning
-from sim.minds import GREEDY, LEARNED, PLANNER, PLANNING, SEARCH, Mind, PlayerConfig, any_shape, init_player
-from variants.gandengyan.players import greedy, planner, search
+from sim.minds import GREEDY, LEARNED, PLANNER, PLANNING, SEARCH, Mind, PlayerConfig, init_player
+from variants.gandengyan.players import greedy, planner, search, uniform
 from variants.gandengyan.players.evaluation import PlayCounts
 from variants.gandengyan.players.learned import player as learned
 from variants.gandengyan.players.planner import Planner
-from variants.gandengyan.players.restrictions import or_forced_lead, own_rules
+from variants.gandengyan.players.restrictions import or_forced, own_rules
 from variants.gandengyan.players.search import Search
 from variants.gandengyan.players.weights import Weights
-from variants.gandengyan.rules.legal import list_shapes
 from variants.gandengyan.rules.params import Rules
-from variants.gandengyan.rules.plays import take
 from variants.gandengyan.rules.round import PublicState
 
 
@@ -36,13 +34,6 @@ def init_seat(seat_state: SeatState, config: PlayerConfig, weights: Weights, key
         seat_state.planner.weights = weights
 
 
-@rule
-def _at_random(hand: Cards, table: PublicState, rules: Rules, player: Mind, shapes: Shapes) -> Play:
-    list_shapes(shapes, hand, table.wild, shape_in(table.top), rules)
-    shape = any_shape(player, shapes, table.top.kind != NOTHING)
-    return PASS if shape.kind == NOTHING else take(hand, table.wild, shape)
-
-
 def play_chooser(kind: int) -> Callable[[Cards, PublicState, Rules, SeatState, PlayCounts, Learning], Play]:
     @hot_rule
     def choose(
@@ -50,7 +41,7 @@ def play_chooser(kind: int) -> Callable[[Cards, PublicState, Rules, SeatState, P
     ) -> Play:
         player, rules = own.player, own_rules(game, own.player.forbidden)
         if kind == GREEDY:
-            play = greedy.choose(hand, table.wild, shape_in(table.top), rules)
+            play = greedy.take_turn(hand, table, rules)
         elif kind == PLANNER:
             play = planner.choose(own.planner, known, hand, table, rules)
         elif kind == SEARCH:
@@ -58,7 +49,7 @@ def play_chooser(kind: int) -> Callable[[Cards, PublicState, Rules, SeatState, P
         elif kind == LEARNED:
             play = learned.choose(learning, own.planner, known, hand, table, rules, player)
         else:
-            play = _at_random(hand, table, rules, player, own.planner.shapes)
-        return or_forced_lead(play, hand, table) if player.forbidden else play
+            play = uniform.choose(hand, table, rules, player, own.planner.shapes)
+        return or_forced(play, hand, table, game) if kind == GREEDY or player.forbidden else play
 
     return choose

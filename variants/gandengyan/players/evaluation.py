@@ -8,7 +8,11 @@ from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from variants.gandengyan.rules.decks import decks_of
 from variants.gandengyan.rules.params import Rules
-from variants.gandengyan.rules.plays import RUN_RANKS, SHORTEST_STRAIGHT
+from variants.gandengyan.rules.plays import RUN_RANKS, allows
+
+# What is so where `Rules.is_usual`.
+STRAIGHT, PAIR_RUN = 2, 3
+SHORTEST_STRAIGHT: Final = 3
 
 _SLOT_BITS: Final = 15
 _WILDS_AT, _PLAYS_AT = 52, 56  # bits of an entry, above the counts of the thirteen ranks
@@ -63,7 +67,7 @@ def count_plays(counts: int, wilds: int, rules: Rules) -> int:
         1, SUITS * decks_of(rules), 2
     ):  # Each odd card of a rank begins another pair or single.
         plays += bit_count(at_least(counts, held) & RUN_RANKS)
-    plays -= rules.pair_runs * bit_count(pairs & pairs >> 4)
+    plays -= allows(rules, PAIR_RUN) * bit_count(pairs & pairs >> 4)
     twos = count_at(counts, TWO)
     return plays + ((twos + 1) // 2 if rules.pair_of_twos else twos)
 

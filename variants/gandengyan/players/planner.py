@@ -18,23 +18,24 @@ from variants.gandengyan.players.evaluation import PlayCounts, plays_needed
 from variants.gandengyan.players.greedy import loose_cards
 from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.rules.decks import all_cards, stored
-from variants.gandengyan.rules.legal import list_shapes
-from variants.gandengyan.rules.params import REFILL, Rules
+from variants.gandengyan.rules.legal import list_shapes, may_pass
+from variants.gandengyan.rules.params import NEVER, REFILL, Rules
+from variants.gandengyan.rules.payments import penalty
 from variants.gandengyan.rules.plays import (
-    BOMB,
     PAIR,
     RUN_RANKS,
     SINGLE,
-    SMALLEST_BOMB,
     count_among,
+    is_bomb,
     natural_counts,
     take,
 )
-from variants.gandengyan.rules.round import PublicState, penalty
+from variants.gandengyan.rules.round import PublicState
 
 GOING_OUT: Final = 100_000
 _DEEP_STOCK: Final = 12  # cards
 _NEARLY_OUT: Final = 5
+_FEW_PLAYS: Final = 3
 _MOST_PENALTY: Final = 64
 
 
@@ -117,7 +118,10 @@ def evaluate_hand(
     below = cards_of_ranks(at_least(counts, 1) >> 4 & RUN_RANKS) & ~wild
     worth += weights.answers * count_among(evaluation.unseen, below)
     if evaluation.danger:
-        worth -= times(weights.penalty * min(penalty(hand, wild, 0, rules), _MOST_PENALTY), evaluation.danger)
+        worth -= times(
+            weights.penalty * min(penalty(hand, wild, rules), rules.payment_cap, _MOST_PENALTY),
+            evaluation.danger,
+        )
     return worth, plays
 
 
@@ -130,7 +134,7 @@ def hold_of(shape: Shape, table: PublicState, evaluation: Evaluation, rules: Rul
     wilds = count_among(evaluation.unseen, table.wild) * ((shape.rank < ACE) | rules.wild_as_two)
     higher, twos = count_at(counts, shape.rank + 1), count_at(counts, TWO)
     if shape.kind == SINGLE:
-        cards = (higher + twos + wilds * rules.wild_single) * (shape.rank != TWO)
+        cards = (higher + twos + wilds * (rules.wild_single != NEVER)) * (shape.rank != TWO)
         return survival(
             cards * evaluation.answering * NAT // max(1, total - (cards + evaluation.answering) // 2)
         )
@@ -153,15 +157,15 @@ def score_of(
 ) -> int:
     left, shape = minus(hand, play.cards), play.shape
     if not distinct(left):
-        return GOING_OUT + (shape.kind >= BOMB)
+        return GOING_OUT + is_bomb(shape.kind)
     score, plays = evaluate_hand(left, table, evaluation, rules, weights, known)
     hold, is_late = hold_of(shape, table, evaluation, rules), rules.draw != REFILL or table.stock_size == 0
     prize = evaluation.lead
     if is_late:
         prize += (weights.way_out_drawing if table.stock_size else weights.way_out) // (plays * plays)
         score -= times(weights.starve, SURE - hold) * (evaluation.fewest == shape.size)
-    if shape.kind >= BOMB and rules.bombs_double:
-        score += weights.stakes * (min(evaluation.fewest, SMALLEST_BOMB) - plays)
+    if is_bomb(shape.kind) and rules.bomb_factors:
+        score += weights.stakes * (min(evaluation.fewest, _FEW_PLAYS) - plays)
     score += weights.first_play * (not has_bit(table.have_played, table.seat))
     return score + weights.follow + times(prize, hold)
 
@@ -174,22 +178,22 @@ def _score_listed(
     shapes, weights = planner.shapes, planner.weights
     evaluation = evaluate_table(hand, table, rules, weights)
     best, highest = -1, WORST
-    if table.top.kind != NOTHING:
+    if may_pass(shape_in(table.top), True, rules):
         highest = evaluate_hand(hand, table, evaluation, rules, weights, known)[0]
         if keeps_all:
             add_scored(planner.candidates, PASS, 0, highest)
     for place in range(shapes.length - 1, -1, -1):  # Of plays that tie, the longest is taken.
         shape = shape_in(shapes.slots[place])
         if shape.kind == SINGLE:  # Most are. Naming the kind lets the compiler drop all the others.
-            play = take(hand, table.wild, Shape(SINGLE, shape.rank, 1))
+            play = take(hand, table.wild, Shape(SINGLE, shape.rank, 1), rules)
             score = score_of(play, hand, table, evaluation, rules, weights, known)
         else:
-            play = take(hand, table.wild, shape)
+            play = take(hand, table.wild, shape, rules)
             score = score_of(play, hand, table, evaluation, rules, weights, known)
         best, highest = (place, score) if score > highest else (best, highest)
         if keeps_all:
             add_scored(planner.candidates, play, 0, score)
-    return PASS if best < 0 else take(hand, table.wild, shape_in(shapes.slots[best]))
+    return PASS if best < 0 else take(hand, table.wild, shape_in(shapes.slots[best]), rules)
 
 
 @rule
@@ -210,5 +214,5 @@ def choose(planner: Planner, known: PlayCounts, hand: Cards, table: PublicState,
     if planner.shapes.length == 0:  # as on half of all turns
         return PASS
     if planner.shapes.length == 1 and table.top.kind == NOTHING:  # A leader may not pass.
-        return take(hand, table.wild, shape_in(planner.shapes.slots[0]))
+        return take(hand, table.wild, shape_in(planner.shapes.slots[0]), rules)
     return _score_listed(planner, known, hand, table, rules, False)

@@ -19,16 +19,17 @@ from sim.rng import below
 from variants.gandengyan.players import planner as planning
 from variants.gandengyan.players.evaluation import PlayCounts
 from variants.gandengyan.players.planner import Planner
-from variants.gandengyan.players.restrictions import or_forced_lead, own_rules
+from variants.gandengyan.players.restrictions import or_forced, own_rules
 from variants.gandengyan.rules import step
 from variants.gandengyan.rules.decks import stored
-from variants.gandengyan.rules.params import REFILL, Rules
+from variants.gandengyan.rules.params import NOBODY, REFILL, Rules
 from variants.gandengyan.rules.plays import TWOS
 from variants.gandengyan.rules.round import PublicState, State, hand_of
 
 _TOO_EARLY: Final = 16  # cards in a stock that refills hands; playouts from there are mostly noise
 _MARGIN: Final = 600  # how far below the planner's best, in its points, a move is still tried
 _POINT: Final = 25  # a point paid, in those points
+_STAKE: Final = 150  # the same where a loser pays a stake, however many cards it holds
 _PRIOR: Final = 12  # playouts that the planner's opinion counts for
 
 
@@ -60,7 +61,7 @@ def _determinize(search: Search, hand: Cards, table: PublicState, rules: Rules, 
     sample.count, stock.room, stock.barred = rules.seats + 1, table.stock_size - bottom, 0
     # Hands that have been refilled many times have kept their 2s and wilds.
     played = size_of(stored(table.played, rules))
-    stock.unlikely = (table.wild | cards_of_ranks(TWOS)) * (played >= _TOO_EARLY)
+    stock.unlikely = (table.wild | cards_of_ranks(TWOS)) * (played >= _TOO_EARLY and rules.draw != NOBODY)
     deal_unseen(sample, unseen, player.stream)
     for seat in range(rules.seats):
         guessed = plus(stored(sample.holders[seat].cards, rules), stored(table.known[seat], rules))
@@ -90,6 +91,7 @@ def choose(
 ) -> Play:
     shortlist, state, own = search.shortlist, search.state, own_rules(rules, player.forbidden)
     planning.score_candidates(planner, known, hand, table, own)
+    point = _STAKE if rules.pays_stake else _POINT
     is_early = rules.draw == REFILL and table.stock_size >= _TOO_EARLY
     make_shortlist(shortlist, planner.candidates, -1 if is_early else _MARGIN, _PRIOR, player.effort)
     for _ in range(player.effort if shortlist.length > 1 else 0):
@@ -103,6 +105,6 @@ def choose(
                 play = planning.choose(
                     planner, known, held, state.table, own if mover == table.seat else rules
                 )
-                _take_turn(state, or_forced_lead(play, held, state.table), rules)
-            add_playout(shortlist.slots[place], _POINT * step.payoff(state, table.seat, rules), 0)
+                _take_turn(state, or_forced(play, held, state.table, rules), rules)
+            add_playout(shortlist.slots[place], point * step.payoff(state, table.seat, rules), 0)
     return play_of(shortlist.slots[best_candidate(shortlist)])

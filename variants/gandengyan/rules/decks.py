@@ -6,7 +6,7 @@ a kernel that is specialised for one deck does no work on that word.
 
 from typing import Final
 
-from sim.cards import ONE_DECK, Cards, Pile, copies_of, minus, plus
+from sim.cards import Cards, Pile, copies_of, minus, plus
 from sim.compiled import hot_rule
 from variants.gandengyan.rules.params import Rules
 
@@ -27,7 +27,7 @@ def within_decks(cards: Cards, rules: Rules) -> Cards:
 
 @hot_rule
 def all_cards(rules: Rules) -> Cards:
-    return copies_of(ONE_DECK, decks_of(rules))
+    return copies_of(rules.deck, decks_of(rules))
 
 
 @hot_rule
@@ -50,9 +50,3 @@ def add_to(pile: Pile, cards: Cards, rules: Rules) -> None:
 @hot_rule
 def remove_from(pile: Pile, cards: Cards, rules: Rules) -> None:
     store(pile, minus(stored(pile, rules), cards), rules)
-
-
-@hot_rule
-def joined(cards: Cards, others: Cards) -> Cards:
-    """Add cards that are all different from the first ones, which is less work than `plus`."""
-    return Cards(cards.ones | others.ones, cards.twos | others.twos)

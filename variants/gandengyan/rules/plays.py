@@ -1,31 +1,19 @@
 """Gandengyan's plays: what a hand can form, and what answers what.
 
-Ranks run 3 to A, then 2. A follower plays the same kind and length exactly one rank higher, a
-single 2 on any other single, or a bomb where there are bombs. A wild stands for any rank, in a bomb
-too, but for a 2 only where the options say so. A card of the wild rank is only a wild. Every play needs
-a natural card, except two jokers as a bomb and a wild that answers a single.
+Ranks run 3 to A, then 2, then any plain jokers. Each kind but the bombs is a row of `sim.cards.kinds`, and
+sequences lie within 3 to A. A wild stands for any rank, in a bomb too, but for a 2 only where the options
+say so. A card of the wild rank is only a wild. Every play needs a natural card, except two jokers as a bomb
+and a wild that is played alone.
 """
 
 from typing import Final, NamedTuple
 
-from sim.bits import (
-    EVERY_RANK,
-    at_least,
-    bit_count,
-    cards_of_ranks,
-    count_at,
-    lowest_rank,
-    only,
-    ranks_above,
-    window,
-    window_sums,
-)
+from sim.bits import EVERY_RANK, cards_of_ranks, has_bit, lowest_rank, only, ranks_above
 from sim.cards import (
-    ACE,
     BIG_JOKER,
     FIVE,
     JOKER_CARDS,
-    NO_CARDS,
+    JOKER_RANKS,
     ONE_DECK,
     PLAIN_RANKS,
     SUITS,
@@ -34,28 +22,32 @@ from sim.cards import (
     Cards,
     counts_of,
     distinct,
-    holds,
     lowest_cards,
+    plus,
     size_of,
     within,
 )
+from sim.cards import kinds as rows
+from sim.cards.attachments import is_short_play, natural_body
+from sim.cards.kinds import Allowance, Pattern, length_at, needs_of, pattern_of, sets_of, size_at
 from sim.cards.plays import NOTHING, Play, Shape
-from sim.compiled import hot_rule, rule
-from sim.players.decision import GAME_REASONS, LEGAL, MUST_LEAD, NOT_HELD, NOT_PLAYABLE
-from variants.gandengyan.rules.decks import MOST_DECKS, decks_of, joined, within_decks
-from variants.gandengyan.rules.params import Rules
+from sim.cards.ranks import stronger_ranks
+from sim.compiled import hot_rule, rare_rule, rule
+from sim.minds import PLAIN_SUIT_ORDER
+from sim.players.selection import gather
+from variants.gandengyan.rules.decks import MOST_DECKS
+from variants.gandengyan.rules.params import ALWAYS, NEVER, Rules
 
-KIND_NAMES: Final = ("single", "pair", "straight", "pair_run", "bomb", "joker_bomb")
-SINGLE, PAIR, STRAIGHT, PAIR_RUN, BOMB, JOKER_BOMB = range(6)
-KINDS: Final = len(KIND_NAMES)
-SMALLEST_BOMB, LARGEST_BOMB = 3, SUITS * MOST_DECKS
-SHORTEST_STRAIGHT, LONGEST_RUN = 3, 12
+# The kinds' numbers. The two that are missing here, and any after the bombs, may have any row.
+SINGLE, PAIR, BOMB, JOKER_BOMB = 0, 1, 4, 5
+BOMB_KINDS: Final = 1 << BOMB | 1 << JOKER_BOMB
+MOST_WILDS: Final = (SUITS + 2) * MOST_DECKS
+LARGEST_BOMB: Final = SUITS * MOST_DECKS + MOST_WILDS
 
 TWOS: Final = only(TWO)
 RUN_RANKS: Final = PLAIN_RANKS & ~TWOS
 BOTH_JOKERS: Final = ONE_DECK & JOKER_CARDS
-ACE_TWO_THREE: Final = only(ACE) | only(TWO) | only(THREE)
-WILD_IN_LAST_PLAY, LONE_WILD = range(GAME_REASONS, GAME_REASONS + 2)  # why a play is illegal
+ACE_TWO_THREE: Final = 3  # its length
 
 
 class Holding(NamedTuple):
@@ -87,166 +79,162 @@ def holding_of(cards: Cards, wild: int, hand_size: int) -> Holding:
     return Holding(natural_counts(cards, wild), count_among(cards, wild), has_two_jokers(cards), hand_size)
 
 
-@rule
-def largest_bomb(rules: Rules) -> int:
-    return SUITS * decks_of(rules)
+@hot_rule
+def is_bomb(kind: int) -> bool:
+    return (kind == BOMB) | (kind == JOKER_BOMB)
 
 
-@rule
-def sizes_of(kind: int, rules: Rules) -> tuple[int, int, int]:
-    """Return the sizes in which a kind comes, as the arguments of `range`."""
-    if kind == SINGLE or kind == PAIR:
-        return kind + 1, kind + 2, 1
-    if kind == STRAIGHT:
-        return SHORTEST_STRAIGHT, LONGEST_RUN + 1, 1
-    if kind == PAIR_RUN:
-        return 4, (2 * LONGEST_RUN + 1) * rules.pair_runs, 2
-    if kind == BOMB:
-        return SMALLEST_BOMB, (largest_bomb(rules) + 1) * rules.bombs, 1
-    return 2, 3 * rules.bombs, 1
+@hot_rule
+def allows(rules: Rules, kind: int) -> bool:
+    return has_bit(rules.in_play, kind)
 
 
-@rule
-def is_sized(shape: Shape, rules: Rules) -> bool:
-    low, end, step = sizes_of(shape.kind, rules)
-    return 0 <= shape.kind < KINDS and low <= shape.size < end and shape.size & (step - 1) == 0
+@hot_rule
+def longer_rows(rules: Rules) -> int:
+    """Return the kinds in play besides singles, pairs and bombs."""
+    return rules.in_play & ~(1 << SINGLE | 1 << PAIR | BOMB_KINDS)
 
 
-@rule
-def width_of(kind: int) -> int:
-    """Return how many cards of each rank a run has."""
-    return 2 if kind == PAIR_RUN else 1
-
-
-@rule
-def run_ranks(top: int, length: int) -> int:
-    return ACE_TWO_THREE if top == THREE else window(top - length + 1, length)
-
-
-@rule
-def naturals_in_run(counts: int, ranks: int, width: int) -> int:
-    return bit_count(at_least(counts, 1) & ranks) + (width - 1) * bit_count(at_least(counts, 2) & ranks)
-
-
-@rule
+@hot_rule
 def usable_wilds(holding: Holding, size: int, rules: Rules) -> int:
     return holding.wilds * (rules.wild_in_last_play | (size < holding.hand_size))
 
 
-@rule
+@hot_rule
 def wild_ranks(rules: Rules) -> int:
     """Return the ranks that a wild may stand for."""
     return PLAIN_RANKS if rules.wild_as_two else RUN_RANKS
 
 
+@hot_rule
+def allowance_of(rules: Rules) -> Allowance:
+    return Allowance(wild_ranks(rules), rules.loose_jokers, rules.loose_jokers)
+
+
+@hot_rule
+def tops_of(pattern: Pattern, length: int, rules: Rules) -> int:
+    """Return the ranks that a body of this length may have."""
+    if length == 1:
+        return EVERY_RANK
+    has_low_ace = rules.ace_two_three and length == size_at(pattern, length) == ACE_TWO_THREE
+    return ranks_above(THREE + length - 2) & PLAIN_RANKS | only(THREE) * has_low_ace
+
+
 @rule
-def _runs(counts: int, wilds: int, kind: int, size: int, among: int, rules: Rules) -> int:
-    width = width_of(kind)
-    length, found = size >> (width - 1), 0
-    # A short cut: only those tops are tried whose highest few ranks the wilds could fill.
-    few, useful = min(length, 4), at_least(counts, 1) + (width - 1) * at_least(counts, 2)
-    needed = few * width - wilds
-    tops = at_least(window_sums(useful, few), needed) if needed > 0 else EVERY_RANK
-    tops &= ranks_above(THREE + length - 2) & PLAIN_RANKS
-    if rules.ace_two_three and size == SHORTEST_STRAIGHT and (rules.wild_as_two or count_at(counts, TWO)):
-        tops |= only(THREE)
-    tops &= among
-    while tops:
-        top = lowest_rank(tops)
-        if naturals_in_run(counts, run_ranks(top, length), width) >= max(size - wilds, 1):
-            found |= only(top)
-        tops &= tops - 1
-    return found
+def formable_row(holding: Holding, pattern: Pattern, length: int, among: int, rules: Rules) -> int:
+    wilds, tops = usable_wilds(holding, size_at(pattern, length), rules), tops_of(pattern, length, rules)
+    return rows.formable(holding.counts, wilds, pattern, length, among & tops, allowance_of(rules))
 
 
 @hot_rule
 def formable(holding: Holding, kind: int, size: int, among: int, rules: Rules) -> int:
     """Return the ranks in `among` at which the holding can form a play of a valid kind and size."""
-    counts, wilds = holding.counts, usable_wilds(holding, size, rules)
-    if kind == STRAIGHT or kind == PAIR_RUN:
-        return _runs(counts, wilds, kind, size, among, rules)
+    wilds = usable_wilds(holding, size, rules)
     if kind == JOKER_BOMB:
-        return only(BIG_JOKER) & among if holding.has_jokers and wilds else 0
-    ranks = at_least(counts, max(size - wilds, 1)) & wild_ranks(rules) | at_least(counts, size) & TWOS
-    return ranks & among if kind != PAIR or rules.pair_of_twos else ranks & among & RUN_RANKS
+        return only(BIG_JOKER) & among if holding.has_jokers and (wilds or not rules.wild_jokers) else 0
+    if kind > PAIR and kind != BOMB:
+        pattern = pattern_of(rules.kinds, kind)
+        return formable_row(holding, pattern, length_at(pattern, size), among, rules)
+    ranks = sets_of(holding.counts, wilds, size, wild_ranks(rules)) & among
+    return ranks if kind != PAIR or rules.pair_of_twos else ranks & ~TWOS
 
 
-@rule
-def bomb_tier(kind: int, size: int) -> int:
-    return size if kind == BOMB else LARGEST_BOMB + 1 if kind == JOKER_BOMB else 0
+@rare_rule
+def short_plays(holding: Holding, pattern: Pattern, rules: Rules) -> int:
+    """Return the ranks at which the whole holding is a lead with too few cards attached."""
+    found = 0
+    if usable_wilds(holding, holding.hand_size, rules) < holding.wilds:
+        return 0
+    for length in range(pattern.least, pattern.most + 1):
+        if pattern.each * length <= holding.hand_size < size_at(pattern, length):
+            tops = tops_of(pattern, length, rules)
+            while tops:
+                top = lowest_rank(tops)
+                found |= only(top) * is_short_play(
+                    holding.counts, holding.wilds, pattern, length, top, allowance_of(rules)
+                )
+                tops &= tops - 1
+    return found
 
 
 @hot_rule
-def answering(kind: int, size: int, top: Shape) -> int:
+def is_sized(shape: Shape, rules: Rules) -> bool:
+    """Say whether a kind is in play, and comes in this size."""
+    kind, _, size = shape
+    if kind < 0 or not allows(rules, kind):
+        return False
+    if kind == BOMB:
+        return rules.smallest_bomb <= size <= rules.largest_bomb
+    if kind == PAIR or kind == JOKER_BOMB:
+        return size == 2
+    return length_at(pattern_of(rules.kinds, kind), size) > 0
+
+
+@hot_rule
+def bomb_tier(kind: int, size: int, rules: Rules) -> int:
+    return 2 * size if kind == BOMB else 2 * rules.joker_bomb_beats + 1 if kind == JOKER_BOMB else 0
+
+
+@hot_rule
+def answering(kind: int, size: int, top: Shape, rules: Rules) -> int:
     """Return the ranks at which a play of this kind and size may be made on `top`."""
     if kind != top.kind or size != top.size:
-        return (
-            EVERY_RANK if top.kind == NOTHING or bomb_tier(kind, size) > bomb_tier(top.kind, top.size) else 0
-        )
-    if top.rank == TWO or kind == JOKER_BOMB:
-        return 0
-    if kind == BOMB:
-        return ranks_above(top.rank) | TWOS
-    if kind == STRAIGHT and top.rank == THREE:
-        return only(FIVE)
-    return only(top.rank + 1) & RUN_RANKS | (TWOS if kind <= PAIR else 0)
+        outranks = bomb_tier(kind, size, rules) > bomb_tier(top.kind, top.size, rules)
+        return EVERY_RANK if top.kind == NOTHING or outranks else 0
+    higher = stronger_ranks(top.rank, TWO)
+    if rules.any_higher or is_bomb(kind):
+        return higher
+    if kind > PAIR and has_bit(rules.runs, kind):
+        return only(FIVE if top.rank == THREE else top.rank + 1)
+    return higher & (only(top.rank + 1) | TWOS | JOKER_RANKS)
 
 
 @hot_rule
 def playable(holding: Holding, kind: int, size: int, top: Shape, rules: Rules) -> int:
-    wanted = answering(kind, size, top)
+    wanted = answering(kind, size, top, rules)
     ranks = formable(holding, kind, size, wanted, rules)
-    if kind == SINGLE and top.kind == SINGLE and rules.wild_single:
+    if kind == SINGLE and (rules.wild_single != NEVER if top.kind == SINGLE else rules.wild_single == ALWAYS):
         return ranks | wanted & wild_ranks(rules) * (usable_wilds(holding, size, rules) > 0)
     return ranks
 
 
+@hot_rule
+def with_wilds(naturals: Cards, pool: Cards, wild: int, size: int) -> Cards:
+    """Fill up a play with wilds: those of the wild rank, and then jokers."""
+    return plus(naturals, lowest_cards(pool, wild, size - size_of(naturals)))
+
+
 @rule
-def can_lead(hand: Cards, wild: int, rules: Rules) -> bool:
-    if distinct(hand) & ~wild:
-        return True
-    holding = holding_of(hand, wild, size_of(hand))
-    return rules.bombs and formable(holding, JOKER_BOMB, 2, EVERY_RANK, rules) != 0
+def take_counts(pool: Cards, wild: int, shape: Shape, counts: int) -> Play:
+    """Choose the cards for a play that calls for these counts, with wilds for the rest."""
+    return Play(shape, with_wilds(gather(pool, counts, wild, PLAIN_SUIT_ORDER), pool, wild, shape.size))
+
+
+@rule
+def take_attached(pool: Cards, wild: int, shape: Shape, attached: int, rules: Rules) -> Play:
+    """Choose the cards for a play with these natural cards attached."""
+    pattern = pattern_of(rules.kinds, shape.kind)
+    body = natural_body(natural_counts(pool, wild), pattern, length_at(pattern, shape.size), shape.rank)
+    return take_counts(pool, wild, shape, body + attached)
+
+
+@rule
+def _take_row(pool: Cards, wild: int, shape: Shape, rules: Rules) -> Cards:
+    if shape.size == size_of(pool):  # which may be a short last play
+        return pool
+    pattern, counts = pattern_of(rules.kinds, shape.kind), natural_counts(pool, wild)
+    needs = needs_of(counts, pattern, length_at(pattern, shape.size), shape.rank, TWO, allowance_of(rules))
+    return gather(pool, needs, wild, PLAIN_SUIT_ORDER)
 
 
 @hot_rule
-def check_play(play: Play, hand: Cards, wild: int, top: Shape, rules: Rules) -> int:
-    """Return `LEGAL`, or the reason why this play or pass is not."""
-    shape, cards = play
-    if shape.kind == NOTHING:
-        return LEGAL if top.kind != NOTHING else MUST_LEAD
-    if not holds(hand, cards):
-        return NOT_HELD
-    cards = within_decks(cards, rules)
-    reading = holding_of(cards, wild, size_of(hand))
-    if size_of(cards) != shape.size or not is_sized(shape, rules):
-        is_playable = False
-    elif shape.kind == SINGLE:  # Most plays are. Naming the kind lets the compiler drop all the others.
-        has_rank = distinct(hand) & ~wild & cards_of_ranks(only(shape.rank)) != 0
-        is_answer = playable(reading, SINGLE, 1, top, rules) & only(shape.rank) != 0
-        is_playable = is_answer & ((distinct(cards) & wild == 0) | (not has_rank))
-    else:
-        is_playable = playable(reading, shape.kind, shape.size, top, rules) & only(shape.rank) != 0
-    if is_playable:
-        return LEGAL
-    if usable_wilds(reading, shape.size, rules) < reading.wilds:
-        return WILD_IN_LAST_PLAY
-    return LONE_WILD if reading.wilds == shape.size == 1 else NOT_PLAYABLE
-
-
-@hot_rule
-def take(pool: Cards, wild: int, shape: Shape) -> Play:
-    """Choose the cards for a shape that the pool can form: natural ones, then the wild rank, then jokers."""
+def take(pool: Cards, wild: int, shape: Shape, rules: Rules) -> Play:
+    """Choose the cards for a shape that the pool can form, with the fewest wilds and cheapest attachments."""
+    of_rank = cards_of_ranks(only(shape.rank)) & ~wild
     if shape.kind == SINGLE:  # Most plays are, so they get a short cut.
-        choices = distinct(pool) & ~wild & cards_of_ranks(only(shape.rank)) or distinct(pool) & wild
+        choices = distinct(pool) & of_rank or distinct(pool) & wild
         return Play(shape, Cards(choices & -choices, 0))
-    if shape.kind == JOKER_BOMB:
-        return Play(shape, lowest_cards(pool, BOTH_JOKERS, 2))
-    ranks, each, cards = only(shape.rank), shape.size, NO_CARDS
-    if shape.kind == STRAIGHT or shape.kind == PAIR_RUN:
-        each = width_of(shape.kind)
-        ranks = run_ranks(shape.rank, shape.size // each)
-    while ranks:
-        cards = joined(cards, lowest_cards(pool, cards_of_ranks(ranks & -ranks) & ~wild, each))
-        ranks &= ranks - 1
-    return Play(shape, joined(cards, lowest_cards(pool, wild, shape.size - size_of(cards))))
+    if shape.kind > PAIR and not is_bomb(shape.kind):
+        return Play(shape, _take_row(pool, wild, shape, rules))
+    alike = lowest_cards(pool, BOTH_JOKERS if shape.kind == JOKER_BOMB else of_rank, shape.size)
+    return Play(shape, with_wilds(alike, pool, wild, shape.size))

@@ -7,7 +7,7 @@ at once, before any draw. There is no reshuffle.
 
 from typing import Annotated, Final
 
-from sim.bits import bit_count, cards_of_ranks, has_bit, lowest_bit, only
+from sim.bits import cards_of_ranks, has_bit, lowest_bit, only
 from sim.cards import (
     JOKER_CARDS,
     NO_CARDS,
@@ -20,16 +20,14 @@ from sim.cards import (
     plus,
     put,
     rank_of,
-    size_of,
 )
 from sim.cards.dealer import MAX_SEATS, Dealer, add_cards, dealt_cards, dealt_size, shuffle
-from sim.cards.plays import NO_SHAPE, NOTHING, Play, ShapeSlot, put_shape
+from sim.cards.plays import NO_SHAPE, NOTHING, Play, Shape, ShapeSlot, put_shape, shape_in
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.players.position import StartPosition, deal_given
 from sim.rng import word_at
 from variants.gandengyan.rules.decks import (
-    DECK_SIZE,
     MOST_CARDS,
     MOST_DECKS,
     add_to,
@@ -39,8 +37,18 @@ from variants.gandengyan.rules.decks import (
     store,
     stored,
 )
-from variants.gandengyan.rules.params import EACH_LOSER, EVERYONE, NO_SPRING, REFILL, Rules
-from variants.gandengyan.rules.plays import BOMB, BOTH_JOKERS, SINGLE, TWOS, can_lead, count_among
+from variants.gandengyan.rules.legal import can_lead
+from variants.gandengyan.rules.params import (
+    EVERYONE,
+    FACTOR_BITS,
+    FACTORS,
+    MOST_PAYMENT,
+    REFILL,
+    TRICK_WINNER,
+    WHEN_LACKING,
+    Rules,
+)
+from variants.gandengyan.rules.plays import BOMB, BOTH_JOKERS, SINGLE, answering, is_bomb
 
 PLAYING, BLOCKED = -1, -2  # in place of a winner
 _ATTEMPTS: Final = 100_000
@@ -52,6 +60,7 @@ class PublicState(Record):
 
     seat: int  # whose turn it is
     dealer: int
+    shown: Pile  # the dealer's extra cards, if everyone saw them
     wild: int  # the wild cards
     top: ShapeSlot
     maker: int
@@ -59,11 +68,12 @@ class PublicState(Record):
     have_played: int  # seats
     played: Pile
     bombs: int
+    stakes: int  # what they multiply the payments by
     turns: int
-    winner: int
+    winner: int  # the seat that went out
     sizes: Annotated[list[int], MAX_SEATS]
     # What the play so far has shown of each hand.
-    known: Annotated[list[Pile], MAX_SEATS]  # turned cards that it has drawn
+    known: Annotated[list[Pile], MAX_SEATS]  # shown cards, and turned cards that it has drawn
     barred: Annotated[list[int], MAX_SEATS]  # cards that it does not hold, beyond those
     stock_size: int
     turned_count: int
@@ -80,7 +90,7 @@ class State(Record):
 def build_pack(dealer: Dealer, rules: Rules) -> None:
     dealer.count = 0
     for _ in range(decks_of(rules)):
-        add_cards(dealer, ONE_DECK)
+        add_cards(dealer, rules.deck)
 
 
 @hot_rule
@@ -91,6 +101,29 @@ def hand_of(state: State, seat: int, rules: Rules) -> Cards:
 @rule
 def seat_after(seat: int, rules: Rules) -> int:
     return seat + 1 if seat + 1 < rules.seats else 0
+
+
+@hot_rule
+def every_seat(rules: Rules) -> int:
+    return (1 << rules.seats) - 1
+
+
+@hot_rule
+def team_of(table: PublicState, seat: int, rules: Rules) -> int:
+    """Return a seat and any partners of it, a bit each."""
+    return every_seat(rules) ^ 1 << table.dealer if rules.dealer_alone and seat != table.dealer else 1 << seat
+
+
+@hot_rule
+def side_of(table: PublicState, seat: int, rules: Rules) -> int:
+    """Number a seat's side. A dealer who plays alone is side 0, wherever it sits, and the others side 1."""
+    return int(seat != table.dealer) if rules.dealer_alone else seat
+
+
+@hot_rule
+def is_partners_play(table: PublicState, rules: Rules) -> bool:
+    is_shared = rules.dealer_alone and table.top.kind != NOTHING
+    return is_shared and table.seat != table.dealer and table.maker != table.dealer
 
 
 @rule
@@ -107,7 +140,7 @@ def deal(state: State, dealer: Dealer, key: int, first: int, rules: Rules) -> No
 @rule
 def _share_out(state: State, dealer: Dealer, first: int, rules: Rules) -> None:
     """Deal from seat `first`, and turn cards until one is not a joker."""
-    table, deck, cards = state.table, dealer.deck, decks_of(rules) * DECK_SIZE
+    table, deck, cards = state.table, dealer.deck, dealer.count
     dealt, seat = 0, first
     for _ in range(rules.seats):
         table.sizes[seat] = rules.hand_size + (seat == first) * rules.dealer_extra
@@ -116,7 +149,12 @@ def _share_out(state: State, dealer: Dealer, first: int, rules: Rules) -> None:
             hand = plus(hand, one_card(deck[place]))
         store(state.hands[seat], hand, rules)
         dealt, seat = dealt + table.sizes[seat], seat_after(seat, rules)
-    table.dealer, table.stock_size, table.wild, turned = first, cards - dealt, BOTH_JOKERS, 0
+    if rules.extra_shown:
+        put(table.shown, NO_CARDS)
+        for place in range(rules.hand_size, rules.hand_size + rules.dealer_extra):
+            add_to(table.shown, one_card(deck[place]), rules)
+    table.dealer, table.stock_size, turned = first, cards - dealt, 0
+    table.wild = BOTH_JOKERS * rules.wild_jokers
     while rules.turns_a_card and table.wild == BOTH_JOKERS:
         card = table.turned[turned] = deck[dealt + turned]
         turned += 1
@@ -142,8 +180,9 @@ def deal_as_given(
         _share_out(state, dealer, 0, rules)
         if start_position.wild == 0 or table.wild == start_position.wild:
             return
-    table.dealer, table.wild, table.turned_count = start_position.seat, start_position.wild | BOTH_JOKERS, 0
-    table.stock_size = start_position.stock_size
+    table.dealer, table.wild = start_position.seat, start_position.wild | BOTH_JOKERS * rules.wild_jokers
+    table.stock_size, table.turned_count = start_position.stock_size, 0
+    put(table.shown, NO_CARDS)
     for seat in range(rules.seats):
         put(state.hands[seat], dealt_cards(dealer, seat))
         table.sizes[seat] = dealt_size(dealer, seat)
@@ -156,6 +195,8 @@ def arrange(state: State, start_position: StartPosition, rules: Rules) -> None:
     """Set up a given position in a game that has begun. Cards that are nowhere else count as played."""
     table = state.table
     table.have_played = start_position.have_played
+    if rules.dealer_alone:  # Sides go by seat in a single game, whoever is to move.
+        table.dealer = 0
     put(table.played, all_cards(rules))
     for seat in range(rules.seats):
         remove_from(table.played, hand_of(state, seat, rules), rules)
@@ -195,7 +236,9 @@ def begin(state: State, rules: Rules) -> None:
     for seat in range(rules.seats):
         store(table.known[seat], NO_CARDS, rules)
         table.barred[seat] = 0
-    table.winner, table.maker = PLAYING, table.dealer
+    if rules.extra_shown:
+        table.known[table.dealer] = table.shown
+    table.winner, table.maker, table.stakes = PLAYING, table.dealer, 1
     _give_lead(state, table.dealer, rules)
 
 
@@ -216,7 +259,7 @@ def _draw(state: State, seat: int, cards: int, rules: Rules) -> None:
 @rule
 def _end_trick(state: State, rules: Rules) -> None:
     seat = winner = state.table.maker
-    if rules.draw != REFILL:
+    if rules.draw == TRICK_WINNER or rules.draw == EVERYONE:
         for _ in range(rules.seats if rules.draw == EVERYONE else 1):
             _draw(state, seat, 1, rules)
             seat = seat_after(seat, rules)
@@ -227,7 +270,15 @@ def _end_trick(state: State, rules: Rules) -> None:
 def _note_play(table: PublicState, play: Play, rules: Rules) -> None:
     is_lone_wild = (play.shape.kind == SINGLE) & (distinct(play.cards) & table.wild != 0)
     remove_from(table.known[table.seat], play.cards, rules)
-    table.barred[table.seat] |= cards_of_ranks(only(play.shape.rank) * is_lone_wild) & ~table.wild
+    if rules.wild_single == WHEN_LACKING:
+        table.barred[table.seat] |= cards_of_ranks(only(play.shape.rank) * is_lone_wild) & ~table.wild
+
+
+@rule
+def _count_bomb(table: PublicState, shape: Shape, rules: Rules) -> None:
+    place = min(shape.size - rules.smallest_bomb, FACTORS - 1) if shape.kind == BOMB else FACTORS - 1
+    factor = rules.bomb_factors >> FACTOR_BITS * place & (1 << FACTOR_BITS) - 1
+    table.bombs, table.stakes = table.bombs + 1, min(table.stakes * max(1, factor), MOST_PAYMENT)
 
 
 @hot_rule
@@ -238,16 +289,24 @@ def make_play(state: State, play: Play, rules: Rules, with_clues: bool) -> None:
     table.turns += 1
     if play.shape.kind == NOTHING:
         table.passed |= 1 << seat
+        if with_clues and rules.must_beat and table.top.kind == SINGLE:
+            table.barred[seat] |= (
+                cards_of_ranks(answering(SINGLE, 1, shape_in(table.top), rules)) & ~table.wild
+            )
     else:
+        counts = (
+            rules.first_lead_counts or table.turns > 1 or seat != table.dealer or table.top.kind != NOTHING
+        )
+        table.have_played |= counts << seat
         remove_from(state.hands[seat], play.cards, rules)
         table.sizes[seat] -= play.shape.size
         put_shape(table.top, play.shape)
         table.maker = seat
         add_to(table.played, play.cards, rules)
-        if with_clues:
+        if with_clues or rules.extra_shown:
             _note_play(table, play, rules)
-        table.have_played |= 1 << seat
-        table.bombs += play.shape.kind >= BOMB
+        if is_bomb(play.shape.kind):
+            _count_bomb(table, play.shape, rules)
         if not distinct(state.hands[seat]):
             table.winner = seat
             return
@@ -255,39 +314,9 @@ def make_play(state: State, play: Play, rules: Rules, with_clues: bool) -> None:
             table.passed = 0
         if rules.draw == REFILL:
             _draw(state, seat, rules.hand_size - table.sizes[seat], rules)
-    waiting = ((1 << rules.seats) - 1) & ~(table.passed | 1 << table.maker)
+    waiting = every_seat(rules) & ~(table.passed | 1 << table.maker)
     if waiting:
         later = waiting & -(2 << seat)
         table.seat = lowest_bit(later if later else waiting)
     else:
         _end_trick(state, rules)
-
-
-@rule
-def silent_losers(table: PublicState, rules: Rules) -> int:
-    """Return the losers that never played, a bit each, if that is a spring (春天).
-
-    Unless the rules count a spring for each loser, it is one only if no loser played.
-    """
-    silent = ((1 << rules.seats) - 1) & ~table.have_played
-    return silent if rules.spring == EACH_LOSER or bit_count(silent) == rules.seats - 1 else 0
-
-
-@hot_rule
-def penalty(hand: Cards, wild: int, doublings: int, rules: Rules) -> int:
-    """Return what a hand costs its holder, when bombs and a spring have doubled it so many times."""
-    if rules.last_card_free and size_of(hand) == 1:
-        return 0
-    if rules.held_doubles:
-        doublings += count_among(hand, wild | cards_of_ranks(TWOS))
-    points = size_of(hand) << doublings
-    return min(points, rules.payment_cap) if rules.payment_cap else points
-
-
-@rule
-def payment(state: State, seat: int, rules: Rules) -> int:
-    """Return what a seat pays the winner."""
-    table = state.table
-    sprung = rules.spring != NO_SPRING and has_bit(silent_losers(table, rules), seat)
-    doublings = table.bombs * rules.bombs_double + sprung
-    return penalty(hand_of(state, seat, rules), table.wild, doublings, rules)

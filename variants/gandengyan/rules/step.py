@@ -1,7 +1,8 @@
 """Gandengyan, one decision at a time. `sim/engine/step.py` says what each function does."""
 
+from sim.bits import bit_count, has_bit
 from sim.cards import put
-from sim.cards.plays import NOTHING, PASS, shape_in
+from sim.cards.plays import PASS, shape_in
 from sim.compiled.kernel import hot_rule, rule
 from sim.engine.observation import Observation
 from sim.players.decision import (
@@ -17,10 +18,10 @@ from sim.players.decision import (
     play_action,
 )
 from variants.gandengyan.rules.decks import stored
-from variants.gandengyan.rules.legal import add_plays
+from variants.gandengyan.rules.legal import add_plays, check_play, may_pass
 from variants.gandengyan.rules.params import Rules
-from variants.gandengyan.rules.plays import check_play
-from variants.gandengyan.rules.round import BLOCKED, PLAYING, State, hand_of, make_play, payment
+from variants.gandengyan.rules.payments import payment, winners_of
+from variants.gandengyan.rules.round import PLAYING, State, hand_of, make_play
 
 
 @hot_rule
@@ -37,7 +38,7 @@ def next_decision(state: State) -> Decision:
 def legal_actions(state: State, decision: Decision, rules: Rules, actions: ActionList) -> None:
     table = state.table
     add_plays(actions, hand_of(state, decision.seat, rules), table.wild, shape_in(table.top), rules)
-    if table.top.kind != NOTHING:
+    if may_pass(shape_in(table.top), actions.length > 0, rules):
         add_action(actions, play_action(PASS))
 
 
@@ -64,6 +65,7 @@ def observe(state: State, seat: int, rules: Rules, observation: Observation) -> 
     put(observation.played, stored(table.played, rules))
     observation.wild, observation.level, observation.direction = table.wild, -1, 1
     observation.top, observation.maker, observation.stock_size = table.top, table.maker, table.stock_size
+    observation.first_seat = table.dealer * rules.dealer_alone
     for other in range(rules.seats):
         observation.sizes[other] = table.sizes[other]
 
@@ -75,9 +77,9 @@ def is_over(state: State) -> bool:
 
 @rule
 def payoff(state: State, seat: int, rules: Rules) -> int:
-    if state.table.winner != seat:
-        return 0 if state.table.winner == BLOCKED else -payment(state, seat, rules)
-    points = 0
-    for loser in range(rules.seats):
-        points += payment(state, loser, rules)
+    winners, points = winners_of(state.table, rules), 0
+    if not has_bit(winners, seat):
+        return -payment(state, seat, rules) * bit_count(winners) if winners else 0
+    for other in range(rules.seats):
+        points += 0 if has_bit(winners, other) else payment(state, other, rules)
     return points

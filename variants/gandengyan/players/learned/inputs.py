@@ -27,9 +27,10 @@ from sim.learning.policy import FIRST_ROW
 from sim.players.probability import SURE
 from variants.gandengyan.players.planner import Evaluation, hold_of
 from variants.gandengyan.rules.params import Rules
-from variants.gandengyan.rules.plays import KINDS, RUN_RANKS, count_among, natural_counts
+from variants.gandengyan.rules.plays import BOTH_JOKERS, RUN_RANKS, count_among, natural_counts
 from variants.gandengyan.rules.round import PublicState, seat_after
 
+KINDS = 6
 _TABLE, _SEATS, _PLAY, _HAND = FIRST_ROW, 100, 170, 230  # the first row of each part
 
 
@@ -70,7 +71,7 @@ def describe_table(
             category(evaluation.fewest, 7),
             category(count_among(hand, table.wild), 4),
             count(count_among(evaluation.unseen, table.wild)),
-            category(lowest_rank(table.wild), RANKS + 1),
+            category(lowest_rank(table.wild | BOTH_JOKERS), RANKS + 1),
             flag(not has_bit(table.have_played, seat)),
         ),
     )

@@ -14,9 +14,9 @@ from sim.players.decision import LEGAL
 from variants.gandengyan.players.evaluation import PlayCounts
 from variants.gandengyan.players.learned.inputs import describe_play, describe_table
 from variants.gandengyan.players.planner import Planner, evaluate_hand, evaluate_table, score_of
-from variants.gandengyan.rules.legal import list_shapes
+from variants.gandengyan.rules.legal import check_play, list_shapes, may_pass
 from variants.gandengyan.rules.params import Rules
-from variants.gandengyan.rules.plays import check_play, take
+from variants.gandengyan.rules.plays import take
 from variants.gandengyan.rules.round import PublicState
 
 
@@ -46,10 +46,10 @@ def _weigh(
 ) -> Play:
     candidates, shapes, weights = planner.candidates, planner.shapes, planner.weights
     candidates.length = 0
-    if table.top.kind != NOTHING:
+    if may_pass(shape_in(table.top), True, rules):
         add_candidate(candidates, PASS, 0)
     for place in range(shapes.length - 1, -1, -1):
-        add_candidate(candidates, take(hand, table.wild, shape_in(shapes.slots[place])), 0)
+        add_candidate(candidates, take(hand, table.wild, shape_in(shapes.slots[place]), rules), 0)
     if distinct(hand) & table.wild:
         _add_with_wilds(candidates, hand, table, rules)
     evaluation = evaluate_table(hand, table, rules, weights)

@@ -1,0 +1,107 @@
+"""Every choice of the cards that are attached to a body, and plays that have too few of them.
+
+A choice is given as the counts of its natural cards. Wilds fill whatever places those leave.
+"""
+
+from typing import Final
+
+from sim.bits import (
+    at_least,
+    bit_count,
+    capped,
+    cards_of_ranks,
+    count_at,
+    exactly,
+    lowest_rank,
+    only,
+    ranks_above,
+    ranks_among,
+    total_count,
+)
+from sim.cards.core import BIG_JOKER, JOKER_CARDS, SMALL_JOKER
+from sim.cards.kinds import MOST_ALIKE, Allowance, Pattern, body_ranks, size_at, wilds_needed
+from sim.compiled import rule
+
+NO_CHOICE: Final = -1  # comes before the first, and after the last
+
+
+@rule
+def first_part(counts: int, size: int) -> int:
+    """Return the lowest `size` cards, or `NO_CHOICE` if there are fewer."""
+    part = 0
+    for _ in range(size):
+        if counts == part:
+            return NO_CHOICE
+        part += only(lowest_rank(counts - part))
+    return part
+
+
+@rule
+def next_part(counts: int, part: int) -> int:
+    """Return the next choice of as many of the cards: one moves up a rank, and those below it start again."""
+    room = ranks_among(counts - part) & ranks_above(lowest_rank(part)) if part else 0
+    if not room:
+        return NO_CHOICE
+    raised = room & -room
+    below = part & (raised - 1)
+    return part - below + raised + first_part(counts, total_count(below) - 1)
+
+
+@rule
+def next_or_smaller(counts: int, part: int, least: int, most: int) -> int:
+    """Step through every choice of `least` to `most` of the cards, with the largest first."""
+    size = min(most, total_count(counts))
+    if part != NO_CHOICE:
+        size, part = total_count(part) - 1, next_part(counts, part)
+    return first_part(counts, size) if part == NO_CHOICE and size >= max(0, least) else part
+
+
+@rule
+def natural_body(counts: int, pattern: Pattern, length: int, top: int) -> int:
+    return capped(counts, pattern.each) & cards_of_ranks(body_ranks(top, length))
+
+
+@rule
+def next_attached(
+    attached: int, counts: int, wilds: int, pattern: Pattern, length: int, top: int, allowance: Allowance
+) -> int:
+    """Step through the choices for a formable play, whose body takes natural cards first."""
+    body, size = natural_body(counts, pattern, length, top), size_at(pattern, length)
+    others, places = counts & ~cards_of_ranks(body_ranks(top, length)), size - pattern.each * length
+    spare = min(wilds, size - 1) - (pattern.each * length - total_count(body))
+    if pattern.pairs and not spare:
+        ranks = next_or_smaller(at_least(others, 2), attached >> 1, places // 2, places // 2)
+        return NO_CHOICE if ranks == NO_CHOICE else 2 * ranks
+    pool = capped(others, 2 if pattern.pairs else MOST_ALIKE)
+    while True:
+        attached = next_or_smaller(pool, attached, places - spare, places)
+        if attached == NO_CHOICE:
+            return NO_CHOICE
+        needed = wilds_needed(body + attached, pattern, length, top, allowance)
+        if needed + total_count(body + attached) == size:
+            return attached
+
+
+@rule
+def is_short_play(
+    counts: int, wilds: int, pattern: Pattern, length: int, top: int, allowance: Allowance
+) -> bool:
+    """Say whether just these cards are a whole body, and some but not all of what it should have attached."""
+    body, others = (
+        natural_body(counts, pattern, length, top),
+        counts & ~cards_of_ranks(body_ranks(top, length)),
+    )
+    lacking = pattern.each * body_ranks(top, length) - body
+    spare = wilds - total_count(lacking)
+    has_body = spare >= 0 and not lacking & ~cards_of_ranks(allowance.wild_ranks)
+    if not (
+        has_body and body + others == counts > 0 and total_count(counts) + wilds < size_at(pattern, length)
+    ):
+        return False
+    if pattern.pairs:
+        unused = pattern.pairs * length - bit_count(ranks_among(others))
+        room = 2 * unused + bit_count(exactly(others, 1) & allowance.wild_ranks)
+        return unused >= 0 and spare <= room and not at_least(others, 3)
+    most_alike = max(count_at(others, SMALL_JOKER), count_at(others, BIG_JOKER))
+    jokers_fit = most_alike <= allowance.like_jokers and total_count(others & JOKER_CARDS) <= allowance.jokers
+    return jokers_fit and not at_least(others, MOST_ALIKE + 1)
