@@ -108,7 +108,8 @@ def lead(hand: Cards, wild: int, rules: Rules) -> Play:
     loose = loose_cards(hand, wild, rules)
     if not distinct(loose) & ~wild:
         return cheapest_bomb(hand, wild, NO_SHAPE, rules)
-    if rules.short_last_play and (last := _short_last_play(hand, wild, rules)).shape.kind != NOTHING:
+    last = _short_last_play(hand, wild, rules) if rules.short_last_play else PASS
+    if last.shape.kind != NOTHING:
         return last
     holding = holding_of(loose, wild, size_of(hand))
     rank = weakest(at_least(holding.counts, 1), TWO)
