@@ -15,8 +15,12 @@ from sim.players.position import StartPosition
 from sim.rng import CHOICES, round_key, stream_key, word_at
 from sim.stats.metrics import RowHeader
 
-NO_FAULT, ILLEGAL_MOVE, ENDLESS = range(3)
-FAULTS: Final = {ILLEGAL_MOVE: "A player made an illegal move", ENDLESS: "A game would not end"}
+NO_FAULT, ILLEGAL_MOVE, ENDLESS, TOO_MANY_WAYS = range(4)
+FAULTS: Final = {
+    ILLEGAL_MOVE: "A player made an illegal move",
+    ENDLESS: "A game would not end",
+    TOO_MANY_WAYS: "A hand has too many ways to be played for its fewest plays to be counted",
+}
 
 
 class Job(Record):

@@ -105,6 +105,14 @@ class Kinds:
     def table(self) -> KindTable:
         return kind_table(self.patterns)
 
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """The name of each kind, by that name and by any title."""
+        titled = {
+            row.title: name for name, row in zip(self.names, self.rows, strict=True) if row and row.title
+        }
+        return {name: name for name in self.names} | titled
+
     def bits(self, names: Iterable[str]) -> int:
         return sum(1 << self.names.index(name) for name in set(names))
 
@@ -153,6 +161,10 @@ class KindOptions(TableOptions):
             place = names.index(holder)
             names[number], names[place] = holder, names[number]
         return Kinds(tuple(names), tuple(map(rows.get, names)), frozenset(absent))
+
+    def kind_numbers(self) -> dict[str, int]:
+        """Return the number of each kind that an option may name."""
+        return {name: self.numbered_kinds().names.index(name) for name in self.kind_names()}
 
     def values(self, name: str) -> Values:
         if name != "without_kinds":

@@ -87,7 +87,7 @@ class PaperExperiment(Experiment):
     @cached_property
     def _parts(self) -> dict[str, Experiment]:
         sizes, uno, (player,) = SIZES[self.size], load(formulas.VARIANT), read_players(defaults.PLAYER)
-        by_colour = [metric.name for metric in colour_metrics()]
+        by_colour = [metric.name for metric in colour_metrics({})]
         long_bans = uno.with_options(ban_turns=formulas.BAN_TURNS[-1])
         less = _SIDE_SHARE if self.size == "standard" else 1
         # A kernel that is slow to compile goes early, so that the others compile beside it.

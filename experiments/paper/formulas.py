@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from math import comb
 
 from experiments.core.estimates import Estimates, ResultRow, computed, stamp
-from sim.cards import BLACK, BLUE, ONE_DECK, RED, YELLOW, Cards, card_numbers, suit_of
+from sim.cards import BLACK, BLUE, ONE_DECK, RED, TWO, YELLOW, Cards, card_numbers, suit_of
 from sim.cards.functions import COLOUR_NAMES
-from variants.guandan.deals.usual import KIND_NAMES, SIZES
+from variants.guandan.deals.sampled import smallest_size
+from variants.guandan.options import GuandanOptions
+from variants.guandan.rules.params import round_rules
 
 VARIANT = "uno-guandan"
 COLOURS = tuple(COLOUR_NAMES[colour] for colour in (RED, YELLOW, BLUE, BLACK))
 BAN_COLOURS = COLOURS[:-1]
-KIND_SIZES = dict(zip(KIND_NAMES, SIZES, strict=True))
+_RULES = round_rules(TWO, GuandanOptions().guandan_rules())
+KIND_SIZES = {name: smallest_size(kind, _RULES) for name, kind in GuandanOptions().kind_numbers().items()}
 CARDS_A_TURN = range(1, 7)
 BAN_TURNS = (4, 16)  # The paper says both "4 players" and "4 rounds".
 
@@ -38,7 +41,7 @@ def _rows() -> Iterator[ResultRow]:
         share = colour_share(colour)
         yield computed(VARIANT, "colour_cards", colour, _CARDS[colour], "exact", "count")
         yield computed(VARIANT, "colour_share", colour, share, "exact", "share")
-        for k in range(1, max(SIZES) + 1):
+        for k in range(1, max(KIND_SIZES.values()) + 1):
             key, hypergeometric = f"{k}/{colour}", comb(deck - _CARDS[colour], k) / comb(deck, k)
             yield computed(VARIANT, "draw_lacks_colour", key, (1 - share) ** k, "formula", "share")
             yield computed(VARIANT, "draw_lacks_colour", key, hypergeometric, "exact", "share")

@@ -32,7 +32,7 @@ class Hands:
 
     def __init__(self, integers: Integers) -> None:
         self._integers = np.ascontiguousarray(integers).reshape(-1, width_of(Dealt))
-        self._evaluated: dict[Kernel, Integers] = {}
+        self._evaluated: dict[HandEvaluator, Integers] = {}
 
     @cached_property
     def _fields(self) -> Integers:
@@ -51,11 +51,11 @@ class Hands:
     def evaluated(self, evaluator: HandEvaluator) -> Integers:
         """Return the evaluator's row for each hand. Its kernel runs only the first time."""
         kernel = evaluator.kernel
-        if kernel not in self._evaluated:
+        if evaluator not in self._evaluated:
             rows = np.zeros((len(self._integers), width_of(evaluator.row)), np.int64)
             hands = as_records(self._integers, Dealt)
             workspace = blank(evaluator.workspace)
             if kernel(hands, workspace, evaluator.rules, as_records(rows, evaluator.row)) < len(hands):
                 raise InputError("A hand has too many ways to be played for its fewest plays to be counted.")
-            self._evaluated[kernel] = rows
-        return self._evaluated[kernel]
+            self._evaluated[evaluator] = rows
+        return self._evaluated[evaluator]

@@ -1,6 +1,6 @@
 """Guandan's columns, for questions about any deal or round."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -17,27 +17,33 @@ from sim.compiled.records import Integers, Record, column_numbers
 from sim.stats.metrics import Metric
 from variants.guandan import metrics as rows
 from variants.guandan.deals import dealt, fewest, sampled
+from variants.guandan.options import GuandanOptions
 from variants.guandan.rules.params import GameRules, team_of
 from variants.guandan.rules.round import finish_names
 
 
-def _fewest(kernel: Kernel, game: GameRules) -> HandEvaluator:
-    return HandEvaluator(kernel, fewest.FewestWorkspace, game, fewest.FewestRow, is_slow=True)
+def _fewest(game: GameRules, bombs_free: bool) -> HandEvaluator:
+    rules = fewest.fewest_rules(sampled.DealRules(game, 0), bombs_free)
+    return HandEvaluator(
+        fewest.evaluate_fewest, fewest.FewestWorkspace, rules, fewest.FewestRow, is_slow=True
+    )
 
 
-def _hand_columns(game: GameRules) -> list[Column]:
+def _hand_columns(game: GameRules, kinds: Mapping[str, int]) -> list[Column]:
     def evaluated(kernel: Kernel, row: type[Record], metrics: list[Metric]) -> list[Column]:
         return columns.evaluated_columns(HandEvaluator(kernel, Dealer, game, row), metrics)
 
-    def plays_needed(kernel: Kernel, metric: Metric) -> list[Column]:
-        return columns.evaluated_columns(_fewest(kernel, game), [metric])
+    def plays_needed(bombs_free: bool) -> list[Column]:
+        return columns.evaluated_columns(_fewest(game, bombs_free), [fewest.fewest_metric(bombs_free)])
 
-    of_one_hand = [metric for metric in sampled.bomb_metrics(0) if not metric.name.startswith("both_big")]
+    of_one_hand = [
+        each for each in sampled.bomb_metrics(game.play, 0) if not each.name.startswith("both_big")
+    ]
     return [
         *evaluated(dealt.evaluate_bombs, sampled.BombRow, of_one_hand),
-        *evaluated(dealt.evaluate_kinds, sampled.KindRow, sampled.kind_metrics()),
-        *plays_needed(dealt.evaluate_fewest, fewest.fewest_metric()),
-        *plays_needed(dealt.evaluate_bombs_free, fewest.bombs_free_metric()),
+        *evaluated(dealt.evaluate_kinds, sampled.KindRow, sampled.kind_metrics(game.play, kinds)),
+        *plays_needed(bombs_free=False),
+        *plays_needed(bombs_free=True),
         *columns.base_card_columns(),
     ]
 
@@ -48,7 +54,8 @@ def _level(name: str, position: int, meaning: str, known_in: RunKind = "matches"
     return stored(name, position, meaning, labels=labels, first_number=2, known_in=known_in, **details)
 
 
-def of_guandan(game: GameRules, kind_names: Sequence[str]) -> Schema:
+def of_guandan(options: GuandanOptions) -> Schema:
+    game, kind_names = options.guandan_rules(), options.numbered_kinds().names
     c, seats = column_numbers(rows.RoundRow), game.play.seats
     metrics = rows.round_metrics(c, [], game.play, kind_names) + rows.match_metrics(
         c, [], seats, tribute=True, limit=0
@@ -85,7 +92,7 @@ def of_guandan(game: GameRules, kind_names: Sequence[str]) -> Schema:
     ]
     return Schema(
         sides,
-        _hand_columns(game),
+        _hand_columns(game, options.kind_numbers()),
         round_columns,
         metrics,
         valued={"natural_bombs": "bombs", "wilds": "base cards", "big_jokers": "base cards"},
@@ -101,7 +108,7 @@ def of_guandan(game: GameRules, kind_names: Sequence[str]) -> Schema:
         },
         turn_columns=play_columns(
             kind_names,
-            _fewest(dealt.evaluate_fewest, game),
+            _fewest(game, bombs_free=False),
             column_numbers(fewest.FewestRow).fewest_plays,
         ),
     )

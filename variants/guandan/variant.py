@@ -82,7 +82,7 @@ class Guandan(Variant[_O]):
         ]
 
     def schema(self) -> Schema:
-        return schema.of_guandan(self.options.guandan_rules(), self.kind_names)
+        return schema.of_guandan(self.options)
 
     def deck(self) -> dict[int, int]:
         return (

@@ -15,6 +15,7 @@ from sim.parsing import find_name, match_name
 from sim.players.decision import ACTION_NAMES, GAME_REASONS, MUST_LEAD, NOT_HELD, NOT_OFFERED
 from variants.interactive.actions import PASS, Play, with_attached
 from variants.interactive.view import View
+from variants.kinds import KindRow, Kinds
 from variants.messages import message, refusal
 
 Move = Play | str | Iterable[str] | None
@@ -76,9 +77,15 @@ def every_reading(view: View, cards: Sequence[str]) -> list[Play]:
     return list(dict.fromkeys(play for declared in declarations for play in read_move(view, cards, declared)))
 
 
+def read_kind(kinds: Kinds, typed: str, others: Sequence[str] = ()) -> str:
+    """Return the kind that has this name or title, or else one of some other names."""
+    spelt = match_name("kind of play", typed, [*kinds.spellings, *others])
+    return kinds.spellings.get(spelt, spelt)
+
+
 def _read(view: View, typed: Sequence[str], declared: Declared) -> list[Play]:
     kinds, functions = view.variant.kind_names, view.variant.function_cards
-    kind = declared.kind and match_name("kind of play", declared.kind, [*kinds, *ACTION_NAMES[1:]])
+    kind = declared.kind and read_kind(view.variant.kinds, declared.kind, ACTION_NAMES[1:])
     cards = _cards_meant(view, typed, declared._replace(kind=kind))
     if not cards:
         if kind and kind != PASS.kind:
@@ -226,7 +233,8 @@ def list_alternatives(plays: Iterable[Play]) -> str:
     return " or ".join(f"{play.kind} {play.rank}" for play in plays)
 
 
-def prefer_flushes(plays: list[Play]) -> list[Play]:
+def prefer_flushes(plays: list[Play], kinds: Kinds) -> list[Play]:
     """Drop each straight whose cards also make a straight flush of that rank."""
     flushes = {play.rank for play in plays if play.kind == "straight_flush"}
-    return [play for play in plays if not (play.kind == "straight" and play.rank in flushes)]
+    straights = {name for name, row in kinds.in_play().items() if row.repeats(KindRow(ranks=_FLUSH_SIZE))}
+    return [play for play in plays if not (play.kind in straights and play.rank in flushes)]

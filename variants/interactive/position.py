@@ -4,7 +4,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from sim.errors import InputError
 from sim.parsing import find_name, match_name, tidy, whole_number
 from sim.players.position import StartPosition
 from variants.interactive.actions import Play
-from variants.interactive.move_parser import list_alternatives, prefer_flushes
+from variants.interactive.move_parser import list_alternatives, prefer_flushes, read_kind
 from variants.interactive.protocol import CheckedPosition, Hand, Playable, Position, ToBeat
 
 _UNKNOWN = re.compile(r"\?(\d+)|\?")
@@ -68,9 +68,11 @@ def _split(hand: Hand | int, functions: FunctionCards) -> tuple[list[int], int]:
 
 
 def _kind_joined(variant: Playable, words: Sequence[str]) -> list[str]:
-    """Join the first two words if together they name a kind, such as `full house`."""
-    joined = "_".join(words[:2])
-    return [joined, *words[2:]] if find_name(joined, variant.kind_names) else list(words)
+    """Join as many of the first words as together are a kind's name or title, such as `full house`."""
+    for count, gap in product(range(len(words), 1, -1), "_ "):
+        if find_name(joined := gap.join(words[:count]), variant.kinds.spellings):
+            return [joined, *words[count:]]
+    return list(words)
 
 
 def _read_to_beat(variant: Playable, to_beat: ToBeat | Hand | None) -> tuple[list[int], list[str]]:
@@ -83,17 +85,20 @@ def _read_to_beat(variant: Playable, to_beat: ToBeat | Hand | None) -> tuple[lis
     if not isinstance(to_beat, Iterable):
         raise InputError(_HOW_TO_BEAT)
     text = _as_text(to_beat)
-    if (words := _kind_joined(variant, text.split())) and find_name(words[0], variant.kind_names):
-        return [], words
     cards, *declared = re.split(r"\s+as\s+", text, maxsplit=1, flags=re.IGNORECASE)
-    return read_cards(cards, variant.function_cards), _kind_joined(variant, "".join(declared).split())
+    try:  # Cards come first, since a kind's name or title might read as cards.
+        return read_cards(cards, variant.function_cards), _kind_joined(variant, "".join(declared).split())
+    except InputError:
+        if (words := _kind_joined(variant, text.split())) and find_name(words[0], variant.kinds.spellings):
+            return [], words
+        raise
 
 
 def _named_shape(variant: Playable, words: Sequence[str]) -> Shape:
     """Read a play that is given as a kind, a rank and a size, and check that the game has it."""
     if len(words) != len(Shape._fields):
         raise InputError(_HOW_TO_BEAT)
-    kind, size = match_name("kind of play", words[0], variant.kind_names), words[2]
+    kind, size = read_kind(variant.kinds, words[0]), words[2]
     top = Shape(
         variant.kind_names.index(kind), read_rank(words[1]), whole_number("A play's size", size, 1, 54)
     )
@@ -109,10 +114,10 @@ def _shape_of_cards(
     readings = variant.hands.plays_made_of(names, wilds)
     if not readings:
         raise InputError(f"The cards to beat, {' '.join(names) or 'none'}, are not a play.")
-    kind = match_name("kind of play", declared[0], variant.kind_names) if declared else None
+    kind = read_kind(variant.kinds, declared[0]) if declared else None
     rank = RANK_NAMES[read_rank(declared[1])] if len(declared) > 1 else None
     meant = prefer_flushes(
-        [play for play in readings if kind in (None, play.kind) and rank in (None, play.rank)]
+        [play for play in readings if kind in (None, play.kind) and rank in (None, play.rank)], variant.kinds
     )
     if len(meant) != 1:
         example = f"{' '.join(names)} as {list_alternatives(readings[-1:])}"

@@ -16,6 +16,7 @@ from sim.engine.simulation import RowBatches, Simulation
 from sim.players.lineup import players_by_seat
 from sim.players.spec import Player
 from variants.interactive.actions import ActionCodec, Play
+from variants.kinds import Kinds
 
 Hand = str | Iterable[str]  # cards as people type them
 ToBeat = tuple[str, str | int, int]  # a play's kind, rank and size
@@ -58,6 +59,8 @@ class CheckedPosition:
 class Playable(Protocol):
     """What this package uses of a `Variant`."""
 
+    @property
+    def kinds(self) -> Kinds: ...
     @property
     def kind_names(self) -> Sequence[str]: ...
     @property
@@ -113,10 +116,6 @@ class HandRules(ABC):
     @abstractmethod
     def has_shape(self, shape: Shape) -> bool:
         """Say whether the game has a play of this kind, rank and size."""
-
-    @abstractmethod
-    def rank_patterns(self, shape: Shape) -> list[int]:
-        """Return each way in which a play may be made of ranks, as a word with a count for each rank."""
 
     @abstractmethod
     def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play] | None:

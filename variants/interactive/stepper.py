@@ -165,7 +165,9 @@ class Stepper:
         if not (meant := self._legal(move_parser.read_move(view, move))):
             raise IllegalMove(f"Seat {view.seat} may not play {move or 'pass'} here.")
         return self._legal(
-            choice for play in move_parser.prefer_flushes(meant) for choice in with_other_cards(view, play)
+            choice
+            for play in move_parser.prefer_flushes(meant, self.variant.kinds)
+            for choice in with_other_cards(view, play)
         )
 
     def readings(self, cards: Sequence[str]) -> list[Play]:
@@ -191,7 +193,7 @@ class Stepper:
         view = self.view(self._job[_SEAT])
         meant = move_parser.read_move(view, move, declared)
         if len(meant) > 1:
-            if len(legal := move_parser.prefer_flushes(self._legal(meant))) > 1:
+            if len(legal := move_parser.prefer_flushes(self._legal(meant), self.variant.kinds)) > 1:
                 choices = move_parser.list_alternatives(legal)
                 raise IllegalMove(f"These cards could be {choices}. Say which, with kind= and rank=.")
             meant = legal or meant

@@ -10,7 +10,7 @@ from sim.cards.plays import NOTHING, Shape
 from sim.cards.suits import Typed
 from sim.compiled.records import as_records
 from sim.errors import InputError
-from sim.parsing import match_name, split_list, whole_number
+from sim.parsing import find_name, match_name, split_list, whole_number
 from variants.guandan.hands import GuandanHands
 from variants.interactive.actions import Play
 from variants.interactive.protocol import Bans, CheckedPosition, Position
@@ -50,8 +50,10 @@ class UnoHands(GuandanHands):
             )
         what = "colour" if set(longest) <= set(COLOUR_NAMES) else "colour or kind to ban"
         left: dict[str, int] = {}
+        spellings = self.variant.kinds.spellings
         for typed, _, turns in (name.partition(":") for text in split_list(texts) for name in text.split()):
-            name = match_name(what, _in_english(typed), longest)
+            kind = spellings.get(find_name(typed, spellings) or "", "")
+            name = kind if kind in longest else match_name(what, _in_english(typed), longest)
             count = whole_number("The turns left of a ban", turns or longest[name], 1, longest[name])
             if left.setdefault(name, count) != count:
                 raise InputError(f"The ban of {typed} is given twice, with different turns left.")

@@ -2,24 +2,23 @@
 
 from collections.abc import Sequence
 
-from sim.cards import NO_CARDS, cards_in, size_of
+from sim.cards import cards_in, size_of
 from sim.cards.dealer import Dealer, dealt_cards, dealt_functions
-from sim.compiled import Kernel, rule
+from sim.compiled import Kernel
 from sim.engine.dealt import Dealt, Opening, keep_hand
 from sim.job import Job, advance, is_running
-from variants.guandan.deals import fewest, sampled
-from variants.guandan.deals.usual import SEATS
+from variants.guandan.deals import sampled
 from variants.guandan.rules.params import GameRules, round_rules
 from variants.guandan.rules.round import build_pack
 
 
 @Kernel
 def deal_hands(job: Job, dealer: Dealer, deal: sampled.DealRules, rows: Sequence[Opening]) -> int:
-    build_pack(dealer, 2, deal.functions)
+    build_pack(dealer, deal.plain.play.decks, deal.functions)
     filled = 0
     while filled < len(rows) and is_running(job):
         level, row = sampled.next_deal(dealer, job, deal.plain).level, rows[filled]
-        for seat in range(SEATS):
+        for seat in range(deal.plain.play.seats):
             keep_hand(row.dealt[seat], dealt_cards(dealer, seat), dealt_functions(dealer, seat), level)
         advance(job, row.header, False)
         filled += 1
@@ -32,7 +31,7 @@ def evaluate_bombs(
 ) -> int:
     for i in range(len(hands)):
         hand = cards_in(hands[i].cards)
-        sampled.note_bombs(rows[i], hand, NO_CARDS, size_of(hand), round_rules(hands[i].setting, game))
+        sampled.note_bombs(rows[i], hand, size_of(hand), round_rules(hands[i].setting, game))
     return len(hands)
 
 
@@ -43,37 +42,3 @@ def evaluate_kinds(
     for i in range(len(hands)):
         sampled.note_kinds(rows[i], cards_in(hands[i].cards), round_rules(hands[i].setting, game))
     return len(hands)
-
-
-@rule
-def _evaluate_plays(
-    hands: Sequence[Dealt],
-    workspace: fewest.FewestWorkspace,
-    game: GameRules,
-    rows: Sequence[fewest.FewestRow],
-    bombs_free: bool,
-) -> int:
-    for i in range(len(hands)):
-        rules = round_rules(hands[i].setting, game)
-        rows[i].fewest_plays = fewest.count_plays(cards_in(hands[i].cards), rules, bombs_free, workspace)
-    return len(hands)
-
-
-@Kernel
-def evaluate_fewest(
-    hands: Sequence[Dealt],
-    workspace: fewest.FewestWorkspace,
-    game: GameRules,
-    rows: Sequence[fewest.FewestRow],
-) -> int:
-    return _evaluate_plays(hands, workspace, game, rows, False)
-
-
-@Kernel
-def evaluate_bombs_free(
-    hands: Sequence[Dealt],
-    workspace: fewest.FewestWorkspace,
-    game: GameRules,
-    rows: Sequence[fewest.FewestRow],
-) -> int:
-    return _evaluate_plays(hands, workspace, game, rows, True)

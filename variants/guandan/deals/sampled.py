@@ -1,19 +1,20 @@
 """What is measured on the hands of Guandan as they are dealt: a row for each hand."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, NamedTuple
 
-from sim.bits import at_least, bit_count, exactly, largest_count
-from sim.cards import JOKER_CARDS, Cards, counts_of, distinct, plus, size_of
-from sim.cards.dealer import Dealer, deal_all, dealt_cards, dealt_size
+from sim.bits import at_least, bit_count, count_at, exactly, largest_count, lowest_bit, lowest_rank
+from sim.cards import JOKER_CARDS, MAX_DECKS, ONE_DECK, RANKS, SUITS, Cards, counts_of, distinct, size_of
+from sim.cards.dealer import Dealer, deal_hands, dealt_cards, dealt_size
+from sim.cards.plays import MAX_KINDS, NO_SHAPE
 from sim.compiled import Kernel, hot_rule, rule
 from sim.compiled.records import Record, column_numbers
 from sim.job import Job, close_hand, is_running, job_key
 from sim.rng import DEAL
 from sim.stats.metrics import Metric, RowHeader, distribution, family, figure
-from variants.guandan.deals.usual import KIND_NAMES, KINDS, SEATS, has_four_jokers, partner_of, usual_size
+from variants.guandan.rules.legal import sizes_to_try
 from variants.guandan.rules.match import single_level
-from variants.guandan.rules.params import GameRules, RoundRules, allows, round_rules
+from variants.guandan.rules.params import GameRules, PlayRules, RoundRules, allows, round_rules, team_of
 from variants.guandan.rules.plays import (
     BOMB,
     LARGEST_BOMB,
@@ -22,12 +23,12 @@ from variants.guandan.rules.plays import (
     Holding,
     flush_tops,
     formable,
+    has_all_jokers,
     holding_of,
+    largest_bomb,
 )
 from variants.guandan.rules.round import build_pack
 from variants.guandan.rules.tribute import big_jokers
-
-MOST_OF_A_RANK = 8
 
 
 class DealRules(NamedTuple):
@@ -42,8 +43,8 @@ class BombRow(Record):
     longest_with_wilds: int
     rank_bombs_with_wilds: int
     wilds: int
-    four_jokers: int
-    both_big_jokers: int
+    all_jokers: int
+    all_big_jokers: int
     team_has_big_jokers: int
     straight_flush_natural: int
     straight_flush_with_wilds: int
@@ -53,38 +54,44 @@ class BombRow(Record):
 class KindRow(Record):
     header: RowHeader
     table_bombs: int  # on the last hand's row
-    natural_bombs_by_size: Annotated[list[int], MOST_OF_A_RANK + 1]
+    natural_bombs_by_size: Annotated[list[int], SUITS * MAX_DECKS + 1]
     bomb_of_size: Annotated[list[int], LARGEST_BOMB + 1]
-    can_form_natural: Annotated[list[int], KINDS]
-    can_form_with_wilds: Annotated[list[int], KINDS]
+    can_form_natural: Annotated[list[int], MAX_KINDS]
+    can_form_with_wilds: Annotated[list[int], MAX_KINDS]
 
 
 @rule
 def next_deal(dealer: Dealer, job: Job, game: GameRules) -> RoundRules:
-    deal_all(dealer, job_key(job, DEAL), SEATS)
+    deal_hands(dealer, job_key(job, DEAL), game.play.seats, game.hand_size)
     return round_rules(single_level(job, game), game)
+
+
+@hot_rule
+def smallest_size(kind: int, rules: RoundRules) -> int:
+    """Return the fewest cards in a play of a kind. A hand that has any play of it has one of this size."""
+    return sizes_to_try(Holding(0, 0, 0), kind, NO_SHAPE, rules)[0]
 
 
 @rule
 def _bombs_at_once(holding: Holding) -> int:
-    """Count the bombs that a hand can hold together. Wilds go to triples first, or both to a pair."""
+    """Count the bombs that a hand can hold together. Wilds go to triples, and any left make one more."""
     counts = holding.counts & ~JOKER_CARDS
-    triples = bit_count(exactly(counts, 3))
-    from_a_pair = (holding.wilds == 2) & (triples == 0) & (exactly(counts, 2) != 0)
-    return bit_count(at_least(counts, SMALLEST_BOMB)) + min(triples, holding.wilds) + from_a_pair
+    filled = min(bit_count(exactly(counts, 3)), holding.wilds)
+    left, short = holding.wilds - filled, ~at_least(counts, 3)
+    from_fewer = (left > 1) & (at_least(counts, SMALLEST_BOMB - left) & short != 0)
+    return bit_count(at_least(counts, SMALLEST_BOMB)) + filled + from_fewer
 
 
 @hot_rule
-def note_bombs(row: BombRow, hand: Cards, partner: Cards, dealt: int, rules: RoundRules) -> None:
+def note_bombs(row: BombRow, hand: Cards, dealt: int, rules: RoundRules) -> None:
     counts, holding = counts_of(hand), holding_of(hand, rules.wild)
     row.natural_bombs = bit_count(at_least(counts, SMALLEST_BOMB))
     row.longest_natural = largest_count(counts & ~JOKER_CARDS)
     row.longest_with_wilds = largest_count(holding.counts & ~JOKER_CARDS) + holding.wilds
     row.rank_bombs_with_wilds = _bombs_at_once(holding)
     row.wilds = holding.wilds
-    row.four_jokers = has_four_jokers(counts)
-    row.both_big_jokers = big_jokers(hand) == 2
-    row.team_has_big_jokers = big_jokers(plus(hand, partner)) == 2
+    row.all_jokers = has_all_jokers(counts, rules.play)
+    row.all_big_jokers = big_jokers(hand) == rules.play.decks
     row.straight_flush_natural = flush_tops(distinct(hand), 0) != 0
     row.straight_flush_with_wilds = flush_tops(holding.suited, holding.wilds) != 0
     row.function_cards = dealt - size_of(hand)
@@ -96,16 +103,19 @@ def note_bombs(row: BombRow, hand: Cards, partner: Cards, dealt: int, rules: Rou
 
 @Kernel
 def measure_bombs(job: Job, dealer: Dealer, deal: DealRules, rows: Sequence[BombRow]) -> int:
-    build_pack(dealer, 2, deal.functions)
+    seats, decks = deal.plain.play.seats, deal.plain.play.decks
+    build_pack(dealer, decks, deal.functions)
     filled = 0
-    while filled + SEATS <= len(rows) and is_running(job):
-        rules = next_deal(dealer, job, deal.plain)
-        hands = dealt_cards(dealer, 0), dealt_cards(dealer, 1), dealt_cards(dealer, 2), dealt_cards(dealer, 3)
-        for seat in range(SEATS):
-            row = rows[filled + seat]
-            note_bombs(row, hands[seat], hands[partner_of(seat)], dealt_size(dealer, seat), rules)
-            close_hand(job, row.header, seat == SEATS - 1)
-        filled += SEATS
+    while filled + seats <= len(rows) and is_running(job):
+        rules, by_team = next_deal(dealer, job, deal.plain), 0  # a nibble of big jokers for each
+        for seat in range(seats):
+            hand = dealt_cards(dealer, seat)
+            note_bombs(rows[filled + seat], hand, dealt_size(dealer, seat), rules)
+            by_team += big_jokers(hand) << 4 * team_of(seat)
+        for seat in range(seats):
+            rows[filled + seat].team_has_big_jokers = count_at(by_team, team_of(seat)) == decks
+            close_hand(job, rows[filled + seat].header, seat == seats - 1)
+        filled += seats
     return filled
 
 
@@ -113,48 +123,65 @@ def measure_bombs(job: Job, dealer: Dealer, deal: DealRules, rows: Sequence[Bomb
 def note_kinds(row: KindRow, hand: Cards, rules: RoundRules) -> None:
     natural, holding = holding_of(hand, 0), holding_of(hand, rules.wild)
     if allows(rules, BOMB):
-        for size in range(SMALLEST_BOMB, MOST_OF_A_RANK + 1):
-            row.natural_bombs_by_size[size] = bit_count(exactly(natural.counts, size))
-        for size in range(SMALLEST_BOMB, LARGEST_BOMB + 1):
-            row.bomb_of_size[size] = formable(holding, BOMB, size, rules) != 0
-    for kind in range(KINDS):
-        if allows(rules, kind):
-            row.can_form_natural[kind] = formable(natural, kind, usual_size(kind), rules) != 0
-            row.can_form_with_wilds[kind] = formable(holding, kind, usual_size(kind), rules) != 0
+        bombs = at_least(natural.counts, SMALLEST_BOMB)
+        while bombs:
+            row.natural_bombs_by_size[count_at(natural.counts, lowest_rank(bombs))] += 1
+            bombs &= bombs - 1
+        for size in range(SMALLEST_BOMB, largest_count(holding.counts & ~JOKER_CARDS) + holding.wilds + 1):
+            row.bomb_of_size[size] = 1
+    kinds = rules.allowed
+    while kinds:
+        kind, kinds = lowest_bit(kinds), kinds & (kinds - 1)
+        size = smallest_size(kind, rules)
+        row.can_form_natural[kind] = can_form = formable(natural, kind, size, rules) != 0
+        row.can_form_with_wilds[kind] = can_form or (
+            holding.wilds > 0 and formable(holding, kind, size, rules) != 0
+        )
 
 
 @Kernel
 def measure_kinds(job: Job, dealer: Dealer, deal: DealRules, rows: Sequence[KindRow]) -> int:
-    build_pack(dealer, 2, deal.functions)
+    seats = deal.plain.play.seats
+    build_pack(dealer, deal.plain.play.decks, deal.functions)
     filled = 0
-    while filled + SEATS <= len(rows) and is_running(job):
+    while filled + seats <= len(rows) and is_running(job):
         rules = next_deal(dealer, job, deal.plain)
-        for seat in range(SEATS):
+        for seat in range(seats):
             hand, row = dealt_cards(dealer, seat), rows[filled + seat]
             note_kinds(row, hand, rules)
             if allows(rules, BOMB):
-                rows[filled + SEATS - 1].table_bombs += bit_count(at_least(counts_of(hand), SMALLEST_BOMB))
-            close_hand(job, row.header, seat == SEATS - 1)
-        filled += SEATS
+                rows[filled + seats - 1].table_bombs += bit_count(at_least(counts_of(hand), SMALLEST_BOMB))
+            close_hand(job, row.header, seat == seats - 1)
+        filled += seats
     return filled
 
 
-def bomb_metrics(other_cards: int) -> list[Metric]:
+def bomb_metrics(play: PlayRules, other_cards: int) -> list[Metric]:
     c = column_numbers(BombRow)
-    hand = c.header.one
+    hand, deck = c.header.one, play.decks * ONE_DECK.bit_count() + other_cards
+    bombs = max(8, -(-deck // play.seats) // SMALLEST_BOMB)  # that have keys of their own
 
     def count(name: str, title: str, axis: str, top: int) -> Metric:
         return distribution(name, title, axis, getattr(c, name), hand, top)
 
     metrics = [
-        count("natural_bombs", "Natural bombs in a dealt hand", "Ranks held four or more times", 8),
-        count("longest_natural", "Longest rank in a dealt hand, wilds at face value", "Cards", 8),
-        count("longest_with_wilds", "Longest rank in a dealt hand, with its wilds", "Cards", 10),
-        count("rank_bombs_with_wilds", "Bombs that a dealt hand can hold at once, with wilds", "Bombs", 8),
-        count("wilds", "Wilds in a dealt hand", "Wilds", 2),
-        figure("four_jokers", "A hand holds all four jokers", c.four_jokers, hand),
-        figure("both_big_jokers_one_hand", "A hand holds both big jokers", c.both_big_jokers, hand),
-        figure("both_big_jokers_one_team", "A team holds both big jokers", c.team_has_big_jokers, hand),
+        count("natural_bombs", "Natural bombs in a dealt hand", "Ranks held four or more times", bombs),
+        count(
+            "longest_natural",
+            "Longest rank in a dealt hand, wilds at face value",
+            "Cards",
+            SUITS * play.decks,
+        ),
+        count(
+            "longest_with_wilds", "Longest rank in a dealt hand, with its wilds", "Cards", largest_bomb(play)
+        ),
+        count(
+            "rank_bombs_with_wilds", "Bombs that a dealt hand can hold at once, with wilds", "Bombs", bombs
+        ),
+        count("wilds", "Wilds in a dealt hand", "Wilds", play.decks),
+        figure("four_jokers", "A hand holds all the jokers", c.all_jokers, hand),
+        figure("both_big_jokers_one_hand", "A hand holds all the big jokers", c.all_big_jokers, hand),
+        figure("both_big_jokers_one_team", "A team holds all the big jokers", c.team_has_big_jokers, hand),
         figure(
             "straight_flush_natural", "A hand holds a natural straight flush", c.straight_flush_natural, hand
         ),
@@ -172,15 +199,16 @@ def bomb_metrics(other_cards: int) -> list[Metric]:
     return metrics
 
 
-def kind_metrics() -> list[Metric]:
+def kind_metrics(play: PlayRules, kinds: Mapping[str, int]) -> list[Metric]:
+    """Describe the metrics of a `KindRow`, given the number of each kind by its name."""
     c = column_numbers(KindRow)
     hand, deal = c.header.one, c.header.ends_unit
 
-    def by_size(sizes: Sequence[int]) -> dict[str, tuple[int, int]]:
-        return {str(size): (sizes[size], hand) for size in range(SMALLEST_BOMB, len(sizes))}
+    def by_size(sizes: Sequence[int], most: int) -> dict[str, tuple[int, int]]:
+        return {str(size): (sizes[size], hand) for size in range(SMALLEST_BOMB, most + 1)}
 
     def can_form(name: str, how: str) -> Metric:
-        ratios = {kind: (column, hand) for kind, column in zip(KIND_NAMES, getattr(c, name), strict=True)}
+        ratios = {kind: (getattr(c, name)[number], hand) for kind, number in kinds.items()}
         return family(name, f"A dealt hand can form each kind of play, {how}", "Kind of play", ratios)
 
     return [
@@ -188,16 +216,23 @@ def kind_metrics() -> list[Metric]:
             "natural_bombs_by_size",
             "Natural bombs a dealt hand, by size",
             "Cards in the bomb",
-            by_size(c.natural_bombs_by_size),
+            by_size(c.natural_bombs_by_size, SUITS * play.decks),
             "count",
         ),
         family(
             "bomb_of_size",
             "A dealt hand can form a bomb of each size, wilds allowed",
             "Cards in the bomb",
-            by_size(c.bomb_of_size),
+            by_size(c.bomb_of_size, largest_bomb(play)),
         ),
-        distribution("table_bombs", "Natural bombs at the whole table", "Bombs", c.table_bombs, deal, 26),
+        distribution(
+            "table_bombs",
+            "Natural bombs at the whole table",
+            "Bombs",
+            c.table_bombs,
+            deal,
+            RANKS * play.decks,
+        ),
         can_form("can_form_natural", "wilds at face value"),
         can_form("can_form_with_wilds", "wilds allowed"),
     ]

@@ -1,59 +1,158 @@
-"""Straights, tubes and plates together, for searches over the ways to split a hand.
+"""The fewest plays whatever the suits: every set of sequences is tried, and the rest is played by rank.
 
-A *run* is 4 * its top rank + its kind counted from the straight, so that a set of runs fits a word.
+A sequence's attachments are chosen last, and only if cards of any ranks in their place would beat the best
+count so far. A wild is used only where no natural card is left: any other use of it can be swapped for that.
 """
 
-from typing import Final
+from typing import Annotated, Final
 
-import numpy as np
-
-from sim.bits import EVERY_RANK, at_least, bit_count, cards_of_ranks, cards_of_suits
-from sim.cards import RANKS, rank_of, suit_of
+from sim.bits import (
+    EVERY_RANK,
+    at_least,
+    capped,
+    cards_of_ranks,
+    count_at,
+    lowest_bit,
+    lowest_rank,
+    only,
+    total_count,
+)
+from sim.cards import SMALL_JOKER
+from sim.cards.dealer import MAX_PACK
+from sim.cards.kinds import attachable, body_ranks, sequences, size_at
 from sim.compiled import hot_rule, rule
-from variants.guandan.deals.usual import PLATE, STRAIGHT, TUBE, sequence_ranks, sequence_steps, sequences
+from sim.compiled.records import Record
+from variants.guandan.deals.by_rank import OWED_PAIR, Memory, fewest_by_rank
+from variants.guandan.deals.sets import NEVER, Shedding
+from variants.guandan.rules.plays import SINGLE, allowance_of, pattern
+
+_MOST_SEQUENCES: Final = MAX_PACK // 2  # A hand can grow by drawing cards.
+
+
+class Step(Record):
+    """What is left after some sequences. They are taken in one order only: by kind, length and top."""
+
+    counts: int
+    wilds: int
+    owed: int
+    body: int  # the ranks of the last one
+    # What is still to try: these tops, then the shorter lengths of this kind, and then the later kinds.
+    kind: int
+    length: int
+    tops: int
+
+
+class Attaching(Record):
+    """What is left after some attachments, which go to the last sequence first."""
+
+    counts: int
+    wilds: int
+    owed: int
+    depth: int  # the step whose sequence takes the next one
+    attached: int  # counts, of what that sequence has so far
+    cards: int  # in the next one
+    ranks: int  # still to try for it
+
+
+class Search(Record):
+    steps: Annotated[list[Step], _MOST_SEQUENCES + 2]
+    attachings: Annotated[list[Attaching], MAX_PACK + 2]
+    memory: Memory
 
 
 @rule
-def runs_in(counts: int, wilds: int) -> int:
-    straights, tubes, plates = (
-        sequences(counts, wilds, 5, 1),
-        sequences(counts, wilds, 3, 2),
-        sequences(counts, wilds, 2, 3),
+def _offer_ranks(at: Attaching, among: int, shedding: Shedding, search: Search) -> None:
+    """Find the sequence that takes the next attachment, and the ranks that it may take."""
+    while search.steps[at.depth - 1].owed >= at.owed:
+        at.depth, at.attached, among = at.depth - 1, 0, EVERY_RANK
+    among &= ~search.steps[at.depth].body
+    if at.owed - search.steps[at.depth - 1].owed >= OWED_PAIR:
+        at.cards, at.ranks = 2, among & ~at_least(at.attached, 1)
+    else:
+        at.cards, at.ranks = 1, among & attachable(at.attached, allowance_of(shedding.rules.play))
+
+
+@rule
+def _attach(depth: int, least: int, to_beat: int, shedding: Shedding, search: Search) -> int:
+    """Count the plays that are left after the best attachments, if fewer than `to_beat`."""
+    step, root, best, given = search.steps[depth], search.attachings[0], to_beat, 0
+    root.counts, root.wilds, root.owed, root.depth, root.attached = (
+        step.counts,
+        step.wilds,
+        step.owed,
+        depth,
+        0,
     )
-    return straights | tubes << TUBE - STRAIGHT | plates << PLATE - STRAIGHT
+    _offer_ranks(root, EVERY_RANK, shedding, search)
+    while given >= 0 and best > least and search.memory.effort > 0:
+        at, after = search.attachings[given], search.attachings[given + 1]
+        if not at.ranks:
+            given -= 1
+            continue
+        rank, at.ranks = lowest_rank(at.ranks), at.ranks & (at.ranks - 1)
+        naturals = min(at.cards, count_at(at.counts, rank))
+        if at.cards - naturals > (at.wilds if rank < SMALL_JOKER else 0):
+            continue
+        after.counts, after.wilds = at.counts - naturals * only(rank), at.wilds - (at.cards - naturals)
+        after.owed = at.owed - (OWED_PAIR if at.cards == 2 else 1)
+        plays = fewest_by_rank(after.counts, after.wilds, after.owed, shedding, search.memory)
+        if not after.owed:
+            best = min(best, plays)
+        elif plays < best:
+            after.depth, after.attached = at.depth, at.attached + at.cards * only(rank)
+            _offer_ranks(after, EVERY_RANK & -only(rank), shedding, search)
+            given += 1
+    return best
 
 
 @hot_rule
-def runs_allowed(barred: int) -> int:
-    """Return the set of all runs that are not of these kinds."""
-    return ~(EVERY_RANK * (barred >> STRAIGHT & 0b111))
+def _has_tops(step: Step, shedding: Shedding) -> bool:
+    """Move on to the next kind and length that has a top to try, if there is one."""
+    while not step.tops:
+        row, step.length = pattern(step.kind, shedding.rules), step.length - 1
+        if step.length < row.least:
+            later = shedding.sequences & -(2 << step.kind)
+            if not later:
+                return False
+            step.kind = lowest_bit(later)
+            row = pattern(step.kind, shedding.rules)
+            step.length = row.most
+        step.tops = sequences(step.counts, step.wilds, step.length, row.each)
+    return True
+
+
+@hot_rule
+def _take_next(step: Step, after: Step, shedding: Shedding) -> bool:
+    """Take the body with the next top out of the cards, and say whether they had it."""
+    row, top = pattern(step.kind, shedding.rules), step.tops & -step.tops
+    step.tops ^= top
+    after.body = body_ranks(lowest_rank(top), step.length)
+    naturals = capped(step.counts, row.each) & cards_of_ranks(after.body)
+    spent = row.each * step.length - total_count(naturals)
+    after.counts, after.wilds = step.counts - naturals, step.wilds - spent
+    if after.wilds < 0 or spent == size_at(row, step.length):
+        return False
+    after.owed = step.owed + step.length * (row.singles + OWED_PAIR * row.pairs)
+    after.kind, after.length = step.kind, step.length
+    after.tops = sequences(after.counts, after.wilds, step.length, row.each) & -top
+    return True
 
 
 @rule
-def run_of(run: int) -> tuple[int, int]:
-    """Return a run's kind and top rank."""
-    return STRAIGHT + (run & 3), run >> 2
-
-
-@hot_rule
-def flush_cards(top_card: int) -> int:
-    """Return the five cards of the straight flush with this top card."""
-    return cards_of_ranks(sequence_ranks(rank_of(top_card), 5)) & cards_of_suits(1 << suit_of(top_card))
-
-
-def _layers(run: int) -> list[int]:
-    """Return the ranks of which a run needs a first card, a second and a third, and then its size."""
-    kind, top = run_of(run)
-    length, width = sequence_steps(kind)
-    return [sequence_ranks(top, length) if width > layer else 0 for layer in range(3)] + [length * width]
-
-
-_LAYERS: Final = np.array([_layers(run) for run in range(4 * RANKS)])
-
-
-@hot_rule
-def without_run(counts: int, run: int) -> tuple[int, int]:
-    """Take a run's natural cards out of the counts. Return what is left, and the wilds that it needs."""
-    first, second = at_least(counts, 1) & _LAYERS[run, 0], at_least(counts, 2) & _LAYERS[run, 1]
-    third = at_least(counts, 3) & _LAYERS[run, 2]
-    return counts - first - second - third, _LAYERS[run, 3] - bit_count(first | second << 1 | third << 2)
+def fewest_with_sequences(counts: int, wilds: int, to_beat: int, shedding: Shedding, search: Search) -> int:
+    """Count the fewest plays, if they are fewer than `to_beat`."""
+    root, memory = search.steps[0], search.memory
+    root.counts, root.wilds, root.kind, root.length, root.tops = counts, wilds, SINGLE, 0, 0
+    best, depth = min(to_beat, fewest_by_rank(counts, wilds, 0, shedding, memory)), 0
+    while depth >= 0 and memory.effort > 0:
+        step, after = search.steps[depth], search.steps[depth + 1]
+        if depth + 1 >= best or not _has_tops(step, shedding):
+            depth -= 1
+        elif _take_next(step, after, shedding):
+            plays = fewest_by_rank(after.counts, after.wilds, after.owed, shedding, memory)
+            if plays < NEVER:
+                depth += 1
+                if after.owed and depth + plays < best:
+                    plays = _attach(depth, plays, best - depth, shedding, search)
+                best = min(best, depth + plays)
+    return best

@@ -1,78 +1,129 @@
-"""The fewest plays that shed cards by rank, in a game that lacks pairs, triples, full houses or bombs.
+"""The fewest singles, pairs, triples and bombs that shed some cards, with full houses in the usual game.
 
-The formula of `variants.guandan.deals.fewest` needs all four. Here every way is tried in which the long
-ranks can give triples and pairs to full houses, and short ranks then supply the rest. Cards are described
-by their *lengths*: a number of ranks for each length.
+Which rank is which does not matter here. Cards are described by their *lengths*: a word that has the number
+of plain ranks of each length from 0 to 12, and then the counts of the two jokers.
 """
 
-from typing import Annotated, Final
+from typing import Final, NamedTuple
 
-from sim.bits import count_at, has_bit
-from sim.compiled import rule
-from sim.compiled.records import Record
-from variants.guandan.deals.usual import KINDS
-from variants.guandan.rules.plays import BOMB, FULL_HOUSE, LARGEST_BOMB, PAIR, SMALLEST_BOMB, TRIPLE
+from sim.bits import at_least, bit_count, cards_of_ranks, count_at, has_bit, only, total_count
+from sim.cards import BIG_JOKER, JOKER_CARDS, MAX_DECKS, RANKS, SMALL_JOKER
+from sim.cards.kinds import has_attachments, length_at, pattern_of
+from sim.cards.plays import MAX_KINDS
+from sim.compiled import hot_rule, rule
+from variants.guandan.rules.params import PlayRules, RoundRules
+from variants.guandan.rules.plays import (
+    BOMB,
+    BOMB_KINDS,
+    FLUSH_SIZE,
+    FULL_HOUSE,
+    LARGEST_BOMB,
+    PAIR,
+    SMALLEST_BOMB,
+    STRAIGHT_FLUSH,
+    TRIPLE,
+    in_joker_bombs,
+)
 
-SET_KINDS: Final = 1 << PAIR | 1 << TRIPLE | 1 << FULL_HOUSE | 1 << BOMB
-_REMEMBERED: Final = 1021  # a prime
-_MOST_PLAYS: Final = 128  # more than there are cards
+NEVER: Final = 200  # more plays than there are cards
+_LONGER: Final = only(1) - only(0)  # moves a rank to the next length
 
 
-class KnownCounts(Record):
-    """Counts that were worked out before, each joined to its question. The same lengths come up often."""
+class Shedding(NamedTuple):
+    """How a game's cards can be shed. A set of kinds or of sizes has a bit for each."""
 
-    slots: Annotated[list[int], _REMEMBERED]
+    rules: RoundRules  # of no level
+    bombs_free: bool  # whether no bomb of any kind counts as a play
+    has_formula: bool  # whether there are pairs, triples, full houses and bombs
+    of_one_rank: int  # a nibble for each number of cards from 1: the plays that shed them
+    carriers: int  # the kinds of one rank with attachments, but for the formula's full house
+    sequences: int  # the kinds of several ranks, but for the straight flush
+    suits_matter: bool  # whether a straight flush does what no straight does
+    odd_sizes: int  # of plays that wilds alone could fill, though there is no pair or triple of that size
+
+
+def shedding_of(play: PlayRules, bombs_free: bool) -> Shedding:
+    kinds = [kind for kind in range(MAX_KINDS) if has_bit(play.in_play & ~BOMB_KINDS, kind)]
+    rows = {kind: pattern_of(play.kinds, kind) for kind in kinds}
+    bare = [row for row in rows.values() if not has_attachments(row)]
+    sets = {row.each for row in bare if row.most == 1}
+    plays = [0]
+    for cards in range(1, LARGEST_BOMB + 1):
+        is_bomb = cards >= SMALLEST_BOMB and has_bit(play.in_play, BOMB)
+        plays.append(int(not bombs_free) if is_bomb else 1 + min(plays[-n] for n in sets if n <= cards))
+    has_formula = all(has_bit(play.in_play, kind) for kind in (PAIR, TRIPLE, FULL_HOUSE, BOMB))
+    carriers = sum(1 << kind for kind, row in rows.items() if row.most == 1 and has_attachments(row))
+    has_straight = any(row.each == 1 and length_at(row, FLUSH_SIZE) for row in bare)
+    small = {size for row in rows.values() for size in range(2, MAX_DECKS + 1) if length_at(row, size)}
+    return Shedding(
+        rules=RoundRules(0, 0, play.in_play, play),
+        bombs_free=bombs_free,
+        has_formula=has_formula,
+        of_one_rank=sum(count * only(place) for place, count in enumerate(plays[1:])),
+        carriers=carriers & ~(has_formula << FULL_HOUSE),
+        sequences=sum(1 << kind for kind, row in rows.items() if row.most > 1),
+        suits_matter=has_bit(play.in_play, STRAIGHT_FLUSH) and (bombs_free or not has_straight),
+        odd_sizes=sum(1 << size for size in small - sets),
+    )
+
+
+@hot_rule
+def lengths_of(counts: int) -> int:
+    lengths = counts & JOKER_CARDS
+    for rank in range(RANKS):
+        lengths += only(count_at(counts, rank))
+    return lengths
+
+
+@hot_rule
+def _without_wilds(ranks: int, shedding: Shedding) -> int:
+    """Count the plays, given the number of ranks of each length up to 15.
+
+    In the formula each rank is one play, and a triple carries off a pair. A bomb is worth breaking only if
+    all of it can join full houses: into pairs for spare triples, or into triples for spare pairs.
+    A free bomb never is.
+    """
+    if not shedding.has_formula:
+        plays = 0
+        for length in range(1, LARGEST_BOMB + 1):
+            plays += count_at(ranks, length) * count_at(shedding.of_one_rank, length - 1)
+        return plays
+    pairs, triples = count_at(ranks, 2), count_at(ranks, 3)
+    if shedding.bombs_free:
+        return count_at(ranks, 1) + max(pairs, triples)
+    plays = total_count(ranks >> 4) - min(pairs, triples)
+    spare, piece = abs(triples - pairs), 2 if triples > pairs else 3
+    pieces = 2
+    while pieces <= spare and pieces * piece <= LARGEST_BOMB:  # The shortest bombs take fewest.
+        broken = min(count_at(ranks, pieces * piece), spare // pieces)
+        plays, spare, pieces = plays - broken, spare - broken * pieces, pieces + 1
+    return plays
 
 
 @rule
-def _of_one_rank(cards: int, barred: int, bombs_free: bool) -> int:
-    """Count the plays for so many cards of one rank, without full houses."""
-    if cards >= SMALLEST_BOMB and not has_bit(barred, BOMB):
-        return 0 if bombs_free else 1
-    if not has_bit(barred, TRIPLE):
-        return cards // 3 + (cards % 3 if has_bit(barred, PAIR) else min(cards % 3, 1))
-    return cards if has_bit(barred, PAIR) else (cards + 1) // 2
-
-
-@rule
-def _with_short_ranks(lengths: int, triples: int, pairs: int, fewest_houses: int, barred: int) -> int:
-    """Count the full houses that use all these triples and pairs, and the plays left of the short ranks."""
-    of_two, of_three = _of_one_rank(2, barred, False), _of_one_rank(3, barred, False)
-    best, most_houses = _MOST_PLAYS, 0 if has_bit(barred, FULL_HOUSE) else triples + count_at(lengths, 3)
-    for houses in range(max(triples, pairs, fewest_houses), most_houses + 1):
-        whole_pairs = min(houses - pairs, count_at(lengths, 2))
-        broken = houses - pairs - whole_pairs  # triples that give a pair, and leave a single
-        twos, threes = count_at(lengths, 2) - whole_pairs, count_at(lengths, 3) - (houses - triples) - broken
-        if threes >= 0:
-            best = min(best, houses + count_at(lengths, 1) + broken + twos * of_two + threes * of_three)
+def _with_wilds(lengths: int, wilds: int, shedding: Shedding) -> int:
+    """Try each of up to three wilds on each length of rank, the longer ranks first."""
+    best, plain = NEVER, lengths & ~JOKER_CARDS
+    jokers = only(count_at(lengths, SMALL_JOKER)) + only(count_at(lengths, BIG_JOKER))
+    firsts = at_least(plain, 1) if wilds > 0 else 0
+    for _ in range(max(1, bit_count(firsts))):
+        first, firsts = firsts & -firsts, firsts & (firsts - 1)
+        once = plain + _LONGER * first
+        seconds = at_least(once, 1) & ((first << 5) - 1) if wilds > 1 else 0
+        for _ in range(max(1, bit_count(seconds))):
+            second, seconds = seconds & -seconds, seconds & (seconds - 1)
+            twice = once + _LONGER * second
+            thirds = at_least(twice, 1) & ((second << 5) - 1) if wilds > 2 else 0
+            for _ in range(max(1, bit_count(thirds))):
+                best = min(best, _without_wilds(twice + _LONGER * (thirds & -thirds) + jokers, shedding))
+                thirds &= thirds - 1
     return best
 
 
-@rule
-def _count(lengths: int, barred: int, bombs_free: bool) -> int:
-    best, ways = _MOST_PLAYS, 1
-    for length in range(SMALLEST_BOMB, 0 if has_bit(barred, FULL_HOUSE) else LARGEST_BOMB + 1):
-        for _ in range(count_at(lengths, length)):
-            ways *= (length // 3 + 1) * (length // 2 + 1)
-    for way in range(ways):  # Its digits are the triples and the pairs that each long rank gives.
-        digits, plays, triples, pairs, most_of_a_rank = way, 0, 0, 0, 0
-        for length in range(SMALLEST_BOMB, LARGEST_BOMB + 1):
-            for _ in range(count_at(lengths, length)):
-                digits, its_triples = divmod(digits, length // 3 + 1)
-                digits, its_pairs = divmod(digits, length // 2 + 1)
-                left = length - 3 * its_triples - 2 * its_pairs
-                plays += _of_one_rank(left, barred, bombs_free) if left >= 0 else _MOST_PLAYS
-                triples, pairs = triples + its_triples, pairs + its_pairs
-                most_of_a_rank = max(most_of_a_rank, its_triples + its_pairs)
-        if plays < best:  # No full house has its triple and its pair from one rank.
-            best = min(best, plays + _with_short_ranks(lengths, triples, pairs, most_of_a_rank, barred))
-    return best
-
-
-@rule
-def fewest_sets(lengths: int, barred: int, bombs_free: bool, known: KnownCounts) -> int:
-    question = (lengths >> 4 << KINDS | barred) << 1 | bombs_free
-    slot = question % _REMEMBERED
-    if known.slots[slot] // _MOST_PLAYS != question:
-        known.slots[slot] = question * _MOST_PLAYS + _count(lengths, barred, bombs_free)
-    return known.slots[slot] % _MOST_PLAYS
+@hot_rule
+def fewest_sets(lengths: int, wilds: int, shedding: Shedding) -> int:
+    best, bombs = _with_wilds(lengths, wilds, shedding), in_joker_bombs(lengths, shedding.rules)
+    if not bombs:
+        return best
+    others = _with_wilds(lengths & ~cards_of_ranks(bombs), wilds, shedding)
+    return min(best, others if shedding.bombs_free else 1 + others)

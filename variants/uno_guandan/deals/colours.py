@@ -1,27 +1,24 @@
 """Whether a dealt hand could answer a demand at all: by kind of play and colour, a row for each hand."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from sim.cards import SUITS, Cards
 from sim.cards.dealer import Dealer, dealt_cards
 from sim.cards.functions import COLOUR_NAMES
-from sim.cards.plays import NO_SHAPE
+from sim.cards.plays import MAX_KINDS, NO_SHAPE
 from sim.compiled import Kernel, rule
 from sim.compiled.records import Record, column_numbers
 from sim.job import Job, close_hand, is_running
 from sim.minds import PLAIN_SUIT_ORDER
 from sim.stats.metrics import Metric, RowHeader, family
-from variants.guandan.deals.sampled import next_deal
-from variants.guandan.deals.usual import KIND_NAMES, KINDS, SEATS, usual_size
+from variants.guandan.deals.sampled import next_deal, smallest_size
 from variants.guandan.rules.params import RoundRules, allows
-from variants.guandan.rules.plays import BOMB, formable, holding_of
+from variants.guandan.rules.plays import formable, holding_of
 from variants.guandan.rules.round import build_pack
 from variants.uno_guandan.rules.moves import is_play
 from variants.uno_guandan.rules.params import UnoGameRules, UnoRules
 from variants.uno_guandan.rules.selection import Constraint, cheapest_fit
-
-_BOMB_FORMS = 1 << BOMB | -1 << KINDS
 
 
 class Kind(Record):
@@ -32,42 +29,40 @@ class Kind(Record):
 
 class ColourRow(Record):
     header: RowHeader
-    kinds: Annotated[list[Kind], KINDS]
+    kinds: Annotated[list[Kind], MAX_KINDS]
 
 
 @rule
 def _measure(row: ColourRow, hand: Cards, rules: RoundRules, uno: UnoRules) -> None:
     holding = holding_of(hand, rules.wild)
-    for kind in range(KINDS):
-        counts, forms = row.kinds[kind], _BOMB_FORMS if kind == BOMB else 1 << kind
-        held = allows(rules, kind) and formable(holding, kind, usual_size(kind), rules) != 0
+    for kind in range(MAX_KINDS):
+        counts = row.kinds[kind]
+        held = allows(rules, kind) and formable(holding, kind, smallest_size(kind, rules), rules) != 0
         counts.held = held
         for colour in range(SUITS):
             constraint = Constraint(0, 1 << colour, 0, False, PLAIN_SUIT_ORDER)
-            lacks = not (held and is_play(cheapest_fit(hand, forms, NO_SHAPE, constraint, rules, uno)))
+            lacks = not (held and is_play(cheapest_fit(hand, 1 << kind, NO_SHAPE, constraint, rules, uno)))
             counts.lacks[colour], counts.held_but_lacks[colour] = lacks, held and lacks
 
 
 @Kernel
 def measure_colours(job: Job, dealer: Dealer, game: UnoGameRules, rows: Sequence[ColourRow]) -> int:
-    build_pack(dealer, 2, game.functions)
+    seats = game.guandan.play.seats
+    build_pack(dealer, game.guandan.play.decks, game.functions)
     filled = 0
-    while filled + SEATS <= len(rows) and is_running(job):
+    while filled + seats <= len(rows) and is_running(job):
         rules = next_deal(dealer, job, game.guandan)
-        for seat in range(SEATS):
+        for seat in range(seats):
             _measure(rows[filled + seat], dealt_cards(dealer, seat), rules, game.uno)
-            close_hand(job, rows[filled + seat].header, seat == SEATS - 1)
-        filled += SEATS
+            close_hand(job, rows[filled + seat].header, seat == seats - 1)
+        filled += seats
     return filled
 
 
-def colour_metrics() -> list[Metric]:
+def colour_metrics(kinds: Mapping[str, int]) -> list[Metric]:
+    """Describe the metrics of a `ColourRow`, given the number of each kind by its name."""
     c = column_numbers(ColourRow)
-    cells = [
-        (f"{name}/{COLOUR_NAMES[i]}", c.kinds[k], i)
-        for k, name in enumerate(KIND_NAMES)
-        for i in range(SUITS)
-    ]
+    cells = [(f"{name}/{COLOUR_NAMES[i]}", c.kinds[k], i) for name, k in kinds.items() for i in range(SUITS)]
     return [
         family(
             "no_play_with_colour",

@@ -13,10 +13,9 @@ from sim.engine.simulation import Simulation
 from sim.job import Job, advance, is_running, job_key
 from sim.rng import DEAL
 from sim.stats.metrics import RowHeader, family
-from variants.guandan.deals.usual import SIZES
 from variants.guandan.rules.round import build_pack
 
-MOST_DRAWN: Final = max(SIZES)
+MOST_DRAWN: Final = 6  # as in a tube or a plate
 
 
 class Drawn(Record):

@@ -11,10 +11,9 @@ from sim.compiled.records import Record, column_numbers
 from sim.engine.simulation import Simulation
 from sim.job import Job, close_hand, is_running
 from sim.stats import counting
-from sim.stats.counting import Figures
+from sim.stats.counting import Draw, Figures
 from sim.stats.metrics import RowHeader, distribution
-from variants.guandan.deals import exact, sampled
-from variants.guandan.deals.usual import SEATS
+from variants.guandan.deals import sampled
 from variants.guandan.rules.round import build_pack
 
 
@@ -30,16 +29,17 @@ class HeldRow(Record):
 
 @Kernel
 def measure_rows(job: Job, dealer: Dealer, rules: RowRules, rows: Sequence[HeldRow]) -> int:
-    build_pack(dealer, 2, rules.deal.functions)
+    seats = rules.deal.plain.play.seats
+    build_pack(dealer, rules.deal.plain.play.decks, rules.deal.functions)
     filled = 0
-    while filled + SEATS <= len(rows) and is_running(job):
+    while filled + seats <= len(rows) and is_running(job):
         sampled.next_deal(dealer, job, rules.deal.plain)
-        for seat in range(SEATS):
+        for seat in range(seats):
             functions, row = dealt_functions(dealer, seat), rows[filled + seat]
             for place in range(MAX_ROWS):
                 row.held[place] = bit_count(functions & rules.copies[place])
-            close_hand(job, row.header, seat == SEATS - 1)
-        filled += SEATS
+            close_hand(job, row.header, seat == seats - 1)
+        filled += seats
     return filled
 
 
@@ -65,9 +65,8 @@ def row_simulations(deal: sampled.DealRules, functions: FunctionCards) -> list[S
     return [Simulation(measure_rows, rules, Dealer, HeldRow, metrics, 300_000)] if rows else []
 
 
-def exact_row_odds(metric: str, functions: FunctionCards) -> Figures:
+def exact_row_odds(metric: str, functions: FunctionCards, hand: Draw) -> Figures:
     copies = _own_rows(functions).get(metric)
     if copies is None:
         return {}
-    hand = exact.Deal(None, False, sum(functions.deck().values())).hand
     return counting.distribution(hand.odds(counting.pile(copies.bit_count())))
