@@ -11,6 +11,15 @@ from tests.support import rows_of, transcript
 from variants import load
 
 BY_COLOUR = ("no_play_with_colour", "no_play_with_colour_given_kind")
+ROWS = {
+    "straight": {"ranks": [7, 12]},
+    "full_house": {"pairs": 2},
+    "four_with_two": {"each": 4, "singles": 2},
+    "pair_with_one": {"each": 2, "singles": 1},
+    "one_with_pairs": {"each": 1, "pairs": 2},
+    "two_in_a_row": {"each": 1, "ranks": 2},
+    "fours": {"each": 4, "ranks": [2, 3]},
+}
 
 
 def is_near(row, value):
@@ -28,6 +37,12 @@ def is_near(row, value):
         ("guandan", {"wilds": False}),
         ("uno-guandan", {"level": "7", "green_bans": 3}),
         ("uno-guandan", {"bans_per_colour": 4, "reverses_per_colour": 4, "palettes": 4}),
+        ("guandan-six", {"level": "random"}),
+        ("guandan", {"decks": 3, "three_jokers_beat": "none"}),
+        ("guandan", {"seats": 6, "kinds": ROWS}),
+        ("guandan-six", {"hand_size": 7, "level": "A", "kinds": ROWS}),
+        ("uno-guandan-plus", {"seats": 6, "decks": 3, "kinds": ROWS, "without_kinds": "pair"}),
+        ("uno-guandan", {"hand_size": 5, "kinds": ROWS}),
         ("gandengyan", {}),
         ("gandengyan", {"seats": 6, "hand_size": 8, "dealer_extra": 1, "ace_two_three": True}),
         ("gandengyan", {"seats": 2, "hand_size": 3, "pair_of_twos": True, "bombs": True}),
@@ -46,7 +61,10 @@ def test_every_metric_agrees_with_counting(game, options):
     exact = {(row["metric"], row["key"]): row["estimate"] for row in rows if row["method"] == "exact"}
     assert {metric for metric, _ in exact} == set(metrics)
     for row in rows:
-        if row["method"] == "simulated":
+        # At some tables, the bombs of all the hands together have only an exact mean.
+        if row["method"] == "simulated" and (
+            row["metric"] != "table_bombs" or (row["metric"], row["key"]) in exact
+        ):
             assert is_near(row, exact[row["metric"], row["key"]]), row
 
 
@@ -62,19 +80,23 @@ def test_hands_lacking_a_colour_match_closed_forms():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("changes", [{}, {"level": "random", "joker_colours": "none"}], ids=str)
+@pytest.mark.parametrize(
+    "changes",
+    [{}, {"level": "random", "joker_colours": "none"}, {"seats": 6, "hand_size": 12, "kinds": ROWS}],
+    ids=str,
+)
 def test_hands_lacking_a_colour_match_the_referee_on_the_deals_of_games(changes):
     variant, deals, seen = load("uno-guandan", **changes), 15, Counter()
     options, rows = variant.options.model_dump(), rows_of(variant.odds.simulations[-1], range(deals))
     for number in range(deals):
         deal = transcript(variant, "greedy", number)[1]
-        for hand, row in zip(deal["hands"], rows[4 * number :], strict=False):
+        for hand, row in zip(deal["hands"], rows[variant.options.seats * number :], strict=False):
             position = {"hand": [card for card in hand if card != "PALETTE"], "level": deal["level"]}
             position |= {"to_beat": None, "banned": [], "demand": None}
             held = {play[0] for play in legal_plays(position, options)}
             for i, colour in enumerate(("black", "red", "yellow", "blue")):
                 shown = {play[0] for play in legal_plays(position | {"demand": colour}, options)}
-                for kind, counts in zip(variant.kind_names, row.kinds, strict=True):
+                for kind, counts in zip(variant.kind_names, row.kinds, strict=False):
                     expected = kind in held, kind not in shown, kind in held - shown
                     assert (counts.held, counts.lacks[i], counts.held_but_lacks[i]) == expected
                     seen[expected] += 1

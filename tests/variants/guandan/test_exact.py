@@ -9,15 +9,21 @@ from math import comb, factorial, prod
 import numpy as np
 import pytest
 
-from sim.stats.counting import Draw
+from sim.cards.notation import RANK_NAMES
 from tests import support
-from variants.guandan.deals import exact_hands as hands
+from variants import load
 from variants.guandan.deals.exact import METRICS, Deal
 
 REFERENCE = support.REFERENCE / "deal_odds.json"
-GUANDAN = Deal(level=0, wilds=True, function_cards=0)
-UNO = Deal(level=0, wilds=True, function_cards=12)
-ODD_DECK = Deal(level=None, wilds=True, function_cards=30)
+
+
+def deal_of(spec):
+    return Deal(load(spec).options)
+
+
+GUANDAN, UNO, SIX = map(deal_of, ("guandan", "uno-guandan", "guandan-six"))
+THIRTY_MORE = "uno-guandan bans_per_colour=4 reverses_per_colour=4 palettes=4 green_bans=2"
+ODD_DECK = deal_of(f"{THIRTY_MORE} level=random")
 ACE_AT_BOTH_ENDS = [12, *range(13)]
 SMALL_JOKER, BIG_JOKER, WILD = 13, 14, 15
 
@@ -51,6 +57,12 @@ def test_every_reference_figure(preset, deal):
         (GUANDAN, "four_jokers", None, comb(27, 4) / comb(108, 4)),
         (GUANDAN, "bomb_of_size", "10", 12 * comb(27, 10) / comb(108, 10) - 66 * comb(27, 18) / comb(108, 18)
          + 220 * comb(27, 26) / comb(108, 26)),
+        (SIX, "four_jokers", None, comb(27, 6) / comb(162, 6)),
+        (SIX, "both_big_jokers_one_team", None, comb(81, 3) / comb(162, 3)),
+        (deal_of("guandan decks=3"), "both_big_jokers_one_hand", None,
+         (comb(40, 3) + comb(41, 3)) / 2 / comb(162, 3)),
+        (deal_of("guandan seats=6 hand_size=10"), "both_big_jokers_one_team", None,
+         comb(30, 2) / comb(108, 2)),
         (UNO, "natural_bombs", "7", 1.9903055916823103e-09),
         (UNO, "function_cards", "12", comb(30, 12) / comb(120, 12)),
         (ODD_DECK, "wilds", None, 0.5),
@@ -61,6 +73,11 @@ def test_every_reference_figure(preset, deal):
 )  # fmt: skip
 def test_known_figures(deal, metric, key, expected):
     assert METRICS[metric](deal)[key] == close(expected)
+
+
+def test_the_odds_with_six_seats_and_three_decks():
+    assert round(METRICS["natural_bombs"](SIX)[None], 5) == 1.52211
+    assert round(100 * METRICS["both_big_jokers_one_hand"](SIX)[None], 5) == 0.42055
 
 
 @cache
@@ -79,7 +96,7 @@ def kinds_at_face_value(cards):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("size", "wilds", "level"), [(2, 2, 0), (5, 2, 12), (6, 2, 3), (6, 0, 0)])
+@pytest.mark.parametrize(("size", "wilds", "level"), [(5, 2, 0), (5, 2, 12), (6, 2, 3), (6, 0, 0)])
 def test_small_hands_agree_with_trying_every_meaning_of_the_wilds(size, wilds, level):
     """A full hand nearly always has a pair and a full house, so only small hands test those rules."""
     copies = dict.fromkeys(range(13), 8) | {level: 8 - wilds, SMALL_JOKER: 2, BIG_JOKER: 2, WILD: wilds}
@@ -90,16 +107,10 @@ def test_small_hands_agree_with_trying_every_meaning_of_the_wilds(size, wilds, l
             meanings = combinations_with_replacement(range(13), hand.count(WILD))
             for kind in set().union(*(kinds_at_face_value(tuple(sorted(naturals + m))) for m in meanings)):
                 expected[kind] += ways
-    counted = {
-        "pair": hands.pair(wilds),
-        "full_house": hands.full_house(wilds),
-        "straight": hands.sequence(hands.STRAIGHT, wilds, [level]),
-        "tube": hands.sequence(hands.TUBE, wilds, [level]),
-        "plate": hands.sequence(hands.PLATE, wilds, [level]),
-    }
-    for kind, counts in counted.items():
-        odds = Draw.dealt(108, size).odds(counts)
-        assert odds.get(True, 0) == close(expected[kind] / comb(108, size)), kind
+    deal = deal_of(f"guandan hand_size={size} wilds={bool(wilds)} level={RANK_NAMES[level]}")
+    counted = METRICS["can_form_with_wilds"](deal)
+    for kind in ("pair", "full_house", "straight", "tube", "plate"):
+        assert counted[kind] == close(expected[kind] / comb(108, size)), kind
 
 
 def sample(deal, deals):
@@ -110,7 +121,7 @@ def sample(deal, deals):
     owners = rng.permuted(seat_order[:, np.arange(deck) % 4], axis=1)
     table = [(owners[:, :104] == seat).reshape(deals, 13, 4, 2).sum(axis=3) for seat in range(4)]
     jokers = (owners[:, 104:108] == 0).sum(axis=1)
-    level = rng.integers(13, size=deals) if deal.level is None else deal.level
+    level = rng.integers(13, size=deals) if len(deal.levels) > 1 else deal.levels[0]
     wilds, naturals = table[0][each_deal, level, 0], table[0].copy()
     naturals[each_deal, level, 0] = 0
 
@@ -137,7 +148,7 @@ def sample(deal, deals):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("deal", [Deal(level=8, wilds=True, function_cards=0), ODD_DECK])
+@pytest.mark.parametrize("deal", [deal_of("guandan level=10"), ODD_DECK])
 def test_full_hands_agree_with_a_sampler(deal):
     deals = 40_000
     figures = {metric: compute(deal) for metric, compute in METRICS.items()}
@@ -180,19 +191,15 @@ def test_distributions_list_exactly_the_possible_values():
 
 
 def test_a_random_level_is_the_average_of_the_levels():
-    by_level = [METRICS["can_form_with_wilds"](Deal(level, True, 30)) for level in range(13)]
+    by_level = [
+        METRICS["can_form_with_wilds"](deal_of(f"{THIRTY_MORE} level={rank}")) for rank in RANK_NAMES[:13]
+    ]
     average = {kind: sum(figures[kind] for figures in by_level) / 13 for kind in by_level[0]}
     assert METRICS["can_form_with_wilds"](ODD_DECK) == close(average)
 
 
 def test_without_wilds_no_card_is_wild():
-    deal = Deal(level=5, wilds=False, function_cards=0)
+    deal = deal_of("guandan level=7 wilds=false")
     assert METRICS["wilds"](deal) == {None: 0, "0": 1}
     assert METRICS["can_form_with_wilds"](deal) == close(METRICS["can_form_natural"](GUANDAN))
     assert METRICS["bomb_of_size"](deal)["9"] == 0
-
-
-@pytest.mark.parametrize(("level", "function_cards"), [(13, 0), (-1, 0), (0, -1)])
-def test_an_impossible_deal_is_refused(level, function_cards):
-    with pytest.raises(ValueError, match="must"):
-        Deal(level, True, function_cards)

@@ -1,50 +1,131 @@
 """The fewest plays that shed a hand, against brute force."""
 
 from collections import Counter
+from contextlib import suppress
 from functools import cache
 from itertools import combinations
 from random import Random
 
 import pytest
 
-from experiments import odds
+from cardlab import GameError, InputError, odds
 from sim.cards.notation import base_cards, card_names, read_cards, read_rank
-from sim.compiled.records import blank
 from tests.referees.cards import DECK
-from tests.referees.guandan.plays import legal_plays
+from tests.referees.guandan.plays import kinds_of, makes, wild_card
 from tests.support import rows_of, transcript
 from variants import load
-from variants.guandan.deals import fewest
-from variants.guandan.rules.params import round_rules
-from variants.guandan.rules.plays import KIND_NAMES
 
-OPTIONS = load("guandan").options.model_dump(mode="json")
+KIND_NAMES = load("guandan").kind_names
 BOMBS = frozenset({"bomb", "straight_flush", "joker_bomb"})
 
 
-def counted(hand, level="2", bombs_free=False, without=()):
-    rules = round_rules(read_rank(level), load("guandan", without_kinds=without).options.guandan_rules())
-    return fewest.count_plays(base_cards(read_cards(hand)), rules, bombs_free, blank(fewest.FewestWorkspace))
+@cache
+def game(changes="", without=frozenset()):
+    variant = load(f"guandan {changes}", without_kinds=sorted(without))
+    return variant.schema(), variant.options.model_dump(mode="json")
+
+
+def counted(hand, level="2", bombs_free=False, without=frozenset(), changes=""):
+    name = "fewest_plays_bombs_free" if bombs_free else "fewest_plays"
+    return game(changes, without)[0].count_in_hand(name, read_cards(hand), read_rank(level))
 
 
 @cache
-def kinds_of(cards, level):
-    plays = legal_plays({"hand": list(cards), "level": level, "to_beat": None}, OPTIONS)
-    return {kind for kind, _, size in plays if size == len(cards)}
+def kinds_made(cards, level, changes, without):
+    options = game(changes, without)[1]
+    plays = (play for play in kinds_of(options).forms if play.size == len(cards) and play.kind not in without)
+    return {play.kind for play in plays if makes(cards, play, wild_card(level, options), options)}
 
 
 @cache
-def brute_force(hand, level, free=frozenset(), without=frozenset()):
+def brute_force(hand, level, free=frozenset(), without=frozenset(), changes=""):
     """The first card goes in some play that the referee accepts. The `free` kinds count as no play."""
     if not hand:
         return 0
     parts = {(hand[0], *rest) for size in range(len(hand)) for rest in combinations(hand[1:], size)}
-    lefts = {part: Counter(hand) - Counter(part) for part in parts if kinds_of(part, level) - without}
     return min(
-        free.isdisjoint(kinds_of(part, level) - without)
-        + brute_force(tuple(sorted(left.elements())), level, free, without)
-        for part, left in lefts.items()
+        free.isdisjoint(kinds)
+        + brute_force(
+            tuple(sorted((Counter(hand) - Counter(part)).elements())), level, free, without, changes
+        )
+        for part in parts
+        if (kinds := kinds_made(part, level, changes, without))
     )
+
+
+def invented(rng):
+    """Return some new rows and a table, as options, and some kinds to do without."""
+    while True:
+        changes = [f"decks={rng.choice([2, 3, 3])}", f"three_jokers_beat={rng.choice([6, 'none'])}"]
+        for row in "xyz"[: rng.randint(1, 3)]:
+            attached = rng.choice(["singles=0", "singles=1", "singles=1", "singles=2", "pairs=1", "pairs=2"])
+            keys = (
+                f"each={rng.choice('112234')}",
+                f"ranks={rng.choice(['1', '1', '2', '3', '2,4'])}",
+                attached,
+            )
+            changes += [f"kinds.row_{row}.{key}" for key in keys]
+        found = " ".join(changes), frozenset(rng.sample(KIND_NAMES[1:], rng.choice([0, 0, 2, 5])))
+        with suppress(InputError):
+            game(*found)
+            return found
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ranks", ["3 4", "3 4 5 6", "A 2 3 9", "K A JOKER", "3 4 9 JOKER", "5 JOKER"])
+def test_under_invented_kinds_small_hands_agree_with_brute_force(ranks):
+    rng, changed = Random(ranks), 0
+    near = [card for card in DECK if card[1:] in ranks.split() and card[0] in "SD"]
+    near += [card for card in DECK if card[:5] in ranks.split()]
+    for _ in range(12):
+        changes, without = invented(rng)
+        variant = load(f"guandan level=Q {changes}", without_kinds=sorted(without))
+        for size in (rng.randint(3, 6), 8, 9):
+            wilds = ["HQ"] * rng.randint(0, variant.options.decks)
+            pool = near * variant.options.decks
+            hand = tuple(sorted(rng.sample(pool, min(len(pool), size - len(wilds))) + wilds))
+            for free in (BOMBS, frozenset()):
+                expected = brute_force(hand, "Q", free, without, changes)
+                assert counted(hand, "Q", bool(free), without, changes) == expected, (hand, changes, without)
+            changed += expected != counted(hand, "Q", changes="decks=3")
+            plays = variant.hands.fewest_split(hand, ["HQ"])
+            assert len(plays) == expected
+            assert sorted(card for play in plays for card in play.cards) == list(hand)
+            assert all(play.kind in kinds_made(play.cards, "Q", changes, without) for play in plays)
+    assert changed
+
+
+PLANE = "kinds.plane.each=3 kinds.plane.ranks=2,5 kinds.plane.singles=1"
+SHORT_RUN = "kinds.run.each=1 kinds.run.ranks=2"
+
+
+@pytest.mark.parametrize(
+    ("changes", "without", "hand", "plays"),
+    [
+        ("decks=3", "", "大王 大王 大王 S3 D3", 1),
+        ("decks=3", "", "大王 大王 大王 小王 小王 小王", 1),
+        ("decks=3", "", "S999 H999 D999 C999 H222", 1),
+        ("decks=3", "triple", "H222", 2),
+        (PLANE, "", "S33 D3 S44 D4 S9 SK", 1),
+        (PLANE, "", "S33 D33 S44 D4 SK", 3),  # No attached card is of a rank in the body.
+        (PLANE, "", "S33 D3 S44 D4 S55 D5 S66 D6 S99 D99", 2),  # At most three are alike.
+        (PLANE, "", "S33 D3 S44 D4 S55 D5 S66 D6 大王 大王 小王 小王", 2),
+        (SHORT_RUN, "pair", "H22", 2),  # Every such play needs a natural card.
+        (SHORT_RUN, "pair triple bomb", "S5 H22", 2),
+        (SHORT_RUN, "pair straight_flush", "S56789 H22", 2),
+    ],
+)
+def test_known_hands_under_other_rules(changes, without, hand, plays):
+    assert counted(hand, without=frozenset(without.split()), changes=changes) == plays
+
+
+@pytest.mark.slow
+def test_a_hand_with_too_many_ways_is_refused():
+    variant = load("guandan decks=3 kinds.run.each=1 kinds.run.ranks=2,4")
+    with pytest.raises(GameError, match="too many ways"):
+        odds(variant, 20, metrics="fewest_plays", jobs=1)
+    with pytest.raises(InputError, match="too many ways"):
+        odds(variant, 20, event="fewest_plays > 5", jobs=1)
 
 
 @pytest.mark.slow

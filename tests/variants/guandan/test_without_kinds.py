@@ -8,9 +8,8 @@ import pytest
 from cardlab import InputError, hand, load, odds, simulate, sweep
 from tests.support import shapes
 from variants import files
-from variants.guandan.rules.plays import KIND_NAMES
 
-KINDS = KIND_NAMES[1:]
+KINDS = list(load("guandan").kind_names[1:])
 LISTS = [*([kind] for kind in KINDS), KINDS, *(Random(seed).sample(KINDS, 4) for seed in range(8))]
 
 

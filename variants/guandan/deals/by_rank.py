@@ -11,7 +11,7 @@ from sim.bits import count_at, lowest_bit, only, slot_of
 from sim.cards import BIG_JOKER, RANKS, SMALL_JOKER
 from sim.cards.dealer import MAX_PACK
 from sim.cards.kinds import IMPOSSIBLE
-from sim.compiled import hot_rule, rule
+from sim.compiled import hot_rule, rare_rule, rule
 from sim.compiled.records import Record
 from variants.guandan.deals.sets import NEVER, Shedding, fewest_sets, lengths_of
 from variants.guandan.rules.plays import pattern
@@ -73,7 +73,7 @@ def _recall(lengths: int, wilds: int, owed: int, memory: Memory) -> int:
     return _UNKNOWN
 
 
-@rule
+@rare_rule
 def _remember(question: Question, answer: int, memory: Memory) -> None:
     if memory.known == _SLOTS * 3 // 4:
         memory.known = 0
@@ -114,7 +114,7 @@ def _after_play(lengths: int, wilds: int, parts: tuple[int, int, int], memory: M
     return best
 
 
-@rule
+@rare_rule
 def _answer(question: Question, shedding: Shedding, memory: Memory) -> int:
     """Return the answer, or less than 0 if it needs that to another question."""
     lengths, wilds, best = question.lengths, question.wilds, NEVER
@@ -135,7 +135,7 @@ def _answer(question: Question, shedding: Shedding, memory: Memory) -> int:
     return best if best < 0 else min(1 + best, fewest_sets(lengths, wilds, shedding))
 
 
-@rule
+@hot_rule
 def _search(lengths: int, wilds: int, owed: int, shedding: Shedding, memory: Memory) -> int:
     memory.depth = 0
     answer = _recall(lengths, wilds, owed, memory)
@@ -152,7 +152,7 @@ def _search(lengths: int, wilds: int, owed: int, shedding: Shedding, memory: Mem
 @hot_rule
 def fewest_by_rank(counts: int, wilds: int, owed: int, shedding: Shedding, memory: Memory) -> int:
     """Count the fewest plays after what is owed, or return `NEVER` if that cannot be paid."""
-    if shedding.carriers or owed or wilds > 2:  # Three wilds have so many places that it pays to remember.
+    if shedding.carriers or owed or wilds:  # Wilds have so many places that it pays to remember.
         return _search(lengths_of(counts), wilds, owed, shedding, memory)
     memory.effort -= 1
-    return fewest_sets(lengths_of(counts), wilds, shedding)
+    return fewest_sets(lengths_of(counts), 0, shedding)

@@ -3,9 +3,30 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, NamedTuple
 
-from sim.bits import at_least, bit_count, count_at, exactly, largest_count, lowest_bit, lowest_rank
-from sim.cards import JOKER_CARDS, MAX_DECKS, ONE_DECK, RANKS, SUITS, Cards, counts_of, distinct, size_of
+from sim.bits import (
+    EVERY_RANK,
+    at_least,
+    bit_count,
+    count_at,
+    exactly,
+    highest_bit,
+    largest_count,
+    lowest_rank,
+)
+from sim.cards import (
+    JOKER_CARDS,
+    MAX_DECKS,
+    ONE_DECK,
+    RANKS,
+    SUITS,
+    Cards,
+    counts_of,
+    distinct,
+    kinds,
+    size_of,
+)
 from sim.cards.dealer import Dealer, deal_hands, dealt_cards, dealt_size
+from sim.cards.kinds import has_attachments, wilds_needed
 from sim.cards.plays import MAX_KINDS, NO_SHAPE
 from sim.compiled import Kernel, hot_rule, rule
 from sim.compiled.records import Record, column_numbers
@@ -20,12 +41,16 @@ from variants.guandan.rules.plays import (
     LARGEST_BOMB,
     SMALLEST_BOMB,
     STRAIGHT_FLUSH,
+    TRIPLE,
     Holding,
+    allowance_of,
     flush_tops,
     formable,
     has_all_jokers,
     holding_of,
+    is_bomb,
     largest_bomb,
+    pattern,
 )
 from variants.guandan.rules.round import build_pack
 from variants.guandan.rules.tribute import big_jokers
@@ -119,24 +144,36 @@ def measure_bombs(job: Job, dealer: Dealer, deal: DealRules, rows: Sequence[Bomb
     return filled
 
 
-@rule
+@hot_rule
+def can_form(holding: Holding, kind: int, rules: RoundRules) -> bool:
+    if kind <= TRIPLE or is_bomb(kind):
+        return formable(holding, kind, smallest_size(kind, rules), rules) != 0
+    row, counts, allowance = pattern(kind, rules), holding.counts, allowance_of(rules.play)
+    if has_attachments(row) and row.most == 1:  # Ranks are tested one by one, and the first usually does.
+        bodies = at_least(counts, row.each)
+        if bodies and wilds_needed(counts, row, 1, lowest_rank(bodies), allowance) == 0:
+            return True
+    return kinds.formable(counts, holding.wilds, row, row.least, EVERY_RANK, allowance) != 0
+
+
+@hot_rule
+def _note_kind(row: KindRow, kind: int, natural: Holding, holding: Holding, rules: RoundRules) -> None:
+    if allows(rules, kind):
+        row.can_form_natural[kind] = can_form(natural, kind, rules)
+        row.can_form_with_wilds[kind] = can_form(holding, kind, rules)
+
+
+@hot_rule
 def note_kinds(row: KindRow, hand: Cards, rules: RoundRules) -> None:
     natural, holding = holding_of(hand, 0), holding_of(hand, rules.wild)
     if allows(rules, BOMB):
-        bombs = at_least(natural.counts, SMALLEST_BOMB)
-        while bombs:
-            row.natural_bombs_by_size[count_at(natural.counts, lowest_rank(bombs))] += 1
-            bombs &= bombs - 1
-        for size in range(SMALLEST_BOMB, largest_count(holding.counts & ~JOKER_CARDS) + holding.wilds + 1):
-            row.bomb_of_size[size] = 1
-    kinds = rules.allowed
-    while kinds:
-        kind, kinds = lowest_bit(kinds), kinds & (kinds - 1)
-        size = smallest_size(kind, rules)
-        row.can_form_natural[kind] = can_form = formable(natural, kind, size, rules) != 0
-        row.can_form_with_wilds[kind] = can_form or (
-            holding.wilds > 0 and formable(holding, kind, size, rules) != 0
-        )
+        longest = largest_count(holding.counts & ~JOKER_CARDS) + holding.wilds
+        for size in range(SMALLEST_BOMB, SUITS * MAX_DECKS + 1):
+            row.natural_bombs_by_size[size] = bit_count(exactly(natural.counts, size))
+        for size in range(SMALLEST_BOMB, LARGEST_BOMB + 1):
+            row.bomb_of_size[size] = longest >= size
+    for kind in range(highest_bit(rules.allowed) + 1):
+        _note_kind(row, kind, natural, holding, rules)
 
 
 @Kernel
@@ -199,7 +236,7 @@ def bomb_metrics(play: PlayRules, other_cards: int) -> list[Metric]:
     return metrics
 
 
-def kind_metrics(play: PlayRules, kinds: Mapping[str, int]) -> list[Metric]:
+def kind_metrics(play: PlayRules, numbers: Mapping[str, int]) -> list[Metric]:
     """Describe the metrics of a `KindRow`, given the number of each kind by its name."""
     c = column_numbers(KindRow)
     hand, deal = c.header.one, c.header.ends_unit
@@ -207,8 +244,8 @@ def kind_metrics(play: PlayRules, kinds: Mapping[str, int]) -> list[Metric]:
     def by_size(sizes: Sequence[int], most: int) -> dict[str, tuple[int, int]]:
         return {str(size): (sizes[size], hand) for size in range(SMALLEST_BOMB, most + 1)}
 
-    def can_form(name: str, how: str) -> Metric:
-        ratios = {kind: (getattr(c, name)[number], hand) for kind, number in kinds.items()}
+    def by_kind(name: str, how: str) -> Metric:
+        ratios = {kind: (getattr(c, name)[number], hand) for kind, number in numbers.items()}
         return family(name, f"A dealt hand can form each kind of play, {how}", "Kind of play", ratios)
 
     return [
@@ -233,6 +270,6 @@ def kind_metrics(play: PlayRules, kinds: Mapping[str, int]) -> list[Metric]:
             deal,
             RANKS * play.decks,
         ),
-        can_form("can_form_natural", "wilds at face value"),
-        can_form("can_form_with_wilds", "wilds allowed"),
+        by_kind("can_form_natural", "wilds at face value"),
+        by_kind("can_form_with_wilds", "wilds allowed"),
     ]

@@ -10,7 +10,7 @@ from sim.bits import at_least, bit_count, cards_of_ranks, count_at, has_bit, onl
 from sim.cards import BIG_JOKER, JOKER_CARDS, MAX_DECKS, RANKS, SMALL_JOKER
 from sim.cards.kinds import has_attachments, length_at, pattern_of
 from sim.cards.plays import MAX_KINDS
-from sim.compiled import hot_rule, rule
+from sim.compiled import hot_rule
 from variants.guandan.rules.params import PlayRules, RoundRules
 from variants.guandan.rules.plays import (
     BOMB,
@@ -100,7 +100,7 @@ def _without_wilds(ranks: int, shedding: Shedding) -> int:
     return plays
 
 
-@rule
+@hot_rule
 def _with_wilds(lengths: int, wilds: int, shedding: Shedding) -> int:
     """Try each of up to three wilds on each length of rank, the longer ranks first."""
     best, plain = NEVER, lengths & ~JOKER_CARDS

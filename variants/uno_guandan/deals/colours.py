@@ -12,9 +12,9 @@ from sim.compiled.records import Record, column_numbers
 from sim.job import Job, close_hand, is_running
 from sim.minds import PLAIN_SUIT_ORDER
 from sim.stats.metrics import Metric, RowHeader, family
-from variants.guandan.deals.sampled import next_deal, smallest_size
+from variants.guandan.deals.sampled import can_form, next_deal
 from variants.guandan.rules.params import RoundRules, allows
-from variants.guandan.rules.plays import formable, holding_of
+from variants.guandan.rules.plays import holding_of
 from variants.guandan.rules.round import build_pack
 from variants.uno_guandan.rules.moves import is_play
 from variants.uno_guandan.rules.params import UnoGameRules, UnoRules
@@ -37,7 +37,7 @@ def _measure(row: ColourRow, hand: Cards, rules: RoundRules, uno: UnoRules) -> N
     holding = holding_of(hand, rules.wild)
     for kind in range(MAX_KINDS):
         counts = row.kinds[kind]
-        held = allows(rules, kind) and formable(holding, kind, smallest_size(kind, rules), rules) != 0
+        held = allows(rules, kind) and can_form(holding, kind, rules)
         counts.held = held
         for colour in range(SUITS):
             constraint = Constraint(0, 1 << colour, 0, False, PLAIN_SUIT_ORDER)
