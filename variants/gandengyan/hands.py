@@ -1,6 +1,6 @@
 """The plays that a hand of Gandengyan makes, and the positions that can be given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from sim.bits import NIBBLE, only
@@ -12,10 +12,19 @@ from sim.cards.plays import NO_SHAPE, NOTHING, Shape
 from sim.errors import InputError
 from sim.parsing import whole_number
 from variants.gandengyan.deals import fewest
+from variants.gandengyan.deals.plays_needed import terms_of
 from variants.gandengyan.options import GandengyanOptions
 from variants.gandengyan.rules.decks import MOST_CARDS, all_cards
 from variants.gandengyan.rules.legal import list_plays, next_choice
-from variants.gandengyan.rules.plays import BOTH_JOKERS, Holding, formable, holding_of, is_bomb, is_sized
+from variants.gandengyan.rules.plays import (
+    BOMB_KINDS,
+    BOTH_JOKERS,
+    Holding,
+    formable,
+    holding_of,
+    is_bomb,
+    is_sized,
+)
 from variants.gandengyan.rules.round import wild_cards
 from variants.interactive.actions import Play
 from variants.interactive.protocol import CheckedPosition, HandRules, Position
@@ -70,17 +79,18 @@ class GandengyanHands(HandRules):
         return found
 
     def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play] | None:
-        return self._split(cards, wilds, len)
+        return self._split(cards, wilds, bomb_cost=1)
 
     def fewest_plays_bombs_free(self, cards: Sequence[str], wilds: Sequence[str]) -> int | None:
-        plays = self._split(cards, wilds, fewest.besides_bombs) if self.options.bombs else None
-        return fewest.besides_bombs(plays) if plays else None
+        has_bombs = self.options.game_rules().in_play & BOMB_KINDS
+        plays = self._split(cards, wilds, bomb_cost=0) if has_bombs else None
+        return sum(play.kind not in self.options.bombs_named for play in plays) if plays else None
 
-    def _split(
-        self, cards: Sequence[str], wilds: Sequence[str], count: Callable[[Sequence[Play]], int]
-    ) -> list[Play] | None:
-        never_last = () if self.options.wild_in_last_play else wilds
-        return fewest.split(cards, never_last, lambda some: self.plays_made_of(some, wilds), count)
+    def _split(self, cards: Sequence[str], wilds: Sequence[str], bomb_cost: int) -> list[Play] | None:
+        hand, wild = base_cards(read_cards(cards)), distinct(base_cards(read_cards(wilds)))
+        return fewest.split(
+            hand, wild, terms_of(self.options.game_rules(), bomb_cost), self.variant.kind_names
+        )
 
     def fill_sizes(self, stated: Sequence[int | None], maker: int, on_table: int) -> list[int]:
         """Give each unstated hand its opening size. Seat 0 dealt, or without partners the play's maker."""

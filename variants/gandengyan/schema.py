@@ -15,14 +15,9 @@ from variants.gandengyan.rules.params import Rules
 
 
 def _fewest_plays(rules: Rules) -> HandEvaluator:
-    """Plays are found in no special order, so each may hold wilds, and the last play is checked apart."""
-    in_any_order = rules._replace(wild_in_last_play=True), rules.wild_in_last_play
+    terms = plays_needed.terms_of(rules)
     return HandEvaluator(
-        plays_needed.evaluate_fewest,
-        plays_needed.Workspace,
-        in_any_order,
-        plays_needed.PlaysNeeded,
-        is_slow=True,
+        plays_needed.evaluate_fewest, plays_needed.Workspace, terms, plays_needed.PlaysNeeded, is_slow=True
     )
 
 

@@ -43,8 +43,9 @@ class GandengyanStepping(Stepping):
             yield {"event": "match_result", "totals": totals, "winners": winners}
 
     def arrangement(self, workspace: Any, seat: int) -> list[Play]:
-        hand, wild = Cards(*map(int, cards_in(workspace.state.hands[seat]))), int(workspace.state.table.wild)
-        return arrange(hand, wild, self.variant.options.game_rules(), self.variant.kind_names)
+        hand, table = Cards(*map(int, cards_in(workspace.state.hands[seat]))), workspace.state.table.copy()
+        table.seat, weights = seat, workspace.weights[0]
+        return arrange(hand, table, self.variant.options.game_rules(), weights, self.variant.kind_names)
 
     def why_illegal(self, reason: int, view: View, play: Play) -> str:
         if reason == MUST_BEAT:

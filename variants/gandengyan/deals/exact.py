@@ -1,165 +1,180 @@
-"""Exact odds of the opening hand of a uniformly chosen Gandengyan seat.
+"""Exact odds of the opening hand of a uniformly chosen seat, under any options.
 
-Suits never matter, so a hand is its natural cards by rank, its jokers and its wilds. There are few
-enough of those (about a million for the largest hands) to list them all with their chances, and to
-apply each rule to the whole list at once.
+Suits never matter, so a hand is its natural cards by rank, its jokers and its cards of the wild rank.
+There are no figures for kinds with attached cards, or for very long sequences where there are many wilds.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import product
 from math import comb
+from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sim.stats.counting import Figures, Ways, chance, compositions, distribution
+from sim.bits import count_at
+from sim.cards import ACE, BIG_JOKER, RANKS, SMALL_JOKER, THREE, TWO, counts_of
+from sim.cards.kinds import Pattern, has_attachments, size_at
+from sim.stats.counting import Figures, Pile, chance, distribution, fold, pile, regroup
+from variants.gandengyan.options import GandengyanOptions
+from variants.gandengyan.rules.decks import all_cards
+from variants.gandengyan.rules.plays import ACE_TWO_THREE, BOMB, JOKER_BOMB, PAIR, allows
 
-RANKS = 13
-SUITS = 4
-JOKERS = 2  # in each deck
-THREE, ACE, TWO = 0, 11, 12
-SHORTEST_STRAIGHT = 3
-BOMB = 3
-
-Counts = NDArray[np.int8]
-Flags = NDArray[np.bool_]
+_ORDER = (*range(THREE, ACE + 1), TWO)
+_MOST_STATES = 500
 
 
-@dataclass(frozen=True)
-class Deal:
-    """The options that decide the odds of a deal."""
+class _Rest(NamedTuple):
+    """What a hand holds besides natural cards of the thirteen ranks."""
 
-    seats: int
-    hand_size: int
-    dealer_extra: int
-    turned_rank: bool
-    """A card is turned, and the next rank is wild along with the jokers."""
-    ace_two_three: bool
-    pair_of_twos: bool
-    pair_runs: bool
-    bombs: bool
-    wild_as_two: bool = False
-    decks: int = 1
-
-    def __post_init__(self) -> None:
-        if min(self.seats, self.hand_size) < 1 or self.dealer_extra < 0:
-            raise ValueError("seats and hand_size must be positive, and dealer_extra not negative")
-        if self.seats * self.hand_size + self.dealer_extra >= RANKS * SUITS * self.decks:
-            raise ValueError("the stock must keep a card that is not a joker")
+    wilds: int
+    jokers: int
+    plain_pairs: int  # of like jokers that are not wild
 
 
-class _Hands(NamedTuple):
-    """A list of hands: the last axis of each array runs over them."""
-
-    naturals: Counts
-    """One row a rank, from 3 to A and then 2. The wild rank's row is zero."""
-    wilds: Counts
-    joker_bombs: Counts
-    odds: Ways
-
-    def weights(self, values: NDArray[Any]) -> dict[int, float]:
-        """Return the chance of each value, given the value of every hand."""
-        return {value: float(self.odds[values == value].sum()) for value in range(int(values.max()) + 1)}
+# Given the natural cards of each rank that a hand could be dealt, this counts the ways to each outcome.
+Count = Callable[[Sequence[int]], Pile[Any]]
 
 
-def _hands_of_size(size: int, share: float, deal: Deal) -> Iterator[_Hands]:
-    """List every hand of `size` cards, by its number of jokers, with chances that add up to `share`.
+class ExactOdds:
+    def __init__(self, options: GandengyanOptions) -> None:
+        self.options, self.rules, self.kinds = options, options.game_rules(), options.numbered_kinds()
+        self.copies = [count_at(counts_of(all_cards(self.rules)), rank) for rank in range(BIG_JOKER + 1)]
 
-    The turned card is any non-joker outside the hand. The wild rank need not be listed: it can be
-    any rank with no natural card, and each is weighted by the cards of the rank below left to turn.
-    """
-    copies, all_jokers, turned_rank = SUITS * deal.decks, JOKERS * deal.decks, deal.turned_rank
-    naturals = compositions(RANKS, copies, size)
-    suit_choices = np.array([comb(copies, held) for held in range(max(size, copies) + 1)], float)
-    wilds = size - naturals.sum(axis=0, dtype=np.int8)
-    ways = np.ones(len(wilds))
-    for held in naturals:
-        ways *= suit_choices[held]
-    if turned_rank:
-        ways *= ((copies - naturals) * (np.roll(naturals, -1, axis=0) == 0)).sum(axis=0)
-    for jokers in range(min(all_jokers, size) + 1):
-        of_wild_rank = wilds - jokers
-        fits = (of_wild_rank >= 0) & (of_wild_rank <= (copies if turned_rank else 0))
-        turnable = RANKS * copies - (size - jokers) if turned_rank else 1
-        scale = share * comb(all_jokers, jokers) / (comb(RANKS * copies + all_jokers, size) * turnable)
-        odds = scale * ways[fits] * suit_choices[of_wild_rank[fits]]
-        yield _Hands(
-            naturals.compress(fits, axis=1), wilds[fits], np.full(len(odds), jokers // 2, np.int8), odds
-        )
+    def figures(self, metric: str) -> Figures:
+        rules = self.rules
+        bombs = self._ranks_with(rules.smallest_bomb if allows(rules, BOMB) else 0)
+        if metric.startswith("can_form"):
+            return self._can_form(metric == "can_form_with_wilds")
+        count, value = {
+            "wilds": (self._ranks_with(0), lambda _, rest: rest.wilds),
+            "twos": (partial(_total, lambda rank, held: held * (rank == TWO)), lambda twos, _: twos),
+            "pairs": (self._ranks_with(2, rules.pair_of_twos), lambda pairs, rest: pairs + rest.plain_pairs),
+            "natural_bombs": (bombs, lambda ranks, _: ranks),
+            "bombs": (bombs, lambda ranks, rest: ranks + rest.jokers // 2 * allows(rules, JOKER_BOMB)),
+            "longest_straight": (self._straights, lambda longest, _: longest[0]),
+            "longest_straight_with_wilds": (self._straights, lambda longest, rest: longest[rest.wilds]),
+        }[metric]
+        return distribution(self._odds(count, value))
+
+    def _odds(self, count: Count, value: Callable[[Any, _Rest], int]) -> dict[int, float]:
+        """Return the chance of each value.
+
+        The turned card is any but a joker outside the hand. So it is taken out first, and a hand is then
+        weighted by how many such cards there are.
+        """
+        odds: dict[int, float] = defaultdict(float)
+        turnable = [rank for rank in range(RANKS) if self.copies[rank]] if self.rules.turns_a_card else [None]
+        for turned in turnable:
+            naturals, of_wild_rank = self.copies[:RANKS], 0
+            if turned is not None:
+                naturals[turned] -= 1
+                of_wild_rank, naturals[(turned + 1) % RANKS] = naturals[(turned + 1) % RANKS], 0
+            rests = list(self._rests(turned, of_wild_rank))
+            for outcome, ways in count(naturals).items():
+                for rest, cards, weight in rests:
+                    if 0 <= cards < len(ways):
+                        odds[value(outcome, rest)] += weight * ways[cards]
+        return odds
+
+    def _rests(self, turned: int | None, of_wild_rank: int) -> Iterator[tuple[_Rest, int, float]]:
+        """Yield each rest of a hand, how many natural cards go with it, and the chance of each such hand."""
+        o, piles = self.options, (self.copies[SMALL_JOKER], self.copies[BIG_JOKER], of_wild_rank)
+        shares = [(o.hand_size, 1 - 1 / o.seats), (o.hand_size + o.dealer_extra, 1 / o.seats)]
+        for (size, share), held in product(shares, product(*(range(cards + 1) for cards in piles))):
+            jokers, is_wild = held[0] + held[1], self.rules.wild_jokers
+            weight = share * float(np.prod(list(map(comb, piles, held)))) / comb(o.deck_size, size)
+            if turned is not None:
+                weight *= self.copies[turned] / (o.deck_size - o.jokers - size + jokers)
+            yield (
+                _Rest(sum(held) * is_wild, jokers, 0 if is_wild else held[:2].count(2)),
+                size - sum(held),
+                weight,
+            )
+
+    def _ranks_with(self, cards: int, twos: bool = True) -> Count:
+        return partial(_total, lambda rank, held: int(0 < cards <= held and (twos or rank != TWO)))
+
+    def _has_low_ace(self, pattern: Pattern, length: int) -> bool:
+        return self.rules.ace_two_three and length == size_at(pattern, length) == ACE_TWO_THREE
+
+    def _straights(self, copies: Sequence[int]) -> Pile[tuple[int, ...]]:
+        """The outcome is the longest straight with each number of wilds. Every set of ranks is listed."""
+        most = self.options.hand_size + self.options.dealer_extra
+        ways = np.eye(1, most + 1)
+        for rank in _ORDER:
+            with_rank = np.zeros_like(ways)
+            for held in range(1, min(copies[rank], most) + 1):
+                with_rank[:, held:] += comb(copies[rank], held) * ways[:, :-held]
+            ways = np.vstack([ways, with_rank])
+        outcomes, places = self._longest_by_ranks
+        merged = np.zeros((len(outcomes), most + 1))
+        np.add.at(merged, places, ways)
+        return dict(zip(map(tuple, outcomes.tolist()), merged, strict=True))
+
+    @cached_property
+    def _longest_by_ranks(self) -> tuple[Any, Any]:
+        lacks = 1 - (np.arange(1 << RANKS) >> np.arange(RANKS)[:, None] & 1)  # a line a rank, in `_ORDER`
+        wilds = np.arange(self.options.most_wilds + 1)
+        longest = np.zeros((1 << RANKS, len(wilds)), int)
+        for row in self.kinds.in_play().values():
+            for length in row.lengths if size_at(row.pattern, 1) == 1 else ():
+                needs = [lacks[low : low + length].sum(axis=0) for low in range(RANKS - length)]
+                if self._has_low_ace(row.pattern, length):
+                    needs.append(lacks[0] + lacks[-2] + lacks[-1] * (1 if self.rules.wild_as_two else length))
+                if needs and length > 1:
+                    is_formed = np.min(needs, axis=0)[:, None] <= np.minimum(wilds, length - 1)
+                    longest = np.maximum(longest, length * is_formed)
+        return np.unique(longest, axis=0, return_inverse=True)
+
+    def _can_form(self, with_wilds: bool) -> Figures:
+        figures: Figures = {}
+        for kind, name in enumerate(self.kinds.names):
+            pattern = (
+                Pattern(self.rules.smallest_bomb, 1, 1, 0, 0) if kind == BOMB else self.kinds.patterns[kind]
+            )
+            spare = min(self.options.most_wilds * with_wilds, size_at(pattern, pattern.least) - 1)
+            if kind < PAIR or not allows(self.rules, kind) or has_attachments(pattern):
+                continue
+            if kind == JOKER_BOMB:
+                figures[name] = chance(self._odds(self._ranks_with(0), lambda _, rest: rest.jokers > 1))
+            elif comb(pattern.least + spare, spare + 1) <= _MOST_STATES:
+                count = partial(self._fewest_wilds, pattern, spare, kind != PAIR or self.rules.pair_of_twos)
+                figures[name] = chance(self._odds(count, partial(_is_formed, spare, kind == PAIR)))
+        return figures
+
+    def _fewest_wilds(self, pattern: Pattern, spare: int, twos: bool, copies: Sequence[int]) -> Pile[int]:
+        """The outcome is the fewest wilds that form a row's shortest play, or one more than `spare`."""
+        length, too_many = pattern.least, spare + 1
+        has_low_ace = self._has_low_ace(pattern, length)
+
+        def step(state: tuple[int, int, tuple[int, ...]], lack: tuple[int, int]) -> tuple[Hashable, ...]:
+            """A state is the fewest so far, what the 3 lacks, and what the last ranks lack, one by one."""
+            (fewest, of_three, runs), (rank, lacking) = state, lack
+            if rank == TWO:
+                lacking = lacking if self.rules.wild_as_two or not lacking else too_many
+                others = of_three + runs[0] if has_low_ace else 0 if length == 1 and twos else too_many
+                return min(fewest, others + lacking), 0, ()
+            *longer, whole = (min(run + lacking, too_many) for run in (0, *runs))
+            return min(fewest, whole), lacking if rank == THREE and has_low_ace else of_three, tuple(longer)
+
+        piles = [
+            _named(rank, regroup(pile(copies[rank], pattern.each), pattern.each.__sub__)) for rank in _ORDER
+        ]
+        start: Any = (too_many, 0, (too_many,) * (length - 1))
+        return regroup(fold(piles, start, step), lambda state: state[0])
 
 
-@lru_cache(maxsize=1)  # The list can take 25 MB, and a sweep meets many.
-def _hands(deal: Deal) -> _Hands:
-    shares = {deal.hand_size: 1.0}
-    if deal.dealer_extra:
-        shares = {deal.hand_size: 1 - 1 / deal.seats, deal.hand_size + deal.dealer_extra: 1 / deal.seats}
-    lists = [part for size, share in shares.items() for part in _hands_of_size(size, share, deal)]
-    return _Hands(*(np.concatenate(field, axis=-1) for field in zip(*lists, strict=True)))
+def _named(rank: int, cards: Pile[int]) -> Pile[tuple[int, int]]:
+    return {(rank, outcome): ways for outcome, ways in cards.items()}
 
 
-def _without_wilds(hands: _Hands) -> _Hands:
-    return hands._replace(wilds=np.zeros_like(hands.wilds))
+def _total(score: Callable[[int, int], int], copies: Sequence[int]) -> Pile[int]:
+    """The outcome is the sum of a score of each rank and the cards that are held of it."""
+    return fold([regroup(pile(cards), partial(score, rank)) for rank, cards in enumerate(copies)], 0, add)
 
 
-def _ranks_with(deal: Deal, hands: _Hands, cards: int, twos: bool) -> Counts:
-    """Count the ranks that can supply this many cards, at least one natural."""
-    needed = np.maximum(cards - hands.wilds, 1)
-    ranks: Counts = (hands.naturals[:TWO] >= needed).sum(axis=0, dtype=np.int8)
-    return ranks + (hands.naturals[TWO] >= (needed if deal.wild_as_two else cards)) if twos else ranks
-
-
-def _has_run(hands: _Hands, length: int, width: int) -> Flags:
-    """Say whether `length` ranks in a row, within 3 to A, can have `width` cards each, one being natural."""
-    usable = np.minimum(hands.naturals[:TWO], width)
-    needed = np.maximum(length * width - hands.wilds, 1)
-    found = np.zeros(len(needed), bool)
-    for low in range(len(usable) - length + 1):
-        found |= usable[low : low + length].sum(axis=0, dtype=np.int8) >= needed
-    return found
-
-
-def _longest_straight(deal: Deal, hands: _Hands) -> Counts:
-    longest = np.zeros_like(hands.wilds)
-    if deal.ace_two_three:
-        held = (hands.naturals[[ACE, TWO, THREE]] > 0).sum(axis=0)
-        has_two = (hands.naturals[TWO] > 0) | deal.wild_as_two
-        longest[has_two & (held >= np.maximum(SHORTEST_STRAIGHT - hands.wilds, 1))] = SHORTEST_STRAIGHT
-    for length in range(SHORTEST_STRAIGHT, deal.hand_size + deal.dealer_extra + 1):
-        longest[_has_run(hands, length, width=1)] = length
-    return longest
-
-
-def _pairs(deal: Deal, hands: _Hands) -> Counts:
-    return _ranks_with(deal, hands, 2, twos=deal.pair_of_twos)
-
-
-def _bombs(deal: Deal, hands: _Hands) -> Counts:
-    return _ranks_with(deal, hands, BOMB, twos=True)
-
-
-def _can_form(deal: Deal, hands: _Hands) -> Figures:
-    kinds = {"pair": _pairs(deal, hands) > 0, "straight": _longest_straight(deal, hands) > 0}
-    if deal.pair_runs:
-        kinds["pair_run"] = _has_run(hands, length=2, width=2)  # Any longer one contains such a run.
-    if deal.bombs:
-        kinds["bomb"] = _bombs(deal, hands) > 0
-        kinds["joker_bomb"] = hands.joker_bombs > 0
-    return {kind: chance(hands.weights(formed)) for kind, formed in kinds.items()}
-
-
-def _distribution_of(value: Callable[[Deal, _Hands], Counts]) -> Callable[[Deal], Figures]:
-    return lambda deal: distribution(_hands(deal).weights(value(deal, _hands(deal))))
-
-
-METRICS: dict[str, Callable[[Deal], Figures]] = {
-    "wilds": _distribution_of(lambda _, hands: hands.wilds),
-    "twos": _distribution_of(lambda _, hands: hands.naturals[TWO]),
-    "pairs": _distribution_of(lambda deal, hands: _pairs(deal, _without_wilds(hands))),
-    "longest_straight": _distribution_of(lambda deal, hands: _longest_straight(deal, _without_wilds(hands))),
-    "longest_straight_with_wilds": _distribution_of(_longest_straight),
-    "bombs": _distribution_of(lambda deal, hands: _bombs(deal, _without_wilds(hands)) + hands.joker_bombs),
-    "can_form_natural": lambda deal: _can_form(deal, _without_wilds(_hands(deal))),
-    "can_form_with_wilds": lambda deal: _can_form(deal, _hands(deal)),
-}
+def _is_formed(spare: int, is_pair: bool, needed: int, rest: _Rest) -> bool:
+    return needed <= min(rest.wilds, spare) or (is_pair and rest.plain_pairs > 0)

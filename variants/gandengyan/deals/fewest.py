@@ -1,39 +1,31 @@
-"""A small hand as the fewest plays that shed it, by trying every way."""
+"""One hand as the fewest plays that shed it."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
-from itertools import combinations
+from collections.abc import Sequence
 
+from sim.cards import Cards, cards_in, minus, put
+from sim.cards.notation import RANK_NAMES, card_names
+from sim.cards.plays import shape_in
+from sim.compiled.records import blank, blank_array
+from sim.engine.dealt import Dealt
+from variants.gandengyan.deals.plays_needed import CANNOT_SHED, PlaysNeeded, Terms, Workspace, evaluate_fewest
 from variants.interactive.actions import Play
 
-_MOST_CARDS = 11
 
-
-def besides_bombs(plays: Sequence[Play]) -> int:
-    return sum(play.kind not in ("bomb", "joker_bomb") for play in plays)
-
-
-def split(
-    cards: Sequence[str],
-    never_last: Sequence[str],
-    readings: Callable[[Sequence[str]], list[Play]],
-    count: Callable[[Sequence[Play]], int] = len,
-) -> list[Play] | None:
-    """Return the best split, or None if the hand is too large to try or cannot be shed by leading alone."""
-    if len(cards) > _MOST_CARDS:
+def split(hand: Cards, wild: int, terms: Terms, kinds: Sequence[str]) -> list[Play] | None:
+    """Return plays in an order in which they may be led, or None if there is no way, or too many to try."""
+    hands, workspace = blank_array(Dealt, 1), blank(Workspace)
+    put(hands[0].cards, hand)
+    hands[0].setting = wild
+    if (
+        not evaluate_fewest(hands, workspace, terms, blank_array(PlaysNeeded, 1))
+        or workspace.fewest == CANNOT_SHED
+    ):
         return None
-    places = range(len(cards))  # Two decks have cards with the same name, so a card is known by its place.
-    groups = (group for size in range(len(cards), 0, -1) for group in combinations(places, size))
-    plays = {frozenset(g): found[-1] for g in groups if (found := readings([cards[place] for place in g]))}
-    not_last = {place for place in places if cards[place] in never_last}
-
-    @cache
-    def best(left: frozenset[int]) -> tuple[Play, ...] | None:
-        at_once = [(plays[left],)] if left in plays and left.isdisjoint(not_last) else []
-        ways = (
-            (play, *rest) for group, play in plays.items() if group < left and (rest := best(left - group))
-        )
-        return min([*at_once, *ways], key=count, default=None)
-
-    found_way = best(frozenset(places))
-    return list(found_way) if found_way else None
+    plays, place = [], workspace.best
+    while place:  # back to the whole hand, so that any short play comes last
+        after = workspace.splits[place]
+        place, (kind, rank, _) = after.before, shape_in(after.declared)
+        cards = minus(cards_in(workspace.splits[place].left), cards_in(after.left))
+        plays.append(Play(kinds[kind], RANK_NAMES[rank], tuple(card_names(Cards(*map(int, cards))))))
+    never_last = set() if terms.wild_may_end else set(card_names(Cards(wild, 0)))
+    return sorted(plays, key=lambda play: never_last.isdisjoint(play.cards))

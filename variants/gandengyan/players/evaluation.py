@@ -1,4 +1,7 @@
-"""Estimates how many plays a hand needs, by taking the best straight repeatedly, and then sets."""
+"""Estimates how many plays a hand needs.
+
+Under the usual rules it takes the best straight repeatedly, and then sets. Otherwise it makes a plan.
+"""
 
 from typing import Annotated, Final
 
@@ -6,6 +9,7 @@ from sim.bits import EVERY_RANK, at_least, bit_count, count_at, highest_bit, slo
 from sim.cards import SUITS, TWO
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
+from variants.gandengyan.players.plan import Plan, make_plan
 from variants.gandengyan.rules.decks import decks_of
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import RUN_RANKS, allows
@@ -22,6 +26,7 @@ class PlayCounts(Record):
     """A hash table of hands whose plays have been counted. Hands are small, so the same ones recur."""
 
     entries: Annotated[list[int], 1 << _SLOT_BITS]
+    plan: Plan  # whose control stays zero
 
 
 @rule
@@ -74,6 +79,9 @@ def count_plays(counts: int, wilds: int, rules: Rules) -> int:
 
 @hot_rule
 def plays_needed(counts: int, wilds: int, known: PlayCounts, rules: Rules) -> int:
+    if not rules.is_usual:
+        make_plan(known.plan, counts, wilds, rules)
+        return known.plan.length
     hand = counts | wilds << _WILDS_AT
     slot = slot_of(hand, _SLOT_BITS)
     if known.entries[slot] & ((1 << _PLAYS_AT) - 1) != hand:

@@ -3,44 +3,53 @@
 It scores every legal play, and passing, by the worth of the hand that is left and by what the play
 does at the table. A hand's worth counts the plays that it needs, its 2s and wilds as means of
 winning, and the same cards as what it would have to pay for.
+Where any higher play answers, `racing` scores instead.
 """
 
 from typing import Annotated, Final, NamedTuple
 
-from sim.bits import at_least, bit_count, cards_of_ranks, count_at, has_bit, ranks_among
+from sim.bits import at_least, cards_of_ranks, count_at, has_bit
 from sim.cards import ACE, TWO, Cards, distinct, minus, size_of
+from sim.cards.kinds import length_at, pattern_of
 from sim.cards.plays import MAX_SHAPES, NOTHING, PASS, Play, Shape, Shapes, shape_in
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
-from sim.players.candidates import WORST, Candidate, Candidates, add_scored
+from sim.players.candidates import WORST, Candidate, Candidates, add_candidate, best_candidate, play_of
 from sim.players.probability import NAT, SURE, survival, times
+from variants.gandengyan.players.control import survey
 from variants.gandengyan.players.evaluation import PlayCounts, plays_needed
 from variants.gandengyan.players.greedy import loose_cards
+from variants.gandengyan.players.plan import Plan, make_plan, spare_attached
+from variants.gandengyan.players.racing import bombs_in, score_move, teamwork
 from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.rules.decks import all_cards, stored
-from variants.gandengyan.rules.legal import list_shapes, may_pass
-from variants.gandengyan.rules.params import NEVER, REFILL, Rules
+from variants.gandengyan.rules.legal import has_choice_of_ranks, list_shapes, may_pass
+from variants.gandengyan.rules.params import NEVER, NOBODY, REFILL, Rules
 from variants.gandengyan.rules.payments import penalty
 from variants.gandengyan.rules.plays import (
+    BOTH_JOKERS,
     PAIR,
     RUN_RANKS,
     SINGLE,
+    TWOS,
     count_among,
     is_bomb,
     natural_counts,
     take,
+    take_attached,
 )
-from variants.gandengyan.rules.round import PublicState
+from variants.gandengyan.rules.round import PublicState, is_partners_play, team_of
 
 GOING_OUT: Final = 100_000
 _DEEP_STOCK: Final = 12  # cards
 _NEARLY_OUT: Final = 5
+_HIGH_CARDS: Final = cards_of_ranks(TWOS) | BOTH_JOKERS
 _FEW_PLAYS: Final = 3
 _MOST_PENALTY: Final = 64
 
 
 class AllPlays(Candidates):
-    """Room for a pass, and for every shape with and without a spare wild."""
+    """Room for a pass, and for every shape twice: with a spare wild, or with other cards attached."""
 
     slots: Annotated[list[Candidate], 2 * MAX_SHAPES]
 
@@ -49,6 +58,7 @@ class Planner(Record):
     weights: Weights
     shapes: Shapes
     candidates: AllPlays
+    plan: Plan
 
 
 class Evaluation(NamedTuple):
@@ -72,9 +82,10 @@ def unseen_cards(hand: Cards, table: PublicState, rules: Rules) -> Cards:
 
 @hot_rule
 def evaluate_table(hand: Cards, table: PublicState, rules: Rules, weights: Weights) -> Evaluation:
-    fewest, answering, silent = _NEARLY_OUT + 1, 0, 1 << table.seat | table.passed * rules.pass_is_final
+    team = team_of(table, table.seat, rules)
+    fewest, answering, silent = _NEARLY_OUT + 1, 0, team | table.passed * rules.pass_is_final
     for seat in range(rules.seats):
-        fewest = min(fewest, table.sizes[seat] + _NEARLY_OUT * (seat == table.seat))
+        fewest = min(fewest, table.sizes[seat] + _NEARLY_OUT * (team >> seat & 1))
         answering += table.sizes[seat] * (1 - (silent >> seat & 1))
     early = min(table.stock_size, _DEEP_STOCK) * SURE // _DEEP_STOCK * (rules.draw == REFILL)
     danger = times((_NEARLY_OUT + 1 - fewest) * SURE // _NEARLY_OUT, SURE - early)
@@ -105,16 +116,17 @@ def evaluate_hand(
     """Return a hand's worth, and the number of plays that it needs."""
     wild, loose = table.wild, loose_cards(hand, table.wild, rules)
     counts, wilds = natural_counts(loose, wild), count_among(loose, wild)
-    kept = minus(hand, loose)
-    bombs = (
-        bit_count(ranks_among(distinct(kept) & ~wild)) + count_among(kept, wild) // 2 if distinct(kept) else 0
-    )
+    bombs = bombs_in(minus(hand, loose))
     plays = plays_needed(counts, wilds, known, rules) + bombs
     worth = weights.bomb * bombs
     if (distinct(hand) & wild != 0) & (plays + rules.wild_in_last_play <= 1):
         plays += 1
         worth -= times(weights.lone_wilds, SURE - evaluation.early) * (count_among(hand, ~wild) <= 1)
-    worth += evaluation.two * count_at(counts, TWO) + evaluation.wild * wilds - evaluation.play_cost * plays
+    worth += (
+        evaluation.two * count_among(loose, _HIGH_CARDS & ~wild)
+        + evaluation.wild * wilds
+        - evaluation.play_cost * plays
+    )
     below = cards_of_ranks(at_least(counts, 1) >> 4 & RUN_RANKS) & ~wild
     worth += weights.answers * count_among(evaluation.unseen, below)
     if evaluation.danger:
@@ -134,7 +146,7 @@ def hold_of(shape: Shape, table: PublicState, evaluation: Evaluation, rules: Rul
     wilds = count_among(evaluation.unseen, table.wild) * ((shape.rank < ACE) | rules.wild_as_two)
     higher, twos = count_at(counts, shape.rank + 1), count_at(counts, TWO)
     if shape.kind == SINGLE:
-        cards = (higher + twos + wilds * (rules.wild_single != NEVER)) * (shape.rank != TWO)
+        cards = (higher + twos + wilds * (rules.wild_single != NEVER)) * (TWO < shape.rank <= ACE)
         return survival(
             cards * evaluation.answering * NAT // max(1, total - (cards + evaluation.answering) // 2)
         )
@@ -142,11 +154,29 @@ def hold_of(shape: Shape, table: PublicState, evaluation: Evaluation, rules: Rul
     if rules.pair_of_twos:
         pairs += twos * (twos - 1) // 2 + twos * wilds * rules.wild_as_two
     each = evaluation.answering // (rules.seats - 1)
-    return survival((shape.rank != TWO) * pairs * evaluation.answering * each * NAT // max(1, total * total))
+    return survival(
+        (TWO < shape.rank <= ACE) * pairs * evaluation.answering * each * NAT // max(1, total * total)
+    )
 
 
 @hot_rule
-def score_of(
+def _effect_of(
+    shape: Shape, plays: int, table: PublicState, evaluation: Evaluation, rules: Rules, weights: Weights
+) -> int:
+    """Score what a play does at the table, if the hand that it leaves needs so many plays."""
+    hold, is_late = hold_of(shape, table, evaluation, rules), rules.draw != REFILL or table.stock_size == 0
+    score, prize = weights.follow, evaluation.lead
+    if is_late:
+        must_draw = table.stock_size != 0 and rules.draw != NOBODY
+        prize += (weights.way_out_drawing if must_draw else weights.way_out) // (plays * plays)
+        score -= times(weights.starve, SURE - hold) * (evaluation.fewest == shape.size)
+    if is_bomb(shape.kind) and rules.bomb_factors:
+        score += weights.stakes * (min(evaluation.fewest, _FEW_PLAYS) - plays)
+    return score + weights.first_play * (not has_bit(table.have_played, table.seat)) + times(prize, hold)
+
+
+@hot_rule
+def _score_of(
     play: Play,
     hand: Cards,
     table: PublicState,
@@ -155,57 +185,90 @@ def score_of(
     weights: Weights,
     known: PlayCounts,
 ) -> int:
-    left, shape = minus(hand, play.cards), play.shape
+    left = minus(hand, play.cards)
     if not distinct(left):
-        return GOING_OUT + is_bomb(shape.kind)
+        return GOING_OUT + is_bomb(play.shape.kind)
     score, plays = evaluate_hand(left, table, evaluation, rules, weights, known)
-    hold, is_late = hold_of(shape, table, evaluation, rules), rules.draw != REFILL or table.stock_size == 0
-    prize = evaluation.lead
-    if is_late:
-        prize += (weights.way_out_drawing if table.stock_size else weights.way_out) // (plays * plays)
-        score -= times(weights.starve, SURE - hold) * (evaluation.fewest == shape.size)
-    if is_bomb(shape.kind) and rules.bomb_factors:
-        score += weights.stakes * (min(evaluation.fewest, _FEW_PLAYS) - plays)
-    score += weights.first_play * (not has_bit(table.have_played, table.seat))
-    return score + weights.follow + times(prize, hold)
+    return score + _effect_of(play.shape, plays, table, evaluation, rules, weights)
 
 
-@hot_rule
-def _score_listed(
-    planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules, keeps_all: bool
-) -> Play:
-    """Return the best of the listed plays. For search, also keep each of them with its score."""
-    shapes, weights = planner.shapes, planner.weights
-    evaluation = evaluate_table(hand, table, rules, weights)
-    best, highest = -1, WORST
-    if may_pass(shape_in(table.top), True, rules):
-        highest = evaluate_hand(hand, table, evaluation, rules, weights, known)[0]
-        if keeps_all:
-            add_scored(planner.candidates, PASS, 0, highest)
+@rule
+def list_candidates(planner: Planner, hand: Cards, table: PublicState, rules: Rules) -> None:
+    """Make candidates of any pass and the listed shapes. Those with attachments may also take spare cards."""
+    shapes, candidates, plan, wild = planner.shapes, planner.candidates, planner.plan, table.wild
+    candidates.length = 0
+    if shapes.length == 0 or may_pass(shape_in(table.top), True, rules):
+        add_candidate(candidates, PASS, 0)
+    if rules.any_higher:
+        survey(plan.control, unseen_cards(hand, table, rules), table, rules, planner.weights)
+    if rules.carriers and (table.top.kind == NOTHING or has_bit(rules.carriers, table.top.kind)):
+        loose = loose_cards(hand, wild, rules)
+        make_plan(plan, natural_counts(loose, wild), count_among(loose, wild), rules)
     for place in range(shapes.length - 1, -1, -1):  # Of plays that tie, the longest is taken.
         shape = shape_in(shapes.slots[place])
-        if shape.kind == SINGLE:  # Most are. Naming the kind lets the compiler drop all the others.
-            play = take(hand, table.wild, Shape(SINGLE, shape.rank, 1), rules)
-            score = score_of(play, hand, table, evaluation, rules, weights, known)
+        play = take(hand, wild, shape, rules)
+        if has_choice_of_ranks(shape, hand, rules):
+            pattern = pattern_of(rules.kinds, shape.kind)
+            attached = spare_attached(plan.spare, pattern, length_at(pattern, shape.size), shape.rank, rules)
+            other = take_attached(hand, wild, shape, attached, rules) if attached else play
+            if other != play:
+                add_candidate(candidates, other, 0)
+        add_candidate(candidates, play, 0)
+
+
+@rule
+def rate_candidates(
+    planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules
+) -> Evaluation:
+    """Give each candidate its score, and as its detail the number of plays that it leaves."""
+    weights, evaluation = planner.weights, evaluate_table(hand, table, rules, planner.weights)
+    for place in range(planner.candidates.length):
+        candidate = planner.candidates.slots[place]
+        shape, cards = play_of(candidate)
+        left, unseen = minus(hand, cards), evaluation.unseen
+        if rules.any_higher:
+            score, plays = score_move(shape, left, planner.plan, unseen, table, rules, weights)
         else:
-            play = take(hand, table.wild, shape, rules)
-            score = score_of(play, hand, table, evaluation, rules, weights, known)
-        best, highest = (place, score) if score > highest else (best, highest)
-        if keeps_all:
-            add_scored(planner.candidates, play, 0, score)
-    return PASS if best < 0 else take(hand, table.wild, shape_in(shapes.slots[best]), rules)
+            score, plays = evaluate_hand(left, table, evaluation, rules, weights, known)
+            if shape.kind != NOTHING and distinct(left):
+                score += _effect_of(shape, plays, table, evaluation, rules, weights)
+            elif is_partners_play(table, rules):
+                score += weights.follow + evaluation.lead
+        if rules.dealer_alone and shape.kind != NOTHING:
+            score += teamwork(shape, unseen, table, rules, weights)
+        candidate.score, candidate.detail = (
+            score if distinct(left) else GOING_OUT + is_bomb(shape.kind),
+            plays,
+        )
+    return evaluation
 
 
 @rule
 def score_candidates(
     planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules
 ) -> None:
-    list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
-    planner.candidates.length = 0
-    if planner.shapes.length == 0:
-        add_scored(planner.candidates, PASS, 0, 0)
-    else:
-        _score_listed(planner, known, hand, table, rules, True)
+    list_candidates(planner, hand, table, rules)
+    rate_candidates(planner, known, hand, table, rules)
+
+
+@hot_rule
+def _best_usual(planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules) -> Play:
+    """Return the best of the listed plays, as the candidates' scores would, but without keeping them."""
+    shapes, weights = planner.shapes, planner.weights
+    evaluation = evaluate_table(hand, table, rules, weights)
+    best, highest = -1, WORST
+    if table.top.kind != NOTHING:
+        highest = evaluate_hand(hand, table, evaluation, rules, weights, known)[0]
+    for place in range(shapes.length - 1, -1, -1):
+        shape = shape_in(shapes.slots[place])
+        if shape.kind == SINGLE:  # Most are. Naming the kind lets the compiler drop all the others.
+            play = take(hand, table.wild, Shape(SINGLE, shape.rank, 1), rules)
+            score = _score_of(play, hand, table, evaluation, rules, weights, known)
+        else:
+            play = take(hand, table.wild, shape, rules)
+            score = _score_of(play, hand, table, evaluation, rules, weights, known)
+        best, highest = (place, score) if score > highest else (best, highest)
+    return PASS if best < 0 else take(hand, table.wild, shape_in(shapes.slots[best]), rules)
 
 
 @hot_rule
@@ -213,6 +276,9 @@ def choose(planner: Planner, known: PlayCounts, hand: Cards, table: PublicState,
     list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
     if planner.shapes.length == 0:  # as on half of all turns
         return PASS
+    if not rules.is_usual:
+        score_candidates(planner, known, hand, table, rules)
+        return play_of(planner.candidates.slots[best_candidate(planner.candidates)])
     if planner.shapes.length == 1 and table.top.kind == NOTHING:  # A leader may not pass.
         return take(hand, table.wild, shape_in(planner.shapes.slots[0]), rules)
-    return _score_listed(planner, known, hand, table, rules, False)
+    return _best_usual(planner, known, hand, table, rules)

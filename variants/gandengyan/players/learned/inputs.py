@@ -1,8 +1,13 @@
-"""What Gandengyan's network is shown of the table, the seat's own hand and each candidate."""
+"""What Gandengyan's network is shown of the table, the seat's own hand and each candidate.
+
+The inputs for other kinds, long hands and partners come last, and are all zero under the usual rules.
+"""
 
 from sim.bits import at_least, bit_count, cards_of_ranks, count_at, exactly, has_bit, lowest_rank
 from sim.cards import (
     ACE,
+    BIG_JOKER,
+    BIG_JOKER_CARD,
     EIGHT,
     FIVE,
     FOUR,
@@ -13,25 +18,41 @@ from sim.cards import (
     RANKS,
     SEVEN,
     SIX,
+    SMALL_JOKER,
+    SMALL_JOKER_CARD,
     TEN,
     THREE,
     TWO,
     Cards,
+    counts_of,
     distinct,
     size_of,
 )
-from sim.cards.plays import NOTHING, Play
+from sim.cards.kinds import NO_PATTERN, has_attachments, pattern_of
+from sim.cards.plays import NOTHING, Play, Shape, shape_in
+from sim.cards.ranks import strength
 from sim.compiled import hot_rule, rule
 from sim.learning.inputs import Input, Inputs, add_inputs, amount, category, count, flag
 from sim.learning.policy import FIRST_ROW
-from sim.players.probability import SURE
+from sim.players.probability import SURE, survival
+from variants.gandengyan.players.control import Control, hazard_of
+from variants.gandengyan.players.evaluation import PAIR_RUN, STRAIGHT
 from variants.gandengyan.players.planner import Evaluation, hold_of
 from variants.gandengyan.rules.params import Rules
-from variants.gandengyan.rules.plays import BOTH_JOKERS, RUN_RANKS, count_among, natural_counts
-from variants.gandengyan.rules.round import PublicState, seat_after
+from variants.gandengyan.rules.plays import (
+    BOTH_JOKERS,
+    PAIR,
+    RUN_RANKS,
+    TWOS,
+    count_among,
+    is_bomb,
+    natural_counts,
+)
+from variants.gandengyan.rules.round import PublicState, is_partners_play, seat_after, team_of
 
-KINDS = 6
+_KINDS = 6  # that the first inputs tell apart
 _TABLE, _SEATS, _PLAY, _HAND = FIRST_ROW, 100, 170, 230  # the first row of each part
+_ANY_TABLE, _ANY_PLAY = 280, 330
 
 
 @hot_rule
@@ -41,13 +62,87 @@ def stock_input(table: PublicState) -> Input:
 
 
 @hot_rule
-def describe_top(inputs: Inputs, row: int, table: PublicState) -> int:
+def _kind_input(kind: int, rules: Rules) -> Input:
+    """A row goes by its shape. One that is no single, pair, straight or run of pairs has no such input."""
+    if rules.is_usual or kind <= PAIR or is_bomb(kind):
+        return category(kind + 1, _KINDS + 1)
+    pattern = pattern_of(rules.kinds, kind)
+    if pattern.most > 1 and pattern.each <= 2 and not has_attachments(pattern):
+        return category((STRAIGHT if pattern.each == 1 else PAIR_RUN) + 1, _KINDS + 1)
+    return _KINDS + 1, 0, 0
+
+
+@rule
+def describe_shape(inputs: Inputs, row: int, shape: Shape, rules: Rules) -> int:
+    pattern = NO_PATTERN if shape.kind == NOTHING else pattern_of(rules.kinds, shape.kind)
+    return add_inputs(
+        inputs,
+        row,
+        (
+            category(pattern.each, 5),
+            flag(pattern.most > 1),
+            count(pattern.singles),
+            count(pattern.pairs),
+            flag(shape.rank == SMALL_JOKER),
+            flag(shape.rank == BIG_JOKER),
+            amount(strength(shape.rank, TWO) * (shape.kind != NOTHING), 8),
+        ),
+    )
+
+
+@hot_rule
+def describe_long_hand(inputs: Inputs, row: int, hand: Cards, plays: int) -> int:
+    return add_inputs(
+        inputs,
+        row,
+        (
+            amount(size_of(hand), 8),
+            amount(plays, 4),
+            count(2 * count_among(hand, 1 << SMALL_JOKER_CARD)),
+            count(2 * count_among(hand, 1 << BIG_JOKER_CARD)),
+            count(2 * bit_count(at_least(counts_of(hand), 4))),
+        ),
+    )
+
+
+@rule
+def _describe_any_table(inputs: Inputs, hand: Cards, unseen: Cards, table: PublicState, rules: Rules) -> None:
+    row, seat = describe_shape(inputs, _ANY_TABLE, shape_in(table.top), rules), table.seat
+    row = describe_long_hand(inputs, describe_long_hand(inputs, row, hand, 0), unseen, 0)
+    row = add_inputs(inputs, row, (flag(seat == table.dealer), flag(is_partners_play(table, rules))))
+    for _ in range(rules.seats - 1):
+        seat = seat_after(seat, rules)
+        is_partner = has_bit(team_of(table, table.seat, rules), seat)
+        size = table.sizes[seat]
+        row = add_inputs(
+            inputs,
+            row,
+            (
+                amount(size, 8),
+                flag(is_partner),
+                flag(is_partner and size == 1),
+                flag(is_partner and size == 2),
+            ),
+        )
+
+
+@rule
+def describe_any_play(
+    inputs: Inputs, play: Play, left: Cards, plays: int, control: Control, rules: Rules
+) -> None:
+    row = describe_long_hand(inputs, describe_shape(inputs, _ANY_PLAY, play.shape, rules), left, plays)
+    hold = 0 if play.shape.kind == NOTHING else survival(hazard_of(play.shape, control, rules))
+    add_inputs(inputs, row, (amount(hold, SURE // 2), count(count_among(play.cards, cards_of_ranks(TWOS)))))
+
+
+@hot_rule
+def describe_top(inputs: Inputs, row: int, table: PublicState, rules: Rules) -> int:
     top = table.top
     return add_inputs(
         inputs,
         row,
         (
-            category(top.kind + 1, KINDS + 1),
+            _kind_input(top.kind, rules),
             category(top.rank if top.kind != NOTHING else RANKS, RANKS + 1),
             count(top.card_count),
             stock_input(table),
@@ -62,7 +157,7 @@ def describe_table(
     inputs: Inputs, hand: Cards, table: PublicState, evaluation: Evaluation, rules: Rules
 ) -> None:
     """Describe the play to beat, the unseen cards, and the other seats in the order of play."""
-    row, seat = describe_top(inputs, _TABLE, table), table.seat
+    row, seat = describe_top(inputs, _TABLE, table, rules), table.seat
     row = add_inputs(
         inputs,
         row,
@@ -91,6 +186,8 @@ def describe_table(
                 flag(distinct(table.known[seat])),
             ),
         )
+    if not rules.is_usual:
+        _describe_any_table(inputs, hand, evaluation.unseen, table, rules)
 
 
 @hot_rule
@@ -148,7 +245,7 @@ def describe_play(
         inputs,
         _PLAY,
         (
-            category(shape.kind + 1, KINDS + 1),
+            _kind_input(shape.kind, rules),
             category(shape.rank if is_play else RANKS + 1, RANKS + 2),
             count(shape.size),
             count(2 * count_among(play.cards, table.wild)),
