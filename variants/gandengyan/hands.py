@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sim.bits import NIBBLE, only
+from sim.bits import only
 from sim.cards import RANKS, Cards, distinct, rank_of
-from sim.cards.attachments import NO_CHOICE
-from sim.cards.kinds import body_ranks, length_at
 from sim.cards.notation import RANK_NAMES, base_cards, card_names, read_cards, read_rank
 from sim.cards.plays import NO_SHAPE, NOTHING, Shape
 from sim.errors import InputError
@@ -15,14 +13,13 @@ from variants.gandengyan.deals import fewest
 from variants.gandengyan.deals.plays_needed import terms_of
 from variants.gandengyan.options import GandengyanOptions
 from variants.gandengyan.rules.decks import MOST_CARDS, all_cards
-from variants.gandengyan.rules.legal import list_plays, next_choice
+from variants.gandengyan.rules.legal import list_plays
 from variants.gandengyan.rules.plays import (
     BOMB_KINDS,
     BOTH_JOKERS,
     Holding,
     formable,
     holding_of,
-    is_bomb,
     is_sized,
 )
 from variants.gandengyan.rules.round import wild_cards
@@ -63,20 +60,6 @@ class GandengyanHands(HandRules):
         deck = holding_of(all_cards(rules), self._wild(None), MOST_CARDS + 1)
         deck = Holding(deck.counts, self.options.most_wilds, deck.has_jokers, deck.hand_size)
         return is_sized(shape, rules) and formable(deck, shape.kind, shape.size, only(shape.rank), rules) > 0
-
-    def rank_patterns(self, shape: Shape) -> list[int]:
-        kind, rank, size = shape
-        if is_bomb(kind):
-            return [min(size, NIBBLE) * only(rank)]
-        rules, pattern = self.options.game_rules(), self.options.numbered_kinds().patterns[kind]
-        if not (length := length_at(pattern, size)):
-            return []
-        body, attached, found = pattern.each * body_ranks(rank, length), NO_CHOICE, []
-        while (
-            attached := next_choice(attached, all_cards(rules), self._wild(None), shape, rules)
-        ) != NO_CHOICE:
-            found.append(body + attached)
-        return found
 
     def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play] | None:
         return self._split(cards, wilds, bomb_cost=1)
