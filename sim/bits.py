@@ -110,9 +110,10 @@ def exactly(counts: int, n: int) -> int:
 @rule
 def largest_count(counts: int) -> int:
     """Return the largest count of any rank, by settling its binary digits from the highest down."""
-    largest = 0
-    for digit in (8, 4, 2, 1):
-        largest += digit * (at_least(counts, largest + digit) != 0)
+    largest, ranks = 0, EVERY_RANK
+    for digit in range(3, -1, -1):
+        higher = counts >> digit & ranks
+        largest, ranks = 2 * largest + (higher != 0), higher or ranks
     return largest
 
 
@@ -130,16 +131,16 @@ def window_sums(counts: int, length: int) -> int:
 
 @rule
 def runs_of_five(cards: int, gaps: int) -> int:
-    """Return the lowest card of each run of five in one suit that lacks at most `gaps` cards, up to 4.
+    """Return the lowest card of each run of five in one suit that lacks at most `gaps` cards.
 
-    All suits and ranks advance together, with one word for each number of gaps.
+    All suits and ranks advance together, with one word for each number of gaps. Beyond three,
+    every run is returned.
     """
-    none, one, two, three, four = cards, -1, -1, -1, cards
+    none, one, two, three = cards, -1, -1, -1
     for step in range(1, 5):
         held = cards >> 4 * step
         none, one, two, three = none & held, one & held | none, two & held | one, three & held | two
-        four |= held
-    return none if gaps == 0 else one if gaps == 1 else two if gaps == 2 else three if gaps == 3 else four
+    return none if gaps == 0 else one if gaps == 1 else two if gaps == 2 else three if gaps == 3 else -1
 
 
 @rule

@@ -6,7 +6,7 @@ from typing import Final
 import numpy as np
 
 from sim.bits import bit_count, count_at, nth_bit
-from sim.cards import NO_CARDS, SUITS, Cards, card_of, distinct, minus, one_card, plus
+from sim.cards import NO_CARDS, SUITS, Cards, card_of, distinct, one_card, plus, without
 from sim.cards.plays import NO_SHAPE, Shape, Shapes, shape_in
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
@@ -81,7 +81,7 @@ def first_cards(cards: Cards, rank: int, n: int, suit_order: int) -> Cards:
     """Return the first n cards of a rank in the player's order of suits. There must be that many."""
     taken = NO_CARDS
     for _ in range(n):
-        taken = plus(taken, one_card(first_card(distinct(minus(cards, taken)), rank, suit_order)))
+        taken = plus(taken, one_card(first_card(distinct(without(cards, taken)), rank, suit_order)))
     return taken
 
 

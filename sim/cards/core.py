@@ -120,10 +120,15 @@ def _lacking(cards: Cards, part: Cards) -> int:
 
 
 @rule
+def without(cards: Cards, part: Cards) -> Cards:
+    """Take away cards that are all there."""
+    return Cards(cards.ones ^ part.ones, cards.twos ^ part.twos ^ ~cards.ones & part.ones)
+
+
+@rule
 def minus(cards: Cards, taken: Cards) -> Cards:
     """Take cards away, as far as there are any to take."""
-    left = Cards(cards.ones ^ taken.ones, cards.twos ^ taken.twos ^ ~cards.ones & taken.ones)
-    return within(left, ~_lacking(cards, taken))
+    return within(without(cards, taken), ~_lacking(cards, taken))
 
 
 @rule
@@ -138,7 +143,7 @@ def lowest_cards(cards: Cards, among: int, n: int) -> Cards:
     for _ in range(n):
         lowest = distinct(left) & -distinct(left)
         left = Cards(left.ones ^ lowest, left.twos & ~(lowest & ~left.ones))
-    return minus(choices, left)
+    return without(choices, left)
 
 
 @rule

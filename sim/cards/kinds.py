@@ -181,7 +181,10 @@ def formable(counts: int, wilds: int, pattern: Pattern, length: int, among: int,
     else:
         tops = sequences(counts, wilds, length, each)
         is_settled = length * each <= NIBBLE and (wilds == 0 or allowance.wild_ranks == PLAIN_RANKS)
-    if not tops & among or (is_settled and not has_attachments(pattern)):
+    if has_attachments(pattern):  # Mostly there are natural cards to attach, whatever the body.
+        ranks = at_least(counts, 2) if pattern.pairs else at_least(counts, 1) & PLAIN_RANKS
+        is_settled &= bit_count(ranks) >= length * (1 + pattern.singles + pattern.pairs)
+    if is_settled or not tops & among:
         return tops & among
     return _tested(counts, wilds, pattern, length, tops & among, allowance)
 

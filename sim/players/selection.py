@@ -7,6 +7,22 @@ from sim.minds import first_cards
 
 
 @hot_rule
+def gather_set(pool: Cards, rank: int, size: int, wild: int, suit_order: int) -> Cards:
+    """As `gather`, for cards of one rank."""
+    naturals = within(pool, cards_of_ranks(only(rank)) & ~wild)
+    missing = size - size_of(naturals)
+    if missing <= 0:
+        return first_cards(naturals, rank, size, suit_order) if missing else naturals
+    return _with_wilds(naturals, missing, pool, wild) if rank < SMALL_JOKER else NO_CARDS
+
+
+@hot_rule
+def _with_wilds(naturals: Cards, missing: int, pool: Cards, wild: int) -> Cards:
+    wilds = lowest_cards(pool, wild, missing)
+    return plus(naturals, wilds) if size_of(wilds) == missing else NO_CARDS
+
+
+@hot_rule
 def gather(pool: Cards, needs: int, wild: int, suit_order: int) -> Cards:
     """Return cards from the pool that meet the needs, or no cards if it cannot meet them."""
     taken, missing = NO_CARDS, 0
@@ -23,8 +39,4 @@ def gather(pool: Cards, needs: int, wild: int, suit_order: int) -> Cards:
             missing += need - held
         taken = Cards(taken.ones | naturals.ones, taken.twos | naturals.twos)
         needs &= ~of_rank
-    if not missing:
-        return taken
-    return (
-        plus(taken, lowest_cards(pool, wild, missing)) if missing <= size_of(within(pool, wild)) else NO_CARDS
-    )
+    return _with_wilds(taken, missing, pool, wild) if missing else taken

@@ -20,6 +20,7 @@ from variants.values import Number, Translate
 
 _Step = Annotated[int, Field(ge=0, le=UNLIMITED)]
 _Rank = Literal["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+_MOST_CARDS = 62  # in a play that players look for, to go out at once
 _ANTI_TRIBUTE = {"payers": params.PAYERS, "team": params.TEAM, "none": params.NOBODY}
 _ROWS = {
     "single": KindRow(),
@@ -167,6 +168,8 @@ class GuandanOptions(KindOptions):
         rows = {name: row.pattern for name, row in kinds.in_play().items()}
         sequences = {name: row for name, row in rows.items() if row.most > 1}
         runs = {name: row for name, row in sequences.items() if not has_attachments(row)}
+        longer = [row for name, row in rows.items() if kinds.names.index(name) >= FULL_HOUSE]
+        sizes = [size_at(row, length) for row in longer for length in range(row.least, row.most + 1)]
         has_three_jokers = self.decks == THREE_JOKERS and self.three_jokers_beat != "none"
         return params.PlayRules(
             seats=self.seats,
@@ -184,7 +187,7 @@ class GuandanOptions(KindOptions):
             run_lengths=sum(
                 (2 << row.most) - (1 << row.least) << 16 * (row.each - 1) for row in runs.values()
             ),
-            longest=max(size_at(row, row.most) for row in rows.values()),
+            sizes=sum({1 << size for size in sizes if size <= _MOST_CARDS}),
         )
 
     def guandan_rules(self) -> params.GameRules:

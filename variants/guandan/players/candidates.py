@@ -22,6 +22,7 @@ from variants.guandan.rules.plays import (
     holding_of,
     in_joker_bombs,
     is_bomb,
+    is_row_size,
     joker_bomb,
     largest_bomb,
     largest_set,
@@ -168,7 +169,7 @@ def add_candidates(
     hand, level = cards_in(plan.hand), rules.level
     free, rest = within(hand, usable), within(cards_in(plan.rest), usable)
     if (
-        size_of(hand) <= max(largest_bomb(rules.play), rules.play.longest)
+        (size_of(hand) <= largest_bomb(rules.play) or is_row_size(size_of(hand), rules))
         and free == hand
         and _add_last_play(candidates, hand, top, rules, suit_order)
     ):

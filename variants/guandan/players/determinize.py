@@ -30,6 +30,7 @@ from sim.cards import (
     put,
     size_of,
     within,
+    without,
 )
 from sim.cards.kinds import sequences
 from sim.cards.ranks import stronger_ranks
@@ -117,8 +118,8 @@ def make_likely(
         givable, takable = distinct(first.cards) & ~second.barred, distinct(second.cards) & ~first.barred
         if givable and takable:
             given, taken = one_card(any_bit(player, givable)), one_card(any_bit(player, takable))
-            firsts = plus(minus(cards_in(first.cards), given), taken)
-            seconds = plus(minus(cards_in(second.cards), taken), given)
+            firsts = plus(without(cards_in(first.cards), given), taken)
+            seconds = plus(without(cards_in(second.cards), taken), given)
             of_first = _strangeness(firsts, first.unlikely, table.clues[one], rules)
             of_second = _strangeness(seconds, second.unlikely, table.clues[two], rules)
             stranger = of_first + of_second - first.strangeness - second.strangeness

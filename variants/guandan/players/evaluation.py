@@ -20,9 +20,9 @@ from sim.cards import (
     cards_in,
     counts_of,
     distinct,
-    minus,
     size_of,
     within,
+    without,
 )
 from sim.cards.kinds import length_at, sequences
 from sim.cards.plays import Shape
@@ -139,7 +139,7 @@ def doubt_in(entries: int) -> int:
 
 @rule
 def unseen_cards(hand: Cards, table: PublicState) -> Cards:
-    return minus(minus(cards_in(table.deck), cards_in(table.played)), hand)
+    return without(without(cards_in(table.deck), cards_in(table.played)), hand)
 
 
 @rule
@@ -286,6 +286,8 @@ def _hold_of_long(shape: Shape, evaluation: Evaluation, rules: RoundRules, weigh
         return survival(evaluation.bomb_hazard >> (1 + bomb_steps(kind, shape.size, rules)))
     if max(sizes[0], sizes[1], sizes[2]) < shape.size:
         return SURE
+    if kind == FULL_HOUSE:
+        return SURE - doubt_in(evaluation.sets[3].at[shape.rank])
     row = pattern(kind, rules)
     if row.most == 1:
         if row.each >= SMALLEST_BOMB:

@@ -19,8 +19,10 @@ from sim.bits import (
     lowest_rank,
     only,
     ranks_among,
+    window,
 )
 from sim.cards import (
+    ACE,
     JOKER_CARDS,
     Cards,
     card_of,
@@ -28,25 +30,28 @@ from sim.cards import (
     counts_of,
     distinct,
     kinds,
-    minus,
     size_of,
     within,
+    without,
 )
-from sim.cards.kinds import size_at
+from sim.cards.kinds import sequences, size_at
 from sim.cards.plays import NO_SHAPE, NOTHING, PASS, Play, Shape
 from sim.cards.ranks import weakest
-from sim.compiled import hot_rule, rule
+from sim.compiled import hot_rule, rare_rule, rule
 from sim.minds import first_card, first_suit
-from variants.guandan.rules.legal import sizes_to_try
+from variants.guandan.rules.legal import PLAIN_KINDS, sizes_to_try
 from variants.guandan.rules.params import RoundRules, allows
 from variants.guandan.rules.plays import (
     BOMB,
     BOMB_KINDS,
     FLUSH_SIZE,
     FULL_HOUSE,
+    FULL_HOUSE_SIZE,
+    JOKER_BOMB,
     SINGLE,
     SMALLEST_BOMB,
     STRAIGHT_FLUSH,
+    TRIPLE,
     Holding,
     allowance_of,
     beating,
@@ -57,19 +62,22 @@ from variants.guandan.rules.plays import (
     holding_of,
     in_joker_bombs,
     is_bomb,
+    is_row_size,
     is_sized,
     joker_bomb,
     largest_set,
     may_have_bomb,
     pattern,
     playable,
+    run_lengths,
+    run_shape,
     weakest_of_kind,
 )
 from variants.guandan.rules.round import PublicState, partner_has_top, top_of
 from variants.guandan.rules.selection import take
 
 EVERY_CARD: Final = -1
-_FEW_CARDS: Final = 6  # With no more, it looks for one play that takes them all, however short plays are.
+_FEW_CARDS: Final = 6  # With more, it does not look for a bomb that takes them all.
 
 
 @hot_rule
@@ -88,25 +96,40 @@ def loose_cards(hand: Cards, rules: RoundRules, suit_order: int) -> Cards:
     while tops:
         top = lowest_rank(tops)
         suit = first_suit(count_at(tops, top), suit_order)
-        loose = minus(loose, Cards(flush_cards(card_of(top, suit)), 0))
+        loose = without(loose, Cards(flush_cards(card_of(top, suit)), 0))
         tops = flush_tops(distinct(loose) & ~wild, 0)
     return loose
 
 
 @hot_rule
-def _longest_with(counts: int, rank: int, kind: int, rules: RoundRules) -> Shape:
-    """Find the longest natural play of a kind that holds the rank, and of those the weakest."""
-    row, allowance, longest = pattern(kind, rules), allowance_of(rules.play), NO_SHAPE
-    fewest = 1 if row.singles else min(row.each, 2) if row.pairs else row.each
-    for length in range(row.least, row.most + 1 if count_at(counts, rank) >= fewest else 0):
-        tops = kinds.formable(counts, 0, row, length, -1, allowance)
-        while tops:
-            top = weakest_of_kind(tops, kind, rules)
-            if count_at(kinds.needs_of(counts, row, length, top, rules.level, allowance), rank):
-                longest = Shape(kind, top, size_at(row, length))
-                break
-            tops ^= only(top)
-    return longest
+def _longest_run(counts: int, rank: int, each: int, best: Shape, rules: RoundRules) -> Shape:
+    """Find the longest and then the lowest natural run that holds the rank, if it is longer than `best`."""
+    lengths, ranks = run_lengths(each, rules), at_least(counts, each)
+    while lengths and highest_bit(lengths) * each > best.size:
+        length = highest_bit(lengths)
+        tops = sequences(ranks, 0, length, 1) & (window(rank, length) | only(length - 2) * (rank == ACE))
+        tops *= count_at(ranks, rank)
+        if tops:
+            return run_shape(each, length, lowest_rank(tops), rules)
+        lengths ^= 1 << length
+    return best
+
+
+@rare_rule
+def _longest_carrier(counts: int, rank: int, best: Shape, rules: RoundRules) -> Shape:
+    """The same among the further kinds, in which the rank may also be attached."""
+    carriers, allowance = rules.play.carriers, allowance_of(rules.play)
+    while carriers:
+        kind, carriers = lowest_bit(carriers), carriers & (carriers - 1)
+        row = pattern(kind, rules)
+        for length in range(row.least, row.most + 1):
+            tops = kinds.formable(counts, 0, row, length, -1, allowance)
+            while tops and size_at(row, length) > best.size:
+                top = weakest_of_kind(tops, kind, rules)
+                if count_at(kinds.needs_of(counts, row, length, top, rules.level, allowance), rank):
+                    best = Shape(kind, top, size_at(row, length))
+                tops ^= only(top)
+    return best
 
 
 @rule
@@ -117,31 +140,32 @@ def longest_with_lowest(counts: int, rules: RoundRules) -> Shape:
     """
     rank = weakest(at_least(counts, 1), rules.level)
     size = largest_set(count_at(counts, rank), rules)
-    best, each, others = (
-        Shape(SINGLE + size - 1, rank, size),
-        size,
-        rules.allowed & ~BOMB_KINDS & -(1 << FULL_HOUSE),
-    )
-    while others:
-        kind = lowest_bit(others)
-        shape = _longest_with(counts, rank, kind, rules)
-        if shape.size > best.size or (shape.size == best.size and pattern(kind, rules).each > each):
-            best, each = shape, pattern(kind, rules).each
-        others &= others - 1
-    return best
+    best = Shape(SINGLE + size - 1, rank, size)
+    if count_at(counts, rank) >= 2:
+        houses = formable(Holding(counts, 0, 0), FULL_HOUSE, FULL_HOUSE_SIZE, rules)
+        if houses and allows(rules, FULL_HOUSE):  # The lowest cards are the triple, or else the pair.
+            best = Shape(FULL_HOUSE, weakest(houses, rules.level), FULL_HOUSE_SIZE)
+        best = _longest_run(counts, rank, 2, _longest_run(counts, rank, 3, best, rules), rules)
+    best = _longest_run(counts, rank, 1, best, rules)
+    return _longest_carrier(counts, rank, best, rules) if rules.play.carriers else best
 
 
 @rule
 def all_at_once(hand: Cards, rules: RoundRules) -> Shape:
     """Find a play that takes the whole hand: a bomb if it can be, and otherwise of the last kind."""
-    size, holding, left = size_of(hand), holding_of(hand, rules.wild), rules.allowed
-    if bit_count(ranks_among(holding.suited)) > 1:  # A short cut: these have one rank.
-        left &= -(1 << FULL_HOUSE) & ~(1 << BOMB)
+    size, holding = size_of(hand), holding_of(hand, rules.wild)
+    # A short cut: most hands have too many ranks for the kinds of their size.
+    ranks, left = bit_count(ranks_among(holding.suited)), 0
+    if ranks <= 2:
+        left = 1 << JOKER_BOMB | (ranks <= 1) * (1 << BOMB | 1 << min(size - 1, TRIPLE))
+    left |= (size == FLUSH_SIZE) << STRAIGHT_FLUSH
+    left |= is_row_size(size, rules) * (PLAIN_KINDS & -(1 << FULL_HOUSE))
+    left &= rules.allowed
     while left:
         kind = highest_bit(left & BOMB_KINDS or left)
-        ranks = formable(holding, kind, size, rules) if is_sized(kind, size, rules) else 0
-        if ranks:
-            return Shape(kind, weakest_of_kind(ranks, kind, rules), size)
+        tops = formable(holding, kind, size, rules) if is_sized(kind, size, rules) else 0
+        if tops:
+            return Shape(kind, weakest_of_kind(tops, kind, rules), size)
         left ^= 1 << kind
     return NO_SHAPE
 
@@ -193,15 +217,23 @@ def _cheapest_of_kind(holding: Holding, kind: int, size: int, top: Shape, rules:
 
 
 @hot_rule
+def _loose_among(hand: Cards, usable: int, has_bomb: bool, rules: RoundRules, suit_order: int) -> Cards:
+    """Return the usable cards outside bombs. `has_bomb` says whether the usable cards make any."""
+    return within(loose_cards(hand, rules, suit_order), usable) if has_bomb or ~usable else hand
+
+
+@hot_rule
 def follow(hand: Cards, usable: int, top: Shape, rules: RoundRules, suit_order: int) -> Play:
     """Return the cheapest answer among the usable cards, or a pass."""
+    free = within(hand, usable)
+    has_bomb = may_have_bomb(holding_of(free, rules.wild), rules)
     if top.kind == SINGLE:  # Most plays are. Naming the kind lets the compiler drop all the others.
-        loose = within(loose_cards(hand, rules, suit_order), usable)
+        loose = _loose_among(hand, usable, has_bomb, rules, suit_order)
         shape = _cheapest_of_kind(holding_of(loose, rules.wild), SINGLE, 1, Shape(SINGLE, top.rank, 1), rules)
         if shape.kind != NOTHING:
             return take(loose, shape, rules, suit_order)
     elif not is_bomb(top.kind):
-        loose = within(loose_cards(hand, rules, suit_order), usable)
+        loose = _loose_among(hand, usable, has_bomb, rules, suit_order)
         holding = holding_of(loose, rules.wild)
         shape = _cheapest_of_kind(holding, top.kind, top.size, top, rules)
         if shape.kind == NOTHING and has_bit(rules.play.plate_beats, top.kind):
@@ -209,19 +241,14 @@ def follow(hand: Cards, usable: int, top: Shape, rules: RoundRules, suit_order: 
             shape = _cheapest_of_kind(holding, rules.play.plate, size, top, rules)
         if shape.kind != NOTHING:
             return take(loose, shape, rules, suit_order)
-    free = within(hand, usable)
-    return (
-        cheapest_bomb(free, top, rules, suit_order)
-        if may_have_bomb(holding_of(free, rules.wild), rules)
-        else PASS
-    )
+    return cheapest_bomb(free, top, rules, suit_order) if has_bomb else PASS
 
 
 @hot_rule
 def lead(hand: Cards, usable: int, rules: RoundRules, suit_order: int) -> Play:
     """Choose a lead among the usable cards. It is a pass only if there are none."""
     free = within(hand, usable)
-    if size_of(hand) <= max(_FEW_CARDS, rules.play.longest) and free == hand:
+    if (size_of(hand) <= _FEW_CARDS or is_row_size(size_of(hand), rules)) and free == hand:
         shape = all_at_once(hand, rules)
         if shape.kind != NOTHING:
             return take(hand, shape, rules, suit_order)

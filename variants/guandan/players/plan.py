@@ -17,11 +17,13 @@ from sim.bits import (
     cards_of_suits,
     count_at,
     exactly,
+    highest_bit,
     lowest_bit,
     lowest_rank,
     only,
     ranks_among,
     total_count,
+    window_sums,
 )
 from sim.cards import (
     PLAIN_RANKS,
@@ -31,13 +33,13 @@ from sim.cards import (
     distinct,
     holds,
     kinds,
-    minus,
     put,
     rank_of,
     suit_of,
     within,
+    without,
 )
-from sim.cards.kinds import body_ranks, sequences, size_at
+from sim.cards.kinds import body_ranks, with_low_ace
 from sim.cards.plays import Play, PlaySlot, Shape, put_play, shape_in
 from sim.cards.ranks import weakest
 from sim.compiled import hot_rule, rare_rule, rule
@@ -69,6 +71,9 @@ from variants.guandan.rules.plays import (
     in_joker_bombs,
     joker_bomb,
     pattern,
+    run_lengths,
+    run_shape,
+    shortest_runs,
     weakest_of_kind,
 )
 
@@ -77,7 +82,6 @@ _SLACK: Final = 80  # points that one sequence may lose and still be tried with 
 _MOST_NODES: Final = (
     3000  # Only long hands under many kinds come near this. The best plan so far then stands.
 )
-_LENGTHS: Final = 0xFFFF
 
 
 class Plan(Record):
@@ -215,31 +219,20 @@ def by_rank(counts: int, wilds: int, evaluation: Evaluation, rules: RoundRules, 
 
 
 @hot_rule
-def _run_lengths(each: int, rules: RoundRules) -> int:
-    return rules.play.run_lengths >> 16 * (each - 1) & _LENGTHS
-
-
-@hot_rule
-def _shortest_runs(counts: int, wilds: int, each: int, rules: RoundRules) -> int:
-    lengths = _run_lengths(each, rules)
-    return sequences(counts, wilds, lowest_bit(lengths), each) << each - 1 if lengths else 0
-
-
-@hot_rule
 def _expand(node: Node, flushes_from: int, runs_from: int, carriers_from: int, rules: RoundRules) -> None:
     """List what may be taken next. Taking sequences in one order only, each set is reached once."""
     # A wild that can make a bomb of a triple is not tried in a run, nor two such in one flush.
     bombs = allows(rules, BOMB)
     spare = max(0, node.wilds - bit_count(exactly(node.counts, 3) & PLAIN_RANKS) * bombs)
     # Nor does a run break a bomb, and a straight must clear at least one single.
-    keeps_bombs = bombs and not _run_lengths(SMALLEST_BOMB, rules)
+    keeps_bombs = bombs and not run_lengths(SMALLEST_BOMB, rules)
     free = node.free = node.counts - SMALLEST_BOMB * at_least(node.counts, SMALLEST_BOMB) * keeps_bombs
-    wilds = node.spare = min(spare, 1)
-    runs = _shortest_runs(free, wilds, 1, rules)
-    if runs and allows(rules, PAIR):
-        runs &= _shortest_runs(exactly(free, 1), lowest_bit(_run_lengths(1, rules)) - 1, 1, rules)
-    runs |= _shortest_runs(free, wilds, 2, rules) | _shortest_runs(free, wilds, 3, rules)
-    node.runs, node.lengths = (runs | _shortest_runs(free, wilds, 4, rules)) & -runs_from, 0
+    node.spare, lengths = min(spare, 1), run_lengths(1, rules)
+    useful = -1
+    if lengths and allows(rules, PAIR):
+        singles = window_sums(with_low_ace(exactly(free, 1)), highest_bit(lengths))
+        useful = ~EVERY_RANK | at_least(singles, 1) >> 4
+    node.runs, node.lengths = shortest_runs(free, node.spare, rules) & useful & -runs_from, 0
     node.carriers = rules.play.carriers & -carriers_from
     node.flushes = (
         flush_tops(distinct(node.cards), min(node.wilds, spare + 1)) & -flushes_from
@@ -256,7 +249,7 @@ def _take_step(child: Node, kind: int, top: int, needs: int, suits: int) -> None
 @hot_rule
 def _take_flush(node: Node, child: Node, top_card: int) -> None:
     suited, top = distinct(node.cards) & flush_cards(top_card), rank_of(top_card)
-    put(child.cards, minus(cards_in(node.cards), Cards(suited, 0)))
+    put(child.cards, without(cards_in(node.cards), Cards(suited, 0)))
     child.counts, child.wilds = node.counts - ranks_among(suited), node.wilds - FLUSH_SIZE + bit_count(suited)
     _take_step(child, STRAIGHT_FLUSH, top, body_ranks(top, FLUSH_SIZE), 1 << suit_of(top_card))
 
@@ -267,7 +260,7 @@ def _take_run(node: Node, child: Node, rules: RoundRules) -> bool:
     is_longer = node.lengths != 0
     if not is_longer:
         node.run, node.runs = lowest_bit(node.runs), node.runs & (node.runs - 1)
-        node.lengths = _run_lengths((node.run & 3) + 1, rules) & (8 << (node.run >> 2)) - 1
+        node.lengths = run_lengths((node.run & 3) + 1, rules) & (8 << (node.run >> 2)) - 1
     top, each, length = node.run >> 2, (node.run & 3) + 1, lowest_bit(node.lengths)
     node.lengths &= node.lengths - 1
     body = body_ranks(top, length)
@@ -344,18 +337,6 @@ def _search(hand: Cards, nodes: Nodes, evaluation: Evaluation, rules: RoundRules
 
 
 @rule
-def _shape_of(step: Step, rules: RoundRules) -> Shape:
-    kind, size = step.kind, total_count(step.needs)
-    runs = rules.play.sequences & ~rules.play.carriers
-    while kind < 0:
-        row = pattern(lowest_bit(runs), rules)
-        if row.each == -kind and size_at(row, row.least) <= size <= size_at(row, row.most):
-            kind = lowest_bit(runs)
-        runs &= runs - 1
-    return Shape(kind, step.top, size)
-
-
-@rule
 def make_plan(
     plan: Plan,
     hand: Cards,
@@ -369,11 +350,15 @@ def make_plan(
     plan.length = plan.worth = plan.flushes = 0
     for place in range(_search(hand, nodes, evaluation, rules, weights)):
         step = nodes.best[place]
-        pool, shape = within(rest, cards_of_suits(step.suits) | rules.wild), _shape_of(step, rules)
+        pool = within(rest, cards_of_suits(step.suits) | rules.wild)
+        if step.kind < 0:
+            shape = run_shape(-step.kind, bit_count(ranks_among(step.needs)), step.top, rules)
+        else:
+            shape = Shape(step.kind, step.top, total_count(step.needs))
         cards = gather(pool, step.needs, rules.wild, suit_order)
         put_play(plan.sequences[plan.length], Play(shape, cards))
         _count_in(plan, shape, 1, weights)
-        rest = minus(rest, cards)
+        rest = without(rest, cards)
     put(plan.hand, hand)
     put(plan.rest, rest)
 
@@ -395,13 +380,13 @@ def carry_on(plan: Plan, hand: Cards, weights: Weights) -> bool:
         return True
     if not holds(planned, hand):
         return False
-    gone = minus(planned, hand)
+    gone = without(planned, hand)
     place = sequence_of(plan, gone)
     if place >= 0:
         _count_in(plan, sequence_at(plan, place).shape, -1, weights)
         put_play(plan.sequences[place], sequence_at(plan, plan.length))
     elif holds(rest, gone):
-        put(plan.rest, minus(rest, gone))
+        put(plan.rest, without(rest, gone))
     else:
         return False
     put(plan.hand, hand)

@@ -7,7 +7,7 @@ the worth of the hand's plan, plus what it does at the table: the weights name e
 from typing import Final, NamedTuple
 
 from sim.bits import exactly, has_bit, lowest_bit, lowest_rank, only
-from sim.cards import JACK, NO_CARDS, Cards, cards_in, distinct, holds, minus, one_card, put, size_of
+from sim.cards import JACK, NO_CARDS, Cards, cards_in, distinct, holds, one_card, put, size_of, without
 from sim.cards.plays import NOTHING, PASS, Play, Shape
 from sim.cards.ranks import strongest, weakest
 from sim.compiled import hot_rule, rule
@@ -95,14 +95,14 @@ def update_plan(planner: Planner, seat: int, hand: Cards, table: PublicState, ru
 
 @hot_rule
 def _hand_value(
-    planner: Planner, plan: Plan, rest: Cards, without: int, with_way_out: bool, rules: RoundRules
+    planner: Planner, plan: Plan, rest: Cards, left_out: int, with_way_out: bool, rules: RoundRules
 ) -> HandValue:
-    """Value a hand that consists of this rest and the plan's sequences, except the one at `without`."""
+    """Value a hand that consists of this rest and the plan's sequences, except the one at `left_out`."""
     evaluation, weights, holding = planner.evaluation, planner.weights, holding_of(rest, rules.wild)
     entries, bombs, others, loose = by_rank(holding.counts, holding.wilds, evaluation, rules, weights)
     worth, sequences, flushes = worth_in(entries) + plan.worth, plan.length, plan.flushes
-    if without >= 0:
-        declared = plan.sequences[without].declared
+    if left_out >= 0:
+        declared = plan.sequences[left_out].declared
         worth -= planned_worth(declared.kind, declared.rank, weights)
         sequences, flushes = sequences - 1, flushes - is_bomb(declared.kind)
     bombs, others = bombs + flushes, others + sequences - flushes
@@ -115,7 +115,7 @@ def _hand_value(
         worst = max(worst, doubt_in(evaluation.sets[size].at[rank]))
     for place in range(plan.length if sequences > flushes else 0):
         shape = sequence_at(plan, place).shape
-        if place != without and not is_bomb(shape.kind):
+        if place != left_out and not is_bomb(shape.kind):
             its_doubt = SURE - hold_of(shape, evaluation, rules, weights)
             doubt, worst = doubt + its_doubt, max(worst, its_doubt)
     exposed = max(0, doubt - worst - cover)
@@ -144,11 +144,11 @@ def value_after(planner: Planner, cards: Cards, rules: RoundRules) -> HandValue:
     plan, spare = planner.plan, planner.spare
     rest = cards_in(plan.rest)
     if holds(rest, cards):
-        return _hand_value(planner, plan, minus(rest, cards), -1, True, rules)
+        return _hand_value(planner, plan, without(rest, cards), -1, True, rules)
     place = sequence_of(plan, cards)
     if place >= 0:
         return _hand_value(planner, plan, rest, place, True, rules)
-    left = minus(cards_in(plan.hand), cards)
+    left = without(cards_in(plan.hand), cards)
     if left != cards_in(spare.hand) or not distinct(left):
         make_plan(spare, left, planner.nodes, planner.evaluation, rules, planner.weights, planner.suit_order)
     return _hand_value(planner, spare, cards_in(spare.rest), -1, True, rules)
@@ -231,6 +231,7 @@ def _as_answer(
             score -= times(in_the_way, chance_of_exactly(top.size, size, evaluation))
     if is_bomb(shape.kind):
         score += weights.bomb_now - weights.bomb_patience * after.plays + times(weights.bomb_threat, runner)
+        score += weights.bomb_plenty * after.bombs * (rules.play.decks - 2)
         return score + times(weights.bomb_height, height_of(top, evaluation, rules))
     return (
         score

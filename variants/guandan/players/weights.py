@@ -41,6 +41,7 @@ class Weights(Record):
     bomb_threat: Annotated[int, Weight(150, 30)]
     bomb_height: Annotated[int, Weight(50, 25)]  # for bombing a play that nothing else would answer
     bomb_patience: Annotated[int, Weight(8, 5)]  # against it, for each play still in hand
+    bomb_plenty: Annotated[int, Weight(40, 0)]  # for it, for each bomb in hand, with a third deck
     # Following the partner.
     overtake: Annotated[int, Weight(20, 20)]
     overtake_control: Annotated[int, Weight(150, 40)]  # more against it, if that play would hold

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from sim.bits import bit_count, has_bit, largest_count, lowest_bit, ranks_among
+from sim.bits import at_least, bit_count, has_bit, largest_count, lowest_bit, ranks_among
 from sim.cards import Cards, distinct
 from sim.cards.kinds import size_at
 from sim.cards.plays import NOTHING, Shape, Shapes, add_shapes, shape_in
@@ -38,7 +38,8 @@ PLAIN_KINDS: Final = ~BOMB_KINDS
 def kinds_to_try(holding: Holding, top: Shape, rules: RoundRules) -> int:
     """Return a set of kinds that has every play of the holding on `top`, even with a card repainted."""
     kinds = (flush_tops(holding.suited, holding.wilds + 1) != 0) << STRAIGHT_FLUSH
-    kinds |= 1 << BOMB | (in_joker_bombs(holding.counts, rules) != 0) << JOKER_BOMB
+    kinds |= (at_least(holding.counts, SMALLEST_BOMB - holding.wilds) != 0) << BOMB
+    kinds |= (in_joker_bombs(holding.counts, rules) != 0) << JOKER_BOMB
     if top.kind == NOTHING:
         kinds |= PLAIN_KINDS
     elif not is_bomb(top.kind):
@@ -99,7 +100,7 @@ def has_choice(hand: Cards, top: Shape, rules: RoundRules) -> bool:
     )
 
 
-@rule
+@hot_rule
 def _add_sizes(
     shapes: Shapes, holding: Holding, kind: int, sizes: tuple[int, int, int], top: Shape, rules: RoundRules
 ) -> None:

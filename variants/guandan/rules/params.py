@@ -34,7 +34,7 @@ class PlayRules(NamedTuple):
     run_lengths: (
         int  # of all the others: 16 bits for each number of cards of a rank, with a bit for each length
     )
-    longest: int  # the most cards in a play that is no bomb
+    sizes: int  # of the plays of all kinds from the full house on, but bombs: a bit each
 
 
 class GameRules(NamedTuple):

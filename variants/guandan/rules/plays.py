@@ -16,6 +16,7 @@ from sim.bits import (
     cards_of_ranks,
     cards_of_suits,
     has_bit,
+    lowest_bit,
     lowest_rank,
     only,
     ranks_above,
@@ -45,6 +46,7 @@ from sim.cards.kinds import (
     body_ranks,
     length_at,
     pattern_of,
+    sequences,
     sets_of,
     with_low_ace,
 )
@@ -61,6 +63,8 @@ BOMB_KINDS: Final = 1 << BOMB | 1 << STRAIGHT_FLUSH | 1 << JOKER_BOMB
 SMALLEST_BOMB, LARGEST_BOMB = 4, 15
 FULL_HOUSE_SIZE, FLUSH_SIZE, THREE_JOKERS = 5, 5, 3
 
+_FULL_HOUSE: Final = Pattern(each=3, least=1, most=1, singles=0, pairs=1)
+_USUAL_LENGTHS: Final = 1 << 5 | 1 << 16 + 3 | 1 << 32 + 2
 _FLUSH_TOPS: Final = (ranks_above(FIVE - 1) & PLAIN_RANKS) * NIBBLE
 
 
@@ -106,6 +110,49 @@ def largest_bomb(play: PlayRules) -> int:
     return 5 * play.decks
 
 
+@hot_rule
+def is_row_size(size: int, rules: RoundRules) -> bool:
+    """Say whether a kind from the full house on, that is no bomb, has plays of this size."""
+    return has_bit(rules.play.sizes, min(size, 63))
+
+
+@hot_rule
+def run_lengths(each: int, rules: RoundRules) -> int:
+    """Return the lengths, a bit each, of the sequences with so many cards of each rank and none attached."""
+    return rules.play.run_lengths >> 16 * (each - 1) & 0xFFFF
+
+
+@hot_rule
+def _shortest_runs(counts: int, wilds: int, each: int, all_lengths: int) -> int:
+    lengths = all_lengths >> 16 * (each - 1) & 0xFFFF
+    return sequences(counts, wilds, lowest_bit(lengths), each) << each - 1 if lengths else 0
+
+
+@hot_rule
+def _runs_of_lengths(counts: int, wilds: int, lengths: int) -> int:
+    runs = _shortest_runs(counts, wilds, 1, lengths) | _shortest_runs(counts, wilds, 2, lengths)
+    return runs | _shortest_runs(counts, wilds, 3, lengths) | _shortest_runs(counts, wilds, 4, lengths)
+
+
+@hot_rule
+def shortest_runs(counts: int, wilds: int, rules: RoundRules) -> int:
+    """Return the shortest such sequences that may be formed, as a bit at 4 * the top rank + each - 1."""
+    if rules.play.run_lengths == _USUAL_LENGTHS:  # The compiler can then work most of it out.
+        return _runs_of_lengths(counts, wilds, _USUAL_LENGTHS)
+    return _runs_of_lengths(counts, wilds, rules.play.run_lengths)
+
+
+@rule
+def run_shape(each: int, length: int, top: int, rules: RoundRules) -> Shape:
+    """Return such a sequence as a play of its kind."""
+    runs = rules.play.sequences & ~rules.play.carriers
+    while True:
+        row = pattern(lowest_bit(runs), rules)
+        if row.each == each and row.least <= length <= row.most:
+            return Shape(lowest_bit(runs), top, each * length)
+        runs &= runs - 1
+
+
 @rule
 def largest_set(held: int, rules: RoundRules) -> int:
     """Return the size of the largest single, pair or triple that may be played of so many cards of a rank."""
@@ -134,10 +181,9 @@ def has_all_jokers(counts: int, play: PlayRules) -> bool:
 @hot_rule
 def in_joker_bombs(counts: int, rules: RoundRules) -> int:
     """Return the ranks of those jokers that make a bomb."""
-    jokers = at_least(counts, rules.play.decks) & JOKER_RANKS
-    return (
-        jokers if (jokers == JOKER_RANKS or rules.play.three_jokers_beat) and allows(rules, JOKER_BOMB) else 0
-    )
+    if rules.play.three_jokers_beat:
+        return at_least(counts, THREE_JOKERS) & JOKER_RANKS * allows(rules, JOKER_BOMB)
+    return JOKER_RANKS if has_all_jokers(counts, rules.play) and allows(rules, JOKER_BOMB) else 0
 
 
 @rule
@@ -165,6 +211,9 @@ def formable(holding: Holding, kind: int, size: int, rules: RoundRules) -> int:
     if kind <= TRIPLE or kind == BOMB:
         ranks = sets_of(holding.counts, holding.wilds, size, PLAIN_RANKS)
         return ranks | only(rules.level) if holding.wilds >= size else ranks
+    if kind == FULL_HOUSE:
+        allowance = allowance_of(rules.play)
+        return kinds.formable(holding.counts, holding.wilds, _FULL_HOUSE, 1, EVERY_RANK, allowance)
     if kind == STRAIGHT_FLUSH:
         return ranks_among(flush_tops(holding.suited, holding.wilds))
     if kind == JOKER_BOMB:
@@ -217,8 +266,8 @@ def playable(holding: Holding, kind: int, size: int, top: Shape, rules: RoundRul
 @hot_rule
 def is_sized(kind: int, size: int, rules: RoundRules) -> bool:
     """Say whether plays of this kind come in this size."""
-    if kind <= TRIPLE:
-        return kind >= SINGLE and size == kind + 1
+    if kind <= FULL_HOUSE:
+        return (kind >= SINGLE) & (size == kind + 1 + (kind == FULL_HOUSE))
     if kind == BOMB:
         return SMALLEST_BOMB <= size <= largest_bomb(rules.play)
     if kind == STRAIGHT_FLUSH:

@@ -23,6 +23,7 @@ from sim.cards import (
     plus,
     put,
     size_of,
+    without,
 )
 from sim.cards.dealer import MAX_SEATS, Dealer, add_cards, add_functions, deal_hands, dealt_cards
 from sim.cards.plays import NO_SHAPE, NOTHING, Play, Shape, ShapeSlot, put_shape, shape_in
@@ -189,7 +190,7 @@ def begin(table: PublicState, level: int, play: PlayRules) -> None:
 def lay(state: State, play: Play) -> None:
     table = state.table
     seat = table.seat
-    put(state.hands[seat], minus(hand_of(state, seat), play.cards))
+    put(state.hands[seat], without(hand_of(state, seat), play.cards))
     put(table.played, plus(cards_in(table.played), play.cards))
     put_shape(table.top, play.shape)
     table.sizes[seat] -= play.shape.size

@@ -6,7 +6,7 @@ from sim.cards.kinds import body_ranks, length_at
 from sim.cards.plays import Play, Shape
 from sim.compiled import hot_rule, rule
 from sim.minds import first_card, first_suit
-from sim.players.selection import gather
+from sim.players.selection import gather, gather_set
 from variants.guandan.rules.params import RoundRules
 from variants.guandan.rules.plays import (
     BOMB,
@@ -53,6 +53,8 @@ def take(pool: Cards, shape: Shape, rules: RoundRules, suit_order: int) -> Play:
     if shape.kind == SINGLE:  # Most plays are, so they get a short cut.
         naturals = distinct(pool) & ~rules.wild & cards_of_ranks(only(shape.rank))
         return Play(shape, one_card(first_card(naturals or rules.wild, shape.rank, suit_order)))
+    if shape.kind <= TRIPLE or shape.kind == BOMB:
+        return Play(shape, gather_set(pool, shape.rank, shape.size, rules.wild, suit_order))
     return Play(shape, _take_several(pool, shape, rules, suit_order))
 
 

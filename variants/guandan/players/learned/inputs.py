@@ -14,10 +14,10 @@ from sim.cards import (
     SMALL_JOKER,
     cards_in,
     distinct,
-    minus,
     rank_of,
     size_of,
     within,
+    without,
 )
 from sim.cards.plays import NOTHING, Play, Shape
 from sim.cards.ranks import strength, stronger_ranks, strongest, weakest
@@ -210,7 +210,7 @@ def describe_play(
 ) -> None:
     """Describe a play, and the hand that it leaves."""
     shape, level, evaluation = play.shape, rules.level, planner.evaluation
-    left, hold = minus(cards_in(own.hand), play.cards), hold_of(shape, evaluation, rules, planner.weights)
+    left, hold = without(cards_in(own.hand), play.cards), hold_of(shape, evaluation, rules, planner.weights)
     is_set, size = shape.kind <= FULL_HOUSE, min(shape.size, 3)
     singles, alike = exactly(after.loose, 1), exactly(after.loose, size) * is_set
     higher = alike & stronger_ranks(shape.rank, level)
