@@ -169,7 +169,7 @@ def test_legal_plays_agree_in_hands_crowded_with_wilds_jokers_and_restrictions(g
     rng, variant = Random(seed), random_variant(game, seed)
     if game == "uno-guandan":
         changes = {"palettes": 1, "reverses_per_colour": 1, "bans_per_colour": 1, "bundle": "any_play"}
-        variant = variant.with_options(**changes)
+        variant = variant.with_options(**changes, hand_size="all")
     options = variant.options.model_dump(mode="json")
     for _ in range(6):
         position = (_crowded_gandengyan if game == "gandengyan" else _crowded_guandan)(rng, options)
