@@ -160,6 +160,8 @@ def gandengyan_events(options, match, rng):
     for _ in range(options["match_games"] if match else 1):
         deal = _gandengyan_deal(dealer, options, rng)
         events.append(deal)
+        if options["extra_shown"] and (extra := deal["hands"][dealer][options["hand_size"] :]):
+            events.append({"event": "show", "seat": dealer, "cards": extra})
         game = Game(deal["hands"], deal["stock"], deal["wild_rank"], dealer, options)
         while not game.over():
             event, legal = (
@@ -172,8 +174,8 @@ def gandengyan_events(options, match, rng):
                 event |= {"event": "play", "kind": play.kind, "rank": play.rank, "cards": cards}
             events.append(event)
             events += [{"event": "draw", "seat": s, "cards": drawn} for s, drawn in game.take_turn(event)]
-        events.append({"event": "result", "winner": game.winner, "scores": game.scores()})
-        totals = [total + score for total, score in zip(totals, game.scores(), strict=True)]
+        events.append({"event": "result", **game.result()})
+        totals = [total + score for total, score in zip(totals, game.result()["scores"], strict=True)]
         dealer = next_dealer(dealer, game.winner, options)
     winners = [seat for seat, total in enumerate(totals) if total == max(totals)]
     return [*events, {"event": "match_result", "totals": totals, "winners": winners}] if match else events

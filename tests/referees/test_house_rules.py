@@ -190,7 +190,7 @@ def test_gandengyan_plays_with_bombs_and_nines_wild(hand, to_beat, changes, expe
 )
 def test_payments_after_a_bomb_and_a_spring(changes, scores):
     game = Game(hands_of("S3 D3 C3 S4 | S5 S7 S9 | SK"), [], None, 0, CLASSIC | changes)
-    assert run(game, play(0, "S3 D3 C3", "bomb"), *passes(1, 2), play(0, "S4")).scores() == scores
+    assert run(game, play(0, "S3 D3 C3", "bomb"), *passes(1, 2), play(0, "S4")).result()["scores"] == scores
 
 
 @pytest.mark.parametrize(
@@ -199,13 +199,14 @@ def test_payments_after_a_bomb_and_a_spring(changes, scores):
         ({}, [-4, 2, 2]),
         ({"first_lead_counts": True}, [-2, 1, 1]),
         ({"payment": "cards"}, [-24, 12, 12]),
+        ({"payment": "cards", "payment_cap": 7}, [-6, 3, 3]),
         ({"held_bombs_double": True}, [-16, 8, 8]),
         ({"sides": "each", "spring": "each_loser"}, [-2, 4, -2]),
     ],
 )
 def test_payments_when_the_landlord_made_only_the_first_lead(changes, scores):
     game = Game(hands_of("S3 S5 H5 D5 C5 JOKER_S JOKER_B | S4 | SK"), [], None, 0, DOUDIZHU | changes)
-    assert run(game, play(0, "S3"), play(1, "S4")).scores() == scores
+    assert run(game, play(0, "S3"), play(1, "S4")).result()["scores"] == scores
 
 
 def test_a_seat_that_must_beat_passes_only_if_it_cannot():

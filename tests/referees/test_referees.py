@@ -136,6 +136,7 @@ THREE_SEATS = CLASSIC | {
 DOUDIZHU = THREE_SEATS | {
     "hand_size": 17,
     "dealer_extra": 3,
+    "extra_shown": True,
     "sides": "dealer_alone",
     "payment": "stake",
     "spring": "table",
@@ -460,7 +461,7 @@ def test_final_passes(final, next_seat):
 def test_the_lead_moves_on_until_the_game_is_blocked():
     game = run(Game(hands_of("S3 S9 | SK D9"), [], "9", 0, GANDENGYAN), play(0, "S3"), *passes(1))
     assert run(game, play(1, "SK"), *passes(0)).blocked
-    assert (game.scores(), game.spring()) == ([0, 0], False)
+    assert (game.result()["scores"], game.spring()) == ([0, 0], False)
 
 
 @pytest.mark.parametrize(
@@ -473,7 +474,7 @@ def test_the_lead_moves_on_until_the_game_is_blocked():
 )
 def test_gandengyan_scores(changes, scores):
     game = Game(hands_of("S3 | S2 S9 S5 | SK"), ["SA"], "9", 0, GANDENGYAN | changes)
-    assert run(game, play(0, "S3")).scores() == scores
+    assert run(game, play(0, "S3")).result()["scores"] == scores
     assert game.spring()
 
 

@@ -12,6 +12,7 @@ from tests.referees.gandengyan import plays as gandengyan
 from tests.referees.gandengyan.referee import deck_of
 from tests.referees.guandan import plays as guandan
 from tests.referees.guandan.round import Round
+from tests.referees.test_referees import DOUDIZHU, GUANDAN, PAODEKUAI, SIX
 from tests.referees.uno_guandan import plays as uno
 from tests.support import (
     GAMES,
@@ -21,7 +22,6 @@ from tests.support import (
     played_rows,
     random_kinds,
     random_options,
-    shapes,
     transcript,
 )
 from variants import load
@@ -82,15 +82,21 @@ def _uno_lists_agree(plays, position, options):
 
 
 def _gandengyan_lists_agree(plays, position, options):
-    assert shapes(plays) == gandengyan.legal_plays(position, options), position
-    found = []
+    """Here plays also differ by the ranks of their natural attached cards."""
+    forms, found = gandengyan.kinds_of(options).forms, []
+
+    def listing(play, ranks):
+        return play, tuple(sorted(rank for rank in ranks if play in forms and rank not in forms[play].body))
+
+    choices = set(gandengyan.legal_choices(position, options))
     for play in plays:
         naturals = [
             card for card in play.cards if not gandengyan.is_wild(card, position["wild_rank"], options)
         ]
-        ranks = tuple(sorted(map(rank_of, naturals)))
-        found.append((Play(play.kind, play.rank, play.size), ranks, play.size - len(ranks)))
-    assert set(found) <= set(gandengyan.legal_choices(position, options)), position
+        shape, ranks = Play(play.kind, play.rank, play.size), tuple(sorted(map(rank_of, naturals)))
+        assert (shape, ranks, play.size - len(ranks)) in choices, (play, position)
+        found.append(listing(shape, ranks))
+    assert Counter(found) == Counter({listing(play, ranks) for play, ranks, _ in choices}), position
 
 
 LISTS_AGREE = {
@@ -220,12 +226,21 @@ def test_referee_accepts_matches(game, seed):
     referee(game, random_variant(game, seed + 1000, matches=True), players, 1, seed, matches=True)
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", sorted({*PRESETS, "guandan-six", "doudizhu", "paodekuai"}))
 @pytest.mark.parametrize("player", ["planner", "learned"])
 def test_referee_accepts_presets(preset, player):
     game = next((game for game in GAMES if preset.startswith(game)), "gandengyan")
     short = {"match_games": 3} if game == "gandengyan" else {"match_rounds": 2}
     referee(game, load(preset, **short), player, 1, 7, matches=True)
+
+
+@pytest.mark.parametrize(
+    ("preset", "stated"), [("guandan-six", GUANDAN | SIX), ("doudizhu", DOUDIZHU), ("paodekuai", PAODEKUAI)]
+)
+def test_presets_have_the_options_that_their_rules_state(preset, stated):
+    variant = load(preset)
+    assert variant.with_options(**stated).options.changes_since(variant.options) == {}
+    assert variant.options.model_dump()["kinds"].keys() == stated["kinds"].keys()
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -1,4 +1,8 @@
-"""Dou Dizhu without its two kinds of four with others has the legal plays of OpenSpiel's `dou_dizhu`."""
+"""Dou Dizhu without its two kinds of four with others has the legal plays of OpenSpiel's `dou_dizhu`.
+
+OpenSpiel 2.0.2 departs from the game's rules in two ways, and only those are excused: it lets a bomb
+beat the two jokers, and it lacks a sequence with nothing attached if the hand has four of its lowest rank.
+"""
 
 import os
 import re
@@ -8,8 +12,8 @@ from random import Random
 
 import pytest
 
-from tests.referees.cards import JOKERS, SUITS, Play, rank_of
-from tests.referees.gandengyan.plays import kinds_of
+from tests.referees.cards import JOKERS, RANKS, SUITS, Play, rank_of
+from tests.referees.gandengyan.plays import JOKER_BOMB, kinds_of
 from variants import load
 
 pyspiel = (import_module if os.environ.get("CI") else pytest.importorskip)("pyspiel")
@@ -42,6 +46,13 @@ def our_action(action, forms):
     return parts(list(map(rank_of, action.cards)), forms[Play(action.kind, action.rank, action.size)].body)
 
 
+def starts_at_four_of_a_kind(move, hand):
+    body, attached = move
+    if len(set(body) - set(JOKERS)) < 2 or attached:
+        return False
+    return list(map(rank_of, hand)).count(min(body, key=RANKS.index)) == 4
+
+
 def dealt(rng):
     """A game in which the first bidder has become the landlord, and its hands from that seat on."""
     state = pyspiel.load_game("dou_dizhu").new_initial_state()
@@ -70,8 +81,14 @@ def test_legal_plays_are_openspiels_over_whole_random_games(games):
                 their_action(state.action_to_string(action)): action for action in state.legal_actions()
             }
             ours = {our_action(action, forms): action for action in game.legal_actions()}
-            assert ours.keys() == theirs.keys(), seed
-            assert len(game.legal_actions()) == len(state.legal_actions())
+            assert (len(ours), len(theirs)) == (len(game.legal_actions()), len(state.legal_actions()))
+            view = game.view()
+            if view.to_beat == JOKER_BOMB:
+                theirs = {move: action for move, action in theirs.items() if len(move[0]) != 4}
+            assert theirs.keys() <= ours.keys(), seed
+            assert all(starts_at_four_of_a_kind(move, view.hand) for move in ours.keys() - theirs.keys()), (
+                seed
+            )
             offered |= {action.kind for action in ours.values()}
             move = rng.choice(sorted(theirs))
             state.apply_action(theirs[move])

@@ -1,7 +1,8 @@
 """Gandengyan: the turns, draws and score of one game."""
 
 from collections import Counter
-from math import prod
+from itertools import product
+from math import inf, prod
 
 from tests.referees.cards import BOMB_KINDS, JOKERS, Play, count_play, rank_of, spend
 from tests.referees.gandengyan.plays import can_play, in_play, is_wild, legal_plays, why_illegal
@@ -117,17 +118,15 @@ class Game:
         shut_out = [seat not in self.have_played for seat in self._losers()]
         return not self.blocked and (any if self.options["spring"] == "each_loser" else all)(shut_out)
 
-    def scores(self):
-        scores, losers = [0] * len(self.hands), self._losers()
-        winners = [seat for seat in self._seats_from(0) if seat not in losers]
-        for loser in losers:
-            payment = self._payment(loser)
-            if self.options["payment_cap"]:
-                payment = min(payment, self.options["payment_cap"])
-            for winner in winners:
-                scores[loser] -= payment
-                scores[winner] += payment
-        return scores
+    def result(self):
+        scores, losers, cap = [0] * len(self.hands), self._losers(), self.options["payment_cap"]
+        winners = [seat for seat in self._seats_from(0) if losers and seat not in losers]
+        for loser, winner in product(losers, winners):
+            payment = min(self._payment(loser), cap // len(winners) if cap else inf)
+            scores[loser] -= payment
+            scores[winner] += payment
+        result = {"winner": self.winner, "scores": scores}
+        return result | {"winners": winners} if self.options["sides"] == "dealer_alone" else result
 
     def _payment(self, seat):
         """What a loser owes each winner."""

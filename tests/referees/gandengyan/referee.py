@@ -1,6 +1,6 @@
 """The Gandengyan referee: deals, results and matches."""
 
-from tests.referees.cards import DECK, JOKERS, RANKS, rank_of, require_deck
+from tests.referees.cards import DECK, JOKERS, RANKS, rank_of, require_deck, spend
 from tests.referees.gandengyan.game import Game
 from tests.referees.gandengyan.plays import legal_plays
 from tests.referees.transcript import Foul, reading, require, require_stated
@@ -47,10 +47,15 @@ def deck_of(options):
 def _follow_game(game_class, transcript, dealer, options, on_turn):
     deal = transcript.take("deal")
     _check_deal(deal, dealer, options)
+    if options["extra_shown"] and options["dealer_extra"]:
+        shown = transcript.take("show")
+        require_stated(shown, seat=dealer)
+        require(len(shown["cards"]) == options["dealer_extra"], "just the dealer's extra cards are shown")
+        spend(list(deal["hands"][dealer]), shown["cards"])
     game = game_class(deal["hands"], deal["stock"], deal["wild_rank"], dealer, options)
     while not game.over():
         game.follow_turn(transcript, on_turn)
-    result = {"winner": game.winner, "scores": game.scores()}
+    result = game.result()
     require_stated(transcript.take("result"), **result)
     return game.counts | result | {"dealer": dealer, "blocked": game.blocked, "spring": game.spring()}
 
