@@ -45,27 +45,23 @@ class Taken(NamedTuple):
     wilds: int  # that it needs
 
 
-@rule
-def _key(lengths: int, wilds: int, owed: int) -> int:
+@hot_rule
+def _find(lengths: int, wilds: int, owed: int, memory: Memory) -> tuple[int, int]:
+    """Return a question's key, and the slot that has its answer or is free for it."""
     key = (lengths >> 4 * SMALL_JOKER << 16 | owed) << 2 | wilds
+    slot = slot_of(lengths ^ key << 34, _SLOT_BITS)
     for length in range(RANKS):  # A 0 for each rank and a 1 for each length make 26 bits.
         key = key << count_at(lengths, length) + 1 | 1
-    return key
-
-
-@rule
-def _slot(key: int, memory: Memory) -> int:
-    slot = slot_of(key, _SLOT_BITS)
     while memory.slots[slot] and memory.slots[slot] >> 8 != key:
         slot = (slot + 1) & (_SLOTS - 1)
-    return slot
+    return key, slot
 
 
-@rule
+@hot_rule
 def _recall(lengths: int, wilds: int, owed: int, memory: Memory) -> int:
     """Return the answer if it is known. Otherwise make this the next question, and return less than 0."""
     memory.effort -= 1
-    entry = memory.slots[_slot(_key(lengths, wilds, owed), memory)]
+    entry = memory.slots[_find(lengths, wilds, owed, memory)[1]]
     if entry:
         return entry & 255
     question = memory.waiting[memory.depth]
@@ -79,8 +75,8 @@ def _remember(question: Question, answer: int, memory: Memory) -> None:
         memory.known = 0
         for slot in range(_SLOTS):
             memory.slots[slot] = 0
-    key = _key(question.lengths, question.wilds, question.owed)
-    memory.slots[_slot(key, memory)] = key << 8 | answer
+    key, slot = _find(question.lengths, question.wilds, question.owed, memory)
+    memory.slots[slot] = key << 8 | answer
     memory.known += 1
 
 

@@ -1,7 +1,7 @@
 """What is measured on the hands of Guandan as they are dealt: a row for each hand."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated, Final, NamedTuple
 
 from sim.bits import (
     EVERY_RANK,
@@ -9,9 +9,9 @@ from sim.bits import (
     bit_count,
     count_at,
     exactly,
-    highest_bit,
+    has_bit,
     largest_count,
-    lowest_rank,
+    lowest_bit,
 )
 from sim.cards import (
     JOKER_CARDS,
@@ -26,7 +26,6 @@ from sim.cards import (
     size_of,
 )
 from sim.cards.dealer import Dealer, deal_hands, dealt_cards, dealt_size
-from sim.cards.kinds import has_attachments, wilds_needed
 from sim.cards.plays import MAX_KINDS, NO_SHAPE
 from sim.compiled import Kernel, hot_rule, rule
 from sim.compiled.records import Record, column_numbers
@@ -38,7 +37,12 @@ from variants.guandan.rules.match import single_level
 from variants.guandan.rules.params import GameRules, PlayRules, RoundRules, allows, round_rules, team_of
 from variants.guandan.rules.plays import (
     BOMB,
+    BOMB_KINDS,
+    FULL_HOUSE,
+    JOKER_BOMB,
     LARGEST_BOMB,
+    PAIR,
+    SINGLE,
     SMALLEST_BOMB,
     STRAIGHT_FLUSH,
     TRIPLE,
@@ -48,12 +52,14 @@ from variants.guandan.rules.plays import (
     formable,
     has_all_jokers,
     holding_of,
-    is_bomb,
     largest_bomb,
     pattern,
 )
 from variants.guandan.rules.round import build_pack
 from variants.guandan.rules.tribute import big_jokers
+
+_NATURAL_SIZES: Final = SUITS * MAX_DECKS + 1 - SMALLEST_BOMB
+_BOMB_SIZES: Final = LARGEST_BOMB + 1 - SMALLEST_BOMB
 
 
 class DealRules(NamedTuple):
@@ -79,8 +85,8 @@ class BombRow(Record):
 class KindRow(Record):
     header: RowHeader
     table_bombs: int  # on the last hand's row
-    natural_bombs_by_size: Annotated[list[int], SUITS * MAX_DECKS + 1]
-    bomb_of_size: Annotated[list[int], LARGEST_BOMB + 1]
+    natural_bombs_by_size: Annotated[list[int], _NATURAL_SIZES]  # from the smallest
+    bomb_of_size: Annotated[list[int], _BOMB_SIZES]
     can_form_natural: Annotated[list[int], MAX_KINDS]
     can_form_with_wilds: Annotated[list[int], MAX_KINDS]
 
@@ -145,22 +151,29 @@ def measure_bombs(job: Job, dealer: Dealer, deal: DealRules, rows: Sequence[Bomb
 
 
 @hot_rule
-def can_form(holding: Holding, kind: int, rules: RoundRules) -> bool:
-    if kind <= TRIPLE or is_bomb(kind):
-        return formable(holding, kind, smallest_size(kind, rules), rules) != 0
-    row, counts, allowance = pattern(kind, rules), holding.counts, allowance_of(rules.play)
-    if has_attachments(row) and row.most == 1:  # Ranks are tested one by one, and the first usually does.
-        bodies = at_least(counts, row.each)
-        if bodies and wilds_needed(counts, row, 1, lowest_rank(bodies), allowance) == 0:
-            return True
-    return kinds.formable(counts, holding.wilds, row, row.least, EVERY_RANK, allowance) != 0
+def _can_form_row(holding: Holding, kind: int, rules: RoundRules) -> bool:
+    row = pattern(kind, rules)
+    return (
+        kinds.formable(holding.counts, holding.wilds, row, row.least, EVERY_RANK, allowance_of(rules.play))
+        != 0
+    )
 
 
 @hot_rule
-def _note_kind(row: KindRow, kind: int, natural: Holding, holding: Holding, rules: RoundRules) -> None:
-    if allows(rules, kind):
-        row.can_form_natural[kind] = can_form(natural, kind, rules)
-        row.can_form_with_wilds[kind] = can_form(holding, kind, rules)
+def _formable_kinds(holding: Holding, among: int, rules: RoundRules) -> int:
+    """Return those of some kinds, a bit each, of which a holding can form a play."""
+    found = 0
+    for kind in (SINGLE, PAIR, TRIPLE):
+        found |= (formable(holding, kind, kind + 1, rules) != 0) << kind
+    for kind in (BOMB, STRAIGHT_FLUSH, JOKER_BOMB):
+        found |= (formable(holding, kind, smallest_size(kind, rules), rules) != 0) << kind
+    # A short cut for most hands.
+    found |= ((at_least(holding.counts, 3) != 0) & (bit_count(at_least(holding.counts, 2)) > 1)) << FULL_HOUSE
+    rows = among & ~found & ~BOMB_KINDS & -(1 << FULL_HOUSE)
+    while rows:
+        found |= (rows & -rows) * _can_form_row(holding, lowest_bit(rows), rules)
+        rows &= rows - 1
+    return found & among
 
 
 @hot_rule
@@ -168,12 +181,16 @@ def note_kinds(row: KindRow, hand: Cards, rules: RoundRules) -> None:
     natural, holding = holding_of(hand, 0), holding_of(hand, rules.wild)
     if allows(rules, BOMB):
         longest = largest_count(holding.counts & ~JOKER_CARDS) + holding.wilds
-        for size in range(SMALLEST_BOMB, SUITS * MAX_DECKS + 1):
-            row.natural_bombs_by_size[size] = bit_count(exactly(natural.counts, size))
-        for size in range(SMALLEST_BOMB, LARGEST_BOMB + 1):
-            row.bomb_of_size[size] = longest >= size
-    for kind in range(highest_bit(rules.allowed) + 1):
-        _note_kind(row, kind, natural, holding, rules)
+        for place in range(_NATURAL_SIZES):
+            row.natural_bombs_by_size[place] = bit_count(exactly(natural.counts, SMALLEST_BOMB + place))
+        for place in range(_BOMB_SIZES):
+            row.bomb_of_size[place] = longest >= SMALLEST_BOMB + place
+    without = with_wilds = _formable_kinds(natural, rules.allowed, rules)
+    if holding.wilds:
+        with_wilds |= _formable_kinds(holding, rules.allowed & ~without, rules)
+    for kind in range(MAX_KINDS):
+        row.can_form_natural[kind] = has_bit(without, kind)
+        row.can_form_with_wilds[kind] = has_bit(with_wilds, kind)
 
 
 @Kernel
@@ -242,7 +259,7 @@ def kind_metrics(play: PlayRules, numbers: Mapping[str, int]) -> list[Metric]:
     hand, deal = c.header.one, c.header.ends_unit
 
     def by_size(sizes: Sequence[int], most: int) -> dict[str, tuple[int, int]]:
-        return {str(size): (sizes[size], hand) for size in range(SMALLEST_BOMB, most + 1)}
+        return {str(size): (sizes[size - SMALLEST_BOMB], hand) for size in range(SMALLEST_BOMB, most + 1)}
 
     def by_kind(name: str, how: str) -> Metric:
         ratios = {kind: (getattr(c, name)[number], hand) for kind, number in numbers.items()}

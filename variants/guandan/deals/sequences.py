@@ -12,7 +12,7 @@ from sim.bits import (
     capped,
     cards_of_ranks,
     count_at,
-    lowest_bit,
+    highest_bit,
     lowest_rank,
     only,
     total_count,
@@ -20,11 +20,12 @@ from sim.bits import (
 from sim.cards import SMALL_JOKER
 from sim.cards.dealer import MAX_PACK
 from sim.cards.kinds import attachable, body_ranks, sequences, size_at
+from sim.cards.plays import MAX_KINDS
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from variants.guandan.deals.by_rank import OWED_PAIR, Memory, fewest_by_rank
 from variants.guandan.deals.sets import NEVER, Shedding
-from variants.guandan.rules.plays import SINGLE, allowance_of, pattern
+from variants.guandan.rules.plays import allowance_of, pattern
 
 _MOST_SEQUENCES: Final = MAX_PACK // 2  # A hand can grow by drawing cards.
 
@@ -36,9 +37,11 @@ class Step(Record):
     wilds: int
     owed: int
     body: int  # the ranks of the last one
-    # What is still to try: these tops, then the shorter lengths of this kind, and then the later kinds.
+    # What is still to try: these tops, then the shorter lengths of this kind, and then the kinds before it.
+    # Straights, which are the commonest, thus come last, when nothing else is left to look for.
     kind: int
     length: int
+    least: int  # of the kind's lengths
     tops: int
 
 
@@ -109,15 +112,15 @@ def _attach(depth: int, least: int, to_beat: int, shedding: Shedding, search: Se
 def _has_tops(step: Step, shedding: Shedding) -> bool:
     """Move on to the next kind and length that has a top to try, if there is one."""
     while not step.tops:
-        row, step.length = pattern(step.kind, shedding.rules), step.length - 1
-        if step.length < row.least:
-            later = shedding.sequences & -(2 << step.kind)
-            if not later:
+        step.length -= 1
+        if step.length < step.least:
+            earlier = shedding.sequences & ((1 << step.kind) - 1)
+            if not earlier:
                 return False
-            step.kind = lowest_bit(later)
+            step.kind = highest_bit(earlier)
             row = pattern(step.kind, shedding.rules)
-            step.length = row.most
-        step.tops = sequences(step.counts, step.wilds, step.length, row.each)
+            step.length, step.least = row.most, row.least
+        step.tops = sequences(step.counts, step.wilds, step.length, pattern(step.kind, shedding.rules).each)
     return True
 
 
@@ -133,7 +136,7 @@ def _take_next(step: Step, after: Step, shedding: Shedding) -> bool:
     if after.wilds < 0 or spent == size_at(row, step.length):
         return False
     after.owed = step.owed + step.length * (row.singles + OWED_PAIR * row.pairs)
-    after.kind, after.length = step.kind, step.length
+    after.kind, after.length, after.least = step.kind, step.length, step.least
     after.tops = sequences(after.counts, after.wilds, step.length, row.each) & -top
     return True
 
@@ -142,7 +145,8 @@ def _take_next(step: Step, after: Step, shedding: Shedding) -> bool:
 def fewest_with_sequences(counts: int, wilds: int, to_beat: int, shedding: Shedding, search: Search) -> int:
     """Count the fewest plays, if they are fewer than `to_beat`."""
     root, memory = search.steps[0], search.memory
-    root.counts, root.wilds, root.kind, root.length, root.tops = counts, wilds, SINGLE, 0, 0
+    root.counts, root.wilds, root.tops = counts, wilds, 0
+    root.kind, root.length, root.least = MAX_KINDS, 0, 0
     best, depth = min(to_beat, fewest_by_rank(counts, wilds, 0, shedding, memory)), 0
     while depth >= 0 and memory.effort > 0:
         step, after = search.steps[depth], search.steps[depth + 1]

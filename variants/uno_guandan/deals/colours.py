@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated
 
+from sim.bits import ranks_among
 from sim.cards import SUITS, Cards
 from sim.cards.dealer import Dealer, dealt_cards
 from sim.cards.functions import COLOUR_NAMES
@@ -12,11 +13,11 @@ from sim.compiled.records import Record, column_numbers
 from sim.job import Job, close_hand, is_running
 from sim.minds import PLAIN_SUIT_ORDER
 from sim.stats.metrics import Metric, RowHeader, family
-from variants.guandan.deals.sampled import can_form, next_deal
+from variants.guandan.deals.sampled import next_deal, smallest_size
 from variants.guandan.rules.params import RoundRules, allows
-from variants.guandan.rules.plays import holding_of
+from variants.guandan.rules.plays import STRAIGHT_FLUSH, formable, holding_of
 from variants.guandan.rules.round import build_pack
-from variants.uno_guandan.rules.moves import is_play
+from variants.uno_guandan.rules.moves import is_play, showing
 from variants.uno_guandan.rules.params import UnoGameRules, UnoRules
 from variants.uno_guandan.rules.selection import Constraint, cheapest_fit
 
@@ -36,12 +37,16 @@ class ColourRow(Record):
 def _measure(row: ColourRow, hand: Cards, rules: RoundRules, uno: UnoRules) -> None:
     holding = holding_of(hand, rules.wild)
     for kind in range(MAX_KINDS):
-        counts = row.kinds[kind]
-        held = allows(rules, kind) and can_form(holding, kind, rules)
+        tops = formable(holding, kind, smallest_size(kind, rules), rules) if allows(rules, kind) else 0
+        counts, held = row.kinds[kind], tops != 0
         counts.held = held
         for colour in range(SUITS):
-            constraint = Constraint(0, 1 << colour, 0, False, PLAIN_SUIT_ORDER)
-            lacks = not (held and is_play(cheapest_fit(hand, 1 << kind, NO_SHAPE, constraint, rules, uno)))
+            # A short cut: a play can take any natural card of its own rank, unless it is a straight flush.
+            shown = ranks_among(holding.suited & showing(1 << colour, uno)) if kind != STRAIGHT_FLUSH else 0
+            lacks = not tops & shown
+            if held and lacks:
+                constraint = Constraint(0, 1 << colour, 0, False, PLAIN_SUIT_ORDER)
+                lacks = not is_play(cheapest_fit(hand, 1 << kind, NO_SHAPE, constraint, rules, uno))
             counts.lacks[colour], counts.held_but_lacks[colour] = lacks, held and lacks
 
 
