@@ -89,7 +89,7 @@ def test_a_list_is_read_in_any_order_and_written_back(typed, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("typed", "message"), [("single", "'single'"), ("fullhouse", "full_house"), (3, "any of")]
+    ("typed", "message"), [("single", "'single'"), ("fullhouse", "full_house"), (3, "Choose from: pair")]
 )
 def test_a_wrong_kind_is_named(typed, message):
     with pytest.raises(InputError, match=message):
