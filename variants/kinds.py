@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 from pydantic import Field
 
 from sim.cards import RANKS
+from sim.cards.functions import COLOUR_NAMES
 from sim.cards.kinds import NO_PATTERN, KindTable, Pattern, kind_table
 from sim.cards.plays import MAX_KINDS, MAX_SHAPES
 from sim.errors import InputError, nearest
@@ -17,8 +18,11 @@ from variants.messages import refusal
 from variants.tables import Keys, Row, TableOptions, is_slip
 from variants.values import Number, SomeOf, Title, Translate, Values, words_in
 
-# Each of these words means something else where a kind can be named.
-_RESERVED = ("pass", "ban", "give", "discard", "lead", "any_play", "none", "false", "colour", "spare_wilds")
+# Each of these words means something else where a kind can be named, or in a column such as ban_red.
+_RESERVED = (
+    *("pass", "ban", "give", "discard", "lead", "any_play", "none", "false", "colour", "spare_wilds"),
+    *("kind", "to_beat", "cards", *COLOUR_NAMES),
+)
 
 
 class Ranks(Values):
@@ -176,7 +180,7 @@ class KindOptions(TableOptions):
         if rows["single"].pattern != KindRow().pattern:
             raise refusal("Every game needs singles, so kinds.single may change only its title.")
         reserved = {*_RESERVED, *self.bombs_named, *(f"plain_{name}" for name in usual)}
-        titles: dict[str, str] = {folded(name): name for name in self.kind_names()}
+        titles: dict[str, str] = {folded(name): name for name in (*_RESERVED, *self.kind_names())}
         for name, row in rows.items():
             if name in reserved:
                 raise refusal("The name of kinds.{name} has another meaning. Choose another.", name=name)

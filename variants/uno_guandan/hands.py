@@ -52,7 +52,7 @@ class UnoHands(GuandanHands):
         left: dict[str, int] = {}
         spellings = self.variant.kinds.spellings
         for typed, _, turns in (name.partition(":") for text in split_list(texts) for name in text.split()):
-            kind = spellings.get(find_name(typed, spellings) or "", "")
+            kind = spellings.get(find_name(_in_english(typed), spellings) or "", "")
             name = kind if kind in longest else match_name(what, _in_english(typed), longest)
             count = whole_number("The turns left of a ban", turns or longest[name], 1, longest[name])
             if left.setdefault(name, count) != count:

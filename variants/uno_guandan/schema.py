@@ -20,8 +20,9 @@ def with_function_cards(
 ) -> Schema:
     """`red_skip_cards` counts a row named red_skip if there is one, and otherwise the red skips."""
     of_rounds, of_turns = count_columns(metrics), restriction_columns(functions, kind_names)
-    of_play = {column.name for column in (*of_rounds, *of_turns)}  # such as uses_x, for a row named x
-    added = {column.name: column for column in _apart_from(of_play, added_row_columns(functions))}
+    # Such as uses_x_cards, for a row named uses_x and another named x_cards.
+    taken = {*guandan.columns, *(column.name for column in (*of_rounds, *of_turns))}
+    added = {column.name: column for column in _apart_from(taken, added_row_columns(functions))}
     valued = [*(f"{colour}_bans" for colour in COLOUR_NAMES[RED:]), "reverse_cards", "palette_cards", *added]
     valued += [unless_taken("black_ban_cards", added)] if "BAN_BLACK" in functions.numbers else []
     return Schema(
