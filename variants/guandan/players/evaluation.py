@@ -172,8 +172,10 @@ def _readiness(evaluation: Evaluation, rival: int, kind: int, size: int, weights
 
 
 @hot_rule
-def _all_readiness(evaluation: Evaluation, kind: int, weights: Weights) -> tuple[int, int, int]:
-    third = _readiness(evaluation, 2, kind, kind + 1, weights) if evaluation.rivals > 2 else 0
+def _all_readiness(
+    evaluation: Evaluation, kind: int, has_third: bool, weights: Weights
+) -> tuple[int, int, int]:
+    third = _readiness(evaluation, 2, kind, kind + 1, weights) if has_third else 0
     return (
         _readiness(evaluation, 0, kind, kind + 1, weights),
         _readiness(evaluation, 1, kind, kind + 1, weights),
@@ -182,23 +184,24 @@ def _all_readiness(evaluation: Evaluation, kind: int, weights: Weights) -> tuple
 
 
 @hot_rule
-def _rate_sets(evaluation: Evaluation, ranks: int, weights: Weights) -> None:
+def _rate_sets(evaluation: Evaluation, ranks: int, has_third: bool, weights: Weights) -> None:
     """Work out the entries of these ranks."""
     ready = (
-        _all_readiness(evaluation, SINGLE, weights),
-        _all_readiness(evaluation, PAIR, weights),
-        _all_readiness(evaluation, TRIPLE, weights),
+        _all_readiness(evaluation, SINGLE, has_third, weights),
+        _all_readiness(evaluation, PAIR, has_third, weights),
+        _all_readiness(evaluation, TRIPLE, has_third, weights),
     )
     costs, control = (weights.single_cost, weights.set_cost, weights.set_cost), weights.control
     while ranks:
         rank = lowest_rank(ranks)
         above, height = evaluation.above[rank], evaluation.heights[rank]
-        first, second, third = above.first, above.second, above.third
+        first, second = above.first, above.second
         for_height = times(weights.height, times(height, height))
         for kind in range(TRIPLE + 1):
             hazard = ((first >> _LANE * kind) & _LANE_MASK) * ready[kind][0]
             hazard += ((second >> _LANE * kind) & _LANE_MASK) * ready[kind][1]
-            hazard += ((third >> _LANE * kind) & _LANE_MASK) * ready[kind][2]
+            if has_third:
+                hazard += ((above.third >> _LANE * kind) & _LANE_MASK) * ready[kind][2]
             hold = survival((hazard + NAT - 1) >> 6)
             evaluation.sets[kind + 1].at[rank] = entry(
                 for_height + times(control, hold) - costs[kind], SURE - hold
@@ -207,12 +210,12 @@ def _rate_sets(evaluation: Evaluation, ranks: int, weights: Weights) -> None:
 
 
 @hot_rule
-def _count_unseen(evaluation: Evaluation, unseen: Cards, rules: RoundRules) -> None:
+def _count_unseen(evaluation: Evaluation, unseen: Cards, rivals: int, rules: RoundRules) -> None:
     counts, total = counts_of(unseen), max(1, size_of(unseen))
     evaluation.total, evaluation.unseen_wilds = total, size_of(within(unseen, rules.wild))
     evaluation.unseen_counts = counts
     each = (SURE << 8) // total  # one card's share, in 256ths of a 256th
-    for rival in range(evaluation.rivals):
+    for rival in range(rivals):
         share = likely_size(evaluation.rival_sizes[rival], evaluation) * each * _SHARES
         evaluation.rival_shares[rival] = min(_SHARES, (share + (SURE << 8) - 1) >> 16)
     by_share, shares = _HAZARDS[evaluation.unseen_wilds], evaluation.rival_shares
@@ -227,7 +230,11 @@ def _count_unseen(evaluation: Evaluation, unseen: Cards, rules: RoundRules) -> N
         slot = ALL_RANKS if place == rules.level else rank
         above, evaluation.heights[slot] = evaluation.above[slot], below >> 8
         above.first, above.second, above.third = first, second, third
-        first, second, third = first + of_first[copies], second + of_second[copies], third + of_third[copies]
+        first, second, third = (
+            first + of_first[copies],
+            second + of_second[copies],
+            third + of_third[copies] * (rivals > 2),
+        )
     evaluation.bomb_hazard = (first >> _LANE * 3) * (evaluation.rival_sizes[0] >= SMALLEST_BOMB)
     evaluation.bomb_hazard += (second >> _LANE * 3) * (evaluation.rival_sizes[1] >= SMALLEST_BOMB)
     evaluation.bomb_hazard += (third >> _LANE * 3) * (evaluation.rival_sizes[2] >= SMALLEST_BOMB)
@@ -244,8 +251,24 @@ def evaluate_table(
     While all rivals hold many cards the ratings move slowly, so they are kept until a good share
     of the unseen cards has fallen.
     """
-    unseen, fewest, evaluation.rivals = unseen_cards(hand, table), _MANY, rules.play.seats // TEAMS
-    for rival in range(evaluation.rivals):
+    if rules.play.seats == TEAMS * MAX_TEAM:  # Each table is compiled apart, with its loops unrolled.
+        _evaluate(evaluation, seat, hand, table, MAX_TEAM, rules, weights)
+    else:
+        _evaluate(evaluation, seat, hand, table, MAX_TEAM - 1, rules, weights)
+
+
+@hot_rule
+def _evaluate(
+    evaluation: Evaluation,
+    seat: int,
+    hand: Cards,
+    table: PublicState,
+    rivals: int,
+    rules: RoundRules,
+    weights: Weights,
+) -> None:
+    unseen, fewest, evaluation.rivals = unseen_cards(hand, table), _MANY, rivals
+    for rival in range(rivals):
         at = team_of(seat + 1) + TEAMS * rival
         evaluation.rival_sizes[rival], evaluation.rival_passes[rival] = (
             table.sizes[at],
@@ -253,11 +276,11 @@ def evaluate_table(
         )
         fewest = min(fewest, table.sizes[at] or _MANY)
     if fewest < _MANY or not 0 <= evaluation.total - size_of(unseen) < evaluation.total >> 2:
-        _count_unseen(evaluation, unseen, rules)
+        _count_unseen(evaluation, unseen, rivals, rules)
         evaluation.rated = 0
     wanted = (ranks_among(distinct(hand)) | only(rules.level) | only(table.top.rank)) & ~evaluation.rated
     if wanted:
-        _rate_sets(evaluation, wanted, weights)
+        _rate_sets(evaluation, wanted, rivals > 2, weights)
         evaluation.rated |= wanted
 
 

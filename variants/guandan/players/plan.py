@@ -7,6 +7,8 @@ triples carry off its weakest pairs.
 
 from typing import Annotated, Final, NamedTuple
 
+import numpy as np
+
 from sim.bits import (
     EVERY_RANK,
     NIBBLE,
@@ -27,6 +29,7 @@ from sim.bits import (
 )
 from sim.cards import (
     PLAIN_RANKS,
+    RANKS,
     Cards,
     Pile,
     cards_in,
@@ -81,6 +84,12 @@ MAX_SEQUENCES: Final = 7
 _SLACK: Final = 80  # points that one sequence may lose and still be tried with others
 _MOST_NODES: Final = (
     3000  # Only long hands under many kinds come near this. The best plan so far then stands.
+)
+_BODIES: Final = np.array(
+    [
+        [body_ranks(top, length) if 0 < length <= top + 2 else 0 for length in range(16)]
+        for top in range(RANKS)
+    ]
 )
 
 
@@ -254,6 +263,11 @@ def _take_flush(node: Node, child: Node, top_card: int) -> None:
     _take_step(child, STRAIGHT_FLUSH, top, body_ranks(top, FLUSH_SIZE), 1 << suit_of(top_card))
 
 
+@rare_rule
+def _lacks(counts: int, each: int, body: int) -> int:
+    return total_count(each * body - (capped(counts, each) & cards_of_ranks(body)))
+
+
 @hot_rule
 def _take_run(node: Node, child: Node, rules: RoundRules) -> bool:
     """Take the next run, or the same one at its next length. Say whether the cards reach."""
@@ -263,12 +277,8 @@ def _take_run(node: Node, child: Node, rules: RoundRules) -> bool:
         node.lengths = run_lengths((node.run & 3) + 1, rules) & (8 << (node.run >> 2)) - 1
     top, each, length = node.run >> 2, (node.run & 3) + 1, lowest_bit(node.lengths)
     node.lengths &= node.lengths - 1
-    body = body_ranks(top, length)
-    is_known = not is_longer and length * each <= NIBBLE
-    if (
-        not is_known
-        and total_count(capped(node.free, each) & cards_of_ranks(body)) + node.spare < length * each
-    ):
+    body = _BODIES[top, length]
+    if (is_longer or length * each > NIBBLE) and _lacks(node.free, each, body) > node.spare:
         node.lengths = 0
         return False
     taken = capped(node.counts, each) & cards_of_ranks(body)

@@ -29,6 +29,7 @@ from sim.cards import (
     JOKER_CARDS,
     JOKER_RANKS,
     PLAIN_RANKS,
+    SMALL_JOKER,
     Cards,
     counts_of,
     distinct,
@@ -65,6 +66,9 @@ FULL_HOUSE_SIZE, FLUSH_SIZE, THREE_JOKERS = 5, 5, 3
 
 _FULL_HOUSE: Final = Pattern(each=3, least=1, most=1, singles=0, pairs=1)
 _USUAL_LENGTHS: Final = 1 << 5 | 1 << 16 + 3 | 1 << 32 + 2
+_MAY_BOMB: Final = sum(
+    1 << small + 16 * big for small in range(4) for big in range(4) if small * big >= 4 or 3 in (small, big)
+)
 _FLUSH_TOPS: Final = (ranks_above(FIVE - 1) & PLAIN_RANKS) * NIBBLE
 
 
@@ -181,6 +185,8 @@ def has_all_jokers(counts: int, play: PlayRules) -> bool:
 @hot_rule
 def in_joker_bombs(counts: int, rules: RoundRules) -> int:
     """Return the ranks of those jokers that make a bomb."""
+    if not has_bit(_MAY_BOMB, counts >> 4 * SMALL_JOKER):  # A short cut, since few hands have such jokers.
+        return 0
     if rules.play.three_jokers_beat:
         return at_least(counts, THREE_JOKERS) & JOKER_RANKS * allows(rules, JOKER_BOMB)
     return JOKER_RANKS if has_all_jokers(counts, rules.play) and allows(rules, JOKER_BOMB) else 0
