@@ -9,6 +9,7 @@ from typing import Any
 from experiments.render.i18n import tr
 from experiments.render.messages import error_text
 from sim.errors import GameError, InputError, RunError
+from sim.execution.runner import Progress
 
 _MOST_KEPT = 8
 
@@ -17,8 +18,8 @@ class _Stopped(Exception):
     pass
 
 
-class BackgroundJob:
-    """Its `state` goes from running to done, stopped or failed. It is a `Progress` for a run."""
+class BackgroundJob(Progress):
+    """Its `state` goes from running to done, stopped or failed."""
 
     def __init__(self) -> None:
         self.state, self.stage, self.share, self.error = "running", "starting", 0.0, ""
@@ -32,11 +33,6 @@ class BackgroundJob:
 
     def compiling(self) -> None:
         self.advance("compiling", 0)
-
-    def _never_told(self, *_: object, **__: object) -> None:
-        """A job keeps no checkpoint and trains no player, so it hears nothing of those."""
-
-    resuming = found_changes = found_no_moves = rewriting = training = begin_again = _never_told
 
     def stop(self) -> None:
         if self.state == "running":

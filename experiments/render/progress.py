@@ -7,12 +7,13 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 from experiments.core.marks import N_
 from experiments.render.i18n import tr, translate, variant_text
+from sim.execution import runner
 
 _COMPILING = N_("Compiling the rules, which can take a minute. Later runs skip this.")
 _COMPILING_FOR_GPU = N_("Compiling the rules for the GPU, which can take two minutes in every run.")
 
 
-class ProgressBar:
+class ProgressBar(runner.Progress):
     """Shows a run's progress. When standard error is no terminal, it writes only notices."""
 
     def __init__(self, *, on_gpu: bool = False) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -181,17 +181,22 @@ class Stage(NamedTuple):
     deals: int  # Stages with different numbers play different deals. Those of 0 are the seed's own.
 
 
-@dataclass
-class _StageProgress:
+class _StageProgress(Progress):
     """Shows each stage's progress as its part of the whole search's."""
 
-    whole: Progress
-    label: str = ""
-    share: float = 0  # of the budget, that what is left of this stage takes
-    resumed: float = 0  # the share of the budget that was found in a checkpoint, and is not yet announced
+    def __init__(self, whole: Progress) -> None:
+        self.whole, self.label = whole, ""
+        self.share = 0.0  # of the budget, that what is left of this stage takes
+        self.resumed = 0.0  # the share of the budget that was found in a checkpoint, and is not yet announced
 
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.whole, name)
+    def compiling(self) -> None:
+        self.whole.compiling()
+
+    def found_changes(self) -> None:
+        self.whole.found_changes()
+
+    def found_no_moves(self) -> None:
+        self.whole.found_no_moves()
 
     def resuming(self, share: float) -> None:
         self.whole.advance(self.label, share * self.share)
@@ -209,8 +214,7 @@ class Sampler:
     """Plays the stages of one search, which share a checkpoint and a progress bar, and counts their games."""
 
     def __init__(self, seed: int, backend: Backend, identity: Mapping[str, Any], budget: int) -> None:
-        self._progress = _StageProgress(backend.progress) if backend.progress else None
-        self._backend = replace(backend, progress=cast(Progress | None, self._progress))
+        self._backend, self._progress = backend, _StageProgress(backend.progress)
         self._seed, self._identity, self._budget = seed, identity, budget
         self.spent = 0
 
@@ -218,10 +222,10 @@ class Sampler:
         """Give each candidate so many games, shared among its matchups. Return a sample for each group."""
         by_group = [self._tasks(stage, group, games) for group in groups]
         cost = games * sum(map(len, groups))
-        if self._progress:
-            self._progress.label, self._progress.share = stage.name, cost / self._budget
+        self._progress.label, self._progress.share = stage.name, cost / self._budget
         tasks = [task for some in by_group for task in some.values()]
-        done = iter(run_tasks(tasks, self._seed, self._backend, self._identity, is_stage=True))
+        backend = replace(self._backend, progress=self._progress)
+        done = iter(run_tasks(tasks, self._seed, backend, self._identity, is_stage=True))
         self.spent += cost
         return [
             JointTotals(g, {m: next(done) for m in some}) for g, some in zip(groups, by_group, strict=True)
@@ -229,12 +233,11 @@ class Sampler:
 
     def train(self, variants: Sequence[Variant[Any]], games: int) -> list[Player]:
         """Train a player for each variant. Each training has the bar to itself, and none costs any budget."""
-        whole = self._progress.whole if self._progress else None
-        backend = replace(self._backend, progress=whole)
-        players = {each: retrained(each, games, self._seed, backend) for each in dict.fromkeys(variants)}
-        if whole:
-            whole.begin_again()
-            whole.advance("", self.spent / self._budget)
+        players = {
+            each: retrained(each, games, self._seed, self._backend) for each in dict.fromkeys(variants)
+        }
+        self._backend.progress.begin_again()
+        self._backend.progress.advance("", self.spent / self._budget)
         return [players[each] for each in variants]
 
     def _tasks(self, stage: Stage, group: Sequence[RuleSet], games: int) -> dict[Matchup, Task]:

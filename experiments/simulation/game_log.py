@@ -140,8 +140,7 @@ class SavingExperiment(Experiment):
             folder = backend.checkpoints.files if backend.checkpoints else new.with_name("parts")
             placed = replace(self, folder=folder.absolute())
             result = Experiment.run(placed, seed, backend)
-            if backend.progress:
-                backend.progress.advance("saving games", 0)
+            backend.progress.advance("saving games", 0)
             _join(placed.writer.parts, new / self.path.name, result)
         return result
 

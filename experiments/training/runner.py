@@ -71,17 +71,16 @@ class Training:
         checkpoint, progress = folder and self.checkpoint_in(folder), backend.progress
         if checkpoint and (restart or checkpoint.is_outdated):
             checkpoint.delete()
-            if progress and not restart:
+            if not restart:
                 progress.found_changes()
-        is_resuming = checkpoint and checkpoint.path.exists()
-        snapshots = checkpoint.restore(trainer) if checkpoint and is_resuming else {0: trainer.trained()}
-        if progress:
-            progress.training(self.variant.name, trainer.steps * trainer.games_a_step)
-            if is_resuming:
-                progress.resuming(trainer.done / trainer.steps)
-            if not trainer.is_compiled:
-                progress.compiling()
-            progress.advance("training", trainer.done / trainer.steps)
+        snapshots = {0: trainer.trained()}
+        progress.training(self.variant.name, trainer.steps * trainer.games_a_step)
+        if checkpoint and checkpoint.path.exists():
+            snapshots = checkpoint.restore(trainer)
+            progress.resuming(trainer.done / trainer.steps)
+        if not trainer.is_compiled:
+            progress.compiling()
+        progress.advance("training", trainer.done / trainer.steps)
         kept = {ceil(trainer.steps * stage / self.stages) for stage in range(1, self.stages + 1)}
         due = 0.0
         with ThreadPoolExecutor(min(backend.jobs, _MOST_THREADS)) as threads:
@@ -95,10 +94,8 @@ class Training:
                 if checkpoint and (time.monotonic() >= due or trainer.done == trainer.steps):
                     checkpoint.save(trainer, snapshots)
                     due = time.monotonic() + _SAVE_EVERY
-                if progress:
-                    progress.advance("training", 1 / trainer.steps)
-        if progress:
-            progress.begin_again()
+                progress.advance("training", 1 / trainer.steps)
+        progress.begin_again()
         return snapshots
 
 

@@ -3,8 +3,9 @@
 import heapq
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import starmap
 from operator import call
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
@@ -25,6 +26,8 @@ _CHUNK_SECONDS = 0.2
 # A task's first chunk is small, since it is played again to check a checkpoint.
 _FIRST_CHUNK_DIVISOR = 20
 _LARGEST_FIRST_CHUNK = 2_000
+
+Chunk = tuple[int, range]  # a task's number, and some of its units
 
 
 class Work(Protocol):
@@ -71,8 +74,11 @@ class Task:
         return any(simulation.bot_runner for simulation in self.work.simulations)
 
 
-class Progress(Protocol):
-    """Is told how a run is going, so that it can show that."""
+class Progress:
+    """Hears how a run is going, and shows nothing. A subclass overrides what it shows."""
+
+    def advance(self, label: str, share: float) -> None:
+        """A further share of the work that was left is done."""
 
     def compiling(self) -> None:
         """Kernels must be compiled first."""
@@ -95,16 +101,13 @@ class Progress(Protocol):
     def begin_again(self) -> None:
         """One piece of work is done, and any further shares are of the next."""
 
-    def advance(self, label: str, share: float) -> None:
-        """A further share of the work that was left is done."""
-
 
 @dataclass(frozen=True)
 class Backend:
     """Where and how tasks are run. Nothing here changes a result."""
 
     jobs: int = 1
-    progress: Progress | None = None
+    progress: Progress = field(default_factory=Progress)
     checkpoints: Checkpoints | None = None
     cluster: "Cluster | None" = None
     device: Callable[[Work], Work] | None = None  # moves work to a GPU
@@ -140,153 +143,33 @@ def run_tasks(
     """
     if backend.device:
         tasks = [replace(task, work=backend.device(task.work)) for task in tasks]
+    run = _Run(tasks, seed, backend, [TaskTotals()] * len(tasks))
     checkpoints = backend.checkpoints if identity else None
-    done = [TaskTotals()] * len(tasks)
-    has_left_out = False
     if checkpoints and identity:
         # Nothing can know all that a bot reads, so its finished run is not used again.
         is_reusable = not any(task.has_bots for task in tasks)
-        names = [TaskName(task.part, task.name) for task in tasks]
-        done = checkpoints.load(
-            identity, names, [task.units for task in tasks], is_reusable=is_reusable, is_stage=is_stage
-        )
-        has_left_out = checkpoints.has_left_out
+        names, wanted = [TaskName(task.part, task.name) for task in tasks], [task.units for task in tasks]
+        run.done = checkpoints.load(identity, names, wanted, is_reusable=is_reusable, is_stage=is_stage)
     if not backend.cluster:
-        compile_ahead([task.work for task in tasks], backend, _worth_specialising(tasks, done, backend))
-    stored, done = done, _without_stale(tasks, done, seed, backend, has_left_out)
-    if checkpoints and _chunks_left(tasks, done) > _chunks_left(tasks, stored):
-        checkpoints.save(done)  # What was discarded must not be found later beside new files.
-    if backend.progress and any(so_far.units for so_far in done):
-        backend.progress.resuming(_share_done(tasks, done))
+        compile_ahead([task.work for task in tasks], backend, run.worth_specialising())
+    if checkpoints:
+        run.resume(checkpoints)
     try:
-        _rewrite_files(tasks, done, seed, backend)
-        _run_remaining(tasks, done, seed, backend, checkpoints)
-        _rewrite_files(tasks, done, seed, backend)
+        run.rewrite_files()
+        run.play_the_rest(checkpoints)
+        run.rewrite_files()
     except BaseException as error:
         if checkpoints:
             with suppress(RunError):
-                checkpoints.save(done)
+                checkpoints.save(run.done)
             if isinstance(error, GameError):  # It could never end, so it need not hold the folder.
                 checkpoints.finish()
         if isinstance(error, KeyboardInterrupt):
-            raise Stopped(done, _share_done(tasks, done)) from None
+            raise Stopped(run.done, run.share_done) from None
         raise
     if checkpoints:
-        checkpoints.save(done)
-    return done
-
-
-def _run_remaining(
-    tasks: Sequence[Task],
-    done: list[TaskTotals],
-    seed: int,
-    backend: Backend,
-    checkpoints: Checkpoints | None,
-) -> None:
-    """Run the chunks that are left, and add each one's totals to `done`."""
-    firsts, left = [so_far.units for so_far in done], _chunks_left(tasks, done)
-    with closing(
-        _run_chunks(tasks, _chunks(tasks, firsts), seed, backend, left <= _WORTH_WORKERS)
-    ) as results:
-        for (number, units), (totals, moves) in zip(_chunks(tasks, firsts), results, strict=True):
-            done[number] = done[number].plus(len(units), totals, moves)
-            if checkpoints:
-                checkpoints.save(done, if_due=True)
-            if backend.progress:
-                backend.progress.advance("simulating", len(units) / tasks[number].work.chunk / left)
-
-
-def _run_chunks(
-    tasks: Sequence[Task], chunks: Iterable[tuple[int, range]], seed: int, backend: Backend, is_small: bool
-) -> Generator[tuple[Totals, MoveDigests], None, None]:
-    """Yield the totals and the bots' moves of each chunk, which is a task's number and some of its units."""
-    plays = (partial(tasks[number].work.tally, seed, units) for number, units in chunks)
-    calls = (partial(with_move_digests, play) for play in plays)
-    if backend.cluster and any(task.has_bots for task in tasks):
-        calls = (partial(in_own_process, each) for each in calls)
-    return backend.run_calls(calls, is_small)
-
-
-def _chunks_left(tasks: Sequence[Task], done: Sequence[TaskTotals] = ()) -> float:
-    """Return how many chunks of work are left."""
-    pairs = zip(tasks, done or [TaskTotals()] * len(tasks), strict=True)
-    return sum((task.units - so_far.units) / task.work.chunk for task, so_far in pairs)
-
-
-def _share_done(tasks: Sequence[Task], done: Sequence[TaskTotals]) -> float:
-    return 1 - _chunks_left(tasks, done) / _chunks_left(tasks)
-
-
-def _are_few(tasks: Sequence[Task], chunks: Iterable[tuple[int, range]]) -> bool:
-    return sum(len(units) / tasks[number].work.chunk for number, units in chunks) <= _WORTH_WORKERS
-
-
-def _without_stale(
-    tasks: Sequence[Task], done: Sequence[TaskTotals], seed: int, backend: Backend, has_left_out: bool
-) -> list[TaskTotals]:
-    """Empty the totals of each task whose games now come out differently, as after an edit to a bot."""
-    tasks = [
-        replace(task, work=task.work.without_files()) if isinstance(task.work, WritesFiles) else task
-        for task in tasks
-    ]
-    begun = {number: so_far for number, so_far in enumerate(done) if so_far.units}
-    with_bots = {number for number in begun if tasks[number].has_bots}
-    unrecorded = with_bots if any(not begun[number].moves for number in with_bots) else set()
-    checkable = {number: so_far for number, so_far in begun.items() if number not in unrecorded}
-    changed = _with_other_totals(tasks, checkable, seed, backend)
-    if changed & with_bots or not _moves_repeat(tasks, checkable, seed, backend):
-        changed |= with_bots  # A bot that has changed in one task cannot be trusted in another.
-    if backend.progress and unrecorded:
-        backend.progress.found_no_moves()
-    if backend.progress and (changed or has_left_out):
-        backend.progress.found_changes()
-    return [TaskTotals() if number in changed | unrecorded else so_far for number, so_far in enumerate(done)]
-
-
-def _with_other_totals(
-    tasks: Sequence[Task], done: Mapping[int, TaskTotals], seed: int, backend: Backend
-) -> set[int]:
-    """Play each task's first chunk again, and return the numbers of the tasks whose totals differ.
-
-    A digest passes over later groups of metrics. A part of a larger run must have those too, since its
-    report has no place to say that they cover fewer games. Its totals may have further names, of rare cases
-    that the first chunk does not meet.
-    """
-    chunks = [(number, range(so_far.sample)) for number, so_far in done.items()]
-    results = zip(done, _run_chunks(tasks, chunks, seed, backend, len(chunks) <= _WORTH_WORKERS), strict=True)
-    return {
-        number
-        for number, (totals, _) in results
-        if digest_of(totals) != done[number].check
-        or (tasks[number].part and totals.keys() - done[number].totals.keys())
-    }
-
-
-def _moves_repeat(tasks: Sequence[Task], done: Mapping[int, TaskTotals], seed: int, backend: Backend) -> bool:
-    """Play again each unit whose moves were recorded, and return whether all the moves are the same."""
-    chunks = [(number, range(unit, unit + 1)) for number, so_far in done.items() for unit in so_far.moves]
-    if backend.progress and chunks:
-        backend.progress.advance("checking the bot's moves", 0)
-    with closing(_run_chunks(tasks, chunks, seed, backend, _are_few(tasks, chunks))) as results:
-        return all(
-            moves.get(units.start) == done[number].moves[units.start]
-            for (number, units), (_, moves) in zip(chunks, results, strict=True)
-        )
-
-
-def _rewrite_files(tasks: Sequence[Task], done: Sequence[TaskTotals], seed: int, backend: Backend) -> None:
-    """Play again the units that are done but have no whole file. Their totals are already counted."""
-    chunks = [
-        (number, gap[first : first + task.work.chunk])
-        for number, task in enumerate(tasks)
-        if isinstance(task.work, WritesFiles)
-        for gap in task.work.keep_whole_files(done[number].units)
-        for first in range(0, len(gap), task.work.chunk)
-    ]
-    if backend.progress and chunks:
-        backend.progress.rewriting(sum(len(units) for _, units in chunks))
-    for _ in _run_chunks(tasks, chunks, seed, backend, _are_few(tasks, chunks)):
-        pass
+        checkpoints.save(run.done)
+    return run.done
 
 
 def compile_ahead(works: Sequence[Work], backend: Backend, specialised: Iterable["Simulation"] = ()) -> None:
@@ -294,28 +177,114 @@ def compile_ahead(works: Sequence[Work], backend: Backend, specialised: Iterable
     warmups = {kernel: warmup for work in works for kernel, warmup in work.warmups().items()}
     warmups |= {kernel: each.specialise for each in specialised if (kernel := each.specialised)}
     if needed := [warmup for kernel, warmup in warmups.items() if not kernel.is_compiled]:
-        if backend.progress:
-            backend.progress.compiling()
+        backend.progress.compiling()
         list(replace(backend, cluster=None).run_calls(iter(needed), len(needed) == 1))
 
 
-def _worth_specialising(
-    tasks: Sequence[Task], done: Sequence[TaskTotals], backend: Backend
-) -> Iterator["Simulation"]:
-    for task, so_far in () if backend.device else zip(tasks, done, strict=True):
-        seconds = _chunks_left([task], [so_far]) * _CHUNK_SECONDS / backend.jobs / len(task.work.simulations)
-        yield from (each for each in task.work.simulations if each.repays_specialising(seconds))
+@dataclass
+class _Run:
+    """Some tasks, and the totals of what has been done of each."""
 
+    tasks: Sequence[Task]
+    seed: int
+    backend: Backend
+    done: list[TaskTotals]
 
-def _chunks(tasks: Sequence[Task], firsts: Sequence[int]) -> Iterator[tuple[int, range]]:
-    """Yield each task's chunks in order, interleaving the tasks so that a stopped run has some of each."""
+    def _chunks_left(self) -> list[float]:
+        pairs = zip(self.tasks, self.done, strict=True)
+        return [(task.units - so_far.units) / task.work.chunk for task, so_far in pairs]
 
-    def of_task(number: int) -> Iterator[tuple[int, range]]:
-        units, chunk, start = tasks[number].units, tasks[number].work.chunk, firsts[number]
-        if not start:
-            start = min(units, chunk // _FIRST_CHUNK_DIVISOR + 1, _LARGEST_FIRST_CHUNK)
-            yield number, range(start)
-        for first in range(start, units, chunk):
-            yield number, range(first, min(first + chunk, units))
+    @property
+    def share_done(self) -> float:
+        return 1 - sum(self._chunks_left()) / sum(task.units / task.work.chunk for task in self.tasks)
 
-    return heapq.merge(*map(of_task, range(len(tasks))), key=lambda c: c[1].start / tasks[c[0]].units)
+    def worth_specialising(self) -> Iterator["Simulation"]:
+        for task, left in () if self.backend.device else zip(self.tasks, self._chunks_left(), strict=True):
+            seconds = left * _CHUNK_SECONDS / self.backend.jobs / len(task.work.simulations)
+            yield from (each for each in task.work.simulations if each.repays_specialising(seconds))
+
+    def _play(
+        self, chunks: Iterable[Chunk], size: float, *, with_files: bool = True
+    ) -> Generator[tuple[Totals, MoveDigests], None, None]:
+        """Yield the totals and the bots' moves of each chunk. Together they are `size` full chunks."""
+        works = [task.work for task in self.tasks]
+        works = [w.without_files() if isinstance(w, WritesFiles) and not with_files else w for w in works]
+        calls = (partial(with_move_digests, partial(works[n].tally, self.seed, units)) for n, units in chunks)
+        if self.backend.cluster and any(task.has_bots for task in self.tasks):
+            calls = (partial(in_own_process, each) for each in calls)
+        return self.backend.run_calls(calls, size <= _WORTH_WORKERS)
+
+    def _size(self, chunks: Iterable[Chunk]) -> float:
+        return sum(len(units) / self.tasks[number].work.chunk for number, units in chunks)
+
+    def _rest(self, firsts: Sequence[int]) -> Iterator[Chunk]:
+        """Yield each task's chunks in order, interleaving the tasks so a stopped run has some of each."""
+
+        def of_task(number: int, start: int) -> Iterator[Chunk]:
+            units, chunk = self.tasks[number].units, self.tasks[number].work.chunk
+            if not start:
+                start = min(units, chunk // _FIRST_CHUNK_DIVISOR + 1, _LARGEST_FIRST_CHUNK)
+                yield number, range(start)
+            for first in range(start, units, chunk):
+                yield number, range(first, min(first + chunk, units))
+
+        by_task = starmap(of_task, enumerate(firsts))
+        return heapq.merge(*by_task, key=lambda chunk: chunk[1].start / self.tasks[chunk[0]].units)
+
+    def play_the_rest(self, checkpoints: Checkpoints | None) -> None:
+        firsts, left = [so_far.units for so_far in self.done], sum(self._chunks_left())
+        with closing(self._play(self._rest(firsts), left)) as results:
+            for (number, units), (totals, moves) in zip(self._rest(firsts), results, strict=True):
+                self.done[number] = self.done[number].plus(len(units), totals, moves)
+                if checkpoints:
+                    checkpoints.save(self.done, if_due=True)
+                self.backend.progress.advance("simulating", self._size([(number, units)]) / left)
+
+    def resume(self, checkpoints: Checkpoints) -> None:
+        """Empty the totals of each task whose games now come out differently, as after an edit to a bot."""
+        progress, begun = self.backend.progress, [n for n, so_far in enumerate(self.done) if so_far.units]
+        with_bots = {number for number in begun if self.tasks[number].has_bots}
+        unrecorded = with_bots if any(not self.done[number].moves for number in with_bots) else set()
+        checkable = [number for number in begun if number not in unrecorded]
+        changed = self._with_other_totals(checkable)
+        if changed & with_bots or not self._moves_repeat(checkable):
+            changed |= with_bots  # A bot that has changed in one task cannot be trusted in another.
+        if unrecorded:
+            progress.found_no_moves()
+        if changed or checkpoints.has_left_out:
+            progress.found_changes()
+        if stale := changed | unrecorded:
+            self.done = [TaskTotals() if n in stale else so_far for n, so_far in enumerate(self.done)]
+            checkpoints.save(self.done)  # What was discarded must not be found later beside new files.
+        if len(begun) > len(stale):
+            progress.resuming(self.share_done)
+
+    def _with_other_totals(self, numbers: Sequence[int]) -> set[int]:
+        """Play these tasks' first chunks again, and return the numbers of those whose totals differ."""
+        chunks = [(number, range(self.done[number].sample)) for number in numbers]
+        results = zip(numbers, self._play(chunks, len(chunks), with_files=False), strict=True)
+        return {number for number, (totals, _) in results if digest_of(totals) != self.done[number].check}
+
+    def _moves_repeat(self, numbers: Sequence[int]) -> bool:
+        """Play again each unit whose moves were recorded, and return whether all the moves are the same."""
+        chunks = [(number, range(unit, unit + 1)) for number in numbers for unit in self.done[number].moves]
+        if chunks:
+            self.backend.progress.advance("checking the bot's moves", 0)
+        with closing(self._play(chunks, self._size(chunks), with_files=False)) as results:
+            return all(
+                moves.get(units.start) == self.done[number].moves[units.start]
+                for (number, units), (_, moves) in zip(chunks, results, strict=True)
+            )
+
+    def rewrite_files(self) -> None:
+        """Play again the units that are done but have no whole file. Their totals are already counted."""
+        chunks = [
+            (number, gap[first : first + task.work.chunk])
+            for number, task in enumerate(self.tasks)
+            if isinstance(task.work, WritesFiles)
+            for gap in task.work.keep_whole_files(self.done[number].units)
+            for first in range(0, len(gap), task.work.chunk)
+        ]
+        if chunks:
+            self.backend.progress.rewriting(sum(len(units) for _, units in chunks))
+            list(self._play(chunks, self._size(chunks)))

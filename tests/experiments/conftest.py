@@ -5,6 +5,7 @@ import pytest
 
 from cardlab.cli import main
 from experiments.render.html import Picture
+from experiments.render.progress import ProgressBar
 from experiments.reports import saving
 
 
@@ -18,6 +19,7 @@ class Outcome(NamedTuple):
 def cardlab(capsys, monkeypatch, tmp_path):
     """Runs a command in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(ProgressBar, "compiling", lambda _: None)  # Its notice depends on the tests before.
 
     def call(line, *more):
         monkeypatch.setattr(sys, "argv", ["cardlab", *line.split(), *more])

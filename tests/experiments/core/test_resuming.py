@@ -286,13 +286,13 @@ AFRESH = "starts afresh"
 @pytest.fixture
 def kept(monkeypatch):
     """For each run, the units of each task that it went on from."""
-    real, runs = runner._run_remaining, []
+    real, runs = runner._Run.play_the_rest, []
 
-    def run_remaining(tasks, done, *rest):
-        runs.append([so_far.units for so_far in done])
-        real(tasks, done, *rest)
+    def play_the_rest(run, *rest):
+        runs.append([so_far.units for so_far in run.done])
+        real(run, *rest)
 
-    monkeypatch.setattr(runner, "_run_remaining", run_remaining)
+    monkeypatch.setattr(runner._Run, "play_the_rest", play_the_rest)
     monkeypatch.setattr("experiments.reports.saving.save_result", lambda *_: "report.html")
     return runs
 
