@@ -13,7 +13,7 @@ from importlib.util import find_spec
 
 from experiments import defaults
 from experiments.core.marks import N_
-from experiments.render.document import Cell, Document, Table, plain_columns
+from experiments.render.document import Cell, Document, ReportTable
 from experiments.training.trainer import Trainer
 from sim.engine.simulation import Simulation
 from sim.execution.runner import Backend, Progress, Task, run_tasks
@@ -63,13 +63,11 @@ def measure(progress: Progress) -> Document:
     notes = [f"One core, processor time, best of {REPEATS}."]
     if not find_spec("pyspiel"):
         notes.append(N_("The yardstick needs OpenSpiel: pip install open-spiel"))
-    of_speed = plain_columns(N_("Work"), N_("Per second"), N_("Times the yardstick"), N_("Target"))
-    of_scaling = plain_columns(N_("Measure"), N_("Value"), N_("Target"))
     tables = [
-        Table(N_("Speed"), of_speed, _speeds(progress)),
-        Table(N_("Scaling"), of_scaling, _scaling(progress)),
+        ReportTable("Speed", ["Work", "Per second", "Times the yardstick", "Target"], _speeds(progress)),
+        ReportTable("Scaling", ["Measure", "Value", "Target"], _scaling(progress)),
     ]
-    return Document(N_("Benchmark"), notes, tables)
+    return Document("Benchmark", notes, tables)
 
 
 def _rounded(number: float | None) -> float | None:

@@ -22,7 +22,7 @@ from experiments.core.estimates import Estimates
 from experiments.core.experiment import Interrupted
 from experiments.core.folder import OutputFolder, locked_folder
 from experiments.core.marks import N_
-from experiments.render.i18n import paragraph, tr, translate, use_language
+from experiments.render.i18n import paragraph, tr, use_language
 from experiments.render.progress import ProgressBar
 from sim.errors import InputError, RunError
 from sim.execution.checkpoints import Checkpoints
@@ -71,7 +71,7 @@ def experiment(asked: RunArguments, printing: Printing, saving: Saving) -> None:
             result, report = _run_and_save(asked, folder, checkpoints)
         except (RunError, OSError) as error:
             if checkpoints and checkpoints.can_resume:
-                raise RunError(f"{str(error).rstrip('.')}. {translate(_GOES_ON)}") from None
+                raise RunError(f"{str(error).rstrip('.')}. {tr(_GOES_ON)}") from None
             raise
         except KeyboardInterrupt as stop:
             if isinstance(stop, Interrupted) and (so_far := stop.so_far()):

@@ -30,8 +30,15 @@ from variants import Variant, files, load
 from variants.registry import presets
 
 _ROOT = Path(__file__).parents[2]
-_KEYWORDS: Any = {"tr": (1,), "N_": (1,), "ngettext": (1, 2)}
-_EXTRACTORS = [("**.py", "python"), ("**.html", "jinja2"), ("**.js", "javascript")]
+_EXTRACTORS = [("**.html", "jinja2"), ("**.js", "javascript")]
+# The calls that translate texts, and which of their positional arguments may hold any.
+_TRANSLATED = {
+    **dict.fromkeys(("tr", "N_", "_styled", "message", "refusal"), slice(1)),
+    **dict.fromkeys(
+        ("paragraph", "ReportTable", "Section", "Document", "new_figure", "new_plot"), slice(None)
+    ),
+    **dict.fromkeys(("Heading", "label", "dot_plot"), slice(1, None)),
+}
 # Babel's own header has dates, which would make every two changes conflict.
 _HEADER = rb"""# The Chinese for each English text. Both must have the same {fields}.
 # To update this file, run `python -m cardlab.tools.translations`. docs/architecture.md lists the terms.
@@ -83,13 +90,33 @@ def _texts_of_measures() -> Iterator[str]:
         yield from (about.get(field, "") for field in ("title", "meaning", "group", "axis"))
 
 
-def _unmarked_strings() -> Iterator[str]:
-    """Yield every string of the code that cannot mark its texts, such as the names of cards and colours."""
-    for package in ("sim", "variants"):
-        for path in (_ROOT / package).rglob("*.py"):
-            for node in ast.walk(ast.parse(path.read_bytes())):
-                if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                    yield node.value
+def _nodes(*packages: str) -> Iterator[ast.AST]:
+    for path in (path for package in packages for path in (_ROOT / package).rglob("*.py")):
+        yield from ast.walk(ast.parse(path.read_bytes()))
+
+
+def _literals(*nodes: ast.AST) -> Iterator[str]:
+    """Yield the texts that these expressions are, list, or choose between."""
+    for node in nodes:
+        match node:
+            case ast.Constant(value=str(text)):
+                yield text
+            case ast.IfExp():
+                yield from _literals(node.body, node.orelse)
+            case ast.List(elts=parts) | ast.Tuple(elts=parts) | ast.BoolOp(values=parts):
+                yield from _literals(*parts)
+            case ast.Starred(value=part) | ast.ListComp(elt=part) | ast.GeneratorExp(elt=part):
+                yield from _literals(part)
+
+
+def _texts_of_code() -> Iterator[str | tuple[str, ...]]:
+    """Yield the texts that the code translates. A count has two, its singular and its plural."""
+    for node in _nodes("variants", "experiments", "cardlab"):
+        if isinstance(node, ast.Call):
+            name = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
+            yield from _literals(*node.args[_TRANSLATED.get(name, slice(0))])
+            if name == "ngettext":
+                yield tuple(_literals(*node.args))
 
 
 def stored() -> Catalog:
@@ -101,11 +128,11 @@ def in_use() -> Catalog:
     """Return a catalogue, without translations, of the texts that people can be shown."""
     found = Catalog()
     for package in ("experiments", "cardlab"):
-        for _, _, text, _, context in extract_from_dir(_ROOT / package, _EXTRACTORS, keywords=_KEYWORDS):
-            found.add(text, context=context)
-    for _, _, text, _, _ in extract_from_dir(_ROOT / "variants", keywords={"message": (1,), "refusal": (1,)}):
-        found.add(text)
-    texts = [*PREFIXES.values(), *_texts_of_measures()]
+        for _, _, text, _, _ in extract_from_dir(
+            _ROOT / package, _EXTRACTORS, keywords={"tr": None, "N_": None}
+        ):
+            found.add(text)
+    texts = [*_texts_of_code(), *PREFIXES.values(), *_texts_of_measures()]
     for name, (description, _) in presets().items():
         found.add(name, context="preset")
         for value in choices_of(load(name)):
@@ -113,8 +140,8 @@ def in_use() -> Catalog:
         texts += [description, *_texts_of_variant(load(name))]
     for text in filter(None, texts):
         found.add(text)
-    # These are not all shown, so only the ones that someone has chosen to translate count.
-    unmarked = set(_unmarked_strings())
+    # The engine cannot mark its names of cards and colours, so those that someone has translated count.
+    unmarked = set(_literals(*_nodes("sim", "variants")))
     for message in stored():
         if message.id and message.id in unmarked and message.context not in ("preset", "value"):
             found.add(message.id, context=message.context)

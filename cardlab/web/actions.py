@@ -26,7 +26,7 @@ from cardlab.web.reviewing import Reviewed
 from cardlab.web.watching import WatchedGame
 from experiments.core.marks import N_
 from experiments.render import i18n
-from experiments.render.i18n import player_text, tr, translate, variant_text
+from experiments.render.i18n import player_text, tr, variant_text
 from experiments.render.messages import error_text
 from experiments.replay import transcript
 from sim.errors import IllegalMove, InputError
@@ -64,7 +64,7 @@ def _held(lobby: Lobby, asked: GameRequest, kind: type[_Game]) -> Iterator[_Game
 def _about(player: Player) -> str:
     if player.trained:
         return tr("Your own network, trained for {count:,} games.", count=player.trained.origin.games)
-    return translate(_PLAYERS.get(player.kind.name, ""))
+    return tr(_PLAYERS.get(player.kind.name, ""))
 
 
 def _choice(lobby: Lobby, variant: Variant[Any], description: str = "") -> Json:
@@ -76,7 +76,7 @@ def _choice(lobby: Lobby, variant: Variant[Any], description: str = "") -> Json:
         "sample": [*map(display.card, plain), *own][-len(plain) :],
         "rows": display.of_rows(),
         "title": variant_text(variant.name),
-        "description": translate(description),
+        "description": tr(description),
         "rules": RulesRequest.of(variant).model_dump(),
         "sides": list(variant.sides()),
         "players": lobby.usual_players(variant),

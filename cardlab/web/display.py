@@ -10,7 +10,7 @@ from rich.text import Text
 from experiments.core.experiment import describe_variant
 from experiments.core.marks import N_
 from experiments.render.cards import face_of
-from experiments.render.i18n import language, listing, paragraph, term, tr, translate
+from experiments.render.i18n import language, listing, paragraph, term, tr
 from experiments.render.titles import CardTitles
 from sim.cards.functions import COLOUR_NAMES, FunctionCard
 from variants import Play, Variant, View
@@ -34,7 +34,7 @@ class TitlesInWords(CardTitles):
 
     def of_card(self, card: str) -> str:
         if card not in self._functions.numbers:
-            return translate(_JOKERS.get(card, card))
+            return tr(_JOKERS.get(card, card))
         title, colour = self.of_row(self._functions[card].row), self._functions[card].colour
         return tr("{title} ({colour})", colour=term(colour), title=title) if colour else title
 
@@ -76,14 +76,14 @@ class CardDisplay:
         return {row: [self.card(card.name) for card in cards] for row, cards in rows}
 
     def _uses(self, card: FunctionCard) -> Iterator[str]:
-        yield translate(_TIMINGS[card.timing])
+        yield tr(_TIMINGS[card.timing])
         if card.bans:
             what = listing(map(term, card.banned_kinds)) or tr("its colour")
             yield tr("It starts a {turns}-turn ban of {what}", what=what, turns=card.turns)
         if card.bans and card.binds_opponents:
             yield tr("It binds opponents only")
         for effect, amount in card.effects.items():
-            meaning = translate(self._variant.options.values(f"cards.{card.row}.{effect}").meaning)
+            meaning = tr(self._variant.options.values(f"cards.{card.row}.{effect}").meaning)
             yield meaning if amount is True else f"{meaning} ({amount})"
         if not (card.bans or card.effects):
             yield tr("It has no effect")

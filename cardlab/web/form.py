@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cardlab.web.display import Json, TitlesInWords
-from experiments.render.i18n import pgettext, translate
+from experiments.render.i18n import pgettext, tr
 from variants import Variant
 from variants.options import Options
 from variants.values import Flag, Number, Numbers, OneOf, SomeOf, Values
@@ -42,7 +42,7 @@ def _fields(variant: Variant[Any], options: Options, prefix: str = "") -> Iterat
             yield _input(values) | {
                 "key": key,
                 "option": option,
-                "label": translate(values.meaning),
+                "label": tr(values.meaning),
                 "usual": usual,
             }
 

@@ -13,7 +13,7 @@ from cardlab.web.requests import RulesRequest
 from cardlab.web.watching import Moment
 from experiments.core.marks import N_
 from experiments.render import transcript
-from experiments.render.i18n import language, listing, player_text, term, tr, translate, variant_text
+from experiments.render.i18n import language, listing, player_text, term, tr, variant_text
 from experiments.replay.record import GameRecord, RecordedDecision
 from variants import PASS, Game, Variant, View
 from variants.interactive.actions import play_in
@@ -142,7 +142,7 @@ def _move(event: Event, display: CardDisplay) -> Json:
     words = {"pass": N_("Pass"), "yield": N_("Yield"), "tribute": N_("Tribute"), "return": N_("Returned")}
     word = N_("Skipped") if event.get("skipped") else words.get(event["event"])
     shown = display.action(play_in(event)) | {"is_play": event["event"] == "play"}
-    return shown | {"text": translate(word)} if word else shown
+    return shown | {"text": tr(word)} if word else shown
 
 
 def _facts(view: View, display: CardDisplay) -> Iterator[tuple[str, str]]:

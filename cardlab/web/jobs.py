@@ -14,7 +14,7 @@ from sim.execution.runner import Progress
 _MOST_KEPT = 8
 
 
-class _Stopped(Exception):
+class _Cancelled(Exception):
     pass
 
 
@@ -28,7 +28,7 @@ class BackgroundJob(Progress):
     def advance(self, label: str, share: float) -> None:
         """Note a further share of the work. If the job has been stopped, this ends it."""
         if self.state == "stopped":
-            raise _Stopped
+            raise _Cancelled
         self.stage, self.share = label, min(1.0, self.share + share)
 
     def compiling(self) -> None:
@@ -66,7 +66,7 @@ class BackgroundJobs:
                 job.result = work(job)
                 job.advance("done", 1)
             job.state = "done"
-        except _Stopped:
+        except _Cancelled:
             pass
         except Exception as error:
             job.error, job.state = error_text(error), "failed"

@@ -7,7 +7,7 @@ from cardlab.web.jobs import BackgroundJob
 from cardlab.web.requests import ViewRequest
 from cardlab.web.watching import moments_of
 from experiments.core.marks import N_
-from experiments.render.i18n import player_text, tr, translate
+from experiments.render.i18n import player_text, tr
 from experiments.replay.record import GameRecord
 from experiments.replay.review import PLAYER, Mistake, MoveOutcome, review
 
@@ -61,7 +61,7 @@ class Reviewed:
             "made": shown(mistake.made),
             "better": shown(mistake.better),
             "remark": _remark(mistake.made.win_rate.value) if is_decided else "",
-            "cost": translate(cost, **mistake.cost._asdict()),
+            "cost": tr(cost, **mistake.cost._asdict()),
         }
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from rich.text import Text
 
 from experiments.core.marks import N_
-from experiments.render.document import CardRow
-from experiments.render.i18n import translate
+from experiments.render.document import ShownCards
+from experiments.render.i18n import tr
 from experiments.render.titles import NO_TITLES, CardTitles
 from sim.cards.notation import SUIT_SYMBOLS, shown
 
@@ -16,21 +16,21 @@ _STYLES = {"black": "default"}
 _JOKER_COLOURS = {"JOKER_S": "black", "JOKER_B": "red"}
 
 
-class Face(NamedTuple):
+class CardFace(NamedTuple):
     name: str  # the whole name, for a reader who cannot see the colour
     colour: str
     rank: str  # or the word that a joker or a function card bears
     suit: str = ""
 
 
-def face_of(card: str, titles: CardTitles = NO_TITLES) -> Face:
+def face_of(card: str, titles: CardTitles = NO_TITLES) -> CardFace:
     name, colour = shown(card)
     if name[0] in SUIT_SYMBOLS:
-        return Face(name, colour, name[1:], name[0])
+        return CardFace(name, colour, name[1:], name[0])
     if row := titles.own_row(name):
-        return Face(titles.of_card(name), colour, titles.of_row(row))
-    word = translate(_WORDS.get(name.partition("_")[0], name))
-    return Face(translate(name), _JOKER_COLOURS.get(name, colour), word)
+        return CardFace(titles.of_card(name), colour, titles.of_row(row))
+    word = tr(_WORDS.get(name.partition("_")[0], name))
+    return CardFace(tr(name), _JOKER_COLOURS.get(name, colour), word)
 
 
 def cards_text(names: Iterable[str], titles: CardTitles = NO_TITLES) -> Text:
@@ -39,7 +39,7 @@ def cards_text(names: Iterable[str], titles: CardTitles = NO_TITLES) -> Text:
     )
 
 
-def row_text(row: CardRow) -> str:
+def row_text(row: ShownCards) -> str:
     """Name a row's cards. Those that lie face down are written as `hand` reads them: ?4 is four."""
     names = [face_of(card, row.titles).name for card in row.cards]
     return " ".join([*names, f"?{row.hidden}"] if row.hidden else names)

@@ -1,12 +1,12 @@
 """Tables and findings for people, written once for every format."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
-from experiments.render.i18n import language, term, translate
+from experiments.render.i18n import language, term, tr
 from experiments.render.numbers import figure_text
 from experiments.render.titles import NO_TITLES, CardTitles
 
@@ -22,38 +22,42 @@ class Term(NamedTuple):
 
 
 Cell = ResultRow | Term | str | int | float | None
+Plot: TypeAlias = "Figure"  # Loading matplotlib takes a second, so it waits until a plot is drawn.
+Plots = Mapping[str, Callable[[], Plot]]  # by file name
 MOST_FINDINGS = 5  # that fit a phone's first screen above a plot
-NOT_APPLICABLE = N_("n/a")
-_SUFFIXES = {
-    "low": N_("_low"),
-    "high": N_("_high"),
-    "n": N_("_n"),
-    "trials": N_("_trials"),
-    "players": N_("_players"),
-}
+_SUFFIXES = (N_("_low"), N_("_high"), N_("_n"), N_("_trials"), N_("_players"))  # each is a field of a row
 
 
-class TableColumn(NamedTuple):
+class Heading(NamedTuple):
+    """The head of a table's column. A plain text will do where the name is that text in snake case."""
+
     name: str  # in CSV
-    heading: str
+    text: str
     question: str = ""  # that the column answers
 
 
-class Table:
-    """A titled table with notes. Its texts are put into the current language as it is made."""
+class ReportTable:
+    """A titled table with notes. Its texts are put into the current language as it is made.
+
+    One that has a `file` is also saved on its own, under that name.
+    """
 
     def __init__(
         self,
         title: str,
-        columns: Sequence[TableColumn],
-        lines: Sequence[Sequence[Cell]],
-        notes: Sequence[str] = (),
+        columns: Iterable[Heading | str],
+        lines: Iterable[Iterable[Cell]],
+        *notes: str,
+        file: str = "",
     ) -> None:
-        self.title, self.notes = translate(title), [translate(note) for note in notes]
-        self.columns = [
-            TableColumn(name, translate(heading), translate(question)) for name, heading, question in columns
-        ]
-        self.lines = [[translate(cell) if isinstance(cell, str) else cell for cell in line] for line in lines]
+        self.title, self.notes, self.file = tr(title), _translated(notes), file
+        headings = (Heading(c.lower().replace(" ", "_"), c) if isinstance(c, str) else c for c in columns)
+        self.columns = [Heading(name, tr(text), tr(question)) for name, text, question in headings]
+        self.lines = [[tr(cell) if isinstance(cell, str) else cell for cell in line] for line in lines]
+
+    @property
+    def headings(self) -> list[str]:
+        return [column.text for column in self.columns]
 
     @property
     def is_simulated(self) -> bool:
@@ -69,7 +73,7 @@ class Table:
 
         columns: dict[str, list[object]] = {}
         for column, cells in zip(self.columns, zip(*self.lines, strict=True), strict=False):
-            name = column.name if language() == "en" else column.heading
+            name = column.name if language() == "en" else column.text
             while name in columns:
                 name += "_"
             values = [_value(cell) for cell in cells]
@@ -78,14 +82,14 @@ class Table:
             rows = [
                 cell if isinstance(cell, ResultRow) and cell.method == "simulated" else None for cell in cells
             ]
-            for part, suffix in _SUFFIXES.items():
-                values = [getattr(row, part, None) for row in rows]
+            for suffix in _SUFFIXES:
+                values = [getattr(row, suffix[1:], None) for row in rows]
                 if any(value is not None for value in values):
-                    columns[name + translate(suffix)] = list(values)
+                    columns[name + tr(suffix)] = list(values)
         return pl.DataFrame(columns, strict=False)
 
 
-class CardRow(NamedTuple):
+class ShownCards(NamedTuple):
     """Some cards of a position, such as a hand or the play on the table."""
 
     label: str
@@ -97,14 +101,14 @@ class CardRow(NamedTuple):
 class Diagram(NamedTuple):
     """A moment of a game. A page draws its cards, and other formats name them."""
 
-    rows: Sequence[CardRow]
+    rows: Sequence[ShownCards]
     caption: str = ""
     command: str = ""  # that replays it
 
 
-@dataclass(frozen=True)
+@dataclass
 class Section:
-    """One question and its answer. Its texts are already in the current language.
+    """One question and its answer. It translates its texts, and leaves out empty points and tables.
 
     A page shows the heading, the answer, the first plot, the points, the positions and the `tables`. It folds
     away the other plots and the `details`.
@@ -114,24 +118,33 @@ class Section:
     points: Sequence[str] = ()
     answer: str = ""
     _: KW_ONLY
-    plots: Sequence[str] = ()  # keys of `Page.plots`
+    plots: Plots = field(default_factory=dict)
     positions: Sequence[Diagram] = ()
-    tables: Sequence[Table] = ()
-    details: Sequence[Table] = ()
+    tables: Sequence[ReportTable] = ()
+    details: Sequence[ReportTable] = ()
+
+    def __post_init__(self) -> None:
+        self.heading, self.points, self.answer = tr(self.heading), _translated(self.points), tr(self.answer)
+        self.tables = [table for table in self.tables if table.lines]
+        self.details = [table for table in self.details if table.lines]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Document:
     title: str
-    notes: Sequence[str]
-    tables: Sequence[Table]  # those that belong to no section
+    notes: Sequence[str] = ()
+    tables: Sequence[ReportTable] = ()  # those that belong to no section
     sections: Sequence[Section] = ()
     _: KW_ONLY
     summary: Sequence[str] = ()  # up to `MOST_FINDINGS` short findings with their numbers, which come first
     position: Diagram | None = None  # what the findings are about
 
+    def __post_init__(self) -> None:
+        self.title, self.notes = tr(self.title), _translated(self.notes)
+        self.summary, self.tables = _translated(self.summary), [each for each in self.tables if each.lines]
+
     @property
-    def all_tables(self) -> list[Table]:
+    def all_tables(self) -> list[ReportTable]:
         inside = (table for section in self.sections for table in (*section.tables, *section.details))
         return [*inside, *self.tables]
 
@@ -142,22 +155,34 @@ class Page:
 
     whole: Document
     brief: Document  # for a terminal
-    plots: Mapping[str, Callable[[], "Figure"]]  # by file name
-    method: Sequence[str]
-    exports: Mapping[str, Table | Estimates] = field(default_factory=dict)  # saved as files of these names
+    method: Sequence[str] = ()
     _: KW_ONLY
+    lead: str | None = None  # the name of the plot that stands beside the summary
+    other_plots: Plots = field(default_factory=dict)  # which need be in no section
+    parts: Mapping[str, Estimates] = field(default_factory=dict)  # saved with every row, under these names
     files: Mapping[str, str] = field(default_factory=dict)  # texts that are saved beside the report, by name
-    lead: str | None = None  # the plot that stands beside the summary
     one_screen: bool = True  # whether a terminal leaves out the parts of `brief` that would overflow a screen
 
+    @property
+    def plots(self) -> Plots:
+        """Every plot, with the lead first."""
+        groups = (*(section.plots for section in self.whole.sections), self.other_plots)
+        named = (pair for plots in groups for pair in plots.items())
+        return dict(sorted(named, key=lambda pair: pair[0] != self.lead))
 
-def plain_columns(*headings: str) -> list[TableColumn]:
-    return [TableColumn(heading.lower().replace(" ", "_"), heading) for heading in headings]
+    @property
+    def exports(self) -> dict[str, ReportTable]:
+        """The tables that are saved on their own, by file name."""
+        return {table.file: table for table in self.whole.all_tables if table.file}
+
+
+def _translated(texts: Iterable[str]) -> list[str]:
+    return [tr(text) for text in texts if text]
 
 
 def _value(cell: Cell) -> object:
     if isinstance(cell, Term):
-        return translate(cell.key)
+        return tr(cell.key)
     return cell.estimate if isinstance(cell, ResultRow) else cell
 
 

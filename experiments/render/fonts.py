@@ -20,9 +20,8 @@ from matplotlib import font_manager
 from matplotlib.ft2font import FaceFlags, FT2Font
 
 from experiments.core.marks import N_
-from experiments.render.i18n import CATALOGUE, language, use_language
+from experiments.render.i18n import CATALOGUE, CHINESE, language, use_language
 
-CHINESE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 NO_FONT = N_(
     "No Chinese font was found, so plots are drawn without Chinese. Get one with `pip install "
     "pylopdf-fonts-zh-cn`, or set CARDLAB_FONT to a font file. `cardlab report DIR` then redraws a "
@@ -47,23 +46,23 @@ def _font_sources() -> Iterator[list[str]]:
     yield sorted(installed, key=lambda file: (not _LIKELY.search(file), "Regular" not in file, file))
 
 
-class _Face(NamedTuple):
+class _Typeface(NamedTuple):
     file: str
     number: int  # in its collection, whose faces draw the same letters in the styles of different countries
     family: str
     is_variable: bool
 
 
-def _chinese_faces(file: str) -> Iterator[_Face]:
+def _chinese_faces(file: str) -> Iterator[_Typeface]:
     with suppress(OSError, RuntimeError):
         for number in range(FT2Font(file).num_faces):
             face = FT2Font(file, face_index=number)
             if all(face.get_char_index(ord(letter)) for letter in _SAMPLE):
-                yield _Face(file, number, face.family_name, FaceFlags.MULTIPLE_MASTERS in face.face_flags)
+                yield _Typeface(file, number, face.family_name, FaceFlags.MULTIPLE_MASTERS in face.face_flags)
 
 
 @cache
-def chinese_font() -> _Face | None:
+def chinese_font() -> _Typeface | None:
     """Find a face. One for Simplified Chinese is preferred, and then one of a fixed weight."""
     for files in _font_sources():
         if faces := [face for file in files if file for face in _chinese_faces(file)]:
@@ -71,7 +70,7 @@ def chinese_font() -> _Face | None:
     return None
 
 
-def _cut(face: _Face, letters: str) -> Any:
+def _cut(face: _Typeface, letters: str) -> Any:
     """Return a font of just these letters, in the regular weight."""
     from fontTools import subset, ttLib  # type: ignore[import-untyped]
     from fontTools.varLib.instancer import instantiateVariableFont  # type: ignore[import-untyped]
@@ -104,7 +103,7 @@ def embedded_font(text: str) -> bytes | None:
 
 
 @cache
-def _registered(face: _Face, text: str) -> str:
+def _registered(face: _Typeface, text: str) -> str:
     """Make a face known to matplotlib, and return the family's name.
 
     matplotlib draws a variable font in its default weight, which is often hairline. So it gets a copy in

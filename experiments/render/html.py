@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from experiments.core.estimates import Estimates
-from experiments.core.marks import N_
 from experiments.render.cards import face_of
-from experiments.render.document import Document, Page, Table, plain_columns
-from experiments.render.i18n import Verbatim, language, tr, variant_text
+from experiments.render.document import Document, Page, ReportTable
+from experiments.render.i18n import CHINESE, Verbatim, language, tr, variant_text
 from variants.options import options_text
 
 _WIDE = 560  # points, beyond which a plot takes a line of its own
@@ -45,12 +44,12 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(tr=tr, translate=tr)
+    environment.globals.update(tr=tr)
     environment.filters["face"] = face_of
     return environment
 
 
-def _settings(run: Mapping[str, Any]) -> Table:
+def _settings(run: Mapping[str, Any]) -> ReportTable:
     """Every variant of a run, so that it can be repeated without its file."""
     found = {
         variant["variant"]: variant
@@ -67,11 +66,7 @@ def _settings(run: Mapping[str, Any]) -> Table:
         ]
         for name, variant in found.items()
     ]
-    return Table(
-        N_("Variants"),
-        plain_columns(N_("Variant"), N_("Preset"), N_("Versions of rules / players"), N_("Options")),
-        lines,
-    )
+    return ReportTable("Variants", ["Variant", "Preset", "Versions of rules / players", "Options"], lines)
 
 
 def html(result: Estimates, page: Page, pictures: Mapping[str, Picture]) -> str:
@@ -88,7 +83,7 @@ def html(result: Estimates, page: Page, pictures: Mapping[str, Picture]) -> str:
         settings=_settings(result.run),
     )
     plain = render(font=None, warning=None)
-    if not fonts.CHINESE.search(plain):
+    if not CHINESE.search(plain):
         return plain
     font = fonts.embedded_font(plain)
     plots_lack_font = fonts.needs_chinese(str(result.run)) and not fonts.chinese_font()

@@ -1,14 +1,15 @@
 """Text for people, in English or Chinese. The gettext catalogue `zh.po` has the Chinese.
 
-Write `tr("A text")` to translate a text where it stands. Mark one that is translated later with `N_`, and
-pass it to `translate` then. `python -m cardlab.tools.translations` brings the catalogue up to date.
+Write `tr("A text")` to translate a text where it stands. `paragraph`, tables, sections and plots translate
+the texts that they are given. Mark any other text that is translated later with `N_`.
+`python -m cardlab.tools.translations` brings the catalogue up to date.
 """
 
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, singledispatch
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from babel.messages.catalog import Catalog
 
 CATALOGUE = Path(__file__).with_name("zh.po")
+CHINESE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 LANGUAGES = ("en", "zh")
 _ALSO_CHINESE = ("zh-cn", "zh-hans", "cn", "chinese", "中文")
 _language = ContextVar("language", default="en")
@@ -75,7 +77,13 @@ def _gettext(text: str) -> str:
     return _translations(language()).gettext(text) if text else ""  # The empty text is the header's key.
 
 
-def translate(text: str, /, **fields: object) -> str:
+@singledispatch
+def as_field(value: object) -> object:
+    """Return what stands for a value in a text. Several items are listed, and `numbers` adds figures."""
+    return listing(map(str, value)) if isinstance(value, list | Iterator) else value
+
+
+def tr(text: str, /, **fields: object) -> str:
     """Return a text in the current language, with any fields filled in.
 
     A key such as `pair/red` is translated part by part. A text that the catalogue lacks stays as it is.
@@ -83,10 +91,9 @@ def translate(text: str, /, **fields: object) -> str:
     if not isinstance(text, Verbatim):
         whole = _gettext(text)
         text = whole if whole != text else "/".join(map(_gettext, text.split("/")))
-    return Verbatim(text.format(**fields) if fields else text)
-
-
-tr = translate  # for a literal text, which Babel's extractor finds by this name
+    return Verbatim(
+        text.format(**{name: as_field(each) for name, each in fields.items()}) if fields else text
+    )
 
 
 def pgettext(context: str, text: str) -> str:
@@ -128,8 +135,16 @@ def listing(items: Iterable[str]) -> str:
     return Verbatim(tr(", ").join(items))
 
 
-def titled(subject: str, text: str) -> str:
+def clauses(items: Iterable[str]) -> str:
+    return Verbatim(tr("; ").join(items))
+
+
+def titled(subject: str, text: object) -> str:
     return tr("{subject}: {text}", subject=subject, text=text)
+
+
+def sentence(text: str) -> str:
+    return tr("{text}.", text=text)
 
 
 def paragraph(*sentences: str) -> str:

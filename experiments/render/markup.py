@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 
 from experiments.render.cards import row_text
-from experiments.render.document import Diagram, Document, Table
-from experiments.render.i18n import language, tr
+from experiments.render.document import Diagram, Document, ReportTable
+from experiments.render.i18n import language, titled
 
 if TYPE_CHECKING:
     import polars as pl
@@ -91,13 +91,11 @@ def escaped(text: str) -> str:
     return re.sub(r"<(?=\S)", "&lt;", re.sub(r"&(?=\S)", "&amp;", text))
 
 
-def _table_markdown(table: Table, level: str = "##") -> Iterator[str]:
+def _table_markdown(table: ReportTable, level: str = "##") -> Iterator[str]:
     yield f"{level} {escaped(table.title)}"
-    if questions := [
-        f"- **{escaped(c.heading)}:** {escaped(c.question)}" for c in table.columns if c.question
-    ]:
+    if questions := [f"- **{escaped(c.text)}:** {escaped(c.question)}" for c in table.columns if c.question]:
         yield "\n".join(questions)
-    lines = [[column.heading for column in table.columns], ["---"] * len(table.columns), *table.texts()]
+    lines = [table.headings, ["---"] * len(table.columns), *table.texts()]
     yield "\n".join(f"| {' | '.join(map(escaped, line))} |" for line in lines)
     yield from map(escaped, table.notes)
 
@@ -107,9 +105,7 @@ def _points_markdown(points: Sequence[str]) -> str:
 
 
 def _position_markdown(position: Diagram) -> Iterator[str]:
-    yield _points_markdown(
-        [tr("{subject}: {text}", subject=row.label, text=row_text(row)) for row in position.rows]
-    )
+    yield _points_markdown([titled(row.label, row_text(row)) for row in position.rows])
     yield escaped(position.caption)
     yield indent(position.command, "    ")
 
@@ -120,11 +116,8 @@ def markdown(document: Document) -> str:
         blocks += _position_markdown(document.position)
     blocks += [_points_markdown(document.summary), *map(escaped, document.notes)]
     for section in document.sections:
-        blocks += [
-            f"## {escaped(section.heading)}",
-            escaped(section.answer),
-            _points_markdown(section.points),
-        ]
+        blocks += [f"## {escaped(section.heading)}", escaped(section.answer)]
+        blocks.append(_points_markdown(section.points))
         for position in section.positions:
             blocks += _position_markdown(position)
         for table in (*section.tables, *section.details):
@@ -152,12 +145,12 @@ def _letters_or_codes(letters: re.Match[str]) -> str:
     return rf"\ifdefined\CJKfamily{{}}{letters[0]}\else{codes}\fi{{}}"
 
 
-def _column_layout(table: Table) -> tuple[list[float], bool]:
+def _column_layout(table: ReportTable) -> tuple[list[float], bool]:
     """Return each column's share of the line, and whether the table needs the smallest type.
 
     A table that is narrow enough not to wrap gets no shares.
     """
-    columns = list(zip([column.heading for column in table.columns], *table.texts(), strict=True))
+    columns = list(zip(table.headings, *table.texts(), strict=True))
     if sum(max(map(cell_len, column)) + 2 for column in columns) <= _LETTERS_A_LINE:
         return [], False
     needs = []
@@ -173,23 +166,14 @@ def _latex_template() -> "Template":
     """Jinja's usual delimiters are braces, which LaTeX is full of, so this template has angle brackets."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    environment = Environment(
-        "<%",
-        "%>",
-        "<<",
-        ">>",
-        "<#",
-        "#>",
-        trim_blocks=True,
-        undefined=StrictUndefined,
-        loader=PackageLoader(__package__),
-    )
+    delimiters, loader = ("<%", "%>", "<<", ">>", "<#", "#>"), PackageLoader(__package__)
+    environment = Environment(*delimiters, trim_blocks=True, undefined=StrictUndefined, loader=loader)
     environment.filters["tex"] = _tex
     environment.filters["unnumbered"] = lambda title: _OWN_NUMBER.sub("", title)
     return environment.get_template("tables.tex")
 
 
-def _height(table: Table) -> int:
+def _height(table: ReportTable) -> int:
     """Estimate how many lines a table takes once its long cells have wrapped."""
     return sum(1 + sum(map(cell_len, line)) // (2 * _LETTERS_A_LINE) for line in table.texts())
 

@@ -2,7 +2,7 @@
 
 from experiments.core.marks import N_
 from experiments.render.cards import cards_text
-from experiments.render.i18n import term, translate
+from experiments.render.i18n import term, tr
 from experiments.render.titles import NO_TITLES, CardTitles
 from variants.interactive import move_parser
 from variants.messages import Message
@@ -21,7 +21,7 @@ def error_text(error: Exception, titles: CardTitles = NO_TITLES) -> str:
 
 def _text(message: Message, titles: CardTitles) -> str:
     fields = {name: _field(name, value, titles) for name, value in message.fields.items()}
-    return translate(_BRIEFER.get(message.wording, message.wording), **fields)
+    return tr(_BRIEFER.get(message.wording, message.wording), **fields)
 
 
 def _field(name: str, value: object, titles: CardTitles) -> object:

@@ -6,17 +6,8 @@ from math import floor, log10
 
 from experiments.core.estimates import Estimates, ResultRow, Run, TrainedRecord
 from experiments.core.marks import N_
-from experiments.render.i18n import (
-    Verbatim,
-    listing,
-    ngettext,
-    paragraph,
-    player_text,
-    players_text,
-    tr,
-    translate,
-    variant_text,
-)
+from experiments.render import i18n
+from experiments.render.i18n import Verbatim, listing, ngettext, player_text, players_text, tr, variant_text
 
 HOW_TO_READ = N_("Simulated figures carry 95% intervals; '< x' is the upper bound of an event never seen.")
 POINTS = N_("Pts are percentage points.")
@@ -26,6 +17,7 @@ _SMALLEST_PLAIN = 1e-5
 _ROUNDING_ERROR = 1e-10
 
 
+@i18n.as_field.register
 def figure_text(row: ResultRow | None) -> str:
     """Write a figure as `75.93% ±0.03`, `0.002% [0.001, 0.005]`, `< 0.0004%` or `+4.8 ±0.1 pts`."""
     if row is None:
@@ -92,11 +84,15 @@ def count_text(count: int | None, unit: str | None) -> str:
     }[str(unit)]
 
 
+def size_text(row: ResultRow) -> str:
+    return count_text(row.n, row.unit)
+
+
 def basis_text(row: ResultRow) -> str:
     """Say who played, and how many games, for one figure."""
     if row.method != "simulated":
-        return translate(METHOD_NAMES[row.method])
-    return listing([*([players_text(row.players)] if row.players else []), count_text(row.n, row.unit)])
+        return tr(METHOD_NAMES[row.method])
+    return listing([*([players_text(row.players)] if row.players else []), size_text(row)])
 
 
 def sample_text(run: Run) -> str:
@@ -109,17 +105,17 @@ def sample_text(run: Run) -> str:
     elif run["players"]:
         parts.append(tr("{players} players", players=players_text(run["players"])))
     parts.append(tr("seed {seed}", seed=run["seed"]))
-    return tr("{subject}: {text}", subject=variant_text(run["variant"]), text=listing(parts))
+    return i18n.titled(variant_text(run["variant"]), parts)
 
 
 def samples_text(*results: Estimates) -> str:
-    return paragraph(*(tr("{text}.", text=sample_text(result.run)) for result in results))
+    return i18n.paragraph(*(i18n.sentence(sample_text(result.run)) for result in results))
 
 
 def bases_text(rows: Iterable[ResultRow], seed: int | None = None) -> str:
     """Say once each who played, and how many games, for some figures."""
     bases = [*dict.fromkeys(map(basis_text, rows)), *([] if seed is None else [tr("seed {seed}", seed=seed)])]
-    return tr("Samples: {samples}.", samples=tr("; ").join(bases)) if bases else ""
+    return tr("Samples: {samples}.", samples=i18n.clauses(bases)) if bases else ""
 
 
 def _some_of(variants: Sequence[str]) -> str:
@@ -130,30 +126,19 @@ def _some_of(variants: Sequence[str]) -> str:
 
 def trained_notes(records: Sequence[TrainedRecord]) -> list[str]:
     """Say under which rules each learned player was trained, and first of all where it plays others."""
-    foreign, own = dict[tuple[str, str], list[str]](), dict[str, list[str]]()
-    for each in records:
-        player = each["player"].partition(":")[0]
-        if each["has_other_rules"]:
-            variants = foreign.setdefault((player, each["rules"]), [])
-        else:
-            variants = own.setdefault(player, [])
-        variants += [] if each["variant"] in variants else [each["variant"]]
-    warnings = (
+    variants: dict[tuple[str, str | None], dict[str, None]] = {}
+    for each in sorted(records, key=lambda each: not each["has_other_rules"]):
+        other_rules = each["rules"] if each["has_other_rules"] else None
+        variants.setdefault((each["player"].partition(":")[0], other_rules), {})[each["variant"]] = None
+    return [
         tr(
             "Note: the player {player} was trained under {rules}, and not under {variants}, which it may "
-            "misplay. `cardlab train` learns any rules.",
+            "misplay. `cardlab train` learns any rules."
+            if other_rules
+            else "In {variants}, the player {player} was trained under the rules that it plays.",
             player=player_text(player),
-            rules=variant_text(rules),
-            variants=_some_of(variants),
+            rules=other_rules and variant_text(other_rules),
+            variants=_some_of(list(names)),
         )
-        for (player, rules), variants in foreign.items()
-    )
-    others = (
-        tr(
-            "In {variants}, the player {player} was trained under the rules that it plays.",
-            player=player_text(player),
-            variants=_some_of(variants),
-        )
-        for player, variants in own.items()
-    )
-    return [*warnings, *others]
+        for (player, other_rules), names in variants.items()
+    ]

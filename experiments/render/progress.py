@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 from experiments.core.marks import N_
-from experiments.render.i18n import tr, translate, variant_text
+from experiments.render.i18n import tr, variant_text
 from sim.execution import runner
 
 _COMPILING = N_("Compiling the rules, which can take a minute. Later runs skip this.")
@@ -18,12 +18,8 @@ class ProgressBar(runner.Progress):
 
     def __init__(self, *, on_gpu: bool = False) -> None:
         console = Console(stderr=True)
-        columns = (
-            BarColumn(),
-            TaskProgressColumn(),
-            TimeElapsedColumn(),
-            TextColumn("{task.description}", markup=False),
-        )
+        stage = TextColumn("{task.description}", markup=False)
+        columns = BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), stage
         self._bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
         self._task = self._bar.add_task("starting", total=1)
         self._has_warned = False
@@ -40,14 +36,12 @@ class ProgressBar(runner.Progress):
 
     def compiling(self) -> None:
         if not self._has_warned:
-            self._bar.console.print(translate(self._compiling_text))
+            self._bar.console.print(tr(self._compiling_text))
         self._has_warned = True
         self.advance("compiling", 0)
 
     def resuming(self, share: float) -> None:
-        self._bar.console.print(
-            tr("Going on from a checkpoint, with {share:.0%} of the work done.", share=share)
-        )
+        self._say(tr("Going on from a checkpoint, with {share:.0%} of the work done.", share=share))
 
     def found_changes(self) -> None:
         self._say(

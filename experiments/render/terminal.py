@@ -3,17 +3,16 @@
 import codecs
 import json
 import sys
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 
 from rich import box
-from rich.console import Console
-from rich.table import Table as RichTable
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
 from rich.text import Text
 
 from experiments.render.cards import cards_text
-from experiments.render.document import Diagram, Document, Section, Table
-from experiments.render.i18n import tr
+from experiments.render.document import Diagram, Document, ReportTable, Section
+from experiments.render.i18n import titled, tr
 from experiments.render.markup import markdown
 
 SCREEN_LINES = 40
@@ -41,95 +40,70 @@ def terminal() -> Console:
     )
 
 
-def _print_points(console: Console, texts: Sequence[str]) -> None:
-    points = RichTable.grid("", "", padding=(0, 1))
+def _points(texts: Sequence[str]) -> Iterator[Table]:
+    points = Table.grid("", "", padding=(0, 1))
     points.columns[1].overflow = "fold"
     for text in texts:
         points.add_row(" -", text)
     if texts:
-        console.print(points)
+        yield points
 
 
-def _print_position(console: Console, position: Diagram) -> None:
+def _position(position: Diagram) -> Iterator[RenderableType]:
     for row in position.rows:
         hidden = f" ?{row.hidden}" if row.hidden else ""
-        label = tr("{subject}: {text}", subject=row.label, text="")
-        console.print(Text.assemble(label, cards_text(row.cards, row.titles), hidden))
-    for text in filter(None, (position.caption, position.command)):
-        console.print(text)
+        yield Text.assemble(titled(row.label, ""), cards_text(row.cards, row.titles), hidden)
+    yield from filter(None, (position.caption, position.command))
 
 
-def _print_opening(console: Console, document: Document) -> None:
-    console.print(document.title, style="bold")
-    if document.position:
-        _print_position(console, document.position)
-    if document.summary:
-        console.print()
-        _print_points(console, document.summary)
-        console.print()
-    for note in document.notes:
-        console.print(note)
+def _opening(document: Document) -> Group:
+    position = _position(document.position) if document.position else ()
+    summary: list[RenderableType] = ["", *_points(document.summary), ""] if document.summary else []
+    return Group(Text(document.title, "bold"), *position, *summary, *document.notes)
 
 
-def _print_section(console: Console, section: Section) -> None:
-    console.print(f"\n{section.heading}", style="bold")
-    if section.answer:
-        console.print(section.answer)
-    _print_points(console, section.points)
-    for position in section.positions:
-        _print_position(console, position)
-    for table in (*section.tables, *section.details):
-        _print_table(console, table)
+def _section(section: Section, encoding: str) -> Group:
+    return Group(
+        Text(f"\n{section.heading}", "bold"),
+        *filter(None, [section.answer]),
+        *_points(section.points),
+        *(line for position in section.positions for line in _position(position)),
+        *(_table(table, encoding) for table in (*section.tables, *section.details)),
+    )
 
 
-def _print_table(console: Console, table: Table) -> None:
-    console.print(f"\n{table.title}", style="bold")
-    for column in table.columns:
-        if column.question:
-            console.print(Text.assemble((f"  {column.heading}: ", "bold"), column.question))
-    grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for column in table.columns:
-        grid.add_column(column.heading, overflow="fold")
+def _table(table: ReportTable, encoding: str) -> Group:
+    asked = (Text.assemble((f"  {c.text}: ", "bold"), c.question) for c in table.columns if c.question)
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for heading in table.headings:
+        grid.add_column(heading, overflow="fold")
     for line in table.texts():
         # Stand-ins go in first, so that the columns allow for their width.
-        grid.add_row(*(text.encode(console.encoding, "cardlab").decode(console.encoding) for text in line))
-    console.print(grid)
-    for note in table.notes:
-        console.print(note, style="dim")
+        grid.add_row(*(text.encode(encoding, "cardlab").decode(encoding) for text in line))
+    return Group(Text(f"\n{table.title}", "bold"), *asked, grid, *(Text(note, "dim") for note in table.notes))
 
 
-def _parts(console: Console, document: Document) -> list[Callable[[], None]]:
-    """Return a call that prints each part that follows the opening."""
-    return [
-        *(partial(_print_section, console, section) for section in document.sections),
-        *(partial(_print_table, console, table) for table in document.tables),
-    ]
-
-
-def _height(console: Console, part: Callable[[], None]) -> int:
-    with console.capture() as captured:
-        part()
-    return captured.get().count("\n")
+def _parts(document: Document, encoding: str) -> Iterator[Group]:
+    """Yield each part that follows the opening."""
+    yield from (_section(section, encoding) for section in document.sections)
+    yield from (_table(table, encoding) for table in document.tables)
 
 
 def show_screen(document: Document, *, limited: bool = True, has_report: bool = False) -> None:
     """Print a document's opening, then each part that still fits one screen, and say where the rest is."""
-    console = terminal()
-    rest = (
-        tr("For everything, add --format full.")
+    rest = tr(
+        "For everything, add --format full."
         if has_report
-        else tr("For everything, add --format full. For a report with plots, add --out DIR.")
+        else "For everything, add --format full. For a report with plots, add --out DIR."
     )
-    opening = partial(_print_opening, console, document)
-    closing = partial(console.print, f"\n{rest}", style="dim")
-    room = SCREEN_LINES - _height(console, opening) - _height(console, closing)
-    opening()
-    for part in _parts(console, document):
-        height = _height(console, part)
-        if height <= room or not limited:
-            part()
+    console, opening, closing = terminal(), _opening(document), Text(f"\n{rest}", "dim")
+    room = SCREEN_LINES - len(console.render_lines(Group(opening, closing)))
+    console.print(opening)
+    for part in _parts(document, console.encoding):
+        if (height := len(console.render_lines(part))) <= room or not limited:
+            console.print(part)
             room -= height
-    closing()
+    console.print(closing)
 
 
 def show(document: Document, style: str) -> None:
@@ -141,6 +115,4 @@ def show(document: Document, style: str) -> None:
         by_title = {table.title.lower(): table.frame().to_dicts() for table in document.all_tables}
         print(json.dumps(by_title, ensure_ascii=False, indent=1))
     else:
-        _print_opening(console, document)
-        for part in _parts(console, document):
-            part()
+        console.print(_opening(document), *_parts(document, console.encoding))

@@ -5,7 +5,7 @@ from typing import Any
 
 from experiments.core.experiment import card_rows_in
 from experiments.core.marks import N_
-from experiments.render.i18n import Verbatim, tr, translate
+from experiments.render.i18n import Verbatim, tr
 from sim.cards.functions import COLOUR_NAMES
 
 ROW_COUNT = "Cards of this row"  # With ": " and a row's name, it is the title of a column or a metric.
@@ -31,9 +31,9 @@ class CardTitles:
 
     def of_row(self, row: str) -> str:
         if row not in self._own:
-            return translate(_PAPER_ROWS.get(row, Verbatim(row)))
+            return tr(_PAPER_ROWS.get(row, Verbatim(row)))
         _, title = given = self._own[row]
-        return translate(_OF_PRESETS.get(given, Verbatim(title or row)))
+        return tr(_OF_PRESETS.get(given, Verbatim(title or row)))
 
     def own_row(self, card: str) -> str | None:
         """Return the row of a card such as SKIP_RED, unless it is one of the paper's and has no title."""
@@ -45,18 +45,18 @@ class CardTitles:
     def of_card(self, card: str) -> str:
         """Name a card by its title and any colour, in a form that can be typed."""
         if not (row := self.own_row(card)):
-            return translate(card)
+            return tr(card)
         title, colour = self.of_row(row), card.lower().removeprefix(row).lstrip("_")
         if title.lower().replace(" ", "_") == row:
             return Verbatim(card)
         if colour not in COLOUR_NAMES:
             return title
-        return tr("{title}_{colour}", title=title, colour=translate(colour))
+        return tr("{title}_{colour}", title=title, colour=tr(colour))
 
     def of_measure(self, text: str) -> str:
         """Translate the title of a column or a metric, which may count the cards of a row."""
         start, _, row = text.partition(": ")
-        return tr("{card} cards", card=self.of_row(row)) if start == ROW_COUNT and row else translate(text)
+        return tr("{card} cards", card=self.of_row(row)) if start == ROW_COUNT and row else tr(text)
 
     def of_key(self, key: str) -> str | None:
         """Put a comparison's key such as `skip_cards` or `no-skip` into words, if it is about an own row."""

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from experiments.core.marks import N_
 from experiments.render.cards import cards_text
-from experiments.render.i18n import listing, paragraph, player_text, term, tr, translate, variant_text
+from experiments.render.i18n import listing, paragraph, player_text, term, tr, variant_text
 from experiments.render.terminal import terminal
 from experiments.render.titles import NO_TITLES, CardTitles
 from variants.interactive.protocol import Event
@@ -30,7 +30,7 @@ TURNS = ("play", "pass", "yield", "discard")  # the events that are numbered, as
 def _styled(wording: str, style: str = "", **fields: object) -> Text:
     """Translate a text and fill in its fields. Cards keep their colours."""
     text = Text(style=style)
-    for words, name, _, _ in Formatter().parse(translate(wording)):
+    for words, name, _, _ in Formatter().parse(tr(wording)):
         value = fields[name] if name else ""
         text += Text.assemble(words, value if isinstance(value, Text) else str(value))
     return text
@@ -42,38 +42,26 @@ def _by_seat(values: Iterable[object]) -> str:
 
 def _deal(event: Event, titles: CardTitles) -> Iterator[Text]:
     yield Text()
-    yield _styled(
-        N_("Deal, at level {level}") if "level" in event else N_("Deal, by seat {dealer}"), "bold", **event
-    )
+    yield _styled("Deal, at level {level}" if "level" in event else "Deal, by seat {dealer}", "bold", **event)
     for seat, hand in enumerate(event["hands"]):
-        yield _styled(N_("  seat {seat}: {cards}"), seat=seat, cards=cards_text(hand, titles))
+        yield _styled("  seat {seat}: {cards}", seat=seat, cards=cards_text(hand, titles))
     if event.get("turned"):
-        yield _styled(
-            N_("  turned: {turned}, so {wild_rank} is wild"),
-            turned=cards_text(event["turned"]),
-            wild_rank=event["wild_rank"],
-        )
+        turned, rank = cards_text(event["turned"]), event["wild_rank"]
+        yield _styled("  turned: {turned}, so {wild_rank} is wild", turned=turned, wild_rank=rank)
 
 
 def play_text(event: Event, titles: CardTitles = NO_TITLES) -> Text:
-    text = _styled(
-        N_("{cards}  ({kind}, {rank})"),
-        cards=cards_text(event["cards"], titles),
-        kind=term(event["kind"]),
-        rank=titles.of_card(event["rank"]),
-    )
+    cards, rank = cards_text(event["cards"], titles), titles.of_card(event["rank"])
+    text = _styled("{cards}  ({kind}, {rank})", cards=cards, kind=term(event["kind"]), rank=rank)
     if palette := event.get("palette"):
-        text += _styled(
-            N_(", painting {card} {colour}"),
-            card=cards_text([palette["card"]], titles),
-            colour=translate(palette["colour"]),
-        )
+        card = cards_text([palette["card"]], titles)
+        text += _styled(", painting {card} {colour}", card=card, colour=tr(palette["colour"]))
     attached = cards_text(filter(None, [event.get("reverse"), *event.get("attached", ())]), titles)
     if event.get("demand"):
         wording = N_(", with {card} demanding {colour}") if attached else N_(", demanding {colour}")
-        text += _styled(wording, card=attached, colour=translate(event["demand"]))
+        text += _styled(wording, card=attached, colour=tr(event["demand"]))
     elif attached:
-        text += _styled(N_(", with {card}"), card=attached)
+        text += _styled(", with {card}", card=attached)
     return text
 
 
@@ -94,10 +82,8 @@ def action_text(event: Event, titles: CardTitles = NO_TITLES) -> Text:
 
 def _outcome(event: Event) -> str:
     if "totals" in event:
-        winners = listing(map(str, event["winners"]))
-        return tr(
-            "Match won by seat {seats}. Totals: {totals}.", seats=winners, totals=_by_seat(event["totals"])
-        )
+        totals = _by_seat(event["totals"])
+        return tr("Match won by seat {seats}. Totals: {totals}.", seats=event["winners"], totals=totals)
     if event["winner"] is None and event["event"] == "match_result":
         return tr("The match is drawn.")
     if event["winner"] is None:
@@ -108,27 +94,21 @@ def _outcome(event: Event) -> str:
     side = {"first": event["winner"], "second": event["winner"] + 2}
     if event["event"] == "match_result":
         return tr("Seats {first} and {second} take the match.", **side)
-    order = listing(map(str, event["order"]))
     return paragraph(
-        tr(
-            "Seats {first} and {second} win, {finish}. Out, in order: {order}.",
-            finish=event["finish"],
-            order=order,
-            **side,
-        ),
-        tr("Levels: {levels}.", levels=listing(event["levels"])) if "levels" in event else "",
+        tr("Seats {first} and {second} win, {finish}. Out, in order: {order}.", **event, **side),
+        tr("Levels: {levels}.", **event) if "levels" in event else "",
     )
 
 
 def lines_of(event: Event, titles: CardTitles = NO_TITLES) -> Iterator[Text]:
     if "seat" in event:
-        yield _styled(N_("seat {seat} {what}"), seat=event["seat"], what="") + action_text(event, titles)
+        yield _styled("seat {seat} {what}", seat=event["seat"], what="") + action_text(event, titles)
     elif event["event"] == "deal":
         yield from _deal(event, titles)
     elif event["event"] == "seating":
-        yield _styled(N_("Players: {players}"), players=_by_seat(map(player_text, event["players"])))
+        yield _styled("Players: {players}", players=_by_seat(map(player_text, event["players"])))
     elif event["event"] == "tribute_refused":
-        yield _styled(N_("Tribute is refused (抗贡)"))
+        yield _styled("Tribute is refused (抗贡)")
     else:
         yield Text(_outcome(event), "bold")
 
@@ -146,12 +126,10 @@ def numbered(events: Iterable[Event]) -> Iterator[tuple[int | None, Event]]:
 
 def print_transcript(header: Event, events: Iterable[Event], notes: Iterable[str] = ()) -> None:
     console, name = terminal(), variant_text(header["variant"])
-    wording = (
-        N_("{name}: match {match} of seed {seed}")
-        if "match" in header
-        else N_("{name}: game {game} of seed {seed}")
+    wording = N_(
+        "{name}: match {match} of seed {seed}" if "match" in header else "{name}: game {game} of seed {seed}"
     )
-    console.print(translate(wording, **header | {"name": name}), style="bold")
+    console.print(tr(wording, **header | {"name": name}), style="bold")
     for note in notes:
         console.print(note)
     titles = CardTitles(header)

@@ -1,1 +1,1 @@
-"""How results are shown. Each question has a folder, whose `page.py` lays out its report."""
+"""How results are shown. Each question has a function `page`, in its module or in its folder's `page.py`."""

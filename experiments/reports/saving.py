@@ -11,18 +11,16 @@ from typing import TYPE_CHECKING
 
 from experiments.core.estimates import Estimates, parts_of
 from experiments.render import fonts, html
-from experiments.render.document import Document, Page, Table
-from experiments.render.i18n import language, paragraph, tr, translate, use_language
+from experiments.render.document import Document, Page, Plot
+from experiments.render.i18n import language, paragraph, tr, use_language
 from experiments.render.markup import csv_text, escaped, latex, markdown
 from experiments.render.numbers import HOW_TO_READ, sample_text
+from experiments.reports import simulation
 from experiments.reports.pages import own_text, page_of
-from experiments.reports.simulation import page as simulation_page
-from experiments.reports.simulation.findings import title_of
 from sim.execution.workers import in_parallel
 
 if TYPE_CHECKING:
     import polars as pl
-    from matplotlib.figure import Figure
 
 _LONGEST_NAME = 80
 _PLOTS_A_WORKER = 4  # which take about as long to draw as a worker takes to start
@@ -35,20 +33,16 @@ def stem_of(result: Estimates) -> str:
         return "result"
     if run["command"] == "design":
         parts: list[str | None] = [run["command"], run["variant"], *run["minimize"], *run["maximize"]]
+    elif run.get("vary"):
+        parts = [run["command"], run["swept"], *run["vary"]]
     elif "variants" in run:
-        names = (
-            [run["swept"], *run["vary"]] if run["vary"] else [",".join(v["variant"] for v in run["variants"])]
-        )
-        parts = [run["command"], *names]
+        parts = [run["command"], ",".join(variant["variant"] for variant in run["variants"])]
     else:
         parts = [run["variant"], run["unit"], run["players"], run.get("tag")]
     stem = "-".join(" ".join(filter(None, parts)).split()).replace(",", "+")
     stem = re.sub(r"^\W|[^\w+=-]", "_", stem)
-    return (
-        stem
-        if len(stem.encode()) <= _LONGEST_NAME
-        else f"{stem[:60]}-{sha256(stem.encode()).hexdigest()[:8]}"
-    )
+    is_short = len(stem.encode()) <= _LONGEST_NAME
+    return stem if is_short else f"{stem[:60]}-{sha256(stem.encode()).hexdigest()[:8]}"
 
 
 def _write(path: Path, content: str | bytes) -> None:
@@ -67,13 +61,12 @@ def _save_tables(path: Path, frame: "pl.DataFrame", document: Document, *csv_onl
 
 def _save_rows(path: Path, result: Estimates, document: Document) -> None:
     """The CSV also says what each metric is, for whoever opens it in a spreadsheet."""
-    metrics = result.run["metrics"]
-    titles = {name: title_of(result, name) for name in metrics}
+    titles = {name: simulation.title_of(result, name) for name in result.run["metrics"]}
     named = result.table["metric"].str.replace("_(difference|effect)$", "").replace(titles).alias("title")
     _save_tables(path, result.table, document, named)
 
 
-def _draw(path: Path, draw: Callable[[], "Figure"], lang: str, text: str) -> html.Picture:
+def _draw(path: Path, draw: Callable[[], Plot], lang: str, text: str) -> html.Picture:
     """Draw a plot, and save it as PNG and SVG. The same figure always gives the same bytes."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with use_language(lang), fonts.lettering(text):
@@ -87,7 +80,7 @@ def _draw(path: Path, draw: Callable[[], "Figure"], lang: str, text: str) -> htm
 def save_plots(result: Estimates, page: Page, folder: Path, jobs: int) -> dict[str, html.Picture]:
     text = own_text(result)
     if fonts.needs_chinese(text) and not fonts.chinese_font():
-        print(f"cardlab: {translate(fonts.NO_FONT)}", file=sys.stderr)
+        print(f"cardlab: {tr(fonts.NO_FONT)}", file=sys.stderr)
     calls = ((folder / name, draw, language(), text) for name, draw in page.plots.items())
     pictures = in_parallel(_draw, calls, min(jobs, ceil(len(page.plots) / _PLOTS_A_WORKER)) or 1)
     return dict(zip(page.plots, pictures, strict=True))
@@ -101,20 +94,17 @@ def save_result(result: Estimates, folder: Path, jobs: int) -> Path:
     for file, text in page.files.items():
         _write(inside / file, text)
     for file, table in page.exports.items():
-        if isinstance(table, Table):
-            notes = [translate(HOW_TO_READ)] if table.is_simulated else []
-            _save_tables(inside / file, table.frame(), Document(page.whole.title, notes, [table]))
-        else:
-            _save_rows(inside / file, table, simulation_page.document(table))
+        notes = [HOW_TO_READ] if table.is_simulated else []
+        _save_tables(inside / file, table.frame(), Document(page.whole.title, notes, [table]))
+    for file, part in page.parts.items():
+        _save_rows(inside / file, part, simulation.document(part))
     _write(folder / name, html.html(result, page, save_plots(result, page, inside, jobs)))
     if not is_main:
         _save_rows(folder / stem, result, page.whole)
         return Path(name)
     comparison = parts_of(result).get("comparison")
-    compared = (
-        f"comparison/{save_result(comparison, folder / 'comparison', jobs).stem}" if comparison else None
-    )
-    _write(folder / "README.md", _index(result, page, compared))
+    compared = save_result(comparison, folder / "comparison", jobs) if comparison else None
+    _write(folder / "README.md", "\n".join(_index(result, page, compared)) + "\n")
     return Path(name)
 
 
@@ -123,7 +113,7 @@ def files_of(result: Estimates, stem: str) -> Iterator[Path]:
     page, is_main = page_of(result), result.run["command"] == "reproduce"
     inside, endings = Path("" if is_main else stem), ("csv", "md", "tex", "parquet")
     yield from (inside / name for name in page.files)
-    yield from (inside / f"{name}.{ending}" for name in page.exports for ending in endings)
+    yield from (inside / f"{name}.{ending}" for name in (*page.exports, *page.parts) for ending in endings)
     yield from (inside / f"{name}.{ending}" for name in page.plots for ending in ("png", "svg"))
     if not is_main:
         yield from (Path(f"{stem}.{ending}") for ending in ("json", "html", *endings))
@@ -133,26 +123,17 @@ def files_of(result: Estimates, stem: str) -> Iterator[Path]:
         yield from ("comparison" / name for name in files_of(comparison, stem_of(comparison)))
 
 
-def _index(result: Estimates, page: Page, compared: str | None) -> str:
+def _index(result: Estimates, page: Page, compared: Path | None) -> Iterator[str]:
     """List the tables and plots. Only the formats that are worth keeping in version control are linked."""
-    titles = {
-        name: table.title
-        if isinstance(table, Table)
-        else tr("Every metric of {sample}", sample=sample_text(table.run))
-        for name, table in page.exports.items()
-    }
-    heading, compared_title = tr("Tables and plots"), tr("The three games compared")
-    lines = [
-        f"# {heading}\n",
-        escaped(paragraph(tr("Written by `{command}`.", command=result.run["repeat"]), *page.whole.notes))
-        + "\n",
-        tr(
-            "Every figure is in [result.json](result.json). From it, `cardlab report` on this folder writes "
-            "`report.html`, each table as Parquet and LaTeX, and each plot as SVG, if those are missing."
-        )
-        + "\n",
-        *([f"- [{compared_title}]({compared}.md)"] if compared else []),
-        *(f"- [{escaped(title)}]({name}.md) ([CSV]({name}.csv))" for name, title in titles.items()),
-        *(f"\n![{name}]({name}.png)" for name in page.plots),
-    ]
-    return "\n".join(lines) + "\n"
+    origin = paragraph(tr("Written by `{command}`.", command=result.run["repeat"]), *page.whole.notes)
+    advice = tr(
+        "Every figure is in [result.json](result.json). From it, `cardlab report` on this folder writes "
+        "`report.html`, each table as Parquet and LaTeX, and each plot as SVG, if those are missing."
+    )
+    yield from (f"{block}\n" for block in (f"# {tr('Tables and plots')}", escaped(origin), advice))
+    if compared:
+        yield f"- [{tr('The three games compared')}](comparison/{compared.stem}.md)"
+    titles = {name: table.title for name, table in page.exports.items()}
+    titles |= {n: tr("Every metric of {sample}", sample=sample_text(p.run)) for n, p in page.parts.items()}
+    yield from (f"- [{escaped(title)}]({name}.md) ([CSV]({name}.csv))" for name, title in titles.items())
+    yield from (f"\n![{name}]({name}.png)" for name in page.plots)

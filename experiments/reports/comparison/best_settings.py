@@ -5,7 +5,7 @@ from typing import NamedTuple
 from experiments.comparison.differences import is_real
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
-from experiments.render.i18n import listing, paragraph, titled, tr, translate
+from experiments.render.i18n import clauses, listing, titled, tr
 from experiments.render.numbers import figure_text, value_text
 from experiments.reports.comparison.result import ComparisonResult, Line
 
@@ -90,7 +90,7 @@ def ties_text(result: ComparisonResult, extreme: Extreme) -> str:
     return listing(result.label(row.variant) for row in extreme.ties)
 
 
-def sentence(result: ComparisonResult, line: Line, *, is_title: bool = False) -> str:
+def finding(result: ComparisonResult, line: Line, *, is_title: bool = False) -> str:
     """Say where a measure is best. A plot's title leaves the intervals and the ties to the plot."""
     rows = sorted(result.figures(line, result.quoted), key=lambda row: row.estimate)
     if not rows:
@@ -107,18 +107,12 @@ def sentence(result: ComparisonResult, line: Line, *, is_title: bool = False) ->
         return tr("{title}: from {low} to {high}, with no clear difference", **ends)
     parts = []
     for extreme in extremes(result, line):
-        wording = (
-            N_("best ({aim}) with {name}, at {figure}")
-            if extreme.is_best
-            else N_("{aim} with {name}, at {figure}")
+        wording = N_(
+            "best ({aim}) with {name}, at {figure}" if extreme.is_best else "{aim} with {name}, at {figure}"
         )
-        name = result.label(extreme.row.variant)
-        part = translate(wording, aim=translate(extreme.aim), name=name, figure=text(extreme.row))
-        if extreme.ties and is_title:
-            part = tr("{text} (not clearly)", text=part)
-        elif extreme.ties:
-            part = tr(
-                "{text} (too close to tell from {others})", text=part, others=ties_text(result, extreme)
-            )
-        parts.append(part)
-    return paragraph(titled(line.label, tr("; ").join(parts)))
+        part = tr(
+            wording, aim=tr(extreme.aim), name=result.label(extreme.row.variant), figure=text(extreme.row)
+        )
+        doubt = N_("{text} (not clearly)" if is_title else "{text} (too close to tell from {others})")
+        parts.append(tr(doubt, text=part, others=ties_text(result, extreme)) if extreme.ties else part)
+    return titled(line.label, clauses(parts))

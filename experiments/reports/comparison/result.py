@@ -1,5 +1,6 @@
 """A result of `compare` or `sweep`, with its record read: its variants, its players and its lines."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
@@ -9,7 +10,7 @@ from experiments.comparison.differences import DIFFERENCE, is_of_same_games
 from experiments.comparison.experiment import lacking_name
 from experiments.comparison.scorecard import GROUPS, SCORECARD
 from experiments.core.estimates import Estimates, ResultRow
-from experiments.render.i18n import Verbatim, term, tr, translate, variant_text
+from experiments.render.i18n import Verbatim, term, titled, tr, variant_text
 from experiments.render.numbers import count_text
 from experiments.render.titles import NO_TITLES, CardTitles
 from experiments.simulation.card_use import CARDS_USED
@@ -40,7 +41,7 @@ class Line(NamedTuple):
 
     @property
     def label(self) -> str:
-        title = translate(self.about["title"])
+        title = tr(self.about["title"])
         return title if self.key is None else tr("{title} ({key})", title=title, key=self.key_text)
 
 
@@ -79,8 +80,7 @@ class ComparisonResult(Estimates):
     @property
     def compared(self) -> list[Line]:
         """The lines that have any tested difference from the first variant."""
-        pairs = list(product(self.others, self.players))
-        return [line for line in self.lines if any(self.difference(line, *pair) for pair in pairs)]
+        return [line for line in self.lines if any(self.differences(line, each) for each in self.others)]
 
     @property
     def sample_text(self) -> str:
@@ -105,11 +105,14 @@ class ComparisonResult(Estimates):
         row = self.find(line.metric + DIFFERENCE, line.key, variant=variant, player=player)
         return None if not row or is_of_same_games(row) or self.is_incomparable(line, variant) else row
 
+    def differences(self, line: Line, variant: str) -> dict[str, ResultRow]:
+        """Return those differences by player."""
+        return {player: row for player in self.players if (row := self.difference(line, variant, player))}
+
     def has_same_games(self, line: Line, variant: str) -> bool:
         """Whether every player played the very same games for this line as in the first variant."""
-        rows = (
-            self.find(line.metric + DIFFERENCE, line.key, variant=variant, player=p) for p in self.players
-        )
+        metric = line.metric + DIFFERENCE
+        rows = (self.find(metric, line.key, variant=variant, player=player) for player in self.players)
         return {is_of_same_games(row) for row in rows if row} == {True}
 
     def is_incomparable(self, line: Line, variant: str) -> bool:
@@ -118,9 +121,7 @@ class ComparisonResult(Estimates):
         return is_unlike and self.applies(line, variant) and self.applies(line, self.first)
 
     def is_alike(self, line: Line) -> bool:
-        return not any(
-            line.metric in self.variants[row.variant]["incomparable"] for row in self.figures(line)
-        )
+        return not any(line.metric in self.variants[r.variant]["incomparable"] for r in self.figures(line))
 
     def applies(self, line: Line, variant: str) -> bool:
         lacking = self.variants[variant]["not_applicable"]
@@ -132,15 +133,20 @@ class ComparisonResult(Estimates):
 
     def label(self, variant: str) -> str:
         """Return a variant's name or, in a sweep, only the settings that set it apart."""
-        if not self.run["vary"]:
-            return variant_text(variant)
-        return Verbatim(
-            " ".join(f"{name}={value}" for name, value in self.variants[variant]["setting"].items())
-        )
+        return settings_text(self.variants[variant]["setting"]) if self.run["vary"] else variant_text(variant)
 
     def short_label(self, line: Line) -> str:
         """Return a line's label, without what its section's title already says."""
         return line.label if line.about["group"] in GROUPS or line.key is None else line.key_text
+
+
+def settings_text(settings: dict[str, Any]) -> str:
+    return Verbatim(" ".join(f"{name}={value}" for name, value in settings.items()))
+
+
+def meanings(abouts: Iterable[dict[str, Any]]) -> list[str]:
+    """Say once what each of these measures means."""
+    return list(dict.fromkeys(titled(tr(a["title"]), tr(a["meaning"])) for a in abouts if a["meaning"]))
 
 
 def without_opponent(row: ResultRow) -> ResultRow:

@@ -1,15 +1,15 @@
 """Which conclusions of a comparison survive when a player is trained for each variant."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from experiments.comparison.differences import is_real, is_small
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
-from experiments.render.document import Cell, Section, Table, TableColumn, plain_columns
-from experiments.render.i18n import listing, paragraph, player_text, tr, translate
-from experiments.render.numbers import bases_text, count_text, figure_text
-from experiments.reports.comparison.findings import foremost
+from experiments.render.document import Heading, ReportTable, Section
+from experiments.render.i18n import paragraph, player_text, tr
+from experiments.render.numbers import bases_text, count_text, size_text
+from experiments.reports.comparison.findings import in_variants, is_firm
 from experiments.reports.comparison.result import ComparisonResult, Line
 from experiments.training.runner import RETRAINED
 
@@ -36,126 +36,85 @@ ONE_TRAINING = N_(
 
 class Conclusion(NamedTuple):
     variant: str
-    line: Line
+    measure: str
     before: ResultRow
     after: ResultRow
     fate: str
 
 
-def _is_firm(difference: ResultRow) -> bool:
-    return is_real(difference) and not is_small(difference)
-
-
 def fate_of(before: ResultRow, after: ResultRow) -> str | None:
     """Judge a difference from the first variant by the same one with retrained players."""
-    if not _is_firm(before):
-        return NEW if _is_firm(after) else None
-    if _is_firm(after):
+    if not is_firm(before):
+        return NEW if is_firm(after) else None
+    if is_firm(after):
         return SURVIVES if (before.estimate > 0) == (after.estimate > 0) else REVERSED
     if after.low is None or after.high is None or after.low <= before.estimate <= after.high:
         return UNCONFIRMED
     return VANISHES
 
 
-def conclusions_of(
-    before: ComparisonResult, after: ComparisonResult, lines: Sequence[Line]
-) -> list[Conclusion]:
-    """List the conclusions of either player, the most worrying first."""
-    found = []
-    for variant in before.others:
-        for line in lines:
-            ours, theirs = (
-                before.difference(line, variant, before.quoted),
-                after.difference(line, variant, RETRAINED),
-            )
-            if line.metric != _SKILL and ours and theirs and (fate := fate_of(ours, theirs)):
-                found.append(Conclusion(variant, line, ours, theirs, fate))
-    return sorted(found, key=lambda each: FATES.index(each.fate))
+class Survival:
+    """Sets the retrained player's differences beside those of the player that the findings quote.
 
+    Its `conclusions` are those of either player, the most worrying first.
+    """
 
-def headline(result: ComparisonResult, found: Sequence[Conclusion]) -> str:
-    fates, player = [each.fate for each in found], player_text(result.quoted)
-    if not (earlier := len(fates) - fates.count(NEW)):
-        wording = N_("With {player} no difference is both real and large. After retraining: {new}.")
-        return translate(wording, player=player, new=len(fates))
-    return tr(
-        "Conclusions with {player} that survive retraining: {kept} of {count}. "
-        "Reversed: {reversed}. New: {new}.",
-        player=player,
-        kept=fates.count(SURVIVES),
-        count=earlier,
-        reversed=fates.count(REVERSED),
-        new=fates.count(NEW),
-    )
+    def __init__(self, before: ComparisonResult, after: ComparisonResult, lines: Sequence[Line]) -> None:
+        self._before, self._after, self._player = before, after, player_text(before.quoted)
+        found = [
+            Conclusion(before.label(variant), line.label, ours, theirs, fate)
+            for variant in before.others
+            for line in lines
+            if line.metric != _SKILL
+            and (ours := before.difference(line, variant, before.quoted))
+            and (theirs := after.difference(line, variant, RETRAINED))
+            and (fate := fate_of(ours, theirs))
+        ]
+        self.conclusions = sorted(found, key=lambda each: FATES.index(each.fate))
 
+    def headline(self) -> str:
+        fates = Counter(each.fate for each in self.conclusions)
+        earlier = fates.total() - fates[NEW]
+        wording = N_(
+            "Conclusions with {player} that survive retraining: {kept} of {count}. "
+            "Reversed: {reversed}. New: {new}."
+            if earlier
+            else "With {player} no difference is both real and large. After retraining: {new}."
+        )
+        counts = {"kept": fates[SURVIVES], "reversed": fates[REVERSED], "new": fates[NEW]}
+        return tr(wording, player=self._player, count=earlier, **counts)
 
-def conclusion_text(result: ComparisonResult, each: Conclusion) -> str:
-    return tr(
-        "{measure} in {variant}: the difference {fate}. It is {before} with {player}, and {after} after "
-        "retraining.",
-        measure=each.line.label,
-        variant=result.label(each.variant),
-        fate=translate(each.fate),
-        before=figure_text(each.before),
-        player=player_text(result.quoted),
-        after=figure_text(each.after),
-    )
+    def points(self, *left_out: str) -> list[str]:
+        """Put the conclusions into words, but for those with these fates."""
+        wording = N_(
+            "{measure} in {variant}: the difference {fate}. It is {before} with {player}, and {after} after "
+            "retraining."
+        )
+        kept = (each._replace(fate=tr(each.fate)) for each in self.conclusions if each.fate not in left_out)
+        return [tr(wording, player=self._player, **each._asdict()) for each in kept]
 
+    def _training_note(self) -> str:
+        budget = tr(
+            "In each variant, the retrained player is the learned player after a further {games} of "
+            "self-play under those rules.",
+            games=count_text(self._after.run["training_games"], "games"),
+        )
+        return paragraph(budget, ONE_TRAINING)
 
-def _budget_text(after: ComparisonResult) -> str:
-    return tr(
-        "In each variant, the retrained player is the learned player after a further {games} of self-play "
-        "under those rules.",
-        games=count_text(after.run["training_games"], "games"),
-    )
+    def table(self, file: str) -> ReportTable:
+        first, found = self._before.label(self._before.first), self.conclusions
+        title = tr("Differences from {first}, before and after retraining", first=first)
+        players = Heading("before", self._player), Heading("retrained", player_text(RETRAINED))
+        notes = _RULE, self._training_note(), bases_text(row for c in found for row in (c.before, c.after))
+        return ReportTable(title, ["Variant", "Measure", *players, "Verdict"], found, *notes, file=file)
 
-
-def table(before: ComparisonResult, after: ComparisonResult, found: Sequence[Conclusion]) -> Table:
-    lines: list[list[Cell]] = [
-        [before.label(each.variant), each.line.label, each.before, each.after, each.fate] for each in found
-    ]
-    columns = [
-        *plain_columns(N_("Variant"), N_("Measure")),
-        TableColumn("before", player_text(before.quoted)),
-        TableColumn("retrained", player_text(RETRAINED)),
-        *plain_columns(N_("Verdict")),
-    ]
-    bases = bases_text(row for each in found for row in (each.before, each.after))
-    notes = [_RULE, paragraph(_budget_text(after), ONE_TRAINING), bases]
-    title = tr("Differences from {first}, before and after retraining", first=before.label(before.first))
-    return Table(title, columns, lines, notes)
-
-
-def _edge_text(result: ComparisonResult) -> list[str]:
-    """Say how far the retrained player is ahead of the planner, which shows where the planner misplays."""
-    rows = [row for line in result.lines if line.metric == _SKILL for row in result.figures(line, RETRAINED)]
-    each = (
-        tr("{figure} in {variant}", figure=figure_text(row), variant=result.label(row.variant))
-        for row in rows
-    )
-    wording = N_("The retrained player's edge over the planner: {figures} ({sample}).")
-    return (
-        [translate(wording, figures=listing(each), sample=count_text(rows[0].n, rows[0].unit))]
-        if rows
-        else []
-    )
-
-
-class Survival(NamedTuple):
-    summary: list[str]  # for the first screen
-    section: Section
-    table: Table
-
-
-def survival(result: ComparisonResult) -> Survival:
-    """Set the retrained player's differences beside those of the player that the findings quote."""
-    found = conclusions_of(result, result, foremost(result))
-    texts, listed = [conclusion_text(result, each) for each in found], table(result, result, found)
-    section = Section(
-        tr("Which conclusions survive retraining?"),
-        [*_edge_text(result), *texts, paragraph(_budget_text(result), ONE_TRAINING)],
-        headline(result, found),
-        details=[listed] if found else [],
-    )
-    changed = [text for text, each in zip(texts, found, strict=True) if each.fate != SURVIVES]
-    return Survival([section.answer, *changed[:1]], section, listed)
+    def section(self) -> Section:
+        """It begins with the retrained player's edge over the planner, which shows where that misplays."""
+        rows = self._after.rows_of(_SKILL, player=RETRAINED)
+        wording = N_("The retrained player's edge over the planner: {figures} ({sample}).")
+        edge = tr(wording, figures=in_variants(self._after, rows), sample=size_text(rows[0])) if rows else ""
+        points, question = (
+            [edge, *self.points(), self._training_note()],
+            N_("Which conclusions survive retraining?"),
+        )
+        return Section(question, points, self.headline(), details=[self.table("survival")])

@@ -1,155 +1,136 @@
 """The tables of a comparison or a sweep."""
 
+import re
 from collections.abc import Sequence
+from itertools import product
 
-from experiments.comparison.differences import is_of_same_games, is_real, is_small
 from experiments.comparison.distributions import DISTRIBUTIONS
 from experiments.comparison.scorecard import FAIRNESS, GROUPS
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
-from experiments.render.document import (
-    NOT_APPLICABLE,
-    Cell,
-    Table,
-    TableColumn,
-    plain_columns,
-)
-from experiments.render.i18n import (
-    Verbatim,
-    listing,
-    player_text,
-    players_text,
-    titled,
-    tr,
-    translate,
-)
-from experiments.render.numbers import bases_text, basis_text, count_text
+from experiments.render.document import Cell, Heading, ReportTable
+from experiments.render.i18n import Verbatim, player_text, players_text, tr
+from experiments.render.numbers import bases_text, basis_text, size_text
 from experiments.reports.comparison import best_settings, findings
-from experiments.reports.comparison.result import ComparisonResult, Line
-from experiments.reports.simulation.tables import QUANTILE_COLUMNS, QUANTILE_NOTE, quantile_cells
-
-_REAL = N_(
-    "A difference is called real if it passes Holm's correction for all {count} comparisons here, which "
-    "keeps the chance of any false one below 5%. It is small if under one percentage point, or 2% of a mean."
-)
+from experiments.reports.comparison.result import ComparisonResult, Line, meanings
+from experiments.reports.simulation import QUANTILE_COLUMNS, QUANTILE_NOTE, quantile_cells
 
 
 def _cell(result: ComparisonResult, line: Line, variant: str, player: str) -> Cell:
-    return result.figure(line, variant, player) if result.applies(line, variant) else NOT_APPLICABLE
+    return result.figure(line, variant, player) if result.applies(line, variant) else N_("n/a")
 
 
-def _meanings(lines: Sequence[Line]) -> list[str]:
-    texts = (titled(translate(line.about["title"]), translate(line.about["meaning"])) for line in lines)
-    return list(dict.fromkeys(texts))
+def _basis(row: ResultRow) -> tuple[str, str]:
+    return players_text(str(row.players)), size_text(row)
 
 
-def variants_across(result: ComparisonResult, title: str, lines: Sequence[Line]) -> Table:
+def _naming(wording: str, names: list[str]) -> str:
+    """Return a note that lists some names, or nothing if there are none."""
+    return tr(wording, names=names) if names else ""
+
+
+def _file(title: str) -> str:
+    return re.sub(r"\W+", "-", title.lower())
+
+
+def variants_across(
+    result: ComparisonResult, title: str, lines: Sequence[Line], file: str = ""
+) -> ReportTable:
     body: list[list[Cell]] = []
     for line in lines:
         for player in result.players:
-            cells = [_cell(result, line, variant, player) for variant in result.variants]
             if rows := result.figures(line, player):
-                basis = players_text(str(rows[0].players)), count_text(rows[0].n, rows[0].unit)
-                body.append([result.short_label(line), *basis, *cells])
+                cells = (_cell(result, line, variant, player) for variant in result.variants)
+                body.append([result.short_label(line), *_basis(rows[0]), *cells])
         if not result.figures(line):
             body.append([line.label, None, None, *(_cell(result, line, v, "") for v in result.variants)])
-    notes = _meanings(lines)
-    if title == FAIRNESS:
-        evens = (f"{result.label(name)} {variant['even']:.1%}" for name, variant in result.variants.items())
-        notes.append(tr("An even share of the wins: {shares}.", shares=listing(evens)))
-    if unlike := [
-        line.label for line in lines if line.about["group"] in GROUPS and not result.is_alike(line)
-    ]:
-        notes.append(tr("Not like with like across these variants: {names}.", names=listing(unlike)))
-    columns = [
-        *plain_columns(N_("Measure"), N_("Players"), N_("Sample")),
-        *(TableColumn(v, result.label(v)) for v in result.variants),
-    ]
-    return Table(title, columns, body, notes)
-
-
-def variants_down(result: ComparisonResult, title: str, lines: Sequence[Line]) -> Table:
-    kept = [line for line in lines if result.figures(line)]
-    body: list[list[Cell]] = [
-        [result.label(variant), player_text(player), *(_cell(result, line, variant, player) for line in kept)]
-        for player in result.players
-        for variant in result.variants
-    ]
-    columns = [
-        TableColumn(f"{line.metric} {line.key or ''}".strip(), result.short_label(line)) for line in kept
-    ]
-    notes = [*_meanings(kept), bases_text(row for line in kept for row in result.figures(line))]
-    if lacking := [line.label for line in lines if line not in kept]:
-        notes.append(tr("Not measured here: {names}.", names=listing(lacking)))
-    return Table(title, [*plain_columns(N_("Variant"), N_("Players")), *columns], body, notes)
-
-
-def verdict_text(row: ResultRow) -> str:
-    if is_of_same_games(row):
-        return findings.SAME_GAMES
-    if not is_real(row):
-        return N_("no clear difference")
-    return N_("real, but small") if is_small(row) else N_("real")
-
-
-def differences(result: ComparisonResult) -> Table:
-    body: list[list[Cell]] = []
-    for variant in result.others:
-        for line in result.lines:
-            for player in result.players:
-                if row := result.difference(line, variant, player):
-                    p = Verbatim("< 0.001" if row.more["p_holm"] < 0.001 else f"{row.more['p_holm']:.3f}")
-                    basis = players_text(str(row.players)), count_text(row.n, row.unit)
-                    body.append([result.label(variant), line.label, *basis, row, p, verdict_text(row)])
-    columns = plain_columns(
-        N_("Variant"),
-        N_("Measure"),
-        N_("Players"),
-        N_("Sample"),
-        N_("Difference"),
-        N_("Corrected p"),
-        N_("Verdict"),
+    evens = [f"{result.label(name)} {variant['even']:.1%}" for name, variant in result.variants.items()]
+    unlike = [line.label for line in lines if line.about["group"] in GROUPS and not result.is_alike(line)]
+    return ReportTable(
+        title,
+        ["Measure", "Players", "Sample", *(Heading(v, result.label(v)) for v in result.variants)],
+        body,
+        *meanings(line.about for line in lines),
+        tr("An even share of the wins: {shares}.", shares=evens) if title == FAIRNESS else "",
+        _naming(N_("Not like with like across these variants: {names}."), unlike),
+        file=file or _file(title),
     )
-    notes = [translate(_REAL, count=len(body))]
-    if paired := [result.label(name) for name in result.others if result.variants[name]["paired"]]:
-        notes.append(tr("On the same deals: {names}.", names=listing(paired)))
-    return Table(tr("Differences from {first}", first=result.label(result.first)), columns, body, notes)
 
 
-def best_settings_table(result: ComparisonResult) -> Table:
-    body: list[list[Cell]] = [
-        [
+def variants_down(result: ComparisonResult, title: str, lines: Sequence[Line], file: str = "") -> ReportTable:
+    kept = [line for line in lines if result.figures(line)]
+    body = (
+        (result.label(variant), player_text(player), *(_cell(result, line, variant, player) for line in kept))
+        for player, variant in product(result.players, result.variants)
+    )
+    columns = (Heading(f"{line.metric} {line.key or ''}".strip(), result.short_label(line)) for line in kept)
+    notes = [
+        *meanings(line.about for line in kept),
+        bases_text(row for line in kept for row in result.figures(line)),
+        _naming(N_("Not measured here: {names}."), [line.label for line in lines if line not in kept]),
+    ]
+    return ReportTable(title, ["Variant", "Players", *columns], body, *notes, file=file or _file(title))
+
+
+def differences(result: ComparisonResult, file: str) -> ReportTable:
+    body = []
+    for variant, line in product(result.others, result.lines):
+        for row in result.differences(line, variant).values():
+            p = Verbatim("< 0.001" if row.more["p_holm"] < 0.001 else f"{row.more['p_holm']:.3f}")
+            body.append((result.label(variant), line.label, *_basis(row), row, p, findings.verdict_text(row)))
+    rule = N_(
+        "A difference is called real if it passes Holm's correction for all {count} comparisons here, which "
+        "keeps the chance of any false one below 5%. It is small if under one percentage point, or 2% of a "
+        "mean."
+    )
+    paired = [result.label(name) for name in result.others if result.variants[name]["paired"]]
+    return ReportTable(
+        tr("Differences from {first}", first=result.label(result.first)),
+        ["Variant", "Measure", "Players", "Sample", "Difference", "Corrected p", "Verdict"],
+        body,
+        tr(rule, count=len(body)),
+        _naming(N_("On the same deals: {names}."), paired),
+        file=file,
+    )
+
+
+def best(result: ComparisonResult) -> ReportTable:
+    flat = [line for line in findings.foremost(result) if best_settings.is_flat(result, line)]
+    same = [line.label for line in flat if best_settings.has_same_games(result, line)]
+    close = [line.label for line in flat if line.label not in same]
+    body = (
+        (
             line.label,
-            tr("best: {aim}", aim=translate(extreme.aim)) if extreme.is_best else extreme.aim,
+            tr("best: {aim}", aim=tr(extreme.aim)) if extreme.is_best else extreme.aim,
             result.label(extreme.row.variant),
             extreme.row,
             best_settings.ties_text(result, extreme) or None if result.is_alike(line) else N_("no verdict"),
-        ]
+        )
         for line in findings.foremost(result)
-        if "phrases" in line.about and not best_settings.is_flat(result, line)
+        if "phrases" in line.about and line not in flat
         for extreme in best_settings.extremes(result, line)
-    ]
-    flat = [line for line in findings.foremost(result) if best_settings.is_flat(result, line)]
-    same = [line for line in flat if best_settings.has_same_games(result, line)]
-    lists = {
-        N_("The settings cannot be told apart in: {names}."): [line for line in flat if line not in same],
-        N_("Every setting played the very same games for: {names}."): same,
-    }
-    notes = [
-        translate(text, names=listing(line.label for line in some)) for text, some in lists.items() if some
-    ]
-    headings = N_("Measure"), N_("Which"), N_("Setting"), N_("Figure"), N_("Too close to tell from")
-    return Table(
-        N_("Each measure's best setting"), plain_columns(*headings), body, [*notes, best_settings.RULE]
+    )
+    return ReportTable(
+        "Each measure's best setting",
+        ["Measure", "Which", "Setting", "Figure", "Too close to tell from"],
+        body,
+        _naming(N_("The settings cannot be told apart in: {names}."), close),
+        _naming(N_("Every setting played the very same games for: {names}."), same),
+        best_settings.RULE,
+        file="best-settings",
     )
 
 
-def quantiles(result: ComparisonResult, metrics: Sequence[str]) -> Table:
-    body: list[list[Cell]] = [
-        [DISTRIBUTIONS[metric].title, result.label(variant), basis_text(rows[0]), *quantile_cells(rows)]
-        for metric in metrics
-        for player in result.players
+def quantiles(result: ComparisonResult, metrics: Sequence[str]) -> ReportTable:
+    body = (
+        (DISTRIBUTIONS[metric].title, result.label(variant), basis_text(rows[0]), *quantile_cells(rows))
+        for metric, player in product(metrics, result.players)
         for variant, rows in result.distributions(metric, player).items()
-    ]
-    columns = [*plain_columns(N_("Measure"), N_("Variant"), N_("Sample")), *QUANTILE_COLUMNS]
-    return Table(N_("Quantiles"), columns, body, [QUANTILE_NOTE])
+    )
+    return ReportTable(
+        "Quantiles",
+        ["Measure", "Variant", "Sample", *QUANTILE_COLUMNS],
+        body,
+        QUANTILE_NOTE,
+        file="quantiles",
+    )

@@ -1,26 +1,18 @@
 """The paper's claims: its own words, the verdicts with their figures, and sentences to put in their place."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.paper.claims import CLAIMS, FAILS, FOUND, HOLDS, IN_PART, REFERENCE, UNDECIDED, UNTESTABLE
 from experiments.paper.experiment import PLAYERS
-from experiments.paper.restrictions import HAND_SIZES
-from experiments.render.document import Cell, Section, Table, TableColumn, plain_columns
-from experiments.render.i18n import Verbatim, language, listing, paragraph, term, tr, translate
-from experiments.render.numbers import POINTS, basis_text, count_text, figure_text
+from experiments.render.document import Cell, Heading, ReportTable, Section
+from experiments.render.i18n import Verbatim, language, listing, paragraph, term, tr
+from experiments.render.numbers import POINTS, basis_text, count_text
 from experiments.reports.paper.quotes import QUOTES
-from experiments.reports.paper.result import (
-    RANGE,
-    Across,
-    Named,
-    PaperResult,
-    with_range,
-)
-from experiments.reports.paper.turn_tables import ban_risk
+from experiments.reports.paper.result import RANGE, AcrossPlayers, PaperResult, range_columns, with_ranges
 
 RULE = N_(
     "An approximation or an 'unchanged' holds when the whole interval of the difference lies within the "
@@ -30,18 +22,22 @@ RULE = N_(
     "planner's play."
 )
 _TESTS = {"below": N_("below 0"), "above": N_("above 0"), "apart": N_("other than 0"), UNTESTABLE: "–"}
+_TRANSLATION = Heading("translation", Verbatim("Translation (not the paper's)"))
 _FEW_PARTS = 4
+_NUMBERS = range(1, len(CLAIMS) + 1)
+_SEE_PARTS = N_(
+    "The table of the claims part by part gives each figure's sample, and what it must be to hold."
+)
 
 
 class JudgedPart(NamedTuple):
-    found: Across
+    found: AcrossPlayers
     reference: ResultRow
     difference: ResultRow
 
     @property
     def name(self) -> str:
-        pieces = str(self.difference.key).split("/")
-        return listing(map(_piece_text, pieces))
+        return listing(map(_piece_text, str(self.difference.key).split("/")))
 
     @property
     def verdict(self) -> str:
@@ -51,11 +47,10 @@ class JudgedPart(NamedTuple):
     def criterion(self) -> str:
         row = self.difference
         if row.more["test"] != "near":
-            return translate(_TESTS[row.more["test"]])
-        points, margin = f"{100 * row.more['margin']:.1f}", f"{row.more['margin']:.3g}"
-        if row.scale == "gap":
-            margin = tr("{figure} pts", figure=points)
-        return tr("within ±{margin}", margin=margin)
+            return tr(_TESTS[row.more["test"]])
+        margin = row.more["margin"]
+        text = tr("{figure} pts", figure=f"{100 * margin:.1f}") if row.scale == "gap" else f"{margin:.3g}"
+        return tr("within ±{margin}", margin=text)
 
     @property
     def excess(self) -> float:
@@ -68,8 +63,9 @@ class JudgedPart(NamedTuple):
         name = self.name if "=" in self.name else self.name[0].upper() + self.name[1:]
         if self.reference.estimate == 0 and self.reference.method != "simulated":
             return tr("{part}: {found}.", part=name, found=self.found)
-        reference = figure_text(self.reference)
-        return tr("{part}: {found} against {reference}.", part=name, found=self.found, reference=reference)
+        return tr(
+            "{part}: {found} against {reference}.", part=name, found=self.found, reference=self.reference
+        )
 
 
 def _piece_text(piece: str) -> str:
@@ -78,12 +74,12 @@ def _piece_text(piece: str) -> str:
     return Verbatim(piece) if "=" in piece else term(piece)
 
 
-def parts_of_claim(result: PaperResult, name: str) -> list[JudgedPart]:
-    def found(main: ResultRow) -> Across:
+def parts_of_claim(result: PaperResult, number: int) -> list[JudgedPart]:
+    def found(main: ResultRow) -> AcrossPlayers:
         rows = {p: result.claims[p].find(main.metric, main.key) for p in PLAYERS[1:]}
-        return Across([main, *(row if row and row.players == p else None for p, row in rows.items())])
+        return AcrossPlayers([main, *(row if row and row.players == p else None for p, row in rows.items())])
 
-    columns = (result.claims[PLAYERS[0]].rows_of(name + end) for end in (FOUND, REFERENCE, ""))
+    columns = (result.claims[PLAYERS[0]].rows_of(f"claim_{number}{end}") for end in (FOUND, REFERENCE, ""))
     return [JudgedPart(found(main), *rest) for main, *rest in zip(*columns, strict=True)]
 
 
@@ -94,8 +90,8 @@ def verdict_of(result: PaperResult, number: int) -> str:
 def heading(result: PaperResult, number: int) -> str:
     verdict = verdict_of(result, number)
     predicate = {UNDECIDED: N_("is undecided"), UNTESTABLE: N_("is not testable")}.get(verdict, verdict)
-    claim = translate(CLAIMS[f"claim_{number}"].text).rstrip(".。")
-    return tr("Claim {number} ({claim}) {verdict}.", number=number, verdict=translate(predicate), claim=claim)
+    claim = tr(CLAIMS[f"claim_{number}"].text).rstrip(".。")
+    return tr("Claim {number} ({claim}) {verdict}.", number=number, verdict=tr(predicate), claim=claim)
 
 
 def _figures(parts: Sequence[JudgedPart]) -> str:
@@ -103,157 +99,110 @@ def _figures(parts: Sequence[JudgedPart]) -> str:
         return tr("This stored result does not measure it.")
     if len(parts) <= _FEW_PARTS:
         return paragraph(*(part.text for part in parts))
-    return tr(
-        "{held} of {count} figures are close enough. Furthest off – {part}",
-        count=len(parts),
-        held=sum(part.verdict == HOLDS for part in parts),
-        part=max(parts, key=lambda part: part.excess).text,
-    )
+    held, worst = sum(part.verdict == HOLDS for part in parts), max(parts, key=lambda part: part.excess)
+    wording = N_("{held} of {count} figures are close enough. Furthest off – {part}")
+    return tr(wording, held=held, count=len(parts), part=worst.text)
 
 
-def verdicts(result: PaperResult) -> Table:
-    is_translated = language() != "zh"
+def _verdicts(result: PaperResult) -> ReportTable:
+    translated = [] if language() == "zh" else [_TRANSLATION]
     lines: list[list[Cell]] = []
-    for number, name in enumerate(CLAIMS, 1):
-        section, words, translation = QUOTES[name]
-        texts = [f"{words} ({translate(section)})", *([translation] if is_translated else [])]
-        figures = _figures(parts_of_claim(result, name))
-        lines.append([number, verdict_of(result, number), *map(Verbatim, texts), figures])
-    columns = [
-        *plain_columns(N_("Claim"), N_("Verdict")),
-        TableColumn("words", N_("The paper's words")),
-        *([TableColumn("translation", "Translation (not the paper's)")] if is_translated else []),
-        *plain_columns(N_("Figures")),
-    ]
-    notes = [
-        N_("The table of the claims part by part gives each figure's sample, and what it must be to hold."),
-        N_(
-            "For bans, claim 2 contradicts the paper's own ban formula, which grows with a colour's share. "
-            "Claim 5 speaks of a suit that is required, but a ban forbids one, and is judged so."
-        ),
-        N_("Claim 7 goes by players that were retrained with function cards hidden, and with them shown.")
+    for number, (section, words, translation) in enumerate(QUOTES, 1):
+        texts = map(Verbatim, [f"{words} ({tr(section)})", *([translation] if translated else [])])
+        lines.append([number, verdict_of(result, number), *texts, _figures(parts_of_claim(result, number))])
+    return ReportTable(
+        "The paper's claims in its own words, with verdicts",
+        ["Claim", "Verdict", Heading("words", "The paper's words"), *translated, "Figures"],
+        lines,
+        _SEE_PARTS,
+        "For bans, claim 2 contradicts the paper's own ban formula, which grows with a colour's share. "
+        "Claim 5 speaks of a suit that is required, but a ban forbids one, and is judged so.",
+        "Claim 7 goes by players that were retrained with function cards hidden, and with them shown."
         if result.has("bluffing")
-        else N_(
-            "Scripted players neither bluff nor take fright, so claim 7 is tested only by "
-            "`reproduce --full`, which trains players for it."
-        ),
-    ]
-    return Table(N_("The paper's claims in its own words, with verdicts"), columns, lines, notes)
+        else "Scripted players neither bluff nor take fright, so claim 7 is tested only by "
+        "`reproduce --full`, which trains players for it.",
+        file="verdicts",
+    )
 
 
-def _how_often(part: JudgedPart) -> str:
-    """Compare red with the other colours, by the verdict on its restricting less."""
-    words = {HOLDS: N_("less often than"), FAILS: N_("more often than"), UNDECIDED: N_("about as often as")}
-    return translate(words[part.verdict])
-
-
-def _red_corrected(result: PaperResult) -> str:
-    reverse, ban, *_ = parts_of_claim(result, "claim_2")
-    return tr(
+def _red_corrected(reverse: JudgedPart, ban: JudgedPart) -> str:
+    """Compare red with the other colours, by the verdicts on its restricting less."""
+    words = {HOLDS: tr("less often than"), FAILS: tr("more often than"), UNDECIDED: tr("about as often as")}
+    wording = N_(
         "Red has slightly more cards. A red reverse restricts a player {reverse} a yellow or blue one "
-        "({a} against {b}). A red ban restricts a player {ban} a yellow or blue one ({c} against {d}).",
-        reverse=_how_often(reverse),
-        ban=_how_often(ban),
-        a=reverse.found,
-        b=figure_text(reverse.reference),
-        c=ban.found,
-        d=figure_text(ban.reference),
+        "({a} against {b}). A red ban restricts a player {ban} a yellow or blue one ({c} against {d})."
+    )
+    figures = {"a": reverse.found, "b": reverse.reference, "c": ban.found, "d": ban.reference}
+    return tr(wording, reverse=words[reverse.verdict], ban=words[ban.verdict], **figures)
+
+
+def corrected(result: PaperResult, number: int) -> str:
+    """Return a sentence to put in a claim's place. Most claims are corrected by their figures alone."""
+    parts = parts_of_claim(result, number)
+    match number:
+        case 2:
+            return _red_corrected(*parts[:2])
+        case 4:
+            return tr(
+                "Table 2 is the chance that k cards drawn at random lack a colour, not the risk of being "
+                "unable to answer a reverse. For a single and yellow, that risk in simulated play is "
+                "{found}: {many} with over 20 cards in hand, and {few} with five or fewer. The corrected "
+                "Table 2 gives the other kinds of play.",
+                **result.reverse_risks(),
+            )
+        case 5:
+            return tr(
+                "1 − (1 − p)^(4n) is the chance that 4n cards drawn at random include the colour. In four "
+                "rounds of a yellow ban, a player has no legal play at least once in {unable} of cases, and "
+                "that ban is the cause at least once in {restricted}.",
+                **result.ban_risks(),
+            )
+        case 12:
+            wording = N_(
+                "A reverse takes away the next player's every play in {reverse} of cases. A ban does so to a "
+                "given player in {short} if it lasts four turns in all, and in {long} if it lasts four "
+                "rounds."
+            )
+            return tr(
+                wording, reverse=result.turns("reverse_stops"), short=parts[0].found, long=parts[1].found
+            )
+    return _figures(parts)
+
+
+def _corrections(result: PaperResult) -> ReportTable:
+    wrong = (n for n in _NUMBERS if verdict_of(result, n) in (FAILS, IN_PART) and result.has("turns"))
+    title, lines = (
+        N_("Sentences that the author could use instead"),
+        ((n, corrected(result, n)) for n in wrong),
+    )
+    return ReportTable(title, ["Claim", "Corrected sentence"], lines, _SEE_PARTS, file="corrections")
+
+
+def _part_by_part(result: PaperResult) -> ReportTable:
+    lines, measured = [], range_columns({"measured": N_("Measured")})
+    for number in _NUMBERS:
+        for part in parts_of_claim(result, number):
+            figures = *with_ranges([part.found]), part.reference, part.difference
+            lines.append(
+                (number, part.name, *figures, part.criterion, part.verdict, basis_text(part.difference))
+            )
+    return ReportTable(
+        "The paper's claims, part by part",
+        ["Claim", "Part", *measured, "Set against", "Difference", "Should be", "Verdict", "Sample"],
+        lines,
+        paragraph(RULE, RANGE, POINTS),
+        *(heading(result, number) for number in _NUMBERS),
+        file="claims",
     )
 
 
-def _table_2_corrected(result: PaperResult) -> str:
-    few, *_, many = (result.across("turns", "in_play_unable", band) for band in HAND_SIZES)
-    return tr(
-        "Table 2 is the chance that k cards drawn at random lack a colour, not the risk of being unable to "
-        "answer a reverse. For a single and yellow, that risk in simulated play is {all}: {many} with over "
-        "20 cards in hand, and {few} with five or fewer. The corrected Table 2 gives the other kinds of "
-        "play.",
-        all=result.across("turns", "in_play_unable"),
-        many=many,
-        few=few,
-    )
-
-
-def _ban_formula_corrected(result: PaperResult) -> str:
-    return tr(
-        "1 − (1 − p)^(4n) is the chance that 4n cards drawn at random include the colour. In four rounds of "
-        "a yellow ban, a player has no legal play at least once in {unable} of cases, and that ban is the "
-        "cause at least once in {restricted}.",
-        unable=ban_risk(result, "unable"),
-        restricted=ban_risk(result, "restricted"),
-    )
-
-
-def ban_against_reverse(result: PaperResult) -> str:
-    short, long = parts_of_claim(result, "claim_12")
-    return tr(
-        "A reverse takes away the next player's every play in {reverse} of cases. A ban does so to a given "
-        "player in {short} if it lasts four turns in all, and in {long} if it lasts four rounds.",
-        reverse=result.across("turns", "reverse_stops"),
-        short=short.found,
-        long=long.found,
-    )
-
-
-_CORRECTIONS: dict[int, Callable[[PaperResult], str]] = {
-    2: _red_corrected,
-    4: _table_2_corrected,
-    5: _ban_formula_corrected,
-    12: ban_against_reverse,
-}
-
-
-def corrections(result: PaperResult) -> Table:
-    """A claim that has no sentence of its own is corrected by its figures."""
-    lines: list[list[Cell]] = [
-        [
-            number,
-            _CORRECTIONS[number](result)
-            if number in _CORRECTIONS
-            else _figures(parts_of_claim(result, name)),
-        ]
-        for number, name in enumerate(CLAIMS, 1)
-        if verdict_of(result, number) in (FAILS, IN_PART)
-    ]
-    columns = plain_columns(N_("Claim"), N_("Corrected sentence"))
-    note = N_("The table of the claims part by part gives each figure's sample, and what it must be to hold.")
-    return Table(N_("Sentences that the author could use instead"), columns, lines, [note])
-
-
-def table(result: PaperResult) -> Table:
-    lines: list[list[Cell]] = [
-        [
-            number,
-            part.name,
-            *part.found.cells,
-            part.reference,
-            part.difference,
-            part.criterion,
-            part.verdict,
-            basis_text(part.difference),
-        ]
-        for number, name in enumerate(CLAIMS, 1)
-        for part in parts_of_claim(result, name)
-    ]
-    columns = [
-        *plain_columns(N_("Claim"), N_("Part")),
-        *with_range("measured", N_("Measured")),
-        *plain_columns(N_("Set against"), N_("Difference"), N_("Should be"), N_("Verdict"), N_("Sample")),
-    ]
-    notes = [paragraph(RULE, RANGE, POINTS), *(heading(result, number + 1) for number in range(len(CLAIMS)))]
-    return Table(N_("The paper's claims, part by part"), columns, lines, notes)
-
-
-def section(result: PaperResult, named: Named) -> Section:
-    found = Counter(verdict_of(result, number + 1) for number in range(len(CLAIMS)))
-    answer = tr(
+def section(result: PaperResult) -> Section:
+    found = Counter(verdict_of(result, number) for number in _NUMBERS)
+    wording = N_(
         "Of {count} claims, the figures support {held} wholly and {partly} in part, contradict {failed}, "
-        "and leave {open} open.",
-        count=len(CLAIMS),
-        held=found[HOLDS],
-        partly=found[IN_PART],
-        failed=found[FAILS],
-        open=found[UNDECIDED] + found[UNTESTABLE],
+        "and leave {open} open."
     )
-    question = tr("Which of the paper's claims hold?")
-    return Section(question, answer=answer, tables=named("verdicts", "corrections"), details=named("claims"))
+    decided = {"held": found[HOLDS], "partly": found[IN_PART], "failed": found[FAILS]}
+    answer = tr(wording, count=len(CLAIMS), open=found[UNDECIDED] + found[UNTESTABLE], **decided)
+    tables, details = [_verdicts(result), _corrections(result)], [_part_by_part(result)]
+    return Section("Which of the paper's claims hold?", answer=answer, tables=tables, details=details)

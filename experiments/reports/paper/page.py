@@ -1,89 +1,38 @@
-"""What `reproduce` shows. Each table, plot and section is drawn if the result has the study that it names."""
+"""Lays out a result of `reproduce`. A section is shown if the result has the study that it rests on.
 
-from collections.abc import Callable
+A sentence of this report states figures. Any word that judges them is chosen by a verdict or by an interval.
+"""
+
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING
 
-from experiments.comparison import card_value
 from experiments.core.estimates import Estimates
-from experiments.render.document import Document, Page, Section, Table
-from experiments.render.i18n import paragraph, tr
+from experiments.core.marks import N_
+from experiments.paper.claims import FAILS, HOLDS, IN_PART, UNDECIDED, overall
+from experiments.render.document import Document, Page
+from experiments.render.i18n import paragraph, player_text, tr
 from experiments.render.numbers import HOW_TO_READ, POINTS, trained_notes
-from experiments.reports.comparison import page as comparison_page
-from experiments.reports.comparison.tables import differences
-from experiments.reports.paper import claims, findings, tables, turn_findings, turn_tables
-from experiments.reports.paper.result import MEANINGS, RANGE, Named, PaperResult
-from experiments.reports.simulation import page as simulation_page
+from experiments.reports import simulation
+from experiments.reports.comparison.page import VALUE_METHOD
+from experiments.reports.paper import claims, games, printed, readings, restrictions, tactics
+from experiments.reports.paper.result import MEANINGS, RANGE, AcrossPlayers, PaperResult, rounded
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-_ALWAYS, _TURNS, _RETRAINED = "paper", "turns", "retrained readings"
-_TABLES: dict[str, tuple[str, Callable[[PaperResult], Table]]] = {
-    "table-1": (_ALWAYS, tables.table_1),
-    "table-2": (_ALWAYS, tables.table_2),
-    "table-2-in-full": (_ALWAYS, tables.table_2_in_full),
-    "ban-formula": (_ALWAYS, tables.ban_formula),
-    "bans-in-full": (_ALWAYS, tables.bans_in_full),
-    "verdicts": (_ALWAYS, claims.verdicts),
-    "claims": (_ALWAYS, claims.table),
-    "readings": (_ALWAYS, tables.readings),
-    "readings-differences": (_ALWAYS, lambda result: differences(result.readings)),
-    "bombs-dealt": (_ALWAYS, tables.bombs_dealt),
-    "bombs-played": (_ALWAYS, tables.bombs_played),
-    "opening-hands": (_ALWAYS, tables.opening_hands),
-    "games": (_ALWAYS, tables.play),
-    "matches": (_ALWAYS, tables.matches),
-    "corrections": (_TURNS, claims.corrections),
-    "table-2-corrected": (_TURNS, turn_tables.table_2_corrected),
-    "reverse-risk": (_TURNS, turn_tables.chain),
-    "reverse-by-hand-size": (_TURNS, turn_tables.by_hand_size),
-    "turns-by-player": (_TURNS, turn_tables.turns_by_player),
-    "ban-by-round": (_TURNS, turn_tables.ban_by_round),
-    "compound": (_TURNS, turn_tables.compound),
-    "choices": (_TURNS, turn_tables.effects),
-    **{m.replace("_", "-"): (_ALWAYS, partial(tables.worth, m)) for m in (*card_value.METRICS, "use_worth")},
-    "ladder": ("ladder", tables.ladder),
-    "readings-survival": (_RETRAINED, tables.after_retraining),
-    "readings-edges": (_RETRAINED, tables.edges),
-    "readings-retrained": (_RETRAINED, tables.retrained_readings),
+_SECTIONS = {
+    printed.section: "paper",
+    restrictions.reverses: "turns",
+    restrictions.kinds: "turns",
+    restrictions.bans: "turns",
+    restrictions.compound: "turns",
+    tactics.yields: "turns",
+    tactics.endgame: "turns",
+    claims.section: "paper",
+    tactics.card_worth: "evidence",
+    tactics.bluffing: "bluffing",
+    readings.section: "readings",
+    readings.retrained: "retrained readings",
+    games.bombs: "deals",
 }
-# The functions are named, since importing them loads matplotlib. The first plot leads the report.
-_PLOTS = {
-    "reverse-risk": (_TURNS, "turn_plots:chain"),
-    "reverse-by-hand-size": (_TURNS, "turn_plots:by_hand_size"),
-    "table-2": (_TURNS, "turn_plots:by_kind"),
-    "table-2-in-full": (_ALWAYS, "plots:table_2_in_full"),
-    "compound": (_TURNS, "turn_plots:compound"),
-    "yields": (_TURNS, "turn_plots:yields"),
-    "endgame": (_TURNS, "turn_plots:endgame"),
-    "table-1": (_ALWAYS, "plots:table_1"),
-    "ban-formula": (_TURNS, "turn_plots:ban_formula"),
-    "bans-in-full": (_ALWAYS, "plots:bans_in_full"),
-    "bombs": (_ALWAYS, "plots:bombs"),
-    "readings": (_ALWAYS, "plots:readings"),
-    "card-worth": (_ALWAYS, "plots:card_worth"),
-    "use-worth": (_ALWAYS, "plots:use_worth"),
-    "ladder": ("ladder", "plots:ladder"),
-}
-_SUMMARY = ((_TURNS, findings.in_play), (_ALWAYS, findings.deals_unchanged))
-_SECTIONS: list[tuple[str, Callable[[PaperResult, Named], Section]]] = [
-    (_ALWAYS, findings.printed_tables),
-    (_TURNS, turn_findings.reverses),
-    (_TURNS, turn_findings.kinds),
-    (_TURNS, turn_findings.bans),
-    (_TURNS, turn_findings.compound),
-    (_TURNS, turn_findings.yields),
-    (_TURNS, turn_findings.endgame),
-    (_ALWAYS, claims.section),
-    (_ALWAYS, findings.card_worth),
-    ("bluffing", findings.bluffing),
-    (_ALWAYS, findings.readings),
-    (_RETRAINED, findings.retrained_readings),
-    (_ALWAYS, findings.bombs),
-]
 # Each game's main distributions: those of these that it has.
 _MAIN = {
     "deals": (
@@ -93,50 +42,96 @@ _MAIN = {
     "games": ("turns", "plays_by_kind", "finish", "seat_win_rate", "payment", "bombs_played", "yields"),
     "matches": ("match_length", "tribute", "match_total", "seat_match_win_rate"),
 }
-_METHOD = (
-    tables.WHY_REBUILT,
-    *simulation_page.METHOD,
-    HOW_TO_READ,
-    MEANINGS,
-    RANGE,
-    turn_tables.BOTH_WAYS,
-    claims.RULE,
-    comparison_page.VALUE_METHOD,
+_JUDGED = {
+    HOLDS: N_("Right: {text}"),
+    FAILS: N_("Wrong: {text}"),
+    IN_PART: N_("Partly right: {text}"),
+    UNDECIDED: N_("Not settled: {text}"),
+}
+_WHY_REBUILT = N_(
+    "The paper's printed numbers are not available, so its tables are rebuilt from the method that it states."
 )
+_METHOD = (*simulation.METHOD, HOW_TO_READ, MEANINGS, RANGE, tactics.BOTH_WAYS, claims.RULE, VALUE_METHOD)
 
 
-def _draw(function: str, result: PaperResult) -> "Figure":
-    draw: Callable[[PaperResult], Figure] = resolve_name(f"{__package__}.{function}")
-    return draw(result)
+def _judged(result: PaperResult, text: str, *numbers: int) -> str:
+    verdicts = [claims.verdict_of(result, number) for number in numbers]
+    return tr(_JUDGED[IN_PART if IN_PART in verdicts else overall(verdicts, True)], text=text)
 
 
-def page(whole: Estimates) -> Page:
-    result = PaperResult(whole)
-    made = {name: make(result) for name, (study, make) in _TABLES.items() if result.has(study)}
-    made = {name: table for name, table in made.items() if table.lines}
-    plots = {
-        name: partial(_draw, draw, result) for name, (study, draw) in _PLOTS.items() if result.has(study)
-    }
-    by_game = {f"{game}-{unit}": result.parts[f"{game} {unit}"] for game in result.games for unit in _MAIN}
-    for name, part in by_game.items():
+def _headlines(result: PaperResult) -> dict[str, AcrossPlayers]:
+    gains = {"ban": tactics.LATE_BAN.figure(result), "answer": tactics.ANSWER.figure(result)}
+    return (
+        result.reverse_risks() | result.ban_risks() | gains | {"lock": result.turns("locked_of_restricted")}
+    )
+
+
+def _findings_of_play(result: PaperResult) -> Iterator[str]:
+    figures = {name: figure.brief for name, figure in _headlines(result).items()}
+    wording = N_(
+        "by Table 2's method, {formula} of players cannot answer a single under a yellow reverse. In play it "
+        "is {found}."
+    )
+    yield _judged(result, tr(wording, formula=rounded(result.table_2()), **figures), 4)
+    yield tr(
+        "Missed: hand size matters. With over 20 cards {many} cannot answer, and with five or fewer {few}. "
+        "Of the answers lost to that reverse, {lock} are lost with yellow also banned.",
+        **figures,
+    )
+    wording = N_(
+        "by the ban formula, four rounds of a ban stop {formula} of players. In play they stop {restricted}, "
+        "though {unable} are at some point unable to play."
+    )
+    yield _judged(result, tr(wording, formula=rounded(result.ban_formula()), **figures), 5)
+    wording = N_(
+        "function cards change the chance of winning. An endgame ban adds {ban}, and not having to give "
+        "up the lead {answer}."
+    )
+    yield _judged(result, tr(wording, **figures), 8, 11)
+
+
+def _basis(result: PaperResult) -> str:
+    """Give the players, samples and intervals that the findings about play leave out."""
+    if not (rows := [figure.main for figure in _headlines(result).values() if figure.main]):
+        return ""
+    return tr(
+        "Figures of play are from {low:,} to {high:,} games by the planner, a scripted player, with 95% "
+        "intervals within ±{reach:.1f} points. 'By strategy' adds these players: {others}.",
+        others=map(player_text, result.players[1:]),
+        low=min(row.n or 0 for row in rows),
+        high=max(row.n or 0 for row in rows),
+        reach=100 * max(max(row.estimate - (row.low or 0), (row.high or 1) - row.estimate) for row in rows),
+    )
+
+
+def page(estimates: Estimates) -> Page:
+    result = PaperResult(estimates)
+    sections = [make(result) for make, study in _SECTIONS.items() if result.has(study)]
+    tables, summary = [*games.side_by_side(result), games.ladder(result)], []
+    if result.has("turns"):
+        drawn, summary = {"reverse-risk": restrictions.steps_plot}, list(_findings_of_play(result))
+    else:  # These are otherwise in the sections on turns.
+        drawn = {"table-2-in-full": printed.table_2_plot, "bans-in-full": printed.bans_plot}
+        tables[:0] = (
+            printed.table_2_in_full(result),
+            printed.ban_formula(result),
+            printed.bans_in_full(result),
+        )
+    drawn |= {"table-1": printed.table_1_plot} | (
+        {"ladder": games.ladder_plot} if result.has("ladder") else {}
+    )
+    plots = {name: partial(draw, result) for name, draw in drawn.items()}
+    parts = {f"{game}-{unit}": result.parts[f"{game} {unit}"] for game in result.games for unit in _MAIN}
+    for name, part in parts.items():
         metrics = [metric for metric in _MAIN[part.run["unit"]] if metric in part.run["metrics"]]
-        plots[name] = partial(simulation_page.plot, part, metrics, 2)
-
-    def named(*names: str) -> list[Table]:
-        return [made[name] for name in names if name in made]
-
-    sections = [make(result, named) for study, make in _SECTIONS if result.has(study)]
-    placed = [table for section in sections for table in (*section.tables, *section.details)]
-    document = Document(
-        tr("UNO-Guandan: the paper's odds, checked by simulation"),
-        [paragraph(findings.basis(result), POINTS, tables.WHY_REBUILT)],
-        [table for table in made.values() if table not in placed],
-        sections,
-        summary=[point for study, find in _SUMMARY if result.has(study) for point in find(result)],
+        plots[name] = partial(simulation.plot, part, metrics, 2)
+    wording = N_("deals hardly change, with {uno} natural bombs a hand against {plain} in Guandan.")
+    summary.append(_judged(result, tr(wording, **games.natural_bombs(result)), 1))
+    title = N_("UNO-Guandan: the paper's odds, checked by simulation")
+    whole = Document(
+        title, [paragraph(_basis(result), POINTS, _WHY_REBUILT)], tables, sections, summary=summary
     )
-    networks = [each for part in result.parts.values() for each in part.run.get("trained", ())]
-    brief, method = (
-        replace(document, sections=[], tables=sections[0].tables),
-        [*_METHOD, *trained_notes(networks)],
-    )
-    return Page(document, brief, plots, method, {**made, **by_game}, lead=next(iter(plots)))
+    brief = replace(whole, sections=[], tables=sections[0].tables)
+    networks = trained_notes([each for part in result.parts.values() for each in part.run.get("trained", ())])
+    method = [_WHY_REBUILT, *_METHOD, *networks]
+    return Page(whole, brief, method, lead=next(iter(plots)), other_plots=plots, parts=parts)

@@ -5,19 +5,8 @@ from typing import Any
 
 from experiments.comparison.differences import DIFFERENCE, is_of_same_games, is_real
 from experiments.core.marks import N_
-from experiments.render.i18n import (
-    Verbatim,
-    listing,
-    ngettext,
-    paragraph,
-    pgettext,
-    player_text,
-    term,
-    titled,
-    tr,
-    translate,
-    variant_text,
-)
+from experiments.render import i18n
+from experiments.render.i18n import Verbatim, ngettext, paragraph, player_text, term, titled, tr, variant_text
 from experiments.render.numbers import count_text, figure_text
 from experiments.reports.comparison.survival import ONE_TRAINING
 from experiments.reports.rule_search.result import DesignResult
@@ -25,7 +14,7 @@ from experiments.rule_search.verdicts import is_gain
 from experiments.training.runner import RETRAINED
 
 _TRUTHS = {"true": N_("yes"), "false": N_("no")}
-_ROBUSTNESS = {
+_WITH_OTHER_PLAYER = {
     "holds": N_("Its merit holds."),
     "unclear": N_("Whether its merit holds is unclear."),
     "shrinks": N_("Less than half of its gain is left."),
@@ -35,15 +24,14 @@ _ROBUSTNESS = {
 
 def summary(result: DesignResult) -> list[str]:
     """The first point is the whole answer in brief, with a warning if retraining takes its merit away."""
-    aim, *others = (against_base(result, measure) for measure in result.measures)
-    points = [
+    aim, *others = (_against_base(result, measure) for measure in result.measures)
+    return [
         paragraph(_opening(result), aim, retraining_warning(result.winner)),
         *(_change(result, option, value) for option, value in result.winner["changes"].items()),
         *others,
-        paragraph(_requirements(result), standing(result)),
+        paragraph(_requirements(result), *_standing(result)),
         *(_check(result, player) for player in result.players[1:]),
     ]
-    return list(filter(None, points))
 
 
 def retraining_warning(finalist: dict[str, Any]) -> str:
@@ -55,45 +43,38 @@ def retraining_warning(finalist: dict[str, Any]) -> str:
 def _opening(result: DesignResult) -> str:
     count, start = len(result.winner["changes"]), variant_text(result.run["variant"])
     changes = ngettext("1 change", "{count:,} changes", count) if count else tr("no change")
-    if lacking := [aim for aim in result.aims if not result.row(aim, result.winner["variant"])]:
-        titles = listing(map(result.title, lacking))
-        return tr("There is no answer, since the games had nothing to measure for: {titles}.", titles=titles)
+    if lacking := [result.title(aim) for aim in result.aims if not result.row(aim, result.best)]:
+        return tr("There is no answer, since the games had nothing to measure for: {titles}.", titles=lacking)
     if result.winner["is_met"]:
         return tr("The best rules found are {variant} with {changes}.", variant=start, changes=changes)
-    return tr(
-        "No rule set was shown to meet the requirements. The nearest is {variant} with {changes}.",
-        variant=start,
-        changes=changes,
-    )
+    wording = N_("No rule set was shown to meet the requirements. The nearest is {variant} with {changes}.")
+    return tr(wording, variant=start, changes=changes)
 
 
 def _value_text(value: str) -> str:
-    return listing(term(pgettext("value", _TRUTHS.get(word, word))) for word in value.split(","))
+    return i18n.listing(term(i18n.pgettext("value", _TRUTHS.get(word, word))) for word in value.split(","))
 
 
 def _change(result: DesignResult, option: str, value: str) -> str:
     about = result.run["varied"][option]
-    meaning = translate(about["meaning"])
+    meaning = tr(about["meaning"])
     if "." in option:
         _, row, key = option.split(".")
         if (key, value) == ("copies", "0"):
             return tr("{card} is left out ({option}).", card=result.titles.of_row(row), option=option)
         meaning = tr("{card}. {meaning}", card=result.titles.of_row(row), meaning=meaning)
+    wording = N_("{meaning}. This becomes “{value}”, in place of “{old}” ({option}).")
     return tr(
-        "{meaning}. This becomes “{value}”, in place of “{old}” ({option}).",
-        meaning=meaning,
-        value=_value_text(value),
-        old=_value_text(about["start"]),
-        option=option,
+        wording, meaning=meaning, value=_value_text(value), old=_value_text(about["start"]), option=option
     )
 
 
-def against_base(result: DesignResult, measure: str) -> str:
+def _against_base(result: DesignResult, measure: str) -> str:
     """Set the winner's figure beside the base's. Only in an aim is a difference a gain or a cost."""
-    name, title = result.winner["variant"], result.title(measure)
+    name, title = result.best, result.title(measure)
     ours, theirs = result.row(measure, name), result.row(measure, result.base)
     if not (ours and theirs):
-        return tr("{text}.", text=titled(title, figure_text(ours))) if ours else ""
+        return i18n.sentence(titled(title, ours)) if ours else ""
     if not (difference := result.row(measure + DIFFERENCE, name)):
         verdict = N_("These are not like with like.")
     elif is_of_same_games(difference):
@@ -106,22 +87,19 @@ def against_base(result: DesignResult, measure: str) -> str:
         verdict = N_("That is a gain ({difference}).")
     else:
         verdict = N_("That is a cost ({difference}).")
+    base = variant_text(result.run["against"]["variant"])
     figures = tr(
-        "{title}: {ours}, against {theirs} in {base}.",
-        title=title,
-        ours=figure_text(ours),
-        theirs=figure_text(theirs),
-        base=variant_text(result.run["against"]["variant"]),
+        "{title}: {ours}, against {theirs} in {base}.", title=title, ours=ours, theirs=theirs, base=base
     )
-    return paragraph(figures, translate(verdict, difference=figure_text(difference)))
+    return paragraph(figures, tr(verdict, difference=difference))
 
 
 def unmet(result: DesignResult, finalist: dict[str, Any], player: str) -> str:
     """Name each requirement that a finalist fails, or does not surely meet."""
     wording = {"failed": N_("fails {requirement}"), "unclear": N_("may fail {requirement}")}
     verdicts = zip(result.run["require"], finalist["requirements"][player], strict=True)
-    missed = (translate(wording[verdict], requirement=text) for text, verdict in verdicts if verdict != "met")
-    return Verbatim(tr("; ").join(missed))
+    missed = (tr(wording[verdict], requirement=text) for text, verdict in verdicts if verdict != "met")
+    return i18n.clauses(missed)
 
 
 def _requirements(result: DesignResult) -> str:
@@ -136,27 +114,19 @@ def _numbers(result: DesignResult, mark: str, is_marked: bool = True) -> list[st
     return [str(n) for n, f in enumerate(result.run["finalists"], 1) if f["is_met"] and f[mark] == is_marked]
 
 
-def standing(result: DesignResult) -> str:
+def _standing(result: DesignResult) -> Iterator[str]:
     """Say how the winner stands among the finalists that meet the requirements."""
     tied, front = _numbers(result, "is_tied"), _numbers(result, "is_beaten", False)
-    sentences = []
     if len(result.aims) > 1 and len(front) > len(tied):
-        sentences.append(
-            tr(
-                "Finalists {numbers} trade one aim against another, and it is the best balance.",
-                numbers=listing(front),
-            )
+        yield tr(
+            "Finalists {numbers} trade one aim against another, and it is the best balance.", numbers=front
         )
     elif len(tied) == 1 and len(_numbers(result, "is_met")) > 1:
-        sentences.append(tr("It is clearly better than every other finalist that qualifies."))
+        yield tr("It is clearly better than every other finalist that qualifies.")
     if len(tied) > 1:
-        sentences.append(
-            tr(
-                "Finalists {numbers} cannot be told apart, and none of them has fewer changes.",
-                numbers=listing(tied),
-            )
+        yield tr(
+            "Finalists {numbers} cannot be told apart, and none of them has fewer changes.", numbers=tied
         )
-    return paragraph(*sentences)
 
 
 def _check(result: DesignResult, player: str) -> str:
@@ -164,17 +134,13 @@ def _check(result: DesignResult, player: str) -> str:
     return found and tr("Checked with {player}: {findings}", player=player_text(player), findings=found)
 
 
-def _has_gain(result: DesignResult) -> bool:
-    name = result.winner["variant"]
-    return any(is_gain(result.row(aim + DIFFERENCE, name), sign) for aim, sign in result.aims.items())
-
-
 def _robustness(result: DesignResult, player: str) -> Iterator[str]:
     """Say what a checking player makes of the winner, and which other finalists lose their merit."""
     first, *others = (finalist["merit"][player] for finalist in result.run["finalists"])
     missed = unmet(result, result.winner, player)
-    if first and (first != "holds" or _has_gain(result)):
-        yield translate(_ROBUSTNESS[first])
+    gains = (is_gain(result.row(aim + DIFFERENCE, result.best), sign) for aim, sign in result.aims.items())
+    if first and (first != "holds" or any(gains)):
+        yield tr(_WITH_OTHER_PLAYER[first])
     elif first and not missed:
         yield tr("It meets every requirement.")
     if found := result.differences(result.aims, figure_text, player):
@@ -182,22 +148,18 @@ def _robustness(result: DesignResult, player: str) -> Iterator[str]:
     if missed:
         yield tr("It {verdicts}.", verdicts=missed)
     if lost := [str(number) for number, merit in enumerate(others, 2) if merit == "vanishes"]:
-        yield tr("Other finalists whose merit vanishes: {numbers}.", numbers=listing(lost))
+        yield tr("Other finalists whose merit vanishes: {numbers}.", numbers=lost)
 
 
 def search_points(result: DesignResult) -> Iterator[str]:
-    run = result.run
-    yield tr(
-        "The search compared {count:,} rule sets, and played {games} in all.",
-        count=run["candidates"],
-        games=count_text(run["count"], "games"),
-    )
+    run, wording = result.run, N_("The search compared {count:,} rule sets, and played {games} in all.")
+    yield tr(wording, count=run["candidates"], games=count_text(run["count"], "games"))
     if "training_games" in run:
         yield tr(
             "Each retrained player is the learned one, trained on a further {games} under its own rules.",
             games=count_text(run["training_games"], "games"),
         )
-        yield translate(ONE_TRAINING)
+        yield tr(ONE_TRAINING)
     if run["skipped"]:
         skipped = tr("Impossible combinations that were skipped: {count:,}.", count=run["skipped"])
         yield paragraph(skipped, tr("For one: {reason}", reason=Verbatim(run["notes"][0])))

@@ -1,30 +1,35 @@
-"""A result of `design`: its sections, tables, plots and variant files."""
+"""Lays out a result of `design`, with its tables and its variant files."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from itertools import product
+from typing import Any
 
-from experiments.core.estimates import Estimates
+from experiments.comparison.differences import DIFFERENCE
+from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
-from experiments.render.document import Document, Page, Section, Table
-from experiments.render.i18n import (
-    listing,
-    paragraph,
-    tr,
-    translate,
-    variant_text,
-)
-from experiments.render.numbers import HOW_TO_READ, POINTS, bases_text
-from experiments.reports.comparison.findings import match_note
-from experiments.reports.rule_search import findings, tables
-from experiments.reports.rule_search.result import DesignResult
+from experiments.render.document import Cell, Document, Heading, Page, ReportTable, Section
+from experiments.render.i18n import Verbatim, paragraph, player_text, tr, variant_text
+from experiments.render.numbers import HOW_TO_READ, POINTS, bases_text, basis_text
+from experiments.reports.comparison.findings import match_note, verdict_text
+from experiments.reports.comparison.result import meanings, settings_text
+from experiments.reports.rule_search import findings, plots
+from experiments.reports.rule_search.result import DesignResult, setting_text
+from experiments.rule_search.experiment import EFFECT
 from variants import files, load
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
+_VERDICTS = {"met": N_("met"), "unclear": N_("unclear"), "failed": N_("not met")}
+_WITH_OTHER_PLAYER = {
+    "holds": N_("holds up"),
+    "unclear": N_("unclear"),
+    "shrinks": N_("shrinks"),
+    "vanishes": N_("vanishes"),
+}
+_WIDER = N_(
+    "Any finalist might meet a requirement by luck, so those intervals are {times:.2f} times as wide."
+)
 _METHOD = (
     N_(
         "The rule sets race on the same deals, and after each round the less promising half drops out. The "
@@ -52,6 +57,83 @@ _METHOD = (
 )
 
 
+def _with_measures(result: DesignResult, table: ReportTable, rest: Iterable[Sequence[Cell]]) -> ReportTable:
+    """Add columns for the measures, and one for any requirements. `rest` has each line's cells for them."""
+    columns = [*table.columns, *(Heading(measure, result.title(measure)) for measure in result.measures)]
+    columns += [Heading("requirements", "Requirements")] if result.run["require"] else []
+    lines = [[*start, *end][: len(columns)] for start, end in zip(table.lines, rest, strict=True)]
+    bases = bases_text(cell for line in lines for cell in line if isinstance(cell, ResultRow))
+    return ReportTable(table.title, columns, lines, *table.notes, bases, file=table.file)
+
+
+def _figures(result: DesignResult, player: str) -> Iterator[list[Cell]]:
+    """Yield the cells of the measures and requirements, for the base and then each finalist."""
+    for name, finalist in zip(result.variants, [None, *result.run["finalists"]], strict=True):
+        verdict = findings.unmet(result, finalist, player) or _VERDICTS["met"] if finalist else None
+        yield [*(result.row(measure, name, player) for measure in result.measures), verdict]
+
+
+def _finalists(result: DesignResult) -> ReportTable:
+    changes = [None, *(settings_text(each["changes"]) or N_("no change") for each in result.run["finalists"])]
+    lines, notes = (
+        zip(map(result.label, result.variants), changes, strict=True),
+        meanings(result.run["metrics"].values()),
+    )
+    table = ReportTable(
+        "The finalists, on fresh deals", ["Variant", "Changes"], lines, *notes, file="finalists"
+    )
+    return _with_measures(result, table, _figures(result, result.players[0]))
+
+
+def _checks(result: DesignResult) -> ReportTable:
+    players, merits = result.players[1:], {each["variant"]: each["merit"] for each in result.run["finalists"]}
+    lines = (
+        (
+            player_text(player),
+            result.label(name),
+            _WITH_OTHER_PLAYER.get(merits.get(name, {}).get(player, "")),
+        )
+        for player, name in product(players, result.variants)
+    )
+    table = ReportTable(
+        "The finalists with other players", ["Players", "Variant", "Merit"], lines, file="checks"
+    )
+    return _with_measures(result, table, (line for player in players for line in _figures(result, player)))
+
+
+def _effects(result: DesignResult) -> ReportTable:
+    tried = {row.variant: row for measure in result.measures for row in result.effects(measure)}.values()
+    lines = ([setting_text(row)] for row in tried)
+    table = ReportTable("What changing one option of finalist 1 does", ["Setting"], lines, file="options")
+    rest = (
+        (*(result.row(m + EFFECT, row.variant) for m in result.measures), _VERDICTS[row.more["verdict"]])
+        for row in tried
+    )
+    return _with_measures(result, table, rest)
+
+
+def _differences(result: DesignResult) -> ReportTable:
+    lines = (
+        (result.label(name), result.title(measure), basis_text(row), row, verdict_text(row))
+        for player, name, measure in product(result.players, result.variants, result.measures)
+        if (row := result.row(measure + DIFFERENCE, name, player))
+    )
+    title = tr("Differences from {first}", first=result.label(result.base))
+    return ReportTable(
+        title, ["Variant", "Measure", "Sample", "Difference", "Verdict"], lines, file="differences"
+    )
+
+
+def _search(result: DesignResult) -> Section:
+    space = ([Verbatim(name), Verbatim(" / ".join(values))] for name, values in result.run["vary"].items())
+    heats = ([n, each["candidates"], each["games"]] for n, each in enumerate(result.run["rounds"], 1))
+    details = [
+        ReportTable("What was varied", ["Option", "Value"], space),
+        ReportTable("The race", ["Heat", "Rule sets", "Games each"], heats, file="race"),
+    ]
+    return Section("What was searched?", list(findings.search_points(result)), details=details)
+
+
 def _variant_file(result: DesignResult, finalist: dict[str, Any]) -> str:
     origin = tr("{finalist} of this search:", finalist=result.label(finalist["variant"]))
     unmet = "" if finalist["is_met"] else tr("These rules were NOT shown to meet the requirements.")
@@ -60,101 +142,52 @@ def _variant_file(result: DesignResult, finalist: dict[str, Any]) -> str:
     return comments + files.template(load(finalist["spec"]), tr)
 
 
-def _plot(kind: str, *arguments: Any) -> "Figure":
-    from experiments.reports.rule_search import plots
-
-    draw: Callable[..., Figure] = getattr(plots, kind)
-    return draw(*arguments)
-
-
-def _plots(result: DesignResult) -> list[dict[str, Callable[[], "Figure"]]]:
-    """Return the plots of the trade-off, of the finalists and of the options, each by its file's name.
-
-    A measure that is zero in every figure has no plot, unless it is the first aim.
-    """
-    aim, *rest = result.measures
-    others = [measure for measure in rest if not result.is_always_zero(measure)]
-    names = {measure: re.sub(r"\W+", "_", measure).strip("_") for measure in (aim, *others)}
-    found = [m for m in names if result.row(m, result.winner["variant"])]
-    return [
-        {
-            f"trade-off-{names[m]}": partial(_plot, "plot_trade_off", result, aim, m)
-            for m in others
-            if {aim, m} <= {*found}
-        },
-        {names[m]: partial(_plot, "plot_finalists", result, m) for m in found},
-        {
-            f"options-{names[m]}": partial(_plot, "plot_effects", result, m)
-            for m in names
-            if result.effects(m)
-        },
-    ]
-
-
 def _question(result: DesignResult) -> str:
-    run = result.run
     parts = (
-        (N_("To minimize: {names}."), list(map(result.title, run["minimize"]))),
-        (N_("To maximize: {names}."), list(map(result.title, run["maximize"]))),
-        (N_("Required: {names}."), run["require"]),
+        (N_("To minimize: {names}."), list(map(result.title, result.run["minimize"]))),
+        (N_("To maximize: {names}."), list(map(result.title, result.run["maximize"]))),
+        (N_("Required: {names}."), result.run["require"]),
     )
-    figures = [result.row(measure, result.winner["variant"]) for measure in result.measures]
-    return paragraph(
-        *(translate(text, names=listing(names)) for text, names in parts if names),
-        bases_text(filter(None, figures)),
-    )
+    bases = bases_text(row for measure in result.measures if (row := result.row(measure, result.best)))
+    return paragraph(*(tr(text, names=names) for text, names in parts if names), bases)
 
 
 def page(estimates: Estimates) -> Page:
-    result = DesignResult.of(estimates)
-    trade_offs, by_player, by_option = _plots(result)
-    plots = trade_offs | by_player | by_option
-    lead = next(iter(plots), None)
-    makers = {
-        "finalists": tables.finalists,
-        "differences": tables.differences,
-        "checks": tables.checks,
-        "options": tables.effects,
-        "race": tables.rounds,
-    }
-    made = {name: table for name, make in makers.items() if (table := make(result)).lines}
-
-    def some(*names: str) -> list[Table]:
-        return [made[name] for name in names if name in made]
-
+    """A measure that is zero in every figure has no plot, unless it is the first aim."""
+    result, run = DesignResult.of(estimates), estimates.run
+    aim, *rest = result.measures
+    others = [m for m in rest if any(row.estimate for row in (*result.rows_of(m), *result.effects(m)))]
+    names = {measure: re.sub(r"\W+", "_", measure).strip("_") for measure in (aim, *others)}
+    found = [measure for measure in names if result.row(measure, result.best)]
+    traded = found[1:] if aim in found else []
+    trade_offs = {f"trade-off-{names[m]}": partial(plots.trade_off, result, aim, m) for m in traded}
+    by_player = {names[m]: partial(plots.finalists, result, m) for m in found}
+    by_option = {f"options-{names[m]}": partial(plots.effects, result, m) for m in names if result.effects(m)}
+    every = trade_offs | by_player | by_option
+    lead = next(iter(every), "")
+    for shown_once in (trade_offs, by_player):
+        shown_once.pop(lead, None)
+    finalists, checks, search = _finalists(result), _checks(result), _search(result)
     sections = [
         Section(
-            tr("Which rules did best?"),
-            plots=[name for name in trade_offs if name != lead],
-            tables=some("finalists"),
-            details=some("differences"),
+            "Which rules did best?", plots=trade_offs, tables=[finalists], details=[_differences(result)]
         ),
-        Section(
-            tr("Do they hold up with other players?"),
-            plots=[name for name in by_player if name != lead],
-            tables=some("checks"),
-        ),
-        Section(tr("How much does each option matter?"), plots=list(by_option), details=some("options")),
-        Section(
-            tr("What was searched?"),
-            list(findings.search_points(result)),
-            details=[tables.space(result), *some("race")],
-        ),
+        Section("Do they hold up with other players?", plots=by_player, tables=[checks]),
+        Section("How much does each option matter?", plots=by_option, details=[_effects(result)]),
+        search,
     ]
-    title = tr("A search of the rules of {variant}", variant=variant_text(result.run["variant"]))
-    notes = [_question(result), *match_note(result.run), paragraph(HOW_TO_READ, POINTS)]
+    title = tr("A search of the rules of {variant}", variant=variant_text(run["variant"]))
+    notes = [_question(result), *match_note(run), paragraph(HOW_TO_READ, POINTS)]
     whole = Document(title, notes, [], sections, summary=findings.summary(result))
-    brief = replace(
-        whole,
-        notes=[*notes, paragraph(*findings.search_points(result))],
-        sections=[],
-        tables=[Table(t.title, t.columns, t.lines, t.notes[-1:]) for t in some("finalists", "checks")],
-    )
+    short = [
+        ReportTable(each.title, each.columns, each.lines, *each.notes[-1:]) for each in (finalists, checks)
+    ]
+    brief = replace(whole, notes=[*notes, paragraph(*search.points)], sections=[], tables=short)
     texts = {
-        result.file_of(finalist): _variant_file(result, finalist) for finalist in result.run["finalists"]
+        "best.toml" if number == 1 else f"finalist-{number}.toml": _variant_file(result, finalist)
+        for number, finalist in enumerate(run["finalists"], 1)
     }
-    wider = N_(
-        "Any finalist might meet a requirement by luck, so those intervals are {times:.2f} times as wide."
+    widened = [tr(_WIDER, times=run["widening"])] if run.get("widening", 1) > 1 else []
+    return Page(
+        whole, brief, [*_METHOD[:2], *widened, *_METHOD[2:]], lead=lead, other_plots=every, files=texts
     )
-    widened = [translate(wider, times=result.run["widening"])] if result.run.get("widening", 1) > 1 else []
-    return Page(whole, brief, plots, [*_METHOD[:2], *widened, *_METHOD[2:]], made, files=texts, lead=lead)

@@ -3,171 +3,131 @@
 from math import cos, radians, sin
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
+from experiments.comparison.differences import is_real, with_verdicts
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.render import style
-from experiments.render.fonts import legible
-from experiments.render.i18n import paragraph, player_text, tr, translate
+from experiments.render.document import Plot
+from experiments.render.i18n import player_text, tr
 from experiments.render.numbers import bases_text, value_text
-from experiments.reports.comparison.plots import draw_by_player
-from experiments.reports.rule_search.result import DesignResult, clearest, setting_text
+from experiments.render.style import Panel
+from experiments.reports.rule_search.result import DesignResult, setting_text
 from experiments.rule_search.experiment import EFFECT
 
 _SHADING_STEPS = 300
-# Each verdict's label, and its place in `style.SERIES`.
 _EFFECT_SERIES = {
-    "met": (N_("Meets the requirements"), 0),
-    "unclear": (N_("May fail"), 1),
-    "failed": (N_("Fails"), 3),
+    "met": (N_("Meets the requirements"), style.mark(0)),
+    "unclear": (N_("May fail"), style.mark(1)),
+    "failed": (N_("Fails"), style.mark(3)),
 }
 
 
-def _new_plot(
-    result: DesignResult, rows: list[ResultRow], note: str, height: float = style.PANEL[1]
-) -> tuple[Figure, Axes]:
-    caption = paragraph(note, bases_text(rows, result.run["seed"]), style.INTERVALS)
-    figure, (axes,) = style.new_figure(1, 1, [caption], (style.PANEL[0], height))
-    return figure, axes
+def _basis(result: DesignResult, rows: list[ResultRow]) -> tuple[str, str]:
+    return bases_text(rows, result.run["seed"]), style.INTERVALS
 
 
-def _axis(result: DesignResult, measure: str, row: ResultRow) -> str:
-    title = result.title(measure)
+def _axis(title: str, row: ResultRow) -> str:
     return tr("{title} (points)", title=title) if row.scale == "gap" else title
 
 
-def _finding(result: DesignResult, measure: str, player: str | None = None) -> str:
-    ours, theirs = (result.row(measure, name, player) for name in (result.winner["variant"], result.base))
-    if not (ours and theirs):
-        return result.title(measure)
-    return tr(
-        "{title}: {ours} with finalist 1, against {theirs} in the base",
-        title=result.title(measure),
-        ours=value_text(ours),
-        theirs=value_text(theirs),
+def _finding(result: DesignResult, measure: str) -> str:
+    title, ours, theirs = (
+        result.title(measure),
+        result.row(measure, result.best),
+        result.row(measure, result.base),
+    )
+    wording = N_("{title}: {ours} with finalist 1, against {theirs} in the base")
+    return (
+        tr(wording, title=title, ours=value_text(ours), theirs=value_text(theirs))
+        if ours and theirs
+        else title
     )
 
 
-def _trade(result: DesignResult, aim: str, other: str) -> str:
-    if changes := result.differences([aim, other], value_text):
-        return tr("Finalist 1 against the base: {changes}", changes=changes)
-    return _finding(result, aim)
-
-
-def _shade_ruled_out(axes: Axes, result: DesignResult, measure: str) -> None:
+def _shade_ruled_out(axes: Panel, result: DesignResult, measure: str) -> None:
     xs = np.linspace(*axes.get_xlim(), _SHADING_STEPS)
     if any(is_out := result.ruled_out(measure, xs)):
         axes.set_xlim(xs[0], xs[-1])
-        axes.fill_between(
-            xs,
-            0,
-            1,
-            where=is_out,
-            transform=axes.get_xaxis_transform(),
-            color=style.VERMILION,
-            alpha=0.08,
-            linewidth=0,
-            label=legible(tr("Ruled out by a requirement")),
-        )
+        shade = axes.fill_between(xs, 0, 1, is_out, transform=axes.get_xaxis_transform(), linewidth=0)
+        shade.set(color=style.VERMILION, alpha=0.08, label=tr("Ruled out by a requirement"))
 
 
-def plot_trade_off(result: DesignResult, aim: str, other: str) -> Figure:
+def trade_off(result: DesignResult, aim: str, other: str) -> Plot:
     """The winner's neighbours are placed by their differences from it."""
-    points = {
-        name: (x, y)
-        for name in result.variants
-        if (x := result.row(other, name)) and (y := result.row(aim, name))
-    }
-    rows = [row for point in points.values() for row in point]
-    figure, axes = _new_plot(
-        result, rows, tr("Numbers are those of the finalists. Grey points are rougher, and have no bars.")
-    )
-    winner, *others = result.run["finalists"]
+    points = {v: (x, y) for v in result.variants if (x := result.row(other, v)) and (y := result.row(aim, v))}
+    note = N_("Numbers are those of the finalists. Grey points are rougher, and have no bars.")
+    figure, axes = style.new_plot(note, *_basis(result, [row for point in points.values() for row in point]))
+    others = result.run["finalists"][1:]
     series = (
         (result.label(result.base), [result.base], "black", "D"),
-        (result.label(winner["variant"]), [winner["variant"]], style.VERMILION, "*"),
+        (result.label(result.best), [result.best], style.VERMILION, "*"),
         (tr("Other finalists"), [f["variant"] for f in others if f["is_met"]], style.BLUE, "o"),
         (tr("Not shown to qualify"), [f["variant"] for f in others if not f["is_met"]], style.ORANGE, "s"),
     )
     for label, names, colour, marker in series:
         if found := [points[name] for name in names if name in points]:
             xs, ys = zip(*found, strict=True)
+            data = [x.estimate for x in xs], [y.estimate for y in ys], style.errors(ys), style.errors(xs)
+            size, layer = 11 if marker == "*" else 5, 4 if marker in "D*" else 3
             axes.errorbar(
-                [x.estimate for x in xs],
-                [y.estimate for y in ys],
-                style.errors(ys),
-                style.errors(xs),
-                fmt=marker,
-                color=colour,
-                markersize=11 if marker == "*" else 5,
-                linewidth=1,
-                zorder=4 if marker in "D*" else 3,
-                label=legible(label),
+                *data, fmt=marker, color=colour, ms=size, lw=1, zorder=layer, label=style.shown(label)
             )
     for number, name in enumerate(result.variants):
         if number and name in points:
             x, y = points[name]
             angle = radians(135 * number - 112.5)  # This keeps eight numbers apart, and off the bars.
-            offset, place = (10 * cos(angle), 10 * sin(angle)), (x.estimate, y.estimate)
+            offset, at = (10 * cos(angle), 10 * sin(angle)), (x.estimate, y.estimate)
             axes.annotate(
-                str(number), place, offset, textcoords="offset points", fontsize=8, ha="center", va="center"
+                str(number), at, offset, textcoords="offset points", size=8, ha="center", va="center"
             )
-    if winner["variant"] in points:
-        x, y = points[winner["variant"]]
-        near = [
-            (x.estimate + across.estimate, y.estimate + up.estimate)
-            for up in result.effects(aim)
-            if (across := result.row(other + EFFECT, up.variant))
-        ]
-        label = legible(tr("Finalist 1 with one option changed"))
-        axes.plot([x for x, _ in near], [y for _, y in near], ".", color="#999999", label=label)
+    x, y = points[result.best]
+    near = [(change, up) for up in result.effects(aim) if (change := result.row(other + EFFECT, up.variant))]
+    places = (
+        [x.estimate + across.estimate for across, _ in near],
+        [y.estimate + up.estimate for _, up in near],
+    )
+    axes.plot(*places, ".", color="#999999", label=tr("Finalist 1 with one option changed"))
     axes.margins(y=0.1)
     _shade_ruled_out(axes, result, other)
-    x, y = rows[:2]
-    style.label(
-        axes, _trade(result, aim, other), _axis(result, other, x), _axis(result, aim, y), percent=False
+    changes = result.differences([aim, other], value_text)
+    title = (
+        tr("Finalist 1 against the base: {changes}", changes=changes) if changes else _finding(result, aim)
     )
+    style.label(axes, title, _axis(result.title(other), x), _axis(result.title(aim), y), scale=y.scale)
     axes.xaxis.set_major_formatter(style.tick_text(x.scale))
-    axes.yaxis.set_major_formatter(style.tick_text(y.scale))
     axes.legend(fontsize=8)
     return figure
 
 
-def plot_finalists(result: DesignResult, measure: str) -> Figure:
-    by_player = {p: [result.row(measure, name, p) for name in result.variants] for p in result.players}
-    rows = [row for found in by_player.values() for row in found if row]
-    height = max(2.8, 1.9 + 0.11 * (len(by_player) + 1) * len(result.variants))
+def finalists(result: DesignResult, measure: str) -> Plot:
+    series = {player_text(p): [result.row(measure, v, p) for v in result.variants] for p in result.players}
+    rows, names = (
+        [row for each in series.values() for row in each if row],
+        [*map(result.label, result.variants)],
+    )
     note = tr("Titles quote {player}.", player=player_text(result.players[0]))
-    figure, axes = _new_plot(result, rows, note, height)
-    draw_by_player(axes, by_player)
-    names, axis = list(map(result.label, result.variants)), _axis(result, measure, rows[0])
-    style.label_across(axes, _finding(result, measure), axis, names, rows[0].scale)
-    style.legend_above(axes)
+    figure, axes = style.new_plot(note, *_basis(result, rows), size=style.dots_size(len(names), len(series)))
+    style.dot_plot(axes, _finding(result, measure), _axis(result.title(measure), rows[0]), names, series)
     return figure
 
 
-def plot_effects(result: DesignResult, measure: str) -> Figure:
-    rows = result.effects(measure)
+def effects(result: DesignResult, measure: str) -> Plot:
+    """The title names the largest of the changes that pass Holm's correction."""
+    rows, subject = result.effects(measure), result.title(measure)
     note = tr("Each line is finalist 1 with one option changed, on deals that had no part in choosing it.")
-    figure, axes = _new_plot(result, rows, note, max(2.8, 1.7 + 0.2 * len(rows)))
-    for verdict, (label, number) in _EFFECT_SERIES.items():
-        if found := {y: row for y, row in enumerate(rows) if row.more["verdict"] == verdict}:
-            style.draw_across(axes, list(found), list(found.values()), translate(label), number)
+    size = style.PANEL[0], max(2.8, 1.7 + 0.2 * len(rows))
+    figure, axes = style.new_plot(note, *_basis(result, rows), size=size)
+    for verdict, (label, mark) in _EFFECT_SERIES.items():
+        if found := style.placed(row if row.more["verdict"] == verdict else None for row in rows):
+            style.draw_across(axes, found, label, mark)
     axes.axvline(0, **style.EVEN)
-    if most := clearest(rows):
-        title = tr(
-            "{title}: {setting} changes it most, by {change}",
-            title=result.title(measure),
-            setting=setting_text(most),
-            change=value_text(most),
-        )
-    else:
-        title = tr("{title}: no one option clearly changes it", title=result.title(measure))
-    axis = tr("Change from finalist 1")
-    axis = tr("{title} (points)", title=axis) if rows[0].scale == "gap" else axis
-    style.label_across(axes, title, axis, list(map(setting_text, rows)), rows[0].scale)
+    title = tr("{title}: no one option clearly changes it", title=subject)
+    if most := max(filter(is_real, with_verdicts(rows)), key=lambda row: abs(row.estimate), default=None):
+        wording = N_("{title}: {setting} changes it most, by {change}")
+        title = tr(wording, title=subject, setting=setting_text(most), change=value_text(most))
+    axis = _axis(tr("Change from finalist 1"), rows[0])
+    style.label_across(axes, title, axis, list(map(setting_text, rows)), scale=rows[0].scale)
     if result.run["require"]:
         style.legend_above(axes)
     return figure

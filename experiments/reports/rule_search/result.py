@@ -1,12 +1,12 @@
 """A result of `design`, with its record read: its base, its finalists and its measures."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
-from experiments.comparison.differences import DIFFERENCE, is_real, with_verdicts
+from experiments.comparison.differences import DIFFERENCE
 from experiments.core.estimates import Estimates, ResultRow
-from experiments.render.i18n import Verbatim, tr, variant_text
+from experiments.render.i18n import Verbatim, clauses, tr, variant_text
 from experiments.render.titles import CardTitles
 from experiments.reports.comparison.result import Line
 from experiments.rule_search.experiment import EFFECT
@@ -45,6 +45,10 @@ class DesignResult(Estimates):
     def titles(self) -> CardTitles:
         return CardTitles(*self.run["variants"], self.run)
 
+    @property
+    def best(self) -> str:
+        return self.variants[1]
+
     def row(self, metric: str, variant: str, player: str | None = None) -> ResultRow | None:
         """Return a figure. The default player is that of the search."""
         return self.find(metric, variant=variant, player=player or self.players[0])
@@ -57,15 +61,12 @@ class DesignResult(Estimates):
         groups = sorted(by_option.values(), key=lambda rows: -max(abs(row.estimate) for row in rows))
         return [row for rows in groups for row in rows]
 
-    def is_always_zero(self, measure: str) -> bool:
-        return not any(row.estimate for row in (*self.rows_of(measure), *self.effects(measure)))
-
     def differences(
         self, measures: Iterable[str], text: Callable[[ResultRow], str], player: str | None = None
     ) -> str:
         """List the winner's differences from the base."""
-        rows = {self.title(m): self.row(m + DIFFERENCE, self.winner["variant"], player) for m in measures}
-        return tr("; ").join(f"{title} {text(row)}" for title, row in rows.items() if row)
+        rows = {self.title(m): self.row(m + DIFFERENCE, self.best, player) for m in measures}
+        return clauses(f"{title} {text(row)}" for title, row in rows.items() if row)
 
     def ruled_out(self, measure: str, values: Iterable[float]) -> list[bool]:
         """Say which values fail a requirement that names no other measure, at the base's estimates."""
@@ -85,16 +86,6 @@ class DesignResult(Estimates):
             return tr("{variant} (base)", variant=variant_text(self.run["against"]["variant"]))
         return tr("Finalist {number}", number=self.variants.index(variant))
 
-    def file_of(self, finalist: dict[str, Any]) -> str:
-        number = self.variants.index(finalist["variant"])
-        return Verbatim("best.toml" if number == 1 else f"finalist-{number}.toml")
-
 
 def setting_text(effect: ResultRow) -> str:
     return Verbatim(f"{effect.more['option']}={effect.more['value']}")
-
-
-def clearest(effects: Sequence[ResultRow]) -> ResultRow | None:
-    """Return the largest of the changes that pass Holm's correction, if any does."""
-    real = filter(is_real, with_verdicts(effects))
-    return max(real, key=lambda row: abs(row.estimate), default=None)

@@ -151,7 +151,7 @@ def test_a_replay_for_people_tells_every_move(cardlab, line):
 
 def test_a_terminal_without_unicode_gets_stand_ins(monkeypatch):
     monkeypatch.setattr(sys, "stdout", screen := io.TextIOWrapper(io.BytesIO(), "ascii"))
-    table = document.Table("1 − p", document.plain_columns("Figure"), [["5 ±1"], ["♠A"]])
+    table = document.ReportTable("1 − p", ["Figure"], [["5 ±1"], ["♠A"]])
     for style in ("table", "markdown"):
         terminal.show(document.Document("掼蛋", [], [table]), style)
     screen.flush()

@@ -14,7 +14,7 @@ from experiments.core.commands import ScorecardArguments
 from experiments.core.distributions import bin_edges, binned, quantile
 from experiments.core.estimates import Estimates
 from experiments.reports.pages import page_of
-from experiments.reports.simulation.findings import keyed_rows
+from experiments.reports.simulation import ShownMetric
 from sim import migrations
 from sim.errors import InputError
 from tests.support import played_rows
@@ -105,7 +105,7 @@ def test_distributions_are_those_of_the_games_played():
 
 
 def test_bins_and_quantiles_agree_with_numpy():
-    rows = keyed_rows(simulate("guandan", metrics="turns", **ASKED), "turns")
+    rows = ShownMetric(simulate("guandan", metrics="turns", **ASKED), "turns").rows
     turns, edges = played_rows(load("guandan"), "greedy", 300, 1).turns, bin_edges([rows])
     bins = binned(rows, edges)
     assert 10 <= len(bins) <= 30

@@ -6,16 +6,18 @@ import pytest
 
 from experiments.core.estimates import Estimates
 from experiments.render import terminal
-from experiments.render.document import CardRow, Diagram, Document, Page, Section, Table, plain_columns
+from experiments.render.document import Diagram, Document, Page, ReportTable, Section, ShownCards
 from experiments.render.html import Picture, html
 from experiments.render.i18n import use_language
 from experiments.render.markup import latex, markdown
 
-POSITION = Diagram([CardRow("Seat 0", ["SA", "H10", "D3", "C4", "BAN_GREEN"], 2)], "Why", "cardlab replay x")
+POSITION = Diagram(
+    [ShownCards("Seat 0", ["SA", "H10", "D3", "C4", "BAN_GREEN"], 2)], "Why", "cardlab replay x"
+)
 
 
 def table(title, lines=2):
-    return Table(title, plain_columns("Number"), [[number] for number in range(lines)])
+    return ReportTable(title, ["Number"], [[number] for number in range(lines)])
 
 
 def document():
@@ -23,7 +25,7 @@ def document():
         "Question",
         ["A point"],
         "An answer",
-        plots=["second", "third"],
+        plots=dict.fromkeys(["second", "third"]),
         positions=[POSITION],
         tables=[table("Open")],
         details=[table("Folded")],
@@ -33,7 +35,7 @@ def document():
 
 def page_text():
     pictures = {name: Picture(b"", name) for name in ("fourth", "third", "second", "first")}
-    page = Page(document(), document(), {}, [], lead="first")
+    page = Page(document(), document(), lead="first")
     return html(Estimates({"repeat": "", "product": ""}, []), page, pictures).partition("<body>")[2]
 
 

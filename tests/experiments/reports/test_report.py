@@ -18,7 +18,7 @@ from experiments import compare, read_result, simulate, sweep
 from experiments.core import experiment as experiment
 from experiments.core.estimates import Estimates
 from experiments.render import fonts
-from experiments.render.document import Page
+from experiments.render.document import Document, Page
 from experiments.render.markup import escaped
 from experiments.reports import saving
 from experiments.reports.pages import page_of
@@ -155,7 +155,7 @@ def test_a_folder_without_results_is_refused(cardlab, folder, message):
 def test_a_worker_starts_only_for_several_plots(monkeypatch, tmp_path, plots, workers):
     asked = []
     monkeypatch.setattr(saving, "in_parallel", lambda _, calls, jobs: asked.append(jobs) or list(calls))
-    page = Page(None, None, dict.fromkeys(map(str, range(plots))), [])
+    page = Page(Document(""), Document(""), other_plots=dict.fromkeys(map(str, range(plots))))
     saving.save_plots(Estimates({}, []), page, tmp_path, 24)
     assert asked == [workers]
 

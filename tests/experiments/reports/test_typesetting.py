@@ -12,7 +12,7 @@ from fontTools.ttLib import TTCollection, TTFont
 from matplotlib import font_manager
 
 from experiments.render import fonts
-from experiments.render.document import Document, Table, plain_columns
+from experiments.render.document import Document, ReportTable
 from experiments.render.i18n import use_language
 from experiments.render.markup import latex
 from tests.support import ROOT
@@ -28,7 +28,7 @@ def signs_in_source():
 
 
 def document(text):
-    return Document(text, [text], [Table(text, plain_columns("Text"), [[text], [text]])])
+    return Document(text, [text], [ReportTable(text, ["Text"], [[text], [text]])])
 
 
 def test_every_sign_that_cardlab_writes_has_its_latex():

@@ -1,0 +1,177 @@
+"""What the function cards, and the choices that they bring, are worth."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import NamedTuple
+
+from experiments.comparison import card_value
+from experiments.core.marks import N_
+from experiments.paper.choices import CHOSEN, GAIN, OTHER
+from experiments.paper.claims import FAILS, HOLDS
+from experiments.render import style
+from experiments.render.document import Plot, ReportTable, Section
+from experiments.render.i18n import paragraph, player_text, tr
+from experiments.render.numbers import basis_text, count_text
+from experiments.reports.comparison.plots import plot
+from experiments.reports.comparison.result import ComparisonResult
+from experiments.reports.comparison.survival import ONE_TRAINING
+from experiments.reports.comparison.tables import variants_across
+from experiments.reports.paper import drawing
+from experiments.reports.paper.claims import heading, parts_of_claim
+from experiments.reports.paper.result import AcrossPlayers, PaperResult
+
+
+class Choice(NamedTuple):
+    name: str
+    key: str | None
+    label: str
+
+    def figure(self, result: PaperResult, which: str = GAIN) -> AcrossPlayers:
+        return result.across("choices", self.name + which, self.key)
+
+
+ANSWER, _, _BREAKING_UP, _YIELDING = _UNDER_REVERSES = (
+    Choice("answer", None, N_("Answering a reverse, rather than yielding")),
+    Choice("answer", "intact", N_("Answering with the hand left whole, rather than yielding")),
+    Choice("answer", "breaking_up", N_("Breaking up the hand to answer, rather than yielding")),
+    Choice("yield", None, N_("Yielding by choice, rather than making the cheapest answer")),
+)
+LATE_BAN, _LATE_REVERSE, _ = _IN_ENDGAME = (
+    Choice("endgame_ban", None, N_("A ban on an opponent with five cards or fewer")),
+    Choice("endgame_reverse", None, N_("A reverse while an opponent has five cards or fewer")),
+    Choice("answer", "endgame", N_("Answering a reverse with five cards or fewer")),
+)
+BOTH_WAYS = N_(
+    "Each game is played on twice from the same position, with the same hidden cards, so a gain is an effect "
+    "of the choice. The other way to a ban or a reverse is to use none from then on. Only turns before "
+    "anyone is out count."
+)
+_BLUFF = {
+    HOLDS: N_("A green ban is worth more when it can bluff: the difference is {figure} ({basis})."),
+    FAILS: N_("A green ban is worth less when it can bluff: the difference is {figure} ({basis})."),
+}
+_NO_EFFECT = N_("No effect found: being able to bluff changes a green ban's worth by {figure} ({basis}).")
+
+
+def _gains_plot(result: PaperResult, choices: Iterable[Choice], wording: str, **quoted: Choice) -> Plot:
+    groups = {choice.label: [(choice.figure(result), style.SKY)] for choice in choices}
+    title = tr(wording, **{name: choice.figure(result).value for name, choice in quoted.items()})
+    x = N_("Gain in the side's chance of winning, in points")
+    figure, axes = drawing.bars(groups, title, x, result.samples_note("choices"), "gap")
+    low, high = axes.get_xlim()
+    axes.set_xlim(low, high + 0.7 * (high - low))
+    return figure
+
+
+def _gains_table(result: PaperResult) -> ReportTable:
+    lines = (
+        (choice.label, player_text(str(gain.players)), gain.trials, chosen, other, gain)
+        for choice in (*_UNDER_REVERSES, *_IN_ENDGAME)
+        for chosen, other, gain in zip(
+            *(choice.figure(result, e).rows for e in (CHOSEN, OTHER, GAIN)), strict=True
+        )
+        if gain
+    )
+    return ReportTable(
+        "What each choice is worth",
+        ["Choice", "Players", "Positions", "Wins as played", "Wins the other way", "Gain"],
+        lines,
+        BOTH_WAYS,
+        result.samples_note("choices"),
+        file="choices",
+    )
+
+
+def yields(result: PaperResult) -> Section:
+    points = [
+        tr(
+            "A side's chance of winning changes by {gain} when it answers a reverse and does not yield. That "
+            "is what a forced yield costs.",
+            gain=ANSWER.figure(result),
+        ),
+        heading(result, 9),
+        tr(
+            "Of the players who can answer, {breaking} break up their hand to do so, and {yielding} yield.",
+            breaking=result.across("choices", "answers_breaking_up"),
+            yielding=result.across("choices", "yields_by_choice"),
+        ),
+        tr(
+            "Where they break it up, that is worth {breaking} against yielding. Where they yield, that is "
+            "worth {yielding} against the cheapest answer.",
+            breaking=_BREAKING_UP.figure(result),
+            yielding=_YIELDING.figure(result),
+        ),
+        tr("These are effects: each position was played out both ways, with the same hidden cards."),
+    ]
+    title = N_("Answering a reverse, rather than yielding, is worth {gain}")
+    return Section(
+        "What does a yield cost, and is it better to break up a hand?",
+        points,
+        heading(result, 11),
+        plots={"yields": partial(_gains_plot, result, _UNDER_REVERSES, title, gain=ANSWER)},
+        positions=drawing.positions(result, "yield", "breaking_up"),
+        details=[_gains_table(result)],
+    )
+
+
+def endgame(result: PaperResult) -> Section:
+    points = [
+        tr(
+            "Against an opponent with five cards or fewer, banning changes a side's chance of winning by "
+            "{ban}, and reversing by {reverse}.",
+            ban=LATE_BAN.figure(result),
+            reverse=_LATE_REVERSE.figure(result),
+        ),
+        tr("These are effects: each position was played out again with that card forbidden from then on."),
+        tr(
+            "Players with five base cards or fewer take {turns} of all turns, and {bans} of those that a new "
+            "ban comes just before.",
+            turns=result.turns("turns_in_endgame"),
+            bans=result.turns("bans_in_endgame"),
+        ),
+    ]
+    title = N_("In the endgame a ban is worth {ban}, and a reverse {reverse}")
+    plots = {"endgame": partial(_gains_plot, result, _IN_ENDGAME, title, ban=LATE_BAN, reverse=_LATE_REVERSE)}
+    question, positions = N_("Do function cards control the endgame?"), drawing.positions(result, "endgame")
+    return Section(question, points, heading(result, 8), plots=plots, positions=positions)
+
+
+def card_worth(result: PaperResult) -> Section:
+    (yields, edge, spade), (green,) = parts_of_claim(result, 6), parts_of_claim(result, 7)
+    untested = paragraph(green.text, "That is against an average base card, with nobody deterred.")
+    points = [
+        paragraph(edge.text, "That is an effect: the other side is forbidden to play them."),
+        yields.text,
+        spade.text,
+        *([] if result.has("bluffing") else [heading(result, 7), untested]),
+        tr("Only the planner was measured here. The tables give each figure's sample."),
+    ]
+    part, tables = ComparisonResult.of(result.parts["evidence"]), []
+    for metric in (*card_value.METRICS, "use_worth"):
+        if lines := [line for line in part.lines if line.metric == metric and part.figures(line)]:
+            tables.append(variants_across(part, lines[0].about["title"], lines, metric.replace("_", "-")))
+    plots = {
+        "use-worth": partial(plot, part, ["use_worth"]),
+        "card-worth": partial(plot, part, [*card_value.METRICS]),
+    }
+    return Section("What is each card worth?", points, heading(result, 6), plots=plots, details=tables)
+
+
+def bluffing(result: PaperResult) -> Section:
+    (part,) = parts_of_claim(result, 7)
+    points = [
+        tr(_BLUFF.get(part.verdict, _NO_EFFECT), figure=part.difference, basis=basis_text(part.difference)),
+        tr(
+            "In place of a base card, it changes the chance of winning by {hidden} with function cards "
+            "hidden, and by {shown} with them face up, where nothing can bluff. The deals are the same.",
+            hidden=part.found,
+            shown=part.reference,
+        ),
+        tr(
+            "For each of the two rules, the learned player had a further {games} of self-play. "
+            "A longer training might learn more, and people may take fright where it does not.",
+            games=count_text(result.parts["bluffing"].run["training_games"], "games"),
+        ),
+        ONE_TRAINING,
+    ]
+    return Section("Does the green ban deter?", points, heading(result, 7))

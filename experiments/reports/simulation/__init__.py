@@ -1,1 +1,0 @@
-"""The report of `odds` and `simulate`."""
