@@ -46,7 +46,7 @@ def _plot(part: Readings) -> Plot:
     style.dot_plot(
         axes, tr(wording, a=a, b=b, c=c, d=d), "Share of turns", [*map(part.label, part.variants)], series
     )
-    for rows, shift, (colour, _) in zip(series.values(), style.shifts(2, 0.36), style.SERIES, strict=False):
+    for rows, shift, (colour, _) in zip(series.values(), style.shifts(2, 0.3), style.SERIES, strict=False):
         axes.axvline(rows[0].estimate, color=colour, linestyle="--", linewidth=0.8)
         for y, row in style.placed(rows, shift).items():
             at = row.high or row.estimate, y
