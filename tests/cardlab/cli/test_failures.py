@@ -10,7 +10,8 @@ import polars as pl
 import pytest
 
 from experiments.reports import saving
-from sim.players import spec
+from sim.engine.simulation import RowBatches
+from sim.job import ILLEGAL_MOVE
 from tests.experiments.open_files import hold_open
 from tests.support import ROOT
 
@@ -50,8 +51,11 @@ def test_a_good_run_replaces_its_own_files_and_no_others(cardlab, earlier):
 
 @pytest.mark.parametrize("out", ["out", "new/folder"])
 def test_an_illegal_move(cardlab, earlier, monkeypatch, out):
-    monkeypatch.setattr(spec.Player, "describe_in", lambda _, config: setattr(config, "kind", 99))
-    outcome = cardlab(f"{QUESTION.replace('greedy', 'random')} --jobs 1 --games 20 --seed 4 --out {out}")
+    def faulty_kernel(batches):
+        return lambda: setattr(batches.job, "fault", ILLEGAL_MOVE)
+
+    monkeypatch.setattr(RowBatches, "bound_kernel", faulty_kernel)
+    outcome = cardlab(f"{QUESTION} --jobs 1 --games 20 --seed 4 --out {out}")
     assert outcome[:2] == (1, "")
     assert outcome.err.endswith("cardlab: A player made an illegal move: seed 4, game 0.\n")
     assert contents() == earlier

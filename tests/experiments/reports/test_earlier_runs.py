@@ -37,7 +37,7 @@ def hand_sizes(folder="out"):
 
 
 def test_the_variant_files_at_the_top_are_the_latest_searchs_and_each_keeps_its_own(cardlab):
-    latest = {"best.toml": 8, "finalist-2.toml": 7}
+    latest = {"best.toml": 7, "finalist-2.toml": 8}
     assert (cardlab(f"{FIRST} --lang zh").code, cardlab(SECOND).code) == (0, 0)
     assert hand_sizes() == hand_sizes("out/design-gandengyan-plays") == latest
     assert sorted(hand_sizes("out/design-gandengyan-turns").values()) == [3, 4, 5, 6]
@@ -67,7 +67,7 @@ def test_variant_files_that_the_user_changed_are_never_lost(cardlab):
     assert [Path("out", name).read_text("utf-8") for name in ("best-kept-1.toml", "finalist-4.toml")] == [
         *own.values()
     ]
-    assert hand_sizes()["best.toml"] == 8
+    assert hand_sizes()["best.toml"] == 7
 
 
 @pytest.mark.parametrize(

@@ -262,8 +262,8 @@ def test_without_a_font_it_says_how_to_get_one_and_draws_no_boxes(cardlab, save)
 
 
 def test_findings_follow_the_figures():
-    def words(*variants):
-        whole = page_of(compare(*variants, games=300, metrics="turns", jobs=1)).whole
+    def words(*variants, **more):
+        whole = page_of(compare(*variants, games=300, metrics="turns", jobs=1, **more)).whole
         return whole.sections[0].answer, whole.summary[0], *whole.sections[0].points
 
     answer, first, point = words("gandengyan", "gandengyan-classic")
@@ -274,7 +274,8 @@ def test_findings_follow_the_figures():
     assert float(found[1]) < float(found[2])
     assert point == f"{first} It holds for greedy too."
     assert words("gandengyan-classic", "gandengyan")[0].endswith(": longer.")
-    assert words("gandengyan", "gandengyan")[0].endswith(": no clear difference.")
+    assert words("gandengyan", "gandengyan")[0].endswith(": the very same games, so no verdict.")
+    assert words("gandengyan", "gandengyan", independent=True)[0].endswith(": no clear difference.")
 
 
 def with_differences(change):
