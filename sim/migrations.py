@@ -10,8 +10,12 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 Json = dict[str, Any]
 PresetOptions = Mapping[str, Mapping[str, Any]]  # the options of each preset, as a record holds them
+
+_SURELY_MANY = 500  # units that differ, which is five times as many as get the sign test
 
 
 def result(stored: Json, presets: PresetOptions) -> Json:
@@ -130,16 +134,21 @@ def _had_another_meaning(identity: Json) -> bool:
 def _with_differing(task: Json) -> Json:
     """Earlier releases did not count the units in which paired variants differ, but their moments bound it.
 
-    The bound is exact for a feature that is 0 or 1, and for one that never differs.
+    The bound is exact for features that are 0 or 1, and for those that never differ. For others it serves
+    only where very many differ, since the count then changes no interval. Otherwise the task starts afresh.
     """
     totals, units = dict(task["totals"]), task["units"]
     for name, moments in task["totals"].items():
         if re.fullmatch(r"joint|[1-9]\d* shared", name) and f"{name} differing" not in totals:
-            places = range(len(moments[0]))
-            totals[f"{name} differing"] = [
-                [min(units, moments[i][i] + moments[j][j] - 2 * moments[i][j]) for j in places]
-                for i in places
-            ]
+            products, sums = np.array(moments[:-2], object), np.array(moments[-2], object)
+            squares = products.diagonal()
+            gaps = np.add.outer(squares, squares) - 2 * products
+            variances = squares / units - (sums / units) ** 2
+            is_exact = (gaps == 0) | np.outer(squares == sums, squares == sums)
+            # A unit that differs adds about both variances to the squared gaps.
+            if np.any(~is_exact & (gaps < _SURELY_MANY * np.add.outer(variances, variances))):
+                return task | {"name": "unknown"}
+            totals[f"{name} differing"] = np.minimum(gaps, units).tolist()
             if name != "joint":
                 totals[name.replace("shared", "games differing")] = [units]
     return task | {"totals": totals}

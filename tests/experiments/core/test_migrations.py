@@ -1,7 +1,6 @@
 """The files that each release wrote still open. `tests/stored/releases/capture.py` made them."""
 
 import json
-import re
 import shlex
 import zipfile
 from pathlib import Path
@@ -57,8 +56,8 @@ def test_a_result_opens_whole_and_gives_a_report(cardlab, words):
 def test_a_stopped_run_ends_as_one_that_never_stopped(cardlab, words):
     code, out, err = cardlab("", *words, "--format", "json")
     assert code == 0, err
-    is_outdated = set(re.findall(r'_version": (\d+)', out)) != {"1"}  # Both releases had the first versions.
-    assert ("starts afresh" in err, "Going on from a checkpoint" in err) == (is_outdated, not is_outdated)
+    assert "Going on from a checkpoint" in err
+    assert ("starts afresh" in err) == (words[0] == "compare")  # Its duel has too few deals to be migrated.
     written = {path: path.read_bytes() for path in Path().glob("*.parquet")}
     assert not [*Path().rglob("unfinished.json"), *Path().rglob("*.checkpoint")]
     assert cardlab("", *words, "--format", "json", "--restart").out == out
