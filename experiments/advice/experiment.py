@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
-from experiments.core.estimates import Estimates, ResultRow, Run, computed, simulated
+from experiments.core.estimates import Basis, Estimates, ResultRow, Run, computed
 from experiments.core.experiment import Experiment, describe, describe_trained
 from experiments.core.marks import N_
 from experiments.simulation.events import columns_of
@@ -221,19 +221,15 @@ class HandExperiment(Experiment):
     def tasks(self, seed: int) -> list[Task]:
         return [Task(each.query, each.units) for each in self._estimated(*self._moves(seed))]
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
-        name, moves = self.variant.name, self._moves(seed)
+    def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
+        moves = self._moves(seed)
         rows = list(self._exact_rows(seed, *moves))
-        for each, totals in zip(self._estimated(*moves), done, strict=True):
+        for each, own in zip(self._estimated(*moves), totals, strict=True):
             players = self.player.name if each.query.columns.simulation.players else None
+            sample = Basis(self.variant.name, own.units, "games" if players else "deals", players)
             for number, (metric, key, _, scale, more) in enumerate(each.means):
-                sums = each.query.sums(totals, number)
-                basis = {"unit": "games" if players else "deals", "trials": sums.y, "players": players}
-                rows.append(
-                    simulated(
-                        name, metric, key, estimate(sums, scale), scale, totals.units, more=more, **basis
-                    )
-                )
+                sums = each.query.sums(own, number)
+                rows.append(sample.row(metric, key, estimate(sums, scale), scale, sums.y).adding(**more))
         used = {row.metric for row in rows}
         titles = {metric: {"title": title} for metric, title in TITLES.items() if metric in used}
         return Estimates(self.record(seed) | {"metrics": titles}, rows)

@@ -22,7 +22,7 @@ from experiments.core.commands import (
     SweepArguments,
     Vary,
 )
-from experiments.core.experiment import Experiment, Runnable
+from experiments.core.experiment import Runnable
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.precision import PrecisionExperiment, read_precision, refuse_count
 from experiments.training.runner import shipped_for
@@ -79,7 +79,7 @@ def comparison(variants: Sequence[VariantLike], asked: ScorecardArguments) -> Co
     )
 
 
-def sweep_experiment(asked: SweepArguments) -> Experiment:
+def sweep_experiment(asked: SweepArguments) -> Runnable:
     base = as_variant(asked.variant)
     vary = values_to_try(base, asked.vary)
     if not 1 <= len(vary) <= 2:
@@ -145,7 +145,7 @@ def _values_of(
     return name, list(texts)
 
 
-def _to_precision(experiment: Comparison, asked: ScorecardArguments) -> Experiment:
+def _to_precision(experiment: Comparison, asked: ScorecardArguments) -> Runnable:
     """Size the comparison for a precision of `leader_win_rate`, if one is given."""
     if asked.precision is None:
         return experiment

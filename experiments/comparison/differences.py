@@ -1,12 +1,11 @@
 """Differences between variants: which measures have one, their rows, and which of them are real."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from math import isfinite
 from typing import Any
 
 from experiments.core.estimates import ResultRow
-from sim.stats.inference import LEVEL, Test, holm
+from sim.stats.inference import Test
 from sim.stats.metrics import Scale
 from variants import Variant
 
@@ -48,25 +47,15 @@ def margin_of(scale: Scale, reference: float) -> float:
 def difference_row(ours: ResultRow, theirs: ResultRow, test: Test, is_same: bool) -> ResultRow:
     """Make the row of one figure less another. If both are of the very same games, nothing was tested."""
     low, high = (end if isfinite(end) else None for end in test.estimate[1:])
-    more = {"against": theirs.variant, "margin": margin_of(ours.scale, theirs.estimate)}
+    row = ours.adding(against=theirs.variant, margin=margin_of(ours.scale, theirs.estimate))
     return replace(
-        ours,
+        row.adding(same_games=True) if is_same else row.adding(p_value=test.p),
         metric=ours.metric + DIFFERENCE,
         estimate=test.estimate.value or 0.0,
         low=low,
         high=high,
         scale="gap" if ours.scale in ("share", "gap") else "signed",
-        more={**ours.more, **more, **({"same_games": True} if is_same else {"p_value": test.p})},
     )
-
-
-def with_verdicts(rows: Sequence[ResultRow]) -> list[ResultRow]:
-    """Correct all the differences that were tested, as one family, and say which are real."""
-    tested = [place for place, row in enumerate(rows) if "p_value" in row.more]
-    judged = list(rows)
-    for place, p in zip(tested, holm([rows[place].more["p_value"] for place in tested]), strict=True):
-        judged[place] = replace(rows[place], more={**rows[place].more, "p_holm": p, "real": p < LEVEL})
-    return judged
 
 
 def is_of_same_games(difference: ResultRow) -> bool:

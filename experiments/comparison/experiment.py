@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from experiments.comparison import card_value
-from experiments.comparison.differences import DIFFERENCE, difference_row, incomparable, with_verdicts
-from experiments.comparison.distributions import DISTRIBUTION, DISTRIBUTIONS, TalliedRun
+from experiments.comparison.differences import DIFFERENCE, difference_row, incomparable
+from experiments.comparison.distributions import DISTRIBUTION, DISTRIBUTIONS
 from experiments.comparison.measures import (
     SELF_PLAY,
     ChangedRules,
@@ -17,9 +17,10 @@ from experiments.comparison.measures import (
     even_share,
 )
 from experiments.comparison.scorecard import SCORECARD
-from experiments.core.estimates import Estimates, ResultRow, Run, simulated, stamp
+from experiments.core.estimates import Basis, Estimates, ResultRow, Run, if_any, stamp, with_verdicts
 from experiments.core.experiment import (
     Experiment,
+    Runnable,
     bot_digests,
     command_line,
     describe_trained,
@@ -29,13 +30,11 @@ from experiments.core.experiment import (
 from experiments.core.marks import N_
 from experiments.simulation.card_use import CARDS_USED, understated
 from experiments.training.runner import retrained
-from sim.analysis.paired import FIRST, THIS, Arm
+from sim.analysis.paired import FIRST, THIS, Arm, PairedRun
 from sim.analysis.schema import ONE, Schema
 from sim.execution.runner import Backend, Task
 from sim.players.spec import Player, specs
 from sim.stats.inference import judge
-from sim.stats.intervals import Estimate
-from sim.stats.metrics import Scale
 from sim.stats.totals import TaskTotals
 from variants import Variant
 from variants.options import option_text
@@ -57,7 +56,7 @@ class Condition(NamedTuple):
     matchup: Matchup
     player: Player
     places: Sequence[int]  # of those variants
-    run: TalliedRun
+    run: PairedRun
 
 
 @dataclass(frozen=True)
@@ -139,6 +138,7 @@ class Comparison(Experiment):
             card_value.features(schema, matchup.matches) if with_card_values else {},
             list(schema.valued) if with_card_values else [],
             place if self.independent else 0,
+            simulation.metrics,
         )
 
     @cached_property
@@ -153,7 +153,7 @@ class Comparison(Experiment):
             for matchup in dict.fromkeys(matchups):
                 arms = {i: p for i in range(len(self.variants)) if (p := self._arm(matchup, player, i))}
                 if arms:
-                    conditions.append(Condition(matchup, player, list(arms), TalliedRun(list(arms.values()))))
+                    conditions.append(Condition(matchup, player, list(arms), PairedRun(list(arms.values()))))
         return conditions
 
     def tasks(self, seed: int) -> list[Task]:
@@ -165,21 +165,19 @@ class Comparison(Experiment):
             for s in self._conditions
         ]
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
+    def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
         rows = [
             row
-            for condition, task_totals in zip(self._conditions, done, strict=True)
+            for condition, done in zip(self._conditions, totals, strict=True)
             for number in range(len(condition.places))
-            for row in self._rows(condition, number, task_totals)
+            for row in self._rows(condition, number, done)
         ]
         run = self.record(seed)
         order = {name + end: i for i, name in enumerate(run["metrics"]) for end in ("", DIFFERENCE)}
         rows = sorted((row for row in rows if row.metric in order), key=lambda row: order[row.metric])
         by_variant = ([row for row in rows if row.variant == name] for name in self.names)
         run |= understated(zip(self.variants, by_variant, strict=True))
-        if self._changed.of_matches:
-            run["match_rules"] = list(self._changed.of_matches)
-        return Estimates(run, with_verdicts(rows))
+        return Estimates(run | if_any(match_rules=self._changed.of_matches), with_verdicts(rows))
 
     @cached_property
     def _varied(self) -> dict[str, list[Any]]:
@@ -193,22 +191,16 @@ class Comparison(Experiment):
                 columns[name] = [str(list(value)) if isinstance(value, tuple) else value for value in values]
         return columns
 
-    def _rows(self, condition: Condition, number: int, task_totals: TaskTotals) -> Iterator[ResultRow]:
-        place, moments = condition.places[number], condition.run.shared(number, task_totals)
+    def _rows(self, condition: Condition, number: int, done: TaskTotals) -> Iterator[ResultRow]:
+        place, moments = condition.places[number], condition.run.shared(number, done)
         schema, arm = self._schemas[place], condition.run.arms[number]
-        basis: dict[str, Any] = {
-            "unit": condition.matchup.unit,
-            "players": ",".join(player.name for player in arm.simulation.players),
-            "more": {name: values[place] for name, values in self._varied.items()},
-        }
-
-        def row(metric: str, key: str | None, found: Estimate, scale: Scale) -> ResultRow:
-            return simulated(self.names[place], metric, key, found, scale, task_totals.units, **basis)
-
+        players = ",".join(player.name for player in arm.simulation.players)
+        sample = Basis(self.names[place], done.units, condition.matchup.unit, players)
+        setting = {name: values[place] for name, values in self._varied.items()}
         for measure in self._measures(condition.matchup, place):
             if not (own := measure.estimated(moments, THIS, schema)):
                 continue
-            yield (ours := row(measure.name, measure.key, own, measure.scale))
+            yield (ours := sample.row(measure.name, measure.key, own, measure.scale).adding(**setting))
             is_compared = (
                 place
                 and measure.phrases
@@ -219,19 +211,18 @@ class Comparison(Experiment):
             if is_compared and (first := measure.linearised(moments, FIRST, self._schemas[0])):
                 theirs = replace(ours, variant=self.names[0], estimate=max(each.value for each in first))
                 test = judge(moments, measure.linearised(moments, THIS, schema), first)
-                is_same = condition.run.plays_the_same(number, task_totals)
+                is_same = condition.run.plays_the_same(number, done)
                 yield difference_row(
                     ours, theirs, test, is_same and measure.is_equal(moments, THIS, FIRST, schema)
                 )
         for kept in arm.simulation.metrics:
-            for key, found, trials in condition.run.tally_of(number, task_totals).figures(kept):
+            for key, found, trials in condition.run.tally_of(number, done).figures(kept):
                 if key is not None:
-                    yield replace(row(kept.name + DISTRIBUTION, key, found, "share"), trials=trials)
+                    yield sample.row(kept.name + DISTRIBUTION, key, found, "share", trials).adding(**setting)
         if arm.private:
-            for metric, key, found in card_value.estimates(
-                condition.run.private(number, task_totals), schema, self.variants[place].function_cards
-            ):
-                yield row(metric, key, found, "gap")
+            moments, cards = condition.run.private(number, done), self.variants[place].function_cards
+            for metric, key, found in card_value.estimates(moments, schema, cards):
+                yield sample.row(metric, key, found, "gap").adding(**setting)
 
     def _about(self, place: int) -> dict[str, Any]:
         variant, schema = self.variants[place], self._schemas[place]
@@ -267,7 +258,6 @@ class Comparison(Experiment):
         for name in self.distributions:
             title, axis, _ = DISTRIBUTIONS[name]
             metrics[name] = {"title": title, "form": "distribution", "axis": axis, "keys": []}
-        budget: Run = {"training_games": self.training_games} if self.training_games else {}
         return stamp(command) | {
             "variants": [self._about(place) for place in range(len(self.variants))],
             "swept": self.swept.name if self.swept else None,
@@ -284,7 +274,7 @@ class Comparison(Experiment):
                 for player in self.players
                 for place, variant in enumerate(self.variants)
             ),
-            **budget,
+            **if_any(training_games=self.training_games),
             "repeat": command_line(
                 command,
                 *(variant.spec for variant in ([self.swept] if self.swept else self.variants)),
@@ -308,7 +298,7 @@ class Retraining:
 
     comparison: Comparison
     games: int  # of training, for each variant
-    sized: Callable[[Comparison], Experiment]  # which applies any precision
+    sized: Callable[[Comparison], Runnable]  # which applies any precision
 
     def run(self, seed: int, backend: Backend) -> Estimates:
         before = self.comparison

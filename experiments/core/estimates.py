@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import version
 from itertools import islice, product
 from math import isfinite
-from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, TypedDict, cast
 
+from sim.stats.inference import LEVEL, holm
 from sim.stats.metrics import Scale
 
 if TYPE_CHECKING:
@@ -140,6 +141,10 @@ class ResultRow:
         """The first of `players`. Any others are its opponents."""
         return self.players and self.players.partition(",")[0]
 
+    def adding(self, /, **more: Any) -> Self:
+        """Return the row with further columns."""
+        return replace(self, more={**self.more, **more})
+
 
 FIELDS = tuple(name for name in ResultRow.__annotations__ if name != "more")
 
@@ -151,11 +156,36 @@ def computed(
     return ResultRow(variant, metric, key, value, value, value, None, method, scale)
 
 
-def simulated(
-    variant: str, metric: str, key: str | None, estimate: Sequence[float], scale: Scale, n: int, **rest: Any
-) -> ResultRow:
-    value, low, high = (float(number) if isfinite(number) else None for number in estimate)
-    return ResultRow(variant, metric, key, value or 0.0, low, high, n, "simulated", scale, **rest)
+class Basis(NamedTuple):
+    """What some simulated figures were estimated from."""
+
+    variant: str
+    n: int
+    unit: str | None = None
+    players: str | None = None
+
+    def row(
+        self, metric: str, key: str | None, found: Sequence[float], scale: Scale, trials: int | None = None
+    ) -> ResultRow:
+        """Make the row of an estimate and the two ends of its interval."""
+        value, low, high = (float(number) if isfinite(number) else None for number in found)
+        variant, n, unit, players = self
+        value = value or 0.0
+        return ResultRow(variant, metric, key, value, low, high, n, "simulated", scale, unit, trials, players)
+
+
+def with_verdicts(rows: Sequence[ResultRow]) -> list[ResultRow]:
+    """Correct all the differences that were tested, as one family, and say which are real."""
+    adjusted = iter(holm([row.more["p_value"] for row in rows if "p_value" in row.more]))
+    return [
+        row.adding(p_holm=(p := next(adjusted)), real=p < LEVEL) if "p_value" in row.more else row
+        for row in rows
+    ]
+
+
+def if_any(**fields: Any) -> Run:
+    """Return those of a record's fields that have a value. The others are left out of it."""
+    return cast(Run, {name: value for name, value in fields.items() if value})
 
 
 def stamp(command: str) -> Run:

@@ -1,12 +1,13 @@
 """What every experiment is, and the helpers that describe a run in its record."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any, Protocol
 
-from experiments.core.estimates import Estimates, Run, TrainedRecord, VariantRecord, stamp
+from experiments.core.estimates import Estimates, Run, TrainedRecord, VariantRecord, if_any, stamp
 from experiments.core.shell import quoted_command
 from sim.errors import InputError
 from sim.execution.runner import Backend, Stopped, Task, run_tasks
@@ -17,18 +18,8 @@ from variants import Variant, load
 from variants.registry import presets
 
 # Parts of a record that a longer run, or a later release, may change.
-_NOT_IDENTITY = (
-    "format",
-    "product",
-    "count",
-    "repeat",
-    "metrics",
-    "tag",
-    "notes",
-    "meaning",
-    "not_applicable",
-    "incomparable",
-)
+_NOT_IDENTITY = {"format", "product", "count", "repeat", "metrics", "tag", "notes"}
+_NOT_IDENTITY |= {"meaning", "not_applicable", "incomparable"}  # of each option or variant
 
 
 class Runnable(Protocol):
@@ -47,9 +38,9 @@ class Experiment(ABC):
     def tasks(self, seed: int) -> list[Task]:
         """Return the simulations to run, each with its number of deals, games or matches."""
 
-    @abstractmethod
     def record(self, seed: int) -> Run:
-        """Return everything that determines the result."""
+        """Return everything that determines the result. A part of another experiment may need none."""
+        return {}
 
     @abstractmethod
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
@@ -63,23 +54,45 @@ class Experiment(ABC):
         """Run the tasks and summarize them. Ctrl-C raises `Interrupted`."""
         identity = self.identity(seed) if backend.checkpoints else None
         try:
-            totals = run_tasks(self.tasks(seed), seed, backend, identity)
+            return self.summarize(seed, run_tasks(self.tasks(seed), seed, backend, identity))
         except Stopped as stopped:
-            raise Interrupted(self, seed, stopped) from None
-        return self.summarize(seed, totals)
+            raise Interrupted(partial(self._so_far, seed, stopped)) from None
+
+    def _so_far(self, seed: int, stopped: Stopped) -> Estimates | None:
+        if not all(each.units for each in stopped.done):
+            return None
+        result = self.summarize(seed, stopped.done)
+        return replace(result, run=result.run | {"partial": stopped.share})
+
+
+class Composite(Experiment):
+    """Several experiments, whose tasks are run as one list."""
+
+    @cached_property
+    @abstractmethod
+    def parts(self) -> Mapping[str, Experiment]: ...
+
+    def tasks(self, seed: int) -> list[Task]:
+        return [replace(task, part=name) for name, part in self.parts.items() for task in part.tasks(seed)]
+
+    def results(
+        self, seed: int, totals: Sequence[TaskTotals], only: Container[str] = ()
+    ) -> dict[str, Estimates]:
+        """Summarize each part, or only some."""
+        left = iter(totals)
+        shares = {name: list(islice(left, len(part.tasks(seed)))) for name, part in self.parts.items()}
+        return {
+            name: self.parts[name].summarize(seed, shares[name])
+            for name in shares
+            if name in (only or shares)
+        }
 
 
 class Interrupted(KeyboardInterrupt):
-    """Raised on Ctrl-C. `so_far` gives the estimates from the work that was done."""
+    """Raised on Ctrl-C. `so_far` gives the estimates from the work that was done, if every task had begun."""
 
-    def __init__(self, experiment: Experiment, seed: int, stopped: Stopped) -> None:
-        self._experiment, self._seed, self._stopped = experiment, seed, stopped
-
-    def so_far(self) -> Estimates | None:
-        if not all(each.units for each in self._stopped.done):
-            return None
-        result = self._experiment.summarize(self._seed, self._stopped.done)
-        return replace(result, run=result.run | {"partial": self._stopped.share})
+    def __init__(self, so_far: Callable[[], Estimates | None]) -> None:
+        self.so_far = so_far
 
 
 def identity_in(record: Any) -> Any:
@@ -96,15 +109,6 @@ def identity_in(record: Any) -> Any:
     if len(rows := card_rows_in(record)) > 1:
         kept["order of cards"] = list(rows)  # It settles the deals, and equal mappings may differ in it.
     return kept | ({"only": list(record["metrics"])} if record.get("is_narrowed") else {})
-
-
-def summarize_each(
-    parts: Mapping[str, Experiment], seed: int, totals: Sequence[TaskTotals], wanted: Container[str]
-) -> dict[str, Estimates]:
-    """Summarize the wanted ones of several experiments whose tasks were run as one list."""
-    left = iter(totals)
-    shares = {name: list(islice(left, len(part.tasks(seed)))) for name, part in parts.items()}
-    return {name: part.summarize(seed, shares[name]) for name, part in parts.items() if name in wanted}
 
 
 def describe_variant(variant: Variant[Any]) -> VariantRecord:
@@ -142,8 +146,7 @@ def vary_flags(vary: Mapping[str, Sequence[str]]) -> list[str]:
 
 def bot_digests(players: Iterable[Player]) -> Run:
     """Return the digests that tell one version of a user's player from another."""
-    digests = {player.spec: player.bot.digest for player in players if player.bot and player.bot.file}
-    return {"bots": digests} if digests else {}
+    return if_any(bots={each.spec: each.bot.digest for each in players if each.bot and each.bot.file})
 
 
 def card_rows_in(record: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -178,4 +181,4 @@ def describe_trained(seated: Iterable[tuple[Variant[Any], Player]]) -> Run:
                 "digest": trained.digest,
             }
             found += [] if record in found else [record]
-    return {"trained": found} if found else {}
+    return if_any(trained=found)

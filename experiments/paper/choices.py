@@ -4,34 +4,34 @@ A position is picked by what happens on its own turn, never by how the game ends
 the two endings is the effect of the choice, for these players. Only turns before any seat is out are used.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
 from experiments.paper.replays import Replays
 from experiments.paper.restrictions import DEMANDED, ENDGAME
-from experiments.paper.turn_shares import Share, TurnReducer, sums_of, while_open
+from experiments.paper.turn_shares import GAIN, Share, TurnStudy, sums_of, while_open
 from sim.analysis.schema import Rounds
 from sim.compiled.records import Integers
 from sim.players.spec import read_players
-from sim.stats.metrics import Scale
 from sim.stats.totals import Totals
-from variants import Variant
 
 if TYPE_CHECKING:
     import polars as pl
 
-# Each ends a metric's name: the side's wins as the game went, with the other choice, and the difference.
-CHOSEN, OTHER, GAIN = "_chosen", "_other", "_gain"
+CHOSEN, OTHER = "_chosen", "_other"  # end the names of the side's wins as the game went, and the other way
 (_GREEDY,) = read_players("greedy")
-_ANSWERS = f"{DEMANDED} AND action = 'play'"
+_KINDS_OF_ANSWER = {
+    "breaking_up": "breaks_up",
+    "intact": "NOT breaks_up",
+    "endgame": f"hand_size <= {ENDGAME}",
+}
 
 
 class TurnChoice(NamedTuple):
     given: str  # the turns on which it is made
     other: Callable[[Replays, int, int, int], Integers | None]  # of the game, the turn and the mover
     is_movers: bool = True  # whether the mover's side makes the choice, and not its opponents
-    subsets: tuple[tuple[str, str], ...] = ()  # keys and conditions of figures for some of those turns
+    subsets: Mapping[str, str] = {}  # by key, the conditions of figures for some of those turns
 
 
 def _greedy_answers(replays: Replays, game: int, turn: int, seat: int) -> Integers | None:
@@ -48,15 +48,7 @@ def _no_reverses(replays: Replays, game: int, turn: int, seat: int) -> Integers:
 
 CHOICES = {
     # To answer a reverse, or to yield as a seat with no answer must.
-    "answer": TurnChoice(
-        _ANSWERS,
-        Replays.with_yield,
-        subsets=(
-            ("breaking_up", "breaks_up"),
-            ("intact", "NOT breaks_up"),
-            ("endgame", f"hand_size <= {ENDGAME}"),
-        ),
-    ),
+    "answer": TurnChoice(f"{DEMANDED} AND action = 'play'", Replays.with_yield, subsets=_KINDS_OF_ANSWER),
     # To yield though there is an answer, or to make the cheapest one.
     "yield": TurnChoice(f"{DEMANDED} AND can_play AND action = 'yield'", _greedy_answers),
     # To use a function card on an opponent who is nearly out, or to use none of its kind from then on.
@@ -68,24 +60,18 @@ _HOW_OFTEN = Share(
 )
 
 
-@dataclass(frozen=True)
-class BothWays(TurnReducer):
-    variant: Variant[Any]
-
+class BothWays(TurnStudy):
     @property
     def expressions(self) -> Iterable[str]:
-        subsets = (sql for choice in CHOICES.values() for _, sql in choice.subsets)
+        subsets = (sql for choice in CHOICES.values() for sql in choice.subsets.values())
         return "turn seat won size hand_size", *(choice.given for choice in CHOICES.values()), *subsets
 
-    def scale_of(self, metric: str) -> Scale:
-        return "gap" if metric.endswith(GAIN) else "share"
-
-    def reduce(self, turns: "pl.DataFrame", seed: int) -> Totals:
+    def reduce(self, seed: int, turns: "pl.DataFrame") -> Totals:
         replays, totals = Replays(self.variant, self.columns.simulation, seed), sums_of(turns, _HOW_OFTEN)
         for name, choice in CHOICES.items():
             endings = self._endings(while_open(turns, f"turn > 1 AND {choice.given}"), choice, replays)
             events = {name + CHOSEN: "chosen", name + OTHER: "other", name + GAIN: "chosen - other"}
-            for key, given in (("", "turn > 0"), *choice.subsets):
+            for key, given in (("", "turn > 0"), *choice.subsets.items()):
                 totals |= sums_of(endings, Share(events, f"other IS NOT NULL AND {given}", [repr(key)]))
         return totals
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from experiments import defaults
@@ -10,30 +12,44 @@ from experiments.comparison.differences import DIFFERENCE, margin_of
 from experiments.core.estimates import Estimates, Method, ResultRow, computed, stamp
 from experiments.core.marks import N_
 from experiments.paper import evidence, formulas
-from experiments.paper.choices import GAIN
 from experiments.paper.restrictions import ANY, RESTRICTED, UNABLE
 from experiments.paper.retraining import GREEN_WORTH
+from experiments.paper.turn_shares import GAIN
 
 HOLDS, FAILS, UNDECIDED, UNTESTABLE = N_("holds"), N_("fails"), N_("undecided"), N_("not testable")
 IN_PART = N_("holds in part")
 FOUND, REFERENCE = "_found", "_reference"  # end the names of the two figures whose difference is judged
 
 
+class Studies(dict[str, Estimates]):
+    """The results of a reproduction, by name. A player may lack some studies of turns."""
+
+    def find(
+        self, study: str, metric: str, key: str | None = None, method: Method = "simulated"
+    ) -> ResultRow | None:
+        return self[study].find(metric, key, method) if study in self else None
+
+
 class Part(NamedTuple):
     key: str
     found: ResultRow | None
-    reference: ResultRow | None  # none where it is simply zero
-    test: str  # the difference should be "near" zero, "below" it, "above" it or "apart" from it
+    reference: ResultRow | None = None  # none where it is simply zero
+    test: str = "above"  # the difference should be "near" zero, "below" it, "above" it or "apart" from it
     difference: ResultRow | None = None  # Without it, the two intervals' widths are added.
+
+
+FindParts = Callable[[Studies], Iterator[Part]]
 
 
 class Claim(NamedTuple):
     text: str
-    parts: Callable[[Mapping[str, Estimates]], Iterator[Part]]
+    parts: FindParts
     is_divisible: bool = False  # whether its parts are separate statements, so that it may hold in part
 
 
 def verdict(low: float | None, high: float | None, test: str, margin: float) -> str:
+    if test == UNTESTABLE:
+        return UNTESTABLE
     if low is None or high is None:
         return UNDECIDED
     holds, fails = {
@@ -52,16 +68,17 @@ def overall(verdicts: Sequence[str], is_divisible: bool = False) -> str:
     return next((worst for worst in (UNTESTABLE, FAILS, UNDECIDED, HOLDS) if worst in verdicts), UNDECIDED)
 
 
-def _studied(
-    parts: Mapping[str, Estimates], study: str, metric: str, key: str | None = None
-) -> ResultRow | None:
-    """Find a figure of a study of turns, if this player had that study."""
-    part = parts.get(study)
-    return part.find(metric, key) if part else None
+CLAIMS: dict[str, Claim] = {}
 
 
-def _odds_unchanged(parts: Mapping[str, Estimates]) -> Iterator[Part]:
-    uno, plain = parts[f"{formulas.VARIANT} deals"], parts["guandan deals"]
+def _claim(text: str, is_divisible: bool = False) -> Callable[[FindParts], None]:
+    """Add the next claim, whose parts the decorated function finds."""
+    return lambda parts: CLAIMS.update({f"claim_{len(CLAIMS) + 1}": Claim(text, parts, is_divisible)})
+
+
+@_claim(N_("Function cards leave the odds of each kind of play unchanged."))
+def _odds_unchanged(studies: Studies) -> Iterator[Part]:
+    uno, plain = studies[f"{formulas.VARIANT} deals"], studies["guandan deals"]
     figures = {
         f"{kind}/{how}": (f"can_form_{how}", kind)
         for how in (N_("natural"), N_("with_wilds"))
@@ -71,40 +88,38 @@ def _odds_unchanged(parts: Mapping[str, Estimates]) -> Iterator[Part]:
         yield Part(name, uno.find(metric, key, "exact"), plain.find(metric, key, "exact"), "near")
 
 
-def _red_restricts_less(parts: Mapping[str, Estimates]) -> Iterator[Part]:
+@_claim(
+    N_("Red restricts slightly less than yellow and blue, and bans behave like reverses in this."),
+    is_divisible=True,
+)
+def _red_restricts_less(studies: Studies) -> Iterator[Part]:
+    metrics = "red_restricts", "others_restrict", "red_less_others"
     for source in evidence.SOURCES:
-        red, others, gap = (
-            parts["evidence"].find(m, source) for m in ("red_restricts", "others_restrict", "red_less_others")
-        )
+        red, others, gap = (studies.find("evidence", metric, source) for metric in metrics)
         yield Part(source, red if gap else None, others, "below", gap)
-    red, yellow = (_studied(parts, "turns", f"{colour}_demand_stops") for colour in ("red", "yellow"))
+    red, yellow = (studies.find("turns", f"{colour}_demand_stops") for colour in ("red", "yellow"))
     yield Part(N_("reverse_on_the_same_turns"), red, yellow, "below")
-    red, yellow = (parts["paper"].find("ban_formula", f"1/{c}", "formula") for c in ("red", "yellow"))
+    red, yellow = (studies.find("paper", "ban_formula", f"1/{c}", "formula") for c in ("red", "yellow"))
     yield Part(N_("the_ban_formula"), red, yellow, "below")
 
 
-def _draw(parts: Mapping[str, Estimates], size: int, colour: str, method: Method) -> ResultRow | None:
-    return parts["paper"].find("draw_lacks_colour", f"{size}/{colour}", method)
+@_claim(N_("Treating cards as independent draws is a good approximation."))
+def _independent_draws(studies: Studies) -> Iterator[Part]:
+    for size, colour in product(sorted(set(formulas.KIND_SIZES.values())), formulas.COLOURS):
+        draw = partial(studies.find, "paper", "draw_lacks_colour", f"{size}/{colour}")
+        yield Part(f"{size}/{colour}", draw("exact"), draw("formula"), "near")
 
 
-def _independent_draws(parts: Mapping[str, Estimates]) -> Iterator[Part]:
-    for size in sorted(set(formulas.KIND_SIZES.values())):
-        for colour in formulas.COLOURS:
-            yield Part(
-                f"{size}/{colour}",
-                _draw(parts, size, colour, "exact"),
-                _draw(parts, size, colour, "formula"),
-                "near",
-            )
-
-
-def _table_2_in_play(parts: Mapping[str, Estimates]) -> Iterator[Part]:
-    for kind, size in formulas.KIND_SIZES.items():
-        for colour in formulas.BAN_COLOURS:
-            key, formula = f"{kind}/{colour}", _draw(parts, size, colour, "formula")
-            restricted = parts[f"{formulas.VARIANT} games"].find("demand_restricted", key)
-            yield Part(f"{key}/{UNABLE}", _studied(parts, "turns", "reverse_unable", key), formula, "near")
-            yield Part(f"{key}/{RESTRICTED}", restricted, formula, "near")
+@_claim(N_("Table 2 approximates the risk of being unable to answer a reverse."))
+def _table_2_in_play(studies: Studies) -> Iterator[Part]:
+    for (kind, size), colour in product(formulas.KIND_SIZES.items(), formulas.BAN_COLOURS):
+        key, formula = (
+            f"{kind}/{colour}",
+            studies.find("paper", "draw_lacks_colour", f"{size}/{colour}", "formula"),
+        )
+        restricted = studies.find(f"{formulas.VARIANT} games", "demand_restricted", key)
+        yield Part(f"{key}/{UNABLE}", studies.find("turns", "reverse_unable", key), formula, "near")
+        yield Part(f"{key}/{RESTRICTED}", restricted, formula, "near")
 
 
 def ban_formula_at(pace: ResultRow, colour: str, turns: int = formulas.FORMULA_TURNS) -> ResultRow:
@@ -114,97 +129,61 @@ def ban_formula_at(pace: ResultRow, colour: str, turns: int = formulas.FORMULA_T
     return replace(pace, estimate=estimate, low=low, high=high, scale="share", trials=None)
 
 
-def _ban_formula_in_play(parts: Mapping[str, Estimates]) -> Iterator[Part]:
-    (pace,) = parts["long bans"].rows_of("cards_per_turn")
-    for colour in formulas.BAN_COLOURS:
-        for share in (UNABLE, RESTRICTED):
-            study, key = f"bans {formulas.BAN_TURNS[-1]}", f"{formulas.FORMULA_TURNS}/{colour}"
-            found = _studied(parts, study, f"player_{share}", key)
-            yield Part(f"{colour}/{share}", found, ban_formula_at(pace, colour), "near")
+@_claim(N_("The ban formula gives one player's risk over four rounds of a ban."))
+def _ban_formula_in_play(studies: Studies) -> Iterator[Part]:
+    (pace,), study = studies["long bans"].rows_of("cards_per_turn"), f"bans {formulas.BAN_TURNS[-1]}"
+    for colour, share in product(formulas.BAN_COLOURS, (UNABLE, RESTRICTED)):
+        found = studies.find(study, f"player_{share}", f"{formulas.FORMULA_TURNS}/{colour}")
+        yield Part(f"{colour}/{share}", found, ban_formula_at(pace, colour), "near")
 
 
-def _control_and_suits(parts: Mapping[str, Estimates]) -> Iterator[Part]:
-    yield Part(N_("tricks_ended_by_a_forced_yield"), parts["evidence"].find("leads_by_yield"), None, "above")
-    yield Part(
-        N_("edge_from_using_function_cards"),
-        parts["evidence"].find("use_worth", "no-function-cards"),
-        None,
-        "above",
-    )
-    yield Part(
-        N_("worth_of_a_spade_over_a_diamond_or_club"), parts["evidence"].find("spade_worth"), None, "apart"
-    )
+@_claim(N_("Function cards give control of the lead without card strength, and make suits matter."))
+def _control_and_suits(studies: Studies) -> Iterator[Part]:
+    find = studies["evidence"].find
+    yield Part(N_("tricks_ended_by_a_forced_yield"), find("leads_by_yield"))
+    yield Part(N_("edge_from_using_function_cards"), find("use_worth", "no-function-cards"))
+    yield Part(N_("worth_of_a_spade_over_a_diamond_or_club"), find("spade_worth"), test="apart")
 
 
-def _green_ban(parts: Mapping[str, Estimates]) -> Iterator[Part]:
+@_claim(N_("The green ban deters."))
+def _green_ban(studies: Studies) -> Iterator[Part]:
     """Only the full run can test this, since it takes players trained with the cards hidden and shown."""
-    if bluffing := parts.get("bluffing"):
+    if bluffing := studies.get("bluffing"):
         (shown, hidden), (gap,) = (bluffing.rows_of(GREEN_WORTH + end) for end in ("", DIFFERENCE))
         yield Part(N_("worth_of_a_green_ban_hidden_against_shown"), hidden, shown, "above", gap)
-        return
-    yield Part(N_("worth_of_a_green_ban"), parts["evidence"].find("card_worth", YARDSTICK), None, UNTESTABLE)
-
-
-def _endgame_control(parts: Mapping[str, Estimates]) -> Iterator[Part]:
-    for card in evidence.SOURCES:
-        yield Part(card, _studied(parts, "choices", f"endgame_{card}{GAIN}"), None, "above")
-
-
-def _break_up_or_yield(parts: Mapping[str, Estimates]) -> Iterator[Part]:
-    """The choice is a real one if each way is the better in positions that a player can tell apart."""
-    yield Part(
-        N_("gain_from_breaking_up"), _studied(parts, "choices", "answer" + GAIN, "breaking_up"), None, "above"
-    )
-    yield Part(N_("gain_from_yielding"), _studied(parts, "choices", "yield" + GAIN), None, "above")
-
-
-def _compound_restrictions(parts: Mapping[str, Estimates]) -> Iterator[Part]:
-    found = _studied(parts, "turns", "stopped_only_by_both")
-    yield Part(N_("stopped_by_both_and_by_neither_alone"), found, None, "above")
-
-
-def _punishment(parts: Mapping[str, Estimates]) -> Iterator[Part]:
-    yield Part(N_("cost_of_a_yield"), _studied(parts, "choices", "answer" + GAIN), None, "above")
-
-
-def _ban_outweighs_reverse(parts: Mapping[str, Estimates]) -> Iterator[Part]:
-    reverse = _studied(parts, "turns", "reverse_stops")
-    for turns in formulas.BAN_TURNS:
-        ban = _studied(
-            parts, f"bans {turns}", "player_restricted", f"{turns // formulas.FORMULA_TURNS}/{ANY}"
+    else:
+        yield Part(
+            N_("worth_of_a_green_ban"), studies.find("evidence", "card_worth", YARDSTICK), test=UNTESTABLE
         )
-        yield Part(f"ban_turns={turns}", ban, reverse, "above")
 
 
-CLAIMS = {
-    "claim_1": Claim(N_("Function cards leave the odds of each kind of play unchanged."), _odds_unchanged),
-    "claim_2": Claim(
-        N_("Red restricts slightly less than yellow and blue, and bans behave like reverses in this."),
-        _red_restricts_less,
-        is_divisible=True,
-    ),
-    "claim_3": Claim(N_("Treating cards as independent draws is a good approximation."), _independent_draws),
-    "claim_4": Claim(
-        N_("Table 2 approximates the risk of being unable to answer a reverse."), _table_2_in_play
-    ),
-    "claim_5": Claim(
-        N_("The ban formula gives one player's risk over four rounds of a ban."), _ban_formula_in_play
-    ),
-    "claim_6": Claim(
-        N_("Function cards give control of the lead without card strength, and make suits matter."),
-        _control_and_suits,
-    ),
-    "claim_7": Claim(N_("The green ban deters."), _green_ban),
-    "claim_8": Claim(N_("Function cards give control of the endgame."), _endgame_control, is_divisible=True),
-    "claim_9": Claim(N_("Breaking up a hand or yielding is a real choice."), _break_up_or_yield),
-    "claim_10": Claim(N_("Restrictions combine into something new."), _compound_restrictions),
-    "claim_11": Claim(N_("A yield is a real punishment."), _punishment),
-    "claim_12": Claim(
-        N_("A ban's cumulative risk is markedly higher than a reverse's."),
-        _ban_outweighs_reverse,
-        is_divisible=True,
-    ),
-}
+@_claim(N_("Function cards give control of the endgame."), is_divisible=True)
+def _endgame_control(studies: Studies) -> Iterator[Part]:
+    return (Part(card, studies.find("choices", f"endgame_{card}{GAIN}")) for card in evidence.SOURCES)
+
+
+@_claim(N_("Breaking up a hand or yielding is a real choice."))
+def _break_up_or_yield(studies: Studies) -> Iterator[Part]:
+    """The choice is a real one if each way is the better in positions that a player can tell apart."""
+    yield Part(N_("gain_from_breaking_up"), studies.find("choices", "answer" + GAIN, "breaking_up"))
+    yield Part(N_("gain_from_yielding"), studies.find("choices", "yield" + GAIN))
+
+
+@_claim(N_("Restrictions combine into something new."))
+def _compound_restrictions(studies: Studies) -> Iterator[Part]:
+    yield Part(N_("stopped_by_both_and_by_neither_alone"), studies.find("turns", "stopped_only_by_both"))
+
+
+@_claim(N_("A yield is a real punishment."))
+def _punishment(studies: Studies) -> Iterator[Part]:
+    yield Part(N_("cost_of_a_yield"), studies.find("choices", "answer" + GAIN))
+
+
+@_claim(N_("A ban's cumulative risk is markedly higher than a reverse's."), is_divisible=True)
+def _ban_outweighs_reverse(studies: Studies) -> Iterator[Part]:
+    for turns in formulas.BAN_TURNS:
+        ban = studies.find(f"bans {turns}", "player_restricted", f"{turns // formulas.FORMULA_TURNS}/{ANY}")
+        yield Part(f"ban_turns={turns}", ban, studies.find("turns", "reverse_stops"))
 
 
 def _less(end: float | None, other: float | None) -> float | None:
@@ -212,9 +191,8 @@ def _less(end: float | None, other: float | None) -> float | None:
 
 
 def _rows(name: str, part: Part) -> Iterator[ResultRow]:
-    if part.found is None:
+    if (found := part.found) is None:
         return
-    found = part.found
     reference = part.reference or computed(found.variant, name, None, 0, "exact", found.scale)
     difference = part.difference or replace(
         found,
@@ -224,26 +202,19 @@ def _rows(name: str, part: Part) -> Iterator[ResultRow]:
         scale="signed" if found.scale == "count" else "gap",
     )
     margin = margin_of(found.scale, reference.estimate) if part.test == "near" else 0.0
-    judged = (
-        UNTESTABLE if part.test == UNTESTABLE else verdict(difference.low, difference.high, part.test, margin)
-    )
+    judged = verdict(difference.low, difference.high, part.test, margin)
     yield replace(found, metric=name + FOUND, key=part.key)
     yield replace(reference, metric=name + REFERENCE, key=part.key)
-    yield replace(
-        difference, metric=name, key=part.key, more={"test": part.test, "margin": margin, "verdict": judged}
-    )
+    more = {"test": part.test, "margin": margin, "verdict": judged}
+    yield replace(difference, metric=name, key=part.key, more=more)
 
 
 def judge_claims(parts: Mapping[str, Estimates], player: str = defaults.PLAYER) -> Estimates:
     """Judge each claim by the other parts of a reproduction, with this player's studies of turns."""
-    own = {name.removesuffix(f" {player}"): part for name, part in parts.items()}
+    own = Studies((name.removesuffix(f" {player}"), part) for name, part in parts.items())
     rows = [row for name, claim in CLAIMS.items() for part in claim.parts(own) for row in _rows(name, part)]
-    judged = Estimates({}, rows)
-    claims = {
-        name: {
-            "claim": claim.text,
-            "verdict": overall([row.more["verdict"] for row in judged.rows_of(name)], claim.is_divisible),
-        }
-        for name, claim in CLAIMS.items()
-    }
+    claims = {}
+    for name, claim in CLAIMS.items():
+        verdicts = [row.more["verdict"] for row in rows if row.metric == name]
+        claims[name] = {"claim": claim.text, "verdict": overall(verdicts, claim.is_divisible)}
     return Estimates(stamp("claims") | {"claims": claims}, rows)

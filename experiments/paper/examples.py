@@ -71,7 +71,7 @@ class Examples(Experiment):
     def record(self, seed: int) -> Run:
         return describe("examples", self.variant, seed) | {"players": self.player}
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
+    def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
         columns = turn_columns(self.variant, self.player)
         names = named_in(["turn seat won to_beat size hand_size", BANNED, *TACTICS.values()], columns)
         turns = turn_table(columns, names, seed, range(_GAMES))

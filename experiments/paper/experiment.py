@@ -9,19 +9,17 @@ from experiments import defaults
 from experiments.comparison.build import comparison
 from experiments.core.commands import ScorecardArguments
 from experiments.core.estimates import Estimates, Run, joined, stamp
-from experiments.core.experiment import Experiment, command_line, summarize_each
+from experiments.core.experiment import Composite, Experiment, command_line
 from experiments.paper import evidence, formulas
 from experiments.paper.choices import BothWays
 from experiments.paper.claims import judge_claims
 from experiments.paper.examples import Examples
 from experiments.paper.ladder import ladder_experiments
-from experiments.paper.restrictions import UNDER_REVERSES, BanRisks
+from experiments.paper.restrictions import BanRisks, ReverseRisks
 from experiments.paper.retraining import retrained_experiments, train_all
-from experiments.paper.turn_shares import TurnExperiment, TurnShares
 from experiments.simulation.build import deal_experiment, play_experiment
 from experiments.simulation.experiment import MetricExperiment
-from experiments.simulation.turn_table import turn_columns
-from sim.execution.runner import Backend, Task, compile_ahead
+from sim.execution.runner import Backend, compile_ahead
 from sim.players.spec import Player, read_players
 from sim.stats.totals import TaskTotals
 from variants import load
@@ -65,27 +63,26 @@ def _turn_experiments(uno: Variant[Any], long_bans: Variant[Any], size: str) -> 
     sizes, shares = SIZES[size], {PLAYERS[0]: 1} | ({} if size == "quick" else {"learned": _LEARNED_SHARE})
     for player in PLAYERS:
         share = shares.get(player, _OTHERS_SHARE)
-        columns, games = turn_columns(uno, player), sizes.turn_games // share
-        parts[f"turns {player}"] = TurnExperiment(uno, TurnShares(columns, UNDER_REVERSES), games)
-        for variant, turns in zip((uno, long_bans), formulas.BAN_TURNS, strict=True):
-            risks = BanRisks(turn_columns(variant, player), turns)
-            parts[f"bans {turns} {player}"] = TurnExperiment(variant, risks, games // _BAN_SHARE)
-        if player != "random":  # Its choices have no purpose to judge.
-            parts[f"choices {player}"] = TurnExperiment(
-                uno, BothWays(columns, uno), sizes.choice_games // share
+        games = sizes.turn_games // share
+        parts[f"turns {player}"] = ReverseRisks(uno, player, games)
+        for variant in (uno, long_bans):
+            parts[f"bans {variant.options.ban_turns} {player}"] = BanRisks(
+                variant, player, games // _BAN_SHARE
             )
+        if player != "random":  # Its choices have no purpose to judge.
+            parts[f"choices {player}"] = BothWays(uno, player, sizes.choice_games // share)
     return parts
 
 
 @dataclass(frozen=True)
-class PaperExperiment(Experiment):
+class PaperExperiment(Composite):
     """Runs all those experiments as one, at the sample sizes that `size` names."""
 
     size: str
     retrained: Mapping[str, Player] = field(default_factory=dict)  # by the change of rules, once trained
 
     @cached_property
-    def _parts(self) -> dict[str, Experiment]:
+    def parts(self) -> dict[str, Experiment]:
         sizes, uno, (player,) = SIZES[self.size], load(formulas.VARIANT), read_players(defaults.PLAYER)
         by_colour = [metric.name for metric in colour_metrics()]
         long_bans = uno.with_options(ban_turns=formulas.BAN_TURNS[-1])
@@ -115,9 +112,6 @@ class PaperExperiment(Experiment):
             parts |= retrained_experiments(self.retrained)
         return parts
 
-    def tasks(self, seed: int) -> list[Task]:
-        return [replace(task, part=name) for name, part in self._parts.items() for task in part.tasks(seed)]
-
     def run(self, seed: int, backend: Backend) -> Estimates:
         """A worker keeps the memory that it took to compile, so fresh ones play the games."""
         if self.size == "full" and not self.retrained:
@@ -136,17 +130,16 @@ class PaperExperiment(Experiment):
         return stamp("reproduce") | {"size": self.size, "seed": seed, "repeat": repeat}
 
     def record(self, seed: int) -> Run:
-        parts = {name: part.record(seed) for name, part in self._parts.items()}
+        parts = {name: part.record(seed) for name, part in self.parts.items()}
         return {**self._heading(seed), "parts": parts}
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
-        if any(
-            task_totals.units < task.units for task_totals, task in zip(done, self.tasks(seed), strict=True)
-        ):
+    def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
+        if any(own.units < task.units for own, task in zip(totals, self.tasks(seed), strict=True)):
             # No claim is judged on a part of its sample.
-            wanted = [f"{game} games" for game in GAMES]
-            return joined(self._heading(seed), summarize_each(self._parts, seed, done, wanted))
-        parts = {"paper": formulas.paper_figures()} | summarize_each(self._parts, seed, done, self._parts)
+            return joined(
+                self._heading(seed), self.results(seed, totals, [f"{game} games" for game in GAMES])
+            )
+        parts = {"paper": formulas.paper_figures()} | self.results(seed, totals)
         for name in parts.keys() & _WITHOUT_COMMAND:
             del parts[name].run["repeat"]
         return joined(self._heading(seed), parts | {"claims": judge_claims(parts)})

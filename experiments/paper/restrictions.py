@@ -5,12 +5,11 @@ restriction.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from experiments.core.marks import N_
 from experiments.paper.formulas import BAN_COLOURS
-from experiments.paper.turn_shares import Share, TurnReducer, sums_of
+from experiments.paper.turn_shares import Share, TurnStudy, sums_of
 from sim.stats.totals import Totals
 
 if TYPE_CHECKING:
@@ -78,26 +77,32 @@ UNDER_REVERSES = [
 ]
 
 
-@dataclass(frozen=True)
-class BanRisks(TurnReducer):
+class ReverseRisks(TurnStudy):
+    @property
+    def expressions(self) -> Iterable[str]:
+        return (text for s in UNDER_REVERSES for text in (*s.events.values(), s.given, *s.by))
+
+    def reduce(self, seed: int, turns: "pl.DataFrame") -> Totals:
+        return {name: sums for share in UNDER_REVERSES for name, sums in sums_of(turns, share).items()}
+
+
+class BanRisks(TurnStudy):
     """The chance that one player is stopped at least once while a ban lasts.
 
     Each seat that has a turn under a ban is one case. A ban that prolongs one of its colour is left out.
     A key gives how many of the ban's rounds of four turns are counted, and then the colour.
     """
 
-    ban_turns: int
-
     @property
     def expressions(self) -> Iterable[str]:
         return "turn seat can_play", *(f"ban_{colour} stopped_by_{colour}" for colour in BAN_COLOURS)
 
-    def reduce(self, turns: "pl.DataFrame", seed: int) -> Totals:
+    def reduce(self, seed: int, turns: "pl.DataFrame") -> Totals:
         import polars as pl
 
         cases = pl.concat([self._cases(turns, colour) for colour in BAN_COLOURS])
         totals: Totals = {}
-        for rounds in range(1, self.ban_turns // _ROUND + 1):
+        for rounds in range(1, self.variant.options.ban_turns // _ROUND + 1):
             events = {f"player_{what}": f"first_{what} <= {rounds}" for what in (UNABLE, RESTRICTED)}
             for colour in ("colour", repr(ANY)):
                 totals |= sums_of(cases, Share(events, "seat >= 0", [f"'{rounds}'", colour]))
@@ -114,7 +119,7 @@ class BanRisks(TurnReducer):
             turns.lazy()
             .filter(f"ban_{colour}")
             .with_columns(start=pl.when(begins.fill_null(True)).then(turn).forward_fill())
-            .filter(turn < pl.col("start") + self.ban_turns)
+            .filter(turn < pl.col("start") + self.variant.options.ban_turns)
             .with_columns(
                 first_unable=pl.when(~pl.col("can_play")).then(ban_round),
                 first_restricted=pl.when(f"stopped_by_{colour}").then(ban_round),

@@ -1,29 +1,27 @@
 """Estimates many shares of turns from one pass over the games, with intervals over whole games."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from experiments.core.estimates import Estimates, ResultRow, Run, simulated
+from experiments.core.estimates import Basis, Estimates, Run
 from experiments.core.experiment import Experiment, describe, describe_trained
-from experiments.simulation.turn_table import named_in, turn_table
-from sim.analysis.schema import warmups_of
+from experiments.simulation.turn_table import TurnTables, named_in, turn_columns
 from sim.analysis.tables import Columns
-from sim.compiled.kernel import Kernel
-from sim.engine.simulation import Simulation
 from sim.execution.runner import Task
 from sim.stats.intervals import Sums, estimate
-from sim.stats.metrics import Scale
 from sim.stats.totals import TaskTotals, Totals
 from variants import Variant
 
 if TYPE_CHECKING:
     import polars as pl
 
-_CHUNK = 750  # games, whose turns are all in memory at once
+
+GAIN = "_gain"  # ends the name of a difference of two shares
 
 
 class Share(NamedTuple):
@@ -66,10 +64,12 @@ def sums_of(lines: "pl.DataFrame", share: Share) -> Totals:
 
 
 @dataclass(frozen=True)
-class TurnReducer(ABC):
-    """A `sim.execution.runner.Work` that reduces a table of turns to totals that `sums_of` makes."""
+class TurnStudy(Experiment):
+    """Estimates figures from the turns of some single games, with one player in every seat."""
 
-    columns: Columns
+    variant: Variant[Any]
+    player: str
+    games: int
 
     @property
     @abstractmethod
@@ -77,73 +77,27 @@ class TurnReducer(ABC):
         """Expressions that between them name every column of the table."""
 
     @abstractmethod
-    def reduce(self, turns: "pl.DataFrame", seed: int) -> Totals:
-        """Return the sums of every figure."""
+    def reduce(self, seed: int, turns: "pl.DataFrame") -> Totals:
+        """Return the sums of every figure, as `sums_of` makes them."""
 
-    def scale_of(self, metric: str) -> Scale:
-        return "share"
-
-    @property
-    def names(self) -> list[str]:
-        return named_in(self.expressions, self.columns)
-
-    @property
-    def chunk(self) -> int:
-        return _CHUNK
-
-    @property
-    def simulations(self) -> list[Simulation]:
-        return [self.columns.source(self.names).simulation]
-
-    def warmups(self) -> dict[Kernel, Callable[[], object]]:
-        source = self.columns.source(self.names)
-        return source.simulation.warmups() | warmups_of(source.columns)
-
-    def tally(self, seed: int, units: range) -> Totals:
-        return self.reduce(turn_table(self.columns, self.names, seed, units), seed)
-
-
-@dataclass(frozen=True)
-class TurnShares(TurnReducer):
-    shares: Sequence[Share]
-
-    @property
-    def expressions(self) -> Iterable[str]:
-        return (text for s in self.shares for text in (*s.events.values(), s.given, *s.by))
-
-    def reduce(self, turns: "pl.DataFrame", seed: int) -> Totals:
-        return {name: sums for share in self.shares for name, sums in sums_of(turns, share).items()}
-
-
-@dataclass(frozen=True)
-class TurnExperiment(Experiment):
-    """Runs one reducer of turns over some single games, with one player in every seat."""
-
-    variant: Variant[Any]
-    reducer: TurnReducer
-    games: int
-
-    @property
-    def _player(self) -> str:
-        return self.reducer.columns.simulation.players[0].name
+    @cached_property
+    def columns(self) -> Columns:
+        return turn_columns(self.variant, self.player)
 
     def tasks(self, seed: int) -> list[Task]:
-        return [Task(self.reducer, self.games)]
+        names = named_in(self.expressions, self.columns)
+        return [Task(TurnTables([self.columns], names, partial(self.reduce, seed)), self.games)]
 
     def record(self, seed: int) -> Run:
-        sample: Run = {"count": self.games, "unit": "games", "players": self._player, "seatings": 1}
-        seated = ((self.variant, player) for player in self.reducer.columns.simulation.players)
+        sample: Run = {"count": self.games, "unit": "games", "players": self.player, "seatings": 1}
+        seated = ((self.variant, player) for player in self.columns.simulation.players)
         return describe("turns", self.variant, seed) | sample | describe_trained(seated)
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
-        ((games, totals),) = ((each.units, each.totals) for each in done)
-        return Estimates(
-            self.record(seed), [self._row(name, Sums(*totals[name]), games) for name in sorted(totals)]
-        )
-
-    def _row(self, name: str, sums: Sums, games: int) -> ResultRow:
-        metric, _, key = name.partition(" ")
-        scale = self.reducer.scale_of(metric)
-        found = estimate(sums, "signed" if scale == "gap" else scale)
-        basis = {"unit": "games", "trials": sums.y, "players": self._player}
-        return simulated(self.variant.name, metric, key or None, found, scale, games, **basis)
+    def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
+        sample, rows = Basis(self.variant.name, totals[0].units, "games", self.player), []
+        for name, array in sorted(totals[0].totals.items()):
+            (metric, _, key), sums = name.partition(" "), Sums(*array)
+            is_gain = metric.endswith(GAIN)
+            found = estimate(sums, "signed" if is_gain else "share")
+            rows.append(sample.row(metric, key or None, found, "gap" if is_gain else "share", sums.y))
+        return Estimates(self.record(seed), rows)

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from experiments import defaults
-from experiments.comparison.differences import DIFFERENCE, difference_row, incomparable, with_verdicts
-from experiments.core.estimates import Estimates, ResultRow, Run, simulated, stamp
+from experiments.comparison.differences import DIFFERENCE, difference_row, incomparable
+from experiments.core.estimates import Basis, Estimates, ResultRow, Run, if_any, stamp, with_verdicts
 from experiments.core.experiment import (
     bot_digests,
     command_line,
@@ -89,7 +89,7 @@ class Design:
         samples = {self.players[0].name: final, **dict(self._checks(sampler, [base, *order]))}
         rows = {who: with_verdicts(list(_rows(sample, who))) for who, sample in samples.items()}
         run |= describe_trained((c.variant, c.player) for s in samples.values() for c in s.candidates)
-        run |= {"match_rules": list(self.match_rules)} if self.match_rules else {}
+        run |= if_any(match_rules=self.match_rules)
         run |= {
             "count": sampler.spent,
             "widening": widening(len(finalists)),
@@ -197,7 +197,7 @@ class Design:
             verdict = verdict_of(self._slack_among(len(tried), c, sample.figures[c.name], base))
             more = {"option": option, "value": c.setting[option], "verdict": verdict}
             rows += [
-                replace(row, metric=row.metric.removesuffix(DIFFERENCE) + EFFECT, more={**row.more, **more})
+                replace(row, metric=row.metric.removesuffix(DIFFERENCE) + EFFECT).adding(**more)
                 for row in _differences(sample, c, self.players[0].name)
             ]
         return rows
@@ -207,7 +207,7 @@ class Design:
         aims = {word: [n for n, s in self.aims.items() if s == sign] for word, sign in SIGNS.items()}
         require, start = [each.text for each in self.requirements], self.start.options
         settings, names = start.settings(), [player.name for player in self.players]
-        training: Run = {"training_games": self.training_games} if self.training_games else {}
+        training = if_any(training_games=self.training_games)
         return stamp("design") | {
             **describe_variant(self.start),
             "against": describe_variant(self.base.variant),
@@ -254,8 +254,9 @@ def _row(sample: JointTotals, candidate: RuleSet, name: str, who: str) -> Result
     measure, found = candidate.measures[name], sample.figures[candidate.name][name]
     units, unit = sample.done[measure.matchup].units, measure.matchup.unit
     opponents = [player.name for player in candidate.arms[measure.matchup].simulation.players[1:]]
-    players = ",".join([who, *opponents])
-    return simulated(candidate.name, name, None, found, measure.scale, units, unit=unit, players=players)
+    return Basis(candidate.name, units, unit, ",".join([who, *opponents])).row(
+        name, None, found, measure.scale
+    )
 
 
 def _differences(sample: JointTotals, candidate: RuleSet, who: str) -> Iterator[ResultRow]:

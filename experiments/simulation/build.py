@@ -6,7 +6,7 @@ from dataclasses import replace
 from experiments import defaults
 from experiments.core.arguments import Count, Expressions, Names, VariantLike, as_variant
 from experiments.core.commands import EventArguments, OddsArguments, SimulateArguments
-from experiments.core.experiment import Experiment
+from experiments.core.experiment import Runnable
 from experiments.simulation.events import EventExperiment, columns_of
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.game_log import SavingExperiment, read_target
@@ -44,11 +44,11 @@ def play_experiment(
     return MetricExperiment("simulate", game, [simulation], count, unit, has_lineup=lineup is not None)
 
 
-def odds_experiment(asked: OddsArguments) -> Experiment:
+def odds_experiment(asked: OddsArguments) -> Runnable:
     return _measuring(deal_experiment(asked.variant, asked.deals), asked)
 
 
-def simulate_experiment(asked: SimulateArguments) -> Experiment:
+def simulate_experiment(asked: SimulateArguments) -> Runnable:
     base = play_experiment(asked.variant, asked.games, asked.matches, asked.players, asked.lineup)
     per = None if asked.per is None else _PER[match_name("unit", asked.per, _PER)]
     if per == "match" and base.unit != "matches":
@@ -68,7 +68,7 @@ def _has_event(asked: EventArguments) -> bool:
     return any(part not in (None, [], ()) for part in (asked.event, asked.given, asked.by))
 
 
-def _to_precision(base: MetricExperiment, asked: SimulateArguments) -> Experiment:
+def _to_precision(base: MetricExperiment, asked: SimulateArguments) -> Runnable:
     refuse_count(asked.games, asked.matches)
     if _has_event(asked) or asked.save_games is not None:
         raise InputError(
@@ -79,7 +79,7 @@ def _to_precision(base: MetricExperiment, asked: SimulateArguments) -> Experimen
     return PrecisionExperiment(lambda n: replace(shown, count=n), [base], read_precision(asked.precision))
 
 
-def _measuring(base: MetricExperiment, asked: EventArguments, per: Counted | None = None) -> Experiment:
+def _measuring(base: MetricExperiment, asked: EventArguments, per: Counted | None = None) -> Runnable:
     """Return the experiment that measures what was asked for, on the deals or games of `base`."""
     if _has_event(asked) and asked.metrics:
         raise InputError("Ask for built-in metrics or for an event of your own, not both.")

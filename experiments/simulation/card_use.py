@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from experiments.core.estimates import ResultRow, Run, Understated
+from experiments.core.estimates import ResultRow, Run, Understated, if_any
 from experiments.core.experiment import card_rows_in, describe_variant
 from variants import Variant
 
@@ -41,5 +41,4 @@ def _found(variant: Variant[Any], figures: Iterable[ResultRow]) -> Iterator[Unde
 
 def understated(figures: Iterable[tuple[Variant[Any], Iterable[ResultRow]]]) -> Run:
     """Return the part of a record that lists such rows, given each variant with its figures."""
-    found = [each for variant, own in figures for each in _found(variant, own)]
-    return {"understated": found} if found else {}
+    return if_any(understated=[each for variant, own in figures for each in _found(variant, own)])

@@ -80,10 +80,10 @@ class EventExperiment(Experiment):
         run = self.base.record(seed, count, **typed) | cast(Run, typed)
         return run | {"metrics": metrics, "is_narrowed": True, "tag": tag}
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
-        (totals,) = done
-        rows = [row for share in self._shares() for row in self._rows(share, totals)]
-        return Estimates(self.record(seed, totals.units) | {"notes": list(self._notes(totals))}, rows)
+    def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
+        (own,) = totals
+        rows = [row for share in self._shares() for row in self._rows(share, own)]
+        return Estimates(self.record(seed, own.units) | {"notes": list(self._notes(own))}, rows)
 
     @property
     def _by(self) -> str:
@@ -107,14 +107,14 @@ class EventExperiment(Experiment):
         return self.base.unit.removesuffix("s") if per == "round" and self.base.unit != "matches" else per
 
     def _rows(self, share: _Share, totals: TaskTotals) -> Iterator[ResultRow]:
-        query = self.query
+        query, sample = self.query, self.base.sample(totals.units)
         groups: list[Group | None] = [] if share.form == "categories" else [None]
         groups += [] if share.form == "figure" else query.groups(totals, share.numerator)
         for group in groups:
             if (sums := query.sums(totals, share.numerator, share.denominator, group)).y:
                 key = None if group is None else ", ".join(map(self._value_text, query.by, group))
-                found, more = estimate(sums, "share"), {"per": self._per(share)}
-                yield self.base.row(share.metric, key, found, "share", totals.units, trials=sums.y, more=more)
+                row = sample.row(share.metric, key, estimate(sums, "share"), "share", sums.y)
+                yield row.adding(per=self._per(share))
 
     def _value_text(self, name: str, value: int) -> str:
         column = self.query.columns.named[name]

@@ -1,13 +1,12 @@
 """The experiment that estimates one variant's built-in metrics, from its deals, games or matches."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from math import inf
 from typing import Any
 
 from experiments.core.distributions import quantile
-from experiments.core.estimates import Estimates, ResultRow, Run, computed, simulated
+from experiments.core.estimates import Basis, Estimates, ResultRow, Run, computed, if_any
 from experiments.core.experiment import Experiment, bot_digests, command_line, describe, describe_trained
 from experiments.simulation.card_use import understated
 from sim.engine.simulation import Simulation
@@ -47,10 +46,8 @@ class MetricExperiment(Experiment):
     def players(self) -> str | None:
         return ",".join(player.name for player in self._as_named) or None
 
-    @property
-    def row(self) -> Callable[..., ResultRow]:
-        """`simulated`, with this experiment's variant, unit and players filled in."""
-        return partial(simulated, self.variant.name, unit=self.unit, players=self.players)
+    def sample(self, units: int) -> Basis:
+        return Basis(self.variant.name, units, self.unit, self.players)
 
     def only(self, names: str | Iterable[str] | None) -> "MetricExperiment":
         """Keep only the named metrics. With none named, keep all but the optional ones."""
@@ -63,13 +60,12 @@ class MetricExperiment(Experiment):
     def tasks(self, seed: int) -> list[Task]:
         return [Task(simulation, self.count) for simulation in self.simulations]
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
+    def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
         rows = list[ResultRow]()
-        for simulation, task_totals in zip(self.simulations, done, strict=True):
-            tally = Tally(simulation.metrics, task_totals.totals)
-            for metric in simulation.metrics:
-                rows += self._rows(metric, tally, task_totals.units)
-        record = self.record(seed, min(task_totals.units for task_totals in done))
+        for simulation, own in zip(self.simulations, totals, strict=True):
+            tally = Tally(simulation.metrics, own.totals)
+            rows += (row for metric in simulation.metrics for row in self._rows(metric, tally, own.units))
+        record = self.record(seed, min(own.units for own in totals))
         return Estimates(record | understated([(self.variant, rows)]), rows)
 
     def _quantile_rows(self, metric: Metric, tally: Tally, n: int) -> Iterator[ResultRow]:
@@ -80,8 +76,8 @@ class MetricExperiment(Experiment):
                 key = f"{whose}, {share:.0%}" if whose else f"{share:.0%}"
                 least = -inf if low is None else int(low) - rounding_of(int(low))
                 most = inf if high is None else int(high) + rounding_of(int(high))
-                yield self.row(
-                    metric.name, key, (int(value), least, most), "signed", n, trials=rows[0].trials
+                yield self.sample(n).row(
+                    metric.name, key, (int(value), least, most), "signed", rows[0].trials
                 )
 
     def _rows(self, metric: Metric, tally: Tally, n: int) -> Iterator[ResultRow]:
@@ -91,29 +87,27 @@ class MetricExperiment(Experiment):
             scale = "share" if metric.histogram and key is not None else metric.scale
             if key in exact:
                 yield computed(self.variant.name, metric.name, key, exact[key], "exact", scale)
-            yield self.row(metric.name, key, estimate, scale, n, trials=trials)
+            yield self.sample(n).row(metric.name, key, estimate, scale, trials)
 
     def record(self, seed: int, count: int | None = None, **flags: object) -> Run:
         count = count or self.count
-        metrics = list(self.metrics) if self.is_narrowed else None
+        seated = {"lineup" if self.has_lineup else "players": specs(self._as_named) or None}
         flags = {
             self.unit: count,
-            "lineup" if self.has_lineup else "players": specs(self._as_named) or None,
-            "metric": metrics,
+            **seated,
+            "metric": list(self.metrics) if self.is_narrowed else None,
             **flags,
-            "seed": seed,
         }
-        lineup: Run = {"lineup": [player.name for player in self._as_named]} if self.has_lineup else {}
         return describe(self.command, self.variant, seed) | {
             "count": count,
             "unit": self.unit,
             "players": self.players,
-            **lineup,
+            **if_any(lineup=self.has_lineup and [player.name for player in self._as_named]),
             **bot_digests(self.simulations[0].players),
             **describe_trained((self.variant, player) for player in self.simulations[0].players),
             "seatings": self.simulations[0].seatings,
             "is_narrowed": self.is_narrowed,
-            "repeat": command_line(self.command, self.variant.spec, **flags),
+            "repeat": command_line(self.command, self.variant.spec, **flags, seed=seed),
             "metrics": {
                 m.name: {"title": m.title, "form": m.form, "axis": m.axis} for m in self.metrics.values()
             },

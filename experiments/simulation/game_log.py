@@ -39,16 +39,13 @@ class ParquetWriter(Reducer):
     @property
     def chunk(self) -> int:
         """A part is in memory whole, and saved turns have many lines and many columns."""
-        return (
-            max(1, super().chunk // _TURN_PARTS) if self.columns.per_turn else min(super().chunk, _MOST_UNITS)
-        )
+        usual = super().chunk
+        return max(1, usual // _TURN_PARTS) if self.columns.per_turn else min(usual, _MOST_UNITS)
 
     @property
     def sources(self) -> list[Source]:
-        names = list(self.parts.columns)
-        if isinstance(self.inner, Query):
-            names += self.inner.names
-        return [self.columns.source(names)]
+        asked = self.inner.names if isinstance(self.inner, Query) else []
+        return [self.columns.source([*self.parts.columns, *asked])]
 
     def without_files(self) -> "ParquetWriter":
         return replace(self, is_writing=False)
@@ -129,8 +126,8 @@ class SavingExperiment(Experiment):
     def record(self, seed: int) -> Run:
         return self.experiment.record(seed) | {"save_games": True}
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
-        return self.experiment.summarize(seed, done[: len(self.experiment.tasks(seed))])
+    def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
+        return self.experiment.summarize(seed, totals[: len(self.experiment.tasks(seed))])
 
     def run(self, seed: int, backend: Backend) -> Estimates:
         """The file is replaced only once all has gone well. Until then its parts stay with any checkpoint."""

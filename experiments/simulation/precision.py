@@ -9,14 +9,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import ceil, sqrt
 
-from experiments.core.estimates import Estimates, ResultRow, Run
+from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.experiment import Experiment
 from experiments.simulation.experiment import MetricExperiment
 from sim.errors import InputError
 from sim.execution.checkpoints import Outgrown
-from sim.execution.runner import Backend, Task
+from sim.execution.runner import Backend
 from sim.parsing import MAX_COUNT, tidy
-from sim.stats.totals import TaskTotals
 
 _PILOT_SEED = 1 << 61
 _PILOT_SHARE = 25
@@ -48,33 +47,23 @@ def _half_width(rows: Sequence[ResultRow]) -> float:
 
 
 @dataclass(frozen=True)
-class PrecisionExperiment(Experiment):
+class PrecisionExperiment:
     """Runs an experiment at a size that gives each pilot's win rate the wanted precision."""
 
     sized: Callable[[int], Experiment]  # makes the experiment for a number of games
     pilots: Sequence[MetricExperiment]
     precision: float
-    count: int = _FEWEST_GAMES  # raised as the run goes on
-
-    def tasks(self, seed: int) -> list[Task]:
-        return self.sized(self.count).tasks(seed)
-
-    def record(self, seed: int) -> Run:
-        return self.sized(self.count).record(seed)
-
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
-        return self.sized(self.count).summarize(seed, done)
 
     def run(self, seed: int, backend: Backend) -> Estimates:
         unsaved = replace(backend, checkpoints=None)
-        count = max(self.count, *(self._games_needed(pilot, seed, unsaved) for pilot in self.pilots))
+        count = max(_FEWEST_GAMES, *(self._games_needed(pilot, seed, unsaved) for pilot in self.pilots))
         target, players = target_of(self.pilots[0]), {pilot.players for pilot in self.pilots}
         while True:
-            step = replace(self, count=min(count, MAX_COUNT))
+            step = self.sized(min(count, MAX_COUNT))
             try:
-                result = Experiment.run(step, seed, backend)
+                result = step.run(seed, backend)
             except Outgrown:  # The run was stopped at a later step.
-                result = Experiment.run(step, seed, unsaved)
+                result = step.run(seed, unsaved)
             width = _half_width([row for row in result.rows_of(target) if row.players in players])
             if width <= self.precision or count >= MAX_COUNT:
                 return replace(result, run=result.run | {"precision": self.precision})

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from experiments import defaults
-from experiments.core.estimates import Estimates, ResultRow, Run, simulated
-from experiments.core.experiment import Experiment, command_line, describe, describe_trained, summarize_each
+from experiments.core.estimates import Basis, Estimates, ResultRow, Run
+from experiments.core.experiment import Composite, Experiment, command_line, describe, describe_trained
 from experiments.core.marks import N_
 from experiments.simulation.build import play_experiment
 from experiments.simulation.experiment import MetricExperiment
@@ -79,33 +79,24 @@ class Gains(Experiment):
     def tasks(self, seed: int) -> list[Task]:
         return [Task(self._run, self.duels[0].count)]
 
-    def record(self, seed: int) -> Run:
-        return {}
-
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
         rows, base = [], self.duels[0].variant
         for number, duel in enumerate(self.duels):
             moments = self._run.shared(number, totals[0])
             if not (moments.total((THIS, "decided")) and moments.total((FIRST, "decided"))):
                 continue
-            name, ours = duel.variant.name, _gain(moments, THIS, duel.variant)
-            basis: dict[str, Any] = {
-                "scale": "gap",
-                "n": moments.units,
-                "unit": "deals",
-                "players": duel.players,
-            }
-            key = "variant" if duel is self.duels[-1] else "base"
-            rows.append(simulated(name, "gain", key, judge(moments, ours).estimate, **basis))
+            sample = Basis(duel.variant.name, moments.units, "deals", duel.players)
+            ours, key = _gain(moments, THIS, duel.variant), "variant" if duel is self.duels[-1] else "base"
+            rows.append(sample.row("gain", key, judge(moments, ours).estimate, "gap"))
             if number and list(base.sides()) == list(duel.variant.sides()):
                 test = judge(moments, ours, _gain(moments, FIRST, base))
-                more = {"against": base.name, "p_value": test.p}
-                rows.append(simulated(name, "gain_difference", None, test.estimate, **basis, more=more))
+                row = sample.row("gain_difference", None, test.estimate, "gap")
+                rows.append(row.adding(against=base.name, p_value=test.p))
         return Estimates({}, rows)
 
 
 @dataclass(frozen=True)
-class Assessment(Experiment):
+class Assessment(Composite):
     request: CheckedTraining
     snapshots: Mapping[int, Trained]  # by the games played so far
     under_base: Trained | None
@@ -126,7 +117,7 @@ class Assessment(Experiment):
         return [*filter(None, [against]), *read_players(defaults.PLAYER)]
 
     @cached_property
-    def _parts(self) -> dict[str, Experiment]:
+    def parts(self) -> dict[str, Experiment]:
         request, variant, opponent = self.request, self.request.variant, self._opponents[0]
         deals = min(max(request.games // _GAMES_A_DEAL, _FEWEST_DEALS), _MOST_DEALS)
         parts: dict[str, Experiment] = {
@@ -141,9 +132,6 @@ class Assessment(Experiment):
             parts["gains"] = Gains(duels)
             parts["habits"] = habits.Habits(variant, self._learner, opponent, deals // _HABIT_SHARE)
         return parts
-
-    def tasks(self, seed: int) -> list[Task]:
-        return [task for part in self._parts.values() for task in part.tasks(seed)]
 
     def record(self, seed: int) -> Run:
         request, variant = self.request, self.request.variant
@@ -179,7 +167,7 @@ class Assessment(Experiment):
                 yield from part.rows
 
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
-        parts = summarize_each(self._parts, seed, totals, self._parts)
+        parts = self.results(seed, totals)
         rows = list(self._rows(parts))
         used = {row.metric for row in rows}
         metrics = {name: {"title": title} for name, title in TITLES.items() if name in used}

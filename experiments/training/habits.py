@@ -7,22 +7,21 @@ its opponents', so those cards have situations of their own, which are worded fr
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from experiments.core.estimates import Estimates, ResultRow, Run, simulated
+from experiments.core.estimates import Basis, Estimates, ResultRow, with_verdicts
 from experiments.core.experiment import Experiment, command_line
 from experiments.core.marks import N_
-from experiments.simulation.turn_table import named_in, turn_columns, turn_table
-from sim.analysis.reducer import Reducer, Source
+from experiments.simulation.turn_table import TurnTables, named_in, turn_columns, turn_table
 from sim.analysis.tables import Columns
-from sim.compiled.records import Integers
 from sim.execution.runner import Task
 from sim.players.spec import Player, specs
-from sim.stats.inference import LEVEL, holm, judge
+from sim.stats.inference import judge
 from sim.stats.intervals import estimate
 from sim.stats.moments import Moments, moments_of
 from sim.stats.totals import TaskTotals, Totals
@@ -141,36 +140,16 @@ def habits_of(variant: Variant[Any], columns: Columns) -> list[Habit]:
     ]
 
 
-@dataclass(frozen=True)
-class HabitCounts(Reducer):
-    """Counts each habit of two players, game by game, so that its difference is paired by deal."""
+def _paired_counts(habits: Sequence[Habit], *tables: "pl.DataFrame") -> Totals:
+    """Count each habit of two players, game by game, so that its difference is paired by deal."""
+    import polars as pl
 
-    columns: Sequence[Columns]  # of each player's games
-    habits: Sequence[Habit]
-
-    @property
-    def names(self) -> list[str]:
-        return named_in(
-            (text for habit in self.habits for text in (habit.given, habit.event)), self.columns[0]
-        )
-
-    @property
-    def sources(self) -> list[Source]:
-        return [columns.source(self.names) for columns in self.columns]
-
-    def _counts(self, columns: Columns, units: range, batches: Iterable[Any]) -> Integers:
-        """Return, for each habit, a line of each game's events and a line of its turns in the situation."""
-        import polars as pl
-
-        turns = pl.concat(columns.table(rounds, self.names) for rounds in columns.place(batches, units.start))
-        texts = (text for h in self.habits for text in (f"({h.given}) AND ({h.event})", h.given))
-        counts = {str(place): pl.sql_expr(text).cast(pl.Int64).sum() for place, text in enumerate(texts)}
-        by_game = turns.group_by("game", maintain_order=True).agg(**counts).drop("game")
-        return np.array(by_game.to_numpy().T, np.int64).reshape(len(self.habits), 2, len(units))
-
-    def add_up(self, units: range, *batches: Iterable[Any]) -> Totals:
-        both = [self._counts(columns, units, own) for columns, own in zip(self.columns, batches, strict=True)]
-        return {h.key: moments_of(np.vstack(pair)) for h, *pair in zip(self.habits, *both, strict=True)}
+    texts = (text for habit in habits for text in (f"({habit.given}) AND ({habit.event})", habit.given))
+    counts = {str(place): pl.sql_expr(text).cast(pl.Int64).sum() for place, text in enumerate(texts)}
+    by_game = (turns.group_by("game", maintain_order=True).agg(**counts).drop("game") for turns in tables)
+    # For each habit, a line of each game's events and a line of its turns in the situation.
+    both = [np.array(each.to_numpy().T, np.int64).reshape(len(habits), 2, -1) for each in by_game]
+    return {habit.key: moments_of(np.vstack(pair)) for habit, *pair in zip(habits, *both, strict=True)}
 
 
 def _distance(row: ResultRow) -> float:
@@ -183,11 +162,8 @@ def _most_telling(differences: Sequence[ResultRow]) -> Iterator[ResultRow]:
     seen = Counter[tuple[int, str]]()
     for row in sorted(differences, key=_distance, reverse=True):
         parts = list(enumerate(str(row.key).split("/")))
-        if (
-            row.more["real"]
-            and _distance(row) >= _SMALLEST_SHOWN
-            and all(seen[p] < _MOST_ALIKE for p in parts)
-        ):
+        is_fresh = all(seen[part] < _MOST_ALIKE for part in parts)
+        if row.more["real"] and _distance(row) >= _SMALLEST_SHOWN and is_fresh:
             seen.update(parts)
             yield row
 
@@ -200,78 +176,51 @@ class Habits(Experiment):
     games: int
 
     @cached_property
-    def _counts(self) -> HabitCounts:
+    def _habits(self) -> list[Habit]:
+        return habits_of(self.variant, turn_columns(self.variant, self.learner))
+
+    @cached_property
+    def _tables(self) -> TurnTables:
         columns = [turn_columns(self.variant, player) for player in (self.learner, self.other)]
-        return HabitCounts(columns, habits_of(self.variant, columns[0]))
+        names = named_in(["turn", *(f"{habit.given} {habit.event}" for habit in self._habits)], columns[0])
+        return TurnTables(columns, names, partial(_paired_counts, self._habits))
 
     def tasks(self, seed: int) -> list[Task]:
-        return [Task(self._counts, self.games)]
+        return [Task(self._tables, self.games)]
 
-    def record(self, seed: int) -> Run:
-        return {}
-
-    def _rows(self, habit: Habit, done: TaskTotals) -> list[ResultRow]:
-        """Return each player's share and their difference, or nothing if the situation is too rare."""
-        moments, name = Moments(_SUMS, done.units, done.totals[habit.key]), self.variant.name
+    def _rows(self, habit: Habit, totals: TaskTotals) -> Iterator[ResultRow]:
+        """Yield each player's share and their difference, or nothing if the situation is too rare."""
+        moments = Moments(_SUMS, totals.units, totals.totals[habit.key])
         sums = moments.sums(*_SUMS[:2]), moments.sums(*_SUMS[2:])
         if min(each.present for each in sums) < _FEWEST_GAMES or not any(each.x for each in sums):
-            return []
+            return
+        samples = [
+            Basis(self.variant.name, totals.units, "games", p.name) for p in (self.learner, self.other)
+        ]
+        about = {"given": habit.given, "event": habit.event}
+        for sample, each in zip(samples, sums, strict=True):
+            yield sample.row(HABIT, habit.key, estimate(each, "share"), "share", each.y).adding(**about)
         ours, theirs = moments.linearise(lambda mean: [mean(x) / mean(y) for x, y in (_SUMS[:2], _SUMS[2:])])
-        test, more = judge(moments, [ours], [theirs]), {"given": habit.given, "event": habit.event}
-        basis: dict[str, Any] = {"n": done.units, "unit": "games"}
-        shares = [
-            simulated(
-                name,
-                HABIT,
-                habit.key,
-                estimate(each, "share"),
-                "share",
-                trials=each.y,
-                players=player.name,
-                more=more,
-                **basis,
-            )
-            for each, player in zip(sums, (self.learner, self.other), strict=True)
-        ]
-        tested = more | {"against": self.other.name, "p_value": test.p}
-        return [
-            *shares,
-            simulated(
-                name,
-                DIFFERENCE,
-                habit.key,
-                test.estimate,
-                "gap",
-                players=self.learner.name,
-                more=tested,
-                **basis,
-            ),
-        ]
+        test = judge(moments, [ours], [theirs])
+        difference = samples[0].row(DIFFERENCE, habit.key, test.estimate, "gap")
+        yield difference.adding(**about, against=self.other.name, p_value=test.p)
 
     def _example(self, turns: "pl.DataFrame", difference: ResultRow, seed: int) -> dict[str, Any] | None:
         """Find the first turn on which the learner does what it does more, or leaves what it does less."""
         import polars as pl
 
-        event = pl.sql_expr(difference.more["event"])
-        found = turns.filter(
-            pl.sql_expr(difference.more["given"]), event if difference.estimate > 0 else ~event
-        )
+        given, event = (pl.sql_expr(difference.more[name]) for name in ("given", "event"))
+        found = turns.filter(given, event if difference.estimate > 0 else ~event)
         for game, turn in found["game", "turn"].head(1).rows():
-            repeat = command_line(
-                "replay", self.variant.spec, game=game, players=specs([self.learner]), seed=seed
-            )
-            return {"game": game, "turn": turn, "repeat": repeat}
+            flags = {"game": game, "players": specs([self.learner]), "seed": seed}
+            return {"game": game, "turn": turn, "repeat": command_line("replay", self.variant.spec, **flags)}
         return None
 
-    def summarize(self, seed: int, done: Sequence[TaskTotals]) -> Estimates:
-        found = [rows for habit in self._counts.habits if (rows := self._rows(habit, done[0]))]
-        tests = [rows.pop() for rows in found]
-        differences = [
-            replace(row, more={**row.more, "p_holm": p, "real": p < LEVEL})
-            for row, p in zip(tests, holm([row.more["p_value"] for row in tests]), strict=True)
-        ]
-        names = list(dict.fromkeys([*self._counts.names, "turn"]))
-        turns = turn_table(self._counts.columns[0], names, seed, range(min(self.games, _EXAMPLE_GAMES)))
-        shown = list(_most_telling(differences))[:_MOST_SHOWN]
+    def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
+        rows = with_verdicts([row for habit in self._habits for row in self._rows(habit, totals[0])])
+        shares, differences = ([row for row in rows if row.metric == name] for name in (HABIT, DIFFERENCE))
+        games = range(min(self.games, _EXAMPLE_GAMES))
+        turns = turn_table(self._tables.columns[0], self._tables.names, seed, games)
+        shown = islice(_most_telling(differences), _MOST_SHOWN)
         habits = [{"key": row.key, "example": self._example(turns, row, seed)} for row in shown]
-        return Estimates({"habits": habits}, [*(row for rows in found for row in rows), *differences])
+        return Estimates({"habits": habits}, [*shares, *differences])

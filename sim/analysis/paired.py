@@ -8,10 +8,12 @@ import numpy as np
 
 from sim.analysis.reducer import Reducer, Source
 from sim.analysis.schema import Rounds, Schema
-from sim.compiled.records import Integers
+from sim.compiled.records import Integers, width_of
 from sim.engine.simulation import Simulation
+from sim.stats.metrics import Metric
 from sim.stats.moments import Moments, differing_of, moments_of
-from sim.stats.totals import DIFFERING, TaskTotals, Totals
+from sim.stats.tally import Accumulator, Layout, Tally
+from sim.stats.totals import CELLS, DIFFERING, TaskTotals, Totals
 
 Feature = Callable[[Rounds], Integers]  # It gives a number for each round, and those of a unit are added up.
 UnitFeature = Callable[[Mapping[Hashable, Integers]], Integers]  # It is made from a unit's sums of features.
@@ -28,6 +30,7 @@ class Measured(NamedTuple):
     shared: Integers
     private: Integers
     turns: Integers  # Two arms that take as many turns as each other in every unit play the same games.
+    cells: Integers  # the totals of its metrics
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Arm:
     private: Mapping[Hashable, Feature] = field(default_factory=dict)  # These are paired with no other arm's.
     hand_columns: Sequence[str] = ()  # the names of those that the features read
     seed_shift: int = 0
+    metrics: Sequence[Metric] = ()  # those of the simulation that are tallied too
 
     @property
     def shared(self) -> list[str]:
@@ -50,6 +54,7 @@ class Arm:
     def measure(self, units: range, batches: Iterable[Integers]) -> Measured:
         features = [*self.features.values(), *self.private.values(), _turns]
         sums, done = np.zeros((len(features), len(units)), np.int64), 0
+        accumulator = Accumulator(Layout(self.metrics), width_of(self.simulation.row))
         for rows in batches:
             rounds = Rounds(rows, self.schema)
             values = np.array([feature(rounds) for feature in features], np.int64)
@@ -58,9 +63,13 @@ class Arm:
                 values = np.add.reduceat(values, starts, axis=1)
             sums[:, done : done + len(starts)] += values
             done += int(rounds.ends_unit.sum())
+            if self.metrics:
+                accumulator.add(rows)  # This comes last, since it overwrites the rows.
         shared: dict[Hashable, Integers] = dict(zip(self.features, sums, strict=False))
         derived = [derive(shared) for derive in self.derived.values()]
-        return Measured(np.array([*shared.values(), *derived]), sums[len(shared) : -1], sums[-1])
+        return Measured(
+            np.array([*shared.values(), *derived]), sums[len(shared) : -1], sums[-1], accumulator.totals
+        )
 
 
 @dataclass(frozen=True)
@@ -88,6 +97,8 @@ class PairedRun(Reducer):
             both = np.vstack([first.shared, measured.shared])
             totals[f"{number} shared"] = moments_of(both)
             totals[f"{number} private"] = moments_of(measured.private)
+            if arm.metrics:
+                totals[f"{number} {CELLS}"] = measured.cells
             if number:
                 totals[f"{number} shared{DIFFERING}"] = differing_of(self._names(number), both)
                 totals[f"{number} games{DIFFERING}"] = np.array([np.sum(first.turns != measured.turns)])
@@ -106,3 +117,6 @@ class PairedRun(Reducer):
     def private(self, number: int, done: TaskTotals) -> Moments:
         """Return the moments of an arm's private features."""
         return Moments(list(self.arms[number].private), done.units, done.totals[f"{number} private"])
+
+    def tally_of(self, number: int, done: TaskTotals) -> Tally:
+        return Tally(self.arms[number].metrics, {CELLS: done.totals[f"{number} {CELLS}"]})

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from experiments.comparison import card_value
 from experiments.core.marks import N_
-from experiments.paper.choices import CHOSEN, GAIN, OTHER
+from experiments.paper.choices import CHOSEN, OTHER
 from experiments.paper.claims import FAILS, HOLDS
+from experiments.paper.turn_shares import GAIN
 from experiments.render import style
 from experiments.render.document import Plot, ReportTable, Section
 from experiments.render.i18n import paragraph, player_text, tr

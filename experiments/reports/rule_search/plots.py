@@ -4,8 +4,8 @@ from math import cos, radians, sin
 
 import numpy as np
 
-from experiments.comparison.differences import is_real, with_verdicts
-from experiments.core.estimates import ResultRow
+from experiments.comparison.differences import is_real
+from experiments.core.estimates import ResultRow, with_verdicts
 from experiments.core.marks import N_
 from experiments.render import style
 from experiments.render.document import Plot

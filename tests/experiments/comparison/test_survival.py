@@ -2,13 +2,13 @@
 
 import pytest
 
-from experiments.core.estimates import simulated
+from experiments.core.estimates import Basis
 from experiments.reports.comparison.survival import fate_of
 
 
 def difference(value, reach):
     more = {"real": abs(value) > reach, "margin": 1}
-    return simulated("", "", None, (value, value - reach, value + reach), "signed", 100, more=more)
+    return Basis("", 100).row("", None, (value, value - reach, value + reach), "signed").adding(**more)
 
 
 @pytest.mark.parametrize(

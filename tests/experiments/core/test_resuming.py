@@ -18,13 +18,11 @@ import pytest
 
 from experiments.comparison import scorecard
 from experiments.paper.experiment import PaperExperiment
-from experiments.paper.restrictions import UNDER_REVERSES
-from experiments.paper.turn_shares import TurnExperiment, TurnShares
+from experiments.paper.restrictions import ReverseRisks
 from experiments.result import read_result
 from experiments.simulation import game_log, precision
 from experiments.simulation.build import play_experiment
 from experiments.simulation.parts import Parts
-from experiments.simulation.turn_table import turn_columns
 from sim.engine import simulation
 from sim.execution import checkpoints, runner
 from sim.players.kinds import KINDS
@@ -301,16 +299,16 @@ def stored_units():
     return [task["units"] for task in json.loads(UNFINISHED.read_text())["tasks"]]
 
 
-def test_a_comparison_of_format_1_keeps_all_but_self_play(cardlab, kept):
-    """It was written before comparisons kept distributions of the games of self-play."""
+def test_a_comparison_of_format_1_keeps_what_gives_the_same_intervals(cardlab, kept):
+    """It lacks the distributions of self-play, and the counts of differing deals that small samples need."""
     UNFINISHED.parent.mkdir(parents=True)
     shutil.copy(ROOT / "tests" / "stored" / "checkpoint-1-compare.json", UNFINISHED)
-    _, *others = stored_units()
+    of_one_variant = stored_units()[6:]
     assert "seed 1, not 2" in cardlab(f"{COMPARE} --seed 2 --out out").err
     code, out, err = cardlab(f"{COMPARE} --out out --jobs 1")
     assert (code, out, err.count(AFRESH)) == (0, cardlab(f"{COMPARE} --jobs 1").out, 1)
-    assert all(others)
-    assert kept[0] == [0, *others]
+    assert any(of_one_variant)
+    assert kept[0] == [*[0] * 6, *of_one_variant]
 
 
 def test_a_measure_in_a_new_matchup_leaves_the_others_work(cardlab, stopped, kept, monkeypatch):
@@ -326,7 +324,7 @@ def test_a_measure_in_a_new_matchup_leaves_the_others_work(cardlab, stopped, kep
 
 def reproduce(monkeypatch, parts, checkpoints=None):
     """Run the tasks of `reproduce` with other parts. Return their totals, and how many notices were given."""
-    monkeypatch.setattr(PaperExperiment, "_parts", parts)
+    monkeypatch.setattr(PaperExperiment, "parts", parts)
     paper, progress = PaperExperiment("quick"), Mock()
     backend = runner.Backend(progress=progress, checkpoints=checkpoints)
     done = runner.run_tasks(paper.tasks(1), 1, backend, paper.identity(1))
@@ -364,10 +362,10 @@ def test_reproduce_keeps_the_parts_that_still_fit(tmp_path, kept, monkeypatch, h
 
 def test_reproduce_keeps_a_study_with_cases_that_its_first_chunk_lacks(tmp_path, kept, monkeypatch):
     variant = load("uno-guandan")
-    study = TurnExperiment(variant, TurnShares(turn_columns(variant, "greedy"), UNDER_REVERSES), 300)
+    study = ReverseRisks(variant, "greedy", 300)
     (totals,), _ = reproduce(monkeypatch, {"turns": study}, checkpoints.Checkpoints(tmp_path))
     (stored,) = json.loads((tmp_path / "unfinished.json").read_text())["tasks"]
-    assert study.reducer.tally(1, range(stored["sample"])).keys() < totals.keys()
+    assert study.tasks(1)[0].work.tally(1, range(stored["sample"])).keys() < totals.keys()
     assert reproduce(monkeypatch, {"turns": study}, checkpoints.Checkpoints(tmp_path)) == ([totals], 0)
     assert kept[-1] == [300]
 

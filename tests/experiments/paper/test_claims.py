@@ -2,7 +2,7 @@
 
 import pytest
 
-from experiments.core.estimates import computed, simulated
+from experiments.core.estimates import Basis, computed
 from experiments.paper import claims
 from experiments.paper.claims import (
     FAILS,
@@ -66,7 +66,7 @@ def test_only_a_divisible_claim_holds_in_part():
 
 
 def test_the_difference_of_two_simulated_figures_allows_for_both_intervals(monkeypatch):
-    found, reference = (simulated("v", "m", None, (x, x - 0.02, x + 0.02), "share", 100) for x in (0.53, 0.5))
+    found, reference = (Basis("v", 100).row("m", None, (x, x - 0.02, x + 0.02), "share") for x in (0.53, 0.5))
     monkeypatch.setattr(
         claims, "CLAIMS", {"claim": Claim("", lambda _: [Part("k", found, reference, "above")])}
     )
@@ -89,7 +89,7 @@ def test_the_margin_is_a_point_for_a_share_and_two_percent_for_a_mean(
 ):
     part = Part(
         "k",
-        simulated("v", "m", None, found, scale, 100),
+        Basis("v", 100).row("m", None, found, scale),
         computed("v", "m", None, reference, "formula", scale),
         "near",
     )

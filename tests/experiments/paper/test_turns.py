@@ -9,8 +9,7 @@ import pytest
 import cardlab
 from experiments.paper.choices import BothWays
 from experiments.paper.examples import TACTICS, Examples
-from experiments.paper.restrictions import UNDER_REVERSES, BanRisks
-from experiments.paper.turn_shares import TurnExperiment, TurnShares
+from experiments.paper.restrictions import BanRisks, ReverseRisks
 from experiments.simulation.turn_table import turn_columns, turn_table
 from sim.execution.runner import Backend
 
@@ -21,8 +20,8 @@ COLOURS = ("red", "yellow", "blue")
 SEED = 3
 
 
-def study(variant, reducer, games):
-    return TurnExperiment(variant, reducer, games).run(SEED, Backend())
+def study(kind, variant, games):
+    return kind(variant, "planner", games).run(SEED, Backend())
 
 
 def turns_of(variant, names, games):
@@ -52,7 +51,7 @@ def turns_of(variant, names, games):
 )
 def test_a_share_and_its_interval_are_what_a_user_would_get(metric, key, event, given):
     games = 800  # more than one chunk
-    row = study(UNO, TurnShares(turn_columns(UNO, "planner"), UNDER_REVERSES), games).find(metric, key)
+    row = study(ReverseRisks, UNO, games).find(metric, key)
     asked = cardlab.simulate(UNO, games, per="turn", event=event, given=given, seed=SEED, jobs=1)
     expected = asked.table.filter(metric="event")["estimate", "low", "high", "trials"].row(0)
     assert (row.estimate, row.low, row.high, row.trials) == pytest.approx(expected)
@@ -79,7 +78,7 @@ def test_one_players_risk_under_a_ban(ban_turns):
             so_far = ban[: 4 * rounds]
             hits["unable", rounds] += len({turn["seat"] for turn in so_far if not turn["can_play"]})
             hits["restricted", rounds] += len({turn["seat"] for turn in so_far if turn["stopped_by_blue"]})
-    result = study(variant, BanRisks(turn_columns(variant, "planner"), ban_turns), games)
+    result = study(BanRisks, variant, games)
     assert len(hits) == ban_turns // 2
     for (share, rounds), count in hits.items():
         row = result.find(f"player_{share}", f"{rounds}/blue")
@@ -122,7 +121,7 @@ def test_choices_end_as_games_played_a_step_at_a_time():
             if move.reverse and min(view.sizes[1 - seat % 2 :: 2]) <= 5:
                 without = wins(game, seat, restricted="planner:no-reverses")
                 endings["endgame_reverse"].append((wins(game, seat), without))
-    result = study(UNO, BothWays(turn_columns(UNO, "planner"), UNO), games)
+    result = study(BothWays, UNO, games)
     assert any(chosen != other for chosen, other in endings["answer"])
     for name, pairs in endings.items():
         chosen, other = (sum(column) / len(pairs) for column in zip(*pairs, strict=True))
@@ -142,7 +141,7 @@ def test_an_endgame_ban_is_set_against_a_side_that_bans_no_more():
                 if is_open and game.history[-1]["event"] == "ban" and base_cards(game, seat) <= 5:
                     pairs.append((wins(game, seat + 1), wins(first, seat + 1, restricted="planner:no-bans")))
                 first = None
-    row = study(UNO, BothWays(turn_columns(UNO, "planner"), UNO), games).find("endgame_ban_gain")
+    row = study(BothWays, UNO, games).find("endgame_ban_gain")
     assert any(chosen != other for chosen, other in pairs)
     assert (row.trials, row.estimate) == (
         len(pairs),
