@@ -33,9 +33,9 @@ _ROOT = Path(__file__).parents[2]
 _EXTRACTORS = [("**.html", "jinja2"), ("**.js", "javascript")]
 # The calls that translate texts, and which of their positional arguments may hold any.
 _TRANSLATED = {
-    **dict.fromkeys(("tr", "N_", "_styled", "message", "refusal"), slice(1)),
+    **dict.fromkeys(("tr", "N_", "_styled", "message", "refusal", "say"), slice(1)),
     **dict.fromkeys(
-        ("paragraph", "ReportTable", "Section", "Document", "new_figure", "new_plot"), slice(None)
+        ("paragraph", "points", "ReportTable", "Section", "Document", "new_figure", "new_plot"), slice(None)
     ),
     **dict.fromkeys(("Heading", "label", "dot_plot"), slice(1, None)),
 }

@@ -5,23 +5,13 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
+from cardlab.web import requests
 from cardlab.web.comparing import comparison
-from cardlab.web.display import CardDisplay, Json, TitlesInWords
+from cardlab.web.display import CardDisplay, Json
 from cardlab.web.form import form_of
 from cardlab.web.frames import frame, table_frame
 from cardlab.web.lobby import Lobby
 from cardlab.web.playing import PlayedGame
-from cardlab.web.requests import (
-    CompareRequest,
-    GameRequest,
-    JobRequest,
-    MoveRequest,
-    PageRequest,
-    RulesRequest,
-    StartRequest,
-    TurnRequest,
-    ViewRequest,
-)
 from cardlab.web.reviewing import Reviewed
 from cardlab.web.watching import WatchedGame
 from experiments.core.marks import N_
@@ -53,7 +43,7 @@ def _action(function: Callable[[Lobby, Any], Json]) -> Callable[[Lobby, Any], Js
 
 
 @contextmanager
-def _held(lobby: Lobby, asked: GameRequest, kind: type[_Game]) -> Iterator[_Game]:
+def _held(lobby: Lobby, asked: requests.IdRequest, kind: type[_Game]) -> Iterator[_Game]:
     game = lobby[asked.id]
     if not isinstance(game, kind):
         raise InputError(tr("That cannot be done in this game."))
@@ -77,7 +67,7 @@ def _choice(lobby: Lobby, variant: Variant[Any], description: str = "") -> Json:
         "rows": display.of_rows(),
         "title": variant_text(variant.name),
         "description": tr(description),
-        "rules": RulesRequest.of(variant).model_dump(),
+        "rules": requests.RulesRequest.of(variant).model_dump(),
         "sides": list(variant.sides()),
         "players": lobby.usual_players(variant),
         "listed": [
@@ -89,7 +79,7 @@ def _choice(lobby: Lobby, variant: Variant[Any], description: str = "") -> Json:
 
 
 @_action
-def welcome(lobby: Lobby, asked: PageRequest) -> Json:
+def welcome(lobby: Lobby, asked: requests.PageRequest) -> Json:
     return {
         "texts": i18n.catalogue(),
         "language": lobby.language,
@@ -100,12 +90,12 @@ def welcome(lobby: Lobby, asked: PageRequest) -> Json:
 
 
 @_action
-def start(lobby: Lobby, asked: StartRequest) -> Json:
+def start(lobby: Lobby, asked: requests.StartRequest) -> Json:
     return {"id": lobby.add(lobby.start(asked))}
 
 
 @_action
-def view(lobby: Lobby, asked: ViewRequest) -> Json:
+def view(lobby: Lobby, asked: requests.ViewRequest) -> Json:
     with (game := lobby[asked.id]).lock:
         if isinstance(game, PlayedGame):
             return table_frame(game)
@@ -115,7 +105,7 @@ def view(lobby: Lobby, asked: ViewRequest) -> Json:
 
 
 @_action
-def step(lobby: Lobby, asked: TurnRequest) -> Json:
+def step(lobby: Lobby, asked: requests.TurnRequest) -> Json:
     with _held(lobby, asked, PlayedGame) as table:
         if asked.at == table.version:
             table.step()
@@ -123,7 +113,7 @@ def step(lobby: Lobby, asked: TurnRequest) -> Json:
 
 
 @_action
-def undo(lobby: Lobby, asked: TurnRequest) -> Json:
+def undo(lobby: Lobby, asked: requests.TurnRequest) -> Json:
     with _held(lobby, asked, PlayedGame) as table:
         if asked.at == table.version:
             table.undo()
@@ -131,36 +121,30 @@ def undo(lobby: Lobby, asked: TurnRequest) -> Json:
 
 
 @_action
-def move(lobby: Lobby, asked: MoveRequest) -> Json:
+def move(lobby: Lobby, asked: requests.MoveRequest) -> Json:
     with _held(lobby, asked, PlayedGame) as table:
-        variant = table.record.variant
         try:
             readings = table.play(asked.cards, asked.choice) if asked.at == table.version else []
         except IllegalMove as error:
-            raise IllegalMove(error_text(error, TitlesInWords(variant))) from None
-        display = CardDisplay(variant, table.record.game.view(table.seat))
-        return (
-            {"readings": [display.action(reading) for reading in readings]}
-            if readings
-            else table_frame(table)
-        )
+            raise IllegalMove(error_text(error, table.display.titles)) from None
+        return {"readings": list(map(table.display.action, readings))} if readings else table_frame(table)
 
 
 @_action
-def hint(lobby: Lobby, asked: GameRequest) -> Json:
+def hint(lobby: Lobby, asked: requests.IdRequest) -> Json:
     with _held(lobby, asked, PlayedGame) as table:
-        action, display = table.hint(), CardDisplay(table.record.variant, table.record.game.view(table.seat))
+        action, display = table.hint(), table.display
         return {"hint": action and display.action(action) | {"text": display.in_full(action)}}
 
 
 @_action
-def replay(lobby: Lobby, asked: GameRequest) -> Json:
+def replay(lobby: Lobby, asked: requests.IdRequest) -> Json:
     with _held(lobby, asked, PlayedGame) as table:
         return {"id": lobby.add(WatchedGame([table.finished_rounds()]))}
 
 
 @_action
-def save(lobby: Lobby, asked: ViewRequest) -> Json:
+def save(lobby: Lobby, asked: requests.ViewRequest) -> Json:
     with (game := lobby[asked.id]).lock:
         record = game.at(asked)[0] if isinstance(game, WatchedGame) else game.finished_rounds()
         name = f"{record.variant.preset}-{record.seed}-{record.number}.jsonl"
@@ -168,7 +152,7 @@ def save(lobby: Lobby, asked: ViewRequest) -> Json:
 
 
 @_action
-def take_over(lobby: Lobby, asked: ViewRequest) -> Json:
+def take_over(lobby: Lobby, asked: requests.ViewRequest) -> Json:
     with _held(lobby, asked, WatchedGame) as watched:
         record, moments, stop = watched.at(asked)
         if moments[stop].taken == len(record.decisions) and record.game.is_over:
@@ -177,7 +161,7 @@ def take_over(lobby: Lobby, asked: ViewRequest) -> Json:
 
 
 @_action
-def review(lobby: Lobby, asked: ViewRequest) -> Json:
+def review(lobby: Lobby, asked: requests.ViewRequest) -> Json:
     """Review the round that is being looked at."""
     with _held(lobby, asked, WatchedGame) as watched:
         record, moments, stop = watched.at(asked)
@@ -188,12 +172,12 @@ def review(lobby: Lobby, asked: ViewRequest) -> Json:
 
 
 @_action
-def form(lobby: Lobby, asked: RulesRequest) -> Json:
+def form(lobby: Lobby, asked: requests.RulesRequest) -> Json:
     return form_of(asked.variant())
 
 
 @_action
-def check(lobby: Lobby, asked: RulesRequest) -> Json:
+def check(lobby: Lobby, asked: requests.RulesRequest) -> Json:
     variant = asked.variant()
     return _choice(lobby, variant) | {
         "file": f"{variant.title or 'house-rules'}.toml",
@@ -202,12 +186,12 @@ def check(lobby: Lobby, asked: RulesRequest) -> Json:
 
 
 @_action
-def compare(lobby: Lobby, asked: CompareRequest) -> Json:
+def compare(lobby: Lobby, asked: requests.CompareRequest) -> Json:
     return {"id": lobby.jobs.start(comparison(asked.rules.variant(), asked.games))}
 
 
 @_action
-def progress(lobby: Lobby, asked: JobRequest) -> Json:
+def progress(lobby: Lobby, asked: requests.IdRequest) -> Json:
     job = lobby.jobs[asked.id]
     state = job.state
     shown = job.result.shown() if state == "done" and isinstance(job.result, Reviewed) else None
@@ -215,7 +199,7 @@ def progress(lobby: Lobby, asked: JobRequest) -> Json:
 
 
 @_action
-def stop(lobby: Lobby, asked: JobRequest) -> Json:
+def stop(lobby: Lobby, asked: requests.IdRequest) -> Json:
     lobby.jobs[asked.id].stop()
     return {}
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from threading import Lock
 
+from cardlab.web.display import CardDisplay
 from experiments import defaults
 from experiments.render.i18n import tr
 from experiments.replay.record import GameRecord
@@ -35,6 +36,10 @@ class PlayedGame:
         """The cards that the person may play now, before the turn."""
         actions = self._chance.game.legal_actions() if self._chance else []
         return [card for action in actions for card in action.cards]
+
+    @property
+    def display(self) -> CardDisplay:
+        return CardDisplay(self.record.variant, self.record.game.view(self.seat))
 
     @property
     def can_undo(self) -> bool:

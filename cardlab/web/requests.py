@@ -39,11 +39,13 @@ class StartRequest(PageRequest):
     number: str = "0"
 
 
-class GameRequest(PageRequest):
+class IdRequest(PageRequest):
+    """About an open game, or a job."""
+
     id: str
 
 
-class TurnRequest(GameRequest):
+class TurnRequest(IdRequest):
     at: int  # the table's version as the page last saw it, so that nothing is done twice
 
 
@@ -52,7 +54,7 @@ class MoveRequest(TurnRequest):
     choice: Place | None = None  # among the readings of the cards
 
 
-class ViewRequest(GameRequest):
+class ViewRequest(IdRequest):
     """A moment of a game that is watched. A game that is being played ignores all but the id."""
 
     stop: Place = 0
@@ -64,7 +66,3 @@ class ViewRequest(GameRequest):
 class CompareRequest(PageRequest):
     rules: RulesRequest
     games: Annotated[int, Field(ge=100, le=1_000_000)]
-
-
-class JobRequest(PageRequest):
-    id: str

@@ -12,7 +12,7 @@ from experiments.render.document import Cell, Heading, ReportTable, Section
 from experiments.render.i18n import Verbatim, language, listing, paragraph, term, tr
 from experiments.render.numbers import POINTS, basis_text, count_text
 from experiments.reports.paper.quotes import QUOTES
-from experiments.reports.paper.result import RANGE, AcrossPlayers, PaperResult, range_columns, with_ranges
+from experiments.reports.paper.result import RANGE, AcrossPlayers, PaperResult
 
 RULE = N_(
     "An approximation or an 'unchanged' holds when the whole interval of the difference lies within the "
@@ -23,6 +23,19 @@ RULE = N_(
 )
 _TESTS = {"below": N_("below 0"), "above": N_("above 0"), "apart": N_("other than 0"), UNTESTABLE: "–"}
 _TRANSLATION = Heading("translation", Verbatim("Translation (not the paper's)"))
+_CORRECTED = {
+    4: N_(
+        "Table 2 is the chance that k cards drawn at random lack a colour, not the risk of being unable to "
+        "answer a reverse. For a single and yellow, that risk in simulated play is {in_play_unable}: "
+        "{in_play_unable/21+} with over 20 cards in hand, and {in_play_unable/1-5} with five or fewer. The "
+        "corrected Table 2 gives the other kinds of play."
+    ),
+    5: N_(
+        "1 − (1 − p)^(4n) is the chance that 4n cards drawn at random include the colour. In four rounds of "
+        "a yellow ban, a player has no legal play at least once in {player_unable/4/yellow} of cases, and "
+        "that ban is the cause at least once in {player_restricted/4/yellow}."
+    ),
+}
 _FEW_PARTS = 4
 _NUMBERS = range(1, len(CLAIMS) + 1)
 _SEE_PARTS = N_(
@@ -139,34 +152,15 @@ def _red_corrected(reverse: JudgedPart, ban: JudgedPart) -> str:
 def corrected(result: PaperResult, number: int) -> str:
     """Return a sentence to put in a claim's place. Most claims are corrected by their figures alone."""
     parts = parts_of_claim(result, number)
-    match number:
-        case 2:
-            return _red_corrected(*parts[:2])
-        case 4:
-            return tr(
-                "Table 2 is the chance that k cards drawn at random lack a colour, not the risk of being "
-                "unable to answer a reverse. For a single and yellow, that risk in simulated play is "
-                "{found}: {many} with over 20 cards in hand, and {few} with five or fewer. The corrected "
-                "Table 2 gives the other kinds of play.",
-                **result.reverse_risks(),
-            )
-        case 5:
-            return tr(
-                "1 − (1 − p)^(4n) is the chance that 4n cards drawn at random include the colour. In four "
-                "rounds of a yellow ban, a player has no legal play at least once in {unable} of cases, and "
-                "that ban is the cause at least once in {restricted}.",
-                **result.ban_risks(),
-            )
-        case 12:
-            wording = N_(
-                "A reverse takes away the next player's every play in {reverse} of cases. A ban does so to a "
-                "given player in {short} if it lasts four turns in all, and in {long} if it lasts four "
-                "rounds."
-            )
-            return tr(
-                wording, reverse=result.turns("reverse_stops"), short=parts[0].found, long=parts[1].found
-            )
-    return _figures(parts)
+    if number == 2:
+        return _red_corrected(*parts[:2])
+    if number == 12:
+        wording = N_(
+            "A reverse takes away the next player's every play in {reverse} of cases. A ban does so to a "
+            "given player in {short} if it lasts four turns in all, and in {long} if it lasts four rounds."
+        )
+        return tr(wording, reverse=result.figure("reverse_stops"), short=parts[0].found, long=parts[1].found)
+    return result.say(_CORRECTED[number]) if number in _CORRECTED else _figures(parts)
 
 
 def _corrections(result: PaperResult) -> ReportTable:
@@ -179,10 +173,10 @@ def _corrections(result: PaperResult) -> ReportTable:
 
 
 def _part_by_part(result: PaperResult) -> ReportTable:
-    lines, measured = [], range_columns({"measured": N_("Measured")})
+    lines, measured = [], AcrossPlayers.columns("measured", N_("Measured"))
     for number in _NUMBERS:
         for part in parts_of_claim(result, number):
-            figures = *with_ranges([part.found]), part.reference, part.difference
+            figures = *part.found.cells, part.reference, part.difference
             lines.append(
                 (number, part.name, *figures, part.criterion, part.verdict, basis_text(part.difference))
             )

@@ -43,7 +43,7 @@ def _draw_bar(axes: style.Panel, y: float, figure: AcrossPlayers, colour: str) -
     if not (row := figure.main):
         return
     axes.barh(y, row.estimate, 0.82, color=colour)
-    text, reach = figure.value, max(row.high or row.estimate, 0)
+    text, reach = f"{figure:value}", max(row.high or row.estimate, 0)
     if figure.ends:
         axes.plot(figure.ends, [y + 0.2] * 2, color="#555555", alpha=0.6, lw=2.5, solid_capstyle="butt")
         text, reach = tr("{title} ({key})", title=text, key=figure.range_text), max(reach, figure.ends[1])

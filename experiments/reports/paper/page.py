@@ -3,7 +3,7 @@
 A sentence of this report states figures. Any word that judges them is chosen by a verdict or by an interval.
 """
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -16,7 +16,7 @@ from experiments.render.numbers import HOW_TO_READ, POINTS, trained_notes
 from experiments.reports import simulation
 from experiments.reports.comparison.page import VALUE_METHOD
 from experiments.reports.paper import claims, games, printed, readings, restrictions, tactics
-from experiments.reports.paper.result import MEANINGS, RANGE, AcrossPlayers, PaperResult, rounded
+from experiments.reports.paper.result import MEANINGS, RANGE, PaperResult, fields_of
 
 _SECTIONS = {
     printed.section: "paper",
@@ -48,51 +48,46 @@ _JUDGED = {
     IN_PART: N_("Partly right: {text}"),
     UNDECIDED: N_("Not settled: {text}"),
 }
+# The findings about play, by the claims that each bears on.
+_FINDINGS = {
+    (4,): N_(
+        "by Table 2's method, {table_2:value} of players cannot answer a single under a yellow reverse. In "
+        "play it is {in_play_unable:brief}."
+    ),
+    (): N_(
+        "Missed: hand size matters. With over 20 cards {in_play_unable/21+:brief} cannot answer, and with "
+        "five or fewer {in_play_unable/1-5:brief}. Of the answers lost to that reverse, "
+        "{locked_of_restricted:brief} are lost with yellow also banned."
+    ),
+    (5,): N_(
+        "by the ban formula, four rounds of a ban stop {formula:value} of players. In play they stop "
+        "{player_restricted/4/yellow:brief}, though {player_unable/4/yellow:brief} are at some point unable "
+        "to play."
+    ),
+    (8, 11): N_(
+        "function cards change the chance of winning. An endgame ban adds {endgame_ban_gain:brief}, and not "
+        "having to give up the lead {answer_gain:brief}."
+    ),
+}
 _WHY_REBUILT = N_(
     "The paper's printed numbers are not available, so its tables are rebuilt from the method that it states."
 )
 _METHOD = (*simulation.METHOD, HOW_TO_READ, MEANINGS, RANGE, tactics.BOTH_WAYS, claims.RULE, VALUE_METHOD)
 
 
-def _judged(result: PaperResult, text: str, *numbers: int) -> str:
+def _judged(result: PaperResult, text: str, numbers: Sequence[int]) -> str:
     verdicts = [claims.verdict_of(result, number) for number in numbers]
-    return tr(_JUDGED[IN_PART if IN_PART in verdicts else overall(verdicts, True)], text=text)
-
-
-def _headlines(result: PaperResult) -> dict[str, AcrossPlayers]:
-    gains = {"ban": tactics.LATE_BAN.figure(result), "answer": tactics.ANSWER.figure(result)}
     return (
-        result.reverse_risks() | result.ban_risks() | gains | {"lock": result.turns("locked_of_restricted")}
+        tr(_JUDGED[IN_PART if IN_PART in verdicts else overall(verdicts, True)], text=text)
+        if verdicts
+        else text
     )
-
-
-def _findings_of_play(result: PaperResult) -> Iterator[str]:
-    figures = {name: figure.brief for name, figure in _headlines(result).items()}
-    wording = N_(
-        "by Table 2's method, {formula} of players cannot answer a single under a yellow reverse. In play it "
-        "is {found}."
-    )
-    yield _judged(result, tr(wording, formula=rounded(result.table_2()), **figures), 4)
-    yield tr(
-        "Missed: hand size matters. With over 20 cards {many} cannot answer, and with five or fewer {few}. "
-        "Of the answers lost to that reverse, {lock} are lost with yellow also banned.",
-        **figures,
-    )
-    wording = N_(
-        "by the ban formula, four rounds of a ban stop {formula} of players. In play they stop {restricted}, "
-        "though {unable} are at some point unable to play."
-    )
-    yield _judged(result, tr(wording, formula=rounded(result.ban_formula()), **figures), 5)
-    wording = N_(
-        "function cards change the chance of winning. An endgame ban adds {ban}, and not having to give "
-        "up the lead {answer}."
-    )
-    yield _judged(result, tr(wording, **figures), 8, 11)
 
 
 def _basis(result: PaperResult) -> str:
     """Give the players, samples and intervals that the findings about play leave out."""
-    if not (rows := [figure.main for figure in _headlines(result).values() if figure.main]):
+    names = (name for text in _FINDINGS.values() for name in fields_of(text))
+    if not (rows := [row for name in names if (row := result.figure(name).main)]):
         return ""
     return tr(
         "Figures of play are from {low:,} to {high:,} games by the planner, a scripted player, with 95% "
@@ -109,28 +104,25 @@ def page(estimates: Estimates) -> Page:
     sections = [make(result) for make, study in _SECTIONS.items() if result.has(study)]
     tables, summary = [*games.side_by_side(result), games.ladder(result)], []
     if result.has("turns"):
-        drawn, summary = {"reverse-risk": restrictions.steps_plot}, list(_findings_of_play(result))
+        drawn = {"reverse-risk": restrictions.steps_plot}
+        texts = result.points(*_FINDINGS.values(), table_2=result.table_2(), formula=result.ban_formula())
+        summary = [_judged(result, text, numbers) for text, numbers in zip(texts, _FINDINGS, strict=True)]
     else:  # These are otherwise in the sections on turns.
         drawn = {"table-2-in-full": printed.table_2_plot, "bans-in-full": printed.bans_plot}
-        tables[:0] = (
-            printed.table_2_in_full(result),
-            printed.ban_formula(result),
-            printed.bans_in_full(result),
-        )
-    drawn |= {"table-1": printed.table_1_plot} | (
-        {"ladder": games.ladder_plot} if result.has("ladder") else {}
-    )
+        tables += printed.table_2_in_full(result), printed.ban_formula(result), printed.bans_in_full(result)
+    drawn["table-1"] = printed.table_1_plot
+    if result.has("ladder"):
+        drawn["ladder"] = games.ladder_plot
     plots = {name: partial(draw, result) for name, draw in drawn.items()}
     parts = {f"{game}-{unit}": result.parts[f"{game} {unit}"] for game in result.games for unit in _MAIN}
     for name, part in parts.items():
         metrics = [metric for metric in _MAIN[part.run["unit"]] if metric in part.run["metrics"]]
         plots[name] = partial(simulation.plot, part, metrics, 2)
     wording = N_("deals hardly change, with {uno} natural bombs a hand against {plain} in Guandan.")
-    summary.append(_judged(result, tr(wording, **games.natural_bombs(result)), 1))
+    summary.append(_judged(result, tr(wording, **games.natural_bombs(result)), [1]))
     title = N_("UNO-Guandan: the paper's odds, checked by simulation")
-    whole = Document(
-        title, [paragraph(_basis(result), POINTS, _WHY_REBUILT)], tables, sections, summary=summary
-    )
+    notes = [paragraph(_basis(result), POINTS, _WHY_REBUILT)]
+    whole = Document(title, notes, tables, sections, summary=summary)
     brief = replace(whole, sections=[], tables=sections[0].tables)
     networks = trained_notes([each for part in result.parts.values() for each in part.run.get("trained", ())])
     method = [_WHY_REBUILT, *_METHOD, *networks]

@@ -109,7 +109,7 @@ def table_2_in_full(result: PaperResult) -> ReportTable:
     for kind, colour in product([*KIND_SIZES, "any_play"], COLOURS):
         found, unable = (
             _answers(result, kind, colour),
-            result.turns("reverse_unable", f"{kind}/{colour}").main,
+            result.figure(f"reverse_unable/{kind}/{colour}").main,
         )
         if any(found.values()):
             trials = found["F"].trials if found["F"] else None

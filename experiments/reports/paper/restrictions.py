@@ -7,22 +7,12 @@ from experiments.core.marks import N_
 from experiments.paper.formulas import FORMULA_TURNS, KIND_SIZES, colour_share
 from experiments.paper.restrictions import COLOUR, HAND_SIZES, KIND
 from experiments.render import style
-from experiments.render.document import Heading, Plot, ReportTable, Section, Term
+from experiments.render.document import Cell, Heading, Plot, ReportTable, Section, Term
 from experiments.render.i18n import Verbatim, paragraph, player_text, term, titled, tr
 from experiments.render.numbers import samples_text
 from experiments.reports.paper import drawing, printed
 from experiments.reports.paper.claims import corrected, heading
-from experiments.reports.paper.result import (
-    LONG_BANS,
-    MEANINGS,
-    RANGE,
-    SHARES,
-    AcrossPlayers,
-    PaperResult,
-    range_columns,
-    rounded,
-    with_ranges,
-)
+from experiments.reports.paper.result import LONG_BANS, MEANINGS, RANGE, SHARES, AcrossPlayers, PaperResult
 
 # The steps from Table 2 to real play that are plotted, and those that only the tables have.
 _STEPS = {
@@ -41,7 +31,14 @@ _COMPOUND = {
     "stopped_only_by_both": N_("Together they do, and neither would alone"),
 }
 _LEGENDS = N_("Unable: no legal play"), N_("Restricted: would have had one")
-_SHARE_COLUMNS, _QUARTERS = range_columns(SHARES), [0, 0.25, 0.5, 0.75, 1]
+_SHARE_COLUMNS = [column for name, text in SHARES.items() for column in AcrossPlayers.columns(name, text)]
+_ROUNDS = range(1, FORMULA_TURNS + 1)
+_QUARTERS = [0, 0.25, 0.5, 0.75, 1]
+
+
+def _cells(result: PaperResult, step: str, key: str = "") -> list[Cell]:
+    """Fill the columns of the shares that are unable and restricted."""
+    return [cell for figure in result.shares(step, key) for cell in figure.cells]
 
 
 def _before_play(result: PaperResult) -> dict[str, AcrossPlayers]:
@@ -57,10 +54,11 @@ def steps_plot(result: PaperResult) -> Plot:
     before, colours = _before_play(result), [colour for colour, _ in drawing.MARKS]
     groups = {label: [(figure, "#9A9A9A")] for label, figure in before.items()}
     groups |= {label: list(zip(result.shares(step), colours, strict=True)) for step, label in _STEPS.items()}
-    wording = N_(
-        "A single under a yellow reverse cannot be answered {found} of the time; Table 2 says {formula}"
+    title = result.say(
+        "A single under a yellow reverse cannot be answered {in_play_unable:value} of the time; Table 2 says "
+        "{table_2:value}",
+        table_2=result.table_2(),
     )
-    title = tr(wording, found=result.turns("in_play_unable").value, formula=rounded(result.table_2()))
     figure, axes = drawing.bars(groups, title, "", result.samples_note("turns"))
     for colour, name in zip(colours, _LEGENDS, strict=True):
         axes.plot([], [], color=colour, linewidth=7, label=tr(name))
@@ -74,7 +72,7 @@ def _steps_table(result: PaperResult) -> ReportTable:
     return ReportTable(
         "From Table 2 to real play: a single under a yellow reverse",
         ["Question", *_SHARE_COLUMNS],
-        [*before, *((label, *with_ranges(result.shares(step))) for step, label in _ALL_STEPS.items())],
+        [*before, *((label, *_cells(result, step)) for step, label in _ALL_STEPS.items())],
         MEANINGS,
         "The lines with 'if' ask of the player who moves next after any single whether it could have met a "
         "demand for yellow. A real reverse would fall on the other opponent. Bombs and the palette count as "
@@ -88,9 +86,9 @@ def _hand_size_plot(result: PaperResult) -> Plot:
     points = {band: result.shares("in_play", band) for band in reversed(HAND_SIZES)}
     caption = N_("The play to beat is a single under a yellow reverse."), result.samples_note("turns")
     figure, axes = drawing.curves(points, [1 - colour_share(COLOUR)] * len(points), *caption)
-    risks = {name: risk.value for name, risk in result.reverse_risks().items()}
-    title = tr(
-        "{many} cannot answer a reverse with over 20 cards in hand, and {few} with five or fewer", **risks
+    title = result.say(
+        "{in_play_unable/21+:value} cannot answer a reverse with over 20 cards in hand, and "
+        "{in_play_unable/1-5:value} with five or fewer"
     )
     style.label(axes, title, "Base cards in hand", "Share of turns")
     axes.legend(loc="lower right", **drawing.LEGEND)
@@ -102,11 +100,7 @@ def _hand_size_table(result: PaperResult) -> ReportTable:
     return ReportTable(
         "A single under a yellow reverse, by the size of the hand",
         ["Question", "Base cards in hand", *_SHARE_COLUMNS],
-        (
-            (steps[step], band, *with_ranges(result.shares(step, band)))
-            for step in steps
-            for band in HAND_SIZES
-        ),
+        ((steps[step], band, *_cells(result, step, band)) for step in steps for band in HAND_SIZES),
         MEANINGS,
         paragraph(result.samples_note("turns"), RANGE),
         file="reverse-by-hand-size",
@@ -116,7 +110,7 @@ def _hand_size_table(result: PaperResult) -> ReportTable:
 def _by_player(
     result: PaperResult, title: str, labels: Mapping[str, str], note: str, file: str
 ) -> ReportTable:
-    lines = ((label, *result.turns(metric).rows) for metric, label in labels.items())
+    lines = ((label, *result.figure(metric).rows) for metric, label in labels.items())
     players = (Heading(player, player_text(player)) for player in result.players)
     return ReportTable(title, ["Question", *players], lines, note, result.samples_note("turns"), file=file)
 
@@ -133,37 +127,28 @@ def _every_figure(result: PaperResult) -> ReportTable:
 
 
 def reverses(result: PaperResult) -> Section:
-    (_, dealt), lock = _before_play(result).values(), result.turns("locked_of_restricted")
-    (_, lifted), (_, with_bans), (unable, restricted) = map(result.shares, _STEPS)
-    points = [
-        tr(
-            "Table 2 asks about one card drawn blind. A player chooses from a whole hand, and only {dealt} "
-            "of dealt hands have no yellow single.",
-            dealt=dealt,
-        ),
-        tr(
-            "An answer must also beat the table. Had every single carried a yellow reverse, it would have "
-            "restricted {lifted} of the next players with bans lifted, and {with_bans} with the bans kept.",
-            lifted=lifted,
-            with_bans=with_bans,
-        ),
-        tr(
-            "Players pick their moment. Their real reverses restrict {found}, and {lock} of those turns are "
-            "a lock: yellow is demanded and banned at once.",
-            found=restricted,
-            lock=lock,
-        ),
-        tr("Counting players who had no answer anyway, {found} are unable to play.", found=unable),
-        tr(
-            "The curve is an association: a short hand also comes late in a game, and meets other plays and "
-            "bans."
-        ),
-    ]
-    answer = N_("The risk is {many} with over 20 cards in hand, and {few} with five or fewer.")
+    _, dealt = _before_play(result).values()
+    points = result.points(
+        "Table 2 asks about one card drawn blind. A player chooses from a whole hand, and only {dealt} of "
+        "dealt hands have no yellow single.",
+        "An answer must also beat the table. Had every single carried a yellow reverse, it would have "
+        "restricted {every_single_restricted} of the next players with bans lifted, and "
+        "{with_bans_restricted} with the bans kept.",
+        "Players pick their moment. Their real reverses restrict {in_play_restricted}, and "
+        "{locked_of_restricted} of those turns are a lock: yellow is demanded and banned at once.",
+        "Counting players who had no answer anyway, {in_play_unable} are unable to play.",
+        "The curve is an association: a short hand also comes late in a game, and meets other plays and "
+        "bans.",
+        dealt=dealt.main,
+    )
+    answer = result.say(
+        "The risk is {in_play_unable/21+} with over 20 cards in hand, and {in_play_unable/1-5} with five or "
+        "fewer."
+    )
     return Section(
         "When can a reverse not be answered?",
         points,
-        tr(answer, **result.reverse_risks()),
+        answer,
         plots={"reverse-by-hand-size": partial(_hand_size_plot, result)},
         details=[_steps_table(result), _hand_size_table(result), _every_figure(result)],
     )
@@ -201,23 +186,19 @@ def _kinds_plot(result: PaperResult) -> Plot:
 
 
 def kinds(result: PaperResult) -> Section:
-    (above, below), (unable, restricted) = _kinds_by_side(result), result.shares("reverse")
-    overall = N_(
-        "Over all plays and colours, {unable} of the players under a reverse are unable to play, and "
-        "{restricted} are restricted."
-    )
+    above, below = _kinds_by_side(result)
     points = [
         tr("Table 2 understates the risk for: {kinds}.", kinds=above) if above else "",
         tr("It overstates the risk for: {kinds}.", kinds=below) if below else "",
-        tr(overall, unable=unable, restricted=restricted),
+        result.say(
+            "Over all plays and colours, {reverse_unable} of the players under a reverse are unable to play, "
+            "and {reverse_restricted} are restricted."
+        ),
     ]
     table = ReportTable(
         "Table 2. The risk under a yellow reverse in simulated play (corrected)",
         ["On the table", Heading("formula", Verbatim("(1 − p)^k")), *_SHARE_COLUMNS],
-        (
-            (Term(kind), result.table_2(kind), *with_ranges(shares))
-            for kind, shares in _by_kind(result).items()
-        ),
+        ((Term(k), result.table_2(k), *_cells(result, "reverse", f"{k}/{COLOUR}")) for k in _by_kind(result)),
         MEANINGS,
         result.samples_note("turns"),
         file="table-2-corrected",
@@ -231,30 +212,30 @@ def kinds(result: PaperResult) -> Section:
 
 
 def _rounds_plot(result: PaperResult) -> Plot:
-    rounds = range(1, FORMULA_TURNS + 1)
-    points = {str(count): list(result.ban_risks(count).values()) for count in rounds}
-    formula = [result.ban_formula(count).estimate for count in rounds]
+    points = {str(count): result.shares("player", f"{count}/{COLOUR}") for count in _ROUNDS}
+    formula = [result.ban_formula(count).estimate for count in _ROUNDS]
     figure, axes = drawing.curves(points, formula, result.samples_note(LONG_BANS))
-    wording = N_("In four rounds, a yellow ban stops {found} of players; the formula says {formula}")
-    title = tr(wording, found=result.ban_risks()["restricted"].value, formula=rounded(result.ban_formula()))
+    title = result.say(
+        "In four rounds, a yellow ban stops {player_restricted/4/yellow:value} of players; the formula says "
+        "{formula:value}",
+        formula=result.ban_formula(),
+    )
     style.label(axes, title, "Rounds of the ban", "Players, at least once so far")
     axes.legend(loc="upper left", **drawing.LEGEND)
     return figure
 
 
 def bans(result: PaperResult) -> Section:
-    risk = N_(
-        "The formula gives {formula} for yellow. In a ban of four rounds, {unable} of players have no legal "
-        "play at least once, and for {restricted} that ban is the cause at least once."
+    risk = result.say(
+        "The formula gives {formula} for yellow. In a ban of four rounds, {player_unable/4/yellow} of "
+        "players have no legal play at least once, and for {player_restricted/4/yellow} that ban is the "
+        "cause at least once.",
+        formula=result.ban_formula(),
     )
-    rounds = range(1, FORMULA_TURNS + 1)
     by_round = ReportTable(
         "One player's risk under a yellow ban, round by round",
         ["Rounds", "Formula", *_SHARE_COLUMNS],
-        (
-            (count, result.ban_formula(count), *with_ranges(result.ban_risks(count).values()))
-            for count in rounds
-        ),
+        ((n, result.ban_formula(n), *_cells(result, "player", f"{n}/{COLOUR}")) for n in _ROUNDS),
         "A ban lasts 16 turns here, and a round is four of them. Each player with a turn under the ban is "
         "one case. It is unable if it had no legal play at least once, and restricted if lifting this ban "
         "would then have given it one. The formula takes n from the planner's play.",
@@ -263,11 +244,7 @@ def bans(result: PaperResult) -> Section:
     )
     return Section(
         "How often does a ban stop a player?",
-        [
-            tr(risk, formula=result.ban_formula(), **result.ban_risks()),
-            heading(result, 12),
-            corrected(result, 12),
-        ],
+        [risk, heading(result, 12), corrected(result, 12)],
         heading(result, 5),
         plots={
             "ban-formula": partial(_rounds_plot, result),
@@ -279,10 +256,10 @@ def bans(result: PaperResult) -> Section:
 
 
 def _compound_plot(result: PaperResult) -> Plot:
-    groups = {label: [(result.turns(metric), style.SKY)] for metric, label in _COMPOUND.items()}
-    wording = N_("A reverse and a ban together stop {both} of players; the reverse alone would stop {alone}")
-    title = tr(
-        wording, both=result.turns("stopped_by_both").value, alone=result.turns("stopped_by_demand").value
+    groups = {label: [(result.figure(metric), style.SKY)] for metric, label in _COMPOUND.items()}
+    title = result.say(
+        "A reverse and a ban together stop {stopped_by_both:value} of players; the reverse alone would stop "
+        "{stopped_by_demand:value}"
     )
     x = N_("Turns under both, where the player had a play")
     figure, axes = drawing.bars(groups, title, x, result.samples_note("turns"))
@@ -291,20 +268,14 @@ def _compound_plot(result: PaperResult) -> Plot:
 
 
 def compound(result: PaperResult) -> Section:
-    points = [
-        tr("{share} of reverses meet a running ban.", share=result.turns("reverse_under_ban")),
-        tr(
-            "Of the players who then had a play, {both} lose it. For {only}, neither restriction would have "
-            "done that alone. These are the same positions with each one lifted, so this is an effect.",
-            both=result.turns("stopped_by_both"),
-            only=result.turns("stopped_only_by_both"),
-        ),
-        tr(
-            "If the demanded colour is itself banned, the rules leave no answer at all. This lock, which the "
-            "paper does not mention, makes up {share} of yellow reverses on a single.",
-            share=result.turns("locked"),
-        ),
-    ]
+    points = result.points(
+        "{reverse_under_ban} of reverses meet a running ban.",
+        "Of the players who then had a play, {stopped_by_both} lose it. For {stopped_only_by_both}, neither "
+        "restriction would have done that alone. These are the same positions with each one lifted, so this "
+        "is an effect.",
+        "If the demanded colour is itself banned, the rules leave no answer at all. This lock, which the "
+        "paper does not mention, makes up {locked} of yellow reverses on a single.",
+    )
     note = N_(
         "Shares are of the turns under both a demand and a ban on which the player would otherwise have had "
         "a play. Every line is about the same turns."

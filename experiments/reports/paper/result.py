@@ -1,6 +1,7 @@
 """A result of `reproduce`, split into its parts. A figure of play is shown across the players."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from string import Formatter
 from typing import NamedTuple
 
 from experiments.core.estimates import Estimates, ResultRow, parts_of
@@ -8,12 +9,13 @@ from experiments.core.marks import N_
 from experiments.paper import formulas
 from experiments.paper.claims import ban_formula_at, judge_claims
 from experiments.paper.experiment import GAMES, PLAYERS
-from experiments.paper.restrictions import COLOUR, HAND_SIZES, KIND, RESTRICTED, UNABLE
+from experiments.paper.restrictions import COLOUR, KIND, RESTRICTED, UNABLE
 from experiments.render.document import Cell, Heading
 from experiments.render.i18n import Verbatim, clauses, listing, player_text, tr
 from experiments.render.numbers import count_text, figure_text, value_text
 
 LONG_BANS = f"bans {formulas.BAN_TURNS[-1]}"  # the study of bans that last four rounds
+_STUDIES = ("turns", "choices", LONG_BANS)
 SHARES = {UNABLE: N_("Unable"), RESTRICTED: N_("Restricted")}
 FEWEST_CASES = 100
 RANGE = N_(
@@ -51,23 +53,25 @@ class AcrossPlayers(NamedTuple):
         return Verbatim(high if low == high else f"{low[:-1]}–{high}")
 
     @property
-    def value(self) -> str:
-        """The default player's estimate alone, for a plot that draws the rest."""
-        return rounded(self.main)
+    def cells(self) -> list[Cell]:
+        return [self.main, self.range_text]
 
-    @property
-    def brief(self) -> str:
-        """That estimate and the range, for a text that gives the intervals elsewhere."""
-        return self._with_range(self.value)
+    @staticmethod
+    def columns(name: str, heading: str) -> list[Heading]:
+        """Return the columns that `cells` fill."""
+        return [Heading(name, heading), Heading(f"{name}_range", "By player")]
 
-    def _with_range(self, text: str) -> str:
-        return tr("{figure} ({range} by strategy)", figure=text, range=self.range_text) if self.ends else text
+    def __format__(self, form: str) -> str:
+        """Write the default player's figure with its interval, and the range.
 
-    def __str__(self) -> str:
-        return self._with_range(figure_text(self.main))
+        The form `brief` leaves out the interval, and `value` the range too, for a plot that draws both.
+        """
+        text = _rounded(self.main) if form else figure_text(self.main)
+        has_range = self.ends and form != "value"
+        return tr("{figure} ({range} by strategy)", figure=text, range=self.range_text) if has_range else text
 
 
-def rounded(row: ResultRow | None) -> str:
+def _rounded(row: ResultRow | None) -> str:
     """Write a share or a difference of shares in whole points, unless it is a share of under one."""
     if row is None:
         return "–"
@@ -76,14 +80,8 @@ def rounded(row: ResultRow | None) -> str:
     return Verbatim(f"{row.estimate:.0%}") if row.estimate >= 0.01 else value_text(row)
 
 
-def with_ranges(figures: Iterable[AcrossPlayers]) -> list[Cell]:
-    return [cell for figure in figures for cell in (figure.main, figure.range_text)]
-
-
-def range_columns(headings: dict[str, str]) -> list[Heading]:
-    """Return the columns that `with_ranges` fills."""
-    pairs = ((Heading(name, text), Heading(f"{name}_range", "By player")) for name, text in headings.items())
-    return [column for pair in pairs for column in pair]
+def fields_of(text: str) -> list[str]:
+    return [name for _, name, _, _ in Formatter().parse(text) if name]
 
 
 class PaperResult:
@@ -103,25 +101,25 @@ class PaperResult:
         """Say whether any part has these words in its name."""
         return any(f" {study} " in f" {name} " for name in self.parts)
 
-    def across(self, study: str, metric: str, key: str | None = None) -> AcrossPlayers:
-        parts = (self.parts.get(f"{study} {player}") for player in self.players)
-        return AcrossPlayers([part.find(metric, key) if part else None for part in parts])
+    def figure(self, name: str) -> AcrossPlayers:
+        """Return a figure of play by its metric and any key, as in `in_play_unable/21+`."""
+        metric, _, key = name.partition("/")
+        studies = ([self.parts.get(f"{study} {player}") for player in self.players] for study in _STUDIES)
+        parts = next((each for each in studies if any(part and part.rows_of(metric) for part in each)), [])
+        rows = [part.find(metric, key or None) if part else None for part in parts]
+        return AcrossPlayers(rows or [None] * len(self.players))
 
-    def turns(self, metric: str, key: str | None = None) -> AcrossPlayers:
-        return self.across("turns", metric, key)
+    def shares(self, step: str, key: str = "") -> list[AcrossPlayers]:
+        """Return the shares that are unable and restricted."""
+        return [self.figure(f"{step}_{share}/{key}") for share in SHARES]
 
-    def shares(self, step: str, key: str | None = None) -> list[AcrossPlayers]:
-        """Return the shares of turns that are unable and restricted."""
-        return [self.turns(f"{step}_{share}", key) for share in SHARES]
+    def say(self, text: str, **given: ResultRow | None) -> str:
+        """Translate a text whose fields name figures of play, or else are given."""
+        names = fields_of(text)
+        return tr(text, **{n: AcrossPlayers([given[n]]) if n in given else self.figure(n) for n in names})
 
-    def reverse_risks(self) -> dict[str, AcrossPlayers]:
-        """Return the shares unable to answer a real reverse: of all hands, the longest and the shortest."""
-        few, *_, many = (self.turns("in_play_unable", band) for band in HAND_SIZES)
-        return {"found": self.turns("in_play_unable"), "many": many, "few": few}
-
-    def ban_risks(self, rounds: int = formulas.FORMULA_TURNS) -> dict[str, AcrossPlayers]:
-        """Return one player's risks of being unable and restricted, in the first rounds of a long ban."""
-        return {share: self.across(LONG_BANS, f"player_{share}", f"{rounds}/{COLOUR}") for share in SHARES}
+    def points(self, *texts: str, **given: ResultRow | None) -> list[str]:
+        return [self.say(text, **given) for text in texts]
 
     def table_2(self, kind: str = KIND, colour: str = COLOUR) -> ResultRow | None:
         return self.paper.find("draw_lacks_colour", f"{formulas.KIND_SIZES[kind]}/{colour}", "formula")

@@ -1,8 +1,7 @@
 """What the function cards, and the choices that they bring, are worth."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import partial
-from typing import NamedTuple
 
 from experiments.comparison import card_value
 from experiments.core.marks import N_
@@ -19,29 +18,20 @@ from experiments.reports.comparison.survival import ONE_TRAINING
 from experiments.reports.comparison.tables import variants_across
 from experiments.reports.paper import drawing
 from experiments.reports.paper.claims import heading, parts_of_claim
-from experiments.reports.paper.result import AcrossPlayers, PaperResult
+from experiments.reports.paper.result import PaperResult
 
-
-class Choice(NamedTuple):
-    name: str
-    key: str | None
-    label: str
-
-    def figure(self, result: PaperResult, which: str = GAIN) -> AcrossPlayers:
-        return result.across("choices", self.name + which, self.key)
-
-
-ANSWER, _, _BREAKING_UP, _YIELDING = _UNDER_REVERSES = (
-    Choice("answer", None, N_("Answering a reverse, rather than yielding")),
-    Choice("answer", "intact", N_("Answering with the hand left whole, rather than yielding")),
-    Choice("answer", "breaking_up", N_("Breaking up the hand to answer, rather than yielding")),
-    Choice("yield", None, N_("Yielding by choice, rather than making the cheapest answer")),
-)
-LATE_BAN, _LATE_REVERSE, _ = _IN_ENDGAME = (
-    Choice("endgame_ban", None, N_("A ban on an opponent with five cards or fewer")),
-    Choice("endgame_reverse", None, N_("A reverse while an opponent has five cards or fewer")),
-    Choice("answer", "endgame", N_("Answering a reverse with five cards or fewer")),
-)
+# Each choice's label, by the figure of its gain.
+_UNDER_REVERSES = {
+    "answer_gain": N_("Answering a reverse, rather than yielding"),
+    "answer_gain/intact": N_("Answering with the hand left whole, rather than yielding"),
+    "answer_gain/breaking_up": N_("Breaking up the hand to answer, rather than yielding"),
+    "yield_gain": N_("Yielding by choice, rather than making the cheapest answer"),
+}
+_IN_ENDGAME = {
+    "endgame_ban_gain": N_("A ban on an opponent with five cards or fewer"),
+    "endgame_reverse_gain": N_("A reverse while an opponent has five cards or fewer"),
+    "answer_gain/endgame": N_("Answering a reverse with five cards or fewer"),
+}
 BOTH_WAYS = N_(
     "Each game is played on twice from the same position, with the same hidden cards, so a gain is an effect "
     "of the choice. The other way to a ban or a reverse is to use none from then on. Only turns before "
@@ -54,25 +44,22 @@ _BLUFF = {
 _NO_EFFECT = N_("No effect found: being able to bluff changes a green ban's worth by {figure} ({basis}).")
 
 
-def _gains_plot(result: PaperResult, choices: Iterable[Choice], wording: str, **quoted: Choice) -> Plot:
-    groups = {choice.label: [(choice.figure(result), style.SKY)] for choice in choices}
-    title = tr(wording, **{name: choice.figure(result).value for name, choice in quoted.items()})
+def _gains_plot(result: PaperResult, choices: Mapping[str, str], title: str) -> Plot:
+    groups = {label: [(result.figure(name), style.SKY)] for name, label in choices.items()}
     x = N_("Gain in the side's chance of winning, in points")
-    figure, axes = drawing.bars(groups, title, x, result.samples_note("choices"), "gap")
+    figure, axes = drawing.bars(groups, result.say(title), x, result.samples_note("choices"), "gap")
     low, high = axes.get_xlim()
     axes.set_xlim(low, high + 0.7 * (high - low))
     return figure
 
 
 def _gains_table(result: PaperResult) -> ReportTable:
-    lines = (
-        (choice.label, player_text(str(gain.players)), gain.trials, chosen, other, gain)
-        for choice in (*_UNDER_REVERSES, *_IN_ENDGAME)
-        for chosen, other, gain in zip(
-            *(choice.figure(result, e).rows for e in (CHOSEN, OTHER, GAIN)), strict=True
-        )
-        if gain
-    )
+    lines = []
+    for name, label in (_UNDER_REVERSES | _IN_ENDGAME).items():
+        columns = (result.figure(name.replace(GAIN, ending)).rows for ending in (CHOSEN, OTHER, GAIN))
+        for chosen, other, gain in zip(*columns, strict=True):
+            if gain:
+                lines.append((label, player_text(str(gain.players)), gain.trials, chosen, other, gain))
     return ReportTable(
         "What each choice is worth",
         ["Choice", "Players", "Positions", "Wins as played", "Wins the other way", "Gain"],
@@ -84,55 +71,39 @@ def _gains_table(result: PaperResult) -> ReportTable:
 
 
 def yields(result: PaperResult) -> Section:
-    points = [
-        tr(
-            "A side's chance of winning changes by {gain} when it answers a reverse and does not yield. That "
-            "is what a forced yield costs.",
-            gain=ANSWER.figure(result),
-        ),
+    points = result.points(
+        "A side's chance of winning changes by {answer_gain} when it answers a reverse and does not yield. "
+        "That is what a forced yield costs.",
         heading(result, 9),
-        tr(
-            "Of the players who can answer, {breaking} break up their hand to do so, and {yielding} yield.",
-            breaking=result.across("choices", "answers_breaking_up"),
-            yielding=result.across("choices", "yields_by_choice"),
-        ),
-        tr(
-            "Where they break it up, that is worth {breaking} against yielding. Where they yield, that is "
-            "worth {yielding} against the cheapest answer.",
-            breaking=_BREAKING_UP.figure(result),
-            yielding=_YIELDING.figure(result),
-        ),
-        tr("These are effects: each position was played out both ways, with the same hidden cards."),
-    ]
-    title = N_("Answering a reverse, rather than yielding, is worth {gain}")
+        "Of the players who can answer, {answers_breaking_up} break up their hand to do so, and "
+        "{yields_by_choice} yield.",
+        "Where they break it up, that is worth {answer_gain/breaking_up} against yielding. Where they yield, "
+        "that is worth {yield_gain} against the cheapest answer.",
+        "These are effects: each position was played out both ways, with the same hidden cards.",
+    )
+    title = N_("Answering a reverse, rather than yielding, is worth {answer_gain:value}")
     return Section(
         "What does a yield cost, and is it better to break up a hand?",
         points,
         heading(result, 11),
-        plots={"yields": partial(_gains_plot, result, _UNDER_REVERSES, title, gain=ANSWER)},
+        plots={"yields": partial(_gains_plot, result, _UNDER_REVERSES, title)},
         positions=drawing.positions(result, "yield", "breaking_up"),
         details=[_gains_table(result)],
     )
 
 
 def endgame(result: PaperResult) -> Section:
-    points = [
-        tr(
-            "Against an opponent with five cards or fewer, banning changes a side's chance of winning by "
-            "{ban}, and reversing by {reverse}.",
-            ban=LATE_BAN.figure(result),
-            reverse=_LATE_REVERSE.figure(result),
-        ),
-        tr("These are effects: each position was played out again with that card forbidden from then on."),
-        tr(
-            "Players with five base cards or fewer take {turns} of all turns, and {bans} of those that a new "
-            "ban comes just before.",
-            turns=result.turns("turns_in_endgame"),
-            bans=result.turns("bans_in_endgame"),
-        ),
-    ]
-    title = N_("In the endgame a ban is worth {ban}, and a reverse {reverse}")
-    plots = {"endgame": partial(_gains_plot, result, _IN_ENDGAME, title, ban=LATE_BAN, reverse=_LATE_REVERSE)}
+    points = result.points(
+        "Against an opponent with five cards or fewer, banning changes a side's chance of winning by "
+        "{endgame_ban_gain}, and reversing by {endgame_reverse_gain}.",
+        "These are effects: each position was played out again with that card forbidden from then on.",
+        "Players with five base cards or fewer take {turns_in_endgame} of all turns, and {bans_in_endgame} "
+        "of those that a new ban comes just before.",
+    )
+    title = N_(
+        "In the endgame a ban is worth {endgame_ban_gain:value}, and a reverse {endgame_reverse_gain:value}"
+    )
+    plots = {"endgame": partial(_gains_plot, result, _IN_ENDGAME, title)}
     question, positions = N_("Do function cards control the endgame?"), drawing.positions(result, "endgame")
     return Section(question, points, heading(result, 8), plots=plots, positions=positions)
 

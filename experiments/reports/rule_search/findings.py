@@ -1,7 +1,6 @@
 """What a search found, in words: the winning rules, what they gain and cost, and how sure that is."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from experiments.comparison.differences import DIFFERENCE, is_of_same_games, is_real
 from experiments.core.marks import N_
@@ -9,7 +8,7 @@ from experiments.render import i18n
 from experiments.render.i18n import Verbatim, ngettext, paragraph, player_text, term, titled, tr, variant_text
 from experiments.render.numbers import count_text, figure_text
 from experiments.reports.comparison.survival import ONE_TRAINING
-from experiments.reports.rule_search.result import DesignResult
+from experiments.reports.rule_search.result import DesignResult, Finalist
 from experiments.rule_search.verdicts import is_gain
 from experiments.training.runner import RETRAINED
 
@@ -34,7 +33,7 @@ def summary(result: DesignResult) -> list[str]:
     ]
 
 
-def retraining_warning(finalist: dict[str, Any]) -> str:
+def retraining_warning(finalist: Finalist) -> str:
     if finalist["merit"].get(RETRAINED) != "vanishes":
         return ""
     return tr("Beware: the merit of these rules vanishes with a player that is trained for them.")
@@ -94,7 +93,7 @@ def _against_base(result: DesignResult, measure: str) -> str:
     return paragraph(figures, tr(verdict, difference=difference))
 
 
-def unmet(result: DesignResult, finalist: dict[str, Any], player: str) -> str:
+def unmet(result: DesignResult, finalist: Finalist, player: str) -> str:
     """Name each requirement that a finalist fails, or does not surely meet."""
     wording = {"failed": N_("fails {requirement}"), "unclear": N_("may fail {requirement}")}
     verdicts = zip(result.run["require"], finalist["requirements"][player], strict=True)

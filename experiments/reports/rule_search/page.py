@@ -1,11 +1,10 @@
 """Lays out a result of `design`, with its tables and its variant files."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import product
-from typing import Any
+from itertools import chain, product
 
 from experiments.comparison.differences import DIFFERENCE
 from experiments.core.estimates import Estimates, ResultRow
@@ -16,7 +15,7 @@ from experiments.render.numbers import HOW_TO_READ, POINTS, bases_text, basis_te
 from experiments.reports.comparison.findings import match_note, verdict_text
 from experiments.reports.comparison.result import meanings, settings_text
 from experiments.reports.rule_search import findings, plots
-from experiments.reports.rule_search.result import DesignResult, setting_text
+from experiments.reports.rule_search.result import DesignResult, Finalist, setting_text
 from experiments.rule_search.experiment import EFFECT
 from variants import files, load
 
@@ -57,59 +56,45 @@ _METHOD = (
 )
 
 
-def _with_measures(result: DesignResult, table: ReportTable, rest: Iterable[Sequence[Cell]]) -> ReportTable:
-    """Add columns for the measures, and one for any requirements. `rest` has each line's cells for them."""
+def _with_measures(result: DesignResult, table: ReportTable) -> ReportTable:
+    """Head the rest of a table, whose lines end with the measures and a verdict on any requirements."""
     columns = [*table.columns, *(Heading(measure, result.title(measure)) for measure in result.measures)]
     columns += [Heading("requirements", "Requirements")] if result.run["require"] else []
-    lines = [[*start, *end][: len(columns)] for start, end in zip(table.lines, rest, strict=True)]
+    lines = [line[: len(columns)] for line in table.lines]
     bases = bases_text(cell for line in lines for cell in line if isinstance(cell, ResultRow))
     return ReportTable(table.title, columns, lines, *table.notes, bases, file=table.file)
 
 
-def _figures(result: DesignResult, player: str) -> Iterator[list[Cell]]:
-    """Yield the cells of the measures and requirements, for the base and then each finalist."""
+def _lines(result: DesignResult, player: str, about: Callable[[Finalist], Cell]) -> Iterator[list[Cell]]:
+    """Yield a line for the base and for each finalist, with a cell about it before its figures."""
     for name, finalist in zip(result.variants, [None, *result.run["finalists"]], strict=True):
         verdict = findings.unmet(result, finalist, player) or _VERDICTS["met"] if finalist else None
-        yield [*(result.row(measure, name, player) for measure in result.measures), verdict]
+        figures = (result.row(measure, name, player) for measure in result.measures)
+        yield [result.label(name), about(finalist) if finalist else None, *figures, verdict]
 
 
 def _finalists(result: DesignResult) -> ReportTable:
-    changes = [None, *(settings_text(each["changes"]) or N_("no change") for each in result.run["finalists"])]
-    lines, notes = (
-        zip(map(result.label, result.variants), changes, strict=True),
-        meanings(result.run["metrics"].values()),
-    )
-    table = ReportTable(
-        "The finalists, on fresh deals", ["Variant", "Changes"], lines, *notes, file="finalists"
-    )
-    return _with_measures(result, table, _figures(result, result.players[0]))
+    lines = _lines(result, result.players[0], lambda each: settings_text(each["changes"]) or N_("no change"))
+    title, notes = N_("The finalists, on fresh deals"), meanings(result.run["metrics"].values())
+    return _with_measures(result, ReportTable(title, ["Variant", "Changes"], lines, *notes, file="finalists"))
 
 
 def _checks(result: DesignResult) -> ReportTable:
-    players, merits = result.players[1:], {each["variant"]: each["merit"] for each in result.run["finalists"]}
-    lines = (
-        (
-            player_text(player),
-            result.label(name),
-            _WITH_OTHER_PLAYER.get(merits.get(name, {}).get(player, "")),
-        )
-        for player, name in product(players, result.variants)
-    )
-    table = ReportTable(
-        "The finalists with other players", ["Players", "Variant", "Merit"], lines, file="checks"
-    )
-    return _with_measures(result, table, (line for player in players for line in _figures(result, player)))
+    def lines(player: str) -> Iterator[list[Cell]]:
+        for line in _lines(result, player, lambda each: _WITH_OTHER_PLAYER.get(each["merit"][player])):
+            yield [player_text(player), *line]
+
+    title, body = N_("The finalists with other players"), chain(*map(lines, result.players[1:]))
+    return _with_measures(result, ReportTable(title, ["Players", "Variant", "Merit"], body, file="checks"))
 
 
 def _effects(result: DesignResult) -> ReportTable:
-    tried = {row.variant: row for measure in result.measures for row in result.effects(measure)}.values()
-    lines = ([setting_text(row)] for row in tried)
-    table = ReportTable("What changing one option of finalist 1 does", ["Setting"], lines, file="options")
-    rest = (
-        (*(result.row(m + EFFECT, row.variant) for m in result.measures), _VERDICTS[row.more["verdict"]])
-        for row in tried
-    )
-    return _with_measures(result, table, rest)
+    tried, lines = {row.variant: row for measure in result.measures for row in result.effects(measure)}, []
+    for name, row in tried.items():
+        changes = (result.row(measure + EFFECT, name) for measure in result.measures)
+        lines.append((setting_text(row), *changes, _VERDICTS[row.more["verdict"]]))
+    title = N_("What changing one option of finalist 1 does")
+    return _with_measures(result, ReportTable(title, ["Setting"], lines, file="options"))
 
 
 def _differences(result: DesignResult) -> ReportTable:
@@ -134,7 +119,7 @@ def _search(result: DesignResult) -> Section:
     return Section("What was searched?", list(findings.search_points(result)), details=details)
 
 
-def _variant_file(result: DesignResult, finalist: dict[str, Any]) -> str:
+def _variant_file(result: DesignResult, finalist: Finalist) -> str:
     origin = tr("{finalist} of this search:", finalist=result.label(finalist["variant"]))
     unmet = "" if finalist["is_met"] else tr("These rules were NOT shown to meet the requirements.")
     lines = (unmet, findings.retraining_warning(finalist), origin, *result.run["repeat"].splitlines())

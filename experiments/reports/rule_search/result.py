@@ -13,6 +13,8 @@ from experiments.rule_search.experiment import EFFECT
 from experiments.rule_search.requirements import BASE, read_requirement, slack_of, with_base
 from sim.stats.intervals import Estimate
 
+Finalist = dict[str, Any]  # one of `run["finalists"]`
+
 
 class DesignResult(Estimates):
     @property
@@ -25,7 +27,7 @@ class DesignResult(Estimates):
         return self.variants[0]
 
     @property
-    def winner(self) -> dict[str, Any]:
+    def winner(self) -> Finalist:
         return self.run["finalists"][0]
 
     @property

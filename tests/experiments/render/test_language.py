@@ -1,6 +1,8 @@
 """Every text has its Chinese."""
 
 import re
+from copy import deepcopy
+from functools import cache
 from string import Formatter
 
 import pytest
@@ -50,11 +52,20 @@ def chinese():
     ]
 
 
+_in_use = cache(translations.in_use)
+
+
+@pytest.fixture(autouse=True)
+def _source_is_read_once(monkeypatch):
+    monkeypatch.setattr(translations, "in_use", lambda: deepcopy(_in_use()))
+
+
 @pytest.mark.slow
 def test_the_catalogue_has_just_the_texts_in_use():
     used = keys(translations.in_use())
     assert used >= {
         (None, "Method"),
+        (None, "Corrected p"),
         ("preset", "guandan"),
         (None, "full_house"),
         (None, "Seats at the table"),
