@@ -45,20 +45,16 @@ def transcript(events: Sequence[Json], painters: Collection[str]) -> Iterator[Js
     first that the seat was dealt and has not used.
     """
     unused: dict[int, list[str]] = {}
+    palettes = [card for card in painters if card.startswith("PALETTE_")]
     for event in events:
         match event:
             case {"event": "deal", "hands": list(hands)} if all(isinstance(hand, list) for hand in hands):
                 unused = {
-                    seat: [
-                        card for card in map(str, hand) if card in painters and card.startswith("PALETTE_")
-                    ]
-                    for seat, hand in enumerate(hands)
+                    seat: [c for c in map(str, hand) if c in palettes] for seat, hand in enumerate(hands)
                 }
             case {"event": "play", "seat": int(seat), "palette": _} if unused.get(seat):
-                attached = event.get("attached", [])
-                if isinstance(attached, list) and {*map(str, attached), str(event.get("reverse"))}.isdisjoint(
-                    painters
-                ):
+                attached, reverse = event.get("attached", []), event.get("reverse")
+                if isinstance(attached, list) and all(str(c) not in painters for c in (*attached, reverse)):
                     event = event | {"attached": [unused[seat].pop(0), *attached]}
         yield event
 

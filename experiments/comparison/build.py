@@ -59,9 +59,8 @@ def comparison(variants: Sequence[VariantLike], asked: ScorecardArguments) -> Co
         raise InputError("A number of games for search needs search among the players.")
     if search_games is None and any(searching) and not all(searching):
         search_games = min(count, defaults.SEARCH_GAMES)
-    for_search = (
-        None if search_games is None else whole_number("The number of games for search", search_games)
-    )
+    if search_games is not None:
+        search_games = whole_number("The number of games for search", search_games)
     compared = [as_variant(variant) for variant in variants]
     measures = scorecard_for(compared)
     known = dict.fromkeys([*(measure.name for measure in measures), *card_value.METRICS, *DISTRIBUTIONS])
@@ -70,7 +69,7 @@ def comparison(variants: Sequence[VariantLike], asked: ScorecardArguments) -> Co
         compared,
         lineup,
         count,
-        for_search,
+        search_games,
         asked.independent,
         [measure for measure in measures if measure.name in (only or known)],
         any(name in card_value.METRICS for name in only or known),

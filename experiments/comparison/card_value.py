@@ -93,9 +93,8 @@ def _worths(mean: Means, names: Sequence[str], schema: Schema) -> dict[str, comp
     cards, whole = slopes([name for name in names if kinds.get(name) != "bombs"]), slopes(names)
     # Slopes are against the base cards that are not named. An average one is now and then a named one.
     named = [name for name, kind in kinds.items() if kind == "base cards"]
-    average = sum(cards[name] * _matrix(mean, [name], ["one"]).item() for name in named) / mean(
-        ("base_cards", "one")
-    )
+    held = sum(cards[name] * _matrix(mean, [name], ["one"]).item() for name in named)
+    average = held / mean(("base_cards", "one"))
     return {name: whole[name] if kind == "bombs" else cards[name] - average for name, kind in kinds.items()}
 
 
@@ -112,9 +111,8 @@ def estimates(
         return
     names = _varying(moments.total, schema)
     valued = [name for name in names if name in schema.valued]
-    slopes = dict(
-        zip(valued, moments.linearise(lambda mean: [*_worths(mean, names, schema).values()]), strict=True)
-    )
+    linear = moments.linearise(lambda mean: [*_worths(mean, names, schema).values()])
+    slopes = dict(zip(valued, linear, strict=True))
     plain, over = METRICS
     for name, slope in slopes.items():
         yield plain, name, judge(moments, [slope]).estimate

@@ -166,12 +166,8 @@ class Comparison(Experiment):
         ]
 
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
-        rows = [
-            row
-            for condition, done in zip(self._conditions, totals, strict=True)
-            for number in range(len(condition.places))
-            for row in self._rows(condition, number, done)
-        ]
+        pairs = zip(self._conditions, totals, strict=True)
+        rows = [row for c, done in pairs for n in range(len(c.places)) for row in self._rows(c, n, done)]
         run = self.record(seed)
         order = {name + end: i for i, name in enumerate(run["metrics"]) for end in ("", DIFFERENCE)}
         rows = sorted((row for row in rows if row.metric in order), key=lambda row: order[row.metric])

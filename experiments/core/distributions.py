@@ -10,6 +10,8 @@ from dataclasses import replace
 from itertools import accumulate, count, pairwise
 from typing import NamedTuple
 
+import scipy  # It loads `special` when that is first used.
+
 from experiments.core.estimates import ResultRow
 from sim.stats.intervals import TAIL
 
@@ -48,10 +50,8 @@ def _row_at(rows: Sequence[ResultRow], share: float) -> ResultRow:
 
 
 def _binomial_quantile(level: float, trials: int, chance: float) -> int:
-    from scipy.special import betainc  # Importing scipy.stats would add most of a second to every run.
-
     def at_most(hits: int) -> float:
-        return float(betainc(trials - hits, hits + 1, 1 - chance))
+        return float(scipy.special.betainc(trials - hits, hits + 1, 1 - chance))
 
     return bisect_left(range(trials), level, key=at_most)
 
@@ -87,8 +87,6 @@ def _even_edges(first: int, bulk: int) -> list[int]:
 
 def binned(rows: Sequence[ResultRow], edges: Sequence[int]) -> list[Bin]:
     """Gather the values between each two edges. The first and last bins also take all beyond them."""
-    from scipy.special import betaincinv
-
     bins, units = [], _units(rows)
     for start, stop in pairwise(edges):
         is_first, is_last = start == edges[0], stop == edges[-1]
@@ -108,7 +106,11 @@ def binned(rows: Sequence[ResultRow], edges: Sequence[int]) -> list[Bin]:
             continue
         share = min(1.0, sum(row.estimate for row in inside))
         hits = share * units  # The interval is Clopper and Pearson's.
-        low = float(betaincinv(hits, units - hits + 1, TAIL)) if share > 0 else 0.0
-        high = float(betaincinv(hits + 1, units - hits, 1 - TAIL)) if share < 1 - _ROUNDING else 1.0
+        low = float(scipy.special.betaincinv(hits, units - hits + 1, TAIL)) if share > 0 else 0.0
+        high = (
+            float(scipy.special.betaincinv(hits + 1, units - hits, 1 - TAIL))
+            if share < 1 - _ROUNDING
+            else 1.0
+        )
         bins.append(Bin(start, stop, replace(rows[0], key=key, estimate=share, low=low, high=high)))
     return bins

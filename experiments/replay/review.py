@@ -110,9 +110,8 @@ def _best_other(game: Game, made: Play, scorer: _Scorer) -> Play | None:
         for move, payoffs in zip(moves, scorer.outcomes(game, moves, deals)[1], strict=True):
             totals[move] += int(payoffs.sum())
         kept = ceil(len(moves) / 2)
-        moves = sorted(moves, key=lambda move: (kept > 1 and move == planned, totals[move]), reverse=True)[
-            :kept
-        ]
+        moves.sort(key=lambda move: (kept > 1 and move == planned, totals[move]), reverse=True)
+        del moves[kept:]
     return moves[0] if moves else None
 
 

@@ -21,7 +21,7 @@ from experiments.core.experiment import (
     vary_flags,
 )
 from experiments.rule_search.measures import Distance
-from experiments.rule_search.race import Aims, Heat, race
+from experiments.rule_search.race import Aims, RaceRound, race
 from experiments.rule_search.requirements import (
     BASE,
     Figures,
@@ -123,7 +123,7 @@ class Design:
         """Judge one of so many rule sets, any of which might meet a requirement by luck."""
         return self._slack(self._requirements_of(candidate), figures, base) / widening(count)
 
-    def _race(self, sampler: Sampler) -> tuple[list[RuleSet], list[Heat]]:
+    def _race(self, sampler: Sampler) -> tuple[list[RuleSet], list[RaceRound]]:
         base: Figures = {}
         needs_base = any(name.startswith(BASE) for each in self.requirements for name in each.names)
         if needs_base and len(self.candidates) > self.finalists:
@@ -137,13 +137,9 @@ class Design:
         games = round(self.budget * CHECKS) // self.checkers // len(group)
 
         def check(players: Sequence[Player]) -> tuple[str, JointTotals]:
-            first = players[0]
-            (sample,) = sampler.play(
-                Stage(f"check by {first.name}", 0),
-                [[replace(c, player=player) for c, player in zip(group, players, strict=True)]],
-                min(games, defaults.SEARCH_GAMES) if first.kind.is_slow else games,
-            )
-            return first.name, sample
+            first, seated = players[0], [replace(c, player=p) for c, p in zip(group, players, strict=True)]
+            count = min(games, defaults.SEARCH_GAMES) if first.kind.is_slow else games
+            return first.name, sampler.play(Stage(f"check by {first.name}", 0), [seated], count)[0]
 
         yield from (check([player] * len(group)) for player in self.players[1:])
         if self.training_games:
@@ -254,9 +250,8 @@ def _row(sample: JointTotals, candidate: RuleSet, name: str, who: str) -> Result
     measure, found = candidate.measures[name], sample.figures[candidate.name][name]
     units, unit = sample.done[measure.matchup].units, measure.matchup.unit
     opponents = [player.name for player in candidate.arms[measure.matchup].simulation.players[1:]]
-    return Basis(candidate.name, units, unit, ",".join([who, *opponents])).row(
-        name, None, found, measure.scale
-    )
+    basis = Basis(candidate.name, units, unit, ",".join([who, *opponents]))
+    return basis.row(name, None, found, measure.scale)
 
 
 def _differences(sample: JointTotals, candidate: RuleSet, who: str) -> Iterator[ResultRow]:
@@ -264,9 +259,9 @@ def _differences(sample: JointTotals, candidate: RuleSet, who: str) -> Iterator[
     first = sample.candidates[0]
     unlike = incomparable(candidate.variant, first.variant)
     for name, measure in candidate.measures.items():
-        if measure.name not in unlike and (test := sample.difference(name, candidate.name, first.name)):
+        if measure.name not in unlike and (test := sample.difference(name, candidate, first)):
             ours, theirs = (_row(sample, each, name, who) for each in (candidate, first))
-            yield difference_row(ours, theirs, test, sample.are_same_games(name, candidate.name, first.name))
+            yield difference_row(ours, theirs, test, sample.are_same_games(name, candidate, first))
 
 
 def _rows(sample: JointTotals, who: str) -> Iterator[ResultRow]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 from experiments import defaults
@@ -67,10 +67,9 @@ class CardWorth(Measure):
         def of_pair(pair: object) -> complex:
             return mean(str(pair))
 
-        worths = (
-            card_value.worths(of_pair, schema) if card_value.has_enough_games(of_pair, units, schema) else {}
-        )
-        return [worth for key, worth in worths.items() if key == self.key]
+        if not card_value.has_enough_games(of_pair, units, schema):
+            return []
+        return [worth for key, worth in card_value.worths(of_pair, schema).items() if key == self.key]
 
 
 def _keys(metric: Metric) -> Sequence[str | None]:
@@ -103,12 +102,4 @@ def distance_of(measure: Measure) -> Measure:
     """Return a measure's absolute value. One that cannot be negative is returned as it is."""
     if measure.scale in ("share", "count") or type(measure).bounded is not Measure.bounded:
         return measure
-    return Distance(
-        measure.name,
-        measure.title,
-        measure.meaning,
-        key=measure.key,
-        scale=measure.scale,
-        matchup=measure.matchup,
-        of=measure,
-    )
+    return Distance(**{field.name: getattr(measure, field.name) for field in fields(Measure)}, of=measure)

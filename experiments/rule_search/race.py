@@ -24,7 +24,7 @@ _MAY_BE_BEST, _CLEARLY_OUT = 1.5, 2  # doubts of about three and four standard e
 _LONG_ENOUGH = 2_000  # games, in which a rule that matters in one game of 500 shows 98 times in 100
 
 
-class Heat(NamedTuple):
+class RaceRound(NamedTuple):
     candidates: int
     games: int  # that each of them played
 
@@ -82,19 +82,19 @@ def race(
     slack: Callable[[Figures], float],
     finalists: int,
     budget: int,
-) -> tuple[list[RuleSet], list[Heat]]:
+) -> tuple[list[RuleSet], list[RaceRound]]:
     """Return at most so many finalists, with the most promising first, and the rounds that were played.
 
     Rule sets that have played alike take one place between them. Once they have done so for long enough,
     only the one with the fewest changes goes on.
     """
-    left, samples, rounds = list(candidates), list[JointTotals](), list[Heat]()
+    left, samples, rounds = list(candidates), list[JointTotals](), list[RaceRound]()
     to_play = rounds_for(len(left), finalists)
     while to_play:
         games = budget // to_play // len(left)
         stage = Stage(f"round {len(rounds) + 1}", FIRST_DEALS + len(rounds))
         new = sampler.play(stage, [[candidate] for candidate in left], games)
-        rounds.append(Heat(len(left), games))
+        rounds.append(RaceRound(len(left), games))
         budget -= games * len(left)
         alike: dict[object, list[JointTotals]] = {}
         for sample in sorted(map(JointTotals.plus, samples, new) if samples else new, key=_changes):

@@ -111,10 +111,6 @@ def read_requirement(
         return Requirement(text, tuple(as_typed), *slacks)
 
 
-def _joined(pick: Callable[[list[float]], float], parts: list[Slack], figures: Figures) -> float:
-    return pick([part(figures) for part in parts])
-
-
 def _condition(
     formula: Formula, figure_names: Mapping[str, str], fractions: Collection[str], is_negated: bool = False
 ) -> Slack:
@@ -122,7 +118,8 @@ def _condition(
     operation, operands = formula.operation, formula.operands
     if operation in ("and", "or"):
         slacks = [_condition(part, figure_names, fractions, is_negated) for part in operands]
-        return partial(_joined, min if (operation == "and") != is_negated else max, slacks)
+        pick = min if (operation == "and") != is_negated else max
+        return lambda figures: pick(slack(figures) for slack in slacks)
     if operation == "not":
         return _condition(operands[0], figure_names, fractions, not is_negated)
     if operation in ("between", "not between"):

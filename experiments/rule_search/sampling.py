@@ -118,24 +118,15 @@ class JointTotals:
 
     @cached_property
     def _moments(self) -> dict[Matchup, Moments]:
-        return {
-            matchup: Moments(
-                [
-                    (c.name, name)
-                    for c in self.candidates
-                    if matchup in c.arms
-                    for name in c.arms[matchup].shared
-                ],
-                done.units,
-                done.totals["joint"],
-                done.totals[f"joint{DIFFERING}"],
+        found = {}
+        for matchup, done in self.done.items():
+            names = [
+                (c.name, n) for c in self.candidates if matchup in c.arms for n in c.arms[matchup].shared
+            ]
+            found[matchup] = Moments(
+                names, done.units, done.totals["joint"], done.totals[f"joint{DIFFERING}"]
             )
-            for matchup, done in self.done.items()
-        }
-
-    @cached_property
-    def named(self) -> dict[str, RuleSet]:
-        return {candidate.name: candidate for candidate in self.candidates}
+        return found
 
     @cached_property
     def figures(self) -> dict[str, Figures]:
@@ -160,20 +151,16 @@ class JointTotals:
             for moments in [self._moments[m.matchup]]
         }
 
-    def difference(self, name: str, ours: str, theirs: str) -> Test | None:
+    def difference(self, name: str, ours: RuleSet, theirs: RuleSet) -> Test | None:
         """Test two candidates' difference in a measure, paired by deal, if both have the figure."""
-        if name not in self.figures[ours] or name not in self.figures[theirs]:
-            return None
-        moments = self._moments[self.named[ours].measures[name].matchup]
-        return judge(moments, self._contenders[ours, name], self._contenders[theirs, name])
+        both = [self._contenders.get((each.name, name), ()) for each in (ours, theirs)]
+        return judge(self._moments[ours.measures[name].matchup], *both) if all(both) else None
 
-    def are_same_games(self, name: str, ours: str, theirs: str) -> bool:
+    def are_same_games(self, name: str, ours: RuleSet, theirs: RuleSet) -> bool:
         """Say whether two candidates played the very same games for a measure, with the same figure."""
-        measure, schema = self.named[ours].measures[name], self.named[ours].schema
-        moments = self._moments[measure.matchup]
-        return moments.are_equal((ours, "turns"), (theirs, "turns")) and measure.is_equal(
-            moments, ours, theirs, schema
-        )
+        moments = self._moments[ours.measures[name].matchup]
+        has_same_turns = moments.are_equal((ours.name, "turns"), (theirs.name, "turns"))
+        return has_same_turns and ours.measures[name].is_equal(moments, ours.name, theirs.name, ours.schema)
 
 
 class Stage(NamedTuple):

@@ -36,7 +36,7 @@ def rank(sample: JointTotals, slacks: Mapping[RuleSet, float], aims: Aims) -> Ra
         (ours, theirs, aims[name] * test.estimate.value, test.p)
         for ours, theirs in combinations(met, 2)
         for name in aims
-        if (test := sample.difference(name, ours.name, theirs.name))
+        if (test := sample.difference(name, ours, theirs))
     ]
     ahead = {  # Each pair's first is really better than its second in some aim.
         (ours, theirs) if gap < 0 else (theirs, ours)

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from experiments import defaults
 from experiments.core.arguments import FileName, as_variant
@@ -19,7 +18,7 @@ from sim.learning.files import read_trained
 from sim.minds import LEARNED
 from sim.parsing import whole_number
 from sim.players.spec import Player, read_lineup
-from variants import Variant, load
+from variants import load
 
 _CURVE_STAGES = 8
 
@@ -60,19 +59,14 @@ def _read_opponent(given: object) -> Player:
     return player
 
 
-def _yardstick(variant: Variant[Any]) -> Variant[Any] | None:
-    """Return the preset that a variant changes, if it does."""
-    preset = load(variant.preset)
-    return None if preset.options == variant.options else preset
-
-
 def training_run(asked: TrainArguments) -> "TrainingRun":
     game = as_variant(asked.variant)
     shipped_for(game)
     count = whole_number("The number of games", game.training_games if asked.games is None else asked.games)
     first = _read_start(asked.start)
     opponent = None if asked.against is None else _read_opponent(asked.against)
-    base = _yardstick(game) if opponent else None
+    preset = load(game.preset)
+    base = preset if opponent and preset.options != game.options else None
     request = CheckedTraining(game, _read_save(asked.save), count, first, opponent, base)
     for rules in filter(None, (game, request.base)):
         for player in filter(None, (first, opponent)):
@@ -85,17 +79,16 @@ class TrainingRun:
     request: CheckedTraining
     restart: bool
 
-    def _training(self, variant: Variant[Any], seed: int, stages: int) -> Training:
-        request = self.request
-        return Training(
-            variant, request.games, seed, variant.prepared(request.start).trained, request.against, stages
-        )
-
     def run(self, seed: int, backend: Backend) -> Estimates:
         """The file is written last, since it may also be the start, which a stopped run needs again."""
         request, folder = self.request, self.request.save.with_name(f"{self.request.save.name}.checkpoints")
-        trainings = [self._training(request.variant, seed, _CURVE_STAGES)]
-        trainings += [self._training(request.base, seed, 1)] if request.base else []
+        trainings = [
+            Training(
+                rules, request.games, seed, rules.prepared(request.start).trained, request.against, stages
+            )
+            for rules, stages in ((request.variant, _CURVE_STAGES), (request.base, 1))
+            if rules
+        ]
         with writing.locked(folder, request.save):
             snapshots, *under_base = (training.run(backend, folder, self.restart) for training in trainings)
             evaluation = Assessment(request, snapshots, last_of(under_base[0]) if under_base else None)

@@ -193,11 +193,8 @@ class Trainer:
     def _rate(self, network: str) -> float:
         """The rate falls in a straight line to nothing. A trained network takes smaller steps at first."""
         length = self.steps + self._start.origin.games / self.games_a_step
-        rate = (
-            _RATES[network]
-            * min(1.0, (_SHORT / length) ** 0.3)
-            * min(1.0, 1.25 * (1 - self.done / self.steps))
-        )
+        left = min(1.0, 1.25 * (1 - self.done / self.steps))
+        rate = _RATES[network] * min(1.0, (_SHORT / length) ** 0.3) * left
         if not self._is_new:
             return float(rate * min(1.0, (self.done + 1) / _CRITIC_FIRST))
         return 0.0 if network == "policy" and self.done < min(_CRITIC_FIRST, self.steps // 4) else float(rate)

@@ -177,24 +177,20 @@ def added_row_columns(functions: FunctionCards) -> list[Column]:
 def function_card_columns(functions: FunctionCards) -> list[Column]:
     """Describe the counts of a hand's function cards: in all, by the paper's rows, and by row and colour."""
 
-    def of_colour(row: str, colour: str) -> int:
-        return functions.every_copy(card for card in cards if (card.row, card.colour) == (row, colour))
+    def by_colour(row: str) -> Iterator[Column]:
+        for colour in COLOUR_NAMES[c.RED : c.GREEN]:
+            copies = functions.every_copy(card for card in cards if (card.row, card.colour) == (row, colour))
+            yield _holding(f"{colour}_{row}s", f"{colour.title()} {row}s", copies)
 
-    cards, colours = list(functions.by_number.values()), COLOUR_NAMES[c.RED : c.GREEN]
+    cards = list(functions.by_number.values())
     columns = [
         _holding("function_cards", "Function cards", functions.every_copy(cards)),
         _holding("ban_cards", "Bans, green ones too", functions.of_rows("ban", "green_ban")),
         _holding("reverse_cards", "Reverses", functions.of_rows("reverse")),
         _holding("palette_cards", "Palettes", functions.of_rows("palette")),
-        *(
-            _holding(f"{colour}_bans", f"{colour.title()} bans", of_colour("ban", colour))
-            for colour in colours
-        ),
+        *by_colour("ban"),
         _holding("green_bans", "Green bans", functions.of_rows("green_ban")),
-        *(
-            _holding(f"{each}_reverses", f"{each.title()} reverses", of_colour("reverse", each))
-            for each in colours
-        ),
+        *by_colour("reverse"),
     ]
     for card in cards:
         if card.colour == "black" or (card.colour and card.row not in PAPER_TITLES):

@@ -34,7 +34,8 @@ def _comparison(operands: str, function: Callable[..., r.Array]) -> Operation:
     return Operation("comparison", operands, lambda *values: r.truth(function(*values)))
 
 
-_equal, _at_most = partial(r.compare, operator.eq), partial(r.compare, operator.le)
+_equal, _unequal = partial(r.compare, operator.eq), partial(r.compare, operator.ne)
+_less, _at_most = partial(r.compare, operator.lt), partial(r.compare, operator.le)
 _ONE, _TWO, _MANY = "this", "this expression", "this expressions"
 
 # All that an expression may do, by the name of sqlglot's node. `_Reader` spells CASE, CAST and LIKE in these.
@@ -56,20 +57,16 @@ OPERATIONS = {
     "xor": _logic(_TWO, operator.xor),
     "not": _logic(_ONE, operator.invert),
     "eq": _comparison(_TWO, _equal),
-    "neq": _comparison(_TWO, partial(r.compare, operator.ne)),
-    "lt": _comparison(_TWO, partial(r.compare, operator.lt)),
+    "neq": _comparison(_TWO, _unequal),
+    "lt": _comparison(_TWO, _less),
     "lte": _comparison(_TWO, _at_most),
     "gt": _comparison(_TWO, partial(r.compare, operator.gt)),
     "gte": _comparison(_TWO, partial(r.compare, operator.ge)),
     "is": _comparison(_TWO, lambda a, b: _equal(a, b) | ~(a.is_known | b.is_known)),
     "between": _comparison("this low high", lambda a, low, high: _at_most(low, a) & _at_most(a, high)),
     "in": _comparison(_MANY, lambda a, *listed: reduce(operator.or_, (_equal(a, b) for b in listed))),
-    "not between": _comparison(
-        "this low high", lambda a, low, high: r.compare(operator.lt, a, low) | r.compare(operator.gt, a, high)
-    ),
-    "not in": _comparison(
-        _MANY, lambda a, *listed: reduce(operator.and_, (r.compare(operator.ne, a, b) for b in listed))
-    ),
+    "not between": _comparison("this low high", lambda a, low, high: _less(a, low) | _less(high, a)),
+    "not in": _comparison(_MANY, lambda a, *listed: reduce(operator.and_, (_unequal(a, b) for b in listed))),
     "greatest": Operation("choice", _MANY, partial(r.extreme, operator.gt)),
     "least": Operation("choice", _MANY, partial(r.extreme, operator.lt)),
     "coalesce": Operation("choice", _MANY, r.first_known),
@@ -95,13 +92,12 @@ class Formula(NamedTuple):
         values: dict[int, Rationals] = {}
         for formula in self._distinct({}):
             if formula.operation:
-                values[id(formula)] = OPERATIONS[formula.operation].apply(
-                    *(values[id(t)] for t in formula.operands)
-                )
+                value = OPERATIONS[formula.operation].apply(*(values[id(each)] for each in formula.operands))
             elif formula.column:
-                values[id(formula)] = columns[formula.column]
+                value = columns[formula.column]
             else:
-                values[id(formula)] = r.UNKNOWN if formula.constant is None else r.constant(formula.constant)
+                value = r.UNKNOWN if formula.constant is None else r.constant(formula.constant)
+            values[id(formula)] = value
         return values[id(self)]
 
     def _distinct(self, seen: dict[int, "Formula"]) -> Iterator["Formula"]:
@@ -178,9 +174,8 @@ class _Reader(NamedTuple):
         if any(node is None for node in nodes):
             raise InputError(OUT_OF_PLACE)
         if kind in ("arithmetic", "logic"):
-            return Typed(
-                Formula(name, tuple(self._number(self.read(node)) for node in nodes)), kind == "logic"
-            )
+            numbers = tuple(self._number(self.read(node)) for node in nodes)
+            return Typed(Formula(name, numbers), kind == "logic")
         formulas, common = self._alike(nodes)
         formula = Formula(name, tuple(formulas))
         return Typed(formula, is_truth=True) if kind == "comparison" else common._replace(formula=formula)
@@ -207,9 +202,8 @@ class _Reader(NamedTuple):
         if len({tuple(value.labelled.labels) if value.labelled else () for value in known}) > 1:
             for value in known:
                 self._number(value)
-        return [value.formula for value in found], Typed(
-            Formula(), all(value.is_truth for value in found), column
-        )
+        common = Typed(Formula(), all(value.is_truth for value in found), column)
+        return [value.formula for value in found], common
 
     def _may_be_label(self, node: "exp.Expr") -> bool:
         if node.key == "column":
@@ -229,9 +223,8 @@ class _Reader(NamedTuple):
             tests = [Formula("eq", (subject, value)) for value in values]
         else:
             tests = [self._number(self.read(when)) for when in whens]
-        return self._cases(
-            tests, [*(case.args["true"] for case in node.args["ifs"]), node.args.get("default")]
-        )
+        results = [case.args["true"] for case in node.args["ifs"]]
+        return self._cases(tests, [*results, node.args.get("default")])
 
     def _cases(self, tests: Sequence[Formula], results: Sequence["exp.Expr | None"]) -> Typed:
         """The result after the last test's is taken if no test holds."""

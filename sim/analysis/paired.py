@@ -67,9 +67,8 @@ class Arm:
                 accumulator.add(rows)  # This comes last, since it overwrites the rows.
         shared: dict[Hashable, Integers] = dict(zip(self.features, sums, strict=False))
         derived = [derive(shared) for derive in self.derived.values()]
-        return Measured(
-            np.array([*shared.values(), *derived]), sums[len(shared) : -1], sums[-1], accumulator.totals
-        )
+        private, turns = sums[len(shared) : -1], sums[-1]
+        return Measured(np.array([*shared.values(), *derived]), private, turns, accumulator.totals)
 
 
 @dataclass(frozen=True)

@@ -97,11 +97,8 @@ class Query(Reducer):
     @cached_property
     def counted(self) -> list[Counted]:
         """All that its figures count."""
-        figures: list[int | str] = [
-            *range(len(self.events)),
-            *[GROUP] * bool(self.by),
-            *[GIVEN] * bool(self.given),
-        ]
+        figures: list[int | str] = [*range(len(self.events))]
+        figures += [name for name, asked in ((GROUP, self.by), (GIVEN, self.given)) if asked]
         return list(dict.fromkeys(map(self.counted_by, figures)))
 
     @property

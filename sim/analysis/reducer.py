@@ -52,9 +52,8 @@ class Reducer(ABC):
             chunk = min(chunk, _SLOW_CHUNK)
         for simulation in self.simulations:
             if simulation.turn_details is not None:  # A chunk's lines are all in memory at once.
-                chunk = min(
-                    chunk, _TURN_CHUNK // simulation.seatings // (_ROUNDS if simulation.matches else 1)
-                )
+                rounds = simulation.seatings * (_ROUNDS if simulation.matches else 1)
+                chunk = min(chunk, _TURN_CHUNK // rounds)
         return max(1, chunk)
 
     def warmups(self) -> dict[Kernel, Callable[[], object]]:
@@ -66,12 +65,10 @@ class Reducer(ABC):
     def tally(self, seed: int, units: range) -> Totals:
         def batches(source: Source) -> Iterator[Integers | TurnBatch]:
             """As a generator, this holds a buffer only while the source is being read."""
-            own_seed = (seed + source.seed_shift) & MAX_SEED
-            if source.simulation.turn_details is None:
-                yield from RowBatches(source.simulation, own_seed, units, integers=_BATCH_INTEGERS)
+            simulation, own_seed = source.simulation, (seed + source.seed_shift) & MAX_SEED
+            if simulation.turn_details is None:
+                yield from RowBatches(simulation, own_seed, units, integers=_BATCH_INTEGERS)
             else:
-                yield from RowBatches(
-                    source.simulation, own_seed, units, integers=_TURN_INTEGERS
-                ).with_turns()
+                yield from RowBatches(simulation, own_seed, units, integers=_TURN_INTEGERS).with_turns()
 
         return self.add_up(units, *map(batches, self.sources))

@@ -116,10 +116,6 @@ class Schema:
         row[0, _FIRST_HAND:] = *base_cards(cards), 0, setting
         return int(self.columns[name].read(Rounds(row, Schema(sides=[0]))).item())
 
-    def warmups(self, names: Iterable[str]) -> dict[Kernel, Callable[[], object]]:
-        """For each kernel that these columns run, return a call that compiles it."""
-        return warmups_of(self.columns[name] for name in names)
-
 
 def warmups_of(columns: Iterable[Column]) -> dict[Kernel, Callable[[], object]]:
     """For each kernel that these columns run, return a call that compiles it."""
@@ -179,7 +175,9 @@ def _players(rounds: Rounds) -> Integers:
     return rounds.seated[rounds.seating].T
 
 
-_SEAT = Column("seat", _seat_numbers, "The seat that is looking", per="seat", of_match=True, known_in="deals")
+_SEAT = Column(
+    "seat", _seat_numbers, "The seat whose columns these are", per="seat", of_match=True, known_in="deals"
+)
 _IN_EVERY_GAME = (
     Column("won", _side_won, "This seat's side won", per="seat", is_flag=True),
     Column("leads", _led_first, "This seat led first", per="seat", is_flag=True),

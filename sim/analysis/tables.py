@@ -31,7 +31,7 @@ PREFIXES = {
     "team_": "The sum over this seat and its partner",
     "rivals_": "The sum over the other sides' seats",
     "table_": "The sum over all seats",
-    "seat0_": "That seat's, whoever is looking. There is one for each seat",
+    "seat0_": "One fixed seat's. There is one for each seat",
 }
 _MOVER = column_numbers(Turn).seat
 _GAME = Column("game", lambda rounds: rounds.unit)
@@ -143,12 +143,8 @@ class Columns:
             return [name for name, column in self.plain.items() if not column.is_slow]
         kept = [column for column in self.plain.values() if column.name != "seat" and not column.is_slow]
         seats = range(len(self.schema.sides))
-        return [column.name for column in kept if not column.by_seat] + [
-            self.schema.prefixed(f"seat{seat}_", column.name)
-            for column in kept
-            if column.by_seat
-            for seat in seats
-        ]
+        by_seat = (self.schema.prefixed(f"seat{seat}_", c.name) for c in kept if c.by_seat for seat in seats)
+        return [*(column.name for column in kept if not column.by_seat), *by_seat]
 
     def are_by_seat(self, names: Iterable[str]) -> bool:
         """Return whether a table of these columns has a line for each seat."""

@@ -14,6 +14,7 @@ from math import inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # It loads `special` when that is first used.
 
 from sim.stats.intervals import TAIL, Estimate, unseen_share
 from sim.stats.moments import Linear, Moments
@@ -39,28 +40,24 @@ class _Gap(NamedTuple):
         return self.differing <= _FEW and self.differing < self.units
 
     def lower_bound(self, tail: float) -> float:
-        from scipy.special import gammaincinv, ndtri, stdtrit
-
         k = self.differing
         if not self.is_sparse:
-            errors = stdtrit(self.units - 1, 1 - tail)
+            errors = scipy.special.stdtrit(self.units - 1, 1 - tail)
         elif self.value > 0:
-            errors = ndtri(1 - tail) + 1 / sqrt(k)
+            errors = scipy.special.ndtri(1 - tail) + 1 / sqrt(k)
         else:
-            errors = (gammaincinv(k + 1, 1 - tail) - k) / sqrt(k)
+            errors = (scipy.special.gammaincinv(k + 1, 1 - tail) - k) / sqrt(k)
         return self.value - float(errors) * self.error
 
     def p_value(self) -> float:
         """Return the chance of so large a value, if the truth were zero."""
-        from scipy.special import betainc, stdtr
-
         n, k = self.units, self.differing
         if not self.is_sparse:
-            return float(stdtr(n - 1, -self.value / self.error)) if self.error else 0.5
+            return float(scipy.special.stdtr(n - 1, -self.value / self.error)) if self.error else 0.5
         # Differences of unequal sizes count as the equal ones that would give the same sum and squares.
         lead = self.value * sqrt(k / (self.error**2 * (n - 1) / n + self.value**2 / n))
         wins = min(k, (k + lead) / 2)
-        return float(betainc(wins, k - wins + 1, 0.5)) if wins > 0 else 1.0
+        return float(scipy.special.betainc(wins, k - wins + 1, 0.5)) if wins > 0 else 1.0
 
 
 def judge(moments: Moments, figure: Sequence[Linear], minus: Sequence[Linear] = ()) -> Test:
@@ -89,9 +86,7 @@ def judge(moments: Moments, figure: Sequence[Linear], minus: Sequence[Linear] = 
 
 def widening(count: int) -> float:
     """Return how much wider so many intervals must be to hold all at once, by Bonferroni's rule."""
-    from scipy.special import ndtri
-
-    return float(ndtri(1 - TAIL / count) / ndtri(1 - TAIL))
+    return float(scipy.special.ndtri(1 - TAIL / count) / scipy.special.ndtri(1 - TAIL))
 
 
 def contenders(moments: Moments, figure: Sequence[Linear]) -> list[Linear]:
