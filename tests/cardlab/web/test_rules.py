@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from experiments.render.document import Page
 from tests.cardlab.web.serving import Refused
 from tests.support import PRESETS, random_cards
 from variants import load
@@ -57,7 +58,9 @@ def test_unchanged_rules_are_not_compared(ask):
 
 
 @pytest.mark.slow
-def test_a_stopped_comparison_makes_way_for_the_next(ask):
+def test_a_stopped_comparison_makes_way_for_the_next(ask, monkeypatch):
+    every_plot = Page.plots.fget  # They take seconds, and one shows that the report has them.
+    monkeypatch.setattr(Page, "plots", property(lambda page: {page.lead: every_plot(page)[page.lead]}))
     long = ask("compare", rules=SEATS, games=1_000_000)["id"]
     assert 0 < until(ask, long, lambda report: report["share"] > 0)["share"] < 1
     ask("stop", id=long)
