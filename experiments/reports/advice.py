@@ -226,10 +226,10 @@ def _measures_table(result: HandResult, title: str, metrics: Sequence[str]) -> R
 
 
 def _against_other_hands(result: HandResult) -> Iterator[Section]:
-    if shares := result.measured("share_"):
-        wording = N_("{measure}: {share} of random hands have fewer")
-        plots = {"rank": partial(_measures_plot, result, shares, shares[0], wording)}
-        table = _measures_table(result, N_("Among random hands"), result.measured("holds", "share_"))
+    if metrics := result.measured("holds", "share_"):
+        shares, wording = result.measured("share_"), N_("{measure}: {share} of random hands have fewer")
+        plots = {"rank": partial(_measures_plot, result, shares, shares[0], wording)} if shares else {}
+        table = _measures_table(result, N_("Among random hands"), metrics)
         yield Section("How good is the hand?", plots=plots, details=[table])
     if shares := result.measured("partner_holds", "rivals_hold"):
         wording = N_("{measure}: the rivals have some {share} of the time")
