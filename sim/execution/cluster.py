@@ -5,24 +5,23 @@ import logging
 import platform
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
 from sim.errors import GameError, InputError, RunError
-from sim.execution.interrupts import interruptible
-from sim.execution.workers import in_waves
 from sim.parsing import tidy
 
 _T = TypeVar("_T")
 
 _CONNECT = 5  # seconds
 _PATIENCE = 60  # seconds without any worker, once a run has begun
-_END: Any = object()
+_AHEAD = 20  # how many calls are on their way at once for each of the workers' threads
 
 
 @cache
@@ -70,28 +69,12 @@ def _connect(address: str) -> Any:
         ) from None
 
 
-def _joblib_backend(client: Any) -> Any:
-    from joblib._dask import DaskDistributedBackend
-
-    class DaskBackend(DaskDistributedBackend):  # type: ignore[misc]
-        def effective_n_jobs(self, n_jobs: int) -> int:
-            return max(2, n_jobs)  # With one, joblib would make the calls here.
-
-        def submit(self, call: Any, callback: Any) -> Any:
-            """joblib would wait for ever for a call that the scheduler has given up on."""
-            future = super().submit(call, callback)
-            future.add_done_callback(lambda ended: ended.exception() and callback(ended.exception()))
-            return future
-
-    return DaskBackend(client=client)
-
-
 class Cluster:
     """A connection to a dask scheduler. It refuses a cluster that could not do the work."""
 
     def __init__(self, address: str) -> None:
         self._address, self._client = address, _connect(address)
-        self._threads, self._asked_at, self._had_workers_at = 0, 0.0, time.monotonic()
+        self._threads, self._asked_at = 0, 0.0
         try:
             self._check_workers()
         except BaseException:
@@ -112,22 +95,30 @@ class Cluster:
         if time.monotonic() - self._asked_at > 1:
             self._threads = sum(self._client.nthreads(callback_timeout=_PATIENCE).values())
             self._asked_at = time.monotonic()
-            if self._threads:
-                self._had_workers_at = self._asked_at
-        return max(1, self._threads)
+        return self._threads
 
-    def _check_alive(self) -> None:
-        self._count_threads()
-        if self._asked_at - self._had_workers_at > _PATIENCE:
-            raise RunError(f"The cluster has had no workers for {_PATIENCE} seconds.")
+    def _result(self, future: Any) -> Any:
+        """Wait for a call, for as long as the cluster has workers or has only just lost them."""
+        had_workers_at = time.monotonic()
+        while not future.done():
+            with suppress(TimeoutError):
+                future.exception(timeout=1)
+            if self._count_threads():
+                had_workers_at = time.monotonic()
+            elif time.monotonic() - had_workers_at > _PATIENCE:
+                raise RunError(f"The cluster has had no workers for {_PATIENCE} seconds.")
+        return future.result()
 
     def run_calls(self, calls: Iterator[Callable[[], _T]]) -> Generator[_T, None, None]:
         """Yield the calls' results in order."""
-        checked = (partial(_checked, code_version(), call) for call in calls)
-        results = in_waves(checked, self._count_threads, backend=_joblib_backend(self._client))
+        waiting = deque[Any]()
         try:
-            while (result := interruptible(partial(next, results, _END), self._check_alive)) is not _END:
-                yield result
+            for call in calls:
+                waiting.append(self._client.submit(_checked, code_version(), call, pure=False))
+                if len(waiting) > _AHEAD * self._count_threads():
+                    yield self._result(waiting.popleft())
+            while waiting:
+                yield self._result(waiting.popleft())
         except (GameError, InputError, RunError):
             raise
         except (Exception, CancelledError) as error:

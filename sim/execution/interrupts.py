@@ -59,11 +59,8 @@ def held() -> Iterator[None]:
             signal.raise_signal(signal.SIGINT)
 
 
-def interruptible(call: Callable[[], _T], check: Callable[[], None] = lambda: None) -> _T:
-    """Make a call in another thread and wait for it, since compiled code and the compiler ignore Ctrl-C.
-
-    `check` is called now and then meanwhile, and may end the wait by raising an error.
-    """
+def interruptible(call: Callable[[], _T]) -> _T:
+    """Make a call in another thread and wait for it, since compiled code and the compiler ignore Ctrl-C."""
     outcome: Future[_T] = Future()
 
     def make() -> None:
@@ -74,9 +71,7 @@ def interruptible(call: Callable[[], _T], check: Callable[[], None] = lambda: No
 
     thread = threading.Thread(target=make, name=_THREAD_NAME, daemon=True)
     thread.start()
-    thread.join(_POLL)
     while thread.is_alive():
-        check()
         thread.join(_POLL)
     return outcome.result()
 

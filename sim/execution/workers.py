@@ -1,4 +1,4 @@
-"""Makes many calls on this machine's worker processes, or through any other back end of joblib."""
+"""Makes many calls on this machine's worker processes."""
 
 import multiprocessing
 import os
@@ -9,7 +9,7 @@ import time
 import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar, cast
@@ -35,34 +35,23 @@ def in_parallel(
         yield from (function(*arguments) for arguments in calls)
         return
     try:
-        yield from in_waves(
-            (partial(function, *arguments) for arguments in calls),
-            lambda: jobs,
-            interrupts.held,
-            initializer=_prepare_worker,
-            initargs=(os.getpid(),),
-        )
+        yield from _in_waves((partial(function, *arguments) for arguments in calls), jobs)
     except BrokenExecutor:
         raise RunError(_DIED) from None
 
 
-def in_waves(
-    calls: Iterator[Callable[[], _T]],
-    workers: Callable[[], int],
-    starting: Callable[[], AbstractContextManager[None]] = nullcontext,
-    **backend: Any,
-) -> Generator[_T, None, None]:
+def _in_waves(calls: Iterator[Callable[[], _T]], jobs: int) -> Generator[_T, None, None]:
     """Yield the calls' results in order, handing joblib a limited number of calls at a time.
 
     joblib starts a call whenever one ends, so without a limit results would pile up behind a slow one.
-    `workers` counts the workers before each wave, and they are started within the context `starting`.
     """
     from joblib import Parallel, delayed
 
-    while wave := list(islice(calls, _WAVE * (jobs := workers()))):
+    preparing = {"initializer": _prepare_worker, "initargs": (os.getpid(),)}
+    while wave := list(islice(calls, _WAVE * jobs)):
         with _quietly(), ExitStack() as stack:
-            with starting():
-                parallel = Parallel(jobs, return_as="generator", batch_size=1, max_nbytes=None, **backend)
+            with interrupts.held():
+                parallel = Parallel(jobs, return_as="generator", batch_size=1, max_nbytes=None, **preparing)
                 stack.enter_context(parallel)
                 results = stack.enter_context(closing(parallel(delayed(call)() for call in wave)))
             yield from results

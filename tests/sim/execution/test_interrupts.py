@@ -18,23 +18,18 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="n
 
 # In a new process, since the first workers of all are the ones that Python's resource tracker exposes.
 STARTING = """
-import os, psutil, signal
-from sim.execution import workers
-real = workers.in_waves
+import contextlib, psutil, signal
+from sim.execution import interrupts, workers
+real = interrupts.held
 
-def interrupting(calls, jobs, starting, **backend):
-    import contextlib
+@contextlib.contextmanager
+def interrupting():
+    with real():
+        yield
+        for child in psutil.Process().children():
+            child.send_signal(signal.SIGINT)
 
-    @contextlib.contextmanager
-    def start():
-        with starting():
-            yield
-            for child in psutil.Process().children():
-                child.send_signal(signal.SIGINT)
-
-    return real(calls, jobs, start, **backend)
-
-workers.in_waves = interrupting
+interrupts.held = interrupting
 signal.signal(signal.SIGINT, signal.default_int_handler)
 print(list(workers.in_parallel(abs, zip([-1, -2, -3]), 2)))
 """
@@ -78,9 +73,14 @@ def test_it_is_heard_after_the_hold_even_if_another_thread_took_it():
 
 def test_it_abandons_a_call_that_cannot_hear_it():
     release = threading.Event()
+
+    def call():
+        signal.raise_signal(signal.SIGINT)
+        release.wait()
+
     try:
         with pytest.raises(KeyboardInterrupt):
-            interrupts.interruptible(release.wait, check=lambda: signal.raise_signal(signal.SIGINT))
+            interrupts.interruptible(call)
         assert interrupts.has_abandoned_call()
     finally:
         release.set()
