@@ -12,6 +12,12 @@ from tests.support import ROOT
 pytestmark = pytest.mark.slow
 
 SPECS = (ROOT / "docs" / "cookbook.md").read_text("utf-8").split("\n## ")[1:]
+# For some recipes, the key of a figure and how the text quotes it.
+QUOTED = {
+    11: ("5%", "loses {loss:.0f} points"),
+    12: ("7", "seven {share:.1%}"),
+    13: (None, "match {share:.1%}"),
+}
 
 
 def batches(text):
@@ -25,6 +31,12 @@ def test_a_recipe_of_the_cookbook(cardlab, capsys, number):
     for name, language, code in batches(SPECS[number - 1]):
         if name:
             Path(name).write_text(code, "utf-8")
+        elif number in QUOTED:
+            key, quoted = QUOTED[number]
+            rows = json.loads(cardlab("", *shlex.split(code)[1:], "--format", "json").out)["rows"]
+            (estimate,) = (row["estimate"] for row in rows if row["key"] == key and row["metric"] != "given")
+            assert quoted.format(loss=-estimate, share=estimate) in SPECS[number - 1]
+            ran += 1
         elif language == "sh":
             status, out, err = cardlab("", *shlex.split(code)[1:])
             assert (status, "±" in out) == (0, True), err
@@ -37,18 +49,7 @@ def test_a_recipe_of_the_cookbook(cardlab, capsys, number):
     assert ran == 1
 
 
-@pytest.mark.parametrize(
-    ("number", "key", "quoted"),
-    [(11, "5%", "loses {loss:.0f} points"), (12, "7", "seven {share:.1%}"), (13, None, "match {share:.1%}")],
-)
-def test_the_cookbook_quotes_what_its_command_gives(cardlab, number, key, quoted):
-    ((_, _, code),) = batches(SPECS[number - 1])
-    rows = json.loads(cardlab("", *shlex.split(code)[1:], "--format", "json").out)["rows"]
-    (estimate,) = (row["estimate"] for row in rows if row["key"] == key and row["metric"] != "given")
-    assert quoted.format(loss=-estimate, share=estimate) in SPECS[number - 1]
-
-
-def test_the_guide_to_inventing_a_card(cardlab):
+def test_the_guide_to_inventing_a_card(cardlab, blank_plots):
     printed = []
     for name, _, code in batches((ROOT / "docs" / "new-card.md").read_text("utf-8")):
         if name:

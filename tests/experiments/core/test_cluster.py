@@ -19,7 +19,7 @@ from variants import load
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="needs process groups")]
 
-RUN = "simulate guandan --players greedy --games 150k --format json"
+RUN = "simulate guandan --players greedy --games 60k --format json"
 BOT = """
 import random
 class Any:

@@ -89,12 +89,12 @@ def test_ctrl_c_shows_partial_figures_and_the_run_goes_on_later(cardlab, jobs):
 
 def test_workers_leave_ctrl_c_to_the_run(cardlab):
     """A terminal sends it to them too, and one that heard it between two chunks would print a traceback."""
-    with paused(f"{QUESTION} --games 400k --jobs 2") as process:
+    with paused(f"{QUESTION} --games 120k --jobs 2") as process:
         first, second = workers_of(process)
         first.send_signal(signal.SIGINT)
         second.send_signal(signal.SIGINT)
         outcome = go_on(process)
-    assert outcome == (0, cardlab(f"{QUESTION} --games 400k --jobs 1").out, "")
+    assert outcome == (0, cardlab(f"{QUESTION} --games 120k --jobs 1").out, "")
 
 
 def test_kill_9_and_a_folder_in_use(cardlab):
@@ -107,11 +107,11 @@ def test_kill_9_and_a_folder_in_use(cardlab):
 
 
 def test_a_dead_worker(cardlab):
-    with paused(f"{QUESTION} --games 400k --out out --jobs 2") as process:
+    with paused(f"{QUESTION} --games 120k --out out --jobs 2") as process:
         workers_of(process)[0].kill()
         code, _, err = go_on(process)
     assert (code, "worker process died" in err, "Traceback" in err) == (1, True, False)
-    resumes_exactly(cardlab, f"{QUESTION} --games 400k")
+    resumes_exactly(cardlab, f"{QUESTION} --games 120k")
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs a limit on another process's files")

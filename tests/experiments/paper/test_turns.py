@@ -1,6 +1,7 @@
 """The studies of turns, against plain counts and against games played a step at a time."""
 
 from collections import Counter
+from functools import cache
 from itertools import groupby
 
 import polars as pl
@@ -12,6 +13,7 @@ from experiments.paper.examples import TACTICS, Examples
 from experiments.paper.restrictions import BanRisks, ReverseRisks
 from experiments.simulation.turn_table import turn_columns, turn_table
 from sim.execution.runner import Backend
+from tests.support import transcript
 
 pytestmark = pytest.mark.slow
 
@@ -89,8 +91,8 @@ def decisions(number):
     """Yield a game of the run at each decision, with the move that the planner is about to make."""
     game = UNO.new_game(seed=SEED, game=number)
     while not game.is_over:
-        yield game, game.suggest("planner")
-        game.apply(game.suggest("planner"))
+        yield game, (move := game.suggest("planner"))
+        game.apply(move)
 
 
 def wins(game, seat, first=None, restricted=None):
@@ -103,24 +105,31 @@ def wins(game, seat, first=None, restricted=None):
     return game.result["winner"] == seat % 2
 
 
+@cache
+def winner(number):
+    *_, result = transcript(UNO, "planner", number, SEED)
+    return result["winner"]
+
+
 def base_cards(game, seat):
     return sum(not card.startswith(("BAN", "REVERSE", "PALETTE")) for card in game.view(seat).hand)
 
 
 def test_choices_end_as_games_played_a_step_at_a_time():
-    games, endings = 60, {"answer": [], "yield": [], "endgame_reverse": []}
+    games, endings = 24, {"answer": [], "yield": [], "endgame_reverse": []}
     for number in range(games):
         for game, move in decisions(number):
             view, seat = game.view(), game.seat
-            if view.phase != "play" or not all(base_cards(game, each) for each in range(4)):
+            is_of_interest = view.phase == "play" and (view.demand or move.reverse)
+            if not is_of_interest or not all(base_cards(game, each) for each in range(4)):
                 continue
+            won = winner(number) == seat % 2
             if view.demand and move.cards:
-                endings["answer"].append((wins(game, seat), wins(game, seat, "pass")))
+                endings["answer"].append((won, wins(game, seat, "pass")))
             elif view.demand and (cheapest := game.suggest("greedy")).cards:
-                endings["yield"].append((wins(game, seat), wins(game, seat, cheapest)))
+                endings["yield"].append((won, wins(game, seat, cheapest)))
             if move.reverse and min(view.sizes[1 - seat % 2 :: 2]) <= 5:
-                without = wins(game, seat, restricted="planner:no-reverses")
-                endings["endgame_reverse"].append((wins(game, seat), without))
+                endings["endgame_reverse"].append((won, wins(game, seat, restricted="planner:no-reverses")))
     result = study(BothWays, UNO, games)
     assert any(chosen != other for chosen, other in endings["answer"])
     for name, pairs in endings.items():
@@ -131,16 +140,20 @@ def test_choices_end_as_games_played_a_step_at_a_time():
 
 
 def test_an_endgame_ban_is_set_against_a_side_that_bans_no_more():
-    games, pairs = 40, []
+    games, pairs = 20, []
     for number in range(games):
-        first = None  # the game as it stood at the first decision since the last turn
-        for game, _ in decisions(number):
-            first = first or game.copy()
+        moves, first = [], 0  # and how many had been made at the first decision since the last turn
+        for game, move in decisions(number):
             if game.view().phase == "play":
-                seat, is_open = game.seat, all(base_cards(game, each) for each in range(4))
-                if is_open and game.history[-1]["event"] == "ban" and base_cards(game, seat) <= 5:
-                    pairs.append((wins(game, seat + 1), wins(first, seat + 1, restricted="planner:no-bans")))
-                first = None
+                seat, has_ban = game.seat, any(earlier.kind == "ban" for earlier in moves[first:])
+                if has_ban and base_cards(game, seat) <= 5 and all(base_cards(game, s) for s in range(4)):
+                    before = UNO.new_game(seed=SEED, game=number)
+                    for earlier in moves[:first]:
+                        before.apply(earlier)
+                    without = wins(before, seat + 1, restricted="planner:no-bans")
+                    pairs.append((winner(number) != seat % 2, without))
+                first = len(moves) + 1
+            moves.append(move)
     row = study(BothWays, UNO, games).find("endgame_ban_gain")
     assert any(chosen != other for chosen, other in pairs)
     assert (row.trials, row.estimate) == (

@@ -83,9 +83,9 @@ def test_playouts_do_not_depend_on_who_holds_the_hidden_cards(game, own, others)
 def test_a_round_can_be_played_out_from_any_turn_under_random_rules(game, seed):
     options = random_options(game, seed) | ({"decks": 1} if game == "gandengyan" else {})
     variant, turns = load(game, **options), 0
-    position = variant.new_game(seed)
+    position, schema = variant.new_game(seed), variant.schema()
     while not position.is_over:
         rows = play_out(position, position.legal_actions()[-1:], PLANNER, range(2))[0]
-        assert Rounds(rows, variant.schema())["turns"].min() >= turns
+        assert Rounds(rows, schema)["turns"].min() >= turns
         turns += position.view().phase == "play"
         position.apply(position.suggest("random"))

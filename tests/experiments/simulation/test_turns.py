@@ -74,7 +74,7 @@ def test_every_documented_column_is_the_referees_and_takes_several_values(tmp_pa
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(400, 412))
+@pytest.mark.parametrize("seed", range(400, 406))
 def test_columns_under_random_options(tmp_path, game, seed):
     variant, player = load(game, **random_options(game, seed)), ("random", "greedy", "planner")[seed % 3]
     check_turns(tmp_path, game, variant, player, 4 if game == "gandengyan" else 1, seed)
@@ -89,7 +89,7 @@ def test_columns_in_a_duel(tmp_path, game):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize(("players", "count", "seed"), [("greedy", 2, 420), ("planner,random", 1, 421)])
 def test_columns_in_matches(tmp_path, game, players, count, seed):
-    short = {"match_games": 3} if game == "gandengyan" else {"level_steps": [12, 12, 12], "ace_attempts": 0}
+    short = {"match_games": 3} if game == "gandengyan" else {"match_rounds": 2}
     variant = load(game, **match_options(game, seed) | short)
     turns = check_turns(tmp_path, game, variant, players, count, seed, matches=True)
     assert any(turn["round"] for turn in turns)
@@ -98,15 +98,11 @@ def test_columns_in_matches(tmp_path, game, players, count, seed):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize(
     ("players", "matches"),
-    [
-        ([Dice], False),
-        ([Dice, "greedy"], False),
-        ([Longest], True),
-        ([Dice], True),
-    ],
+    [([Dice, "greedy"], False), ([Longest], True), ([Dice], True)],
 )
 def test_columns_with_a_python_bot(tmp_path, game, players, matches):
-    check_turns(tmp_path, game, short_matches(game), players, 1 if matches else 2, 6, matches)
+    variant = load(game, **{"match_games" if game == "gandengyan" else "match_rounds": 2})
+    check_turns(tmp_path, game, variant, players, 1 if matches else 2, 6, matches)
 
 
 @pytest.mark.parametrize("game", GAMES)

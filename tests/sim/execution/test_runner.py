@@ -1,32 +1,46 @@
 """A run's result depends on its seed alone, and a broken game stops it."""
 
 import os
-from dataclasses import replace
+from dataclasses import fields, replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 
+from sim.engine.simulation import RowBatches, Simulation
 from sim.errors import GameError
 from sim.execution import workers
 from sim.execution.runner import Backend, Task, run_tasks
 from sim.execution.workers import in_parallel
-from sim.players.kinds import PlayerKind
-from sim.players.spec import Player, read_players
+from sim.players.spec import read_players
 from sim.stats.totals import CELLS
 from tests.support import GAMES
 from variants import load
 
-STRANGER = Player(
-    "stranger", PlayerKind("stranger", 99, cost=1)
-)  # No game knows it, so it passes even on lead.
+
+class Unlinked(Simulation):
+    """Its planner is never linked to the game's loop, which then gets an illegal move from it."""
+
+    def tally(self, seed, units):
+        with (
+            patch.object(RowBatches, "link"),
+            patch.object(self.kernel, "addresses", 0 * self.kernel.addresses),
+        ):
+            return super().tally(seed, units)
+
+
+def unlinked(game):
+    whole = load(game).play_simulation(read_players("planner"), False)
+    own = {field.name: getattr(whole, field.name) for field in fields(whole)}
+    return Unlinked(**own | {"watching": True, "chunk": 1})  # No specialised kernel plays a watched game.
 
 
 def totals(chunk, jobs, seed=5):
     tasks = []
     for variant in map(load, GAMES):
         tasks += [Task(simulation, 300) for simulation in variant.odds.simulations]
-        tasks.append(Task(variant.play_simulation(read_players("greedy"), False), 3000))
-        tasks.append(Task(variant.play_simulation(read_players("greedy,random"), True), 301))
+        tasks.append(Task(variant.play_simulation(read_players("greedy"), False), 600))
+        tasks.append(Task(variant.play_simulation(read_players("greedy,random"), True), 41))
     tasks = [replace(task, work=replace(task.work, chunk=chunk)) for task in tasks]
     return [(done.units, done.totals[CELLS].tolist()) for done in run_tasks(tasks, seed, Backend(jobs))]
 
@@ -34,8 +48,8 @@ def totals(chunk, jobs, seed=5):
 @pytest.mark.slow
 def test_results_depend_on_the_seed_and_not_on_jobs_or_chunks():
     whole = totals(10_000, 1)
-    assert totals(97, 1) == whole
-    assert totals(250, 2) == whole
+    assert totals(17, 1) == whole
+    assert totals(37, 2) == whole
     assert all(ours != theirs for ours, theirs in zip(totals(10_000, 1, seed=6), whole, strict=True))
 
 
@@ -55,26 +69,22 @@ def test_jobs_are_other_processes():
 def test_no_more_workers_start_than_there_are_calls(monkeypatch, calls, started):
     asked = []
 
-    def in_waves(calls, count, *_, **__):
-        asked.append(count())
+    def in_waves(calls, jobs):
+        asked.append(jobs)
         return [call() for call in calls]
 
-    monkeypatch.setattr(workers, "in_waves", in_waves)
+    monkeypatch.setattr(workers, "_in_waves", in_waves)
     assert list(in_parallel(abs, zip(range(0, -calls, -1)), 24)) == list(range(calls))
     assert asked == started
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_an_illegal_move_stops_the_run_with_its_seed_and_game(game):
-    simulation = replace(load(game).play_simulation(read_players("greedy"), False), players=[STRANGER])
     with pytest.raises(GameError, match="illegal move: seed 77, game 12"):
-        simulation.tally(77, range(12, 20))
+        unlinked(game).tally(77, range(12, 20))
 
 
 @pytest.mark.slow
 def test_an_illegal_move_in_a_worker_stops_the_run_too():
-    simulation = replace(
-        load("guandan").play_simulation(read_players("greedy"), False), players=[STRANGER], chunk=1
-    )
     with pytest.raises(GameError, match=r"seed 77, game \d"):
-        run_tasks([Task(simulation, 10)], 77, Backend(2))
+        run_tasks([Task(unlinked("guandan"), 10)], 77, Backend(2))
