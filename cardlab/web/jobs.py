@@ -9,16 +9,17 @@ from typing import Any
 from experiments.render.i18n import tr
 from experiments.render.messages import error_text
 from sim.errors import GameError, InputError, RunError
+from sim.execution.runner import Progress
 
 _MOST_KEPT = 8
 
 
-class _Stopped(Exception):
+class _Cancelled(Exception):
     pass
 
 
-class BackgroundJob:
-    """Its `state` goes from running to done, stopped or failed. It is a `Progress` for a run."""
+class BackgroundJob(Progress):
+    """Its `state` goes from running to done, stopped or failed."""
 
     def __init__(self) -> None:
         self.state, self.stage, self.share, self.error = "running", "starting", 0.0, ""
@@ -27,16 +28,11 @@ class BackgroundJob:
     def advance(self, label: str, share: float) -> None:
         """Note a further share of the work. If the job has been stopped, this ends it."""
         if self.state == "stopped":
-            raise _Stopped
+            raise _Cancelled
         self.stage, self.share = label, min(1.0, self.share + share)
 
     def compiling(self) -> None:
         self.advance("compiling", 0)
-
-    def _never_told(self, *_: object, **__: object) -> None:
-        """A job keeps no checkpoint and trains no player, so it hears nothing of those."""
-
-    resuming = found_changes = found_no_moves = rewriting = training = begin_again = _never_told
 
     def stop(self) -> None:
         if self.state == "running":
@@ -70,7 +66,7 @@ class BackgroundJobs:
                 job.result = work(job)
                 job.advance("done", 1)
             job.state = "done"
-        except _Stopped:
+        except _Cancelled:
             pass
         except Exception as error:
             job.error, job.state = error_text(error), "failed"

@@ -22,7 +22,7 @@ from experiments.core.commands import (
     SweepArguments,
     Vary,
 )
-from experiments.core.experiment import Experiment, Runnable
+from experiments.core.experiment import Runnable
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.precision import PrecisionExperiment, read_precision, refuse_count
 from experiments.training.runner import shipped_for
@@ -59,9 +59,8 @@ def comparison(variants: Sequence[VariantLike], asked: ScorecardArguments) -> Co
         raise InputError("A number of games for search needs search among the players.")
     if search_games is None and any(searching) and not all(searching):
         search_games = min(count, defaults.SEARCH_GAMES)
-    for_search = (
-        None if search_games is None else whole_number("The number of games for search", search_games)
-    )
+    if search_games is not None:
+        search_games = whole_number("The number of games for search", search_games)
     compared = [as_variant(variant) for variant in variants]
     measures = scorecard_for(compared)
     known = dict.fromkeys([*(measure.name for measure in measures), *card_value.METRICS, *DISTRIBUTIONS])
@@ -70,7 +69,7 @@ def comparison(variants: Sequence[VariantLike], asked: ScorecardArguments) -> Co
         compared,
         lineup,
         count,
-        for_search,
+        search_games,
         asked.independent,
         [measure for measure in measures if measure.name in (only or known)],
         any(name in card_value.METRICS for name in only or known),
@@ -79,7 +78,7 @@ def comparison(variants: Sequence[VariantLike], asked: ScorecardArguments) -> Co
     )
 
 
-def sweep_experiment(asked: SweepArguments) -> Experiment:
+def sweep_experiment(asked: SweepArguments) -> Runnable:
     base = as_variant(asked.variant)
     vary = values_to_try(base, asked.vary)
     if not 1 <= len(vary) <= 2:
@@ -145,7 +144,7 @@ def _values_of(
     return name, list(texts)
 
 
-def _to_precision(experiment: Comparison, asked: ScorecardArguments) -> Experiment:
+def _to_precision(experiment: Comparison, asked: ScorecardArguments) -> Runnable:
     """Size the comparison for a precision of `leader_win_rate`, if one is given."""
     if asked.precision is None:
         return experiment

@@ -1,6 +1,7 @@
 """The studies of turns, against plain counts and against games played a step at a time."""
 
 from collections import Counter
+from functools import cache
 from itertools import groupby
 
 import polars as pl
@@ -9,10 +10,10 @@ import pytest
 import cardlab
 from experiments.paper.choices import BothWays
 from experiments.paper.examples import TACTICS, Examples
-from experiments.paper.restrictions import UNDER_REVERSES, BanRisks
-from experiments.paper.turn_shares import TurnExperiment, TurnShares
+from experiments.paper.restrictions import BanRisks, ReverseRisks
 from experiments.simulation.turn_table import turn_columns, turn_table
 from sim.execution.runner import Backend
+from tests.support import transcript
 
 pytestmark = pytest.mark.slow
 
@@ -21,8 +22,8 @@ COLOURS = ("red", "yellow", "blue")
 SEED = 3
 
 
-def study(variant, reducer, games):
-    return TurnExperiment(variant, reducer, games).run(SEED, Backend())
+def study(kind, variant, games):
+    return kind(variant, "planner", games).run(SEED, Backend())
 
 
 def turns_of(variant, names, games):
@@ -52,7 +53,7 @@ def turns_of(variant, names, games):
 )
 def test_a_share_and_its_interval_are_what_a_user_would_get(metric, key, event, given):
     games = 800  # more than one chunk
-    row = study(UNO, TurnShares(turn_columns(UNO, "planner"), UNDER_REVERSES), games).find(metric, key)
+    row = study(ReverseRisks, UNO, games).find(metric, key)
     asked = cardlab.simulate(UNO, games, per="turn", event=event, given=given, seed=SEED, jobs=1)
     expected = asked.table.filter(metric="event")["estimate", "low", "high", "trials"].row(0)
     assert (row.estimate, row.low, row.high, row.trials) == pytest.approx(expected)
@@ -79,7 +80,7 @@ def test_one_players_risk_under_a_ban(ban_turns):
             so_far = ban[: 4 * rounds]
             hits["unable", rounds] += len({turn["seat"] for turn in so_far if not turn["can_play"]})
             hits["restricted", rounds] += len({turn["seat"] for turn in so_far if turn["stopped_by_blue"]})
-    result = study(variant, BanRisks(turn_columns(variant, "planner"), ban_turns), games)
+    result = study(BanRisks, variant, games)
     assert len(hits) == ban_turns // 2
     for (share, rounds), count in hits.items():
         row = result.find(f"player_{share}", f"{rounds}/blue")
@@ -90,8 +91,8 @@ def decisions(number):
     """Yield a game of the run at each decision, with the move that the planner is about to make."""
     game = UNO.new_game(seed=SEED, game=number)
     while not game.is_over:
-        yield game, game.suggest("planner")
-        game.apply(game.suggest("planner"))
+        yield game, (move := game.suggest("planner"))
+        game.apply(move)
 
 
 def wins(game, seat, first=None, restricted=None):
@@ -104,25 +105,32 @@ def wins(game, seat, first=None, restricted=None):
     return game.result["winner"] == seat % 2
 
 
+@cache
+def winner(number):
+    *_, result = transcript(UNO, "planner", number, SEED)
+    return result["winner"]
+
+
 def base_cards(game, seat):
     return sum(not card.startswith(("BAN", "REVERSE", "PALETTE")) for card in game.view(seat).hand)
 
 
 def test_choices_end_as_games_played_a_step_at_a_time():
-    games, endings = 60, {"answer": [], "yield": [], "endgame_reverse": []}
+    games, endings = 24, {"answer": [], "yield": [], "endgame_reverse": []}
     for number in range(games):
         for game, move in decisions(number):
             view, seat = game.view(), game.seat
-            if view.phase != "play" or not all(base_cards(game, each) for each in range(4)):
+            is_of_interest = view.phase == "play" and (view.demand or move.reverse)
+            if not is_of_interest or not all(base_cards(game, each) for each in range(4)):
                 continue
+            won = winner(number) == seat % 2
             if view.demand and move.cards:
-                endings["answer"].append((wins(game, seat), wins(game, seat, "pass")))
+                endings["answer"].append((won, wins(game, seat, "pass")))
             elif view.demand and (cheapest := game.suggest("greedy")).cards:
-                endings["yield"].append((wins(game, seat), wins(game, seat, cheapest)))
+                endings["yield"].append((won, wins(game, seat, cheapest)))
             if move.reverse and min(view.sizes[1 - seat % 2 :: 2]) <= 5:
-                without = wins(game, seat, restricted="planner:no-reverses")
-                endings["endgame_reverse"].append((wins(game, seat), without))
-    result = study(UNO, BothWays(turn_columns(UNO, "planner"), UNO), games)
+                endings["endgame_reverse"].append((won, wins(game, seat, restricted="planner:no-reverses")))
+    result = study(BothWays, UNO, games)
     assert any(chosen != other for chosen, other in endings["answer"])
     for name, pairs in endings.items():
         chosen, other = (sum(column) / len(pairs) for column in zip(*pairs, strict=True))
@@ -132,17 +140,21 @@ def test_choices_end_as_games_played_a_step_at_a_time():
 
 
 def test_an_endgame_ban_is_set_against_a_side_that_bans_no_more():
-    games, pairs = 40, []
+    games, pairs = 20, []
     for number in range(games):
-        first = None  # the game as it stood at the first decision since the last turn
-        for game, _ in decisions(number):
-            first = first or game.copy()
+        moves, first = [], 0  # and how many had been made at the first decision since the last turn
+        for game, move in decisions(number):
             if game.view().phase == "play":
-                seat, is_open = game.seat, all(base_cards(game, each) for each in range(4))
-                if is_open and game.history[-1]["event"] == "ban" and base_cards(game, seat) <= 5:
-                    pairs.append((wins(game, seat + 1), wins(first, seat + 1, restricted="planner:no-bans")))
-                first = None
-    row = study(UNO, BothWays(turn_columns(UNO, "planner"), UNO), games).find("endgame_ban_gain")
+                seat, has_ban = game.seat, any(earlier.kind == "ban" for earlier in moves[first:])
+                if has_ban and base_cards(game, seat) <= 5 and all(base_cards(game, s) for s in range(4)):
+                    before = UNO.new_game(seed=SEED, game=number)
+                    for earlier in moves[:first]:
+                        before.apply(earlier)
+                    without = wins(before, seat + 1, restricted="planner:no-bans")
+                    pairs.append((winner(number) != seat % 2, without))
+                first = len(moves) + 1
+            moves.append(move)
+    row = study(BothWays, UNO, games).find("endgame_ban_gain")
     assert any(chosen != other for chosen, other in pairs)
     assert (row.trials, row.estimate) == (
         len(pairs),

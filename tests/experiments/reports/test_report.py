@@ -18,7 +18,7 @@ from experiments import compare, read_result, simulate, sweep
 from experiments.core import experiment as experiment
 from experiments.core.estimates import Estimates
 from experiments.render import fonts
-from experiments.render.document import Page
+from experiments.render.document import Document, Page
 from experiments.render.markup import escaped
 from experiments.reports import saving
 from experiments.reports.pages import page_of
@@ -155,7 +155,7 @@ def test_a_folder_without_results_is_refused(cardlab, folder, message):
 def test_a_worker_starts_only_for_several_plots(monkeypatch, tmp_path, plots, workers):
     asked = []
     monkeypatch.setattr(saving, "in_parallel", lambda _, calls, jobs: asked.append(jobs) or list(calls))
-    page = Page(None, None, dict.fromkeys(map(str, range(plots))), [])
+    page = Page(Document(""), Document(""), other_plots=dict.fromkeys(map(str, range(plots))))
     saving.save_plots(Estimates({}, []), page, tmp_path, 24)
     assert asked == [workers]
 
@@ -262,8 +262,8 @@ def test_without_a_font_it_says_how_to_get_one_and_draws_no_boxes(cardlab, save)
 
 
 def test_findings_follow_the_figures():
-    def words(*variants):
-        whole = page_of(compare(*variants, games=300, metrics="turns", jobs=1)).whole
+    def words(*variants, **more):
+        whole = page_of(compare(*variants, games=300, metrics="turns", jobs=1, **more)).whole
         return whole.sections[0].answer, whole.summary[0], *whole.sections[0].points
 
     answer, first, point = words("gandengyan", "gandengyan-classic")
@@ -274,7 +274,8 @@ def test_findings_follow_the_figures():
     assert float(found[1]) < float(found[2])
     assert point == f"{first} It holds for greedy too."
     assert words("gandengyan-classic", "gandengyan")[0].endswith(": longer.")
-    assert words("gandengyan", "gandengyan")[0].endswith(": no clear difference.")
+    assert words("gandengyan", "gandengyan")[0].endswith(": the very same games, so no verdict.")
+    assert words("gandengyan", "gandengyan", independent=True)[0].endswith(": no clear difference.")
 
 
 def with_differences(change):
