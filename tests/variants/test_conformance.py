@@ -179,7 +179,9 @@ def test_legal_plays_agree_in_hands_crowded_with_wilds_jokers_and_restrictions(g
     options = variant.options.model_dump(mode="json")
     for _ in range(6):
         position = (_crowded_gandengyan if game == "gandengyan" else _crowded_guandan)(rng, options)
-        leads = sorted(play[:3] for play in REFEREES[game].legal_plays(position, options))
+        # Nobody answers a short last play.
+        leads = REFEREES[game].legal_plays(position, options | {"short_last_play": False})
+        leads = sorted(play[:3] for play in leads)
         if game == "uno-guandan":
             position["hand"] += rng.sample(["PALETTE", "REVERSE_RED"], rng.randint(0, 2))
             position["banned"] = sorted(rng.sample(["red", "yellow", "blue"], rng.randint(0, 2)))
