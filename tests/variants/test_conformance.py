@@ -236,6 +236,10 @@ def test_referee_accepts_presets(preset, player):
     referee(game, load(preset, **short), player, 1, 7, matches=True)
 
 
+def test_learned_games_that_reach_the_turned_cards_are_those_of_their_replays():
+    referee("gandengyan", load("gandengyan", seats=6, hand_size=8), "learned", 20, 1)
+
+
 @pytest.mark.parametrize(
     ("preset", "stated"), [("guandan-six", GUANDAN | SIX), ("doudizhu", DOUDIZHU), ("paodekuai", PAODEKUAI)]
 )

@@ -17,7 +17,7 @@ from sim.engine.observation import ObservationBuffer, copy_events
 from sim.job import Job, advance, choice_key, choice_keys, job_key
 from sim.learning.inputs import Inputs
 from sim.learning.policy import Learning
-from sim.minds import SEARCH
+from sim.minds import LEARNED, SEARCH
 from sim.players.decision import Action, Decision, Ruling, play_action
 from sim.rng import DEAL
 from variants.gandengyan.metrics import GameRow, count_match, count_play, count_result
@@ -46,7 +46,7 @@ from variants.gandengyan.rules.round import (
 # Events, and their details: PLAYED (kind, rank), HOLDS (stock size). A hand is logged whole, when it is
 # dealt and after any turn on which cards were drawn. SHOWED is for the dealer's extra cards.
 HOLDS, PLAYED, PASSED, SHOWED = range(4)
-CLUE_READERS: Final = 1 << SEARCH
+CLUE_READERS: Final = 1 << SEARCH | 1 << LEARNED
 
 
 class Session(Record):

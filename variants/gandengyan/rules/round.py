@@ -283,7 +283,7 @@ def _count_bomb(table: PublicState, shape: Shape, rules: Rules) -> None:
 
 @hot_rule
 def make_play(state: State, play: Play, rules: Rules, with_clues: bool) -> None:
-    """Take a turn: a legal play or a pass. Only search reads the clues."""
+    """Take a turn: a legal play or a pass. Only search and the learned player read the clues."""
     table = state.table
     seat = table.seat
     table.turns += 1
