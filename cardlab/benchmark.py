@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
 
-from experiments import defaults
+from experiments import defaults, simulate
 from experiments.core.marks import N_
 from experiments.render.document import Cell, Document, ReportTable
 from experiments.training.trainer import Trainer
@@ -35,12 +35,17 @@ WORK = (
     ("guandan", "random", 10),
     ("guandan", "greedy", 40),
     ("guandan", "planner", 8),
+    ("guandan-six", "greedy", None),
+    ("guandan-six", "planner", None),
     ("uno-guandan", "greedy", 25),
     ("uno-guandan", "planner", 5),
     ("uno-guandan-plus", "greedy", None),
     ("uno-guandan-plus", "planner", None),
     ("gandengyan", "greedy", 80),
     ("gandengyan", "planner", 30),
+    ("doudizhu", "random", 30),
+    ("doudizhu", "planner", None),
+    ("paodekuai", "planner", None),
     ("guandan", "learned", 2),
     ("uno-guandan", "learned", 1),
     ("gandengyan", "learned", 5),
@@ -97,8 +102,10 @@ def _rate(simulation: Simulation) -> float:
 
 
 def _timer(simulation: Simulation, progress: Progress) -> Callable[[], float]:
-    if not simulation.is_compiled:
+    """It times the kernel that a long run gets."""
+    if not (simulation.specialised or simulation).is_compiled:
         progress.compiling()
+    simulation.specialise()
     simulation.tally(defaults.SEED, range(1))
     return partial(_rate, simulation)
 
@@ -177,6 +184,12 @@ def _first_run(variant: str) -> float:
         return _command(1000, defaults.PLAYER, variant, CARDLAB_CACHE=empty)[0]
 
 
+def _turn_rate(variant: str, player: str) -> float:
+    simulation = load(variant).play_simulation(read_players(player), False)
+    turns = simulate(variant, simulation.chunk, players=player, metrics="turns", jobs=1).table["estimate"][0]
+    return _rate(simulation) * float(turns)
+
+
 def _seconds(simulation: Simulation, games: int, jobs: int) -> float:
     started = time.perf_counter()
     run_tasks([Task(simulation, games)], defaults.SEED, Backend(jobs))
@@ -199,6 +212,9 @@ def _scaling(progress: Progress) -> list[list[Cell]]:
         ("Peak memory of the shorter run, in MB", memory, "< 500"),
         ("Peak memory of the longer run, in MB", more_memory, "< 500"),
     ]
+    for player in ("greedy", "planner"):
+        six, four = (max(_turn_rate(name, player) for _ in range(3)) for name in ("guandan-six", "guandan"))
+        checks.append((f"Speed of a turn of guandan-six against guandan, {player}", six / four, ">= 0.5"))
     for game, most in _FIRST_RUNS.items():
         checks.append(
             (f"Seconds for 1,000 games of {game}, with nothing compiled", _first_run(game), f"<= {most}")

@@ -86,7 +86,7 @@ def _with_same_players(identity: Json, has_changed: Callable[[Json, str], bool])
 def _has_changed_players(variant: Json, identity: str) -> bool:
     """Version 2 changed search and the networks, and the planner where it can have very many moves."""
     options = variant["options"]
-    longest_hand = options.get("hand_size", 0) + options.get("dealer_extra", 0)
+    longest_hand = options["hand_size"] + options["dealer_extra"] if "dealer_extra" in options else 0
     has_long_lists = options.get("cards") or longest_hand > 5 or options.get("draw", "refill") != "refill"
     return bool(re.search(r"search|learned|\.npz" + (r"|planner|\.py" if has_long_lists else ""), identity))
 

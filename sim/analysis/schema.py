@@ -159,7 +159,7 @@ class Rounds:
         """Each seat's side: a line for each seat, with one value unless sides differ from round to round."""
         is_played = self.schema.sides_move and self.rows.shape[1] > width_of(Opening)
         first = self["leader"] if is_played else np.zeros(1, np.int64)
-        return np.array(self.schema.sides)[np.subtract.outer(range(self.seats), first) % self.seats]
+        return np.take(self.schema.sides, np.subtract.outer(range(self.seats), first) % self.seats)
 
     @cached_property
     def round_of_turn(self) -> Integers:

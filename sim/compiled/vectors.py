@@ -208,7 +208,7 @@ def pair_products(vector: Vector, source: Matrix, pair: int) -> Vector:
 
     The sums have 32 bits. Most processors do this in one instruction.
     """
-    return vector.reshape(-1, 2).astype(np.int32) @ source.reshape(-1, 2)[pair].astype(np.int32)
+    return np.asarray(vector.reshape(-1, 2).astype(np.int32) @ source.reshape(-1, 2)[pair].astype(np.int32))
 
 
 def _append_nonzero(kind: Any, _length: Any, _row: Any, given: Any) -> Any:

@@ -56,7 +56,8 @@ def _add_to(rows: Matrix, row: int, vector: Vector) -> None:
 @hot_rule
 def _sums(parameters: Parameters, experience: Experience, span: Span) -> Vector:
     """Return what a span of inputs adds to the first layer."""
-    sums, listed = row_of(parameters.first_bias, 0) * 0, experience.listed
+    sums: Vector = row_of(parameters.first_bias, 0) * 0
+    listed = experience.listed
     for place in range(span.start, span.end):
         sums = sums + row_of(parameters.first, listed[place, ROW]) * listed[place, VALUE]
     return sums * (1 / ONE)

@@ -49,9 +49,10 @@ def test_a_recipe_of_the_cookbook(cardlab, capsys, number):
     assert ran == 1
 
 
-def test_the_guide_to_inventing_a_card(cardlab, blank_plots):
+def printed_by(page, cardlab):
+    """Follow a page with small samples, and return what each of its commands prints."""
     printed = []
-    for name, _, code in batches((ROOT / "docs" / "new-card.md").read_text("utf-8")):
+    for name, _, code in batches((ROOT / "docs" / page).read_text("utf-8")):
         if name:
             Path(name).write_text(code, "utf-8")
             continue
@@ -59,7 +60,18 @@ def test_the_guide_to_inventing_a_card(cardlab, blank_plots):
             status, out, err = cardlab("", *shlex.split(line)[1:])
             assert status == 0, err
             printed.append(out)
-    replay, _, worth, swept, by_cards = printed
+    return printed
+
+
+def test_the_guide_to_inventing_a_kind(cardlab):
+    hand, odds, played, compared, swept = printed_by("new-kind.md", cardlab)
+    assert all("四带二" in out for out in (hand, odds, played))
+    assert "loose" in compared
+    assert "kinds.tube.ranks=4" in swept
+
+
+def test_the_guide_to_inventing_a_card(cardlab, blank_plots):
+    replay, _, worth, swept, by_cards = printed_by("new-card.md", cardlab)
     assert "FREEZE" in replay
     assert "Freeze" in next(Path("results").glob("*.html")).read_text("utf-8")
     assert "without Freeze" in worth

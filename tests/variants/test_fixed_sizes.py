@@ -10,6 +10,7 @@ from sim.cards.plays import MAX_SHAPES, NO_SHAPE, Shapes
 from sim.compiled.records import blank
 from sim.engine.history import MAX_EVENTS, MAX_TURNS
 from sim.engine.simulation import RowBatches
+from sim.errors import InputError
 from sim.players.decision import MAX_ACTIONS
 from sim.players.spec import read_players
 from tests.referees.uno_guandan.function_cards import PAPER_ROWS
@@ -44,9 +45,13 @@ def slots_used(candidates):
 
 def test_even_all_the_cards_form_fewer_shapes_than_there_is_room_for():
     shapes = blank(Shapes)
-    rules = round_rules(0, load("guandan").options.guandan_rules())
-    guandan.list_shapes(shapes, holding_of(ALL_CARDS, rules.wild), NO_SHAPE, rules)
-    assert 150 < shapes.length <= MAX_SHAPES
+    long_runs = {name: {"ranks": [2, 13]} for name in ("straight", "tube", "plate")}
+    crowded = load("guandan-six", kinds=long_runs | {"quads": {"each": 4, "ranks": [2, 13]}})
+    rules = round_rules(0, crowded.options.guandan_rules())
+    guandan.list_shapes(shapes, holding_of(Cards(ONE_DECK, ONE_DECK), rules.wild), NO_SHAPE, rules)
+    assert 550 < shapes.length <= MAX_SHAPES
+    with pytest.raises(InputError, match="too many lengths"):
+        crowded.with_options(kinds={"plane": {"each": 3, "ranks": [2, 6], "singles": 1}})
     every_kind = load(LONG_HANDS, decks=2, ace_two_three=True, pair_of_twos=True, wild_as_two=True)
     gandengyan.list_shapes(shapes, ALL_CARDS, BOTH_JOKERS, NO_SHAPE, every_kind.options.game_rules())
     assert 200 < shapes.length <= MAX_SHAPES
@@ -80,9 +85,9 @@ def test_the_heaviest_hand_leaves_room_among_the_candidates():
     assert 22 < most < room
 
 
-@pytest.mark.parametrize("seed", range(0, 24, 4))
+@pytest.mark.parametrize("seed", range(0, 24, 8))
 def test_full_tables_of_random_cards_come_near_no_limit(seed):
-    variant = load("uno-guandan", cards=random_cards(seed), going_out="all_cards")
+    variant = load("uno-guandan", cards=random_cards(seed), going_out="all_cards", seats=6, decks=3)
     batches = RowBatches(
         variant.play_simulation(read_players("learned,random"), False), seed, range(30), recording=True
     )

@@ -1,7 +1,7 @@
 """Guandan's options."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field
 
@@ -16,6 +16,7 @@ from variants.guandan.rules.round import finish_names
 from variants.kinds import KindOptions, KindRow, KindRows
 from variants.messages import refusal
 from variants.options import UNLIMITED
+from variants.tables import Row
 from variants.values import Number, Translate
 
 _Step = Annotated[int, Field(ge=0, le=UNLIMITED)]
@@ -47,7 +48,7 @@ class Seats(Number):
 
 
 class GuandanOptions(KindOptions):
-    built_in = {"kinds": _ROWS}  # noqa: RUF012
+    built_in: ClassVar[Mapping[str, Mapping[str, Row]]] = {"kinds": _ROWS}
     bombs_named, fixed_shapes = ("bomb", "straight_flush", "joker_bomb"), 4
     own_values = {"seats": Seats}  # noqa: RUF012
     of_single_games = ("level",)

@@ -82,9 +82,8 @@ from variants.guandan.rules.plays import (
 
 MAX_SEQUENCES: Final = 7
 _SLACK: Final = 80  # points that one sequence may lose and still be tried with others
-_MOST_NODES: Final = (
-    3000  # Only long hands under many kinds come near this. The best plan so far then stands.
-)
+# Only long hands under many kinds come near so many nodes. The best plan so far then stands.
+_MOST_NODES: Final = 3000
 _BODIES: Final = np.array(
     [
         [body_ranks(top, length) if 0 < length <= top + 2 else 0 for length in range(16)]
