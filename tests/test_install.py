@@ -11,9 +11,10 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.cardlab.web.serving import Client
-from tests.support import PRESETS, ROOT
+from tests.support import ROOT
 
 pytestmark = pytest.mark.install
+PACKAGES = ("cardlab", "experiments", "variants", "sim")
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
 
@@ -37,17 +38,19 @@ def wheel(folder):
     return built
 
 
-def git_url(_):
-    if not ((ROOT / ".git").exists() and shutil.which("git")):
-        pytest.skip("this is not a git checkout")
-    return f"git+{ROOT.as_uri()}"
+def installed(scripts, source, folder):
+    """Install in place of any earlier install, and return the contents of the packages' files."""
+    pip = scripts / "python", "-m", "pip", "--quiet"
+    call(*pip, "uninstall", "--yes", "cardlab", cwd=folder)
+    call(*pip, "install", "--no-compile", source, cwd=folder)
+    home = Path(call(scripts / "python", "-c", "import sim; print(sim.__file__)", cwd=folder).strip())
+    assert home.resolve().is_relative_to(scripts.parent.resolve())
+    return contents(home.parents[1])
 
 
-def check_the_networks(installed):
-    networks = list((ROOT / "variants").rglob("*.npz"))
-    assert {network.stem for network in networks} == set(PRESETS)
-    for network in networks:
-        assert (installed / network.relative_to(ROOT)).read_bytes() == network.read_bytes()
+def contents(root):
+    files = (file for name in PACKAGES for file in (root / name).rglob("*.*"))
+    return {file.relative_to(root): file.read_bytes() for file in files if file.suffix != ".pyc"}
 
 
 def check_the_page(program, cwd):
@@ -65,14 +68,14 @@ def check_the_page(program, cwd):
             server.kill()
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_install_serves_the_page_and_reproduces_the_tables(scripts, source, tmp_path):
-    pip = scripts / "python", "-m", "pip", "--quiet"
-    call(*pip, "uninstall", "--yes", "cardlab", cwd=tmp_path)
-    call(*pip, "install", "--no-compile", source(tmp_path), cwd=tmp_path)
-    home = call(scripts / "python", "-c", "import sim; print(sim.__file__)", cwd=tmp_path)
-    assert Path(home.strip()).resolve().is_relative_to(scripts.parent.resolve())
-    check_the_networks(Path(home.strip()).parents[1])
+def test_an_install_from_git_has_every_file(scripts, tmp_path):
+    if not ((ROOT / ".git").exists() and shutil.which("git")):
+        pytest.skip("this is not a git checkout")
+    assert installed(scripts, f"git+{ROOT.as_uri()}", tmp_path) == contents(ROOT)
+
+
+def test_a_wheel_has_every_file_serves_the_page_and_reproduces_the_tables(scripts, tmp_path):
+    assert installed(scripts, wheel(tmp_path), tmp_path) == contents(ROOT)
     call(scripts / "python", "-c", "from cardlab import load, simulate", cwd=tmp_path)
     assert "掼蛋" in call(scripts / "cardlab", "variants", "--lang", "zh", cwd=tmp_path)
     check_the_page(scripts / "cardlab", tmp_path)
