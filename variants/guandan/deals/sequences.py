@@ -19,7 +19,7 @@ from sim.bits import (
 )
 from sim.cards import SMALL_JOKER
 from sim.cards.dealer import MAX_PACK
-from sim.cards.kinds import attachable, body_ranks, sequences, size_at
+from sim.cards.kinds import attachable, body_ranks, sequences
 from sim.cards.plays import MAX_KINDS
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
@@ -41,8 +41,11 @@ class Step(Record):
     # Straights, which are the commonest, thus come last, when nothing else is left to look for.
     kind: int
     length: int
-    least: int  # of the kind's lengths
     tops: int
+    # From the kind's row:
+    least: int
+    each: int
+    due: int  # what each rank of a body is owed
 
 
 class Attaching(Record):
@@ -119,25 +122,27 @@ def _has_tops(step: Step, shedding: Shedding) -> bool:
                 return False
             step.kind = highest_bit(earlier)
             row = pattern(step.kind, shedding.rules)
-            step.length, step.least = row.most, row.least
-        step.tops = sequences(step.counts, step.wilds, step.length, pattern(step.kind, shedding.rules).each)
+            step.length, step.least, step.each = row.most, row.least, row.each
+            step.due = row.singles + OWED_PAIR * row.pairs
+        step.tops = sequences(step.counts, step.wilds, step.length, step.each)
     return True
 
 
 @hot_rule
-def _take_next(step: Step, after: Step, shedding: Shedding) -> bool:
+def _take_next(step: Step, after: Step) -> bool:
     """Take the body with the next top out of the cards, and say whether they had it."""
-    row, top = pattern(step.kind, shedding.rules), step.tops & -step.tops
+    top, cards = step.tops & -step.tops, step.each * step.length
     step.tops ^= top
     after.body = body_ranks(lowest_rank(top), step.length)
-    naturals = capped(step.counts, row.each) & cards_of_ranks(after.body)
-    spent = row.each * step.length - total_count(naturals)
+    naturals = capped(step.counts, step.each) & cards_of_ranks(after.body)
+    spent = cards - total_count(naturals)
     after.counts, after.wilds = step.counts - naturals, step.wilds - spent
-    if after.wilds < 0 or spent == size_at(row, step.length):
+    if after.wilds < 0 or not (naturals or step.due):
         return False
-    after.owed = step.owed + step.length * (row.singles + OWED_PAIR * row.pairs)
+    after.owed = step.owed + step.length * step.due
     after.kind, after.length, after.least = step.kind, step.length, step.least
-    after.tops = sequences(after.counts, after.wilds, step.length, row.each) & -top
+    after.each, after.due = step.each, step.due
+    after.tops = sequences(after.counts, after.wilds, step.length, step.each) & -top
     return True
 
 
@@ -152,7 +157,7 @@ def fewest_with_sequences(counts: int, wilds: int, to_beat: int, shedding: Shedd
         step, after = search.steps[depth], search.steps[depth + 1]
         if depth + 1 >= best or not _has_tops(step, shedding):
             depth -= 1
-        elif _take_next(step, after, shedding):
+        elif _take_next(step, after):
             plays = fewest_by_rank(after.counts, after.wilds, after.owed, shedding, memory)
             if plays < NEVER:
                 depth += 1
