@@ -190,6 +190,20 @@ def test_legal_plays_agree_in_hands_crowded_with_wilds_jokers_and_restrictions(g
             compare_legal_plays(game, variant, position | {"to_beat": top})
 
 
+@pytest.mark.parametrize(
+    ("row", "hand", "demand"),
+    [
+        ({"each": 3, "singles": 2}, "H3 JOKER_S JOKER_S JOKER_B JOKER_B JOKER_B", "red"),
+        ({"each": 1, "pairs": 2}, "S4 H3 H3 JOKER_S JOKER_S JOKER_B JOKER_B REVERSE_RED", "black"),
+        ({"each": 1, "singles": 2}, "H3 JOKER_S JOKER_S JOKER_B JOKER_B REVERSE_RED PALETTE", "yellow"),
+    ],
+)
+def test_a_wild_is_attached_in_place_of_jokers_to_show_its_colour(row, hand, demand):
+    variant = load("uno-guandan", decks=3, joker_colours="none", demand="carrier_suit", kinds={"extra": row})
+    position = {"hand": hand.split(), "level": "3", "to_beat": None, "banned": [], "demand": demand}
+    compare_legal_plays("uno-guandan", variant, position)
+
+
 def _crowded_hand(rng, deck, wilds):
     """Cards of a few low ranks and of the ace, with more than their share of jokers and wilds."""
     ranks = ("A", "2", "3", "4", "5", "6", "7")[: rng.randint(4, 7)]

@@ -124,7 +124,7 @@ def _needs_around(pinned: int, others: Cards, outline: Outline, rules: RoundRule
 
 
 @rule
-def _around(pins: Cards, others: Cards, outline: Outline, rules: RoundRules, suit_order: int) -> Cards:
+def _complete(pins: Cards, others: Cards, outline: Outline, rules: RoundRules, suit_order: int) -> Cards:
     """The pinned cards and enough of the others to make the play, or none."""
     wild = rules.wild
     naturals, wilds = within(pins, ~wild), within(pins, wild)
@@ -145,6 +145,17 @@ def _around(pins: Cards, others: Cards, outline: Outline, rules: RoundRules, sui
         displaced = one_card(first_card(spare, highest_rank(spare), suit_order))
         rest = plus(within(minus(rest, displaced), ~wild), copies_of(wild, used + 1))
     return plus(naturals, rest)
+
+
+@rule
+def _around(pins: Cards, others: Cards, outline: Outline, rules: RoundRules, suit_order: int) -> Cards:
+    """As `_complete`. A pinned wild cannot take a joker's place, so attached jokers are held back for it."""
+    while True:
+        cards = _complete(pins, others, outline, rules, suit_order)
+        jokers = distinct(others) & JOKER_CARDS & cards_of_ranks(outline.attachable)
+        if distinct(cards) or not (jokers and distinct(pins) & rules.wild):
+            return cards
+        others = minus(others, one_card(lowest_bit(jokers & ~distinct(pins) or jokers)))
 
 
 @rule
