@@ -69,6 +69,16 @@ def _with_new_options(record: Any, presets: PresetOptions) -> Any:
     base, options = record.get("base"), record.get("options")
     if isinstance(base, str) and isinstance(options, dict) and base in presets:
         record["options"] = {**presets[base], **options}
+    return _with_same_deals(record)
+
+
+def _with_same_deals(record: Json) -> Json:
+    """Earlier releases called variants `paired` if they shared a deck, whatever the seats and hand sizes."""
+    match record.get("variants"):
+        case [{"paired": _, "options": first}, *_] as variants:
+            for variant in variants:
+                dealing = ("seats", "hand_size", "dealer_extra")
+                variant["paired"] &= all(variant["options"].get(name) == first.get(name) for name in dealing)
     return record
 
 

@@ -35,6 +35,17 @@ _TOO_LONG = {
     "a key of more than 16 parts": re.compile(rf"(?a)(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{16}}"),
     "a number of more than 500 digits": re.compile(r"(?a)\b\d\w{500}"),
 }
+_ABOUT_TABLES = {
+    "kinds": (
+        "Each kind of play but bombs is a table below. To add one, copy a table and rename it.",
+        "A play is a body of one rank or of ranks in a row, and any attached cards, which do not rank.",
+        "To take one out, name it in without_kinds, above. The keys of a table are these:",
+    ),
+    "cards": (
+        "Each function card is a table below. To add one, copy a table and rename it.",
+        "To take one out, set its copies to 0. The keys of a table are these:",
+    ),
+}
 
 
 def exists(path: str) -> bool:
@@ -67,8 +78,8 @@ def read_text(text: str, default_title: str) -> tuple[str, str, dict[str, Any]]:
     if "base" not in fields:
         hint = nearest("base", fields)
         question = f" Is '{hint}' misspelt?" if hint else ""
-        if "cards" in fields and not hint:
-            question = " It goes above the tables of cards."
+        if fields.keys() & _ABOUT_TABLES and not hint:
+            question = " It goes above the tables."
         raise InputError(f'It needs a line such as base = "guandan".{question}')
     title = checked_title(str(fields.pop("name", "")).strip() or default_title)
     return str(fields.pop("base")), title, fields
@@ -154,7 +165,7 @@ def template(variant: Variant[Any], translate: Callable[[str], str] = str) -> st
     for name, value in options.settings().items():
         if "." not in name:
             lines += ["", *_explained(options, name, translate), f"{name} = {_as_toml(value)}"]
-    return "\n".join([*lines, *_card_tables(options, translate)]) + "\n"
+    return "\n".join([*lines, *_tables(options, translate)]) + "\n"
 
 
 def _explained(options: Options, name: str, translate: Callable[[str], str], start: str = "") -> list[str]:
@@ -163,22 +174,18 @@ def _explained(options: Options, name: str, translate: Callable[[str], str], sta
     return [f"# {start}{translate(values.meaning)}", f"# {' ' * len(start)}{allowed}"]
 
 
-def _card_tables(options: Options, translate: Callable[[str], str]) -> Iterator[str]:
-    """Yield the lines that explain the keys of a card once, and then those of each card's table."""
-    tables = options.tables()
-    if not tables:
-        return
-    yield ""
-    yield "# " + translate("Each function card is a table below. To add one, copy a table and rename it.")
-    yield "# " + translate("To take one out, set its copies to 0. The keys of a table are these:")
-    first = next(iter(tables.values()))
-    for key in first.settings():
-        yield from _explained(first, key, translate, f"  {key:9}")
-    for heading, row in tables.items():
-        yield from ("", f"[{heading}]")
-        for key, value in row.settings().items():
-            option = options.option_named(f"{heading}.{key}")
-            if "." in option:
-                yield f"{key} = {_as_toml(value)}"
-            else:
-                yield "# " + translate("{key} is set by {option}, above.").format(key=key, option=option)
+def _tables(options: Options, translate: Callable[[str], str]) -> Iterator[str]:
+    """Yield the lines that explain the keys of each sort of table once, and then those of its tables."""
+    for table, rows in options.rows_by_table().items():
+        yield from ("", *(f"# {translate(line)}" for line in _ABOUT_TABLES[table]))
+        first = next(iter(rows.values()))
+        for key in first.settings():
+            yield from _explained(first, key, translate, f"  {key:9}")
+        for name, row in rows.items():
+            yield from ("", f"[{table}.{name}]")
+            for key, value in row.settings().items():
+                option = options.option_named(f"{table}.{name}.{key}")
+                if "." in option:
+                    yield f"{key} = {_as_toml(value)}"
+                else:
+                    yield "# " + translate("{key} is set by {option}, above.").format(key=key, option=option)

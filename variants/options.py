@@ -41,6 +41,14 @@ class Options(BaseModel):
         """Return any groups of options, each by the heading of its table in a file, such as cards.skip."""
         return {}
 
+    def rows_by_table(self) -> dict[str, dict[str, "Options"]]:
+        """Return those groups by their table and then their name, such as cards and skip."""
+        found: dict[str, dict[str, Options]] = {}
+        for heading, row in self.tables().items():
+            table, _, name = heading.partition(".")
+            found.setdefault(table, {})[name] = row
+        return found
+
     def option_named(self, typed: str) -> str:
         """Return the name of the option that was meant. Keys of a table that does not exist yet count."""
         return match_name("option", typed, type(self).model_fields)

@@ -19,7 +19,7 @@ from sim.errors import GameError, InputError, RunError
 from sim.execution import interrupts
 
 app = typer.Typer(
-    help="Card-game rules in numbers: Guandan (掼蛋), UNO-Guandan and Gandengyan (干瞪眼).",
+    help="Card-game rules in numbers: Guandan (掼蛋), Gandengyan (干瞪眼), Dou Dizhu (斗地主) and their kin.",
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,

@@ -9,8 +9,8 @@ from experiments import defaults
 from experiments.core.experiment import describe_variant
 from experiments.core.marks import N_
 from experiments.render.document import Cell, Document, ReportTable
-from experiments.render.i18n import Verbatim, term, titled, tr, variant_text
-from experiments.render.titles import CardTitles
+from experiments.render.i18n import Verbatim, titled, tr, variant_text
+from experiments.render.titles import Titles
 from experiments.simulation.build import deal_experiment, play_experiment
 from experiments.simulation.events import columns_of
 from experiments.simulation.experiment import MetricExperiment
@@ -20,6 +20,20 @@ from sim.errors import InputError
 from variants import Variant
 from variants.options import Options, change_text, option_text
 from variants.registry import presets
+
+_ALWAYS_SHOWN = ("each", "copies", "timing")
+_TABLES = {
+    "kinds": (
+        N_("Rows of kinds of play"),
+        N_("Keys of a kind of play"),
+        N_("Each key is an option too, as in --set kinds.straight.ranks=5,12. A new name adds a kind."),
+    ),
+    "cards": (
+        N_("Rows of function cards"),
+        N_("Keys of a card"),
+        N_("Each key is an option too, as in --set cards.ban.binds=opponents. A new name adds a card."),
+    ),
+}
 
 
 def of_presets() -> Document:
@@ -60,12 +74,13 @@ def _values(name: str, column: Column) -> str:
 
 def of_columns(variant: Variant[Any]) -> Document:
     lines: dict[str, list[Cell]] = {}
+    titles = Titles(describe_variant(variant))
     for command, experiment in experiments_by_command(variant).items():
         columns = columns_of(variant, experiment.simulations[0], per_turn=command != "odds")
         for name, column in columns.plain.items():
             title, _, key = column.meaning.partition(": ")
             where = Verbatim("simulate --per turn" if column.per == "turn" else command)
-            meaning = titled(tr(title), term(key)) if key else title
+            meaning = titled(tr(title), titles.of_kind(key)) if key else title
             lines.setdefault(name, [Verbatim(name), where, _subject(column), _values(name, column), meaning])
     prefixes = [[Verbatim(p), meaning] for p, meaning in PREFIXES.items() if p + "jokers" in columns.named]
     hint = N_("`simulate` has the columns of `odds` too. Hands are as dealt, before any tribute or draw.")
@@ -84,24 +99,22 @@ def _settings(options: Options) -> Iterator[list[Cell]]:
             yield [Verbatim(name), Verbatim(option_text(value)), Verbatim(values.allowed(tr)), values.meaning]
 
 
-def _of_cards(options: Options) -> Iterator[ReportTable]:
-    """Yield a table of the rows of function cards and one of their keys, if the game has such rows."""
-    if not (rows := options.tables()):
-        return
-    blank, cards = type(next(iter(rows.values())))(), []
-    usual = blank.settings()
-    for heading, row in rows.items():
-        shown = {k: v for k, v in row.settings().items() if v != usual[k] or k in ("copies", "timing")}
-        text = " ".join(change_text(key, option_text(value)) for key, value in shown.items())
-        cards.append([Verbatim(heading), Verbatim(text)])
-    hint = N_("Each key is an option too, as in --set cards.ban.binds=opponents. A new name adds a card.")
-    yield ReportTable("Rows of function cards", ["Row", "Keys"], cards, hint)
-    yield ReportTable("Keys of a card", ["Key", "Default", "Allowed", "Meaning"], _settings(blank))
+def _of_rows(options: Options) -> Iterator[ReportTable]:
+    """Yield a table of the rows and one of their keys, for kinds of play and for any function cards."""
+    for table, rows in options.rows_by_table().items():
+        blank, lines = type(next(iter(rows.values())))(), []
+        usual, (title, keys_title, hint) = blank.settings(), _TABLES[table]
+        for name, row in rows.items():
+            shown = {k: v for k, v in row.settings().items() if v != usual[k] or k in _ALWAYS_SHOWN}
+            text = " ".join(change_text(key, option_text(value)) for key, value in shown.items())
+            lines.append([Verbatim(f"{table}.{name}"), Verbatim(text)])
+        yield ReportTable(title, ["Row", "Keys"], lines, hint)
+        yield ReportTable(keys_title, ["Key", "Default", "Allowed", "Meaning"], _settings(blank))
 
 
 def of_variant(variant: Variant[Any]) -> Document:
     metrics: dict[str, list[Cell]] = {}
-    titles = CardTitles(describe_variant(variant))
+    titles = Titles(describe_variant(variant))
     for command, experiment in experiments_by_command(variant).items():
         usual = experiment.only(None).metrics
         for name, metric in experiment.metrics.items():
@@ -112,7 +125,7 @@ def of_variant(variant: Variant[Any]) -> Document:
     )
     tables = [
         ReportTable("Options", ["Option", "Value", "Allowed", "Meaning"], _settings(variant.options), hint),
-        *_of_cards(variant.options),
+        *_of_rows(variant.options),
         ReportTable("Metrics", ["Metric", "Command", "Meaning"], metrics.values()),
     ]
     return Document(variant_text(variant.name), tables=tables)

@@ -69,7 +69,7 @@ class PlayArguments:
         Flag(
             "A[,B]",
             f"Who takes the other seats: a built-in player, by default {defaults.PLAYER}, or a trained file. "
-            "Of two, the first is your partner.",
+            "Of two, the first plays any partners of yours.",
             MANY,
         ),
     ] = None

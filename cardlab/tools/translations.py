@@ -20,8 +20,10 @@ from cardlab.web.form import choices_of
 from experiments.comparison.build import comparison
 from experiments.comparison.scorecard import SCORECARD
 from experiments.core.commands import ScorecardArguments
+from experiments.core.experiment import describe_variant
 from experiments.paper.experiment import PaperExperiment
 from experiments.render.i18n import CATALOGUE
+from experiments.render.titles import Titles
 from experiments.simulation.events import columns_of
 from sim.analysis.tables import PREFIXES
 from sim.cards.functions import NO_FUNCTION_CARDS, PAPER_TITLES
@@ -60,6 +62,7 @@ def _texts_of_variant(variant: Variant[Any]) -> Iterator[str]:
         return text
 
     files.template(variant, note)
+    titles = Titles(describe_variant(variant))
     schema, of_rows = (
         variant.schema(),
         [f"{row}_cards" for row in variant.function_cards.rows if row not in PAPER_TITLES],
@@ -76,7 +79,8 @@ def _texts_of_variant(variant: Variant[Any]) -> Iterator[str]:
             yield from ("" if metric.name in of_rows else metric.title, metric.axis)
             if metric.axis not in ("Player", "Card"):
                 for key in (*metric.ratios, *(metric.histogram.keys if metric.histogram else ())):
-                    yield from re.findall("[a-z_]{2,}", key or "")
+                    words = re.findall("[a-z_]{2,}", key or "")
+                    yield from (word for word in words if not titles.own_kind(word))
 
 
 def _texts_of_measures() -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from cardlab.web import requests
 from cardlab.web.comparing import comparison
 from cardlab.web.display import CardDisplay, Json
-from cardlab.web.form import form_of
+from cardlab.web.form import form_of, summaries_of
 from cardlab.web.frames import frame, table_frame
 from cardlab.web.lobby import Lobby
 from cardlab.web.playing import PlayedGame
@@ -64,7 +64,6 @@ def _choice(lobby: Lobby, variant: Variant[Any], description: str = "") -> Json:
     plain = _TEAM_CARDS if len(set(variant.sides())) < len(variant.sides()) else _OTHER_CARDS
     return {
         "sample": [*map(display.card, plain), *own][-len(plain) :],
-        "rows": display.of_rows(),
         "title": variant_text(variant.name),
         "description": tr(description),
         "rules": requests.RulesRequest.of(variant).model_dump(),
@@ -180,6 +179,8 @@ def form(lobby: Lobby, asked: requests.RulesRequest) -> Json:
 def check(lobby: Lobby, asked: requests.RulesRequest) -> Json:
     variant = asked.variant()
     return _choice(lobby, variant) | {
+        "rows": summaries_of(variant),
+        "settings": variant.options.settings(),
         "file": f"{variant.title or 'house-rules'}.toml",
         "text": files.template(variant, tr),
     }

@@ -11,7 +11,7 @@ from experiments.core.experiment import describe_variant
 from experiments.core.marks import N_
 from experiments.render.cards import face_of
 from experiments.render.i18n import language, listing, paragraph, term, tr
-from experiments.render.titles import CardTitles
+from experiments.render.titles import Titles
 from sim.cards.functions import COLOUR_NAMES, FunctionCard
 from variants import Play, Variant, View
 from variants.interactive.actions import attached_to
@@ -25,7 +25,7 @@ _TIMINGS = {
 }
 
 
-class TitlesInWords(CardTitles):
+class TitlesInWords(Titles):
     """Names jokers and function cards in words, since nobody types them here."""
 
     def __init__(self, variant: Variant[Any]) -> None:
@@ -68,7 +68,7 @@ class CardDisplay:
         card = self._functions[name]
         about = paragraph(*(tr("{sentence}.", sentence=use) for use in self._uses(card)))
         effects = {"ban": card.bans or card.row == "green_ban", **card.effects}
-        return face | {"effects": effects, "title": self.titles.of_row(card.row), "about": about}
+        return face | {"effects": effects, "about": about}
 
     def of_rows(self) -> dict[str, list[Json]]:
         """Return each row's function cards, but for those that have no copies."""
@@ -78,7 +78,7 @@ class CardDisplay:
     def _uses(self, card: FunctionCard) -> Iterator[str]:
         yield tr(_TIMINGS[card.timing])
         if card.bans:
-            what = listing(map(term, card.banned_kinds)) or tr("its colour")
+            what = listing(map(self.titles.of_kind, card.banned_kinds)) or tr("its colour")
             yield tr("It starts a {turns}-turn ban of {what}", what=what, turns=card.turns)
         if card.bans and card.binds_opponents:
             yield tr("It binds opponents only")
@@ -125,7 +125,7 @@ class CardDisplay:
         return text + tr(", demanding {colour}", colour=term(action.demand)) if action.demand else text
 
     def _declared(self, play: Play) -> str:
-        return tr("{kind}, {rank}", kind=term(play.kind), rank=self.titles.of_card(play.rank))
+        return tr("{kind}, {rank}", kind=self.titles.of_kind(play.kind), rank=self.titles.of_card(play.rank))
 
     def action(self, action: Play) -> Json:
         """Describe an action. A painted card has its new colour as `paint`."""

@@ -1,59 +1,113 @@
 """The form that changes a game's rules, made from the options' own descriptions."""
 
 from collections.abc import Iterator
+from itertools import cycle, islice
 from typing import Any
 
-from cardlab.web.display import Json, TitlesInWords
+from cardlab.web.display import CardDisplay, Json, TitlesInWords
+from experiments.core.marks import N_
 from experiments.render.i18n import pgettext, tr
+from experiments.render.numbers import count_text
+from sim.cards.kinds import size_at
 from variants import Variant
+from variants.kinds import KindRow
 from variants.options import Options
-from variants.values import Flag, Number, Numbers, OneOf, SomeOf, Values
+from variants.values import Flag, Number, OneOf, SomeOf, Values
+
+# For each table: its heading, its buttons, and the name and title of a new row.
+_WORDS = ("heading", "add", "remove", "name", "title")
+_TABLES = {
+    "cards": (
+        N_("The function cards"),
+        N_("Invent a card"),
+        N_("Remove this card"),
+        "card",
+        N_("New card {number}"),
+    ),
+    "kinds": (
+        N_("Kinds of play"),
+        N_("Invent a kind"),
+        N_("Remove this kind"),
+        "kind",
+        N_("New kind {number}"),
+    ),
+}
+_NEW_KEYS = {"kinds": {"each": 4, "singles": 1}}  # No preset has this kind, so it repeats none.
+_RANKS = (*"3456789", "10", *"JQKA2")
 
 
 def form_of(variant: Variant[Any]) -> Json:
-    """Describe each option and each row of cards, and the keys of a new row if the game takes one."""
-    tables, titles = variant.options.tables(), TitlesInWords(variant)
-    rows = {
-        heading.partition(".")[2]: list(_fields(variant, row, f"{heading}."))
-        for heading, row in tables.items()
-    }
-    of_cards = {field["option"] for fields in rows.values() for field in fields}  # such as bans_per_colour
-    blank = next((type(row)() for row in tables.values()), None)
-    return {
-        "fields": [field for field in _fields(variant, variant.options) if field["option"] not in of_cards],
-        "cards": [
-            {"row": row, "title": titles.of_row(row), "fields": fields} for row, fields in rows.items()
-        ],
-        "new_card": blank and list(_fields(variant, blank, "cards.new.")),
-    }
+    """Describe each option, and for each table its rows and the keys of a new row."""
+    tables = [
+        {
+            "table": table,
+            "words": dict(zip(_WORDS, _TABLES[table], strict=True)),
+            "rows": {name: list(_fields(variant, row, f"{table}.{name}.")) for name, row in rows.items()},
+            "blank": list(_fields(variant, type(next(iter(rows.values())))(), f"{table}.new.")),
+            "start": _NEW_KEYS.get(table, {}),
+        }
+        for table, rows in reversed(variant.options.rows_by_table().items())
+    ]
+    return {"fields": list(_fields(variant, variant.options)), "tables": tables}
+
+
+def summaries_of(variant: Variant[Any]) -> Json:
+    """Describe each row by its heading, such as cards.skip: its title, some cards to show, and a line."""
+    display, found = CardDisplay(variant), {}
+    titles, faces = display.titles, display.of_rows()
+    for heading, row in variant.options.tables().items():
+        name = heading.partition(".")[2]
+        if isinstance(row, KindRow):
+            title, cards = titles.of_kind(name), [display.card(card) for card in _example(row)]
+            about = tr("Not played") if name in variant.kinds.absent else _sizes_text(row)
+        else:
+            title, cards = titles.of_row(name), faces.get(name, [])
+            about = cards[0]["about"] if cards else tr("Not in the deck")
+        found[heading] = {"title": title, "faces": cards, "about": about}
+    return found
+
+
+def _example(row: KindRow) -> list[str]:
+    """Name the cards of a kind's shortest play."""
+    length = row.lengths[0]
+    attached = islice(cycle(_RANKS[length:][::-1]), length * (row.singles + row.pairs))
+    ranks = [rank for rank in _RANKS[:length] for _ in range(row.each)]
+    ranks += [rank for rank in attached for _ in range(2 if row.pairs else 1)]
+    return [suit + rank for suit, rank in zip(cycle("SHCD"), ranks)]
+
+
+def _sizes_text(row: KindRow) -> str:
+    least, most = (size_at(row.pattern, row.lengths[end]) for end in (0, -1))
+    return (
+        count_text(least, "cards") if least == most else tr("{least} to {most} cards", least=least, most=most)
+    )
 
 
 def choices_of(variant: Variant[Any]) -> Iterator[str]:
     """Yield the values that the form offers in words, for the catalogue of translations."""
-    form = form_of(variant)
-    for field in [*form["fields"], *(form["new_card"] or [])]:
-        yield from (value for value, _ in field.get("choices", ()) if value.islower())
+    form, titles = form_of(variant), TitlesInWords(variant)
+    for field in [*form["fields"], *(field for table in form["tables"] for field in table["blank"])]:
+        yield from (
+            value for value, _ in field.get("choices", ()) if value.islower() and not titles.own_kind(value)
+        )
 
 
 def _fields(variant: Variant[Any], options: Options, prefix: str = "") -> Iterator[Json]:
+    """An option such as bans_per_colour is a key of a row, and is shown only there."""
     for key, usual in options.settings().items():
-        if "." not in key:
-            values, option = options.values(key), variant.options.option_named(prefix + key)
-            yield _input(values) | {
-                "key": key,
-                "option": option,
-                "label": tr(values.meaning),
-                "usual": usual,
-            }
+        if "." not in key and key not in getattr(options, "spellings", {}).values():
+            option = variant.options.option_named(prefix + key)
+            values = variant.options.values(prefix + key)
+            yield _input(values) | {"key": key, "option": option, "label": tr(values.meaning), "usual": usual}
 
 
 def _input(values: Values) -> Json:
     match values:
         case OneOf() | SomeOf():
             kind, names = ("one", values.every()) if isinstance(values, OneOf) else ("several", values.names)
-            return {"type": kind, "choices": [(n, pgettext("value", n).replace("_", " ")) for n in names]}
+            choices = [(name, pgettext("value", name).replace("_", " ")) for name in names]
+            return {"type": kind, "choices": choices, "of_kinds": kind == "several" and "pair" in names}
         case Number(bounds=(least, most)):
-            return {"type": "number", "min": least, "max": most}
-        case Numbers():
-            return _input(values.each) | {"type": "numbers"}
-    return {"type": "flag" if isinstance(values, Flag) else "text"}
+            first = next(iter(values.every()))  # A word such as `all` comes before the numbers.
+            return {"type": "number", "min": least, "max": most, "word": isinstance(first, str) and first}
+    return {"type": "flag"} if isinstance(values, Flag) else {"type": "text", "allowed": values.allowed(tr)}

@@ -15,11 +15,12 @@ from experiments.core.marks import N_
 from experiments.render import transcript
 from experiments.render.i18n import language, listing, player_text, term, tr, variant_text
 from experiments.replay.record import GameRecord, RecordedDecision
+from sim.cards.functions import COLOUR_NAMES
 from variants import PASS, Game, Variant, View
 from variants.interactive.actions import play_in
 from variants.interactive.protocol import Event
 
-_TRIBUTE = ("tribute", "return", "tribute_refused")
+_OPENING = ("tribute", "return", "tribute_refused", "show")  # events that stay in view for the round
 
 
 def frame(record: GameRecord, moment: Moment, viewer: int, is_open: bool) -> Json:
@@ -36,13 +37,14 @@ def frame(record: GameRecord, moment: Moment, viewer: int, is_open: bool) -> Jso
         out = next(event for event in events if event["event"] == "result").get("order", ())
         sizes = [0 if seat in out else len(hand) for seat, hand in enumerate(hands)]
     trick = _trick(events, decisions, view.round_number)
-    lines_of = _line_writer(variant, language())
+    lines_of, sides, shown = _line_writer(variant, language()), view.sides, view.shown
     seats = [
         {
-            "side": variant.sides()[seat],
+            "side": sides[seat],
+            "is_landlord": len(set(sides)) < len(sides) and sides.count(sides[seat]) == 1,
             "player": player_text(record.players[seat]),
             "size": sizes[seat],
-            "cards": display.in_order(hand if is_open or moment.shows_result else view.shown[seat]),
+            "cards": display.in_order(hand if is_open or moment.shows_result else shown[seat]),
             "standing": now.view(0).standings[seat] if record.is_match else None,
             "moves": [_move(event, display) for event in trick.get(seat, [])],
         }
@@ -64,14 +66,14 @@ def frame(record: GameRecord, moment: Moment, viewer: int, is_open: bool) -> Jso
         "direction": view.direction,
         "level": view.level,
         "facts": list(_facts(view, display)),
-        "limits": [] if moment.shows_result else list(_limits(views)),
-        "tribute": [line for e in events if e["event"] in _TRIBUTE for line in lines_of(json.dumps(e))],
+        "limits": [] if moment.shows_result else list(_limits(views, display)),
+        "tribute": [line for e in events if e["event"] in _OPENING for line in lines_of(json.dumps(e))],
         "log": [
             {"turn": number, "text": line}
             for number, event in transcript.numbered(events)
             for line in lines_of(json.dumps(event))
         ],
-        "result": _result(events, variant.sides()[viewer], now.is_over) if moment.shows_result else None,
+        "result": _result(events, view, now.is_over, display) if moment.shows_result else None,
     }
 
 
@@ -151,33 +153,33 @@ def _facts(view: View, display: CardDisplay) -> Iterator[tuple[str, str]]:
     if wilds := [display.card(name) for name in view.wilds]:
         ranks = dict.fromkeys(card["rank"] for card in wilds)
         yield tr("Wild"), wilds[0]["name"] if len(wilds) == 1 else listing(ranks)
-    if not view.level:
+    if getattr(view.variant.options, "draw", "none") != "none":
         yield tr("Stock"), str(view.stock_size)
 
 
-def _limits(views: Sequence[View]) -> Iterator[Json]:
+def _limits(views: Sequence[View], display: CardDisplay) -> Iterator[Json]:
     """Yield each ban with the seats that it binds, and then any demand or skip."""
     bound: dict[tuple[str, int], list[str]] = {}
     for view in views:
         for ban in (view.banned | view.banned_kinds).items():
             bound.setdefault(ban, []).append(str(view.seat))
     for (what, turns), seats in bound.items():
-        text = tr("No {what}", what=term(what))
+        text = tr("No {what}", what=display.titles.of_kind(what))
         if len(seats) < len(views):
-            text = tr("No {what} for seats {seats}", what=term(what), seats=listing(seats))
-        yield {"icon": "ban", "colour": what, "text": text, "turns": turns}
+            text = tr("No {what} for seats {seats}", what=display.titles.of_kind(what), seats=listing(seats))
+        yield {"icon": "ban", "colour": what if what in COLOUR_NAMES else "", "text": text, "turns": turns}
     if demand := views[0].demand:
         yield {"icon": "demand", "colour": demand, "text": tr("Must show {colour}", colour=term(demand))}
     if skips := views[0].skips:
         yield {"icon": "skip", "colour": "", "text": tr("Skipped"), "turns": skips}
 
 
-def _result(events: Sequence[Event], side: int, is_over: bool) -> Json:
-    """A team's number is that of its lowest seat, so a winner is a side in every game."""
-    results = [event for event in events if event["event"].endswith("result")]
-    winners = results[-1].get("winners") or [results[-1]["winner"]]
+def _result(events: Sequence[Event], view: View, is_over: bool, display: CardDisplay) -> Json:
+    """A result lists the winning seats, or else names the winning side."""
+    *_, last = results = [event for event in events if event["event"].endswith("result")]
+    winners = last.get("winners") or [seat for seat, side in enumerate(view.sides) if side == last["winner"]]
     return {
-        "has_won": None if winners == [None] else side in winners,
-        "lines": [line.plain for event in results for line in transcript.lines_of(event)],
+        "has_won": view.seat in winners if winners else None,
+        "lines": [line.plain for event in results for line in transcript.lines_of(event, display.titles)],
         "is_over": is_over,
     }

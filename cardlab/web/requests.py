@@ -23,7 +23,10 @@ class RulesRequest(PageRequest):
 
     @classmethod
     def of(cls, variant: Variant[Any]) -> Self:
-        return cls(base=variant.preset, name=variant.title, options=variant.options.settings())
+        """Only the changes are given, so that an option that follows another still does."""
+        settings, usual = variant.options.settings(), from_parts(variant.preset, "", {}).options
+        changes = {name: settings[name] for name in variant.options.changes_since(usual)}
+        return cls(base=variant.preset, name=variant.title, options=changes)
 
     def variant(self) -> Variant[Any]:
         return from_parts(self.base, files.checked_title(self.name.strip()), self.options)

@@ -45,8 +45,8 @@ TITLES = {
     "share_with_fewer": N_("Random hands with fewer"),
     "share_with_same": N_("With as many"),
     "share_with_more": N_("With more"),
-    "partner_holds": N_("The partner has any"),
-    "partner_mean": N_("The partner's mean"),
+    "partner_holds": N_("A partner has any"),
+    "partner_mean": N_("The partners' mean, together"),
     "rivals_hold": N_("The rivals have any"),
     "rivals_mean": N_("The rivals' mean, together"),
 }
@@ -144,12 +144,13 @@ class HandExperiment(Experiment):
         return means
 
     def _others(self, columns: Columns) -> Iterator[Mean]:
-        for name in columns.schema.notable:
-            for whose, verb in (("partner", "holds"), ("rivals", "hold")):
-                theirs = columns.schema.prefixed(f"{whose}_", name)
-                if theirs in columns.named and name not in columns.schema.slow:
-                    yield Mean(f"{whose}_{verb}", name, f"{theirs} > 0")
-                    yield Mean(f"{whose}_mean", name, theirs, "count")
+        schema, sides = columns.schema, self.variant.sides()
+        partners = [("partner", "holds")] if sides.count(sides[self.seat]) > 1 else []
+        for name, (whose, verb) in product(schema.notable, [*partners, ("rivals", "hold")]):
+            if name not in schema.slow:
+                theirs = schema.prefixed(f"{whose}_", name)
+                yield Mean(f"{whose}_{verb}", name, f"{theirs} > 0")
+                yield Mean(f"{whose}_mean", name, theirs, "count")
 
     def _estimated(self, moves: Sequence[Play], chosen: Sequence[Play]) -> Iterator[Means]:
         mine, columns = f"seat = {self.seat}", self._playing()

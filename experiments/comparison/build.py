@@ -31,7 +31,7 @@ from sim.parsing import match_name, split_list, tidy, whole_number
 from sim.players.spec import distinct_players, read_lineup
 from variants import Variant
 from variants.options import option_text, read_changes
-from variants.values import Numbers, SomeOf
+from variants.values import Numbers
 
 MOST_VARIANTS = 100
 _MOST_VALUES = 2_000
@@ -132,10 +132,12 @@ def _values_of(
         text, in_lists = tidy(given), r"\[\s*\]|[^;/\[\]()]*\w[^;/\[\]()]*"
         if "." in name:
             is_of_lists = ";" in text or len(re.findall(in_lists, text)) > 1
-        elif isinstance(values, SomeOf):  # As in none,tube,plate, each name may be a list of its own.
-            is_of_lists = re.search(r"[;/\[(]", text) is not None
-        else:
-            is_of_lists = isinstance(values, Numbers)
+        elif isinstance(values, Numbers):
+            is_of_lists = True
+        else:  # As in none,tube,plate, each name may be a list of its own.
+            is_of_lists = isinstance(getattr(variant.options, name), tuple) and bool(
+                re.search(r"[;/\[(]", text)
+            )
         given = re.findall(in_lists if is_of_lists else r"[^\s,;、\[\]()]+", text)
     typed = given if isinstance(given, Iterable) else [given]
     texts = dict.fromkeys(option_text(values.read(name, value)) for value in typed)

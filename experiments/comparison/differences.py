@@ -11,20 +11,23 @@ from variants import Variant
 
 DIFFERENCE = "_difference"  # ends the name of a metric's difference from the first variant
 
-# An even share, and how many seats the stronger player fills, depend on the seats and teams.
+# An even share, a one-sided finish and the stronger player's seats all depend on the seats and teams.
 _NEED_SAME_SIDES = (
     *("leader_win_rate", "leader_advantage", "seat_spread", "skill_win_rate", "skill_edge"),
     *("lead_change_rate", "payment_spread", "comeback_rate", "repeat_win_rate", "snowball", "use_worth"),
+    "one_sided_rate",
+    # These are metrics of `simulate`, which `design` may name.
+    *("finish", "spring_rate", "seat_win_rate", "seat_match_win_rate", "seat_payment", "winnings"),
 )
 # Each game has its own idea of a bomb, a one-sided finish, a payment and a match.
 _NEED_SAME_GAME = (
     *("bombs_played", "one_sided_rate", "payment_spread", "comeback_rate", "match_length", "match_turns"),
 )
-
-
-def _refills_hands(variant: Variant[Any]) -> bool:
-    """Whether hands are kept level, so that nobody can trail halfway and come back."""
-    return getattr(variant.options, "draw", None) == "refill"
+# Each of these values of an option gives some measures another meaning.
+_MEANINGS = {
+    ("draw", "refill"): ["comeback_rate"],  # Hands are kept level, so nobody can trail and come back.
+    ("spring", "each_loser"): ["one_sided_rate", "spring_rate"],  # One silent loser is enough.
+}
 
 
 def incomparable(ours: Variant[Any], theirs: Variant[Any]) -> list[str]:
@@ -34,9 +37,18 @@ def incomparable(ours: Variant[Any], theirs: Variant[Any]) -> list[str]:
         names += _NEED_SAME_SIDES
     if not (isinstance(ours, type(theirs)) or isinstance(theirs, type(ours))):
         names += _NEED_SAME_GAME
-    if _refills_hands(ours) != _refills_hands(theirs):
-        names.append("comeback_rate")
+    for (option, value), measures in _MEANINGS.items():
+        if len({getattr(variant.options, option, None) == value for variant in (ours, theirs)}) > 1:
+            names += measures
     return list(dict.fromkeys(names))
+
+
+def has_same_deals(ours: Variant[Any], theirs: Variant[Any]) -> bool:
+    def dealing(variant: Variant[Any]) -> list[object]:
+        sizes = (getattr(variant.options, name, None) for name in ("hand_size", "dealer_extra"))
+        return [variant.deck(), len(variant.sides()), *sizes]
+
+    return dealing(ours) == dealing(theirs)
 
 
 def margin_of(scale: Scale, reference: float) -> float:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from experiments.comparison import card_value
-from experiments.comparison.differences import DIFFERENCE, difference_row, incomparable
+from experiments.comparison.differences import DIFFERENCE, difference_row, has_same_deals, incomparable
 from experiments.comparison.distributions import DISTRIBUTION, DISTRIBUTIONS
 from experiments.comparison.measures import (
     SELF_PLAY,
@@ -15,6 +15,7 @@ from experiments.comparison.measures import (
     Measure,
     changed_rules,
     even_share,
+    has_landlord,
 )
 from experiments.comparison.scorecard import SCORECARD
 from experiments.core.estimates import Basis, Estimates, ResultRow, Run, if_any, stamp, with_verdicts
@@ -103,6 +104,8 @@ class Comparison(Experiment):
 
     def placed(self, matchup: Matchup) -> Matchup:
         """Return the matchup that is played for one of the scorecard."""
+        if matchup.against and any(map(has_landlord, self._schemas)):
+            return matchup  # Only in single games can two players take each other's side.
         is_moved = self._changed.of_matches and (matchup.matches or not self._changed.of_single_games)
         return matchup.in_matches() if is_moved else matchup
 
@@ -233,7 +236,7 @@ class Comparison(Experiment):
             "variant": self.names[place],
             "setting": {name: option_text(variant.options.settings()[name]) for name in self.vary},
             "even": even_share(schema),
-            "paired": variant.deck() == self.variants[0].deck() and not self.independent,
+            "paired": has_same_deals(variant, self.variants[0]) and not self.independent,
             "not_applicable": list(dict.fromkeys(lacking)),  # metrics, or keys of one
             "incomparable": self._incomparable[place],  # with the first variant
         }

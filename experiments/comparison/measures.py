@@ -94,10 +94,17 @@ class ChangedRules(NamedTuple):
 
 
 def changed_rules(variants: Sequence[Variant[Any]]) -> ChangedRules:
-    def differing(names: Iterable[str]) -> list[str]:
-        return [name for name in dict.fromkeys(names) if len({s[name] for s in settings if name in s}) > 1]
+    """An option that only follows another, as `level_steps` follows `seats`, is no change."""
 
-    settings = [dict(variant.options) for variant in variants]
+    def differs(name: str) -> bool:
+        first, *others = (variant.options for variant in variants if hasattr(variant.options, name))
+        return any(
+            getattr(o, name) != getattr(first, name) and name in o.changes_since(first) for o in others
+        )
+
+    def differing(names: Iterable[str]) -> list[str]:
+        return list(filter(differs, dict.fromkeys(names)))
+
     return ChangedRules(
         differing(name for variant in variants for name in variant.options.of_matches),
         differing(name for variant in variants for name in variant.options.of_single_games),
@@ -123,6 +130,11 @@ def even_share(schema: Schema) -> float:
     return 1 / len(set(schema.sides))
 
 
+def has_landlord(schema: Schema) -> bool:
+    """Say whether each game's dealer plays alone against partners."""
+    return schema.sides_move and len(schema.sides) > 2
+
+
 @dataclass(frozen=True)
 class Measure(ABC):
     """One line of a scorecard: a function of the means of some columns, taken in one matchup."""
@@ -137,6 +149,7 @@ class Measure(ABC):
     matchup: Matchup = SELF_PLAY
     # How to say that a variant has more of it, and less. A measure without these is shown, but not compared.
     phrases: Sequence[str] = ()
+    needs_fixed_sides: bool = False  # In matches whose sides change, it has no even share.
 
     @abstractmethod
     def columns(self, schema: Schema) -> Sequence[Column]:
@@ -148,6 +161,8 @@ class Measure(ABC):
 
     def applies_to(self, schema: Schema) -> bool:
         """Return whether the game has all that the measure reads."""
+        if self.needs_fixed_sides and self.matchup.matches and has_landlord(schema):
+            return False
         try:
             return all(name in schema.columns for column in self.columns(schema) for name in column.needs)
         except KeyError:
@@ -251,6 +266,10 @@ class FunctionOfMeans(Measure):
 @dataclass(frozen=True)
 class SeatSpread(Measure):
     """The largest gap between two seats' shares of going out first."""
+
+    def applies_to(self, schema: Schema) -> bool:
+        """In an even game, a landlord is first out more often than either partner."""
+        return not has_landlord(schema) and super().applies_to(schema)
 
     def columns(self, schema: Schema) -> Sequence[Column]:
         return [DECIDED, *(_equal("first_out", seat) for seat in range(len(schema.sides)))]

@@ -15,7 +15,7 @@ from experiments.comparison.measures import (
     Ratio,
     SeatSpread,
 )
-from experiments.core.experiment import card_rows_in, describe_variant
+from experiments.core.experiment import describe_variant, rows_in
 from experiments.simulation.card_use import CARDS_USED, USE_WORTH, restriction_of
 from sim.analysis.schema import Column
 from sim.players.spec import RESTRICTIONS
@@ -58,7 +58,7 @@ def of_rows(rows: Collection[str]) -> list[Measure]:
 
 def scorecard_for(variants: Iterable[Variant[Any]]) -> list[Measure]:
     """Return the scorecard, with measures for the rows of cards that these variants add or change."""
-    rows = (row for each in variants for row in card_rows_in(describe_variant(each)))
+    rows = (row for each in variants for row in rows_in(describe_variant(each), "cards"))
     return [*SCORECARD, *of_rows(dict.fromkeys(rows))]
 
 
@@ -75,6 +75,7 @@ def use_worth(restriction: str, divisor: int) -> Measure:
         scale="gap",
         matchup=Matchup(divisor, restriction),
         above_even=True,
+        needs_fixed_sides=True,
     )
 
 
@@ -122,6 +123,7 @@ SCORECARD: list[Measure] = [
         scale="gap",
         matchup=_AGAINST_WEAKER,
         above_even=True,
+        needs_fixed_sides=True,
         phrases=("Skill counts for more", "Skill counts for less"),
     ),
     *(
@@ -183,7 +185,7 @@ SCORECARD: list[Measure] = [
     Ratio(
         "one_sided_rate",
         "One-sided finishes",
-        "The share of games that end 1-2 in Guandan, or in a spring in Gandengyan.",
+        "The share of games that end in a sweep (双下) in Guandan, or in a spring (春天) elsewhere.",
         "one_sided",
         group=SWING,
         phrases=("More finishes are one-sided", "Fewer finishes are one-sided"),
@@ -246,6 +248,7 @@ SCORECARD: list[Measure] = [
         scale="gap",
         matchup=IN_MATCHES,
         above_even=True,
+        needs_fixed_sides=True,
         phrases=("A win snowballs more", "A win snowballs less"),
     ),
     *(use_worth(restriction, 100) for restriction in RESTRICTIONS),

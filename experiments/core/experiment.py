@@ -106,8 +106,9 @@ def identity_in(record: Any) -> Any:
         for name, v in record.items()
         if name not in _NOT_IDENTITY
     }
-    if len(rows := card_rows_in(record)) > 1:
-        kept["order of cards"] = list(rows)  # It settles the deals, and equal mappings may differ in it.
+    for table in ("cards", "kinds"):
+        if len(rows := rows_in(record, table)) > 1:
+            kept[f"order of {table}"] = list(rows)  # It numbers them, and equal mappings may differ in it.
     return kept | ({"only": list(record["metrics"])} if record.get("is_narrowed") else {})
 
 
@@ -149,9 +150,9 @@ def bot_digests(players: Iterable[Player]) -> Run:
     return if_any(bots={each.spec: each.bot.digest for each in players if each.bot and each.bot.file})
 
 
-def card_rows_in(record: Mapping[str, Any]) -> Mapping[str, Any]:
-    """Return a record's rows of function cards. Another game's option `cards` may be something else."""
-    rows = record.get("options", {}).get("cards")
+def rows_in(record: Mapping[str, Any], table: str) -> Mapping[str, Any]:
+    """Return a record's rows of `cards` or `kinds`. In another game, such an option may be something else."""
+    rows = record.get("options", {}).get(table)
     return rows if isinstance(rows, Mapping) else {}
 
 

@@ -8,7 +8,7 @@ from rich.text import Text
 from experiments.core.marks import N_
 from experiments.render.document import ShownCards
 from experiments.render.i18n import tr
-from experiments.render.titles import NO_TITLES, CardTitles
+from experiments.render.titles import NO_TITLES, Titles
 from sim.cards.notation import SUIT_SYMBOLS, shown
 
 _WORDS = {"JOKER": N_("Joker"), "BAN": N_("Ban"), "REVERSE": N_("Reverse"), "PALETTE": N_("Palette")}
@@ -23,7 +23,7 @@ class CardFace(NamedTuple):
     suit: str = ""
 
 
-def face_of(card: str, titles: CardTitles = NO_TITLES) -> CardFace:
+def face_of(card: str, titles: Titles = NO_TITLES) -> CardFace:
     name, colour = shown(card)
     if name[0] in SUIT_SYMBOLS:
         return CardFace(name, colour, name[1:], name[0])
@@ -33,7 +33,7 @@ def face_of(card: str, titles: CardTitles = NO_TITLES) -> CardFace:
     return CardFace(tr(name), _JOKER_COLOURS.get(name, colour), word)
 
 
-def cards_text(names: Iterable[str], titles: CardTitles = NO_TITLES) -> Text:
+def cards_text(names: Iterable[str], titles: Titles = NO_TITLES) -> Text:
     return Text(" ").join(
         Text(titles.of_card(text), _STYLES.get(colour, colour)) for text, colour in map(shown, names)
     )

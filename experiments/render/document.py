@@ -8,7 +8,7 @@ from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
 from experiments.render.i18n import language, term, tr
 from experiments.render.numbers import figure_text
-from experiments.render.titles import NO_TITLES, CardTitles
+from experiments.render.titles import NO_TITLES, Titles
 
 if TYPE_CHECKING:
     import polars as pl
@@ -95,7 +95,7 @@ class ShownCards(NamedTuple):
     label: str
     cards: Sequence[str]  # named as in transcripts: S10, JOKER_B, BAN_RED
     hidden: int = 0  # how many more lie face down
-    titles: CardTitles = NO_TITLES
+    titles: Titles = NO_TITLES
 
 
 class Diagram(NamedTuple):

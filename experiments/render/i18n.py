@@ -135,6 +135,12 @@ def listing(items: Iterable[str]) -> str:
     return Verbatim(tr(", ").join(items))
 
 
+def seats_text(seats: Iterable[int]) -> str:
+    """List two or more seats, as in 0, 2 and 4."""
+    *some, last = map(str, seats)
+    return tr("{some} and {last}", some=some, last=last)
+
+
 def clauses(items: Iterable[str]) -> str:
     return Verbatim(tr("; ").join(items))
 

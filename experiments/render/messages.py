@@ -2,8 +2,8 @@
 
 from experiments.core.marks import N_
 from experiments.render.cards import cards_text
-from experiments.render.i18n import term, tr
-from experiments.render.titles import NO_TITLES, CardTitles
+from experiments.render.i18n import tr
+from experiments.render.titles import NO_TITLES, Titles
 from variants.interactive import move_parser
 from variants.messages import Message
 
@@ -13,20 +13,20 @@ _BRIEFER = {
 }
 
 
-def error_text(error: Exception, titles: CardTitles = NO_TITLES) -> str:
+def error_text(error: Exception, titles: Titles = NO_TITLES) -> str:
     """Translate an error's message. One that is not a `Message` stays as it is."""
     first = error.args[0] if error.args else None
     return _text(first, titles) if isinstance(first, Message) else str(error)
 
 
-def _text(message: Message, titles: CardTitles) -> str:
+def _text(message: Message, titles: Titles) -> str:
     fields = {name: _field(name, value, titles) for name, value in message.fields.items()}
     return tr(_BRIEFER.get(message.wording, message.wording), **fields)
 
 
-def _field(name: str, value: object, titles: CardTitles) -> object:
+def _field(name: str, value: object, titles: Titles) -> object:
     if isinstance(value, Message):
         return _text(value, titles)
     if name in ("card", "cards"):
         return cards_text(str(value).split(), titles).plain
-    return term(str(value)) if name in ("kind", "colour") else value
+    return titles.of_kind(str(value)) if name in ("kind", "colour") else value

@@ -7,9 +7,9 @@ from rich.text import Text
 
 from experiments.core.marks import N_
 from experiments.render.cards import cards_text
-from experiments.render.i18n import listing, paragraph, player_text, term, tr, variant_text
+from experiments.render.i18n import listing, paragraph, player_text, seats_text, tr, variant_text
 from experiments.render.terminal import terminal
-from experiments.render.titles import NO_TITLES, CardTitles
+from experiments.render.titles import NO_TITLES, Titles
 from variants.interactive.protocol import Event
 
 _ACTIONS = {
@@ -19,6 +19,7 @@ _ACTIONS = {
     "card": N_("plays {cards}"),
     "discard": N_("discards {cards}"),
     "draw": N_("draws {cards}"),
+    "show": N_("shows {cards}"),
     "start": N_("leads"),
     "pass": N_("passes"),
     "yield": "yields",
@@ -40,7 +41,7 @@ def _by_seat(values: Iterable[object]) -> str:
     return listing(tr("seat {seat} {what}", seat=seat, what=value) for seat, value in enumerate(values))
 
 
-def _deal(event: Event, titles: CardTitles) -> Iterator[Text]:
+def _deal(event: Event, titles: Titles) -> Iterator[Text]:
     yield Text()
     yield _styled("Deal, at level {level}" if "level" in event else "Deal, by seat {dealer}", "bold", **event)
     for seat, hand in enumerate(event["hands"]):
@@ -50,9 +51,9 @@ def _deal(event: Event, titles: CardTitles) -> Iterator[Text]:
         yield _styled("  turned: {turned}, so {wild_rank} is wild", turned=turned, wild_rank=rank)
 
 
-def play_text(event: Event, titles: CardTitles = NO_TITLES) -> Text:
+def play_text(event: Event, titles: Titles = NO_TITLES) -> Text:
     cards, rank = cards_text(event["cards"], titles), titles.of_card(event["rank"])
-    text = _styled("{cards}  ({kind}, {rank})", cards=cards, kind=term(event["kind"]), rank=rank)
+    text = _styled("{cards}  ({kind}, {rank})", cards=cards, kind=titles.of_kind(event["kind"]), rank=rank)
     if palette := event.get("palette"):
         card = cards_text([palette["card"]], titles)
         text += _styled(", painting {card} {colour}", card=card, colour=tr(palette["colour"]))
@@ -65,7 +66,7 @@ def play_text(event: Event, titles: CardTitles = NO_TITLES) -> Text:
     return text
 
 
-def action_text(event: Event, titles: CardTitles = NO_TITLES) -> Text:
+def action_text(event: Event, titles: Titles = NO_TITLES) -> Text:
     if event["event"] == "play":
         return play_text(event, titles)
     cards = event.get("cards") or [event[field] for field in ("card",) if field in event]
@@ -80,7 +81,7 @@ def action_text(event: Event, titles: CardTitles = NO_TITLES) -> Text:
     return _styled(wording, "" if cards else "dim", cards=cards_text(cards, titles), to=event.get("to"))
 
 
-def _outcome(event: Event) -> str:
+def _outcome(event: Event, titles: Titles) -> str:
     if "totals" in event:
         totals = _by_seat(event["totals"])
         return tr("Match won by seat {seats}. Totals: {totals}.", seats=event["winners"], totals=totals)
@@ -90,17 +91,21 @@ def _outcome(event: Event) -> str:
         return tr("Blocked: no seat can lead, and nobody pays.")
     if "scores" in event:
         points = _by_seat(f"{score:+}" for score in event["scores"])
+        if len(event.get("winners", ())) > 1:
+            return tr(
+                "Seats {seats} win. Points: {points}.", seats=seats_text(event["winners"]), points=points
+            )
         return tr("Seat {seat} wins. Points: {points}.", seat=event["winner"], points=points)
-    side = {"first": event["winner"], "second": event["winner"] + 2}
+    seats = titles.of_team(event["winner"])
     if event["event"] == "match_result":
-        return tr("Seats {first} and {second} take the match.", **side)
+        return tr("Seats {seats} take the match.", seats=seats)
     return paragraph(
-        tr("Seats {first} and {second} win, {finish}. Out, in order: {order}.", **event, **side),
+        tr("Seats {seats} win, {finish}. Out, in order: {order}.", **event, seats=seats),
         tr("Levels: {levels}.", **event) if "levels" in event else "",
     )
 
 
-def lines_of(event: Event, titles: CardTitles = NO_TITLES) -> Iterator[Text]:
+def lines_of(event: Event, titles: Titles = NO_TITLES) -> Iterator[Text]:
     if "seat" in event:
         yield _styled("seat {seat} {what}", seat=event["seat"], what="") + action_text(event, titles)
     elif event["event"] == "deal":
@@ -110,7 +115,7 @@ def lines_of(event: Event, titles: CardTitles = NO_TITLES) -> Iterator[Text]:
     elif event["event"] == "tribute_refused":
         yield _styled("Tribute is refused (抗贡)")
     else:
-        yield Text(_outcome(event), "bold")
+        yield Text(_outcome(event, titles), "bold")
 
 
 def numbered(events: Iterable[Event]) -> Iterator[tuple[int | None, Event]]:
@@ -132,7 +137,7 @@ def print_transcript(header: Event, events: Iterable[Event], notes: Iterable[str
     console.print(tr(wording, **header | {"name": name}), style="bold")
     for note in notes:
         console.print(note)
-    titles = CardTitles(header)
+    titles = Titles(header)
     for turn, event in numbered(events):
         number = str(turn or "")
         for line in lines_of(event, titles):

@@ -137,7 +137,10 @@ def read(data: bytes, compiling: Callable[[], None] = lambda: None) -> Transcrip
     if first.event.get("format") != FORMAT and type(first.event.get("format")) is int:
         raise InputError(tr("This transcript is in a newer format. Upgrade cardlab to open it."))
     header = _checked(_Header, first)
-    variant = from_parts(header.base, "", header.options)
+    # A record gives a built-in row's changes from the game's own row, which the preset may have changed too.
+    usual = from_parts(header.base, "", {}).options
+    options = type(usual)().changed(usual.model_dump() | header.options)
+    variant = from_parts(header.base, "", options.settings())
     if header.rules_version != variant.rules_version:
         raise InputError(tr("This transcript was played under another version of the rules."))
     number = header.game if header.match is None else header.match

@@ -1,5 +1,6 @@
 """The report of `hand`."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -12,7 +13,7 @@ from experiments.render.cards import cards_text
 from experiments.render.document import Diagram, Document, Heading, Page, Plot, ReportTable, Section
 from experiments.render.i18n import Verbatim, paragraph, term, titled, tr, variant_text
 from experiments.render.numbers import HOW_TO_READ, bases_text, basis_text, value_text
-from experiments.render.titles import CardTitles
+from experiments.render.titles import Titles
 from experiments.reports import simulation
 
 _PLAYED_OUT = N_(
@@ -27,8 +28,8 @@ _BRIEF_LINES, _MOST_PLOTTED = 14, 25
 
 class HandResult(Estimates):
     @cached_property
-    def titles(self) -> CardTitles:
-        return CardTitles(self.run)
+    def titles(self) -> Titles:
+        return Titles(self.run)
 
     @cached_property
     def moves(self) -> list[ResultRow]:
@@ -76,6 +77,8 @@ def _situation(result: HandResult) -> Iterator[str]:
     run = result.run
     if run["wilds"]:
         yield tr("Wild: {cards}.", cards=result.cards(run["wilds"]))
+    if run["options"].get("sides") == "dealer_alone":
+        yield tr("Seat 0 is the landlord, who plays alone against the rest.")
     others = [held(seat) for seat in range(len(run["sizes"])) if seat != run["seat"]]
     yield tr("The other hands are taken to be: {hands}.", hands=others)
     if not run["to_beat"]:
@@ -87,7 +90,14 @@ def _situation(result: HandResult) -> Iterator[str]:
         if size == 1
         else "Seat {turn} is to beat seat {maker}'s {size}-card {kind} ({rank})."
     )
-    yield tr(wording, turn=run["turn"], maker=run["maker"], kind=term(kind), rank=term(rank), size=size)
+    yield tr(
+        wording,
+        turn=run["turn"],
+        maker=run["maker"],
+        kind=result.titles.of_kind(kind),
+        rank=term(rank),
+        size=size,
+    )
 
 
 def _is_clearly_above(row: ResultRow | None, other: ResultRow | None) -> bool:
@@ -168,19 +178,20 @@ def _lists_of_plays(result: HandResult, *, brief: bool = False) -> Iterator[Repo
     for metric in ("arrangement", "bombs", "split", "legal_plays"):
         rows = [] if is_left_out.get(metric) else result.rows_of(metric)
         if brief and metric == "legal_plays" and len(rows) > _BRIEF_LINES:
-            yield _by_kind(rows)
+            yield _by_kind(rows, result.titles)
         else:
             note = _SPLIT_NOTE if metric == "split" and result.rows_of("bombs") else ""
             yield ReportTable(TITLES[metric], ["Move"], ([result.play(row)] for row in rows), note)
 
 
-def _by_kind(rows: Sequence[ResultRow]) -> ReportTable:
+def _by_kind(rows: Sequence[ResultRow], titles: Titles) -> ReportTable:
     """Shorten a long list of plays for a terminal, to the ranks that each kind can have."""
     ranks: dict[str, dict[str, None]] = {}
+    sizes = Counter(kind for kind, _ in {(row.more["kind"], row.estimate) for row in rows})
     for row in rows:
-        size = f"×{row.estimate:.0f}" if row.more["kind"] == "bomb" else ""
+        size = f"×{row.estimate:.0f}" if row.more["kind"] == "bomb" or sizes[row.more["kind"]] > 1 else ""
         ranks.setdefault(row.more["kind"], {})[tr(row.more["rank"]) + size] = None
-    lines = [[term(kind), Verbatim(" ".join(found))] for kind, found in ranks.items()]
+    lines = [[titles.of_kind(kind), Verbatim(" ".join(found))] for kind, found in ranks.items()]
     note = tr("All {count} moves, with their cards, are in --format markdown.", count=len(rows))
     return ReportTable(TITLES["legal_plays"], ["Kind of play", "Ranks"], lines, note)
 

@@ -1,5 +1,6 @@
 """The report of `odds` and `simulate`, which can show any metric."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -25,7 +26,7 @@ from experiments.render.i18n import (
 )
 from experiments.render.numbers import HOW_TO_READ, basis_text, figure_text, samples_text, value_text
 from experiments.render.style import Panel
-from experiments.render.titles import CardTitles
+from experiments.render.titles import Titles
 from experiments.simulation.card_use import CARDS_USED
 
 METHOD = (
@@ -64,7 +65,7 @@ _SIMULATED = N_("Simulated")
 def title_of(result: Estimates, metric: str) -> str:
     about = result.run["metrics"][metric]
     if not about.get("quoting"):
-        return CardTitles(result.run).of_measure(about["title"])
+        return Titles(result.run).of_measure(about["title"])
     title, counted = tr(about["title"], **about["quoting"]), _COUNTED.get(about.get("per", ""))
     return tr(counted, title=title) if counted else title
 
@@ -76,11 +77,14 @@ class ShownMetric:
         about = result.run["metrics"][name]
         self.result, self.name, self.form, self.axis = result, name, about["form"], about["axis"]
         self.whole, self.rows = result.find(name), [r for r in result.rows_of(name, "simulated") if r.key]
-        self.title = title_of(result, name)
+        self.title, self.titles = title_of(result, name), Titles(result.run)
 
     def _key_text(self, key: str) -> str:
         if self.name == CARDS_USED:
-            return CardTitles(self.result.run).of_row(key)
+            return self.titles.of_row(key)
+        parts = re.split("(/|, )", key)  # as in pair/red, or in a breakdown by several columns
+        if re.search("[Kk]ind|to_beat", self.axis) and any(map(self.titles.own_kind, parts)):
+            return Verbatim("".join(map(self.titles.of_kind, parts)))
         if self.axis == N_("Player, quantile"):
             player, _, share = key.rpartition(", ")
             return listing([player_text(player), share])
@@ -204,7 +208,7 @@ class ShownMetric:
         for (colour, mark), shift in zip(style.CARD_COLOURS.items(), style.shifts(4, 0.18), strict=True):
             if rows := style.placed((self.result.find(self.name, f"{g}/{colour}") for g in groups), shift):
                 style.draw_points(axes, rows, colour, mark)
-        style.label_keys(axes, groups)
+        style.label_keys(axes, list(map(self._key_text, groups)))
 
     def _draw_quantiles(self, axes: Panel) -> None:
         series = self._quantiles()
@@ -253,7 +257,7 @@ def _single_figures(result: Estimates, metrics: Sequence[ShownMetric]) -> Report
 
 def understated_notes(result: Estimates) -> Iterator[str]:
     """Say of each row of cards that the players make little of that its figures may understate it."""
-    titles, reasons = CardTitles(*result.run.get("variants", [result.run])), dict[str, list[str]]()
+    titles, reasons = Titles(*result.run.get("variants", [result.run])), dict[str, list[str]]()
     rows = {(row.variant, row.metric, row.key, row.players): row for row in result.rows}
     for each in result.run.get("understated", ()):
         row = rows[each["variant"], each["metric"], each["key"], each["players"]]

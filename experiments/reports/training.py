@@ -9,9 +9,9 @@ from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
 from experiments.render import style
 from experiments.render.document import Diagram, Document, Heading, Page, Plot, ReportTable, Section
-from experiments.render.i18n import Verbatim, paragraph, player_text, term, tr, variant_text
+from experiments.render.i18n import Verbatim, paragraph, player_text, tr, variant_text
 from experiments.render.numbers import HOW_TO_READ, POINTS, count_text, size_text
-from experiments.render.titles import CardTitles
+from experiments.render.titles import Titles
 from experiments.reports import simulation
 from experiments.training.experiment import TITLES
 from experiments.training.habits import ACTIONS, DIFFERENCE, HABIT, LEADS, SITUATIONS, USES
@@ -42,16 +42,16 @@ class ComparedHabit(NamedTuple):
         return tr("{situation}, {action}", situation=self.situation, action=self.action)
 
 
-def _action_text(action: str, titles: CardTitles) -> str:
+def _action_text(action: str, titles: Titles) -> str:
     if action.startswith(USES):
         return tr("plays a {card} card", card=titles.of_row(action.removeprefix(USES)))
     if action.startswith(LEADS):
-        return tr("plays a {kind}", kind=term(action.removeprefix(LEADS)))
+        return tr("plays a {kind}", kind=titles.of_kind(action.removeprefix(LEADS)))
     return tr(ACTIONS[action])
 
 
 def _habits(result: Estimates) -> dict[str, ComparedHabit]:
-    shares, titles, found = result.rows_of(HABIT), CardTitles(result.run), {}
+    shares, titles, found = result.rows_of(HABIT), Titles(result.run), {}
     for rows in zip(shares[::2], shares[1::2], result.rows_of(DIFFERENCE), strict=True):
         situation, _, action = str(rows[0].key).partition("/")
         found[str(rows[0].key)] = ComparedHabit(
@@ -100,7 +100,7 @@ def _habits_table(result: Estimates) -> ReportTable:
         lines,
         "For habits, each player takes every seat on the same deals, and shares are of the turns in a "
         "situation. Plays and passes count only where there is a legal play. A card that is played before a "
-        "turn counts if either partner plays it. The two reach different positions, so a difference "
+        "turn counts if any seat of the side plays it. The two reach different positions, so a difference "
         "describes their play, and does not show that the habit is what wins. Differences are called real "
         "after Holm's correction.",
         "`cardlab simulate --per turn` takes each condition as --given, and each event as --event.",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from experiments.core.estimates import ResultRow, Run, Understated, if_any
-from experiments.core.experiment import card_rows_in, describe_variant
+from experiments.core.experiment import describe_variant, rows_in
 from variants import Variant
 
 CARDS_USED, USE_WORTH = "cards_used", "use_worth"
@@ -16,7 +16,7 @@ def restriction_of(row: str) -> str:
 
 
 def _found(variant: Variant[Any], figures: Iterable[ResultRow]) -> Iterator[Understated]:
-    rows = card_rows_in(describe_variant(variant))  # those that it adds to the paper's, or changes
+    rows = rows_in(describe_variant(variant), "cards")  # those that it adds to the paper's, or changes
     # A card with no effect loses nothing by staying in hand.
     cards = [card for card in variant.function_cards.in_deck.values() if card.bans or not card.only_bans]
     for figure in figures:

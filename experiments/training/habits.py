@@ -36,7 +36,7 @@ SITUATIONS = {
     "any_turn": N_("Over all turns"),
     "leading": N_("When leading"),
     "rivals_play": N_("When an opponent's play is on the table"),
-    "partners_play": N_("When the partner's play is on the table"),
+    "partners_play": N_("When a partner's play is on the table"),
     "rivals_bomb": N_("When an opponent's bomb is on the table"),
     "rivals_big_joker": N_("When an opponent's big joker is on the table"),
     "rival_short": N_("When an opponent is nearly out"),
@@ -51,7 +51,7 @@ SITUATIONS = {
     "before_rival_their_bomb": N_("Before an opponent's turn, with the opponents' bomb on the table"),
     "before_rival_their_joker": N_("Before an opponent's turn, with the opponents' big joker on the table"),
     "before_short_rival": N_("Before the turn of an opponent who is nearly out"),
-    "before_rival_we_are_short": N_("Before an opponent's turn, when it or its partner is nearly out"),
+    "before_rival_we_are_short": N_("Before an opponent's turn, when it or a partner is nearly out"),
 }
 ACTIONS = {
     "declines": N_("passes though it could play"),

@@ -30,7 +30,7 @@ def outcome_columns(leader: int, first_out: int, winning_side: int) -> list[Colu
     return [
         stored("leader", leader, "The seat that led first"),
         stored("first_out", first_out, "The first seat out, or -1 if there was none"),
-        stored("winning_side", winning_side, "The side that won, or -1. A team is named by its lower seat"),
+        stored("winning_side", winning_side, "The side that won, or -1. A team is named by its lowest seat"),
     ]
 
 

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     import polars as pl
 
 PREFIXES = {
-    "partner_": "The partner's",
-    "team_": "The sum over this seat and its partner",
+    "partner_": "The partner's, or the sum over several partners",
+    "team_": "The sum over this seat and any partners",
     "rivals_": "The sum over the other sides' seats",
     "table_": "The sum over all seats",
     "seat0_": "One fixed seat's. There is one for each seat",

@@ -1,5 +1,6 @@
 """What one seat sees."""
 
+from collections import Counter
 from typing import Any, Protocol
 
 from sim import cards as c
@@ -105,12 +106,17 @@ class View:
         return int(self._read("seat"))
 
     @property
+    def sides(self) -> tuple[int, ...]:
+        """Each seat's side in this round. Seats with the same number are partners."""
+        sides, first = self.variant.sides(), self._read("first_seat")
+        return tuple(sides[seat - first] for seat in range(len(sides)))
+
+    @property
     def partner(self) -> int | None:
-        """The other seat of its team, or None in a game without teams."""
-        sides = self.variant.sides()
-        return next(
-            (seat for seat, side in enumerate(sides) if side == sides[self.seat] and seat != self.seat), None
-        )
+        """The next seat of its side, counting upward, or None if it plays alone."""
+        sides, own = self.sides, self.seat
+        others = (*range(own + 1, len(sides)), *range(own))
+        return next((seat for seat in others if sides[seat] == sides[own]), None)
 
     @property
     def to_move(self) -> int | None:
@@ -187,8 +193,14 @@ class View:
 
     @property
     def shown(self) -> tuple[tuple[str, ...], ...]:
-        """Each seat's function cards, if the rules have them held face up."""
-        return tuple(tuple(self.variant.function_cards.names(held)) for held in self._by_seat("shown"))
+        """The cards that each seat holds in view: any function cards face up, or a dealer's extra cards."""
+        held = [Counter(self.variant.function_cards.names(cards)) for cards in self._by_seat("shown")]
+        for event in self.history:
+            if event["event"] == "show":
+                held[event["seat"]].update(event["cards"])
+            elif event["event"] == "play" and held[event["seat"]]:
+                held[event["seat"]] -= Counter(event["cards"])
+        return tuple(tuple(cards.elements()) for cards in held)
 
     @property
     def demand(self) -> str | None:

@@ -27,8 +27,9 @@ VALUE_METHOD = N_(
 _METHOD = (
     *simulation.METHOD,
     N_(
-        "Variants with the same deck play the same deals, and their differences are paired by deal. An "
-        "interval of a difference is for that one difference; only the verdicts are corrected."
+        "Variants with the same deck, seats and hand sizes play the same deals, and their differences are "
+        "paired by deal. An interval of a difference is for that one difference; only the verdicts are "
+        "corrected."
     ),
     N_(
         "For the share that the deal explains, each deal is replayed four times with some turns played at "

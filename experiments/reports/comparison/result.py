@@ -12,7 +12,7 @@ from experiments.comparison.scorecard import GROUPS, SCORECARD
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.render.i18n import Verbatim, term, titled, tr, variant_text
 from experiments.render.numbers import count_text
-from experiments.render.titles import NO_TITLES, CardTitles
+from experiments.render.titles import NO_TITLES, Titles
 from experiments.simulation.card_use import CARDS_USED
 from experiments.training.runner import RETRAINED
 
@@ -27,12 +27,14 @@ class Line(NamedTuple):
     metric: str
     key: str | None
     about: dict[str, Any]
-    titles: CardTitles = NO_TITLES
+    titles: Titles = NO_TITLES
 
     @property
     def key_text(self) -> str:
         if self.metric == CARDS_USED:
             return self.titles.of_row(str(self.key))
+        if self.metric == "plays_by_kind":
+            return self.titles.of_kind(str(self.key))
         if own := self.titles.of_key(str(self.key)):
             return own
         if self.metric == "card_worth" and str(self.key).endswith("bombs"):
@@ -70,7 +72,7 @@ class ComparisonResult(Estimates):
 
     @cached_property
     def lines(self) -> list[Line]:
-        titles = CardTitles(*self.run["variants"])
+        titles = Titles(*self.run["variants"])
         return [
             Line(name, key, about | _WORDING.get(name, {}) | _PHRASES.get(name, {}), titles)
             for name, about in self.run["metrics"].items()

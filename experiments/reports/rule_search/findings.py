@@ -50,22 +50,25 @@ def _opening(result: DesignResult) -> str:
     return tr(wording, variant=start, changes=changes)
 
 
-def _value_text(value: str) -> str:
-    return i18n.listing(term(i18n.pgettext("value", _TRUTHS.get(word, word))) for word in value.split(","))
+def _value_text(result: DesignResult, value: str) -> str:
+    return i18n.listing(
+        result.titles.own_kind(word) or term(i18n.pgettext("value", _TRUTHS.get(word, word)))
+        for word in value.split(",")
+    )
 
 
 def _change(result: DesignResult, option: str, value: str) -> str:
     about = result.run["varied"][option]
     meaning = tr(about["meaning"])
     if "." in option:
-        _, row, key = option.split(".")
+        table, row, key = option.split(".")
+        title = result.titles.of_kind(row) if table == "kinds" else result.titles.of_row(row)
         if (key, value) == ("copies", "0"):
-            return tr("{card} is left out ({option}).", card=result.titles.of_row(row), option=option)
-        meaning = tr("{card}. {meaning}", card=result.titles.of_row(row), meaning=meaning)
+            return tr("{card} is left out ({option}).", card=title, option=option)
+        meaning = tr("{card}. {meaning}", card=title, meaning=meaning)
     wording = N_("{meaning}. This becomes “{value}”, in place of “{old}” ({option}).")
-    return tr(
-        wording, meaning=meaning, value=_value_text(value), old=_value_text(about["start"]), option=option
-    )
+    new, old = (_value_text(result, each) for each in (value, about["start"]))
+    return tr(wording, meaning=meaning, value=new, old=old, option=option)
 
 
 def _against_base(result: DesignResult, measure: str) -> str:

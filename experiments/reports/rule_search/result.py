@@ -7,7 +7,7 @@ from typing import Any
 from experiments.comparison.differences import DIFFERENCE
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.render.i18n import Verbatim, clauses, tr, variant_text
-from experiments.render.titles import CardTitles
+from experiments.render.titles import Titles
 from experiments.reports.comparison.result import Line
 from experiments.rule_search.experiment import EFFECT
 from experiments.rule_search.requirements import BASE, read_requirement, slack_of, with_base
@@ -44,8 +44,8 @@ class DesignResult(Estimates):
         return list(self.run["metrics"])
 
     @cached_property
-    def titles(self) -> CardTitles:
-        return CardTitles(*self.run["variants"], self.run)
+    def titles(self) -> Titles:
+        return Titles(*self.run["variants"], self.run)
 
     @property
     def best(self) -> str:

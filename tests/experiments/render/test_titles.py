@@ -9,7 +9,7 @@ from experiments.render.cards import face_of
 from experiments.render.html import html
 from experiments.render.i18n import use_language
 from experiments.render.markup import csv_text, latex, markdown
-from experiments.render.titles import CardTitles
+from experiments.render.titles import Titles
 from experiments.render.transcript import print_transcript
 from experiments.reports.pages import page_of
 from variants import load
@@ -62,7 +62,7 @@ def test_the_presets_cards_have_names_in_both_languages(cardlab):
 
 
 def test_a_card_is_drawn_with_its_own_title_and_colour():
-    titles = CardTitles(RECORD)
+    titles = Titles(RECORD)
     assert face_of("ICE_BLUE", titles)[1:3] == ("blue", "Freeze")
     assert face_of("BAN_ALL", titles).rank == "ban_all"
     assert face_of("BAN_RED", titles)[1:3] == ("red", "Ban")

@@ -65,7 +65,7 @@ export class Board {
 }
 
 function plate(frame, number) {
-  const { side, player, size, standing } = frame.seats[number];
+  const { side, player, size, standing, is_landlord: isLandlord } = frame.seats[number];
   const isOurs = side === frame.seats[frame.viewer].side;
   const isYou = frame.offer && number === frame.viewer;
   const role = isYou ? tr("You") : isOurs && number !== frame.viewer && tr("Partner");
@@ -74,7 +74,7 @@ function plate(frame, number) {
   return el(`.plate.${isOurs ? "ours" : ""}`, {},
     el("span.size", { title: tr("Cards held") }, size || tr("Out")),
     el("span.who", {},
-      el("b", {}, role || place),
+      el("b", {}, role || place, isLandlord && el("span.landlord", {}, tr("Landlord"))),
       el("small", {}, [role && place, !isYou && player, score].filter(Boolean).join(" · "))));
 }
 

@@ -2,27 +2,23 @@
 
 import { el, select } from "./dom.js";
 
-function number({ min, max, usual, label }, value, set) {
-  // A number that is usually another option's is left empty.
-  const isOptional = typeof usual === "string";
+function number({ min, max, word }, value, set) {
+  // Where a word such as "all" may take the number's place, an empty field stands for it.
   return el("input", {
-    type: "number", min, max, ariaLabel: label, required: !isOptional, placeholder: isOptional ? usual : "",
-    value: typeof value === "number" ? value : "",
-    onchange: ({ target }) => set(target.value === "" && isOptional ? usual : Number(target.value)),
+    type: "number", min, max, required: !word, placeholder: word || "", value: value === word ? "" : value,
+    onchange: ({ target }) => set(target.value === "" && word ? word : Number(target.value)),
   });
 }
 
 const INPUTS = {
   number,
   flag: (_, checked, set) => el("input", { type: "checkbox", checked, onchange: ({ target }) => set(target.checked) }),
-  text: (_, value, set) => el("input", { value, maxLength: 24, onchange: ({ target }) => set(target.value) }),
+  text: (_, value, set) => el("input", { value, onchange: ({ target }) => set(target.value) }),
   one: ({ choices }, value, set) => select(choices, value, set),
-  numbers: (field, values, set) => el("span.numbers", {},
-    values.map((value, place) => number(field, value, (given) => set((values = values.with(place, given)))))),
   several({ choices }, value, set) {
     const onchange = () => set(boxes.filter((box) => box.checked).map((box) => box.value));
     const boxes = choices.map(([each]) => el("input", { type: "checkbox", value: each, checked: [value].flat().includes(each), onchange }));
-    return el("span.several", {}, boxes.map((box, place) => el("label", {}, box, choices[place][1])));
+    return el("span.several", {}, boxes.map((box, place) => el("label", {}, box, el("span", {}, choices[place][1]))));
   },
 };
 
@@ -39,7 +35,7 @@ export function line(field, options, onchange) {
   });
   const isGroup = input.tagName === "SPAN";
   const element = el(`${isGroup ? "div" : "label"}.line`, isGroup ? { role: "group", ariaLabel: field.label } : {},
-    el("span", {}, field.label, el("code", {}, field.key)), input);
+    el("span", {}, field.label, el("code", {}, [field.key, field.allowed].filter(Boolean).join(": "))), input);
   element.dataset.option = field.option;
   mark();
   return element;

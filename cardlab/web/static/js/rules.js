@@ -12,8 +12,7 @@ import { tr } from "./texts.js";
 export async function rulesScreen(main, signal, welcome) {
   const draft = recall("draft") ?? structuredClone((welcome.given ?? welcome.presets[0]).rules);
   const form = await ask("form", { base: draft.base }, signal);
-  const [problem, comparison, cards] = [el("p.refusal", { role: "alert" }), el(".comparison"), el("div")];
-  const summaries = new Map(); // of each row of cards: where its faces and its title go
+  const [problem, comparison, body] = [el("p.refusal", { role: "alert" }), el(".comparison"), el(".options")];
   let [games, checks] = [10_000, 0];
 
   /** Have the server check the rules, and resolve to its description of them, or to null. */
@@ -31,9 +30,16 @@ export async function rulesScreen(main, signal, welcome) {
   function show(answer) {
     problem.textContent = answer instanceof Refusal ? answer.message : "";
     if (answer instanceof Refusal) return;
-    for (const [row, [summary, title]] of summaries) {
-      const faces = answer.rows[row] ?? [];
-      fill(summary, fan(faces), el("span", {}, el("b", {}, faces[0]?.title ?? title), el("small", {}, faces[0]?.about ?? tr("Not in the deck"))));
+    for (const [heading, { faces, title, about }] of Object.entries(answer.rows)) {
+      const summary = body.querySelector(`[data-row="${heading}"] > summary`);
+      if (summary) fill(summary, fan(faces), el("span", {}, el("b", {}, title), el("small", {}, about)));
+    }
+    for (const box of body.querySelectorAll(".several input")) {
+      box.nextSibling.textContent = answer.rows[`kinds.${box.value}`]?.title ?? box.nextSibling.textContent;
+    }
+    for (const input of body.querySelectorAll(".line > input:not([type], :focus)")) {
+      const { option } = input.parentNode.dataset; // It may follow another, as level_steps follows seats.
+      if (!(option in draft.options)) input.value = answer.settings[option] ?? "";
     }
   }
 
@@ -63,32 +69,56 @@ export async function rulesScreen(main, signal, welcome) {
     else if (recall("comparison") === id) remember("comparison", null);
   }
 
-  const rowsInDraft = () => new Set(Object.keys(draft.options).map((option) => option.split(".")[1]).filter(Boolean));
-  const keysOf = (row) => form.new_card.map((field) => ({ ...field, option: `cards.${row}.${field.key}` }));
-
-  function cardEditor({ row, title, fields }, isAdded) {
-    const summary = el("summary", {}, title);
-    const remove = () => {
-      for (const { option } of fields) delete draft.options[option];
-      editor.remove();
-      check();
-    };
-    const editor = el("details", {}, summary, fields.map((field) => line(field, draft.options, check)),
-      isAdded && button(tr("Remove this card"), remove, "quiet"));
-    summaries.set(row, [summary, title]);
-    return cards.appendChild(editor);
+  /** List the rows of a table that the draft adds to the base game's. */
+  function addedTo({ table, rows }) {
+    const names = Object.keys(draft.options).map((option) => option.split(".")).filter(([start, row]) => start === table && row);
+    return [...new Set(names.map(([, row]) => row))].filter((row) => !Object.hasOwn(rows, row));
   }
 
-  function addCard() {
+  function lineOf(field) {
+    const added = field.of_kinds ? addedTo(form.tables.find(({ table }) => table === "kinds")) : [];
+    return line({ ...field, choices: field.choices?.concat(added.map((row) => [row, row])) }, draft.options, check);
+  }
+
+  function editors(about) {
+    const { table, words, rows, blank } = about;
+    const editor = (row, fields, more) => {
+      const element = el("details", {}, el("summary", {}, row), fields.map(lineOf), more);
+      element.dataset.row = `${table}.${row}`;
+      return element;
+    };
+    const ofAdded = (row) => editor(row, blank.map((field) => ({ ...field, option: `${table}.${row}.${field.key}` })),
+      button(tr(words.remove), () => remove(table, row), "quiet"));
+    return [el("h2", {}, tr(words.heading)),
+      el("div", {}, Object.entries(rows).map(([row, fields]) => editor(row, fields)), addedTo(about).map(ofAdded)),
+      button(tr(words.add), () => add(about))];
+  }
+
+  function add(about) {
+    const { table, words, blank, start } = about;
     let number = 1;
-    while (rowsInDraft().has(`card_${number}`)) number += 1;
-    const row = `card_${number}`;
-    for (const { option, usual } of keysOf(row)) draft.options[option] = usual;
-    draft.options[`cards.${row}.title`] = tr("New card {number}", { number });
-    const editor = cardEditor({ row, title: row, fields: keysOf(row) }, true);
+    while (addedTo(about).includes(`${words.name}_${number}`)) number += 1;
+    const [heading, keys] = [`${table}.${words.name}_${number}`, { ...start, title: tr(words.title, { number }) }];
+    for (const { key, usual } of blank) draft.options[`${heading}.${key}`] = keys[key] ?? usual;
+    draw();
+    const editor = body.querySelector(`[data-row="${heading}"]`);
     editor.open = true;
     editor.querySelector("input").select();
-    check();
+  }
+
+  function remove(table, row) {
+    for (const [option, value] of Object.entries(draft.options)) {
+      if (option.startsWith(`${table}.${row}.`)) delete draft.options[option];
+      else if (table === "kinds" && Array.isArray(value)) draft.options[option] = value.filter((each) => each !== row);
+    }
+    draw();
+  }
+
+  function draw() {
+    const opened = [...body.querySelectorAll("[open]")].map(({ dataset }) => dataset.row);
+    fill(body, form.tables.map(editors), el("h2", {}, tr("Options")), form.fields.map(lineOf));
+    for (const editor of body.querySelectorAll("details")) editor.open = opened.includes(editor.dataset.row);
+    return check();
   }
 
   function startFrom(base) {
@@ -96,8 +126,6 @@ export async function rulesScreen(main, signal, welcome) {
     go({ screen: "rules", opened: Date.now() });
   }
 
-  for (const row of form.cards) cardEditor(row, false);
-  for (const row of rowsInDraft()) if (!summaries.has(row)) cardEditor({ row, title: row, fields: keysOf(row) }, true);
   const name = el("input", { value: draft.name, maxLength: 100, placeholder: tr("Our rules") });
   name.onchange = () => {
     draft.name = name.value;
@@ -110,9 +138,7 @@ export async function rulesScreen(main, signal, welcome) {
       labelled(tr("Base game"), select(welcome.presets.map(({ rules, title }) => [rules.base, title]), draft.base, startFrom)),
       labelled(tr("Name"), name)),
     el(".actions", {}, filePicker(tr("Open a variant file"), openFile), button(tr("Reset"), () => startFrom(draft.base), "quiet")),
-    form.new_card && [el("h2", {}, tr("The function cards")), cards, button(tr("Invent a card"), addCard)],
-    el("h2", {}, tr("Options")),
-    form.fields.map((field) => line(field, draft.options, check)),
+    body,
     el("footer", {}, problem, comparison, el(".actions", {},
       button(tr("Play these rules"), ifValid(play), "primary"),
       button(tr("Download"), ifValid(download)),
@@ -120,5 +146,5 @@ export async function rulesScreen(main, signal, welcome) {
       Object.assign(select(sizes, games, (count) => (games = Number(count))), { ariaLabel: tr("Sample") }))));
   fill(main, sheet);
   if (recall("comparison")) showComparison();
-  await check();
+  await draw();
 }

@@ -28,7 +28,7 @@ export async function setupScreen(main, signal, welcome) {
     remember("chosen", choice.title);
     players = isRun ? [...choice.players] : choice.players.with(0, null);
     fill(seats, players.map((player, seat) => player && labelled(
-      !isRun && choice.sides[seat] === choice.sides[0] ? tr("Partner") : tr("Seat {seat}", { seat }),
+      [tr("Seat {seat}", { seat }), !isRun && choice.sides[seat] === choice.sides[0] && tr("Partner")].filter(Boolean).join(" · "),
       select(choice.listed.map(({ name, title }) => [name, title]), player, (name) => {
         players[seat] = name;
         describePlayers();
