@@ -16,11 +16,18 @@ Json = dict[str, Any]
 PresetOptions = Mapping[str, Mapping[str, Any]]  # the options of each preset, as a record holds them
 
 _SURELY_MANY = 500  # units that differ, which is five times as many as get the sign test
+# The titles of metrics that were reworded for any number of decks. Only today's have translations.
+_TITLES = {
+    "A hand holds all four jokers": "A hand holds all the jokers",
+    "A hand holds both big jokers": "A hand holds all the big jokers",
+    "A team holds both big jokers": "A team holds all the big jokers",
+}
 
 
 def result(stored: Json, presets: PresetOptions) -> Json:
     """Migrate a result: its `run` and its `rows`."""
-    return stored | {"run": _with_incomparable(_with_new_options(stored["run"], presets))}
+    run = _with_incomparable(_with_new_options(stored["run"], presets))
+    return stored | {"run": json.loads(json.dumps(run), object_hook=_with_new_title)}
 
 
 def checkpoint(stored: Json, presets: PresetOptions, names: Sequence[tuple[str, str]]) -> Json:
@@ -70,6 +77,11 @@ def _with_new_options(record: Any, presets: PresetOptions) -> Any:
     if isinstance(base, str) and isinstance(options, dict) and base in presets:
         record["options"] = {**presets[base], **options}
     return _with_same_deals(record)
+
+
+def _with_new_title(record: Json) -> Json:
+    title = record.get("title")
+    return record | {"title": _TITLES[title]} if isinstance(title, str) and title in _TITLES else record
 
 
 def _with_same_deals(record: Json) -> Json:

@@ -178,9 +178,9 @@ def _tables(options: Options, translate: Callable[[str], str]) -> Iterator[str]:
     """Yield the lines that explain the keys of each sort of table once, and then those of its tables."""
     for table, rows in options.rows_by_table().items():
         yield from ("", *(f"# {translate(line)}" for line in _ABOUT_TABLES[table]))
-        first = next(iter(rows.values()))
-        for key in first.settings():
-            yield from _explained(first, key, translate, f"  {key:9}")
+        first, row = next(iter(rows.items()))
+        for key in row.settings():
+            yield from _explained(options, f"{table}.{first}.{key}", translate, f"  {key:9}")
         for name, row in rows.items():
             yield from ("", f"[{table}.{name}]")
             for key, value in row.settings().items():

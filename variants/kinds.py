@@ -208,7 +208,7 @@ class KindOptions(TableOptions):
                     repeated=repeated,
                 )
         self._check_formable({name: row for name, row in in_play.items() if row != usual.get(name)})
-        shapes = sum(RANKS + 3 - length for row in in_play.values() for length in row.lengths)
+        shapes = sum(RANKS + 2 - n * (n > 1) for row in in_play.values() for n in row.lengths)
         if shapes > MAX_SHAPES - self.most_bombs:
             wording = "The table kinds has too many lengths of play. Narrow the ranks of some rows."
             raise refusal(wording)

@@ -91,11 +91,11 @@ def of_columns(variant: Variant[Any]) -> Document:
     return Document(variant_text(variant.name), tables=tables)
 
 
-def _settings(options: Options) -> Iterator[list[Cell]]:
-    """Yield each option's name, value, allowed values and meaning."""
-    for name, value in options.settings().items():
+def _settings(options: Options, shown: Options, prefix: str = "") -> Iterator[list[Cell]]:
+    """Yield the name, value, allowed values and meaning of each of the options, or of each key of a row."""
+    for name, value in shown.settings().items():
         if "." not in name:
-            values = options.values(name)
+            values = options.values(prefix + name)
             yield [Verbatim(name), Verbatim(option_text(value)), Verbatim(values.allowed(tr)), values.meaning]
 
 
@@ -109,12 +109,13 @@ def _of_rows(options: Options) -> Iterator[ReportTable]:
             text = " ".join(change_text(key, option_text(value)) for key, value in shown.items())
             lines.append([Verbatim(f"{table}.{name}"), Verbatim(text)])
         yield ReportTable(title, ["Row", "Keys"], lines, hint)
-        yield ReportTable(keys_title, ["Key", "Default", "Allowed", "Meaning"], _settings(blank))
+        keys = _settings(options, blank, f"{table}.new.")
+        yield ReportTable(keys_title, ["Key", "Default", "Allowed", "Meaning"], keys)
 
 
 def of_variant(variant: Variant[Any]) -> Document:
     metrics: dict[str, list[Cell]] = {}
-    titles = Titles(describe_variant(variant))
+    options, titles = variant.options, Titles(describe_variant(variant))
     for command, experiment in experiments_by_command(variant).items():
         usual = experiment.only(None).metrics
         for name, metric in experiment.metrics.items():
@@ -124,8 +125,8 @@ def of_variant(variant: Variant[Any]) -> Document:
         "Change one with --set OPTION=VALUE, or in a file from --toml. --columns lists what events name."
     )
     tables = [
-        ReportTable("Options", ["Option", "Value", "Allowed", "Meaning"], _settings(variant.options), hint),
-        *_of_rows(variant.options),
+        ReportTable("Options", ["Option", "Value", "Allowed", "Meaning"], _settings(options, options), hint),
+        *_of_rows(options),
         ReportTable("Metrics", ["Metric", "Command", "Meaning"], metrics.values()),
     ]
     return Document(variant_text(variant.name), tables=tables)

@@ -135,9 +135,8 @@ def _values_of(
         elif isinstance(values, Numbers):
             is_of_lists = True
         else:  # As in none,tube,plate, each name may be a list of its own.
-            is_of_lists = isinstance(getattr(variant.options, name), tuple) and bool(
-                re.search(r"[;/\[(]", text)
-            )
+            is_list = isinstance(getattr(variant.options, name), tuple)
+            is_of_lists = is_list and re.search(r"[;/\[(]", text) is not None
         given = re.findall(in_lists if is_of_lists else r"[^\s,;、\[\]()]+", text)
     typed = given if isinstance(given, Iterable) else [given]
     texts = dict.fromkeys(option_text(values.read(name, value)) for value in typed)

@@ -102,18 +102,21 @@ class Comparison(Experiment):
     def _changed(self) -> ChangedRules:
         return changed_rules(self.variants)
 
+    def _suits_matches(self, matchup: Matchup) -> bool:
+        """Against a landlord, two players can take each other's side only in single games."""
+        return not (matchup.against and any(map(has_landlord, self._schemas)))
+
     def placed(self, matchup: Matchup) -> Matchup:
         """Return the matchup that is played for one of the scorecard."""
-        if matchup.against and any(map(has_landlord, self._schemas)):
-            return matchup  # Only in single games can two players take each other's side.
         is_moved = self._changed.of_matches and (matchup.matches or not self._changed.of_single_games)
-        return matchup.in_matches() if is_moved else matchup
+        return matchup.in_matches() if is_moved and self._suits_matches(matchup) else matchup
 
     @cached_property
     def _scorecard(self) -> list[Measure]:
         measures = [replace(measure, matchup=self.placed(measure.matchup)) for measure in self.measures]
         left = [m for m in measures if self._changed.of_matches and not (m.matchup.matches or m.key)]
-        return [*measures, *(replace(measure.in_matches(), key=ALSO_IN_MATCHES) for measure in left)]
+        again = (replace(m.in_matches(), key=ALSO_IN_MATCHES) for m in left if self._suits_matches(m.matchup))
+        return [*measures, *again]
 
     def _measures(self, matchup: Matchup, place: int) -> list[Measure]:
         return [m for m in self._scorecard if m.matchup == matchup and m.applies_to(self._schemas[place])]
