@@ -46,7 +46,7 @@ def slots_used(candidates):
 def test_even_all_the_cards_form_fewer_shapes_than_there_is_room_for():
     shapes = blank(Shapes)
     long_runs = {name: {"ranks": [2, 13]} for name in ("straight", "tube", "plate")}
-    crowded = load("guandan-six", kinds=long_runs | {"quads": {"each": 4, "ranks": [2, 13]}})
+    crowded = load("guandan-six", kinds=long_runs | {"quads": {"each": 4, "ranks": [2, 9]}})
     rules = round_rules(0, crowded.options.guandan_rules())
     guandan.list_shapes(shapes, holding_of(Cards(ONE_DECK, ONE_DECK), rules.wild), NO_SHAPE, rules)
     assert 550 < shapes.length <= MAX_SHAPES
