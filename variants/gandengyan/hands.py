@@ -17,7 +17,6 @@ from variants.gandengyan.rules.legal import list_plays
 from variants.gandengyan.rules.plays import (
     BOMB_KINDS,
     BOTH_JOKERS,
-    Holding,
     formable,
     holding_of,
     is_sized,
@@ -58,7 +57,7 @@ class GandengyanHands(HandRules):
     def has_shape(self, shape: Shape) -> bool:
         rules = self.options.game_rules()
         deck = holding_of(all_cards(rules), self._wild(None), MOST_CARDS + 1)
-        deck = Holding(deck.counts, self.options.most_wilds, deck.has_jokers, deck.hand_size)
+        deck = deck._replace(wilds=self.options.most_wilds)
         return is_sized(shape, rules) and formable(deck, shape.kind, shape.size, only(shape.rank), rules) > 0
 
     def fewest_split(self, cards: Sequence[str], wilds: Sequence[str]) -> list[Play] | None:

@@ -271,7 +271,7 @@ class GandengyanOptions(KindOptions):
         )
 
     def _is_usual(self) -> bool:
-        kinds, usual = self.numbered_kinds(), [row.pattern for row in _ROWS.values()]
+        kinds, usual = self.numbered_kinds(), params.USUAL_ROWS
         rows = {kinds.names.index(name): row.pattern for name, row in kinds.in_play().items()}
         has_own_kinds = rows in (dict(enumerate(usual)), dict(enumerate(usual[:-1])))
         has_own_tricks = (self.follow, self.sides, self.must_beat) == ("next_rank", "each", False)

@@ -8,13 +8,13 @@ from sim.cards import TWO, Cards
 from sim.cards.dealer import Dealer
 from sim.cards.kinds import Pattern, pattern_of, size_at
 from sim.cards.plays import MAX_KINDS
-from sim.compiled import Kernel, hot_rule, rule
+from sim.compiled import Kernel, hot_rule
 from sim.compiled.records import Record, column_numbers
 from sim.job import Job, close_hand, is_running, job_key
 from sim.rng import DEAL
 from sim.stats.metrics import Metric, RowHeader, distribution, family
 from variants.gandengyan.rules.decks import MOST_CARDS
-from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.params import Rules, as_usual
 from variants.gandengyan.rules.plays import (
     ACE_TWO_THREE,
     BOMB,
@@ -51,7 +51,7 @@ class HandRow(Record):
     can_form_with_wilds: Annotated[list[int], MAX_KINDS]
 
 
-@rule
+@hot_rule
 def _longest(holding: Holding, pattern: Pattern, most: int, rules: Rules) -> int:
     """Return the greatest length of a row, up to `most`, that the holding can form, or 0."""
     longest = 0
@@ -83,10 +83,10 @@ def _note_kinds(can_form: list[int], holding: Holding, rules: Rules) -> int:
     return straight
 
 
-@rule
+@hot_rule
 def note_hand(row: HandRow, hand: Cards, wild: int, rules: Rules) -> None:
     holding = holding_of(hand, wild, MOST_CARDS)  # as if no play were the hand's last
-    natural = Holding(holding.counts, 0, holding.has_jokers, MOST_CARDS)
+    natural = Holding(holding.counts, holding.ranks, 0, holding.has_jokers, MOST_CARDS)
     row.wilds, row.twos = holding.wilds, count_at(holding.counts, TWO)
     row.pairs = bit_count(formable(natural, PAIR, 2, EVERY_RANK, rules))
     row.natural_bombs = bit_count(at_least(holding.counts, rules.smallest_bomb)) * allows(rules, BOMB)
@@ -103,7 +103,11 @@ def measure_hands(job: Job, workspace: Workspace, rules: Rules, rows: Sequence[H
     while filled + rules.seats <= len(rows) and is_running(job):
         deal(state, workspace.dealer, job_key(job, DEAL), 0, rules)
         for seat in range(rules.seats):
-            note_hand(rows[filled + seat], hand_of(state, seat, rules), state.table.wild, rules)
+            hand = hand_of(state, seat, rules)
+            if rules.is_usual:
+                note_hand(rows[filled + seat], hand, state.table.wild, as_usual(rules))
+            else:
+                note_hand(rows[filled + seat], hand, state.table.wild, rules)
             close_hand(job, rows[filled + seat].header, seat == rules.seats - 1)
         filled += rules.seats
     return filled

@@ -21,12 +21,12 @@ from sim.cards.notation import RANK_NAMES, card_names
 from sim.cards.plays import Shape, shape_in
 from sim.compiled.records import blank
 from variants.gandengyan.players.control import survey
-from variants.gandengyan.players.evaluation import PAIR_RUN, STRAIGHT, best_straight, may_have_straight
+from variants.gandengyan.players.evaluation import best_straight, may_have_straight
 from variants.gandengyan.players.greedy import loose_cards
 from variants.gandengyan.players.plan import Plan, make_plan
 from variants.gandengyan.players.planner import unseen_cards
 from variants.gandengyan.players.weights import Weights
-from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.params import PAIR_RUN, STRAIGHT, Rules
 from variants.gandengyan.rules.plays import (
     BOMB,
     BOTH_JOKERS,

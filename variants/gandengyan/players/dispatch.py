@@ -15,7 +15,7 @@ from variants.gandengyan.players.planner import Planner
 from variants.gandengyan.players.restrictions import or_forced, own_rules
 from variants.gandengyan.players.search import Search
 from variants.gandengyan.players.weights import Weights
-from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.params import ALWAYS, Rules
 from variants.gandengyan.rules.round import PublicState
 
 
@@ -50,6 +50,9 @@ def play_chooser(kind: int) -> Callable[[Cards, PublicState, Rules, SeatState, P
             play = learned.choose(learning, own.planner, known, hand, table, rules, player)
         else:
             play = uniform.choose(hand, table, rules, player, own.planner.shapes)
-        return or_forced(play, hand, table, game) if kind == GREEDY or player.forbidden else play
+        may_be_wrong = player.forbidden != 0 or (
+            kind == GREEDY and (game.must_beat or game.wild_single == ALWAYS)
+        )
+        return or_forced(play, hand, table, game) if may_be_wrong else play
 
     return choose

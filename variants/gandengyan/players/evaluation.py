@@ -11,12 +11,10 @@ from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from variants.gandengyan.players.plan import Plan, make_plan
 from variants.gandengyan.rules.decks import decks_of
-from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.params import PAIR_RUN, STRAIGHT, USUAL_ROWS, Rules
 from variants.gandengyan.rules.plays import RUN_RANKS, allows
 
-# What is so where `Rules.is_usual`.
-STRAIGHT, PAIR_RUN = 2, 3
-SHORTEST_STRAIGHT: Final = 3
+SHORTEST_STRAIGHT: Final = USUAL_ROWS[STRAIGHT].least
 
 _SLOT_BITS: Final = 15
 _WILDS_AT, _PLAYS_AT = 52, 56  # bits of an entry, above the counts of the thirteen ranks

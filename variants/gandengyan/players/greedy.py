@@ -6,12 +6,13 @@ It overtakes a partner only to go out.
 """
 
 from sim.bits import at_least, cards_of_ranks, count_at, exactly, has_bit, lowest_bit, only, ranks_among
-from sim.cards import ACE, BIG_JOKER, THREE, TWO, Cards, distinct, lowest_cards, minus, size_of, within
+from sim.cards import ACE, BIG_JOKER, THREE, TWO, Cards, distinct, lowest_cards, size_of, within
 from sim.cards.kinds import pattern_of, size_at
 from sim.cards.plays import NO_SHAPE, NOTHING, PASS, Play, Shape, shape_in
 from sim.cards.ranks import weakest
-from sim.compiled import hot_rule, rule
-from variants.gandengyan.rules.params import Rules
+from sim.compiled import hot_rule, rare_rule, rule
+from variants.gandengyan.rules.decks import without
+from variants.gandengyan.rules.params import Rules, as_usual
 from variants.gandengyan.rules.plays import (
     ACE_TWO_THREE,
     BOMB,
@@ -29,6 +30,7 @@ from variants.gandengyan.rules.plays import (
     has_two_jokers,
     holding_of,
     is_bomb,
+    is_sized,
     longer_rows,
     natural_counts,
     playable,
@@ -48,15 +50,15 @@ def loose_cards(hand: Cards, wild: int, rules: Rules) -> Cards:
     if not (has_two_jokers(hand) and allows(rules, JOKER_BOMB)):
         return loose
     if hand.twos & BOTH_JOKERS and count_among(hand, BOTH_JOKERS) == 3:
-        return minus(loose, lowest_cards(loose, BOTH_JOKERS, 2))
+        return without(loose, lowest_cards(loose, BOTH_JOKERS, 2))
     return within(loose, ~BOTH_JOKERS)
 
 
 @hot_rule
 def cheapest_bomb(hand: Cards, wild: int, top: Shape, rules: Rules) -> Play:
     """Find the bomb with the fewest wilds, then the weakest. It takes a whole rank."""
-    kept = minus(hand, loose_cards(hand, wild, rules))
-    pool = minus(hand, within(kept, wild))
+    kept = without(hand, loose_cards(hand, wild, rules))
+    pool = without(hand, within(kept, wild))
     holding = holding_of(pool, wild, size_of(hand))
     if allows(rules, BOMB) and at_least(holding.counts, max(1, rules.smallest_bomb - holding.wilds)):
         for wilds in range(holding.wilds + 1):
@@ -71,6 +73,13 @@ def cheapest_bomb(hand: Cards, wild: int, top: Shape, rules: Rules) -> Play:
     return PASS
 
 
+@rare_rule
+def _ace_two_three(holding: Holding, kind: int, rules: Rules) -> Shape:
+    shape = Shape(kind, THREE, ACE_TWO_THREE)
+    is_run = has_bit(rules.runs, kind) and is_sized(shape, rules)
+    return shape if is_run and formable(holding, kind, ACE_TWO_THREE, only(THREE), rules) else NO_SHAPE
+
+
 @hot_rule
 def _longest(holding: Holding, rank: int, kind: int, rules: Rules) -> Shape:
     """Find a row's longest play from the hand's lowest rank. A run starts there unless the ace stops it."""
@@ -81,13 +90,8 @@ def _longest(holding: Holding, rank: int, kind: int, rules: Rules) -> Shape:
         if not formable_row(holding, pattern, length, only(top), rules):
             break
         best, length = Shape(kind, top, size_at(pattern, length)), length + 1
-    may_start_low = rules.ace_two_three and rank == THREE and pattern.least <= ACE_TWO_THREE <= pattern.most
-    if (
-        may_start_low
-        and best.kind == NOTHING
-        and formable_row(holding, pattern, ACE_TWO_THREE, only(rank), rules)
-    ):
-        return Shape(kind, THREE, ACE_TWO_THREE)
+    if rules.ace_two_three and best.kind == NOTHING and rank == THREE:
+        return _ace_two_three(holding, kind, rules)
     return best
 
 
@@ -112,7 +116,7 @@ def lead(hand: Cards, wild: int, rules: Rules) -> Play:
     if last.shape.kind != NOTHING:
         return last
     holding = holding_of(loose, wild, size_of(hand))
-    rank = weakest(at_least(holding.counts, 1), TWO)
+    rank = weakest(holding.ranks, TWO)
     is_pair = allows(rules, PAIR) and formable(holding, PAIR, 2, only(rank), rules) != 0
     best = Shape(PAIR, rank, 2) if is_pair else Shape(SINGLE, rank, 1)
     # A short cut: a run from the lowest rank needs a wild or the next rank, unless it is A-2-3.
@@ -147,6 +151,8 @@ def choose(hand: Cards, wild: int, top: Shape, rules: Rules) -> Play:
 
 @hot_rule
 def take_turn(hand: Cards, table: PublicState, rules: Rules) -> Play:
+    if rules.is_usual:
+        return choose(hand, table.wild, shape_in(table.top), as_usual(rules))
     play = choose(hand, table.wild, shape_in(table.top), rules)
     if is_partners_play(table, rules) and not rules.must_beat and play.shape.size < size_of(hand):
         return PASS

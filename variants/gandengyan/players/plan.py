@@ -8,6 +8,7 @@ from typing import Annotated, Final, NamedTuple
 
 from sim.bits import (
     EVERY_RANK,
+    at_least,
     cards_of_ranks,
     count_at,
     lowest_bit,
@@ -23,7 +24,6 @@ from sim.cards.kinds import (
     body_ranks,
     cheapest_attached,
     has_attachments,
-    needs_of,
     pattern_of,
     size_at,
 )
@@ -42,6 +42,7 @@ from variants.gandengyan.rules.plays import (
     allowance_of,
     allows,
     formable_row,
+    holding_of_counts,
     longer_rows,
     short_plays,
 )
@@ -75,8 +76,8 @@ class _Choice(NamedTuple):
 
 @rule
 def spare_attached(spare: int, pattern: Pattern, length: int, top: int, rules: Rules) -> int:
-    """Choose cheap natural cards to attach from among these counts, or return 0 if they will not do."""
-    spare &= ~(_TOO_GOOD | cards_of_ranks(body_ranks(top, length)))
+    """Choose cheap singles or pairs to attach from among these counts, or return 0 if they will not do."""
+    spare &= ~(_TOO_GOOD | cards_of_ranks(body_ranks(top, length) | at_least(spare, 3)))
     no_wilds = Allowance(0, rules.loose_jokers, rules.loose_jokers)
     return cheapest_attached(spare, pattern, length, ranks_among(spare), 0, TWO, no_wilds)
 
@@ -132,15 +133,13 @@ def _best_step(control: Control, holding: Holding, kinds: int, sets: int, rules:
             while tops:
                 top, tops = lowest_rank(tops), tops & (tops - 1)
                 body, worth = body_ranks(top, length), body_worth(control, pattern, length, top)
-                needs = pattern.each * body
+                saving, naturals = _saving(control, counts, pattern.each * body, sets * (length > 1), rules)
                 if has_attachments(pattern):
-                    attached = spare_attached(counts, pattern, length, top, rules)
-                    needs = (
-                        needs + attached
-                        if attached
-                        else needs_of(counts, pattern, length, top, TWO, allowance_of(rules))
+                    attached = spare_attached(counts, pattern, length, top, rules) or cheapest_attached(
+                        counts, pattern, length, EVERY_RANK & ~body, 0, TWO, allowance_of(rules)
                     )
-                saving, naturals = _saving(control, counts, needs, sets, rules)
+                    more, carried = _saving(control, counts, attached, sets, rules)
+                    saving, naturals = saving + more, naturals + carried
                 if saving + worth - PLAY_COST > most:
                     most = saving + worth - PLAY_COST
                     best = _Choice(Shape(kind, top, size_at(pattern, length)), body, naturals, worth)
@@ -160,7 +159,7 @@ def _add_rest(plan: Plan, counts: int, rules: Rules) -> None:
     kinds, size = rules.carriers * rules.short_last_play, total_count(counts)
     while kinds and counts:
         ranks = short_plays(
-            Holding(counts, 0, False, size), pattern_of(rules.kinds, lowest_bit(kinds)), rules
+            holding_of_counts(counts, 0, size), pattern_of(rules.kinds, lowest_bit(kinds)), rules
         )
         if ranks:
             _add_step(plan, Shape(lowest_bit(kinds), weakest(ranks, TWO), size), counts, 0)
@@ -181,9 +180,10 @@ def _add_rest(plan: Plan, counts: int, rules: Rules) -> None:
 def make_plan(plan: Plan, counts: int, wilds: int, rules: Rules) -> None:
     """Plan these natural cards, from which any bombs have been set aside."""
     plan.length, plan.worth, plan.spare = 0, 0, counts
-    for kinds, sets in ((rules.runs, _set_sizes(rules)), (longer_rows(rules) & ~rules.runs, 0)):
+    sets = _set_sizes(rules)
+    for kinds in (longer_rows(rules) & rules.runs, longer_rows(rules) & ~rules.runs):
         while counts:
-            step = _best_step(plan.control, Holding(counts, wilds, False, MOST_CARDS), kinds, sets, rules)
+            step = _best_step(plan.control, holding_of_counts(counts, wilds, MOST_CARDS), kinds, sets, rules)
             if step.shape.kind == NOTHING:
                 break
             _add_step(plan, step.shape, step.naturals, step.worth)

@@ -9,7 +9,7 @@ Where any higher play answers, `racing` scores instead.
 from typing import Annotated, Final, NamedTuple
 
 from sim.bits import at_least, cards_of_ranks, count_at, has_bit
-from sim.cards import ACE, TWO, Cards, distinct, minus, size_of
+from sim.cards import ACE, TWO, Cards, distinct, size_of
 from sim.cards.kinds import length_at, pattern_of
 from sim.cards.plays import MAX_SHAPES, NOTHING, PASS, Play, Shape, Shapes, shape_in
 from sim.compiled import hot_rule, rule
@@ -22,9 +22,9 @@ from variants.gandengyan.players.greedy import loose_cards
 from variants.gandengyan.players.plan import Plan, make_plan, spare_attached
 from variants.gandengyan.players.racing import bombs_in, score_move, teamwork
 from variants.gandengyan.players.weights import Weights
-from variants.gandengyan.rules.decks import all_cards, stored
+from variants.gandengyan.rules.decks import all_cards, stored, without
 from variants.gandengyan.rules.legal import has_choice_of_ranks, list_shapes, may_pass
-from variants.gandengyan.rules.params import NEVER, NOBODY, REFILL, Rules
+from variants.gandengyan.rules.params import NEVER, NOBODY, REFILL, Rules, as_usual
 from variants.gandengyan.rules.payments import penalty
 from variants.gandengyan.rules.plays import (
     BOTH_JOKERS,
@@ -77,7 +77,7 @@ class Evaluation(NamedTuple):
 
 @hot_rule
 def unseen_cards(hand: Cards, table: PublicState, rules: Rules) -> Cards:
-    return minus(minus(all_cards(rules), hand), stored(table.played, rules))
+    return without(without(all_cards(rules), hand), stored(table.played, rules))
 
 
 @hot_rule
@@ -116,7 +116,7 @@ def evaluate_hand(
     """Return a hand's worth, and the number of plays that it needs."""
     wild, loose = table.wild, loose_cards(hand, table.wild, rules)
     counts, wilds = natural_counts(loose, wild), count_among(loose, wild)
-    bombs = bombs_in(minus(hand, loose))
+    bombs = bombs_in(without(hand, loose))
     plays = plays_needed(counts, wilds, known, rules) + bombs
     worth = weights.bomb * bombs
     if (distinct(hand) & wild != 0) & (plays + rules.wild_in_last_play <= 1):
@@ -185,7 +185,7 @@ def _score_of(
     weights: Weights,
     known: PlayCounts,
 ) -> int:
-    left = minus(hand, play.cards)
+    left = without(hand, play.cards)
     if not distinct(left):
         return GOING_OUT + is_bomb(play.shape.kind)
     score, plays = evaluate_hand(left, table, evaluation, rules, weights, known)
@@ -199,9 +199,13 @@ def list_candidates(planner: Planner, hand: Cards, table: PublicState, rules: Ru
     candidates.length = 0
     if shapes.length == 0 or may_pass(shape_in(table.top), True, rules):
         add_candidate(candidates, PASS, 0)
-    if rules.any_higher:
+    if rules.any_higher and shapes.length:
         survey(plan.control, unseen_cards(hand, table, rules), table, rules, planner.weights)
-    if rules.carriers and (table.top.kind == NOTHING or has_bit(rules.carriers, table.top.kind)):
+    if (
+        rules.carriers
+        and shapes.length
+        and (table.top.kind == NOTHING or has_bit(rules.carriers, table.top.kind))
+    ):
         loose = loose_cards(hand, wild, rules)
         make_plan(plan, natural_counts(loose, wild), count_among(loose, wild), rules)
     for place in range(shapes.length - 1, -1, -1):  # Of plays that tie, the longest is taken.
@@ -225,7 +229,7 @@ def rate_candidates(
     for place in range(planner.candidates.length):
         candidate = planner.candidates.slots[place]
         shape, cards = play_of(candidate)
-        left, unseen = minus(hand, cards), evaluation.unseen
+        left, unseen = without(hand, cards), evaluation.unseen
         if rules.any_higher:
             score, plays = score_move(shape, left, planner.plan, unseen, table, rules, weights)
         else:
@@ -247,14 +251,29 @@ def rate_candidates(
 def score_candidates(
     planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules
 ) -> None:
+    list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
     list_candidates(planner, hand, table, rules)
-    rate_candidates(planner, known, hand, table, rules)
+    if planner.candidates.length > 1:
+        rate_candidates(planner, known, hand, table, rules)
+
+
+@rule
+def _best_candidate(
+    planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules
+) -> Play:
+    score_candidates(planner, known, hand, table, rules)
+    return play_of(planner.candidates.slots[best_candidate(planner.candidates)])
 
 
 @hot_rule
 def _best_usual(planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules) -> Play:
-    """Return the best of the listed plays, as the candidates' scores would, but without keeping them."""
+    """Return the play that `_best_candidate` would, but without keeping the others."""
     shapes, weights = planner.shapes, planner.weights
+    list_shapes(shapes, hand, table.wild, shape_in(table.top), rules)
+    if shapes.length == 0:  # as on half of all turns
+        return PASS
+    if shapes.length == 1 and table.top.kind == NOTHING:  # A leader may not pass.
+        return take(hand, table.wild, shape_in(shapes.slots[0]), rules)
     evaluation = evaluate_table(hand, table, rules, weights)
     best, highest = -1, WORST
     if table.top.kind != NOTHING:
@@ -273,12 +292,6 @@ def _best_usual(planner: Planner, known: PlayCounts, hand: Cards, table: PublicS
 
 @hot_rule
 def choose(planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules) -> Play:
-    list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
-    if planner.shapes.length == 0:  # as on half of all turns
-        return PASS
-    if not rules.is_usual:
-        score_candidates(planner, known, hand, table, rules)
-        return play_of(planner.candidates.slots[best_candidate(planner.candidates)])
-    if planner.shapes.length == 1 and table.top.kind == NOTHING:  # A leader may not pass.
-        return take(hand, table.wild, shape_in(planner.shapes.slots[0]), rules)
-    return _best_usual(planner, known, hand, table, rules)
+    if rules.is_usual:
+        return _best_usual(planner, known, hand, table, as_usual(rules))
+    return _best_candidate(planner, known, hand, table, rules)

@@ -4,7 +4,7 @@ A hand is worth its plan: few plays, and plays that win the lead. `teamwork` ser
 """
 
 from sim.bits import bit_count, cards_of_ranks, has_bit, ranks_among
-from sim.cards import Cards, distinct, minus, size_of
+from sim.cards import Cards, distinct, size_of
 from sim.cards.plays import NOTHING, Shape, shape_in
 from sim.compiled import hot_rule, rule
 from sim.players.probability import SURE, survival, times
@@ -12,6 +12,7 @@ from variants.gandengyan.players.control import hazard_of
 from variants.gandengyan.players.greedy import loose_cards
 from variants.gandengyan.players.plan import PLAY_COST, Plan, hazard_of_plan, make_plan
 from variants.gandengyan.players.weights import Weights
+from variants.gandengyan.rules.decks import without
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import BOTH_JOKERS, PAIR, answering, count_among, natural_counts
 from variants.gandengyan.rules.round import PublicState, is_partners_play, seat_after, team_of
@@ -76,7 +77,7 @@ def score_move(
 ) -> tuple[int, int]:
     """Score a play or a pass that leaves some cards, and return the plays that those need too."""
     wild, loose = table.wild, loose_cards(left, table.wild, rules)
-    bombs = bombs_in(minus(left, loose))
+    bombs = bombs_in(without(left, loose))
     make_plan(plan, natural_counts(loose, wild), count_among(loose, wild), rules)
     score = plan.worth - PLAY_COST * plan.length + weights.race_bomb * bombs + weights.race_wild * plan.wilds
     if not rules.pays_stake:

@@ -7,7 +7,7 @@ from typing import Final
 
 from sim.bits import cards_of_ranks, lowest_bit
 from sim.cards import Cards, distinct, minus, one_card, plus, put, size_of
-from sim.cards.plays import Play, shape_in
+from sim.cards.plays import Play
 from sim.compiled import rule
 from sim.compiled.kernel import hot_rule
 from sim.compiled.records import Record
@@ -22,7 +22,6 @@ from variants.gandengyan.players.planner import Planner
 from variants.gandengyan.players.restrictions import or_forced, own_rules
 from variants.gandengyan.rules import step
 from variants.gandengyan.rules.decks import stored
-from variants.gandengyan.rules.legal import list_shapes
 from variants.gandengyan.rules.params import NOBODY, REFILL, Rules
 from variants.gandengyan.rules.plays import TWOS
 from variants.gandengyan.rules.round import PublicState, State, hand_of
@@ -91,7 +90,6 @@ def choose(
     player: Mind,
 ) -> Play:
     shortlist, state, own = search.shortlist, search.state, own_rules(rules, player.forbidden)
-    list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), own)
     planning.score_candidates(planner, known, hand, table, own)
     point = _STAKE if rules.pays_stake else _POINT
     is_early = rules.draw == REFILL and table.stock_size >= _TOO_EARLY

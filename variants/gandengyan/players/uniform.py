@@ -5,7 +5,7 @@ from typing import Final
 from sim.cards import Cards
 from sim.cards.attachments import NO_CHOICE
 from sim.cards.plays import NOTHING, PASS, Play, Shapes, shape_in
-from sim.compiled import rule
+from sim.compiled import hot_rule, rare_rule, rule
 from sim.minds import Mind, any_shape
 from sim.rng import Stream, below
 from variants.gandengyan.rules.legal import chosen_play, list_shapes, may_pass, next_choice
@@ -26,7 +26,7 @@ def _below_any(stream: Stream, n: int) -> int:
     return drawn
 
 
-@rule
+@rare_rule
 def _find(shapes: Shapes, hand: Cards, wild: int, wanted: int, rules: Rules) -> tuple[Play, int]:
     """Return the listed play with this number, or else a pass and how many there are."""
     number = 0
@@ -40,7 +40,7 @@ def _find(shapes: Shapes, hand: Cards, wild: int, wanted: int, rules: Rules) -> 
     return PASS, number
 
 
-@rule
+@hot_rule
 def choose(hand: Cards, table: PublicState, rules: Rules, player: Mind, shapes: Shapes) -> Play:
     top = shape_in(table.top)
     list_shapes(shapes, hand, table.wild, top, rules)

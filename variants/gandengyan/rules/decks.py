@@ -6,7 +6,7 @@ a kernel that is specialised for one deck does no work on that word.
 
 from typing import Final
 
-from sim.cards import Cards, Pile, copies_of, minus, plus
+from sim.cards import Cards, Pile, copies_of, distinct, plus
 from sim.compiled import hot_rule
 from variants.gandengyan.rules.params import Rules
 
@@ -48,5 +48,11 @@ def add_to(pile: Pile, cards: Cards, rules: Rules) -> None:
 
 
 @hot_rule
+def without(cards: Cards, part: Cards) -> Cards:
+    """Take away cards that are all there. With no third copy, that is less work than `minus`."""
+    return Cards(cards.ones ^ part.ones, cards.twos & ~distinct(part))
+
+
+@hot_rule
 def remove_from(pile: Pile, cards: Cards, rules: Rules) -> None:
-    store(pile, minus(stored(pile, rules), cards), rules)
+    store(pile, without(stored(pile, rules), cards), rules)

@@ -8,7 +8,7 @@ and a wild that is played alone.
 
 from typing import Final, NamedTuple
 
-from sim.bits import EVERY_RANK, cards_of_ranks, has_bit, lowest_rank, only, ranks_above
+from sim.bits import EVERY_RANK, cards_of_ranks, has_bit, lowest_rank, only, ranks_above, ranks_among
 from sim.cards import (
     BIG_JOKER,
     FIVE,
@@ -29,7 +29,16 @@ from sim.cards import (
 )
 from sim.cards import kinds as rows
 from sim.cards.attachments import is_short_play, natural_body
-from sim.cards.kinds import Allowance, Pattern, length_at, needs_of, pattern_of, sets_of, size_at
+from sim.cards.kinds import (
+    Allowance,
+    Pattern,
+    body_ranks,
+    has_attachments,
+    needs_of,
+    pattern_of,
+    sets_of,
+    size_at,
+)
 from sim.cards.plays import NOTHING, Play, Shape
 from sim.cards.ranks import stronger_ranks
 from sim.compiled import hot_rule, rare_rule, rule
@@ -54,6 +63,7 @@ class Holding(NamedTuple):
     """Cards that may be played, from a hand that may hold more."""
 
     counts: int  # of the natural cards
+    ranks: int  # of those, which is all that singles need
     wilds: int
     has_jokers: bool  # two or more
     hand_size: int
@@ -76,7 +86,14 @@ def has_two_jokers(cards: Cards) -> bool:
 
 @hot_rule
 def holding_of(cards: Cards, wild: int, hand_size: int) -> Holding:
-    return Holding(natural_counts(cards, wild), count_among(cards, wild), has_two_jokers(cards), hand_size)
+    counts, ranks = natural_counts(cards, wild), ranks_among(distinct(cards) & ~wild)
+    return Holding(counts, ranks, count_among(cards, wild), has_two_jokers(cards), hand_size)
+
+
+@hot_rule
+def holding_of_counts(counts: int, wilds: int, hand_size: int) -> Holding:
+    """Describe cards that are known only by their counts, and so hold no joker bomb."""
+    return Holding(counts, ranks_among(counts), wilds, False, hand_size)
 
 
 @hot_rule
@@ -112,6 +129,12 @@ def allowance_of(rules: Rules) -> Allowance:
 
 
 @hot_rule
+def length_of(pattern: Pattern, size: int) -> int:
+    """Return the length of a play of a valid size. Straights are common, and are spared a division."""
+    return size if size_at(pattern, 1) == 1 else size // size_at(pattern, 1)
+
+
+@hot_rule
 def tops_of(pattern: Pattern, length: int, rules: Rules) -> int:
     """Return the ranks that a body of this length may have."""
     if length == 1:
@@ -120,21 +143,25 @@ def tops_of(pattern: Pattern, length: int, rules: Rules) -> int:
     return ranks_above(THREE + length - 2) & PLAIN_RANKS | only(THREE) * has_low_ace
 
 
-@rule
+@hot_rule
 def formable_row(holding: Holding, pattern: Pattern, length: int, among: int, rules: Rules) -> int:
     wilds, tops = usable_wilds(holding, size_at(pattern, length), rules), tops_of(pattern, length, rules)
-    return rows.formable(holding.counts, wilds, pattern, length, among & tops, allowance_of(rules))
+    has_no_twos = not (tops & (TWOS | only(THREE)) or has_attachments(pattern))  # which spares a test of each
+    allowance = Allowance(PLAIN_RANKS, 0, 0) if has_no_twos else allowance_of(rules)
+    return rows.formable(holding.counts, wilds, pattern, length, among & tops, allowance)
 
 
 @hot_rule
 def formable(holding: Holding, kind: int, size: int, among: int, rules: Rules) -> int:
     """Return the ranks in `among` at which the holding can form a play of a valid kind and size."""
     wilds = usable_wilds(holding, size, rules)
+    if kind == SINGLE:
+        return holding.ranks & among
     if kind == JOKER_BOMB:
         return only(BIG_JOKER) & among if holding.has_jokers and (wilds or not rules.wild_jokers) else 0
     if kind > PAIR and kind != BOMB:
         pattern = pattern_of(rules.kinds, kind)
-        return formable_row(holding, pattern, length_at(pattern, size), among, rules)
+        return formable_row(holding, pattern, length_of(pattern, size), among, rules)
     ranks = sets_of(holding.counts, wilds, size, wild_ranks(rules)) & among
     return ranks if kind != PAIR or rules.pair_of_twos else ranks & ~TWOS
 
@@ -167,7 +194,9 @@ def is_sized(shape: Shape, rules: Rules) -> bool:
         return rules.smallest_bomb <= size <= rules.largest_bomb
     if kind == PAIR or kind == JOKER_BOMB:
         return size == 2
-    return length_at(pattern_of(rules.kinds, kind), size) > 0
+    pattern = pattern_of(rules.kinds, kind)
+    length = length_of(pattern, size)
+    return pattern.least <= length <= pattern.most and size_at(pattern, length) == size
 
 
 @hot_rule
@@ -201,7 +230,8 @@ def playable(holding: Holding, kind: int, size: int, top: Shape, rules: Rules) -
 @hot_rule
 def with_wilds(naturals: Cards, pool: Cards, wild: int, size: int) -> Cards:
     """Fill up a play with wilds: those of the wild rank, and then jokers."""
-    return plus(naturals, lowest_cards(pool, wild, size - size_of(naturals)))
+    lacking = size - size_of(naturals)
+    return plus(naturals, lowest_cards(pool, wild, lacking)) if lacking else naturals
 
 
 @rule
@@ -214,17 +244,25 @@ def take_counts(pool: Cards, wild: int, shape: Shape, counts: int) -> Play:
 def take_attached(pool: Cards, wild: int, shape: Shape, attached: int, rules: Rules) -> Play:
     """Choose the cards for a play with these natural cards attached."""
     pattern = pattern_of(rules.kinds, shape.kind)
-    body = natural_body(natural_counts(pool, wild), pattern, length_at(pattern, shape.size), shape.rank)
+    body = natural_body(natural_counts(pool, wild), pattern, length_of(pattern, shape.size), shape.rank)
     return take_counts(pool, wild, shape, body + attached)
 
 
 @rule
-def _take_row(pool: Cards, wild: int, shape: Shape, rules: Rules) -> Cards:
+def _take_row(pool: Cards, wild: int, shape: Shape, pattern: Pattern, allowance: Allowance) -> Cards:
     if shape.size == size_of(pool):  # which may be a short last play
         return pool
-    pattern, counts = pattern_of(rules.kinds, shape.kind), natural_counts(pool, wild)
-    needs = needs_of(counts, pattern, length_at(pattern, shape.size), shape.rank, TWO, allowance_of(rules))
+    needs = needs_of(
+        natural_counts(pool, wild), pattern, length_of(pattern, shape.size), shape.rank, TWO, allowance
+    )
     return gather(pool, needs, wild, PLAIN_SUIT_ORDER)
+
+
+@hot_rule
+def _lowest_of_each_rank(cards: int) -> int:
+    return cards & ~(
+        cards << 1 & 14 * EVERY_RANK | cards << 2 & 12 * EVERY_RANK | cards << 3 & 8 * EVERY_RANK
+    )
 
 
 @hot_rule
@@ -234,7 +272,12 @@ def take(pool: Cards, wild: int, shape: Shape, rules: Rules) -> Play:
     if shape.kind == SINGLE:  # Most plays are, so they get a short cut.
         choices = distinct(pool) & of_rank or distinct(pool) & wild
         return Play(shape, Cards(choices & -choices, 0))
-    if shape.kind > PAIR and not is_bomb(shape.kind):
-        return Play(shape, _take_row(pool, wild, shape, rules))
-    alike = lowest_cards(pool, BOTH_JOKERS if shape.kind == JOKER_BOMB else of_rank, shape.size)
-    return Play(shape, with_wilds(alike, pool, wild, shape.size))
+    if shape.kind == PAIR or is_bomb(shape.kind):
+        naturals = lowest_cards(pool, BOTH_JOKERS if shape.kind == JOKER_BOMB else of_rank, shape.size)
+    else:
+        pattern = pattern_of(rules.kinds, shape.kind)
+        if size_at(pattern, 1) > 1:
+            return Play(shape, _take_row(pool, wild, shape, pattern, allowance_of(rules)))
+        straight = cards_of_ranks(body_ranks(shape.rank, shape.size))  # So do straights.
+        naturals = Cards(_lowest_of_each_rank(distinct(pool) & ~wild & straight), 0)
+    return Play(shape, with_wilds(naturals, pool, wild, shape.size))

@@ -16,6 +16,7 @@ from sim.cards import (
     Cards,
     Pile,
     distinct,
+    minus,
     one_card,
     plus,
     put,
@@ -23,7 +24,7 @@ from sim.cards import (
 )
 from sim.cards.dealer import MAX_SEATS, Dealer, add_cards, dealt_cards, dealt_size, shuffle
 from sim.cards.plays import NO_SHAPE, NOTHING, Play, Shape, ShapeSlot, put_shape, shape_in
-from sim.compiled import hot_rule, rule
+from sim.compiled import hot_rule, rare_rule, rule
 from sim.compiled.records import Record
 from sim.players.position import StartPosition, deal_given
 from sim.rng import word_at
@@ -269,12 +270,12 @@ def _end_trick(state: State, rules: Rules) -> None:
 @rule
 def _note_play(table: PublicState, play: Play, rules: Rules) -> None:
     is_lone_wild = (play.shape.kind == SINGLE) & (distinct(play.cards) & table.wild != 0)
-    remove_from(table.known[table.seat], play.cards, rules)
+    store(table.known[table.seat], minus(stored(table.known[table.seat], rules), play.cards), rules)
     if rules.wild_single == WHEN_LACKING:
         table.barred[table.seat] |= cards_of_ranks(only(play.shape.rank) * is_lone_wild) & ~table.wild
 
 
-@rule
+@rare_rule
 def _count_bomb(table: PublicState, shape: Shape, rules: Rules) -> None:
     place = min(shape.size - rules.smallest_bomb, FACTORS - 1) if shape.kind == BOMB else FACTORS - 1
     factor = rules.bomb_factors >> FACTOR_BITS * place & (1 << FACTOR_BITS) - 1

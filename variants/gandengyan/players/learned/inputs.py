@@ -36,9 +36,8 @@ from sim.learning.inputs import Input, Inputs, add_inputs, amount, category, cou
 from sim.learning.policy import FIRST_ROW
 from sim.players.probability import SURE, survival
 from variants.gandengyan.players.control import Control, hazard_of
-from variants.gandengyan.players.evaluation import PAIR_RUN, STRAIGHT
 from variants.gandengyan.players.planner import Evaluation, hold_of
-from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.params import PAIR_RUN, STRAIGHT, Rules
 from variants.gandengyan.rules.plays import (
     BOTH_JOKERS,
     PAIR,

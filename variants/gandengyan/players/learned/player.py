@@ -4,7 +4,7 @@ The planner spends a wild only where it must. This player may also spend one in 
 """
 
 from sim.bits import has_bit, lowest_bit
-from sim.cards import Cards, distinct, minus, one_card, plus
+from sim.cards import Cards, distinct, one_card, plus
 from sim.cards.plays import PASS, Play, shape_in
 from sim.compiled import hot_rule, rule
 from sim.learning.policy import Learning, begin_decision, begin_option, decide
@@ -14,6 +14,7 @@ from sim.players.decision import LEGAL
 from variants.gandengyan.players.evaluation import PlayCounts
 from variants.gandengyan.players.learned.inputs import describe_any_play, describe_play, describe_table
 from variants.gandengyan.players.planner import Planner, list_candidates, rate_candidates
+from variants.gandengyan.rules.decks import without
 from variants.gandengyan.rules.legal import check_play, list_shapes
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.round import PublicState
@@ -24,10 +25,10 @@ def _add_with_wilds(candidates: Candidates, hand: Cards, table: PublicState, rul
     """Add each longer play that carries nothing again, with a spare wild for its lowest natural card."""
     for place in range(candidates.length):
         shape, cards = play_of(candidates.slots[place])
-        spare, naturals = distinct(minus(hand, cards)) & table.wild, distinct(cards) & ~table.wild
+        spare, naturals = distinct(without(hand, cards)) & table.wild, distinct(cards) & ~table.wild
         if shape.size > 1 and spare and naturals and not has_bit(rules.carriers, shape.kind):
             other = Play(
-                shape, plus(minus(cards, one_card(lowest_bit(naturals))), one_card(lowest_bit(spare)))
+                shape, plus(without(cards, one_card(lowest_bit(naturals))), one_card(lowest_bit(spare)))
             )
             if check_play(other, hand, table.wild, shape_in(table.top), rules) == LEGAL:
                 add_candidate(candidates, other, 0)
@@ -55,7 +56,7 @@ def _weigh(
     for place in range(candidates.length):
         candidate = candidates.slots[place]
         play = play_of(candidate)
-        left = minus(hand, play.cards)
+        left = without(hand, play.cards)
         begin_option(learning, candidate.score)
         describe_play(learning.inputs, play, left, candidate.detail, table, evaluation, rules)
         if not rules.is_usual:
