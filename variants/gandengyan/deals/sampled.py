@@ -14,7 +14,7 @@ from sim.job import Job, close_hand, is_running, job_key
 from sim.rng import DEAL
 from sim.stats.metrics import Metric, RowHeader, distribution, family
 from variants.gandengyan.rules.decks import MOST_CARDS
-from variants.gandengyan.rules.params import Rules, as_usual
+from variants.gandengyan.rules.params import Rules, as_common, is_common
 from variants.gandengyan.rules.plays import (
     ACE_TWO_THREE,
     BOMB,
@@ -104,8 +104,8 @@ def measure_hands(job: Job, workspace: Workspace, rules: Rules, rows: Sequence[H
         deal(state, workspace.dealer, job_key(job, DEAL), 0, rules)
         for seat in range(rules.seats):
             hand = hand_of(state, seat, rules)
-            if rules.is_usual:
-                note_hand(rows[filled + seat], hand, state.table.wild, as_usual(rules))
+            if is_common(rules):
+                note_hand(rows[filled + seat], Cards(hand.ones, 0), state.table.wild, as_common(rules))
             else:
                 note_hand(rows[filled + seat], hand, state.table.wild, rules)
             close_hand(job, rows[filled + seat].header, seat == rules.seats - 1)

@@ -12,7 +12,7 @@ from sim.cards.plays import NO_SHAPE, NOTHING, PASS, Play, Shape, shape_in
 from sim.cards.ranks import weakest
 from sim.compiled import hot_rule, rare_rule, rule
 from variants.gandengyan.rules.decks import without
-from variants.gandengyan.rules.params import Rules, as_usual
+from variants.gandengyan.rules.params import Rules, as_common, is_common
 from variants.gandengyan.rules.plays import (
     ACE_TWO_THREE,
     BOMB,
@@ -151,8 +151,8 @@ def choose(hand: Cards, wild: int, top: Shape, rules: Rules) -> Play:
 
 @hot_rule
 def take_turn(hand: Cards, table: PublicState, rules: Rules) -> Play:
-    if rules.is_usual:
-        return choose(hand, table.wild, shape_in(table.top), as_usual(rules))
+    if is_common(rules):
+        return choose(Cards(hand.ones, 0), table.wild, shape_in(table.top), as_common(rules))
     play = choose(hand, table.wild, shape_in(table.top), rules)
     if is_partners_play(table, rules) and not rules.must_beat and play.shape.size < size_of(hand):
         return PASS

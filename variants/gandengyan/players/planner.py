@@ -24,7 +24,7 @@ from variants.gandengyan.players.racing import bombs_in, score_move, teamwork
 from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.rules.decks import all_cards, stored, without
 from variants.gandengyan.rules.legal import has_choice_of_ranks, list_shapes, may_pass
-from variants.gandengyan.rules.params import NEVER, NOBODY, REFILL, Rules, as_usual
+from variants.gandengyan.rules.params import NEVER, NOBODY, REFILL, Rules, as_common, is_common
 from variants.gandengyan.rules.payments import penalty
 from variants.gandengyan.rules.plays import (
     BOTH_JOKERS,
@@ -266,7 +266,7 @@ def _best_candidate(
 
 
 @hot_rule
-def _best_usual(planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules) -> Play:
+def _best_shape(planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules) -> Play:
     """Return the play that `_best_candidate` would, but without keeping the others."""
     shapes, weights = planner.shapes, planner.weights
     list_shapes(shapes, hand, table.wild, shape_in(table.top), rules)
@@ -292,6 +292,6 @@ def _best_usual(planner: Planner, known: PlayCounts, hand: Cards, table: PublicS
 
 @hot_rule
 def choose(planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules) -> Play:
-    if rules.is_usual:
-        return _best_usual(planner, known, hand, table, as_usual(rules))
+    if is_common(rules):
+        return _best_shape(planner, known, Cards(hand.ones, 0), table, as_common(rules))
     return _best_candidate(planner, known, hand, table, rules)

@@ -9,7 +9,7 @@ from sim.compiled import hot_rule, rare_rule, rule
 from sim.minds import Mind, any_shape
 from sim.rng import Stream, below
 from variants.gandengyan.rules.legal import chosen_play, list_shapes, may_pass, next_choice
-from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.params import Rules, as_common, is_common
 from variants.gandengyan.rules.plays import take
 from variants.gandengyan.rules.round import PublicState
 
@@ -41,7 +41,7 @@ def _find(shapes: Shapes, hand: Cards, wild: int, wanted: int, rules: Rules) -> 
 
 
 @hot_rule
-def choose(hand: Cards, table: PublicState, rules: Rules, player: Mind, shapes: Shapes) -> Play:
+def _choose(hand: Cards, table: PublicState, rules: Rules, player: Mind, shapes: Shapes) -> Play:
     top = shape_in(table.top)
     list_shapes(shapes, hand, table.wild, top, rules)
     can_pass = may_pass(top, shapes.length > 0, rules)
@@ -50,3 +50,10 @@ def choose(hand: Cards, table: PublicState, rules: Rules, player: Mind, shapes: 
         return _find(shapes, hand, table.wild, _below_any(player.stream, choices), rules)[0]
     shape = any_shape(player, shapes, can_pass)
     return PASS if shape.kind == NOTHING else take(hand, table.wild, shape, rules)
+
+
+@hot_rule
+def choose(hand: Cards, table: PublicState, rules: Rules, player: Mind, shapes: Shapes) -> Play:
+    if is_common(rules):
+        return _choose(Cards(hand.ones, 0), table, as_common(rules), player, shapes)
+    return _choose(hand, table, rules, player, shapes)

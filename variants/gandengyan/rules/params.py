@@ -67,22 +67,18 @@ class Rules(NamedTuple):
     in_play: int  # the kinds. It comes last, where `own_rules` replaces it.
 
 
-_USUAL: Final = (
-    True,
-    kind_table(list(USUAL_ROWS)),
-    1 << STRAIGHT | 1 << PAIR_RUN,
-    0,
-    False,
-    True,
-    False,
-    False,
-    False,
-)
-_SETTLED: Final = len(_USUAL)
+_RUNS: Final = 1 << STRAIGHT | 1 << PAIR_RUN
+_COMMON: Final = (True, kind_table(list(USUAL_ROWS)), _RUNS, 0, False, True, False, False, False, False)
+_SETTLED: Final = len(_COMMON)
 
 
 @hot_rule
-def as_usual(rules: Rules) -> Rules:
-    """Return usual rules with their first group as constants, so that the compiler drops all other cases."""
-    values: Any = _USUAL + rules[_SETTLED:]
+def is_common(rules: Rules) -> bool:
+    return rules.is_usual and not rules.two_decks
+
+
+@hot_rule
+def as_common(rules: Rules) -> Rules:
+    """Return such rules with their first fields as constants, so that the compiler drops all other cases."""
+    values: Any = _COMMON + rules[_SETTLED:]
     return Rules(*values)
