@@ -121,15 +121,6 @@ def distribution(weights: Mapping[int, float]) -> Figures:
     return figures
 
 
-def compositions(parts: int, cap: int, total: int) -> NDArray[np.int8]:
-    """Every way to hold at most `total` cards, at most `cap` from each of `parts` piles: one a column."""
-    columns = np.zeros((0, 1), np.int8)
-    for _ in range(parts):
-        room = total - columns.sum(axis=0)
-        columns = np.hstack([np.insert(columns[:, room >= held], 0, held, axis=0) for held in range(cap + 1)])
-    return np.ascontiguousarray(columns)
-
-
 def table_total(hands: Sequence[int], piles: int, scores: Sequence[int]) -> dict[int, float]:
     """The number of deals for each total score over all hands, when a whole deck is dealt.
 

@@ -20,6 +20,7 @@ ROWS = {
     "two_in_a_row": {"each": 1, "ranks": 2},
     "fours": {"each": 4, "ranks": [2, 3]},
 }
+PLAIN_ROWS = {"triple_with_two": {"singles": 0}, "plane_with_twos": {"singles": 0}}
 
 
 def is_near(row, value):
@@ -50,6 +51,9 @@ def is_near(row, value):
         ("gandengyan-classic", {"wilds": "jokers_and_turned_rank", "hand_size": 7, "ace_two_three": True}),
         ("gandengyan-classic", {"decks": 2, "hand_size": 8}),
         ("gandengyan", {"decks": 2, "wild_as_two": True, "ace_two_three": True, "bombs": True}),
+        ("paodekuai", {"without_kinds": "triple_with_two,plane_with_twos"}),
+        ("paodekuai", {"wilds": "jokers_and_turned_rank", "hand_size": 11, "kinds": PLAIN_ROWS}),
+        ("gandengyan-classic", {"wilds": "none", "decks": 2, "hand_size": 20, "leave_out": "JOKER_B,S7"}),
     ],
     ids=str,
 )

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from sim.cards import ONE_DECK, Cards
+from sim.cards.notation import card_name
 from sim.cards.plays import MAX_SHAPES, NO_SHAPE, Shapes
 from sim.compiled.records import blank
 from sim.engine.history import MAX_EVENTS, MAX_TURNS
@@ -18,6 +19,7 @@ from tests.support import random_cards
 from variants import load
 from variants.gandengyan.rules import legal as gandengyan
 from variants.gandengyan.rules.plays import BOTH_JOKERS
+from variants.gandengyan.rules.round import wild_cards
 from variants.guandan.rules import legal as guandan
 from variants.guandan.rules.params import round_rules
 from variants.guandan.rules.plays import holding_of
@@ -55,6 +57,37 @@ def test_even_all_the_cards_form_fewer_shapes_than_there_is_room_for():
     every_kind = load(LONG_HANDS, decks=2, ace_two_three=True, pair_of_twos=True, wild_as_two=True)
     gandengyan.list_shapes(shapes, ALL_CARDS, BOTH_JOKERS, NO_SHAPE, every_kind.options.game_rules())
     assert 200 < shapes.length <= MAX_SHAPES
+    rows = {f"run_{each}": {"each": each, "ranks": [2, 9]} for each in (3, 4)}
+    longest = every_kind.with_options(long_bombs=True, kinds=rows).options.game_rules()
+    gandengyan.list_shapes(shapes, ALL_CARDS, wild_cards(5), NO_SHAPE, longest)
+    assert 400 < shapes.length <= MAX_SHAPES
+
+
+@pytest.mark.slow
+def test_a_hand_with_too_many_ways_is_refused_and_never_cut_short():
+    rows = {"wide": {"each": 1, "ranks": [2, 5], "singles": 2}}
+    variant = load("gandengyan-classic", kinds=rows, decks=2)
+    hand = [card_name(card) for card in variant.deck()]
+    with pytest.raises(InputError, match=r"kinds\.wide\.ranks"):
+        variant.legal_plays(hand)
+    with pytest.raises(InputError, match=r"kinds\.wide\.ranks"):
+        variant.new_game(hands=[hand, 5, 5, 5])
+    assert variant.hands.fewest_split(hand, variant.hands.wilds()) is None
+
+
+@pytest.mark.slow
+def test_the_longest_hands_come_near_no_limit():
+    variant = load(
+        "doudizhu", decks=2, seats=2, hand_size=50, wilds="jokers_and_turned_rank", long_bombs=True
+    )
+    for players in ("learned,random", "planner,greedy"):
+        batches = RowBatches(
+            variant.play_simulation(read_players(players), False), 1, range(2), recording=True
+        )
+        for _ in batches:
+            assert batches.workspace.history.length < MAX_EVENTS // 2
+        used, room = slots_used(batches.workspace.seat_states[0].planner.candidates)
+        assert 100 < used < room
 
 
 @pytest.mark.parametrize("player", ["search:1", "learned"])

@@ -25,7 +25,7 @@ def test_each_preset_has_its_own_small_network(preset):
 @pytest.mark.parametrize(
     "variant",
     [
-        *map(load, ["guandan", "gandengyan seats=6 decks=2"]),
+        *map(load, ["guandan", "gandengyan seats=6 decks=2", "doudizhu seats=6 decks=2"]),
         *(load("uno-guandan", cards=random_cards(n), function_cards_shown=True) for n in range(4)),
     ],
     ids=lambda variant: variant.preset,

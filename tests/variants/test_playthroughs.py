@@ -61,15 +61,18 @@ def test_uno_guandan_without_function_cards_is_guandan(players, matches, seed):
 def test_cards_are_conserved(game, seed):
     """Every card is dealt once, and leaves only the hand that holds it."""
     variant = load(game, **match_options(game, seed))
+    left_out = getattr(variant.options, "leave_out", ())
     for event in transcript(variant, "random", 0, seed, matches=True):
         if event["event"] == "deal":
             hands, stock = [Counter(hand) for hand in event["hands"]], Counter(event.get("stock", ()))
             dealt = sum(hands, stock)
-            assert [dealt[card] for card in DECK] == [getattr(variant.options, "decks", 2)] * len(DECK)
+            assert [dealt[card] for card in DECK] == [
+                variant.options.decks * (card not in left_out) for card in DECK
+            ]
         elif event["event"] == "draw":
             stock.subtract(event["cards"])
             hands[event["seat"]].update(event["cards"])
-        elif "seat" in event:
+        elif "seat" in event and event["event"] != "show":
             leaving = [*event.get("cards", ()), *(event[key] for key in ("card", "reverse") if key in event)]
             hands[event["seat"]].subtract(leaving + ["PALETTE"] * ("palette" in event))
             if "to" in event:

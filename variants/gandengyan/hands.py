@@ -88,8 +88,7 @@ class GandengyanHands(HandRules):
         position = checked.given
         if not all(checked.sizes):
             raise InputError("A seat has no cards, so the game is over.")
-        dealt, longest = self.dealt_sizes(), max(checked.sizes)
-        self.options.check_hand(max(longest, self.options.longest_hand + longest - max(dealt)))
+        dealt = self.dealt_sizes()
         left = self.options.deck_size - sum(checked.sizes) - len(checked.gone)
         if self.options.draw == "refill" and any(
             size > self.options.hand_size + self.options.dealer_extra for size in checked.sizes
@@ -104,6 +103,7 @@ class GandengyanHands(HandRules):
             stock = 0 if is_late else left
         else:
             stock = whole_number("The stock", position.stock, 0, left)
+        self.options.check_hand(max(*checked.sizes, self.options.hand_size), stock)
         start_position.wild = 0 if position.wild_rank is None else self._wild(position.wild_rank)
         start_position.stock_size = stock
         is_untouched = stock == left and len(checked.gone) <= checked.top.size

@@ -51,6 +51,7 @@ class GameRow(Record):
     blocked: int
     decided: int
     leader_won: int
+    first_player_won: int
     spring: int
     winnings: int  # of each winner
     losers: int
@@ -99,6 +100,7 @@ def count_result(row: GameRow, state: State, job: Job, rules: Rules) -> None:
         players.points += own.points
         if not (rules.dealer_alone and job.swaps and players.seats):
             players.seats, players.won = players.seats + 1, players.won + won
+    row.first_player_won = row.by_player[0].won > 0
 
 
 @rule

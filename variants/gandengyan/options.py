@@ -175,12 +175,6 @@ class GandengyanOptions(KindOptions):
             return 0
         return self.jokers + SUITS * self.decks * (self.wilds == "jokers_and_turned_rank")
 
-    @property
-    def longest_hand(self) -> int:
-        """The most cards that a seat can come to hold. It draws at most once for a card of another's."""
-        stock = self.deck_size - self.seats * self.hand_size - self.dealer_extra
-        return self.hand_size + self.dealer_extra + -(-stock // self.seats) * (self.draw == "everyone")
-
     def absent_kinds(self) -> set[str]:
         is_absent = {
             "pair_run": not self.pair_runs,
@@ -207,10 +201,12 @@ class GandengyanOptions(KindOptions):
                 cards=self.deck_size - kept,
             )
         super().check()
-        self.check_hand(self.longest_hand)
+        stock = self.deck_size - self.seats * self.hand_size - self.dealer_extra
+        self.check_hand(self.hand_size + self.dealer_extra, stock)
 
-    def check_hand(self, size: int) -> None:
-        """Refuse a hand that might have more plays than can be listed."""
+    def check_hand(self, size: int, stock: int = 0) -> None:
+        """Refuse a hand that might have more plays than can be listed, now or after drawing from a stock."""
+        size += -(-stock // self.seats) * (self.draw == "everyone")
         rows = self.numbered_kinds().in_play().items()
         plays = {
             name: self._most_choices(row.pattern, size) for name, row in rows if row.singles or row.pairs
@@ -229,11 +225,11 @@ class GandengyanOptions(KindOptions):
         total, wilds = 0, self.most_wilds
         for length in range(pattern.least, min(pattern.most, RANKS - 1) + 1):
             places, rest = size_at(pattern, length) - pattern.each * length, size - pattern.each * length
-            ways = np.polynomial.polynomial.polypow(of_rank, RANKS - length)
+            ways = np.polynomial.polynomial.polypow(of_rank, RANKS - length + (length == 1))
             for _ in range(2 * (self.wilds == "none")):
                 ways = np.convolve(ways, of_rank[: self.decks + 1])
             choices = int(ways[max(0, places - wilds) : places + 1].sum())
-            total += (RANKS + 1 - length) * min(choices, comb(rest, places)) if rest >= places else 0
+            total += (RANKS + 3 - length) * min(choices, comb(rest, places)) if rest >= places else 0
         return total
 
     @lru_cache(maxsize=256)  # noqa: B019

@@ -36,7 +36,7 @@ def of_gandengyan(rules: Rules, kinds: Sequence[str], sides: Sequence[int]) -> S
         stored("one_sided", c.spring, "A spring", is_flag=True),
         *columns.count_columns(metrics),
         *columns.dynamics_columns(c.dynamics),
-        columns.duel_column(c.by_player[0].won),
+        columns.duel_column(c.first_player_won),
         *columns.match_columns(
             c,
             lambda rounds: np.sign(rounds.rows[:, shares].T),

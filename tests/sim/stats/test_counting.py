@@ -11,7 +11,6 @@ from sim.stats import counting
 from sim.stats.counting import (
     Draw,
     chance,
-    compositions,
     distribution,
     fold,
     join,
@@ -78,12 +77,6 @@ def test_chance_is_exact_at_both_ends():
     assert chance(weights) == 1
     assert chance(weights, lambda value: value > 7) == 0
     assert chance(weights, lambda value: value > 5) == close(2 / 7)
-
-
-@pytest.mark.parametrize(("parts", "cap", "total"), [(1, 4, 2), (4, 2, 5), (3, 4, 0), (3, 2, 9)])
-def test_compositions_lists_each_once(parts, cap, total):
-    expected = [list(held) for held in product(range(cap + 1), repeat=parts) if sum(held) <= total]
-    assert sorted(compositions(parts, cap, total).T.tolist()) == expected
 
 
 def every_deal(cards, hands):

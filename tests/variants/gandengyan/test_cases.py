@@ -6,11 +6,14 @@ import pytest
 
 from sim.cards import put
 from sim.cards.notation import RANK_NAMES, read_rank
+from sim.cards.plays import Shape
 from sim.compiled.records import blank
 from tests.support import played_rows, transcript
 from tests.variants.guandan.positions import cards
 from variants import load
 from variants.gandengyan.rules import round as game
+from variants.gandengyan.rules.payments import payment
+from variants.gandengyan.rules.plays import BOMB
 
 WILD_TWO = {"wild_as_two": True}
 LEADS_OF_A_3_9 = "single A, single 3, single 9, pair A, pair 3, pair 9"
@@ -93,6 +96,10 @@ def test_the_rank_after_the_turned_card_is_wild():
         ("S5 S8 S2", "8", 0b0001, 1, {"bombs": True, "payment_cap": 20}, 20),
         ("S5 S8 S2", "8", 0b1111, 0, {"payment_cap": 20}, 12),
         ("S2 S2 S8 S8", "8", 0b1111, 0, {"decks": 2}, 64),
+        ("S5 S6", "8", 0b1111, 2, {"bombs": True, "bomb_factors": [3, 5]}, 18),
+        ("S5 S6 S2", "8", 0b1111, 1, {"bombs": True, "payment": "stake"}, 4),
+        ("S5 H5 D5 S6", "8", 0b1111, 0, {"bombs": True, "held_bombs_double": True}, 8),
+        ("S5 S6", "8", 0b1111, 30, {"bombs": True, "bomb_factors": [100]}, 10**10),
         ("S5 S5", "8", 0b1111, 0, {"decks": 2, "last_card_free": True}, 2),
     ],
 )
@@ -100,8 +107,11 @@ def test_what_seat_one_pays_seat_zero(hand, wild, have_played, bombs, options, p
     state = blank(game.State)
     put(state.hands[1], cards(hand))
     state.table.wild = game.wild_cards(read_rank(wild))
-    state.table.have_played, state.table.bombs = have_played, bombs
-    assert game.payment(state, 1, load("gandengyan", **options).options.game_rules()) == points
+    rules = load("gandengyan", **options).options.game_rules()
+    state.table.have_played, state.table.stakes = have_played, 1
+    for _ in range(bombs):
+        game.count_bomb(state.table, Shape(BOMB, 5, 3), rules)
+    assert payment(state, 1, rules) == points
 
 
 @pytest.mark.parametrize("dealer", ["winner", "rotates"])

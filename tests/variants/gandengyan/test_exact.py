@@ -2,19 +2,34 @@
 
 import random
 from collections import Counter, defaultdict
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from itertools import combinations_with_replacement
 from math import comb, prod
 
 import pytest
 
-from variants.gandengyan.deals.exact import METRICS, Deal
+from variants import load
 
 RANKS = "3456789TJQKA2"
 RUN_RANKS = RANKS[:-1]
 JOKER = "*"
 DECK = RANKS * 4 + JOKER * 2
+
+
+@dataclass(frozen=True)
+class Deal:
+    seats: int
+    hand_size: int
+    dealer_extra: int
+    turned_rank: bool
+    ace_two_three: bool
+    pair_of_twos: bool
+    pair_runs: bool
+    bombs: bool
+    wild_as_two: bool = False
+    decks: int = 1
+
 
 STANDARD = Deal(
     4, 5, 0, turned_rank=True, ace_two_three=False, pair_of_twos=False, pair_runs=False, bombs=False
@@ -27,13 +42,17 @@ def close(expected):
     return pytest.approx(expected, rel=1e-10, abs=0)
 
 
+@cache
+def odds_of(deal):
+    options = asdict(deal)
+    return load(
+        "gandengyan", wilds="jokers" + "_and_turned_rank" * options.pop("turned_rank"), **options
+    ).odds
+
+
 def exact_figures(deal):
-    return {
-        (metric, key): value
-        for metric, compute in METRICS.items()
-        if deal.bombs or metric != "bombs"
-        for key, value in compute(deal).items()
-    }
+    names = [metric.name for metric in odds_of(deal).simulations[0].metrics]
+    return {(name, key): value for name in names for key, value in odds_of(deal).exact(name).items()}
 
 
 @cache
@@ -67,7 +86,8 @@ def referee(deal, naturals, wilds, joker_bombs):
         "pairs": sum(naturals.count(pair[0]) >= 2 for pair in plays(deal)["pair"]),
     }
     if deal.bombs:
-        values["bombs"] = sum(naturals.count(rank) >= 3 for rank in RANKS) + joker_bombs
+        values["natural_bombs"] = sum(naturals.count(rank) >= 3 for rank in RANKS)
+        values["bombs"] = values["natural_bombs"] + joker_bombs
     figures = {}
     for can_form, longest, spare in [
         ("can_form_natural", "longest_straight", 0),
@@ -166,30 +186,24 @@ def test_far_tails_of_the_largest_hands():
     six_wilds = sum(
         share * 13 * 4 / 48 * comb(48, size - 6) / comb(54, size) for size, share in [(8, 5 / 6), (9, 1 / 6)]
     )
-    assert METRICS["wilds"](LARGEST)["6"] == close(six_wilds)
-    assert list(METRICS["longest_straight"](LARGEST)) == [None, "0", *map(str, range(3, 10))]
+    assert odds_of(LARGEST).exact("wilds")["6"] == close(six_wilds)
+    assert list(odds_of(LARGEST).exact("longest_straight")) == [None, "0", *map(str, range(3, 10))]
 
 
 def test_classic_closed_forms():
     mean_size = 5 + 1 / 4
-    assert METRICS["wilds"](CLASSIC)[None] == close(mean_size * 2 / 54)
-    assert METRICS["twos"](CLASSIC)[None] == close(mean_size * 4 / 54)
+    assert odds_of(CLASSIC).exact("wilds")[None] == close(mean_size * 2 / 54)
+    assert odds_of(CLASSIC).exact("twos")[None] == close(mean_size * 4 / 54)
     both_jokers = (3 * comb(5, 2) + comb(6, 2)) / 4 / comb(54, 2)
-    assert METRICS["can_form_natural"](CLASSIC)["joker_bomb"] == close(both_jokers)
+    assert odds_of(CLASSIC).exact("can_form_natural")["joker_bomb"] == close(both_jokers)
 
 
 def test_kinds_follow_the_options():
-    assert list(METRICS["can_form_with_wilds"](STANDARD)) == ["pair", "straight"]
-    assert list(METRICS["can_form_natural"](CLASSIC)) == [
+    assert list(odds_of(STANDARD).exact("can_form_with_wilds")) == ["pair", "straight"]
+    assert list(odds_of(CLASSIC).exact("can_form_natural")) == [
         "pair",
         "straight",
         "pair_run",
         "bomb",
         "joker_bomb",
     ]
-
-
-@pytest.mark.parametrize("change", [{"seats": 0}, {"hand_size": 13}, {"dealer_extra": -1}])
-def test_an_impossible_deal_is_refused(change):
-    with pytest.raises(ValueError, match="must"):
-        replace(STANDARD, **change)

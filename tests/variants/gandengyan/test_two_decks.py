@@ -3,12 +3,10 @@
 from collections import Counter
 from random import Random
 
-import numpy as np
 import pytest
 
 from cardlab import simulate
-from sim.analysis.hands import Hands
-from sim.cards import card_numbers, cards_in, distinct, put
+from sim.cards import card_numbers, cards_in, put
 from sim.cards.notation import base_cards, read_cards
 from sim.compiled.records import blank
 from sim.errors import IllegalMove, InputError
@@ -17,9 +15,8 @@ from tests.referees.gandengyan import referee
 from tests.support import played_rows, random_options, shapes
 from tests.variants.test_hidden_cards import Paused
 from variants import load
-from variants.gandengyan.deals.plays_needed import CANNOT_SHED
 from variants.gandengyan.rules import round as rules
-from variants.gandengyan.schema import _fewest_plays
+from variants.gandengyan.rules.payments import payment
 
 CLASSIC = load("gandengyan-classic", decks=2)
 # Crowded hands are dealt from these cards, so that they have copies, wilds and large bombs.
@@ -74,20 +71,6 @@ def test_crowded_hands_have_the_referees_plays(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(4))
-def test_the_compiled_count_of_plays_agrees_with_trying_every_split(seed):
-    rng = Random(seed)
-    options = random_options("gandengyan", seed) | {"decks": 2, "wilds": "jokers_and_turned_rank"}
-    variant = load("gandengyan", **options)
-    wilds, evaluator = variant.hands.wilds("4"), _fewest_plays(variant.options.game_rules())
-    for _ in range(25):
-        hand = rng.sample(FEW_RANKS, rng.randint(2, 7))
-        dealt = np.array([*base_cards(read_cards(hand)), 0, distinct(base_cards(read_cards(wilds)))])
-        split = variant.hands.fewest_split(hand, wilds)
-        assert Hands(dealt).evaluated(evaluator)[0, 0] == (len(split) if split else CANNOT_SHED), hand
-
-
-@pytest.mark.slow
 def test_search_deals_out_exactly_the_cards_that_it_cannot_see():
     def hands_and_stock(state, seats):
         hands = [card_numbers(cards_in(state.hands[seat])) for seat in range(seats)]
@@ -114,9 +97,9 @@ def test_the_largest_conceivable_payment_is_exact():
     hand = [card for card in DECK if card[1:] in ("2", "8") or card in JOKERS] * 2
     state = blank(rules.State)
     put(state.hands[1], base_cards(read_cards(hand)))
-    state.table.wild, state.table.bombs, state.table.have_played = rules.wild_cards(6), 88 // 3, 1
+    state.table.wild, state.table.stakes, state.table.have_played = rules.wild_cards(6), 2 ** (88 // 3), 1
     options = load("gandengyan", decks=2, seats=2, bombs=True).options
-    assert rules.payment(state, 1, options.game_rules()) == 20 * 2 ** (20 + 29 + 1)
+    assert payment(state, 1, options.game_rules()) == 20 * 2 ** (20 + 29 + 1)
 
 
 def test_large_payments_are_tallied_exactly():

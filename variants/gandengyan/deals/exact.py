@@ -76,7 +76,7 @@ class ExactOdds:
             for outcome, ways in count(naturals).items():
                 for rest, cards, weight in rests:
                     if 0 <= cards < len(ways):
-                        odds[value(outcome, rest)] += weight * ways[cards]
+                        odds[value(outcome, rest)] += weight * float(ways[cards])
         return odds
 
     def _rests(self, turned: int | None, of_wild_rank: int) -> Iterator[tuple[_Rest, int, float]]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from sim.bits import EVERY_RANK, at_least, bit_count, count_at, lowest_bit
+from sim.bits import EVERY_RANK, at_least, bit_count, count_at, highest_bit, lowest_bit
 from sim.cards import TWO, Cards
 from sim.cards.dealer import Dealer
 from sim.cards.kinds import Pattern, pattern_of, size_at
@@ -38,6 +38,11 @@ class Workspace(Record):
     dealer: Dealer
 
 
+class CanForm(Record):
+    natural: int
+    with_wilds: int
+
+
 class HandRow(Record):
     header: RowHeader
     wilds: int
@@ -47,8 +52,7 @@ class HandRow(Record):
     longest_straight_with_wilds: int
     bombs: int
     natural_bombs: int
-    can_form_natural: Annotated[list[int], MAX_KINDS]
-    can_form_with_wilds: Annotated[list[int], MAX_KINDS]
+    can_form: Annotated[list[CanForm], MAX_KINDS]
 
 
 @hot_rule
@@ -69,18 +73,20 @@ def is_straight(pattern: Pattern) -> bool:
 
 
 @hot_rule
-def _note_kinds(can_form: list[int], holding: Holding, rules: Rules) -> int:
-    """Note each kind that the holding can form, and return the length of its longest straight."""
-    can_form[PAIR] = formable(holding, PAIR, 2, EVERY_RANK, rules) != 0
-    can_form[BOMB] = formable(holding, BOMB, rules.smallest_bomb, EVERY_RANK, rules) != 0
-    can_form[JOKER_BOMB] = holding.has_jokers
+def _kinds_formed(holding: Holding, rules: Rules) -> tuple[int, int]:
+    """Return the kinds that the holding can form, a bit each, and the length of its longest straight."""
+    formed = (formable(holding, PAIR, 2, EVERY_RANK, rules) != 0) << PAIR | holding.has_jokers << JOKER_BOMB
+    formed |= (formable(holding, BOMB, rules.smallest_bomb, EVERY_RANK, rules) != 0) << BOMB
     kinds, straight = longer_rows(rules), 0
     while kinds:
         pattern = pattern_of(rules.kinds, lowest_bit(kinds))
         longest = _longest(holding, pattern, pattern.most if is_straight(pattern) else pattern.least, rules)
-        can_form[lowest_bit(kinds)], straight = longest > 0, max(straight, longest * is_straight(pattern))
+        formed, straight = (
+            formed | (kinds & -kinds) * (longest > 0),
+            max(straight, longest * is_straight(pattern)),
+        )
         kinds &= kinds - 1
-    return straight
+    return formed, straight
 
 
 @hot_rule
@@ -91,8 +97,13 @@ def note_hand(row: HandRow, hand: Cards, wild: int, rules: Rules) -> None:
     row.pairs = bit_count(formable(natural, PAIR, 2, EVERY_RANK, rules))
     row.natural_bombs = bit_count(at_least(holding.counts, rules.smallest_bomb)) * allows(rules, BOMB)
     row.bombs = row.natural_bombs + count_among(hand, BOTH_JOKERS) // 2 * allows(rules, JOKER_BOMB)
-    row.longest_straight = _note_kinds(row.can_form_natural, natural, rules)
-    row.longest_straight_with_wilds = _note_kinds(row.can_form_with_wilds, holding, rules)
+    natural_kinds, row.longest_straight = found = _kinds_formed(natural, rules)
+    with_wilds, row.longest_straight_with_wilds = _kinds_formed(holding, rules) if holding.wilds else found
+    for kind in range(PAIR, highest_bit(rules.in_play) + 1):
+        row.can_form[kind].natural, row.can_form[kind].with_wilds = (
+            natural_kinds >> kind & 1,
+            with_wilds >> kind & 1,
+        )
 
 
 @Kernel
@@ -123,9 +134,9 @@ def hand_metrics(rules: Rules, names: Sequence[str]) -> list[Metric]:
         return [distribution(name, title, axis, getattr(c, name), c.header.one, top)] if is_there else []
 
     def can_form(name: str, how: str) -> list[Metric]:
-        ratios = {names[kind]: (getattr(c, name)[kind], c.header.one) for kind in kinds}
+        ratios = {names[kind]: (getattr(c.can_form[kind], name), c.header.one) for kind in kinds}
         title = f"An opening hand can form each kind of play, {how}"
-        return [family(name, title, "Kind of play", ratios)] if kinds else []
+        return [family(f"can_form_{name}", title, "Kind of play", ratios)] if kinds else []
 
     return [
         *count("wilds", "Wilds in an opening hand", "Wilds"),
@@ -155,6 +166,6 @@ def hand_metrics(rules: Rules, names: Sequence[str]) -> list[Metric]:
             "Ranks that make a bomb",
             allows(rules, BOMB),
         ),
-        *can_form("can_form_natural", "without wilds"),
-        *can_form("can_form_with_wilds", "wilds allowed"),
+        *can_form("natural", "without wilds"),
+        *can_form("with_wilds", "wilds allowed"),
     ]

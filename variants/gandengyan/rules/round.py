@@ -276,7 +276,7 @@ def _note_play(table: PublicState, play: Play, rules: Rules) -> None:
 
 
 @rare_rule
-def _count_bomb(table: PublicState, shape: Shape, rules: Rules) -> None:
+def count_bomb(table: PublicState, shape: Shape, rules: Rules) -> None:
     place = min(shape.size - rules.smallest_bomb, FACTORS - 1) if shape.kind == BOMB else FACTORS - 1
     factor = rules.bomb_factors >> FACTOR_BITS * place & (1 << FACTOR_BITS) - 1
     table.bombs, table.stakes = table.bombs + 1, min(table.stakes * max(1, factor), MOST_PAYMENT)
@@ -304,10 +304,10 @@ def make_play(state: State, play: Play, rules: Rules, with_clues: bool) -> None:
         put_shape(table.top, play.shape)
         table.maker = seat
         add_to(table.played, play.cards, rules)
-        if with_clues or rules.extra_shown:
+        if with_clues:
             _note_play(table, play, rules)
         if is_bomb(play.shape.kind):
-            _count_bomb(table, play.shape, rules)
+            count_bomb(table, play.shape, rules)
         if not distinct(state.hands[seat]):
             table.winner = seat
             return

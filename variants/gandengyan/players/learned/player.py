@@ -16,7 +16,7 @@ from variants.gandengyan.players.learned.inputs import describe_any_play, descri
 from variants.gandengyan.players.planner import Planner, list_candidates, rate_candidates
 from variants.gandengyan.rules.decks import without
 from variants.gandengyan.rules.legal import check_play, list_shapes
-from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.params import Rules, as_common, is_common
 from variants.gandengyan.rules.round import PublicState
 
 
@@ -74,5 +74,8 @@ def choose(
     rules: Rules,
     player: Mind,
 ) -> Play:
-    list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
+    if is_common(rules):
+        list_shapes(planner.shapes, Cards(hand.ones, 0), table.wild, shape_in(table.top), as_common(rules))
+    else:
+        list_shapes(planner.shapes, hand, table.wild, shape_in(table.top), rules)
     return _weigh(learning, planner, known, hand, table, rules, player) if planner.shapes.length else PASS
