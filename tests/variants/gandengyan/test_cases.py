@@ -5,11 +5,10 @@ from itertools import pairwise
 import pytest
 
 from sim.cards import put
-from sim.cards.notation import RANK_NAMES, read_rank
+from sim.cards.notation import RANK_NAMES, base_cards, read_cards, read_rank
 from sim.cards.plays import Shape
 from sim.compiled.records import blank
 from tests.support import played_rows, transcript
-from tests.variants.guandan.positions import cards
 from variants import load
 from variants.gandengyan.rules import round as game
 from variants.gandengyan.rules.payments import payment
@@ -105,7 +104,7 @@ def test_the_rank_after_the_turned_card_is_wild():
 )
 def test_what_seat_one_pays_seat_zero(hand, wild, have_played, bombs, options, points):
     state = blank(game.State)
-    put(state.hands[1], cards(hand))
+    put(state.hands[1], base_cards(read_cards(hand)))
     state.table.wild = game.wild_cards(read_rank(wild))
     rules = load("gandengyan", **options).options.game_rules()
     state.table.have_played, state.table.stakes = have_played, 1

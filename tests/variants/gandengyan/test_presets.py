@@ -110,7 +110,7 @@ def test_partners_share_a_win_that_a_bomb_doubles():
         ("gandengyan bomb_factors=2,0", "bomb_factors"),
         ("paodekuai kinds.huge.each=4 kinds.huge.ranks=12", "kinds.huge.ranks"),
         (
-            "doudizhu kinds.wide.each=1 kinds.wide.singles=2 kinds.wide.ranks=3,6 seats=2 hand_size=25",
+            "doudizhu kinds.wide.each=1 kinds.wide.singles=2 kinds.wide.ranks=3,6 decks=2 hand_size=35",
             "kinds.wide.ranks",
         ),
     ],
@@ -156,7 +156,9 @@ def test_a_partner_is_no_rival_on_any_turn():
             against_rival.append(maker not in (None, seat) and 0 in (maker, seat) and rival_cards < 9)
             maker = seat if event["event"] == "play" else maker
             sizes[seat] -= len(event.get("cards", ()))
-    result = simulate(variant, 5, players="greedy", event="against_rival AND rival_cards < 9", seed=1, jobs=1)
+    result = simulate(
+        variant, 5, players="greedy", event="against_rival AND rival_cards < 9", per="turn", seed=1, jobs=1
+    )
     assert result.table["estimate"][0] == pytest.approx(np.mean(against_rival))
 
 

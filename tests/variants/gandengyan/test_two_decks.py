@@ -58,11 +58,25 @@ def test_a_given_endgame_is_played_and_scored():
 @pytest.mark.parametrize("seed", range(8))
 def test_crowded_hands_have_the_referees_plays(seed):
     rng, options = Random(seed), random_options("gandengyan", seed)
-    options |= {"decks": 2, "bombs": True, "wilds": "jokers_and_turned_rank"}
+    options |= {
+        "decks": 2,
+        "bombs": True,
+        "wilds": "jokers_and_turned_rank",
+        "leave_out": [],
+        "without_kinds": [],
+    }
     variant = load("gandengyan", **options)
+    options = variant.options.model_dump(mode="json")
     for _ in range(60):
         hand, wild = rng.sample(FEW_RANKS, rng.randint(1, 26)), rng.choice("A2345")
-        top = rng.choice([None, ("single", "A", 1), ("pair", "3", 2), ("bomb", "4", rng.randint(3, 8))])
+        top = rng.choice(
+            [
+                None,
+                ("single", "A", 1),
+                ("pair", "3", 2),
+                ("bomb", "4", rng.randint(options["smallest_bomb"], 8)),
+            ]
+        )
         plays = variant.legal_plays(hand, top, wild_rank=wild)
         assert shapes(plays) == referee.legal_plays(
             {"hand": hand, "wild_rank": wild, "to_beat": top}, options
