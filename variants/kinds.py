@@ -132,7 +132,6 @@ class KindOptions(TableOptions):
     bombs_named: ClassVar[tuple[str, ...]]  # numbered after the built-in rows, and before any others
     # The first kinds, for which compiled code has short cuts. They go by shape, and not by name.
     fixed_shapes: ClassVar[int]
-    most_bombs: ClassVar[int] = 13 * 13 + 20  # shapes: of each rank and size, and straight flushes and jokers
 
     if TYPE_CHECKING:  # A subclass declares these, so that they come last among its options.
         without_kinds: tuple[str, ...]
