@@ -84,3 +84,20 @@ def test_a_trained_player_plays_as_it_did(words):
     wins = before.find("win_rate", "planner")
     again = simulate("gandengyan", wins.n, players="mine.npz,planner", jobs=1)
     assert again.find("player_win_rate", "mine.npz").estimate == wins.estimate
+
+
+@pytest.mark.parametrize(
+    ("base", "options", "player", "version"),
+    [
+        ("guandan", {}, "planner", 2),
+        ("guandan", {}, "search:8", 1),
+        ("uno-guandan", {}, "learned", 1),
+        ("gandengyan", {}, "planner", 2),
+        ("gandengyan", {"hand_size": 8}, "planner", 1),
+        ("gandengyan", {"hand_size": 8}, "greedy", 2),
+    ],
+)
+def test_a_checkpoint_goes_on_only_if_its_players_play_as_they_did(base, options, player, version):
+    identity = {"base": base, "options": options, "players_version": 1, "players": [player]}
+    migrated = migrations.checkpoint({"format": 1, "identity": identity, "tasks": []}, preset_options(), [])
+    assert migrated["identity"]["players_version"] == version
