@@ -18,6 +18,7 @@ from variants.messages import refusal
 from variants.tables import Keys, Row, TableOptions, is_slip
 from variants.values import Number, SomeOf, Title, Translate, Values, words_in
 
+_MOST_BOMBS = 13 * 13 + 20  # shapes: of each rank and size, and straight flushes and jokers
 # Each of these words means something else where a kind can be named, or in a column such as ban_red.
 _RESERVED = (
     *("pass", "ban", "give", "discard", "lead", "any_play", "none", "false", "colour", "spare_wilds"),
@@ -141,6 +142,11 @@ class KindOptions(TableOptions):
         """Return the ranks at which the whole deck can form a play of this pattern and length."""
         raise NotImplementedError
 
+    def most_shapes(self) -> int:
+        """Return a bound on the kinds, ranks and sizes that one hand can form."""
+        rows = self.numbered_kinds().in_play().values()
+        return _MOST_BOMBS + sum(RANKS + 3 - length for row in rows for length in row.lengths)
+
     def absent_kinds(self) -> set[str]:
         """Return the kinds that may not be played."""
         return set(self.without_kinds)
@@ -207,8 +213,7 @@ class KindOptions(TableOptions):
                     repeated=repeated,
                 )
         self._check_formable({name: row for name, row in in_play.items() if row != usual.get(name)})
-        shapes = sum(RANKS + 2 - n * (n > 1) for row in in_play.values() for n in row.lengths)
-        if shapes > MAX_SHAPES - self.most_bombs:
+        if self.most_shapes() > MAX_SHAPES:
             wording = "The table kinds has too many lengths of play. Narrow the ranks of some rows."
             raise refusal(wording)
 

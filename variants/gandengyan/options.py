@@ -19,7 +19,7 @@ from sim.parsing import find_name
 from sim.players.decision import MAX_ACTIONS
 from variants.gandengyan.rules import params
 from variants.gandengyan.rules.decks import MOST_CARDS, MOST_DECKS, all_cards
-from variants.gandengyan.rules.plays import BOTH_JOKERS, LARGEST_BOMB, formable_row, holding_of
+from variants.gandengyan.rules.plays import BOTH_JOKERS, LARGEST_BOMB, formable_row, holding_of, tops_of
 from variants.kinds import KindOptions, KindRow, KindRows
 from variants.messages import refusal
 from variants.options import UNLIMITED
@@ -34,8 +34,7 @@ _ROWS = {
     "straight": KindRow(ranks=(3, 12)),
     "pair_run": KindRow(each=2, ranks=(2, 12)),
 }
-_BOMBS = ("bomb", "joker_bomb")
-SMALL_HAND = 9  # cards, at most
+_SMALL_HAND = 9  # cards, at most
 _MOST_MULTIPLIED = 10**10  # Factors above 2 could otherwise make payments too large to add up.
 
 
@@ -60,7 +59,7 @@ class SomeCards(Values):
 
 class GandengyanOptions(KindOptions):
     built_in = {"kinds": _ROWS}  # noqa: RUF012
-    bombs_named, fixed_shapes, most_bombs = _BOMBS, 2, RANKS * (LARGEST_BOMB - 2) + 1
+    bombs_named, fixed_shapes = ("bomb", "joker_bomb"), 2
     own_values = {"leave_out": SomeCards}  # noqa: RUF012
     of_matches = ("match_games", "dealer")
 
@@ -188,6 +187,12 @@ class GandengyanOptions(KindOptions):
         deck = holding_of(all_cards(rules), BOTH_JOKERS * rules.wild_jokers, MOST_CARDS + 1)
         return formable_row(deck, pattern, length, EVERY_RANK, rules)
 
+    def most_shapes(self) -> int:
+        rules, rows = self.game_rules(), self.numbered_kinds().in_play().values()
+        tops = sum(tops_of(row.pattern, length, rules).bit_count() for row in rows for length in row.lengths)
+        short = EVERY_RANK.bit_count() * rules.carriers.bit_count() * self.short_last_play
+        return tops + short + RANKS * (rules.largest_bomb - rules.smallest_bomb + 1) + 1
+
     def check(self) -> None:
         kept = self.dealer_extra + (self.jokers + 1) * (self.wilds == "jokers_and_turned_rank")
         most = (self.deck_size - kept) // self.seats
@@ -271,5 +276,5 @@ class GandengyanOptions(KindOptions):
         rows = {kinds.names.index(name): row.pattern for name, row in kinds.in_play().items()}
         has_own_kinds = rows in (dict(enumerate(usual)), dict(enumerate(usual[:-1])))
         has_own_tricks = (self.follow, self.sides, self.must_beat) == ("next_rank", "each", False)
-        is_small = self.hand_size + self.dealer_extra <= SMALL_HAND
+        is_small = self.hand_size + self.dealer_extra <= _SMALL_HAND
         return has_own_kinds and has_own_tricks and is_small and self.wilds != "none"

@@ -48,7 +48,7 @@ class ExactOdds:
         bombs = self._ranks_with(rules.smallest_bomb if allows(rules, BOMB) else 0)
         if metric.startswith("can_form"):
             return self._can_form(metric == "can_form_with_wilds")
-        count, value = {
+        ways: dict[str, tuple[Count, Callable[[Any, _Rest], int]]] = {
             "wilds": (self._ranks_with(0), lambda _, rest: rest.wilds),
             "twos": (partial(_total, lambda rank, held: held * (rank == TWO)), lambda twos, _: twos),
             "pairs": (self._ranks_with(2, rules.pair_of_twos), lambda pairs, rest: pairs + rest.plain_pairs),
@@ -56,8 +56,8 @@ class ExactOdds:
             "bombs": (bombs, lambda ranks, rest: ranks + rest.jokers // 2 * allows(rules, JOKER_BOMB)),
             "longest_straight": (self._straights, lambda longest, _: longest[0]),
             "longest_straight_with_wilds": (self._straights, lambda longest, rest: longest[rest.wilds]),
-        }[metric]
-        return distribution(self._odds(count, value))
+        }
+        return distribution(self._odds(*ways[metric]))
 
     def _odds(self, count: Count, value: Callable[[Any, _Rest], int]) -> dict[int, float]:
         """Return the chance of each value.
