@@ -145,7 +145,7 @@ class KindOptions(TableOptions):
     def most_shapes(self) -> int:
         """Return a bound on the kinds, ranks and sizes that one hand can form."""
         rows = self.numbered_kinds().in_play().values()
-        return _MOST_BOMBS + sum(RANKS + 3 - length for row in rows for length in row.lengths)
+        return _MOST_BOMBS + sum(RANKS + 2 - n * (n > 1) for row in rows for n in row.lengths)
 
     def absent_kinds(self) -> set[str]:
         """Return the kinds that may not be played."""
