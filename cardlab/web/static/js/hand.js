@@ -31,6 +31,7 @@ export class Hand {
       copies[face.id] = (copies[face.id] ?? 0) + 1;
       return { key: `${face.id} ${copies[face.id]}`, face, element: card(face, this.#onchange ? "button" : "span") };
     }));
+    this.element.classList.toggle("long", groups.flat().length > 32);
     this.element.style.setProperty("--stacks", groups.length);
     this.element.style.setProperty("--half", Math.ceil(groups.length / 2));
     fill(this.element, this.#stacks.map((stack) => el(this.#onchange ? ".stack" : ".fan", {}, stack.map(({ element }) => element))));

@@ -103,6 +103,7 @@ export async function rulesScreen(main, signal, welcome) {
     draw();
     const editor = body.querySelector(`[data-row="${heading}"]`);
     editor.open = true;
+    editor.scrollIntoView({ block: "start" });
     editor.querySelector("input").select();
   }
 
