@@ -190,6 +190,34 @@ def test_an_invented_card_is_played_and_its_name_stays_text(visit, tmp_path):
     assert page.locator("img").count() == 0
 
 
+def test_a_kind_is_changed_invented_removed_and_played_at_six_seats(visit, lobby, tmp_path):
+    page, title = visit("#screen=rules"), "<i>四带"
+    key = "[data-option='{}'] input".format
+    page.click("[data-row='kinds.straight'] summary")
+    page.fill(key("kinds.straight.ranks"), "5,12")
+    for _ in range(2):
+        button(page, "Invent a kind").click()
+    expect(page.locator("footer .refusal")).to_contain_text("repeats")
+    page.check(key("without_kinds") + "[value=kind_2]")
+    button(page, "Remove this kind").last.click()
+    page.fill(key("kinds.kind_1.title"), title)
+    page.fill(key("seats"), "6")
+    page.keyboard.press("Tab")
+    expect(page.locator(key("level_steps"))).to_have_value("4,3,2,1")
+    expect(page.locator("[data-option=without_kinds]")).to_contain_text(title)
+    kinds = {"straight": {"ranks": [5, 12]}, "kind_1": {"title": title, "each": 4, "singles": 1}}
+    saved = load(downloaded(page, "Download").rename(tmp_path / "ours.toml"))
+    assert saved.options == load("guandan", seats=6, kinds=kinds).options
+
+    name = seated(lobby, saved, hands=["S9 D9 C9 H9 S3 SA", *[3] * 5])
+    page = visit(f"#screen=play&id={name}")
+    page.locator(".hand [data-card=S9]").first.click(position={"x": 15, "y": 8}, modifiers=["Shift"])
+    page.click(".hand [data-card=S3]")
+    button(page, "Play").click()
+    expect(page.locator(".log")).to_contain_text(f"({title}, 9)")
+    expect(page.locator(".plate")).to_have_count(6)
+
+
 def test_a_late_answer_about_earlier_rules_does_not_clear_a_refusal(visit):
     page, held = visit("#screen=rules"), []
     page.get_by_label("Base game").select_option("uno-guandan")

@@ -21,7 +21,8 @@ def until(ask, job, is_reached):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_form_has_each_option_once_and_takes_each_choice(ask, preset):
     form, options = ask("form", base=preset), load(preset).options
-    fields = [*form["fields"], *(field for card in form["cards"] for field in card["fields"])]
+    rows = [row for table in form["tables"] for row in table["rows"].values()]
+    fields = [*form["fields"], *(field for row in rows for field in row)]
     assert sorted(field["option"] for field in fields) == sorted(options.settings())
     for field in fields:
         for value, _ in field.get("choices", ()):

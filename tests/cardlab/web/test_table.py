@@ -234,3 +234,19 @@ def test_nothing_lacks_chinese(ask):
             frame = ask("view", id=name, stop=stop, lang="zh")
     assert missed == set()
     assert not re.search("[a-z]{2}", "".join(text for line in frame["log"] for text, _ in line["text"]))
+
+
+def test_the_landlord_moves_with_the_deal_and_its_extra_cards_show_until_played(ask):
+    outcomes = []
+    for frame in ask.frames(ask.start("doudizhu", {"match_games": 3}, match=True)):
+        landlord, seats = frame["round"], frame["seats"]
+        assert [seat["is_landlord"] for seat in seats] == [seat == landlord for seat in range(3)]
+        lines = ["".join(text for text, _ in line["text"]) for line in frame["log"]]
+        if not frame["result"]:
+            extra = re.findall(r"[♠♥♦♣]\w+|\w+ joker", lines[0])
+            played = "".join(line for line in lines[1:] if line.startswith(f"seat {landlord}"))
+            shown = {card["name"] for card in seats[landlord]["cards"]}
+            assert (len(extra), shown) == (3, {card for card in extra if card not in played})
+        elif not frame["result"]["is_over"]:
+            outcomes.append((frame["result"]["has_won"], "seat 0 +" in frame["result"]["lines"][0]))
+    assert [has_won == gains for has_won, gains in outcomes] == [True, True]

@@ -1,16 +1,17 @@
-"""A user's function cards are shown by their titles, which stay text."""
+"""A user's function cards and kinds of play are shown by their titles, which stay text."""
 
 from pathlib import Path
 
 import pytest
 
 from experiments import hand, odds, read_result, simulate
+from experiments.core.experiment import describe_variant
 from experiments.render.cards import face_of
 from experiments.render.html import html
 from experiments.render.i18n import use_language
 from experiments.render.markup import csv_text, latex, markdown
 from experiments.render.titles import Titles
-from experiments.render.transcript import print_transcript
+from experiments.render.transcript import lines_of, print_transcript
 from experiments.reports.pages import page_of
 from variants import load
 
@@ -23,6 +24,7 @@ CARDS = {
 VARIANT = load("uno-guandan", cards=CARDS)
 RECORD = {"variant": "mine", "base": "uno-guandan", "options": {"cards": CARDS}}
 SINGLE = {"event": "play", "kind": "single", "rank": "9", "cards": ["S9"]}
+PEASANTS_WIN = {"event": "result", "winner": 2, "winners": [1, 2], "scores": [-2, 1, 1]}
 
 
 @pytest.mark.parametrize(
@@ -99,3 +101,36 @@ def test_hand_shows_attached_cards_and_a_card_in_place_of_a_pass():
     assert any(move.endswith("(single, 9), with Freeze_red") for move in moves)
     assert "<b>Freeze</b></span>" in html(result, page, {})
     assert r"Freeze_red" in markdown(page.whole)
+
+
+@pytest.mark.parametrize(
+    ("variant", "event", "english", "chinese"),
+    [
+        ("doudizhu", SINGLE | {"kind": "triple_with_pair", "seat": 0}, "(triple with a pair, 9)", "三带一对"),
+        ("doudizhu kinds.plane.title=飞碟", SINGLE | {"kind": "plane", "seat": 0}, "(飞碟, 9)", "飞碟"),
+        (
+            "guandan kinds.level.each=4 kinds.level.pairs=1",
+            SINGLE | {"kind": "level", "seat": 0},
+            "level",
+            "level",
+        ),
+        ("doudizhu", {"event": "show", "seat": 0, "cards": ["S3"]}, "shows ♠3", "底牌 ♠3"),
+        ("doudizhu", PEASANTS_WIN, "Seats 1 and 2 win", "座位1和2获胜"),
+        ("guandan-six", {"event": "match_result", "winner": 1}, "Seats 1, 3 and 5 take", "座位1、3和5"),
+    ],
+)
+def test_kinds_and_teams_in_both_languages(variant, event, english, chinese):
+    titles = Titles(describe_variant(load(variant)))
+    for language, words in (("en", english), ("zh", chinese)):
+        with use_language(language):
+            assert words in next(lines_of(event, titles)).plain
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("asked", [{"metrics": "plays_by_kind"}, {"per": "turn", "by": "kind,action"}])
+def test_a_kinds_title_stays_text_in_a_stored_result(tmp_path, asked):
+    variant, path = load("guandan", kinds={"pair": {"title": ODD}}), Path(tmp_path, "result.json")
+    path.write_text(simulate(variant, 5, players="greedy", jobs=1, **asked).to_json(), "utf-8")
+    result = read_result(path)
+    assert "<td>=&lt;b&gt;{x}[red]$&amp;_%" in html(result, page_of(result), {})
+    assert any(ODD in label.get_text() for label in result.plot().axes[0].get_xticklabels())
