@@ -114,7 +114,10 @@ def _has_changed_players(variant: Json, identity: str) -> bool:
 
 
 def _with_incomparable(run: Json) -> Json:
-    """The first release's comparisons did not list the measures that mean something else in each variant."""
+    """The first release's comparisons did not list the measures that mean something else in each variant.
+
+    The next still compared one-sided finishes across numbers of seats and sorts of spring.
+    """
     if isinstance(run.get("parts"), list):
         return run | {"parts": [_with_incomparable(part) for part in run["parts"]]}
     if run.get("command") not in ("compare", "sweep"):
@@ -133,12 +136,16 @@ def _with_incomparable(run: Json) -> Json:
             names += ["bombs_played", "one_sided_rate", "match_length", "match_turns"]
         if (ours["options"].get("draw") == "refill") != (first["options"].get("draw") == "refill"):
             names += ["comeback_rate"]
-        return list(dict.fromkeys(names))
+        return names
 
-    first = run["variants"][0]
-    variants = [
-        v if "incomparable" in v else v | {"incomparable": incomparable(v, first)} for v in run["variants"]
-    ]
+    def finish_of(about: Json) -> tuple[object, bool]:
+        return about["options"].get("seats"), about["options"].get("spring") == "each_loser"
+
+    first, variants = run["variants"][0], []
+    for about in run["variants"]:
+        names = about["incomparable"] if "incomparable" in about else incomparable(about, first)
+        more = ["one_sided_rate"] if finish_of(about) != finish_of(first) else []
+        variants.append(about | {"incomparable": list(dict.fromkeys([*names, *more]))})
     return run | {"variants": variants}
 
 

@@ -165,7 +165,7 @@ def test_the_papers_copies_have_two_names(saved):
         ("[cards.mine]\ntitle = Stop\n[cards.yours]\ntitle = STOP", "cards.yours.title .* the row mine"),
         ('[cards.mine]\ntitle = "a\\u001bb"', "cards.mine.title must be one line"),
         (f"[cards.mine]\ntitle = {'x' * 25}", "cards.mine.title must be one line of at most 24"),
-        ("[[cards]]\ndraw = 2", r"a table in a file, headed such as \[cards.skip\]"),
+        ("[[cards]]\ndraw = 2", r"a table in a file, headed such as \[cards.draw_two\]"),
         ("[cards]\nskip = true", "cards.skip must be a table"),
     ],
 )

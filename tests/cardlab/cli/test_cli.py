@@ -30,8 +30,8 @@ from variants import load
         ("odds guandan --set level", "OPTION=VALUE"),
         ("odds guandan --set level=15", "'15'"),
         ("odds guandan --set wilds=maybe", "true or false"),
-        ("odds guandan --set level_steps=3,2", "3 numbers"),
-        ("odds guandan --set level_steps=3,2,0", "from 1"),
+        ("odds guandan --set level_steps=3,2", "3 to 4 numbers"),
+        ("odds guandan --set level_steps=0,2,1", "at least 1"),
         ("odds guandan --metric natural_bomb", "Did you mean 'natural_bombs'?"),
         ("odds guandan --deals 0", "deals must be from 1"),
         ("odds guandan --deals 2.5", "whole number"),
@@ -110,12 +110,13 @@ def test_a_variants_name_gives_each_changed_option_once():
 
 
 def test_variants_lists_the_presets_and_explains_every_option(cardlab):
-    assert [line["preset"] for line in json.loads(cardlab("variants --format json").out)["presets"]] == [
-        *PRESETS
-    ]
-    for preset in PRESETS:
+    listed = [line["preset"] for line in json.loads(cardlab("variants --format json").out)["presets"]]
+    assert sorted(listed) == sorted({*PRESETS, "guandan-six", "doudizhu", "paodekuai"})
+    for preset in listed:
         lines = json.loads(cardlab(f"variants {preset} --format json").out)["options"]
-        assert [line["option"] for line in lines] == list(load(preset).options.model_dump(exclude={"cards"}))
+        assert [line["option"] for line in lines] == list(
+            load(preset).options.model_dump(exclude={"cards", "kinds"})
+        )
         assert all(line["meaning"] and line["allowed"] for line in lines)
 
 
@@ -170,8 +171,9 @@ def test_bench_gives_best_rates_as_multiples_of_the_yardstick(cardlab, monkeypat
         benchmark, "_command", lambda games, *_, **empty: (9 if empty else 1 + games / 1e6, 200)
     )
     monkeypatch.setattr(benchmark, "_seconds", lambda _, games, jobs: games / jobs)
+    monkeypatch.setattr(benchmark, "_turn_rate", lambda name, _: 3 if name == "guandan-six" else 4)
     lines, scaling = json.loads(cardlab("bench --format json").out).values()
-    assert [line["value"] for line in scaling] == [1, 2, 4, 200, 200, 9, 9, 9]
+    assert [line["value"] for line in scaling] == [1, 2, 4, 200, 200, 0.75, 0.75, 9, 9, 9]
     found = {
         line["work"]: (line["per_second"], line["times_the_yardstick"], line["target"]) for line in lines
     }

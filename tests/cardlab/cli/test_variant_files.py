@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from experiments import compare, simulate
-from tests.support import GAMES, PRESETS, random_options
+from tests.support import GAMES, random_options
 from variants import InputError, load
+from variants.registry import presets
 
 TEXT = """# 我们的规则
 base = "uno-guandan"
@@ -137,7 +138,7 @@ def test_spellings(saved, usual, typed):
         (TEXT.replace("= 8", "= 17"), "from 1 to 16"),
         (TEXT.replace("= 8", "= 8.5"), "from 1 to 16"),
         (TEXT.replace("= 8", "= true"), "from 1 to 16"),
-        (TEXT.replace("2, 1]", "2, true]"), "3 numbers"),
+        (TEXT.replace("2, 1]", "2, true]"), "3 to 4 numbers"),
         (TEXT.replace("= 8", "="), "line 5"),
         (TEXT + "Ban-Turns = 2", "given twice"),
         (TEXT + "ban_turns = 2", "line 9|end of document"),
@@ -164,14 +165,18 @@ def test_a_file_that_notepad_gave_another_ending_is_pointed_out(saved):
 
 @pytest.mark.parametrize(
     ("preset", "options", "lang"),
-    [*((preset, {}, "en") for preset in PRESETS), *((game, random_options(game, 3), "zh") for game in GAMES)],
+    [
+        *((preset, {}, "en") for preset in presets()),
+        *((game, random_options(game, 3), "zh") for game in GAMES),
+    ],
 )
 def test_a_written_file_is_plain_toml_and_gives_the_variant_back(cardlab, preset, options, lang):
     variant = load(preset, **options)
     text = cardlab(f"variants --toml --lang {lang}", variant.name).out
     written, dumped = tomllib.loads(text), variant.options.model_dump(mode="json")
-    assert ("cards" in written) == ("cards" in dumped)
-    assert written | {"cards": None} == {"format": 1, "base": preset} | dumped | {"cards": None}
+    tables = dict.fromkeys(dumped.keys() & {"cards", "kinds"})
+    assert all(list(written[table]) == list(variant.options.rows(table)) for table in tables)
+    assert written | tables == {"format": 1, "base": preset} | dumped | tables
     Path("mine.toml").write_text(text, "utf-8")
     assert (load("mine.toml").name, load("mine.toml").options) == ("mine", variant.options)
 

@@ -222,7 +222,7 @@ def test_a_late_answer_about_earlier_rules_does_not_clear_a_refusal(visit):
     page, held = visit("#screen=rules"), []
     page.get_by_label("Base game").select_option("uno-guandan")
     button(page, "Invent a card").click()
-    expect(page.locator("summary").last).to_contain_text("New card 1")
+    expect(page.locator("[data-row='cards.card_1'] summary")).to_contain_text("New card 1")
     page.route("**/api/check?*", lambda route: held.append(route), times=1)
     page.check("[data-option='cards.card_1.skip'] input")
     page.locator("[data-option='cards.card_1.ban'] input").first.check()

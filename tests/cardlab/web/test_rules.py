@@ -6,8 +6,9 @@ import pytest
 
 from experiments.render.document import Page
 from tests.cardlab.web.serving import Refused
-from tests.support import PRESETS, random_cards
+from tests.support import random_cards
 from variants import load
+from variants.registry import presets
 
 SEATS = {"base": "gandengyan", "name": "<i>Two</i>", "options": {"seats": 2}}
 
@@ -18,7 +19,7 @@ def until(ask, job, is_reached):
     return report
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", presets())
 def test_the_form_has_each_option_once_and_takes_each_choice(ask, preset):
     form, options = ask("form", base=preset), load(preset).options
     rows = [row for table in form["tables"] for row in table["rows"].values()]

@@ -29,8 +29,9 @@ UNLIKE = ["leader_advantage", "skill_edge", "one_sided_rate", "comeback_rate", "
     [
         ("guandan", "uno-guandan", UNLIKE),
         ("guandan", "gandengyan", []),
-        ("gandengyan", "gandengyan-classic", [name for name in UNLIKE if name != "comeback_rate"]),
-        ("gandengyan", "gandengyan seats=3", ["one_sided_rate"]),
+        ("gandengyan", "gandengyan-classic", ["leader_advantage", "skill_edge", "repeat_win_rate"]),
+        ("gandengyan", "gandengyan spring=none", UNLIKE),
+        ("gandengyan", "gandengyan seats=3", []),
     ],
 )
 def test_only_what_means_the_same_gets_a_difference(first, second, compared):
@@ -45,7 +46,7 @@ def test_an_older_result_loses_its_verdicts_on_unlike_things():
         bare = [{k: v for k, v in about.items() if k != "incomparable"} for about in listed["variants"]]
         migrated = migrations.result({"run": listed | {"variants": bare}}, {})["run"]
         for ours, theirs in zip(migrated["variants"], listed["variants"], strict=True):
-            assert sorted(ours["incomparable"]) == sorted(theirs["incomparable"])
+            assert sorted(ours["incomparable"]) == sorted(listed["metrics"].keys() & theirs["incomparable"])
     result = compare("guandan", "gandengyan", metrics="one_sided_rate", **ASKED)
     run = json.loads(json.dumps(result.run))
     for about in run["variants"]:
