@@ -12,7 +12,12 @@ from tests.support import PRESETS, ROOT, transcript
 from variants import load
 
 FOLDER = ROOT / "tests" / "stored" / "playthroughs"
-CASES = list(product(PRESETS, ("random", "greedy", "planner", "search:2", "learned")))
+CASES = list(
+    product(
+        dict.fromkeys([*PRESETS, "doudizhu", "paodekuai"]),
+        ("random", "greedy", "planner", "search:2", "learned"),
+    )
+)
 
 
 def path_of(variant, player):

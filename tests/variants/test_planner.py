@@ -115,7 +115,7 @@ def test_restricted_players_are_legal_under_any_options(game):
         options = random_options(game, seed)
         # To forbid bombs is refused in a game that has none.
         if game == "gandengyan":
-            options["bombs"] = True
+            options |= {"bombs": True, "without_kinds": list({*options["without_kinds"]} - {"bomb"})}
         elif set(BOMB_KINDS) <= set(options["without_kinds"]):
             options["without_kinds"].remove("bomb")
         variant = load(game, **options)

@@ -40,7 +40,7 @@ VARIANTS = {
 @pytest.mark.parametrize("players", ["greedy,random", "planner,greedy"])
 def test_each_level_clearly_beats_the_one_below(name, players):
     variant, metrics = VARIANTS[name], ["player_win_rate", "player_payment"]
-    deals = 300 if variant.options.follow == "any_higher" else 2000
+    deals = 600 if variant.options.follow == "any_higher" else 2000
     wins, _, points, _ = simulate(variant, deals, players=players, metrics=metrics, jobs=1).table.to_dicts()
     assert wins["low"] > 1.1 / len(set(variant.sides()))
     assert points["low"] > 0

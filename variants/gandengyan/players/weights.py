@@ -33,19 +33,19 @@ class Weights(Record):
     stakes: Annotated[int, Weight(30, 20)]  # for doubling the payments, by each play that it is ahead
     first_play: Annotated[int, Weight(20, 25)]  # for escaping a spring
     # With partners.
-    overtake: Annotated[int, Weight(25, 0)]  # against beating a partner's play
+    overtake: Annotated[int, Weight(30, 0)]  # against beating a partner's play
     feed: Annotated[int, Weight(500, 0)]  # for a play that a partner would go out on
     # Where any higher play answers, these take the place of the first two groups. What a hand is worth:
     control: Annotated[int, Weight(110, 0)]  # a single or pair that cannot be beaten
-    height: Annotated[int, Weight(40, 0)]  # more for one that is above all the unseen cards
-    long_control: Annotated[int, Weight(105, 0)]  # any other play that cannot be beaten
-    race_bomb: Annotated[int, Weight(220, 0)]
+    height: Annotated[int, Weight(45, 0)]  # more for one that is above all the unseen cards
+    long_control: Annotated[int, Weight(90, 0)]  # any other play that cannot be beaten
+    race_bomb: Annotated[int, Weight(230, 0)]
     race_wild: Annotated[int, Weight(60, 0)]
     stranded: Annotated[int, Weight(250, 0)]  # against wilds that could only leave in the last play
     card: Annotated[int, Weight(10, 0)]  # against each card, where a loser pays by the card
     # What a move does:
-    tempo: Annotated[int, Weight(20, 0)]  # for playing at all
-    race_lead: Annotated[int, Weight(40, 0)]  # for winning the trick
+    tempo: Annotated[int, Weight(10, 0)]  # for playing at all
+    race_lead: Annotated[int, Weight(30, 0)]  # for winning the trick
     run_out: Annotated[int, Weight(400, 0)]  # for then keeping the lead to the end
-    nearly_out: Annotated[int, Weight(450, 0)]  # for the lead of a seat with no cards, and less with more
+    nearly_out: Annotated[int, Weight(600, 0)]  # for the lead of a seat with no cards, and less with more
     peril: Annotated[int, Weight(500, 0)]  # against a play that an opponent would go out on
