@@ -173,9 +173,11 @@ def test_legal_plays_agree_at_every_turn(game, seed):
 @pytest.mark.parametrize("seed", seeds(12, 200))
 def test_legal_plays_agree_in_hands_crowded_with_wilds_jokers_and_restrictions(game, seed):
     rng, variant = Random(seed), random_variant(game, seed)
+    if game != "gandengyan":
+        variant = variant.with_options(hand_size="all")
     if game == "uno-guandan":
         changes = {"palettes": 1, "reverses_per_colour": 1, "bans_per_colour": 1, "bundle": "any_play"}
-        variant = variant.with_options(**changes, hand_size="all")
+        variant = variant.with_options(**changes)
     options = variant.options.model_dump(mode="json")
     for _ in range(6):
         position = (_crowded_gandengyan if game == "gandengyan" else _crowded_guandan)(rng, options)
