@@ -13,6 +13,7 @@ from sim.bits import (
     count_at,
     exactly,
     lowest_rank,
+    nth_bit,
     only,
     ranks_above,
     ranks_among,
@@ -20,7 +21,7 @@ from sim.bits import (
 )
 from sim.cards.core import BIG_JOKER, JOKER_CARDS, SMALL_JOKER
 from sim.cards.kinds import MOST_ALIKE, Allowance, Pattern, body_ranks, size_at, wilds_needed
-from sim.compiled import rule
+from sim.compiled import hot_rule, rule
 
 NO_CHOICE: Final = -1  # comes before the first, and after the last
 
@@ -61,7 +62,7 @@ def natural_body(counts: int, pattern: Pattern, length: int, top: int) -> int:
     return capped(counts, pattern.each) & cards_of_ranks(body_ranks(top, length))
 
 
-@rule
+@hot_rule
 def next_attached(
     attached: int, counts: int, wilds: int, pattern: Pattern, length: int, top: int, allowance: Allowance
 ) -> int:
@@ -75,11 +76,55 @@ def next_attached(
     pool = capped(others, 2 if pattern.pairs else MOST_ALIKE)
     while True:
         attached = next_or_smaller(pool, attached, places - spare, places)
-        if attached == NO_CHOICE:
-            return NO_CHOICE
+        if attached == NO_CHOICE or not (wilds or attached & JOKER_CARDS):
+            return attached
         needed = wilds_needed(body + attached, pattern, length, top, allowance)
         if needed + total_count(body + attached) == size:
             return attached
+
+
+@hot_rule
+def _single_ranks(counts: int, wilds: int, pattern: Pattern, length: int, top: int) -> int:
+    """Return the ranks that may be attached, if a choice is one card or pair and no wild. Otherwise 0."""
+    is_one = not wilds and length * (pattern.singles + pattern.pairs) == 1
+    return at_least(counts, 1 + pattern.pairs) & ~only(top) if is_one else 0
+
+
+@rule
+def _step_to(
+    wanted: int, counts: int, wilds: int, pattern: Pattern, length: int, top: int, allowance: Allowance
+) -> tuple[int, int]:
+    """Return the choice with this number, or else `NO_CHOICE` and how many there are."""
+    attached, number = NO_CHOICE, -1
+    while True:
+        attached, number = next_attached(attached, counts, wilds, pattern, length, top, allowance), number + 1
+        if attached == NO_CHOICE or number == wanted:
+            return attached, number
+
+
+@hot_rule
+def count_attached(
+    counts: int, wilds: int, pattern: Pattern, length: int, top: int, allowance: Allowance
+) -> int:
+    """Count the choices that `next_attached` steps through. The commonest cases have a formula."""
+    ranks = _single_ranks(counts, wilds, pattern, length, top)
+    if ranks:
+        return bit_count(ranks)
+    others = counts & ~cards_of_ranks(body_ranks(top, length))
+    if not wilds and length * pattern.singles == 2 and total_count(others & JOKER_CARDS) < 2:
+        held = bit_count(at_least(others, 1))
+        return held * (held - 1) // 2 + bit_count(at_least(others, 2))
+    return _step_to(-1, counts, wilds, pattern, length, top, allowance)[1]
+
+
+@hot_rule
+def nth_attached(
+    number: int, counts: int, wilds: int, pattern: Pattern, length: int, top: int, allowance: Allowance
+) -> int:
+    ranks = _single_ranks(counts, wilds, pattern, length, top)
+    if ranks:
+        return (1 + pattern.pairs) << nth_bit(ranks, number)
+    return _step_to(number, counts, wilds, pattern, length, top, allowance)[0]
 
 
 @rule

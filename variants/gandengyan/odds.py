@@ -5,15 +5,24 @@ from sim.engine.simulation import Simulation
 from variants.base import DealOdds
 from variants.gandengyan.deals import dealt
 from variants.gandengyan.deals.exact import ExactOdds
-from variants.gandengyan.deals.sampled import HandRow, Workspace, hand_metrics, measure_hands
+from variants.gandengyan.deals.sampled import (
+    CommonRow,
+    HandRow,
+    Workspace,
+    hand_metrics,
+    measure_common_hands,
+    measure_hands,
+)
 from variants.gandengyan.options import GandengyanOptions
+from variants.gandengyan.rules.params import is_common
 
 
 def deal_odds(options: GandengyanOptions) -> DealOdds:
     rules = options.game_rules()
     metrics = hand_metrics(rules, options.numbered_kinds().names)
+    kernel, row = (measure_common_hands, CommonRow) if is_common(rules) else (measure_hands, HandRow)
     return DealOdds(
-        [Simulation(measure_hands, rules, Workspace, HandRow, metrics, 150_000)],
+        [Simulation(kernel, rules, Workspace, row, metrics, 150_000)],
         Simulation(dealt.deal_hands, rules, Workspace, Opening, [], 50_000),
         ExactOdds(options).figures,
     )

@@ -251,6 +251,8 @@ class GandengyanOptions(KindOptions):
             "kinds": kinds.table,
             "runs": kinds.bits(name for name in rows if rows[name].most > 1),
             "carriers": kinds.bits(name for name in rows if has_attachments(rows[name])),
+            "threes": kinds.bits(name for name in rows if rows[name].each >= 3),
+            "fours": kinds.bits(name for name in rows if rows[name].each == 4),
             "loose_jokers": size_of(Cards(0, BOTH_JOKERS)) if "joker_bomb" in kinds.absent else 1,
             "largest_bomb": SUITS * self.decks + self.most_wilds * self.long_bombs,
             "joker_bomb_beats": LARGEST_BOMB if self.joker_bomb_beats == "any" else self.joker_bomb_beats,

@@ -54,7 +54,7 @@ class Gandengyan(Variant[GandengyanOptions]):
         if matches:
             metrics += total_metrics(column_numbers(rows.GameRow), players, "Total for the match", "Points")
         seatings = seatings_of(players)
-        games = 120_000 if rules.is_usual else 100_000 // rules.hand_size
+        games = 120_000 if rules.is_usual else min(60_000, 14_000_000 // rules.hand_size**2)
         chunk = chunk_for(players, games // seatings // (rules.match_games if matches else 1))
         return Simulation(
             ENGINE,

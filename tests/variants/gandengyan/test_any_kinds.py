@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from cardlab import simulate
+from sim.cards import attachments
+from sim.cards.kinds import Allowance, Pattern
 from sim.cards.notation import card_name
 from tests.referees.cards import Play
 from tests.referees.gandengyan.plays import is_wild, legal_plays, why_illegal
@@ -133,3 +135,20 @@ def test_the_fewest_plays_are_those_of_trying_every_way(seed):
             position = {"hand": hand, "wild_rank": wild_rank, "to_beat": None}
             assert not why_illegal(list(play.cards), Play(play.kind, play.rank, play.size), position, options)
             hand = list((Counter(hand) - Counter(play.cards)).elements())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_formulas_for_attached_cards_agree_with_stepping_through_them(seed):
+    rng = Random(seed)
+    for _ in range(150):
+        each, length, carried = rng.randint(1, 3), rng.randint(1, 2), rng.choice([(1, 0), (2, 0), (0, 1)])
+        counts = [*(rng.choice([0, 0, 1, 2, 4]) for _ in range(13)), rng.randint(0, 2), rng.randint(0, 1)]
+        counts[4 - length : 4] = [each] * length
+        held = sum(cards << 4 * rank for rank, cards in enumerate(counts))
+        given = held, 0, Pattern(each, length, length, *carried), length, 3, Allowance(0, 1, 1)
+        stepped = [attachments.NO_CHOICE]
+        while (choice := attachments.next_attached(stepped[-1], *given)) != attachments.NO_CHOICE:
+            stepped.append(choice)
+        numbers = range(attachments.count_attached(*given))
+        assert [attachments.nth_attached(number, *given) for number in numbers[:20]] == stepped[1:21]
+        assert len(numbers) == len(stepped) - 1

@@ -14,7 +14,7 @@ from sim.job import Job, close_hand, is_running, job_key
 from sim.rng import DEAL
 from sim.stats.metrics import Metric, RowHeader, distribution, family
 from variants.gandengyan.rules.decks import MOST_CARDS
-from variants.gandengyan.rules.params import Rules, as_common, is_common
+from variants.gandengyan.rules.params import Rules, as_common
 from variants.gandengyan.rules.plays import (
     ACE_TWO_THREE,
     BOMB,
@@ -53,6 +53,12 @@ class HandRow(Record):
     bombs: int
     natural_bombs: int
     can_form: Annotated[list[CanForm], MAX_KINDS]
+
+
+class CommonRow(HandRow):
+    """A row for the usual kinds alone, which is quicker to clear and to tally."""
+
+    can_form: Annotated[list[CanForm], JOKER_BOMB + 1]
 
 
 @hot_rule
@@ -106,22 +112,28 @@ def note_hand(row: HandRow, hand: Cards, wild: int, rules: Rules) -> None:
         )
 
 
-@Kernel
-def measure_hands(job: Job, workspace: Workspace, rules: Rules, rows: Sequence[HandRow]) -> int:
+@hot_rule
+def _measure(job: Job, workspace: Workspace, rules: Rules, rows: Sequence[HandRow]) -> int:
     state = workspace.state
     build_pack(workspace.dealer, rules)
     filled = 0
     while filled + rules.seats <= len(rows) and is_running(job):
         deal(state, workspace.dealer, job_key(job, DEAL), 0, rules)
         for seat in range(rules.seats):
-            hand = hand_of(state, seat, rules)
-            if is_common(rules):
-                note_hand(rows[filled + seat], Cards(hand.ones, 0), state.table.wild, as_common(rules))
-            else:
-                note_hand(rows[filled + seat], hand, state.table.wild, rules)
+            note_hand(rows[filled + seat], hand_of(state, seat, rules), state.table.wild, rules)
             close_hand(job, rows[filled + seat].header, seat == rules.seats - 1)
         filled += rules.seats
     return filled
+
+
+@Kernel
+def measure_hands(job: Job, workspace: Workspace, rules: Rules, rows: Sequence[HandRow]) -> int:
+    return _measure(job, workspace, rules, rows)
+
+
+@Kernel
+def measure_common_hands(job: Job, workspace: Workspace, rules: Rules, rows: Sequence[CommonRow]) -> int:
+    return _measure(job, workspace, as_common(rules), rows)
 
 
 def hand_metrics(rules: Rules, names: Sequence[str]) -> list[Metric]:

@@ -192,7 +192,7 @@ def _score_of(
     return score + _effect_of(play.shape, plays, table, evaluation, rules, weights)
 
 
-@rule
+@hot_rule
 def list_candidates(planner: Planner, hand: Cards, table: PublicState, rules: Rules) -> None:
     """Make candidates of any pass and the listed shapes. Those with attachments may also take spare cards."""
     shapes, candidates, plan, wild = planner.shapes, planner.candidates, planner.plan, table.wild
@@ -220,7 +220,7 @@ def list_candidates(planner: Planner, hand: Cards, table: PublicState, rules: Ru
         add_candidate(candidates, play, 0)
 
 
-@rule
+@hot_rule
 def rate_candidates(
     planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules
 ) -> Evaluation:

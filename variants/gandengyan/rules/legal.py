@@ -37,8 +37,8 @@ from variants.gandengyan.rules.plays import (
     holding_of,
     is_bomb,
     is_sized,
-    longer_rows,
     playable,
+    rows_within_reach,
     short_plays,
     take,
     take_attached,
@@ -86,7 +86,7 @@ def list_shapes(shapes: Shapes, hand: Cards, wild: int, top: Shape, rules: Rules
     elif top.kind == NOTHING:
         add_shapes(shapes, SINGLE, playable(holding, SINGLE, 1, NO_SHAPE, rules), 1)
         add_shapes(shapes, PAIR, formable(holding, PAIR, 2, EVERY_RANK * allows(rules, PAIR), rules), 2)
-        kinds = longer_rows(rules)
+        kinds = rows_within_reach(holding, rules)
         while kinds:
             _add_leads(shapes, holding, lowest_bit(kinds), rules)
             kinds &= kinds - 1

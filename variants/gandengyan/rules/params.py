@@ -27,6 +27,8 @@ class Rules(NamedTuple):
     kinds: KindTable
     runs: int  # the kinds with several ranks in a row
     carriers: int  # those with cards attached
+    threes: int  # those with at least three cards of each rank
+    fours: int
     short_last_play: bool
     wild_jokers: bool
     any_higher: bool
@@ -68,7 +70,7 @@ class Rules(NamedTuple):
 
 
 _RUNS: Final = 1 << STRAIGHT | 1 << PAIR_RUN
-_COMMON: Final = (True, kind_table(list(USUAL_ROWS)), _RUNS, 0, False, True, False, False, False, False)
+_COMMON: Final = (True, kind_table(list(USUAL_ROWS)), _RUNS, 0, 0, 0, False, True, False, False, False, False)
 _SETTLED: Final = len(_COMMON)
 
 

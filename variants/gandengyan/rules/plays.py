@@ -8,7 +8,16 @@ and a wild that is played alone.
 
 from typing import Final, NamedTuple
 
-from sim.bits import EVERY_RANK, cards_of_ranks, has_bit, lowest_rank, only, ranks_above, ranks_among
+from sim.bits import (
+    EVERY_RANK,
+    at_least,
+    cards_of_ranks,
+    has_bit,
+    lowest_rank,
+    only,
+    ranks_above,
+    ranks_among,
+)
 from sim.cards import (
     BIG_JOKER,
     FIVE,
@@ -110,6 +119,15 @@ def allows(rules: Rules, kind: int) -> bool:
 def longer_rows(rules: Rules) -> int:
     """Return the kinds in play besides singles, pairs and bombs."""
     return rules.in_play & ~(1 << SINGLE | 1 << PAIR | BOMB_KINDS)
+
+
+@hot_rule
+def rows_within_reach(holding: Holding, rules: Rules) -> int:
+    """Return the longer rows, without those that need more cards alike than a holding with no wilds has."""
+    threes = at_least(holding.counts, 3)
+    lacking = rules.threes * (threes == 0) | rules.fours * (at_least(holding.counts, 4) == 0)
+    lacking |= (rules.threes & rules.runs) * (threes & threes >> 4 == 0)
+    return longer_rows(rules) & ~(0 if holding.wilds else lacking)
 
 
 @hot_rule

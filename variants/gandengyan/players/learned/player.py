@@ -13,7 +13,7 @@ from sim.players.candidates import Candidates, add_candidate, play_of
 from sim.players.decision import LEGAL
 from variants.gandengyan.players.evaluation import PlayCounts
 from variants.gandengyan.players.learned.inputs import describe_any_play, describe_play, describe_table
-from variants.gandengyan.players.planner import Planner, list_candidates, rate_candidates
+from variants.gandengyan.players.planner import Evaluation, Planner, list_candidates, rate_candidates
 from variants.gandengyan.rules.decks import without
 from variants.gandengyan.rules.legal import check_play, list_shapes
 from variants.gandengyan.rules.params import Rules, as_common, is_common
@@ -34,6 +34,14 @@ def _add_with_wilds(candidates: Candidates, hand: Cards, table: PublicState, rul
                 add_candidate(candidates, other, 0)
 
 
+@hot_rule
+def _rate(planner: Planner, known: PlayCounts, hand: Cards, table: PublicState, rules: Rules) -> Evaluation:
+    list_candidates(planner, hand, table, rules)
+    if distinct(hand) & table.wild:
+        _add_with_wilds(planner.candidates, hand, table, rules)
+    return rate_candidates(planner, known, hand, table, rules)
+
+
 @rule
 def _weigh(
     learning: Learning,
@@ -44,13 +52,13 @@ def _weigh(
     rules: Rules,
     player: Mind,
 ) -> Play:
+    if is_common(rules):
+        evaluation = _rate(planner, known, Cards(hand.ones, 0), table, as_common(rules))
+    else:
+        evaluation = _rate(planner, known, hand, table, rules)
     candidates = planner.candidates
-    list_candidates(planner, hand, table, rules)
-    if distinct(hand) & table.wild:
-        _add_with_wilds(candidates, hand, table, rules)
     if candidates.length == 1:
         return play_of(candidates.slots[0])
-    evaluation = rate_candidates(planner, known, hand, table, rules)
     begin_decision(learning)
     describe_table(learning.inputs, hand, table, evaluation, rules)
     for place in range(candidates.length):
