@@ -17,7 +17,6 @@ from variants.gandengyan.rules.plays import (
     Holding,
     allowance_of,
     holding_of,
-    rows_within_reach,
     take,
     take_attached,
 )
@@ -81,10 +80,7 @@ def _choose(hand: Cards, table: PublicState, rules: Rules, player: Mind, shapes:
     can_pass = may_pass(top, shapes.length > 0, rules)
     if not shapes.length and not rules.is_usual:  # Under the usual rules, even this takes a draw.
         return PASS
-    kinds = (
-        rows_within_reach(holding_of(hand, table.wild, 0), rules) if top.kind == NOTHING else 1 << top.kind
-    )
-    if rules.carriers & kinds:
+    if rules.carriers and shapes.slots[shapes.length - 1].kind > PAIR:
         return _with_attachments(shapes, hand, table.wild, can_pass, rules, player.stream)
     shape = any_shape(player, shapes, can_pass)
     return PASS if shape.kind == NOTHING else take(hand, table.wild, shape, rules)
@@ -94,4 +90,6 @@ def _choose(hand: Cards, table: PublicState, rules: Rules, player: Mind, shapes:
 def choose(hand: Cards, table: PublicState, rules: Rules, player: Mind, shapes: Shapes) -> Play:
     if is_common(rules):
         return _choose(Cards(hand.ones, 0), table, as_common(rules), player, shapes)
+    if not rules.two_decks:  # The compiler can then drop the work on a hand's second word.
+        return _choose(Cards(hand.ones, 0), table, rules, player, shapes)
     return _choose(hand, table, rules, player, shapes)

@@ -1,6 +1,6 @@
 """Every distinct play of a hand, and whether a given one is legal."""
 
-from sim.bits import EVERY_RANK, cards_of_ranks, has_bit, lowest_bit, only
+from sim.bits import EVERY_RANK, at_least, cards_of_ranks, has_bit, lowest_bit, only
 from sim.cards import BIG_JOKER, TWO, Cards, distinct, holds, size_of
 from sim.cards.attachments import NO_CHOICE, next_attached
 from sim.cards.kinds import length_at, pattern_of, size_at
@@ -92,7 +92,8 @@ def list_shapes(shapes: Shapes, hand: Cards, wild: int, top: Shape, rules: Rules
             kinds &= kinds - 1
     elif not is_bomb(top.kind) and top.size <= holding.hand_size:
         add_shapes(shapes, top.kind, playable(holding, top.kind, top.size, top, rules), top.size)
-    if rules.in_play & BOMB_KINDS:
+    may_bomb = holding.wilds | holding.has_jokers | at_least(holding.counts, rules.smallest_bomb)
+    if rules.in_play & BOMB_KINDS and may_bomb:
         _add_bombs(shapes, holding, top, rules)
 
 
