@@ -8,7 +8,8 @@ from typing import Any, cast
 import numpy as np
 
 from sim.compiled import Kernel
-from sim.compiled.records import Integers, Record, aligned_array, as_records, blank, width_of
+from sim.compiled.memory import room_for
+from sim.compiled.records import Integers, Record, as_records, blank, width_of
 from sim.engine.kernels import Engine
 from sim.engine.loop import Lineup
 from sim.engine.observation import ObservationBuffer
@@ -178,7 +179,7 @@ class RowBatches:
 
     @cached_property
     def learning(self) -> Learning:
-        return cast(Learning, aligned_array(Learning, 1)[0])
+        return cast(Learning, as_records(room_for(Learning), Learning)[0])
 
     def seat_player(self, player: Player, config: PlayerConfig, slot: int) -> None:
         """Describe a player to the kernel, and put any network that it has in a slot."""

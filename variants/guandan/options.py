@@ -1,6 +1,7 @@
 """Guandan's options."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field
@@ -191,6 +192,7 @@ class GuandanOptions(KindOptions):
             sizes=sum({1 << size for size in sizes if size <= _MOST_CARDS}),
         )
 
+    @lru_cache(maxsize=256)  # noqa: B019
     def guandan_rules(self) -> params.GameRules:
         best, second, third, *worst = self.level_steps
         return params.GameRules(

@@ -13,7 +13,8 @@ from sim.cards.functions import COLOUR_NAMES, FunctionCards
 from sim.cards.notation import RANK_NAMES, base_cards, card_name, card_names, read_cards
 from sim.cards.plays import NOTHING
 from sim.compiled import Kernel
-from sim.compiled.records import as_records, blank, width_of
+from sim.compiled.memory import room_for
+from sim.compiled.records import as_records, width_of
 from sim.players import decision
 
 _INTEGERS = struct.Struct(f"{width_of(decision.ActionSlot)}q")
@@ -142,7 +143,7 @@ class ActionCodec(NamedTuple):
 
     def listed(self, kernel: Kernel, *arguments: object) -> list[Play]:
         """Return the actions that `kernel(*arguments, actions)` lists."""
-        actions: Any = blank(decision.ActionList)
+        actions = as_records(room_for(decision.ActionList), decision.ActionList)[0]
         found = kernel(*arguments, actions)
         return list(Actions(actions.slots[:found].tobytes(), self))
 

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
-
+from sim.compiled.memory import room_for
 from sim.compiled.records import as_records, column_numbers, offset_of, width_of
 from sim.engine.history import EventRecord
 from sim.engine.observation import Observation, ObservationBuffer
@@ -37,7 +36,7 @@ class Stepper:
 
     def __init__(self, variant: Playable, batches: RowBatches) -> None:
         self.variant, self.batches, simulation = variant, batches, batches.simulation
-        buffer = np.zeros(width_of(ObservationBuffer), np.int64)
+        buffer = room_for(ObservationBuffer)
         self._buffer, self._buffer_bytes = buffer.data, buffer.data.cast("B")
         self._job, self._job_bytes = batches.job_memory.data, batches.job_memory.data.cast("B")
         self._codec, self._play = variant.codec, batches.bound_kernel()

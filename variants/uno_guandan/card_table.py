@@ -37,10 +37,14 @@ def _cards_of_row(name: str, row: CardRow, ban_turns: int) -> list[FunctionCard]
     ]
 
 
-@lru_cache(maxsize=256)
 def function_cards(options: UnoOptions) -> FunctionCards:
-    rows = options.card_rows().items()
-    return FunctionCards([card for name, row in rows for card in _cards_of_row(name, row, options.ban_turns)])
+    """Variants with the same cards share them, and so whatever is cached for those cards."""
+    return _cards_of_rows(tuple(options.card_rows().items()), options.ban_turns)
+
+
+@lru_cache(maxsize=256)
+def _cards_of_rows(rows: tuple[tuple[str, CardRow], ...], ban_turns: int) -> FunctionCards:
+    return FunctionCards([card for name, row in rows for card in _cards_of_row(name, row, ban_turns)])
 
 
 def cards_where(functions: FunctionCards, has: Callable[[FunctionCard], object]) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from sim.analysis.schema import Schema
@@ -28,6 +28,12 @@ from variants.uno_guandan.session import UnoSession
 from variants.uno_guandan.stepping import UnoStepping
 
 
+@lru_cache(maxsize=64)
+def _metrics_of(cards: FunctionCards, kind_names: tuple[str, ...]) -> list[Metric]:
+    """Describing them takes longer than a short run does, and most options leave them as they are."""
+    return rows.function_metrics(column_numbers(rows.UnoRoundRow), cards, kind_names)
+
+
 class UnoGuandan(Guandan[UnoOptions]):
     weights = Weights
     game = "uno-guandan"
@@ -39,7 +45,7 @@ class UnoGuandan(Guandan[UnoOptions]):
         return function_cards(self.options)
 
     def _function_metrics(self) -> list[Metric]:
-        return rows.function_metrics(column_numbers(rows.UnoRoundRow), self.function_cards, self.kind_names)
+        return list(_metrics_of(self.function_cards, self.kinds.names))
 
     def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         plain, c, at = (
