@@ -3,14 +3,16 @@
 import signal
 
 import pytest
+from hypothesis import settings
 
 from sim.execution.runner import Backend, Task, run_tasks
 from sim.players.spec import read_players
+from tests import support
 from tests.support import GAMES
 from variants import load
 from variants.uno_guandan.deals.draws import draw_simulation
 
-ON_REQUEST = {"install": "installs cardlab afresh", "thorough": "compiles for many minutes"}
+ON_REQUEST = {"install": "installs cardlab afresh", "thorough": "takes minutes, or has a large sample"}
 PLAYERS = ("learned", "search:1", "planner")
 
 
@@ -23,6 +25,10 @@ def pytest_configure(config):
     for mark, meaning in ON_REQUEST.items():
         config.addinivalue_line("markers", f"{mark}: {meaning}; runs only with --{mark}")
     config.addinivalue_line("markers", "slow: takes seconds, or compiles; `-m 'not slow'` leaves these out")
+    support.is_thorough = config.getoption("thorough")
+    examples = support.sized(100, 400)
+    settings.register_profile("ours", derandomize=True, database=None, deadline=None, max_examples=examples)
+    settings.load_profile("ours")
 
 
 def pytest_collection_modifyitems(config, items):

@@ -27,6 +27,12 @@ REFEREES = {"guandan": guandan, "uno-guandan": uno_guandan, "gandengyan": ganden
 GAMES = tuple(REFEREES)
 TIMINGS = ("before_turn", "with_play", "as_turn")
 GUANDAN_KINDS = ("single", "pair", "triple", "full_house", "straight", "tube", "plate", *BOMB_KINDS)
+is_thorough = False  # conftest.py sets it
+
+
+def sized(usual, thorough):
+    """The size of a sample, which is larger with `--thorough`."""
+    return thorough if is_thorough else usual
 
 
 @cache
@@ -125,6 +131,13 @@ def _random_row(rng, name=None):
 def match_options(game, seed):
     """As `random_options`, without the one that matches refuse."""
     return {name: value for name, value in random_options(game, seed).items() if name != "level"}
+
+
+@cache
+def varied(game, seed):
+    """A game under random options that matches take. Three in four have random kinds too."""
+    options = match_options(game, seed)
+    return load(game, **options, kinds=random_kinds(game, seed, options) if seed % 4 < 3 else {})
 
 
 def short_matches(game):

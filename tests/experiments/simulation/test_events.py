@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from experiments import odds, simulate
@@ -179,7 +179,6 @@ def test_a_bad_expression_is_refused_in_one_line(cardlab, event, named):
     assert named in err
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
 @given(
     st.lists(
         st.sampled_from(

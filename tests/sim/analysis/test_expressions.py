@@ -7,7 +7,7 @@ from math import ceil, floor
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from experiments.simulation.events import columns_of
@@ -138,14 +138,12 @@ CONDITIONS = st.recursive(
 )
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=400)
 @given(NUMBERS)
 def test_a_random_number_is_the_exact_fraction(number):
     text, value = number
     assert values_of(text) == [value(line) for line in LINES]
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=300)
 @given(CONDITIONS)
 def test_a_random_condition_and_its_negation_are_as_in_python(condition):
     text, value = condition

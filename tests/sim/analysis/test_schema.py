@@ -23,7 +23,7 @@ def test_no_prefix_makes_the_name_of_a_built_in_column(game):
     assert [name for name in every_column(load(game)).named if "__" in name] == []
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=15)
+@settings(max_examples=15)
 @given(st.sets(st.sampled_from(BEGINNINGS), min_size=1, max_size=3), st.sampled_from(["hop", "hop_cards"]))
 def test_a_row_takes_no_column_away_whatever_its_name(beginnings, base):
     awkward = [base, *(f"{beginning}hop" for beginning in sorted(beginnings))]

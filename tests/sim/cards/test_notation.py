@@ -55,13 +55,7 @@ PIECES = [
     "JOKER",
     "BAN",
 ]
-repeatable = settings(
-    derandomize=True,
-    database=None,
-    deadline=None,
-    max_examples=300,
-    suppress_health_check=[HealthCheck.too_slow],
-)
+repeatable = settings(suppress_health_check=[HealthCheck.too_slow])
 
 
 @pytest.mark.parametrize(("typed", "meant"), SPELLINGS)
