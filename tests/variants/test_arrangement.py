@@ -8,9 +8,10 @@ from sim.cards import counts_of, distinct, size_of, within
 from sim.cards.notation import base_cards as as_pile
 from sim.cards.notation import read_cards
 from tests.referees.cards import base_cards
-from tests.support import PRESETS, played_out, shapes
+from tests.support import GAMES, played_out, shapes, sized, varied
 from variants import load
 from variants.gandengyan.players.evaluation import count_plays
+from variants.registry import presets
 
 TWO_DECKS = ["gandengyan decks=2 hand_size=8", "gandengyan-classic decks=2 hand_size=8"]
 
@@ -21,13 +22,17 @@ def described(plays):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "name", [*PRESETS, "gandengyan hand_size=8 pair_runs=true", "guandan level=9", *TWO_DECKS]
+    "variant",
+    [
+        *map(load, [*presets(), "gandengyan hand_size=8 pair_runs=true", "guandan level=9", *TWO_DECKS]),
+        *(varied(game, seed) for game in GAMES for seed in range(sized(4, 20))),
+    ],
+    ids=lambda variant: variant.preset,
 )
-def test_every_base_card_is_in_one_legal_play(name):
-    variant = load(name)
-    for number in range(25):
+def test_every_base_card_is_in_one_legal_play(variant):
+    for number in range(sized(4, 25)):
         game = variant.new_game(game=number)
-        for seat in range(4):
+        for seat in range(len(variant.sides())):
             view, plays = game.view(seat), game.arrangement(seat)
             assert Counter(card for play in plays for card in play.cards) == Counter(base_cards(view.hand))
             for play in plays:
@@ -49,7 +54,7 @@ def test_guandans_planner_counts_as_many_plays_when_it_leads():
 @pytest.mark.parametrize("name", ["gandengyan hand_size=8", "gandengyan-classic hand_size=8", *TWO_DECKS])
 def test_gandengyans_planner_counts_as_many_plays(name):
     variant = load(name)
-    for number in range(200):
+    for number in range(sized(80, 200)):
         game = variant.new_game(game=number)
         loose = [play for play in game.arrangement() if "bomb" not in play.kind]
         cards = as_pile(read_cards([card for play in loose for card in play.cards]))

@@ -7,7 +7,7 @@ import pytest
 
 from experiments import odds
 from tests.referees.uno_guandan.plays import legal_plays
-from tests.support import rows_of, transcript
+from tests.support import rows_of, sized, transcript
 from variants import load
 
 BY_COLOUR = ("no_play_with_colour", "no_play_with_colour_given_kind")
@@ -61,7 +61,7 @@ def test_every_metric_agrees_with_counting(game, options):
     variant = load(game, **options)
     simulations = [simulation for simulation in variant.odds.simulations if not simulation.optional]
     metrics = [m.name for simulation in simulations for m in simulation.metrics if m.name not in BY_COLOUR]
-    rows = odds(variant, 100_000, metrics=metrics, seed=3, jobs=1).table.to_dicts()
+    rows = odds(variant, sized(40_000, 100_000), metrics=metrics, seed=3, jobs=1).table.to_dicts()
     exact = {(row["metric"], row["key"]): row["estimate"] for row in rows if row["method"] == "exact"}
     assert {metric for metric, _ in exact} == set(metrics)
     for row in rows:
@@ -90,7 +90,7 @@ def test_hands_lacking_a_colour_match_closed_forms():
     ids=str,
 )
 def test_hands_lacking_a_colour_match_the_referee_on_the_deals_of_games(changes):
-    variant, deals, seen = load("uno-guandan", **changes), 15, Counter()
+    variant, deals, seen = load("uno-guandan", **changes), sized(8, 15), Counter()
     options, rows = variant.options.model_dump(), rows_of(variant.odds.simulations[-1], range(deals))
     for number in range(deals):
         deal = transcript(variant, "greedy", number)[1]

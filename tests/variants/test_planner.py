@@ -1,6 +1,7 @@
 """The stronger players: their strength, what is forbidden to them, and what search imagines."""
 
 from collections import Counter
+from functools import reduce
 from random import Random
 
 import numpy as np
@@ -14,7 +15,7 @@ from sim.players.weights import tunable, tuned
 from tests.referees.cards import BOMB_KINDS
 from tests.referees.transcript import reading
 from tests.referees.uno_guandan.round import UnoRound
-from tests.support import GAMES, played_rows, random_options, transcript
+from tests.support import GAMES, played_rows, random_kinds, random_options, sized, transcript
 from tests.variants.test_hidden_cards import Paused
 from variants import load
 
@@ -111,14 +112,14 @@ def test_only_what_is_forbidden_goes_unplayed(level, games, restriction):
 @pytest.mark.parametrize("game", GAMES)
 def test_restricted_players_are_legal_under_any_options(game):
     restrictions = "no-bombs:no-palette" if game == "uno-guandan" else "no-bombs"
-    for seed in range(400, 430):
+    for seed in range(400, sized(408, 430)):
         options = random_options(game, seed)
         # To forbid bombs is refused in a game that has none.
         if game == "gandengyan":
             options |= {"bombs": True, "without_kinds": list({*options["without_kinds"]} - {"bomb"})}
         elif set(BOMB_KINDS) <= set(options["without_kinds"]):
             options["without_kinds"].remove("bomb")
-        variant = load(game, **options)
+        variant = load(game, **options, kinds=random_kinds(game, seed, options))
         for level, games in LEVELS:
             assert len(played_rows(variant, f"{level}:{restrictions},planner", games // 15, seed)) > 0
 
@@ -156,10 +157,10 @@ def test_effort_changes_search_and_repeats():
 @pytest.mark.parametrize("game", GAMES)
 def test_what_the_table_says_of_each_hand_is_true(game):
     facts = Counter()
-    for seed in range(120):
+    for seed in range(sized(60, 120)):
         paused = Paused(game, "planner", seed, Random(seed).randint(1, 80))
         table, hands = paused.table, paused.session.state.hands
-        for seat in range(paused.simulation.rules.seats if game == "gandengyan" else 4):
+        for seat in paused.seats:
             if game == "gandengyan":
                 hand, known, barred = cards_in(hands[seat]), cards_in(table.known[seat]), table.barred[seat]
             else:
@@ -179,13 +180,14 @@ def test_search_imagines_the_unseen_cards_within_what_is_public(game):
     for seed in range(40):
         paused = Paused(game, "search:1", seed, Random(seed).randint(25, 45))
         table, seat = paused.table.copy(), int(paused.table.seat)
-        real = [cards_in(paused.session.state.hands[other]) for other in range(4)]
+        real = [cards_in(paused.session.state.hands[other]) for other in paused.seats]
         search = paused.session.seat_states[seat].search
         if len(paused.next_turn()) != 1 or search.shortlist.length < 2:
             continue
-        hands = [cards_in(search.hands[other]) for other in range(4)]
+        hands = [cards_in(search.hands[other]) for other in paused.seats]
         assert hands[seat] == real[seat]
-        assert plus(plus(*hands[:2]), plus(*hands[2:])) == plus(plus(*real[:2]), plus(*real[2:]))
+        assert holds(minus(cards_in(table.deck), cards_in(table.played)), reduce(plus, hands))
+        assert table.undealt or reduce(plus, hands) == reduce(plus, real)
         for other, hand in enumerate(hands):
             known = cards_in(table.clues[other].known)
             assert holds(hand, known)

@@ -9,7 +9,7 @@ from variants import load
 from variants.guandan.rules import round as guandan
 from variants.guandan.rules import step
 from variants.guandan.rules.params import round_rules
-from variants.guandan.rules.plays import KIND_NAMES
+from variants.guandan.rules.plays import SINGLE
 
 
 def cards(text):
@@ -25,17 +25,18 @@ def both_rules(preset="guandan", **options):
     return rules, round_rules(rules.level, rules)
 
 
-def guandan_state(*hands, leader=0):
+def guandan_state(*hands):
     state = blank(guandan.State)
     for seat, hand in enumerate(hands):
         put(state.hands[seat], cards(hand))
         state.table.sizes[seat] = size_of(cards(hand))
-    guandan.begin(state.table, leader)
+    game, _ = both_rules()
+    guandan.begin(state.table, game.level, game.play)
     return state
 
 
 def single(card):
-    return Play(Shape(KIND_NAMES.index("single"), read_rank(card[1:]), 1), cards(card))
+    return Play(Shape(SINGLE, read_rank(card[1:]), 1), cards(card))
 
 
 def play_singles(hands, moves, **options):

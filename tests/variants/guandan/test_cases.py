@@ -13,7 +13,7 @@ from tests.variants.guandan.positions import both_rules, cards, guandan_state, n
 from variants import load
 from variants.guandan.rules import match as m
 from variants.guandan.rules import tribute
-from variants.guandan.rules.round import FINISH_NAMES, finish_of, has_ended, winner_of
+from variants.guandan.rules.round import finish_names, finish_of, has_ended, winner_of
 
 RANKS = RANK_NAMES[:13]
 JOKERS = "JOKER_S JOKER_S JOKER_B JOKER_B"
@@ -202,7 +202,7 @@ def test_the_partner_takes_the_lead_of_a_seat_that_went_out():
 def test_a_round_ends_as_soon_as_a_team_is_out(hands, moves, winner, finish):
     table = play_singles(hands, moves)
     assert has_ended(table)
-    assert (winner_of(table), FINISH_NAMES[finish_of(table)]) == (winner, finish)
+    assert (winner_of(table), finish_names(4)[finish_of(table)]) == (winner, finish)
 
 
 def match_after(results, levels=("2", "2"), last_winner=0, **options):
@@ -212,10 +212,11 @@ def match_after(results, levels=("2", "2"), last_winner=0, **options):
     match.rounds = 1  # The last winner has won one.
     for team, finish in results:
         assert not match.is_won
-        table, order = guandan_state().table, [seat + team & 3 for seat in ORDERS[finish]]
+        state, order = guandan_state(), [seat + team & 3 for seat in ORDERS[finish]]
+        table = state.table
         table.outs, table.order[: len(order)] = len(order), order
         table.seats_in = sum(1 << seat for seat in range(4) if seat not in order)
-        m.settle(match, table, rules)
+        m.settle(match, state, rules)
     return match
 
 
@@ -289,4 +290,6 @@ def test_who_may_refuse_tribute(finish, holders, refused_at):
 )
 def test_the_first_seat_takes_the_higher_of_two_tributes(second, fourth, payer):
     state = guandan_state("S3", second, "S3", fourth)
-    assert tribute.payer_of_first(match_after([(0, "1-2")]), state, both_rules()[1]) == payer
+    game, rules = both_rules()
+    tribute.call_for_tribute(state, match_after([(0, "1-2")]), rules, game)
+    assert (state.tribute.payers[0], state.tribute.receivers[0]) == (payer, 0)

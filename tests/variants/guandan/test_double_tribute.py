@@ -2,22 +2,33 @@
 
 import pickle
 from collections import Counter
+from functools import partial
 from itertools import count, islice
 
 import pytest
 
 from experiments import simulate
-from tests.support import short_matches
+from tests.support import short_matches, sized, transcript
 
 pytestmark = pytest.mark.slow
 
 GAMES = ("guandan", "uno-guandan")
 
 
+def looks_likely(variant, phase, seed):
+    """A transcript tells most matches that are of no use sooner than playing them a step at a time does."""
+    events = transcript(variant, "greedy", 0, seed, matches=True)
+    finish = next(event["finish"] for event in events if event["event"] == "result")
+    if finish != "1-2" or not (paid := gifts(events, "tribute")):
+        return False
+    hand = gifts(events, "deal")[1]["hands"][paid[0]["seat"]]
+    return phase == "return" or len({card for card in hand if card[1:] == paid[0]["card"][1:]}) > 1
+
+
 def first_of_two(name, phase):
     """Matches, each stopped where the first of two seats has a choice of cards to pay or to return."""
     variant = short_matches(name)
-    for seed in count():
+    for seed in filter(partial(looks_likely, variant, phase), count()):
         game = variant.new_game(seed, match=True)
         while not game.is_over and game.view().phase != phase:
             game.apply(game.suggest("greedy"))
@@ -33,7 +44,7 @@ def gifts(events, phase):
 @pytest.mark.parametrize("phase", ["tribute", "return"])
 @pytest.mark.parametrize("name", GAMES)
 def test_nothing_that_a_seat_is_shown_depends_on_the_first_card(name, phase):
-    for game in islice(first_of_two(name, phase), 3):
+    for game in islice(first_of_two(name, phase), sized(2, 3)):
         shown = set()
         for action in game.legal_actions():
             twin = game.copy()

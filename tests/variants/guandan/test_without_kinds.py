@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 from cardlab import InputError, hand, load, odds, simulate, sweep
-from tests.support import shapes
+from tests.support import shapes, sized
 from variants import files
 
 KINDS = list(load("guandan").kind_names[1:])
-LISTS = [*([kind] for kind in KINDS), KINDS, *(Random(seed).sample(KINDS, 4) for seed in range(8))]
+LISTS = [*([kind] for kind in KINDS), KINDS, *(Random(seed).sample(KINDS, 4) for seed in range(sized(2, 8)))]
 
 
 def figures(result, metric, method="simulated"):
@@ -41,7 +41,7 @@ def test_the_planner_still_beats_greedy(without):
 @pytest.mark.parametrize("without", LISTS, ids=",".join)
 def test_the_arrangement_and_the_split_are_legal_plays(without):
     variant = load("guandan", without_kinds=without)
-    for number in range(6):
+    for number in range(sized(3, 6)):
         game = variant.new_game(game=number)
         view = game.view(0)
         for plays in (game.arrangement(0), variant.hands.fewest_split(view.hand, view.wilds)):

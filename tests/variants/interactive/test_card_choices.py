@@ -10,7 +10,7 @@ from tests.referees.gandengyan import plays as gandengyan
 from tests.referees.guandan import plays as guandan
 from tests.referees.transcript import Foul
 from tests.referees.uno_guandan import plays as uno
-from tests.support import GAMES, REFEREES, played_out, random_options
+from tests.support import GAMES, REFEREES, played_out, random_options, sized
 from variants import IllegalMove, load
 
 COLOURS = ("red", "yellow", "blue", "black")
@@ -51,7 +51,7 @@ EXPECTED = {"guandan": of_guandan, "uno-guandan": of_uno, "gandengyan": of_gande
 @pytest.mark.parametrize("name", GAMES)
 def test_the_choices_are_the_referees_and_asking_changes_nothing(name):
     kinds, most = set(), 0
-    for seed in range(40 if name == "gandengyan" else 6):
+    for seed in range(sized(26, 40) if name == "gandengyan" else sized(3, 6)):
         variant, rng = load(name, **random_options(name, seed) if seed % 2 else {}), Random(seed)
         game, control, asked, turns = variant.new_game(seed), variant.new_game(seed), [], []
         while not game.is_over:

@@ -17,7 +17,9 @@ def listed(name, view):
     plays = [play for play in view.legal_actions if play.kind not in ACTIONS]
     if name == "uno-guandan":
         return Counter((p.kind, p.rank, p.size, p.reverse, p.demand, p.palette is not None) for p in plays)
-    return Counter((play.kind, play.rank, play.size) for play in plays)
+    shapes = [(play.kind, play.rank, play.size) for play in plays]
+    # Gandengyan lists a play once for each choice of attached cards.
+    return Counter(set(shapes) if name == "gandengyan" else shapes)
 
 
 @pytest.mark.slow
@@ -37,6 +39,7 @@ def test_every_view_of_a_game_of_random_actions_agrees_with_the_referee(name, se
         assert (view.level, view.demand) == (at.get("level"), at.get("demand"))
         assert sorted(view.banned) == at.get("banned", [])
         may_pass = at["to_beat"] or not legal or (at.get("banned") and options["yield_when"] == "any_pass")
+        may_pass = may_pass and not (legal and options.get("must_beat"))
         others = {str(action) for action in view.legal_actions if action.kind in ACTIONS}
         if base_cards(view.hand):
             assert others == ({"pass"} if may_pass else set())
@@ -48,6 +51,7 @@ def test_every_view_of_a_game_of_random_actions_agrees_with_the_referee(name, se
 def test_all_seats_see_the_same_public_facts_throughout_a_match(name):
     variant, rng = load(name, **match_options(name, 2)), Random(1)
     game, seats, rounds = variant.new_game(match=True), range(len(variant.sides())), 0
+    deck = set(DECK) - set(getattr(variant.options, "leave_out", ()))
     while not game.is_over and rounds < 3:
         views = [game.view(seat) for seat in seats]
         if rng.random() < 0.2:
@@ -73,7 +77,7 @@ def test_all_seats_see_the_same_public_facts_throughout_a_match(name):
                 if view.phase in ("play", "ban"):
                     assert view.sizes == tuple(len(other.hand) for other in views)
             held = sum(len(base_cards(view.hand)) for view in views) + views[0].stock_size
-            assert held + len(views[0].played) == len(DECK) * getattr(variant.options, "decks", 2)
+            assert held + len(views[0].played) == len(deck) * variant.options.decks
         game.apply(game.suggest("greedy"))
     assert rounds > 1
 

@@ -10,13 +10,22 @@ from tests.referees.cards import DECK, base_cards
 from tests.referees.uno_guandan import referee
 from tests.referees.uno_guandan.function_cards import COPIES_OPTIONS, EFFECTS, PAPER_ROWS, function_cards
 from tests.referees.uno_guandan.round import UnoRound
-from tests.support import TIMINGS, by_seating, match_options, played_rows, random_cards, transcript
+from tests.support import (
+    TIMINGS,
+    by_seating,
+    match_options,
+    played_rows,
+    random_cards,
+    random_kinds,
+    sized,
+    transcript,
+)
 from variants import load
 
 pytestmark = pytest.mark.slow
 
 PLAYERS = ("random", "greedy", "planner", "search:2", "learned")
-SEEDS = range(24)
+SEEDS, GAMES = range(sized(13, 24)), sized(1, 2)
 COUNTS = ("turns", "plays", "tricks", "bombs_played", "harvests", "yields", "leader", "winner")
 
 
@@ -26,12 +35,14 @@ def variant_and_options(seed):
     rows = random_cards(seed)
     copies = {option: rows[row]["copies"] for row, option in COPIES_OPTIONS.items()}
     given = {name: value for name, value in match_options("uno-guandan", seed).items() if name not in copies}
-    variant = load("uno-guandan", **given | {"level_steps": [12, 8, 6], "cards": rows})
+    given |= {"level_steps": [12, 8, 6, 6][: len(given["level_steps"])], "match_rounds": sized(3, 0)}
+    kinds = random_kinds("uno-guandan", seed, given) if seed % 2 else {}
+    variant = load("uno-guandan", **given, cards=rows, kinds=kinds)
     return variant, variant.options.model_dump(mode="json") | copies | {"cards": rows}
 
 
 @cache
-def judged(players, seed, games=2, matches=False):
+def judged(players, seed, games=GAMES, matches=False):
     """The referee's statistics for each round, which must be those of the bulk run."""
     variant, options = variant_and_options(seed)
     rounds = [
@@ -48,10 +59,10 @@ def judged(players, seed, games=2, matches=False):
 @pytest.mark.parametrize("player", PLAYERS)
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_referee_accepts_rounds(player, seed):
-    assert len(judged(player, seed)) == 2
+    assert len(judged(player, seed)) == GAMES
 
 
-@pytest.mark.parametrize("seed", range(100, 110))
+@pytest.mark.parametrize("seed", range(100, sized(106, 110)))
 def test_the_referee_accepts_matches(seed):
     players = (*PLAYERS, "planner,random")[seed % 6]
     assert judged(players, seed, games=1, matches=True)
@@ -76,26 +87,28 @@ def test_each_player_uses_every_effect_and_timing(player):
     assert all(happened.values()), happened
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(sized(4, 12)))
 def test_cards_are_conserved_at_every_decision(seed):
     variant, options = variant_and_options(seed)
     game, deck = variant.new_game(seed), Counter(UnoRound.deck(options))
+    dealt = Counter(base_cards([card for hand in game.history[0]["hands"] for card in hand]))
+    assert dealt == Counter(DECK * options["decks"]) or options["hand_size"] != "all"
     while not game.is_over:
-        hands = [game.view(seat).hand for seat in range(4)]
+        hands = [game.view(seat).hand for seat in range(options["seats"])]
         held = [card for hand in hands for card in hand]
-        assert Counter(base_cards([*held, *game.view().played])) == Counter(DECK * 2)
+        assert Counter(base_cards([*held, *game.view().played])) == dealt
         assert Counter(held) <= deck
         game.apply(game.suggest(PLAYERS[seed % 3]))
     referee.check(game.history, options, False)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(sized(3, 8)))
 def test_the_mover_sees_the_hand_that_the_referee_counts(seed):
     variant, options = variant_and_options(seed)
     game, seen, counted = variant.new_game(seed), {}, []
     while not game.is_over:
         if game.view().phase == "play":
-            turns = sum(event["event"] in UnoRound.TURN_EVENTS for event in game.history)
+            turns = sum(event["event"] in UnoRound.TURN_EVENTS for event in game.view().history)
             seen[turns] = sorted(game.view().hand)
         game.apply(game.suggest("random"))
     referee.check(game.history, options, False, lambda position, _: counted.append(sorted(position["hand"])))
@@ -105,10 +118,10 @@ def test_the_mover_sees_the_hand_that_the_referee_counts(seed):
 @pytest.mark.parametrize(("player", "games"), list(zip(PLAYERS, (200, 200, 200, 2, 50), strict=True)))
 def test_games_end(player, games):
     """The engine checks every move itself, and would raise."""
-    for seed in range(300, 360):
+    for seed in range(300, sized(310, 360)):
         assert len(played_rows(variant_and_options(seed)[0], player, games, seed)) == games
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(sized(4, 12)))
 def test_the_columns_of_each_turn_are_the_referees(tmp_path, seed):
     check_turns(tmp_path, "uno-guandan", variant_and_options(seed)[0], PLAYERS[seed % 3], 1, seed)

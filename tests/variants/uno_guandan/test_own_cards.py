@@ -34,7 +34,7 @@ def test_a_card_is_typed_by_its_name_or_title(variant, typed, name):
     assert game.view(0).hand == ("S3", "S9", name)
     game.apply(f"S9 {typed}")
     assert [event["attached"] for event in game.history if event["event"] == "play"] == [[name]]
-    assert name in hand(f"S9 {typed}", variant, jobs=1).run["hands"][0]
+    assert name in hand(f"S9 {typed}", variant, games=10, jobs=1).run["hands"][0]
 
 
 def test_a_title_of_several_colours_needs_its_colour():
@@ -76,7 +76,9 @@ def test_a_skipped_turn_is_a_decision_with_only_a_pass():
 @pytest.mark.slow
 def test_hand_takes_a_banned_kind():
     def kinds(**banned):
-        return {row.more["kind"] for row in hand("S9 D9", OWN, jobs=1, **banned).rows_of("legal_plays")}
+        return {
+            row.more["kind"] for row in hand("S9 D9", OWN, games=10, jobs=1, **banned).rows_of("legal_plays")
+        }
 
     assert kinds() - kinds(banned="pair:2") == {"pair"}
     with pytest.raises(InputError, match="triple"):
