@@ -14,6 +14,8 @@ from tests.support import ROOT
 from tests.test_new_game import RUNNER
 
 GUIDE = (ROOT / "docs" / "new-effect.md").read_text("utf-8")
+# A first run also compiles what other questions would need.
+ONLY_WHAT_RUNS = "from sim.engine.simulation import Simulation\nSimulation.warmups = lambda _: {}\n"
 
 
 def patched_files():
@@ -41,10 +43,16 @@ def test_the_new_effect_happens(tmp_path):
     ).items():
         (tmp_path / name).write_text(text, "utf-8")
     (line,) = ([*shlex.split(line), "--jobs", "1"] for line in re.findall(r"(?m)^cardlab .*", GUIDE))
+    lines = [line, [*line, "--set", "cards.sweep.clear=false"]]
     printed = subprocess.check_output(
-        [sys.executable, "-c", RUNNER, json.dumps([line, [*line, "--set", "cards.sweep.clear=false"]])],
+        [
+            sys.executable,
+            "-c",
+            ONLY_WHAT_RUNS + RUNNER,
+            json.dumps(lines),
+        ],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        env=os.environ | {"PYTHONPATH": str(tmp_path), "NUMBA_OPT": "0"},
         encoding="utf-8",
     )
     cleared, only_skipped = (

@@ -18,10 +18,12 @@ from tests.support import ROOT
 QUESTION = "simulate guandan --players greedy --metric finish"
 RUN = f"{QUESTION} --jobs 1 --out out"
 pytestmark = pytest.mark.usefixtures("blank_plots")
-# The command, which also says when the workers have done some of the work.
+# The command, which compiles no kernel for its long run, and says when the workers have done some of it.
 ANNOUNCING = """
 from cardlab.cli import main
 from experiments.render.progress import ProgressBar
+from sim.engine.simulation import Simulation
+Simulation.repays_specialising = lambda *_: False
 ProgressBar.advance = lambda self, label, share: share and print(flush=True)
 main()
 """
@@ -126,7 +128,7 @@ def test_ctrl_c(earlier, jobs):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # Background jobs ignore it.
     ) as process:
         try:
-            for _ in range(8):
+            for _ in range(3):
                 process.stdout.readline()
             os.killpg(process.pid, signal.SIGINT)
             _, err = process.communicate(timeout=120)

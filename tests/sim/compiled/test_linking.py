@@ -15,7 +15,7 @@ from sim.errors import GameError
 from sim.execution import runner
 from sim.minds import PLANNER
 from sim.players.spec import read_players
-from tests.support import GAMES, ROOT, match_options, random_cards
+from tests.support import GAMES, ROOT, match_options, random_cards, random_kinds, sized
 from variants import load
 
 pytestmark = pytest.mark.slow
@@ -46,7 +46,7 @@ def test_no_mix_of_players_and_no_question_compiles_again(game):
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("player", ["greedy", "planner", "greedy:10%,learned"])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(sized(3, 6)))
 def test_a_plain_job_plays_the_games_of_a_recorded_one(game, player, seed):
     simulation = load(game, **match_options(game, seed)).play_simulation(read_players(player), matches=True)
     assert np.array_equal(all_rows(simulation, seed), all_rows(simulation, seed, recording=True))
@@ -76,38 +76,51 @@ def test_a_player_that_is_not_linked_stops_the_run(monkeypatch):
 
 TALLY = """
 import json, sys
+from sim.compiled import Kernel
+from sim.engine import kernels, loop
+from sim.players.kinds import KINDS
 from sim.players.spec import read_players
 from variants import load
 
-def tallies(cases, specialised):
-    for game, options, players in cases:
-        simulation = load(game, **options).play_simulation(read_players(players), True)
-        if specialised:
-            simulation.specialise()
-        yield {name: each.tolist() for name, each in simulation.tally(1, range(4)).items()}
+def simulations(cases):
+    return [load(game, **options).play_simulation(read_players(who), True) for game, options, who in cases]
+
+def tallies(cases):
+    return [{k: v.tolist() for k, v in run.tally(1, range(4)).items()} for run in simulations(cases)]
+
+def keep_only_greedy(cases):
+    for engine, lineup in {run.kernel: run.lineup for run in simulations(cases)}.items():
+        ask = kernels._asking(engine._parts[1], [KINDS["greedy"].number], kernels._ask_nobody)
+        engine.loop = Kernel(loop.turn_loop(*engine._parts, ask, lineup))
 """
 
 
-def assert_stock_numba_agrees(cases, specialised):
-    script = f"{TALLY}\nprint(json.dumps(list(tallies(json.load(sys.stdin), {specialised}))))"
-    stock = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1", "PYTHONPATH": str(ROOT)}
+def assert_stock_numba_agrees(cases, first=""):
+    script = f"{TALLY}\ncases = json.load(sys.stdin)\n{first}\nprint(json.dumps(tallies(cases)))"
+    stock = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "PYTHONPATH": str(ROOT)}
     printed = subprocess.check_output(
         [sys.executable, "-c", script], input=json.dumps(cases).encode(), env=stock
     )
     exec(TALLY, names := {})
-    assert json.loads(printed) == list(names["tallies"](cases, False))
+    assert json.loads(printed) == names["tallies"](cases)
+
+
+def varied_options(game, count):
+    """The usual options, and then the largest table and random ones, each with invented kinds."""
+    largest = {"seats": 6, "decks": 2 if game == "gandengyan" else 3}
+    varied = [largest, *(match_options(game, seed) for seed in range(count))]
+    varied += [largest | {"cards": random_cards(seed)} for seed in range(count) if game == "uno-guandan"]
+    return [{}, *(each | {"kinds": random_kinds(game, seed, each)} for seed, each in enumerate(varied))]
 
 
 def test_stock_numba_with_bounds_checks_gives_the_same_tallies():
-    """It is slow to compile, so this is one kernel for each game. The test below has them all."""
-    options = {game: {} for game in GAMES} | {"uno-guandan": {"cards": random_cards(4)}}
-    assert_stock_numba_agrees([(game, options[game], "planner") for game in GAMES], specialised=True)
+    """It is slow to compile, so this loop has one player and no history. The test below has it all."""
+    cases = [(game, options, "greedy") for game in GAMES for options in varied_options(game, 2)]
+    assert_stock_numba_agrees(cases, first="keep_only_greedy(cases)")
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("game", GAMES)
 def test_stock_numba_agrees_for_every_player_under_random_options(game):
-    options = [match_options(game, seed) for seed in range(12)]
-    options += [{"cards": random_cards(seed)} for seed in range(12 if game == "uno-guandan" else 0)]
     lineups = ("greedy,random", "planner,learned", "search:1,planner")
-    assert_stock_numba_agrees([(game, each, players) for each in options for players in lineups], False)
+    assert_stock_numba_agrees([(game, each, who) for each in varied_options(game, 12) for who in lineups])
