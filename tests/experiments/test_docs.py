@@ -20,6 +20,12 @@ QUOTED = {
 }
 
 
+@pytest.fixture(autouse=True)
+def _one_job(monkeypatch):
+    """Workers take longer to start than these examples take to run."""
+    monkeypatch.setattr("sim.execution.runner._WORTH_WORKERS", 1e9)
+
+
 def batches(text):
     """Each block's file name, if it is one, its language and its code."""
     return re.findall(r"(?:`(\S+)`:\s+)?```(\w+)\n(.*?)```", text, re.DOTALL)

@@ -105,7 +105,7 @@ def test_bans_and_demands_limit_the_moves():
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_the_command_that_it_records_repeats_it(cardlab, game):
+def test_the_command_that_it_records_repeats_it(cardlab, blank_plots, game):
     first = cardlab(
         f"hand 9 9 K --others 3/?2 --variant {game} --to-beat 88 --games 30 --format json --out out --jobs 1"
     ).out

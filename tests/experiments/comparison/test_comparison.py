@@ -14,7 +14,7 @@ from experiments.comparison.build import comparison
 from experiments.comparison.scorecard import SCORECARD
 from experiments.core.commands import ScorecardArguments
 from sim.execution import runner
-from tests.support import played_rows
+from tests.support import played_rows, sized
 from variants import load
 from variants.guandan.variant import Guandan
 from variants.interactive.position import check_position
@@ -40,7 +40,7 @@ def test_a_variant_differs_from_itself_no_more_often_than_stated():
     metrics = [measure.name for measure in SCORECARD if measure.phrases]
     experiment = comparison(
         [variant, variant],
-        ScorecardArguments(games=1500, players="greedy", metrics=metrics, independent=True),
+        ScorecardArguments(games=sized(800, 1500), players="greedy", metrics=metrics, independent=True),
     )
     # The second variant takes the next seed.
     found = [differences(experiment.run(seed, runner.Backend())) for seed in range(0, 2 * runs, 2)]

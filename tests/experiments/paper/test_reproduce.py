@@ -1,10 +1,7 @@
 """The main job, run once, against figures worked out by hand."""
 
 import json
-import os
 import re
-import subprocess
-import sys
 from dataclasses import replace
 from math import prod
 
@@ -20,7 +17,7 @@ from experiments.render.i18n import use_language
 from experiments.render.terminal import SCREEN_LINES
 from experiments.reports.pages import page_of
 from tests.experiments.render.texts import misses
-from tests.support import GAMES, ROOT
+from tests.support import GAMES, sized
 from variants import load
 
 CARDS = {"red": 28, "yellow": 26, "blue": 26, "black": 28}
@@ -186,11 +183,11 @@ def check_chinese(result):
 
 
 @pytest.mark.slow
-def test_reproduce_quick(tmp_path):
+def test_reproduce_quick(cardlab, tmp_path):
     """One test, since xdist would run a shared fixture once in each worker."""
-    command = [sys.executable, "-c", "from cardlab.cli import main; main()", "reproduce", "--quick"]
-    env, folder = os.environ | {"PYTHONPATH": str(ROOT)}, tmp_path / "results"
-    printed = subprocess.check_output(command, cwd=tmp_path, env=env, encoding="utf-8")
+    code, printed, err = cardlab(f"reproduce --quick --jobs {sized(1, 2)}")
+    assert code == 0, err
+    folder = tmp_path / "results"
 
     def table(name):
         return pl.read_csv(folder / f"{name}.csv", infer_schema_length=None)

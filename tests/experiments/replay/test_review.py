@@ -7,7 +7,7 @@ from experiments.replay.record import GameRecord
 from experiments.replay.review import _best_other, review
 from sim.analysis.schema import Rounds
 from sim.players.spec import read_players
-from tests.support import GAMES, random_options
+from tests.support import GAMES, random_options, sized
 from variants import PASS, load
 from variants.interactive.playouts import play_out
 
@@ -79,7 +79,7 @@ def test_playouts_do_not_depend_on_who_holds_the_hidden_cards(game, own, others)
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(sized(1, 3)))
 def test_a_round_can_be_played_out_from_any_turn_under_random_rules(game, seed):
     options = random_options(game, seed) | ({"decks": 1} if game == "gandengyan" else {})
     variant, turns = load(game, **options), 0

@@ -11,7 +11,16 @@ from scipy import stats
 
 from experiments import simulate
 from tests.referees.turns import turn_columns
-from tests.support import GAMES, ROOT, by_seating, match_options, random_options, short_matches, transcript
+from tests.support import (
+    GAMES,
+    ROOT,
+    by_seating,
+    match_options,
+    random_options,
+    short_matches,
+    sized,
+    transcript,
+)
 from variants import load
 
 pytestmark = pytest.mark.slow
@@ -74,7 +83,7 @@ def test_every_documented_column_is_the_referees_and_takes_several_values(tmp_pa
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(400, 406))
+@pytest.mark.parametrize("seed", range(400, sized(403, 406)))
 def test_columns_under_random_options(tmp_path, game, seed):
     variant, player = load(game, **random_options(game, seed)), ("random", "greedy", "planner")[seed % 3]
     check_turns(tmp_path, game, variant, player, 4 if game == "gandengyan" else 1, seed)
@@ -82,12 +91,14 @@ def test_columns_under_random_options(tmp_path, game, seed):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_columns_in_a_duel(tmp_path, game):
-    turns = check_turns(tmp_path, game, load(game), "planner,random", 2, 5)
+    turns = check_turns(tmp_path, game, load(game), "planner,random", sized(1, 2), 5)
     assert turns[-1]["seating"] > 0
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize(("players", "count", "seed"), [("greedy", 2, 420), ("planner,random", 1, 421)])
+@pytest.mark.parametrize(
+    ("players", "count", "seed"), [("greedy", 2, 420), *sized([], [("planner,random", 1, 421)])]
+)
 def test_columns_in_matches(tmp_path, game, players, count, seed):
     short = {"match_games": 3} if game == "gandengyan" else {"match_rounds": 2}
     variant = load(game, **match_options(game, seed) | short)
@@ -98,11 +109,11 @@ def test_columns_in_matches(tmp_path, game, players, count, seed):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize(
     ("players", "matches"),
-    [([Dice, "greedy"], False), ([Longest], True), ([Dice], True)],
+    [([Dice, "greedy"], False), ([Longest], True), *sized([], [([Dice], True)])],
 )
 def test_columns_with_a_python_bot(tmp_path, game, players, matches):
     variant = load(game, **{"match_games" if game == "gandengyan" else "match_rounds": 2})
-    check_turns(tmp_path, game, variant, players, 1 if matches else 2, 6, matches)
+    check_turns(tmp_path, game, variant, players, 1 if matches else sized(1, 2), 6, matches)
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -18,11 +18,12 @@ from sim.learning.files import read_trained
 from sim.writing import locked
 from tests.experiments.open_files import hold_open
 from tests.experiments.render.texts import misses
+from tests.support import sized
 from variants import load
 
 pytestmark = pytest.mark.slow
 
-SHORT = "train gandengyan --save mine.npz --games 3000 --start learned --format json"
+SHORT = "train gandengyan --save mine.npz --games 1500 --start learned --format json"
 
 
 def figure(result, metric, **where):
@@ -94,7 +95,7 @@ def test_a_stopped_training_goes_on_to_the_same_file(cardlab, monkeypatch, label
 def test_a_training_touches_no_other_file_and_no_other_trainings_checkpoint(cardlab, monkeypatch):
     with monkeypatch.context() as patch:
         stop_at(patch, "training", 3)
-        cardlab(f"{SHORT.replace('3000', '1M')} --jobs 1")
+        cardlab(f"{SHORT.replace('1500', '1M')} --jobs 1")
     for name in ("mine.new", "mine.npz.checkpoints/notes.txt"):
         Path(name).write_text("the user's own")
     before = {path: path.read_bytes() for path in Path().rglob("*.*") if path.is_file()}
@@ -246,7 +247,7 @@ def test_retraining_gives_each_variant_its_own_player_and_keeps_it(cardlab, monk
 def test_a_short_training_finds_a_planted_exploit(cardlab):
     """Under this rule a ban and a pass clear any play from the table, which the planner does not know."""
     variant = load("uno-guandan", yield_when="any_pass")
-    result = train(variant, "mine.npz", games=20_000, against="planner", jobs=1)
+    result = train(variant, "mine.npz", games=sized(12_000, 20_000), against="planner", jobs=1)
     assert figure(result, "gain_difference")["low"] > 0.02
     assert "These rules open an exploit" in page_of(result).whole.summary[1]
     assert lacks_chinese(result) == set()

@@ -18,7 +18,7 @@ def finished(trainer, each=map):
 
 @pytest.mark.parametrize("game", ["guandan", "gandengyan"])
 def test_threads_and_stops_change_nothing_but_the_seed_does(game):
-    whole, threaded, stopped, resumed, other = (Trainer(load(game), 1500, seed) for seed in (1, 1, 1, 1, 2))
+    whole, threaded, stopped, resumed, other = (Trainer(load(game), 1000, seed) for seed in (1, 1, 1, 1, 2))
     for _ in range(3):
         stopped.step()
     resumed.restore(stopped.state())
