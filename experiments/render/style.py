@@ -163,10 +163,18 @@ def label(axes: Panel, title: str, x: str, y: str, *, scale: Scale = "share") ->
     axes.minorticks_off()
 
 
+def _in_lines(name: str, count: int) -> str:
+    """Break one of so many crowded labels. Chinese has no spaces to break at."""
+    lines = wrapped(name, max(4, 80 // count)) if CHINESE.search(name) else re.split(" (?!a )", name)
+    return "\n".join(lines)
+
+
 def label_keys(axes: Panel, keys: Sequence[str]) -> None:
     names = [shown(term(key)) for key in keys]
     is_crowded = len(names) * max(map(cell_len, names)) > 60
-    axes.set_xticks(range(len(names)), [name.replace(" ", "\n") if is_crowded else name for name in names])
+    axes.set_xticks(
+        range(len(names)), [_in_lines(name, len(names)) if is_crowded else name for name in names]
+    )
     axes.tick_params(axis="x", labelsize=8 if is_crowded else 10)
     axes.set_xlim(-0.6, len(names) - 0.4)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from experiments.core.experiment import rows_in
 from experiments.core.marks import N_
-from experiments.render.i18n import Verbatim, seats_text, term, tr
+from experiments.render.i18n import Verbatim, language, seats_text, term, tr
 from sim.cards.functions import COLOUR_NAMES
 
 ROW_COUNT = "Cards of this row"  # With ": " and a row's name, it is the title of a column or a metric.
@@ -16,47 +16,54 @@ _PAPER_ROWS = {
     "palette": N_("Palette"),
 }
 # A preset's titles are Chinese, so that they can be typed. Unlike a user's, they have English too.
-_RUNS = {"顺子": N_("straight"), "连对": N_("pair run")}
-_OF_PRESETS = {
-    "uno-guandan-plus": {"跳过": N_("Skip"), "加二": N_("Draw Two")},
+_IN_ENGLISH = {
+    "uno-guandan-plus": {"跳过": "Skip", "加二": "Draw Two"},
     "doudizhu": {
-        **_RUNS,
-        "三张": N_("triple"),
-        "三带一": N_("triple with a single"),
-        "三带一对": N_("triple with a pair"),
-        "飞机": N_("plane"),
-        "飞机带单": N_("plane with singles"),
-        "飞机带对": N_("plane with pairs"),
-        "四带二": N_("four with two singles"),
-        "四带两对": N_("four with two pairs"),
+        "顺子": "straight",
+        "连对": "pair run",
+        "三张": "triple",
+        "三带一": "triple with a single",
+        "三带一对": "triple with a pair",
+        "飞机": "plane",
+        "飞机带单": "plane with singles",
+        "飞机带对": "plane with pairs",
+        "四带二": "four with two singles",
+        "四带两对": "four with two pairs",
     },
-    "paodekuai": {**_RUNS, "三带二": N_("triple with two cards"), "飞机带翅膀": N_("plane with wings")},
+    "paodekuai": {
+        "顺子": "straight",
+        "连对": "pair run",
+        "三带二": "triple with two cards",
+        "飞机带翅膀": "plane with wings",
+    },
 }
+
+
+def _shown(preset: str, title: str) -> str:
+    return Verbatim(_IN_ENGLISH.get(preset, {}).get(title, title) if language() == "en" else title)
 
 
 class Titles:
     """The titles in the records of some variants. Where two differ about a row, the first counts."""
 
     def __init__(self, *records: Mapping[str, Any]) -> None:
-        # The title of each row that has one to show. Only a preset's is translated.
-        self._own: dict[str, str] = {}
-        self._kinds: dict[str, str] = {}
+        self._own: dict[str, tuple[str, str]] = {}  # the preset and title of each row of cards that has one
+        self._kinds: dict[str, tuple[str, str]] = {}
         self._seats = records[0].get("options", {}).get("seats", 4) if records else 4
         for record in records:
-            english = _OF_PRESETS.get(record.get("base", ""), {})
             for row, keys in rows_in(record, "cards").items():
-                if (title := keys.get("title")) or row not in _PAPER_ROWS:
-                    self._own.setdefault(row, english.get(title, Verbatim(title or row)))
+                if keys.get("title") or row not in _PAPER_ROWS:
+                    self._own.setdefault(row, (record["base"], keys.get("title") or row))
             for row, keys in rows_in(record, "kinds").items():
-                if (title := keys.get("title")) is not None:  # An added row has the key even if it is empty.
-                    self._kinds.setdefault(row, english.get(title, Verbatim(title or row.replace("_", " "))))
+                if "title" in keys:  # An added row has the key even if it is empty.
+                    self._kinds.setdefault(row, (record["base"], keys["title"] or row.replace("_", " ")))
 
     def of_row(self, row: str) -> str:
-        return tr(self._own.get(row) or _PAPER_ROWS.get(row, Verbatim(row)))
+        return _shown(*self._own[row]) if row in self._own else tr(_PAPER_ROWS.get(row, Verbatim(row)))
 
     def own_kind(self, kind: str) -> str | None:
         """Name a kind of play, unless it is built in and has no title."""
-        return tr(self._kinds[kind]) if kind in self._kinds else None
+        return _shown(*self._kinds[kind]) if kind in self._kinds else None
 
     def of_kind(self, kind: str) -> str:
         """Name a kind of play. Any other key, such as a colour, is put into words too."""

@@ -116,7 +116,7 @@ def test_hand_shows_attached_cards_and_a_card_in_place_of_a_pass():
         ),
         ("doudizhu", {"event": "show", "seat": 0, "cards": ["S3"]}, "shows ♠3", "底牌 ♠3"),
         ("doudizhu", PEASANTS_WIN, "Seats 1 and 2 win", "座位1和2获胜"),
-        ("guandan-six", {"event": "match_result", "winner": 1}, "Seats 1, 3 and 5 take", "座位1、3和5"),
+        ("guandan-six", {"event": "match_result", "winner": 1}, "Seats 1, 3 and 5 take", "座位1，3和5"),
     ],
 )
 def test_kinds_and_teams_in_both_languages(variant, event, english, chinese):
