@@ -17,8 +17,9 @@ from experiments.rule_search.sampling import Sampler, Stage
 from sim.execution.runner import Backend
 
 VARY = (
-    *("hand_size=4,5,6", "dealer_extra", "wilds", "draw", "wild_single", "wild_in_last_play"),
-    *("pair_runs", "pass_is_final"),
+    *("hand_size=4,5,6", "dealer_extra=0,1", "wilds=jokers_and_turned_rank,jokers"),
+    *("draw=refill,trick_winner,everyone", "wild_single=when_lacking,never"),
+    *("wild_in_last_play", "pair_runs", "pass_is_final"),
 )
 AIM, REQUIREMENT = "seat_spread", "turns <= base_turns"
 SEEDS, SAVING, CLOSE = range(1, 21), 20, 0.005

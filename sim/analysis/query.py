@@ -113,7 +113,10 @@ class Query(Reducer):
         numbers = {name: _numbers(self.columns.named[name], table[name]) for name in used}
         given = self.given.formula.evaluate(numbers).is_true if self.given else True
         events = (event.formula.evaluate(numbers).whole_numbers() * given for event in self.events)
-        lines = np.broadcast_arrays(unit, *(table[name] for name in self.by), True, given, *events)
+        by = (
+            table[name].copy() for name in self.by
+        )  # The next batch overwrites the buffer that they are in.
+        lines = np.broadcast_arrays(unit, *by, True, given, *events)
         return [line[table["ends_match"] > 0] if per == "match" else line for line in lines]
 
     def add_up(self, units: range, *batches: Iterable[Any]) -> Totals:

@@ -108,7 +108,9 @@ def test_measures_of_self_play(game, changes, player, games):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_measures_of_matches(game):
-    options = match_options(game, 4) | ({} if game == "gandengyan" else {"match_rounds": 0})
+    options = match_options(game, 4) | (
+        {"match_games": 5, "sides": "each"} if game == "gandengyan" else {"match_rounds": 0}
+    )
     variant, matches, again, turns, rounds = load(game, **options), 10, [], 0, 0
     for number in range(matches):
         events = transcript(variant, "greedy", number, matches=True)

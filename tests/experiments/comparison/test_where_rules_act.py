@@ -1,5 +1,6 @@
 """A rule is measured where it acts, and the very same games get no verdict."""
 
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
@@ -23,19 +24,24 @@ def answers(result):
 def test_the_options_of_matches_are_those_that_change_matches_and_no_single_game(game):
     # Some options act only where another is set, so they are tried under each of these.
     settings = {
-        "guandan": [{"start_level": "5"}, {"straight_flush_beats": 4, "start_level": "Q"}],
-        "gandengyan": [{"bombs": True, "hand_size": 8, "draw": "everyone"}],
+        "guandan": [{"start_level": "5"}, {"straight_flush_beats": 4, "start_level": "Q", "decks": 3}],
+        "gandengyan": [
+            {"bombs": True, "hand_size": 8, "draw": "everyone"},
+            {"bombs": True, "hand_size": 12, "draw": "none", "follow": "any_higher", "sides": "dealer_alone"}
+            | {"wild_in_last_play": True, "kinds": {"pair_with_two": {"each": 2, "singles": 2}}},
+        ],
     }[game]
     options = type(load(game).options)
 
+    def neighbours(start, name):
+        for value in [(1, 1, 1)] if name == "level_steps" else islice(start.options.values(name).every(), 3):
+            if value != getattr(start.options, name):
+                with suppress(InputError):
+                    yield start.with_options(**{name: value})
+
     def changes(name, matches):
         for start in (load(game, **setting) for setting in settings):
-            values = [
-                value
-                for value in islice(options.values(name).every(), 3)
-                if value != getattr(start.options, name)
-            ]
-            for changed in (start.with_options(**{name: value}) for value in values):
+            for changed in neighbours(start, name):
                 both = [
                     played_rows(each, "random", 30 if matches else 2000, 1, matches)
                     for each in (start, changed)
@@ -45,7 +51,8 @@ def test_the_options_of_matches_are_those_that_change_matches_and_no_single_game
         return False
 
     fields = ["turns", "winner", *(["winnings"] if game == "gandengyan" else [])]
-    idle = [name for name in options.model_fields if name != "decks" and not changes(name, False)]
+    untried = ("kinds", "leave_out", "extra_shown")  # Two list no values, and random players ignore the last.
+    idle = [name for name in options.model_fields if name not in untried and not changes(name, False)]
     assert sorted(idle) == sorted(options.of_matches)
     assert [name for name in idle if not changes(name, True)] == []
 

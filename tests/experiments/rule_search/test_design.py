@@ -15,7 +15,8 @@ from sim.execution.runner import Backend
 from sim.learning.files import read_trained
 
 SEARCH = (
-    "design gandengyan-classic --vary hand_size=4,5,6 --vary draw --vary dealer_extra --minimize seat_spread "
+    "design gandengyan-classic --vary hand_size=4,5,6 --vary draw=refill,trick_winner,everyone "
+    "--vary dealer_extra=0,1 --minimize seat_spread "
     "--require turns<=1.2*base_turns --players greedy --budget 40k --jobs 1"
 )
 

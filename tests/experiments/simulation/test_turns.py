@@ -191,7 +191,9 @@ QUESTION = {"players": "greedy", "event": "NOT can_play", "given": "won", "by": 
 @pytest.mark.parametrize("game", GAMES)
 def test_saving_changes_no_figure(tmp_path, game):
     """A run that saves has smaller chunks, so these games are split in another way."""
-    saving, _ = saved_turns(tmp_path, game, games=300, **QUESTION)
+    saving, turns = saved_turns(tmp_path, game, games=300, **QUESTION)
+    counted = {int(row.key): row.trials for row in saving.rows_of("event") if row.key}
+    assert counted == dict(turns.filter("won")["hand_size"].value_counts().rows())
     assert simulate(game, 300, per="turn", **QUESTION, jobs=1).table.equals(saving.table)
 
 
