@@ -11,11 +11,20 @@ from variants import Variant
 
 DIFFERENCE = "_difference"  # ends the name of a metric's difference from the first variant
 
-# An even share, a one-sided finish and the stronger player's seats all depend on the seats and teams.
+# These are shares that are even at a half, wherever two equal teams play.
+_OF_TWO_TEAMS = (
+    *(
+        "leader_win_rate",
+        "leader_advantage",
+        "lead_change_rate",
+        "comeback_rate",
+        "repeat_win_rate",
+        "snowball",
+    ),
+)
+# A one-sided finish and the stronger player's seats depend on the very seats and teams.
 _NEED_SAME_SIDES = (
-    *("leader_win_rate", "leader_advantage", "seat_spread", "skill_win_rate", "skill_edge"),
-    *("lead_change_rate", "payment_spread", "comeback_rate", "repeat_win_rate", "snowball", "use_worth"),
-    "one_sided_rate",
+    *("seat_spread", "skill_win_rate", "skill_edge", "payment_spread", "use_worth", "one_sided_rate"),
     # These are metrics of `simulate`, which `design` may name.
     *("finish", "spring_rate", "seat_win_rate", "seat_match_win_rate", "seat_payment", "winnings"),
 )
@@ -30,11 +39,17 @@ _MEANINGS = {
 }
 
 
+def _has_two_teams(variant: Variant[Any]) -> bool:
+    sides = list(variant.sides())
+    return len(sides) > 2 and sides == [0, 1] * (len(sides) // 2)
+
+
 def incomparable(ours: Variant[Any], theirs: Variant[Any]) -> list[str]:
     """Return the names of the measures that do not mean the same in both, and so have no difference."""
     names: list[str] = []
     if list(ours.sides()) != list(theirs.sides()):
         names += _NEED_SAME_SIDES
+        names += () if _has_two_teams(ours) and _has_two_teams(theirs) else _OF_TWO_TEAMS
     if not (isinstance(ours, type(theirs)) or isinstance(theirs, type(ours))):
         names += _NEED_SAME_GAME
     for (option, value), measures in _MEANINGS.items():
