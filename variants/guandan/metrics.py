@@ -145,7 +145,11 @@ def round_metrics(
     one, cards = c.header.one, 54 * play.decks
     bombs = {str(size): c.bombs_by_size[size] for size in range(SMALLEST_BOMB, largest_bomb(play) + 1)}
     bombs |= {kind_names[kind]: c.plays_by_kind[kind] for kind in (STRAIGHT_FLUSH, JOKER_BOMB)}
-    by_kind = {name: (c.plays_by_kind[kind], one) for kind, name in enumerate(kind_names)}
+    by_kind = {  # A name such as plain_triple only holds the number of a row whose shape was changed.
+        name: (c.plays_by_kind[kind], one)
+        for kind, name in enumerate(kind_names)
+        if play.in_play >> kind & 1 or not name.startswith("plain_")
+    }
     by_size = {name: (column, one) for name, column in bombs.items()}
     seats = [str(seat) for seat in range(play.seats)]
     per = _seats_held(players, one, c.player_seats)

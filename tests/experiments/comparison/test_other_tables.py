@@ -30,6 +30,12 @@ def test_a_landlord_has_duels_in_single_games_and_no_spread_or_snowball():
     assert [line.metric for line in result.compared] == ["turns"]
 
 
+def test_only_a_variants_own_kinds_are_counted():
+    variant = load("guandan kinds.triple.singles=1 without_kinds=tube")
+    counted = [name for name in variant.schema().columns if name.startswith("plays_by_kind_")]
+    assert sorted(counted) == sorted(f"plays_by_kind_{name}" for name in load("guandan").kind_names)
+
+
 def test_a_stored_result_no_longer_calls_other_hands_the_same_deals():
     changes = [{}, {"hand_size": 6}, {"bombs": True}]
     variants = [
