@@ -21,6 +21,8 @@ FINDINGS = {"README.md": "Findings", "README.zh.md": "主要结果"}
 VARIANTS = {
     "Guandan": "guandan",
     "掼蛋": "guandan",
+    "Six seats": "guandan-six",
+    "六人掼蛋": "guandan-six",
     "UNO-Guandan": "uno-guandan",
     "UNO 掼蛋": "uno-guandan",
     "Gandengyan": "gandengyan",
@@ -39,6 +41,7 @@ TRACKED = {".json", ".md", ".csv", ".png"}
 @pytest.fixture(scope="module")
 def rows():
     paths = [ROOT / "figures" / "result.json", *ROOT.glob("figures/design/*/*.json")]
+    paths += ROOT.glob("figures/six-seats/*.json")
     return [row for path in paths for row in cardlab.read_result(path).table.rows(named=True)]
 
 
