@@ -61,7 +61,7 @@ def test_every_metric_agrees_with_counting(game, options):
     variant = load(game, **options)
     simulations = [simulation for simulation in variant.odds.simulations if not simulation.optional]
     metrics = [m.name for simulation in simulations for m in simulation.metrics if m.name not in BY_COLOUR]
-    rows = odds(variant, sized(40_000, 100_000), metrics=metrics, seed=3, jobs=1).table.to_dicts()
+    rows = odds(variant, 100_000, metrics=metrics, seed=3, jobs=1).table.to_dicts()
     exact = {(row["metric"], row["key"]): row["estimate"] for row in rows if row["method"] == "exact"}
     assert {metric for metric, _ in exact} == set(metrics)
     for row in rows:

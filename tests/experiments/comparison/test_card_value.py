@@ -8,10 +8,10 @@ from scipy import stats
 
 from experiments import compare
 from tests.referees.cards import JOKERS, base_cards, rank_of
-from tests.support import sized, transcript
+from tests.support import transcript
 from variants import load
 
-GAMES = sized(200, 500)
+GAMES = 500
 FUNCTIONS = {
     **{f"{colour}_bans": f"BAN_{colour.upper()}" for colour in ("red", "yellow", "blue", "green")},
     "reverse_cards": "REVERSE",

@@ -11,7 +11,7 @@ from experiments import compare, simulate
 from experiments.comparison.measures import SELF_PLAY, OfMetric
 from experiments.comparison.scorecard import SCORECARD
 from tests.referees.cards import base_cards
-from tests.support import GAMES, REFEREES, by_seating, match_options, random_options, sized, transcript
+from tests.support import GAMES, REFEREES, by_seating, match_options, random_options, transcript
 from variants import load
 
 TURNS = ("play", "pass", "yield", "discard")
@@ -80,7 +80,7 @@ def counts_of(game, options, events):
     ],
 )
 def test_measures_of_self_play(game, changes, player, games):
-    variant, total, games = load(game, **changes), Counter(), games // sized(2, 1)
+    variant, total = load(game, **changes), Counter()
     options, seats = variant.options.model_dump(mode="json"), changes.get("seats", 4)
     for number in range(games):
         total.update(counts_of(game, options, transcript(variant, player, number)[1:]))

@@ -18,7 +18,6 @@ from sim.learning.files import read_trained
 from sim.writing import locked
 from tests.experiments.open_files import hold_open
 from tests.experiments.render.texts import misses
-from tests.support import sized
 from variants import load
 
 pytestmark = pytest.mark.slow
@@ -247,7 +246,7 @@ def test_retraining_gives_each_variant_its_own_player_and_keeps_it(cardlab, monk
 def test_a_short_training_finds_a_planted_exploit(cardlab):
     """Under this rule a ban and a pass clear any play from the table, which the planner does not know."""
     variant = load("uno-guandan", yield_when="any_pass")
-    result = train(variant, "mine.npz", games=sized(12_000, 20_000), against="planner", jobs=1)
+    result = train(variant, "mine.npz", games=20_000, against="planner", jobs=1)
     assert figure(result, "gain_difference")["low"] > 0.02
     assert "These rules open an exploit" in page_of(result).whole.summary[1]
     assert lacks_chinese(result) == set()

@@ -53,7 +53,7 @@ def test_a_plain_job_plays_the_games_of_a_recorded_one(game, player, seed):
 
 
 def test_only_a_long_run_gets_a_kernel_of_its_own_and_it_plays_the_same_games(monkeypatch):
-    variant = load("gandengyan", **match_options("gandengyan", 7) | {"bombs": True})
+    variant = load("gandengyan", **match_options("gandengyan", 7) | {"bombs": True, "without_kinds": []})
     simulation = variant.play_simulation(read_players("greedy:no-bombs,greedy"), matches=True)
     monkeypatch.setitem(simulation.specialised.__dict__, "_folder", None)
     tasks = [runner.Task(simulation, 50)]
