@@ -4,7 +4,7 @@ import mmap
 
 import numpy as np
 
-from sim.compiled.records import Integers, Record, dtype_of
+from sim.compiled.records import Integers, Record, width_of
 
 
 def room_for(layout: type[Record]) -> Integers:
@@ -12,4 +12,4 @@ def room_for(layout: type[Record]) -> Integers:
 
     numpy would often clear them all, which takes longer than a game does.
     """
-    return np.frombuffer(mmap.mmap(-1, dtype_of(layout).itemsize, access=mmap.ACCESS_COPY), np.int64)
+    return np.frombuffer(mmap.mmap(-1, 8 * width_of(layout), access=mmap.ACCESS_COPY), np.int64)

@@ -39,6 +39,7 @@ from sim.cards.plays import NO_SHAPE, NOTHING, PASS, Play, Shape
 from sim.cards.ranks import weakest
 from sim.compiled import hot_rule, rare_rule, rule
 from sim.minds import first_card, first_suit
+from sim.players.selection import gather_set
 from variants.guandan.rules.legal import PLAIN_KINDS, sizes_to_try
 from variants.guandan.rules.params import RoundRules, allows
 from variants.guandan.rules.plays import (
@@ -196,8 +197,10 @@ def cheapest_bomb(hand: Cards, top: Shape, rules: RoundRules, suit_order: int) -
     holding, for_flush = holding_of(hand, rules.wild), outside_rank_bombs(hand, rules)
     for wilds in range(holding.wilds + 1):
         shape = _cheapest_bomb_with(wilds, holding.counts, distinct(for_flush) & ~rules.wild, top, rules)
-        if shape.kind != NOTHING:
-            return take(for_flush if shape.kind == STRAIGHT_FLUSH else hand, shape, rules, suit_order)
+        if shape.kind == BOMB:
+            return Play(shape, gather_set(hand, shape.rank, shape.size, rules.wild, suit_order))
+        if shape.kind == STRAIGHT_FLUSH:
+            return take(for_flush, shape, rules, suit_order)
     jokers = in_joker_bombs(holding.counts, rules)
     if jokers:
         shape = joker_bomb(jokers, rules)

@@ -5,7 +5,7 @@ from typing import Final
 from sim.bits import at_least, bit_count, has_bit, largest_count, lowest_bit, ranks_among
 from sim.cards import Cards, distinct
 from sim.cards.kinds import size_at
-from sim.cards.plays import NOTHING, Shape, Shapes, add_shapes, shape_in
+from sim.cards.plays import NO_SHAPE, NOTHING, Shape, Shapes, add_shapes, shape_in
 from sim.compiled import hot_rule, rule
 from sim.compiled.kernel import Kernel
 from sim.minds import PLAIN_SUIT_ORDER
@@ -15,11 +15,14 @@ from variants.guandan.rules.plays import (
     BOMB,
     BOMB_KINDS,
     FLUSH_SIZE,
+    FULL_HOUSE,
     JOKER_BOMB,
+    PAIR,
     SINGLE,
     SMALLEST_BOMB,
     STRAIGHT_FLUSH,
     THREE_JOKERS,
+    TRIPLE,
     Holding,
     flush_tops,
     holding_of,
@@ -32,6 +35,7 @@ from variants.guandan.rules.plays import (
 from variants.guandan.rules.selection import take
 
 PLAIN_KINDS: Final = ~BOMB_KINDS
+_BEFORE_BOMBS: Final = (1 << BOMB) - (1 << FULL_HOUSE)  # and after the triple
 
 
 @rule
@@ -74,18 +78,32 @@ def has_play(holding: Holding, top: Shape, rules: RoundRules) -> bool:
     return _has_any_kind(holding, top, rules)
 
 
+@hot_rule
+def _has_kind(holding: Holding, kind: int, top: Shape, rules: RoundRules) -> bool:
+    size, last, step = sizes_to_try(holding, kind, top, rules)
+    while size <= last:
+        if playable(holding, kind, size, top, rules):
+            return True
+        size += step
+    return False
+
+
+@hot_rule
+def _has_better_bomb(holding: Holding, top: Shape, rules: RoundRules) -> bool:
+    """Each kind has its own call, so that it is compiled apart."""
+    if _has_kind(holding, BOMB, top, rules) or _has_kind(holding, STRAIGHT_FLUSH, top, rules):
+        return True
+    return in_joker_bombs(holding.counts, rules) != 0 and _has_kind(holding, JOKER_BOMB, top, rules)
+
+
 @rule
 def _has_any_kind(holding: Holding, top: Shape, rules: RoundRules) -> bool:
-    kinds = kinds_to_try(holding, top, rules)
+    kinds = 0 if is_bomb(top.kind) else kinds_to_try(holding, top, rules) & PLAIN_KINDS
     while kinds:
-        kind = lowest_bit(kinds)
-        size, last, step = sizes_to_try(holding, kind, top, rules)
-        while size <= last:
-            if playable(holding, kind, size, top, rules):
-                return True
-            size += step
+        if _has_kind(holding, lowest_bit(kinds), top, rules):
+            return True
         kinds &= kinds - 1
-    return False
+    return may_have_bomb(holding, rules) and _has_better_bomb(holding, top, rules)
 
 
 @rule
@@ -110,18 +128,52 @@ def _add_sizes(
         size += step
 
 
+@hot_rule
+def _add_kind(shapes: Shapes, holding: Holding, kind: int, top: Shape, rules: RoundRules) -> None:
+    _add_sizes(shapes, holding, kind, sizes_to_try(holding, kind, top, rules), top, rules)
+
+
+@hot_rule
+def _add_set(shapes: Shapes, holding: Holding, kind: int, top: Shape, rules: RoundRules) -> None:
+    add_shapes(shapes, kind, playable(holding, kind, kind + 1, top, rules), kind + 1)
+
+
+@rule
+def _add_kinds(shapes: Shapes, holding: Holding, kinds: int, top: Shape, rules: RoundRules) -> None:
+    while kinds:
+        _add_kind(shapes, holding, lowest_bit(kinds), top, rules)
+        kinds &= kinds - 1
+
+
 @rule
 def list_shapes(shapes: Shapes, holding: Holding, top: Shape, rules: RoundRules) -> None:
-    """List the shapes by kind, but for bombs of five or more, which come last."""
-    shapes.length, kinds, longest = 0, kinds_to_try(holding, top, rules), 0
-    while kinds:
-        kind = lowest_bit(kinds)
-        size, last, step = sizes_to_try(holding, kind, top, rules)
-        if kind == BOMB:
-            longest, last = last, min(last, size)
-        _add_sizes(shapes, holding, kind, (size, last, step), top, rules)
-        kinds &= kinds - 1
-    _add_sizes(shapes, holding, BOMB, (SMALLEST_BOMB + 1, longest, 1), top, rules)
+    """List the shapes by kind, but for bombs of five or more, which come last.
+
+    The commonest kinds have their own calls, so that each is compiled apart.
+    """
+    shapes.length, kinds = 0, kinds_to_try(holding, top, rules)
+    if top.kind == NOTHING:
+        _add_set(shapes, holding, SINGLE, NO_SHAPE, rules)
+        _add_set(shapes, holding, PAIR, NO_SHAPE, rules)
+        _add_set(shapes, holding, TRIPLE, NO_SHAPE, rules)
+    elif top.kind <= TRIPLE:
+        _add_set(shapes, holding, top.kind, top, rules)
+    if kinds & _BEFORE_BOMBS:
+        _add_kinds(shapes, holding, kinds & _BEFORE_BOMBS, top, rules)
+    add_shapes(shapes, BOMB, playable(holding, BOMB, SMALLEST_BOMB, top, rules), SMALLEST_BOMB)
+    if has_bit(kinds, STRAIGHT_FLUSH):
+        _add_kind(shapes, holding, STRAIGHT_FLUSH, top, rules)
+    if kinds >> JOKER_BOMB:
+        _add_kinds(shapes, holding, kinds & -(1 << JOKER_BOMB), top, rules)
+    if at_least(holding.counts, SMALLEST_BOMB + 1 - holding.wilds):
+        _add_sizes(
+            shapes,
+            holding,
+            BOMB,
+            (SMALLEST_BOMB + 1, sizes_to_try(holding, BOMB, top, rules)[1], 1),
+            top,
+            rules,
+        )
 
 
 @rule

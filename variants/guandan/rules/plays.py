@@ -64,7 +64,7 @@ BOMB_KINDS: Final = 1 << BOMB | 1 << STRAIGHT_FLUSH | 1 << JOKER_BOMB
 SMALLEST_BOMB, LARGEST_BOMB = 4, 15
 FULL_HOUSE_SIZE, FLUSH_SIZE, THREE_JOKERS = 5, 5, 3
 
-_FULL_HOUSE: Final = Pattern(each=3, least=1, most=1, singles=0, pairs=1)
+FULL_HOUSE_PATTERN: Final = Pattern(each=3, least=1, most=1, singles=0, pairs=1)
 _USUAL_LENGTHS: Final = 1 << 5 | 1 << 16 + 3 | 1 << 32 + 2
 _MAY_BOMB: Final = sum(
     1 << small + 16 * big for small in range(4) for big in range(4) if small * big >= 4 or 3 in (small, big)
@@ -205,7 +205,7 @@ def joker_bomb(ranks: int, rules: RoundRules) -> Shape:
 @hot_rule
 def may_have_bomb(holding: Holding, rules: RoundRules) -> bool:
     """Say whether there is a bomb, if bombs of a rank and straight flushes are allowed."""
-    of_a_rank = at_least(holding.counts, SMALLEST_BOMB - holding.wilds) & PLAIN_RANKS
+    of_a_rank = at_least(holding.counts, SMALLEST_BOMB - (holding.wilds & 3)) & PLAIN_RANKS
     return (
         of_a_rank | flush_tops(holding.suited, holding.wilds) | in_joker_bombs(holding.counts, rules)
     ) != 0
@@ -219,7 +219,7 @@ def formable(holding: Holding, kind: int, size: int, rules: RoundRules) -> int:
         return ranks | only(rules.level) if holding.wilds >= size else ranks
     if kind == FULL_HOUSE:
         allowance = allowance_of(rules.play)
-        return kinds.formable(holding.counts, holding.wilds, _FULL_HOUSE, 1, EVERY_RANK, allowance)
+        return kinds.formable(holding.counts, holding.wilds, FULL_HOUSE_PATTERN, 1, EVERY_RANK, allowance)
     if kind == STRAIGHT_FLUSH:
         return ranks_among(flush_tops(holding.suited, holding.wilds))
     if kind == JOKER_BOMB:

@@ -11,6 +11,8 @@ from variants.guandan.rules.params import RoundRules
 from variants.guandan.rules.plays import (
     BOMB,
     FLUSH_SIZE,
+    FULL_HOUSE,
+    FULL_HOUSE_PATTERN,
     JOKER_BOMB,
     SINGLE,
     STRAIGHT_FLUSH,
@@ -31,8 +33,11 @@ def needs_of(pool: Cards, shape: Shape, rules: RoundRules) -> int:
         return body_ranks(rank, FLUSH_SIZE)
     if kind == JOKER_BOMB:
         return rules.play.decks * JOKER_RANKS
-    row, counts = pattern(kind, rules), counts_of(within(pool, ~rules.wild))
-    return kinds.needs_of(counts, row, length_at(row, size), rank, rules.level, allowance_of(rules.play))
+    counts, allowance = counts_of(within(pool, ~rules.wild)), allowance_of(rules.play)
+    if kind == FULL_HOUSE:
+        return kinds.needs_of(counts, FULL_HOUSE_PATTERN, 1, rank, rules.level, allowance)
+    row = pattern(kind, rules)
+    return kinds.needs_of(counts, row, length_at(row, size), rank, rules.level, allowance)
 
 
 @rule
