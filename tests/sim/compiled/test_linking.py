@@ -78,7 +78,6 @@ TALLY = """
 import json, sys
 from sim.compiled import Kernel
 from sim.engine import kernels, loop
-from sim.players.kinds import KINDS
 from sim.players.spec import read_players
 from variants import load
 
@@ -88,10 +87,9 @@ def simulations(cases):
 def tallies(cases):
     return [{k: v.tolist() for k, v in run.tally(1, range(4)).items()} for run in simulations(cases)]
 
-def keep_only_greedy(cases):
+def keep_only_plain_jobs(cases):
     for engine, lineup in {run.kernel: run.lineup for run in simulations(cases)}.items():
-        ask = kernels._asking(engine._parts[1], [KINDS["greedy"].number], kernels._ask_nobody)
-        engine.loop = Kernel(loop.turn_loop(*engine._parts, ask, lineup))
+        engine.loop = Kernel(loop.turn_loop(*engine._parts, kernels._ask_linked, lineup))
 """
 
 
@@ -114,9 +112,9 @@ def varied_options(game, count):
 
 
 def test_stock_numba_with_bounds_checks_gives_the_same_tallies():
-    """It is slow to compile, so this loop has one player and no history. The test below has it all."""
-    cases = [(game, options, "greedy") for game in GAMES for options in varied_options(game, 2)]
-    assert_stock_numba_agrees(cases, first="keep_only_greedy(cases)")
+    """It is slow to compile, so this loop has no history and only the planner. The test below has it all."""
+    cases = [(game, options, "planner") for game in GAMES for options in varied_options(game, 2)]
+    assert_stock_numba_agrees(cases, first="keep_only_plain_jobs(cases)")
 
 
 @pytest.mark.thorough
