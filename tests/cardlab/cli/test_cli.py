@@ -188,6 +188,7 @@ def test_bench_counts_the_games_that_it_times(monkeypatch):
     clock, progress = iter(range(0, 100, 2)), SimpleNamespace(compiling=lambda: None)
     monkeypatch.setattr(benchmark, "time", SimpleNamespace(process_time=lambda: next(clock)))
     simulation = load("gandengyan").play_simulation(read_players("greedy"), False)
+    monkeypatch.setattr(type(simulation), "specialise", lambda _: None)
     assert benchmark._timer(simulation, progress)() == simulation.chunk / 2
     assert benchmark._training_timer("gandengyan", progress)() == 8 * 256 / 2
 
