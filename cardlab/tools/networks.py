@@ -44,7 +44,7 @@ def train_preset(preset: str) -> None:
     with ThreadPoolExecutor(read_jobs(None)) as threads:
         while trainer.done < trainer.steps:
             trainer.step(threads.map)
-    save_trained(trainer.trained(), variant.shipped_network)
+    save_trained(trainer.trained(), variant.shipped_network.with_stem(preset))
     print(f"Trained {preset}.")
 
 

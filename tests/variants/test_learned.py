@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from cardlab.tools.networks import RECIPES
 from experiments import simulate
 from sim.learning.files import PARAMETERS, Origin, Trained, write_trained
 from sim.learning.inputs import INPUTS
@@ -16,9 +17,11 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize("preset", presets())
-def test_each_preset_has_its_own_small_network(preset):
+def test_each_preset_has_a_small_network_of_its_own_or_of_its_game(preset):
     variant = load(preset)
-    assert variant.prepared(read_players("learned")[0]).trained.origin.rules == preset
+    assert variant.prepared(read_players("learned")[0]).trained.origin.rules == (
+        preset if preset in RECIPES else variant.game
+    )
     assert variant.shipped_network.stat().st_size < 1_000_000
 
 
