@@ -17,6 +17,7 @@ from experiments.render.document import Cell, Document, ReportTable
 from experiments.training.trainer import Trainer
 from sim.engine.simulation import Simulation
 from sim.execution.runner import Backend, Progress, Task, run_tasks
+from sim.minds import LEARNED, SEARCH
 from sim.players.spec import read_players
 from variants import Play, View, load
 
@@ -102,10 +103,12 @@ def _rate(simulation: Simulation) -> float:
 
 
 def _timer(simulation: Simulation, progress: Progress) -> Callable[[], float]:
-    """It times the kernel that a long run gets."""
-    if not (simulation.specialised or simulation).is_compiled:
+    """The quick players are timed in the kernel that a long run gets."""
+    specialised = None if simulation.lineup.kinds & (1 << SEARCH | 1 << LEARNED) else simulation.specialised
+    if not (specialised or simulation).is_compiled:
         progress.compiling()
-    simulation.specialise()
+    if specialised:
+        simulation.specialise()
     simulation.tally(defaults.SEED, range(1))
     return partial(_rate, simulation)
 

@@ -1,5 +1,6 @@
 """Compiles common kernels once, before xdist's workers would each do so, and sets the install tests apart."""
 
+import gc
 import signal
 
 import pytest
@@ -36,6 +37,12 @@ def pytest_collection_modifyitems(config, items):
     left_out = [item for item in items if any(map(item.get_closest_marker, unwanted))]
     config.hook.pytest_deselected(items=left_out)
     items[:] = [item for item in items if item not in left_out]
+
+
+def pytest_collection_finish():
+    """As in the command, the many objects that imports make are not searched for garbage again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(optionalhook=True)

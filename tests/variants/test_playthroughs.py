@@ -66,9 +66,12 @@ def test_cards_are_conserved(game, seed):
         if event["event"] == "deal":
             hands, stock = [Counter(hand) for hand in event["hands"]], Counter(event.get("stock", ()))
             dealt = sum(hands, stock)
-            assert [dealt[card] for card in DECK] == [
-                variant.options.decks * (card not in left_out) for card in DECK
-            ]
+            deck = Counter({card: variant.options.decks for card in DECK if card not in left_out})
+            assert all(dealt[card] <= deck[card] for card in DECK)
+            if game == "gandengyan" or variant.options.hand_size == "all":
+                assert dealt >= deck
+            else:
+                assert [hand.total() for hand in hands] == [variant.options.hand_size] * len(hands)
         elif event["event"] == "draw":
             stock.subtract(event["cards"])
             hands[event["seat"]].update(event["cards"])

@@ -15,7 +15,8 @@ ASKED = {"players": "greedy", "jobs": 1, "games": 20}
 @pytest.mark.slow
 def test_six_seats_are_set_against_four_in_length_but_not_in_sweeps():
     result = sweep("guandan", "seats=4,6", metrics="turns,one_sided_rate,leader_advantage", **ASKED)
-    assert {row.metric for row in result.rows if "against" in row.more} == {"turns_difference"}
+    compared = {row.metric for row in result.rows if "against" in row.more}
+    assert compared == {"turns_difference", "leader_advantage_difference"}
     assert {row.unit for row in result.rows} == {"games"}  # though level_steps, a rule of matches, differs
     assert [variant["paired"] for variant in result.run["variants"]] == [True, False]
 
