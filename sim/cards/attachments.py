@@ -10,7 +10,6 @@ from sim.bits import (
     bit_count,
     capped,
     cards_of_ranks,
-    count_at,
     exactly,
     lowest_rank,
     nth_bit,
@@ -19,8 +18,8 @@ from sim.bits import (
     ranks_among,
     total_count,
 )
-from sim.cards.core import BIG_JOKER, JOKER_CARDS, SMALL_JOKER
-from sim.cards.kinds import MOST_ALIKE, Allowance, Pattern, body_ranks, size_at, wilds_needed
+from sim.cards.core import JOKER_CARDS
+from sim.cards.kinds import MOST_ALIKE, Allowance, Pattern, body_ranks, jokers_fit, size_at, wilds_needed
 from sim.compiled import hot_rule, rule
 
 NO_CHOICE: Final = -1  # comes before the first, and after the last
@@ -147,6 +146,4 @@ def is_short_play(
         unused = pattern.pairs * length - bit_count(ranks_among(others))
         room = 2 * unused + bit_count(exactly(others, 1) & allowance.wild_ranks)
         return unused >= 0 and spare <= room and not at_least(others, 3)
-    most_alike = max(count_at(others, SMALL_JOKER), count_at(others, BIG_JOKER))
-    jokers_fit = most_alike <= allowance.like_jokers and total_count(others & JOKER_CARDS) <= allowance.jokers
-    return jokers_fit and not at_least(others, MOST_ALIKE + 1)
+    return jokers_fit(others, allowance) and not at_least(others, MOST_ALIKE + 1)

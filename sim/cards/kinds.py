@@ -1,4 +1,4 @@
-"""Kinds of play as rows of data: what a hand can form of one, and what beats what. Bombs are each game's own.
+"""Kinds of play as rows of data: what a hand can form of one, and of what ranks. Bombs are each game's own.
 
 A play has a *body* of so many cards of each of some ranks in a row, and perhaps loose cards or pairs
 attached, of other ranks. Its rank is the top of its body, and its *length* is its number of ranks.
@@ -20,14 +20,13 @@ from sim.bits import (
     exactly,
     lowest_rank,
     only,
-    ranks_above,
     total_count,
     window,
     window_sums,
 )
 from sim.cards.core import ACE, BIG_JOKER, JOKER_CARDS, PLAIN_RANKS, SMALL_JOKER
 from sim.cards.plays import MAX_KINDS
-from sim.cards.ranks import stronger_ranks, weakest
+from sim.cards.ranks import weakest
 from sim.compiled import hot_rule, rule
 
 MOST_ALIKE: Final = 3  # of the loose cards that are attached
@@ -102,12 +101,6 @@ def body_ranks(top: int, length: int) -> int:
     return window(low, length) if low >= 0 else window(0, length - 1) | only(ACE)
 
 
-@hot_rule
-def higher_ranks(pattern: Pattern, rank: int, level: int) -> int:
-    """Return the ranks that beat this one, among plays of one kind and size."""
-    return ranks_above(rank) if pattern.most > 1 else stronger_ranks(rank, level)
-
-
 @rule
 def with_low_ace(word: int) -> int:
     """Drop the jokers, and move every rank up one step to put a second ace below the 2."""
@@ -132,6 +125,12 @@ def sequences(counts: int, wilds: int, length: int, each: int) -> int:
 def _loose_jokers(counts: int, allowance: Allowance) -> int:
     small, big = count_at(counts, SMALL_JOKER), count_at(counts, BIG_JOKER)
     return min(min(small, allowance.like_jokers) + min(big, allowance.like_jokers), allowance.jokers)
+
+
+@rule
+def jokers_fit(attached: int, allowance: Allowance) -> bool:
+    """Say whether all the jokers among these counts may be attached as loose cards."""
+    return _loose_jokers(attached, allowance) == total_count(attached & JOKER_CARDS)
 
 
 @rule
@@ -194,8 +193,7 @@ def attachable(attached: int, allowance: Allowance) -> int:
     """Return the ranks of which one more loose card may join those that are attached."""
     ranks = PLAIN_RANKS & ~at_least(attached, MOST_ALIKE)
     for joker in (SMALL_JOKER, BIG_JOKER):
-        more = attached + only(joker)
-        ranks |= only(joker) * (_loose_jokers(more, allowance) == total_count(more & JOKER_CARDS))
+        ranks |= only(joker) * jokers_fit(attached + only(joker), allowance)
     return ranks
 
 
@@ -229,7 +227,7 @@ def cheapest_attached(
             return 0
         card = only(weakest(choices, level))
         attached, left = attached + card, left - (card & held)
-    is_legal = _loose_jokers(attached, allowance) == total_count(attached & JOKER_CARDS)
+    is_legal = jokers_fit(attached, allowance)
     return attached if is_legal and total_count(attached) == pattern.singles * length else 0
 
 
