@@ -190,7 +190,7 @@ def _first_run(variant: str) -> float:
 def _turn_rate(variant: str, player: str) -> float:
     simulation = load(variant).play_simulation(read_players(player), False)
     turns = simulate(variant, simulation.chunk, players=player, metrics="turns", jobs=1).table["estimate"][0]
-    return _rate(simulation) * float(turns)
+    return max(_rate(simulation) for _ in range(3)) * float(turns)
 
 
 def _seconds(simulation: Simulation, games: int, jobs: int) -> float:
@@ -216,7 +216,7 @@ def _scaling(progress: Progress) -> list[list[Cell]]:
         ("Peak memory of the longer run, in MB", more_memory, "< 500"),
     ]
     for player in ("greedy", "planner"):
-        six, four = (max(_turn_rate(name, player) for _ in range(3)) for name in ("guandan-six", "guandan"))
+        six, four = (_turn_rate(name, player) for name in ("guandan-six", "guandan"))
         checks.append((f"Speed of a turn of guandan-six against guandan, {player}", six / four, ">= 0.5"))
     for game, most in _FIRST_RUNS.items():
         checks.append(
