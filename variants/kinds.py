@@ -198,10 +198,11 @@ class KindOptions(TableOptions):
                 )
         kinds = self.numbered_kinds()
         if len(kinds.names) > MAX_KINDS:
-            wording = (
-                "The table kinds makes {count} kinds of play, bombs included. There may be at most {most}."
+            raise refusal(
+                "The table kinds makes {count} kinds of play, bombs included. There may be at most {most}.",
+                count=len(kinds.names),
+                most=MAX_KINDS,
             )
-            raise refusal(wording, count=len(kinds.names), most=MAX_KINDS)
         in_play = {name: row for name, row in rows.items() if name not in kinds.absent}
         for (first, row), (second, other) in combinations(in_play.items(), 2):
             if row.repeats(other):
@@ -214,8 +215,7 @@ class KindOptions(TableOptions):
                 )
         self._check_formable({name: row for name, row in in_play.items() if row != usual.get(name)})
         if self.most_shapes() > MAX_SHAPES:
-            wording = "The table kinds has too many lengths of play. Narrow the ranks of some rows."
-            raise refusal(wording)
+            raise refusal("The table kinds has too many lengths of play. Narrow the ranks of some rows.")
 
     def _check_formable(self, rows: Mapping[str, KindRow]) -> None:
         for name, row in rows.items():

@@ -13,6 +13,7 @@ from sim.errors import InputError
 from sim.parsing import find_name, match_name, tidy
 from variants import files
 from variants.base import Variant
+from variants.messages import refusal
 from variants.options import read_changes
 
 # A game's folder has a module `variant`, whose PRESETS lists (a description, a variant).
@@ -108,7 +109,7 @@ def _from_file(path: str, preset_named: Callable[[str], Variant[Any]] = _preset)
     try:
         return from_parts(*files.read(path), preset_named)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise refusal("{path}: {why}", path=path, why=error.args[0]) from None
 
 
 def from_parts(

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 
 from sim.errors import InputError, excerpt
 from sim.parsing import TRUTHS, find_name, match_name, read_number, tidy
+from variants.messages import refusal
 
 Translate = Callable[[str], str]
 _NOTHING = ("none", "false", "无")
@@ -43,7 +44,14 @@ class Values(ABC):
         except InputError:
             raise
         except ValueError:
-            raise InputError(f"Option {option} must be {self.allowed()}, not '{excerpt(given)}'.") from None
+            if not (text := excerpt(given)):
+                raise refusal("Option {option} must be {allowed}.", option=option, allowed=self) from None
+            raise refusal(
+                "Option {option} must be {allowed}, not '{text}'.", option=option, allowed=self, text=text
+            ) from None
+
+    def __str__(self) -> str:
+        return self.allowed()
 
 
 class Flag(Values):

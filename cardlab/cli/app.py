@@ -3,8 +3,10 @@
 import atexit
 import gc
 import os
+import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 from typing import Annotated
 
@@ -57,6 +59,19 @@ def _options(
     pass
 
 
+def _report(error: Exception | str) -> None:
+    """Print an error in the language of `--lang`, even if the other flags could not be parsed."""
+    text = str(error)
+    if given := re.search(r"--lang[= ](\S+)", " ".join(sys.argv[1:])):
+        with suppress(InputError, ImportError, OSError):  # The error may be about these very things.
+            from experiments.render.i18n import read_language, use_language
+            from experiments.render.messages import error_text
+
+            with use_language(read_language(given[1])):
+                text = error_text(error)
+    print(f"cardlab: {text}", file=sys.stderr)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
@@ -72,10 +87,10 @@ def main() -> None:
     except KeyboardInterrupt:
         status = 130
     except (InputError, GameError, RunError, MissingRuntime, OSError) as error:
-        print(f"cardlab: {error}", file=sys.stderr)
+        _report(error)
         status = 2 if isinstance(error, InputError) else 1
     except typer.TyperException as error:
-        print(f"cardlab: {error.format_message()}", file=sys.stderr)
+        _report(error.format_message())
         status = 2
     interrupts.let_exit()
     if interrupts.has_abandoned_call():

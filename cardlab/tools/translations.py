@@ -7,6 +7,7 @@ as fuzzy until someone has checked it. An entry that nothing uses any more is re
 import ast
 import re
 from collections.abc import Iterator
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
 from cardlab.cli.catalogue import experiments_by_command
+from cardlab.tools.error_texts import OF_LIBRARIES, wordings_in
 from cardlab.web.form import choices_of
 from experiments.comparison.build import comparison
 from experiments.comparison.scorecard import SCORECARD
@@ -94,9 +96,20 @@ def _texts_of_measures() -> Iterator[str]:
         yield from (about.get(field, "") for field in ("title", "meaning", "group", "axis"))
 
 
+@cache
+def _modules(package: str) -> list[ast.Module]:
+    return [ast.parse(path.read_bytes()) for path in (_ROOT / package).rglob("*.py")]
+
+
 def _nodes(*packages: str) -> Iterator[ast.AST]:
-    for path in (path for package in packages for path in (_ROOT / package).rglob("*.py")):
-        yield from ast.walk(ast.parse(path.read_bytes()))
+    return (node for package in packages for module in _modules(package) for node in ast.walk(module))
+
+
+def _texts_of_errors() -> Iterator[str]:
+    yield from OF_LIBRARIES
+    for package in ("sim", "variants", "experiments", "cardlab"):
+        for module in _modules(package):
+            yield from wordings_in(module)
 
 
 def _literals(*nodes: ast.AST) -> Iterator[str]:
@@ -144,10 +157,12 @@ def in_use() -> Catalog:
         texts += [description, *_texts_of_variant(load(name))]
     for text in filter(None, texts):
         found.add(text)
+    for text in _texts_of_errors():
+        found.add(text, context="error")
     # The engine cannot mark its names of cards and colours, so those that someone has translated count.
     unmarked = set(_literals(*_nodes("sim", "variants")))
     for message in stored():
-        if message.id and message.id in unmarked and message.context not in ("preset", "value"):
+        if message.id and message.id in unmarked and message.context not in ("preset", "value", "error"):
             found.add(message.id, context=message.context)
     return found
 

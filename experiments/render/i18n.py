@@ -73,6 +73,11 @@ def catalogue() -> dict[str, str]:
     return {each.id: _gettext(each.id) for each in plain if isinstance(each.id, str)}
 
 
+def texts_in(context: str) -> list[str]:
+    """Return the English texts that the catalogue has in a context."""
+    return [str(each.id) for each in _chinese() if each.context == context]
+
+
 def _gettext(text: str) -> str:
     return _translations(language()).gettext(text) if text else ""  # The empty text is the header's key.
 

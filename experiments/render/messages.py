@@ -1,32 +1,60 @@
-"""Puts the rules' refusals into the reader's language."""
+"""Puts errors into the reader's language.
 
-from experiments.core.marks import N_
+A `Message` brings its wording and its fields. Any other text is matched against the catalogue's entries with
+the context `error`, which are the f-strings of the code that raises, with numbers for their fields.
+"""
+
+import re
+from functools import cache
+from string import Formatter
+
 from experiments.render.cards import cards_text
-from experiments.render.i18n import tr
+from experiments.render.i18n import language, pgettext, texts_in, tr
 from experiments.render.titles import NO_TITLES, Titles
-from variants.interactive import move_parser
 from variants.messages import Message
+from variants.values import Values
 
-_BRIEFER = {
-    move_parser.NOT_A_CHOICE: N_("That is not one of the choices now."),
-    move_parser.DOES_NOT_BEAT: N_("{cards} does not beat the play on the table."),
-}
+_LONGEST_MATCHED = 2000  # characters
 
 
-def error_text(error: Exception, titles: Titles = NO_TITLES) -> str:
-    """Translate an error's message. One that is not a `Message` stays as it is."""
-    first = error.args[0] if error.args else None
-    return _text(first, titles) if isinstance(first, Message) else str(error)
-
-
-def _text(message: Message, titles: Titles) -> str:
-    fields = {name: _field(name, value, titles) for name, value in message.fields.items()}
-    return tr(_BRIEFER.get(message.wording, message.wording), **fields)
+def error_text(error: BaseException | str, titles: Titles = NO_TITLES) -> str:
+    """Translate an error's message. One that the catalogue lacks stays as it is."""
+    first = next(iter(error.args), None) if isinstance(error, BaseException) else error
+    if not isinstance(first, Message):
+        return str(error) if language() == "en" else _matched(str(error))
+    return tr(first.wording, **{name: _field(name, value, titles) for name, value in first.fields.items()})
 
 
 def _field(name: str, value: object, titles: Titles) -> object:
-    if isinstance(value, Message):
-        return _text(value, titles)
+    if isinstance(value, Message) or name == "why":
+        return error_text(value if isinstance(value, str) else str(value), titles)
+    if isinstance(value, Values):
+        return value.allowed(tr)
     if name in ("card", "cards"):
         return cards_text(str(value).split(), titles).plain
+    if name == "rank":
+        return titles.of_card(str(value))
     return titles.of_kind(str(value)) if name in ("kind", "colour") else value
+
+
+def _matched(text: str) -> str:
+    """A field may be a text of the catalogue in its turn, but one in quotes is the user's own."""
+    for pattern, wording in _patterns() if len(text) <= _LONGEST_MATCHED else ():
+        if found := pattern.fullmatch(text):
+            fields = (
+                field if re.search(rf"""['"]\{{{number}\}}""", wording) else _matched(field)
+                for number, field in enumerate(found.groups())
+            )
+            return pgettext("error", wording).format(*fields)
+    return text
+
+
+@cache
+def _patterns() -> list[tuple[re.Pattern[str], str]]:
+    """Those with the most words come first, since a short one may match the longer one's text too."""
+
+    def pattern(wording: str) -> re.Pattern[str]:
+        parts = Formatter().parse(wording)
+        return re.compile("(?s)" + "".join(re.escape(words) + "(.*?)" * bool(at) for words, at, *_ in parts))
+
+    return [(pattern(wording), wording) for wording in sorted(texts_in("error"), key=len, reverse=True)]

@@ -89,7 +89,7 @@ def test_the_python_page(capsys):
     names = {}
     for _, _, code in batches((ROOT / "docs" / "python.md").read_text("utf-8")):
         exec(code, names)
-    assert "does not beat the pair of rank 8" in capsys.readouterr().out
+    assert "can follow a pair of rank 8" in capsys.readouterr().out
     assert names["trial"].history[-1]["cards"] == ["H9", "D9"]
     assert "<table" in names["result"]._repr_html_()
 

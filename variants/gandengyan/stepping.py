@@ -4,20 +4,23 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from sim.bits import has_bit, lowest_rank
+from sim.bits import has_bit, lowest_rank, only
 from sim.cards import JOKER_CARDS, Cards, cards_in, minus, size_of
 from sim.cards.notation import RANK_NAMES, card_name, card_names
+from sim.cards.plays import Shape
 from sim.engine.history import LoggedEvent, logged
 from variants.gandengyan.metrics import GameRow
 from variants.gandengyan.players.arrangement import arrange
 from variants.gandengyan.rules.legal import MUST_BEAT, WILD_IN_LAST_PLAY
 from variants.gandengyan.rules.match import match_winners
 from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.plays import answering
 from variants.gandengyan.session import HOLDS, PASSED, PLAYED, SHOWED, Session
 from variants.interactive.actions import Play
+from variants.interactive.following import named
 from variants.interactive.protocol import Event, Stepping
 from variants.interactive.view import View
-from variants.messages import message
+from variants.messages import Message, message
 
 
 class GandengyanStepping(Stepping):
@@ -46,6 +49,16 @@ class GandengyanStepping(Stepping):
         hand, table = Cards(*map(int, cards_in(workspace.state.hands[seat]))), workspace.state.table.copy()
         table.seat, weights = seat, workspace.weights[0]
         return arrange(hand, table, self.variant.options.game_rules(), weights, self.variant.kind_names)
+
+    def answers_to(self, top: tuple[str, str, int]) -> list[Message]:
+        (kind, rank, size), hands, rules = top, self.variant.hands, self.variant.options.game_rules()
+        shape = Shape(self.variant.kind_names.index(kind), RANK_NAMES.index(rank), size)
+        wanted = answering(shape.kind, size, shape, rules)
+        shapes = (shape._replace(rank=RANK_NAMES.index(name)) for name in hands.ranks_in_order(None))
+        ranks = [each.rank for each in shapes if wanted & only(each.rank) and hands.has_shape(each)]
+        if ranks and rules.any_higher:
+            return super().answers_to(top)
+        return [named(kind, RANK_NAMES[each]) for each in ranks]
 
     def why_illegal(self, reason: int, view: View, play: Play) -> str:
         if reason == MUST_BEAT:

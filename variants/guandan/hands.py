@@ -17,7 +17,6 @@ from variants.guandan.rules.params import RANDOM_LEVEL, TEAMS, RoundRules, allow
 from variants.guandan.rules.plays import flush_tops, formable, holding_of, is_sized
 from variants.interactive.actions import Play
 from variants.interactive.protocol import CheckedPosition, HandRules, Position
-from variants.messages import refusal
 
 
 class GuandanHands(HandRules):
@@ -100,8 +99,9 @@ class GuandanHands(HandRules):
         if not all(any(checked.sizes[team::TEAMS]) for team in range(TEAMS)):
             raise InputError("All the seats of a team are out, so the round is over.")
         if (count := sum(checked.sizes) + len(checked.gone)) > (dealt := self._cards_dealt()):
-            wording = "The hands and the played cards come to {count} cards, but only {dealt} are dealt."
-            raise refusal(wording, count=count, dealt=dealt)
+            raise InputError(
+                f"The hands and the played cards come to {count} cards, but only {dealt} are dealt."
+            )
         start_position.stock_size = sum(self.variant.deck().values()) - dealt
         if not all(checked.sizes):
             checked.notes.append(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from sim.bits import has_bit
 from sim.cards.notation import RANK_NAMES, card_names
 from sim.engine.history import LoggedEvent
 from variants.guandan import session as s
@@ -11,6 +12,8 @@ from variants.guandan.players.arrangement import list_plan
 from variants.guandan.rules.round import finish_names
 from variants.interactive.actions import Play
 from variants.interactive.protocol import Event, Stepping
+from variants.interactive.view import View
+from variants.messages import Message, message
 
 
 class GuandanStepping(Stepping):
@@ -51,6 +54,29 @@ class GuandanStepping(Stepping):
         }
         if row.ends_match:
             yield {"event": "match_result", "winner": None if row.match_drawn else int(row.match_winner)}
+
+    def answers_to(self, top: tuple[str, str, int]) -> list[Message]:
+        answers, kinds = super().answers_to(top), self.variant.kinds
+        if has_bit(self.variant.options.play_rules().plate_beats, kinds.names.index(top[0])):
+            answers.append(message("any {kind}", kind="plate"))
+        return answers
+
+    def gift_rule(self, view: View) -> Message:
+        options = self.variant.options
+        if view.phase == "tribute":
+            return message("Tribute is the highest card that is not wild.")
+        if options.return_limit == "any":
+            return message(
+                "Any card may be returned."
+                if options.return_level_card
+                else "Any card but a level card may be returned."
+            )
+        return message(
+            "The card that is returned is {rank} or lower, or else the lowest."
+            if options.return_level_card
+            else "The card that is returned is {rank} or lower and no level card, or else the lowest.",
+            rank=options.return_limit,
+        )
 
     def arrangement(self, workspace: Any, seat: int) -> list[Play]:
         planner, rules = workspace.seat_states[seat].planner, self.variant.options.guandan_rules()

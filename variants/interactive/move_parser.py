@@ -14,6 +14,7 @@ from sim.errors import IllegalMove, InputError
 from sim.parsing import find_name, match_name
 from sim.players.decision import ACTION_NAMES, GAME_REASONS, MUST_LEAD, NOT_HELD, NOT_OFFERED
 from variants.interactive.actions import PASS, Play, with_attached
+from variants.interactive.following import how_to_follow
 from variants.interactive.view import View
 from variants.kinds import KindRow, Kinds
 from variants.messages import message, refusal
@@ -22,9 +23,6 @@ Move = Play | str | Iterable[str] | None
 PASSING = ("pass", "yield", "过", "不要", "不出", "让")
 _LONE_CARD = {"ban": "ban", "tribute": "give", "return": "give"}  # the action, by phase
 _FLUSH_SIZE = 5
-# A page that shows the table words these two more briefly.
-NOT_A_CHOICE = "Seat {seat} must now choose one of: {choices}."
-DOES_NOT_BEAT = "{cards}, as {played}, does not beat the {kind} of rank {rank} and size {size}."
 
 
 class Declared(NamedTuple):
@@ -93,6 +91,8 @@ def _read(view: View, typed: Sequence[str], declared: Declared) -> list[Play]:
         return [PASS]
     if lone := _lone_action(view, cards):
         action = Play(lone, "", tuple(card_name(card, functions) for card in cards))
+        if lone == PASS.kind and kind in (None, lone) and action not in view.legal_actions:
+            raise refusal("Such a card is played alone in place of a pass, but never on a lead or a yield.")
         if kind not in (None, lone) or action not in view.legal_actions:
             raise InputError(_choices_message(view))
         return [action]
@@ -198,7 +198,19 @@ def _colour(name: str) -> str:
 
 
 def _choices_message(view: View) -> str:
-    return message(NOT_A_CHOICE, seat=view.seat, choices=", ".join(map(str, view.legal_actions)))
+    actions = view.legal_actions
+    cards = " ".join(card for action in actions for card in action.cards)
+    if view.phase in ("tribute", "return"):
+        return message(
+            "{rule} Choose one of: {cards}.", rule=view.variant.stepping.gift_rule(view), cards=cards
+        )
+    if actions[0].kind == "discard":
+        return message(
+            "A seat with only function cards discards one of them each turn: {cards}.", cards=cards
+        )
+    return message(
+        "Seat {seat} must now choose one of: {choices}.", seat=view.seat, choices=", ".join(map(str, actions))
+    )
 
 
 def why_illegal(reason: int, view: View, play: Play, declared: Declared = UNDECLARED) -> str:
@@ -208,7 +220,7 @@ def why_illegal(reason: int, view: View, play: Play, declared: Declared = UNDECL
     if reason == MUST_LEAD:
         return message("Seat {seat} leads, and may not pass.", seat=view.seat)
     if reason == NOT_HELD:
-        return f"Seat {view.seat} does not hold all of {play}."
+        return message("Seat {seat} does not hold all of {play}.", seat=view.seat, play=play)
     if reason >= GAME_REASONS:
         return view.variant.stepping.why_illegal(reason, view, play)
     play = replace(play, kind=play.kind if declared.kind else "", rank=play.rank if declared.rank else "")
@@ -218,14 +230,12 @@ def why_illegal(reason: int, view: View, play: Play, declared: Declared = UNDECL
     if not readings:
         return message("{cards} is not a play.", cards=cards)
     if not meant:
-        said = f"{play.kind or 'play of rank'} {play.rank}".strip()
-        return f"{cards} is no {said}, but {list_alternatives(readings)}."
+        said, others = f"{play.kind or 'play of rank'} {play.rank}".strip(), list_alternatives(readings)
+        return message("{cards} is no {said}, but {others}.", cards=cards, said=said, others=others)
     if banned := [reading.kind for reading in meant if reading.kind in view.banned_kinds]:
         return message("{cards} is a {kind}, which is banned.", cards=cards, kind=banned[0])
     if view.to_beat:
-        kind, rank, size = view.to_beat
-        played = list_alternatives(meant)
-        return message(DOES_NOT_BEAT, cards=cards, played=played, kind=kind, rank=rank, size=size)
+        return how_to_follow(view, meant)
     return message("{cards} may not be played so.", cards=cards)
 
 

@@ -17,6 +17,7 @@ from sim.players.lineup import players_by_seat
 from sim.players.spec import Player
 from variants.interactive.actions import ActionCodec, Play
 from variants.kinds import Kinds
+from variants.messages import Message, message
 
 Hand = str | Iterable[str]  # cards as people type them
 ToBeat = tuple[str, str | int, int]  # a play's kind, rank and size
@@ -185,6 +186,14 @@ class Stepping(ABC):
 
     def why_illegal(self, reason: int, view: Any, play: Play) -> str:
         """Put into words a reason why a play is illegal, in a game that has reasons of its own."""
+        raise NotImplementedError
+
+    def answers_to(self, top: tuple[str, str, int]) -> list[Message]:
+        """Name the plays but bombs that can follow a kind, rank and size that is no bomb."""
+        return [message("a higher {kind}", kind=top[0])]
+
+    def gift_rule(self, view: Any) -> Message:
+        """Say which card may be paid or returned, in a game with tribute."""
         raise NotImplementedError
 
     def replay(self, players: Sequence[Player], seed: int, game: int, matches: bool) -> Iterator[Event]:

@@ -99,6 +99,8 @@ def _plain(text: str) -> str:
 
 
 def _other_meaning(text: str) -> Message | None:
+    if re.search(r"\+\d$", _plain(text)) and _plain(text)[:-2] in ("", *COLOURS_IN_CHINESE.values()):
+        return None  # UNO's own +2 and +4. Straight after a rank, as in 333+2, the sign still joins cards.
     for restriction in RESTRICTIONS:
         if _plain(text) == _plain(restriction.removeprefix("no-")):
             return message("what the restriction {name} forbids", name=restriction)

@@ -145,7 +145,7 @@ def test_it_asks_how_cards_are_meant(ask, lobby):
     ("cards", "english", "chinese"),
     [
         ("S3 D9", "♠3 ♦9 is not a play.", "♠3 ♦9 不成牌型。"),
-        ("S3", "♠3 does not beat the play on the table.", "♠3 压不过桌上的牌。"),
+        ("S3", "Only a higher single or a bomb can follow an 8.", "只有更大的单张或炸弹才能管上8。"),
         ("HK", "The play shows red, which is banned.", "这手牌带有被禁止的红色。"),
         ("REVERSE_RED", "must be attached to a play", "必须捆绑在一手牌上"),
     ],

@@ -134,8 +134,26 @@ def position(name, hand, **given):
         ("guandan", GUANDAN, {}, "S3", {"reverse": "D3"}, "not 'D3'"),
         ("guandan", GUANDAN, {}, Play("give", "", ("S3",)), {}, "must now choose one of: single"),
         ("guandan", GUANDAN, {}, Play("bomb", "A", ("S3",)), {}, "no bomb A"),
-        ("guandan", GUANDAN, {"to_beat": "SK HK"}, "D9 C9", {}, "does not beat the pair of rank K"),
-        ("guandan", GUANDAN, {"to_beat": "S8"}, "D9 C9", {}, "does not beat the single"),
+        (
+            "guandan",
+            GUANDAN,
+            {"to_beat": "SK HK"},
+            "D9 C9",
+            {},
+            "Only a higher pair or a bomb can follow a pair of rank K.",
+        ),
+        (
+            "guandan",
+            GUANDAN,
+            {"to_beat": "S8"},
+            "D9 C9",
+            {},
+            "Only a higher single or a bomb can follow an 8.",
+        ),
+        ("guandan", GUANDAN, {"to_beat": "S2"}, "D9", {}, "The level, 2, ranks above A."),
+        ("guandan-club", GUANDAN, {"to_beat": "KKK88"}, "D9", {}, "higher full_house, any plate or a bomb"),
+        ("guandan", "S9 D9 C9 H9", {"to_beat": "C34567"}, "9999", {}, "beats bombs of up to 5 cards"),
+        ("uno-guandan cards.ban.timing=as_turn", "S9 BAN_RED", {}, "BAN_RED", {}, "never on a lead"),
         ("uno-guandan", UNO, {"banned": "red"}, "S9 H9", {}, "red, which is banned"),
         ("uno-guandan", UNO, {"to_beat": "S3", "demand": "blue"}, "S9", {}, "must show blue"),
         ("uno-guandan", UNO, {}, "REVERSE_RED", {}, "attached to a play"),
@@ -146,10 +164,34 @@ def position(name, hand, **given):
         ("uno-guandan", UNO, {}, "S9 REVERSE_RED", {"demand": "blue"}, "cannot demand blue"),
         ("uno-guandan bundle=single", UNO, {}, "S9 H9 REVERSE_RED", {}, "only to a single"),
         ("uno-guandan", "S9 BAN_RED", {}, "S9", {}, "ban BAN_RED, pass"),
-        ("uno-guandan going_out=all_cards", "BAN_RED PALETTE", {}, "BAN_RED PALETTE", {}, "discard BAN_RED"),
+        (
+            "uno-guandan going_out=all_cards",
+            "BAN_RED PALETTE",
+            {},
+            "BAN_RED PALETTE",
+            {},
+            "one of them each turn",
+        ),
         ("gandengyan", "S9 大王", {"wild_rank": "J"}, "S9 大王", {}, "may contain no wild"),
         ("gandengyan", "S9 SK 大王", {"wild_rank": "J"}, "大王", {}, "led alone"),
-        ("gandengyan", "S9 SK", {"wild_rank": "J", "to_beat": "S7"}, "S9", {}, "single of rank 7"),
+        (
+            "gandengyan",
+            "S9 SK",
+            {"wild_rank": "J", "to_beat": "S7"},
+            "S9",
+            {},
+            "Only an 8 or a 2 can follow a 7.",
+        ),
+        ("gandengyan", "S9 SK", {"wild_rank": "J", "to_beat": "S2"}, "S9", {}, "Nothing can follow a 2."),
+        ("gandengyan-classic", "S9 D9", {"to_beat": "44"}, "99", {}, "rank 5, a pair of rank 2 or a bomb"),
+        (
+            "gandengyan follow=any_higher",
+            "S4567 SK",
+            {"to_beat": "D345"},
+            "S4567",
+            {},
+            "It must have 3 cards too.",
+        ),
     ],
 )
 def test_an_illegal_move_says_why_and_changes_nothing(name, hand, given, move, declared, reason):
@@ -208,7 +250,9 @@ def test_tribute_is_asked_of_python_and_only_the_allowed_cards_are_taken(name):
             )
             assert {str(action) for action in view.legal_actions} == {f"give {card}" for card in allowed}
             for wrong in (rng.choice(sorted(set(view.hand) - allowed)), "pass"):
-                assert "must now choose one of: give" in refusal(game, wrong)
+                rule = "highest card" if view.phase == "tribute" else "10 or lower and no level card"
+                assert rule in (said := refusal(game, wrong))
+                assert set(said.rstrip(".").partition(": ")[2].split()) == allowed
             given.append((view.phase, view.seat, rng.choice(sorted(allowed))))
             game.apply(given[-1][-1])
         else:
