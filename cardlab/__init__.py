@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from cardlab.runtime import explaining_missing_runtime
 
 if TYPE_CHECKING:
-    from experiments import Result, compare, design, hand, odds, read_result, simulate, sweep, train
+    from experiments import Result, compare, design, env, hand, odds, read_result, simulate, sweep, train
     from variants import PASS, Game, GameError, IllegalMove, InputError, Play, Variant, View, load
 
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "View",
     "compare",
     "design",
+    "env",
     "hand",
     "load",
     "odds",

@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from experiments.api import compare, design, hand, odds, simulate, sweep, train
+    from experiments.api import compare, design, env, hand, odds, simulate, sweep, train
     from experiments.result import Result, read_result
 
-__all__ = ["Result", "compare", "design", "hand", "odds", "read_result", "simulate", "sweep", "train"]
+__all__ = ["Result", "compare", "design", "env", "hand", "odds", "read_result", "simulate", "sweep", "train"]
 
 _HOMES = dict.fromkeys(__all__, "api") | {"Result": "result", "read_result": "result"}
 

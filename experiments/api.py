@@ -1,23 +1,26 @@
 """The experiments as Python functions, each made from its record in `commands`."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from importlib.util import find_spec
 from textwrap import fill
 from typing import Any, ParamSpec, TypeVar
 
 from experiments.advice.build import hand_experiment
 from experiments.comparison.build import compare_experiment, sweep_experiment
 from experiments.core import commands
-from experiments.core.arguments import VariantLike, arguments_of, command_name, read_seed
+from experiments.core.arguments import VariantLike, arguments_of, as_variant, command_name, read_seed
 from experiments.core.backends import open_backend
 from experiments.core.commands import RunArguments
 from experiments.core.experiment import Runnable
+from experiments.outside.build import with_outside_bots
 from experiments.paper.build import paper_experiment
 from experiments.result import Result
 from experiments.rule_search.build import design_search
-from experiments.simulation.build import odds_experiment, simulate_experiment
+from experiments.simulation.build import odds_experiment
 from experiments.training.build import training_run
-from sim.execution.runner import Backend
+from sim.errors import InputError
+from sim.execution.runner import Backend, BotError
 from sim.parsing import match_name
 
 _P = ParamSpec("_P")
@@ -34,7 +37,11 @@ def run(asked: RunArguments, backend: Backend | None = None) -> Result:
     """Check a command's arguments, and run its experiment. A back end may bring progress and checkpoints."""
     experiment, seed = _BUILDERS[type(asked)](asked), read_seed(asked.seed)
     with open_backend(asked, backend or Backend()) as opened:
-        return Result.of(experiment.run(seed, opened))
+        try:
+            return Result.of(experiment.run(seed, opened))
+        except BotError as error:
+            error.result = error.result and Result.of(error.result)
+            raise
 
 
 def _function(record: Callable[_P, _C], build: Callable[[_C], Runnable]) -> Callable[_P, Result]:
@@ -61,7 +68,7 @@ def _function(record: Callable[_P, _C], build: Callable[[_C], Runnable]) -> Call
 
 reproduce = _function(commands.ReproduceArguments, paper_experiment)
 odds = _function(commands.OddsArguments, odds_experiment)
-simulate = _function(commands.SimulateArguments, simulate_experiment)
+simulate = _function(commands.SimulateArguments, with_outside_bots)
 sweep = _function(commands.SweepArguments, sweep_experiment)
 design = _function(commands.DesignArguments, design_search)
 hand = _function(commands.HandArguments, hand_experiment)
@@ -80,3 +87,33 @@ _first, *_rest = inspect.signature(_compare).parameters.values()
 _parameters = [_first.replace(kind=_first.VAR_POSITIONAL, annotation=VariantLike), *_rest]
 compare.__dict__["__signature__"] = inspect.signature(_compare).replace(parameters=_parameters)
 compare.__doc__ = _compare.__doc__
+
+
+def env(
+    variant: VariantLike, players: Mapping[int, Any] | None = None, render_mode: str | None = None
+) -> Any:
+    """Make a PettingZoo AEC environment, in which an episode is one deal. It needs the extra `rl`.
+
+    Args:
+        variant: A preset, a TOML file or a `Variant`.
+        players: A built-in or trained player for each of some seats. The other seats are the agents.
+        render_mode: With "human", `render` prints the view of the agent to move. With "ansi", it returns it.
+
+    Returns:
+        The environment. `docs/bots.md` describes its actions, observations and rewards.
+
+    Raises:
+        InputError: An argument is wrong, or PettingZoo is not installed.
+
+    Example:
+        >>> import cardlab
+        >>> cardlab.env("guandan", players={1: "greedy", 3: "greedy"}).possible_agents
+        ['player_0', 'player_2']
+    """
+    if not find_spec("pettingzoo"):
+        raise InputError('An environment needs PettingZoo, which is cardlab\'s extra: pip install ".[rl]".')
+    from pettingzoo.utils import OrderEnforcingWrapper
+
+    from experiments.environment import CardEnv
+
+    return OrderEnforcingWrapper(CardEnv(as_variant(variant), players or {}, render_mode))

@@ -22,11 +22,12 @@ from experiments.core.estimates import Estimates
 from experiments.core.experiment import Interrupted
 from experiments.core.folder import OutputFolder, locked_folder
 from experiments.core.marks import N_
+from experiments.outside.build import has_outside
 from experiments.render.i18n import paragraph, tr, use_language
 from experiments.render.progress import ProgressBar
 from sim.errors import InputError, RunError
 from sim.execution.checkpoints import Checkpoints
-from sim.execution.runner import Backend
+from sim.execution.runner import Backend, BotError
 from sim.parsing import find_name, match_name
 from variants import Variant
 from variants.options import read_changes
@@ -69,15 +70,24 @@ def experiment(asked: RunArguments, printing: Printing, saving: Saving) -> None:
         checkpoints = Checkpoints(folder.private, saving.restart, preset_options()) if folder else None
         try:
             result, report = _run_and_save(asked, folder, checkpoints)
+        except BotError as error:
+            if error.result:
+                printer.result(error.result, has_report=bool(out))
+            _save_partial(error.result, folder)
+            raise
         except (RunError, OSError) as error:
             if checkpoints and checkpoints.can_resume:
                 raise RunError(f"{str(error).rstrip('.')}. {tr(_GOES_ON)}") from None
             raise
         except KeyboardInterrupt as stop:
-            if isinstance(stop, Interrupted) and (so_far := stop.so_far()):
+            so_far = stop.so_far() if isinstance(stop, Interrupted) else None
+            if so_far:
                 with redirect_stdout(stdout):  # An abandoned bot may still have it redirected.
                     printer.result(so_far, has_report=bool(out))
             advice = _GOES_ON if isinstance(asked, TrainArguments) else _how_to_go_on(checkpoints)
+            if has_outside(asked):  # Such a run cannot go on later.
+                advice = ""
+                _save_partial(so_far, folder)
             print(paragraph(N_("Stopped. Any figures shown are partial."), advice), file=sys.stderr)
             raise
         with printer.printing():
@@ -99,6 +109,15 @@ def _run_and_save(
         report = save_run(result, folder, read_jobs(asked.jobs))
         checkpoints.finish()
     return result, report
+
+
+def _save_partial(result: Estimates | None, folder: OutputFolder | None) -> None:
+    """Save the games of a run that cannot go on, under a name that replaces no finished result."""
+    from experiments.reports.replacing import save_run
+
+    if result and folder and result.run["command"] == "simulate":
+        tag = " ".join(filter(None, [result.run.get("tag"), "partial"]))
+        announce(save_run(replace(result, run=result.run | {"tag": tag}), folder, 1))
 
 
 def _how_to_go_on(checkpoints: Checkpoints | None) -> str:

@@ -39,8 +39,9 @@ _LAST_PORT = 65_535
 
 def play(asked: PlayArguments, changes: Changes) -> None:
     from cardlab.web.lobby import Lobby
-    from cardlab.web.server import listen, serve
+    from cardlab.web.server import serve
     from cardlab.web.watching import WatchedGame
+    from experiments.core.loopback import listen
 
     name, language = asked.variant, None if asked.lang is None else read_language(asked.lang)
     if name is None and changes.changes:

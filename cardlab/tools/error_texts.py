@@ -13,6 +13,7 @@ from itertools import count
 _CALLS = {
     **dict.fromkeys(("InputError", "IllegalMove", "GameError", "RunError", "MissingRuntime"), 0),
     **dict.fromkeys(("unknown", "match_name", "read_number", "whole_number", "_lacks", "kind"), 0),
+    **dict.fromkeys(("BotError", "Forfeit", "failure"), 0),
     **dict.fromkeys(("damaged", "read_target"), 1),
 }
 _WORDED = re.compile(r"(^| )[A-Za-z]{2,}($|[ .,:])|\}[:.] \{")  # It has a word, or joins two texts.

@@ -1,13 +1,12 @@
 """Keeps other sites out. Any page that is open in the browser can send requests to this machine's ports."""
 
-import re
-
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from experiments.core.loopback import OWN_HOST
+
 MOST_BYTES = 1_000_000  # in a request
-_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
@@ -21,7 +20,7 @@ def _is_own(headers: Headers) -> bool:
     """Another site may point its own name at this machine, so the host's name is checked too."""
     host = headers.get("host", "")
     return (
-        _OWN_HOST.fullmatch(host) is not None
+        OWN_HOST.fullmatch(host) is not None
         and headers.get("origin") in (None, f"http://{host}")
         and headers.get("sec-fetch-site") in (None, "none", "same-origin")
     )

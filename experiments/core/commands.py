@@ -29,17 +29,16 @@ Precision = Annotated[
 Metrics = Annotated[
     Names | None, Flag("NAME", "Only these metrics, which `cardlab variants NAME` lists.", MANY, "metric")
 ]
-Players = Annotated[
-    Any,
-    Flag(
-        "A[,B]",
-        "One player for all seats, or two, who play each deal in every seating: random, greedy, planner (the "
-        "default), search[:EFFORT], learned or a trained FILE.npz, each perhaps with a restriction such as "
-        ":no-bombs or a share of random moves such as :5%. Or your own class with a method `choose(view)`, "
-        "as in my_bot.py:MyBot.",
-        MANY,
-    ),
-]
+_PLAYERS = (
+    "One player for all seats, or two, who play each deal in every seating: random, greedy, planner (the "
+    "default), search[:EFFORT], learned or a trained FILE.npz, each perhaps with a restriction such as "
+    ":no-bombs or a share of random moves such as :5%. Or your own class with a method `choose(view)`, "
+    "as in my_bot.py:MyBot."
+)
+_IN_SIMULATE = (
+    "Or outside, for a bot that speaks the Guandan competition's protocol. Three or more are rated."
+)
+Players = Annotated[Any, Flag("A[,B]", _PLAYERS, MANY)]
 Lineup = Annotated[
     Any,
     Flag("A,B,C,D", "In place of players: one for each seat. They move round the table for each deal.", MANY),
@@ -156,8 +155,12 @@ class SimulateArguments(EventArguments):
     _: KW_ONLY
     matches: Annotated[Count | None, Flag("N", "Whole matches instead.")] = None
     precision: Precision = None
-    players: Players = None
+    players: Annotated[Any, Flag("A[,B...]", f"{_PLAYERS} {_IN_SIMULATE}", MANY)] = None
     lineup: Lineup = None
+    port: Annotated[
+        Count | None,
+        Flag("N", f"Where outside bots connect, by default {defaults.OUTSIDE_PORT}. 0 takes any."),
+    ] = None
     per: Annotated[
         str | None,
         Flag(

@@ -65,6 +65,7 @@ class Run(VariantRecord, total=False):
     players: str | None
     lineup: list[str]
     bots: dict[str, str]
+    outside: list[str]  # the names under which outside bots connected
     trained: list[TrainedRecord]
     seatings: int
     metrics: dict[str, dict[str, Any]]

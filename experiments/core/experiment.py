@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from experiments.core.estimates import Estimates, Run, TrainedRecord, VariantRecord, if_any, stamp
 from experiments.core.shell import quoted_command
 from sim.errors import InputError
-from sim.execution.runner import Backend, Stopped, Task, run_tasks
+from sim.execution.runner import Backend, BotError, Stopped, Task, run_tasks
 from sim.minds import LEARNED
 from sim.players.spec import Player
 from sim.stats.totals import TaskTotals
@@ -51,12 +51,15 @@ class Experiment(ABC):
         return dict(identity_in(self.record(seed)))
 
     def run(self, seed: int, backend: Backend) -> Estimates:
-        """Run the tasks and summarize them. Ctrl-C raises `Interrupted`."""
+        """Run the tasks and summarize them. Ctrl-C raises `Interrupted`, and a `BotError` gains a result."""
         identity = self.identity(seed) if backend.checkpoints else None
         try:
             return self.summarize(seed, run_tasks(self.tasks(seed), seed, backend, identity))
         except Stopped as stopped:
             raise Interrupted(partial(self._so_far, seed, stopped)) from None
+        except BotError as error:
+            error.result = error.stopped and self._so_far(seed, error.stopped)
+            raise
 
     def _so_far(self, seed: int, stopped: Stopped) -> Estimates | None:
         if not all(each.units for each in stopped.done):

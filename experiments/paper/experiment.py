@@ -56,6 +56,7 @@ _BAN_SHARE = 4  # The study of bans plays fewer too, since a game has many cases
 _COMPARED_GAMES = 1_000_000
 # No command gives these parts alone.
 _WITHOUT_COMMAND = {"draws", "evidence", "readings", "retrained readings", "shipped readings", "bluffing"}
+_WITHOUT_COMMAND |= {f"{game} ladder ratings" for game in GAMES}
 
 
 def _turn_experiments(uno: Variant[Any], long_bans: Variant[Any], size: str) -> dict[str, Experiment]:
@@ -105,9 +106,10 @@ class PaperExperiment(Composite):
         parts["examples"] = Examples(uno, player.name)
         if self.size == "full":
             parts["comparison"] = comparison(GAMES[:-1], ScorecardArguments(games=_COMPARED_GAMES))
-            parts |= {
-                f"{game} ladder {s.players}": s for game in GAMES for s in ladder_experiments(load(game))
-            }
+            for game in GAMES:
+                parts |= {
+                    f"{game} ladder {name}": part for name, part in ladder_experiments(load(game)).items()
+                }
         if self.retrained:
             parts |= retrained_experiments(self.retrained)
         return parts

@@ -1,40 +1,33 @@
-"""Plays each player against each weaker one, search against learned, and the planner against itself.
-
-In that last pairing, one side has something forbidden.
-"""
+"""Rates the kinds of player, and plays the planner against itself with something forbidden to one side."""
 
 from typing import Any
 
+from experiments.core.experiment import Experiment
 from experiments.simulation.build import play_experiment
-from experiments.simulation.experiment import MetricExperiment
+from experiments.simulation.ratings import Pairs, RatingExperiment, pairings
 from sim.players.kinds import KINDS, weaker_kinds
-from sim.players.spec import RESTRICTIONS
+from sim.players.spec import RESTRICTIONS, read_lineup
 from variants import Variant
 
-_DEALS = 100_000
-_LEARNED_DEALS = 20_000
-_SEARCH_DEALS = {"planner": 6_000, "learned": 500}  # where the gap is small
-_EASY_SEARCH_DEALS = 300
+_DEALS = 10_000
+_SLOW_ROUNDS = 600  # in all seatings together
+_RESTRICTED_DEALS = 50_000
+_SLOW_PLAYERS_RIVAL = "learned"
 
 
-def ladder_experiments(variant: Variant[Any]) -> list[MetricExperiment]:
-    pairs = [
-        (stronger.name, weaker.name)
-        for weaker in KINDS.values()
-        for stronger in KINDS.values()
-        if weaker in weaker_kinds(stronger)
+def ladder_experiments(variant: Variant[Any]) -> dict[str, Experiment]:
+    """The fast players all meet. A slow one meets only one of them, and only as the first player."""
+    kinds = sorted(KINDS.values(), key=lambda kind: -len(weaker_kinds(kind)))
+    players = read_lineup([kind.name for kind in kinds])
+    fast = [player for player in players if not player.kind.is_slow]
+    rival = next(player for player in fast if player.name == _SLOW_PLAYERS_RIVAL)
+    slow = [variant.play_simulation([each, rival], False) for each in players if each.kind.is_slow]
+    groups = [
+        (Pairs.of(pairings(variant, fast, False)), _DEALS),
+        (Pairs.of(slow), _SLOW_ROUNDS // slow[0].seatings),
     ]
-    pairs.append(("search", "learned"))
-    possible = variant.restrictions()
-    pairs += [("planner", f"planner:{name}") for name in RESTRICTIONS if possible.get(name)]
-    experiments = (play_experiment(variant, _deals(*pair), None, pair) for pair in pairs)
-    return [
-        experiment.only(name for name in experiment.metrics if name.startswith("player_"))
-        for experiment in experiments
-    ]
-
-
-def _deals(first: str, second: str) -> int:
-    if first == "search":
-        return _SEARCH_DEALS.get(second, _EASY_SEARCH_DEALS)
-    return _LEARNED_DEALS if first == "learned" else _DEALS
+    parts: dict[str, Experiment] = {"ratings": RatingExperiment(variant, players, groups, "games")}
+    for name in filter(variant.restrictions().get, RESTRICTIONS):
+        duel = play_experiment(variant, _RESTRICTED_DEALS, None, ["planner", f"planner:{name}"])
+        parts[str(duel.players)] = duel.only(each for each in duel.metrics if each.startswith("player_"))
+    return parts

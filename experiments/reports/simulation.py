@@ -18,6 +18,7 @@ from experiments.render.i18n import (
     paragraph,
     pgettext,
     player_text,
+    players_text,
     sentence,
     term,
     titled,
@@ -28,6 +29,7 @@ from experiments.render.numbers import HOW_TO_READ, basis_text, figure_text, sam
 from experiments.render.style import Panel
 from experiments.render.titles import Titles
 from experiments.simulation.card_use import CARDS_USED
+from experiments.simulation.ratings import PAIR, RATING
 
 METHOD = (
     N_(
@@ -54,12 +56,14 @@ _COUNTED = {
 }
 # The metrics that the first screen takes first, where a result has them.
 _FOREMOST = (
+    RATING,
     *("player_match_win_rate", "player_win_rate", "match_length", "turns", "leader_win_rate", "finish"),
     *("bombs_played", "payment", "natural_bombs"),
 )
 _MOST_LISTED, _MOST_REASONS, _BRIEF_LINES = 3, 2, 14
 _LOG_SPAN = 15  # of the largest figure over the median, beyond which bars would hide most of them
 _SIMULATED = N_("Simulated")
+RATING_AXIS = N_("Rating (Elo's scale, mean 0)")
 
 
 def title_of(result: Estimates, metric: str) -> str:
@@ -88,6 +92,8 @@ class ShownMetric:
         if self.axis == N_("Player, quantile"):
             player, _, share = key.rpartition(", ")
             return listing([player_text(player), share])
+        if self.axis == PAIR:
+            return players_text(key)
         return player_text(key) if self.axis in (N_("Player"), "player") else pgettext(self.axis, key)
 
     def _quantiles(self) -> dict[str, dict[str, ResultRow]]:
@@ -121,6 +127,10 @@ class ShownMetric:
                 return tr("{title}: {figure} on average", title=title, figure=text(whole))
             wording = N_("{title}: {figure} on average, and {low} to {high} at least nine times in ten")
             return tr(wording, title=title, figure=text(whole), low=low, high=high)
+        if self.name == RATING:
+            first, second = (player_text(str(row.key)) for row in rows[:2])
+            fields = {"first": first, "best": text(rows[0]), "second": second, "next": text(rows[1])}
+            return tr("Highest rating: {first} at {best}, and then {second} at {next}", **fields)
         if whole and not (rows and is_title):
             return titled(title, text(whole))
         if len(rows) > _MOST_LISTED:
@@ -152,10 +162,20 @@ class ShownMetric:
     @property
     def spans_widely(self) -> bool:
         seen = [row.estimate for row in self.rows if row.estimate > 0 and row.scale != "signed"]
-        return self.form == "family" and bool(seen) and max(seen) > _LOG_SPAN * median(seen)
+        return (
+            self.form == "family"
+            and self.axis != PAIR
+            and bool(seen)
+            and max(seen) > _LOG_SPAN * median(seen)
+        )
 
     def draw(self, axes: Panel) -> None:
         rows, whole, axis = self.rows, self.whole, self.axis
+        if self.name == RATING or axis == PAIR:
+            names = [self._key_text(str(row.key)) for row in rows]
+            along = N_("The first player's figure") if axis == PAIR else RATING_AXIS
+            style.dot_plot(axes, self.finding(is_title=True), along, names, {"": rows})
+            return
         if self.spans_widely:
             axes.set_yscale("log")
         if not rows and not whole:
@@ -227,7 +247,9 @@ def plot(result: Estimates, names: Sequence[str], across: int = 3) -> Plot:
     metrics, head = [ShownMetric(result, name) for name in names], variant_text(result.run["variant"])
     has_arrows = any(row.estimate == 0 for metric in metrics if metric.spans_widely for row in metric.rows)
     caption = samples_text(result), style.INTERVALS, style.BOUNDS if has_arrows else ""
-    figure, panels = style.new_figure(len(metrics), across, *caption, head=head)
+    lines = max(len(metric.rows) if metric.axis == PAIR else 0 for metric in metrics)
+    size = max(style.PANEL, style.dots_size(lines, 1))
+    figure, panels = style.new_figure(len(metrics), across, *caption, size=size, head=head)
     for axes, metric in zip(panels, metrics, strict=True):
         metric.draw(axes)
     return figure
@@ -288,7 +310,9 @@ def document(result: Estimates, *, brief: bool = False) -> Document:
     """Make the result's tables. If brief, long distributions show only their means."""
     run, metrics = result.run, [ShownMetric(result, name) for name in result.run["metrics"]]
     listed = [
-        metric for metric in metrics if metric.rows and not (brief and len(metric.rows) >= _BRIEF_LINES)
+        metric
+        for metric in metrics
+        if metric.rows and (metric.name == RATING or not brief or len(metric.rows) < _BRIEF_LINES)
     ]
     singles = _single_figures(result, [metric for metric in metrics if metric not in listed])
     notes = [

@@ -11,12 +11,13 @@ from experiments.simulation.events import EventExperiment, columns_of
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.game_log import SavingExperiment, read_target
 from experiments.simulation.precision import PrecisionExperiment, read_precision, refuse_count, target_of
+from experiments.simulation.ratings import RATING, Pairs, RatingExperiment, pairings
 from sim.analysis.query import Counted, Expression, Query, read_expression
 from sim.analysis.tables import Columns, find_column
 from sim.errors import InputError
 from sim.parsing import match_name, split_list, whole_number
 from sim.players.lineup import read_seated
-from sim.players.spec import Player
+from sim.players.spec import Player, distinct_players, read_lineup
 
 _PER: dict[str, Counted] = {"game": "round", "round": "round", "match": "match", "turn": "turn"}
 
@@ -48,7 +49,25 @@ def odds_experiment(asked: OddsArguments) -> Runnable:
     return _measuring(deal_experiment(asked.variant, asked.deals), asked)
 
 
+def _rating_experiment(asked: SimulateArguments, given: Sequence[Player]) -> RatingExperiment:
+    if len(players := distinct_players(given)) < len(given):
+        raise InputError("Name each player once to rate them. For a player in each seat, give a lineup.")
+    if _has_event(asked) or any(part is not None for part in (asked.precision, asked.save_games, asked.per)):
+        raise InputError(
+            "Three or more players are rated. For an event, a precision or saved games, give one or two."
+        )
+    base = play_experiment(asked.variant, asked.games, asked.matches, players[:2], asked.lineup)
+    pairs = Pairs.of(pairings(base.variant, players, base.unit == "matches"))
+    known = [RATING, *(metric.name for metric in pairs.pairs[0].metrics)]
+    only = [match_name("metric", name, known) for name in split_list(asked.metrics)]
+    return RatingExperiment(base.variant, players, [(pairs, base.count)], base.unit, only)
+
+
 def simulate_experiment(asked: SimulateArguments) -> Runnable:
+    if asked.players is not None:
+        asked = replace(asked, players=read_lineup(asked.players))
+        if len(asked.players) > 2:
+            return _rating_experiment(asked, asked.players)
     base = play_experiment(asked.variant, asked.games, asked.matches, asked.players, asked.lineup)
     per = None if asked.per is None else _PER[match_name("unit", asked.per, _PER)]
     if per == "match" and base.unit != "matches":

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Se
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import starmap
+from itertools import starmap, takewhile
 from operator import call
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
@@ -128,6 +128,17 @@ class Stopped(KeyboardInterrupt):
         self.done, self.share = done, share
 
 
+class BotError(GameError):
+    """A bot failed in the game or match numbered `unit`. What was played before it is not lost."""
+
+    stopped: Stopped | None = None  # set by the runner
+    result: Any = None  # the figures of those games, set by the experiment
+
+    def __init__(self, message: str, unit: int = 0) -> None:
+        super().__init__(message)
+        self.unit = unit
+
+
 def run_tasks(
     tasks: Sequence[Task],
     seed: int,
@@ -164,6 +175,9 @@ def run_tasks(
                 checkpoints.save(run.done)
             if isinstance(error, GameError):  # It could never end, so it need not hold the folder.
                 checkpoints.finish()
+        if isinstance(error, BotError):
+            run.play_up_to(error.unit)
+            error.stopped = Stopped(run.done, run.share_done)
         if isinstance(error, KeyboardInterrupt):
             raise Stopped(run.done, run.share_done) from None
         raise
@@ -239,6 +253,17 @@ class _Run:
                 if checkpoints:
                     checkpoints.save(self.done, if_due=True)
                 self.backend.progress.advance("simulating", self._size([(number, units)]) / left)
+
+    def play_up_to(self, unit: int) -> None:
+        """Play again what was lost with the chunk in which a bot failed at this unit."""
+        rest = takewhile(lambda chunk: chunk[1].start < unit, self._rest([each.units for each in self.done]))
+        chunks = [(number, units[: unit - units.start]) for number, units in rest]
+        with (
+            suppress(GameError),
+            closing(self._play(chunks, self._size(chunks), with_files=False)) as results,
+        ):
+            for (number, units), (totals, moves) in zip(chunks, results, strict=True):
+                self.done[number] = self.done[number].plus(len(units), totals, moves)
 
     def resume(self, checkpoints: Checkpoints) -> None:
         """Empty the totals of each task whose games now come out differently, as after an edit to a bot."""

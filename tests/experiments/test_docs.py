@@ -85,6 +85,16 @@ def test_the_guide_to_inventing_a_card(cardlab, blank_plots):
     assert "freeze_cards" in by_cards
 
 
+def test_the_pettingzoo_example(capsys):
+    (code,) = (
+        code
+        for _, language, code in batches((ROOT / "docs" / "bots.md").read_text("utf-8"))
+        if language == "python"
+    )
+    exec(code, {})
+    assert re.fullmatch(r"player_\d (-?\d)\nplayer_\d \1\n", capsys.readouterr().out)
+
+
 def test_the_python_page(capsys):
     names = {}
     for _, _, code in batches((ROOT / "docs" / "python.md").read_text("utf-8")):

@@ -11,12 +11,14 @@ from sim.cards.plays import Shape
 from sim.engine.history import LoggedEvent, logged
 from variants.gandengyan.metrics import GameRow
 from variants.gandengyan.players.arrangement import arrange
+from variants.gandengyan.rules import step
 from variants.gandengyan.rules.legal import MUST_BEAT, WILD_IN_LAST_PLAY
 from variants.gandengyan.rules.match import match_winners
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import answering
 from variants.gandengyan.session import HOLDS, PASSED, PLAYED, SHOWED, Session
 from variants.interactive.actions import Play
+from variants.interactive.card_choices import legal_filter
 from variants.interactive.following import named
 from variants.interactive.protocol import Event, Stepping
 from variants.interactive.view import View
@@ -24,6 +26,8 @@ from variants.messages import Message, message
 
 
 class GandengyanStepping(Stepping):
+    keep_legal = legal_filter(step, __name__)
+
     def public_events(self, history: Sequence[LoggedEvent]) -> list[Event]:
         return [_public_event(event, self.variant.kind_names) for event in history]
 

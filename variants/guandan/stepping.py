@@ -9,14 +9,18 @@ from sim.engine.history import LoggedEvent
 from variants.guandan import session as s
 from variants.guandan.metrics import RoundRow
 from variants.guandan.players.arrangement import list_plan
+from variants.guandan.rules import step
 from variants.guandan.rules.round import finish_names
 from variants.interactive.actions import Play
+from variants.interactive.card_choices import legal_filter
 from variants.interactive.protocol import Event, Stepping
 from variants.interactive.view import View
 from variants.messages import Message, message
 
 
 class GuandanStepping(Stepping):
+    keep_legal = legal_filter(step, __name__)
+
     def public_events(self, history: Sequence[LoggedEvent]) -> list[Event]:
         events: list[Event] = []
         for logged in history:

@@ -1,7 +1,7 @@
 """The actions that a seat can take, as Python objects and as the integers that kernels use."""
 
 import struct
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple, overload
@@ -10,16 +10,17 @@ import numpy as np
 
 from sim import cards as c
 from sim.cards.functions import COLOUR_NAMES, FunctionCards
-from sim.cards.notation import RANK_NAMES, base_cards, card_name, card_names, read_cards
+from sim.cards.notation import RANK_NAMES, base_cards, card_name, read_cards
 from sim.cards.plays import NOTHING
 from sim.compiled import Kernel
 from sim.compiled.memory import room_for
 from sim.compiled.records import as_records, width_of
 from sim.players import decision
 
-_INTEGERS = struct.Struct(f"{width_of(decision.ActionSlot)}q")
-ACTION_BYTES = _INTEGERS.size
+SLOT = struct.Struct(f"{width_of(decision.ActionSlot)}q")
+ACTION_BYTES = SLOT.size
 PALETTE = "PALETTE"
+_NAMES = {1 << card: card_name(card) for card in c.card_numbers(c.Cards(c.ONE_DECK, 0))}
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +118,7 @@ class ActionCodec(NamedTuple):
         if play.kind not in self.kinds:
             what = decision.ACTION_NAMES.index(play.kind)
             card, attached = (none, functions.packed(cards)) if play.kind == PASS.kind else (cards[0], 0)
-            return _INTEGERS.pack(what, NOTHING, 0, 0, 0, 0, card, attached, none, none, none)
+            return SLOT.pack(what, NOTHING, 0, 0, 0, 0, card, attached, none, none, none)
         shape = self.kinds.index(play.kind), RANK_NAMES.index(play.rank), play.size
         attached = functions.packed(
             functions.numbers.get(name, none) for name in attached_to(play, functions)
@@ -126,7 +127,7 @@ class ActionCodec(NamedTuple):
         painted, paint = none, none
         if play.palette:
             painted, paint = read_cards(play.palette[0])[0], COLOUR_NAMES.index(play.palette[1])
-        return _INTEGERS.pack(
+        return SLOT.pack(
             decision.PLAY_ACTION, *shape, *base_cards(cards), none, attached, demand, painted, paint
         )
 
@@ -148,14 +149,23 @@ class ActionCodec(NamedTuple):
         return list(Actions(actions.slots[:found].tobytes(), self))
 
 
+def _names(ones: int, twos: int) -> tuple[str, ...]:
+    """Do as `card_names` does, several times as fast, since a hand may have thousands of plays."""
+    names, left = [], ones | twos
+    while card := left & -left:
+        names += [_NAMES[card]] * (bool(ones & card) + 2 * bool(twos & card))
+        left ^= card
+    return tuple(names)
+
+
 @lru_cache(maxsize=1 << 16)
 def _decode(code: bytes, kinds: Sequence[str], functions: FunctionCards) -> Play:
-    what, kind, rank, _, ones, twos, card, attached, demand, painted, paint = _INTEGERS.unpack(code)
+    what, kind, rank, _, ones, twos, card, attached, demand, painted, paint = SLOT.unpack(code)
     if what == decision.PLAY_ACTION:
         play = Play(
             kinds[kind],
             RANK_NAMES[rank],
-            tuple(card_names(c.Cards(ones, twos))),
+            _names(ones, twos),
             demand=COLOUR_NAMES[demand] if demand != c.NO_CARD else None,
             palette=(card_name(painted), COLOUR_NAMES[paint]) if painted != c.NO_CARD else None,
         )
@@ -189,6 +199,11 @@ class Actions(Sequence[Play]):
         if isinstance(number, range):
             return [self[each] for each in number]
         return _decode(self.codes[number * ACTION_BYTES : (number + 1) * ACTION_BYTES], *self._codec)
+
+    def __iter__(self) -> Iterator[Play]:
+        codes, (kinds, functions) = self.codes, self._codec
+        starts = range(0, len(codes), ACTION_BYTES)
+        return (_decode(codes[start : start + ACTION_BYTES], kinds, functions) for start in starts)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)

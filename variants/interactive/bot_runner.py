@@ -13,10 +13,12 @@ from sim.compiled.records import Integers, column_numbers
 from sim.engine.loop import has_room_for_round
 from sim.engine.move_digests import record_moves
 from sim.engine.simulation import RowBatches
-from sim.errors import GameError, IllegalMove
+from sim.errors import IllegalMove
+from sim.execution.runner import BotError
 from sim.job import Job
 from sim.players.bots import what_went_wrong
 from sim.players.lineup import players_by_seat
+from variants.interactive.competition import Forfeit, Referee, Relay
 from variants.interactive.protocol import Playable
 from variants.interactive.stepper import Stepper
 from variants.interactive.view import View
@@ -53,37 +55,53 @@ def _play_round(stepper: Stepper, bots: dict[int, Any], seed: int, game: int, se
     simulation = stepper.batches.simulation
     seated, started = players_by_seat(simulation.players, seating), set[int]()
 
-    def failure(seat: int, what: str) -> GameError:
+    watching: list[int] = []  # the seats whose bots have `after_turn`
+
+    def failure(what: str) -> BotError:
         unit = "match" if simulation.matches else "game"
-        return GameError(f"At seed {seed}, {unit} {game}, {seated[seat].name} in seat {seat} {what}")
+        return BotError(f"At seed {seed}, {unit} {game}, {what}", game)
 
     def guarded(seat: int, call: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return call(*arguments)
+        except Forfeit as error:
+            raise failure(str(error)) from None
         except (Exception, SystemExit) as error:
-            raise failure(seat, f"raised {what_went_wrong(error)}") from error
+            raise failure(f"{seated[seat].name} in seat {seat} raised {what_went_wrong(error)}") from error
 
     def choose(seat: int, view: View) -> Any:
-        if seat not in bots:
-            bot = seated[seat].bot
-            bots[seat] = bot and bot.make()
+        if seat not in bots and (bot := seated[seat].bot):
+            bots[seat] = Relay(bot.given, stepper, seat) if isinstance(bot.given, Referee) else bot.make()
         # Not any earlier, since a view of another bot's ban would show that it holds one.
         if seat not in started:
             started.add(seat)
+            if hasattr(bots[seat], "after_turn"):
+                watching.append(seat)
+                stepper.pause_after_turn()
             if hasattr(bots[seat], "start_game"):
                 bots[seat].start_game(view)
         return bots[seat].choose(view)
 
+    def show_turn() -> None:
+        for seat in watching:
+            guarded(seat, bots[seat].after_turn, stepper.view_after_turn(seat))
+
     stepper.open_round()
     while (seat := stepper.seat) is not None:
+        if watching and stepper.turn_is_over:
+            show_turn()
+            stepper.pause_after_turn()
+            stepper.play_on()
+            continue
         move = guarded(seat, choose, seat, stepper.view(seat))
         try:
             if move is None:
                 raise IllegalMove("It returned None. To pass, return 'pass'.")
             stepper.answer(move)
         except IllegalMove as error:
-            raise failure(seat, f"made an illegal move: {error}") from None
+            raise failure(f"{seated[seat].name} in seat {seat} made an illegal move: {error}") from None
         record_moves(game, stepper.last_answer)
+    show_turn()
     record_moves(game, stepper.batches.rows.tobytes())
     for seat in sorted(started):
         if hasattr(bots[seat], "end_game"):

@@ -167,6 +167,7 @@ class Stepping(ABC):
     # `redeal(job, workspace, rules)` deals afresh, from the job's seed, all that the deciding seat cannot
     # see. It seats the job's adviser everywhere, and says whether it found a deal.
     redeal: Kernel
+    keep_legal: ClassVar[Kernel]  # made by `card_choices.legal_filter`
 
     @abstractmethod
     def public_events(self, history: Sequence[LoggedEvent]) -> list[Event]:

@@ -2,20 +2,22 @@
 
 import weakref
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
+from sim.cards import Cards
 from sim.compiled.memory import room_for
 from sim.compiled.records import as_records, column_numbers, offset_of, width_of
 from sim.engine.history import EventRecord
-from sim.engine.observation import Observation, ObservationBuffer
+from sim.engine.observation import NOBODY, Observation, ObservationBuffer
 from sim.engine.simulation import RowBatches
 from sim.errors import IllegalMove, InputError
 from sim.job import ILLEGAL_MOVE, Job
 from sim.players import decision
 from sim.players.spec import Player, read_players
 from variants.interactive import move_parser
-from variants.interactive.actions import ACTION_BYTES, Play
+from variants.interactive.actions import ACTION_BYTES, Actions, Play
 from variants.interactive.card_choices import with_other_cards
 from variants.interactive.move_parser import UNDECLARED, Declared, Move
 from variants.interactive.protocol import Event, Playable
@@ -27,6 +29,8 @@ _STATE, _SEAT, _REASON = int(_JOB.decision.state), int(_JOB.decision.seat), int(
 _FAULT, _PAUSED, _PAUSE_AT = int(_JOB.fault), int(_JOB.is_paused), int(_JOB.pause)
 _ANSWER = slice(8 * _JOB.decision.answer.what, 8 * _JOB.decision.answer.what + ACTION_BYTES)
 _VIEWER, _EVENTS = int(_OBSERVATION.seat), int(_OBSERVATION.events)
+_HAND, _WILD = slice(_OBSERVATION.hand.ones, _OBSERVATION.hand.twos + 1), int(_OBSERVATION.wild)
+_ACTIONS = (offset_of(ObservationBuffer, "actions") + offset_of(decision.ActionList, "length")) // 8
 _FIRST_ACTION = offset_of(ObservationBuffer, "actions") + offset_of(decision.ActionList, "slots")
 _FIRST_EVENT, _EVENT_BYTES = offset_of(ObservationBuffer, "events"), 8 * width_of(EventRecord)
 
@@ -35,14 +39,13 @@ class Stepper:
     """Drives a kernel one decision at a time. Each round is written into the same single row."""
 
     def __init__(self, variant: Playable, batches: RowBatches) -> None:
-        self.variant, self.batches, simulation = variant, batches, batches.simulation
+        self.variant, self.batches = variant, batches
         buffer = room_for(ObservationBuffer)
         self._buffer, self._buffer_bytes = buffer.data, buffer.data.cast("B")
         self._job, self._job_bytes = batches.job_memory.data, batches.job_memory.data.cast("B")
         self._codec, self._play = variant.codec, batches.bound_kernel()
-        self._observe = variant.stepping.observe.bound(
-            batches.job, batches.workspace, simulation.rules, as_records(buffer, ObservationBuffer)[0]
-        )
+        self._arguments = *batches.arguments[:3], as_records(buffer, ObservationBuffer)[0]
+        self._observe = variant.stepping.observe.bound(*self._arguments)
         self._histories: dict[int, PublicHistory] = defaultdict(PublicHistory)
         self._decision: weakref.ref[OpenDecision] | None = None
         self._advisers: dict[str, Player] = {}  # Reading one takes longer than its move does.
@@ -61,8 +64,26 @@ class Stepper:
     def open_round(self) -> None:
         """Start the next round, and play on to the first decision that is Python's."""
         self.batches.rows.fill(0)
+        self._job[_PAUSE_AT] = 0
+        self.play_on()
+
+    def play_on(self) -> None:
         self._play()
         self.batches.check()
+
+    def pause_after_turn(self) -> None:
+        """Have the game also pause when the turn that is now due is over, whoever takes it."""
+        self._job[_PAUSE_AT] = int(self.batches.workspace.state.table.turns) + 1
+
+    def view_after_turn(self, seat: int) -> View:
+        """Show the game at such a pause. It does not say who decides next, which may be a secret."""
+        self._job[_SEAT] = NOBODY
+        return self.view(seat)
+
+    @property
+    def turn_is_over(self) -> bool:
+        """Whether the game has reached the pause of `pause_after_turn`."""
+        return not self._job[_PAUSE_AT]
 
     def view(self, seat: int) -> View:
         buffer, raw = self._buffer, self._buffer_bytes
@@ -148,26 +169,42 @@ class Stepper:
     def _legal(self, plays: Iterable[Play]) -> list[Play]:
         """Return those of the actions that the rules allow, and leave the game as it was."""
         before, legal = self.saved(), []
-        next_turn = int(self.batches.workspace.state.table.turns) + 1
         for play in plays:
             code = self._codec.encode(play)
-            self._job[_PAUSE_AT] = next_turn  # No other seat need play on.
+            self.pause_after_turn()  # No other seat need play on.
             if self._try(code):
                 legal.append(self._codec.decode(code))
                 self.restore(before)
         self.restore(before)
         return legal
 
+    @cached_property
+    def _keep_legal(self) -> Callable[[], int]:
+        return self.variant.stepping.keep_legal.bound(*self._arguments)
+
+    def _legal_codes(self, codes: bytes) -> bytes:
+        """Do as `_legal` does for thousands of actions, with a kernel that must first be compiled."""
+        self._buffer_bytes[_FIRST_ACTION : _FIRST_ACTION + len(codes)] = codes
+        self._buffer[_ACTIONS] = len(codes) // ACTION_BYTES
+        return self._buffer_bytes[_FIRST_ACTION : _FIRST_ACTION + ACTION_BYTES * self._keep_legal()].tobytes()
+
+    def with_other_cards(self, codes: bytes) -> Actions:
+        """Return the legal actions that differ from any of these legal ones only in their cards."""
+        self._buffer[_VIEWER] = self._job[_SEAT]
+        self._observe()
+        hand, wild = Cards(*self._buffer[_HAND]), self._buffer[_WILD]
+        return Actions(
+            self._legal_codes(with_other_cards(self.variant.kinds, codes, hand, wild)), self._codec
+        )
+
     def card_choices(self, move: Move) -> list[Play]:
         """Return the legal actions that differ from the move only in their cards."""
-        view = self.view(self._job[_SEAT])
-        if not (meant := self._legal(move_parser.read_move(view, move))):
-            raise IllegalMove(f"Seat {view.seat} may not play {move or 'pass'} here.")
-        return self._legal(
-            choice
-            for play in move_parser.prefer_flushes(meant, self.variant.kinds)
-            for choice in with_other_cards(view, play)
-        )
+        if not (codes := self._legal_codes(self._codec.known_code(move) or b"")):
+            view = self.view(self._job[_SEAT])
+            if not (meant := self._legal(move_parser.read_move(view, move))):
+                raise IllegalMove(f"Seat {view.seat} may not play {move or 'pass'} here.")
+            codes = b"".join(map(self._codec.encode, move_parser.prefer_flushes(meant, self.variant.kinds)))
+        return list(self.with_other_cards(codes))
 
     def readings(self, cards: Sequence[str]) -> list[Play]:
         """Return each legal action of exactly these cards, or raise if there is none. Nothing changes."""

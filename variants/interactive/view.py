@@ -1,6 +1,7 @@
 """What one seat sees."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 from sim import cards as c
@@ -26,6 +27,7 @@ class PausedGame(Protocol):
 
     def suggest(self, player: str) -> Play: ...
     def card_choices(self, move: Play | str) -> list[Play]: ...
+    def with_other_cards(self, codes: bytes) -> Sequence[Play]: ...
 
 
 class OpenDecision:
@@ -56,8 +58,8 @@ class PublicHistory:
 class View:
     """What one seat sees at one moment. `Game.view` returns one, and a bot's `choose` is given one.
 
-    It is a copy with nothing hidden in it, and stays as it is when the game goes on. Only `suggest` and
-    `card_choices` ask the game, so they work only until this seat has moved.
+    It is a copy with nothing hidden in it, and stays as it is when the game goes on. Only `suggest`,
+    `card_choices` and `all_actions` ask the game, so they work only until this seat has moved.
 
     Attributes:
         variant: The rules of the game.
@@ -120,7 +122,7 @@ class View:
 
     @property
     def to_move(self) -> int | None:
-        """The seat that is to decide, or None when the game is over."""
+        """The seat that is to decide. It is None when the game is over, and in a bot's `after_turn`."""
         return None if self._read("mover") == NOBODY else int(self._read("mover"))
 
     @property
@@ -154,6 +156,14 @@ class View:
     def sizes(self) -> tuple[int, ...]:
         """How many cards each seat holds."""
         return self._by_seat("sizes")
+
+    @property
+    def out(self) -> tuple[int, ...]:
+        """The seats that have gone out, in that order."""
+        moves = (event for event in self.history if event["event"] in ("play", "discard"))
+        last = {event["seat"]: number for number, event in enumerate(moves)}
+        empty = (seat for seat, size in enumerate(self.sizes) if not size)
+        return tuple(sorted(empty, key=lambda seat: last.get(seat, -1)))
 
     @property
     def played(self) -> tuple[str, ...]:
@@ -276,6 +286,23 @@ class View:
             [['C9', 'D9'], ['C9', 'S9'], ['D9', 'S9']]
         """
         return self._game().card_choices(move)
+
+    def all_actions(self) -> Sequence[Play]:
+        """List every legal action with every distinct choice of cards, which can be thousands.
+
+        Returns:
+            The `card_choices` of all the legal actions, in their order and each only once.
+
+        Raises:
+            InputError: This seat is not to decide, or has since moved.
+
+        Example:
+            >>> import cardlab
+            >>> view = cardlab.load("guandan").new_game(hands=["S9 D9 SK", 5, 5, 5], to_beat="8").view()
+            >>> [str(action) for action in view.all_actions()]
+            ['single 9: S9', 'single 9: D9', 'single K: SK', 'pass']
+        """
+        return self._game().with_other_cards(self.legal_actions.codes)
 
     def __repr__(self) -> str:
         hand = " ".join(self.hand)

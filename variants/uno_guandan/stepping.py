@@ -10,16 +10,19 @@ from sim.engine.history import LoggedEvent
 from sim.players.decision import action_in
 from variants.guandan.stepping import GuandanStepping
 from variants.interactive.actions import PASS, Play, with_attached
+from variants.interactive.card_choices import legal_filter
 from variants.interactive.protocol import Event
 from variants.interactive.view import View
 from variants.messages import message
 from variants.uno_guandan import session as s
 from variants.uno_guandan.card_table import game_rules
 from variants.uno_guandan.players import arrangement
-from variants.uno_guandan.rules import moves
+from variants.uno_guandan.rules import moves, step
 
 
 class UnoStepping(GuandanStepping):
+    keep_legal = legal_filter(step, __name__)
+
     def _add_event(self, events: list[Event], logged: LoggedEvent) -> None:
         functions = self.variant.function_cards
         seat, first, second = logged.seat, logged.first, logged.second

@@ -1,6 +1,6 @@
 """The games side by side: their bombs, deals, games and matches, and the ladder of players in each."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from experiments.core.estimates import Estimates, Method, ResultRow
@@ -14,12 +14,15 @@ from experiments.render.i18n import (
     pgettext,
     player_text,
     players_text,
+    sentence,
     term,
     tr,
     variant_text,
 )
 from experiments.render.numbers import count_text, samples_text
 from experiments.reports.paper.result import PaperResult
+from experiments.reports.simulation import RATING_AXIS, ShownMetric
+from experiments.simulation.ratings import RATING, SCALE
 
 _GUANDANS = ("guandan", VARIANT)
 _BOMBS_DEALT = {
@@ -149,17 +152,27 @@ def bombs(result: PaperResult) -> Section:
     )
 
 
-def _duels(result: PaperResult) -> list[Estimates]:
+def _ladder_parts(result: PaperResult) -> list[Estimates]:
     return [part for name, part in result.parts.items() if " ladder " in name]
+
+
+def _by_pair(part: Estimates, metric: str) -> dict[str, ResultRow]:
+    """Return the first player's figure in each pair of players."""
+    found: dict[str, ResultRow] = {}
+    for row in part.rows_of(metric):
+        found.setdefault(str(row.players), row)
+    return found
 
 
 def ladder(result: PaperResult) -> ReportTable:
     lines = []
-    for part in _duels(result):
-        metrics, run = ("player_win_rate", "player_levels", "player_payment"), part.run
-        wins, *payoffs = (next(iter(part.rows_of(metric)), None) for metric in metrics)  # the first player's
-        names = variant_text(run["variant"]), *map(player_text, str(run["players"]).split(","))
-        lines.append((*names, run["count"], wins, f"{1 / run['seatings']:.0%}", *payoffs))
+    for part in _ladder_parts(result):
+        wins, *payoffs = (_by_pair(part, f"player_{name}") for name in ("win_rate", "levels", "payment"))
+        for pair, row in wins.items():
+            names, even = map(player_text, pair.split(",")), f"{1 / part.run['seatings']:.0%}"
+            lines.append(
+                (variant_text(row.variant), *names, row.n, row, even, *(p.get(pair) for p in payoffs))
+            )
     figures = [
         Heading("win_rate", "Wins", "The share of games that the player wins."),
         Heading("even", "Even", "What that would be between equals."),
@@ -170,18 +183,52 @@ def ladder(result: PaperResult) -> ReportTable:
     return ReportTable(title, ["Game", "Player", "Against", "Deals", *figures], lines, note, file="ladder")
 
 
-def ladder_plot(result: PaperResult) -> Plot:
-    games = dict.fromkeys(part.run["variant"] for part in _duels(result))
-    caption = _LADDER_METHOD, N_("The number of deals is in brackets."), tr("Seed {seed}.", seed=result.seed)
-    figure, panels = style.new_figure(len(games), 2, *caption, style.INTERVALS, size=(6.6, 6.6))
+def _rated(result: PaperResult) -> list[Estimates]:
+    return [part for part in _ladder_parts(result) if part.rows_of(RATING)]
+
+
+def ratings(result: PaperResult) -> ReportTable:
+    rows = (row for part in _rated(result) for row in part.rows_of(RATING))
+    lines = ((variant_text(row.variant), player_text(str(row.key)), row, row.n) for row in rows)
+    notes = paragraph(SCALE, _LADDER_METHOD, tr("Seed {seed}.", seed=result.seed))
+    return ReportTable("Ratings", ["Game", "Player", "Rating", "Deals"], lines, notes, file="ratings")
+
+
+def _ladder_figure(
+    result: PaperResult, panels: int, first: str, height: float
+) -> tuple[Plot, list[style.Panel]]:
+    caption = first, N_("The number of deals is in brackets."), tr("Seed {seed}.", seed=result.seed)
+    return style.new_figure(panels, 2, *caption, style.INTERVALS, size=(6.6, height))
+
+
+def _ratings_plot(result: PaperResult) -> Plot:
+    figure, panels = _ladder_figure(result, len(_rated(result)), SCALE, 3.2)
+    for axes, part in zip(panels, _rated(result), strict=True):
+        rows, finding = part.rows_of(RATING), ShownMetric(part, RATING).finding(is_title=True)
+        names = [f"{player_text(str(row.key))} ({row.n:,})" for row in rows]
+        title = paragraph(sentence(variant_text(part.run["variant"])), finding)
+        style.dot_plot(axes, title, RATING_AXIS, names, {"": rows})
+    return figure
+
+
+def _pairs_plot(result: PaperResult) -> Plot:
+    games = dict.fromkeys(part.run["variant"] for part in _ladder_parts(result))
+    figure, panels = _ladder_figure(result, len(games), _LADDER_METHOD, 6.6)
     for axes, game in zip(panels, games, strict=True):
-        parts = [part for part in _duels(result) if part.run["variant"] == game]
+        parts = [part for part in _ladder_parts(result) if part.run["variant"] == game]
         metric, even = "player_win_rate", 1 / parts[0].run["seatings"]
         measure = N_("The first player's wins (dashed: even)")
         if "player_payment" in parts[0].run["metrics"]:
             metric, even, measure = "player_payment", 0, N_("The first player's points a game (dashed: even)")
-        rows = [part.rows_of(metric)[0] for part in parts]
+        rows = [row for part in parts for row in _by_pair(part, metric).values()]
         names = [f"{players_text(str(row.players))} ({row.n:,})" for row in rows]
         style.dot_plot(axes, variant_text(game), measure, names, {"": rows})
         axes.axvline(even, **style.EVEN)
     return figure
+
+
+def ladder_plots(result: PaperResult) -> dict[str, Callable[[PaperResult], Plot]]:
+    """A stored result may have pairs but no ratings."""
+    return (
+        {"ladder": _ratings_plot, "ladder-pairs": _pairs_plot} if _rated(result) else {"ladder": _pairs_plot}
+    )

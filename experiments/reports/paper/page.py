@@ -102,7 +102,7 @@ def _basis(result: PaperResult) -> str:
 def page(estimates: Estimates) -> Page:
     result = PaperResult(estimates)
     sections = [make(result) for make, study in _SECTIONS.items() if result.has(study)]
-    tables, summary = [*games.side_by_side(result), games.ladder(result)], []
+    tables, summary = [*games.side_by_side(result), games.ratings(result), games.ladder(result)], []
     if result.has("turns"):
         drawn = {"reverse-risk": restrictions.steps_plot}
         texts = result.points(*_FINDINGS.values(), table_2=result.table_2(), formula=result.ban_formula())
@@ -112,7 +112,7 @@ def page(estimates: Estimates) -> Page:
         tables += printed.table_2_in_full(result), printed.ban_formula(result), printed.bans_in_full(result)
     drawn["table-1"] = printed.table_1_plot
     if result.has("ladder"):
-        drawn["ladder"] = games.ladder_plot
+        drawn |= games.ladder_plots(result)
     plots = {name: partial(draw, result) for name, draw in drawn.items()}
     parts = {f"{game}-{unit}": result.parts[f"{game} {unit}"] for game in result.games for unit in _MAIN}
     for name, part in parts.items():

@@ -45,7 +45,7 @@ from variants import load
         ("simulate guandan --matches 0", "matches must be from 1"),
         ("simulate guandan --games 5 --matches 5", "not both"),
         ("simulate guandan --players gready", "Did you mean 'greedy'?"),
-        ("simulate guandan --players greedy,random,random", "not 3"),
+        ("simulate guandan --players greedy,random,random", "each player once"),
         ("simulate guandan --out file/inside", "file/inside"),
         ("simulate guandan --precision 0", "precision must be from"),
         ("simulate guandan --precision fine", "'fine'"),

@@ -89,7 +89,7 @@ def test_a_replay_takes_its_players_one_by_one(cardlab):
         ("compare guandan uno-guandan --set level=7 --set level=8", "twice"),
         ("hand S3 --variant uno-guandan --banned red:1 --banned red:2", "twice"),
         ("hand S3 --players greedy --players random", "one built-in or trained player"),
-        ("simulate guandan --players greedy,random --players planner", "not 3"),
+        ("simulate guandan --players greedy,random --players greedy", "each player once"),
         ("odds guandan --event wilds=0 --given wilds=0)OR(wilds=1 --given seat=0", "brackets"),
     ],
 )

@@ -6,7 +6,8 @@ from http.client import HTTPConnection
 from threading import Thread
 
 from cardlab.web.playing import PlayedGame
-from cardlab.web.server import HOST, listen, server_for
+from cardlab.web.server import server_for
+from experiments.core.loopback import HOST, listen
 from experiments.replay.record import GameRecord
 from variants import load
 

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from cardlab.web.lobby import MOST_GAMES
-from cardlab.web.server import listen
+from experiments.core.loopback import listen
 from tests.cardlab.web.serving import Client, Refused, serving
 from tests.experiments.processes import ENVIRONMENT
 

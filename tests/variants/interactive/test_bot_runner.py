@@ -90,3 +90,27 @@ def test_an_error_at_the_start_or_the_end_names_the_game(method):
     bot = type("Faulty", (), {"choose": lambda _, view: view.legal_actions[0], method: lambda *_: 1 / 0})
     with pytest.raises(GameError, match=r"At seed 1, game 4, Faulty in seat \d raised ZeroDivisionError"):
         transcript(load("guandan"), [bot], 4)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_bot_sees_each_turn_as_a_game_played_by_steps_shows_it(name):
+    def seen(view):
+        return view.hand, view.to_beat, view.sizes, view.out, view.history
+
+    shown = []
+
+    class Watcher(Follower):
+        def after_turn(self, view):
+            assert (view.to_move, view.legal_actions) == (None, [])
+            shown.extend([seen(view)] * (view.seat == 0))
+
+    variant = load(name)
+    watched = by_seating(transcript(variant, [Watcher("greedy"), "greedy"], 2))[0]
+    game, expected = variant.new_game(game=2), []
+    while not game.is_over:
+        is_turn = game.view().phase == "play"
+        game.apply(game.suggest("greedy"))
+        expected += [seen(game.view(0))] * is_turn
+    assert watched == game.history
+    assert shown[: len(expected)] == expected
+    assert list(expected[-1][3]) == game.result.get("order", [game.result["winner"]])

@@ -59,6 +59,10 @@ def test_the_choices_are_the_referees_and_asking_changes_nothing(name):
             if view.phase == "play":
                 plays = [action for action in view.legal_actions if action.rank]
                 one_of_each = {action.kind: action for action in rng.sample(plays, len(plays))}
+                every = list(view.all_actions())
+                assert every == list(
+                    dict.fromkeys(c for a in view.legal_actions for c in view.card_choices(a))
+                )
                 asked.append({action: view.card_choices(action) for action in one_of_each.values()})
             game.apply(move)
         assert game.history == played_out(control)

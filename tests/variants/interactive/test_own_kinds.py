@@ -100,6 +100,6 @@ def test_a_team_of_three_is_out_only_when_all_three_are():
 
 
 def test_too_many_choices_of_cards_are_refused():
-    view = load("guandan", kinds={"straight": {"singles": 2}}).new_game().view(0)
+    view = load("guandan", decks=3, kinds={"straight": {"singles": 2}}).new_game().view(0)
     with pytest.raises(InputError, match="too many ways"):
         view.card_choices(next(play for play in view.legal_actions if play.kind == "straight"))

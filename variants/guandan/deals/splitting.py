@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from sim.cards import SUITS, suit_of
-from sim.cards.notation import read_cards
+from sim.cards.notation import RANK_NAMES, base_cards, card_names, read_cards
+from sim.cards.plays import Shape
 from variants.guandan.rules.plays import is_bomb
 from variants.interactive.actions import Play
-from variants.interactive.card_choices import card_choices
+from variants.interactive.card_choices import card_choices, parted
 from variants.interactive.protocol import Playable
 
 
@@ -23,9 +24,11 @@ def _plays_to_try(variant: Playable, cards: Sequence[str], wilds: Sequence[str])
     for suit in range(SUITS):  # Without straights, a straight flush's suit may matter.
         suited = [card for card in cards if card in wilds or suit_of(read_cards(card)[0]) == suit]
         yield from (play for play in hands.possible_leads(suited, wilds) if is_bomb(kinds.index(play.kind)))
+    hand, wild = base_cards(read_cards(cards)), base_cards(read_cards(wilds)).ones
     for lead in sorted(leads, key=lambda play: play.size):
-        for chosen in card_choices(variant, lead, cards, wilds, every_suit=False):
-            yield from hands.plays_made_of(chosen, wilds)[:1]
+        shape = Shape(kinds.index(lead.kind), RANK_NAMES.index(lead.rank), lead.size)
+        for chosen in card_choices(variant.kinds, shape, hand, wild, every_suit=False):
+            yield from hands.plays_made_of(card_names(parted(chosen)), wilds)[:1]
 
 
 def split(variant: Playable, cards: Sequence[str], wilds: Sequence[str], level: int) -> list[Play]:
