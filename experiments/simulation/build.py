@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from experiments import defaults
 from experiments.core.arguments import Count, Expressions, Names, VariantLike, as_variant
+from experiments.core.backends import is_on_gpu
 from experiments.core.commands import EventArguments, OddsArguments, SimulateArguments
 from experiments.core.experiment import Runnable
 from experiments.simulation.events import EventExperiment, columns_of
@@ -52,9 +53,11 @@ def odds_experiment(asked: OddsArguments) -> Runnable:
 def _rating_experiment(asked: SimulateArguments, given: Sequence[Player]) -> RatingExperiment:
     if len(players := distinct_players(given)) < len(given):
         raise InputError("Name each player once to rate them. For a player in each seat, give a lineup.")
-    if _has_event(asked) or any(part is not None for part in (asked.precision, asked.save_games, asked.per)):
+    others = asked.precision, asked.save_games, asked.per
+    if _has_event(asked) or is_on_gpu(asked) or any(part is not None for part in others):
         raise InputError(
-            "Three or more players are rated. For an event, a precision or saved games, give one or two."
+            "Three or more players are rated. "
+            "For an event, a precision, saved games or a GPU, give one or two."
         )
     base = play_experiment(asked.variant, asked.games, asked.matches, players[:2], asked.lineup)
     pairs = Pairs.of(pairings(base.variant, players, base.unit == "matches"))

@@ -78,7 +78,7 @@ def ratings(meetings: Sequence[Meeting], players: int) -> Ratings:
     return Ratings(
         [
             Estimate(each, each - reach, each + reach)
-            for each, reach in zip(_ELO * strengths, reaches, strict=True)
+            for each, reach in zip((_ELO * strengths).round(9), reaches, strict=True)
         ],
         scipy.sparse.csgraph.connected_components(beat, connection="strong")[0] == 1,
     )

@@ -65,7 +65,9 @@ def test_a_bot_that_fails_leaves_every_pair_the_deals_before():
     assert raised.value.result.table.equals(whole.table)
 
 
-@pytest.mark.parametrize("asked", [{"event": "turns > 9"}, {"precision": 0.1}, {"metrics": "turns"}])
+@pytest.mark.parametrize(
+    "asked", [{"event": "turns > 9"}, {"precision": 0.1}, {"device": "cuda"}, {"metrics": "turns"}]
+)
 def test_what_ratings_cannot_give_is_refused(asked):
     with pytest.raises(InputError, match=r"are rated|Unknown metric"):
         simulate("guandan", players=PLAYERS, **asked)
