@@ -7,6 +7,7 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, NoReturn, Self, TypeVar
 
+from sim.analysis.exact import Dealing
 from sim.analysis.schema import Schema, warmups_of
 from sim.cards.functions import NO_FUNCTION_CARDS, FunctionCards
 from sim.engine.simulation import Simulation, Warmups
@@ -41,6 +42,7 @@ class DealOdds(NamedTuple):
     simulations: list[Simulation]  # those that measure dealt hands
     hands: Simulation  # one that only deals, and writes a `sim.engine.dealt.Opening` for each deal
     exact: Callable[[str], Figures]  # counts a metric's figures, or gives none where that is not practical
+    dealing: Dealing | None = None  # With it, users' events are counted too.
 
 
 @dataclass(frozen=True)

@@ -127,9 +127,9 @@ class OddsArguments(EventArguments):
 
     Example:
         >>> import cardlab
-        >>> result = cardlab.odds("guandan", deals=1000, event="base_cards = 27", jobs=1)
-        >>> result.table.select("metric", "estimate", "n").rows()
-        [('event', 1.0, 1000)]
+        >>> result = cardlab.odds("guandan", deals=1000, event="wilds = 2", jobs=1)
+        >>> result.table.select("method", "fraction", "n").rows()
+        [('exact', '13/214', None), ('simulated', None, 1000)]
     """
 
     variant: OneVariant

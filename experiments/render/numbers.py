@@ -38,7 +38,8 @@ def _bare_text(row: ResultRow, factor: int, sign: str) -> str:
     if row.method != "simulated" and row.scale in ("gap", "signed"):
         return f"{value:z.3g}" if abs(value) > _ROUNDING_ERROR else "0"
     if row.method != "simulated":
-        return _exact_text(value, factor) + sign
+        fraction = row.more.get("fraction")
+        return _exact_text(value, factor) + sign + (f" ({fraction})" if fraction else "")
     if row.low is None or row.high is None:
         note = tr("too few to bound")
         return f"{value:g}{sign} [{note}]"

@@ -80,7 +80,10 @@ class ShownMetric:
     def __init__(self, result: Estimates, name: str) -> None:
         about = result.run["metrics"][name]
         self.result, self.name, self.form, self.axis = result, name, about["form"], about["axis"]
-        self.whole, self.rows = result.find(name), [r for r in result.rows_of(name, "simulated") if r.key]
+        # A user's event is shown by its exact figures, if it has any.
+        self.method: Method = "exact" if "quoting" in about and result.rows_of(name, "exact") else "simulated"
+        self.whole = result.find(name, None, self.method)
+        self.rows = [row for row in result.rows_of(name, self.method) if row.key]
         self.title, self.titles = title_of(result, name), Titles(result.run)
 
     def _key_text(self, key: str) -> str:
@@ -143,7 +146,7 @@ class ShownMetric:
 
     def every_value(self) -> ReportTable:
         whole = N_("mean" if self.form == "distribution" else "all")
-        keys = (row.key for row in self.result.rows_of(self.name, "simulated"))
+        keys = (row.key for row in self.result.rows_of(self.name, self.method))
         lines = ((self._key_text(key) if key else whole, *self.figures(key)) for key in keys)
         columns: list[Heading | str] = [Heading("key", self.axis), *map(str.title, _methods(self.result))]
         return ReportTable(Verbatim(f"{self.title} ({self.name})"), columns, lines)
@@ -201,13 +204,13 @@ class ShownMetric:
 
     def _draw_values(self, axes: Panel, rows: Mapping[float, ResultRow]) -> None:
         if is_log := axes.get_yscale() == "log":
-            style.draw_points(axes, rows, _SIMULATED, style.mark(0))
+            style.draw_points(axes, rows, self.method.title(), style.mark(0))
         else:
             _draw_bars(axes, rows, width=0.7)
             axes.margins(x=0.05 if len(rows) > 1 else 2, y=0.3)
             if any(row.scale == "share" and (row.high or 0) > 0.75 for row in rows.values()):
                 axes.set_yticks([0, 0.2, 0.4, 0.6, 0.8, 1])  # The room above them is the legend's.
-        exact = {x: self.result.find(self.name, row.key, "exact") for x, row in rows.items()}
+        exact = {x: self.result.find(self.name, row.key, "exact") for x, row in rows.items() if row.n}
         if points := {x: row for x, row in exact.items() if row and (row.estimate or not is_log)}:
             axes.plot(*style.estimates(points), label=tr("Exact"), **style.EXACT)
 
@@ -239,8 +242,8 @@ class ShownMetric:
 
 
 def _draw_bars(axes: Panel, rows: Mapping[float, ResultRow], **shape: Any) -> None:
-    spans = style.errors(list(rows.values()))
-    axes.bar(*style.estimates(rows), yerr=spans, color=style.SKY, capsize=2, label=tr(_SIMULATED), **shape)
+    spans, label = style.errors(list(rows.values())), tr(next(iter(rows.values())).method.title())
+    axes.bar(*style.estimates(rows), yerr=spans, color=style.SKY, capsize=2, label=label, **shape)
 
 
 def plot(result: Estimates, names: Sequence[str], across: int = 3) -> Plot:
@@ -301,6 +304,7 @@ def understated_notes(result: Estimates) -> Iterator[str]:
 
 def _exact_check(result: Estimates) -> list[str]:
     pairs = [(row, result.find(row.metric, row.key)) for row in result.rows if row.method == "exact"]
+    pairs = [pair for pair in pairs if "quoting" not in result.run["metrics"][pair[0].metric]]
     covered = sum(bool(s and (s.low or 0) <= e.estimate <= (s.high or e.estimate)) for e, s in pairs)
     wording = N_("{covered} of the {count} exact values lie within the simulated interval.")
     return [tr(wording, covered=covered, count=len(pairs))] if pairs else []
@@ -333,7 +337,7 @@ def page(result: Estimates) -> Page:
     metrics = {name: ShownMetric(result, name) for name in result.run["metrics"]}
     plotted = [name for name, metric in metrics.items() if metric.form != "figure"] or list(metrics)
     plots = {name: partial(plot, result, [name]) for name in plotted}
-    measured = [name for name in dict.fromkeys([*_FOREMOST, *metrics]) if result.rows_of(name, "simulated")]
+    measured = [name for name in dict.fromkeys([*_FOREMOST, *metrics]) if result.rows_of(name)]
     findings, check = {name: sentence(metrics[name].finding()) for name in measured}, _exact_check(result)
     summary = [*list(findings.values())[: MOST_FINDINGS - len(check)], *check]
     singles = _single_figures(result, [metric for metric in metrics.values() if not metric.rows])

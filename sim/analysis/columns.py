@@ -1,6 +1,6 @@
 """The columns that games have in common, from which each game puts its schema together."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from operator import methodcaller
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 
 from sim import cards as c
 from sim.analysis.hands import HandEvaluator, Hands
-from sim.analysis.schema import ONE, Column, Rounds, stored
+from sim.analysis.schema import ONE, Column, Pile, Piles, Rounds, stored
 from sim.bits import cards_of_ranks, cards_of_suits, only
 from sim.cards.functions import COLOUR_NAMES, PAPER_TITLES, FunctionCards
 from sim.cards.notation import RANK_NAMES, SUIT_NAMES
@@ -142,11 +142,25 @@ def evaluated_columns(evaluator: HandEvaluator, metrics: Iterable[Metric]) -> li
     ]
 
 
+def with_piles(columns: Iterable[Column], piles: Mapping[str, Piles]) -> list[Column]:
+    """Say what the named columns add up, so that they can be counted exactly."""
+    return [replace(column, piles=piles.get(column.name, column.piles)) for column in columns]
+
+
+def scored(cards: int, score: Callable[[int], int]) -> Pile:
+    return Pile(cards, tuple(int(score(held)) for held in range(c.SUITS * c.MAX_DECKS + 1)))
+
+
+def scored_ranks(score: Callable[[int], int], without: int = 0) -> list[Pile]:
+    """Make a pile of each of the thirteen ranks, without some cards."""
+    return [scored(cards_of_ranks(only(rank)) & ~without, score) for rank in range(c.RANKS)]
+
+
 def base_card_columns() -> list[Column]:
     """Describe what can be counted in a hand of any game. Wilds count at their face value."""
 
     def held(name: str, meaning: str, cards: int) -> Column:
-        return hand_column(name, methodcaller("holding", cards), meaning)
+        return hand_column(name, methodcaller("holding", cards), meaning, piles=lambda _: [Pile(cards)])
 
     return [
         held("base_cards", "Cards, without function cards", c.ONE_DECK),
@@ -165,7 +179,8 @@ def base_card_columns() -> list[Column]:
 
 
 def _holding(name: str, meaning: str, copies: int) -> Column:
-    return hand_column(name, methodcaller("functions", copies), meaning)
+    piles = [Pile(copies << c.FUNCTION)]
+    return hand_column(name, methodcaller("functions", copies), meaning, piles=lambda _: piles)
 
 
 def added_row_columns(functions: FunctionCards) -> list[Column]:

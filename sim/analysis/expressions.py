@@ -84,13 +84,16 @@ class Formula(NamedTuple):
     column: str = ""
     constant: Fraction | None = None  # None is the unknown value
 
+    def parts(self) -> Iterator["Formula"]:
+        return self._distinct({})
+
     def names(self) -> list[str]:
         """Name the columns that it reads."""
-        return list(dict.fromkeys(formula.column for formula in self._distinct({}) if formula.column))
+        return list(dict.fromkeys(formula.column for formula in self.parts() if formula.column))
 
     def evaluate(self, columns: Mapping[str, Rationals]) -> Rationals:
         values: dict[int, Rationals] = {}
-        for formula in self._distinct({}):
+        for formula in self.parts():
             if formula.operation:
                 value = OPERATIONS[formula.operation].apply(*(values[id(each)] for each in formula.operands))
             elif formula.column:

@@ -45,7 +45,7 @@ def _totals_name(per: Counted, group: Group | None = None) -> str:
     return ("match=" if per == "match" else "=") + ",".join(map(str, group or ()))
 
 
-def _numbers(column: Column, values: Integers) -> Rationals:
+def numbers_of(column: Column, values: Integers) -> Rationals:
     if column.is_flag:
         return truth(values != 0)
     return Rationals(values + column.first_number if column.first_number else values)
@@ -110,7 +110,7 @@ class Query(Reducer):
         names = [*self.names, "ends_match"] if per == "match" else self.names
         unit, *read = self.columns.values(rounds, names)
         table, used = dict(zip(names, read, strict=True)), self._names(*self.events, self.given)
-        numbers = {name: _numbers(self.columns.named[name], table[name]) for name in used}
+        numbers = {name: numbers_of(self.columns.named[name], table[name]) for name in used}
         given = self.given.formula.evaluate(numbers).is_true if self.given else True
         events = (event.formula.evaluate(numbers).whole_numbers() * given for event in self.events)
         by = (

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,23 @@ _FIRST_HAND = _AT.dealt[0].cards.ones
 Per = Literal["round", "seat", "turn"]
 RunKind = Literal["deals", "games", "duels", "matches", "turns"]  # A duel has several players.
 ValuedKind = Literal["base cards", "function cards", "bombs"]
+
+
+class Pile(NamedTuple):
+    """Some cards that add to a column: one for each that a seat holds, or else `scores[held]`.
+
+    A pile with scores has cards of one rank, or jokers. No column has two such piles of the same rank.
+    """
+
+    cards: int  # a bit for each card's number
+    scores: tuple[int, ...] = ()
+
+
+Piles = Callable[[int], Sequence[Pile]]  # given the wild cards
+
+
+def _own_seat(seat: int) -> list[int]:
+    return [seat]
 
 
 @dataclass(frozen=True)
@@ -47,6 +64,12 @@ class Column:
     evaluator: HandEvaluator | None = None  # the kernel that `read` runs, if there is one
     is_watched: bool = False  # whether the kernel fills it in only when the job is watching
     details: int = 0  # those that it needs of each turn: see `sim.engine.turns`
+    piles: Piles | None = None  # what it adds up, if it can be counted exactly
+    seats: Callable[[int], Sequence[int]] = _own_seat  # whose dealt hands it adds up, seen from a seat
+
+    @property
+    def is_scored(self) -> bool:
+        return self.piles is not None and any(pile.scores for pile in self.piles(0))
 
     @property
     def by_seat(self) -> bool:

@@ -8,7 +8,7 @@ Every line carries the columns of its whole match.
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from operator import or_
 from typing import TYPE_CHECKING, Any
 
@@ -16,11 +16,12 @@ import numpy as np
 
 from sim.analysis.reducer import Source
 from sim.analysis.schema import Column, Per, Rounds, Schema
+from sim.cards.notation import RANK_NAMES
 from sim.compiled.records import Integers, column_numbers
 from sim.engine.simulation import Simulation
 from sim.engine.turns import Turn, TurnBatch
 from sim.errors import InputError
-from sim.parsing import find_name
+from sim.parsing import find_name, folded
 from sim.players.spec import player_keys
 
 if TYPE_CHECKING:
@@ -33,6 +34,8 @@ PREFIXES = {
     "table_": "The sum over all seats",
     "seat0_": "One fixed seat's. There is one for each seat",
 }
+_PLURALS = "twos threes fours fives sixes sevens eights nines tens jacks queens kings aces"
+_RANK_WORDS = {word: f"rank_{name.lower()}" for word, name in zip(_PLURALS.split(), RANK_NAMES, strict=False)}
 _MOVER = column_numbers(Turn).seat
 _GAME = Column("game", lambda rounds: rounds.unit)
 
@@ -60,6 +63,18 @@ def _whole_matches(batches: Iterable[Rounds]) -> Iterator[Rounds]:
         waiting.append(TurnBatch(rounds.rows[cut:].copy(), rounds.turns[turn_cut:].copy()))
 
 
+def _seats_of(prefix: str, sides: Sequence[int], own: int) -> list[int]:
+    """Return the seats that a prefix means in a single deal, seen from one of them."""
+    team = [seat for seat, side in enumerate(sides) if side == sides[own]]
+    return {
+        "partner_": [seat for seat in team if seat != own],
+        "team_": team,
+        "rivals_": [seat for seat in range(len(sides)) if seat not in team],
+        "table_": list(range(len(sides))),
+        **{f"seat{seat}_": [seat] for seat in range(len(sides))},
+    }[prefix]
+
+
 def _with_prefixes(column: Column, schema: Schema) -> Iterator[Column]:
     """Yield the columns that the prefixes make of a column per seat. Labels cannot be added up."""
     name, is_flag, sides = (
@@ -69,7 +84,8 @@ def _with_prefixes(column: Column, schema: Schema) -> Iterator[Column]:
     )
 
     def made(prefix: str, read: Callable[[Rounds], Integers], per: Per, is_flag: bool = False) -> Column:
-        return replace(column, name=schema.prefixed(prefix, name), read=read, per=per, is_flag=is_flag)
+        named, seats = schema.prefixed(prefix, name), partial(_seats_of, prefix, sides)
+        return replace(column, name=named, read=read, per=per, is_flag=is_flag, seats=seats)
 
     def of_seat(seat: int) -> Callable[[Rounds], Integers]:
         return lambda rounds: rounds[name][seat]
@@ -201,6 +217,9 @@ def find_column(given: str, columns: Columns) -> str:
     """Return the name of the column that a user means, or raise InputError with the nearest names."""
     names = columns.named
     if name := (given if given in names else find_name(given, names)):
+        return name
+    prefix, gap, word = folded(given).rpartition("_")
+    if word in _RANK_WORDS and (name := prefix + gap + _RANK_WORDS[word]) in names:
         return name
     if name := find_name(given, columns.absent):
         raise InputError(f"The column '{name}' is not known in this run: it needs {columns.absent[name]}.")

@@ -21,8 +21,10 @@ def deal_odds(options: GandengyanOptions) -> DealOdds:
     rules = options.game_rules()
     metrics = hand_metrics(rules, options.numbered_kinds().names)
     kernel, row = (measure_common_hands, CommonRow) if is_common(rules) else (measure_hands, HandRow)
+    exact = ExactOdds(options)
     return DealOdds(
         [Simulation(kernel, rules, Workspace, row, metrics, 150_000)],
         Simulation(dealt.deal_hands, rules, Workspace, Opening, [], 50_000),
-        ExactOdds(options).figures,
+        exact.figures,
+        exact.dealing,
     )

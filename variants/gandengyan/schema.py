@@ -6,12 +6,15 @@ import numpy as np
 
 from sim.analysis import columns
 from sim.analysis.hands import HandEvaluator
-from sim.analysis.schema import Schema, ValuedKind, stored
+from sim.analysis.schema import Pile, Piles, Schema, ValuedKind, stored
 from sim.analysis.turn_columns import play_columns
+from sim.bits import cards_of_ranks
+from sim.cards import JOKER_CARDS
 from sim.compiled.records import column_numbers
 from variants.gandengyan import metrics as rows
 from variants.gandengyan.deals import dealt, plays_needed, sampled
 from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.plays import BOMB, JOKER_BOMB, TWOS, allows
 
 
 def _fewest_plays(rules: Rules) -> HandEvaluator:
@@ -19,6 +22,26 @@ def _fewest_plays(rules: Rules) -> HandEvaluator:
     return HandEvaluator(
         plays_needed.evaluate_fewest, plays_needed.Workspace, terms, plays_needed.PlaysNeeded, is_slow=True
     )
+
+
+def _piles(rules: Rules) -> dict[str, Piles]:
+    twos = cards_of_ranks(TWOS)
+
+    def bombs(wild: int) -> list[Pile]:
+        return columns.scored_ranks(lambda held: held >= rules.smallest_bomb and allows(rules, BOMB), wild)
+
+    def pairs(wild: int) -> list[Pile]:
+        return columns.scored_ranks(lambda held: held >= 2, wild if rules.pair_of_twos else wild | twos)
+
+    jokers = columns.scored(JOKER_CARDS, lambda held: held // 2 * allows(rules, JOKER_BOMB))
+    piles: dict[str, Piles] = {
+        "wilds": lambda wild: [Pile(wild)],
+        "twos": lambda wild: [Pile(twos & ~wild)],
+        "natural_bombs": bombs,
+        "bombs": lambda wild: [*bombs(wild), jokers],
+    }
+    has_joker_pairs = rules.two_decks and not rules.wild_jokers
+    return piles if has_joker_pairs else piles | {"pairs": pairs}
 
 
 def of_gandengyan(rules: Rules, kinds: Sequence[str], sides: Sequence[int]) -> Schema:
@@ -54,7 +77,7 @@ def of_gandengyan(rules: Rules, kinds: Sequence[str], sides: Sequence[int]) -> S
         "bombs": "Natural bombs",
     }
     turn_columns = play_columns(kinds, _fewest_plays(rules), 0)
-    hand_columns += columns.base_card_columns()
+    hand_columns = [*columns.with_piles(hand_columns, _piles(rules)), *columns.base_card_columns()]
     names = {column.name for column in hand_columns} - (set() if rules.wild_jokers else {"wilds"})
     valued = {name: valued[name] for name in valued if name in names}
     notable = {name: notable[name] for name in notable if name in names}

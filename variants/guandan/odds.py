@@ -34,4 +34,5 @@ def deal_odds(options: GuandanOptions, functions: FunctionCards) -> DealOdds:
     def count(metric: str) -> Figures:
         return exact.METRICS[metric](deal) if metric in exact.METRICS else {}
 
-    return DealOdds(simulations, Simulation(dealt.deal_hands, rules, Dealer, Opening, [], 50_000), count)
+    hands = Simulation(dealt.deal_hands, rules, Dealer, Opening, [], 50_000)
+    return DealOdds(simulations, hands, count, deal.dealing)

@@ -7,9 +7,10 @@ import numpy as np
 
 from sim.analysis import columns
 from sim.analysis.hands import HandEvaluator
-from sim.analysis.schema import Column, Rounds, RunKind, Schema, stored
+from sim.analysis.schema import Column, Pile, Piles, Rounds, RunKind, Schema, stored
 from sim.analysis.turn_columns import play_columns
-from sim.cards import RANKS
+from sim.bits import has_bit
+from sim.cards import JOKER_CARDS, RANKS
 from sim.cards.dealer import Dealer
 from sim.cards.notation import RANK_NAMES
 from sim.compiled import Kernel
@@ -19,6 +20,7 @@ from variants.guandan import metrics as rows
 from variants.guandan.deals import dealt, fewest, sampled
 from variants.guandan.options import GuandanOptions
 from variants.guandan.rules.params import GameRules, team_of
+from variants.guandan.rules.plays import BOMB, LARGEST_BOMB, SMALLEST_BOMB
 from variants.guandan.rules.round import finish_names
 
 
@@ -39,13 +41,26 @@ def _hand_columns(game: GameRules, kinds: Mapping[str, int]) -> list[Column]:
     of_one_hand = [
         each for each in sampled.bomb_metrics(game.play, 0) if not each.name.startswith("both_big")
     ]
-    return [
+    found = [
         *evaluated(dealt.evaluate_bombs, sampled.BombRow, of_one_hand),
         *evaluated(dealt.evaluate_kinds, sampled.KindRow, sampled.kind_metrics(game.play, kinds)),
         *plays_needed(bombs_free=False),
         *plays_needed(bombs_free=True),
         *columns.base_card_columns(),
     ]
+
+    def bombs(*sizes: int) -> Piles:
+        is_allowed = has_bit(game.play.in_play, BOMB)
+        return lambda _: columns.scored_ranks(lambda held: is_allowed and held in sizes)
+
+    sizes = range(SMALLEST_BOMB, LARGEST_BOMB + 1)
+    piles: dict[str, Piles] = {
+        "wilds": lambda wild: [Pile(wild)],
+        "four_jokers": lambda _: [columns.scored(JOKER_CARDS, lambda held: held == 2 * game.play.decks)],
+        "natural_bombs": bombs(*sizes),
+        **{f"natural_bombs_by_size_{size}": bombs(size) for size in sizes},
+    }
+    return columns.with_piles(found, piles)
 
 
 def _level(name: str, position: int, meaning: str, known_in: RunKind = "matches", **details: Any) -> Column:

@@ -22,7 +22,7 @@ from variants import load
 
 
 def figures(result, metric="event"):
-    return {row["key"]: row for row in result.table.filter(metric=metric).to_dicts()}
+    return {row["key"]: row for row in result.table.filter(metric=metric, method="simulated").to_dicts()}
 
 
 def columns(game="guandan", players="greedy", matches=False):
@@ -44,7 +44,9 @@ def bombs(hand):
     ],
 )
 def test_events_agree_with_counting(event, condition, exact):
-    row = figures(odds("guandan", 50_000, event=event, given=condition, jobs=1))[None]
+    result = odds("guandan", 50_000, event=event, given=condition, jobs=1)
+    row = figures(result)[None]
+    assert result.find("event", None, "exact").estimate == pytest.approx(exact, rel=1e-12)
     assert abs(row["estimate"] - exact) < row["high"] - row["low"] < 0.02
 
 
@@ -52,7 +54,7 @@ def test_events_agree_with_counting(event, condition, exact):
 def test_a_breakdown_is_the_built_in_distribution(game):
     ours, built_in = odds(game, 3000, by="wilds", jobs=1), odds(game, 3000, metrics="wilds", jobs=1)
     wanted = built_in.table.filter(pl.col("key").is_not_null(), pl.col("estimate") > 0, method="simulated")
-    assert ours.table["key", "estimate", "low", "high", "n"].equals(
+    assert ours.table.filter(method="simulated")["key", "estimate", "low", "high", "n"].equals(
         wanted["key", "estimate", "low", "high", "n"]
     )
 
@@ -235,7 +237,9 @@ def test_any_text_is_an_expression_or_is_refused(words):
 COLUMNS = columns()
 
 
-@pytest.mark.parametrize(("condition", "note"), [("wilds = 3", "never met"), ("four_jokers", "rarely met")])
+@pytest.mark.parametrize(
+    ("condition", "note"), [("longest_natural = 9", "never met"), ("longest_natural = 7", "rarely met")]
+)
 def test_a_condition_that_is_hardly_met_says_so(cardlab, condition, note):
     out = cardlab("odds guandan --deals 2k --event natural_bombs>0 --out out --jobs 1 --given", condition).out
     assert note in out
@@ -273,5 +277,5 @@ def test_a_value_that_some_chunks_lack_has_its_true_share():
     ],
 )
 def test_nothing_divided_by_zero_is_large(event):
-    found, plain = odds("guandan", 500, event=[event, "2 * big_jokers > jokers"], jobs=1).table["estimate"]
-    assert 0 < found == plain
+    found = odds("guandan", 500, event=[event, "2 * big_jokers > jokers"], jobs=1).table["estimate"].to_list()
+    assert [0, 0] < found[:2] == found[2:]

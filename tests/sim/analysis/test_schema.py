@@ -52,7 +52,7 @@ def test_each_row_is_counted_by_its_own_column():
         "partner__skip_cards = team_skip_cards - skip_cards",
     ]
     result = odds(load("uno-guandan", cards=rows), 200, event=events, jobs=1)
-    assert result.table["estimate"].to_list() == [1] * len(events)
+    assert result.table["estimate"].to_list() == [1, 1] * len(events)
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -14,13 +14,27 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sim.analysis.exact import Dealing, Setting
 from sim.bits import count_at
-from sim.cards import ACE, BIG_JOKER, RANKS, SMALL_JOKER, THREE, TWO, counts_of
+from sim.cards import (
+    ACE,
+    BIG_JOKER,
+    JOKER_CARDS,
+    RANKS,
+    SMALL_JOKER,
+    THREE,
+    TWO,
+    Cards,
+    card_numbers,
+    counts_of,
+    rank_of,
+)
 from sim.cards.kinds import Pattern, has_attachments, size_at
 from sim.stats.counting import Figures, Pile, chance, distribution, fold, pile, regroup
 from variants.gandengyan.options import GandengyanOptions
 from variants.gandengyan.rules.decks import all_cards
 from variants.gandengyan.rules.plays import ACE_TWO_THREE, BOMB, JOKER_BOMB, PAIR, allows
+from variants.gandengyan.rules.round import wild_cards
 
 _ORDER = (*range(THREE, ACE + 1), TWO)
 _MOST_STATES = 500
@@ -42,6 +56,15 @@ class ExactOdds:
     def __init__(self, options: GandengyanOptions) -> None:
         self.options, self.rules, self.kinds = options, options.game_rules(), options.numbered_kinds()
         self.copies = [count_at(counts_of(all_cards(self.rules)), rank) for rank in range(BIG_JOKER + 1)]
+
+    @property
+    def dealing(self) -> Dealing:
+        o = self.options
+        sizes = [[o.hand_size + o.dealer_extra * (seat == 0) for seat in range(o.seats)]]
+        if not self.rules.turns_a_card:
+            return Dealing(sizes, [Setting(JOKER_CARDS * self.rules.wild_jokers)])
+        turnable = card_numbers(Cards(o.deck & ~JOKER_CARDS, 0))
+        return Dealing(sizes, [Setting(wild_cards((rank_of(t) + 1) % RANKS), turned=t) for t in turnable])
 
     def figures(self, metric: str) -> Figures:
         rules = self.rules

@@ -8,7 +8,9 @@ wild. A figure that would take too long to count is left out.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import combinations
 
+from sim.analysis.exact import Dealing, Setting
 from sim.cards import ONE_DECK
 from sim.cards.kinds import has_attachments
 from sim.cards.notation import RANK_NAMES
@@ -16,7 +18,7 @@ from sim.stats.counting import Draw, Figures, Pile, chance, distribution, pile, 
 from variants.guandan.deals import exact_hands as hands
 from variants.guandan.deals.exact_hands import BOMB, RANKS, SUITS, Pack
 from variants.guandan.options import GuandanOptions
-from variants.guandan.rules.params import TEAMS
+from variants.guandan.rules.params import TEAMS, round_rules
 
 _NONE = {0: 1.0}  # the odds of a count that is always zero
 _MOST_HANDS = 4  # that can be counted all at once
@@ -50,6 +52,14 @@ class Deal:
     @property
     def levels(self) -> Sequence[int]:
         return range(RANKS) if self.options.level == "random" else [RANK_NAMES.index(self.options.level)]
+
+    @property
+    def dealing(self) -> Dealing:
+        options, seats = self.options, range(self.options.seats)
+        each, odd = divmod(self.deck, len(seats)) if options.hand_size == "all" else (options.hand_size, 0)
+        sizes = [[each + (seat in longer) for seat in seats] for longer in combinations(seats, odd)]
+        rules = options.guandan_rules()
+        return Dealing(sizes, [Setting(round_rules(level, rules).wild, level) for level in self.levels])
 
     def has(self, kind: str) -> bool:
         return kind not in self.options.without_kinds
