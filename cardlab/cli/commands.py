@@ -60,7 +60,7 @@ class PlayArguments:
         str | None,
         Flag(
             "[VARIANT|TRANSCRIPT]",
-            "A preset or a TOML file to play, or a saved game to watch.",
+            "A preset or a TOML file to play, or a transcript or written record to watch.",
             is_positional=True,
         ),
     ] = None
@@ -85,7 +85,12 @@ class ReplayArguments:
     """Show one game of a run, or a saved game, move by move."""
 
     variant: Annotated[
-        str, Flag("VARIANT|TRANSCRIPT", "A preset, a TOML file, or a saved game.", is_positional=True)
+        str,
+        Flag(
+            "VARIANT|TRANSCRIPT",
+            "A preset, a TOML file, a transcript or a written record.",
+            is_positional=True,
+        ),
     ]
     game: Annotated[str | None, Flag("I", "The game's number in its run, from 0.")] = None
     match: Annotated[str | None, Flag("I", "A match's number instead.")] = None

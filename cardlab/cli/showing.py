@@ -25,7 +25,7 @@ from experiments.core.folder import locked_folder
 from experiments.render.i18n import read_language, tr, use_language
 from experiments.render.numbers import trained_notes
 from experiments.render.progress import ProgressBar
-from experiments.render.transcript import print_transcript
+from experiments.render.transcript import GUESSED, print_transcript
 from experiments.replay.transcript import Transcript, header_of, json_lines, read_if_transcript
 from sim.errors import InputError
 from sim.parsing import MAX_COUNT, whole_number
@@ -54,6 +54,8 @@ def play(asked: PlayArguments, changes: Changes) -> None:
         lobby = Lobby(None if saved or name is None else changed([name], changes)[0], asked.players, language)
         if saved:
             lobby.first = lobby.add(WatchedGame(saved.records))
+            if "guessed" in saved.header:
+                print(tr(GUESSED), file=sys.stderr)
         with listen(port) as listening:
             serve(lobby, listening, not asked.no_browser)
 
@@ -69,7 +71,7 @@ def replay(asked: ReplayArguments, changes: Changes, printing: Printing) -> None
             raise InputError(
                 "A transcript holds its own game, so it takes only --format, --write and --lang."
             )
-        _print_game(printer, saved.header, saved.events)
+        _print_game(printer, saved.header, saved.events, map(tr, saved.notes))
         if not saved.records[-1].game.is_over:
             print(tr("The transcript stops before the game is over."), file=sys.stderr)
 

@@ -146,7 +146,7 @@ def replay(lobby: Lobby, asked: requests.IdRequest) -> Json:
 def save(lobby: Lobby, asked: requests.ViewRequest) -> Json:
     with (game := lobby[asked.id]).lock:
         record = game.at(asked)[0] if isinstance(game, WatchedGame) else game.finished_rounds()
-        name = f"{record.variant.preset}-{record.seed}-{record.number}.jsonl"
+        name = f"{record.variant.preset}-{record.seed or 0}-{record.number}.jsonl"
         return {"file": name, "text": transcript.text_of(record)}
 
 

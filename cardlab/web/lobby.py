@@ -14,9 +14,8 @@ from cardlab.web.requests import StartRequest
 from cardlab.web.watching import WatchedGame
 from experiments import defaults
 from experiments.core.arguments import Names, read_seed
-from experiments.core.marks import N_
 from experiments.render.i18n import tr
-from experiments.replay.record import GameRecord
+from experiments.replay.record import PERSON, GameRecord
 from experiments.replay.transcript import EventLine, follow
 from sim.errors import InputError
 from sim.execution.runner import Backend, compile_ahead
@@ -27,7 +26,6 @@ from sim.players.spec import Player, distinct_players, identity_of, read_lineup,
 from variants import Variant
 
 MOST_GAMES = 32
-PERSON = N_("person")  # the player's name in a transcript
 _MOST_EVENTS = 20_000  # of a match that is watched
 _RANDOM_SEEDS = 10**9
 

@@ -1,13 +1,16 @@
 """The experiment of `hand`: the plays of one hand or endgame, and its chances when played out."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
+from math import ceil
 from typing import Any, NamedTuple
 
-from experiments.core.estimates import Basis, Estimates, ResultRow, Run, computed
+import numpy as np
+
+from experiments.core.estimates import Basis, Estimates, ResultRow, Run, computed, if_any
 from experiments.core.experiment import Experiment, describe, describe_trained
 from experiments.core.marks import N_
 from experiments.simulation.events import columns_of
@@ -16,31 +19,39 @@ from sim.analysis.schema import Rounds
 from sim.analysis.tables import Columns
 from sim.cards.notation import RANK_NAMES, base_cards, card_name, card_names
 from sim.compiled.records import Integers, as_records
-from sim.engine.simulation import RowBatches
+from sim.engine.simulation import RowBatches, Simulation
 from sim.execution.runner import Backend, Task, compile_ahead
+from sim.parsing import MAX_SEED
 from sim.players.position import StartPosition
-from sim.players.spec import Player, read_players
+from sim.players.spec import Player, read_players, specs
 from sim.stats.intervals import estimate
 from sim.stats.metrics import Scale
 from sim.stats.totals import TaskTotals
 from variants import Game, Play, Variant
+from variants.interactive import endgame
 from variants.interactive.protocol import CheckedPosition
 
 RANKED_DEALS = 10_000
-_ASKED = 51  # times, for the planner's choice and its arrangement
+_ASKED = 51  # times, for the player's choice and the planner's arrangement
+_BEST_FEW, _LEAST_DEALS = 4, 8  # moves that are played out in full, and deals on which each is first tried
+_TOO_LARGE = N_("The position is too large to solve exactly, so its moves are only played out.")
 TITLES = {
     "legal_plays": N_("Legal plays"),
     "bombs": N_("Bombs"),
     "split": N_("A split into the fewest plays"),
     "fewest_plays_bombs_free": N_("Plays needed, not counting bombs"),
     "arrangement": N_("How the planner arranges it"),
-    "choice": N_("The planner's choice"),
-    "choice_win_rate": N_("Chance of winning after the planner's choice"),
-    "choice_payment": N_("Net points or levels after the planner's choice"),
+    "choice": N_("The player's choice"),
+    "choice_value": N_("Value of the player's choice with perfect play"),
+    "choice_win_rate": N_("Chance of winning after the player's choice"),
+    "choice_payment": N_("Net points or levels after the player's choice"),
     "win_rate": N_("Chance of winning"),
     "payment": N_("Net points or levels"),
     "move_win_rate": N_("Each move's chance of winning"),
     "move_payment": N_("Each move's net points or levels"),
+    "move_value": N_("Each move's value with perfect play"),
+    "move_plays_left": N_("Plays needed after the best move"),
+    "move_bombs_left": N_("Bombs that can be formed after the best move"),
     "holds": N_("This hand"),
     "share_with_fewer": N_("Random hands with fewer"),
     "share_with_same": N_("With as many"),
@@ -71,9 +82,27 @@ class Means(NamedTuple):
     units: int
 
 
+class Moves(NamedTuple):
+    """What is found before the moves are played out. Out of turn there are none."""
+
+    legal: Sequence[Play] = ()
+    chosen: Sequence[Play] = ()  # the player's choice
+    played_out: Sequence[Play] = ()
+    solution: endgame.Solution | None = None
+    notes: Sequence[str] = ()
+
+
 def _means(means: Sequence[Mean], columns: Columns, given: str, units: int) -> Means:
     events = [read_expression("event", mean.expression, columns, may_count=True) for mean in means]
     return Means(means, Query(columns, events, read_expression("condition", given, columns)), units)
+
+
+def best_first(result: Estimates) -> list[ResultRow]:
+    """Order the moves by their exact values, or else by their chances of winning and then by their gains."""
+    gains = {row.key: row.estimate for row in result.rows_of("move_payment")}
+    if values := result.rows_of("move_value"):
+        return sorted(values, key=lambda row: -row.estimate)
+    return sorted(result.rows_of("move_win_rate"), key=lambda row: (-row.estimate, -gains.get(row.key, 0)))
 
 
 def _fields(play: Play) -> dict[str, str | None]:
@@ -99,6 +128,7 @@ class HandExperiment(Experiment):
     player: Player
     games: int
     typed: Run  # the repeat command, tag and notes, which depend on how the position was typed
+    _found: dict[int, Moves] = field(default_factory=dict, kw_only=True, compare=False)  # by seed
 
     def _cards_of(self, seat: int) -> list[str]:
         return [
@@ -123,9 +153,18 @@ class HandExperiment(Experiment):
             start_position.first = self.variant.codec.slot(first)
         return memory
 
+    @cached_property
+    def _simulation(self) -> Simulation:
+        return self.variant.play_simulation([self.player], False)
+
     def _playing(self, first: Play | None = None) -> Columns:
-        simulation = self.variant.play_simulation([self.player], False)
-        return columns_of(self.variant, replace(simulation, start_position=self._start_position(first)))
+        return columns_of(self.variant, replace(self._simulation, start_position=self._start_position(first)))
+
+    def _rows_after(self, move: Play, seed: int, deals: range) -> Iterable[Integers]:
+        return RowBatches(replace(self._simulation, start_position=self._start_position(move)), seed, deals)
+
+    def _after(self, move: Play, prefix: str) -> Means:
+        return _means(self._outcomes(prefix, move), self._playing(move), f"seat = {self.seat}", self.games)
 
     @cached_property
     def _holds(self) -> dict[str, int]:
@@ -152,15 +191,14 @@ class HandExperiment(Experiment):
                 yield Mean(f"{whose}_{verb}", name, f"{theirs} > 0")
                 yield Mean(f"{whose}_mean", name, theirs, "count")
 
-    def _estimated(self, moves: Sequence[Play], chosen: Sequence[Play]) -> Iterator[Means]:
-        mine, columns = f"seat = {self.seat}", self._playing()
+    def _estimated(self, moves: Moves) -> Iterator[Means]:
+        columns = self._playing()
         if self._is_full or self.is_endgame:
             others = self._others(columns) if self._is_full else ()
-            yield _means([*self._outcomes(), *others], columns, mine, self.games)
-        # The planner may choose other cards than the listed move of the same kind and rank.
-        if self.is_endgame:
-            for prefix, play in (*product(["move_"], moves), *product(["choice_"], chosen)):
-                yield _means(self._outcomes(prefix, play), self._playing(play), mine, self.games)
+            yield _means([*self._outcomes(), *others], columns, f"seat = {self.seat}", self.games)
+        yield from (self._after(move, "move_") for move in moves.played_out)
+        if self.is_endgame:  # The player may choose other cards than the listed move of that kind and rank.
+            yield from (self._after(move, "choice_") for move in moves.chosen)
         if self._is_full:
             dealt = Columns(columns.schema, self.variant.odds.hands)
             size = " + ".join(name for name in ("base_cards", "function_cards") if name in dealt.named)
@@ -177,12 +215,12 @@ class HandExperiment(Experiment):
             yield replace(row, more=_fields(play))
 
     def _deals(self, seed: int) -> Iterator[Game]:
-        """The planner counts cards, so it is asked over many deals of the unknown ones."""
+        """A player counts cards, so it is asked over many deals of the unknown ones."""
         start_position = self._start_position(as_it_stands=True)
         return (Game(self.variant, seed, number, False, start_position) for number in range(_ASKED))
 
     def _choice(self, seed: int) -> Play:
-        return Counter(game.suggest("planner") for game in self._deals(seed)).most_common(1)[0][0]
+        return Counter(game.suggest(specs([self.player])) for game in self._deals(seed)).most_common(1)[0][0]
 
     def _arrangement(self, seed: int) -> list[Play]:
         """Return the planner's commonest arrangement, suits aside, with bombs first and long plays next."""
@@ -193,20 +231,74 @@ class HandExperiment(Experiment):
         commonest = max(alike.values(), key=len)[0]
         return sorted(commonest, key=lambda play: (not play.rank, play.kind not in BOMB_KINDS, -play.size))
 
-    def _moves(self, seed: int) -> tuple[list[Play], list[Play]]:
-        """Return the hand's legal moves and, in a list, the planner's choice. Out of turn both are empty."""
-        game = Game(self.variant, seed, 0, False, self._start_position(as_it_stands=True))
-        moves = game.legal_actions() if game.seat == self.seat == self.checked.turn else []
-        return moves, [self._choice(seed)] if moves else []
+    def _moves(self, seed: int, compiling: Callable[[], None] = lambda: None) -> Moves:
+        if seed not in self._found:
+            self._found[seed] = self._find_moves(seed, compiling)
+        return self._found[seed]
 
-    def _exact_rows(self, seed: int, moves: Sequence[Play], chosen: Sequence[Play]) -> Iterator[ResultRow]:
-        variant, name = self.variant, self.variant.name
-        base = card_names(base_cards(self.checked.hands[self.seat].cards))
-        yield from self._listed("legal_plays", moves)
-        leads = variant.hands.possible_leads(base, self.wilds)
-        yield from self._listed("bombs", [play for play in leads if play.kind in BOMB_KINDS])
+    def _find_moves(self, seed: int, compiling: Callable[[], None]) -> Moves:
+        game, checked = next(self._deals(seed)), self.checked
+        if not game.seat == self.seat == checked.turn:
+            return Moves()
+        legal, choice = game.legal_actions(), self._choice(seed)
+        moves = Moves(legal, [choice], self._worth_playing_out(legal, choice, seed))
+        if [len(hand.cards) for hand in checked.hands] != list(checked.sizes) or not endgame.is_solvable(
+            game
+        ):
+            return moves
+        solution = endgame.solve(game, choice, compiling)
+        return moves._replace(solution=solution, notes=[] if solution else [_TOO_LARGE])
+
+    def _worth_playing_out(self, legal: Sequence[Play], choice: Play, seed: int) -> Sequence[Play]:
+        return legal if self.is_endgame else self._best_few(legal, choice, seed)
+
+    def _best_few(self, legal: Sequence[Play], choice: Play, seed: int) -> list[Play]:
+        """Halve the other moves again and again, on other deals than those that are reported."""
+        moves, schema, first = (
+            [move for move in legal if not endgame.is_like(move, choice)],
+            self.variant.schema(),
+            0,
+        )
+        totals, names = (
+            {move: np.zeros(2, int) for move in moves},
+            ["won", self.variant.payoff_column or "won"],
+        )
+        while len(moves) > _BEST_FEW:
+            deals = range(first, first := first + max(_LEAST_DEALS, self.games // 2 // len(moves)))
+            for move in moves:
+                for rows in self._rows_after(move, (seed + 1) & MAX_SEED, deals):
+                    totals[move] += [Rounds(rows, schema)[name][self.seat].sum() for name in names]
+            moves.sort(key=lambda move: totals[move].tolist(), reverse=True)
+            del moves[max(_BEST_FEW, ceil(len(moves) / 2)) :]
+        return [choice, *moves]
+
+    @property
+    def _base_cards(self) -> list[str]:
+        return card_names(base_cards(self.checked.hands[self.seat].cards))
+
+    def _bombs(self, cards: Sequence[str]) -> list[Play]:
+        return [
+            play for play in self.variant.hands.possible_leads(cards, self.wilds) if play.kind in BOMB_KINDS
+        ]
+
+    def _kept_by(self, move: Play) -> Iterator[ResultRow]:
+        left = list((Counter(self._base_cards) - Counter(move.cards)).elements())
+        counts = {"move_bombs_left": self._bombs(left)}
+        if (split := self.variant.hands.fewest_split(left, self.wilds) if left else []) is not None:
+            counts["move_plays_left"] = split
+        for metric, plays in counts.items():
+            yield computed(self.variant.name, metric, str(move), len(plays), "exact", "count")
+
+    def _exact_rows(self, seed: int, moves: Moves) -> Iterator[ResultRow]:
+        variant, name, base = self.variant, self.variant.name, self._base_cards
+        if solution := moves.solution:
+            values = [("move_value", *each) for each in solution.values.items()]
+            for metric, move, value in (*values, ("choice_value", moves.chosen[0], solution.of_choice)):
+                yield computed(name, metric, str(move), value, "exact", "signed").adding(**_fields(move))
+        yield from self._listed("legal_plays", moves.legal)
+        yield from self._listed("bombs", self._bombs(base))
         yield from self._listed("split", variant.hands.fewest_split(base, self.wilds) or [])
-        yield from self._listed("choice", chosen)
+        yield from self._listed("choice", moves.chosen)
         yield from self._listed("arrangement", self._arrangement(seed))
         if (count := variant.hands.fewest_plays_bombs_free(base, self.wilds)) is not None:
             yield computed(name, "fewest_plays_bombs_free", None, count, "exact", "count")
@@ -216,24 +308,35 @@ class HandExperiment(Experiment):
 
     def run(self, seed: int, backend: Backend) -> Estimates:
         """The tasks depend on the legal moves, so the game's kernel is needed before they are."""
-        compile_ahead([self.variant.play_simulation([self.player], False)], backend)
+        compile_ahead([self._simulation], backend)
+        self._moves(seed, backend.progress.compiling)
         return super().run(seed, backend)
 
     def tasks(self, seed: int) -> list[Task]:
-        return [Task(each.query, each.units) for each in self._estimated(*self._moves(seed))]
+        return [Task(each.query, each.units) for each in self._estimated(self._moves(seed))]
 
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
         moves = self._moves(seed)
-        rows = list(self._exact_rows(seed, *moves))
-        for each, own in zip(self._estimated(*moves), totals, strict=True):
+        rows = list(self._exact_rows(seed, moves))
+        for each, own in zip(self._estimated(moves), totals, strict=True):
             players = self.player.name if each.query.columns.simulation.players else None
             sample = Basis(self.variant.name, own.units, "games" if players else "deals", players)
             for number, (metric, key, _, scale, more) in enumerate(each.means):
                 sums = each.query.sums(own, number)
                 rows.append(sample.row(metric, key, estimate(sums, scale), scale, sums.y).adding(**more))
+        if ranked := best_first(Estimates({}, rows)):
+            every = [*moves.legal, *moves.chosen, *(moves.solution.values if moves.solution else ())]
+            rows += self._kept_by(next(move for move in every if str(move) == ranked[0].key))
         used = {row.metric for row in rows}
         titles = {metric: {"title": title} for metric, title in TITLES.items() if metric in used}
-        return Estimates(self.record(seed) | {"metrics": titles}, rows)
+        found: Run = {
+            "metrics": titles,
+            "notes": [*self.typed["notes"], *moves.notes],
+            "chooser": self.player.name,
+        }
+        return Estimates(
+            self.record(seed) | found | if_any(line=moves.solution and moves.solution.line), rows
+        )
 
     def identity(self, seed: int) -> dict[str, Any]:
         """Only the tag covers every part of the position, such as bans and cards that are gone."""

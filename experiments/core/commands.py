@@ -255,12 +255,12 @@ class DesignArguments(RetrainingArguments):
 
 @dataclass(frozen=True)
 class HandArguments(ClusterArguments):
-    """A hand's plays, bombs, best split and chances, or each move's chance in an endgame.
+    """A hand's plays, bombs, best split and best moves, or each move's value in an endgame.
 
     Each of `others` is cards, a number of unknown cards, or None if nothing is known. See `docs/hands.md`.
 
     Returns:
-        The legal plays, the bombs, the best split and the planner's choice, with the chances of winning.
+        The legal plays, the bombs, the best split and the best moves, with their chances or exact values.
 
     Example:
         >>> import cardlab
@@ -270,10 +270,13 @@ class HandArguments(ClusterArguments):
     """
 
     cards: Annotated[
-        Cards, Flag("CARDS", 'The hand of seat 0, as in "♠34567 红桃2 KKK 大王".', MANY, is_positional=True)
-    ]
+        Cards, Flag("[CARDS]", 'The hand of seat 0, as in "♠34567 红桃2 KKK 大王".', MANY, is_positional=True)
+    ] = ()
     variant: Annotated[VariantLike, Flag("VARIANT", _VARIANT)] = defaults.HAND_VARIANT
     _: KW_ONLY
+    after: Annotated[
+        FileName | None, Flag("RECORD", "In place of cards: advise where this record or transcript stops.")
+    ] = None
     to_beat: Annotated[Any, Flag("CARDS", "The play on the table.")] = None
     others: Annotated[
         Sequence[Cards | int | None] | str,
@@ -291,7 +294,12 @@ class HandArguments(ClusterArguments):
     wild_rank: Annotated[str | int | None, Flag("RANK", "Gandengyan: the wild rank.")] = None
     stock: Annotated[int | str | None, Flag("N", "Gandengyan: cards left to draw.")] = None
     games: Annotated[
-        Count | None, Flag("N", f"Times to play it out for each move, by default {defaults.HAND_GAMES:,}.")
+        Count | None,
+        Flag(
+            "N",
+            f"Times to play it out for each move, by default {defaults.HAND_GAMES:,}, "
+            f"or {defaults.HAND_AFTER_GAMES:,} after a record.",
+        ),
     ] = None
     players: Annotated[Names, Flag("A", "The built-in or trained player in every seat.", MANY)] = (
         defaults.PLAYER

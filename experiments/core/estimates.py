@@ -112,6 +112,9 @@ class Run(VariantRecord, total=False):
     maker: int | None
     wilds: list[str]
     columns: dict[str, str]
+    landlord: int  # after a record, where it need not be seat 0
+    chooser: str
+    line: list[dict[str, Any]]  # the events of perfect play
     # From `reproduce`:
     size: str
     parts: Any  # a list of runs in a result, and runs by name in a checkpoint

@@ -30,7 +30,7 @@ def figure_text(row: ResultRow | None) -> str:
 
 def value_text(row: ResultRow) -> str:
     """Write a figure without its interval, for the title of a plot that draws the interval."""
-    return Verbatim(re.sub(r" (±\S+|\[.*\])", "", figure_text(row)))
+    return Verbatim(re.sub(r" (±\S+|\[.*\]|\(\d+/\d+\))", "", figure_text(row)))
 
 
 def _bare_text(row: ResultRow, factor: int, sign: str) -> str:

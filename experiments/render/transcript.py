@@ -1,6 +1,7 @@
 """Prints a replayed game move by move."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from string import Formatter
 
 from rich.text import Text
@@ -24,6 +25,7 @@ _ACTIONS = {
     "pass": N_("passes"),
     "yield": "yields",
 }
+GUESSED = N_("Cards that the record never shows were dealt at random, and any payment for them is a guess.")
 
 TURNS = ("play", "pass", "yield", "discard")  # the events that are numbered, as the column `turn` is
 
@@ -129,14 +131,36 @@ def numbered(events: Iterable[Event]) -> Iterator[tuple[int | None, Event]]:
         yield turn if event["event"] in TURNS else None, event
 
 
+def _without_guesses(events: Iterable[Event], guessed: Sequence[Sequence[str]]) -> Iterator[Event]:
+    left = [list(cards) for cards in guessed]
+
+    def shown(cards: Sequence[str], seat: int) -> list[str]:
+        known = list((Counter(cards) - Counter(left[seat])).elements())
+        left[seat] = list((Counter(left[seat]) - Counter(cards)).elements())
+        return known + [f"?{len(cards) - len(known)}"] * (len(known) < len(cards))
+
+    for event in events:
+        if event["event"] == "deal":
+            yield event | {"hands": [shown(hand, seat) for seat, hand in enumerate(event["hands"])]}
+        else:
+            yield (
+                event | {"cards": shown(event["cards"], event["seat"])} if event["event"] == "draw" else event
+            )
+
+
 def print_transcript(header: Event, events: Iterable[Event], notes: Iterable[str] = ()) -> None:
     console, name = terminal(), variant_text(header["variant"])
     wording = N_(
         "{name}: match {match} of seed {seed}" if "match" in header else "{name}: game {game} of seed {seed}"
     )
-    console.print(tr(wording, **header | {"name": name}), style="bold")
+    console.print(
+        tr(wording, **{"game": 0} | header | {"name": name}) if "seed" in header else name, style="bold"
+    )
     for note in notes:
         console.print(note)
+    if header.get("guessed"):
+        console.print(tr(GUESSED))
+        events = _without_guesses(events, header["guessed"])
     titles = Titles(header)
     for turn, event in numbered(events):
         number = str(turn or "")

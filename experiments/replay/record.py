@@ -1,10 +1,13 @@
 """A game or match with every decision so far, so that it can be seen again or taken up at any point."""
 
-import copy
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
-from variants import Game, Play, Variant
+from experiments.core.marks import N_
+from variants import PASS, Game, Play, Variant
+from variants.interactive.protocol import GivenDeal
+
+PERSON = N_("person")  # the name of a player that is no program
 
 
 class RecordedDecision(NamedTuple):
@@ -23,22 +26,33 @@ class RecordedDecision(NamedTuple):
 
 
 class GameRecord:
-    """`game` is the game after all the `decisions`. `players` are names to show, by seat."""
+    """`game` is the game after all the `decisions`. `players` are names to show, by seat.
+
+    The first rounds have the cards of `deals`, and any others are dealt from the seed. `guessed` has each
+    seat's cards that a written record never showed, and that were dealt at random.
+    """
 
     def __init__(
-        self, variant: Variant[Any], seed: int, number: int, is_match: bool, players: Sequence[str]
+        self,
+        variant: Variant[Any],
+        seed: int | None,
+        number: int,
+        is_match: bool,
+        players: Sequence[str],
+        deals: Sequence[GivenDeal] = (),
+        guessed: Sequence[Sequence[str]] = (),
     ) -> None:
         self.variant, self.seed, self.number, self.is_match = variant, seed, number, is_match
-        self.players = list(players)
+        self.players, self.deals, self.guessed = list(players), deals, guessed or [()] * len(players)
         self.decisions: list[RecordedDecision] = []
-        self.game = variant.new_game(seed, game=number, match=is_match)
+        self.game = Game(variant, seed or 0, number, is_match, None, deals)
         # The game at its start, and at the start of the round that was last looked at, with their counts.
         self._start = self._recent = 0, self.game.copy()
 
     def take(self, action: Play) -> None:
         """Make a move, whose names are in their printed form. An illegal one raises and changes nothing."""
         view, codec = self.game.view(), self.variant.codec
-        self.game.apply(action)
+        self.game.apply(None if action == PASS else action)  # That needs no reading.
         self.decisions.append(
             RecordedDecision(
                 view.seat,
@@ -63,11 +77,26 @@ class GameRecord:
 
     def up_to(self, count: int) -> Self:
         """Return an independent record of the first so many decisions."""
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         twin.game = self.game.copy() if count == len(self.decisions) else self.game_at(count)
         twin.decisions, twin.players = self.decisions[:count], list(self.players)
         twin._recent = self._recent if self._recent[0] <= count else self._start
+        # Other moves may lead to another dealer, for whom the later deals would not be right.
+        twin.deals = self.deals[: 1 + sum(decision.ends_round for decision in twin.decisions)]
+        if len(twin.deals) < len(self.deals):
+            twin._start = twin._recent = 0, self._start[1].copy()
+            twin.game._deals = twin._start[1]._deals = twin.deals
         return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A game cannot be pickled, so a worker makes the decisions again."""
+        start = self.variant, self.seed, self.number, self.is_match, self.players, self.deals, self.guessed
+        return type(self), start, [decision.action for decision in self.decisions]
+
+    def __setstate__(self, actions: Sequence[Play]) -> None:
+        for action in actions:
+            self.take(action)
 
     def finished_rounds(self) -> int:
         """Count the decisions of the rounds that are over."""

@@ -13,6 +13,7 @@ import numpy as np
 from experiments.replay.record import GameRecord
 from sim.analysis.schema import Rounds
 from sim.compiled.records import Integers
+from sim.errors import InputError
 from sim.players.spec import read_players
 from sim.stats.intervals import Estimate, Sums, estimate
 from sim.stats.metrics import Scale
@@ -48,6 +49,8 @@ class Review(NamedTuple):
 
 def review(record: GameRecord, seat: int, round_number: int, advance: Callable[[float], None]) -> Review:
     """Review a seat's round. `advance` is told of each further share of the work, and may raise to stop."""
+    if record.guessed[seat]:
+        raise InputError(f"The record lacks some cards of seat {seat}, so its moves cannot be reviewed.")
     scorer, counts, ranked = _Scorer(record.variant, seat), _choices(record, seat, round_number), []
     for count in counts:
         game, made = record.game_at(count), record.decisions[count].action

@@ -2,28 +2,35 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, pairwise
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from experiments.core.estimates import FORMAT
 from experiments.core.experiment import describe
-from experiments.render.i18n import tr
-from experiments.render.messages import error_text
-from experiments.replay.record import GameRecord
+from experiments.replay import written
+from experiments.replay.record import PERSON, GameRecord
 from sim import migrations
+from sim.cards import RANKS
 from sim.cards.functions import COLOUR_NAMES
-from sim.cards.notation import RANK_NAMES, card_name
+from sim.cards.notation import RANK_NAMES, card_name, read_cards
 from sim.errors import IllegalMove, InputError
+from sim.parsing import MAX_COUNT, MAX_SEED
 from variants import PASS, Play, Variant, files
 from variants.interactive.actions import play_in
-from variants.interactive.protocol import Event
-from variants.registry import from_parts
+from variants.interactive.position import check_position
+from variants.interactive.protocol import Event, GivenDeal, Position
+from variants.messages import refusal
+from variants.registry import from_parts, presets
 
 _F = TypeVar("_F", bound=BaseModel)
 _MOST_BYTES = 50_000_000
+_MOST_TURNED = 5  # every joker, and one more card
 _BEFORE_TEXT = b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"  # byte-order marks, UTF-16's zeros and spaces
 # The action that each event of a seat's own making is, by the event's name.
 _ACTIONS = {
@@ -47,6 +54,7 @@ class Transcript(NamedTuple):
     header: Event
     records: list[GameRecord]  # one for each seating
     events: list[Event]  # all that follow the header, as the rules give them
+    notes: Sequence[str] = ()  # on how a written record was understood
 
 
 class _Fields(BaseModel):
@@ -55,13 +63,23 @@ class _Fields(BaseModel):
 
 class _Header(_Fields):
     event: Literal["run"]
-    variant: str
     base: str
-    options: dict[str, Any]
-    rules_version: int
-    seed: int
-    game: int | None = None
-    match: int | None = None
+    variant: str | None = None
+    options: dict[str, Any] = {}
+    rules_version: int | None = None
+    seed: int | None = Field(None, ge=0, le=MAX_SEED)
+    game: int | None = Field(None, ge=0, lt=MAX_COUNT)
+    match: int | None = Field(None, ge=0, lt=MAX_COUNT)
+    guessed: list[list[str]] = []
+
+
+class _Deal(_Fields):
+    hands: list[list[str]]
+    level: str | None = None
+    dealer: int = 0
+    turned: list[str] = []
+    wild_rank: str | None = None
+    stock: list[str] | None = None
 
 
 class _Seating(_Fields):
@@ -87,9 +105,14 @@ class _Move(_Fields):
     attached: list[str] = []
 
 
-def header_of(variant: Variant[Any], seed: int, number: int, is_match: bool) -> Event:
+def header_of(variant: Variant[Any], seed: int | None, number: int, is_match: bool) -> Event:
     """Return a transcript's first line, but for its players."""
-    return {"event": "run", **describe("replay", variant, seed), "match" if is_match else "game": number}
+    header = {
+        "event": "run",
+        **describe("replay", variant, seed or 0),
+        "match" if is_match else "game": number,
+    }
+    return {name: value for name, value in header.items() if name != "seed" or seed is not None}
 
 
 def json_lines(header: Event, events: Iterable[Event]) -> Iterator[str]:
@@ -97,24 +120,36 @@ def json_lines(header: Event, events: Iterable[Event]) -> Iterator[str]:
     yield from map(json.dumps, events)
 
 
-def text_of(record: GameRecord) -> str:
-    """Write a record. If it stops between two rounds, the next deal is left out."""
+def _of_record(record: GameRecord) -> Transcript:
+    """If the record stops between two rounds, the next deal is left out."""
     header = header_of(record.variant, record.seed, record.number, record.is_match)
     header |= {"players": ",".join(record.players), "lineup": record.players}
+    header |= {"guessed": record.guessed} if any(record.guessed) else {}
     events = record.game.history
     if record.decisions and record.decisions[-1].ends_round:
         while not events[-1]["event"].endswith("result"):
             events.pop()
-    return "\n".join(json_lines(header, [{"event": "seating", "players": record.players}, *events])) + "\n"
+    return Transcript(header, [record], [{"event": "seating", "players": record.players}, *events])
+
+
+def text_of(record: GameRecord) -> str:
+    transcript = _of_record(record)
+    return "\n".join(json_lines(transcript.header, transcript.events)) + "\n"
 
 
 def is_transcript(data: bytes) -> bool:
-    """Tell a transcript from a variant file, which cannot begin with a brace."""
-    return data.lstrip(_BEFORE_TEXT).startswith(b"{")
+    """Tell a transcript or a written record from a variant file, which cannot begin with a brace."""
+    with suppress(InputError):
+        return _is_json(data) or written.is_record(files.decoded(data[: files.MAX_BYTES]))
+    return False
 
 
-def read_if_transcript(path: str, compiling: Callable[[], None]) -> Transcript | None:
-    """Read the transcript that a path names, or return None if it names anything else."""
+def _is_json(data: bytes) -> bool:
+    return data.lstrip(_BEFORE_TEXT + b"[").startswith(b"{")
+
+
+def read_if_transcript(path: str, compiling: Callable[[], None] = lambda: None) -> Transcript | None:
+    """Read the transcript or record that a path names, or return None if it names anything else."""
     if not os.path.isfile(os.path.expanduser(path)):
         return None
     try:
@@ -125,49 +160,138 @@ def read_if_transcript(path: str, compiling: Callable[[], None]) -> Transcript |
     try:
         return read(data, compiling) if is_transcript(data) else None
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise refusal("{path}: {why}", path=path, why=error.args[0]) from None
 
 
 def read(data: bytes, compiling: Callable[[], None] = lambda: None) -> Transcript:
-    """Read a transcript, and refuse one that the rules and its seed would not give. It may stop early.
+    """Read a transcript or a written record, and refuse one that the rules do not allow. It may stop early.
 
     `compiling` is called if the rules must be compiled first.
     """
-    first, *lines = _lines(files.decoded(data))
+
+    def compile_rules(variant: Variant[Any]) -> None:
+        if not variant.stepping.observe.is_compiled:
+            compiling()
+
+    if not _is_json(data):
+        record, notes = written.read(files.decoded(data), compile_rules)
+        return _of_record(record)._replace(notes=notes)
+    lines, failures = _lines(files.decoded(data)), []
+    if lines[0].event["event"] == "run":
+        return _under(lines[0], lines[1:], compile_rules)
+    for header in _likely_headers(lines):
+        try:
+            return _under(EventLine(0, header), lines, compile_rules)
+        except InputError as error:
+            failures.append(error)
+    raise failures[0] if failures else _damaged(lines[0].number)
+
+
+def _likely_headers(lines: Sequence[EventLine]) -> Iterator[Event]:
+    """For events without their rules, yield a first line for each preset that could have had their deal."""
+    deals = [_checked(_Deal, line) for line in lines if line.event["event"] == "deal"]
+    is_match = len(deals) > 1 or any("levels" in line.event for line in lines)
+    for _, variant in presets().values() if deals else ():
+        cards, deck = Counter(chain(*deals[0].hands)), _deck(variant)
+        has_levels = hasattr(variant.options, "level")
+        if (
+            len(deals[0].hands) == len(variant.sides())
+            and cards <= deck
+            and has_levels == bool(deals[0].level)
+        ):
+            level = {"start_level" if is_match else "level": deals[0].level} if has_levels else {}
+            yield header_of(variant.with_options(**level), None, 0, is_match)
+
+
+def _deck(variant: Variant[Any]) -> Counter[str]:
+    return Counter({card_name(card, variant.function_cards): n for card, n in variant.deck().items()})
+
+
+def _under(
+    first: EventLine, lines: list[EventLine], compile_rules: Callable[[Variant[Any]], None]
+) -> Transcript:
     if first.event.get("format") != FORMAT and type(first.event.get("format")) is int:
-        raise InputError(tr("This transcript is in a newer format. Upgrade cardlab to open it."))
+        raise InputError("This transcript is in a newer format. Upgrade cardlab to open it.")
     header = _checked(_Header, first)
     # A record gives a built-in row's changes from the game's own row, which the preset may have changed too.
     usual = from_parts(header.base, "", {}).options
     options = type(usual)().changed(usual.model_dump() | header.options)
     variant = from_parts(header.base, "", options.settings())
-    if header.rules_version != variant.rules_version:
-        raise InputError(tr("This transcript was played under another version of the rules."))
-    number = header.game if header.match is None else header.match
-    if number is None or not lines:
-        raise InputError(tr("This transcript holds no game."))
-    if header.variant != variant.name:
-        title = files.checked_title(header.variant[: files.LONGEST_TITLE])
+    if header.rules_version not in (None, variant.rules_version):
+        raise InputError("This transcript was played under another version of the rules.")
+    if not any(line.event["event"] == "deal" for line in lines):
+        raise InputError("This transcript holds no game.")
+    if header.variant not in (None, variant.name):
+        title = files.checked_title(str(header.variant)[: files.LONGEST_TITLE])
         variant = replace(variant, title=title, file_changes=variant.changes, changes=())
     painters = [card.name for card in variant.function_cards.in_deck.values() if card.has("paint")]
     migrated = migrations.transcript([line.event for line in lines], painters)
-    lines = [line._replace(event=event) for line, event in zip(lines, migrated, strict=True)]
-    starts = [0, *(place for place, line in enumerate(lines) if place and line.event["event"] == "seating")]
-    if len(starts) > len(variant.sides()):
-        raise _damaged(lines[starts[-1]].number)
-    if not variant.stepping.observe.is_compiled:
-        compiling()
+    lines, seats = (
+        [line._replace(event=e) for line, e in zip(lines, migrated, strict=True)],
+        len(variant.sides()),
+    )
+    if lines[0].event["event"] != "seating":
+        lines.insert(0, EventLine(first.number, {"event": "seating", "players": [PERSON] * seats}))
+    seatings = _split_at("seating", lines)
+    if len(seatings) > seats:
+        raise _damaged(seatings[-1][0].number)
+    if len(header.guessed) not in (0, seats) or not set(chain(*header.guessed)) <= set(_deck(variant)):
+        raise _damaged(first.number)
+    compile_rules(variant)
+    is_match, number = header.match is not None, header.match or header.game or 0
     transcript = Transcript(first.event | {"variant": variant.name}, [], [])
     transcript.header["options"] = variant.options.model_dump(mode="json")
-    for start, stop in zip(starts, [*starts[1:], len(lines)], strict=True):
-        players = _checked(_Seating, lines[start]).players
-        if len(players) != len(variant.sides()) or not all(name.isprintable() for name in players):
-            raise _damaged(lines[start].number)
-        record = GameRecord(variant, header.seed, number, header.match is not None, players)
-        events = follow(record, lines[start + 1 : stop])
+    for seating, *own in seatings:
+        players = _checked(_Seating, seating).players
+        if len(players) != seats or not all(name.isprintable() for name in players):
+            raise _damaged(seating.number)
+        deals = [_given_deal(variant, of_round) for of_round in _split_at("deal", own)]
+        record = GameRecord(variant, header.seed, number, is_match, players, deals, header.guessed)
         transcript.records.append(record)
-        transcript.events.extend([{"event": "seating", "players": players}, *events])
+        transcript.events.extend([{"event": "seating", "players": players}, *follow(record, own)])
     return transcript
+
+
+def _split_at(name: str, lines: Sequence[EventLine]) -> list[Sequence[EventLine]]:
+    starts = [place for place, line in enumerate(lines) if line.event["event"] == name]
+    return [lines[start:stop] for start, stop in pairwise([*starts, len(lines)])]
+
+
+def _given_deal(variant: Variant[Any], lines: Sequence[EventLine]) -> GivenDeal:
+    """Read the cards of a round from its events, the first of which is the deal."""
+    deal, deck, functions = _checked(_Deal, lines[0]), _deck(variant), variant.function_cards
+    shown, draws, starts = (
+        [_checked(_Move, line) for line in lines if line.event["event"] == name]
+        for name in ("show", "draw", "start")
+    )
+    undealt = deck - Counter(chain(*deal.hands))
+    stock, extra = (
+        list(undealt.elements()) if deal.stock is None else deal.stock,
+        shown[0].cards if shown else [],
+    )
+    is_possible = (
+        len(deal.hands) == len(variant.sides())
+        and Counter(chain(stock, *deal.hands)) <= deck
+        and len(deal.turned) <= _MOST_TURNED
+        and Counter(deal.turned) <= undealt
+        and any(Counter(extra) <= Counter(hand) for hand in deal.hands)
+        and all(set(draw.cards) <= set(deck) for draw in draws)
+        and deal.level in (None, *RANK_NAMES[:RANKS])
+    )
+    if not is_possible:
+        raise InputError(f"Line {lines[0].number}: These cards cannot be dealt under these rules.")
+    leader = starts[0].seat if starts else deal.dealer
+    at_level = variant.with_options(level=deal.level or "2") if hasattr(variant.options, "level") else variant
+    size = None if deal.stock is None else len(stock)
+    try:
+        check_position(at_level, Position(deal.hands, turn=leader, wild_rank=deal.wild_rank, stock=size))
+    except InputError as error:
+        raise refusal("Line {line}: {why}", line=lines[0].number, why=error.args[0]) from None
+    *hands, rest, turned, face_up = (
+        read_cards(each, functions) for each in (*deal.hands, stock, deal.turned, extra)
+    )
+    drawn = [read_cards(draw.cards, functions) for draw in draws]
+    return GivenDeal(hands, leader, deal.level or deal.wild_rank, rest, turned, face_up, drawn)
 
 
 def follow(record: GameRecord, lines: Sequence[EventLine]) -> list[Event]:
@@ -180,31 +304,35 @@ def follow(record: GameRecord, lines: Sequence[EventLine]) -> list[Event]:
                 _make(record, move.seat, action)
             except IllegalMove as error:
                 _matching(record, lines[:place])  # An earlier difference, such as in the deal, is the cause.
-                where = {"line": line.number, "seat": move.seat, "move": action, "why": error_text(error)}
-                raise InputError(
-                    tr("Line {line}: seat {seat}'s move, {move}, is illegal. {why}", **where)
-                ) from None
+                where = {"line": line.number, "seat": move.seat, "move": action, "why": error.args[0]}
+                raise refusal("Line {line}: seat {seat}'s move, {move}, is illegal. {why}", **where) from None
     return _matching(record, lines)
 
 
 def _lines(text: str) -> list[EventLine]:
-    lines = []
-    for number, written in enumerate(text.split("\n"), 1):
-        if written.strip():
-            try:
-                event = json.loads(written)
-            except (ValueError, RecursionError):
-                raise _damaged(number) from None
-            if not isinstance(event, dict) or not isinstance(event.get("event"), str):
-                raise _damaged(number)
-            lines.append(EventLine(number, event))
-    if not lines:
-        raise InputError(tr("This transcript holds no game."))
+    """Read JSON Lines, or one JSON list, whose events are then numbered in place of lines."""
+    is_list = text.lstrip().startswith("[")
+    events = (
+        _parsed(text, 1)
+        if is_list
+        else [line.strip() and _parsed(line, n) for n, line in enumerate(text.split("\n"), 1)]
+    )
+    lines = [EventLine(number, event) for number, event in enumerate(events, 1) if event != ""]
+    for number, event in lines:
+        if not isinstance(event, dict) or not isinstance(event.get("event"), str):
+            raise _damaged(number)
     return lines
 
 
+def _parsed(text: str, line: int) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise _damaged(line + getattr(error, "lineno", 1) - 1) from None
+
+
 def _damaged(line: int) -> InputError:
-    return InputError(tr("Line {line} is damaged, or this is not a cardlab transcript.", line=line))
+    return InputError(f"Line {line} is damaged, or this is not a cardlab transcript.")
 
 
 def _checked(model: type[_F], line: EventLine) -> _F:
@@ -220,7 +348,7 @@ def _action(move: _Move, variant: Variant[Any], line: int) -> Play:
         action = Play(kind, "", (move.card,) if move.card else ())
     elif move.kind not in variant.kind_names or move.rank not in RANK_NAMES:
         raise _damaged(line)
-    deck = {None, *(card_name(card, variant.function_cards) for card in variant.deck())}
+    deck = {None, *_deck(variant)}
     painted, paint = action.palette or (None, None)
     cards_named, colours = {*action.cards, *action.attached, action.reverse, painted}, {action.demand, paint}
     if not (cards_named <= deck and colours <= {None, *COLOUR_NAMES}):
@@ -234,9 +362,9 @@ def _make(record: GameRecord, seat: int, action: Play) -> None:
     while game.view().phase == "ban" and (game.seat, "ban") != (seat, action.kind):
         record.take(PASS)
     if game.is_over:
-        raise IllegalMove(tr("The game is over."))
+        raise IllegalMove("The game is over.")
     if game.seat != seat:
-        raise IllegalMove(tr("It is seat {seat}'s turn.", seat=game.seat))
+        raise IllegalMove(f"It is seat {game.seat}'s turn.")
     record.take(action)
 
 
@@ -244,12 +372,7 @@ def _matching(record: GameRecord, lines: Sequence[EventLine]) -> list[Event]:
     events = record.game.history
     for place, line in enumerate(lines):
         if place >= len(events) or _unordered(line.event) != _unordered(events[place]):
-            raise InputError(
-                tr(
-                    "Line {line} is not what happens with these rules, this seed and these moves.",
-                    line=line.number,
-                )
-            )
+            raise InputError(f"Line {line.number} is not what happens with these rules, hands and moves.")
     return events[: len(lines)]
 
 

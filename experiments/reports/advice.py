@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
-from experiments.advice.experiment import BOMB_KINDS, TITLES
+from experiments.advice.experiment import BOMB_KINDS, TITLES, best_first
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
 from experiments.render import document, style, transcript
 from experiments.render.cards import cards_text
 from experiments.render.document import Diagram, Document, Heading, Page, Plot, ReportTable, Section
-from experiments.render.i18n import Verbatim, paragraph, term, titled, tr, variant_text
+from experiments.render.i18n import Verbatim, clauses, paragraph, player_text, term, titled, tr, variant_text
 from experiments.render.numbers import HOW_TO_READ, bases_text, basis_text, value_text
 from experiments.render.titles import Titles
 from experiments.reports import simulation
+from variants.interactive.actions import play_in
 
 _PLAYED_OUT = N_(
     "Unknown cards are dealt at random, and the scripted players play the game out, each seeing only its own "
@@ -33,9 +34,7 @@ class HandResult(Estimates):
 
     @cached_property
     def moves(self) -> list[ResultRow]:
-        """The likeliest to win come first, and among equals the one that gains most."""
-        gains = {row.key: row.estimate for row in self.rows_of("move_payment")}
-        return sorted(self.rows_of("move_win_rate"), key=lambda row: (-row.estimate, -gains.get(row.key, 0)))
+        return best_first(self)
 
     def gain(self, move: ResultRow) -> ResultRow | None:
         return self.find("move_payment", move.key)
@@ -78,7 +77,9 @@ def _situation(result: HandResult) -> Iterator[str]:
     if run["wilds"]:
         yield tr("Wild: {cards}.", cards=result.cards(run["wilds"]))
     if run["options"].get("sides") == "dealer_alone":
-        yield tr("Seat 0 is the landlord, who plays alone against the rest.")
+        yield tr(
+            "Seat {seat} is the landlord, who plays alone against the rest.", seat=run.get("landlord", 0)
+        )
     others = [held(seat) for seat in range(len(run["sizes"])) if seat != run["seat"]]
     yield tr("The other hands are taken to be: {hands}.", hands=others)
     if not run["to_beat"]:
@@ -115,6 +116,46 @@ def _against_next(result: HandResult, best: ResultRow, second: ResultRow) -> str
     return tr("This sample cannot tell it from the next best, {play}, at {figure}.", play=play, figure=second)
 
 
+def _what_it_keeps(result: HandResult) -> str:
+    best, before, bombs = result.moves[0], result.rows_of("split"), result.rows_of("bombs")
+    plays, kept = (result.find(f"move_{what}_left", best.key, "exact") for what in ("plays", "bombs"))
+    if best.more["kind"] == "pass" or (plays and not plays.estimate):
+        return N_("It keeps the hand whole." if best.more["kind"] == "pass" else "It goes out.")
+    of_plays = N_("It takes the plays needed to shed the hand from {before} to {after}.")
+    of_bombs = N_("It keeps {kept} of the {count} bombs that the hand can form.")
+    return paragraph(
+        tr(of_plays, before=len(before), after=plays) if plays and before else "",
+        tr(of_bombs, kept=kept, count=len(bombs)) if kept and bombs else "",
+    )
+
+
+def _perfect_play(result: HandResult) -> Iterator[str]:
+    best, *rest = result.moves
+    equals, worse = (
+        [row for row in rest if row.estimate == best.estimate],
+        [row for row in rest if row.estimate < best.estimate],
+    )
+    yield paragraph(
+        tr(
+            "With perfect play the position is worth exactly {figure} to seat {seat}.",
+            figure=best,
+            seat=result.run["seat"],
+        ),
+        tr("Best move: {play}.", play=result.play(best)),
+        _what_it_keeps(result),
+        tr("Other moves that are as good: {count}.", count=len(equals)) if equals else "",
+        tr("The next best, {play}, gives {figure}.", play=result.play(worse[0]), figure=worse[0])
+        if worse
+        else "",
+    )
+    moves = (
+        tr("seat {seat} {what}", seat=event["seat"], what=result.cards(play_in(event).cards))
+        for event in result.run["line"]
+        if "seat" in event and play_in(event).cards
+    )
+    yield tr("A line that reaches it, without the passes: {moves}.", moves=clauses(moves))
+
+
 def _best_move(result: HandResult) -> Iterator[str]:
     best, *others = result.moves
     wording = N_(
@@ -123,7 +164,7 @@ def _best_move(result: HandResult) -> Iterator[str]:
         else "The only move: {play}, with a chance of winning of {figure} ({basis})."
     )
     opening = tr(wording, play=result.play(best), figure=best, basis=basis_text(best))
-    yield paragraph(opening, _against_next(result, best, others[0]) if others else "")
+    yield paragraph(opening, _what_it_keeps(result), _against_next(result, best, others[0]) if others else "")
     richest = max(result.rows_of("move_payment"), key=lambda row: row.estimate, default=None)
     if richest and _is_clearly_above(richest, result.gain(best)):
         wording = N_("Another move wins less often but gains more: {play}, at {figure}, against {best}.")
@@ -132,17 +173,21 @@ def _best_move(result: HandResult) -> Iterator[str]:
 
 def _findings_of_play(result: HandResult) -> Iterator[str]:
     """Yield the findings about moves and chances, the most useful first."""
-    if moves := result.moves:
-        yield from _best_move(result)
+    moves, is_solved = result.moves, "line" in result.run
+    if moves:
+        yield from _perfect_play(result) if is_solved else _best_move(result)
     for row in result.rows_of("choice"):
+        said = {"player": player_text(result.run.get("chooser", "planner")), "play": result.play(row)}
         chance = result.find("choice_win_rate", row.key) or result.find("move_win_rate", row.key)
-        if chance is None:
-            yield tr("The planner's choice: {play}.", play=result.play(row))
+        if value := result.find("choice_value", row.key, "exact"):
+            yield tr("The player {player} chooses {play}, which gives {figure}.", **said, figure=value)
+        elif chance is None:
+            yield tr("The player {player} chooses {play}.", **said)
         elif row.key != moves[0].key:
-            wording = N_("The planner's choice: {play}, with a chance of winning of {figure}.")
-            yield tr(wording, play=result.play(row), figure=chance)
+            wording = N_("The player {player} chooses {play}, with a chance of winning of {figure}.")
+            yield tr(wording, **said, figure=chance)
         elif len(moves) > 1:
-            yield tr("That is the planner's choice too.")
+            yield tr("The player {player} chooses it too.", player=said["player"])
     is_its_turn = result.run["seat"] == result.run["turn"]
     if is_its_turn and all(row.more["kind"] == "pass" for row in result.rows_of("legal_plays")):
         yield tr("The hand has no legal play.")
@@ -151,7 +196,7 @@ def _findings_of_play(result: HandResult) -> Iterator[str]:
         if moves
         else "{title}: {figure} ({basis})."
     )
-    for row in (*result.rows_of("win_rate"), *result.rows_of("payment")):
+    for row in () if is_solved else (*result.rows_of("win_rate"), *result.rows_of("payment")):
         yield tr(wording, title=tr(TITLES[row.metric]), figure=row, basis=basis_text(row))
 
 
@@ -174,7 +219,10 @@ def _plays_needed(result: HandResult) -> Iterator[str]:
 
 def _lists_of_plays(result: HandResult, *, brief: bool = False) -> Iterator[ReportTable]:
     """A terminal gets the shortest split only for want of an arrangement."""
-    is_left_out = {"split": brief and result.rows_of("arrangement"), "legal_plays": result.moves}
+    is_left_out = {
+        "split": brief and result.rows_of("arrangement"),
+        "legal_plays": len(result.moves) >= len(result.rows_of("legal_plays")),
+    }
     for metric in ("arrangement", "bombs", "split", "legal_plays"):
         rows = [] if is_left_out.get(metric) else result.rows_of(metric)
         if brief and metric == "legal_plays" and len(rows) > _BRIEF_LINES:
@@ -204,7 +252,8 @@ def _plot(title: str, names: Sequence[str], series: dict[str, list[ResultRow]]) 
 
 
 def _moves_plot(result: HandResult) -> Plot:
-    moves, title = result.moves[:_MOST_PLOTTED], TITLES["move_win_rate"]
+    moves = sorted(result.rows_of("move_win_rate"), key=lambda row: -row.estimate)[:_MOST_PLOTTED]
+    title = TITLES["move_win_rate"]
     if moves[1:] and _is_clearly_above(*moves[:2]):
         title = tr("The move that wins most often: {play}", play=result.play(moves[0]))
     elif moves[1:]:
@@ -221,10 +270,13 @@ def _measures_plot(result: HandResult, metrics: Sequence[str], quoted: str, word
 
 
 def _moves_table(result: HandResult) -> ReportTable:
-    metrics, moves = result.measured("win_rate", "payment"), result.moves
-    lines = ((result.play(row), *(result.find(f"move_{m}", row.key) for m in metrics)) for row in moves)
+    metrics, moves = [m for m in ("win_rate", "payment") if result.rows_of(f"move_{m}")], result.moves
+    if "line" in result.run:
+        lines = ((result.play(row), row) for row in moves)
+        return ReportTable(TITLES["move_value"], ["Move", Heading("value", TITLES["payment"])], lines)
+    chances = ((result.play(row), *(result.find(f"move_{m}", row.key) for m in metrics)) for row in moves)
     columns = (Heading(metric, TITLES[metric]) for metric in metrics)
-    return ReportTable(TITLES["move_win_rate"], ["Move", *columns], lines, bases_text(moves[:1]))
+    return ReportTable(TITLES["move_win_rate"], ["Move", *columns], chances, bases_text(moves[:1]))
 
 
 def _measures_table(result: HandResult, title: str, metrics: Sequence[str]) -> ReportTable:
@@ -257,7 +309,9 @@ def page(estimates: Estimates) -> Page:
         _moves_table(result),
     )
     compared = list(_against_other_hands(result))
-    notes = [_PLAYED_OUT, HOW_TO_READ] if result.rows_of("win_rate") else []
+    notes = (
+        [_PLAYED_OUT, HOW_TO_READ] if "line" not in run and result.measured("win_rate", "move_win") else []
+    )
     brief = Document(
         titled(variant_text(run["variant"]), tr("The hand of seat {seat}", seat=run["seat"])),
         [paragraph(*_situation(result)), *run["notes"], *notes],
@@ -273,6 +327,10 @@ def page(estimates: Estimates) -> Page:
         *compared,
     ]
     plots = {"move_win_rate": partial(_moves_plot, result)} if result.moves else {}
-    lead = next(iter([*plots, *(name for section in compared for name in section.plots)]), None)
+    lead = (
+        None
+        if "line" in run
+        else next(iter([*plots, *(name for section in compared for name in section.plots)]), None)
+    )
     whole = replace(brief, tables=[], sections=sections)
     return Page(whole, brief, [_PLAYED_OUT, *simulation.METHOD], lead=lead, other_plots=plots)

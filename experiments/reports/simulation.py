@@ -242,7 +242,8 @@ class ShownMetric:
 
 
 def _draw_bars(axes: Panel, rows: Mapping[float, ResultRow], **shape: Any) -> None:
-    spans, label = style.errors(list(rows.values())), tr(next(iter(rows.values())).method.title())
+    method = next(iter(rows.values())).method
+    spans, label = style.errors(list(rows.values())) if method == "simulated" else None, tr(method.title())
     axes.bar(*style.estimates(rows), yerr=spans, color=style.SKY, capsize=2, label=label, **shape)
 
 
@@ -252,6 +253,8 @@ def plot(result: Estimates, names: Sequence[str], across: int = 3) -> Plot:
     caption = samples_text(result), style.INTERVALS, style.BOUNDS if has_arrows else ""
     lines = max(len(metric.rows) if metric.axis == PAIR else 0 for metric in metrics)
     size = max(style.PANEL, style.dots_size(lines, 1))
+    if all(metric.method == "exact" for metric in metrics):
+        caption = sentence(tr("Exact")), "", ""
     figure, panels = style.new_figure(len(metrics), across, *caption, size=size, head=head)
     for axes, metric in zip(panels, metrics, strict=True):
         metric.draw(axes)

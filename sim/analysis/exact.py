@@ -26,7 +26,7 @@ from sim.cards import JOKER_CARDS, RANKS, rank_of
 _MOST_STEPS = 10_000_000  # pairs of outcomes for one question, which take about two seconds
 _MOST_AT_ONCE = 2_500_000  # which all need memory
 _FIXED = ("seat", "level")  # the columns that are settled before any card is dealt
-_JOKERS = Column("", len, piles=lambda _: [Pile(JOKER_CARDS)])
+_JOKERS = Column("jokers", lambda rounds: rounds["jokers"], piles=lambda _: [Pile(JOKER_CARDS)])
 _comb = np.frompyfunc(comb, 2, 1)
 
 # For each column, None if a card is in none of its piles, and otherwise that pile's scores.
@@ -153,7 +153,7 @@ class DealCounter:
     def _blocks(self, columns: Sequence[Column], setting: Setting) -> tuple[tuple[Card, ...], ...]:
         """Sort the cards that matter. Those of a rank, or the jokers, stay together if a pile has scores."""
         piles = [column.piles(setting.wild) for column in columns if column.piles]
-        scored, alone = defaultdict(list), []
+        scored, alone = defaultdict[int, list[Card]](list), []
         for number, copies in self._deck.items():
             card = tuple(next((p.scores for p in own if has_bit(p.cards, number)), None) for own in piles)
             copies -= number == setting.turned

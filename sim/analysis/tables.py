@@ -219,8 +219,8 @@ def find_column(given: str, columns: Columns) -> str:
     if name := (given if given in names else find_name(given, names)):
         return name
     prefix, gap, word = folded(given).rpartition("_")
-    if word in _RANK_WORDS and (name := prefix + gap + _RANK_WORDS[word]) in names:
-        return name
+    if word in _RANK_WORDS and (of_rank := prefix + gap + _RANK_WORDS[word]) in names:
+        return of_rank
     if name := find_name(given, columns.absent):
         raise InputError(f"The column '{name}' is not known in this run: it needs {columns.absent[name]}.")
     typed = given.lower()[:80]

@@ -1,14 +1,16 @@
 """A game of Gandengyan as events, in the format of `docs/formats.md`, and as the planner sees it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
 from sim.bits import has_bit, lowest_rank, only
-from sim.cards import JOKER_CARDS, Cards, cards_in, minus, size_of
-from sim.cards.notation import RANK_NAMES, card_name, card_names
+from sim.cards import JOKER_CARDS, Cards, Pile, cards_in, minus, put, size_of
+from sim.cards.notation import RANK_NAMES, base_cards, card_name, card_names, read_rank
 from sim.cards.plays import Shape
-from sim.engine.history import LoggedEvent, logged
+from sim.engine.history import LoggedEvent, log, logged
+from variants.gandengyan import endgame
 from variants.gandengyan.metrics import GameRow
 from variants.gandengyan.players.arrangement import arrange
 from variants.gandengyan.rules import step
@@ -16,17 +18,19 @@ from variants.gandengyan.rules.legal import MUST_BEAT, WILD_IN_LAST_PLAY
 from variants.gandengyan.rules.match import match_winners
 from variants.gandengyan.rules.params import Rules
 from variants.gandengyan.rules.plays import answering
+from variants.gandengyan.rules.round import wild_cards
 from variants.gandengyan.session import HOLDS, PASSED, PLAYED, SHOWED, Session
 from variants.interactive.actions import Play
 from variants.interactive.card_choices import legal_filter
 from variants.interactive.following import named
-from variants.interactive.protocol import Event, Stepping
+from variants.interactive.protocol import Event, GivenDeal, Stepping
 from variants.interactive.view import View
 from variants.messages import Message, message
 
 
 class GandengyanStepping(Stepping):
     keep_legal = legal_filter(step, __name__)
+    solve = endgame.solve
 
     def public_events(self, history: Sequence[LoggedEvent]) -> list[Event]:
         return [_public_event(event, self.variant.kind_names) for event in history]
@@ -48,6 +52,26 @@ class GandengyanStepping(Stepping):
             winners = [seat for seat in seats if has_bit(match_winners(workspace.match, rules), seat)]
             totals = [int(workspace.match.totals[seat]) for seat in seats]
             yield {"event": "match_result", "totals": totals, "winners": winners}
+
+    def known_cards(self, workspace: Session, seat: int) -> Pile:
+        return workspace.state.table.known[seat]
+
+    @contextmanager
+    def dealing(self, deal: GivenDeal, job: Any, workspace: Any) -> Iterator[None]:
+        """Hands that are not those of an opening are from later in a game, where no spring is possible."""
+        hands, start, table = self.variant.hands, job.start_position, workspace.state.table
+        leader = int(workspace.match.dealer) if job.matches else deal.leader
+        with super().dealing(deal._replace(leader=leader), job, workspace):
+            is_opening = sorted(map(len, deal.hands)) == sorted(hands.dealt_sizes())
+            start.have_played = 0 if is_opening else (1 << len(deal.hands)) - 1
+            start.wild = wild_cards(read_rank(deal.rank)) if deal.rank else 0
+            yield
+        table.dealer = leader if job.matches else table.dealer
+        table.turned_count, table.turned[: len(deal.turned)] = len(deal.turned), deal.turned
+        if deal.shown:
+            for pile in (table.shown, table.known[table.dealer]):
+                put(pile, base_cards(deal.shown))
+            log(workspace.history, SHOWED, table.dealer, base_cards(deal.shown), 0, 0)
 
     def arrangement(self, workspace: Any, seat: int) -> list[Play]:
         hand, table = Cards(*map(int, cards_in(workspace.state.hands[seat]))), workspace.state.table.copy()

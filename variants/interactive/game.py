@@ -14,7 +14,7 @@ from sim.players.kinds import BOT
 from sim.players.spec import Player
 from variants.interactive.actions import Play
 from variants.interactive.move_parser import Declared, Move
-from variants.interactive.protocol import Event, Playable
+from variants.interactive.protocol import Event, GivenDeal, Playable
 from variants.interactive.stepper import Stepper
 from variants.interactive.view import View
 
@@ -43,9 +43,15 @@ class Game:
     """
 
     def __init__(
-        self, variant: Playable, seed: int, number: int, is_match: bool, start_position: Integers | None
+        self,
+        variant: Playable,
+        seed: int,
+        number: int,
+        is_match: bool,
+        start_position: Integers | None,
+        deals: Sequence[GivenDeal] = (),
     ) -> None:
-        self.variant = variant
+        self.variant, self._deals = variant, deals  # Any later rounds are dealt from the seed.
         self._start = (
             replace(_simulation(variant, is_match), start_position=start_position),
             seed,
@@ -53,11 +59,24 @@ class Game:
         )
         self._stepper = self._new_stepper()
         self._past_events: list[Event] = []  # the rounds that are over
-        self._stepper.open_round()
+        self._open_round()
         self._advance()
 
     def _new_stepper(self) -> Stepper:
         return Stepper(self.variant, RowBatches(*self._start, recording=True))
+
+    @property
+    def _deal(self) -> GivenDeal | None:
+        number = self._stepper.batches.job.round_number if self._deals else 0
+        return self._deals[number] if number < len(self._deals) else None
+
+    def _open_round(self) -> None:
+        batches = self._stepper.batches
+        if deal := self._deal:
+            with self.variant.stepping.dealing(deal, batches.job, batches.workspace):
+                self._stepper.open_round()
+        if not (deal and self.is_over):  # After a given deal, this only asks again who is to decide.
+            self._stepper.open_round()
 
     def _advance(self) -> None:
         """Close any round that is over, and open the next."""
@@ -67,7 +86,7 @@ class Game:
             self._past_events += self._stepper.closing_events()
             if batches.job.unit == batches.job.stop:
                 return
-            self._stepper.open_round()
+            self._open_round()
 
     @property
     def seat(self) -> int | None:
@@ -179,7 +198,10 @@ class Game:
         """
         if self.is_over:
             raise IllegalMove("The game is over.")
+        deal = self._deal
         self._stepper.answer(move, Declared(kind, rank, reverse, demand, palette))
+        if deal and deal.draws:
+            self.variant.stepping.draw_as_given(deal, self._stepper.batches.workspace)
         self._advance()
 
     def suggest(self, player: str = "planner") -> Play:

@@ -1,7 +1,7 @@
 """Reads a move as a person or a bot gives it, and words the reason why the rules refuse one."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
@@ -44,9 +44,13 @@ class Declared(NamedTuple):
 UNDECLARED = Declared()
 
 
+def is_pass(text: str) -> bool:
+    return find_name(text.rstrip(".。!！"), PASSING) is not None
+
+
 def read_move(view: View, move: Move, declared: Declared = UNDECLARED) -> list[Play]:
     """Return each action that a move may mean. There are several if its cards can form several plays."""
-    if move is None or (isinstance(move, str) and find_name(move.rstrip(".。!！"), PASSING)):
+    if move is None or (isinstance(move, str) and is_pass(move)):
         return [PASS]
     if isinstance(move, Play):
         typed = [*move.cards, *move.attached]
@@ -108,7 +112,7 @@ def _read(view: View, typed: Sequence[str], declared: Declared) -> list[Play]:
 
 def _cards_meant(view: View, typed: Sequence[str], declared: Declared) -> list[int]:
     """Return the cards of the hand that were typed, with any that a declared reverse or painting needs."""
-    functions, source = view.variant.function_cards, f"seat {view.seat}"
+    functions = view.variant.function_cards
     held = Counter(read_cards(view.hand, functions))
     cards, reverses = read_cards(typed, functions), read_cards(declared.reverse or "", functions)
     if not all(
@@ -119,8 +123,14 @@ def _cards_meant(view: View, typed: Sequence[str], declared: Declared) -> list[i
     painters = [card for card, about in functions.by_number.items() if about.has("paint")]
     if declared.palette and not set(cards) & set(painters):
         cards += sorted(painters, key=lambda card: card not in held)[:1]
-    cards = name_cards(cards, held, view.wilds, source)
-    return sorted(suit_up(cards, held, _drawbacks(view, declared.kind), source, functions).cards)
+    return cards_among(held, cards, view, declared.kind)
+
+
+def cards_among(held: Mapping[int, int], typed: Sequence[int], view: View, kind: str | None) -> list[int]:
+    """Choose the held cards that some typed ones mean, for a play that may be declared as a kind."""
+    source = f"seat {view.seat}"
+    cards = name_cards(typed, held, view.wilds, source)
+    return sorted(suit_up(cards, held, _drawbacks(view, kind), source, view.variant.function_cards).cards)
 
 
 def _lone_action(view: View, cards: Sequence[int]) -> str | None:

@@ -56,7 +56,7 @@ def _unknown_cards(count: object) -> int:
     return whole_number("A number of unknown cards", count, 0, 60)
 
 
-def _split(hand: Hand | int, functions: FunctionCards) -> tuple[list[int], int]:
+def split_hand(hand: Hand | int, functions: FunctionCards) -> tuple[list[int], int]:
     """Return a hand's cards as they were typed, and how many more it has that are unknown."""
     if not isinstance(hand, Iterable):
         return [], _unknown_cards(hand)
@@ -75,8 +75,8 @@ def _kind_joined(variant: Playable, words: Sequence[str]) -> list[str]:
     return list(words)
 
 
-def _read_to_beat(variant: Playable, to_beat: ToBeat | Hand | None) -> tuple[list[int], list[str]]:
-    """Return the cards on the table, and the words that declare their play. Either may be missing."""
+def read_play(variant: Playable, to_beat: ToBeat | Hand | None) -> tuple[list[int], list[str]]:
+    """Return the cards of a play, and the words that declare it. Either may be missing."""
     match to_beat:
         case None:
             return [], []
@@ -126,7 +126,7 @@ def _shape_of_cards(
     return Shape(variant.kind_names.index(meant[0].kind), RANK_NAMES.index(meant[0].rank), len(names))
 
 
-def _assign_suits(variant: Playable, piles: Sequence[Sequence[int]], wilds: Sequence[str]) -> list[Typed]:
+def assign_suits(variant: Playable, piles: Sequence[Sequence[int]], wilds: Sequence[str]) -> list[Typed]:
     """Give suits to several groups of cards from one deck. Cards typed with suits are served first."""
     deck = Counter(variant.deck())
     named = iter(name_cards([card for pile in piles for card in pile], deck, wilds))
@@ -156,10 +156,10 @@ def _read_table(
 
     Return those groups of cards in that order, and the shape of the play to beat.
     """
-    on_table, declared = _read_to_beat(variant, position.to_beat)
+    on_table, declared = read_play(variant, position.to_beat)
     wilds = variant.hands.wilds(position.wild_rank)
     played = read_cards(position.played, variant.function_cards)
-    piles = _assign_suits(variant, [*hands, on_table, played], wilds)
+    piles = assign_suits(variant, [*hands, on_table, played], wilds)
     if on_table:
         return piles, _shape_of_cards(variant, piles[-2].cards, declared, wilds)
     return piles, _named_shape(variant, declared) if declared else NO_SHAPE
@@ -207,7 +207,7 @@ def check_position(variant: Playable, position: Position) -> CheckedPosition:
     is_list = isinstance(position.hands, Sequence) and not isinstance(position.hands, str)
     if not is_list or not 1 <= len(position.hands) <= seats:
         raise InputError(f"Give a list of hands, one for each seat from 0, and at most {seats}.")
-    given = [None if hand is None else _split(hand, variant.function_cards) for hand in position.hands]
+    given = [None if hand is None else split_hand(hand, variant.function_cards) for hand in position.hands]
     given += [None] * (seats - len(given))
     (*hands, table, played), top = _read_table(variant, [hand[0] if hand else [] for hand in given], position)
 
@@ -232,6 +232,11 @@ def check_position(variant: Playable, position: Position) -> CheckedPosition:
         start_position.passed = sum(1 << seat for seat in before[: before.index(maker)])
     variant.hands.complete_position(start_position, checked)
     return checked
+
+
+def stock_size(variant: Playable, position: Position) -> int:
+    """Check a position, and return how many of its cards are left to draw."""
+    return int(as_records(check_position(variant, position).start_position, StartPosition)[0].stock_size)
 
 
 def legal_plays(variant: Playable, hand: Hand, position: Position) -> list[Play]:

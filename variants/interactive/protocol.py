@@ -1,13 +1,19 @@
 """What a game supplies so that people can ask about hands, play it and replay it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Protocol
+from functools import partial
+from itertools import accumulate, chain
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from sim.analysis.schema import Schema
+from sim.cards import put
 from sim.cards.functions import FunctionCards
-from sim.cards.plays import Shape
+from sim.cards.notation import base_cards
+from sim.cards.plays import NO_SHAPE, Shape, put_shape
 from sim.cards.suits import Typed
 from sim.compiled import Kernel
 from sim.compiled.records import Integers, as_records
@@ -55,6 +61,18 @@ class CheckedPosition:
     maker: int
     on_table: Sequence[int]  # the cards of the play to beat, if they were given
     notes: list[str] = field(default_factory=list)  # what the user should know about how it was understood
+
+
+class GivenDeal(NamedTuple):
+    """A round's cards, from a transcript or a record. Any that it lacks count as played."""
+
+    hands: Sequence[Sequence[int]]
+    leader: int
+    rank: str | None  # the level, or the wild rank
+    stock: Sequence[int]  # the cards that are not dealt, in drawing order
+    turned: Sequence[int] = ()
+    shown: Sequence[int] = ()  # the dealer's extra cards
+    draws: Sequence[Sequence[int]] = ()  # what each function card made a seat draw
 
 
 class Playable(Protocol):
@@ -168,6 +186,7 @@ class Stepping(ABC):
     # see. It seats the job's adviser everywhere, and says whether it found a deal.
     redeal: Kernel
     keep_legal: ClassVar[Kernel]  # made by `card_choices.legal_filter`
+    solve: ClassVar[Kernel]  # the game's `sim.engine.solver.solver`
 
     @abstractmethod
     def public_events(self, history: Sequence[LoggedEvent]) -> list[Event]:
@@ -180,6 +199,33 @@ class Stepping(ABC):
     @abstractmethod
     def arrangement(self, workspace: Any, seat: int) -> list[Play]:
         """Return a seat's base cards as the planner groups them. This may change the players' state."""
+
+    @abstractmethod
+    def known_cards(self, workspace: Any, seat: int) -> Any:
+        """Return the `Pile` of the cards that everyone knows a seat to hold."""
+
+    @contextmanager
+    def dealing(self, deal: GivenDeal, job: Any, workspace: Any) -> Iterator[None]:
+        """Give these cards to the round that is opened within the block."""
+        start, cards = job.start_position, [*chain(*deal.hands), *reversed(deal.stock)]
+        cards += (Counter(self.variant.deck()) - Counter(cards)).elements()
+        start.slots[: len(cards)] = cards
+        start.cuts[1 : len(deal.hands) + 1] = list(accumulate(map(len, deal.hands)))
+        start.is_given, start.direction, start.stock_size = True, 1, len(deal.stock)
+        start.seat = start.maker = deal.leader
+        put_shape(start.top, NO_SHAPE)
+        yield
+        start.is_given = False
+
+    def draw_as_given(self, deal: GivenDeal, workspace: Any) -> None:  # noqa: B027
+        """Put the deal's own cards in place of any that the last move drew by chance."""
+
+    def keeping(self, known: Mapping[int, Sequence[int]], workspace: Any) -> Callable[[], None]:
+        """Make `redeal` leave these cards with their seats. Return what hides them again after a redeal."""
+        table = workspace.state.table.copy()
+        for seat, cards in known.items():
+            put(self.known_cards(workspace, seat), base_cards(cards))
+        return partial(setattr, workspace.state, "table", table)
 
     def round_events(self, workspace: Any) -> list[Event]:
         """Return the events of the round so far, hidden ones included."""

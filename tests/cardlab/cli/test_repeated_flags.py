@@ -70,7 +70,11 @@ def test_every_flag_that_takes_no_list_is_refused_when_given_twice(cardlab, name
             "--players random,greedy",
         ),
         ("hand '3 4' --variant gandengyan --games 20", "--played KK --played S2", "--played 'KK S2'"),
-        ("hand 'S3 H4' --variant uno-guandan", "--banned red --banned blue:2", "--banned 'red blue:2'"),
+        (
+            "hand 'S3 H4' --variant uno-guandan --games 20",
+            "--banned red --banned blue:2",
+            "--banned 'red blue:2'",
+        ),
     ],
 )
 def test_a_repeated_list_or_condition_adds_up(cardlab, line, repeated, joined):
@@ -111,7 +115,7 @@ def test_a_breakdown_by_two_columns_agrees_with_the_saved_deals(tmp_path):
     assert len(groups) > 4
 
     def figures(metric):
-        return dict(result.table.filter(metric=metric).drop_nulls("key").select("key", "estimate").rows())
+        return {row.key: row.estimate for row in result.rows_of(metric, "simulated") if row.key}
 
     assert figures("event") == pytest.approx({f"{a}, {b}": share for a, b, _, share in groups.rows()})
     assert figures("by") == pytest.approx({f"{a}, {b}": n / len(deals) for a, b, n, _ in groups.rows()})

@@ -23,7 +23,7 @@ def column(result, metric, name="estimate"):
 
 
 def test_plays_bombs_split_and_choice():
-    result = hand("♠34567 红桃2 SK HK DK 大王", jobs=1)
+    result = hand("♠34567 红桃2 SK HK DK 大王", games=20, jobs=1)
     assert set(column(result, "legal_plays")) == set(
         map(str, load("guandan").legal_plays("♠34567 H2 SK HK DK HR"))
     )
@@ -35,11 +35,13 @@ def test_plays_bombs_split_and_choice():
     assert (len(split), Counter(" ".join(split).split())) == (3, Counter(result.run["hands"][0]))
     assert column(result, "choice").keys() < column(result, "legal_plays").keys()
     assert not column(result, "win_rate")
+    assert column(result, "choice").keys() < column(result, "move_win_rate").keys()
+    assert len(column(result, "move_win_rate")) == 5
 
 
 @pytest.mark.parametrize("to_beat", ["88", "S8 D8", "pair 8 2", ("pair", "8", 2)])
 def test_only_what_beats_the_table(to_beat):
-    assert list(column(hand("S7 D7 S9 D9 SA", to_beat=to_beat, jobs=1), "legal_plays")) == [
+    assert list(column(hand("S7 D7 S9 D9 SA", to_beat=to_beat, games=20, jobs=1), "legal_plays")) == [
         "pair 9: S9 D9",
         "pass",
     ]
@@ -86,6 +88,43 @@ def test_once_a_seat_is_out_only_the_levels_are_at_stake():
     assert column(result, "move_payment") == {"single 3: S3": 1, "single A: SA": 3, "pair A: SA DA": 3}
 
 
+def test_an_endgame_with_every_hand_known_leads_with_its_exact_value(cardlab):
+    first, line, *_ = findings(cardlab("hand 67JJ/66889JJ/out/7 --games 5 --jobs 1").out)
+    assert first.startswith("With perfect play the position is worth exactly +2")
+    assert line.startswith("A line that reaches it")
+
+
+def test_an_endgame_that_is_too_large_says_so(monkeypatch):
+    monkeypatch.setattr("variants.interactive.endgame._EFFORT", 50)
+    result = hand("67JJ/66889JJ/out/7", games=5, jobs=1)
+    assert ("too large" in result.run["notes"][-1], column(result, "move_value")) == (True, {})
+
+
+def after(tmp_path, text, **asked):
+    (path := tmp_path / "game.txt").write_text(text, "utf-8")
+    return hand(after=path, players="planner", jobs=1, **asked)
+
+
+def test_advice_after_a_record_is_that_of_the_position_that_it_reaches(tmp_path):
+    text = "rules: guandan\nhand: 3 6 7 JJ\nhand: 66 88 9 JJ\nhand: A\nhand: 7\n2: A\n0: 3\n1:过\n3:过"
+    result = after(tmp_path, text, games=5)
+    assert list(column(result, "move_value").values()) == [2, 2, 2, 1]
+
+
+def test_advice_after_a_record_heeds_passes_and_known_cards(tmp_path):
+    """Both rivals had to beat the 9 if they could. Where one holds a king, it answers the queen and wins."""
+    text = "rules: paodekuai\nhand: 9 Q 3\nhand: ?1\nhand: ?1\n0: 9\n1: pass\n2: pass"
+    assert max(column(after(tmp_path, text, games=40), "move_win_rate").values()) == 1
+    text = "rules: guandan\nhand: 9 Q 3\nhand: K\nhand: ?9\nhand: ?9\n0: 9\n3: pass"
+    assert set(column(after(tmp_path, text, games=40), "move_win_rate").values()) == {0}
+
+
+def test_a_record_that_stops_at_an_unknown_hand_is_refused(cardlab):
+    Path("game.txt").write_text("rules: guandan\nhand: 9 Q\nhand: ?2\nhand: ?2\nhand: ?2\n0: 9", "utf-8")
+    assert "add the line 1: pass" in cardlab("hand --after game.txt").err
+    assert "give neither" in cardlab("hand 33 --after game.txt").err
+
+
 def test_unknown_cards_are_dealt_from_the_rest_of_the_deck():
     """After the 3, seat 1's one card wins if it is a 4 or a 2, and otherwise the last ace does."""
     result = hand("S3 SA", "gandengyan-classic seats=2", others="?1", stock=0, games=4000, jobs=1)
@@ -100,7 +139,7 @@ def test_the_seat_whose_turn_it_is_gets_the_advice():
 
 
 def test_bans_and_demands_limit_the_moves():
-    result = hand("S9 H9 D9 C9", "uno-guandan", to_beat="S8", banned="red", demand="blue", jobs=1)
+    result = hand("S9 H9 D9 C9", "uno-guandan", to_beat="S8", banned="red", demand="blue", games=20, jobs=1)
     assert list(column(result, "legal_plays")) == ["single 9: C9", "pass"]
 
 
@@ -131,7 +170,7 @@ def test_the_best_move_comes_first_and_then_the_planners(cardlab):
     assert best.startswith("Best move: pass, with a chance of winning of 58.2% ±3.1 (planner, 1,000 games).")
     assert best.endswith("9, at 36.9% ±3.1.")
     assert "The next best is" in best
-    assert planners.startswith("The planner's choice:")
+    assert planners.startswith("The player planner chooses")
     assert planners.endswith("A, with a chance of winning of 3.3% [2.3, 4.6].")
     assert overall.startswith("Chance of winning, if this move too is left to the scripted player: 3.3%")
 
@@ -140,9 +179,10 @@ def test_the_best_move_comes_first_and_then_the_planners(cardlab):
     ("line", "said"),
     [
         ("3 99 A --others KK4/?3/7 --to-beat 8 --games 5", "cannot tell it from the next best"),
-        ("S3 SA DA --others S9/S4/SK --games 50", "cannot tell it from the next best"),
-        ("S3 SA --others S9/out/SK --games 50", "wins as often but gains less"),
-        ("S3 --others S9/S4/SK --to-beat 8 --games 50", "The only move: pass"),
+        ("S3 SA DA --others S9/S4/SK --games 50", "Other moves that are as good: 1."),
+        ("S3 SA --others S9/out/?1 --games 200", "wins as often but gains less"),
+        ("S3 --others S9/S4/?1 --to-beat 8 --games 50", "The only move: pass"),
+        ("9999 K --games 50", "It keeps 1 of the 1 bombs"),
     ],
 )
 def test_it_says_how_the_best_move_stands_to_the_next(cardlab, line, said):
@@ -154,7 +194,7 @@ def test_it_says_how_the_best_move_stands_to_the_next(cardlab, line, said):
 
 def test_the_planners_arrangement_keeps_the_bombs_that_the_fewest_plays_break(cardlab):
     cards = "S3 H3 D3 S7 H7 D7 SK HK DK CK S9"
-    result = hand(cards, jobs=1)
+    result = hand(cards, games=20, jobs=1)
     assert Counter(result.table.filter(metric="split")["kind"]) == {"full_house": 2, "single": 1}
     assert result.table.filter(metric="arrangement")["kind"].to_list() == [
         "bomb",
@@ -163,10 +203,10 @@ def test_the_planners_arrangement_keeps_the_bombs_that_the_fewest_plays_break(ca
         "single",
     ]
     assert column(result, "fewest_plays_bombs_free") == {None: 3}
-    out = cardlab(f"hand {cards} --jobs 1").out
+    out = cardlab(f"hand {cards} --games 20 --jobs 1").out
     assert "How the planner arranges it" in out
     assert "A split into the fewest plays" not in out
-    assert "may break bombs" in cardlab(f"hand {cards} --jobs 1 --format markdown").out
+    assert "may break bombs" in cardlab(f"hand {cards} --games 20 --jobs 1 --format markdown").out
 
 
 def test_a_result_without_the_newer_rows_is_redrawn(cardlab):
@@ -180,11 +220,11 @@ def test_a_result_without_the_newer_rows_is_redrawn(cardlab):
 
 
 def test_a_kind_may_be_typed_as_it_is_shown():
-    assert hand("33", to_beat="full house 8 5", jobs=1).run["to_beat"] == ["full_house", "8", 5]
+    assert hand("33", to_beat="full house 8 5", games=20, jobs=1).run["to_beat"] == ["full_house", "8", 5]
 
 
 def test_missing_suits_are_pointed_out(cardlab):
-    out = cardlab("hand 234567").out
+    out = cardlab("hand 234567 --games 20").out
     assert "neither wild nor part of a straight flush" in out
     assert "(straight flush" not in out
 

@@ -7,7 +7,7 @@ import pytest
 
 from experiments.replay import transcript
 from sim.players.spec import read_players
-from tests.support import REFEREES, ROOT, random_cards
+from tests.support import REFEREES, ROOT, played_out, random_cards
 from variants import files, load
 
 
@@ -46,6 +46,33 @@ def test_transcripts_under_random_cards_are_read_back_whole(seed):
     REFEREES["uno-guandan"].check(events[1:], variant.options.model_dump(), False)
 
 
+@pytest.mark.parametrize(
+    ("rules", "is_match"),
+    [
+        ("guandan-club match_rounds=9", True),
+        ("guandan tribute=false match_rounds=2", True),
+        ("guandan level=random hand_size=9", False),
+        ("uno-guandan-plus match_rounds=3", True),
+        ("gandengyan match_games=3 dealer_extra=1", True),
+        ("doudizhu match_games=3", True),
+    ],
+)
+def test_a_transcript_opens_from_its_hands_without_its_seed(rules, is_match):
+    variant = load(rules)
+    events = list(variant.stepping.replay(read_players("greedy"), 7, 3, is_match))
+    text = "\n".join(transcript.json_lines(transcript.header_of(variant, None, 0, is_match), events))
+    assert transcript.read(text.encode()).events == events
+
+
+@pytest.mark.parametrize(
+    ("rules", "start"), [("guandan level=7", {"hands": ["S3 99", 4, 2, 5], "turn": 1}), ("paodekuai", {})]
+)
+def test_the_history_of_a_game_opens_as_it_is(rules, start):
+    history = played_out(load(rules).new_game(5, **start))
+    opened = transcript.read(json.dumps(history, indent=1).encode())
+    assert (opened.header["variant"], opened.events[1:]) == (rules, history)
+
+
 def test_a_released_transcript_that_names_no_palette_gets_those_that_the_seats_held():
     stored = (ROOT / "tests/stored/transcript-1-palettes.jsonl").read_bytes()
     opened = transcript.read(stored)
@@ -82,12 +109,13 @@ def test_one_that_stops_early_says_so(cardlab):
         (5, {"cards": ["S1"]}, "Line 5 is damaged"),
         (5, {"seat": "0"}, "Line 5 is damaged"),
         (2, {"players": ["\x1b[2J"] * 4}, "Line 2 is damaged"),
-        (1, {"seed": 2}, "Line 3 is not what happens"),
+        (3, {"hands": [["SA"] * 3] * 4}, "Line 3: These cards cannot be dealt"),
+        (3, {"level": "7"}, "Line 3 is not what happens"),
         (0, {"finish": "1-9"}, "is not what happens"),
         (1, {"format": 2}, "newer format"),
         (1, {"rules_version": 0}, "another version of the rules"),
         (1, {"options": {"wilds": 7}}, "Option wilds"),
-        (1, {"game": None}, "holds no game"),
+        (3, {"event": "shuffle"}, "holds no game"),
     ],
 )
 @pytest.mark.parametrize("command", ["replay", "play --no-browser"])

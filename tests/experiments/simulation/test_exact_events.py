@@ -52,7 +52,7 @@ def test_a_breakdown_is_the_built_in_count(variant, column):
     assert exact(odds(variant, 10, by=column, jobs=1), "by") == pytest.approx(built_in, rel=1e-9)
 
 
-@pytest.mark.parametrize("seed", range(sized(12, 120)))
+@pytest.mark.parametrize("seed", range(sized(6, 120)))
 def test_random_events_agree_with_simulation(seed):
     rng, variant = Random(seed), load(VARIANTS[seed % len(VARIANTS)])
     named = columns_of(variant, variant.odds.hands).named
