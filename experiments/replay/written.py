@@ -196,11 +196,12 @@ class _Deal:
             first = [place for place in range(len(cards)) if not is_drawn[place]][:size]
             dealt.append([cards[place] for place in first])
             drawn.append([card for place, card in enumerate(cards) if self._has_stock and place not in first])
-        piles = position.assign_suits(variant, [*dealt, *drawn], wilds)
+        # A pile loses its order, so each card that is drawn is a pile of its own.
+        piles = position.assign_suits(variant, [*dealt, *([card] for card in chain(*drawn))], wilds)
         self.notes = list(dict.fromkeys(filter(None, map(variant.hands.note_on_suits, piles))))
-        self._dealt, self._to_draw = (
-            [p.cards for p in part] for part in (piles[: len(hands)], piles[len(hands) :])
-        )
+        suited = (pile.cards for pile in piles)
+        self._dealt = list(islice(suited, len(dealt)))
+        self._to_draw = [list(chain(*islice(suited, len(cards)))) for cards in drawn]
         early = [n for n, card in variant.function_cards.in_deck.items() if card.timing == "before_turn"]
         self._leader = next((m.seat for m in moves if not m.is_draw and not set(m.cards) & set(early)), 0)
         stated = [

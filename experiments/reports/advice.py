@@ -122,7 +122,11 @@ def _what_it_keeps(result: HandResult) -> str:
     if best.more["kind"] == "pass" or (plays and not plays.estimate):
         return N_("It keeps the hand whole." if best.more["kind"] == "pass" else "It goes out.")
     of_plays = N_("It takes the plays needed to shed the hand from {before} to {after}.")
-    of_bombs = N_("It keeps {kept} of the {count} bombs that the hand can form.")
+    of_bombs = N_(
+        "It keeps every bomb."
+        if kept and kept.estimate == len(bombs)
+        else "Bombs that can still be formed: {kept} of {count}."
+    )
     return paragraph(
         tr(of_plays, before=len(before), after=plays) if plays and before else "",
         tr(of_bombs, kept=kept, count=len(bombs)) if kept and bombs else "",

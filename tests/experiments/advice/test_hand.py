@@ -182,7 +182,7 @@ def test_the_best_move_comes_first_and_then_the_planners(cardlab):
         ("S3 SA DA --others S9/S4/SK --games 50", "Other moves that are as good: 1."),
         ("S3 SA --others S9/out/?1 --games 200", "wins as often but gains less"),
         ("S3 --others S9/S4/?1 --to-beat 8 --games 50", "The only move: pass"),
-        ("9999 K --games 50", "It keeps 1 of the 1 bombs"),
+        ("9999 K --games 50", "It keeps every bomb."),
     ],
 )
 def test_it_says_how_the_best_move_stands_to_the_next(cardlab, line, said):

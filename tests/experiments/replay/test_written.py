@@ -1,5 +1,6 @@
 """Written records: games that were played are written down with gaps, and must read back as they went."""
 
+import re
 from collections import Counter
 from pathlib import Path
 from random import Random
@@ -55,6 +56,15 @@ def test_a_game_reads_back_as_it_was_played(rules, share):
     if share == 1 and "level" in events[1]:
         assert (opened.events[1], opened.events[-1]) == (events[1], events[-1])
     assert transcript.read(transcript.text_of(opened.records[0]).encode())[::2] == opened[::2]
+
+
+def test_cards_without_suits_are_drawn_in_the_order_in_which_they_are_played():
+    variant = load("gandengyan")
+    events = played(variant, "greedy", 0)
+    text = re.sub(r"\b[SHDC](?=\d|[JQKA]\b)", "", written_down(variant, events, lambda _: []))
+    assert [move[:3] for move in moves(transcript.read(text.encode()).events)] == [
+        m[:3] for m in moves(events)
+    ]
 
 
 def test_the_stored_record(cardlab):
