@@ -194,14 +194,16 @@ class _Deal:
                 typed, [move for move in moves if move.seat == seat], read_cards(wilds)
             )
             first = [place for place in range(len(cards)) if not is_drawn[place]][:size]
-            dealt.append([cards[place] for place in first])
-            drawn.append([card for place, card in enumerate(cards) if self._has_stock and place not in first])
-        # A pile loses its order, so each card that is drawn is a pile of its own.
+            places = [*first, *(place for place in range(len(cards)) if place not in first)]
+            # With a stock, a card that only a move shows may have been dealt or drawn.
+            dealt.append(cards[: len(typed)] if self._has_stock else [cards[place] for place in first])
+            drawn.append([cards[place] for place in places[len(typed) :]] if self._has_stock else [])
+        # A pile loses its order, so each of those cards is a pile of its own.
         piles = position.assign_suits(variant, [*dealt, *([card] for card in chain(*drawn))], wilds)
         self.notes = list(dict.fromkeys(filter(None, map(variant.hands.note_on_suits, piles))))
         suited = (pile.cards for pile in piles)
         self._dealt = list(islice(suited, len(dealt)))
-        self._to_draw = [list(chain(*islice(suited, len(cards)))) for cards in drawn]
+        self._to_get = [list(chain(*islice(suited, len(cards)))) for cards in drawn]  # in order, by seat
         early = [n for n, card in variant.function_cards.in_deck.items() if card.timing == "before_turn"]
         self._leader = next((m.seat for m in moves if not m.is_draw and not set(m.cards) & set(early)), 0)
         stated = [
@@ -220,18 +222,21 @@ class _Deal:
 
     def _new_record(self, drawers: Sequence[int]) -> GameRecord:
         """Deal, with the stock stacked for the seats that are known to draw from it, in their order."""
-        unknown, to_draw = iter(self._unknown), [list(cards) for cards in self._to_draw]
-        guessed = [
-            list(islice(unknown, n - len(cards))) for cards, n in zip(self._dealt, self._sizes, strict=True)
+        unknown, to_get = iter(self._unknown), [list(cards) for cards in self._to_get]
+        guessed: list[list[int]] = [[] for _ in to_get]
+
+        def next_for(seat: int) -> list[int]:
+            if to_get[seat] and (card := to_get[seat].pop(0)) != c.NO_CARD:
+                return [card]
+            guessed[seat] += (guess := list(islice(unknown, 1)))
+            return guess
+
+        hands = [
+            [*cards, *chain(*(next_for(seat) for _ in range(self._sizes[seat] - len(cards))))]
+            for seat, cards in enumerate(self._dealt)
         ]
-        hands, stock = [[*cards, *more] for cards, more in zip(self._dealt, guessed, strict=True)], []
-        for seat in drawers:
-            if to_draw[seat]:
-                stock.append(to_draw[seat].pop(0))
-            else:
-                stock += (more := list(islice(unknown, 1)))
-                guessed[seat] += more
-        stock = [*stock, *unknown, *chain(*to_draw)][: self._stock_size]
+        stock = [*chain(*map(next_for, drawers)), *unknown, *chain(*to_get)]
+        stock = [card for card in stock if card != c.NO_CARD][: self._stock_size]
         draws = [move.cards for move in self._moves if move.is_draw]
         deal = GivenDeal(hands, self._leader, self._wild_rank, stock, draws=draws)
         return GameRecord(
@@ -277,27 +282,32 @@ class _Deal:
         """Change an unknown card that may be why a move was refused, and say whether there is one."""
         view, functions = record.game.view(), self._variant.function_cards
         since_play = list(takewhile(lambda event: event["event"] != "play", reversed(view.history)))
-        is_lone_wild = len(move.cards) == 1 and move.cards[0] in (
-            ANY_WILD,
-            ANY_JOKER,
-            *read_cards(view.wilds),
-        )
-        suspects = []
+        wilds, suspects = (ANY_WILD, ANY_JOKER, *read_cards(view.wilds)), []
+        is_lone_wild = len(move.cards) == 1 and move.cards[0] in wilds
         if (view.seat != move.seat or not move.cards or is_lone_wild) and (view.to_beat or functions.in_deck):
             playable = {card for action in view.legal_actions for card in action.cards}
             suspects += [card for card in record.guessed[view.seat] if card in playable]
-        if any(
-            event["event"] in ("ban", "card") for event in view.history[-_RECENT:]
-        ):  # A pass may have been a yield.
-            suspects += [
-                card for event in since_play if "seat" in event for card in record.guessed[event["seat"]]
-            ]
+            if not suspects and self._delay(view.seat, read_cards(playable - {*view.wilds}, functions)):
+                return True
+        # Under a ban, a pass may have been a yield.
+        if any(event["event"] in ("ban", "card") for event in view.history[-_RECENT:]):
+            passers = (event["seat"] for event in since_play if "seat" in event)
+            suspects += [card for seat in passers for card in record.guessed[seat]]
         if suspects:
             (card,), unknown = read_cards(self._chance.choice(suspects), functions), self._unknown
             one = self._chance.choice([place for place, each in enumerate(unknown) if each == card])
             other = self._chance.randrange(len(unknown))
             unknown[one], unknown[other] = unknown[other], unknown[one]
         return bool(suspects)
+
+    def _delay(self, seat: int, cards: Sequence[int]) -> bool:
+        """Have a seat get one of these cards a draw later, and say whether it gets any of them."""
+        to_get = self._to_get[seat]
+        places = [place for place, card in enumerate(to_get) if card in cards]
+        if places:
+            place = self._chance.choice(places)
+            to_get[place : place + 2] = [*to_get, c.NO_CARD][place + 1], to_get[place]
+        return bool(places)
 
     def _make(self, record: GameRecord, move: _Move) -> None:
         """Make a move, after a pass by each seat that is left out."""

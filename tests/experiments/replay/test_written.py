@@ -67,6 +67,12 @@ def test_cards_without_suits_are_drawn_in_the_order_in_which_they_are_played():
     ]
 
 
+def test_a_lone_wild_shows_that_a_card_was_drawn_later():
+    text = "rules: gandengyan seats=2\nwild: K\nhand: 3 5 999\nhand: ?5\n0: 3\n1: wild\n0: pass\n1: 4"
+    deal = transcript.read(text.encode()).events[1]
+    assert "4" not in [card[1:] for card in deal["hands"][1]]
+
+
 def test_the_stored_record(cardlab):
     Path("game.txt").write_text(SAMPLE, "utf-8")
     code, out, err = cardlab("replay game.txt")
