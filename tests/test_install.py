@@ -6,7 +6,6 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import pytest
 
@@ -56,9 +55,10 @@ def contents(root):
 def check_the_page(program, cwd):
     """Every file of the page is served, and a game against the learned player can be finished."""
     command, static = [program, "play", "--port", "0", "--no-browser"], ROOT / "cardlab/web/static"
-    with subprocess.Popen(command, cwd=cwd, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as server:
+    environment = ENVIRONMENT | {"CARDLAB_GAMES": str(cwd / "games")}
+    with subprocess.Popen(command, cwd=cwd, env=environment, stdout=subprocess.PIPE, text=True) as server:
         try:
-            ask = Client(urlsplit(server.stdout.readline().split()[4]).port)
+            ask = Client(server.stdout.readline().split()[4])
             for file in static.rglob("*.*"):
                 assert ask.send("GET", f"/{file.relative_to(static).as_posix()}")[1] == file.read_bytes()
             assert ask("welcome", lang="zh")["texts"]["Hint"] == "提示"

@@ -194,7 +194,7 @@ class KindOptions(TableOptions):
             if row.title and titles.setdefault(folded(row.title), name) != name:
                 other = titles[folded(row.title)]
                 raise refusal(
-                    "Option kinds.{name}.title is taken by {other}. Choose another.", name=name, other=other
+                    "Option kinds.{name}.title is taken by {kind}. Choose another.", name=name, kind=other
                 )
         kinds = self.numbered_kinds()
         if len(kinds.names) > MAX_KINDS:
@@ -208,8 +208,8 @@ class KindOptions(TableOptions):
             if row.repeats(other):
                 name, repeated = (first, second) if other == usual.get(second) else (second, first)
                 raise refusal(
-                    "The row kinds.{name} repeats kinds.{repeated}. Change kinds.{name}.ranks, .each, "
-                    ".singles or .pairs, or name one of them in without_kinds.",
+                    "The row kinds.{name} repeats kinds.{repeated}. Change kinds.{name}.ranks or another "
+                    "of its numbers, or name one of the two in without_kinds.",
                     name=name,
                     repeated=repeated,
                 )

@@ -15,6 +15,7 @@ _CALLS = {
     **dict.fromkeys(("unknown", "match_name", "read_number", "whole_number", "_lacks", "kind"), 0),
     **dict.fromkeys(("BotError", "Forfeit", "failure"), 0),
     **dict.fromkeys(("damaged", "read_target"), 1),
+    **dict.fromkeys(("name_cards", "suit_up"), 3),
 }
 _WORDED = re.compile(r"(^| )[A-Za-z]{2,}($|[ .,:])|\}[:.] \{")  # It has a word, or joins two texts.
 OF_LIBRARIES = (

@@ -1,8 +1,11 @@
 """What each of the page's requests does. A function's name is its address, under /api/."""
 
+import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import date
 from functools import partial
+from hashlib import sha256
 from typing import Any, TypeVar
 
 from cardlab.web import requests
@@ -12,14 +15,16 @@ from cardlab.web.form import form_of, summaries_of
 from cardlab.web.frames import frame, table_frame
 from cardlab.web.lobby import Lobby
 from cardlab.web.playing import PlayedGame
+from cardlab.web.refusals import variant_of_form
 from cardlab.web.reviewing import Reviewed
-from cardlab.web.watching import WatchedGame
+from cardlab.web.watching import WatchedGame, own_seat
 from experiments.core.marks import N_
 from experiments.render import i18n
 from experiments.render.i18n import player_text, tr, variant_text
 from experiments.render.messages import error_text
+from experiments.render.transcript import GUESSED
 from experiments.replay import transcript
-from sim.errors import IllegalMove, InputError
+from sim.errors import IllegalMove, InputError, RunError
 from sim.players.spec import Player
 from variants import Variant, files
 from variants.registry import from_parts, presets
@@ -51,6 +56,24 @@ def _held(lobby: Lobby, asked: requests.IdRequest, kind: type[_Game]) -> Iterato
         yield game
 
 
+def _kept_frame(lobby: Lobby, name: str, table: PlayedGame) -> Json:
+    """Write a table to disk and show it. If the disk fails, the game goes on with a warning."""
+    try:
+        lobby.kept.write(name, table)
+    except RunError as error:
+        warning = tr("This game is not being kept, so save it before you stop. {why}", why=error_text(error))
+        return table_frame(table) | {"warning": warning}
+    return table_frame(table)
+
+
+def _is_for_matches(variant: Variant[Any]) -> bool:
+    """A match is played, unless that would drop all the changes that say which is meant."""
+    changed = variant.options.changes_since(from_parts(variant.preset, "", {}).options).keys()
+    return changed.isdisjoint(variant.options.of_single_games) or not changed.isdisjoint(
+        variant.options.of_matches
+    )
+
+
 def _about(player: Player) -> str:
     if player.trained:
         return tr("Your own network, trained for {count:,} games.", count=player.trained.origin.games)
@@ -67,7 +90,9 @@ def _choice(lobby: Lobby, variant: Variant[Any], description: str = "") -> Json:
         "title": variant_text(variant.name),
         "description": tr(description),
         "rules": requests.RulesRequest.of(variant).model_dump(),
+        "match": _is_for_matches(variant),
         "sides": list(variant.sides()),
+        "seats": list(map(display.titles.of_seat, range(len(variant.sides())))),
         "players": lobby.usual_players(variant),
         "listed": [
             {"name": name, "title": player_text(name), "about": _about(player)}
@@ -77,6 +102,11 @@ def _choice(lobby: Lobby, variant: Variant[Any], description: str = "") -> Json:
     }
 
 
+def _opening(lobby: Lobby, name: str) -> Json:
+    game = lobby[name]
+    return {"id": name, **(game.opening() if isinstance(game, WatchedGame) else {})}
+
+
 @_action
 def welcome(lobby: Lobby, asked: requests.PageRequest) -> Json:
     return {
@@ -84,8 +114,21 @@ def welcome(lobby: Lobby, asked: requests.PageRequest) -> Json:
         "language": lobby.language,
         "presets": [_choice(lobby, variant, description) for description, variant in presets().values()],
         "given": lobby.variant and _choice(lobby, lobby.variant),
-        "first": lobby.first,
+        "first": lobby.first and _opening(lobby, lobby.first),
     }
+
+
+@_action
+def games(lobby: Lobby, asked: requests.PageRequest) -> Json:
+    with suppress(RunError):
+        lobby.kept.prune()
+    return {"games": lobby.kept.listed()}
+
+
+@_action
+def delete(lobby: Lobby, asked: requests.IdRequest) -> Json:
+    lobby.delete(asked.id)
+    return {}
 
 
 @_action
@@ -97,9 +140,12 @@ def start(lobby: Lobby, asked: requests.StartRequest) -> Json:
 def view(lobby: Lobby, asked: requests.ViewRequest) -> Json:
     with (game := lobby[asked.id]).lock:
         if isinstance(game, PlayedGame):
-            return table_frame(game)
+            return table_frame(game) if asked.id in lobby.kept else _kept_frame(lobby, asked.id, game)
         record, moments, stop = game.at(asked)
-        watch = {"stop": stop, "stops": len(moments), "seatings": len(game.records)}
+        is_cut = stop == len(moments) - 1 and not record.game.is_over
+        goes_on = is_cut and own_seat(record) == asked.seat
+        watch: Json = {"stop": stop, "stops": len(moments), "seatings": len(game.records)}
+        watch |= {"is_cut": is_cut, "goes_on": goes_on, "note": tr(GUESSED) if any(record.guessed) else ""}
         return frame(record, moments[stop], asked.seat, asked.open) | {"watch": watch}
 
 
@@ -108,7 +154,7 @@ def step(lobby: Lobby, asked: requests.TurnRequest) -> Json:
     with _held(lobby, asked, PlayedGame) as table:
         if asked.at == table.version:
             table.step()
-        return table_frame(table)
+        return _kept_frame(lobby, asked.id, table)
 
 
 @_action
@@ -116,7 +162,7 @@ def undo(lobby: Lobby, asked: requests.TurnRequest) -> Json:
     with _held(lobby, asked, PlayedGame) as table:
         if asked.at == table.version:
             table.undo()
-        return table_frame(table)
+        return _kept_frame(lobby, asked.id, table)
 
 
 @_action
@@ -126,37 +172,58 @@ def move(lobby: Lobby, asked: requests.MoveRequest) -> Json:
             readings = table.play(asked.cards, asked.choice) if asked.at == table.version else []
         except IllegalMove as error:
             raise IllegalMove(error_text(error, table.display.titles)) from None
-        return {"readings": list(map(table.display.action, readings))} if readings else table_frame(table)
+        if readings:
+            return {"readings": list(map(table.display.action, readings))}
+        return _kept_frame(lobby, asked.id, table)
 
 
 @_action
-def hint(lobby: Lobby, asked: requests.IdRequest) -> Json:
+def hint(lobby: Lobby, asked: requests.HintRequest) -> Json:
+    """Give a hint, with the `choice` that plays its cards as they are meant."""
     with _held(lobby, asked, PlayedGame) as table:
-        action, display = table.hint(), table.display
-        return {"hint": action and display.action(action) | {"text": display.in_full(action)}}
+        if not (hints := table.hints()):
+            return {"hint": None}
+        action, display = hints[number := asked.number % len(hints)], table.display
+        readings = table.readings(display.cards_used(action))
+        choice = readings.index(action) if action in readings else None
+        about = {"text": display.in_full(action), "choice": choice, "number": number, "count": len(hints)}
+        return {"hint": display.action(action) | about}
+
+
+@_action
+def flushes(lobby: Lobby, asked: requests.IdRequest) -> Json:
+    with _held(lobby, asked, PlayedGame) as table:
+        return {"flushes": list(map(table.display.action, table.straight_flushes()))}
 
 
 @_action
 def replay(lobby: Lobby, asked: requests.IdRequest) -> Json:
     with _held(lobby, asked, PlayedGame) as table:
-        return {"id": lobby.add(WatchedGame([table.finished_rounds()]))}
+        return {"id": lobby.add(WatchedGame([table.finished_rounds()], asked.id))}
 
 
 @_action
 def save(lobby: Lobby, asked: requests.ViewRequest) -> Json:
     with (game := lobby[asked.id]).lock:
-        record = game.at(asked)[0] if isinstance(game, WatchedGame) else game.finished_rounds()
-        name = f"{record.variant.preset}-{record.seed or 0}-{record.number}.jsonl"
-        return {"file": name, "text": transcript.text_of(record)}
+        record = game.at(asked)[0] if isinstance(game, WatchedGame) else game.record
+        text, title = transcript.text_of(record), record.variant.title or record.variant.preset
+        name = f"{title}-{date.today()}-{sha256(text.encode()).hexdigest()[:6]}"
+        return {"file": re.sub(r"\W+", "-", name) + ".jsonl", "text": text}
 
 
 @_action
 def take_over(lobby: Lobby, asked: requests.ViewRequest) -> Json:
     with _held(lobby, asked, WatchedGame) as watched:
         record, moments, stop = watched.at(asked)
-        if moments[stop].taken == len(record.decisions) and record.game.is_over:
+        record = record.up_to(moments[stop].taken)
+        if record.game.is_over:
             raise InputError(tr("The game is over."))
-        return {"id": lobby.add(lobby.take_over(record, moments[stop].taken, asked.seat))}
+        is_own = own_seat(record) == asked.seat
+        if is_own and watched.table and stop == len(moments) - 1:
+            return {"id": watched.table}
+        if not (is_own or record.game.view().sizes[asked.seat]):
+            raise InputError(tr("That seat is out. Go back to a move at which it still had cards."))
+        return {"id": lobby.add(lobby.take_over(record, asked.seat))}
 
 
 @_action
@@ -177,7 +244,7 @@ def form(lobby: Lobby, asked: requests.RulesRequest) -> Json:
 
 @_action
 def check(lobby: Lobby, asked: requests.RulesRequest) -> Json:
-    variant = asked.variant()
+    variant = variant_of_form(asked)
     return _choice(lobby, variant) | {
         "rows": summaries_of(variant),
         "settings": variant.options.settings(),
@@ -206,8 +273,27 @@ def stop(lobby: Lobby, asked: requests.IdRequest) -> Json:
 
 
 @_action
-def upload(lobby: Lobby, asked: bytes) -> Json:
-    """Open a transcript for watching, or read a variant file."""
-    if transcript.is_transcript(asked):
-        return {"id": lobby.add(WatchedGame(transcript.read(asked).records))}
-    return {"choice": _choice(lobby, from_parts(*files.read_text(files.decoded(asked), tr("Our rules"))))}
+def open_game(lobby: Lobby, asked: bytes) -> Json:
+    if not _is_saved_game(asked):
+        raise InputError(
+            tr(
+                "This file is no saved game. To make one, press Save during a game, "
+                "or run cardlab replay with --write game.jsonl. A variant file is opened under Rules."
+            )
+        )
+    return _opening(lobby, lobby.add(WatchedGame(transcript.read(asked).records)))
+
+
+@_action
+def open_rules(lobby: Lobby, asked: bytes) -> Json:
+    if _is_saved_game(asked):
+        raise InputError(tr("This file is a saved game. Open it under New game."))
+    if len(asked) > files.MAX_BYTES:
+        raise InputError("It is over 1 MB, which no variant file needs.")
+    return _choice(lobby, from_parts(*files.read_text(files.decoded(asked), tr("Our rules"))))
+
+
+def _is_saved_game(data: bytes) -> bool:
+    """A result is JSON too, but its first line names no event."""
+    first = data.replace(b"\0", b"").lstrip().partition(b"\n")[0]
+    return transcript.is_transcript(data) and (b'"event"' in first or not first.startswith(b"{"))

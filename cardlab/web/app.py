@@ -18,9 +18,9 @@ from cardlab.web.actions import ACTIONS
 from cardlab.web.comparing import Report
 from cardlab.web.guards import MOST_BYTES, OwnPageOnly
 from cardlab.web.lobby import Closed, Lobby
-from experiments.render.i18n import use_language
+from experiments.render.i18n import tr, use_language
 from experiments.render.messages import error_text
-from sim.errors import GameError, InputError
+from sim.errors import GameError, InputError, RunError
 
 _REPORT_POLICY = (
     "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'"
@@ -29,17 +29,19 @@ _REPORT_POLICY = (
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-def make_app(lobby: Lobby) -> ASGIApp:
+def make_app(lobby: Lobby, token: str) -> ASGIApp:
+    """Everything is served under /TOKEN/."""
+
     def answer(name: str, body: bytes, language: str) -> Response:
         action, expected = ACTIONS[name], ACTIONS[name].__annotations__["asked"]
         with use_language(language):
             try:
                 return _json(action(lobby, body if expected is bytes else expected.model_validate_json(body)))
-            except ValidationError as error:
-                first = error.errors()[0]
-                return _json({"error": f"{'.'.join(map(str, first['loc']))}: {first['msg']}"}, 400)
-            except (InputError, GameError) as error:
-                return _json({"error": error_text(error)}, 404 if isinstance(error, Closed) else 400)
+            except ValidationError:
+                return _json({"error": tr("cardlab cannot read this request.")}, 400)
+            except (InputError, GameError, RunError) as error:
+                refusal = {"error": error_text(error), "option": getattr(error, "option", None)}
+                return _json(refusal, 404 if isinstance(error, Closed) else 400)
 
     async def api(request: Request) -> Response:
         if request.path_params["name"] not in ACTIONS:
@@ -63,7 +65,7 @@ def make_app(lobby: Lobby) -> ASGIApp:
         Route("/report/{id}", report),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
     ]
-    return OwnPageOnly(Starlette(routes=routes, max_body_size=MOST_BYTES))
+    return OwnPageOnly(Starlette(routes=[Mount(f"/{token}", routes=routes)], max_body_size=MOST_BYTES), token)
 
 
 def _json(content: object, status: int = 200) -> Response:

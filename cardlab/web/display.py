@@ -12,41 +12,46 @@ from experiments.core.marks import N_
 from experiments.render.cards import face_of
 from experiments.render.i18n import language, listing, paragraph, term, tr
 from experiments.render.titles import Titles
+from sim.cards import RANKS
 from sim.cards.functions import COLOUR_NAMES, FunctionCard
+from sim.cards.kinds import length_at
+from sim.cards.notation import RANK_NAMES, card_name
 from variants import Play, Variant, View
 from variants.interactive.actions import attached_to
 
 Json = dict[str, Any]
 _JOKERS = {"JOKER_S": N_("small joker"), "JOKER_B": N_("big joker")}
-_TIMINGS = {
+TIMINGS = {
     "before_turn": N_("Play it alone, before a turn"),
     "with_play": N_("Attach it to a play"),
     "as_turn": N_("Play it alone, in place of a pass"),
 }
+_SOUTH, _EAST, _NORTH, _WEST = N_("South"), N_("East"), N_("North"), N_("West")
+_SEATS = {
+    2: (_SOUTH, _NORTH),
+    3: (_SOUTH, _EAST, _WEST),
+    4: (_SOUTH, _EAST, _NORTH, _WEST),
+    5: (_SOUTH, _EAST, N_("Northeast"), N_("Northwest"), _WEST),
+    6: (_SOUTH, _EAST, N_("Northeast"), _NORTH, N_("Northwest"), _WEST),
+}
+_TWO_COLOURS = {"yellow": "red", "blue": "black"}
 
 
 class TitlesInWords(Titles):
-    """Names jokers and function cards in words, since nobody types them here."""
+    """Names jokers, function cards and seats in words, since nobody types them here."""
 
     def __init__(self, variant: Variant[Any]) -> None:
         super().__init__(describe_variant(variant))
-        self._functions = variant.function_cards
+        self._functions, self._directions = variant.function_cards, _SEATS[len(variant.sides())]
+
+    def of_seat(self, seat: int) -> str:
+        return tr(self._directions[seat])
 
     def of_card(self, card: str) -> str:
         if card not in self._functions.numbers:
             return tr(_JOKERS.get(card, card))
         title, colour = self.of_row(self._functions[card].row), self._functions[card].colour
         return tr("{title} ({colour})", colour=term(colour), title=title) if colour else title
-
-
-def spans(text: Text) -> list[tuple[str, str]]:
-    """Split a transcript's line into pieces, each with any colour of its cards."""
-    pieces, done = [], 0
-    for start, end, style in text.spans:
-        if style in (*COLOUR_NAMES, "default"):
-            pieces += [(text.plain[done:start], ""), (text.plain[start:end], str(style))]
-            done = end
-    return [*pieces, (text.plain[done:], "")]
 
 
 class CardDisplay:
@@ -59,6 +64,7 @@ class CardDisplay:
 
     def card(self, name: str) -> Json:
         face = {"id": name, **face_of(name, self.titles)._asdict(), "wild": name in self._wilds}
+        face["colour"] = self._colour(face["colour"])
         if not face["suit"]:
             face["name"] = self.titles.of_card(name)
         if name in _JOKERS and language() == "zh":  # Both names are short enough to print on the card.
@@ -70,13 +76,26 @@ class CardDisplay:
         effects = {"ban": card.bans or card.row == "green_ban", **card.effects}
         return face | {"effects": effects, "about": about}
 
+    def _colour(self, colour: str) -> str:
+        """Each suit has its own colour only where there are function cards to name it."""
+        return colour if self._functions.in_deck else _TWO_COLOURS.get(colour, colour)
+
+    def pieces(self, text: Text) -> list[tuple[str, str]]:
+        """Split a transcript's line into pieces, each with any colour of its cards."""
+        pieces, done = [], 0
+        for start, end, style in text.spans:
+            if style in (*COLOUR_NAMES, "default"):
+                pieces += [(text.plain[done:start], ""), (text.plain[start:end], self._colour(str(style)))]
+                done = end
+        return [*pieces, (text.plain[done:], "")]
+
     def of_rows(self) -> dict[str, list[Json]]:
         """Return each row's function cards, but for those that have no copies."""
         rows = groupby(self._functions.in_deck.values(), lambda card: card.row)
         return {row: [self.card(card.name) for card in cards] for row, cards in rows}
 
     def _uses(self, card: FunctionCard) -> Iterator[str]:
-        yield tr(_TIMINGS[card.timing])
+        yield tr(TIMINGS[card.timing])
         if card.bans:
             what = listing(map(self.titles.of_kind, card.banned_kinds)) or tr("its colour")
             yield tr("It starts a {turns}-turn ban of {what}", what=what, turns=card.turns)
@@ -107,7 +126,56 @@ class CardDisplay:
         """Group a hand into these plays, the longest first, after any cards that are in none of them."""
         left = Counter(hand) - Counter(card for play in plays for card in play.cards)
         ordered = sorted(plays, key=lambda play: (-play.size, self._group(play.cards[-1])))
-        return self.by_rank(left.elements()) + [[self.card(name) for name in play.cards] for play in ordered]
+        return self.by_rank(left.elements()) + [self._laid_out(play) for play in ordered]
+
+    def _laid_out(self, play: Play) -> list[Json]:
+        """Put a play's body first, from low to high. A wild lies in the place that it `stands_for`."""
+        left, faces = list(play.cards), []
+        for rank in self._body(play):
+            fitting = [name for name in left if name not in self._wilds and rank in (name, name[1:])]
+            if name := next(iter(fitting or [name for name in left if name in self._wilds]), None):
+                left.remove(name)
+                faces.append(self.card(name) | ({} if rank in (name, name[1:]) else {"stands_for": rank}))
+        return [*faces, *map(self.card, left)]
+
+    def _body(self, play: Play) -> list[str]:
+        """Return the rank of each card in a play's body."""
+        row = self._variant.kinds.in_play().get(play.kind)
+        if play.kind == "straight_flush":
+            each, length = 1, play.size
+        elif row:
+            each, length = row.each, length_at(row.pattern, play.size)
+        else:
+            return [play.rank] * play.size * (play.kind == "bomb")
+        top = RANK_NAMES.index(play.rank)
+        ranks = [RANK_NAMES[(top - step) % RANKS] for step in range(length - 1, 0, -1)]
+        return [rank for rank in (*ranks, play.rank) for _ in range(each)]
+
+    def by_strength(self, actions: Iterable[Play]) -> list[Play]:
+        """Sort actions from the weakest, with bombs last."""
+
+        def strength(action: Play) -> tuple[int, ...]:
+            is_bomb = action.kind in self._variant.options.bombs_named
+            ranks = self._ranks if len(set(self._body(action))) == 1 or is_bomb else RANK_NAMES
+            rank = ranks.index(action.rank) if action.rank else -1
+            return action.kind == "joker_bomb", action.size * is_bomb, rank, len(self.cards_used(action))
+
+        return sorted(actions, key=strength)
+
+    def unseen(self, seen: Iterable[str]) -> list[Json]:
+        """Count the deck's cards of each rank, from the strongest, but for these."""
+        deck = Counter({card_name(card, self._functions): n for card, n in self._variant.deck().items()})
+        left = deck - Counter(seen)
+        by_rank = {rank: [name for name in deck if rank in (name, name[1:])] for rank in self._ranks[::-1]}
+        return [
+            {
+                "rank": self.titles.of_card(rank),
+                "joker": rank in _JOKERS and self.card(rank)["colour"],
+                "count": sum(left[name] for name in names),
+            }
+            for rank, names in by_rank.items()
+            if names
+        ]
 
     def cards_used(self, action: Play) -> list[str]:
         return [*action.cards, *attached_to(action, self._functions)]
@@ -129,10 +197,10 @@ class CardDisplay:
 
     def action(self, action: Play) -> Json:
         """Describe an action. A painted card has its new colour as `paint`."""
-        names, (painted, paint) = self.cards_used(action), action.palette or (None, None)
-        cards = [self.card(name) for name in names]
+        painted, paint = action.palette or (None, None)
+        cards = [*self._laid_out(action), *map(self.card, attached_to(action, self._functions))]
         if painted:
-            cards[names.index(painted)]["paint"] = paint
+            next(card for card in cards if card["id"] == painted)["paint"] = paint
         return {
             "cards": cards,
             "text": self._declared(action) if action.rank else "" if cards else tr("Pass"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from typing import Any
 
-from cardlab.web.display import CardDisplay, Json, TitlesInWords
+from cardlab.web.display import TIMINGS, CardDisplay, Json, TitlesInWords
 from experiments.core.marks import N_
 from experiments.render.i18n import pgettext, tr
 from experiments.render.numbers import count_text
@@ -31,6 +31,24 @@ _TABLES = {
         "kind",
         N_("New kind {number}"),
     ),
+}
+KEY_LABELS = {
+    "title": N_("Title"),
+    "copies": N_("Copies"),
+    "colours": N_("Colours"),
+    "timing": N_("How it is played"),
+    "ban": N_("What it bans"),
+    "turns": N_("The ban's turns"),
+    "binds": N_("The ban binds"),
+    "reverse": N_("Reverses the order"),
+    "demand": N_("Demands its colour"),
+    "paint": N_("Paints a card"),
+    "skip": N_("Skips the next seat"),
+    "draw": N_("Makes the next seat draw"),
+    "each": N_("Cards of each rank"),
+    "ranks": N_("Ranks in a row"),
+    "singles": N_("Singles attached"),
+    "pairs": N_("Pairs attached"),
 }
 _NEW_KEYS = {"kinds": {"each": 4, "singles": 1}}  # No preset has this kind, so it repeats none.
 _RANKS = (*"3456789", "10", *"JQKA2")
@@ -88,7 +106,9 @@ def choices_of(variant: Variant[Any]) -> Iterator[str]:
     form, titles = form_of(variant), TitlesInWords(variant)
     for field in [*form["fields"], *(field for table in form["tables"] for field in table["blank"])]:
         yield from (
-            value for value, _ in field.get("choices", ()) if value.islower() and not titles.own_kind(value)
+            value
+            for value, _ in field.get("choices", ())
+            if value.islower() and not titles.own_kind(value) and value not in TIMINGS
         )
 
 
@@ -98,16 +118,29 @@ def _fields(variant: Variant[Any], options: Options, prefix: str = "") -> Iterat
         if "." not in key and key not in getattr(options, "spellings", {}).values():
             option = variant.options.option_named(prefix + key)
             values = variant.options.values(prefix + key)
-            yield _input(values) | {"key": key, "option": option, "label": tr(values.meaning), "usual": usual}
+            label, more = (tr(KEY_LABELS[key]), tr(values.meaning)) if prefix else (tr(values.meaning), key)
+            yield _input(values) | {
+                "key": key,
+                "option": option,
+                "label": label,
+                "more": more,
+                "usual": usual,
+            }
+
+
+def value_text(name: str) -> str:
+    return tr(TIMINGS[name]) if name in TIMINGS else pgettext("value", name).replace("_", " ")
 
 
 def _input(values: Values) -> Json:
     match values:
         case OneOf() | SomeOf():
             kind, names = ("one", values.every()) if isinstance(values, OneOf) else ("several", values.names)
-            choices = [(name, pgettext("value", name).replace("_", " ")) for name in names]
+            choices = [(name, value_text(name)) for name in names]
             return {"type": kind, "choices": choices, "of_kinds": kind == "several" and "pair" in names}
         case Number(bounds=(least, most)):
             first = next(iter(values.every()))  # A word such as `all` comes before the numbers.
-            return {"type": "number", "min": least, "max": most, "word": isinstance(first, str) and first}
+            word = first if isinstance(first, str) else ""
+            blank = tr("as usual") if word == "ban_turns" else value_text(word)
+            return {"type": "number", "min": least, "max": most, "word": word, "blank": blank}
     return {"type": "flag"} if isinstance(values, Flag) else {"type": "text", "allowed": values.allowed(tr)}

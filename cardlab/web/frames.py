@@ -1,26 +1,26 @@
 """What the page shows of a game at one moment. It is made from the seats' views."""
 
-import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import Any
 
-from cardlab.web.display import CardDisplay, Json, TitlesInWords, spans
+from cardlab.web import moves, results
+from cardlab.web.display import CardDisplay, Json
 from cardlab.web.playing import PlayedGame
 from cardlab.web.requests import RulesRequest
 from cardlab.web.watching import Moment
 from experiments.core.marks import N_
 from experiments.render import transcript
-from experiments.render.i18n import language, listing, player_text, term, tr, variant_text
+from experiments.render.i18n import listing, player_text, term, tr, variant_text
 from experiments.replay.record import GameRecord, RecordedDecision
 from sim.cards.functions import COLOUR_NAMES
-from variants import PASS, Game, Variant, View
+from variants import PASS, Game, View
 from variants.interactive.actions import play_in
+from variants.interactive.game import past_events
 from variants.interactive.protocol import Event
 
 _OPENING = ("tribute", "return", "tribute_refused", "show")  # events that stay in view for the round
+_PLACES = (N_("1st"), N_("2nd"), N_("3rd"), N_("4th"), N_("5th"))
 
 
 def frame(record: GameRecord, moment: Moment, viewer: int, is_open: bool) -> Json:
@@ -30,19 +30,28 @@ def frame(record: GameRecord, moment: Moment, viewer: int, is_open: bool) -> Jso
     game = record.game_at(moment.taken - 1) if moment.shows_result else now  # Else it has been dealt again.
     views = [game.view(seat) for seat in range(len(variant.sides()))]
     view, display = views[viewer], CardDisplay(variant, views[viewer])
-    events = _finished_round(now, view.round_number) if moment.shows_result else view.history
-    hands, sizes = [list(each.hand) for each in views], list(view.sizes)
+    events = _last_round(now) if moment.shows_result else view.history
+    hands, sizes, result = [list(each.hand) for each in views], list(view.sizes), None
+    owner = past_events(game)[-1]["winner"] if view.round_number else None  # of this round's level
     if moment.shows_result:
         hands = _after_last_move(hands, decisions[-1], events, display)
         out = next(event for event in events if event["event"] == "result").get("order", ())
         sizes = [0 if seat in out else len(hand) for seat, hand in enumerate(hands)]
+        if view.level:
+            lines = list(filter(None, results.levels_won(events, view, owner)))
+        else:
+            lines = list(results.payments(events, view, hands, record.is_match, display.titles))
+        result = {"has_won": _has_won(events[-1], view), "lines": lines, "is_over": now.is_over}
+    places = _places(events, sizes, moment.shows_result) if view.level else {}
     trick = _trick(events, decisions, view.round_number)
-    lines_of, sides, shown = _line_writer(variant, language()), view.sides, view.shown
+    players, sides, shown = record.players_at(moment.taken), view.sides, view.shown
     seats = [
         {
+            "name": display.titles.of_seat(seat),
+            "place": places.get(seat),
             "side": sides[seat],
             "is_landlord": len(set(sides)) < len(sides) and sides.count(sides[seat]) == 1,
-            "player": player_text(record.players[seat]),
+            "player": player_text(players[seat]),
             "size": sizes[seat],
             "cards": display.in_order(hand if is_open or moment.shows_result else shown[seat]),
             "standing": now.view(0).standings[seat] if record.is_match else None,
@@ -55,25 +64,23 @@ def frame(record: GameRecord, moment: Moment, viewer: int, is_open: bool) -> Jso
         "title": variant_text(variant.name),
         "rules": RulesRequest.of(variant).model_dump(),
         "match": record.is_match,
-        "players": record.players,
+        "players": players,
         "round": view.round_number,
         "viewer": viewer,
         "seats": seats,
         "hand": {"rank": display.by_rank(hands[viewer]), "play": display.by_play(hands[viewer], plays)},
+        "received": [] if result else _received(record, moment.taken, view),
+        "unseen": display.unseen([*view.hand, *view.played]),
         # To name the seat that is asked for a card before a turn would give away that it holds one.
         "turn": None if moment.shows_result else view.next_to_play if view.phase == "ban" else view.to_move,
         "maker": None if moment.shows_result else view.maker,
         "direction": view.direction,
         "level": view.level,
-        "facts": list(_facts(view, display)),
+        "facts": list(_facts(view, owner, display)),
         "limits": [] if moment.shows_result else list(_limits(views, display)),
-        "tribute": [line for e in events if e["event"] in _OPENING for line in lines_of(json.dumps(e))],
-        "log": [
-            {"turn": number, "text": line}
-            for number, event in transcript.numbered(events)
-            for line in lines_of(json.dumps(event))
-        ],
-        "result": _result(events, view, now.is_over, display) if moment.shows_result else None,
+        "tribute": [line for e in events if e["event"] in _OPENING for line in moves.lines_of(e, variant)],
+        "log": list(moves.listed(events, variant, display)),
+        "result": result,
     }
 
 
@@ -89,17 +96,12 @@ def table_frame(table: PlayedGame) -> Json:
         # Where no play can be made, these are all the cards that may be chosen.
         "only": None if any(action.rank for action in actions) else [c for a in actions for c in a.cards],
         "can_undo": table.can_undo,
+        "undo_reopens_round": table.undo_reopens_round,
+        "has_flushes": "straight_flush" in set(record.variant.kind_names) - record.variant.kinds.absent,
         "has_finished_round": record.finished_rounds() > 0,
     }
     moment = Moment(len(record.decisions), table.shows_result)
     return frame(record, moment, table.seat, is_open=False) | {"at": table.version, "offer": offer}
-
-
-@lru_cache(8)
-def _line_writer(variant: Variant[Any], _language: str) -> Callable[[str], list[list[tuple[str, str]]]]:
-    """Return what words an event, given as JSON. It remembers, since every frame lists the whole round."""
-    titles = TitlesInWords(variant)
-    return lru_cache(1024)(lambda event: list(map(spans, transcript.lines_of(json.loads(event), titles))))
 
 
 def _pass_text(game: Game) -> str:
@@ -109,10 +111,28 @@ def _pass_text(game: Game) -> str:
     return tr("Yield") if events and events[-1]["event"] == "yield" else tr("Pass")
 
 
-def _finished_round(game: Game, number: int) -> list[Event]:
-    events = game.history
-    deals = [place for place, event in enumerate(events) if event["event"] == "deal"] + [len(events)]
-    return events[deals[number] + 1 : deals[number + 1]]
+def _last_round(game: Game) -> list[Event]:
+    return list(takewhile(lambda event: event["event"] != "deal", reversed(past_events(game))))[::-1]
+
+
+def _places(events: Sequence[Event], sizes: Sequence[int], shows_result: bool) -> dict[int, str]:
+    """Name the place of each seat that is out, and at the end that of the others."""
+    turns = {event["seat"]: place for place, event in enumerate(events) if event["event"] in transcript.TURNS}
+    out = sorted((seat for seat in turns if not sizes[seat]), key=turns.__getitem__)
+    last = dict.fromkeys(range(len(sizes)), tr("Last")) if shows_result else {}
+    return last | dict(zip(out, map(tr, _PLACES), strict=False))
+
+
+def _received(record: GameRecord, taken: int, view: View) -> list[str]:
+    """Return the cards that a seat has been given or has drawn since it last made a play."""
+    since, played = taken, Counter[str]()
+    while since and (made := record.decisions[since - 1]).round_number == view.round_number:
+        since -= 1
+        if made.seat == view.seat and made.action.rank:
+            played.update(made.action.cards)
+            break
+    before = Counter(record.game_at(since).view(view.seat).hand) - played
+    return list((Counter(view.hand) - before).elements())
 
 
 def _after_last_move(
@@ -147,9 +167,9 @@ def _move(event: Event, display: CardDisplay) -> Json:
     return shown | {"text": tr(word)} if word else shown
 
 
-def _facts(view: View, display: CardDisplay) -> Iterator[tuple[str, str]]:
+def _facts(view: View, owner: int | None, display: CardDisplay) -> Iterator[tuple[str, str]]:
     if view.level:
-        yield tr("Level"), view.level
+        yield tr("Level"), results.level_text(view, owner)
     if wilds := [display.card(name) for name in view.wilds]:
         ranks = dict.fromkeys(card["rank"] for card in wilds)
         yield tr("Wild"), wilds[0]["name"] if len(wilds) == 1 else listing(ranks)
@@ -162,11 +182,11 @@ def _limits(views: Sequence[View], display: CardDisplay) -> Iterator[Json]:
     bound: dict[tuple[str, int], list[str]] = {}
     for view in views:
         for ban in (view.banned | view.banned_kinds).items():
-            bound.setdefault(ban, []).append(str(view.seat))
+            bound.setdefault(ban, []).append(display.titles.of_seat(view.seat))
     for (what, turns), seats in bound.items():
         text = tr("No {what}", what=display.titles.of_kind(what))
         if len(seats) < len(views):
-            text = tr("No {what} for seats {seats}", what=display.titles.of_kind(what), seats=listing(seats))
+            text = tr("No {what} for {seats}", what=display.titles.of_kind(what), seats=listing(seats))
         yield {"icon": "ban", "colour": what if what in COLOUR_NAMES else "", "text": text, "turns": turns}
     if demand := views[0].demand:
         yield {"icon": "demand", "colour": demand, "text": tr("Must show {colour}", colour=term(demand))}
@@ -174,12 +194,7 @@ def _limits(views: Sequence[View], display: CardDisplay) -> Iterator[Json]:
         yield {"icon": "skip", "colour": "", "text": tr("Skipped"), "turns": skips}
 
 
-def _result(events: Sequence[Event], view: View, is_over: bool, display: CardDisplay) -> Json:
+def _has_won(last: Event, view: View) -> bool | None:
     """A result lists the winning seats, or else names the winning side."""
-    *_, last = results = [event for event in events if event["event"].endswith("result")]
     winners = last.get("winners") or [seat for seat, side in enumerate(view.sides) if side == last["winner"]]
-    return {
-        "has_won": view.seat in winners if winners else None,
-        "lines": [line.plain for event in results for line in transcript.lines_of(event, display.titles)],
-        "is_over": is_over,
-    }
+    return view.seat in winners if winners else None

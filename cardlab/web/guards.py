@@ -1,4 +1,6 @@
-"""Keeps other sites out. Any page that is open in the browser can send requests to this machine's ports."""
+"""Keeps others out. Any account on this machine, and any site in its browser, can reach its ports."""
+
+from secrets import compare_digest
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
@@ -6,14 +8,16 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from experiments.core.loopback import OWN_HOST
 
-MOST_BYTES = 1_000_000  # in a request
+MOST_BYTES = 50_000_000  # in a request
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+_REFUSAL = "Open the address that `cardlab play` printed.\n请打开 `cardlab play` 显示的地址。"
 
 
 def _is_own(headers: Headers) -> bool:
@@ -29,8 +33,8 @@ def _is_own(headers: Headers) -> bool:
 class OwnPageOnly:
     """Refuses a request that is not the page's own, and tells the browser to trust nothing from elsewhere."""
 
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, token: str) -> None:
+        self._app, self._token = app, token.encode()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -39,5 +43,6 @@ class OwnPageOnly:
                     MutableHeaders(scope=message).setdefault(name, value)
             await send(message)
 
-        refusal = PlainTextResponse("Open the address that `cardlab play` printed.", 403)
-        await (self._app if _is_own(Headers(scope=scope)) else refusal)(scope, receive, with_headers)
+        token = scope["raw_path"].removeprefix(b"/").partition(b"/")[0]
+        is_allowed = compare_digest(token, self._token) and _is_own(Headers(scope=scope))
+        await (self._app if is_allowed else PlainTextResponse(_REFUSAL, 403))(scope, receive, with_headers)

@@ -5,10 +5,11 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice, takewhile
-from threading import Lock
+from threading import RLock
 from typing import Any
 
 from cardlab.web.jobs import BackgroundJobs
+from cardlab.web.kept import KeptGames
 from cardlab.web.playing import PlayedGame
 from cardlab.web.requests import StartRequest
 from cardlab.web.watching import WatchedGame
@@ -25,8 +26,8 @@ from sim.players.lineup import read_seated
 from sim.players.spec import Player, distinct_players, identity_of, read_lineup, read_players, specs
 from variants import Variant
 
-MOST_GAMES = 32
-_MOST_EVENTS = 20_000  # of a match that is watched
+MOST_GAMES = 32  # in memory
+_MOST_EVENTS = 100_000  # of a match that is watched
 _RANDOM_SEEDS = 10**9
 
 
@@ -35,7 +36,7 @@ class Closed(InputError):
 
 
 class Lobby:
-    """What the command line gave, and the games that were used last.
+    """What the command line gave, the games that were used last, and those on disk.
 
     A request can choose only among the listed players, so a file can be named on the command line alone.
     """
@@ -47,13 +48,14 @@ class Lobby:
         if any(player.bot for player in given):
             raise InputError("The page seats built-in and trained players, but no bot written in Python.")
         self.variant, self.language, self.jobs = variant, language, BackgroundJobs()
-        self.first: str | None = None  # the id of a game to show at the start
+        self.kept = KeptGames()
+        self.first: str | None = None  # the id of a game to watch at the start
         names = {identity_of(player): player.name for player in distinct_players(given)}
         self.given = [names[identity_of(player)] for player in given]
         self._players = {name: read_players(name)[0] for name in KINDS}
         self._players |= zip(self.given, given, strict=True)
         self._games: OrderedDict[str, PlayedGame | WatchedGame] = OrderedDict()
-        self._lock = Lock()
+        self._lock = RLock()
         if variant:
             if len(given) not in (1, 2, len(variant.sides())):
                 raise InputError(
@@ -82,19 +84,28 @@ class Lobby:
     def suits_given_players(self, variant: Variant[Any]) -> bool:
         return set(self.given) <= set(self.players_of(variant))
 
-    def add(self, game: PlayedGame | WatchedGame) -> str:
+    def add(self, game: PlayedGame | WatchedGame, name: str = "") -> str:
         with self._lock:
-            self._games[name := secrets.token_urlsafe(9)] = game
+            self._games[name := name or secrets.token_hex(8)] = game
             if len(self._games) > MOST_GAMES:
                 self._games.popitem(last=False)
         return name
 
     def __getitem__(self, name: str) -> PlayedGame | WatchedGame:
         with self._lock:
-            if name not in self._games:
+            if name not in self._games and name not in self.kept:
                 raise Closed(tr("That game is no longer open."))
+            if name not in self._games:
+                record, seat = self.kept.read(name)
+                is_result = bool(record.decisions) and record.decisions[-1].ends_round
+                self.add(self.take_over(record, seat, is_result), name)
             self._games.move_to_end(name)
             return self._games[name]
+
+    def delete(self, name: str) -> None:
+        with self._lock:
+            self.kept.delete(name)
+            self._games.pop(name, None)
 
     def start(self, asked: StartRequest) -> PlayedGame | WatchedGame:
         variant = asked.rules.variant().for_matches() if asked.match else asked.rules.variant()
@@ -117,15 +128,16 @@ class Lobby:
         follow(record, [EventLine(*each) for each in enumerate(seating)])
         return WatchedGame([record])
 
-    def take_over(self, record: GameRecord, count: int, seat: int) -> PlayedGame:
-        """Seat the person in a game after so many decisions. A player that is not listed is replaced."""
-        record, usual = record.up_to(count), self.usual_players(record.variant)
-        able = self.players_of(record.variant)
-        record.players = [name if name in able else usual[s] for s, name in enumerate(record.players)]
-        players = [specs([able[name]]) for name in record.players]
+    def take_over(self, record: GameRecord, seat: int, shows_result: bool = False) -> PlayedGame:
+        """Seat the person in a game that has begun. A player that is not listed is replaced."""
+        usual, able = self.usual_players(record.variant), self.players_of(record.variant)
+        seated = record.players_at(len(record.decisions))
+        names = [name if name in able else usual[each] for each, name in enumerate(seated)]
+        players = [specs([able[name]]) for name in names]
         _compile(record.variant, players)
-        record.players[seat] = PERSON
-        return _seated(record, seat, players)
+        names[seat] = PERSON
+        record.seat_players(names)
+        return _seated(record, seat, players, shows_result)
 
 
 def _compile(variant: Variant[Any], players: Sequence[str]) -> None:
@@ -134,9 +146,9 @@ def _compile(variant: Variant[Any], players: Sequence[str]) -> None:
     compile_ahead(list(each), Backend())
 
 
-def _seated(record: GameRecord, seat: int, players: Sequence[str]) -> PlayedGame:
+def _seated(record: GameRecord, seat: int, players: Sequence[str], shows_result: bool = False) -> PlayedGame:
     """Load what says why a play is illegal, and each player, so that no move of the game waits for those."""
     record.variant.hands.possible_leads(["S3"], [])
-    for player in set(players):
+    for player in () if record.game.is_over else set(players):
         record.game.suggest(player)
-    return PlayedGame(record, seat, players)
+    return PlayedGame(record, seat, players, shows_result)

@@ -7,6 +7,7 @@ from cardlab.web.display import CardDisplay
 from experiments import defaults
 from experiments.render.i18n import tr
 from experiments.replay.record import GameRecord
+from sim.cards.notation import SUIT_LETTERS
 from sim.errors import IllegalMove, InputError
 from variants import PASS, Play
 
@@ -18,13 +19,17 @@ class PlayedGame:
     the game as it was then, and goes back to it if a card is played before anything else has happened.
     """
 
-    def __init__(self, record: GameRecord, seat: int, players: Sequence[str]) -> None:
+    def __init__(
+        self, record: GameRecord, seat: int, players: Sequence[str], shows_result: bool = False
+    ) -> None:
         self.record, self.seat, self._players = record, seat, players
         self.lock, self.version = Lock(), 0
-        self.shows_result = False  # of the round that has just ended
-        self._first = len(record.decisions)  # that may be undone
+        self.shows_result = shows_result  # of the round that has just ended
+        self._first = 0  # decision that may be undone
+        for taken, names in record.take_overs:
+            self._first = self._first if names[seat] == record.players_at(taken - 1)[seat] else taken
         self._chance: GameRecord | None = None
-        self._settle()
+        self._settle(shows_result)
 
     @property
     def is_mine(self) -> bool:
@@ -45,6 +50,16 @@ class PlayedGame:
     def can_undo(self) -> bool:
         return self._last_choice() is not None
 
+    @property
+    def undo_reopens_round(self) -> bool:
+        return self.can_undo and any(each.ends_round for each in self.record.decisions[self._last_choice() :])
+
+    @property
+    def round_number(self) -> int:
+        if self.shows_result:
+            return self.record.decisions[-1].round_number
+        return self.record.game.view().round_number
+
     def finished_rounds(self) -> GameRecord:
         """Return the rounds that are over. One that goes on would give away the other hands."""
         if not (count := self.record.finished_rounds()):
@@ -61,33 +76,60 @@ class PlayedGame:
         else:
             self._take(game.suggest(self._players[game.seat]))
 
+    def _record_for(self, cards: Sequence[str]) -> GameRecord:
+        if self._chance and len(cards) == 1 and cards[0] in self.early_cards:
+            return self._chance
+        if not self.is_mine:
+            raise IllegalMove(tr("It is not your turn."))
+        return self.record
+
+    def readings(self, cards: Sequence[str]) -> list[Play]:
+        """List the ways in which the person may use these cards, from the strongest."""
+        game = self._record_for(cards).game
+        if not cards and game.legal_actions()[0].kind == "discard":
+            raise IllegalMove(tr("Choose a card to discard."))
+        return self.display.by_strength(game.readings(cards)[::-1])[::-1]
+
     def play(self, cards: Sequence[str], choice: int | None) -> list[Play]:
         """Play some cards, or pass with none. If it must be asked how they are meant, return the readings."""
-        record = self._chance if self._chance and len(cards) == 1 and cards[0] in self.early_cards else None
-        if not (record or self.is_mine):
-            raise IllegalMove(tr("It is not your turn."))
-        record = record or self.record
-        readings = record.game.readings(cards)
-        if readings == [PASS] and PASS not in record.game.legal_actions():
-            raise IllegalMove(tr("That is not one of the choices now."))
+        readings = self.readings(cards)
         if len(readings) > 1 and (choice is None or choice >= len(readings)):
             return readings
-        self.record = record
+        self.record = self._record_for(cards)
         self._take(readings[choice if choice and len(readings) > 1 else 0])
         return []
 
-    def hint(self) -> Play | None:
-        """Return the planner's move for the person, if it would make one now."""
-        if self._chance and (early := self._chance.game.suggest(defaults.PLAYER)) != PASS:
-            return early
-        return self.record.game.suggest(defaults.PLAYER) if self.is_mine else None
+    def hints(self) -> list[Play]:
+        """List the default player's move, and then one play of each other kind, rank and size."""
+        early = self._chance.game.suggest(defaults.PLAYER) if self._chance else PASS
+        actions, game = [] if early == PASS else [early], self.record.game
+        if self.is_mine:
+            others = [action for action in game.legal_actions() if action.cards]
+            actions += [game.suggest(defaults.PLAYER), *self.display.by_strength(others)]
+        firsts: dict[object, Play] = {}
+        for action in actions:
+            firsts.setdefault((action.kind, action.rank, action.size) if action.rank else action, action)
+        return list(firsts.values())
+
+    def straight_flushes(self) -> list[Play]:
+        """List those that the person's hand can form, in each suit, with those of fewest wilds first."""
+        view, variant, found = self.record.game.view(self.seat), self.record.variant, []
+        base = [card for card in view.hand if card not in variant.function_cards.numbers]
+        for suit in SUIT_LETTERS:
+            cards = [card for card in base if card[0] == suit or card in view.wilds]
+            found += [
+                p for p in variant.hands.possible_leads(cards, view.wilds) if p.kind == "straight_flush"
+            ]
+        return sorted(found, key=lambda play: sum(card in view.wilds for card in play.cards))
 
     def undo(self) -> None:
         """Go back to before the person's last choice, and to any chance to play a card that came with it."""
         if (count := self._last_choice()) is not None:
             while count > self._first and self.record.decisions[count - 1].is_silent:
                 count -= 1
+            players = self.record.players_at(len(self.record.decisions))
             self.record = self.record.up_to(count)
+            self.record.seat_players(players)
             self._settle()
 
     def _last_choice(self) -> int | None:

@@ -1,5 +1,6 @@
 """All that the page may ask for. Nothing here is ever taken as a path."""
 
+from functools import lru_cache
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -22,6 +23,7 @@ class RulesRequest(PageRequest):
     options: dict[str, Any] = {}
 
     @classmethod
+    @lru_cache(16)  # Every frame has its game's rules.
     def of(cls, variant: Variant[Any]) -> Self:
         """Only the changes are given, so that an option that follows another still does."""
         settings, usual = variant.options.settings(), from_parts(variant.preset, "", {}).options
@@ -50,6 +52,10 @@ class IdRequest(PageRequest):
 
 class TurnRequest(IdRequest):
     at: int  # the table's version as the page last saw it, so that nothing is done twice
+
+
+class HintRequest(IdRequest):
+    number: Place = 0  # among those of this turn. After the last they begin again
 
 
 class MoveRequest(TurnRequest):

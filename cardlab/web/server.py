@@ -1,5 +1,6 @@
 """Serves the page on this machine only, until Ctrl-C."""
 
+import secrets
 import socket
 import webbrowser
 from contextlib import suppress
@@ -14,18 +15,19 @@ from experiments.render.i18n import tr
 from sim.execution.interrupts import interruptible
 
 
-def server_for(lobby: Lobby) -> uvicorn.Server:
+def server_for(lobby: Lobby, token: str) -> uvicorn.Server:
     config = uvicorn.Config(
-        make_app(lobby), log_level="warning", ws="none", lifespan="off", proxy_headers=False
+        make_app(lobby, token), log_level="warning", ws="none", lifespan="off", proxy_headers=False
     )
     return uvicorn.Server(config)
 
 
 def serve(lobby: Lobby, listening: socket.socket, opens_browser: bool) -> None:
-    address = f"http://{HOST}:{listening.getsockname()[1]}/"
+    token = secrets.token_hex(12)
+    address = f"http://{HOST}:{listening.getsockname()[1]}/{token}/"
     print(tr("The table is at {address} until you press Ctrl-C.", address=address), flush=True)
     if opens_browser:
         Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    server = server_for(lobby)
+    server = server_for(lobby, token)
     with suppress(KeyboardInterrupt):  # In another thread, so that Ctrl-C need not wait for the compiler.
         interruptible(lambda: server.run([listening]))

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from threading import Lock
 from typing import NamedTuple
 
+from cardlab.web.display import Json
 from cardlab.web.requests import ViewRequest
 from experiments.render.i18n import tr
-from experiments.replay.record import GameRecord
+from experiments.replay.record import PERSON, GameRecord
 from sim.errors import InputError
 
 
@@ -26,16 +27,30 @@ def moments_of(record: GameRecord) -> list[Moment]:
     return moments
 
 
-class WatchedGame:
-    """The records of one game, one for each seating."""
+def own_seat(record: GameRecord) -> int | None:
+    """Return the person's seat, if a game ends with one person among programs."""
+    players = record.players_at(len(record.decisions))
+    return players.index(PERSON) if players.count(PERSON) == 1 else None
 
-    def __init__(self, records: Sequence[GameRecord]) -> None:
-        self.records, self.lock = records, Lock()
+
+class WatchedGame:
+    """The records of one game, one for each seating. `table` is the id of a game in play that they are of."""
+
+    def __init__(self, records: Sequence[GameRecord], table: str | None = None) -> None:
+        self.records, self.table, self.lock = records, table, Lock()
+        self._moments = [moments_of(record) for record in records]
+
+    def opening(self) -> Json:
+        """Say where to begin: at the start, but a person's unfinished game at its end, from their seat."""
+        record = self.records[0]
+        if (seat := own_seat(record)) is None:
+            return {}
+        where = {} if record.game.is_over else {"stop": len(self._moments[0]) - 1, "open": False}
+        return {"seat": seat, **where}
 
     def at(self, asked: ViewRequest) -> tuple[GameRecord, list[Moment], int]:
         """Return a seating's record and moments, and the nearest stop that it has."""
         if asked.seating >= len(self.records) or asked.seat >= len(self.records[0].players):
             raise InputError(tr("That cannot be done in this game."))
-        record = self.records[asked.seating]
-        moments = moments_of(record)
+        record, moments = self.records[asked.seating], self._moments[asked.seating]
         return record, moments, min(asked.stop, len(moments) - 1)

@@ -32,9 +32,8 @@ def _field(name: str, value: object, titles: Titles) -> object:
         return value.allowed(tr)
     if name in ("card", "cards"):
         return cards_text(str(value).split(), titles).plain
-    if name == "rank":
-        return titles.of_card(str(value))
-    return titles.of_kind(str(value)) if name in ("kind", "colour") else value
+    words = {"rank": titles.of_card, "row": titles.of_row, "kind": titles.of_kind, "colour": titles.of_kind}
+    return words[name](str(value)) if name in words else value
 
 
 def _matched(text: str) -> str:

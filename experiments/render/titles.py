@@ -69,6 +69,9 @@ class Titles:
         """Name a kind of play. Any other key, such as a colour, is put into words too."""
         return self.own_kind(kind) or term(kind)
 
+    def of_seat(self, seat: int) -> str:
+        return tr("seat {seat}", seat=seat)
+
     def of_team(self, lowest_seat: int) -> str:
         """List the seats of one of two teams that alternate."""
         return seats_text(range(lowest_seat, self._seats, 2))

@@ -14,8 +14,8 @@ from experiments.render.titles import NO_TITLES, Titles
 from variants.interactive.protocol import Event
 
 _ACTIONS = {
-    "tribute": N_("pays {cards} to seat {to}"),
-    "return": N_("returns {cards} to seat {to}"),
+    "tribute": N_("pays {cards} to {to}"),
+    "return": N_("returns {cards} to {to}"),
     "ban": N_("plays {cards}"),
     "card": N_("plays {cards}"),
     "discard": N_("discards {cards}"),
@@ -28,6 +28,7 @@ _ACTIONS = {
 GUESSED = N_("Cards that the record never shows were dealt at random, and any payment for them is a guess.")
 
 TURNS = ("play", "pass", "yield", "discard")  # the events that are numbered, as the column `turn` is
+_MOVES = (*TURNS, "ban", "card", "tribute", "return")
 
 
 def _styled(wording: str, style: str = "", **fields: object) -> Text:
@@ -80,7 +81,8 @@ def action_text(event: Event, titles: Titles = NO_TITLES) -> Text:
         wording = N_("plays {cards} in place of a pass")
     else:
         wording = _ACTIONS[event["event"]]
-    return _styled(wording, "" if cards else "dim", cards=cards_text(cards, titles), to=event.get("to"))
+    to = titles.of_seat(event["to"]) if "to" in event else None
+    return _styled(wording, "" if cards else "dim", cards=cards_text(cards, titles), to=to)
 
 
 def _outcome(event: Event, titles: Titles) -> str:
@@ -109,7 +111,7 @@ def _outcome(event: Event, titles: Titles) -> str:
 
 def lines_of(event: Event, titles: Titles = NO_TITLES) -> Iterator[Text]:
     if "seat" in event:
-        yield _styled("seat {seat} {what}", seat=event["seat"], what="") + action_text(event, titles)
+        yield Text(f"{titles.of_seat(event['seat'])} ") + action_text(event, titles)
     elif event["event"] == "deal":
         yield from _deal(event, titles)
     elif event["event"] == "seating":
@@ -161,8 +163,13 @@ def print_transcript(header: Event, events: Iterable[Event], notes: Iterable[str
     if header.get("guessed"):
         console.print(tr(GUESSED))
         events = _without_guesses(events, header["guessed"])
-    titles = Titles(header)
+    titles, moves = Titles(header), 0
+    take_overs = {each["moves"]: each["players"] for each in header.get("take_overs", ())}
     for turn, event in numbered(events):
         number = str(turn or "")
+        if event["event"] in _MOVES:
+            if moves in take_overs:
+                console.print(*lines_of({"event": "seating", "players": take_overs[moves]}))
+            moves += 1
         for line in lines_of(event, titles):
             console.print(Text.assemble((f"{number:>3} ", "dim"), line) if "seat" in event else line)

@@ -25,8 +25,15 @@ class RecordedDecision(NamedTuple):
         return self.phase == "ban" and self.action.kind == "pass"
 
 
+class TakeOver(NamedTuple):
+    """Other players sit down in a game that has begun."""
+
+    taken: int  # the number of decisions before it
+    players: list[str]
+
+
 class GameRecord:
-    """`game` is the game after all the `decisions`. `players` are names to show, by seat.
+    """`game` is the game after all the `decisions`. `players` are the names of those who began, by seat.
 
     The first rounds have the cards of `deals`, and any others are dealt from the seed. `guessed` has each
     seat's cards that a written record never showed, and that were dealt at random.
@@ -44,6 +51,7 @@ class GameRecord:
     ) -> None:
         self.variant, self.seed, self.number, self.is_match = variant, seed, number, is_match
         self.players, self.deals, self.guessed = list(players), deals, guessed or [()] * len(players)
+        self.take_overs: list[TakeOver] = []
         self.decisions: list[RecordedDecision] = []
         self.game = Game(variant, seed or 0, number, is_match, None, deals)
         # The game at its start, and at the start of the round that was last looked at, with their counts.
@@ -65,6 +73,19 @@ class GameRecord:
             )
         )
 
+    def players_at(self, count: int) -> list[str]:
+        """Return who is seated once so many decisions have been taken."""
+        return next((each.players for each in self.take_overs[::-1] if each.taken <= count), self.players)
+
+    def seat_players(self, players: Sequence[str]) -> None:
+        """Have these players take all further decisions."""
+        taken = len(self.decisions)
+        self.take_overs = [each for each in self.take_overs if each.taken < taken]
+        if not taken:
+            self.players = list(players)
+        elif list(players) != self.players_at(taken):
+            self.take_overs.append(TakeOver(taken, list(players)))
+
     def game_at(self, count: int) -> Game:
         """Return a game in which only so many of the decisions have been taken."""
         done, earlier = self._recent if self._recent[0] <= count else self._start
@@ -81,6 +102,7 @@ class GameRecord:
         vars(twin).update(vars(self))
         twin.game = self.game.copy() if count == len(self.decisions) else self.game_at(count)
         twin.decisions, twin.players = self.decisions[:count], list(self.players)
+        twin.take_overs = [each for each in self.take_overs if each.taken <= count]
         twin._recent = self._recent if self._recent[0] <= count else self._start
         # Other moves may lead to another dealer, for whom the later deals would not be right.
         twin.deals = self.deals[: 1 + sum(decision.ends_round for decision in twin.decisions)]
@@ -92,9 +114,10 @@ class GameRecord:
     def __reduce__(self) -> tuple[Any, ...]:
         """A game cannot be pickled, so a worker makes the decisions again."""
         start = self.variant, self.seed, self.number, self.is_match, self.players, self.deals, self.guessed
-        return type(self), start, [decision.action for decision in self.decisions]
+        return type(self), start, ([decision.action for decision in self.decisions], self.take_overs)
 
-    def __setstate__(self, actions: Sequence[Play]) -> None:
+    def __setstate__(self, state: tuple[Sequence[Play], list[TakeOver]]) -> None:
+        actions, self.take_overs = state
         for action in actions:
             self.take(action)
 

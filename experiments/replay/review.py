@@ -1,7 +1,7 @@
 """Finds the moves of one seat that cost the most, judged only on what that seat could see.
 
-Each of its choices is played out by the planner, in every seat, on guessed deals of the unseen cards. The
-best of many noisy means looks too good, so each stage has deals of its own, and only the last is reported.
+Each of its choices is played out by the default player, in every seat, on guessed deals of the unseen cards.
+The best of many noisy means looks too good, so each stage has deals of its own, and the last is reported.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,17 +10,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from experiments import defaults
 from experiments.replay.record import GameRecord
 from sim.analysis.schema import Rounds
 from sim.compiled.records import Integers
 from sim.errors import InputError
 from sim.players.spec import read_players
 from sim.stats.intervals import Estimate, Sums, estimate
-from sim.stats.metrics import Scale
 from variants import Game, Play, Variant
 from variants.interactive.playouts import play_out
 
-PLAYER = "planner"
 _TO_FIND, _LEAST_DEALS = 1500, 8  # playouts to find the best other move of a turn, and deals for each move
 _TO_RANK = range(100_000, 100_400)  # the deals that rank the turns
 _TO_REPORT = range(200_000, 202_000)
@@ -31,7 +30,7 @@ class MoveOutcome(NamedTuple):
     """What a move leads to for the seat that makes it."""
 
     action: Play
-    win_rate: Estimate
+    payoff: Estimate
 
 
 class Mistake(NamedTuple):
@@ -48,25 +47,26 @@ class Review(NamedTuple):
 
 
 def review(record: GameRecord, seat: int, round_number: int, advance: Callable[[float], None]) -> Review:
-    """Review a seat's round. `advance` is told of each further share of the work, and may raise to stop."""
+    """Review a seat's round, or its part since the seat was last taken over.
+
+    `advance` is told of each further share of the work, and may raise to stop.
+    """
     if record.guessed[seat]:
         raise InputError(f"The record lacks some cards of seat {seat}, so its moves cannot be reviewed.")
     scorer, counts, ranked = _Scorer(record.variant, seat), _choices(record, seat, round_number), []
     for count in counts:
         game, made = record.game_at(count), record.decisions[count].action
         if other := _best_other(game, made, scorer):
-            _, payoffs = scorer.outcomes(game, [made, other], _TO_RANK)
+            payoffs = scorer.payoffs(game, [made, other], _TO_RANK)
             ranked.append((int((payoffs[1] - payoffs[0]).sum()), count, other))
         advance(0.7 / len(counts))
     worst = [each for each in sorted(ranked, key=lambda each: -each[0]) if each[0] > 0][:_MOST_REPORTED]
     mistakes = []
     for _, count, other in worst:
         moves = record.decisions[count].action, other
-        wins, payoffs = scorer.outcomes(record.game_at(count), moves, _TO_REPORT)
-        first, second = (MoveOutcome(moves[i], _mean(wins[i], "share")) for i in (0, 1))
-        mistakes.append(
-            Mistake(count, first, second, _mean(payoffs[1] - payoffs[0], "signed"), wins.shape[1])
-        )
+        payoffs = scorer.payoffs(record.game_at(count), moves, _TO_REPORT)
+        first, second = (MoveOutcome(moves[i], _mean(payoffs[i])) for i in (0, 1))
+        mistakes.append(Mistake(count, first, second, _mean(payoffs[1] - payoffs[0]), payoffs.shape[1]))
         advance(0.3 / len(worst))
     clear = [mistake for mistake in mistakes if mistake.cost.low > 0]
     return Review(len(counts), sorted(clear, key=lambda mistake: -mistake.cost.value))
@@ -74,43 +74,49 @@ def review(record: GameRecord, seat: int, round_number: int, advance: Callable[[
 
 class _Scorer:
     def __init__(self, variant: Variant[Any], seat: int) -> None:
-        self._schema, self._seat, (self._player,) = variant.schema(), seat, read_players(PLAYER)
-        self._columns = "won", variant.payoff_column or "won"
+        self._schema, self._seat, self._column = variant.schema(), seat, variant.payoff_column or "won"
+        self._player = variant.prepared(read_players(defaults.PLAYER)[0])
 
-    def outcomes(self, game: Game, moves: Sequence[Play], deals: range) -> tuple[Integers, Integers]:
-        """Return whether the seat wins, and its payoff, by move and by deal."""
+    def payoffs(self, game: Game, moves: Sequence[Play], deals: range) -> Integers:
+        """Return the seat's payoff, by move and by deal."""
         rows = play_out(game, moves, self._player, deals)
         rounds = Rounds(rows.reshape(-1, rows.shape[2]), self._schema)
-        wins, payoffs = (
-            rounds[name][self._seat].astype(np.int64).reshape(rows.shape[:2]) for name in self._columns
-        )
-        return wins, payoffs
+        return np.asarray(rounds[self._column][self._seat], np.int64).reshape(rows.shape[:2])
+
+
+def reviewed_player(record: GameRecord, seat: int, round_number: int) -> str:
+    """Return who had the seat at the last decision of a round."""
+    places = (count for count, each in enumerate(record.decisions) if each.round_number <= round_number)
+    return record.players_at(max(places, default=0))[seat]
 
 
 def _choices(record: GameRecord, seat: int, round_number: int) -> list[int]:
     """Return the places of the turns with a choice, and of the cards played or missed before a turn.
 
-    A seat is asked for such a card before nearly every turn, so only the planner's chances count as missed.
+    A seat is asked for such a card before nearly every turn, so one counts as missed only where the default
+    player would have played it.
     """
+    player = reviewed_player(record, seat, round_number)
     return [
         count
         for count, decision in enumerate(record.decisions)
         if (decision.seat, decision.round_number) == (seat, round_number)
+        and record.players_at(count)[seat] == player
         and decision.phase in ("play", "ban")
         and not decision.is_forced
-        and not (decision.is_silent and record.game_at(count).suggest(PLAYER).kind == "pass")
+        and not (decision.is_silent and record.game_at(count).suggest(defaults.PLAYER).kind == "pass")
     ]
 
 
 def _best_other(game: Game, made: Play, scorer: _Scorer) -> Play | None:
-    """Halve the other moves again and again, by their payoff. The planner's choice stays until the end."""
-    planned = game.suggest(PLAYER)
+    """Halve the other moves again and again, by their payoff. The advised one stays until the end."""
+    planned = game.suggest(defaults.PLAYER)
     moves = [move for move in dict.fromkeys([planned, *game.legal_actions()]) if move != made]
     moves = [move for move in moves if move == planned or not _does_nothing(game, move)]
     totals, first, stages = dict.fromkeys(moves, 0), 0, ceil(log2(max(2, len(moves))))
     while len(moves) > 1:
         deals = range(first, first := first + max(_LEAST_DEALS, _TO_FIND // stages // len(moves)))
-        for move, payoffs in zip(moves, scorer.outcomes(game, moves, deals)[1], strict=True):
+        for move, payoffs in zip(moves, scorer.payoffs(game, moves, deals), strict=True):
             totals[move] += int(payoffs.sum())
         kept = ceil(len(moves) / 2)
         moves.sort(key=lambda move: (kept > 1 and move == planned, totals[move]), reverse=True)
@@ -121,7 +127,7 @@ def _best_other(game: Game, made: Play, scorer: _Scorer) -> Play | None:
 def _does_nothing(game: Game, move: Play) -> bool:
     """Say whether a move is a card with no effect, played before a turn.
 
-    The seat is then asked again, so the card would get the credit for whatever the planner plays next.
+    The seat is then asked again, so the card would get the credit for whatever is played next.
     """
     if move.kind != "ban":
         return False
@@ -129,6 +135,6 @@ def _does_nothing(game: Game, move: Play) -> bool:
     return not (card.bans or card.effects)
 
 
-def _mean(values: Integers, scale: Scale) -> Estimate:
+def _mean(values: Integers) -> Estimate:
     n, total = len(values), int(values.sum())
-    return estimate(Sums(n, total, n, int(values @ values), total, n), scale)
+    return estimate(Sums(n, total, n, int(values @ values), total, n), "signed")

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from experiments.core.estimates import FORMAT
 from experiments.core.experiment import describe
 from experiments.replay import written
-from experiments.replay.record import PERSON, GameRecord
+from experiments.replay.record import PERSON, GameRecord, TakeOver
 from sim import migrations
 from sim.cards import RANKS
 from sim.cards.functions import COLOUR_NAMES
@@ -61,6 +61,11 @@ class _Fields(BaseModel):
     model_config = ConfigDict(strict=True)
 
 
+class _TakeOver(_Fields):
+    moves: int = Field(ge=0)
+    players: list[str]
+
+
 class _Header(_Fields):
     event: Literal["run"]
     base: str
@@ -71,6 +76,7 @@ class _Header(_Fields):
     game: int | None = Field(None, ge=0, lt=MAX_COUNT)
     match: int | None = Field(None, ge=0, lt=MAX_COUNT)
     guessed: list[list[str]] = []
+    take_overs: list[_TakeOver] = []
 
 
 class _Deal(_Fields):
@@ -125,6 +131,11 @@ def _of_record(record: GameRecord) -> Transcript:
     header = header_of(record.variant, record.seed, record.number, record.is_match)
     header |= {"players": ",".join(record.players), "lineup": record.players}
     header |= {"guessed": record.guessed} if any(record.guessed) else {}
+    if record.take_overs:
+        header["take_overs"] = [
+            {"moves": sum(not each.is_silent for each in record.decisions[:taken]), "players": players}
+            for taken, players in record.take_overs
+        ]
     events = record.game.history
     if record.decisions and record.decisions[-1].ends_round:
         while not events[-1]["event"].endswith("result"):
@@ -243,13 +254,22 @@ def _under(
     transcript.header["options"] = variant.options.model_dump(mode="json")
     for seating, *own in seatings:
         players = _checked(_Seating, seating).players
-        if len(players) != seats or not all(name.isprintable() for name in players):
-            raise _damaged(seating.number)
+        _check_players(players, seats, seating)
         deals = [_given_deal(variant, of_round) for of_round in _split_at("deal", own)]
         record = GameRecord(variant, header.seed, number, is_match, players, deals, header.guessed)
         transcript.records.append(record)
         transcript.events.extend([{"event": "seating", "players": players}, *follow(record, own)])
+        after_moves = [0, *(n for n, each in enumerate(record.decisions, 1) if not each.is_silent)]
+        for each in header.take_overs:
+            _check_players(each.players, seats, first)
+            if each.moves < len(after_moves):
+                record.take_overs.append(TakeOver(after_moves[each.moves], each.players))
     return transcript
+
+
+def _check_players(players: Sequence[str], seats: int, line: EventLine) -> None:
+    if len(players) != seats or not all(name.isprintable() for name in players):
+        raise _damaged(line.number)
 
 
 def _split_at(name: str, lines: Sequence[EventLine]) -> list[Sequence[EventLine]]:
@@ -311,7 +331,12 @@ def follow(record: GameRecord, lines: Sequence[EventLine]) -> list[Event]:
 
 def _lines(text: str) -> list[EventLine]:
     """Read JSON Lines, or one JSON list, whose events are then numbered in place of lines."""
-    is_list = text.lstrip().startswith("[")
+    is_list, (whole, _, last) = text.lstrip().startswith("["), text.rpartition("\n")
+    if whole.strip() and not is_list and last.startswith("{"):
+        try:
+            _parsed(last, 0)
+        except InputError:
+            text = whole  # The file was cut within its last line.
     events = (
         _parsed(text, 1)
         if is_list

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from types import SimpleNamespace
 from typing import Any
 
 from sim.bits import has_bit, lowest_rank, only
-from sim.cards import JOKER_CARDS, Cards, Pile, cards_in, minus, put, size_of
-from sim.cards.notation import RANK_NAMES, base_cards, card_name, card_names, read_rank
+from sim.cards import JOKER_CARDS, Cards, Pile, cards_in, distinct, minus, put, size_of
+from sim.cards.notation import RANK_NAMES, base_cards, card_name, card_names, read_cards, read_rank
 from sim.cards.plays import Shape
 from sim.engine.history import LoggedEvent, log, logged
 from variants.gandengyan import endgame
@@ -17,8 +18,9 @@ from variants.gandengyan.rules import step
 from variants.gandengyan.rules.legal import MUST_BEAT, WILD_IN_LAST_PLAY
 from variants.gandengyan.rules.match import match_winners
 from variants.gandengyan.rules.params import Rules
+from variants.gandengyan.rules.payments import penalty
 from variants.gandengyan.rules.plays import answering
-from variants.gandengyan.rules.round import wild_cards
+from variants.gandengyan.rules.round import count_bomb, wild_cards
 from variants.gandengyan.session import HOLDS, PASSED, PLAYED, SHOWED, Session
 from variants.interactive.actions import Play
 from variants.interactive.card_choices import legal_filter
@@ -87,6 +89,26 @@ class GandengyanStepping(Stepping):
         if ranks and rules.any_higher:
             return super().answers_to(top)
         return [named(kind, RANK_NAMES[each]) for each in ranks]
+
+    def payment_factors(
+        self, hand: Sequence[str], wilds: Sequence[str], plays: Sequence[Play]
+    ) -> tuple[int, dict[str, int]]:
+        """Each is found by asking the rules with it and without it."""
+        rules, cards = self.variant.options.game_rules(), base_cards(read_cards(hand))
+        wild = distinct(base_cards(read_cards(wilds)))
+        plain = penalty(cards, wild, rules._replace(held_doubles=False, held_bombs_double=False))
+        if not plain:
+            return 0, {}
+        held = penalty(cards, wild, rules._replace(held_bombs_double=False))
+        table: Any = SimpleNamespace(bombs=0, stakes=1)
+        for play in plays:
+            if play.kind in self.variant.options.bombs_named:
+                count_bomb(table, Shape(self.variant.kind_names.index(play.kind), 0, play.size), rules)
+        return plain, {
+            message("2s and wilds held"): held // plain,
+            message("bombs held"): penalty(cards, wild, rules) // held,
+            message("bombs played"): table.stakes,
+        }
 
     def why_illegal(self, reason: int, view: View, play: Play) -> str:
         if reason == MUST_BEAT:

@@ -130,6 +130,10 @@ class GuandanOptions(KindOptions):
     def usual_steps(self) -> tuple[int, ...]:
         return tuple(range(self.seats // 2 + 1, 0, -1))
 
+    @property
+    def finishes(self) -> list[str]:
+        return finish_names(self.seats)
+
     def deck_size(self) -> int:
         return self.decks * ONE_DECK.bit_count()
 
@@ -154,7 +158,7 @@ class GuandanOptions(KindOptions):
                 "With {seats} seats, level_steps needs a number for each finish ({finishes}), "
                 "and the first must be at least 1.",
                 seats=self.seats,
-                finishes=", ".join(finish_names(self.seats)),
+                finishes=", ".join(self.finishes),
             )
         if self.hand_size != "all" and self.hand_size * self.seats > self.deck_size():
             raise refusal(

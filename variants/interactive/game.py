@@ -273,3 +273,8 @@ class Game:
 
     def __repr__(self) -> str:
         return f"Game({self.variant.name}, {'over' if self.is_over else self.view()})"
+
+
+def past_events(game: Game) -> Sequence[Event]:
+    """Return the events of the rounds that are over. Unlike `history` it copies none, so change none."""
+    return game._past_events

@@ -243,6 +243,12 @@ class Stepping(ABC):
         """Say which card may be paid or returned, in a game with tribute."""
         raise NotImplementedError
 
+    def payment_factors(
+        self, hand: Sequence[str], wilds: Sequence[str], plays: Sequence[Play]
+    ) -> tuple[int, dict[str, int]]:
+        """Return what a loser's hand costs at first, and each factor of its payment but a spring."""
+        raise NotImplementedError
+
     def replay(self, players: Sequence[Player], seed: int, game: int, matches: bool) -> Iterator[Event]:
         """Play one game of a run again, on the kernel that plays the run, and yield all that happens."""
         simulation = self.variant.play_simulation(players, matches)

@@ -158,7 +158,7 @@ def test_the_papers_copies_have_two_names(saved):
         ("[cards.bombs]", "name of cards.bombs .* no-bombs"),
         ("[cards.function_cards]", "name of cards.function_cards .* no-function-cards"),
         ("[cards.rival]", "cards.rival is taken by the column rival_cards"),
-        ("[cards.mine]\ntitle = +2", "cards.mine.title .* a rank"),
+        ("[cards.mine]\ntitle = 22", "cards.mine.title .* a rank"),
         ("[cards.mine]\ntitle = 不要", "cards.mine.title .* a pass"),
         ("[cards.mine]\ntitle = 红禁止", "cards.mine.title .* the row ban"),
         ("[cards.mine]\ntitle = 桃3\ncolours = red", "cards.mine.title .* '红桃3' reads as an ordinary card"),

@@ -7,7 +7,6 @@ _NAMES = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM = os.environ.get("CARDLAB_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
 _IS_READY = "document.querySelector('[data-state=choosing], [data-state=result]')?.dataset.state"
 _IS_HINTED = "/^(Hint|提示)/.test(document.querySelector('.prompt').textContent)"
-_IS_ASKED = "document.querySelector('dialog[open]') !== null"
 
 
 def launch(playwright):
@@ -31,9 +30,8 @@ def is_choosing(page):
 def take_the_hint(page):
     page.keyboard.press("h")
     _wait_for(page, _IS_HINTED)
-    page.keyboard.press("Enter" if page.evaluate("!!document.querySelector('[aria-pressed=true]')") else "p")
-    while _wait_for(page, f"({_IS_ASKED} && 'asked') || !{_IS_HINTED}") == "asked":
-        page.keyboard.press("Enter")
+    page.keyboard.press("Enter")
+    _wait_for(page, f"!{_IS_HINTED}")
 
 
 def finish(page):

@@ -1,7 +1,16 @@
 import pytest
 
 from cardlab.web.lobby import Lobby
+from experiments import defaults
 from tests.cardlab.web.serving import serving
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _cheap_player_and_own_folder(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(defaults, "PLAYER", "greedy")
+        patch.setenv("CARDLAB_GAMES", str(tmp_path_factory.mktemp("games")))
+        yield
 
 
 @pytest.fixture(scope="module")

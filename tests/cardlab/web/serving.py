@@ -4,6 +4,7 @@ import json
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from threading import Thread
+from urllib.parse import urlsplit
 
 from cardlab.web.playing import PlayedGame
 from cardlab.web.server import server_for
@@ -17,12 +18,16 @@ class Refused(Exception):
 
 
 class Client:
-    def __init__(self, port):
-        self.port, self.address = port, f"http://{HOST}:{port}/"
+    def __init__(self, address):
+        self.address, self.port, self.root = (
+            address,
+            urlsplit(address).port,
+            urlsplit(address).path.rstrip("/"),
+        )
 
     def send(self, method, path, body=None, headers=None):
         with closing(HTTPConnection(HOST, self.port, timeout=900)) as connection:
-            connection.request(method, path, body, headers or {})
+            connection.request(method, self.root + path, body, headers or {})
             response = connection.getresponse()
             return response, response.read()
 
@@ -51,16 +56,17 @@ class Client:
             hint = (frame["offer"]["phase"] or frame["offer"]["early"]) and self("hint", id=name)["hint"]
             if hint:
                 cards = [card["id"] for card in hint["cards"]]
-                frame = self("move", id=name, at=frame["at"], cards=cards, choice=0)
+                frame = self("move", id=name, at=frame["at"], cards=cards, choice=hint["choice"])
             else:
                 frame = self("step", id=name, at=frame["at"])
 
 
 @contextmanager
 def serving(lobby):
-    server = server_for(lobby)
+    server = server_for(lobby, "token")
     with listen(0) as listening:
-        client, thread = Client(listening.getsockname()[1]), Thread(target=server.run, args=[[listening]])
+        client = Client(f"http://{HOST}:{listening.getsockname()[1]}/token/")
+        thread = Thread(target=server.run, args=[[listening]])
         thread.start()
         try:
             yield client
@@ -75,7 +81,8 @@ def hand_of(frame):
 
 def seated(lobby, variant, seat=0, **position):
     """Open a table at a given position, and return its id."""
-    record = GameRecord(variant, 1, 0, False, ["greedy"] * len(variant.sides()))
+    players = ["greedy"] * len(variant.sides())
+    record = GameRecord(variant, 1, 0, False, [*players[:seat], "person", *players[seat + 1 :]])
     record.game = variant.new_game(**position)
     record._start = record._recent = 0, record.game.copy()
-    return lobby.add(PlayedGame(record, seat, record.players))
+    return lobby.add(PlayedGame(record, seat, players))

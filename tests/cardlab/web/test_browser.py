@@ -3,6 +3,7 @@
 import json
 import re
 from functools import cache
+from itertools import count
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -46,13 +47,14 @@ def visit(window, ask):
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", faults.append)
         page.on("request", lambda each: ask.address in each.url or faults.append(each.url))
-        page.add_init_script("sessionStorage.pace = 0")
+        page.add_init_script("localStorage.pace ??= 0")
         page.goto(ask.address + place)
         return page
 
     yield open_page
     for page in pages:
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        page.evaluate("localStorage.clear()")
         page.close()
     assert faults == []
 
@@ -64,6 +66,7 @@ def button(page, name):
 def deal(page, game, seed):
     page.locator(".tile", has=page.get_by_text(game, exact=True)).locator("input").check()
     page.locator("[inputmode=numeric]").first.fill(str(seed))
+    page.get_by_label("Length").select_option("round")
     page.locator("button.primary").click()
 
 
@@ -90,8 +93,10 @@ def test_a_whole_game(visit, game):
 
 
 def test_a_match_by_touch_on_a_phone_in_chinese(visit, ask):
-    name = ask.start("guandan", match=True, seed=3)
-    next(frame for frame in ask.frames(name) if frame["result"])
+    for seed in count():  # until the person is to give a card
+        name = ask.start("guandan", {"hand_size": 6, "anti_tribute": "none"}, seed, match=True)
+        if next(f for f in ask.frames(name) if f["result"])["seats"][0]["place"] in ("1st", "Last"):
+            break
     page = visit(f"#screen=play&id={name}", on_phone=True, locale="zh-CN")
     button(page, "下一局").tap()
     expect(page.locator(".prompt")).to_have_text(re.compile("[进还]贡"))
@@ -99,12 +104,14 @@ def test_a_match_by_touch_on_a_phone_in_chinese(visit, ask):
     card = given.get_attribute("aria-label")
     given.tap(position={"x": 15, "y": 8})
     button(page, "给牌").tap()
-    expect(page.locator(".tribute", has_text=re.compile("^座位0"))).to_contain_text(card)
-    assert re.findall("[A-Za-z]{2,}", page.inner_text("main")) == []
+    expect(page.locator(".tribute", has_text=re.compile("^南家"))).to_contain_text(card)
+    assert re.findall("[A-Za-z]{2,}", page.inner_text(".felt") + page.inner_text(".log")) == []
 
 
-def test_the_whole_table_is_in_view_on_a_phone(visit):
+@pytest.mark.parametrize(("width", "height"), [(360, 680), (844, 390)])
+def test_the_whole_table_is_in_view_on_a_phone(visit, width, height):
     page = visit(on_phone=True)
+    page.set_viewport_size({"width": width, "height": height})
     deal(page, "uno-guandan", 5)
     assert is_choosing(page)
     expect(page.locator(".felt")).to_be_in_viewport(ratio=0.99)
@@ -150,13 +157,13 @@ def test_a_selected_ban_holds_the_game_until_it_is_played(visit, lobby):
     page.clock.run_for(60_000)
     button(page, "Play").click()
     expect(page.locator(".limit")).to_have_text("No red4")
-    expect(page.locator(".log li").last).to_have_text("seat 0 plays Ban (red)")
+    expect(page.locator(".log li").last).to_have_text("South plays Ban (red)")
 
 
 def test_an_invented_card_is_played_and_its_name_stays_text(visit, tmp_path):
     page, title = visit("#screen=rules"), "<img src=x>冻"
-    page.get_by_label("Base game").select_option("uno-guandan")
     button(page, "Invent a card").click()
+    expect(page.locator("[data-row='cards.card_1']")).to_contain_text("New card 1")
     page.get_by_label("Name", exact=True).fill("<b>Ours</b>")
     key = "[data-option='cards.card_1.{}'] :is(input, select)".format
     page.fill(key("title"), title)
@@ -179,14 +186,14 @@ def test_an_invented_card_is_played_and_its_name_stays_text(visit, tmp_path):
     )
     button(page, "Play these rules").click()
     expect(page.locator("aside h1")).to_have_text("<b>Ours</b>", timeout=PATIENCE)
+    expect(page.locator(".fact").first).to_have_text("Round1")
     page.get_by_role("link", name="New game").click()
     deal(page, "<b>Ours</b>", 1)
     assert is_choosing(page)
     page.locator(".hand .offered[data-card^=CARD_1]").first.click(position={"x": 15, "y": 8})
     button(page, "Play").click()
-    expect(page.locator(".log")).to_contain_text(f"seat 0 plays {title}")
-    button(page, "Pass").click()
-    expect(page.locator(".log")).to_contain_text("seat 0 is skipped")
+    expect(page.locator(".log")).to_contain_text(f"South plays {title}")
+    expect(page.locator(".log")).to_contain_text("South is skipped")
     assert page.locator("img").count() == 0
 
 
@@ -220,7 +227,6 @@ def test_a_kind_is_changed_invented_removed_and_played_at_six_seats(visit, lobby
 
 def test_a_late_answer_about_earlier_rules_does_not_clear_a_refusal(visit):
     page, held = visit("#screen=rules"), []
-    page.get_by_label("Base game").select_option("uno-guandan")
     button(page, "Invent a card").click()
     expect(page.locator("[data-row='cards.card_1'] summary")).to_contain_text("New card 1")
     page.route("**/api/check?*", lambda route: held.append(route), times=1)
@@ -254,8 +260,13 @@ def test_watching_a_saved_game_its_review_and_taking_over(visit, cardlab, tmp_pa
     expect(page.locator(".log li")).to_have_count(turn)  # The first line says who leads.
     expect(page.locator(".holder .card")).to_have_count(0)
     hand = cards_in(page, ".hand .card")
-    assert set(cards_in(page, ".mistake:first-of-type .card")) <= set(hand)
-    button(page, "Take over seat 0").click()
+    better = cards_in(page, ".mistake:first-of-type .option:last-child .card")
+    assert sorted(cards_in(page, ".hand .offered")) == sorted(better)
+    expect(page.locator(".findings h2")).to_have_text("Round 1: South (random)")
+    to_beat, made, best = worst.locator(".option").all_inner_texts()
+    made, best = (float(re.search(r"([-+][\d.]+) levels", text)[1]) for text in (made, best))
+    assert (to_beat.startswith("To beat"), made < best) == (True, True)
+    button(page, "Take over as South").click()
     assert (is_choosing(page), cards_in(page, ".hand .card")) == (True, hand)
 
 
@@ -264,12 +275,19 @@ def test_a_comparison_shows_progress_and_can_be_stopped(visit, lobby):
     page.get_by_label("Base game").select_option("gandengyan")
     page.fill("[data-option=seats] input", "3")
     page.get_by_label("Sample").select_option("100000")
-    button(page, "Compare with the base game").click()
+    for _ in range(2):
+        with page.expect_response("**/api/compare?*"):
+            button(page, "Compare with the base game").click()
+    for _ in range(3):  # By now the first has been told that it was stopped.
+        page.wait_for_event("response")
     expect(page.get_by_role("progressbar")).to_be_visible()
     button(page, "Stop").click()
     expect(page.locator(".comparison")).to_have_text("Stopped.")
     with lobby.jobs._working:  # The work itself ends too.
         expect(page.get_by_role("link", name="Open the report")).to_have_count(0)
+    page.fill("[data-option=seats] input", "2")
+    page.keyboard.press("Tab")
+    expect(page.locator(".comparison")).to_be_hidden()  # It was about other rules.
 
 
 def test_the_page_says_so_while_it_waits_for_the_compiler(visit):
@@ -280,3 +298,129 @@ def test_the_page_says_so_while_it_waits_for_the_compiler(visit):
     held[0].continue_()
     assert is_choosing(page)
     expect(page.locator("#notice")).to_be_hidden()
+
+
+FLUSH = ["S3 S4 H2 S6 S7 D9 C9 DK", *["C3 C4"] * 2, "D3 D4"]
+
+
+def top_of(page, card):
+    box = page.locator(f".hand [data-card={card}]").bounding_box()
+    return {"x": box["x"] + 10, "y": box["y"] + 10}
+
+
+def test_a_drag_selects_by_touch_and_by_mouse_and_a_stack_is_kept(visit, lobby):
+    page = visit(f"#screen=play&id={seated(lobby, load('guandan'), hands=FLUSH)}", on_phone=True)
+    touch = page.context.new_cdp_session(page)
+    for kind, cards in (("touchStart", ["S7"]), ("touchMove", ["S3"]), ("touchEnd", [])):
+        touch.send(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [top_of(page, c) for c in cards]}
+        )
+    expect(page.locator(SELECTED)).to_have_count(4)
+    page.mouse.move(**top_of(page, "S4"))
+    page.mouse.down()
+    page.mouse.move(**top_of(page, "S3"))
+    page.mouse.up()
+    assert cards_in(page, SELECTED) == ["S7", "S6"]
+    button(page, "Flush").tap()
+    expect(page.locator(SELECTED)).to_have_count(5)
+    button(page, "Stack").tap()
+    page.reload()
+    expect(page.locator(".made")).to_have_count(1)
+    assert cards_in(page, ".made .card") == ["S3", "S4", "H2", "S6", "S7"]
+    button(page, "Unstack").tap()
+    expect(page.locator(".made")).to_have_count(0)
+
+
+def test_keys_work_after_a_list_and_a_hint_is_played_as_it_was_meant(visit, lobby):
+    name = seated(lobby, load("guandan"), hands=FLUSH, to_beat=("straight", "5", 5))
+    page = visit(f"#screen=play&id={name}")
+    expect(page.locator(".counter span")).to_have_count(15)
+    page.get_by_label("Card counter").last.focus()
+    page.get_by_label("Card counter").last.select_option("off")
+    expect(page.locator(".counter span")).to_have_count(0)
+    for number in (1, 2):
+        page.keyboard.press("h")
+        expect(page.locator(".prompt")).to_contain_text(f"Hint {number} of 2")
+    expect(page.locator(".prompt")).to_contain_text("straight flush")
+    page.keyboard.press("Enter")
+    expect(page.locator(".log")).to_contain_text("(straight flush, 7)")
+    assert is_choosing(page)
+    button(page, "Undo").click()
+    expect(page.locator(".own .card")).to_have_count(0)
+    for key in ("ArrowRight", "Space"):
+        page.keyboard.press(key)
+    expect(page.locator(SELECTED)).to_have_count(1)
+
+
+def test_a_result_outlasts_a_second_enter_and_undo_asks_before_it_reopens_the_round(visit, ask):
+    name = ask.start("gandengyan", match=True)
+    next(frame for frame in ask.frames(name) if frame["result"])
+    page = visit(f"#screen=play&id={name}")
+    expect(page.locator(".outcome")).to_be_visible()
+    for key in ("Enter", "u"):
+        page.keyboard.press(key)
+    button(page, "Cancel").click()
+    assert ask("view", id=name)["result"]
+    page.keyboard.press("n")
+    expect(page.locator(".fact").first).to_have_text("Round2")
+
+
+def test_a_seat_that_can_only_pass_is_not_stopped_by_its_ban_and_a_tap_explains_a_card(visit, lobby):
+    hands = ["S3 S4 BAN_RED", "H9 H10 HJ", "C3 C4", "D3 D4"]
+    name = seated(lobby, load("uno-guandan"), hands=hands, to_beat="SA")
+    expect(visit(f"#screen=play&id={name}").locator(".log li").nth(1)).to_have_text("1South passes")
+    shown = load("uno-guandan", function_cards_shown=True, ban_timing="after_own_turn")
+    name = seated(lobby, shown, seat=1, hands=hands, turn=1)
+    page = visit(f"#screen=play&id={name}", on_phone=True)
+    page.locator(".seats [data-card=BAN_RED]").tap()
+    expect(page.locator("#notice")).to_contain_text("It starts a 4-turn ban")
+
+
+def test_the_first_screen_offers_a_kept_game_and_keeps_its_form_in_another_language(visit, ask):
+    name = ask.start("paodekuai", match=True)
+    ask("view", id=name)
+    page = visit()
+    expect(page.get_by_label("Length")).to_have_value("match")
+    page.get_by_label("Length").select_option("round")
+    button(page, "中文").click()
+    expect(page.get_by_label("局数")).to_have_value("round")
+    page.locator(".kept li", has_text="跑得快").get_by_text("继续").click()
+    assert is_choosing(page)
+    hand, file = cards_in(page, ".hand .card"), downloaded(page, "保存牌谱")
+    page = visit()
+    page.set_input_files("[type=file]", file)
+    page.locator(".controls").get_by_text("Go on").click()
+    assert (is_choosing(page), cards_in(page, ".hand .card")) == (True, hand)
+
+
+def test_the_steps_stay_in_place_on_a_phone(visit, ask):
+    page = visit(f"#screen=watch&id={ask.start('guandan', seat=None)}", on_phone=True)
+    box = button(page, "One move on").bounding_box()
+    for lines in (2, 3, 4):
+        page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
+        expect(page.locator(".log li")).to_have_count(lines)
+    button(page, "To the end").tap()
+    expect(page.locator(".prompt")).to_contain_text("win")
+    assert button(page, "One move on").bounding_box() == box
+
+
+def test_a_draft_is_kept_a_blank_number_is_shown_and_own_rules_may_have_a_presets_name(visit):
+    page, row = visit("#screen=rules"), "[data-row='cards.card_1']"
+    button(page, "Invent a card").click()
+    page.fill(f"{row} [data-key=copies] input", "")
+    page.click(f"{row} summary")
+    page.get_by_label("Base game").select_option("gandengyan")
+    page.get_by_label("Name", exact=True).fill("guandan")
+    button(page, "Play these rules").click()
+    expect(page.locator(".felt")).to_be_visible(timeout=PATIENCE)
+    page.get_by_role("link", name="New game").click()
+    expect(page.locator(".tile", has=page.get_by_text("guandan", exact=True))).to_have_count(2)
+    expect(page.locator(".tile:has(:checked)")).to_contain_text("Your own rules")
+    page.get_by_role("link", name="Rules").click()
+    page.get_by_label("Base game").select_option("uno-guandan")
+    expect(page.locator(row)).to_be_visible()
+    button(page, "Reset").click()
+    button(page, "Cancel").click()
+    button(page, "Download").click()
+    expect(page.locator(f"{row} [data-key=copies] input")).to_be_focused()
+    expect(page.locator("footer .refusal")).to_have_text("“Copies” of “New card 1” must be from 0 to 4.")

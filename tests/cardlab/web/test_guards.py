@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -39,6 +38,12 @@ def test_other_sites_and_host_names_are_refused(ask, method, path, headers):
     assert ask.send(method, path, "{}", headers)[0].status == 403
 
 
+@pytest.mark.parametrize("root", ["", "/toke", "/token2", "/%E4%B8%AD"])
+def test_nothing_is_served_without_the_token(ask, root):
+    stranger = Client(ask.address.replace("/token", root))
+    assert {stranger.send(*each, "{}")[0].status for each in (("GET", "/"), ("POST", "/api/games"))} == {403}
+
+
 def test_the_page_may_not_be_framed_or_load_from_elsewhere(ask):
     policy = ask.send("GET", "/")[0].getheader("Content-Security-Policy").split("; ")
     assert {"default-src 'self'", "frame-ancestors 'none'"} <= set(policy)
@@ -55,7 +60,7 @@ def test_no_request_can_name_a_file_or_run_a_bot(ask, tmp_path):
     for action, fields in [
         ("form", {"base": str(variant)}),
         ("compare", {"rules": {"base": str(variant), "options": {"wilds": False}}, "games": 100}),
-        ("upload", {"data": f"base = {json.dumps(str(variant))}"}),
+        ("open_rules", {"data": f"base = {json.dumps(str(variant))}"}),
     ]:
         with pytest.raises(Refused, match="Unknown variant"):
             ask(action, **fields)
@@ -64,22 +69,23 @@ def test_no_request_can_name_a_file_or_run_a_bot(ask, tmp_path):
             ask.start("gandengyan", player=player)
     text = ask("save", id=ask.start("gandengyan", seat=None))["text"]
     with pytest.raises(Refused, match="Unknown variant"):
-        ask("upload", text.replace('"base": "gandengyan"', f'"base": {json.dumps(str(variant))}'))
-    watched = ask("upload", text.replace('"greedy"', json.dumps(f"{bot}:Bot")))["id"]
+        ask("open_game", text.replace('"base": "gandengyan"', f'"base": {json.dumps(str(variant))}'))
+    watched = ask("open_game", text.replace('"greedy"', json.dumps(f"{bot}:Bot")))["id"]
     *_, last = ask.frames(ask("take_over", id=watched)["id"])
-    assert last["players"] == ["person", "planner", "planner", "planner"]
+    assert last["players"] == ["person", "greedy", "greedy", "greedy"]
     assert not Path(f"{bot}.ran").exists()
 
 
-def test_an_upload_over_a_megabyte_is_refused(ask):
+def test_too_large_an_upload_is_refused(ask):
     file = b'base = "guandan"\n'.ljust(1_000_000, b"\n")
-    assert ask("upload", file)["choice"]["rules"]["base"] == "guandan"
-    assert ask.send("POST", "/api/upload", headers={"Content-Length": "1000001"})[0].status == 413
-    assert ask.send("POST", "/api/upload", iter([file, b"\n"]))[0].status == 413  # sent without a length
+    assert ask("open_rules", file)["rules"]["base"] == "guandan"
+    with pytest.raises(Refused, match="over 1 MB"):
+        ask("open_rules", file + b"\n")
+    assert ask.send("POST", "/api/open_game", headers={"Content-Length": "50000001"})[0].status == 413
 
 
-def test_the_game_that_was_used_longest_ago_is_closed(ask, lobby):
-    kept, closed = ask.start("gandengyan"), ask.start("gandengyan")
+def test_the_watched_game_that_was_used_longest_ago_is_closed(ask):
+    kept, closed = ask.start("gandengyan", seat=None), ask.start("gandengyan", seat=None)
     ask("view", id=kept)
     for _ in range(MOST_GAMES - 1):
         ask.start("gandengyan")
@@ -103,9 +109,10 @@ def test_the_game_that_was_used_longest_ago_is_closed(ask, lobby):
         ("check", '{"base": "guandan", "name": "two\\nlines"}'),
         ("view", '{"id": "x", "stop": -1}'),
         ("progress", '{"id": "x"}'),
-        ("upload", b"\x89PNG\x00\xff\xfe\xfd"),
-        ("upload", "{"),
-        ("upload", f'base = "guandan"\nlevel_steps = [{"9" * 5000}]'),
+        ("open_rules", b"\x89PNG\x00\xff\xfe\xfd"),
+        ("open_rules", "{"),
+        ("open_game", '{"event"'),
+        ("open_rules", f'base = "guandan"\nlevel_steps = [{"9" * 5000}]'),
         *(("check", f'{{"base": "guandan", "options": {{"level": [{"9" * n}]}}}}') for n in (4000, 5000)),
         ("check", f'{{"base": "uno-guandan", "options": {{"{"cards." * 20_000}": 1}}}}'),
         ("view", f'{{"id": "x", "stop": {"9" * 5000}}}'),
@@ -164,8 +171,8 @@ def test_the_command_listens_on_loopback_until_ctrl_c():
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # Background jobs ignore it.
     ) as process:
         try:
-            port = urlsplit(process.stdout.readline().split()[4]).port
-            given = Client(port)("welcome")["given"]
+            ask = Client(process.stdout.readline().split()[4])
+            port, given = ask.port, ask("welcome")["given"]
             open_ports = psutil.Process(process.pid).net_connections()
             process.send_signal(signal.SIGINT)
             _, err = process.communicate(timeout=60)
@@ -173,4 +180,5 @@ def test_the_command_listens_on_loopback_until_ctrl_c():
             process.kill()
     assert [tuple(each.laddr) for each in open_ports if each.status == "LISTEN"] == [("127.0.0.1", port)]
     assert (given["title"], given["players"]) == ("guandan level=7", ["greedy", "planner:5%"] * 2)
+    assert (len(ask.root) > 20, given["match"]) == (True, False)
     assert (process.returncode, err) == (0, "")

@@ -1,5 +1,6 @@
 """The form's rules: every option, the variant file, and the comparison."""
 
+import re
 import time
 
 import pytest
@@ -43,15 +44,36 @@ def test_a_downloaded_file_gives_the_same_rules(ask, tmp_path):
         '"Ours" 规则',
         load("uno-guandan", cards=cards, wilds=False).options,
     )
-    assert ask("upload", checked["text"].encode("gb18030"))["choice"]["rules"] == checked["rules"]
+    assert ask("open_rules", checked["text"].encode("gb18030"))["rules"] == checked["rules"]
     assert ask("check", **checked["rules"]) == checked
 
 
-def test_a_card_that_cannot_work_is_refused_in_either_language(ask):
-    rules = {"base": "uno-guandan", "options": {"cards": {"fog": {"timing": "as_turn", "demand": True}}}}
-    for lang, why in (("en", "cards.fog.demand needs a colour"), ("zh", "cards.fog.demand 需要")):
-        with pytest.raises(Refused, match=why):
-            ask("check", lang=lang, **rules)
+FOG = {"cards.fog.title": "雾", "cards.fog.timing": "as_turn", "cards.fog.skip": True}
+FOUR = {"kinds.four.title": "四", "kinds.four.each": 2}
+
+
+@pytest.mark.parametrize(
+    ("base", "options", "english"),
+    [
+        ("guandan", {"straight_flush_beats": 3}, "“Largest bomb that a straight flush beats” must be from 4"),
+        ("guandan", {"seats": ""}, "“Seats at the table, in two teams that alternate” must be 4 or 6."),
+        ("guandan", {"level_steps": "3,2,1,0"}, "“Levels gained for each finish, best first” needs"),
+        ("guandan", FOUR, "“四” repeats “pair”. Change “Ranks in a row” of “四”"),
+        ("guandan", FOUR | {"kinds.four.title": "bomb"}, "“Title” of “bomb” is taken by bomb."),
+        ("gandengyan", {"leave_out": "S2,S2"}, "“Cards that are taken out of each deck”: The cards include"),
+        ("uno-guandan", FOG | {"cards.fog.demand": True}, "Give “Colours” of “雾”."),
+        ("uno-guandan", FOG | {"cards.fog.paint": True}, "of “雾” must be “Attach it to a play”."),
+        ("uno-guandan", FOG | {"cards.fog.title": "反转"}, "'反转' reads as a card of the row Reverse."),
+        ("uno-guandan", FOG | {"cards.fog.ban": ["colour", "pair"]}, "“What it bans” of “雾” may be"),
+        ("uno-guandan", {"cards.ban.turns": 0}, "“Turns that a ban lasts”, or from 1 to 16"),
+    ],
+)
+def test_a_refusal_names_the_fields_label_in_either_language(ask, base, options, english):
+    with pytest.raises(Refused, match=re.escape(english)):
+        ask("check", base=base, options=options)
+    with pytest.raises(Refused) as refusal:
+        ask("check", base=base, options=options, lang="zh")
+    assert set(re.findall("[A-Za-z_]{2,}", str(refusal.value))) <= {"bomb"}, refusal.value
 
 
 def test_unchanged_rules_are_not_compared(ask):

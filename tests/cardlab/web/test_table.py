@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from itertools import pairwise
 
 import pytest
 
@@ -87,7 +88,7 @@ def test_a_frame_does_not_depend_on_who_holds_the_other_cards(ask, lobby):
     assert first == second
 
 
-@pytest.mark.parametrize("action", ["save", "replay", "review", "take_over"])
+@pytest.mark.parametrize("action", ["replay", "review", "take_over"])
 def test_a_round_that_goes_on_cannot_be_opened(ask, action):
     name = ask.start("guandan")
     with pytest.raises(Refused):
@@ -95,12 +96,12 @@ def test_a_round_that_goes_on_cannot_be_opened(ask, action):
     assert [seat["cards"] for seat in ask("view", id=name, seat=1, open=True)["seats"]] == [[]] * 4
 
 
-def test_a_saved_match_leaves_out_the_round_that_goes_on(ask):
+def test_watching_again_leaves_out_the_round_that_goes_on(ask):
     name = ask.start("gandengyan", match=True)
     next(frame for frame in ask.frames(name) if frame["round"] == 1 and frame["log"])
-    assert [event["event"] for event in events_of(ask("save", id=name)["text"])].count("deal") == 1
-    last = ask("view", id=ask("replay", id=name)["id"], stop=10**6)
+    last = ask("view", id=(watched := ask("replay", id=name)["id"]), stop=10**6)
     assert (last["round"], last["result"]["is_over"]) == (0, False)
+    assert ask("take_over", id=watched, stop=10**6)["id"] == name
 
 
 @pytest.mark.parametrize(("timing", "expected"), [("any_time", [0, 1, 2, 3, 0]), ("after_own_turn", [1])])
@@ -135,7 +136,10 @@ def test_a_repeated_request_does_nothing(ask):
 def test_it_asks_how_cards_are_meant(ask, lobby):
     name = seated(lobby, load("uno-guandan"), hands=["S7 D7 S8 D8 H2 H2 S3 PALETTE", 9, 9, 9])
     readings = move(ask, name, "S7 D7 S8 D8 H2 H2")["readings"]
-    assert sorted(reading["text"] for reading in readings) == ["plate, 8", "tube, 8", "tube, 9"]
+    laid_out = {
+        each["text"]: "".join(card.get("stands_for", "-") for card in each["cards"]) for each in readings
+    }
+    assert laid_out == {"plate, 8": "--7--8", "tube, 8": "66----", "tube, 9": "----99"}
     readings = move(ask, name, "S7 D7 PALETTE")["readings"]
     assert len({(reading["painted"]["id"], reading["paint"]) for reading in readings}) == 2 * 4
     assert move(ask, name, "S7 D7 PALETTE", choice=5)["seats"][0]["moves"][0]["cards"] == readings[5]["cards"]
@@ -145,7 +149,7 @@ def test_it_asks_how_cards_are_meant(ask, lobby):
     ("cards", "english", "chinese"),
     [
         ("S3 D9", "♠3 ♦9 is not a play.", "♠3 ♦9 不成牌型。"),
-        ("S3", "Only a higher single or a bomb can follow an 8.", "只有更大的单张或炸弹才能管上8。"),
+        ("S3", "Only a higher single or a bomb can follow an 8.", "只有更大的单张或炸弹才能管上单张8。"),
         ("HK", "The play shows red, which is banned.", "这手牌带有被禁止的红色。"),
         ("REVERSE_RED", "must be attached to a play", "必须捆绑在一手牌上"),
     ],
@@ -186,7 +190,7 @@ def test_a_watched_game_is_that_of_the_run_and_can_be_taken_over(ask, cardlab):
     table = ask("take_over", id=name, stop=20, seat=2)["id"]
     first, *_ = ask.frames(table)
     assert (first["hand"], first["log"], first["offer"]["can_undo"]) == (hidden["hand"], hidden["log"], False)
-    assert events_of(ask("save", id=table)["text"])[2:23] == run[2:23]
+    assert events_of(ask("save", id=table)["text"])[1:23] == run[1:23]
 
 
 @pytest.mark.slow
@@ -207,7 +211,7 @@ def test_trained_players_from_the_command_line_play_their_own_game_only(cardlab,
         welcome = ask("welcome")
         presets = {each["title"]: each for each in welcome["presets"]}
         assert presets["gandengyan"]["players"] == ["mine.npz (1)", *["mine.npz (2)"] * 3]
-        assert presets["guandan"]["players"] == ["planner"] * 4
+        assert presets["guandan"]["players"] == ["greedy"] * 4
         assert [each["name"] for each in presets["guandan"]["listed"]] == list(KINDS)
         assert str(tmp_path) not in json.dumps(welcome)
         with pytest.raises(Refused, match="listed players"):
@@ -223,6 +227,60 @@ def test_a_hint_says_all_that_the_page_will_ask():
     play = Play("pair", "7", ("S7", "D7"), "REVERSE_RED", "red", ("D7", "red"))
     words = "pair, 7, painting ♦7 red, with Reverse (red), demanding red"
     assert CardDisplay(load("uno-guandan")).in_full(play) == words
+
+
+def test_hints_begin_with_the_players_move_and_go_through_each_play_that_wins(ask, lobby):
+    name = seated(lobby, load("guandan"), hands=["S3 S9 SK S2 D4 C4 H4 S4", 5, 5, 5], to_beat="D8")
+    hints = [ask("hint", id=name, number=number)["hint"]["text"] for number in range(5)]
+    assert hints == ["single, 9", "single, K", "single, 2", "bomb, 4", "single, 9"]
+
+
+def test_straight_flushes_are_found_in_each_suit(ask, lobby):
+    name = seated(lobby, load("guandan"), hands=["SA S2 S3 S4 S5 D3 D4 D6 D7 C5 H2", 5, 5, 5])
+    found = [" ".join(card["id"] for card in each["cards"]) for each in ask("flushes", id=name)["flushes"]]
+    assert found == ["SA S2 S3 S4 S5", "S2 S3 S4 S5 H2", "D3 D4 H2 D6 D7"]
+
+
+@pytest.mark.parametrize(("game", "colours"), [("guandan", "red black"), ("uno-guandan", "yellow blue")])
+def test_suits_have_four_colours_only_with_function_cards(ask, lobby, game, colours):
+    frame = ask("view", id=seated(lobby, load(game), hands=["D9 C3", 5, 5, 5]))
+    assert [stack[0]["colour"] for stack in frame["hand"]["rank"]] == colours.split()
+
+
+def test_the_counter_and_the_marks_on_drawn_cards_follow_the_transcript(ask):
+    name = ask.start("gandengyan", seed=4)
+    *frames, _ = ask.frames(name)
+    _, _, deal, *events = events_of(ask("save", id=name)["text"])
+    for frame in frames:
+        seen, drawn, turns = [*deal["hands"][0]], [], sum(line["turn"] is not None for line in frame["log"])
+        for event in events:
+            turns -= event["event"] in ("play", "pass")
+            if turns >= 0 and (event["event"] == "play" or event.get("seat") == 0):
+                seen += event.get("cards", ())
+            if turns >= 0 and event.get("seat") == 0 and "cards" in event:
+                drawn = event["cards"] if event["event"] == "draw" else []
+        counts = {each["rank"]: each["count"] for each in frame["unseen"] if not each["joker"]}
+        assert counts == {rank: 4 - sum(card[1:] == rank for card in set(seen)) for rank in counts}
+        assert (len(counts), sorted(frame["received"])) == (13, sorted(drawn))
+    assert any(frame["received"] for frame in frames)
+
+
+def test_the_list_of_moves_tells_each_flip_and_each_end_of_a_ban(ask):
+    cards = {"fog": {"timing": "with_play", "ban": ["pair"], "turns": 2, "copies": 4}}
+    name = ask.start("uno-guandan", {"cards": cards}, seat=None, player="random")
+    frames = [ask("view", id=name, stop=stop) for stop in range(70)]
+    told = set()
+    for before, after in pairwise(frames):
+        notes = {line["text"][0][0] for line in after["log"][len(before["log"]) :] if line.get("is_note")}
+        bans = [
+            {each["text"] for each in frame["limits"] if each["icon"] == "ban"} for frame in (before, after)
+        ]
+        expected = {f"The ban of {text.removeprefix('No ')} ends." for text in bans[0] - bans[1]}
+        if before["direction"] != after["direction"]:
+            expected.add(f"Play now goes {'anti' * (after['direction'] > 0)}clockwise.")
+        assert notes == expected
+        told |= notes
+    assert told >= {"The ban of pair ends.", "The ban of red ends.", "Play now goes clockwise."}
 
 
 def test_nothing_lacks_chinese(ask):
@@ -244,9 +302,9 @@ def test_the_landlord_moves_with_the_deal_and_its_extra_cards_show_until_played(
         lines = ["".join(text for text, _ in line["text"]) for line in frame["log"]]
         if not frame["result"]:
             extra = re.findall(r"[♠♥♦♣]\w+|\w+ joker", lines[0])
-            played = "".join(line for line in lines[1:] if line.startswith(f"seat {landlord}"))
+            played = "".join(line for line in lines[1:] if line.startswith(seats[landlord]["name"]))
             shown = {card["name"] for card in seats[landlord]["cards"]}
             assert (len(extra), shown) == (3, {card for card in extra if card not in played})
         elif not frame["result"]["is_over"]:
-            outcomes.append((frame["result"]["has_won"], "seat 0 +" in frame["result"]["lines"][0]))
+            outcomes.append((frame["result"]["has_won"], "South pays" not in str(frame["result"]["lines"])))
     assert [has_won == gains for has_won, gains in outcomes] == [True, True]

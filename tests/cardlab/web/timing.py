@@ -1,8 +1,10 @@
 """Measures how soon the page shows a move: `python -m tests.cardlab.web.timing GAME PLAYER`."""
 
+import os
 import sys
 import time
 from functools import wraps
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from playwright.sync_api import sync_playwright
@@ -14,7 +16,7 @@ from tests.cardlab.web.serving import serving
 
 # A task that is posted from an animation frame runs once the browser has laid out and painted that frame.
 STOPWATCH = """
-sessionStorage.pace = 300;
+localStorage.pace = 300;
 window.times = [];
 const send = fetch;
 window.fetch = async (address, request) => {
@@ -53,4 +55,5 @@ def main(game, player):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    with TemporaryDirectory() as os.environ["CARDLAB_GAMES"]:
+        main(*sys.argv[1:])

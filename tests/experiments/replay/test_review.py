@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from experiments import defaults
 from experiments.replay.record import GameRecord
 from experiments.replay.review import _best_other, review
 from sim.analysis.schema import Rounds
@@ -12,6 +13,11 @@ from variants import PASS, load
 from variants.interactive.playouts import play_out
 
 (PLANNER,) = read_players("planner")
+
+
+@pytest.fixture(autouse=True)
+def _planner_reviews(monkeypatch):
+    monkeypatch.setattr(defaults, "PLAYER", "planner")
 
 
 def recorded(variant, **position):
@@ -31,7 +37,7 @@ def test_a_pass_in_place_of_going_out_is_the_costliest_move(game):
     shares = []
     worst = review(record, 0, 0, shares.append).mistakes[0]
     assert (worst.place, worst.made.action, worst.better.action.cards) == (0, PASS, ("S9",))
-    assert worst.better.win_rate.value == 1 > worst.made.win_rate.high
+    assert worst.better.payoff.low > max(0, worst.made.payoff.high)
     assert (worst.cost.low > 0, sum(shares)) == (True, pytest.approx(1))
 
 
@@ -42,11 +48,18 @@ def test_a_card_with_no_effect_is_never_the_better_move():
     assert {move.cards for move in game.legal_actions()} == {(), ("BAN_GREEN",), ("BAN_RED",)}
 
     class LikesGreen:
-        def outcomes(self, game, moves, deals):
-            payoffs = np.array([[move.cards == ("BAN_GREEN",)] for move in moves])
-            return payoffs, payoffs
+        def payoffs(self, game, moves, deals):
+            return np.array([[move.cards == ("BAN_GREEN",)] for move in moves])
 
     assert _best_other(game, PASS, LikesGreen()).cards == ("BAN_RED",)
+
+
+def test_a_move_from_before_a_take_over_is_not_held_against_the_newcomer():
+    record = recorded(load("gandengyan"), hands=["S9", 1, 1, 1], to_beat="D8")
+    record.take(PASS)
+    record.seat_players(["person", "greedy", "greedy", "greedy"])
+    record.take(record.game.suggest("greedy"))
+    assert review(record, 0, 0, lambda _: None) == (0, [])
 
 
 def test_going_out_is_no_mistake():
@@ -69,7 +82,7 @@ def test_playouts_do_not_depend_on_who_holds_the_hidden_cards(game, own, others)
     for seed in range(3):
         position = load(game).new_game(seed, hands=[own, *others[seed:], *others[:seed]], **more)
         moves = position.legal_actions()
-        suggested = position.suggest()
+        suggested = position.suggest("planner")
         moves.sort(key=lambda move: move != suggested)
         rows = play_out(position, moves, PLANNER, range(30))
         outcomes.append(dict(zip(map(str, moves), rows.tolist(), strict=True)))

@@ -90,7 +90,7 @@ def test_a_transcript_as_windows_saves_it(cardlab, encoding):
 
 def test_one_that_stops_early_says_so(cardlab):
     lines = saved(cardlab, "guandan --game 0 --players greedy").splitlines(keepends=True)
-    Path("game.jsonl").write_text("".join(lines[:20]), "utf-8")
+    Path("game.jsonl").write_text("".join(lines[:20]) + lines[20][:15], "utf-8")
     code, out, err = cardlab("replay game.jsonl --format json")
     assert (code, out, "stops before" in err) == (0, "".join(lines[:20]), True)
 
@@ -115,6 +115,7 @@ def test_one_that_stops_early_says_so(cardlab):
         (1, {"format": 2}, "newer format"),
         (1, {"rules_version": 0}, "another version of the rules"),
         (1, {"options": {"wilds": 7}}, "Option wilds"),
+        (1, {"take_overs": [{"moves": 1, "players": []}]}, "Line 1 is damaged"),
         (3, {"event": "shuffle"}, "holds no game"),
     ],
 )

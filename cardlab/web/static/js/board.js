@@ -2,20 +2,22 @@
 
 import { coloured, fan } from "./cards.js";
 import { el, fill, icon } from "./dom.js";
+import { counter } from "./settings.js";
 import { tr } from "./texts.js";
 
 export class Board {
   #facts = el(".facts");
   #seats = el(".seats");
+  #counter = el(".counter", { role: "group", title: tr("Cards that this seat has not seen"), ariaLabel: tr("Card counter") });
   #log = el("ol.log", { tabIndex: 0, ariaLabel: tr("Moves") });
   #title = el("h1");
   #moves = [];
   #lines = [];
 
-  /** `controls` go under the seats, and `aside` above the list of moves. */
-  constructor(controls, aside) {
+  /** `controls` go under the seats, `tools` beside the card counter, and `aside` above the list of moves. */
+  constructor(controls, tools, aside) {
     this.element = el(".game", {},
-      el("section.felt", {}, this.#facts, this.#seats, controls),
+      el("section.felt", {}, this.#facts, this.#seats, controls, el(".tools", {}, this.#counter, tools)),
       el("aside", {}, this.#title, aside, this.#log));
   }
 
@@ -36,6 +38,8 @@ export class Board {
     fill(this.#facts,
       el("p", {}, facts.map(([name, value]) => el("span.fact", {}, name, el("b", {}, value)))),
       frame.tribute.map((line) => el("p.tribute", {}, coloured(line))));
+    fill(this.#counter, counter() === "on" && frame.unseen.map(({ rank, joker, count }) =>
+      el(`span.${count ? "" : "gone"}`, { title: rank }, el(`i.${joker || ""}`, {}, joker ? icon("joker") : rank), el("b", {}, count))));
     this.#drawLog(frame.log);
     this.#title.textContent = frame.title;
   }
@@ -47,7 +51,8 @@ export class Board {
     while (kept < lines.length && lines[kept] === this.#lines[kept]) kept += 1;
     this.#lines = lines;
     for (const line of [...this.#log.children].slice(kept)) line.remove();
-    this.#log.append(...log.slice(kept).map(({ turn, text }) => el("li", {}, el("i", {}, turn), el("span", {}, coloured(text)))));
+    this.#log.append(...log.slice(kept).map(({ turn, text, is_note: isNote }) =>
+      el(`li.${isNote ? "effect" : ""}`, {}, el("i", {}, turn), el("span", {}, coloured(text)))));
     requestAnimationFrame(() => (this.#log.scrollTop = this.#log.scrollHeight)); // once the rest has taken its room
   }
 
@@ -65,17 +70,16 @@ export class Board {
 }
 
 function plate(frame, number) {
-  const { side, player, size, standing, is_landlord: isLandlord } = frame.seats[number];
+  const { name, place, side, player, size, standing, is_landlord: isLandlord } = frame.seats[number];
   const isOurs = side === frame.seats[frame.viewer].side;
   const isYou = frame.offer && number === frame.viewer;
   const role = isYou ? tr("You") : isOurs && number !== frame.viewer && tr("Partner");
-  const place = tr("Seat {seat}", { seat: number });
   const score = standing !== null && (frame.level ? tr("level {level}", { level: standing }) : tr("total {total}", { total: standing }));
   return el(`.plate.${isOurs ? "ours" : ""}`, {},
     el("span.size", { title: tr("Cards held") }, size || tr("Out")),
     el("span.who", {},
-      el("b", {}, role || place, isLandlord && el("span.landlord", {}, tr("Landlord"))),
-      el("small", {}, [role && place, !isYou && player, score].filter(Boolean).join(" · "))));
+      el("b", {}, role || name, [isLandlord && tr("Landlord"), place].map((text) => text && el("span.badge", {}, text))),
+      el("small", {}, [role && name, !isYou && player, score].filter(Boolean).join(" · "))));
 }
 
 function limit({ icon: name, colour, text, turns }) {

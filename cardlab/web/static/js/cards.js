@@ -1,5 +1,6 @@
 // Draws cards from the faces that the server describes.
 
+import { notify } from "./api.js";
 import { el, icon } from "./dom.js";
 import { tr } from "./texts.js";
 
@@ -19,12 +20,14 @@ export function card(face, tag = "span") {
     { ariaLabel: name, title: face.about ?? name, role: tag === "span" ? "img" : null },
     el("span.corner", {}, el("span.rank", {}, face.rank), emblem(face)),
     el("span.emblem", {}, emblem(face)),
-    face.wild && el("span.star", {}, icon("star")),
+    face.wild && el("span.star", {}, face.stands_for ?? icon("star")),
     face.paint && el(`span.painted.${face.paint}`),
   );
   // A title shrinks to fit. A Chinese character is about as wide as two letters.
   element.style.setProperty("--letters", face.rank.replace(/[^ -~]/gu, "..").length);
   element.dataset.card = face.id;
+  // A touch cannot hover. A card that can be selected says what it does when it is.
+  if (face.about && tag === "span") element.onclick = () => notify(tr("{card}: {about}", { card: name, about: face.about }));
   return element;
 }
 

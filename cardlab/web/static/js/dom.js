@@ -57,13 +57,21 @@ export function download({ file, text }) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Call a function on each key that it is listed for, unless a field or a dialog needs the key. */
+let isTabbing = false;
+addEventListener("pointerdown", () => (isTabbing = false));
+
+/** Call a function on each key that it is listed for. A control keeps its own keys only if Tab led to it. */
 export function onKeys(signal, actions) {
   const listener = (event) => {
-    const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-    const isTaken = event.target.closest("input, select, dialog")
-      || (["Enter", " "].includes(event.key) && event.target.closest("a, button:not(.card), summary"));
-    if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+    const [{ key, target }, isLetter] = [event, /^[a-z]$/i.test(event.key)];
+    isTabbing ||= key === "Tab";
+    if (target.closest("dialog") || event.ctrlKey || event.metaKey || event.altKey) return;
+    const control = target.closest("input, select, a, button:not(.card)");
+    const needsKey = control?.matches("input, select") ? !isLetter : control && ["Enter", " "].includes(key);
+    if (isTabbing && needsKey) return;
+    const action = actions[isLetter ? key.toLowerCase() : key];
+    if (action || key === " ") control?.blur();
+    if (!action) return;
     event.preventDefault();
     action();
   };

@@ -2,11 +2,11 @@
 
 import { el, select } from "./dom.js";
 
-function number({ min, max, word }, value, set) {
-  // Where a word such as "all" may take the number's place, an empty field stands for it.
+function number({ min, max, word, blank }, value, set) {
+  // Where a word such as "all" may take the number's place, an empty field stands for it. Any other is refused.
   return el("input", {
-    type: "number", min, max, required: !word, placeholder: word || "", value: value === word ? "" : value,
-    onchange: ({ target }) => set(target.value === "" && word ? word : Number(target.value)),
+    type: "number", min, max, placeholder: blank, value: value === word ? "" : value,
+    onchange: ({ target }) => set(target.value === "" ? word : Number(target.value)),
   });
 }
 
@@ -15,10 +15,10 @@ const INPUTS = {
   flag: (_, checked, set) => el("input", { type: "checkbox", checked, onchange: ({ target }) => set(target.checked) }),
   text: (_, value, set) => el("input", { value, onchange: ({ target }) => set(target.value) }),
   one: ({ choices }, value, set) => select(choices, value, set),
-  several({ choices }, value, set) {
+  several({ choices, key }, value, set) {
     const onchange = () => set(boxes.filter((box) => box.checked).map((box) => box.value));
     const boxes = choices.map(([each]) => el("input", { type: "checkbox", value: each, checked: [value].flat().includes(each), onchange }));
-    return el("span.several", {}, boxes.map((box, place) => el("label", {}, box, el("span", {}, choices[place][1]))));
+    return el("span.several", {}, boxes.map((box, place) => el(`label.${key === "colours" ? box.value : ""}`, {}, box, el("span", {}, choices[place][1]))));
   },
 };
 
@@ -35,8 +35,8 @@ export function line(field, options, onchange) {
   });
   const isGroup = input.tagName === "SPAN";
   const element = el(`${isGroup ? "div" : "label"}.line`, isGroup ? { role: "group", ariaLabel: field.label } : {},
-    el("span", {}, field.label, el("code", {}, [field.key, field.allowed].filter(Boolean).join(": "))), input);
-  element.dataset.option = field.option;
+    el("span", {}, el("span", {}, field.label), el("small", {}, [field.more, field.key !== "title" && field.allowed].filter(Boolean).join(": "))), input);
+  Object.assign(element.dataset, { option: field.option, key: field.key });
   mark();
   return element;
 }

@@ -4,7 +4,7 @@ import { ask, notify, Refusal } from "./api.js";
 import { button, el, fill, icon } from "./dom.js";
 import { playScreen } from "./play.js";
 import { rulesScreen } from "./rules.js";
-import { address, link, recall, remember } from "./session.js";
+import { address, browser, link, tab } from "./session.js";
 import { setupScreen } from "./setup.js";
 import { language, tr, useLanguage } from "./texts.js";
 import { watchScreen } from "./watch.js";
@@ -20,19 +20,20 @@ async function speak(name) {
 }
 
 async function switchLanguage() {
-  await speak(remember("language", language === "zh" ? "en" : "zh"));
+  tab.set("language", language === "zh" ? "en" : "zh");
+  await speak(tab.get("language"));
   await show();
 }
 
 function drawHeader(current) {
   const screens = { new: tr("New game"), run: tr("Watch"), rules: tr("Rules") };
-  const tab = (text, href, isCurrent) => el("a", { href, ariaCurrent: isCurrent ? "page" : null }, text);
+  const item = (text, href, isCurrent) => el("a", { href, ariaCurrent: isCurrent ? "page" : null }, text);
   fill(
     document.querySelector("header"),
     el("strong", {}, icon("♠"), el("span", {}, "cardlab")),
     el("nav", {},
-      recall("table") && tab(tr("My game"), link({ screen: "play", id: recall("table") }), current === "play"),
-      Object.entries(screens).map(([screen, text]) => tab(text, link({ screen }), screen === current))),
+      browser.get("table") && item(tr("My game"), link({ screen: "play", id: browser.get("table") }), current === "play"),
+      Object.entries(screens).map(([screen, text]) => item(text, link({ screen }), screen === current))),
     button(language === "zh" ? "English" : "中文", switchLanguage, "quiet"),
   );
 }
@@ -41,7 +42,7 @@ async function show() {
   leaving.abort();
   leaving = new AbortController();
   const { screen = "new", id } = address();
-  if (screen === "play") remember("table", id);
+  if (screen === "play") browser.set("table", id);
   notify("");
   scrollTo(0, 0);
   drawHeader(screen);
@@ -51,27 +52,34 @@ async function show() {
     main.querySelector(".felt")?.scrollIntoView({ block: "nearest" }); // On a small screen, it needs the header's room.
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    if (id === recall("table")) remember("table", null);
+    if (id === browser.get("table")) browser.remove("table");
     history.replaceState(null, "", link({ screen: "new" }));
     if (screen !== "new") await show();
     throw error;
   }
 }
 
+addEventListener("pointerdown", () => notify(""));
 addEventListener("unhandledrejection", (event) => {
   if (event.reason instanceof Refusal) notify(event.reason.message);
   if (event.reason instanceof Refusal || event.reason.name === "AbortError") event.preventDefault();
 });
 
+/** Say whether a game of these rules waits to be finished. The first screen then offers it. */
+async function isKept({ title }) {
+  return (await ask("games")).games.some((game) => game.title === title && !game.is_over);
+}
+
 async function start() {
-  await speak(recall("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en"));
-  if (!recall("language") && welcome.language && welcome.language !== language) await speak(welcome.language);
+  await speak(tab.get("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en"));
+  if (!tab.get("language") && welcome.language && welcome.language !== language) await speak(welcome.language);
   addEventListener("hashchange", show);
   if (!location.hash && welcome.first) {
-    history.replaceState(null, "", link({ screen: "watch", id: welcome.first }));
-  } else if (!location.hash && welcome.given) {
+    history.replaceState(null, "", link({ screen: "watch", ...welcome.first }));
+  } else if (!location.hash && welcome.given && !(await isKept(welcome.given))) {
     drawHeader("play");
-    const { id } = await ask("start", { rules: welcome.given.rules, players: welcome.given.players.with(0, null) });
+    const { rules, match, players } = welcome.given;
+    const { id } = await ask("start", { rules, match, players: players.with(0, null) });
     history.replaceState(null, "", link({ screen: "play", id }));
   }
   await show();

@@ -7,7 +7,7 @@ import { follow } from "./jobs.js";
 import { address, note } from "./session.js";
 import { tr } from "./texts.js";
 
-/** `viewed` says which game, seat and moment are in view, and `show` goes to another. */
+/** `viewed` says which game, seat and moment are in view, and `show` goes to another and points out some cards. */
 export function reviewPanel(signal, viewed, show) {
   const findings = el(".findings");
 
@@ -21,14 +21,15 @@ export function reviewPanel(signal, viewed, show) {
     findings.scrollIntoView({ block: "nearest" });
     const { review } = (await following) ?? {};
     if (!review) return;
-    const { mistakes, judged, seat, seating } = review;
+    const { heading, mistakes, judged, seat, seating } = review;
     fill(findings,
-      el("h2", {}, mistakes.length ? tr("Seat {seat}'s costliest moves", { seat }) : tr("No move was clearly worse than another.")),
+      el("h2", {}, heading),
+      el("p", {}, mistakes.length ? tr("These moves cost the most. Choose a turn to see it on the table.") : tr("No move was clearly worse than another.")),
       mistakes.map((mistake) => el("article.mistake", {},
-        el("h3", {}, button(tr("Turn {turn}", mistake), () => show({ stop: mistake.stop, seat, seating })), mistake.cost),
+        el("h3", {}, button(tr("Turn {turn}", mistake), () => show({ stop: mistake.stop, seat, seating }, mistake.better.cards)), mistake.cost),
+        option(tr("To beat"), mistake.to_beat ?? { cards: [], text: tr("Nothing: it was a lead") }),
         option(tr("Played"), mistake.made),
-        option(tr("Better"), mistake.better),
-        mistake.remark && el("small", {}, mistake.remark))),
+        option(tr("Better"), mistake.better))),
       el("p.note", {}, tr("Choices judged: {judged}, on what the seat could see.", { judged }), " ", review.method));
     findings.scrollIntoView({ block: "nearest" });
   }
@@ -37,6 +38,6 @@ export function reviewPanel(signal, viewed, show) {
   return el("section.review", {}, button(tr("Review this seat's round"), start), findings);
 }
 
-function option(label, { cards, text, wins }) {
-  return el(".option", {}, el("small", {}, el("b", {}, label), wins), fan(cards, "small"), text);
+function option(label, { cards, text, worth }) {
+  return el(".option", {}, el("small", {}, el("b", {}, label), worth), fan(cards, "small"), text);
 }

@@ -3,21 +3,26 @@
 import { ask, Refusal } from "./api.js";
 import { fan } from "./cards.js";
 import { button, download, el, filePicker, fill, labelled, select } from "./dom.js";
+import { blank, currentDraft, keepDraft, openDraft, replaceDraft } from "./drafts.js";
 import { line } from "./fields.js";
 import { follow } from "./jobs.js";
-import { go, recall, remember } from "./session.js";
-import { openFile } from "./setup.js";
+import { address, browser, go, note, tab } from "./session.js";
 import { tr } from "./texts.js";
 
+const WITH_CARDS = "uno-guandan"; // the game that a card is invented for, if the draft's has no function cards
+
 export async function rulesScreen(main, signal, welcome) {
-  const draft = recall("draft") ?? structuredClone((welcome.given ?? welcome.presets[0]).rules);
-  const form = await ask("form", { base: draft.base }, signal);
+  const draft = currentDraft((welcome.given ?? welcome.presets[0]).rules);
+  const { base } = draft;
+  const form = await ask("form", { base }, signal);
   const [problem, comparison, body] = [el("p.refusal", { role: "alert" }), el(".comparison"), el(".options")];
   let [games, checks] = [10_000, 0];
 
   /** Have the server check the rules, and resolve to its description of them, or to null. */
   async function check() {
-    remember("draft", draft);
+    keepDraft(draft);
+    browser.remove(`checked ${base}`);
+    comparison.hidden = tab.get("comparison")?.rules !== JSON.stringify(draft);
     const number = ++checks;
     const answer = await ask("check", draft, signal).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
@@ -29,7 +34,11 @@ export async function rulesScreen(main, signal, welcome) {
 
   function show(answer) {
     problem.textContent = answer instanceof Refusal ? answer.message : "";
+    for (const each of body.querySelectorAll("[data-option], [data-row]")) {
+      each.classList.toggle("wrong", (each.dataset.option ?? each.dataset.row) === answer.option);
+    }
     if (answer instanceof Refusal) return;
+    browser.set(`checked ${base}`, answer.rules);
     for (const [heading, { faces, title, about }] of Object.entries(answer.rows)) {
       const summary = body.querySelector(`[data-row="${heading}"] > summary`);
       if (summary) fill(summary, fan(faces), el("span", {}, el("b", {}, title), el("small", {}, about)));
@@ -44,29 +53,33 @@ export async function rulesScreen(main, signal, welcome) {
   }
 
   const ifValid = (action) => async () => {
-    const checked = sheet.reportValidity() && (await check());
-    if (checked) await action(checked);
+    const checked = await check();
+    if (checked) return action(checked);
+    const wrong = body.querySelector(".wrong");
+    wrong?.closest("details")?.toggleAttribute("open", true);
+    wrong?.querySelector("input, select").focus();
   };
 
-  async function play({ rules, players, title }) {
-    remember("own", rules);
-    remember("chosen", title);
-    go({ screen: "play", ...(await ask("start", { rules, players: players.with(0, null) }, signal)) });
+  async function play({ rules, players, match }) {
+    browser.set("own", rules);
+    tab.set("chosen", JSON.stringify(rules));
+    go({ screen: "play", ...(await ask("start", { rules, match, players: players.with(0, null) }, signal)) });
   }
 
   async function compare() {
-    remember("comparison", (await ask("compare", { rules: draft, games }, signal)).id);
+    const rules = JSON.stringify(draft);
+    tab.set("comparison", { rules, ...(await ask("compare", { rules: draft, games }, signal)) });
     await showComparison();
   }
 
   async function showComparison() {
-    const id = recall("comparison");
+    const { id, rules } = tab.get("comparison");
+    comparison.hidden = rules !== JSON.stringify(draft);
     const report = await follow(id, comparison, signal).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
       fill(comparison);
     });
     if (report) fill(comparison, el("a.report", { href: `report/${id}`, target: "_blank" }, tr("Open the report")));
-    else if (recall("comparison") === id) remember("comparison", null);
   }
 
   /** List the rows of a table that the draft adds to the base game's. */
@@ -81,25 +94,25 @@ export async function rulesScreen(main, signal, welcome) {
   }
 
   function editors(about) {
-    const { table, words, rows, blank } = about;
+    const { table, words, rows } = about;
     const editor = (row, fields, more) => {
       const element = el("details", {}, el("summary", {}, row), fields.map(lineOf), more);
       element.dataset.row = `${table}.${row}`;
       return element;
     };
-    const ofAdded = (row) => editor(row, blank.map((field) => ({ ...field, option: `${table}.${row}.${field.key}` })),
+    const ofAdded = (row) => editor(row, about.blank.map((field) => ({ ...field, option: `${table}.${row}.${field.key}` })),
       button(tr(words.remove), () => remove(table, row), "quiet"));
     return [el("h2", {}, tr(words.heading)),
       el("div", {}, Object.entries(rows).map(([row, fields]) => editor(row, fields)), addedTo(about).map(ofAdded)),
-      button(tr(words.add), () => add(about))];
+      table !== "cards" && button(tr(words.add), () => add(about))];
   }
 
   function add(about) {
-    const { table, words, blank, start } = about;
+    const { table, words, start } = about;
     let number = 1;
     while (addedTo(about).includes(`${words.name}_${number}`)) number += 1;
     const [heading, keys] = [`${table}.${words.name}_${number}`, { ...start, title: tr(words.title, { number }) }];
-    for (const { key, usual } of blank) draft.options[`${heading}.${key}`] = keys[key] ?? usual;
+    for (const { key, usual } of about.blank) draft.options[`${heading}.${key}`] = keys[key] ?? usual;
     draw();
     const editor = body.querySelector(`[data-row="${heading}"]`);
     editor.open = true;
@@ -122,9 +135,13 @@ export async function rulesScreen(main, signal, welcome) {
     return check();
   }
 
-  function startFrom(base) {
-    remember("draft", { base, name: "", options: {} });
-    go({ screen: "rules", opened: Date.now() });
+  function inventCard() {
+    const cards = form.tables.find(({ table }) => table === "cards");
+    return cards ? add(cards) : openDraft(WITH_CARDS, { invent: "card" });
+  }
+
+  async function openFile(file) {
+    await replaceDraft((await ask("open_rules", file)).rules);
   }
 
   const name = el("input", { value: draft.name, maxLength: 100, placeholder: tr("Our rules") });
@@ -133,12 +150,15 @@ export async function rulesScreen(main, signal, welcome) {
     check();
   };
   const sizes = [1000, 10_000, 100_000].map((count) => [count, tr("{count} games", { count: count.toLocaleString("en") })]);
-  const sheet = el("form.sheet", { onsubmit: (event) => event.preventDefault() },
+  const sheet = el("form.sheet", { noValidate: true, onsubmit: (event) => event.preventDefault() },
     el("h1", {}, tr("Change the rules")),
     el(".fields", {},
-      labelled(tr("Base game"), select(welcome.presets.map(({ rules, title }) => [rules.base, title]), draft.base, startFrom)),
+      labelled(tr("Base game"), select(welcome.presets.map(({ rules, title }) => [rules.base, title]), base, openDraft)),
       labelled(tr("Name"), name)),
-    el(".actions", {}, filePicker(tr("Open a variant file"), openFile), button(tr("Reset"), () => startFrom(draft.base), "quiet")),
+    el(".actions", {},
+      button(tr("Invent a card"), inventCard),
+      filePicker(tr("Open a variant file"), openFile),
+      button(tr("Reset"), () => replaceDraft(blank(base)), "quiet")),
     body,
     el("footer", {}, problem, comparison, el(".actions", {},
       button(tr("Play these rules"), ifValid(play), "primary"),
@@ -146,6 +166,10 @@ export async function rulesScreen(main, signal, welcome) {
       button(tr("Compare with the base game"), ifValid(compare)),
       Object.assign(select(sizes, games, (count) => (games = Number(count))), { ariaLabel: tr("Sample") }))));
   fill(main, sheet);
-  if (recall("comparison")) showComparison();
+  if (tab.get("comparison")) showComparison();
   await draw();
+  if (address().invent) {
+    note({ invent: "" });
+    inventCard();
+  }
 }

@@ -1,16 +1,14 @@
-// What outlasts a reload: the address, and what the browser keeps for this tab.
+// What outlasts a reload: the address, and what the browser keeps for this tab or for all.
 
 const BETWEEN_WRITES = 350; // milliseconds. Browsers ignore a page that rewrites its address much more often.
 let [unwritten, resting] = [null, null];
 
-export function recall(name, otherwise = null) {
-  return JSON.parse(sessionStorage.getItem(name)) ?? otherwise;
-}
-
-export function remember(name, value) {
-  sessionStorage.setItem(name, JSON.stringify(value));
-  return value;
-}
+const store = (storage) => ({
+  get: (name, otherwise = null) => JSON.parse(storage.getItem(name)) ?? otherwise,
+  set: (name, value) => storage.setItem(name, JSON.stringify(value)),
+  remove: (name) => storage.removeItem(name),
+});
+export const [tab, browser] = [store(sessionStorage), store(localStorage)];
 
 export function address() {
   return unwritten ?? Object.fromEntries(new URLSearchParams(location.hash.slice(1)));

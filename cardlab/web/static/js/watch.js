@@ -16,7 +16,7 @@ function viewed() {
 
 export async function watchScreen(main, signal) {
   let frame = await ask("view", viewed(), signal);
-  let [timer, isRunning, isLoading] = [null, false, false];
+  let [timer, isRunning, isLoading, better] = [null, false, false, null];
 
   const hand = new Hand();
   const prompt = el("p.prompt", { role: "status" });
@@ -26,7 +26,7 @@ export async function watchScreen(main, signal) {
   const pause = iconButton("pause", tr("Pause"), toggleRun);
   const takeOver = button("", async () => go({ screen: "play", ...(await ask("take_over", viewed())) }), "primary");
   const numbered = (count, text) => Array.from({ length: count }, (_, number) => [number, text(number)]);
-  const seat = select(numbered(frame.seats.length, (each) => tr("Seat {seat}", { seat: each })), frame.viewer,
+  const seat = select(numbered(frame.seats.length, (each) => frame.seats[each].name), frame.viewer,
     (chosen) => view({ seat: chosen }));
   const seating = select(numbered(frame.watch.seatings, (each) => each + 1), viewed().seating,
     (chosen) => view({ seating: chosen, stop: 0 }));
@@ -38,11 +38,12 @@ export async function watchScreen(main, signal) {
     " ": toggleRun,
   };
   const board = new Board(
-    [prompt, el(".controls", {},
+    [prompt, el(".controls", {}, takeOver), hand.element],
+    el(".steps", {},
       iconButton("first", tr("To the start"), keys.Home), iconButton("back", tr("One move back"), keys.ArrowLeft), run, pause,
       iconButton("next", tr("One move on"), keys.ArrowRight), iconButton("last", tr("To the end"), keys.End),
-      slider, takeOver), hand.element],
-    [el(".settings", {}, labelled(tr("Seen from"), seat), labelled(tr("Open hands"), open), settings(draw),
+      slider),
+    [frame.watch.note && el("p.note", {}, frame.watch.note), el(".settings", {}, labelled(tr("Seen from"), seat), labelled(tr("Open hands"), open), settings(draw),
       frame.watch.seatings > 1 && labelled(tr("Seating"), seating)),
     el(".actions", {}, button(tr("Save"), async () => download(await ask("save", viewed())), "quiet")),
     reviewPanel(signal, viewed, showMistake)],
@@ -74,28 +75,33 @@ export async function watchScreen(main, signal) {
     view(isRunning && frame.watch.stop === frame.watch.stops - 1 ? { stop: 0 } : {});
   }
 
-  async function showMistake(where) {
-    isRunning = false;
+  async function showMistake(where, cards) {
+    [isRunning, better] = [false, { ...where, names: cards.map(({ id }) => id) }];
     await view({ ...where, open: false });
-    main.scrollIntoView();
+    hand.element.closest(".felt").scrollIntoView({ block: "nearest" });
   }
 
   function draw() {
-    const { stop, stops } = frame.watch;
+    const { stop, stops, is_cut: isCut, goes_on: goesOn } = frame.watch;
+    const { name, size } = frame.seats[frame.viewer];
     note({ stop });
     board.draw(frame);
     hand.draw(frame.hand[grouping()]);
-    fill(prompt, frame.result ? outcome(frame) : frame.turn !== null && tr("Seat {seat} is to move.", { seat: frame.turn }));
+    hand.mark("offered", better?.stop === stop && better.seat === frame.viewer ? better.names : []);
+    fill(prompt,
+      frame.result ? outcome(frame) : frame.turn !== null && el("span", {}, tr("{seat} is to move.", { seat: frame.seats[frame.turn].name })),
+      isCut && el("small", {}, tr("The record stops here, before the game is over.")));
     Object.assign(slider, { max: stops - 1, value: stop });
     [seat.value, seating.value, open.checked] = [frame.viewer, viewed().seating, viewed().open];
-    takeOver.textContent = tr("Take over seat {seat}", { seat: frame.viewer });
-    takeOver.disabled = Boolean(frame.result?.is_over);
+    takeOver.textContent = goesOn ? tr("Go on") : tr("Take over as {seat}", { seat: name });
+    takeOver.disabled = !goesOn && (frame.result ? frame.result.is_over : !size);
     isRunning &&= stop < stops - 1;
     [run.hidden, pause.hidden] = [isRunning, !isRunning];
     clearTimeout(timer);
     if (isRunning) timer = setTimeout(() => view({ stop: stop + 1 }), pace());
   }
 
+  board.element.classList.add("watched");
   onKeys(signal, keys);
   signal.addEventListener("abort", () => clearTimeout(timer));
   fill(main, board.element);
