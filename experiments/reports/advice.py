@@ -121,7 +121,7 @@ def _what_it_keeps(result: HandResult) -> str:
     plays, kept = (result.find(f"move_{what}_left", best.key, "exact") for what in ("plays", "bombs"))
     if best.more["kind"] == "pass" or (plays and not plays.estimate):
         return N_("It keeps the hand whole." if best.more["kind"] == "pass" else "It goes out.")
-    of_plays = N_("It takes the plays needed to shed the hand from {before} to {after}.")
+    of_plays = N_("Plays needed to shed the hand: {before} before it, and {after} after.")
     of_bombs = N_(
         "It keeps every bomb."
         if kept and kept.estimate == len(bombs)
