@@ -116,8 +116,8 @@ def _timer(simulation: Simulation, progress: Progress) -> Callable[[], float]:
 def _training_timer(name: str, progress: Progress) -> Callable[[], float]:
     """Whole steps of training in one thread: playing, finding the gradient and following it."""
     variant = load(name)
-    start = variant.prepared(read_players("learned")[0]).trained
-    trainer = Trainer(variant, variant.training_games, defaults.SEED, start)
+    start = variant.shipped_networks()[0]
+    trainer = Trainer([variant], variant.training_games, defaults.SEED, start)
     if not trainer.is_compiled:
         progress.compiling()
     trainer.step()

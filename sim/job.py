@@ -27,6 +27,7 @@ class Job(Record):
     seed: int
     unit: int
     stop: int  # the first unit that is not this job's
+    step: int  # from one of its units to the next
     seating: int
     seatings: int
     swaps: int  # whether two players change sides for the next seating, and do not move one seat on
@@ -95,7 +96,7 @@ def advance(job: Job, header: RowHeader, match_goes_on: bool) -> None:
         _move_one_seat_on(job)
     if job.seating == job.seatings:
         job.seating = 0
-        job.unit += 1
+        job.unit += job.step
         header.ends_unit = 1
 
 

@@ -1,6 +1,6 @@
 """Brings stored files up to date as they are read, so that no other module knows an older format.
 
-Each function takes a file's parsed JSON and returns it as this release would have written it. A step must
+Each function takes what a file holds and returns it as this release would have written it. A step must
 leave a current file as it is. This module works on plain data and imports nothing of cardlab, so that a
 reader in any package can call it. `tests/stored/` has real files of every release, which the tests open.
 """
@@ -11,8 +11,10 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 Json = dict[str, Any]
+Arrays = dict[str, NDArray[Any]]
 PresetOptions = Mapping[str, Mapping[str, Any]]  # the options of each preset, as a record holds them
 
 _SURELY_MANY = 500  # units that differ, which is five times as many as get the sign test
@@ -39,10 +41,32 @@ def checkpoint(stored: Json, presets: PresetOptions, names: Sequence[tuple[str, 
     return stored | {"identity": identity, "tasks": tasks}
 
 
-def training_checkpoint(about: Json, presets: PresetOptions) -> Json:
-    """Migrate the JSON part of a training's checkpoint. Its network can go on learning as it is."""
-    identity = _with_new_options(about["identity"], presets)
-    return about | {"identity": _with_same_players(identity, lambda *_: False)}
+def training_checkpoint(about: Json, arrays: Arrays, presets: PresetOptions) -> tuple[Json, Arrays]:
+    """Migrate a training's checkpoint. Its networks go on learning, but format 1's optimizer starts anew."""
+    identity = _with_same_players(_with_new_options(about["identity"], presets), lambda *_: False)
+    arrays = {
+        name: network(array, about["format"]) if re.match("snapshot|state parameters", name) else array
+        for name, array in arrays.items()
+        if about["format"] > 1 or ":" not in name
+    }
+    return about | {"identity": identity}, arrays
+
+
+def network(parameters: NDArray[Any], stored_format: int) -> NDArray[Any]:
+    """Migrate the parameters of a policy and a critic.
+
+    Format 1 had 640 inputs, none for the rules, and 64 units in the first layer. Nothing reads the units that
+    are added, so they change no move. Their biases differ, so that further training can put them to use.
+    """
+    if stored_format > 1:
+        return parameters
+    layers = []
+    for old in parameters.reshape(2, -1):
+        first, bias, second, rest = np.split(old, np.cumsum([640 * 64, 64, 64 * 32]))
+        first = np.pad(first.reshape(640, 64), [(0, 128 + 64), (0, 64)])
+        added = np.linspace(0.05, 0.4, 64, dtype=parameters.dtype)
+        layers += [first.ravel(), bias, added, second, np.zeros_like(second), rest]
+    return np.concatenate(layers)
 
 
 def transcript(events: Sequence[Json], painters: Collection[str]) -> Iterator[Json]:
@@ -95,18 +119,18 @@ def _with_same_deals(record: Json) -> Json:
 
 
 def _with_same_players(identity: Json, has_changed: Callable[[Json, str], bool]) -> Any:
-    """Raise the players' version from 1 to 2 for each variant whose players in this run play as they did."""
+    """Raise the players' version to 3 for each variant whose players in this run play as they did."""
     text = json.dumps(identity)
 
     def raised(record: Json) -> Json:
-        is_same = record.get("players_version") == 1 and "options" in record and not has_changed(record, text)
-        return record | {"players_version": 2} if is_same else record
+        is_older = record.get("players_version") in (1, 2) and "options" in record
+        return record | {"players_version": 3} if is_older and not has_changed(record, text) else record
 
     return json.loads(text, object_hook=raised)
 
 
 def _has_changed_players(variant: Json, identity: str) -> bool:
-    """Version 2 changed search and the networks, and the planner where it can have very many moves."""
+    """Search and the networks have changed, and so has the planner where it can have very many moves."""
     options = variant["options"]
     longest_hand = options["hand_size"] + options["dealer_extra"] if "dealer_extra" in options else 0
     has_long_lists = options.get("cards") or longest_hand > 5 or options.get("draw", "refill") != "refill"

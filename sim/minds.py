@@ -34,7 +34,7 @@ class PlayerConfig(Record):
     noise: int  # the percentage of its turns on which it moves at random
     in_python: int  # whether Python decides for it
     fixed_suits: int  # whether its order of suits is never drawn, so that replays differ by noise alone
-    slot: int  # of its network, in `Learning`
+    slot: int  # of its networks, in `Learning`
 
 
 class Mind(PlayerConfig):

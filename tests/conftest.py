@@ -14,7 +14,7 @@ from variants import load
 from variants.uno_guandan.deals.draws import draw_simulation
 
 ON_REQUEST = {"install": "installs cardlab afresh", "thorough": "takes minutes, or has a large sample"}
-PLAYERS = ("learned", "search:1", "planner")
+PLAYERS = ("search:1", "planner")
 
 
 def pytest_addoption(parser):
@@ -67,3 +67,10 @@ def _ctrl_c_as_before():
     before = signal.getsignal(signal.SIGINT)
     yield
     signal.signal(signal.SIGINT, before)
+
+
+@pytest.fixture(autouse=True)
+def _no_adapting(monkeypatch, request):
+    """Finding out whether `learned` has mastered some rules takes half a minute."""
+    if request.module.__name__ != "tests.experiments.training.test_adapting":
+        monkeypatch.setattr("experiments.training.adapting._is_preset", lambda _: True)

@@ -3,8 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
-from functools import cache, cached_property, partial
-from pathlib import Path
+from functools import cached_property, partial
 from typing import Any, ClassVar, Generic, NamedTuple, NoReturn, Self, TypeVar
 
 from sim.analysis.exact import Dealing
@@ -12,8 +11,8 @@ from sim.analysis.schema import Schema, warmups_of
 from sim.cards.functions import NO_FUNCTION_CARDS, FunctionCards
 from sim.engine.simulation import Simulation, Warmups
 from sim.errors import InputError
-from sim.learning.files import read_trained
-from sim.minds import LEARNED
+from sim.learning.files import Trained, shipped
+from sim.learning.policy import NETWORKS
 from sim.parsing import MAX_COUNT, MAX_SEED, whole_number
 from sim.players.kinds import KINDS
 from sim.players.lineup import with_seats
@@ -29,7 +28,6 @@ from variants.options import Options, change_text
 
 _O = TypeVar("_O", bound=Options)
 _BOT_COST = 400  # A game with a bot takes about as long as this many between compiled players.
-_shipped = cache(read_trained)
 
 
 def _with_changes(name: str, changes: Mapping[str, str]) -> str:
@@ -79,7 +77,7 @@ class Variant(ABC, Generic[_O]):
     has_matches: ClassVar[bool] = True
     weights: ClassVar[Any] = None  # the record that declares its planner's weights
     game: ClassVar[str] = ""  # the name by which a trained network says what it can play
-    networks: ClassVar[Path | None] = None  # the folder with a trained network for each preset
+    networks: ClassVar[str] = ""  # the package that holds the networks of `learned`
     training_games: ClassVar[int] = 1_000_000  # the default size of a training
 
     @abstractmethod
@@ -111,6 +109,17 @@ class Variant(ABC, Generic[_O]):
     def restrictions(self) -> dict[str, int]:
         """Return what each restriction forbids a player, as `PlayerConfig.forbidden` has it, if anything."""
         return {}
+
+    def rule_inputs(self) -> Sequence[float]:
+        """Describe the rules to a network, in numbers of about size 1 that are 0 under the default rules.
+
+        Stored networks depend on their order, so a new one goes last.
+        """
+        return ()
+
+    def usual_payoff(self) -> int:
+        """Return roughly what a seat wins or loses in a round, by which a network's rewards are scaled."""
+        return 1
 
     @cached_property
     def odds(self) -> DealOdds:
@@ -251,25 +260,23 @@ class Variant(ABC, Generic[_O]):
         return ActionCodec(self.kind_names, self.function_cards)
 
     @property
-    def shipped_network(self) -> Path:
-        """The file that `learned` plays with: the preset's own, or else its game's."""
-        if self.networks is None:
+    def default_player(self) -> str:
+        return "learned" if self.networks else "planner"
+
+    def shipped_networks(self) -> tuple[Trained, ...]:
+        """Return the networks that `learned` plays with."""
+        if not self.networks:
             self._lacks("learned player")
-        own = self.networks / f"{self.preset}.npz"
-        return own if own.exists() else self.networks / f"{self.game}.npz"
+        return tuple(shipped(self.networks, f"{number + 1}.npz") for number in range(NETWORKS))
 
     def prepared(self, player: Player) -> Player:
-        """Return a player as it plays these rules: with what is forbidden to it, and with its network."""
+        """Return a player as it plays these rules: with what is forbidden to it, and with its networks."""
         player = restricted(player, self.restrictions(), self.name)
-        if player.kind.number != LEARNED:
-            return player
-        shipped = self.shipped_network  # A game without one can seat no trained player either.
-        trained = player.trained or _shipped(shipped)
-        if trained.origin.game != self.game:
-            raise InputError(
-                f"{player.name} was trained for {trained.origin.game}, and cannot play {self.game}."
-            )
-        return replace(player, trained=trained)
+        if player.kind.has_networks and not (player.networks and self.networks):
+            return replace(player, networks=self.shipped_networks())
+        for game in {trained.origin.game for trained in player.networks} - {self.game}:
+            raise InputError(f"{player.name} was trained for {game}, and cannot play {self.game}.")
+        return player
 
     def play_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
         """Check that these players can play, and return their simulation, ready for any bots among them."""
@@ -277,7 +284,12 @@ class Variant(ABC, Generic[_O]):
         if matches and not self.has_matches:
             self._lacks("matches")
         players = with_seats(players, self.sides(), matches)
-        simulation = replace(self.build_simulation(players, matches), other_kernels=self._hand_kernels)
+        simulation = replace(
+            self.build_simulation(players, matches),
+            other_kernels=self._hand_kernels,
+            rule_inputs=self.rule_inputs(),
+            usual_payoff=self.usual_payoff(),
+        )
         if not any(player.bot for player in players):
             return simulation
         compiled = self.build_simulation(

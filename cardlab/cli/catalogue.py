@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from experiments import defaults
 from experiments.core.experiment import describe_variant
 from experiments.core.marks import N_
 from experiments.render.document import Cell, Document, ReportTable
@@ -44,7 +43,7 @@ def of_presets() -> Document:
 
 def experiments_by_command(variant: Variant[Any]) -> dict[str, MetricExperiment]:
     """Return one experiment of each kind that the game allows, by the command that runs it."""
-    preset, one, two = variant.for_matches(), defaults.PLAYER, [defaults.PLAYER] * 2
+    preset, one, two = variant.for_matches(), variant.default_player, [variant.default_player] * 2
     kinds = {
         "odds": partial(deal_experiment, variant, 1),
         "simulate": partial(play_experiment, variant, 1, None, one),

@@ -16,7 +16,6 @@ from cardlab.cli.commands import (
 )
 from cardlab.cli.printing import Printer
 from cardlab.cli.running import announce, changed
-from experiments import defaults
 from experiments.core import storage
 from experiments.core.arguments import read_seed
 from experiments.core.backends import read_jobs
@@ -87,7 +86,7 @@ def _replay_of_run(asked: ReplayArguments, variant: Variant[Any], printer: Print
     is_match, seed = asked.match is not None, read_seed(asked.seed)
     unit, given = ("match", asked.match) if is_match else ("game", asked.game)
     number = whole_number(f"The {unit}'s number", given, 0, MAX_COUNT - 1)
-    seated = read_seated(asked.players, asked.lineup, len(variant.sides()), defaults.PLAYER)
+    seated = read_seated(asked.players, asked.lineup, len(variant.sides()), variant.default_player)
     names = [player.name for player in (players_by_seat(seated) if asked.lineup else seated)]
     trained = describe_trained((variant, player) for player in seated)
     header = header_of(variant, seed, number, is_match) | {"players": ",".join(names)}

@@ -1,53 +1,68 @@
-"""Trains the networks that `learned` plays with: `python -m cardlab.tools.networks [PRESET ...]`.
+"""Trains the networks that `learned` plays with: `python -m cardlab.tools.networks [GAME ...]`.
 
-Some presets start from another's network, so with no preset named they are trained in this order.
+Each network has a seed and rule sets of its own, and starts from nothing. Only UNO-Guandan's go on from
+Guandan's of the same number, whose inputs they begin with, so the games are trained in this order.
 """
 
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from importlib import resources
+from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
-from experiments.core.backends import read_jobs
+from joblib import Parallel, delayed
+
+from experiments.paper.evidence import READINGS
+from experiments.training.random_rules import random_variant
 from experiments.training.runner import save_trained
 from experiments.training.trainer import Trainer
-from sim.learning.files import Trained, read_trained
+from sim.learning.files import read_trained
+from sim.learning.policy import NETWORKS
 from variants import load
+
+_RULE_SETS = 1201  # for each network
+_AS_THEY_ARE = 0.45  # the share of them that are presets
+_GAMES_A_STEP = 512
 
 
 class Recipe(NamedTuple):
     games: int
-    start: str | None = None  # the preset whose network it goes on from
+    presets: dict[str, int]  # perhaps with changes, and how often each is drawn
+    start: str | None = None  # the game whose networks it goes on from
 
 
+# `reproduce` plays these as they are. Some of them call for much other play.
+_STUDIED = {f"uno-guandan {reading}": 1 for reading in READINGS} | {
+    "uno-guandan ban_turns=16": 6,
+    "uno-guandan yield_when=any_pass": 3,
+    "uno-guandan function_cards_shown=true": 2,
+}
 RECIPES = {
-    "guandan": Recipe(6_000_000),
-    "guandan-club": Recipe(200_000, "guandan"),
-    "uno-guandan": Recipe(1_200_000, "guandan"),  # Its inputs begin with Guandan's.
-    "uno-guandan-plus": Recipe(300_000, "uno-guandan"),
-    "gandengyan": Recipe(1_000_000),
-    "gandengyan-classic": Recipe(1_000_000),
+    "guandan": Recipe(1_300_000, {"guandan": 16, "guandan-club": 1, "guandan-six": 1}),
+    "gandengyan": Recipe(600_000, {"gandengyan": 3, "gandengyan-classic": 4, "doudizhu": 1, "paodekuai": 1}),
+    "uno-guandan": Recipe(500_000, {"uno-guandan": 14, "uno-guandan-plus": 3, **_STUDIED}, "guandan"),
 }
 
 
-def _start_for(preset: str) -> Trained | None:
-    earlier = RECIPES[preset].start
-    if earlier is None:
-        return None
-    trained = read_trained(load(earlier).shipped_network)
-    return replace(trained, origin=trained.origin.model_copy(update={"game": load(preset).game}))
+def _path(game: str, number: int) -> Path:
+    return Path(str(resources.files(load(game).networks) / f"{number}.npz"))
 
 
-def train_preset(preset: str) -> None:
-    variant = load(preset)
-    trainer = Trainer(variant, RECIPES[preset].games, list(RECIPES).index(preset) + 1, _start_for(preset))
-    with ThreadPoolExecutor(read_jobs(None)) as threads:
-        while trainer.done < trainer.steps:
-            trainer.step(threads.map)
-    save_trained(trainer.trained(), variant.shipped_network.with_stem(preset))
-    print(f"Trained {preset}.")
+def train_network(game: str, number: int) -> None:
+    (games, shares, earlier), seed = RECIPES[game], 10 * list(RECIPES).index(game) + number
+    rng = Random(seed)
+    presets = rng.choices([*map(load, shares)], [*shares.values()], k=_RULE_SETS)
+    variants = [each if rng.random() < _AS_THEY_ARE else random_variant(each, rng) for each in presets]
+    if start := read_trained(_path(earlier, number)) if earlier else None:
+        start = replace(start, origin=start.origin.model_copy(update={"game": game}))
+    trainer = Trainer(variants, games, seed, start, games_a_step=_GAMES_A_STEP)
+    while trainer.done < trainer.steps:
+        trainer.step()
+    save_trained(trainer.trained(), _path(game, number))
+    print(f"Trained network {number} of {game}.", flush=True)
 
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or RECIPES:
-        train_preset(name)
+        Parallel(n_jobs=-1)(delayed(train_network)(name, number + 1) for number in range(NETWORKS))

@@ -75,8 +75,8 @@ def _is_for_matches(variant: Variant[Any]) -> bool:
 
 
 def _about(player: Player) -> str:
-    if player.trained:
-        return tr("Your own network, trained for {count:,} games.", count=player.trained.origin.games)
+    if player.networks:
+        return tr("Your own network, trained for {count:,} games.", count=player.networks[0].origin.games)
     return tr(_PLAYERS.get(player.kind.name, ""))
 
 

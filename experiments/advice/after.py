@@ -72,7 +72,7 @@ class _PlayedOn(Query):
     def chunk(self) -> int:
         return min(super().chunk, _CHUNK)
 
-    def tally(self, seed: int, units: range) -> Totals:
+    def tally_together(self, seed: int, units: range) -> Totals:
         (player,) = self.columns.simulation.players
         return self.add_up(units, [_rows(self.after, self.move, player, seed, units)])
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from math import ceil
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ import numpy as np
 from experiments.core.estimates import Basis, Estimates, ResultRow, Run, computed, if_any
 from experiments.core.experiment import Experiment, describe, describe_trained
 from experiments.core.marks import N_
+from experiments.core.networks import over_networks
 from experiments.simulation.events import columns_of
 from sim.analysis.query import Query, read_expression
 from sim.analysis.schema import Rounds
@@ -315,15 +316,18 @@ class HandExperiment(Experiment):
     def tasks(self, seed: int) -> list[Task]:
         return [Task(each.query, each.units) for each in self._estimated(self._moves(seed))]
 
+    def _rows_of(self, means: Means, done: TaskTotals) -> Iterator[ResultRow]:
+        players = self.player.name if means.query.columns.simulation.players else None
+        sample = Basis(self.variant.name, done.units, "games" if players else "deals", players)
+        for number, (metric, key, _, scale, more) in enumerate(means.means):
+            if (sums := means.query.sums(done, number)).y:
+                yield sample.row(metric, key, estimate(sums, scale), scale, sums.y).adding(**more)
+
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
         moves = self._moves(seed)
         rows = list(self._exact_rows(seed, moves))
         for each, own in zip(self._estimated(moves), totals, strict=True):
-            players = self.player.name if each.query.columns.simulation.players else None
-            sample = Basis(self.variant.name, own.units, "games" if players else "deals", players)
-            for number, (metric, key, _, scale, more) in enumerate(each.means):
-                sums = each.query.sums(own, number)
-                rows.append(sample.row(metric, key, estimate(sums, scale), scale, sums.y).adding(**more))
+            rows += over_networks(partial(self._rows_of, each), own)
         if ranked := best_first(Estimates({}, rows)):
             every = [*moves.legal, *moves.chosen, *(moves.solution.values if moves.solution else ())]
             rows += self._kept_by(next(move for move in every if str(move) == ranked[0].key))

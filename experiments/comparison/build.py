@@ -11,7 +11,7 @@ from typing import Any
 from experiments import defaults
 from experiments.comparison import card_value
 from experiments.comparison.distributions import DISTRIBUTIONS
-from experiments.comparison.experiment import Comparison, Retraining
+from experiments.comparison.experiment import AfterTraining, Comparison
 from experiments.comparison.measures import SELF_PLAY
 from experiments.comparison.scorecard import scorecard_for
 from experiments.core.arguments import VariantLike, as_variant
@@ -25,10 +25,9 @@ from experiments.core.commands import (
 from experiments.core.experiment import Runnable
 from experiments.simulation.experiment import MetricExperiment
 from experiments.simulation.precision import PrecisionExperiment, read_precision, refuse_count
-from experiments.training.runner import shipped_for
 from sim.errors import InputError
 from sim.parsing import match_name, split_list, tidy, whole_number
-from sim.players.spec import distinct_players, read_lineup
+from sim.players.spec import Player, distinct_players, read_lineup
 from variants import Variant
 from variants.options import option_text, read_changes
 from variants.values import Numbers
@@ -38,19 +37,26 @@ _MOST_VALUES = 2_000
 
 
 def compare_experiment(asked: CompareArguments) -> Runnable:
-    """Return what runs the comparison, after training a player for each variant if that is asked for."""
-    experiment, sized = comparison(asked.variants, asked), partial(_to_precision, asked=asked)
-    plain = sized(experiment)
-    if not (count := training_size(experiment.variants, asked)):
-        return plain
-    experiment.tasks(0)  # A player that cannot play some variant is refused before the long work.
-    return Retraining(experiment, count, sized)
+    experiment = comparison(asked.variants, asked)
+    return _runnable(experiment, asked, training_size(experiment.variants, asked))
+
+
+def _runnable(experiment: Comparison, asked: ScorecardArguments, retraining: int | None = None) -> Runnable:
+    _to_precision(experiment, asked)  # Its arguments are checked before any training.
+    return AfterTraining(experiment, retraining, partial(_to_precision, asked=asked))
+
+
+def players_for(variants: Sequence[Variant[Any]], given: object) -> list[Player]:
+    """By default, the best player that all these games have."""
+    usual = defaults.PLAYER if all(variant.networks for variant in variants) else defaults.SCRIPTED
+    return distinct_players(read_lineup(usual if given is None else given))
 
 
 def comparison(variants: Sequence[VariantLike], asked: ScorecardArguments) -> Comparison:
     if not 1 <= len(variants) <= MOST_VARIANTS:
         raise InputError(f"Give from 1 to {MOST_VARIANTS} variants to compare, not {len(variants)}.")
-    lineup = distinct_players(read_lineup(asked.players))
+    compared = [as_variant(variant) for variant in variants]
+    lineup = players_for(compared, asked.players)
     searching = [player.kind.is_slow for player in lineup]
     usual = defaults.SEARCH_GAMES if all(searching) else defaults.GAMES
     count = whole_number("The number of games", usual if asked.games is None else asked.games)
@@ -61,7 +67,6 @@ def comparison(variants: Sequence[VariantLike], asked: ScorecardArguments) -> Co
         search_games = min(count, defaults.SEARCH_GAMES)
     if search_games is not None:
         search_games = whole_number("The number of games for search", search_games)
-    compared = [as_variant(variant) for variant in variants]
     measures = scorecard_for(compared)
     known = dict.fromkeys([*(measure.name for measure in measures), *card_value.METRICS, *DISTRIBUTIONS])
     only = list(dict.fromkeys(match_name("metric", name, known) for name in split_list(asked.metrics)))
@@ -89,7 +94,7 @@ def sweep_experiment(asked: SweepArguments) -> Runnable:
     variants = [
         replace(base.with_options(**s), changes=tuple((dict(base.changes) | s).items())) for s in settings
     ]
-    return _to_precision(replace(comparison(variants, asked), swept=base, vary=vary), asked)
+    return _runnable(replace(comparison(variants, asked), swept=base, vary=vary), asked)
 
 
 def values_to_try(variant: Variant[Any], vary: Vary) -> dict[str, list[str]]:
@@ -181,6 +186,6 @@ def training_size(variants: Sequence[Variant[Any]], asked: RetrainingArguments) 
             raise InputError("A number of training games needs --retrain.")
         return None
     for variant in variants:
-        shipped_for(variant)
-    usual = min(variant.training_games for variant in variants)
+        variant.shipped_networks()
+    usual = defaults.RETRAINING_GAMES
     return whole_number("The number of training games", usual if given is None else given)

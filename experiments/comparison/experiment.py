@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from experiments.comparison import card_value
@@ -29,11 +30,13 @@ from experiments.core.experiment import (
     vary_flags,
 )
 from experiments.core.marks import N_
+from experiments.core.networks import over_networks
 from experiments.simulation.card_use import CARDS_USED, understated
-from experiments.training.runner import retrained
+from experiments.training.adapting import RETRAINED, mastered, retrained
 from sim.analysis.paired import FIRST, THIS, Arm, PairedRun
 from sim.analysis.schema import ONE, Schema
 from sim.execution.runner import Backend, Task
+from sim.parsing import MAX_SEED
 from sim.players.spec import Player, specs
 from sim.stats.inference import judge
 from sim.stats.totals import TaskTotals
@@ -79,9 +82,8 @@ class Comparison(Experiment):
     swept: Variant[Any] | None = None
     vary: Mapping[str, Sequence[str]] = field(default_factory=dict)
     distributions: Sequence[str] = ()  # names in `DISTRIBUTIONS`
-    # With `--retrain`, the last player is another in each variant: the one that was trained for it.
-    retrained: Sequence[Player] = ()
-    training_games: int | None = None
+    adapted: Mapping[str, Sequence[Player]] = field(default_factory=dict)  # by name, a player in each variant
+    training_games: int | None = None  # With these, the last player is the retrained one.
 
     @cached_property
     def names(self) -> list[str]:
@@ -122,7 +124,7 @@ class Comparison(Experiment):
         return [m for m in self._scorecard if m.matchup == matchup and m.applies_to(self._schemas[place])]
 
     def in_variant(self, player: Player, place: int) -> Player:
-        return self.retrained[place] if self.retrained and player is self.players[-1] else player
+        return self.adapted[player.name][place] if player.name in self.adapted else player
 
     def _arm(self, matchup: Matchup, player: Player, place: int) -> Arm | None:
         variant, schema, measures = self.variants[place], self._schemas[place], self._measures(matchup, place)
@@ -173,7 +175,10 @@ class Comparison(Experiment):
 
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
         pairs = zip(self._conditions, totals, strict=True)
-        rows = [row for c, done in pairs for n in range(len(c.places)) for row in self._rows(c, n, done)]
+        by_arm = (
+            over_networks(partial(self._rows, c, n), done) for c, done in pairs for n in range(len(c.places))
+        )
+        rows = list(chain(*by_arm))
         run = self.record(seed)
         order = {name + end: i for i, name in enumerate(run["metrics"]) for end in ("", DIFFERENCE)}
         rows = sorted((row for row in rows if row.metric in order), key=lambda row: order[row.metric])
@@ -282,8 +287,8 @@ class Comparison(Experiment):
                 *(variant.spec for variant in ([self.swept] if self.swept else self.variants)),
                 vary=vary_flags(self.vary),
                 games=self.games,
-                players=specs(self.players[:-1] if self.retrained else self.players),
-                retrain=bool(self.retrained),
+                players=specs(self.players[:-1] if self.training_games else self.players),
+                retrain=bool(self.training_games),
                 training_games=self.training_games,
                 search_games=self.search_games,
                 independent=self.independent,
@@ -295,17 +300,22 @@ class Comparison(Experiment):
 
 
 @dataclass(frozen=True)
-class Retraining:
-    """`--retrain` adds the player `retrained`. In each variant it is `learned`, trained for those rules."""
+class AfterTraining:
+    """Runs a comparison once its players have mastered each variant. `--retrain` adds `retrained` to them."""
 
     comparison: Comparison
-    games: int  # of training, for each variant
+    games: int | None  # of retraining, for each network
     sized: Callable[[Comparison], Runnable]  # which applies any precision
 
     def run(self, seed: int, backend: Backend) -> Estimates:
-        before = self.comparison
-        players = [retrained(variant, self.games, seed, backend) for variant in before.variants]
-        after = replace(
-            before, players=[*before.players, players[0]], retrained=players, training_games=self.games
-        )
+        before, players = self.comparison, list(self.comparison.players)
+        before.tasks(seed)  # A player that cannot play some variant is refused before the long work.
+        adapted = {p.name: [mastered(variant, p, backend) for variant in before.variants] for p in players}
+        if self.games:
+            adapted[RETRAINED] = [
+                retrained(variant, self.games, (seed + place * before.independent) & MAX_SEED, backend)
+                for place, variant in enumerate(before.variants)
+            ]
+            players.append(adapted[RETRAINED][0])
+        after = replace(before, players=players, adapted=adapted, training_games=self.games)
         return self.sized(after).run(seed, backend)

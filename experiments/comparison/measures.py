@@ -12,6 +12,7 @@ import numpy as np
 from sim.analysis.paired import UnitFeature
 from sim.analysis.schema import ONE, Column, Schema
 from sim.engine.simulation import Simulation
+from sim.minds import LEARNED
 from sim.players.spec import Player, read_players, restricted
 from sim.stats.inference import judge
 from sim.stats.intervals import Estimate, estimate
@@ -20,8 +21,19 @@ from sim.stats.moments import Linear, Means, Moments
 from variants import Variant
 
 REPLAYS = 4
+MISTAKES = 10  # percent of turns
 GAMES_A_MATCH = 10  # as samples and budgets count them
 _FEWEST_UNITS = 10
+
+
+def _weaker(player: Player) -> Player | None:
+    """The planner may misplay other rules, so `learned` meets itself with mistakes, and search meets it."""
+    if player.kind.number == LEARNED:
+        return replace(player, name=f"{player.name}:{MISTAKES}%", noise=min(100, player.noise + MISTAKES))
+    if not player.kind.baseline:
+        return None
+    (baseline,) = read_players(player.kind.baseline)
+    return replace(baseline, networks=player.networks)
 
 
 class Matchup(NamedTuple):
@@ -57,7 +69,7 @@ class Matchup(NamedTuple):
         if self.matches and not variant.has_matches:
             return None
         if self.against == "weaker":
-            return [player, *read_players(player.kind.baseline)] if player.kind.baseline else None
+            return [player, weaker] if (weaker := _weaker(player)) else None
         if player.bot and (self.noise or self.against):
             return None
         if self.against is None:

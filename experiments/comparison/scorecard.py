@@ -108,7 +108,7 @@ SCORECARD: list[Measure] = [
     Ratio(
         "skill_win_rate",
         "Stronger player wins",
-        "The share of games won against the player one level below, on duplicate deals.",
+        "The share of games won against a weaker player, on duplicate deals.",
         "first_player_won",
         group=SKILL,
         matchup=_AGAINST_WEAKER,

@@ -30,10 +30,10 @@ Metrics = Annotated[
     Names | None, Flag("NAME", "Only these metrics, which `cardlab variants NAME` lists.", MANY, "metric")
 ]
 _PLAYERS = (
-    "One player for all seats, or two, who play each deal in every seating: random, greedy, planner (the "
-    "default), search[:EFFORT], learned or a trained FILE.npz, each perhaps with a restriction such as "
-    ":no-bombs or a share of random moves such as :5%. Or your own class with a method `choose(view)`, "
-    "as in my_bot.py:MyBot."
+    "One player for all seats, or two, who play each deal in every seating: random, greedy, planner, learned "
+    "(the default), search[:EFFORT] or a trained FILE.npz, each perhaps with a restriction such as :no-bombs "
+    "or a share of random moves such as :5%. Or your own class with a method `choose(view)`, as in "
+    "my_bot.py:MyBot."
 )
 _IN_SIMULATE = (
     "Or outside, for a bot that speaks the Guandan competition's protocol. Three or more are rated."
@@ -83,7 +83,9 @@ class ScorecardArguments(ClusterArguments):
 
     games: Games = None
     precision: Precision = None
-    players: Annotated[Names, Flag("A,B,...", "Each gets a scorecard of its own.", MANY)] = defaults.LINEUP
+    players: Annotated[Names | None, Flag("A,B,...", "Each gets a scorecard. By default learned.", MANY)] = (
+        None
+    )
     search_games: Annotated[
         Count | None, Flag("N", f"Games for search, which is slow. By default {defaults.SEARCH_GAMES:,}.")
     ] = None
@@ -104,7 +106,7 @@ class RetrainingArguments(ClusterArguments):
         Flag("", "Also train `learned` for each variant shown, and say which conclusions survive.", bool),
     ] = False
     training_games: Annotated[
-        Count | None, Flag("N", "Games for each of those trainings, by default as for `train`.")
+        Count | None, Flag("N", f"Games for each of its networks, by default {defaults.RETRAINING_GAMES:,}.")
     ] = None
 
 
@@ -249,8 +251,9 @@ class DesignArguments(RetrainingArguments):
         None
     )
     players: Annotated[
-        Names, Flag("A[,B...]", "The first plays the search, and the others check the finalists.", MANY)
-    ] = defaults.DESIGN_PLAYERS
+        Names | None,
+        Flag("A[,B...]", "The first, by default learned, plays the search. Others check it.", MANY),
+    ] = None
 
 
 @dataclass(frozen=True)
@@ -333,7 +336,7 @@ class TrainArguments(RunArguments):
         Count | None, Flag("N", "Games to learn from. The default takes under five minutes on two cores.")
     ] = None
     start: Annotated[FileName, Flag("PLAYER", "What it starts as: planner, learned or a file.")] = (
-        defaults.PLAYER
+        defaults.SCRIPTED
     )
     against: Annotated[
         FileName | None,

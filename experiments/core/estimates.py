@@ -7,7 +7,7 @@ from functools import cached_property
 from importlib.metadata import version
 from itertools import islice, product
 from math import isfinite
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, TypedDict, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NotRequired, Self, TypedDict, cast
 
 from sim.stats.inference import LEVEL, holm
 from sim.stats.metrics import Scale
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 FORMAT = 1
+_SHOWN = 0.01  # the p-value below which some network shows a difference
 Method = Literal["exact", "simulated", "formula"]
 
 
@@ -41,13 +42,14 @@ class Understated(TypedDict):
 
 
 class TrainedRecord(TypedDict):
-    """The network with which a player played one variant."""
+    """The networks with which a player played one variant."""
 
     player: str
     variant: str
-    rules: str  # under which it was trained
+    rules: str | None  # under which they were last trained, or None for rules drawn at random
     has_other_rules: bool  # whether those differ from the variant's
-    games: int
+    networks: NotRequired[int]
+    games: int  # that each was trained for
     against: str | None
     digest: str
 
@@ -179,12 +181,20 @@ class Basis(NamedTuple):
 
 
 def with_verdicts(rows: Sequence[ResultRow]) -> list[ResultRow]:
-    """Correct all the differences that were tested, as one family, and say which are real."""
-    adjusted = iter(holm([row.more["p_value"] for row in rows if "p_value" in row.more]))
-    return [
-        row.adding(p_holm=(p := next(adjusted)), real=p < LEVEL) if "p_value" in row.more else row
-        for row in rows
-    ]
+    """Correct all the differences that were tested, as one family, and say which are real.
+
+    Where networks shared the games, a difference must pass over them too. That family is only the differences
+    that some network shows, a choice that is independent of their test (Bourgon, Gentleman and Huber, 2010).
+    """
+    tested = {place: row.more for place, row in enumerate(rows) if "p_value" in row.more}
+    shown = {place: more for place, more in tested.items() if more.get("p_any", 1) < _SHOWN}
+    over_deals = dict(zip(tested, holm([more["p_value"] for more in tested.values()]), strict=True))
+    over_networks = dict(zip(shown, holm([more["p_networks"] for more in shown.values()]), strict=True))
+    judged = list(rows)
+    for place, more in tested.items():
+        p = max(over_deals[place], over_networks.get(place, float("p_any" in more)))
+        judged[place] = rows[place].adding(p_holm=p, real=p < LEVEL)
+    return judged
 
 
 def if_any(**fields: Any) -> Run:

@@ -11,7 +11,6 @@ from experiments.core.estimates import Estimates, Run, TrainedRecord, VariantRec
 from experiments.core.shell import quoted_command
 from sim.errors import InputError
 from sim.execution.runner import Backend, BotError, Stopped, Task, run_tasks
-from sim.minds import LEARNED
 from sim.players.spec import Player
 from sim.stats.totals import TaskTotals
 from variants import Variant, load
@@ -170,19 +169,20 @@ def _is_trained_for(variant: Variant[Any], rules: str) -> bool:
 
 
 def describe_trained(seated: Iterable[tuple[Variant[Any], Player]]) -> Run:
-    """Say which network each learned player has in its variant, and under which rules that was trained."""
+    """Say which networks each player has in its variant, and under which rules they were trained."""
     found: list[TrainedRecord] = []
     for variant, player in seated:
-        if player.kind.number == LEARNED and (trained := variant.prepared(player).trained):
-            origin = trained.origin
+        if player.kind.has_networks and (networks := variant.prepared(player).networks):
+            origin = networks[0].origin
             record: TrainedRecord = {
                 "player": player.name,
                 "variant": variant.name,
                 "rules": origin.rules,
-                "has_other_rules": not _is_trained_for(variant, origin.rules),
+                "has_other_rules": origin.rules is not None and not _is_trained_for(variant, origin.rules),
+                **({"networks": len(networks)} if networks[1:] else {}),
                 "games": origin.games,
                 "against": origin.against,
-                "digest": trained.digest,
+                "digest": " ".join(each.digest for each in networks),
             }
             found += [] if record in found else [record]
     return if_any(trained=found)

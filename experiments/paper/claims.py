@@ -6,14 +6,13 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from experiments import defaults
 from experiments.comparison.card_value import YARDSTICK
 from experiments.comparison.differences import DIFFERENCE, margin_of
 from experiments.core.estimates import Estimates, Method, ResultRow, computed, stamp
 from experiments.core.marks import N_
 from experiments.paper import evidence, formulas
+from experiments.paper.bluffing import GREEN_WORTH
 from experiments.paper.restrictions import ANY, RESTRICTED, UNABLE
-from experiments.paper.retraining import GREEN_WORTH
 from experiments.paper.turn_shares import GAIN
 
 HOLDS, FAILS, UNDECIDED, UNTESTABLE = N_("holds"), N_("fails"), N_("undecided"), N_("not testable")
@@ -147,7 +146,7 @@ def _control_and_suits(studies: Studies) -> Iterator[Part]:
 
 @_claim(N_("The green ban deters."))
 def _green_ban(studies: Studies) -> Iterator[Part]:
-    """Only the full run can test this, since it takes players trained with the cards hidden and shown."""
+    """Only the full run has enough games to test this."""
     if bluffing := studies.get("bluffing"):
         (shown, hidden), (gap,) = (bluffing.rows_of(GREEN_WORTH + end) for end in ("", DIFFERENCE))
         yield Part(N_("worth_of_a_green_ban_hidden_against_shown"), hidden, shown, "above", gap)
@@ -209,7 +208,7 @@ def _rows(name: str, part: Part) -> Iterator[ResultRow]:
     yield replace(difference, metric=name, key=part.key, more=more)
 
 
-def judge_claims(parts: Mapping[str, Estimates], player: str = defaults.PLAYER) -> Estimates:
+def judge_claims(parts: Mapping[str, Estimates], player: str) -> Estimates:
     """Judge each claim by the other parts of a reproduction, with this player's studies of turns."""
     own = Studies((name.removesuffix(f" {player}"), part) for name, part in parts.items())
     rows = [row for name, claim in CLAIMS.items() for part in claim.parts(own) for row in _rows(name, part)]

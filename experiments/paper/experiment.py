@@ -1,7 +1,7 @@
 """Every experiment behind the paper's tables and claims, and each game's distributions."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,16 +11,16 @@ from experiments.core.commands import ScorecardArguments
 from experiments.core.estimates import Estimates, Run, joined, stamp
 from experiments.core.experiment import Composite, Experiment, command_line
 from experiments.paper import evidence, formulas
+from experiments.paper.bluffing import hidden_against_shown
 from experiments.paper.choices import BothWays
 from experiments.paper.claims import judge_claims
 from experiments.paper.examples import Examples
 from experiments.paper.ladder import ladder_experiments
 from experiments.paper.restrictions import BanRisks, ReverseRisks
-from experiments.paper.retraining import retrained_experiments, train_all
 from experiments.simulation.build import deal_experiment, play_experiment
 from experiments.simulation.experiment import MetricExperiment
 from sim.execution.runner import Backend, compile_ahead
-from sim.players.spec import Player, read_players
+from sim.players.spec import read_players
 from sim.stats.totals import TaskTotals
 from variants import load
 from variants.base import Variant
@@ -29,7 +29,7 @@ from variants.uno_guandan.deals.draws import draw_simulation
 
 GAMES = ("guandan", "uno-guandan", "gandengyan", "gandengyan-classic")
 # The players whose turns are studied. Claims are judged by the first.
-PLAYERS = (defaults.PLAYER, "greedy", "random", "learned")
+PLAYERS = (defaults.PLAYER, "planner", "greedy", "random")
 
 
 class Sizes(NamedTuple):
@@ -45,25 +45,23 @@ class Sizes(NamedTuple):
 
 
 SIZES = {
-    "quick": Sizes(100_000, 10_000, 10_000, 4_000, 300, 4_000, 1_000, 4_000, 1_000),
-    "standard": Sizes(10_000_000, 1_000_000, 300_000, 50_000, 5_000, 100_000, 20_000, 20_000, 5_000),
-    "full": Sizes(10_000_000, 2_000_000, 2_000_000, 1_000_000, 50_000, 1_000_000, 200_000, 500_000, 200_000),
+    "quick": Sizes(100_000, 2_000, 10_000, 1_000, 100, 2_000, 400, 2_000, 600),
+    "standard": Sizes(10_000_000, 100_000, 300_000, 10_000, 1_000, 30_000, 5_000, 20_000, 4_000),
+    "full": Sizes(10_000_000, 200_000, 2_000_000, 40_000, 3_000, 120_000, 20_000, 100_000, 24_000),
 }
 _SIDE_SHARE = 5  # the standard run gives the classic Gandengyan and the blind draws this much less
-_OTHERS_SHARE = 4  # Players other than the first play this many times fewer games.
-_LEARNED_SHARE = 10  # The learned player is slower, and plays fewer still, except in the quick run.
+_OTHERS_SHARE = 2  # Players other than the first play this many times fewer games.
 _BAN_SHARE = 4  # The study of bans plays fewer too, since a game has many cases of a player under one.
-_COMPARED_GAMES = 1_000_000
 # No command gives these parts alone.
-_WITHOUT_COMMAND = {"draws", "evidence", "readings", "retrained readings", "shipped readings", "bluffing"}
+_WITHOUT_COMMAND = {"draws", "evidence", "readings", "scripted readings", "bluffing"}
 _WITHOUT_COMMAND |= {f"{game} ladder ratings" for game in GAMES}
 
 
 def _turn_experiments(uno: Variant[Any], long_bans: Variant[Any], size: str) -> dict[str, Experiment]:
     parts: dict[str, Experiment] = {}
-    sizes, shares = SIZES[size], {PLAYERS[0]: 1} | ({} if size == "quick" else {"learned": _LEARNED_SHARE})
+    sizes = SIZES[size]
     for player in PLAYERS:
-        share = shares.get(player, _OTHERS_SHARE)
+        share = 1 if player == PLAYERS[0] else _OTHERS_SHARE
         games = sizes.turn_games // share
         parts[f"turns {player}"] = ReverseRisks(uno, player, games)
         for variant in (uno, long_bans):
@@ -80,7 +78,6 @@ class PaperExperiment(Composite):
     """Runs all those experiments as one, at the sample sizes that `size` names."""
 
     size: str
-    retrained: Mapping[str, Player] = field(default_factory=dict)  # by the change of rules, once trained
 
     @cached_property
     def parts(self) -> dict[str, Experiment]:
@@ -105,25 +102,21 @@ class PaperExperiment(Composite):
         parts |= _turn_experiments(uno, long_bans, self.size)
         parts["examples"] = Examples(uno, player.name)
         if self.size == "full":
-            parts["comparison"] = comparison(GAMES[:-1], ScorecardArguments(games=_COMPARED_GAMES))
+            parts["comparison"] = comparison(GAMES[:-1], ScorecardArguments(games=sizes.claim_games))
+            parts["bluffing"] = hidden_against_shown(player, sizes.claim_games)
+            parts["scripted readings"] = evidence.of_readings(*read_players(PLAYERS[1]), sizes.reading_games)
             for game in GAMES:
                 parts |= {
                     f"{game} ladder {name}": part for name, part in ladder_experiments(load(game)).items()
                 }
-        if self.retrained:
-            parts |= retrained_experiments(self.retrained)
         return parts
 
     def run(self, seed: int, backend: Backend) -> Estimates:
         """A worker keeps the memory that it took to compile, so fresh ones play the games."""
-        if self.size == "full" and not self.retrained:
-            return replace(self, retrained=train_all(seed, backend)).run(seed, backend)
         if not backend.cluster:
             from joblib.externals.loky import get_reusable_executor
 
-            # The kernel for the learned player's turns takes longest, so it starts first.
-            tasks = sorted(self.tasks(seed), key=lambda task: task.part != "turns learned")
-            compile_ahead([task.work for task in tasks], backend)
+            compile_ahead([task.work for task in self.tasks(seed)], backend)
             get_reusable_executor(reuse=True).shutdown()
         return super().run(seed, backend)
 
@@ -144,4 +137,4 @@ class PaperExperiment(Composite):
         parts = {"paper": formulas.paper_figures()} | self.results(seed, totals)
         for name in parts.keys() & _WITHOUT_COMMAND:
             del parts[name].run["repeat"]
-        return joined(self._heading(seed), parts | {"claims": judge_claims(parts)})
+        return joined(self._heading(seed), parts | {"claims": judge_claims(parts, PLAYERS[0])})

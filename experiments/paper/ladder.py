@@ -12,16 +12,14 @@ from variants import Variant
 _DEALS = 10_000
 _SLOW_ROUNDS = 600  # in all seatings together
 _RESTRICTED_DEALS = 50_000
-_SLOW_PLAYERS_RIVAL = "learned"
 
 
 def ladder_experiments(variant: Variant[Any]) -> dict[str, Experiment]:
-    """The fast players all meet. A slow one meets only one of them, and only as the first player."""
+    """The fast players all meet. A slow one meets only their strongest, and only as the first player."""
     kinds = sorted(KINDS.values(), key=lambda kind: -len(weaker_kinds(kind)))
     players = read_lineup([kind.name for kind in kinds])
     fast = [player for player in players if not player.kind.is_slow]
-    rival = next(player for player in fast if player.name == _SLOW_PLAYERS_RIVAL)
-    slow = [variant.play_simulation([each, rival], False) for each in players if each.kind.is_slow]
+    slow = [variant.play_simulation([each, fast[0]], False) for each in players if each.kind.is_slow]
     groups = [
         (Pairs.of(pairings(variant, fast, False)), _DEALS),
         (Pairs.of(slow), _SLOW_ROUNDS // slow[0].seatings),

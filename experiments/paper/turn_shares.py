@@ -1,15 +1,16 @@
 """Estimates many shares of turns from one pass over the games, with intervals over whole games."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from experiments.core.estimates import Basis, Estimates, Run
+from experiments.core.estimates import Basis, Estimates, ResultRow, Run
 from experiments.core.experiment import Experiment, describe, describe_trained
+from experiments.core.networks import over_networks
 from experiments.simulation.turn_table import TurnTables, named_in, turn_columns
 from sim.analysis.tables import Columns
 from sim.execution.runner import Task
@@ -94,10 +95,12 @@ class TurnStudy(Experiment):
         return describe("turns", self.variant, seed) | sample | describe_trained(seated)
 
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
-        sample, rows = Basis(self.variant.name, totals[0].units, "games", self.player), []
-        for name, array in sorted(totals[0].totals.items()):
+        return Estimates(self.record(seed), over_networks(self._rows, *totals))
+
+    def _rows(self, done: TaskTotals) -> Iterator[ResultRow]:
+        sample = Basis(self.variant.name, done.units, "games", self.player)
+        for name, array in sorted(done.pooled.items()):
             (metric, _, key), sums = name.partition(" "), Sums(*array)
             is_gain = metric.endswith(GAIN)
             found = estimate(sums, "signed" if is_gain else "share")
-            rows.append(sample.row(metric, key or None, found, "gap" if is_gain else "share", sums.y))
-        return Estimates(self.record(seed), rows)
+            yield sample.row(metric, key or None, found, "gap" if is_gain else "share", sums.y)

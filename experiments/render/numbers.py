@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from math import floor, log10
 
 from experiments.core.estimates import Estimates, ResultRow, Run, TrainedRecord
@@ -125,10 +126,22 @@ def _some_of(variants: Sequence[str]) -> str:
     return tr("{names} and {count} more", names=names, count=rest) if rest > 0 else names
 
 
+def networks_text(row: ResultRow) -> str:
+    """Give the range of a figure over the networks that shared its games, if several did."""
+    if row.more.get("lowest_network") is None or row.low is None or row.high is None:
+        return ""
+    reach, ends = (row.high - row.low) / 2, (row.more["lowest_network"], row.more["highest_network"])
+    low, high = (value_text(replace(row, estimate=end, low=end - reach, high=end + reach)) for end in ends)
+    return tr("The separately trained networks give from {low} to {high}.", low=low, high=high)
+
+
 def trained_notes(records: Sequence[TrainedRecord]) -> list[str]:
-    """Say under which rules each learned player was trained, and first of all where it plays others."""
+    """Say under which rules each player was trained, and first of all where it plays others.
+
+    Networks that were trained on rules drawn at random need no note.
+    """
     variants: dict[tuple[str, str | None], dict[str, None]] = {}
-    for each in sorted(records, key=lambda each: not each["has_other_rules"]):
+    for each in sorted((r for r in records if r["rules"]), key=lambda each: not each["has_other_rules"]):
         other_rules = each["rules"] if each["has_other_rules"] else None
         variants.setdefault((each["player"].partition(":")[0], other_rules), {})[each["variant"]] = None
     return [

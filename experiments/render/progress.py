@@ -58,6 +58,11 @@ class ProgressBar(runner.Progress):
         self._say(tr("Training for {variant}: {games:,} games.", variant=variant_text(variant), games=games))
         self.begin_again()
 
+    def trying(self, variant: str) -> None:
+        wording = N_("Checking that the learned player has mastered {variant}. Later runs skip this.")
+        self._say(tr(wording, variant=variant_text(variant)))
+        self.begin_again()
+
     def begin_again(self) -> None:
         self._bar.reset(self._task)
 

@@ -38,7 +38,8 @@ METHOD = (
     ),
     N_(
         "The independent unit is the deal, with all its hands and seatings, or the whole match. Intervals "
-        "cover sampling error only: figures of play also depend on the scripted players. Of twenty "
+        "cover the luck of the deals and, where several networks share the games, the differences between "
+        "their trainings. Figures of play are those of these players, and people play otherwise. Of twenty "
         "intervals, expect one to miss."
     ),
 )

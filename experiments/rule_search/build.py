@@ -9,7 +9,7 @@ from typing import Any
 
 from experiments import defaults
 from experiments.comparison import card_value
-from experiments.comparison.build import training_size, values_to_try
+from experiments.comparison.build import players_for, training_size, values_to_try
 from experiments.comparison.measures import Measure, changed_rules
 from experiments.core.arguments import Names, as_variant
 from experiments.core.commands import DesignArguments, Vary
@@ -20,7 +20,7 @@ from experiments.rule_search.requirements import BASE, measure_named, read_requi
 from experiments.rule_search.sampling import RuleSet, lean_schema
 from sim.errors import InputError
 from sim.parsing import split_list, tidy, whole_number
-from sim.players.spec import Player, distinct_players, read_lineup, restricted
+from sim.players.spec import Player, read_lineup, restricted
 from variants import Variant
 from variants.options import option_text
 
@@ -32,8 +32,9 @@ _DEFAULT_CHUNKS = 1_400  # of about a fifth of a second each
 
 
 def design_search(asked: DesignArguments) -> Design:
-    start, lineup = as_variant(asked.variant), _with_checker(distinct_players(read_lineup(asked.players)))
+    start = as_variant(asked.variant)
     base = start if asked.against is None else as_variant(asked.against)
+    lineup = _with_checker(players_for([base, start], asked.players))
     games = None if asked.budget is None else whole_number("The budget", asked.budget)
     training = training_size([base, start], asked)
     values = _values(start, asked.vary)
@@ -80,7 +81,7 @@ def _match_rules(variants: Sequence[Variant[Any]]) -> Sequence[str]:
 
 def _with_checker(players: list[Player]) -> list[Player]:
     """A search's lone player is checked by the planner, and the planner by greedy."""
-    usual = read_lineup(defaults.DESIGN_PLAYERS)
+    usual = read_lineup([defaults.SCRIPTED, "greedy"])
     return players if players[1:] else [*players, next(p for p in usual if p.kind != players[0].kind)]
 
 

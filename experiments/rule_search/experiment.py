@@ -33,7 +33,7 @@ from experiments.rule_search.requirements import (
 )
 from experiments.rule_search.sampling import JointTotals, RuleSet, Sampler, Stage
 from experiments.rule_search.verdicts import is_gain, rank, robustness
-from experiments.training.runner import RETRAINED
+from experiments.training.adapting import RETRAINED
 from sim.execution.runner import Backend
 from sim.players.spec import Player, specs
 from sim.stats.inference import widening
@@ -78,6 +78,7 @@ class Design:
         base = self.base
         if any(candidate.name == base.name for candidate in finalists):
             base = replace(base, name=f"{base.name} (base)")
+        base, *finalists = sampler.master([base, *finalists])
         games = (round(self.budget * (1 - CHECKS - EFFECTS)) - sampler.spent) // (1 + len(finalists))
         (final,) = sampler.play(Stage("final", 0), [[base, *finalists]], games)
         of_base = final.figures[base.name]
@@ -128,7 +129,7 @@ class Design:
         needs_base = any(name.startswith(BASE) for each in self.requirements for name in each.names)
         if needs_base and len(self.candidates) > self.finalists:
             (sample,) = sampler.play(Stage("base", 1), [[self.base]], round(self.budget * _BASE))
-            base = sample.figures[self.base.name]
+            base = sample.over_deals[self.base.name]
         slack = partial(self._slack, self.requirements, base=base)
         return race(sampler, self.candidates, self.aims, slack, self.finalists, round(self.budget * RACE))
 
@@ -136,14 +137,15 @@ class Design:
         """Play the base and the finalists with each other player, on the first of the final's deals."""
         games = round(self.budget * CHECKS) // self.checkers // len(group)
 
-        def check(players: Sequence[Player]) -> tuple[str, JointTotals]:
-            first, seated = players[0], [replace(c, player=p) for c, p in zip(group, players, strict=True)]
+        def check(seated: Sequence[RuleSet]) -> tuple[str, JointTotals]:
+            first = seated[0].player
             count = min(games, defaults.SEARCH_GAMES) if first.kind.is_slow else games
             return first.name, sampler.play(Stage(f"check by {first.name}", 0), [seated], count)[0]
 
-        yield from (check([player] * len(group)) for player in self.players[1:])
+        for player in self.players[1:]:
+            yield check(sampler.master([replace(candidate, player=player) for candidate in group]))
         if self.training_games:
-            yield check(sampler.train([candidate.variant for candidate in group], self.training_games))
+            yield check(sampler.retrain(group, self.training_games))
 
     def _judged(
         self,
@@ -180,6 +182,7 @@ class Design:
     def _effects(self, sampler: Sampler, winner: RuleSet, base: Figures) -> list[ResultRow]:
         """Change each option of the winner alone, on deals that had no part in choosing it."""
         by_setting = {tuple(candidate.setting.values()): candidate for candidate in self.candidates}
+        winner = by_setting[tuple(winner.setting.values())]  # All are played by the same networks.
         tried: dict[RuleSet, str] = {}
         for option, values in self.vary.items():
             settings = (tuple({**winner.setting, option: value}.values()) for value in values)

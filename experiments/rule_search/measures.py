@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
-from experiments import defaults
 from experiments.comparison import card_value
 from experiments.comparison.measures import IN_MATCHES, SELF_PLAY, Measure, OfMetric
 from experiments.comparison.scorecard import scorecard_for
@@ -86,7 +85,7 @@ def _typed_name(measure: Measure) -> str:
 def measures_of(variant: Variant[Any]) -> dict[str, Measure]:
     """Return each measure that a variant has, by the name that users type."""
     schema = variant.schema()
-    in_games = {m.name for m in variant.play_simulation(read_players(defaults.PLAYER), False).metrics}
+    in_games = {m.name for m in variant.play_simulation(read_players(variant.default_player), False).metrics}
     found = {_typed_name(m): m for m in scorecard_for([variant]) if m.applies_to(schema)}
     worths = (CardWorth(_WORTH, *card_value.METRICS[_WORTH], key=key, scale="gap") for key in schema.valued)
     found |= {_typed_name(worth): worth for worth in worths}

@@ -59,7 +59,7 @@ def _ranked(
     samples: Sequence[JointTotals], aims: Aims, slack: Callable[[Figures], float], most: int
 ) -> list[JointTotals]:
     """Return the samples of the candidates that go on, with the most promising first."""
-    figures = [figures for sample in samples for figures in sample.figures.values()]
+    figures = [figures for sample in samples for figures in sample.over_deals.values()]
     costs, slacks = costs_of(figures, aims), np.array(ranking_slacks([slack] * len(figures), figures))
     doubts, first_aim, changes = doubts_of(costs, slacks), costs[1, :, 0], list(map(_changes, samples))
     ranked = sorted(range(len(samples)), key=lambda i: (doubts[i], first_aim[i], changes[i]))

@@ -1,8 +1,8 @@
 """Plays rule sets on the same deals, one stage of a search at a time, and reads figures from the totals."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,14 +10,15 @@ import numpy as np
 from experiments.comparison.measures import GAMES_A_MATCH, Matchup, Measure
 from experiments.rule_search.measures import CardWorth
 from experiments.rule_search.requirements import Figures
-from experiments.training.runner import retrained
+from experiments.training.adapting import mastered, retrained
 from sim.analysis.paired import Arm, PairedRun
 from sim.analysis.schema import Schema
 from sim.compiled.records import Integers
 from sim.errors import GameError
 from sim.execution.runner import Backend, Progress, Task, run_tasks
 from sim.players.spec import Player
-from sim.stats.inference import Test, contenders, judge
+from sim.stats.inference import Test, across_networks, contenders, judge
+from sim.stats.intervals import Estimate
 from sim.stats.moments import Linear, Moments, differing_of, moments_of
 from sim.stats.totals import DIFFERING, TaskTotals, Totals, digest_of
 from variants import Variant
@@ -129,8 +130,29 @@ class JointTotals:
         return found
 
     @cached_property
+    def _of_networks(self) -> list["JointTotals"]:
+        apart = zip(*(done.of_networks for done in self.done.values()), strict=False)
+        return [replace(self, done=dict(zip(self.done, own, strict=True))) for own in apart]
+
+    @cached_property
     def figures(self) -> dict[str, Figures]:
-        """Each candidate's figures, by its name."""
+        """Each candidate's figures, by its name. They cover the differences between networks."""
+
+        def widened(candidate: RuleSet, name: str, found: Estimate) -> Estimate:
+            own = [each.over_deals[candidate.name].get(name) for each in self._of_networks]
+            if not (own and all(own)):
+                return found
+            values = [each.value for each in own if each]
+            return across_networks(found, values, candidate.measures[name].scale).estimate
+
+        return {
+            c.name: {name: widened(c, name, found) for name, found in self.over_deals[c.name].items()}
+            for c in self.candidates
+        }
+
+    @cached_property
+    def over_deals(self) -> dict[str, Figures]:
+        """The same with intervals over the deals alone, which is all that the race needs."""
         return {
             c.name: {
                 name: figure
@@ -147,14 +169,21 @@ class JointTotals:
             (c.name, name): contenders(moments, m.linearised(moments, c.name, c.schema))
             for c in self.candidates
             for name, m in c.measures.items()
-            if name in self.figures[c.name]
+            if name in self.over_deals[c.name]
             for moments in [self._moments[m.matchup]]
         }
 
     def difference(self, name: str, ours: RuleSet, theirs: RuleSet) -> Test | None:
         """Test two candidates' difference in a measure, paired by deal, if both have the figure."""
         both = [self._contenders.get((each.name, name), ()) for each in (ours, theirs)]
-        return judge(self._moments[ours.measures[name].matchup], *both) if all(both) else None
+        if not all(both):
+            return None
+        test = judge(self._moments[ours.measures[name].matchup], *both)
+        own = [each.difference(name, ours, theirs) for each in self._of_networks]
+        if not (own and all(own)):
+            return test._replace(p=1.0) if own else test
+        wider = across_networks(test.estimate, [each.estimate.value for each in own if each], "signed")
+        return wider._replace(p=max(test.p, wider.p))
 
     def are_same_games(self, name: str, ours: RuleSet, theirs: RuleSet) -> bool:
         """Say whether two candidates played the very same games for a measure, with the same figure."""
@@ -218,14 +247,20 @@ class Sampler:
             JointTotals(g, {m: next(done) for m in some}) for g, some in zip(groups, by_group, strict=True)
         ]
 
-    def train(self, variants: Sequence[Variant[Any]], games: int) -> list[Player]:
-        """Train a player for each variant. Each training has the bar to itself, and none costs any budget."""
-        players = {
-            each: retrained(each, games, self._seed, self._backend) for each in dict.fromkeys(variants)
-        }
+    def master(self, group: Sequence[RuleSet]) -> list[RuleSet]:
+        """Return these rule sets with players that have mastered them."""
+        return self._seated(group, lambda c: mastered(c.variant, c.player, self._backend))
+
+    def retrain(self, group: Sequence[RuleSet], games: int) -> list[RuleSet]:
+        trained = cache(partial(retrained, games=games, seed=self._seed, backend=self._backend))
+        return self._seated(group, lambda c: trained(c.variant))
+
+    def _seated(self, group: Sequence[RuleSet], player_for: Callable[[RuleSet], Player]) -> list[RuleSet]:
+        """Each training has the bar to itself, and none costs any budget."""
+        seated = [replace(candidate, player=player_for(candidate)) for candidate in group]
         self._backend.progress.begin_again()
         self._backend.progress.advance("", self.spent / self._budget)
-        return [players[each] for each in variants]
+        return seated
 
     def _tasks(self, stage: Stage, group: Sequence[RuleSet], games: int) -> dict[Matchup, Task]:
         tasks = {}

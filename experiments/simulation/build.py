@@ -40,7 +40,7 @@ def play_experiment(
         raise InputError("Give a number of games or of matches, not both.")
     game = as_variant(variant)
     unit, given = ("games", games) if matches is None else ("matches", matches)
-    seated = read_seated(players, lineup, len(game.sides()), defaults.PLAYER)
+    seated = read_seated(players, lineup, len(game.sides()), game.default_player)
     simulation = game.play_simulation(seated, matches is not None)
     count = whole_number(f"The number of {unit}", defaults.GAMES if given is None else given)
     return MetricExperiment("simulate", game, [simulation], count, unit, has_lineup=lineup is not None)

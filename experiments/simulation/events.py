@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from typing import Any, NamedTuple, cast
 
 from experiments.core.estimates import Estimates, ResultRow, Run, computed
 from experiments.core.experiment import Experiment
 from experiments.core.marks import N_
+from experiments.core.networks import over_networks
 from experiments.simulation.experiment import MetricExperiment
 from sim.analysis.exact import DealCounter, TooLong, Uncountable
 from sim.analysis.query import GIVEN, GROUP, LINES, Group, Query
@@ -92,7 +93,8 @@ class EventExperiment(Experiment):
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
         (own,) = totals
         exact, reasons = self._counted()
-        rows = [row for s in self._shares() for row in (*exact.get(s.metric, ()), *self._rows(s, own))]
+        simulated = {s.metric: over_networks(partial(self._rows, s), own) for s in self._shares()}
+        rows = [row for metric, some in simulated.items() for row in (*exact.get(metric, ()), *some)]
         notes = [*reasons, *self._notes(own, exact)]
         return Estimates(self.record(seed, own.units) | {"notes": notes}, rows)
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
 from typing import Any
 
 from experiments.core.distributions import quantile
 from experiments.core.estimates import Basis, Estimates, ResultRow, Run, computed, if_any
 from experiments.core.experiment import Experiment, bot_digests, command_line, describe, describe_trained
+from experiments.core.networks import over_networks
 from experiments.simulation.card_use import understated
 from sim.engine.simulation import Simulation
 from sim.execution.runner import Task
@@ -61,12 +63,14 @@ class MetricExperiment(Experiment):
         return [Task(simulation, self.count) for simulation in self.simulations]
 
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
-        rows = list[ResultRow]()
-        for simulation, own in zip(self.simulations, totals, strict=True):
-            tally = Tally(simulation.metrics, own.totals)
-            rows += (row for metric in simulation.metrics for row in self._rows(metric, tally, own.units))
+        pairs = zip(self.simulations, totals, strict=True)
+        rows = [row for each, own in pairs for row in over_networks(partial(self._rows_of, each), own)]
         record = self.record(seed, min(own.units for own in totals))
         return Estimates(record | understated([(self.variant, rows)]), rows)
+
+    def _rows_of(self, simulation: Simulation, done: TaskTotals) -> Iterator[ResultRow]:
+        tally = Tally(simulation.metrics, done.totals)
+        return (row for metric in simulation.metrics for row in self._rows(metric, tally, done.units))
 
     def _quantile_rows(self, metric: Metric, tally: Tally, n: int) -> Iterator[ResultRow]:
         for whose, sample in metric.samples.items():

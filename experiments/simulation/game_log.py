@@ -4,9 +4,9 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from experiments.core.estimates import Estimates, Run
 from experiments.core.experiment import Experiment
@@ -22,6 +22,9 @@ from sim.errors import InputError, RunError
 from sim.execution.runner import Backend, Task
 from sim.stats.totals import TaskTotals, Totals
 
+if TYPE_CHECKING:
+    import polars as pl
+
 _MOST_UNITS = 20_000  # of a part
 _TURN_PARTS = 8  # in a usual chunk of turns
 
@@ -35,6 +38,7 @@ class ParquetWriter(Reducer):
     inner: Simulation | Query | None
     per_match: bool = False  # whether only each match's last round is written
     is_writing: bool = True
+    tables: list["pl.DataFrame"] = field(default_factory=list)  # of the chunk in play
 
     @property
     def chunk(self) -> int:
@@ -53,6 +57,16 @@ class ParquetWriter(Reducer):
     def keep_whole_files(self, units: int) -> list[range]:
         return self.parts.keep_whole(units)
 
+    def tally(self, seed: int, units: range) -> Totals:
+        """Each network's games are played together, so they are put back in order."""
+        import polars as pl
+
+        writer = replace(self, tables=[])
+        totals = Reducer.tally(writer, seed, units)
+        if self.is_writing:
+            self.parts.write(units, pl.concat(writer.tables).sort(pl.first(), maintain_order=True))
+        return totals
+
     def add_up(self, units: range, *batches: Iterable[Any]) -> Totals:
         rows = self._written(batches[0], units) if self.is_writing else batches[0]
         if self.inner:
@@ -64,9 +78,9 @@ class ParquetWriter(Reducer):
     def _written(self, batches: Iterable[Any], units: range) -> Iterator[Any]:
         import polars as pl
 
-        names, tables = self.parts.columns, []
+        names, tables = self.parts.columns, self.tables
         wide = ("game", *(name for name in names if name.endswith(("points", "total"))))
-        for rounds in self.columns.place(batches, units.start):
+        for rounds in self.columns.place(batches, units):
             table = self.columns.table(rounds, names).with_columns(
                 pl.col(pl.Int64).exclude(wide).cast(pl.Int32)
             )
@@ -77,7 +91,6 @@ class ParquetWriter(Reducer):
                 table = table.filter(rounds["ends_match"] > 0)
             tables.append(table.rename({"game": "match"}) if self.columns.simulation.matches else table)
             yield rounds.batch
-        self.parts.write(units, pl.concat(tables))
 
 
 def read_target(given: str | os.PathLike[str]) -> Path:

@@ -3,6 +3,7 @@
 Stopping as soon as an interval looks short enough would favour lucky samples. So a pilot on another
 seed sets the count, with some room to spare, and the run itself is an ordinary one of that many games.
 Its interval then has a fixed sample's coverage. In the rare case that it is still too wide, it is enlarged.
+No number of games removes the differences between networks, so with several the size goes by the deals alone.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,6 +12,7 @@ from math import ceil, sqrt
 
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.experiment import Experiment
+from experiments.core.networks import reach_of
 from experiments.simulation.experiment import MetricExperiment
 from sim.errors import InputError
 from sim.execution.checkpoints import Outgrown
@@ -43,7 +45,7 @@ def target_of(experiment: MetricExperiment) -> str:
 
 
 def _half_width(rows: Sequence[ResultRow]) -> float:
-    return max(max((row.high or 1) - row.estimate, row.estimate - (row.low or 0)) for row in rows)
+    return max(row.more.get("deals_reach") or reach_of(row) for row in rows)
 
 
 @dataclass(frozen=True)

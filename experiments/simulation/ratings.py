@@ -10,6 +10,7 @@ import numpy as np
 from experiments.core.estimates import Basis, Estimates, ResultRow, Run
 from experiments.core.experiment import Experiment, bot_digests, command_line, describe_trained
 from experiments.core.marks import N_
+from experiments.core.networks import over_networks
 from experiments.simulation.experiment import MetricExperiment
 from sim.analysis.reducer import Reducer, Source
 from sim.compiled.records import Integers, column_numbers
@@ -96,6 +97,10 @@ class RatingExperiment(Experiment):
         return [Task(*group) for group in self.groups]
 
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
+        result = self._over_deals(seed, *totals)
+        return replace(result, rows=over_networks(lambda *own: self._over_deals(seed, *own).rows, *totals))
+
+    def _over_deals(self, seed: int, *totals: TaskTotals) -> Estimates:
         names, meetings, rows = [player.name for player in self.players], [], list[ResultRow]()
         for (group, _), own in zip(self.groups, totals, strict=True):
             moments = Moments(range(_FEATURES * len(group.pairs)), own.units, own.totals[_WINS])

@@ -32,7 +32,7 @@ def named_in(expressions: Iterable[str], columns: Columns) -> list[str]:
 def _table(columns: Columns, names: Sequence[str], batches: Iterable[Any], games: range) -> "pl.DataFrame":
     import polars as pl
 
-    tables = [columns.table(rounds, names) for rounds in columns.place(batches, games.start)]
+    tables = [columns.table(rounds, names) for rounds in columns.place(batches, games)]
     return pl.concat(tables, rechunk=True)
 
 

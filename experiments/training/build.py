@@ -10,7 +10,7 @@ from experiments.core.commands import TrainArguments
 from experiments.core.estimates import Estimates
 from experiments.core.experiment import Interrupted
 from experiments.training.experiment import Assessment, CheckedTraining
-from experiments.training.runner import Training, last_of, save_trained, shipped_for
+from experiments.training.runner import Training, last_of, save_trained
 from sim import writing
 from sim.errors import InputError
 from sim.execution.runner import Backend
@@ -45,7 +45,7 @@ def _one_player(flag: str, given: object) -> Player:
 def _read_start(given: object) -> Player:
     player = _one_player("start as", given)
     is_plain = not (player.restrictions or player.noise)
-    if not (player.name == defaults.PLAYER or (player.kind.number == LEARNED and is_plain)) or player.bot:
+    if not (player.name == defaults.SCRIPTED or (player.kind.number == LEARNED and is_plain)) or player.bot:
         raise InputError(f"Training starts as planner, learned or a trained .npz file, not '{player.name}'.")
     return player
 
@@ -61,7 +61,7 @@ def _read_opponent(given: object) -> Player:
 
 def training_run(asked: TrainArguments) -> "TrainingRun":
     game = as_variant(asked.variant)
-    shipped_for(game)
+    game.shipped_networks()  # A game without any is refused.
     count = whole_number("The number of games", game.training_games if asked.games is None else asked.games)
     first = _read_start(asked.start)
     opponent = None if asked.against is None else _read_opponent(asked.against)
@@ -84,7 +84,12 @@ class TrainingRun:
         request, folder = self.request, self.request.save.with_name(f"{self.request.save.name}.checkpoints")
         trainings = [
             Training(
-                rules, request.games, seed, rules.prepared(request.start).trained, request.against, stages
+                rules,
+                request.games,
+                seed,
+                next(iter(rules.prepared(request.start).networks), None),
+                request.against,
+                stages,
             )
             for rules, stages in ((request.variant, _CURVE_STAGES), (request.base, 1))
             if rules

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from experiments.training.trainer import Trainer
 from sim import migrations
@@ -19,7 +18,7 @@ from sim.learning.files import Origin, Trained
 from sim.writing import remove, write_whole
 from variants.registry import preset_options
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 _STATE, _SNAPSHOT = "state ", "snapshot "
 _VERSIONS = "rules_version", "players_version"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError, TypeError)
@@ -60,7 +59,7 @@ class TrainingCheckpoint(NamedTuple):
             with self.path.open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
                 about = json.loads(str(stored["about"]))
                 if about["format"] <= FORMAT:
-                    arrays: dict[str, NDArray[Any]] = dict(stored)
+                    about, arrays = migrations.training_checkpoint(about, dict(stored), preset_options())
                     trainer.restore(
                         {n.removeprefix(_STATE): a for n, a in arrays.items() if n.startswith(_STATE)}
                     )
@@ -78,5 +77,5 @@ def _identity_in(path: Path) -> dict[str, Any]:
     """Return nothing for a file that is missing, damaged or newer."""
     with suppress(OSError, *_DAMAGE), path.open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
         if (about := json.loads(str(stored["about"])))["format"] <= FORMAT:
-            return dict(migrations.training_checkpoint(about, preset_options())["identity"])
+            return dict(migrations.training_checkpoint(about, {}, preset_options())[0]["identity"])
     return {}

@@ -12,10 +12,12 @@ from experiments import defaults
 from experiments.core.estimates import Basis, Estimates, ResultRow, Run
 from experiments.core.experiment import Composite, Experiment, command_line, describe, describe_trained
 from experiments.core.marks import N_
+from experiments.core.networks import over_networks
 from experiments.simulation.build import play_experiment
 from experiments.simulation.experiment import MetricExperiment
 from experiments.training import habits
-from experiments.training.runner import RETRAINED, last_of
+from experiments.training.adapting import RETRAINED
+from experiments.training.runner import last_of
 from experiments.training.trainer import as_player
 from sim.analysis.paired import FIRST, THIS, Arm, PairedRun
 from sim.execution.runner import Task
@@ -80,9 +82,12 @@ class Gains(Experiment):
         return [Task(self._run, self.duels[0].count)]
 
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
+        return Estimates({}, over_networks(self._rows, *totals))
+
+    def _rows(self, done: TaskTotals) -> list[ResultRow]:
         rows, base = [], self.duels[0].variant
         for number, duel in enumerate(self.duels):
-            moments = self._run.shared(number, totals[0])
+            moments = self._run.shared(number, done)
             if not (moments.total((THIS, "decided")) and moments.total((FIRST, "decided"))):
                 continue
             sample = Basis(duel.variant.name, moments.units, "deals", duel.players)
@@ -92,7 +97,7 @@ class Gains(Experiment):
                 test = judge(moments, ours, _gain(moments, FIRST, base))
                 row = sample.row("gain_difference", None, test.estimate, "gap")
                 rows.append(row.adding(against=base.name, p_value=test.p))
-        return Estimates({}, rows)
+        return rows
 
 
 @dataclass(frozen=True)
@@ -102,7 +107,7 @@ class Assessment(Composite):
     under_base: Trained | None
 
     def _player(self, trained: Trained) -> Player:
-        return replace(as_player(trained, self.request.save.name), spec=str(self.request.save))
+        return replace(as_player(self.request.save.name, trained), spec=str(self.request.save))
 
     @cached_property
     def _learner(self) -> Player:
@@ -112,9 +117,9 @@ class Assessment(Composite):
     def _opponents(self) -> list[Player]:
         """The player that it trained against, if any, and the planner."""
         against = self.request.against
-        if against and against.name == defaults.PLAYER:
+        if against and against.name == defaults.SCRIPTED:
             return [against]
-        return [*filter(None, [against]), *read_players(defaults.PLAYER)]
+        return [*filter(None, [against]), *read_players(defaults.SCRIPTED)]
 
     @cached_property
     def parts(self) -> dict[str, Experiment]:
@@ -128,7 +133,7 @@ class Assessment(Composite):
         if request.against:
             duels = [_duel(variant, [self._learner, opponent], deals)]
             if request.base and self.under_base:
-                duels.insert(0, _duel(request.base, [as_player(self.under_base, RETRAINED), opponent], deals))
+                duels.insert(0, _duel(request.base, [as_player(RETRAINED, self.under_base), opponent], deals))
             parts["gains"] = Gains(duels)
             parts["habits"] = habits.Habits(variant, self._learner, opponent, deals // _HABIT_SHARE)
         return parts

@@ -17,6 +17,7 @@ import numpy as np
 from experiments.core.estimates import Basis, Estimates, ResultRow, with_verdicts
 from experiments.core.experiment import Experiment, command_line
 from experiments.core.marks import N_
+from experiments.core.networks import over_networks
 from experiments.simulation.turn_table import TurnTables, named_in, turn_columns, turn_table
 from sim.analysis.tables import Columns
 from sim.execution.runner import Task
@@ -217,7 +218,8 @@ class Habits(Experiment):
         return None
 
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
-        rows = with_verdicts([row for habit in self._habits for row in self._rows(habit, totals[0])])
+        by_habit = (over_networks(partial(self._rows, habit), *totals) for habit in self._habits)
+        rows = with_verdicts([row for own in by_habit for row in own])
         shares, differences = ([row for row in rows if row.metric == name] for name in (HABIT, DIFFERENCE))
         games = range(min(self.games, _EXAMPLE_GAMES))
         turns = turn_table(self._tables.columns[0], self._tables.names, seed, games)

@@ -14,17 +14,15 @@ from pathlib import Path
 from typing import Any
 
 from experiments.core.experiment import describe_variant
-from experiments.core.marks import N_
 from experiments.training.checkpoint import TrainingCheckpoint
-from experiments.training.trainer import Trainer, as_player
+from experiments.training.trainer import Trainer
 from sim.execution.interrupts import interruptible
 from sim.execution.runner import Backend
 from sim.learning.files import Trained, read_trained, write_trained
-from sim.players.spec import Player, read_players
+from sim.players.spec import Player
 from sim.writing import remove, write_whole
 from variants import Variant
 
-RETRAINED = N_("retrained")  # the name of the player that a run trains for each of its variants
 _MOST_THREADS = 16
 _SAVE_EVERY = 3.0  # seconds
 _LONGEST_NAME = 60
@@ -49,7 +47,7 @@ class Training:
             "games": self.games,
             "seed": self.seed,
             "start": self.start and self.start.digest,
-            "against": against and [against.name, against.trained and against.trained.digest],
+            "against": against and [against.name, " ".join(each.digest for each in against.networks) or None],
             "stages": self.stages,
         }
 
@@ -62,19 +60,22 @@ class Training:
     def checkpoint_in(self, folder: Path) -> TrainingCheckpoint:
         return TrainingCheckpoint.found(folder / f"{self.stem}.checkpoint", self.identity)
 
-    def run(self, backend: Backend, folder: Path | None = None, restart: bool = False) -> dict[int, Trained]:
+    def run(
+        self, backend: Backend, folder: Path | None = None, restart: bool = False, quietly: bool = False
+    ) -> dict[int, Trained]:
         """Train, and return the network at each stage, by the games played so far. The last is the result.
 
         With a folder, it goes on from a checkpoint there, and leaves one for the caller to delete.
         """
-        trainer = Trainer(self.variant, self.games, self.seed, self.start, self.against)
+        trainer = Trainer([self.variant], self.games, self.seed, self.start, self.against)
         checkpoint, progress = folder and self.checkpoint_in(folder), backend.progress
         if checkpoint and (restart or checkpoint.is_outdated):
             checkpoint.delete()
             if not restart:
                 progress.found_changes()
         snapshots = {0: trainer.trained()}
-        progress.training(self.variant.name, trainer.steps * trainer.games_a_step)
+        if not quietly:
+            progress.training(self.variant.name, trainer.steps * trainer.games_a_step)
         if checkpoint and checkpoint.path.exists():
             snapshots = checkpoint.restore(trainer)
             progress.resuming(trainer.done / trainer.steps)
@@ -98,6 +99,15 @@ class Training:
         progress.begin_again()
         return snapshots
 
+    def kept_in(self, folder: Path, backend: Backend, restart: bool = False) -> Trained:
+        """Return the result, which is trained only if the folder does not hold it yet."""
+        path = folder / f"{self.stem}.npz"
+        if restart or not path.exists():
+            remove(path)  # A stopped restart must not find it again.
+            save_trained(last_of(self.run(backend, folder, restart)), path)
+            self.checkpoint_in(folder).delete()
+        return read_trained(path)
+
 
 def last_of(snapshots: Mapping[int, Trained]) -> Trained:
     return snapshots[max(snapshots)]
@@ -106,26 +116,3 @@ def last_of(snapshots: Mapping[int, Trained]) -> Trained:
 def save_trained(trained: Trained, path: Path) -> None:
     write_trained(trained, data := BytesIO())
     write_whole(path, data.getvalue())
-
-
-def shipped_for(variant: Variant[Any]) -> Trained | None:
-    """Return the network of `learned`. A game that has no such player is refused."""
-    return variant.prepared(*read_players("learned")).trained
-
-
-def retrained(variant: Variant[Any], games: int, seed: int, backend: Backend) -> Player:
-    """Return the shipped `learned` after so many more games of self-play under these rules.
-
-    With an output folder the network is kept in `trained/` there, so that a later run does not train again.
-    Put `describe_trained` of the player in the run's record.
-    """
-    training, checkpoints = Training(variant, games, seed, shipped_for(variant)), backend.checkpoints
-    if not checkpoints:
-        return as_player(last_of(training.run(backend)), RETRAINED)
-    folder, restart = checkpoints.trained, checkpoints.is_restarting
-    path = folder / f"{training.stem}.npz"
-    if restart or not path.exists():
-        remove(path)  # A stopped restart must not find it again.
-        save_trained(last_of(training.run(backend, folder, restart)), path)
-        training.checkpoint_in(folder).delete()
-    return as_player(read_trained(path), RETRAINED)

@@ -3,9 +3,9 @@
 A batch is a fixed number of shards, whose gradients are added in order, so threads do not change the result.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,27 +18,25 @@ from sim.engine.simulation import RowBatches, Simulation
 from sim.learning.experience import MOST_ROUNDS, Counts
 from sim.learning.files import PARAMETERS, Origin, Trained
 from sim.learning.gradients import Model, Objective, Scratch, add_gradients
-from sim.learning.network import LARGEST_WEIGHT, Network, quantize
+from sim.learning.inputs import ONE
+from sim.learning.network import LARGEST_WEIGHT, Network, in_eighths, quantize, show_rules
 from sim.parsing import MAX_COUNT, MAX_SEED
 from sim.players.kinds import KINDS
 from sim.players.spec import Player
 from variants import Variant
 
-_SHARDS = 16  # in a batch
-_MATCH_SHARDS = 4  # These play the first rounds of matches, where there are tribute and other levels.
+_SHARDS = 8  # in a batch
+_MATCHES_EVERY = 4  # shards. They play the first rounds of matches, with their tribute and other levels.
 _RATES = {"policy": 0.01, "critic": 0.006}  # for a short training; a long one takes smaller steps
 _SHORT = 1000  # steps
 _CRITIC_FIRST = 20  # steps in which only a new critic learns
 _WEIGHT_DECAY = 0.005
-_FOR_WINNING = 0.6  # The rest of the reward for an average result goes by its size.
-_MOST_REWARD = 3.0
 _DECAY = 0.93
 _ENTROPY = 0.006
-_ROW_BLOCK = 32
 
 
-def as_player(trained: Trained, name: str) -> Player:
-    return Player(name, KINDS["learned"], trained=trained)
+def as_player(name: str, *networks: Trained) -> Player:
+    return Player(name, KINDS["learned"], networks=networks)
 
 
 def _untrained(seed: int) -> Floats:
@@ -59,64 +57,71 @@ def _model() -> tuple[Any, Floats]:
 class _Shard:
     """Plays a few rounds with the learner in slot 0, and finds their gradient."""
 
-    def __init__(self, simulation: Simulation, seed: int) -> None:
-        unreached = range(MAX_COUNT, MAX_SEED)  # No run has so many games.
-        self._batches = RowBatches(
-            simulation, seed, unreached, integers=MOST_ROUNDS * width_of(simulation.row)
-        )
-        learning = self._batches.learning
-        learning.explores[0] = 1
-        self._networks = learning.networks
-        self._experience: Any = learning.experience
-        self._first_job = self._batches.job_memory.copy()
-        self._play = self._batches.bound_kernel()
+    def __init__(self, simulations: Sequence[Simulation], seed: int, model: Any) -> None:
+        self._simulations, self._seed, self._model = simulations, seed, model
+        self._learning = RowBatches(simulations[0], seed, range(0)).learning
+        self._learning.networks[0] = self._learning.explores[0] = 1
+        self._experience: Any = self._learning.experience
+        self._policies: Any = self._learning.slots[0].policies
         self._gradient, self.gradient = _model()
+        self._scratch = aligned_array(Scratch, 1)[0]
+        self._prepared = lru_cache(maxsize=1)(self._prepare)
 
-    def play(self, network: Network, first: int) -> None:
-        self._networks[0], self._experience["counts"] = network, (0,) * width_of(Counts)
-        self._batches.job_memory[:] = self._first_job
-        self._batches.job.unit += first
-        self._batches.rows.fill(0)
-        self._play()
-        self._batches.check()
+    def _prepare(self, number: int) -> tuple[RowBatches, NDArray[Any], Callable[[], int], Callable[[], int]]:
+        simulation, unreached = self._simulations[number], range(MAX_COUNT, MAX_SEED)  # No run gets so far.
+        integers = MOST_ROUNDS * width_of(simulation.row)
+        batches = RowBatches(simulation, self._seed, unreached, integers=integers, learning=self._learning)
+        self._learning.usual_payoff = simulation.usual_payoff
+        objective = Objective(int(batches.job.seats), _DECAY, _ENTROPY)
+        add = add_gradients.bound(self._model, self._gradient, self._experience, objective, self._scratch)
+        return batches, batches.job_memory.copy(), batches.bound_kernel(), add
 
-    @property
-    def payoffs(self) -> NDArray[np.int64]:
-        return np.array(self._experience["rounds"]["payoffs"][:, : self._batches.job.seats])
-
-    def aim_for(self, objective: Objective, model: Model) -> None:
-        scratch = aligned_array(Scratch, 1)[0]
-        self._add_gradients = add_gradients.bound(model, self._gradient, self._experience, objective, scratch)
-
-    def learn(self, network: Network, first: int) -> None:
-        self.play(network, first)
+    def learn(self, number: int, network: Network, games: range) -> None:
+        """Play these games of the simulation of this number."""
+        batches, first_job, play, add = self._prepared(number)
+        rule_inputs, names = batches.simulation.rule_inputs, self._model.dtype.names
+        shown = in_eighths(rule_inputs).astype(np.float32) / ONE
+        self._policies[0] = network
+        show_rules(self._model["policy"], self._policies[0], rule_inputs)
+        self._scratch["biases"] = [
+            self._model[n]["first_bias"][0] + shown @ self._model[n]["rules"] for n in names
+        ]
         self.gradient.fill(0)
-        self._add_gradients()
+        for first in games[::MOST_ROUNDS]:
+            self._experience["counts"] = (0,) * width_of(Counts)
+            batches.job_memory[:] = first_job
+            batches.job.unit += first
+            batches.rows.fill(0)
+            play()
+            batches.check()
+            add()
+        for name in names:
+            self._gradient[name]["rules"] = np.outer(shown, self._gradient[name]["first_bias"])
 
 
 class Trainer:
-    """Trains a network for a variant, one step at a time.
+    """Trains a network, one step at a time.
 
     Args:
-        variant: The rules to learn.
+        variants: The rules to learn, all of one game. They take turns.
         games: The number of rounds to play, which is rounded up to whole steps.
         seed: It settles the deals, the exploring and the first weights.
         start: The network to go on from. Without one, the learner starts by following the planner's scores.
         against: A compiled player for the other side. Without one, the learner plays every seat.
+        games_a_step: A multiple of 128.
     """
-
-    games_a_step = _SHARDS * MOST_ROUNDS
 
     def __init__(
         self,
-        variant: Variant[Any],
+        variants: Sequence[Variant[Any]],
         games: int,
         seed: int,
         start: Trained | None = None,
         against: Player | None = None,
+        games_a_step: int = 256,
     ) -> None:
-        self.steps, self.done = -(-games // self.games_a_step), 0
-        self._variant, self._seed, self._against = variant, seed, against
+        self.steps, self.done, self.games_a_step = -(-games // games_a_step), 0, games_a_step
+        self._variants, self._seed, self._against = variants, seed, against
         self._is_new = start is None
         self._start = start or Trained(self._origin(0), _untrained(seed))
         self._model, self._parameters = _model()
@@ -124,13 +129,20 @@ class Trainer:
         self._network = blank(Network)
         self._optimizers: dict[str, Soap] = {}
         self._libraries = ThreadpoolController()
-        players = [as_player(self._start, "The first network"), *([against] if against else [])]
-        self._rounds = replace(variant.play_simulation(players, False), trains=True)
-        self._matches = replace(variant.for_matches().play_simulation(players, True), trains=True)
+        simulation = lru_cache(maxsize=None)(self._simulation)
+        in_turn = variants if len(variants) > 1 else [*variants] * _MATCHES_EVERY
+        self._simulations = [simulation(each, n % _MATCHES_EVERY == 0) for n, each in enumerate(in_turn)]
+
+    def _simulation(self, variant: Variant[Any], matches: bool) -> Simulation:
+        """The learner is seated without a network, since each step gives it another."""
+        players = [as_player("The first network", self._start), *filter(None, [self._against])]
+        simulation = (variant.for_matches() if matches else variant).play_simulation(players, matches)
+        learner, *others = simulation.players
+        return replace(simulation, players=[replace(learner, networks=()), *others], metrics=(), trains=True)
 
     @property
     def is_compiled(self) -> bool:
-        return self._rounds.is_compiled and add_gradients.is_compiled
+        return self._simulations[0].is_compiled and add_gradients.is_compiled
 
     def trained(self) -> Trained:
         """Return a copy of the network as it stands."""
@@ -156,39 +168,29 @@ class Trainer:
 
     def step(self, each: Callable[..., Iterable[object]] = map) -> None:
         """Play one batch and learn from it. `each` may be the `map` of a pool of threads."""
-        shards = self._shards
+        shards, share = self._shards, self.games_a_step // _SHARDS
         quantize(self._model["policy"], self._network)
-        firsts = range(self.done * self.games_a_step, (self.done + 1) * self.games_a_step, MOST_ROUNDS)
-        list(each(lambda shard, first: shard.learn(self._network, first), shards, firsts))
-        total = shards[0].gradient
-        for shard in shards[1:]:
-            total += shard.gradient
-        gradient = total.view(dtype_of(Model))[0]
+
+        def learn(shard: _Shard, turn: int) -> None:
+            shard.learn(turn % len(self._simulations), self._network, range(turn * share, (turn + 1) * share))
+
         with self._libraries.limit(limits=1):  # Their own threads would change the rounding.
+            list(each(learn, shards, range(self.done * _SHARDS, (self.done + 1) * _SHARDS)))
+            total = shards[0].gradient
+            for shard in shards[1:]:
+                total += shard.gradient
+            gradient = total.view(dtype_of(Model))[0]
             list(each(lambda network: self._update(network, gradient[network]), _RATES))
         self.done += 1
 
     def _origin(self, games: int) -> Origin:
-        against = self._against.name if self._against else None
-        return Origin(
-            game=self._variant.game, rules=self._variant.spec, games=games, seed=self._seed, against=against
-        )
+        (first, *others), against = self._variants, self._against.name if self._against else None
+        rules = None if others else first.spec
+        return Origin(game=first.game, rules=rules, games=games, seed=self._seed, against=against)
 
     @cached_property
     def _shards(self) -> list[_Shard]:
-        """The rewards are scaled by the payoffs of a batch that the first network plays."""
-        shards = [
-            _Shard(self._matches if n < _MATCH_SHARDS else self._rounds, self._seed) for n in range(_SHARDS)
-        ]
-        quantize(self._start.model["policy"], self._network)
-        for number, shard in enumerate(shards):
-            shard.play(self._network, number * MOST_ROUNDS)
-        usual = max(1.0, float(np.sqrt(np.mean([shard.payoffs.astype(float) ** 2 for shard in shards]))))
-        seats = len(self._variant.sides())
-        objective = Objective(seats, _FOR_WINNING, (1 - _FOR_WINNING) / usual, _MOST_REWARD, _DECAY, _ENTROPY)
-        for shard in shards:
-            shard.aim_for(objective, self._model)
-        return shards
+        return [_Shard(self._simulations, self._seed, self._model) for _ in range(_SHARDS)]
 
     def _rate(self, network: str) -> float:
         """The rate falls in a straight line to nothing. A trained network takes smaller steps at first."""
@@ -202,12 +204,11 @@ class Trainer:
     def _update(self, network: str, gradient: Any) -> None:
         rate = self._rate(network)
         for layer in gradient.dtype.names if rate else ():
+            if layer == "rules" and len(self._variants) == 1:  # The bias can learn all that they could.
+                continue
             slopes, weights, key = gradient[layer], self._model[network][layer], f"{network}.{layer}"
-            # A game leaves the last inputs unused, and the optimizer's cost grows fast with their number.
-            rows = int(np.flatnonzero(slopes.any(axis=1)).max(initial=0)) + 1
-            if key not in self._optimizers or len(self._optimizers[key].mean) < rows:
-                self._optimizers[key] = Soap.fresh(*slopes[: -(-rows // _ROW_BLOCK) * _ROW_BLOCK].shape)
-            step = self._optimizers[key].step(slopes[: len(self._optimizers[key].mean)])
-            weights *= 1 - rate * _WEIGHT_DECAY
-            weights[: len(step)] -= rate * step
-            np.clip(weights, -LARGEST_WEIGHT, LARGEST_WEIGHT, out=weights)
+            if key not in self._optimizers:
+                self._optimizers[key] = Soap.fresh(slopes.shape[1])
+            step, rows = self._optimizers[key].step(slopes), self._optimizers[key].rows
+            moved = weights[rows] * (1 - rate * _WEIGHT_DECAY) - rate * step
+            weights[rows] = moved.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)

@@ -120,7 +120,10 @@ class Query(Reducer):
         return [line[table["ends_match"] > 0] if per == "match" else line for line in lines]
 
     def add_up(self, units: range, *batches: Iterable[Any]) -> Totals:
-        read = [[self._lines(r, per) for per in self.counted] for r in self.columns.place(batches[0], 0)]
+        read = [
+            [self._lines(r, per) for per in self.counted]
+            for r in self.columns.place(batches[0], range(len(units)))
+        ]
         totals = {}
         for per, parts in zip(self.counted, zip(*read, strict=True), strict=True):
             unit, *lines = map(np.concatenate, zip(*parts, strict=True))

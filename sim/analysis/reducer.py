@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from sim.analysis.schema import Column, warmups_of
@@ -10,7 +11,7 @@ from sim.compiled.records import Integers
 from sim.engine.simulation import RowBatches, Simulation
 from sim.engine.turns import TurnBatch
 from sim.parsing import MAX_SEED
-from sim.stats.totals import Totals
+from sim.stats.totals import Totals, by_network
 
 _BATCH_INTEGERS = 1 << 20  # Each call of numpy or polars has a cost, so their batches are large.
 _TURN_INTEGERS = 1 << 17  # The log of turns is full before the rows are.
@@ -63,6 +64,12 @@ class Reducer(ABC):
         return found
 
     def tally(self, seed: int, units: range) -> Totals:
+        networks = max(simulation.networks for simulation in self.simulations)
+        return by_network(partial(self.tally_together, seed), units, networks)
+
+    def tally_together(self, seed: int, units: range) -> Totals:
+        """Play some units, and keep no network's totals apart."""
+
         def batches(source: Source) -> Iterator[Integers | TurnBatch]:
             """As a generator, this holds a buffer only while the source is being read."""
             simulation, own_seed = source.simulation, (seed + source.seed_shift) & MAX_SEED

@@ -174,7 +174,7 @@ class Columns:
         columns = [self.named[name] for name in names]
         return all(c.of_match for c in columns) and any(c.known_in == "matches" for c in columns)
 
-    def place(self, batches: Iterable[Integers | TurnBatch], first_unit: int) -> Iterator[Rounds]:
+    def place(self, batches: Iterable[Integers | TurnBatch], numbers: range) -> Iterator[Rounds]:
         """Yield batches of whole games or matches, whose rounds know where they lie in the run."""
         finished = 0  # games or matches in earlier batches, counting each seating
         every = filter(len, (Rounds(batch, self.schema) for batch in batches))
@@ -182,7 +182,11 @@ class Columns:
             ends = rounds["ends_match"] if self.simulation.matches else np.ones(len(rounds), np.int64)
             match, lasts = np.cumsum(ends) - ends, np.flatnonzero(ends)
             units, rounds.seating = np.divmod(finished + match, self.simulation.seatings)
-            rounds.unit, rounds.seated, rounds.last = first_unit + units, self._seated, lasts[match]
+            rounds.unit, rounds.seated, rounds.last = (
+                numbers.start + numbers.step * units,
+                self._seated,
+                lasts[match],
+            )
             rounds.number = np.arange(len(rounds)) - np.r_[0, lasts + 1][match]
             finished += len(lasts)
             yield rounds

@@ -103,9 +103,11 @@ def cache_folder(module: str, name: str) -> CacheFolder | None:
     digest = hashlib.sha256(f"{sys.version} {numba.__version__} {_target()}".encode())
     for path in sources:
         digest.update(path.name.encode() + path.read_bytes())
-    root = Path(os.environ.get("CARDLAB_CACHE") or user_cache_path("cardlab"))
-    folder = root.absolute() / f"{module}.{name}-{digest.hexdigest()[:20]}"
-    return CacheFolder(folder)
+    return CacheFolder(cache_root() / f"{module}.{name}-{digest.hexdigest()[:20]}")
+
+
+def cache_root() -> Path:
+    return Path(os.environ.get("CARDLAB_CACHE") or user_cache_path("cardlab")).absolute()
 
 
 @cache

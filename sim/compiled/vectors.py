@@ -1,7 +1,8 @@
 """Short vectors that compiled code keeps in the processor's vector registers.
 
 A vector is one row of a record's `matrix` field. It has `+`, `*` and `>>`, by a vector or by a number, and
-integers wrap as numpy's do. LLVM picks the instructions, and no choice of them changes a result.
+integers wrap as numpy's do. LLVM picks the instructions. No choice of them changes an integer, but a float's
+product and sum may be rounded as one.
 """
 
 import operator
@@ -114,7 +115,9 @@ def _elementwise(for_integers: str, for_floats: str) -> Callable[[Any, Any], Any
         def emit(context: Any, builder: Any, vector: Any, other: Any) -> Any:
             if right != left:
                 other = _spread(builder, context.cast(builder, other, right, left.element), left.length)
-            return getattr(builder, for_floats if _is_real(left) else for_integers)(vector, other)
+            if _is_real(left):
+                return getattr(builder, for_floats)(vector, other, flags=["contract"])
+            return getattr(builder, for_integers)(vector, other)
 
         return (left, emit) if isinstance(left, _VectorType) else None
 

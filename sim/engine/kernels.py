@@ -8,15 +8,17 @@ import numpy as np
 
 from sim.compiled import Kernel, hot_rule
 from sim.compiled.internals import call_at
-from sim.compiled.records import Integers
+from sim.compiled.records import Integers, Record
 from sim.engine.loop import Ask, Lineup, observer, turn_loop
+from sim.engine.search import Searching, memory_for, searcher
 from sim.engine.step import DescribeTurn, Hooks, Step
 from sim.job import Job
 from sim.learning.experience import keep_position, needs_position
 from sim.learning.policy import Learning
-from sim.minds import GREEDY, RANDOM
+from sim.minds import GREEDY, LEARNED, PLANNER, RANDOM, SEARCH, init_player
 from sim.players.decision import Action, Decision, action_in, card_action, put_action
 from sim.players.kinds import KINDS
+from sim.rng import word_at
 
 _IN_THE_LOOP: Final = (GREEDY, RANDOM)  # These are small, and greedy would feel the cost of a call.
 
@@ -28,19 +30,26 @@ class Engine:
     """
 
     def __init__(
-        self, module: str, step: Step, hooks: Hooks, describe_turn: DescribeTurn, long_run: int
+        self,
+        module: str,
+        step: Step,
+        hooks: Hooks,
+        session: type[Record],
+        describe_turn: DescribeTurn,
+        long_run: int,
     ) -> None:
-        self.long_run = long_run
+        self.long_run, self.memory = long_run, memory_for(session)
         self.__module__, self._parts = module, (step, hooks, describe_turn)
         self._specialised: dict[str, Kernel] = {}
         self.addresses = np.zeros(len(KINDS), np.int64)  # of the players that this process has linked
         loop = turn_loop(step, hooks, describe_turn, _asking(hooks, _IN_THE_LOOP, _ask_linked), None)
         self.loop = Kernel(loop, f"{module}.loop")
         self.observe = Kernel(observer(step, hooks), f"{module}.observe")
+        self.redeal = Kernel(_redealer(step, hooks), f"{module}.redeal")
         self.players = {
-            kind.number: Kernel(_linkable(step, hooks, kind.number), f"{module}.{kind.name}")
-            for kind in KINDS.values()
-            if kind.number not in _IN_THE_LOOP
+            PLANNER: Kernel(_linkable(step, hooks, PLANNER), f"{module}.planner"),
+            LEARNED: Kernel(_linkable(step, hooks, LEARNED), f"{module}.learned"),
+            SEARCH: Kernel(searcher(step, hooks), f"{module}.search"),
         }
 
     def __reduce__(self) -> str:
@@ -98,18 +107,35 @@ def _ask_linked(
     return action_in(job.decision.chosen)
 
 
-def _linkable(step: Step, hooks: Hooks, kind: int) -> Callable[[Job, Any, Any, Learning], int]:
+def _linkable(step: Step, hooks: Hooks, kind: int) -> Callable[[Job, Any, Any, Searching], int]:
     """Return a function that has one kind of player take the next decision."""
-    choose, may_train = hooks.player(kind), kind == KINDS["learned"].number
+    choose, is_learned = hooks.player(kind), kind == LEARNED
 
-    def decide(job: Job, session: Any, game: Any, learning: Learning) -> int:
-        put_action(job.decision.chosen, choose(session, step.next_decision(session.state), game, learning))
-        if may_train and needs_position(learning.experience):
-            learning.inputs.length, table = 0, session.state.table
-            direction = hooks.describe_position(session, game, learning.inputs)
-            keep_position(learning.experience, learning.inputs, table.seat, direction, table.turns)
-        if may_train:
-            learning.experience.is_wanted = 0
+    def decide(job: Job, session: Any, game: Any, memory: Searching) -> int:
+        put_action(job.decision.chosen, choose(session, step.next_decision(session.state), game, memory))
+        if is_learned:
+            experience, table = memory.experience, session.state.table
+            if needs_position(experience) or (memory.wants_position and memory.has_chosen):
+                memory.inputs.length = 0
+                memory.direction = hooks.describe_position(session, game, memory.inputs)
+            if needs_position(experience):
+                keep_position(experience, memory.inputs, table.seat, memory.direction, table.turns)
+            experience.is_wanted = 0
         return 0
 
     return decide
+
+
+def _redealer(step: Step, hooks: Hooks) -> Callable[[Job, Any, Any], int]:
+    """Return a function that seats the adviser everywhere, and deals a paused round afresh for a playout."""
+
+    def redeal(job: Job, session: Any, game: Any) -> int:
+        game, decision = step.settle_options(session.state, game), job.decision
+        for seat in range(job.seats):
+            init_player(session.seat_states[seat].player, decision.adviser, word_at(job.seed, seat))
+        own = session.seat_states[decision.seat].player
+        is_dealt = hooks.redeal(session, Decision(decision.seat, decision.phase), game, own)
+        hooks.forget_hands(session, game)
+        return is_dealt
+
+    return redeal

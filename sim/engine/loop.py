@@ -10,9 +10,9 @@ from sim.engine.observation import NOBODY, ObservationBuffer
 from sim.engine.step import DescribeTurn, Hooks, Step
 from sim.engine.turns import Turn
 from sim.job import ENDLESS, ILLEGAL_MOVE, NO_FAULT, Job, is_running
-from sim.learning.experience import Experience
+from sim.learning.experience import Experience, reward
 from sim.learning.policy import Learning
-from sim.minds import RANDOM, Mind, configure, level_this_turn
+from sim.minds import LEARNED, RANDOM, Mind, configure, level_this_turn
 from sim.players.decision import (
     ADVISING,
     ANSWERED,
@@ -68,6 +68,7 @@ def turn_loop(step: Step, hooks: Hooks, describe_turn: DescribeTurn, ask: Ask, o
     """
     is_general, only_kinds = only is None, only.kinds if only else 0
     has_noise = is_general or only_kinds & 1 << RANDOM != 0
+    has_networks = is_general or only_kinds & 1 << LEARNED != 0
     is_unrestricted = only is not None and not only.is_restricted
 
     @rule
@@ -92,11 +93,12 @@ def turn_loop(step: Step, hooks: Hooks, describe_turn: DescribeTurn, ask: Ask, o
             experience.is_described = 0
 
     @rare_rule
-    def note_payoffs(job: Job, state: Any, game: Any, experience: Experience) -> None:
+    def note_rewards(job: Job, state: Any, game: Any, learning: Learning) -> None:
+        experience = learning.experience
         ending = experience.rounds[experience.counts.rounds]
         ending.positions = experience.counts.positions
         for seat in range(job.seats):
-            ending.payoffs[seat] = step.payoff(state, seat, game)
+            ending.rewards[seat] = reward(step.payoff(state, seat, game), learning.usual_payoff)
         experience.counts.rounds += 1
 
     @hot_rule
@@ -162,13 +164,15 @@ def turn_loop(step: Step, hooks: Hooks, describe_turn: DescribeTurn, ask: Ask, o
                 if is_general and job.start_position.has_first:
                     job.decision.answer, job.decision.state = job.start_position.first, ANSWERED
             job.is_paused = False
+            if has_networks:
+                learning.unit = job.unit
             play_round(
                 job, session, step.settle_options(session.state, game), row, turns, learning, addresses
             )
             if job.is_paused or job.fault != NO_FAULT:
                 break
             if is_general and learning.explores[0]:
-                note_payoffs(job, session.state, game, learning.experience)
+                note_rewards(job, session.state, game, learning)
             hooks.close_round(session, job, row, game)
             filled += 1
         return filled

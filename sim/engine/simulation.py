@@ -13,22 +13,24 @@ from sim.compiled.records import Integers, Record, as_records, blank, width_of
 from sim.engine.kernels import Engine
 from sim.engine.loop import Lineup
 from sim.engine.observation import ObservationBuffer
+from sim.engine.search import Searching
 from sim.engine.turns import Turn, TurnBatch
 from sim.errors import GameError
 from sim.job import FAULTS, Job
-from sim.learning.network import quantize
-from sim.learning.policy import ADVISER, Learning
-from sim.minds import RANDOM, PlayerConfig
+from sim.learning.network import LOGIT
+from sim.learning.policy import ADVISER
+from sim.minds import LEARNED, RANDOM, SEARCH, PlayerConfig
 from sim.players.kinds import KINDS
 from sim.players.lineup import numbers_by_seat
 from sim.players.position import StartPosition
 from sim.players.spec import Player
 from sim.stats.metrics import Metric
 from sim.stats.tally import Accumulator, Layout
-from sim.stats.totals import CELLS, Totals
+from sim.stats.totals import CELLS, Totals, by_network
 
 _BLOCK_INTEGERS = 1 << 16  # 512 kB of rows, which stay in the processor's cache until they are tallied
 _BATCH_TURNS = 1 << 15
+SEARCH_SETTINGS = {"horizon": 8, "most_shortfall": 4 * LOGIT, "trust": LOGIT // 2}  # see `Searching`
 
 Warmups = dict[Kernel, Callable[[], object]]  # For each kernel, a call that does nothing but compile it.
 
@@ -59,6 +61,8 @@ class Simulation:
     # Where Python plays a seat, `bot_runner(batches, one_by_one)` plays the rounds.
     bot_runner: "Callable[[RowBatches, bool], Iterator[Integers]] | None" = None
     trains: bool = False  # whether a learner writes down its experience
+    rule_inputs: Sequence[float] = ()  # what networks are told of the rules
+    usual_payoff: int = 1
     # What other questions about the game need. It is compiled with the turn loop, so that they never wait.
     other_kernels: Callable[[], Warmups] = dict
 
@@ -70,6 +74,7 @@ class Simulation:
     def lineup(self) -> Lineup:
         kinds = {player.kind.number for player in self.players if not player.kind.in_python}
         kinds |= {RANDOM for player in self.players if player.noise}
+        kinds |= {LEARNED for player in self.players if player.kind.has_networks}
         return Lineup(sum(1 << kind for kind in kinds), any(player.forbidden for player in self.players))
 
     @property
@@ -81,7 +86,7 @@ class Simulation:
     @property
     def specialised(self) -> Kernel | None:
         """A faster kernel for just these players and options. It is used once it has been compiled."""
-        if isinstance(self.kernel, Engine) and self.is_plain:
+        if isinstance(self.kernel, Engine) and self.is_plain and not self.lineup.kinds >> SEARCH & 1:
             return self.kernel.specialised(self.lineup, self.rules)
         return None
 
@@ -109,7 +114,8 @@ class Simulation:
         RowBatches(replace(self, players=()), 0, range(0), recording=True).bound_kernel()
 
     def _compile_player(self, kind: int) -> None:
-        RowBatches(self, 0, range(0)).link(kind)
+        batches = RowBatches(self, 0, range(0))
+        cast(Engine, self.kernel).players[kind].bound(*batches.arguments[:3], batches.learning)
 
     def _compile_observe(self) -> None:
         cast(Engine, self.kernel).observe.bound(
@@ -120,8 +126,13 @@ class Simulation:
     def is_compiled(self) -> bool:
         return all(kernel.is_compiled for kernel in self.warmups())
 
+    @property
+    def networks(self) -> int:
+        """How many networks share its games."""
+        return max([1, *(len(player.networks) for player in self.players)])
+
     def tally(self, seed: int, units: range) -> Totals:
-        return self.add_up(units, RowBatches(self, seed, units))
+        return by_network(lambda own: self.add_up(own, RowBatches(self, seed, own)), units, self.networks)
 
     def add_up(self, units: range, batches: Iterable[Integers]) -> Totals:
         """Add up the metrics. A `sim.analysis.reducer.Reducer` adds up other things from the same rows."""
@@ -146,8 +157,11 @@ class RowBatches:
         *,
         recording: bool = False,
         integers: int = _BLOCK_INTEGERS,
+        learning: Searching | None = None,
     ) -> None:
-        self.simulation, self._recording = simulation, recording
+        self.simulation, self._recording, self._units = simulation, recording, units
+        if learning is not None:
+            self.learning = learning
         self.memory, self.job_memory = (np.zeros(width_of(r), np.int64) for r in (simulation.workspace, Job))
         self.memory[list(simulation.settings)] = list(simulation.settings.values())
         self.workspace = as_records(self.memory, simulation.workspace)[0]
@@ -163,7 +177,7 @@ class RowBatches:
             (0 if simulation.turn_details is None else _BATCH_TURNS, width_of(Turn)), np.int64
         )
         job.turn_details = simulation.turn_details or 0
-        job.seed, job.unit, job.stop = seed, units.start, units.stop
+        job.seed, job.unit, job.stop, job.step = seed, units.start, units.stop, units.step
         job.seatings, job.matches, job.recording = simulation.seatings, simulation.matches, recording
         # Any player may be asked for advice in a recorded game.
         job.kinds = (1 << len(KINDS)) - 1 if recording else simulation.lineup.kinds
@@ -178,15 +192,25 @@ class RowBatches:
         job.swaps = any(player.swaps for player in simulation.players)
 
     @cached_property
-    def learning(self) -> Learning:
-        return cast(Learning, as_records(room_for(Learning), Learning)[0])
+    def learning(self) -> Searching:
+        layout = cast(Engine, self.simulation.kernel).memory
+        memory = as_records(room_for(layout), layout)[0]
+        for name, value in (SEARCH_SETTINGS | {"usual_payoff": self.simulation.usual_payoff}).items():
+            memory[name] = value
+        return cast(Searching, memory)
 
     def seat_player(self, player: Player, config: PlayerConfig, slot: int) -> None:
-        """Describe a player to the kernel, and put any network that it has in a slot."""
+        """Describe a player to the kernel, and put in a slot those of its networks that will play."""
         player.describe_in(config)
-        config.slot = slot
-        if player.trained:
-            quantize(player.trained.model["policy"], self.learning.networks[slot])
+        config.slot, units, count = slot, self._units, len(player.networks)
+        if not count:
+            return
+        own, rule_inputs = self.learning.slots[slot], self.simulation.rule_inputs
+        self.learning.networks[slot] = count
+        for place in range(count) if units.step % count else [units.start % count]:
+            player.networks[place].copy_to(own.policies, place, "policy", rule_inputs)
+            if player.kind.number == SEARCH:
+                player.networks[place].copy_to(own.critics, place, "critic", rule_inputs)
 
     def seat_adviser(self, player: Player) -> None:
         """Make this the player that is asked for advice."""
@@ -202,6 +226,9 @@ class RowBatches:
         engine = cast(Engine, self.simulation.kernel)
         if kind in engine.players and not engine.addresses[kind]:
             engine.addresses[kind] = engine.players[kind].address(*self.arguments[:3], self.learning)
+        if kind == SEARCH:
+            self.link(LEARNED)
+            self.learning.policy_address = engine.addresses[LEARNED]
 
     def bound_kernel(self) -> Callable[[], int]:
         """Return a call that fills the rows, and says how many it filled."""
@@ -237,5 +264,5 @@ class RowBatches:
             filled = fill()
             self.check()
             yield self.rows[:filled]
-            if job.unit == job.stop:
+            if job.unit >= job.stop:
                 return

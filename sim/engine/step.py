@@ -15,6 +15,7 @@ from sim.engine.turns import Turn
 from sim.job import Job
 from sim.learning.inputs import Inputs
 from sim.learning.policy import Learning
+from sim.minds import Mind
 from sim.players.decision import Action, ActionList, Decision
 
 # describe_turn(turn, session, row, action, ruling, game, details) fills in a turn that is about to be taken.
@@ -90,6 +91,12 @@ class Hooks(Protocol):
 
     def close_round(self, session: Any, job: Job, row: Any, game: Any) -> None:
         """Finish the row, and move the job on."""
+
+    def redeal(self, session: Any, decision: Decision, game: Any, player: Mind) -> bool:
+        """Deal afresh, from the player's stream, all that the deciding seat cannot see. Say if it could."""
+
+    def forget_hands(self, session: Any, game: Any) -> None:
+        """Clear what the players and the critic remember of the hands."""
 
     def describe_position(self, session: Any, game: Any, inputs: Inputs) -> int:
         """List the critic's inputs, and return the direction in which they count the seats from the mover."""

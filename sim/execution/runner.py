@@ -98,6 +98,9 @@ class Progress:
     def training(self, variant: str, games: int) -> None:
         """A player is about to be trained for this variant, as a piece of work of its own."""
 
+    def trying(self, variant: str) -> None:
+        """A short training is about to show whether `learned` has mastered this variant."""
+
     def begin_again(self) -> None:
         """One piece of work is done, and any further shares are of the next."""
 

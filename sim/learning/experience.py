@@ -1,6 +1,6 @@
-"""What a kernel writes down for training: the learner's decisions, the positions, and the payoffs.
+"""What a kernel writes down for training: the learner's decisions, the positions, and the rewards.
 
-A *position* here is the whole truth, hidden cards included. Only the critic sees it, and only in training.
+A *position* here is the whole truth, hidden cards included. Only the critic sees it.
 """
 
 from typing import Annotated, Final
@@ -12,9 +12,12 @@ from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.compiled.vectors import Matrix, matrix
 from sim.learning.inputs import INPUTS, ROW, VALUE, Inputs
+from sim.learning.network import LOGIT
 
 MOST_ROUNDS: Final = 16  # that a kernel may play before its experience is read
 _MOST_INPUTS, _MOST_ENTRIES = 1 << 21, 1 << 15
+_FOR_WINNING: Final = 3 * LOGIT // 5  # The rest of the reward for a usual payoff goes by its size.
+_LARGEST_PAYOFF: Final = 6  # times the usual one. Any more adds nothing.
 
 
 class Span(Record):
@@ -42,7 +45,7 @@ class Position(Span):
 
 class Round(Record):
     positions: int  # so far, when it ended
-    payoffs: Annotated[list[int], MAX_SEATS]
+    rewards: Annotated[list[int], MAX_SEATS]
 
 
 class Counts(Record):
@@ -62,6 +65,13 @@ class Experience(Record):
     choices: Annotated[list[Choice], _MOST_ENTRIES]
     options: Annotated[list[Option], _MOST_ENTRIES]
     listed: Annotated[Matrix, matrix(np.int16, _MOST_INPUTS, 2)]
+
+
+@rule
+def reward(payoff: int, usual: int) -> int:
+    """Return what a player plays for, in units of `LOGIT`. It is 1 for winning the usual payoff."""
+    size = _FOR_WINNING + (LOGIT - _FOR_WINNING) * min(abs(payoff), _LARGEST_PAYOFF * usual) // usual
+    return size * ((payoff > 0) - (payoff < 0))
 
 
 @rule

@@ -5,8 +5,10 @@ import json
 import os
 import zipfile
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from importlib import resources
 from pathlib import Path
 from typing import IO, Any, Final
 
@@ -14,12 +16,13 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from sim.compiled.records import dtype_of
+from sim import migrations
+from sim.compiled.records import blank, dtype_of
 from sim.errors import InputError
 from sim.learning.gradients import Model
-from sim.learning.network import LARGEST_WEIGHT
+from sim.learning.network import LARGEST_WEIGHT, Network, quantize, show_rules
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 PARAMETERS: Final = dtype_of(Model).itemsize // 4
 _MOST_BYTES: Final = 4_000_000  # unpacked
 _DAMAGE: Final = (
@@ -32,7 +35,7 @@ class Origin(BaseModel, frozen=True):
     """How a network was trained."""
 
     game: str = Field(max_length=100)
-    rules: str = Field(max_length=20_000)  # as `load` reads them
+    rules: str | None = Field(max_length=20_000)  # as `load` reads them, or None if they were drawn at random
     games: int  # in all, with those of the network that it started from
     seed: int
     against: str | None = Field(None, max_length=1000)  # None for self-play
@@ -42,6 +45,8 @@ class Origin(BaseModel, frozen=True):
 class Trained:
     origin: Origin
     parameters: NDArray[np.float32]  # a `Model`, flat
+    stored_digest: str = ""  # of the file that it was read from, whatever its format
+    resource: tuple[str, str] | None = None  # the package and name of a shipped one
 
     @property
     def model(self) -> Any:
@@ -49,7 +54,35 @@ class Trained:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.parameters.tobytes()).hexdigest()[:16]
+        return self.stored_digest or _digest(self.parameters)
+
+    @cached_property
+    def _integers(self) -> dict[str, Network]:
+        networks = {name: blank(Network) for name in ("policy", "critic")}
+        for name, network in networks.items():
+            quantize(self.model[name], network)
+        return networks
+
+    def copy_to(self, networks: Any, place: int, name: str, rule_inputs: Sequence[float]) -> None:
+        """Put the policy or the critic at a place among some networks, ready for these rules."""
+        networks[place] = self._integers[name]
+        show_rules(self.model[name], networks[place], rule_inputs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Workers have the shipped networks already."""
+        if self.resource:
+            return shipped, self.resource
+        return Trained, (self.origin, self.parameters, self.stored_digest)
+
+
+def _digest(parameters: NDArray[Any]) -> str:
+    return hashlib.sha256(parameters.tobytes()).hexdigest()[:16]
+
+
+@cache
+def shipped(package: str, name: str) -> Trained:
+    trained = read_trained(str(resources.files(package) / name))
+    return Trained(trained.origin, trained.parameters, trained.digest, (package, name))
 
 
 def write_trained(trained: Trained, file: IO[bytes]) -> None:
@@ -70,7 +103,8 @@ def read_trained(path: str | Path) -> Trained:
                     f"'{path}' is in format {about['format']}. "
                     f"This cardlab reads up to format {FORMAT}: upgrade it to use the file."
                 )
-            origin, parameters = Origin(**about), stored["parameters"]
+            origin, digest = Origin(**about), _digest(stored["parameters"])
+            parameters = migrations.network(stored["parameters"], about["format"])
             is_whole = parameters.dtype == np.float32 and parameters.shape == (PARAMETERS,)
     except InputError:
         raise
@@ -80,4 +114,4 @@ def read_trained(path: str | Path) -> Trained:
         raise damaged from None
     if not (is_whole and np.all(np.abs(parameters) <= np.float32(LARGEST_WEIGHT))):
         raise damaged
-    return Trained(origin, parameters)
+    return Trained(origin, parameters, digest)

@@ -18,8 +18,10 @@ from sim.learning.experience import Choice, Experience, Position, Span
 from sim.learning.inputs import MOST_OPTIONS, ONE, ROW, VALUE
 from sim.learning.network import FIRST, LOGIT, SECOND, Parameters
 
-_ODDS, _LOGITS = range(2)  # the rows of `Scratch.options`
+_POLICY, _CRITIC = range(2)  # the rows of `Scratch.biases`
+_ODDS, _LOGITS = range(2)  # of `Scratch.options`
 _VALUES, _RETURNS, _ADVANTAGES = range(3)  # and of `Scratch.seats`
+_FIT_EVERY = 3  # positions. Neighbours would teach the critic much the same, so the others are only valued.
 
 
 class Model(Record):
@@ -31,14 +33,12 @@ class Model(Record):
 
 class Objective(NamedTuple):
     seats: int
-    for_winning: float  # the reward for any payoff above zero, and the cost of one below
-    for_payoff: float  # and for each of its points
-    most_reward: float
     decay: float  # how much less the next turn counts than this one: λ
     entropy: float  # the reward for keeping options open
 
 
 class Scratch(Record):
+    biases: Annotated[Matrix, matrix(np.float32, 2, FIRST)]  # of the first layers, with the rules added
     first: Annotated[Matrix, matrix(np.float32, MOST_OPTIONS, FIRST)]  # each option's hidden layers
     second: Annotated[Matrix, matrix(np.float32, MOST_OPTIONS, SECOND)]
     slopes: Annotated[Matrix, matrix(np.float32, 1, SECOND)]
@@ -111,7 +111,7 @@ def _learn_choice(
 ) -> None:
     """The loss is minus the advantage times the log of the choice's chance, less a reward for entropy."""
     first, options = choice.options.start, choice.options.end - choice.options.start
-    position = row_of(policy.first_bias, 0) + _sums(policy, experience, choice)
+    position = row_of(scratch.biases, _POLICY) + _sums(policy, experience, choice)
     logits, odds, last = scratch.options[_LOGITS], scratch.options[_ODDS], row_of(policy.last, 0)
     in_all = mean = 0.0
     for place in range(options):
@@ -140,6 +140,7 @@ def _learn_position(
     experience: Experience,
     position: Position,
     weight: float,
+    is_fitted: bool,
     objective: Objective,
     scratch: Scratch,
 ) -> None:
@@ -148,7 +149,8 @@ def _learn_position(
     Each seat's return is a mean of its next value and its next return, with `weight` on the return.
     """
     values, returns, advantages = scratch.seats[_VALUES], scratch.seats[_RETURNS], scratch.seats[_ADVANTAGES]
-    second = _forward(critic, row_of(critic.first_bias, 0) + _sums(critic, experience, position), scratch, 0)
+    sums = row_of(scratch.biases, _CRITIC) + _sums(critic, experience, position)
+    second = _forward(critic, sums, scratch, 0)
     slopes = second * 0
     for place in range(objective.seats):
         seat, last = (
@@ -158,24 +160,20 @@ def _learn_position(
         returns[seat] = weight * returns[seat] + (1 - weight) * values[seat]
         values[seat] = total(second * last)
         advantages[seat] = returns[seat] - values[seat]
-        _add_to(gradient.last, place, second * -advantages[seat])
-        slopes = slopes + last * -advantages[seat]
-    earlier = _backward(gradient, scratch.critic_transposed, slopes, scratch, 0)
-    _add_to(gradient.first_bias, 0, earlier)
-    _credit_inputs(gradient, earlier, experience, position)
-
-
-@rule
-def _reward(payoff: int, objective: Objective) -> float:
-    size = min(objective.for_winning + objective.for_payoff * abs(payoff), objective.most_reward)
-    return size * ((payoff > 0) - (payoff < 0))
+        if is_fitted:
+            _add_to(gradient.last, place, second * -advantages[seat])
+            slopes = slopes + last * -advantages[seat]
+    if is_fitted:
+        earlier = _backward(gradient, scratch.critic_transposed, slopes, scratch, 0)
+        _add_to(gradient.first_bias, 0, earlier)
+        _credit_inputs(gradient, earlier, experience, position)
 
 
 @Kernel
 def add_gradients(
     model: Model, gradient: Model, experience: Experience, objective: Objective, scratch: Scratch
 ) -> int:
-    """Add the gradients of all the experience, going back in time. Return the number of decisions."""
+    """Add the gradients of all the experience but the rules', going back in time. Count the decisions."""
     for unit in range(FIRST):
         for later in range(SECOND):
             scratch.policy_transposed[later, unit] = model.policy.second[unit, later]
@@ -184,15 +182,16 @@ def add_gradients(
     for number in range(experience.counts.rounds - 1, -1, -1):
         ending, next_turn = experience.rounds[number], 0
         for seat in range(objective.seats):
-            scratch.seats[_VALUES, seat] = scratch.seats[_RETURNS, seat] = _reward(
-                ending.payoffs[seat], objective
-            )
+            scratch.seats[_VALUES, seat] = scratch.seats[_RETURNS, seat] = ending.rewards[seat] / LOGIT
         for place in range(
             ending.positions - 1, experience.rounds[number - 1].positions - 1 if number else -1, -1
         ):
             position = experience.positions[place]
             weight, next_turn = exp(log(objective.decay) * max(0, next_turn - position.turn)), position.turn
-            _learn_position(model.critic, gradient.critic, experience, position, weight, objective, scratch)
+            is_fitted = place % _FIT_EVERY == 0
+            _learn_position(
+                model.critic, gradient.critic, experience, position, weight, is_fitted, objective, scratch
+            )
             while choices and experience.choices[choices - 1].position == place:
                 choices -= 1
                 _learn_choice(

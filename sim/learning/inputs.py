@@ -14,7 +14,8 @@ from sim.compiled.records import Record
 from sim.compiled.vectors import Matrix, append_nonzero, matrix
 
 ONE: Final = 8  # An input's value is in eighths.
-INPUTS: Final = 640  # rows
+INPUTS: Final = 768  # rows
+RULE_INPUTS: Final = 64  # numbers that describe the rules: see `Variant.rule_inputs`
 MOST_OPTIONS: Final = 2 * MAX_SHAPES  # as many as any game has candidates
 MOST_LISTED: Final = INPUTS * (1 + MOST_OPTIONS)  # for a position and each option
 ROW, VALUE = range(2)

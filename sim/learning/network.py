@@ -1,12 +1,14 @@
 """A network with two hidden layers, in floats for training and in integers for play.
 
 The first layer adds up one row for each input that is not zero, so the part that describes the position is
-added once for all the candidate moves.
+added once for all the candidate moves. The rules never change in a run, so their rows join its bias.
 """
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Final
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.compiled import hot_rule
 from sim.compiled.records import Record
@@ -21,13 +23,13 @@ from sim.compiled.vectors import (
     set_row,
     total,
 )
-from sim.learning.inputs import INPUTS, ONE, ROW
+from sim.learning.inputs import INPUTS, ONE, ROW, RULE_INPUTS
 
-FIRST, SECOND, OUTPUTS = 64, 32, 8
+FIRST, SECOND, OUTPUTS = 128, 32, 8
 LOGIT: Final = 1 << 16  # an output of 1, in integers
 # With no weight and no hidden unit beyond these, every sum fits 32 bits.
 LARGEST_WEIGHT: Final = 3.9
-_MOST_FIRST, _MOST_SECOND = (1 << 14) - 1, (1 << 16) - 1  # 64 and 256, far beyond what training gives
+_MOST_FIRST, _MOST_SECOND = (1 << 13) - 1, (1 << 16) - 1  # 32 and 256, far beyond what training gives
 # Bits after the binary point.
 _FIRST_BITS, _SECOND_BITS, _HIDDEN_BITS, _LAST_BITS = 8, 9, 8, 8
 _INPUT_BITS: Final = ONE.bit_length() - 1
@@ -35,6 +37,7 @@ _INPUT_BITS: Final = ONE.bit_length() - 1
 
 class Parameters(Record):
     first: Annotated[Matrix, matrix(np.float32, INPUTS, FIRST)]
+    rules: Annotated[Matrix, matrix(np.float32, RULE_INPUTS, FIRST)]
     first_bias: Annotated[Matrix, matrix(np.float32, 1, FIRST)]
     second: Annotated[Matrix, matrix(np.float32, FIRST, SECOND)]
     second_bias: Annotated[Matrix, matrix(np.float32, 1, SECOND)]
@@ -42,27 +45,38 @@ class Parameters(Record):
 
 
 class Network(Record):
-    """`Parameters` as integers, with only the first output."""
+    """`Parameters` as integers, under one set of rules."""
 
     first: Annotated[Matrix, matrix(np.int16, INPUTS, 2 * FIRST)]  # a zero before each weight
     first_bias: Annotated[Matrix, matrix(np.int32, 1, FIRST)]
     second: Annotated[Matrix, matrix(np.int16, FIRST // 2, 2 * SECOND)]  # each two rows interleaved
     second_bias: Annotated[Matrix, matrix(np.int32, 1, SECOND)]
-    last: Annotated[Matrix, matrix(np.int32, 1, SECOND)]
+    last: Annotated[Matrix, matrix(np.int32, OUTPUTS, SECOND)]
     hidden: Annotated[Matrix, matrix(np.int16, 1, FIRST)]  # working memory
 
 
+def in_eighths(rule_inputs: Sequence[float]) -> NDArray[np.int32]:
+    """Round the description of some rules as other inputs are, and give every row a value."""
+    values = np.pad(np.array(rule_inputs, float), (0, RULE_INPUTS - len(rule_inputs)))
+    return np.rint(ONE * values.clip(-4, 4)).astype(np.int32)
+
+
+def _rounded(values: NDArray[Any], bits: int) -> NDArray[np.int32]:
+    return np.rint(values * (1 << bits)).astype(np.int32)
+
+
 def quantize(parameters: Any, network: Any) -> None:
-    """Round a network's parameters to integers."""
+    """Round a network's parameters to integers. It then needs `show_rules`."""
     second = parameters["second"].reshape(FIRST // 2, 2, SECOND).transpose(0, 2, 1).reshape(FIRST // 2, -1)
-    for name, values, bits in (
-        ("first", np.kron(parameters["first"], [0, 1]), _FIRST_BITS),
-        ("first_bias", parameters["first_bias"], _FIRST_BITS + _INPUT_BITS),
-        ("second", second, _SECOND_BITS),
-        ("second_bias", parameters["second_bias"], _SECOND_BITS + _HIDDEN_BITS),
-        ("last", parameters["last"][:1], _LAST_BITS),
-    ):
-        network[name] = np.rint(values * (1 << bits))
+    network["first"][:, 1::2] = _rounded(parameters["first"], _FIRST_BITS)
+    network["second"] = _rounded(second, _SECOND_BITS)
+    network["second_bias"] = _rounded(parameters["second_bias"], _SECOND_BITS + _HIDDEN_BITS)
+    network["last"] = _rounded(parameters["last"], _LAST_BITS)
+
+
+def show_rules(parameters: Any, network: Any, rule_inputs: Sequence[float]) -> None:
+    of_rules = in_eighths(rule_inputs) @ _rounded(parameters["rules"], _FIRST_BITS)
+    network["first_bias"] = _rounded(parameters["first_bias"], _FIRST_BITS + _INPUT_BITS) + of_rules
 
 
 @hot_rule
@@ -74,8 +88,8 @@ def add_rows(sums: Vector, first: Matrix, listed: Matrix, start: int, end: int) 
 
 
 @hot_rule
-def output(network: Network, sums: Vector) -> int:
-    """Return the output, in units of `LOGIT`, given the sums of the first layer."""
+def output(network: Network, sums: Vector, number: int) -> int:
+    """Return one output, in units of `LOGIT`, given the sums of the first layer."""
     hidden = clipped(sums >> _FIRST_BITS + _INPUT_BITS - _HIDDEN_BITS, _MOST_FIRST)
     set_row(network.hidden, 0, as_16_bits(hidden))
     even = row_of(network.second_bias, 0)
@@ -83,4 +97,5 @@ def output(network: Network, sums: Vector) -> int:
     for pair in range(0, FIRST // 2, 2):
         even = even + pair_products(row_of(network.second, pair), network.hidden, pair)
         odd = odd + pair_products(row_of(network.second, pair + 1), network.hidden, pair + 1)
-    return int(total(clipped(even + odd >> _SECOND_BITS, _MOST_SECOND) * row_of(network.last, 0)))
+    second = clipped(even + odd >> _SECOND_BITS, _MOST_SECOND)
+    return int(total(second * row_of(network.last, number)))

@@ -2,7 +2,8 @@
 
 A candidate's logit is the network's output plus a little of the planner's score, so a network whose last
 layer is zero follows the planner's scores. The player takes the highest logit. In training it draws a
-candidate by the softmax of the logits, and the decision is written down.
+candidate by the softmax of the logits, and the decision is written down. Search can ask for the others
+that come close.
 """
 
 from math import exp
@@ -11,7 +12,7 @@ from typing import Annotated, Final
 import numpy as np
 
 from sim.cards.dealer import MAX_SEATS
-from sim.compiled import hot_rule, rule
+from sim.compiled import hot_rule, rare_rule, rule
 from sim.compiled.records import Record
 from sim.compiled.vectors import row_of
 from sim.learning.experience import Experience, has_room, keep_inputs
@@ -20,6 +21,7 @@ from sim.learning.network import LOGIT, Network, add_rows, output
 from sim.rng import Stream, below
 
 ADVISER: Final = MAX_SEATS  # the slot of a player that is asked for advice
+NETWORKS: Final = 4  # that a player may have. Game i is played by network i modulo their number.
 FIRST_ROW: Final = 2  # The rows before it say how a candidate's score compares with the best.
 _POINTS_A_LOGIT: Final = 40
 _MOST_POINTS: Final = 7 * _POINTS_A_LOGIT  # by which a candidate counts as behind, so that each is tried
@@ -29,11 +31,26 @@ _ODDS: Final = np.array([round(4096 * exp(-step * (1 << _STEP_BITS) / LOGIT)) fo
 _WORTH_KEEPING: Final = 32  # The gradient of an option with lower odds is not worth its time.
 
 
+class Slot(Record):
+    """One player's networks."""
+
+    policies: Annotated[list[Network], NETWORKS]
+    critics: Annotated[list[Network], NETWORKS]  # only for search
+
+
 class Learning(Record):
     """The networks of a run's players, and their working memory."""
 
-    networks: Annotated[list[Network], ADVISER + 1]
-    explores: Annotated[list[int], ADVISER + 1]  # whether the player in each slot is being trained
+    slots: Annotated[list[Slot], ADVISER + 1]
+    networks: Annotated[list[int], ADVISER + 1]  # how many each slot has
+    explores: Annotated[list[int], ADVISER + 1]  # whether its player is being trained
+    unit: int  # the number of the game or match in play
+    usual_payoff: int
+    has_chosen: int  # whether the player has had more than one candidate since this was cleared
+    # Of the candidates within a margin of the best, so many are passed over and the next is taken.
+    margin: int
+    passed_over: int
+    shortfall: int  # of that one's logit
     options: int
     starts: Annotated[list[int], MOST_OPTIONS + 1]  # of each candidate's inputs, after the position's
     scores: Annotated[list[int], MOST_OPTIONS]  # the planner's, and then the priors
@@ -89,7 +106,7 @@ def _rate_options(learning: Learning, network: Network) -> int:
         listed[start + 1, ROW], listed[start + 1, VALUE] = 1, amount(behind, 100)[2]
         scores[option] = -(min(behind, _MOST_POINTS) * LOGIT // _POINTS_A_LOGIT)
         sums = add_rows(position, network.first, listed, start, starts[option + 1])
-        logits[option] = scores[option] + output(network, sums)
+        logits[option] = scores[option] + output(network, sums, 0)
         best = option if logits[option] > logits[best] else best
     return best
 
@@ -128,15 +145,33 @@ def _keep_choice(learning: Learning, seat: int, taken: int) -> None:
     counts.choices += 1
 
 
+@rare_rule
+def _runner_up(learning: Learning, best: int) -> int:
+    for option in range(learning.options):
+        shortfall = learning.logits[best] - learning.logits[option]
+        if option != best and shortfall < learning.margin:
+            if not learning.passed_over:
+                learning.margin, learning.shortfall = 0, shortfall
+                return option
+            learning.passed_over -= 1
+    return best
+
+
+@hot_rule
+def network_in_play(learning: Learning, slot: int) -> int:
+    return learning.unit % learning.networks[slot]
+
+
 @rule
 def decide(learning: Learning, slot: int, seat: int, stream: Stream) -> int:
     """Return the place of the candidate that the player in a slot takes."""
     learning.starts[learning.options] = learning.inputs.length
     if learning.options == 1:
         return 0
-    taken = _rate_options(learning, learning.networks[slot])
+    learning.has_chosen = 1
+    taken = _rate_options(learning, learning.slots[slot].policies[network_in_play(learning, slot)])
     if learning.explores[slot]:
         taken = _draw(learning, taken, stream)
         if has_room(learning.experience, learning.inputs, learning.options):
             _keep_choice(learning, seat, taken)
-    return taken
+    return _runner_up(learning, taken) if learning.margin else taken

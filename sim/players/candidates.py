@@ -10,27 +10,18 @@ from sim.compiled.records import Record
 # Guandan's longest list is that of a play's attachments: four demands for each of 24 cards, and the planner's
 # own choice of each. Gandengyan lists every shape twice, and has a longer record.
 MAX_CANDIDATES: Final = 128
-SHORTLIST: Final = 8
 WORST: Final = -(1 << 40)
-_PRUNE_EVERY: Final = 8  # playouts
 
 
 class Candidate(Record):
     play: PlaySlot
     score: int
     detail: int  # a game's own
-    # On a shortlist:
-    opinion: int  # what the planner's own score adds to each playout
-    scatter: int  # the sum of squares of its playouts' differences from the first choice's
 
 
 class Candidates(Record):
     length: int
     slots: Annotated[list[Candidate], MAX_CANDIDATES]
-
-
-class Shortlist(Candidates):
-    slots: Annotated[list[Candidate], SHORTLIST]
 
 
 @rule
@@ -59,57 +50,6 @@ def best_candidate(candidates: Candidates) -> int:
         score = candidates.slots[place].score
         best, highest = (place, score) if score > highest else (best, highest)
     return best
-
-
-@rule
-def make_shortlist(
-    shortlist: Candidates, candidates: Candidates, margin: int, prior: int, effort: int
-) -> None:
-    """List the best few distinct candidates within a margin of the best, and overwrite their scores.
-
-    The planner's score counts for `prior` playouts in all, so more effort outweighs its opinion.
-    """
-    shortlist.length, highest = 0, candidates.slots[best_candidate(candidates)].score
-    for _ in range(candidates.length):
-        candidate = candidates.slots[best_candidate(candidates)]
-        if shortlist.length == SHORTLIST or (shortlist.length and candidate.score + margin < highest):
-            return
-        is_new = True
-        for place in range(shortlist.length):
-            listed = shortlist.slots[place]
-            is_new = is_new and (play_of(listed) != play_of(candidate) or listed.detail != candidate.detail)
-        if is_new:
-            add_candidate(shortlist, play_of(candidate), candidate.detail)
-            added = shortlist.slots[shortlist.length - 1]
-            added.opinion, added.scatter = prior * (candidate.score - highest) // effort, 0
-        candidate.score = WORST
-
-
-@rule
-def add_playout(candidate: Candidate, outcome: int, of_first: int) -> None:
-    """Add a playout's outcome to a candidate. `of_first` is the first candidate's on the same deal."""
-    candidate.score += outcome + candidate.opinion
-    candidate.scatter += (outcome - of_first) * (outcome - of_first)
-
-
-@rule
-def prune(shortlist: Candidates, playouts: int, swing: int) -> bool:
-    """Now and then, drop the choices that trail the best by over a standard error. Say if several are left.
-
-    `swing` is a difference that one playout might make though none has yet.
-    """
-    if playouts % _PRUNE_EVERY == 0:
-        best = shortlist.slots[best_candidate(shortlist)]
-        highest, variance, kept = best.score, best.scatter + swing * swing, 0
-        for place in range(shortlist.length):
-            candidate = shortlist.slots[place]
-            if (highest - candidate.score) * (highest - candidate.score) <= 3 * (
-                variance + candidate.scatter
-            ) // 2:
-                shortlist.slots[kept] = candidate
-                kept += 1
-        shortlist.length = kept
-    return shortlist.length > 1
 
 
 @rule

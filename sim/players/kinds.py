@@ -11,10 +11,11 @@ class PlayerKind:
     name: str
     number: int
     cost: int  # the rough time of a game, where greedy's is 1, for each unit of effort
-    baseline: str | None = None  # the next weaker kind, against which its skill is measured
+    baseline: str | None = None  # the next weaker kind
     default_effort: int | None = None  # playouts for each candidate move, if it takes an effort
     is_slow: bool = False  # whether commands give it fewer games by default
     runs_on_gpu: bool = True
+    has_networks: bool = False
     in_python: bool = False  # whether the kernel pauses for Python to decide
 
 
@@ -24,21 +25,16 @@ KINDS: Final = {
         PlayerKind("random", RANDOM, cost=3),
         PlayerKind("greedy", GREEDY, cost=1, baseline="random"),
         PlayerKind("planner", PLANNER, cost=8, baseline="greedy"),
+        PlayerKind("learned", LEARNED, cost=40, baseline="planner", runs_on_gpu=False, has_networks=True),
         PlayerKind(
             "search",
             SEARCH,
-            cost=120,
-            baseline="planner",
-            default_effort=192,
+            cost=480,
+            baseline="learned",
+            default_effort=64,
             is_slow=True,
             runs_on_gpu=False,
-        ),
-        PlayerKind(
-            "learned",
-            LEARNED,
-            cost=24,
-            baseline="planner",
-            runs_on_gpu=False,
+            has_networks=True,
         ),
     )
 }

@@ -29,7 +29,7 @@ class Player:
     restrictions: tuple[str, ...] = ()
     noise: int = 0  # percent of turns
     bot: Bot | None = None
-    trained: Trained | None = None  # a learned player's network. Without one, the variant gives its own
+    networks: tuple[Trained, ...] = ()  # which take turns by game. Without any, the variant gives its own
     spec: str = ""  # how it is typed, if not as its name
     forbidden: int = 0  # what its restrictions mean in a game: see `restricted`
     weights: Mapping[str, int] = field(default_factory=dict)  # in place of the tuned ones
@@ -104,7 +104,7 @@ def _read_player(typed: str) -> Player:
         player = _built_in(f"learned:{after}" if after else "learned")
         changes = player.name.removeprefix("learned")
         name = os.path.basename(path) + changes
-        return replace(player, name=name, spec=path + changes, trained=read_trained(path))
+        return replace(player, name=name, spec=path + changes, networks=(read_trained(path),))
     bot = from_file(path, after)
     return Player(bot.given, BOT, bot=bot, spec=f"{path}:{bot.given}")
 

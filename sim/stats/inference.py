@@ -17,6 +17,7 @@ import numpy as np
 import scipy  # It loads `special` when that is first used.
 
 from sim.stats.intervals import TAIL, Estimate, unseen_share
+from sim.stats.metrics import Scale
 from sim.stats.moments import Linear, Moments
 
 LEVEL = 2 * TAIL
@@ -82,6 +83,25 @@ def judge(moments: Moments, figure: Sequence[Linear], minus: Sequence[Linear] = 
         ends.append(max(min(gap.lower_bound(TAIL / len(side)) for gap in line) for line in side))
         chances.append(2 * len(side) * min(max(gap.p_value() for gap in line) for line in side))
     return Test(Estimate(value, ends[0], -ends[1]), min(1.0, *chances))
+
+
+def across_networks(found: Estimate, values: Sequence[float], scale: Scale) -> Test:
+    """Test a figure by its value with each network, and widen its interval to Student's t over those.
+
+    Each value has the noise of its deals and of its training, so that interval covers both. It rests on few
+    values and is sometimes very short, so the interval over deals is kept wherever it reaches further.
+    """
+    freedom, error = len(values) - 1, float(np.std(values, ddof=1)) / sqrt(len(values))
+    reach = float(scipy.special.stdtrit(freedom, 1 - TAIL)) * error
+    least, most = {"share": (0, 1), "gap": (-1, 1), "count": (0, inf)}.get(scale, (-inf, inf))
+    low, high = max(least, found.value - reach), min(most, found.value + reach)
+    p = 2 * scipy.special.stdtr(freedom, -abs(found.value) / error) if error else found.value == 0
+    return Test(Estimate(found.value, min(low, found.low), max(high, found.high)), float(p))
+
+
+def any_of(chances: Sequence[float]) -> float:
+    """Join independent two-sided tests into one of whether any figure is other than zero."""
+    return float(scipy.special.chdtrc(len(chances), np.sum(scipy.special.ndtri(np.array(chances) / 2) ** 2)))
 
 
 def widening(count: int) -> float:

@@ -1,14 +1,17 @@
 """All that comes back from a chunk of work: named arrays of integers, which add up."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import sha256
 from typing import Any, Final
 
+import numpy as np
 from numpy.typing import NDArray
 
 CELLS: Final = "cells"  # the name of the totals of a simulation's metrics
 DIFFERING: Final = " differing"  # ends the name of a count of the units on which paired totals differ
+_OF_NETWORK: Final = "@"  # starts the name of one network's part of a total, or of its number of units
 
 Totals = dict[str, NDArray[Any]]
 MoveDigests = Mapping[int, str]  # digests of the moves that bots made, by the number of the game or match
@@ -23,6 +26,19 @@ def _even_sample(digests: MoveDigests, games: int) -> MoveDigests:
     while games >= 2 * spacing * _FEWEST_SAMPLED:
         spacing *= 2
     return {game: digest for game, digest in digests.items() if game % spacing == 0}
+
+
+def by_network(tally: Callable[[range], Totals], units: range, networks: int) -> Totals:
+    """Tally some units, and also keep apart the totals of those that each network plays."""
+    if networks == 1 or not units:
+        return tally(units)
+    totals: Totals = {}
+    for own in filter(None, (units[first::networks] for first in range(networks))):
+        start = f"{_OF_NETWORK}{own.start % networks}"
+        totals[start] = np.array([len(own)])
+        for name, part in tally(own).items():
+            totals[f"{start} {name}"], totals[name] = part, totals.get(name, 0) + part.astype(object)
+    return totals
 
 
 def digest_of(totals: Totals) -> str:
@@ -44,6 +60,20 @@ class TaskTotals:
     sample: int = 0
     check: str = ""
     moves: MoveDigests = field(default_factory=dict)  # These cover a sample of the units that a bot played.
+
+    @property
+    def pooled(self) -> Totals:
+        """The totals without any network's own."""
+        return {name: total for name, total in self.totals.items() if not name.startswith(_OF_NETWORK)}
+
+    @cached_property
+    def of_networks(self) -> list["TaskTotals"]:
+        """The totals of each network that played, if there were several."""
+        parts: dict[str, Totals] = {}
+        for name in sorted(self.totals.keys() - self.pooled.keys()):
+            network, _, rest = name.partition(" ")
+            parts.setdefault(network, {})[rest] = self.totals[name]
+        return [TaskTotals(int(own.pop("")[0]), own) for own in parts.values()] if len(parts) > 1 else []
 
     def plus(self, units: int, totals: Totals, moves: MoveDigests | None = None) -> "TaskTotals":
         """Return the totals with one more chunk added."""

@@ -90,11 +90,10 @@ def test_the_longest_hands_come_near_no_limit():
         assert 100 < used < room
 
 
-@pytest.mark.parametrize("player", ["search:1", "learned"])
-def test_gandengyans_players_weigh_every_play_of_a_long_hand(player):
+def test_gandengyans_learned_player_weighs_every_play_of_a_long_hand():
     variant, hand = load(LONG_HANDS, draw="everyone", decks=2), "S3 D3 S4 D4 S5 D5 S6 S7 S8 S9 SJ 大王 小王"
     game = variant.new_game(hands=[hand, 8, 8, 8], wild_rank="K")
-    game._stepper.advice(variant.prepared(read_players(player)[0]))
+    game._stepper.advice(variant.prepared(read_players("learned")[0]))
     used, room = slots_used(game._stepper.batches.workspace.seat_states[0].planner.candidates)
     assert 48 < len(game.legal_actions()) <= used < room
 

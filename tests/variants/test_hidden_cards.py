@@ -66,6 +66,11 @@ class Paused:
         self.run_to(self.table.turns + 1)
         return unpacked(history.events[before : history.length].tobytes())
 
+    def imagined_at(self, turn, seat):
+        """Return the deal that search last imagined, if that was for this seat on this turn."""
+        state = self.batches.learning.dealt.state
+        return state if (state.table.turns, state.table.seat) == (turn, seat) else None
+
     @contextmanager
     def undone(self):
         before = self.batches.memory.copy(), self.batches.job_memory.copy()

@@ -1,34 +1,53 @@
 """The learned player of each game: its inputs, its candidates and its strength."""
 
+from dataclasses import replace
+from random import Random
+
 import numpy as np
 import pytest
 
-from cardlab.tools.networks import RECIPES
 from experiments import simulate
+from experiments.training.random_rules import random_variant
 from sim.learning.files import PARAMETERS, Origin, Trained, write_trained
-from sim.learning.inputs import INPUTS
+from sim.learning.inputs import INPUTS, RULE_INPUTS
+from sim.learning.network import in_eighths
 from sim.players.spec import read_players
+from sim.stats.totals import digest_of
 from tests.sim.learning.plain import explored
-from tests.support import random_cards
+from tests.support import GAMES, ROOT, random_cards
 from variants import load
-from variants.registry import presets
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("preset", presets())
-def test_each_preset_has_a_small_network_of_its_own_or_of_its_game(preset):
-    variant = load(preset)
-    assert variant.prepared(read_players("learned")[0]).trained.origin.rules == (
-        preset if preset in RECIPES else variant.game
-    )
-    assert variant.shipped_network.stat().st_size < 1_000_000
+def test_each_game_has_networks_of_separate_trainings_and_together_they_are_small():
+    origins = [each.origin for game in GAMES for each in load(game).shipped_networks()]
+    assert len({origin.seed for origin in origins}) == len(origins) >= 3 * len(GAMES)
+    assert {origin.rules for origin in origins} == {None}
+    assert sum(path.stat().st_size for path in ROOT.glob("variants/*/players/learned/*.npz")) < 15_000_000
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_network_is_told_of_every_change_that_bears_on_play(game):
+    usual, rng = load(game), Random(1)
+    changed = [random_variant(usual, rng) for _ in range(60)]
+    assert not any(usual.rule_inputs())
+    assert {len(variant.rule_inputs()) for variant in changed} == {len(usual.rule_inputs())}
+    assert len(usual.rule_inputs()) <= RULE_INPUTS
+    assert sum(any(in_eighths(variant.rule_inputs())) for variant in changed) > 45
+    assert any(len(variant.options.tables()) > len(usual.options.tables()) for variant in changed)
+
+
+def test_what_a_network_is_told_changes_its_play():
+    simulation = load("uno-guandan", ban_turns=16).play_simulation(read_players("learned"), False)
+    told, untold = (replace(simulation, rule_inputs=each) for each in (simulation.rule_inputs, ()))
+    assert digest_of(told.tally(1, range(8))) != digest_of(untold.tally(1, range(8)))
 
 
 @pytest.mark.parametrize(
     "variant",
     [
-        *map(load, ["guandan", "gandengyan seats=6 decks=2", "doudizhu seats=6 decks=2"]),
+        *map(load, ["guandan", "guandan-six", "gandengyan seats=6 decks=2", "doudizhu seats=6 decks=2"]),
         *(load("uno-guandan", cards=random_cards(n), function_cards_shown=True) for n in range(4)),
     ],
     ids=lambda variant: variant.preset,
@@ -89,3 +108,10 @@ def test_it_considers_the_best_move_of_a_hard_position(arbitrary_players, level,
 def test_it_beats_the_planner(preset, games, floor):
     result = simulate(preset, games, players="learned,planner", metrics=["player_win_rate"], jobs=1)
     assert result.table.filter(key="learned")["low"].item() > floor
+
+
+def test_it_beats_the_planner_with_a_card_that_bars_opponents_singles_and_pairs():
+    card = {"timing": "before_turn", "copies": 4, "ban": ["single", "pair"], "binds": "opponents"}
+    variant = load("uno-guandan", cards={"freeze": card})
+    result = simulate(variant, 600, players="learned,planner", metrics="player_win_rate", jobs=1)
+    assert result.find("player_win_rate", "learned").low > 0.5

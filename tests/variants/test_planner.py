@@ -1,6 +1,7 @@
 """The stronger players: their strength, what is forbidden to them, and what search imagines."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import reduce
 from random import Random
 
@@ -10,6 +11,7 @@ import pytest
 from experiments import simulate
 from sim.cards import card_numbers, cards_in, distinct, holds, minus, plus
 from sim.errors import InputError
+from sim.learning.files import Trained
 from sim.players.spec import read_players
 from sim.players.weights import tunable, tuned
 from tests.referees.cards import BOMB_KINDS
@@ -32,13 +34,13 @@ def test_each_level_beats_the_one_below(game, players, target):
 
 @pytest.mark.slow
 def test_search_beats_the_planner():
-    assert first_player("guandan", "search,planner", 70, "player_levels")["low"] > 0
+    assert first_player("guandan", "search:4,planner", 70, "player_levels")["low"] > 0
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["gandengyan", "gandengyan-classic"])
 @pytest.mark.parametrize(
-    ("players", "deals"), [("greedy,random", 500), ("planner,greedy", 5000), ("search,planner", 100)]
+    ("players", "deals"), [("greedy,random", 500), ("planner,greedy", 5000), ("search:4,planner", 400)]
 )
 def test_each_level_earns_more_than_the_one_below(game, players, deals):
     assert first_player(game, players, deals, "player_payment")["low"] > 0
@@ -147,7 +149,7 @@ def test_players_as_people_type_them():
 
 def test_effort_changes_search_and_repeats():
     few, again, many = (
-        transcript(load("guandan"), player, 0) for player in ("search:8", "search:8", "search:64")
+        transcript(load("guandan"), player, 0) for player in ("search:4", "search:4", "search:16")
     )
     assert few == again
     assert few[1:] != many[1:]
@@ -181,10 +183,9 @@ def test_search_imagines_the_unseen_cards_within_what_is_public(game):
         paused = Paused(game, "search:1", seed, Random(seed).randint(25, 45))
         table, seat = paused.table.copy(), int(paused.table.seat)
         real = [cards_in(paused.session.state.hands[other]) for other in paused.seats]
-        search = paused.session.seat_states[seat].search
-        if len(paused.next_turn()) != 1 or search.shortlist.length < 2:
+        if len(paused.next_turn()) != 1 or (dealt := paused.imagined_at(table.turns, seat)) is None:
             continue
-        hands = [cards_in(search.hands[other]) for other in paused.seats]
+        hands = [cards_in(dealt.hands[other]) for other in paused.seats]
         assert hands[seat] == real[seat]
         assert holds(minus(cards_in(table.deck), cards_in(table.played)), reduce(plus, hands))
         assert table.undealt or reduce(plus, hands) == reduce(plus, real)
@@ -201,14 +202,24 @@ def test_search_imagines_the_unseen_cards_within_what_is_public(game):
 @pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
 def test_search_plays_for_the_variants_own_stakes(game):
     def turns(**options):
-        return played_rows(load(game, **options), "search:8", 8).turns.tolist()
+        return played_rows(load(game, **options), "search:4", 4).turns.tolist()
 
     assert turns() == turns(level_steps=(6, 4, 2)) != turns(level_steps=(1, 1, 9))
 
 
 @pytest.mark.slow
+def test_search_gains_on_the_network_that_it_is_built_on():
+    """This network has its critic, but a policy that only follows the planner's scores."""
+    first = load("gandengyan").shipped_networks()[0]
+    weak = Trained(first.origin, first.parameters.copy())
+    weak.model["policy"]["last"] = 0
+    players = [replace(player, networks=(weak,)) for player in read_players("search:16,learned")]
+    assert first_player("gandengyan", players, 150, "player_payment")["low"] > 0
+
+
+@pytest.mark.slow
 def test_search_gains_on_the_planner_when_only_a_poor_finish_pays():
     """A search that played for 3, 2 and 1 levels would hurry its partner out, and gain nothing."""
-    rows = played_rows(load("guandan", level_steps=(1, 1, 10)), "search:16,planner", 60)
+    rows = played_rows(load("guandan", level_steps=(1, 1, 10)), "search:8,planner", 100)
     by_deal = rows.player_levels[:, 0].reshape(-1, 2).mean(axis=1)
     assert by_deal.mean() > 3 * by_deal.std() / len(by_deal) ** 0.5

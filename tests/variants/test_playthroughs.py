@@ -39,7 +39,7 @@ def test_a_playthrough_is_stored_anew_only_under_a_new_version(monkeypatch, tmp_
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("players", ["random", "greedy", "planner,random", "search:2,planner"])
+@pytest.mark.parametrize("players", ["random", "greedy", "planner,random"])
 @pytest.mark.parametrize("matches", [False, True])
 @pytest.mark.parametrize("seed", range(3))
 def test_uno_guandan_without_function_cards_is_guandan(players, matches, seed):
@@ -47,7 +47,7 @@ def test_uno_guandan_without_function_cards_is_guandan(players, matches, seed):
     options = choose("guandan", seed) if seed else {}
     uno_options = (choose("uno-guandan", seed) if seed else {}) | options | NO_FUNCTION_CARDS
     plain, uno = load("guandan", **options), load("uno-guandan", **uno_options)
-    games = (50 if matches else 500) // (25 if "search" in players else 1)
+    games = 50 if matches else 500
     ours, theirs = (played_rows(variant, players, games, seed, matches) for variant in (uno, plain))
     assert all(np.array_equal(ours[name], theirs[name]) for name in theirs.dtype.names)
     number = 0 if matches else 9

@@ -17,10 +17,12 @@ from sim.engine.observation import ObservationBuffer, copy_events
 from sim.job import Job, advance, choice_key, choice_keys, job_key
 from sim.learning.inputs import Inputs
 from sim.learning.policy import Learning
-from sim.minds import LEARNED, SEARCH
+from sim.minds import LEARNED, Mind
 from sim.players.decision import Action, Decision, Ruling, play_action
+from sim.players.determinize import Sample
 from sim.rng import DEAL
 from variants.gandengyan.metrics import GameRow, count_match, count_play, count_result
+from variants.gandengyan.players.determinize import deal_afresh
 from variants.gandengyan.players.dispatch import SeatState, init_seat, play_chooser
 from variants.gandengyan.players.evaluation import PlayCounts
 from variants.gandengyan.players.learned.critic import describe_hands
@@ -46,7 +48,7 @@ from variants.gandengyan.rules.round import (
 # Events, and their details: PLAYED (kind, rank), HOLDS (stock size). A hand is logged whole, when it is
 # dealt and after any turn on which cards were drawn. SHOWED is for the dealer's extra cards.
 HOLDS, PLAYED, PASSED, SHOWED = range(4)
-CLUE_READERS: Final = 1 << SEARCH | 1 << LEARNED
+CLUE_READERS: Final = 1 << LEARNED
 
 
 class Session(Record):
@@ -59,6 +61,7 @@ class Session(Record):
     dynamics_scratch: DynamicsScratch
     history: History
     stock_logged: int  # the size of the stock when the hands were last logged
+    sample: Sample
 
 
 @rule
@@ -121,6 +124,17 @@ def may_be_random(session: Session, decision: Decision) -> bool:
 @hot_rule
 def amend_answer(session: Session, decision: Decision, action: Action) -> Action:
     return action
+
+
+@hot_rule
+def redeal(session: Session, decision: Decision, rules: Rules, player: Mind) -> bool:
+    deal_afresh(session.sample, session.state, rules, player)
+    return True
+
+
+@hot_rule
+def forget_hands(session: Session, rules: Rules) -> None:
+    """No player here remembers one."""
 
 
 @hot_rule

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
+from math import sqrt
 
 from sim.analysis.schema import Schema
 from sim.cards import Cards, card_numbers
@@ -19,8 +19,8 @@ from variants.gandengyan.engine import ENGINE
 from variants.gandengyan.hands import GandengyanHands
 from variants.gandengyan.odds import deal_odds
 from variants.gandengyan.options import GandengyanOptions
+from variants.gandengyan.players.learned.rules import describe_rules
 from variants.gandengyan.players.weights import Weights
-from variants.gandengyan.redeal import redeal
 from variants.gandengyan.rules.plays import BOMB_KINDS
 from variants.gandengyan.session import Session
 from variants.gandengyan.stepping import GandengyanStepping
@@ -33,8 +33,8 @@ class Gandengyan(Variant[GandengyanOptions]):
     payoff_column = "points"
     weights = Weights
     game = "gandengyan"
-    players_version = 2
-    networks = Path(__file__).parent / "players" / "learned"
+    players_version = 3
+    networks = "variants.gandengyan.players.learned"
 
     @cached_property
     def kinds(self) -> Kinds:
@@ -75,6 +75,15 @@ class Gandengyan(Variant[GandengyanOptions]):
     def deck(self) -> dict[int, int]:
         return dict.fromkeys(card_numbers(Cards(self.options.deck, 0)), self.options.decks)
 
+    def rule_inputs(self) -> Sequence[float]:
+        return describe_rules(self.options)
+
+    def usual_payoff(self) -> int:
+        """A loser pays about its hand, after doubling, and a winner gets that from each."""
+        options = self.options
+        paid = 2 if options.payment == "stake" else options.hand_size
+        return round(min(paid, options.payment_cap or paid) * sqrt(options.seats - 1))
+
     def restrictions(self) -> dict[str, int]:
         return {"no-bombs": FORBID_BOMBS} if self.options.game_rules().in_play & BOMB_KINDS else {}
 
@@ -88,7 +97,7 @@ class Gandengyan(Variant[GandengyanOptions]):
 
     @cached_property
     def stepping(self) -> Stepping:
-        return GandengyanStepping(self, ENGINE.observe, redeal)
+        return GandengyanStepping(self, ENGINE.observe, ENGINE.redeal)
 
 
 _CLASSIC = GandengyanOptions(

@@ -15,7 +15,7 @@ from sim.engine.observation import ObservationBuffer, copy_events
 from sim.job import ENDLESS, Job, advance, choice_key, choice_keys, job_key
 from sim.learning.inputs import Inputs
 from sim.learning.policy import Learning
-from sim.minds import LEARNED, PLANNING
+from sim.minds import LEARNED, PLANNING, Mind
 from sim.players.decision import (
     GIVE_ACTION,
     PLAY_PHASE,
@@ -26,10 +26,12 @@ from sim.players.decision import (
     card_action,
     play_action,
 )
+from sim.players.determinize import Sample, deal_unseen
 from sim.players.position import deal_given
 from sim.rng import DEAL, SETUP, below_at
 from variants.guandan.metrics import RoundRow, count_play, count_result, count_standings
-from variants.guandan.players.dispatch import SeatState, gift_chooser, init_seat, play_chooser
+from variants.guandan.players.determinize import describe_hidden, hand_out
+from variants.guandan.players.dispatch import SeatState, forget_hand, gift_chooser, init_seat, play_chooser
 from variants.guandan.players.learned.critic import Critic, describe_hands, reset_critic
 from variants.guandan.players.weights import Weights
 from variants.guandan.rules.legal import has_choice
@@ -58,6 +60,7 @@ class Session(Record):
     dynamics_scratch: DynamicsScratch
     history: History
     critic: Critic
+    sample: Sample
 
 
 @hot_rule
@@ -148,6 +151,22 @@ def may_be_random(session: Session, decision: Decision) -> bool:
 @hot_rule
 def amend_answer(session: Session, decision: Decision, action: Action) -> Action:
     return action
+
+
+@rule
+def redeal(session: Session, decision: Decision, game: GameRules, player: Mind) -> bool:
+    state, seat, rules = session.state, decision.seat, rules_in_force(game)
+    unseen = describe_hidden(session.sample, seat, hand_of(state, seat), state.table, rules.wild)
+    deal_unseen(session.sample, unseen, player.stream)
+    hand_out(session.sample, seat, state, rules, player)
+    return True
+
+
+@rule
+def forget_hands(session: Session, game: GameRules) -> None:
+    for seat in range(game.play.seats):
+        forget_hand(session.seat_states[seat])
+    reset_critic(session.critic, session.weights[0], game.play.seats)
 
 
 @hot_rule

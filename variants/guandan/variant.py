@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
+from statistics import fmean
 from typing import Any, ClassVar, TypeVar
 
 from sim.analysis.schema import Schema
@@ -22,8 +22,8 @@ from variants.guandan.engine import ENGINE
 from variants.guandan.hands import GuandanHands
 from variants.guandan.odds import deal_odds
 from variants.guandan.options import GuandanOptions
+from variants.guandan.players.learned.rules import describe_rules
 from variants.guandan.players.weights import Weights
-from variants.guandan.redeal import redeal
 from variants.guandan.rules.params import team_of
 from variants.guandan.rules.plays import BOMB_KINDS
 from variants.guandan.session import Session
@@ -39,8 +39,8 @@ class Guandan(Variant[_O]):
     payoff_column = "levels"
     weights: ClassVar[Any] = Weights
     game = "guandan"
-    players_version = 2
-    networks = Path(__file__).parent / "players" / "learned"
+    players_version = 3
+    networks = "variants.guandan.players.learned"
 
     @cached_property
     def kinds(self) -> Kinds:
@@ -89,6 +89,12 @@ class Guandan(Variant[_O]):
             dict.fromkeys(card_numbers(Cards(ONE_DECK, 0)), self.options.decks) | self.function_cards.deck()
         )
 
+    def rule_inputs(self) -> Sequence[float]:
+        return describe_rules(self.options)
+
+    def usual_payoff(self) -> int:
+        return max(1, round(fmean(self.options.level_steps)))
+
     def restrictions(self) -> dict[str, int]:
         has_bombs = BOMB_KINDS & self.options.play_rules().in_play
         return {"no-bombs": FORBID_BOMBS} if has_bombs else {}
@@ -103,7 +109,7 @@ class Guandan(Variant[_O]):
 
     @cached_property
     def stepping(self) -> Stepping:
-        return GuandanStepping(self, ENGINE.observe, redeal)
+        return GuandanStepping(self, ENGINE.observe, ENGINE.redeal)
 
 
 PRESETS = [

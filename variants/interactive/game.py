@@ -204,8 +204,8 @@ class Game:
             self.variant.stepping.draw_as_given(deal, self._stepper.batches.workspace)
         self._advance()
 
-    def suggest(self, player: str = "planner") -> Play:
-        """Ask what a scripted player would do here, seeing only this seat's view. Nothing changes.
+    def suggest(self, player: str = "learned") -> Play:
+        """Ask what a built-in player would do here, seeing only this seat's view. Nothing changes.
 
         Args:
             player: The player, such as "greedy", "planner" or "search:64".

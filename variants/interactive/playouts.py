@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from sim.compiled.records import Integers
+from sim.learning.policy import NETWORKS
 from sim.players.spec import Player
 from variants.interactive.actions import Play
 from variants.interactive.game import Game
@@ -32,7 +33,7 @@ def play_out(
     before, rows = stepper.saved(), []
     for deal in deals:
         stepper.restore(before)
-        batches.job.seed = deal
+        batches.job.seed, batches.job.unit, batches.job.stop = deal, deal % NETWORKS, NETWORKS  # in turn
         if not redeal():
             continue
         hide()

@@ -244,8 +244,8 @@ class View:
             )
         return self._decision.game
 
-    def suggest(self, player: str = "planner") -> Play:
-        """Ask what a scripted player would do here, seeing only what this seat may see. Nothing changes.
+    def suggest(self, player: str = "learned") -> Play:
+        """Ask what a built-in player would do here, seeing only what this seat may see. Nothing changes.
 
         Args:
             player: The player, such as "greedy", "planner" or "search:64".

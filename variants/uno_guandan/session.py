@@ -13,7 +13,7 @@ from sim.engine.observation import ObservationBuffer
 from sim.job import Job, job_key
 from sim.learning.inputs import Inputs
 from sim.learning.policy import Learning
-from sim.minds import GREEDY, PLANNER, PLANNING
+from sim.minds import GREEDY, PLANNER, PLANNING, Mind
 from sim.players.decision import (
     BAN_ACTION,
     BAN_PHASE,
@@ -34,6 +34,7 @@ from variants.guandan.rules.round import build_pack, top_of
 from variants.guandan.session import PASSED, PLAYED, Session
 from variants.uno_guandan.metrics import UnoRoundRow, count_cards, count_decline, count_move
 from variants.uno_guandan.players import bans, greedy
+from variants.uno_guandan.players.determinize import deal_afresh
 from variants.uno_guandan.players.dispatch import UnoSeatState, choose_discard, early_chooser, move_chooser
 from variants.uno_guandan.players.learned.critic import describe_restrictions
 from variants.uno_guandan.players.weights import Weights
@@ -90,23 +91,30 @@ def skip_idle_seats(session: UnoSession, game: UnoGameRules, kinds: int) -> None
 
 
 @rule
-def open_round(session: UnoSession, job: Job, row: UnoRoundRow, game: UnoGameRules, kinds: int) -> None:
-    guandan.open_round(session, job, row, game.guandan, kinds)
-    state, table = session.state, session.state.table
-    begin_functions(state, session.dealer, word_at(job_key(job, SETUP), _DRAWS), game.uno)
-    session.might_ban = session.eager = session.patient = session.new_bans = 0
-    session.early[0] = session.early[1] = 0
-    for seat in range(table.seats):
+def _note_who_may_ban(session: UnoSession, game: UnoGameRules) -> None:
+    state, cards = session.state, session.state.table.cards
+    session.might_ban = session.eager = session.patient = 0
+    for seat in range(state.table.seats):
         seat_state = session.seat_states[seat]
-        session.might_ban |= (state.functions[seat] & table.cards.before_turn != 0) << seat
-        if kinds & PLANNING:
-            seat_state.weights = session.uno_weights[job.seated[seat]]
+        session.might_ban |= (state.functions[seat] & cards.before_turn != 0) << seat
         kind = seat_state.player.kind
         if seat_state.player.in_python or (kind != GREEDY and kind != PLANNER):
             session.eager |= 1 << seat
-        elif kind == PLANNER and bans.is_patient(seat_state.weights, table.cards, game.uno):
+        elif kind == PLANNER and bans.is_patient(seat_state.weights, cards, game.uno):
             session.patient |= 1 << seat
+
+
+@rule
+def open_round(session: UnoSession, job: Job, row: UnoRoundRow, game: UnoGameRules, kinds: int) -> None:
+    guandan.open_round(session, job, row, game.guandan, kinds)
+    state = session.state
+    begin_functions(state, session.dealer, word_at(job_key(job, SETUP), _DRAWS), game.uno)
+    session.new_bans = session.early[0] = session.early[1] = 0
+    for seat in range(state.table.seats):
+        if kinds & PLANNING:
+            session.seat_states[seat].weights = session.uno_weights[job.seated[seat]]
         log(session.history, GIVEN, seat, NO_CARDS, state.functions[seat], 0)
+    _note_who_may_ban(session, game)
     open_ban_window(state, game.uno)
     if job.start_position.is_given:
         restrict_as_given(state, job.start_position)
@@ -157,6 +165,17 @@ def player(kind: int) -> Callable[[UnoSession, Decision, UnoGameRules, Learning]
         return amend_answer(session, decision, move_action(move))
 
     return choose
+
+
+@hot_rule
+def redeal(session: UnoSession, decision: Decision, game: UnoGameRules, player: Mind) -> bool:
+    return deal_afresh(session.sample, session.state, decision, game, player)
+
+
+@rule
+def forget_hands(session: UnoSession, game: UnoGameRules) -> None:
+    guandan.forget_hands(session, game.guandan)
+    _note_who_may_ban(session, game)
 
 
 @hot_rule

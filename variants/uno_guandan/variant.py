@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from pathlib import Path
 
 from sim.analysis.schema import Schema
 from sim.cards.functions import FunctionCards
@@ -21,8 +20,8 @@ from variants.uno_guandan.engine import ENGINE
 from variants.uno_guandan.hands import UnoHands
 from variants.uno_guandan.odds import deal_odds
 from variants.uno_guandan.options import UnoOptions
+from variants.uno_guandan.players.learned.rules import describe_rules
 from variants.uno_guandan.players.weights import Weights
-from variants.uno_guandan.redeal import redeal
 from variants.uno_guandan.schema import with_function_cards
 from variants.uno_guandan.session import UnoSession
 from variants.uno_guandan.stepping import UnoStepping
@@ -37,7 +36,7 @@ def _metrics_of(cards: FunctionCards, kind_names: tuple[str, ...]) -> list[Metri
 class UnoGuandan(Guandan[UnoOptions]):
     weights = Weights
     game = "uno-guandan"
-    networks = Path(__file__).parent / "players" / "learned"
+    networks = "variants.uno_guandan.players.learned"
     training_games = 300_000
 
     @cached_property
@@ -75,6 +74,9 @@ class UnoGuandan(Guandan[UnoOptions]):
             super().schema(), self.function_cards, self._function_metrics(), self.kind_names
         )
 
+    def rule_inputs(self) -> Sequence[float]:
+        return describe_rules(self.options)
+
     def restrictions(self) -> dict[str, int]:
         table = self.function_cards
         rows = {"no-bans": ["ban", "green_ban"], "no-reverses": ["reverse"], "no-function-cards": table.rows}
@@ -91,7 +93,7 @@ class UnoGuandan(Guandan[UnoOptions]):
 
     @cached_property
     def stepping(self) -> Stepping:
-        return UnoStepping(self, ENGINE.observe, redeal)
+        return UnoStepping(self, ENGINE.observe, ENGINE.redeal)
 
 
 PRESETS = [("Guandan with the paper's twelve UNO cards", UnoGuandan("uno-guandan", UnoOptions()))]

@@ -67,7 +67,7 @@ def _notes(result: ComparisonResult) -> Iterator[str]:
     if run["metrics"].get("card_worth", {}).get("keys") and not result.rows_of("card_worth"):
         yield tr("What a card is worth needs at least {count} games.", count=FEWEST_GAMES)
     if "precision" in run:
-        wording = N_("It took {count:,} games to give the first leader's win rate within ±{precision}.")
+        wording = N_("It took {count:,} games to cut the luck in the leader's win rate to ±{precision}.")
         yield tr(wording, count=run["count"], precision=f"{100 * run['precision']:g}%")
     yield from simulation.understated_notes(result)
 

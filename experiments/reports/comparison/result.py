@@ -14,7 +14,7 @@ from experiments.render.i18n import Verbatim, term, titled, tr, variant_text
 from experiments.render.numbers import count_text
 from experiments.render.titles import NO_TITLES, Titles
 from experiments.simulation.card_use import CARDS_USED
-from experiments.training.runner import RETRAINED
+from experiments.training.adapting import RETRAINED
 
 # A saved result is shown in today's words, which are the ones that have translations.
 _WORDING = {m.name: {"title": m.title, "meaning": m.meaning} for m in SCORECARD}
@@ -68,7 +68,7 @@ class ComparisonResult(Estimates):
     def quoted(self) -> str:
         """The player whose figures findings and titles give."""
         given = [player for player in self.players if player != RETRAINED] or self.players
-        return "planner" if "planner" in given else given[-1]
+        return next((player for player in ("learned", "planner") if player in given), given[-1])
 
     @cached_property
     def lines(self) -> list[Line]:

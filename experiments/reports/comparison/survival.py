@@ -1,17 +1,16 @@
-"""Which conclusions of a comparison survive when a player is trained for each variant."""
+"""Which conclusions of a comparison survive better play."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from experiments.core.estimates import ResultRow
+from experiments.core.estimates import ResultRow, Run
 from experiments.core.marks import N_
 from experiments.render.document import Heading, ReportTable, Section
-from experiments.render.i18n import paragraph, player_text, tr
-from experiments.render.numbers import bases_text, count_text, size_text
-from experiments.reports.comparison.findings import in_variants, is_firm
+from experiments.render.i18n import player_text, tr
+from experiments.render.numbers import bases_text, count_text
+from experiments.reports.comparison.findings import is_firm
 from experiments.reports.comparison.result import ComparisonResult, Line
-from experiments.training.runner import RETRAINED
 
 # From the most worrying to the least.
 REVERSED, VANISHES, NEW, UNCONFIRMED, SURVIVES = FATES = (
@@ -21,16 +20,11 @@ REVERSED, VANISHES, NEW, UNCONFIRMED, SURVIVES = FATES = (
     N_("is not confirmed"),
     N_("survives"),
 )
-# For the retrained player this is its edge over the planner, which is another question.
-_SKILL = "skill_edge"
+_SKILL = "skill_edge"  # Each kind of player has another opponent in it.
 _RULE = N_(
-    "A conclusion is a difference that is real and not small. It survives if the retrained players show one "
+    "A conclusion is a difference that is real and not small. It survives if the better players show one "
     "in the same direction, and is reversed if in the other. Otherwise it does not survive if their interval "
     "leaves out the earlier figure, and is not confirmed if their sample cannot tell."
-)
-ONE_TRAINING = N_(
-    "Each variant has one training, and intervals cover the sampling of deals only. Another seed trains "
-    "other networks, which play a little differently."
 )
 
 
@@ -43,7 +37,7 @@ class Conclusion(NamedTuple):
 
 
 def fate_of(before: ResultRow, after: ResultRow) -> str | None:
-    """Judge a difference from the first variant by the same one with retrained players."""
+    """Judge a difference from the first variant by the same one with better players."""
     if not is_firm(before):
         return NEW if is_firm(after) else None
     if is_firm(after):
@@ -54,20 +48,21 @@ def fate_of(before: ResultRow, after: ResultRow) -> str | None:
 
 
 class Survival:
-    """Sets the retrained player's differences beside those of the player that the findings quote.
+    """Sets the last player's differences beside those of the player that the findings quote.
 
     Its `conclusions` are those of either player, the most worrying first.
     """
 
     def __init__(self, before: ComparisonResult, after: ComparisonResult, lines: Sequence[Line]) -> None:
-        self._before, self._after, self._player = before, after, player_text(before.quoted)
+        self._before, self._after = before, after
+        self._players = {"player": player_text(before.quoted), "better": player_text(after.players[-1])}
         found = [
             Conclusion(before.label(variant), line.label, ours, theirs, fate)
             for variant in before.others
             for line in lines
             if line.metric != _SKILL
             and (ours := before.difference(line, variant, before.quoted))
-            and (theirs := after.difference(line, variant, RETRAINED))
+            and (theirs := after.difference(line, variant, after.players[-1]))
             and (fate := fate_of(ours, theirs))
         ]
         self.conclusions = sorted(found, key=lambda each: FATES.index(each.fate))
@@ -76,45 +71,39 @@ class Survival:
         fates = Counter(each.fate for each in self.conclusions)
         earlier = fates.total() - fates[NEW]
         wording = N_(
-            "Conclusions with {player} that survive retraining: {kept} of {count}. "
+            "Conclusions with {player} that survive with {better}: {kept} of {count}. "
             "Reversed: {reversed}. New: {new}."
             if earlier
-            else "With {player} no difference is both real and large. After retraining: {new}."
+            else "With {player} no difference is both real and large. With {better}: {new}."
         )
         counts = {"kept": fates[SURVIVES], "reversed": fates[REVERSED], "new": fates[NEW]}
-        return tr(wording, player=self._player, count=earlier, **counts)
+        return tr(wording, **self._players, count=earlier, **counts)
 
     def points(self, *left_out: str) -> list[str]:
         """Put the conclusions into words, but for those with these fates."""
         wording = N_(
-            "{measure} in {variant}: the difference {fate}. It is {before} with {player}, and {after} after "
-            "retraining."
+            "{measure} in {variant}: the difference {fate}. It is {before} with {player}, and {after} with "
+            "{better}."
         )
         kept = (each._replace(fate=tr(each.fate)) for each in self.conclusions if each.fate not in left_out)
-        return [tr(wording, player=self._player, **each._asdict()) for each in kept]
-
-    def _training_note(self) -> str:
-        budget = tr(
-            "In each variant, the retrained player is the learned player after a further {games} of "
-            "self-play under those rules.",
-            games=count_text(self._after.run["training_games"], "games"),
-        )
-        return paragraph(budget, ONE_TRAINING)
+        return [tr(wording, **self._players, **each._asdict()) for each in kept]
 
     def table(self, file: str) -> ReportTable:
         first, found = self._before.label(self._before.first), self.conclusions
-        title = tr("Differences from {first}, before and after retraining", first=first)
-        players = Heading("before", self._player), Heading("retrained", player_text(RETRAINED))
-        notes = _RULE, self._training_note(), bases_text(row for c in found for row in (c.before, c.after))
+        title = tr("Differences from {first}, by player", first=first)
+        players = map(Heading, ("before", "retrained"), self._players.values())
+        notes = _RULE, bases_text(row for c in found for row in (c.before, c.after))
         return ReportTable(title, ["Variant", "Measure", *players, "Verdict"], found, *notes, file=file)
 
     def section(self) -> Section:
-        """It begins with the retrained player's edge over the planner, which shows where that misplays."""
-        rows = self._after.rows_of(_SKILL, player=RETRAINED)
-        wording = N_("The retrained player's edge over the planner: {figures} ({sample}).")
-        edge = tr(wording, figures=in_variants(self._after, rows), sample=size_text(rows[0])) if rows else ""
-        points, question = (
-            [edge, *self.points(), self._training_note()],
-            N_("Which conclusions survive retraining?"),
-        )
+        points = [*self.points(), retraining_note(self._after.run)]
+        question = N_("Which conclusions survive retraining?")
         return Section(question, points, self.headline(), details=[self.table("survival")])
+
+
+def retraining_note(run: Run) -> str:
+    return tr(
+        "Each network of the retrained player is one of the learned player's, after a further {games} of "
+        "self-play under its own rules.",
+        games=count_text(run["training_games"], "games"),
+    )

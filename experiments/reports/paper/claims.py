@@ -7,7 +7,6 @@ from typing import NamedTuple
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.paper.claims import CLAIMS, FAILS, FOUND, HOLDS, IN_PART, REFERENCE, UNDECIDED, UNTESTABLE
-from experiments.paper.experiment import PLAYERS
 from experiments.render.document import Cell, Heading, ReportTable, Section
 from experiments.render.i18n import Verbatim, language, listing, paragraph, term, tr
 from experiments.render.numbers import POINTS, basis_text, count_text
@@ -19,7 +18,7 @@ RULE = N_(
     "margin, fails when it lies wholly outside, and is otherwise undecided. A claim of direction is judged "
     "by the side of zero on which the interval lies. A claim holds only if all its parts do. It fails if "
     "any part does, unless its parts are separate statements and another holds. Verdicts go by the "
-    "planner's play."
+    "play of the first player named."
 )
 _TESTS = {"below": N_("below 0"), "above": N_("above 0"), "apart": N_("other than 0"), UNTESTABLE: "–"}
 _TRANSLATION = Heading("translation", Verbatim("Translation (not the paper's)"))
@@ -89,15 +88,15 @@ def _piece_text(piece: str) -> str:
 
 def parts_of_claim(result: PaperResult, number: int) -> list[JudgedPart]:
     def found(main: ResultRow) -> AcrossPlayers:
-        rows = {p: result.claims[p].find(main.metric, main.key) for p in PLAYERS[1:]}
+        rows = {p: result.claims[p].find(main.metric, main.key) for p in result.players[1:]}
         return AcrossPlayers([main, *(row if row and row.players == p else None for p, row in rows.items())])
 
-    columns = (result.claims[PLAYERS[0]].rows_of(f"claim_{number}{end}") for end in (FOUND, REFERENCE, ""))
+    columns = (result.claims[result.main].rows_of(f"claim_{number}{end}") for end in (FOUND, REFERENCE, ""))
     return [JudgedPart(found(main), *rest) for main, *rest in zip(*columns, strict=True)]
 
 
 def verdict_of(result: PaperResult, number: int) -> str:
-    return str(result.claims[PLAYERS[0]].run["claims"][f"claim_{number}"]["verdict"])
+    return str(result.claims[result.main].run["claims"][f"claim_{number}"]["verdict"])
 
 
 def heading(result: PaperResult, number: int) -> str:
@@ -130,10 +129,9 @@ def _verdicts(result: PaperResult) -> ReportTable:
         _SEE_PARTS,
         "For bans, claim 2 contradicts the paper's own ban formula, which grows with a colour's share. "
         "Claim 5 speaks of a suit that is required, but a ban forbids one, and is judged so.",
-        "Claim 7 goes by players that were retrained with function cards hidden, and with them shown."
+        "Claim 7 goes by learned players, with function cards hidden and with them shown."
         if result.has("bluffing")
-        else "Scripted players neither bluff nor take fright, so claim 7 is tested only by "
-        "`reproduce --full`, which trains players for it.",
+        else "Claim 7 takes many games, so it is tested only by `reproduce --full`.",
         file="verdicts",
     )
 

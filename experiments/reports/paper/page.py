@@ -30,7 +30,7 @@ _SECTIONS = {
     tactics.card_worth: "evidence",
     tactics.bluffing: "bluffing",
     readings.section: "readings",
-    readings.retrained: "retrained readings",
+    readings.by_skill: "bluffing",
     games.bombs: "deals",
 }
 # Each game's main distributions: those of these that it has.
@@ -90,8 +90,9 @@ def _basis(result: PaperResult) -> str:
     if not (rows := [row for name in names if (row := result.figure(name).main)]):
         return ""
     return tr(
-        "Figures of play are from {low:,} to {high:,} games by the planner, a scripted player, with 95% "
+        "Figures of play are from {low:,} to {high:,} games by {player} players, with 95% "
         "intervals within ±{reach:.1f} points. 'By strategy' adds these players: {others}.",
+        player=player_text(result.main),
         others=map(player_text, result.players[1:]),
         low=min(row.n or 0 for row in rows),
         high=max(row.n or 0 for row in rows),

@@ -4,7 +4,6 @@ from itertools import product
 
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
-from experiments.paper.experiment import PLAYERS
 from experiments.paper.formulas import BAN_COLOURS, CARDS_A_TURN, COLOURS, KIND_SIZES, VARIANT
 from experiments.render import style
 from experiments.render.document import Cell, Heading, Plot, ReportTable, Section, Term
@@ -105,7 +104,7 @@ def _answers(result: PaperResult, kind: str, colour: str) -> dict[str, ResultRow
 
 
 def table_2_in_full(result: PaperResult) -> ReportTable:
-    lines, turns = [], result.parts.get(f"turns {PLAYERS[0]}")
+    lines, turns = [], result.parts.get(f"turns {result.main}")
     for kind, colour in product([*KIND_SIZES, "any_play"], COLOURS):
         found, unable = (
             _answers(result, kind, colour),

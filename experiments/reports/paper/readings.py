@@ -1,4 +1,4 @@
-"""What changes if the paper's rules are read another way, also for players who have learned each reading."""
+"""What changes if the paper's rules are read another way, and how that depends on the players."""
 
 from functools import partial
 from operator import itemgetter
@@ -7,14 +7,14 @@ from experiments.comparison.differences import is_real
 from experiments.core.marks import N_
 from experiments.paper.evidence import READINGS
 from experiments.render import style
-from experiments.render.document import Heading, Plot, ReportTable, Section
-from experiments.render.i18n import Verbatim, paragraph, player_text, titled, tr
-from experiments.render.numbers import bases_text, size_text
+from experiments.render.document import Plot, ReportTable, Section
+from experiments.render.i18n import Verbatim, paragraph, titled, tr
+from experiments.render.numbers import bases_text
 from experiments.reports.comparison.result import ComparisonResult, Line
 from experiments.reports.comparison.survival import SURVIVES, UNCONFIRMED, Survival
 from experiments.reports.comparison.tables import differences, variants_down
 from experiments.reports.paper.result import PaperResult
-from experiments.training.runner import RETRAINED
+from experiments.training.adapting import RETRAINED
 
 
 class Readings(ComparisonResult):
@@ -89,32 +89,19 @@ def section(result: PaperResult) -> Section:
     )
 
 
-def retrained(result: PaperResult) -> Section:
-    before, shipped, after = (
-        Readings.of(result.parts[f"{kind}readings"]) for kind in ("", "shipped ", "retrained ")
+def by_skill(result: PaperResult) -> Section:
+    """Set the planner's conclusions beside those of the strongest player that played the readings."""
+    both = [Readings.of(part) for name, part in result.parts.items() if name.endswith("readings")]
+    before, after = (
+        next(part for player in players for part in both if part.players == [player])
+        for players in (["planner"], [RETRAINED, "learned"])
     )
-    survival, (default, *others) = Survival(before, after, before.lines), after.rows_of("skill_edge")
-    largest, sample = max(others, key=lambda row: row.estimate), size_text(default)
-    wording = N_(
-        "Of the other readings, the retrained player's edge over the planner is largest under {reading}: "
-        "{largest}, against {default} under the default ({sample})."
-    )
-    edge = tr(wording, reading=before.label(largest.variant), largest=largest, default=default, sample=sample)
-    pairs = zip(shipped.rows_of("skill_edge"), (default, *others), strict=True)
-    edges = ReportTable(
-        "The edge over the planner under each reading",
-        ["Reading", *(Heading(name, player_text(name)) for name in ("learned", RETRAINED))],
-        ((before.label(old.variant), old, new) for old, new in pairs),
-        paragraph(
-            "The edge is the share of wins above 50%. The learned player was trained under the default only.",
-            tr("Samples: {samples}.", samples=sample),
-        ),
-        file="readings-edges",
-    )
-    table = _table(after, N_("Headline results under each reading, after retraining"), "readings-retrained")
+    survival = Survival(before, after, before.lines)
+    other = before if after.quoted == result.main else after
+    table = _table(other, N_("Headline results under each reading, with another player"), "readings-by-skill")
     return Section(
-        "Do the readings matter as much to a player who has learned them?",
-        [edge, *survival.points(SURVIVES, UNCONFIRMED)],
+        "Does what a reading changes depend on the players?",
+        survival.points(SURVIVES, UNCONFIRMED),
         survival.headline(),
-        details=[survival.table("readings-survival"), edges, table],
+        details=[survival.table("readings-survival"), table],
     )

@@ -238,7 +238,7 @@ def bans(result: PaperResult) -> Section:
         ((n, result.ban_formula(n), *_cells(result, "player", f"{n}/{COLOUR}")) for n in _ROUNDS),
         "A ban lasts 16 turns here, and a round is four of them. Each player with a turn under the ban is "
         "one case. It is unable if it had no legal play at least once, and restricted if lifting this ban "
-        "would then have given it one. The formula takes n from the planner's play.",
+        "would then have given it one. The formula takes n from the first player's play.",
         result.samples_note(LONG_BANS),
         file="ban-by-round",
     )

@@ -88,8 +88,9 @@ class PaperResult:
     def __init__(self, whole: Estimates) -> None:
         self.parts = parts = parts_of(whole)
         self.seed, self.paper = whole.run["seed"], parts["paper"]
-        self.claims = {player: judge_claims(parts, player) for player in PLAYERS}
-        self.players = [player for player in PLAYERS if f"turns {player}" in parts] or PLAYERS[:1]
+        self.main = str(parts["guandan games"].run["players"])  # the player that verdicts go by
+        self.players = [self.main, *(p for p in PLAYERS if p != self.main and f"turns {p}" in parts)]
+        self.claims = {player: judge_claims(parts, player) for player in self.players}
         self.draws, self.colours = parts["draws"], parts["colours"]
         self.deals, self.games, self.matches = (
             {game: parts[f"{game} {unit}"] for game in GAMES} for unit in ("deals", "games", "matches")
@@ -130,7 +131,7 @@ class PaperResult:
 
     def samples_note(self, study: str) -> str:
         """Say who played how many games in a study, and whose figures come first."""
-        runs = (part.run for player in PLAYERS if (part := self.parts.get(f"{study} {player}")))
+        runs = (part.run for player in self.players if (part := self.parts.get(f"{study} {player}")))
         samples = (listing([player_text(str(r["players"])), count_text(r["count"], "games")]) for r in runs)
-        wording = N_("Samples: {samples}; seed {seed}. The main figures are the planner's.")
+        wording = N_("Samples: {samples}; seed {seed}. The main figures are the first player's.")
         return tr(wording, samples=clauses(samples), seed=self.seed)

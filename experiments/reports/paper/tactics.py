@@ -11,10 +11,9 @@ from experiments.paper.turn_shares import GAIN
 from experiments.render import style
 from experiments.render.document import Plot, ReportTable, Section
 from experiments.render.i18n import paragraph, player_text, tr
-from experiments.render.numbers import basis_text, count_text
+from experiments.render.numbers import basis_text, networks_text
 from experiments.reports.comparison.plots import plot
 from experiments.reports.comparison.result import ComparisonResult
-from experiments.reports.comparison.survival import ONE_TRAINING
 from experiments.reports.comparison.tables import variants_across
 from experiments.reports.paper import drawing
 from experiments.reports.paper.claims import heading, parts_of_claim
@@ -116,7 +115,7 @@ def card_worth(result: PaperResult) -> Section:
         yields.text,
         spade.text,
         *([] if result.has("bluffing") else [heading(result, 7), untested]),
-        tr("Only the planner was measured here. The tables give each figure's sample."),
+        tr("The tables give each figure's players and sample."),
     ]
     part, tables = ComparisonResult.of(result.parts["evidence"]), []
     for metric in (*card_value.METRICS, "use_worth"):
@@ -139,11 +138,7 @@ def bluffing(result: PaperResult) -> Section:
             hidden=part.found,
             shown=part.reference,
         ),
-        tr(
-            "For each of the two rules, the learned player had a further {games} of self-play. "
-            "A longer training might learn more, and people may take fright where it does not.",
-            games=count_text(result.parts["bluffing"].run["training_games"], "games"),
-        ),
-        ONE_TRAINING,
+        networks_text(part.difference),
+        tr("A longer training might learn to bluff, and people may take fright where a network does not."),
     ]
     return Section("Does the green ban deter?", points, heading(result, 7))

@@ -7,10 +7,10 @@ from experiments.core.marks import N_
 from experiments.render import i18n
 from experiments.render.i18n import Verbatim, ngettext, paragraph, player_text, term, titled, tr, variant_text
 from experiments.render.numbers import count_text, figure_text
-from experiments.reports.comparison.survival import ONE_TRAINING
+from experiments.reports.comparison.survival import retraining_note
 from experiments.reports.rule_search.result import DesignResult, Finalist
 from experiments.rule_search.verdicts import is_gain
-from experiments.training.runner import RETRAINED
+from experiments.training.adapting import RETRAINED
 
 _TRUTHS = {"true": N_("yes"), "false": N_("no")}
 _WITH_OTHER_PLAYER = {
@@ -157,11 +157,7 @@ def search_points(result: DesignResult) -> Iterator[str]:
     run, wording = result.run, N_("The search compared {count:,} rule sets, and played {games} in all.")
     yield tr(wording, count=run["candidates"], games=count_text(run["count"], "games"))
     if "training_games" in run:
-        yield tr(
-            "Each retrained player is the learned one, trained on a further {games} under its own rules.",
-            games=count_text(run["training_games"], "games"),
-        )
-        yield tr(ONE_TRAINING)
+        yield retraining_note(run)
     if run["skipped"]:
         skipped = tr("Impossible combinations that were skipped: {count:,}.", count=run["skipped"])
         yield paragraph(skipped, tr("For one: {reason}", reason=Verbatim(run["notes"][0])))

@@ -54,13 +54,16 @@ def test_a_result_opens_whole_and_gives_a_report(cardlab, words):
 
 @stored("stopped")
 def test_a_stopped_run_ends_as_one_that_never_stopped(cardlab, words):
+    if words[0] in ("simulate", "compare") and "--players" not in words:  # The changelog's upgrade step.
+        words += ["--players", "planner" if words[0] == "simulate" else "greedy,planner"]
     code, out, err = cardlab("", *words, "--format", "json")
     assert code == 0, err
     assert "Going on from a checkpoint" in err
     assert ("starts afresh" in err) == (words[0] == "compare")  # Its duel has too few deals to be migrated.
     written = {path: path.read_bytes() for path in Path().glob("*.parquet")}
     assert not [*Path().rglob("unfinished.json"), *Path().rglob("*.checkpoint")]
-    assert cardlab("", *words, "--format", "json", "--restart").out == out
+    is_same = cardlab("", *words, "--format", "json", "--restart").out == out
+    assert is_same == (words[0] != "train")  # That goes on from its own network, by today's steps.
     assert all(pl.read_parquet(data).equals(pl.read_parquet(path)) for path, data in written.items())
 
 
@@ -89,12 +92,12 @@ def test_a_trained_player_plays_as_it_did(words):
 @pytest.mark.parametrize(
     ("base", "options", "player", "version"),
     [
-        ("guandan", {}, "planner", 2),
+        ("guandan", {}, "planner", 3),
         ("guandan", {}, "search:8", 1),
         ("uno-guandan", {}, "learned", 1),
-        ("gandengyan", {}, "planner", 2),
+        ("gandengyan", {}, "planner", 3),
         ("gandengyan", {"hand_size": 8}, "planner", 1),
-        ("gandengyan", {"hand_size": 8}, "greedy", 2),
+        ("gandengyan", {"hand_size": 8}, "greedy", 3),
     ],
 )
 def test_a_checkpoint_goes_on_only_if_its_players_play_as_they_did(base, options, player, version):

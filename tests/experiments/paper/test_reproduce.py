@@ -127,7 +127,7 @@ def check_turns(table, report):
         simulate("uno-guandan", games, players=player, per="turn", event="NOT can_play", given=given, jobs=1)
         .table["estimate"]
         .first()
-        for player, games in (("planner", 4_000), ("greedy", 1_000), ("random", 1_000), ("learned", 1_000))
+        for player, games in (("learned", 2_000), ("planner", 1_000), ("greedy", 1_000), ("random", 1_000))
     ]
     spread = f"{100 * min(found):.0f}–{max(found):.0%}"
     assert line["unable", "unable_range"].row(0) == (found[0], spread)

@@ -12,7 +12,7 @@ from experiments.core.commands import DesignArguments
 from experiments.rule_search import sampling
 from experiments.rule_search.build import design_search
 from sim.execution.runner import Backend
-from sim.learning.files import read_trained
+from tests.experiments.training.test_train import kept_players
 
 SEARCH = (
     "design gandengyan-classic --vary hand_size=4,5,6 --vary draw=refill,trick_winner,everyone "
@@ -56,10 +56,10 @@ def test_a_cards_worth_is_that_of_compare():
 def test_retraining_checks_each_finalist_with_its_own_player(cardlab, monkeypatch):
     monkeypatch.setattr("experiments.reports.saving.save_plots", lambda *_: {})
     line = "design gandengyan --vary hand_size=7,8 --minimize turns --budget 8k --retrain"
-    done = cardlab(f"{line} --training-games 500 --jobs 1 --format json --out out")
+    done = cardlab(f"{line} --training-games 200 --jobs 1 --format json --out out")
     result = read_result(next(Path("out").glob("*.json")))
     checked = result.table.filter(players="retrained", metric="turns")
-    files = {read_trained(path).origin.rules: path for path in Path("out/trained").iterdir()}
+    files = kept_players("out")
     assert (sorted(files), len(files)) == (sorted(checked["variant"]), 3)
     for rules, games, found in checked.select("variant", "n", "estimate").rows():
         alone = simulate(rules, games, players=[files[rules]], metrics="turns", jobs=1)
@@ -74,10 +74,10 @@ def test_only_what_is_named_is_measured_each_in_its_own_matchup():
     )
     found = result.table.filter(variant="gandengyan hand_size=4").select("metric", "unit", "players").rows()
     assert {row for row in found if "_difference" not in row[0] and "_effect" not in row[0]} == {
+        ("skill_edge", "deals", "learned,learned:10%"),
         ("skill_edge", "deals", "planner,greedy"),
-        ("skill_edge", "deals", "greedy,random"),
+        ("snowball", "matches", "learned"),
         ("snowball", "matches", "planner"),
-        ("snowball", "matches", "greedy"),
     }
 
 

@@ -13,7 +13,8 @@ from experiments.render.i18n import use_language
 from experiments.render.progress import ProgressBar
 from experiments.reports.pages import page_of
 from experiments.training import runner
-from experiments.training.runner import save_trained, shipped_for
+from experiments.training.runner import save_trained
+from experiments.training.trainer import as_player
 from sim.learning.files import read_trained
 from sim.writing import locked
 from tests.experiments.open_files import hold_open
@@ -36,6 +37,13 @@ def lacks_chinese(result):
     return missed
 
 
+def kept_players(out):
+    """Return the retrained player that a folder holds for each set of rules."""
+    networks = sorted(map(read_trained, Path(out, "trained").iterdir()), key=lambda each: each.origin.seed)
+    rule_sets = {each.origin.rules for each in networks}
+    return {r: as_player("kept", *(each for each in networks if each.origin.rules == r)) for r in rule_sets}
+
+
 def stop_at(monkeypatch, label, calls):
     """Press Ctrl-C when the progress bar has moved so often under this label. Every step is saved."""
     seen = []
@@ -51,8 +59,10 @@ def stop_at(monkeypatch, label, calls):
 
 @pytest.fixture
 def mine(cardlab):
-    """A copy of Gandengyan's shipped network, as a user's file."""
-    save_trained(shipped_for(load("gandengyan")), Path("mine.npz"))
+    """A copy of Gandengyan's first shipped network, as a file that a user trained for that preset."""
+    first = load("gandengyan").shipped_networks()[0]
+    origin = first.origin.model_copy(update={"rules": "gandengyan"})
+    save_trained(replace(first, origin=origin), Path("mine.npz"))
     return Path("mine.npz")
 
 
@@ -65,8 +75,9 @@ def test_the_report_gives_what_the_saved_file_plays(cardlab):
     again = simulate("gandengyan", claimed["n"], players="mine.npz,planner", jobs=1)
     assert claimed["estimate"] == figure(again, "player_win_rate", key="mine.npz")["estimate"]
     curve = result.table.filter(metric="curve")
-    shipped = simulate("gandengyan", curve["n"][0], players="learned,planner", jobs=1)
-    assert curve["estimate"][0] == figure(shipped, "player_win_rate", key="learned")["estimate"]
+    first = as_player("first", load("gandengyan").shipped_networks()[0])
+    shipped = simulate("gandengyan", curve["n"][0], players=[first, "planner"], jobs=1)
+    assert curve["estimate"][0] == figure(shipped, "player_win_rate", key="first")["estimate"]
     assert (curve["key"][0], curve["key"][-1]) == ("0", str(result.run["count"]))
     assert read_trained("mine.npz").digest == result.run["trained"][0]["digest"]
     assert lacks_chinese(result) == set()
@@ -77,7 +88,7 @@ def test_the_report_gives_what_the_saved_file_plays(cardlab):
 def test_a_stopped_training_goes_on_to_the_same_file(cardlab, monkeypatch, label, calls):
     whole = cardlab(f"{SHORT} --jobs 2")
     expected = read_trained("mine.npz").digest
-    save_trained(shipped_for(load("gandengyan")), Path("mine.npz"))
+    save_trained(load("gandengyan").shipped_networks()[0], Path("mine.npz"))
     earlier = Path("mine.npz").read_bytes()
     with monkeypatch.context() as patch:
         stop_at(patch, label, calls)
@@ -133,7 +144,7 @@ def test_a_checkpoint_that_is_damaged_or_newer_is_refused(cardlab, monkeypatch):
         done = cardlab(f"{SHORT} --jobs 1")
         assert (done.code, "is damaged. Add --restart" in done.err) == (2, True)
     with path.open("wb") as file:
-        np.savez(file, about=np.array(json.dumps({"format": 2})))
+        np.savez(file, about=np.array(json.dumps({"format": 3})))
     assert "newer cardlab" in cardlab(f"{SHORT} --jobs 1").err
     done = cardlab(f"{SHORT} --jobs 1 --restart")
     assert (done.code, "Going on" in done.err) == (0, False)
@@ -198,9 +209,10 @@ def test_a_file_plays_as_the_network_that_it_holds(mine):
         )
         yield hand("3 5 99", "gandengyan", others=[3, 3, 3], games=20, players=player, jobs=1)
 
-    for ours, theirs in zip(questions("mine.npz"), questions("learned"), strict=True):
+    first = as_player("first", load("gandengyan").shipped_networks()[0])
+    for ours, theirs in zip(questions("mine.npz"), questions([first]), strict=True):
         assert ours.table["estimate"].equals(theirs.table["estimate"])
-    assert [each["has_other_rules"] for each in next(questions("learned")).run["trained"]] == [False, True]
+    assert [each["has_other_rules"] for each in next(questions("mine.npz")).run["trained"]] == [False, True]
     game = load("gandengyan").new_game()
     assert game.suggest("mine.npz") == game.suggest("learned")
 
@@ -218,7 +230,7 @@ def test_totals_are_not_used_again_after_the_file_changes(cardlab, mine):
 
 def test_retraining_gives_each_variant_its_own_player_and_keeps_it(cardlab, monkeypatch):
     line = (
-        "--retrain --training-games 2000 --games 400 --players planner --metric turns --jobs 1 --format json"
+        "--retrain --training-games 1200 --games 400 --players planner --metric turns --jobs 1 --format json"
     )
     words = ["compare", "gandengyan", "gandengyan hand_size=8", *line.split()]
     with monkeypatch.context() as patch:
@@ -231,15 +243,15 @@ def test_retraining_gives_each_variant_its_own_player_and_keeps_it(cardlab, monk
         cardlab("", *shlex.split(result.run["repeat"])[1:], "--format", "json", "--jobs", "1").out == done.out
     )
     assert "Training" not in cardlab("", *words, "--out", "out").err
-    files = {read_trained(path).origin.rules: path for path in Path("out/trained").iterdir()}
-    assert len(files) == 2
-    for rules, path in files.items():
-        alone = compare(rules, games=400, players=[path], metrics="turns", jobs=1)
+    players = kept_players("out")
+    assert [len(player.networks) for player in players.values()] == [4, 4]
+    for rules, player in players.items():
+        alone = compare(rules, games=400, players=[player], metrics="turns", jobs=1)
         assert (
             figure(alone, "turns")["estimate"]
             == figure(result, "turns", variant=rules, players="retrained")["estimate"]
         )
-    assert "survive retraining: 1 of 1." in page_of(result).whole.summary[0]
+    assert "survive with retrained: 1 of 1." in page_of(result).whole.summary[0]
     assert lacks_chinese(result) == set()
 
 

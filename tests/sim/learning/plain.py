@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from experiments.training.trainer import as_player
 from sim.engine.simulation import RowBatches
 from sim.learning.inputs import INPUTS, ONE
-from sim.players.spec import read_players
+from sim.learning.network import in_eighths
 
 
 def dense(listed, *spans):
@@ -14,8 +15,15 @@ def dense(listed, *spans):
     return values
 
 
-def layers_of(parameters):
-    return {name: np.array(parameters[name], float) for name in parameters.dtype.names}
+def layers_of(parameters, rule_inputs=()):
+    """Return the layers, with these rules' rows added to the first bias."""
+    layers = {name: np.array(parameters[name], float) for name in parameters.dtype.names}
+    return layers | {"first_bias": layers["first_bias"] + in_eighths(rule_inputs) / ONE @ layers["rules"]}
+
+
+def layers_in(batches, name="policy"):
+    simulation = batches.simulation
+    return layers_of(simulation.players[0].networks[0].model[name], simulation.rule_inputs)
 
 
 def outputs(layers, inputs):
@@ -24,10 +32,9 @@ def outputs(layers, inputs):
 
 
 def explored(variant, games, seed=3):
-    """Play as training does, and return the batches that hold the experience."""
-    batches = RowBatches(
-        variant.play_simulation(read_players("learned"), False), seed, range(games), recording=True
-    )
+    """Play with one network as training does, and return the batches that hold the experience."""
+    player = as_player("first", variant.shipped_networks()[0])
+    batches = RowBatches(variant.play_simulation([player], False), seed, range(games), recording=True)
     batches.learning.explores[0] = 1
     assert sum(len(rows) for rows in batches) == games
     return batches

@@ -17,7 +17,7 @@ from variants import load
 def saved(tmp_path):
     path = tmp_path / "我的, 新.npz"
     with path.open("wb") as file:
-        write_trained(load("gandengyan").prepared(read_players("learned")[0]).trained, file)
+        write_trained(load("gandengyan").shipped_networks()[0], file)
     return path
 
 
@@ -68,8 +68,8 @@ def test_a_damaged_file_is_refused(saved, damage):
 
 
 def test_a_newer_file_and_a_missing_one_are_refused(saved):
-    rewrite(saved, about=lambda about: np.array(json.dumps(json.loads(str(about)) | {"format": 2})))
-    with pytest.raises(InputError, match=r"format 2.*upgrade"):
+    rewrite(saved, about=lambda about: np.array(json.dumps(json.loads(str(about)) | {"format": 3})))
+    with pytest.raises(InputError, match=r"format 3.*upgrade"):
         read_trained(saved)
     with pytest.raises(InputError, match="Cannot read 'none"):
         read_players("none.npz")

@@ -5,13 +5,14 @@ import pytest
 from scipy.special import log_softmax
 
 from sim.compiled.records import aligned_array
+from sim.learning.experience import reward
 from sim.learning.gradients import Model, Objective, Scratch, add_gradients
 from sim.learning.network import LOGIT
 from tests.sim.learning.plain import dense, explored, layers_of, outputs
 from tests.support import GAMES
 from variants import load
 
-OBJECTIVE = Objective(seats=4, for_winning=0.5, for_payoff=0.1, most_reward=1.5, decay=0.9, entropy=0.05)
+OBJECTIVE = Objective(seats=4, decay=0.9, entropy=0.05)
 
 
 class Losses:
@@ -22,8 +23,7 @@ class Losses:
         self.order = np.array([[(p.seat + k * p.direction) % 4 for k in range(4)] for p in positions])
         values, self.returns, first = self.values(critic), np.zeros((len(positions), 4)), 0
         for ending in experience.rounds[: counts.rounds]:
-            payoffs = np.array(ending.payoffs[:4])
-            reward = np.sign(payoffs) * np.minimum(0.5 + 0.1 * abs(payoffs), 1.5)
+            reward = np.array(ending.rewards[:4]) / LOGIT
             own, turns = values[first : ending.positions], positions["turn"][first : ending.positions]
             changes = np.vstack([own[1:], reward]) - own
             for at in range(len(own)):
@@ -42,7 +42,7 @@ class Losses:
         return by_seat
 
     def critic(self, layers):
-        return ((self.values(layers) - self.returns) ** 2).sum() / 2
+        return ((self.values(layers) - self.returns)[::3] ** 2).sum() / 2
 
     def policy(self, layers):
         loss = 0
@@ -55,16 +55,25 @@ class Losses:
 @pytest.mark.parametrize("game", GAMES)
 def test_gradients_agree_with_finite_differences(game):
     batches, rng = explored(load(game), 3), np.random.default_rng(1)
-    model, experience = batches.simulation.players[0].trained.model, batches.learning.experience
+    model, experience = batches.simulation.players[0].networks[0].model, batches.learning.experience
     stored, gradient = aligned_array(Model, 2)
     stored.policy, stored.critic = model["policy"], model["critic"]
-    assert add_gradients(stored, gradient, experience, OBJECTIVE, aligned_array(Scratch, 1)[0]) > 10
+    (scratch,) = aligned_array(Scratch, 1)
+    scratch.biases = [model[network]["first_bias"][0] for network in ("policy", "critic")]
+    assert add_gradients(stored, gradient, experience, OBJECTIVE, scratch) > 10
     losses = Losses(experience, layers_of(model["critic"]))
     for network in ("policy", "critic"):
         loss, layers = getattr(losses, network), layers_of(model[network])
         for name, slopes in layers_of(gradient[network]).items():
+            if name == "rules":  # Theirs follows from the bias's.
+                continue
             step = 1e-8 * rng.normal(size=slopes.shape)
             up, down = (loss(layers | {name: layers[name] + sign * step}) for sign in (1, -1))
             size = np.linalg.norm(slopes)
             assert size > 0
             assert (up - down) / 2e-8 == pytest.approx((slopes * step).sum() / 1e-8, abs=1e-3 * size)
+
+
+@pytest.mark.parametrize(("payoff", "expected"), [(0, 0), (4, 1), (-4, -1), (2, 0.8), (-24, -3), (10**15, 3)])
+def test_a_reward_is_mostly_for_winning_and_has_a_limit(payoff, expected):
+    assert reward(payoff, 4) / LOGIT == pytest.approx(expected, abs=1e-4)

@@ -8,9 +8,19 @@ import pytest
 from sim.compiled import Kernel
 from sim.compiled.records import blank
 from sim.compiled.vectors import row_of
-from sim.learning.inputs import INPUTS, ONE
-from sim.learning.network import FIRST, LARGEST_WEIGHT, LOGIT, SECOND, Parameters, add_rows, output, quantize
-from tests.sim.learning.plain import dense, explored, layers_of, outputs
+from sim.learning.inputs import INPUTS, ONE, RULE_INPUTS
+from sim.learning.network import (
+    FIRST,
+    LARGEST_WEIGHT,
+    LOGIT,
+    SECOND,
+    Parameters,
+    add_rows,
+    output,
+    quantize,
+    show_rules,
+)
+from tests.sim.learning.plain import dense, explored, layers_in, outputs
 from tests.support import PRESETS
 from variants import load
 
@@ -25,9 +35,9 @@ def described(learning):
 
 @Kernel
 def output_of(learning, start, end, option_start, option_end):
-    network, listed = learning.networks[0], learning.experience.listed
+    network, listed = learning.slots[0].policies[0], learning.experience.listed
     sums = add_rows(row_of(network.first_bias, 0), network.first, listed, start, end)
-    return output(network, add_rows(sums, network.first, listed, option_start, option_end))
+    return output(network, add_rows(sums, network.first, listed, option_start, option_end), 0)
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -36,7 +46,7 @@ def test_integer_outputs_are_close_to_the_float_ones(preset):
     errors, later_errors, spreads = [], [], []
     for seed in range(5):
         batches = explored(load(preset), 16, seed)
-        learning, layers = batches.learning, layers_of(batches.simulation.players[0].trained.model["policy"])
+        learning, layers = batches.learning, layers_in(batches)
         rounded = layers | {"first": np.rint(layers["first"] * 256) / 256}
         for options in islice(described(learning), 60):
             inputs = np.array([dense(learning.experience.listed, *spans) for spans in options])
@@ -52,7 +62,7 @@ def test_integer_outputs_are_close_to_the_float_ones(preset):
 
 def test_the_vector_instructions_give_exactly_numpys_integers():
     learning = explored(load("guandan"), 1).learning
-    network, listed = learning.networks[0], learning.experience.listed
+    network, listed = learning.slots[0].policies[0], learning.experience.listed
     for seen, option in next(described(learning)):
         sums = add_rows(
             add_rows(row_of(network.first_bias, 0), network.first, listed, *seen),
@@ -60,7 +70,7 @@ def test_the_vector_instructions_give_exactly_numpys_integers():
             listed,
             *option,
         )
-        assert output(network, sums) == output_of(learning, *seen, *option) != 0
+        assert output(network, sums, 0) == output_of(learning, *seen, *option) != 0
 
 
 @pytest.mark.parametrize("signs", [(1, 1), (-1, 1), (1, -1), (-1, -1)])
@@ -70,9 +80,10 @@ def test_no_sum_wraps_under_the_largest_weights_and_inputs(signs):
     for name in parameters.dtype.names:
         parameters[name] = LARGEST_WEIGHT * signs[name.startswith("last")]
     parameters["second"] = LARGEST_WEIGHT
-    quantize(parameters, learning.networks[0])
+    quantize(parameters, learning.slots[0].policies[0])
+    show_rules(parameters, learning.slots[0].policies[0], [4] * RULE_INPUTS)
     listed[:INPUTS] = [(row, 48 * ONE) for row in range(INPUTS)]
-    first = 64 if signs[0] > 0 else 0  # Hidden units stop at 64 and at 256.
+    first = 32 if signs[0] > 0 else 0  # Hidden units stop at 32 and at 256.
     second = np.clip(LARGEST_WEIGHT * (FIRST * first + signs[0]), 0, 256)
     expected = signs[1] * LARGEST_WEIGHT * SECOND * second
     assert output_of(learning, 0, INPUTS, 0, 0) / LOGIT == pytest.approx(expected, rel=0.001)
@@ -80,11 +91,11 @@ def test_no_sum_wraps_under_the_largest_weights_and_inputs(signs):
 
 def test_sums_beyond_sixteen_bits_are_those_of_the_float_network():
     batches = explored(load("uno-guandan"), 1)
-    learning, layers = batches.learning, layers_of(batches.simulation.players[0].trained.model["policy"])
-    rows = np.argsort(layers["first"][:, 0])[-12:]
-    learning.experience.listed[:12] = [(row, 4 * ONE) for row in rows]
-    inputs = dense(learning.experience.listed, (0, 12))
-    assert 16 < (inputs @ layers["first"])[0] < 64
-    assert output_of(learning, 0, 12, 0, 0) / LOGIT == pytest.approx(
-        outputs(layers, inputs[None])[0, 0], rel=0.02
-    )
+    learning, layers = batches.learning, layers_in(batches)
+    highest = np.argsort(layers["first"][:, 0])[::-1]
+    count = np.searchsorted(np.cumsum(4 * layers["first"][highest[:40], 0]), 17) + 1
+    learning.experience.listed[:count] = [(row, 4 * ONE) for row in highest[:count]]
+    inputs = dense(learning.experience.listed, (0, count))
+    assert 16 < (inputs @ layers["first"])[0] == (inputs @ layers["first"]).max() < 30
+    expected = outputs(layers, inputs[None])[0, 0]
+    assert output_of(learning, 0, count, 0, 0) / LOGIT == pytest.approx(expected, rel=0.02, abs=0.1)

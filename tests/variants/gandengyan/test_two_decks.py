@@ -95,10 +95,13 @@ def test_search_deals_out_exactly_the_cards_that_it_cannot_see():
         paused = Paused("gandengyan decks=2", "search:1", seed, Random(seed).randint(1, 120))
         seats, seat = paused.simulation.rules.seats, int(paused.table.seat)
         real, stock = hands_and_stock(paused.session.state, seats)
-        search = paused.session.seat_states[seat].search
-        if not paused.job.is_paused or not paused.next_turn() or search.shortlist.length < 2:
+        turn = int(paused.table.turns)
+        if (
+            not (paused.job.is_paused and paused.next_turn())
+            or (dealt := paused.imagined_at(turn, seat)) is None
+        ):
             continue
-        hands, guessed_stock = hands_and_stock(search.dealt, seats)
+        hands, guessed_stock = hands_and_stock(dealt, seats)
         assert hands[seat] == real[seat]
         assert list(map(len, hands)) == list(map(len, real))
         assert sum(map(Counter, hands), guessed_stock) == sum(map(Counter, real), stock)

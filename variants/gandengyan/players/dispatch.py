@@ -7,13 +7,12 @@ from sim.cards.plays import Play
 from sim.compiled import hot_rule
 from sim.compiled.records import Record
 from sim.learning.policy import Learning
-from sim.minds import GREEDY, LEARNED, PLANNER, PLANNING, SEARCH, Mind, PlayerConfig, init_player
-from variants.gandengyan.players import greedy, planner, search, uniform
+from sim.minds import GREEDY, LEARNED, PLANNER, PLANNING, Mind, PlayerConfig, init_player
+from variants.gandengyan.players import greedy, planner, uniform
 from variants.gandengyan.players.evaluation import PlayCounts
 from variants.gandengyan.players.learned import player as learned
 from variants.gandengyan.players.planner import Planner
 from variants.gandengyan.players.restrictions import or_forced, own_rules
-from variants.gandengyan.players.search import Search
 from variants.gandengyan.players.weights import Weights
 from variants.gandengyan.rules.params import ALWAYS, Rules
 from variants.gandengyan.rules.round import PublicState
@@ -24,7 +23,6 @@ class SeatState(Record):
 
     player: Mind
     planner: Planner
-    search: Search
 
 
 @hot_rule
@@ -44,8 +42,6 @@ def play_chooser(kind: int) -> Callable[[Cards, PublicState, Rules, SeatState, P
             play = greedy.take_turn(hand, table, rules)
         elif kind == PLANNER:
             play = planner.choose(own.planner, known, hand, table, rules)
-        elif kind == SEARCH:
-            play = search.choose(own.search, own.planner, known, hand, table, game, player)
         elif kind == LEARNED:
             play = learned.choose(learning, own.planner, known, hand, table, rules, player)
         else:

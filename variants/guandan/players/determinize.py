@@ -1,4 +1,4 @@
-"""How search guesses the hidden hands.
+"""How search and the review guess the hidden hands.
 
 A blind deal of the unseen cards gives ragged hands. Real ones are what is left after sensible play:
 they need few plays, and seldom hold a rank that their seat has played. So a deal that keeps to what
@@ -43,11 +43,9 @@ from variants.guandan.players.evaluation import unseen_cards
 from variants.guandan.rules.clues import Clues
 from variants.guandan.rules.params import RoundRules
 from variants.guandan.rules.plays import PAIR, SMALLEST_BOMB, TRIPLE
-from variants.guandan.rules.round import PublicState
+from variants.guandan.rules.round import PublicState, State
 
-# A fresh deal needs many swaps. The next few guesses go on from it with fewer.
-GUESSES_A_DEAL: Final = 8
-_FIRST_SWAPS, _LATER_SWAPS = 300, 45
+_SWAPS: Final = 300
 # How much less likely a hand is for each thing in it, as a hazard. These are round figures from a
 # logistic regression of the planner's real hands against the same hands with a card swapped.
 _LAST_CARDS, _FEW_CARDS, _SHORT = 3, 7, 13
@@ -103,15 +101,14 @@ def _strangeness(guessed: Cards, unlikely: int, clues: Clues, rules: RoundRules)
 
 
 @rule
-def make_likely(
-    sample: Sample, seat: int, table: PublicState, rules: RoundRules, is_fresh: bool, player: Mind
-) -> None:
-    """Swap cards between the other seats, never against what is public."""
+def hand_out(sample: Sample, seat: int, state: State, rules: RoundRules, player: Mind) -> None:
+    """Swap a blind deal's cards between the other seats, never against what is public, and hand them out."""
+    table = state.table
     for other in range(table.seats):
         holder = sample.holders[other]
         holder.strangeness = _strangeness(cards_in(holder.cards), holder.unlikely, table.clues[other], rules)
     two = (seat + 1) % table.seats
-    for _ in range(_FIRST_SWAPS if is_fresh else _LATER_SWAPS):
+    for _ in range(_SWAPS):
         one, two = two, (two + 1) % table.seats
         two = (two + 1) % table.seats if two == seat else two
         first, second = sample.holders[one], sample.holders[two]
@@ -127,3 +124,7 @@ def make_likely(
                 put(first.cards, firsts)
                 put(second.cards, seconds)
                 first.strangeness, second.strangeness = of_first, of_second
+    for other in range(table.seats):
+        if other != seat:
+            guessed, known = sample.holders[other].cards, table.clues[other].known
+            put(state.hands[other], plus(cards_in(guessed), cards_in(known)))

@@ -14,17 +14,15 @@ from sim.minds import (
     PLANNER,
     PLANNING,
     RANDOM,
-    SEARCH,
     Mind,
     PlayerConfig,
     any_bit,
     init_player,
 )
-from variants.guandan.players import greedy, planner, random, search
+from variants.guandan.players import greedy, planner, random
 from variants.guandan.players.learned import player as learned
 from variants.guandan.players.learned.summary import Summary
 from variants.guandan.players.planner import Planner
-from variants.guandan.players.search import Search
 from variants.guandan.players.weights import Weights
 from variants.guandan.rules.params import GameRules, RoundRules, barring, rules_in_force
 from variants.guandan.rules.plays import BOMB_KINDS
@@ -37,17 +35,21 @@ class SeatState(Record):
     player: Mind
     planner: Planner
     shapes: Shapes
-    search: Search
     summary: Summary  # for the learned player
+
+
+@hot_rule
+def forget_hand(seat_state: SeatState) -> None:
+    planner.reset(seat_state.planner, seat_state.player.suit_order)
+    put(seat_state.summary.hand, NO_CARDS)
 
 
 @hot_rule
 def init_seat(seat_state: SeatState, config: PlayerConfig, weights: Weights, key: int, kinds: int) -> None:
     init_player(seat_state.player, config, key)
     if kinds & PLANNING:
-        seat_state.planner.weights, seat_state.planner.looks_wide = weights, False
-        planner.reset(seat_state.planner, seat_state.player.suit_order)
-        put(seat_state.summary.hand, NO_CARDS)
+        seat_state.planner.weights = weights
+        forget_hand(seat_state)
 
 
 @hot_rule
@@ -66,8 +68,6 @@ def play_chooser(kind: int) -> Callable[[Cards, PublicState, GameRules, SeatStat
             return greedy.choose(hand, greedy.EVERY_CARD, table, rules, player.suit_order)
         if kind == PLANNER:
             return planner.choose(own.planner, hand, table, rules)
-        if kind == SEARCH:
-            return search.choose(own.search, own.planner, hand, table, game, player)
         if kind == LEARNED:
             return learned.choose(learning, own.summary, own.planner, hand, table, rules, player, own.shapes)
         return random.choose(hand, top_of(table), rules, player, own.shapes)

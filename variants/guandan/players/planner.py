@@ -55,7 +55,6 @@ _LAST_PLAY: Final = 6  # cards
 class Planner(Record):
     weights: Weights
     suit_order: int
-    looks_wide: int  # whether to weigh more candidates, as search does
     plan: Plan
     worth: int  # of the hand as it stands on this turn
     plays: int  # and the plays that it needs, or 0 until they are counted
@@ -292,8 +291,6 @@ def score_candidates(
     else:
         width, with_bombs = ANYTHING if fewest <= _LAST_PLAY else HIGH_TOO, is_endgame or fewest < _NEARLY_OUT
     or_bombs = not partner_has_top(table)
-    if planner.looks_wide:
-        width, with_bombs = ANYTHING, with_bombs or (or_bombs and top.kind != NOTHING)
     add_candidates(
         candidates,
         planner.plan,

@@ -22,12 +22,16 @@ class Clues(Record):
     passed_on: int  # kinds on which it let an opponent's low play go
     avoided: int  # sets that it could well have played and did not: a rank's bits are single, pair, triple
     spared_bomb: int  # whether it let an opponent that was nearly out go unbombed
+    plays: int
+    bombs: int
+    led: int  # the kind of its last lead, as a bit
 
 
 @rule
 def clear_clues(clues: Clues) -> None:
     put(clues.known, NO_CARDS)
     clues.barred = clues.played_by_rank = clues.passed_on = clues.avoided = clues.spared_bomb = 0
+    clues.plays = clues.bombs = clues.led = 0
 
 
 @hot_rule
@@ -42,6 +46,8 @@ def note_play(clues: Clues, play: Play, top: Shape, level: int) -> None:
     clues.played_by_rank |= distinct(play.cards) * (
         (kind <= FULL_HOUSE) | (kind == BOMB) | (kind == JOKER_BOMB)
     )
+    clues.plays, clues.bombs = clues.plays + 1, clues.bombs + is_bomb(kind)
+    clues.led = 1 << kind if top.kind == NOTHING else clues.led
     answers = EVERY_RANK if top.kind == NOTHING else stronger_ranks(top.rank, level)
     clues.avoided |= _as_sets(answers & ~(stronger_ranks(rank, level) | only(rank)), kind)
 

@@ -4,13 +4,12 @@ from collections.abc import Callable
 
 from sim.compiled import hot_rule, rule
 from sim.learning.policy import Learning
-from sim.minds import GREEDY, LEARNED, PLANNER, SEARCH, Mind, any_bit
+from sim.minds import GREEDY, LEARNED, PLANNER, Mind, any_bit
 from variants.guandan.players.dispatch import SeatState, own_rules
 from variants.guandan.rules.params import rules_in_force
-from variants.uno_guandan.players import bans, greedy, planner, random, search
+from variants.uno_guandan.players import bans, greedy, planner, random
 from variants.uno_guandan.players.learned import player as learned
 from variants.uno_guandan.players.restrictions import allowed, made_legal
-from variants.uno_guandan.players.search import UnoSearch
 from variants.uno_guandan.players.weights import Weights
 from variants.uno_guandan.rules.cards import CardTable
 from variants.uno_guandan.rules.moves import NEVER, Hand, Move
@@ -20,7 +19,6 @@ from variants.uno_guandan.rules.state import UnoPublicState
 
 
 class UnoSeatState(SeatState):
-    search: UnoSearch
     weights: Weights  # for function cards
 
 
@@ -35,8 +33,6 @@ def move_chooser(kind: int) -> Callable[[Hand, UnoPublicState, UnoGameRules, Uno
             move = greedy.choose(hand, table, rules, uno, player.suit_order)
         elif kind == PLANNER:
             move = planner.choose(own.planner, hand, table, rules, uno, weights)
-        elif kind == SEARCH:
-            move = search.choose(own.search, own.planner, whole, table, game, weights, player)
         elif kind == LEARNED:
             move = learned.choose(
                 learning, own.summary, own.planner, hand, table, rules, uno, weights, player, own.shapes
@@ -69,8 +65,6 @@ def early_chooser(
             return greedy.choose_early(seat, hand, table, game.uno, player.suit_order)
         if kind == PLANNER:
             return bans.choose(seat, hand, table, game.uno, weights, player.suit_order)
-        if kind == SEARCH:
-            return search.choose_early(own.search, own.planner, seat, whole, table, game, weights, player)
         if kind == LEARNED:
             rules = own_rules(game.guandan, player)
             return learned.choose_early(

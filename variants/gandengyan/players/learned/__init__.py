@@ -1,1 +1,1 @@
-"""The learned player of Gandengyan, with a trained network for each preset."""
+"""The learned player of Gandengyan, and its networks."""

@@ -1,4 +1,4 @@
-"""What the critic is shown in training: every hand, and the next cards of the stock."""
+"""What the critic is shown: every hand, and the next cards of the stock. In search they are guessed."""
 
 from sim.bits import has_bit
 from sim.cards import TWO, rank_of, size_of

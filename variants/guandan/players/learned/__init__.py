@@ -1,1 +1,1 @@
-"""The learned player of Guandan, with a trained network for each preset."""
+"""The learned player of Guandan, and its networks."""

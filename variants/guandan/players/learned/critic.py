@@ -1,17 +1,18 @@
-"""What the critic is shown in training: all the hands. No player's decision depends on this."""
+"""What the critic is shown: all the hands. In search they are guessed."""
 
 from typing import Annotated, Final
 
-from sim.bits import at_least, bit_count, count_at, exactly, has_bit, largest_count, only
+from sim.bits import at_least, bit_count, count_at, exactly, has_bit, largest_count
 from sim.cards import ACE, BIG_JOKER, NO_CARDS, SMALL_JOKER, cards_in, put, size_of
 from sim.cards.dealer import MAX_SEATS
 from sim.cards.plays import NOTHING
-from sim.cards.ranks import strength, stronger_ranks, strongest, weakest
+from sim.cards.ranks import strength, strongest, weakest
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
 from sim.learning.inputs import Inputs, add_inputs, amount, category, count, flag
 from sim.minds import PLAIN_SUIT_ORDER
 from sim.players.probability import SURE
+from variants.guandan.players.learned.counting import unanswered
 from variants.guandan.players.learned.inputs import ROLES, kind_input, rank_input, size_input
 from variants.guandan.players.learned.summary import Summary, summarize
 from variants.guandan.players.planner import Planner, reset
@@ -68,15 +69,6 @@ def _best_bomb(own: Summary, rules: RoundRules) -> int:
     return max(best, _power(STRAIGHT_FLUSH, 5, 0, rules) if own.flushes else 0)
 
 
-@hot_rule
-def _unanswered(own: Summary, rivals: int, size: int, level: int) -> int:
-    """Count a hand's sets of a size that no rival can beat in kind. `rivals` are ranks that they have."""
-    beaten = (
-        stronger_ranks(strongest(rivals, level), level) | only(strongest(rivals, level)) if rivals else -1
-    )
-    return bit_count(exactly(own.loose, size) & beaten)
-
-
 @rule
 def _describe_seat(
     inputs: Inputs, row: int, seat: int, critic: Critic, state: State, rules: RoundRules
@@ -90,9 +82,9 @@ def _describe_seat(
         with_one, with_two = with_one | at_least(loose, 1), with_two | at_least(loose, 2)
         with_three |= at_least(loose, 3)
     has_top, singles = top.kind != NOTHING, exactly(own.loose, 1)
-    sure_singles = _unanswered(own, with_one, 1, level)
-    sure_pairs = _unanswered(own, with_two, 2, level)
-    sure_triples = _unanswered(own, with_three, 3, level)
+    sure_singles = unanswered(own.loose, with_one, 1, level)
+    sure_pairs = unanswered(own.loose, with_two, 2, level)
+    sure_triples = unanswered(own.loose, with_three, 3, level)
     weak = own.plays - 2 * own.bombs - 2 * (sure_singles + sure_pairs + sure_triples)
     follows = (
         has_top

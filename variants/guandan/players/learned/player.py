@@ -9,6 +9,7 @@ from sim.minds import Mind, first_card
 from sim.players.candidates import add_candidate, play_of
 from variants.guandan.players.greedy import EVERY_CARD
 from variants.guandan.players.learned.candidates import add_plays
+from variants.guandan.players.learned.counting import describe_answers, describe_seats
 from variants.guandan.players.learned.inputs import (
     describe_cards,
     describe_gift,
@@ -31,6 +32,7 @@ def describe_turn(
     begin_decision(learning)
     describe_table(learning.inputs, seat, own, table, planner, rules)
     describe_cards(learning.inputs, own, table, planner, rules)
+    describe_seats(learning.inputs, seat, own, table, rules)
 
 
 @hot_rule
@@ -51,6 +53,7 @@ def add_option(
         after = value_after(planner, play.cards, rules)
         begin_option(learning, bonus + score_given(play, after, table, planner, rules))
         describe_play(learning.inputs, play, after, own, table, planner, rules)
+        describe_answers(learning.inputs, play.shape, after, own, table, rules)
 
 
 @rule

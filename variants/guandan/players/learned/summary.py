@@ -3,8 +3,10 @@
 from sim.cards import Cards, Pile, cards_in, put
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
+from variants.guandan.players.evaluation import unseen_cards
 from variants.guandan.players.planner import Planner, value_now
 from variants.guandan.rules.params import RoundRules
+from variants.guandan.rules.plays import holding_of
 from variants.guandan.rules.round import PublicState
 
 
@@ -18,6 +20,7 @@ class Summary(Record):
     bombs: int
     doubt: int
     flushes: int
+    unseen: int  # the counts of the cards that its seat had not seen, without the wilds
 
 
 @rule
@@ -28,6 +31,7 @@ def summarize(
     put(summary.hand, hand)
     summary.worth, summary.plays, summary.loose = now.worth, now.plays, now.loose
     summary.bombs, summary.doubt, summary.flushes = now.bombs, now.doubt, planner.plan.flushes
+    summary.unseen = holding_of(unseen_cards(hand, table), rules.wild).counts
 
 
 @hot_rule

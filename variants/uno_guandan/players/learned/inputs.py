@@ -19,7 +19,7 @@ from variants.guandan.players.learned.inputs import (
 )
 from variants.guandan.players.learned.summary import Summary
 from variants.guandan.rules.params import RoundRules, team_of
-from variants.guandan.rules.plays import BOMB_KINDS, FULL_HOUSE, SINGLE, is_bomb
+from variants.guandan.rules.plays import BOMB_KINDS, FULL_HOUSE, PAIR, SINGLE, TRIPLE, is_bomb
 from variants.guandan.rules.round import seat_after, top_of
 from variants.uno_guandan.players.effects import Aim
 from variants.uno_guandan.rules.cards import CardTable
@@ -29,6 +29,7 @@ from variants.uno_guandan.rules.state import UnoPublicState
 
 # The first row of each part.
 _LIMITS, _MOVE, _EFFECTS, _AIM, _BEFORE_TURN = guandan.END, 404, 408, 436, 476
+_RUNNING, _MORE_EFFECTS = 580, 610
 
 
 @hot_rule
@@ -82,10 +83,32 @@ def describe_bans(inputs: Inputs, row: int, seat: int, table: UnoPublicState, un
     )
 
 
+@hot_rule
+def _describe_kinds(inputs: Inputs, row: int, kinds: int) -> int:
+    sets = flag(has_bit(kinds, SINGLE)), flag(has_bit(kinds, PAIR)), flag(has_bit(kinds, TRIPLE))
+    return add_inputs(inputs, row, sets + (flag((kinds & ~BOMB_KINDS) >> FULL_HOUSE),))  # noqa: RUF005
+
+
+@rule
+def describe_running(inputs: Inputs, row: int, seat: int, table: UnoPublicState) -> None:
+    """Describe how long the running bans last, and the kinds that they bar."""
+    last_turn, running = 0, table.running
+    while running:
+        last_turn, running = max(last_turn, table.bans[lowest_bit(running)].last_turn), running & running - 1
+    row = add_inputs(
+        inputs, row, (amount(table.next_end - table.turns, 4), amount(last_turn - table.turns, 4))
+    )
+    row = add_inputs(inputs, row, (category(bit_count(table.banned_for[1 - team_of(seat)]), 4),))
+    row = _describe_kinds(inputs, row, table.kinds_for[team_of(seat)])
+    _describe_kinds(inputs, row, table.kinds_for[1 - team_of(seat)])
+
+
 @rule
 def describe_functions(inputs: Inputs, seat: int, hand: Hand, table: UnoPublicState, uno: UnoRules) -> None:
     """Describe the restrictions, and what is known of everyone's function cards."""
     cards, hidden = table.cards, bit_count(table.unspent) - bit_count(hand.functions)
+    if table.running:
+        describe_running(inputs, _RUNNING, seat, table)
     row = describe_bans(inputs, _LIMITS, seat, table, uno)
     row = describe_held(inputs, row, hand.functions, cards)
     row = add_inputs(
@@ -205,6 +228,10 @@ def describe_effects(
                 _share(unseen_cards(hand.cards, table), of_colour),
             ),
         )
+        all_banned = _share(hand.cards, showing(banned | running, uno))
+        add_inputs(inputs, _MORE_EFFECTS, (category(bit_count(banned | running) - 1, 3), all_banned))
+    if kinds:
+        _describe_kinds(inputs, _MORE_EFFECTS + 4, kinds & ~table.kinds_for[team_of(victim)])
     if kinds | draw:
         add_inputs(
             inputs,

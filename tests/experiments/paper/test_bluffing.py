@@ -1,4 +1,4 @@
-"""The full run's studies with retrained players."""
+"""The full run's study of the green ban."""
 
 from dataclasses import replace
 
@@ -9,9 +9,7 @@ import pytest
 from experiments import read_result, simulate
 from experiments.comparison.experiment import Comparison
 from experiments.core.estimates import Estimates, joined, parts_of
-from experiments.paper import retraining
-from experiments.paper.evidence import READINGS
-from experiments.paper.retraining import GREEN_BAN_WORTH, GREEN_WORTH
+from experiments.paper.bluffing import GREEN_BAN_WORTH, GREEN_WORTH
 from experiments.reports.pages import page_of
 from sim.execution.runner import Backend
 from sim.players.spec import read_players
@@ -35,18 +33,6 @@ def test_the_worth_of_a_green_ban_is_a_least_squares_slope(tmp_path):
         1, Backend()
     )
     assert result.find(GREEN_WORTH).estimate == pytest.approx(slopes[0])
-
-
-def test_each_rule_is_played_by_the_network_that_was_trained_for_it(monkeypatch):
-    monkeypatch.setattr(retraining, "TRAINING_GAMES", 1)
-    parts = retraining.retrained_experiments(retraining.train_all(1, Backend()))
-    records = {name: part.record(1)["trained"] for name, part in parts.items()}
-    own = [*records["retrained readings"], *records["bluffing"]]
-    assert [each["rules"] for each in own] == [each["variant"] for each in own]
-    assert len({each["digest"] for each in own}) == len(READINGS) + 2
-    assert [each["has_other_rules"] for each in records["shipped readings"]] == [False] + [True] * len(
-        READINGS
-    )
 
 
 @pytest.mark.parametrize(
