@@ -11,6 +11,7 @@ from sim.engine.simulation import RowBatches, Simulation
 from sim.errors import IllegalMove, InputError
 from sim.parsing import whole_number
 from sim.players.kinds import BOT
+from sim.players.lineup import with_seats
 from sim.players.spec import Player
 from variants.interactive.actions import Play
 from variants.interactive.move_parser import Declared, Move
@@ -24,7 +25,7 @@ _CALLER = Player("you", BOT)
 @lru_cache(maxsize=16)
 def _simulation(variant: Playable, is_match: bool) -> Simulation:
     """Describing a variant's metrics takes longer than playing a game of it."""
-    return variant.build_simulation([_CALLER], is_match)
+    return variant.build_simulation(with_seats([_CALLER], variant.sides()), is_match)
 
 
 class Game:
