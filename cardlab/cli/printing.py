@@ -56,7 +56,7 @@ class Printer:
             sys.stdout.write(csv_text(result.table, for_spreadsheets=bool(self._file)))
         elif self.style == "table":
             page = page_of(result)
-            terminal.show_screen(page.brief, limited=page.one_screen, has_report=has_report)
+            terminal.show_screen(page.brief, limited=page.one_screen, offers_report=not has_report)
         else:
             self.document(page_of(result).whole)
 

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from cardlab.web.jobs import BackgroundJob
@@ -39,5 +37,4 @@ def _compare(base: Variant[Any], variant: Variant[Any], games: int, job: Backgro
     result = api.run(asked, Backend(progress=job, is_interruptible=True))
     job.advance("plotting", 0)
     page = page_of(result)
-    with TemporaryDirectory() as folder:
-        return Report(html(result, page, save_plots(result, page, Path(folder), 1)))
+    return Report(html(result, page, save_plots(result, page, None, 1)))

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
@@ -156,6 +157,20 @@ def rows_in(record: Mapping[str, Any], table: str) -> Mapping[str, Any]:
     """Return a record's rows of `cards` or `kinds`. In another game, such an option may be something else."""
     rows = record.get("options", {}).get(table)
     return rows if isinstance(rows, Mapping) else {}
+
+
+def variants_in(run: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """Return the record of each variant of a run, or of its parts, once."""
+    records = (each for part in run.get("parts", [run]) for each in part.get("variants", [part]))
+    return list({each["variant"]: each for each in records if "options" in each}.values())
+
+
+def spec_of(record: Mapping[str, Any]) -> str:
+    """Return a variant's rules as `load` reads them, or its name if this cardlab cannot load them."""
+    with suppress(InputError):
+        if record["base"] in presets():  # A stored result must not make `load` open a file.
+            return load(record["base"], **record["options"]).spec
+    return str(record["variant"])
 
 
 def _is_trained_for(variant: Variant[Any], rules: str) -> bool:

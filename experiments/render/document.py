@@ -60,9 +60,8 @@ class ReportTable:
         return [column.text for column in self.columns]
 
     @property
-    def is_simulated(self) -> bool:
-        cells = (cell for line in self.lines for cell in line)
-        return any(isinstance(cell, ResultRow) and cell.method == "simulated" for cell in cells)
+    def rows(self) -> list[ResultRow]:
+        return [cell for line in self.lines for cell in line if isinstance(cell, ResultRow)]
 
     def texts(self) -> list[list[str]]:
         return [[_text(cell) for cell in line] for line in self.lines]
@@ -136,8 +135,10 @@ class Document:
     tables: Sequence[ReportTable] = ()  # those that belong to no section
     sections: Sequence[Section] = ()
     _: KW_ONLY
-    summary: Sequence[str] = ()  # up to `MOST_FINDINGS` short findings with their numbers, which come first
+    summary: Sequence[str] = ()  # a few short findings, which come first
     position: Diagram | None = None  # what the findings are about
+    glance: ReportTable | None = None  # one small table under the findings, which a terminal may cut short
+    next_steps: Mapping[str, str] = field(default_factory=dict)  # what to type next, by what it is for
 
     def __post_init__(self) -> None:
         self.title, self.notes = tr(self.title), _translated(self.notes)
@@ -155,7 +156,7 @@ class Page:
 
     whole: Document
     brief: Document  # for a terminal
-    method: Sequence[str] = ()
+    method: Sequence[str] = ()  # `page_of` puts a paragraph that an author can paste before these
     _: KW_ONLY
     lead: str | None = None  # the name of the plot that stands beside the summary
     other_plots: Plots = field(default_factory=dict)  # which need be in no section

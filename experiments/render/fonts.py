@@ -103,18 +103,38 @@ def embedded_font(text: str) -> bytes | None:
 
 
 @cache
-def _registered(face: _Typeface, text: str) -> str:
-    """Make a face known to matplotlib, and return the family's name.
+def _catalogue() -> str:
+    return "".join(set(CATALOGUE.read_text("utf-8") + string.printable))
 
-    matplotlib draws a variable font in its default weight, which is often hairline. So it gets a copy in
-    the regular weight instead, of just the letters of this text and of the catalogue.
+
+def _as_truetype(font: Any) -> Any:
+    """Redraw any PostScript outlines. matplotlib would embed them in a PDF as TrueType, and show nothing."""
+    from fontTools.fontBuilder import FontBuilder  # type: ignore[import-untyped]
+    from fontTools.pens import cu2quPen, ttGlyphPen  # type: ignore[import-untyped]
+
+    if "glyf" in font:
+        return font
+    builder, glyphs = FontBuilder(font=font), {}
+    for name, glyph in font.getGlyphSet().items():
+        glyph.draw(cu2quPen.Cu2QuPen(pen := ttGlyphPen.TTGlyphPen(None), 1, reverse_direction=True))
+        glyphs[name] = pen.glyph()
+    for table in {"CFF ", "CFF2", "VORG"} & set(font.keys()):
+        del font[table]
+    builder.isTTF, font.sfntVersion = True, "\0\1\0\0"
+    builder.setupGlyf(glyphs)
+    builder.setupMaxp()
+    return font
+
+
+@cache
+def _registered(face: _Typeface, text: str) -> str:
+    """Give matplotlib a copy of a face with the letters of this text and the catalogue, and return its name.
+
+    It would draw a variable font itself in its default weight, which is often hairline.
     """
-    if not face.is_variable:
-        font_manager.fontManager.addfont(face.file)
-        return face.family
     folder = Path(tempfile.mkdtemp())
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    _cut(face, string.printable + text + CATALOGUE.read_text("utf-8")).save(folder / "regular")
+    _as_truetype(_cut(face, text + _catalogue())).save(folder / "regular")
     font_manager.fontManager.ttflist.append(
         font_manager.FontEntry(str(folder / "regular"), name=folder.name, size="scalable")
     )
@@ -129,11 +149,12 @@ def needs_chinese(text: str) -> bool:
 def lettering(text: str) -> Iterator[None]:
     """Set the fonts for plots that may show this text. Without a Chinese font, plots are in English."""
     face = chinese_font() if needs_chinese(text) else None
-    font = face and _registered(face, text if face.is_variable else "")
+    font = face and _registered(face, "".join(sorted(set(text) - set(_catalogue()))))
     settings: Any = {
         "font.family": [*filter(None, [font]), _LATIN],
         "text.parse_math": False,
         "svg.hashsalt": "cardlab",
+        "pdf.fonttype": 42,  # Journals refuse the default, Type 3.
     }
     with matplotlib.rc_context(settings), use_language(language() if font else "en"):
         yield

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from experiments.core.estimates import Estimates
+from experiments.core.experiment import variants_in
 from experiments.render.cards import face_of
 from experiments.render.document import Document, Page, ReportTable
 from experiments.render.i18n import CHINESE, Verbatim, language, tr, variant_text
@@ -51,20 +52,14 @@ def _templates() -> Environment:
 
 def _settings(run: Mapping[str, Any]) -> ReportTable:
     """Every variant of a run, so that it can be repeated without its file."""
-    found = {
-        variant["variant"]: variant
-        for part in run.get("parts", [run])
-        for variant in part.get("variants", [part])
-        if "options" in variant
-    }
     lines = [
         [
-            variant_text(name),
+            variant_text(variant["variant"]),
             Verbatim(variant["base"]),
             Verbatim(f"{variant['rules_version']} / {variant['players_version']}"),
             Verbatim(options_text(variant["options"])),
         ]
-        for name, variant in found.items()
+        for variant in variants_in(run)
     ]
     return ReportTable("Variants", ["Variant", "Preset", "Versions of rules / players", "Options"], lines)
 

@@ -15,6 +15,8 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rich.cells import cell_len
+
 from sim.parsing import find_name, match_name
 
 if TYPE_CHECKING:
@@ -160,3 +162,15 @@ def sentence(text: str) -> str:
 
 def paragraph(*sentences: str) -> str:
     return Verbatim((" " if language() == "en" else "").join(tr(text) for text in sentences if text))
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """Lines of at most so many letters, where a Chinese one counts as two and may end a line."""
+    lines = [""]
+    for word in re.findall(
+        rf"(?:{CHINESE.pattern}|(?:(?!{CHINESE.pattern})\S){{1,{width}}})[，。：；、）]*\s*", text
+    ):
+        if lines[-1] and cell_len((lines[-1] + word).rstrip()) > width:
+            lines.append("")
+        lines[-1] += word
+    return [line.rstrip() for line in lines]

@@ -92,7 +92,7 @@ def escaped(text: str) -> str:
 
 
 def _table_markdown(table: ReportTable, level: str = "##") -> Iterator[str]:
-    yield f"{level} {escaped(table.title)}"
+    yield table.title and f"{level} {escaped(table.title)}"
     if questions := [f"- **{escaped(c.text)}:** {escaped(c.question)}" for c in table.columns if c.question]:
         yield "\n".join(questions)
     lines = [table.headings, ["---"] * len(table.columns), *table.texts()]
@@ -114,7 +114,8 @@ def markdown(document: Document) -> str:
     blocks = [f"# {escaped(document.title)}"]
     if document.position:
         blocks += _position_markdown(document.position)
-    blocks += [_points_markdown(document.summary), *map(escaped, document.notes)]
+    blocks.append(_points_markdown(document.summary))
+    blocks += [*(_table_markdown(document.glance) if document.glance else ()), *map(escaped, document.notes)]
     for section in document.sections:
         blocks += [f"## {escaped(section.heading)}", escaped(section.answer)]
         blocks.append(_points_markdown(section.points))

@@ -34,10 +34,48 @@ def value_text(row: ResultRow) -> str:
     return Verbatim(re.sub(r" (±\S+|\[.*\]|\(\d+/\d+\))", "", figure_text(row)))
 
 
+def rough_text(row: ResultRow | None, digits: int = 2) -> str:
+    """Write a figure for a headline: in so many digits, or as many as its interval supports."""
+    if row is None or row.estimate == 0 or (row.method != "simulated" and _is_rare(row)):
+        return value_text(row) if row else figure_text(None)
+    factor = 100 if row.scale in ("share", "gap") else 1
+    value = row.estimate * factor
+    size = min(value, 100 - value) or value if row.scale == "share" else abs(value)  # 99.8% is not 100%.
+    first = -floor(log10(size))  # the decimal place of its first digit
+    places = min(first + digits - 1, -floor(log10(reach(row) * factor or _ROUNDING_ERROR)))
+    places = max(0, places, min(first, 1) if row.scale in ("gap", "signed") else first)
+    text = f"{value:{'+' * (row.scale in ('gap', 'signed'))}z,.{places}f}" + "%" * (row.scale == "share")
+    return tr("{figure} pts", figure=text) if row.scale == "gap" else Verbatim(text)
+
+
+def reach(row: ResultRow) -> float:
+    """Return how far a figure's interval reaches from it."""
+    return max((abs(end - row.estimate) for end in (row.low, row.high) if end is not None), default=0)
+
+
+def legend(rows: Iterable[ResultRow]) -> str:
+    """Explain just the signs that these figures are written with."""
+    rows = list(rows)
+    simulated = [row for row in rows if row.method == "simulated"]
+    has_bounds = any(row.estimate == 0 and row.scale in ("share", "count") for row in simulated)
+    return i18n.paragraph(
+        "Intervals are 95%." if simulated else "",
+        "'< x' is the upper bound of an event never seen." if has_bounds else "",
+        POINTS if any(row.scale == "gap" for row in rows) else "",
+    )
+
+
+def _is_rare(row: ResultRow) -> bool:
+    return row.scale == "share" and 0 < row.estimate < _SMALLEST_PLAIN
+
+
 def _bare_text(row: ResultRow, factor: int, sign: str) -> str:
     value = row.estimate * factor
     if row.method != "simulated" and row.scale in ("gap", "signed"):
         return f"{value:z.3g}" if abs(value) > _ROUNDING_ERROR else "0"
+    if row.method != "simulated" and _is_rare(row):
+        odds = float(f"{1 / row.estimate:.2g}")
+        return tr("1 in {odds}", odds=f"{odds:,.0f}" if odds < 1e12 else f"{odds:.1e}")
     if row.method != "simulated":
         fraction = row.more.get("fraction")
         return _exact_text(value, factor) + sign + (f" ({fraction})" if fraction else "")

@@ -1,10 +1,15 @@
-"""What all plots share. Colours are Okabe and Ito's, and never the only thing that tells series apart."""
+"""What all plots share. Colours are Okabe and Ito's, and never the only thing that tells series apart.
+
+A plot is drawn with its titles and a caption. For print, `take_caption` removes them and returns their words.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import cycle
 from math import ceil
+from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
@@ -14,7 +19,7 @@ from experiments.core.distributions import Bin
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.render.document import Plot
-from experiments.render.i18n import CHINESE, paragraph, term, tr
+from experiments.render.i18n import CHINESE, Verbatim, paragraph, sentence, term, tr, wrapped
 from sim.errors import InputError
 from sim.stats.metrics import Scale
 
@@ -77,9 +82,23 @@ def _lines(text: str, letters: float) -> list[str]:
     return wrapped(shown(text), max(10, int(letters)))
 
 
-def _title_lines(title: str, width: float) -> str:
+def _set_title(axes: Panel, title: str, width: float, **place: Any) -> None:
     lines = _lines(title, width * _TITLE_LETTERS)
-    return "\n".join(lines[:2]) + "…" if lines[2:] and not has_given_axes() else "\n".join(lines)
+    text = "\n".join(lines[:2]) + "…" if lines[2:] and not has_given_axes() else "\n".join(lines)
+    axes.set_title(text, loc="left", fontsize=10.5, **place)
+    axes.set_label(tr(title))
+
+
+def take_caption(figure: Plot) -> str:
+    """Strip a plot of its titles and its caption, and return them as one. Several panels get letters."""
+    panels, titles = [axes for axes in figure.axes if axes.get_title("left")], []
+    for letter, axes in zip(cycle(ascii_lowercase), panels):
+        mark, title = f"({letter}) " * (len(panels) > 1), axes.get_label() or axes.get_title("left")
+        titles.append(mark + sentence(str(title).replace("\n", " ").rstrip(".。")))
+        axes.set_title(mark, loc="left")
+    for text in list(figure.texts):
+        text.remove()
+    return paragraph(*map(Verbatim, [*titles, str(figure.get_label())]))
 
 
 def _on_given_axes(axes: Panel, panels: int, caption: str) -> tuple[Plot, list[Panel]]:
@@ -115,6 +134,7 @@ def new_figure(
     footer = _CAPTION_LINE * len(lines) + 0.08
     height = (_HEADER if head else room) + size[1] * down + footer
     figure = Figure(figsize=(width, height))
+    figure.set_label(paragraph(*caption))
     figure.text(0.1 / width, 0.07 / height, "\n".join(lines), size=8, linespacing=1.4, c=INK, va="bottom")
     if head:
         line, *rest = _lines(head, width * _HEAD_LETTERS)
@@ -135,18 +155,6 @@ def new_plot(*caption: str, size: tuple[float, float] = PANEL) -> tuple[Plot, Pa
     return figure, axes
 
 
-def wrapped(text: str, width: int) -> list[str]:
-    """Lines of at most so many letters, where a Chinese one counts as two and may end a line."""
-    lines = [""]
-    for word in re.findall(
-        rf"(?:{CHINESE.pattern}|(?:(?!{CHINESE.pattern})\S){{1,{width}}})[，。：；、）]*\s*", text
-    ):
-        if lines[-1] and cell_len((lines[-1] + word).rstrip()) > width:
-            lines.append("")
-        lines[-1] += word
-    return [line.rstrip() for line in lines]
-
-
 def tick_text(scale: Scale) -> "Formatter":
     from matplotlib.ticker import FuncFormatter
 
@@ -156,7 +164,7 @@ def tick_text(scale: Scale) -> "Formatter":
 
 
 def label(axes: Panel, title: str, x: str, y: str, *, scale: Scale = "share") -> None:
-    axes.set_title(_title_lines(title, _inches(axes) + 0.6), loc="left", fontsize=10.5, y=1.02)
+    _set_title(axes, title, _inches(axes) + 0.6, y=1.02)
     y = tr("{title} (log scale)", title=tr(y)) if axes.get_yscale() == "log" else y
     axes.set(xlabel=shown(x), ylabel=shown(y))
     axes.yaxis.set_major_formatter(tick_text(scale))
@@ -250,7 +258,7 @@ def label_across(axes: Panel, title: str, x: str, names: Sequence[str], *, scale
             (box.x0 + taken / across, box.y0, box.width - taken / across, box.height - 0.2 / down)
         )
         width, start = width + _MARGINS[0], -(taken + _MARGINS[0] - 0.1) / (width - taken)
-    axes.set_title(_title_lines(title, width), loc="left", fontsize=10.5, x=start, y=1, pad=20)
+    _set_title(axes, title, width, x=start, y=1, pad=20)
     axes.set_yticks(range(len(names)), names, fontsize=8.5)
     axes.set(xlabel=shown(x), ylim=(len(names) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(tick_text(scale))

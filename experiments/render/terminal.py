@@ -3,7 +3,10 @@
 import codecs
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from copy import copy
+from dataclasses import replace
+from itertools import starmap
 
 from rich import box
 from rich.console import Console, Group, RenderableType
@@ -12,12 +15,23 @@ from rich.text import Text
 
 from experiments.render.cards import cards_text
 from experiments.render.document import Diagram, Document, ReportTable, Section
-from experiments.render.i18n import titled, tr
+from experiments.render.i18n import paragraph, titled, tr, wrapped
 from experiments.render.markup import markdown
 
-SCREEN_LINES = 40
+SCREEN_LINES, SCREEN_WIDTH = 30, 100
 _PIPED_WIDTH = 200
-_STAND_INS = {"±": "+/-", "−": "-", "–": "-", "×": "x", "♠": "S", "♥": "H", "♦": "D", "♣": "C"}
+_STAND_INS = {
+    "±": "+/-",
+    "−": "-",
+    "–": "-",
+    "×": "x",
+    "→": "->",
+    "…": "...",
+    "♠": "S",
+    "♥": "H",
+    "♦": "D",
+    "♣": "C",
+}
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:
@@ -26,84 +40,98 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
     return "".join(_STAND_INS.get(sign, "?") for sign in error.object[error.start : error.end]), error.end
 
 
-def _allow_any_encoding() -> None:
-    """Write ASCII in place of the signs that a terminal lacks."""
+def terminal(*, one_screen: bool = False) -> Console:
+    """Return a console that writes ASCII in place of the signs that the terminal lacks."""
     codecs.register_error("cardlab", _stand_in)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="cardlab")
-
-
-def terminal() -> Console:
-    _allow_any_encoding()
+    width = Console().width if sys.stdout.isatty() else _PIPED_WIDTH
     return Console(
-        width=None if sys.stdout.isatty() else _PIPED_WIDTH, markup=False, highlight=False, emoji=False
+        width=min(width, SCREEN_WIDTH) if one_screen else width, markup=False, highlight=False, emoji=False
     )
 
 
-def _points(texts: Sequence[str]) -> Iterator[Table]:
-    points = Table.grid("", "", padding=(0, 1))
-    points.columns[1].overflow = "fold"
-    for text in texts:
-        points.add_row(" -", text)
-    if texts:
-        yield points
+def _lines(console: Console, texts: Iterable[str], style: str = "", bullet: str = "") -> Iterator[Text]:
+    """Wrap texts. Rich would break Chinese only at spaces."""
+    for text in filter(None, texts):
+        for number, line in enumerate(wrapped(text, console.width - len(bullet))):
+            yield Text((" " * len(bullet) if number else bullet) + line, style)
 
 
-def _position(position: Diagram) -> Iterator[RenderableType]:
+def _position(console: Console, position: Diagram) -> Iterator[Text]:
     for row in position.rows:
         hidden = f" ?{row.hidden}" if row.hidden else ""
         yield Text.assemble(titled(row.label, ""), cards_text(row.cards, row.titles), hidden)
-    yield from filter(None, (position.caption, position.command))
+    yield from _lines(console, [position.caption, position.command])
 
 
-def _opening(document: Document) -> Group:
-    position = _position(document.position) if document.position else ()
-    summary: list[RenderableType] = ["", *_points(document.summary), ""] if document.summary else []
-    return Group(Text(document.title, "bold"), *position, *summary, *document.notes)
-
-
-def _section(section: Section, encoding: str) -> Group:
-    return Group(
-        Text(f"\n{section.heading}", "bold"),
-        *filter(None, [section.answer]),
-        *_points(section.points),
-        *(line for position in section.positions for line in _position(position)),
-        *(_table(table, encoding) for table in (*section.tables, *section.details)),
-    )
-
-
-def _table(table: ReportTable, encoding: str) -> Group:
-    asked = (Text.assemble((f"  {c.text}: ", "bold"), c.question) for c in table.columns if c.question)
-    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+def _table(console: Console, table: ReportTable) -> Iterator[Text | Table]:
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for heading in table.headings:
         grid.add_column(heading, overflow="fold")
     for line in table.texts():
         # Stand-ins go in first, so that the columns allow for their width.
-        grid.add_row(*(text.encode(encoding, "cardlab").decode(encoding) for text in line))
-    return Group(Text(f"\n{table.title}", "bold"), *asked, grid, *(Text(note, "dim") for note in table.notes))
+        grid.add_row(*(text.encode(console.encoding, "cardlab").decode(console.encoding) for text in line))
+    yield from (Text(), *_lines(console, [table.title], "bold"))
+    yield from _lines(console, (titled(c.text, c.question) for c in table.columns if c.question))
+    yield from (grid, *_lines(console, table.notes))
 
 
-def _parts(document: Document, encoding: str) -> Iterator[Group]:
-    """Yield each part that follows the opening."""
-    yield from (_section(section, encoding) for section in document.sections)
-    yield from (_table(table, encoding) for table in document.tables)
+def _section(console: Console, section: Section) -> Iterator[Text | Table]:
+    yield from (Text(), Text(section.heading, "bold"), *_lines(console, [section.answer]))
+    yield from _lines(console, section.points, bullet=" - ")
+    yield from (line for position in section.positions for line in _position(console, position))
+    yield from (line for table in (*section.tables, *section.details) for line in _table(console, table))
 
 
-def show_screen(document: Document, *, limited: bool = True, has_report: bool = False) -> None:
-    """Print a document's opening, then each part that still fits one screen, and say where the rest is."""
-    rest = tr(
-        "For everything, add --format full."
-        if has_report
-        else "For everything, add --format full. For a report with plots, add --out DIR."
+def _parts(console: Console, document: Document) -> Iterator[Group]:
+    """Yield the answer, each section and table, and the notes."""
+    yield Group(
+        *_lines(console, [document.title], "bold"),
+        *(_position(console, document.position) if document.position else ()),
+        *([Text(), *_lines(console, document.summary, bullet=" - ")] if document.summary else ()),
+        *(_table(console, document.glance) if document.glance else ()),
     )
-    console, opening, closing = terminal(), _opening(document), Text(f"\n{rest}", "dim")
-    room = SCREEN_LINES - len(console.render_lines(Group(opening, closing)))
-    console.print(opening)
-    for part in _parts(document, console.encoding):
-        if (height := len(console.render_lines(part))) <= room or not limited:
+    yield from (Group(*_section(console, section)) for section in document.sections)
+    yield from (Group(*_table(console, table)) for table in document.tables)
+    yield Group(*([Text(), *_lines(console, document.notes)] if document.notes else ()))
+
+
+def _shorter(document: Document) -> Iterator[Document]:
+    """Yield a document with less and less of its first table, and then of its findings."""
+    yield document
+    table = document.glance or ReportTable("", [], [])
+    for kept in range(min(len(table.lines) - 1, SCREEN_LINES), 2, -1):
+        cut = copy(table)
+        cut.lines = table.lines[:kept]
+        cut.notes = [tr("… and {count} more.", count=len(table.lines) - kept), *table.notes]
+        yield (document := replace(document, glance=cut))
+    for kept in range(len(document.summary) - 1, 0, -1):
+        rest = tr("… and {count} more.", count=len(document.summary) - kept)
+        yield replace(document, summary=[*document.summary[:kept], rest])
+
+
+def show_screen(document: Document, *, limited: bool = True, offers_report: bool = False) -> None:
+    """Print the answer, each further part that still fits one screen, the notes, and what to type next."""
+    console, rest = terminal(one_screen=True), [tr("For everything, add --format full.")]
+    rest += [tr("For a report with plots, add --out DIR.")] if offers_report else []
+    closing = ["", *starmap(titled, document.next_steps.items()), paragraph(*rest)]
+
+    def height(*parts: RenderableType) -> int:
+        return len(console.render_lines(Group(*parts)))
+
+    for shown in _shorter(document):
+        answer, *others, notes = _parts(console, shown)
+        if (room := SCREEN_LINES - height(answer, notes, *closing)) >= 0 or not limited:
+            break
+    console.print(answer)
+    for part in others:
+        if height(part) <= room or not limited:
             console.print(part)
-            room -= height
-    console.print(closing)
+            room -= height(part)
+    console.print(notes)
+    for line in closing:
+        console.print(line, soft_wrap=True)  # A command must stay whole.
 
 
 def show(document: Document, style: str) -> None:
@@ -115,4 +143,4 @@ def show(document: Document, style: str) -> None:
         by_title = {table.title.lower(): table.frame().to_dicts() for table in document.all_tables}
         print(json.dumps(by_title, ensure_ascii=False, indent=1))
     else:
-        console.print(_opening(document), *_parts(document, console.encoding))
+        console.print(Group(*_parts(console, document)))

@@ -9,7 +9,7 @@ from experiments.render import style
 from experiments.render.document import Document, Page, Plot, ReportTable
 from experiments.render.i18n import read_language, tr, use_language
 from experiments.render.numbers import HOW_TO_READ, sample_text, trained_notes
-from experiments.reports import advice, simulation, training
+from experiments.reports import advice, method, simulation, training
 from experiments.reports.comparison import page as comparison
 from experiments.reports.comparison import plots as comparison_plots
 from experiments.reports.paper import page as paper
@@ -47,7 +47,7 @@ def page_of(result: Estimates) -> Page:
     whole, brief = (
         replace(each, title=title, notes=[*notes, *each.notes]) for each in (page.whole, page.brief)
     )
-    return replace(page, whole=whole, brief=brief)
+    return replace(page, whole=whole, brief=brief, method=[method.paragraph_of(result), *page.method])
 
 
 def own_text(result: Estimates) -> str:

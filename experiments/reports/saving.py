@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from experiments.core.estimates import Estimates, parts_of
-from experiments.render import fonts, html
+from experiments.render import fonts, html, style
 from experiments.render.document import Document, Page, Plot
 from experiments.render.i18n import language, paragraph, tr, use_language
 from experiments.render.markup import csv_text, escaped, latex, markdown
-from experiments.render.numbers import HOW_TO_READ, sample_text
+from experiments.render.numbers import legend, sample_text
 from experiments.reports import simulation
 from experiments.reports.pages import own_text, page_of
 from sim.execution.workers import in_parallel
@@ -22,6 +22,8 @@ from sim.execution.workers import in_parallel
 if TYPE_CHECKING:
     import polars as pl
 
+PLOT_ENDINGS = ("png", "svg", "pdf", "caption.txt")
+_METHOD = "method.txt"
 _LONGEST_NAME = 80
 _PLOTS_A_WORKER = 4  # which take about as long to draw as a worker takes to start
 
@@ -66,22 +68,25 @@ def _save_rows(path: Path, result: Estimates, document: Document) -> None:
     _save_tables(path, result.table, document, named)
 
 
-def _draw(path: Path, draw: Callable[[], Plot], lang: str, text: str) -> html.Picture:
-    """Draw a plot, and save it as PNG and SVG. The same figure always gives the same bytes."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+def _draw(path: Path | None, draw: Callable[[], Plot], lang: str, text: str) -> html.Picture:
+    """Draw a plot, and save it if it has a path. The same figure always gives the same bytes."""
     with use_language(lang), fonts.lettering(text):
         figure = draw()
-        figure.savefig(f"{path}.png", dpi=150)
-        figure.savefig(f"{path}.svg", metadata={"Date": None})
-    titles = (axes.get_title("left").replace("\n", " ") for axes in figure.axes)
-    return html.Picture(Path(f"{path}.svg").read_bytes(), "; ".join(filter(None, titles)))
+        titles = [axes.get_title("left").replace("\n", " ") for axes in figure.axes]
+        figure.savefig(svg := BytesIO(), format="svg", metadata={"Date": None})
+        if path:
+            _write(Path(f"{path}.svg"), svg.getvalue())
+            figure.savefig(f"{path}.png", dpi=150)
+            _write(Path(f"{path}.caption.txt"), style.take_caption(figure) + "\n")
+            figure.savefig(f"{path}.pdf", bbox_inches="tight", metadata={"CreationDate": None})
+    return html.Picture(svg.getvalue(), "; ".join(filter(None, titles)))
 
 
-def save_plots(result: Estimates, page: Page, folder: Path, jobs: int) -> dict[str, html.Picture]:
+def save_plots(result: Estimates, page: Page, folder: Path | None, jobs: int) -> dict[str, html.Picture]:
     text = own_text(result)
     if fonts.needs_chinese(text) and not fonts.chinese_font():
         print(f"cardlab: {tr(fonts.NO_FONT)}", file=sys.stderr)
-    calls = ((folder / name, draw, language(), text) for name, draw in page.plots.items())
+    calls = ((folder and folder / name, draw, language(), text) for name, draw in page.plots.items())
     pictures = in_parallel(_draw, calls, min(jobs, ceil(len(page.plots) / _PLOTS_A_WORKER)) or 1)
     return dict(zip(page.plots, pictures, strict=True))
 
@@ -91,11 +96,10 @@ def save_result(result: Estimates, folder: Path, jobs: int) -> Path:
     page, stem, is_main = page_of(result), stem_of(result), result.run["command"] == "reproduce"
     inside, name = (folder, "report.html") if is_main else (folder / stem, f"{stem}.html")
     _write(folder / f"{stem}.json", result.to_json())
-    for file, text in page.files.items():
+    for file, text in {**page.files, _METHOD: f"{page.method[0]}\n"}.items():
         _write(inside / file, text)
     for file, table in page.exports.items():
-        notes = [HOW_TO_READ] if table.is_simulated else []
-        _save_tables(inside / file, table.frame(), Document(page.whole.title, notes, [table]))
+        _save_tables(inside / file, table.frame(), Document(page.whole.title, [legend(table.rows)], [table]))
     for file, part in page.parts.items():
         _save_rows(inside / file, part, simulation.document(part))
     _write(folder / name, html.html(result, page, save_plots(result, page, inside, jobs)))
@@ -112,9 +116,9 @@ def files_of(result: Estimates, stem: str) -> Iterator[Path]:
     """Yield the place of each file that `save_result` writes for a result of this name."""
     page, is_main = page_of(result), result.run["command"] == "reproduce"
     inside, endings = Path("" if is_main else stem), ("csv", "md", "tex", "parquet")
-    yield from (inside / name for name in page.files)
+    yield from (inside / name for name in (*page.files, _METHOD))
     yield from (inside / f"{name}.{ending}" for name in (*page.exports, *page.parts) for ending in endings)
-    yield from (inside / f"{name}.{ending}" for name in page.plots for ending in ("png", "svg"))
+    yield from (inside / f"{name}.{ending}" for name in page.plots for ending in PLOT_ENDINGS)
     if not is_main:
         yield from (Path(f"{stem}.{ending}") for ending in ("json", "html", *endings))
         return
@@ -128,7 +132,7 @@ def _index(result: Estimates, page: Page, compared: Path | None) -> Iterator[str
     origin = paragraph(tr("Written by `{command}`.", command=result.run["repeat"]), *page.whole.notes)
     advice = tr(
         "Every figure is in [result.json](result.json). From it, `cardlab report` on this folder writes "
-        "`report.html`, each table as Parquet and LaTeX, and each plot as SVG, if those are missing."
+        "`report.html`, each table as Parquet and LaTeX, and each plot as SVG and as PDF with its caption."
     )
     yield from (f"{block}\n" for block in (f"# {tr('Tables and plots')}", escaped(origin), advice))
     if compared:

@@ -1,6 +1,7 @@
 """The parts of a page, in HTML, in a terminal and in LaTeX."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -61,15 +62,12 @@ def test_a_position_is_drawn_in_four_colours_or_named():
 
 
 def test_a_terminal_gets_what_fits_one_screen_and_is_told_of_the_rest(capsys):
-    terminal.show_screen(document())
-    screen = capsys.readouterr().out
-    assert screen.count("\n") <= terminal.SCREEN_LINES
-    assert [text in screen for text in ("Main", "Short", "--format full", "Long")] == [
-        True,
-        True,
-        True,
-        False,
-    ]
+    for glance, said in ((None, "Short"), (table("Cut", 500), "… and 482 more.")):
+        terminal.show_screen(replace(document(), sections=[], glance=glance))
+        screen = capsys.readouterr().out
+        assert screen.count("\n") <= terminal.SCREEN_LINES
+        assert [text for text in ("Main", said, "A note", "--format full") if text not in screen] == []
+        assert "Long" not in screen
     terminal.show(document(), "full")
     assert "Long" in capsys.readouterr().out
 

@@ -20,7 +20,7 @@ SECOND = f"{SEARCH} --vary hand_size=7,8 --maximize plays"
 def _empty_plots(monkeypatch):
     def draw(path, *_):
         path.parent.mkdir(parents=True, exist_ok=True)
-        for ending in ("png", "svg"):
+        for ending in saving.PLOT_ENDINGS:
             Path(f"{path}.{ending}").touch()
         return Picture(b"<svg></svg>", "")
 

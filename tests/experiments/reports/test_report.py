@@ -101,6 +101,8 @@ def test_report_redraws_the_same_files_without_simulating(cardlab, save, monkeyp
         "parquet",
         "png",
         "svg",
+        "pdf",
+        "txt",
     }
     for path in before:
         if path.suffix != ".json":

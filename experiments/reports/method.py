@@ -1,0 +1,78 @@
+"""A paragraph on method for an author to paste: the rules, players, sample, intervals, seed and version."""
+
+import re
+from collections.abc import Iterator
+
+from experiments.core.estimates import Estimates
+from experiments.core.experiment import spec_of, variants_in
+from experiments.core.marks import N_
+from experiments.render.i18n import Verbatim, clauses, paragraph, player_text, titled, tr
+from experiments.render.numbers import count_text
+
+_PLAYERS = {
+    "random": N_("makes any legal move with equal chance"),
+    "greedy": N_("follows a few fixed rules of thumb"),
+    "planner": N_("plans its hand by a tuned script"),
+    "learned": N_("is a neural network trained by self-play"),
+    "retrained": N_("is the learned player after further training under each variant's rules"),
+    "search": N_("plays its best moves out on guessed hands"),
+}
+_INTERVALS = N_(
+    "Simulated figures rest on samples of {samples}. Their 95% intervals take the deal, with all its seats, "
+    "or the whole match as the independent unit. They are Clopper and Pearson's for a share and Poisson's "
+    "for a count, both at the effective sample size, and otherwise Student's t."
+)
+
+
+def _rules(result: Estimates) -> Iterator[str]:
+    """A sweep is described by its first setting, and a search by its base and its winner."""
+    run, records = result.run, variants_in(result.run)
+    for record in records[: 1 if run.get("swept") else 2 if "finalists" in run else None]:
+        name, spec = record["variant"], spec_of(record)
+        yield Verbatim(spec) if name.split()[0] == record["base"] else titled(Verbatim(name), spec)
+    for option, values in run.get("vary", {}).items():
+        yield tr("{option} varied over {values}", option=option, values=" / ".join(values))
+
+
+def _players(result: Estimates) -> Iterator[str]:
+    names = (name for row in result.rows if row.players for name in row.players.split(","))
+    kinds = dict.fromkeys(re.sub(r"(?<!\.py):.*", "", name) for name in names)
+    for kind in kinds:
+        what = _PLAYERS.get(kind, N_("is the author's own"))
+        yield tr("{player}, which {what}", player=player_text(kind), what=tr(what))
+
+
+def _samples(result: Estimates) -> Iterator[str]:
+    sizes: dict[str, set[int]] = {}
+    for row in result.rows:
+        if row.n and row.unit:
+            sizes.setdefault(row.unit, set()).add(row.n)
+    for unit, counts in sizes.items():
+        most = count_text(max(counts), unit)
+        yield tr("{least:,} to {most}", least=min(counts), most=most) if len(counts) > 1 else most
+
+
+def paragraph_of(result: Estimates) -> str:
+    run, players, samples = result.run, clauses(_players(result)), list(_samples(result))
+    columns = {column for row in result.rows for column in row.more}
+    return paragraph(
+        tr(
+            "The figures were computed with {product} and seed {seed}.",
+            product=run["product"],
+            seed=run["seed"],
+        ),
+        tr("The rules were these presets and options: {rules}.", rules=clauses(_rules(result))),
+        players and tr("The computer players were {players}.", players=players),
+        "Exact figures were counted, and have no sampling error."
+        if any(row.method == "exact" for row in result.rows)
+        else "",
+        tr(_INTERVALS, samples=samples) if samples else "",
+        "Separately trained networks shared the games, and the intervals cover their differences too."
+        if "lowest_network" in columns
+        else "",
+        "Differences were paired by deal where the deals were the same, and called real only after Holm's "
+        "correction at 5%."
+        if "p_holm" in columns
+        else "",
+        tr("This command repeats the run: {command}", command=run["repeat"]),
+    )
