@@ -94,13 +94,40 @@ def env(
 ) -> Any:
     """Make a PettingZoo AEC environment, in which an episode is one deal. It needs the extra `rl`.
 
+    `reset(seed=S)` deals game 0 of that seed, and `reset()` the next game in which an agent has a decision,
+    so give parallel environments different seeds. There is no tribute. The only reward comes at the end: the
+    levels that the seat's team won or lost, or in Gandengyan the seat's points.
+
+    An agent chooses a move in parts, a step for each, and `env.action_names` names the actions. After the
+    first part, one with a single option is chosen for it. An action outside the mask raises `IllegalMove` and
+    changes nothing. The parts are these:
+
+    1. `pass`, a kind and rank such as `pair 9`, or in UNO-Guandan `ban` or `discard`.
+    2. In UNO-Guandan, each attached card, any demand such as `demand red`, and then `done`.
+    3. Each card from the 2 upward, such as `S9`, and then `done`.
+    4. In UNO-Guandan, any card that is painted, and a colour such as `paint red`.
+
+    An observation has an `action_mask`, and an `observation` that is made only of `env.view(agent)`. Cards
+    are counted in the order of `action_names`, and seats upward from the agent's own. `env.layout` gives the
+    slice of each of these blocks:
+
+    - `hand`, `wilds`: the count of each card in its hand, and the cards that are wild.
+    - `level`, `phase`: a 1 for the level's rank, and for what this seat is to decide, if anything.
+    - `chosen`: the count of each action among the parts of this move so far.
+    - `to_beat`: the kind, the rank and the cards of the play on the table.
+    - `maker`, `passed`, `next_to_play`, `partners`: a 1 for the seat that made that play, those that have
+      passed since, the one whose turn it is, and those of its side.
+    - `sizes`, `played`, `shown`: each seat's hand size, its played cards, and any that it holds face up.
+    - `banned`, `demand`: the turns left of the ban on each colour and kind, and the colour demanded.
+    - `table`: the size of the stock, the turns about to be skipped, and a 1 if the order is reversed.
+
     Args:
         variant: A preset, a TOML file or a `Variant`.
         players: A built-in or trained player for each of some seats. The other seats are the agents.
         render_mode: With "human", `render` prints the view of the agent to move. With "ansi", it returns it.
 
     Returns:
-        The environment. `docs/bots.md` describes its actions, observations and rewards.
+        The environment.
 
     Raises:
         InputError: An argument is wrong, or PettingZoo is not installed.

@@ -1,10 +1,12 @@
-"""Tables about cardlab itself: its presets, and their options, metrics and columns."""
+"""Tables about cardlab itself: its presets, and their options, metrics, measures and columns."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from experiments.comparison import card_value
+from experiments.comparison.scorecard import scorecard_for
 from experiments.core.experiment import describe_variant
 from experiments.core.marks import N_
 from experiments.render.document import Cell, Document, ReportTable
@@ -112,6 +114,16 @@ def _of_rows(options: Options) -> Iterator[ReportTable]:
         yield ReportTable(keys_title, ["Key", "Default", "Allowed", "Meaning"], keys)
 
 
+def _of_measures(variant: Variant[Any]) -> ReportTable:
+    schema = variant.schema()
+    meanings = {each.name: each.meaning for each in scorecard_for([variant]) if each.applies_to(schema)}
+    for name, (_, meaning) in card_value.METRICS.items():
+        if schema.valued and (name == "card_worth" or card_value.YARDSTICK in schema.valued):
+            meanings[name] = meaning
+    lines: list[list[Cell]] = [[Verbatim(name), meaning] for name, meaning in meanings.items()]
+    return ReportTable("Measures of compare, sweep and design", ["Measure", "Meaning"], lines)
+
+
 def of_variant(variant: Variant[Any]) -> Document:
     metrics: dict[str, list[Cell]] = {}
     options, titles = variant.options, Titles(describe_variant(variant))
@@ -127,5 +139,6 @@ def of_variant(variant: Variant[Any]) -> Document:
         ReportTable("Options", ["Option", "Value", "Allowed", "Meaning"], _settings(options, options), hint),
         *_of_rows(options),
         ReportTable("Metrics", ["Metric", "Command", "Meaning"], metrics.values()),
+        _of_measures(variant),
     ]
     return Document(variant_text(variant.name), tables=tables)

@@ -1,7 +1,7 @@
 """Checks the search against measuring every rule set: `python -m cardlab.tools.design_check [JOBS]`.
 
 Every rule set of one space plays the same games, on deals that no search sees. Twenty searches then get a
-twentieth of those games each. `docs/design.md` gives what this printed.
+twentieth of those games each. `docs/comparing.md` gives what this printed.
 """
 
 import sys

@@ -1,4 +1,15 @@
-"""Keeps each game that a person plays in a file of its own, in the format of `docs/formats.md`."""
+"""Keeps each game that a person plays in a JSON file of its own, which is replaced after every move.
+
+`base`, `title`, `options` and `rules_version` are the rules, with each option named as after `--set`. `seed`,
+`number` and `is_match` pick the game. If it began as a transcript or a record, the seed may be null, `deals`
+has the cards of its first rounds, and `guessed` has each seat's that were dealt at random.
+
+`seat` is the person's, and `players` are those who began. Each of `take_overs` has the number of decisions
+before it and the players after it. Each of `decisions` has the fields of a transcript's `play`, or the kind
+`pass`, `ban`, `give` or `discard`. Declining a card before a turn is a `pass` too.
+
+`variant`, `round` and `is_over` serve the list of games, and `digest` covers all the rest, to show damage.
+"""
 
 import json
 import os

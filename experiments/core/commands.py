@@ -93,7 +93,7 @@ class ScorecardArguments(ClusterArguments):
         False
     )
     metrics: Annotated[
-        Names | None, Flag("NAME", "Only these measures, which docs/comparing.md lists.", MANY, "metric")
+        Names | None, Flag("NAME", "Only these measures, which `cardlab variants NAME` lists.", MANY, "metric")
     ] = None
 
 
@@ -223,7 +223,7 @@ class DesignArguments(RetrainingArguments):
     """Which values of some options best meet your aims and requirements?
 
     `vary` maps each option to its values, or to None for all that it allows. Or it is a list of texts such as
-    "ban_timing" and "ban_turns=2,4,8". `docs/design.md` says which measures there are.
+    "ban_timing" and "ban_turns=2,4,8". `cardlab variants NAME` lists the measures.
 
     Returns:
         The figures of the base and the finalists, from fresh deals. `run["finalists"]` lists the finalists,

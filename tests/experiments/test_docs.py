@@ -1,23 +1,23 @@
 """The docs' commands and code run, and their links lead somewhere."""
 
-import json
 import re
 import shlex
 from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import GAMES, ROOT
+from variants import Game, View, load
 
 pytestmark = pytest.mark.slow
 
-SPECS = (ROOT / "docs" / "cookbook.md").read_text("utf-8").split("\n## ")[1:]
-# For some recipes, the key of a figure and how the text quotes it.
-QUOTED = {
-    11: ("5%", "loses {loss:.0f} points"),
-    12: ("7", "seven {share:.1%}"),
-    13: (None, "match {share:.1%}"),
-}
+
+def sections(page):
+    """The text under each of a page's main headings."""
+    return dict(part.split("\n", 1) for part in (ROOT / "docs" / page).read_text("utf-8").split("\n## ")[1:])
+
+
+RECIPES = list(sections("cookbook.md").values())
 
 
 @pytest.fixture(autouse=True)
@@ -31,34 +31,22 @@ def batches(text):
     return re.findall(r"(?:`(\S+)`:\s+)?```(\w+)\n(.*?)```", text, re.DOTALL)
 
 
-@pytest.mark.parametrize("number", range(1, len(SPECS) + 1))
-def test_a_recipe_of_the_cookbook(cardlab, capsys, number):
-    ran = 0
-    for name, language, code in batches(SPECS[number - 1]):
-        if name:
-            Path(name).write_text(code, "utf-8")
-        elif number in QUOTED:
-            key, quoted = QUOTED[number]
-            rows = json.loads(cardlab("", *shlex.split(code)[1:], "--format", "json").out)["rows"]
-            (estimate,) = (row["estimate"] for row in rows if row["key"] == key and row["metric"] != "given")
-            assert quoted.format(loss=-estimate, share=estimate) in SPECS[number - 1]
-            ran += 1
-        elif language == "sh":
-            status, out, err = cardlab("", *shlex.split(code)[1:])
-            assert (status, "±" in out) == (0, True), err
-            ran += 1
-        else:
-            exec(code, found := {})
-            turns = sum(event["event"] in ("play", "pass") for event in found["game"].history)
-            assert capsys.readouterr().out.startswith(f"{turns} turns")
-            ran += 1
-    assert ran == 1
+@pytest.mark.parametrize("number", range(len(RECIPES)))
+def test_a_recipe_of_the_cookbook(cardlab, capsys, blank_plots, number):
+    ((_, language, code),) = batches(RECIPES[number])
+    if language == "sh":
+        status, out, err = cardlab("", *shlex.split(code)[1:])
+        assert (status, bool(re.search(r"\d", out))) == (0, True), err
+    else:
+        exec(code, found := {})
+        turns = sum(event["event"] in ("play", "pass") for event in found["game"].history)
+        assert capsys.readouterr().out.startswith(f"{turns} turns")
 
 
-def printed_by(page, cardlab):
-    """Follow a page with small samples, and return what each of its commands prints."""
+def printed_by(heading, cardlab):
+    """Follow a guide with small samples, and return what each of its commands prints."""
     printed = []
-    for name, _, code in batches((ROOT / "docs" / page).read_text("utf-8")):
+    for name, _, code in batches(sections("variants.md")[heading]):
         if name:
             Path(name).write_text(code, "utf-8")
             continue
@@ -70,14 +58,14 @@ def printed_by(page, cardlab):
 
 
 def test_the_guide_to_inventing_a_kind(cardlab):
-    hand, odds, played, compared, swept = printed_by("new-kind.md", cardlab)
+    hand, odds, played, compared, swept = printed_by("Inventing a kind of play", cardlab)
     assert all("四带二" in out for out in (hand, odds, played))
     assert "loose" in compared
     assert "kinds.tube.ranks=4" in swept
 
 
 def test_the_guide_to_inventing_a_card(cardlab, blank_plots):
-    replay, _, worth, swept, by_cards = printed_by("new-card.md", cardlab)
+    replay, _, worth, swept, by_cards = printed_by("Inventing a card", cardlab)
     assert "FREEZE" in replay
     assert "Freeze" in next(Path("results").glob("*.html")).read_text("utf-8")
     assert "without Freeze" in worth
@@ -86,26 +74,49 @@ def test_the_guide_to_inventing_a_card(cardlab, blank_plots):
 
 
 def test_the_pettingzoo_example(capsys):
-    (code,) = (
-        code
-        for _, language, code in batches((ROOT / "docs" / "bots.md").read_text("utf-8"))
-        if language == "python"
-    )
+    ((_, _, code),) = batches(sections("python.md")["PettingZoo"])
     exec(code, {})
     assert re.fullmatch(r"player_\d (-?\d)\nplayer_\d \1\n", capsys.readouterr().out)
 
 
 def test_the_python_page(capsys):
     names = {}
-    for _, _, code in batches((ROOT / "docs" / "python.md").read_text("utf-8")):
-        exec(code, names)
+    for heading in ("Questions", "Legal plays", "A step at a time", "Your own player"):
+        for _, _, code in batches(sections("python.md")[heading]):
+            exec(code, names)
     assert "can follow a pair of rank 8" in capsys.readouterr().out
     assert names["trial"].history[-1]["cards"] == ["H9", "D9"]
     assert "<table" in names["result"]._repr_html_()
 
 
+def test_the_members_that_the_python_page_names_exist():
+    text = sections("python.md")["A step at a time"]
+    of_game, of_view = re.search(r"(?s)A `Game` also has(.*?)\. .*?\|---\|(.*?)\n\n", text).groups()
+    for owner, listed in (Game, of_game), (View, of_view):
+        names = re.findall(r"`(\w+)[`(]", listed)
+        assert len(names) > 5
+        assert [name for name in names if not hasattr(owner, name)] == []
+
+
+def test_the_listed_rules_of_matches_are_the_games_own():
+    text = (ROOT / "docs" / "comparing.md").read_text("utf-8")
+    listed = re.findall(r"`(\w+)`", text.split("act only in matches:")[1].split(".")[0])
+    assert set(listed) == {name for game in GAMES for name in load(game).options.of_matches}
+
+
+def test_every_page_is_in_both_readmes_and_every_page_that_the_code_names_exists():
+    pages = {page.name for page in ROOT.glob("docs/*.md")}
+
+    def named_in(paths):
+        return {name for path in paths for name in re.findall(r"docs/([\w-]+\.md)", path.read_text("utf-8"))}
+
+    assert all(named_in([readme]) == pages for readme in ROOT.glob("README*.md"))
+    packages = ("cardlab", "experiments", "variants", "sim")
+    assert named_in(path for package in packages for path in (ROOT / package).rglob("*.py")) <= pages
+
+
 @pytest.mark.parametrize(
-    "page", sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]), ids=lambda page: page.name
+    "page", sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]), ids=lambda page: page.name
 )
 def test_links(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):

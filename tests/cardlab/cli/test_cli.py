@@ -120,6 +120,13 @@ def test_variants_lists_the_presets_and_explains_every_option(cardlab):
         assert all(line["meaning"] and line["allowed"] for line in lines)
 
 
+def test_variants_lists_the_measures_that_a_game_has(cardlab):
+    guandan, uno = (cardlab(f"variants {name}").out for name in ("guandan", "uno-guandan-plus"))
+    assert all(name in guandan for name in ("luck_share", "skill_edge", "snowball", "card_worth"))
+    assert ["card_worth_over_green_ban" in out for out in (guandan, uno)] == [False, True]
+    assert "blocked_rate" not in guandan
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize(("unit", "players"), [("game", "greedy,random"), ("match", "greedy")])

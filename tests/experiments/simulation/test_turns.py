@@ -1,7 +1,6 @@
 """Questions about turns, against what the referees count from the transcripts of the same games."""
 
 import random
-import re
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,6 @@ from experiments import simulate
 from tests.referees.turns import turn_columns
 from tests.support import (
     GAMES,
-    ROOT,
     by_seating,
     match_options,
     random_options,
@@ -70,15 +68,12 @@ def check_turns(folder, game, variant, players, count, seed, matches=False):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_documented_column_is_the_referees_and_takes_several_values(tmp_path, game):
+def test_every_listed_column_is_the_referees_and_takes_several_values(tmp_path, game):
     variant = load("uno-guandan-plus" if game == "uno-guandan" else game)
     turns = pl.DataFrame(check_turns(tmp_path, game, variant, "planner", 6, 3), infer_schema_length=None)
-    section = (ROOT / "docs/events.md").read_text().split("## Questions about turns")[1].split("\n## ")[0]
-    if game != "uno-guandan":
-        section = section.split("UNO-Guandan adds")[0]
-    documented = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|([^|]*)\|", section, re.MULTILINE)))
-    assert len(documented) > 10
-    assert [name for name in documented if turns[name].drop_nulls().n_unique() < 2] == []
+    listed = [name for name, column in variant.schema().columns.items() if column.per == "turn"]
+    assert len(listed) > 10
+    assert [name for name in listed if turns[name].drop_nulls().n_unique() < 2] == []
     assert set(turns.filter(action="play")["breaks_up"]) >= {True, False}
 
 
