@@ -1,4 +1,4 @@
-"""A game as a PettingZoo environment. The docstring of `cardlab.env` describes its actions and observations."""
+"""A game as a PettingZoo environment. `help(cardlab.env)` describes its actions and observations."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence

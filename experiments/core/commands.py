@@ -93,7 +93,8 @@ class ScorecardArguments(ClusterArguments):
         False
     )
     metrics: Annotated[
-        Names | None, Flag("NAME", "Only these measures, which `cardlab variants NAME` lists.", MANY, "metric")
+        Names | None,
+        Flag("NAME", "Only these measures, which `cardlab variants NAME` lists.", MANY, "metric"),
     ] = None
 
 

@@ -1,4 +1,4 @@
-"""The columns of each turn, as `cardlab variants` defines them, counted while a referee follows a transcript."""
+"""The columns of each turn, counted while a referee follows a transcript."""
 
 from collections import Counter
 from functools import cache
