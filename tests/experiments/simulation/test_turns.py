@@ -71,7 +71,8 @@ def check_turns(folder, game, variant, players, count, seed, matches=False):
 def test_every_listed_column_is_the_referees_and_takes_several_values(tmp_path, game):
     variant = load("uno-guandan-plus" if game == "uno-guandan" else game)
     turns = pl.DataFrame(check_turns(tmp_path, game, variant, "planner", 6, 3), infer_schema_length=None)
-    listed = [name for name, column in variant.schema().columns.items() if column.per == "turn"]
+    of_turns = (name for name, column in variant.schema().columns.items() if column.per == "turn")
+    listed = [name for name in of_turns if not name.startswith(("uses_", "faces_"))]  # those of rows of cards
     assert len(listed) > 10
     assert [name for name in listed if turns[name].drop_nulls().n_unique() < 2] == []
     assert set(turns.filter(action="play")["breaks_up"]) >= {True, False}
