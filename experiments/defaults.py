@@ -3,6 +3,7 @@
 SEED = 1
 DEALS = 1_000_000
 GAMES = 100_000
+COMPARED_GAMES = 30_000  # which give a difference of shares to about a point, below which it is called small
 PLAYER = "learned"
 SCRIPTED = "planner"  # what a training starts as and is measured against, and what checks a design
 RETRAINING_GAMES = 100_000

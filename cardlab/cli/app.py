@@ -4,23 +4,49 @@ import atexit
 import gc
 import os
 import re
+import shutil
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from cardlab.cli import commands
 from cardlab.cli.commands import AlwaysSaving, Changes, Printing, ReplayPrinting, Saving
 from cardlab.cli.flags import add_command
 from cardlab.runtime import MissingRuntime, explaining_missing_runtime
 from experiments.core.commands import COMMANDS, ReproduceArguments
+from experiments.core.marks import N_
 from sim.errors import GameError, InputError, RunError
 from sim.execution import interrupts
 
+_HOW_TO_TRAIN = N_("Make one with `cardlab train VARIANT --save FILE.npz`, or use the player learned.")
+_GROUPS = {
+    "Get the odds": ("odds", "simulate", "reproduce"),
+    "Try other rules": ("variants", "compare", "sweep", "design"),
+    "Play and study games": ("play", "hand", "replay", "train"),
+    "Look after results and speed": ("report", "bench"),
+}
+
+
+class _Commands(TyperGroup):
+    """Lists the commands by what users want to do, each with its whole line."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        listed = {name for names in _GROUPS.values() for name in names}
+        formatter.width = min(100, shutil.get_terminal_size((100, 30)).columns)
+        for purpose, names in (*_GROUPS.items(), ("Other", sorted(self.commands.keys() - listed))):
+            if names:
+                with formatter.section(purpose):
+                    formatter.write_dl([(f"{name:9}", self.commands[name].help) for name in names])
+
+
 app = typer.Typer(
+    cls=_Commands,
+    epilog='Try: cardlab compare guandan "guandan wilds=false". Each command has its own --help.',
     help="Card-game rules in numbers: Guandan (掼蛋), Gandengyan (干瞪眼), Dou Dizhu (斗地主) and their kin.",
     add_completion=False,
     rich_markup_mode=None,
@@ -61,15 +87,18 @@ def _options(
 
 def _report(error: Exception | str) -> None:
     """Print an error in the language of `--lang`, even if the other flags could not be parsed."""
-    text = str(error)
+    lacks_player = isinstance(getattr(error, "__context__", None), FileNotFoundError) and ".npz'" in str(
+        error
+    )
+    text, advice = str(error), _HOW_TO_TRAIN if lacks_player else ""
     if given := re.search(r"--lang[= ](\S+)", " ".join(sys.argv[1:])):
         with suppress(InputError, ImportError, OSError):  # The error may be about these very things.
-            from experiments.render.i18n import read_language, use_language
+            from experiments.render.i18n import read_language, tr, use_language
             from experiments.render.messages import error_text
 
             with use_language(read_language(given[1])):
-                text = error_text(error)
-    print(f"cardlab: {text}", file=sys.stderr)
+                text, advice = error_text(error), tr(advice)
+    print(f"cardlab: {text} {advice}".rstrip(), file=sys.stderr)
 
 
 def main() -> None:

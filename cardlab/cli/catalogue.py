@@ -1,8 +1,10 @@
 """Tables about cardlab itself: its presets, and their options, metrics, measures and columns."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from experiments.comparison import card_value
@@ -79,9 +81,8 @@ def of_columns(variant: Variant[Any]) -> Document:
     for command, experiment in experiments_by_command(variant).items():
         columns = columns_of(variant, experiment.simulations[0], per_turn=command != "odds")
         for name, column in columns.plain.items():
-            title, _, key = column.meaning.partition(": ")
             where = Verbatim("simulate --per turn" if column.per == "turn" else command)
-            meaning = titled(tr(title), titles.of_kind(key)) if key else title
+            meaning = titles.of_column(column.meaning)
             lines.setdefault(name, [Verbatim(name), where, _subject(column), _values(name, column), meaning])
     prefixes = [[Verbatim(p), meaning] for p, meaning in PREFIXES.items() if p + "jokers" in columns.named]
     hint = N_("`simulate` has the columns of `odds` too. Hands are as dealt, before any tribute or draw.")
@@ -142,3 +143,40 @@ def of_variant(variant: Variant[Any]) -> Document:
         _of_measures(variant),
     ]
     return Document(variant_text(variant.name), tables=tables)
+
+
+def _column_names(whole: Document) -> Iterator[tuple[str, str]]:
+    """A family of columns, such as one for each kind of play, stands once."""
+    columns, *prefixes = whole.tables
+    for (command, _), lines in groupby(columns.texts(), lambda x: (x[1], re.split("[:：]", x[-1])[0])):
+        first, *others = (line[0] for line in lines)
+        stems = (first[: end + 1] for end in reversed(range(len(first))) if first[end] == "_")
+        stem = next((each for each in stems if others[1:] and all(x.startswith(each) for x in others)), "")
+        yield from ((command, name) for name in ([f"{stem}*"] if stem else [first, *others]))
+    yield from ((table.title, line[0]) for table in prefixes for line in table.texts())
+
+
+def _option_names(whole: Document, variant: Variant[Any]) -> Iterator[tuple[str, str]]:
+    options, *_, metrics, measures = whole.tables
+    yield from ((options.title, change_text(name, value)) for name, value, *_ in options.texts())
+    for table, rows in variant.options.rows_by_table().items():
+        yield from ((tr(_TABLES[table][0]), row) for row in rows)
+    for name, command, _ in (line for line in metrics.texts() if "--players" not in line[1]):
+        yield tr("Metrics of {command}", command=command.split()[0]), name
+    yield from ((measures.title, name) for name, _ in measures.texts())
+
+
+def in_brief(variant: Variant[Any], of_its_columns: bool) -> Document:
+    """Give just the names that the whole tables explain."""
+    whole, groups = (of_columns if of_its_columns else of_variant)(variant), dict[str, list[str]]()
+    for group, name in _column_names(whole) if of_its_columns else _option_names(whole, variant):
+        groups.setdefault(group, []).append(name)
+    steps = {tr("For what each name means, add"): "--format full"}
+    if not of_its_columns:
+        steps[tr("To change an option in any command, add")] = "--set OPTION=VALUE"
+        steps[tr("To start a variant file, add")] = "--toml --write ours.toml"
+    about = presets().get(variant.preset)
+    summary = [titled(group, " ".join(names)) for group, names in groups.items()]
+    return Document(
+        titled(whole.title, tr(about[0])) if about else whole.title, summary=summary, next_steps=steps
+    )

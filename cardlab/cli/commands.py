@@ -10,7 +10,7 @@ from experiments.core.arguments import Count, Flag
 from experiments.core.commands import MANY, Jobs, Lineup, Players
 
 Format = StrEnum("Format", ["table", "full", "csv", "json", "markdown"])
-ReplayFormat = StrEnum("ReplayFormat", ["table", "json", "jsonl"])
+ReplayFormat = StrEnum("ReplayFormat", ["table", "full", "json", "jsonl"])
 Language = Annotated[str, Flag("en|zh", "The language of tables, plots and the report.")]
 
 
@@ -47,9 +47,10 @@ class AlwaysSaving(Saving):
 
 @dataclass(frozen=True)
 class ReplayPrinting(Printing):
-    style: Annotated[str | None, Flag("", "json and jsonl are both JSON Lines.", ReplayFormat, "format")] = (
-        None
-    )
+    style: Annotated[
+        str | None,
+        Flag("", "table is one screen, full is every move, and json is JSON Lines.", ReplayFormat, "format"),
+    ] = None
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from experiments.core.arguments import read_seed
 from experiments.core.backends import read_jobs
 from experiments.core.experiment import describe_trained
 from experiments.core.folder import locked_folder
+from experiments.render import terminal
 from experiments.render.i18n import read_language, tr, use_language
 from experiments.render.numbers import trained_notes
 from experiments.render.progress import ProgressBar
@@ -103,7 +104,7 @@ def _print_game(printer: Printer, header: Event, events: Iterable[Event], notes:
             for line in json_lines(header, events):
                 print(line)
         else:
-            print_transcript(header, events, notes)
+            print_transcript(header, events, notes, one_screen=printer.style == "table")
 
 
 def variants(asked: VariantsArguments, changes: Changes, printing: Printing) -> None:
@@ -118,10 +119,10 @@ def variants(asked: VariantsArguments, changes: Changes, printing: Printing) -> 
             printer.document(catalogue.of_presets())
         elif as_toml:
             sys.stdout.write(files.template(variant, tr))
+        elif printer.style == "table":
+            terminal.show_screen(catalogue.in_brief(variant, asked.columns))
         else:
-            printer.document(
-                catalogue.of_columns(variant) if asked.columns else catalogue.of_variant(variant)
-            )
+            printer.document((catalogue.of_columns if asked.columns else catalogue.of_variant)(variant))
 
 
 def report(asked: ReportArguments) -> None:

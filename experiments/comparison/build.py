@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice, product
@@ -30,7 +31,7 @@ from sim.parsing import match_name, split_list, tidy, whole_number
 from sim.players.spec import Player, distinct_players, read_lineup
 from variants import Variant
 from variants.options import option_text, read_changes
-from variants.values import Numbers
+from variants.values import Numbers, Values
 
 MOST_VARIANTS = 100
 _MOST_VALUES = 2_000
@@ -58,7 +59,7 @@ def comparison(variants: Sequence[VariantLike], asked: ScorecardArguments) -> Co
     compared = [as_variant(variant) for variant in variants]
     lineup = players_for(compared, asked.players)
     searching = [player.kind.is_slow for player in lineup]
-    usual = defaults.SEARCH_GAMES if all(searching) else defaults.GAMES
+    usual = defaults.SEARCH_GAMES if all(searching) else defaults.COMPARED_GAMES
     count = whole_number("The number of games", usual if asked.games is None else asked.games)
     search_games = asked.search_games
     if search_games is not None and not any(searching):
@@ -142,12 +143,28 @@ def _values_of(
         else:  # As in none,tube,plate, each name may be a list of its own.
             is_list = isinstance(getattr(variant.options, name), tuple)
             is_of_lists = is_list and re.search(r"[;/\[(]", text) is not None
-        given = re.findall(in_lists if is_of_lists else r"[^\s,;、\[\]()]+", text)
+        words = re.findall(in_lists if is_of_lists else r"[^\s,;、\[\]()]+", text)
+        given = [value for word in words for value in _spanned(name, values, word)]
     typed = given if isinstance(given, Iterable) else [given]
     texts = dict.fromkeys(option_text(values.read(name, value)) for value in typed)
     if len(texts) < 2:
         raise InputError(f"Give option {name} at least two different values. It may be {values.allowed()}.")
     return name, list(texts)
+
+
+def _spanned(name: str, values: Values, word: str) -> Iterable[object]:
+    """A word such as 4-7 is each number from 4 to 7, unless the option takes it as one value."""
+    if not (span := re.fullmatch(r"(\d{1,9})(?:[-–~]|\.\.)(\d{1,9})", word)):
+        return [word]
+    with suppress(InputError):
+        values.read(name, word)
+        return [word]
+    first, last = sorted(map(int, span.groups()))
+    if last - first >= _MOST_VALUES:
+        raise InputError(
+            f"Option {name} allows too many values to try all. Give some: it may be {values.allowed()}."
+        )
+    return range(first, last + 1)
 
 
 def _to_precision(experiment: Comparison, asked: ScorecardArguments) -> Runnable:

@@ -159,7 +159,7 @@ class Measure(ABC):
     group: str = ""
     scale: Scale = "share"
     matchup: Matchup = SELF_PLAY
-    # How to say that a variant has more of it, and less. A measure without these is shown, but not compared.
+    # A word for a variant that has more of it, and less. A measure without these is shown, but not compared.
     phrases: Sequence[str] = ()
     needs_fixed_sides: bool = False  # In matches whose sides change, it has no even share.
 

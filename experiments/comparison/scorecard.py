@@ -95,7 +95,7 @@ SCORECARD: list[Measure] = [
         group=FAIRNESS,
         scale="gap",
         above_even=True,
-        phrases=("Leading first is worth more", "Leading first is worth less"),
+        phrases=("less fair", "fairer"),
     ),
     SeatSpread(
         "seat_spread",
@@ -103,7 +103,7 @@ SCORECARD: list[Measure] = [
         "The gap between the seats that are most and least often first out. Even is 0.",
         group=FAIRNESS,
         scale="gap",
-        phrases=("Seats are less equal", "Seats are more equal"),
+        phrases=("less fair", "fairer"),
     ),
     Ratio(
         "skill_win_rate",
@@ -124,7 +124,7 @@ SCORECARD: list[Measure] = [
         matchup=_AGAINST_WEAKER,
         above_even=True,
         needs_fixed_sides=True,
-        phrases=("Skill counts for more", "Skill counts for less"),
+        phrases=("skill counts for more", "skill counts for less"),
     ),
     *(
         LuckShare(
@@ -136,7 +136,7 @@ SCORECARD: list[Measure] = [
             key=f"{noise}%",
             group=SKILL,
             matchup=Matchup(50, noise=noise),
-            phrases=("The deal decides more", "The deal decides less") if noise == NOISES[0] else (),
+            phrases=("the deal decides more", "the deal decides less") if noise == NOISES[0] else (),
         )
         for noise in NOISES
     ),
@@ -146,7 +146,7 @@ SCORECARD: list[Measure] = [
         "The length of a game, passes included.",
         group=PACE,
         scale="count",
-        phrases=("Games take more turns", "Games take fewer turns"),
+        phrases=("longer", "shorter"),
     ),
     Ratio(
         "decision_rate",
@@ -155,7 +155,7 @@ SCORECARD: list[Measure] = [
         "decisions",
         "turns",
         group=PACE,
-        phrases=("More turns offer a choice", "Fewer turns offer a choice"),
+        phrases=("more choice", "less choice"),
     ),
     Ratio(
         "lead_change_rate",
@@ -164,7 +164,7 @@ SCORECARD: list[Measure] = [
         "lead_changes",
         "later_tricks",
         group=PACE,
-        phrases=("The lead changes sides more often", "The lead changes sides less often"),
+        phrases=("more often", "less often"),
     ),
     Ratio(
         "blocked_rate",
@@ -172,7 +172,7 @@ SCORECARD: list[Measure] = [
         "The share of games that end with no winner, because nobody can lead.",
         "blocked",
         group=PACE,
-        phrases=("More games are blocked", "Fewer games are blocked"),
+        phrases=("more often", "less often"),
     ),
     OfMetric(
         "bombs_played",
@@ -180,7 +180,7 @@ SCORECARD: list[Measure] = [
         "Bombs played, of every kind.",
         group=SWING,
         scale="count",
-        phrases=("Games have more bombs", "Games have fewer bombs"),
+        phrases=("more", "fewer"),
     ),
     Ratio(
         "one_sided_rate",
@@ -188,7 +188,7 @@ SCORECARD: list[Measure] = [
         "The share of games that end in a sweep (双下) in Guandan, or in a spring (春天) elsewhere.",
         "one_sided",
         group=SWING,
-        phrases=("More finishes are one-sided", "Fewer finishes are one-sided"),
+        phrases=("more often", "less often"),
     ),
     Ratio(
         "payment_spread",
@@ -199,7 +199,7 @@ SCORECARD: list[Measure] = [
         group=SWING,
         scale="count",
         root=True,
-        phrases=("Payments swing more", "Payments swing less"),
+        phrases=("swingier", "less swingy"),
     ),
     Ratio(
         "comeback_rate",
@@ -209,7 +209,7 @@ SCORECARD: list[Measure] = [
         "comeback",
         DECIDED,
         group=SWING,
-        phrases=("Comebacks are more common", "Comebacks are rarer"),
+        phrases=("more often", "less often"),
     ),
     OfMetric(
         "match_length",
@@ -218,7 +218,7 @@ SCORECARD: list[Measure] = [
         group=MATCHES,
         scale="count",
         matchup=IN_MATCHES,
-        phrases=("Matches take more rounds", "Matches take fewer rounds"),
+        phrases=("longer", "shorter"),
     ),
     Ratio(
         "match_turns",
@@ -229,7 +229,7 @@ SCORECARD: list[Measure] = [
         group=MATCHES,
         scale="count",
         matchup=IN_MATCHES,
-        phrases=("Matches take more turns", "Matches take fewer turns"),
+        phrases=("longer", "shorter"),
     ),
     OfMetric(
         "repeat_win_rate",
@@ -237,7 +237,7 @@ SCORECARD: list[Measure] = [
         "The share of a match's games won by the winner of the game before.",
         group=MATCHES,
         matchup=IN_MATCHES,
-        phrases=("The last winner wins again more often", "The last winner wins again less often"),
+        phrases=("more often", "less often"),
     ),
     OfMetric(
         "snowball",
@@ -249,7 +249,7 @@ SCORECARD: list[Measure] = [
         matchup=IN_MATCHES,
         above_even=True,
         needs_fixed_sides=True,
-        phrases=("A win snowballs more", "A win snowballs less"),
+        phrases=("stronger", "weaker"),
     ),
     *(use_worth(restriction, 100) for restriction in RESTRICTIONS),
 ]

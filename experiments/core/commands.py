@@ -81,7 +81,9 @@ class EventArguments(ClusterArguments):
 class ScorecardArguments(ClusterArguments):
     """What `compare` and `sweep` share."""
 
-    games: Games = None
+    games: Annotated[
+        Count | None, Flag("N", f"Games of each variant, by default {defaults.COMPARED_GAMES:,}. {_COUNT}")
+    ] = None
     precision: Precision = None
     players: Annotated[Names | None, Flag("A,B,...", "Each gets a scorecard. By default learned.", MANY)] = (
         None
@@ -123,7 +125,7 @@ class ReproduceArguments(ClusterArguments):
 
 @dataclass(frozen=True)
 class OddsArguments(EventArguments):
-    """What dealt hands hold: exact and simulated, side by side.
+    """What dealt hands hold, counted exactly wherever that is practical.
 
     Returns:
         The built-in metrics of the deal, or the chance of each event.
@@ -216,7 +218,12 @@ class SweepArguments(ScorecardArguments):
     """
 
     variant: OneVariant
-    vary: Annotated[Vary, Flag("OPTION[=A,B,C]", "An option's values, or else all. Give one or two.", MANY)]
+    vary: Annotated[
+        Vary,
+        Flag(
+            "OPTION[=A,B,C]", "An option's values, a range such as 4-7, or else all. Give one or two.", MANY
+        ),
+    ]
 
 
 @dataclass(frozen=True)
@@ -238,7 +245,9 @@ class DesignArguments(RetrainingArguments):
     """
 
     variant: OneVariant
-    vary: Annotated[Vary, Flag("OPTION[=A,B,C]", "An option's values, or else all that it allows.", MANY)]
+    vary: Annotated[
+        Vary, Flag("OPTION[=A,B,C]", "An option's values, a range such as 4-7, or else all.", MANY)
+    ]
     _: KW_ONLY
     minimize: Annotated[Names | None, Flag("MEASURE", "A measure to make small, such as turns.", MANY)] = None
     maximize: Annotated[Names | None, Flag("MEASURE", "A measure to make large.", MANY)] = None

@@ -165,12 +165,12 @@ def variants_in(run: Mapping[str, Any]) -> list[Mapping[str, Any]]:
     return list({each["variant"]: each for each in records if "options" in each}.values())
 
 
-def spec_of(record: Mapping[str, Any]) -> str:
-    """Return a variant's rules as `load` reads them, or its name if this cardlab cannot load them."""
+def variant_of(record: Mapping[str, Any]) -> Variant[Any] | None:
+    """Return the variant that a record describes, unless this cardlab cannot load it."""
     with suppress(InputError):
         if record["base"] in presets():  # A stored result must not make `load` open a file.
-            return load(record["base"], **record["options"]).spec
-    return str(record["variant"])
+            return load(record["base"], **record["options"])
+    return None
 
 
 def _is_trained_for(variant: Variant[Any], rules: str) -> bool:

@@ -1,13 +1,13 @@
 """Tables and findings for people, written once for every format."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
-from experiments.render.i18n import language, term, tr
-from experiments.render.numbers import figure_text
+from experiments.render.i18n import language, term, tr, variant_text
+from experiments.render.numbers import figure_text, legend
 from experiments.render.titles import NO_TITLES, Titles
 
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ class Term(NamedTuple):
 Cell = ResultRow | Term | str | int | float | None
 Plot: TypeAlias = "Figure"  # Loading matplotlib takes a second, so it waits until a plot is drawn.
 Plots = Mapping[str, Callable[[], Plot]]  # by file name
-MOST_FINDINGS = 5  # that fit a phone's first screen above a plot
 _SUFFIXES = (N_("_low"), N_("_high"), N_("_n"), N_("_trials"), N_("_players"))  # each is a field of a row
 
 
@@ -149,6 +148,11 @@ class Document:
         inside = (table for section in self.sections for table in (*section.tables, *section.details))
         return [*inside, *self.tables]
 
+    def with_legend(self) -> "Document":
+        """Add a note that explains the signs in its tables."""
+        tables = [*self.all_tables, *filter(None, [self.glance])]
+        return replace(self, notes=[*self.notes, legend(row for table in tables for row in table.rows)])
+
 
 @dataclass(frozen=True)
 class Page:
@@ -162,6 +166,7 @@ class Page:
     other_plots: Plots = field(default_factory=dict)  # which need be in no section
     parts: Mapping[str, Estimates] = field(default_factory=dict)  # saved with every row, under these names
     files: Mapping[str, str] = field(default_factory=dict)  # texts that are saved beside the report, by name
+    label: Callable[[str], str] = variant_text  # gives a variant's name, or a short one for it
     one_screen: bool = True  # whether a terminal leaves out the parts of `brief` that would overflow a screen
 
     @property

@@ -142,6 +142,19 @@ def listing(items: Iterable[str]) -> str:
     return Verbatim(tr(", ").join(items))
 
 
+def some_of(items: Iterable[str], most: int = 3) -> str:
+    """List the first few items, and count the rest."""
+    names = list(items)
+    if len(names) <= most:
+        return listing(names)
+    return tr("{names} and {count} more", names=names[:most], count=len(names) - most)
+
+
+def gist(meaning: str) -> str:
+    """Translate what an option means, and keep its first clause."""
+    return Verbatim(re.split(r"[.:] |[。：]", tr(meaning))[0])
+
+
 def seats_text(seats: Iterable[int]) -> str:
     """List two or more seats, as in 0, 2 and 4."""
     *some, last = map(str, seats)

@@ -1,9 +1,9 @@
 """Figures as text, with as many digits as their intervals justify."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from math import floor, log10
+from math import ceil, floor, log10
 
 from experiments.core.estimates import Estimates, ResultRow, Run, TrainedRecord
 from experiments.core.marks import N_
@@ -13,7 +13,6 @@ from experiments.render.i18n import Verbatim, listing, ngettext, player_text, pl
 HOW_TO_READ = N_("Simulated figures carry 95% intervals; '< x' is the upper bound of an event never seen.")
 POINTS = N_("Pts are percentage points.")
 METHOD_NAMES = {"exact": N_("exact"), "formula": N_("formula"), "simulated": N_("simulated")}
-_MOST_NAMED = 3
 _SMALLEST_PLAIN = 1e-5
 _ROUNDING_ERROR = 1e-10
 
@@ -46,6 +45,15 @@ def rough_text(row: ResultRow | None, digits: int = 2) -> str:
     places = max(0, places, min(first, 1) if row.scale in ("gap", "signed") else first)
     text = f"{value:{'+' * (row.scale in ('gap', 'signed'))}z,.{places}f}" + "%" * (row.scale == "share")
     return tr("{figure} pts", figure=text) if row.scale == "gap" else Verbatim(text)
+
+
+def rough_texts(rows: Sequence[ResultRow | None]) -> list[str]:
+    """Round figures that stand side by side. They get a third digit if two would make them all look alike."""
+    texts = [rough_text(row) for row in rows]
+    is_blurred = (
+        len({text for row, text in zip(rows, texts, strict=True) if row}) == 1 < len([*filter(None, rows)])
+    )
+    return [rough_text(row, 3) for row in rows] if is_blurred else texts
 
 
 def reach(row: ResultRow) -> float:
@@ -135,8 +143,8 @@ def basis_text(row: ResultRow) -> str:
     return listing([*([players_text(row.players)] if row.players else []), size_text(row)])
 
 
-def sample_text(run: Run) -> str:
-    """Describe a run's sample: its variant, size, players and seed."""
+def sample_parts(run: Run) -> list[str]:
+    """Describe a run's sample: its size, players and seed."""
     parts = [count_text(run["count"], run["unit"])]
     if run["seatings"] > 1:
         parts.append(tr("each in {seatings} seatings", seatings=run["seatings"]))
@@ -144,8 +152,11 @@ def sample_text(run: Run) -> str:
         parts.append(tr("lineup {players}", players=" / ".join(map(player_text, run["lineup"]))))
     elif run["players"]:
         parts.append(tr("{players} players", players=players_text(run["players"])))
-    parts.append(tr("seed {seed}", seed=run["seed"]))
-    return i18n.titled(variant_text(run["variant"]), parts)
+    return [*parts, tr("seed {seed}", seed=run["seed"])]
+
+
+def sample_text(run: Run) -> str:
+    return i18n.titled(variant_text(run["variant"]), sample_parts(run))
 
 
 def samples_text(*results: Estimates) -> str:
@@ -158,10 +169,36 @@ def bases_text(rows: Iterable[ResultRow], seed: int | None = None) -> str:
     return tr("Samples: {samples}.", samples=i18n.clauses(bases)) if bases else ""
 
 
-def _some_of(variants: Sequence[str]) -> str:
-    names = listing(map(variant_text, variants[:_MOST_NAMED]))
-    rest = len(variants) - _MOST_NAMED
-    return tr("{names} and {count} more", names=names, count=rest) if rest > 0 else names
+def sizes_text(rows: Iterable[ResultRow]) -> str:
+    """Give the range of some figures' samples, in each unit."""
+    sizes: dict[str, set[int]] = {}
+    for row in sorted(rows, key=lambda row: -(row.n or 0)):
+        if row.n and row.unit:
+            sizes.setdefault(row.unit, set()).add(row.n)
+    ends = ((min(counts), max(counts), count_text(max(counts), unit)) for unit, counts in sizes.items())
+    return listing(tr("{least:,} to {most}", least=a, most=text) if a < b else text for a, b, text in ends)
+
+
+def rough_basis(figures: Iterable[ResultRow | None]) -> str:
+    """Give the players, samples and intervals that some rounded figures leave out."""
+    if not (rows := [row for row in figures if row and row.method == "simulated"]):
+        return ""
+    points = [100 * reach(row) for row in rows if row.scale in ("share", "gap")]
+    others = [reach(row) for row in rows if row.scale not in ("share", "gap")]
+    widest = [tr("±{reach} percentage points", reach=_ceiled(max(points)))] if points else []
+    widest += [tr("±{reach} for a mean", reach=_ceiled(max(others)))] if others else []
+    players = list(dict.fromkeys(player_text(row.player) for row in rows if row.player))
+    return i18n.paragraph(
+        tr("Computer players ({players}) played {sizes}.", sizes=sizes_text(rows), players=players),
+        tr("95% intervals are within {reaches}.", reaches=widest)
+        if all(row.low is not None and row.high is not None for row in rows)
+        else "Some samples are too small for an interval.",
+    )
+
+
+def _ceiled(value: float) -> str:
+    scale = 10 ** max(0, _places(value) - (value < 1))
+    return f"{ceil(value * scale) / scale:g}"
 
 
 def networks_text(row: ResultRow) -> str:
@@ -173,7 +210,7 @@ def networks_text(row: ResultRow) -> str:
     return tr("The separately trained networks give from {low} to {high}.", low=low, high=high)
 
 
-def trained_notes(records: Sequence[TrainedRecord]) -> list[str]:
+def trained_notes(records: Sequence[TrainedRecord], label: Callable[[str], str] = variant_text) -> list[str]:
     """Say under which rules each player was trained, and first of all where it plays others.
 
     Networks that were trained on rules drawn at random need no note.
@@ -190,7 +227,7 @@ def trained_notes(records: Sequence[TrainedRecord]) -> list[str]:
             else "In {variants}, the player {player} was trained under the rules that it plays.",
             player=player_text(player),
             rules=other_rules and variant_text(other_rules),
-            variants=_some_of(list(names)),
+            variants=i18n.some_of(map(label, names)),
         )
         for (player, other_rules), names in variants.items()
     ]

@@ -113,9 +113,12 @@ def _shorter(document: Document) -> Iterator[Document]:
 
 def show_screen(document: Document, *, limited: bool = True, offers_report: bool = False) -> None:
     """Print the answer, each further part that still fits one screen, the notes, and what to type next."""
-    console, rest = terminal(one_screen=True), [tr("For everything, add --format full.")]
-    rest += [tr("For a report with plots, add --out DIR.")] if offers_report else []
-    closing = ["", *starmap(titled, document.next_steps.items()), paragraph(*rest)]
+    console, steps = terminal(one_screen=True), document.next_steps
+    rest = paragraph(
+        "" if "--format full" in steps.values() else "For everything, add --format full.",
+        "For a report with plots, add --out DIR." if offers_report else "",
+    )
+    closing = ["", *starmap(titled, steps.items()), *filter(None, [rest])]
 
     def height(*parts: RenderableType) -> int:
         return len(console.render_lines(Group(*parts)))
@@ -131,12 +134,14 @@ def show_screen(document: Document, *, limited: bool = True, offers_report: bool
             room -= height(part)
     console.print(notes)
     for line in closing:
-        console.print(line, soft_wrap=True)  # A command must stay whole.
+        console.print(
+            line, soft_wrap=console.is_terminal
+        )  # It folds a command itself, which can then be copied.
 
 
 def show(document: Document, style: str) -> None:
     """Print all of a document."""
-    console = terminal()
+    console = terminal(one_screen=style == "table")
     if style == "markdown":
         sys.stdout.write(markdown(document))
     elif style == "json":

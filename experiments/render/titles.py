@@ -5,7 +5,7 @@ from typing import Any
 
 from experiments.core.experiment import rows_in
 from experiments.core.marks import N_
-from experiments.render.i18n import Verbatim, language, seats_text, term, tr
+from experiments.render.i18n import Verbatim, language, seats_text, term, titled, tr
 from sim.cards.functions import COLOUR_NAMES
 
 ROW_COUNT = "Cards of this row"  # With ": " and a row's name, it is the title of a column or a metric.
@@ -98,6 +98,13 @@ class Titles:
         """Translate the title of a column or a metric, which may count the cards of a row."""
         start, _, row = text.partition(": ")
         return tr("{card} cards", card=self.of_row(row)) if start == ROW_COUNT and row else tr(text)
+
+    def of_column(self, meaning: str) -> str:
+        """Translate what a column means, which may end with a key."""
+        title, _, key = meaning.partition(": ")
+        return (
+            titled(tr(title), self.of_kind(key)) if key and title != ROW_COUNT else self.of_measure(meaning)
+        )
 
     def of_key(self, key: str) -> str | None:
         """Put a comparison's key such as `skip_cards` or `no-skip` into words, if it is about an own row."""

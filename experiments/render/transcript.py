@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from string import Formatter
 
+from rich.console import Console, Group
 from rich.text import Text
 
 from experiments.core.marks import N_
 from experiments.render.cards import cards_text
 from experiments.render.i18n import listing, paragraph, player_text, seats_text, tr, variant_text
-from experiments.render.terminal import terminal
+from experiments.render.terminal import SCREEN_LINES, terminal
 from experiments.render.titles import NO_TITLES, Titles
 from variants.interactive.protocol import Event
 
@@ -29,6 +30,7 @@ GUESSED = N_("Cards that the record never shows were dealt at random, and any pa
 
 TURNS = ("play", "pass", "yield", "discard")  # the events that are numbered, as the column `turn` is
 _MOVES = (*TURNS, "ban", "card", "tribute", "return")
+_OUTCOMES = ("result", "match_result")
 
 
 def _styled(wording: str, style: str = "", **fields: object) -> Text:
@@ -150,26 +152,63 @@ def _without_guesses(events: Iterable[Event], guessed: Sequence[Sequence[str]]) 
             )
 
 
-def print_transcript(header: Event, events: Iterable[Event], notes: Iterable[str] = ()) -> None:
-    console, name = terminal(), variant_text(header["variant"])
+def _told(header: Event, events: Iterable[Event]) -> Iterator[tuple[str, Text]]:
+    """Yield each line of a game, with the kind of event that it tells."""
+    titles, moves = Titles(header), 0
+    take_overs = {each["moves"]: each["players"] for each in header.get("take_overs", ())}
+    for turn, event in numbered(
+        _without_guesses(events, header["guessed"]) if header.get("guessed") else events
+    ):
+        if event["event"] in _MOVES:
+            if moves in take_overs:
+                yield "seating", next(lines_of({"event": "seating", "players": take_overs[moves]}))
+            moves += 1
+        for line in lines_of(event, titles):
+            yield (
+                event["event"],
+                Text.assemble((f"{turn or '':>3} ", "dim"), line) if "seat" in event else line,
+            )
+
+
+def _on_one_screen(console: Console, opening: list[Text], told: list[tuple[str, Text]]) -> list[Text]:
+    """Begin with the outcome. A long game loses its passes and then its end, and a match all its moves."""
+
+    def fits(*lines: Text) -> bool:
+        return len(console.render_lines(Group(*lines))) <= SCREEN_LINES
+
+    if told and told[-1][0] in _OUTCOMES:
+        opening.insert(1, told.pop()[1])
+    if fits(*opening, *(lines := [line for _, line in told])):
+        return [*opening, *lines]
+    has_rounds = any(kind in _OUTCOMES for kind, _ in told)
+    lines = [
+        line for kind, line in told if (kind in (*_OUTCOMES, "seating") if has_rounds else kind != "pass")
+    ]
+    closing = Text("…\n" + tr("For every move and pass, add --format full."))
+    shown = (lines[:count] for count in range(SCREEN_LINES, 0, -1))
+    return [*opening, *next((some for some in shown if fits(*opening, *some, closing)), ()), closing]
+
+
+def print_transcript(
+    header: Event, events: Iterable[Event], notes: Iterable[str] = (), *, one_screen: bool = False
+) -> None:
+    console, name = terminal(one_screen=one_screen), variant_text(header["variant"])
     wording = N_(
         "{name}: match {match} of seed {seed}" if "match" in header else "{name}: game {game} of seed {seed}"
     )
+    title = tr(wording, **{"game": 0} | header | {"name": name}) if "seed" in header else name
+    opening = [
+        Text(title, "bold"),
+        *map(Text, notes),
+        *([Text(tr(GUESSED))] if header.get("guessed") else ()),
+    ]
+    told = list(_told(header, events))
     console.print(
-        tr(wording, **{"game": 0} | header | {"name": name}) if "seed" in header else name, style="bold"
+        Group(
+            *(
+                _on_one_screen(console, opening, told)
+                if one_screen
+                else [*opening, *(line for _, line in told)]
+            )
+        )
     )
-    for note in notes:
-        console.print(note)
-    if header.get("guessed"):
-        console.print(tr(GUESSED))
-        events = _without_guesses(events, header["guessed"])
-    titles, moves = Titles(header), 0
-    take_overs = {each["moves"]: each["players"] for each in header.get("take_overs", ())}
-    for turn, event in numbered(events):
-        number = str(turn or "")
-        if event["event"] in _MOVES:
-            if moves in take_overs:
-                console.print(*lines_of({"event": "seating", "players": take_overs[moves]}))
-            moves += 1
-        for line in lines_of(event, titles):
-            console.print(Text.assemble((f"{number:>3} ", "dim"), line) if "seat" in event else line)

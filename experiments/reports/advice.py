@@ -1,30 +1,38 @@
 """The report of `hand`."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
-from experiments.advice.experiment import BOMB_KINDS, TITLES, best_first
+from experiments.advice.experiment import TITLES, best_first
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
 from experiments.render import document, style, transcript
 from experiments.render.cards import cards_text
 from experiments.render.document import Diagram, Document, Heading, Page, Plot, ReportTable, Section
-from experiments.render.i18n import Verbatim, clauses, paragraph, player_text, term, titled, tr, variant_text
-from experiments.render.numbers import HOW_TO_READ, bases_text, basis_text, value_text
+from experiments.render.i18n import (
+    Verbatim,
+    clauses,
+    paragraph,
+    player_text,
+    sentence,
+    term,
+    titled,
+    tr,
+    variant_text,
+)
+from experiments.render.numbers import bases_text, rough_basis, rough_text
 from experiments.render.titles import Titles
 from experiments.reports import simulation
 from variants.interactive.actions import play_in
 
 _PLAYED_OUT = N_(
-    "Unknown cards are dealt at random, and the scripted players play the game out, each seeing only its own "
-    "hand. So a chance is theirs, not that of perfect play."
+    "Unknown cards are dealt at random and played out, so chances are not those of perfect play."
 )
 _SPLIT_NOTE = N_(
     "This counts a bomb as a play like any other, so it may break bombs that a player would keep."
 )
-_BRIEF_LINES, _MOST_PLOTTED = 14, 25
+_BRIEF_MOVES, _MOST_PLOTTED = 5, 25
 
 
 class HandResult(Estimates):
@@ -109,11 +117,10 @@ def _is_clearly_above(row: ResultRow | None, other: ResultRow | None) -> bool:
 def _against_next(result: HandResult, best: ResultRow, second: ResultRow) -> str:
     gain, its_gain, play = result.gain(best), result.gain(second), result.play(second)
     if best.estimate == second.estimate and _is_clearly_above(gain, its_gain):
-        wording = N_("The next best, {play}, wins as often but gains less: {figure}, against {best}.")
-        return tr(wording, play=play, figure=its_gain, best=gain)
+        return tr("The next best, {play}, wins as often but gains less.", play=play)
     if _is_clearly_above(best, second):
-        return tr("The next best is {play}, at {figure}.", play=play, figure=second)
-    return tr("This sample cannot tell it from the next best, {play}, at {figure}.", play=play, figure=second)
+        return tr("The next best is {play}, at {figure}.", play=play, figure=rough_text(second))
+    return tr("This sample cannot tell it from the next best, {play}.", play=play)
 
 
 def _what_it_keeps(result: HandResult) -> str:
@@ -163,16 +170,16 @@ def _perfect_play(result: HandResult) -> Iterator[str]:
 def _best_move(result: HandResult) -> Iterator[str]:
     best, *others = result.moves
     wording = N_(
-        "Best move: {play}, with a chance of winning of {figure} ({basis})."
+        "Best move: {play}, which wins {figure} of the time."
         if others
-        else "The only move: {play}, with a chance of winning of {figure} ({basis})."
+        else "The only move: {play}, which wins {figure} of the time."
     )
-    opening = tr(wording, play=result.play(best), figure=best, basis=basis_text(best))
-    yield paragraph(opening, _what_it_keeps(result), _against_next(result, best, others[0]) if others else "")
+    opening = tr(wording, play=result.play(best), figure=rough_text(best))
+    yield paragraph(opening, _against_next(result, best, others[0]) if others else "")
+    yield _what_it_keeps(result)
     richest = max(result.rows_of("move_payment"), key=lambda row: row.estimate, default=None)
     if richest and _is_clearly_above(richest, result.gain(best)):
-        wording = N_("Another move wins less often but gains more: {play}, at {figure}, against {best}.")
-        yield tr(wording, play=result.play(richest), figure=richest, best=result.gain(best))
+        yield tr("Another move wins less often but gains more: {play}.", play=result.play(richest))
 
 
 def _findings_of_play(result: HandResult) -> Iterator[str]:
@@ -188,64 +195,37 @@ def _findings_of_play(result: HandResult) -> Iterator[str]:
         elif chance is None:
             yield tr("The player {player} chooses {play}.", **said)
         elif row.key != moves[0].key:
-            wording = N_("The player {player} chooses {play}, with a chance of winning of {figure}.")
-            yield tr(wording, **said, figure=chance)
+            wording = N_("The player {player} chooses {play}, which wins {figure} of the time.")
+            yield tr(wording, **said, figure=rough_text(chance))
         elif len(moves) > 1:
             yield tr("The player {player} chooses it too.", player=said["player"])
     is_its_turn = result.run["seat"] == result.run["turn"]
     if is_its_turn and all(row.more["kind"] == "pass" for row in result.rows_of("legal_plays")):
         yield tr("The hand has no legal play.")
-    wording = N_(
-        "{title}, if this move too is left to the scripted player: {figure} ({basis})."
-        if moves
-        else "{title}: {figure} ({basis})."
-    )
-    for row in () if is_solved else (*result.rows_of("win_rate"), *result.rows_of("payment")):
-        yield tr(wording, title=tr(TITLES[row.metric]), figure=row, basis=basis_text(row))
+    rows = () if moves else (*result.rows_of("win_rate"), *result.rows_of("payment"))
+    yield paragraph(*(sentence(titled(tr(TITLES[row.metric]), rough_text(row))) for row in rows))
 
 
 def _plays_needed(result: HandResult) -> Iterator[str]:
     split, free = result.rows_of("split"), result.find("fewest_plays_bombs_free", None, "exact")
     if not split:
-        yield tr("No split into plays was found.")
+        fewest = tr("No split into plays was found.")
     elif free and result.rows_of("bombs"):
         wording = N_("Fewest plays to shed it: {free} if bombs are free, or {count} if each bomb is a play.")
-        yield tr(wording, free=free, count=len(split))
+        fewest = tr(wording, free=free, count=len(split))
     else:
-        yield tr("Fewest plays to shed it: {count}.", count=len(split))
-    kinds = [row.more["kind"] for row in result.rows_of("arrangement") if row.more["rank"]]
-    if bombs := sum(kind in BOMB_KINDS for kind in kinds):
-        wording = N_("Bombs in the planner's arrangement: {bombs}. Other plays: {others}.")
-        yield tr(wording, bombs=bombs, others=len(kinds) - bombs)
-    if not result.rows_of("bombs"):
-        yield tr("It has no bomb.")
+        fewest = tr("Fewest plays to shed it: {count}.", count=len(split))
+    yield paragraph(fewest, "" if result.rows_of("bombs") else "It has no bomb.")
+    if plays := [result.cards(row.more["cards"].split()) for row in result.rows_of("arrangement")]:
+        yield titled(tr(TITLES["arrangement"]), " | ".join(plays))
 
 
-def _lists_of_plays(result: HandResult, *, brief: bool = False) -> Iterator[ReportTable]:
-    """A terminal gets the shortest split only for want of an arrangement."""
-    is_left_out = {
-        "split": brief and result.rows_of("arrangement"),
-        "legal_plays": len(result.moves) >= len(result.rows_of("legal_plays")),
-    }
-    for metric in ("arrangement", "bombs", "split", "legal_plays"):
-        rows = [] if is_left_out.get(metric) else result.rows_of(metric)
-        if brief and metric == "legal_plays" and len(rows) > _BRIEF_LINES:
-            yield _by_kind(rows, result.titles)
-        else:
-            note = _SPLIT_NOTE if metric == "split" and result.rows_of("bombs") else ""
+def _lists_of_plays(result: HandResult) -> Iterator[ReportTable]:
+    for metric in ("bombs", "legal_plays", "arrangement", "split"):
+        rows, has_bombs = result.rows_of(metric), result.rows_of("bombs")
+        if metric != "legal_plays" or len(rows) > len(result.moves):
+            note = _SPLIT_NOTE if metric == "split" and has_bombs else ""
             yield ReportTable(TITLES[metric], ["Move"], ([result.play(row)] for row in rows), note)
-
-
-def _by_kind(rows: Sequence[ResultRow], titles: Titles) -> ReportTable:
-    """Shorten a long list of plays for a terminal, to the ranks that each kind can have."""
-    ranks: dict[str, dict[str, None]] = {}
-    sizes = Counter(kind for kind, _ in {(row.more["kind"], row.estimate) for row in rows})
-    for row in rows:
-        size = f"×{row.estimate:.0f}" if row.more["kind"] == "bomb" or sizes[row.more["kind"]] > 1 else ""
-        ranks.setdefault(row.more["kind"], {})[tr(row.more["rank"]) + size] = None
-    lines = [[titles.of_kind(kind), Verbatim(" ".join(found))] for kind, found in ranks.items()]
-    note = tr("All {count} moves, with their cards, are in --format markdown.", count=len(rows))
-    return ReportTable(TITLES["legal_plays"], ["Kind of play", "Ranks"], lines, note)
 
 
 def _plot(title: str, names: Sequence[str], series: dict[str, list[ResultRow]]) -> Plot:
@@ -268,19 +248,19 @@ def _moves_plot(result: HandResult) -> Plot:
 def _measures_plot(result: HandResult, metrics: Sequence[str], quoted: str, wording: str) -> Plot:
     """The title states the largest figure of the quoted metric."""
     most = max(result.rows_of(quoted), key=lambda row: row.estimate)
-    title = tr(wording, share=value_text(most), measure=result.measure(most))
+    title = tr(wording, share=rough_text(most), measure=result.measure(most))
     series = {TITLES[metric] if metrics[1:] else "": result.rows_of(metric) for metric in metrics}
     return _plot(title, list(map(result.measure, result.rows_of(metrics[0]))), series)
 
 
-def _moves_table(result: HandResult) -> ReportTable:
-    metrics, moves = [m for m in ("win_rate", "payment") if result.rows_of(f"move_{m}")], result.moves
+def _moves_table(result: HandResult, title: str, moves: Sequence[ResultRow]) -> ReportTable:
+    metrics = [m for m in ("win_rate", "payment") if result.rows_of(f"move_{m}")]
     if "line" in result.run:
         lines = ((result.play(row), row) for row in moves)
-        return ReportTable(TITLES["move_value"], ["Move", Heading("value", TITLES["payment"])], lines)
+        return ReportTable(title, ["Move", Heading("value", TITLES["payment"])], lines)
     chances = ((result.play(row), *(result.find(f"move_{m}", row.key) for m in metrics)) for row in moves)
     columns = (Heading(metric, TITLES[metric]) for metric in metrics)
-    return ReportTable(TITLES["move_win_rate"], ["Move", *columns], chances, bases_text(moves[:1]))
+    return ReportTable(title, ["Move", *columns], chances)
 
 
 def _measures_table(result: HandResult, title: str, metrics: Sequence[str]) -> ReportTable:
@@ -306,28 +286,26 @@ def _against_other_hands(result: HandResult) -> Iterator[Section]:
 
 
 def page(estimates: Estimates) -> Page:
-    result, run, most = HandResult.of(estimates), estimates.run, document.MOST_FINDINGS
-    of_play, needed, moves = (
-        list(_findings_of_play(result)),
-        list(_plays_needed(result)),
-        _moves_table(result),
-    )
-    compared = list(_against_other_hands(result))
-    notes = (
-        [_PLAYED_OUT, HOW_TO_READ] if "line" not in run and result.measured("win_rate", "move_win") else []
-    )
+    result, run = HandResult.of(estimates), estimates.run
+    plays, compared, moves = list(_lists_of_plays(result)), list(_against_other_hands(result)), result.moves
+    played = [] if "line" in run else moves or [*result.rows_of("win_rate"), *result.rows_of("payment")]
     brief = Document(
         titled(variant_text(run["variant"]), tr("The hand of seat {seat}", seat=run["seat"])),
-        [paragraph(*_situation(result)), *run["notes"], *notes],
-        [moves, *_lists_of_plays(result, brief=True), *(section.details[0] for section in compared)],
-        summary=[*of_play, *needed][:most],
+        [paragraph(*_situation(result)), *run["notes"], _PLAYED_OUT if played else "", rough_basis(played)],
+        plays[:-2],
+        summary=[*_findings_of_play(result), *_plays_needed(result)],
         position=Diagram([result.hand_of(run["seat"])]),
+        glance=_moves_table(result, "", moves[:_BRIEF_MOVES]) if moves[1:] else None,
     )
-    seats, plays = [seat for seat, size in enumerate(run["sizes"]) if size], list(_lists_of_plays(result))
+    seats = [seat for seat, size in enumerate(run["sizes"]) if size]
     sections = [
         Section("What is the position?", positions=[Diagram(list(map(result.hand_of, seats)))]),
-        *([Section("Which move is best?", tables=[moves])] if result.moves else []),
-        Section("How does the hand split into plays?", [*of_play[most:], *needed], details=plays),
+        *(
+            [Section("Which move is best?", tables=[_moves_table(result, TITLES[moves[0].metric], moves)])]
+            if moves
+            else []
+        ),
+        Section("How does the hand split into plays?", details=plays),
         *compared,
     ]
     plots = {"move_win_rate": partial(_moves_plot, result)} if result.moves else {}
@@ -336,5 +314,5 @@ def page(estimates: Estimates) -> Page:
         if "line" in run
         else next(iter([*plots, *(name for section in compared for name in section.plots)]), None)
     )
-    whole = replace(brief, tables=[], sections=sections)
+    whole = replace(brief, tables=[], glance=None, sections=sections).with_legend()
     return Page(whole, brief, [_PLAYED_OUT, *simulation.METHOD], lead=lead, other_plots=plots)

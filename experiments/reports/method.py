@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from experiments.core.estimates import Estimates
-from experiments.core.experiment import spec_of, variants_in
+from experiments.core.experiment import variant_of, variants_in
 from experiments.core.marks import N_
 from experiments.render.i18n import Verbatim, clauses, paragraph, player_text, titled, tr
-from experiments.render.numbers import count_text
+from experiments.render.numbers import sizes_text
 
 _PLAYERS = {
     "random": N_("makes any legal move with equal chance"),
@@ -28,7 +28,8 @@ def _rules(result: Estimates) -> Iterator[str]:
     """A sweep is described by its first setting, and a search by its base and its winner."""
     run, records = result.run, variants_in(result.run)
     for record in records[: 1 if run.get("swept") else 2 if "finalists" in run else None]:
-        name, spec = record["variant"], spec_of(record)
+        name, variant = record["variant"], variant_of(record)
+        spec = variant.spec if variant else name
         yield Verbatim(spec) if name.split()[0] == record["base"] else titled(Verbatim(name), spec)
     for option, values in run.get("vary", {}).items():
         yield tr("{option} varied over {values}", option=option, values=" / ".join(values))
@@ -42,18 +43,8 @@ def _players(result: Estimates) -> Iterator[str]:
         yield tr("{player}, which {what}", player=player_text(kind), what=tr(what))
 
 
-def _samples(result: Estimates) -> Iterator[str]:
-    sizes: dict[str, set[int]] = {}
-    for row in result.rows:
-        if row.n and row.unit:
-            sizes.setdefault(row.unit, set()).add(row.n)
-    for unit, counts in sizes.items():
-        most = count_text(max(counts), unit)
-        yield tr("{least:,} to {most}", least=min(counts), most=most) if len(counts) > 1 else most
-
-
 def paragraph_of(result: Estimates) -> str:
-    run, players, samples = result.run, clauses(_players(result)), list(_samples(result))
+    run, players, samples = result.run, clauses(_players(result)), sizes_text(result.rows)
     columns = {column for row in result.rows for column in row.more}
     return paragraph(
         tr(

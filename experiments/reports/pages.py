@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from experiments.core.estimates import Estimates, parts_of
 from experiments.render import style
-from experiments.render.document import Document, Page, Plot, ReportTable
+from experiments.render.document import Document, Page, Plot
 from experiments.render.i18n import read_language, tr, use_language
-from experiments.render.numbers import HOW_TO_READ, sample_text, trained_notes
+from experiments.render.numbers import sample_text, trained_notes
 from experiments.reports import advice, method, simulation, training
 from experiments.reports.comparison import page as comparison
 from experiments.reports.comparison import plots as comparison_plots
@@ -31,9 +31,8 @@ _PAGES = {
 
 def _of_parts(result: Estimates) -> Page:
     """Show each part's single figures, for a run that stopped before its own tables could be made."""
-    firsts = ((part, simulation.document(part, brief=True).tables[0]) for part in parts_of(result).values())
-    tables = [ReportTable(sample_text(part.run), first.columns, first.lines) for part, first in firsts]
-    whole = Document(result.run["repeat"], [HOW_TO_READ], tables)
+    tables = [simulation.overview(part, sample_text(part.run)) for part in parts_of(result).values()]
+    whole = Document(result.run["repeat"], [], tables).with_legend()
     return Page(whole, whole, one_screen=False)
 
 
@@ -41,7 +40,10 @@ def page_of(result: Estimates) -> Page:
     """Whatever the command, the notes begin with the rules that any learned players were trained under."""
     run = result.run
     page = (_of_parts if "partial" in run and "parts" in run else _PAGES[run["command"]])(result)
-    title, notes = page.whole.title, trained_notes(run.get("trained", ()))
+    others = [
+        each for each in run.get("trained", ()) if "training" not in run or each["player"] != run["players"]
+    ]
+    title, notes = page.whole.title, trained_notes(others, page.label)
     if "partial" in run:
         title = tr("PARTIAL, stopped at {share:.0%} of the work. {title}", share=run["partial"], title=title)
     whole, brief = (

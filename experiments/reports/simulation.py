@@ -1,7 +1,7 @@
 """The report of `odds` and `simulate`, which can show any metric."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from statistics import median
@@ -9,26 +9,37 @@ from typing import Any
 
 from experiments.core.distributions import MOST_BINS, bin_edges, binned, quantile, value_of
 from experiments.core.estimates import Estimates, Method, ResultRow
+from experiments.core.experiment import command_line, variant_of
 from experiments.core.marks import N_
 from experiments.render import style
-from experiments.render.document import MOST_FINDINGS, Document, Heading, Page, Plot, ReportTable, Section
+from experiments.render.document import Cell, Document, Heading, Page, Plot, ReportTable, Section
 from experiments.render.i18n import (
     Verbatim,
+    clauses,
     listing,
     paragraph,
     pgettext,
     player_text,
     players_text,
     sentence,
+    some_of,
     term,
     titled,
     tr,
     variant_text,
 )
-from experiments.render.numbers import HOW_TO_READ, basis_text, figure_text, samples_text, value_text
+from experiments.render.numbers import (
+    figure_text,
+    legend,
+    rough_text,
+    rough_texts,
+    sample_parts,
+    samples_text,
+)
 from experiments.render.style import Panel
 from experiments.render.titles import Titles
 from experiments.simulation.card_use import CARDS_USED
+from experiments.simulation.events import FEW
 from experiments.simulation.ratings import PAIR, RATING
 
 METHOD = (
@@ -61,18 +72,46 @@ _FOREMOST = (
     *("player_match_win_rate", "player_win_rate", "match_length", "turns", "leader_win_rate", "finish"),
     *("bombs_played", "payment", "natural_bombs"),
 )
-_MOST_LISTED, _MOST_REASONS, _BRIEF_LINES = 3, 2, 14
+_MOST_LISTED, _BRIEF_LINES = 3, 12
+_RARE = 0.01  # A value of `--by` with a smaller share is left to the tables, if it was also met few times.
 _LOG_SPAN = 15  # of the largest figure over the median, beyond which bars would hide most of them
+_WHOSE = {
+    "partner": N_("the partner's"),
+    "team": N_("the team's"),
+    "rivals": N_("the rivals'"),
+    "table": N_("all seats'"),
+}
 _SIMULATED = N_("Simulated")
 RATING_AXIS = N_("Rating (Elo's scale, mean 0)")
 
 
+def _column_words(result: Estimates) -> dict[str, str]:
+    """Return the meaning of each column that the user's question names."""
+    run, found = result.run, {}
+    typed = " ".join(filter(None, [*run.get("event", ()), run.get("given"), run.get("by")]))
+    columns = variant.schema().columns if typed and (variant := variant_of(run)) else {}
+    for name in re.findall(r"\w+", typed.lower()):
+        prefix, _, plain = name.partition("_")
+        if column := columns.get(name) or columns.get(plain):
+            found[name] = Titles(run).of_column(column.meaning)
+            if name not in columns:
+                whose = tr(_WHOSE.get(prefix, "seat {seat}"), seat=prefix.removeprefix("seat"))
+                found[name] = tr("{title} ({key})", title=found[name], key=whose)
+    return found
+
+
 def title_of(result: Estimates, metric: str) -> str:
     about = result.run["metrics"][metric]
-    if not about.get("quoting"):
+    if not (quoting := about.get("quoting")):
         return Titles(result.run).of_measure(about["title"])
-    title, counted = tr(about["title"], **about["quoting"]), _COUNTED.get(about.get("per", ""))
+    by = {"by": _in_words(result, quoting["by"])} if "by" in quoting else {}
+    title, counted = tr(about["title"], **quoting | by), _COUNTED.get(about.get("per", ""))
     return tr(counted, title=title) if counted else title
+
+
+def _in_words(result: Estimates, by: str) -> str:
+    words = _column_words(result)
+    return clauses(words.get(name, name) for name in by.split(", "))
 
 
 class ShownMetric:
@@ -83,11 +122,26 @@ class ShownMetric:
         self.result, self.name, self.form, self.axis = result, name, about["form"], about["axis"]
         # A user's event is shown by its exact figures, if it has any.
         self.method: Method = "exact" if "quoting" in about and result.rows_of(name, "exact") else "simulated"
-        self.whole = result.find(name, None, self.method)
         self.rows = [row for row in result.rows_of(name, self.method) if row.key]
-        self.title, self.titles = title_of(result, name), Titles(result.run)
+        self.title, self.titles, self.whole = title_of(result, name), Titles(result.run), self.best(None)
+        if self.whole and self.rows and self.whole.scale == "signed" and not self.whole.estimate:
+            self.whole = None  # What some win, others lose.
+        self.axis_text = _in_words(result, self.axis) if "quoting" in about else self.axis
+        kept = [row for row in self.rows if "quoting" not in about or not self._is_rare(row.key)] or self.rows
+        self.rows, self.note = (
+            kept,
+            N_("Values that were hardly ever met are left out.") * (kept != self.rows),
+        )
 
-    def _key_text(self, key: str) -> str:
+    def _is_rare(self, key: str | None) -> bool:
+        share = self.result.find("by", key)
+        return not share or (share.estimate < _RARE and share.estimate * (share.trials or 0) < FEW)
+
+    def best(self, key: str | None) -> ResultRow | None:
+        """Return an exact figure in place of its simulation."""
+        return self.result.find(self.name, key, "exact") or self.result.find(self.name, key)
+
+    def key_text(self, key: str) -> str:
         if self.name == CARDS_USED:
             return self.titles.of_row(key)
         parts = re.split("(/|, )", key)  # as in pair/red, or in a breakdown by several columns
@@ -109,38 +163,46 @@ class ShownMetric:
             found.setdefault(key and whose, {})[share] = row
         return found
 
+    def usual(self) -> str:
+        """Give the values between which a distribution lies at least nine times in ten."""
+        ends = [quantile(self.rows, share).value for share in (0.05, 0.95) if self.form == "distribution"]
+        return tr("{low} to {high}", low=ends[0], high=ends[1]) if len(set(ends)) > 1 else ""
+
     def finding(self, *, is_title: bool = False) -> str:
-        """Say what the metric shows. A plot's title leaves the intervals to the plot."""
-        title, rows, whole, text = self.title, self.rows, self.whole, value_text if is_title else figure_text
-
-        def figure_for(name: str, row: ResultRow) -> str:
-            return tr("{figure} for {key}", figure=text(row), key=name) if name else text(row)
-
-        def named(row: ResultRow) -> str:
-            key = term(self._key_text(str(row.key)))
-            return figure_for(
-                f"{tr(self.axis).lower()} {key}" if key[:1].isdigit() and "-" not in key else key, row
-            )
-
+        """Say what the metric shows. Only a single figure that is no plot's title keeps its interval."""
+        title, whole = self.title, self.whole
+        rows = {term(self.key_text(str(row.key))): self.best(row.key) or row for row in self.rows}
         if rows and self.form == "quantiles":
-            each = [figure_for(whose, by_share["5%"]) for whose, by_share in self._quantiles().items()]
+            rows = {whose: by_share["5%"] for whose, by_share in self._quantiles().items()}
+        each = [
+            tr("{figure} for {key}", figure=text, key=key) if key else text
+            for key, text in zip(rows, rough_texts(list(rows.values())), strict=True)
+        ]
+        if rows and self.form == "quantiles":
             return tr("{title}. One in twenty is at most {figures}", title=title, figures=each)
-        if whole and rows and self.form == "distribution":
-            low, high = (quantile(rows, share).value for share in (0.05, 0.95))
-            if low == high:
-                return tr("{title}: {figure} on average", title=title, figure=text(whole))
-            wording = N_("{title}: {figure} on average, and {low} to {high} at least nine times in ten")
-            return tr(wording, title=title, figure=text(whole), low=low, high=high)
+        if rows and self.form == "distribution":
+            mean = rough_text(whole) if is_title else whole
+            wording = N_("{title}: {figure} on average" if whole else "{title}: nine times in ten, {usual}")
+            return tr(wording, title=title, figure=mean, usual=self.usual() or self.rows[0].key)
         if self.name == RATING:
-            first, second = (player_text(str(row.key)) for row in rows[:2])
-            fields = {"first": first, "best": text(rows[0]), "second": second, "next": text(rows[1])}
-            return tr("Highest rating: {first} at {best}, and then {second} at {next}", **fields)
+            return titled(tr("Highest ratings"), each[:2])
         if whole and not (rows and is_title):
-            return titled(title, text(whole))
-        if len(rows) > _MOST_LISTED:
-            least, most = (named(pick(rows, key=lambda row: row.estimate)) for pick in (min, max))
-            return tr("{title}: from {low} to {high}", title=title, low=least, high=most)
-        return titled(title, map(named, rows)) if rows else title
+            return titled(title, rough_text(whole) if is_title else whole)
+        if len(rows) <= _MOST_LISTED:
+            return titled(title, each) if rows else title
+        seen = sorted(
+            (
+                (row.estimate, text, key)
+                for (key, row), text in zip(rows.items(), each, strict=True)
+                if row.estimate
+            )
+        )
+        if len({estimate for estimate, *_ in seen}) < 2:
+            return title
+        low, high = (
+            rough_text(rows[key]) if key[0].isdigit() else text for _, text, key in (seen[0], seen[-1])
+        )
+        return tr("{title}: from {low} to {high}", title=title, low=low, high=high)
 
     def figures(self, key: str | None = None) -> list[ResultRow | None]:
         return [self.result.find(self.name, key, method) for method in _methods(self.result)]
@@ -148,19 +210,29 @@ class ShownMetric:
     def every_value(self) -> ReportTable:
         whole = N_("mean" if self.form == "distribution" else "all")
         keys = (row.key for row in self.result.rows_of(self.name, self.method))
-        lines = ((self._key_text(key) if key else whole, *self.figures(key)) for key in keys)
-        columns: list[Heading | str] = [Heading("key", self.axis), *map(str.title, _methods(self.result))]
+        lines = ((self.key_text(key) if key else whole, *self.figures(key)) for key in keys)
+        columns: list[Heading | str] = [
+            Heading("key", self.axis_text),
+            *map(str.title, _methods(self.result)),
+        ]
         return ReportTable(Verbatim(f"{self.title} ({self.name})"), columns, lines)
 
     def in_short(self) -> list[ReportTable]:
-        """Return the quantiles and the bins of a wide distribution. Any other metric needs none."""
-        rows, title = self.rows, self.title
+        """Return the best figure for each value, or the quantiles and the bins of a wide distribution."""
+        rows, title, key = self.rows, self.title, Heading("key", self.axis_text)
         if self.form != "distribution" or value_of(rows[-1]) - value_of(rows[0]) < MOST_BINS:
-            return []
+            is_event = self.name.startswith("event")
+            beside = [n for n in self.result.run["metrics"] if is_event and n != "given"] or [self.name]
+            metrics = [self if name == self.name else ShownMetric(self.result, name) for name in beside]
+            lines = ((term(self.key_text(str(row.key))), *(m.best(row.key) for m in metrics)) for row in rows)
+            columns = (
+                Heading(m.name, N_("How common") if is_event and m.name == "by" else m.title) for m in metrics
+            )
+            return [ReportTable("", [key, *columns], lines, self.note)]
         bins, cells = ((b.row.key, b.row) for b in binned(rows, bin_edges([rows]))), quantile_cells(rows)
         return [
             ReportTable(tr("{title}: quantiles", title=title), QUANTILE_COLUMNS, [cells], QUANTILE_NOTE),
-            ReportTable(tr("{title}, in bins", title=title), [Heading("key", self.axis), _SIMULATED], bins),
+            ReportTable(tr("{title}, in bins", title=title), [key, _SIMULATED], bins),
         ]
 
     @property
@@ -174,9 +246,9 @@ class ShownMetric:
         )
 
     def draw(self, axes: Panel) -> None:
-        rows, whole, axis = self.rows, self.whole, self.axis
+        rows, whole, axis = self.rows, self.whole, self.axis_text
         if self.name == RATING or axis == PAIR:
-            names = [self._key_text(str(row.key)) for row in rows]
+            names = [self.key_text(str(row.key)) for row in rows]
             along = N_("The first player's figure") if axis == PAIR else RATING_AXIS
             style.dot_plot(axes, self.finding(is_title=True), along, names, {"": rows})
             return
@@ -192,16 +264,14 @@ class ShownMetric:
         elif rows and "/" in str(rows[0].key):
             self._draw_by_colour(axes)
         else:
-            self._draw_values(axes, style.placed(rows or [whole]))
-            names = [self._key_text(str(row.key)) for row in rows] or [figure_text(whole)]
+            self._draw_values(axes, style.placed(rows or [self.result.find(self.name, None, self.method)]))
+            names = [self.key_text(str(row.key)) for row in rows] or [figure_text(whole)]
             style.label_keys(axes, names)
         is_share = all(row.scale == "share" for row in rows or self.result.rows_of(self.name))
         measure = N_("Share" if is_share else "Total" if self.form == "quantiles" else "Mean")
         style.label(axes, self.finding(is_title=True), axis, measure, scale="share" if is_share else "count")
-        mean = tr("Mean {figure}", figure=whole) if rows and whole else None
-        if mean or len(axes.get_legend_handles_labels()[0]) > 1:
-            # Among points, a key without a frame would pass for one more.
-            axes.legend(title=mean, frameon=not axes.patches, fontsize=9, title_fontsize=9, alignment="left")
+        if len(axes.get_legend_handles_labels()[0]) > 1:
+            axes.legend(frameon=not axes.patches, fontsize=9)  # Among points, a bare key passes for one more.
 
     def _draw_values(self, axes: Panel, rows: Mapping[float, ResultRow]) -> None:
         if is_log := axes.get_yscale() == "log":
@@ -232,7 +302,7 @@ class ShownMetric:
         for (colour, mark), shift in zip(style.CARD_COLOURS.items(), style.shifts(4, 0.18), strict=True):
             if rows := style.placed((self.result.find(self.name, f"{g}/{colour}") for g in groups), shift):
                 style.draw_points(axes, rows, colour, mark)
-        style.label_keys(axes, list(map(self._key_text, groups)))
+        style.label_keys(axes, list(map(self.key_text, groups)))
 
     def _draw_quantiles(self, axes: Panel) -> None:
         series = self._quantiles()
@@ -251,11 +321,12 @@ def _draw_bars(axes: Panel, rows: Mapping[float, ResultRow], **shape: Any) -> No
 def plot(result: Estimates, names: Sequence[str], across: int = 3) -> Plot:
     metrics, head = [ShownMetric(result, name) for name in names], variant_text(result.run["variant"])
     has_arrows = any(row.estimate == 0 for metric in metrics if metric.spans_widely for row in metric.rows)
-    caption = samples_text(result), style.INTERVALS, style.BOUNDS if has_arrows else ""
+    caption = [samples_text(result), style.INTERVALS, style.BOUNDS if has_arrows else ""]
     lines = max(len(metric.rows) if metric.axis == PAIR else 0 for metric in metrics)
     size = max(style.PANEL, style.dots_size(lines, 1))
     if all(metric.method == "exact" for metric in metrics):
-        caption = sentence(tr("Exact")), "", ""
+        caption = [tr("The figures are exact, for {variant}.", variant=head)]
+    caption[:0] = *_glossary(result), *dict.fromkeys(metric.note for metric in metrics)
     figure, panels = style.new_figure(len(metrics), across, *caption, size=size, head=head)
     for axes, metric in zip(panels, metrics, strict=True):
         metric.draw(axes)
@@ -271,39 +342,29 @@ def _methods(result: Estimates) -> list[Method]:
     return ["exact", "simulated"] if any(row.method == "exact" for row in result.rows) else ["simulated"]
 
 
+def _glossary(result: Estimates) -> Iterator[str]:
+    """Explain the columns in the user's expressions. Those of `--by` are shown in words."""
+    typed = " ".join([*result.run.get("event", ()), result.run.get("given") or ""]).lower()
+    words = _column_words(result).items()
+    return (sentence(titled(name, text)) for name, text in words if name in re.findall(r"\w+", typed))
+
+
 def _single_figures(result: Estimates, metrics: Sequence[ShownMetric]) -> ReportTable:
-    lines = (
-        (
-            tr("{title} (mean)", title=m.title) if m.form == "distribution" else m.title,
-            Verbatim(m.name),
-            *m.figures(),
-        )
-        for m in metrics
-        if m.whole
-    )
+    lines = ((m.title, Verbatim(m.name), *m.figures()) for m in metrics if m.whole and not m.rows)
     return ReportTable("Single figures", ["Figure", "Metric", *map(str.title, _methods(result))], lines)
 
 
-def understated_notes(result: Estimates) -> Iterator[str]:
+def understated_notes(result: Estimates, label: Callable[[str], str] = variant_text) -> Iterator[str]:
     """Say of each row of cards that the players make little of that its figures may understate it."""
-    titles, reasons = Titles(*result.run.get("variants", [result.run])), dict[str, list[str]]()
-    rows = {(row.variant, row.metric, row.key, row.players): row for row in result.rows}
-    for each in result.run.get("understated", ()):
-        row = rows[each["variant"], each["metric"], each["key"], each["players"]]
+    titles, found = Titles(*result.run.get("variants", [result.run])), result.run.get("understated", ())
+    for name, metric in {each["row"]: each["metric"] for each in found}.items():
         wording = N_(
-            "In {variant} it is almost never played: {figure} a round, of {copies} in the deck ({basis})."
-            if row.metric == CARDS_USED
-            else "In {variant}, forbidding it costs nothing that this sample shows: {figure} ({basis})."
+            "The figures for {card} may understate it: the players almost never play it ({variants})."
+            if metric == CARDS_USED
+            else "The figures for {card} may understate it: forbidding it has no clear cost ({variants})."
         )
-        fields = {"variant": variant_text(row.variant), "figure": row, "basis": basis_text(row)}
-        reasons.setdefault(each["row"], []).append(tr(wording, copies=each["copies"], **fields))
-    for name, found in reasons.items():
-        rest = len(found) - _MOST_REASONS
-        yield paragraph(
-            tr("The figures for {card} may understate it.", card=titles.of_row(name)),
-            *found[:_MOST_REASONS],
-            tr("Further such cases: {count}.", count=rest) if rest > 0 else "",
-        )
+        names = {each["variant"]: 0 for each in found if (each["row"], each["metric"]) == (name, metric)}
+        yield tr(wording, card=titles.of_row(name), variants=some_of(map(label, names), 2))
 
 
 def _exact_check(result: Estimates) -> list[str]:
@@ -314,49 +375,83 @@ def _exact_check(result: Estimates) -> list[str]:
     return [tr(wording, covered=covered, count=len(pairs))] if pairs else []
 
 
-def document(result: Estimates, *, brief: bool = False) -> Document:
-    """Make the result's tables. If brief, long distributions show only their means."""
-    run, metrics = result.run, [ShownMetric(result, name) for name in result.run["metrics"]]
-    listed = [
-        metric
-        for metric in metrics
-        if metric.rows and (metric.name == RATING or not brief or len(metric.rows) < _BRIEF_LINES)
-    ]
-    singles = _single_figures(result, [metric for metric in metrics if metric not in listed])
-    notes = [
-        samples_text(result),
-        HOW_TO_READ,
-        *(tr(text, **fields) for text, fields in run.get("notes", ())),
-    ]
-    notes += understated_notes(result)
+def _metrics(result: Estimates) -> list[ShownMetric]:
+    """Return the metrics with figures, the most telling first. A game without wilds needs none about them."""
+    names = [name for name in dict.fromkeys([*_FOREMOST, *result.run["metrics"]]) if result.rows_of(name)]
+    wilds = result.find("wilds", None, "exact") or result.find("wilds")
+    lacks_wilds = wilds and not wilds.estimate and not result.run["is_narrowed"]
+    return [ShownMetric(result, name) for name in names if not (lacks_wilds and name.endswith("wilds"))]
+
+
+def overview(result: Estimates, title: str = "") -> ReportTable:
+    """Make a table of the main figures: the single ones, the means, and those with only a few keys."""
+    lines: list[list[Cell]] = []
+    for metric in _metrics(result):
+        if metric.whole and metric.whole.estimate:
+            lines.append([metric.title, metric.whole, metric.usual()])
+        elif not metric.whole and len(metric.rows) <= _MOST_LISTED:
+            keys = ((term(metric.key_text(str(row.key))), row.key) for row in metric.rows)
+            lines += [[titled(metric.title, text), metric.best(key), ""] for text, key in keys]
+    return ReportTable(title, ["Measure", "Mean or share", "9 times in 10"], lines[:_BRIEF_LINES])
+
+
+def _opening(result: Estimates) -> Document:
+    run = result.run
+    notes = [*(tr(text, **fields) for text, fields in run.get("notes", ())), *understated_notes(result)]
     if unmeasured := [name for name in run["metrics"] if not result.rows_of(name)]:
         notes.append(tr("Nothing arose to measure for: {names}.", names=", ".join(unmeasured)))
     title = N_("{variant}: what is dealt" if run["players"] is None else "{variant}: what happens in play")
-    tables = [singles, *(metric.every_value() for metric in listed)]
-    return Document(tr(title, variant=variant_text(run["variant"])), notes, tables)
+    return Document(tr(title, variant=variant_text(run["variant"])), [*notes, paragraph(*_glossary(result))])
+
+
+def document(result: Estimates) -> Document:
+    """Make the tables of every figure."""
+    metrics, opening = _metrics(result), _opening(result)
+    tables = [_single_figures(result, metrics), *(metric.every_value() for metric in metrics if metric.rows)]
+    return replace(opening, notes=[*opening.notes, samples_text(result)], tables=tables).with_legend()
+
+
+def _brief(result: Estimates, metrics: Sequence[ShownMetric]) -> Document:
+    """A user's own question is answered in sentences. Without one, a table gives the main figures."""
+    run, tables, steps = result.run, list[ReportTable](), {}
+    if run["is_narrowed"]:
+        said = [metric for metric in metrics if metric.name != "by" or not run["event"]]
+        tables = [m.in_short()[0] for m in said if m.rows and not m.name.startswith("event_")]
+    else:
+        said, tables = [metric for metric in metrics if metric.name in _FOREMOST[:3]][:1], [overview(result)]
+        example = next(
+            (metric.name for metric in metrics if metric.rows[_MOST_LISTED:] and not metric.whole), None
+        )
+        steps = {tr("For one metric in detail, add"): f"--metric {example}"} if example else {}
+        steps[tr("To list the metrics")] = command_line("variants", run["base"])
+    rows = [row for table in tables for row in table.rows] + [m.whole for m in said if m.whole]
+    is_exact = (
+        bool(rows) and all(row.method == "exact" for row in rows) and all(table.rows for table in tables)
+    )
+    basis = paragraph(
+        "The figures are exact." if is_exact else sentence(titled(tr("Sample"), sample_parts(run))),
+        legend(rows),
+        "Figures without one are exact." if len({row.method for row in rows}) > 1 else "",
+    )
+    opening, summary = _opening(result), [sentence(metric.finding()) for metric in said]
+    shown: dict[str, Any] = {"glance": next(iter(tables), None), "tables": tables[1:], "next_steps": steps}
+    return replace(opening, notes=[*opening.notes, basis], summary=summary, **shown)
 
 
 def page(result: Estimates) -> Page:
     """Plots are of each metric that has several values; of plain figures only if there is none."""
-    metrics = {name: ShownMetric(result, name) for name in result.run["metrics"]}
-    plotted = [name for name, metric in metrics.items() if metric.form != "figure"] or list(metrics)
-    plots = {name: partial(plot, result, [name]) for name in plotted}
-    measured = [name for name in dict.fromkeys([*_FOREMOST, *metrics]) if result.rows_of(name)]
-    findings, check = {name: sentence(metrics[name].finding()) for name in measured}, _exact_check(result)
-    summary = [*list(findings.values())[: MOST_FINDINGS - len(check)], *check]
-    singles = _single_figures(result, [metric for metric in metrics.values() if not metric.rows])
-    sections, shortest = [Section(singles.title, tables=[singles])] if singles.lines else [], [singles]
-    for name in (name for name in measured if metrics[name].rows):
-        metric, own = metrics[name], {name: plots[name]} if name in plots else {}
-        short, every = metric.in_short(), metric.every_value()
-        sections.append(Section(metric.title, [findings[name]], plots=own, details=[*short, every]))
-        shortest += short or [every]
-    brief, is_narrowed = replace(document(result, brief=True), summary=summary), result.run["is_narrowed"]
-    return Page(
-        replace(brief, tables=[], sections=sections),
-        replace(brief, tables=shortest) if is_narrowed else brief,
-        METHOD,
-        lead=next((name for name in measured if name in plots), None),
-        other_plots=plots,
-        one_screen=not is_narrowed,
+    metrics = _metrics(result)
+    plotted = [metric.name for metric in metrics if metric.form != "figure"] or list(result.run["metrics"])
+    plots, singles = (
+        {name: partial(plot, result, [name]) for name in plotted},
+        _single_figures(result, metrics),
     )
+    sections = [Section(singles.title, tables=[singles])] if singles.lines else []
+    for metric in (metric for metric in metrics if metric.rows):
+        own = {metric.name: plots[metric.name]} if metric.name in plots else {}
+        details = [*(table for table in metric.in_short() if table.title), metric.every_value()]
+        sections.append(Section(metric.title, [], sentence(metric.finding()), plots=own, details=details))
+    brief = _brief(result, metrics)
+    notes = [*_opening(result).notes, samples_text(result)]
+    whole = replace(brief, notes=notes, tables=[], sections=sections).with_legend()
+    return Page(whole, brief, [*METHOD, *_exact_check(result)], lead=plotted[0], other_plots=plots)

@@ -6,11 +6,12 @@ from functools import partial
 from typing import NamedTuple
 
 from experiments.core.estimates import Estimates, ResultRow
+from experiments.core.experiment import command_line, variant_of
 from experiments.core.marks import N_
 from experiments.render import style
 from experiments.render.document import Diagram, Document, Heading, Page, Plot, ReportTable, Section
-from experiments.render.i18n import Verbatim, paragraph, player_text, tr, variant_text
-from experiments.render.numbers import HOW_TO_READ, POINTS, count_text, size_text
+from experiments.render.i18n import Verbatim, player_text, tr, variant_text
+from experiments.render.numbers import count_text, rough_text, rough_texts, size_text
 from experiments.render.titles import Titles
 from experiments.reports import simulation
 from experiments.training.experiment import TITLES
@@ -114,14 +115,18 @@ def _habits_section(result: Estimates) -> Section:
     for each in result.run["habits"]:
         habit, example = habits[each["key"]], each["example"]
         wording = N_("{situation}, the learner {action} {ours} of the time, and {opponent} {theirs}.")
-        points.append(tr(wording, opponent=player_text(str(habit.theirs.players)), **habit._asdict()))
+        ours, theirs = rough_texts([habit.ours, habit.theirs])
+        fields = habit._asdict() | {"ours": ours, "theirs": theirs}
+        points.append(tr(wording, opponent=player_text(str(habit.theirs.players)), **fields))
         wording = N_(
             "{habit}: for an example, see turn {turn} of game {game}."
             if habit.difference.estimate > 0
             else "{habit}: for a case in which the learner does not, see turn {turn} of game {game}."
         )
         if example:
-            examples.append(Diagram([], tr(wording, habit=habit.label, **example), example["repeat"]))
+            examples.append(
+                Diagram([], tr(wording, habit=habit.label, **example), f"{example['repeat']} --format full")
+            )
     answer, plots = tr("No habit clearly differs by much."), {}
     if points:
         plots["habits"] = partial(_habits_plot, result)
@@ -136,38 +141,39 @@ def _habits_section(result: Estimates) -> Section:
     return Section(question, points, answer, plots=plots, positions=examples, details=[_habits_table(result)])
 
 
-def _strength(result: Estimates, row: ResultRow) -> Iterator[str]:
-    wording = N_(
-        "Against {opponent} it wins {figure} of games, where {even:.0%} is even ({sample} that it never saw)."
-    )
-    even = result.run["training"]["even"]
-    yield tr(wording, opponent=player_text(str(row.key)), figure=row, even=even, sample=size_text(row))
-    for metric in ("levels", "payment"):
-        if payoff := result.find(metric, row.key):
-            yield tr("{measure}: {figure}.", measure=tr(TITLES[metric]), figure=payoff)
+def _strength(result: Estimates) -> ReportTable:
+    metrics = [metric for metric in ("win_rate", "levels", "payment") if result.rows_of(metric)]
+    rows, columns = result.rows_of("win_rate"), (Heading(metric, TITLES[metric]) for metric in metrics)
+    lines = ([player_text(str(row.key)), *(result.find(m, row.key) for m in metrics)] for row in rows)
+    note = tr("From {sample} that it never saw.", sample=size_text(rows[0]))
+    return ReportTable("", ["Against", *columns], lines, note)
 
 
-def _gain_text(result: Estimates) -> str:
+def _exploit(result: Estimates) -> Iterator[str]:
     """Set the learner's gain beside that of a learner under the base preset, and judge the difference."""
-    ours, theirs = result.find("gain", "variant"), result.find("gain", "base")
+    ours, theirs, difference = (
+        *(result.find("gain", key) for key in ("variant", "base")),
+        result.find("gain_difference"),
+    )
     if not (ours and theirs):
-        return tr(
-            "Any learner gains something, and these rules are just the preset's, so there is no base to set "
-            "the gain against. Change an option to ask whether the change opens an exploit."
+        yield tr("Any learner gains something. To ask whether a rule opens an exploit, change it with --set.")
+        return
+    if not difference:
+        wording = N_("The two have different seats, so the gains get no verdict.")
+    elif difference.low is not None and difference.low > _CLEARLY_MORE:
+        wording = N_(
+            "These rules open an exploit of {opponent}, so do not judge them by that player. Compare them "
+            "with --retrain, or change the rule that the habits below make use of."
         )
+    elif difference.high is not None and difference.high <= _CLEARLY_MORE:
+        wording = N_("This budget found no exploit that the change opens.")
+    else:
+        wording = N_("Whether the change opens an exploit is not settled. More --games may settle it.")
+    yield tr(wording, opponent=_opponent(result))
     wording = N_(
         "It gains {ours} over an even share, and a learner with the same budget under {base} gains {theirs}."
     )
-    gains = tr(wording, ours=ours, theirs=theirs, base=variant_text(result.run["training"]["base"]))
-    if not (difference := result.find("gain_difference")):
-        wording = N_("The two have different seats, so the gains get no verdict.")
-    elif difference.low is not None and difference.low > _CLEARLY_MORE:
-        wording = N_("These rules open an exploit of {opponent}: the difference is {figure}.")
-    elif difference.high is not None and difference.high <= _CLEARLY_MORE:
-        wording = N_("This budget found no exploit that the change opens: the difference is {figure}.")
-    else:
-        wording = N_("Whether the change opens an exploit is not settled: the difference is {figure}.")
-    return paragraph(gains, tr(wording, opponent=_opponent(result), figure=difference))
+    yield tr(wording, ours=ours, theirs=theirs, base=variant_text(result.run["training"]["base"]))
 
 
 def _curve_plot(result: Estimates) -> Plot:
@@ -196,22 +202,35 @@ def page(result: Estimates) -> Page:
     curve = ReportTable(
         "The learning curve", ["Games of training", "Wins", "Deals"], stages, note, file="curve"
     )
-    summary = [paragraph(*_strength(result, row)) for row in result.rows_of("win_rate")]
-    sections, reading = [Section("How did it improve?", tables=[curve])], tr(HOW_TO_READ)
+    first, wording = (
+        result.rows_of("win_rate")[0],
+        N_("It wins {figure} of games against {opponent}, where {even:.0%} is even."),
+    )
+    summary = [
+        tr(wording, figure=rough_text(first), opponent=player_text(str(first.key)), even=training["even"])
+    ]
+    sections, variant = [Section("How did it improve?", tables=[curve])], variant_of(run)
+    steps = (
+        {tr("To play against it"): command_line("play", variant.spec, players=training["save"])}
+        if variant
+        else {}
+    )
     wording = N_("It started as {start}, learned from {games} of self-play, and is saved as {path}.")
     if training["against"]:
-        sections.insert(0, _habits_section(result))
-        summary.append(_gain_text(result))
-        reading = paragraph(HOW_TO_READ, POINTS, _ONE_TRAINING)
+        sections.insert(0, habits := _habits_section(result))
+        summary = [*_exploit(result), *summary, *habits.points[:1]]
+        if example := run["habits"] and run["habits"][0]["example"]:
+            steps[tr("To see that habit, at turn {turn}", **example)] = habits.positions[0].command
         wording = N_(
             "It started as {start}, learned from {games} against {opponent}, and is saved as {path}."
         )
     start, games = player_text(training["start"]), count_text(run["count"], "games")
     origin = tr(wording, start=start, games=games, opponent=_opponent(result), path=training["save"])
     title = tr("{player}, trained for {variant}", player=run["players"], variant=variant_text(run["variant"]))
+    brief = Document(title, [origin], summary=summary, glance=_strength(result), next_steps=steps)
     return Page(
-        Document(title, [origin, reading], [], sections, summary=[*summary, *sections[0].points[:1]]),
-        Document(title, [origin, reading], [], [replace(s, details=[]) for s in sections], summary=summary),
+        replace(brief, sections=sections).with_legend(),
+        brief.with_legend(),
         [_METHOD, _ONE_TRAINING, *simulation.METHOD],
         lead="curve",
         other_plots={"curve": partial(_curve_plot, result)},

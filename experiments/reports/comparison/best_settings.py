@@ -5,8 +5,8 @@ from typing import NamedTuple
 from experiments.comparison.differences import is_real
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
-from experiments.render.i18n import clauses, listing, titled, tr
-from experiments.render.numbers import figure_text, value_text
+from experiments.render.i18n import titled, tr
+from experiments.render.numbers import rough_text, rough_texts
 from experiments.reports.comparison.result import ComparisonResult, Line
 
 HIGHEST, LOWEST, EVENEST = N_("highest"), N_("lowest"), N_("nearest to even")
@@ -20,11 +20,11 @@ _BEST = {
     "blocked_rate": LOWEST,
     "snowball": EVENEST,
 }
+EVEN_AT_ZERO = [metric for metric, aim in _BEST.items() if aim == EVENEST]
 RULE = N_(
     "A setting is told from the first by their corrected difference. Two others are told apart if one of "
     "them differs from the first and their intervals do not overlap."
 )
-_MOST_NAMED = 2
 
 
 class Extreme(NamedTuple):
@@ -84,35 +84,30 @@ def has_same_games(result: ComparisonResult, line: Line) -> bool:
     return is_constant and all(any(result.has_same_games(each, v) for each in group) for v in result.others)
 
 
-def ties_text(result: ComparisonResult, extreme: Extreme) -> str:
-    if len(extreme.ties) > _MOST_NAMED:
-        return tr("{count} others", count=len(extreme.ties))
-    return listing(result.label(row.variant) for row in extreme.ties)
+def best_text(result: ComparisonResult, line: Line) -> str:
+    """Name the best setting, if the measure has a better direction and the settings can be told apart."""
+    best = [each for each in extremes(result, line) if each.is_best and not is_flat(result, line)]
+    name = result.label(best[0].row.variant) if best else ""
+    return tr("{text} (not clearly)", text=name) if best and best[0].ties else name
 
 
-def finding(result: ComparisonResult, line: Line, *, is_title: bool = False) -> str:
-    """Say where a measure is best. A plot's title leaves the intervals and the ties to the plot."""
-    rows = sorted(result.figures(line, result.quoted), key=lambda row: row.estimate)
-    if not rows:
-        return line.label
-    text = value_text if is_title else figure_text
-    ends = {"title": line.label, "low": text(rows[0]), "high": text(rows[-1])}
-    if len(rows) == 1:
-        return titled(line.label, ends["low"])
+def ends(result: ComparisonResult, line: Line) -> list[str]:
+    """Give the quoted player's lowest and highest figure, each with its variant."""
+    rows = sorted(result.figures(line, result.quoted) or result.figures(line), key=lambda row: row.estimate)
+    pairs = zip((rows[0], rows[-1]), rough_texts([rows[0], rows[-1]]), strict=True)
+    return [tr("{title} ({key})", title=text, key=result.label(row.variant)) for row, text in pairs]
+
+
+def finding(result: ComparisonResult, line: Line) -> str:
+    """Say what a measure's plot shows."""
+    rows = result.figures(line, result.quoted)
+    if len(rows) < 2:
+        return titled(line.label, rough_text(rows[0])) if rows else line.label
     if not result.is_alike(line):
-        return tr("{title}: from {low} to {high}, but not like with like", **ends)
+        return titled(line.label, tr("not like with like"))
     if has_same_games(result, line):
-        return tr("{title}: {low}, from the very same games", **ends)
+        return tr("{title}: {low}, from the very same games", title=line.label, low=rough_text(rows[0]))
     if is_flat(result, line):
-        return tr("{title}: from {low} to {high}, with no clear difference", **ends)
-    parts = []
-    for extreme in extremes(result, line):
-        wording = N_(
-            "best ({aim}) with {name}, at {figure}" if extreme.is_best else "{aim} with {name}, at {figure}"
-        )
-        part = tr(
-            wording, aim=tr(extreme.aim), name=result.label(extreme.row.variant), figure=text(extreme.row)
-        )
-        doubt = N_("{text} (not clearly)" if is_title else "{text} (too close to tell from {others})")
-        parts.append(tr(doubt, text=part, others=ties_text(result, extreme)) if extreme.ties else part)
-    return titled(line.label, clauses(parts))
+        return titled(line.label, tr("no clear difference"))
+    low, high = ends(result, line)
+    return tr("{title}: from {low} to {high}", title=line.label, low=low, high=high)

@@ -1,191 +1,111 @@
-"""What a comparison or a sweep found, in plain words."""
+"""What a comparison or a sweep found: a word for each difference, and the table that opens the report."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
 
 from experiments.comparison.differences import is_of_same_games, is_real, is_small
 from experiments.comparison.scorecard import FAIRNESS, GROUPS, PACE, SKILL, SWING
 from experiments.core.estimates import ResultRow, Run
 from experiments.core.marks import N_
-from experiments.render.document import MOST_FINDINGS
-from experiments.render.i18n import clauses, listing, paragraph, player_text, sentence, tr
-from experiments.render.numbers import basis_text, figure_text
+from experiments.render.document import Heading, ReportTable
+from experiments.render.i18n import Verbatim, clauses, listing, paragraph, player_text, some_of, titled, tr
+from experiments.render.numbers import rough_basis, rough_texts
 from experiments.reports.comparison import best_settings
-from experiments.reports.comparison.result import ComparisonResult, Line, without_opponent
+from experiments.reports.comparison.result import ComparisonResult, Line, meanings
+from experiments.simulation.card_use import CARDS_USED, USE_WORTH
 
 # For each group: whether more of a measure speaks for the first verdict or the second, and those verdicts.
-# The luck share has no vote, since random play has a low one too.
+# The luck share has no vote, since random play has a low one too. Nor have bombs, which need swing nothing.
 _VERDICTS = {
     FAIRNESS: ({"leader_advantage": -1, "seat_spread": -1}, N_("fairer"), N_("less fair")),
     SKILL: ({"skill_edge": 1}, N_("skill counts for more"), N_("skill counts for less")),
     PACE: ({"turns": 1}, N_("longer"), N_("shorter")),
     SWING: (
-        {"bombs_played": 1, "one_sided_rate": 1, "payment_spread": 1, "comeback_rate": 1},
+        {"one_sided_rate": 1, "payment_spread": 1, "comeback_rate": 1},
         N_("swingier"),
         N_("less swingy"),
     ),
 }
-_SAME_GAMES = N_("the very same games, so no verdict")
+_SAME_GAMES, _UNCLEAR = N_("the very same games, so no verdict"), N_("no clear difference")
+_ALIKE = {_UNCLEAR, N_("hardly different")}
 # The measures that the first screen takes first, where they have something to show.
 _FOREMOST = ("turns", "leader_advantage", "skill_edge", "one_sided_rate", "decision_rate", "bombs_played")
-_VALUES = ("card_worth", "card_worth_over_green_ban", "use_worth", "cards_used")
+_MOST_VARIANTS, _MOST_SETTINGS = 4, 8  # that get a column each
 
 
 def verdict_text(difference: ResultRow) -> str:
     if is_of_same_games(difference):
         return _SAME_GAMES
-    if not is_real(difference):
-        return N_("no clear difference")
-    return N_("real, but small" if is_small(difference) else "real")
+    return N_("real, but small" if is_small(difference) else "real") if is_real(difference) else _UNCLEAR
 
 
 def is_firm(difference: ResultRow) -> bool:
     return is_real(difference) and not is_small(difference)
 
 
-def in_variants(result: ComparisonResult, rows: Iterable[ResultRow]) -> str:
-    return listing(tr("{figure} in {variant}", figure=row, variant=result.label(row.variant)) for row in rows)
+def _direction(result: ComparisonResult, line: Line, variant: str, player: str) -> int:
+    """Return 1 or -1 if a figure is firmly larger or smaller. An advantage of either sign is uneven."""
+    row, ours = result.difference(line, variant, player), result.figure(line, variant, player)
+    if row and ours and line.metric in best_settings.EVEN_AT_ZERO:
+        row = replace(row, estimate=abs(ours.estimate) - abs(ours.estimate - row.estimate))
+    return 0 if not (row and is_firm(row)) else 1 if row.estimate > 0 else -1
 
 
-def _verdict(result: ComparisonResult, variant: str, player: str, group: str) -> str | None:
-    """Judge a group of measures by the differences that are real and not small."""
-    signs, more, less = _VERDICTS[group]
-    lines = [line for line in result.lines if line.metric in signs]
-    rows, votes = [], set()
-    for line in lines:
-        row, ours = result.difference(line, variant, player), result.figure(line, variant, player)
-        rows += [row] if row else []
-        if row and ours and is_real(row):
-            # What counts is the distance from even, and an advantage may be negative.
-            further = abs(ours.estimate) - abs(ours.estimate - row.estimate)
-            if not is_small(replace(row, estimate=further)):
-                votes.add((further > 0) == (signs[line.metric] > 0))
-    if len(votes) > 1:
-        return N_("the measures disagree")
-    if votes:
-        return more if votes.pop() else less
-    if any(map(is_real, rows)):
-        return N_("hardly different")
+def _without_direction(result: ComparisonResult, lines: Sequence[Line], variant: str, player: str) -> str:
+    rows = [row for line in lines if (row := result.difference(line, variant, player))]
     if rows:
-        return N_("no clear difference")
+        small = N_("as uneven, the other way" if any(map(is_firm, rows)) else "hardly different")
+        return small if any(map(is_real, rows)) else _UNCLEAR
     if any(result.only(player).has_same_games(line, variant) for line in lines):
         return _SAME_GAMES
-    return N_("no verdict") if any(result.is_incomparable(line, variant) for line in lines) else None
+    return N_("not like with like") if any(result.is_incomparable(line, variant) for line in lines) else ""
 
 
-def _both(result: ComparisonResult, variant: str) -> dict[str, str]:
-    return {"ours": result.label(variant), "theirs": result.label(result.first)}
+def _by_player(result: ComparisonResult, words: dict[str, str]) -> str:
+    """Give the quoted player's word, and that of any player who disagrees."""
+    word = words.get(result.quoted, "")
+    differing = {player: its for player, its in words.items() if its != word and {its, word} - _ALIKE}
+    others = [titled(player_text(player), tr(its)) for player, its in differing.items() if its]
+    return tr("{title} ({key})", title=tr(word), key=clauses(others)) if others else tr(word)
+
+
+def _word(result: ComparisonResult, line: Line, variant: str) -> str:
+    def of(player: str) -> str:
+        sign = _direction(result, line, variant, player)
+        return (
+            line.about["phrases"][sign < 0] if sign else _without_direction(result, [line], variant, player)
+        )
+
+    return _by_player(result, {player: of(player) for player in result.players})
 
 
 def answer(result: ComparisonResult, group: str) -> str:
-    """Give each variant's verdict on a group of measures."""
-    sentences = []
-    for variant in result.others if group in _VERDICTS else ():
-        verdicts = {p: tr(v) for p in result.players if (v := _verdict(result, variant, p, group))}
-        each = [tr("with {player}, {answer}", player=player_text(p), answer=v) for p, v in verdicts.items()]
-        if verdicts:
-            text = clauses(each if len(set(verdicts.values())) > 1 else [*verdicts.values()][:1])
-            sentences.append(tr("{ours} against {theirs}: {text}.", text=text, **_both(result, variant)))
-    return paragraph(*sentences)
-
-
-def _difference_text(result: ComparisonResult, line: Line, variant: str, *, brief: bool = False) -> str:
-    """Put any real difference into words, and say whether the other players bear it out."""
-    rows = result.differences(line, variant)
-    if not (real := [player for player, row in rows.items() if is_real(row)]):
+    """Give each variant's verdict on a group of measures, by the differences that are real and not small."""
+    if group not in _VERDICTS or result.run["vary"]:
         return ""
-    player = result.quoted if result.quoted in real else real[-1]
-    row, (more, less) = rows.pop(player), line.about["phrases"]
-    opening = tr(
-        "{phrase} in {variant}: {ours} against {theirs} ({basis}).",
-        phrase=tr(more if row.estimate > 0 else less),
-        variant=result.label(variant),
-        ours=result.figure(line, variant, player),
-        theirs=result.figure(line, result.first, player),
-        basis=basis_text(row),
+    signs, more, less = _VERDICTS[group]
+    lines, first = [line for line in result.lines if line.metric in signs], result.label(result.first)
+
+    def of(variant: str, player: str) -> str:
+        votes = {signs[line.metric] * _direction(result, line, variant, player) for line in lines} - {0}
+        if len(votes) > 1:
+            return N_("the measures disagree")
+        return (
+            {1: more, -1: less}[votes.pop()] if votes else _without_direction(result, lines, variant, player)
+        )
+
+    words = {v: _by_player(result, {p: of(v, p) for p in result.players}) for v in result.others}
+    wording = N_("{ours} against {theirs}: {text}.")
+    return paragraph(
+        *(tr(wording, ours=result.label(v), theirs=first, text=w) for v, w in words.items() if w)
     )
-    others = []
-    for other, theirs in rows.items():
-        if not is_real(theirs):
-            others.append(tr("With {player} no difference shows.", player=player_text(other)))
-        elif (theirs.estimate > 0) != (row.estimate > 0):
-            others.append(tr("With {player} it is the other way round.", player=player_text(other)))
-        elif not brief:
-            others.append(tr("It holds for {player} too.", player=player_text(other)))
-    return paragraph(opening, "The difference is small." if is_small(row) else "", *others)
-
-
-def _figures_text(result: ComparisonResult, line: Line) -> str:
-    """List a measure's figures, with no verdict."""
-    if not (rows := result.figures(line, result.quoted)):
-        return ""
-    text = in_variants(result, rows) if result.others else rows[0]
-    return tr("{title}: {figure} ({basis}).", title=line.label, figure=text, basis=basis_text(rows[0]))
-
-
-def _without_verdict(result: ComparisonResult, lines: Sequence[Line]) -> Iterator[str]:
-    unlike = N_("These do not mean the same in {ours} as in {theirs}, so they get no verdict: {names}.")
-    same = N_("For these, {ours} and {theirs} played the very same games, so they get no verdict: {names}.")
-    for variant in result.others:
-        for wording, is_why in ((unlike, result.is_incomparable), (same, result.has_same_games)):
-            if names := [line.label for line in lines if is_why(line, variant)]:
-                yield tr(wording, names=names, **_both(result, variant))
-
-
-def points(result: ComparisonResult, lines: Sequence[Line]) -> list[str]:
-    """Say what each of these measures shows."""
-    if result.run["vary"]:
-        return [
-            sentence(best_settings.finding(result, line))
-            for line in lines
-            if result.figures(line, result.quoted)
-        ]
-    real, rest = [], []
-    for line in lines:
-        found = [text for v in result.others if (text := _difference_text(result, line, v))]
-        real += found
-        if not (found and result.is_alike(line)) and (text := _figures_text(result, line)):
-            rest.append(text)
-    return [*real, *_without_verdict(result, lines), *rest]
 
 
 def foremost(result: ComparisonResult) -> list[Line]:
     """Return the scorecard's measured lines, the most telling first."""
     order = {metric: place for place, metric in enumerate(_FOREMOST)}
     lines = [line for line in result.lines if line.about["group"] in GROUPS and result.figures(line)]
-    lines.sort(key=lambda line: (order.get(line.metric, len(order)), "phrases" not in line.about))
-    if result.run["vary"]:
-        lines.sort(key=lambda line: not result.is_alike(line) or best_settings.is_flat(result, line))
-    return lines
-
-
-def _main_differences(result: ComparisonResult, lines: Sequence[Line]) -> list[str]:
-    """The real differences. The variants take turns, and small or disputed differences come last."""
-    ranked = []
-    for variant in result.others:
-        places = count()
-        for line in lines:
-            if text := _difference_text(result, line, variant, brief=True):
-                rows = result.differences(line, variant).values()
-                is_agreed = len({row.estimate > 0 for row in rows}) == 1
-                is_foremost = is_agreed and all(map(is_firm, rows))
-                ranked.append((not is_foremost, next(places) if is_foremost else 0, text))
-    return [text for *_, text in sorted(ranked, key=lambda entry: entry[:2])]
-
-
-def _caveats(result: ComparisonResult, lines: Sequence[Line], has_real: bool) -> Iterator[str]:
-    """Say where nothing differs, or nothing can be judged."""
-    first, tested = result.label(result.first), result.compared
-    if not has_real and any(line in tested for line in lines):
-        yield tr("No measure clearly differs from {first}.", first=first)
-    untested = (v for v in result.others if not any(result.differences(line, v) for line in tested))
-    if same := [result.label(v) for v in untested if any(result.has_same_games(x, v) for x in result.lines)]:
-        yield tr(
-            "{names} played the very same games as {first}, so there is no verdict.", names=same, first=first
-        )
-    if unlike := [result.label(v) for v in result.others if any(result.is_incomparable(x, v) for x in lines)]:
-        yield tr("Measures that mean something else in {names} get no verdict.", names=unlike)
+    return sorted(lines, key=lambda line: (order.get(line.metric, len(order)), "phrases" not in line.about))
 
 
 def match_note(run: Run) -> list[str]:
@@ -194,29 +114,98 @@ def match_note(run: Run) -> list[str]:
     return [tr(wording, names=run["match_rules"])] if "match_rules" in run else []
 
 
-def summary(result: ComparisonResult) -> list[str]:
-    """Return the findings of the first screen."""
-    lines, most = foremost(result), MOST_FINDINGS
-    if not lines:
-        return [point for metric in _VALUES for point in value_points(result, metric)][:most]
+def _differs(result: ComparisonResult, line: Line, variants: Sequence[str]) -> bool:
+    return any(is_firm(row) for variant in variants for row in result.differences(line, variant).values())
+
+
+def _shown(result: ComparisonResult) -> list[Line]:
+    """Return what differs, and the use of any own cards. Measures that were asked for are all shown."""
+    lines = sorted(foremost(result), key=lambda line: not _differs(result, line, result.others))
+    rest = [line for line in result.lines if line not in lines and result.figures(line)]
+    if result.run.get("is_narrowed"):
+        return [*lines, *rest]
+    kept = [
+        x
+        for x in lines
+        if _differs(result, x, result.others) or (not result.others and x.about.get("phrases"))
+    ]
+    if any(line.metric == "snowball" for line in kept):  # It is the same figure, less an even share.
+        kept = [line for line in kept if line.metric != "repeat_win_rate"]
+    own = (
+        x for x in rest if x.metric == CARDS_USED or (x.metric == USE_WORTH and x.titles.of_key(str(x.key)))
+    )
+    return [*kept, *own]
+
+
+def summary(result: ComparisonResult) -> Iterator[str]:
+    """Say of which variants the table can show no difference."""
+    lines, first = foremost(result), result.label(result.first)
+    tested = [v for v in result.others if any(result.differences(line, v) for line in lines)]
+    same = [v for v in result.others if v not in tested and any(result.has_same_games(x, v) for x in lines)]
+    if same:
+        wording = N_("{names} played the very same games as {first}, so there is no verdict.")
+        yield tr(wording, names=some_of(map(result.label, same)), first=first)
+    if alike := [result.label(v) for v in tested if not any(_differs(result, x, [v]) for x in lines)]:
+        yield tr("{names}: no large, clear difference from {first}.", names=some_of(alike), first=first)
+
+
+def _rest(result: ComparisonResult, shown: Sequence[Line]) -> Iterator[str]:
+    hidden = (line for line in foremost(result) if line not in shown and result.is_alike(line))
+    lines = [line for line in hidden if not _differs(result, line, result.others)]
+    tested = [x for x in lines if any(result.differences(x, v) for v in result.others)]
+    same = [x for x in lines if x not in tested and any(result.has_same_games(x, v) for v in result.others)]
+    for wording, some in (
+        (N_("Little or no difference: {names}."), tested),
+        (N_("From the very same games: {names}."), same),
+        (N_("Not like with like: {names}."), [x for x in foremost(result) if not result.is_alike(x)]),
+    ):
+        yield tr(wording, names=some_of((line.label for line in some), 2)) if some else ""
+    yield from meanings(line.about for line in shown if line.metric == USE_WORTH)
+
+
+def _cells(result: ComparisonResult, line: Line) -> list[str]:
+    """Return each variant's figure. A word follows, or stands beside each figure that differs."""
+    texts = rough_texts([result.figure(line, variant, result.quoted) for variant in result.variants])
     if result.run["vary"]:
-        return [sentence(best_settings.finding(result, line)) for line in lines[:most]]
-    real = _main_differences(result, lines)
-    closing = list(_caveats(result, lines, bool(real)))
-    unsaid = [line for line in lines if not any(_difference_text(result, line, v) for v in result.others)]
-    figures = [text for line in unsaid if (text := _figures_text(result, line))]
-    if not real:
-        return [*closing, *figures][:most]
-    return [*real[: most - len(closing)], *closing, *figures[: max(0, 3 - len(real) - len(closing))]]
+        return [*texts, best_settings.best_text(result, line)]
+    if len(result.others) == 1:
+        return [*texts, _word(result, line, result.others[0])]
+    for place, variant in enumerate(result.others, 1):
+        signs = {player: _direction(result, line, variant, player) for player in result.players}
+        if sign := signs[result.quoted]:
+            texts[place] = listing([texts[place], tr(line.about["phrases"][sign < 0])])
+        texts[place] = Verbatim(texts[place] + " *" * (len(set(signs.values())) > 1))
+    return texts
 
 
-def value_points(result: ComparisonResult, metric: str) -> Iterator[str]:
-    lines = [line for line in result.lines if line.metric == metric]
-    for variant in result.variants:
-        rows = {line.key_text: row for line in lines if (row := result.figure(line, variant, result.quoted))}
-        by_basis: dict[str, list[str]] = {}
-        for name in sorted(rows, key=lambda name: -rows[name].estimate):
-            by_basis.setdefault(basis_text(without_opponent(rows[name])), []).append(name)
-        for basis, ranked in by_basis.items():
-            figures = clauses(f"{name} {figure_text(rows[name])}" for name in ranked)
-            yield tr("{title}: {figure} ({basis}).", title=result.label(variant), figure=figures, basis=basis)
+def glance(result: ComparisonResult) -> ReportTable | None:
+    """Make the opening table. Too many variants for a column each give only their lowest and highest."""
+    lines, is_sweep, names = (
+        _shown(result),
+        bool(result.run["vary"]),
+        list(map(result.label, result.variants)),
+    )
+    corner = tr("Measure")
+    if len(names) > (_MOST_SETTINGS if is_sweep else _MOST_VARIANTS):
+        names = [tr("Lowest"), tr("Highest"), tr("Best")]
+        body = [[x.label, *best_settings.ends(result, x), best_settings.best_text(result, x)] for x in lines]
+    else:
+        if is_sweep and len(names) >= _MOST_VARIANTS:
+            names = [Verbatim(" / ".join(about["setting"].values())) for about in result.variants.values()]
+            corner = Verbatim(" / ".join(result.run["vary"]))
+        names += [tr("Best")] if is_sweep else [""] * (len(names) == 2)
+        body = [[line.label, *_cells(result, line)] for line in lines]
+    columns = [Heading(name, name) for name in (corner, *names)]
+    if not any(line[-1] for line in body):
+        columns, body = columns[:-1], [line[:-1] for line in body]
+    star = N_("* The other players disagree.") * any(text.endswith(" *") for line in body for text in line)
+    return ReportTable("", columns, body, star, *_rest(result, lines)) if body else None
+
+
+def basis(result: ComparisonResult) -> str:
+    """Without a table, it is that of the differences which were not found."""
+    if lines := _shown(result):
+        return rough_basis(row for line in lines for row in result.figures(line, result.quoted))
+    return rough_basis(
+        result.difference(x, v, result.quoted) for x in foremost(result) for v in result.others
+    )

@@ -4,19 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from experiments import defaults
 from experiments.comparison.card_value import FEWEST_GAMES
 from experiments.comparison.distributions import DISTRIBUTIONS
 from experiments.comparison.scorecard import FAIRNESS, GROUPS, MATCHES, PACE, SKILL, SWING
 from experiments.core.estimates import Estimates
+from experiments.core.experiment import command_line
 from experiments.core.marks import N_
-from experiments.render.document import MOST_FINDINGS, Document, Page, Plots, Section
-from experiments.render.i18n import paragraph, player_text, tr, variant_text
-from experiments.render.numbers import HOW_TO_READ, POINTS
+from experiments.render.document import Document, Page, Plots, Section
+from experiments.render.i18n import some_of, tr, variant_text
 from experiments.reports import simulation
 from experiments.reports.comparison import findings, tables
 from experiments.reports.comparison.plots import DIFFERENCES, plot
 from experiments.reports.comparison.result import ComparisonResult, Line
-from experiments.reports.comparison.survival import SURVIVES, Survival
+from experiments.reports.comparison.survival import Survival
+from variants.registry import presets
 
 VALUE_METHOD = N_(
     "A card's worth is its slope in a regression of winning on the hand that a seat was dealt, with errors "
@@ -50,26 +52,36 @@ _QUESTIONS = {
 
 
 def _title(result: ComparisonResult) -> str:
-    first, *others = map(variant_text, result.variants)
+    first, *others = map(result.label, result.variants)
     if swept := result.run["swept"]:
         return tr("{variant}, by {options}", variant=variant_text(swept), options=list(result.run["vary"]))
     if others:
-        return tr("{ours}, set against {theirs}", ours=others, theirs=first)
+        return tr("{ours}, set against {theirs}", ours=some_of(others), theirs=first)
     return tr("Scorecard of {names}", names=first)
 
 
 def _notes(result: ComparisonResult) -> Iterator[str]:
     run = result.run
-    yield from (*findings.match_note(run), paragraph(HOW_TO_READ, POINTS))
-    if run["vary"]:
-        sample = [player_text(result.quoted), result.sample_text]
-        yield tr("The findings are from {sample}; some measures use fewer.", sample=sample)
+    yield from (*findings.match_note(run), *result.full_names, findings.basis(result))
     if run["metrics"].get("card_worth", {}).get("keys") and not result.rows_of("card_worth"):
         yield tr("What a card is worth needs at least {count} games.", count=FEWEST_GAMES)
     if "precision" in run:
         wording = N_("It took {count:,} games to cut the luck in the leader's win rate to ±{precision}.")
         yield tr(wording, count=run["count"], precision=f"{100 * run['precision']:g}%")
-    yield from simulation.understated_notes(result)
+    yield from simulation.understated_notes(result, result.label)
+
+
+def _next_steps(result: ComparisonResult) -> Iterator[tuple[str, str]]:
+    if result.compared and not any(row.more.get("real") and findings.is_firm(row) for row in result.rows):
+        yield tr("To look for smaller differences, run it with"), f"--games {4 * result.run['count']}"
+    elif result.compared and result.players == [defaults.PLAYER]:
+        yield (
+            tr("To see if other players agree, run it with"),
+            f"--players {defaults.PLAYER},{defaults.SCRIPTED}",
+        )
+    name = list(result.variants)[-1]
+    if not result.run["vary"] and result.label(name) == variant_text(name) and name.split()[0] in presets():
+        yield tr("To play it yourself"), command_line("play", name)
 
 
 def _groups(result: ComparisonResult) -> dict[str, list[Line]]:
@@ -88,14 +100,17 @@ def _section(result: ComparisonResult, title: str, lines: Sequence[Line], plots:
     table = (tables.variants_down if is_long else tables.variants_across)(result, title, lines)
     question, lead = _QUESTIONS.get(title, (title, ""))
     own = {name: plots[name] for name in (lead, *(line.metric for line in lines)) if name in plots}
-    points = findings.points(result, lines) if lead else findings.value_points(result, lines[0].metric)
-    answer = "" if result.run["vary"] else findings.answer(result, title)
-    return Section(question, list(points), answer, plots=own, details=[table])
+    shown, folded = ([], [table]) if is_long else ([table], [])
+    return Section(question, [], findings.answer(result, title), plots=own, tables=shown, details=folded)
 
 
 def page(estimates: Estimates) -> Page:
     result = ComparisonResult.of(estimates)
-    is_sweep, foremost, summary = result.run["vary"], findings.foremost(result), findings.summary(result)
+    is_sweep, foremost, summary = (
+        result.run["vary"],
+        findings.foremost(result),
+        list(findings.summary(result)),
+    )
     kept = [metric for metric in DISTRIBUTIONS if result.distributions(metric, result.quoted)]
     overview = [DIFFERENCES] if result.compared and not is_sweep else []
     plotted = [*(line.metric for line in result.lines if result.figures(line)), *kept, *overview]
@@ -116,9 +131,11 @@ def page(estimates: Estimates) -> Page:
     if result.compared and "training_games" in result.run:
         survival = Survival(result, result, foremost)
         sections.insert(0, survival.section())
-        summary = [survival.headline(), *survival.points(SURVIVES)[:1], *summary][:MOST_FINDINGS]
-    whole = Document(_title(result), list(_notes(result)), [], sections, summary=summary)
-    verdicts = [Section(section.heading, answer=section.answer) for section in sections if section.answer]
-    brief = replace(whole, sections=verdicts, tables=whole.all_tables)
+        summary.insert(0, survival.headline())
+    glance, steps = findings.glance(result), dict(_next_steps(result))
+    brief = Document(_title(result), list(_notes(result)), summary=summary, glance=glance, next_steps=steps)
+    whole = replace(brief, sections=sections).with_legend()
+    if not (glance or summary):
+        brief = replace(brief, tables=whole.all_tables).with_legend()
     lead = next(iter([*overview, *(line.metric for line in foremost), *plots]), None)
-    return Page(whole, brief, _METHOD, lead=lead, other_plots=plots)
+    return Page(whole, brief, _METHOD, lead=lead, other_plots=plots, label=result.label)

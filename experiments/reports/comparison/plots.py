@@ -14,8 +14,8 @@ from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
 from experiments.render import style
 from experiments.render.document import Plot
-from experiments.render.i18n import Verbatim, listing, player_text, tr, variant_text
-from experiments.render.numbers import HOW_TO_READ, bases_text, figure_text, value_text
+from experiments.render.i18n import Verbatim, listing, paragraph, player_text, titled, tr, variant_text
+from experiments.render.numbers import bases_text, figure_text, legend, rough_text, sizes_text
 from experiments.render.style import Panel
 from experiments.reports.comparison import best_settings
 from experiments.reports.comparison.result import ComparisonResult, Line, without_opponent
@@ -61,7 +61,7 @@ def _measures(result: ComparisonResult, metrics: Sequence[str], lines: list[Line
         "A dashed line marks an even share." if not options and any(map(_is_win_rate, lines)) else "",
         bases_text((without_opponent(r) for line in lines for r in result.figures(line)), result.run["seed"]),
         tr("Titles quote {player}.", player=quoted) if result.players[1:] and options < 2 else "",
-        HOW_TO_READ if options == 2 else style.INTERVALS,
+        legend(row for line in lines for row in result.figures(line)) if options == 2 else style.INTERVALS,
         size=size,
         head=variant_text(subject),
     )
@@ -74,8 +74,8 @@ def _title(result: ComparisonResult, lines: Sequence[Line]) -> str:
     """State what the quoted player's figures show."""
     rows = [row for line in lines for row in result.figures(line, result.quoted)]
     if len(lines) == 1 or not rows:
-        return best_settings.finding(result, lines[0], is_title=True)
-    low, high = (value_text(pick(rows, key=lambda row: row.estimate)) for pick in (min, max))
+        return best_settings.finding(result, lines[0])
+    low, high = (rough_text(pick(rows, key=lambda row: row.estimate)) for pick in (min, max))
     return tr("{title}: from {low} to {high}", title=tr(lines[0].about["title"]), low=low, high=high)
 
 
@@ -118,7 +118,9 @@ def _curve(line: Line, axes: Panel, result: ComparisonResult) -> None:
         style.label_keys(axes, [Verbatim(value) for value in values])
     elif len(xs) <= 16:
         axes.set_xticks(xs)
-    style.label(axes, _title(result, [line]), Verbatim(option), _AXIS.get(scale, line.label), scale=scale)
+    style.label(
+        axes, _title(result, [line]), result.option_text(option), _AXIS.get(scale, line.label), scale=scale
+    )
     if scale == "gap":
         axes.axhline(0, **style.EVEN)
     axes.legend(fontsize=9)
@@ -141,7 +143,8 @@ def _heat_map(line: Line, player: str, axes: Panel, result: ComparisonResult) ->
     bar = axes.figure.colorbar(image, ax=axes, format=style.tick_text(every[0].scale), pad=0.02)
     bar.set_label(tr(_AXIS.get(every[0].scale, "")))
     title = _title(result.only(player), [line])
-    style.label(axes, title, Verbatim(f"{across} ({player_text(player)})"), Verbatim(down), scale="count")
+    title = titled(player_text(player), title) if result.players[1:] else title
+    style.label(axes, title, result.option_text(across), result.option_text(down), scale="count")
     axes.set_xticks(range(len(columns)), columns, fontsize=8)
     slant = 60 if max(map(len, lines)) > 8 else 0
     axes.set_yticks(range(len(lines)), lines, fontsize=8, rotation=slant, va="center")
@@ -190,10 +193,10 @@ def _differences(result: ComparisonResult) -> Plot:
         raise InputError("This result has no differences to plot.")
     is_shared = len(result.others) <= _MOST_IN_A_PANEL or style.has_given_axes()
     groups = [result.others] if is_shared else [[variant] for variant in result.others]
-    caption = tr(
-        "Lines are 95% intervals, and filled marks are real differences. "
-        "The run is of {sample}; some measures use fewer.",
-        sample=result.sample_text,
+    rows = (row for line in result.compared for row in result.figures(line))
+    caption = paragraph(
+        "Lines are 95% intervals, and filled marks are real differences.",
+        tr("Samples: {samples}.", samples=sizes_text(rows)),
     )
     size = _PHONE_WIDTH, 1.6 + 0.24 * max(len(result.compared), 3)
     figure, panels = style.new_figure(len(groups), 2, caption, size=size)

@@ -1,24 +1,28 @@
 """A result of `compare` or `sweep`, with its record read: its variants, its players and its lines."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple, Self
 
+from rich.cells import cell_len
+
 from experiments.comparison.differences import DIFFERENCE, is_of_same_games
 from experiments.comparison.experiment import lacking_name
 from experiments.comparison.scorecard import GROUPS, SCORECARD
 from experiments.core.estimates import Estimates, ResultRow
-from experiments.render.i18n import Verbatim, term, titled, tr, variant_text
-from experiments.render.numbers import count_text
+from experiments.core.experiment import rows_in, variant_of
+from experiments.render.i18n import Verbatim, gist, term, titled, tr, variant_text
 from experiments.render.titles import NO_TITLES, Titles
 from experiments.simulation.card_use import CARDS_USED
 from experiments.training.adapting import RETRAINED
 
 # A saved result is shown in today's words, which are the ones that have translations.
-_WORDING = {m.name: {"title": m.title, "meaning": m.meaning} for m in SCORECARD}
+WORDING = {m.name: {"title": m.title, "meaning": m.meaning} for m in SCORECARD}
 _PHRASES = {m.name: {"phrases": m.phrases} for m in SCORECARD if m.phrases}
+_LONGEST_NAME = 28
 
 
 class Line(NamedTuple):
@@ -74,7 +78,7 @@ class ComparisonResult(Estimates):
     def lines(self) -> list[Line]:
         titles = Titles(*self.run["variants"])
         return [
-            Line(name, key, about | _WORDING.get(name, {}) | _PHRASES.get(name, {}), titles)
+            Line(name, key, about | WORDING.get(name, {}) | _PHRASES.get(name, {}), titles)
             for name, about in self.run["metrics"].items()
             for key in about["keys"]
         ]
@@ -83,14 +87,6 @@ class ComparisonResult(Estimates):
     def compared(self) -> list[Line]:
         """The lines that have any tested difference from the first variant."""
         return [line for line in self.lines if any(self.differences(line, each) for each in self.others)]
-
-    @property
-    def sample_text(self) -> str:
-        """The size of the run, in matches if its rounds were played in those."""
-        matches = [row.n or 0 for row in self.rows if row.unit == "matches"]
-        if matches and "match_rules" in self.run and not any(row.unit == "games" for row in self.rows):
-            return count_text(max(matches), "matches")
-        return count_text(self.run["count"], self.run["unit"])
 
     def only(self, player: str) -> Self:
         return replace(self, run=self.run | {"players": player})
@@ -133,13 +129,51 @@ class ComparisonResult(Estimates):
         """Return the rows of each variant that has this distribution."""
         return {v: rows for v in self.variants if (rows := self.rows_of(metric, variant=v, player=player))}
 
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        if self.run["vary"]:
+            return {name: settings_text(about["setting"]) for name, about in self.variants.items()}
+        found = [_short_name(about, self.variants[self.first]) for about in self.variants.values()]
+        return {
+            name: short if short and found.count(short) == 1 else tr("Variant {number}", number=number)
+            for number, (name, short) in enumerate(zip(self.variants, found, strict=True), 1)
+        }
+
     def label(self, variant: str) -> str:
-        """Return a variant's name or, in a sweep, only the settings that set it apart."""
-        return settings_text(self.variants[variant]["setting"]) if self.run["vary"] else variant_text(variant)
+        """Return a variant's name, a short one in place of a long one, or in a sweep only its settings."""
+        return self._labels.get(variant) or variant_text(variant)
+
+    @property
+    def full_names(self) -> list[str]:
+        """The rules for which each short name stands."""
+        names = () if self.run["vary"] else self.variants
+        return [titled(self.label(name), name) for name in names if self.label(name) != variant_text(name)]
+
+    def option_text(self, option: str) -> str:
+        """Put a varied option into words."""
+        variant = variant_of(self.variants[self.first])
+        return gist(variant.options.values(option).meaning) if variant else Verbatim(option)
 
     def short_label(self, line: Line) -> str:
         """Return a line's label, without what its section's title already says."""
         return line.label if line.about["group"] in GROUPS or line.key is None else line.key_text
+
+
+def _short_name(about: dict[str, Any], first: dict[str, Any]) -> str:
+    """Name a variant by its changes, or by the cards and kinds that it adds, if either is short."""
+    name = about["variant"]
+    if "=" not in name or cell_len(name) <= _LONGEST_NAME:
+        return variant_text(name)
+    changes, titles = name.removeprefix(first["variant"]).strip(), Titles(about)
+    added = {
+        f"{table}.{row}.": title(row)
+        for table, title in (("cards", titles.of_row), ("kinds", titles.of_kind))
+        for row in rows_in(about, table)
+        if row not in rows_in(first, table)
+    }
+    if added and all(each.startswith(tuple(added)) for each in re.findall(r"^\S+|\S+=", changes)):
+        changes = tr("With {names}", names=list(added.values()))
+    return Verbatim(changes) if cell_len(changes) <= _LONGEST_NAME else ""
 
 
 def settings_text(settings: dict[str, Any]) -> str:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from experiments.core.estimates import ResultRow, Run
 from experiments.core.marks import N_
 from experiments.render.document import Heading, ReportTable, Section
-from experiments.render.i18n import player_text, tr
-from experiments.render.numbers import bases_text, count_text
+from experiments.render.i18n import paragraph, player_text, some_of, tr
+from experiments.render.numbers import bases_text, count_text, rough_text
 from experiments.reports.comparison.findings import is_firm
 from experiments.reports.comparison.result import ComparisonResult, Line
 
@@ -20,6 +20,12 @@ REVERSED, VANISHES, NEW, UNCONFIRMED, SURVIVES = FATES = (
     N_("is not confirmed"),
     N_("survives"),
 )
+_NAMED = {
+    REVERSED: N_("Reversed: {names}."),
+    VANISHES: N_("Gone: {names}."),
+    NEW: N_("New with better play: {names}."),
+    UNCONFIRMED: N_("Not confirmed: {names}."),
+}
 _SKILL = "skill_edge"  # Each kind of player has another opponent in it.
 _RULE = N_(
     "A conclusion is a difference that is real and not small. It survives if the better players show one "
@@ -68,16 +74,23 @@ class Survival:
         self.conclusions = sorted(found, key=lambda each: FATES.index(each.fate))
 
     def headline(self) -> str:
+        """Count the conclusions that survive, and name the others."""
         fates = Counter(each.fate for each in self.conclusions)
-        earlier = fates.total() - fates[NEW]
         wording = N_(
-            "Conclusions with {player} that survive with {better}: {kept} of {count}. "
-            "Reversed: {reversed}. New: {new}."
-            if earlier
-            else "With {player} no difference is both real and large. With {better}: {new}."
+            "{kept} of {count} differences with {player} players survive with {better} ones."
+            if (earlier := fates.total() - fates[NEW])
+            else "With {player} players no difference is both real and large."
         )
-        counts = {"kept": fates[SURVIVES], "reversed": fates[REVERSED], "new": fates[NEW]}
-        return tr(wording, **self._players, count=earlier, **counts)
+        named = (
+            tr(text, names=some_of((self._name(each) for each in self.conclusions if each.fate == fate), 2))
+            for fate, text in _NAMED.items()
+            if fates[fate]
+        )
+        return paragraph(tr(wording, **self._players, count=earlier, kept=fates[SURVIVES]), *named)
+
+    def _name(self, conclusion: Conclusion) -> str:
+        named = tr("{title} ({key})", title=conclusion.measure, key=conclusion.variant)
+        return named if self._before.others[1:] else conclusion.measure
 
     def points(self, *left_out: str) -> list[str]:
         """Put the conclusions into words, but for those with these fates."""
@@ -85,8 +98,19 @@ class Survival:
             "{measure} in {variant}: the difference {fate}. It is {before} with {player}, and {after} with "
             "{better}."
         )
-        kept = (each._replace(fate=tr(each.fate)) for each in self.conclusions if each.fate not in left_out)
-        return [tr(wording, **self._players, **each._asdict()) for each in kept]
+        return [
+            tr(
+                wording,
+                **self._players,
+                variant=variant,
+                measure=measure,
+                fate=tr(fate),
+                before=rough_text(before),
+                after=rough_text(after),
+            )
+            for variant, measure, before, after, fate in self.conclusions
+            if fate not in left_out
+        ]
 
     def table(self, file: str) -> ReportTable:
         first, found = self._before.label(self._before.first), self.conclusions
@@ -96,9 +120,9 @@ class Survival:
         return ReportTable(title, ["Variant", "Measure", *players, "Verdict"], found, *notes, file=file)
 
     def section(self) -> Section:
-        points = [*self.points(), retraining_note(self._after.run)]
+        points = [retraining_note(self._after.run)]
         question = N_("Which conclusions survive retraining?")
-        return Section(question, points, self.headline(), details=[self.table("survival")])
+        return Section(question, points, self.headline(), tables=[self.table("survival")])
 
 
 def retraining_note(run: Run) -> str:

@@ -9,7 +9,7 @@ from experiments.comparison.scorecard import FAIRNESS, GROUPS
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.render.document import Cell, Heading, ReportTable
-from experiments.render.i18n import Verbatim, player_text, players_text, tr
+from experiments.render.i18n import Verbatim, player_text, players_text, some_of, tr
 from experiments.render.numbers import bases_text, basis_text, size_text
 from experiments.reports.comparison import best_settings, findings
 from experiments.reports.comparison.result import ComparisonResult, Line, meanings
@@ -104,7 +104,9 @@ def best(result: ComparisonResult) -> ReportTable:
             tr("best: {aim}", aim=tr(extreme.aim)) if extreme.is_best else extreme.aim,
             result.label(extreme.row.variant),
             extreme.row,
-            best_settings.ties_text(result, extreme) or None if result.is_alike(line) else N_("no verdict"),
+            some_of((result.label(row.variant) for row in extreme.ties), 2) or None
+            if result.is_alike(line)
+            else N_("no verdict"),
         )
         for line in findings.foremost(result)
         if "phrases" in line.about and line not in flat

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 
-from experiments.comparison.differences import DIFFERENCE, is_of_same_games, is_real
+from experiments.comparison.differences import DIFFERENCE, is_real
+from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.render import i18n
-from experiments.render.i18n import Verbatim, ngettext, paragraph, player_text, term, titled, tr, variant_text
-from experiments.render.numbers import count_text, figure_text
+from experiments.render.document import Heading, ReportTable
+from experiments.render.i18n import Verbatim, ngettext, paragraph, player_text, term, tr, variant_text
+from experiments.render.numbers import count_text, rough_texts
+from experiments.reports.comparison.findings import verdict_text
+from experiments.reports.comparison.result import meanings
 from experiments.reports.comparison.survival import retraining_note
 from experiments.reports.rule_search.result import DesignResult, Finalist
 from experiments.rule_search.verdicts import is_gain
@@ -14,23 +18,18 @@ from experiments.training.adapting import RETRAINED
 
 _TRUTHS = {"true": N_("yes"), "false": N_("no")}
 _WITH_OTHER_PLAYER = {
-    "holds": N_("Its merit holds."),
-    "unclear": N_("Whether its merit holds is unclear."),
-    "shrinks": N_("Less than half of its gain is left."),
-    "vanishes": N_("Its merit does not hold."),
+    "holds": N_("the gain holds"),
+    "unclear": N_("it is unclear whether the gain holds"),
+    "shrinks": N_("less than half of the gain is left"),
+    "vanishes": N_("the gain does not hold"),
 }
+_CHANGE = N_("{meaning}: {old} → {value} ({option})")
 
 
 def summary(result: DesignResult) -> list[str]:
     """The first point is the whole answer in brief, with a warning if retraining takes its merit away."""
-    aim, *others = (_against_base(result, measure) for measure in result.measures)
-    return [
-        paragraph(_opening(result), aim, retraining_warning(result.winner)),
-        *(_change(result, option, value) for option, value in result.winner["changes"].items()),
-        *others,
-        paragraph(_requirements(result), *_standing(result)),
-        *(_check(result, player) for player in result.players[1:]),
-    ]
+    opening = paragraph(_opening(result), _first_aim(result), retraining_warning(result.winner))
+    return [opening, *(change_text(result, *change) for change in result.winner["changes"].items())]
 
 
 def retraining_warning(finalist: Finalist) -> str:
@@ -40,14 +39,16 @@ def retraining_warning(finalist: Finalist) -> str:
 
 
 def _opening(result: DesignResult) -> str:
-    count, start = len(result.winner["changes"]), variant_text(result.run["variant"])
+    count = len(result.winner["changes"])
     changes = ngettext("1 change", "{count:,} changes", count) if count else tr("no change")
     if lacking := [result.title(aim) for aim in result.aims if not result.row(aim, result.best)]:
         return tr("There is no answer, since the games had nothing to measure for: {titles}.", titles=lacking)
-    if result.winner["is_met"]:
-        return tr("The best rules found are {variant} with {changes}.", variant=start, changes=changes)
-    wording = N_("No rule set was shown to meet the requirements. The nearest is {variant} with {changes}.")
-    return tr(wording, variant=start, changes=changes)
+    wording = N_(
+        "The best rules found make {changes}."
+        if result.winner["is_met"]
+        else "No rule set was shown to meet the requirements. The nearest makes {changes}."
+    )
+    return tr(wording, changes=changes)
 
 
 def _value_text(result: DesignResult, value: str) -> str:
@@ -57,43 +58,61 @@ def _value_text(result: DesignResult, value: str) -> str:
     )
 
 
-def _change(result: DesignResult, option: str, value: str) -> str:
+def change_text(result: DesignResult, option: str, value: str, wording: str = _CHANGE) -> str:
     about = result.run["varied"][option]
-    meaning = tr(about["meaning"])
+    meaning = i18n.gist(about["meaning"])
     if "." in option:
-        table, row, key = option.split(".")
+        table, row, _ = option.split(".")
         title = result.titles.of_kind(row) if table == "kinds" else result.titles.of_row(row)
-        if (key, value) == ("copies", "0"):
-            return tr("{card} is left out ({option}).", card=title, option=option)
-        meaning = tr("{card}. {meaning}", card=title, meaning=meaning)
-    wording = N_("{meaning}. This becomes “{value}”, in place of “{old}” ({option}).")
+        meaning = (
+            tr("{card} cards", card=title) if option.endswith(".copies") else i18n.listing([title, meaning])
+        )
     new, old = (_value_text(result, each) for each in (value, about["start"]))
     return tr(wording, meaning=meaning, value=new, old=old, option=option)
 
 
-def _against_base(result: DesignResult, measure: str) -> str:
-    """Set the winner's figure beside the base's. Only in an aim is a difference a gain or a cost."""
-    name, title = result.best, result.title(measure)
-    ours, theirs = result.row(measure, name), result.row(measure, result.base)
-    if not (ours and theirs):
-        return i18n.sentence(titled(title, ours)) if ours else ""
-    if not (difference := result.row(measure + DIFFERENCE, name)):
-        verdict = N_("These are not like with like.")
-    elif is_of_same_games(difference):
-        verdict = N_("These are the very same games, so there is no verdict.")
-    elif not is_real(difference):
-        verdict = N_("There is no clear difference.")
-    elif measure not in result.aims:
-        verdict = N_("The difference is {difference}.")
-    elif is_gain(difference, result.aims[measure]):
-        verdict = N_("That is a gain ({difference}).")
-    else:
-        verdict = N_("That is a cost ({difference}).")
-    base = variant_text(result.run["against"]["variant"])
-    figures = tr(
-        "{title}: {ours}, against {theirs} in {base}.", title=title, ours=ours, theirs=theirs, base=base
+def both(result: DesignResult, measure: str) -> list[ResultRow | None]:
+    """Return the base's figure and the winner's."""
+    return [result.row(measure, name) for name in result.variants[:2]]
+
+
+def against_base(result: DesignResult, measure: str) -> str:
+    theirs, ours = rough_texts(both(result, measure))
+    base = result.run["against"]["variant"]
+    wording = N_(
+        "{title}: {ours}, against {theirs} before"
+        if base == result.run["variant"]
+        else "{title}: {ours}, against {theirs} in {base}"
     )
-    return paragraph(figures, tr(verdict, difference=difference))
+    return tr(wording, title=result.title(measure), ours=ours, theirs=theirs, base=variant_text(base))
+
+
+def _first_aim(result: DesignResult) -> str:
+    aim = result.measures[0]
+    return (
+        i18n.sentence(against_base(result, aim))
+        if result.winner["changes"] and all(both(result, aim))
+        else ""
+    )
+
+
+def _word(result: DesignResult, measure: str) -> str:
+    """Only in an aim is a difference better or worse."""
+    if not (row := result.row(measure + DIFFERENCE, result.best)):
+        return N_("not like with like") if all(both(result, measure)) else ""
+    if not is_real(row):
+        return verdict_text(row)
+    if measure in result.aims:
+        return N_("better" if is_gain(row, result.aims[measure]) else "worse")
+    return N_("higher" if row.estimate > 0 else "lower")
+
+
+def glance(result: DesignResult) -> ReportTable:
+    lines = ([result.title(m), *rough_texts(both(result, m)), _word(result, m)] for m in result.measures)
+    columns = ["Measure", Heading("base", result.label(result.base)), N_("Best rules"), ""]
+    aim = meanings([result.about(result.measures[0])])
+    checks = (_check(result, player) for player in result.players[1:])
+    return ReportTable("", columns, lines, *aim, _requirements(result), *checks)
 
 
 def unmet(result: DesignResult, finalist: Finalist, player: str) -> str:
@@ -108,49 +127,44 @@ def _requirements(result: DesignResult) -> str:
     if missed := unmet(result, result.winner, result.players[0]):
         is_open = "failed" not in result.winner["requirements"][result.players[0]]
         advice = tr("The intervals are too wide to tell, and a larger --budget narrows them.")
-        return paragraph(tr("It {verdicts}.", verdicts=missed), advice if is_open else "")
-    return tr("It meets every requirement.") if result.run["require"] else ""
+        return paragraph(tr("This rule set {verdicts}.", verdicts=missed), advice if is_open else "")
+    required = result.run["require"]
+    return (
+        tr("This rule set meets every requirement: {names}.", names=i18n.clauses(required))
+        if required
+        else ""
+    )
 
 
 def _numbers(result: DesignResult, mark: str, is_marked: bool = True) -> list[str]:
     return [str(n) for n, f in enumerate(result.run["finalists"], 1) if f["is_met"] and f[mark] == is_marked]
 
 
-def _standing(result: DesignResult) -> Iterator[str]:
+def standing(result: DesignResult) -> Iterator[str]:
     """Say how the winner stands among the finalists that meet the requirements."""
     tied, front = _numbers(result, "is_tied"), _numbers(result, "is_beaten", False)
     if len(result.aims) > 1 and len(front) > len(tied):
         yield tr(
-            "Finalists {numbers} trade one aim against another, and it is the best balance.", numbers=front
+            "Finalists {numbers} trade one aim against another, and the first is the best balance.",
+            numbers=front,
         )
     elif len(tied) == 1 and len(_numbers(result, "is_met")) > 1:
-        yield tr("It is clearly better than every other finalist that qualifies.")
+        yield tr("The best is clearly better than every other finalist that qualifies.")
     if len(tied) > 1:
-        yield tr(
-            "Finalists {numbers} cannot be told apart, and none of them has fewer changes.", numbers=tied
-        )
+        yield tr("Others that did as well, with no fewer changes: {count}.", count=len(tied) - 1)
 
 
 def _check(result: DesignResult, player: str) -> str:
-    found = paragraph(*_robustness(result, player))
-    return found and tr("Checked with {player}: {findings}", player=player_text(player), findings=found)
-
-
-def _robustness(result: DesignResult, player: str) -> Iterator[str]:
-    """Say what a checking player makes of the winner, and which other finalists lose their merit."""
-    first, *others = (finalist["merit"][player] for finalist in result.run["finalists"])
-    missed = unmet(result, result.winner, player)
+    """Say what a checking player makes of the winner."""
+    merit, missed = result.winner["merit"][player], unmet(result, result.winner, player)
     gains = (is_gain(result.row(aim + DIFFERENCE, result.best), sign) for aim, sign in result.aims.items())
-    if first and (first != "holds" or any(gains)):
-        yield tr(_WITH_OTHER_PLAYER[first])
-    elif first and not missed:
-        yield tr("It meets every requirement.")
-    if found := result.differences(result.aims, figure_text, player):
-        yield tr("Against the base it has: {differences}.", differences=found)
     if missed:
-        yield tr("It {verdicts}.", verdicts=missed)
-    if lost := [str(number) for number, merit in enumerate(others, 2) if merit == "vanishes"]:
-        yield tr("Other finalists whose merit vanishes: {numbers}.", numbers=lost)
+        finding = tr("this rule set {verdicts}", verdicts=missed)
+    elif merit == "holds" and not any(gains):
+        finding = tr("this rule set meets every requirement")
+    else:
+        finding = tr(_WITH_OTHER_PLAYER.get(merit, ""))
+    return finding and tr("With {player} players, {finding}.", player=player_text(player), finding=finding)
 
 
 def search_points(result: DesignResult) -> Iterator[str]:

@@ -8,10 +8,11 @@ from itertools import chain, product
 
 from experiments.comparison.differences import DIFFERENCE
 from experiments.core.estimates import Estimates, ResultRow
+from experiments.core.experiment import command_line
 from experiments.core.marks import N_
 from experiments.render.document import Cell, Document, Heading, Page, ReportTable, Section
 from experiments.render.i18n import Verbatim, paragraph, player_text, tr, variant_text
-from experiments.render.numbers import HOW_TO_READ, POINTS, bases_text, basis_text
+from experiments.render.numbers import bases_text, basis_text, rough_basis
 from experiments.reports.comparison.findings import match_note, verdict_text
 from experiments.reports.comparison.result import meanings, settings_text
 from experiments.reports.rule_search import findings, plots
@@ -75,7 +76,7 @@ def _lines(result: DesignResult, player: str, about: Callable[[Finalist], Cell])
 
 def _finalists(result: DesignResult) -> ReportTable:
     lines = _lines(result, result.players[0], lambda each: settings_text(each["changes"]) or N_("no change"))
-    title, notes = N_("The finalists, on fresh deals"), meanings(result.run["metrics"].values())
+    title, notes = N_("The finalists, on fresh deals"), meanings(map(result.about, result.measures))
     return _with_measures(result, ReportTable(title, ["Variant", "Changes"], lines, *notes, file="finalists"))
 
 
@@ -93,7 +94,7 @@ def _effects(result: DesignResult) -> ReportTable:
     for name, row in tried.items():
         changes = (result.row(measure + EFFECT, name) for measure in result.measures)
         lines.append((setting_text(row), *changes, _VERDICTS[row.more["verdict"]]))
-    title = N_("What changing one option of finalist 1 does")
+    title = N_("What changing one option of the best rules does")
     return _with_measures(result, ReportTable(title, ["Setting"], lines, file="options"))
 
 
@@ -127,14 +128,14 @@ def _variant_file(result: DesignResult, finalist: Finalist) -> str:
     return comments + files.template(load(finalist["spec"]), tr)
 
 
-def _question(result: DesignResult) -> str:
-    parts = (
-        (N_("To minimize: {names}."), list(map(result.title, result.run["minimize"]))),
-        (N_("To maximize: {names}."), list(map(result.title, result.run["maximize"]))),
-        (N_("Required: {names}."), result.run["require"]),
-    )
-    bases = bases_text(row for measure in result.measures if (row := result.row(measure, result.best)))
-    return paragraph(*(tr(text, names=names) for text, names in parts if names), bases)
+def _next_steps(result: DesignResult) -> dict[str, str]:
+    if result.winner["is_met"]:
+        return {tr("To play these rules"): command_line("play", result.winner["spec"])}
+    return {
+        tr(
+            "Loosen --require, vary more, or narrow the intervals with"
+        ): f"--budget {4 * result.run['budget']}"
+    }
 
 
 def page(estimates: Estimates) -> Page:
@@ -148,31 +149,44 @@ def page(estimates: Estimates) -> Page:
     trade_offs = {f"trade-off-{names[m]}": partial(plots.trade_off, result, aim, m) for m in traded}
     by_player = {names[m]: partial(plots.finalists, result, m) for m in found}
     by_option = {f"options-{names[m]}": partial(plots.effects, result, m) for m in names if result.effects(m)}
-    every = trade_offs | by_player | by_option
+    every = by_player | trade_offs | by_option
     lead = next(iter(every), "")
-    for shown_once in (trade_offs, by_player):
-        shown_once.pop(lead, None)
-    finalists, checks, search = _finalists(result), _checks(result), _search(result)
+    by_player.pop(lead, None)
+    finalists, search, standing = _finalists(result), _search(result), paragraph(*findings.standing(result))
     sections = [
         Section(
-            "Which rules did best?", plots=trade_offs, tables=[finalists], details=[_differences(result)]
+            "Which rules did best?",
+            [],
+            standing,
+            plots=trade_offs,
+            tables=[finalists],
+            details=[_differences(result)],
         ),
-        Section("Do they hold up with other players?", plots=by_player, tables=[checks]),
+        Section("Do they hold up with other players?", plots=by_player, tables=[_checks(result)]),
         Section("How much does each option matter?", plots=by_option, details=[_effects(result)]),
         search,
     ]
     title = tr("A search of the rules of {variant}", variant=variant_text(run["variant"]))
-    notes = [_question(result), *match_note(run), paragraph(HOW_TO_READ, POINTS)]
-    whole = Document(title, notes, [], sections, summary=findings.summary(result))
-    short = [
-        ReportTable(each.title, each.columns, each.lines, *each.notes[-1:]) for each in (finalists, checks)
-    ]
-    brief = replace(whole, notes=[*notes, paragraph(*search.points)], sections=[], tables=short)
+    basis = rough_basis(row for measure in result.measures for row in findings.both(result, measure))
+    brief = Document(
+        title,
+        [*match_note(run), paragraph(*search.points, standing), basis],
+        summary=findings.summary(result),
+        glance=findings.glance(result),
+        next_steps=_next_steps(result),
+    )
+    whole = replace(brief, sections=sections).with_legend()
     texts = {
         "best.toml" if number == 1 else f"finalist-{number}.toml": _variant_file(result, finalist)
         for number, finalist in enumerate(run["finalists"], 1)
     }
     widened = [tr(_WIDER, times=run["widening"])] if run.get("widening", 1) > 1 else []
     return Page(
-        whole, brief, [*_METHOD[:2], *widened, *_METHOD[2:]], lead=lead, other_plots=every, files=texts
+        whole,
+        brief,
+        [*_METHOD[:2], *widened, *_METHOD[2:]],
+        lead=lead,
+        other_plots=every,
+        files=texts,
+        label=result.label,
     )

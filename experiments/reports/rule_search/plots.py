@@ -1,6 +1,7 @@
 """Plots of a search: the trade-off, the finalists with each player, and how much each option matters."""
 
-from math import cos, radians, sin
+from itertools import cycle
+from typing import Any
 
 import numpy as np
 
@@ -9,13 +10,13 @@ from experiments.core.estimates import ResultRow, with_verdicts
 from experiments.core.marks import N_
 from experiments.render import style
 from experiments.render.document import Plot
-from experiments.render.i18n import player_text, tr
-from experiments.render.numbers import bases_text, value_text
+from experiments.render.i18n import clauses, player_text, tr, wrapped
+from experiments.render.numbers import bases_text, rough_text
 from experiments.render.style import Panel
+from experiments.reports.rule_search.findings import against_base, both, change_text
 from experiments.reports.rule_search.result import DesignResult, setting_text
-from experiments.rule_search.experiment import EFFECT
 
-_SHADING_STEPS = 300
+_SHADING_STEPS, _LEGEND_LETTERS = 300, 95
 _EFFECT_SERIES = {
     "met": (N_("Meets the requirements"), style.mark(0)),
     "unclear": (N_("May fail"), style.mark(1)),
@@ -23,8 +24,14 @@ _EFFECT_SERIES = {
 }
 
 
-def _basis(result: DesignResult, rows: list[ResultRow]) -> tuple[str, str]:
-    return bases_text(rows, result.run["seed"]), style.INTERVALS
+def _in_words(result: DesignResult, wording: str, changes: dict[str, str]) -> str:
+    texts = (change_text(result, *change, N_("{meaning} = {value}")) for change in changes.items())
+    return tr(wording, changes=clauses(texts)) if changes else ""
+
+
+def _caption(result: DesignResult, rows: list[ResultRow]) -> tuple[str, ...]:
+    shared = _in_words(result, N_("Every finalist also has: {changes}."), result.shared)
+    return shared, bases_text(rows, result.run["seed"]), style.INTERVALS
 
 
 def _axis(title: str, row: ResultRow) -> str:
@@ -32,17 +39,7 @@ def _axis(title: str, row: ResultRow) -> str:
 
 
 def _finding(result: DesignResult, measure: str) -> str:
-    title, ours, theirs = (
-        result.title(measure),
-        result.row(measure, result.best),
-        result.row(measure, result.base),
-    )
-    wording = N_("{title}: {ours} with finalist 1, against {theirs} in the base")
-    return (
-        tr(wording, title=title, ours=value_text(ours), theirs=value_text(theirs))
-        if ours and theirs
-        else title
-    )
+    return against_base(result, measure) if all(both(result, measure)) else result.title(measure)
 
 
 def _shade_ruled_out(axes: Panel, result: DesignResult, measure: str) -> None:
@@ -54,49 +51,33 @@ def _shade_ruled_out(axes: Panel, result: DesignResult, measure: str) -> None:
 
 
 def trade_off(result: DesignResult, aim: str, other: str) -> Plot:
-    """The winner's neighbours are placed by their differences from it."""
+    """Draw the base and the finalists by two measures. One that was not shown to qualify is hollow."""
     points = {v: (x, y) for v in result.variants if (x := result.row(other, v)) and (y := result.row(aim, v))}
-    note = N_("Numbers are those of the finalists. Grey points are rougher, and have no bars.")
-    figure, axes = style.new_plot(note, *_basis(result, [row for point in points.values() for row in point]))
-    others = result.run["finalists"][1:]
-    series = (
-        (result.label(result.base), [result.base], "black", "D"),
-        (result.label(result.best), [result.best], style.VERMILION, "*"),
-        (tr("Other finalists"), [f["variant"] for f in others if f["is_met"]], style.BLUE, "o"),
-        (tr("Not shown to qualify"), [f["variant"] for f in others if not f["is_met"]], style.ORANGE, "s"),
+    unmet = {finalist["variant"] for finalist in result.run["finalists"] if not finalist["is_met"]}
+    names = {v: "\n".join(wrapped(style.shown(result.rules(v)), _LEGEND_LETTERS)) for v in points}
+    note = N_("Hollow marks were not shown to meet the requirements.") if unmet else ""
+    figure, (axes,) = style.new_figure(
+        1,
+        1,
+        note,
+        *_caption(result, [row for point in points.values() for row in point]),
+        room=0.16 * sum(1 + name.count("\n") for name in names.values()) + 0.3,
     )
-    for label, names, colour, marker in series:
-        if found := [points[name] for name in names if name in points]:
-            xs, ys = zip(*found, strict=True)
-            data = [x.estimate for x in xs], [y.estimate for y in ys], style.errors(ys), style.errors(xs)
-            size, layer = 11 if marker == "*" else 5, 4 if marker in "D*" else 3
-            axes.errorbar(
-                *data, fmt=marker, color=colour, ms=size, lw=1, zorder=layer, label=style.shown(label)
-            )
-    for number, name in enumerate(result.variants):
-        if number and name in points:
-            x, y = points[name]
-            angle = radians(135 * number - 112.5)  # This keeps eight numbers apart, and off the bars.
-            offset, at = (10 * cos(angle), 10 * sin(angle)), (x.estimate, y.estimate)
-            axes.annotate(
-                str(number), at, offset, textcoords="offset points", size=8, ha="center", va="center"
-            )
-    x, y = points[result.best]
-    near = [(change, up) for up in result.effects(aim) if (change := result.row(other + EFFECT, up.variant))]
-    places = (
-        [x.estimate + across.estimate for across, _ in near],
-        [y.estimate + up.estimate for _, up in near],
-    )
-    axes.plot(*places, ".", color="#999999", label=tr("Finalist 1 with one option changed"))
+    colours = cycle((style.INK, style.VERMILION, *(colour for colour, _ in style.SERIES)))
+    for (name, (x, y)), marker, colour in zip(points.items(), cycle("D*osv^<>P"), colours):
+        look: Any = {
+            "color": colour,
+            "mfc": "white" if name in unmet else colour,
+            "ms": 11 if marker == "*" else 5,
+        }
+        spans = style.errors([y]), style.errors([x])
+        axes.errorbar([x.estimate], [y.estimate], *spans, fmt=marker, lw=1, label=names[name], **look)
     axes.margins(y=0.1)
     _shade_ruled_out(axes, result, other)
-    changes = result.differences([aim, other], value_text)
-    title = (
-        tr("Finalist 1 against the base: {changes}", changes=changes) if changes else _finding(result, aim)
-    )
-    style.label(axes, title, _axis(result.title(other), x), _axis(result.title(aim), y), scale=y.scale)
+    across, up = _axis(result.title(other), x), _axis(result.title(aim), y)
+    style.label(axes, _finding(result, aim), across, up, scale=y.scale)
     axes.xaxis.set_major_formatter(style.tick_text(x.scale))
-    axes.legend(fontsize=8)
+    axes.legend(fontsize=7.5, frameon=False, loc="lower left", bbox_to_anchor=(-0.15, 1.17), labelspacing=0.3)
     return figure
 
 
@@ -104,10 +85,10 @@ def finalists(result: DesignResult, measure: str) -> Plot:
     series = {player_text(p): [result.row(measure, v, p) for v in result.variants] for p in result.players}
     rows, names = (
         [row for each in series.values() for row in each if row],
-        [*map(result.label, result.variants)],
+        [*map(result.rules, result.variants)],
     )
-    note = tr("Titles quote {player}.", player=player_text(result.players[0]))
-    figure, axes = style.new_plot(note, *_basis(result, rows), size=style.dots_size(len(names), len(series)))
+    note = tr("Titles quote {player}.", player=player_text(result.players[0])) if result.players[1:] else ""
+    figure, axes = style.new_plot(note, *_caption(result, rows), size=style.dots_size(len(names), 3))
     style.dot_plot(axes, _finding(result, measure), _axis(result.title(measure), rows[0]), names, series)
     return figure
 
@@ -115,9 +96,10 @@ def finalists(result: DesignResult, measure: str) -> Plot:
 def effects(result: DesignResult, measure: str) -> Plot:
     """The title names the largest of the changes that pass Holm's correction."""
     rows, subject = result.effects(measure), result.title(measure)
-    note = tr("Each line is finalist 1 with one option changed, on deals that had no part in choosing it.")
+    note = N_("Each line changes one option of the best rules, on deals that had no part in choosing them.")
+    rules = _in_words(result, N_("The best rules have: {changes}."), result.winner["changes"])
     size = style.PANEL[0], max(2.8, 1.7 + 0.2 * len(rows))
-    figure, axes = style.new_plot(note, *_basis(result, rows), size=size)
+    figure, axes = style.new_plot(note, rules, *_caption(result, rows)[1:], size=size)
     for verdict, (label, mark) in _EFFECT_SERIES.items():
         if found := style.placed(row if row.more["verdict"] == verdict else None for row in rows):
             style.draw_across(axes, found, label, mark)
@@ -125,8 +107,8 @@ def effects(result: DesignResult, measure: str) -> Plot:
     title = tr("{title}: no one option clearly changes it", title=subject)
     if most := max(filter(is_real, with_verdicts(rows)), key=lambda row: abs(row.estimate), default=None):
         wording = N_("{title}: {setting} changes it most, by {change}")
-        title = tr(wording, title=subject, setting=setting_text(most), change=value_text(most))
-    axis = _axis(tr("Change from finalist 1"), rows[0])
+        title = tr(wording, title=subject, setting=setting_text(most), change=rough_text(most))
+    axis = _axis(tr("Change from the best rules"), rows[0])
     style.label_across(axes, title, axis, list(map(setting_text, rows)), scale=rows[0].scale)
     if result.run["require"]:
         style.legend_above(axes)

@@ -1,14 +1,14 @@
 """A result of `design`, with its record read: its base, its finalists and its measures."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from experiments.comparison.differences import DIFFERENCE
 from experiments.core.estimates import Estimates, ResultRow
-from experiments.render.i18n import Verbatim, clauses, tr, variant_text
+from experiments.core.marks import N_
+from experiments.render.i18n import Verbatim, titled, tr, variant_text
 from experiments.render.titles import Titles
-from experiments.reports.comparison.result import Line
+from experiments.reports.comparison.result import WORDING, Line, settings_text
 from experiments.rule_search.experiment import EFFECT
 from experiments.rule_search.requirements import BASE, read_requirement, slack_of, with_base
 from sim.stats.intervals import Estimate
@@ -63,13 +63,6 @@ class DesignResult(Estimates):
         groups = sorted(by_option.values(), key=lambda rows: -max(abs(row.estimate) for row in rows))
         return [row for rows in groups for row in rows]
 
-    def differences(
-        self, measures: Iterable[str], text: Callable[[ResultRow], str], player: str | None = None
-    ) -> str:
-        """List the winner's differences from the base."""
-        rows = {self.title(m): self.row(m + DIFFERENCE, self.best, player) for m in measures}
-        return clauses(f"{title} {text(row)}" for title, row in rows.items() if row)
-
     def ruled_out(self, measure: str, values: Iterable[float]) -> list[bool]:
         """Say which values fail a requirement that names no other measure, at the base's estimates."""
         requirements = (read_requirement(text, self.measures) for text in self.run["require"])
@@ -78,15 +71,35 @@ class DesignResult(Estimates):
         base = {name: Estimate(*[row.estimate] * 3) for name, row in rows.items() if row}
         return [slack_of(own, with_base({measure: Estimate(x, x, x)}, base)) < 0 for x in values]
 
+    def about(self, measure: str) -> dict[str, Any]:
+        return self.run["metrics"][measure] | WORDING.get(self.run["metrics"][measure]["of"], {})
+
     def title(self, measure: str) -> str:
-        about = self.run["metrics"][measure]
+        about = self.about(measure)
         label = Line(about["of"], about["key"], about, self.titles).label
         return tr("{title}, either way", title=label) if about["is_distance"] else label
 
     def label(self, variant: str) -> str:
         if variant == self.base:
-            return tr("{variant} (base)", variant=variant_text(self.run["against"]["variant"]))
+            name = self.run["against"]["variant"]
+            return tr("Unchanged") if name == self.run["variant"] else variant_text(name)
+        if variant not in self.variants:
+            return variant_text(variant)
         return tr("Finalist {number}", number=self.variants.index(variant))
+
+    @property
+    def shared(self) -> dict[str, str]:
+        """The changes that several finalists all make."""
+        first, *others = (finalist["changes"] for finalist in self.run["finalists"])
+        return {o: value for o, value in first.items() if others and all(x.get(o) == value for x in others)}
+
+    def rules(self, variant: str) -> str:
+        """Name a finalist by its number and by the changes that set it apart."""
+        if not (number := self.variants.index(variant)):
+            return self.label(variant)
+        own = {o: v for o, v in self.run["finalists"][number - 1]["changes"].items() if o not in self.shared}
+        none = N_("no other change" if self.shared else "no change")
+        return titled(str(number), settings_text(own) or tr(none))
 
 
 def setting_text(effect: ResultRow) -> str:
