@@ -47,7 +47,7 @@ class _Commands(TyperGroup):
 app = typer.Typer(
     cls=_Commands,
     epilog='Try: cardlab compare guandan "guandan wilds=false". Each command has its own --help.',
-    help="Card-game rules in numbers: Guandan (掼蛋), Gandengyan (干瞪眼), Dou Dizhu (斗地主) and their kin.",
+    help="Card-game rules in numbers: Guandan (掼蛋), Gandengyan (干瞪眼) and their kin.",
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,

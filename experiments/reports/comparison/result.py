@@ -162,7 +162,7 @@ class ComparisonResult(Estimates):
 def _short_name(about: dict[str, Any], first: dict[str, Any]) -> str:
     """Name a variant by its changes, or by the cards and kinds that it adds, if either is short."""
     name = about["variant"]
-    if "=" not in name or cell_len(name) <= _LONGEST_NAME:
+    if not re.search(r" [\w.]+=", name) or cell_len(name) <= _LONGEST_NAME:
         return variant_text(name)
     changes, titles = name.removeprefix(first["variant"]).strip(), Titles(about)
     added = {

@@ -148,7 +148,7 @@ def test_replays_are_legal_and_are_the_games_of_the_run(cardlab, game, unit, pla
     "line", ["guandan --match 0", "uno-guandan --game 0 --set going_out=all_cards", "gandengyan --game 0"]
 )
 def test_a_replay_for_people_tells_every_move(cardlab, line):
-    told = cardlab(f"replay {line} --players greedy").out
+    told = cardlab(f"replay {line} --players greedy --format full").out
     events = map(json.loads, cardlab(f"replay {line} --players greedy --format json").out.splitlines())
     moves = [event for event in events if "seat" in event]
     for text, move in zip(re.findall(r"(?m)^[ \d]{3} (seat .*)", told), moves, strict=True):

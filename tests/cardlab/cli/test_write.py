@@ -17,7 +17,7 @@ RUN = "simulate guandan --players greedy --metric finish --games 20 --jobs 1"
         ("variants guandan --lang zh", "规则.toml", "--toml"),
         ("variants --lang zh", "new/presets.txt", "--format full"),
         ("replay gandengyan --game 0 --players greedy", "game.jsonl", "--format json"),
-        ("replay gandengyan --game 0 --players greedy --lang zh", "game.txt", ""),
+        ("replay gandengyan --game 0 --players greedy --lang zh", "game.txt", "--format full"),
         (RUN, "result.JSON", "--format json"),
         (f"{RUN} --lang zh", "result.md", "--format markdown"),
     ],

@@ -166,13 +166,13 @@ def findings(out):
 
 
 def test_the_best_move_comes_first_and_then_the_planners(cardlab):
-    best, planners, overall, *_ = findings(cardlab("", "hand", *ENDGAME, "--games", "1k").out)
-    assert best.startswith("Best move: pass, with a chance of winning of 58.2% ±3.1 (planner, 1,000 games).")
-    assert best.endswith("9, at 36.9% ±3.1.")
-    assert "The next best is" in best
+    out = cardlab("", "hand", *ENDGAME, "--games", "1k", "--players", "planner").out
+    best, _, planners, *_ = findings(out)
+    assert best.startswith("Best move: pass, which wins 58% of the time. The next best is")
+    assert best.endswith("9, at 37%.")
     assert planners.startswith("The player planner chooses")
-    assert planners.endswith("A, with a chance of winning of 3.3% [2.3, 4.6].")
-    assert overall.startswith("Chance of winning, if this move too is left to the scripted player: 3.3%")
+    assert planners.endswith("A, which wins 3% of the time.")
+    assert [text for text in ("58.2% ±3.1", "(planner) played 1,000 games") if text not in out] == []
 
 
 @pytest.mark.parametrize(
@@ -186,7 +186,7 @@ def test_the_best_move_comes_first_and_then_the_planners(cardlab):
     ],
 )
 def test_it_says_how_the_best_move_stands_to_the_next(cardlab, line, said):
-    assert said in findings(cardlab(f"hand {line} --jobs 1").out)[0]
+    assert said in " ".join(findings(cardlab(f"hand {line} --players planner --jobs 1").out)[:2])
     with misses() as missed:
         assert cardlab(f"hand {line} --jobs 1 --lang zh").code == 0
     assert missed == set()
@@ -215,7 +215,7 @@ def test_a_result_without_the_newer_rows_is_redrawn(cardlab):
     (page,) = Path().glob("*.html")
     text = page.read_text("utf-8")
     assert done.code == 0
-    assert text.index("Best move: pass") < text.index("with a chance of winning of 3.3%")
+    assert text.index("Best move: pass") < text.index("which wins 3% of the time")
     assert "A split into the fewest plays" in text
 
 

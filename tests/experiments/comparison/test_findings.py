@@ -1,7 +1,6 @@
 """Like is compared with like, a sweep names its best settings, and distributions are kept."""
 
 import json
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -55,14 +54,14 @@ def test_an_older_result_loses_its_verdicts_on_unlike_things():
     more = {"real": True, "margin": 0.01, "p_holm": 0.0}
     old = replace(result.rows[-1], metric="one_sided_rate_difference", estimate=-0.5, more=more)
     (section,) = page_of(Estimates(run, [*result.rows, old])).whole.sections
-    assert section.answer == "gandengyan against guandan: no verdict."
+    assert section.answer == "gandengyan against guandan: not like with like."
 
 
 def test_the_luck_share_does_not_vote_for_skill():
     result = compare("guandan", "gandengyan", metrics="luck_share", **ASKED)
     rows = [replace(r, estimate=-0.3, more={**r.more, "real": True}) if r.more else r for r in result.rows]
     whole = page_of(Estimates(result.run, rows)).whole
-    assert whole.summary[0].startswith("The deal decides less")
+    assert whole.glance.texts()[0][-1] == "the deal decides less"
     assert not any(section.answer for section in whole.sections)
 
 
@@ -80,16 +79,10 @@ def test_a_sweep_leads_with_the_best_setting_or_says_that_none_stands_out():
     result = sweep(
         "gandengyan", {"hand_size": [5, 3, 8]}, metrics=["turns", "decision_rate", "blocked_rate"], **ASKED
     )
-    turns, choice, blocked = page_of(result).whole.summary
-    order = {
-        m: result.table.filter(metric=m).sort("estimate")["hand_size"] for m in ("turns", "decision_rate")
-    }
-    assert re.findall(r"(\w+) with hand_size=(\d)", turns) == [
-        ("highest", str(order["turns"][-1])),
-        ("lowest", str(order["turns"][0])),
-    ]
-    assert f"best (highest) with hand_size={order['decision_rate'][-1]}" in choice
-    assert blocked.endswith("with no clear difference.")
+    turns, choice, blocked = page_of(result).whole.glance.texts()
+    assert list(map(int, turns[1:4])) == [round(row.estimate) for row in result.rows_of("turns")]
+    best = result.table.filter(metric="decision_rate").sort("estimate")["hand_size"][-1]
+    assert (turns[-1], choice[-1].split()[0], blocked[-1]) == ("", f"hand_size={best}", "")
 
 
 def test_distributions_are_those_of_the_games_played():

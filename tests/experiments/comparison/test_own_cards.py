@@ -6,8 +6,6 @@ import pytest
 
 from experiments import compare, read_result, simulate, sweep
 from experiments.render.i18n import use_language
-from experiments.reports.comparison.findings import value_points
-from experiments.reports.comparison.result import ComparisonResult
 from experiments.reports.pages import page_of
 from experiments.simulation.card_use import understated
 from variants import load
@@ -38,7 +36,7 @@ def compared():
 
 
 def test_simulate_names_only_the_card_that_is_almost_never_played():
-    result = simulate(VARIANT, 200, jobs=1)
+    result = simulate(VARIANT, 200, players="planner", jobs=1)
     assert result.find("cards_used", "idle").high < 0.4 < 2 < result.find("cards_used", "strong").low
     assert flagged(result) == {("idle", "cards_used")}
     assert "The figures for Idle {0} may understate it" in notes(result)
@@ -49,7 +47,7 @@ def test_simulate_names_only_the_card_that_is_almost_never_played():
 def test_compare_measures_each_row(compared):
     assert compared.find("card_worth", "strong_cards")
     assert compared.find("use_worth", "no-strong").players == "planner,planner:no-strong"
-    alone = simulate(VARIANT, 800, metrics="cards_used", jobs=1)
+    alone = simulate(VARIANT, 800, players="planner", metrics="cards_used", jobs=1)
     assert {row.key: row.estimate for row in compared.rows_of("cards_used")} == {
         row: pytest.approx(alone.find("cards_used", row).estimate) for row in ("idle", "strong")
     }
@@ -63,16 +61,14 @@ def test_compare_stores_which_rows_it_may_understate(compared, tmp_path):
         ("idle", "cards_used"),
         ("idle", "use_worth"),
     }
-    assert "forbidding it costs nothing" in notes(stored)
+    assert "The figures for Idle {0} may understate it" in notes(stored)
     with use_language("zh"):
         assert "可能低估了Idle {0}" in notes(stored)
 
 
-def test_a_finding_gives_each_figure_its_own_sample(compared):
-    points = list(value_points(ComparisonResult.of(compared), "use_worth"))
-    assert [("80 deals" in point, "no-bombs" in point) for point in points if "without strong" in point] == [
-        (True, False)
-    ]
+def test_each_figure_is_shown_with_its_own_sample(compared):
+    lines = page_of(compared).exports["edge-over-a-restricted-player"].texts()
+    assert [line[2] for line in lines if line[0] == "without strong"] == ["80 deals"]
 
 
 def test_the_papers_unchanged_cards_get_no_such_note(compared):

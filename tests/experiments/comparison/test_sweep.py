@@ -59,6 +59,7 @@ def test_no_option_changes_the_types_that_a_kernel_was_compiled_for(game):
     ("typed", "vary"),
     [
         ("Level=2,a,RANDOM", {"level": ["2", "A", "random"]}),
+        ("straight_flush_beats=4-6,9", {"straight_flush_beats": ["4", "5", "6", "9"]}),
         ("straight-flush-beats=4，6", {"straight_flush_beats": ["4", "6"]}),
         ("level_steps=3,2,1;4,2,1", {"level_steps": ["3,2,1", "4,2,1"]}),
         ("level_steps=[3, 2, 1],[4, 2, 1]", {"level_steps": ["3,2,1", "4,2,1"]}),

@@ -132,7 +132,7 @@ def test_a_precision_is_reached_in_matches():
 
 def test_the_very_same_games_get_no_verdict():
     """Greedy's play does not depend on the payments."""
-    same = "gandengyan against gandengyan payment_cap=1000000: the very same games, so no verdict."
+    same = "gandengyan against Variant 1: the very same games, so no verdict."
     result = compare("gandengyan payment_cap=1000000", "gandengyan", games=300, **ASKED)
     assert set(answers(result).values()) == {same}
     assert page_of(result).whole.summary[0].endswith("so there is no verdict.")
@@ -151,6 +151,6 @@ def test_an_equal_figure_from_other_games_is_tested():
 
 def test_a_sweep_and_a_search_say_that_the_games_are_the_same():
     swept = sweep("gandengyan", {"spring": ["table", "none"]}, metrics="turns", games=100, **ASKED)
-    assert page_of(swept).whole.summary[0].endswith("from the very same games.")
+    assert page_of(swept).whole.summary[0].endswith("so there is no verdict.")
     searched = design("gandengyan", "spring", minimize="turns", budget=8000, **ASKED)
-    assert "the very same games, so there is no verdict" in page_of(searched).whole.summary[0]
+    assert page_of(searched).whole.glance.texts()[0][-1] == "the very same games, so no verdict"

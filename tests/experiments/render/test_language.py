@@ -21,7 +21,7 @@ _CHECKED = {"players": "greedy,planner", "jobs": 1}
 _QUESTIONS = {
     "odds": lambda: odds("gandengyan-classic", 100, jobs=1),
     "duel": lambda: simulate("uno-guandan", 20, **_CHECKED),
-    "matches": lambda: simulate("gandengyan", matches=5, jobs=1),
+    "matches": lambda: simulate("gandengyan", matches=5, players="greedy", jobs=1),
     "compare": lambda: compare("uno-guandan", "gandengyan-classic", games=500, **_CHECKED),
     "design": lambda: design(
         "uno-guandan",
@@ -138,10 +138,12 @@ def test_pages_lack_nothing(question, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "word"),
     [
-        ("replay uno-guandan --match 0 --players greedy --set going_out=all_cards", "还贡"),
-        ("replay gandengyan --match 0 --players greedy", "百搭"),
+        ("replay uno-guandan --match 0 --players greedy --set going_out=all_cards --format full", "还贡"),
+        ("replay gandengyan --match 0 --players greedy --format full", "百搭"),
         ("variants", "掼蛋"),
-        ("variants guandan", "逢人配"),
+        ("variants guandan --columns", "前缀"),
+        ("variants guandan", "选项"),
+        ("variants guandan --format full", "逢人配"),
         ("variants guandan --toml", "接风"),
     ],
 )

@@ -54,13 +54,14 @@ def test_each_event_in_both_languages(capsys, event, english, chinese):
 @pytest.mark.slow
 def test_the_presets_cards_have_names_in_both_languages(cardlab):
     english, chinese = (
-        cardlab(f"replay uno-guandan-plus --game 0 --lang {lang}").out for lang in ("en", "zh")
+        cardlab(f"replay uno-guandan-plus --game 0 --players planner --format full --lang {lang}").out
+        for lang in ("en", "zh")
     )
     assert all(name in english for name in ("SKIP_RED", "DRAW_TWO"))
     assert all(name in chinese for name in ("红色跳过", "加二"))
     assert english.count("跳过") == chinese.count("SKIP") == 0
-    assert "Draw Two cards" in cardlab("variants uno-guandan-plus").out
-    assert "加二牌张数" in cardlab("variants uno-guandan-plus --lang zh").out
+    assert "Draw Two cards" in cardlab("variants uno-guandan-plus --format full").out
+    assert "加二牌张数" in cardlab("variants uno-guandan-plus --format full --lang zh").out
 
 
 def test_a_card_is_drawn_with_its_own_title_and_colour():
@@ -94,9 +95,11 @@ def test_the_title_of_a_count_is_composed(language, wording):
 
 @pytest.mark.slow
 def test_hand_shows_attached_cards_and_a_card_in_place_of_a_pass():
-    result = hand("S9 D9 ICE_RED STOP", VARIANT, others=[3, 3, 3], to_beat="8", games=20, jobs=1)
+    result = hand(
+        "S9 D9 ICE_RED STOP", VARIANT, others=[3, 3, 3], to_beat="8", games=20, players="planner", jobs=1
+    )
     page = page_of(result)
-    moves = {line[0] for line in page.brief.tables[0].texts()}
+    moves = {line[0] for line in page.whole.sections[1].tables[0].texts()}
     assert {f"{ODD} in place of a pass", "pass"} < moves
     assert any(move.endswith("(single, 9), with Freeze_red") for move in moves)
     assert "<b>Freeze</b></span>" in html(result, page, {})

@@ -77,7 +77,9 @@ def stored(tmp_path):
     """A result's file alone."""
     file = tmp_path / "out" / "result.json"
     file.parent.mkdir()
-    file.write_text(compare("gandengyan", games=20, metrics="turns", jobs=1).to_json(), "utf-8")
+    file.write_text(
+        compare("gandengyan", games=20, metrics="turns", players="greedy", jobs=1).to_json(), "utf-8"
+    )
     return file
 
 
@@ -224,7 +226,7 @@ def test_the_page_needs_nothing_else(save):
     assert not re.search(r"https?:|@import|url\(|<script", page.source)
     lead, turns = (attributes["alt"] for tag, attributes in page.tags if tag == "img")
     assert lead == f"Measures that clearly differ from gandengyan: {real} of 1"
-    assert turns.startswith("Turns a game: highest with " if real else "Turns a game: from ")
+    assert turns.startswith("Turns a game: from " if real else "Turns a game: no clear difference")
     assert any(
         text.startswith("cardlab compare gandengyan 'gandengyan seats=3' --games 60") for text in page.texts
     )
@@ -244,7 +246,9 @@ def test_chinese_reaches_excel_and_any_browser(save):
 
 
 def test_excel_takes_no_finish_for_a_date(cardlab, tmp_path):
-    assert cardlab("simulate guandan --games 20 --metric finish --jobs 1 --out out").code == 0
+    assert (
+        cardlab("simulate guandan --games 20 --players greedy --metric finish --jobs 1 --out out").code == 0
+    )
     assert pl.read_csv(only(tmp_path / "out", "*.csv"))["key"].to_list() == ["1–2", "1–3", "1–4"]
 
 
@@ -263,25 +267,28 @@ def test_without_a_font_it_says_how_to_get_one_and_draws_no_boxes(cardlab, save)
     assert "Turns a game" in drawn(figure)
 
 
-def test_findings_follow_the_figures():
+def test_words_follow_the_figures():
     def words(*variants, **more):
-        whole = page_of(compare(*variants, games=300, metrics="turns", jobs=1, **more)).whole
-        return whole.sections[0].answer, whole.summary[0], *whole.sections[0].points
+        whole = page_of(
+            compare(*variants, games=300, metrics="turns", players="greedy", jobs=1, **more)
+        ).whole
+        return whole.sections[0].answer, *whole.glance.texts()[0]
 
-    answer, first, point = words("gandengyan", "gandengyan-classic")
-    assert answer == "gandengyan-classic against gandengyan: shorter."
-    found = re.fullmatch(
-        r"Games take fewer turns in \S+: (\S+) ±\S+ against (\S+) ±\S+ \(planner, 300 games\).", first
+    answer, measure, before, after, word = words("gandengyan", "gandengyan-classic")
+    assert (answer, measure, word) == (
+        "gandengyan-classic against gandengyan: shorter.",
+        "Turns a game",
+        "shorter",
     )
-    assert float(found[1]) < float(found[2])
-    assert point == f"{first} It holds for greedy too."
-    assert words("gandengyan-classic", "gandengyan")[0].endswith(": longer.")
-    assert words("gandengyan", "gandengyan")[0].endswith(": the very same games, so no verdict.")
-    assert words("gandengyan", "gandengyan", independent=True)[0].endswith(": no clear difference.")
+    assert int(after) < int(before)
+    assert words("gandengyan-classic", "gandengyan")[1:] == (measure, after, before, "longer")
+    assert words("gandengyan", "gandengyan")[-1] == "the very same games, so no verdict"
+    assert words("gandengyan", "gandengyan", independent=True)[-1] == "no clear difference"
 
 
 def with_differences(change):
-    result = compare("gandengyan", "gandengyan-classic", games=300, metrics="turns", jobs=1)
+    asked = {"games": 300, "metrics": "turns", "players": "greedy,planner", "jobs": 1}
+    result = compare("gandengyan", "gandengyan-classic", **asked)
     rows = [change(row) if "real" in row.more else row for row in result.rows]
     return page_of(Estimates(result.run, rows)).whole
 
@@ -290,20 +297,20 @@ def test_players_that_disagree_are_both_heard():
     whole = with_differences(
         lambda row: replace(row, estimate=-row.estimate) if row.players == "greedy" else row
     )
-    assert whole.sections[0].answer.endswith("with greedy, longer; with planner, shorter.")
-    assert whole.summary[0].endswith("With greedy it is the other way round.")
+    assert whole.sections[0].answer.endswith(": shorter (greedy: longer).")
+    assert whole.glance.texts()[0][-1] == "shorter (greedy: longer)"
 
 
 def test_a_small_difference_gives_no_verdict_either_way():
     whole = with_differences(lambda row: replace(row, estimate=row.more["margin"] / 2))
     assert whole.sections[0].answer.endswith(": hardly different.")
-    assert whole.summary[0].endswith("The difference is small.")
+    assert whole.summary == ["gandengyan-classic: no large, clear difference from gandengyan."]
 
 
-def test_measures_that_are_not_compared_still_give_findings():
-    result = compare("gandengyan", "gandengyan-classic", games=50, metrics="leader_win_rate", jobs=1)
-    (finding,) = page_of(result).whole.summary
-    assert re.search(r"%.* in gandengyan, .*%.* in gandengyan-classic", finding)
+def test_measures_that_are_not_compared_are_still_shown():
+    asked = {"games": 50, "metrics": "leader_win_rate", "players": "greedy", "jobs": 1}
+    ((_, *figures),) = page_of(compare("gandengyan", "gandengyan-classic", **asked)).brief.glance.texts()
+    assert [text[-1] for text in figures] == ["%", "%"]
 
 
 def test_a_sweep_gives_curves_or_heat_maps():

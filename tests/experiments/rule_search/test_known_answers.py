@@ -1,5 +1,6 @@
 """Whole searches on synthetic measures, whose true values are known. No card is dealt."""
 
+import html
 import re
 import zlib
 from dataclasses import replace
@@ -10,6 +11,7 @@ from scipy.stats import binom
 
 from experiments.comparison.measures import Matchup
 from experiments.core.commands import DesignArguments
+from experiments.render.markup import markdown
 from experiments.reports.pages import page_of
 from experiments.reports.rule_search.result import DesignResult
 from experiments.rule_search import sampling
@@ -70,7 +72,7 @@ def winner(result):
 
 
 def text_of(result):
-    return " ".join(page_of(result).whole.summary)
+    return html.unescape(markdown(page_of(result).brief))
 
 
 @pytest.mark.slow
@@ -146,7 +148,7 @@ def test_of_finalists_that_cannot_be_told_apart_the_simplest_wins(synthetic):
     results = [search(seed) for seed in range(10)]
     simplest = [result for result in results if winner(result)["changes"] == {"payment_cap": "7"}]
     assert len(simplest) >= 9
-    assert "cannot be told apart" in text_of(simplest[0])
+    assert "did as well, with no fewer changes" in text_of(simplest[0])
     assert "payment_cap=0" in page_of(simplest[0]).exports["options"].texts()[0]
 
 
@@ -181,7 +183,7 @@ def test_maximizing(synthetic):
         budget=50_000,
     )
     assert winner(search())["changes"] == {"payment_cap": "12"}
-    assert "That is a gain (+" in text_of(search())
+    assert "| better |" in text_of(search())
 
 
 @pytest.mark.parametrize(
@@ -214,7 +216,10 @@ def test_retraining_flags_a_merit_that_vanishes_and_changes_no_choice(
     assert ours == theirs
     page = page_of(result)
     assert ("Beware" in page.whole.summary[0]) == ("Beware" in page.files["best.toml"]) == is_flagged
-    assert ("Beware" in page.files["finalist-2.toml"]) == ("vanishes: 2." in text_of(result)) != is_flagged
+    assert ("Beware" in page.files["finalist-2.toml"]) != is_flagged
+    assert ["retrained", f"Finalist {exploited}", "vanishes"] in [
+        x[:3] for x in page.exports["checks"].texts()
+    ]
 
 
 def test_the_trade_off_shades_what_a_requirement_rules_out(synthetic):
@@ -235,7 +240,7 @@ def test_the_unchanged_rules_are_exactly_as_long_as_the_base(synthetic, sign, is
     result = search()
     (unchanged,) = (finalist for finalist in result.run["finalists"] if not finalist["changes"])
     assert unchanged["is_met"] == (unchanged is winner(result)) == is_met
-    assert "merit holds" not in text_of(result)
+    assert "gain holds" not in text_of(result)
 
 
 @pytest.mark.parametrize("count", [3, 20])

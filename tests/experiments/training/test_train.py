@@ -251,7 +251,7 @@ def test_retraining_gives_each_variant_its_own_player_and_keeps_it(cardlab, monk
             figure(alone, "turns")["estimate"]
             == figure(result, "turns", variant=rules, players="retrained")["estimate"]
         )
-    assert "survive with retrained: 1 of 1." in page_of(result).whole.summary[0]
+    assert "1 of 1 differences with learned players survive" in page_of(result).whole.summary[0]
     assert lacks_chinese(result) == set()
 
 
@@ -260,7 +260,7 @@ def test_a_short_training_finds_a_planted_exploit(cardlab):
     variant = load("uno-guandan", yield_when="any_pass")
     result = train(variant, "mine.npz", games=20_000, against="planner", jobs=1)
     assert figure(result, "gain_difference")["low"] > 0.02
-    assert "These rules open an exploit" in page_of(result).whole.summary[1]
+    assert "These rules open an exploit" in page_of(result).whole.summary[0]
     assert lacks_chinese(result) == set()
 
     (found, *_) = (habit for habit in result.run["habits"] if habit["key"].endswith("/uses_ban"))
@@ -271,6 +271,6 @@ def test_a_short_training_finds_a_planted_exploit(cardlab):
     assert figure(result, "habit_difference", key=found["key"])["low"] > 0
 
     example = found["example"]
-    lines = cardlab("", *shlex.split(example["repeat"])[1:]).out.splitlines()
+    lines = cardlab("", *shlex.split(example["repeat"])[1:], "--format", "full").out.splitlines()
     place = next(place for place, line in enumerate(lines) if line.startswith(f"{example['turn']:3} seat"))
     assert "BAN_" in lines[place - 1]
