@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 Vector = NDArray[Any]
 Matrix = NDArray[Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-_INT32 = ir.IntType(32)
+_INT16, _INT32 = np.iinfo(np.int16), ir.IntType(32)
 
 
 def matrix(element: type, rows: int, columns: int) -> np.dtype[Any]:
@@ -165,16 +165,22 @@ def clipped(vector: Vector, most: int) -> Vector:
     return np.clip(vector, 0, most)
 
 
-def _as_16_bits(kind: Any) -> Any:
-    def emit(_context: Any, builder: Any, vector: Any) -> Any:
-        return builder.trunc(vector, ir.VectorType(ir.IntType(16), kind.length))
+def _saturating_sum(kind: Any, _other: Any) -> Any:
+    def emit(_context: Any, builder: Any, left: Any, right: Any) -> Any:
+        wide = ir.VectorType(_INT32, kind.length)
+        sums = builder.add(builder.sext(left, wide), builder.sext(right, wide))
+        for order, limit in (("<", _INT16.max), (">", _INT16.min)):
+            limits = wide([limit] * kind.length)
+            sums = builder.select(builder.icmp_signed(order, sums, limits), sums, limits)
+        return builder.trunc(sums, left.type)
 
-    return _VectorType(types.int16, kind.length), emit
+    return kind, emit
 
 
-@compiled_as(_as_16_bits)
-def as_16_bits(vector: Vector) -> Vector:
-    return vector.astype(np.int16)
+@compiled_as(_saturating_sum)
+def saturating_sum(left: Vector, right: Vector) -> Vector:
+    """Add integers of 16 bits. A sum that would wrap stays at the limit."""
+    return np.clip(left.astype(np.int32) + right, _INT16.min, _INT16.max).astype(np.int16)
 
 
 def _total(kind: Any) -> Any:

@@ -108,7 +108,7 @@ def _estimate(memory: Searching, slot: int, place: int) -> int:
     """Return the critic's estimate for the seat at a place in the position that was just described."""
     critic, inputs = memory.slots[slot].critics[network_in_play(memory, slot)], memory.inputs
     sums = add_rows(row_of(critic.first_bias, 0), critic.first, inputs.listed, 0, inputs.length)
-    return output(critic, sums, place)
+    return output(critic, sums, place, memory.hidden)
 
 
 def searcher(step: Step, hooks: Hooks) -> Callable[[Job, Any, Any, Searching], int]:

@@ -8,9 +8,9 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from inspect import signature
-from typing import Any, Final
+from typing import Any, Final, cast
 
 import numpy as np
 from numba import cuda
@@ -19,13 +19,15 @@ from sim.cards.dealer import MAX_SEATS
 from sim.compiled import Kernel
 from sim.compiled.instructions import INSTRUCTIONS, as_instruction
 from sim.compiled.kernel import RULES
-from sim.compiled.records import dtype_of, width_of
+from sim.compiled.records import dtype_of, offset_of, width_of
 from sim.engine.simulation import RowBatches, Simulation, fault_error
 from sim.errors import InputError, RunError
 from sim.execution.runner import Work
 from sim.job import Job, is_running
+from sim.learning.policy import Learning
+from sim.minds import LEARNED
 from sim.stats.tally import MOMENTS, Layout, add_rows, exact_totals
-from sim.stats.totals import CELLS, Totals
+from sim.stats.totals import CELLS, Totals, by_network
 
 _BLOCK: Final = 128  # threads
 _PROCESSOR_REGISTERS: Final = 65_536
@@ -35,6 +37,11 @@ _SIMULATED_THREADS: Final = 3
 _SLOWER: Final = 200  # roughly, is a thread than a core; it only sizes chunks
 _PARTS: Final = 32  # of the threads, which are summed side by side
 _LOW_BITS: Final = 32
+# A `Learning`, in integers: the networks, which all threads share, and then each thread's own part.
+_NETWORKS, _SHARED, _SETTLED = (
+    offset_of(Learning, name) // 8 for name in ("experience", "offset", "options")
+)
+_OWN: Final = width_of(Learning) - _SHARED
 
 
 IS_SIMULATED: Final = "simulator" in cuda.jit.__module__
@@ -50,7 +57,7 @@ def moved(work: Work) -> Work:
         raise InputError("A GPU tallies only the built-in metrics, without events or saved games.")
     for player in work.players:
         if not player.kind.runs_on_gpu:
-            raise InputError(f"A GPU runs random, greedy and planner, but not {player.name}.")
+            raise InputError(f"A GPU runs random, greedy, planner and learned, but not {player.name}.")
     return OnDevice(work)
 
 
@@ -66,23 +73,33 @@ def _known_to_cuda(function: Any) -> None:
         overload(function, strict=False, target="cuda")(lambda *_: function)
 
 
-def device_function(kernel: Kernel, workspace: type, row: type) -> Callable[..., None]:
+def device_function(kernel: Kernel, workspace: type, row: type, has_networks: bool) -> Callable[..., None]:
     """Make the function that each thread runs. Each array of `memory` has a part for each thread."""
     plain, add = kernel.function, add_rows.function
+    job_type, workspace_type, row_type, learning_type = (
+        np.dtype((np.record, dtype_of(layout))) for layout in (Job, workspace, row, Learning)
+    )
 
-    def without_networks(job: Job, session: Any, rules: Any, rows: Any) -> int:
+    def deal(job: Job, session: Any, rules: Any, rows: Any, learnings: Any, thread: int) -> int:
+        return plain(job, session, rules, rows)
+
+    def play_scripted(job: Job, session: Any, rules: Any, rows: Any, learnings: Any, thread: int) -> int:
         return plain(job, session, rules, rows, None)
 
-    fill = without_networks if "learning" in signature(plain).parameters else plain
+    def play_learned(job: Job, session: Any, rules: Any, rows: Any, learnings: Any, thread: int) -> int:
+        learning = learnings[thread * _OWN : _SHARED + (thread + 1) * _OWN].view(learning_type)[0]
+        learning.offset = 8 * thread * _OWN
+        return plain(job, session, rules, rows, learning)
+
+    fill = (
+        play_learned if has_networks else play_scripted if "learning" in signature(plain).parameters else deal
+    )
     for function in () if IS_SIMULATED else (*INSTRUCTIONS, *RULES, plain, fill, add):
         _known_to_cuda(function)
-    job_type, workspace_type, row_type = (np.dtype((np.record, dtype_of(r))) for r in (Job, workspace, row))
 
     def play(start: Any, rules: Any, layout: Any, memory: Any, share: int) -> None:
-        (first_job, settings), (jobs, workspaces, batches, totals, units, bins, in_use, faults) = (
-            start,
-            memory,
-        )
+        first_job, settings, settled = start
+        jobs, workspaces, batches, totals, units, bins, in_use, faults, learnings = memory
         thread = cuda.grid(1)
         if thread >= len(jobs):
             return
@@ -90,13 +107,15 @@ def device_function(kernel: Kernel, workspace: type, row: type) -> Callable[...,
             jobs[thread, place] = first_job[place]
         for place in range(len(settings)):
             workspaces[thread, settings[place, 0]] = settings[place, 1]
+        for place in range(len(settled)):
+            learnings[_SHARED + thread * _OWN + place] = settled[place]
         job, own = jobs[thread].view(job_type)[0], workspaces[thread].view(workspace_type)[0]
         rows, sums, used = batches[thread], totals[:, :, thread], 0
-        job.unit += thread * share
-        job.stop = min(job.stop, job.unit + share)
+        job.unit += thread * share * job.step
+        job.stop = min(job.stop, job.unit + share * job.step)
         while is_running(job):
             rows[:] = 0
-            filled = fill(job, own, rules, rows.view(row_type)[:, 0])
+            filled = fill(job, own, rules, rows.view(row_type)[:, 0], learnings, thread)
             open_unit = units[:, thread], bins[:, thread], in_use[:, thread]
             used = add(rows[:filled], sums, *layout, *open_unit, used)
         faults[thread, 0], faults[thread, 1] = job.fault, job.unit
@@ -124,8 +143,8 @@ def clear(integers: Any) -> None:
 
 
 @cache
-def _compiled(kernel: Kernel, workspace: Any, row: Any) -> Any:
-    return cuda.jit(device_function(kernel, workspace, row))
+def _compiled(kernel: Kernel, workspace: Any, row: Any, has_networks: bool) -> Any:
+    return cuda.jit(device_function(kernel, workspace, row, has_networks))
 
 
 @contextmanager
@@ -148,6 +167,10 @@ class OnDevice:
     def _layout(self) -> Layout:
         return Layout(self.simulation.metrics)
 
+    @property
+    def has_networks(self) -> bool:
+        return bool(self.simulation.lineup.kinds >> LEARNED & 1)
+
     def _shapes(self, threads: int) -> list[tuple[int, ...]]:
         """Return the shape of each array on the device.
 
@@ -160,15 +183,16 @@ class OnDevice:
             *((threads, *shape) for shape in records),
             *((*shape, threads) for shape in sums),
             (threads, 2),
+            (_SHARED + threads * _OWN if self.has_networks else 1,),
         ]
 
     @cached_property
     def _threads(self) -> int:
         if IS_SIMULATED:
             return _SIMULATED_THREADS
-        each = 8 * sum(int(np.prod(shape)) for shape in self._shapes(1))
+        one, two = (8 * sum(int(np.prod(shape)) for shape in self._shapes(threads)) for threads in (1, 2))
         part = 2 if self.simulation.players else 8  # of the free memory; deal odds run several at once
-        room = cuda.current_context().get_memory_info().free // part // each // _BLOCK
+        room = (cuda.current_context().get_memory_info().free // part - one) // (two - one) // _BLOCK
         return _BLOCK * max(
             1, min(int(room), _BLOCKS_A_PROCESSOR * int(cuda.get_current_device().MULTIPROCESSOR_COUNT))
         )
@@ -187,7 +211,7 @@ class OnDevice:
 
     @property
     def chunk(self) -> int:
-        return self._threads * max(1, self.simulation.chunk // _SLOWER)
+        return self._threads * max(1, self.simulation.chunk // _SLOWER) * self.simulation.networks
 
     @property
     def simulations(self) -> list[Simulation]:
@@ -198,17 +222,25 @@ class OnDevice:
         return {_Uncached(): lambda: self.tally(0, range(0))}
 
     def tally(self, seed: int, units: range) -> Totals:
-        simulation, layout = self.simulation, self._layout
+        return by_network(partial(self._launch, seed), units, self.simulation.networks)
+
+    def _launch(self, seed: int, units: range) -> Totals:
+        simulation, layout, batches = self.simulation, self._layout, RowBatches(self.simulation, seed, units)
         settings = np.array([*simulation.settings.items()], np.int64).reshape(-1, 2)
+        settled = np.zeros(0, np.int64)
         with _on_device():
-            start = tuple(map(cuda.to_device, (RowBatches(simulation, seed, units).job_memory, settings)))
+            if self.has_networks:
+                learning = np.frombuffer(cast(Any, batches.learning).data, np.int64)
+                self._memory[-1][:_NETWORKS].copy_to_device(learning[:_NETWORKS])
+                settled = learning[_SHARED:_SETTLED]
+            start = tuple(map(cuda.to_device, (batches.job_memory, settings, settled)))
             cells = tuple(map(cuda.to_device, (layout.numerators, layout.pers, layout.sources)))
             records: Any = simulation.workspace, simulation.row
-            play = _compiled(simulation.specialised or simulation.kernel, *records)
+            play = _compiled(simulation.specialised or simulation.kernel, *records, self.has_networks)
             play[self._grid](start, simulation.rules, cells, self._memory, -(-len(units) // self._threads))
             sums = cuda.device_array((len(layout.pers), MOMENTS, min(_PARTS, self._grid[0]), 2), np.int64)
             _helper(collect)[self._grid](self._memory[3], sums)
-            halves, faults = sums.copy_to_host().sum(axis=2).astype(object), self._memory[-1].copy_to_host()
+            halves, faults = sums.copy_to_host().sum(axis=2).astype(object), self._memory[-2].copy_to_host()
         for fault, unit in faults[faults[:, 0] != 0][:1]:
             raise fault_error(fault, seed, unit)
         return {CELLS: exact_totals((halves[..., 0] << _LOW_BITS) + halves[..., 1])}

@@ -14,10 +14,12 @@ from sim.compiled.records import Record
 from sim.compiled.vectors import Matrix, append_nonzero, matrix
 
 ONE: Final = 8  # An input's value is in eighths.
+LARGEST_INPUT: Final = 8 * ONE
 INPUTS: Final = 768  # rows
 RULE_INPUTS: Final = 64  # numbers that describe the rules: see `Variant.rule_inputs`
 MOST_OPTIONS: Final = 2 * MAX_SHAPES  # as many as any game has candidates
-MOST_LISTED: Final = INPUTS * (1 + MOST_OPTIONS)  # for a position and each option
+MOST_OF_OPTION: Final = 80  # inputs
+MOST_LISTED: Final = INPUTS + MOST_OPTIONS * MOST_OF_OPTION
 ROW, VALUE = range(2)
 
 Input = tuple[int, int, int]  # how many rows it takes, which of them it uses, and its value
@@ -48,7 +50,7 @@ def amount(value: int, usual: int) -> Input:
 @hot_rule
 def count(number: int) -> Input:
     """A number that is never negative, and seldom above four."""
-    return 1, 0, number * ONE // 2
+    return 1, 0, min(number * ONE // 2, LARGEST_INPUT)
 
 
 @hot_rule

@@ -15,23 +15,23 @@ from sim.compiled.records import Record
 from sim.compiled.vectors import (
     Matrix,
     Vector,
-    as_16_bits,
     clipped,
     matrix,
     pair_products,
     row_of,
+    saturating_sum,
     set_row,
     total,
 )
-from sim.learning.inputs import INPUTS, ONE, ROW, RULE_INPUTS
+from sim.learning.inputs import INPUTS, ONE, ROW, RULE_INPUTS, VALUE
 
 FIRST, SECOND, OUTPUTS = 128, 32, 8
 LOGIT: Final = 1 << 16  # an output of 1, in integers
-# With no weight and no hidden unit beyond these, every sum fits 32 bits.
+# With no weight and no hidden unit beyond these, an input's product fits 16 bits and later sums fit 32.
 LARGEST_WEIGHT: Final = 3.9
 _MOST_FIRST, _MOST_SECOND = (1 << 13) - 1, (1 << 16) - 1  # 32 and 256, far beyond what training gives
 # Bits after the binary point.
-_FIRST_BITS, _SECOND_BITS, _HIDDEN_BITS, _LAST_BITS = 8, 9, 8, 8
+FIRST_BITS, _SECOND_BITS, _HIDDEN_BITS, _LAST_BITS = 7, 9, 8, 8
 _INPUT_BITS: Final = ONE.bit_length() - 1
 
 
@@ -47,12 +47,11 @@ class Parameters(Record):
 class Network(Record):
     """`Parameters` as integers, under one set of rules."""
 
-    first: Annotated[Matrix, matrix(np.int16, INPUTS, 2 * FIRST)]  # a zero before each weight
-    first_bias: Annotated[Matrix, matrix(np.int32, 1, FIRST)]
+    first: Annotated[Matrix, matrix(np.int16, INPUTS, FIRST)]
+    first_bias: Annotated[Matrix, matrix(np.int16, 1, FIRST)]
     second: Annotated[Matrix, matrix(np.int16, FIRST // 2, 2 * SECOND)]  # each two rows interleaved
     second_bias: Annotated[Matrix, matrix(np.int32, 1, SECOND)]
     last: Annotated[Matrix, matrix(np.int32, OUTPUTS, SECOND)]
-    hidden: Annotated[Matrix, matrix(np.int16, 1, FIRST)]  # working memory
 
 
 def in_eighths(rule_inputs: Sequence[float]) -> NDArray[np.int32]:
@@ -68,34 +67,34 @@ def _rounded(values: NDArray[Any], bits: int) -> NDArray[np.int32]:
 def quantize(parameters: Any, network: Any) -> None:
     """Round a network's parameters to integers. It then needs `show_rules`."""
     second = parameters["second"].reshape(FIRST // 2, 2, SECOND).transpose(0, 2, 1).reshape(FIRST // 2, -1)
-    network["first"][:, 1::2] = _rounded(parameters["first"], _FIRST_BITS)
+    network["first"] = _rounded(parameters["first"], FIRST_BITS)
     network["second"] = _rounded(second, _SECOND_BITS)
     network["second_bias"] = _rounded(parameters["second_bias"], _SECOND_BITS + _HIDDEN_BITS)
     network["last"] = _rounded(parameters["last"], _LAST_BITS)
 
 
 def show_rules(parameters: Any, network: Any, rule_inputs: Sequence[float]) -> None:
-    of_rules = in_eighths(rule_inputs) @ _rounded(parameters["rules"], _FIRST_BITS)
-    network["first_bias"] = _rounded(parameters["first_bias"], _FIRST_BITS + _INPUT_BITS) + of_rules
+    of_rules = in_eighths(rule_inputs) @ _rounded(parameters["rules"], 2 * FIRST_BITS) >> FIRST_BITS
+    bias = _rounded(parameters["first_bias"], FIRST_BITS + _INPUT_BITS) + of_rules
+    network["first_bias"] = bias.clip(-(1 << 15), (1 << 15) - 1)
 
 
 @hot_rule
 def add_rows(sums: Vector, first: Matrix, listed: Matrix, start: int, end: int) -> Vector:
-    """Add the first layer's rows for a span of the inputs. An input's row meets the zeros."""
+    """Add the first layer's rows for a span of the inputs."""
     for place in range(start, end):
-        sums = sums + pair_products(row_of(first, listed[place, ROW]), listed, place)
+        sums = saturating_sum(sums, row_of(first, listed[place, ROW]) * listed[place, VALUE])
     return sums
 
 
 @hot_rule
-def output(network: Network, sums: Vector, number: int) -> int:
-    """Return one output, in units of `LOGIT`, given the sums of the first layer."""
-    hidden = clipped(sums >> _FIRST_BITS + _INPUT_BITS - _HIDDEN_BITS, _MOST_FIRST)
-    set_row(network.hidden, 0, as_16_bits(hidden))
+def output(network: Network, sums: Vector, number: int, hidden: Matrix) -> int:
+    """Return one output, in units of `LOGIT`, given the sums of the first layer and room for its units."""
+    set_row(hidden, 0, clipped(sums >> FIRST_BITS + _INPUT_BITS - _HIDDEN_BITS, _MOST_FIRST))
     even = row_of(network.second_bias, 0)
     odd = even * 0  # Two sums need not wait for each other.
     for pair in range(0, FIRST // 2, 2):
-        even = even + pair_products(row_of(network.second, pair), network.hidden, pair)
-        odd = odd + pair_products(row_of(network.second, pair + 1), network.hidden, pair + 1)
+        even = even + pair_products(row_of(network.second, pair), hidden, pair)
+        odd = odd + pair_products(row_of(network.second, pair + 1), hidden, pair + 1)
     second = clipped(even + odd >> _SECOND_BITS, _MOST_SECOND)
     return int(total(second * row_of(network.last, number)))

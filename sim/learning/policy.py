@@ -13,11 +13,12 @@ import numpy as np
 
 from sim.cards.dealer import MAX_SEATS
 from sim.compiled import hot_rule, rare_rule, rule
+from sim.compiled.memory import moved_back
 from sim.compiled.records import Record
-from sim.compiled.vectors import row_of
+from sim.compiled.vectors import Matrix, matrix, row_of
 from sim.learning.experience import Experience, has_room, keep_inputs
 from sim.learning.inputs import MOST_OPTIONS, ONE, ROW, VALUE, Inputs, amount
-from sim.learning.network import LOGIT, Network, add_rows, output
+from sim.learning.network import FIRST, LOGIT, Network, add_rows, output
 from sim.rng import Stream, below
 
 ADVISER: Final = MAX_SEATS  # the slot of a player that is asked for advice
@@ -42,6 +43,11 @@ class Learning(Record):
     """The networks of a run's players, and their working memory."""
 
     slots: Annotated[list[Slot], ADVISER + 1]
+    experience: Experience
+    # A GPU's threads each have only the fields from here on. Their records overlap, and they share the
+    # networks of the first, which starts so many bytes earlier.
+    offset: int
+    hidden: Annotated[Matrix, matrix(np.int16, 1, FIRST)]
     networks: Annotated[list[int], ADVISER + 1]  # how many each slot has
     explores: Annotated[list[int], ADVISER + 1]  # whether its player is being trained
     unit: int  # the number of the game or match in play
@@ -56,7 +62,6 @@ class Learning(Record):
     scores: Annotated[list[int], MOST_OPTIONS]  # the planner's, and then the priors
     logits: Annotated[list[int], MOST_OPTIONS]  # and in training, then the odds
     inputs: Inputs
-    experience: Experience
 
 
 @hot_rule
@@ -106,7 +111,7 @@ def _rate_options(learning: Learning, network: Network) -> int:
         listed[start + 1, ROW], listed[start + 1, VALUE] = 1, amount(behind, 100)[2]
         scores[option] = -(min(behind, _MOST_POINTS) * LOGIT // _POINTS_A_LOGIT)
         sums = add_rows(position, network.first, listed, start, starts[option + 1])
-        logits[option] = scores[option] + output(network, sums, 0)
+        logits[option] = scores[option] + output(network, sums, 0, learning.hidden)
         best = option if logits[option] > logits[best] else best
     return best
 
@@ -169,7 +174,8 @@ def decide(learning: Learning, slot: int, seat: int, stream: Stream) -> int:
     if learning.options == 1:
         return 0
     learning.has_chosen = 1
-    taken = _rate_options(learning, learning.slots[slot].policies[network_in_play(learning, slot)])
+    policies = moved_back(learning, learning.offset).slots[slot].policies
+    taken = _rate_options(learning, policies[network_in_play(learning, slot)])
     if learning.explores[slot]:
         taken = _draw(learning, taken, stream)
         if has_room(learning.experience, learning.inputs, learning.options):

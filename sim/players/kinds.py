@@ -25,7 +25,7 @@ KINDS: Final = {
         PlayerKind("random", RANDOM, cost=3),
         PlayerKind("greedy", GREEDY, cost=1, baseline="random"),
         PlayerKind("planner", PLANNER, cost=8, baseline="greedy"),
-        PlayerKind("learned", LEARNED, cost=40, baseline="planner", runs_on_gpu=False, has_networks=True),
+        PlayerKind("learned", LEARNED, cost=40, baseline="planner", has_networks=True),
         PlayerKind(
             "search",
             SEARCH,

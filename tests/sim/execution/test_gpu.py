@@ -59,6 +59,16 @@ def test_the_simulator_gives_the_processors_result(game):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    "game",
+    ["gandengyan", *(pytest.param(game, marks=pytest.mark.thorough) for game in GAMES if "guandan" in game)],
+)
+def test_the_simulator_plays_the_default_player(game):
+    """With five games, two threads play the first network's."""
+    assert in_simulator(("simulate", game, {"games": 5})) == [simulate(game, games=5).table.to_dicts()]
+
+
+@pytest.mark.slow
 def test_the_simulator_plays_matches_and_refuses_what_does_not_port():
     variant, matches = "gandengyan match_games=8", {"matches": 2, "players": "greedy", "metrics": "turns"}
     played, search, event = in_simulator(
@@ -112,7 +122,7 @@ def test_a_real_gpu_gives_the_processors_result(game):
     if not has_gpu():
         pytest.skip("needs a GPU")
     assert odds(game, "3M", device="cuda").table.equals(odds(game, "3M").table)
-    for players in ("greedy", "planner,random"):
+    for players in ("greedy", "planner,random", "learned"):
         assert simulate(game, "100k", players=players, device="cuda").table.equals(
             simulate(game, "100k", players=players).table
         )
@@ -125,8 +135,8 @@ def test_a_real_gpu_gives_the_processors_result(game):
 @pytest.mark.parametrize(
     ("game", "players"),
     [
-        ("gandengyan", "greedy"),
-        *(pytest.param(game, "planner,greedy:5%", marks=pytest.mark.thorough) for game in GAMES),
+        ("gandengyan", "learned"),
+        *(pytest.param(game, "learned,planner:5%", marks=pytest.mark.thorough) for game in GAMES),
     ],
 )
 def test_the_kernels_compile_for_an_h100(game, players, monkeypatch):
@@ -150,10 +160,9 @@ def test_the_kernels_compile_for_an_h100(game, players, monkeypatch):
         *load(game).odds.simulations,
         load(game).play_simulation(read_players(players), False),
     ):
-        play = gpu.device_function(
-            simulation.specialised or simulation.kernel, simulation.workspace, simulation.row
-        )
-        memory = tuple(zeros(len(shape)) for shape in gpu.OnDevice(simulation)._shapes(2))
+        work, kernel = gpu.OnDevice(simulation), simulation.specialised or simulation.kernel
+        play = gpu.device_function(kernel, simulation.workspace, simulation.row, work.has_networks)
+        memory = tuple(zeros(len(shape)) for shape in work._shapes(2))
         assert compiled(
-            play, (zeros(1), zeros(2)), simulation.rules, (zeros(1), zeros(1), zeros(2)), memory, 1
+            play, (zeros(1), zeros(2), zeros(1)), simulation.rules, (zeros(1), zeros(1), zeros(2)), memory, 1
         )

@@ -8,9 +8,10 @@ import pytest
 from sim.compiled import Kernel
 from sim.compiled.records import blank
 from sim.compiled.vectors import row_of
-from sim.learning.inputs import INPUTS, ONE, RULE_INPUTS
+from sim.learning.inputs import INPUTS, LARGEST_INPUT, MOST_OF_OPTION, ONE, RULE_INPUTS
 from sim.learning.network import (
     FIRST,
+    FIRST_BITS,
     LARGEST_WEIGHT,
     LOGIT,
     SECOND,
@@ -37,7 +38,9 @@ def described(learning):
 def output_of(learning, start, end, option_start, option_end):
     network, listed = learning.slots[0].policies[0], learning.experience.listed
     sums = add_rows(row_of(network.first_bias, 0), network.first, listed, start, end)
-    return output(network, add_rows(sums, network.first, listed, option_start, option_end), 0)
+    return output(
+        network, add_rows(sums, network.first, listed, option_start, option_end), 0, learning.hidden
+    )
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -47,10 +50,11 @@ def test_integer_outputs_are_close_to_the_float_ones(preset):
     for seed in range(5):
         batches = explored(load(preset), 16, seed)
         learning, layers = batches.learning, layers_in(batches)
-        rounded = layers | {"first": np.rint(layers["first"] * 256) / 256}
+        rounded = layers | {"first": np.rint(layers["first"] * 2**FIRST_BITS) / 2**FIRST_BITS}
         for options in islice(described(learning), 60):
             inputs = np.array([dense(learning.experience.listed, *spans) for spans in options])
             integers = np.array([output_of(learning, *seen, *option) for seen, option in options]) / LOGIT
+            assert all(end - start <= MOST_OF_OPTION for _, (start, end) in options)
             errors.append(np.ptp(integers - outputs(layers, inputs)[:, 0]))
             later_errors.append(np.ptp(integers - outputs(rounded, inputs)[:, 0]))
             spreads.append(np.ptp(outputs(layers, inputs)[:, 0]))
@@ -70,7 +74,7 @@ def test_the_vector_instructions_give_exactly_numpys_integers():
             listed,
             *option,
         )
-        assert output(network, sums, 0) == output_of(learning, *seen, *option) != 0
+        assert output(network, sums, 0, learning.hidden) == output_of(learning, *seen, *option) != 0
 
 
 @pytest.mark.parametrize("signs", [(1, 1), (-1, 1), (1, -1), (-1, -1)])
@@ -82,14 +86,14 @@ def test_no_sum_wraps_under_the_largest_weights_and_inputs(signs):
     parameters["second"] = LARGEST_WEIGHT
     quantize(parameters, learning.slots[0].policies[0])
     show_rules(parameters, learning.slots[0].policies[0], [4] * RULE_INPUTS)
-    listed[:INPUTS] = [(row, 48 * ONE) for row in range(INPUTS)]
+    listed[:INPUTS] = [(row, LARGEST_INPUT) for row in range(INPUTS)]
     first = 32 if signs[0] > 0 else 0  # Hidden units stop at 32 and at 256.
     second = np.clip(LARGEST_WEIGHT * (FIRST * first + signs[0]), 0, 256)
     expected = signs[1] * LARGEST_WEIGHT * SECOND * second
     assert output_of(learning, 0, INPUTS, 0, 0) / LOGIT == pytest.approx(expected, rel=0.001)
 
 
-def test_sums_beyond_sixteen_bits_are_those_of_the_float_network():
+def test_large_sums_are_those_of_the_float_network():
     batches = explored(load("uno-guandan"), 1)
     learning, layers = batches.learning, layers_in(batches)
     highest = np.argsort(layers["first"][:, 0])[::-1]
