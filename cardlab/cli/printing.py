@@ -1,15 +1,16 @@
 """Sends what a command prints to standard output or, with `--write`, to a file."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
 from io import StringIO
 from pathlib import Path
 
 from cardlab.cli.commands import Printing
 from experiments.core.estimates import Estimates
 from experiments.render import terminal
-from experiments.render.document import Document
+from experiments.render.document import Document, ReportTable
 from experiments.render.i18n import read_language
 from experiments.render.markup import csv_text
 from experiments.reports.pages import page_of
@@ -25,7 +26,7 @@ class Printer:
     def __init__(self, asked: Printing) -> None:
         self.language, self._file = read_language(asked.lang), asked.write and _read_file(asked.write)
         usual = _BY_SUFFIX.get(self._file.suffix.lower(), "full") if self._file else "table"
-        self.style = asked.style or usual
+        self.style, self._shown = asked.style or usual, list[str]()
 
     @contextmanager
     def printing(self) -> Iterator[None]:
@@ -49,6 +50,12 @@ class Printer:
         else:
             terminal.show(document, self.style)
 
+    def ahead(self, tables: Sequence[ReportTable]) -> None:
+        """Print the tables of a result's screen that are known before the run. `result` prints the rest."""
+        if self.style == "table" and self._file is None:
+            terminal.show_tables(tables)
+            self._shown = [table.title for table in tables]
+
     def result(self, result: Estimates, *, has_report: bool) -> None:
         if self.style == "json":
             sys.stdout.write(result.to_json())
@@ -56,7 +63,8 @@ class Printer:
             sys.stdout.write(csv_text(result.table, for_spreadsheets=bool(self._file)))
         elif self.style == "table":
             page = page_of(result)
-            terminal.show_screen(page.brief, limited=page.one_screen, offers_report=not has_report)
+            rest = replace(page.brief, tables=[t for t in page.brief.tables if t.title not in self._shown])
+            terminal.show_screen(rest, limited=page.one_screen, offers_report=not has_report)
         else:
             self.document(page_of(result).whole)
 

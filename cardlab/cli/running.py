@@ -10,7 +10,7 @@ from typing import Any
 from cardlab.cli.commands import Changes, Printing, Saving
 from cardlab.cli.printing import Printer
 from experiments import api
-from experiments.core.arguments import VariantLike, as_variant
+from experiments.core.arguments import VariantLike, as_variant, read_seed
 from experiments.core.backends import is_on_gpu, read_jobs
 from experiments.core.commands import (
     CompareArguments,
@@ -23,8 +23,10 @@ from experiments.core.experiment import Interrupted
 from experiments.core.folder import OutputFolder, locked_folder
 from experiments.core.marks import N_
 from experiments.outside.build import has_outside
+from experiments.paper.build import paper_experiment
 from experiments.render.i18n import paragraph, tr, use_language
 from experiments.render.progress import ProgressBar
+from experiments.reports.paper.page import exact_tables
 from sim.errors import InputError, RunError
 from sim.execution.checkpoints import Checkpoints
 from sim.execution.runner import Backend, BotError
@@ -66,7 +68,7 @@ def experiment(asked: RunArguments, printing: Printing, saving: Saving) -> None:
         raise InputError("--restart discards the checkpoint in an output folder, so it needs --out.")
     with use_language(printer.language), locked_folder(out) if out else nullcontext() as folder:
         if folder and isinstance(asked, ReproduceArguments):
-            folder.refuse_foreign_index()
+            _begin_reproduction(asked, folder, printer)
         checkpoints = Checkpoints(folder.private, saving.restart, preset_options()) if folder else None
         try:
             result, report = _run_and_save(asked, folder, checkpoints)
@@ -94,6 +96,15 @@ def experiment(asked: RunArguments, printing: Printing, saving: Saving) -> None:
             printer.result(result, has_report=bool(out))
         if report:
             announce(report)
+
+
+def _begin_reproduction(asked: ReproduceArguments, folder: OutputFolder, printer: Printer) -> None:
+    """Show the exact tables at once, unless the run is going to be refused."""
+    folder.refuse_foreign_index()
+    paper_experiment(asked)
+    read_seed(asked.seed)
+    read_jobs(asked.jobs)
+    printer.ahead(exact_tables())
 
 
 def _run_and_save(

@@ -39,7 +39,7 @@ _EXTRACTORS = [("**.html", "jinja2"), ("**.js", "javascript")]
 _TRANSLATED = {
     **dict.fromkeys(("tr", "N_", "_styled", "message", "refusal", "say"), slice(1)),
     **dict.fromkeys(
-        ("paragraph", "points", "ReportTable", "Section", "Document", "new_figure", "new_plot"), slice(None)
+        ("paragraph", "tabulate", "ReportTable", "Section", "Document", "new_figure", "new_plot"), slice(None)
     ),
     **dict.fromkeys(("Heading", "label", "dot_plot"), slice(1, None)),
 }

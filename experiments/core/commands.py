@@ -115,12 +115,12 @@ class RetrainingArguments(ClusterArguments):
 
 @dataclass(frozen=True)
 class ReproduceArguments(ClusterArguments):
-    """The paper's tables and claims, bomb frequencies and each game's distributions."""
+    """Check the UNO-Guandan paper's tables and claims."""
 
     quick: Annotated[bool, Flag("", "Small samples, for a first look.", bool)] = False
-    full: Annotated[
-        bool, Flag("", "Larger samples, the ladder, retraining and the games compared, as in figures/.", bool)
-    ] = False
+    full: Annotated[bool, Flag("", "Larger samples, and the players' strength, as in figures/.", bool)] = (
+        False
+    )
 
 
 @dataclass(frozen=True)

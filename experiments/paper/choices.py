@@ -20,11 +20,6 @@ if TYPE_CHECKING:
 
 CHOSEN, OTHER = "_chosen", "_other"  # end the names of the side's wins as the game went, and the other way
 (_GREEDY,) = read_players("greedy")
-_KINDS_OF_ANSWER = {
-    "breaking_up": "breaks_up",
-    "intact": "NOT breaks_up",
-    "endgame": f"hand_size <= {ENDGAME}",
-}
 
 
 class TurnChoice(NamedTuple):
@@ -48,16 +43,15 @@ def _no_reverses(replays: Replays, game: int, turn: int, seat: int) -> Integers:
 
 CHOICES = {
     # To answer a reverse, or to yield as a seat with no answer must.
-    "answer": TurnChoice(f"{DEMANDED} AND action = 'play'", Replays.with_yield, subsets=_KINDS_OF_ANSWER),
+    "answer": TurnChoice(
+        f"{DEMANDED} AND action = 'play'", Replays.with_yield, subsets={"breaking_up": "breaks_up"}
+    ),
     # To yield though there is an answer, or to make the cheapest one.
     "yield": TurnChoice(f"{DEMANDED} AND can_play AND action = 'yield'", _greedy_answers),
     # To use a function card on an opponent who is nearly out, or to use none of its kind from then on.
     "endgame_ban": TurnChoice(f"new_bans > 0 AND hand_size <= {ENDGAME}", _no_bans, is_movers=False),
     "endgame_reverse": TurnChoice(f"with_reverse AND rival_cards <= {ENDGAME}", _no_reverses),
 }
-_HOW_OFTEN = Share(
-    {"answers_breaking_up": "breaks_up", "yields_by_choice": "action = 'yield'"}, f"{DEMANDED} AND can_play"
-)
 
 
 class BothWays(TurnStudy):
@@ -67,7 +61,8 @@ class BothWays(TurnStudy):
         return "turn seat won size hand_size", *(choice.given for choice in CHOICES.values()), *subsets
 
     def reduce(self, seed: int, turns: "pl.DataFrame") -> Totals:
-        replays, totals = Replays(self.variant, self.columns.simulation, seed), sums_of(turns, _HOW_OFTEN)
+        replays = Replays(self.variant, self.columns.simulation, seed)
+        totals: Totals = {}
         for name, choice in CHOICES.items():
             endings = self._endings(while_open(turns, f"turn > 1 AND {choice.given}"), choice, replays)
             events = {name + CHOSEN: "chosen", name + OTHER: "other", name + GAIN: "chosen - other"}

@@ -6,7 +6,6 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from experiments.comparison.card_value import YARDSTICK
 from experiments.comparison.differences import DIFFERENCE, margin_of
 from experiments.core.estimates import Estimates, Method, ResultRow, computed, stamp
 from experiments.core.marks import N_
@@ -15,13 +14,13 @@ from experiments.paper.bluffing import GREEN_WORTH
 from experiments.paper.restrictions import ANY, RESTRICTED, UNABLE
 from experiments.paper.turn_shares import GAIN
 
-HOLDS, FAILS, UNDECIDED, UNTESTABLE = N_("holds"), N_("fails"), N_("undecided"), N_("not testable")
-IN_PART = N_("holds in part")
+HOLDS, IN_PART, FAILS, UNDECIDED = N_("holds"), N_("holds in part"), N_("fails"), N_("undecided")
+STOPPED = N_("stopped_by_the_ban")
 FOUND, REFERENCE = "_found", "_reference"  # end the names of the two figures whose difference is judged
 
 
 class Studies(dict[str, Estimates]):
-    """The results of a reproduction, by name. A player may lack some studies of turns."""
+    """The results of a reproduction, by name. A stored one may lack some."""
 
     def find(
         self, study: str, metric: str, key: str | None = None, method: Method = "simulated"
@@ -47,8 +46,6 @@ class Claim(NamedTuple):
 
 
 def verdict(low: float | None, high: float | None, test: str, margin: float) -> str:
-    if test == UNTESTABLE:
-        return UNTESTABLE
     if low is None or high is None:
         return UNDECIDED
     holds, fails = {
@@ -64,7 +61,7 @@ def overall(verdicts: Sequence[str], is_divisible: bool = False) -> str:
     """A claim is as good as its worst part, unless it can be divided."""
     if is_divisible and HOLDS in verdicts and FAILS in verdicts:
         return IN_PART
-    return next((worst for worst in (UNTESTABLE, FAILS, UNDECIDED, HOLDS) if worst in verdicts), UNDECIDED)
+    return next((worst for worst in (FAILS, UNDECIDED, HOLDS) if worst in verdicts), UNDECIDED)
 
 
 CLAIMS: dict[str, Claim] = {}
@@ -121,19 +118,19 @@ def _table_2_in_play(studies: Studies) -> Iterator[Part]:
         yield Part(f"{key}/{RESTRICTED}", restricted, formula, "near")
 
 
-def ban_formula_at(pace: ResultRow, colour: str, turns: int = formulas.FORMULA_TURNS) -> ResultRow:
-    """Return the formula over so many of a player's turns, with n the measured cards a turn."""
+def ban_formula_at(pace: ResultRow, colour: str) -> ResultRow:
+    """Return the ban formula, with n the measured cards a turn."""
     share, ends = formulas.colour_share(colour), (pace.estimate, pace.low, pace.high)
-    estimate, low, high = (formulas.ban_risk(share, n or pace.estimate, turns) for n in ends)
-    return replace(pace, estimate=estimate, low=low, high=high, scale="share", trials=None)
+    estimate, low, high = (formulas.ban_risk(share, n or pace.estimate) for n in ends)
+    return replace(pace, estimate=estimate, low=low, high=high, scale="share", trials=None, more={})
 
 
 @_claim(N_("The ban formula gives one player's risk over four rounds of a ban."))
 def _ban_formula_in_play(studies: Studies) -> Iterator[Part]:
     (pace,), study = studies["long bans"].rows_of("cards_per_turn"), f"bans {formulas.BAN_TURNS[-1]}"
-    for colour, share in product(formulas.BAN_COLOURS, (UNABLE, RESTRICTED)):
+    for colour, (share, name) in product(formulas.BAN_COLOURS, [(UNABLE, UNABLE), (RESTRICTED, STOPPED)]):
         found = studies.find(study, f"player_{share}", f"{formulas.FORMULA_TURNS}/{colour}")
-        yield Part(f"{colour}/{share}", found, ban_formula_at(pace, colour), "near")
+        yield Part(f"{colour}/{name}", found, ban_formula_at(pace, colour), "near")
 
 
 @_claim(N_("Function cards give control of the lead without card strength, and make suits matter."))
@@ -146,14 +143,9 @@ def _control_and_suits(studies: Studies) -> Iterator[Part]:
 
 @_claim(N_("The green ban deters."))
 def _green_ban(studies: Studies) -> Iterator[Part]:
-    """Only the full run has enough games to test this."""
     if bluffing := studies.get("bluffing"):
         (shown, hidden), (gap,) = (bluffing.rows_of(GREEN_WORTH + end) for end in ("", DIFFERENCE))
         yield Part(N_("worth_of_a_green_ban_hidden_against_shown"), hidden, shown, "above", gap)
-    else:
-        yield Part(
-            N_("worth_of_a_green_ban"), studies.find("evidence", "card_worth", YARDSTICK), test=UNTESTABLE
-        )
 
 
 @_claim(N_("Function cards give control of the endgame."), is_divisible=True)
@@ -204,7 +196,9 @@ def _rows(name: str, part: Part) -> Iterator[ResultRow]:
     judged = verdict(difference.low, difference.high, part.test, margin)
     yield replace(found, metric=name + FOUND, key=part.key)
     yield replace(reference, metric=name + REFERENCE, key=part.key)
-    more = {"test": part.test, "margin": margin, "verdict": judged}
+    more: dict[str, object] = {"test": part.test, "margin": margin, "verdict": judged}
+    if part.difference:  # The networks' range is known only where the two figures were tallied together.
+        more |= {field: value for field, value in difference.more.items() if field.endswith("_network")}
     yield replace(difference, metric=name, key=part.key, more=more)
 
 

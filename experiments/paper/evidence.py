@@ -12,7 +12,7 @@ from experiments.paper import formulas
 from sim.analysis.schema import Column, Rounds
 from sim.cards.functions import COLOUR_NAMES
 from sim.compiled.records import column_numbers
-from sim.players.spec import RESTRICTIONS, Player
+from sim.players.spec import Player
 from variants import load
 from variants.guandan.rules.plays import JOKER_BOMB
 from variants.uno_guandan.metrics import ANY_PLAY, LEAD, UnoRoundRow
@@ -30,7 +30,13 @@ READINGS = {
 }
 SOURCES = {"reverse": "under_demand", "ban": "under_ban"}
 _C = column_numbers(UnoRoundRow)
-_COMPARED = ("More", "Less")
+# What a side may be forbidden to play, by the restriction's name.
+FORBIDDEN = {
+    "no-function-cards": N_("All the function cards"),
+    "no-bans": N_("The bans"),
+    "no-reverses": N_("The reverses"),
+    "no-palette": N_("The palette"),
+}
 
 
 def _total(name: str, *places: int) -> Column:
@@ -92,40 +98,28 @@ def of_claims(player: Player, games: int) -> Comparison:
             lambda xy, xx: 1.5 * xy / xx,
             scale="gap",
         ),
-        *(use_worth(restriction, 10) for restriction in RESTRICTIONS),
+        *(use_worth(restriction, 10) for restriction in FORBIDDEN),
     ]
-    return Comparison([load(formulas.VARIANT)], [player], games, measures=measures)
+    return Comparison([load(formulas.VARIANT)], [player], games, measures=measures, with_card_values=False)
+
+
+OF_READINGS: list[Measure] = [
+    *(replace(measure, phrases=()) for measure in SCORECARD if measure.name == "turns"),
+    Ratio("yields", N_("Yields a game"), "", "yields", scale="count"),
+    Ratio(
+        "reverse_restricted", N_("Restricted by a reverse"), "", *_restricted("reverse", *formulas.COLOURS)
+    ),
+    Ratio("ban_restricted", N_("Restricted by a ban"), "", *_restricted("ban", *formulas.BAN_COLOURS)),
+    Ratio(
+        "jokers_cleared",
+        N_("Four jokers cleared by a ban"),
+        "",
+        _total("jokers_cleared", _C.jokers_cleared),
+        _total("jokers_played", _C.plays_by_kind[JOKER_BOMB]),
+    ),
+]
 
 
 def of_readings(player: Player, games: int) -> Comparison:
-    headlines = ("leader_win_rate", "turns", "bombs_played", "one_sided_rate")
-    jokers = (
-        _total("jokers_cleared", _C.jokers_cleared),
-        _total("jokers_played", _C.plays_by_kind[JOKER_BOMB]),
-    )
-    measures: list[Measure] = [
-        *(measure for measure in SCORECARD if measure.name in headlines),
-        Ratio("yields", N_("Yields a game"), N_("Tricks ended by a yield."), "yields", scale="count"),
-        Ratio(
-            "reverse_restricted",
-            N_("Restricted by a reverse"),
-            N_("Of the turns under a demand that had a legal play without it, those left with none."),
-            *_restricted("reverse", *formulas.COLOURS),
-        ),
-        Ratio(
-            "ban_restricted",
-            N_("Restricted by a ban"),
-            N_("Of the turns under a ban that had a legal play without it, those left with none."),
-            *_restricted("ban", *formulas.BAN_COLOURS),
-        ),
-        Ratio(
-            "jokers_cleared",
-            N_("Four jokers cleared by a ban"),
-            N_("Of the joker bombs played, those whose trick a ban ended with a yield."),
-            *jokers,
-        ),
-        use_worth("no-function-cards", 4),
-    ]
     variants = [load(f"{formulas.VARIANT} {reading}".strip()) for reading in ("", *READINGS)]
-    compared = [replace(measure, phrases=_COMPARED) for measure in measures]
-    return Comparison(variants, [player], games, measures=compared, with_card_values=False)
+    return Comparison(variants, [player], games, measures=OF_READINGS, with_card_values=False)

@@ -26,8 +26,6 @@ TACTICS = {
     "endgame": f"{_BAN_ALONE} AND new_bans = 1 AND {_STOPPED} AND hand_size <= 2 AND NOT won",
     "breaking_up": f"{_DEMAND_ALONE} AND breaks_up AND kind = 'single' AND NOT with_palette AND {_SHORT}",
     "lock": f"{_ONE_BAN} AND demand = 'yellow' AND {_STOPPED} AND to_beat = 'single' AND {_SHORT}",
-    "yield": f"{_DEMAND_ALONE} AND {_STOPPED} AND to_beat = 'single' AND {_SHORT}",
-    "lasting_ban": f"{_BAN_ALONE} AND new_bans = 0 AND {_STOPPED} AND to_beat = 'pair' AND {_SHORT}",
 }
 _GAMES = 2_000  # in which positions are looked for
 _TURNS = ("play", "pass", "yield")  # the events that are turns

@@ -12,6 +12,7 @@ from variants.guandan.options import GuandanOptions
 from variants.guandan.rules.params import round_rules
 
 VARIANT = "uno-guandan"
+GAMES = ("guandan", VARIANT)
 COLOURS = tuple(COLOUR_NAMES[colour] for colour in (RED, YELLOW, BLUE, BLACK))
 BAN_COLOURS = COLOURS[:-1]
 _RULES = round_rules(TWO, GuandanOptions().guandan_rules())
@@ -31,8 +32,8 @@ def colour_share(colour: str) -> float:
     return _CARDS[colour] / _CARDS.total()
 
 
-def ban_risk(share: float, cards_a_turn: float, turns: int = FORMULA_TURNS) -> float:
-    return float(1 - (1 - share) ** (turns * cards_a_turn))
+def ban_risk(share: float, cards_a_turn: float) -> float:
+    return float(1 - (1 - share) ** (FORMULA_TURNS * cards_a_turn))
 
 
 def _rows() -> Iterator[ResultRow]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from experiments.core.estimates import Estimates, ResultRow
+from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.render.i18n import language, term, tr, variant_text
 from experiments.render.numbers import figure_text, legend
@@ -135,6 +135,7 @@ class Document:
     sections: Sequence[Section] = ()
     _: KW_ONLY
     summary: Sequence[str] = ()  # a few short findings, which come first
+    links: Sequence[str] = ()  # for each finding, the `file` of the table that has its figures
     position: Diagram | None = None  # what the findings are about
     glance: ReportTable | None = None  # one small table under the findings, which a terminal may cut short
     next_steps: Mapping[str, str] = field(default_factory=dict)  # what to type next, by what it is for
@@ -164,7 +165,6 @@ class Page:
     _: KW_ONLY
     lead: str | None = None  # the name of the plot that stands beside the summary
     other_plots: Plots = field(default_factory=dict)  # which need be in no section
-    parts: Mapping[str, Estimates] = field(default_factory=dict)  # saved with every row, under these names
     files: Mapping[str, str] = field(default_factory=dict)  # texts that are saved beside the report, by name
     label: Callable[[str], str] = variant_text  # gives a variant's name, or a short one for it
     one_screen: bool = True  # whether a terminal leaves out the parts of `brief` that would overflow a screen

@@ -118,7 +118,7 @@ def _exact_text(value: float, whole: int) -> str:
         return f"{value:.0f}"
     if whole > 1 and value > whole - 0.0005:
         return f"> {whole - 0.001}"
-    return f"{value:#.5g}" if abs(value) >= 0.001 else f"{value:.2e}"
+    return f"{value:#.5g}" if abs(value) >= 0.001 else _rounded(value, _places(abs(value)) + 1)
 
 
 def count_text(count: int | None, unit: str | None) -> str:

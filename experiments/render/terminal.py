@@ -139,6 +139,13 @@ def show_screen(document: Document, *, limited: bool = True, offers_report: bool
         )  # It folds a command itself, which can then be copied.
 
 
+def show_tables(tables: Iterable[ReportTable]) -> None:
+    """Print the tables that a screen begins with."""
+    console = terminal(one_screen=True)
+    _, *lines = (line for table in tables for line in _table(console, table))
+    console.print(Group(*lines, Text()))
+
+
 def show(document: Document, style: str) -> None:
     """Print all of a document."""
     console = terminal(one_screen=style == "table")

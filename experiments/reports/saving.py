@@ -3,18 +3,19 @@
 import re
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from hashlib import sha256
 from io import BytesIO
 from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from experiments.core.estimates import Estimates, parts_of
+from experiments.core.estimates import Estimates
 from experiments.render import fonts, html, style
 from experiments.render.document import Document, Page, Plot
-from experiments.render.i18n import language, paragraph, tr, use_language
+from experiments.render.i18n import language, tr, use_language
 from experiments.render.markup import csv_text, escaped, latex, markdown
-from experiments.render.numbers import legend, sample_text
+from experiments.render.numbers import legend
 from experiments.reports import simulation
 from experiments.reports.pages import own_text, page_of
 from sim.execution.workers import in_parallel
@@ -100,15 +101,11 @@ def save_result(result: Estimates, folder: Path, jobs: int) -> Path:
         _write(inside / file, text)
     for file, table in page.exports.items():
         _save_tables(inside / file, table.frame(), Document(page.whole.title, [legend(table.rows)], [table]))
-    for file, part in page.parts.items():
-        _save_rows(inside / file, part, simulation.document(part))
     _write(folder / name, html.html(result, page, save_plots(result, page, inside, jobs)))
-    if not is_main:
+    if is_main:
+        _write(folder / "README.md", "\n".join(_index(result, page)) + "\n")
+    else:
         _save_rows(folder / stem, result, page.whole)
-        return Path(name)
-    comparison = parts_of(result).get("comparison")
-    compared = save_result(comparison, folder / "comparison", jobs) if comparison else None
-    _write(folder / "README.md", "\n".join(_index(result, page, compared)) + "\n")
     return Path(name)
 
 
@@ -117,27 +114,23 @@ def files_of(result: Estimates, stem: str) -> Iterator[Path]:
     page, is_main = page_of(result), result.run["command"] == "reproduce"
     inside, endings = Path("" if is_main else stem), ("csv", "md", "tex", "parquet")
     yield from (inside / name for name in (*page.files, _METHOD))
-    yield from (inside / f"{name}.{ending}" for name in (*page.exports, *page.parts) for ending in endings)
+    yield from (inside / f"{name}.{ending}" for name in page.exports for ending in endings)
     yield from (inside / f"{name}.{ending}" for name in page.plots for ending in PLOT_ENDINGS)
-    if not is_main:
+    if is_main:
+        yield from map(Path, (f"{stem}.json", "report.html", "README.md"))
+    else:
         yield from (Path(f"{stem}.{ending}") for ending in ("json", "html", *endings))
-        return
-    yield from map(Path, (f"{stem}.json", "report.html", "README.md"))
-    if comparison := parts_of(result).get("comparison"):
-        yield from ("comparison" / name for name in files_of(comparison, stem_of(comparison)))
 
 
-def _index(result: Estimates, page: Page, compared: Path | None) -> Iterator[str]:
-    """List the tables and plots. Only the formats that are worth keeping in version control are linked."""
-    origin = paragraph(tr("Written by `{command}`.", command=result.run["repeat"]), *page.whole.notes)
+def _index(result: Estimates, page: Page) -> Iterator[str]:
+    """Give the findings, and link the formats that are worth keeping in version control."""
+    whole, origin = page.whole, tr("Written by `{command}`.", command=result.run["repeat"])
     advice = tr(
-        "Every figure is in [result.json](result.json). From it, `cardlab report` on this folder writes "
-        "`report.html`, each table as Parquet and LaTeX, and each plot as SVG and as PDF with its caption."
+        "[The whole report](report.md) has every table, and [result.json](result.json) every figure. From "
+        "that, `cardlab report` on this folder writes `report.html`, each table as Parquet and LaTeX, and "
+        "each plot as SVG and as PDF with its caption."
     )
-    yield from (f"{block}\n" for block in (f"# {tr('Tables and plots')}", escaped(origin), advice))
-    if compared:
-        yield f"- [{tr('The three games compared')}](comparison/{compared.stem}.md)"
-    titles = {name: table.title for name, table in page.exports.items()}
-    titles |= {n: tr("Every metric of {sample}", sample=sample_text(p.run)) for n, p in page.parts.items()}
-    yield from (f"- [{escaped(title)}]({name}.md) ([CSV]({name}.csv))" for name, title in titles.items())
+    yield markdown(replace(whole, sections=[], notes=[*whole.notes, origin]))
+    yield f"{advice}\n"
+    yield from (f"- [{escaped(t.title)}]({name}.md) ([CSV]({name}.csv))" for name, t in page.exports.items())
     yield from (f"\n![{name}]({name}.png)" for name in page.plots)

@@ -1,20 +1,21 @@
-"""What the studies of turns draw: bars and curves that a phone can show, and positions from real games."""
+"""What the report draws: bars that need no key and fit a phone, and positions from real games."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
+from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.render import style
 from experiments.render.cards import cards_text
 from experiments.render.document import Diagram, Plot, ShownCards
 from experiments.render.i18n import language, paragraph, tr
-from experiments.reports.paper.result import SHARES, AcrossPlayers, PaperResult
-from sim.stats.metrics import Scale
+from experiments.reports.paper.result import PaperResult, rounded
 
-MARKS = ((style.ORANGE, "s"), (style.BLUE, "o"))  # of the shares unable and restricted
-LEGEND: dict[str, Any] = {"frameon": False, "fontsize": 8.5, "handlelength": 1.4, "borderaxespad": 0.1}
-_WIDTH, _LEFT = 5.0, 0.25  # inches
-_LINE, _FRAME = 0.185, 1.35  # inches: for a bar or its label, and for the title, the legend and the axis
+WIDTH = 5.0  # inches
+_LEFT = 0.2  # inches
+_LINE, _FRAME = 0.25, 1.2  # inches: for a bar or its label, and for the title and the axis
+_GREY = "#B5B5B5"
 # Each is true of any turn that meets its condition in `experiments.paper.examples.TACTICS`.
 _STORIES = {
     "endgame": N_(
@@ -29,76 +30,41 @@ _STORIES = {
         "Seat {seat} could beat the single, but yellow is both demanded and banned. No hand can answer that, "
         "so it yields."
     ),
-    "yield": N_("Seat {seat} could beat the single, but not with {demand}. It must yield."),
-    "lasting_ban": N_(
-        "A ban on yellow from an earlier turn is still running. Seat {seat} could beat the pair only with "
-        "yellow, so it must yield."
-    ),
 }
 
-Bars = Mapping[str, Sequence[tuple[AcrossPlayers, str]]]  # the figure and colour of each bar under a label
 
-
-def _draw_bar(axes: style.Panel, y: float, figure: AcrossPlayers, colour: str) -> None:
-    if not (row := figure.main):
-        return
-    axes.barh(y, row.estimate, 0.82, color=colour)
-    text, reach = f"{figure:value}", max(row.high or row.estimate, 0)
-    if figure.ends:
-        axes.plot(figure.ends, [y + 0.2] * 2, color="#555555", alpha=0.6, lw=2.5, solid_capstyle="butt")
-        text, reach = tr("{title} ({key})", title=text, key=figure.range_text), max(reach, figure.ends[1])
-    if row.method == "simulated":
-        axes.errorbar([row.estimate], [y - 0.15], xerr=style.errors([row]), color="black", linewidth=1)
-    axes.annotate(style.shown(text), (reach, y), (4, 0), textcoords="offset points", va="center", fontsize=9)
-
-
-def bars(groups: Bars, title: str, x: str, caption: str, scale: Scale = "share") -> tuple[Plot, style.Panel]:
-    """Draw bars with their labels above them, which leaves the whole width to the bars."""
-    size = _WIDTH, _FRAME + _LINE * sum(1.2 + len(group) for group in groups.values())
-    key = N_("Black lines are 95% intervals, and grey ones the range by strategy.")
-    figure, axes = style.new_plot(key, caption, size=size)
+def bars(
+    result: PaperResult, title: str, x: str, groups: Mapping[str, Mapping[str, ResultRow | None]]
+) -> Plot:
+    """Draw each group's bars under its label, and write each one's figure beside it. A formula's is grey."""
+    rows = [row for row in chain(*(group.values() for group in groups.values())) if row]
+    size = WIDTH, _FRAME + _LINE * (len(groups) + len(rows))
+    figure, axes = style.new_plot(result.samples(*rows), style.INTERVALS, size=size)
     if not style.has_given_axes():
-        box, left, height = axes.get_position(), _LEFT / _WIDTH, figure.get_figheight()
-        axes.set_position((left, box.y0 - 0.2 / height, box.x1 - left, box.height + 0.1 / height))
-    y, place = 0.0, axes.get_yaxis_transform()
+        box, left = axes.get_position(), _LEFT / WIDTH
+        axes.set_position((left, box.y0, box.x1 - left, box.height))
+    y = 0.0
     for label, group in groups.items():
-        axes.text(0.005, y + 0.1, style.shown(label), transform=place, va="center", fontsize=9.5)
-        for line, (found, colour) in enumerate(group, 1):
-            _draw_bar(axes, y + line, found, colour)
-        y += 1.2 + len(group)
+        axes.text(0.005, y, style.shown(label), transform=axes.get_yaxis_transform(), va="center", size=10)
+        for name, row in group.items():
+            if row:
+                y, colour = y + 1, style.BLUE if row.trials else _GREY
+                axes.barh(
+                    y, row.estimate, 0.8, color=colour, xerr=style.errors([row]) if row.trials else None
+                )
+                text = style.shown(tr(name, figure=rounded(row)) if name else rounded(row))
+                end = max(row.high or row.estimate, 0), y
+                axes.annotate(text, end, (4, 0), textcoords="offset points", va="center", size=10)
+        y += 1.2
     style.label(axes, title, x, "")
     axes.grid(visible=False, axis="y")
     axes.spines["left"].set_visible(False)
-    axes.set(yticks=[], ylim=(y - 0.4, -0.6))
-    axes.xaxis.set_major_formatter(style.tick_text(scale))
-    return figure, axes
-
-
-def curves(
-    points: Mapping[str, Sequence[AcrossPlayers]],
-    formula: Sequence[float],
-    *caption: str,
-    joined: bool = True,
-) -> tuple[Plot, style.Panel]:
-    """Draw the shares unable and restricted at each named point, on one axis with the paper's formula."""
-    key = N_(
-        "An unable player has no legal play. A restricted one would have had one but for the card. "
-        "Lines are 95% intervals, and bands the range by strategy."
-    )
-    figure, axes = style.new_plot(key, *caption, size=(_WIDTH, 3.9))
-    axes.plot(formula, label=tr("The paper's formula"), **(style.EVEN if joined else style.EXACT))
-    series, shifts = zip(*points.values(), strict=True), style.shifts(2, 0.2 if joined else 0.44)
-    for figures, shift, (colour, marker), name in zip(series, shifts, MARKS, SHARES.values(), strict=False):
-        for x, found in enumerate(figures):
-            if found.ends:
-                axes.plot([x + shift] * 2, found.ends, color=colour, alpha=0.25, lw=8, solid_capstyle="butt")
-        if rows := style.placed((found.main for found in figures), shift):
-            style.draw_points(axes, rows, name, (colour, marker))
-        if joined:
-            axes.plot(*style.estimates(rows), color=colour, linewidth=1)
-    axes.set_ylim(0, 1.03)
-    style.label_keys(axes, list(points))
-    return figure, axes
+    low, high = axes.get_xlim()
+    axes.set(yticks=[], ylim=(y - 0.5, -0.6), xlim=(low, high + 0.35 * (high - low)))
+    if rows[0].scale == "share":
+        axes.set(xticks=[0, 0.25, 0.5, 0.75, 1])
+    axes.xaxis.set_major_formatter(style.tick_text(rows[0].scale))
+    return figure
 
 
 def _position(tactic: str, found: Mapping[str, Any]) -> Diagram:

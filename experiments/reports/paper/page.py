@@ -4,43 +4,32 @@ A sentence of this report states figures. Any word that judges them is chosen by
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from experiments.core.estimates import Estimates
 from experiments.core.marks import N_
 from experiments.paper.claims import FAILS, HOLDS, IN_PART, UNDECIDED, overall
-from experiments.render.document import Document, Page
-from experiments.render.i18n import paragraph, player_text, tr
-from experiments.render.numbers import HOW_TO_READ, POINTS, trained_notes
+from experiments.paper.formulas import paper_figures
+from experiments.render.document import Document, Page, Plot, ReportTable
+from experiments.render.i18n import player_text, tr
+from experiments.render.markup import latex, markdown
+from experiments.render.numbers import HOW_TO_READ, reach
 from experiments.reports import simulation
-from experiments.reports.comparison.page import VALUE_METHOD
-from experiments.reports.paper import claims, games, printed, readings, restrictions, tactics
-from experiments.reports.paper.result import MEANINGS, RANGE, PaperResult, fields_of
+from experiments.reports.paper import bombs, claims, drawing, games, printed, tactics
+from experiments.reports.paper.result import WHY_REBUILT, PaperResult, table_2
 
+# Each section, and the start of the name of a part that it needs.
 _SECTIONS = {
-    printed.section: "paper",
-    restrictions.reverses: "turns",
-    restrictions.kinds: "turns",
-    restrictions.bans: "turns",
-    restrictions.compound: "turns",
-    tactics.yields: "turns",
-    tactics.endgame: "turns",
+    printed.tables: "paper",
+    printed.ban_formula: "paper",
+    bombs.section: "paper",
     claims.section: "paper",
-    tactics.card_worth: "evidence",
-    tactics.bluffing: "bluffing",
-    readings.section: "readings",
-    readings.by_skill: "bluffing",
-    games.bombs: "deals",
-}
-# Each game's main distributions: those of these that it has.
-_MAIN = {
-    "deals": (
-        *("natural_bombs", "longest_with_wilds", "table_bombs", "twos", "pairs"),
-        *("longest_straight_with_wilds", "bombs", "can_form_with_wilds"),
-    ),
-    "games": ("turns", "plays_by_kind", "finish", "seat_win_rate", "payment", "bombs_played", "yields"),
-    "matches": ("match_length", "tribute", "match_total", "seat_match_win_rate"),
+    tactics.reverses: "turns",
+    tactics.worth: "turns",
+    games.comparison: "comparison",
+    games.readings: "readings",
+    games.players: "turns",
 }
 _JUDGED = {
     HOLDS: N_("Right: {text}"),
@@ -48,83 +37,101 @@ _JUDGED = {
     IN_PART: N_("Partly right: {text}"),
     UNDECIDED: N_("Not settled: {text}"),
 }
-# The findings about play, by the claims that each bears on.
-_FINDINGS = {
-    (4,): N_(
-        "by Table 2's method, {table_2:value} of players cannot answer a single under a yellow reverse. In "
-        "play it is {in_play_unable:brief}."
-    ),
-    (): N_(
-        "Missed: hand size matters. With over 20 cards {in_play_unable/21+:brief} cannot answer, and with "
-        "five or fewer {in_play_unable/1-5:brief}. Of the answers lost to that reverse, "
-        "{locked_of_restricted:brief} are lost with yellow also banned."
-    ),
-    (5,): N_(
-        "by the ban formula, four rounds of a ban stop {formula:value} of players. In play they stop "
-        "{player_restricted/4/yellow:brief}, though {player_unable/4/yellow:brief} are at some point unable "
-        "to play."
-    ),
-    (8, 11): N_(
-        "function cards change the chance of winning. An endgame ban adds {endgame_ban_gain:brief}, and not "
-        "having to give up the lead {answer_gain:brief}."
-    ),
-}
-_WHY_REBUILT = N_(
-    "The paper's printed numbers are not available, so its tables are rebuilt from the method that it states."
+_TERMS = N_(
+    "The paper adds twelve UNO cards, its function cards, to Guandan. A reverse makes the next play include "
+    "its colour, and a ban forbids a colour for a while. A natural bomb is four or more cards of one rank, "
+    "with no wild."
 )
-_METHOD = (*simulation.METHOD, HOW_TO_READ, MEANINGS, RANGE, tactics.BOTH_WAYS, claims.RULE, VALUE_METHOD)
+_METHOD = (WHY_REBUILT, *simulation.METHOD, HOW_TO_READ, tactics.BOTH_WAYS, claims.RULE)
 
 
-def _judged(result: PaperResult, text: str, numbers: Sequence[int]) -> str:
-    verdicts = [claims.verdict_of(result, number) for number in numbers]
-    return (
-        tr(_JUDGED[IN_PART if IN_PART in verdicts else overall(verdicts, True)], text=text)
-        if verdicts
-        else text
-    )
+class Finding(NamedTuple):
+    claim: int
+    parts: Sequence[str]  # of that claim, by which it is judged. The text quotes the first.
+    table: str  # that has its figures
+    text: str
 
 
-def _basis(result: PaperResult) -> str:
-    """Give the players, samples and intervals that the findings about play leave out."""
-    names = (name for text in _FINDINGS.values() for name in fields_of(text))
-    if not (rows := [row for name in names if (row := result.figure(name).main)]):
-        return ""
-    return tr(
-        "Figures of play are from {low:,} to {high:,} games by {player} players, with 95% "
-        "intervals within ±{reach:.1f} points. 'By strategy' adds these players: {others}.",
-        player=player_text(result.main),
-        others=map(player_text, result.players[1:]),
-        low=min(row.n or 0 for row in rows),
-        high=max(row.n or 0 for row in rows),
-        reach=100 * max(max(row.estimate - (row.low or 0), (row.high or 1) - row.estimate) for row in rows),
+_FINDINGS = (
+    Finding(
+        4,
+        ["single/yellow/unable"],
+        "table-2-in-play",
+        N_("Table 2 says that {paper} cannot answer a single with a yellow reverse. In play it is {found}."),
+    ),
+    Finding(
+        5,
+        ["yellow/stopped_by_the_ban", "yellow/unable"],
+        "ban-formula",
+        N_(
+            "the formula says that four rounds of a yellow ban stop {paper} of players. "
+            "In play it is {found}."
+        ),
+    ),
+    Finding(
+        1,
+        ["natural_bombs"],
+        "bombs-dealt",
+        N_(
+            "the paper says that its UNO cards leave the odds of a deal alone. A hand holds {found} "
+            "natural bombs with them, and {paper} without."
+        ),
+    ),
+    Finding(
+        8,
+        ["ban"],
+        "choices",
+        N_(
+            "the paper says that they control the endgame. Banning an opponent who is nearly out changes the "
+            "chance of winning by {found}."
+        ),
+    ),
+)
+
+
+def exact_tables() -> list[ReportTable]:
+    """Return what a terminal can show before anything is compiled or played."""
+    return [printed.in_brief(paper_figures()), bombs.in_brief()]
+
+
+def _plot(result: PaperResult) -> Plot:
+    said, found = N_("{figure} says the paper"), N_("{figure} in play")
+    reverse = {said: table_2(result.paper), found: result.figure("in_play_unable")}
+    ban = {said: result.ban_formula(), found: result.figure("player_restricted/4/yellow")}
+    groups = {
+        N_("Cannot answer a single under a yellow reverse"): reverse,
+        N_("Stopped by a yellow ban in four rounds"): ban,
+    }
+    return drawing.bars(
+        result, N_("The paper's two risks, beside simulated play"), N_("Share of players"), groups
     )
 
 
 def page(estimates: Estimates) -> Page:
-    result = PaperResult(estimates)
-    sections = [make(result) for make, study in _SECTIONS.items() if result.has(study)]
-    tables, summary = [*games.side_by_side(result), games.ratings(result), games.ladder(result)], []
-    if result.has("turns"):
-        drawn = {"reverse-risk": restrictions.steps_plot}
-        texts = result.points(*_FINDINGS.values(), table_2=result.table_2(), formula=result.ban_formula())
-        summary = [_judged(result, text, numbers) for text, numbers in zip(texts, _FINDINGS, strict=True)]
-    else:  # These are otherwise in the sections on turns.
-        drawn = {"table-2-in-full": printed.table_2_plot, "bans-in-full": printed.bans_plot}
-        tables += printed.table_2_in_full(result), printed.ban_formula(result), printed.bans_in_full(result)
-    drawn["table-1"] = printed.table_1_plot
-    if result.has("ladder"):
-        drawn |= games.ladder_plots(result)
-    plots = {name: partial(draw, result) for name, draw in drawn.items()}
-    parts = {f"{game}-{unit}": result.parts[f"{game} {unit}"] for game in result.games for unit in _MAIN}
-    for name, part in parts.items():
-        metrics = [metric for metric in _MAIN[part.run["unit"]] if metric in part.run["metrics"]]
-        plots[name] = partial(simulation.plot, part, metrics, 2)
-    wording = N_("deals hardly change, with {uno} natural bombs a hand against {plain} in Guandan.")
-    summary.append(_judged(result, tr(wording, **games.natural_bombs(result)), [1]))
-    title = N_("UNO-Guandan: the paper's odds, checked by simulation")
-    notes = [paragraph(_basis(result), POINTS, _WHY_REBUILT)]
-    whole = Document(title, notes, tables, sections, summary=summary)
-    brief = replace(whole, sections=[], tables=sections[0].tables)
-    networks = trained_notes([each for part in result.parts.values() for each in part.run.get("trained", ())])
-    method = [_WHY_REBUILT, *_METHOD, *networks]
-    return Page(whole, brief, method, lead=next(iter(plots)), other_plots=plots, parts=parts)
+    result, summary, played = PaperResult(estimates), {}, []
+    for claim, keys, table, wording in _FINDINGS:
+        parts = claims.parts_of_claim(result, claim)
+        if first := parts.get(keys[0]):
+            verdict = overall([parts[key].verdict for key in keys], is_divisible=True)
+            text = result.say(wording, found=first.found, paper=first.reference)
+            summary[table] = tr(_JUDGED[verdict], text=text)
+            played += [first.found] if first.found.n else []
+    basis = played and tr(
+        "Simulated in {low:,} to {high:,} games of {player} computer players; "
+        "95% intervals within ±{reach:.1f} points.",
+        player=player_text(result.main),
+        low=min(row.n or 0 for row in played),
+        high=max(row.n or 0 for row in played),
+        reach=100 * max(map(reach, played)),
+    )
+    sections = [
+        make(result) for make, part in _SECTIONS.items() if any(n.startswith(part) for n in result.parts)
+    ]
+    title, findings = N_("What the UNO-Guandan paper got right and wrong"), list(summary.values())
+    steps = {tr("To try another rule"): 'cardlab compare uno-guandan "uno-guandan ban_turns=16"'}
+    notes, links = [_TERMS, basis or ""], list(summary)
+    whole = Document(title, notes, [], sections, summary=findings, links=links, next_steps=steps)
+    brief = Document(title, [basis or ""], exact_tables(), summary=findings)
+    files = {"report.md": markdown(whole), "report.tex": latex(whole)}
+    plots = {"findings": partial(_plot, result)} if played else {}
+    return Page(whole, brief, _METHOD, lead=next(iter(plots), None), other_plots=plots, files=files)

@@ -1,20 +1,14 @@
-"""The full run's study of the green ban."""
-
-from dataclasses import replace
+"""The study of the green ban."""
 
 import numpy as np
 import polars as pl
 import pytest
 
-from experiments import read_result, simulate
+from experiments import simulate
 from experiments.comparison.experiment import Comparison
-from experiments.core.estimates import Estimates, joined, parts_of
 from experiments.paper.bluffing import GREEN_BAN_WORTH, GREEN_WORTH
-from experiments.reports.pages import page_of
 from sim.execution.runner import Backend
 from sim.players.spec import read_players
-from tests.experiments.paper.test_reproduce import check_chinese
-from tests.support import ROOT
 from variants import load
 
 pytestmark = pytest.mark.slow
@@ -33,23 +27,3 @@ def test_the_worth_of_a_green_ban_is_a_least_squares_slope(tmp_path):
         1, Backend()
     )
     assert result.find(GREEN_WORTH).estimate == pytest.approx(slopes[0])
-
-
-@pytest.mark.parametrize(
-    ("low", "high", "verdict", "words"),
-    [
-        (0.001, 0.003, "holds", "A green ban is worth more"),
-        (-0.001, 0.003, "is undecided", "No effect found"),
-        (-0.003, -0.001, "fails", "A green ban is worth less"),
-    ],
-)
-def test_the_answer_to_claim_7_follows_its_interval(low, high, verdict, words):
-    stored = read_result(ROOT / "figures" / "result.json")
-    parts = parts_of(stored)
-    *worths, gap = parts["bluffing"].rows
-    changed = replace(gap, estimate=(low + high) / 2, low=low, high=high)
-    result = joined(stored.run, parts | {"bluffing": Estimates(parts["bluffing"].run, [*worths, changed])})
-    (section,) = (each for each in page_of(result).whole.sections if "green ban deter?" in each.heading)
-    assert section.answer.endswith(f"{verdict}.")
-    assert section.points[0].startswith(words)
-    check_chinese(result)

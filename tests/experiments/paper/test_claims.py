@@ -9,7 +9,6 @@ from experiments.paper.claims import (
     HOLDS,
     IN_PART,
     UNDECIDED,
-    UNTESTABLE,
     Claim,
     Part,
     judge_claims,
@@ -52,7 +51,6 @@ def test_verdicts(test, low, high, expected):
         ([HOLDS, HOLDS], HOLDS),
         ([HOLDS, UNDECIDED], UNDECIDED),
         ([HOLDS, FAILS, UNDECIDED], FAILS),
-        ([UNTESTABLE], UNTESTABLE),
         ([], UNDECIDED),
     ],
 )
@@ -70,7 +68,7 @@ def test_the_difference_of_two_simulated_figures_allows_for_both_intervals(monke
     monkeypatch.setattr(
         claims, "CLAIMS", {"claim": Claim("", lambda _: [Part("k", found, reference, "above")])}
     )
-    (row,) = judge_claims({}).table.filter(metric="claim").to_dicts()
+    (row,) = judge_claims({}, "learned").table.filter(metric="claim").to_dicts()
     assert (row["low"], row["high"], row["verdict"]) == (pytest.approx(-0.01), pytest.approx(0.07), UNDECIDED)
 
 
@@ -94,7 +92,7 @@ def test_the_margin_is_a_point_for_a_share_and_two_percent_for_a_mean(
         "near",
     )
     monkeypatch.setattr(claims, "CLAIMS", {"claim": Claim("", lambda _: [part])})
-    result = judge_claims({})
+    result = judge_claims({}, "learned")
     (row,) = result.table.filter(metric="claim").to_dicts()
     assert row["verdict"] == result.run["claims"]["claim"]["verdict"] == expected
     assert [row[name] for name in ("estimate", "low", "high", "margin")] == pytest.approx(

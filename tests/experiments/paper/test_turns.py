@@ -44,17 +44,19 @@ def turns_of(variant, names, games):
         ("locked", None, "ban_yellow", "demand = 'yellow' AND to_beat = 'single'"),
         ("reverse_unable", "pair/blue", "NOT can_play", "demand = 'blue' AND to_beat = 'pair'"),
         (
-            "every_single_restricted",
+            "unlocked_unable",
             None,
-            "NOT could_show_yellow",
-            "to_beat = 'single' AND answers_first AND could_play",
+            "NOT can_play",
+            "demand = 'yellow' AND to_beat = 'single' AND NOT ban_yellow",
         ),
     ],
 )
 def test_a_share_and_its_interval_are_what_a_user_would_get(metric, key, event, given):
     games = 800  # more than one chunk
     row = study(ReverseRisks, UNO, games).find(metric, key)
-    asked = cardlab.simulate(UNO, games, per="turn", event=event, given=given, seed=SEED, jobs=1)
+    asked = cardlab.simulate(
+        UNO, games, players="planner", per="turn", event=event, given=given, seed=SEED, jobs=1
+    )
     expected = asked.table.filter(metric="event")["estimate", "low", "high", "trials"].row(0)
     assert (row.estimate, row.low, row.high, row.trials) == pytest.approx(expected)
 
@@ -62,7 +64,9 @@ def test_a_share_and_its_interval_are_what_a_user_would_get(metric, key, event, 
 @pytest.mark.parametrize("colour", COLOURS)
 def test_the_turns_that_a_ban_stops_are_those_that_the_metric_counts(colour):
     variant = UNO.with_options(ban_turns=16)
-    rates = cardlab.simulate(variant, 300, metrics="ban_restricted", seed=SEED, jobs=1).table
+    rates = cardlab.simulate(
+        variant, 300, players="planner", metrics="ban_restricted", seed=SEED, jobs=1
+    ).table
     rates = rates.filter(pl.col("key").is_in([f"lead/{colour}", f"any_play/{colour}"]))
     stopped = turns_of(variant, f"stopped_by_{colour}", 300)[f"stopped_by_{colour}"].sum()
     assert stopped == round((rates["estimate"] * rates["trials"]).sum()) > 0
@@ -76,14 +80,12 @@ def test_one_players_risk_under_a_ban(ban_turns):
     for (_, is_banned), run in groupby(turns, lambda turn: (turn["game"], turn["ban_blue"])):
         ban = list(run)[:ban_turns] if is_banned else []
         cases += len({turn["seat"] for turn in ban})
-        for rounds in range(1, ban_turns // 4 + 1):
-            so_far = ban[: 4 * rounds]
-            hits["unable", rounds] += len({turn["seat"] for turn in so_far if not turn["can_play"]})
-            hits["restricted", rounds] += len({turn["seat"] for turn in so_far if turn["stopped_by_blue"]})
+        hits["unable"] += len({turn["seat"] for turn in ban if not turn["can_play"]})
+        hits["restricted"] += len({turn["seat"] for turn in ban if turn["stopped_by_blue"]})
     result = study(BanRisks, variant, games)
-    assert len(hits) == ban_turns // 2
-    for (share, rounds), count in hits.items():
-        row = result.find(f"player_{share}", f"{rounds}/blue")
+    assert hits["unable"] > hits["restricted"] > 0
+    for share, count in hits.items():
+        row = result.find(f"player_{share}", f"{ban_turns // 4}/blue")
         assert (row.trials, row.estimate) == (cases, pytest.approx(count / cases))
 
 

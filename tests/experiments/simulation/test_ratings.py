@@ -5,11 +5,6 @@ from itertools import combinations, permutations
 import pytest
 
 from experiments import read_result, simulate
-from experiments.paper import ladder
-from experiments.reports.paper import games
-from experiments.reports.paper.result import PaperResult
-from sim.execution.runner import Backend
-from tests.support import ROOT
 from variants import GameError, InputError, load
 
 PLAYERS = ["greedy", "planner", "planner:20%"]
@@ -71,19 +66,3 @@ def test_a_bot_that_fails_leaves_every_pair_the_deals_before():
 def test_what_ratings_cannot_give_is_refused(asked):
     with pytest.raises(InputError, match=r"are rated|Unknown metric"):
         simulate("guandan", players=PLAYERS, **asked)
-
-
-@pytest.mark.slow
-def test_in_the_ladder_search_meets_only_learned(monkeypatch):
-    for name, deals in (("_DEALS", 20), ("_SLOW_ROUNDS", 8), ("_RESTRICTED_DEALS", 10)):
-        monkeypatch.setattr(ladder, name, deals)
-    experiments = ladder.ladder_experiments(load("gandengyan-classic"))
-    paper = PaperResult(read_result(ROOT / "figures" / "result.json"))
-    paper.parts = {f"gandengyan ladder {name}": each.run(1, Backend()) for name, each in experiments.items()}
-    pairs = {(first, second): deals for _, first, second, deals, *_ in games.ladder(paper).lines}
-    assert pairs == dict.fromkeys(permutations(["random", "greedy", "planner", "learned"], 2), 20) | {
-        ("search", "learned"): 2,
-        ("planner", "planner:no-bombs"): 10,
-    }
-    assert len(games.ratings(paper).lines) == 5
-    assert [len(draw(paper).axes[0].get_yticks()) for draw in games.ladder_plots(paper).values()] == [5, 14]
