@@ -139,6 +139,7 @@ class Document:
     position: Diagram | None = None  # what the findings are about
     glance: ReportTable | None = None  # one small table under the findings, which a terminal may cut short
     next_steps: Mapping[str, str] = field(default_factory=dict)  # what to type next, by what it is for
+    footnotes: Sequence[str] = ()  # notes that a page keeps off its first screen
 
     def __post_init__(self) -> None:
         self.title, self.notes = tr(self.title), _translated(self.notes)
@@ -149,10 +150,10 @@ class Document:
         inside = (table for section in self.sections for table in (*section.tables, *section.details))
         return [*inside, *self.tables]
 
-    def with_legend(self) -> "Document":
-        """Add a note that explains the signs in its tables."""
+    def with_legend(self, *footnotes: str) -> "Document":
+        """Add footnotes, of which the last explains the signs in its tables."""
         tables = [*self.all_tables, *filter(None, [self.glance])]
-        return replace(self, notes=[*self.notes, legend(row for table in tables for row in table.rows)])
+        return replace(self, footnotes=_translated([*footnotes, legend(r for t in tables for r in t.rows)]))
 
 
 @dataclass(frozen=True)

@@ -115,7 +115,8 @@ def markdown(document: Document) -> str:
     if document.position:
         blocks += _position_markdown(document.position)
     blocks.append(_points_markdown(document.summary))
-    blocks += [*(_table_markdown(document.glance) if document.glance else ()), *map(escaped, document.notes)]
+    blocks += _table_markdown(document.glance) if document.glance else ()
+    blocks += map(escaped, [*document.notes, *document.footnotes])
     for section in document.sections:
         blocks += [f"## {escaped(section.heading)}", escaped(section.answer)]
         blocks.append(_points_markdown(section.points))
@@ -187,5 +188,8 @@ def latex(document: Document) -> str:
     tables = document.all_tables
     floats = len(tables) == 1 and _height(tables[0]) <= _LONGEST_FLOAT
     return _latex_template().render(
-        tables=tables, notes=document.notes, floats=floats, column_layout=_column_layout
+        tables=tables,
+        notes=[*document.notes, *document.footnotes],
+        floats=floats,
+        column_layout=_column_layout,
     )

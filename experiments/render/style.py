@@ -134,7 +134,7 @@ def new_figure(
     footer = _CAPTION_LINE * len(lines) + 0.08
     height = (_HEADER if head else room) + size[1] * down + footer
     figure = Figure(figsize=(width, height))
-    figure.set_label(paragraph(*caption))
+    figure.set_label(paragraph(sentence(head) if head not in paragraph(*caption) else "", *caption))
     figure.text(0.1 / width, 0.07 / height, "\n".join(lines), size=8, linespacing=1.4, c=INK, va="bottom")
     if head:
         line, *rest = _lines(head, width * _HEAD_LETTERS)

@@ -94,7 +94,8 @@ def _parts(console: Console, document: Document) -> Iterator[Group]:
     )
     yield from (Group(*_section(console, section)) for section in document.sections)
     yield from (Group(*_table(console, table)) for table in document.tables)
-    yield Group(*([Text(), *_lines(console, document.notes)] if document.notes else ()))
+    notes = list(_lines(console, [*document.notes, *document.footnotes]))
+    yield Group(*([Text(), *notes] if notes else ()))
 
 
 def _shorter(document: Document) -> Iterator[Document]:

@@ -408,7 +408,7 @@ def document(result: Estimates) -> Document:
     """Make the tables of every figure."""
     metrics, opening = _metrics(result), _opening(result)
     tables = [_single_figures(result, metrics), *(metric.every_value() for metric in metrics if metric.rows)]
-    return replace(opening, notes=[*opening.notes, samples_text(result)], tables=tables).with_legend()
+    return replace(opening, tables=tables).with_legend(samples_text(result))
 
 
 def _brief(result: Estimates, metrics: Sequence[ShownMetric]) -> Document:
@@ -452,6 +452,5 @@ def page(result: Estimates) -> Page:
         details = [*(table for table in metric.in_short() if table.title), metric.every_value()]
         sections.append(Section(metric.title, [], sentence(metric.finding()), plots=own, details=details))
     brief = _brief(result, metrics)
-    notes = [*_opening(result).notes, samples_text(result)]
-    whole = replace(brief, notes=notes, tables=[], sections=sections).with_legend()
+    whole = replace(brief, tables=[], sections=sections).with_legend(samples_text(result))
     return Page(whole, brief, [*METHOD, *_exact_check(result)], lead=plotted[0], other_plots=plots)

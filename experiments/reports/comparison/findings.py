@@ -155,7 +155,7 @@ def _rest(result: ComparisonResult, shown: Sequence[Line]) -> Iterator[str]:
     tested = [x for x in lines if any(result.differences(x, v) for v in result.others)]
     same = [x for x in lines if x not in tested and any(result.has_same_games(x, v) for v in result.others)]
     for wording, some in (
-        (N_("Little or no difference: {names}."), tested),
+        (N_("No large, clear difference: {names}."), tested),
         (N_("From the very same games: {names}."), same),
         (N_("Not like with like: {names}."), [x for x in foremost(result) if not result.is_alike(x)]),
     ):

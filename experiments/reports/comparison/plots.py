@@ -7,7 +7,6 @@ from itertools import cycle, product
 
 import numpy as np
 
-from experiments.comparison.differences import is_real
 from experiments.comparison.distributions import DISTRIBUTIONS
 from experiments.core.distributions import bin_edges, binned, quantile
 from experiments.core.estimates import Estimates, ResultRow
@@ -18,6 +17,7 @@ from experiments.render.i18n import Verbatim, listing, paragraph, player_text, t
 from experiments.render.numbers import bases_text, figure_text, legend, rough_text, sizes_text
 from experiments.render.style import Panel
 from experiments.reports.comparison import best_settings
+from experiments.reports.comparison.findings import is_firm
 from experiments.reports.comparison.result import ComparisonResult, Line, without_opponent
 from sim.errors import InputError
 
@@ -60,7 +60,9 @@ def _measures(result: ComparisonResult, metrics: Sequence[str], lines: list[Line
         *(meanings if len(meanings) <= _MOST_MEANINGS else ()),
         "A dashed line marks an even share." if not options and any(map(_is_win_rate, lines)) else "",
         bases_text((without_opponent(r) for line in lines for r in result.figures(line)), result.run["seed"]),
-        tr("Titles quote {player}.", player=quoted) if result.players[1:] and options < 2 else "",
+        tr("Quoted figures are those of {player}.", player=quoted)
+        if result.players[1:] and options < 2
+        else "",
         legend(row for line in lines for row in result.figures(line)) if options == 2 else style.INTERVALS,
         size=size,
         head=variant_text(subject),
@@ -73,10 +75,11 @@ def _measures(result: ComparisonResult, metrics: Sequence[str], lines: list[Line
 def _title(result: ComparisonResult, lines: Sequence[Line]) -> str:
     """State what the quoted player's figures show."""
     rows = [row for line in lines for row in result.figures(line, result.quoted)]
-    if len(lines) == 1 or not rows:
+    if not rows or (len(lines) == 1 and (not result.run["vary"] or best_settings.is_flat(result, lines[0]))):
         return best_settings.finding(result, lines[0])
     low, high = (rough_text(pick(rows, key=lambda row: row.estimate)) for pick in (min, max))
-    return tr("{title}: from {low} to {high}", title=tr(lines[0].about["title"]), low=low, high=high)
+    title = tr(lines[0].about["title"]) if lines[1:] else lines[0].label
+    return tr("{title}: from {low} to {high}", title=title, low=low, high=high)
 
 
 def _is_win_rate(line: Line) -> bool:
@@ -171,15 +174,15 @@ def _draw_differences(axes: Panel, result: ComparisonResult, variants: Sequence[
         for player, (_, marker) in markers:
             rows = style.placed((_comparable(result, line, variant, player) for line in lines), next(shifts))
             for y, row in rows.items():
-                spans, fill = style.errors([row]), colour if is_real(row) else "white"
+                spans, fill = style.errors([row]), colour if is_firm(row) else "white"
                 axes.errorbar(
                     [row.estimate], [y], xerr=spans, fmt=marker, color=colour, mfc=fill, ms=3.5, lw=1
                 )
     for player, (_, marker) in markers:
         axes.plot([], [], marker, color=style.INK, markersize=4, label=style.shown(player_text(player)))
     tests = [[row for v in variants for row in result.differences(line, v).values()] for line in lines]
-    real, tested = sum(any(map(is_real, rows)) for rows in tests), sum(map(bool, tests))
-    wording = N_("Measures that clearly differ from {first}: {real} of {count}")
+    real, tested = sum(any(map(is_firm, rows)) for rows in tests), sum(map(bool, tests))
+    wording = N_("Large, clear differences from {first}: {real} of {count} measures")
     title = tr(wording, first=result.label(result.first), real=real, count=tested)
     names = [tr(x.about["title"]) + (" (%)" if result.figures(x)[0].scale == "count" else "") for x in lines]
     style.label_across(axes, title, tr("Points, or % of the mean"), names, scale="gap")
@@ -195,7 +198,7 @@ def _differences(result: ComparisonResult) -> Plot:
     groups = [result.others] if is_shared else [[variant] for variant in result.others]
     rows = (row for line in result.compared for row in result.figures(line))
     caption = paragraph(
-        "Lines are 95% intervals, and filled marks are real differences.",
+        "Lines are 95% intervals, and filled marks are differences that are real and not small.",
         tr("Samples: {samples}.", samples=sizes_text(rows)),
     )
     size = _PHONE_WIDTH, 1.6 + 0.24 * max(len(result.compared), 3)

@@ -17,6 +17,7 @@ from experiments.reports.rule_search.findings import against_base, both, change_
 from experiments.reports.rule_search.result import DesignResult, setting_text
 
 _SHADING_STEPS, _LEGEND_LETTERS = 300, 95
+_SETTING = N_("{meaning} = {value}")
 _EFFECT_SERIES = {
     "met": (N_("Meets the requirements"), style.mark(0)),
     "unclear": (N_("May fail"), style.mark(1)),
@@ -25,7 +26,7 @@ _EFFECT_SERIES = {
 
 
 def _in_words(result: DesignResult, wording: str, changes: dict[str, str]) -> str:
-    texts = (change_text(result, *change, N_("{meaning} = {value}")) for change in changes.items())
+    texts = (change_text(result, *change, _SETTING) for change in changes.items())
     return tr(wording, changes=clauses(texts)) if changes else ""
 
 
@@ -87,7 +88,11 @@ def finalists(result: DesignResult, measure: str) -> Plot:
         [row for each in series.values() for row in each if row],
         [*map(result.rules, result.variants)],
     )
-    note = tr("Titles quote {player}.", player=player_text(result.players[0])) if result.players[1:] else ""
+    note = (
+        tr("Quoted figures are those of {player}.", player=player_text(result.players[0]))
+        if result.players[1:]
+        else ""
+    )
     figure, axes = style.new_plot(note, *_caption(result, rows), size=style.dots_size(len(names), 3))
     style.dot_plot(axes, _finding(result, measure), _axis(result.title(measure), rows[0]), names, series)
     return figure
@@ -106,8 +111,9 @@ def effects(result: DesignResult, measure: str) -> Plot:
     axes.axvline(0, **style.EVEN)
     title = tr("{title}: no one option clearly changes it", title=subject)
     if most := max(filter(is_real, with_verdicts(rows)), key=lambda row: abs(row.estimate), default=None):
+        setting = change_text(result, most.more["option"], str(most.more["value"]), _SETTING)
         wording = N_("{title}: {setting} changes it most, by {change}")
-        title = tr(wording, title=subject, setting=setting_text(most), change=rough_text(most))
+        title = tr(wording, title=subject, setting=setting, change=rough_text(most))
     axis = _axis(tr("Change from the best rules"), rows[0])
     style.label_across(axes, title, axis, list(map(setting_text, rows)), scale=rows[0].scale)
     if result.run["require"]:

@@ -225,7 +225,7 @@ def test_the_page_needs_nothing_else(save):
     assert all(address.startswith("data:") or address[1:] in anchors for address in addresses)
     assert not re.search(r"https?:|@import|url\(|<script", page.source)
     lead, turns = (attributes["alt"] for tag, attributes in page.tags if tag == "img")
-    assert lead == f"Measures that clearly differ from gandengyan: {real} of 1"
+    assert lead == f"Large, clear differences from gandengyan: {real} of 1 measures"
     assert turns.startswith("Turns a game: from " if real else "Turns a game: no clear difference")
     assert any(
         text.startswith("cardlab compare gandengyan 'gandengyan seats=3' --games 60") for text in page.texts
