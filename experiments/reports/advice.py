@@ -142,10 +142,8 @@ def _what_it_keeps(result: HandResult) -> str:
 
 def _perfect_play(result: HandResult) -> Iterator[str]:
     best, *rest = result.moves
-    equals, worse = (
-        [row for row in rest if row.estimate == best.estimate],
-        [row for row in rest if row.estimate < best.estimate],
-    )
+    equals = [row for row in rest if row.estimate == best.estimate]
+    worse = [row for row in rest if row.estimate < best.estimate]
     yield paragraph(
         tr(
             "With perfect play the position is worth exactly {figure} to seat {seat}.",

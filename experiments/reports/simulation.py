@@ -9,13 +9,12 @@ from typing import Any
 
 from experiments.core.distributions import MOST_BINS, bin_edges, binned, quantile, value_of
 from experiments.core.estimates import Estimates, Method, ResultRow
-from experiments.core.experiment import command_line, variant_of
+from experiments.core.experiment import command_line
 from experiments.core.marks import N_
 from experiments.render import style
 from experiments.render.document import Cell, Document, Heading, Page, Plot, ReportTable, Section
 from experiments.render.i18n import (
     Verbatim,
-    clauses,
     listing,
     paragraph,
     pgettext,
@@ -38,6 +37,7 @@ from experiments.render.numbers import (
 )
 from experiments.render.style import Panel
 from experiments.render.titles import Titles
+from experiments.reports.columns import glossary, in_words
 from experiments.simulation.card_use import CARDS_USED
 from experiments.simulation.events import FEW
 from experiments.simulation.ratings import PAIR, RATING
@@ -75,43 +75,17 @@ _FOREMOST = (
 _MOST_LISTED, _BRIEF_LINES = 3, 12
 _RARE = 0.01  # A value of `--by` with a smaller share is left to the tables, if it was also met few times.
 _LOG_SPAN = 15  # of the largest figure over the median, beyond which bars would hide most of them
-_WHOSE = {
-    "partner": N_("the partner's"),
-    "team": N_("the team's"),
-    "rivals": N_("the rivals'"),
-    "table": N_("all seats'"),
-}
 _SIMULATED = N_("Simulated")
 RATING_AXIS = N_("Rating (Elo's scale, mean 0)")
-
-
-def _column_words(result: Estimates) -> dict[str, str]:
-    """Return the meaning of each column that the user's question names."""
-    run, found = result.run, {}
-    typed = " ".join(filter(None, [*run.get("event", ()), run.get("given"), run.get("by")]))
-    columns = variant.schema().columns if typed and (variant := variant_of(run)) else {}
-    for name in re.findall(r"\w+", typed.lower()):
-        prefix, _, plain = name.partition("_")
-        if column := columns.get(name) or columns.get(plain):
-            found[name] = Titles(run).of_column(column.meaning)
-            if name not in columns:
-                whose = tr(_WHOSE.get(prefix, "seat {seat}"), seat=prefix.removeprefix("seat"))
-                found[name] = tr("{title} ({key})", title=found[name], key=whose)
-    return found
 
 
 def title_of(result: Estimates, metric: str) -> str:
     about = result.run["metrics"][metric]
     if not (quoting := about.get("quoting")):
         return Titles(result.run).of_measure(about["title"])
-    by = {"by": _in_words(result, quoting["by"])} if "by" in quoting else {}
+    by = {"by": in_words(result.run, quoting["by"])} if "by" in quoting else {}
     title, counted = tr(about["title"], **quoting | by), _COUNTED.get(about.get("per", ""))
     return tr(counted, title=title) if counted else title
-
-
-def _in_words(result: Estimates, by: str) -> str:
-    words = _column_words(result)
-    return clauses(words.get(name, name) for name in by.split(", "))
 
 
 class ShownMetric:
@@ -126,12 +100,10 @@ class ShownMetric:
         self.title, self.titles, self.whole = title_of(result, name), Titles(result.run), self.best(None)
         if self.whole and self.rows and self.whole.scale == "signed" and not self.whole.estimate:
             self.whole = None  # What some win, others lose.
-        self.axis_text = _in_words(result, self.axis) if "quoting" in about else self.axis
+        self.axis_text = in_words(result.run, self.axis) if "quoting" in about else self.axis
         kept = [row for row in self.rows if "quoting" not in about or not self._is_rare(row.key)] or self.rows
-        self.rows, self.note = (
-            kept,
-            N_("Values that were hardly ever met are left out.") * (kept != self.rows),
-        )
+        self.note = N_("Values that were hardly ever met are left out.") if kept != self.rows else ""
+        self.rows = kept
 
     def _is_rare(self, key: str | None) -> bool:
         share = self.result.find("by", key)
@@ -190,18 +162,11 @@ class ShownMetric:
             return titled(title, rough_text(whole) if is_title else whole)
         if len(rows) <= _MOST_LISTED:
             return titled(title, each) if rows else title
-        seen = sorted(
-            (
-                (row.estimate, text, key)
-                for (key, row), text in zip(rows.items(), each, strict=True)
-                if row.estimate
-            )
-        )
-        if len({estimate for estimate, *_ in seen}) < 2:
+        seen = sorted((key for key in rows if rows[key].estimate), key=lambda key: rows[key].estimate)
+        if not seen or rows[seen[0]].estimate == rows[seen[-1]].estimate:
             return title
-        low, high = (
-            rough_text(rows[key]) if key[0].isdigit() else text for _, text, key in (seen[0], seen[-1])
-        )
+        named = dict(zip(rows, each, strict=True))
+        low, high = (rough_text(rows[key]) if key[0].isdigit() else named[key] for key in (seen[0], seen[-1]))
         return tr("{title}: from {low} to {high}", title=title, low=low, high=high)
 
     def figures(self, key: str | None = None) -> list[ResultRow | None]:
@@ -326,7 +291,7 @@ def plot(result: Estimates, names: Sequence[str], across: int = 3) -> Plot:
     size = max(style.PANEL, style.dots_size(lines, 1))
     if all(metric.method == "exact" for metric in metrics):
         caption = [tr("The figures are exact, for {variant}.", variant=head)]
-    caption[:0] = *_glossary(result), *dict.fromkeys(metric.note for metric in metrics)
+    caption[:0] = *glossary(result.run), *dict.fromkeys(metric.note for metric in metrics)
     figure, panels = style.new_figure(len(metrics), across, *caption, size=size, head=head)
     for axes, metric in zip(panels, metrics, strict=True):
         metric.draw(axes)
@@ -340,13 +305,6 @@ def quantile_cells(rows: Sequence[ResultRow]) -> list[str]:
 
 def _methods(result: Estimates) -> list[Method]:
     return ["exact", "simulated"] if any(row.method == "exact" for row in result.rows) else ["simulated"]
-
-
-def _glossary(result: Estimates) -> Iterator[str]:
-    """Explain the columns in the user's expressions. Those of `--by` are shown in words."""
-    typed = " ".join([*result.run.get("event", ()), result.run.get("given") or ""]).lower()
-    words = _column_words(result).items()
-    return (sentence(titled(name, text)) for name, text in words if name in re.findall(r"\w+", typed))
 
 
 def _single_figures(result: Estimates, metrics: Sequence[ShownMetric]) -> ReportTable:
@@ -401,7 +359,9 @@ def _opening(result: Estimates) -> Document:
     if unmeasured := [name for name in run["metrics"] if not result.rows_of(name)]:
         notes.append(tr("Nothing arose to measure for: {names}.", names=", ".join(unmeasured)))
     title = N_("{variant}: what is dealt" if run["players"] is None else "{variant}: what happens in play")
-    return Document(tr(title, variant=variant_text(run["variant"])), [*notes, paragraph(*_glossary(result))])
+    return Document(
+        tr(title, variant=variant_text(run["variant"])), [*notes, paragraph(*glossary(result.run))]
+    )
 
 
 def document(result: Estimates) -> Document:
@@ -442,10 +402,8 @@ def page(result: Estimates) -> Page:
     """Plots are of each metric that has several values; of plain figures only if there is none."""
     metrics = _metrics(result)
     plotted = [metric.name for metric in metrics if metric.form != "figure"] or list(result.run["metrics"])
-    plots, singles = (
-        {name: partial(plot, result, [name]) for name in plotted},
-        _single_figures(result, metrics),
-    )
+    plots = {name: partial(plot, result, [name]) for name in plotted}
+    singles = _single_figures(result, metrics)
     sections = [Section(singles.title, tables=[singles])] if singles.lines else []
     for metric in (metric for metric in metrics if metric.rows):
         own = {metric.name: plots[metric.name]} if metric.name in plots else {}

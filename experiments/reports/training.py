@@ -151,14 +151,11 @@ def _strength(result: Estimates) -> ReportTable:
 
 def _exploit(result: Estimates) -> Iterator[str]:
     """Set the learner's gain beside that of a learner under the base preset, and judge the difference."""
-    ours, theirs, difference = (
-        *(result.find("gain", key) for key in ("variant", "base")),
-        result.find("gain_difference"),
-    )
+    ours, theirs = result.find("gain", "variant"), result.find("gain", "base")
     if not (ours and theirs):
         yield tr("Any learner gains something. To ask whether a rule opens an exploit, change it with --set.")
         return
-    if not difference:
+    if not (difference := result.find("gain_difference")):
         wording = N_("The two have different seats, so the gains get no verdict.")
     elif difference.low is not None and difference.low > _CLEARLY_MORE:
         wording = N_(
@@ -202,19 +199,14 @@ def page(result: Estimates) -> Page:
     curve = ReportTable(
         "The learning curve", ["Games of training", "Wins", "Deals"], stages, note, file="curve"
     )
-    first, wording = (
-        result.rows_of("win_rate")[0],
-        N_("It wins {figure} of games against {opponent}, where {even:.0%} is even."),
-    )
+    first = result.rows_of("win_rate")[0]
+    wording = N_("It wins {figure} of games against {opponent}, where {even:.0%} is even.")
     summary = [
         tr(wording, figure=rough_text(first), opponent=player_text(str(first.key)), even=training["even"])
     ]
     sections, variant = [Section("How did it improve?", tables=[curve])], variant_of(run)
-    steps = (
-        {tr("To play against it"): command_line("play", variant.spec, players=training["save"])}
-        if variant
-        else {}
-    )
+    spec = variant.spec if variant else run["variant"]
+    steps = {tr("To play against it"): command_line("play", spec, players=training["save"])}
     wording = N_("It started as {start}, learned from {games} of self-play, and is saved as {path}.")
     if training["against"]:
         sections.insert(0, habits := _habits_section(result))

@@ -70,7 +70,7 @@ def test_the_guide_to_inventing_a_card(cardlab, blank_plots):
     assert "Freeze" in next(Path("results").glob("*.html")).read_text("utf-8")
     assert "without Freeze" in worth
     assert "cards.freeze.turns=8" in swept
-    assert "freeze_cards" in by_cards
+    assert "Freeze cards" in by_cards
 
 
 def test_the_pettingzoo_example(capsys):

@@ -180,11 +180,9 @@ def _cells(result: ComparisonResult, line: Line) -> list[str]:
 
 def glance(result: ComparisonResult) -> ReportTable | None:
     """Make the opening table. Too many variants for a column each give only their lowest and highest."""
-    lines, is_sweep, names = (
-        _shown(result),
-        bool(result.run["vary"]),
-        list(map(result.label, result.variants)),
-    )
+    lines = _shown(result)
+    is_sweep = bool(result.run["vary"])
+    names = list(map(result.label, result.variants))
     corner = tr("Measure")
     if len(names) > (_MOST_SETTINGS if is_sweep else _MOST_VARIANTS):
         names = [tr("Lowest"), tr("Highest"), tr("Best")]

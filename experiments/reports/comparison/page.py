@@ -72,13 +72,11 @@ def _notes(result: ComparisonResult) -> Iterator[str]:
 
 
 def _next_steps(result: ComparisonResult) -> Iterator[tuple[str, str]]:
-    if result.compared and not any(row.more.get("real") and findings.is_firm(row) for row in result.rows):
+    if result.compared and not any(map(findings.is_firm, result.rows)):
         yield tr("To look for smaller differences, run it with"), f"--games {4 * result.run['count']}"
     elif result.compared and result.players == [defaults.PLAYER]:
-        yield (
-            tr("To see if other players agree, run it with"),
-            f"--players {defaults.PLAYER},{defaults.SCRIPTED}",
-        )
+        both = f"{defaults.PLAYER},{defaults.SCRIPTED}"
+        yield tr("To see if other players agree, run it with"), f"--players {both}"
     name = list(result.variants)[-1]
     if not result.run["vary"] and result.label(name) == variant_text(name) and name.split()[0] in presets():
         yield tr("To play it yourself"), command_line("play", name)
@@ -106,11 +104,9 @@ def _section(result: ComparisonResult, title: str, lines: Sequence[Line], plots:
 
 def page(estimates: Estimates) -> Page:
     result = ComparisonResult.of(estimates)
-    is_sweep, foremost, summary = (
-        result.run["vary"],
-        findings.foremost(result),
-        list(findings.summary(result)),
-    )
+    is_sweep = result.run["vary"]
+    foremost = findings.foremost(result)
+    summary = list(findings.summary(result))
     kept = [metric for metric in DISTRIBUTIONS if result.distributions(metric, result.quoted)]
     overview = [DIFFERENCES] if result.compared and not is_sweep else []
     plotted = [*(line.metric for line in result.lines if result.figures(line)), *kept, *overview]

@@ -175,7 +175,7 @@ def page(estimates: Estimates) -> Page:
         glance=findings.glance(result),
         next_steps=_next_steps(result),
     )
-    whole = replace(brief, sections=sections).with_legend()
+    whole = replace(brief, sections=sections).with_legend(N_("`--out` saves the best rules as best.toml."))
     texts = {
         "best.toml" if number == 1 else f"finalist-{number}.toml": _variant_file(result, finalist)
         for number, finalist in enumerate(run["finalists"], 1)

@@ -84,10 +84,8 @@ def trade_off(result: DesignResult, aim: str, other: str) -> Plot:
 
 def finalists(result: DesignResult, measure: str) -> Plot:
     series = {player_text(p): [result.row(measure, v, p) for v in result.variants] for p in result.players}
-    rows, names = (
-        [row for each in series.values() for row in each if row],
-        [*map(result.rules, result.variants)],
-    )
+    rows = [row for each in series.values() for row in each if row]
+    names = [*map(result.rules, result.variants)]
     note = (
         tr("Quoted figures are those of {player}.", player=player_text(result.players[0]))
         if result.players[1:]

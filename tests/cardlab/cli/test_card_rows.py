@@ -228,7 +228,7 @@ def test_a_key_is_swept_and_the_repeat_command_sweeps_it_again(key, typed, meant
 
 
 def sweep(variant, vary):
-    return sweep_experiment(SweepArguments(variant, vary))
+    return sweep_experiment(SweepArguments(variant, vary)).comparison
 
 
 def test_the_order_of_rows_is_part_of_a_runs_identity(saved):

@@ -119,4 +119,7 @@ def test_a_breakdown_by_two_columns_agrees_with_the_saved_deals(tmp_path):
 
     assert figures("event") == pytest.approx({f"{a}, {b}": share for a, b, _, share in groups.rows()})
     assert figures("by") == pytest.approx({f"{a}, {b}": n / len(deals) for a, b, n, _ in groups.rows()})
-    assert result.plot("by").axes[0].get_xlabel() == "wilds, seat1_twos"
+    assert (
+        result.plot("by").axes[0].get_xlabel()
+        == "Wilds in an opening hand; Natural 2s in an opening hand (seat 1)"
+    )
