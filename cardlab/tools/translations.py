@@ -76,8 +76,8 @@ def _texts_of_variant(variant: Variant[Any]) -> Iterator[str]:
     yield from ("JOKER_S", "JOKER_B", *NO_FUNCTION_CARDS.numbers)
     for experiment in experiments_by_command(variant).values():
         for column in columns_of(variant, experiment.simulations[0], per_turn=True).plain.values():
-            title, _, key = column.meaning.partition(": ")
-            yield from (title, key if " " in key else "")
+            title, _, rest = column.meaning.partition(": ")
+            yield from (title, rest if " " in rest else "")
         for metric in experiment.metrics.values():
             yield from ("" if metric.name in of_rows else metric.title, metric.axis)
             if metric.axis not in ("Player", "Card"):

@@ -74,7 +74,8 @@ def _table(console: Console, table: ReportTable) -> Iterator[Text | Table]:
         grid.add_row(*(text.encode(console.encoding, "cardlab").decode(console.encoding) for text in line))
     yield from (Text(), *_lines(console, [table.title], "bold"))
     yield from _lines(console, (titled(c.text, c.question) for c in table.columns if c.question))
-    yield from (grid, *_lines(console, table.notes))
+    yield grid
+    yield from _lines(console, table.notes)
 
 
 def _section(console: Console, section: Section) -> Iterator[Text | Table]:

@@ -283,7 +283,7 @@ def _draw_bars(axes: Panel, rows: Mapping[float, ResultRow], **shape: Any) -> No
     axes.bar(*style.estimates(rows), yerr=spans, color=style.SKY, capsize=2, label=label, **shape)
 
 
-def plot(result: Estimates, names: Sequence[str], across: int = 3) -> Plot:
+def plot(result: Estimates, names: Sequence[str]) -> Plot:
     metrics, head = [ShownMetric(result, name) for name in names], variant_text(result.run["variant"])
     has_arrows = any(row.estimate == 0 for metric in metrics if metric.spans_widely for row in metric.rows)
     caption = [samples_text(result), style.INTERVALS, style.BOUNDS if has_arrows else ""]
@@ -292,7 +292,7 @@ def plot(result: Estimates, names: Sequence[str], across: int = 3) -> Plot:
     if all(metric.method == "exact" for metric in metrics):
         caption = [tr("The figures are exact, for {variant}.", variant=head)]
     caption[:0] = *glossary(result.run), *dict.fromkeys(metric.note for metric in metrics)
-    figure, panels = style.new_figure(len(metrics), across, *caption, size=size, head=head)
+    figure, panels = style.new_figure(len(metrics), 3, *caption, size=size, head=head)
     for axes, metric in zip(panels, metrics, strict=True):
         metric.draw(axes)
     return figure
@@ -353,22 +353,11 @@ def overview(result: Estimates, title: str = "") -> ReportTable:
     return ReportTable(title, ["Measure", "Mean or share", "9 times in 10"], lines[:_BRIEF_LINES])
 
 
-def _opening(result: Estimates) -> Document:
-    run = result.run
-    notes = [*(tr(text, **fields) for text, fields in run.get("notes", ())), *understated_notes(result)]
-    if unmeasured := [name for name in run["metrics"] if not result.rows_of(name)]:
-        notes.append(tr("Nothing arose to measure for: {names}.", names=", ".join(unmeasured)))
-    title = N_("{variant}: what is dealt" if run["players"] is None else "{variant}: what happens in play")
-    return Document(
-        tr(title, variant=variant_text(run["variant"])), [*notes, paragraph(*glossary(result.run))]
-    )
-
-
-def document(result: Estimates) -> Document:
-    """Make the tables of every figure."""
-    metrics, opening = _metrics(result), _opening(result)
-    tables = [_single_figures(result, metrics), *(metric.every_value() for metric in metrics if metric.rows)]
-    return replace(opening, tables=tables).with_legend(samples_text(result))
+def _notes(result: Estimates) -> Iterator[str]:
+    yield from (tr(text, **fields) for text, fields in result.run.get("notes", ()))
+    yield from (*understated_notes(result), paragraph(*glossary(result.run)))
+    if unmeasured := [name for name in result.run["metrics"] if not result.rows_of(name)]:
+        yield tr("Nothing arose to measure for: {names}.", names=", ".join(unmeasured))
 
 
 def _brief(result: Estimates, metrics: Sequence[ShownMetric]) -> Document:
@@ -393,9 +382,15 @@ def _brief(result: Estimates, metrics: Sequence[ShownMetric]) -> Document:
         legend(rows),
         "Figures without one are exact." if len({row.method for row in rows}) > 1 else "",
     )
-    opening, summary = _opening(result), [sentence(metric.finding()) for metric in said]
-    shown: dict[str, Any] = {"glance": next(iter(tables), None), "tables": tables[1:], "next_steps": steps}
-    return replace(opening, notes=[*opening.notes, basis], summary=summary, **shown)
+    title = N_("{variant}: what is dealt" if run["players"] is None else "{variant}: what happens in play")
+    return Document(
+        tr(title, variant=variant_text(run["variant"])),
+        [*_notes(result), basis],
+        tables[1:],
+        summary=[sentence(metric.finding()) for metric in said],
+        glance=next(iter(tables), None),
+        next_steps=steps,
+    )
 
 
 def page(result: Estimates) -> Page:

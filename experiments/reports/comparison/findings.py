@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from experiments.comparison.differences import is_of_same_games, is_real, is_small
-from experiments.comparison.scorecard import FAIRNESS, GROUPS, PACE, SKILL, SWING
+from experiments.comparison.scorecard import FAIRNESS, GROUPS, NOISES, PACE, SKILL, SWING
 from experiments.core.estimates import ResultRow, Run
 from experiments.core.marks import N_
 from experiments.render.document import Heading, ReportTable
@@ -124,11 +124,10 @@ def _shown(result: ComparisonResult) -> list[Line]:
     rest = [line for line in result.lines if line not in lines and result.figures(line)]
     if result.run.get("is_narrowed"):
         return [*lines, *rest]
-    kept = [
-        x
-        for x in lines
-        if _differs(result, x, result.others) or (not result.others and x.about.get("phrases"))
-    ]
+    if result.others:
+        kept = [line for line in lines if _differs(result, line, result.others)]
+    else:
+        kept = [line for line in lines if "phrases" in line.about and line.key in (None, f"{NOISES[0]}%")]
     if any(line.metric == "snowball" for line in kept):  # It is the same figure, less an even share.
         kept = [line for line in kept if line.metric != "repeat_win_rate"]
     own = (

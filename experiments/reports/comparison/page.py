@@ -14,18 +14,11 @@ from experiments.core.marks import N_
 from experiments.render.document import Document, Page, Plots, Section
 from experiments.render.i18n import some_of, tr, variant_text
 from experiments.reports import simulation
-from experiments.reports.comparison import findings, tables
+from experiments.reports.comparison import findings, survival, tables
 from experiments.reports.comparison.plots import DIFFERENCES, plot
 from experiments.reports.comparison.result import ComparisonResult, Line
-from experiments.reports.comparison.survival import Survival
 from variants.registry import presets
 
-VALUE_METHOD = N_(
-    "A card's worth is its slope in a regression of winning on the hand that a seat was dealt, with errors "
-    "clustered by deal. A bomb's slope is an association, since hands with more bombs differ in other "
-    "ways too. What using a card is worth is another question: it is the edge over the same "
-    "player with that use forbidden."
-)
 _METHOD = (
     *simulation.METHOD,
     N_(
@@ -38,7 +31,12 @@ _METHOD = (
         "random. The share is Fleiss's kappa of the winners, which is free of the replays' own sampling "
         "noise."
     ),
-    VALUE_METHOD,
+    N_(
+        "A card's worth is its slope in a regression of winning on the hand that a seat was dealt, with errors "
+        "clustered by deal. A bomb's slope is an association, since hands with more bombs differ in other "
+        "ways too. What using a card is worth is another question: it is the edge over the same "
+        "player with that use forbidden."
+    ),
 )
 _MOST_COLUMNS = 5
 # Each group's question, and the plot that leads its section.
@@ -121,13 +119,10 @@ def page(estimates: Estimates) -> Page:
             Section("How much do games vary?", plots=own, details=[tables.quantiles(result, kept)])
         )
     if result.compared:
-        sections.append(
-            Section("Which differences are real?", details=[tables.differences(result, DIFFERENCES)])
-        )
+        sections.append(Section("Which differences are real?", details=[tables.differences(result)]))
     if result.compared and "training_games" in result.run:
-        survival = Survival(result, result, foremost)
-        sections.insert(0, survival.section())
-        summary.insert(0, survival.headline())
+        sections.insert(0, survival.section(result))
+        summary.insert(0, sections[0].answer)
     glance, steps = findings.glance(result), dict(_next_steps(result))
     brief = Document(_title(result), list(_notes(result)), summary=summary, glance=glance, next_steps=steps)
     whole = replace(brief, sections=sections).with_legend()

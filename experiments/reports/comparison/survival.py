@@ -1,6 +1,5 @@
 """Which conclusions of a comparison survive better play."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,9 +7,9 @@ from experiments.core.estimates import ResultRow, Run
 from experiments.core.marks import N_
 from experiments.render.document import Heading, ReportTable, Section
 from experiments.render.i18n import paragraph, player_text, some_of, tr
-from experiments.render.numbers import bases_text, count_text, rough_text
-from experiments.reports.comparison.findings import is_firm
-from experiments.reports.comparison.result import ComparisonResult, Line
+from experiments.render.numbers import bases_text, count_text
+from experiments.reports.comparison.findings import foremost, is_firm
+from experiments.reports.comparison.result import ComparisonResult
 
 # From the most worrying to the least.
 REVERSED, VANISHES, NEW, UNCONFIRMED, SURVIVES = FATES = (
@@ -53,76 +52,41 @@ def fate_of(before: ResultRow, after: ResultRow) -> str | None:
     return VANISHES
 
 
-class Survival:
-    """Sets the last player's differences beside those of the player that the findings quote.
-
-    Its `conclusions` are those of either player, the most worrying first.
-    """
-
-    def __init__(self, before: ComparisonResult, after: ComparisonResult, lines: Sequence[Line]) -> None:
-        self._before, self._after = before, after
-        self._players = {"player": player_text(before.quoted), "better": player_text(after.players[-1])}
-        found = [
-            Conclusion(before.label(variant), line.label, ours, theirs, fate)
-            for variant in before.others
-            for line in lines
-            if line.metric != _SKILL
-            and (ours := before.difference(line, variant, before.quoted))
-            and (theirs := after.difference(line, variant, after.players[-1]))
-            and (fate := fate_of(ours, theirs))
-        ]
-        self.conclusions = sorted(found, key=lambda each: FATES.index(each.fate))
-
-    def headline(self) -> str:
-        """Count the conclusions that survive, and name the others."""
-        fates = Counter(each.fate for each in self.conclusions)
-        wording = N_(
-            "{kept} of {count} differences with {player} players survive with {better} ones."
-            if (earlier := fates.total() - fates[NEW])
-            else "With {player} players no difference is both real and large."
+def _headline(result: ComparisonResult, found: Sequence[Conclusion], **players: str) -> str:
+    """Count the conclusions that survive, and name the others."""
+    names: dict[str, list[str]] = {fate: [] for fate in FATES}
+    for variant, measure, _, _, fate in found:
+        names[fate].append(
+            tr("{title} ({key})", title=measure, key=variant) if result.others[1:] else measure
         )
-        named = (
-            tr(text, names=some_of((self._name(each) for each in self.conclusions if each.fate == fate), 2))
-            for fate, text in _NAMED.items()
-            if fates[fate]
-        )
-        return paragraph(tr(wording, **self._players, count=earlier, kept=fates[SURVIVES]), *named)
+    wording = N_(
+        "{kept} of {count} differences with {player} players survive with {better} ones."
+        if (earlier := len(found) - len(names[NEW]))
+        else "With {player} players no difference is both real and large."
+    )
+    others = (tr(text, names=some_of(names[fate], 2)) for fate, text in _NAMED.items() if names[fate])
+    return paragraph(tr(wording, **players, count=earlier, kept=len(names[SURVIVES])), *others)
 
-    def _name(self, conclusion: Conclusion) -> str:
-        named = tr("{title} ({key})", title=conclusion.measure, key=conclusion.variant)
-        return named if self._before.others[1:] else conclusion.measure
 
-    def points(self, *left_out: str) -> list[str]:
-        """Put the conclusions into words, but for those with these fates."""
-        wording = N_(
-            "{measure} in {variant}: the difference {fate}. It is {before} with {player}, and {after} with "
-            "{better}."
-        )
-        return [
-            tr(
-                wording,
-                **self._players,
-                variant=variant,
-                measure=measure,
-                fate=tr(fate),
-                before=rough_text(before),
-                after=rough_text(after),
-            )
-            for variant, measure, before, after, fate in self.conclusions
-            if fate not in left_out
-        ]
-
-    def table(self, file: str) -> ReportTable:
-        first, found = self._before.label(self._before.first), self.conclusions
-        title = tr("Differences from {first}, by player", first=first)
-        players = map(Heading, ("before", "retrained"), self._players.values())
-        notes = _RULE, bases_text(row for c in found for row in (c.before, c.after))
-        return ReportTable(title, ["Variant", "Measure", *players, "Verdict"], found, *notes, file=file)
-
-    def section(self) -> Section:
-        points = [retraining_note(self._after.run)]
-        question = N_("Which conclusions survive retraining?")
-        return Section(question, points, self.headline(), tables=[self.table("survival")])
+def section(result: ComparisonResult) -> Section:
+    """Set the retrained player's differences beside the quoted player's, the most worrying first."""
+    found = [
+        Conclusion(result.label(variant), line.label, before, after, fate)
+        for variant in result.others
+        for line in foremost(result)
+        if line.metric != _SKILL
+        and (before := result.difference(line, variant, result.quoted))
+        and (after := result.difference(line, variant, result.players[-1]))
+        and (fate := fate_of(before, after))
+    ]
+    found.sort(key=lambda each: FATES.index(each.fate))
+    player, better = player_text(result.quoted), player_text(result.players[-1])
+    title = tr("Differences from {first}, by player", first=result.label(result.first))
+    columns = Heading("before", player), Heading("retrained", better)
+    notes = _RULE, bases_text(row for each in found for row in (each.before, each.after))
+    table = ReportTable(title, ["Variant", "Measure", *columns, "Verdict"], found, *notes, file="survival")
+    answer, note = _headline(result, found, player=player, better=better), retraining_note(result.run)
+    return Section("Which conclusions survive retraining?", [note], answer, tables=[table])
 
 
 def retraining_note(run: Run) -> str:

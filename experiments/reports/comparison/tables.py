@@ -33,9 +33,7 @@ def _file(title: str) -> str:
     return re.sub(r"\W+", "-", title.lower())
 
 
-def variants_across(
-    result: ComparisonResult, title: str, lines: Sequence[Line], file: str = ""
-) -> ReportTable:
+def variants_across(result: ComparisonResult, title: str, lines: Sequence[Line]) -> ReportTable:
     body: list[list[Cell]] = []
     for line in lines:
         for player in result.players:
@@ -53,11 +51,11 @@ def variants_across(
         *meanings(line.about for line in lines),
         tr("An even share of the wins: {shares}.", shares=evens) if title == FAIRNESS else "",
         _naming(N_("Not like with like across these variants: {names}."), unlike),
-        file=file or _file(title),
+        file=_file(title),
     )
 
 
-def variants_down(result: ComparisonResult, title: str, lines: Sequence[Line], file: str = "") -> ReportTable:
+def variants_down(result: ComparisonResult, title: str, lines: Sequence[Line]) -> ReportTable:
     kept = [line for line in lines if result.figures(line)]
     body = (
         (result.label(variant), player_text(player), *(_cell(result, line, variant, player) for line in kept))
@@ -69,10 +67,10 @@ def variants_down(result: ComparisonResult, title: str, lines: Sequence[Line], f
         bases_text(row for line in kept for row in result.figures(line)),
         _naming(N_("Not measured here: {names}."), [line.label for line in lines if line not in kept]),
     ]
-    return ReportTable(title, ["Variant", "Players", *columns], body, *notes, file=file or _file(title))
+    return ReportTable(title, ["Variant", "Players", *columns], body, *notes, file=_file(title))
 
 
-def differences(result: ComparisonResult, file: str) -> ReportTable:
+def differences(result: ComparisonResult) -> ReportTable:
     body = []
     for variant, line in product(result.others, result.lines):
         for row in result.differences(line, variant).values():
@@ -90,7 +88,7 @@ def differences(result: ComparisonResult, file: str) -> ReportTable:
         body,
         tr(rule, count=len(body)),
         _naming(N_("On the same deals: {names}."), paired),
-        file=file,
+        file="differences",
     )
 
 

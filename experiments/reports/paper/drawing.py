@@ -82,7 +82,8 @@ def _position(tactic: str, found: Mapping[str, Any]) -> Diagram:
         if move["event"] == "yield" and lead["event"] == "play"
     )
     caption = paragraph(tr("Game {game}, turn {turn}, at level {level}.", **found), story, *leads)
-    return Diagram(rows, caption, found["repeat"] + ("" if language() == "en" else f" --lang {language()}"))
+    flags = " --format full" + ("" if language() == "en" else f" --lang {language()}")
+    return Diagram(rows, caption, found["repeat"] + flags)
 
 
 def positions(result: PaperResult, *tactics: str) -> list[Diagram]:

@@ -109,7 +109,12 @@ def _word(result: DesignResult, measure: str) -> str:
 
 def glance(result: DesignResult) -> ReportTable:
     lines = ([result.title(m), *rough_texts(both(result, m)), _word(result, m)] for m in result.measures)
-    columns = ["Measure", Heading("base", result.label(result.base)), N_("Best rules"), ""]
+    columns: list[Heading | str] = [
+        "Measure",
+        Heading("base", result.label(result.base)),
+        N_("Best rules" if result.winner["is_met"] else "Nearest"),
+        "",
+    ]
     aim = meanings([result.about(result.measures[0])])
     checks = (_check(result, player) for player in result.players[1:])
     return ReportTable("", columns, lines, *aim, _requirements(result), *checks)

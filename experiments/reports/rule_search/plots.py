@@ -1,7 +1,6 @@
 """Plots of a search: the trade-off, the finalists with each player, and how much each option matters."""
 
 from itertools import cycle
-from typing import Any
 
 import numpy as np
 
@@ -66,18 +65,15 @@ def trade_off(result: DesignResult, aim: str, other: str) -> Plot:
     )
     colours = cycle((style.INK, style.VERMILION, *(colour for colour, _ in style.SERIES)))
     for (name, (x, y)), marker, colour in zip(points.items(), cycle("D*osv^<>P"), colours):
-        look: Any = {
-            "color": colour,
-            "mfc": "white" if name in unmet else colour,
-            "ms": 11 if marker == "*" else 5,
-        }
-        spans = style.errors([y]), style.errors([x])
-        axes.errorbar([x.estimate], [y.estimate], *spans, fmt=marker, lw=1, label=names[name], **look)
+        fill, size = "white" if name in unmet else colour, 11 if marker == "*" else 5
+        data = [x.estimate], [y.estimate], style.errors([y]), style.errors([x])
+        axes.errorbar(*data, fmt=marker, color=colour, mfc=fill, ms=size, lw=1, label=names[name])
     axes.margins(y=0.1)
     _shade_ruled_out(axes, result, other)
-    across, up = _axis(result.title(other), x), _axis(result.title(aim), y)
-    style.label(axes, _finding(result, aim), across, up, scale=y.scale)
-    axes.xaxis.set_major_formatter(style.tick_text(x.scale))
+    across, up = points[result.best]
+    titles = _axis(result.title(other), across), _axis(result.title(aim), up)
+    style.label(axes, _finding(result, aim), *titles, scale=up.scale)
+    axes.xaxis.set_major_formatter(style.tick_text(across.scale))
     axes.legend(fontsize=7.5, frameon=False, loc="lower left", bbox_to_anchor=(-0.15, 1.17), labelspacing=0.3)
     return figure
 

@@ -251,7 +251,7 @@ def test_retraining_gives_each_variant_its_own_player_and_keeps_it(cardlab, monk
             figure(alone, "turns")["estimate"]
             == figure(result, "turns", variant=rules, players="retrained")["estimate"]
         )
-    assert "1 of 1 differences with learned players survive" in page_of(result).whole.summary[0]
+    assert "1 of 1 differences with planner players survive" in page_of(result).whole.summary[0]
     assert lacks_chinese(result) == set()
 
 
