@@ -32,9 +32,9 @@ _METHOD = (
         "noise."
     ),
     N_(
-        "A card's worth is its slope in a regression of winning on the hand that a seat was dealt, with errors "
-        "clustered by deal. A bomb's slope is an association, since hands with more bombs differ in other "
-        "ways too. What using a card is worth is another question: it is the edge over the same "
+        "A card's worth is its slope in a regression of winning on the hand that a seat was dealt, with "
+        "errors clustered by deal. A bomb's slope is an association, since hands with more bombs differ in "
+        "other ways too. What using a card is worth is another question: it is the edge over the same "
         "player with that use forbidden."
     ),
 )
