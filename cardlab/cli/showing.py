@@ -53,7 +53,7 @@ def play(asked: PlayArguments, changes: Changes) -> None:
             raise InputError("A transcript holds its own rules, so it takes no --set.")
         lobby = Lobby(None if saved or name is None else changed([name], changes)[0], asked.players, language)
         if saved:
-            lobby.first = lobby.add(WatchedGame(saved.records))
+            lobby.first = lobby.add(WatchedGame(saved.records, saved.notes))
             if "guessed" in saved.header:
                 print(tr(GUESSED), file=sys.stderr)
         with listen(port) as listening:

@@ -22,7 +22,6 @@ from experiments.core.marks import N_
 from experiments.render import i18n
 from experiments.render.i18n import player_text, tr, variant_text
 from experiments.render.messages import error_text
-from experiments.render.transcript import GUESSED
 from experiments.replay import transcript
 from sim.errors import IllegalMove, InputError, RunError
 from sim.players.spec import Player
@@ -34,7 +33,7 @@ _PLAYERS = {
     "random": N_("It makes any legal move, at random."),
     "greedy": N_("It plays its cheapest cards, and never plans."),
     "planner": N_("It plans its hand, and counts the cards."),
-    "search": N_("It guesses the hidden cards, and plays its best few moves out."),
+    "search": N_("The strongest. It guesses the hidden cards, and tries the network's best moves on them."),
     "learned": N_("A network that was trained by playing chooses its moves."),
 }
 _Game = TypeVar("_Game", PlayedGame, WatchedGame)
@@ -145,7 +144,7 @@ def view(lobby: Lobby, asked: requests.ViewRequest) -> Json:
         is_cut = stop == len(moments) - 1 and not record.game.is_over
         goes_on = is_cut and own_seat(record) == asked.seat
         watch: Json = {"stop": stop, "stops": len(moments), "seatings": len(game.records)}
-        watch |= {"is_cut": is_cut, "goes_on": goes_on, "note": tr(GUESSED) if any(record.guessed) else ""}
+        watch |= {"is_cut": is_cut, "goes_on": goes_on, "notes": list(map(tr, game.notes))}
         return frame(record, moments[stop], asked.seat, asked.open) | {"watch": watch}
 
 
@@ -199,7 +198,7 @@ def flushes(lobby: Lobby, asked: requests.IdRequest) -> Json:
 @_action
 def replay(lobby: Lobby, asked: requests.IdRequest) -> Json:
     with _held(lobby, asked, PlayedGame) as table:
-        return {"id": lobby.add(WatchedGame([table.finished_rounds()], asked.id))}
+        return {"id": lobby.add(WatchedGame([table.finished_rounds()], table=asked.id))}
 
 
 @_action
@@ -281,7 +280,8 @@ def open_game(lobby: Lobby, asked: bytes) -> Json:
                 "or run cardlab replay with --write game.jsonl. A variant file is opened under Rules."
             )
         )
-    return _opening(lobby, lobby.add(WatchedGame(transcript.read(asked).records)))
+    saved = transcript.read(asked)
+    return _opening(lobby, lobby.add(WatchedGame(saved.records, saved.notes)))
 
 
 @_action

@@ -55,7 +55,7 @@ _RANKS = (*"3456789", "10", *"JQKA2")
 
 
 def form_of(variant: Variant[Any]) -> Json:
-    """Describe each option, and for each table its rows and the keys of a new row."""
+    """Describe each option, for each table its rows and the keys of a new row, and each row in summary."""
     tables = [
         {
             "table": table,
@@ -66,7 +66,8 @@ def form_of(variant: Variant[Any]) -> Json:
         }
         for table, rows in reversed(variant.options.rows_by_table().items())
     ]
-    return {"fields": list(_fields(variant, variant.options)), "tables": tables}
+    fields = list(_fields(variant, variant.options))
+    return {"fields": fields, "tables": tables, "summaries": summaries_of(variant)}
 
 
 def summaries_of(variant: Variant[Any]) -> Json:

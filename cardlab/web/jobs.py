@@ -34,6 +34,9 @@ class BackgroundJob(Progress):
     def compiling(self) -> None:
         self.advance("compiling", 0)
 
+    def begin_again(self) -> None:
+        self.share = 0.0
+
     def stop(self) -> None:
         if self.state == "running":
             self.state = "stopped"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cardlab.web.display import Json
 from cardlab.web.requests import ViewRequest
 from experiments.render.i18n import tr
+from experiments.render.transcript import GUESSED
 from experiments.replay.record import PERSON, GameRecord
 from sim.errors import InputError
 
@@ -34,10 +35,16 @@ def own_seat(record: GameRecord) -> int | None:
 
 
 class WatchedGame:
-    """The records of one game, one for each seating. `table` is the id of a game in play that they are of."""
+    """The records of one game, one for each seating.
 
-    def __init__(self, records: Sequence[GameRecord], table: str | None = None) -> None:
+    `notes` say how a written record was understood. `table` is the id of a game in play that they are of.
+    """
+
+    def __init__(
+        self, records: Sequence[GameRecord], notes: Sequence[str] = (), table: str | None = None
+    ) -> None:
         self.records, self.table, self.lock = records, table, Lock()
+        self.notes = [*notes, GUESSED] if any(records[0].guessed) else notes
         self._moments = [moments_of(record) for record in records]
 
     def opening(self) -> Json:

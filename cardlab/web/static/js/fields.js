@@ -35,7 +35,7 @@ export function line(field, options, onchange) {
   });
   const isGroup = input.tagName === "SPAN";
   const element = el(`${isGroup ? "div" : "label"}.line`, isGroup ? { role: "group", ariaLabel: field.label } : {},
-    el("span", {}, el("span", {}, field.label), el("small", {}, [field.more, field.key !== "title" && field.allowed].filter(Boolean).join(": "))), input);
+    el("span", {}, el("span", {}, field.label), el("small", {}, field.key !== "title" && [field.more, field.allowed].filter(Boolean).join(": "))), input);
   Object.assign(element.dataset, { option: field.option, key: field.key });
   mark();
   return element;

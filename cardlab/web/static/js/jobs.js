@@ -9,7 +9,11 @@ const POLL = 250; // milliseconds
 /** Follow a job in an element. Resolve to its last report if it is done, and otherwise to null. */
 export async function follow(id, element, signal) {
   element.dataset.job = id;
-  const stages = { compiling: tr("Compiling the rules…"), plotting: tr("Drawing the report…") };
+  const stages = {
+    compiling: tr("Compiling the rules…"),
+    training: tr("Training the player for these rules. This may take a few minutes, but only once."),
+    plotting: tr("Drawing the report…"),
+  };
   const [bar, stage] = [el("progress", { ariaLabel: tr("Progress") }), el("span")];
   fill(element, el(".progress", {}, stage, bar, button(tr("Stop"), () => ask("stop", { id }))));
   for (;;) {

@@ -16,7 +16,7 @@ export async function rulesScreen(main, signal, welcome) {
   const { base } = draft;
   const form = await ask("form", { base }, signal);
   const [problem, comparison, body] = [el("p.refusal", { role: "alert" }), el(".comparison"), el(".options")];
-  let [games, checks] = [10_000, 0];
+  let [games, checks, summaries] = [10_000, 0, form.summaries];
 
   /** Have the server check the rules, and resolve to its description of them, or to null. */
   async function check() {
@@ -39,16 +39,23 @@ export async function rulesScreen(main, signal, welcome) {
     }
     if (answer instanceof Refusal) return;
     browser.set(`checked ${base}`, answer.rules);
-    for (const [heading, { faces, title, about }] of Object.entries(answer.rows)) {
-      const summary = body.querySelector(`[data-row="${heading}"] > summary`);
-      if (summary) fill(summary, fan(faces), el("span", {}, el("b", {}, title), el("small", {}, about)));
-    }
-    for (const box of body.querySelectorAll(".several input")) {
-      box.nextSibling.textContent = answer.rows[`kinds.${box.value}`]?.title ?? box.nextSibling.textContent;
-    }
+    summaries = answer.rows;
+    describeRows();
     for (const input of body.querySelectorAll(".line > input:not([type], :focus)")) {
       const { option } = input.parentNode.dataset; // It may follow another, as level_steps follows seats.
       if (!(option in draft.options)) input.value = answer.settings[option] ?? "";
+    }
+  }
+
+  /** Describe each row as it was when the rules were last valid. One that is newer has only its title. */
+  function describeRows() {
+    const summaryOf = (heading) => summaries[heading] ?? { faces: [], title: draft.options[`${heading}.title`] };
+    for (const editor of body.querySelectorAll("[data-row]")) {
+      const { faces, title, about } = summaryOf(editor.dataset.row);
+      fill(editor.firstChild, fan(faces), el("span", {}, el("b", {}, title), el("small", {}, about)));
+    }
+    for (const box of body.querySelectorAll(".several input")) {
+      box.nextSibling.textContent = summaryOf(`kinds.${box.value}`).title ?? box.nextSibling.textContent;
     }
   }
 
@@ -96,7 +103,7 @@ export async function rulesScreen(main, signal, welcome) {
   function editors(about) {
     const { table, words, rows } = about;
     const editor = (row, fields, more) => {
-      const element = el("details", {}, el("summary", {}, row), fields.map(lineOf), more);
+      const element = el("details", {}, el("summary"), fields.map(lineOf), more);
       element.dataset.row = `${table}.${row}`;
       return element;
     };
@@ -132,6 +139,7 @@ export async function rulesScreen(main, signal, welcome) {
     const opened = [...body.querySelectorAll("[open]")].map(({ dataset }) => dataset.row);
     fill(body, form.tables.map(editors), el("h2", {}, tr("Options")), form.fields.map(lineOf));
     for (const editor of body.querySelectorAll("details")) editor.open = opened.includes(editor.dataset.row);
+    describeRows();
     return check();
   }
 

@@ -43,10 +43,11 @@ export async function watchScreen(main, signal) {
       iconButton("first", tr("To the start"), keys.Home), iconButton("back", tr("One move back"), keys.ArrowLeft), run, pause,
       iconButton("next", tr("One move on"), keys.ArrowRight), iconButton("last", tr("To the end"), keys.End),
       slider),
-    [frame.watch.note && el("p.note", {}, frame.watch.note), el(".settings", {}, labelled(tr("Seen from"), seat), labelled(tr("Open hands"), open), settings(draw),
-      frame.watch.seatings > 1 && labelled(tr("Seating"), seating)),
-    el(".actions", {}, button(tr("Save"), async () => download(await ask("save", viewed())), "quiet")),
-    reviewPanel(signal, viewed, showMistake)],
+    [frame.watch.notes.map((text) => el("p.note", {}, text)),
+      el(".settings", {}, labelled(tr("Seen from"), seat), labelled(tr("Open hands"), open), settings(draw),
+        frame.watch.seatings > 1 && labelled(tr("Seating"), seating)),
+      el(".actions", {}, button(tr("Save"), async () => download(await ask("save", viewed())), "quiet")),
+      reviewPanel(signal, viewed, showMistake)],
   );
 
   /** Look at another moment. While one is on its way, only the latest wish is kept. */
