@@ -3,11 +3,14 @@
 import json
 import re
 from functools import cache
-from itertools import count
+from itertools import count, pairwise
+from pathlib import Path
+from threading import Event
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from experiments import defaults
 from tests.cardlab.web.browsing import CHROMIUM, finish, is_choosing, launch
 from tests.cardlab.web.serving import seated
 from tests.support import REFEREES
@@ -16,46 +19,63 @@ from variants import load
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="there is no Chromium")]
 PATIENCE = 240_000  # milliseconds, since the rules may have to be compiled
 SELECTED = ".hand [aria-pressed=true]"
+RECORD = Path(__file__).parents[2] / "stored" / "record-1.txt"
+
+
+@pytest.fixture(autouse=True)
+def _short_reviews(monkeypatch):
+    for name, sample in {"_TO_FIND": 100, "_TO_RANK": range(50), "_TO_REPORT": range(50, 350)}.items():
+        monkeypatch.setattr(f"experiments.replay.review.{name}", sample)
 
 
 @pytest.fixture(scope="module")
-def window():
-    """Returns a window of a kind. Each is opened once, since that takes longer than most tests do."""
+def faults():
+    return []
+
+
+@pytest.fixture(scope="module")
+def tab(ask, faults):
+    """Returns a tab of a kind. Each is opened once, since that takes longer than most tests do."""
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         browser = launch(playwright)
 
         @cache
-        def of_kind(on_phone, locale, stops_time):  # A clock that is stopped is stopped in every tab.
-            size = {"width": 360 if on_phone else 1100, "height": 680}
-            context = browser.new_context(
-                viewport=size, has_touch=on_phone, locale=locale, reduced_motion="reduce"
-            )
-            context.new_page()  # A window closes with its last tab.
-            return context
+        def of_kind(on_phone, locale, stops_time):  # A clock that is stopped stays so.
+            page = browser.new_page(has_touch=on_phone, locale=locale, reduced_motion="reduce")
+            page.set_default_timeout(PATIENCE)
+            page.on("pageerror", faults.append)
+            page.on("request", lambda each: ask.address in each.url or faults.append(each.url))
+            page.add_init_script("localStorage.pace ??= 0")
+            return page
 
         yield of_kind
 
 
 @pytest.fixture
-def visit(window, ask):
-    """Opens the page. It may raise no error, load nothing from elsewhere and never scroll sideways."""
-    pages, faults = [], []
+def visit(tab, ask, faults):
+    """Opens the page afresh. It may raise no error, load nothing from elsewhere and never scroll sideways."""
+    pages = []
+
+    def leave():
+        while pages:
+            page = pages.pop()
+            if not page.evaluate("document.documentElement.scrollWidth <= innerWidth"):
+                faults.append("It scrolls sideways.")
+            page.unroute_all()
+            page.goto(ask.address + "css/page.css")  # Nothing runs there, and it shares the page's storage.
+            page.evaluate("localStorage.clear(); sessionStorage.clear()")
 
     def open_page(place="", *, on_phone=False, locale="en-GB", stops_time=False):
-        pages.append(page := window(on_phone, locale, stops_time).new_page())
-        page.set_default_timeout(PATIENCE)
-        page.on("pageerror", faults.append)
-        page.on("request", lambda each: ask.address in each.url or faults.append(each.url))
-        page.add_init_script("localStorage.pace ??= 0")
+        leave()
+        pages.append(page := tab(on_phone, locale, stops_time))
+        page.set_viewport_size({"width": 360 if on_phone else 1100, "height": 680})
         page.goto(ask.address + place)
         return page
 
+    faults.clear()
     yield open_page
-    for page in pages:
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        page.evaluate("localStorage.clear()")
-        page.close()
+    leave()
     assert faults == []
 
 
@@ -70,6 +90,12 @@ def deal(page, game, seed):
     page.locator("button.primary").click()
 
 
+def change_base(page, game):
+    old_form = page.wait_for_selector("form")
+    page.get_by_label("Base game").select_option(game)
+    old_form.wait_for_element_state("hidden")
+
+
 def downloaded(page, name):
     with page.expect_download() as download:
         button(page, name).click()
@@ -81,11 +107,10 @@ def cards_in(page, selector):
 
 
 @pytest.mark.parametrize("game", REFEREES)
-def test_a_whole_game(visit, game):
-    page = visit()
-    deal(page, game, 2)
+def test_a_whole_game(visit, ask, game):
+    options = {"seats": 2} if game == "gandengyan" else {"hand_size": 8}
+    page = visit(f"#screen=play&id={ask.start(game, options, seed=2)}")
     assert is_choosing(page)
-    expect(page.locator(".felt")).to_be_in_viewport(ratio=0.99)
     finish(page)
     header, _, *events = map(json.loads, downloaded(page, "Save").read_text("utf-8").splitlines())
     assert (header["seed"], len(REFEREES[game].check(events, header["options"], False))) == (2, 1)
@@ -108,13 +133,19 @@ def test_a_match_by_touch_on_a_phone_in_chinese(visit, ask):
     assert re.findall("[A-Za-z]{2,}", page.inner_text(".felt") + page.inner_text(".log")) == []
 
 
-@pytest.mark.parametrize(("width", "height"), [(360, 680), (844, 390)])
-def test_the_whole_table_is_in_view_on_a_phone(visit, width, height):
+@pytest.mark.parametrize("game", ["uno-guandan", "guandan-six"])
+def test_the_whole_table_is_in_view_on_a_laptop_and_on_a_phone_either_way(visit, game):
     page = visit(on_phone=True)
-    page.set_viewport_size({"width": width, "height": height})
-    deal(page, "uno-guandan", 5)
+    deal(page, game, 5)
     assert is_choosing(page)
-    expect(page.locator(".felt")).to_be_in_viewport(ratio=0.99)
+    for width, height in ((1100, 680), (844, 390), (360, 680)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.reload()
+        expect(page.locator(".felt")).to_be_in_viewport(ratio=0.99)
+    counts = page.locator(".counter b").evaluate_all(
+        "all => all.map(b => b.getBoundingClientRect().toJSON())"
+    )
+    assert min(after["left"] - before["right"] for before, after in pairwise(counts)) > 1
 
 
 def test_selecting_a_refusal_a_question_a_reload_and_undo(visit, lobby):
@@ -163,9 +194,14 @@ def test_a_selected_ban_holds_the_game_until_it_is_played(visit, lobby):
 def test_an_invented_card_is_played_and_its_name_stays_text(visit, tmp_path):
     page, title = visit("#screen=rules"), "<img src=x>冻"
     button(page, "Invent a card").click()
-    expect(page.locator("[data-row='cards.card_1']")).to_contain_text("New card 1")
+    expect(page.locator("[data-row='cards.card_1']")).to_contain_text("It has no effect")
+    heading = page.locator("[open] > summary").bounding_box()
+    assert page.locator("[data-key=title] :focus").bounding_box()["y"] > heading["y"] + heading["height"]
     page.get_by_label("Name", exact=True).fill("<b>Ours</b>")
     key = "[data-option='cards.card_1.{}'] :is(input, select)".format
+    page.fill(key("title"), "+2")
+    page.keyboard.press("Tab")
+    expect(page.locator("[open] > summary b").last).to_have_text("+2")
     page.fill(key("title"), title)
     page.locator(key("ban")).first.check()
     expect(page.locator("footer .refusal")).to_contain_text("needs a colour")
@@ -228,7 +264,7 @@ def test_a_kind_is_changed_invented_removed_and_played_at_six_seats(visit, lobby
 def test_a_late_answer_about_earlier_rules_does_not_clear_a_refusal(visit):
     page, held = visit("#screen=rules"), []
     button(page, "Invent a card").click()
-    expect(page.locator("[data-row='cards.card_1'] summary")).to_contain_text("New card 1")
+    expect(page.locator("[data-row='cards.card_1'] summary")).to_contain_text("It has no effect")
     page.route("**/api/check?*", lambda route: held.append(route), times=1)
     page.check("[data-option='cards.card_1.skip'] input")
     page.locator("[data-option='cards.card_1.ban'] input").first.check()
@@ -240,11 +276,11 @@ def test_a_late_answer_about_earlier_rules_does_not_clear_a_refusal(visit):
 
 
 def test_watching_a_saved_game_its_review_and_taking_over(visit, cardlab, tmp_path):
-    text = cardlab("replay guandan --game 0 --players random --format json").out
+    text = cardlab("replay guandan --set hand_size=12 --game 0 --players random --format json").out
     (tmp_path / "game.jsonl").write_text(text, "utf-8")
     page = visit()
     page.set_input_files("[type=file]", tmp_path / "game.jsonl")
-    expect(page.locator(".holder .card")).to_have_count(3 * 27, timeout=PATIENCE)
+    expect(page.locator(".holder .card")).to_have_count(3 * 12, timeout=PATIENCE)
     page.evaluate("for (let i = 0; i < 300; i++) document.querySelector('[type=range]').oninput()")
     for key, lines in (("ArrowRight", 2), ("ArrowRight", 3), ("ArrowLeft", 2)):
         page.keyboard.press(key)
@@ -270,9 +306,33 @@ def test_watching_a_saved_game_its_review_and_taking_over(visit, cardlab, tmp_pa
     assert (is_choosing(page), cards_in(page, ".hand .card")) == (True, hand)
 
 
+def test_a_written_record_opens_with_its_notes_and_learned_reviews_it(visit, monkeypatch):
+    monkeypatch.setattr(defaults, "PLAYER", "learned")
+    page = visit()
+    page.set_input_files("[type=file]", RECORD)
+    expect(page.locator("aside > .note")).to_contain_text(["without suits", "at random"], timeout=PATIENCE)
+    button(page, "Review this seat's round").click()
+    expect(page.locator(".findings")).to_contain_text("played out by learned", timeout=PATIENCE)
+    assert sorted(cards_in(page, ".option:last-child .card")) == ["D9", "H9", "S9"]
+
+
+def test_a_training_is_named_and_each_piece_of_work_fills_the_bar_afresh(visit, ask, lobby):
+    def work(job):
+        job.advance("simulating", 1)
+        job.begin_again()
+        job.advance("training", 0.25)
+        is_seen.wait(60)
+
+    is_seen, name = Event(), ask.start("gandengyan", seat=None)
+    page = visit(f"#screen=watch&id={name}&review={lobby.jobs.start(work)}")
+    expect(page.locator(".progress")).to_contain_text("Training the player")
+    expect(page.get_by_role("progressbar")).to_have_attribute("value", "0.25")
+    is_seen.set()
+
+
 def test_a_comparison_shows_progress_and_can_be_stopped(visit, lobby):
     page = visit("#screen=rules", on_phone=True)
-    page.get_by_label("Base game").select_option("gandengyan")
+    change_base(page, "gandengyan")
     page.fill("[data-option=seats] input", "3")
     page.get_by_label("Sample").select_option("100000")
     for _ in range(2):
@@ -361,6 +421,10 @@ def test_a_result_outlasts_a_second_enter_and_undo_asks_before_it_reopens_the_ro
         page.keyboard.press(key)
     button(page, "Cancel").click()
     assert ask("view", id=name)["result"]
+    button(page, "Review").click()
+    expect(page.locator(".findings h2")).to_have_text("Round 1: South (person)", timeout=PATIENCE)
+    button(page, "Go on").click()
+    expect(page.locator(".outcome")).to_be_visible()
     page.keyboard.press("n")
     expect(page.locator(".fact").first).to_have_text("Round2")
 
@@ -409,7 +473,7 @@ def test_a_draft_is_kept_a_blank_number_is_shown_and_own_rules_may_have_a_preset
     button(page, "Invent a card").click()
     page.fill(f"{row} [data-key=copies] input", "")
     page.click(f"{row} summary")
-    page.get_by_label("Base game").select_option("gandengyan")
+    change_base(page, "gandengyan")
     page.get_by_label("Name", exact=True).fill("guandan")
     button(page, "Play these rules").click()
     expect(page.locator(".felt")).to_be_visible(timeout=PATIENCE)
@@ -417,8 +481,9 @@ def test_a_draft_is_kept_a_blank_number_is_shown_and_own_rules_may_have_a_preset
     expect(page.locator(".tile", has=page.get_by_text("guandan", exact=True))).to_have_count(2)
     expect(page.locator(".tile:has(:checked)")).to_contain_text("Your own rules")
     page.get_by_role("link", name="Rules").click()
-    page.get_by_label("Base game").select_option("uno-guandan")
-    expect(page.locator(row)).to_be_visible()
+    change_base(page, "uno-guandan")
+    expect(page.locator(f"{row} summary")).to_have_text("New card 1")  # Rows keep their titles while refused.
+    expect(page.locator("[data-row='kinds.full_house'] summary b")).to_have_text("full house")
     button(page, "Reset").click()
     button(page, "Cancel").click()
     button(page, "Download").click()

@@ -48,7 +48,7 @@ def test_a_game_goes_on_after_a_restart_and_from_its_saved_file(ask, game, moves
 def test_a_written_record_is_opened_taken_over_and_kept(ask):
     text = "rules: guandan\nhand: S3 S9 SK\nhand: KK ?2\nhand: 4\nhand: 5 6\n0: S3\n"
     watched = ask("open_game", text)["id"]
-    assert "dealt at random" in ask("view", id=watched)["watch"]["note"]
+    assert "dealt at random" in ask("view", id=watched)["watch"]["notes"][-1]
     frame = after(ask, name := ask("take_over", id=watched, stop=1)["id"], 4)
     with serving(Lobby()) as again:
         assert position(again("view", id=name)) == position(frame)
