@@ -2,13 +2,13 @@
 
 import json
 import re
-import shutil
 from itertools import pairwise
 
 import pytest
 
 from cardlab.web.display import CardDisplay
 from cardlab.web.lobby import Lobby
+from sim.learning.files import Trained, write_trained
 from sim.players.kinds import KINDS
 from tests.cardlab.web.serving import Refused, hand_of, seated, serving
 from tests.experiments.render.texts import misses
@@ -204,9 +204,11 @@ def test_every_built_in_player_can_be_played_against(ask, player):
 @pytest.mark.slow
 def test_trained_players_from_the_command_line_play_their_own_game_only(cardlab, tmp_path):
     paths = [tmp_path / folder / "mine.npz" for folder in "ab"]
-    for path, preset in zip(paths, ("gandengyan", "gandengyan-classic"), strict=True):
+    shipped = load("gandengyan").shipped_networks()[0]
+    for path, scale in zip(paths, (1, 0.5), strict=True):
         path.parent.mkdir()
-        shutil.copy(load(preset).shipped_network, path)
+        with path.open("wb") as file:
+            write_trained(Trained(shipped.origin, shipped.parameters * scale), file)
     with serving(Lobby(players=list(map(str, paths)))) as ask:
         welcome = ask("welcome")
         presets = {each["title"]: each for each in welcome["presets"]}
