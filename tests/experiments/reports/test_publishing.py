@@ -41,7 +41,7 @@ def test_titles_move_from_the_plot_to_its_caption():
     figure, panels = style.new_figure(2, 2, "From 5 games.", head="guandan")
     for axes, title in zip(panels, ("Short", "Long " * 50), strict=True):
         style.label(axes, title.strip(), "Across", "Up")
-    assert style.take_caption(figure) == f"(a) Short. (b) {('Long ' * 50).strip()}. From 5 games."
+    assert style.take_caption(figure) == f"(a) Short. (b) {('Long ' * 50).strip()}. guandan. From 5 games."
     left = {text.get_text().strip() for text in figure.findobj(Text)}
     assert {text for text in left if re.search("[a-z]", text)} == {"(a)", "(b)", "Across", "Up"}
 
