@@ -10,12 +10,15 @@ import time
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
+from itertools import product
+from typing import Any, NamedTuple
 
 from experiments import defaults, simulate
 from experiments.core.marks import N_
 from experiments.render.document import Cell, Document, ReportTable
 from experiments.training.trainer import Trainer
 from sim.engine.simulation import Simulation
+from sim.errors import RunError
 from sim.execution.runner import Backend, Progress, Task, run_tasks
 from sim.minds import LEARNED, SEARCH
 from sim.players.spec import read_players
@@ -25,31 +28,25 @@ REPEATS = 5
 _YARDSTICK_SECONDS = 0.5
 _FEWEST_GAMES = 16
 _GAMES = 500_000
-_FIRST_RUNS = {"guandan": 12.5, "uno-guandan": 17.5, "gandengyan": 9}  # the most seconds
+_TURN_GAMES = {"greedy": 50_000, "learned": 2_000}
 _BOT = "a bot in Python"
-_TRAINED = ("guandan", "uno-guandan", "gandengyan")
+_ENGINES = ("guandan", "uno-guandan", "gandengyan")
 _TRAINING_STEPS = 8  # in a turn
 
 # The variant, its players (none for deals alone), and the target as a multiple of the yardstick.
 WORK = (
     ("guandan", None, 300),
     ("guandan", "random", 10),
-    ("guandan", "greedy", 40),
+    ("guandan", "greedy", 50),
     ("guandan", "planner", 8),
-    ("guandan-six", "greedy", None),
-    ("guandan-six", "planner", None),
+    ("guandan", "learned", 3),
     ("uno-guandan", "greedy", 25),
     ("uno-guandan", "planner", 5),
-    ("uno-guandan-plus", "greedy", None),
-    ("uno-guandan-plus", "planner", None),
+    ("uno-guandan", "learned", 2),
     ("gandengyan", "greedy", 80),
     ("gandengyan", "planner", 30),
+    ("gandengyan", "learned", 8),
     ("doudizhu", "random", 30),
-    ("doudizhu", "planner", None),
-    ("paodekuai", "planner", None),
-    ("guandan", "learned", 2),
-    ("uno-guandan", "learned", 1),
-    ("gandengyan", "learned", 5),
     ("guandan", "search", None),
     ("uno-guandan", "search", None),
     ("gandengyan", "search", None),
@@ -69,8 +66,14 @@ def measure(progress: Progress) -> Document:
     notes = [f"One core, processor time, best of {REPEATS}."]
     if not find_spec("pyspiel"):
         notes.append(N_("The yardstick needs OpenSpiel: pip install open-spiel"))
+    speeds, yardstick = _speeds(progress)
+    waits: list[list[Cell]] = [
+        [what, _rounded(seconds), _rounded(yardstick and seconds * yardstick), most]
+        for what, seconds, most in _waits()
+    ]
     tables = [
-        ReportTable("Speed", ["Work", "Per second", "Times the yardstick", "Target"], _speeds(progress)),
+        ReportTable("Speed", ["Work", "Per second", "Times the yardstick", "Target"], speeds),
+        ReportTable("Waits", ["Wait", "Seconds", "Games of the yardstick", "Target"], waits),
         ReportTable("Scaling", ["Measure", "Value", "Target"], _scaling(progress)),
     ]
     return Document("Benchmark", notes, tables)
@@ -131,8 +134,8 @@ def _training_timer(name: str, progress: Progress) -> Callable[[], float]:
     return rate
 
 
-def _speeds(progress: Progress) -> list[list[Cell]]:
-    """The best of several turns each, taken in rotation so that a noisy spell hits all alike."""
+def _speeds(progress: Progress) -> tuple[list[list[Cell]], float | None]:
+    """Return the table and the yardstick's rate. Turns rotate, so that a noisy spell hits all alike."""
     timers: dict[str, Callable[[], float]] = {}
     targets: dict[str, float | None] = {}
     for name, players, target in WORK:
@@ -144,7 +147,7 @@ def _speeds(progress: Progress) -> list[list[Cell]]:
         )
         work = f"{name} games, {players}" if players else f"{name} deals, four hands measured"
         timers[work], targets[work] = _timer(simulation, progress), target
-    timers |= {f"{name} games, training": _training_timer(name, progress) for name in _TRAINED}
+    timers |= {f"{name} games, training": _training_timer(name, progress) for name in _ENGINES}
     yardstick = "yardstick: OpenSpiel Dou Dizhu games, random"
     if find_spec("pyspiel"):
         timers[yardstick] = _yardstick
@@ -156,7 +159,7 @@ def _speeds(progress: Progress) -> list[list[Cell]]:
     unit = best.get(yardstick)
     return [
         [work, round(rate), _rounded(unit and rate / unit), targets.get(work)] for work, rate in best.items()
-    ]
+    ], unit
 
 
 class _First:
@@ -166,25 +169,53 @@ class _First:
         return view.legal_actions[0]
 
 
-def _command(
-    games: int, players: str, variant: str = "guandan", **environment: str
-) -> tuple[float, float | None]:
-    """The seconds that a whole command takes, and its peak memory in MB where the system tells."""
-    line = f"simulate {variant} --games {games} --players {players} --jobs 1".split()
-    started = time.perf_counter()
-    done = subprocess.run(
-        [sys.executable, "-P", "-c", _REPORTING, *line],
-        capture_output=True,
-        check=True,
-        env=os.environ | environment,
+class _Timed(NamedTuple):
+    seconds: float
+    first_line: float  # seconds until it was printed
+    memory: float | None  # the peak in MB, where the system tells
+
+
+def _command(line: str, is_first: bool = False) -> _Timed:
+    """Time a whole command, in an empty folder. A first run has nothing compiled."""
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as errors:
+        command, started = [sys.executable, "-P", "-c", _REPORTING, *line.split()], time.perf_counter()
+        environment = os.environ | ({"CARDLAB_CACHE": folder} if is_first else {})
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=errors, cwd=folder, env=environment
+        ) as run:
+            printed = [time.perf_counter() - started for _ in run.stdout or ()]
+        if run.returncode:
+            raise RunError(f"cardlab {line} failed.")
+        errors.seek(0)
+        peak = re.search(rb"VmHWM:\s+(\d+)", errors.read())
+        return _Timed(time.perf_counter() - started, printed[0], int(peak[1]) / 1000 if peak else None)
+
+
+def _waits() -> list[tuple[str, float, int]]:
+    """Return what a user waits for with two workers, its seconds, and the target in yardstick games."""
+    first, study = (
+        _command(f"{line} --jobs 2", True) for line in ("simulate guandan --games 1000", "reproduce")
     )
-    peak = re.search(rb"VmHWM:\s+(\d+)", done.stderr)
-    return time.perf_counter() - started, int(peak[1]) / 1000 if peak else None
+    comparison = _command("compare guandan uno-guandan --jobs 2")
+    return [
+        ("simulate guandan --games 1000, with nothing compiled", first.seconds, 75_000),
+        ("compare guandan uno-guandan", comparison.seconds, 220_000),
+        ("reproduce with nothing compiled, until the exact tables", study.first_line, 40_000),
+        ("reproduce with nothing compiled, until the report", study.seconds, 1_100_000),
+    ]
 
 
-def _first_run(variant: str) -> float:
-    with tempfile.TemporaryDirectory() as empty:
-        return _command(1000, defaults.PLAYER, variant, CARDLAB_CACHE=empty)[0]
+def _share_by_turn(game: str, player: str) -> float:
+    """Return the speed of a question about turns, as a share of the plain run's."""
+
+    def seconds(**question: Any) -> float:
+        started = time.process_time()
+        simulate(game, _TURN_GAMES[player], players=player, jobs=1, **question)
+        return time.process_time() - started
+
+    return min(seconds() for _ in range(2)) / min(
+        seconds(per="turn", event="action = 'pass'") for _ in range(2)
+    )
 
 
 def _turn_rate(variant: str, player: str) -> float:
@@ -203,23 +234,27 @@ def _scaling(progress: Progress) -> list[list[Cell]]:
     """By the clock, with greedy Guandan rounds unless the line says otherwise."""
     progress.advance("timing whole runs", 0)
     simulation = load("guandan").play_simulation(read_players("greedy"), False)
-    small = min(_command(1000, defaults.PLAYER)[0] for _ in range(3))
-    (short, memory), (long, more_memory) = (_command(games, "greedy") for games in (_GAMES, 10 * _GAMES))
+    small = min(_command("simulate guandan --games 1000 --jobs 1").seconds for _ in range(3))
+    short, long = (
+        _command(f"simulate guandan --players greedy --jobs 1 --games {n * _GAMES}") for n in (1, 10)
+    )
     _seconds(simulation, _GAMES, 2)  # starts the workers
     turns = [{jobs: _seconds(simulation, 3 * _GAMES, jobs) for jobs in (1, 2)} for _ in range(3)]
     one, two = (min(turn[jobs] for turn in turns) for jobs in (1, 2))
     checks = [
-        ("Seconds for the command that plays 1,000 planner rounds", small, "< 2"),
+        ("Seconds for the command that plays 1,000 learned rounds", small, "< 2"),
         ("Speed of two running workers, against one", one / two, ">= 1.8"),
-        (f"Time for {10 * _GAMES:,} rounds, against a tenth of them", long / short, "<= 10.5"),
-        ("Peak memory of the shorter run, in MB", memory, "< 500"),
-        ("Peak memory of the longer run, in MB", more_memory, "< 500"),
+        (
+            f"Time for {10 * _GAMES:,} rounds, against a tenth of them",
+            long.seconds / short.seconds,
+            "<= 10.5",
+        ),
+        ("Peak memory of the shorter run, in MB", short.memory, "< 500"),
+        ("Peak memory of the longer run, in MB", long.memory, "< 500"),
     ]
     for player in ("greedy", "planner"):
         six, four = (_turn_rate(name, player) for name in ("guandan-six", "guandan"))
         checks.append((f"Speed of a turn of guandan-six against guandan, {player}", six / four, ">= 0.5"))
-    for game, most in _FIRST_RUNS.items():
-        checks.append(
-            (f"Seconds for 1,000 games of {game}, with nothing compiled", _first_run(game), f"<= {most}")
-        )
+    for game, player in product(_ENGINES, _TURN_GAMES):
+        checks.append((f"Speed of --per turn in {game}, {player}", _share_by_turn(game, player), ">= 0.5"))
     return [[what, _rounded(measured), target] for what, measured, target in checks]

@@ -174,19 +174,24 @@ def test_bench_gives_best_rates_as_multiples_of_the_yardstick(cardlab, monkeypat
     monkeypatch.setattr(benchmark, "_yardstick", lambda: next(yardsticks))
     monkeypatch.setattr(benchmark, "_timer", lambda run, _: lambda: 1000 if run.players else 8000)
     monkeypatch.setattr(benchmark, "_training_timer", lambda *_: lambda: 100)
+    monkeypatch.setattr(benchmark, "_share_by_turn", lambda *_: 0.6)
     monkeypatch.setattr(
-        benchmark, "_command", lambda games, *_, **empty: (9 if empty else 1 + games / 1e6, 200)
+        benchmark,
+        "_command",
+        lambda line, is_first=False: benchmark._Timed(9 if is_first else 1 + 3 * ("5000000" in line), 2, 200),
     )
     monkeypatch.setattr(benchmark, "_seconds", lambda _, games, jobs: games / jobs)
     monkeypatch.setattr(benchmark, "_turn_rate", lambda name, _: 3 if name == "guandan-six" else 4)
-    lines, scaling = json.loads(cardlab("bench --format json").out).values()
-    assert [line["value"] for line in scaling] == [1, 2, 4, 200, 200, 0.75, 0.75, 9, 9, 9]
+    lines, waits, scaling = json.loads(cardlab("bench --format json").out).values()
+    assert [line["value"] for line in scaling] == [1, 2, 4, 200, 200, 0.75, 0.75, *[0.6] * 6]
+    in_games = [450, 50, 100, 450] if has_yardstick else [None] * 4
+    assert [line["games_of_the_yardstick"] for line in waits] == in_games
     found = {
         line["work"]: (line["per_second"], line["times_the_yardstick"], line["target"]) for line in lines
     }
     assert found["guandan deals, four hands measured"] == (8000, 160 if has_yardstick else None, 300)
-    assert found["guandan games, greedy"] == (1000, 20 if has_yardstick else None, 40)
-    assert found["uno-guandan games, learned"][2] == 1
+    assert found["guandan games, greedy"] == (1000, 20 if has_yardstick else None, 50)
+    assert found["uno-guandan games, learned"][2] == 2
     assert found["gandengyan games, training"] == (100, 2 if has_yardstick else None, None)
 
 
