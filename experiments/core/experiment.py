@@ -194,10 +194,11 @@ def describe_trained(seated: Iterable[tuple[Variant[Any], Player]]) -> Run:
                 "variant": variant.name,
                 "rules": origin.rules,
                 "has_other_rules": origin.rules is not None and not _is_trained_for(variant, origin.rules),
-                **({"networks": len(networks)} if networks[1:] else {}),
                 "games": origin.games,
                 "against": origin.against,
                 "digest": " ".join(each.digest for each in networks),
             }
+            if networks[1:]:
+                record["networks"] = len(networks)
             found += [] if record in found else [record]
     return if_any(trained=found)

@@ -48,5 +48,5 @@ def _widened(row: ResultRow, found: Sequence[ResultRow | None]) -> ResultRow:
         more["deals_reach"] = reach_of(row)
     if is_tested:
         more |= {"p_any": any_of([each.more.get("p_value", 1) for each in own]), "p_networks": p}
-    ends = {"low": float(low) if isfinite(low) else None, "high": float(high) if isfinite(high) else None}
-    return replace(row.adding(**more), **ends)
+    lowest, highest = (float(end) if isfinite(end) else None for end in (low, high))
+    return replace(row.adding(**more), low=lowest, high=highest)

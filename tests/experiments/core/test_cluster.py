@@ -15,7 +15,6 @@ from distributed import Client
 from sim.execution import cluster
 from tests.experiments.processes import ENVIRONMENT, go_on, paused
 from tests.support import ROOT
-from variants import load
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="needs process groups")]
 
@@ -65,7 +64,7 @@ def test_a_cluster_gives_the_local_result_whatever_befalls_it(cardlab, dask, tmp
         assert (code, out, err) == (0, cardlab(f"{RUN} --jobs 1").out, "")
 
         Path("bot.py").write_text(BOT)
-        shutil.copy(load("gandengyan").shipped_network, "mine.npz")
+        shutil.copy(ROOT / "variants/gandengyan/players/learned/1.npz", "mine.npz")
         for line in (
             "compare guandan guandan-club --games 600 --players greedy",
             "design gandengyan --vary hand_size --minimize turns --budget 9k",
