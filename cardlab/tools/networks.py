@@ -40,7 +40,9 @@ _STUDIED = {f"uno-guandan {reading}": 1 for reading in READINGS} | {
 }
 RECIPES = {
     "guandan": Recipe(1_300_000, {"guandan": 16, "guandan-club": 1, "guandan-six": 1}),
-    "gandengyan": Recipe(600_000, {"gandengyan": 3, "gandengyan-classic": 4, "doudizhu": 1, "paodekuai": 1}),
+    "gandengyan": Recipe(
+        1_500_000, {"gandengyan": 3, "gandengyan-classic": 4, "doudizhu": 1, "paodekuai": 1}
+    ),
     "uno-guandan": Recipe(500_000, {"uno-guandan": 14, "uno-guandan-plus": 3, **_STUDIED}, "guandan"),
 }
 

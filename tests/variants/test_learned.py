@@ -31,10 +31,9 @@ def test_each_game_has_networks_of_separate_trainings_and_together_they_are_smal
 def test_a_network_is_told_of_every_change_that_bears_on_play(game):
     usual, rng = load(game), Random(1)
     changed = [random_variant(usual, rng) for _ in range(60)]
-    assert not any(usual.rule_inputs())
     assert {len(variant.rule_inputs()) for variant in changed} == {len(usual.rule_inputs())}
     assert len(usual.rule_inputs()) <= RULE_INPUTS
-    assert sum(any(in_eighths(variant.rule_inputs())) for variant in changed) > 45
+    assert sum(any(in_eighths(each.rule_inputs()) - in_eighths(usual.rule_inputs())) for each in changed) > 45
     assert any(len(variant.options.tables()) > len(usual.options.tables()) for variant in changed)
 
 

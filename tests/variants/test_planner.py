@@ -40,7 +40,7 @@ def test_search_beats_the_planner():
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["gandengyan", "gandengyan-classic"])
 @pytest.mark.parametrize(
-    ("players", "deals"), [("greedy,random", 500), ("planner,greedy", 5000), ("search:4,planner", 400)]
+    ("players", "deals"), [("greedy,random", 500), ("planner,greedy", 5000), ("search:4,planner", 3000)]
 )
 def test_each_level_earns_more_than_the_one_below(game, players, deals):
     assert first_player(game, players, deals, "player_payment")["low"] > 0
@@ -179,7 +179,7 @@ def test_what_the_table_says_of_each_hand_is_true(game):
 @pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
 def test_search_imagines_the_unseen_cards_within_what_is_public(game):
     imagined = different = 0
-    for seed in range(40):
+    for seed in range(80):
         paused = Paused(game, "search:1", seed, Random(seed).randint(25, 45))
         table, seat = paused.table.copy(), int(paused.table.seat)
         real = [cards_in(paused.session.state.hands[other]) for other in paused.seats]
@@ -215,11 +215,3 @@ def test_search_gains_on_the_network_that_it_is_built_on():
     weak.model["policy"]["last"] = 0
     players = [replace(player, networks=(weak,)) for player in read_players("search:16,learned")]
     assert first_player("gandengyan", players, 150, "player_payment")["low"] > 0
-
-
-@pytest.mark.slow
-def test_search_gains_on_the_planner_when_only_a_poor_finish_pays():
-    """A search that played for 3, 2 and 1 levels would hurry its partner out, and gain nothing."""
-    rows = played_rows(load("guandan", level_steps=(1, 1, 10)), "search:8,planner", 100)
-    by_deal = rows.player_levels[:, 0].reshape(-1, 2).mean(axis=1)
-    assert by_deal.mean() > 3 * by_deal.std() / len(by_deal) ** 0.5

@@ -11,7 +11,6 @@ from sim.engine.simulation import RowBatches, Simulation
 from sim.errors import IllegalMove, InputError
 from sim.parsing import whole_number
 from sim.players.kinds import BOT
-from sim.players.lineup import with_seats
 from sim.players.spec import Player
 from variants.interactive.actions import Play
 from variants.interactive.move_parser import Declared, Move
@@ -25,7 +24,7 @@ _CALLER = Player("you", BOT)
 @lru_cache(maxsize=16)
 def _simulation(variant: Playable, is_match: bool) -> Simulation:
     """Describing a variant's metrics takes longer than playing a game of it."""
-    return variant.build_simulation(with_seats([_CALLER], variant.sides()), is_match)
+    return variant.play_simulation([_CALLER], is_match)
 
 
 class Game:
@@ -68,6 +67,7 @@ class Game:
 
     @property
     def _deal(self) -> GivenDeal | None:
+        """The hands that were given for the round in play."""
         number = self._stepper.batches.job.round_number if self._deals else 0
         return self._deals[number] if number < len(self._deals) else None
 
@@ -209,13 +209,13 @@ class Game:
         """Ask what a built-in player would do here, seeing only this seat's view. Nothing changes.
 
         Args:
-            player: The player, such as "greedy", "planner" or "search:64".
+            player: The player, such as "learned", "planner" or "search:64".
 
         Returns:
             Its action, which `apply` takes.
 
         Raises:
-            InputError: The game is over, or `player` is not one scripted player.
+            InputError: The game is over, or `player` is not one built-in player.
 
         Example:
             >>> import cardlab

@@ -248,13 +248,13 @@ class View:
         """Ask what a built-in player would do here, seeing only what this seat may see. Nothing changes.
 
         Args:
-            player: The player, such as "greedy", "planner" or "search:64".
+            player: The player, such as "learned", "planner" or "search:64".
 
         Returns:
             Its action. A bot that always returns it plays the very games of that player.
 
         Raises:
-            InputError: This seat is not to decide or has since moved, or `player` is not one scripted player.
+            InputError: This seat is not to decide or has since moved, or `player` is not one built-in player.
 
         Example:
             >>> import cardlab

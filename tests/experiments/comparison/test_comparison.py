@@ -22,6 +22,8 @@ from variants.interactive.protocol import Position
 
 pytestmark = pytest.mark.slow
 
+SCRIPTED = "greedy,planner"
+
 
 class Stacked(Guandan):
     """Guandan in which the first leader is always dealt the four jokers and both wilds."""
@@ -62,7 +64,9 @@ def test_on_the_same_deals_a_variant_does_not_differ_from_itself_at_all():
 def test_a_planted_imbalance_is_found_by_both_players():
     plain, metrics = load("guandan"), ["leader_advantage", "seat_spread"]
     found = differences(
-        compare(plain, Stacked("stacked", plain.options), games=2000, metrics=metrics, jobs=1)
+        compare(
+            plain, Stacked("stacked", plain.options), games=2000, players=SCRIPTED, metrics=metrics, jobs=1
+        )
     )
     assert found["metric", "players", "real"].rows() == [
         (f"{metric}_difference", player, True) for metric in metrics for player in ("greedy", "planner")
@@ -90,7 +94,7 @@ def test_a_difference_is_students_test_on_the_pairs_of_games(independent):
 
 @pytest.fixture(scope="module")
 def three_games():
-    return compare("guandan", "uno-guandan", "gandengyan", games=2000, jobs=1)
+    return compare("guandan", "uno-guandan", "gandengyan", games=2000, players=SCRIPTED, jobs=1)
 
 
 def test_verdicts_are_corrected_over_all_variants_measures_and_players(three_games):

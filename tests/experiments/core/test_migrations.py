@@ -86,7 +86,8 @@ def test_a_trained_player_plays_as_it_did(words):
     assert read_trained("mine.npz").digest == before.run["trained"][0]["digest"]
     wins = before.find("win_rate", "planner")
     again = simulate("gandengyan", wins.n, players="mine.npz,planner", jobs=1)
-    assert again.find("player_win_rate", "mine.npz").estimate == wins.estimate
+    # Weights are now rounded otherwise, which changes a few close decisions.
+    assert again.find("player_win_rate", "mine.npz").estimate == pytest.approx(wins.estimate, abs=0.005)
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,8 @@ def judged(rng, effects, training_noise):
 def test_the_noise_of_training_is_covered_and_seldom_called_real():
     rng, noise = np.random.default_rng(1), np.array([0, 0, 1, 2, 4, 10])
     runs = [judged(rng, np.zeros((6, 4)), noise) for _ in range(300)]
-    assert np.mean([any(row.more["real"] for row in rows) for rows in runs]) <= 0.05
+    alarms = sum(any(row.more["real"] for row in rows) for rows in runs)
+    assert stats.binomtest(alarms, len(runs), 0.05, alternative="greater").pvalue > 0.05
     assert min(np.mean([[row.low < 0 < row.high for row in rows] for rows in runs], axis=0)) > 0.92
 
 

@@ -56,7 +56,9 @@ def synthetic(monkeypatch):
         monkeypatch.setattr(Matchup, "simulation", simulation)
         monkeypatch.setattr(JointRun, "warmups", lambda _: {})
         search = design_search(
-            DesignArguments("gandengyan", vary, **{"minimize": "one_sided_rate"} | arguments)
+            DesignArguments(
+                "gandengyan", vary, **{"minimize": "one_sided_rate", "players": "planner"} | arguments
+            )
         )
         return lambda seed=1: search.run(seed, Backend())
 
@@ -206,7 +208,9 @@ def test_retraining_flags_a_merit_that_vanishes_and_changes_no_choice(
         is_lost = (player, option(rules)) == ("retrained", exploited)
         return 0.5 if is_lost or not option(rules) else 0.1 + 0.1 * option(rules), 50
 
-    monkeypatch.setattr(sampling, "retrained", lambda *_: replace(*read_players("planner"), name="retrained"))
+    monkeypatch.setattr(
+        sampling, "retrained", lambda *_, **__: replace(*read_players("planner"), name="retrained")
+    )
     plain = synthetic(truth, caps(2), budget=100_000)()
     result = synthetic(truth, caps(2), budget=100_000, retrain=True)()
     merits = [finalist["merit"] for finalist in result.run["finalists"]]

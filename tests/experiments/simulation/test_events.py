@@ -93,7 +93,7 @@ def test_rounds_are_placed_alike_in_blocks_of_any_size():
     found = columns(players="greedy,random", matches=True)
 
     def places(integers):
-        batches = found.place(RowBatches(found.simulation, 1, range(7, 12), integers=integers), 7)
+        batches = found.place(RowBatches(found.simulation, 1, range(7, 12), integers=integers), range(7, 12))
         return [place for r in batches for place in zip(r.unit, r.seating, r.number, strict=True)]
 
     assert places(300) == places(1000) == places(1 << 18)

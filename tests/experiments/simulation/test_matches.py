@@ -138,5 +138,5 @@ def test_a_run_per_match_refuses_what_is_not_about_matches(asked, named):
     ],
 )
 def test_shares_of_two_thousand_matches(spec, event, share):
-    (row,) = simulate(spec, matches=2000, event=event, jobs=1).table.to_dicts()
+    (row,) = simulate(spec, matches=2000, players="planner", event=event, jobs=1).table.to_dicts()
     assert row["estimate"] == pytest.approx(share, abs=1e-4)

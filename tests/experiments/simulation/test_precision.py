@@ -66,7 +66,7 @@ def test_the_result_does_not_depend_on_jobs(cardlab, monkeypatch):
 
 
 def test_every_variant_and_player_of_a_comparison_or_sweep_reaches_it():
-    asked = {"precision": 0.02, "metrics": "leader_win_rate", "jobs": 1}
+    asked = {"precision": 0.02, "players": "greedy,planner", "metrics": "leader_win_rate", "jobs": 1}
     for result in (
         compare("gandengyan", "guandan", **asked),
         sweep("gandengyan", {"seats": [6, 2]}, **asked),

@@ -27,10 +27,10 @@ def trainings(monkeypatch, tmp_path):
 
 @pytest.fixture
 def _weak_networks(monkeypatch):
-    """They keep their critics, but only follow the planner's scores."""
+    """They keep their critics, but prefer the moves that they learned to avoid."""
     weak = tuple(Trained(each.origin, each.parameters.copy()) for each in load(CHANGED).shipped_networks())
     for each in weak:
-        each.model["policy"]["last"] = 0
+        each.model["policy"]["last"] *= -1
     monkeypatch.setattr(Variant, "shipped_networks", lambda _: weak)
 
 

@@ -19,6 +19,7 @@ from sim.learning.files import read_trained
 from sim.writing import locked
 from tests.experiments.open_files import hold_open
 from tests.experiments.render.texts import misses
+from tests.support import ROOT
 from variants import load
 
 pytestmark = pytest.mark.slow
@@ -209,8 +210,8 @@ def test_a_file_plays_as_the_network_that_it_holds(mine):
         )
         yield hand("3 5 99", "gandengyan", others=[3, 3, 3], games=20, players=player, jobs=1)
 
-    first = as_player("first", load("gandengyan").shipped_networks()[0])
-    for ours, theirs in zip(questions("mine.npz"), questions([first]), strict=True):
+    first = str(ROOT / "variants/gandengyan/players/learned/1.npz")
+    for ours, theirs in zip(questions("mine.npz"), questions(first), strict=True):
         assert ours.table["estimate"].equals(theirs.table["estimate"])
     assert [each["has_other_rules"] for each in next(questions("mine.npz")).run["trained"]] == [False, True]
     game = load("gandengyan").new_game()

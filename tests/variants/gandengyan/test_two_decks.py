@@ -91,7 +91,7 @@ def test_search_deals_out_exactly_the_cards_that_it_cannot_see():
         return hands, Counter(state.stock[: state.table.stock_size].tolist())
 
     imagined = 0
-    for seed in range(150):
+    for seed in range(300):
         paused = Paused("gandengyan decks=2", "search:1", seed, Random(seed).randint(1, 120))
         seats, seat = paused.simulation.rules.seats, int(paused.table.seat)
         real, stock = hands_and_stock(paused.session.state, seats)

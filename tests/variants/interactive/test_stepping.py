@@ -25,7 +25,7 @@ def advanced(game, steps, rng):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
-@pytest.mark.parametrize("player", ["random", "greedy", "planner", "search:2"])
+@pytest.mark.parametrize("player", ["random", "greedy", "planner", "learned", "search:2"])
 def test_following_suggestions_plays_the_game_of_the_run(name, player):
     for seed in range(4):
         variant = load(name, **random_options(name, seed) if seed else {})
