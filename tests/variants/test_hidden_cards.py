@@ -69,8 +69,7 @@ class Paused:
     def imagined_at(self, turn, seat):
         """Return the deal that search last imagined, if that was for this seat on this turn."""
         state = self.batches.learning.dealt.state
-        is_for_a_ban = getattr(state, "to_ask", 0)
-        return state if (state.table.turns, state.table.seat, is_for_a_ban) == (turn, seat, 0) else None
+        return state if (state.table.turns, state.table.seat) == (turn, seat) else None
 
     @contextmanager
     def undone(self):

@@ -186,6 +186,8 @@ def test_search_imagines_the_unseen_cards_within_what_is_public(game):
         if len(paused.next_turn()) != 1 or (dealt := paused.imagined_at(table.turns, seat)) is None:
             continue
         hands = [cards_in(dealt.hands[other]) for other in paused.seats]
+        may_ban = int(getattr(dealt, "to_ask", 0))  # That seat searched last, if any did.
+        seat = may_ban.bit_length() - 1 if may_ban else seat
         assert hands[seat] == real[seat]
         assert holds(minus(cards_in(table.deck), cards_in(table.played)), reduce(plus, hands))
         assert table.undealt or reduce(plus, hands) == reduce(plus, real)

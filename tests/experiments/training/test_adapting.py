@@ -17,7 +17,7 @@ CHANGED = "gandengyan hand_size=6"
 @pytest.fixture(autouse=True)
 def trainings(monkeypatch, tmp_path):
     """Lists the games of each training. They are short, and are kept apart from the compiled kernels."""
-    for name, size in (("TRIAL_GAMES", 6000), ("TRIAL_DEALS", 2000), ("ADAPTING_GAMES", 256)):
+    for name, size in (("TRIAL_GAMES", 12_000), ("TRIAL_DEALS", 2000), ("ADAPTING_GAMES", 256)):
         monkeypatch.setattr(adapting, name, size)
     monkeypatch.setattr(adapting, "cache_root", lambda: tmp_path)
     games, run = [], Training.run
@@ -27,10 +27,10 @@ def trainings(monkeypatch, tmp_path):
 
 @pytest.fixture
 def _weak_networks(monkeypatch):
-    """They keep their critics, but prefer the moves that they learned to avoid."""
+    """They keep their critics, but only follow the planner's scores."""
     weak = tuple(Trained(each.origin, each.parameters.copy()) for each in load(CHANGED).shipped_networks())
     for each in weak:
-        each.model["policy"]["last"] *= -1
+        each.model["policy"]["last"] = 0
     monkeypatch.setattr(Variant, "shipped_networks", lambda _: weak)
 
 
@@ -46,7 +46,7 @@ def test_presets_rules_of_matches_and_scripted_players_need_no_training(training
 
 def test_rules_that_are_mastered_are_tried_once(trainings):
     first, again = compared("gandengyan", CHANGED), compared("gandengyan", CHANGED, seed=2)
-    assert trainings == [6000]
+    assert trainings == [12_000]
     assert [each["rules"] for each in first.run["trained"] + again.run["trained"]] == [None] * 4
 
 
@@ -57,4 +57,4 @@ def test_networks_that_fall_short_are_adapted_once_and_judge_a_design_too(traini
     assert first.table.equals(again.table)
     search = design("gandengyan", "hand_size=5,6", minimize="turns", budget=6000, jobs=1)
     assert [each["rules"] for each in search.run["trained"] if each["variant"] == CHANGED] == [CHANGED]
-    assert trainings == [6000, 256, 256, 256, 256]
+    assert trainings == [12_000, 256, 256, 256, 256]
