@@ -179,7 +179,7 @@ def test_what_the_table_says_of_each_hand_is_true(game):
 @pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
 def test_search_imagines_the_unseen_cards_within_what_is_public(game):
     imagined = different = 0
-    for seed in range(80):
+    for seed in range(160):
         paused = Paused(game, "search:1", seed, Random(seed).randint(25, 45))
         table, seat = paused.table.copy(), int(paused.table.seat)
         real = [cards_in(paused.session.state.hands[other]) for other in paused.seats]

@@ -45,7 +45,7 @@ def test_presets_rules_of_matches_and_scripted_players_need_no_training(training
 
 
 def test_rules_that_are_mastered_are_tried_once(trainings):
-    first, again = compared("gandengyan", CHANGED), compared("gandengyan", CHANGED, seed=2)
+    first, again = (compared("gandengyan", "gandengyan ace_two_three=true", seed=seed) for seed in (1, 2))
     assert trainings == [12_000]
     assert [each["rules"] for each in first.run["trained"] + again.run["trained"]] == [None] * 4
 
