@@ -261,12 +261,13 @@ class _Run:
         """Play again what was lost with the chunk in which a bot failed at this unit."""
         rest = takewhile(lambda chunk: chunk[1].start < unit, self._rest([each.units for each in self.done]))
         chunks = [(number, units[: unit - units.start]) for number, units in rest]
-        with (
-            suppress(GameError),
-            closing(self._play(chunks, self._size(chunks), with_files=False)) as results,
-        ):
-            for (number, units), (totals, moves) in zip(chunks, results, strict=True):
-                self.done[number] = self.done[number].plus(len(units), totals, moves)
+        try:
+            with closing(self._play(chunks, self._size(chunks), with_files=False)) as results:
+                for (number, units), (totals, moves) in zip(chunks, results, strict=True):
+                    self.done[number] = self.done[number].plus(len(units), totals, moves)
+        except GameError as error:  # A chunk is played network by network, so an earlier unit may fail too.
+            if isinstance(error, BotError) and error.unit < unit:
+                self.play_up_to(error.unit)
 
     def resume(self, checkpoints: Checkpoints) -> None:
         """Empty the totals of each task whose games now come out differently, as after an edit to a bot."""

@@ -123,7 +123,7 @@ def run_bots(variant: Playable, batches: RowBatches, one_by_one: bool) -> Iterat
                 generators.restore()
             while len(rows) < _BATCH_ROUNDS and not (rows and one_by_one):
                 seed, game, stop, seating, round_number = job[_PROGRESS].tolist()
-                if game == stop or not has_room_for_round(batches.job, len(batches.turns)):
+                if game >= stop or not has_room_for_round(batches.job, len(batches.turns)):
                     break
                 if round_number == 0:
                     bots.clear()

@@ -9,6 +9,8 @@ from experiments import compare, simulate
 from experiments.core.estimates import Basis, with_verdicts
 from experiments.core.networks import over_networks
 from experiments.training.trainer import as_player
+from sim.errors import GameError
+from sim.execution import runner
 from sim.stats.totals import TaskTotals, by_network
 from variants import load
 
@@ -69,3 +71,25 @@ def test_an_effect_is_real_if_every_network_shows_it_and_never_if_only_one_does(
     rng, effects = np.random.default_rng(1), np.array([[30, 30, 30, 30], [1000, 0, 0, 0], [0, 0, 0, 0]])
     for _ in range(20):
         assert [row.more["real"] for row in judged(rng, effects, np.ones(3))][:2] == [True, False]
+
+
+class Stubborn:
+    refused = ()
+
+    def choose(self, view):
+        return None if view.hand in self.refused else view.legal_actions[0]
+
+
+@pytest.mark.slow
+def test_a_bot_beside_the_networks_plays_just_the_games_that_are_asked_for(tmp_path):
+    simulate("guandan", 10, players=[Stubborn, "learned"], save_games=tmp_path / "all.parquet", jobs=1)
+    assert pl.read_parquet(tmp_path / "all.parquet")["game"].to_list() == sorted([*range(10)] * 2)
+
+
+@pytest.mark.slow
+def test_a_bot_that_fails_twice_in_a_chunk_keeps_the_games_before_both(monkeypatch):
+    monkeypatch.setattr(runner, "_FIRST_CHUNK_DIVISOR", 1)
+    monkeypatch.setattr(Stubborn, "refused", [load("guandan").new_game(game=n).view(0).hand for n in (3, 4)])
+    with pytest.raises(GameError, match="game 4") as raised:
+        simulate("guandan", 6, players=[Stubborn, "learned"], jobs=1)
+    assert raised.value.result.run["count"] == 3
