@@ -25,7 +25,7 @@ def moved_back(record: _R, distance: int) -> _R:
     """Return the record of the same type that starts so many bytes earlier, where there must be one."""
     own = np.frombuffer(cast(Any, record).data, np.uint8)
     memory = (ctypes.c_char * own.size).from_address(own.ctypes.data - int(distance))
-    return cast(_R, np.frombuffer(memory, cast(Any, record).dtype).view(np.recarray)[0])
+    return cast(_R, np.frombuffer(memoryview(memory), cast(Any, record).dtype).view(np.recarray)[0])
 
 
 def _emit_moved_back(_context: Any, builder: Any, _signature: Any, given: Any) -> Any:

@@ -57,11 +57,11 @@ class Network(Record):
 def in_eighths(rule_inputs: Sequence[float]) -> NDArray[np.int32]:
     """Round the description of some rules as other inputs are, and give every row a value."""
     values = np.pad(np.array(rule_inputs, float), (0, RULE_INPUTS - len(rule_inputs)))
-    return np.rint(ONE * values.clip(-4, 4)).astype(np.int32)
+    return _rounded(values.clip(-4, 4), _INPUT_BITS)
 
 
 def _rounded(values: NDArray[Any], bits: int) -> NDArray[np.int32]:
-    return np.rint(values * (1 << bits)).astype(np.int32)
+    return np.asarray(np.rint(values * (1 << bits)), np.int32)
 
 
 def quantize(parameters: Any, network: Any) -> None:
