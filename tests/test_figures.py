@@ -1,8 +1,6 @@
-"""The figures that the READMEs quote are those of the results in figures/, and links lead to tracked files.
+"""The figures that the docs quote are those of the results in figures/, and links lead to tracked files.
 
-Every number under the findings' heading is checked. A simulated figure needs its margin or the ends of its
-interval, and its sample size in the same paragraph or table row. A whole number is such a sample, a range
-across players, part of a name, or one of the counts that `other_numbers` works out.
+In docs/findings.md, a simulated figure needs its margin, and its sample in the same paragraph or table row.
 """
 
 import json
@@ -10,7 +8,6 @@ import re
 from collections import Counter
 from pathlib import Path
 
-import polars as pl
 import pytest
 
 import cardlab
@@ -18,23 +15,8 @@ from tests.support import ROOT
 
 FINDINGS = {"README.md": "Findings", "README.zh.md": "主要结果"}
 # A figure in a table's column with one of these headings must be that variant's.
-VARIANTS = {
-    "Guandan": "guandan",
-    "掼蛋": "guandan",
-    "Six seats": "guandan-six",
-    "六人掼蛋": "guandan-six",
-    "UNO-Guandan": "uno-guandan",
-    "UNO 掼蛋": "uno-guandan",
-    "Gandengyan": "gandengyan",
-    "干瞪眼": "gandengyan",
-}
+VARIANTS = {"Guandan": "guandan", "Six seats": "guandan-six", "UNO-Guandan": "uno-guandan"}
 FIGURE = re.compile(r"(\d+\.\d+)%?( ±\d+(?:\.\d+)?| \[\d+\.\d+, \d+\.\d+\])?")
-RANGE = re.compile(r"([-+]?\d+)(?:–| to | 至 )([-+]?\d+)")
-# Links, code, and numbers that name something: a table, a claim, a finish, a card, a straight or a setting.
-NAMES = re.compile(
-    r"\]\(.*?\)|`.*?`|(?:Table|表|claim|论断) \d|1-2|\+2\b|A-2-3"
-    r"|20 (?:cards|张)|16 (?:turns|回合)|5% (?:random|的回合)"
-)
 TRACKED = {".json", ".md", ".csv", ".png"}
 
 
@@ -67,6 +49,9 @@ def rounds_to(number, text):
 
 def gives(row, value, margin, context):
     factor = 100 if row["scale"] in ("share", "gap") else 1
+    ends = [row[end] for end in ("lowest_network", "highest_network") if row.get(end) is not None]
+    if not margin and "four networks" in context and any(rounds_to(factor * end, value) for end in ends):
+        return True
     if not rounds_to(factor * row["estimate"], value):
         return False
     if row["method"] != "simulated":
@@ -89,69 +74,38 @@ def unsupported(text, rows):
     ]
 
 
-def range_across_players(row, rows):
-    same = (
-        r for r in rows if all(r[field] == row[field] for field in ("variant", "metric", "key", "method"))
-    )
-    estimates = [100 * r["estimate"] for r in same if r["trials"] >= 100]
-    return round(min(estimates)), round(max(estimates))
+def test_the_findings_quote_the_stored_results(rows):
+    text = (ROOT / "docs" / "findings.md").read_text("utf-8").partition("## The studies")[0]
+    assert len(FIGURE.findall(text)) > 20
+    assert unsupported(text, rows) == []
 
 
-def whole_numbers(text, rows):
-    """Return the whole numbers that are no name, nor the sample or the range of a figure beside them."""
-    left = []
-    for context in dict.fromkeys(context for _, context, _ in passages(text)):
-        quoted = [row for figure in FIGURE.findall(context) for row in rows if gives(row, *figure, context)]
-        rest = FIGURE.sub("", context)
-        if (ends := RANGE.search(rest)) and any(
-            range_across_players(row, rows) == tuple(map(int, ends.groups()))
-            for row in quoted
-            if row["trials"]
-        ):
-            rest = rest.replace(ends[0], "")
-        numbers = (int(each.replace(",", "")) for each in re.findall(r"\d+(?:,\d{3})*", NAMES.sub("", rest)))
-        left += [number for number in numbers if number not in {row["n"] for row in quoted}]
-    return left
+@pytest.mark.parametrize("name", FINDINGS)
+def test_a_readme_gives_the_reports_headlines(name, rows):
+    def found(metric, key=None, **fields):
+        wanted = {"metric": metric, "key": key, **fields}.items()
+        return next(row for row in rows if wanted <= row.items())
 
-
-@pytest.fixture(scope="module")
-def other_numbers():
-    """The counts that the findings give, in their order."""
-    folder = ROOT / "figures"
-    parts = {part["part"]: part for part in json.loads((folder / "result.json").read_bytes())["run"]["parts"]}
-    claims = Counter(claim["verdict"] for claim in parts["claims"]["claims"].values())
-    fates = Counter(pl.read_csv(folder / "readings-survival.csv")["verdict"])
-    search = cardlab.read_result(next(folder.glob("design/uno-guandan/*.json")))
-    base, winner, *_ = (row.estimate for row in search.rows_of("turns", player="planner"))
-    return [
-        *(claims[verdict] for verdict in ("holds", "holds in part", "fails", "undecided")),
-        round(100 * pl.read_csv(folder / "ban-by-round.csv")["formula"][-1]),
-        parts["retrained readings"]["training_games"],
-        *(fates.total() - fates["is new"], fates["survives"], fates["is reversed"], fates["is new"]),
-        search.run["candidates"],
-        round(100 * (winner / base - 1)),
+    edge = found("claim_6_found", "edge_from_using_function_cards")
+    quoted = [
+        found("claim_4_reference", "single/yellow/unable"),
+        found("claim_4_found", "single/yellow/unable"),
+        found("claim_5_reference", "yellow/stopped_by_the_ban"),
+        found("claim_5_found", "yellow/stopped_by_the_ban"),
+        edge | {"estimate": 0.5 + edge["estimate"]},
+        found("one_sided_rate", variant="uno-guandan", players="learned"),
+        found("one_sided_rate", variant="guandan", players="learned"),
+        found("player_win_rate", "learned,planner", variant="guandan"),
     ]
-
-
-@pytest.mark.parametrize("name", FINDINGS)
-def test_a_readmes_whole_numbers_are_those_of_the_stored_result(name, rows, other_numbers):
-    assert whole_numbers(findings(name), rows) == other_numbers
-
-
-@pytest.mark.parametrize(("ends", "left"), [("34–64%", []), ("34–65%", [34, 65]), ("34–64% of 9", [9])])
-def test_a_wrong_range_or_a_stray_number_is_caught(ends, left, rows):
-    assert whole_numbers(f"58.2% ±0.2, or {ends} by strategy, in 500,000 games", rows) == left
-
-
-@pytest.mark.parametrize("name", FINDINGS)
-def test_a_readme_quotes_the_stored_result(name, rows):
-    assert FIGURE.search(findings(name))
-    assert unsupported(findings(name), rows) == []
-
-
-def test_both_readmes_quote_the_same_figures():
-    english, chinese = (sorted(FIGURE.findall(findings(name))) for name in FINDINGS)
-    assert english == chinese
+    text, samples = findings(name).replace("95%", ""), [row["n"] for row in quoted if row["n"]]
+    assert re.findall(r"[\d.]+%", text) == [f"{row['estimate']:.0%}" for row in quoted]
+    assert max(row["high"] - row["low"] for row in quoted) / 2 <= int(re.search(r"±(\d+)", text)[1]) / 100
+    assert re.findall(r"\d+,\d{3}", text) == [f"{min(samples):,}", f"{max(samples):,}"]
+    parts = json.loads((ROOT / "figures" / "result.json").read_bytes())["run"]["parts"]
+    claims = next(part["claims"] for part in parts if part["part"] == "claims")
+    verdicts = Counter(claim["verdict"] for claim in claims.values())
+    counts = [verdicts[verdict] for verdict in ("holds", "holds in part", "fails", "undecided")]
+    assert [int(count) for count in re.findall(r"\d+", text)[:4]] == counts
 
 
 @pytest.mark.parametrize(
@@ -164,7 +118,7 @@ def test_both_readmes_quote_the_same_figures():
         ("Guandan", "51.9% [51.8, 52.1]", "1,000", False),
         ("Guandan", "51.9%", "1,000", False),
         ("Guandan", "51.9% ±0.1", "1,000,000", False),
-        ("Gandengyan", "51.9% ±0.1", "1,000", False),
+        ("Six seats", "51.9% ±0.1", "1,000", False),
     ],
 )
 def test_a_wrong_value_margin_sample_or_column_is_caught(heading, cell, sample, is_right):

@@ -33,7 +33,7 @@ _PLAYERS = {
     "random": N_("It makes any legal move, at random."),
     "greedy": N_("It plays its cheapest cards, and never plans."),
     "planner": N_("It plans its hand, and counts the cards."),
-    "search": N_("The strongest. It guesses the hidden cards, and tries the network's best moves on them."),
+    "search": N_("The slowest. It guesses the hidden cards, and tries the network's best moves on them."),
     "learned": N_("A network that was trained by playing chooses its moves."),
 }
 _Game = TypeVar("_Game", PlayedGame, WatchedGame)
