@@ -57,7 +57,7 @@ _FINDINGS = (
         4,
         ["single/yellow/unable"],
         "table-2-in-play",
-        N_("Table 2 says that {paper} cannot answer a single with a yellow reverse. In play it is {found}."),
+        N_("Table 2 says that {paper} cannot beat a single under a yellow reverse. In play it is {found}."),
     ),
     Finding(
         5,
@@ -128,7 +128,7 @@ def page(estimates: Estimates) -> Page:
         make(result) for make, part in _SECTIONS.items() if any(n.startswith(part) for n in result.parts)
     ]
     title, findings = N_("What the UNO-Guandan paper got right and wrong"), list(summary.values())
-    steps = {tr("To try another rule"): 'cardlab compare uno-guandan "uno-guandan ban_turns=16"'}
+    steps = {tr("To try longer bans"): 'cardlab compare uno-guandan "uno-guandan ban_turns=16"'}
     notes, links = [_TERMS, basis or ""], list(summary)
     whole = Document(title, notes, [], sections, summary=findings, links=links, next_steps=steps)
     brief = Document(title, [basis or ""], exact_tables(), summary=findings)

@@ -156,7 +156,7 @@ def standing(result: DesignResult) -> Iterator[str]:
     elif len(tied) == 1 and len(_numbers(result, "is_met")) > 1:
         yield tr("The best is clearly better than every other finalist that qualifies.")
     if len(tied) > 1:
-        yield tr("Others that did as well, with no fewer changes: {count}.", count=len(tied) - 1)
+        yield tr("Others that did as well: {count}. None is simpler.", count=len(tied) - 1)
 
 
 def _check(result: DesignResult, player: str) -> str:

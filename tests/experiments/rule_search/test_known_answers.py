@@ -150,7 +150,7 @@ def test_of_finalists_that_cannot_be_told_apart_the_simplest_wins(synthetic):
     results = [search(seed) for seed in range(10)]
     simplest = [result for result in results if winner(result)["changes"] == {"payment_cap": "7"}]
     assert len(simplest) >= 9
-    assert "did as well, with no fewer changes" in text_of(simplest[0])
+    assert "None is simpler" in text_of(simplest[0])
     assert "payment_cap=0" in page_of(simplest[0]).exports["options"].texts()[0]
 
 
