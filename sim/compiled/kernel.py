@@ -21,7 +21,7 @@ from sim.compiled.cache import CacheFolder, cache_folder
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
-_LOADING = threading.RLock()
+_LOADING, _PARSING = threading.RLock(), threading.Lock()
 RULES: list[Callable[..., Any]] = []  # every rule, so that a GPU can compile them too
 
 
@@ -116,7 +116,9 @@ class Kernel:
     def _folder(self) -> CacheFolder | None:
         if numba.config.BOUNDSCHECK:  # Rules then keep their names, which differ from process to process.
             return None
-        with _LOADING:  # It parses source files, which Python 3.11 cannot do in two threads at once.
+        # Python 3.11 cannot parse in two threads at once. Its `cached_property` holds a lock too, so waiting
+        # for `_LOADING` here could deadlock.
+        with _PARSING:
             return cache_folder(self.function.__module__, self.function.__qualname__)
 
     def _compiled(self, arguments: Sequence[Any]) -> Any:

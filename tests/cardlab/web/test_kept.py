@@ -111,7 +111,7 @@ def test_a_saved_game_says_who_made_which_moves(ask, cardlab):
     Path("game.jsonl").write_text(text := ask("save", id=table)["text"], "utf-8")
     name = ask("open_game", text)["id"]
     assert [ask("view", id=name, stop=stop)["players"][2] for stop in (11, 12)] == ["greedy", "person"]
-    lines = cardlab("replay game.jsonl").out.splitlines()
+    lines = cardlab("replay game.jsonl --format full").out.splitlines()
     seatings = [number for number, line in enumerate(lines) if line.startswith("Players")]
     assert ["person" in lines[number] for number in seatings] == [False, True]
     assert "leads" in lines[seatings[1] - 13]

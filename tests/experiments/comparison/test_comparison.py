@@ -141,9 +141,8 @@ def test_the_table_says_what_does_not_apply(cardlab):
 
 def test_the_result_does_not_depend_on_jobs(monkeypatch, three_games):
     monkeypatch.setattr(runner, "_WORTH_WORKERS", 0)
-    assert (
-        compare("guandan", "uno-guandan", "gandengyan", games=2000, jobs=2).to_json() == three_games.to_json()
-    )
+    shared = compare("guandan", "uno-guandan", "gandengyan", games=2000, players=SCRIPTED, jobs=2)
+    assert shared.to_json().splitlines() == three_games.to_json().splitlines()
 
 
 def test_the_recorded_command_repeats_the_result(cardlab):

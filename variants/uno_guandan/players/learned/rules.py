@@ -3,7 +3,6 @@
 from math import log2
 
 from variants.guandan.players.learned import rules as guandan
-from variants.uno_guandan.card_rows import EFFECTS
 from variants.uno_guandan.options import UnoOptions
 
 _OF_GUANDAN = 36  # inputs are kept for it
@@ -20,7 +19,7 @@ def _count_cards(options: UnoOptions) -> list[float]:
             is_ban and row.ban != "colour",
             is_ban and row.binds == "opponents",
             is_ban * log2(turns / 4),
-            *(getattr(row, effect) for effect in EFFECTS[1:]),
+            *(row.reverse, row.demand, row.paint, row.skip, row.draw),
             is_ban and "single" in row.ban,
         )
         counts = [n + row.copies * max(1, len(row.colours)) * t for n, t in zip(counts, traits, strict=True)]
