@@ -155,7 +155,8 @@ def test_the_command_that_it_records_repeats_it(cardlab, blank_plots, game):
 
 def test_the_planners_choice_does_not_hang_on_one_deal():
     asked = (
-        hand("S3 S9 D9 SA", others="KK ?1 / ?2 / ?3", games=1, players="planner", seed=seed, jobs=1) for seed in range(1, 4)
+        hand("S3 S9 D9 SA", others="KK ?1 / ?2 / ?3", games=1, players="planner", seed=seed, jobs=1)
+        for seed in range(1, 4)
     )
     assert len({choice for result in asked for choice in column(result, "choice")}) == 1
 
