@@ -130,9 +130,7 @@ def _values_of(
     if given is None:
         given = list(islice(values.every(), _MOST_VALUES + 1))
         if len(given) > _MOST_VALUES:
-            raise InputError(
-                f"Option {name} allows too many values to try all. Give some: it may be {values.allowed()}."
-            )
+            raise _too_many(name, values)
     if isinstance(given, str):
         # Semicolons, slashes or brackets part values that are lists themselves.
         text, in_lists = tidy(given), r"\[\s*\]|[^;/\[\]()]*\w[^;/\[\]()]*"
@@ -152,6 +150,12 @@ def _values_of(
     return name, list(texts)
 
 
+def _too_many(name: str, values: Values) -> InputError:
+    return InputError(
+        f"Option {name} allows too many values to try all. Give some: it may be {values.allowed()}."
+    )
+
+
 def _spanned(name: str, values: Values, word: str) -> Iterable[object]:
     """A word such as 4-7 is each number from 4 to 7, unless the option takes it as one value."""
     if not (span := re.fullmatch(r"(\d{1,9})(?:[-–~]|\.\.)(\d{1,9})", word)):
@@ -161,9 +165,7 @@ def _spanned(name: str, values: Values, word: str) -> Iterable[object]:
         return [word]
     first, last = sorted(map(int, span.groups()))
     if last - first >= _MOST_VALUES:
-        raise InputError(
-            f"Option {name} allows too many values to try all. Give some: it may be {values.allowed()}."
-        )
+        raise _too_many(name, values)
     return range(first, last + 1)
 
 
