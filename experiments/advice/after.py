@@ -1,12 +1,12 @@
 """The experiment of `hand --after`, which advises where a record stops."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from experiments.advice.experiment import HandExperiment, Means, Moves
+from experiments.advice.experiment import HandExperiment, Means
 from experiments.replay.record import GameRecord
 from sim.analysis.query import Query
 from sim.cards.notation import RANK_NAMES, read_cards
@@ -53,9 +53,7 @@ def position_after(record: GameRecord) -> CheckedPosition:
 
 
 def _rows(record: GameRecord, move: Play, player: Player, seed: int, deals: range) -> Integers:
-    known: Mapping[int, list[int]] = {
-        s: cards for s, cards in _known(record).items() if s != record.game.seat
-    }
+    known = {seat: cards for seat, cards in _known(record).items() if seat != record.game.seat}
     seeds = ((seed << 40) + deal & MAX_SEED for deal in deals)
     return np.asarray(play_out(record.game, [move], player, seeds, known)[0])
 
@@ -90,10 +88,8 @@ class AfterExperiment(HandExperiment):
     def _rows_after(self, move: Play, seed: int, deals: range) -> Iterable[Integers]:
         return [_rows(self.after, move, self._simulation.players[0], seed, deals)]
 
-    def _estimated(self, moves: Moves) -> Iterator[Means]:
-        for move in moves.played_out:
-            means = self._after(move, "move_")
-            query = means.query
-            yield means._replace(
-                query=_PlayedOn(query.columns, query.events, query.given, after=self.after, move=move)
-            )
+    def _to_estimate(self) -> Iterator[Means]:
+        for move in self.moves.played_out:
+            means, query, units = self._after(move, "move_")
+            played_on = _PlayedOn(query.columns, query.events, query.given, after=self.after, move=move)
+            yield Means(means, played_on, units)

@@ -84,8 +84,9 @@ class Means(NamedTuple):
 
 
 class Moves(NamedTuple):
-    """What is found before the moves are played out. Out of turn there are none."""
+    """What is found before the moves are played out. Out of turn there is only the arrangement."""
 
+    arrangement: Sequence[Play] = ()
     legal: Sequence[Play] = ()
     chosen: Sequence[Play] = ()  # the player's choice
     played_out: Sequence[Play] = ()
@@ -104,6 +105,15 @@ def best_first(result: Estimates) -> list[ResultRow]:
     if values := result.rows_of("move_value"):
         return sorted(values, key=lambda row: -row.estimate)
     return sorted(result.rows_of("move_win_rate"), key=lambda row: (-row.estimate, -gains.get(row.key, 0)))
+
+
+def _commonest(arrangements: Iterable[list[Play]]) -> list[Play]:
+    """Return the commonest arrangement, suits aside, with bombs first and long plays next."""
+    alike: dict[tuple[tuple[str, str, int], ...], list[list[Play]]] = {}
+    for plays in arrangements:
+        alike.setdefault(tuple(sorted((p.kind, p.rank, p.size) for p in plays)), []).append(plays)
+    commonest = max(alike.values(), key=len)[0]
+    return sorted(commonest, key=lambda play: (not play.rank, play.kind not in BOMB_KINDS, -play.size))
 
 
 def _fields(play: Play) -> dict[str, str | None]:
@@ -129,12 +139,11 @@ class HandExperiment(Experiment):
     player: Player
     games: int
     typed: Run  # the repeat command, tag and notes, which depend on how the position was typed
-    _found: dict[int, Moves] = field(default_factory=dict, kw_only=True, compare=False)  # by seed
+    moves: Moves = field(default=Moves(), kw_only=True)  # found when the run begins
 
     def _cards_of(self, seat: int) -> list[str]:
-        return [
-            card_name(card, self.variant.function_cards) for card in sorted(self.checked.hands[seat].cards)
-        ]
+        cards = sorted(self.checked.hands[seat].cards)
+        return [card_name(card, self.variant.function_cards) for card in cards]
 
     @property
     def _is_full(self) -> bool:
@@ -192,8 +201,12 @@ class HandExperiment(Experiment):
                 yield Mean(f"{whose}_{verb}", name, f"{theirs} > 0")
                 yield Mean(f"{whose}_mean", name, theirs, "count")
 
-    def _estimated(self, moves: Moves) -> Iterator[Means]:
-        columns = self._playing()
+    @cached_property
+    def _estimated(self) -> list[Means]:
+        return list(self._to_estimate())
+
+    def _to_estimate(self) -> Iterator[Means]:
+        columns, moves = self._playing(), self.moves
         if self._is_full or self.is_endgame:
             others = self._others(columns) if self._is_full else ()
             yield _means([*self._outcomes(), *others], columns, f"seat = {self.seat}", self.games)
@@ -220,32 +233,19 @@ class HandExperiment(Experiment):
         start_position = self._start_position(as_it_stands=True)
         return (Game(self.variant, seed, number, False, start_position) for number in range(_ASKED))
 
-    def _choice(self, seed: int) -> Play:
-        return Counter(game.suggest(specs([self.player])) for game in self._deals(seed)).most_common(1)[0][0]
-
-    def _arrangement(self, seed: int) -> list[Play]:
-        """Return the planner's commonest arrangement, suits aside, with bombs first and long plays next."""
-        alike: dict[tuple[tuple[str, str, int], ...], list[list[Play]]] = {}
-        for game in self._deals(seed):
-            plays = game.arrangement(self.seat)
-            alike.setdefault(tuple(sorted((p.kind, p.rank, p.size) for p in plays)), []).append(plays)
-        commonest = max(alike.values(), key=len)[0]
-        return sorted(commonest, key=lambda play: (not play.rank, play.kind not in BOMB_KINDS, -play.size))
-
-    def _moves(self, seed: int, compiling: Callable[[], None] = lambda: None) -> Moves:
-        if seed not in self._found:
-            self._found[seed] = self._find_moves(seed, compiling)
-        return self._found[seed]
-
     def _find_moves(self, seed: int, compiling: Callable[[], None]) -> Moves:
-        game, checked = next(self._deals(seed)), self.checked
-        if not game.seat == self.seat == checked.turn:
-            return Moves()
-        legal, choice = game.legal_actions(), self._choice(seed)
-        moves = Moves(legal, [choice], self._worth_playing_out(legal, choice, seed))
-        if [len(hand.cards) for hand in checked.hands] != list(checked.sizes) or not endgame.is_solvable(
-            game
-        ):
+        game, checked, arrangements, choices = next(self._deals(seed)), self.checked, [], Counter[Play]()
+        is_to_play = game.seat == self.seat == checked.turn
+        for each in self._deals(seed):
+            arrangements.append(each.arrangement(self.seat))
+            if is_to_play:
+                choices[each.suggest(specs([self.player]))] += 1
+        if not is_to_play:
+            return Moves(_commonest(arrangements))
+        legal, ((choice, _),) = game.legal_actions(), choices.most_common(1)
+        moves = Moves(_commonest(arrangements), legal, [choice], self._worth_playing_out(legal, choice, seed))
+        is_open = [len(hand.cards) for hand in checked.hands] == list(checked.sizes)
+        if not (is_open and endgame.is_solvable(game)):
             return moves
         solution = endgame.solve(game, choice, compiling)
         return moves._replace(solution=solution, notes=[] if solution else [_TOO_LARGE])
@@ -255,15 +255,9 @@ class HandExperiment(Experiment):
 
     def _best_few(self, legal: Sequence[Play], choice: Play, seed: int) -> list[Play]:
         """Halve the other moves again and again, on other deals than those that are reported."""
-        moves, schema, first = (
-            [move for move in legal if not endgame.is_like(move, choice)],
-            self.variant.schema(),
-            0,
-        )
-        totals, names = (
-            {move: np.zeros(2, int) for move in moves},
-            ["won", self.variant.payoff_column or "won"],
-        )
+        moves, first = [move for move in legal if not endgame.is_like(move, choice)], 0
+        schema, names = self.variant.schema(), ["won", self.variant.payoff_column or "won"]
+        totals = {move: np.zeros(2, int) for move in moves}
         while len(moves) > _BEST_FEW:
             deals = range(first, first := first + max(_LEAST_DEALS, self.games // 2 // len(moves)))
             for move in moves:
@@ -278,9 +272,8 @@ class HandExperiment(Experiment):
         return card_names(base_cards(self.checked.hands[self.seat].cards))
 
     def _bombs(self, cards: Sequence[str]) -> list[Play]:
-        return [
-            play for play in self.variant.hands.possible_leads(cards, self.wilds) if play.kind in BOMB_KINDS
-        ]
+        leads = self.variant.hands.possible_leads(cards, self.wilds)
+        return [play for play in leads if play.kind in BOMB_KINDS]
 
     def _kept_by(self, move: Play) -> Iterator[ResultRow]:
         left = list((Counter(self._base_cards) - Counter(move.cards)).elements())
@@ -290,8 +283,8 @@ class HandExperiment(Experiment):
         for metric, plays in counts.items():
             yield computed(self.variant.name, metric, str(move), len(plays), "exact", "count")
 
-    def _exact_rows(self, seed: int, moves: Moves) -> Iterator[ResultRow]:
-        variant, name, base = self.variant, self.variant.name, self._base_cards
+    def _exact_rows(self) -> Iterator[ResultRow]:
+        variant, name, base, moves = self.variant, self.variant.name, self._base_cards, self.moves
         if solution := moves.solution:
             values = [("move_value", *each) for each in solution.values.items()]
             for metric, move, value in (*values, ("choice_value", moves.chosen[0], solution.of_choice)):
@@ -300,7 +293,7 @@ class HandExperiment(Experiment):
         yield from self._listed("bombs", self._bombs(base))
         yield from self._listed("split", variant.hands.fewest_split(base, self.wilds) or [])
         yield from self._listed("choice", moves.chosen)
-        yield from self._listed("arrangement", self._arrangement(seed))
+        yield from self._listed("arrangement", moves.arrangement)
         if (count := variant.hands.fewest_plays_bombs_free(base, self.wilds)) is not None:
             yield computed(name, "fewest_plays_bombs_free", None, count, "exact", "count")
         if self._is_full:
@@ -310,11 +303,11 @@ class HandExperiment(Experiment):
     def run(self, seed: int, backend: Backend) -> Estimates:
         """The tasks depend on the legal moves, so the game's kernel is needed before they are."""
         compile_ahead([self._simulation], backend)
-        self._moves(seed, backend.progress.compiling)
-        return super().run(seed, backend)
+        moves = self._find_moves(seed, backend.progress.compiling)
+        return Experiment.run(replace(self, moves=moves), seed, backend)
 
     def tasks(self, seed: int) -> list[Task]:
-        return [Task(each.query, each.units) for each in self._estimated(self._moves(seed))]
+        return [Task(each.query, each.units) for each in self._estimated]
 
     def _rows_of(self, means: Means, done: TaskTotals) -> Iterator[ResultRow]:
         players = self.player.name if means.query.columns.simulation.players else None
@@ -324,23 +317,17 @@ class HandExperiment(Experiment):
                 yield sample.row(metric, key, estimate(sums, scale), scale, sums.y).adding(**more)
 
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
-        moves = self._moves(seed)
-        rows = list(self._exact_rows(seed, moves))
-        for each, own in zip(self._estimated(moves), totals, strict=True):
+        moves, rows = self.moves, list(self._exact_rows())
+        for each, own in zip(self._estimated, totals, strict=True):
             rows += over_networks(partial(self._rows_of, each), own)
         if ranked := best_first(Estimates({}, rows)):
             every = [*moves.legal, *moves.chosen, *(moves.solution.values if moves.solution else ())]
             rows += self._kept_by(next(move for move in every if str(move) == ranked[0].key))
         used = {row.metric for row in rows}
         titles = {metric: {"title": title} for metric, title in TITLES.items() if metric in used}
-        found: Run = {
-            "metrics": titles,
-            "notes": [*self.typed["notes"], *moves.notes],
-            "chooser": self.player.name,
-        }
-        return Estimates(
-            self.record(seed) | found | if_any(line=moves.solution and moves.solution.line), rows
-        )
+        notes, line = [*self.typed["notes"], *moves.notes], moves.solution and moves.solution.line
+        found: Run = {"metrics": titles, "notes": notes, "chooser": self.player.name}
+        return Estimates(self.record(seed) | found | if_any(line=line), rows)
 
     def identity(self, seed: int) -> dict[str, Any]:
         """Only the tag covers every part of the position, such as bans and cards that are gone."""

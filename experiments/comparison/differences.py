@@ -13,14 +13,8 @@ DIFFERENCE = "_difference"  # ends the name of a metric's difference from the fi
 
 # These are shares that are even at a half, wherever two equal teams play.
 _OF_TWO_TEAMS = (
-    *(
-        "leader_win_rate",
-        "leader_advantage",
-        "lead_change_rate",
-        "comeback_rate",
-        "repeat_win_rate",
-        "snowball",
-    ),
+    *("leader_win_rate", "leader_advantage", "lead_change_rate", "comeback_rate"),
+    *("repeat_win_rate", "snowball"),
 )
 # A one-sided finish and the stronger player's seats depend on the very seats and teams.
 _NEED_SAME_SIDES = (

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import chain
 from typing import Any, NamedTuple
 
 from experiments.comparison import card_value
@@ -18,7 +17,6 @@ from experiments.comparison.measures import (
     even_share,
     has_landlord,
 )
-from experiments.comparison.scorecard import SCORECARD
 from experiments.core.estimates import Basis, Estimates, ResultRow, Run, if_any, stamp, with_verdicts
 from experiments.core.experiment import (
     Experiment,
@@ -73,10 +71,10 @@ class Comparison(Experiment):
     variants: Sequence[Variant[Any]]
     players: Sequence[Player]
     games: int
+    measures: Sequence[Measure]
     search_games: int | None = None  # for search, in place of `games`
     independent: bool = False  # whether each variant gets its own seed
-    measures: Sequence[Measure] = field(default_factory=lambda: SCORECARD)
-    with_card_values: bool = True
+    with_card_values: bool = False
     only: Sequence[str] = ()  # the metrics that were asked for by name
     # Of a sweep: what was changed, and the values of each option, whose product the variants are.
     swept: Variant[Any] | None = None
@@ -174,12 +172,10 @@ class Comparison(Experiment):
         ]
 
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
-        pairs = zip(self._conditions, totals, strict=True)
-        by_arm = (
-            over_networks(partial(self._rows, c, n), done) for c, done in pairs for n in range(len(c.places))
-        )
-        rows = list(chain(*by_arm))
-        run = self.record(seed)
+        run, rows = self.record(seed), []
+        for condition, done in zip(self._conditions, totals, strict=True):
+            for number in range(len(condition.places)):
+                rows += over_networks(partial(self._rows, condition, number), done)
         order = {name + end: i for i, name in enumerate(run["metrics"]) for end in ("", DIFFERENCE)}
         rows = sorted((row for row in rows if row.metric in order), key=lambda row: order[row.metric])
         by_variant = ([row for row in rows if row.variant == name] for name in self.names)
@@ -198,6 +194,10 @@ class Comparison(Experiment):
                 columns[name] = [str(list(value)) if isinstance(value, tuple) else value for value in values]
         return columns
 
+    def _has_difference(self, measure: Measure, place: int) -> bool:
+        is_alike = measure.name not in self._incomparable[place] and measure.applies_to(self._schemas[0])
+        return bool(measure.phrases) and is_alike
+
     def _rows(self, condition: Condition, number: int, done: TaskTotals) -> Iterator[ResultRow]:
         place, moments = condition.places[number], condition.run.shared(number, done)
         schema, arm = self._schemas[place], condition.run.arms[number]
@@ -208,21 +208,16 @@ class Comparison(Experiment):
             if not (own := measure.estimated(moments, THIS, schema)):
                 continue
             yield (ours := sample.row(measure.name, measure.key, own, measure.scale).adding(**setting))
-            is_compared = (
-                place
-                and measure.phrases
-                and measure.name not in self._incomparable[place]
-                and condition.places[0] == 0
-                and measure.applies_to(self._schemas[0])
-            )
-            if is_compared and (first := measure.linearised(moments, FIRST, self._schemas[0])):
+            if not (place and condition.places[0] == 0 and self._has_difference(measure, place)):
+                continue
+            if first := measure.linearised(moments, FIRST, self._schemas[0]):
                 theirs = replace(ours, variant=self.names[0], estimate=max(each.value for each in first))
                 test = judge(moments, measure.linearised(moments, THIS, schema), first)
                 is_same = condition.run.plays_the_same(number, done)
                 yield difference_row(
                     ours, theirs, test, is_same and measure.is_equal(moments, THIS, FIRST, schema)
                 )
-        for kept in arm.simulation.metrics:
+        for kept in arm.metrics:
             for key, found, trials in condition.run.tally_of(number, done).figures(kept):
                 if key is not None:
                     yield sample.row(kept.name + DISTRIBUTION, key, found, "share", trials).adding(**setting)

@@ -1,7 +1,7 @@
 """The kinds of measure that variants are compared by, and the matchups that they are taken in."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import permutations
 from math import sqrt
@@ -114,12 +114,9 @@ def changed_rules(variants: Sequence[Variant[Any]]) -> ChangedRules:
             getattr(o, name) != getattr(first, name) and name in o.changes_since(first) for o in others
         )
 
-    def differing(names: Iterable[str]) -> list[str]:
-        return list(filter(differs, dict.fromkeys(names)))
-
     return ChangedRules(
-        differing(name for variant in variants for name in variant.options.of_matches),
-        differing(name for variant in variants for name in variant.options.of_single_games),
+        list(filter(differs, dict.fromkeys(name for v in variants for name in v.options.of_matches))),
+        list(filter(differs, dict.fromkeys(name for v in variants for name in v.options.of_single_games))),
     )
 
 

@@ -105,12 +105,8 @@ def binned(rows: Sequence[ResultRow], edges: Sequence[int]) -> list[Bin]:
             bins.append(Bin(start, stop, replace(inside[0], key=key)))
             continue
         share = min(1.0, sum(row.estimate for row in inside))
-        hits = share * units  # The interval is Clopper and Pearson's.
-        low = float(scipy.special.betaincinv(hits, units - hits + 1, TAIL)) if share > 0 else 0.0
-        high = (
-            float(scipy.special.betaincinv(hits + 1, units - hits, 1 - TAIL))
-            if share < 1 - _ROUNDING
-            else 1.0
-        )
+        hits, inverse = share * units, scipy.special.betaincinv  # The interval is Clopper and Pearson's.
+        low = float(inverse(hits, units - hits + 1, TAIL)) if share > 0 else 0.0
+        high = float(inverse(hits + 1, units - hits, 1 - TAIL)) if share < 1 - _ROUNDING else 1.0
         bins.append(Bin(start, stop, replace(rows[0], key=key, estimate=share, low=low, high=high)))
     return bins

@@ -15,7 +15,7 @@ from sim.stats.metrics import Scale
 if TYPE_CHECKING:
     import polars as pl
 
-FORMAT = 1
+FORMAT, _PRODUCT = 1, f"cardlab {version('cardlab')}"
 _SHOWN = 0.01  # the p-value below which some network shows a difference
 Method = Literal["exact", "simulated", "formula"]
 
@@ -204,7 +204,7 @@ def if_any(**fields: Any) -> Run:
 
 def stamp(command: str) -> Run:
     """Return the fields that every stored format begins with."""
-    return {"format": FORMAT, "product": f"cardlab {version('cardlab')}", "command": command}
+    return {"format": FORMAT, "product": _PRODUCT, "command": command}
 
 
 @dataclass(frozen=True, repr=False)

@@ -12,13 +12,19 @@ from sim.stats.totals import TaskTotals
 
 def over_networks(rows_from: Callable[..., Iterable[ResultRow]], *totals: TaskTotals) -> list[ResultRow]:
     """Return the rows that some tasks' totals give, widened by those that each network's own totals give."""
+    return widened(rows_from(*totals), rows_from, *totals)
+
+
+def widened(
+    pooled: Iterable[ResultRow], rows_from: Callable[..., Iterable[ResultRow]], *totals: TaskTotals
+) -> list[ResultRow]:
+    """Do the same, where the rows of the whole totals are already at hand."""
     count = min((len(each.of_networks) for each in totals if each.of_networks), default=0)
     apart = [
         {_name(row): row for row in rows_from(*(t.of_networks[n] if t.of_networks else t for t in totals))}
         for n in range(count)
     ]
-    rows = rows_from(*totals)
-    return [_widened(row, [own.get(_name(row)) for own in apart]) if apart else row for row in rows]
+    return [_covering(row, [own.get(_name(row)) for own in apart]) if apart else row for row in pooled]
 
 
 def reach_of(share: ResultRow) -> float:
@@ -30,7 +36,7 @@ def _name(row: ResultRow) -> tuple[object, ...]:
     return row.variant, row.metric, row.key, row.players, row.method
 
 
-def _widened(row: ResultRow, found: Sequence[ResultRow | None]) -> ResultRow:
+def _covering(row: ResultRow, found: Sequence[ResultRow | None]) -> ResultRow:
     own, is_tested = [each for each in found if each], "p_value" in row.more
     if len(own) < len(found):  # Some network had nothing to measure.
         return row.adding(p_any=1.0, p_networks=1.0) if is_tested else row

@@ -10,7 +10,6 @@ from experiments.comparison.differences import DIFFERENCE, margin_of
 from experiments.core.estimates import Estimates, Method, ResultRow, computed, stamp
 from experiments.core.marks import N_
 from experiments.paper import evidence, formulas
-from experiments.paper.bluffing import GREEN_WORTH
 from experiments.paper.restrictions import ANY, RESTRICTED, UNABLE
 from experiments.paper.turn_shares import GAIN
 
@@ -109,10 +108,8 @@ def _independent_draws(studies: Studies) -> Iterator[Part]:
 @_claim(N_("Table 2 approximates the risk of being unable to answer a reverse."))
 def _table_2_in_play(studies: Studies) -> Iterator[Part]:
     for (kind, size), colour in product(formulas.KIND_SIZES.items(), formulas.BAN_COLOURS):
-        key, formula = (
-            f"{kind}/{colour}",
-            studies.find("paper", "draw_lacks_colour", f"{size}/{colour}", "formula"),
-        )
+        key = f"{kind}/{colour}"
+        formula = studies.find("paper", "draw_lacks_colour", f"{size}/{colour}", "formula")
         restricted = studies.find(f"{formulas.VARIANT} games", "demand_restricted", key)
         yield Part(f"{key}/{UNABLE}", studies.find("turns", "reverse_unable", key), formula, "near")
         yield Part(f"{key}/{RESTRICTED}", restricted, formula, "near")
@@ -144,7 +141,7 @@ def _control_and_suits(studies: Studies) -> Iterator[Part]:
 @_claim(N_("The green ban deters."))
 def _green_ban(studies: Studies) -> Iterator[Part]:
     if bluffing := studies.get("bluffing"):
-        (shown, hidden), (gap,) = (bluffing.rows_of(GREEN_WORTH + end) for end in ("", DIFFERENCE))
+        (shown, hidden), (gap,) = (bluffing.rows_of(evidence.GREEN_WORTH + end) for end in ("", DIFFERENCE))
         yield Part(N_("worth_of_a_green_ban_hidden_against_shown"), hidden, shown, "above", gap)
 
 

@@ -11,7 +11,7 @@ from experiments.core.marks import N_
 from experiments.paper import formulas
 from sim.analysis.schema import Column, Rounds
 from sim.cards.functions import COLOUR_NAMES
-from sim.compiled.records import column_numbers
+from sim.compiled.records import Integers, column_numbers
 from sim.players.spec import Player
 from variants import load
 from variants.guandan.rules.plays import JOKER_BOMB
@@ -29,6 +29,7 @@ READINGS = {
     "going_out=all_cards": N_("A seat must shed its function cards too."),
 }
 SOURCES = {"reverse": "under_demand", "ban": "under_ban"}
+GREEN_WORTH, _SEATS = "green_ban_worth", 4
 _C = column_numbers(UnoRoundRow)
 # What a side may be forbidden to play, by the restriction's name.
 FORBIDDEN = {
@@ -100,7 +101,7 @@ def of_claims(player: Player, games: int) -> Comparison:
         ),
         *(use_worth(restriction, 10) for restriction in FORBIDDEN),
     ]
-    return Comparison([load(formulas.VARIANT)], [player], games, measures=measures, with_card_values=False)
+    return Comparison([load(formulas.VARIANT)], [player], games, measures)
 
 
 OF_READINGS: list[Measure] = [
@@ -122,4 +123,50 @@ OF_READINGS: list[Measure] = [
 
 def of_readings(player: Player, games: int) -> Comparison:
     variants = [load(f"{formulas.VARIANT} {reading}".strip()) for reading in ("", *READINGS)]
-    return Comparison(variants, [player], games, measures=OF_READINGS, with_card_values=False)
+    return Comparison(variants, [player], games, OF_READINGS)
+
+
+def _term(name: str, rounds: Rounds) -> Integers:
+    if name == "others":
+        return rounds["function_cards"] - rounds["green_bans"]
+    return np.ones_like(rounds["won"]) if name == "one" else rounds[name]
+
+
+def _dealt_product(first: str, second: str) -> Column:
+    return Column(
+        f"{first} {second}", lambda rounds: (_term(first, rounds) * _term(second, rounds)).sum(axis=0)
+    )
+
+
+def _green_slope(
+    g: complex, o: complex, w: complex, gg: complex, go: complex, oo: complex, gw: complex, ow: complex
+) -> complex:
+    """Regress winning (w) on the green bans (g) and the other function cards (o) that a seat is dealt.
+
+    The arguments are sums over the seats of a deal. A hand's size is fixed, so the slope is the worth of a
+    green ban in place of a base card.
+    """
+    gg, go, oo, gw, ow = (
+        xy - x * y / _SEATS for xy, x, y in ((gg, g, g), (go, g, o), (oo, o, o), (gw, g, w), (ow, o, w))
+    )
+    return (oo * gw - go * ow) / (gg * oo - go * go)
+
+
+_G, _O, _W = "green_bans", "others", "won"
+_PRODUCTS = ((_G, "one"), (_O, "one"), (_W, "one"), (_G, _G), (_G, _O), (_O, _O), (_G, _W), (_O, _W))
+GREEN_BAN_WORTH = FunctionOfMeans(
+    GREEN_WORTH,
+    N_("Worth of a green ban in place of a base card"),
+    "",
+    [_dealt_product(*pair) for pair in _PRODUCTS],
+    _green_slope,
+    scale="gap",
+    phrases=("More", "Less"),
+)
+
+
+def hidden_against_shown(player: Player, games: int) -> Comparison:
+    """Does a green ban deter? Its worth with function cards hidden is set against that with them shown."""
+    hidden = load(formulas.VARIANT)
+    variants = [hidden.with_options(function_cards_shown=True), hidden]
+    return Comparison(variants, [player], games, [GREEN_BAN_WORTH])

@@ -11,7 +11,6 @@ from experiments.core.commands import ScorecardArguments
 from experiments.core.estimates import Estimates, Run, joined, stamp
 from experiments.core.experiment import Composite, Experiment, command_line
 from experiments.paper import evidence, formulas
-from experiments.paper.bluffing import hidden_against_shown
 from experiments.paper.choices import BothWays
 from experiments.paper.claims import judge_claims
 from experiments.paper.examples import Examples
@@ -50,13 +49,7 @@ COMPARED = (
     *("skill_edge", "luck_share"),
 )
 # No command gives these parts alone.
-_WITHOUT_COMMAND = {
-    "draws",
-    "evidence",
-    "readings",
-    "bluffing",
-    *(f"{game} ladder ratings" for game in RATED),
-}
+_WITHOUT_COMMAND = {"draws", "evidence", "readings", "bluffing", *(f"{g} ladder ratings" for g in RATED)}
 
 
 @dataclass(frozen=True)
@@ -72,16 +65,14 @@ class PaperExperiment(Composite):
         long_bans, fewer = uno.with_options(ban_turns=BAN_TURNS[-1]), games // _COSTLY
         # The kernels that are slowest to compile go first, so that the others compile beside them.
         parts: dict[str, Experiment] = {
-            "uno-guandan games": play_experiment(uno, games, None, None).only(
-                [*_PLAYED, "demand_restricted"]
-            ),
-            "guandan games": play_experiment(plain, games, None, None).only(_PLAYED),
-            "long bans": play_experiment(long_bans, fewer, None, None).only("cards_per_turn"),
+            "uno-guandan games": play_experiment(uno, games).only([*_PLAYED, "demand_restricted"]),
+            "guandan games": play_experiment(plain, games).only(_PLAYED),
+            "long bans": play_experiment(long_bans, fewer).only("cards_per_turn"),
             "colours": deal_experiment(uno, deals // _COSTLY).only("no_play_with_colour"),
             **{f"{game} deals": deal_experiment(game, deals).only(_DEALT) for game in GAMES},
             "draws": MetricExperiment("odds", uno, [draw_simulation()], deals, "draws"),
             "evidence": evidence.of_claims(player, games),
-            "bluffing": hidden_against_shown(player, games if self.size == "full" else fewer),
+            "bluffing": evidence.hidden_against_shown(player, games if self.size == "full" else fewer),
             "readings": evidence.of_readings(player, fewer // 2),
             "comparison": comparison(GAMES, ScorecardArguments(games=games, metrics=list(COMPARED))),
             "examples": Examples(uno, player.name),
@@ -115,9 +106,8 @@ class PaperExperiment(Composite):
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
         if any(own.units < task.units for own, task in zip(totals, self.tasks(seed), strict=True)):
             # No claim is judged on a part of its sample.
-            return joined(
-                self._heading(seed), self.results(seed, totals, [f"{game} games" for game in GAMES])
-            )
+            played = self.results(seed, totals, [f"{game} games" for game in GAMES])
+            return joined(self._heading(seed), played)
         parts = {"paper": formulas.paper_figures()} | self.results(seed, totals)
         for name in parts.keys() & _WITHOUT_COMMAND:
             del parts[name].run["repeat"]

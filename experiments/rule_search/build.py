@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import product
 from math import ceil, prod
 from typing import Any
 
 from experiments import defaults
 from experiments.comparison import card_value
-from experiments.comparison.build import players_for, training_size, values_to_try
+from experiments.comparison.build import players_for, training_size
 from experiments.comparison.measures import Measure, changed_rules
+from experiments.comparison.vary import settings_of, values_to_try
 from experiments.core.arguments import Names, as_variant
 from experiments.core.commands import DesignArguments, Vary
 from experiments.rule_search.experiment import CHECKS, EFFECTS, MOST_TRIED, RACE, SIGNS, Design
@@ -22,9 +22,8 @@ from sim.errors import InputError
 from sim.parsing import split_list, tidy, whole_number
 from sim.players.spec import Player, read_lineup, restricted
 from variants import Variant
+from variants.messages import refusal
 from variants.options import option_text
-
-Setting = dict[str, str]
 
 MOST_COMBINATIONS = 10_000
 _FEWEST_GAMES, _FEWEST_UNITS = 100, 20  # that a rule set plays in any stage
@@ -38,7 +37,12 @@ def design_search(asked: DesignArguments) -> Design:
     games = None if asked.budget is None else whole_number("The budget", asked.budget)
     training = training_size([base, start], asked)
     values = _values(start, asked.vary)
-    rule_sets, skipped = _rule_sets(start, values)
+    rule_sets, skipped = [], list[str]()
+    for setting in settings_of(values):
+        try:
+            rule_sets.append((setting, start.with_options(**setting)))
+        except InputError as error:
+            skipped.append(error.args[0])
     # Some measures exist only under some values, so one rule set with each value is asked for its own.
     examples = {change: each for setting, each in rule_sets for change in setting.items()}
     known = {name: m for each in (start, *examples.values()) for name, m in measures_of(each).items()}
@@ -63,7 +67,11 @@ def design_search(asked: DesignArguments) -> Design:
         else:
             candidates.append(candidate)
     if not candidates:
-        raise InputError(f"None of the {len(skipped):,} combinations is possible. For one: {skipped[0]}")
+        raise refusal(
+            "None of the {count:,} combinations is possible. For one: {why}",
+            count=len(skipped),
+            why=skipped[0],
+        )
     search = Design(start, reference, values, candidates, skipped, aims, requirements, lineup, 0, training)
     return replace(search, budget=_budget(search, games), match_rules=match_rules)
 
@@ -94,20 +102,6 @@ def _values(start: Variant[Any], vary: Vary) -> dict[str, list[str]]:
             f"A search takes at most {MOST_COMBINATIONS:,} combinations of values, not {count:,}."
         )
     return found
-
-
-def _rule_sets(
-    start: Variant[Any], values: Mapping[str, Sequence[str]]
-) -> tuple[list[tuple[Setting, Variant[Any]]], list[str]]:
-    """Return the combinations that the game allows, and why it refuses each of the others."""
-    allowed, refusals = [], []
-    for combination in product(*values.values()):
-        setting = dict(zip(values, combination, strict=True))
-        try:
-            allowed.append((setting, start.with_options(**setting)))
-        except InputError as error:
-            refusals.append(str(error))
-    return allowed, refusals
 
 
 def _aims(

@@ -21,7 +21,7 @@ from experiments.core.experiment import (
     vary_flags,
 )
 from experiments.rule_search.measures import Distance
-from experiments.rule_search.race import Aims, RaceRound, race
+from experiments.rule_search.race import Aims, Rounds, race
 from experiments.rule_search.requirements import (
     BASE,
     Figures,
@@ -94,7 +94,7 @@ class Design:
         run |= {
             "count": sampler.spent,
             "widening": widening(len(finalists)),
-            "rounds": [each._asdict() for each in rounds],
+            "rounds": rounds,
             "variants": [{**describe_variant(c.variant), "variant": c.name} for c in (base, *order)],
             "finalists": [
                 {
@@ -113,7 +113,7 @@ class Design:
 
     def _requirements_of(self, candidate: RuleSet) -> Sequence[Requirement]:
         is_base = candidate.variant.options == self.base.variant.options
-        return [each.for_base() for each in self.requirements] if is_base else self.requirements
+        return [replace(r, slack=r.slack_of_base) if is_base else r for r in self.requirements]
 
     def _slack(self, requirements: Sequence[Requirement], figures: Figures, base: Figures) -> float:
         """A rule set in which an aim never arose cannot be an answer."""
@@ -124,7 +124,7 @@ class Design:
         """Judge one of so many rule sets, any of which might meet a requirement by luck."""
         return self._slack(self._requirements_of(candidate), figures, base) / widening(count)
 
-    def _race(self, sampler: Sampler) -> tuple[list[RuleSet], list[RaceRound]]:
+    def _race(self, sampler: Sampler) -> tuple[list[RuleSet], Rounds]:
         base: Figures = {}
         needs_base = any(name.startswith(BASE) for each in self.requirements for name in each.names)
         if needs_base and len(self.candidates) > self.finalists:
@@ -220,7 +220,7 @@ class Design:
             "require": require,
             "candidates": len(self.candidates),
             "skipped": len(self.skipped),
-            "notes": list(self.skipped[:1]),
+            "notes": list(map(str, self.skipped[:1])),
             "budget": self.budget,
             "unit": "games",
             "seed": seed,

@@ -7,7 +7,6 @@ requirement, or some other meets them all and is better in every aim. Doubt is i
 
 from collections.abc import Callable, Mapping, Sequence
 from math import ceil, inf, log2
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,16 +16,12 @@ from experiments.rule_search.sampling import JointTotals, RuleSet, Sampler, Stag
 
 Aims = Mapping[str, int]  # by measure: 1 to minimize it, and -1 to maximize it
 Floats = NDArray[np.float64]
+Rounds = list[dict[str, int]]  # the number of `candidates` in each, and the `games` that each of them played
 
 FIRST_DEALS = 3  # the number of the first round's deals; the earlier numbers are for other stages
 _FEWEST = 3  # that go on, even if clearly worse
 _MAY_BE_BEST, _CLEARLY_OUT = 1.5, 2  # doubts of about three and four standard errors
 _LONG_ENOUGH = 2_000  # games, in which a rule that matters in one game of 500 shows 98 times in 100
-
-
-class RaceRound(NamedTuple):
-    candidates: int
-    games: int  # that each of them played
 
 
 def rounds_for(candidates: int, finalists: int) -> int:
@@ -82,26 +77,26 @@ def race(
     slack: Callable[[Figures], float],
     finalists: int,
     budget: int,
-) -> tuple[list[RuleSet], list[RaceRound]]:
+) -> tuple[list[RuleSet], Rounds]:
     """Return at most so many finalists, with the most promising first, and the rounds that were played.
 
     Rule sets that have played alike take one place between them. Once they have done so for long enough,
     only the one with the fewest changes goes on.
     """
-    left, samples, rounds = list(candidates), list[JointTotals](), list[RaceRound]()
+    left, samples, rounds = list(candidates), list[JointTotals](), Rounds()
     to_play = rounds_for(len(left), finalists)
     while to_play:
         games = budget // to_play // len(left)
         stage = Stage(f"round {len(rounds) + 1}", FIRST_DEALS + len(rounds))
         new = sampler.play(stage, [[candidate] for candidate in left], games)
-        rounds.append(RaceRound(len(left), games))
+        rounds.append({"candidates": len(left), "games": games})
         budget -= games * len(left)
         alike: dict[object, list[JointTotals]] = {}
         for sample in sorted(map(JointTotals.plus, samples, new) if samples else new, key=_changes):
             alike.setdefault(sample.digest, []).append(sample)
         most = finalists if to_play == 1 else max(finalists, ceil(len(alike) / 2))
         samples = _ranked([simplest for simplest, *_ in alike.values()], aims, slack, most)
-        if to_play > 1 and sum(each.games for each in rounds) < _LONG_ENOUGH:
+        if to_play > 1 and sum(each["games"] for each in rounds) < _LONG_ENOUGH:
             samples = [twin for sample in samples for twin in alike[sample.digest]]
         left = [sample.candidates[0] for sample in samples]
         to_play = min(to_play - 1, rounds_for(len(left), finalists))

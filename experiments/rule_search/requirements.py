@@ -8,7 +8,7 @@ that it fails throughout.
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from math import copysign, inf
@@ -43,9 +43,6 @@ class Requirement:
     names: tuple[str, ...]  # of its measures, some of which may begin with `BASE`
     slack: Slack
     slack_of_base: Slack  # for the base's own rules, in which `turns` and `base_turns` are one figure
-
-    def for_base(self) -> "Requirement":
-        return replace(self, slack=self.slack_of_base)
 
 
 def verdict_of(slack: float) -> Verdict:

@@ -119,15 +119,12 @@ class JointTotals:
 
     @cached_property
     def _moments(self) -> dict[Matchup, Moments]:
-        found = {}
-        for matchup, done in self.done.items():
-            names = [
-                (c.name, n) for c in self.candidates if matchup in c.arms for n in c.arms[matchup].shared
-            ]
-            found[matchup] = Moments(
-                names, done.units, done.totals["joint"], done.totals[f"joint{DIFFERING}"]
-            )
-        return found
+        def moments(matchup: Matchup, done: TaskTotals) -> Moments:
+            playing = (c for c in self.candidates if matchup in c.arms)
+            names = [(c.name, name) for c in playing for name in c.arms[matchup].shared]
+            return Moments(names, done.units, done.totals["joint"], done.totals[f"joint{DIFFERING}"])
+
+        return {matchup: moments(matchup, done) for matchup, done in self.done.items()}
 
     @cached_property
     def _of_networks(self) -> list["JointTotals"]:

@@ -32,8 +32,8 @@ def deal_experiment(variant: VariantLike, deals: Count) -> MetricExperiment:
 def play_experiment(
     variant: VariantLike,
     games: Count | None,
-    matches: Count | None,
-    players: Names | Sequence[Player] | None,
+    matches: Count | None = None,
+    players: Names | Sequence[Player] | None = None,
     lineup: Names | None = None,
 ) -> MetricExperiment:
     if games is not None and matches is not None:

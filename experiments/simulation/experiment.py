@@ -96,12 +96,8 @@ class MetricExperiment(Experiment):
     def record(self, seed: int, count: int | None = None, **flags: object) -> Run:
         count = count or self.count
         seated = {"lineup" if self.has_lineup else "players": specs(self._as_named) or None}
-        flags = {
-            self.unit: count,
-            **seated,
-            "metric": list(self.metrics) if self.is_narrowed else None,
-            **flags,
-        }
+        metrics = list(self.metrics) if self.is_narrowed else None
+        flags = {self.unit: count, **seated, "metric": metrics, **flags}
         return describe(self.command, self.variant, seed) | {
             "count": count,
             "unit": self.unit,

@@ -10,7 +10,7 @@ import numpy as np
 from experiments.core.estimates import Basis, Estimates, ResultRow, Run
 from experiments.core.experiment import Experiment, bot_digests, command_line, describe_trained
 from experiments.core.marks import N_
-from experiments.core.networks import over_networks
+from experiments.core.networks import widened
 from experiments.simulation.experiment import MetricExperiment
 from sim.analysis.reducer import Reducer, Source
 from sim.compiled.records import Integers, column_numbers
@@ -97,10 +97,14 @@ class RatingExperiment(Experiment):
         return [Task(*group) for group in self.groups]
 
     def summarize(self, seed: int, totals: Sequence[TaskTotals]) -> Estimates:
-        result = self._over_deals(seed, *totals)
-        return replace(result, rows=over_networks(lambda *own: self._over_deals(seed, *own).rows, *totals))
+        pooled, is_bounded = self._fit(*totals)
+        notes = [(text, dict[str, str]()) for text in ([SCALE] if is_bounded else [SCALE, _UNBOUNDED])]
+        record = self.record(seed, totals[0].units) | {"notes": notes}
+        shown = (row for row in pooled if row.metric in record["metrics"])
+        return Estimates(record, widened(shown, lambda *own: self._fit(*own)[0], *totals))
 
-    def _over_deals(self, seed: int, *totals: TaskTotals) -> Estimates:
+    def _fit(self, *totals: TaskTotals) -> tuple[list[ResultRow], bool]:
+        """Return the ratings, best first, and the pairs' figures, and say whether every gap is bounded."""
         names, meetings, rows = [player.name for player in self.players], [], list[ResultRow]()
         for (group, _), own in zip(self.groups, totals, strict=True):
             moments = Moments(range(_FEATURES * len(group.pairs)), own.units, own.totals[_WINS])
@@ -114,10 +118,7 @@ class RatingExperiment(Experiment):
             units = max(each.moments.units for each in meetings if number in each.players)
             basis = Basis(self.variant.name, units, self.unit, ",".join(names))
             rated.append(basis.row(RATING, name, estimate, "signed"))
-        notes = [(text, dict[str, str]()) for text in ([SCALE] if found.is_bounded else [SCALE, _UNBOUNDED])]
-        record = self.record(seed, totals[0].units) | {"notes": notes}
-        rows[:0] = sorted(rated, key=lambda row: -row.estimate)
-        return Estimates(record, [row for row in rows if row.metric in record["metrics"]])
+        return [*sorted(rated, key=lambda row: -row.estimate), *rows], found.is_bounded
 
     def _rows_of(self, pair: Simulation, units: int, totals: Totals) -> Iterator[ResultRow]:
         both, tally = ",".join(player.name for player in pair.players), Tally(pair.metrics, totals)

@@ -1,9 +1,11 @@
 """Variants with other seats, sides and kinds are compared only in what means the same in both."""
 
+import re
+
 import pytest
 
 from experiments import compare, sweep
-from experiments.comparison.build import values_to_try
+from experiments.comparison.vary import values_to_try
 from experiments.reports.comparison.result import ComparisonResult
 from sim import migrations
 from variants import load
@@ -56,3 +58,17 @@ def test_a_stored_result_no_longer_calls_other_hands_the_same_deals():
 )
 def test_a_range_or_a_list_can_be_one_value(typed, values):
     assert list(values_to_try(load("gandengyan"), typed).values()) == [values]
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("sweep guandan --vary ace_attempts", "0 至 1,000,000"),
+        ("sweep guandan --vary ace_attempts=3", "0 至 1,000,000"),
+        ("design uno-guandan --vary cards.palette.timing=before_turn,as_turn --minimize turns", "2 种组合"),
+    ],
+)
+def test_a_refusal_of_values_is_wholly_in_chinese(cardlab, line, said):
+    code, _, err = cardlab(f"{line} --lang zh")
+    assert (code, said in err) == (2, True)
+    assert not re.search("[a-z]+ [a-z]+ ", err), err

@@ -6,7 +6,7 @@ import pytest
 
 from experiments import simulate
 from experiments.comparison.experiment import Comparison
-from experiments.paper.bluffing import GREEN_BAN_WORTH, GREEN_WORTH
+from experiments.paper.evidence import GREEN_BAN_WORTH, GREEN_WORTH
 from sim.execution.runner import Backend
 from sim.players.spec import read_players
 from variants import load
@@ -23,7 +23,5 @@ def test_the_worth_of_a_green_ban_is_a_least_squares_slope(tmp_path):
     )
     slopes, *_ = np.linalg.lstsq(np.column_stack([green, functions - green, np.ones(len(won))]), won)
     variants, players = [load("uno-guandan")], read_players("greedy")
-    result = Comparison(variants, players, 2000, measures=[GREEN_BAN_WORTH], with_card_values=False).run(
-        1, Backend()
-    )
+    result = Comparison(variants, players, 2000, [GREEN_BAN_WORTH]).run(1, Backend())
     assert result.find(GREEN_WORTH).estimate == pytest.approx(slopes[0])

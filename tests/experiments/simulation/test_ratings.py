@@ -1,10 +1,12 @@
 """Three or more players."""
 
 from itertools import combinations, permutations
+from unittest.mock import Mock
 
 import pytest
 
 from experiments import read_result, simulate
+from experiments.simulation import ratings as experiment
 from variants import GameError, InputError, load
 
 PLAYERS = ["greedy", "planner", "planner:20%"]
@@ -66,3 +68,9 @@ def test_a_bot_that_fails_leaves_every_pair_the_deals_before():
 def test_what_ratings_cannot_give_is_refused(asked):
     with pytest.raises(InputError, match=r"are rated|Unknown metric"):
         simulate("guandan", players=PLAYERS, **asked)
+
+
+def test_the_ratings_are_fitted_once_for_all_the_games_and_once_for_each_network(monkeypatch):
+    monkeypatch.setattr(experiment, "ratings", fit := Mock(wraps=experiment.ratings))
+    simulate("gandengyan", 8, players="learned,planner,greedy", jobs=1)
+    assert [call.args[0][0].moments.units for call in fit.call_args_list] == [8, 2, 2, 2, 2]
