@@ -35,3 +35,18 @@ def blank_plots(monkeypatch):
     """Saves results without drawing, which takes seconds, for tests that never look at a plot."""
     blank = Picture(b"<svg></svg>", "")
     monkeypatch.setattr(saving, "save_plots", lambda _, page, *rest: dict.fromkeys(page.plots, blank))
+
+
+@pytest.fixture
+def no_report(monkeypatch):
+    """Leaves only checkpoints and trained players in an output folder, for tests that read nothing else."""
+    monkeypatch.setattr("experiments.reports.replacing.save_run", lambda *_: "report.html")
+
+
+@pytest.fixture
+def quick_hands():
+    """`hand` asks its player about few deals, and ranks a hand among few. Its `undo` restores both."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("experiments.advice.experiment._ASKED", 3)
+        patch.setattr("experiments.advice.experiment.RANKED_DEALS", 200)
+        yield patch

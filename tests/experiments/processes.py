@@ -5,9 +5,14 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import count
 
 import psutil
+import pytest
 
+from experiments.render.progress import ProgressBar
+from sim.players.kinds import KINDS
 from tests.support import ROOT
 
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
@@ -60,7 +65,23 @@ def go_on(process):
     return process.returncode, out, err
 
 
-def workers_of(process):
-    return [
-        child for child in psutil.Process(process.pid).children() if "LokyProcess" in str(child.cmdline())
-    ]
+def workers_of(process=None):
+    """Those of this process, by default."""
+    children = psutil.Process(process and process.pid).children()
+    return [child for child in children if "LokyProcess" in str(_words_of(child))]
+
+
+def _words_of(child):
+    with suppress(psutil.Error):  # It may have ended.
+        return child.cmdline()
+
+
+@contextmanager
+def midway(act):
+    """Like `paused`, for a command that runs in this process: it does something after its twelfth chunk."""
+    chunks = count(1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(KINDS, "greedy", replace(KINDS["greedy"], cost=40))
+        patch.setattr(ProgressBar, "advance", lambda _, label, share: share and next(chunks) == 12 and act())
+        yield
+    assert next(chunks) > 12

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import GAMES, ROOT
+from tests.support import GAMES, ROOT, sized
 from variants import Game, View, load
 
 pytestmark = pytest.mark.slow
@@ -21,9 +21,15 @@ RECIPES = list(sections("cookbook.md").values())
 
 
 @pytest.fixture(autouse=True)
-def _one_job(monkeypatch):
+def _one_job(monkeypatch, quick_hands):
     """Workers take longer to start than these examples take to run."""
     monkeypatch.setattr("sim.execution.runner._WORTH_WORKERS", 1e9)
+
+
+def smaller(code):
+    """The same example with a small sample."""
+    small = re.sub(r"(games|matches)([ =])(\d[\d_]{2,}|\d+k)\b", r"\1\g<2>60", code)
+    return sized(small, code.replace("--games 100k", "--games 500"))
 
 
 def batches(text):
@@ -35,7 +41,7 @@ def batches(text):
 def test_a_recipe_of_the_cookbook(cardlab, capsys, blank_plots, number):
     ((_, language, code),) = batches(RECIPES[number])
     if language == "sh":
-        status, out, err = cardlab("", *shlex.split(code)[1:])
+        status, out, err = cardlab("", *shlex.split(smaller(code))[1:])
         assert (status, bool(re.search(r"\d", out))) == (0, True), err
     else:
         exec(code, found := {})
@@ -50,7 +56,7 @@ def printed_by(heading, cardlab):
         if name:
             Path(name).write_text(code, "utf-8")
             continue
-        for line in code.replace("100k", "500").splitlines():
+        for line in smaller(code).splitlines():
             status, out, err = cardlab("", *shlex.split(line)[1:])
             assert status == 0, err
             printed.append(out)
@@ -83,7 +89,7 @@ def test_the_python_page(capsys):
     names = {}
     for heading in ("Questions", "Legal plays", "A step at a time", "Your own player"):
         for _, _, code in batches(sections("python.md")[heading]):
-            exec(code, names)
+            exec(smaller(code), names)
     assert "can follow a pair of rank 8" in capsys.readouterr().out
     assert names["trial"].history[-1]["cards"] == ["H9", "D9"]
     assert "<table" in names["result"]._repr_html_()

@@ -13,7 +13,7 @@ from tests.experiments.render.texts import misses
 from tests.support import GAMES, ROOT, transcript
 from variants import load
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_hands")]
 
 ENDGAME = ("3 99 A", "--others", "KK 4 / ?3 / 7", "--to-beat", "8", "--jobs", "1")
 
@@ -64,7 +64,8 @@ def test_a_dealt_hand_gets_a_split_a_rank_and_its_chances(game):
     assert result.plot().axes
 
 
-def test_the_odds_of_the_other_hands_and_the_rank_agree_with_counting():
+def test_the_odds_of_the_other_hands_and_the_rank_agree_with_counting(quick_hands):
+    quick_hands.undo()
     result = hand("S3 H2 大王 大王 4444 5555 666 777 888 999 JJJ", games=4000, players="greedy", jobs=1)
     for metric, key, exact in [
         ("partner_holds", "wilds", 1 / 3),
@@ -153,7 +154,8 @@ def test_the_command_that_it_records_repeats_it(cardlab, blank_plots, game):
     assert cardlab("report out").code == 0
 
 
-def test_the_planners_choice_does_not_hang_on_one_deal():
+def test_the_planners_choice_does_not_hang_on_one_deal(quick_hands):
+    quick_hands.undo()
     asked = (
         hand("S3 S9 D9 SA", others="KK ?1 / ?2 / ?3", games=1, players="planner", seed=seed, jobs=1)
         for seed in range(1, 4)
@@ -166,7 +168,8 @@ def findings(out):
     return [" ".join(point.split()) for point in ("\n" + out.split("\n\n")[1]).split("\n - ")[1:]]
 
 
-def test_the_best_move_comes_first_and_then_the_planners(cardlab):
+def test_the_best_move_comes_first_and_then_the_planners(cardlab, quick_hands):
+    quick_hands.undo()
     out = cardlab("", "hand", *ENDGAME, "--games", "1k", "--players", "planner").out
     best, _, planners, *_ = findings(out)
     assert best.startswith("Best move: pass, which wins 58% of the time. The next best is")
@@ -189,7 +192,7 @@ def test_the_best_move_comes_first_and_then_the_planners(cardlab):
 def test_it_says_how_the_best_move_stands_to_the_next(cardlab, line, said):
     assert said in " ".join(findings(cardlab(f"hand {line} --players planner --jobs 1").out)[:2])
     with misses() as missed:
-        assert cardlab(f"hand {line} --jobs 1 --lang zh").code == 0
+        assert cardlab(f"hand {line} --players planner --jobs 1 --lang zh").code == 0
     assert missed == set()
 
 

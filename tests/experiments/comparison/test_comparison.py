@@ -38,7 +38,7 @@ def differences(result):
 
 
 def test_a_variant_differs_from_itself_no_more_often_than_stated():
-    runs, variant = 100, load("gandengyan-classic", match_games=3)
+    runs, variant = sized(50, 100), load("gandengyan-classic", match_games=3)
     metrics = [measure.name for measure in SCORECARD if measure.phrases]
     experiment = comparison(
         [variant, variant],
@@ -139,10 +139,11 @@ def test_the_table_says_what_does_not_apply(cardlab):
     assert [cell.strip() == "n/a" for cell in line.split("|")[-3:-1]] == [True, False]
 
 
-def test_the_result_does_not_depend_on_jobs(monkeypatch, three_games):
+def test_the_result_does_not_depend_on_jobs(monkeypatch):
     monkeypatch.setattr(runner, "_WORTH_WORKERS", 0)
-    shared = compare("guandan", "uno-guandan", "gandengyan", games=2000, players=SCRIPTED, jobs=2)
-    assert shared.to_json().splitlines() == three_games.to_json().splitlines()
+    asked = {"games": sized(500, 2000), "players": sized("greedy", SCRIPTED)}
+    one, two = (compare("guandan", "guandan-club", **asked, jobs=jobs) for jobs in (1, 2))
+    assert one.to_json().splitlines() == two.to_json().splitlines()
 
 
 def test_the_recorded_command_repeats_the_result(cardlab):

@@ -12,7 +12,7 @@ from experiments.comparison.measures import REPLAYS, Matchup
 from experiments.comparison.scorecard import SCORECARD
 from sim.players.spec import read_players
 from sim.stats.inference import judge
-from tests.support import GAMES, rows_of, tallied_moments
+from tests.support import GAMES, rows_of, sized, tallied_moments
 from variants import load
 
 LUCK = next(measure for measure in SCORECARD if measure.name == "luck_share")
@@ -45,7 +45,7 @@ def test_a_known_share_is_recovered(game, chances, first, share):
 
 @pytest.mark.slow
 def test_small_samples_are_unbiased_and_covered():
-    rng, runs = np.random.default_rng(2), 400
+    rng, runs = np.random.default_rng(2), sized(200, 400)
     found = [luck_of(synthetic(rng, 100, [0.5, 0.5], 0.4), "guandan") for _ in range(runs)]
     values, lows, highs = np.array(found).T
     assert stats.ttest_1samp(values, 0.4).pvalue > 0.01

@@ -11,7 +11,7 @@ from experiments import compare, simulate
 from experiments.comparison.measures import SELF_PLAY, OfMetric
 from experiments.comparison.scorecard import SCORECARD
 from tests.referees.cards import base_cards
-from tests.support import GAMES, REFEREES, by_seating, match_options, random_options, transcript
+from tests.support import GAMES, REFEREES, by_seating, match_options, random_options, sized, transcript
 from variants import load
 
 TURNS = ("play", "pass", "yield", "discard")
@@ -70,13 +70,13 @@ def counts_of(game, options, events):
 @pytest.mark.parametrize(
     ("game", "changes", "player", "games"),
     [
-        ("guandan", {}, "planner", 12),
+        ("guandan", {}, "planner", sized(6, 12)),
         ("guandan", random_options("guandan", 1), "greedy", 12),
         ("uno-guandan", {}, "planner", 8),
-        ("uno-guandan", {"going_out": "all_cards", "yield_when": "any_pass"}, "greedy", 8),
-        ("uno-guandan", random_options("uno-guandan", 2) | {"ban_turns": 16}, "random", 6),
-        ("gandengyan", {}, "planner", 40),
-        ("gandengyan", load("gandengyan-classic", seats=3).options.model_dump(), "greedy", 60),
+        ("uno-guandan", {"going_out": "all_cards", "yield_when": "any_pass"}, "greedy", sized(4, 8)),
+        ("uno-guandan", random_options("uno-guandan", 2) | {"ban_turns": 16}, "random", sized(3, 6)),
+        ("gandengyan", {}, "planner", sized(20, 40)),
+        ("gandengyan", load("gandengyan-classic", seats=3).options.model_dump(), "greedy", sized(30, 60)),
     ],
 )
 def test_measures_of_self_play(game, changes, player, games):

@@ -1,15 +1,15 @@
 """A rule is measured where it acts, and the very same games get no verdict."""
 
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 
-import numpy as np
 import pytest
 
 from experiments import compare, design, simulate, sweep
 from experiments.reports.pages import page_of
 from sim.errors import InputError
-from tests.support import GAMES, played_rows
+from tests.support import GAMES, played_rows, sized
 from variants import load
 
 ASKED = {"players": "greedy", "jobs": 1}
@@ -39,16 +39,20 @@ def test_the_options_of_matches_are_those_that_change_matches_and_no_single_game
                 with suppress(InputError):
                     yield start.with_options(**{name: value})
 
+    @cache
+    def played(variant, count, matches):
+        rows = played_rows(variant, "random", count, 1, matches)
+        return [rows[field].tolist() for field in fields]
+
     def changes(name, matches):
-        for start in (load(game, **setting) for setting in settings):
-            for changed in neighbours(start, name):
-                both = [
-                    played_rows(each, "random", 30 if matches else 2000, 1, matches)
-                    for each in (start, changed)
-                ]
-                if any(not np.array_equal(*(rows[field] for rows in both)) for field in fields):
-                    return True
-        return False
+        """Most options show in the first few games."""
+        starts = [load(game, **setting) for setting in settings]
+        return any(
+            played(start, count, matches) != played(changed, count, matches)
+            for count in ([30] if matches else [50, sized(700, 2000)])
+            for start in starts
+            for changed in neighbours(start, name)
+        )
 
     fields = ["turns", "winner", *(["winnings"] if game == "gandengyan" else [])]
     untried = ("kinds", "leave_out", "extra_shown")  # Two list no values, and random players ignore the last.
@@ -64,19 +68,14 @@ def test_the_options_of_single_games_are_those_that_matches_drop(game):
 
 
 def test_tribute_is_judged_in_matches():
+    matches, percents = sized((300, pytest.approx([66.6, 55.5], abs=2)), (2000, [66.6, 55.5]))
+    metrics = "leader_win_rate,leader_advantage"
     result = compare(
-        "guandan-club",
-        NO_TRIBUTE,
-        games=20_000,
-        players="planner",
-        metrics="leader_win_rate,leader_advantage",
-        jobs=1,
+        "guandan-club", NO_TRIBUTE, games=10 * matches, players="planner", metrics=metrics, jobs=1
     )
     rates = result.rows_of("leader_win_rate")
-    assert [(round(100 * row.estimate, 1), row.n, row.unit) for row in rates] == [
-        (66.6, 2000, "matches"),
-        (55.5, 2000, "matches"),
-    ]
+    assert [round(100 * row.estimate, 1) for row in rates] == percents
+    assert {(row.n, row.unit) for row in rates} == {(matches, "matches")}
     assert answers(result) == {"Is it fair?": f"{NO_TRIBUTE} against guandan-club: fairer."}
     assert "within whole matches: tribute." in page_of(result).whole.notes[0]
 

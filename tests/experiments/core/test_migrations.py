@@ -11,7 +11,7 @@ import pytest
 from experiments import read_result, simulate
 from sim import migrations
 from sim.learning.files import read_trained
-from tests.support import ROOT
+from tests.support import ROOT, sized
 from variants import load
 from variants.registry import preset_options
 
@@ -45,7 +45,7 @@ def test_a_result_opens_whole_and_gives_a_report(cardlab, words):
     (path,) = Path("out").glob("*.json")
     before, result = json.loads(path.read_bytes()), read_result(path)
     assert result.table.select(*before["rows"][0]).to_dicts() == before["rows"]
-    for lang in ("en", "zh"):
+    for lang in sized(["zh"], ["en", "zh"]):
         assert cardlab(f"report out --out {lang} --lang {lang} --jobs 1").code == 0
         assert read_result(next(Path(lang).glob("*.json"))).table.equals(result.table)
     migrated = json.loads(result.to_json())
@@ -53,7 +53,7 @@ def test_a_result_opens_whole_and_gives_a_report(cardlab, words):
 
 
 @stored("stopped")
-def test_a_stopped_run_ends_as_one_that_never_stopped(cardlab, words):
+def test_a_stopped_run_ends_as_one_that_never_stopped(cardlab, words, no_report):
     if words[0] in ("simulate", "compare") and "--players" not in words:  # The changelog's upgrade step.
         words += ["--players", "planner" if words[0] == "simulate" else "greedy,planner"]
     code, out, err = cardlab("", *words, "--format", "json")

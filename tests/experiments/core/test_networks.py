@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 from experiments import compare, simulate
 from experiments.core.estimates import Basis, with_verdicts
@@ -54,7 +54,7 @@ def judged(rng, effects, training_noise):
         error = own.units**-0.5
         for number, value in enumerate(own.totals["sums"] / own.units):
             row = Basis("", own.units).row("m", str(number), value + np.array([0, -2, 2]) * error, "signed")
-            yield row.adding(p_value=2 * stats.norm.sf(abs(value) / error))
+            yield row.adding(p_value=2 * special.ndtr(-abs(value) / error))
 
     return with_verdicts(over_networks(rows, done))
 

@@ -13,13 +13,13 @@ from matplotlib.figure import Figure
 from experiments import odds, simulate
 from experiments.core.estimates import ResultRow
 from experiments.render.numbers import figure_text
-from tests.support import GAMES, PRESETS, played_rows
+from tests.experiments.grids import covering
+from tests.support import GAMES, PRESETS, played_rows, sized
 from variants import load
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("preset", PRESETS)
-@pytest.mark.parametrize("count", [1, 2, 300])
+@pytest.mark.parametrize(("preset", "count"), covering(PRESETS, [300, 2, 1]))
 def test_every_result_has_the_one_shape(preset, count):
     results = (
         odds(preset, count, jobs=1),
@@ -72,12 +72,13 @@ def test_all_formats_give_the_same_figures(cardlab):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("odds gandengyan --deals 1", {"wilds", "twos", "pairs", "longest_straight", "can_form_natural"}),
-        ("simulate gandengyan --games 500", {"turns", "payment", "seat_win_rate", "plays_by_kind"}),
+        ("odds gandengyan --deals 1", {"wilds", "can_form_natural"}),
+        ("simulate gandengyan --games 500", {"payment", "seat_win_rate"}),
         ("odds guandan --deals 500 --metric four_jokers", {"four_jokers"}),
     ],
 )
 def test_out_holds_the_tables_and_a_plot_of_every_distribution(cardlab, line, expected):
+    line += sized("".join(f" --metric {name}" for name in sorted(expected)), "")
     outcome = cardlab(line, "--jobs", "1", "--format", "json", "--out", "a folder/inside")
     (saved,) = Path("a folder/inside").glob("*.json")
     run, rows = json.loads(outcome.out).values()

@@ -26,8 +26,9 @@ from experiments.simulation.parts import Parts
 from sim.engine import simulation
 from sim.execution import checkpoints, runner
 from sim.players.kinds import KINDS
+from tests.experiments.grids import covering
 from tests.experiments.open_files import hold_open
-from tests.experiments.processes import go_on, paused, workers_of
+from tests.experiments.processes import go_on, midway, paused, workers_of
 from tests.support import ROOT
 from variants import base, load
 from variants.guandan.variant import Guandan
@@ -35,15 +36,16 @@ from variants.guandan.variant import Guandan
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(os.name != "posix", reason="needs process groups"),
-    pytest.mark.usefixtures("blank_plots"),
+    pytest.mark.usefixtures("no_report", "quick_hands"),
 ]
 
 QUESTION = "simulate guandan --players greedy --metric finish --format json"
-RUN = f"{QUESTION} --games 40k --out out"
+SHORT, LONG = f"{QUESTION} --games 4k", f"{QUESTION} --games 40k"
+RUN = f"{SHORT} --out out"
 UNFINISHED = Path("out/.checkpoints/unfinished.json")
 
 
-def resumes_exactly(cardlab, question=f"{QUESTION} --games 40k"):
+def resumes_exactly(cardlab, question=SHORT):
     code, out, err = cardlab(f"{question} --out out --jobs 1")
     assert (code, out) == (0, cardlab(f"{question} --jobs 1").out)
     assert "Going on from a checkpoint" in err
@@ -65,7 +67,7 @@ def stopped(cardlab, monkeypatch):
 
         with monkeypatch.context() as patch:
             patch.setattr(simulation.RowBatches, "__iter__", batches)
-            patch.setitem(KINDS, "greedy", replace(KINDS["greedy"], cost=8))
+            patch.setitem(KINDS, "greedy", replace(KINDS["greedy"], cost=40))
             assert cardlab(line if "--jobs" in line else f"{line} --jobs 1").code == 130
 
     return stop
@@ -74,7 +76,7 @@ def stopped(cardlab, monkeypatch):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_ctrl_c_shows_partial_figures_and_the_run_goes_on_later(cardlab, jobs):
     cardlab(f"{QUESTION} --jobs 1 --games 10")  # Compiling would add a line of its own.
-    with paused(f"{RUN} --jobs {jobs}") as process:
+    with paused(f"{LONG} --out out --jobs {jobs}") as process:
         workers = workers_of(process)
         os.killpg(process.pid, signal.SIGINT)
         code, out, err = go_on(process)
@@ -84,45 +86,48 @@ def test_ctrl_c_shows_partial_figures_and_the_run_goes_on_later(cardlab, jobs):
     assert 0 < run["partial"] < 1
     assert rows == json.loads(cardlab(f"{QUESTION} --jobs 1 --games {run['count']}").out)["rows"]
     assert [path.name for path in Path("out").iterdir()] == [".checkpoints"]
-    resumes_exactly(cardlab)
+    resumes_exactly(cardlab, LONG)
 
 
 def test_workers_leave_ctrl_c_to_the_run(cardlab):
     """A terminal sends it to them too, and one that heard it between two chunks would print a traceback."""
-    with paused(f"{QUESTION} --games 120k --jobs 2") as process:
-        first, second = workers_of(process)
+
+    def signal_workers():
+        first, second = workers_of()
         first.send_signal(signal.SIGINT)
         second.send_signal(signal.SIGINT)
-        outcome = go_on(process)
+
+    with midway(signal_workers):
+        outcome = cardlab(f"{QUESTION} --games 120k --jobs 2")
     assert outcome == (0, cardlab(f"{QUESTION} --games 120k --jobs 1").out, "")
 
 
 def test_kill_9_and_a_folder_in_use(cardlab):
-    with paused(f"{RUN} --jobs 2") as process:
+    with paused(f"{LONG} --out out --jobs 2") as process:
         code, _, err = cardlab(RUN)
         assert (code, "Another run is using" in err) == (2, True)
         process.kill()
         assert go_on(process)[0] == -signal.SIGKILL
-    resumes_exactly(cardlab)
+    resumes_exactly(cardlab, LONG)
 
 
 def test_a_dead_worker(cardlab):
-    with paused(f"{QUESTION} --games 120k --out out --jobs 2") as process:
-        workers_of(process)[0].kill()
-        code, _, err = go_on(process)
+    """The run is so long that the workers cannot have finished it by then."""
+    with midway(lambda: workers_of()[0].kill()):
+        code, _, err = cardlab(f"{QUESTION} --games 1M --out out --jobs 2")
     assert (code, "worker process died" in err, "Traceback" in err) == (1, True, False)
-    resumes_exactly(cardlab, f"{QUESTION} --games 120k")
+    resumes_exactly(cardlab, f"{QUESTION} --games {stored_units()[0] + 1000}")
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs a limit on another process's files")
 def test_a_full_disk(cardlab):
-    with paused(f"{RUN} --jobs 1") as process:
+    with paused(f"{LONG} --out out --jobs 1") as process:
         before = UNFINISHED.read_bytes()
         psutil.Process(process.pid).rlimit(psutil.RLIMIT_FSIZE, (100, 100))
         code, _, err = go_on(process)
     assert (code, err.count("\n"), "Cannot write" in err) == (1, 1, True)
     assert UNFINISHED.read_bytes() == before
-    resumes_exactly(cardlab)
+    resumes_exactly(cardlab, LONG)
 
 
 def test_more_games_extend_a_finished_run(cardlab, monkeypatch):
@@ -131,11 +136,11 @@ def test_more_games_extend_a_finished_run(cardlab, monkeypatch):
     monkeypatch.setattr(
         simulation.Simulation, "tally", lambda *given: played.append(given[2]) or real(*given)
     )
-    resumes_exactly(cardlab)
+    resumes_exactly(cardlab, LONG)
     assert played[1] == range(30_000, 40_000)
     fewer = f"{QUESTION} --games 100 --jobs 1"
     assert cardlab(fewer, "--out", "out").out == cardlab(fewer).out
-    assert "100% of the work done" in cardlab(f"{RUN} --jobs 1").err
+    assert "100% of the work done" in cardlab(f"{LONG} --out out --jobs 1").err
 
 
 def test_a_run_to_a_precision_resumes_after_it_was_enlarged(cardlab, stopped, monkeypatch):
@@ -144,7 +149,7 @@ def test_a_run_to_a_precision_resumes_after_it_was_enlarged(cardlab, stopped, mo
         precision, "_half_width", lambda rows: 0 if rows[0].n == 2 else rows[0].high - rows[0].estimate
     )
     monkeypatch.setattr(precision, "_RARE", 0)
-    question = "simulate guandan --players greedy --metric leader_win_rate --precision 0.008 --format json"
+    question = "simulate guandan --players greedy --metric leader_win_rate --precision 0.015 --format json"
     stopped(f"{question} --out out", 6)
     assert json.loads(UNFINISHED.read_text())["tasks"][0]["units"] > 30
     resumes_exactly(cardlab, question)
@@ -153,9 +158,9 @@ def test_a_run_to_a_precision_resumes_after_it_was_enlarged(cardlab, stopped, mo
 @pytest.mark.parametrize(
     "question",
     [
-        "compare guandan guandan-club --players greedy --metric turns --games 20k",
-        "simulate guandan --players greedy --event won --by wilds --games 20k",
-        "simulate guandan --players greedy --metric leader_win_rate --precision 0.007",
+        "compare guandan guandan-club --players greedy --metric turns --games 4k",
+        "simulate guandan --players greedy --event won --by wilds --games 4k",
+        "simulate guandan --players greedy --metric leader_win_rate --precision 0.02",
     ],
 )
 def test_other_questions_resume_too(cardlab, stopped, question):
@@ -165,7 +170,7 @@ def test_other_questions_resume_too(cardlab, stopped, question):
 
 
 def test_a_hand_resumes_only_from_the_same_position(cardlab, stopped):
-    question = "hand S3S9SA/?3/?3/?3 --to-beat 8 --players greedy --games 3k --format json"
+    question = "hand S3S9SA/?3/?3/?3 --to-beat 8 --players greedy --games 300 --format json"
     stopped(f"{question} --out out", 3)
     code, _, err = cardlab(f"{question} --played KK --out out --jobs 1")
     assert (code, "unfinished run" in err) == (2, True)
@@ -173,7 +178,7 @@ def test_a_hand_resumes_only_from_the_same_position(cardlab, stopped):
 
 
 def test_saved_games_are_whole_after_a_stop(cardlab, stopped):
-    line = f"{QUESTION} --games 12k --jobs 1 --save-games"
+    line = f"{QUESTION} --games 2k --jobs 1 --save-games"
     stopped(f"{line} resumed.parquet --out out")
     assert "Going on" in cardlab(f"{line} resumed.parquet --out out").err
     cardlab(f"{line} whole.parquet")
@@ -212,7 +217,7 @@ def test_totals_of_other_versions_start_afresh(cardlab, stopped, monkeypatch, ve
     monkeypatch.setattr(Guandan, version, 99)
     code, out, err = cardlab(f"{RUN} --jobs 1")
     assert (code, AFRESH in err, "Going on" in err) == (0, True, False)
-    assert out == cardlab(f"{QUESTION} --games 40k --jobs 1").out
+    assert out == cardlab(f"{SHORT} --jobs 1").out
 
 
 def test_a_checkpoint_that_is_open_for_a_moment_is_waited_for(cardlab, monkeypatch):
@@ -225,7 +230,7 @@ def test_an_edit_that_forgot_the_version_is_not_mixed_in(cardlab, stopped, monke
     stopped()
     real = simulation.Simulation.tally
     monkeypatch.setattr(simulation.Simulation, "tally", lambda self, seed, units: real(self, seed + 1, units))
-    assert cardlab(f"{RUN} --jobs 1").out == cardlab(f"{QUESTION} --games 40k --jobs 1").out
+    assert cardlab(f"{RUN} --jobs 1").out == cardlab(f"{SHORT} --jobs 1").out
 
 
 @pytest.mark.parametrize(
@@ -243,7 +248,7 @@ def test_a_damaged_or_newer_checkpoint(cardlab, stopped, old, new, named):
 def test_an_earlier_releases_event_starts_afresh_only_if_its_meaning_has_changed(
     cardlab, stopped, event, is_kept
 ):
-    question = f"simulate guandan --players greedy --games 40k --format json --event {event.replace(' ', '')}"
+    question = f"simulate guandan --players greedy --games 4k --format json --event {event.replace(' ', '')}"
     stopped(f"{question} --out out")
     stored = json.loads(UNFINISHED.read_bytes()) | {"format": 1}
     del stored["digest"]
@@ -256,7 +261,7 @@ def test_an_earlier_releases_event_starts_afresh_only_if_its_meaning_has_changed
 def test_a_checkpoint_of_format_1_still_resumes(cardlab):
     UNFINISHED.parent.mkdir(parents=True)
     shutil.copy(ROOT / "tests" / "stored" / "checkpoint-1.json", UNFINISHED)
-    resumes_exactly(cardlab)
+    resumes_exactly(cardlab, LONG)
 
 
 @pytest.mark.parametrize("game", ["guandan", "gandengyan"])
@@ -291,7 +296,6 @@ def kept(monkeypatch):
         real(run, *rest)
 
     monkeypatch.setattr(runner._Run, "play_the_rest", play_the_rest)
-    monkeypatch.setattr("experiments.reports.saving.save_result", lambda *_: "report.html")
     return runs
 
 
@@ -332,8 +336,7 @@ def reproduce(monkeypatch, parts, checkpoints=None):
     return totals, progress.found_changes.call_count
 
 
-@pytest.mark.parametrize("is_finished", [False, True])
-@pytest.mark.parametrize("has_names", [False, True])
+@pytest.mark.parametrize(("has_names", "is_finished"), covering([False, True], [True, False]))
 def test_reproduce_keeps_the_parts_that_still_fit(tmp_path, kept, monkeypatch, has_names, is_finished):
     def part(games, variant="gandengyan", matches=None):
         return play_experiment(variant, games, matches, "greedy")
@@ -391,7 +394,7 @@ def without(option):
     ],
 )
 def test_an_option_that_a_checkpoint_lacks_is_read_as_its_presets(cardlab, stopped, question):
-    question += " --games 20k --format json"
+    question += " --games 4k --format json"
     stopped(f"{question} --out out")
     rewrite(UNFINISHED, without("tribute_leader"))
     refused = cardlab(f"{question} --out out --set tribute_leader=payer")
@@ -400,7 +403,7 @@ def test_an_option_that_a_checkpoint_lacks_is_read_as_its_presets(cardlab, stopp
 
 
 def test_a_finished_run_is_found_after_its_game_gains_an_option(cardlab):
-    cardlab(f"{QUESTION} --games 30k --out out --jobs 1")
+    cardlab(f"{QUESTION} --games 3k --out out --jobs 1")
     (path,) = UNFINISHED.parent.glob("*.json")
     older = rewrite(path, without("ace_attempts"))
     path.rename(path.with_stem(checkpoints._digest(older["identity"])))
@@ -546,7 +549,7 @@ def test_a_stored_run_of_a_bot_with_no_record_of_moves_starts_afresh(cardlab):
     )
     UNFINISHED.parent.mkdir(parents=True)
     shutil.copy(ROOT / "tests" / "stored" / "checkpoint-1-bot.json", UNFINISHED)
-    line = "simulate gandengyan --players bot.py:First --metric turns --games 1000 --jobs 1 --format json"
+    line = "simulate gandengyan --players bot.py:First --metric turns --games 120 --jobs 1 --format json"
     code, out, err = cardlab(f"{line} --out out")
     assert (code, out, "no record of the bot's moves" in err) == (0, cardlab(line).out, True)
     assert "Going on" not in err

@@ -10,7 +10,7 @@ from experiments import read_result, simulate
 from experiments.core import experiment
 from experiments.paper.evidence import READINGS
 from experiments.paper.examples import TACTICS
-from experiments.paper.experiment import SIZES
+from experiments.paper.experiment import SIZES, Sizes
 from experiments.render.terminal import SCREEN_LINES, SCREEN_WIDTH
 from experiments.reports.pages import page_of
 from tests.experiments.paper.test_report import check_chinese, check_headlines
@@ -83,8 +83,9 @@ def check_readings(table):
 
 
 @pytest.mark.slow
-def test_reproduce_quick(cardlab, tmp_path):
+def test_reproduce_quick(cardlab, tmp_path, monkeypatch):
     """One test, since xdist would run a shared fixture once in each worker."""
+    monkeypatch.setitem(SIZES, "quick", sized(Sizes(20_000, 320, ["greedy"]), SIZES["quick"]))
     code, printed, err = cardlab(f"reproduce --quick --jobs {sized(1, 2)}")
     assert code == 0, err
     assert len(printed.splitlines()) <= SCREEN_LINES

@@ -13,7 +13,7 @@ from experiments.paper.examples import TACTICS, Examples
 from experiments.paper.restrictions import BanRisks, ReverseRisks
 from experiments.simulation.turn_table import turn_columns, turn_table
 from sim.execution.runner import Backend
-from tests.support import transcript
+from tests.support import sized, transcript
 
 pytestmark = pytest.mark.slow
 
@@ -22,6 +22,7 @@ COLOURS = ("red", "yellow", "blue")
 SEED = 3
 
 
+@cache
 def study(kind, variant, games):
     return kind(variant, "planner", games).run(SEED, Backend())
 
@@ -118,7 +119,7 @@ def base_cards(game, seat):
 
 
 def test_choices_end_as_games_played_a_step_at_a_time():
-    games, endings = 24, {"answer": [], "yield": [], "endgame_reverse": []}
+    games, endings = sized(14, 24), {"answer": [], "yield": [], "endgame_reverse": []}
     for number in range(games):
         for game, move in decisions(number):
             view, seat = game.view(), game.seat

@@ -53,8 +53,7 @@ def test_a_cards_worth_is_that_of_compare():
     assert figures(result, other, "abs(card_worth_wilds)")[0] == pytest.approx(abs(wilds[0]))
 
 
-def test_retraining_checks_each_finalist_with_its_own_player(cardlab, monkeypatch):
-    monkeypatch.setattr("experiments.reports.saving.save_plots", lambda *_: {})
+def test_retraining_checks_each_finalist_with_its_own_player(cardlab, blank_plots):
     line = "design gandengyan --vary hand_size=7,8 --minimize turns --budget 8k --retrain"
     done = cardlab(f"{line} --training-games 200 --jobs 1 --format json --out out")
     result = read_result(next(Path("out").glob("*.json")))
@@ -64,13 +63,15 @@ def test_retraining_checks_each_finalist_with_its_own_player(cardlab, monkeypatc
     for rules, games, found in checked.select("variant", "n", "estimate").rows():
         alone = simulate(rules, games, players=[files[rules]], metrics="turns", jobs=1)
         assert figures(alone, rules, "turns")[0] == pytest.approx(found)
-    again = cardlab("", *shlex.split(result.run["repeat"])[1:], "--jobs", "1", "--format", "json")
+    again = cardlab(
+        "", *shlex.split(result.run["repeat"])[1:], "--jobs", "1", "--format", "json", "--out", "out"
+    )
     assert again.out == done.out
 
 
 def test_only_what_is_named_is_measured_each_in_its_own_matchup():
     result = design(
-        "gandengyan", "hand_size=4,5", maximize="skill_edge", require="snowball < 0.5", budget=30_000, jobs=1
+        "gandengyan", "hand_size=4,5", maximize="skill_edge", require="snowball < 0.5", budget=16_000, jobs=1
     )
     found = result.table.filter(variant="gandengyan hand_size=4").select("metric", "unit", "players").rows()
     assert {row for row in found if "_difference" not in row[0] and "_effect" not in row[0]} == {
@@ -166,21 +167,22 @@ def test_refusals_come_before_any_work(cardlab, monkeypatch, flags, cause):
 
 
 @pytest.mark.slow
-def test_the_report_its_variant_files_and_its_command(cardlab):
-    assert cardlab(f"{SEARCH} --out results").code == 0
+def test_the_report_its_variant_files_and_its_command(cardlab, request):
+    assert cardlab(f"{SEARCH} --out results --lang zh").code == 0
+    request.getfixturevalue("blank_plots")
     (saved,) = Path("results").glob("*.json")
     run = read_result(saved).run
     files = ["best.toml", *(f"finalist-{number}.toml" for number in range(2, len(run["variants"])))]
     assert [load(Path("results", file)).options.model_dump(mode="json") for file in files] == [
         variant["options"] for variant in run["variants"][1:]
     ]
-    page = saved.with_suffix(".html").read_text("utf-8")
+    chinese = saved.with_suffix(".html").read_text("utf-8")
+    assert ("找到的最佳规则" in chinese, chinese.count("<img")) == (True, 5)
+    assert cardlab("report results --out again --jobs 1").code == 0
+    page = Path("again", saved.name).with_suffix(".html").read_text("utf-8")
     for option in run["finalists"][0]["changes"]:
         assert type(load("gandengyan").options).model_fields[option].description[:20] in page
-    assert page.count("<img") == 5
-    assert cardlab("report results --out again --lang zh --jobs 1").code == 0
     assert load("again/best.toml").options == load("results/best.toml").options
-    assert "找到的最佳规则" in Path("again", saved.name).with_suffix(".html").read_text("utf-8")
     assert cardlab("", *shlex.split(run["repeat"])[1:], "--format", "json", "--jobs", "1").out == (
         saved.read_text("utf-8")
     )
@@ -193,8 +195,7 @@ def test_the_answer_is_the_same_for_any_jobs(cardlab, monkeypatch):
     assert json.loads(cardlab(line).out) == json.loads(cardlab(line.replace("--jobs 1", "--jobs 2")).out)
 
 
-@pytest.mark.parametrize("chunks", [25, 57])
-def test_a_stopped_search_goes_on_to_the_same_answer(cardlab, monkeypatch, chunks):
+def test_a_stopped_search_goes_on_to_the_same_answer(cardlab, monkeypatch, no_report):
     """It is stopped in the race, and in the final."""
     played, tally, stop = [], sampling.JointRun.tally, [None]
 
@@ -205,19 +206,19 @@ def test_a_stopped_search_goes_on_to_the_same_answer(cardlab, monkeypatch, chunk
         return tally(run, seed, units)
 
     monkeypatch.setattr(sampling.JointRun, "tally", counted)
-    monkeypatch.setattr("experiments.reports.saving.save_plots", lambda *_: {})
     monkeypatch.setattr("sim.execution.runner._LARGEST_FIRST_CHUNK", 20)
     line = f"{SEARCH} --format json"
     whole, games = cardlab(line).out, sum(played)
-    played.clear()
-    stop[0] = chunks
-    code, out, err = cardlab(f"{line} --out results")
-    assert (code, out, "the same command goes on" in err) == (130, "", True)
-    before, stop[0] = sum(played), None
-    assert "unfinished run with seed 1, not 2" in cardlab(f"{line} --out results --seed 2").err
-    code, out, err = cardlab(f"{line} --out results")
-    assert (code, out, err.count("Going on from a checkpoint")) == (0, whole, 1)
-    assert sum(played) - games < before / 3
+    for chunks in (25, 57):
+        played.clear()
+        stop[0] = chunks
+        code, out, err = cardlab(f"{line} --out {chunks}")
+        assert (code, out, "the same command goes on" in err) == (130, "", True)
+        before, stop[0] = sum(played), None
+        assert "unfinished run with seed 1, not 2" in cardlab(f"{line} --out {chunks} --seed 2").err
+        code, out, err = cardlab(f"{line} --out {chunks}")
+        assert (code, out, err.count("Going on from a checkpoint")) == (0, whole, 1)
+        assert sum(played) - games < before / 3
 
 
 def test_every_rule_set_runs_on_one_compiled_kernel():

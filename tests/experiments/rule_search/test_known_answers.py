@@ -19,6 +19,7 @@ from experiments.rule_search.build import design_search
 from experiments.rule_search.sampling import JointRun
 from sim.execution.runner import Backend
 from sim.players.spec import read_players
+from tests.support import sized
 
 
 def option(rules, name="payment_cap"):
@@ -80,7 +81,7 @@ def text_of(result):
 @pytest.mark.slow
 def test_among_identical_candidates_intervals_cover_and_none_is_called_better(synthetic):
     """Figures of the race would fail this, since its winners are the luckiest."""
-    search, runs = synthetic(lambda *_: (0.4, 50), caps(20), budget=12_000), 200
+    search, runs = synthetic(lambda *_: (0.4, 50), caps(20), budget=12_000), sized(100, 200)
     covered, errors, called_better, called_gain = [], [], 0, 0
     for seed in range(runs):
         result = search(seed)
@@ -121,7 +122,7 @@ def test_it_finds_the_best_that_meets_the_requirement_and_drops_the_worse_early(
         require="turns <= base_turns + 40.5",
         budget=600_000,
     )
-    for seed in range(3):
+    for seed in range(sized(1, 3)):
         result = search(seed)
         assert winner(result)["changes"] == {"payment_cap": "40"}
         first, second, *_ = result.run["rounds"]
@@ -132,12 +133,16 @@ def test_it_finds_the_best_that_meets_the_requirement_and_drops_the_worse_early(
 
 def test_the_largest_of_several_gaps_makes_no_identical_candidate_better(synthetic):
     search = synthetic(lambda *_: (0.4, 50), caps(2), minimize="seat_spread", budget=10_000)
-    assert sum(not search(seed).run["finalists"][1]["is_tied"] for seed in range(100)) <= 5
+    runs = sized(40, 100)
+    assert sum(not search(seed).run["finalists"][1]["is_tied"] for seed in range(runs)) <= 0.05 * runs
 
 
 def test_a_requirement_on_the_edge_is_rarely_called_met_for_any_finalist(synthetic):
     """Each of the five has a chance of its own, so uncorrected one search in eight would claim it."""
-    search, runs = synthetic(lambda *_: (0.4, 50), caps(5), require="turns <= 50", budget=10_000), 120
+    search, runs = (
+        synthetic(lambda *_: (0.4, 50), caps(5), require="turns <= 50", budget=10_000),
+        sized(80, 120),
+    )
     claims = sum(
         any(finalist["is_met"] for finalist in search(seed).run["finalists"]) for seed in range(runs)
     )

@@ -181,54 +181,11 @@ def test_a_bad_expression_is_refused_in_one_line(cardlab, event, named):
     assert named in err
 
 
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                "wilds",
-                "level",
-                "won",
-                "1",
-                "2.5",
-                "1e",
-                "'A'",
-                '"',
-                "'",
-                "(",
-                ")",
-                ">",
-                "=",
-                "-",
-                "/",
-                ",",
-                ".",
-                "AND",
-                "NOT",
-                "IN",
-                "IS",
-                "CASE",
-                "END",
-                "ABS(",
-                "ROUND(",
-                "CAST(",
-                "IF(",
-                "AS",
-                "INT",
-                "::",
-                "LIKE",
-                "BETWEEN",
-                "WHEN",
-                "THEN",
-                "NULL",
-                "`",
-                "\\",
-                "王",
-            ]
-        )
-        | st.text(max_size=3),
-        max_size=8,
-    )
-)
+WORDS = """wilds level won 1 2.5 1e 'A' " ' ( ) > = - / , . AND NOT IN IS CASE END ABS( ROUND( CAST( IF( AS
+INT :: LIKE BETWEEN WHEN THEN NULL ` \\ 王"""
+
+
+@given(st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=3), max_size=8))
 def test_any_text_is_an_expression_or_is_refused(words):
     with suppress(InputError):
         assert read_expression("event", " ".join(words), COLUMNS).formula
@@ -240,7 +197,7 @@ COLUMNS = columns()
 @pytest.mark.parametrize(
     ("condition", "note"), [("longest_natural = 9", "never met"), ("longest_natural = 7", "rarely met")]
 )
-def test_a_condition_that_is_hardly_met_says_so(cardlab, condition, note):
+def test_a_condition_that_is_hardly_met_says_so(cardlab, blank_plots, condition, note):
     out = cardlab("odds guandan --deals 2k --event natural_bombs>0 --out out --jobs 1 --given", condition).out
     assert note in out
     assert ("given " + condition in out) == (note != "never met")

@@ -13,7 +13,7 @@ from cardlab import InputError, load, simulate
 from sim.players.lineup import read_seated
 from sim.players.spec import read_players
 from sim.stats.metrics import rounding_of, signed_bin, signed_distribution
-from tests.support import GAMES
+from tests.support import GAMES, sized
 
 LINEUP = ["greedy:30%", "greedy", "random", "greedy"]
 RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
@@ -138,12 +138,13 @@ def totals_in(events):
 @pytest.mark.parametrize("variant", ["gandengyan-classic match_games=30", "guandan match_rounds=6"])
 def test_totals_and_their_quantiles_are_those_of_the_transcripts(variant):
     totals = {"seat": defaultdict(list), "player": defaultdict(list)}
-    for unit in range(25):
+    matches = sized(8, 25)
+    for unit in range(matches):
         for names, events in seatings(load(variant), LINEUP, unit, matches=True):
             for seat, total in enumerate(totals_in(events)):
                 totals["seat"][str(seat)].append(total)
                 totals["player"][names[seat]].append(total)
-    result = simulate(variant, matches=25, lineup=LINEUP, jobs=1)
+    result = simulate(variant, matches=matches, lineup=LINEUP, jobs=1)
 
     def check(metric, whose, values):
         found, low, high = (figures(result, metric, field) for field in ("estimate", "low", "high"))

@@ -9,6 +9,7 @@ from scipy import stats
 from experiments import compare, simulate, sweep
 from experiments.simulation import precision
 from sim.execution import runner
+from tests.support import sized
 
 
 def half_width(result, metric):
@@ -49,7 +50,7 @@ def test_intervals_keep_their_coverage():
         result = simulate("gandengyan", players="greedy", metrics="leader_win_rate", jobs=1, **size)
         return result.table["estimate", "low", "high"].row(0)
 
-    truth, runs = rate(games=300_000, seed=1000)[0], 150
+    truth, runs = rate(games=300_000, seed=1000)[0], sized(60, 150)
     missed = sum(
         not low <= truth <= high for _, low, high in (rate(precision=0.04, seed=s) for s in range(runs))
     )

@@ -9,6 +9,7 @@ import pytest
 from scipy import stats
 
 from experiments import simulate
+from tests.experiments.grids import covering
 from tests.referees.turns import turn_columns
 from tests.support import (
     GAMES,
@@ -70,7 +71,10 @@ def check_turns(folder, game, variant, players, count, seed, matches=False):
 @pytest.mark.parametrize("game", GAMES)
 def test_every_listed_column_is_the_referees_and_takes_several_values(tmp_path, game):
     variant = load("uno-guandan-plus" if game == "uno-guandan" else game)
-    turns = pl.DataFrame(check_turns(tmp_path, game, variant, "planner", 6, 3), infer_schema_length=None)
+    turns = pl.DataFrame(
+        check_turns(tmp_path, game, variant, "planner", 6 if game == "gandengyan" else sized(3, 6), 3),
+        infer_schema_length=None,
+    )
     of_turns = (name for name, column in variant.schema().columns.items() if column.per == "turn")
     listed = [name for name in of_turns if not name.startswith(("uses_", "faces_"))]  # those of rows of cards
     assert len(listed) > 10
@@ -78,14 +82,13 @@ def test_every_listed_column_is_the_referees_and_takes_several_values(tmp_path, 
     assert set(turns.filter(action="play")["breaks_up"]) >= {True, False}
 
 
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(400, sized(403, 406)))
+@pytest.mark.parametrize(("game", "seed"), covering(GAMES, range(400, sized(403, 406))))
 def test_columns_under_random_options(tmp_path, game, seed):
     variant, player = load(game, **random_options(game, seed)), ("random", "greedy", "planner")[seed % 3]
     check_turns(tmp_path, game, variant, player, 4 if game == "gandengyan" else 1, seed)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", sized(["guandan"], GAMES))
 def test_columns_in_a_duel(tmp_path, game):
     turns = check_turns(tmp_path, game, load(game), "planner,random", sized(1, 2), 5)
     assert turns[-1]["seating"] > 0
@@ -102,12 +105,12 @@ def test_columns_in_matches(tmp_path, game, players, count, seed):
     assert any(turn["round"] for turn in turns)
 
 
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize(
-    ("players", "matches"),
-    [([Dice, "greedy"], False), ([Longest], True), *sized([], [([Dice], True)])],
-)
-def test_columns_with_a_python_bot(tmp_path, game, players, matches):
+BOTS = [([Dice, "greedy"], False), ([Longest], True), *sized([], [([Dice], True)])]
+
+
+@pytest.mark.parametrize(("game", "bots"), covering(GAMES, BOTS))
+def test_columns_with_a_python_bot(tmp_path, game, bots):
+    players, matches = bots
     variant = load(game, **{"match_games" if game == "gandengyan" else "match_rounds": 2})
     check_turns(tmp_path, game, variant, players, 1 if matches else sized(1, 2), 6, matches)
 
@@ -145,12 +148,12 @@ def assert_figure(row, expected):
     assert (share - row["low"], row["high"] - share) == pytest.approx((share - low, high - share), rel=0.03)
 
 
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize(
-    ("size", "players", "unit"),
-    [("games", "greedy", "game"), ("games", "greedy,random", "game"), ("matches", "greedy", "match")],
-)
-def test_figures_are_those_of_the_saved_turns_with_intervals_over_deals(tmp_path, game, size, players, unit):
+RUNS = [("games", "greedy", "game"), ("games", "greedy,random", "game"), ("matches", "greedy", "match")]
+
+
+@pytest.mark.parametrize(("game", "run"), covering(GAMES, RUNS))
+def test_figures_are_those_of_the_saved_turns_with_intervals_over_deals(tmp_path, game, run):
+    size, players, unit = run
     question = {"event": ["won", "NOT can_play"], "given": "to_beat = 'single'", "by": "answers_first"}
     result, turns = saved_turns(tmp_path, short_matches(game), **{size: 200}, players=players, **question)
     given, groups = pl.col("to_beat") == "single", {"true": pl.col("answers_first")}
