@@ -30,6 +30,7 @@ from variants.interactive.stepper import Stepper
 Choosing = Generator[list[str], str, Sequence[Play]]  # It yields the options, and is sent the one chosen.
 _AGENT = Player("agent", BOT)
 _DONE = "done"
+_RENDER_MODES = ["ansi", "human"]
 _ATTACHED = {"reverse", "attached", "palette"}  # fields of an event
 _COLOURS = COLOUR_NAMES[:SUITS]
 _LARGEST = 255  # of the numbers in an observation, which count cards or turns
@@ -56,14 +57,12 @@ def _read_lineup(players: Mapping[int, Any], seats: int) -> list[Player]:
 class CardEnv(AECEnv):  # type: ignore[misc]
     """An episode is one deal. A move is chosen in parts, so that a few hundred actions reach every play."""
 
-    metadata: ClassVar[dict[str, Any]] = {"name": "cardlab_v0", "render_modes": ["ansi", "human"]}
+    metadata: ClassVar[dict[str, Any]] = {"name": "cardlab_v0", "render_modes": _RENDER_MODES}
 
     def __init__(self, variant: Variant[Any], players: Mapping[int, Any], render_mode: str | None) -> None:
         lineup = _read_lineup(players, len(variant.sides()))
         self.variant, self._schema = variant, variant.schema()
-        self.render_mode = render_mode and match_name(
-            "render mode", render_mode, self.metadata["render_modes"]
-        )
+        self.render_mode = render_mode and match_name("render mode", render_mode, _RENDER_MODES)
         self._simulation = variant.play_simulation(read_seated(None, lineup, len(lineup), ""), False)
         self._seats = {f"player_{seat}": seat for seat, player in enumerate(lineup) if player is _AGENT}
         self.possible_agents = list(self._seats)
@@ -141,15 +140,14 @@ class CardEnv(AECEnv):  # type: ignore[misc]
             cards = attached_to(play, self.variant.function_cards)
             return [*cards, *([f"demand {play.demand}"] if play.demand else [])]
 
+        def painting(play: Play) -> list[str]:
+            return [play.palette[0], f"paint {play.palette[1]}"] if play.palette else []
+
         plays = yield from self._narrow(view.legal_actions, lambda play: [_named(play.kind, play.rank)])
         plays = yield from self._narrow(plays, lambda play: [*attachments(play), _DONE])
         plays = list(dict.fromkeys(choice for play in plays for choice in view.card_choices(play)))
         plays = yield from self._narrow(plays, lambda play: [*play.cards, _DONE])
-        return (
-            yield from self._narrow(
-                plays, lambda p: [p.palette[0], f"paint {p.palette[1]}"] if p.palette else []
-            )
-        )
+        return (yield from self._narrow(plays, painting))
 
     def _narrow(self, plays: Sequence[Play], parts_of: Callable[[Play], Sequence[str]]) -> Choosing:
         """Keep the plays that have the parts that are chosen. Only a move's first part is asked if forced."""
@@ -179,13 +177,8 @@ class CardEnv(AECEnv):  # type: ignore[misc]
 
     def _blocks(self, view: View, chosen: Sequence[str]) -> dict[str, Sequence[int]]:
         """Describe a view in numbers. The seats are counted from its own."""
-        cards, kinds, sizes, sides, shown = (
-            self._cards,
-            self.variant.kind_names,
-            view.sizes,
-            view.sides,
-            view.shown,
-        )
+        cards, kinds = self._cards, self.variant.kind_names
+        sizes, sides, shown = view.sizes, view.sides, view.shown
         seats = [(view.seat + step) % len(sizes) for step in range(len(sizes))]
         played: dict[int, list[str]] = {seat: [] for seat in seats}
         last, passed = list[str](), list[int]()

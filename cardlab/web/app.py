@@ -14,10 +14,9 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from cardlab.web.actions import ACTIONS
-from cardlab.web.comparing import Report
+from cardlab.web.actions import Actions
 from cardlab.web.guards import MOST_BYTES, OwnPageOnly
-from cardlab.web.lobby import Closed, Lobby
+from cardlab.web.lobby import Lobby
 from experiments.render.i18n import tr, use_language
 from experiments.render.messages import error_text
 from sim.errors import GameError, InputError, RunError
@@ -29,34 +28,39 @@ _REPORT_POLICY = (
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
+def answer(lobby: Lobby, name: str, body: bytes, language: str) -> Response:
+    """Do what a request to /api/NAME asks."""
+    if name.startswith("_") or not hasattr(Actions, name):
+        raise HTTPException(404)
+    action = getattr(Actions(lobby), name)
+    expected = action.__annotations__["asked"]
+    with use_language(language):
+        try:
+            content, status = action(body if expected is bytes else expected.model_validate_json(body)), 200
+        except ValidationError:
+            content, status = {"error": tr("cardlab cannot read this request.")}, 400
+        except (InputError, GameError, RunError) as error:
+            content, status = {"error": error_text(error), "option": getattr(error, "option", None)}, 400
+    # All but ASCII is escaped, since a name from a file may hold half a character that UTF-8 cannot write.
+    return Response(json.dumps(content), status, media_type="application/json")
+
+
 def make_app(lobby: Lobby, token: str) -> ASGIApp:
     """Everything is served under /TOKEN/."""
 
-    def answer(name: str, body: bytes, language: str) -> Response:
-        action, expected = ACTIONS[name], ACTIONS[name].__annotations__["asked"]
-        with use_language(language):
-            try:
-                return _json(action(lobby, body if expected is bytes else expected.model_validate_json(body)))
-            except ValidationError:
-                return _json({"error": tr("cardlab cannot read this request.")}, 400)
-            except (InputError, GameError, RunError) as error:
-                refusal = {"error": error_text(error), "option": getattr(error, "option", None)}
-                return _json(refusal, 404 if isinstance(error, Closed) else 400)
-
     async def api(request: Request) -> Response:
-        if request.path_params["name"] not in ACTIONS:
-            raise HTTPException(404)
-        language = "zh" if request.query_params.get("lang") == "zh" else "en"
-        return await run_in_threadpool(answer, request.path_params["name"], await request.body(), language)
+        name, language = request.path_params["name"], request.query_params.get("lang")
+        body = await request.body()
+        return await run_in_threadpool(answer, lobby, name, body, "zh" if language == "zh" else "en")
 
     def report(request: Request) -> Response:
         try:
-            result = lobby.jobs[request.path_params["id"]].result
+            html = lobby.jobs[request.path_params["id"]].result
         except InputError as error:
             raise HTTPException(404, str(error)) from None
-        if not isinstance(result, Report):
+        if not isinstance(html, str):
             raise HTTPException(404)
-        return HTMLResponse(result.html, headers={"Content-Security-Policy": _REPORT_POLICY})
+        return HTMLResponse(html, headers={"Content-Security-Policy": _REPORT_POLICY})
 
     for ending, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, ending)
@@ -66,8 +70,3 @@ def make_app(lobby: Lobby, token: str) -> ASGIApp:
         Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
     ]
     return OwnPageOnly(Starlette(routes=[Mount(f"/{token}", routes=routes)], max_body_size=MOST_BYTES), token)
-
-
-def _json(content: object, status: int = 200) -> Response:
-    """Escape all but ASCII, since a name from a file may hold half a character that UTF-8 cannot write."""
-    return Response(json.dumps(content), status, media_type="application/json")

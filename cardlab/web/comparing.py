@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from cardlab.web.jobs import BackgroundJob
 from experiments import api
@@ -18,23 +17,19 @@ from variants import Variant
 from variants.registry import from_parts
 
 
-class Report(NamedTuple):
-    html: str
-
-
-def comparison(variant: Variant[Any], games: int) -> Callable[[BackgroundJob], Report]:
-    """Check that there is something to compare, and return the work."""
+def comparison(variant: Variant[Any], games: int) -> Callable[[BackgroundJob], str]:
+    """Check that there is something to compare, and return the work that gives the report's HTML."""
     base = from_parts(variant.preset, "", {})
     if variant.options == base.options:
         raise InputError(tr("These are the base game's rules. Change one to compare."))
     if variant.name == base.name:
         variant = replace(variant, title="", changes=variant.file_changes, file_changes=())
-    return partial(_compare, base, variant, games)
 
+    def work(job: BackgroundJob) -> str:
+        backend = Backend(progress=job, is_interruptible=True)
+        result = api.run(CompareArguments([base, variant], games=games), backend)
+        job.advance("plotting", 0)
+        page = page_of(result)
+        return html(result, page, save_plots(result, page, None, 1))
 
-def _compare(base: Variant[Any], variant: Variant[Any], games: int, job: BackgroundJob) -> Report:
-    asked = CompareArguments([base, variant], games=games)
-    result = api.run(asked, Backend(progress=job, is_interruptible=True))
-    job.advance("plotting", 0)
-    page = page_of(result)
-    return Report(html(result, page, save_plots(result, page, None, 1)))
+    return work

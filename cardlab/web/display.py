@@ -12,10 +12,11 @@ from experiments.core.marks import N_
 from experiments.render.cards import face_of
 from experiments.render.i18n import language, listing, paragraph, term, tr
 from experiments.render.titles import Titles
+from experiments.replay.record import deck_of
 from sim.cards import RANKS
 from sim.cards.functions import COLOUR_NAMES, FunctionCard
 from sim.cards.kinds import length_at
-from sim.cards.notation import RANK_NAMES, card_name
+from sim.cards.notation import RANK_NAMES, SUIT_LETTERS
 from variants import Play, Variant, View
 from variants.interactive.actions import attached_to
 
@@ -35,6 +36,10 @@ _SEATS = {
     6: (_SOUTH, _EAST, N_("Northeast"), _NORTH, N_("Northwest"), _WEST),
 }
 _TWO_COLOURS = {"yellow": "red", "blue": "black"}
+
+
+def _rank_of(card: str) -> str:
+    return card[1:] if card[0] in SUIT_LETTERS else card
 
 
 class TitlesInWords(Titles):
@@ -113,7 +118,7 @@ class CardDisplay:
             return -2, self._functions[name].timing
         if name in self._wilds:
             return -1, ""
-        return self._ranks[::-1].index(name if name in self._ranks else name[1:]), ""
+        return self._ranks[::-1].index(_rank_of(name)), ""
 
     def in_order(self, names: Iterable[str]) -> list[Json]:
         return [self.card(name) for name in sorted(names, key=self._group)]
@@ -132,10 +137,10 @@ class CardDisplay:
         """Put a play's body first, from low to high. A wild lies in the place that it `stands_for`."""
         left, faces = list(play.cards), []
         for rank in self._body(play):
-            fitting = [name for name in left if name not in self._wilds and rank in (name, name[1:])]
+            fitting = [name for name in left if name not in self._wilds and _rank_of(name) == rank]
             if name := next(iter(fitting or [name for name in left if name in self._wilds]), None):
                 left.remove(name)
-                faces.append(self.card(name) | ({} if rank in (name, name[1:]) else {"stands_for": rank}))
+                faces.append(self.card(name) | ({} if _rank_of(name) == rank else {"stands_for": rank}))
         return [*faces, *map(self.card, left)]
 
     def _body(self, play: Play) -> list[str]:
@@ -164,17 +169,13 @@ class CardDisplay:
 
     def unseen(self, seen: Iterable[str]) -> list[Json]:
         """Count the deck's cards of each rank, from the strongest, but for these."""
-        deck = Counter({card_name(card, self._functions): n for card, n in self._variant.deck().items()})
-        left = deck - Counter(seen)
-        by_rank = {rank: [name for name in deck if rank in (name, name[1:])] for rank in self._ranks[::-1]}
+        left = Counter(map(_rank_of, deck_of(self._variant).elements()))
+        left.subtract(map(_rank_of, seen))
+        colours = {joker: self.card(joker)["colour"] for joker in _JOKERS}
         return [
-            {
-                "rank": self.titles.of_card(rank),
-                "joker": rank in _JOKERS and self.card(rank)["colour"],
-                "count": sum(left[name] for name in names),
-            }
-            for rank, names in by_rank.items()
-            if names
+            {"rank": self.titles.of_card(rank), "joker": colours.get(rank), "count": left[rank]}
+            for rank in self._ranks[::-1]
+            if rank in left
         ]
 
     def cards_used(self, action: Play) -> list[str]:

@@ -14,24 +14,6 @@ from variants.kinds import KindRow
 from variants.options import Options
 from variants.values import Flag, Number, OneOf, SomeOf, Values
 
-# For each table: its heading, its buttons, and the name and title of a new row.
-_WORDS = ("heading", "add", "remove", "name", "title")
-_TABLES = {
-    "cards": (
-        N_("The function cards"),
-        N_("Invent a card"),
-        N_("Remove this card"),
-        "card",
-        N_("New card {number}"),
-    ),
-    "kinds": (
-        N_("Kinds of play"),
-        N_("Invent a kind"),
-        N_("Remove this kind"),
-        "kind",
-        N_("New kind {number}"),
-    ),
-}
 KEY_LABELS = {
     "title": N_("Title"),
     "copies": N_("Copies"),
@@ -50,7 +32,6 @@ KEY_LABELS = {
     "singles": N_("Singles attached"),
     "pairs": N_("Pairs attached"),
 }
-_NEW_KEYS = {"kinds": {"each": 4, "singles": 1}}  # No preset has this kind, so it repeats none.
 _RANKS = (*"3456789", "10", *"JQKA2")
 
 
@@ -59,10 +40,8 @@ def form_of(variant: Variant[Any]) -> Json:
     tables = [
         {
             "table": table,
-            "words": dict(zip(_WORDS, _TABLES[table], strict=True)),
             "rows": {name: list(_fields(variant, row, f"{table}.{name}.")) for name, row in rows.items()},
             "blank": list(_fields(variant, type(next(iter(rows.values())))(), f"{table}.new.")),
-            "start": _NEW_KEYS.get(table, {}),
         }
         for table, rows in reversed(variant.options.rows_by_table().items())
     ]
@@ -97,36 +76,27 @@ def _example(row: KindRow) -> list[str]:
 
 def _sizes_text(row: KindRow) -> str:
     least, most = (size_at(row.pattern, row.lengths[end]) for end in (0, -1))
-    return (
-        count_text(least, "cards") if least == most else tr("{least} to {most} cards", least=least, most=most)
-    )
+    if least == most:
+        return count_text(least, "cards")
+    return tr("{least} to {most} cards", least=least, most=most)
 
 
 def choices_of(variant: Variant[Any]) -> Iterator[str]:
     """Yield the values that the form offers in words, for the catalogue of translations."""
     form, titles = form_of(variant), TitlesInWords(variant)
     for field in [*form["fields"], *(field for table in form["tables"] for field in table["blank"])]:
-        yield from (
-            value
-            for value, _ in field.get("choices", ())
-            if value.islower() and not titles.own_kind(value) and value not in TIMINGS
-        )
+        for value, _ in field.get("choices", ()):
+            if value.islower() and not titles.own_kind(value) and value not in TIMINGS:
+                yield value
 
 
 def _fields(variant: Variant[Any], options: Options, prefix: str = "") -> Iterator[Json]:
     """An option such as bans_per_colour is a key of a row, and is shown only there."""
     for key, usual in options.settings().items():
         if "." not in key and key not in getattr(options, "spellings", {}).values():
-            option = variant.options.option_named(prefix + key)
-            values = variant.options.values(prefix + key)
+            option, values = variant.options.option_named(prefix + key), variant.options.values(prefix + key)
             label, more = (tr(KEY_LABELS[key]), tr(values.meaning)) if prefix else (tr(values.meaning), key)
-            yield _input(values) | {
-                "key": key,
-                "option": option,
-                "label": label,
-                "more": more,
-                "usual": usual,
-            }
+            yield dict(_input(values), key=key, option=option, label=label, more=more, usual=usual)
 
 
 def value_text(name: str) -> str:

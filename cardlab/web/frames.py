@@ -7,8 +7,8 @@ from itertools import takewhile
 from cardlab.web import moves, results
 from cardlab.web.display import CardDisplay, Json
 from cardlab.web.playing import PlayedGame
-from cardlab.web.requests import RulesRequest
-from cardlab.web.watching import Moment
+from cardlab.web.requests import RulesRequest, ViewRequest
+from cardlab.web.watching import Moment, WatchedGame, own_seat
 from experiments.core.marks import N_
 from experiments.render import transcript
 from experiments.render.i18n import listing, player_text, term, tr, variant_text
@@ -16,7 +16,7 @@ from experiments.replay.record import GameRecord, RecordedDecision
 from sim.cards.functions import COLOUR_NAMES
 from variants import PASS, Game, View
 from variants.interactive.actions import play_in
-from variants.interactive.game import past_events
+from variants.interactive.game import past_events, round_events
 from variants.interactive.protocol import Event
 
 _OPENING = ("tribute", "return", "tribute_refused", "show")  # events that stay in view for the round
@@ -69,7 +69,7 @@ def frame(record: GameRecord, moment: Moment, viewer: int, is_open: bool) -> Jso
         "viewer": viewer,
         "seats": seats,
         "hand": {"rank": display.by_rank(hands[viewer]), "play": display.by_play(hands[viewer], plays)},
-        "received": [] if result else _received(record, moment.taken, view),
+        "received": [] if result else _received(round_events(game), view),
         "unseen": display.unseen([*view.hand, *view.played]),
         # To name the seat that is asked for a card before a turn would give away that it holds one.
         "turn": None if moment.shows_result else view.next_to_play if view.phase == "ban" else view.to_move,
@@ -86,7 +86,7 @@ def frame(record: GameRecord, moment: Moment, viewer: int, is_open: bool) -> Jso
 
 def table_frame(table: PlayedGame) -> Json:
     """Show a table to its person, with what they may do."""
-    record, view = table.record, table.record.game.view(table.seat)
+    record, view, undone = table.record, table.record.game.view(table.seat), table.last_choice()
     actions = list(view.legal_actions) if table.is_mine else []
     offer = {
         "phase": view.phase if table.is_mine else None,
@@ -95,13 +95,21 @@ def table_frame(table: PlayedGame) -> Json:
         "pass": _pass_text(record.game) if PASS in actions else None,
         # Where no play can be made, these are all the cards that may be chosen.
         "only": None if any(action.rank for action in actions) else [c for a in actions for c in a.cards],
-        "can_undo": table.can_undo,
-        "undo_reopens_round": table.undo_reopens_round,
+        "can_undo": undone is not None,
+        "undo_reopens_round": undone is not None and undone < record.finished_rounds(),
         "has_flushes": "straight_flush" in set(record.variant.kind_names) - record.variant.kinds.absent,
         "has_finished_round": record.finished_rounds() > 0,
     }
     moment = Moment(len(record.decisions), table.shows_result)
     return frame(record, moment, table.seat, is_open=False) | {"at": table.version, "offer": offer}
+
+
+def watched_frame(game: WatchedGame, asked: ViewRequest) -> Json:
+    record, moments, stop = game.at(asked)
+    is_cut = stop == len(moments) - 1 and not record.game.is_over
+    watch = {"stop": stop, "stops": len(moments), "seatings": len(game.records), "is_cut": is_cut}
+    more = {"goes_on": is_cut and own_seat(record) == asked.seat, "notes": list(map(tr, game.notes))}
+    return frame(record, moments[stop], asked.seat, asked.open) | {"watch": watch | more}
 
 
 def _pass_text(game: Game) -> str:
@@ -123,16 +131,15 @@ def _places(events: Sequence[Event], sizes: Sequence[int], shows_result: bool) -
     return last | dict(zip(out, map(tr, _PLACES), strict=False))
 
 
-def _received(record: GameRecord, taken: int, view: View) -> list[str]:
+def _received(events: Sequence[Event], view: View) -> list[str]:
     """Return the cards that a seat has been given or has drawn since it last made a play."""
-    since, played = taken, Counter[str]()
-    while since and (made := record.decisions[since - 1]).round_number == view.round_number:
-        since -= 1
-        if made.seat == view.seat and made.action.rank:
-            played.update(made.action.cards)
-            break
-    before = Counter(record.game_at(since).view(view.seat).hand) - played
-    return list((Counter(view.hand) - before).elements())
+    cards = Counter[str]()
+    for event in events:
+        if event["event"] in ("play", "draw") and event["seat"] == view.seat:
+            cards = cards + Counter(event["cards"]) if event["event"] == "draw" else Counter()
+        elif event.get("to") == view.seat and event in view.history:  # Else it still lies face down.
+            cards[event["card"]] += 1
+    return list((cards & Counter(view.hand)).elements())
 
 
 def _after_last_move(

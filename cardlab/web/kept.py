@@ -39,6 +39,7 @@ from variants.registry import from_parts
 FORMAT = 1
 MOST_FINISHED = 3
 _LISTED = ("is_match", "round", "is_over")
+_OF_A_PLAY = ("kind", "rank", "cards", "reverse", "demand", "attached")
 _NAME = re.compile("[0-9a-f]{1,32}")
 
 
@@ -69,12 +70,12 @@ class KeptGames:
             "seed": record.seed,
             "number": record.number,
             "is_match": record.is_match,
-            "deals": [_with_cards(deal, lambda card: card_name(card, functions)) for deal in record.deals],
+            "deals": [_with_cards(d._asdict(), lambda c: card_name(c, functions)) for d in record.deals],
             "guessed": record.guessed,
             "players": record.players,
             "take_overs": record.take_overs,
             "seat": table.seat,
-            "round": table.round_number,
+            "round": sum(each.ends_round for each in record.decisions) - table.shows_result,
             "is_over": record.game.is_over,
             "decisions": [_fields(each.action) for each in record.decisions[:taken]],
         }
@@ -88,15 +89,10 @@ class KeptGames:
         variant = from_parts(kept["base"], kept["title"], kept["options"])
         if kept["rules_version"] != variant.rules_version:
             raise InputError(tr("This game was played under another version of the rules."))
-        deals = [
-            GivenDeal(
-                **_with_cards(GivenDeal(**deal), lambda card: read_cards(card, variant.function_cards)[0])
-            )
-            for deal in kept["deals"]
-        ]
-        record = GameRecord(
-            variant, kept["seed"], kept["number"], kept["is_match"], kept["players"], deals, kept["guessed"]
-        )
+        functions = variant.function_cards
+        deals = [GivenDeal(**_with_cards(d, lambda c: read_cards(c, functions)[0])) for d in kept["deals"]]
+        start = {name: kept[name] for name in ("seed", "number", "is_match", "players", "guessed")}
+        record = GameRecord(variant, deals=deals, **start)
         record.take_overs = [TakeOver(*each) for each in kept["take_overs"]]
         for fields in kept["decisions"]:
             record.take(play_in(fields))
@@ -142,20 +138,16 @@ def _digest(kept: Json) -> str:
     return sha256(json.dumps(kept).encode()).hexdigest()[:16]
 
 
-def _with_cards(deal: GivenDeal, convert: Callable[[Any], object]) -> Json:
+def _with_cards(deal: Json, convert: Callable[[Any], object]) -> Json:
     """Return a deal's fields, with each card's number turned into its name, or back."""
-    fields = deal._asdict()
-    fields |= {name: list(map(convert, fields[name])) for name in ("stock", "turned", "shown")}
-    return fields | {
-        name: [list(map(convert, cards)) for cards in fields[name]] for name in ("hands", "draws")
-    }
+    piles = {name: list(map(convert, deal[name])) for name in ("stock", "turned", "shown")}
+    lists = {name: [list(map(convert, cards)) for cards in deal[name]] for name in ("hands", "draws")}
+    return deal | piles | lists
 
 
 @lru_cache(4096)
 def _fields(action: Play) -> Json:
     """Write an action as a transcript's `play` is written."""
-    fields = {
-        name: getattr(action, name) for name in ("kind", "rank", "cards", "reverse", "demand", "attached")
-    }
+    fields = {name: getattr(action, name) for name in _OF_A_PLAY}
     fields["palette"] = action.palette and dict(zip(("card", "colour"), action.palette, strict=True))
     return {name: value for name, value in fields.items() if value}

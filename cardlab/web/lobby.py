@@ -2,7 +2,7 @@
 
 import secrets
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from itertools import islice, takewhile
 from threading import RLock
@@ -31,10 +31,6 @@ _MOST_EVENTS = 100_000  # of a match that is watched
 _RANDOM_SEEDS = 10**9
 
 
-class Closed(InputError):
-    """The game that a request names is not open."""
-
-
 class Lobby:
     """What the command line gave, the games that were used last, and those on disk.
 
@@ -57,10 +53,8 @@ class Lobby:
         self._games: OrderedDict[str, PlayedGame | WatchedGame] = OrderedDict()
         self._lock = RLock()
         if variant:
-            if len(given) not in (1, 2, len(variant.sides())):
-                raise InputError(
-                    f"Give one player, two, or one for each of the {len(variant.sides())} seats."
-                )
+            if len(given) not in (1, 2, seats := len(variant.sides())):
+                raise InputError(f"Give one player, two, or one for each of the {seats} seats.")
             for player in given:
                 variant.play_simulation([player], False)
 
@@ -73,16 +67,10 @@ class Lobby:
                 able[name] = player
         return able
 
-    def usual_players(self, variant: Variant[Any]) -> list[str]:
+    def usual_players(self, able: Container[str], sides: Sequence[int]) -> list[str]:
         """Seat the given players. Of two, the first takes seat 0's side and the second the other seats."""
-        sides, able = variant.sides(), self.players_of(variant)
         given = [name if name in able else defaults.PLAYER for name in self.given]
-        if len(given) == len(sides):
-            return given
-        return [given[0 if side == sides[0] else -1] for side in sides]
-
-    def suits_given_players(self, variant: Variant[Any]) -> bool:
-        return set(self.given) <= set(self.players_of(variant))
+        return given if len(given) == len(sides) else [given[0 if side == sides[0] else -1] for side in sides]
 
     def add(self, game: PlayedGame | WatchedGame, name: str = "") -> str:
         with self._lock:
@@ -94,7 +82,7 @@ class Lobby:
     def __getitem__(self, name: str) -> PlayedGame | WatchedGame:
         with self._lock:
             if name not in self._games and name not in self.kept:
-                raise Closed(tr("That game is no longer open."))
+                raise InputError(tr("That game is no longer open."))
             if name not in self._games:
                 record, seat = self.kept.read(name)
                 is_result = bool(record.decisions) and record.decisions[-1].ends_round
@@ -121,18 +109,17 @@ class Lobby:
         record = GameRecord(variant, seed, number, asked.match, names)
         if None in asked.players:
             return _seated(record, asked.players.index(None), players)
-        events = variant.stepping.replay(
-            read_seated(None, players, len(players), ""), seed, number, asked.match
-        )
+        lineup = read_seated(None, players, len(players), "")
+        events = variant.stepping.replay(lineup, seed, number, asked.match)
         seating = takewhile(lambda event: event["event"] != "seating", islice(events, 1, _MOST_EVENTS))
         follow(record, [EventLine(*each) for each in enumerate(seating)])
         return WatchedGame([record])
 
     def take_over(self, record: GameRecord, seat: int, shows_result: bool = False) -> PlayedGame:
         """Seat the person in a game that has begun. A player that is not listed is replaced."""
-        usual, able = self.usual_players(record.variant), self.players_of(record.variant)
-        seated = record.players_at(len(record.decisions))
-        names = [name if name in able else usual[each] for each, name in enumerate(seated)]
+        able = self.players_of(record.variant)
+        usual = self.usual_players(able, record.variant.sides())
+        names = [name if name in able else usual[each] for each, name in enumerate(record.seated)]
         players = [specs([able[name]]) for name in names]
         _compile(record.variant, players)
         names[seat] = PERSON

@@ -46,20 +46,6 @@ class PlayedGame:
     def display(self) -> CardDisplay:
         return CardDisplay(self.record.variant, self.record.game.view(self.seat))
 
-    @property
-    def can_undo(self) -> bool:
-        return self._last_choice() is not None
-
-    @property
-    def undo_reopens_round(self) -> bool:
-        return self.can_undo and any(each.ends_round for each in self.record.decisions[self._last_choice() :])
-
-    @property
-    def round_number(self) -> int:
-        if self.shows_result:
-            return self.record.decisions[-1].round_number
-        return self.record.game.view().round_number
-
     def finished_rounds(self) -> GameRecord:
         """Return the rounds that are over. One that goes on would give away the other hands."""
         if not (count := self.record.finished_rounds()):
@@ -117,22 +103,21 @@ class PlayedGame:
         base = [card for card in view.hand if card not in variant.function_cards.numbers]
         for suit in SUIT_LETTERS:
             cards = [card for card in base if card[0] == suit or card in view.wilds]
-            found += [
-                p for p in variant.hands.possible_leads(cards, view.wilds) if p.kind == "straight_flush"
-            ]
-        return sorted(found, key=lambda play: sum(card in view.wilds for card in play.cards))
+            found += variant.hands.possible_leads(cards, view.wilds)
+        flushes = (play for play in found if play.kind == "straight_flush")
+        return sorted(flushes, key=lambda play: sum(card in view.wilds for card in play.cards))
 
     def undo(self) -> None:
         """Go back to before the person's last choice, and to any chance to play a card that came with it."""
-        if (count := self._last_choice()) is not None:
+        if (count := self.last_choice()) is not None:
             while count > self._first and self.record.decisions[count - 1].is_silent:
                 count -= 1
-            players = self.record.players_at(len(self.record.decisions))
-            self.record = self.record.up_to(count)
+            players, self.record = self.record.seated, self.record.up_to(count)
             self.record.seat_players(players)
             self._settle()
 
-    def _last_choice(self) -> int | None:
+    def last_choice(self) -> int | None:
+        """Return the place of the decision that would be undone, if there is one."""
         for count in reversed(range(self._first, len(self.record.decisions))):
             made = self.record.decisions[count]
             if made.seat == self.seat and not (made.is_silent or made.is_forced):

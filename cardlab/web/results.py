@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import prod
 
+from experiments.core.marks import N_
 from experiments.render.i18n import listing, ngettext, tr
 from experiments.render.numbers import count_text
 from experiments.render.titles import Titles
@@ -55,20 +56,14 @@ def levels_won(events: Sequence[Event], view: View, owner: int | None) -> Iterat
 def _how_the_match_stands(view: View, ending: Event | None, level: str, winner: int) -> str:
     if ending and ending["winner"] is None:
         return tr("That was the last round, and equal levels draw the match.")
+    team = _team(view, ending["winner"] if ending else winner)
     if ending:
-        return tr(
-            "That was the last round, and {our} higher level takes the match.",
-            **_team(view, ending["winner"]),
-        )
+        return tr("That was the last round, and {our} higher level takes the match.", **team)
     if level != "A":
         return ""
     if view.variant.options.pass_ace == "partner_second":
-        return tr(
-            "The match goes on at {our} A. Passing it takes all the first places.", **_team(view, winner)
-        )
-    return tr(
-        "The match goes on at {our} A. Passing it takes a win with no partner last.", **_team(view, winner)
-    )
+        return tr("The match goes on at {our} A. Passing it takes all the first places.", **team)
+    return tr("The match goes on at {our} A. Passing it takes a win with no partner last.", **team)
 
 
 def _levels(count: int) -> str:
@@ -83,37 +78,26 @@ def _results(events: Sequence[Event]) -> tuple[Event, Event | None]:
 def payments(
     events: Sequence[Event], view: View, hands: Sequence[Sequence[str]], is_match: bool, titles: Titles
 ) -> Iterator[str]:
-    (result, ending), options = _results(events), view.variant.options
-    seat_name, winner = titles.of_seat, result["winner"]
+    (result, ending), seat_name = _results(events), titles.of_seat
+    winner, scores = result["winner"], result["scores"]
+    winners = result.get("winners", [winner])
     if winner is None:
         yield tr("Blocked: no seat can lead, and nobody pays.")
+    elif "winners" in result:
+        yield tr("{seat} goes out. {we} win.", seat=seat_name(winner), **_team(view, view.sides[winner]))
     else:
-        winners = result.get("winners", [winner])
-        if "winners" in result:
-            yield tr("{seat} goes out. {we} win.", seat=seat_name(winner), **_team(view, view.sides[winner]))
-        else:
-            yield tr(
-                "{seat} goes out, and wins {points}.", seat=seat_name(winner), points=result["scores"][winner]
-            )
-        for seat, hand in enumerate(hands):
-            if seat not in winners:
-                paid = -result["scores"][seat] // len(winners)
-                fields = {
-                    "seat": seat_name(seat),
-                    "paid": paid,
-                    "why": listing(_parts(paid, hand, events, view)),
-                }
-                yield tr(
-                    "{seat} pays {paid} to each: {why}." if winners[1:] else "{seat} pays {paid}: {why}.",
-                    **fields,
-                )
+        yield tr("{seat} goes out, and wins {points}.", seat=seat_name(winner), points=scores[winner])
+    wording = N_("{seat} pays {paid} to each: {why}.") if winners[1:] else N_("{seat} pays {paid}: {why}.")
+    for seat, hand in enumerate(hands):
+        if winner is not None and seat not in winners:
+            paid = -scores[seat] // len(winners)
+            yield tr(wording, seat=seat_name(seat), paid=paid, why=listing(_parts(paid, hand, events, view)))
     if ending:
         seats, total = list(map(seat_name, ending["winners"])), max(ending["totals"])
         yield tr("The match goes to {seats}, with a total of {total}.", seats=seats, total=total)
     elif is_match:
-        yield tr(
-            "That was round {number} of {rounds}.", number=view.round_number + 1, rounds=options.match_games
-        )
+        rounds = view.variant.options.match_games
+        yield tr("That was round {number} of {rounds}.", number=view.round_number + 1, rounds=rounds)
 
 
 def _parts(paid: int, hand: Sequence[str], events: Sequence[Event], view: View) -> Iterator[str]:

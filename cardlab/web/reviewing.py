@@ -1,6 +1,7 @@
 """A review as the page shows it."""
 
 from bisect import bisect_right
+from functools import partial
 
 from cardlab.web.display import CardDisplay, Json
 from cardlab.web.jobs import BackgroundJob
@@ -30,27 +31,21 @@ class Reviewed:
         self._record, self._asked, self._round = record, asked, round_number
         if not record.variant.stepping.redeal.is_compiled:
             job.compiling()
-        self._review = review(
-            record, asked.seat, round_number, lambda share: job.advance("simulating", share)
-        )
+        self._review = review(record, asked.seat, round_number, partial(job.advance, "simulating"))
 
     def shown(self) -> Json:
         mistakes = self._review.mistakes
         method = tr(
             "Each figure is the round's mean result on {count:,} guessed deals, "
-            "played out by {player} in every seat, "
-            "with its 95% interval.",
+            "played out by {player} in every seat, with its 95% interval.",
             count=min((mistake.deals for mistake in mistakes), default=0),
             player=player_text(defaults.PLAYER),
         )
         seat, record = self._asked.seat, self._record
+        name = CardDisplay(record.variant).titles.of_seat(seat)
+        who = player_text(reviewed_player(record, seat, self._round))
         return {
-            "heading": tr(
-                "Round {round}: {seat} ({player})",
-                round=self._round + 1,
-                seat=CardDisplay(record.variant).titles.of_seat(seat),
-                player=player_text(reviewed_player(record, seat, self._round)),
-            ),
+            "heading": tr("Round {round}: {seat} ({player})", round=self._round + 1, seat=name, player=who),
             "seat": seat,
             "seating": self._asked.seating,
             "judged": self._review.judged,
@@ -68,10 +63,8 @@ class Reviewed:
         def shown(outcome: MoveOutcome) -> Json:
             holds_back = view.phase == "ban" and not outcome.action.cards
             text = tr("No card before this turn") if holds_back else display.in_full(outcome.action)
-            return display.action(outcome.action) | {
-                "text": text,
-                "worth": tr(worth, **outcome.payoff._asdict()),
-            }
+            value = tr(worth, **outcome.payoff._asdict())
+            return display.action(outcome.action) | {"text": text, "worth": value}
 
         return {
             "stop": bisect_right(stops, mistake.place) - 1,

@@ -30,8 +30,7 @@ def moments_of(record: GameRecord) -> list[Moment]:
 
 def own_seat(record: GameRecord) -> int | None:
     """Return the person's seat, if a game ends with one person among programs."""
-    players = record.players_at(len(record.decisions))
-    return players.index(PERSON) if players.count(PERSON) == 1 else None
+    return record.seated.index(PERSON) if record.seated.count(PERSON) == 1 else None
 
 
 class WatchedGame:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from experiments import defaults
@@ -18,6 +19,7 @@ from sim.players.bots import Bot
 from sim.players.kinds import BOT
 from sim.players.spec import Player
 from variants import load
+from variants.interactive.bot_runner import Remote, remote_seats
 
 if TYPE_CHECKING:
     from experiments.outside.server import Server
@@ -42,7 +44,7 @@ class OutsideRun:
         server = self.server
         for task in self.experiment.tasks(seed):
             for simulation in task.work.simulations:
-                if seats := server.seats_among(simulation.players):
+                if seats := remote_seats(simulation.players):
                     server.positions = server.positions or seats
                     server.games += task.units * simulation.seatings
         with server.with_bots(self.port) as names:
@@ -70,6 +72,7 @@ def with_outside_bots(asked: SimulateArguments) -> Runnable:
         if asked.port is not None:
             raise InputError("A port is for the player outside, as in --players outside,planner.")
         return simulate_experiment(asked)
+    from experiments.outside.relay import Relay
     from experiments.outside.server import Server
 
     variant, usual = as_variant(asked.variant), load("guandan")
@@ -82,7 +85,7 @@ def with_outside_bots(asked: SimulateArguments) -> Runnable:
         )
     port = whole_number("The port", defaults.OUTSIDE_PORT if asked.port is None else asked.port, 0, 65535)
     server = Server()
-    outside = Player(_NAME, _KIND, bot=Bot(None, server), spec=_NAME)
+    outside = Player(_NAME, _KIND, bot=Bot(None, Remote(partial(Relay, server))), spec=_NAME)
     changes: dict[str, Any] = {
         field: [outside if piece == _NAME else piece for piece in _pieces(given)]
         for field, given in (("players", asked.players), ("lineup", asked.lineup))

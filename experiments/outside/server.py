@@ -4,6 +4,7 @@ import asyncio
 import json
 import sys
 import time
+from collections import Counter
 from collections.abc import Coroutine, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
@@ -20,8 +21,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from experiments.core.loopback import HOST, OWN_HOST, listen
 from experiments.render.i18n import tr
 from sim.errors import excerpt
-from variants.interactive.competition import Forfeit, Frame, Referee
+from variants.interactive.bot_runner import Forfeit
 
+Frame = dict[str, Any]
 ANSWER_SECONDS = 30.0
 _POLL = 0.05  # seconds
 _LONGEST_ANSWER, _LONGEST_REASON = 1 << 16, 123  # bytes
@@ -41,12 +43,13 @@ def _one_line(text: object) -> str:
     return "".join(filter(str.isprintable, excerpt(text)))
 
 
-class _Connection:
+class Connection:
     """One bot. It is made in the server's thread, and used in the game's."""
 
-    def __init__(self, socket: WebSocket) -> None:
+    def __init__(self, socket: WebSocket, position: int) -> None:
         self.name, self.inbox = _one_line(socket.path_params["name"]), SimpleQueue[Message]()
-        self._socket, self._loop = socket, asyncio.get_running_loop()
+        self.winners = Counter[int | None]()  # of the games or matches that it was told of
+        self._socket, self._position, self._loop = socket, position, asyncio.get_running_loop()
 
     def _wait_for(self, sending: Coroutine[Any, Any, None]) -> None:
         """A bot that has left, or that reads nothing, is noticed when its answer is due."""
@@ -64,50 +67,47 @@ class _Connection:
     def close(self, code: int, reason: str) -> None:
         self._wait_for(self._socket.close(code, reason.encode()[:_LONGEST_REASON].decode(errors="ignore")))
 
+    def _forfeit(self, what: str) -> Forfeit:
+        self.close(_REFUSED, f"This bot {what}")
+        return Forfeit(f"the outside bot '{self.name}' in seat {self._position} {what}")
+
     def ask(self, frames: Sequence[Frame]) -> int:
+        """Send frames of which the last is an `act`, and return the bot's index."""
         is_early, last = not self.inbox.empty(), frames[-1]["indexRange"]
         self.send(frames)
         try:
             message = self.inbox.get(timeout=ANSWER_SECONDS)
         except Empty:
-            raise Forfeit(f"did not answer within {ANSWER_SECONDS:g} seconds.") from None
+            raise self._forfeit(f"did not answer within {ANSWER_SECONDS:g} seconds.") from None
         if message["type"] == "websocket.disconnect":
-            raise Forfeit("left.")
+            raise self._forfeit("left.")
         text = message.get("text") or (message.get("bytes") or b"").decode(errors="replace")
+        sent = f"'{_one_line(text)}'"
         if is_early:
-            raise Forfeit(f"sent '{_one_line(text)}' when it was not asked to act.")
+            raise self._forfeit(f"sent {sent} when it was not asked to act.")
         with suppress(ValueError, RecursionError):
             match json.loads(text):
                 case {"actIndex": index} if type(index) is int and 0 <= index <= last:
                     return index
-        raise Forfeit(f"must send {{\"actIndex\": N}} with N from 0 to {last}, but sent '{_one_line(text)}'.")
+        raise self._forfeit(f'must send {{"actIndex": N}} with N from 0 to {last}, but sent {sent}.')
 
 
-class Server(Referee):
-    """Gives the positions to the bots in the order in which they connect."""
+class Server:
+    """Each bot keeps one *position*, which is its seat as it is told. They take them as they connect."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self._bots: dict[int, _Connection] = {}
-
-    def tell(self, position: int, frames: Sequence[Frame]) -> None:
-        self._bots[position].send(frames)
-
-    def ask(self, position: int, frames: Sequence[Frame]) -> int:
-        bot = self._bots[position]
-        try:
-            return bot.ask(frames)
-        except Forfeit as what:
-            bot.close(_REFUSED, f"This bot {what}")
-            raise Forfeit(f"the outside bot '{bot.name}' in seat {position} {what}") from None
+        self.positions: Sequence[int] = ()
+        self.bots: dict[int, Connection] = {}
+        self.games = 0  # or matches, that they are to play in all
 
     async def _serve(self, socket: WebSocket) -> None:
         if not _is_a_program(socket.headers):
             return await socket.close()
         await socket.accept()
-        if len(self._bots) == len(self.positions):
+        if len(self.bots) == len(self.positions):
             return await socket.close(_REFUSED, "Every seat is taken.")
-        bot = self._bots[self.positions[len(self._bots)]] = _Connection(socket)
+        position = self.positions[len(self.bots)]
+        bot = self.bots[position] = Connection(socket, position)
         while True:
             message = await socket.receive()
             if bot.inbox.empty():  # One that is unread already stops the run.
@@ -116,21 +116,14 @@ class Server(Referee):
                 return None
 
     def _wait_for_bots(self, port: int) -> list[str]:
-        address, seats = f"ws://{HOST}:{port}/game/NAME", list(self.positions)
-        print(
-            tr(
-                "Waiting at {address} for a bot in each of these seats: {seats}.",
-                address=address,
-                seats=seats,
-            ),
-            file=sys.stderr,
-            flush=True,
-        )
+        url, seats = f"ws://{HOST}:{port}/game/NAME", list(self.positions)
+        text = tr("Waiting at {address} for a bot in each of these seats: {seats}.", address=url, seats=seats)
+        print(text, file=sys.stderr, flush=True)
         for seat in seats:
-            while seat not in self._bots:
+            while seat not in self.bots:
                 time.sleep(_POLL)
-            print(tr("{name} has seat {seat}.", name=self._bots[seat].name, seat=seat), file=sys.stderr)
-        return [bot.name for bot in self._bots.values()]
+            print(tr("{name} has seat {seat}.", name=self.bots[seat].name, seat=seat), file=sys.stderr)
+        return [bot.name for bot in self.bots.values()]
 
     @contextmanager
     def with_bots(self, port: int) -> Iterator[list[str]]:
@@ -153,7 +146,7 @@ class Server(Referee):
                 yield self._wait_for_bots(port)
                 reason = "The run is over."
             finally:
-                for bot in list(self._bots.values()):
+                for bot in list(self.bots.values()):
                     bot.close(_DONE, reason)
                 server.should_exit = True
                 thread.join()

@@ -1,13 +1,22 @@
 """A game or match with every decision so far, so that it can be seen again or taken up at any point."""
 
+from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from experiments.core.marks import N_
+from sim.cards.notation import card_name
 from variants import PASS, Game, Play, Variant
 from variants.interactive.protocol import GivenDeal
 
 PERSON = N_("person")  # the name of a player that is no program
+
+
+@lru_cache(16)
+def deck_of(variant: Variant[Any]) -> Counter[str]:
+    """Count the deck's cards by name. Callers share the result, so change none."""
+    return Counter({card_name(card, variant.function_cards): n for card, n in variant.deck().items()})
 
 
 class RecordedDecision(NamedTuple):
@@ -77,13 +86,17 @@ class GameRecord:
         """Return who is seated once so many decisions have been taken."""
         return next((each.players for each in self.take_overs[::-1] if each.taken <= count), self.players)
 
+    @property
+    def seated(self) -> list[str]:
+        return self.players_at(len(self.decisions))
+
     def seat_players(self, players: Sequence[str]) -> None:
         """Have these players take all further decisions."""
         taken = len(self.decisions)
         self.take_overs = [each for each in self.take_overs if each.taken < taken]
         if not taken:
             self.players = list(players)
-        elif list(players) != self.players_at(taken):
+        elif list(players) != self.seated:
             self.take_overs.append(TakeOver(taken, list(players)))
 
     def game_at(self, count: int) -> Game:

@@ -14,15 +14,16 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from experiments.core.estimates import FORMAT
 from experiments.core.experiment import describe
 from experiments.replay import written
-from experiments.replay.record import PERSON, GameRecord, TakeOver
+from experiments.replay.record import PERSON, GameRecord, TakeOver, deck_of
 from sim import migrations
 from sim.cards import RANKS
 from sim.cards.functions import COLOUR_NAMES
-from sim.cards.notation import RANK_NAMES, card_name, read_cards
+from sim.cards.notation import RANK_NAMES, read_cards
 from sim.errors import IllegalMove, InputError
 from sim.parsing import MAX_COUNT, MAX_SEED
 from variants import PASS, Play, Variant, files
 from variants.interactive.actions import play_in
+from variants.interactive.game import past_events, round_events
 from variants.interactive.position import check_position
 from variants.interactive.protocol import Event, GivenDeal, Position
 from variants.messages import refusal
@@ -113,12 +114,10 @@ class _Move(_Fields):
 
 def header_of(variant: Variant[Any], seed: int | None, number: int, is_match: bool) -> Event:
     """Return a transcript's first line, but for its players."""
-    header = {
-        "event": "run",
-        **describe("replay", variant, seed or 0),
-        "match" if is_match else "game": number,
-    }
-    return {name: value for name, value in header.items() if name != "seed" or seed is not None}
+    about = describe("replay", variant, seed or 0)
+    if seed is None:
+        del about["seed"]
+    return {"event": "run", **about, "match" if is_match else "game": number}
 
 
 def json_lines(header: Event, events: Iterable[Event]) -> Iterator[str]:
@@ -136,10 +135,8 @@ def _of_record(record: GameRecord) -> Transcript:
             {"moves": sum(not each.is_silent for each in record.decisions[:taken]), "players": players}
             for taken, players in record.take_overs
         ]
-    events = record.game.history
-    if record.decisions and record.decisions[-1].ends_round:
-        while not events[-1]["event"].endswith("result"):
-            events.pop()
+    is_between = record.decisions and record.decisions[-1].ends_round
+    events = [*past_events(record.game), *([] if is_between else round_events(record.game))]
     return Transcript(header, [record], [{"event": "seating", "players": record.players}, *events])
 
 
@@ -203,19 +200,12 @@ def _likely_headers(lines: Sequence[EventLine]) -> Iterator[Event]:
     deals = [_checked(_Deal, line) for line in lines if line.event["event"] == "deal"]
     is_match = len(deals) > 1 or any("levels" in line.event for line in lines)
     for _, variant in presets().values() if deals else ():
-        cards, deck = Counter(chain(*deals[0].hands)), _deck(variant)
+        cards, deck = Counter(chain(*deals[0].hands)), deck_of(variant)
         has_levels = hasattr(variant.options, "level")
-        if (
-            len(deals[0].hands) == len(variant.sides())
-            and cards <= deck
-            and has_levels == bool(deals[0].level)
-        ):
+        fits = len(deals[0].hands) == len(variant.sides()) and cards <= deck
+        if fits and has_levels == bool(deals[0].level):
             level = {"start_level" if is_match else "level": deals[0].level} if has_levels else {}
             yield header_of(variant.with_options(**level), None, 0, is_match)
-
-
-def _deck(variant: Variant[Any]) -> Counter[str]:
-    return Counter({card_name(card, variant.function_cards): n for card, n in variant.deck().items()})
 
 
 def _under(
@@ -237,16 +227,14 @@ def _under(
         variant = replace(variant, title=title, file_changes=variant.changes, changes=())
     painters = [card.name for card in variant.function_cards.in_deck.values() if card.has("paint")]
     migrated = migrations.transcript([line.event for line in lines], painters)
-    lines, seats = (
-        [line._replace(event=e) for line, e in zip(lines, migrated, strict=True)],
-        len(variant.sides()),
-    )
+    lines = [line._replace(event=event) for line, event in zip(lines, migrated, strict=True)]
+    seats = len(variant.sides())
     if lines[0].event["event"] != "seating":
         lines.insert(0, EventLine(first.number, {"event": "seating", "players": [PERSON] * seats}))
     seatings = _split_at("seating", lines)
     if len(seatings) > seats:
         raise _damaged(seatings[-1][0].number)
-    if len(header.guessed) not in (0, seats) or not set(chain(*header.guessed)) <= set(_deck(variant)):
+    if len(header.guessed) not in (0, seats) or not set(chain(*header.guessed)) <= set(deck_of(variant)):
         raise _damaged(first.number)
     compile_rules(variant)
     is_match, number = header.match is not None, header.match or header.game or 0
@@ -279,16 +267,14 @@ def _split_at(name: str, lines: Sequence[EventLine]) -> list[Sequence[EventLine]
 
 def _given_deal(variant: Variant[Any], lines: Sequence[EventLine]) -> GivenDeal:
     """Read the cards of a round from its events, the first of which is the deal."""
-    deal, deck, functions = _checked(_Deal, lines[0]), _deck(variant), variant.function_cards
+    deal, deck, functions = _checked(_Deal, lines[0]), deck_of(variant), variant.function_cards
     shown, draws, starts = (
         [_checked(_Move, line) for line in lines if line.event["event"] == name]
         for name in ("show", "draw", "start")
     )
     undealt = deck - Counter(chain(*deal.hands))
-    stock, extra = (
-        list(undealt.elements()) if deal.stock is None else deal.stock,
-        shown[0].cards if shown else [],
-    )
+    stock = list(undealt.elements()) if deal.stock is None else deal.stock
+    extra = shown[0].cards if shown else []
     is_possible = (
         len(deal.hands) == len(variant.sides())
         and Counter(chain(stock, *deal.hands)) <= deck
@@ -303,13 +289,10 @@ def _given_deal(variant: Variant[Any], lines: Sequence[EventLine]) -> GivenDeal:
     leader = starts[0].seat if starts else deal.dealer
     at_level = variant.with_options(level=deal.level or "2") if hasattr(variant.options, "level") else variant
     size = None if deal.stock is None else len(stock)
-    try:
+    with written.on_line(lines[0].number):
         check_position(at_level, Position(deal.hands, turn=leader, wild_rank=deal.wild_rank, stock=size))
-    except InputError as error:
-        raise refusal("Line {line}: {why}", line=lines[0].number, why=error.args[0]) from None
-    *hands, rest, turned, face_up = (
-        read_cards(each, functions) for each in (*deal.hands, stock, deal.turned, extra)
-    )
+    hands = [read_cards(hand, functions) for hand in deal.hands]
+    rest, turned, face_up = (read_cards(cards, functions) for cards in (stock, deal.turned, extra))
     drawn = [read_cards(draw.cards, functions) for draw in draws]
     return GivenDeal(hands, leader, deal.level or deal.wild_rank, rest, turned, face_up, drawn)
 
@@ -337,12 +320,10 @@ def _lines(text: str) -> list[EventLine]:
             _parsed(last, 0)
         except InputError:
             text = whole  # The file was cut within its last line.
-    events = (
-        _parsed(text, 1)
-        if is_list
-        else [line.strip() and _parsed(line, n) for n, line in enumerate(text.split("\n"), 1)]
-    )
-    lines = [EventLine(number, event) for number, event in enumerate(events, 1) if event != ""]
+    if is_list:
+        lines = [EventLine(*each) for each in enumerate(_parsed(text, 1), 1)]
+    else:
+        lines = [EventLine(n, _parsed(line, n)) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     for number, event in lines:
         if not isinstance(event, dict) or not isinstance(event.get("event"), str):
             raise _damaged(number)
@@ -373,7 +354,7 @@ def _action(move: _Move, variant: Variant[Any], line: int) -> Play:
         action = Play(kind, "", (move.card,) if move.card else ())
     elif move.kind not in variant.kind_names or move.rank not in RANK_NAMES:
         raise _damaged(line)
-    deck = {None, *_deck(variant)}
+    deck = {None, *deck_of(variant)}
     painted, paint = action.palette or (None, None)
     cards_named, colours = {*action.cards, *action.attached, action.reverse, painted}, {action.demand, paint}
     if not (cards_named <= deck and colours <= {None, *COLOUR_NAMES}):

@@ -67,7 +67,7 @@ def read(text: str, compile_rules: Callable[[Variant[Any]], None]) -> tuple[Game
 
 
 @contextmanager
-def _on_line(number: int) -> Iterator[None]:
+def on_line(number: int) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -83,7 +83,7 @@ def _numbered(text: str) -> Iterator[tuple[int, str]]:
 def _lines(text: str) -> Iterator[_Line]:
     has_moves = False
     for number, written in _numbered(text):
-        with _on_line(number):
+        with on_line(number):
             found = _LINE.fullmatch(written)
             if not found or not (found["key"] or found["seat"]):
                 raise InputError(
@@ -109,11 +109,11 @@ def _heading(lines: Sequence[_Line]) -> tuple[Variant[Any], list[tuple[list[int]
             raise InputError(f"Line {line.number}: '{line.key}' is given twice.")
     if "rules" not in named:
         raise InputError("A record needs a line such as rules: guandan level=7.")
-    with _on_line(named["rules"].number):
+    with on_line(named["rules"].number):
         base, *changes = named["rules"].text.split(maxsplit=1) or [""]
         variant, hands = from_parts(base, "", read_changes(changes)), []
     for seat, line in enumerate(line for line in lines if line.key == "hand"):
-        with _on_line(line.number):
+        with on_line(line.number):
             if line.seat not in (None, seat):
                 raise InputError("Give the hands in order, from seat 0.")
             if line.text in ("", "?"):
@@ -125,7 +125,7 @@ def _heading(lines: Sequence[_Line]) -> tuple[Variant[Any], list[tuple[list[int]
 
 
 def _move(line: _Line, variant: Variant[Any]) -> _Move:
-    with _on_line(line.number):
+    with on_line(line.number):
         seat, text = whole_number("The seat", line.seat, 0, len(variant.sides()) - 1), line.text
         if move_parser.is_pass(text):
             return _Move(line.number, seat, [])
@@ -137,9 +137,8 @@ def _move(line: _Line, variant: Variant[Any]) -> _Move:
             raise InputError("A move is some cards, or a pass.")
         kind, rank, *_ = *words, None, None
         palette = (painting[1], painting[2]) if painting else None
-        return _Move(
-            line.number, seat, sorted(cards), Declared(kind, rank, None, demand and demand[1], palette)
-        )
+        declared = Declared(kind, rank, None, demand and demand[1], palette)
+        return _Move(line.number, seat, sorted(cards), declared)
 
 
 def _settled(typed: list[int], moves: Sequence[_Move], wilds: Sequence[int]) -> tuple[list[int], list[bool]]:
@@ -190,9 +189,8 @@ class _Deal:
         self._has_stock = getattr(variant.options, "draw", "none") != "none"
         dealt, drawn = [], []
         for seat, ((typed, _), size) in enumerate(zip(hands, self._sizes, strict=True)):
-            cards, is_drawn = _settled(
-                typed, [move for move in moves if move.seat == seat], read_cards(wilds)
-            )
+            own = [move for move in moves if move.seat == seat]
+            cards, is_drawn = _settled(typed, own, read_cards(wilds))
             first = [place for place in range(len(cards)) if not is_drawn[place]][:size]
             places = [*first, *(place for place in range(len(cards)) if place not in first)]
             # With a stock, a card that only a move shows may have been dealt or drawn.
@@ -239,9 +237,8 @@ class _Deal:
         stock = [card for card in stock if card != c.NO_CARD][: self._stock_size]
         draws = [move.cards for move in self._moves if move.is_draw]
         deal = GivenDeal(hands, self._leader, self._wild_rank, stock, draws=draws)
-        return GameRecord(
-            self._variant, None, 0, False, [PERSON] * len(hands), [deal], list(map(self._names, guessed))
-        )
+        names = list(map(self._names, guessed))
+        return GameRecord(self._variant, None, 0, False, [PERSON] * len(hands), [deal], names)
 
     def played(self) -> GameRecord:
         drawers: list[int] = []
@@ -250,13 +247,12 @@ class _Deal:
             record, move, failure = self._new_record(drawers), None, None
             try:
                 for move in self._moves:
-                    with _on_line(move.line):
+                    with on_line(move.line):
                         self._make(record, move)
             except InputError as error:
                 failure = error
-            drawn = [
-                (e["seat"], card) for e in record.game.history if e["event"] == "draw" for card in e["cards"]
-            ]
+            draws = (event for event in record.game.history if event["event"] == "draw")
+            drawn = [(event["seat"], card) for event in draws for card in event["cards"]]
             if self._has_stock and len(drawn) > len(drawers):
                 drawers, self._actions = [seat for seat, _ in drawn], {}
             elif failure and move:
@@ -317,9 +313,7 @@ class _Deal:
         is_early = any(card in cards and cards[card].timing == "before_turn" for card in move.cards)
         if not game.is_over and not game.view().sizes[move.seat]:
             raise IllegalMove(f"Seat {move.seat} is out.")
-        if is_early and not {*self._names([n for n in move.cards if n in cards])} <= {
-            *game.view(move.seat).hand
-        }:
+        if is_early and any(cards[n].name not in game.view(move.seat).hand for n in move.cards if n in cards):
             raise IllegalMove(f"Seat {move.seat} does not hold this card.")
         while not game.is_over and (game.seat, game.view().phase == "ban") != (move.seat, is_early):
             record.take(PASS)
@@ -337,10 +331,8 @@ class _Deal:
 
     def _action(self, record: GameRecord, view: View, move: _Move) -> Play:
         """A card without a suit is, if it can be, none of those that the seat names later."""
-        functions = self._variant.function_cards
-        held = Counter(read_cards(view.hand, functions)) - Counter(
-            read_cards(record.guessed[move.seat], functions)
-        )
+        known = Counter(view.hand) - Counter(record.guessed[move.seat])
+        held = Counter(read_cards(list(known.elements()), self._variant.function_cards))
         own = (each for each in self._moves if each.seat == move.seat and not each.is_draw)
         later = Counter(card for each in own if each.line > move.line for card in each.cards)
         try:

@@ -3,8 +3,9 @@
 import random
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from sim.execution.runner import BotError
 from sim.job import Job
 from sim.players.bots import what_went_wrong
 from sim.players.lineup import players_by_seat
-from variants.interactive.competition import Forfeit, Referee, Relay
+from sim.players.spec import Player
 from variants.interactive.protocol import Playable
 from variants.interactive.stepper import Stepper
 from variants.interactive.view import View
@@ -29,32 +30,45 @@ _BATCH_ROUNDS = 256
 _ONE_THREAD = threading.RLock()  # The generators are global.
 
 
-class _Generators:
-    """The state of the global random generators."""
+class Forfeit(Exception):
+    """Another program gave no answer that can be used. The message says which, and what it did."""
 
-    def __init__(self) -> None:
-        self._states = random.getstate(), np.random.get_state()  # noqa: NPY002
 
-    def restore(self) -> None:
-        random.setstate(self._states[0])
-        np.random.set_state(self._states[1])  # noqa: NPY002
+@dataclass(frozen=True)
+class Remote:
+    """Is given in place of a bot's class. `relay(stepper, seat)` makes a bot that asks another program."""
+
+    relay: Callable[[Stepper, int], Any]
+
+
+def remote_seats(players: Sequence[Player]) -> list[int]:
+    """Return the seats that other programs have in the first seating of these players."""
+    seated = enumerate(players_by_seat(players))
+    return [seat for seat, player in seated if player.bot and isinstance(player.bot.given, Remote)]
+
+
+def _swap_generators(states: list[Any]) -> None:
+    """Exchange the states of the global random generators with these."""
+    python, numpy = states
+    states[:] = random.getstate(), np.random.get_state()  # noqa: NPY002
+    random.setstate(python)
+    np.random.set_state(numpy)  # noqa: NPY002
 
 
 @contextmanager
-def _isolated() -> Iterator[None]:
-    """Send what bots print to stderr, and restore the global random generators afterwards."""
+def _isolated(states: list[Any]) -> Iterator[None]:
+    """Send what bots print to stderr, and give them their own states of the global random generators."""
     with _ONE_THREAD, redirect_stdout(sys.stderr):
-        callers = _Generators()
+        _swap_generators(states)
         try:
             yield
         finally:
-            callers.restore()
+            _swap_generators(states)
 
 
 def _play_round(stepper: Stepper, bots: dict[int, Any], seed: int, game: int, seating: int) -> None:
     simulation = stepper.batches.simulation
     seated, started = players_by_seat(simulation.players, seating), set[int]()
-
     watching: list[int] = []  # the seats whose bots have `after_turn`
 
     def failure(what: str) -> BotError:
@@ -71,7 +85,7 @@ def _play_round(stepper: Stepper, bots: dict[int, Any], seed: int, game: int, se
 
     def choose(seat: int, view: View) -> Any:
         if seat not in bots and (bot := seated[seat].bot):
-            bots[seat] = Relay(bot.given, stepper, seat) if isinstance(bot.given, Referee) else bot.make()
+            bots[seat] = bot.given.relay(stepper, seat) if isinstance(bot.given, Remote) else bot.make()
         # Not any earlier, since a view of another bot's ban would show that it holds one.
         if seat not in started:
             started.add(seat)
@@ -115,12 +129,10 @@ def run_bots(variant: Playable, batches: RowBatches, one_by_one: bool) -> Iterat
     """
     stepper, job = Stepper(variant, batches), batches.job_memory
     bots: dict[int, Any] = {}
-    generators = None  # as the bots left them, since a match may go on in the next batch
+    generators = [random.getstate(), np.random.get_state()]  # noqa: NPY002
     while job[_PROGRESS[1]] < job[_PROGRESS[2]]:
         rows: list[Integers] = []
-        with _isolated():
-            if generators:
-                generators.restore()
+        with _isolated(generators):  # A match may go on in the next batch.
             while len(rows) < _BATCH_ROUNDS and not (rows and one_by_one):
                 seed, game, stop, seating, round_number = job[_PROGRESS].tolist()
                 if game >= stop or not has_room_for_round(batches.job, len(batches.turns)):
@@ -131,5 +143,4 @@ def run_bots(variant: Playable, batches: RowBatches, one_by_one: bool) -> Iterat
                     np.random.seed(random.getrandbits(32))  # noqa: NPY002
                 _play_round(stepper, bots, seed, game, seating)
                 rows.append(batches.rows.copy())
-            generators = _Generators()
         yield np.concatenate(rows)

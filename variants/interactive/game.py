@@ -52,11 +52,8 @@ class Game:
         deals: Sequence[GivenDeal] = (),
     ) -> None:
         self.variant, self._deals = variant, deals  # Any later rounds are dealt from the seed.
-        self._start = (
-            replace(_simulation(variant, is_match), start_position=start_position),
-            seed,
-            range(number, number + 1),
-        )
+        simulation = replace(_simulation(variant, is_match), start_position=start_position)
+        self._start = simulation, seed, range(number, number + 1)
         self._stepper = self._new_stepper()
         self._past_events: list[Event] = []  # the rounds that are over
         self._open_round()
@@ -102,8 +99,7 @@ class Game:
     @property
     def history(self) -> list[Event]:
         """Every event so far, as in a transcript, the deal included. A view has only the public ones."""
-        current = [] if self.is_over else self.variant.stepping.round_events(self._stepper.batches.workspace)
-        return copy.deepcopy(self._past_events) + current
+        return copy.deepcopy(self._past_events) + round_events(self)
 
     @property
     def result(self) -> Event | None:
@@ -279,3 +275,8 @@ class Game:
 def past_events(game: Game) -> Sequence[Event]:
     """Return the events of the rounds that are over. Unlike `history` it copies none, so change none."""
     return game._past_events
+
+
+def round_events(game: Game) -> list[Event]:
+    """Return the events of the round in play, hidden ones included."""
+    return [] if game.is_over else game.variant.stepping.round_events(game._stepper.batches.workspace)

@@ -131,14 +131,9 @@ def assign_suits(variant: Playable, piles: Sequence[Sequence[int]], wilds: Seque
     deck = Counter(variant.deck())
     named = iter(name_cards([card for pile in piles for card in pile], deck, wilds))
     piles = [list(islice(named, len(pile))) for pile in piles]
-    suit_up(
-        [card for pile in piles for card in pile if card < BARE],
-        deck,
-        variant.hands.suit_advantages,
-        _WHOLE_DECK,
-        variant.function_cards,
-    )
-    deck.subtract(card for pile in piles for card in pile if card < BARE)
+    suited = [card for pile in piles for card in pile if card < BARE]
+    suit_up(suited, deck, variant.hands.suit_advantages, _WHOLE_DECK, variant.function_cards)
+    deck.subtract(suited)
     typed = []
     for pile in piles:
         is_shared = any(other for other in piles if other is not pile)

@@ -145,7 +145,7 @@ class Stepper:
         self.batches.seat_adviser(player)
         self._job[_STATE] = decision.ADVISING
         self._play()
-        return self._codec.decode(self._job_bytes[_ANSWER].tobytes())
+        return self._codec.decode(self.last_answer)
 
     def arrangement(self, seat: int) -> list[Play]:
         """Return a seat's base cards as the planner groups them, and leave the game as it was."""
@@ -193,9 +193,8 @@ class Stepper:
         self._buffer[_VIEWER] = self._job[_SEAT]
         self._observe()
         hand, wild = Cards(*self._buffer[_HAND]), self._buffer[_WILD]
-        return Actions(
-            self._legal_codes(with_other_cards(self.variant.kinds, codes, hand, wild)), self._codec
-        )
+        others = with_other_cards(self.variant.kinds, codes, hand, wild)
+        return Actions(self._legal_codes(others), self._codec)
 
     def card_choices(self, move: Move) -> list[Play]:
         """Return the legal actions that differ from the move only in their cards."""

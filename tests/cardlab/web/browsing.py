@@ -10,28 +10,31 @@ _IS_HINTED = "/^(Hint|提示)/.test(document.querySelector('.prompt').textConten
 
 
 def launch(playwright):
-    flags = ["--disable-gpu", "--disable-quic"]
-    limits = [
-        "--disable-ipc-flooding-protection"
-    ]  # As in a user's browser, the address can change only so often.
+    # The browser's own pages, such as the address bar's list, would take a third of the time.
+    unused = (
+        "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI,MediaRouter,LensOverlay"
+    )
+    flags = ["--disable-gpu", "--disable-quic", f"--disable-features={unused}"]
+    # As in a user's browser, the address can change only so often.
+    limits = ["--disable-ipc-flooding-protection"]
     return playwright.chromium.launch(executable_path=CHROMIUM, args=flags, ignore_default_args=limits)
 
 
-def _wait_for(page, condition):
+def wait_for(page, condition):
     """Playwright's own waits would sleep for up to half a second between two looks."""
     return page.wait_for_function(f"() => {condition}", polling=15).json_value()
 
 
 def is_choosing(page):
     """Wait for the person's turn, or for the end of the round."""
-    return _wait_for(page, _IS_READY) == "choosing"
+    return wait_for(page, _IS_READY) == "choosing"
 
 
 def take_the_hint(page):
     page.keyboard.press("h")
-    _wait_for(page, _IS_HINTED)
+    wait_for(page, _IS_HINTED)
     page.keyboard.press("Enter")
-    _wait_for(page, f"!{_IS_HINTED}")
+    wait_for(page, f"!{_IS_HINTED}")
 
 
 def finish(page):

@@ -2,7 +2,7 @@ import pytest
 
 from cardlab.web.lobby import Lobby
 from experiments import defaults
-from tests.cardlab.web.serving import serving
+from tests.cardlab.web.serving import Client, serving
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -20,5 +20,10 @@ def lobby():
 
 @pytest.fixture(scope="module")
 def ask(lobby):
+    return Client(lobby)
+
+
+@pytest.fixture(scope="module")
+def server(lobby):
     with serving(lobby) as client:
         yield client

@@ -1,16 +1,20 @@
-"""A real server on a free port of this machine, and requests to it as the page makes them."""
+"""Requests as the page makes them, straight to a lobby or to a real server on this machine."""
 
 import json
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
+from itertools import islice
 from threading import Thread
 from urllib.parse import urlsplit
 
+from cardlab.web.app import answer
 from cardlab.web.playing import PlayedGame
 from cardlab.web.server import server_for
 from experiments.core.loopback import HOST, listen
 from experiments.replay.record import GameRecord
 from variants import load
+
+SHORT = {"seats": 2, "draw": "none"}  # options for a round of Gandengyan that takes few moves
 
 
 class Refused(Exception):
@@ -18,23 +22,18 @@ class Refused(Exception):
 
 
 class Client:
-    def __init__(self, address):
-        self.address, self.port, self.root = (
-            address,
-            urlsplit(address).port,
-            urlsplit(address).path.rstrip("/"),
-        )
+    def __init__(self, lobby):
+        self.lobby = lobby
 
-    def send(self, method, path, body=None, headers=None):
-        with closing(HTTPConnection(HOST, self.port, timeout=900)) as connection:
-            connection.request(method, self.root + path, body, headers or {})
-            response = connection.getresponse()
-            return response, response.read()
+    def post(self, action, body, lang):
+        response = answer(self.lobby, action, body, lang)
+        return response.status_code, response.body
 
     def __call__(self, action, data=None, lang="en", **fields):
-        response, text = self.send("POST", f"/api/{action}?lang={lang}", data or json.dumps(fields))
-        if response.status != 200:
-            assert response.status < 500
+        body = data or json.dumps(fields)
+        status, text = self.post(action, body.encode() if isinstance(body, str) else body, lang)
+        if status != 200:
+            assert status < 500
             raise Refused(json.loads(text)["error"])
         return json.loads(text)
 
@@ -60,12 +59,33 @@ class Client:
             else:
                 frame = self("step", id=name, at=frame["at"])
 
+    def after(self, name, count=None):
+        """Return the frame after so many, or the last."""
+        *_, frame = islice(self.frames(name), count)
+        return frame
+
+
+class HttpClient(Client):
+    def __init__(self, address):
+        self.address, self.port = address, urlsplit(address).port
+        self.root = urlsplit(address).path.rstrip("/")
+
+    def send(self, method, path, body=None, headers=None):
+        with closing(HTTPConnection(HOST, self.port, timeout=900)) as connection:
+            connection.request(method, self.root + path, body, headers or {})
+            response = connection.getresponse()
+            return response, response.read()
+
+    def post(self, action, body, lang):
+        response, text = self.send("POST", f"/api/{action}?lang={lang}", body)
+        return response.status, text
+
 
 @contextmanager
 def serving(lobby):
     server = server_for(lobby, "token")
     with listen(0) as listening:
-        client = Client(f"http://{HOST}:{listening.getsockname()[1]}/token/")
+        client = HttpClient(f"http://{HOST}:{listening.getsockname()[1]}/token/")
         thread = Thread(target=server.run, args=[[listening]])
         thread.start()
         try:

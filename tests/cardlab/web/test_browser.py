@@ -11,8 +11,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from experiments import defaults
-from tests.cardlab.web.browsing import CHROMIUM, finish, is_choosing, launch
-from tests.cardlab.web.serving import seated
+from tests.cardlab.web.browsing import CHROMIUM, finish, is_choosing, launch, wait_for
+from tests.cardlab.web.serving import SHORT, seated
 from tests.support import REFEREES
 from variants import load
 
@@ -20,6 +20,17 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="there i
 PATIENCE = 240_000  # milliseconds, since the rules may have to be compiled
 SELECTED = ".hand [aria-pressed=true]"
 RECORD = Path(__file__).parents[2] / "stored" / "record-1.txt"
+VISITS = count()  # Each has an address of its own, or the page would not see that it has changed.
+NEVER = 10**9  # a pace at which no other seat moves
+NOTHING_FROM_ELSEWHERE = (
+    "addEventListener('securitypolicyviolation', (load) => { throw Error(load.blockedURI) })"
+)
+AS_NEW_USER = """([place, language, pace]) => {
+  for (const storage of [localStorage, sessionStorage]) storage.clear();
+  [localStorage.pace, sessionStorage.language] = [pace, JSON.stringify(language)];
+  document.querySelector("main").replaceChildren();
+  location.hash = place;
+}"""
 
 
 @pytest.fixture(autouse=True)
@@ -34,47 +45,57 @@ def faults():
 
 
 @pytest.fixture(scope="module")
-def tab(ask, faults):
-    """Returns a tab of a kind. Each is opened once, since that takes longer than most tests do."""
+def tab(server, faults):
+    """Returns a laptop's tab, or a Chinese phone's. Each is loaded once, since that is slow."""
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         browser = launch(playwright)
 
         @cache
-        def of_kind(on_phone, locale, stops_time):  # A clock that is stopped stays so.
-            page = browser.new_page(has_touch=on_phone, locale=locale, reduced_motion="reduce")
+        def of_kind(on_phone):
+            # Few pixels are quicker to paint, and the layout is the same.
+            device = {
+                "has_touch": on_phone,
+                "locale": "zh-CN" if on_phone else "en-GB",
+                "device_scale_factor": 0.5,
+            }
+            page = browser.new_page(**device, reduced_motion="reduce")
             page.set_default_timeout(PATIENCE)
             page.on("pageerror", faults.append)
-            page.on("request", lambda each: ask.address in each.url or faults.append(each.url))
-            page.add_init_script("localStorage.pace ??= 0")
+            page.add_init_script(NOTHING_FROM_ELSEWHERE)
+            page.goto(server.address)
+            expect(page.locator("header button")).to_have_text(
+                "English" if on_phone else "中文", timeout=PATIENCE
+            )
+            page.wait_for_selector("form")
             return page
 
         yield of_kind
 
 
 @pytest.fixture
-def visit(tab, ask, faults):
-    """Opens the page afresh. It may raise no error, load nothing from elsewhere and never scroll sideways."""
+def visit(tab, faults):
+    """Shows a screen afresh. It may raise no error, load nothing from elsewhere and never scroll sideways."""
     pages = []
 
     def leave():
-        while pages:
-            page = pages.pop()
-            if not page.evaluate("document.documentElement.scrollWidth <= innerWidth"):
-                faults.append("It scrolls sideways.")
-            page.unroute_all()
-            page.goto(ask.address + "css/page.css")  # Nothing runs there, and it shares the page's storage.
-            page.evaluate("localStorage.clear(); sessionStorage.clear()")
+        if pages and not pages.pop().evaluate("document.documentElement.scrollWidth <= innerWidth"):
+            faults.append("It scrolls sideways.")
 
-    def open_page(place="", *, on_phone=False, locale="en-GB", stops_time=False):
+    def show(place="#screen=new", *, on_phone=False, size=None, language="en", pace=0):
         leave()
-        pages.append(page := tab(on_phone, locale, stops_time))
-        page.set_viewport_size({"width": 360 if on_phone else 1100, "height": 680})
-        page.goto(ask.address + place)
+        pages.append(page := tab(on_phone))
+        width, height = size or (360 if on_phone else 1100, 680)
+        page.set_viewport_size({"width": width, "height": height})
+        if not page.evaluate("document.documentElement.lang").startswith(language):
+            page.click("header button")
+            page.wait_for_selector(f"header button:text('{'中文' if language == 'en' else 'English'}')")
+        page.evaluate(AS_NEW_USER, [f"{place}&visit={next(VISITS)}", language, pace])
+        wait_for(page, "document.querySelector('main').childElementCount")
         return page
 
     faults.clear()
-    yield open_page
+    yield show
     leave()
     assert faults == []
 
@@ -108,7 +129,7 @@ def cards_in(page, selector):
 
 @pytest.mark.parametrize("game", REFEREES)
 def test_a_whole_game(visit, ask, game):
-    options = {"seats": 2} if game == "gandengyan" else {"hand_size": 8}
+    options = SHORT if game == "gandengyan" else {"hand_size": 5}
     page = visit(f"#screen=play&id={ask.start(game, options, seed=2)}")
     assert is_choosing(page)
     finish(page)
@@ -119,10 +140,10 @@ def test_a_whole_game(visit, ask, game):
 
 def test_a_match_by_touch_on_a_phone_in_chinese(visit, ask):
     for seed in count():  # until the person is to give a card
-        name = ask.start("guandan", {"hand_size": 6, "anti_tribute": "none"}, seed, match=True)
+        name = ask.start("guandan", {"hand_size": 5, "anti_tribute": "none"}, seed, match=True)
         if next(f for f in ask.frames(name) if f["result"])["seats"][0]["place"] in ("1st", "Last"):
             break
-    page = visit(f"#screen=play&id={name}", on_phone=True, locale="zh-CN")
+    page = visit(f"#screen=play&id={name}", on_phone=True, language="zh")
     button(page, "下一局").tap()
     expect(page.locator(".prompt")).to_have_text(re.compile("[进还]贡"))
     given = page.locator(".hand .offered").first
@@ -134,13 +155,11 @@ def test_a_match_by_touch_on_a_phone_in_chinese(visit, ask):
 
 
 @pytest.mark.parametrize("game", ["uno-guandan", "guandan-six"])
-def test_the_whole_table_is_in_view_on_a_laptop_and_on_a_phone_either_way(visit, game):
-    page = visit(on_phone=True)
-    deal(page, game, 5)
-    assert is_choosing(page)
-    for width, height in ((1100, 680), (844, 390), (360, 680)):
-        page.set_viewport_size({"width": width, "height": height})
-        page.reload()
+def test_the_whole_table_is_in_view_on_a_laptop_and_on_a_phone_either_way(visit, ask, game):
+    name = ask.start(game, seed=5)
+    next(frame for frame in ask.frames(name) if frame["offer"]["can_play"])
+    for size in ((1100, 680), (844, 390), (360, 680)):
+        page = visit(f"#screen=play&id={name}", on_phone=True, size=size)
         expect(page.locator(".felt")).to_be_in_viewport(ratio=0.99)
     counts = page.locator(".counter b").evaluate_all(
         "all => all.map(b => b.getBoundingClientRect().toJSON())"
@@ -177,15 +196,13 @@ def test_a_selected_ban_holds_the_game_until_it_is_played(visit, lobby):
         load("uno-guandan", ban_timing="after_own_turn"),
         hands=["S3 S4 BAN_RED", "H9 H10", "C3 C4", "D3 D4"],
     )
-    page = visit(f"#screen=play&id={name}", stops_time=True)
-    page.wait_for_selector(".hand .card")
-    page.get_by_label("Pace").select_option("1800")
-    page.clock.install()
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    page = visit(f"#screen=play&id={name}", pace=NEVER)
     page.click("[data-card=S3]")
     button(page, "Play").click()
     page.click(".offered")
-    page.clock.run_for(60_000)
+    page.get_by_label("Pace").select_option("0")
+    page.evaluate("fetch('favicon.svg').then((answer) => answer.text())")  # A move would now be on its way.
+    page.evaluate(f"localStorage.pace = {NEVER}")
     button(page, "Play").click()
     expect(page.locator(".limit")).to_have_text("No red4")
     expect(page.locator(".log li").last).to_have_text("South plays Ban (red)")
@@ -352,7 +369,7 @@ def test_a_comparison_shows_progress_and_can_be_stopped(visit, lobby):
 
 def test_the_page_says_so_while_it_waits_for_the_compiler(visit):
     page, held = visit(), []
-    page.route("**/api/start?*", lambda route: held.append(route))
+    page.route("**/api/start?*", lambda route: held.append(route), times=1)
     deal(page, "gandengyan", 1)
     expect(page.locator("#notice")).to_contain_text("compiled")
     held[0].continue_()
@@ -413,7 +430,7 @@ def test_keys_work_after_a_list_and_a_hint_is_played_as_it_was_meant(visit, lobb
 
 
 def test_a_result_outlasts_a_second_enter_and_undo_asks_before_it_reopens_the_round(visit, ask):
-    name = ask.start("gandengyan", match=True)
+    name = ask.start("gandengyan", SHORT, match=True)
     next(frame for frame in ask.frames(name) if frame["result"])
     page = visit(f"#screen=play&id={name}")
     expect(page.locator(".outcome")).to_be_visible()

@@ -10,12 +10,17 @@ from pathlib import Path
 import psutil
 import pytest
 
-from cardlab.web.lobby import MOST_GAMES
+from cardlab.web.lobby import Lobby
 from experiments.core.loopback import listen
-from tests.cardlab.web.serving import Client, Refused, serving
+from tests.cardlab.web.serving import Client, HttpClient, Refused, serving
 from tests.experiments.processes import ENVIRONMENT
 
 BOT = "open(__file__ + '.ran', 'w')\nclass Bot:\n    def choose(self, view): return 'pass'\n"
+
+
+@pytest.fixture
+def ask(server):
+    return server
 
 
 @pytest.mark.parametrize(
@@ -40,7 +45,7 @@ def test_other_sites_and_host_names_are_refused(ask, method, path, headers):
 
 @pytest.mark.parametrize("root", ["", "/toke", "/token2", "/%E4%B8%AD"])
 def test_nothing_is_served_without_the_token(ask, root):
-    stranger = Client(ask.address.replace("/token", root))
+    stranger = HttpClient(ask.address.replace("/token", root))
     assert {stranger.send(*each, "{}")[0].status for each in (("GET", "/"), ("POST", "/api/games"))} == {403}
 
 
@@ -52,6 +57,11 @@ def test_the_page_may_not_be_framed_or_load_from_elsewhere(ask):
 @pytest.mark.parametrize("path", ["/../app.py", "/%2e%2e/app.py", "/js/../../app.py", "/report/app.py"])
 def test_only_the_pages_own_files_are_served(ask, path):
     assert ask.send("GET", path)[0].status == 404
+
+
+@pytest.mark.parametrize("name", ["nothing", "lobby", "_choice", "__init__"])
+def test_only_the_pages_own_requests_are_answered(ask, name):
+    assert ask.send("POST", f"/api/{name}", "{}")[0].status == 404
 
 
 def test_no_request_can_name_a_file_or_run_a_bot(ask, tmp_path):
@@ -71,23 +81,25 @@ def test_no_request_can_name_a_file_or_run_a_bot(ask, tmp_path):
     with pytest.raises(Refused, match="Unknown variant"):
         ask("open_game", text.replace('"base": "gandengyan"', f'"base": {json.dumps(str(variant))}'))
     watched = ask("open_game", text.replace('"greedy"', json.dumps(f"{bot}:Bot")))["id"]
-    *_, last = ask.frames(ask("take_over", id=watched)["id"])
+    last = ask.after(ask("take_over", id=watched)["id"], 6)
     assert last["players"] == ["person", "greedy", "greedy", "greedy"]
     assert not Path(f"{bot}.ran").exists()
 
 
 def test_too_large_an_upload_is_refused(ask):
-    file = b'base = "guandan"\n'.ljust(1_000_000, b"\n")
+    file = b'base = "guandan"\n'.ljust(1_000_000)
     assert ask("open_rules", file)["rules"]["base"] == "guandan"
     with pytest.raises(Refused, match="over 1 MB"):
         ask("open_rules", file + b"\n")
     assert ask.send("POST", "/api/open_game", headers={"Content-Length": "50000001"})[0].status == 413
 
 
-def test_the_watched_game_that_was_used_longest_ago_is_closed(ask):
+def test_the_watched_game_that_was_used_longest_ago_is_closed(monkeypatch):
+    monkeypatch.setattr("cardlab.web.lobby.MOST_GAMES", 3)
+    ask = Client(Lobby())
     kept, closed = ask.start("gandengyan", seat=None), ask.start("gandengyan", seat=None)
     ask("view", id=kept)
-    for _ in range(MOST_GAMES - 1):
+    for _ in range(2):
         ask.start("gandengyan")
     ask("view", id=kept)
     with pytest.raises(Refused, match="no longer open"):
@@ -125,19 +137,14 @@ def test_a_bad_request_gets_a_short_message(ask, action, body):
     assert len(str(refusal.value)) < 400
 
 
-@pytest.mark.parametrize(
-    ("path", "media_type"),
-    [
-        ("index.html", "text/html"),
-        ("css/page.css", "text/css"),
-        ("js/main.js", "text/javascript"),
-        ("favicon.svg", "image/svg+xml"),
-    ],
-)
-def test_a_files_type_does_not_depend_on_the_systems_list(lobby, path, media_type):
-    mimetypes.add_type("text/plain", Path(path).suffix)  # as a wrong entry in Windows' registry does
+def test_a_files_type_does_not_depend_on_the_systems_list(lobby):
+    types = {"index.html": "text/html", "css/page.css": "text/css", "js/main.js": "text/javascript"}
+    types |= {"favicon.svg": "image/svg+xml"}
+    for path in types:
+        mimetypes.add_type("text/plain", Path(path).suffix)  # as a wrong entry in Windows' registry does
     with serving(lobby) as ask:
-        assert ask.send("GET", f"/{path}")[0].getheader("Content-Type").startswith(media_type)
+        for path, media_type in types.items():
+            assert ask.send("GET", f"/{path}")[0].getheader("Content-Type").startswith(media_type)
 
 
 @pytest.mark.parametrize(
@@ -171,7 +178,7 @@ def test_the_command_listens_on_loopback_until_ctrl_c():
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # Background jobs ignore it.
     ) as process:
         try:
-            ask = Client(process.stdout.readline().split()[4])
+            ask = HttpClient(process.stdout.readline().split()[4])
             port, given = ask.port, ask("welcome")["given"]
             open_ports = psutil.Process(process.pid).net_connections()
             process.send_signal(signal.SIGINT)

@@ -2,14 +2,13 @@
 
 import json
 import shutil
-from itertools import islice
 from pathlib import Path
 
 import pytest
 
 from cardlab.web.kept import MOST_FINISHED
 from cardlab.web.lobby import Lobby
-from tests.cardlab.web.serving import Refused, hand_of, serving
+from tests.cardlab.web.serving import SHORT, Client, Refused, hand_of
 
 STORED = Path(__file__).parents[2] / "stored" / "open-game-1.json"
 
@@ -20,49 +19,47 @@ def folder(monkeypatch, tmp_path):
     return tmp_path / "games"
 
 
-def after(ask, name, count):
-    *_, frame = islice(ask.frames(name), count)
-    return frame
-
-
 def position(frame):
     return {
         part: frame[part] for part in ("title", "rules", "hand", "log", "seats", "limits", "offer", "result")
     }
 
 
-@pytest.mark.parametrize(("game", "moves"), [("uno-guandan-plus", 25), ("gandengyan", 1), ("doudizhu", 50)])
-def test_a_game_goes_on_after_a_restart_and_from_its_saved_file(ask, game, moves):
-    name = ask.start(game, {"kinds": {"pair": {"title": "双"}}}, match=True)
-    frame = after(ask, name, moves)
-    with serving(Lobby()) as again:
-        assert again("games")["games"][0].items() >= {"id": name, "round": frame["round"]}.items()
-        assert position(again("view", id=name)) == position(frame)
-        opened = again("open_game", ask("save", id=name)["text"].encode())
-        assert again("view", **opened)["watch"]["goes_on"]
-        reopened = again("view", id=(name := again("take_over", **opened)["id"]))
-        assert Lobby().kept.read(name)[0].deals
-        assert position(reopened) | {"title": "", "rules": ""} == position(frame) | {"title": "", "rules": ""}
+@pytest.mark.parametrize(
+    ("game", "round_number", "lines"), [("uno-guandan-plus", 0, 12), ("gandengyan", 0, 0), ("doudizhu", 2, 3)]
+)
+def test_a_game_goes_on_after_a_restart_and_from_its_saved_file(ask, game, round_number, lines):
+    options = {"kinds": {"pair": {"title": "双"}}} | ({"hand_size": 5} if round_number else {})
+    name = ask.start(game, options, match=True)
+    frame = next(f for f in ask.frames(name) if f["round"] == round_number and len(f["log"]) >= lines)
+    again = Client(Lobby())
+    assert again("games")["games"][0].items() >= {"id": name, "round": round_number}.items()
+    assert position(again("view", id=name)) == position(frame)
+    opened = again("open_game", ask("save", id=name)["text"].encode())
+    assert again("view", **opened)["watch"]["goes_on"]
+    reopened = again("view", id=(name := again("take_over", **opened)["id"]))
+    assert Lobby().kept.read(name)[0].deals
+    assert position(reopened) | {"title": "", "rules": ""} == position(frame) | {"title": "", "rules": ""}
 
 
 def test_a_written_record_is_opened_taken_over_and_kept(ask):
     text = "rules: guandan\nhand: S3 S9 SK\nhand: KK ?2\nhand: 4\nhand: 5 6\n0: S3\n"
     watched = ask("open_game", text)["id"]
     assert "dealt at random" in ask("view", id=watched)["watch"]["notes"][-1]
-    frame = after(ask, name := ask("take_over", id=watched, stop=1)["id"], 4)
-    with serving(Lobby()) as again:
-        assert position(again("view", id=name)) == position(frame)
+    frame = ask.after(name := ask("take_over", id=watched, stop=1)["id"], 4)
+    again = Client(Lobby())
+    assert position(again("view", id=name)) == position(frame)
     assert ask("undo", id=name, at=frame["at"])["players"] == ["person", *["greedy"] * 3]
 
 
 def test_the_stored_sample_opens(folder):
     folder.mkdir()
     shutil.copy(STORED, folder / "1.json")
-    with serving(Lobby()) as ask:
-        frame = ask("view", id="1")
-        assert (frame["title"], frame["round"], frame["viewer"]) == ("我们的规则", 1, 1)
-        assert frame["players"] == ["greedy", "person", "greedy", "greedy"]
-        assert json.loads(ask("save", id="1")["text"].partition("\n")[0])["take_overs"][0]["moves"] == 10
+    ask = Client(Lobby())
+    frame = ask("view", id="1")
+    assert (frame["title"], frame["round"], frame["viewer"]) == ("我们的规则", 1, 1)
+    assert frame["players"] == ["greedy", "person", "greedy", "greedy"]
+    assert json.loads(ask("save", id="1")["text"].partition("\n")[0])["take_overs"][0]["moves"] == 10
     assert (folder / "1.json").read_bytes() == STORED.read_bytes()
 
 
@@ -83,31 +80,29 @@ def test_a_file_that_cannot_be_played_is_refused_and_left(ask, lobby, change, wh
 
 
 def test_only_finished_games_are_deleted_unasked(folder):
-    with serving(Lobby()) as ask:
-        unfinished, *others = (
-            ask.start("gandengyan", {"draw": "none", "seats": 2}, seed) for seed in range(MOST_FINISHED + 2)
-        )
-        ask("view", id=unfinished)
-        for name in others:
-            after(ask, name, None)
-        assert len({ask("save", id=name)["file"] for name in others}) == len(others)
-        assert [game["is_over"] for game in ask("games")["games"]] == [True] * MOST_FINISHED + [False]
-        (folder.parent / "other.json").write_text("{}")
-        for name in (unfinished, "../other"):
-            ask("delete", id=name)
+    ask = Client(Lobby())
+    unfinished, *others = (ask.start("gandengyan", SHORT, seed) for seed in range(MOST_FINISHED + 2))
+    ask("view", id=unfinished)
+    for name in others:
+        ask.after(name)
+    assert len({ask("save", id=name)["file"] for name in others}) == len(others)
+    assert [game["is_over"] for game in ask("games")["games"]] == [True] * MOST_FINISHED + [False]
+    (folder.parent / "other.json").write_text("{}")
+    for name in (unfinished, "../other"):
+        ask("delete", id=name)
     assert (len(list(folder.iterdir())), (folder.parent / "other.json").exists()) == (MOST_FINISHED, True)
 
 
 def test_a_game_goes_on_with_a_warning_if_the_disk_fails(folder):
     folder.write_text("a file")
-    with serving(Lobby()) as ask:
-        frame = after(ask, ask.start("gandengyan"), 3)
+    ask = Client(Lobby())
+    frame = ask.after(ask.start("gandengyan"), 3)
     assert (len(frame["log"]), "save it before you stop" in frame["warning"]) == (2, True)
 
 
 def test_a_saved_game_says_who_made_which_moves(ask, cardlab):
     table = ask("take_over", id=ask.start("uno-guandan", seat=None), stop=12, seat=2)["id"]
-    after(ask, table, 9)
+    ask.after(table, 9)
     Path("game.jsonl").write_text(text := ask("save", id=table)["text"], "utf-8")
     name = ask("open_game", text)["id"]
     assert [ask("view", id=name, stop=stop)["players"][2] for stop in (11, 12)] == ["greedy", "person"]

@@ -82,7 +82,8 @@ def test_unchanged_rules_are_not_compared(ask):
 
 
 @pytest.mark.slow
-def test_a_stopped_comparison_makes_way_for_the_next(ask, monkeypatch):
+def test_a_stopped_comparison_makes_way_for_the_next(server, monkeypatch):
+    ask = server
     every_plot = Page.plots.fget  # They take seconds, and one shows that the report has them.
     monkeypatch.setattr(Page, "plots", property(lambda page: {page.lead: every_plot(page)[page.lead]}))
     long = ask("compare", rules=SEATS, games=1_000_000)["id"]

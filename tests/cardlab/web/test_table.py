@@ -2,7 +2,8 @@
 
 import json
 import re
-from itertools import pairwise
+from collections import Counter
+from itertools import islice, pairwise
 
 import pytest
 
@@ -10,15 +11,15 @@ from cardlab.web.display import CardDisplay
 from cardlab.web.lobby import Lobby
 from sim.learning.files import Trained, write_trained
 from sim.players.kinds import KINDS
-from tests.cardlab.web.serving import Refused, hand_of, seated, serving
+from tests.cardlab.web.serving import SHORT, Client, Refused, hand_of, seated
 from tests.experiments.render.texts import misses
-from tests.support import REFEREES, match_options, random_cards
+from tests.support import REFEREES, match_options, random_cards, sized
 from variants import Play, load
 
 SHORT_MATCHES = {
     "guandan": {"match_rounds": 2},
     "uno-guandan": {"match_rounds": 2, "cards": random_cards(5)},
-    "gandengyan": {"match_games": 3},
+    "gandengyan": {"match_games": 2},
 }
 COPIES = ("bans_per_colour", "green_bans", "reverses_per_colour", "palettes")
 
@@ -48,11 +49,15 @@ def test_the_referee_accepts_a_match_under_random_rules(ask, game):
     assert results[-1]["has_won"] in (None, 1 in events[-1].get("winners", [events[-1].get("winner")]))
 
 
-def test_no_hidden_card_is_sent_before_the_game_is_over(ask):
-    """With one deck, a card's name says which card it is."""
+@pytest.fixture(scope="module")
+def one_deck(ask):
+    """The frames and the events of a game in which a card's name says which card it is."""
     name = ask.start("gandengyan", seed=4)
-    *frames, last = ask.frames(name)
-    _, _, deal, *events = events_of(ask("save", id=name)["text"])
+    return list(ask.frames(name)), events_of(ask("save", id=name)["text"])[2:]
+
+
+def test_no_hidden_card_is_sent_before_the_game_is_over(one_deck):
+    (*frames, last), (deal, *events) = one_deck
     for frame in frames:
         known, turns = set(deal["hands"][0]), sum(line["turn"] is not None for line in frame["log"])
         for event in events:
@@ -67,7 +72,7 @@ def test_no_hidden_card_is_sent_before_the_game_is_over(ask):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
 def test_with_two_decks_too_no_hidden_card_is_sent(ask, game):
-    name = ask.start(game, seed=6)
+    name = ask.start(game, {"hand_size": sized(14, 27)}, seed=6)
     *frames, _ = ask.frames(name)
     _, _, deal, *events = events_of(ask("save", id=name)["text"])
     shown = [event for event in events if event["event"] in ("play", "pass", "yield", "ban")]
@@ -97,7 +102,7 @@ def test_a_round_that_goes_on_cannot_be_opened(ask, action):
 
 
 def test_watching_again_leaves_out_the_round_that_goes_on(ask):
-    name = ask.start("gandengyan", match=True)
+    name = ask.start("gandengyan", SHORT, match=True)
     next(frame for frame in ask.frames(name) if frame["round"] == 1 and frame["log"])
     last = ask("view", id=(watched := ask("replay", id=name)["id"]), stop=10**6)
     assert (last["round"], last["result"]["is_over"]) == (0, False)
@@ -188,7 +193,7 @@ def test_a_watched_game_is_that_of_the_run_and_can_be_taken_over(ask, cardlab):
     )
     assert not any(seat["cards"] for seat in hidden["seats"])
     table = ask("take_over", id=name, stop=20, seat=2)["id"]
-    first, *_ = ask.frames(table)
+    first, *_ = islice(ask.frames(table), 8)
     assert (first["hand"], first["log"], first["offer"]["can_undo"]) == (hidden["hand"], hidden["log"], False)
     assert events_of(ask("save", id=table)["text"])[1:23] == run[1:23]
 
@@ -197,7 +202,7 @@ def test_a_watched_game_is_that_of_the_run_and_can_be_taken_over(ask, cardlab):
 @pytest.mark.parametrize("player", KINDS)
 def test_every_built_in_player_can_be_played_against(ask, player):
     assert {each["name"]: each["about"] for each in ask("check", base="gandengyan")["listed"]}[player]
-    *_, last = ask.frames(ask.start("gandengyan", player=player))
+    last = ask.after(ask.start("gandengyan", SHORT, player=player))
     assert last["seats"][1]["player"] == player
 
 
@@ -209,20 +214,20 @@ def test_trained_players_from_the_command_line_play_their_own_game_only(cardlab,
         path.parent.mkdir()
         with path.open("wb") as file:
             write_trained(Trained(shipped.origin, shipped.parameters * scale), file)
-    with serving(Lobby(players=list(map(str, paths)))) as ask:
-        welcome = ask("welcome")
-        presets = {each["title"]: each for each in welcome["presets"]}
-        assert presets["gandengyan"]["players"] == ["mine.npz (1)", *["mine.npz (2)"] * 3]
-        assert presets["guandan"]["players"] == ["greedy"] * 4
-        assert [each["name"] for each in presets["guandan"]["listed"]] == list(KINDS)
-        assert str(tmp_path) not in json.dumps(welcome)
-        with pytest.raises(Refused, match="listed players"):
-            ask.start("guandan", player="mine.npz (1)")
-        watched = ask.start("gandengyan", player="mine.npz (2)", seat=None)
-        run = cardlab("replay gandengyan --game 0 --format json --players", str(paths[1])).out
-        assert events_of(ask("save", id=watched)["text"])[2:] == events_of(run)[2:]
-        *_, last = ask.frames(ask("take_over", id=watched)["id"])
-        assert last["players"] == ["person", *["mine.npz (2)"] * 3]
+    ask = Client(Lobby(players=list(map(str, paths))))
+    welcome = ask("welcome")
+    presets = {each["title"]: each for each in welcome["presets"]}
+    assert presets["gandengyan"]["players"] == ["mine.npz (1)", *["mine.npz (2)"] * 3]
+    assert presets["guandan"]["players"] == ["greedy"] * 4
+    assert [each["name"] for each in presets["guandan"]["listed"]] == list(KINDS)
+    assert str(tmp_path) not in json.dumps(welcome)
+    with pytest.raises(Refused, match="listed players"):
+        ask.start("guandan", player="mine.npz (1)")
+    watched = ask.start("gandengyan", player="mine.npz (2)", seat=None)
+    run = cardlab("replay gandengyan --game 0 --format json --players", str(paths[1])).out
+    assert events_of(ask("save", id=watched)["text"])[2:] == events_of(run)[2:]
+    last = ask.after(ask("take_over", id=watched)["id"], 6)
+    assert last["players"] == ["person", *["mine.npz (2)"] * 3]
 
 
 def test_a_hint_says_all_that_the_page_will_ask():
@@ -249,10 +254,8 @@ def test_suits_have_four_colours_only_with_function_cards(ask, lobby, game, colo
     assert [stack[0]["colour"] for stack in frame["hand"]["rank"]] == colours.split()
 
 
-def test_the_counter_and_the_marks_on_drawn_cards_follow_the_transcript(ask):
-    name = ask.start("gandengyan", seed=4)
-    *frames, _ = ask.frames(name)
-    _, _, deal, *events = events_of(ask("save", id=name)["text"])
+def test_the_counter_and_the_marks_on_drawn_cards_follow_the_transcript(one_deck):
+    (*frames, _), (deal, *events) = one_deck
     for frame in frames:
         seen, drawn, turns = [*deal["hands"][0]], [], sum(line["turn"] is not None for line in frame["log"])
         for event in events:
@@ -265,6 +268,23 @@ def test_the_counter_and_the_marks_on_drawn_cards_follow_the_transcript(ask):
         assert counts == {rank: 4 - sum(card[1:] == rank for card in set(seen)) for rank in counts}
         assert (len(counts), sorted(frame["received"])) == (13, sorted(drawn))
     assert any(frame["received"] for frame in frames)
+
+
+def test_a_function_card_whose_name_ends_in_a_rank_is_not_counted_as_one(ask):
+    name = ask.start("uno-guandan", {"cards": {"ok": {"timing": "as_turn", "skip": True, "copies": 4}}})
+    frame = ask("view", id=name)
+    (kings,) = (each["count"] for each in frame["unseen"] if each["rank"] == "K")
+    assert kings == 8 - sum(card in ("SK", "HK", "DK", "CK") for card in hand_of(frame))
+
+
+def test_a_gift_is_marked_once_it_is_in_the_hand(ask):
+    options, hands, marked = {"hand_size": 5, "anti_tribute": "none", "match_rounds": 3}, {}, 0
+    for frame in ask.frames(ask.start("guandan", options, match=True)):
+        dealt = hands.setdefault(frame["round"], Counter(hand_of(frame)))
+        if not any(line["turn"] for line in frame["log"]):
+            assert Counter(frame["received"]) == Counter(hand_of(frame)) - dealt
+            marked += len(frame["received"])
+    assert marked
 
 
 def test_the_list_of_moves_tells_each_flip_and_each_end_of_a_ban(ask):
@@ -298,7 +318,7 @@ def test_nothing_lacks_chinese(ask):
 
 def test_the_landlord_moves_with_the_deal_and_its_extra_cards_show_until_played(ask):
     outcomes = []
-    for frame in ask.frames(ask.start("doudizhu", {"match_games": 3}, match=True)):
+    for frame in ask.frames(ask.start("doudizhu", {"match_games": 3, "hand_size": 4}, match=True)):
         landlord, seats = frame["round"], frame["seats"]
         assert [seat["is_landlord"] for seat in seats] == [seat == landlord for seat in range(3)]
         lines = ["".join(text for text, _ in line["text"]) for line in frame["log"]]

@@ -2,14 +2,11 @@
 
 import os
 import sys
-import time
-from functools import wraps
+from statistics import median
 from tempfile import TemporaryDirectory
 
-import numpy as np
 from playwright.sync_api import sync_playwright
 
-from cardlab.web.actions import ACTIONS
 from cardlab.web.lobby import Lobby
 from tests.cardlab.web.browsing import finish, launch
 from tests.cardlab.web.serving import serving
@@ -29,29 +26,14 @@ window.fetch = async (address, request) => {
 """
 
 
-def timed(action, times):
-    @wraps(action)
-    def call(*arguments):
-        start = time.thread_time()
-        answer = action(*arguments)
-        times.append(1000 * (time.thread_time() - start))
-        return answer
-
-    return call
-
-
 def main(game, player):
-    in_server = []
-    ACTIONS.update({name: timed(ACTIONS[name], in_server) for name in ("move", "step")})
     with serving(Lobby()) as ask, sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport={"width": 1280, "height": 720})
         page.add_init_script(STOPWATCH)
         page.goto(f"{ask.address}#screen=play&id={ask.start(game, player=player)}")
         finish(page)
-        in_all = page.evaluate("times")
-    for what, times in (("From request to paint", in_all), ("The server's processor time", in_server)):
-        median, high, most = np.percentile(times, [50, 95, 100])
-        print(f"{what}, {len(times)} moves: median {median:.0f} ms, 95% {high:.0f} ms, most {most:.0f} ms")
+        times = page.evaluate("times")
+    print(f"{len(times)} moves, request to paint: median {median(times):.0f} ms, most {max(times):.0f} ms")
 
 
 if __name__ == "__main__":

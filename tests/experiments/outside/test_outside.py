@@ -181,12 +181,12 @@ def test_a_bot_that_fails_is_named_and_the_deals_before_are_kept(seat, failure, 
 
 
 def test_the_command_prints_its_address_and_reports_a_silent_bot(seat, cardlab, monkeypatch, blank_plots):
-    def ask(self, position, frames, usual=server.Server.ask):
-        if self.winners[position].total() == 3:  # No answer is coming, so there is no need to wait long.
+    def ask(self, frames, usual=server.Connection.ask):
+        if self.winners.total() == 3:  # No answer is coming, so there is no need to wait long.
             monkeypatch.setattr(server, "ANSWER_SECONDS", 0.2)
-        return usual(self, position, frames)
+        return usual(self, frames)
 
-    monkeypatch.setattr(server.Server, "ask", ask)
+    monkeypatch.setattr(server.Connection, "ask", ask)
     finished = seat(Failing(lambda _: None), Client())
     code, out, err = cardlab(
         "simulate guandan --players outside,greedy --metric turns --format json --out kept"

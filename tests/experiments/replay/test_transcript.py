@@ -7,7 +7,8 @@ import pytest
 
 from experiments.replay import transcript
 from sim.players.spec import read_players
-from tests.support import REFEREES, ROOT, played_out, random_cards
+from tests.support import REFEREES, ROOT, played_out, random_cards, sized
+from tests.support import transcript as played
 from variants import files, load
 
 
@@ -34,7 +35,7 @@ def test_a_transcript_replays_as_its_game_did(cardlab, line):
     assert cardlab("replay game.jsonl --lang zh") == told
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(sized(6, 12)))
 def test_transcripts_under_random_cards_are_read_back_whole(seed):
     cards = random_cards(seed)
     if seed % 2:  # Either palette may be attached, and only a card's name says which.
@@ -119,13 +120,20 @@ def test_one_that_stops_early_says_so(cardlab):
         (3, {"event": "shuffle"}, "holds no game"),
     ],
 )
-@pytest.mark.parametrize("command", ["replay", "play --no-browser"])
-def test_a_wrong_transcript_is_refused(cardlab, command, line, change, why):
-    events = [json.loads(each) for each in saved(cardlab, "guandan --game 0 --players greedy").splitlines()]
+def test_a_wrong_transcript_is_refused(cardlab, line, change, why):
+    variant = load("guandan")
+    events = [transcript.header_of(variant, 1, 0, False), *played(variant, "greedy", 0)]
     events[line - 1] |= change
     Path("game.jsonl").write_text("\n".join(map(json.dumps, events)), "utf-8")
-    code, out, err = cardlab(f"{command} game.jsonl")
+    code, out, err = cardlab("replay game.jsonl")
     assert (code, out, why in err) == (2, "", True), err
+
+
+def test_the_page_does_not_start_with_a_wrong_transcript(cardlab):
+    text = saved(cardlab, "gandengyan --game 0 --players greedy")
+    Path("game.jsonl").write_text(text.replace('"seat": 0', '"seat": 2', 1), "utf-8")
+    code, out, err = cardlab("play --no-browser game.jsonl")
+    assert (code, out, "It is seat 0's turn." in err) == (2, "", True), err
 
 
 def test_flags_that_choose_a_game_are_refused_with_a_transcript(cardlab):

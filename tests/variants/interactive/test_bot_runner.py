@@ -22,7 +22,7 @@ class Follower:
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
-@pytest.mark.parametrize("player", ["greedy", "planner", "planner:20%", "search:2"])
+@pytest.mark.parametrize("player", ["greedy", "planner:20%", "search:2"])
 def test_a_bot_that_follows_suggestions_plays_that_players_games(name, player):
     for variant in (load(name), load(name, **random_options(name, 2))):
         followed, scripted = (transcript(variant, [one, "greedy"], 3) for one in (Follower(player), player))

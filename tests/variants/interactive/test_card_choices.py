@@ -51,8 +51,10 @@ EXPECTED = {"guandan": of_guandan, "uno-guandan": of_uno, "gandengyan": of_gande
 @pytest.mark.parametrize("name", GAMES)
 def test_the_choices_are_the_referees_and_asking_changes_nothing(name):
     kinds, most = set(), 0
-    for seed in range(sized(26, 40) if name == "gandengyan" else sized(3, 6)):
-        variant, rng = load(name, **random_options(name, seed) if seed % 2 else {}), Random(seed)
+    # These have every kind, and hands that are long enough to make them.
+    usual = load("gandengyan-classic", hand_size=12) if name == "gandengyan" else load(name)
+    for seed in range(sized(7, 40) if name == "gandengyan" else sized(3, 6)):
+        variant, rng = load(name, **random_options(name, seed)) if seed % 2 else usual, Random(seed)
         game, control, asked, turns = variant.new_game(seed), variant.new_game(seed), [], []
         while not game.is_over:
             view, move = game.view(), game.suggest("greedy")

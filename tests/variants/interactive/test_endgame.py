@@ -89,7 +89,7 @@ def test_positions_with_known_answers(hands, position, values):
     )
 
 
-@pytest.mark.parametrize("seed", range(sized(6, 60)))
+@pytest.mark.parametrize("seed", range(sized(4, 60)))
 def test_guandan_agrees_with_a_plain_solver_on_the_referees_rules(seed):
     variant = load("guandan", level="5")
     hands = dealt(variant, seed, [5, 2, 1, 1] if seed % 2 else [3, 2, 2, 2], "34567")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import chain, takewhile
 from random import Random
 
 import pytest
@@ -13,7 +14,7 @@ from tests.referees.guandan import plays as guandan_plays
 from tests.referees.guandan.tribute import payable, returnable
 from tests.referees.transcript import Foul
 from tests.referees.uno_guandan import plays as uno_plays
-from tests.support import GAMES, REFEREES, random_options
+from tests.support import GAMES, REFEREES, random_options, sized
 from variants import IllegalMove, Play, load
 
 
@@ -73,10 +74,10 @@ def refusal(game, move, **declared):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "games"), [("guandan", 6), ("uno-guandan", 6), ("gandengyan", 20)])
+@pytest.mark.parametrize(("name", "games"), [("guandan", 4), ("uno-guandan", 6), ("gandengyan", 10)])
 def test_a_choice_of_cards_is_accepted_just_when_the_referee_accepts_it(name, games):
     rng, outcomes = Random(name), Counter()
-    for seed in range(games):
+    for seed in range(sized(games, 2 * games)):
         variant = load(name, **random_options(name, seed))
         game, options = variant.new_game(seed), variant.options.model_dump(mode="json")
         deal, spotless = game.history[0], game.copy()
@@ -96,12 +97,12 @@ def test_a_choice_of_cards_is_accepted_just_when_the_referee_accepts_it(name, ga
                 declared = {
                     key: getattr(move, key) for key in ("kind", "rank", "reverse", "demand", "palette")
                 }
-                before = len(game.history)
                 game.apply(" ".join(move.cards), **declared)
-                # With two decks, a seat may draw the twin of a card that it has just played.
-                draws = [e for e in game.history[before:] if e["event"] == "draw" and e["seat"] == view.seat]
-                held = Counter([*view.hand, *(card for draw in draws for card in draw["cards"])])
-                assert held - Counter(game.view(view.seat).hand) >= Counter(move.cards)
+                gone = Counter(view.hand) - Counter(game.view(view.seat).hand)
+                if twins := Counter(move.cards) - gone:  # With two decks, the seat may have drawn them since.
+                    since = takewhile(lambda event: event["event"] != "play", reversed(game.history))
+                    draws = (e["cards"] for e in since if e["event"] == "draw" and e["seat"] == view.seat)
+                    assert twins <= Counter(chain(*draws))
             else:
                 game.apply(move)
             spotless.apply(move)

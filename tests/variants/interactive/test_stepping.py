@@ -12,6 +12,7 @@ from tests.support import (
     played_out,
     random_options,
     short_matches,
+    sized,
     transcript,
 )
 from variants import Game, IllegalMove, InputError, load
@@ -27,7 +28,7 @@ def advanced(game, steps, rng):
 @pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize("player", ["random", "greedy", "planner", "learned", "search:2"])
 def test_following_suggestions_plays_the_game_of_the_run(name, player):
-    for seed in range(4):
+    for seed in range(sized(2, 4)):
         variant = load(name, **random_options(name, seed) if seed else {})
         assert played_out(variant.new_game(seed, game=5), player) == transcript(variant, player, 5, seed)[1:]
 

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from tests.referees.cards import DECK, base_cards
-from tests.support import GAMES, REFEREES, match_options, random_options
+from tests.support import GAMES, REFEREES, match_options, random_options, sized
 from variants import InputError, load
 
 ACTIONS = ("pass", "discard")
@@ -24,7 +24,7 @@ def listed(name, view):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(sized(3, 5)))
 def test_every_view_of_a_game_of_random_actions_agrees_with_the_referee(name, seed):
     """The views are read only after the game, so they must also have kept what they showed."""
     variant, rng, views, turns = load(name, **random_options(name, seed)), Random(seed), [], []

@@ -13,6 +13,12 @@ export class Refusal extends Error {
   }
 }
 
+/** Return a refusal, and pass any other error on. */
+export function refusal(error) {
+  if (error instanceof Refusal) return error;
+  throw error;
+}
+
 export function notify(text) {
   Object.assign(document.querySelector("#notice"), { textContent: text, hidden: !text });
 }

@@ -1,12 +1,11 @@
 // The screen on which a person plays.
 
-import { ask, notify, Refusal } from "./api.js";
+import { ask, notify, refusal } from "./api.js";
 import { Board, outcome } from "./board.js";
-import { confirmed } from "./dialogs.js";
+import { askWhich, confirmed } from "./dialogs.js";
 import { button, download, el, fill, onKeys } from "./dom.js";
 import { editRules } from "./drafts.js";
 import { Hand } from "./hand.js";
-import { askWhich } from "./readings.js";
 import { address, browser, go } from "./session.js";
 import { grouping, pace, settings } from "./settings.js";
 import { tr } from "./texts.js";
@@ -56,8 +55,7 @@ export async function playScreen(main, signal) {
       if (answer.result) showResult();
       [frame, remark, hinted] = [answer, null, null];
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      remark = el("span.refusal", {}, error.message);
+      remark = el("span.refusal", {}, refusal(error).message);
       isPaused ||= !more.cards?.length; // Otherwise the same request would be made again and again.
     } finally {
       isBusy = false;
@@ -77,7 +75,7 @@ export async function playScreen(main, signal) {
     const cards = namesOf(faces);
     isPaused = false;
     const readings = await send("move", { cards, choice: hinted && areSame(hinted.cards, faces) ? hinted.choice : null });
-    const choice = readings ? await askWhich(readings, signal) : null;
+    const choice = readings ? await askWhich(readings) : null;
     if (choice !== null) await send("move", { cards, choice });
   }
 

@@ -1,6 +1,6 @@
 // The screen that changes the rules, to play them, download them or compare them with the base game.
 
-import { ask, Refusal } from "./api.js";
+import { ask, Refusal, refusal } from "./api.js";
 import { fan } from "./cards.js";
 import { button, download, el, filePicker, fill, labelled, select } from "./dom.js";
 import { blank, currentDraft, keepDraft, openDraft, replaceDraft } from "./drafts.js";
@@ -10,6 +10,12 @@ import { address, browser, go, note, tab } from "./session.js";
 import { tr } from "./texts.js";
 
 const WITH_CARDS = "uno-guandan"; // the game that a card is invented for, if the draft's has no function cards
+
+/** For each table: its heading, the button that removes a row, and the name and keys of a new row. No preset has the new kind. */
+const tables = (number) => ({
+  cards: { heading: tr("The function cards"), remove: tr("Remove this card"), name: "card", keys: { title: tr("New card {number}", { number }) } },
+  kinds: { heading: tr("Kinds of play"), remove: tr("Remove this kind"), name: "kind", keys: { title: tr("New kind {number}", { number }), each: 4, singles: 1 } },
+});
 
 export async function rulesScreen(main, signal, welcome) {
   const draft = currentDraft((welcome.given ?? welcome.presets[0]).rules);
@@ -24,10 +30,7 @@ export async function rulesScreen(main, signal, welcome) {
     browser.remove(`checked ${base}`);
     comparison.hidden = tab.get("comparison")?.rules !== JSON.stringify(draft);
     const number = ++checks;
-    const answer = await ask("check", draft, signal).catch((error) => {
-      if (!(error instanceof Refusal)) throw error;
-      return error;
-    });
+    const answer = await ask("check", draft, signal).catch(refusal);
     if (number === checks) show(answer); // Answers come in any order, and only the last is about these rules.
     return answer instanceof Refusal ? null : answer;
   }
@@ -82,11 +85,9 @@ export async function rulesScreen(main, signal, welcome) {
   async function showComparison() {
     const { id, rules } = tab.get("comparison");
     comparison.hidden = rules !== JSON.stringify(draft);
-    const report = await follow(id, comparison, signal).catch((error) => {
-      if (!(error instanceof Refusal)) throw error;
-      fill(comparison);
-    });
-    if (report) fill(comparison, el("a.report", { href: `report/${id}`, target: "_blank" }, tr("Open the report")));
+    const report = await follow(id, comparison, signal).catch(refusal);
+    if (report instanceof Refusal) fill(comparison);
+    else if (report) fill(comparison, el("a.report", { href: `report/${id}`, target: "_blank" }, tr("Open the report")));
   }
 
   /** List the rows of a table that the draft adds to the base game's. */
@@ -101,24 +102,24 @@ export async function rulesScreen(main, signal, welcome) {
   }
 
   function editors(about) {
-    const { table, words, rows } = about;
+    const [{ table, rows }, words] = [about, tables()[about.table]];
     const editor = (row, fields, more) => {
       const element = el("details", {}, el("summary"), fields.map(lineOf), more);
       element.dataset.row = `${table}.${row}`;
       return element;
     };
     const ofAdded = (row) => editor(row, about.blank.map((field) => ({ ...field, option: `${table}.${row}.${field.key}` })),
-      button(tr(words.remove), () => remove(table, row), "quiet"));
-    return [el("h2", {}, tr(words.heading)),
+      button(words.remove, () => remove(table, row), "quiet"));
+    return [el("h2", {}, words.heading),
       el("div", {}, Object.entries(rows).map(([row, fields]) => editor(row, fields)), addedTo(about).map(ofAdded)),
-      table !== "cards" && button(tr(words.add), () => add(about))];
+      table === "kinds" && button(tr("Invent a kind"), () => add(about))];
   }
 
   function add(about) {
-    const { table, words, start } = about;
+    const [{ table }, { name }] = [about, tables()[about.table]];
     let number = 1;
-    while (addedTo(about).includes(`${words.name}_${number}`)) number += 1;
-    const [heading, keys] = [`${table}.${words.name}_${number}`, { ...start, title: tr(words.title, { number }) }];
+    while (addedTo(about).includes(`${name}_${number}`)) number += 1;
+    const [heading, keys] = [`${table}.${name}_${number}`, tables(number)[table].keys];
     for (const { key, usual } of about.blank) draft.options[`${heading}.${key}`] = keys[key] ?? usual;
     draw();
     const editor = body.querySelector(`[data-row="${heading}"]`);

@@ -1,6 +1,6 @@
 // The screen that goes on with a kept game, starts one to play, or finds one to watch.
 
-import { ask, Refusal } from "./api.js";
+import { ask, refusal } from "./api.js";
 import { fan } from "./cards.js";
 import { confirmed } from "./dialogs.js";
 import { button, el, filePicker, fill, labelled, select } from "./dom.js";
@@ -30,10 +30,8 @@ function keptGame(game) {
 
 /** List the games that can be chosen. Each has a `key`, since its title may be another's too. */
 async function choicesOf(welcome, signal) {
-  const own = browser.get("own") && (await ask("check", browser.get("own"), signal).catch((error) => {
-    if (!(error instanceof Refusal)) throw error;
-  }));
-  const all = [own, welcome.given, ...welcome.presets].filter(Boolean);
+  const own = browser.get("own") && (await ask("check", browser.get("own"), signal).catch(refusal));
+  const all = [own, welcome.given, ...welcome.presets].filter((choice) => choice?.rules);
   return [...new Map(all.map((choice) => [JSON.stringify(choice.rules), choice]))].map(([key, choice]) => ({ ...choice, key }));
 }
 

@@ -1,21 +1,19 @@
 """The frames of the NJUPT Guandan competition's platform (v1006), which many public bots speak."""
 
-from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
+from experiments.outside.server import Frame, Server
 from sim.cards.notation import RANK_NAMES
-from sim.players.lineup import players_by_seat
-from sim.players.spec import Player
 from variants.interactive.actions import Play, play_in
+from variants.interactive.bot_runner import remote_seats
 from variants.interactive.protocol import Event
 from variants.interactive.stepper import Stepper
 from variants.interactive.view import View
 
-Frame = dict[str, Any]
 Action = tuple[str, str, Any]  # a kind, a rank and cards
 
 SEATS = 4
@@ -38,33 +36,6 @@ _PASS = "PASS", "PASS", "PASS"
 _NO_MOVE: tuple[int, Action | None] = -1, None
 
 
-class Forfeit(Exception):
-    """An outside bot gave no answer that can be used. The message says which bot, and what it did."""
-
-
-class Referee(ABC):
-    """The outside bots of a run. Each keeps one *position*, which is its seat as it is told."""
-
-    positions: Sequence[int] = ()  # those that bots take
-    games = 0  # or matches, that they are to play in all
-
-    def __init__(self) -> None:
-        self.winners = {position: Counter[int | None]() for position in range(SEATS)}  # as each was told
-
-    @abstractmethod
-    def tell(self, position: int, frames: Sequence[Frame]) -> None:
-        """Send frames that need no answer."""
-
-    @abstractmethod
-    def ask(self, position: int, frames: Sequence[Frame]) -> int:
-        """Send frames of which the last is an `act`, and return the bot's index. It may raise `Forfeit`."""
-
-    def seats_among(self, players: Sequence[Player]) -> list[int]:
-        """Return the seats that outside bots have in the first seating of these players."""
-        seated = enumerate(players_by_seat(players))
-        return [seat for seat, player in seated if player.bot and player.bot.given is self]
-
-
 def _rank(name: str | int | None) -> str:
     return _RANKS[RANK_NAMES.index(str(name))]
 
@@ -77,8 +48,12 @@ def _strength(rank: str, level: str) -> float:
     return _RANKS.index("A") + 0.5 if rank == level else _RANKS.index(rank)
 
 
+def _place(card: str, level: str) -> tuple[float, int]:
+    return _strength(card[1], level), _SUITS.index(card[0])
+
+
 def _in_order(names: Iterable[str], level: str) -> list[str]:
-    return sorted(map(_card, names), key=lambda card: (_strength(card[1], level), _SUITS.index(card[0])))
+    return sorted(map(_card, names), key=lambda card: _place(card, level))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -88,7 +63,7 @@ def _written(play: Play, level: str, wilds: tuple[str, ...], stage: str) -> tupl
         return (), _PASS
     cards = _in_order(play.cards, level)
     if play.kind == "give":
-        return (_strength(cards[0][1], level), _SUITS.index(cards[0][0])), (stage, stage, cards)
+        return _place(cards[0], level), (stage, stage, cards)
     if play.kind == "joker_bomb":
         return (list(_KINDS).index("bomb"), play.size, len(_RANKS)), ("Bomb", "JOKER", cards)
     (kind, length), top = _KINDS[play.kind], RANK_NAMES.index(play.rank)
@@ -101,9 +76,7 @@ def _written(play: Play, level: str, wilds: tuple[str, ...], stage: str) -> tupl
         body += own + [spare.pop() for _ in range(each - len(own))]
     attached = [card for card in natural if card[1] not in ranks] + spare
     height = top if length > 1 else _strength(ranks[0], level)
-    ties = (
-        number for card in attached + body for number in (_strength(card[1], level), _SUITS.index(card[0]))
-    )
+    ties = (number for card in attached + body for number in _place(card, level))
     return (list(_KINDS).index(play.kind), play.size, height, used, *ties), (kind, ranks[0], body + attached)
 
 
@@ -118,12 +91,12 @@ class Relay:
     turned back. It hears of the other seats' moves when it is next to act, or when the round ends.
     """
 
-    def __init__(self, referee: Referee, stepper: Stepper, seat: int) -> None:
-        self._referee, self._stepper, self._seat = referee, stepper, seat
-        batches = stepper.batches
-        first = referee.seats_among(batches.simulation.players)[0]
-        self._turn = int(batches.job.seating) + first - referee.positions[0]
-        self._position, self._is_match = self._at(seat), batches.simulation.matches
+    def __init__(self, server: Server, stepper: Stepper, seat: int) -> None:
+        self._stepper, self._seat, simulation = stepper, seat, stepper.batches.simulation
+        first = remote_seats(simulation.players)[0]
+        self._turn = int(stepper.batches.job.seating) + first - server.positions[0]
+        self._position, self._is_match = self._at(seat), simulation.matches
+        self._bot, self._games = server.bots[self._position], server.games
 
     def _at(self, seat: int) -> int:
         return (seat - self._turn) % SEATS
@@ -191,7 +164,7 @@ class Relay:
             "actionList": actions,
             "indexRange": len(actions) - 1,
         }
-        chosen: Play = plays[self._referee.ask(self._position, [*news, act])]
+        chosen: Play = plays[self._bot.ask([*news, act])]
         return chosen
 
     def end_game(self, history: Sequence[Event]) -> None:
@@ -204,11 +177,11 @@ class Relay:
         frames.append(_notice("episodeOver", order=out + left, curRank=self._level, restCards=rest))
         if history[-1]["event"] == "match_result" or not self._is_match:
             frames += self._match_notices(history[-1]["winner"])
-        self._referee.tell(self._position, frames)
+        self._bot.send(frames)
 
     def _match_notices(self, team: int | None) -> list[Frame]:
         """A single round counts as a match."""
-        winners, games = self._referee.winners[self._position], self._referee.games
+        winners, games = self._bot.winners, self._games
         winners[None if team is None else self._at(team) % 2] += 1
         over = _notice("gameOver", curTimes=winners.total(), settingTimes=games)
         result = _notice("gameResult", victoryNum=[winners[0], winners[1]] * 2, draws=[winners[None]] * SEATS)
