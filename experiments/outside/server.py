@@ -67,29 +67,31 @@ class Connection:
     def close(self, code: int, reason: str) -> None:
         self._wait_for(self._socket.close(code, reason.encode()[:_LONGEST_REASON].decode(errors="ignore")))
 
-    def _forfeit(self, what: str) -> Forfeit:
-        self.close(_REFUSED, f"This bot {what}")
-        return Forfeit(f"the outside bot '{self.name}' in seat {self._position} {what}")
-
     def ask(self, frames: Sequence[Frame]) -> int:
         """Send frames of which the last is an `act`, and return the bot's index."""
+        try:
+            return self._answer_to(frames)
+        except Forfeit as what:
+            self.close(_REFUSED, f"This bot {what}")
+            raise Forfeit(f"the outside bot '{self.name}' in seat {self._position} {what}") from None
+
+    def _answer_to(self, frames: Sequence[Frame]) -> int:
         is_early, last = not self.inbox.empty(), frames[-1]["indexRange"]
         self.send(frames)
         try:
             message = self.inbox.get(timeout=ANSWER_SECONDS)
         except Empty:
-            raise self._forfeit(f"did not answer within {ANSWER_SECONDS:g} seconds.") from None
+            raise Forfeit(f"did not answer within {ANSWER_SECONDS:g} seconds.") from None
         if message["type"] == "websocket.disconnect":
-            raise self._forfeit("left.")
+            raise Forfeit("left.")
         text = message.get("text") or (message.get("bytes") or b"").decode(errors="replace")
-        sent = f"'{_one_line(text)}'"
         if is_early:
-            raise self._forfeit(f"sent {sent} when it was not asked to act.")
+            raise Forfeit(f"sent '{_one_line(text)}' when it was not asked to act.")
         with suppress(ValueError, RecursionError):
             match json.loads(text):
                 case {"actIndex": index} if type(index) is int and 0 <= index <= last:
                     return index
-        raise self._forfeit(f'must send {{"actIndex": N}} with N from 0 to {last}, but sent {sent}.')
+        raise Forfeit(f"must send {{\"actIndex\": N}} with N from 0 to {last}, but sent '{_one_line(text)}'.")
 
 
 class Server:
