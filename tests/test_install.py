@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cardlab.web.serving import Client
+from tests.cardlab.web.serving import HttpClient
 from tests.support import ROOT
 
 pytestmark = pytest.mark.install
@@ -58,7 +58,7 @@ def check_the_page(program, cwd):
     environment = ENVIRONMENT | {"CARDLAB_GAMES": str(cwd / "games")}
     with subprocess.Popen(command, cwd=cwd, env=environment, stdout=subprocess.PIPE, text=True) as server:
         try:
-            ask = Client(server.stdout.readline().split()[4])
+            ask = HttpClient(server.stdout.readline().split()[4])
             for file in static.rglob("*.*"):
                 assert ask.send("GET", f"/{file.relative_to(static).as_posix()}")[1] == file.read_bytes()
             assert ask("welcome", lang="zh")["texts"]["Hint"] == "提示"
