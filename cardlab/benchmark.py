@@ -14,8 +14,8 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from experiments import defaults, simulate
-from experiments.core.marks import N_
 from experiments.render.document import Cell, Document, ReportTable
+from experiments.render.i18n import tr
 from experiments.training.trainer import Trainer
 from sim.engine.simulation import Simulation
 from sim.errors import RunError
@@ -62,19 +62,16 @@ main()
 """
 
 
-def measure(progress: Progress) -> Document:
-    notes = [f"One core, processor time, best of {REPEATS}."]
-    if not find_spec("pyspiel"):
-        notes.append(N_("The yardstick needs OpenSpiel: pip install open-spiel"))
+def measure(progress: Progress, *, is_brief: bool) -> Document:
+    """In brief it has only the speeds, which fill one screen. The rest takes about as long again."""
     speeds, yardstick = _speeds(progress)
-    waits: list[list[Cell]] = [
-        [what, _rounded(seconds), _rounded(yardstick and seconds * yardstick), most]
-        for what, seconds, most in _waits()
-    ]
-    tables = [
-        ReportTable("Speed", ["Work", "Per second", "Times the yardstick", "Target"], speeds),
-        ReportTable("Waits", ["Wait", "Seconds", "Games of the yardstick", "Target"], waits),
-        ReportTable("Scaling", ["Measure", "Value", "Target"], _scaling(progress)),
+    tables = [ReportTable("Speed", ["Work", "Per second", "Times the yardstick", "Target"], speeds)]
+    if not is_brief:
+        tables += [_waits(yardstick), _scaling(progress)]
+    notes = [
+        tr("One core, processor time, best of {count}.", count=REPEATS),
+        "" if yardstick else tr("The yardstick needs OpenSpiel: pip install open-spiel"),
+        tr("To time waits and scaling too, add --format full.") if is_brief else "",
     ]
     return Document("Benchmark", notes, tables)
 
@@ -191,18 +188,19 @@ def _command(line: str, is_first: bool = False) -> _Timed:
         return _Timed(time.perf_counter() - started, printed[0], int(peak[1]) / 1000 if peak else None)
 
 
-def _waits() -> list[tuple[str, float, int]]:
-    """Return what a user waits for with two workers, its seconds, and the target in yardstick games."""
-    first, study = (
-        _command(f"{line} --jobs 2", True) for line in ("simulate guandan --games 1000", "reproduce")
-    )
+def _waits(yardstick: float | None) -> ReportTable:
+    """Time what a user waits for with two workers. The targets are in games of the yardstick."""
+    first = _command("simulate guandan --games 1000 --jobs 2", is_first=True)
+    study = _command("reproduce --jobs 2", is_first=True)
     comparison = _command("compare guandan uno-guandan --jobs 2")
-    return [
+    waits = [
         ("simulate guandan --games 1000, with nothing compiled", first.seconds, 75_000),
         ("compare guandan uno-guandan", comparison.seconds, 220_000),
         ("reproduce with nothing compiled, until the exact tables", study.first_line, 40_000),
         ("reproduce with nothing compiled, until the report", study.seconds, 1_100_000),
     ]
+    lines = ((what, _rounded(s), _rounded(yardstick and s * yardstick), most) for what, s, most in waits)
+    return ReportTable("Waits", ["Wait", "Seconds", "Games of the yardstick", "Target"], lines)
 
 
 def _share_by_turn(game: str, player: str) -> float:
@@ -213,9 +211,8 @@ def _share_by_turn(game: str, player: str) -> float:
         simulate(game, _TURN_GAMES[player], players=player, jobs=1, **question)
         return time.process_time() - started
 
-    return min(seconds() for _ in range(2)) / min(
-        seconds(per="turn", event="action = 'pass'") for _ in range(2)
-    )
+    plain = min(seconds() for _ in range(2))
+    return plain / min(seconds(per="turn", event="action = 'pass'") for _ in range(2))
 
 
 def _turn_rate(variant: str, player: str) -> float:
@@ -230,7 +227,7 @@ def _seconds(simulation: Simulation, games: int, jobs: int) -> float:
     return time.perf_counter() - started
 
 
-def _scaling(progress: Progress) -> list[list[Cell]]:
+def _scaling(progress: Progress) -> ReportTable:
     """By the clock, with greedy Guandan rounds unless the line says otherwise."""
     progress.advance("timing whole runs", 0)
     simulation = load("guandan").play_simulation(read_players("greedy"), False)
@@ -244,11 +241,7 @@ def _scaling(progress: Progress) -> list[list[Cell]]:
     checks = [
         ("Seconds for the command that plays 1,000 learned rounds", small, "< 2"),
         ("Speed of two running workers, against one", one / two, ">= 1.8"),
-        (
-            f"Time for {10 * _GAMES:,} rounds, against a tenth of them",
-            long.seconds / short.seconds,
-            "<= 10.5",
-        ),
+        (f"Time for {10 * _GAMES:,} rounds, against a tenth", long.seconds / short.seconds, "<= 10.5"),
         ("Peak memory of the shorter run, in MB", short.memory, "< 500"),
         ("Peak memory of the longer run, in MB", long.memory, "< 500"),
     ]
@@ -257,4 +250,5 @@ def _scaling(progress: Progress) -> list[list[Cell]]:
         checks.append((f"Speed of a turn of guandan-six against guandan, {player}", six / four, ">= 0.5"))
     for game, player in product(_ENGINES, _TURN_GAMES):
         checks.append((f"Speed of --per turn in {game}, {player}", _share_by_turn(game, player), ">= 0.5"))
-    return [[what, _rounded(measured), target] for what, measured, target in checks]
+    lines = ((what, _rounded(measured), target) for what, measured, target in checks)
+    return ReportTable("Scaling", ["Measure", "Value", "Target"], lines)

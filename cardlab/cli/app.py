@@ -19,11 +19,9 @@ from cardlab.cli.commands import AlwaysSaving, Changes, Printing, ReplayPrinting
 from cardlab.cli.flags import add_command
 from cardlab.runtime import MissingRuntime, explaining_missing_runtime
 from experiments.core.commands import COMMANDS, ReproduceArguments
-from experiments.core.marks import N_
 from sim.errors import GameError, InputError, RunError
 from sim.execution import interrupts
 
-_HOW_TO_TRAIN = N_("Make one with `cardlab train VARIANT --save FILE.npz`, or use the player learned.")
 _GROUPS = {
     "Get the odds": ("odds", "simulate", "reproduce"),
     "Try other rules": ("variants", "compare", "sweep", "design"),
@@ -50,7 +48,6 @@ app = typer.Typer(
     help="Card-game rules in numbers: Guandan (掼蛋), Gandengyan (干瞪眼) and their kin.",
     add_completion=False,
     rich_markup_mode=None,
-    pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
@@ -85,20 +82,19 @@ def _options(
     pass
 
 
+program = typer.main.get_command(app)
+
+
 def _report(error: Exception | str) -> None:
     """Print an error in the language of `--lang`, even if the other flags could not be parsed."""
-    lacks_player = isinstance(getattr(error, "__context__", None), FileNotFoundError) and ".npz'" in str(
-        error
-    )
-    text, advice = str(error), _HOW_TO_TRAIN if lacks_player else ""
     if given := re.search(r"--lang[= ](\S+)", " ".join(sys.argv[1:])):
         with suppress(InputError, ImportError, OSError):  # The error may be about these very things.
-            from experiments.render.i18n import read_language, tr, use_language
+            from experiments.render.i18n import read_language, use_language
             from experiments.render.messages import error_text
 
             with use_language(read_language(given[1])):
-                text, advice = error_text(error), tr(advice)
-    print(f"cardlab: {text} {advice}".rstrip(), file=sys.stderr)
+                error = error_text(error)
+    print(f"cardlab: {error}", file=sys.stderr)
 
 
 def main() -> None:
@@ -112,7 +108,7 @@ def main() -> None:
     atexit.register(gc.freeze)
     try:
         with explaining_missing_runtime():
-            status = app(sys.argv[1:] or ["--help"], prog_name="cardlab", standalone_mode=False)
+            status = program(sys.argv[1:] or ["--help"], prog_name="cardlab", standalone_mode=False)
     except KeyboardInterrupt:
         status = 130
     except (InputError, GameError, RunError, MissingRuntime, OSError) as error:

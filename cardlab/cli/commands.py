@@ -9,6 +9,7 @@ from experiments import defaults
 from experiments.core.arguments import Count, Flag
 from experiments.core.commands import MANY, Jobs, Lineup, Players
 
+_GAME = "A preset or a TOML file, or a saved game: a transcript or a written record."
 Format = StrEnum("Format", ["table", "full", "csv", "json", "markdown"])
 ReplayFormat = StrEnum("ReplayFormat", ["table", "full", "json", "jsonl"])
 Language = Annotated[str, Flag("en|zh", "The language of tables, plots and the report.")]
@@ -57,14 +58,7 @@ class ReplayPrinting(Printing):
 class PlayArguments:
     """Play, watch and review games in the browser, and try other rules."""
 
-    variant: Annotated[
-        str | None,
-        Flag(
-            "[VARIANT|TRANSCRIPT]",
-            "A preset or a TOML file to play, or a transcript or written record to watch.",
-            is_positional=True,
-        ),
-    ] = None
+    variant: Annotated[str | None, Flag("[VARIANT|TRANSCRIPT]", _GAME, is_positional=True)] = None
     players: Annotated[
         list[str] | None,
         Flag(
@@ -85,14 +79,7 @@ class PlayArguments:
 class ReplayArguments:
     """Show one game of a run, or a saved game, move by move."""
 
-    variant: Annotated[
-        str,
-        Flag(
-            "VARIANT|TRANSCRIPT",
-            "A preset, a TOML file, a transcript or a written record.",
-            is_positional=True,
-        ),
-    ]
+    variant: Annotated[str, Flag("VARIANT|TRANSCRIPT", _GAME, is_positional=True)]
     game: Annotated[str | None, Flag("I", "The game's number in its run, from 0.")] = None
     match: Annotated[str | None, Flag("I", "A match's number instead.")] = None
     players: Players = None
@@ -125,4 +112,4 @@ class ReportArguments:
 
 @dataclass(frozen=True)
 class BenchArguments:
-    """Measure speed."""
+    """Measure speed, and with --format full also waits and scaling."""

@@ -62,9 +62,9 @@ class Printer:
         elif self.style == "csv":
             sys.stdout.write(csv_text(result.table, for_spreadsheets=bool(self._file)))
         elif self.style == "table":
-            page = page_of(result)
-            rest = replace(page.brief, tables=[t for t in page.brief.tables if t.title not in self._shown])
-            terminal.show_screen(rest, limited=page.one_screen, offers_report=not has_report)
+            brief = page_of(result).brief
+            rest = [table for table in brief.tables if table.title not in self._shown]
+            terminal.show_screen(replace(brief, tables=rest), offers_report=not has_report)
         else:
             self.document(page_of(result).whole)
 

@@ -12,12 +12,7 @@ from cardlab.cli.printing import Printer
 from experiments import api
 from experiments.core.arguments import VariantLike, as_variant, read_seed
 from experiments.core.backends import is_on_gpu, read_jobs
-from experiments.core.commands import (
-    CompareArguments,
-    ReproduceArguments,
-    RunArguments,
-    TrainArguments,
-)
+from experiments.core.commands import CompareArguments, ReproduceArguments, RunArguments, TrainArguments
 from experiments.core.estimates import Estimates
 from experiments.core.experiment import Interrupted
 from experiments.core.folder import OutputFolder, locked_folder
@@ -46,12 +41,8 @@ def changed(names: Sequence[VariantLike], changes: Changes) -> list[Variant[Any]
     options = [list(variant.options.model_dump()) for variant in variants]
     for option in values:
         match_name("option", option.partition(".")[0], dict.fromkeys(name for own in options for name in own))
-    return [
-        variant.with_options(
-            **{o: value for o, value in values.items() if find_name(o.partition(".")[0], own)}
-        )
-        for variant, own in zip(variants, options, strict=True)
-    ]
+    its_own = ({o: v for o, v in values.items() if find_name(o.partition(".")[0], own)} for own in options)
+    return [variant.with_options(**own) for variant, own in zip(variants, its_own, strict=True)]
 
 
 def experiment_of_variants(asked: Any, changes: Changes, printing: Printing, saving: Saving) -> None:

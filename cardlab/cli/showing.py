@@ -4,16 +4,8 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from cardlab.cli import catalogue
-from cardlab.cli.commands import (
-    BenchArguments,
-    Changes,
-    PlayArguments,
-    Printing,
-    ReplayArguments,
-    ReportArguments,
-    VariantsArguments,
-)
+from cardlab.cli import catalogue, commands
+from cardlab.cli.commands import Changes, Printing, ReplayArguments
 from cardlab.cli.printing import Printer
 from cardlab.cli.running import announce, changed
 from experiments.core import storage
@@ -37,7 +29,7 @@ from variants.registry import presets
 _LAST_PORT = 65_535
 
 
-def play(asked: PlayArguments, changes: Changes) -> None:
+def play(asked: commands.PlayArguments, changes: Changes) -> None:
     from cardlab.web.lobby import Lobby
     from cardlab.web.server import serve
     from cardlab.web.watching import WatchedGame
@@ -107,7 +99,7 @@ def _print_game(printer: Printer, header: Event, events: Iterable[Event], notes:
             print_transcript(header, events, notes, one_screen=printer.style == "table")
 
 
-def variants(asked: VariantsArguments, changes: Changes, printing: Printing) -> None:
+def variants(asked: commands.VariantsArguments, changes: Changes, printing: Printing) -> None:
     printer = Printer(printing)
     as_toml = asked.toml or printer.style == "toml"
     if asked.variant is None and (changes.changes or as_toml or asked.columns):
@@ -125,7 +117,7 @@ def variants(asked: VariantsArguments, changes: Changes, printing: Printing) -> 
             printer.document((catalogue.of_columns if asked.columns else catalogue.of_variant)(variant))
 
 
-def report(asked: ReportArguments) -> None:
+def report(asked: commands.ReportArguments) -> None:
     from experiments.reports.replacing import redraw
 
     jobs, language = read_jobs(asked.jobs), read_language(asked.lang)
@@ -137,12 +129,12 @@ def report(asked: ReportArguments) -> None:
             announce(each)
 
 
-def bench(_: BenchArguments, printing: Printing) -> None:
+def bench(_: commands.BenchArguments, printing: Printing) -> None:
     from cardlab import benchmark
 
     printer = Printer(printing)
     with use_language(printer.language):
         with ProgressBar() as progress:
-            document = benchmark.measure(progress)
+            document = benchmark.measure(progress, is_brief=printer.style == "table")
         with printer.printing():
             printer.document(document)

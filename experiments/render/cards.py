@@ -39,7 +39,6 @@ def cards_text(names: Iterable[str], titles: Titles = NO_TITLES) -> Text:
     )
 
 
-def row_text(row: ShownCards) -> str:
+def row_text(row: ShownCards) -> Text:
     """Name a row's cards. Those that lie face down are written as `hand` reads them: ?4 is four."""
-    names = [face_of(card, row.titles).name for card in row.cards]
-    return " ".join([*names, f"?{row.hidden}"] if row.hidden else names)
+    return cards_text([*row.cards, f"?{row.hidden}"] if row.hidden else row.cards, row.titles)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
-from experiments.render.i18n import language, term, tr, variant_text
+from experiments.render.i18n import language, term, titled, tr, variant_text
 from experiments.render.numbers import figure_text, legend
 from experiments.render.titles import NO_TITLES, Titles
 
@@ -32,7 +32,7 @@ class Heading(NamedTuple):
 
     name: str  # in CSV
     text: str
-    question: str = ""  # that the column answers
+    meaning: str = ""  # which becomes a note
 
 
 class ReportTable:
@@ -49,14 +49,11 @@ class ReportTable:
         *notes: str,
         file: str = "",
     ) -> None:
-        self.title, self.notes, self.file = tr(title), _translated(notes), file
-        headings = (Heading(c.lower().replace(" ", "_"), c) if isinstance(c, str) else c for c in columns)
-        self.columns = [Heading(name, tr(text), tr(question)) for name, text, question in headings]
+        named = [Heading(c.lower().replace(" ", "_"), c) if isinstance(c, str) else c for c in columns]
+        self.title, self.file = tr(title), file
+        self.names, self.headings = [each.name for each in named], [tr(each.text) for each in named]
         self.lines = [[tr(cell) if isinstance(cell, str) else cell for cell in line] for line in lines]
-
-    @property
-    def headings(self) -> list[str]:
-        return [column.text for column in self.columns]
+        self.notes = _translated([*(titled(tr(c.text), tr(c.meaning)) for c in named if c.meaning), *notes])
 
     @property
     def rows(self) -> list[ResultRow]:
@@ -70,20 +67,16 @@ class ReportTable:
         import polars as pl
 
         columns: dict[str, list[object]] = {}
-        for column, cells in zip(self.columns, zip(*self.lines, strict=True), strict=False):
-            name = column.name if language() == "en" else column.text
+        names = self.names if language() == "en" else self.headings
+        for name, cells in zip(names, zip(*self.lines, strict=True), strict=False):
             while name in columns:
                 name += "_"
-            values = [_value(cell) for cell in cells]
-            has_figures = any(isinstance(cell, ResultRow) for cell in cells)
-            columns[name] = [None if has_figures and isinstance(value, str) else value for value in values]
-            rows = [
-                cell if isinstance(cell, ResultRow) and cell.method == "simulated" else None for cell in cells
-            ]
+            rows = [cell if isinstance(cell, ResultRow) else None for cell in cells]
+            columns[name] = [_value(cell, is_among_figures=any(rows)) for cell in cells]
             for suffix in _SUFFIXES:
-                values = [getattr(row, suffix[1:], None) for row in rows]
+                values = [getattr(r, suffix[1:]) if r and r.method == "simulated" else None for r in rows]
                 if any(value is not None for value in values):
-                    columns[name + tr(suffix)] = list(values)
+                    columns[name + tr(suffix)] = values
         return pl.DataFrame(columns, strict=False)
 
 
@@ -161,14 +154,13 @@ class Page:
     """All that is shown of a result."""
 
     whole: Document
-    brief: Document  # for a terminal
+    brief: Document  # for one screen of a terminal, so it has no sections
     method: Sequence[str] = ()  # `page_of` puts a paragraph that an author can paste before these
     _: KW_ONLY
     lead: str | None = None  # the name of the plot that stands beside the summary
     other_plots: Plots = field(default_factory=dict)  # which need be in no section
     files: Mapping[str, str] = field(default_factory=dict)  # texts that are saved beside the report, by name
     label: Callable[[str], str] = variant_text  # gives a variant's name, or a short one for it
-    one_screen: bool = True  # whether a terminal leaves out the parts of `brief` that would overflow a screen
 
     @property
     def plots(self) -> Plots:
@@ -187,9 +179,9 @@ def _translated(texts: Iterable[str]) -> list[str]:
     return [tr(text) for text in texts if text]
 
 
-def _value(cell: Cell) -> object:
-    if isinstance(cell, Term):
-        return tr(cell.key)
+def _value(cell: Cell, *, is_among_figures: bool) -> object:
+    if isinstance(cell, Term | str):
+        return None if is_among_figures else tr(cell.key) if isinstance(cell, Term) else cell
     return cell.estimate if isinstance(cell, ResultRow) else cell
 
 

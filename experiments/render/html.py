@@ -3,19 +3,20 @@
 import re
 from base64 import b64encode
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import cache
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from experiments.core.estimates import Estimates
 from experiments.core.experiment import variants_in
 from experiments.render.cards import face_of
 from experiments.render.document import Document, Page, ReportTable
-from experiments.render.i18n import CHINESE, Verbatim, language, tr, variant_text
+from experiments.render.i18n import Verbatim, language, tr, variant_text
 from variants.options import options_text
 
 _WIDE = 560  # points, beyond which a plot takes a line of its own
+_FONT = '@font-face { font-family: embedded; src: url("data:font/woff;base64,%s"); }\n'
 
 
 class Picture(NamedTuple):
@@ -37,7 +38,7 @@ class Picture(NamedTuple):
 
 
 @cache
-def _templates() -> Environment:
+def _template(name: str) -> Template:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -47,7 +48,7 @@ def _templates() -> Environment:
     )
     environment.globals.update(tr=tr)
     environment.filters["face"] = face_of
-    return environment
+    return environment.get_template(name)
 
 
 def _settings(run: Mapping[str, Any]) -> ReportTable:
@@ -68,23 +69,20 @@ def html(result: Estimates, page: Page, pictures: Mapping[str, Picture]) -> str:
     from experiments.render import fonts
 
     placed = {page.lead, *(name for section in page.whole.sections for name in section.plots)}
-    render = partial(
-        _templates().get_template("report.html").render,
+    plots_lack_font = fonts.needs_chinese(str(result.run)) and not fonts.chinese_font()
+    text = _template("report.html").render(
         lang="zh-Hans" if language() == "zh" else "en",
         run=result.run,
         page=page,
         pictures=pictures,
         other_plots=[name for name in pictures if name not in placed],
         settings=_settings(result.run),
+        warning=plots_lack_font and fonts.NO_FONT,
     )
-    plain = render(font=None, warning=None)
-    if not CHINESE.search(plain):
-        return plain
-    font = fonts.embedded_font(plain)
-    plots_lack_font = fonts.needs_chinese(str(result.run)) and not fonts.chinese_font()
-    return render(font=font and b64encode(font).decode(), warning=plots_lack_font and fonts.NO_FONT)
+    font = fonts.embedded_font(text)
+    return text.replace("<style>\n", f"<style>\n{_FONT % b64encode(font).decode()}", 1) if font else text
 
 
 def fragment(document: Document) -> str:
     """Findings and tables, for a notebook."""
-    return _templates().get_template("fragment.html").render(document=document)
+    return _template("fragment.html").render(document=document)

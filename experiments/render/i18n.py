@@ -6,21 +6,17 @@ the texts that they are given. Mark any other text that is translated later with
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, singledispatch
-from gettext import GNUTranslations, NullTranslations
-from io import BytesIO
+from io import StringIO
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
 from sim.parsing import find_name, match_name
-
-if TYPE_CHECKING:
-    from babel.messages.catalog import Catalog
 
 CATALOGUE = Path(__file__).with_name("zh.po")
 CHINESE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
@@ -51,37 +47,22 @@ def language() -> str:
 
 
 @cache
-def _translations(language: str) -> NullTranslations:
-    """The catalogue is compiled as it is loaded, so that no binary file can fall out of date."""
-    if language == "en":
-        return NullTranslations()
-    from babel.messages.mofile import write_mo
+def _entries(language: str) -> dict[str | None, dict[str, str]]:
+    """Return the translations by context and English. Those of counts have the context `count`."""
+    entries: dict[str | None, dict[str, str]] = defaultdict(dict)
+    if language == "zh":
+        from babel.messages.pofile import read_po
 
-    write_mo(compiled := BytesIO(), _chinese())
-    return GNUTranslations(BytesIO(compiled.getvalue()))
-
-
-@cache
-def _chinese() -> "Catalog":
-    from babel.messages.pofile import read_po
-
-    with CATALOGUE.open("rb") as file:
-        return read_po(file)
+        for each in read_po(StringIO(CATALOGUE.read_text("utf-8"))):
+            if each.id and each.string and not each.fuzzy:
+                english, chinese = (x if isinstance(x, str) else x[0] for x in (each.id, each.string))
+                entries["count" if each.pluralizable else each.context][english] = chinese
+    return entries
 
 
-def catalogue() -> dict[str, str]:
-    """Return the current language's plain texts by their English, for a page that translates for itself."""
-    plain = () if language() == "en" else (each for each in _chinese() if not each.context)
-    return {each.id: _gettext(each.id) for each in plain if isinstance(each.id, str)}
-
-
-def texts_in(context: str) -> list[str]:
-    """Return the English texts that the catalogue has in a context."""
-    return [str(each.id) for each in _chinese() if each.context == context]
-
-
-def _gettext(text: str) -> str:
-    return _translations(language()).gettext(text) if text else ""  # The empty text is the header's key.
+def catalogue(context: str | None = None) -> dict[str, str]:
+    """Return the current language's texts by their English."""
+    return _entries(language())[context]
 
 
 @singledispatch
@@ -96,11 +77,10 @@ def tr(text: str, /, **fields: object) -> str:
     A key such as `pair/red` is translated part by part. A text that the catalogue lacks stays as it is.
     """
     if not isinstance(text, Verbatim):
-        whole = _gettext(text)
-        text = whole if whole != text else "/".join(map(_gettext, text.split("/")))
-    return Verbatim(
-        text.format(**{name: as_field(each) for name, each in fields.items()}) if fields else text
-    )
+        found = catalogue().get
+        text = found(text) or "/".join(found(part, part) for part in text.split("/"))
+    filled = {name: as_field(each) for name, each in fields.items()}
+    return Verbatim(text.format(**filled) if filled else text)
 
 
 def pgettext(context: str, text: str) -> str:
@@ -108,13 +88,12 @@ def pgettext(context: str, text: str) -> str:
 
     A text with no entry for this context is returned as it is, and can still be translated without one.
     """
-    found = _translations(language()).pgettext(context, text)
-    return text if found == text else Verbatim(found)
+    return Verbatim(found) if (found := catalogue(context).get(text)) else text
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
     """Translate the form that suits the count, and fill in its field `count`."""
-    return Verbatim(_translations(language()).ngettext(singular, plural, count).format(count=count))
+    return Verbatim(catalogue("count").get(singular, singular if count == 1 else plural).format(count=count))
 
 
 def term(key: str) -> str:
@@ -169,6 +148,10 @@ def titled(subject: str, text: object) -> str:
     return tr("{subject}: {text}", subject=subject, text=text)
 
 
+def keyed(title: str, key: object) -> str:
+    return tr("{title} ({key})", title=title, key=key)
+
+
 def sentence(text: str) -> str:
     return tr("{text}.", text=text)
 
@@ -179,10 +162,8 @@ def paragraph(*sentences: str) -> str:
 
 def wrapped(text: str, width: int) -> list[str]:
     """Lines of at most so many letters, where a Chinese one counts as two and may end a line."""
-    lines = [""]
-    for word in re.findall(
-        rf"(?:{CHINESE.pattern}|(?:(?!{CHINESE.pattern})\S){{1,{width}}})[，。：；、）]*\s*", text
-    ):
+    lines, piece = [""], rf"{CHINESE.pattern}|(?:(?!{CHINESE.pattern})\S){{1,{width}}}"
+    for word in re.findall(rf"(?:{piece})[，。：；、）]*\s*", text):
         if lines[-1] and cell_len((lines[-1] + word).rstrip()) > width:
             lines.append("")
         lines[-1] += word

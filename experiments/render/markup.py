@@ -93,9 +93,7 @@ def escaped(text: str) -> str:
 
 def _table_markdown(table: ReportTable, level: str = "##") -> Iterator[str]:
     yield table.title and f"{level} {escaped(table.title)}"
-    if questions := [f"- **{escaped(c.text)}:** {escaped(c.question)}" for c in table.columns if c.question]:
-        yield "\n".join(questions)
-    lines = [table.headings, ["---"] * len(table.columns), *table.texts()]
+    lines = [table.headings, ["---"] * len(table.headings), *table.texts()]
     yield "\n".join(f"| {' | '.join(map(escaped, line))} |" for line in lines)
     yield from map(escaped, table.notes)
 
@@ -105,7 +103,7 @@ def _points_markdown(points: Sequence[str]) -> str:
 
 
 def _position_markdown(position: Diagram) -> Iterator[str]:
-    yield _points_markdown([titled(row.label, row_text(row)) for row in position.rows])
+    yield _points_markdown([titled(row.label, row_text(row).plain) for row in position.rows])
     yield escaped(position.caption)
     yield indent(position.command, "    ")
 
@@ -185,11 +183,6 @@ def latex(document: Document) -> str:
 
     One short table is an ordinary float. Longer ones, or several, stay in place and may break across pages.
     """
-    tables = document.all_tables
+    tables, notes = document.all_tables, [*document.notes, *document.footnotes]
     floats = len(tables) == 1 and _height(tables[0]) <= _LONGEST_FLOAT
-    return _latex_template().render(
-        tables=tables,
-        notes=[*document.notes, *document.footnotes],
-        floats=floats,
-        column_layout=_column_layout,
-    )
+    return _latex_template().render(tables=tables, notes=notes, floats=floats, column_layout=_column_layout)

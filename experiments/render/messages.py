@@ -9,7 +9,7 @@ from functools import cache
 from string import Formatter
 
 from experiments.render.cards import cards_text
-from experiments.render.i18n import language, pgettext, texts_in, tr
+from experiments.render.i18n import catalogue, language, pgettext, tr
 from experiments.render.titles import NO_TITLES, Titles
 from variants.messages import Message
 from variants.values import Values
@@ -56,4 +56,4 @@ def _patterns() -> list[tuple[re.Pattern[str], str]]:
         parts = Formatter().parse(wording)
         return re.compile("(?s)" + "".join(re.escape(words) + "(.*?)" * bool(at) for words, at, *_ in parts))
 
-    return [(pattern(wording), wording) for wording in sorted(texts_in("error"), key=len, reverse=True)]
+    return [(pattern(wording), wording) for wording in sorted(catalogue("error"), key=len, reverse=True)]

@@ -5,16 +5,22 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from math import ceil, floor, log10
 
-from experiments.core.estimates import Estimates, ResultRow, Run, TrainedRecord
+from experiments.core.estimates import ResultRow, Run, TrainedRecord
 from experiments.core.marks import N_
+from experiments.core.networks import reach_of
 from experiments.render import i18n
 from experiments.render.i18n import Verbatim, listing, ngettext, player_text, players_text, tr, variant_text
+from sim.stats.metrics import Scale
 
-HOW_TO_READ = N_("Simulated figures carry 95% intervals; '< x' is the upper bound of an event never seen.")
 POINTS = N_("Pts are percentage points.")
-METHOD_NAMES = {"exact": N_("exact"), "formula": N_("formula"), "simulated": N_("simulated")}
+_METHOD_NAMES = {"exact": N_("exact"), "formula": N_("formula"), "simulated": N_("simulated")}
 _SMALLEST_PLAIN = 1e-5
 _ROUNDING_ERROR = 1e-10
+
+
+def factor_of(scale: Scale) -> int:
+    """Shares are shown in percent, and their differences in points."""
+    return 100 if scale in ("share", "gap") else 1
 
 
 @i18n.as_field.register
@@ -22,7 +28,7 @@ def figure_text(row: ResultRow | None) -> str:
     """Write a figure as `75.93% ±0.03`, `0.002% [0.001, 0.005]`, `< 0.0004%` or `+4.8 ±0.1 pts`."""
     if row is None:
         return "–"
-    text = _bare_text(row, 100 if row.scale in ("share", "gap") else 1, "%" if row.scale == "share" else "")
+    text = _bare_text(row, factor_of(row.scale), "%" if row.scale == "share" else "")
     if row.scale in ("gap", "signed") and row.estimate > _ROUNDING_ERROR:
         text = "+" + text
     return tr("{figure} pts", figure=text) if row.scale == "gap" else Verbatim(text)
@@ -37,11 +43,10 @@ def rough_text(row: ResultRow | None, digits: int = 2) -> str:
     """Write a figure for a headline: in so many digits, or as many as its interval supports."""
     if row is None or row.estimate == 0 or (row.method != "simulated" and _is_rare(row)):
         return value_text(row) if row else figure_text(None)
-    factor = 100 if row.scale in ("share", "gap") else 1
-    value = row.estimate * factor
+    value, reach = (factor_of(row.scale) * each for each in (row.estimate, reach_of(row)))
     size = min(value, 100 - value) or value if row.scale == "share" else abs(value)  # 99.8% is not 100%.
     first = -floor(log10(size))  # the decimal place of its first digit
-    places = min(first + digits - 1, -floor(log10(reach(row) * factor or _ROUNDING_ERROR)))
+    places = min(first + digits - 1, -floor(log10(reach or _ROUNDING_ERROR)))
     places = max(0, places, min(first, 1) if row.scale in ("gap", "signed") else first)
     text = f"{value:{'+' * (row.scale in ('gap', 'signed'))}z,.{places}f}" + "%" * (row.scale == "share")
     return tr("{figure} pts", figure=text) if row.scale == "gap" else Verbatim(text)
@@ -50,15 +55,13 @@ def rough_text(row: ResultRow | None, digits: int = 2) -> str:
 def rough_texts(rows: Sequence[ResultRow | None]) -> list[str]:
     """Round figures that stand side by side. They get a third digit if two would make them all look alike."""
     texts = [rough_text(row) for row in rows]
-    is_blurred = (
-        len({text for row, text in zip(rows, texts, strict=True) if row}) == 1 < len([*filter(None, rows)])
-    )
-    return [rough_text(row, 3) for row in rows] if is_blurred else texts
+    given = [text for row, text in zip(rows, texts, strict=True) if row]
+    return [rough_text(row, 3) for row in rows] if len(set(given)) == 1 < len(given) else texts
 
 
-def reach(row: ResultRow) -> float:
-    """Return how far a figure's interval reaches from it."""
-    return max((abs(end - row.estimate) for end in (row.low, row.high) if end is not None), default=0)
+def spelt(text: str) -> str:
+    """Spell out the points of a figure that stands in a sentence."""
+    return Verbatim(re.sub(r"(?<![\d.])1 pts", "1 point", text).replace(" pts", " points"))
 
 
 def legend(rows: Iterable[ResultRow]) -> str:
@@ -106,11 +109,8 @@ def _places(error: float) -> int:
 
 
 def _rounded(value: float, places: int) -> str:
-    return (
-        f"{value:z.{places}f}"
-        if places < 7 or value == 0 or abs(value) >= _SMALLEST_PLAIN
-        else f"{value:.1e}"
-    )
+    is_tiny = places >= 7 and 0 < abs(value) < _SMALLEST_PLAIN
+    return f"{value:.1e}" if is_tiny else f"{value:z.{places}f}"
 
 
 def _exact_text(value: float, whole: int) -> str:
@@ -139,7 +139,7 @@ def size_text(row: ResultRow) -> str:
 def basis_text(row: ResultRow) -> str:
     """Say who played, and how many games, for one figure."""
     if row.method != "simulated":
-        return tr(METHOD_NAMES[row.method])
+        return tr(_METHOD_NAMES[row.method])
     return listing([*([players_text(row.players)] if row.players else []), size_text(row)])
 
 
@@ -159,10 +159,6 @@ def sample_text(run: Run) -> str:
     return i18n.titled(variant_text(run["variant"]), sample_parts(run))
 
 
-def samples_text(*results: Estimates) -> str:
-    return i18n.paragraph(*(i18n.sentence(sample_text(result.run)) for result in results))
-
-
 def bases_text(rows: Iterable[ResultRow], seed: int | None = None) -> str:
     """Say once each who played, and how many games, for some figures."""
     bases = [*dict.fromkeys(map(basis_text, rows)), *([] if seed is None else [tr("seed {seed}", seed=seed)])]
@@ -179,21 +175,27 @@ def sizes_text(rows: Iterable[ResultRow]) -> str:
     return listing(tr("{least:,} to {most}", least=a, most=text) if a < b else text for a, b, text in ends)
 
 
-def rough_basis(figures: Iterable[ResultRow | None]) -> str:
-    """Give the players, samples and intervals that some rounded figures leave out."""
+def rough_basis(figures: Iterable[ResultRow | None], real: Iterable[tuple[str, ResultRow]] = ()) -> str:
+    """Give the players, samples and intervals that some rounded figures leave out.
+
+    Of the named `real` differences that those intervals would seem to hide, the smallest gets its own.
+    """
     if not (rows := [row for row in figures if row and row.method == "simulated"]):
         return ""
-    points = [100 * reach(row) for row in rows if row.scale in ("share", "gap")]
-    others = [reach(row) for row in rows if row.scale not in ("share", "gap")]
-    widest = [tr("±{reach} percentage points", reach=_ceiled(max(points)))] if points else []
-    widest += [tr("±{reach} for a mean", reach=_ceiled(max(others)))] if others else []
     players = list(dict.fromkeys(player_text(row.player) for row in rows if row.player))
-    return i18n.paragraph(
-        tr("Computer players ({players}) played {sizes}.", sizes=sizes_text(rows), players=players),
-        tr("95% intervals are within {reaches}.", reaches=widest)
-        if all(row.low is not None and row.high is not None for row in rows)
-        else "Some samples are too small for an interval.",
-    )
+    sample = tr("Computer players ({players}) played {sizes}.", sizes=sizes_text(rows), players=players)
+    if any(row.low is None or row.high is None for row in rows):
+        return i18n.paragraph(sample, "Some samples are too small for an interval.")
+    widest = {factor_of(row.scale): reach_of(row) for row in sorted(rows, key=reach_of)}
+    wordings = {100: N_("±{reach} percentage points"), 1: N_("±{reach} for a mean")}
+    reaches = [tr(text, reach=_ceiled(n * widest[n])) for n, text in wordings.items() if n in widest]
+    said = [sample, tr("95% intervals are within {reaches}.", reaches=reaches)]
+    close = [(name, row) for name, row in real if abs(row.estimate) < 2 * widest.get(factor_of(row.scale), 0)]
+    if close:
+        name, row = min(close, key=lambda each: abs(each[1].estimate) / widest[factor_of(each[1].scale)])
+        wording = N_("A verdict rests on the difference's own interval, which for {name} is {figure}.")
+        said.append(tr(wording, name=name, figure=spelt(figure_text(row))))
+    return i18n.paragraph(*said)
 
 
 def _ceiled(value: float) -> str:

@@ -22,22 +22,19 @@ class ProgressBar(runner.Progress):
         columns = BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), stage
         self._bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
         self._task = self._bar.add_task("starting", total=1)
-        self._has_warned = False
-        self._compiling_text = _COMPILING_FOR_GPU if on_gpu else _COMPILING
+        self._warning = _COMPILING_FOR_GPU if on_gpu else _COMPILING
 
     def __enter__(self) -> Self:
-        if not self._bar.disable:
-            self._bar.start()
+        self._bar.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        if not self._bar.disable:
-            self._bar.stop()
+        self._bar.stop()
 
     def compiling(self) -> None:
-        if not self._has_warned:
-            self._bar.console.print(tr(self._compiling_text))
-        self._has_warned = True
+        if self._warning:
+            self._say(tr(self._warning))
+        self._warning = ""
         self.advance("compiling", 0)
 
     def resuming(self, share: float) -> None:

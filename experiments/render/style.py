@@ -20,6 +20,7 @@ from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
 from experiments.render.document import Plot
 from experiments.render.i18n import CHINESE, Verbatim, paragraph, sentence, term, tr, wrapped
+from experiments.render.numbers import factor_of
 from sim.errors import InputError
 from sim.stats.metrics import Scale
 
@@ -158,8 +159,7 @@ def new_plot(*caption: str, size: tuple[float, float] = PANEL) -> tuple[Plot, Pa
 def tick_text(scale: Scale) -> "Formatter":
     from matplotlib.ticker import FuncFormatter
 
-    factor = 100 if scale in ("share", "gap") else 1
-    sign = "%" if scale == "share" else ""
+    factor, sign = factor_of(scale), "%" if scale == "share" else ""
     return FuncFormatter(lambda tick, _: f"{round(factor * tick, 7) + 0:.7f}".rstrip("0").rstrip(".") + sign)
 
 
@@ -180,9 +180,7 @@ def _in_lines(name: str, count: int) -> str:
 def label_keys(axes: Panel, keys: Sequence[str]) -> None:
     names = [shown(term(key)) for key in keys]
     is_crowded = len(names) * max(map(cell_len, names)) > 60
-    axes.set_xticks(
-        range(len(names)), [_in_lines(name, len(names)) if is_crowded else name for name in names]
-    )
+    axes.set_xticks(range(len(keys)), [_in_lines(name, len(keys)) if is_crowded else name for name in names])
     axes.tick_params(axis="x", labelsize=8 if is_crowded else 10)
     axes.set_xlim(-0.6, len(names) - 0.4)
 
@@ -232,9 +230,8 @@ def dot_plot(axes: Panel, title: str, x: str, names: Sequence[str], series: Seri
     """Draw a line for each name, with each series' figure on it. Series that have names get a legend."""
     for number, (name, shift) in enumerate(zip(series, shifts(len(series), 0.6 / len(series)), strict=True)):
         draw_across(axes, placed(series[name], shift), name, mark(number))
-    label_across(
-        axes, title, x, names, scale=next(row.scale for rows in series.values() for row in rows if row)
-    )
+    scale = next(row.scale for rows in series.values() for row in rows if row)
+    label_across(axes, title, x, names, scale=scale)
     if any(series):
         legend_above(axes)
 
@@ -254,9 +251,7 @@ def label_across(axes: Panel, title: str, x: str, names: Sequence[str], *, scale
         box = axes.get_position()
         across, down = (pixels / axes.figure.dpi for pixels in axes.figure.bbox.size)
         taken = max(0.0, 0.068 * longest + 0.25 - _MARGINS[0])
-        axes.set_position(
-            (box.x0 + taken / across, box.y0, box.width - taken / across, box.height - 0.2 / down)
-        )
+        axes.set_position(box.from_extents(box.x0 + taken / across, box.y0, box.x1, box.y1 - 0.2 / down))
         width, start = width + _MARGINS[0], -(taken + _MARGINS[0] - 0.1) / (width - taken)
     _set_title(axes, title, width, x=start, y=1, pad=20)
     axes.set_yticks(range(len(names)), names, fontsize=8.5)

@@ -13,25 +13,14 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from experiments.render.cards import cards_text
+from experiments.render.cards import row_text
 from experiments.render.document import Diagram, Document, ReportTable, Section
 from experiments.render.i18n import paragraph, titled, tr, wrapped
 from experiments.render.markup import markdown
 
 SCREEN_LINES, SCREEN_WIDTH = 30, 100
 _PIPED_WIDTH = 200
-_STAND_INS = {
-    "±": "+/-",
-    "−": "-",
-    "–": "-",
-    "×": "x",
-    "→": "->",
-    "…": "...",
-    "♠": "S",
-    "♥": "H",
-    "♦": "D",
-    "♣": "C",
-}
+_STAND_INS = {"±": "+/-", "→": "->", "…": "..."} | dict(zip("−–×♠♥♦♣", "--xSHDC", strict=True))
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:
@@ -59,9 +48,7 @@ def _lines(console: Console, texts: Iterable[str], style: str = "", bullet: str 
 
 
 def _position(console: Console, position: Diagram) -> Iterator[Text]:
-    for row in position.rows:
-        hidden = f" ?{row.hidden}" if row.hidden else ""
-        yield Text.assemble(titled(row.label, ""), cards_text(row.cards, row.titles), hidden)
+    yield from (Text.assemble(titled(row.label, ""), row_text(row)) for row in position.rows)
     yield from _lines(console, [position.caption, position.command])
 
 
@@ -73,7 +60,6 @@ def _table(console: Console, table: ReportTable) -> Iterator[Text | Table]:
         # Stand-ins go in first, so that the columns allow for their width.
         grid.add_row(*(text.encode(console.encoding, "cardlab").decode(console.encoding) for text in line))
     yield from (Text(), *_lines(console, [table.title], "bold"))
-    yield from _lines(console, (titled(c.text, c.question) for c in table.columns if c.question))
     yield grid
     yield from _lines(console, table.notes)
 
@@ -113,7 +99,7 @@ def _shorter(document: Document) -> Iterator[Document]:
         yield replace(document, summary=[*document.summary[:kept], rest])
 
 
-def show_screen(document: Document, *, limited: bool = True, offers_report: bool = False) -> None:
+def show_screen(document: Document, *, offers_report: bool = False) -> None:
     """Print the answer, each further part that still fits one screen, the notes, and what to type next."""
     console, steps = terminal(one_screen=True), document.next_steps
     rest = paragraph(
@@ -127,18 +113,16 @@ def show_screen(document: Document, *, limited: bool = True, offers_report: bool
 
     for shown in _shorter(document):
         answer, *others, notes = _parts(console, shown)
-        if (room := SCREEN_LINES - height(answer, notes, *closing)) >= 0 or not limited:
+        if (room := SCREEN_LINES - height(answer, notes, *closing)) >= 0:
             break
     console.print(answer)
     for part in others:
-        if height(part) <= room or not limited:
+        if height(part) <= room:
             console.print(part)
             room -= height(part)
     console.print(notes)
-    for line in closing:
-        console.print(
-            line, soft_wrap=console.is_terminal
-        )  # It folds a command itself, which can then be copied.
+    # A terminal folds a command itself, which can then be copied.
+    console.print("\n".join(closing), soft_wrap=console.is_terminal)
 
 
 def show_tables(tables: Iterable[ReportTable]) -> None:

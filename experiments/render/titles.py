@@ -102,9 +102,9 @@ class Titles:
     def of_column(self, meaning: str) -> str:
         """Translate what a column means, which may end with a key."""
         title, _, key = meaning.partition(": ")
-        return (
-            titled(tr(title), self.of_kind(key)) if key and title != ROW_COUNT else self.of_measure(meaning)
-        )
+        if key and title != ROW_COUNT:
+            return titled(tr(title), self.of_kind(key))
+        return self.of_measure(meaning)
 
     def of_key(self, key: str) -> str | None:
         """Put a comparison's key such as `skip_cards` or `no-skip` into words, if it is about an own row."""

@@ -98,9 +98,8 @@ def _outcome(event: Event, titles: Titles) -> str:
     if "scores" in event:
         points = _by_seat(f"{score:+}" for score in event["scores"])
         if len(event.get("winners", ())) > 1:
-            return tr(
-                "Seats {seats} win. Points: {points}.", seats=seats_text(event["winners"]), points=points
-            )
+            seats = seats_text(event["winners"])
+            return tr("Seats {seats} win. Points: {points}.", seats=seats, points=points)
         return tr("Seat {seat} wins. Points: {points}.", seat=event["winner"], points=points)
     seats = titles.of_team(event["winner"])
     if event["event"] == "match_result":
@@ -146,28 +145,24 @@ def _without_guesses(events: Iterable[Event], guessed: Sequence[Sequence[str]]) 
     for event in events:
         if event["event"] == "deal":
             yield event | {"hands": [shown(hand, seat) for seat, hand in enumerate(event["hands"])]}
+        elif event["event"] == "draw":
+            yield event | {"cards": shown(event["cards"], event["seat"])}
         else:
-            yield (
-                event | {"cards": shown(event["cards"], event["seat"])} if event["event"] == "draw" else event
-            )
+            yield event
 
 
 def _told(header: Event, events: Iterable[Event]) -> Iterator[tuple[str, Text]]:
     """Yield each line of a game, with the kind of event that it tells."""
     titles, moves = Titles(header), 0
     take_overs = {each["moves"]: each["players"] for each in header.get("take_overs", ())}
-    for turn, event in numbered(
-        _without_guesses(events, header["guessed"]) if header.get("guessed") else events
-    ):
+    events = _without_guesses(events, header["guessed"]) if header.get("guessed") else events
+    for turn, event in numbered(events):
         if event["event"] in _MOVES:
             if moves in take_overs:
                 yield "seating", next(lines_of({"event": "seating", "players": take_overs[moves]}))
             moves += 1
-        for line in lines_of(event, titles):
-            yield (
-                event["event"],
-                Text.assemble((f"{turn or '':>3} ", "dim"), line) if "seat" in event else line,
-            )
+        number = Text(f"{turn or '':>3} " if "seat" in event else "", "dim")
+        yield from ((event["event"], Text.assemble(number, line)) for line in lines_of(event, titles))
 
 
 def _on_one_screen(console: Console, opening: list[Text], told: list[tuple[str, Text]]) -> list[Text]:
@@ -178,12 +173,12 @@ def _on_one_screen(console: Console, opening: list[Text], told: list[tuple[str, 
 
     if told and told[-1][0] in _OUTCOMES:
         opening.insert(1, told.pop()[1])
-    if fits(*opening, *(lines := [line for _, line in told])):
+    if len(told) < SCREEN_LINES and fits(*opening, *(lines := [line for _, line in told])):
         return [*opening, *lines]
-    has_rounds = any(kind in _OUTCOMES for kind, _ in told)
-    lines = [
-        line for kind, line in told if (kind in (*_OUTCOMES, "seating") if has_rounds else kind != "pass")
-    ]
+    if any(kind in _OUTCOMES for kind, _ in told):
+        lines = [line for kind, line in told if kind in (*_OUTCOMES, "seating")]
+    else:
+        lines = [line for kind, line in told if kind != "pass"]
     closing = Text("…\n" + tr("For every move and pass, add --format full."))
     shown = (lines[:count] for count in range(SCREEN_LINES, 0, -1))
     return [*opening, *next((some for some in shown if fits(*opening, *some, closing)), ()), closing]
@@ -197,18 +192,7 @@ def print_transcript(
         "{name}: match {match} of seed {seed}" if "match" in header else "{name}: game {game} of seed {seed}"
     )
     title = tr(wording, **{"game": 0} | header | {"name": name}) if "seed" in header else name
-    opening = [
-        Text(title, "bold"),
-        *map(Text, notes),
-        *([Text(tr(GUESSED))] if header.get("guessed") else ()),
-    ]
-    told = list(_told(header, events))
-    console.print(
-        Group(
-            *(
-                _on_one_screen(console, opening, told)
-                if one_screen
-                else [*opening, *(line for _, line in told)]
-            )
-        )
-    )
+    notes = [*notes, tr(GUESSED)] if header.get("guessed") else notes
+    opening, told = [Text(title, "bold"), *map(Text, notes)], list(_told(header, events))
+    lines = _on_one_screen(console, opening, told) if one_screen else [*opening, *(x for _, x in told)]
+    console.print(Group(*lines))

@@ -3,24 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import chain
 
 from experiments.advice.experiment import TITLES, best_first
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.marks import N_
-from experiments.render import document, style, transcript
-from experiments.render.cards import cards_text
+from experiments.render import document, i18n, style, transcript
+from experiments.render.cards import cards_text, row_text
 from experiments.render.document import Diagram, Document, Heading, Page, Plot, ReportTable, Section
-from experiments.render.i18n import (
-    Verbatim,
-    clauses,
-    paragraph,
-    player_text,
-    sentence,
-    term,
-    titled,
-    tr,
-    variant_text,
-)
+from experiments.render.i18n import Verbatim, paragraph, player_text, term, titled, tr
 from experiments.render.numbers import bases_text, rough_basis, rough_text
 from experiments.render.titles import Titles
 from experiments.reports import simulation
@@ -77,17 +68,16 @@ class HandResult(Estimates):
 
 def _situation(result: HandResult) -> Iterator[str]:
     def held(seat: int) -> str:
-        _, known, hidden, _ = result.hand_of(seat)
-        cards = result.cards(known) + (f" ?{hidden}" if hidden else "")
-        return tr("seat {seat} {what}", seat=seat, what=cards if known else tr("holds {count}", count=hidden))
+        hand = result.hand_of(seat)
+        what = row_text(hand).plain if hand.cards else tr("holds {count}", count=hand.hidden)
+        return tr("seat {seat} {what}", seat=seat, what=what)
 
     run = result.run
     if run["wilds"]:
         yield tr("Wild: {cards}.", cards=result.cards(run["wilds"]))
     if run["options"].get("sides") == "dealer_alone":
-        yield tr(
-            "Seat {seat} is the landlord, who plays alone against the rest.", seat=run.get("landlord", 0)
-        )
+        landlord = run.get("landlord", 0)
+        yield tr("Seat {seat} is the landlord, who plays alone against the rest.", seat=landlord)
     others = [held(seat) for seat in range(len(run["sizes"])) if seat != run["seat"]]
     yield tr("The other hands are taken to be: {hands}.", hands=others)
     if not run["to_beat"]:
@@ -99,14 +89,7 @@ def _situation(result: HandResult) -> Iterator[str]:
         if size == 1
         else "Seat {turn} is to beat seat {maker}'s {size}-card {kind} ({rank})."
     )
-    yield tr(
-        wording,
-        turn=run["turn"],
-        maker=run["maker"],
-        kind=result.titles.of_kind(kind),
-        rank=term(rank),
-        size=size,
-    )
+    yield tr(wording, **run, kind=result.titles.of_kind(kind), rank=term(rank), size=size)
 
 
 def _is_clearly_above(row: ResultRow | None, other: ResultRow | None) -> bool:
@@ -141,28 +124,24 @@ def _what_it_keeps(result: HandResult) -> str:
 
 
 def _perfect_play(result: HandResult) -> Iterator[str]:
-    best, *rest = result.moves
-    equals = [row for row in rest if row.estimate == best.estimate]
-    worse = [row for row in rest if row.estimate < best.estimate]
+    (best, *rest), seat = result.moves, result.run["seat"]
+    equals = sum(row.estimate == best.estimate for row in rest)
+    worse = next((row for row in rest if row.estimate < best.estimate), None)
     yield paragraph(
         tr(
-            "With perfect play the position is worth exactly {figure} to seat {seat}.",
-            figure=best,
-            seat=result.run["seat"],
+            "With perfect play the position is worth exactly {figure} to seat {seat}.", figure=best, seat=seat
         ),
         tr("Best move: {play}.", play=result.play(best)),
         _what_it_keeps(result),
-        tr("Other moves that are as good: {count}.", count=len(equals)) if equals else "",
-        tr("The next best, {play}, gives {figure}.", play=result.play(worse[0]), figure=worse[0])
-        if worse
-        else "",
+        tr("Other moves that are as good: {count}.", count=equals) if equals else "",
+        tr("The next best, {play}, gives {figure}.", play=result.play(worse), figure=worse) if worse else "",
     )
     moves = (
         tr("seat {seat} {what}", seat=event["seat"], what=result.cards(play_in(event).cards))
         for event in result.run["line"]
         if "seat" in event and play_in(event).cards
     )
-    yield tr("A line that reaches it, without the passes: {moves}.", moves=clauses(moves))
+    yield tr("A line that reaches it, without the passes: {moves}.", moves=i18n.clauses(moves))
 
 
 def _best_move(result: HandResult) -> Iterator[str]:
@@ -201,7 +180,7 @@ def _findings_of_play(result: HandResult) -> Iterator[str]:
     if is_its_turn and all(row.more["kind"] == "pass" for row in result.rows_of("legal_plays")):
         yield tr("The hand has no legal play.")
     rows = () if moves else (*result.rows_of("win_rate"), *result.rows_of("payment"))
-    yield paragraph(*(sentence(titled(tr(TITLES[row.metric]), rough_text(row))) for row in rows))
+    yield paragraph(*(i18n.sentence(titled(tr(TITLES[row.metric]), rough_text(row))) for row in rows))
 
 
 def _plays_needed(result: HandResult) -> Iterator[str]:
@@ -288,29 +267,20 @@ def page(estimates: Estimates) -> Page:
     plays, compared, moves = list(_lists_of_plays(result)), list(_against_other_hands(result)), result.moves
     played = [] if "line" in run else moves or [*result.rows_of("win_rate"), *result.rows_of("payment")]
     brief = Document(
-        titled(variant_text(run["variant"]), tr("The hand of seat {seat}", seat=run["seat"])),
+        titled(i18n.variant_text(run["variant"]), tr("The hand of seat {seat}", seat=run["seat"])),
         [paragraph(*_situation(result)), *run["notes"], _PLAYED_OUT if played else "", rough_basis(played)],
         plays[:-2],
         summary=[*_findings_of_play(result), *_plays_needed(result)],
         position=Diagram([result.hand_of(run["seat"])]),
         glance=_moves_table(result, "", moves[:_BRIEF_MOVES]) if moves[1:] else None,
     )
-    seats = [seat for seat, size in enumerate(run["sizes"]) if size]
-    sections = [
-        Section("What is the position?", positions=[Diagram(list(map(result.hand_of, seats)))]),
-        *(
-            [Section("Which move is best?", tables=[_moves_table(result, TITLES[moves[0].metric], moves)])]
-            if moves
-            else []
-        ),
-        Section("How does the hand split into plays?", details=plays),
-        *compared,
-    ]
-    plots = {"move_win_rate": partial(_moves_plot, result)} if result.moves else {}
-    lead = (
-        None
-        if "line" in run
-        else next(iter([*plots, *(name for section in compared for name in section.plots)]), None)
-    )
+    hands = Diagram([result.hand_of(seat) for seat, size in enumerate(run["sizes"]) if size])
+    sections, plots = [Section("What is the position?", positions=[hands])], {}
+    if moves:
+        table = _moves_table(result, TITLES[moves[0].metric], moves)
+        sections.append(Section("Which move is best?", tables=[table]))
+        plots["move_win_rate"] = partial(_moves_plot, result)
+    sections += [Section("How does the hand split into plays?", details=plays), *compared]
+    lead = None if "line" in run else next(chain(plots, *(section.plots for section in compared)), None)
     whole = replace(brief, tables=[], glance=None, sections=sections).with_legend()
     return Page(whole, brief, [_PLAYED_OUT, *simulation.METHOD], lead=lead, other_plots=plots)

@@ -5,7 +5,7 @@ import re
 from experiments.core.estimates import Run
 from experiments.core.experiment import variant_of
 from experiments.core.marks import N_
-from experiments.render.i18n import Verbatim, clauses, sentence, titled, tr
+from experiments.render.i18n import Verbatim, clauses, keyed, sentence, titled, tr
 from experiments.render.titles import Titles
 
 _WHOSE = {"partner": N_("the partner's"), "team": N_("the team's"), "rivals": N_("the rivals'")}
@@ -19,7 +19,7 @@ def _meanings(run: Run, typed: str) -> dict[str, str]:
         if column := columns.get(name) or columns.get(plain):
             meaning = Titles(run).of_column(column.meaning)
             whose = tr(_WHOSE.get(prefix, "seat {seat}"), seat=prefix.removeprefix("seat"))
-            found[name] = meaning if name in columns else tr("{title} ({key})", title=meaning, key=whose)
+            found[name] = meaning if name in columns else keyed(meaning, whose)
     return found
 
 

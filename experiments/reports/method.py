@@ -22,6 +22,16 @@ _INTERVALS = N_(
     "or the whole match as the independent unit. They are Clopper and Pearson's for a share and Poisson's "
     "for a count, both at the effective sample size, and otherwise Student's t."
 )
+# What is said of a result that has each of these columns.
+_BY_COLUMN = {
+    "lowest_network": N_(
+        "Separately trained networks shared the games, and the intervals cover their differences too."
+    ),
+    "p_holm": N_(
+        "Differences were paired by deal where the deals were the same, and called real only after Holm's "
+        "correction at 5%."
+    ),
+}
 
 
 def _rules(result: Estimates) -> Iterator[str]:
@@ -45,25 +55,13 @@ def _players(result: Estimates) -> Iterator[str]:
 
 def paragraph_of(result: Estimates) -> str:
     run, players, samples = result.run, clauses(_players(result)), sizes_text(result.rows)
-    columns = {column for row in result.rows for column in row.more}
+    is_counted = any(row.method == "exact" for row in result.rows)
     return paragraph(
-        tr(
-            "The figures were computed with {product} and seed {seed}.",
-            product=run["product"],
-            seed=run["seed"],
-        ),
+        tr("The figures were computed with {product} and seed {seed}.", **run),
         tr("The rules were these presets and options: {rules}.", rules=clauses(_rules(result))),
         players and tr("The computer players were {players}.", players=players),
-        "Exact figures were counted, and have no sampling error."
-        if any(row.method == "exact" for row in result.rows)
-        else "",
-        tr(_INTERVALS, samples=samples) if samples else "",
-        "Separately trained networks shared the games, and the intervals cover their differences too."
-        if "lowest_network" in columns
-        else "",
-        "Differences were paired by deal where the deals were the same, and called real only after Holm's "
-        "correction at 5%."
-        if "p_holm" in columns
-        else "",
+        "Exact figures were counted, and have no sampling error." if is_counted else "",
+        samples and tr(_INTERVALS, samples=samples),
+        *(text for column, text in _BY_COLUMN.items() if any(column in row.more for row in result.rows)),
         tr("This command repeats the run: {command}", command=run["repeat"]),
     )

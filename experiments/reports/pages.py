@@ -33,16 +33,15 @@ def _of_parts(result: Estimates) -> Page:
     """Show each part's single figures, for a run that stopped before its own tables could be made."""
     tables = [simulation.overview(part, sample_text(part.run)) for part in parts_of(result).values()]
     whole = Document(result.run["repeat"], [], tables).with_legend()
-    return Page(whole, whole, one_screen=False)
+    return Page(whole, whole)
 
 
 def page_of(result: Estimates) -> Page:
     """Whatever the command, the notes begin with the rules that any learned players were trained under."""
     run = result.run
     page = (_of_parts if "partial" in run and "parts" in run else _PAGES[run["command"]])(result)
-    others = [
-        each for each in run.get("trained", ()) if "training" not in run or each["player"] != run["players"]
-    ]
+    learner = run["players"] if "training" in run else None
+    others = [each for each in run.get("trained", ()) if each["player"] != learner]
     title, notes = page.whole.title, trained_notes(others, page.label)
     if "partial" in run:
         title = tr("PARTIAL, stopped at {share:.0%} of the work. {title}", share=run["partial"], title=title)

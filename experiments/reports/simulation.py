@@ -11,30 +11,10 @@ from experiments.core.distributions import MOST_BINS, bin_edges, binned, quantil
 from experiments.core.estimates import Estimates, Method, ResultRow
 from experiments.core.experiment import command_line
 from experiments.core.marks import N_
-from experiments.render import style
+from experiments.render import i18n, style
 from experiments.render.document import Cell, Document, Heading, Page, Plot, ReportTable, Section
-from experiments.render.i18n import (
-    Verbatim,
-    listing,
-    paragraph,
-    pgettext,
-    player_text,
-    players_text,
-    sentence,
-    some_of,
-    term,
-    titled,
-    tr,
-    variant_text,
-)
-from experiments.render.numbers import (
-    figure_text,
-    legend,
-    rough_text,
-    rough_texts,
-    sample_parts,
-    samples_text,
-)
+from experiments.render.i18n import Verbatim, paragraph, player_text, sentence, term, titled, tr, variant_text
+from experiments.render.numbers import figure_text, legend, rough_text, rough_texts, sample_parts, sample_text
 from experiments.render.style import Panel
 from experiments.render.titles import Titles
 from experiments.reports.columns import glossary, in_words
@@ -121,10 +101,10 @@ class ShownMetric:
             return Verbatim("".join(map(self.titles.of_kind, parts)))
         if self.axis == N_("Player, quantile"):
             player, _, share = key.rpartition(", ")
-            return listing([player_text(player), share])
+            return i18n.listing([player_text(player), share])
         if self.axis == PAIR:
-            return players_text(key)
-        return player_text(key) if self.axis in (N_("Player"), "player") else pgettext(self.axis, key)
+            return i18n.players_text(key)
+        return player_text(key) if self.axis in (N_("Player"), "player") else i18n.pgettext(self.axis, key)
 
     def _quantiles(self) -> dict[str, dict[str, ResultRow]]:
         """Sort keys such as `planner, 5%` by the words for their seat or player, if any, and their share."""
@@ -176,11 +156,8 @@ class ShownMetric:
         whole = N_("mean" if self.form == "distribution" else "all")
         keys = (row.key for row in self.result.rows_of(self.name, self.method))
         lines = ((self.key_text(key) if key else whole, *self.figures(key)) for key in keys)
-        columns: list[Heading | str] = [
-            Heading("key", self.axis_text),
-            *map(str.title, _methods(self.result)),
-        ]
-        return ReportTable(Verbatim(f"{self.title} ({self.name})"), columns, lines)
+        title, key = Verbatim(f"{self.title} ({self.name})"), Heading("key", self.axis_text)
+        return ReportTable(title, [key, *map(str.title, _methods(self.result))], lines)
 
     def in_short(self) -> list[ReportTable]:
         """Return the best figure for each value, or the quantiles and the bins of a wide distribution."""
@@ -203,12 +180,8 @@ class ShownMetric:
     @property
     def spans_widely(self) -> bool:
         seen = [row.estimate for row in self.rows if row.estimate > 0 and row.scale != "signed"]
-        return (
-            self.form == "family"
-            and self.axis != PAIR
-            and bool(seen)
-            and max(seen) > _LOG_SPAN * median(seen)
-        )
+        is_family = self.form == "family" and self.axis != PAIR
+        return is_family and bool(seen) and max(seen) > _LOG_SPAN * median(seen)
 
     def draw(self, axes: Panel) -> None:
         rows, whole, axis = self.rows, self.whole, self.axis_text
@@ -286,7 +259,7 @@ def _draw_bars(axes: Panel, rows: Mapping[float, ResultRow], **shape: Any) -> No
 def plot(result: Estimates, names: Sequence[str]) -> Plot:
     metrics, head = [ShownMetric(result, name) for name in names], variant_text(result.run["variant"])
     has_arrows = any(row.estimate == 0 for metric in metrics if metric.spans_widely for row in metric.rows)
-    caption = [samples_text(result), style.INTERVALS, style.BOUNDS if has_arrows else ""]
+    caption = [sentence(sample_text(result.run)), style.INTERVALS, style.BOUNDS if has_arrows else ""]
     lines = max(len(metric.rows) if metric.axis == PAIR else 0 for metric in metrics)
     size = max(style.PANEL, style.dots_size(lines, 1))
     if all(metric.method == "exact" for metric in metrics):
@@ -322,7 +295,7 @@ def understated_notes(result: Estimates, label: Callable[[str], str] = variant_t
             else "The figures for {card} may understate it: forbidding it has no clear cost ({variants})."
         )
         names = {each["variant"]: 0 for each in found if (each["row"], each["metric"]) == (name, metric)}
-        yield tr(wording, card=titles.of_row(name), variants=some_of(map(label, names), 2))
+        yield tr(wording, card=titles.of_row(name), variants=i18n.some_of(map(label, names), 2))
 
 
 def _exact_check(result: Estimates) -> list[str]:
@@ -368,29 +341,21 @@ def _brief(result: Estimates, metrics: Sequence[ShownMetric]) -> Document:
         tables = [m.in_short()[0] for m in said if m.rows and not m.name.startswith("event_")]
     else:
         said, tables = [metric for metric in metrics if metric.name in _FOREMOST[:3]][:1], [overview(result)]
-        example = next(
-            (metric.name for metric in metrics if metric.rows[_MOST_LISTED:] and not metric.whole), None
-        )
-        steps = {tr("For one metric in detail, add"): f"--metric {example}"} if example else {}
+        detailed = [metric.name for metric in metrics if metric.rows[_MOST_LISTED:] and not metric.whole]
+        steps = {tr("For one metric in detail, add"): f"--metric {name}" for name in detailed[:1]}
         steps[tr("To list the metrics")] = command_line("variants", run["base"])
     rows = [row for table in tables for row in table.rows] + [m.whole for m in said if m.whole]
-    is_exact = (
-        bool(rows) and all(row.method == "exact" for row in rows) and all(table.rows for table in tables)
-    )
+    methods = {row.method for row in rows}
+    is_exact = methods == {"exact"} and all(table.rows for table in tables)
     basis = paragraph(
         "The figures are exact." if is_exact else sentence(titled(tr("Sample"), sample_parts(run))),
         legend(rows),
-        "Figures without one are exact." if len({row.method for row in rows}) > 1 else "",
+        "Figures without one are exact." if len(methods) > 1 else "",
     )
     title = N_("{variant}: what is dealt" if run["players"] is None else "{variant}: what happens in play")
-    return Document(
-        tr(title, variant=variant_text(run["variant"])),
-        [*_notes(result), basis],
-        tables[1:],
-        summary=[sentence(metric.finding()) for metric in said],
-        glance=next(iter(tables), None),
-        next_steps=steps,
-    )
+    title, summary = tr(title, variant=variant_text(run["variant"])), [sentence(m.finding()) for m in said]
+    notes, glance = [*_notes(result), basis], next(iter(tables), None)
+    return Document(title, notes, tables[1:], summary=summary, glance=glance, next_steps=steps)
 
 
 def page(result: Estimates) -> Page:
@@ -405,5 +370,5 @@ def page(result: Estimates) -> Page:
         details = [*(table for table in metric.in_short() if table.title), metric.every_value()]
         sections.append(Section(metric.title, [], sentence(metric.finding()), plots=own, details=details))
     brief = _brief(result, metrics)
-    whole = replace(brief, tables=[], sections=sections).with_legend(samples_text(result))
+    whole = replace(brief, tables=[], sections=sections).with_legend(sentence(sample_text(result.run)))
     return Page(whole, brief, [*METHOD, *_exact_check(result)], lead=plotted[0], other_plots=plots)

@@ -9,7 +9,7 @@ from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.experiment import command_line, variant_of
 from experiments.core.marks import N_
 from experiments.render import style
-from experiments.render.document import Diagram, Document, Heading, Page, Plot, ReportTable, Section
+from experiments.render.document import Cell, Diagram, Document, Heading, Page, Plot, ReportTable, Section
 from experiments.render.i18n import Verbatim, player_text, tr, variant_text
 from experiments.render.numbers import count_text, rough_text, rough_texts, size_text
 from experiments.render.titles import Titles
@@ -54,10 +54,9 @@ def _action_text(action: str, titles: Titles) -> str:
 def _habits(result: Estimates) -> dict[str, ComparedHabit]:
     shares, titles, found = result.rows_of(HABIT), Titles(result.run), {}
     for rows in zip(shares[::2], shares[1::2], result.rows_of(DIFFERENCE), strict=True):
-        situation, _, action = str(rows[0].key).partition("/")
-        found[str(rows[0].key)] = ComparedHabit(
-            tr(SITUATIONS[situation]), _action_text(action, titles), *rows
-        )
+        key = str(rows[0].key)
+        situation, _, action = key.partition("/")
+        found[key] = ComparedHabit(tr(SITUATIONS[situation]), _action_text(action, titles), *rows)
     return found
 
 
@@ -78,26 +77,15 @@ def _habits_plot(result: Estimates) -> Plot:
 
 
 def _habits_table(result: Estimates) -> ReportTable:
-    lines = []
+    lines: list[list[Cell]] = []
     for habit in sorted(_habits(result).values(), key=lambda habit: -abs(habit.difference.estimate)):
-        more = habit.difference.more
-        words = (
-            N_("real" if more["real"] else "no clear difference"),
-            Verbatim(more["given"]),
-            Verbatim(more["event"]),
-        )
-        lines.append((habit.label, habit.ours, habit.theirs, habit.difference, *words))
+        verdict = N_("real" if habit.difference.more["real"] else "no clear difference")
+        typed = (Verbatim(habit.difference.more[flag]) for flag in ("given", "event"))
+        lines.append([habit.label, habit.ours, habit.theirs, habit.difference, verdict, *typed])
+    opponent = Heading("opponent", _opponent(result))
     return ReportTable(
         "Every habit that was compared",
-        [
-            "Habit",
-            "Learner",
-            Heading("opponent", _opponent(result)),
-            "Difference",
-            "Verdict",
-            "Condition",
-            "Event",
-        ],
+        ["Habit", "Learner", opponent, "Difference", "Verdict", "Condition", "Event"],
         lines,
         "For habits, each player takes every seat on the same deals, and shares are of the turns in a "
         "situation. Plays and passes count only where there is a legal play. A card that is played before a "
@@ -124,9 +112,8 @@ def _habits_section(result: Estimates) -> Section:
             else "{habit}: for a case in which the learner does not, see turn {turn} of game {game}."
         )
         if example:
-            examples.append(
-                Diagram([], tr(wording, habit=habit.label, **example), f"{example['repeat']} --format full")
-            )
+            caption = tr(wording, habit=habit.label, **example)
+            examples.append(Diagram([], caption, f"{example['repeat']} --format full"))
     answer, plots = tr("No habit clearly differs by much."), {}
     if points:
         plots["habits"] = partial(_habits_plot, result)
@@ -220,10 +207,6 @@ def page(result: Estimates) -> Page:
     origin = tr(wording, start=start, games=games, opponent=_opponent(result), path=training["save"])
     title = tr("{player}, trained for {variant}", player=run["players"], variant=variant_text(run["variant"]))
     brief = Document(title, [origin], summary=summary, glance=_strength(result), next_steps=steps)
-    return Page(
-        replace(brief, sections=sections).with_legend(),
-        brief.with_legend(),
-        [_METHOD, _ONE_TRAINING, *simulation.METHOD],
-        lead="curve",
-        other_plots={"curve": partial(_curve_plot, result)},
-    )
+    whole = replace(brief, sections=sections).with_legend()
+    method, plots = [_METHOD, _ONE_TRAINING, *simulation.METHOD], {"curve": partial(_curve_plot, result)}
+    return Page(whole, brief.with_legend(), method, lead="curve", other_plots=plots)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from experiments.comparison.differences import is_real
 from experiments.core.estimates import ResultRow
 from experiments.core.marks import N_
-from experiments.render.i18n import titled, tr
+from experiments.render.i18n import keyed, titled, tr
 from experiments.render.numbers import rough_text, rough_texts
 from experiments.reports.comparison.result import ComparisonResult, Line
 
@@ -95,7 +95,7 @@ def ends(result: ComparisonResult, line: Line) -> list[str]:
     """Give the quoted player's lowest and highest figure, each with its variant."""
     rows = sorted(result.figures(line, result.quoted) or result.figures(line), key=lambda row: row.estimate)
     pairs = zip((rows[0], rows[-1]), rough_texts([rows[0], rows[-1]]), strict=True)
-    return [tr("{title} ({key})", title=text, key=result.label(row.variant)) for row, text in pairs]
+    return [keyed(text, result.label(row.variant)) for row, text in pairs]
 
 
 def finding(result: ComparisonResult, line: Line) -> str:

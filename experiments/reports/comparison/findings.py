@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from experiments.comparison.differences import is_of_same_games, is_real, is_small
 from experiments.comparison.scorecard import FAIRNESS, GROUPS, NOISES, PACE, SKILL, SWING
 from experiments.core.estimates import ResultRow, Run
 from experiments.core.marks import N_
+from experiments.render import i18n
 from experiments.render.document import Heading, ReportTable
-from experiments.render.i18n import Verbatim, clauses, listing, paragraph, player_text, some_of, titled, tr
+from experiments.render.i18n import Verbatim, keyed, paragraph, player_text, some_of, titled, tr
 from experiments.render.numbers import rough_basis, rough_texts
 from experiments.reports.comparison import best_settings
 from experiments.reports.comparison.result import ComparisonResult, Line, meanings
@@ -66,15 +68,14 @@ def _by_player(result: ComparisonResult, words: dict[str, str]) -> str:
     word = words.get(result.quoted, "")
     differing = {player: its for player, its in words.items() if its != word and {its, word} - _ALIKE}
     others = [titled(player_text(player), tr(its)) for player, its in differing.items() if its]
-    return tr("{title} ({key})", title=tr(word), key=clauses(others)) if others else tr(word)
+    return keyed(tr(word), i18n.clauses(others)) if others else tr(word)
 
 
 def _word(result: ComparisonResult, line: Line, variant: str) -> str:
     def of(player: str) -> str:
-        sign = _direction(result, line, variant, player)
-        return (
-            line.about["phrases"][sign < 0] if sign else _without_direction(result, [line], variant, player)
-        )
+        if sign := _direction(result, line, variant, player):
+            return str(line.about["phrases"][sign < 0])
+        return _without_direction(result, [line], variant, player)
 
     return _by_player(result, {player: of(player) for player in result.players})
 
@@ -88,11 +89,9 @@ def answer(result: ComparisonResult, group: str) -> str:
 
     def of(variant: str, player: str) -> str:
         votes = {signs[line.metric] * _direction(result, line, variant, player) for line in lines} - {0}
-        if len(votes) > 1:
-            return N_("the measures disagree")
-        return (
-            {1: more, -1: less}[votes.pop()] if votes else _without_direction(result, lines, variant, player)
-        )
+        if not votes:
+            return _without_direction(result, lines, variant, player)
+        return more if votes == {1} else less if votes == {-1} else N_("the measures disagree")
 
     words = {v: _by_player(result, {p: of(v, p) for p in result.players}) for v in result.others}
     wording = N_("{ours} against {theirs}: {text}.")
@@ -172,7 +171,7 @@ def _cells(result: ComparisonResult, line: Line) -> list[str]:
     for place, variant in enumerate(result.others, 1):
         signs = {player: _direction(result, line, variant, player) for player in result.players}
         if sign := signs[result.quoted]:
-            texts[place] = listing([texts[place], tr(line.about["phrases"][sign < 0])])
+            texts[place] = i18n.listing([texts[place], tr(line.about["phrases"][sign < 0])])
         texts[place] = Verbatim(texts[place] + " *" * (len(set(signs.values())) > 1))
     return texts
 
@@ -201,8 +200,13 @@ def glance(result: ComparisonResult) -> ReportTable | None:
 
 def basis(result: ComparisonResult) -> str:
     """Without a table, it is that of the differences which were not found."""
-    if lines := _shown(result):
-        return rough_basis(row for line in lines for row in result.figures(line, result.quoted))
-    return rough_basis(
-        result.difference(x, v, result.quoted) for x in foremost(result) for v in result.others
-    )
+    lines, player = _shown(result), result.quoted
+    tested = [
+        (keyed(line.label, result.label(variant)) if result.others[1:] else line.label, row)
+        for line, variant in product(lines or foremost(result), result.others)
+        if (row := result.difference(line, variant, player))
+    ]
+    if not lines:
+        return rough_basis(row for _, row in tested)
+    firm = [(name, row) for name, row in tested if is_firm(row) and not result.run["vary"]]
+    return rough_basis((row for line in lines for row in result.figures(line, player)), firm)

@@ -115,9 +115,8 @@ def page(estimates: Estimates) -> Page:
         sections.insert(0, Section("Which setting is best?", [] if best.lines else best.notes, tables=[best]))
     if kept:
         own = {name: plots[name] for name in kept if not any(name in each.plots for each in sections)}
-        sections.append(
-            Section("How much do games vary?", plots=own, details=[tables.quantiles(result, kept)])
-        )
+        table = tables.quantiles(result, kept)
+        sections.append(Section("How much do games vary?", plots=own, details=[table]))
     if result.compared:
         sections.append(Section("Which differences are real?", details=[tables.differences(result)]))
     if result.compared and "training_games" in result.run:

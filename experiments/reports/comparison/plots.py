@@ -18,7 +18,8 @@ from experiments.render.numbers import bases_text, figure_text, legend, rough_te
 from experiments.render.style import Panel
 from experiments.reports.comparison import best_settings
 from experiments.reports.comparison.findings import is_firm
-from experiments.reports.comparison.result import ComparisonResult, Line, without_opponent
+from experiments.reports.comparison.result import ComparisonResult, Line
+from experiments.simulation.card_use import USE_WORTH
 from sim.errors import InputError
 
 DIFFERENCES = "differences"  # the name of their plot, and of their table
@@ -52,18 +53,20 @@ def _measures(result: ComparisonResult, metrics: Sequence[str], lines: list[Line
         groups = [[line for line in lines if line.metric == metric] for metric in metrics]
         draws = [partial(_dots, group) for group in groups if group]
         size = style.dots_size(max((len(_places(result, g)) for g in groups), default=1), len(result.players))
-    meanings, quoted = dict.fromkeys(line.about["meaning"] for line in lines), player_text(result.quoted)
+    meanings = dict.fromkeys(line.about["meaning"] for line in lines)
+    quoted = tr("Quoted figures are those of {player}.", player=player_text(result.quoted))
     subject = result.run["swept"] or ("" if result.others else result.first)
+    rows = [row for line in lines for row in result.figures(line)]
+    # The key of a card's use already names the opponent.
+    samples = (replace(row, players=row.player) if row.metric == USE_WORTH else row for row in rows)
     figure, panels = style.new_figure(
         max(1, len(draws)),
         2 if len(draws) <= 6 or options == 2 else 3,
         *(meanings if len(meanings) <= _MOST_MEANINGS else ()),
         "A dashed line marks an even share." if not options and any(map(_is_win_rate, lines)) else "",
-        bases_text((without_opponent(r) for line in lines for r in result.figures(line)), result.run["seed"]),
-        tr("Quoted figures are those of {player}.", player=quoted)
-        if result.players[1:] and options < 2
-        else "",
-        legend(row for line in lines for row in result.figures(line)) if options == 2 else style.INTERVALS,
+        bases_text(samples, result.run["seed"]),
+        quoted if result.players[1:] and options < 2 else "",
+        legend(rows) if options == 2 else style.INTERVALS,
         size=size,
         head=variant_text(subject),
     )
@@ -121,9 +124,8 @@ def _curve(line: Line, axes: Panel, result: ComparisonResult) -> None:
         style.label_keys(axes, [Verbatim(value) for value in values])
     elif len(xs) <= 16:
         axes.set_xticks(xs)
-    style.label(
-        axes, _title(result, [line]), result.option_text(option), _AXIS.get(scale, line.label), scale=scale
-    )
+    title = _title(result, [line])
+    style.label(axes, title, result.option_text(option), _AXIS.get(scale, line.label), scale=scale)
     if scale == "gap":
         axes.axhline(0, **style.EVEN)
     axes.legend(fontsize=9)
@@ -175,9 +177,7 @@ def _draw_differences(axes: Panel, result: ComparisonResult, variants: Sequence[
             rows = style.placed((_comparable(result, line, variant, player) for line in lines), next(shifts))
             for y, row in rows.items():
                 spans, fill = style.errors([row]), colour if is_firm(row) else "white"
-                axes.errorbar(
-                    [row.estimate], [y], xerr=spans, fmt=marker, color=colour, mfc=fill, ms=3.5, lw=1
-                )
+                axes.errorbar([row.estimate], [y], xerr=spans, fmt=marker, c=colour, mfc=fill, ms=3.5, lw=1)
     for player, (_, marker) in markers:
         axes.plot([], [], marker, color=style.INK, markersize=4, label=style.shown(player_text(player)))
     tests = [[row for v in variants for row in result.differences(line, v).values()] for line in lines]
@@ -214,9 +214,8 @@ def _overlay(result: ComparisonResult, metric: str) -> Plot:
     figure, axes = style.new_plot(bases_text(next(iter(found.values()))[:1]), "Bands are 95% intervals.")
     edges = bin_edges(found.values())
     bins, steps = {v: binned(rows, edges) for v, rows in found.items()}, [edge - 0.5 for edge in edges]
-    for (variant, own), (dashes, (colour, _)) in zip(
-        bins.items(), cycle(product(("-", "--", ":"), style.SERIES))
-    ):
+    looks = cycle(product(("-", "--", ":"), style.SERIES))
+    for (variant, own), (dashes, (colour, _)) in zip(bins.items(), looks, strict=False):
         lows, shares, highs = ([getattr(b.row, end) or 0 for b in own] for end in ("low", "estimate", "high"))
         axes.stairs(highs, steps, baseline=lows, fill=True, color=colour, alpha=0.2, linewidth=0)
         axes.stairs(shares, steps, color=colour, ls=dashes, lw=1.4, label=style.shown(result.label(variant)))

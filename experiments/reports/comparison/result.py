@@ -14,7 +14,7 @@ from experiments.comparison.experiment import lacking_name
 from experiments.comparison.scorecard import GROUPS, SCORECARD
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.core.experiment import rows_in, variant_of
-from experiments.render.i18n import Verbatim, gist, term, titled, tr, variant_text
+from experiments.render.i18n import Verbatim, gist, keyed, term, titled, tr, variant_text
 from experiments.render.titles import NO_TITLES, Titles
 from experiments.simulation.card_use import CARDS_USED
 from experiments.training.adapting import RETRAINED
@@ -48,7 +48,7 @@ class Line(NamedTuple):
     @property
     def label(self) -> str:
         title = tr(self.about["title"])
-        return title if self.key is None else tr("{title} ({key})", title=title, key=self.key_text)
+        return title if self.key is None else keyed(title, self.key_text)
 
 
 class ComparisonResult(Estimates):
@@ -183,8 +183,3 @@ def settings_text(settings: dict[str, Any]) -> str:
 def meanings(abouts: Iterable[dict[str, Any]]) -> list[str]:
     """Say once what each of these measures means."""
     return list(dict.fromkeys(titled(tr(a["title"]), tr(a["meaning"])) for a in abouts if a["meaning"]))
-
-
-def without_opponent(row: ResultRow) -> ResultRow:
-    """Drop the opponent from a row's players, where its key already names that opponent."""
-    return replace(row, players=row.player) if row.metric == "use_worth" else row

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from experiments.core.estimates import ResultRow, Run
 from experiments.core.marks import N_
 from experiments.render.document import Heading, ReportTable, Section
-from experiments.render.i18n import paragraph, player_text, some_of, tr
+from experiments.render.i18n import keyed, paragraph, player_text, some_of, tr
 from experiments.render.numbers import bases_text, count_text
 from experiments.reports.comparison.findings import foremost, is_firm
 from experiments.reports.comparison.result import ComparisonResult
@@ -56,9 +56,7 @@ def _headline(result: ComparisonResult, found: Sequence[Conclusion], **players: 
     """Count the conclusions that survive, and name the others."""
     names: dict[str, list[str]] = {fate: [] for fate in FATES}
     for variant, measure, _, _, fate in found:
-        names[fate].append(
-            tr("{title} ({key})", title=measure, key=variant) if result.others[1:] else measure
-        )
+        names[fate].append(keyed(measure, variant) if result.others[1:] else measure)
     wording = N_(
         "{kept} of {count} differences with {player} players survive with {better} ones."
         if (earlier := len(found) - len(names[NEW]))

@@ -53,10 +53,8 @@ def _lines(
     for metric, wording in metrics.items():
         keys = [row.key for row in parts[GAMES[0]].rows_of(metric, method)]
         for key in [None] if None in keys else keys:
-            yield [
-                tr(wording, key=_key_text(key)),
-                *(parts[game].find(metric, key, method) for game in GAMES),
-            ]
+            figures = (parts[game].find(metric, key, method) for game in GAMES)
+            yield [tr(wording, key=_key_text(key)), *figures]
 
 
 def _plot(result: PaperResult) -> Plot:
@@ -64,17 +62,16 @@ def _plot(result: PaperResult) -> Plot:
     counts = [str(count) for count in range(_MOST_PLOTTED + 1)]
     for (game, name), shift, colour in zip(_NAMES.items(), (-0.2, 0.2), (style.SKY, style.BLUE), strict=True):
         rows = style.placed((result.deals[game].find("natural_bombs", key, "exact") for key in counts), shift)
-        axes.bar_label(
-            axes.bar(*style.estimates(rows), 0.4, color=colour, label=tr(name)), fmt="{:.0%}", size=8
-        )
+        bars = axes.bar(*style.estimates(rows), 0.4, color=colour, label=tr(name))
+        axes.bar_label(bars, fmt="{:.0%}", size=8)
     style.label_keys(axes, counts)
-    style.label(axes, means_text(result), "Natural bombs in a dealt hand", "Share of hands")
+    style.label(axes, _means(result), "Natural bombs in a dealt hand", "Share of hands")
     axes.margins(y=0.1)
     axes.legend(frameon=False, fontsize=9)
     return figure
 
 
-def means_text(result: PaperResult) -> str:
+def _means(result: PaperResult) -> str:
     plain, uno = (result.deals[game].find("natural_bombs", None, "exact") for game in GAMES)
     return result.say(
         "A hand holds {uno} natural bombs with the UNO cards, and {plain} without.", uno=uno, plain=plain
@@ -84,21 +81,11 @@ def means_text(result: PaperResult) -> str:
 def section(result: PaperResult) -> Section:
     columns: list[Heading | str] = ["Figure", *COLUMNS]
     terms = N_("A bomb here is four or more cards of one rank. A natural one uses no wild.")
-    return Section(
-        "Bomb frequencies",
-        answer=means_text(result),
-        plots={"bombs": partial(_plot, result)},
-        tables=[
-            result.tabulate(
-                "Bombs dealt, exactly",
-                columns,
-                _lines(result.deals, _DEALT, "exact"),
-                terms,
-                file="bombs-dealt",
-            ),
-            result.tabulate("Bombs played a game", columns, _lines(result.games, _PLAYED, "simulated")),
-        ],
-        details=[
-            result.tabulate("Bombs dealt, by simulation", columns, _lines(result.deals, _DEALT, "simulated"))
-        ],
-    )
+    exact, simulated = _lines(result.deals, _DEALT, "exact"), _lines(result.deals, _DEALT, "simulated")
+    tables = [
+        result.tabulate("Bombs dealt, exactly", columns, exact, terms, file="bombs-dealt"),
+        result.tabulate("Bombs played a game", columns, _lines(result.games, _PLAYED, "simulated")),
+    ]
+    details = [result.tabulate("Bombs dealt, by simulation", columns, simulated)]
+    plots = {"bombs": partial(_plot, result)}
+    return Section("Bomb frequencies", [], _means(result), plots=plots, tables=tables, details=details)

@@ -109,13 +109,10 @@ def _sentence(result: PaperResult, number: int) -> str:
     first, last = parts[keys[0]], parts[keys[-1]]
     if "{gap}" in wording:  # It may be too small to round.
         return paragraph(tr(wording, gap=first.difference), networks_text(first.difference))
+    said = result.say(wording, a=first.found, b=first.reference, c=last.found, d=last.reference)
     held = sum(part.verdict == HOLDS for part in parts.values())
-    return paragraph(
-        result.say(wording, a=first.found, b=first.reference, c=last.found, d=last.reference),
-        tr("Parts that hold: {held} of {count}.", held=held, count=len(parts))
-        if len(parts) > len(keys)
-        else "",
-    )
+    tally = tr("Parts that hold: {held} of {count}.", held=held, count=len(parts))
+    return paragraph(said, tally if len(parts) > len(keys) else "")
 
 
 def _quotes() -> ReportTable:
@@ -156,16 +153,15 @@ def _part_by_part(result: PaperResult) -> ReportTable:
 
 def section(result: PaperResult) -> Section:
     found = Counter(_verdict(result, number) for number in _NUMBERS)
-    wording = N_(
+    answer = tr(
         "Of {count} claims, the figures support {held} wholly and {partly} in part, contradict {failed}, "
-        "and leave {open} open."
+        "and leave {open} open.",
+        count=len(CLAIMS),
+        held=found[HOLDS],
+        partly=found[IN_PART],
+        failed=found[FAILS],
+        open=found[UNDECIDED],
     )
-    counts = {
-        "held": found[HOLDS],
-        "partly": found[IN_PART],
-        "failed": found[FAILS],
-        "open": found[UNDECIDED],
-    }
     verdicts = ReportTable(
         "The paper's claims, with verdicts",
         ["Claim", "Verdict", Heading("found", "What was found")],
@@ -176,5 +172,5 @@ def section(result: PaperResult) -> Section:
         "The report's table of the claims part by part gives each figure's interval and sample.",
         file="verdicts",
     )
-    answer, details = tr(wording, count=len(CLAIMS), **counts), [_quotes(), _part_by_part(result)]
+    details = [_quotes(), _part_by_part(result)]
     return Section("Which of the paper's claims hold?", answer=answer, tables=[verdicts], details=details)

@@ -11,7 +11,7 @@ from experiments.paper.experiment import COMPARED
 from experiments.paper.formulas import GAMES, VARIANT
 from experiments.paper.ladder import LADDER, RATED
 from experiments.render.document import Cell, Heading, ReportTable, Section
-from experiments.render.i18n import Verbatim, player_text, players_text, titled, tr, variant_text
+from experiments.render.i18n import Verbatim, keyed, player_text, players_text, titled, tr, variant_text
 from experiments.reports.paper.bombs import COLUMNS
 from experiments.reports.paper.result import SHARES, PaperResult
 from experiments.reports.paper.tactics import CHOICES
@@ -36,11 +36,8 @@ def comparison(result: PaperResult) -> Section:
         figures = (part.find(each.name, each.key, variant=game, player=result.main) for game in GAMES)
         if gap := part.find(each.name + DIFFERENCE, each.key, variant=VARIANT, player=result.main):
             changed += is_real(gap)
-            word = (
-                (N_("lower") if gap.estimate < 0 else N_("higher")) if is_real(gap) else N_("no clear change")
-            )
-            title = tr("{title} ({key})", title=tr(each.title), key=each.key) if each.key else each.title
-            lines.append([title, *figures, word])
+            word = N_("no clear change" if not is_real(gap) else "lower" if gap.estimate < 0 else "higher")
+            lines.append([keyed(tr(each.title), each.key) if each.key else each.title, *figures, word])
     table = result.tabulate(
         "Guandan without the UNO cards and with them",
         ["Measure", *COLUMNS, "Change"],
@@ -60,7 +57,7 @@ def readings(result: PaperResult) -> Section:
         "Each reading of the paper's rules",
         ["Reading", *(Heading(each.name, each.title) for each in OF_READINGS), "Option"],
         lines,
-        titled(tr(SHARES[1].text), tr(SHARES[1].question)),
+        titled(tr(SHARES[1].text), tr(SHARES[1].meaning)),
     )
     low, *_, high = sorted(part.rows_of("reverse_restricted"), key=lambda row: row.estimate)
     answer = result.say("A reverse then restricts from {low} to {high} of players.", low=low, high=high)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from experiments.core.estimates import Estimates
 from experiments.core.marks import N_
+from experiments.core.networks import reach_of
 from experiments.paper.claims import FAILS, HOLDS, IN_PART, UNDECIDED, overall
 from experiments.paper.formulas import paper_figures
 from experiments.render.document import Document, Page, Plot, ReportTable
 from experiments.render.i18n import player_text, tr
 from experiments.render.markup import latex, markdown
-from experiments.render.numbers import HOW_TO_READ, reach
 from experiments.reports import simulation
 from experiments.reports.paper import bombs, claims, drawing, games, printed, tactics
 from experiments.reports.paper.result import WHY_REBUILT, PaperResult, table_2
@@ -42,7 +42,8 @@ _TERMS = N_(
     "its colour, and a ban forbids a colour for a while. A natural bomb is four or more cards of one rank, "
     "with no wild."
 )
-_METHOD = (WHY_REBUILT, *simulation.METHOD, HOW_TO_READ, tactics.BOTH_WAYS, claims.RULE)
+_SIGNS = N_("Simulated figures carry 95% intervals; '< x' is the upper bound of an event never seen.")
+_METHOD = (WHY_REBUILT, *simulation.METHOD, _SIGNS, tactics.BOTH_WAYS, claims.RULE)
 
 
 class Finding(NamedTuple):
@@ -102,9 +103,8 @@ def _plot(result: PaperResult) -> Plot:
         N_("Cannot answer a single under a yellow reverse"): reverse,
         N_("Stopped by a yellow ban in four rounds"): ban,
     }
-    return drawing.bars(
-        result, N_("The paper's two risks, beside simulated play"), N_("Share of players"), groups
-    )
+    title = N_("The paper's two risks, beside simulated play")
+    return drawing.bars(result, title, N_("Share of players"), groups)
 
 
 def page(estimates: Estimates) -> Page:
@@ -122,7 +122,7 @@ def page(estimates: Estimates) -> Page:
         player=player_text(result.main),
         low=min(row.n or 0 for row in played),
         high=max(row.n or 0 for row in played),
-        reach=100 * max(map(reach, played)),
+        reach=100 * max(map(reach_of, played)),
     )
     sections = [
         make(result) for make, part in _SECTIONS.items() if any(n.startswith(part) for n in result.parts)

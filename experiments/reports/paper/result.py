@@ -11,7 +11,7 @@ from experiments.paper.claims import ban_formula_at, judge_claims
 from experiments.paper.restrictions import COLOUR, KIND, RESTRICTED, UNABLE
 from experiments.render.document import Cell, Heading, ReportTable
 from experiments.render.i18n import tr
-from experiments.render.numbers import bases_text, rough_text
+from experiments.render.numbers import bases_text, rough_text, spelt
 
 _STUDIES = ("turns", "choices", f"bans {formulas.BAN_TURNS[-1]}")  # No two of them share a metric.
 SHARES = (
@@ -25,7 +25,7 @@ WHY_REBUILT = N_("The paper's printed numbers are not available, so its tables a
 
 def rounded(row: ResultRow) -> str:
     """Write a figure for a sentence, with no abbreviation. Its table has the interval."""
-    return rough_text(row, 3 if row.scale == "count" else 2).replace(" pts", " points")
+    return spelt(rough_text(row, 3 if row.scale == "count" else 2))
 
 
 def table_2(paper: Estimates, kind: str = KIND, colour: str = COLOUR) -> ResultRow | None:

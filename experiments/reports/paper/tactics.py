@@ -34,9 +34,8 @@ def _kinds_plot(result: PaperResult) -> Plot:
     paper, play = [table_2(result.paper, k) for k in KIND_SIZES], [result.risks(k)[0] for k in KIND_SIZES]
     figure, axes = style.new_plot(result.samples(*play), style.INTERVALS, size=(drawing.WIDTH, 4))
     series, names = {tr("The paper"): paper, tr("In play"): play}, [term(kind) for kind in KIND_SIZES]
-    style.dot_plot(
-        axes, "Who cannot answer a yellow reverse, by the play to beat", "Share of players", names, series
-    )
+    title = N_("Who cannot answer a yellow reverse, by the play to beat")
+    style.dot_plot(axes, title, "Share of players", names, series)
     return figure
 
 
@@ -100,13 +99,7 @@ def worth(result: PaperResult) -> Section:
         file="choices",
     )
     groups = {label: {"": result.figure(name)} for name, label in CHOICES.items()}
-    plot = partial(
-        drawing.bars, result, choices.title, N_("Gain in the chance of winning, in points"), groups
-    )
-    return Section(
-        "What are the function cards worth?",
-        answer=answer,
-        plots={"choices": plot},
-        positions=drawing.positions(result, "endgame", "breaking_up"),
-        tables=[choices, cards],
-    )
+    axis, question = N_("Gain in the chance of winning, in points"), N_("What are the function cards worth?")
+    plots = {"choices": partial(drawing.bars, result, choices.title, axis, groups)}
+    positions = drawing.positions(result, "endgame", "breaking_up")
+    return Section(question, [], answer, plots=plots, positions=positions, tables=[choices, cards])

@@ -8,10 +8,11 @@ from experiments.core.marks import N_
 from experiments.render import i18n
 from experiments.render.document import Heading, ReportTable
 from experiments.render.i18n import Verbatim, ngettext, paragraph, player_text, term, tr, variant_text
-from experiments.render.numbers import count_text, rough_texts
+from experiments.render.numbers import count_text, rough_basis, rough_texts, spelt
 from experiments.reports.comparison.findings import verdict_text
 from experiments.reports.comparison.result import meanings
 from experiments.reports.comparison.survival import retraining_note
+from experiments.reports.rule_search.requirements import in_words, unmet
 from experiments.reports.rule_search.result import DesignResult, Finalist
 from experiments.rule_search.verdicts import is_gain
 from experiments.training.adapting import RETRAINED
@@ -28,7 +29,9 @@ _CHANGE = N_("{meaning}: {old} → {value} ({option})")
 
 def summary(result: DesignResult) -> list[str]:
     """The first point is the whole answer in brief, with a warning if retraining takes its merit away."""
-    opening = paragraph(_opening(result), _first_aim(result), retraining_warning(result.winner))
+    aim = result.measures[0]
+    gain = i18n.sentence(finding(result, aim)) if result.winner["changes"] and all(_both(result, aim)) else ""
+    opening = paragraph(_opening(result), gain, retraining_warning(result.winner))
     return [opening, *(change_text(result, *change) for change in result.winner["changes"].items())]
 
 
@@ -71,35 +74,38 @@ def change_text(result: DesignResult, option: str, value: str, wording: str = _C
     return tr(wording, meaning=meaning, value=new, old=old, option=option)
 
 
-def both(result: DesignResult, measure: str) -> list[ResultRow | None]:
+def _both(result: DesignResult, measure: str) -> list[ResultRow | None]:
     """Return the base's figure and the winner's."""
     return [result.row(measure, name) for name in result.variants[:2]]
 
 
-def against_base(result: DesignResult, measure: str) -> str:
-    theirs, ours = rough_texts(both(result, measure))
-    base = result.run["against"]["variant"]
-    wording = N_(
-        "{title}: {ours}, against {theirs} before"
-        if base == result.run["variant"]
-        else "{title}: {ours}, against {theirs} in {base}"
-    )
-    return tr(wording, title=result.title(measure), ours=ours, theirs=theirs, base=variant_text(base))
+def _amounts(result: DesignResult, measure: str) -> list[str]:
+    """Write those two as amounts, since a plus sign would pass for a change."""
+    return [spelt(text.removeprefix("+")) for text in rough_texts(_both(result, measure))]
 
 
-def _first_aim(result: DesignResult) -> str:
-    aim = result.measures[0]
-    return (
-        i18n.sentence(against_base(result, aim))
-        if result.winner["changes"] and all(both(result, aim))
-        else ""
-    )
+def finding(result: DesignResult, measure: str) -> str:
+    """Say how the winner's figure stands to the base's, if both have one."""
+    if not all(_both(result, measure)):
+        return result.title(measure)
+    (theirs, ours), base = _amounts(result, measure), result.run["against"]["variant"]
+    if base != result.run["variant"]:
+        theirs = tr("{figure} in {base}", figure=theirs, base=variant_text(base))
+    said = i18n.titled(result.title(measure), ours)
+    if result.about(measure)["of"] == "seat_spread":
+        said = tr("The best seat goes out first {figure} more often than the worst", figure=ours)
+    wording, change = N_("{finding}, where it was {theirs}"), result.row(measure + DIFFERENCE, result.best)
+    if change and is_real(change):
+        wording = N_(
+            "{finding}, up from {theirs}" if change.estimate > 0 else "{finding}, down from {theirs}"
+        )
+    return tr(wording, finding=said, theirs=theirs)
 
 
 def _word(result: DesignResult, measure: str) -> str:
     """Only in an aim is a difference better or worse."""
     if not (row := result.row(measure + DIFFERENCE, result.best)):
-        return N_("not like with like") if all(both(result, measure)) else ""
+        return N_("not like with like") if all(_both(result, measure)) else ""
     if not is_real(row):
         return verdict_text(row)
     if measure in result.aims:
@@ -108,24 +114,18 @@ def _word(result: DesignResult, measure: str) -> str:
 
 
 def glance(result: DesignResult) -> ReportTable:
-    lines = ([result.title(m), *rough_texts(both(result, m)), _word(result, m)] for m in result.measures)
-    columns: list[Heading | str] = [
-        "Measure",
-        Heading("base", result.label(result.base)),
-        N_("Best rules" if result.winner["is_met"] else "Nearest"),
-        "",
-    ]
-    aim = meanings([result.about(result.measures[0])])
-    checks = (_check(result, player) for player in result.players[1:])
-    return ReportTable("", columns, lines, *aim, _requirements(result), *checks)
+    lines = ([result.title(m), *_amounts(result, m), _word(result, m)] for m in result.measures)
+    base = Heading("base", result.label(result.base))
+    best = N_("Best rules" if result.winner["is_met"] else "Nearest")
+    aim, checks = result.about(result.measures[0]), (_check(result, each) for each in result.players[1:])
+    notes = *meanings([aim]), _requirements(result), *checks
+    return ReportTable("", ["Measure", base, best, ""], lines, *notes)
 
 
-def unmet(result: DesignResult, finalist: Finalist, player: str) -> str:
-    """Name each requirement that a finalist fails, or does not surely meet."""
-    wording = {"failed": N_("fails {requirement}"), "unclear": N_("may fail {requirement}")}
-    verdicts = zip(result.run["require"], finalist["requirements"][player], strict=True)
-    missed = (tr(wording[verdict], requirement=text) for text, verdict in verdicts if verdict != "met")
-    return i18n.clauses(missed)
+def basis(result: DesignResult) -> str:
+    changes = {result.title(m): result.row(m + DIFFERENCE, result.best) for m in result.measures}
+    real = ((title, row) for title, row in changes.items() if row and is_real(row))
+    return rough_basis((row for measure in result.measures for row in _both(result, measure)), real)
 
 
 def _requirements(result: DesignResult) -> str:
@@ -133,12 +133,8 @@ def _requirements(result: DesignResult) -> str:
         is_open = "failed" not in result.winner["requirements"][result.players[0]]
         advice = tr("The intervals are too wide to tell, and a larger --budget narrows them.")
         return paragraph(tr("This rule set {verdicts}.", verdicts=missed), advice if is_open else "")
-    required = result.run["require"]
-    return (
-        tr("This rule set meets every requirement: {names}.", names=i18n.clauses(required))
-        if required
-        else ""
-    )
+    names = i18n.clauses(in_words(result, typed) for typed in result.run["require"])
+    return names and tr("This rule set meets every requirement: {names}.", names=names)
 
 
 def _numbers(result: DesignResult, mark: str, is_marked: bool = True) -> list[str]:
@@ -149,10 +145,8 @@ def standing(result: DesignResult) -> Iterator[str]:
     """Say how the winner stands among the finalists that meet the requirements."""
     tied, front = _numbers(result, "is_tied"), _numbers(result, "is_beaten", False)
     if len(result.aims) > 1 and len(front) > len(tied):
-        yield tr(
-            "Finalists {numbers} trade one aim against another, and the first is the best balance.",
-            numbers=front,
-        )
+        wording = N_("Finalists {numbers} trade one aim against another, and the first is the best balance.")
+        yield tr(wording, numbers=front)
     elif len(tied) == 1 and len(_numbers(result, "is_met")) > 1:
         yield tr("The best is clearly better than every other finalist that qualifies.")
     if len(tied) > 1:
@@ -164,12 +158,12 @@ def _check(result: DesignResult, player: str) -> str:
     merit, missed = result.winner["merit"][player], unmet(result, result.winner, player)
     gains = (is_gain(result.row(aim + DIFFERENCE, result.best), sign) for aim, sign in result.aims.items())
     if missed:
-        finding = tr("this rule set {verdicts}", verdicts=missed)
+        said = tr("this rule set {verdicts}", verdicts=missed)
     elif merit == "holds" and not any(gains):
-        finding = tr("this rule set meets every requirement")
+        said = tr("this rule set meets every requirement")
     else:
-        finding = tr(_WITH_OTHER_PLAYER.get(merit, ""))
-    return finding and tr("With {player} players, {finding}.", player=player_text(player), finding=finding)
+        said = tr(_WITH_OTHER_PLAYER.get(merit, ""))
+    return said and tr("With {player} players, {finding}.", player=player_text(player), finding=said)
 
 
 def search_points(result: DesignResult) -> Iterator[str]:

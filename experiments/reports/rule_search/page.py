@@ -12,10 +12,10 @@ from experiments.core.experiment import command_line
 from experiments.core.marks import N_
 from experiments.render.document import Cell, Document, Heading, Page, ReportTable, Section
 from experiments.render.i18n import Verbatim, paragraph, player_text, tr, variant_text
-from experiments.render.numbers import bases_text, basis_text, rough_basis
+from experiments.render.numbers import bases_text, basis_text
 from experiments.reports.comparison.findings import match_note, verdict_text
 from experiments.reports.comparison.result import meanings, settings_text
-from experiments.reports.rule_search import findings, plots
+from experiments.reports.rule_search import findings, plots, requirements
 from experiments.reports.rule_search.result import DesignResult, Finalist, setting_text
 from experiments.rule_search.experiment import EFFECT
 from variants import files, load
@@ -59,7 +59,8 @@ _METHOD = (
 
 def _with_measures(result: DesignResult, table: ReportTable) -> ReportTable:
     """Head the rest of a table, whose lines end with the measures and a verdict on any requirements."""
-    columns = [*table.columns, *(Heading(measure, result.title(measure)) for measure in result.measures)]
+    columns = list(map(Heading, table.names, table.headings))
+    columns += [Heading(measure, result.title(measure)) for measure in result.measures]
     columns += [Heading("requirements", "Requirements")] if result.run["require"] else []
     lines = [line[: len(columns)] for line in table.lines]
     bases = bases_text(cell for line in lines for cell in line if isinstance(cell, ResultRow))
@@ -69,7 +70,7 @@ def _with_measures(result: DesignResult, table: ReportTable) -> ReportTable:
 def _lines(result: DesignResult, player: str, about: Callable[[Finalist], Cell]) -> Iterator[list[Cell]]:
     """Yield a line for the base and for each finalist, with a cell about it before its figures."""
     for name, finalist in zip(result.variants, [None, *result.run["finalists"]], strict=True):
-        verdict = findings.unmet(result, finalist, player) or _VERDICTS["met"] if finalist else None
+        verdict = requirements.unmet(result, finalist, player) or _VERDICTS["met"] if finalist else None
         figures = (result.row(measure, name, player) for measure in result.measures)
         yield [result.label(name), about(finalist) if finalist else None, *figures, verdict]
 
@@ -131,11 +132,8 @@ def _variant_file(result: DesignResult, finalist: Finalist) -> str:
 def _next_steps(result: DesignResult) -> dict[str, str]:
     if result.winner["is_met"]:
         return {tr("To play these rules"): command_line("play", result.winner["spec"])}
-    return {
-        tr(
-            "Loosen --require, vary more, or narrow the intervals with"
-        ): f"--budget {4 * result.run['budget']}"
-    }
+    advice = tr("Loosen --require, vary more, or narrow the intervals with")
+    return {advice: f"--budget {4 * result.run['budget']}"}
 
 
 def page(estimates: Estimates) -> Page:
@@ -152,25 +150,17 @@ def page(estimates: Estimates) -> Page:
     every = by_player | trade_offs | by_option
     lead = next(iter(every), "")
     by_player.pop(lead, None)
-    finalists, search, standing = _finalists(result), _search(result), paragraph(*findings.standing(result))
+    search, standing = _search(result), paragraph(*findings.standing(result))
+    shown, folded = [_finalists(result)], [_differences(result)]
     sections = [
-        Section(
-            "Which rules did best?",
-            [],
-            standing,
-            plots=trade_offs,
-            tables=[finalists],
-            details=[_differences(result)],
-        ),
+        Section("Which rules did best?", [], standing, plots=trade_offs, tables=shown, details=folded),
         Section("Do they hold up with other players?", plots=by_player, tables=[_checks(result)]),
         Section("How much does each option matter?", plots=by_option, details=[_effects(result)]),
         search,
     ]
-    title = tr("A search of the rules of {variant}", variant=variant_text(run["variant"]))
-    basis = rough_basis(row for measure in result.measures for row in findings.both(result, measure))
     brief = Document(
-        title,
-        [*match_note(run), paragraph(*search.points, standing), basis],
+        tr("A search of the rules of {variant}", variant=variant_text(run["variant"])),
+        [*match_note(run), paragraph(*search.points, standing), findings.basis(result)],
         summary=findings.summary(result),
         glance=findings.glance(result),
         next_steps=_next_steps(result),
@@ -181,12 +171,5 @@ def page(estimates: Estimates) -> Page:
         for number, finalist in enumerate(run["finalists"], 1)
     }
     widened = [tr(_WIDER, times=run["widening"])] if run.get("widening", 1) > 1 else []
-    return Page(
-        whole,
-        brief,
-        [*_METHOD[:2], *widened, *_METHOD[2:]],
-        lead=lead,
-        other_plots=every,
-        files=texts,
-        label=result.label,
-    )
+    method = [*_METHOD[:2], *widened, *_METHOD[2:]]
+    return Page(whole, brief, method, lead=lead, other_plots=every, files=texts, label=result.label)

@@ -12,7 +12,7 @@ from experiments.render.document import Plot
 from experiments.render.i18n import clauses, player_text, tr, wrapped
 from experiments.render.numbers import bases_text, rough_text
 from experiments.render.style import Panel
-from experiments.reports.rule_search.findings import against_base, both, change_text
+from experiments.reports.rule_search.findings import change_text, finding
 from experiments.reports.rule_search.result import DesignResult, setting_text
 
 _SHADING_STEPS, _LEGEND_LETTERS = 300, 95
@@ -38,10 +38,6 @@ def _axis(title: str, row: ResultRow) -> str:
     return tr("{title} (points)", title=title) if row.scale == "gap" else title
 
 
-def _finding(result: DesignResult, measure: str) -> str:
-    return against_base(result, measure) if all(both(result, measure)) else result.title(measure)
-
-
 def _shade_ruled_out(axes: Panel, result: DesignResult, measure: str) -> None:
     xs = np.linspace(*axes.get_xlim(), _SHADING_STEPS)
     if any(is_out := result.ruled_out(measure, xs)):
@@ -56,13 +52,9 @@ def trade_off(result: DesignResult, aim: str, other: str) -> Plot:
     unmet = {finalist["variant"] for finalist in result.run["finalists"] if not finalist["is_met"]}
     names = {v: "\n".join(wrapped(style.shown(result.rules(v)), _LEGEND_LETTERS)) for v in points}
     note = N_("Hollow marks were not shown to meet the requirements.") if unmet else ""
-    figure, (axes,) = style.new_figure(
-        1,
-        1,
-        note,
-        *_caption(result, [row for point in points.values() for row in point]),
-        room=0.16 * sum(1 + name.count("\n") for name in names.values()) + 0.3,
-    )
+    caption = _caption(result, [row for point in points.values() for row in point])
+    room = 0.16 * sum(1 + name.count("\n") for name in names.values()) + 0.3  # for the legend
+    figure, (axes,) = style.new_figure(1, 1, note, *caption, room=room)
     colours = cycle((style.INK, style.VERMILION, *(colour for colour, _ in style.SERIES)))
     for (name, (x, y)), marker, colour in zip(points.items(), cycle("D*osv^<>P"), colours):
         fill, size = "white" if name in unmet else colour, 11 if marker == "*" else 5
@@ -72,7 +64,7 @@ def trade_off(result: DesignResult, aim: str, other: str) -> Plot:
     _shade_ruled_out(axes, result, other)
     across, up = points[result.best]
     titles = _axis(result.title(other), across), _axis(result.title(aim), up)
-    style.label(axes, _finding(result, aim), *titles, scale=up.scale)
+    style.label(axes, finding(result, aim), *titles, scale=up.scale)
     axes.xaxis.set_major_formatter(style.tick_text(across.scale))
     axes.legend(fontsize=7.5, frameon=False, loc="lower left", bbox_to_anchor=(-0.15, 1.17), labelspacing=0.3)
     return figure
@@ -82,13 +74,10 @@ def finalists(result: DesignResult, measure: str) -> Plot:
     series = {player_text(p): [result.row(measure, v, p) for v in result.variants] for p in result.players}
     rows = [row for each in series.values() for row in each if row]
     names = [*map(result.rules, result.variants)]
-    note = (
-        tr("Quoted figures are those of {player}.", player=player_text(result.players[0]))
-        if result.players[1:]
-        else ""
-    )
+    quoted = tr("Quoted figures are those of {player}.", player=player_text(result.players[0]))
+    note = quoted if result.players[1:] else ""
     figure, axes = style.new_plot(note, *_caption(result, rows), size=style.dots_size(len(names), 3))
-    style.dot_plot(axes, _finding(result, measure), _axis(result.title(measure), rows[0]), names, series)
+    style.dot_plot(axes, finding(result, measure), _axis(result.title(measure), rows[0]), names, series)
     return figure
 
 

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import contextmanager
-from gettext import NullTranslations
 from unittest.mock import patch
 
 from experiments.render import i18n
@@ -11,13 +10,13 @@ from experiments.render import i18n
 @contextmanager
 def misses():
     """The texts that are looked up meanwhile, and have no Chinese. A key is looked up part by part too."""
-    missed = set()
+    missed, entries = set(), i18n._entries("zh")
 
-    class Recorder(NullTranslations):
-        def gettext(self, text):
-            if "/" not in text and re.search("[A-Za-z]{2}", text):
+    class Recorder(dict):
+        def get(self, text, default=None):
+            if text not in self and "/" not in text and re.search("[A-Za-z]{2}", text):
                 missed.add(text)
-            return text
+            return super().get(text, default)
 
-    with patch.object(i18n._translations("zh"), "_fallback", Recorder()):
+    with patch.dict(entries, {None: Recorder(entries[None])}):
         yield missed

@@ -164,7 +164,7 @@ def test_when_nothing_meets_the_requirements_the_nearest_is_shown(synthetic):
     result = synthetic(truth, caps(20), require="turns < 50", budget=50_000)()
     assert (winner(result)["changes"], winner(result)["is_met"]) == ({"payment_cap": "9"}, False)
     assert "No rule set was shown to meet" in text_of(result)
-    assert "fails turns < 50" in text_of(result)
+    assert "fails “Turns a game under 50”" in text_of(result)
     assert page_of(result).files["best.toml"].startswith("# These rules were NOT shown")
 
 
