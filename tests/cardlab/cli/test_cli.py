@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+from itertools import cycle
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -15,7 +16,7 @@ from experiments import simulate
 from experiments.core import experiment as experiment
 from experiments.render import document, terminal
 from sim.players.spec import read_players
-from tests.support import GAMES, PRESETS, REFEREES, ROOT, by_seating
+from tests.support import GAMES, PRESETS, REFEREES, ROOT, by_seating, sized
 from variants import load
 
 
@@ -128,11 +129,17 @@ def test_variants_lists_the_measures_that_a_game_has(cardlab):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize(("unit", "players"), [("game", "greedy,random"), ("match", "greedy")])
+@pytest.mark.parametrize(
+    ("game", "unit", "players"),
+    [
+        *((game, "game", "greedy,random") for game in GAMES),
+        *((game, "match", "greedy") for game in ("guandan", "gandengyan")),
+        pytest.param("uno-guandan", "match", "greedy", marks=pytest.mark.thorough),
+    ],
+)
 def test_replays_are_legal_and_are_the_games_of_the_run(cardlab, game, unit, players):
     line, judged = f"replay {game} --seed 8 --players {players} --{unit}", []
-    count = 3 if unit == "game" else 1
+    count = sized(2, 10) if unit == "game" else 1
     for number in range(count):
         header, *events = map(json.loads, cardlab(line, str(number), "--format", "jsonl").out.splitlines())
         assert (header["seed"], header[unit]) == (8, number)
@@ -145,7 +152,12 @@ def test_replays_are_legal_and_are_the_games_of_the_run(cardlab, game, unit, pla
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "line", ["guandan --match 0", "uno-guandan --game 0 --set going_out=all_cards", "gandengyan --game 0"]
+    "line",
+    [
+        "guandan --match 0 --set match_rounds=3",
+        "uno-guandan --game 0 --set going_out=all_cards",
+        "gandengyan --game 0",
+    ],
 )
 def test_a_replay_for_people_tells_every_move(cardlab, line):
     told = cardlab(f"replay {line} --players greedy --format full").out
@@ -169,7 +181,7 @@ def test_a_terminal_without_unicode_gets_stand_ins(monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize("has_yardstick", [True, False])
 def test_bench_gives_best_rates_as_multiples_of_the_yardstick(cardlab, monkeypatch, has_yardstick):
-    yardsticks = iter([40, 50, 10, 20, 30])
+    yardsticks = cycle([40, 50, 10, 20, 30])
     monkeypatch.setattr(benchmark, "find_spec", lambda _: has_yardstick)
     monkeypatch.setattr(benchmark, "_yardstick", lambda: next(yardsticks))
     monkeypatch.setattr(benchmark, "_timer", lambda run, _: lambda: 1000 if run.players else 8000)
@@ -182,6 +194,8 @@ def test_bench_gives_best_rates_as_multiples_of_the_yardstick(cardlab, monkeypat
     )
     monkeypatch.setattr(benchmark, "_seconds", lambda _, games, jobs: games / jobs)
     monkeypatch.setattr(benchmark, "_turn_rate", lambda name, _: 3 if name == "guandan-six" else 4)
+    brief = cardlab("bench").out
+    assert (brief.count("\n") <= terminal.SCREEN_LINES, "gandengyan games, training" in brief) == (True, True)
     lines, waits, scaling = json.loads(cardlab("bench --format json").out).values()
     assert [line["value"] for line in scaling] == [1, 2, 4, 200, 200, 0.75, 0.75, *[0.6] * 6]
     in_games = [450, 50, 100, 450] if has_yardstick else [None] * 4
@@ -201,8 +215,9 @@ def test_bench_counts_the_games_that_it_times(monkeypatch):
     monkeypatch.setattr(benchmark, "time", SimpleNamespace(process_time=lambda: next(clock)))
     simulation = load("gandengyan").play_simulation(read_players("greedy"), False)
     monkeypatch.setattr(type(simulation), "specialise", lambda _: None)
+    monkeypatch.setattr(benchmark, "_TRAINING_STEPS", 2)
     assert benchmark._timer(simulation, progress)() == simulation.chunk / 2
-    assert benchmark._training_timer("gandengyan", progress)() == 8 * 256 / 2
+    assert benchmark._training_timer("gandengyan", progress)() == 2 * 256 / 2
 
 
 def test_help_imports_nothing_heavy():

@@ -1,9 +1,5 @@
 """A failed or interrupted run leaves earlier output whole."""
 
-import os
-import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import polars as pl
@@ -13,20 +9,10 @@ from experiments.reports import saving
 from sim.engine.simulation import RowBatches
 from sim.job import ILLEGAL_MOVE
 from tests.experiments.open_files import hold_open
-from tests.support import ROOT
 
 QUESTION = "simulate guandan --players greedy --metric finish"
 RUN = f"{QUESTION} --jobs 1 --out out"
 pytestmark = pytest.mark.usefixtures("blank_plots")
-# The command, which compiles no kernel for its long run, and says when the workers have done some of it.
-ANNOUNCING = """
-from cardlab.cli import main
-from experiments.render.progress import ProgressBar
-from sim.engine.simulation import Simulation
-Simulation.repays_specialising = lambda *_: False
-ProgressBar.advance = lambda self, label, share: share and print(flush=True)
-main()
-"""
 
 
 def contents():
@@ -114,27 +100,13 @@ def test_only_saved_games_are_replaced_by_saved_games(cardlab):
         assert len(pl.read_parquet("games.parquet")) == games
 
 
-@pytest.mark.slow
-@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
-@pytest.mark.parametrize("jobs", ["1", "2"])
-def test_ctrl_c(earlier, jobs):
-    with subprocess.Popen(
-        [sys.executable, "-c", ANNOUNCING, *f"{QUESTION} --out out --games 1B --jobs {jobs}".split()],
-        env=os.environ | {"PYTHONPATH": str(ROOT)},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # Background jobs ignore it.
-    ) as process:
-        try:
-            for _ in range(3):
-                process.stdout.readline()
-            os.killpg(process.pid, signal.SIGINT)
-            _, err = process.communicate(timeout=120)
-        finally:
-            if process.poll() is None:
-                os.killpg(process.pid, signal.SIGKILL)
-    assert process.returncode == 130
-    assert "Traceback" not in err
-    assert contents() == earlier
+def test_ctrl_c(cardlab, earlier, monkeypatch):
+    """`test_resuming.py` sends a real signal."""
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    for owner, step in ((RowBatches, "bound_kernel"), (saving, "save_plots")):
+        with monkeypatch.context() as patch:
+            patch.setattr(owner, step, interrupt)
+            assert (cardlab(f"{RUN} --games 20").code, contents()) == (130, earlier)

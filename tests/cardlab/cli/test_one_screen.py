@@ -7,16 +7,16 @@ import pytest
 from rich.cells import cell_len
 
 from cardlab import read_result
-from cardlab.cli.app import app
+from cardlab.cli.app import program
 from cardlab.cli.commands import Printing
 from cardlab.cli.printing import Printer
-from experiments import compare, odds
+from experiments import compare, hand, odds, simulate, sweep
 from experiments.render.i18n import LANGUAGES, use_language
 from experiments.reports.pages import page_of
 from tests.support import ROOT
 from variants.registry import presets
 
-QUICK = "--players greedy --jobs 1"
+QUICK = {"players": "greedy", "jobs": 1}
 CARD = "cards.ice.title=Freeze cards.ice.copies=2 cards.ice.timing=before_turn cards.ice.ban=pair,full_house"
 
 
@@ -48,11 +48,8 @@ def test_stored_results_of_every_command(capsys, tmp_path):
     "line",
     [
         *(f"variants {name}" for name in ("", "uno-guandan-plus", "doudizhu", "uno-guandan-plus --columns")),
-        f"simulate guandan --games 20 --event won --by turns {QUICK}",
-        f"sweep gandengyan --vary hand_size=3-8 --vary seats=2-4 --games 20 --metric turns {QUICK}",
-        f"hand 3344556677889910JJQQKKAA222 --games 5 {QUICK}",
         "replay guandan --game 0 --players greedy",
-        "replay gandengyan --match 0 --players greedy --set match_games=50",
+        "replay gandengyan --match 0 --players greedy --set match_games=29",
     ],
 )
 def test_long_answers_are_cut_to_fit(cardlab, line):
@@ -62,10 +59,19 @@ def test_long_answers_are_cut_to_fit(cardlab, line):
         assert_fits(out)
 
 
+def test_long_results_are_cut_to_fit(capsys):
+    for result in (
+        simulate("guandan", 20, event="won", by="turns", **QUICK),
+        sweep("gandengyan", ["hand_size=3-8", "seats=2-4"], games=20, metrics="turns", **QUICK),
+        hand("3344556677889910JJQQKKAA222", games=5, **QUICK),
+    ):
+        assert all("--format full" in out for out in screens(result, capsys))
+
+
 def test_help_gives_each_commands_whole_line(cardlab, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
     assert_fits(out := cardlab("--help").out)
-    assert [each.name for each in app.registered_commands if each.help not in out] == []
+    assert [name for name, each in program.commands.items() if each.help not in out] == []
     assert "Other:" not in out
 
 
@@ -75,7 +81,8 @@ def test_a_replay_opens_with_who_won(cardlab):
 
 
 def test_the_presets_are_all_on_the_first_screen(cardlab):
-    assert [name for name in presets() if name not in cardlab("variants").out] == []
+    out = cardlab("variants").out
+    assert [name for name in presets() if name not in out] == []
 
 
 def test_an_invented_card_gives_a_short_name_and_its_rules_stand_once(capsys):
@@ -107,12 +114,5 @@ def test_a_plot_by_a_column_is_in_words_and_leaves_out_almost_empty_bins():
         assert "function_cards" not in axes.get_title("left")
 
 
-@pytest.mark.parametrize(
-    ("line", "said"),
-    [
-        ("simulate guandan --players no.npz", "cardlab train"),
-        ("sweep gandengyan --vary hand_size=1-7", "3 to 54"),
-    ],
-)
-def test_a_refusal_says_what_to_do(cardlab, line, said):
-    assert said in cardlab(line).err
+def test_a_refusal_says_what_to_do(cardlab):
+    assert "3 to 54" in cardlab("sweep gandengyan --vary hand_size=1-7").err

@@ -43,8 +43,7 @@ def test_a_variant_files_path(name):
     assert load(f"{name}.toml wilds=false").options == load("guandan level=7 wilds=false").options
 
 
-@pytest.mark.slow
-def test_the_paths_that_a_run_writes(cardlab):
+def test_the_paths_that_a_run_writes(cardlab, blank_plots):
     Path("机器人（新）.py").write_text(BOT)
     line = "simulate gandengyan --games 5 --metric turns --jobs 1 --players 机器人（新）.py:Longest"
     assert cardlab(f"{line} --out ~结果（新）[1] --save-games ~对局（新）[1].parquet").code == 0

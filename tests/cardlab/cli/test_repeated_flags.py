@@ -5,28 +5,13 @@ import shlex
 
 import polars as pl
 import pytest
-from typer.main import get_command
 
-from cardlab.cli.app import app
+from cardlab.cli.app import program
 from experiments import odds
 
-COMMANDS = get_command(app).commands
-LISTS = {
-    "set",
-    "metric",
-    "event",
-    "given",
-    "by",
-    "players",
-    "lineup",
-    "vary",
-    "minimize",
-    "maximize",
-    "require",
-    "others",
-    "played",
-    "banned",
-}
+COMMANDS = program.commands
+LISTS = {"set", "metric", "event", "given", "by", "players", "lineup", "vary", "minimize", "maximize"}
+LISTS |= {"require", "others", "played", "banned"}
 
 
 def answer(cardlab, line):
@@ -69,9 +54,13 @@ def test_every_flag_that_takes_no_list_is_refused_when_given_twice(cardlab, name
             "--players random --players greedy",
             "--players random,greedy",
         ),
-        ("hand '3 4' --variant gandengyan --games 20", "--played KK --played S2", "--played 'KK S2'"),
         (
-            "hand 'S3 H4' --variant uno-guandan --games 20",
+            "hand '3 4' --variant gandengyan --games 5 --players greedy",
+            "--played KK --played S2",
+            "--played 'KK S2'",
+        ),
+        (
+            "hand 'S3 H4' --variant uno-guandan --games 5 --players greedy",
             "--banned red --banned blue:2",
             "--banned 'red blue:2'",
         ),

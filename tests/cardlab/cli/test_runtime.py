@@ -18,7 +18,7 @@ def failing(error):
 
 @pytest.mark.parametrize("error", [ImportError("DLL load failed"), OSError("Could not find llvmlite.dll")])
 def test_windows_without_the_visual_cpp_runtime(cardlab, monkeypatch, error):
-    monkeypatch.setattr(app, "app", failing(error))
+    monkeypatch.setattr(app, "program", failing(error))
     monkeypatch.setattr(ctypes, "CDLL", failing(FileNotFoundError()))
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "win32")
@@ -27,7 +27,7 @@ def test_windows_without_the_visual_cpp_runtime(cardlab, monkeypatch, error):
 
 
 def test_with_the_runtime_an_error_is_left_as_it_is(cardlab, monkeypatch):
-    monkeypatch.setattr(app, "app", failing(OSError("No luck")))
+    monkeypatch.setattr(app, "program", failing(OSError("No luck")))
     monkeypatch.setattr(ctypes, "CDLL", lambda name: None)
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "win32")

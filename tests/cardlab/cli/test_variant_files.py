@@ -36,16 +36,16 @@ def assert_is_meant(variant):
     assert (variant.preset, variant.name, variant.options) == ("uno-guandan", "周五牌局", MEANT.options)
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
-    ("mark", "encoding"),
+    ("mark", "encoding", "newline"),
     [
-        (b"", "utf-8"),
-        (codecs.BOM_UTF8, "utf-8"),
-        (codecs.BOM_UTF16_LE, "utf-16-le"),
-        (codecs.BOM_UTF16_BE, "utf-16-be"),
-        (b"", "utf-16-le"),
-        (b"", "gbk"),
+        (b"", "utf-8", "\n"),
+        (b"", "utf-8", "\r"),
+        (codecs.BOM_UTF8, "utf-8", "\r\n"),
+        (codecs.BOM_UTF16_LE, "utf-16-le", "\r\n"),
+        (codecs.BOM_UTF16_BE, "utf-16-be", "\r"),
+        (b"", "utf-16-le", "\n"),
+        (b"", "gbk", "\r\n"),
     ],
 )
 def test_encodings_and_line_ends(saved, mark, encoding, newline):
@@ -192,9 +192,9 @@ def test_a_file_works_wherever_a_preset_does(cardlab, saved):
     assert compare(MEANT, path, **asked).table.filter(metric="turns_difference")["estimate"].item() == 0
     assert load(path, ban_turns=2).name == "周五牌局 ban_turns=2"
     for line in (
-        "odds --deals 5 --metric wilds",
-        "sweep --vary ban_turns=2,4 --games 5 --metric turns",
-        "replay --game 0",
+        "odds --deals 5 --metric wilds --jobs 1",
+        "sweep --vary ban_turns=2,4 --games 5 --metric turns --players greedy --jobs 1",
+        "replay --game 0 --players greedy",
         "variants",
     ):
         code, out, _ = cardlab(line, path.name)

@@ -43,6 +43,7 @@ def keys(catalogue):
     return {(message.context, message.id) for message in catalogue if message.id}
 
 
+@cache
 def chinese():
     """Each English text with its Chinese. Of a count, that is the plural."""
     return [
@@ -72,16 +73,12 @@ def test_the_catalogue_has_just_the_texts_in_use():
         (None, ("1 game", "{count:,} games")),
     }
     assert keys(translations.stored()) == used, "Run python -m cardlab.tools.translations"
+    assert translations.updated().decode() == CATALOGUE.read_text("utf-8")
 
 
 def test_no_translation_is_empty_or_fuzzy():
     assert [english for english, text in chinese() if not text] == []
     assert [message.id for message in translations.stored() if message.id and message.fuzzy] == []
-
-
-@pytest.mark.slow
-def test_updating_changes_nothing_in_a_current_catalogue():
-    assert translations.updated().decode() == CATALOGUE.read_text("utf-8")
 
 
 @pytest.mark.slow
@@ -138,8 +135,11 @@ def test_pages_lack_nothing(question, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "word"),
     [
-        ("replay uno-guandan --match 0 --players greedy --set going_out=all_cards --format full", "还贡"),
-        ("replay gandengyan --match 0 --players greedy --format full", "百搭"),
+        (
+            "replay uno-guandan --match 0 --players greedy --set going_out=all_cards --format full",
+            "还贡",
+        ),
+        ("replay gandengyan --match 0 --players greedy --set match_games=3 --format full", "百搭"),
         ("variants", "掼蛋"),
         ("variants guandan --columns", "前缀"),
         ("variants guandan", "选项"),

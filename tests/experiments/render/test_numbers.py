@@ -3,11 +3,11 @@
 import pytest
 
 from experiments.core.estimates import Basis, computed
-from experiments.render.numbers import figure_text, legend, rough_text, rough_texts
+from experiments.render.numbers import figure_text, legend, rough_basis, rough_text, rough_texts
 
 
 def figure(value, reach, scale):
-    return Basis("", 100).row("", None, (value, value - reach, value + reach), scale)
+    return Basis("", 100, "games").row("", None, (value, value - reach, value + reach), scale)
 
 
 @pytest.mark.parametrize(
@@ -42,3 +42,10 @@ def test_a_legend_explains_only_the_signs_that_occur():
     assert legend([computed("", "", None, 0.5, "exact", "share")]) == ""
     assert legend([figure(0.5, 0.1, "share")]) == "Intervals are 95%."
     assert "upper bound" in legend([figure(0, 0.1, "share")])
+
+
+def test_a_difference_that_the_intervals_would_hide_gets_its_own():
+    figures = [figure(0.46, 0.022, "share"), figure(0.45, 0.02, "share"), figure(80, 9, "count")]
+    close, wide = (("Sweeps", figure(gap, 0.003, "gap")) for gap in (-0.013, -0.2))
+    assert rough_basis(figures, [wide]).endswith("for a mean.")
+    assert rough_basis(figures, [wide, close]).endswith("for Sweeps is -1.30 ±0.30 points.")

@@ -1,11 +1,10 @@
 """A user's function cards and kinds of play are shown by their titles, which stay text."""
 
-from pathlib import Path
-
 import pytest
 
 from experiments import hand, odds, read_result, simulate
 from experiments.core.experiment import describe_variant
+from experiments.render import fonts
 from experiments.render.cards import face_of
 from experiments.render.html import html
 from experiments.render.i18n import use_language
@@ -25,6 +24,11 @@ VARIANT = load("uno-guandan", cards=CARDS)
 RECORD = {"variant": "mine", "base": "uno-guandan", "options": {"cards": CARDS}}
 SINGLE = {"event": "play", "kind": "single", "rank": "9", "cards": ["S9"]}
 PEASANTS_WIN = {"event": "result", "winner": 2, "winners": [1, 2], "scores": [-2, 1, 1]}
+
+
+@pytest.fixture(autouse=True)
+def _no_embedded_font(monkeypatch):
+    monkeypatch.setattr(fonts, "embedded_font", lambda _: None)
 
 
 @pytest.mark.parametrize(
@@ -71,26 +75,28 @@ def test_a_card_is_drawn_with_its_own_title_and_colour():
     assert face_of("BAN_RED", titles)[1:3] == ("red", "Ban")
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_a_title_stays_text_in_a_stored_result(tmp_path, language):
-    path = Path(tmp_path, "result.json")
-    path.write_text(simulate(VARIANT, 20, metrics="cards_used", jobs=1).to_json(), "utf-8")
-    result = read_result(path)
-    with use_language(language):
-        page = page_of(result)
-        whole = html(result, page, {})
-        assert ("<td>=&lt;b&gt;{x}[red]$&amp;_%</td>" in whole, "<b>{x}" in whole) == (True, False)
-        assert r"\textless{}b\textgreater{}\{x\}{[}red]\$\&" in latex(page.whole)
-        assert f"\n'{ODD}," in csv_text(page.whole.all_tables[0].frame())
+def stored(result, folder):
+    (path := folder / "result.json").write_text(result.to_json(), "utf-8")
+    return read_result(path)
+
+
+def test_a_title_stays_text_in_a_stored_result(tmp_path):
+    result = stored(simulate(VARIANT, 20, metrics="cards_used", players="greedy", jobs=1), tmp_path)
+    for language in ("en", "zh"):
+        with use_language(language):
+            page = page_of(result)
+            whole = html(result, page, {})
+            assert ("<td>=&lt;b&gt;{x}[red]$&amp;_%</td>" in whole, "<b>{x}" in whole) == (True, False)
+            assert r"\textless{}b\textgreater{}\{x\}{[}red]\$\&" in latex(page.whole)
+            assert f"\n'{ODD}," in csv_text(page.whole.all_tables[0].frame())
     assert ODD in [label.get_text() for label in result.plot("cards_used").axes[0].get_xticklabels()]
 
 
-@pytest.mark.parametrize(("language", "wording"), [("en", "{} cards"), ("zh", "{}牌张数")])
-def test_the_title_of_a_count_is_composed(language, wording):
+def test_the_title_of_a_count_is_composed():
     result = odds(VARIANT, 20, metrics="stop_cards", jobs=1)
-    with use_language(language):
-        assert page_of(result).whole.summary[0].startswith(wording.format(ODD))
+    for language, wording in (("en", "{} cards"), ("zh", "{}牌张数")):
+        with use_language(language):
+            assert page_of(result).whole.summary[0].startswith(wording.format(ODD))
 
 
 @pytest.mark.slow
@@ -132,8 +138,7 @@ def test_kinds_and_teams_in_both_languages(variant, event, english, chinese):
 @pytest.mark.slow
 @pytest.mark.parametrize("asked", [{"metrics": "plays_by_kind"}, {"per": "turn", "by": "kind,action"}])
 def test_a_kinds_title_stays_text_in_a_stored_result(tmp_path, asked):
-    variant, path = load("guandan", kinds={"pair": {"title": ODD}}), Path(tmp_path, "result.json")
-    path.write_text(simulate(variant, 5, players="greedy", jobs=1, **asked).to_json(), "utf-8")
-    result = read_result(path)
+    variant = load("guandan", kinds={"pair": {"title": ODD}})
+    result = stored(simulate(variant, 5, players="greedy", jobs=1, **asked), tmp_path)
     assert "<td>=&lt;b&gt;{x}[red]$&amp;_%" in html(result, page_of(result), {})
     assert any(ODD in label.get_text() for label in result.plot().axes[0].get_xticklabels())

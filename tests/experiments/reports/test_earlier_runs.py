@@ -1,23 +1,31 @@
 """A folder that holds earlier results, and files of the user's own."""
 
 import os
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
 
-from cardlab import load, read_result
+from cardlab import compare, design, load, read_result
+from experiments.core.folder import locked_folder
+from experiments.render import fonts
 from experiments.render.html import Picture
+from experiments.render.i18n import use_language
 from experiments.reports import saving
+from experiments.reports.replacing import save_run
 from tests.support import ROOT
 
-SEARCH = "design gandengyan --players greedy --budget 12k --jobs 1 --out out"
+search = cache(partial(design, "gandengyan", players="greedy", budget="7k", jobs=1))
+scorecard = partial(compare, "gandengyan", games=20, players="greedy", jobs=1)
 # The first sorts last by its name, and has more finalists.
-FIRST = f"{SEARCH} --vary hand_size=3,4,5,6 --minimize turns"
-SECOND = f"{SEARCH} --vary hand_size=7,8 --maximize plays"
+FIRST = partial(search, "hand_size=3,4,5,6", minimize="turns", require="plays < 99")
+SECOND = partial(search, "hand_size=7,8", maximize="plays")
 
 
 @pytest.fixture(autouse=True)
 def _empty_plots(monkeypatch):
+    monkeypatch.setattr(fonts, "embedded_font", lambda _: None)
+
     def draw(path, *_):
         path.parent.mkdir(parents=True, exist_ok=True)
         for ending in saving.PLOT_ENDINGS:
@@ -25,6 +33,11 @@ def _empty_plots(monkeypatch):
         return Picture(b"<svg></svg>", "")
 
     monkeypatch.setattr(saving, "_draw", draw)
+
+
+def save(question, out="out", language="en"):
+    with use_language(language), locked_folder(Path(out)) as folder:
+        save_run(question(), folder, 1)
 
 
 def files(folder="out"):
@@ -38,7 +51,8 @@ def hand_sizes(folder="out"):
 
 def test_the_variant_files_at_the_top_are_the_latest_searchs_and_each_keeps_its_own(cardlab):
     latest = {"best.toml": 7, "finalist-2.toml": 8}
-    assert (cardlab(f"{FIRST} --lang zh").code, cardlab(SECOND).code) == (0, 0)
+    save(FIRST, language="zh")
+    save(SECOND)
     assert hand_sizes() == hand_sizes("out/design-gandengyan-plays") == latest
     assert sorted(hand_sizes("out/design-gandengyan-turns").values()) == [3, 4, 5, 6]
     first = "out/design-gandengyan-turns.json"
@@ -53,8 +67,8 @@ def test_the_variant_files_at_the_top_are_the_latest_searchs_and_each_keeps_its_
     assert hand_sizes() == latest
 
 
-def test_variant_files_that_the_user_changed_are_never_lost(cardlab):
-    cardlab(FIRST)
+def test_variant_files_that_the_user_changed_are_never_lost(cardlab, capsys):
+    save(FIRST)
     own = {
         name: Path("out", name).read_text("utf-8") + "# Mine\n" for name in ("best.toml", "finalist-4.toml")
     }
@@ -62,7 +76,8 @@ def test_variant_files_that_the_user_changed_are_never_lost(cardlab):
         Path("out", name).write_text(text, "utf-8")
     cardlab("report out --jobs 1")
     assert Path("out/best.toml").read_text("utf-8") == own["best.toml"]
-    assert "is kept as best-kept-1.toml" in cardlab(SECOND).err
+    save(SECOND)
+    assert "is kept as best-kept-1.toml" in capsys.readouterr().err
     assert sorted(hand_sizes()) == ["best-kept-1.toml", "best.toml", "finalist-2.toml", "finalist-4.toml"]
     assert [Path("out", name).read_text("utf-8") for name in ("best-kept-1.toml", "finalist-4.toml")] == [
         *own.values()
@@ -73,20 +88,18 @@ def test_variant_files_that_the_user_changed_are_never_lost(cardlab):
 @pytest.mark.parametrize(
     ("first", "second"),
     [
-        (f"{FIRST} --require plays<99", f"{SEARCH} --vary hand_size=7,8 --minimize turns"),
-        (
-            "compare gandengyan --games 20 --players greedy --jobs 1 --out out",
-            "compare gandengyan --games 20 --players greedy --jobs 1 --metric turns --out out",
-        ),
+        (FIRST, partial(search, "hand_size=7,8", minimize="turns")),
+        (partial(scorecard, metrics="turns,seat_spread"), partial(scorecard, metrics="turns")),
     ],
 )
 def test_a_result_that_is_replaced_leaves_nothing_of_its_own(cardlab, first, second):
-    cardlab(first)
+    save(first)
     before, (inside,) = files(), (path.stem for path in Path("out").glob("*.json"))
     own = {Path("notes.md"), Path(inside, "mine.png")}
     for path in own:
         Path("out", path).touch()
-    assert cardlab(second).code == cardlab(second.replace("--out out", "--out fresh")).code == 0
+    save(second)
+    save(second, "fresh")
     assert files() == files("fresh") | own
     assert before - files()
 

@@ -5,9 +5,11 @@ import json
 import re
 from base64 import b64decode
 from dataclasses import replace
+from functools import cache
 from html.parser import HTMLParser
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
 import pytest
@@ -23,9 +25,9 @@ from experiments.render.markup import escaped
 from experiments.reports import saving
 from experiments.reports.pages import page_of
 from tests.support import ROOT
+from variants import load
 
 NAME = r"=1+1 <script>x</script> $a^$ \bf *b* [c](d) `e` | {f} 5% #_&"
-QUICK = "--games 60 --players greedy --metric turns --jobs 1"
 
 
 class Parsed(HTMLParser):
@@ -59,28 +61,33 @@ def drawn(figure):
     return " ".join(text.get_text().replace("\n", " ") for text in figure.findobj(Text))
 
 
+@cache
+def compared(name):
+    """Compares Gandengyan with a variant of some name."""
+    with TemporaryDirectory() as place:
+        Path(place, "ours.toml").write_text(f"base = 'gandengyan'\nname = '{name}'\nseats = 3", "utf-8")
+        ours = load(Path(place, "ours.toml"))
+    return compare("gandengyan", ours, games=60, players="greedy", metrics="turns", jobs=1)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """All the files of a comparison with a variant of an awkward name."""
+    out = tmp_path_factory.mktemp("saved")
+    saving.save_result(compared(NAME), out, 1)
+    return out
+
+
 @pytest.fixture
-def save(cardlab, tmp_path):
-    """Compares Gandengyan with a variant of some name, and gives the folder."""
+def store(tmp_path):
+    """Puts the JSON file of such a comparison in the folder `out`."""
 
-    def run(name="ours", flags=""):
-        (tmp_path / "ours.toml").write_text(f"base = 'gandengyan'\nname = '{name}'\nseats = 3", "utf-8")
-        done = cardlab(f"compare gandengyan ours.toml {QUICK} --out out {flags}")
-        assert done.code == 0, done.err
-        return tmp_path / "out"
+    def write(name="ours"):
+        (file := tmp_path / "out" / f"{saving.stem_of(compared(name))}.json").parent.mkdir()
+        file.write_text(compared(name).to_json(), "utf-8")
+        return file
 
-    return run
-
-
-@pytest.fixture
-def stored(tmp_path):
-    """A result's file alone."""
-    file = tmp_path / "out" / "result.json"
-    file.parent.mkdir()
-    file.write_text(
-        compare("gandengyan", games=20, metrics="turns", players="greedy", jobs=1).to_json(), "utf-8"
-    )
-    return file
+    return write
 
 
 @pytest.fixture
@@ -91,27 +98,13 @@ def no_font(monkeypatch):
     fonts.chinese_font.cache_clear()
 
 
-def test_report_redraws_the_same_files_without_simulating(cardlab, save, monkeypatch):
-    folder = save()
-    before = contents(folder)
-    assert {path.suffix[1:] for path in before} == {
-        "json",
-        "html",
-        "csv",
-        "md",
-        "tex",
-        "parquet",
-        "png",
-        "svg",
-        "pdf",
-        "txt",
-    }
-    for path in before:
-        if path.suffix != ".json":
-            (folder / path).unlink()
+def test_report_redraws_the_same_files_without_simulating(cardlab, folder, store, monkeypatch):
+    before, out = contents(folder), store(NAME).parent
+    endings = {"json", "html", "csv", "md", "tex", "parquet", "png", "svg", "pdf", "txt"}
+    assert {path.suffix[1:] for path in before} == endings
     monkeypatch.setattr(experiment, "run_tasks", lambda *_: pytest.fail("It simulated."))
     assert cardlab("report out --jobs 1").code == 0
-    assert contents(folder) == before
+    assert contents(out) == before
 
 
 def edited(change):
@@ -138,7 +131,8 @@ def edited(change):
         (edited(lambda result: result["rows"][0].update(margin=[])), "holds a list"),
     ],
 )
-def test_a_damaged_or_newer_result_is_refused(cardlab, stored, damage, message):
+def test_a_damaged_or_newer_result_is_refused(cardlab, store, damage, message):
+    stored = store()
     stored.write_text(damage(stored.read_text("utf-8")), "utf-8")
     before = contents(stored.parent)
     done = cardlab("report out --jobs 1")
@@ -148,9 +142,9 @@ def test_a_damaged_or_newer_result_is_refused(cardlab, stored, damage, message):
     assert contents(stored.parent) == before
 
 
-@pytest.mark.parametrize(("folder", "message"), [("nowhere", "no folder"), (".", "no saved result")])
-def test_a_folder_without_results_is_refused(cardlab, folder, message):
-    done = cardlab(f"report {folder}")
+@pytest.mark.parametrize(("place", "message"), [("nowhere", "no folder"), (".", "no saved result")])
+def test_a_folder_without_results_is_refused(cardlab, place, message):
+    done = cardlab(f"report {place}")
     assert done.code == 2
     assert message in done.err
 
@@ -164,8 +158,7 @@ def test_a_worker_starts_only_for_several_plots(monkeypatch, tmp_path, plots, wo
     assert asked == [workers]
 
 
-def test_a_name_stays_text(save):
-    folder = save(NAME)
+def test_a_name_stays_text(folder):
     page = Parsed(only(folder, "*.html"))
     assert NAME in page.texts
     assert "script" not in dict(page.tags)
@@ -199,8 +192,8 @@ def test_markdown_escapes_only_what_would_be_markup(text, expected):
     assert escaped(text) == expected
 
 
-def test_latex_is_well_formed(save):
-    for file in save(NAME).rglob("*.tex"):
+def test_latex_is_well_formed(folder):
+    for file in folder.rglob("*.tex"):
         tex = re.sub(r"\\[&%${}]", "", file.read_text("utf-8").split("\n", 1)[1])
         assert (tex.count("{"), tex.count("$") % 2, tex.count("%")) == (tex.count("}"), 0, 0)
         tables = re.findall(
@@ -215,8 +208,7 @@ def test_latex_is_well_formed(save):
             assert {line.count("&") + 1 for line in lines} == {len(widths or shape)}
 
 
-def test_the_page_needs_nothing_else(save):
-    folder = save()
+def test_the_page_needs_nothing_else(folder):
     page = Parsed(only(folder, "*.html"))
     real = read_result(only(folder, "*.json")).table["real"].sum()
     anchors = [attributes["id"] for _, attributes in page.tags if "id" in attributes]
@@ -233,8 +225,9 @@ def test_the_page_needs_nothing_else(save):
 
 
 @pytest.mark.slow
-def test_chinese_reaches_excel_and_any_browser(save):
-    folder = save("我们的玩法", "--lang zh")
+def test_chinese_reaches_excel_and_any_browser(cardlab, store, blank_plots):
+    folder = store("我们的玩法").parent
+    assert cardlab("report out --lang zh").code == 0
     for file in folder.rglob("*.csv"):
         assert file.read_bytes().startswith(b"\xef\xbb\xbf")
         assert "我们的玩法" in file.read_text("utf-8")
@@ -245,7 +238,7 @@ def test_chinese_reaches_excel_and_any_browser(save):
     assert "每局回合数" in drawn(read_result(only(folder, "*.json")).plot(lang="zh"))
 
 
-def test_excel_takes_no_finish_for_a_date(cardlab, tmp_path):
+def test_excel_takes_no_finish_for_a_date(cardlab, tmp_path, blank_plots):
     assert (
         cardlab("simulate guandan --games 20 --players greedy --metric finish --jobs 1 --out out").code == 0
     )
@@ -255,8 +248,8 @@ def test_excel_takes_no_finish_for_a_date(cardlab, tmp_path):
 @pytest.mark.slow
 @pytest.mark.filterwarnings("error:Glyph")
 @pytest.mark.usefixtures("no_font")
-def test_without_a_font_it_says_how_to_get_one_and_draws_no_boxes(cardlab, save):
-    folder = save("我们")
+def test_without_a_font_it_says_how_to_get_one_and_draws_no_boxes(cardlab, store):
+    folder = store("我们").parent
     done = cardlab("report out --lang zh --jobs 1")
     assert (done.code, done.err.count("pip install pylopdf-fonts-zh-cn")) == (0, 1)
     assert fonts.NO_FONT in Parsed(only(folder, "*.html")).texts
@@ -327,7 +320,7 @@ def test_a_plot_names_its_game_sample_and_players():
     assert "gandengyan: 50 games, greedy players, seed 1." in text
 
 
-def test_a_result_of_format_1_still_opens(cardlab):
+def test_a_result_of_format_1_still_opens(cardlab, blank_plots):
     assert cardlab("report --out out", str(ROOT / "tests" / "stored" / "result-1.json")).code == 0
     (page,) = Path("out").glob("*.html")
     assert "51.83% ±0.98" in page.read_text("utf-8")
