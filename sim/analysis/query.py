@@ -12,7 +12,7 @@ from sim.analysis.rationals import Rationals, truth
 from sim.analysis.reducer import Reducer, Source
 from sim.analysis.schema import Column, Rounds
 from sim.analysis.syntax import reading
-from sim.analysis.tables import Columns, find_column
+from sim.analysis.tables import GAME, Columns, find_column
 from sim.compiled.records import Integers
 from sim.errors import InputError
 from sim.stats.intervals import Sums
@@ -49,6 +49,13 @@ def numbers_of(column: Column, values: Integers) -> Rationals:
     if column.is_flag:
         return truth(values != 0)
     return Rationals(values + column.first_number if column.first_number else values)
+
+
+def _sums_by_round(count: Any, turns: Integers) -> Integers:
+    """Add up what each turn adds to a count, which may be the same for all."""
+    if np.size(count) == 1:
+        return np.asarray(count * turns)
+    return np.add.reduceat(count, np.cumsum(turns) - turns, dtype=np.int64)
 
 
 def _sums_by_unit(counts: Sequence[Integers], unit: Integers, units: int) -> Integers:
@@ -105,19 +112,27 @@ class Query(Reducer):
     def sources(self) -> list[Source]:
         return [self.columns.source(self.names)]
 
+    @property
+    def keeps_turns(self) -> bool:
+        return bool(self.by)
+
     def _lines(self, rounds: Rounds, per: Counted) -> list[Integers]:
         """Return each line's unit, its values of the breakdown's columns, and what it adds to each count."""
-        names = [*self.names, "ends_match"] if per == "match" else self.names
-        unit, *read = self.columns.values(rounds, names)
-        table, used = dict(zip(names, read, strict=True)), self._names(*self.events, self.given)
-        numbers = {name: numbers_of(self.columns.named[name], table[name]) for name in used}
+        named = self.columns.named
+        read = partial(self.columns.values, rounds, by_seat=self.columns.are_by_seat(self.names))
+        table = {name: read(named[name]) for name in self.names}
+        used = self._names(*self.events, self.given)
+        numbers = {name: numbers_of(named[name], table[name]) for name in used}
+        events = [event.formula.evaluate(numbers).whole_numbers() for event in self.events]
         given = self.given.formula.evaluate(numbers).is_true if self.given else True
-        events = (event.formula.evaluate(numbers).whole_numbers() * given for event in self.events)
-        by = (
-            table[name].copy() for name in self.by
-        )  # The next batch overwrites the buffer that they are in.
-        lines = np.broadcast_arrays(unit, *by, True, given, *events)
-        return [line[table["ends_match"] > 0] if per == "match" else line for line in lines]
+        counts = [True, given, *(event * given if self.given else event for event in events)]
+        if (
+            self.columns.per_turn and not self.keeps_turns
+        ):  # One line for each round is much faster to add up.
+            return [rounds.unit, *(_sums_by_round(count, rounds["turns"]) for count in counts)]
+        kept = read(named["ends_match"]) > 0 if per == "match" else slice(None)
+        lines = np.broadcast_arrays(read(GAME), *(table[name] for name in self.by), *counts)
+        return [line[kept].copy() for line in lines]  # The next batch overwrites the columns' buffer.
 
     def add_up(self, units: range, *batches: Iterable[Any]) -> Totals:
         read = [

@@ -25,7 +25,7 @@ class Rationals(NamedTuple):
     """Fractions that need not be in lowest terms. An array of one element stands for every line."""
 
     numerator: Array
-    denominator: Array = _ONE  # never negative
+    denominator: Array = _ONE  # never negative. With this default, work on it is skipped.
 
     @property
     def is_known(self) -> Array:
@@ -34,7 +34,10 @@ class Rationals(NamedTuple):
     @property
     def is_true(self) -> Array:
         """A number is true unless it is zero or unknown."""
-        return np.asarray((self.numerator != 0) & self.is_known)
+        return self.if_known(self.numerator != 0)
+
+    def if_known(self, flags: Array) -> Array:
+        return flags if self.denominator is _ONE else np.asarray(flags & self.is_known)
 
     def whole_numbers(self) -> Array:
         """Round down, and count what is unknown as zero."""
@@ -51,9 +54,8 @@ UNKNOWN = Rationals(0 * _ONE, 0 * _ONE)
 
 
 def constant(value: Fraction) -> Rationals:
-    return Rationals(
-        *(np.array([n], np.int64 if abs(n) < _LIMIT else object) for n in value.as_integer_ratio())
-    )
+    above, below = (np.array([n], np.int64 if abs(n) < _LIMIT else object) for n in value.as_integer_ratio())
+    return Rationals(above, _ONE if value.denominator == 1 else below)
 
 
 def of_floats(values: Array) -> Rationals:
@@ -135,7 +137,7 @@ def rounded(a: Rationals, step: Rationals) -> Rationals:
 
 def compare(comparison: Comparison, a: Rationals, b: Rationals) -> Array:
     """A comparison with an unknown value is false."""
-    return np.asarray(comparison(*_crossed(a, b)) & a.is_known & b.is_known)
+    return a.if_known(b.if_known(comparison(*_crossed(a, b))))
 
 
 def where(flags: Array, a: Rationals, b: Rationals) -> Rationals:

@@ -14,9 +14,10 @@ from sim.parsing import MAX_SEED
 from sim.stats.totals import Totals, by_network
 
 _BATCH_INTEGERS = 1 << 20  # Each call of numpy or polars has a cost, so their batches are large.
-_TURN_INTEGERS = 1 << 17  # The log of turns is full before the rows are.
+_TURN_INTEGERS = 1 << 16  # These rows fill about as soon as the log of turns does.
 _SLOW_CHUNK = 4_000  # the most units in a chunk that reads a slow column
-_TURN_CHUNK = 2_000  # the most rounds in a chunk that reads turns
+# The most rounds in a chunk that reads turns. Fewer fit if all their turns are in memory at once.
+_TURN_CHUNK, _KEPT_TURN_CHUNK = 20_000, 2_000
 _ROUNDS = 12  # of a match, roughly
 _MOST_SPLITS = 4  # Several simulations share a chunk's time, down to this fraction of it for each.
 
@@ -46,15 +47,21 @@ class Reducer(ABC):
         return [source.simulation for source in self.sources]
 
     @property
+    def keeps_turns(self) -> bool:
+        """Whether it keeps a line for each turn until its chunk ends, if it reads turns at all."""
+        return True
+
+    @property
     def chunk(self) -> int:
         sources = self.sources
         chunk = min(source.simulation.chunk for source in sources) // min(len(sources), _MOST_SPLITS)
-        if any(column.is_slow for source in sources for column in source.columns):
+        if is_slow := any(column.is_slow for source in sources for column in source.columns):
             chunk = min(chunk, _SLOW_CHUNK)
         for simulation in self.simulations:
-            if simulation.turn_details is not None:  # A chunk's lines are all in memory at once.
+            if simulation.turn_details is not None:
                 rounds = simulation.seatings * (_ROUNDS if simulation.matches else 1)
-                chunk = min(chunk, _TURN_CHUNK // rounds)
+                most = _KEPT_TURN_CHUNK if self.keeps_turns or is_slow else _TURN_CHUNK
+                chunk = min(chunk, most // rounds)
         return max(1, chunk)
 
     def warmups(self) -> dict[Kernel, Callable[[], object]]:

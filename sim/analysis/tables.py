@@ -37,7 +37,7 @@ PREFIXES = {
 _PLURALS = "twos threes fours fives sixes sevens eights nines tens jacks queens kings aces"
 _RANK_WORDS = {word: f"rank_{name.lower()}" for word, name in zip(_PLURALS.split(), RANK_NAMES, strict=False)}
 _MOVER = column_numbers(Turn).seat
-_GAME = Column("game", lambda rounds: rounds.unit)
+GAME = Column("game", lambda rounds: rounds.unit)
 
 
 def series_of(column: Column, values: Integers) -> "pl.Series":
@@ -77,11 +77,8 @@ def _seats_of(prefix: str, sides: Sequence[int], own: int) -> list[int]:
 
 def _with_prefixes(column: Column, schema: Schema) -> Iterator[Column]:
     """Yield the columns that the prefixes make of a column per seat. Labels cannot be added up."""
-    name, is_flag, sides = (
-        column.name,
-        column.is_flag,
-        schema.match_sides if column.of_match else schema.sides,
-    )
+    name, is_flag = column.name, column.is_flag
+    sides = schema.match_sides if column.of_match else schema.sides
 
     def made(prefix: str, read: Callable[[Rounds], Integers], per: Per, is_flag: bool = False) -> Column:
         named, seats = schema.prefixed(prefix, name), partial(_seats_of, prefix, sides)
@@ -182,35 +179,27 @@ class Columns:
             ends = rounds["ends_match"] if self.simulation.matches else np.ones(len(rounds), np.int64)
             match, lasts = np.cumsum(ends) - ends, np.flatnonzero(ends)
             units, rounds.seating = np.divmod(finished + match, self.simulation.seatings)
-            rounds.unit, rounds.seated, rounds.last = (
-                numbers.start + numbers.step * units,
-                self._seated,
-                lasts[match],
-            )
+            rounds.unit = numbers.start + numbers.step * units
+            rounds.seated, rounds.last = self._seated, lasts[match]
             rounds.number = np.arange(len(rounds)) - np.r_[0, lasts + 1][match]
             finished += len(lasts)
             yield rounds
 
-    def values(self, rounds: Rounds, names: Sequence[str]) -> list[Integers]:
-        """Read the number of the deal or match, and then the named columns, for each line of a table."""
-        shape = (rounds.seats if self.are_by_seat(names) else 1, len(rounds))
-
-        def read(column: Column) -> Integers:
-            values = column.read(rounds)[..., rounds.last] if column.of_match else column.read(rounds)
-            if not self.per_turn:
-                return np.broadcast_to(values, shape).ravel()
-            if column.per == "seat":  # It is read for the seat that moves.
-                return np.asarray(values[rounds.turns[:, _MOVER], rounds.round_of_turn])
-            return values if column.per == "turn" else values[rounds.round_of_turn]
-
-        return [read(_GAME), *(read(self.named[name]) for name in names)]
+    def values(self, rounds: Rounds, column: Column, by_seat: bool) -> Integers:
+        """Read a column for each line of a table, which may have a line for each seat."""
+        values = column.read(rounds)[..., rounds.last] if column.of_match else column.read(rounds)
+        if not self.per_turn:
+            return np.broadcast_to(values, (rounds.seats if by_seat else 1, len(rounds))).ravel()
+        if column.per == "seat":  # It is read for the seat that moves.
+            return np.asarray(values[rounds.turns[:, _MOVER], rounds.round_of_turn])
+        return values if column.per == "turn" else values[rounds.round_of_turn]
 
     def table(self, rounds: Rounds, names: Sequence[str]) -> "pl.DataFrame":
         """Read the named columns into a table. The first column, `game`, numbers the deal or match."""
         import polars as pl
 
-        columns = [_GAME, *(self.named[name] for name in names)]
-        return pl.DataFrame(list(map(series_of, columns, self.values(rounds, names))))
+        columns, by_seat = [GAME, *(self.named[name] for name in names)], self.are_by_seat(names)
+        return pl.DataFrame([series_of(column, self.values(rounds, column, by_seat)) for column in columns])
 
     def __getstate__(self) -> dict[str, Any]:
         """Workers make the prefixed columns again, which is quicker than sending them."""
