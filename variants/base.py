@@ -158,6 +158,8 @@ class Variant(ABC, Generic[_O]):
             >>> cardlab.load("guandan").with_options(wilds=False).name
             'guandan wilds=false'
         """
+        if not changes:
+            return self
         options = self.options.changed(changes)
         made = options.changes_since(self.options)
         return replace(self, options=options, changes=tuple((dict(self.changes) | made).items()))

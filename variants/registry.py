@@ -1,7 +1,7 @@
 """Turns a name into a variant."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -41,13 +41,20 @@ _IN_CHINESE = {
 _CHANGE = re.compile(r"\s+[a-zA-Z][\w.-]*\s*=")
 
 
+@cache
 def presets() -> dict[str, tuple[str, Variant[Any]]]:
     """Return each preset's description and variant, by name."""
-    found = []
+    found = {}
     for game in GAMES:
-        found += import_module(f"variants.{game}.variant").PRESETS
-        found += [(text, _file_preset(game, name)) for name, text in _PRESET_FILES.get(game, {}).items()]
-    return {variant.name: (description, variant) for description, variant in found}
+        built_in = import_module(f"variants.{game}.variant").PRESETS
+        found |= {variant.name: (description, variant) for description, variant in built_in}
+        for name, description in _PRESET_FILES.get(game, {}).items():
+            base, _, options = files.read(str(Path(__file__).parent / game / f"{name}.toml"))
+            found[name] = (
+                description,
+                replace(found[base][1].with_options(**options), preset=name, changes=()),
+            )
+    return found
 
 
 def load(name: str | PathLike[str], /, **options: object) -> Variant[Any]:
@@ -98,28 +105,16 @@ def _preset(name: str) -> Variant[Any]:
     return known[_find_preset(name) or match_name("variant", name, known)][1]
 
 
-@cache
-def _file_preset(game: str, name: str) -> Variant[Any]:
-    bases = {variant.name: variant for _, variant in import_module(f"variants.{game}.variant").PRESETS}
-    variant = _from_file(str(Path(__file__).parent / game / f"{name}.toml"), bases.__getitem__)
-    return replace(variant, preset=name, title="", file_changes=())
-
-
-def _from_file(path: str, preset_named: Callable[[str], Variant[Any]] = _preset) -> Variant[Any]:
+def _from_file(path: str) -> Variant[Any]:
     try:
-        return from_parts(*files.read(path), preset_named)
+        return from_parts(*files.read(path))
     except InputError as error:
         raise refusal("{path}: {why}", path=path, why=error.args[0]) from None
 
 
-def from_parts(
-    base: str,
-    title: str,
-    options: Mapping[str, object],
-    preset_named: Callable[[str], Variant[Any]] = _preset,
-) -> Variant[Any]:
+def from_parts(base: str, title: str, options: Mapping[str, object]) -> Variant[Any]:
     """Make the variant that a file with these contents gives. Unlike `load`, this never opens a file."""
-    changed = preset_named(base).with_options(**options)
+    changed = _preset(base).with_options(**options)
     if not title:
         return changed
     return replace(changed, title=title, file_changes=changed.changes, changes=())

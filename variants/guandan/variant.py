@@ -32,6 +32,7 @@ from variants.interactive.protocol import HandRules, Stepping
 from variants.kinds import Kinds
 
 _O = TypeVar("_O", bound=GuandanOptions)
+_CARDS = tuple(card_numbers(Cards(ONE_DECK, 0)))
 _ROUNDS_A_MATCH = 12  # roughly; it only sizes chunks
 
 
@@ -58,16 +59,7 @@ class Guandan(Variant[_O]):
         chunk = chunk_for(players, 60_000 // seatings // (_ROUNDS_A_MATCH if matches else 1))
         rules = self.options.guandan_rules()
         return Simulation(
-            ENGINE,
-            rules,
-            Session,
-            rows.RoundRow,
-            metrics,
-            chunk,
-            players,
-            seatings,
-            matches,
-            weights,
+            ENGINE, rules, Session, rows.RoundRow, metrics, chunk, players, seatings, matches, weights
         )
 
     def _play_metrics(self, c: rows.RoundRow, players: Sequence[Player], matches: bool) -> list[Metric]:
@@ -85,9 +77,7 @@ class Guandan(Variant[_O]):
         return schema.of_guandan(self.options)
 
     def deck(self) -> dict[int, int]:
-        return (
-            dict.fromkeys(card_numbers(Cards(ONE_DECK, 0)), self.options.decks) | self.function_cards.deck()
-        )
+        return dict.fromkeys(_CARDS, self.options.decks) | self.function_cards.deck()
 
     def rule_inputs(self) -> Sequence[float]:
         return describe_rules(self.options)

@@ -47,11 +47,9 @@ class UnoGuandan(Guandan[UnoOptions]):
         return list(_metrics_of(self.function_cards, self.kinds.names))
 
     def build_simulation(self, players: Sequence[Player], matches: bool) -> Simulation:
-        plain, c, at = (
-            super().build_simulation(players, matches),
-            column_numbers(rows.UnoRoundRow),
-            column_numbers(UnoSession),
-        )
+        plain = super().build_simulation(players, matches)
+        c, at = column_numbers(rows.UnoRoundRow), column_numbers(UnoSession)
+        cards = card_table(self.function_cards, self.kinds).tolist()
         return replace(
             plain,
             kernel=ENGINE,
@@ -61,11 +59,7 @@ class UnoGuandan(Guandan[UnoOptions]):
             metrics=self._play_metrics(c, players, matches) + self._function_metrics(),
             settings=settings(Guandan.weights, at.weights, players)
             | settings(Weights, at.uno_weights, players)
-            | dict(
-                enumerate(
-                    card_table(self.function_cards, self.kinds).tolist(), int(at.state.table.cards.starts)
-                )
-            ),
+            | dict(enumerate(cards, int(at.state.table.cards.starts))),
             chunk=max(1, plain.chunk // 2),
         )
 

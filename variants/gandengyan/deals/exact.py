@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import product
-from math import comb
+from math import comb, prod
 from operator import add
 from typing import Any, NamedTuple
 
@@ -83,24 +83,32 @@ class ExactOdds:
         return distribution(self._odds(*ways[metric]))
 
     def _odds(self, count: Count, value: Callable[[Any, _Rest], int]) -> dict[int, float]:
-        """Return the chance of each value.
+        """Return the chance of each value."""
+        odds: dict[int, float] = defaultdict(float)
+        for naturals, rests in self._cases:
+            for outcome, ways in count(naturals).items():
+                by_size = ways.tolist()
+                for rest, cards, weight in rests:
+                    if 0 <= cards < len(by_size):
+                        odds[value(outcome, rest)] += weight * by_size[cards]
+        return odds
+
+    @cached_property
+    def _cases(self) -> list[tuple[tuple[int, ...], list[tuple[_Rest, int, float]]]]:
+        """For each rank that may be turned, the natural cards of each rank, and the rests of a hand.
 
         The turned card is any but a joker outside the hand. So it is taken out first, and a hand is then
         weighted by how many such cards there are.
         """
-        odds: dict[int, float] = defaultdict(float)
+        cases = []
         turnable = [rank for rank in range(RANKS) if self.copies[rank]] if self.rules.turns_a_card else [None]
         for turned in turnable:
             naturals, of_wild_rank = self.copies[:RANKS], 0
             if turned is not None:
                 naturals[turned] -= 1
                 of_wild_rank, naturals[(turned + 1) % RANKS] = naturals[(turned + 1) % RANKS], 0
-            rests = list(self._rests(turned, of_wild_rank))
-            for outcome, ways in count(naturals).items():
-                for rest, cards, weight in rests:
-                    if 0 <= cards < len(ways):
-                        odds[value(outcome, rest)] += weight * float(ways[cards])
-        return odds
+            cases.append((tuple(naturals), list(self._rests(turned, of_wild_rank))))
+        return cases
 
     def _rests(self, turned: int | None, of_wild_rank: int) -> Iterator[tuple[_Rest, int, float]]:
         """Yield each rest of a hand, how many natural cards go with it, and the chance of each such hand."""
@@ -108,14 +116,11 @@ class ExactOdds:
         shares = [(o.hand_size, 1 - 1 / o.seats), (o.hand_size + o.dealer_extra, 1 / o.seats)]
         for (size, share), held in product(shares, product(*(range(cards + 1) for cards in piles))):
             jokers, is_wild = held[0] + held[1], self.rules.wild_jokers
-            weight = share * float(np.prod(list(map(comb, piles, held)))) / comb(o.deck_size, size)
+            weight = share * prod(map(comb, piles, held)) / comb(o.deck_size, size)
             if turned is not None:
                 weight *= self.copies[turned] / (o.deck_size - o.jokers - size + jokers)
-            yield (
-                _Rest(sum(held) * is_wild, jokers, 0 if is_wild else held[:2].count(2)),
-                size - sum(held),
-                weight,
-            )
+            rest = _Rest(sum(held) * is_wild, jokers, 0 if is_wild else held[:2].count(2))
+            yield rest, size - sum(held), weight
 
     def _ranks_with(self, cards: int, twos: bool = True) -> Count:
         return partial(_total, lambda rank, held: int(0 < cards <= held and (twos or rank != TWO)))
