@@ -1,4 +1,4 @@
-"""Compiles common kernels once, before xdist's workers would each do so, and sets the install tests apart."""
+"""Has the kernels compiled before xdist's workers start, and chooses and orders the tests."""
 
 import gc
 import signal
@@ -6,15 +6,9 @@ import signal
 import pytest
 from hypothesis import settings
 
-from sim.execution.runner import Backend, Task, run_tasks
-from sim.players.spec import read_players
-from tests import support
-from tests.support import GAMES
-from variants import load
-from variants.uno_guandan.deals.draws import draw_simulation
+from tests import kernels, support
 
 ON_REQUEST = {"install": "installs cardlab afresh", "thorough": "takes minutes, or has a large sample"}
-PLAYERS = ("search:1", "planner")
 
 
 def pytest_addoption(parser):
@@ -26,6 +20,7 @@ def pytest_configure(config):
     for mark, meaning in ON_REQUEST.items():
         config.addinivalue_line("markers", f"{mark}: {meaning}; runs only with --{mark}")
     config.addinivalue_line("markers", "slow: takes seconds, or compiles; `-m 'not slow'` leaves these out")
+    config.addinivalue_line("markers", "first: takes so long that a worker might otherwise end on it alone")
     support.is_thorough = config.getoption("thorough")
     examples = support.sized(100, 400)
     settings.register_profile("ours", derandomize=True, database=None, deadline=None, max_examples=examples)
@@ -34,9 +29,10 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(config, items):
     unwanted = [mark for mark in ON_REQUEST if not config.getoption(mark)]
-    left_out = [item for item in items if any(map(item.get_closest_marker, unwanted))]
-    config.hook.pytest_deselected(items=left_out)
+    left_out = dict.fromkeys(item for item in items if any(map(item.get_closest_marker, unwanted)))
+    config.hook.pytest_deselected(items=list(left_out))
     items[:] = [item for item in items if item not in left_out]
+    items.sort(key=lambda item: not item.get_closest_marker("first"))
 
 
 def pytest_collection_finish():
@@ -46,19 +42,8 @@ def pytest_collection_finish():
 
 
 @pytest.hookimpl(optionalhook=True)
-def pytest_xdist_setupnodes(specs):
-    # UNO-Guandan takes longest, so it goes first.
-    variants = [load(game) for game in sorted(GAMES, reverse=True)]
-    simulations = [
-        *(
-            variant.play_simulation(read_players(players), False)
-            for players in PLAYERS
-            for variant in variants
-        ),
-        draw_simulation(),
-        *(simulation for variant in variants for simulation in variant.odds.simulations),
-    ]
-    run_tasks([Task(simulation, 1) for simulation in simulations], 1, Backend(len(specs)))
+def pytest_xdist_setupnodes():
+    kernels.compile_all()
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,7 @@ import pytest
 from tests.cardlab.web.serving import HttpClient
 from tests.support import ROOT
 
-pytestmark = pytest.mark.install
+pytestmark = [pytest.mark.install, pytest.mark.first]
 PACKAGES = ("cardlab", "experiments", "variants", "sim")
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
@@ -24,22 +24,25 @@ def call(*command, cwd):
 
 @pytest.fixture(scope="module")
 def scripts(tmp_path_factory):
-    """The programs of an environment that has only pip."""
+    """The programs of an environment that has only the dependencies, which pip installs if uv cannot."""
     folder = tmp_path_factory.mktemp("environment")
-    venv.create(folder, with_pip=True, symlinks=os.name == "posix")
+    venv.create(folder, symlinks=os.name == "posix")
+    subprocess.run(
+        [sys.executable, "-m", "uv", "pip", "install", "--python", folder, "-r", ROOT / "pyproject.toml"]
+    )
     return folder / ("Scripts" if os.name == "nt" else "bin")
 
 
 def wheel(folder):
     """Built from the source distribution, so that is tried too."""
-    call(sys.executable, "-m", "build", "--outdir", folder / "dist", ROOT, cwd=folder)
+    call(sys.executable, "-m", "build", "--installer", "uv", "--outdir", folder / "dist", ROOT, cwd=folder)
     (built,) = folder.glob("dist/*.whl")
     return built
 
 
 def installed(scripts, source, folder):
     """Install in place of any earlier install, and return the contents of the packages' files."""
-    pip = scripts / "python", "-m", "pip", "--quiet"
+    pip = sys.executable, "-m", "pip", "--python", scripts.parent, "--quiet"
     call(*pip, "uninstall", "--yes", "cardlab", cwd=folder)
     call(*pip, "install", "--no-compile", source, cwd=folder)
     home = Path(call(scripts / "python", "-c", "import sim; print(sim.__file__)", cwd=folder).strip())
