@@ -7,6 +7,7 @@ from random import Random
 from string import ascii_lowercase
 
 import numpy as np
+import pytest
 
 from sim.compiled.records import as_records
 from sim.engine.simulation import RowBatches
@@ -33,6 +34,12 @@ is_thorough = False  # conftest.py sets it
 def sized(usual, thorough):
     """The size of a sample, which is larger with `--thorough`."""
     return thorough if is_thorough else usual
+
+
+def seeds(usual, thorough):
+    """Parameters from 0, of which the later ones run only with `--thorough`."""
+    later = (pytest.param(seed, marks=pytest.mark.thorough) for seed in range(usual, thorough))
+    return [*range(usual), *later]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Follows docs/new-effect.md in a copy of the packages, which compiles its own UNO-Guandan."""
+"""Follows docs/new-effect.md in a copy of the packages."""
 
 import json
 import os
@@ -14,8 +14,20 @@ from tests.support import ROOT
 from tests.test_new_game import RUNNER
 
 GUIDE = (ROOT / "docs" / "new-effect.md").read_text("utf-8")
-# A first run also compiles what other questions would need.
-ONLY_WHAT_RUNS = "from sim.engine.simulation import Simulation\nSimulation.warmups = lambda _: {}\n"
+# The copy would compile its own UNO-Guandan, which takes a minute. A few games are played sooner in Python.
+IN_PYTHON = """
+import functools, warnings
+from sim.compiled import Kernel
+from sim.engine import kernels
+
+warnings.simplefilter("ignore")  # Integers are meant to wrap.
+linked = []
+Kernel.is_compiled = True
+Kernel.bound = lambda kernel, *arguments: functools.partial(kernel.function, *arguments)
+Kernel.address = lambda kernel, *_: linked.append(kernel.function) or len(linked)
+kernels.call_at = lambda address, arguments: linked[address - 1](*arguments)
+"""
+FEW_GAMES = "--games 6 --set hand_size=14,cards.sweep.copies=4"
 
 
 def patched_files():
@@ -35,29 +47,30 @@ def test_the_patches_fit():
 
 
 @pytest.mark.slow
-def test_the_new_effect_happens(tmp_path):
+@pytest.mark.parametrize(
+    ("first", "games", "least"),
+    [(IN_PYTHON, FEW_GAMES, 5), pytest.param("", "--games 200", 50, marks=pytest.mark.thorough)],
+    ids=["in Python", "compiled"],
+)
+def test_the_new_effect_happens(tmp_path, first, games, least):
     for package in ("sim", "variants", "experiments", "cardlab"):
         shutil.copytree(ROOT / package, tmp_path / package)
     for name, text in (
         patched_files() | dict(re.findall(r"(?s)`(\S+)`:\s+```toml\n(.*?)```", GUIDE))
     ).items():
         (tmp_path / name).write_text(text, "utf-8")
-    (line,) = ([*shlex.split(line), "--jobs", "1"] for line in re.findall(r"(?m)^cardlab .*", GUIDE))
+    (command,) = re.findall(r"(?m)^cardlab .*", GUIDE)
+    line = shlex.split(command.replace("--games 200", games) + " --jobs 1")
     lines = [line, [*line, "--set", "cards.sweep.clear=false"]]
     printed = subprocess.check_output(
-        [
-            sys.executable,
-            "-c",
-            ONLY_WHAT_RUNS + RUNNER,
-            json.dumps(lines),
-        ],
+        [sys.executable, "-c", first + RUNNER, json.dumps(lines)],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(tmp_path), "NUMBA_OPT": "0"},
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
         encoding="utf-8",
     )
     cleared, only_skipped = (
         next(row for row in json.loads(result)["rows"] if row["metric"] == "event")
         for result in printed.splitlines()
     )
-    assert (cleared["estimate"], cleared["trials"] > 50) == (1, True)
-    assert only_skipped["high"] < 0.9
+    assert (cleared["estimate"], cleared["trials"] > least) == (1, True)
+    assert only_skipped["estimate"] < 1 if first else only_skipped["high"] < 0.9

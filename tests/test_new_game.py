@@ -39,7 +39,8 @@ def test_the_guide_adds_a_game_without_touching_sim_or_experiments(tmp_path):
     registry.write_text(registry.read_text("utf-8").replace("GAMES = (", f"GAMES = ({line}"), "utf-8")
 
     one_trick = "cardlab simulate top-card --set cards=1,seats=2 --games 50k --metric leader_win_rate"
-    lines = [*re.findall(r"(?m)^cardlab .*", guide), one_trick, "cardlab variants top-card"]
+    runs = [*re.findall(r"(?m)^cardlab .*", guide), one_trick]
+    lines = [*(f"{line} --jobs 1" for line in runs), "cardlab variants top-card"]
     printed = subprocess.check_output(
         [sys.executable, "-c", RUNNER, json.dumps([shlex.split(line) for line in lines])],
         cwd=tmp_path,

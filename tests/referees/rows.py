@@ -89,8 +89,10 @@ class Kinds:
         chosen so far down to what the caller cares about. A smaller `size` leaves attached cards out.
         """
         size = size or form.size()
-        if sum(max(0, form.each - len(naturals[rank])) for rank in form.body) > wilds_held:
-            return set()
+        lacking = 0
+        for rank in form.body:
+            if (lacking := lacking + max(0, form.each - len(naturals[rank]))) > wilds_held:
+                return set()
         chosen = {((), 0, 0, 0)}  # natural cards, wilds, cards in all, attached ranks
         for groups in self._groups(form, naturals, wilds_held):
             chosen = {

@@ -22,6 +22,7 @@ from tests.support import (
     played_rows,
     random_kinds,
     random_options,
+    seeds,
     transcript,
 )
 from variants import load
@@ -30,13 +31,6 @@ from variants.guandan.rules.tribute import tribute_names
 from variants.uno_guandan.metrics import LEAD
 
 pytestmark = pytest.mark.slow
-
-
-def seeds(usual, thorough):
-    return [
-        *range(usual),
-        *(pytest.param(seed, marks=pytest.mark.thorough) for seed in range(usual, thorough)),
-    ]
 
 
 @cache
@@ -48,6 +42,11 @@ def random_variant(game, seed, matches=False):
     return load(game, **options, kinds=random_kinds(game, seed, options) if seed % 4 < 3 else {})
 
 
+@cache
+def at_level(variant, level):
+    return variant.with_options(level=level)
+
+
 def compare_legal_plays(game, variant, position):
     """The engine lists each of the referee's plays once, with cards that make it."""
     options, hand, top = variant.options.model_dump(mode="json"), position["hand"], position["to_beat"]
@@ -55,8 +54,9 @@ def compare_legal_plays(game, variant, position):
         plays = variant.legal_plays(hand, top, wild_rank=position["wild_rank"])
     else:
         banned = [*position.get("banned", ()), *position.get("banned_kinds", ())]
-        at_level = variant.with_options(level=position["level"])
-        plays = at_level.legal_plays(hand, top, banned=banned, demand=position.get("demand"))
+        plays = at_level(variant, position["level"]).legal_plays(
+            hand, top, banned=banned, demand=position.get("demand")
+        )
     assert all(Counter(play.cards) <= Counter(hand) for play in plays), position
     LISTS_AGREE[game](plays, position, options)
 
@@ -159,7 +159,7 @@ def referee(game, variant, players, games, seed, matches=False, on_turn=None):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", seeds(6, 60))
+@pytest.mark.parametrize("seed", seeds(4, 60))
 def test_legal_plays_agree_at_every_turn(game, seed):
     variant, positions = random_variant(game, seed), []
     player = "greedy" if seed % 3 == 2 else "random"
@@ -170,7 +170,7 @@ def test_legal_plays_agree_at_every_turn(game, seed):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", seeds(12, 200))
+@pytest.mark.parametrize("seed", seeds(8, 200))
 def test_legal_plays_agree_in_hands_crowded_with_wilds_jokers_and_restrictions(game, seed):
     rng, variant = Random(seed), random_variant(game, seed)
     if game != "gandengyan":
@@ -230,7 +230,7 @@ def _crowded_gandengyan(rng, options):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", seeds(12, 300))
+@pytest.mark.parametrize("seed", seeds(8, 300))
 def test_referee_accepts_rounds(game, seed):
     variant = random_variant(game, seed)
     for player in ("random", "greedy", "planner", "search:2" if seed % 3 == 0 else "learned"):
@@ -238,7 +238,7 @@ def test_referee_accepts_rounds(game, seed):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", seeds(5, 100))
+@pytest.mark.parametrize("seed", seeds(4, 100))
 def test_referee_accepts_matches(game, seed):
     players = ("greedy", "planner,random", "planner")[seed % 3]
     referee(game, random_variant(game, seed + 1000, matches=True), players, 1, seed, matches=True)
@@ -266,7 +266,7 @@ def test_presets_have_the_options_that_their_rules_state(preset, stated):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", seeds(24, 300))
+@pytest.mark.parametrize("seed", seeds(12, 300))
 def test_games_end_under_any_options(game, seed):
     """The engine checks every move itself, and would raise."""
     for player, games in [

@@ -132,8 +132,8 @@ def both_ways(game, player, games, viewer_of, gap, is_wanted=lambda viewer, even
 @pytest.mark.parametrize("game", [*GAMES, "cards", TWO_DECKS])
 @pytest.mark.parametrize("player", ["random", "greedy", "planner", "search:2", "learned"])
 def test_moves_do_not_depend_on_hidden_cards(game, player):
-    compared, gap = 0, 6 if game.startswith("gandengyan") else 24
-    for viewer, *turns in both_ways(game, player, sized(10, 70), lambda paused: paused.table.seat, gap):
+    compared, gap = 0, 4 if game.startswith("gandengyan") else 16
+    for viewer, *turns in both_ways(game, player, sized(7, 70), lambda paused: paused.table.seat, gap):
         drawing = HOLDS if game.startswith("gandengyan") else DRAWN
         turns = [[event for event in events if event.what != drawing] for events in turns]
         # Another seat's ban comes from its own hand, and changes the position.

@@ -14,7 +14,7 @@ from sim.cards.plays import NO_SHAPE, Shape, put_shape
 from sim.minds import PLAIN_SUIT_ORDER
 from tests.referees.cards import BOMB_KINDS, rank_of
 from tests.referees.uno_guandan.plays import BANS
-from tests.support import GAMES, REFEREES, played_rows, transcript
+from tests.support import GAMES, REFEREES, played_rows, sized, transcript
 from tests.variants.guandan.positions import both_rules, cards, guandan_state
 from variants import load
 from variants.gandengyan.players import greedy as gandengyan_greedy
@@ -40,10 +40,10 @@ def ranks(play):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("game", "games"), [("guandan", 25), ("uno-guandan", 15), ("gandengyan", 60)])
+@pytest.mark.parametrize(("game", "games"), [("guandan", 10), ("uno-guandan", 6), ("gandengyan", 24)])
 def test_random_is_uniform_over_distinct_plays_and_passing(game, games):
     rng, places, tests = Random(1), [], {"declines": [], "bombs": [], "attaches": []}
-    for position, legal, event in decisions(game, "random", games):
+    for position, legal, event in decisions(game, "random", games * sized(1, 5)):
         choices = sorted(legal, key=str) + [None] * bool(position["to_beat"] or not legal)
         chosen = None
         if event["event"] == "play":

@@ -52,6 +52,7 @@ def test_a_plain_job_plays_the_games_of_a_recorded_one(game, player, seed):
     assert np.array_equal(all_rows(simulation, seed), all_rows(simulation, seed, recording=True))
 
 
+@pytest.mark.first
 def test_only_a_long_run_gets_a_kernel_of_its_own_and_it_plays_the_same_games(monkeypatch):
     variant = load("gandengyan", **match_options("gandengyan", 7) | {"bombs": True, "without_kinds": []})
     simulation = variant.play_simulation(read_players("greedy:no-bombs,greedy"), matches=True)
@@ -76,7 +77,9 @@ def test_a_player_that_is_not_linked_stops_the_run(monkeypatch):
 
 TALLY = """
 import json, sys
+from numba.core import codegen, cpu
 from sim.compiled import Kernel
+from sim.compiled.kernel import RULES
 from sim.engine import kernels, loop
 from sim.players.spec import read_players
 from variants import load
@@ -90,6 +93,23 @@ def tallies(cases):
 def keep_only_plain_jobs(cases):
     for engine, lineup in {run.kernel: run.lineup for run in simulations(cases)}.items():
         engine.loop = Kernel(loop.turn_loop(*engine._parts, kernels._ask_linked, lineup))
+
+def link_only_kernels():
+    finalize, executable, called_by = codegen.JITCodeLibrary.finalize, cpu.CPUContext.get_executable, {}
+
+    def finalize_kernels(code):
+        called = [each for one in code._linking_libraries for each in [one, *called_by.get(one, ())]]
+        code._linking_libraries = [*dict.fromkeys(called[::-1])][::-1]  # callers first
+        is_for_python = any(each.name.startswith("_ZN7cpython") for each in code.get_defined_functions())
+        if is_for_python or not any(rule.__qualname__ == code.name for rule in RULES):
+            return finalize(code)
+        code._finalized, called_by[code] = True, code._linking_libraries
+
+    def executable_kernels(context, code, *rest):
+        code._ensure_finalized()
+        return [].copy if code in called_by else executable(context, code, *rest)
+
+    codegen.JITCodeLibrary.finalize, cpu.CPUContext.get_executable = finalize_kernels, executable_kernels
 """
 
 
@@ -111,10 +131,15 @@ def varied_options(game, count):
     return [{}, *(each | {"kinds": random_kinds(game, seed, each)} for seed, each in enumerate(varied))]
 
 
+@pytest.mark.first
 def test_stock_numba_with_bounds_checks_gives_the_same_tallies():
-    """It is slow to compile, so this loop has no history and only the planner. The test below has it all."""
+    """It is slow to compile, so this loop has no history and only the planner. The test below has it all.
+
+    numba would spend most of its time linking and assembling each rule by itself, into code that is never
+    run, so that is left out. numpy checks the indexes of `greedy` and `random`, in the GPU's simulator.
+    """
     cases = [(game, options, "planner") for game in GAMES for options in varied_options(game, 2)]
-    assert_stock_numba_agrees(cases, first="keep_only_plain_jobs(cases)")
+    assert_stock_numba_agrees(cases, first="keep_only_plain_jobs(cases); link_only_kernels()")
 
 
 @pytest.mark.thorough

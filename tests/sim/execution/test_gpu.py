@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+import experiments
 from experiments import odds, simulate
 from experiments.render.progress import ProgressBar
 from sim.errors import InputError
@@ -47,38 +48,41 @@ def has_gpu():
     return gpu.is_available()
 
 
+def answered(questions):
+    return [
+        getattr(experiments, name)(variant, **arguments, jobs=1).table.to_dicts()
+        for name, variant, arguments in questions
+    ]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("game", GAMES)
-def test_the_simulator_gives_the_processors_result(game):
+@pytest.mark.first
+def test_the_simulator_gives_the_processors_results_and_refuses_what_does_not_port():
     deals = {"deals": 7, "metrics": ["wilds", "can_form_with_wilds"]}
-    greedy = {"games": 5, "players": "greedy", "seed": 3}
+    greedy = {"games": 4, "players": "greedy", "seed": 3}
     duel = {"games": 1, "players": "planner,random", "metrics": ["turns", "plays_by_kind"]}
-    expected = [odds(game, **deals), simulate(game, **greedy), simulate(game, **duel)]
-    found = in_simulator(("odds", game, deals), ("simulate", game, greedy), ("simulate", game, duel))
-    assert found == [result.table.to_dicts() for result in expected]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "game",
-    ["gandengyan", *(pytest.param(game, marks=pytest.mark.thorough) for game in GAMES if "guandan" in game)],
-)
-def test_the_simulator_plays_the_default_player(game):
-    """With five games, two threads play the first network's."""
-    assert in_simulator(("simulate", game, {"games": 5})) == [simulate(game, games=5).table.to_dicts()]
-
-
-@pytest.mark.slow
-def test_the_simulator_plays_matches_and_refuses_what_does_not_port():
-    variant, matches = "gandengyan match_games=8", {"matches": 2, "players": "greedy", "metrics": "turns"}
-    played, search, event = in_simulator(
-        ("simulate", variant, matches),
-        ("simulate", variant, {"players": "search"}),
-        ("odds", variant, {"event": "wilds > 0"}),
+    questions = [
+        *(("odds", game, deals) for game in GAMES),
+        *(("simulate", game, arguments) for game in GAMES for arguments in (greedy, duel)),
+        ("simulate", "gandengyan match_games=4", {"matches": 2, "players": "greedy", "metrics": "turns"}),
+        # With five games, two threads play the first network's.
+        ("simulate", "gandengyan-classic seats=2 hand_size=3", {"games": 5}),
+    ]
+    *found, search, event = in_simulator(
+        *questions,
+        ("simulate", "gandengyan", {"players": "search"}),
+        ("odds", "gandengyan", {"event": "wilds > 0"}),
     )
-    assert played == simulate(variant, **matches).table.to_dicts()
+    assert found == answered(questions)
     assert "not search" in search
     assert "without events" in event
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("game", GAMES)
+def test_the_simulator_plays_the_default_player_in_every_game(game):
+    question = "simulate", game, {"games": 5}
+    assert in_simulator(question) == answered([question])
 
 
 def threads_launched(monkeypatch, free):
@@ -132,6 +136,7 @@ def test_a_real_gpu_gives_the_processors_result(game):
     not (find_spec("numba_cuda") or os.environ.get("CI")), reason="needs the extra gpu, but no GPU"
 )
 @pytest.mark.slow
+@pytest.mark.first
 @pytest.mark.parametrize(
     ("game", "players"),
     [

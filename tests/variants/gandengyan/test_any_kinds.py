@@ -14,7 +14,7 @@ from sim.cards.kinds import Allowance, Pattern
 from sim.cards.notation import card_name
 from tests.referees.cards import Play
 from tests.referees.gandengyan.plays import is_wild, legal_plays, why_illegal
-from tests.support import random_kinds, random_options, transcript
+from tests.support import random_kinds, random_options, seeds, sized, transcript
 from variants import load
 
 pytestmark = pytest.mark.slow
@@ -88,12 +88,12 @@ def test_a_plan_puts_each_card_in_one_play(name):
 
 def test_random_takes_each_listed_play_equally_often():
     variant, hands = load("doudizhu"), ["333 44 5 6", 5, 5]
-    plays = variant.new_game(hands=hands).legal_actions()
+    plays, each = variant.new_game(hands=hands).legal_actions(), sized(36, 100)
     seen = Counter(
-        variant.new_game(game=game, hands=hands).suggest("random") for game in range(80 * len(plays))
+        variant.new_game(game=game, hands=hands).suggest("random") for game in range(each * len(plays))
     )
     assert set(seen) == set(plays)
-    assert np.allclose(list(seen.values()), 80, atol=36)  # four standard errors
+    assert np.allclose(list(seen.values()), each, atol=4 * each**0.5)  # four standard errors
 
 
 def fewest_by_the_referee(hand, wild_rank, options, bomb_cost):
@@ -112,9 +112,7 @@ def fewest_by_the_referee(hand, wild_rank, options, bomb_cost):
     return fewest(tuple(sorted(hand)))
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(8), *(pytest.param(n, marks=pytest.mark.thorough) for n in range(8, 200))]
-)
+@pytest.mark.parametrize("seed", seeds(6, 200))
 def test_the_fewest_plays_are_those_of_trying_every_way(seed):
     rng, chosen = Random(seed), random_options("gandengyan", seed)
     variant = load("gandengyan", **chosen, kinds=random_kinds("gandengyan", seed, chosen))
@@ -124,7 +122,7 @@ def test_the_fewest_plays_are_those_of_trying_every_way(seed):
     few, wilds = [card for card in deck if card[1] in "A2345O"], variant.hands.wilds(wild_rank)
     assert wilds == [card for card in dict.fromkeys(deck) if is_wild(card, wild_rank, options)]
     for _ in range(4):
-        hand = rng.sample(few, rng.randint(3, 7))
+        hand = rng.sample(few, rng.randint(3, sized(6, 7)))
         split, free = (
             variant.hands.fewest_split(hand, wilds),
             variant.hands.fewest_plays_bombs_free(hand, wilds),

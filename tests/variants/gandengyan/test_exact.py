@@ -9,6 +9,7 @@ from math import comb, prod
 
 import pytest
 
+from tests.support import sized
 from variants import load
 
 RANKS = "3456789TJQKA2"
@@ -150,9 +151,10 @@ def every_hand(deal):
         replace(STANDARD, seats=2, hand_size=3, bombs=True, pair_runs=True),
         replace(CLASSIC, seats=2, hand_size=4),
         replace(LARGEST, seats=3, hand_size=3),
-        replace(LARGEST, seats=3, hand_size=3, wild_as_two=True),
-        replace(LARGEST, seats=2, hand_size=3, decks=2),
-        replace(CLASSIC, seats=2, hand_size=4, decks=2, wild_as_two=True),
+        replace(LARGEST, seats=2, hand_size=3, decks=2, wild_as_two=True),
+        pytest.param(replace(LARGEST, seats=3, hand_size=3, wild_as_two=True), marks=pytest.mark.thorough),
+        pytest.param(replace(LARGEST, seats=2, hand_size=3, decks=2), marks=pytest.mark.thorough),
+        replace(CLASSIC, seats=2, hand_size=3, decks=2),
     ],
 )
 def test_small_hands_agree_with_listing_every_hand_and_turned_card(deal):
@@ -172,7 +174,7 @@ def dealt_hands(deal, games):
 
 @pytest.mark.slow
 def test_the_largest_hands_agree_with_dealing_and_turning_the_stock():
-    games = 5000
+    games = sized(2000, 5000)
     exact, sampled = exact_figures(LARGEST), refereed_figures(LARGEST, dealt_hands(LARGEST, games))
     assert sampled.keys() <= exact.keys()
     for (metric, key), odds in exact.items():

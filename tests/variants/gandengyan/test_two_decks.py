@@ -12,7 +12,7 @@ from sim.compiled.records import blank
 from sim.errors import IllegalMove, InputError
 from tests.referees.cards import DECK, JOKERS
 from tests.referees.gandengyan import referee
-from tests.support import played_rows, random_options, shapes
+from tests.support import played_rows, random_options, shapes, sized
 from tests.variants.test_hidden_cards import Paused
 from variants import load
 from variants.gandengyan.rules import round as rules
@@ -67,7 +67,7 @@ def test_crowded_hands_have_the_referees_plays(seed):
     }
     variant = load("gandengyan", **options)
     options = variant.options.model_dump(mode="json")
-    for _ in range(60):
+    for _ in range(sized(25, 60)):
         hand, wild = rng.sample(FEW_RANKS, rng.randint(1, 26)), rng.choice("A2345")
         top = rng.choice(
             [
@@ -92,6 +92,8 @@ def test_search_deals_out_exactly_the_cards_that_it_cannot_see():
 
     imagined = 0
     for seed in range(300):
+        if imagined == sized(10, None):
+            break
         paused = Paused("gandengyan decks=2", "search:1", seed, Random(seed).randint(1, 120))
         seats, seat = paused.simulation.rules.seats, int(paused.table.seat)
         real, stock = hands_and_stock(paused.session.state, seats)

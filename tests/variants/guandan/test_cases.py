@@ -137,10 +137,10 @@ def test_the_whole_ladder_of_bombs(flush_beats):
             p for p in variant.legal_plays(hand) if p.size == len(names(hand)) and p.kind != "straight"
         )
         rungs.append((hand, (play.kind, play.rank, play.size)))
+    assert not any(variant.legal_plays(hand, own) for hand, own in rungs)
     for (low_hand, low), (high_hand, high) in combinations(rungs, 2):
         assert high in shapes(variant.legal_plays(high_hand, low))
         assert not variant.legal_plays(low_hand, high)
-        assert not variant.legal_plays(low_hand, low)
 
 
 @pytest.mark.slow

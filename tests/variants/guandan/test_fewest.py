@@ -79,7 +79,7 @@ def test_under_invented_kinds_small_hands_agree_with_brute_force(ranks):
     rng, changed = Random(ranks), 0
     near = [card for card in DECK if card[1:] in ranks.split() and card[0] in "SD"]
     near += [card for card in DECK if card[:5] in ranks.split()]
-    for _ in range(sized(4, 12)):
+    for _ in range(sized(3, 12)):
         changes, without = invented(rng)
         variant = load(f"guandan level=Q {changes}", without_kinds=sorted(without))
         for size in (rng.randint(3, 6), 8, 9):
@@ -136,7 +136,7 @@ def test_a_hand_with_too_many_ways_is_refused():
 )
 def test_without_some_kinds_small_hands_agree_with_brute_force(near):
     rng, changed = Random(near), 0
-    for _ in range(sized(10, 40)):
+    for _ in range(sized(6, 40)):
         without = frozenset(rng.sample(KIND_NAMES[1:], rng.randint(1, 5)))
         wilds = ["HQ"] * rng.choice([0, 0, 1, 2])
         pool = card_names(base_cards(read_cards(near))) * 2
@@ -196,7 +196,7 @@ def test_known_hands(hand, plays):
 )
 def test_with_bombs_free_small_hands_agree_with_brute_force(near):
     rng, saved = Random(near), 0
-    for _ in range(sized(10, 25)):
+    for _ in range(sized(6, 25)):
         level = rng.choice(["3", "7", "A"])
         pool = [card for card in card_names(base_cards(read_cards(near))) if card != f"H{level}"] * 2
         wilds = [f"H{level}"] * rng.choice([0, 0, 1, 2])

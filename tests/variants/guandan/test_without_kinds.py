@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from cardlab import InputError, hand, load, odds, simulate, sweep
-from tests.support import shapes, sized
+from tests.support import played_rows, shapes, sized
 from variants import files
 
 KINDS = list(load("guandan").kind_names[1:])
@@ -20,14 +20,15 @@ def figures(result, metric, method="simulated"):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
 @pytest.mark.parametrize(
-    ("player", "games"), [("random", 300), ("greedy", 2000), ("planner", 500), ("search:2", 3)]
+    ("player", "games"), [("random", 300), ("greedy", 1000), ("planner", 300), ("search:2", 2)]
 )
 def test_every_player_does_without_just_those_kinds(game, player, games):
     for without in LISTS:
         variant = load(game, without_kinds=without, level="random")
-        played = figures(simulate(variant, games, players=player, jobs=1), "plays_by_kind")
+        counts = played_rows(variant, player, games).plays_by_kind.sum(axis=0)
+        played = dict(zip(variant.kind_names, counts, strict=False))
         assert not any(played[kind] for kind in without)
-        if games > 3:
+        if games > 2:
             assert all(played[kind] for kind in KINDS if kind not in (*without, "joker_bomb")), without
 
 

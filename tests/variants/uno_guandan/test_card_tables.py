@@ -118,10 +118,10 @@ def test_the_mover_sees_the_hand_that_the_referee_counts(seed):
 @pytest.mark.parametrize(("player", "games"), list(zip(PLAYERS, (200, 200, 200, 2, 50), strict=True)))
 def test_games_end(player, games):
     """The engine checks every move itself, and would raise."""
-    for seed in range(300, sized(310, 360)):
+    for seed in range(300, sized(306, 360)):
         assert len(played_rows(variant_and_options(seed)[0], player, games, seed)) == games
 
 
-@pytest.mark.parametrize("seed", range(sized(4, 12)))
+@pytest.mark.parametrize("seed", range(sized(3, 12)))
 def test_the_columns_of_each_turn_are_the_referees(tmp_path, seed):
     check_turns(tmp_path, "uno-guandan", variant_and_options(seed)[0], PLAYERS[seed % 3], 1, seed)

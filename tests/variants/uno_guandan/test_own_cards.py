@@ -34,7 +34,11 @@ def test_a_card_is_typed_by_its_name_or_title(variant, typed, name):
     assert game.view(0).hand == ("S3", "S9", name)
     game.apply(f"S9 {typed}")
     assert [event["attached"] for event in game.history if event["event"] == "play"] == [[name]]
-    assert name in hand(f"S9 {typed}", variant, games=10, jobs=1).run["hands"][0]
+
+
+@pytest.mark.slow
+def test_hand_takes_cards_by_their_titles():
+    assert {"ICE_BLUE", "HALT"} <= set(hand("S9 蓝色deep freeze 停", OWN, games=10, jobs=1).run["hands"][0])
 
 
 def test_a_title_of_several_colours_needs_its_colour():
