@@ -44,7 +44,7 @@ _CHANGE = re.compile(r"\s+[a-zA-Z][\w.-]*\s*=")
 @cache
 def presets() -> dict[str, tuple[str, Variant[Any]]]:
     """Return each preset's description and variant, by name."""
-    found = {}
+    found: dict[str, tuple[str, Variant[Any]]] = {}
     for game in GAMES:
         built_in = import_module(f"variants.{game}.variant").PRESETS
         found |= {variant.name: (description, variant) for description, variant in built_in}
