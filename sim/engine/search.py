@@ -2,6 +2,7 @@
 
 It deals the cards that it cannot see afresh, many times. On each deal it makes each move, lets `learned` play
 on in every seat for some turns, and has the critic estimate the reward. It takes the move with the best mean.
+While many cards are held it plays as `learned` does, since a search then costs most and was not seen to gain.
 """
 
 from collections.abc import Callable
@@ -37,6 +38,7 @@ class Searching(Learning):
     """The working memory of a game's players. `memory_for` gives it that game's sessions."""
 
     # The settings, from `sim.engine.simulation`.
+    most_cards: int  # in all hands
     horizon: int  # turns
     most_shortfall: int  # of a move's logit, beside the best
     trust: int  # the total of rewards that a move must gain for each logit of its shortfall
@@ -45,7 +47,7 @@ class Searching(Learning):
     direction: int  # in which the description counts the seats
     trials: int
     tried: Annotated[list[Trial], _MOST_MOVES]
-    imagined: Any  # where the playouts are played. The real session is only read.
+    imagined: Any  # where the playouts are played
     dealt: Any  # keeps the state that they start from
 
 
@@ -66,7 +68,8 @@ def _list_moves(job: Job, game: Any, memory: Searching) -> None:
     """List the move of `learned`, and then the others that come close."""
     for place in range(_MOST_MOVES):
         memory.margin, memory.passed_over = memory.most_shortfall * (place > 0), place - 1
-        memory.shortfall, action = 0, _ask_learned(job, game, memory)
+        memory.shortfall = 0
+        action = _ask_learned(job, game, memory)
         if memory.margin:  # There was no other.
             break
         trial, memory.trials = memory.tried[place], place + 1
@@ -135,16 +138,21 @@ def searcher(step: Step, hooks: Hooks) -> Callable[[Job, Any, Any, Searching], i
     def search(job: Job, session: Any, game: Any, memory: Searching) -> int:
         decision = step.next_decision(session.state)
         seat, own = decision.seat, session.seat_states[decision.seat].player
+        held = memory.has_chosen = 0
+        for other in range(job.seats):
+            held += session.state.table.sizes[other]
+        call_at(memory.policy_address, (job, session, game, memory))  # Its plan is kept as `learned`'s is.
+        is_tried = decision.phase == PLAY_PHASE or decision.phase == BAN_PHASE
+        if not (is_tried and memory.has_chosen) or held > memory.most_cards:
+            return 0
         memory.imagined = session
         imagined = memory.imagined
         imagined.history.recording = False
         for other in range(job.seats):  # Its restrictions hold for the seats that it plays.
             imagined.seat_states[other].player = own
             imagined.seat_states[other].player.forbidden *= job.seated[other] == job.seated[seat]
-        hooks.forget_hands(imagined, game)
         _list_moves(job, game, memory)
-        is_tried = decision.phase == PLAY_PHASE or decision.phase == BAN_PHASE
-        for deal in range(own.effort if is_tried else 0):
+        for deal in range(own.effort):
             if memory.trials == 1 or not hooks.redeal(imagined, decision, game, own):
                 break
             memory.dealt.state = imagined.state

@@ -29,8 +29,8 @@ from sim.stats.tally import Accumulator, Layout
 from sim.stats.totals import CELLS, Totals, by_network
 
 _BLOCK_INTEGERS = 1 << 16  # 512 kB of rows, which stay in the processor's cache until they are tallied
-_BATCH_TURNS = 1 << 15
-SEARCH_SETTINGS = {"horizon": 8, "most_shortfall": 4 * LOGIT, "trust": LOGIT // 2}  # see `Searching`
+_BATCH_TURNS = 1 << 14
+SEARCH_SETTINGS = {"most_cards": 60, "horizon": 24, "most_shortfall": 10 * LOGIT, "trust": LOGIT // 2}
 
 Warmups = dict[Kernel, Callable[[], object]]  # For each kernel, a call that does nothing but compile it.
 
@@ -160,6 +160,7 @@ class RowBatches:
         learning: Searching | None = None,
     ) -> None:
         self.simulation, self._recording, self._units = simulation, recording, units
+        self._in_slots: dict[int, object] = {}
         if learning is not None:
             self.learning = learning
         self.memory, self.job_memory = (np.zeros(width_of(r), np.int64) for r in (simulation.workspace, Job))
@@ -203,8 +204,9 @@ class RowBatches:
         """Describe a player to the kernel, and put in a slot those of its networks that will play."""
         player.describe_in(config)
         config.slot, units, count = slot, self._units, len(player.networks)
-        if not count:
+        if not count or self._in_slots.get(slot) == (player.kind, player.networks):
             return
+        self._in_slots[slot] = player.kind, player.networks
         own, rule_inputs = self.learning.slots[slot], self.simulation.rule_inputs
         self.learning.networks[slot] = count
         for place in range(count) if units.step % count else [units.start % count]:

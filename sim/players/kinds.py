@@ -31,7 +31,7 @@ KINDS: Final = {
             SEARCH,
             cost=480,
             baseline="learned",
-            default_effort=64,
+            default_effort=128,
             is_slow=True,
             runs_on_gpu=False,
             has_networks=True,

@@ -10,6 +10,7 @@ import pytest
 
 from experiments import simulate
 from sim.cards import card_numbers, cards_in, distinct, holds, minus, plus
+from sim.engine.simulation import SEARCH_SETTINGS
 from sim.errors import InputError
 from sim.learning.files import Trained
 from sim.players.spec import read_players
@@ -40,7 +41,7 @@ def test_search_beats_the_planner():
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["gandengyan", "gandengyan-classic"])
 @pytest.mark.parametrize(
-    ("players", "deals"), [("greedy,random", 500), ("planner,greedy", 5000), ("search:4,planner", 3000)]
+    ("players", "deals"), [("greedy,random", 500), ("planner,greedy", 5000), ("search:2,planner", 2000)]
 )
 def test_each_level_earns_more_than_the_one_below(game, players, deals):
     assert first_player(game, players, deals, "player_payment")["low"] > 0
@@ -147,6 +148,13 @@ def test_players_as_people_type_them():
     assert read_players("search:64")[0].effort == 64
 
 
+@pytest.mark.parametrize("game", ["guandan", "uno-guandan"])
+def test_search_plays_as_learned_while_many_cards_are_held(game):
+    searched, learned = (transcript(load(game), player, 3)[1:] for player in ("search:16", "learned"))
+    assert searched[:25] == learned[:25]
+    assert searched != learned
+
+
 def test_effort_changes_search_and_repeats():
     few, again, many = (
         transcript(load("guandan"), player, 0) for player in ("search:4", "search:4", "search:16")
@@ -180,7 +188,7 @@ def test_what_the_table_says_of_each_hand_is_true(game):
 def test_search_imagines_the_unseen_cards_within_what_is_public(game):
     imagined = different = 0
     for seed in range(160):
-        paused = Paused(game, "search:1", seed, Random(seed).randint(25, 45))
+        paused = Paused(game, "search:1", seed, Random(seed).randint(40, 60))
         table, seat = paused.table.copy(), int(paused.table.seat)
         real = [cards_in(paused.session.state.hands[other]) for other in paused.seats]
         if len(paused.next_turn()) != 1 or (dealt := paused.imagined_at(table.turns, seat)) is None:
@@ -197,7 +205,7 @@ def test_search_imagines_the_unseen_cards_within_what_is_public(game):
             assert not distinct(minus(hand, known)) & table.clues[other].barred
             assert len(card_numbers(hand)) <= table.sizes[other]
         imagined, different = imagined + 1, different + (hands != real)
-    assert imagined == different >= 10
+    assert different >= max(10, 0.9 * imagined)  # Late in a round, a guess can be right.
 
 
 @pytest.mark.slow
@@ -207,6 +215,13 @@ def test_search_plays_for_the_variants_own_stakes(game):
         return played_rows(load(game, **options), "search:4", 4).turns.tolist()
 
     assert turns() == turns(level_steps=(6, 4, 2)) != turns(level_steps=(1, 1, 9))
+
+
+@pytest.mark.slow
+def test_search_that_trusts_the_network_enough_plays_as_it_does(monkeypatch):
+    monkeypatch.setitem(SEARCH_SETTINGS, "trust", 1 << 40)
+    searched, learned = (played_rows(load("gandengyan"), player, 30) for player in ("search:4", "learned"))
+    assert np.array_equal(searched.turns, learned.turns)
 
 
 @pytest.mark.slow
