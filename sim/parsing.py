@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 
 from sim.errors import InputError, excerpt, unknown
 
@@ -41,6 +42,7 @@ def match_name(what: str, given: object, known: Iterable[str]) -> str:
     return name
 
 
+@lru_cache(maxsize=1024)
 def folded(name: str) -> str:
     return tidy(name).lower().translate(DASHES).replace("-", "_")
 

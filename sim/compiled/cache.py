@@ -97,13 +97,19 @@ def _intact(file: Path) -> bytes | None:
 
 def cache_folder(module: str, name: str) -> CacheFolder | None:
     """Return the folder for a module's kernel, or None if caching it would be unsafe."""
+    digest = _digest(module)
+    return CacheFolder(cache_root() / f"{module}.{name}-{digest}") if digest else None
+
+
+@cache
+def _digest(module: str) -> str | None:
     sources = _sources(module)
     if not sources or any(_STARTED < path.stat().st_mtime <= time.time() for path in sources):
         return None  # A file that was edited during the run may not be what this process imported.
     digest = hashlib.sha256(f"{sys.version} {numba.__version__} {_target()}".encode())
     for path in sources:
         digest.update(path.name.encode() + path.read_bytes())
-    return CacheFolder(cache_root() / f"{module}.{name}-{digest.hexdigest()[:20]}")
+    return digest.hexdigest()[:20]
 
 
 def cache_root() -> Path:

@@ -7,6 +7,7 @@ values in `weights.json` beside that file.
 import json
 import sys
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, get_args, get_type_hints
 
@@ -19,6 +20,7 @@ class Weight(NamedTuple):
     low: int | None = None
 
 
+@cache
 def declared(layout: Any) -> dict[str, Weight]:
     return {name: get_args(hint)[1] for name, hint in get_type_hints(layout, include_extras=True).items()}
 

@@ -6,6 +6,7 @@ Every figure is a ratio of two totals. A column is given by its place in the row
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Final, Literal
 
 from sim.compiled import rule
@@ -73,6 +74,11 @@ def categories(name: str, title: str, axis: str, column: int, per: int, keys: Se
     return Metric(name, title, "categories", "share", axis, histogram=Histogram([(column, per)], per, keys))
 
 
+@cache
+def _keys_up_to(top: int) -> tuple[str, ...]:
+    return *map(str, range(top + 1)), f"{top + 1}+"
+
+
 def distribution(
     name: str,
     title: str,
@@ -89,8 +95,7 @@ def distribution(
     The column is zero where `per` is. If a row holds several values, `parts` gives their sources,
     `column` their sum and `per` their number.
     """
-    keys = [*map(str, range(top + 1)), f"{top + 1}+"]
-    histogram = Histogram(parts or [(column, per)], per, keys, sparse)
+    histogram = Histogram(parts or [(column, per)], per, _keys_up_to(top), sparse)
     return Metric(name, title, "distribution", "count", axis, {None: (column, per)}, histogram)
 
 

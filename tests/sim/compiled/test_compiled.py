@@ -29,8 +29,8 @@ def toy(tmp_path, monkeypatch):
     monkeypatch.setenv("CARDLAB_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.setattr(cache, "_STARTED", cache._STARTED)
-    monkeypatch.setattr(cache, "_target", cache._target.__wrapped__)
-    monkeypatch.setattr(cache, "_imports", cache._imports.__wrapped__)
+    for name in ("_target", "_imports", "_digest"):
+        monkeypatch.setattr(cache, name, getattr(cache, name).__wrapped__)
     (tmp_path / "toy").mkdir()
     for name, text in {
         "__init__": "",
