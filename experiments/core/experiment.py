@@ -187,7 +187,7 @@ def describe_trained(seated: Iterable[tuple[Variant[Any], Player]]) -> Run:
     """Say which networks each player has in its variant, and under which rules they were trained."""
     found: list[TrainedRecord] = []
     for variant, player in seated:
-        if player.kind.has_networks and (networks := variant.prepared(player).networks):
+        if player.kind.has_networks and (networks := (ready := variant.prepared(player)).networks):
             origin = networks[0].origin
             record: TrainedRecord = {
                 "player": player.name,
@@ -196,7 +196,7 @@ def describe_trained(seated: Iterable[tuple[Variant[Any], Player]]) -> Run:
                 "has_other_rules": origin.rules is not None and not _is_trained_for(variant, origin.rules),
                 "games": origin.games,
                 "against": origin.against,
-                "digest": " ".join(each.digest for each in networks),
+                "digest": ready.digest,
             }
             if networks[1:]:
                 record["networks"] = len(networks)

@@ -29,7 +29,7 @@ def widened(
 
 def reach_of(share: ResultRow) -> float:
     """Return how far a share's interval reaches from its estimate."""
-    return max((share.high or 1) - share.estimate, share.estimate - (share.low or 0))
+    return max((1 if share.high is None else share.high) - share.estimate, share.estimate - (share.low or 0))
 
 
 def _name(row: ResultRow) -> tuple[object, ...]:

@@ -47,7 +47,7 @@ class Training:
             "games": self.games,
             "seed": self.seed,
             "start": self.start and self.start.digest,
-            "against": against and [against.name, " ".join(each.digest for each in against.networks) or None],
+            "against": against and [against.name, against.digest or None],
             "stages": self.stages,
         }
 

@@ -108,7 +108,12 @@ def read_trained(path: str | Path) -> Trained:
             is_whole = parameters.dtype == np.float32 and parameters.shape == (PARAMETERS,)
     except InputError:
         raise
-    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+    except FileNotFoundError:
+        raise InputError(
+            f"There is no file '{path}'. "
+            "Make one with `cardlab train VARIANT --save FILE.npz`, or use the player learned."
+        ) from None
+    except (PermissionError, IsADirectoryError) as error:
         raise InputError(f"Cannot read '{path}': {error.strerror}.") from None
     except _DAMAGE:
         raise damaged from None

@@ -37,6 +37,11 @@ class Player:
     swaps: bool = False  # whether it changes sides with its rival for the other seating
     fixed_suits: bool = False  # whether it always parts with suits in the same order
 
+    @property
+    def digest(self) -> str:
+        """What tells its networks from any others."""
+        return " ".join(each.digest for each in self.networks)
+
     def describe_in(self, config: PlayerConfig) -> None:
         config.kind, config.effort, config.forbidden = self.kind.number, self.effort, self.forbidden
         config.noise, config.in_python, config.fixed_suits = self.noise, self.kind.in_python, self.fixed_suits

@@ -71,5 +71,5 @@ def test_a_newer_file_and_a_missing_one_are_refused(saved):
     rewrite(saved, about=lambda about: np.array(json.dumps(json.loads(str(about)) | {"format": 3})))
     with pytest.raises(InputError, match=r"format 3.*upgrade"):
         read_trained(saved)
-    with pytest.raises(InputError, match="Cannot read 'none"):
+    with pytest.raises(InputError, match=r"There is no file 'none.*cardlab train"):
         read_players("none.npz")
