@@ -26,7 +26,7 @@ from sim.execution.runner import Backend
 from sim.players.spec import Player, read_players
 from variants import Variant, load
 
-_SEED = 1_000_003  # No shipped network was trained with it.
+_SEED = 2_000_003  # No shipped network was trained with it.
 _DEALS, _GAMES = 1_500, 20_000
 _SPECIALIST_GAMES, _RETRAINING_GAMES = 200_000, 5_000
 _BACKEND = Backend(read_jobs(None))

@@ -1,7 +1,7 @@
-"""Trains the networks that `learned` plays with: `python -m cardlab.tools.networks [GAME ...]`.
+"""Trains the networks that `learned` plays with: `python -m cardlab.tools.networks [PRESET [GAMES]]`.
 
-Each network has a seed and rule sets of its own, and starts from nothing. Only UNO-Guandan's go on from
-Guandan's of the same number, whose inputs they begin with, so the games are trained in this order.
+Each network has a seed and rule sets of its own. Two recipes go on from the networks of another, so they are
+trained in this order. With a number of games, a preset's shipped networks go on for so many more.
 """
 
 import sys
@@ -29,42 +29,48 @@ _GAMES_A_STEP = 512
 class Recipe(NamedTuple):
     games: int
     presets: dict[str, int]  # perhaps with changes, and how often each is drawn
-    start: str | None = None  # the game whose networks it goes on from
+    start: str | None = None  # the preset whose networks it goes on from
 
 
-# `reproduce` plays these as they are. Some of them call for much other play.
+# The studies in figures/ play these. Some of them call for much other play.
 _STUDIED = {f"uno-guandan {reading}": 1 for reading in READINGS} | {
     "uno-guandan ban_turns=16": 6,
     "uno-guandan yield_when=any_pass": 3,
     "uno-guandan function_cards_shown=true": 2,
+    "uno-guandan-plus ban_timing=after_own_turn going_out=all_cards": 4,
 }
+_LONG_HANDS = {"doudizhu": 9, "doudizhu decks=2": 2, "paodekuai": 4, "gandengyan hand_size=10": 1}
 RECIPES = {
-    "guandan": Recipe(1_300_000, {"guandan": 16, "guandan-club": 1, "guandan-six": 1}),
-    "gandengyan": Recipe(
-        1_500_000, {"gandengyan": 3, "gandengyan-classic": 4, "doudizhu": 1, "paodekuai": 1}
-    ),
+    "guandan": Recipe(1_300_000, {"guandan": 16, "guandan-club": 1, "guandan-six": 2}),
+    "gandengyan": Recipe(1_500_000, {"gandengyan": 3, "gandengyan-classic": 4}),
     "uno-guandan": Recipe(500_000, {"uno-guandan": 14, "uno-guandan-plus": 3, **_STUDIED}, "guandan"),
+    "doudizhu": Recipe(1_000_000, _LONG_HANDS, "gandengyan"),
 }
 
 
-def _path(game: str, number: int) -> Path:
-    return Path(str(resources.files(load(game).networks) / f"{number}.npz"))
+def _path(preset: str, number: int) -> Path:
+    return Path(str(resources.files(load(preset).networks) / f"{number}.npz"))
 
 
-def train_network(game: str, number: int) -> None:
-    (games, shares, earlier), seed = RECIPES[game], 10 * list(RECIPES).index(game) + number
+def train_network(preset: str, number: int, more_games: int | None = None) -> None:
+    games, shares, earlier = RECIPES[preset]
+    if more_games:
+        games, earlier = more_games, preset
+    seed = 10 * list(RECIPES).index(preset) + number
+    if start := read_trained(_path(earlier, number)) if earlier else None:
+        start = replace(start, origin=start.origin.model_copy(update={"game": load(preset).game}))
+        seed += 100 * start.origin.games
     rng = Random(seed)
     presets = rng.choices([*map(load, shares)], [*shares.values()], k=_RULE_SETS)
     variants = [each if rng.random() < _AS_THEY_ARE else random_variant(each, rng) for each in presets]
-    if start := read_trained(_path(earlier, number)) if earlier else None:
-        start = replace(start, origin=start.origin.model_copy(update={"game": game}))
     trainer = Trainer(variants, games, seed, start, games_a_step=_GAMES_A_STEP)
     while trainer.done < trainer.steps:
         trainer.step()
-    save_trained(trainer.trained(), _path(game, number))
-    print(f"Trained network {number} of {game}.", flush=True)
+    save_trained(trainer.trained(), _path(preset, number))
+    print(f"Trained network {number} of {preset}.", flush=True)
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or RECIPES:
-        Parallel(n_jobs=-1)(delayed(train_network)(name, number + 1) for number in range(NETWORKS))
+    for name in sys.argv[1:2] or RECIPES:
+        each = (delayed(train_network)(name, n + 1, *map(int, sys.argv[2:])) for n in range(NETWORKS))
+        Parallel(n_jobs=-1)(each)

@@ -21,10 +21,10 @@ pytestmark = pytest.mark.slow
 
 
 def test_each_game_has_networks_of_separate_trainings_and_together_they_are_small():
-    origins = [each.origin for game in GAMES for each in load(game).shipped_networks()]
+    origins = [each.origin for game in (*GAMES, "doudizhu") for each in load(game).shipped_networks()]
     assert len({origin.seed for origin in origins}) == len(origins) >= 3 * len(GAMES)
     assert {origin.rules for origin in origins} == {None}
-    assert sum(path.stat().st_size for path in ROOT.glob("variants/*/players/learned/*.npz")) < 15_000_000
+    assert sum(path.stat().st_size for path in ROOT.glob("variants/*/players/learned/**/*.npz")) < 15_000_000
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -102,6 +102,8 @@ def test_it_considers_the_best_move_of_a_hard_position(arbitrary_players, level,
         ("uno-guandan-plus", 3000, 0.60),
         ("gandengyan", 3000, 0.33),
         ("gandengyan-classic", 10_000, 0.25),
+        ("doudizhu", 1500, 0.52),
+        ("doudizhu decks=2", 1000, 0.5),
     ],
 )
 def test_it_beats_the_planner(preset, games, floor):

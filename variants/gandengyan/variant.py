@@ -28,13 +28,19 @@ from variants.interactive.protocol import HandRules, Stepping
 from variants.kinds import Kinds
 from variants.outcomes import total_metrics
 
+_LONG_HAND = 10  # cards
+
 
 class Gandengyan(Variant[GandengyanOptions]):
     payoff_column = "points"
     weights = Weights
     game = "gandengyan"
-    players_version = 3
-    networks = "variants.gandengyan.players.learned"
+    players_version = 4
+
+    @cached_property
+    def networks(self) -> str:  # type: ignore[override]
+        """Long hands call for such other play that they have networks of their own."""
+        return "variants.gandengyan.players.learned" + ".long_hands" * (self.options.hand_size >= _LONG_HAND)
 
     @cached_property
     def kinds(self) -> Kinds:

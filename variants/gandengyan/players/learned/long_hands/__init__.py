@@ -1,0 +1,1 @@
+"""The networks for long hands, as in Dou Dizhu and Pao De Kuai."""
