@@ -20,8 +20,9 @@ from experiments.core.estimates import Estimates, ResultRow
 from experiments.simulation.build import play_experiment
 from experiments.training.adapting import mastered
 from experiments.training.random_rules import random_variant
-from experiments.training.runner import Training, last_of
+from experiments.training.runner import Training
 from experiments.training.trainer import as_player
+from sim.compiled.cache import cache_root
 from sim.execution.runner import Backend
 from sim.players.spec import Player, read_players
 from variants import Variant, load
@@ -62,20 +63,30 @@ def _differences(result: Estimates) -> dict[tuple[str, str | None], ResultRow]:
     return {(row.metric, row.key): row for row in result.rows if row.metric.endswith(DIFFERENCE)}
 
 
+def _with_interval(row: ResultRow) -> str:
+    return f"{row.metric} {row.estimate:.3g} [{row.low:.3g}, {row.high:.3g}]"
+
+
+def _specialist(variant: Variant[Any]) -> Player:
+    training = Training(variant, _SPECIALIST_GAMES, _SEED, variant.shipped_networks()[-1])
+    return as_player("specialist", training.kept_in(cache_root() / "trained", _BACKEND))
+
+
 def specialists(game: str, count: int) -> None:
     """Set `learned`, and what `compare` concludes with it, against a network trained for each rule set."""
     gaps, ratios = [], []
     for preset, variant in _rule_sets(game, count):
-        start = variant.shipped_networks()[-1]
-        trained = last_of(Training(variant, _SPECIALIST_GAMES, _SEED, start).run(_BACKEND))
-        players = as_player("specialist", start), as_player("specialist", trained)
+        players = _specialist(preset), _specialist(variant)
         gaps.append(_edge(variant, players[1], 4 * _DEALS) - _edge(variant, _LEARNED, 4 * _DEALS))
         stated = _differences(compare(preset, variant, games=_GAMES))
         usual = comparison([preset, variant], ScorecardArguments(games=_GAMES))
         again = replace(usual, players=players[:1], adapted={"specialist": players})
         checked = _differences(again.run(_SEED, _BACKEND))
         firm = [name for name, row in stated.items() if is_real(row) and not is_small(row)]
-        ratios += [checked[name].estimate / stated[name].estimate for name in firm]
+        for name in firm:
+            ratios.append(checked[name].estimate / stated[name].estimate)
+            if ratios[-1] < 1 / 3:
+                print(f"Stated: {_with_interval(stated[name])}. Checked: {_with_interval(checked[name])}.")
         is_adapted = bool(mastered(variant, _LEARNED, _BACKEND).networks)
         print(f"{gaps[-1]:+.1f} points, {len(firm)} conclusions, adapted: {is_adapted}. {variant.spec}")
     kept, turned = sum(ratio >= 1 / 3 for ratio in ratios), sum(ratio < 0 for ratio in ratios)

@@ -18,7 +18,7 @@ from variants.registry import presets
 RETRAINED = N_("retrained")  # the name of the player that a run trains for each of its variants
 TRIAL_GAMES, TRIAL_DEALS = 30_000, 6_000
 ADAPTING_GAMES = 100_000  # for each network
-MOST_GAIN = 0.02  # of the share of wins. If the trial gains more, the rules are not mastered.
+MOST_GAIN = 0.005  # of the share of wins. Where a trial gained 0.01, a longer training gained 0.02 to 0.06.
 _SEED = 1 << 60  # What is kept serves every run, so no run's seed has a part in it.
 
 
@@ -49,13 +49,18 @@ def _is_preset(variant: Variant[Any]) -> bool:
 
 
 def gain_of(variant: Variant[Any], trained: Trained, before: Trained, backend: Backend) -> float:
-    """Return half of how much more often one network wins than another, on duplicate deals."""
+    """Return by how much one network's share of wins lies above an even one, on duplicate deals.
+
+    Some rules call for other play only to win more or to pay less. So a sure gain of payoff counts too, as
+    the share of games that would bring it if they were won instead of lost.
+    """
     deals = max(1, 2 * TRIAL_DEALS // len(set(variant.sides())))
     duel = play_experiment(variant, deals, None, [as_player("after", trained), as_player("before", before)])
-    result = duel.only("player_win_rate").run(_SEED, replace(backend, checkpoints=None))
+    result = duel.run(_SEED, replace(backend, checkpoints=None))
     backend.progress.begin_again()
-    ours, theirs = (row.estimate for row in result.rows)
-    return (ours - theirs) / 2
+    ours, theirs = (row.estimate for row in result.rows if row.metric == "player_win_rate")
+    payoff = next(row.low or 0 for row in result.rows if row.metric in ("player_levels", "player_payment"))
+    return max((ours - theirs) / 2, payoff / (2 * variant.usual_payoff()))
 
 
 def retrained(variant: Variant[Any], games: int, seed: int, backend: Backend) -> Player:

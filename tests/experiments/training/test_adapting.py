@@ -1,10 +1,13 @@
 """A comparison finds out whether `learned` has mastered its rules, and adapts it if not."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from experiments import compare, design
 from experiments.training import adapting
 from experiments.training.runner import Training
+from sim.execution.runner import Backend
 from sim.learning.files import Trained
 from variants import load
 from variants.base import Variant
@@ -48,6 +51,16 @@ def test_rules_that_are_mastered_are_tried_once(trainings):
     first, again = (compared("gandengyan", "gandengyan ace_two_three=true", seed=seed) for seed in (1, 2))
     assert trainings == [12_000]
     assert [each["rules"] for each in first.run["trained"] + again.run["trained"]] == [None] * 4
+
+
+def test_a_gain_of_payoff_counts_even_with_no_more_wins(monkeypatch):
+    def gain_with(low):
+        wins = [SimpleNamespace(metric="player_win_rate", estimate=0.25)] * 2
+        result = SimpleNamespace(rows=[*wins, SimpleNamespace(metric="player_payment", low=low)])
+        monkeypatch.setattr(adapting, "play_experiment", lambda *_: SimpleNamespace(run=lambda *_: result))
+        return adapting.gain_of(load(CHANGED), *load(CHANGED).shipped_networks()[:2], Backend(1))
+
+    assert gain_with(-0.1) == 0 < adapting.MOST_GAIN < gain_with(0.5)
 
 
 @pytest.mark.usefixtures("_weak_networks")
