@@ -119,12 +119,12 @@ def _with_same_deals(record: Json) -> Json:
 
 
 def _with_same_players(identity: Json, has_changed: Callable[[Json, str], bool]) -> Any:
-    """Raise the players' version to 3 for each variant whose players in this run play as they did."""
+    """Raise the players' version to 4 for each variant whose players in this run play as they did."""
     text = json.dumps(identity)
 
     def raised(record: Json) -> Json:
         is_older = record.get("players_version") in (1, 2) and "options" in record
-        return record | {"players_version": 3} if is_older and not has_changed(record, text) else record
+        return record | {"players_version": 4} if is_older and not has_changed(record, text) else record
 
     return json.loads(text, object_hook=raised)
 

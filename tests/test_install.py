@@ -35,7 +35,7 @@ def scripts(tmp_path_factory):
 
 def wheel(folder):
     """Built from the source distribution, so that is tried too."""
-    call(sys.executable, "-m", "build", "--installer", "uv", "--outdir", folder / "dist", ROOT, cwd=folder)
+    call(sys.executable, "-m", "build", "--outdir", folder / "dist", ROOT, cwd=folder)
     (built,) = folder.glob("dist/*.whl")
     return built
 

@@ -39,8 +39,10 @@ class Gandengyan(Variant[GandengyanOptions]):
 
     @cached_property
     def networks(self) -> str:  # type: ignore[override]
-        """Long hands call for such other play that they have networks of their own."""
-        return "variants.gandengyan.players.learned" + ".long_hands" * (self.options.hand_size >= _LONG_HAND)
+        """Rules with most of Dou Dizhu's traits call for such other play that they have their own."""
+        options = self.options
+        traits = options.follow == "any_higher", options.draw == "none", options.hand_size >= _LONG_HAND
+        return "variants.gandengyan.players.learned" + (".doudizhu" if sum(traits) >= 2 else "")
 
     @cached_property
     def kinds(self) -> Kinds:

@@ -1,1 +1,1 @@
-"""The networks for long hands, as in Dou Dizhu and Pao De Kuai."""
+"""The networks for rules that are nearer to Dou Dizhu than to Gandengyan."""
