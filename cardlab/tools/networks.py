@@ -1,10 +1,10 @@
-"""Trains the networks that `learned` plays with: `python -m cardlab.tools.networks [PRESET [GAMES]]`.
+"""Trains the networks that `learned` plays with: `python -m cardlab.tools.networks [RECIPE [GAMES]]`.
 
 Each network has a seed and rule sets of its own. Two recipes go on from the networks of another, so they are
-trained in this order. With a number of games, a preset's shipped networks go on for so many more.
+trained in this order. With a number of games, a recipe's shipped networks go on for so many more.
 """
 
-import sys
+from argparse import ArgumentParser
 from dataclasses import replace
 from importlib import resources
 from pathlib import Path
@@ -39,12 +39,11 @@ _STUDIED = {f"uno-guandan {reading}": 1 for reading in READINGS} | {
     "uno-guandan function_cards_shown=true": 2,
     "uno-guandan-plus ban_timing=after_own_turn going_out=all_cards": 4,
 }
-_LONG_HANDS = {"doudizhu": 9, "doudizhu decks=2": 2, "paodekuai": 4, "gandengyan hand_size=10": 1}
 RECIPES = {
     "guandan": Recipe(1_300_000, {"guandan": 16, "guandan-club": 1, "guandan-six": 2}),
-    "gandengyan": Recipe(1_500_000, {"gandengyan": 3, "gandengyan-classic": 4}),
-    "uno-guandan": Recipe(500_000, {"uno-guandan": 14, "uno-guandan-plus": 3, **_STUDIED}, "guandan"),
-    "doudizhu": Recipe(1_000_000, _LONG_HANDS, "gandengyan"),
+    "gandengyan": Recipe(3_000_000, {"gandengyan": 3, "gandengyan-classic": 4}),
+    "uno-guandan": Recipe(1_400_000, {"uno-guandan": 14, "uno-guandan-plus": 3, **_STUDIED}, "guandan"),
+    "doudizhu": Recipe(1_000_000, {"doudizhu": 9, "doudizhu decks=2": 2, "paodekuai": 4}, "gandengyan"),
 }
 
 
@@ -71,6 +70,9 @@ def train_network(preset: str, number: int, more_games: int | None = None) -> No
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:2] or RECIPES:
-        each = (delayed(train_network)(name, n + 1, *map(int, sys.argv[2:])) for n in range(NETWORKS))
-        Parallel(n_jobs=-1)(each)
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("recipe", nargs="?", choices=RECIPES)
+    parser.add_argument("games", nargs="?", type=int)
+    given = parser.parse_args()
+    for name in [given.recipe] if given.recipe else RECIPES:
+        Parallel(n_jobs=-1)(delayed(train_network)(name, n + 1, given.games) for n in range(NETWORKS))

@@ -49,7 +49,7 @@ def _is_preset(variant: Variant[Any]) -> bool:
 
 
 def gain_of(variant: Variant[Any], trained: Trained, before: Trained, backend: Backend) -> float:
-    """Return by how much one network's share of wins lies above an even one, on duplicate deals.
+    """Return half of how much more often one network wins than another, on duplicate deals.
 
     Some rules call for other play only to win more or to pay less. So a sure gain of payoff counts too, as
     the share of games that would bring it if they were won instead of lost.
