@@ -103,8 +103,8 @@ def test_it_considers_the_best_move_of_a_hard_position(arbitrary_players, level,
         ("gandengyan", 3000, 0.33),
         ("gandengyan-classic", 10_000, 0.25),
         ("doudizhu", 1500, 0.52),
-        ("doudizhu decks=2", 1000, 0.5),
-        ("paodekuai hand_size=9", 1000, 1 / 3),
+        ("doudizhu decks=2", 3000, 0.5),
+        ("paodekuai hand_size=9", 12_000, 1 / 3),
     ],
 )
 def test_it_beats_the_planner(preset, games, floor):

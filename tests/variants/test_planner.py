@@ -157,10 +157,10 @@ def test_search_plays_as_learned_while_many_cards_are_held(game):
 
 def test_effort_changes_search_and_repeats():
     few, again, many = (
-        transcript(load("guandan"), player, 0) for player in ("search:4", "search:4", "search:16")
+        played_rows(load("guandan"), player, 4).turns.tolist()
+        for player in ("search:2", "search:2", "search:32")
     )
-    assert few == again
-    assert few[1:] != many[1:]
+    assert few == again != many
 
 
 @pytest.mark.slow

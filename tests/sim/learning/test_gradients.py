@@ -54,7 +54,7 @@ class Losses:
 
 @pytest.mark.parametrize("game", GAMES)
 def test_gradients_agree_with_finite_differences(game):
-    batches, rng = explored(load(game), 3), np.random.default_rng(1)
+    batches, rng = explored(load(game), 4), np.random.default_rng(1)
     model, experience = batches.simulation.players[0].networks[0].model, batches.learning.experience
     stored, gradient = aligned_array(Model, 2)
     stored.policy, stored.critic = model["policy"], model["critic"]
