@@ -187,7 +187,8 @@ def describe_trained(seated: Iterable[tuple[Variant[Any], Player]]) -> Run:
     """Say which networks each player has in its variant, and under which rules they were trained."""
     found: list[TrainedRecord] = []
     for variant, player in seated:
-        if player.kind.has_networks and (networks := (ready := variant.prepared(player)).networks):
+        ready = variant.prepared(player) if player.kind.has_networks else player
+        if networks := ready.networks:
             origin = networks[0].origin
             record: TrainedRecord = {
                 "player": player.name,

@@ -126,9 +126,8 @@ class Query(Reducer):
         events = [event.formula.evaluate(numbers).whole_numbers() for event in self.events]
         given = self.given.formula.evaluate(numbers).is_true if self.given else True
         counts = [True, given, *(event * given if self.given else event for event in events)]
-        if (
-            self.columns.per_turn and not self.keeps_turns
-        ):  # One line for each round is much faster to add up.
+        if self.columns.per_turn and not self.keeps_turns:
+            # One line for each round is much faster to add up.
             return [rounds.unit, *(_sums_by_round(count, rounds["turns"]) for count in counts)]
         kept = read(named["ends_match"]) > 0 if per == "match" else slice(None)
         lines = np.broadcast_arrays(read(GAME), *(table[name] for name in self.by), *counts)
