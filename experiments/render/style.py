@@ -50,6 +50,7 @@ _CAPTION_LINE = 0.17
 _CAPTION_LETTERS = 15  # an inch
 _HEAD_LETTERS = 8
 _LONGEST_LABEL = 36
+_LABEL_LINE, _MOST_LABEL_LINES = 0.15, 8
 _TITLE_LETTERS = 10.5  # an inch
 _given_axes: ContextVar["Axes | None"] = ContextVar("given_axes", default=None)
 
@@ -79,14 +80,15 @@ def _inches(axes: Panel) -> float:
     return axes.bbox.width / axes.figure.dpi
 
 
-def _lines(text: str, letters: float) -> list[str]:
-    return wrapped(shown(text), max(10, int(letters)))
+def _lines(text: str, letters: float, most: int | None = None) -> list[str]:
+    """Wrap a text. If it takes more than the most lines, an ellipsis stands for the rest."""
+    lines = wrapped(shown(text), max(10, int(letters)))
+    return [*lines[: most - 1], f"{lines[most - 1]} …"] if most and lines[most:] else lines
 
 
 def _set_title(axes: Panel, title: str, width: float, **place: Any) -> None:
-    lines = _lines(title, width * _TITLE_LETTERS)
-    text = "\n".join(lines[:2]) + "…" if lines[2:] and not has_given_axes() else "\n".join(lines)
-    axes.set_title(text, loc="left", fontsize=10.5, **place)
+    lines = _lines(title, width * _TITLE_LETTERS, None if has_given_axes() else 2)
+    axes.set_title("\n".join(lines), loc="left", fontsize=10.5, **place)
     axes.set_label(tr(title))
 
 
@@ -138,8 +140,8 @@ def new_figure(
     figure.set_label(paragraph(sentence(head) if head not in paragraph(*caption) else "", *caption))
     figure.text(0.1 / width, 0.07 / height, "\n".join(lines), size=8, linespacing=1.4, c=INK, va="bottom")
     if head:
-        line, *rest = _lines(head, width * _HEAD_LETTERS)
-        figure.text(0.1 / width, 1 - 0.12 / height, line + "…" if rest else line, size=13, c=BLUE, va="top")
+        (line,) = _lines(head, width * _HEAD_LETTERS, 1)
+        figure.text(0.1 / width, 1 - 0.12 / height, line, size=13, c=BLUE, va="top")
     # Fixed margins: a layout engine would double the time that a plot takes.
     left, right, below, above = _MARGINS
     inner = (size[0] - left - right) / width, (size[1] - below - above) / height
@@ -241,9 +243,16 @@ def dots_size(lines: int, series: int) -> tuple[float, float]:
     return PANEL[0], max(2.8, 1.9 + 0.11 * (series + 1) * lines)
 
 
+def size_for_names(names: Sequence[str]) -> tuple[float, float]:
+    """Return the size of a dot plot whose lines are far enough apart to show long names whole."""
+    lines = max(3, *(len(_lines(name, _LONGEST_LABEL, _MOST_LABEL_LINES)) for name in names))
+    return PANEL[0], max(2.8, 1.9 + _LABEL_LINE * lines * len(names))
+
+
 def label_across(axes: Panel, title: str, x: str, names: Sequence[str], *, scale: Scale) -> None:
     """Label a plot whose values lie along the x axis, with a name for each line."""
-    names = ["\n".join(_lines(name, _LONGEST_LABEL)[:3]) for name in names]
+    fitting = max(3, int(axes.bbox.height / axes.figure.dpi / len(names) / _LABEL_LINE))
+    names = ["\n".join(_lines(name, _LONGEST_LABEL, min(fitting, _MOST_LABEL_LINES))) for name in names]
     longest = max(cell_len(line) for name in names for line in name.split("\n"))
     width, start = _inches(axes), 0.0
     if not has_given_axes():

@@ -3,11 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from experiments.core.estimates import Estimates
+from experiments.core.estimates import Estimates, Run
 from experiments.core.experiment import variant_of, variants_in
 from experiments.core.marks import N_
-from experiments.render.i18n import Verbatim, clauses, paragraph, player_text, titled, tr
+from experiments.render.i18n import (
+    Verbatim,
+    clauses,
+    paragraph,
+    player_text,
+    some_of,
+    titled,
+    tr,
+    variant_text,
+)
 from experiments.render.numbers import sizes_text
+from experiments.training.adapting import RETRAINED
 
 _PLAYERS = {
     "random": N_("makes any legal move with equal chance"),
@@ -21,6 +31,10 @@ _INTERVALS = N_(
     "Simulated figures rest on samples of {samples}. Their 95% intervals take the deal, with all its seats, "
     "or the whole match as the independent unit. They are Clopper and Pearson's for a share and Poisson's "
     "for a count, both at the effective sample size, and otherwise Student's t."
+)
+_OTHER_NETWORKS = N_(
+    "The networks that played {variants} are another set than those that played {first}, so a difference "
+    "may come from the players as well as from the rules."
 )
 # What is said of a result that has each of these columns.
 _BY_COLUMN = {
@@ -53,6 +67,21 @@ def _players(result: Estimates) -> Iterator[str]:
         yield tr("{player}, which {what}", player=player_text(kind), what=tr(what))
 
 
+def _other_networks(run: Run) -> Iterator[str]:
+    """A game may ship several sets of networks. The digests show whether the run used them."""
+    trained = [each for each in run.get("trained", ()) if each["player"] != RETRAINED]
+    games: dict[str, list[tuple[str, str, set[str]]]] = {}
+    for record in run.get("variants", ()):
+        name = record["variant"]
+        if (digests := {x["digest"] for x in trained if x["variant"] == name}) and (v := variant_of(record)):
+            games.setdefault(v.game, []).append((variant_text(name), v.networks, digests))
+    for (first, its_set, its_digests), *rest in games.values():
+        if others := [
+            name for name, own_set, digests in rest if own_set != its_set and digests != its_digests
+        ]:
+            yield tr(_OTHER_NETWORKS, variants=some_of(others), first=first)
+
+
 def paragraph_of(result: Estimates) -> str:
     run, players, samples = result.run, clauses(_players(result)), sizes_text(result.rows)
     is_counted = any(row.method == "exact" for row in result.rows)
@@ -60,6 +89,7 @@ def paragraph_of(result: Estimates) -> str:
         tr("The figures were computed with {product} and seed {seed}.", **run),
         tr("The rules were these presets and options: {rules}.", rules=clauses(_rules(result))),
         players and tr("The computer players were {players}.", players=players),
+        *_other_networks(run),
         "Exact figures were counted, and have no sampling error." if is_counted else "",
         samples and tr(_INTERVALS, samples=samples),
         *(text for column, text in _BY_COLUMN.items() if any(column in row.more for row in result.rows)),

@@ -57,7 +57,7 @@ class RuleSet:
 
     @cached_property
     def arms(self) -> dict[Matchup, Arm]:
-        return {m.matchup: self._arm(m.matchup) for m in self.measures.values()}
+        return {each: self._arm(each) for each in dict.fromkeys(m.matchup for m in self.measures.values())}
 
     def _arm(self, matchup: Matchup) -> Arm:
         """The turns are always counted, since they show whether two rule sets played the same games."""

@@ -76,7 +76,7 @@ def finalists(result: DesignResult, measure: str) -> Plot:
     names = [*map(result.rules, result.variants)]
     quoted = tr("Quoted figures are those of {player}.", player=player_text(result.players[0]))
     note = quoted if result.players[1:] else ""
-    figure, axes = style.new_plot(note, *_caption(result, rows), size=style.dots_size(len(names), 3))
+    figure, axes = style.new_plot(note, *_caption(result, rows), size=style.size_for_names(names))
     style.dot_plot(axes, finding(result, measure), _axis(result.title(measure), rows[0]), names, series)
     return figure
 

@@ -1,5 +1,7 @@
 """Puts requirements into words, with the verdicts on them."""
 
+import re
+
 from experiments.core.marks import N_
 from experiments.render.i18n import Verbatim, clauses, tr, variant_text
 from experiments.render.numbers import factor_of, spelt
@@ -19,7 +21,9 @@ _OPERATIONS = {
     "mul": N_("{0} times {1}"),
     "add": N_("{0} plus {1}"),
     "sub": N_("{0} minus {1}"),
+    "abs": N_("{0} (either way)"),
 }
+_ABS_OF_NAME = re.compile(r"abs\s*\(\s*\w+\s*\)", re.IGNORECASE)
 _MISSED = {"failed": N_("fails “{requirement}”"), "unclear": N_("may fail “{requirement}”")}
 
 
@@ -41,12 +45,14 @@ def _words(result: DesignResult, formula: Formula, scale: Scale) -> str:
 
 
 def in_words(result: DesignResult, typed: str) -> str:
-    """Word a plain bound on one measure. Any other requirement is clearer as it was typed."""
+    """Word a plain bound on one measure or on its size. Any other is clearer as it was typed."""
     names = dict.fromkeys(read_requirement(typed, result.measures).names, ONE)
     formula = read_formula(typed, names, lambda name: match_name("measure", name, names)).formula
-    rows = result.rows_of(measure := formula.operands[0].column)
+    bounded = formula.operands[0]
+    rows = result.rows_of(measure := (bounded.operands[0] if bounded.operation == "abs" else bounded).column)
     is_plain = all(x.operation in _OPERATIONS or x.column or x.constant is not None for x in formula.parts())
-    if rows and is_plain and "(" not in typed and names.keys() <= {measure, BASE + measure}:
+    has_brackets = "(" in _ABS_OF_NAME.sub("", typed)
+    if rows and is_plain and not has_brackets and names.keys() <= {measure, BASE + measure}:
         return Verbatim(_words(result, formula, rows[0].scale))
     return Verbatim(typed)
 

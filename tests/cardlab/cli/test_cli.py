@@ -221,7 +221,7 @@ def test_bench_counts_the_games_that_it_times(monkeypatch):
 
 
 def test_help_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-c", "from cardlab.cli import main; main()", "--help"]
+    command = [sys.executable, "-X", "importtime", "-m", "cardlab", "--help"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", check=True)
     assert "reproduce" in done.stdout
     imported = set(re.findall(r"\| +(\w+)", done.stderr))

@@ -170,7 +170,7 @@ def test_the_command_refuses(cardlab, line, why):
 def test_the_command_listens_on_loopback_until_ctrl_c():
     line = "play guandan --set level=7 --players greedy,planner:5% --port 0 --no-browser"
     with subprocess.Popen(
-        [sys.executable, "-c", "from cardlab.cli import main; main()", *line.split()],
+        [sys.executable, "-m", "cardlab", *line.split()],
         env=ENVIRONMENT,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

@@ -6,6 +6,7 @@ import pytest
 
 from experiments import read_result
 from experiments.reports.pages import page_of
+from experiments.reports.rule_search import plots
 from experiments.reports.rule_search.requirements import in_words
 from experiments.reports.rule_search.result import DesignResult
 from tests.support import ROOT
@@ -26,6 +27,11 @@ def result():
             "Blocked games over that of the unchanged rules minus 0.5 points",
         ),
         ("seat_spread BETWEEN 0.01 AND 0.05", "Spread between seats from 1 point to 5 points"),
+        (
+            "ABS(seat_spread) <= base_seat_spread",
+            "Spread between seats (either way) at most that of the unchanged rules",
+        ),
+        *((typed, typed) for typed in ("abs(turns - base_turns) < 2", "abs(turns) < 2 * (base_turns - 9)")),
         *((typed, typed) for typed in ("turns < 2 * (base_turns - 9)", "turns < 9 OR turns > 20")),
         *((typed, typed) for typed in ("turns > base_seat_spread", "40 < turns", "base_turns > turns")),
     ],
@@ -40,3 +46,14 @@ def test_the_answer_says_which_way_the_aim_moved_only_if_that_is_real(result):
     assert "+" not in opening
     unclear = replace(result, rows=[row.adding(real=False) for row in result.rows])
     assert "than the worst, where it was" in page_of(unclear).brief.summary[0]
+
+
+@pytest.mark.parametrize(("count", "shown", "ending"), [(6, 6, "_5=1"), (12, 8, "_7=1 …")])
+def test_a_plot_has_room_for_a_finalists_changes_and_marks_any_that_it_leaves_out(
+    result, count, shown, ending
+):
+    first, *others = result.run["finalists"]
+    changes = {f"an_option_with_a_long_name_{number}": "1" for number in range(count)}
+    changed = replace(result, run=result.run | {"finalists": [first | {"changes": changes}, *others]})
+    label = plots.finalists(changed, "seat_spread").axes[0].get_yticklabels()[1].get_text()
+    assert (label.startswith("1: "), label.count("="), label.endswith(ending)) == (True, shown, True)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from matplotlib.text import Text
 
-from experiments import read_result
+from experiments import read_result, sweep
 from experiments.render import style
 from experiments.render.i18n import use_language
 from experiments.reports import saving
@@ -51,6 +51,15 @@ def test_the_method_gives_all_that_repeats_a_run(compared):
     parts = "guandan; guandan-six", f"{run['count']:,} games", "95%", "Holm", "seed 1", run["product"]
     assert [part for part in (*parts, *run["players"].split(",")) if f" {part}" not in method] == []
     assert method.endswith(run["repeat"])
+
+
+def test_the_method_says_where_another_set_of_networks_plays(compared):
+    swept = sweep("gandengyan follow=any_higher", "hand_size=5,6,10", games=8, metrics="turns", jobs=1)
+    first, _, last = (each["variant"] for each in swept.run["variants"])
+    assert f"played {last} are another set than those that played {first}, so" in page_of(swept).method[0]
+    same = [each | {"digest": "1"} for each in swept.run["trained"]]  # as before there were two sets
+    for result in (compared, replace(swept, run=swept.run | {"trained": same})):
+        assert "another set" not in page_of(result).method[0]
 
 
 def test_the_citation_is_of_this_version():
