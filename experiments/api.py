@@ -3,30 +3,23 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
+from pkgutil import resolve_name
 from textwrap import fill
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec
 
-from experiments.advice.build import hand_experiment
-from experiments.comparison.build import compare_experiment, sweep_experiment
 from experiments.core import commands
 from experiments.core.arguments import VariantLike, arguments_of, as_variant, command_name, read_seed
 from experiments.core.backends import open_backend
 from experiments.core.commands import RunArguments
 from experiments.core.experiment import Runnable
-from experiments.outside.build import with_outside_bots
-from experiments.paper.build import paper_experiment
 from experiments.result import Result
-from experiments.rule_search.build import design_search
-from experiments.simulation.build import odds_experiment
-from experiments.training.build import training_run
 from sim.errors import InputError
 from sim.execution.runner import Backend, BotError
 from sim.parsing import match_name
 
 _P = ParamSpec("_P")
-_C = TypeVar("_C", bound=RunArguments)
 
-_BUILDERS: dict[Any, Callable[[Any], Runnable]] = {}
+_BUILDERS: dict[Any, str] = {}  # by their names, so that a command imports only its own
 _RAISES = """Raises:
     InputError: An argument is wrong. The message says which, and why.
     GameError: A player failed or made an illegal move, or a game would not end.
@@ -35,7 +28,8 @@ _RAISES = """Raises:
 
 def run(asked: RunArguments, backend: Backend | None = None) -> Result:
     """Check a command's arguments, and run its experiment. A back end may bring progress and checkpoints."""
-    experiment, seed = _BUILDERS[type(asked)](asked), read_seed(asked.seed)
+    build: Callable[[RunArguments], Runnable] = resolve_name(_BUILDERS[type(asked)])
+    experiment, seed = build(asked), read_seed(asked.seed)
     with open_backend(asked, backend or Backend()) as opened:
         try:
             return Result.of(experiment.run(seed, opened))
@@ -44,7 +38,7 @@ def run(asked: RunArguments, backend: Backend | None = None) -> Result:
             raise
 
 
-def _function(record: Callable[_P, _C], build: Callable[[_C], Runnable]) -> Callable[_P, Result]:
+def _function(record: Callable[_P, RunArguments], build: str) -> Callable[_P, Result]:
     """Make a command's function, with the record's signature, and a docstring that lists its arguments."""
     _BUILDERS[record], arguments = build, list(arguments_of(record))
     parameters = {each.name: inspect.signature(record).parameters[each.name] for each in arguments}
@@ -66,14 +60,14 @@ def _function(record: Callable[_P, _C], build: Callable[[_C], Runnable]) -> Call
     return function
 
 
-reproduce = _function(commands.ReproduceArguments, paper_experiment)
-odds = _function(commands.OddsArguments, odds_experiment)
-simulate = _function(commands.SimulateArguments, with_outside_bots)
-sweep = _function(commands.SweepArguments, sweep_experiment)
-design = _function(commands.DesignArguments, design_search)
-hand = _function(commands.HandArguments, hand_experiment)
-train = _function(commands.TrainArguments, training_run)
-_compare = _function(commands.CompareArguments, compare_experiment)
+reproduce = _function(commands.ReproduceArguments, "experiments.paper.build:paper_experiment")
+odds = _function(commands.OddsArguments, "experiments.simulation.build:odds_experiment")
+simulate = _function(commands.SimulateArguments, "experiments.outside.build:with_outside_bots")
+sweep = _function(commands.SweepArguments, "experiments.comparison.build:sweep_experiment")
+design = _function(commands.DesignArguments, "experiments.rule_search.build:design_search")
+hand = _function(commands.HandArguments, "experiments.advice.build:hand_experiment")
+train = _function(commands.TrainArguments, "experiments.training.build:training_run")
+_compare = _function(commands.CompareArguments, "experiments.comparison.build:compare_experiment")
 
 
 def compare(*variants: VariantLike | Sequence[VariantLike], **named: Any) -> Result:

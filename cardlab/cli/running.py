@@ -18,10 +18,8 @@ from experiments.core.experiment import Interrupted
 from experiments.core.folder import OutputFolder, locked_folder
 from experiments.core.marks import N_
 from experiments.outside.build import has_outside
-from experiments.paper.build import paper_experiment
 from experiments.render.i18n import paragraph, tr, use_language
 from experiments.render.progress import ProgressBar
-from experiments.reports.paper.page import exact_tables
 from sim.errors import InputError, RunError
 from sim.execution.checkpoints import Checkpoints
 from sim.execution.runner import Backend, BotError
@@ -91,6 +89,9 @@ def experiment(asked: RunArguments, printing: Printing, saving: Saving) -> None:
 
 def _begin_reproduction(asked: ReproduceArguments, folder: OutputFolder, printer: Printer) -> None:
     """Show the exact tables at once, unless the run is going to be refused."""
+    from experiments.paper.build import paper_experiment
+    from experiments.reports.paper.page import exact_tables
+
     folder.refuse_foreign_index()
     paper_experiment(asked)
     read_seed(asked.seed)

@@ -17,7 +17,6 @@ from experiments.render.i18n import (
     variant_text,
 )
 from experiments.render.numbers import sizes_text
-from experiments.training.adapting import RETRAINED
 
 _PLAYERS = {
     "random": N_("makes any legal move with equal chance"),
@@ -69,7 +68,7 @@ def _players(result: Estimates) -> Iterator[str]:
 
 def _other_networks(run: Run) -> Iterator[str]:
     """A game may ship several sets of networks. The digests show whether the run used them."""
-    trained = [each for each in run.get("trained", ()) if each["player"] != RETRAINED]
+    trained = [each for each in run.get("trained", ()) if each["player"] != "retrained"]
     games: dict[str, list[tuple[str, str, set[str]]]] = {}
     for record in run.get("variants", ()):
         name = record["variant"]

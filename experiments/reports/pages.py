@@ -2,30 +2,29 @@
 
 import json
 import warnings
+from collections.abc import Callable
 from dataclasses import replace
+from pkgutil import resolve_name
 
 from experiments.core.estimates import Estimates, parts_of
 from experiments.render import style
 from experiments.render.document import Document, Page, Plot
 from experiments.render.i18n import read_language, tr, use_language
 from experiments.render.numbers import sample_text, trained_notes
-from experiments.reports import advice, method, simulation, training
-from experiments.reports.comparison import page as comparison
-from experiments.reports.comparison import plots as comparison_plots
-from experiments.reports.paper import page as paper
-from experiments.reports.rule_search import page as rule_search
+from experiments.reports import method, simulation
 from sim.errors import InputError
 from sim.parsing import match_name
 
+# The module that has each command's `page`. Only the one that is needed is imported.
 _PAGES = {
-    "odds": simulation.page,
-    "simulate": simulation.page,
-    "compare": comparison.page,
-    "sweep": comparison.page,
-    "design": rule_search.page,
-    "hand": advice.page,
-    "train": training.page,
-    "reproduce": paper.page,
+    "odds": "simulation",
+    "simulate": "simulation",
+    "compare": "comparison.page",
+    "sweep": "comparison.page",
+    "design": "rule_search.page",
+    "hand": "advice",
+    "train": "training",
+    "reproduce": "paper.page",
 }
 
 
@@ -39,7 +38,8 @@ def _of_parts(result: Estimates) -> Page:
 def page_of(result: Estimates) -> Page:
     """Whatever the command, the notes begin with the rules that any learned players were trained under."""
     run = result.run
-    page = (_of_parts if "partial" in run and "parts" in run else _PAGES[run["command"]])(result)
+    lay_out: Callable[[Estimates], Page] = resolve_name(f"{__package__}.{_PAGES[run['command']]}:page")
+    page = (_of_parts if "partial" in run and "parts" in run else lay_out)(result)
     learner = run["players"] if "training" in run else None
     others = [each for each in run.get("trained", ()) if each["player"] != learner]
     title, notes = page.whole.title, trained_notes(others, page.label)
@@ -68,10 +68,12 @@ def plot(result: Estimates, metric: str | None, language: str, axes: "style.Pane
 
 def _plot(result: Estimates, metric: str | None) -> Plot:
     """A simulation or a comparison plots any of its metrics, and another result one of its page's plots."""
+    from experiments.reports.comparison import plots as comparison_plots
+
     page, names = _PAGES[result.run["command"]], list(result.run.get("metrics", ()))
-    if page is simulation.page:
+    if page == "simulation":
         return simulation.plot(result, names if metric is None else [match_name("metric", metric, names)])
-    if page is comparison.page:
+    if page == "comparison.page":
         known = [*names, comparison_plots.DIFFERENCES]
         return comparison_plots.plot(
             result, names if metric is None else [match_name("metric", metric, known)]
