@@ -1,6 +1,7 @@
 """Guandan's columns, for questions about any deal or round."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,13 @@ def _level(name: str, position: int, meaning: str, known_in: RunKind = "matches"
 
 
 def of_guandan(options: GuandanOptions) -> Schema:
-    game, kind_names = options.guandan_rules(), options.numbered_kinds().names
+    kinds = tuple(options.kind_numbers().items())
+    return _schema(options.guandan_rules(), options.numbered_kinds().names, kinds)
+
+
+@lru_cache(maxsize=64)
+def _schema(game: GameRules, kind_names: tuple[str, ...], kinds: tuple[tuple[str, int], ...]) -> Schema:
+    """Rule sets that differ only in their function cards share these columns. A search holds thousands."""
     c, seats = column_numbers(rows.RoundRow), game.play.seats
     metrics = rows.round_metrics(c, [], game.play, kind_names) + rows.match_metrics(
         c, [], seats, tribute=True, limit=0
@@ -107,7 +114,7 @@ def of_guandan(options: GuandanOptions) -> Schema:
     ]
     return Schema(
         sides,
-        _hand_columns(game, options.kind_numbers()),
+        _hand_columns(game, dict(kinds)),
         round_columns,
         metrics,
         valued={"natural_bombs": "bombs", "wilds": "base cards", "big_jokers": "base cards"},
