@@ -36,9 +36,15 @@ def _warmups(variant):
 
 
 def _first_uses(variant):
-    """Calls that list plays, arrange a hand, play one out, and solve an endgame."""
+    """Calls that list plays, arrange a hand, play one out, choose cards, and solve an endgame."""
     advise = partial(hand, "S3 S4", variant, games=1, players="greedy", jobs=1)
     uses = [partial(variant.legal_plays, "S3"), lambda: variant.new_game().arrangement(), advise]
+    uses.append(partial(_choose_cards, variant))
     if variant.game == "guandan":
         uses.append(partial(advise, others=["S5", "S6", "S7"]))
     return uses
+
+
+def _choose_cards(variant):
+    view = variant.new_game().view()
+    view.card_choices(view.legal_actions[0])

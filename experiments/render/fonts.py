@@ -29,6 +29,7 @@ NO_FONT = N_(
 )
 _LATIN = "DejaVu Sans"  # which comes with matplotlib
 _REGULAR = 400  # a weight
+_UNUSED_TABLES = {"GSUB", "GPOS", "GDEF", "BASE", "vhea", "vmtx", "VVAR", "VORG"}  # layout, and vertical text
 _SAMPLE = "掼蛋干瞪眼炸弹级贡"
 _LIKELY = re.compile(r"sans.?(cjk|sc)|sourcehansans|pingfang|hiragino sans gb|msyh|simhei|wqy", re.IGNORECASE)
 _SIMPLIFIED = re.compile(r"\b(SC|GB|CN)\b|YaHei|SimHei|WenQuanYi")  # in the name of a family
@@ -78,7 +79,9 @@ def _cut(face: _Typeface, letters: str) -> Any:
     logging.getLogger("fontTools").setLevel(logging.ERROR)  # It names every table that it drops.
     data = BytesIO(Path(face.file).read_bytes())
     font = ttLib.TTFont(data, fontNumber=face.number, recalcTimestamp=False, lazy=True)
-    cutter = subset.Subsetter(subset.Options(layout_features=[], hinting=False))
+    for table in _UNUSED_TABLES & set(font.keys()):  # The subsetter would spend long on reading them.
+        del font[table]
+    cutter = subset.Subsetter(subset.Options(hinting=False))
     cutter.populate(text=letters)
     cutter.subset(font)
     if face.is_variable:
@@ -118,7 +121,7 @@ def _as_truetype(font: Any) -> Any:
     for name, glyph in font.getGlyphSet().items():
         glyph.draw(cu2quPen.Cu2QuPen(pen := ttGlyphPen.TTGlyphPen(None), 1, reverse_direction=True))
         glyphs[name] = pen.glyph()
-    for table in {"CFF ", "CFF2", "VORG"} & set(font.keys()):
+    for table in {"CFF ", "CFF2"} & set(font.keys()):
         del font[table]
     builder.isTTF, font.sfntVersion = True, "\0\1\0\0"
     builder.setupGlyf(glyphs)

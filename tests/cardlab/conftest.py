@@ -1,1 +1,1 @@
-from tests.experiments.conftest import blank_plots, cardlab  # noqa: F401
+from tests.experiments.conftest import blank_plots, cardlab, no_embedded_font  # noqa: F401

@@ -31,7 +31,13 @@ def cardlab(capsys, monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def blank_plots(monkeypatch):
+def no_embedded_font(monkeypatch):
+    """Saves pages without cutting a Chinese font for each, which takes half a second."""
+    monkeypatch.setattr("experiments.render.fonts.embedded_font", lambda _: None)
+
+
+@pytest.fixture
+def blank_plots(monkeypatch, no_embedded_font):
     """Saves results without drawing, which takes seconds, for tests that never look at a plot."""
     blank = Picture(b"<svg></svg>", "")
     monkeypatch.setattr(saving, "save_plots", lambda _, page, *rest: dict.fromkeys(page.plots, blank))

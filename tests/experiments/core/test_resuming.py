@@ -119,14 +119,25 @@ def test_a_dead_worker(cardlab):
     resumes_exactly(cardlab, f"{QUESTION} --games {stored_units()[0] + 1000}")
 
 
-@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs a limit on another process's files")
-def test_a_full_disk(cardlab):
-    with paused(f"{LONG} --out out --jobs 1") as process:
-        before = UNFINISHED.read_bytes()
-        psutil.Process(process.pid).rlimit(psutil.RLIMIT_FSIZE, (100, 100))
-        code, _, err = go_on(process)
+def test_a_full_disk(cardlab, monkeypatch):
+    import resource
+
+    usual, before = resource.getrlimit(resource.RLIMIT_FSIZE), []
+
+    def fill_the_disk():
+        before.append(UNFINISHED.read_bytes())
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, usual[1]))
+
+    monkeypatch.setattr(checkpoints, "_EVERY", 0)
+    monkeypatch.setattr(checkpoints, "_COST", 1e9)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    try:
+        with midway(fill_the_disk):
+            code, _, err = cardlab(f"{LONG} --out out --jobs 1")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
     assert (code, err.count("\n"), "Cannot write" in err) == (1, 1, True)
-    assert UNFINISHED.read_bytes() == before
+    assert [UNFINISHED.read_bytes()] == before
     resumes_exactly(cardlab, LONG)
 
 

@@ -83,7 +83,7 @@ def check_readings(table):
 
 
 @pytest.mark.slow
-def test_reproduce_quick(cardlab, tmp_path, monkeypatch):
+def test_reproduce_quick(cardlab, tmp_path, monkeypatch, no_embedded_font):
     """One test, since xdist would run a shared fixture once in each worker."""
     monkeypatch.setitem(SIZES, "quick", sized(Sizes(20_000, 320, ["greedy"]), SIZES["quick"]))
     code, printed, err = cardlab(f"reproduce --quick --jobs {sized(1, 2)}")

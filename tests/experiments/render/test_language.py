@@ -119,9 +119,8 @@ def test_plots_can_draw_every_translation():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("question", _QUESTIONS)
-def test_pages_lack_nothing(question, monkeypatch):
+def test_pages_lack_nothing(question, monkeypatch, no_embedded_font):
     result = _QUESTIONS[question]()
-    monkeypatch.setattr(fonts, "embedded_font", lambda _: None)
     with use_language("zh"), misses() as missed:
         page = page_of(result)
         for table in page.whole.all_tables:

@@ -4,7 +4,6 @@ import pytest
 
 from experiments import hand, odds, read_result, simulate
 from experiments.core.experiment import describe_variant
-from experiments.render import fonts
 from experiments.render.cards import face_of
 from experiments.render.html import html
 from experiments.render.i18n import use_language
@@ -26,9 +25,7 @@ SINGLE = {"event": "play", "kind": "single", "rank": "9", "cards": ["S9"]}
 PEASANTS_WIN = {"event": "result", "winner": 2, "winners": [1, 2], "scores": [-2, 1, 1]}
 
 
-@pytest.fixture(autouse=True)
-def _no_embedded_font(monkeypatch):
-    monkeypatch.setattr(fonts, "embedded_font", lambda _: None)
+pytestmark = pytest.mark.usefixtures("no_embedded_font")
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ import pytest
 
 from cardlab import compare, design, load, read_result
 from experiments.core.folder import locked_folder
-from experiments.render import fonts
 from experiments.render.html import Picture
 from experiments.render.i18n import use_language
 from experiments.reports import saving
@@ -23,9 +22,7 @@ SECOND = partial(search, "hand_size=7,8", maximize="plays")
 
 
 @pytest.fixture(autouse=True)
-def _empty_plots(monkeypatch):
-    monkeypatch.setattr(fonts, "embedded_font", lambda _: None)
-
+def _empty_plots(monkeypatch, no_embedded_font):
     def draw(path, *_):
         path.parent.mkdir(parents=True, exist_ok=True)
         for ending in saving.PLOT_ENDINGS:

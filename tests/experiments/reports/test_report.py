@@ -225,7 +225,7 @@ def test_the_page_needs_nothing_else(folder):
 
 
 @pytest.mark.slow
-def test_chinese_reaches_excel_and_any_browser(cardlab, store, blank_plots):
+def test_chinese_reaches_excel_and_any_browser(cardlab, store):
     folder = store("我们的玩法").parent
     assert cardlab("report out --lang zh").code == 0
     for file in folder.rglob("*.csv"):

@@ -167,7 +167,7 @@ def test_refusals_come_before_any_work(cardlab, monkeypatch, flags, cause):
 
 
 @pytest.mark.slow
-def test_the_report_its_variant_files_and_its_command(cardlab, request):
+def test_the_report_its_variant_files_and_its_command(cardlab, request, no_embedded_font):
     assert cardlab(f"{SEARCH} --out results --lang zh").code == 0
     request.getfixturevalue("blank_plots")
     (saved,) = Path("results").glob("*.json")
