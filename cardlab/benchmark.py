@@ -20,7 +20,6 @@ from experiments.training.trainer import Trainer
 from sim.engine.simulation import Simulation
 from sim.errors import RunError
 from sim.execution.runner import Backend, Progress, Task, run_tasks
-from sim.minds import LEARNED, SEARCH
 from sim.players.spec import read_players
 from variants import Play, View, load
 
@@ -103,8 +102,8 @@ def _rate(simulation: Simulation) -> float:
 
 
 def _timer(simulation: Simulation, progress: Progress) -> Callable[[], float]:
-    """The quick players are timed in the kernel that a long run gets."""
-    specialised = None if simulation.lineup.kinds & (1 << SEARCH | 1 << LEARNED) else simulation.specialised
+    """Players are timed in the kernel that a long run gets."""
+    specialised = simulation.specialised
     if not (specialised or simulation).is_compiled:
         progress.compiling()
     if specialised:

@@ -108,6 +108,18 @@ def exactly(counts: int, n: int) -> int:
 
 
 @rule
+def by_size(counts: int) -> int:
+    """Mark a rank's first, second or third bit if it has one, two or three cards. None may have more."""
+    return counts + (counts & counts >> 1 & EVERY_RANK)
+
+
+@rule
+def sets_of_size(counts: int, size: int) -> int:
+    """As `exactly`, where no count is above three."""
+    return by_size(counts) >> size - 1 & EVERY_RANK
+
+
+@rule
 def largest_count(counts: int) -> int:
     """Return the largest count of any rank, by settling its binary digits from the highest down."""
     largest, ranks = 0, EVERY_RANK

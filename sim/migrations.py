@@ -53,20 +53,14 @@ def training_checkpoint(about: Json, arrays: Arrays, presets: PresetOptions) -> 
 
 
 def network(parameters: NDArray[Any], stored_format: int) -> NDArray[Any]:
-    """Migrate the parameters of a policy and a critic.
+    """Migrate a trained player's parameters.
 
-    Format 1 had 640 inputs, none for the rules, and 64 units in the first layer. Nothing reads the units that
-    are added, so they change no move. Their biases differ, so that further training can put them to use.
+    Format 1 had 640 inputs, none for the rules, and no screen. Zeros in their place change no move.
     """
     if stored_format > 1:
         return parameters
-    layers = []
-    for old in parameters.reshape(2, -1):
-        first, bias, second, rest = np.split(old, np.cumsum([640 * 64, 64, 64 * 32]))
-        first = np.pad(first.reshape(640, 64), [(0, 128 + 64), (0, 64)])
-        added = np.linspace(0.05, 0.4, 64, dtype=parameters.dtype)
-        layers += [first.ravel(), bias, added, second, np.zeros_like(second), rest]
-    return np.concatenate(layers)
+    widened = np.insert(parameters.reshape(2, -1), [640 * 64] * (128 + 64) * 64, 0, axis=1)
+    return np.pad(widened.ravel(), (0, (768 + 64 + 2) * 32))
 
 
 def transcript(events: Sequence[Json], painters: Collection[str]) -> Iterator[Json]:
@@ -124,7 +118,7 @@ def _with_same_players(identity: Json, has_changed: Callable[[Json, str], bool])
 
     def raised(record: Json) -> Json:
         is_older = record.get("players_version") in (1, 2) and "options" in record
-        return record | {"players_version": 4} if is_older and not has_changed(record, text) else record
+        return record | {"players_version": 5} if is_older and not has_changed(record, text) else record
 
     return json.loads(text, object_hook=raised)
 

@@ -18,11 +18,10 @@ from experiments.core.backends import read_jobs
 from experiments.core.commands import ScorecardArguments
 from experiments.core.estimates import Estimates, ResultRow
 from experiments.simulation.build import play_experiment
-from experiments.training.adapting import mastered
+from experiments.training.adapting import kept_networks, mastered
 from experiments.training.random_rules import random_variant
 from experiments.training.runner import Training
 from experiments.training.trainer import as_player
-from sim.compiled.cache import cache_root
 from sim.execution.runner import Backend
 from sim.players.spec import Player, read_players
 from variants import Variant, load
@@ -69,7 +68,7 @@ def _with_interval(row: ResultRow) -> str:
 
 def _specialist(variant: Variant[Any]) -> Player:
     training = Training(variant, _SPECIALIST_GAMES, _SEED, variant.shipped_networks()[-1])
-    return as_player("specialist", training.kept_in(cache_root() / "trained", _BACKEND))
+    return as_player("specialist", training.kept_in(kept_networks(), _BACKEND))
 
 
 def specialists(game: str, count: int) -> None:

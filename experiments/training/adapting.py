@@ -1,6 +1,7 @@
 """Further training of `learned` for one set of rules: where it has not mastered them, and for `--retrain`."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from experiments.core.marks import N_
@@ -22,11 +23,15 @@ MOST_GAIN = 0.005  # of the share of wins. Where a trial gained 0.01, a longer t
 _SEED = 1 << 60  # What is kept serves every run, so no run's seed has a part in it.
 
 
+def kept_networks() -> Path:
+    return cache_root() / "trained"
+
+
 def mastered(variant: Variant[Any], player: Player, backend: Backend) -> Player:
     """Return the player, with adapted networks if its shipped ones fall short under these rules."""
     if player.networks or not player.kind.has_networks or _is_preset(variant):
         return player
-    folder, shipped = cache_root() / "trained", variant.shipped_networks()
+    folder, shipped = kept_networks(), variant.shipped_networks()
     trial = Training(variant, TRIAL_GAMES, _SEED, shipped[0])
     enough = folder / f"{trial.stem}.mastered"
     trainings = [Training(variant, ADAPTING_GAMES, _SEED + n, each) for n, each in enumerate(shipped, 1)]

@@ -19,7 +19,7 @@ from sim.learning.experience import MOST_ROUNDS, Counts
 from sim.learning.files import PARAMETERS, Origin, Trained
 from sim.learning.gradients import Model, Objective, Scratch, add_gradients
 from sim.learning.inputs import ONE
-from sim.learning.network import LARGEST_WEIGHT, Network, in_eighths, quantize, show_rules
+from sim.learning.network import LARGEST_WEIGHT, SCREENED, Network, in_eighths, quantize, show_rules
 from sim.parsing import MAX_COUNT, MAX_SEED
 from sim.players.kinds import KINDS
 from sim.players.spec import Player
@@ -27,12 +27,17 @@ from variants import Variant
 
 _SHARDS = 8  # in a batch
 _MATCHES_EVERY = 4  # shards. They play the first rounds of matches, with their tribute and other levels.
-_RATES = {"policy": 0.01, "critic": 0.006}  # for a short training; a long one takes smaller steps
+_RATES = {
+    "policy": 0.01,
+    "critic": 0.006,
+    "screen": 0.03,
+}  # for a short training; a long one takes smaller steps
 _SHORT = 1000  # steps
 _CRITIC_FIRST = 20  # steps in which only a new critic learns
 _WEIGHT_DECAY = 0.005
 _DECAY = 0.93
 _ENTROPY = 0.006
+_Prepared = tuple[RowBatches, NDArray[Any], Callable[[], int], Callable[[], int]]
 
 
 def as_player(name: str, *networks: Trained) -> Player:
@@ -42,7 +47,8 @@ def as_player(name: str, *networks: Trained) -> Player:
 def _untrained(seed: int) -> Floats:
     """Return networks whose outputs are zero, and that ignore every input until they have met it."""
     rng, parameters = np.random.default_rng(seed), np.zeros(PARAMETERS, np.float32)
-    for network in parameters.view(dtype_of(Model))[0]:
+    for name in ("policy", "critic"):
+        network = parameters.view(dtype_of(Model))[0][name]
         network["first_bias"] = rng.normal(0.2, 0.2, network["first_bias"].shape)
         network["second"] = rng.normal(0, 0.15, network["second"].shape)
     return parameters
@@ -65,9 +71,9 @@ class _Shard:
         self._policies: Any = self._learning.slots[0].policies
         self._gradient, self.gradient = _model()
         self._scratch = aligned_array(Scratch, 1)[0]
-        self._prepared = lru_cache(maxsize=1)(self._prepare)
+        self._prepared: dict[int, _Prepared] = {}  # for the last simulation only
 
-    def _prepare(self, number: int) -> tuple[RowBatches, NDArray[Any], Callable[[], int], Callable[[], int]]:
+    def _prepare(self, number: int) -> _Prepared:
         simulation, unreached = self._simulations[number], range(MAX_COUNT, MAX_SEED)  # No run gets so far.
         integers = MOST_ROUNDS * width_of(simulation.row)
         batches = RowBatches(simulation, self._seed, unreached, integers=integers, learning=self._learning)
@@ -78,14 +84,14 @@ class _Shard:
 
     def learn(self, number: int, network: Network, games: range) -> None:
         """Play these games of the simulation of this number."""
-        batches, first_job, play, add = self._prepared(number)
+        self._prepared = {number: self._prepared.get(number) or self._prepare(number)}
+        batches, first_job, play, add = self._prepared[number]
         rule_inputs, names = batches.simulation.rule_inputs, self._model.dtype.names
         shown = in_eighths(rule_inputs).astype(np.float32) / ONE
         self._policies[0] = network
         show_rules(self._model["policy"], self._policies[0], rule_inputs)
-        self._scratch["biases"] = [
-            self._model[n]["first_bias"][0] + shown @ self._model[n]["rules"] for n in names
-        ]
+        for name in names:
+            self._scratch[name] = self._model[name]["first_bias"] + shown @ self._model[name]["rules"]
         self.gradient.fill(0)
         for first in games[::MOST_ROUNDS]:
             self._experience["counts"] = (0,) * width_of(Counts)
@@ -126,6 +132,8 @@ class Trainer:
         self._start = start or Trained(self._origin(0), _untrained(seed))
         self._model, self._parameters = _model()
         self._parameters[:] = self._start.parameters
+        if not (screen := self._model["screen"])["last"].any():  # Blank, it could never begin to learn.
+            screen["first_bias"], screen["last"] = np.linspace(0.05, 0.4, SCREENED), [1, -1] * (SCREENED // 2)
         self._network = blank(Network)
         self._optimizers: dict[str, Soap] = {}
         self._libraries = ThreadpoolController()

@@ -20,6 +20,7 @@ from numba.extending import intrinsic
 from sim.compiled.cache import CacheFolder
 
 _INLINE_THRESHOLD, _USUAL_THRESHOLD = 700, 250
+set_option("cardlab", "-unroll-runtime=false")  # A game's loops are too short to gain by it.
 # These deal with inner functions, array expressions, and releasing references, of which rules count none.
 _IDLE_PASSES = {"InlineClosureLikes", "MakeFunctionToJitFunction", "NopythonRewrites", "IRLegalization"}
 

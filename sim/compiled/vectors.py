@@ -199,6 +199,18 @@ def total(vector: Vector) -> Any:
     return vector.sum(dtype=vector.dtype)
 
 
+def _widened(kind: Any) -> Any:
+    def emit(_context: Any, builder: Any, vector: Any) -> Any:
+        return builder.sext(vector, ir.VectorType(_INT32, kind.length))
+
+    return _VectorType(types.int32, kind.length), emit
+
+
+@compiled_as(_widened)
+def widened(vector: Vector) -> Vector:
+    return vector.astype(np.int32)
+
+
 def _pair_products(kind: Any, source: Any, _pair: Any) -> Any:
     def emit(context: Any, builder: Any, vector: Any, value: Any, pair: Any) -> Any:
         pointer = _pointer_into(context, builder, source, value, builder.add(pair, pair), _INT32)
@@ -221,15 +233,14 @@ def pair_products(vector: Vector, source: Matrix, pair: int) -> Vector:
 
 
 def _append_nonzero(kind: Any, _length: Any, _row: Any, given: Any) -> Any:
-    """The loop is written out, and has no branch: an input of zero is overwritten by the next."""
+    """The loop is written out, and has no branch: an input that is left out is overwritten by the next."""
 
     def emit(context: Any, builder: Any, listed: Any, length: Any, row: Any, inputs: Any) -> Any:
         for place in range(len(given)):
-            rows, used, value = (builder.extract_value(inputs, (place, field)) for field in range(3))
+            rows, used, value, is_kept = (builder.extract_value(inputs, (place, field)) for field in range(4))
             both = builder.or_(builder.add(row, used), builder.shl(value, value.type(16)))  # stored at once
             pointer = _pointer_into(context, builder, kind, listed, builder.add(length, length), _INT32)
             builder.store(builder.trunc(both, _INT32), pointer, align=2)
-            is_kept = builder.icmp_signed("!=", value, value.type(0))
             length, row = builder.add(length, builder.zext(is_kept, length.type)), builder.add(row, rows)
         return context.make_tuple(builder, result, (length, row))
 
@@ -240,7 +251,7 @@ def _append_nonzero(kind: Any, _length: Any, _row: Any, given: Any) -> Any:
 @compiled_as(_append_nonzero)
 def append_nonzero(listed: Matrix, length: int, row: int, inputs: tuple[Any, ...]) -> tuple[int, int]:
     """List the row and value of each input that is not zero: see `sim.learning.inputs`."""
-    for rows, used, value in inputs:
+    for rows, used, value, is_kept in inputs:
         listed[length] = row + used, value
-        length, row = length + (value != 0), row + rows
+        length, row = length + is_kept, row + rows
     return length, row

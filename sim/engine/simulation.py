@@ -211,6 +211,7 @@ class RowBatches:
         self.learning.networks[slot] = count
         for place in range(count) if units.step % count else [units.start % count]:
             player.networks[place].copy_to(own.policies, place, "policy", rule_inputs)
+            player.networks[place].copy_to(own.screens, place, "screen", rule_inputs)
             if player.kind.number == SEARCH:
                 player.networks[place].copy_to(own.critics, place, "critic", rule_inputs)
 

@@ -27,6 +27,7 @@ class Span(Record):
 
 class Option(Span):
     prior: int  # what the planner's score adds to the network's output
+    odds: int  # that the policy gave an option of a screening
 
 
 class Choice(Span):
@@ -52,6 +53,7 @@ class Counts(Record):
     inputs: int
     options: int
     choices: int
+    screenings: int
     positions: int
     rounds: int
 
@@ -60,9 +62,11 @@ class Experience(Record):
     counts: Counts
     is_described: int  # whether the last position is still the present one
     is_wanted: int  # whether a learner has made a decision in the present position
+    awaits_odds: int  # whether the last screening is that of the present decision
     rounds: Annotated[list[Round], MOST_ROUNDS]
     positions: Annotated[list[Position], _MOST_ENTRIES]
     choices: Annotated[list[Choice], _MOST_ENTRIES]
+    screenings: Annotated[list[Choice], _MOST_ENTRIES]  # as the screen saw them, with all options in order
     options: Annotated[list[Option], _MOST_ENTRIES]
     listed: Annotated[Matrix, matrix(np.int16, _MOST_INPUTS, 2)]
 

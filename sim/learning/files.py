@@ -20,7 +20,7 @@ from sim import migrations
 from sim.compiled.records import blank, dtype_of
 from sim.errors import InputError
 from sim.learning.gradients import Model
-from sim.learning.network import LARGEST_WEIGHT, Network, quantize, show_rules
+from sim.learning.network import LARGEST_WEIGHT, Network, Screen, quantize, show_rules
 
 FORMAT: Final = 2
 PARAMETERS: Final = dtype_of(Model).itemsize // 4
@@ -57,14 +57,14 @@ class Trained:
         return self.stored_digest or _digest(self.parameters)
 
     @cached_property
-    def _integers(self) -> dict[str, Network]:
-        networks = {name: blank(Network) for name in ("policy", "critic")}
+    def _integers(self) -> dict[str, Any]:
+        networks = {"policy": blank(Network), "critic": blank(Network), "screen": blank(Screen)}
         for name, network in networks.items():
             quantize(self.model[name], network)
         return networks
 
     def copy_to(self, networks: Any, place: int, name: str, rule_inputs: Sequence[float]) -> None:
-        """Put the policy or the critic at a place among some networks, ready for these rules."""
+        """Put the policy, the critic or the screen at a place among some networks, ready for these rules."""
         networks[place] = self._integers[name]
         show_rules(self.model[name], networks[place], rule_inputs)
 

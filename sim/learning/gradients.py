@@ -2,7 +2,7 @@
 
 The critic estimates each seat's reward from a position. The policy follows each decision's advantage, by
 generalised advantage estimation (Schulman and others, 2016): how the critic's estimates changed afterwards,
-with changes on later turns counting less.
+with changes on later turns counting less. The screen learns to guess the policy's odds.
 """
 
 from math import exp, log
@@ -16,19 +16,19 @@ from sim.compiled.records import Record
 from sim.compiled.vectors import Matrix, Vector, matrix, row_of, set_row, total, where_positive
 from sim.learning.experience import Choice, Experience, Position, Span
 from sim.learning.inputs import MOST_OPTIONS, ONE, ROW, VALUE
-from sim.learning.network import FIRST, LOGIT, SECOND, Parameters
+from sim.learning.network import FIRST, LOGIT, SCREENED, SECOND, Parameters, ScreenParameters
 
-_POLICY, _CRITIC = range(2)  # the rows of `Scratch.biases`
-_ODDS, _LOGITS = range(2)  # of `Scratch.options`
+_ODDS, _LOGITS = range(2)  # the rows of `Scratch.options`
 _VALUES, _RETURNS, _ADVANTAGES = range(3)  # and of `Scratch.seats`
 _FIT_EVERY = 3  # positions. Neighbours would teach the critic much the same, so the others are only valued.
 
 
 class Model(Record):
-    """The two networks that training changes, or the gradient of the loss with respect to them."""
+    """The networks that training changes, or the gradient of the loss with respect to them."""
 
     policy: Parameters
     critic: Parameters
+    screen: ScreenParameters
 
 
 class Objective(NamedTuple):
@@ -38,7 +38,13 @@ class Objective(NamedTuple):
 
 
 class Scratch(Record):
-    biases: Annotated[Matrix, matrix(np.float32, 2, FIRST)]  # of the first layers, with the rules added
+    # The biases of the first layers, with the rules added.
+    policy: Annotated[Matrix, matrix(np.float32, 1, FIRST)]
+    critic: Annotated[Matrix, matrix(np.float32, 1, FIRST)]
+    screen: Annotated[Matrix, matrix(np.float32, 1, SCREENED)]
+    screened: Annotated[
+        Matrix, matrix(np.float32, MOST_OPTIONS, SCREENED)
+    ]  # each option's hidden layer there
     first: Annotated[Matrix, matrix(np.float32, MOST_OPTIONS, FIRST)]  # each option's hidden layers
     second: Annotated[Matrix, matrix(np.float32, MOST_OPTIONS, SECOND)]
     slopes: Annotated[Matrix, matrix(np.float32, 1, SECOND)]
@@ -54,7 +60,7 @@ def _add_to(rows: Matrix, row: int, vector: Vector) -> None:
 
 
 @hot_rule
-def _sums(parameters: Parameters, experience: Experience, span: Span) -> Vector:
+def _sums(parameters: Parameters | ScreenParameters, experience: Experience, span: Span) -> Vector:
     """Return what a span of inputs adds to the first layer."""
     sums: Vector = row_of(parameters.first_bias, 0) * 0
     listed = experience.listed
@@ -94,7 +100,9 @@ def _backward(
 
 
 @hot_rule
-def _credit_inputs(gradient: Parameters, slopes: Vector, experience: Experience, span: Span) -> None:
+def _credit_inputs(
+    gradient: Parameters | ScreenParameters, slopes: Vector, experience: Experience, span: Span
+) -> None:
     slopes = slopes * (1 / ONE)
     for place in range(span.start, span.end):
         _add_to(gradient.first, experience.listed[place, ROW], slopes * experience.listed[place, VALUE])
@@ -111,7 +119,7 @@ def _learn_choice(
 ) -> None:
     """The loss is minus the advantage times the log of the choice's chance, less a reward for entropy."""
     first, options = choice.options.start, choice.options.end - choice.options.start
-    position = row_of(scratch.biases, _POLICY) + _sums(policy, experience, choice)
+    position = row_of(scratch.policy, 0) + _sums(policy, experience, choice)
     logits, odds, last = scratch.options[_LOGITS], scratch.options[_ODDS], row_of(policy.last, 0)
     in_all = mean = 0.0
     for place in range(options):
@@ -134,6 +142,35 @@ def _learn_choice(
 
 
 @rule
+def _learn_screening(
+    screen: ScreenParameters,
+    gradient: ScreenParameters,
+    experience: Experience,
+    screening: Choice,
+    scratch: Scratch,
+) -> None:
+    """The loss is the cross-entropy of the screen's chances, against the policy's."""
+    first, options = screening.options.start, screening.options.end - screening.options.start
+    position, last = row_of(scratch.screen, 0) + _sums(screen, experience, screening), row_of(screen.last, 0)
+    logits, odds, in_all, wanted = scratch.options[_LOGITS], scratch.options[_ODDS], 0.0, 0
+    for place in range(options):
+        sums = position + _sums(screen, experience, experience.options[first + place])
+        set_row(scratch.screened, place, where_positive(sums, sums))
+        logits[place] = total(where_positive(sums, sums) * last)
+        odds[place] = exp(logits[place] - logits[0])
+        in_all, wanted = in_all + odds[place], wanted + experience.options[first + place].odds
+    shared = position * 0
+    for place in range(options):
+        option, hidden = experience.options[first + place], row_of(scratch.screened, place)
+        slope = odds[place] / in_all - option.odds / wanted
+        _add_to(gradient.last, 0, hidden * slope)
+        _credit_inputs(gradient, where_positive(hidden, last * slope), experience, option)
+        shared = shared + where_positive(hidden, last * slope)
+    _add_to(gradient.first_bias, 0, shared)
+    _credit_inputs(gradient, shared, experience, screening)
+
+
+@rule
 def _learn_position(
     critic: Parameters,
     gradient: Parameters,
@@ -149,7 +186,7 @@ def _learn_position(
     Each seat's return is a mean of its next value and its next return, with `weight` on the return.
     """
     values, returns, advantages = scratch.seats[_VALUES], scratch.seats[_RETURNS], scratch.seats[_ADVANTAGES]
-    sums = row_of(scratch.biases, _CRITIC) + _sums(critic, experience, position)
+    sums = row_of(scratch.critic, 0) + _sums(critic, experience, position)
     second = _forward(critic, sums, scratch, 0)
     slopes = second * 0
     for place in range(objective.seats):
@@ -178,6 +215,8 @@ def add_gradients(
         for later in range(SECOND):
             scratch.policy_transposed[later, unit] = model.policy.second[unit, later]
             scratch.critic_transposed[later, unit] = model.critic.second[unit, later]
+    for place in range(experience.counts.screenings):
+        _learn_screening(model.screen, gradient.screen, experience, experience.screenings[place], scratch)
     choices = experience.counts.choices
     for number in range(experience.counts.rounds - 1, -1, -1):
         ending, next_turn = experience.rounds[number], 0

@@ -1,5 +1,6 @@
-"""A network with two hidden layers, in floats for training and in integers for play.
+"""The networks, in floats for training and in integers for play.
 
+The policy and the critic have two hidden layers. The screen, which only has to be quick, has one narrow one.
 The first layer adds up one row for each input that is not zero, so the part that describes the position is
 added once for all the candidate moves. The rules never change in a run, so their rows join its bias.
 """
@@ -22,10 +23,12 @@ from sim.compiled.vectors import (
     saturating_sum,
     set_row,
     total,
+    widened,
 )
 from sim.learning.inputs import INPUTS, ONE, ROW, RULE_INPUTS, VALUE
 
-FIRST, SECOND, OUTPUTS = 128, 32, 8
+FIRST, SECOND, OUTPUTS = 64, 32, 8
+SCREENED: Final = 32  # the screen's hidden units
 LOGIT: Final = 1 << 16  # an output of 1, in integers
 # With no weight and no hidden unit beyond these, an input's product fits 16 bits and later sums fit 32.
 LARGEST_WEIGHT: Final = 3.9
@@ -54,6 +57,21 @@ class Network(Record):
     last: Annotated[Matrix, matrix(np.int32, OUTPUTS, SECOND)]
 
 
+class ScreenParameters(Record):
+    first: Annotated[Matrix, matrix(np.float32, INPUTS, SCREENED)]
+    rules: Annotated[Matrix, matrix(np.float32, RULE_INPUTS, SCREENED)]
+    first_bias: Annotated[Matrix, matrix(np.float32, 1, SCREENED)]
+    last: Annotated[Matrix, matrix(np.float32, 1, SCREENED)]
+
+
+class Screen(Record):
+    """`ScreenParameters` as integers, under one set of rules."""
+
+    first: Annotated[Matrix, matrix(np.int16, INPUTS, SCREENED)]
+    first_bias: Annotated[Matrix, matrix(np.int16, 1, SCREENED)]
+    last: Annotated[Matrix, matrix(np.int32, 1, SCREENED)]
+
+
 def in_eighths(rule_inputs: Sequence[float]) -> NDArray[np.int32]:
     """Round the description of some rules as other inputs are, and give every row a value."""
     values = np.pad(np.array(rule_inputs, float), (0, RULE_INPUTS - len(rule_inputs)))
@@ -66,11 +84,12 @@ def _rounded(values: NDArray[Any], bits: int) -> NDArray[np.int32]:
 
 def quantize(parameters: Any, network: Any) -> None:
     """Round a network's parameters to integers. It then needs `show_rules`."""
-    second = parameters["second"].reshape(FIRST // 2, 2, SECOND).transpose(0, 2, 1).reshape(FIRST // 2, -1)
     network["first"] = _rounded(parameters["first"], FIRST_BITS)
-    network["second"] = _rounded(second, _SECOND_BITS)
-    network["second_bias"] = _rounded(parameters["second_bias"], _SECOND_BITS + _HIDDEN_BITS)
     network["last"] = _rounded(parameters["last"], _LAST_BITS)
+    if "second" in parameters.dtype.names:
+        second = parameters["second"].reshape(FIRST // 2, 2, SECOND).transpose(0, 2, 1)
+        network["second"] = _rounded(second.reshape(FIRST // 2, -1), _SECOND_BITS)
+        network["second_bias"] = _rounded(parameters["second_bias"], _SECOND_BITS + _HIDDEN_BITS)
 
 
 def show_rules(parameters: Any, network: Any, rule_inputs: Sequence[float]) -> None:
@@ -88,9 +107,14 @@ def add_rows(sums: Vector, first: Matrix, listed: Matrix, start: int, end: int) 
 
 
 @hot_rule
+def _first_units(sums: Vector) -> Vector:
+    return clipped(sums >> FIRST_BITS + _INPUT_BITS - _HIDDEN_BITS, _MOST_FIRST)
+
+
+@hot_rule
 def output(network: Network, sums: Vector, number: int, hidden: Matrix) -> int:
     """Return one output, in units of `LOGIT`, given the sums of the first layer and room for its units."""
-    set_row(hidden, 0, clipped(sums >> FIRST_BITS + _INPUT_BITS - _HIDDEN_BITS, _MOST_FIRST))
+    set_row(hidden, 0, _first_units(sums))
     even = row_of(network.second_bias, 0)
     odd = even * 0  # Two sums need not wait for each other.
     for pair in range(0, FIRST // 2, 2):
@@ -98,3 +122,8 @@ def output(network: Network, sums: Vector, number: int, hidden: Matrix) -> int:
         odd = odd + pair_products(row_of(network.second, pair + 1), hidden, pair + 1)
     second = clipped(even + odd >> _SECOND_BITS, _MOST_SECOND)
     return int(total(second * row_of(network.last, number)))
+
+
+@hot_rule
+def screen_output(screen: Screen, sums: Vector) -> int:
+    return int(total(widened(_first_units(sums)) * row_of(screen.last, 0)))

@@ -4,6 +4,9 @@ A candidate's logit is the network's output plus a little of the planner's score
 layer is zero follows the planner's scores. The player takes the highest logit. In training it draws a
 candidate by the softmax of the logits, and the decision is written down. Search can ask for the others
 that come close.
+
+Most candidates are plainly bad, so a game first describes them briefly to the screen, which learns to guess
+the policy's odds. Only those on its shortlist are described in full. In training it leaves none out.
 """
 
 from math import exp
@@ -18,7 +21,8 @@ from sim.compiled.records import Record
 from sim.compiled.vectors import Matrix, matrix, row_of
 from sim.learning.experience import Experience, has_room, keep_inputs
 from sim.learning.inputs import MOST_OPTIONS, ONE, ROW, VALUE, Inputs, amount
-from sim.learning.network import FIRST, LOGIT, Network, add_rows, output
+from sim.learning.network import FIRST, LOGIT, Network, Screen, add_rows, output, screen_output
+from sim.players.candidates import WORST
 from sim.rng import Stream, below
 
 ADVISER: Final = MAX_SEATS  # the slot of a player that is asked for advice
@@ -30,12 +34,15 @@ _MOST_POINTS: Final = 7 * _POINTS_A_LOGIT  # by which a candidate counts as behi
 _STEP_BITS: Final = 11  # A table's step is this many bits of a logit.
 _ODDS: Final = np.array([round(4096 * exp(-step * (1 << _STEP_BITS) / LOGIT)) for step in range(300)])
 _WORTH_KEEPING: Final = 32  # The gradient of an option with lower odds is not worth its time.
+_SCREENED_OUT: Final = 3 * LOGIT  # A candidate that the screen puts so far behind is not weighed.
+_TEACH_EVERY: Final = 4  # games, in which the screen is trained too
 
 
 class Slot(Record):
     """One player's networks."""
 
     policies: Annotated[list[Network], NETWORKS]
+    screens: Annotated[list[Screen], NETWORKS]
     critics: Annotated[list[Network], NETWORKS]  # only for search
 
 
@@ -58,6 +65,8 @@ class Learning(Record):
     passed_over: int
     shortfall: int  # of that one's logit
     options: int
+    highest: int  # of the scores of all candidates, on the shortlist or not
+    shortlist: Annotated[list[int], MOST_OPTIONS]  # their places
     starts: Annotated[list[int], MOST_OPTIONS + 1]  # of each candidate's inputs, after the position's
     scores: Annotated[list[int], MOST_OPTIONS]  # the planner's, and then the priors
     logits: Annotated[list[int], MOST_OPTIONS]  # and in training, then the odds
@@ -68,20 +77,21 @@ class Learning(Record):
 def begin_decision(learning: Learning) -> None:
     """Start afresh. The inputs that are added next describe the position."""
     learning.options = learning.inputs.length = 0
+    learning.highest = WORST
 
 
 @hot_rule
 def begin_option(learning: Learning, score: int) -> None:
     """Add a candidate with the planner's score. The inputs that are added next describe it."""
     learning.starts[learning.options], learning.scores[learning.options] = learning.inputs.length, score
-    learning.options += 1
+    learning.options, learning.highest = learning.options + 1, max(learning.highest, score)
     learning.inputs.length += FIRST_ROW
 
 
 @hot_rule
 def drop_options(learning: Learning) -> None:
     """Start another decision in the same position."""
-    learning.options, learning.inputs.length = 0, learning.starts[0]
+    learning.options, learning.inputs.length, learning.highest = 0, learning.starts[0], WORST
 
 
 @rule
@@ -94,26 +104,79 @@ def build_on(learning: Learning, option: int) -> None:
             inputs.listed[place, VALUE],
         )
         at += 1
-    learning.options, inputs.length = 0, at
+    learning.options, inputs.length, learning.highest = 0, at, WORST
+
+
+@hot_rule
+def _compare_score(learning: Learning, option: int) -> int:
+    """Fill in a candidate's first inputs, and return by how many points it trails."""
+    listed, start = learning.inputs.listed, learning.starts[option]
+    behind = learning.highest - learning.scores[option]
+    listed[start, ROW], listed[start, VALUE] = 0, ONE * (behind == 0)
+    listed[start + 1, ROW], listed[start + 1, VALUE] = 1, amount(behind, 100)[2]
+    return behind
 
 
 @hot_rule
 def _rate_options(learning: Learning, network: Network) -> int:
     """Work out each candidate's logit, and return the place of the highest."""
     listed, starts, scores, logits = learning.inputs.listed, learning.starts, learning.scores, learning.logits
-    highest, best = scores[0], 0
-    for option in range(1, learning.options):
-        highest = max(highest, scores[option])
-    position = add_rows(row_of(network.first_bias, 0), network.first, listed, 0, starts[0])
+    position, best = add_rows(row_of(network.first_bias, 0), network.first, listed, 0, starts[0]), 0
     for option in range(learning.options):
-        behind, start = highest - scores[option], starts[option]
-        listed[start, ROW], listed[start, VALUE] = 0, ONE * (behind == 0)
-        listed[start + 1, ROW], listed[start + 1, VALUE] = 1, amount(behind, 100)[2]
-        scores[option] = -(min(behind, _MOST_POINTS) * LOGIT // _POINTS_A_LOGIT)
-        sums = add_rows(position, network.first, listed, start, starts[option + 1])
+        scores[option] = -(min(_compare_score(learning, option), _MOST_POINTS) * LOGIT // _POINTS_A_LOGIT)
+        sums = add_rows(position, network.first, listed, starts[option], starts[option + 1])
         logits[option] = scores[option] + output(network, sums, 0, learning.hidden)
         best = option if logits[option] > logits[best] else best
     return best
+
+
+@rare_rule
+def _keep_screening(learning: Learning) -> None:
+    experience, counts, starts = learning.experience, learning.experience.counts, learning.starts
+    screening = experience.screenings[counts.screenings]
+    keep_inputs(experience, screening, learning.inputs, 0, starts[0])
+    screening.options.start, screening.options.end = counts.options, counts.options + learning.options
+    for option in range(learning.options):
+        keep_inputs(
+            experience,
+            experience.options[counts.options],
+            learning.inputs,
+            starts[option],
+            starts[option + 1],
+        )
+        counts.options += 1
+    counts.screenings, experience.awaits_odds = counts.screenings + 1, 1
+
+
+@rule
+def make_shortlist(learning: Learning, slot: int) -> int:
+    """Screen candidates that were described briefly, and return how many are on the shortlist.
+
+    If that is more than one, describe the position in full and those candidates in order, and then `decide`.
+    """
+    listed, starts, logits = learning.inputs.listed, learning.starts, learning.logits
+    screen = moved_back(learning, learning.offset).slots[slot].screens[network_in_play(learning, slot)]
+    starts[learning.options], lowest, kept = learning.inputs.length, WORST, 0
+    position = add_rows(row_of(screen.first_bias, 0), screen.first, listed, 0, starts[0])
+    for option in range(learning.options):
+        _compare_score(learning, option)
+        logits[option] = screen_output(
+            screen, add_rows(position, screen.first, listed, starts[option], starts[option + 1])
+        )
+        lowest = max(lowest, logits[option] - _SCREENED_OUT)
+    if learning.explores[slot]:
+        lowest = WORST
+        if (
+            learning.unit % _TEACH_EVERY == 0
+            and learning.options > 1
+            and has_room(learning.experience, learning.inputs, learning.options)
+        ):
+            _keep_screening(learning)
+    for option in range(learning.options):
+        learning.shortlist[kept] = option
+        kept += logits[option] > lowest
+    learning.options = learning.inputs.length = 0
+    return kept
 
 
 @rule
@@ -126,6 +189,16 @@ def _draw(learning: Learning, best: int, stream: Stream) -> int:
     while left >= odds[option]:
         left, option = left - odds[option], option + 1
     return option
+
+
+@rule
+def _keep_odds(learning: Learning) -> None:
+    experience = learning.experience
+    for option in range(learning.options * experience.awaits_odds):
+        experience.options[experience.counts.options - learning.options + option].odds = learning.logits[
+            option
+        ]
+    experience.awaits_odds = 0
 
 
 @rule
@@ -178,6 +251,7 @@ def decide(learning: Learning, slot: int, seat: int, stream: Stream) -> int:
     taken = _rate_options(learning, policies[network_in_play(learning, slot)])
     if learning.explores[slot]:
         taken = _draw(learning, taken, stream)
+        _keep_odds(learning)
         if has_room(learning.experience, learning.inputs, learning.options):
             _keep_choice(learning, seat, taken)
     return _runner_up(learning, taken) if learning.margin else taken

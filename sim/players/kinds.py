@@ -25,11 +25,11 @@ KINDS: Final = {
         PlayerKind("random", RANDOM, cost=3),
         PlayerKind("greedy", GREEDY, cost=1, baseline="random"),
         PlayerKind("planner", PLANNER, cost=8, baseline="greedy"),
-        PlayerKind("learned", LEARNED, cost=40, baseline="planner", has_networks=True),
+        PlayerKind("learned", LEARNED, cost=20, baseline="planner", has_networks=True),
         PlayerKind(
             "search",
             SEARCH,
-            cost=480,
+            cost=160,
             baseline="learned",
             default_effort=128,
             is_slow=True,

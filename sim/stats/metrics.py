@@ -114,15 +114,15 @@ def signed_bin(value: int) -> int:
     return BINS_A_SIGN - steps if value < 0 else BINS_A_SIGN + steps
 
 
+_SIZES = [*range(1, 100), *(n * 10**zeros for zeros in range(1, 10) for n in range(10, 100))][:BINS_A_SIGN]
+_SIGNED_KEYS = (*(f"-{size}" for size in reversed(_SIZES)), "0", *map(str, _SIZES))
+
+
 def signed_distribution(
     name: str, title: str, axis: str, column: int, per: int, parts: Sequence[tuple[int, int]]
 ) -> Metric:
     """Describe a `distribution` of values of any sign and size. Its keys have two significant digits."""
-    sizes = [*range(1, 100), *(digits * 10**zeros for zeros in range(1, 10) for digits in range(10, 100))]
-    keys = [f"-{size}" for size in reversed(sizes[:BINS_A_SIGN])] + [
-        str(n) for n in (0, *sizes[:BINS_A_SIGN])
-    ]
-    histogram = Histogram(parts, per, keys, sparse=True, signed=True)
+    histogram = Histogram(parts, per, _SIGNED_KEYS, sparse=True, signed=True)
     return Metric(name, title, "distribution", "signed", axis, {None: (column, per)}, histogram)
 
 

@@ -7,7 +7,10 @@ import numpy as np
 import pytest
 
 from experiments import simulate
+from experiments.simulation.build import play_experiment
 from experiments.training.random_rules import random_variant
+from experiments.training.trainer import as_player
+from sim.execution.runner import Backend
 from sim.learning.files import PARAMETERS, Origin, Trained, write_trained
 from sim.learning.inputs import INPUTS, RULE_INPUTS
 from sim.learning.network import in_eighths
@@ -53,15 +56,29 @@ def test_what_a_network_is_told_changes_its_play():
 )
 def test_no_two_inputs_share_a_row(variant):
     experience = explored(variant, 4).learning.experience
-    rows = experience.listed[:, 0]
-    lists = [rows[each.start : each.end] for each in experience.positions[: experience.counts.positions]]
-    for choice in experience.choices[: experience.counts.choices]:
+    rows, counts = experience.listed[:, 0], experience.counts
+    lists = [rows[each.start : each.end] for each in experience.positions[: counts.positions]]
+    for choice in (*experience.choices[: counts.choices], *experience.screenings[: counts.screenings]):
         for option in experience.options[choice.options.start : choice.options.end]:
             lists.append(np.concatenate([rows[choice.start : choice.end], rows[option.start : option.end]]))
     assert len(lists) > 50
     for listed in lists:
         assert len(set(listed)) == len(listed)
         assert 0 <= listed.min() <= listed.max() < INPUTS
+
+
+@pytest.mark.parametrize("game", [*GAMES, "uno-guandan ban_turns=16", "guandan decks=3"])
+def test_the_screen_changes_few_moves(game):
+    variant = load(game)
+    screened = variant.shipped_networks()[0]
+    unscreened = Trained(screened.origin, screened.parameters.copy())
+    unscreened.model["screen"]["last"] = 0
+    duel = play_experiment(
+        variant, 1500, None, [as_player("with", screened), as_player("without", unscreened)]
+    )
+    ours, theirs = duel.only("player_win_rate").run(1, Backend()).rows
+    assert ours.low < ours.high
+    assert ours.estimate == pytest.approx(theirs.estimate, abs=0.03)
 
 
 @pytest.fixture(scope="module")

@@ -35,7 +35,7 @@ class Gandengyan(Variant[GandengyanOptions]):
     payoff_column = "points"
     weights = Weights
     game = "gandengyan"
-    players_version = 4
+    players_version = 5
 
     @cached_property
     def networks(self) -> str:  # type: ignore[override]

@@ -40,7 +40,7 @@ class Guandan(Variant[_O]):
     payoff_column = "levels"
     weights: ClassVar[Any] = Weights
     game = "guandan"
-    players_version = 4
+    players_version = 5
     networks = "variants.guandan.players.learned"
 
     @cached_property

@@ -93,12 +93,12 @@ def test_a_trained_player_plays_as_it_did(words):
 @pytest.mark.parametrize(
     ("base", "options", "player", "version"),
     [
-        ("guandan", {}, "planner", 4),
+        ("guandan", {}, "planner", 5),
         ("guandan", {}, "search:8", 1),
         ("uno-guandan", {}, "learned", 1),
-        ("gandengyan", {}, "planner", 4),
+        ("gandengyan", {}, "planner", 5),
         ("gandengyan", {"hand_size": 8}, "planner", 1),
-        ("gandengyan", {"hand_size": 8}, "greedy", 4),
+        ("gandengyan", {"hand_size": 8}, "greedy", 5),
     ],
 )
 def test_a_checkpoint_goes_on_only_if_its_players_play_as_they_did(base, options, player, version):

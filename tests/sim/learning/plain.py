@@ -28,7 +28,8 @@ def layers_in(batches, name="policy"):
 
 def outputs(layers, inputs):
     first = np.maximum(inputs @ layers["first"] + layers["first_bias"], 0)
-    return np.maximum(first @ layers["second"] + layers["second_bias"], 0) @ layers["last"].T
+    last = np.maximum(first @ layers["second"] + layers["second_bias"], 0) if "second" in layers else first
+    return last @ layers["last"].T
 
 
 def explored(variant, games, seed=3):

@@ -35,6 +35,14 @@ class Losses:
             inputs = np.array([dense(listed, (choice.start, choice.end), (o.start, o.end)) for o in options])
             advantage = (self.returns - values)[choice.position, choice.seat]
             self.choices.append((inputs, options["prior"] / LOGIT, advantage))
+        self.screenings = []
+        for each in experience.screenings[: counts.screenings]:
+            options = experience.options[each.options.start : each.options.end]
+            inputs = np.array([dense(listed, (each.start, each.end), (o.start, o.end)) for o in options])
+            self.screenings.append((inputs, options["odds"] / options["odds"].sum()))
+
+    def screen(self, layers):
+        return -sum(wanted @ log_softmax(outputs(layers, inputs)[:, 0]) for inputs, wanted in self.screenings)
 
     def values(self, layers):
         by_seat = np.zeros(self.order.shape)
@@ -57,12 +65,12 @@ def test_gradients_agree_with_finite_differences(game):
     batches, rng = explored(load(game), 4), np.random.default_rng(1)
     model, experience = batches.simulation.players[0].networks[0].model, batches.learning.experience
     stored, gradient = aligned_array(Model, 2)
-    stored.policy, stored.critic = model["policy"], model["critic"]
     (scratch,) = aligned_array(Scratch, 1)
-    scratch.biases = [model[network]["first_bias"][0] for network in ("policy", "critic")]
+    for network in model.dtype.names:
+        stored[network], scratch[network] = model[network], model[network]["first_bias"]
     assert add_gradients(stored, gradient, experience, OBJECTIVE, scratch) > 10
     losses = Losses(experience, layers_of(model["critic"]))
-    for network in ("policy", "critic"):
+    for network in model.dtype.names:
         loss, layers = getattr(losses, network), layers_of(model[network])
         for name, slopes in layers_of(gradient[network]).items():
             if name == "rules":  # Theirs follows from the bias's.

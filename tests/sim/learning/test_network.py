@@ -4,11 +4,13 @@ from itertools import islice
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from sim.compiled import Kernel
 from sim.compiled.records import blank
 from sim.compiled.vectors import row_of
-from sim.learning.inputs import INPUTS, LARGEST_INPUT, MOST_OF_OPTION, ONE, RULE_INPUTS
+from sim.learning.inputs import INPUTS, LARGEST_INPUT, MOST_OF_OPTION, ONE, RULE_INPUTS, amount
 from sim.learning.network import (
     FIRST,
     FIRST_BITS,
@@ -19,10 +21,11 @@ from sim.learning.network import (
     add_rows,
     output,
     quantize,
+    screen_output,
     show_rules,
 )
 from tests.sim.learning.plain import dense, explored, layers_in, outputs
-from tests.support import PRESETS
+from tests.support import GAMES, PRESETS
 from variants import load
 
 
@@ -44,7 +47,7 @@ def output_of(learning, start, end, option_start, option_end):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_integer_outputs_are_close_to_the_float_ones(preset, request):
+def test_integer_outputs_are_close_to_the_float_ones(preset):
     """Most of the difference comes from rounding the first layer, so the rest is also checked without it."""
     errors, later_errors, spreads = [], [], []
     for seed in range(5):
@@ -61,10 +64,29 @@ def test_integer_outputs_are_close_to_the_float_ones(preset, request):
     assert len(errors) > 50
     assert np.mean(later_errors) < 0.05 < np.mean(spreads) / 10
     assert max(later_errors) < 0.4
-    if preset.startswith("gandengyan"):
-        assert np.mean(errors) < np.mean(spreads) / 15
-        request.applymarker(pytest.mark.xfail(reason="Rounding moves these networks by 6%.", strict=True))
     assert np.mean(errors) < np.mean(spreads) / 20
+
+
+@given(st.integers(-200_000, 200_000) | st.integers(-50, 50), st.integers(1, 1024))
+def test_an_amount_is_a_floored_quotient(value, usual):
+    expected = np.clip(value * ONE // usual, -4 * ONE, 4 * ONE)
+    assert amount(value, usual) == (1, 0, expected, expected != 0)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_integer_screen_is_close_to_the_float_one(game):
+    batches, errors = explored(load(game), 8), []
+    screen, experience = batches.learning.slots[0].screens[0], batches.learning.experience
+    for each in experience.screenings[:40]:
+        seen = add_rows(row_of(screen.first_bias, 0), screen.first, experience.listed, each.start, each.end)
+        for option in experience.options[each.options.start : each.options.end]:
+            sums = add_rows(seen, screen.first, experience.listed, option.start, option.end)
+            inputs = dense(experience.listed, (each.start, each.end), (option.start, option.end))
+            errors.append(
+                screen_output(screen, sums) / LOGIT - outputs(layers_in(batches, "screen"), inputs)[0, 0]
+            )
+    assert len(errors) > 80
+    assert np.std(errors) < 0.15
 
 
 def test_the_vector_instructions_give_exactly_numpys_integers():

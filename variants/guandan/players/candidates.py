@@ -1,11 +1,11 @@
 """The few plays that the planner thinks worth weighing: mostly the lowest and highest of a kind."""
 
-from sim.bits import at_least, cards_of_ranks, exactly, lowest_rank, only
+from sim.bits import at_least, cards_of_ranks, exactly, lowest_rank, only, sets_of_size
 from sim.cards import Cards, cards_in, distinct, size_of, within
 from sim.cards.plays import NO_SHAPE, NOTHING, Play, Shape
 from sim.cards.ranks import strongest, weakest
 from sim.compiled import hot_rule, rule
-from sim.players.candidates import Candidates, add_candidate
+from sim.players.candidates import Candidates, add_candidate, drop_repeats
 from variants.guandan.players import greedy
 from variants.guandan.players.evaluation import Evaluation
 from variants.guandan.players.plan import Plan, sequence_at, with_wilds
@@ -31,8 +31,8 @@ from variants.guandan.rules.plays import (
 )
 from variants.guandan.rules.selection import take
 
-# How widely to look.
-ON_PLAN, HIGH_TOO, ANYTHING = range(3)
+# How widely to look, a bit each. With none, it is the weakest planned play of each kind.
+HIGH_TOO, EVERY_SET, OFF_PLAN, BOMBS, BOMBS_IF_NEEDED = 1, 2, 4, 8, 16
 
 
 @rule
@@ -42,13 +42,20 @@ def _add(candidates: Candidates, pool: Cards, shape: Shape, rules: RoundRules, s
         add_candidate(candidates, play, 0)
 
 
-@rule
-def _ends(ranks: int, high_too: bool, level: int) -> int:
-    return only(weakest(ranks, level)) | high_too * only(strongest(ranks, level)) if ranks else 0
+@hot_rule
+def _weakest_of(ranks: int, level: int) -> int:
+    return only(weakest(ranks, level)) if ranks else 0
+
+
+@hot_rule
+def _worth_leading(ranks: int, width: int, level: int) -> int:
+    if width & EVERY_SET or not ranks:
+        return ranks
+    return only(weakest(ranks, level)) | only(strongest(ranks, level)) * (width & HIGH_TOO != 0)
 
 
 @rule
-def add_sets(
+def _add_sets(
     candidates: Candidates, rest: Cards, ranks: int, size: int, rules: RoundRules, suit_order: int
 ) -> None:
     while ranks:
@@ -64,12 +71,12 @@ def add_sets(
 
 
 @rule
-def add_houses(
+def _add_houses(
     candidates: Candidates, rest: Cards, loose: int, triples: int, rules: RoundRules, suit_order: int
 ) -> None:
     while triples:
         triple = triples & -triples
-        pairs = exactly(loose, 2) or at_least(loose, 2) & ~triple
+        pairs = sets_of_size(loose, 2) or at_least(loose, 2) & ~triple
         if pairs:
             pool = within(rest, cards_of_ranks(triple | only(weakest(pairs, rules.level))) | rules.wild)
             shape = Shape(FULL_HOUSE, lowest_rank(triple), FULL_HOUSE_SIZE)
@@ -131,7 +138,7 @@ def _add_last_play(
 
 
 @rule
-def without_bombs(counts: int, rules: RoundRules) -> int:
+def _without_bombs(counts: int, rules: RoundRules) -> int:
     """Take the bombs out of the counts. Where they are barred, a long rank counts as a triple."""
     long = at_least(counts, SMALLEST_BOMB)
     loose = counts & ~cards_of_ranks(long | in_joker_bombs(counts, rules))
@@ -139,13 +146,13 @@ def without_bombs(counts: int, rules: RoundRules) -> int:
 
 
 @hot_rule
-def played_as(loose: int, size: int, rules: RoundRules) -> int:
+def _played_as(loose: int, size: int, rules: RoundRules) -> int:
     """Return the ranks that are played in sets of this size: those of that size, and any too long to play."""
-    ranks = exactly(loose, size)
+    ranks = sets_of_size(loose, size)
     if not (allows(rules, PAIR) and allows(rules, TRIPLE)):
         for held in range(size + 1, 4):
             if largest_set(held, rules) == size:
-                ranks |= exactly(loose, held)
+                ranks |= sets_of_size(loose, held)
     return ranks
 
 
@@ -156,16 +163,11 @@ def add_candidates(
     usable: int,
     top: Shape,
     width: int,
-    with_bombs: bool,
-    or_bombs: bool,
     evaluation: Evaluation,
     rules: RoundRules,
     suit_order: int,
 ) -> None:
-    """Add legal plays on `top` of the usable cards. On lead there is one if any card is usable.
-
-    Bombs are among them `with_bombs`, and with `or_bombs` if there is nothing else.
-    """
+    """Add legal plays on `top` of the usable cards. On lead there is one if any card is usable."""
     hand, level = cards_in(plan.hand), rules.level
     free, rest = within(hand, usable), within(cards_in(plan.rest), usable)
     if (
@@ -176,48 +178,50 @@ def add_candidates(
         return
     holding = holding_of(rest, rules.wild)
     counts = with_wilds(holding.counts, holding.wilds, evaluation, rules)
-    loose, high_too, before = without_bombs(counts, rules), width >= HIGH_TOO, candidates.length
+    loose, before = _without_bombs(counts, rules), candidates.length
+    beyond_bombs = holding.counts if width & EVERY_SET else 0  # Long bombs have cards to spare.
     if top.kind == NOTHING:
         for size in range(1, 4):
-            if not allows(rules, SINGLE + size - 1):
-                continue
-            split = _ends(at_least(loose, size), False, level) if width == ANYTHING else 0
-            add_sets(
-                candidates,
-                rest,
-                _ends(played_as(loose, size, rules), high_too, level) | split,
-                size,
-                rules,
-                suit_order,
-            )
+            ranks = _worth_leading(_played_as(loose, size, rules), width, level)
+            ranks |= _weakest_of(at_least(loose, size), level) if width & OFF_PLAN else 0
+            ranks |= at_least(beyond_bombs, SMALLEST_BOMB + size)
+            _add_sets(candidates, rest, ranks * allows(rules, SINGLE + size - 1), size, rules, suit_order)
         if allows(rules, FULL_HOUSE):
-            add_houses(candidates, rest, loose, _ends(exactly(loose, 3), high_too, level), rules, suit_order)
+            triples = _worth_leading(sets_of_size(loose, 3), width, level)
+            _add_houses(candidates, rest, loose, triples, rules, suit_order)
     elif top.kind <= FULL_HOUSE:
         wanted, size = beating(top.kind, top.size, top, rules), min(top.size, 3)
-        whole = exactly(loose, 3) if top.kind == FULL_HOUSE else played_as(loose, size, rules)
-        ranks, any_set = _ends(whole & wanted, False, level), at_least(loose, size) & wanted
-        if high_too and any_set:  # The strongest, and out of a larger set if there is no whole one.
-            ranks = (ranks or only(weakest(any_set, level))) | only(strongest(any_set, level))
+        whole = wanted & (
+            sets_of_size(loose, 3) if top.kind == FULL_HOUSE else _played_as(loose, size, rules)
+        )
+        ranks, any_set = (
+            whole if width & EVERY_SET else _weakest_of(whole, level),
+            at_least(loose, size) & wanted,
+        )
+        if width & HIGH_TOO and any_set:  # The strongest, and out of a larger set if there is no whole one.
+            ranks = (ranks or _weakest_of(any_set, level)) | only(strongest(any_set, level))
         if top.kind == FULL_HOUSE:
-            add_houses(candidates, rest, loose, ranks, rules, suit_order)
+            _add_houses(candidates, rest, loose, ranks, rules, suit_order)
         else:
-            add_sets(candidates, rest, ranks, size, rules, suit_order)
+            ranks |= at_least(beyond_bombs, SMALLEST_BOMB + size) & wanted
+            _add_sets(candidates, rest, ranks, size, rules, suit_order)
     if top.kind == NOTHING or top.kind >= FULL_HOUSE:
         _add_planned(candidates, plan, usable, top, False, rules)
-    lacks_sequence = high_too and top.kind > FULL_HOUSE and candidates.length == before
-    if top.kind != NOTHING and not is_bomb(top.kind) and (width == ANYTHING or lacks_sequence):
+    lacks_sequence = width & HIGH_TOO != 0 and top.kind > FULL_HOUSE and candidates.length == before
+    if top.kind != NOTHING and not is_bomb(top.kind) and (width & OFF_PLAN or lacks_sequence):
         # Off the plan: a sequence that it did not mean to make, or any answer at all if need be.
-        pool = free if width == ANYTHING else within(greedy.outside_rank_bombs(free, rules), ~rules.wild)
+        pool = free if width & OFF_PLAN else within(greedy.outside_rank_bombs(free, rules), ~rules.wild)
         ranks = playable(holding_of(pool, rules.wild), top.kind, top.size, top, rules)
         if ranks:
             rank = (
                 weakest_of_kind(ranks, top.kind, rules) if top.kind > FULL_HOUSE else strongest(ranks, level)
             )
             _add(candidates, pool, Shape(top.kind, rank, top.size), rules, suit_order)
-    if with_bombs or (or_bombs and candidates.length == before):
+            drop_repeats(candidates)
+    if width & BOMBS or (width & BOMBS_IF_NEEDED and candidates.length == before):
         _add_planned(candidates, plan, usable, top, True, rules)
-        _add_bombs(candidates, rest, counts, top, width == ANYTHING, rules, suit_order)
-    if candidates.length == before and (top.kind == NOTHING or (width == ANYTHING and with_bombs)):
+        _add_bombs(candidates, rest, counts, top, width & OFF_PLAN != 0, rules, suit_order)
+    if candidates.length == before and (top.kind == NOTHING or (width & OFF_PLAN and width & BOMBS)):
         if top.kind == NOTHING:
             play = greedy.lead(hand, usable, rules, suit_order)
         else:

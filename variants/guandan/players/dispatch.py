@@ -21,7 +21,7 @@ from sim.minds import (
 )
 from variants.guandan.players import greedy, planner, random
 from variants.guandan.players.learned import player as learned
-from variants.guandan.players.learned.summary import Summary
+from variants.guandan.players.learned.summary import Outlook
 from variants.guandan.players.planner import Planner
 from variants.guandan.players.weights import Weights
 from variants.guandan.rules.params import GameRules, RoundRules, barring, rules_in_force
@@ -35,7 +35,7 @@ class SeatState(Record):
     player: Mind
     planner: Planner
     shapes: Shapes
-    summary: Summary  # for the learned player
+    summary: Outlook  # for the learned player
 
 
 @hot_rule

@@ -24,6 +24,7 @@ from sim.bits import (
     lowest_rank,
     only,
     ranks_among,
+    sets_of_size,
     total_count,
     window_sums,
 )
@@ -212,7 +213,7 @@ def by_rank(counts: int, wilds: int, evaluation: Evaluation, rules: RoundRules, 
         steps += bomb_steps(JOKER_BOMB, joker_bomb(jokers, rules).size, rules)
         loose, bombs = loose & ~cards_of_ranks(jokers), bombs + 1
     entries = entry(bombs * weights.bomb + steps * weights.bomb_step - others * weights.set_cost, 0)
-    triples, pairs = exactly(loose, 3), exactly(loose, 2)
+    triples, pairs = sets_of_size(loose, 3), sets_of_size(loose, 2)
     while triples and pairs and allows(rules, FULL_HOUSE):
         pair = weakest(pairs, rules.level)
         if worth_in(evaluation.sets[2].at[pair]) > 0 and pairs & (pairs - 1):

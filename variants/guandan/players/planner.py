@@ -6,7 +6,7 @@ the worth of the hand's plan, plus what it does at the table: the weights name e
 
 from typing import Final, NamedTuple
 
-from sim.bits import exactly, has_bit, lowest_bit, lowest_rank, only
+from sim.bits import has_bit, lowest_bit, lowest_rank, only, sets_of_size
 from sim.cards import JACK, NO_CARDS, Cards, cards_in, distinct, holds, one_card, put, size_of, without
 from sim.cards.plays import NOTHING, PASS, Play, Shape
 from sim.cards.ranks import strongest, weakest
@@ -15,7 +15,7 @@ from sim.compiled.records import Record
 from sim.minds import first_card
 from sim.players.candidates import WORST, Candidates, add_candidate, best_candidate, play_of
 from sim.players.probability import NAT, SURE, survival, times
-from variants.guandan.players.candidates import ANYTHING, HIGH_TOO, ON_PLAN, add_candidates
+from variants.guandan.players.candidates import BOMBS, BOMBS_IF_NEEDED, HIGH_TOO, OFF_PLAN, add_candidates
 from variants.guandan.players.evaluation import (
     ALL_RANKS,
     Evaluation,
@@ -110,7 +110,7 @@ def _hand_value(
     if not with_way_out or doubt + sequences * SURE // 2 > cover + _HOPELESS:
         return HandValue(worth, bombs + others, 0, loose, bombs, doubt_in(entries))
     for size in range(1, 4):
-        rank = weakest(exactly(loose, size) | only(ALL_RANKS), rules.level)  # The spare has no doubt.
+        rank = weakest(sets_of_size(loose, size) | only(ALL_RANKS), rules.level)  # The spare has no doubt.
         worst = max(worst, doubt_in(evaluation.sets[size].at[rank]))
     for place in range(plan.length if sequences > flushes else 0):
         shape = sequence_at(plan, place).shape
@@ -180,7 +180,7 @@ def _as_lead(
     score = weights.lead_length * shape.size + times(weights.lead_low, lowness)
     if shape.kind <= FULL_HOUSE:
         size = min(shape.size, 3)
-        others = exactly(after.loose, size)
+        others = sets_of_size(after.loose, size)
         if others:
             score += times(
                 weights.retake, SURE - doubt_in(evaluation.sets[size].at[strongest(others, rules.level)])
@@ -242,19 +242,21 @@ def _as_answer(
 
 @rule
 def score_of(play: Play, table: PublicState, planner: Planner, rules: RoundRules) -> int:
-    return score_given(play, value_after(planner, play.cards, rules), table, planner, rules)
+    hold = hold_of(play.shape, planner.evaluation, rules, planner.weights)
+    return score_given(play.shape, hold, value_after(planner, play.cards, rules), table, planner, rules)
 
 
 @hot_rule
-def score_given(play: Play, after: HandValue, table: PublicState, planner: Planner, rules: RoundRules) -> int:
-    """Score a play, given the value of the hand that it leaves."""
+def score_given(
+    shape: Shape, hold: int, after: HandValue, table: PublicState, planner: Planner, rules: RoundRules
+) -> int:
+    """Score a play, given its chance to hold and the value of the hand that it leaves."""
     if after.plays == 0:
         return GOING_OUT
-    hold = hold_of(play.shape, planner.evaluation, rules, planner.weights)
     score = after.worth - planner.worth + times(planner.weights.way_out, times(hold, after.way_out))
     if table.top.kind == NOTHING:
-        return score + _as_lead(play.shape, hold, after, table, planner, rules)
-    return score + _as_answer(play.shape, hold, after, table, planner, rules)
+        return score + _as_lead(shape, hold, after, table, planner, rules)
+    return score + _as_answer(shape, hold, after, table, planner, rules)
 
 
 @hot_rule
@@ -284,25 +286,16 @@ def score_candidates(
         while partners:
             someone_is_short |= likely_size(table.sizes[lowest_bit(partners)], evaluation) <= 3
             partners &= partners - 1
-        width = ANYTHING if someone_is_short else HIGH_TOO if is_endgame or fewest <= _LAST_PLAY else ON_PLAN
-        with_bombs = planner.plays <= 3
+        width = (
+            HIGH_TOO * (someone_is_short or is_endgame or fewest <= _LAST_PLAY) | OFF_PLAN * someone_is_short
+        )
+        width |= BOMBS if planner.plays <= 3 else BOMBS_IF_NEEDED
     elif partner_has_top(table):
-        width, with_bombs = HIGH_TOO if is_endgame or fewest == top.size else ON_PLAN, planner.plays <= 2
+        width = HIGH_TOO * (is_endgame or fewest == top.size) | BOMBS * (planner.plays <= 2)
     else:
-        width, with_bombs = ANYTHING if fewest <= _LAST_PLAY else HIGH_TOO, is_endgame or fewest < _NEARLY_OUT
-    or_bombs = not partner_has_top(table)
-    add_candidates(
-        candidates,
-        planner.plan,
-        usable,
-        top,
-        width,
-        with_bombs,
-        or_bombs,
-        evaluation,
-        rules,
-        planner.suit_order,
-    )
+        width = HIGH_TOO | OFF_PLAN * (fewest <= _LAST_PLAY)
+        width |= BOMBS if is_endgame or fewest < _NEARLY_OUT else BOMBS_IF_NEEDED
+    add_candidates(candidates, planner.plan, usable, top, width, evaluation, rules, planner.suit_order)
     for place in range(first, candidates.length):
         candidates.slots[place].score = score_of(play_of(candidates.slots[place]), table, planner, rules)
 

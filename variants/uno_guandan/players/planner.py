@@ -54,7 +54,7 @@ from variants.uno_guandan.rules.selection import Constraint, constraint_of, fit
 from variants.uno_guandan.rules.state import UnoPublicState, limits_of
 
 _COLOUR_BITS: Final = 3
-_WORTH_TRYING: Final = 200  # how much a card may seem to lose, and still be tried by search
+_WORTH_TRYING: Final = 200  # how much a card may seem to lose, and still be a candidate
 _MOST_FITS: Final = 6
 _SHEDDING_PLAYS: Final = 4  # where every card must be shed, function cards become a burden from here
 

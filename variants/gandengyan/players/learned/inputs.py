@@ -68,7 +68,7 @@ def _kind_input(kind: int, rules: Rules) -> Input:
     pattern = pattern_of(rules.kinds, kind)
     if pattern.most > 1 and pattern.each <= 2 and not has_attachments(pattern):
         return category((STRAIGHT if pattern.each == 1 else PAIR_RUN) + 1, _KINDS + 1)
-    return _KINDS + 1, 0, 0
+    return _KINDS + 1, 0, 0, False
 
 
 @rule
@@ -149,6 +149,48 @@ def describe_top(inputs: Inputs, row: int, table: PublicState, rules: Rules) -> 
             count(table.bombs),
         ),
     )
+
+
+@hot_rule
+def sketch_table(
+    inputs: Inputs, hand: Cards, table: PublicState, evaluation: Evaluation, rules: Rules
+) -> None:
+    """Describe the table briefly, for the screen."""
+    row = add_inputs(
+        inputs,
+        describe_top(inputs, _TABLE, table, rules),
+        (
+            category(size_of(hand), 9),
+            category(evaluation.fewest, 7),
+            category(count_among(hand, table.wild), 4),
+            category(has_bit(table.have_played, table.seat), 2),
+        ),
+    )
+    if not rules.is_usual:
+        roles = flag(table.seat == table.dealer), flag(is_partners_play(table, rules))
+        add_inputs(inputs, add_inputs(inputs, row, roles), (amount(size_of(hand), 8),))
+
+
+@hot_rule
+def sketch_play(
+    inputs: Inputs, play: Play, left: Cards, plays: int, table: PublicState, rules: Rules
+) -> None:
+    """Describe a play or a pass briefly, for the screen."""
+    shape, counts = play.shape, natural_counts(left, table.wild)
+    row = add_inputs(
+        inputs,
+        _PLAY,
+        (
+            _kind_input(shape.kind, rules),
+            category(shape.rank if shape.kind != NOTHING else RANKS + 2, RANKS + 3),
+            category(size_of(left), 8),
+            category(plays, 7),
+            category(count_among(play.cards, table.wild), 3),
+            category(count_at(counts, shape.rank) * (shape.kind != NOTHING), 2),
+        ),
+    )
+    if not rules.is_usual:
+        add_inputs(inputs, row, (count(shape.size), amount(plays, 4)))
 
 
 @rule

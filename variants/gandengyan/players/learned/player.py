@@ -7,12 +7,18 @@ from sim.bits import has_bit, lowest_bit
 from sim.cards import Cards, distinct, one_card, plus
 from sim.cards.plays import PASS, Play, shape_in
 from sim.compiled import hot_rule, rule
-from sim.learning.policy import Learning, begin_decision, begin_option, decide
+from sim.learning.policy import Learning, begin_decision, begin_option, decide, make_shortlist
 from sim.minds import Mind
 from sim.players.candidates import Candidates, add_candidate, play_of
 from sim.players.decision import LEGAL
 from variants.gandengyan.players.evaluation import PlayCounts
-from variants.gandengyan.players.learned.inputs import describe_any_play, describe_play, describe_table
+from variants.gandengyan.players.learned.inputs import (
+    describe_any_play,
+    describe_play,
+    describe_table,
+    sketch_play,
+    sketch_table,
+)
 from variants.gandengyan.players.planner import Evaluation, Planner, list_candidates, rate_candidates
 from variants.gandengyan.rules.decks import without
 from variants.gandengyan.rules.legal import check_play, list_shapes
@@ -60,16 +66,26 @@ def _weigh(
     if candidates.length == 1:
         return play_of(candidates.slots[0])
     begin_decision(learning)
-    describe_table(learning.inputs, hand, table, evaluation, rules)
+    sketch_table(learning.inputs, hand, table, evaluation, rules)
     for place in range(candidates.length):
-        candidate = candidates.slots[place]
+        candidate, play = candidates.slots[place], play_of(candidates.slots[place])
+        begin_option(learning, candidate.score)
+        sketch_play(learning.inputs, play, without(hand, play.cards), candidate.detail, table, rules)
+    listed = make_shortlist(learning, player.slot)
+    if listed == 1:
+        return play_of(candidates.slots[learning.shortlist[0]])
+    describe_table(learning.inputs, hand, table, evaluation, rules)
+    for option in range(listed):
+        candidate = candidates.slots[learning.shortlist[option]]
         play = play_of(candidate)
         left = without(hand, play.cards)
         begin_option(learning, candidate.score)
         describe_play(learning.inputs, play, left, candidate.detail, table, evaluation, rules)
         if not rules.is_usual:
             describe_any_play(learning.inputs, play, left, candidate.detail, planner.plan.control, rules)
-    return play_of(candidates.slots[decide(learning, player.slot, table.seat, player.stream)])
+    return play_of(
+        candidates.slots[learning.shortlist[decide(learning, player.slot, table.seat, player.stream)]]
+    )
 
 
 @hot_rule

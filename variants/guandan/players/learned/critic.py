@@ -2,7 +2,7 @@
 
 from typing import Annotated, Final
 
-from sim.bits import at_least, bit_count, count_at, exactly, has_bit, largest_count
+from sim.bits import at_least, bit_count, count_at, has_bit, largest_count, sets_of_size
 from sim.cards import ACE, BIG_JOKER, NO_CARDS, SMALL_JOKER, cards_in, put, size_of
 from sim.cards.dealer import MAX_SEATS
 from sim.cards.plays import NOTHING
@@ -12,9 +12,9 @@ from sim.compiled.records import Record
 from sim.learning.inputs import Inputs, add_inputs, amount, category, count, flag
 from sim.minds import PLAIN_SUIT_ORDER
 from sim.players.probability import SURE
-from variants.guandan.players.learned.counting import unanswered
-from variants.guandan.players.learned.inputs import ROLES, kind_input, rank_input, size_input
-from variants.guandan.players.learned.summary import Summary, summarize
+from variants.guandan.players.learned.counting import unanswerable
+from variants.guandan.players.learned.inputs import kind_input, rank_input, size_input
+from variants.guandan.players.learned.summary import ROLES, Summary, summarize
 from variants.guandan.players.planner import Planner, reset
 from variants.guandan.players.weights import Weights
 from variants.guandan.rules.params import TEAMS, RoundRules, team_of
@@ -81,15 +81,15 @@ def _describe_seat(
         loose, their_bomb = critic.summaries[rival].loose, max(their_bomb, critic.best_bombs[rival])
         with_one, with_two = with_one | at_least(loose, 1), with_two | at_least(loose, 2)
         with_three |= at_least(loose, 3)
-    has_top, singles = top.kind != NOTHING, exactly(own.loose, 1)
-    sure_singles = unanswered(own.loose, with_one, 1, level)
-    sure_pairs = unanswered(own.loose, with_two, 2, level)
-    sure_triples = unanswered(own.loose, with_three, 3, level)
+    has_top, singles = top.kind != NOTHING, sets_of_size(own.loose, 1)
+    sure_singles = bit_count(sets_of_size(own.loose, 1) & unanswerable(with_one, level))
+    sure_pairs = bit_count(sets_of_size(own.loose, 2) & unanswerable(with_two, level))
+    sure_triples = bit_count(sets_of_size(own.loose, 3) & unanswerable(with_three, level))
     weak = own.plays - 2 * own.bombs - 2 * (sure_singles + sure_pairs + sure_triples)
     follows = (
         has_top
         and top.size <= 3
-        and exactly(own.loose, top.size) & beating(top.kind, top.size, top, rules) != 0
+        and sets_of_size(own.loose, top.size) & beating(top.kind, top.size, top, rules) != 0
     )
     add_inputs(
         inputs,
@@ -110,8 +110,8 @@ def _describe_seat(
             count(2 * count_at(holding.counts, SMALL_JOKER)),
             count(count_at(holding.counts, level)),
             count(bit_count(singles)),
-            count(bit_count(exactly(own.loose, 2))),
-            count(bit_count(exactly(own.loose, 3))),
+            count(bit_count(sets_of_size(own.loose, 2))),
+            count(bit_count(sets_of_size(own.loose, 3))),
             count(sure_singles),
             count(sure_pairs),
             count(sure_triples),

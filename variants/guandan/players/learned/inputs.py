@@ -6,7 +6,7 @@ the network is shown three of the other five seats: see `seat_in_role`.
 
 from typing import Final
 
-from sim.bits import EVERY_RANK, at_least, bit_count, cards_of_ranks, count_at, exactly, has_bit, only
+from sim.bits import EVERY_RANK, at_least, bit_count, cards_of_ranks, count_at, has_bit, only, sets_of_size
 from sim.cards import (
     ACE,
     BIG_JOKER,
@@ -22,11 +22,11 @@ from sim.cards import (
 from sim.cards.plays import NOTHING, Play, Shape
 from sim.cards.ranks import strength, stronger_ranks, strongest, weakest
 from sim.compiled import hot_rule, rule
-from sim.learning.inputs import Input, Inputs, add_inputs, amount, category, count, flag
+from sim.learning.inputs import Input, Inputs, add_inputs, amount, category, chance, count, flag
 from sim.learning.policy import FIRST_ROW
 from sim.players.probability import NAT, SURE, times
 from variants.guandan.players.evaluation import ALL_RANKS, doubt_in, height_of, hold_of, unseen_cards
-from variants.guandan.players.learned.summary import Summary
+from variants.guandan.players.learned.summary import ROLES, Left, Outlook
 from variants.guandan.players.planner import HandValue, Planner
 from variants.guandan.rules.params import TEAMS, RoundRules, team_of
 from variants.guandan.rules.plays import (
@@ -42,10 +42,7 @@ from variants.guandan.rules.plays import (
 )
 from variants.guandan.rules.round import PublicState, seat_at, top_of
 
-ROLES: Final = 4  # the seat itself, the next rival, a partner, and another rival
-_SORTS: Final = (
-    10  # of play: the first four kinds, sequences of one, two and more cards a rank, and the bombs
-)
+_SORTS: Final = 10  # of play: the first four kinds, sequences of 1, 2 and more cards a rank, and the bombs
 # The first row of each part.
 _TABLE, _CARDS, _PLAY, _GIFT, END = FIRST_ROW, 160, 205, 305, 340
 
@@ -100,13 +97,13 @@ def role_of(table: PublicState, seat: int, other: int) -> int:
 
 @rule
 def describe_table(
-    inputs: Inputs, seat: int, own: Summary, table: PublicState, planner: Planner, rules: RoundRules
+    inputs: Inputs, seat: int, own: Outlook, table: PublicState, planner: Planner, rules: RoundRules
 ) -> None:
     """Describe the other seats, the play to beat, and the seat's hand as a whole."""
     top, row = top_of(table), _TABLE
     has_top = top.kind != NOTHING
     for role in range(1, ROLES):
-        other = seat_in_role(table, seat, role)
+        other = own.roles[role]
         size, clues = table.sizes[other], table.clues[other]
         row = add_inputs(
             inputs,
@@ -114,9 +111,9 @@ def describe_table(
             (
                 size_input(size),
                 amount(size, 16),
-                flag(has_top and table.maker == other),
-                flag(has_top and has_bit(table.done, other)),
-                flag(has_top and size == top.size),
+                flag(has_top & (table.maker == other)),
+                flag(has_top & has_bit(table.done, other)),
+                flag(has_top & (size == top.size)),
                 flag(has_bit(clues.passed_on, SINGLE)),
                 flag(has_bit(clues.passed_on, PAIR)),
                 flag(has_bit(clues.passed_on, TRIPLE)),
@@ -136,8 +133,8 @@ def describe_table(
             rank_input(top, rules),
             count(max(0, top.size - SMALLEST_BOMB) * is_bomb(top.kind)),
             amount(strength(top.rank, table.level) * is_bomb(top.kind), 16),
-            amount(height_of(top, planner.evaluation, rules) if has_top else 0, SURE),
-            amount(hold_of(top, planner.evaluation, rules, planner.weights) if has_top else 0, SURE),
+            chance(height_of(top, planner.evaluation, rules) if has_top else 0),
+            chance(hold_of(top, planner.evaluation, rules, planner.weights) if has_top else 0),
             flag(table.outs > 0 and first_is_ours),
             flag(table.outs > 0 and not first_is_ours),
             size_input(size_of(cards_in(own.hand))),
@@ -154,7 +151,7 @@ def describe_table(
 
 @rule
 def describe_cards(
-    inputs: Inputs, own: Summary, table: PublicState, planner: Planner, rules: RoundRules
+    inputs: Inputs, own: Outlook, table: PublicState, planner: Planner, rules: RoundRules
 ) -> None:
     """Describe the seat's cards, and those that it has not seen, rank by rank."""
     hand = cards_in(own.hand)
@@ -165,9 +162,9 @@ def describe_cards(
         (
             count(2 * mine.wilds),
             count(unseen.wilds),
-            count(bit_count(exactly(own.loose, 1))),
-            count(bit_count(exactly(own.loose, 2))),
-            count(bit_count(exactly(own.loose, 3))),
+            count(bit_count(sets_of_size(own.loose, 1))),
+            count(bit_count(sets_of_size(own.loose, 2))),
+            count(bit_count(sets_of_size(own.loose, 3))),
             count(bit_count(at_least(mine.counts, 5))),
             amount(bit_count(at_least(unseen.counts, 4)), 6),
             amount(bit_count(at_least(unseen.counts, 6)), 4),
@@ -189,7 +186,7 @@ def _height_of_weakest(ranks: int, planner: Planner, level: int) -> int:
 
 @hot_rule
 def _hold_of_strongest(loose: int, size: int, planner: Planner, level: int) -> int:
-    ranks = exactly(loose, size)
+    ranks = sets_of_size(loose, size)
     return SURE - doubt_in(planner.evaluation.sets[size].at[strongest(ranks, level)]) if ranks else 0
 
 
@@ -202,17 +199,17 @@ def describe_pass(inputs: Inputs) -> None:
 def describe_play(
     inputs: Inputs,
     play: Play,
-    after: HandValue,
-    own: Summary,
+    after: Left,
+    own: Outlook,
     table: PublicState,
     planner: Planner,
     rules: RoundRules,
 ) -> None:
     """Describe a play, and the hand that it leaves."""
     shape, level, evaluation = play.shape, rules.level, planner.evaluation
-    left, hold = without(cards_in(own.hand), play.cards), hold_of(shape, evaluation, rules, planner.weights)
+    left, hold = without(cards_in(own.hand), play.cards), after.hold
     is_set, size = shape.kind <= FULL_HOUSE, min(shape.size, 3)
-    singles, alike = exactly(after.loose, 1), exactly(after.loose, size) * is_set
+    singles, alike = sets_of_size(after.loose, 1), sets_of_size(after.loose, size) * is_set
     higher = alike & stronger_ranks(shape.rank, level)
     row = add_inputs(
         inputs,
@@ -222,8 +219,8 @@ def describe_play(
             rank_input(shape, rules),
             amount(shape.size, 4),
             amount(strength(shape.rank, level) * is_bomb(shape.kind), 16),
-            amount(height_of(shape, evaluation, rules), SURE),
-            amount(hold, SURE),
+            chance(height_of(shape, evaluation, rules)),
+            chance(hold),
             flag(hold == SURE),
             count(2 * size_of(within(play.cards, rules.wild))),
             flag(is_set and distinct(left) & cards_of_ranks(only(shape.rank)) != 0),
@@ -233,25 +230,22 @@ def describe_play(
             category(size_of(left), 8),
             amount(after.bombs - own.bombs, 1),
             amount(after.doubt - own.doubt, SURE),
-            amount(after.way_out, SURE),
+            chance(after.way_out),
             amount(times(hold, after.way_out), SURE // 2),
-            amount(bit_count(singles) - bit_count(exactly(own.loose, 1)), 1),
-            amount(bit_count(exactly(after.loose, 2)) - bit_count(exactly(own.loose, 2)), 1),
+            amount(bit_count(singles) - bit_count(sets_of_size(own.loose, 1)), 1),
+            amount(bit_count(sets_of_size(after.loose, 2)) - bit_count(sets_of_size(own.loose, 2)), 1),
             count(bit_count(higher)),
             count(bit_count(alike & ~higher)),
-            amount(_hold_of_strongest(after.loose, size, planner, level) * is_set, SURE),
-            amount(_hold_of_strongest(after.loose, 1, planner, level), SURE),
-            amount(_height_of_weakest(singles, planner, level), SURE),
-            amount(
-                _height_of_weakest(
-                    singles & ~only(weakest(singles | only(BIG_JOKER), level)), planner, level
-                ),
-                SURE,
+            chance(_hold_of_strongest(after.loose, size, planner, level) * is_set),
+            chance(_hold_of_strongest(after.loose, 1, planner, level)),
+            chance(_height_of_weakest(singles, planner, level)),
+            chance(
+                _height_of_weakest(singles & ~only(weakest(singles | only(BIG_JOKER), level)), planner, level)
             ),
         ),
     )
     for role in range(1, ROLES):
-        other = seat_in_role(table, table.seat, role)
+        other = own.roles[role]
         row = add_inputs(
             inputs,
             row,
@@ -265,7 +259,7 @@ def describe_play(
 
 
 @rule
-def describe_gift(inputs: Inputs, card: int, after: HandValue, own: Summary, rules: RoundRules) -> None:
+def describe_gift(inputs: Inputs, card: int, after: HandValue, own: Outlook, rules: RoundRules) -> None:
     """Describe a card that is paid or returned, and the hand that it leaves."""
     held = count_at(holding_of(cards_in(own.hand), rules.wild).counts, rank_of(card))
     add_inputs(

@@ -1,13 +1,16 @@
 """What the planner makes of a whole hand, kept until the hand changes."""
 
+from typing import Annotated, Final
+
 from sim.cards import Cards, Pile, cards_in, put
 from sim.compiled import hot_rule, rule
 from sim.compiled.records import Record
-from variants.guandan.players.evaluation import unseen_cards
+from sim.players.candidates import MAX_CANDIDATES
 from variants.guandan.players.planner import Planner, value_now
 from variants.guandan.rules.params import RoundRules
-from variants.guandan.rules.plays import holding_of
 from variants.guandan.rules.round import PublicState
+
+ROLES: Final = 4  # the seat itself, the next rival, a partner, and another rival
 
 
 class Summary(Record):
@@ -20,7 +23,27 @@ class Summary(Record):
     bombs: int
     doubt: int
     flushes: int
-    unseen: int  # the counts of the cards that its seat had not seen, without the wilds
+
+
+class Left(Record):
+    """The `HandValue` of what a candidate leaves."""
+
+    hold: int  # and the candidate's own chance to hold
+    worth: int
+    plays: int
+    way_out: int
+    loose: int
+    bombs: int
+    doubt: int
+
+
+class Outlook(Summary):
+    """What else the learned player works out once for a decision."""
+
+    roles: Annotated[list[int], ROLES]  # the seat in each
+    unseen: int  # the counts of the cards that it has not seen, without the wilds
+    sure_sets: int  # that none of them beats, marked as in `by_size`
+    left: Annotated[list[Left], MAX_CANDIDATES]
 
 
 @rule
@@ -31,7 +54,6 @@ def summarize(
     put(summary.hand, hand)
     summary.worth, summary.plays, summary.loose = now.worth, now.plays, now.loose
     summary.bombs, summary.doubt, summary.flushes = now.bombs, now.doubt, planner.plan.flushes
-    summary.unseen = holding_of(unseen_cards(hand, table), rules.wild).counts
 
 
 @hot_rule

@@ -10,14 +10,13 @@ from sim.players.probability import SURE
 from variants.guandan.players.evaluation import unseen_cards
 from variants.guandan.players.learned import inputs as guandan
 from variants.guandan.players.learned.inputs import (
-    ROLES,
     kind_input,
     rank_input,
     role_of,
     seat_in_role,
     size_input,
 )
-from variants.guandan.players.learned.summary import Summary
+from variants.guandan.players.learned.summary import ROLES, Summary
 from variants.guandan.rules.params import RoundRules, team_of
 from variants.guandan.rules.plays import BOMB_KINDS, FULL_HOUSE, PAIR, SINGLE, TRIPLE, is_bomb
 from variants.guandan.rules.round import seat_after, top_of

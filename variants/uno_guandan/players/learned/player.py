@@ -10,13 +10,22 @@ from sim.bits import has_bit, lowest_bit
 from sim.cards import NO_CARD, distinct, minus
 from sim.cards.plays import NOTHING, PASS, Shapes
 from sim.compiled import hot_rule, rule
-from sim.learning.policy import Learning, begin_decision, begin_option, build_on, decide, drop_options
+from sim.learning.policy import (
+    Learning,
+    begin_decision,
+    begin_option,
+    build_on,
+    decide,
+    drop_options,
+    make_shortlist,
+)
 from sim.minds import Mind, first_suit
-from sim.players.candidates import add_candidate, drop_repeats
+from sim.players.candidates import add_candidate, add_scored, drop_repeats
 from variants.guandan.players.evaluation import hold_of
+from variants.guandan.players.learned.brief import sketch_turn
 from variants.guandan.players.learned.candidates import add_plays
-from variants.guandan.players.learned.player import add_option, describe_turn
-from variants.guandan.players.learned.summary import Summary, keep_up, summarize
+from variants.guandan.players.learned.player import describe_option, describe_turn, sketch_option
+from variants.guandan.players.learned.summary import Outlook, keep_up, summarize
 from variants.guandan.players.planner import Planner, leaves_to_partner
 from variants.guandan.rules.legal import has_play
 from variants.guandan.rules.params import RoundRules
@@ -25,6 +34,7 @@ from variants.guandan.rules.round import top_of
 from variants.uno_guandan.players import bans
 from variants.uno_guandan.players.effects import aim_before_turn, aim_with_move, padding_of
 from variants.uno_guandan.players.greedy import palette_might_help
+from variants.uno_guandan.players.learned.brief import sketch_before_turn, sketch_card, sketch_limits
 from variants.uno_guandan.players.learned.inputs import (
     describe_aim,
     describe_attaching,
@@ -186,7 +196,7 @@ def _with_cards(
     player: Mind,
 ) -> Move:
     """Decide which cards go with the move that was chosen."""
-    candidates, move = planner.candidates, move_of(planner.candidates.slots[chosen])
+    candidates, move = planner.candidates, move_of(planner.candidates.slots[learning.shortlist[chosen]])
     left = Hand(minus(hand.cards, move.play.cards), hand.functions)
     for step in range(_MOST_ATTACHED):
         held = _attachable(move, hand, table, uno)
@@ -219,7 +229,7 @@ def _with_cards(
 @rule
 def choose(
     learning: Learning,
-    own: Summary,
+    own: Outlook,
     planner: Planner,
     hand: Hand,
     table: UnoPublicState,
@@ -239,25 +249,62 @@ def choose(
         return NO_MOVE
     if candidates.length == 1 and not _attachable(move_of(candidates.slots[0]), hand, table, uno):
         return move_of(candidates.slots[0])
+    yields = table.demanded != 0 or (uno.any_pass_yields and is_limited(limits_of(table)))
+    begin_decision(learning)
+    sketch_turn(learning.inputs, own, table, rules)
+    sketch_limits(learning.inputs, seat, hand, table, uno)
+    for place in range(candidates.length):
+        candidate, move = candidates.slots[place], move_of(candidates.slots[place])
+        if move.painted != NO_CARD:
+            candidate.score = -worth_kept(weights.palette_keep, planner.plays, uno)
+        else:
+            candidate.score = worth_of_yield(table, weights) * (yields and not is_play(move))
+        sketch_option(learning, place, own, table, planner, rules)
+        if yields or move.painted != NO_CARD:
+            describe_move(learning.inputs, move, yields, hand, table, uno)
+    listed, move = make_shortlist(learning, player.slot), move_of(candidates.slots[learning.shortlist[0]])
+    if listed == 1 and not _attachable(move, hand, table, uno):
+        return move
     describe_turn(learning, seat, own, table, planner, rules)
     describe_functions(learning.inputs, seat, hand, table, uno)
-    yields = table.demanded != 0 or (uno.any_pass_yields and is_limited(limits_of(table)))
-    for place in range(candidates.length):
-        move, bonus = move_of(candidates.slots[place]), 0
-        if move.painted != NO_CARD:
-            bonus = -worth_kept(weights.palette_keep, planner.plays, uno)
-        elif yields and not is_play(move):
-            bonus = worth_of_yield(table, weights)
-        add_option(learning, move.play, bonus, own, table, planner, rules)
-        describe_move(learning.inputs, move, yields, hand, table, uno)
+    for option in range(listed):
+        place = learning.shortlist[option]
+        describe_option(learning, place, own, table, planner, rules)
+        describe_move(learning.inputs, move_of(candidates.slots[place]), yields, hand, table, uno)
     chosen = decide(learning, player.slot, seat, player.stream)
     return _with_cards(learning, chosen, planner, hand, table, rules, uno, weights, player)
 
 
 @rule
+def _describe_early(
+    learning: Learning,
+    listed: int,
+    own: Outlook,
+    planner: Planner,
+    seat: int,
+    hand: Hand,
+    table: UnoPublicState,
+    rules: RoundRules,
+    uno: UnoRules,
+) -> None:
+    aim = aim_before_turn(
+        table, 0, bans.rough_hold(table.top, table.level) if table.top.kind != NOTHING else 0
+    )
+    describe_before_turn(learning.inputs, seat, own, hand, table, rules)
+    describe_functions(learning.inputs, seat, hand, table, uno)
+    describe_aim(learning.inputs, aim, seat, table)
+    for option in range(listed):
+        candidate = planner.candidates.slots[learning.shortlist[option]]
+        begin_option(learning, candidate.score)
+        if candidate.detail != NO_CARD:
+            colour = table.cards.details[candidate.detail].colour
+            describe_effects(learning.inputs, 1 << candidate.detail, colour, aim, hand, table, uno)
+
+
+@rule
 def choose_early(
     learning: Learning,
-    own: Summary,
+    own: Outlook,
     planner: Planner,
     seat: int,
     hand: Hand,
@@ -270,22 +317,24 @@ def choose_early(
     """Return the number of a card to play before this turn, or `NO_CARD`."""
     candidates, cards, held = planner.candidates, table.cards, early_cards(hand, table.cards)
     planners_choice = bans.choose(seat, hand, table, uno, weights, player.suit_order)
-    planner.evaluation.padding = padding_of(hand, table, uno)
-    keep_up(own, planner, seat, hand.cards, table, rules)
-    aim = aim_before_turn(
-        table, 0, bans.rough_hold(table.top, table.level) if table.top.kind != NOTHING else 0
-    )
     begin_decision(learning)
-    describe_before_turn(learning.inputs, seat, own, hand, table, rules)
-    describe_functions(learning.inputs, seat, hand, table, uno)
-    describe_aim(learning.inputs, aim, seat, table)
+    sketch_before_turn(learning.inputs, seat, hand, table, rules, uno)
     candidates.length = 0
     add_candidate(candidates, PASS, NO_CARD)
     begin_option(learning, 0)
     while held:
         number = first_function(held, cards, player.suit_order)
-        held ^= 1 << number
-        add_candidate(candidates, PASS, number)
-        begin_option(learning, _PLANNERS_CHOICE if number == planners_choice else _UNCONSIDERED_EARLY)
-        describe_effects(learning.inputs, 1 << number, cards.details[number].colour, aim, hand, table, uno)
-    return candidates.slots[decide(learning, player.slot, seat, player.stream)].detail
+        held, score = (
+            held ^ 1 << number,
+            _PLANNERS_CHOICE if number == planners_choice else _UNCONSIDERED_EARLY,
+        )
+        add_scored(candidates, PASS, number, score)
+        begin_option(learning, score)
+        sketch_card(learning.inputs, number, hand, table, uno)
+    listed, chosen = make_shortlist(learning, player.slot), 0
+    if listed > 1:
+        planner.evaluation.padding = padding_of(hand, table, uno)
+        keep_up(own, planner, seat, hand.cards, table, rules)
+        _describe_early(learning, listed, own, planner, seat, hand, table, rules, uno)
+        chosen = decide(learning, player.slot, seat, player.stream)
+    return candidates.slots[learning.shortlist[chosen]].detail
