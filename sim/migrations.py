@@ -113,7 +113,7 @@ def _with_same_deals(record: Json) -> Json:
 
 
 def _with_same_players(identity: Json, has_changed: Callable[[Json, str], bool]) -> Any:
-    """Raise the players' version to 4 for each variant whose players in this run play as they did."""
+    """Raise the players' version to 5 for each variant whose players in this run play as they did."""
     text = json.dumps(identity)
 
     def raised(record: Json) -> Json:

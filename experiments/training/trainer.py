@@ -132,8 +132,6 @@ class Trainer:
         self._start = start or Trained(self._origin(0), _untrained(seed))
         self._model, self._parameters = _model()
         self._parameters[:] = self._start.parameters
-        if not (screen := self._model["screen"])["last"].any():  # Blank, it could never begin to learn.
-            screen["first_bias"], screen["last"] = np.linspace(0.05, 0.4, SCREENED), [1, -1] * (SCREENED // 2)
         self._network = blank(Network)
         self._optimizers: dict[str, Soap] = {}
         self._libraries = ThreadpoolController()
@@ -178,6 +176,8 @@ class Trainer:
         """Play one batch and learn from it. `each` may be the `map` of a pool of threads."""
         shards, share = self._shards, self.games_a_step // _SHARDS
         quantize(self._model["policy"], self._network)
+        if not (screen := self._model["screen"])["last"].any():  # Blank, it could never begin to learn.
+            screen["first_bias"], screen["last"] = np.linspace(0.05, 0.4, SCREENED), [1, -1] * (SCREENED // 2)
 
         def learn(shard: _Shard, turn: int) -> None:
             shard.learn(turn % len(self._simulations), self._network, range(turn * share, (turn + 1) * share))
@@ -201,11 +201,11 @@ class Trainer:
         return [_Shard(self._simulations, self._seed, self._model) for _ in range(_SHARDS)]
 
     def _rate(self, network: str) -> float:
-        """The rate falls in a straight line to nothing. A trained network takes smaller steps at first."""
+        """The rate falls in a straight line to nothing. A screen, or a trained network, starts slowly."""
         length = self.steps + self._start.origin.games / self.games_a_step
         left = min(1.0, 1.25 * (1 - self.done / self.steps))
         rate = _RATES[network] * min(1.0, (_SHORT / length) ** 0.3) * left
-        if not self._is_new:
+        if network == "screen" or not self._is_new:
             return float(rate * min(1.0, (self.done + 1) / _CRITIC_FIRST))
         return 0.0 if network == "policy" and self.done < min(_CRITIC_FIRST, self.steps // 4) else float(rate)
 

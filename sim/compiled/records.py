@@ -48,7 +48,7 @@ def offset_of(layout: Any, field: str) -> int:
 
 def as_records(integers: Integers, layout: Any) -> Any:
     """The same memory as an array of records whose fields are attributes, as in compiled code."""
-    return np.recarray(integers.size // width_of(layout), dtype_of(layout), buf=integers)
+    return np.recarray(integers.size // width_of(layout), dtype_of(layout), buf=cast(Any, integers))
 
 
 def blank_array(layout: type[Record], length: int) -> Any:

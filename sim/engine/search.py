@@ -75,7 +75,7 @@ def _list_moves(job: Job, game: Any, memory: Searching) -> None:
         trial, memory.trials = memory.tried[place], place + 1
         put_action(trial.action, action)
         trial.total, trial.scatter = -(memory.shortfall * memory.trust // LOGIT), 0
-    memory.margin = 0
+    memory.margin = memory.leeway = 0
 
 
 @rule
@@ -141,9 +141,11 @@ def searcher(step: Step, hooks: Hooks) -> Callable[[Job, Any, Any, Searching], i
         held = memory.has_chosen = 0
         for other in range(job.seats):
             held += session.state.table.sizes[other]
+        is_tried = (decision.phase == PLAY_PHASE or decision.phase == BAN_PHASE) and held <= memory.most_cards
+        memory.leeway = memory.most_shortfall * is_tried
         call_at(memory.policy_address, (job, session, game, memory))  # Its plan is kept as `learned`'s is.
-        is_tried = decision.phase == PLAY_PHASE or decision.phase == BAN_PHASE
-        if not (is_tried and memory.has_chosen) or held > memory.most_cards:
+        if not (is_tried and memory.has_chosen):
+            memory.leeway = 0
             return 0
         memory.imagined = session
         imagined = memory.imagined

@@ -27,7 +27,7 @@ PARAMETERS: Final = dtype_of(Model).itemsize // 4
 _MOST_BYTES: Final = 4_000_000  # unpacked
 _DAMAGE: Final = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
-    *(ValueError, KeyError, TypeError, AttributeError),
+    *(ValueError, LookupError, TypeError, AttributeError),
 )
 
 

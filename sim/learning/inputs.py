@@ -1,6 +1,6 @@
 """What a network is shown: a list of the inputs that are not zero, each with its row of the first layer.
 
-A game describes a position as tuples of `category`, `flag`, `count`, `chance` and `amount`. They take the
+A game describes a position as tuples of `category`, `flag`, `count` and `amount`. They take the
 first layer's rows in order, so adding, removing or moving one makes every stored network useless.
 """
 
@@ -12,7 +12,6 @@ from sim.cards.plays import MAX_SHAPES
 from sim.compiled import hot_rule
 from sim.compiled.records import Record
 from sim.compiled.vectors import Matrix, append_nonzero, matrix
-from sim.players.probability import SURE
 
 ONE: Final = 8  # An input's value is in eighths.
 LARGEST_INPUT: Final = 8 * ONE
@@ -22,7 +21,6 @@ MOST_OPTIONS: Final = 2 * MAX_SHAPES  # as many as any game has candidates
 MOST_OF_OPTION: Final = 80  # inputs
 MOST_LISTED: Final = INPUTS + MOST_OPTIONS * MOST_OF_OPTION
 ROW, VALUE = range(2)
-_CHANCE_BITS: Final = (SURE // ONE).bit_length() - 1
 
 # How many rows it takes, which of them it uses, its value, and whether it is listed.
 Input = tuple[int, int, int, bool]
@@ -50,12 +48,6 @@ def amount(value: int, usual: int) -> Input:
     factor = (ONE << 32) // usual + (usual & usual - 1 != 0)  # It divides exactly, and is mostly a constant.
     eighths = value * factor + (1 << 16) >> 32
     return 1, 0, max(-4 * ONE, min(eighths, 4 * ONE)), eighths != 0
-
-
-@hot_rule
-def chance(of_sure: int) -> Input:
-    """An `amount` that is from 0 to `SURE`."""
-    return 1, 0, of_sure >> _CHANCE_BITS, of_sure >= 1 << _CHANCE_BITS
 
 
 @hot_rule

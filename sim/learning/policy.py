@@ -22,7 +22,6 @@ from sim.compiled.vectors import Matrix, matrix, row_of
 from sim.learning.experience import Experience, has_room, keep_inputs
 from sim.learning.inputs import MOST_OPTIONS, ONE, ROW, VALUE, Inputs, amount
 from sim.learning.network import FIRST, LOGIT, Network, Screen, add_rows, output, screen_output
-from sim.players.candidates import WORST
 from sim.rng import Stream, below
 
 ADVISER: Final = MAX_SEATS  # the slot of a player that is asked for advice
@@ -34,6 +33,7 @@ _MOST_POINTS: Final = 7 * _POINTS_A_LOGIT  # by which a candidate counts as behi
 _STEP_BITS: Final = 11  # A table's step is this many bits of a logit.
 _ODDS: Final = np.array([round(4096 * exp(-step * (1 << _STEP_BITS) / LOGIT)) for step in range(300)])
 _WORTH_KEEPING: Final = 32  # The gradient of an option with lower odds is not worth its time.
+_LOWEST: Final = -(1 << 40)
 _SCREENED_OUT: Final = 3 * LOGIT  # A candidate that the screen puts so far behind is not weighed.
 _TEACH_EVERY: Final = 4  # games, in which the screen is trained too
 
@@ -60,6 +60,7 @@ class Learning(Record):
     unit: int  # the number of the game or match in play
     usual_payoff: int
     has_chosen: int  # whether the player has had more than one candidate since this was cleared
+    leeway: int  # how much further behind the screen lets a candidate be, for search
     # Of the candidates within a margin of the best, so many are passed over and the next is taken.
     margin: int
     passed_over: int
@@ -77,7 +78,7 @@ class Learning(Record):
 def begin_decision(learning: Learning) -> None:
     """Start afresh. The inputs that are added next describe the position."""
     learning.options = learning.inputs.length = 0
-    learning.highest = WORST
+    learning.highest = _LOWEST
 
 
 @hot_rule
@@ -91,7 +92,7 @@ def begin_option(learning: Learning, score: int) -> None:
 @hot_rule
 def drop_options(learning: Learning) -> None:
     """Start another decision in the same position."""
-    learning.options, learning.inputs.length, learning.highest = 0, learning.starts[0], WORST
+    learning.options, learning.inputs.length, learning.highest = 0, learning.starts[0], _LOWEST
 
 
 @rule
@@ -104,7 +105,7 @@ def build_on(learning: Learning, option: int) -> None:
             inputs.listed[place, VALUE],
         )
         at += 1
-    learning.options, inputs.length, learning.highest = 0, at, WORST
+    learning.options, inputs.length, learning.highest = 0, at, _LOWEST
 
 
 @hot_rule
@@ -137,13 +138,8 @@ def _keep_screening(learning: Learning) -> None:
     keep_inputs(experience, screening, learning.inputs, 0, starts[0])
     screening.options.start, screening.options.end = counts.options, counts.options + learning.options
     for option in range(learning.options):
-        keep_inputs(
-            experience,
-            experience.options[counts.options],
-            learning.inputs,
-            starts[option],
-            starts[option + 1],
-        )
+        entry = experience.options[counts.options]
+        keep_inputs(experience, entry, learning.inputs, starts[option], starts[option + 1])
         counts.options += 1
     counts.screenings, experience.awaits_odds = counts.screenings + 1, 1
 
@@ -156,21 +152,16 @@ def make_shortlist(learning: Learning, slot: int) -> int:
     """
     listed, starts, logits = learning.inputs.listed, learning.starts, learning.logits
     screen = moved_back(learning, learning.offset).slots[slot].screens[network_in_play(learning, slot)]
-    starts[learning.options], lowest, kept = learning.inputs.length, WORST, 0
+    starts[learning.options], lowest, kept = learning.inputs.length, _LOWEST, 0
     position = add_rows(row_of(screen.first_bias, 0), screen.first, listed, 0, starts[0])
     for option in range(learning.options):
         _compare_score(learning, option)
-        logits[option] = screen_output(
-            screen, add_rows(position, screen.first, listed, starts[option], starts[option + 1])
-        )
-        lowest = max(lowest, logits[option] - _SCREENED_OUT)
+        sums = add_rows(position, screen.first, listed, starts[option], starts[option + 1])
+        logits[option] = screen_output(screen, sums)
+        lowest = max(lowest, logits[option] - _SCREENED_OUT - learning.leeway)
     if learning.explores[slot]:
-        lowest = WORST
-        if (
-            learning.unit % _TEACH_EVERY == 0
-            and learning.options > 1
-            and has_room(learning.experience, learning.inputs, learning.options)
-        ):
+        lowest, is_taught = _LOWEST, learning.unit % _TEACH_EVERY == 0 and learning.options > 1
+        if is_taught and has_room(learning.experience, learning.inputs, learning.options):
             _keep_screening(learning)
     for option in range(learning.options):
         learning.shortlist[kept] = option
@@ -193,11 +184,9 @@ def _draw(learning: Learning, best: int, stream: Stream) -> int:
 
 @rule
 def _keep_odds(learning: Learning) -> None:
-    experience = learning.experience
-    for option in range(learning.options * experience.awaits_odds):
-        experience.options[experience.counts.options - learning.options + option].odds = learning.logits[
-            option
-        ]
+    experience, first = learning.experience, learning.experience.counts.options - learning.options
+    for option in range(learning.options if experience.awaits_odds else 0):
+        experience.options[first + option].odds = learning.logits[option]
     experience.awaits_odds = 0
 
 

@@ -191,13 +191,9 @@ def add_candidates(
             _add_houses(candidates, rest, loose, triples, rules, suit_order)
     elif top.kind <= FULL_HOUSE:
         wanted, size = beating(top.kind, top.size, top, rules), min(top.size, 3)
-        whole = wanted & (
-            sets_of_size(loose, 3) if top.kind == FULL_HOUSE else _played_as(loose, size, rules)
-        )
-        ranks, any_set = (
-            whole if width & EVERY_SET else _weakest_of(whole, level),
-            at_least(loose, size) & wanted,
-        )
+        whole = sets_of_size(loose, 3) if top.kind == FULL_HOUSE else _played_as(loose, size, rules)
+        ranks = whole & wanted if width & EVERY_SET else _weakest_of(whole & wanted, level)
+        any_set = at_least(loose, size) & wanted
         if width & HIGH_TOO and any_set:  # The strongest, and out of a larger set if there is no whole one.
             ranks = (ranks or _weakest_of(any_set, level)) | only(strongest(any_set, level))
         if top.kind == FULL_HOUSE:

@@ -286,9 +286,7 @@ def score_candidates(
         while partners:
             someone_is_short |= likely_size(table.sizes[lowest_bit(partners)], evaluation) <= 3
             partners &= partners - 1
-        width = (
-            HIGH_TOO * (someone_is_short or is_endgame or fewest <= _LAST_PLAY) | OFF_PLAN * someone_is_short
-        )
+        width = HIGH_TOO | OFF_PLAN if someone_is_short else HIGH_TOO * (is_endgame or fewest <= _LAST_PLAY)
         width |= BOMBS if planner.plays <= 3 else BOMBS_IF_NEEDED
     elif partner_has_top(table):
         width = HIGH_TOO * (is_endgame or fewest == top.size) | BOMBS * (planner.plays <= 2)

@@ -1,4 +1,4 @@
-"""Every distinct play of a hand. Only the random player and the Python interface need them all."""
+"""Every distinct play of a hand, and quicker tests of whether it has any."""
 
 from typing import Final
 

@@ -6,9 +6,16 @@ from sim.bits import has_bit
 from sim.cards import distinct
 from sim.cards.plays import NOTHING, Play
 from sim.compiled import hot_rule
-from sim.learning.inputs import Inputs, add_inputs, amount, category, chance, flag
+from sim.learning.inputs import Inputs, add_inputs, amount, category, flag
 from sim.learning.policy import FIRST_ROW
-from variants.guandan.players.learned.inputs import kind_input, rank_input, role_of, seat_in_role, size_input
+from variants.guandan.players.learned.inputs import (
+    chance,
+    kind_input,
+    rank_input,
+    role_of,
+    seat_in_role,
+    size_input,
+)
 from variants.guandan.players.learned.summary import ROLES, Left, Summary
 from variants.guandan.rules.params import RoundRules
 from variants.guandan.rules.round import PublicState, top_of

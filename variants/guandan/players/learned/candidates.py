@@ -5,7 +5,7 @@ from typing import Final
 from sim.cards import cards_in, size_of, within
 from sim.cards.plays import NOTHING, Shapes, shape_in
 from sim.compiled import rule
-from sim.players.candidates import add_candidate
+from sim.players.candidates import add_candidate, drop_repeats
 from variants.guandan.players.candidates import (
     BOMBS,
     BOMBS_IF_NEEDED,
@@ -33,15 +33,13 @@ def add_plays(planner: Planner, usable: int, table: PublicState, rules: RoundRul
     """Add legal plays of the usable cards to the planner's candidates. Its plan must be up to date."""
     candidates, top, order = planner.candidates, top_of(table), planner.suit_order
     free = within(cards_in(planner.plan.hand), usable)
+    answers_rival = top.kind != NOTHING and not partner_has_top(table)
+    fewest = min(size_of(free), fewest_of_rivals(planner.evaluation, size_of(free)))
+    width = HIGH_TOO | EVERY_SET | OFF_PLAN * (fewest <= _NEARLY_OUT)
+    width |= BOMBS * (answers_rival or planner.plays <= _FEW_PLAYS) | BOMBS_IF_NEEDED * (top.kind == NOTHING)
+    add_candidates(candidates, planner.plan, usable, top, width, planner.evaluation, rules, order)
     if size_of(free) <= _SHORT_HAND:
         list_shapes(shapes, holding_of(free, rules.wild), top, rules)
         for place in range(min(shapes.length, _MOST_SHAPES)):
             add_candidate(candidates, take(free, shape_in(shapes.slots[place]), rules, order), 0)
-        return
-    answers_rival = top.kind != NOTHING and not partner_has_top(table)
-    fewest = min(size_of(free), fewest_of_rivals(planner.evaluation, size_of(free)))
-    width = (
-        HIGH_TOO | EVERY_SET | OFF_PLAN * (fewest <= _NEARLY_OUT) | BOMBS_IF_NEEDED * (top.kind == NOTHING)
-    )
-    width |= BOMBS * (answers_rival or planner.plays <= _FEW_PLAYS)
-    add_candidates(candidates, planner.plan, usable, top, width, planner.evaluation, rules, order)
+        drop_repeats(candidates)

@@ -22,7 +22,7 @@ from sim.cards import (
 from sim.cards.plays import NOTHING, Play, Shape
 from sim.cards.ranks import strength, stronger_ranks, strongest, weakest
 from sim.compiled import hot_rule, rule
-from sim.learning.inputs import Input, Inputs, add_inputs, amount, category, chance, count, flag
+from sim.learning.inputs import ONE, Input, Inputs, add_inputs, amount, category, count, flag
 from sim.learning.policy import FIRST_ROW
 from sim.players.probability import NAT, SURE, times
 from variants.guandan.players.evaluation import ALL_RANKS, doubt_in, height_of, hold_of, unseen_cards
@@ -52,6 +52,13 @@ def _by_strength(counts: int, level: int) -> int:
     below = only(level) - 1
     above = counts & ~JOKER_CARDS & -only(level + 1)
     return counts & (below | JOKER_CARDS) | above >> 4 | count_at(counts, level) * only(ACE)
+
+
+@hot_rule
+def chance(of_sure: int) -> Input:
+    """An `amount` from 0 to `SURE`, which needs no limit."""
+    eighths = times(ONE, of_sure)
+    return 1, 0, eighths, eighths != 0
 
 
 @hot_rule
