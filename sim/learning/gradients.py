@@ -20,6 +20,8 @@ from sim.learning.network import FIRST, LOGIT, SCREENED, SECOND, Parameters, Scr
 
 _ODDS, _LOGITS = range(2)  # the rows of `Scratch.options`
 _VALUES, _RETURNS, _ADVANTAGES = range(3)  # and of `Scratch.seats`
+# In play, hidden units stop at 32 and 256. The loss has a cost for what they have beyond these heights.
+_HIGH_FIRST, _HIGH_SECOND, _COST_OF_HEIGHT = 20.0, 160.0, 0.02
 _FIT_EVERY = 3  # positions. Neighbours would teach the critic much the same, so the others are only valued.
 
 
@@ -84,11 +86,18 @@ def _forward(parameters: Parameters, sums: Vector, scratch: Scratch, place: int)
 
 
 @hot_rule
+def _through_units(units: Vector, slopes: Vector, height: float) -> Vector:
+    """Return the slopes at a layer's sums, given those at its units."""
+    return where_positive(units, slopes) + where_positive(units + -height, units * 0 + _COST_OF_HEIGHT)
+
+
+@hot_rule
 def _backward(
     gradient: Parameters, transposed: Matrix, slopes: Vector, scratch: Scratch, place: int
 ) -> Vector:
     """Take the loss's slopes back from the second hidden layer, and return those at the first's sums."""
-    slopes, first = where_positive(row_of(scratch.second, place), slopes), row_of(scratch.first, place)
+    slopes = _through_units(row_of(scratch.second, place), slopes, _HIGH_SECOND)
+    first = row_of(scratch.first, place)
     _add_to(gradient.second_bias, 0, slopes)
     for unit in range(FIRST):
         _add_to(gradient.second, unit, slopes * scratch.first[place, unit])
@@ -96,7 +105,7 @@ def _backward(
     earlier = first * 0
     for unit in range(SECOND):
         earlier = earlier + row_of(transposed, unit) * scratch.slopes[0, unit]
-    return where_positive(first, earlier)
+    return _through_units(first, earlier, _HIGH_FIRST)
 
 
 @hot_rule

@@ -1,5 +1,7 @@
 """The compiled gradients agree with finite differences of the losses, written out here in plain numpy."""
 
+import copy
+
 import numpy as np
 import pytest
 from scipy.special import log_softmax
@@ -13,6 +15,12 @@ from tests.support import GAMES
 from variants import load
 
 OBJECTIVE = Objective(seats=4, decay=0.9, entropy=0.05)
+
+
+def cost_of_height(layers, inputs):
+    first = np.maximum(inputs @ layers["first"] + layers["first_bias"], 0)
+    second = first @ layers["second"] + layers["second_bias"]
+    return 0.02 * (np.maximum(first - 20, 0).sum() + np.maximum(second - 160, 0).sum())
 
 
 class Losses:
@@ -50,20 +58,27 @@ class Losses:
         return by_seat
 
     def critic(self, layers):
-        return ((self.values(layers) - self.returns)[::3] ** 2).sum() / 2
+        return ((self.values(layers) - self.returns)[::3] ** 2).sum() / 2 + cost_of_height(
+            layers, self.positions[::3]
+        )
 
     def policy(self, layers):
         loss = 0
         for inputs, priors, advantage in self.choices:
             logs = log_softmax(outputs(layers, inputs)[:, 0] + priors)
             loss += -advantage * logs[0] + OBJECTIVE.entropy * (np.exp(logs) * logs).sum()
+            loss += cost_of_height(layers, inputs)
         return loss
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_gradients_agree_with_finite_differences(game):
     batches, rng = explored(load(game), 4), np.random.default_rng(1)
-    model, experience = batches.simulation.players[0].networks[0].model, batches.learning.experience
+    model, experience = (
+        copy.deepcopy(batches.simulation.players[0].networks[0].model),
+        batches.learning.experience,
+    )
+    model["policy"]["first_bias"][0, 0], model["policy"]["second_bias"][0, 0] = 20, 160  # often too high
     stored, gradient = aligned_array(Model, 2)
     (scratch,) = aligned_array(Scratch, 1)
     for network in model.dtype.names:
