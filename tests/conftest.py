@@ -5,6 +5,7 @@ import signal
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from tests import kernels, support
 
@@ -25,6 +26,8 @@ def pytest_configure(config):
     examples = support.sized(100, 400)
     settings.register_profile("ours", derandomize=True, database=None, deadline=None, max_examples=examples)
     settings.load_profile("ours")
+    # Hypothesis would parse our loaded modules for constants, which is slow and depends on the tests' order.
+    providers._get_local_constants = providers.Constants
 
 
 def pytest_collection_modifyitems(config, items):

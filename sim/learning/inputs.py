@@ -34,7 +34,7 @@ class Inputs(Record):
 @hot_rule
 def category(value: int, values: int) -> Input:
     """One of so many values from 0, each with a row of its own. The last also stands for all above it."""
-    return values, max(0, min(value, values - 1)), ONE, True
+    return values, max(0, min(int(value), values - 1)), ONE, True
 
 
 @hot_rule

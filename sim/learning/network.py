@@ -34,7 +34,7 @@ LOGIT: Final = 1 << 16  # an output of 1, in integers
 LARGEST_WEIGHT: Final = 3.9
 _MOST_FIRST, _MOST_SECOND = (1 << 13) - 1, (1 << 16) - 1  # 32 and 256, far beyond what training gives
 # Bits after the binary point.
-FIRST_BITS, _SECOND_BITS, _HIDDEN_BITS, _LAST_BITS = 7, 9, 8, 8
+FIRST_BITS, _SECOND_BITS, _HIDDEN_BITS, _LAST_BITS = 7, 10, 8, 8
 _INPUT_BITS: Final = ONE.bit_length() - 1
 
 

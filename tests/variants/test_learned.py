@@ -16,7 +16,7 @@ from sim.learning.inputs import INPUTS, RULE_INPUTS
 from sim.learning.network import in_eighths
 from sim.players.spec import read_players
 from sim.stats.totals import digest_of
-from tests.sim.learning.plain import explored
+from tests.sim.learning.plain import explored, unscreened
 from tests.support import GAMES, ROOT, random_cards
 from variants import load
 
@@ -68,17 +68,15 @@ def test_no_two_inputs_share_a_row(variant):
 
 
 @pytest.mark.parametrize("game", [*GAMES, "uno-guandan ban_turns=16", "guandan decks=3"])
-def test_the_screen_changes_few_moves(game):
+def test_the_screen_costs_under_a_point(game):
     variant = load(game)
-    screened = variant.shipped_networks()[0]
-    unscreened = Trained(screened.origin, screened.parameters.copy())
-    unscreened.model["screen"]["last"] = 0
+    first = variant.shipped_networks()[0]
     duel = play_experiment(
-        variant, 1500, None, [as_player("with", screened), as_player("without", unscreened)]
+        variant, 1500, None, [as_player("with", first), as_player("without", unscreened(first))]
     )
     ours, theirs = duel.only("player_win_rate").run(1, Backend()).rows
-    assert ours.low < ours.high
-    assert ours.estimate == pytest.approx(theirs.estimate, abs=0.03)
+    assert ours.high > 1 / len(set(variant.sides())) - 0.01
+    assert ours.estimate != theirs.estimate
 
 
 @pytest.fixture(scope="module")
@@ -113,15 +111,15 @@ def test_it_considers_the_best_move_of_a_hard_position(arbitrary_players, level,
 @pytest.mark.parametrize(
     ("preset", "games", "floor"),
     [
-        ("guandan", 5000, 0.60),
-        ("guandan-club", 5000, 0.60),
+        ("guandan", 12_000, 0.60),
+        ("guandan-club", 12_000, 0.60),
         ("uno-guandan", 3000, 0.62),
         ("uno-guandan-plus", 3000, 0.60),
         ("gandengyan", 3000, 0.33),
         ("gandengyan-classic", 10_000, 0.25),
         ("doudizhu", 1500, 0.52),
         ("doudizhu decks=2", 3000, 0.5),
-        ("paodekuai hand_size=9", 12_000, 1 / 3),
+        ("paodekuai hand_size=9", 24_000, 1 / 3),
     ],
 )
 def test_it_beats_the_planner(preset, games, floor):

@@ -12,15 +12,15 @@ from experiments import simulate
 from sim.cards import card_numbers, cards_in, distinct, holds, minus, plus
 from sim.engine.simulation import SEARCH_SETTINGS
 from sim.errors import InputError
-from sim.learning.files import Trained
 from sim.players.spec import read_players
 from sim.players.weights import tunable, tuned
 from tests.referees.cards import BOMB_KINDS
 from tests.referees.transcript import reading
 from tests.referees.uno_guandan.round import UnoRound
+from tests.sim.learning.plain import unscreened
 from tests.support import GAMES, played_rows, random_kinds, random_options, sized, transcript
 from tests.variants.test_hidden_cards import Paused
-from variants import load
+from variants import Variant, load
 
 
 def first_player(game, players, deals, metric):
@@ -220,15 +220,17 @@ def test_search_plays_for_the_variants_own_stakes(game):
 @pytest.mark.slow
 def test_search_that_trusts_the_network_enough_plays_as_it_does(monkeypatch):
     monkeypatch.setitem(SEARCH_SETTINGS, "trust", 1 << 40)
-    searched, learned = (played_rows(load("gandengyan"), player, 30) for player in ("search:4", "learned"))
+    variant = load("gandengyan")
+    networks = [unscreened(variant.shipped_networks()[0])]  # Search also weighs what the screen drops.
+    monkeypatch.setattr(Variant, "shipped_networks", lambda _: networks)
+    searched, learned = (played_rows(variant, player, 30) for player in ("search:4", "learned"))
     assert np.array_equal(searched.turns, learned.turns)
 
 
 @pytest.mark.slow
 def test_search_gains_on_the_network_that_it_is_built_on():
     """This network has its critic, but a policy that only follows the planner's scores."""
-    first = load("gandengyan").shipped_networks()[0]
-    weak = Trained(first.origin, first.parameters.copy())
+    weak = unscreened(load("gandengyan").shipped_networks()[0])
     weak.model["policy"]["last"] = 0
     players = [replace(player, networks=(weak,)) for player in read_players("search:16,learned")]
-    assert first_player("gandengyan", players, 150, "player_payment")["low"] > 0
+    assert first_player("gandengyan", players, 200, "player_win_rate")["low"] > 0.25

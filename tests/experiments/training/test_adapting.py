@@ -8,7 +8,7 @@ from experiments import compare, design
 from experiments.training import adapting
 from experiments.training.runner import Training
 from sim.execution.runner import Backend
-from sim.learning.files import Trained
+from tests.sim.learning.plain import unscreened
 from variants import load
 from variants.base import Variant
 
@@ -31,7 +31,7 @@ def trainings(monkeypatch, tmp_path):
 @pytest.fixture
 def _weak_networks(monkeypatch):
     """They keep their critics, but only follow the planner's scores."""
-    weak = tuple(Trained(each.origin, each.parameters.copy()) for each in load(CHANGED).shipped_networks())
+    weak = tuple(map(unscreened, load(CHANGED).shipped_networks()))
     for each in weak:
         each.model["policy"]["last"] = 0
     monkeypatch.setattr(Variant, "shipped_networks", lambda _: weak)

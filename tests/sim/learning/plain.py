@@ -4,6 +4,7 @@ import numpy as np
 
 from experiments.training.trainer import as_player
 from sim.engine.simulation import RowBatches
+from sim.learning.files import Trained
 from sim.learning.inputs import INPUTS, ONE
 from sim.learning.network import in_eighths
 
@@ -30,6 +31,13 @@ def outputs(layers, inputs):
     first = np.maximum(inputs @ layers["first"] + layers["first_bias"], 0)
     last = np.maximum(first @ layers["second"] + layers["second_bias"], 0) if "second" in layers else first
     return last @ layers["last"].T
+
+
+def unscreened(trained):
+    """Return a copy whose screen drops nothing."""
+    copy = Trained(trained.origin, trained.parameters.copy())
+    copy.model["screen"]["last"] = 0
+    return copy
 
 
 def explored(variant, games, seed=3):
