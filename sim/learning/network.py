@@ -32,7 +32,7 @@ SCREENED: Final = 32  # the screen's hidden units
 LOGIT: Final = 1 << 16  # an output of 1, in integers
 # With no weight and no hidden unit beyond these, an input's product fits 16 bits and later sums fit 32.
 LARGEST_WEIGHT: Final = 3.9
-_MOST_FIRST, _MOST_SECOND = (1 << 13) - 1, (1 << 16) - 1  # 32 and 256, far beyond what training gives
+_MOST_FIRST, _MOST_SECOND = (1 << 13) - 1, (1 << 16) - 1  # 32 and 256. Training keeps units below them.
 # Bits after the binary point.
 FIRST_BITS, _SECOND_BITS, _HIDDEN_BITS, _LAST_BITS = 7, 10, 8, 8
 _INPUT_BITS: Final = ONE.bit_length() - 1

@@ -119,12 +119,20 @@ def test_it_considers_the_best_move_of_a_hard_position(arbitrary_players, level,
         ("gandengyan-classic", 10_000, 0.25),
         ("doudizhu", 1500, 0.52),
         ("doudizhu decks=2", 3000, 0.5),
-        ("paodekuai hand_size=9", 24_000, 1 / 3),
     ],
 )
 def test_it_beats_the_planner(preset, games, floor):
     result = simulate(preset, games, players="learned,planner", metrics=["player_win_rate"], jobs=1)
     assert result.table.filter(key="learned")["low"].item() > floor
+
+
+@pytest.mark.parametrize("number", range(4))
+def test_each_network_beats_the_planner_in_a_short_pao_de_kuai(number):
+    """Its lead is about half a point, and the networks differ by as much."""
+    variant = load("paodekuai hand_size=9")
+    players = [as_player("one", variant.shipped_networks()[number]), *read_players("planner")]
+    duel = play_experiment(variant, 12_000, None, players).only("player_win_rate")
+    assert duel.run(1, Backend()).rows[0].low > 1 / 3
 
 
 def test_it_beats_the_planner_with_a_card_that_bars_opponents_singles_and_pairs():
